@@ -1,0 +1,39 @@
+#include "base/array.h"
+
+bool syn_resize(void *items, size_t count, size_t item_size) {
+    if (count == 0 || count > SIZE_MAX / item_size) {
+        return count == 0;
+    }
+    void *memory = NULL;
+    memcpy(&memory, items, sizeof memory);
+    memory = realloc(memory, count * item_size);
+    if (!memory) {
+        return false;
+    }
+    memcpy(items, &memory, sizeof memory);
+    return true;
+}
+
+bool syn_resize_zeroed(void *items, size_t old_count, size_t count, size_t item_size) {
+    if (!syn_resize(items, count, item_size)) {
+        return false;
+    }
+    if (count > old_count) {
+        char *memory = NULL;
+        memcpy(&memory, items, sizeof memory);
+        memset(memory + old_count * item_size, 0, (count - old_count) * item_size);
+    }
+    return true;
+}
+
+bool syn_array_grow(void *items, uint32_t *capacity, uint64_t needed, size_t item_size) {
+    uint64_t grown = *capacity ? (uint64_t)*capacity * 2 : 8;
+    if (grown < needed || grown > UINT32_MAX) {
+        grown = needed;
+    }
+    if (grown > UINT32_MAX || !syn_resize(items, (size_t)grown, item_size)) {
+        return false;
+    }
+    *capacity = (uint32_t)grown;
+    return true;
+}

@@ -1,0 +1,33 @@
+/* Growable arrays. A zeroed one is empty; free its `items` when done. */
+#ifndef SYN_BASE_ARRAY_H
+#define SYN_BASE_ARRAY_H
+
+#include "base/common.h"
+
+#define SYN_ARRAY(type)                                                                            \
+    struct {                                                                                       \
+        type *items; /* NOLINT(bugprone-macro-parentheses): a type */                              \
+        uint32_t count;                                                                            \
+        uint32_t capacity;                                                                         \
+    }
+
+/** Makes room for `extra` more items. False when out of memory, with the array unchanged. */
+#define SYN_RESERVE(array, extra)                                                                  \
+    ((uint64_t)(array).count + (extra) <= (array).capacity ||                                      \
+     syn_array_grow(&(array).items, &(array).capacity, (uint64_t)(array).count + (extra),          \
+                    sizeof *(array).items))
+
+/** Appends an item. False when out of memory. */
+#define SYN_PUSH(array, ...)                                                                       \
+    (SYN_RESERVE(array, 1) && ((array).items[(array).count] = (__VA_ARGS__), ++(array).count))
+
+/** `items` is the address of the array's pointer. */
+bool syn_array_grow(void *items, uint32_t *capacity, uint64_t needed, size_t item_size);
+
+/** Reallocates the array whose pointer is at `items`. False leaves it unchanged. */
+bool syn_resize(void *items, size_t count, size_t item_size);
+
+/** Like syn_resize, and zeroes the items from `old_count` on. */
+bool syn_resize_zeroed(void *items, size_t old_count, size_t count, size_t item_size);
+
+#endif

@@ -1,0 +1,43 @@
+#include "base/buffer.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/array.h"
+
+void syn_buffer_free(syn_buffer *buffer) {
+    free(buffer->data);
+    *buffer = (syn_buffer){0};
+}
+
+bool syn_buffer_reserve(syn_buffer *buffer, size_t extra) {
+    /* One byte more, so that syn_buffer_text never allocates. */
+    uint64_t needed = (uint64_t)buffer->length + extra + 1;
+    if (needed > buffer->capacity &&
+        (extra > UINT32_MAX || !syn_array_grow(&buffer->data, &buffer->capacity, needed, 1))) {
+        buffer->failed = true;
+    }
+    return !buffer->failed;
+}
+
+void syn_buffer_format(syn_buffer *buffer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    if (length > 0 && syn_buffer_reserve(buffer, (size_t)length)) {
+        va_start(arguments, format);
+        (void)vsnprintf((char *)buffer->data + buffer->length, (size_t)length + 1, format,
+                        arguments);
+        va_end(arguments);
+        buffer->length += (uint32_t)length;
+    }
+}
+
+syn_text syn_buffer_text(syn_buffer *buffer) {
+    if (!buffer->data) {
+        return (syn_text){"", 0};
+    }
+    buffer->data[buffer->length] = 0;
+    return (syn_text){(const char *)buffer->data, buffer->length};
+}

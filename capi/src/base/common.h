@@ -1,0 +1,56 @@
+/* Small things that every layer uses. */
+#ifndef SYN_BASE_COMMON_H
+#define SYN_BASE_COMMON_H
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#include "syntity/base.h"
+
+#if defined(__GNUC__)
+#define SYN_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define SYN_NOINLINE __attribute__((noinline))
+#define SYN_PRINTF(format_index)                                                                   \
+    __attribute__((format(__printf__, format_index, (format_index) + 1)))
+#else
+#define SYN_LIKELY(condition) (condition)
+#define SYN_NOINLINE
+#define SYN_PRINTF(format_index)
+#endif
+
+#define SYN_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/** Returns from the calling function unless `call` gives SYN_OK. */
+#define SYN_TRY(call)                                                                              \
+    do {                                                                                           \
+        syn_status tried_status = (call);                                                          \
+        if (tried_status != SYN_OK) {                                                              \
+            return tried_status;                                                                   \
+        }                                                                                          \
+    } while (0)
+
+/** Fills a caller's size-first struct from ours, no further than either size. False if `theirs` is
+ * NULL or its size was never set. */
+bool syn_sized_write(void *theirs, const void *ours, size_t our_size);
+
+/** Overlays our defaults with a caller's size-first struct, which may be NULL. False if its size
+ * was never set. */
+bool syn_sized_read(void *ours, size_t our_size, const void *theirs);
+
+/** The body of a public `_options_init` function. */
+void syn_sized_init(void *theirs, uint32_t their_size, const void *defaults, size_t our_size);
+
+/** The index of the lowest set bit of a word that is not zero. */
+static inline uint32_t syn_lowest_bit(uint64_t word) {
+#if defined(__GNUC__)
+    return (uint32_t)__builtin_ctzll(word);
+#else
+    uint32_t index = 0;
+    while (!((word >> index) & 1)) {
+        index++;
+    }
+    return index;
+#endif
+}
+
+#endif

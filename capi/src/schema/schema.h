@@ -1,0 +1,92 @@
+/* The parsed schemas of an engine. All of it is immutable, and every text ends in a NUL. */
+#ifndef SYN_SCHEMA_SCHEMA_H
+#define SYN_SCHEMA_SCHEMA_H
+
+#include "base/common.h"
+#include "syntity/engine.h"
+#include "syntity/value.h"
+
+/** The types in one world, known and unknown together, which a handle has 12 bits for. */
+#define SYN_MAX_TYPES 4000
+#define SYN_MAX_PROPERTIES 1024
+#define SYN_MAX_KEY 64510
+#define SYN_MAX_TYPE_ID ((UINT64_C(1) << 53) - 1)
+
+/** An interface's id is this plus its index in the engine. */
+#define SYN_FIRST_INTERFACE_ID (UINT64_C(1) << 53)
+
+typedef enum syn_format {
+    SYN_FORMAT_NONE,
+    SYN_FORMAT_COLOR,
+    SYN_FORMAT_QUATERNION,
+    SYN_FORMAT_URI,
+    SYN_FORMAT_ENTITY
+} syn_format;
+
+typedef struct syn_option {
+    syn_value value;
+    syn_text name;
+    syn_text description;
+    syn_text extras;
+} syn_option;
+
+typedef struct syn_property {
+    uint32_t key;
+    syn_value_type type;
+    syn_format format;
+    uint32_t max_bytes; /**< Or 0. */
+    bool scriptable;    /**< As declared: scripts also need a name, and the type's flag. */
+    syn_value default_value;
+    syn_value minimum; /**< Of type SYN_VALUE_NONE without a range. */
+    syn_value maximum;
+    const syn_option *options;
+    uint32_t option_count;
+    syn_text name;
+    syn_text description;
+    syn_text extras;
+} syn_property;
+
+/** A component type or an interface. */
+typedef struct syn_type {
+    syn_type_id type_id;
+    uint32_t index; /**< In the engine's `types`, and of its pool in every world. */
+    bool is_interface;
+    bool scriptable;
+    bool replicate;
+    bool built_in;
+    const syn_property *properties; /**< By key. */
+    uint32_t property_count;
+    const struct syn_type *const *interfaces;
+    uint32_t interface_count;
+    syn_text name;
+    syn_text id;
+    syn_text description;
+    syn_text extras;
+} syn_type;
+
+struct syn_engine {
+    const syn_type *types; /**< Component types by typeId, then interfaces by name. */
+    uint32_t type_count;
+    uint32_t component_type_count;
+    const syn_type *pose;               /**< The built-in interface of position, rotation, scale. */
+    struct syn_engine_storage *storage; /**< The reference count, and what all this points to. */
+};
+
+/** Takes a reference, which syn_engine_destroy gives up. Thread-safe. */
+void syn_engine_retain(syn_engine *engine);
+
+/* Lookups give NULL for what is absent, and never match an empty name. */
+
+const syn_type *syn_schema_type(const syn_engine *engine, syn_type_id type_id);
+
+/** By name or namespaced id. */
+const syn_type *syn_schema_type_named(const syn_engine *engine, syn_text name);
+
+const syn_property *syn_schema_property(const syn_type *type, uint32_t key);
+
+const syn_property *syn_schema_property_named(const syn_type *type, syn_text name);
+
+/** Whether `type` is `wanted` or implements it. */
+bool syn_schema_matches(const syn_type *type, const syn_type *wanted);
+
+#endif

@@ -1,0 +1,44 @@
+/* Change tracking: writes mark rows, and each watcher sees every mark once. */
+#ifndef SYN_WORLD_CHANGES_H
+#define SYN_WORLD_CHANGES_H
+
+#include "world/pool.h"
+
+/** What one watcher has yet to see of one pool. */
+typedef struct syn_watch {
+    struct syn_watcher *watcher;
+    syn_pool *pool;
+    uint64_t seen_version;
+    syn_bitset
+        sets[]; /**< One for each known column, then one of added rows. May hold dead rows. */
+} syn_watch;
+
+/** A zeroed watcher watches nothing. It must not move while it watches. */
+typedef struct syn_watcher {
+    SYN_ARRAY(syn_watch *) watches;
+} syn_watcher;
+
+/** Starts to watch a pool, whose components all count as added. Watching twice is harmless. */
+syn_status syn_watcher_add(syn_world *world, syn_watcher *watcher, syn_pool *pool);
+
+void syn_watcher_free(syn_watcher *watcher);
+
+/** NULL if it does not watch the pool. */
+syn_watch *syn_watcher_find(const syn_watcher *watcher, const syn_pool *pool);
+
+/** Hands all marks so far to every watcher but `except`, which may be NULL. Call it before reading
+ * a watcher's sets. */
+void syn_changes_collect(syn_world *world, const syn_watcher *except);
+
+/** Adds this tick's transient changes to a watcher that is about to be read and cleared. */
+void syn_watcher_add_transients(syn_world *world, syn_watcher *watcher);
+
+/** Whether a row was added or changed in `column`, or in any for NULL. */
+bool syn_watch_has(const syn_watch *watch, uint32_t row, const syn_column *column);
+
+/** Whether anything was changed, added or removed since it was cleared. */
+bool syn_watcher_has_news(const syn_watcher *watcher);
+
+void syn_watcher_clear(syn_watcher *watcher);
+
+#endif

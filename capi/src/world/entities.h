@@ -1,0 +1,166 @@
+/* The entity table: slots, ids, names and the hierarchy.
+ *
+ * Inside the library an entity is its slot, and slot 0 is none. Only the functions in edit.h change
+ * the table.
+ */
+#ifndef SYN_WORLD_ENTITIES_H
+#define SYN_WORLD_ENTITIES_H
+
+#include "base/table.h"
+#include "syntity/entity.h"
+#include "world/pool.h"
+
+/** The top 96 bits of an id, which all entities made by one world share. */
+typedef struct syn_prefix {
+    uint64_t high;
+    uint32_t middle;
+    uint32_t references; /**< 0 when this index is free; `middle` is then the next free one. */
+} syn_prefix;
+
+typedef struct syn_slot {
+    uint32_t stamp;
+    uint32_t prefix;  /**< An index into `prefixes`, which may be reused once no entity has it. */
+    uint32_t counter; /**< The low 32 bits of the id. */
+    uint32_t next;    /**< In its bucket of the id index, or among the free slots. */
+    unsigned first_row : 24;
+    unsigned flags : 6;
+    unsigned lifetime : 2;
+    uint16_t first_pool;
+    uint8_t made_ids; /**< The last small component id given here; SYN_WIDE_ID if none may be. */
+} syn_slot;
+
+typedef struct syn_links {
+    uint32_t parent;
+    uint32_t first_child;
+    uint32_t next;     /**< The next sibling, or 0. */
+    uint32_t previous; /**< The previous sibling; for the first, the last. */
+} syn_links;
+
+/** One record for all entities of a name, so that many alike cost a lookup nothing. */
+typedef struct syn_name {
+    struct syn_name *next;
+    uint64_t hash;
+    uint32_t references;
+    uint32_t first; /**< A visible entity of this name, or 0. */
+    uint32_t length;
+    char data[];
+} syn_name;
+
+typedef struct syn_naming {
+    syn_name *name;
+    uint32_t next;
+    uint32_t previous;
+} syn_naming;
+
+typedef struct syn_entities {
+    syn_slot *slots;
+    uint32_t slot_count; /**< Slots ever used, 0 included. */
+    uint32_t capacity;
+    uint32_t free_slot;
+    uint32_t visible_count;
+    syn_links *links; /**< Like `namings` and `creators`, NULL until first needed. */
+    syn_naming *namings;
+    syn_peer *creators;
+    uint32_t *buckets;
+    uint32_t bucket_count;
+    SYN_ARRAY(syn_prefix) prefixes;
+    uint32_t free_prefix; /**< UINT32_MAX for none. */
+    syn_table prefix_index;
+    syn_name **name_buckets;
+    uint32_t name_bucket_count;
+    uint32_t name_count;
+    uint64_t seed;
+    uint64_t hierarchy_version;
+} syn_entities;
+
+static inline bool syn_slot_visible(const syn_entities *entities, uint32_t slot) {
+    return !(entities->slots[slot].stamp & SYN_HIDDEN);
+}
+
+/** 0 for slot 0. */
+static inline syn_entity syn_slot_handle(const syn_entities *entities, uint32_t slot) {
+    return slot ? syn_handle(entities->slots[slot].stamp, SYN_KIND_ENTITY, slot) : 0;
+}
+
+static inline syn_id syn_slot_id(const syn_entities *entities, uint32_t slot) {
+    const syn_slot *record = &entities->slots[slot];
+    const syn_prefix *prefix = &entities->prefixes.items[record->prefix];
+    return (syn_id){prefix->high, (uint64_t)prefix->middle << 32 | record->counter};
+}
+
+static inline syn_lifetime syn_slot_lifetime(const syn_entities *entities, uint32_t slot) {
+    return (syn_lifetime)entities->slots[slot].lifetime;
+}
+
+static inline syn_peer syn_slot_creator(const syn_entities *entities, uint32_t slot) {
+    return entities->creators ? entities->creators[slot] : 0;
+}
+
+static inline syn_links syn_slot_links(const syn_entities *entities, uint32_t slot) {
+    return entities->links ? entities->links[slot] : (syn_links){0};
+}
+
+static inline syn_text syn_name_text(const syn_name *name) {
+    return name ? (syn_text){name->data, name->length} : (syn_text){"", 0};
+}
+
+static inline syn_name *syn_slot_name(const syn_entities *entities, uint32_t slot) {
+    return entities->namings ? entities->namings[slot].name : NULL;
+}
+
+/** The visible entity with this id, or 0. */
+uint32_t syn_entities_find(const syn_entities *entities, syn_id id);
+
+/** A visible entity with this name, or 0. */
+uint32_t syn_entities_find_named(const syn_entities *entities, syn_text name);
+
+/** The entity after `slot` in a walk of the subtree at `root`, parents first, or 0. */
+uint32_t syn_subtree_next(const syn_entities *entities, uint32_t root, uint32_t slot);
+
+/** An id as 32 hexadecimal digits and a NUL. */
+typedef struct syn_id_digits {
+    char text[33];
+} syn_id_digits;
+
+syn_id_digits syn_id_format(syn_id id);
+bool syn_id_parse(syn_text text, syn_id *out_id);
+
+/* For the world's own use. Those that can fail give false when out of memory. */
+
+bool syn_entities_init(syn_entities *entities, uint64_t seed);
+void syn_entities_free(syn_entities *entities);
+
+/** Finds hidden entities too. */
+uint32_t syn_entities_find_any(const syn_entities *entities, syn_id id);
+
+/** Takes a reference to the prefix of `id`. */
+bool syn_prefix_acquire(syn_entities *entities, syn_id id, uint32_t *out_prefix);
+void syn_prefix_release(syn_entities *entities, uint32_t prefix);
+
+/** Makes sure that the next syn_entities_take has a slot to give. */
+bool syn_entities_reserve(syn_entities *entities);
+
+/** Gives a hidden slot with this id. New slots start at `first_stamp`. */
+uint32_t syn_entities_take(syn_entities *entities, uint32_t prefix, uint32_t counter,
+                           uint32_t first_stamp);
+
+/** Forgets a hidden entity's id and name, and ends its handles for good. */
+void syn_entities_clear(syn_entities *entities, uint32_t slot);
+
+/** Shows or hides an entity, in the name index too. */
+void syn_entities_set_visible(syn_entities *entities, uint32_t slot, bool visible);
+
+/** Needs `links`. */
+void syn_entities_set_parent(syn_entities *entities, uint32_t slot, uint32_t parent);
+
+/** Takes a reference to the record of `text`, which is NULL for the empty name. */
+bool syn_name_acquire(syn_entities *entities, syn_text text, syn_name **out_name);
+void syn_name_release(syn_entities *entities, syn_name *name);
+
+/** Takes its own reference to `name`. */
+void syn_entities_set_name(syn_entities *entities, uint32_t slot, syn_name *name);
+
+/** Adds the entity to those of its name, or takes it out. */
+void syn_name_list(syn_entities *entities, uint32_t slot, bool listed);
+
+#endif

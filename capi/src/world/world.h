@@ -1,0 +1,225 @@
+/* The inside of a world, and the hooks by which the layers above attach to it. */
+#ifndef SYN_WORLD_WORLD_H
+#define SYN_WORLD_WORLD_H
+
+#include "base/buffer.h"
+#include "base/text.h"
+#include "syntity/world.h"
+#include "world/changes.h"
+#include "world/journal.h"
+
+/** A change that is about to be made, for a guard to judge. */
+typedef struct syn_write {
+    syn_entry_kind kind;
+    uint32_t entity;          /**< 0 for CREATE. */
+    syn_lifetime lifetime;    /**< The entity's. */
+    syn_pool *pool;           /**< For ADD, REMOVE and VALUE. DESTROY is not asked per component. */
+    uint32_t row;             /**< For REMOVE and VALUE. */
+    const syn_column *column; /**< For VALUE. */
+    uint32_t parent;          /**< For PARENT. */
+} syn_write;
+
+/** Refuses through syn_fail. Must not edit. */
+typedef syn_status (*syn_guard)(void *self, const syn_write *write);
+
+typedef enum syn_layer_index {
+    SYN_LAYER_SYSTEMS,
+    SYN_LAYER_SCRIPT,
+    SYN_LAYER_SYNC,
+    SYN_LAYER_NET,
+    SYN_LAYER_COUNT
+} syn_layer_index;
+
+/** Every hook may be NULL. Call syn_world_refresh after changing `guard` or `record`. */
+typedef struct syn_layer {
+    void *self;
+    syn_guard guard;
+    void (*destroy)(void *self); /**< Called for the last layer first. */
+    syn_status (*begin_tick)(void *self);
+    syn_status (*end_tick)(void *self);
+    bool (*needs_tick)(void *self);
+
+    /* Of the script layer. */
+    syn_status (*update)(void *self, double dt);
+    /** A message has arrived here. Called while an edit ends, so it may only queue it. */
+    void (*message)(void *self, const syn_event *event);
+
+    /* Of the sync layer. With `record` set, messages other than those on local entities are its to
+     * deliver, through syn_edit_notice. */
+    /** Sees the entries of each outermost edit but remote ones. A failure undoes the edit; after
+     * SYN_OK nothing can. */
+    syn_status (*record)(void *self, const syn_entry *entries, uint32_t count, syn_edit_kind kind);
+    /** Called when an outermost remote edit is certain to stand, before hidden things are freed. */
+    void (*settle)(void *self, const syn_entry *entries, uint32_t count);
+    /** Whether this world runs the entity's scripts of this scope now. Without the hook it does. */
+    bool (*runs_scripts)(void *self, uint32_t entity, bool local_scope);
+    /** Asks to become the runner of the entity's scripts. */
+    syn_status (*claim_runner)(void *self, uint32_t entity);
+} syn_layer;
+
+typedef struct syn_event_queue {
+    SYN_ARRAY(syn_held_event) held;
+    uint32_t read;
+    uint32_t mask;
+    uint32_t limit;
+    bool overflowed;
+    bool mute_own;       /**< Leave out what has a local or a script origin, notices aside. */
+    syn_held_event last; /**< The one that the host is reading. */
+} syn_event_queue;
+
+typedef struct syn_log_line {
+    syn_log_level level;
+    syn_blob *text;
+} syn_log_line;
+
+typedef struct syn_logger {
+    syn_log_callback callback;
+    void *user;
+    syn_log_level kept_level;
+    SYN_ARRAY(syn_log_line) lines;
+    uint32_t read;
+    uint32_t dropped;
+    syn_blob *last;
+} syn_logger;
+
+typedef struct syn_transient {
+    syn_component component;
+    uint32_t set;
+} syn_transient;
+
+struct syn_world {
+    SYN_ARRAY(syn_pool *) pools; /**< The engine's types in its order, then unknown ones. */
+    bool observed;               /**< Whether even the simplest edit needs the journal. */
+    bool guarded;
+    syn_changes *changed;
+    syn_entities entities;
+    syn_engine *engine;
+    syn_table pools_by_type;
+    uint32_t first_stamp; /**< Random, so that another world's handles match nothing here. */
+    uint32_t own_prefix;
+    uint32_t next_counter;
+    uint64_t random[2];
+    syn_peer peer; /**< This world's number in its space, or 0. */
+
+    syn_author author;
+    syn_journal journal;
+    syn_layer layers[SYN_LAYER_COUNT];
+
+    bool ticking;
+    bool tick_requested;
+    uint32_t callbacks; /**< How many callbacks into the host or a script are running. */
+    syn_watcher host_watcher;
+    syn_watcher *running_watcher; /**< The running system's, or NULL. */
+    SYN_ARRAY(syn_transient) transients;
+
+    syn_event_queue events;
+    syn_logger logger;
+    syn_error error;
+    syn_buffer scene_text;
+    syn_id_digits id_text;
+};
+
+/** Makes a world with no layers, as the server and the simulator need. Ids and stamps come from the
+ * two words of `seed`, or from the system for NULL. Gives SYN_ERR_STATE if that has no randomness.
+ */
+syn_status syn_world_create_bare(syn_engine *engine, const uint64_t seed[2], syn_world **out_world);
+
+/** Takes note of changed hooks. */
+void syn_world_refresh(syn_world *world);
+
+/** Keeps and logs the message of a failed call, and returns `status`. The arguments may point into
+ * the world's current message. */
+SYN_PRINTF(3) syn_status syn_fail(syn_world *world, syn_status status, const char *format, ...);
+
+/** SYN_ERR_MEMORY, with its message. */
+syn_status syn_fail_memory(syn_world *world);
+
+/** Returns SYN_ERR_ARGUMENT from a public function if `world` is NULL or `condition` is false. */
+#define SYN_REQUIRE(world, condition)                                                              \
+    do {                                                                                           \
+        if (!(world) || !(condition)) {                                                            \
+            syn_fail_argument(world, __func__, #condition);                                        \
+            return SYN_ERR_ARGUMENT;                                                               \
+        }                                                                                          \
+    } while (0)
+
+void syn_fail_argument(syn_world *world, const char *function, const char *condition);
+
+/** Logs text that is valid UTF-8. */
+void syn_log(syn_world *world, syn_log_level level, syn_text text);
+
+/** Checks a caller's text: present, within `limit`, UTF-8 and without NUL. `what` names it. */
+syn_status syn_check_text(syn_world *world, const char *what, syn_text text, uint32_t limit);
+
+/** Explains why a handle is not a live one of the kind wanted, which is 0 for any component. */
+syn_status syn_fail_handle(syn_world *world, uint64_t handle, uint32_t wanted_kind);
+
+/** The slot of a live entity, or 0. */
+static inline uint32_t syn_peek_entity(const syn_world *world, syn_entity entity) {
+    uint32_t slot = syn_handle_row(entity);
+    bool live = syn_handle_kind(entity) == SYN_KIND_ENTITY && slot < world->entities.slot_count &&
+                world->entities.slots[slot].stamp == syn_handle_stamp(entity);
+    return live ? slot : 0;
+}
+
+/** A live component, or none. */
+static inline syn_ref syn_peek_component(const syn_world *world, syn_component component) {
+    uint32_t kind = syn_handle_kind(component);
+    uint32_t row = syn_handle_row(component);
+    if (SYN_LIKELY(kind < world->pools.count)) {
+        syn_pool *pool = world->pools.items[kind];
+        if (SYN_LIKELY(row < pool->row_count &&
+                       pool->rows[row].stamp == syn_handle_stamp(component))) {
+            return (syn_ref){pool, row};
+        }
+    }
+    return (syn_ref){0};
+}
+
+/* These fail with a message where the two above give nothing. */
+
+syn_status syn_resolve_entity(syn_world *world, syn_entity entity, uint32_t *out_slot);
+syn_status syn_resolve_entity_or_none(syn_world *world, syn_entity entity, uint32_t *out_slot);
+syn_status syn_resolve_component(syn_world *world, syn_component component, syn_ref *out_component);
+
+/** Finds a component type or an interface that the engine knows. */
+syn_status syn_resolve_type(syn_world *world, syn_type_id type_id, const syn_type **out_type);
+
+/** Finds the pool of a component type that the engine knows. */
+syn_status syn_resolve_pool(syn_world *world, syn_type_id type_id, syn_pool **out_pool);
+
+syn_status syn_resolve_key(syn_world *world, const syn_pool *pool, uint32_t key,
+                           syn_column **out_column);
+
+/** Finds a known column by its name, or by its key in decimal. */
+syn_status syn_resolve_column(syn_world *world, const syn_pool *pool, syn_text name,
+                              syn_column **out_column);
+
+/** The pool of a type, known or not, or NULL. */
+syn_pool *syn_find_pool(const syn_world *world, syn_type_id type_id);
+
+/** Gives the pool of any typeId, and makes one for a type that the engine does not know. */
+syn_status syn_ensure_pool(syn_world *world, syn_type_id type_id, syn_pool **out_pool);
+
+/** Gives the column of any key and type, and makes an extra one if the schema has none such. */
+syn_status syn_ensure_column(syn_world *world, syn_pool *pool, uint32_t key, syn_value_type type,
+                             syn_column **out_column);
+
+/** An entity's visible components by number, unknown types included; none after the last. */
+syn_ref syn_first_component(const syn_world *world, uint32_t entity);
+syn_ref syn_next_component(const syn_world *world, syn_ref component);
+
+/** The entity's visible component with this type and id, or none. */
+syn_ref syn_find_component(const syn_world *world, uint32_t entity, const syn_pool *pool,
+                           uint64_t id);
+
+/** The entity's first visible component that is, or implements, `wanted`; or none. */
+syn_ref syn_match_component(const syn_world *world, uint32_t entity, const syn_type *wanted);
+
+/* Names for messages: `Light` or `type 808`; `Light.range` or `type 808, key 3`; `entity "Amp"`. */
+
+syn_quoted syn_describe_pool(const syn_pool *pool);
+syn_quoted syn_describe_column(const syn_pool *pool, const syn_column *column);
+syn_quoted syn_describe_entity(const syn_world *world, uint32_t entity);
+
+#endif

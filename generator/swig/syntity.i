@@ -1,0 +1,29 @@
+/* The one interface of all three wrappers. Each language brings its typemaps as a file in a
+ * folder of its own, which the build puts on the include path. */
+%module syntity_native
+
+%{
+#include "syntity/syntity.h"
+%}
+
+%include "typemaps_for_language.i"
+%include "excluded.i"
+
+%include "syntity/base.h"
+%include "syntity/value.h"
+%include "syntity/report.h"
+%include "syntity/engine.h"
+%include "syntity/reflection.h"
+%include "syntity/world.h"
+%include "syntity/entity.h"
+%include "syntity/component.h"
+%include "syntity/property.h"
+%include "syntity/change.h"
+%include "syntity/bulk.h"
+%include "syntity/scene.h"
+%include "syntity/event.h"
+%include "syntity/message.h"
+%include "syntity/system.h"
+%include "syntity/query.h"
+%include "syntity/connection.h"
+%include "syntity/authority.h"
