@@ -1,0 +1,20 @@
+/* The sizes that both ends of a link agree on. */
+#ifndef SYN_WIRE_LIMITS_H
+#define SYN_WIRE_LIMITS_H
+
+/** The longest WebSocket message, either way. What is longer travels in parts. */
+#define SYN_MAX_WIRE_BYTES 1048576U
+
+/** The most that one group of edits may take, and so one transaction or scene. */
+#define SYN_MAX_GROUP_BYTES 268435456U
+
+/** The most that a client keeps of unacknowledged edits before it refuses more. */
+#define SYN_MAX_PENDING_BYTES 536870912U
+
+/** The most that the parts of a message from the server may add up to. */
+#define SYN_MAX_SNAPSHOT_BYTES 2147483648U
+
+#define SYN_MAX_TOKEN_BYTES 8192U
+#define SYN_MAX_USER_BYTES 256U
+
+#endif

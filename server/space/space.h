@@ -1,0 +1,168 @@
+/* One space: its sessions, the order of its edits, its authority, runners and type records.
+ *
+ * It does no I/O and reads no clock, and is used by one thread. Storage keeps opaque bytes for it:
+ * one snapshot, and the records committed since, in order. `now` is in milliseconds since 1970, and
+ * should not jump.
+ *
+ * After any call that takes input, and when syn_space_deadline has come, call syn_space_update and
+ * then syn_space_take_commit. One update after several messages sends them on as one frame.
+ */
+#ifndef SYN_SERVER_SPACE_H
+#define SYN_SERVER_SPACE_H
+
+#include "base/error.h"
+#include "syntity/connection.h"
+#include "wire/limits.h"
+
+typedef struct syn_space syn_space;
+
+/** One WebSocket connection to a space. */
+typedef struct syn_link syn_link;
+
+/** What a token allows. */
+typedef struct syn_grant {
+    syn_role role;
+    uint64_t expires_at; /**< On the clock of `now`, or 0 for never. */
+    char user[SYN_MAX_USER_BYTES + 1];
+} syn_grant;
+
+typedef struct syn_space_limits {
+    uint32_t max_peers;           /**< Sessions, those waiting for their peer included. */
+    uint32_t max_batch_bytes;     /**< One message, its parts put together. */
+    uint32_t max_backlog;         /**< Bytes waiting for a link, past which it gets a snapshot. */
+    uint32_t messages_per_second; /**< From one link; see syn_link_may_receive. */
+    uint32_t bytes_per_second;
+    uint32_t hello_ms;         /**< How long a new link may take to say hello. */
+    uint32_t silence_ms;       /**< How long a link may stay silent. */
+    uint32_t grace_ms;         /**< How long a session outlives its link. */
+    uint64_t retention_ms;     /**< How long an ended session's last batch number is kept. */
+    uint32_t runner_ms;        /**< How long a runner of scripts may go without a tick. */
+    uint32_t send_interval_ms; /**< The least time between frames. 0 sends at once. */
+    uint32_t min_log_bytes;    /**< A log is trimmed once it passes this and its snapshot's size. */
+} syn_space_limits;
+
+syn_space_limits syn_space_default_limits(void);
+
+typedef struct syn_space_config {
+    syn_engine *engine; /**< The space takes a reference. */
+    bool strict;        /**< Refuse types and keys that the engine does not know. */
+    uint64_t seed[2];   /**< Fresh random bits for each space that is made. */
+    syn_space_limits limits;
+    void *user;
+    /** Judges the token of a hello or a renewal, which may be empty. NULL makes everyone an admin.
+     */
+    syn_status (*verify)(void *user, void *link_user, syn_text token, syn_grant *out_grant,
+                         syn_error *error);
+    /** A link that had nothing to write now has, or has ended. Must not call the space. May be
+     * NULL. */
+    void (*wake)(void *user, void *link_user);
+} syn_space_config;
+
+/* Life. Create, load what is stored (nothing for a new space), then start. After a failure,
+ * destroy.
+ */
+
+syn_status syn_space_create(const syn_space_config *config, syn_space **out_space,
+                            syn_error *error);
+
+/** Loads the snapshot, if there is one, then each record after it. Damage, a gap or a later format
+ * gives SYN_ERR_STORAGE: each carries its own checksum and sequence number. */
+syn_status syn_space_load(syn_space *space, const uint8_t *bytes, uint32_t length,
+                          syn_error *error);
+
+syn_status syn_space_start(syn_space *space, uint64_t now, syn_error *error);
+
+/** Frees its links too. Accepts NULL. */
+void syn_space_destroy(syn_space *space);
+
+/** Expires what is due, and sends on what needs no commit. */
+void syn_space_update(syn_space *space, uint64_t now);
+
+/** When syn_space_update next has work if nothing arrives, or UINT64_MAX. */
+uint64_t syn_space_deadline(const syn_space *space);
+
+/** Whether it has no link, no session within its grace, and nothing to commit: it may be unloaded.
+ */
+bool syn_space_is_idle(const syn_space *space);
+
+/** Ends every link with this reason, after what it has queued; clients will try again. The space
+ * then takes no more input and gives no more commits. For a failed or doubtful commit, where the
+ * space must be destroyed and loaded afresh, and for a clean stop. */
+void syn_space_stop(syn_space *space, syn_status status, const char *reason);
+
+/** Why it stopped, which it does by itself when memory runs out; or NULL. */
+const syn_error *syn_space_stopped(const syn_space *space);
+
+/* Saving. One commit is in flight at a time, and what arrives meanwhile makes up the next. */
+
+typedef struct syn_commit {
+    uint64_t sequence;    /**< One more than the last, from 1. */
+    bool is_snapshot;     /**< It replaces the snapshot and all records, in one atomic step. */
+    const uint8_t *bytes; /**< Unchanged until syn_space_committed or syn_space_destroy, so another
+                             thread may read them. */
+    uint32_t length;
+} syn_commit;
+
+/** False if there is nothing to save, or a commit is in flight. */
+bool syn_space_take_commit(syn_space *space, syn_commit *out_commit);
+
+/** The commit in flight is on disk: acknowledges and forwards it. If it failed, stop the space. */
+void syn_space_committed(syn_space *space, uint64_t now);
+
+/* Links. */
+
+/** NULL when out of memory. A stopped space gives a link that says why and ends. */
+syn_link *syn_space_open_link(syn_space *space, void *link_user, uint64_t now);
+
+/** The connection is gone: frees the link. Its session waits for the grace period. */
+void syn_link_close(syn_link *link, uint64_t now);
+
+/** Handles one whole binary message. A fault ends the link, with a goodbye that says why. */
+void syn_link_receive(syn_link *link, const uint8_t *bytes, uint32_t length, uint64_t now);
+
+/** False while the link is over its rate, or too much waits for the disk: stop reading its socket,
+ * and ask again in 50 ms or so. A link that is fed far past this is ended. */
+bool syn_link_may_receive(syn_link *link, uint64_t now);
+
+/** The bytes in front of each outgoing message that the caller may overwrite, as lws_write does. */
+#define SYN_LINK_HEADROOM 16
+
+/** Gives the next message to write, of at most SYN_MAX_WIRE_BYTES, or false. Links share these
+ * bytes, so leave them as they are. They live until the next call on the space or a link. */
+bool syn_link_peek(syn_link *link, uint8_t **out_bytes, uint32_t *out_length);
+
+/** The message that syn_link_peek gave is written. */
+void syn_link_pop(syn_link *link);
+
+/** Why the space ended the link, or NULL. Write what is left, within a time limit, then close. */
+const syn_error *syn_link_ended(const syn_link *link);
+
+/** The bytes that wait to be written. */
+uint64_t syn_link_backlog(const syn_link *link);
+
+/* Metrics. */
+
+typedef struct syn_space_counters {
+    uint64_t links; /**< These four are levels; the rest only grow. */
+    uint64_t sessions;
+    uint64_t entities;
+    uint64_t backlog_bytes;
+    uint64_t batches;
+    uint64_t groups_accepted;
+    uint64_t groups_refused;
+    uint64_t bytes_received;
+    uint64_t bytes_sent;
+    uint64_t messages_sent;
+    uint64_t commits;
+    uint64_t bytes_committed;
+    uint64_t snapshots_sent;
+    uint64_t resyncs; /**< Snapshots for links that fell behind. */
+    uint64_t links_ended;
+} syn_space_counters;
+
+syn_space_counters syn_space_count(const syn_space *space);
+
+/** The space's state, uncommitted edits included, to read only. */
+syn_world *syn_space_world(const syn_space *space);
+
+#endif
