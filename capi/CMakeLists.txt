@@ -1,0 +1,83 @@
+# The library. Its sources are compiled once, for three targets:
+#   syntity::syntity   the shared library, which exports the public API alone
+#   syntity::static    the static library
+#   syntity_internal   the static library and its private headers, for the program and the tests
+
+# A layer that is built out keeps only its absent.c, which answers for it.
+set(absent_layers)
+if(NOT SYN_WITH_SCRIPTS)
+  list(APPEND absent_layers script)
+endif()
+if(NOT SYN_WITH_NETWORK)
+  list(APPEND absent_layers wire sync net)
+endif()
+
+file(GLOB_RECURSE all_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" src/*.c)
+set(sources ${all_sources})
+list(FILTER sources EXCLUDE REGEX "/absent\\.c$")
+foreach(layer IN LISTS absent_layers)
+  list(FILTER sources EXCLUDE REGEX "^src/${layer}/")
+  if("src/${layer}/absent.c" IN_LIST all_sources)
+    list(APPEND sources src/${layer}/absent.c)
+  endif()
+endforeach()
+if(EMSCRIPTEN)
+  list(FILTER sources EXCLUDE REGEX "^src/net/.*(curl|native)")
+else()
+  list(FILTER sources EXCLUDE REGEX "^src/net/.*browser")
+endif()
+
+syn_require(cjson)
+set(libraries syn::cjson)
+if(UNIX AND NOT EMSCRIPTEN)
+  list(APPEND libraries m)
+endif()
+if(SYN_WITH_NETWORK AND NOT EMSCRIPTEN)
+  syn_require(curl wslay)
+  list(APPEND libraries syn::curl syn::wslay)
+endif()
+set(objects $<TARGET_OBJECTS:syntity_objects>)
+file(GLOB duktape_options CONFIGURE_DEPENDS src/script/duktape_options.h)
+if(SYN_WITH_SCRIPTS AND duktape_options)
+  syn_require(duktape)
+  list(APPEND libraries syn::duktape)
+  list(APPEND objects $<TARGET_OBJECTS:syn_duktape>)
+endif()
+
+add_library(syn_private_headers INTERFACE)
+target_include_directories(syn_private_headers INTERFACE include src)
+target_compile_definitions(syn_private_headers INTERFACE
+  SYN_WITH_SCRIPTS=$<BOOL:${SYN_WITH_SCRIPTS}> SYN_WITH_NETWORK=$<BOOL:${SYN_WITH_NETWORK}>)
+target_link_libraries(syn_private_headers INTERFACE ${libraries})
+
+add_library(syntity_objects OBJECT ${sources})
+target_compile_definitions(syntity_objects PRIVATE SYN_BUILDING)
+target_link_libraries(syntity_objects PRIVATE syn_private_headers)
+syn_strict_warnings(syntity_objects)
+
+file(GLOB builtin CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/builtin.json")
+if(builtin)
+  syn_embed_file(syntity_objects syn_builtin_schemas "${builtin}")
+endif()
+
+add_library(syntity_static STATIC ${objects})
+add_library(syntity::static ALIAS syntity_static)
+target_include_directories(syntity_static PUBLIC include)
+target_compile_definitions(syntity_static INTERFACE SYN_STATIC)
+target_link_libraries(syntity_static PRIVATE ${libraries})
+
+add_library(syntity_internal INTERFACE)
+target_link_libraries(syntity_internal INTERFACE syntity_static syn_private_headers)
+
+if(NOT EMSCRIPTEN)
+  add_library(syntity SHARED ${objects})
+  add_library(syntity::syntity ALIAS syntity)
+  target_include_directories(syntity PUBLIC include)
+  target_link_libraries(syntity PRIVATE ${libraries})
+  if(LINUX)
+    # Hidden visibility does not reach dependencies that mark their own exports.
+    set(exports "${PROJECT_SOURCE_DIR}/packaging/cmake/exports.map")
+    target_link_options(syntity PRIVATE "LINKER:--version-script=${exports}")
+    set_target_properties(syntity PROPERTIES LINK_DEPENDS "${exports}")
+  endif()
+endif()

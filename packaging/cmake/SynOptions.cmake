@@ -1,0 +1,21 @@
+# What to build. The defaults suit a project that embeds the library; the presets add the rest.
+include(CMakeDependentOption)
+
+option(SYN_WITH_SCRIPTS "Run Script components, with Duktape" ON)
+option(SYN_WITH_NETWORK "Connect worlds to a server" ON)
+
+cmake_dependent_option(SYN_BUILD_PROGRAM "Build the syntity program" ${PROJECT_IS_TOP_LEVEL}
+  "NOT EMSCRIPTEN" OFF)
+cmake_dependent_option(SYN_BUILD_SERVER "Build the server" ${PROJECT_IS_TOP_LEVEL}
+  "SYN_WITH_NETWORK;NOT EMSCRIPTEN" OFF)
+set(SYN_BINDINGS "" CACHE STRING "The bindings to build: python, csharp, or javascript under Emscripten")
+option(SYN_BUILD_SAMPLES "Build the C samples" OFF)
+option(SYN_BUILD_TESTS "Build the tests" OFF)
+option(SYN_BUILD_FUZZERS "Build the libFuzzer targets, which need Clang" OFF)
+
+option(SYN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SYN_WARNINGS_AS_ERRORS "Fail on a compiler warning in Syntity's own code" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()

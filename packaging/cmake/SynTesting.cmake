@@ -1,0 +1,63 @@
+# How tests are declared. Each runs with the built program and bindings on its search paths.
+
+set(SYN_WASM_DIR "${PROJECT_SOURCE_DIR}/build/wasm" CACHE PATH
+  "The build folder of the wasm preset, whose package the JavaScript tests use")
+
+# syn_add_test(<name> COMMAND <word>... [TIMEOUT <seconds>] [WORKING_DIRECTORY <folder>])
+#
+# The command runs in the repository's root unless told otherwise. Exit status 77 means skipped.
+function(syn_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "TIMEOUT;WORKING_DIRECTORY" "COMMAND")
+  if(NOT test_TIMEOUT)
+    set(test_TIMEOUT 300)
+  endif()
+  if(NOT test_WORKING_DIRECTORY)
+    set(test_WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  endif()
+  add_test(NAME ${name} COMMAND ${test_COMMAND} WORKING_DIRECTORY "${test_WORKING_DIRECTORY}")
+  set(environment
+    "PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin"
+    "PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python"
+    "LD_LIBRARY_PATH=path_list_prepend:${PROJECT_BINARY_DIR}/lib"
+    "SYNTITY_BUILD_DIR=set:${PROJECT_BINARY_DIR}"
+    "SYNTITY_WASM_DIR=set:${SYN_WASM_DIR}"
+    "UBSAN_OPTIONS=set:print_stacktrace=1")
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT_MODIFICATION "${environment}" SKIP_RETURN_CODE 77 TIMEOUT ${test_TIMEOUT})
+endfunction()
+
+# syn_add_test_program(<target> <source>...)
+#
+# A program that may use the library's internals, cmocka and tests/c/support.
+function(syn_add_test_program target)
+  add_executable(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE syn_test_support)
+  set_target_properties(${target} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  syn_strict_warnings(${target})
+endfunction()
+
+# syn_add_c_tests([LIBRARIES <target>...] [DEPENDS <target>...])
+#
+# Makes each <name>_test.c of the calling folder the target <name>_test and the test
+# <folder>.<name>. Names that start with script_ need scripts; wire_, sync_ and net_, networking.
+function(syn_add_c_tests)
+  cmake_parse_arguments(PARSE_ARGV 0 tests "" "" "LIBRARIES;DEPENDS")
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*_test.c")
+  if(NOT SYN_WITH_SCRIPTS)
+    list(FILTER sources EXCLUDE REGEX "^script_")
+  endif()
+  if(NOT SYN_WITH_NETWORK)
+    list(FILTER sources EXCLUDE REGEX "^(wire|sync|net)_")
+  endif()
+  foreach(source IN LISTS sources)
+    string(REGEX REPLACE "_test\\.c$" "" name "${source}")
+    syn_add_test_program(${name}_test ${source})
+    target_link_libraries(${name}_test PRIVATE ${tests_LIBRARIES})
+    if(tests_DEPENDS)
+      add_dependencies(${name}_test ${tests_DEPENDS})
+    endif()
+    syn_add_test(${folder}.${name} COMMAND ${name}_test)
+  endforeach()
+endfunction()

@@ -1,0 +1,28 @@
+if(SYN_BUILD_FUZZERS)
+  add_subdirectory(fuzz)
+endif()
+if(NOT SYN_BUILD_TESTS)
+  return()
+endif()
+
+add_subdirectory(c)
+
+# Every other folder with a CMakeLists.txt is a suite.
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
+list(TRANSFORM suites REPLACE "/CMakeLists\\.txt$" "")
+list(REMOVE_ITEM suites c fuzz)
+foreach(language python csharp)
+  if(NOT language IN_LIST SYN_BINDINGS)
+    list(REMOVE_ITEM suites ${language})
+  endif()
+endforeach()
+# The JavaScript package comes from the wasm build, and is tested here against this build's server.
+if(NOT SYN_BINDINGS)
+  list(REMOVE_ITEM suites javascript)
+endif()
+if(NOT SYN_BUILD_SERVER)
+  list(REMOVE_ITEM suites server sync)
+endif()
+foreach(suite IN LISTS suites)
+  add_subdirectory(${suite})
+endforeach()

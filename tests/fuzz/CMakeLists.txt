@@ -1,0 +1,12 @@
+# Each <name>.c here is the libFuzzer target fuzz_<name>.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(fuzz_${name} ${source})
+  target_link_libraries(fuzz_${name} PRIVATE
+    syntity_internal $<TARGET_NAME_IF_EXISTS:syntity_space>)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  syn_strict_warnings(fuzz_${name})
+  # libFuzzer has no C header that declares the entry point.
+  target_compile_options(fuzz_${name} PRIVATE -Wno-missing-prototypes)
+endforeach()
