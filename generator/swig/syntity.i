@@ -25,5 +25,6 @@
 %include "syntity/message.h"
 %include "syntity/system.h"
 %include "syntity/query.h"
+%include "syntity/script.h"
 %include "syntity/connection.h"
 %include "syntity/authority.h"

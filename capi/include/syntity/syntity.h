@@ -17,6 +17,7 @@
 #include "syntity/reflection.h"
 #include "syntity/report.h"
 #include "syntity/scene.h"
+#include "syntity/script.h"
 #include "syntity/system.h"
 #include "syntity/value.h"
 #include "syntity/world.h"
