@@ -1,10 +1,53 @@
 # Where the source of a dependency comes from when it has to be compiled.
+include(FetchContent)
 
-# Sets `out_folder` to the folder given as SYN_<NAME>_SOURCE.
+set(SYN_CJSON_SOURCE "" CACHE PATH "A folder with the source of cJSON")
+set(SYN_WSLAY_SOURCE "" CACHE PATH "A folder with the source of wslay")
+
+# Unpacks Debian's source package, with its security patches, without changing the system.
+# Leaves `out_folder` empty where there is none to be had.
+function(syn_fetch_debian_source name out_folder)
+  set(folder "${PROJECT_BINARY_DIR}/dependencies/${name}")
+  if(NOT EXISTS "${folder}" AND EXISTS /etc/debian_version)
+    message(STATUS "Fetching Debian's source of ${name}")
+    execute_process(
+      COMMAND bash "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/debian-source.sh" ${name} "${folder}")
+  endif()
+  if(NOT EXISTS "${folder}")
+    set(folder "")
+  endif()
+  set(${out_folder} "${folder}" PARENT_SCOPE)
+endfunction()
+
+function(syn_fetch_upstream_source name out_folder)
+  set(cjson
+    URL https://github.com/DaveGamble/cJSON/archive/refs/tags/v1.7.19.tar.gz
+    URL_HASH SHA256=7fa616e3046edfa7a28a32d5f9eacfd23f92900fe1f8ccd988c1662f30454562)
+  set(duktape
+    URL https://duktape.org/duktape-2.7.0.tar.xz
+    URL_HASH SHA256=90f8d2fa8b5567c6899830ddef2c03f3c27960b11aca222fa17aa7ac613c2890)
+  set(wslay
+    URL https://github.com/tatsuhiro-t/wslay/releases/download/release-1.1.1/wslay-1.1.1.tar.xz
+    URL_HASH SHA256=166cfa9e3971f868470057ed924ae1b53f428db061b361b9a17c0508719d2cb5)
+  # A subfolder that does not exist keeps the dependency's own CMake project out of ours.
+  FetchContent_Declare(syn_${name} ${${name}} SOURCE_SUBDIR not-a-cmake-project)
+  FetchContent_MakeAvailable(syn_${name})
+  set(${out_folder} "${syn_${name}_SOURCE_DIR}" PARENT_SCOPE)
+endfunction()
+
+# Sets `out_folder` to the folder given as SYN_<NAME>_SOURCE, else to a download.
 function(syn_find_source name out_folder)
   string(TOUPPER "SYN_${name}_SOURCE" given)
-  if(NOT ${given})
-    message(FATAL_ERROR "Set ${given} to a folder with the source of ${name}.")
+  if(${given})
+    if(NOT IS_DIRECTORY "${${given}}")
+      message(FATAL_ERROR "${given} is ${${given}}, which is not a folder.")
+    endif()
+    set(${out_folder} "${${given}}" PARENT_SCOPE)
+    return()
   endif()
-  set(${out_folder} "${${given}}" PARENT_SCOPE)
+  syn_fetch_debian_source(${name} folder)
+  if(NOT folder)
+    syn_fetch_upstream_source(${name} folder)
+  endif()
+  set(${out_folder} "${folder}" PARENT_SCOPE)
 endfunction()
