@@ -51,8 +51,9 @@ typedef struct syn_layer {
     syn_status (*record)(void *self, const syn_entry *entries, uint32_t count, syn_edit_kind kind);
     /** Called when an outermost remote edit is certain to stand, before hidden things are freed. */
     void (*settle)(void *self, const syn_entry *entries, uint32_t count);
-    /** Whether this world runs the entity's scripts of this scope now. Without the hook it does. */
-    bool (*runs_scripts)(void *self, uint32_t entity, bool local_scope);
+    /** 0 unless this world runs the entity's scripts of this scope now; else a term, which changes
+     * when they must start afresh. Without the hook it runs them. */
+    uint32_t (*runs_scripts)(void *self, uint32_t entity, bool local_scope);
     /** Asks to become the runner of the entity's scripts. */
     syn_status (*claim_runner)(void *self, uint32_t entity);
 } syn_layer;
@@ -99,7 +100,8 @@ struct syn_world {
     uint32_t own_prefix;
     uint32_t next_counter;
     uint64_t random[2];
-    syn_peer peer; /**< This world's number in its space, or 0. */
+    syn_peer peer;           /**< This world's number in its space, or 0. */
+    uint32_t runner_version; /**< Changes whenever an answer of `runs_scripts` may have. */
 
     syn_author author;
     syn_journal journal;

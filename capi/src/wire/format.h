@@ -1,0 +1,116 @@
+/* The numbers of the protocol and of the stored form, which docs/protocol.md specifies. */
+#ifndef SYN_WIRE_FORMAT_H
+#define SYN_WIRE_FORMAT_H
+
+#include "wire/limits.h"
+
+#define SYN_PROTOCOL_VERSION 1U
+
+/** Messages and records from this kind on may be skipped by a reader that does not know them. */
+#define SYN_FIRST_OPTIONAL_KIND 64U
+
+/** The first byte of a message. */
+typedef enum syn_wire_kind {
+    SYN_WIRE_FIRST_PART = 1,
+    SYN_WIRE_PART = 2,
+    SYN_WIRE_LAST_PART = 3,
+    SYN_WIRE_GOODBYE = 4,
+    /* From a client. */
+    SYN_WIRE_HELLO = 8,
+    SYN_WIRE_BATCH = 9,
+    SYN_WIRE_PING = 10,
+    SYN_WIRE_TOKEN = 11,
+    SYN_WIRE_READY = 12,
+    /* From the server. */
+    SYN_WIRE_WELCOME = 16,
+    SYN_WIRE_FRAME = 17,
+    SYN_WIRE_PONG = 18,
+    SYN_WIRE_BEHIND = 19
+} syn_wire_kind;
+
+/** A record is its kind, its length and its fields. */
+typedef enum syn_record_kind {
+    /* Definitions, which operations refer to by their order. */
+    SYN_RECORD_RESET = 1,
+    SYN_RECORD_PREFIX = 2,
+    SYN_RECORD_COLUMN = 3,
+    SYN_RECORD_SHAPE = 4,
+    /* In a batch. */
+    SYN_RECORD_GROUP = 8,
+    SYN_RECORD_HOLDING = 9,
+    SYN_RECORD_REQUEST = 10,
+    /* From the server, and stored. */
+    SYN_RECORD_EFFECTS = 16,
+    SYN_RECORD_HOLDER = 17,
+    SYN_RECORD_TYPE = 18,
+    SYN_RECORD_ERA = 19,
+    /* From the server. */
+    SYN_RECORD_ANSWER = 24,
+    SYN_RECORD_PEER = 25,
+    SYN_RECORD_PEER_LEFT = 26,
+    SYN_RECORD_MESSAGE = 27,
+    SYN_RECORD_STATE = 28,
+    /* Stored. */
+    SYN_RECORD_COUNTERS = 32,
+    SYN_RECORD_SESSION = 33,
+    SYN_RECORD_SESSION_GONE = 34
+} syn_record_kind;
+
+/** The first byte of an operation. */
+enum {
+    SYN_OP_DESTROY = 1,
+    SYN_OP_NAME = 2,
+    SYN_OP_PARENT = 3,
+    SYN_OP_UNPARENT = 4,
+    SYN_OP_ADD = 5,
+    SYN_OP_ADD_NAMED = 6,
+    SYN_OP_REMOVE = 7,
+    SYN_OP_VALUES = 8,
+    SYN_OP_CREATOR = 9,
+    SYN_OP_COPIED = 10,
+    SYN_OP_MESSAGE = 11,
+    SYN_OP_CLEAR = 12,
+    SYN_OP_CREATE = 16, /**< Plus the SYN_CREATE flags. */
+    SYN_OP_VALUE = 64   /**< Plus a column's index, up to 255. */
+};
+
+enum { SYN_CREATE_SESSION = 1, SYN_CREATE_NAMED = 2, SYN_CREATE_CHILD = 4, SYN_CREATE_FLAGS = 7 };
+
+enum {
+    SYN_GROUP_LOOSE = 1,  /**< It holds values that stand or fall each alone. */
+    SYN_GROUP_SCRIPT = 2, /**< A script made it, so it has at most the write role. */
+    SYN_GROUP_RUNNER = 4  /**< The script's shared entity follows. */
+};
+
+/** What a REQUEST record asks for. The first four are those of syn_authority_action. */
+typedef enum syn_request_kind {
+    SYN_REQUEST_CLAIM = 0,
+    SYN_REQUEST_RELEASE = 1,
+    SYN_REQUEST_TRANSFER = 2,
+    SYN_REQUEST_ASSIGN = 3,
+    SYN_REQUEST_RUN = 4,
+    SYN_REQUEST_PURGE = 5
+} syn_request_kind;
+
+enum {
+    SYN_PEER_RUNS_SCRIPTS = 1,
+    SYN_PEER_HEADLESS = 2,
+    SYN_PEER_CONNECTED = 4 /**< Not in a hello. */
+};
+
+/** What a refusal in an ANSWER is about. Request N of its batch, from 0, is FIRST_REQUEST + N. */
+enum { SYN_REFUSED_EDIT = 0, SYN_REFUSED_FORMER_RUNNER = 1, SYN_REFUSED_FIRST_REQUEST = 2 };
+
+/** Stands for the type in a HOLDER or a HOLDING that is about the running of scripts. */
+#define SYN_RUNNER_TYPE (UINT64_C(1) << 53)
+
+/** Stands for the key in a TYPE record or a purge that is about the type as a whole. */
+#define SYN_WHOLE_TYPE 0xFFFFU
+
+#define SYN_SESSION_KEY_BYTES 16U
+#define SYN_MAX_BATCH_REQUESTS 64U
+
+/** The most batches that a client has sent and not seen answered. */
+#define SYN_MAX_BATCHES_IN_FLIGHT 256U
+
+#endif

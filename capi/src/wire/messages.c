@@ -1,0 +1,122 @@
+#include "wire/messages.h"
+
+#include "base/text.h"
+
+void syn_write_hello(syn_buffer *out, const syn_hello *hello) {
+    syn_buffer_append_byte(out, SYN_WIRE_HELLO);
+    syn_write_number(out, hello->oldest_version);
+    syn_write_number(out, hello->newest_version);
+    syn_write_number(out, hello->features);
+    syn_write_text(out, hello->token);
+    syn_write_id(out, hello->session);
+    syn_write_number(out, hello->flags);
+    syn_write_text(out, hello->name);
+}
+
+bool syn_read_hello(const uint8_t *bytes, uint32_t length, syn_hello *out_hello) {
+    syn_reader reader = syn_reader_of(bytes, length);
+    uint8_t kind = syn_read_byte(&reader);
+    out_hello->oldest_version = syn_read_u32(&reader);
+    out_hello->newest_version = syn_read_u32(&reader);
+    out_hello->features = syn_read_number(&reader);
+    out_hello->token = syn_read_text(&reader, SYN_MAX_TOKEN_BYTES);
+    out_hello->session = syn_read_id(&reader);
+    out_hello->flags = syn_read_u32(&reader);
+    out_hello->name = syn_read_text(&reader, SYN_MAX_NAME_BYTES);
+    return kind == SYN_WIRE_HELLO && !reader.failed;
+}
+
+bool syn_hello_token(const uint8_t *bytes, uint32_t length, syn_text *out_token) {
+    syn_hello hello;
+    bool readable = syn_read_hello(bytes, length, &hello);
+    *out_token = hello.token;
+    return readable;
+}
+
+void syn_write_welcome(syn_buffer *out, const syn_welcome *welcome) {
+    syn_buffer_append_byte(out, SYN_WIRE_WELCOME);
+    syn_write_number(out, welcome->version);
+    syn_write_number(out, welcome->features);
+    syn_write_number(out, welcome->peer);
+    syn_write_number(out, welcome->life);
+    syn_write_number(out, welcome->last_batch);
+    syn_write_number(out, welcome->time);
+    syn_write_number(out, welcome->silence_ms);
+    syn_write_number(out, welcome->max_batch_bytes);
+}
+
+syn_welcome syn_read_welcome(syn_reader *reader) {
+    syn_welcome welcome;
+    welcome.version = syn_read_u32(reader);
+    welcome.features = syn_read_number(reader);
+    welcome.peer = syn_read_u32(reader);
+    welcome.life = syn_read_u32(reader);
+    welcome.last_batch = syn_read_number(reader);
+    welcome.time = syn_read_number(reader);
+    welcome.silence_ms = syn_read_u32(reader);
+    welcome.max_batch_bytes = syn_read_u32(reader);
+    return welcome;
+}
+
+void syn_write_goodbye(syn_buffer *out, syn_status status, bool retry, const char *reason) {
+    syn_buffer_append_byte(out, SYN_WIRE_GOODBYE);
+    syn_write_status(out, status);
+    syn_buffer_append_byte(out, retry);
+    syn_write_text(out, syn_text_of(reason));
+}
+
+bool syn_read_goodbye(syn_reader *reader, syn_error *out_reason) {
+    syn_status status = syn_read_status(reader);
+    bool retry = syn_read_at_most(reader, 1);
+    syn_text reason = syn_read_text(reader, sizeof out_reason->text);
+    syn_error_set(out_reason, status, "%.*s", (int)reason.length, reason.data);
+    return retry;
+}
+
+syn_piece syn_next_piece(const uint8_t *message, uint32_t length, uint32_t *offset) {
+    syn_piece piece = {0, message + *offset, length - *offset};
+    if (length > SYN_MAX_WIRE_BYTES) {
+        piece.kind = *offset == 0 ? SYN_WIRE_FIRST_PART : SYN_WIRE_PART;
+        if (piece.length < SYN_MAX_WIRE_BYTES) {
+            piece.kind = SYN_WIRE_LAST_PART;
+        } else {
+            piece.length = SYN_MAX_WIRE_BYTES - 1;
+        }
+    }
+    *offset += piece.length;
+    return piece;
+}
+
+static syn_status refuse_length(uint32_t limit, syn_error *error) {
+    return syn_error_set(error, SYN_ERR_LIMIT, "a message is longer than the limit of %u bytes",
+                         limit);
+}
+
+syn_status syn_assemble(syn_buffer *parts, const uint8_t *bytes, uint32_t length, uint32_t limit,
+                        syn_reader *out_message, syn_error *error) {
+    uint8_t kind = length ? bytes[0] : 0;
+    bool continues = kind == SYN_WIRE_PART || kind == SYN_WIRE_LAST_PART;
+    if (!continues) {
+        syn_buffer_recycle(parts);
+    }
+    if (!continues && kind != SYN_WIRE_FIRST_PART) {
+        *out_message = syn_reader_of(bytes, length);
+        return length > limit ? refuse_length(limit, error) : SYN_OK;
+    }
+    if (continues && parts->length == 0) {
+        return syn_error_set(error, SYN_ERR_PROTOCOL, "a part of a message came without the first");
+    }
+    if ((uint64_t)parts->length + length - 1 > limit) {
+        return refuse_length(limit, error);
+    }
+    syn_buffer_append(parts, bytes + 1, length - 1);
+    if (parts->failed) {
+        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+    }
+    if (kind != SYN_WIRE_LAST_PART) {
+        return SYN_PENDING;
+    }
+    *out_message = syn_reader_of(parts->data, parts->length);
+    parts->length = 0;
+    return SYN_OK;
+}

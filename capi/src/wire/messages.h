@@ -1,0 +1,64 @@
+/* The messages that open and end a link, and the parts in which long ones travel. */
+#ifndef SYN_WIRE_MESSAGES_H
+#define SYN_WIRE_MESSAGES_H
+
+#include "base/error.h"
+#include "wire/bytes.h"
+
+typedef struct syn_hello {
+    uint32_t oldest_version;
+    uint32_t newest_version;
+    uint64_t features; /**< None is defined yet. */
+    syn_text token;
+    syn_id session; /**< A secret that the client chose. */
+    uint32_t flags; /**< SYN_PEER_RUNS_SCRIPTS and SYN_PEER_HEADLESS. */
+    syn_text name;
+} syn_hello;
+
+void syn_write_hello(syn_buffer *out, const syn_hello *hello);
+
+/** Reads a whole message. False if it is no hello. */
+bool syn_read_hello(const uint8_t *bytes, uint32_t length, syn_hello *out_hello);
+
+/** Gives the token of a hello, so that a server can judge it before it loads a space. */
+bool syn_hello_token(const uint8_t *bytes, uint32_t length, syn_text *out_token);
+
+/** The head of a snapshot. Records follow it. */
+typedef struct syn_welcome {
+    uint32_t version;
+    uint64_t features;
+    syn_peer peer;
+    uint32_t life; /**< Changes when the session's entities have been dropped. */
+    uint64_t last_batch;
+    uint64_t time;
+    uint32_t silence_ms;
+    uint32_t max_batch_bytes;
+} syn_welcome;
+
+void syn_write_welcome(syn_buffer *out, const syn_welcome *welcome);
+
+/** Reads what follows the kind. */
+syn_welcome syn_read_welcome(syn_reader *reader);
+
+/** `retry` says whether the client should connect again. */
+void syn_write_goodbye(syn_buffer *out, syn_status status, bool retry, const char *reason);
+
+/** Reads what follows the kind, and gives `retry`. */
+bool syn_read_goodbye(syn_reader *reader, syn_error *out_reason);
+
+/** One WebSocket message: `kind` unless it is 0, then the bytes. */
+typedef struct syn_piece {
+    uint8_t kind;
+    const uint8_t *bytes;
+    uint32_t length;
+} syn_piece;
+
+/** Cuts the next piece from a message. Start `*offset` at 0, and go on until it is `length`. */
+syn_piece syn_next_piece(const uint8_t *message, uint32_t length, uint32_t *offset);
+
+/** Takes in one WebSocket message. Gives SYN_OK and a whole message, which lives until `parts` or
+ * the bytes change, or SYN_PENDING. Whatever is not a later part drops the parts before it. */
+syn_status syn_assemble(syn_buffer *parts, const uint8_t *bytes, uint32_t length, uint32_t limit,
+                        syn_reader *out_message, syn_error *error);
+
+#endif
