@@ -21,6 +21,21 @@ function(syn_add_folders)
   endforeach()
 endfunction()
 
+# Makes the target syntity_product, of what the folders added so far build by default.
+function(syn_add_product_target)
+  add_custom_target(syntity_product)
+  get_directory_property(folders SUBDIRECTORIES)
+  foreach(folder IN LISTS folders)
+    get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+    foreach(target IN LISTS targets)
+      get_target_property(excluded ${target} EXCLUDE_FROM_ALL)
+      if(NOT excluded)
+        add_dependencies(syntity_product ${target})
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
 if(SYN_BUILD_TESTS OR SYN_BUILD_FUZZERS)
   enable_testing()
   include(SynTesting)
@@ -39,6 +54,10 @@ endforeach()
 if(SYN_BUILD_SAMPLES)
   syn_add_folders(samples/c)
 endif()
+
+# What users run: everything above, so that a first demo need not wait for the tests to compile.
+syn_add_product_target()
+
 if(SYN_BUILD_TESTS OR SYN_BUILD_FUZZERS)
   add_subdirectory(tests)
 endif()

@@ -1,8 +1,5 @@
 # How tests are declared. Each runs with the built program and bindings on its search paths.
 
-set(SYN_WASM_DIR "${PROJECT_SOURCE_DIR}/build/wasm" CACHE PATH
-  "The build folder of the wasm preset, whose package the JavaScript tests use")
-
 # syn_add_test(<name> COMMAND <word>... [TIMEOUT <seconds>] [WORKING_DIRECTORY <folder>])
 #
 # The command runs in the repository's root unless told otherwise. Exit status 77 means skipped.
@@ -20,7 +17,6 @@ function(syn_add_test name)
     "PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python"
     "LD_LIBRARY_PATH=path_list_prepend:${PROJECT_BINARY_DIR}/lib"
     "SYNTITY_BUILD_DIR=set:${PROJECT_BINARY_DIR}"
-    "SYNTITY_WASM_DIR=set:${SYN_WASM_DIR}"
     "UBSAN_OPTIONS=set:print_stacktrace=1")
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT_MODIFICATION "${environment}" SKIP_RETURN_CODE 77 TIMEOUT ${test_TIMEOUT})

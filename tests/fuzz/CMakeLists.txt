@@ -1,4 +1,5 @@
-# Each <name>.c here is the libFuzzer target fuzz_<name>.
+# Each <name>.c here is the libFuzzer target fuzz_<name>. Its test reads the seeds in
+# corpus/<name> and tries a few variations; `./dev fuzz` is for searching.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
@@ -9,4 +10,10 @@ foreach(source IN LISTS sources)
   syn_strict_warnings(fuzz_${name})
   # libFuzzer has no C header that declares the entry point.
   target_compile_options(fuzz_${name} PRIVATE -Wno-missing-prototypes)
+
+  set(found "${PROJECT_BINARY_DIR}/tried/${name}")
+  file(MAKE_DIRECTORY "${found}")
+  file(GLOB seeds CONFIGURE_DEPENDS corpus/${name})
+  syn_add_test(fuzz.${name}
+    COMMAND fuzz_${name} -seed=1 -runs=2000 "-artifact_prefix=${found}-" "${found}" ${seeds})
 endforeach()

@@ -1,0 +1,56 @@
+# ./dev build
+
+release=$root/build/release
+
+# The bindings that the parts found tools for, and what else they tell the release preset.
+native_bindings=""
+release_options=()
+
+configure_preset() {
+    local options=()
+    if [[ $1 == release ]]; then
+        options=("-DSYN_BINDINGS=${native_bindings#;}" "${release_options[@]}")
+    fi
+    quietly "" cmake --preset "$1" ${options[@]+"${options[@]}"}
+}
+
+# Usage: build_preset PRESET [TARGET]
+build_preset() {
+    say "Building $1"
+    configure_preset "$1"
+    quietly "" cmake --build --preset "$1" --target "${2:-all}"
+}
+
+# Usage: build_product TARGET
+# Builds the JavaScript package, and a target of the release preset: syntity_product or all.
+build_product() {
+    mkdir -p "$root/build"
+    touch "$root/build/unfinished"
+    build_preset release "$1"
+    build_preset wasm
+    rm -f "$root/build/unfinished"
+}
+
+product_is_built() {
+    [[ -x $release/bin/syntity && ! -e $root/build/unfinished ]]
+}
+
+dev_build() {
+    if (($# == 0)); then
+        install_for build
+        build_product all
+        return
+    fi
+    local preset purposes=(build)
+    for preset; do
+        case $preset in
+        release | sanitize | minimal | wasm) ;;
+        fuzz) purposes+=(fuzz) ;;
+        *) fail "there is no preset '$preset'. Choose release, sanitize, minimal, wasm or fuzz." ;;
+        esac
+    done
+    install_for "${purposes[@]}"
+    for preset; do
+        build_preset "$preset"
+    done
+}

@@ -1,0 +1,53 @@
+# The library, the server and the program.
+
+c_needs() {
+    case $1 in
+    build)
+        need_command gcc "${CC:-cc}"
+        need_header libc6-dev stdio.h
+        need_command cmake cmake
+        need_command ninja-build ninja
+        need_command swig swig
+        need_header libcurl4-openssl-dev curl/curl.h
+        need_header libwebsockets-dev libwebsockets.h
+        need_header libsqlite3-dev sqlite3.h
+        need_header libjwt-dev jwt.h
+        need_header libcmocka-dev cmocka.h
+        need_on_debian libcjson-dev
+        need_on_debian libwslay-dev
+        need_on_debian duktape-dev
+        ;;
+    test)
+        need_command g++ "${CXX:-c++}"
+        need_command binutils nm
+        need_command openssl openssl
+        ;;
+    lint)
+        need_command git git
+        need_command clang clang
+        need_command clang-format clang-format
+        need_command clang-tidy clang-tidy
+        ;;
+    fuzz)
+        need_command clang clang
+        need_on_debian libclang-rt-dev
+        ;;
+    esac
+}
+
+c_lint() {
+    choose_files '\.[ch]$' || return 0
+    if $fix; then
+        clang-format -i "${files[@]}"
+    fi
+    check clang-format clang-format --dry-run --Werror "${files[@]}"
+
+    # Headers are checked through the sources that include them.
+    choose_files '\.c$' || return 0
+    local preset folders=()
+    for preset in release minimal fuzz wasm; do
+        configure_preset "$preset"
+        folders+=(--build "build/$preset")
+    done
+    check clang-tidy "$python" packaging/dev/tidy.py --cache build/tidy "${folders[@]}" "${files[@]}"
+}

@@ -1,0 +1,41 @@
+# The C# binding. Debian has no .NET SDK, so this part alone is optional.
+
+dotnet_major=10
+
+have_dotnet_sdk() {
+    have dotnet &&
+        dotnet --list-sdks 2>/dev/null | awk -F. -v major=$dotnet_major '
+            $1 >= major { found = 1 } END { exit !found }'
+}
+
+csharp_environment() {
+    # No banner, no telemetry, and no build server left running.
+    export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1
+    export MSBUILDDISABLENODEREUSE=1 UseSharedCompilation=false
+    if [[ -f $tools/dotnet/wanted ]]; then
+        export DOTNET_ROOT=$tools/dotnet/lib/dotnet
+        export PATH=$DOTNET_ROOT:$PATH
+        # That SDK would otherwise need the system to have ICU.
+        export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+    fi
+}
+
+csharp_prepare() {
+    [[ $1 == build ]] || return 0
+    csharp_environment
+    if have_dotnet_sdk || install_from_conda dotnet "dotnet-sdk=$dotnet_major"; then
+        native_bindings+=";csharp"
+    else
+        leave_out "C#" "install the .NET $dotnet_major SDK (https://dot.net), or micromamba, which fetches it"
+    fi
+}
+
+csharp_lint() {
+    [[ $native_bindings == *csharp* ]] || return 0
+    choose_files '\.cs$' || return 0
+    local verify=(--verify-no-changes)
+    if $fix; then
+        verify=(--verbosity quiet)
+    fi
+    check "dotnet format" dotnet format whitespace . --folder "${verify[@]}" --include "${files[@]}"
+}

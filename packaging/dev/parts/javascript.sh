@@ -1,0 +1,40 @@
+# The JavaScript binding.
+
+javascript_needs() {
+    case $1 in
+    build)
+        need_command emscripten emcc
+        need_command nodejs node
+        need_command npm npm
+        # Unpacks the source of cJSON, which is compiled to WebAssembly too.
+        need_on_debian dpkg-dev
+        ;;
+    test)
+        need_command chromium chromium
+        ;;
+    esac
+}
+
+javascript_prepare() {
+    local installed=$root/node_modules/.package-lock.json
+    if [[ $1 == build && ! $installed -nt $root/package-lock.json ]]; then
+        quietly "Installing with npm" npm ci
+    fi
+}
+
+javascript_lint() {
+    choose_files '\.(m?js|ts)$|^biome\.json$|tsconfig[^/]*\.json$' || return 0
+    local options=(--error-on-warnings --no-errors-on-unmatched)
+    if $fix; then
+        options+=(--write)
+    fi
+    check Biome node_modules/.bin/biome check "${options[@]}" "${files[@]}"
+
+    # The package's types depend on the generated wrapper.
+    choose_files '^(bindings|generator|samples)/.*\.(m?js|ts)$' || return 0
+    build_preset wasm
+    local project
+    while read -r project; do
+        check "tsc $project" node_modules/.bin/tsc --noEmit --project "$project"
+    done < <(git ls-files --cached --others --exclude-standard '*tsconfig.json')
+}

@@ -1,0 +1,32 @@
+# ./dev exec and demo
+
+use_build() {
+    export PATH=$release/bin:$PATH
+    export LD_LIBRARY_PATH=$release/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+    export PYTHONPATH=$release/python${PYTHONPATH:+:$PYTHONPATH}
+    export SYNTITY_BUILD_DIR=$release
+    local hook=$root/packaging/dev/node/register.mjs
+    export NODE_OPTIONS="--import=\"$hook\"${NODE_OPTIONS:+ $NODE_OPTIONS}"
+}
+
+# Builds only if that has never been done, so that it starts at once and several can run together.
+dev_exec() {
+    (($# > 0)) || fail "exec needs a command, such as: ./dev exec syntity --help"
+    if product_is_built; then
+        each_part environment
+    else
+        install_for build
+        build_product syntity_product
+    fi
+    use_build
+    exec "$@"
+}
+
+dev_demo() {
+    (($# == 0)) || fail "demo takes no arguments."
+    install_for build
+    build_product syntity_product
+    use_build
+    say ""
+    exec "$python" "$root/samples/demo.py"
+}

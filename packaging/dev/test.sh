@@ -1,0 +1,54 @@
+# ./dev test, simulate and fuzz
+
+has_tests_matching() {
+    ctest --test-dir "$root/build/$1" --show-only --tests-regex "$2" | grep ' Test *#' >/dev/null
+}
+
+dev_test() {
+    (($# <= 1)) || fail "test takes one pattern. Join several as 'python|csharp'."
+    local pattern=${1:-.} preset ran=() failed=()
+    install_for build test fuzz
+    for preset in release sanitize minimal fuzz; do
+        configure_preset "$preset"
+        has_tests_matching "$preset" "$pattern" || continue
+        if [[ $preset == release ]]; then
+            build_product
+        else
+            build_preset "$preset"
+        fi
+        ran+=("$preset")
+        (cd "$root" && ctest --preset "$preset" --tests-regex "$pattern" \
+            --parallel "${CTEST_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}") || failed+=("$preset")
+    done
+    ((${#ran[@]} > 0)) || fail "no test matches '$pattern'. 'ctest --preset release -N' lists them."
+    ((${#failed[@]} == 0)) || fail "tests failed in: ${failed[*]}"
+    say "All tests passed in: ${ran[*]}"
+}
+
+dev_simulate() {
+    install_for build
+    build_preset release syntity_simulator
+    exec "$release/tests/bin/syntity_simulator" "$@"
+}
+
+dev_fuzz() {
+    local name=${1:-} seconds=${2:-60} sources=$root/tests/fuzz
+    if [[ ! -f $sources/$name.c ]]; then
+        fail "choose a fuzzer: $(basename -s .c "$sources"/*.c | xargs)"
+    fi
+    [[ $seconds =~ ^[1-9][0-9]*$ ]] || fail "'$seconds' is not a number of seconds."
+    install_for build fuzz
+    build_preset fuzz "fuzz_$name"
+
+    # New inputs go to the first folder, so the committed seeds stay as they are.
+    local found=$root/build/fuzz/found/$name
+    local arguments=("-max_total_time=$seconds" -timeout=10 "-artifact_prefix=$found-" "$found")
+    mkdir -p "$found"
+    if [[ -d $sources/corpus/$name ]]; then
+        arguments+=("$sources/corpus/$name")
+    fi
+    if [[ -f $sources/$name.dict ]]; then
+        arguments+=("-dict=$sources/$name.dict")
+    fi
+    exec "$root/build/fuzz/bin/fuzz_$name" "${arguments[@]}"
+}
