@@ -3,12 +3,15 @@
 #define SYN_SCHEMA_SCHEMA_H
 
 #include "base/common.h"
+#include "schema/names.h"
 #include "syntity/engine.h"
 #include "syntity/value.h"
 
 /** The types in one world, known and unknown together, which a handle has 12 bits for. */
 #define SYN_MAX_TYPES 4000
 #define SYN_MAX_PROPERTIES 1024
+#define SYN_MAX_OPTIONS 1024
+#define SYN_MAX_DOCUMENT_BYTES 16777216
 #define SYN_MAX_KEY 64510
 #define SYN_MAX_TYPE_ID ((UINT64_C(1) << 53) - 1)
 
@@ -43,10 +46,11 @@ typedef struct syn_property {
     uint32_t option_count;
     syn_text name;
     syn_text description;
-    syn_text extras;
+    syn_text extras;       /**< Unknown members, as a JSON object. */
+    syn_text range_extras; /**< Those of its range. */
 } syn_property;
 
-/** A component type or an interface. */
+/** A component type, or an interface, whose properties are keyed from 0 in the order declared. */
 typedef struct syn_type {
     syn_type_id type_id;
     uint32_t index; /**< In the engine's `types`, and of its pool in every world. */
@@ -56,7 +60,10 @@ typedef struct syn_type {
     bool built_in;
     const syn_property *properties; /**< By key. */
     uint32_t property_count;
-    const struct syn_type *const *interfaces;
+    syn_names property_names;
+    const uint32_t *reserved_keys; /**< In order. */
+    uint32_t reserved_key_count;
+    const struct syn_type *const *interfaces; /**< By name. */
     uint32_t interface_count;
     syn_text name;
     syn_text id;
@@ -68,6 +75,8 @@ struct syn_engine {
     const syn_type *types; /**< Component types by typeId, then interfaces by name. */
     uint32_t type_count;
     uint32_t component_type_count;
+    const syn_type_id *reserved_type_ids; /**< In order. */
+    uint32_t reserved_type_id_count;
     const syn_type *pose;               /**< The built-in interface of position, rotation, scale. */
     struct syn_engine_storage *storage; /**< The reference count, and what all this points to. */
 };
@@ -82,9 +91,23 @@ const syn_type *syn_schema_type(const syn_engine *engine, syn_type_id type_id);
 /** By name or namespaced id. */
 const syn_type *syn_schema_type_named(const syn_engine *engine, syn_text name);
 
-const syn_property *syn_schema_property(const syn_type *type, uint32_t key);
+/** The general case of syn_schema_property. */
+const syn_property *syn_schema_search_property(const syn_type *type, uint32_t key);
 
-const syn_property *syn_schema_property_named(const syn_type *type, syn_text name);
+static inline const syn_property *syn_schema_property(const syn_type *type, uint32_t key) {
+    /* Most schemas count their keys from 0. */
+    if (SYN_LIKELY(key < type->property_count && type->properties[key].key == key)) {
+        return &type->properties[key];
+    }
+    return syn_schema_search_property(type, key);
+}
+
+static inline const syn_property *syn_schema_property_named(const syn_type *type, syn_text name) {
+    return syn_names_find(&type->property_names, name);
+}
+
+/** "color", and "" for none. */
+const char *syn_format_word(syn_format format);
 
 /** Whether `type` is `wanted` or implements it. */
 bool syn_schema_matches(const syn_type *type, const syn_type *wanted);

@@ -16,6 +16,9 @@ syn_status syn_check_type(syn_value_type type, const syn_value *value, syn_error
 /** Checks a well-formed value against the range, the options and `maxBytes`. */
 syn_status syn_check_rules(const syn_property *property, const syn_value *value, syn_error *error);
 
+/** Whether two well-formed values are equal. Maps must be sorted, and -0 equals 0. */
+bool syn_values_match(const syn_value *left, const syn_value *right);
+
 /** Copies a well-formed map's `as.text.length` bytes to `out_bytes`, sorted by key.
  * Refuses a repeated key with SYN_ERR_VALUE. */
 syn_status syn_sort_map(const syn_value *map, char *out_bytes, syn_error *error);

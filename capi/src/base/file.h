@@ -1,0 +1,22 @@
+/* Reading files whose paths are UTF-8 on every platform. */
+#ifndef SYN_BASE_FILE_H
+#define SYN_BASE_FILE_H
+
+#include <stdio.h>
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+/** Like fopen. */
+FILE *syn_file_open(const char *path, const char *mode);
+
+/* These append to `contents`. They fail with SYN_ERR_NOT_FOUND, SYN_ERR_LIMIT past `max_bytes`, or
+ * SYN_ERR_MEMORY; the message does not repeat the path. */
+
+syn_status syn_file_read(const char *path, uint32_t max_bytes, syn_buffer *contents,
+                         syn_error *error);
+
+syn_status syn_file_read_stream(FILE *file, uint32_t max_bytes, syn_buffer *contents,
+                                syn_error *error);
+
+#endif

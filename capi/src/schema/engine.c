@@ -1,0 +1,271 @@
+/* Making an engine from documents, and looking things up in it. */
+#include <stdatomic.h>
+
+#include "base/text.h"
+#include "embedded/syn_builtin_schemas.h"
+#include "schema/documents.h"
+#include "schema/export.h"
+#include "schema/registry.h"
+#include "schema/report.h"
+
+typedef struct syn_engine_storage {
+    syn_engine engine;
+    atomic_uint references;
+    syn_arena arena;
+    syn_names type_names;
+    syn_table type_indexes;
+    syn_buffer exported;
+    syn_text json;
+} syn_engine_storage;
+
+static void parse_source(syn_reader *reader, syn_source *source, const syn_document *document) {
+    const syn_json *scan = &source->tree.scan;
+    source->name = document->name;
+    reader->source = source;
+    if (document->failure.length > 0) {
+        syn_reader_note(reader, SYN_SEVERITY_ERROR, UINT32_MAX, "", document->failure.data);
+        return;
+    }
+    syn_tree_parse(&source->tree, document->bytes);
+    if (scan->error.status != SYN_OK) {
+        reader->scratch.failed |= scan->error.status == SYN_ERR_MEMORY;
+        syn_reader_note(reader, SYN_SEVERITY_ERROR, scan->error_offset, scan->error_path.text,
+                        scan->error.text);
+    }
+}
+
+/* Interfaces go first, so that the order of documents does not matter to their implementers. */
+static void register_sources(syn_registry *registry, syn_reader *reader, const syn_source *sources,
+                             uint32_t count) {
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t index = 0; index < count; index++) {
+            reader->source = &sources[index];
+            syn_registry_read(registry, reader, pass == 0);
+        }
+    }
+}
+
+static int compare_type_ids(const void *left, const void *right) {
+    syn_type_id left_id = *(const syn_type_id *)left;
+    syn_type_id right_id = *(const syn_type_id *)right;
+    return (left_id > right_id) - (left_id < right_id);
+}
+
+static int compare_types(const void *left_type, const void *right_type) {
+    const syn_type *left = left_type;
+    const syn_type *right = right_type;
+    if (left->is_interface != right->is_interface) {
+        return left->is_interface ? 1 : -1;
+    }
+    return left->is_interface ? syn_text_compare(left->name, right->name)
+                              : compare_type_ids(&left->type_id, &right->type_id);
+}
+
+static bool index_types(syn_engine_storage *storage, syn_type *types) {
+    syn_engine *engine = &storage->engine;
+    if (!syn_names_create(&storage->type_names, &storage->arena, engine->type_count * 2) ||
+        !syn_table_reserve(&storage->type_indexes, engine->type_count)) {
+        return false;
+    }
+    for (uint32_t index = 0; index < engine->type_count; index++) {
+        syn_type *type = &types[index];
+        type->index = index;
+        if (type->is_interface) {
+            type->type_id = SYN_FIRST_INTERFACE_ID + index;
+        } else {
+            engine->component_type_count++;
+        }
+        syn_table_put(&storage->type_indexes, 0, type->type_id, index);
+        syn_names_add(&storage->type_names, type->name, type);
+        syn_names_add(&storage->type_names, type->id, type);
+    }
+    return true;
+}
+
+/* Points a type at the engine's interfaces instead of the registry's. */
+static bool relink_interfaces(syn_engine_storage *storage, syn_type *type) {
+    const syn_type **interfaces =
+        syn_arena_allocate(&storage->arena, type->interface_count, sizeof(syn_type *));
+    for (uint32_t index = 0; interfaces && index < type->interface_count; index++) {
+        interfaces[index] = syn_names_find(&storage->type_names, type->interfaces[index]->name);
+    }
+    type->interfaces = interfaces;
+    return interfaces != NULL;
+}
+
+static bool settle_types(syn_engine_storage *storage, const syn_registry *registry) {
+    syn_engine *engine = &storage->engine;
+    syn_type *types = syn_arena_allocate(&storage->arena, registry->types.count, sizeof *types);
+    if (!types) {
+        return false;
+    }
+    for (uint32_t index = 0; index < registry->types.count; index++) {
+        if (registry->types.items[index]->valid) {
+            types[engine->type_count++] = registry->types.items[index]->type;
+        }
+    }
+    qsort(types, engine->type_count, sizeof *types, compare_types);
+    engine->types = types;
+    bool settled = index_types(storage, types);
+    for (uint32_t index = 0; settled && index < engine->type_count; index++) {
+        settled = relink_interfaces(storage, &types[index]);
+    }
+    engine->pose = syn_schema_type_named(engine, syn_text_of("Pose"));
+    return settled;
+}
+
+static bool settle_stubs(syn_engine_storage *storage, const syn_table *reserved) {
+    syn_engine *engine = &storage->engine;
+    syn_type_id *type_ids = syn_arena_allocate(&storage->arena, reserved->count, sizeof *type_ids);
+    if (!type_ids) {
+        return false;
+    }
+    for (uint32_t index = 0; index < reserved->capacity; index++) {
+        if (reserved->slots[index].used) {
+            type_ids[engine->reserved_type_id_count++] = reserved->slots[index].low;
+        }
+    }
+    qsort(type_ids, reserved->count, sizeof *type_ids, compare_type_ids);
+    engine->reserved_type_ids = type_ids;
+    return true;
+}
+
+static syn_status settle(syn_engine_storage *storage, const syn_registry *registry) {
+    if (!settle_types(storage, registry) || !settle_stubs(storage, &registry->reserved)) {
+        return SYN_ERR_MEMORY;
+    }
+    syn_export_schemas(&storage->engine, &storage->exported);
+    storage->json = syn_buffer_text(&storage->exported);
+    return storage->exported.failed ? SYN_ERR_MEMORY : SYN_OK;
+}
+
+static syn_status build(syn_engine_storage *storage, const syn_documents *documents,
+                        bool skip_invalid, syn_report *report) {
+    const syn_document built_in = {.name = syn_text_of("the built-ins"),
+                                   .bytes = {syn_builtin_schemas, syn_builtin_schemas_length}};
+    uint32_t count = 1 + (documents ? documents->list.count : 0);
+    syn_source *sources = calloc(count, sizeof *sources);
+    if (!sources) {
+        return SYN_ERR_MEMORY;
+    }
+    syn_reader reader = {.kept = &storage->arena};
+    syn_registry registry = {.sources = sources};
+    for (uint32_t index = 0; index < count; index++) {
+        sources[index].index = index;
+        parse_source(&reader, &sources[index],
+                     index ? &documents->list.items[index - 1] : &built_in);
+    }
+    register_sources(&registry, &reader, sources, 1);
+    register_sources(&registry, &reader, sources + 1, count - 1);
+    syn_status status = SYN_ERR_MEMORY;
+    if (!syn_reader_out_of_memory(&reader) && syn_reader_report(&reader, report)) {
+        status = reader.error_count && !skip_invalid ? SYN_ERR_SCHEMA : settle(storage, &registry);
+    }
+    syn_registry_free(&registry);
+    syn_reader_free(&reader);
+    for (uint32_t index = 0; index < count; index++) {
+        syn_tree_free(&sources[index].tree);
+    }
+    free(sources);
+    return status;
+}
+
+static syn_status refuse(syn_report *report, syn_status status, const char *message) {
+    syn_report_clear(report);
+    syn_report_add(
+        report, &(syn_diagnostic){.severity = SYN_SEVERITY_ERROR, .message = syn_text_of(message)});
+    return status;
+}
+
+void syn_engine_options_init(syn_engine_options *options, uint32_t size) {
+    const syn_engine_options defaults = {0};
+    syn_sized_init(options, size, &defaults, sizeof defaults);
+}
+
+syn_status syn_engine_create(const syn_documents *documents, const syn_engine_options *options,
+                             syn_report *report, syn_engine **out_engine) {
+    syn_engine_options settings = {0};
+    if (!out_engine) {
+        return refuse(report, SYN_ERR_ARGUMENT, "out_engine is NULL");
+    }
+    *out_engine = NULL;
+    if (!syn_sized_read(&settings, sizeof settings, options)) {
+        return refuse(report, SYN_ERR_ARGUMENT,
+                      "the options have no size; fill them with syn_engine_options_init");
+    }
+    syn_report_clear(report);
+    syn_engine_storage *storage = calloc(1, sizeof *storage);
+    if (!storage) {
+        return refuse(report, SYN_ERR_MEMORY, "out of memory");
+    }
+    storage->engine.storage = storage;
+    atomic_init(&storage->references, 1);
+    syn_status status = build(storage, documents, settings.skip_invalid, report);
+    if (status != SYN_OK) {
+        syn_engine_destroy(&storage->engine);
+        return status == SYN_ERR_MEMORY ? refuse(report, status, "out of memory") : status;
+    }
+    *out_engine = &storage->engine;
+    return SYN_OK;
+}
+
+void syn_engine_retain(syn_engine *engine) {
+    atomic_fetch_add(&engine->storage->references, 1);
+}
+
+void syn_engine_destroy(syn_engine *engine) {
+    syn_engine_storage *storage = engine ? engine->storage : NULL;
+    if (storage && atomic_fetch_sub(&storage->references, 1) == 1) {
+        syn_arena_free(&storage->arena);
+        syn_table_free(&storage->type_indexes);
+        syn_buffer_free(&storage->exported);
+        free(storage);
+    }
+}
+
+syn_status syn_engine_schemas_json(const syn_engine *engine, syn_text *out_text) {
+    if (!engine || !out_text) {
+        return SYN_ERR_ARGUMENT;
+    }
+    *out_text = engine->storage->json;
+    return SYN_OK;
+}
+
+const syn_type *syn_schema_type(const syn_engine *engine, syn_type_id type_id) {
+    const uint64_t *index = syn_table_find(&engine->storage->type_indexes, 0, type_id);
+    return index ? &engine->types[*index] : NULL;
+}
+
+const syn_type *syn_schema_type_named(const syn_engine *engine, syn_text name) {
+    return syn_names_find(&engine->storage->type_names, name);
+}
+
+const syn_property *syn_schema_search_property(const syn_type *type, uint32_t key) {
+    uint32_t low = 0;
+    /* Keys are distinct, so none comes later than its own value. */
+    uint32_t high = key < type->property_count ? key + 1 : type->property_count;
+    if (high > 1 && type->properties[high - 2].key == key) {
+        return &type->properties[high - 2]; /* The keys count from 1. */
+    }
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (type->properties[middle].key == key) {
+            return &type->properties[middle];
+        }
+        if (type->properties[middle].key < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return NULL;
+}
+
+bool syn_schema_matches(const syn_type *type, const syn_type *wanted) {
+    for (uint32_t index = 0; index < type->interface_count; index++) {
+        if (type->interfaces[index] == wanted) {
+            return true;
+        }
+    }
+    return type == wanted;
+}

@@ -1,0 +1,131 @@
+#include "schema/export.h"
+
+#include "schema/literal.h"
+#include "schema/validate.h"
+
+static void put_text(syn_json_writer *writer, const char *name, syn_text text) {
+    if (text.length > 0) {
+        syn_json_put_string(syn_json_member(writer, name), text);
+    }
+}
+
+static void put_if_false(syn_json_writer *writer, const char *name, bool flag) {
+    if (!flag) {
+        syn_json_put_bool(syn_json_member(writer, name), false);
+    }
+}
+
+static void end_object(syn_json_writer *writer, syn_text extras) {
+    if (extras.length > 2) {
+        syn_json_put_raw(writer, (syn_text){extras.data + 1, extras.length - 2});
+    }
+    syn_json_end_object(writer);
+}
+
+static void put_stub(syn_json_writer *writer, const char *name, uint64_t number) {
+    syn_json_begin_object(writer, SYN_JSON_INLINE);
+    syn_json_put_int(syn_json_member(writer, name), (int64_t)number);
+    syn_json_put_bool(syn_json_member(writer, "reserved"), true);
+    syn_json_end_object(writer);
+}
+
+static void put_options(syn_json_writer *writer, const syn_property *property) {
+    syn_json_begin_array(syn_json_member(writer, "options"), SYN_JSON_BLOCK);
+    for (uint32_t index = 0; index < property->option_count; index++) {
+        const syn_option *option = &property->options[index];
+        syn_json_begin_object(writer, SYN_JSON_INLINE);
+        syn_json_put_string(syn_json_member(writer, "name"), option->name);
+        syn_json_put_value(syn_json_member(writer, "value"), &option->value);
+        put_text(writer, "description", option->description);
+        end_object(writer, option->extras);
+    }
+    syn_json_end_array(writer);
+}
+
+static void put_property(syn_json_writer *writer, const syn_property *property, bool of_interface) {
+    bool is_long = property->description.length > 0 || property->option_count > 0;
+    syn_json_begin_object(writer, is_long ? SYN_JSON_BLOCK : SYN_JSON_INLINE);
+    if (!of_interface) {
+        syn_json_put_int(syn_json_member(writer, "key"), property->key);
+    }
+    syn_json_put_string(syn_json_member(writer, "name"), property->name);
+    put_text(writer, "description", property->description);
+    put_text(writer, "type", syn_text_of(syn_type_word(property->type)));
+    put_text(writer, "format", syn_text_of(syn_format_word(property->format)));
+    if (!of_interface) {
+        syn_json_put_value(syn_json_member(writer, "defaultValue"), &property->default_value);
+    }
+    if (property->minimum.type != SYN_VALUE_NONE) {
+        syn_json_begin_object(syn_json_member(writer, "range"), SYN_JSON_INLINE);
+        syn_json_put_value(syn_json_member(writer, "min"), &property->minimum);
+        syn_json_put_value(syn_json_member(writer, "max"), &property->maximum);
+        end_object(writer, property->range_extras);
+    }
+    if (property->option_count > 0) {
+        put_options(writer, property);
+    }
+    if (property->max_bytes > 0) {
+        syn_json_put_int(syn_json_member(writer, "maxBytes"), property->max_bytes);
+    }
+    put_if_false(writer, "scriptable", property->scriptable);
+    end_object(writer, property->extras);
+}
+
+static void put_properties(syn_json_writer *writer, const syn_type *type) {
+    syn_json_begin_array(syn_json_member(writer, "properties"), SYN_JSON_BLOCK);
+    uint32_t live = 0;
+    uint32_t stub = 0;
+    while (live < type->property_count || stub < type->reserved_key_count) {
+        if (stub == type->reserved_key_count ||
+            (live < type->property_count &&
+             type->properties[live].key < type->reserved_keys[stub])) {
+            put_property(writer, &type->properties[live++], type->is_interface);
+        } else {
+            put_stub(writer, "key", type->reserved_keys[stub++]);
+        }
+    }
+    syn_json_end_array(writer);
+}
+
+static void put_type(syn_json_writer *writer, const syn_type *type) {
+    syn_json_begin_object(writer, SYN_JSON_BLOCK);
+    if (!type->is_interface) {
+        syn_json_put_int(syn_json_member(writer, "typeId"), (int64_t)type->type_id);
+    }
+    syn_json_put_string(syn_json_member(writer, type->is_interface ? "interface" : "name"),
+                        type->name);
+    put_text(writer, "id", type->id);
+    put_text(writer, "description", type->description);
+    if (type->interface_count > 0) {
+        syn_json_begin_array(syn_json_member(writer, "implements"), SYN_JSON_INLINE);
+        for (uint32_t index = 0; index < type->interface_count; index++) {
+            syn_json_put_string(writer, type->interfaces[index]->name);
+        }
+        syn_json_end_array(writer);
+    }
+    put_if_false(writer, "scriptable", type->scriptable);
+    put_if_false(writer, "replicate", type->replicate);
+    put_properties(writer, type);
+    end_object(writer, type->extras);
+}
+
+void syn_export_schemas(const syn_engine *engine, syn_buffer *buffer) {
+    syn_json_writer writer = {.buffer = buffer};
+    syn_json_begin_array(&writer, SYN_JSON_BLOCK);
+    for (uint32_t index = engine->component_type_count; index < engine->type_count; index++) {
+        put_type(&writer, &engine->types[index]);
+    }
+    uint32_t live = 0;
+    uint32_t stub = 0;
+    while (live < engine->component_type_count || stub < engine->reserved_type_id_count) {
+        if (stub == engine->reserved_type_id_count ||
+            (live < engine->component_type_count &&
+             engine->types[live].type_id < engine->reserved_type_ids[stub])) {
+            put_type(&writer, &engine->types[live++]);
+        } else {
+            put_stub(&writer, "typeId", engine->reserved_type_ids[stub++]);
+        }
+    }
+    syn_json_end_array(&writer);
+    syn_buffer_append_byte(buffer, '\n');
+}

@@ -1,0 +1,298 @@
+#include "schema/registry.h"
+
+#include <inttypes.h>
+
+#include "schema/evolve.h"
+#include "schema/validate.h"
+
+void syn_registry_free(syn_registry *registry) {
+    free(registry->types.items);
+    syn_table_free(&registry->reserved);
+}
+
+static const char *origin_of(const syn_reader *reader, const syn_source *source) {
+    if (source == reader->source) {
+        return "this document";
+    }
+    return source->name.length ? source->name.data : "another document";
+}
+
+static syn_registered *find_type_id(const syn_registry *registry, syn_type_id type_id) {
+    for (uint32_t index = 0; index < registry->types.count; index++) {
+        syn_registered *entry = registry->types.items[index];
+        if (!entry->type.is_interface && entry->type.type_id == type_id) {
+            return entry;
+        }
+    }
+    return NULL;
+}
+
+static syn_registered *find_name(const syn_registry *registry, syn_text name) {
+    for (uint32_t index = 0; name.length > 0 && index < registry->types.count; index++) {
+        syn_registered *entry = registry->types.items[index];
+        if (syn_text_equal(entry->type.name, name) || syn_text_equal(entry->type.id, name)) {
+            return entry;
+        }
+    }
+    return NULL;
+}
+
+static bool check_name_free(const syn_registry *registry, syn_reader *reader, const cJSON *item,
+                            syn_text name, const syn_registered *own) {
+    const syn_registered *holder = find_name(registry, name);
+    if (!holder || holder == own) {
+        return true;
+    }
+    if (holder->type.is_interface) {
+        return syn_reader_error(reader, item, "%s names an interface in %s; pick another name",
+                                syn_quote(name).text, origin_of(reader, holder->source));
+    }
+    return syn_reader_error(
+        reader, item, "%s already names typeId %" PRIu64 " in %s; pick another name",
+        syn_quote(name).text, holder->type.type_id, origin_of(reader, holder->source));
+}
+
+/* Finds the declaration that `draft` repeats, if any. False if its id or name is another's. */
+static bool claim_component(const syn_registry *registry, syn_reader *reader,
+                            const syn_draft *draft, syn_registered **out_earlier) {
+    const syn_type *type = &draft->type;
+    const cJSON *item = syn_tree_member(draft->item, "typeId");
+    const uint64_t *stub = syn_table_find(&registry->reserved, 0, type->type_id);
+    syn_registered *holder = find_type_id(registry, type->type_id);
+    bool is_free = true;
+    if (stub) {
+        is_free = syn_reader_error(reader, item,
+                                   "typeId %" PRIu64 " is reserved in %s; pick an unused typeId",
+                                   type->type_id, origin_of(reader, &registry->sources[*stub]));
+    } else if (holder && (holder->source == reader->source ||
+                          !syn_text_equal(holder->type.name, type->name))) {
+        is_free = syn_reader_error(
+            reader, item, "typeId %" PRIu64 " is taken by %s in %s; pick an unused typeId",
+            type->type_id, syn_quote(holder->type.name).text, origin_of(reader, holder->source));
+    }
+    is_free &=
+        check_name_free(registry, reader, syn_tree_member(draft->item, "name"), type->name, holder);
+    is_free &=
+        check_name_free(registry, reader, syn_tree_member(draft->item, "id"), type->id, holder);
+    *out_earlier = is_free ? holder : NULL;
+    return is_free;
+}
+
+static bool claim_interface(const syn_registry *registry, syn_reader *reader,
+                            const syn_draft *draft, syn_registered **out_earlier) {
+    syn_registered *holder = find_name(registry, draft->type.name);
+    bool repeats = holder && holder->type.is_interface && holder->source != reader->source;
+    *out_earlier = repeats ? holder : NULL;
+    return check_name_free(registry, reader, syn_tree_member(draft->item, "interface"),
+                           draft->type.name, *out_earlier);
+}
+
+static void reserve(syn_registry *registry, syn_reader *reader, const syn_draft *draft) {
+    syn_type_id type_id = draft->type.type_id;
+    const syn_registered *holder = find_type_id(registry, type_id);
+    if (holder) {
+        syn_reader_error(
+            reader, syn_tree_member(draft->item, "typeId"),
+            "typeId %" PRIu64 " is in use by %s in %s; remove either that or this stub", type_id,
+            syn_quote(holder->type.name).text, origin_of(reader, holder->source));
+    } else {
+        reader->scratch.failed |=
+            !syn_table_put(&registry->reserved, 0, type_id, reader->source->index);
+    }
+}
+
+static void check_implementer(syn_reader *reader, const syn_draft *draft, const cJSON *item,
+                              const syn_type *interface) {
+    for (uint32_t index = 0; index < interface->property_count; index++) {
+        const syn_property *wanted = &interface->properties[index];
+        const syn_draft_property *match = draft->properties;
+        const syn_draft_property *end = match + draft->property_count;
+        while (match < end && !syn_text_equal(match->property.name, wanted->name)) {
+            match++;
+        }
+        if (match == end) {
+            syn_reader_error(reader, item, "%s needs the %s property %s; add it",
+                             syn_quote(interface->name).text, syn_type_word(wanted->type),
+                             syn_quote(wanted->name).text);
+        } else if (match->property.type && match->property.type != wanted->type) {
+            syn_reader_error(reader, syn_tree_member(match->item, "type"),
+                             "%s needs %s to be of type %s; change the type",
+                             syn_quote(interface->name).text, syn_quote(wanted->name).text,
+                             syn_type_word(wanted->type));
+        }
+    }
+}
+
+static const syn_type *find_interface(const syn_registry *registry, syn_reader *reader,
+                                      const cJSON *item) {
+    if (!syn_read_kind(reader, item, SYN_JSON_STRING, "the name of an interface")) {
+        return NULL;
+    }
+    syn_suggestion suggestion = {.wanted = syn_text_of(item->valuestring)};
+    const syn_registered *entry = find_name(registry, suggestion.wanted);
+    if (entry && entry->type.is_interface) {
+        if (!entry->valid) {
+            syn_reader_error(reader, item, "the interface %s is invalid; mend it first",
+                             syn_quote(suggestion.wanted).text);
+        }
+        return entry->valid ? &entry->type : NULL;
+    }
+    for (uint32_t index = 0; index < registry->types.count; index++) {
+        if (registry->types.items[index]->type.is_interface &&
+            reader->error_count < SYN_MAX_FINDINGS) {
+            syn_suggestion_offer(&suggestion, registry->types.items[index]->type.name);
+        }
+    }
+    syn_reader_error(reader, item,
+                     "no interface is named %s; declare it, or load the document that does%s",
+                     syn_quote(suggestion.wanted).text, syn_suggestion_phrase(&suggestion).text);
+    return NULL;
+}
+
+static int compare_interfaces(const void *left, const void *right) {
+    return syn_text_compare((*(const syn_type *const *)left)->name,
+                            (*(const syn_type *const *)right)->name);
+}
+
+static void read_implements(const syn_registry *registry, syn_reader *reader, syn_draft *draft,
+                            const syn_type *earlier) {
+    const cJSON *list = syn_tree_member(draft->item, "implements");
+    syn_type *type = &draft->type;
+    if (earlier) {
+        type->interfaces = earlier->interfaces;
+        type->interface_count = earlier->interface_count;
+    }
+    if (!syn_read_kind(reader, list, SYN_JSON_ARRAY, "an array of names, as [\"Pose\"]")) {
+        return;
+    }
+    size_t most = (size_t)cJSON_GetArraySize(list) + type->interface_count;
+    const syn_type **interfaces = syn_arena_allocate(reader->kept, most, sizeof(syn_type *));
+    if (!interfaces) {
+        return;
+    }
+    for (uint32_t index = 0; index < type->interface_count; index++) {
+        interfaces[index] = type->interfaces[index];
+    }
+    type->interfaces = interfaces;
+    for (const cJSON *item = list->child; item; item = item->next) {
+        const syn_type *interface = find_interface(registry, reader, item);
+        if (interface && draft->has_properties && !syn_schema_matches(type, interface)) {
+            check_implementer(reader, draft, item, interface);
+            interfaces[type->interface_count++] = interface;
+        }
+    }
+    qsort(interfaces, type->interface_count, sizeof(syn_type *), compare_interfaces);
+}
+
+static int compare_keys(const void *left, const void *right) {
+    uint32_t left_key = *(const uint32_t *)left;
+    uint32_t right_key = *(const uint32_t *)right;
+    return (left_key > right_key) - (left_key < right_key);
+}
+
+static int compare_properties(const void *left, const void *right) {
+    return compare_keys(&((const syn_property *)left)->key, &((const syn_property *)right)->key);
+}
+
+/* Sorts, and drops repeats. Gives the count that is left. */
+static uint32_t sort_keys(uint32_t *keys, uint32_t count) {
+    qsort(keys, count, sizeof *keys, compare_keys);
+    uint32_t kept = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        if (kept == 0 || keys[kept - 1] != keys[index]) {
+            keys[kept++] = keys[index];
+        }
+    }
+    return kept;
+}
+
+static void settle_properties(syn_reader *reader, syn_draft *draft, const syn_type *earlier) {
+    syn_type *type = &draft->type;
+    uint32_t key_count = earlier ? earlier->reserved_key_count : 0;
+    uint32_t total = draft->property_count;
+    syn_property *properties = syn_arena_allocate(reader->kept, total, sizeof *properties);
+    uint32_t *keys = syn_arena_allocate(reader->kept, (size_t)total + key_count, sizeof *keys);
+    if (!properties || !keys || !syn_names_create(&type->property_names, reader->kept, total)) {
+        return;
+    }
+    if (key_count > 0) {
+        memcpy(keys, earlier->reserved_keys, key_count * sizeof *keys);
+    }
+    for (uint32_t index = 0; index < total; index++) {
+        if (draft->properties[index].reserved) {
+            keys[key_count++] = draft->properties[index].property.key;
+        } else {
+            properties[type->property_count++] = draft->properties[index].property;
+        }
+    }
+    qsort(properties, type->property_count, sizeof *properties, compare_properties);
+    for (uint32_t index = 0; index < type->property_count; index++) {
+        syn_names_add(&type->property_names, properties[index].name, &properties[index]);
+    }
+    type->properties = properties;
+    type->reserved_keys = keys;
+    type->reserved_key_count = sort_keys(keys, key_count);
+    if (type->property_count + type->reserved_key_count > SYN_MAX_PROPERTIES) {
+        syn_reader_error(reader, draft->item,
+                         "with its earlier stubs the type is over the limit of %d properties; "
+                         "split it",
+                         SYN_MAX_PROPERTIES);
+    }
+}
+
+static syn_registered *add_entry(syn_registry *registry, syn_reader *reader, const cJSON *item) {
+    if (registry->types.count == SYN_MAX_TYPES) {
+        syn_reader_error(reader, item, "an engine holds at most %d types; load fewer",
+                         SYN_MAX_TYPES);
+        return NULL;
+    }
+    syn_registered *entry = syn_arena_allocate(&reader->scratch, 1, sizeof *entry);
+    if (!entry || !SYN_PUSH(registry->types, entry)) {
+        reader->scratch.failed = true;
+        return NULL;
+    }
+    return entry;
+}
+
+static void register_entry(syn_registry *registry, syn_reader *reader, const cJSON *item) {
+    uint32_t errors_before = reader->error_count;
+    syn_draft draft;
+    syn_read_entry(reader, item, &draft);
+    if (draft.reserved) {
+        if (draft.has_identity) {
+            reserve(registry, reader, &draft);
+        }
+        return;
+    }
+    syn_registered *entry = NULL;
+    bool claimed = draft.has_identity &&
+                   (draft.type.is_interface ? claim_interface(registry, reader, &draft, &entry)
+                                            : claim_component(registry, reader, &draft, &entry));
+    const syn_type *earlier = entry && entry->valid ? &entry->type : NULL;
+    if (earlier) {
+        syn_evolve(reader, &draft, earlier, origin_of(reader, entry->source));
+    }
+    if (!draft.type.is_interface) {
+        read_implements(registry, reader, &draft, earlier);
+    }
+    if (reader->error_count == errors_before) {
+        settle_properties(reader, &draft, earlier);
+    }
+    bool valid = reader->error_count == errors_before;
+    if (claimed && !entry) {
+        entry = add_entry(registry, reader, item);
+    }
+    if (entry && (valid || !earlier)) {
+        *entry = (syn_registered){draft.type, reader->source, valid};
+    }
+}
+
+void syn_registry_read(syn_registry *registry, syn_reader *reader, bool interfaces) {
+    const cJSON *root = reader->source->tree.root;
+    const cJSON *item = cJSON_IsArray(root) ? root->child : root;
+    for (; item && !syn_reader_out_of_memory(reader); item = item->next) {
+        if (syn_is_interface_entry(item) == interfaces) {
+            register_entry(registry, reader, item);
+        }
+    }
+}

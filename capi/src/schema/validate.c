@@ -1,0 +1,131 @@
+#include "schema/validate.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { LISTED_OPTIONS = 8 };
+
+static const char *article(syn_value_type type) {
+    return type == SYN_VALUE_INT ? "an" : "a";
+}
+
+SYN_NOINLINE static syn_status refuse_type(syn_value_type type, const syn_value *value,
+                                           syn_error *error) {
+    if (value->type < SYN_VALUE_BOOL || value->type > SYN_VALUE_MAP) {
+        return syn_error_set(error, SYN_ERR_TYPE, "expected %s %s, but got no value", article(type),
+                             syn_type_word(type));
+    }
+    return syn_error_set(error, SYN_ERR_TYPE, "%s is %s %s, not %s %s",
+                         syn_describe_value(value).text, article(value->type),
+                         syn_type_word(value->type), article(type), syn_type_word(type));
+}
+
+static syn_status check_string(syn_text text, const char *role, syn_error *error) {
+    uint32_t offset = 0;
+    const char *fault = syn_text_fault(text, &offset);
+    return fault ? syn_error_set(error, SYN_ERR_VALUE, "%s%s %s (at byte %u)", role,
+                                 syn_quote(text).text, fault, offset)
+                 : SYN_OK;
+}
+
+static syn_status check_map(const syn_value *map, syn_error *error) {
+    uint32_t cursor = 0;
+    uint32_t count = 0;
+    syn_text key;
+    syn_text text;
+    for (; syn_map_next(map, &cursor, &key, &text) == SYN_OK; count++) {
+        SYN_TRY(check_string(key, "the map key ", error));
+        SYN_TRY(check_string(text, "the map value ", error));
+    }
+    if (cursor != map->as.text.length || count != map->count) {
+        return syn_error_set(error, SYN_ERR_VALUE,
+                             "%s is not packed as key, NUL, value, NUL for each entry; a key or a "
+                             "value contains NUL, or the count is wrong",
+                             syn_describe_value(map).text);
+    }
+    return SYN_OK;
+}
+
+SYN_NOINLINE static syn_status check_text(const syn_value *value, syn_error *error) {
+    syn_text text = value->as.text;
+    if (!text.data && text.length > 0) {
+        return syn_error_set(error, SYN_ERR_ARGUMENT, "the text is NULL, but its length is %u",
+                             text.length);
+    }
+    if (text.length > SYN_MAX_VALUE_BYTES) {
+        return syn_error_set(error, SYN_ERR_VALUE, "the value has %u bytes, over the limit of %d",
+                             text.length, SYN_MAX_VALUE_BYTES);
+    }
+    return value->type == SYN_VALUE_MAP ? check_map(value, error) : check_string(text, "", error);
+}
+
+SYN_NOINLINE static syn_status refuse_infinite(const syn_value *value, syn_error *error) {
+    return syn_error_set(error, SYN_ERR_VALUE, "%s is not finite", syn_describe_value(value).text);
+}
+
+syn_status syn_check_type(syn_value_type type, const syn_value *value, syn_error *error) {
+    if (value->type != type || type < SYN_VALUE_BOOL || type > SYN_VALUE_MAP) {
+        return refuse_type(type, value, error);
+    }
+    for (uint32_t lane = 0; lane < syn_lane_count(type); lane++) {
+        if (!isfinite(value->as.vector[lane])) {
+            return refuse_infinite(value, error);
+        }
+    }
+    return syn_is_text_type(type) ? check_text(value, error) : SYN_OK;
+}
+
+SYN_NOINLINE static syn_status refuse_range(const syn_property *property, const syn_value *value,
+                                            syn_error *error) {
+    return syn_error_set(
+        error, SYN_ERR_RANGE, "%s is outside the range %s to %s", syn_describe_value(value).text,
+        syn_describe_value(&property->minimum).text, syn_describe_value(&property->maximum).text);
+}
+
+SYN_NOINLINE static syn_status refuse_option(const syn_property *property, const syn_value *value,
+                                             syn_error *error) {
+    char list[640] = "";
+    size_t used = 0;
+    uint32_t index = 0;
+    for (; index < property->option_count && index < LISTED_OPTIONS && used < sizeof list / 2;
+         index++) {
+        const syn_option *option = &property->options[index];
+        syn_quoted name = syn_quote(option->name);
+        used += (size_t)snprintf(list + used, sizeof list - used, "%s%s (%.*s)", index ? ", " : "",
+                                 syn_describe_value(&option->value).text,
+                                 (int)strlen(name.text) - 2, name.text + 1);
+    }
+    if (index < property->option_count) {
+        (void)snprintf(list + used, sizeof list - used, " and %u more",
+                       property->option_count - index);
+    }
+    return syn_error_set(error, SYN_ERR_OPTION, "%s is not one of the options %s",
+                         syn_describe_value(value).text, list);
+}
+
+static bool in_range(const syn_property *property, const syn_value *value) {
+    const syn_value *minimum = &property->minimum;
+    const syn_value *maximum = &property->maximum;
+    if (minimum->type == SYN_VALUE_INT) {
+        return value->as.integer >= minimum->as.integer && value->as.integer <= maximum->as.integer;
+    }
+    return minimum->type == SYN_VALUE_NONE ||
+           (value->as.number >= minimum->as.number && value->as.number <= maximum->as.number);
+}
+
+syn_status syn_check_rules(const syn_property *property, const syn_value *value, syn_error *error) {
+    if (!in_range(property, value)) {
+        return refuse_range(property, value, error);
+    }
+    if (property->max_bytes > 0 && value->as.text.length > property->max_bytes) {
+        return syn_error_set(error, SYN_ERR_VALUE,
+                             "the value has %u bytes, over its maxBytes of %u",
+                             value->as.text.length, property->max_bytes);
+    }
+    for (uint32_t index = 0; index < property->option_count; index++) {
+        if (syn_values_match(&property->options[index].value, value)) {
+            return SYN_OK;
+        }
+    }
+    return property->option_count ? refuse_option(property, value, error) : SYN_OK;
+}
