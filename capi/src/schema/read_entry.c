@@ -143,6 +143,7 @@ void syn_read_entry(syn_reader *reader, const cJSON *item, syn_draft *out_draft)
                              .type = {.scriptable = true,
                                       .replicate = true,
                                       .built_in = reader->source->index == 0,
+                                      .declared = reader->source->index > 0,
                                       .name = empty,
                                       .id = empty,
                                       .description = empty,

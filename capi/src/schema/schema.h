@@ -58,6 +58,7 @@ typedef struct syn_type {
     bool scriptable;
     bool replicate;
     bool built_in;
+    bool declared;                  /**< By a document of the host, as a built-in may be again. */
     const syn_property *properties; /**< By key. */
     uint32_t property_count;
     syn_names property_names;

@@ -1,0 +1,80 @@
+/* Reading the files that commands are given. */
+#include "base/file.h"
+#include "base/text.h"
+#include "command.h"
+#include "schema/documents.h"
+#include "schema/schema.h"
+
+static bool is_standard_input(const char *path) {
+    return strcmp(path, "-") == 0;
+}
+
+int cli_read_file(const char *path, uint32_t max_bytes, syn_buffer *contents) {
+    syn_error error;
+    syn_status status = is_standard_input(path)
+                            ? syn_file_read_stream(stdin, max_bytes, contents, &error)
+                            : syn_file_read(path, max_bytes, contents, &error);
+    return status == SYN_OK ? CLI_OK : cli_fail("%s: %s", path, error.text);
+}
+
+static syn_status add_document(syn_documents *documents, const char *path) {
+    if (!is_standard_input(path)) {
+        return syn_documents_add_file(documents, SYN_TEXT(path));
+    }
+    syn_text name = syn_text_of("<stdin>");
+    syn_buffer contents = {0};
+    syn_error error;
+    syn_status status =
+        syn_file_read_stream(stdin, SYN_MAX_DOCUMENT_BYTES, &contents, &error) == SYN_OK
+            ? syn_documents_add(documents, name.data, name.length, contents.data, contents.length)
+            : syn_documents_add_failure(documents, name, error.text);
+    syn_buffer_free(&contents);
+    return status;
+}
+
+syn_status cli_create_engine(const char *const *paths, uint32_t path_count, syn_report *report,
+                             syn_engine **out_engine) {
+    *out_engine = NULL;
+    syn_documents *documents = NULL;
+    syn_status status = syn_documents_create(&documents);
+    for (uint32_t index = 0; status == SYN_OK && index < path_count; index++) {
+        status = add_document(documents, paths[index]);
+    }
+    if (status == SYN_OK) {
+        status = syn_engine_create(documents, NULL, report, out_engine);
+    }
+    syn_documents_destroy(documents);
+    return status;
+}
+
+int cli_load_files(const char *const *paths, uint32_t path_count, syn_engine **out_engine) {
+    *out_engine = NULL;
+    syn_report *report = NULL;
+    syn_status status = syn_report_create(&report);
+    if (status == SYN_OK) {
+        status = cli_create_engine(paths, path_count, report, out_engine);
+    }
+    syn_text findings;
+    if (status != SYN_ERR_MEMORY && syn_report_text(report, &findings) == SYN_OK) {
+        (void)fputs(findings.data, stderr);
+    } else if (status != SYN_OK) {
+        cli_fail("out of memory");
+    }
+    syn_report_destroy(report);
+    return status == SYN_OK ? CLI_OK : CLI_FAILED;
+}
+
+int cli_load_engine(const cli_arguments *arguments, syn_engine **out_engine) {
+    *out_engine = NULL;
+    const char **paths = calloc((size_t)arguments->setting_count + 1, sizeof *paths);
+    if (!paths) {
+        return cli_fail("out of memory");
+    }
+    uint32_t count = 0;
+    for (; cli_value_at(arguments, "schemas", count); count++) {
+        paths[count] = cli_value_at(arguments, "schemas", count);
+    }
+    int status = cli_load_files(paths, count, out_engine);
+    free(paths);
+    return status;
+}
