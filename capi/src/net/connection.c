@@ -1,0 +1,274 @@
+/* Joins a world's replication client to a transport, and brings the link back when it ends. */
+#include "net/connection.h"
+
+#include "base/hash.h"
+#include "net/transport.h"
+#include "net/url.h"
+#include "sync/client.h"
+#include "world/world.h"
+
+enum {
+    OPENING_LIMIT_MS = 10000,
+    /** A longer gap between polls is the host's doing, and does not count against an attempt. */
+    OPENING_STEP_MS = 500,
+    FIRST_RETRY_MS = 100,
+    LONGEST_RETRY_MS = 5000
+};
+
+typedef struct connection {
+    syn_client *client;
+    syn_transport *transport; /**< NULL between attempts, and once closed. */
+    bool linked;              /**< Whether the client has been told that the transport is open. */
+    uint64_t attended_at;
+    uint32_t opening_ms;
+    uint64_t retry_at;
+    uint32_t retry_ms;
+    uint64_t random;
+    syn_world *world;
+    const char *ca_file;
+    char url[]; /**< Followed by the text of `ca_file`. */
+} connection;
+
+static connection *connection_of(const syn_world *world) {
+    return world->layers[SYN_LAYER_NET].self;
+}
+
+static uint64_t smaller(uint64_t left, uint64_t right) {
+    return left < right ? left : right;
+}
+
+static bool is_closed(const connection *self) {
+    return syn_client_state(self->client) == SYN_CONNECTION_CLOSED;
+}
+
+static void hang_up(connection *self) {
+    syn_transport_close(self->transport);
+    self->transport = NULL;
+    self->linked = false;
+}
+
+static void lose_link(connection *self, const syn_error *cause) {
+    syn_error why;
+    syn_error_set(&why, cause->status, "%s %s: %s",
+                  self->linked ? "disconnected from" : "cannot connect to", self->url, cause->text);
+    hang_up(self);
+    syn_client_link_down(self->client, &why);
+
+    /* Half of the delay is random, so that the peers of a restarted server do not return as one. */
+    uint32_t half = self->retry_ms / 2;
+    self->retry_at = syn_transport_now() + half + syn_random_next(&self->random) % half;
+    self->retry_ms = (uint32_t)smaller(self->retry_ms * 2, LONGEST_RETRY_MS);
+}
+
+static void dial(connection *self) {
+    syn_error error;
+    self->attended_at = syn_transport_now();
+    self->opening_ms = 0;
+    if (syn_transport_open(self->url, self->ca_file, SYN_MAX_WIRE_BYTES, &self->transport,
+                           &error) != SYN_OK) {
+        self->transport = NULL;
+        lose_link(self, &error);
+    }
+}
+
+static void watch_opening(connection *self, uint64_t now) {
+    self->opening_ms += (uint32_t)smaller(now - self->attended_at, 2 * OPENING_STEP_MS);
+    self->attended_at = now;
+    if (self->opening_ms >= OPENING_LIMIT_MS) {
+        syn_error error;
+        syn_error_set(&error, SYN_ERR_NETWORK, "no answer in %d seconds", OPENING_LIMIT_MS / 1000);
+        lose_link(self, &error);
+    }
+}
+
+/** Waits up to `timeout_ms`, applies what has arrived, and says whether anything happened. */
+static bool receive(connection *self, uint32_t timeout_ms) {
+    if (!self->transport && !is_closed(self)) {
+        if (timeout_ms > 0) {
+            syn_transport_sleep(timeout_ms);
+        }
+        if (syn_transport_now() >= self->retry_at) {
+            dial(self);
+        }
+        timeout_ms = 0;
+    }
+    if (!self->transport) {
+        return is_closed(self);
+    }
+    syn_transport_state state = syn_transport_pump(self->transport, timeout_ms);
+    uint64_t now = syn_transport_now();
+    if (state == SYN_TRANSPORT_OPENING) {
+        watch_opening(self, now);
+        return !self->transport;
+    }
+    const uint8_t *bytes = NULL;
+    uint32_t length = 0;
+    bool received = syn_transport_receive(self->transport, &bytes, &length);
+    if (!self->linked && (received || state == SYN_TRANSPORT_OPEN)) {
+        self->linked = true;
+        syn_client_link_up(self->client, now);
+    }
+    for (bool more = received; more;) {
+        syn_client_receive(self->client, bytes, length, now);
+        more = syn_transport_receive(self->transport, &bytes, &length);
+    }
+    syn_client_apply(self->client, now);
+    if (syn_client_state(self->client) == SYN_CONNECTION_CONNECTED) {
+        self->retry_ms = FIRST_RETRY_MS;
+    }
+    if (state == SYN_TRANSPORT_CLOSED) {
+        const syn_error *verdict = syn_client_verdict(self->client);
+        lose_link(self, verdict ? verdict : syn_transport_error(self->transport));
+    }
+    return received || state == SYN_TRANSPORT_CLOSED;
+}
+
+static syn_status write_queued(connection *self) {
+    const uint8_t *bytes = NULL;
+    uint32_t length = 0;
+    while (self->linked && syn_client_next_message(self->client, &bytes, &length)) {
+        SYN_TRY(syn_transport_send(self->transport, bytes, length));
+    }
+    return SYN_OK;
+}
+
+static void send_edits(connection *self, bool ticked) {
+    syn_client_send(self->client, syn_transport_now(), ticked);
+    syn_status status = write_queued(self);
+    const syn_error *verdict = self->linked ? syn_client_verdict(self->client) : NULL;
+    if (verdict) {
+        lose_link(self, verdict);
+    } else if (status != SYN_OK) {
+        syn_error error;
+        syn_error_set(&error, status, "a message could not be sent");
+        lose_link(self, &error);
+    }
+}
+
+uint32_t syn_connection_idle_ms(const syn_world *world) {
+    const connection *self = world ? connection_of(world) : NULL;
+    if (!self || is_closed(self)) {
+        return UINT32_MAX;
+    }
+    if (self->transport && !self->linked) {
+        return OPENING_STEP_MS;
+    }
+    uint64_t due = self->linked ? syn_client_deadline(self->client) : self->retry_at;
+    uint64_t now = syn_transport_now();
+    return due > now ? (uint32_t)smaller(due - now, UINT32_MAX) : 0;
+}
+
+syn_status syn_world_poll(syn_world *world, uint32_t timeout_ms) {
+    SYN_REQUIRE(world, true);
+    SYN_TRY(syn_connection_check_moment(world, "poll"));
+    connection *self = connection_of(world);
+    if (!self) {
+        return SYN_OK;
+    }
+    /* Reading comes first, or a host that was away would take its own absence for silence. */
+    bool happened = receive(self, 0);
+    send_edits(self, false);
+    if (!happened && timeout_ms > 0 && syn_transport_can_wait()) {
+        (void)receive(self, (uint32_t)smaller(timeout_ms, syn_connection_idle_ms(world)));
+        send_edits(self, false);
+    }
+    return SYN_OK;
+}
+
+static syn_status time_out(syn_world *world, uint32_t timeout_ms) {
+    const connection *self = connection_of(world);
+    syn_connection_info info = syn_client_info(self->client, syn_transport_now());
+    bool away = info.state == SYN_CONNECTION_RECONNECTING;
+    return syn_fail(world, SYN_ERR_TIMEOUT, "%s did not answer in %u ms%s%s", self->url, timeout_ms,
+                    away ? "; reconnecting after: " : "", away ? info.reason.data : "");
+}
+
+syn_status syn_ticket_wait(syn_world *world, syn_ticket ticket, uint32_t timeout_ms) {
+    uint64_t deadline = syn_transport_now() + (syn_transport_can_wait() ? timeout_ms : 0);
+    syn_status status = syn_ticket_status(world, ticket);
+    for (bool first = true; status == SYN_PENDING; first = false) {
+        uint64_t now = syn_transport_now();
+        if (now >= deadline && !first) {
+            return time_out(world, timeout_ms);
+        }
+        SYN_TRY(syn_world_poll(world, first ? 0 : (uint32_t)(deadline - now)));
+        status = syn_ticket_status(world, ticket);
+    }
+    return status;
+}
+
+static syn_status begin_tick(void *self) {
+    (void)receive(self, 0);
+    return SYN_OK;
+}
+
+static syn_status end_tick(void *self) {
+    send_edits(self, true);
+    return SYN_OK;
+}
+
+static void say_goodbye(connection *self) {
+    syn_client_close(self->client);
+    (void)write_queued(self);
+    hang_up(self);
+}
+
+static void destroy(void *layer) {
+    connection *self = layer;
+    /* Inside an edit the client cannot be called; the server then waits out the session's grace. */
+    if (self->world->journal.depth == 0) {
+        say_goodbye(self);
+    }
+    hang_up(self);
+    free(self);
+}
+
+syn_status syn_world_disconnect(syn_world *world) {
+    SYN_REQUIRE(world, true);
+    SYN_TRY(syn_connection_check_moment(world, "disconnect"));
+    if (connection_of(world)) {
+        say_goodbye(connection_of(world));
+    }
+    return SYN_OK;
+}
+
+static connection *make_connection(syn_world *world, syn_text url, syn_text ca_file) {
+    connection *self = calloc(1, sizeof *self + url.length + ca_file.length + 2);
+    if (self) {
+        char *ca_text = self->url + url.length + 1;
+        memcpy(self->url, url.data, url.length);
+        memcpy(ca_text, ca_file.data, ca_file.length);
+        self->ca_file = ca_text;
+        self->world = world;
+        self->retry_ms = FIRST_RETRY_MS;
+        self->random = world->random[0] ^ syn_transport_now();
+    }
+    return self;
+}
+
+syn_status syn_world_connect(syn_world *world, const char *url, uint32_t url_length,
+                             const syn_connect_options *options, syn_ticket *out_ticket) {
+    SYN_REQUIRE(world, (url || url_length == 0) && out_ticket);
+    SYN_TRY(syn_connection_check_moment(world, "connect"));
+    syn_text address = {url ? url : "", url_length};
+    syn_url parsed;
+    syn_connect_options complete;
+    syn_error error;
+    if (syn_url_parse_space(address, &parsed, &error) != SYN_OK ||
+        syn_connect_options_read(options, &complete, &error) != SYN_OK) {
+        return syn_fail(world, error.status, "%s", error.text);
+    }
+    connection *self = make_connection(world, address, complete.ca_file);
+    if (!self) {
+        return syn_fail_memory(world);
+    }
+    syn_status status = syn_client_attach(world, &complete, &self->client, out_ticket);
+    if (status != SYN_OK) {
+        free(self);
+        return status;
+    }
+    world->layers[SYN_LAYER_NET] = (syn_layer){
+        .self = self, .destroy = destroy, .begin_tick = begin_tick, .end_tick = end_tick};
+    dial(self);
+    return SYN_OK;
+}

@@ -1,0 +1,20 @@
+/* What the network layer offers beyond the public API. */
+#ifndef SYN_NET_CONNECTION_H
+#define SYN_NET_CONNECTION_H
+
+#include "base/error.h"
+#include "syntity/connection.h"
+
+/** How long until syn_world_poll has work if nothing arrives, or UINT32_MAX for never. */
+uint32_t syn_connection_idle_ms(const syn_world *world);
+
+/** Lays a caller's options, which may be NULL, over the defaults, and checks them. Texts that were
+ * NULL become empty ones. */
+syn_status syn_connect_options_read(const syn_connect_options *given,
+                                    syn_connect_options *out_options, syn_error *error);
+
+/** Gives SYN_ERR_STATE, saying that the world cannot do `action`, inside a transaction or a tick.
+ */
+syn_status syn_connection_check_moment(syn_world *world, const char *action);
+
+#endif

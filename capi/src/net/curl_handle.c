@@ -1,0 +1,106 @@
+#include "net/curl_handle.h"
+
+#include <sys/stat.h>
+
+#include "base/text.h"
+#include "net/url.h"
+
+/** From this version on libcurl can abandon a DNS lookup, and its TLS writes raise no SIGPIPE. */
+#define CURL_7_87 0x075700
+
+static bool exists(const char *path) {
+    struct stat facts;
+    return path && stat(path, &facts) == 0;
+}
+
+static CURLcode trust_only(CURL *easy, const char *file, const char *folder) {
+    /* Some TLS libraries take no folder, which matters only if one is wanted. */
+    CURLcode code = curl_easy_setopt(easy, CURLOPT_CAPATH, folder);
+    return folder && code != CURLE_OK ? code : curl_easy_setopt(easy, CURLOPT_CAINFO, file);
+}
+
+/* A bundled libcurl knows only where the roots were on the machine that built it. */
+static CURLcode trust_system(CURL *easy) {
+    static const char *const bundles[] = {
+        "/etc/ssl/certs/ca-certificates.crt", /* Debian, Ubuntu, Arch */
+        "/etc/pki/tls/certs/ca-bundle.crt",   /* Fedora, RHEL */
+        "/etc/ssl/ca-bundle.pem",             /* openSUSE */
+        "/etc/ssl/cert.pem",                  /* Alpine, macOS, the BSDs */
+    };
+    const char *file = getenv("SSL_CERT_FILE");
+    const char *folder = getenv("SSL_CERT_DIR");
+    if (exists(file) || exists(folder)) {
+        return trust_only(easy, exists(file) ? file : NULL, exists(folder) ? folder : NULL);
+    }
+    for (size_t index = 0; index < SYN_COUNT_OF(bundles); index++) {
+        if (exists(bundles[index])) {
+            return trust_only(easy, bundles[index], NULL);
+        }
+    }
+    return curl_easy_setopt(easy, CURLOPT_SSL_OPTIONS, (long)CURLSSLOPT_NATIVE_CA);
+}
+
+static bool is_loopback(const char *url) {
+    const char *start = strstr(url, "://");
+    syn_text host;
+    int32_t port = 0;
+    return start &&
+           syn_split_authority((syn_text){start + 3, (uint32_t)strcspn(start + 3, "/?#")}, &host,
+                               &port) &&
+           syn_host_is_loopback(host);
+}
+
+syn_status syn_curl_open(syn_curl *curl, const char *url, const char *ca_file, syn_error *error) {
+    *curl = (syn_curl){0};
+    /* This initialises libcurl if need be. Nothing undoes that, since the host may use it too. */
+    CURL *easy = curl->easy = curl_easy_init();
+    if (!easy) {
+        return syn_error_set(error, SYN_ERR_MEMORY, "libcurl could not start");
+    }
+    bool recent = curl_version_info(CURLVERSION_NOW)->version_num >= CURL_7_87;
+    (void)curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, curl->failure);
+    /* An older libcurl must be left to ignore SIGPIPE around its own writes. */
+    (void)curl_easy_setopt(easy, CURLOPT_NOSIGNAL, (long)recent);
+#if LIBCURL_VERSION_NUM >= CURL_7_87
+    (void)curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
+#endif
+    /* Raw sends crash libcurl on a connection that has negotiated HTTP/2. */
+    (void)curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    (void)curl_easy_setopt(easy, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
+    CURLcode code = curl_easy_setopt(easy, CURLOPT_URL, url);
+    if (code == CURLE_OK && is_loopback(url)) {
+        /* As in browsers: a proxy's loopback is not the one that was meant. */
+        code = curl_easy_setopt(easy, CURLOPT_PROXY, "");
+    }
+    if (code == CURLE_OK) {
+        code = ca_file[0] ? trust_only(easy, ca_file, NULL) : trust_system(easy);
+    }
+    return code == CURLE_OK ? SYN_OK : syn_curl_error(curl, code, error);
+}
+
+void syn_curl_close(syn_curl *curl) {
+    curl_easy_cleanup(curl->easy);
+    curl->easy = NULL;
+}
+
+syn_status syn_curl_error(const syn_curl *curl, CURLcode code, syn_error *error) {
+    const char *detail = curl->failure[0] ? curl->failure : curl_easy_strerror(code);
+    switch (code) {
+    case CURLE_OUT_OF_MEMORY:
+        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+    case CURLE_OPERATION_TIMEDOUT:
+        return syn_error_set(error, SYN_ERR_NETWORK, "the server did not answer (%s)", detail);
+    case CURLE_PEER_FAILED_VERIFICATION:
+        return syn_error_set(error, SYN_ERR_NETWORK,
+                             "the server's certificate is not trusted (%s); "
+                             "a private authority goes in the ca_file option",
+                             detail);
+    case CURLE_SSL_CONNECT_ERROR:
+        return syn_error_set(
+            error, SYN_ERR_NETWORK,
+            "TLS failed (%s); if the server has no certificate, its address starts with ws://",
+            detail);
+    default:
+        return syn_error_set(error, SYN_ERR_NETWORK, "%s", detail);
+    }
+}

@@ -1,0 +1,211 @@
+/* The public calls that have an answer offline too. A build without networking keeps this file. */
+#include "net/connection.h"
+#include "syntity/authority.h"
+#include "wire/limits.h"
+#include "world/world.h"
+
+#if SYN_WITH_NETWORK
+#include "net/transport.h"
+#include "sync/client.h"
+
+/** Returns `outcome`, which may use `client`, if the world has ever connected. */
+#define RETURN_IF_CONNECTED(world, outcome)                                                        \
+    do {                                                                                           \
+        syn_client *client = syn_client_of(world);                                                 \
+        if (client) {                                                                              \
+            return outcome;                                                                        \
+        }                                                                                          \
+    } while (0)
+#else
+#define RETURN_IF_CONNECTED(world, outcome) (void)0
+#endif
+
+/** The ticket of whatever an offline world is asked. No client gives out a number so high. */
+#define GRANTED (UINT64_C(1) << 62)
+
+enum { MAX_PATH_BYTES = 4096 };
+
+static const syn_connect_options default_options = {.size = sizeof default_options,
+                                                    .run_scripts = true,
+                                                    .reconnect = true,
+                                                    .dynamic_components = true,
+                                                    .own_events = true};
+
+void syn_connect_options_init(syn_connect_options *options, uint32_t size) {
+    syn_sized_init(options, size, &default_options, sizeof default_options);
+}
+
+static syn_status check_option(const char *name, syn_text *text, uint32_t limit, syn_error *error) {
+    if (text->length == 0) {
+        *text = syn_text_of("");
+    }
+    if (text->length > limit) {
+        return syn_error_set(error, SYN_ERR_VALUE, "the option %s has %u bytes; the limit is %u",
+                             name, text->length, limit);
+    }
+    uint32_t offset = 0;
+    const char *fault = text->data ? syn_text_fault(*text, &offset) : "is NULL but has a length";
+    return fault ? syn_error_set(error, text->data ? SYN_ERR_VALUE : SYN_ERR_ARGUMENT,
+                                 "the option %s %s", name, fault)
+                 : SYN_OK;
+}
+
+syn_status syn_connect_options_read(const syn_connect_options *given,
+                                    syn_connect_options *out_options, syn_error *error) {
+    *out_options = default_options;
+    if (!syn_sized_read(out_options, sizeof *out_options, given)) {
+        return syn_error_set(error, SYN_ERR_ARGUMENT,
+                             "the options have no size: call syn_connect_options_init first");
+    }
+    SYN_TRY(check_option("name", &out_options->name, SYN_MAX_USER_BYTES, error));
+    SYN_TRY(check_option("token", &out_options->token, SYN_MAX_TOKEN_BYTES, error));
+    return check_option("ca_file", &out_options->ca_file, MAX_PATH_BYTES, error);
+}
+
+syn_status syn_connection_check_moment(syn_world *world, const char *action) {
+    if (world->ticking || world->callbacks > 0) {
+        return syn_fail(world, SYN_ERR_STATE, "a world cannot %s during a tick", action);
+    }
+    if (world->journal.depth > 0) {
+        return syn_fail(world, SYN_ERR_STATE, "a world cannot %s inside a transaction", action);
+    }
+    return SYN_OK;
+}
+
+syn_status syn_world_set_token(syn_world *world, const char *text, uint32_t text_length) {
+    SYN_REQUIRE(world, text || text_length == 0);
+    syn_text token = {text ? text : "", text_length};
+    SYN_TRY(syn_check_text(world, "the token", token, SYN_MAX_TOKEN_BYTES));
+    RETURN_IF_CONNECTED(world, syn_client_set_token(client, token));
+    return syn_fail(world, SYN_ERR_STATE,
+                    "the world is offline: its first token is an option of connecting");
+}
+
+syn_status syn_world_flush(syn_world *world, syn_ticket *out_ticket) {
+    SYN_REQUIRE(world, out_ticket);
+    RETURN_IF_CONNECTED(world, syn_client_flush(client, out_ticket));
+    *out_ticket = GRANTED;
+    return SYN_OK;
+}
+
+syn_status syn_world_sync(syn_world *world, syn_ticket *out_ticket) {
+    SYN_REQUIRE(world, out_ticket);
+    RETURN_IF_CONNECTED(world, syn_client_sync(client, out_ticket));
+    *out_ticket = GRANTED;
+    return SYN_OK;
+}
+
+static syn_status fail_ticket(syn_world *world) {
+    return syn_fail(world, SYN_ERR_ARGUMENT, "this world gave out no such ticket");
+}
+
+syn_status syn_ticket_status(syn_world *world, syn_ticket ticket) {
+    SYN_REQUIRE(world, true);
+    if (ticket == GRANTED) {
+        return SYN_OK;
+    }
+    RETURN_IF_CONNECTED(world, syn_client_ticket_status(client, ticket));
+    return fail_ticket(world);
+}
+
+syn_status syn_ticket_discard(syn_world *world, syn_ticket ticket) {
+    SYN_REQUIRE(world, true);
+    if (ticket == GRANTED) {
+        return SYN_OK;
+    }
+    RETURN_IF_CONNECTED(world, syn_client_ticket_discard(client, ticket));
+    return fail_ticket(world);
+}
+
+static syn_connection_info connection_info(const syn_world *world) {
+    (void)world;
+    RETURN_IF_CONNECTED(world, syn_client_info(client, syn_transport_now()));
+    return (syn_connection_info){
+        .state = SYN_CONNECTION_OFFLINE, .role = SYN_ROLE_ADMIN, .reason = syn_text_of("")};
+}
+
+syn_status syn_world_get_connection(syn_world *world, syn_connection_info *out_connection) {
+    SYN_REQUIRE(world, out_connection);
+    syn_connection_info info = connection_info(world);
+    SYN_REQUIRE(world, syn_sized_write(out_connection, &info, sizeof info));
+    return SYN_OK;
+}
+
+static bool find_peer(const syn_world *world, uint32_t index, syn_peer_info *out_peer) {
+    (void)world, (void)index, (void)out_peer;
+    RETURN_IF_CONNECTED(world, syn_client_peer_at(client, index, out_peer));
+    return false;
+}
+
+syn_status syn_world_get_peer(syn_world *world, uint32_t index, syn_peer_info *out_peer) {
+    SYN_REQUIRE(world, out_peer);
+    syn_peer_info info = {0};
+    if (!find_peer(world, index, &info)) {
+        return SYN_DONE;
+    }
+    SYN_REQUIRE(world, syn_sized_write(out_peer, &info, sizeof info));
+    return SYN_OK;
+}
+
+syn_status syn_entity_get_creator(syn_world *world, syn_entity entity, syn_peer *out_id) {
+    SYN_REQUIRE(world, out_id);
+    uint32_t slot = 0;
+    SYN_TRY(syn_resolve_entity(world, entity, &slot));
+    *out_id = syn_slot_creator(&world->entities, slot);
+    return SYN_OK;
+}
+
+static syn_status check_subject(syn_world *world, syn_entity entity, syn_type_id type_id) {
+    uint32_t slot = 0;
+    syn_pool *pool = NULL;
+    SYN_TRY(syn_resolve_entity(world, entity, &slot));
+    return syn_resolve_pool(world, type_id, &pool);
+}
+
+static syn_status grant_offline(syn_world *world, syn_entity entity, syn_type_id type_id,
+                                syn_peer peer, syn_ticket *out_ticket) {
+    (void)peer;
+    SYN_TRY(check_subject(world, entity, type_id));
+    *out_ticket = GRANTED;
+    return SYN_OK;
+}
+
+syn_status syn_authority_claim(syn_world *world, syn_entity entity, syn_type_id type_id,
+                               syn_ticket *out_ticket) {
+    SYN_REQUIRE(world, out_ticket);
+    RETURN_IF_CONNECTED(world, syn_client_request_authority(client, SYN_AUTHORITY_CLAIM, entity,
+                                                            type_id, 0, out_ticket));
+    return grant_offline(world, entity, type_id, 0, out_ticket);
+}
+
+syn_status syn_authority_release(syn_world *world, syn_entity entity, syn_type_id type_id,
+                                 syn_ticket *out_ticket) {
+    SYN_REQUIRE(world, out_ticket);
+    RETURN_IF_CONNECTED(world, syn_client_request_authority(client, SYN_AUTHORITY_RELEASE, entity,
+                                                            type_id, 0, out_ticket));
+    return grant_offline(world, entity, type_id, 0, out_ticket);
+}
+
+syn_status syn_authority_transfer(syn_world *world, syn_entity entity, syn_type_id type_id,
+                                  syn_peer peer, syn_ticket *out_ticket) {
+    SYN_REQUIRE(world, out_ticket);
+    RETURN_IF_CONNECTED(world, syn_client_request_authority(client, SYN_AUTHORITY_TRANSFER, entity,
+                                                            type_id, peer, out_ticket));
+    return grant_offline(world, entity, type_id, peer, out_ticket);
+}
+
+syn_status syn_authority_assign(syn_world *world, syn_entity entity, syn_type_id type_id,
+                                syn_peer peer, syn_ticket *out_ticket) {
+    SYN_REQUIRE(world, out_ticket);
+    RETURN_IF_CONNECTED(world, syn_client_request_authority(client, SYN_AUTHORITY_ASSIGN, entity,
+                                                            type_id, peer, out_ticket));
+    return grant_offline(world, entity, type_id, peer, out_ticket);
+}
+
+syn_status syn_authority_get_holder(syn_world *world, syn_entity entity, syn_type_id type_id,
+                                    syn_peer *out_id) {
+    SYN_REQUIRE(world, out_id);
+    RETURN_IF_CONNECTED(world, syn_client_get_holder(client, entity, type_id, out_id));
+    *out_id = 0;
+    return check_subject(world, entity, type_id);
+}
