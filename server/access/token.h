@@ -1,0 +1,30 @@
+/* Tokens: JWTs signed with HS256, whose claims are `sub`, `space`, `role` and `exp`. */
+#ifndef SYN_SERVER_TOKEN_H
+#define SYN_SERVER_TOKEN_H
+
+#include "base/buffer.h"
+#include "space/space.h"
+
+/** The `space` claim of a token for every space. */
+#define SYN_ANY_SPACE "*"
+
+/** As long as the digest, which RFC 7518 requires of an HS256 key. */
+#define SYN_MIN_SECRET_BYTES 32
+#define SYN_MAX_SECRET_BYTES 4096
+
+/** "read", "write" or "admin". */
+const char *syn_role_name(syn_role role);
+bool syn_role_parse(const char *name, syn_role *out_role);
+
+syn_status syn_check_secret(syn_text secret, syn_error *error);
+
+/** Appends a token that gives `grant` in `space`. */
+syn_status syn_token_sign(syn_text secret, const char *space, const syn_grant *grant,
+                          syn_buffer *out_token, syn_error *error);
+
+/** Gives what a token allows in `space`, or in whichever it names for NULL; else SYN_ERR_PERMISSION
+ * and why. With no secret everyone is an admin. `now` is in milliseconds since 1970. */
+syn_status syn_token_verify(syn_text secret, syn_text token, const char *space, uint64_t now,
+                            syn_grant *out_grant, syn_error *error);
+
+#endif

@@ -1,0 +1,151 @@
+/* One WebSocket connection: carries whole messages between its socket and its seat in the hub. */
+#include "front/front.h"
+#include "log.h"
+
+_Static_assert(LWS_PRE <= SYN_LINK_HEADROOM, "lws_write puts its header in front of a message");
+
+enum {
+    PAUSE_MICROSECONDS = 50000,
+    /** How long an ended link may take to read its goodbye. */
+    LINGER_SECONDS = 2,
+    /** One turn writes little more than this to a peer, so that a snapshot delays no other. */
+    WRITE_BUDGET_BYTES = 256 << 10
+};
+
+typedef struct peer {
+    syn_seat seat; /**< First, so that a seat is its peer. */
+    struct lws *socket;
+    syn_buffer message; /**< One that arrives in pieces. */
+    bool paused;
+    bool lingering;
+} peer;
+
+static int hang_up(struct lws *socket, enum lws_close_status code, const char *reason) {
+    lws_close_reason(socket, code, (unsigned char *)reason, strlen(reason));
+    return -1;
+}
+
+/** Reads the socket only while the hub takes messages, so that TCP holds back a fast sender. */
+static void pace(peer *self, uint64_t now) {
+    bool paused = !syn_hub_may_receive(&self->seat, now);
+    if (paused != self->paused) {
+        self->paused = paused;
+        (void)lws_rx_flow_control(self->socket, !paused);
+    }
+    if (paused) {
+        lws_set_timer_usecs(self->socket, PAUSE_MICROSECONDS);
+    }
+}
+
+int syn_peer_open(struct lws *socket) {
+    syn_server *server = syn_server_of(socket);
+    peer *self = calloc(1, sizeof *self);
+    syn_error error;
+    if (!self || syn_route_space(socket, self->seat.space, &error) != SYN_OK) {
+        free(self);
+        return -1;
+    }
+    self->socket = socket;
+    lws_set_opaque_user_data(socket, self);
+    server->peers++;
+    syn_hub_enter(server->hub, &self->seat, syn_server_now(server));
+    return 0;
+}
+
+int syn_peer_receive(struct lws *socket, const uint8_t *bytes, size_t length) {
+    syn_server *server = syn_server_of(socket);
+    peer *self = lws_get_opaque_user_data(socket);
+    if (!lws_frame_is_binary(socket)) {
+        return hang_up(socket, LWS_CLOSE_STATUS_UNACCEPTABLE_OPCODE, "messages must be binary");
+    }
+    if (length > SYN_MAX_WIRE_BYTES - self->message.length) {
+        return hang_up(socket, LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE, "the message is too long");
+    }
+    bool last = lws_is_final_fragment(socket) && lws_remaining_packet_payload(socket) == 0;
+    if (!last || self->message.length > 0) {
+        syn_buffer_append(&self->message, bytes, length);
+        if (self->message.failed) {
+            return hang_up(socket, LWS_CLOSE_STATUS_UNEXPECTED_CONDITION, "out of memory");
+        }
+        bytes = self->message.data;
+        length = self->message.length;
+    }
+    if (last) {
+        uint64_t now = syn_server_now(server);
+        syn_hub_receive(server->hub, &self->seat, bytes, (uint32_t)length, now);
+        syn_buffer_free(&self->message);
+        pace(self, now);
+    }
+    return 0;
+}
+
+int syn_peer_write(struct lws *socket) {
+    peer *self = lws_get_opaque_user_data(socket);
+    syn_link *link = self->seat.link;
+    if (self->seat.broken) {
+        return hang_up(socket, LWS_CLOSE_STATUS_UNEXPECTED_CONDITION, "out of memory");
+    }
+    if (!link) {
+        return 0;
+    }
+    uint8_t *bytes = NULL;
+    uint32_t length = 0;
+    uint32_t written = 0;
+    syn_hub_wrote(&self->seat);
+    while (syn_link_peek(link, &bytes, &length)) {
+        /* libwebsockets copies what the socket does not take: of one message at most. */
+        if (written >= WRITE_BUDGET_BYTES || lws_partial_buffered(socket)) {
+            return lws_callback_on_writable(socket) < 0 ? -1 : 0;
+        }
+        if (lws_write(socket, bytes, length, LWS_WRITE_BINARY) < 0) {
+            return -1;
+        }
+        syn_link_pop(link);
+        written += length;
+    }
+    if (!syn_link_ended(link)) {
+        return 0;
+    }
+    if (lws_partial_buffered(socket)) {
+        return lws_callback_on_writable(socket) < 0 ? -1 : 0;
+    }
+    return hang_up(socket, LWS_CLOSE_STATUS_NORMAL, "");
+}
+
+void syn_peer_notice(syn_seat *seat) {
+    peer *self = (peer *)seat;
+    if (!self->lingering && (seat->broken || (seat->link && syn_link_ended(seat->link)))) {
+        self->lingering = true;
+        lws_set_timeout(self->socket, PENDING_TIMEOUT_USER_OK, LINGER_SECONDS);
+    }
+    if (self->paused) {
+        syn_peer_timer(self->socket);
+    }
+    (void)lws_callback_on_writable(self->socket);
+}
+
+void syn_peer_timer(struct lws *socket) {
+    peer *self = lws_get_opaque_user_data(socket);
+    if (self) {
+        pace(self, syn_server_now(syn_server_of(socket)));
+    }
+}
+
+void syn_peer_close(struct lws *socket) {
+    syn_server *server = syn_server_of(socket);
+    peer *self = lws_get_opaque_user_data(socket);
+    if (!self) {
+        return;
+    }
+    if (server->config.hub.verbose) {
+        const syn_error *reason = self->seat.link ? syn_link_ended(self->seat.link) : NULL;
+        syn_server_log("%s: a connection ended: %s", self->seat.space,
+                       reason ? reason->text : "its socket closed");
+    }
+    lws_set_opaque_user_data(socket, NULL);
+    syn_hub_leave(server->hub, &self->seat, syn_server_now(server));
+    syn_buffer_free(&self->message);
+    free(self);
+    server->peers--;
+    syn_server_hurry(server);
+}

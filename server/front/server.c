@@ -1,0 +1,291 @@
+/* The server's life and its event loop. */
+#include <errno.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <time.h>
+
+#include "access/token.h"
+#include "front/front.h"
+#include "log.h"
+#include "net/transport.h"
+
+/* A clock that runs on while the machine sleeps, since tokens expire by it. */
+#if defined(CLOCK_BOOTTIME)
+#define STEADY_CLOCK CLOCK_BOOTTIME
+#else
+#define STEADY_CLOCK CLOCK_MONOTONIC
+#endif
+
+enum {
+    /** Files besides connections: the database, the listener, the standard streams. */
+    SPARE_FILES = 64,
+    /** How long a stop waits for peers to take their goodbyes. It always waits for the disk. */
+    FAREWELL_MS = 2000,
+    REQUEST_SECONDS = 10
+};
+
+syn_server_config syn_server_defaults(void) {
+    return (syn_server_config){
+        .listen = "127.0.0.1:7420",
+        .data_folder = "syntity-data",
+        .max_connections = 10000,
+        .hub = {.limits = syn_space_default_limits(), .max_spaces = 10000, .idle_ms = 60000},
+    };
+}
+
+static uint64_t read_clock(clockid_t clock) {
+    struct timespec now = {0};
+    (void)clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
+
+uint64_t syn_server_now(const syn_server *server) {
+    return read_clock(STEADY_CLOCK) + server->clock_offset;
+}
+
+static void on_timer(lws_sorted_usec_list_t *timer);
+
+/* libwebsockets rounds its waits down, and spins through the last millisecond before a timer. So
+ * the timer is set a millisecond late: it ends the wait in time, and the step that follows every
+ * wait does the work and moves it on. */
+static void set_timer(syn_server *server, uint64_t due, uint64_t now) {
+    enum { LONGEST_WAIT_MS = 60000 };
+    if (due != server->timer_due) {
+        uint64_t wait = due > now ? due - now : 0;
+        wait = wait < LONGEST_WAIT_MS ? wait : LONGEST_WAIT_MS;
+        server->timer_due = due;
+        lws_sul_schedule(server->context, 0, &server->timer, on_timer,
+                         (lws_usec_t)(wait ? wait + 1 : 0) * LWS_US_PER_MS + 1);
+    }
+}
+
+static void step(syn_server *server) {
+    enum { STOPPING_STEP_MS = 20 };
+    uint64_t now = syn_server_now(server);
+    uint64_t due = syn_hub_step(server->hub, now);
+    if (atomic_load(&server->stop_requested) && due > now + STOPPING_STEP_MS) {
+        due = now + STOPPING_STEP_MS;
+    }
+    set_timer(server, due, now);
+}
+
+static void on_timer(lws_sorted_usec_list_t *timer) {
+    syn_server *server = lws_container_of(timer, syn_server, timer);
+    server->timer_due = 0;
+    step(server);
+}
+
+void syn_server_hurry(syn_server *server) {
+    if (server->context) {
+        set_timer(server, 1, 1);
+    }
+}
+
+static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *user, void *input,
+                    size_t length) {
+    (void)user;
+    switch (reason) {
+    case LWS_CALLBACK_RECEIVE:
+        return syn_peer_receive(socket, input, length);
+    case LWS_CALLBACK_SERVER_WRITEABLE:
+        return syn_peer_write(socket);
+    case LWS_CALLBACK_ESTABLISHED:
+        return syn_peer_open(socket);
+    case LWS_CALLBACK_TIMER:
+        syn_peer_timer(socket);
+        return 0;
+    case LWS_CALLBACK_CLOSED:
+        syn_peer_close(socket);
+        return 0;
+    case LWS_CALLBACK_HTTP:
+        return syn_route_request(socket, input);
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
+        return syn_route_upgrade(socket, input);
+    case LWS_CALLBACK_RAW_RX_FILE:
+        if (atomic_load(&syn_server_of(socket)->stop_requested)) {
+            return -1;
+        }
+        syn_listener_accept(syn_server_of(socket), lws_get_socket_fd(socket));
+        return 0;
+    case LWS_CALLBACK_WSI_CREATE:
+        syn_server_of(socket)->sockets++;
+        return 0;
+    case LWS_CALLBACK_WSI_DESTROY:
+        syn_peer_close(socket);
+        syn_server_of(socket)->sockets--;
+        return 0;
+    default:
+        return 0;
+    }
+}
+
+bool syn_server_run(syn_server *server) {
+    while (!atomic_load(&server->stop_requested)) {
+        if (lws_service(server->context, 0) < 0) {
+            return false;
+        }
+        step(server);
+    }
+    syn_hub_stop(server->hub);
+    step(server);
+    uint64_t deadline = syn_server_now(server) + FAREWELL_MS;
+    while (syn_hub_is_saving(server->hub) ||
+           (server->peers > 0 && syn_server_now(server) < deadline)) {
+        if (lws_service(server->context, 0) < 0) {
+            return false;
+        }
+        step(server);
+    }
+    return true;
+}
+
+static void interrupt_wait(void *server) {
+    lws_cancel_service(((syn_server *)server)->context);
+}
+
+void syn_server_request_stop(syn_server *server) {
+    atomic_store(&server->stop_requested, true);
+    interrupt_wait(server);
+}
+
+const char *syn_server_address(const syn_server *server) {
+    return server->address;
+}
+
+/* libwebsockets sizes its tables by this limit, so it is lowered as well as raised. */
+static void fit_open_files(syn_server_config *config) {
+    struct rlimit files;
+    rlim_t wanted = (rlim_t)config->max_connections + SPARE_FILES;
+    if (getrlimit(RLIMIT_NOFILE, &files) != 0) {
+        return;
+    }
+    struct rlimit fitted = {wanted < files.rlim_max ? wanted : files.rlim_max, files.rlim_max};
+    rlim_t granted = setrlimit(RLIMIT_NOFILE, &fitted) == 0 ? fitted.rlim_cur : files.rlim_cur;
+    if (granted < wanted) {
+        config->max_connections = granted > SPARE_FILES ? (uint32_t)(granted - SPARE_FILES) : 1;
+        syn_server_log("the limit on open files leaves room for %u connections",
+                       config->max_connections);
+    }
+}
+
+static syn_status check_config(const syn_server_config *config, syn_error *error) {
+    const char *files[] = {config->certificate_file, config->key_file};
+    if (!files[0] != !files[1]) {
+        return syn_error_set(error, SYN_ERR_ARGUMENT, "TLS needs both a certificate and a key");
+    }
+    for (size_t index = 0; index < SYN_COUNT_OF(files); index++) {
+        if (files[index] && access(files[index], R_OK) != 0) {
+            return syn_error_set(error, SYN_ERR_ARGUMENT, "cannot read %s: %s", files[index],
+                                 strerror(errno));
+        }
+    }
+    if (config->hub.secret.length > 0) {
+        SYN_TRY(syn_check_secret(config->hub.secret, error));
+    }
+    return syn_admission_check(&config->admission, error);
+}
+
+static syn_status start_websockets(syn_server *server, syn_error *error) {
+    static const struct lws_protocols protocols[] = {
+        {.name = SYN_SUBPROTOCOL,
+         .callback = on_event,
+         .rx_buffer_size = 4096,
+         .tx_packet_size = SYN_MAX_WIRE_BYTES},
+        {0},
+    };
+    /* Spaces watch for silence themselves. */
+    static const lws_retry_bo_t no_pings = {0};
+    const syn_server_config *config = &server->config;
+    struct lws_context_creation_info info = {
+        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
+        .protocols = protocols,
+        .user = server,
+        .gid = -1,
+        .uid = -1,
+        .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS | LWS_SERVER_OPTION_DISABLE_OS_CA_CERTS |
+                   (config->certificate_file ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0),
+        .ssl_cert_filepath = config->certificate_file,
+        .ssl_private_key_filepath = config->key_file,
+        .ssl_options_set = SSL_OP_NO_TLSv1 | SSL_OP_NO_TLSv1_1 | SSL_OP_NO_RENEGOTIATION,
+        .alpn = "http/1.1",
+        .pt_serv_buf_size = 65536,
+        .max_http_header_data = 2 * SYN_MAX_TOKEN_BYTES,
+        .timeout_secs = REQUEST_SECONDS,
+        .timeout_secs_ah_idle = REQUEST_SECONDS,
+        .retry_and_idle_policy = &no_pings,
+    };
+    lws_set_log_level(0, NULL);
+    server->context = lws_create_context(&info);
+    server->vhost = server->context ? lws_create_vhost(server->context, &info) : NULL;
+    if (server->vhost) {
+        return SYN_OK;
+    }
+    if (server->context && config->certificate_file) {
+        return syn_error_set(error, SYN_ERR_ARGUMENT,
+                             "cannot use %s with %s: TLS needs a certificate and its own key, "
+                             "both in PEM form and with no passphrase",
+                             config->certificate_file, config->key_file);
+    }
+    return syn_error_set(error, SYN_ERR_NETWORK, "libwebsockets could not start");
+}
+
+static syn_status start(syn_server *server, syn_error *error) {
+    syn_server_config *config = &server->config;
+    SYN_TRY(check_config(config, error));
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    fit_open_files(config);
+    SYN_TRY(syn_listener_open(server, error));
+    SYN_TRY(start_websockets(server, error));
+    SYN_TRY(syn_storage_open_folder(config->data_folder,
+                                    (syn_storage_signal){interrupt_wait, server}, &server->storage,
+                                    error));
+    SYN_TRY(syn_hub_create(&config->hub, server->storage, syn_peer_notice, syn_server_now(server),
+                           &server->hub, error));
+    lws_sock_file_fd_type listener = {.filefd = server->listener};
+    server->listener = -1;
+    if (!lws_adopt_descriptor_vhost(server->vhost, LWS_ADOPT_RAW_FILE_DESC, listener,
+                                    SYN_SUBPROTOCOL, NULL)) {
+        return syn_error_set(error, SYN_ERR_NETWORK, "libwebsockets could not take the socket");
+    }
+    return SYN_OK;
+}
+
+syn_status syn_server_create(const syn_server_config *config, syn_server **out_server,
+                             syn_error *error) {
+    syn_server *server = calloc(1, sizeof *server);
+    if (!server) {
+        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+    }
+    server->config = *config;
+    server->listener = -1;
+    server->clock_offset = read_clock(CLOCK_REALTIME) - read_clock(STEADY_CLOCK);
+    syn_status status = start(server, error);
+    if (status != SYN_OK) {
+        syn_server_destroy(server);
+        return status;
+    }
+    *out_server = server;
+    return SYN_OK;
+}
+
+void syn_server_destroy(syn_server *server) {
+    if (!server) {
+        return;
+    }
+    /* In this order: the storage signals the context, and closing sockets calls the hub. */
+    if (server->storage) {
+        server->storage->close(server->storage);
+    }
+    struct lws_context *context = server->context;
+    server->context = NULL;
+    if (context) {
+        lws_sul_cancel(&server->timer);
+        lws_context_destroy(context);
+    }
+    syn_hub_destroy(server->hub);
+    if (server->listener >= 0) {
+        (void)close(server->listener);
+    }
+    free(server);
+}

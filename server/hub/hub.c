@@ -1,0 +1,530 @@
+#include "hub/hub.h"
+
+#include "access/token.h"
+#include "base/hash.h"
+#include "base/table.h"
+#include "base/text.h"
+#include "log.h"
+#include "wire/messages.h"
+
+enum {
+    /** A space that failed refuses peers for so long, so that a full disk causes no storm of loads.
+     */
+    REST_MS = 500,
+    /** With no commit to prove otherwise, a failed one makes the server unhealthy for so long. */
+    TROUBLE_MS = 30000
+};
+
+typedef enum room_state { ROOM_LOADING, ROOM_OPEN, ROOM_STOPPED } room_state;
+
+/** A space with its seats and its storage job. */
+typedef struct syn_room {
+    syn_hub *hub;
+    char name[SYN_MAX_SPACE_NAME_BYTES + 1]; /**< Empty for the hub's own two. */
+    room_state state;
+    syn_space *space; /**< The storage's while loading. NULL if memory ran out. */
+    LIST_HEAD(, syn_seat) seats;
+    syn_job job;
+    bool busy;
+    uint64_t job_began;
+    uint64_t unload_at; /**< 0 while it is in use. */
+    uint64_t due;
+    bool touched;
+    LIST_ENTRY(syn_room) in_hub;
+    struct syn_room *next_touched;
+} room;
+
+struct syn_hub {
+    syn_hub_config config;
+    syn_storage *storage;
+    syn_seat_notice notice;
+    uint64_t now;
+    uint64_t due; /**< No room is due sooner. */
+    LIST_HEAD(, syn_room) rooms;
+    syn_table rooms_by_name; /**< By two hashes whose seeds are secret. */
+    uint64_t name_seeds[2];
+    room *touched;
+    LIST_HEAD(, syn_seat) woken;
+
+    /* Two empty spaces that are never stored, so that every refusal is spoken in the protocol. */
+    room *lobby;    /**< Where a seat waits for its hello to be judged. */
+    room *overflow; /**< Stopped from the start: it turns away seats when spaces are too many. */
+
+    uint32_t jobs;
+    bool stopping;
+    uint64_t troubled_until;
+    syn_hub_counters counters;
+};
+
+static void touch(room *self) {
+    if (!self->touched) {
+        self->touched = true;
+        self->next_touched = self->hub->touched;
+        self->hub->touched = self;
+    }
+}
+
+static void wake_seat(syn_hub *hub, syn_seat *seat) {
+    if (!seat->woken) {
+        seat->woken = true;
+        LIST_INSERT_HEAD(&hub->woken, seat, among_woken);
+    }
+}
+
+static void on_wake(void *user, void *seat) {
+    wake_seat(((room *)user)->hub, seat);
+}
+
+static syn_status on_verify(void *user, void *link_user, syn_text token, syn_grant *out_grant,
+                            syn_error *error) {
+    syn_hub *hub = ((room *)user)->hub;
+    const syn_seat *seat = link_user;
+    syn_status status =
+        syn_token_verify(hub->config.secret, token, seat->space, hub->now, out_grant, error);
+    hub->counters.tokens_refused += status != SYN_OK;
+    return status;
+}
+
+static syn_status make_space(room *self, syn_error *error) {
+    const syn_hub_config *hub = &self->hub->config;
+    syn_space_config config = {.engine = hub->engine,
+                               .strict = hub->strict,
+                               .limits = hub->limits,
+                               .user = self,
+                               .verify = on_verify,
+                               .wake = on_wake};
+    self->space = NULL;
+    if (!syn_random_bytes(config.seed, sizeof config.seed)) {
+        return syn_error_set(error, SYN_ERR_STATE, "the system gives no random numbers");
+    }
+    return syn_space_create(&config, &self->space, error);
+}
+
+static syn_status make_empty_space(room *self, syn_error *error) {
+    SYN_TRY(make_space(self, error));
+    syn_status status = syn_space_start(self->space, self->hub->now, error);
+    if (status != SYN_OK) {
+        syn_space_destroy(self->space);
+        self->space = NULL;
+    }
+    return status;
+}
+
+static room *make_room(syn_hub *hub, const char *name) {
+    room *self = calloc(1, sizeof *self);
+    if (self) {
+        self->hub = hub;
+        self->due = UINT64_MAX;
+        memcpy(self->name, name, strlen(name) + 1);
+        LIST_INSERT_HEAD(&hub->rooms, self, in_hub);
+    }
+    return self;
+}
+
+static uint64_t hash_name(const syn_hub *hub, const char *name, int which) {
+    return syn_hash_text(syn_text_of(name), hub->name_seeds[which]);
+}
+
+static void add_totals(syn_space_counters *sum, const syn_space_counters *part) {
+    sum->batches += part->batches;
+    sum->groups_accepted += part->groups_accepted;
+    sum->groups_refused += part->groups_refused;
+    sum->bytes_received += part->bytes_received;
+    sum->bytes_sent += part->bytes_sent;
+    sum->messages_sent += part->messages_sent;
+    sum->commits += part->commits;
+    sum->bytes_committed += part->bytes_committed;
+    sum->snapshots_sent += part->snapshots_sent;
+    sum->resyncs += part->resyncs;
+    sum->links_ended += part->links_ended;
+}
+
+static bool has_counters(const room *self) {
+    return self->name[0] && self->space && self->state != ROOM_LOADING;
+}
+
+/** It must have no seat or job, and not be among the touched. */
+static void free_room(room *self) {
+    syn_hub *hub = self->hub;
+    if (has_counters(self)) {
+        syn_space_counters last = syn_space_count(self->space);
+        add_totals(&hub->counters.spaces, &last);
+        if (hub->config.verbose) {
+            syn_server_log("%s: unloaded", self->name);
+        }
+    }
+    syn_table_remove(&hub->rooms_by_name, hash_name(hub, self->name, 0),
+                     hash_name(hub, self->name, 1));
+    LIST_REMOVE(self, in_hub);
+    syn_space_destroy(self->space);
+    free(self);
+}
+
+static void submit(room *self) {
+    self->job.space = self->name;
+    self->job.user = self;
+    self->busy = true;
+    self->job_began = self->hub->now;
+    self->hub->jobs++;
+    self->hub->storage->submit(self->hub->storage, &self->job);
+}
+
+static syn_status deliver(void *user, const uint8_t *bytes, uint32_t length, syn_error *error) {
+    return syn_space_load(((room *)user)->space, bytes, length, error);
+}
+
+/** Unloads the space that has been idle for longest. False if none is idle. */
+static bool make_way(syn_hub *hub) {
+    room *oldest = NULL;
+    room *each = NULL;
+    LIST_FOREACH(each, &hub->rooms, in_hub) {
+        bool idle = each->unload_at && !each->touched && LIST_EMPTY(&each->seats);
+        if (idle && (!oldest || each->unload_at < oldest->unload_at)) {
+            oldest = each;
+        }
+    }
+    if (oldest) {
+        free_room(oldest);
+    }
+    return oldest != NULL;
+}
+
+/** Starts to load the space if need be. NULL when out of memory. */
+static room *find_room(syn_hub *hub, const char *name) {
+    uint64_t high = hash_name(hub, name, 0);
+    uint64_t low = hash_name(hub, name, 1);
+    const uint64_t *found = syn_table_find(&hub->rooms_by_name, high, low);
+    if (found) {
+        room *known = (room *)(uintptr_t)*found; // NOLINT(performance-no-int-to-ptr)
+        return strcmp(known->name, name) == 0 ? known : NULL;
+    }
+    if (hub->rooms_by_name.count >= hub->config.max_spaces && !make_way(hub)) {
+        return hub->overflow;
+    }
+    room *self = make_room(hub, name);
+    syn_error error;
+    if (self && (make_space(self, &error) != SYN_OK ||
+                 !syn_table_put(&hub->rooms_by_name, high, low, (uintptr_t)self))) {
+        free_room(self);
+        return NULL;
+    }
+    if (self) {
+        self->job = (syn_job){.kind = SYN_JOB_LOAD, .deliver = deliver};
+        submit(self);
+    }
+    return self;
+}
+
+/** Gives a seat its link, and the space the hello that waited for it. */
+static void link_seat(syn_seat *seat) {
+    room *self = seat->room;
+    seat->link = self->space ? syn_space_open_link(self->space, seat, self->hub->now) : NULL;
+    seat->broken = !seat->link;
+    if (seat->link && seat->hello.length > 0 && !syn_link_ended(seat->link)) {
+        syn_link_receive(seat->link, seat->hello.data, seat->hello.length, self->hub->now);
+    }
+    syn_buffer_free(&seat->hello);
+    wake_seat(self->hub, seat);
+}
+
+static void sit(syn_seat *seat, room *self) {
+    seat->room = self;
+    LIST_INSERT_HEAD(&self->seats, seat, in_room);
+    if (self->state != ROOM_LOADING) {
+        link_seat(seat);
+    }
+    touch(self);
+}
+
+static void stand_up(syn_seat *seat) {
+    if (seat->link) {
+        syn_link_close(seat->link, seat->room->hub->now);
+        seat->link = NULL;
+    }
+    if (seat->room) {
+        LIST_REMOVE(seat, in_room);
+        touch(seat->room);
+        seat->room = NULL;
+    }
+}
+
+static void fail_room(room *self, const char *action, const syn_error *cause) {
+    syn_error reason;
+    syn_error_set(&reason, SYN_ERR_STORAGE, "the server cannot %s the space \"%s\": %s", action,
+                  self->name, cause->text);
+    syn_server_log("%s", reason.text);
+    self->hub->counters.storage_failures++;
+    self->state = ROOM_STOPPED;
+    if (self->space) {
+        syn_space_stop(self->space, reason.status, reason.text);
+    }
+}
+
+static void finish_load(room *self) {
+    syn_error *outcome = &self->job.outcome;
+    self->state = ROOM_OPEN;
+    if (outcome->status != SYN_OK ||
+        syn_space_start(self->space, self->hub->now, outcome) != SYN_OK) {
+        syn_error ignored;
+        syn_space_destroy(self->space);
+        (void)make_empty_space(self, &ignored);
+        fail_room(self, "load", outcome);
+    } else {
+        self->hub->counters.loads++;
+        if (self->hub->config.verbose) {
+            syn_server_log("%s: loaded", self->name);
+        }
+    }
+    syn_seat *seat = NULL;
+    LIST_FOREACH(seat, &self->seats, in_room) {
+        link_seat(seat);
+    }
+}
+
+static void finish_commit(room *self) {
+    syn_hub *hub = self->hub;
+    if (self->job.outcome.status != SYN_OK) {
+        hub->troubled_until = hub->now + TROUBLE_MS;
+        fail_room(self, "save", &self->job.outcome);
+        return;
+    }
+    hub->troubled_until = 0;
+    hub->counters.commit_ms += hub->now - self->job_began;
+    syn_space_committed(self->space, hub->now);
+}
+
+static void run_space(room *self) {
+    syn_commit commit;
+    syn_space_update(self->space, self->hub->now);
+    if (self->name[0] && !self->busy && syn_space_take_commit(self->space, &commit)) {
+        self->job.kind = commit.is_snapshot ? SYN_JOB_SNAPSHOT : SYN_JOB_APPEND;
+        self->job.sequence = commit.sequence;
+        self->job.bytes = commit.bytes;
+        self->job.length = commit.length;
+        submit(self);
+    }
+    const syn_error *fault = syn_space_stopped(self->space);
+    if (fault) {
+        syn_server_log("%s: stopped: %s", self->name, fault->text);
+        self->state = ROOM_STOPPED;
+    } else if (self->hub->stopping && !self->busy) {
+        syn_space_stop(self->space, SYN_ERR_NETWORK, "the server is stopping");
+        self->state = ROOM_STOPPED;
+    }
+}
+
+static void attend(room *self) {
+    syn_hub *hub = self->hub;
+    if (self->state == ROOM_OPEN) {
+        run_space(self);
+    }
+    bool open = self->state == ROOM_OPEN;
+    bool unused = self->name[0] && !self->busy && LIST_EMPTY(&self->seats) &&
+                  (!open || syn_space_is_idle(self->space));
+    /* The rest of a failed space runs on while peers knock, or they would keep it failed. */
+    if (!unused && (open || self->busy)) {
+        self->unload_at = 0;
+    } else if (unused && !self->unload_at) {
+        self->unload_at = hub->now + (open ? hub->config.idle_ms : REST_MS);
+    }
+    if (unused && self->unload_at <= hub->now) {
+        free_room(self);
+        return;
+    }
+    self->due = open ? syn_space_deadline(self->space) : UINT64_MAX;
+    if (unused && self->unload_at < self->due) {
+        self->due = self->unload_at;
+    }
+    hub->due = self->due < hub->due ? self->due : hub->due;
+}
+
+static void touch_due_rooms(syn_hub *hub) {
+    hub->due = UINT64_MAX;
+    room *each = NULL;
+    LIST_FOREACH(each, &hub->rooms, in_hub) {
+        if (each->due <= hub->now) {
+            touch(each);
+        } else if (each->due < hub->due) {
+            hub->due = each->due;
+        }
+    }
+}
+
+uint64_t syn_hub_step(syn_hub *hub, uint64_t now) {
+    hub->now = now;
+    syn_job *job = hub->jobs ? hub->storage->take_finished(hub->storage) : NULL;
+    for (; job; job = job->next) {
+        room *owner = job->user;
+        owner->busy = false;
+        hub->jobs--;
+        (job->kind == SYN_JOB_LOAD ? finish_load : finish_commit)(owner);
+        touch(owner);
+    }
+    if (hub->due <= now) {
+        touch_due_rooms(hub);
+    }
+    while (hub->touched) {
+        room *first = hub->touched;
+        hub->touched = first->next_touched;
+        first->touched = false;
+        attend(first);
+    }
+    while (!LIST_EMPTY(&hub->woken)) {
+        syn_seat *seat = LIST_FIRST(&hub->woken);
+        LIST_REMOVE(seat, among_woken);
+        seat->woken = false;
+        hub->notice(seat);
+    }
+    return hub->due;
+}
+
+void syn_hub_enter(syn_hub *hub, syn_seat *seat, uint64_t now) {
+    hub->now = now;
+    sit(seat, hub->lobby);
+}
+
+void syn_hub_leave(syn_hub *hub, syn_seat *seat, uint64_t now) {
+    hub->now = now;
+    stand_up(seat);
+    if (seat->woken) {
+        LIST_REMOVE(seat, among_woken);
+    }
+    syn_buffer_free(&seat->hello);
+}
+
+bool syn_hub_may_receive(syn_seat *seat, uint64_t now) {
+    /* An ended link is read to the end, since closing over unread bytes would lose its goodbye. */
+    return seat->link && (syn_link_ended(seat->link) || syn_link_may_receive(seat->link, now));
+}
+
+/** If not, the lobby's own space comes to the same verdict, and says it. */
+static bool is_welcome(const syn_hub *hub, const syn_seat *seat, const uint8_t *hello,
+                       uint32_t length) {
+    syn_text token;
+    syn_grant grant;
+    syn_error error;
+    return syn_hello_token(hello, length, &token) &&
+           syn_token_verify(hub->config.secret, token, seat->space, hub->now, &grant, &error) ==
+               SYN_OK;
+}
+
+static void move_to_space(syn_hub *hub, syn_seat *seat, const uint8_t *hello, uint32_t length) {
+    stand_up(seat);
+    syn_buffer_append(&seat->hello, hello, length);
+    room *wanted = seat->hello.failed ? NULL : find_room(hub, seat->space);
+    if (wanted) {
+        sit(seat, wanted);
+    } else {
+        seat->broken = true;
+        wake_seat(hub, seat);
+    }
+}
+
+void syn_hub_receive(syn_hub *hub, syn_seat *seat, const uint8_t *bytes, uint32_t length,
+                     uint64_t now) {
+    hub->now = now;
+    if (!seat->link) {
+        seat->broken = true;
+        wake_seat(hub, seat);
+        return;
+    }
+    if (hub->stopping || syn_link_ended(seat->link)) {
+        return;
+    }
+    if (seat->room == hub->lobby && is_welcome(hub, seat, bytes, length)) {
+        move_to_space(hub, seat, bytes, length);
+    } else {
+        syn_link_receive(seat->link, bytes, length, now);
+        touch(seat->room);
+    }
+}
+
+void syn_hub_wrote(syn_seat *seat) {
+    touch(seat->room);
+}
+
+void syn_hub_stop(syn_hub *hub) {
+    hub->stopping = true;
+    room *each = NULL;
+    LIST_FOREACH(each, &hub->rooms, in_hub) {
+        touch(each);
+    }
+}
+
+bool syn_hub_is_saving(const syn_hub *hub) {
+    return hub->jobs > 0;
+}
+
+const char *syn_hub_trouble(const syn_hub *hub, uint64_t now) {
+    if (hub->stopping) {
+        return "the server is stopping";
+    }
+    return now < hub->troubled_until ? "the last commit failed" : NULL;
+}
+
+syn_hub_counters syn_hub_count(const syn_hub *hub) {
+    syn_hub_counters sum = hub->counters;
+    const room *each = NULL;
+    LIST_FOREACH(each, &hub->rooms, in_hub) {
+        if (has_counters(each)) {
+            syn_space_counters part = syn_space_count(each->space);
+            add_totals(&sum.spaces, &part);
+            sum.spaces.links += part.links;
+            sum.spaces.sessions += part.sessions;
+            sum.spaces.entities += part.entities;
+            sum.spaces.backlog_bytes += part.backlog_bytes;
+            sum.loaded += each->state == ROOM_OPEN;
+        }
+    }
+    return sum;
+}
+
+static syn_status furnish(syn_hub *hub, syn_error *error) {
+    if (!syn_random_bytes(hub->name_seeds, sizeof hub->name_seeds)) {
+        return syn_error_set(error, SYN_ERR_STATE, "the system gives no random numbers");
+    }
+    hub->lobby = make_room(hub, "");
+    hub->overflow = make_room(hub, "");
+    if (!hub->lobby || !hub->overflow) {
+        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+    }
+    SYN_TRY(make_empty_space(hub->lobby, error));
+    SYN_TRY(make_empty_space(hub->overflow, error));
+    hub->lobby->state = ROOM_OPEN;
+    hub->overflow->state = ROOM_STOPPED;
+    syn_error reason;
+    syn_error_set(&reason, SYN_ERR_LIMIT, "the server has reached its limit of %u spaces in use",
+                  hub->config.max_spaces);
+    syn_space_stop(hub->overflow->space, reason.status, reason.text);
+    return SYN_OK;
+}
+
+syn_status syn_hub_create(const syn_hub_config *config, syn_storage *storage,
+                          syn_seat_notice notice, uint64_t now, syn_hub **out_hub,
+                          syn_error *error) {
+    syn_hub *hub = malloc(sizeof *hub);
+    if (!hub) {
+        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+    }
+    *hub = (syn_hub){.config = *config, .storage = storage, .notice = notice, .now = now};
+    syn_status status = furnish(hub, error);
+    if (status != SYN_OK) {
+        syn_hub_destroy(hub);
+        return status;
+    }
+    *out_hub = hub;
+    return SYN_OK;
+}
+
+void syn_hub_destroy(syn_hub *hub) {
+    if (!hub) {
+        return;
+    }
+    for (room *each = LIST_FIRST(&hub->rooms); each;) {
+        room *next = LIST_NEXT(each, in_hub);
+        free_room(each);
+        each = next;
+    }
+    syn_table_free(&hub->rooms_by_name);
+    free(hub);
+}

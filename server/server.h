@@ -1,0 +1,41 @@
+/* The server: spaces behind one port that speaks WebSocket and HTTP. */
+#ifndef SYN_SERVER_SERVER_H
+#define SYN_SERVER_SERVER_H
+
+#include "access/admission.h"
+#include "hub/hub.h"
+
+typedef struct syn_server syn_server;
+
+/** The server borrows all that this points to. */
+typedef struct syn_server_config {
+    const char *listen; /**< HOST:PORT. Any but a loopback address needs a secret. */
+    const char *data_folder;
+    const char *certificate_file; /**< With `key_file`, turns TLS on. Both are PEM, or NULL. */
+    const char *key_file;
+    uint32_t max_connections;
+    syn_admission admission;
+    syn_hub_config hub;
+} syn_server_config;
+
+/** All but the engine. */
+syn_server_config syn_server_defaults(void);
+
+/** Opens the storage and starts to listen. Sets the process's limit on open files, and has it
+ * ignore SIGPIPE and SIGXFSZ. */
+syn_status syn_server_create(const syn_server_config *config, syn_server **out_server,
+                             syn_error *error);
+
+/** Such as "ws://127.0.0.1:7420". */
+const char *syn_server_address(const syn_server *server);
+
+/** Serves until asked to stop, then saves, says goodbye and returns. False if the loop failed. */
+bool syn_server_run(syn_server *server);
+
+/** Safe in a signal handler and on any thread. */
+void syn_server_request_stop(syn_server *server);
+
+/** Accepts NULL. */
+void syn_server_destroy(syn_server *server);
+
+#endif

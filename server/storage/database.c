@@ -1,0 +1,315 @@
+#include "storage/database.h"
+
+#include <inttypes.h>
+#include <sqlite3.h>
+
+#include "base/buffer.h"
+
+#define APPLICATION_ID 1398361684 /* "SYNT" */
+#define FORMAT_VERSION 1
+#define SPELL(number) #number
+#define SPELL_VALUE(macro) SPELL(macro)
+
+/** A long record takes a transaction for each part, so that other spaces' commits pass it. */
+enum { PART_BYTES = 1 << 20, BUSY_LIMIT_MS = 5000 };
+
+/* The records of a space from `first` to `last` count. Parts past `last` belong to a write that has
+ * not finished, or never will. Names are in both tables so that damage to one shows. */
+static const char create_tables[] =
+    "BEGIN;"
+    "CREATE TABLE spaces (name TEXT PRIMARY KEY, first INTEGER NOT NULL, last INTEGER NOT NULL)"
+    "  WITHOUT ROWID;"
+    "CREATE TABLE parts (space TEXT NOT NULL, sequence INTEGER NOT NULL, start INTEGER NOT NULL,"
+    "  total INTEGER NOT NULL, bytes BLOB NOT NULL, PRIMARY KEY (space, sequence, start));"
+    "PRAGMA application_id = " SPELL_VALUE(APPLICATION_ID) ";"
+                                                           "PRAGMA user_version = " SPELL_VALUE(
+                                                               FORMAT_VERSION) ";"
+                                                                               "COMMIT;";
+
+static const char settings[] = "PRAGMA journal_mode = WAL;"
+                               "PRAGMA synchronous = FULL;"
+                               "PRAGMA fullfsync = ON;"
+                               "PRAGMA secure_delete = OFF;"
+                               "PRAGMA cell_size_check = ON;"
+                               "PRAGMA cache_size = -512;"
+                               "PRAGMA journal_size_limit = 8388608;";
+
+typedef enum query {
+    BEGIN_READING,
+    BEGIN_WRITING,
+    COMMIT,
+    ROLLBACK,
+    READ_RANGE,
+    READ_PARTS,
+    DROP_UNFINISHED,
+    ADD_PART,
+    ADVANCE,
+    DROP_EARLIER,
+    SET_FIRST,
+    QUERY_COUNT
+} query;
+
+/* ?1 is the name of the space, and ?2 a sequence. */
+static const char *const query_texts[QUERY_COUNT] = {
+    [BEGIN_READING] = "BEGIN",
+    [BEGIN_WRITING] = "BEGIN IMMEDIATE",
+    [COMMIT] = "COMMIT",
+    [ROLLBACK] = "ROLLBACK",
+    [READ_RANGE] = "SELECT first, last FROM spaces WHERE name = ?1",
+    [READ_PARTS] = ("SELECT sequence, start, total, bytes FROM parts WHERE space = ?1"
+                    " ORDER BY sequence, start"),
+    [DROP_UNFINISHED] = "DELETE FROM parts WHERE space = ?1 AND sequence >= ?2",
+    [ADD_PART] = "INSERT INTO parts VALUES (?1, ?2, ?3, ?4, ?5)",
+    [ADVANCE] = ("INSERT INTO spaces VALUES (?1, ?2, ?2)"
+                 " ON CONFLICT (name) DO UPDATE SET last = ?2"),
+    [DROP_EARLIER] = "DELETE FROM parts WHERE space = ?1 AND sequence < ?2",
+    [SET_FIRST] = "UPDATE spaces SET first = ?2 WHERE name = ?1",
+};
+
+struct syn_database {
+    sqlite3 *handle;
+    sqlite3_stmt *queries[QUERY_COUNT];
+};
+
+typedef struct range {
+    uint64_t first;
+    uint64_t last;
+} range;
+
+static syn_status fail(const syn_database *database, syn_error *error) {
+    int code = sqlite3_errcode(database->handle);
+    int cause = sqlite3_system_errno(database->handle);
+    const char *message = sqlite3_errmsg(database->handle);
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
+        return syn_error_set(error, SYN_ERR_STORAGE, "the database is damaged (%s)", message);
+    }
+    if (cause != 0 && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN)) {
+        return syn_error_set(error, SYN_ERR_STORAGE, "%s (%s)", message, strerror(cause));
+    }
+    return syn_error_set(error, SYN_ERR_STORAGE, "%s", message);
+}
+
+/** Binds as many of the job's name and sequence as the query takes. Neither is copied, so binding
+ * cannot fail. */
+static sqlite3_stmt *bind_job(const syn_database *database, query which, const syn_job *job) {
+    sqlite3_stmt *statement = database->queries[which];
+    int count = sqlite3_bind_parameter_count(statement);
+    if (job && count >= 1) {
+        (void)sqlite3_bind_text(statement, 1, job->space, -1, SQLITE_STATIC);
+    }
+    if (job && count >= 2) {
+        (void)sqlite3_bind_int64(statement, 2, (sqlite3_int64)job->sequence);
+    }
+    return statement;
+}
+
+static syn_status run(const syn_database *database, query which, const syn_job *job,
+                      syn_error *error) {
+    sqlite3_stmt *statement = bind_job(database, which, job);
+    syn_status status = sqlite3_step(statement) == SQLITE_DONE ? SYN_OK : fail(database, error);
+    (void)sqlite3_reset(statement);
+    return status;
+}
+
+static void roll_back(const syn_database *database) {
+    syn_error ignored;
+    if (!sqlite3_get_autocommit(database->handle)) {
+        (void)run(database, ROLLBACK, NULL, &ignored);
+    }
+}
+
+/** A new space has the empty range, from 1 to 0. */
+static syn_status read_range(const syn_database *database, const syn_job *job, range *out_range,
+                             syn_error *error) {
+    sqlite3_stmt *statement = bind_job(database, READ_RANGE, job);
+    int code = sqlite3_step(statement);
+    *out_range = (range){1, 0};
+    if (code == SQLITE_ROW) {
+        *out_range = (range){(uint64_t)sqlite3_column_int64(statement, 0),
+                             (uint64_t)sqlite3_column_int64(statement, 1)};
+    }
+    syn_status status = code == SQLITE_ROW || code == SQLITE_DONE ? SYN_OK : fail(database, error);
+    (void)sqlite3_reset(statement);
+    return status;
+}
+
+static syn_status fail_record(syn_job *job, uint64_t sequence) {
+    return syn_error_set(&job->outcome, SYN_ERR_STORAGE,
+                         "the database is damaged (record %" PRIu64 " is missing or misplaced)",
+                         sequence);
+}
+
+static syn_status deliver_records(const syn_database *database, syn_job *job, range stored,
+                                  syn_buffer *record) {
+    sqlite3_stmt *parts = bind_job(database, READ_PARTS, job);
+    uint64_t next = stored.first;
+    int code = SQLITE_ROW;
+    while ((code = sqlite3_step(parts)) == SQLITE_ROW) {
+        if ((uint64_t)sqlite3_column_int64(parts, 0) != next ||
+            sqlite3_column_int64(parts, 1) != record->length) {
+            return fail_record(job, next);
+        }
+        const void *bytes = sqlite3_column_blob(parts, 3);
+        syn_buffer_append(record, bytes, bytes ? (size_t)sqlite3_column_bytes(parts, 3) : 0);
+        if (record->failed) {
+            return syn_error_set(&job->outcome, SYN_ERR_MEMORY, "out of memory");
+        }
+        if (record->length == sqlite3_column_int64(parts, 2)) {
+            /* A record's last part and the range that counts it are written together. */
+            if (next > stored.last) {
+                return fail_record(job, next);
+            }
+            SYN_TRY(job->deliver(job->user, record->data, record->length, &job->outcome));
+            syn_buffer_clear(record);
+            next++;
+        }
+    }
+    if (code != SQLITE_DONE) {
+        return fail(database, &job->outcome);
+    }
+    return next == stored.last + 1 ? SYN_OK : fail_record(job, next);
+}
+
+void syn_database_load(syn_database *database, syn_job *job) {
+    range stored;
+    syn_buffer record = {0};
+    if (run(database, BEGIN_READING, NULL, &job->outcome) == SYN_OK &&
+        read_range(database, job, &stored, &job->outcome) == SYN_OK) {
+        job->outcome.status = deliver_records(database, job, stored, &record);
+    }
+    (void)sqlite3_reset(database->queries[READ_PARTS]);
+    roll_back(database);
+    syn_buffer_free(&record);
+    (void)sqlite3_db_release_memory(database->handle);
+}
+
+/** Fails for the whole transaction. A fault of this job's alone goes to its outcome. */
+static syn_status write_part(const syn_database *database, syn_job *job, syn_error *error) {
+    if (job->written == 0) {
+        range stored;
+        SYN_TRY(read_range(database, job, &stored, error));
+        if (job->sequence != stored.last + 1) {
+            syn_error_set(&job->outcome, SYN_ERR_STORAGE,
+                          "record %" PRIu64 " cannot follow record %" PRIu64, job->sequence,
+                          stored.last);
+            return SYN_OK;
+        }
+        SYN_TRY(run(database, DROP_UNFINISHED, job, error));
+    }
+    uint32_t left = job->length - job->written;
+    uint32_t length = left < PART_BYTES ? left : PART_BYTES;
+    sqlite3_stmt *insert = database->queries[ADD_PART];
+    (void)sqlite3_bind_int64(insert, 3, job->written);
+    (void)sqlite3_bind_int64(insert, 4, job->length);
+    (void)sqlite3_bind_blob(insert, 5, job->bytes + job->written, (int)length, SQLITE_STATIC);
+    SYN_TRY(run(database, ADD_PART, job, error));
+    job->written += length;
+    if (job->written < job->length) {
+        return SYN_OK;
+    }
+    SYN_TRY(run(database, ADVANCE, job, error));
+    if (job->kind == SYN_JOB_SNAPSHOT) {
+        SYN_TRY(run(database, DROP_EARLIER, job, error));
+        SYN_TRY(run(database, SET_FIRST, job, error));
+    }
+    return SYN_OK;
+}
+
+static syn_status write_transaction(const syn_database *database, syn_job *jobs, syn_error *error) {
+    SYN_TRY(run(database, BEGIN_WRITING, NULL, error));
+    for (syn_job *job = jobs; job; job = job->next) {
+        SYN_TRY(write_part(database, job, error));
+    }
+    return run(database, COMMIT, NULL, error);
+}
+
+void syn_database_write(syn_database *database, syn_job *jobs) {
+    syn_error error;
+    if (write_transaction(database, jobs, &error) != SYN_OK) {
+        roll_back(database);
+        for (syn_job *job = jobs; job; job = job->next) {
+            job->outcome = error;
+        }
+    }
+}
+
+static syn_status execute(const syn_database *database, const char *text, syn_error *error) {
+    return sqlite3_exec(database->handle, text, NULL, NULL, NULL) == SQLITE_OK
+               ? SYN_OK
+               : fail(database, error);
+}
+
+static syn_status check_format(const syn_database *database, bool may_create, syn_error *error) {
+    sqlite3_stmt *statement = NULL;
+    if (sqlite3_prepare_v2(database->handle,
+                           "SELECT application_id, user_version, (SELECT count(*) FROM "
+                           "sqlite_master) FROM pragma_application_id, pragma_user_version",
+                           -1, &statement, NULL) != SQLITE_OK ||
+        sqlite3_step(statement) != SQLITE_ROW) {
+        syn_status status = fail(database, error);
+        (void)sqlite3_finalize(statement);
+        return status;
+    }
+    int application = sqlite3_column_int(statement, 0);
+    int version = sqlite3_column_int(statement, 1);
+    bool empty = sqlite3_column_int(statement, 2) == 0;
+    (void)sqlite3_finalize(statement);
+    if (empty) {
+        return may_create ? execute(database, create_tables, error)
+                          : syn_error_set(error, SYN_ERR_STORAGE,
+                                          "the database is damaged (it has been emptied)");
+    }
+    if (application != APPLICATION_ID) {
+        return syn_error_set(error, SYN_ERR_STORAGE, "the database belongs to another program");
+    }
+    if (version != FORMAT_VERSION) {
+        return syn_error_set(error, SYN_ERR_STORAGE,
+                             "the database has format %d, and this server reads format %d", version,
+                             FORMAT_VERSION);
+    }
+    return SYN_OK;
+}
+
+static syn_status prepare(syn_database *database, const char *path, bool may_create,
+                          syn_error *error) {
+    if (sqlite3_open_v2(path, &database->handle,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
+                        NULL) != SQLITE_OK) {
+        return fail(database, error);
+    }
+    (void)sqlite3_busy_timeout(database->handle, BUSY_LIMIT_MS);
+    SYN_TRY(check_format(database, may_create, error));
+    SYN_TRY(execute(database, settings, error));
+    for (int index = 0; index < QUERY_COUNT; index++) {
+        if (sqlite3_prepare_v3(database->handle, query_texts[index], -1, SQLITE_PREPARE_PERSISTENT,
+                               &database->queries[index], NULL) != SQLITE_OK) {
+            return fail(database, error);
+        }
+    }
+    return SYN_OK;
+}
+
+syn_status syn_database_open(const char *path, bool may_create, syn_database **out_database,
+                             syn_error *error) {
+    syn_database *database = calloc(1, sizeof *database);
+    if (!database) {
+        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+    }
+    syn_status status = prepare(database, path, may_create, error);
+    if (status != SYN_OK) {
+        syn_database_close(database);
+        return syn_error_set(error, status, "cannot open %s: %s", path, error->text);
+    }
+    *out_database = database;
+    return SYN_OK;
+}
+
+void syn_database_close(syn_database *database) {
+    if (database) {
+        for (int index = 0; index < QUERY_COUNT; index++) {
+            (void)sqlite3_finalize(database->queries[index]);
+        }
+        (void)sqlite3_close(database->handle);
+        free(database);
+    }
+}

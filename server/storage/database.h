@@ -1,0 +1,23 @@
+/* One connection to the SQLite database of a data folder. Its calls block; one thread uses it. */
+#ifndef SYN_SERVER_DATABASE_H
+#define SYN_SERVER_DATABASE_H
+
+#include "storage/storage.h"
+
+typedef struct syn_database syn_database;
+
+/** An empty file gets its tables if `may_create`, and otherwise counts as damaged. */
+syn_status syn_database_open(const char *path, bool may_create, syn_database **out_database,
+                             syn_error *error);
+
+/** Accepts NULL. */
+void syn_database_close(syn_database *database);
+
+/** Does a load, and leaves the outcome in the job. */
+void syn_database_load(syn_database *database, syn_job *job);
+
+/** Writes the next part of each job in a list, all in one synced transaction. A job is finished
+ * once it has failed or `written` has reached `length`, and only then does any of it count. */
+void syn_database_write(syn_database *database, syn_job *jobs);
+
+#endif

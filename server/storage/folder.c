@@ -1,0 +1,236 @@
+/* Storage in a folder: its lock, a thread that loads, and a thread that commits. */
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/buffer.h"
+#include "storage/database.h"
+
+typedef struct folder_storage folder_storage;
+
+typedef struct worker {
+    folder_storage *storage;
+    syn_database *database;
+    pthread_t thread;
+    bool running;
+    pthread_cond_t has_work;
+    syn_job *waiting;
+} worker;
+
+struct folder_storage {
+    syn_storage interface;
+    syn_storage_signal signal;
+    int lock_file;
+    pthread_mutex_t mutex; /**< Guards the lists of jobs and `closing`. */
+    worker loader;
+    worker writer;
+    syn_job *finished;
+    bool closing;
+};
+
+static void push(syn_job **list, syn_job *job) {
+    job->next = *list;
+    *list = job;
+}
+
+/** All the jobs that wait, or NULL once the storage closes. */
+static syn_job *await_jobs(worker *self) {
+    folder_storage *storage = self->storage;
+    pthread_mutex_lock(&storage->mutex);
+    while (!self->waiting && !storage->closing) {
+        pthread_cond_wait(&self->has_work, &storage->mutex);
+    }
+    syn_job *jobs = self->waiting;
+    self->waiting = NULL;
+    pthread_mutex_unlock(&storage->mutex);
+    return jobs;
+}
+
+/** Reports the jobs that are finished, and puts the others back. */
+static void hand_back(worker *self, syn_job *jobs) {
+    folder_storage *storage = self->storage;
+    pthread_mutex_lock(&storage->mutex);
+    while (jobs) {
+        syn_job *job = jobs;
+        jobs = job->next;
+        bool finished = job->kind == SYN_JOB_LOAD || job->outcome.status != SYN_OK ||
+                        job->written == job->length;
+        push(finished ? &storage->finished : &self->waiting, job);
+    }
+    bool any = storage->finished != NULL;
+    pthread_mutex_unlock(&storage->mutex);
+    if (any) {
+        storage->signal.raise(storage->signal.user);
+    }
+}
+
+static void *load_spaces(void *argument) {
+    worker *self = argument;
+    for (syn_job *jobs = await_jobs(self); jobs; jobs = await_jobs(self)) {
+        while (jobs) {
+            syn_job *job = jobs;
+            jobs = job->next;
+            job->next = NULL;
+            syn_database_load(self->database, job);
+            hand_back(self, job);
+        }
+    }
+    return NULL;
+}
+
+/* What arrives during one sync makes up the next transaction, whichever spaces it is for. */
+static void *write_commits(void *argument) {
+    worker *self = argument;
+    for (syn_job *jobs = await_jobs(self); jobs; jobs = await_jobs(self)) {
+        syn_database_write(self->database, jobs);
+        hand_back(self, jobs);
+    }
+    return NULL;
+}
+
+static void submit(syn_storage *interface, syn_job *job) {
+    folder_storage *storage = (folder_storage *)interface;
+    worker *chosen = job->kind == SYN_JOB_LOAD ? &storage->loader : &storage->writer;
+    job->outcome.status = SYN_OK;
+    job->written = 0;
+    pthread_mutex_lock(&storage->mutex);
+    push(&chosen->waiting, job);
+    pthread_mutex_unlock(&storage->mutex);
+    pthread_cond_signal(&chosen->has_work);
+}
+
+static syn_job *take_finished(syn_storage *interface) {
+    folder_storage *storage = (folder_storage *)interface;
+    pthread_mutex_lock(&storage->mutex);
+    syn_job *jobs = storage->finished;
+    storage->finished = NULL;
+    pthread_mutex_unlock(&storage->mutex);
+    return jobs;
+}
+
+static void stop_worker(worker *self) {
+    if (self->running) {
+        pthread_cond_signal(&self->has_work);
+        pthread_join(self->thread, NULL);
+    }
+    syn_database_close(self->database);
+    pthread_cond_destroy(&self->has_work);
+}
+
+static void close_storage(syn_storage *interface) {
+    folder_storage *storage = (folder_storage *)interface;
+    pthread_mutex_lock(&storage->mutex);
+    storage->closing = true;
+    pthread_mutex_unlock(&storage->mutex);
+    stop_worker(&storage->loader);
+    stop_worker(&storage->writer);
+    pthread_mutex_destroy(&storage->mutex);
+    if (storage->lock_file >= 0) {
+        (void)close(storage->lock_file);
+    }
+    free(storage);
+}
+
+static syn_status fail_system(const char *action, const char *path, syn_error *error) {
+    return syn_error_set(error, SYN_ERR_STORAGE, "cannot %s %s: %s", action, path, strerror(errno));
+}
+
+/** Makes each folder that leads to the file at `path`. */
+static syn_status make_folders(char *path, syn_error *error) {
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = 0;
+        syn_status status = mkdir(path, S_IRWXU) == 0 || errno == EEXIST
+                                ? SYN_OK
+                                : fail_system("make the folder", path, error);
+        *slash = '/';
+        SYN_TRY(status);
+    }
+    return SYN_OK;
+}
+
+/* The system drops the lock with the process, so a crash leaves nothing to clean up. */
+static syn_status lock(folder_storage *storage, const char *folder, const char *path,
+                       syn_error *error) {
+    storage->lock_file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (storage->lock_file < 0) {
+        return fail_system("open", path, error);
+    }
+    if (flock(storage->lock_file, LOCK_EX | LOCK_NB) == 0) {
+        return SYN_OK;
+    }
+    if (errno != EWOULDBLOCK) {
+        return fail_system("lock", path, error);
+    }
+    return syn_error_set(error, SYN_ERR_STORAGE,
+                         "another server is using %s: stop it, or choose another data folder",
+                         folder);
+}
+
+/* SQLite takes a file that was cut to nothing for a new one. A byte in the lock file says that the
+ * database has held tables, which tells that from a first start that was interrupted. */
+static syn_status open_databases(folder_storage *storage, const char *path, syn_error *error) {
+    bool is_new = access(path, F_OK) != 0 || lseek(storage->lock_file, 0, SEEK_END) == 0;
+    if (is_new && ftruncate(storage->lock_file, 0) != 0) {
+        return fail_system("write beside", path, error);
+    }
+    SYN_TRY(syn_database_open(path, is_new, &storage->writer.database, error));
+    if (is_new && pwrite(storage->lock_file, "\n", 1, 0) != 1) {
+        return fail_system("write beside", path, error);
+    }
+    return syn_database_open(path, false, &storage->loader.database, error);
+}
+
+static syn_status start_worker(worker *self, void *(*work)(void *), syn_error *error) {
+    errno = pthread_create(&self->thread, NULL, work, self);
+    self->running = errno == 0;
+    return self->running ? SYN_OK : fail_system("start", "a thread", error);
+}
+
+static syn_status start(folder_storage *storage, const char *folder, syn_buffer *lock_path,
+                        syn_buffer *database_path, syn_error *error) {
+    /* SQLite would read a path that starts with "file:" as a URI. */
+    syn_buffer_format(database_path, "%s%s/spaces.db", strncmp(folder, "file:", 5) ? "" : "./",
+                      folder);
+    syn_buffer_format(lock_path, "%s/lock", folder);
+    if (lock_path->failed || database_path->failed) {
+        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+    }
+    SYN_TRY(make_folders((char *)lock_path->data, error));
+    SYN_TRY(lock(storage, folder, syn_buffer_text(lock_path).data, error));
+    SYN_TRY(open_databases(storage, syn_buffer_text(database_path).data, error));
+    SYN_TRY(start_worker(&storage->loader, load_spaces, error));
+    return start_worker(&storage->writer, write_commits, error);
+}
+
+syn_status syn_storage_open_folder(const char *folder, syn_storage_signal signal,
+                                   syn_storage **out_storage, syn_error *error) {
+    if (!folder[0]) {
+        return syn_error_set(error, SYN_ERR_ARGUMENT, "the name of the data folder is empty");
+    }
+    folder_storage *storage = malloc(sizeof *storage);
+    if (!storage) {
+        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+    }
+    *storage = (folder_storage){
+        .interface = {submit, take_finished, close_storage},
+        .signal = signal,
+        .lock_file = -1,
+        .mutex = PTHREAD_MUTEX_INITIALIZER,
+        .loader = {.storage = storage, .has_work = PTHREAD_COND_INITIALIZER},
+        .writer = {.storage = storage, .has_work = PTHREAD_COND_INITIALIZER},
+    };
+    syn_buffer lock_path = {0};
+    syn_buffer database_path = {0};
+    syn_status status = start(storage, folder, &lock_path, &database_path, error);
+    syn_buffer_free(&lock_path);
+    syn_buffer_free(&database_path);
+    if (status != SYN_OK) {
+        close_storage(&storage->interface);
+        return status;
+    }
+    *out_storage = &storage->interface;
+    return SYN_OK;
+}

@@ -1,0 +1,57 @@
+/* Where spaces are kept: for each, a snapshot and the ordered records after it, all opaque.
+ *
+ * Work is handed over as jobs and done in the background, so the caller never waits for a disk. A
+ * space has at most one job at a time. All calls come from one thread.
+ */
+#ifndef SYN_SERVER_STORAGE_H
+#define SYN_SERVER_STORAGE_H
+
+#include "base/error.h"
+
+typedef enum syn_job_kind {
+    SYN_JOB_LOAD,    /**< Delivers the snapshot, then each record; nothing for a new space. */
+    SYN_JOB_APPEND,  /**< Adds a record, whose sequence must be one more than the last. */
+    SYN_JOB_SNAPSHOT /**< Like an append, and replaces all before it in the same atomic step. */
+} syn_job_kind;
+
+/** The caller's memory, which it leaves alone, with all that it points to, until it is finished. */
+typedef struct syn_job {
+    syn_job_kind kind;
+    const char *space;
+    uint64_t sequence;
+    const uint8_t *bytes;
+    uint32_t length;
+    void *user;
+    /** Of a load. May run on any thread. A failure ends the job. */
+    syn_status (*deliver)(void *user, const uint8_t *bytes, uint32_t length, syn_error *error);
+
+    /** SYN_OK means that a write will survive a loss of power. After a failure it may or may not be
+     * stored: load the space again. */
+    syn_error outcome;
+
+    /* The storage's own. */
+    struct syn_job *next;
+    uint32_t written;
+} syn_job;
+
+/** Called from any thread when there are finished jobs to take. */
+typedef struct syn_storage_signal {
+    void (*raise)(void *user);
+    void *user;
+} syn_storage_signal;
+
+/** The first member of each kind of storage. */
+typedef struct syn_storage {
+    void (*submit)(struct syn_storage *storage, syn_job *job);
+    /** The finished jobs, linked by `next`, or NULL. */
+    syn_job *(*take_finished)(struct syn_storage *storage);
+    /** Waits for the jobs that it has, and frees the storage. */
+    void (*close)(struct syn_storage *storage);
+} syn_storage;
+
+/** Keeps spaces in one SQLite database in `folder`, which is made if need be. Refuses a folder that
+ * is in use, and a database that is damaged, foreign or of a later format. */
+syn_status syn_storage_open_folder(const char *folder, syn_storage_signal signal,
+                                   syn_storage **out_storage, syn_error *error);
+
+#endif
