@@ -13,7 +13,7 @@ typedef uint64_t syn_system;
 
 typedef enum syn_placement { SYN_PLACE_BEFORE = 0, SYN_PLACE_AFTER = 1 } syn_placement;
 
-/** Any result but SYN_OK ends the tick, which returns it. */
+/** Any result but SYN_OK or SYN_DONE ends the tick, which returns it. */
 typedef syn_status (*syn_system_callback)(void *user, syn_world *world, double dt);
 
 /** Inserts a stage next to the stage named `anchor`. A world starts with "init", whose systems run

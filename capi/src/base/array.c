@@ -37,3 +37,17 @@ bool syn_array_grow(void *items, uint32_t *capacity, uint64_t needed, size_t ite
     *capacity = (uint32_t)grown;
     return true;
 }
+
+static bool is_allocated(const void *items) {
+    void *memory = NULL;
+    memcpy(&memory, items, sizeof memory);
+    return memory != NULL;
+}
+
+bool syn_resize_optional(void *items, size_t old_count, size_t count, size_t item_size) {
+    return !is_allocated(items) || syn_resize_zeroed(items, old_count, count, item_size);
+}
+
+bool syn_ensure_optional(void *items, size_t count, size_t item_size) {
+    return is_allocated(items) || syn_resize_zeroed(items, 0, count, item_size);
+}

@@ -21,6 +21,9 @@
 #define SYN_PUSH(array, ...)                                                                       \
     (SYN_RESERVE(array, 1) && ((array).items[(array).count] = (__VA_ARGS__), ++(array).count))
 
+/** Frees the items and leaves the array empty. */
+#define SYN_ARRAY_FREE(array) (free((array).items), memset(&(array), 0, sizeof(array)))
+
 /** `items` is the address of the array's pointer. */
 bool syn_array_grow(void *items, uint32_t *capacity, uint64_t needed, size_t item_size);
 
@@ -29,5 +32,11 @@ bool syn_resize(void *items, size_t count, size_t item_size);
 
 /** Like syn_resize, and zeroes the items from `old_count` on. */
 bool syn_resize_zeroed(void *items, size_t old_count, size_t count, size_t item_size);
+
+/** For arrays that are NULL until first needed: like syn_resize_zeroed, but leaves NULL alone. */
+bool syn_resize_optional(void *items, size_t old_count, size_t count, size_t item_size);
+
+/** Makes such an array, zeroed, unless it exists. */
+bool syn_ensure_optional(void *items, size_t count, size_t item_size);
 
 #endif

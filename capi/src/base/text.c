@@ -103,6 +103,13 @@ syn_quoted syn_quote(syn_text text) {
     return quoted;
 }
 
+syn_quoted syn_escape(syn_text text) {
+    syn_quoted quoted = syn_quote(text);
+    syn_quoted bare = {""};
+    memcpy(bare.text, quoted.text + 1, strlen(quoted.text) - 2);
+    return bare;
+}
+
 static bool same_letter(char left, char right) {
     bool letter = (left | 0x20) >= 'a' && (left | 0x20) <= 'z';
     return left == right || (letter && (left ^ 0x20) == right);

@@ -35,6 +35,9 @@ typedef struct syn_quoted {
 /** A user's text, fit for a message: in quotes, cut short, with controls and bad bytes escaped. */
 syn_quoted syn_quote(syn_text text);
 
+/** Like syn_quote, without the quotes. */
+syn_quoted syn_escape(syn_text text);
+
 /** Finds the likeliest intended name: zero it, set `wanted`, offer candidates, then read `best`. */
 typedef struct syn_suggestion {
     syn_text wanted;

@@ -8,7 +8,7 @@
 typedef struct syn_watch {
     struct syn_watcher *watcher;
     syn_pool *pool;
-    uint64_t seen_version;
+    uint64_t seen_removals;
     syn_bitset
         sets[]; /**< One for each known column, then one of added rows. May hold dead rows. */
 } syn_watch;
@@ -17,6 +17,9 @@ typedef struct syn_watch {
 typedef struct syn_watcher {
     SYN_ARRAY(syn_watch *) watches;
 } syn_watcher;
+
+/** Makes room for a pool that is growing. */
+bool syn_watch_reserve(syn_watch *watch, uint32_t row_capacity);
 
 /** Starts to watch a pool, whose components all count as added. Watching twice is harmless. */
 syn_status syn_watcher_add(syn_world *world, syn_watcher *watcher, syn_pool *pool);

@@ -70,7 +70,8 @@ typedef struct syn_entities {
     uint32_t name_bucket_count;
     uint32_t name_count;
     uint64_t seed;
-    uint64_t hierarchy_version;
+    uint64_t version;           /**< Grows whenever an entity shows or hides. */
+    uint64_t hierarchy_version; /**< Grows whenever a parent changes. */
 } syn_entities;
 
 static inline bool syn_slot_visible(const syn_entities *entities, uint32_t slot) {
@@ -145,7 +146,7 @@ uint32_t syn_entities_take(syn_entities *entities, uint32_t prefix, uint32_t cou
                            uint32_t first_stamp);
 
 /** Forgets a hidden entity's id and name, and ends its handles for good. */
-void syn_entities_clear(syn_entities *entities, uint32_t slot);
+void syn_entities_release(syn_entities *entities, uint32_t slot, uint32_t first_stamp);
 
 /** Shows or hides an entity, in the name index too. */
 void syn_entities_set_visible(syn_entities *entities, uint32_t slot, bool visible);

@@ -32,6 +32,7 @@ enum {
     /** Part of the CREATE, DESTROY or ADD that follows, and redone by it: needed for undoing, and
      * not to be sent. */
     SYN_ENTRY_IMPLIED = 8,
+    SYN_ENTRY_ALLOCATED = 32, /**< A CREATE or an ADD that took a new slot or row. */
     SYN_ENTRY_SUPERSEDED = 16 /**< Scratch of publishing. */
 };
 

@@ -21,6 +21,9 @@ enum { SYN_KIND_QUERY = 0xFFD, SYN_KIND_SYSTEM = 0xFFE, SYN_KIND_ENTITY = 0xFFF 
 /** Set in the stamp of whatever is hidden or free, so that no handle matches it. */
 #define SYN_HIDDEN 0x80000000U
 
+/** A row is retired after this many uses, so that a stamp never comes round again. */
+#define SYN_STAMP_USES (1U << 20)
+
 static inline uint64_t syn_handle(uint32_t stamp, uint32_t kind, uint32_t row) {
     return (uint64_t)(stamp & ~SYN_HIDDEN) << 36 | (uint64_t)kind << 24 | row;
 }
@@ -32,6 +35,11 @@ static inline uint32_t syn_handle_kind(uint64_t handle) {
 }
 static inline uint32_t syn_handle_row(uint64_t handle) {
     return (uint32_t)handle & SYN_MAX_ROWS;
+}
+
+/** Ends the handles of a hidden row or slot, and says whether it may be used again. */
+static inline bool syn_stamp_advance(uint32_t *stamp, uint32_t first_stamp) {
+    return (++*stamp & ~SYN_HIDDEN) - first_stamp < SYN_STAMP_USES;
 }
 
 /* Flags of rows and of entities. */
@@ -115,6 +123,7 @@ typedef struct syn_pool {
     syn_type_id type_id;
     const syn_type *type; /**< NULL if the engine does not know it. */
     uint64_t version;     /**< Grows whenever a row shows or hides. */
+    uint64_t removals;    /**< Grows when an edit ends with a component gone. */
     syn_changes additions;
     SYN_ARRAY(struct syn_watch *) watches;
 } syn_pool;
@@ -151,6 +160,27 @@ static inline bool syn_column_has(const syn_column *column, uint32_t row) {
     return column->property || column->present[row];
 }
 
+static inline uint8_t *syn_column_at(const syn_column *column, uint32_t row) {
+    return column->data + (size_t)row * column->cell_size;
+}
+
+/** A memcpy of one cell that the compiler can turn into moves. */
+static inline void syn_copy_cell(void *to, const void *from, uint32_t cell_size) {
+    if (cell_size == 4) {
+        memcpy(to, from, 4);
+    } else if (cell_size == 12) {
+        memcpy(to, from, 12);
+    } else if (cell_size == 8) {
+        memcpy(to, from, 8);
+    } else if (cell_size == 16) {
+        memcpy(to, from, 16);
+    } else {
+        memcpy(to, from, 1);
+    }
+}
+
+uint32_t syn_cell_size(syn_value_type type);
+
 /** Borrows a row's value. */
 syn_cell syn_column_cell(const syn_column *column, uint32_t row);
 
@@ -159,6 +189,12 @@ syn_value syn_cell_value(syn_value_type type, syn_cell cell);
 
 /** Floats compare by their bits, so 0 and -0 differ. */
 bool syn_cell_equal(syn_value_type type, syn_cell left, syn_cell right);
+
+/** Whether the pool's type is, or implements, `wanted`. */
+static inline bool syn_pool_matches(const syn_pool *pool, const syn_type *wanted) {
+    return pool->type == wanted ||
+           (wanted->is_interface && pool->type && syn_schema_matches(pool->type, wanted));
+}
 
 /** The known column of `key`, or NULL. */
 syn_column *syn_pool_known_column(const syn_pool *pool, uint32_t key);
@@ -179,7 +215,7 @@ bool syn_pool_reserve_row(syn_pool *pool);
 uint32_t syn_pool_take_row(syn_pool *pool, uint32_t first_stamp);
 
 /** Releases a row's text and ends its handles for good. */
-void syn_pool_clear_row(syn_pool *pool, uint32_t row);
+void syn_pool_free_row(syn_pool *pool, uint32_t row, uint32_t first_stamp);
 
 /** Stores `cell` and takes over its reference. The caller owns that of the value it replaces. */
 void syn_column_store(syn_column *column, uint32_t row, syn_cell cell, bool present);

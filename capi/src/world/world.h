@@ -64,8 +64,9 @@ typedef struct syn_event_queue {
     uint32_t mask;
     uint32_t limit;
     bool overflowed;
-    bool mute_own;       /**< Leave out what has a local or a script origin, notices aside. */
-    syn_held_event last; /**< The one that the host is reading. */
+    bool include_unknown; /**< Report types and keys that the engine does not know, too. */
+    bool mute_own;        /**< Leave out what has a local or a script origin, notices aside. */
+    syn_held_event last;  /**< The one that the host is reading. */
 } syn_event_queue;
 
 typedef struct syn_log_line {
@@ -96,7 +97,8 @@ struct syn_world {
     syn_entities entities;
     syn_engine *engine;
     syn_table pools_by_type;
-    uint32_t first_stamp; /**< Random, so that another world's handles match nothing here. */
+    syn_pool *pool_cache[64]; /**< By the low bits of the typeId, in front of the table. */
+    uint32_t first_stamp;     /**< Random, so that another world's handles match nothing here. */
     uint32_t own_prefix;
     uint32_t next_counter;
     uint64_t random[2];
@@ -128,6 +130,9 @@ syn_status syn_world_create_bare(syn_engine *engine, const uint64_t seed[2], syn
 
 /** Takes note of changed hooks. */
 void syn_world_refresh(syn_world *world);
+
+/** Refuses inside a transaction or another edit. `what` completes "cannot". */
+syn_status syn_require_settled(syn_world *world, const char *what);
 
 /** Keeps and logs the message of a failed call, and returns `status`. The arguments may point into
  * the world's current message. */
@@ -193,9 +198,24 @@ syn_status syn_resolve_pool(syn_world *world, syn_type_id type_id, syn_pool **ou
 syn_status syn_resolve_key(syn_world *world, const syn_pool *pool, uint32_t key,
                            syn_column **out_column);
 
+/** Refuses to read a column as another type than it has. */
+syn_status syn_require_column_type(syn_world *world, const syn_pool *pool, const syn_column *column,
+                                   syn_value_type type);
+
 /** Finds a known column by its name, or by its key in decimal. */
 syn_status syn_resolve_column(syn_world *world, const syn_pool *pool, syn_text name,
                               syn_column **out_column);
+
+/* Lookups by name, or by number in decimal, that give NULL; and the messages for when they do. */
+
+const syn_type *syn_lookup_type(const syn_world *world, syn_text name);
+const syn_property *syn_lookup_property(const syn_type *type, syn_text name);
+syn_status syn_fail_type(syn_world *world, syn_text name);
+syn_status syn_fail_property(syn_world *world, const syn_type *type, syn_text name);
+
+/** Splits "Type.property" at its last dot, and looks up the type. NULL without a dot too. */
+const syn_type *syn_lookup_dotted(const syn_world *world, syn_text text, syn_text *out_type_name,
+                                  syn_text *out_property_name);
 
 /** The pool of a type, known or not, or NULL. */
 syn_pool *syn_find_pool(const syn_world *world, syn_type_id type_id);

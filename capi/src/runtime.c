@@ -1,0 +1,35 @@
+/* Puts a world together with the layers above it, which the world itself knows nothing of. */
+#include "script/script.h"
+#include "systems/systems.h"
+
+static syn_status attach_layers(syn_world *world) {
+    SYN_TRY(syn_systems_attach(world));
+#if SYN_WITH_SCRIPTS
+    SYN_TRY(syn_script_attach(world));
+#endif
+    return SYN_OK;
+}
+
+syn_status syn_world_create(syn_engine *engine, const syn_world_options *options,
+                            syn_world **out_world) {
+    syn_world_options chosen;
+    syn_world_options_init(&chosen, sizeof chosen);
+    if (out_world) {
+        *out_world = NULL;
+    }
+    if (!engine || !out_world || !syn_sized_read(&chosen, sizeof chosen, options)) {
+        return SYN_ERR_ARGUMENT;
+    }
+    syn_world *world = NULL;
+    SYN_TRY(syn_world_create_bare(engine, NULL, &world));
+    if (chosen.max_events > 0) {
+        world->events.limit = chosen.max_events;
+    }
+    syn_status status = attach_layers(world);
+    if (status != SYN_OK) {
+        syn_world_destroy(world);
+        return status;
+    }
+    *out_world = world;
+    return SYN_OK;
+}

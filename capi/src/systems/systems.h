@@ -1,0 +1,152 @@
+/* The systems layer of a world: stages, systems and their queries. */
+#ifndef SYN_SYSTEMS_SYSTEMS_H
+#define SYN_SYSTEMS_SYSTEMS_H
+
+#include "syntity/query.h"
+#include "world/packed.h"
+#include "world/world.h"
+
+enum { SYN_MAX_FIELDS = 16, SYN_CHUNK_ROWS = 512, SYN_NO_FIELD = SYN_MAX_FIELDS };
+
+/** Gives out handles of one kind for objects that the caller owns. */
+typedef struct syn_registry_slot {
+    void *item;
+    uint32_t stamp;
+} syn_registry_slot;
+
+typedef SYN_ARRAY(syn_registry_slot) syn_registry;
+
+syn_status syn_registry_add(syn_world *world, syn_registry *registry, uint32_t kind, void *item,
+                            uint64_t *out_handle);
+
+/** NULL unless the handle is a live one of this kind. */
+void *syn_registry_find(const syn_registry *registry, uint32_t kind, uint64_t handle);
+
+void syn_registry_remove(syn_registry *registry, uint64_t handle);
+
+typedef SYN_ARRAY(syn_pool *) syn_pool_list;
+
+typedef struct syn_field {
+    const syn_type *type;
+    syn_pool_list pools; /**< The type's, or those of the interface's implementers. */
+    bool optional;
+    bool written;
+} syn_field;
+
+typedef struct syn_changed_term {
+    uint32_t field;
+    const syn_property *property; /**< Of the field's type, or NULL for any. */
+} syn_changed_term;
+
+/** One property of the open chunk, copied out so that no edit can move it. */
+typedef struct syn_view {
+    uint32_t field;
+    const syn_property *property;
+    syn_packed packed;
+    bool written;
+    uint8_t *values;
+} syn_view;
+
+typedef struct syn_query_state {
+    syn_query handle;
+    struct syn_system_state *system; /**< NULL for the host's. */
+    syn_blob *name;
+    syn_query_order order;
+    syn_field fields[SYN_MAX_FIELDS];
+    uint32_t field_count;
+    syn_pool_list without;
+    SYN_ARRAY(syn_changed_term) changed;
+
+    /* The rows, kept from tick to tick while nothing that they depend on has changed. */
+    SYN_ARRAY(uint64_t) rows; /**< For each, its entity and then its fields. */
+    SYN_ARRAY(uint16_t) runs; /**< For each chunk, a bit for each field that lies in one run. */
+    SYN_ARRAY(syn_bitset) candidates; /**< Scratch: changed rows of each leading pool. */
+    uint32_t row_count;
+    bool built;
+    uint64_t built_version;
+    uint64_t built_run;
+
+    uint32_t chunk_start;
+    uint32_t chunk_rows;       /**< 0 while no chunk is open. */
+    SYN_ARRAY(syn_view) views; /**< Those past `view_count` keep their memory for the next chunk. */
+    uint32_t view_count;
+} syn_query_state;
+
+typedef struct syn_stage {
+    syn_blob *name;
+    uint32_t position;
+} syn_stage;
+
+typedef struct syn_system_state {
+    syn_system handle;
+    syn_blob *name;
+    uint32_t stage;
+    int32_t priority;
+    uint64_t serial;
+    syn_system_callback callback;
+    void *user;
+    bool enabled;
+    bool has_run;
+    syn_watcher watcher;
+    SYN_ARRAY(syn_query_state *) queries;
+} syn_system_state;
+
+/** A turn in a tick. System 0 stands for the scripts. */
+typedef struct syn_turn {
+    uint32_t position;
+    int32_t priority;
+    uint64_t serial;
+    syn_system system;
+} syn_turn;
+
+/** The stages that a world starts with, by index. */
+enum { SYN_STAGE_INIT, SYN_STAGE_PRE_UPDATE, SYN_STAGE_UPDATE, SYN_STAGE_POST_UPDATE };
+
+typedef struct syn_systems {
+    syn_world *world;
+    SYN_ARRAY(syn_stage) stages;
+    syn_registry systems;
+    syn_registry queries;
+    uint64_t last_serial;
+    SYN_ARRAY(syn_turn) schedule;
+    bool schedule_stale;
+    uint32_t next_turn;
+    double dt;
+    syn_system_state *running;
+    uint64_t run;        /**< Counts the runs of all systems. */
+    uint32_t run_prefix; /**< With `run_counter`, the first id that the running system can make. */
+    uint32_t run_counter;
+} syn_systems;
+
+syn_status syn_systems_attach(syn_world *world);
+
+/** NULL for a bare world. */
+static inline syn_systems *syn_systems_of(const syn_world *world) {
+    return world ? world->layers[SYN_LAYER_SYSTEMS].self : NULL;
+}
+
+syn_status syn_resolve_system(syn_world *world, syn_system system, syn_system_state **out_system);
+syn_status syn_resolve_query(syn_world *world, syn_query query, syn_query_state **out_query);
+
+/** Frees a system, whose handle has ended, and its queries. */
+void syn_system_free(syn_systems *systems, syn_system_state *system);
+
+/** Ends a query's handle and frees it. Its system's list is the caller's to mend. */
+void syn_query_free(syn_systems *systems, syn_query_state *query);
+
+/** Brings the rows up to date, unless the running system has them already. */
+syn_status syn_query_build(syn_world *world, syn_query_state *query);
+
+/** Whether no row can have shown or hidden since the query was built. */
+bool syn_query_is_current(const syn_world *world, const syn_query_state *query);
+
+static inline const uint64_t *syn_query_row(const syn_query_state *query, uint32_t row) {
+    return query->rows.items + (size_t)row * (query->field_count + 1);
+}
+
+syn_status syn_require_field(syn_world *world, const syn_query_state *query, uint32_t field);
+
+/** Stores what was written to the open chunk, if there is one. */
+syn_status syn_chunk_commit(syn_world *world, syn_query_state *query);
+
+#endif

@@ -1,0 +1,197 @@
+#include "world/changes.h"
+
+#include "syntity/change.h"
+#include "world/store.h"
+
+bool syn_watch_reserve(syn_watch *watch, uint32_t row_capacity) {
+    bool reserved = true;
+    for (uint32_t index = 0; reserved && index <= watch->pool->known_count; index++) {
+        reserved = syn_bitset_reserve(&watch->sets[index], row_capacity);
+    }
+    return reserved;
+}
+
+static void free_watch(syn_watch *watch) {
+    for (uint32_t index = 0; index <= watch->pool->known_count; index++) {
+        syn_bitset_free(&watch->sets[index]);
+    }
+    free(watch);
+}
+
+syn_watch *syn_watcher_find(const syn_watcher *watcher, const syn_pool *pool) {
+    /* The host watches every pool, in order. */
+    if (pool->index < watcher->watches.count && watcher->watches.items[pool->index]->pool == pool) {
+        return watcher->watches.items[pool->index];
+    }
+    for (uint32_t index = 0; index < pool->watches.count; index++) {
+        if (pool->watches.items[index]->watcher == watcher) {
+            return pool->watches.items[index];
+        }
+    }
+    return NULL;
+}
+
+syn_status syn_watcher_add(syn_world *world, syn_watcher *watcher, syn_pool *pool) {
+    if (syn_watcher_find(watcher, pool)) {
+        return SYN_OK;
+    }
+    syn_watch *watch = calloc(1, sizeof *watch + (pool->known_count + 1) * sizeof(syn_bitset));
+    if (!watch) {
+        return syn_fail_memory(world);
+    }
+    watch->watcher = watcher;
+    watch->pool = pool;
+    watch->seen_removals = pool->removals;
+    if (!syn_watch_reserve(watch, pool->capacity) || !SYN_RESERVE(watcher->watches, 1) ||
+        !SYN_PUSH(pool->watches, watch)) {
+        free_watch(watch);
+        return syn_fail_memory(world);
+    }
+    watcher->watches.items[watcher->watches.count++] = watch;
+    for (uint32_t row = 0; row < pool->row_count; row++) {
+        if (syn_ref_visible((syn_ref){pool, row})) {
+            syn_bitset_mark(&watch->sets[pool->known_count], row);
+        }
+    }
+    return SYN_OK;
+}
+
+void syn_watcher_free(syn_watcher *watcher) {
+    for (uint32_t index = 0; index < watcher->watches.count; index++) {
+        syn_watch *watch = watcher->watches.items[index];
+        syn_watch **place = watch->pool->watches.items;
+        while (*place != watch) {
+            place++;
+        }
+        *place = watch->pool->watches.items[--watch->pool->watches.count];
+        free_watch(watch);
+    }
+    SYN_ARRAY_FREE(watcher->watches);
+}
+
+void syn_changes_collect(syn_world *world, const syn_watcher *except) {
+    for (syn_changes *changes = world->changed; changes; changes = changes->next) {
+        for (uint32_t index = 0; index < changes->pool->watches.count; index++) {
+            syn_watch *watch = changes->pool->watches.items[index];
+            /* A system has seen its own changes, whoever collects them. */
+            if (watch->watcher != except && watch->watcher != world->running_watcher) {
+                syn_bitset_merge(&watch->sets[changes->index], &changes->rows);
+            }
+        }
+        syn_bitset_clear(&changes->rows);
+    }
+    world->changed = NULL;
+}
+
+void syn_watcher_add_transients(syn_world *world, syn_watcher *watcher) {
+    for (uint32_t index = 0; index < world->transients.count; index++) {
+        syn_transient transient = world->transients.items[index];
+        syn_ref component = syn_peek_component(world, transient.component);
+        syn_watch *watch = component.pool ? syn_watcher_find(watcher, component.pool) : NULL;
+        if (watch) {
+            syn_bitset_mark(&watch->sets[transient.set], component.row);
+        }
+    }
+}
+
+bool syn_watch_has(const syn_watch *watch, uint32_t row, const syn_column *column) {
+    bool changed = syn_bitset_has(&watch->sets[watch->pool->known_count], row);
+    if (column) {
+        return changed || syn_bitset_has(&watch->sets[column->index], row);
+    }
+    for (uint32_t index = 0; !changed && index < watch->pool->known_count; index++) {
+        changed = syn_bitset_has(&watch->sets[index], row);
+    }
+    return changed;
+}
+
+bool syn_watcher_has_news(const syn_watcher *watcher) {
+    bool news = false;
+    for (uint32_t index = 0; !news && index < watcher->watches.count; index++) {
+        const syn_watch *watch = watcher->watches.items[index];
+        news = watch->seen_removals != watch->pool->removals;
+        for (uint32_t set = 0; !news && set <= watch->pool->known_count; set++) {
+            news = watch->sets[set].used_count > 0;
+        }
+    }
+    return news;
+}
+
+void syn_watcher_clear(syn_watcher *watcher) {
+    for (uint32_t index = 0; index < watcher->watches.count; index++) {
+        syn_watch *watch = watcher->watches.items[index];
+        watch->seen_removals = watch->pool->removals;
+        for (uint32_t set = 0; watch->pool->row_count && set <= watch->pool->known_count; set++) {
+            syn_bitset_clear(&watch->sets[set]);
+        }
+    }
+}
+
+/* Gives NULL for SYN_ANY_KEY. */
+static syn_status resolve(syn_world *world, syn_component component, uint32_t key,
+                          syn_ref *out_component, syn_column **out_column) {
+    *out_column = NULL;
+    SYN_TRY(syn_resolve_component(world, component, out_component));
+    return key == SYN_ANY_KEY ? SYN_OK
+                              : syn_resolve_key(world, out_component->pool, key, out_column);
+}
+
+syn_status syn_has_changed(syn_world *world, syn_component component, uint32_t key,
+                           bool *out_flag) {
+    SYN_REQUIRE(world, out_flag);
+    syn_ref target;
+    syn_column *column = NULL;
+    SYN_TRY(resolve(world, component, key, &target, &column));
+    const syn_watcher *watcher =
+        world->running_watcher ? world->running_watcher : &world->host_watcher;
+    const syn_watch *watch = syn_watcher_find(watcher, target.pool);
+    if (!watch) {
+        return syn_fail(world, SYN_ERR_ACCESS,
+                        "the running system does not track %s: name it in one of its queries",
+                        syn_describe_pool(target.pool).text);
+    }
+    syn_changes_collect(world, NULL);
+    *out_flag = syn_watch_has(watch, target.row, column);
+    return SYN_OK;
+}
+
+/* Marking a row as added makes it count as changed in every property. */
+static syn_changes *changes_of(syn_ref component, syn_column *column) {
+    return column ? &column->changes : &component.pool->additions;
+}
+
+syn_status syn_touch(syn_world *world, syn_component component, uint32_t key) {
+    SYN_REQUIRE(world, true);
+    syn_ref target;
+    syn_column *column = NULL;
+    SYN_TRY(resolve(world, component, key, &target, &column));
+    syn_mark_changed(world, changes_of(target, column), target.row);
+    return SYN_OK;
+}
+
+syn_status syn_touch_transient(syn_world *world, syn_component component, uint32_t key) {
+    SYN_REQUIRE(world, true);
+    syn_ref target;
+    syn_column *column = NULL;
+    SYN_TRY(resolve(world, component, key, &target, &column));
+    if (!SYN_PUSH(world->transients,
+                  (syn_transient){component, changes_of(target, column)->index})) {
+        return syn_fail_memory(world);
+    }
+    if (target.pool->generations) {
+        target.pool->generations[target.row]++;
+    }
+    return SYN_OK;
+}
+
+syn_status syn_get_generation(syn_world *world, syn_component component, uint64_t *out_generation) {
+    SYN_REQUIRE(world, out_generation);
+    syn_ref target;
+    SYN_TRY(syn_resolve_component(world, component, &target));
+    /* Counting starts with the first question: until then there is nothing to compare with. */
+    if (!syn_ensure_optional(&target.pool->generations, target.pool->capacity, sizeof(uint64_t))) {
+        return syn_fail_memory(world);
+    }
+    *out_generation = target.pool->generations[target.row] + 1;
+    return SYN_OK;
+}

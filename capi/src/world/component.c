@@ -1,0 +1,118 @@
+/* The public functions on components. */
+#include "syntity/component.h"
+
+#include "world/edit.h"
+#include "world/handle_list.h"
+#include "world/store.h"
+
+static syn_ref find_named(const syn_world *world, uint32_t entity, const syn_pool *pool,
+                          syn_text name) {
+    syn_ref component = syn_first_component(world, entity);
+    while (component.pool && !(component.pool == pool &&
+                               syn_text_equal(syn_blob_text(syn_ref_name(component)), name))) {
+        component = syn_next_component(world, component);
+    }
+    return component;
+}
+
+syn_status syn_add_as_host(syn_world *world, uint32_t entity, syn_pool *pool, syn_text name,
+                           bool ensure, syn_ref *out_component) {
+    uint64_t id = SYN_NEW_ID;
+    if (ensure || pool->type_id == SYN_TRANSFORM || pool->type_id == SYN_SCRIPT) {
+        *out_component = find_named(world, entity, pool, name);
+        if (out_component->pool) {
+            return SYN_OK;
+        }
+        id = syn_derived_component_id(name);
+    }
+    return syn_edit_add(world, entity, pool, id, SYN_NEXT_NUMBER, name, out_component);
+}
+
+static syn_status add(syn_world *world, syn_entity entity, syn_type_id type_id, syn_text name,
+                      bool ensure, syn_component *out_component) {
+    uint32_t slot = 0;
+    syn_pool *pool = NULL;
+    syn_ref component = {0};
+    *out_component = 0;
+    SYN_TRY(syn_resolve_entity(world, entity, &slot));
+    SYN_TRY(syn_resolve_pool(world, type_id, &pool));
+    bool opened = syn_step_begin(world);
+    SYN_TRY(
+        syn_step_end(world, opened, syn_add_as_host(world, slot, pool, name, ensure, &component)));
+    *out_component = syn_ref_handle(component);
+    return SYN_OK;
+}
+
+syn_status syn_component_add(syn_world *world, syn_entity entity, syn_type_id type_id,
+                             const char *name, uint32_t name_length, syn_component *out_component) {
+    SYN_REQUIRE(world, (name || !name_length) && out_component);
+    return syn_edit_result(
+        world, add(world, entity, type_id, (syn_text){name, name_length}, false, out_component));
+}
+
+syn_status syn_component_ensure(syn_world *world, syn_entity entity, syn_type_id type_id,
+                                const char *name, uint32_t name_length,
+                                syn_component *out_component) {
+    SYN_REQUIRE(world, (name || !name_length) && out_component);
+    return syn_edit_result(
+        world, add(world, entity, type_id, (syn_text){name, name_length}, true, out_component));
+}
+
+static syn_status remove_component(syn_world *world, syn_component component) {
+    syn_ref target;
+    SYN_TRY(syn_resolve_component(world, component, &target));
+    bool opened = syn_step_begin(world);
+    return syn_step_end(world, opened, syn_edit_remove(world, target));
+}
+
+syn_status syn_component_remove(syn_world *world, syn_component component) {
+    SYN_REQUIRE(world, true);
+    return syn_edit_result(world, remove_component(world, component));
+}
+
+bool syn_component_is_alive(const syn_world *world, syn_component component) {
+    return world && syn_peek_component(world, component).pool;
+}
+
+syn_status syn_component_get_info(syn_world *world, syn_component component,
+                                  syn_component_info *out_info) {
+    SYN_REQUIRE(world, out_info && out_info->size > sizeof out_info->size);
+    syn_ref target;
+    SYN_TRY(syn_resolve_component(world, component, &target));
+    syn_component_info info = {.number = syn_row_of(target)->number,
+                               .entity =
+                                   syn_slot_handle(&world->entities, syn_row_of(target)->entity),
+                               .type_id = target.pool->type_id,
+                               .name = syn_blob_text(syn_ref_name(target))};
+    syn_sized_write(out_info, &info, sizeof info);
+    return SYN_OK;
+}
+
+syn_status syn_entity_get_components(syn_world *world, syn_entity entity, syn_type_id type_id,
+                                     uint64_t *out_handles, uint32_t capacity,
+                                     uint32_t *out_count) {
+    SYN_REQUIRE(world, (out_handles || !capacity) && out_count);
+    uint32_t slot = 0;
+    const syn_type *wanted = NULL;
+    SYN_TRY(syn_resolve_entity(world, entity, &slot));
+    if (type_id != SYN_ANY_TYPE) {
+        SYN_TRY(syn_resolve_type(world, type_id, &wanted));
+    }
+    syn_handle_list list = syn_handle_list_over(out_handles, capacity);
+    for (syn_ref component = syn_first_component(world, slot); component.pool;
+         component = syn_next_component(world, component)) {
+        if (component.pool->type && (!wanted || syn_pool_matches(component.pool, wanted))) {
+            syn_list_handle(&list, syn_ref_handle(component));
+        }
+    }
+    *out_count = list.count;
+    return SYN_OK;
+}
+
+syn_status syn_entity_get_component(syn_world *world, syn_entity entity, syn_type_id type_id,
+                                    syn_component *out_component) {
+    SYN_REQUIRE(world, out_component);
+    uint32_t count = 0;
+    *out_component = 0;
+    return syn_entity_get_components(world, entity, type_id, out_component, 1, &count);
+}

@@ -1,0 +1,301 @@
+/* The changes of edit.h that concern components and their values. Like those of entities, each also
+ * works outside an edit. */
+#include "base/hash.h"
+#include "world/edit.h"
+#include "world/store.h"
+
+/* Ids are 0 or have this bit when derived, and lack it when made. */
+#define DERIVED_BIT (UINT64_C(1) << 48)
+
+uint64_t syn_derived_component_id(syn_text name) {
+    return name.length ? (syn_hash_text(name, 0x636F6D70) & (DERIVED_BIT - 1)) | DERIVED_BIT : 0;
+}
+
+/* An entity's maker counts, which takes one byte to store and send. Others draw at random. */
+static uint64_t make_id(syn_world *world, uint32_t entity) {
+    uint32_t next = world->entities.slots[entity].made_ids + 1U;
+    if (next < SYN_WIDE_ID) {
+        return next;
+    }
+    return (syn_random_next(&world->random[0]) & (DERIVED_BIT - 1)) | (SYN_WIDE_ID + 1);
+}
+
+/* What one walk of an entity's components says about a component to be added. */
+typedef struct survey {
+    syn_ref same; /* Has the type and the id. */
+    syn_ref last;
+    uint32_t next; /* After the highest number in the type's range. */
+    uint32_t gap;  /* The lowest free number there. */
+    bool taken;    /* Whether the wanted number is. */
+} survey;
+
+static survey take_survey(const syn_world *world, uint32_t entity, const syn_pool *pool,
+                          uint64_t id, uint32_t wanted) {
+    uint32_t first = pool->replicate ? 0 : SYN_FIRST_LOCAL_NUMBER;
+    survey found = {.next = first, .gap = first};
+    for (syn_ref other = syn_first_linked(world, entity); other.pool;
+         other = syn_next_linked(world, other)) {
+        uint32_t number = syn_row_of(other)->number;
+        found.last = other;
+        if (other.pool == pool && syn_ref_id(other) == id) {
+            found.same = other;
+        }
+        if (syn_ref_visible(other)) {
+            found.taken |= number == wanted;
+            found.gap += number == found.gap;
+            found.next = number - first < SYN_FIRST_LOCAL_NUMBER ? number + 1 : found.next;
+        }
+    }
+    return found;
+}
+
+static syn_status choose_number(syn_world *world, uint32_t entity, const syn_pool *pool,
+                                const survey *found, uint32_t *number) {
+    uint32_t end = pool->replicate ? SYN_FIRST_LOCAL_NUMBER : SYN_MAX_NUMBER + 1;
+    if (*number > SYN_MAX_NUMBER || found->taken) {
+        *number = found->next < end ? found->next : found->gap;
+        if (*number >= end) {
+            return syn_fail(world, SYN_ERR_LIMIT, "%s has %u components, which is the limit",
+                            syn_describe_entity(world, entity).text, SYN_FIRST_LOCAL_NUMBER);
+        }
+    }
+    return SYN_OK;
+}
+
+static syn_entry entry_about(syn_entry_kind kind, syn_ref component, uint8_t flags) {
+    return (syn_entry){.kind = (uint8_t)kind,
+                       .flags = flags,
+                       .pool = (uint16_t)component.pool->index,
+                       .entity = syn_row_of(component)->entity,
+                       .row = component.row};
+}
+
+static syn_side label_of(syn_ref component) {
+    return (syn_side){.label = {syn_ref_name(component), syn_row_of(component)->number}};
+}
+
+/* Nothing can be undone to the middle of a row that the one open edit allocated, so only a recorder
+ * has a use for its values. Leaving them out makes loading and joining far lighter. */
+static bool needs_entry(const syn_world *world, syn_ref component) {
+    const syn_journal *journal = &world->journal;
+    bool recorded = journal->kind != SYN_EDIT_REMOTE && world->layers[SYN_LAYER_SYNC].record;
+    return journal->depth > 1 ||
+           (journal->depth == 1 && (recorded || !(syn_row_of(component)->flags & SYN_FLAG_FRESH)));
+}
+
+static syn_status set_cell(syn_world *world, syn_ref component, syn_column *column, syn_cell cell,
+                           uint8_t flags) {
+    syn_entry entry = entry_about(SYN_ENTRY_VALUE, component, flags);
+    entry.column = (uint16_t)column->index;
+    entry.flags |= syn_column_has(column, component.row) ? 0 : SYN_ENTRY_WAS_ABSENT;
+    entry.before.cell = syn_column_cell(column, component.row);
+    entry.after.cell = cell;
+    if (needs_entry(world, component)) {
+        SYN_TRY(syn_reserve_entry(world));
+        syn_commit_entry(world, &entry);
+        return SYN_OK;
+    }
+    syn_perform(world, &entry);
+    if (world->journal.depth == 0 && column->property) {
+        syn_mark_changed(world, &column->changes, component.row);
+    }
+    return SYN_OK;
+}
+
+static syn_status reset_values(syn_world *world, syn_ref component) {
+    for (uint32_t index = 0; index < component.pool->columns.count; index++) {
+        syn_column *column = component.pool->columns.items[index];
+        bool differs = column->property ? !syn_cell_equal(column->type, column->default_cell,
+                                                          syn_column_cell(column, component.row))
+                                        : column->present[component.row];
+        if (differs) {
+            SYN_TRY(set_cell(world, component, column, column->default_cell,
+                             SYN_ENTRY_IMPLIED | (column->property ? 0 : SYN_ENTRY_IS_ABSENT)));
+        }
+    }
+    return SYN_OK;
+}
+
+static syn_status revive(syn_world *world, syn_ref component, syn_side label) {
+    if (syn_ref_visible(component)) {
+        return syn_fail(world, SYN_ERR_STATE, "%s has this %s component already",
+                        syn_describe_entity(world, syn_row_of(component)->entity).text,
+                        syn_describe_pool(component.pool).text);
+    }
+    SYN_TRY(reset_values(world, component));
+    SYN_TRY(syn_reserve_entry(world));
+    syn_entry entry = entry_about(SYN_ENTRY_ADD, component, 0);
+    entry.before = label_of(component);
+    entry.after = label;
+    syn_commit_entry(world, &entry);
+    return SYN_OK;
+}
+
+static syn_status reserve_row(syn_world *world, syn_pool *pool, uint64_t id, bool named) {
+    if (syn_pool_reserve_row(pool) &&
+        (id < SYN_WIDE_ID || syn_ensure_optional(&pool->wide_ids, pool->capacity, sizeof id)) &&
+        (!named || syn_ensure_optional(&pool->names, pool->capacity, sizeof(syn_blob *)))) {
+        return SYN_OK;
+    }
+    if (pool->row_count == SYN_MAX_ROWS) {
+        return syn_fail(world, SYN_ERR_LIMIT, "a world holds at most %u components of %s",
+                        SYN_MAX_ROWS, syn_describe_pool(pool).text);
+    }
+    return syn_fail_memory(world);
+}
+
+static syn_ref take_row(syn_world *world, uint32_t entity, syn_pool *pool, uint64_t id,
+                        uint32_t number, syn_ref last) {
+    syn_ref component = {pool, syn_pool_take_row(pool, world->first_stamp)};
+    syn_row *row = syn_row_of(component);
+    syn_slot *slot = &world->entities.slots[entity];
+    row->entity = entity & SYN_MAX_ROWS;
+    row->number = (uint16_t)number;
+    row->small_id = id < SYN_WIDE_ID ? (uint8_t)id : SYN_WIDE_ID;
+    if (id >= SYN_WIDE_ID) {
+        pool->wide_ids[component.row] = id;
+    } else if (id > slot->made_ids) {
+        slot->made_ids = (uint8_t)id;
+    }
+    if (last.pool && syn_row_of(last)->number > number) {
+        syn_link_component(world, component);
+    } else {
+        syn_link_after(world, last, component);
+    }
+    return component;
+}
+
+static syn_status show_new(syn_world *world, syn_ref component, syn_side label) {
+    if (world->journal.depth == 0) {
+        if (label.label.name) {
+            component.pool->names[component.row] = syn_blob_retain(label.label.name);
+        }
+        syn_set_component_visible(component, true);
+        syn_mark_changed(world, &component.pool->additions, component.row);
+        return SYN_OK;
+    }
+    syn_status status = syn_reserve_entry(world);
+    if (status != SYN_OK) {
+        syn_free_component(world, component);
+        return status;
+    }
+    syn_entry entry = entry_about(SYN_ENTRY_ADD, component, SYN_ENTRY_ALLOCATED);
+    entry.before = entry.after = label;
+    syn_row_of(component)->flags = SYN_FLAG_FRESH;
+    syn_commit_entry(world, &entry);
+    return SYN_OK;
+}
+
+syn_status syn_edit_add(syn_world *world, uint32_t entity, syn_pool *pool, uint64_t id,
+                        uint32_t number, syn_text name, syn_ref *out_component) {
+    SYN_TRY(syn_guard_write(world, SYN_ENTRY_ADD, entity, (syn_ref){pool, 0}, NULL));
+    if (id == SYN_NEW_ID) {
+        id = make_id(world, entity);
+    } else if (id > SYN_MAX_COMPONENT_ID) {
+        return syn_fail(world, SYN_ERR_VALUE, "a component's id has at most 49 bits");
+    }
+    survey found = take_survey(world, entity, pool, id, number);
+    SYN_TRY(choose_number(world, entity, pool, &found, &number));
+    SYN_TRY(reserve_row(world, pool, id, name.length > 0));
+    syn_side label = {.label.number = number};
+    if (name.length > 0) {
+        SYN_TRY(syn_check_text(world, "a component's name", name, SYN_MAX_NAME_BYTES));
+        if (!syn_blob_create(name, &label.label.name)) {
+            return syn_fail_memory(world);
+        }
+    }
+    *out_component =
+        found.same.pool ? found.same : take_row(world, entity, pool, id, number, found.last);
+    syn_status status = found.same.pool ? revive(world, *out_component, label)
+                                        : show_new(world, *out_component, label);
+    if (label.label.name) {
+        syn_blob_release(label.label.name);
+    }
+    return status;
+}
+
+syn_status syn_remove_unguarded(syn_world *world, syn_ref component, uint8_t flags) {
+    if (world->journal.depth == 0) {
+        syn_set_component_visible(component, false);
+        component.pool->removals++;
+        syn_free_component(world, component);
+        return SYN_OK;
+    }
+    SYN_TRY(syn_reserve_entry(world));
+    syn_entry entry = entry_about(SYN_ENTRY_REMOVE, component, flags);
+    entry.before = entry.after = label_of(component);
+    syn_commit_entry(world, &entry);
+    return SYN_OK;
+}
+
+syn_status syn_edit_remove(syn_world *world, syn_ref component) {
+    SYN_TRY(
+        syn_guard_write(world, SYN_ENTRY_REMOVE, syn_row_of(component)->entity, component, NULL));
+    return syn_remove_unguarded(world, component, 0);
+}
+
+static syn_status refuse(syn_world *world, const syn_pool *pool, const syn_column *column,
+                         const syn_error *error) {
+    return syn_fail(world, error->status, "%s: %s", syn_describe_column(pool, column).text,
+                    error->text);
+}
+
+syn_status syn_validate(syn_world *world, const syn_pool *pool, const syn_column *column,
+                        const syn_value *value) {
+    syn_error error;
+    bool type_only = !column->property || world->author.copied || world->author.trusted;
+    if (syn_check_type(column->type, value, &error) != SYN_OK ||
+        (!type_only && syn_check_rules(column->property, value, &error) != SYN_OK)) {
+        return refuse(world, pool, column, &error);
+    }
+    return SYN_OK;
+}
+
+static syn_status make_cell(syn_world *world, const syn_pool *pool, const syn_column *column,
+                            const syn_value *value, syn_cell *out_cell) {
+    if (!syn_is_text_type(column->type)) {
+        syn_copy_cell(out_cell, &value->as, column->cell_size);
+        return SYN_OK;
+    }
+    if (!syn_blob_create(value->as.text, &out_cell->blob)) {
+        return syn_fail_memory(world);
+    }
+    if (column->type == SYN_VALUE_MAP && out_cell->blob) {
+        syn_error error;
+        out_cell->blob->count = value->count;
+        if (syn_sort_map(value, out_cell->blob->data, &error) != SYN_OK) {
+            syn_blob_release(out_cell->blob);
+            return refuse(world, pool, column, &error);
+        }
+    }
+    return SYN_OK;
+}
+
+/* Whether another peer may be adding the same component with other values. */
+static bool may_merge(const syn_world *world, syn_ref component) {
+    if (!(syn_row_of(component)->flags & (SYN_FLAG_UNCONFIRMED | SYN_FLAG_FRESH)) ||
+        world->author.trusted || world->author.copied || !world->layers[SYN_LAYER_SYNC].record) {
+        return false;
+    }
+    uint64_t id = syn_ref_id(component);
+    return id == 0 || (id & DERIVED_BIT);
+}
+
+syn_status syn_edit_value(syn_world *world, syn_ref component, syn_column *column,
+                          const syn_value *value) {
+    SYN_TRY(
+        syn_guard_write(world, SYN_ENTRY_VALUE, syn_row_of(component)->entity, component, column));
+    SYN_TRY(syn_validate(world, component.pool, column, value));
+    syn_cell cell = {0};
+    SYN_TRY(make_cell(world, component.pool, column, value, &cell));
+    syn_status status = SYN_OK;
+    if (!syn_column_has(column, component.row) ||
+        !syn_cell_equal(column->type, syn_column_cell(column, component.row), cell) ||
+        may_merge(world, component)) {
+        status = set_cell(world, component, column, cell, 0);
+    }
+    if (syn_is_text_type(column->type)) {
+        syn_blob_release(cell.blob);
+    }
+    return status;
+}

@@ -1,0 +1,258 @@
+/* The changes of edit.h that concern entities. Each also works outside an edit, as a single step
+ * that publishes itself, which is how an unobserved world avoids the journal. */
+#include "base/hash.h"
+#include "world/edit.h"
+#include "world/store.h"
+
+syn_status syn_ask_guards(syn_world *world, syn_write write) {
+    for (uint32_t index = 0; !world->author.trusted && index < SYN_LAYER_COUNT; index++) {
+        const syn_layer *layer = &world->layers[index];
+        if (layer->guard) {
+            SYN_TRY(layer->guard(layer->self, &write));
+        }
+    }
+    return SYN_OK;
+}
+
+bool syn_renew_prefix(syn_world *world) {
+    syn_id id = {syn_random_next(&world->random[0]), syn_random_next(&world->random[1])};
+    uint32_t prefix = 0;
+    if (!syn_prefix_acquire(&world->entities, id, &prefix)) {
+        return false;
+    }
+    if (world->next_counter > 0) {
+        syn_prefix_release(&world->entities, world->own_prefix);
+    }
+    world->own_prefix = prefix;
+    world->next_counter = 1;
+    return true;
+}
+
+static syn_status take_generated(syn_world *world, uint32_t *out_slot) {
+    if (world->next_counter == UINT32_MAX && !syn_renew_prefix(world)) {
+        return syn_fail_memory(world);
+    }
+    world->entities.prefixes.items[world->own_prefix].references++;
+    *out_slot = syn_entities_take(&world->entities, world->own_prefix, world->next_counter++,
+                                  world->first_stamp);
+    return SYN_OK;
+}
+
+static syn_status take_given(syn_world *world, syn_id id, uint32_t *out_slot) {
+    uint32_t prefix = 0;
+    if (!syn_prefix_acquire(&world->entities, id, &prefix)) {
+        return syn_fail_memory(world);
+    }
+    /* Someone has guessed an id that this world has yet to make, so it makes no more like it. */
+    if (prefix == world->own_prefix && (uint32_t)id.low >= world->next_counter) {
+        world->next_counter = UINT32_MAX;
+    }
+    *out_slot = syn_entities_take(&world->entities, prefix, (uint32_t)id.low, world->first_stamp);
+    /* Small component ids are for the entity's maker alone, and only while it remembers them. */
+    world->entities.slots[*out_slot].made_ids = SYN_WIDE_ID;
+    return SYN_OK;
+}
+
+static syn_status take_slot(syn_world *world, const syn_id *id, uint32_t *out_slot) {
+    if (syn_entities_reserve(&world->entities)) {
+        return id ? take_given(world, *id, out_slot) : take_generated(world, out_slot);
+    }
+    if (world->entities.slot_count == SYN_MAX_ROWS) {
+        return syn_fail(world, SYN_ERR_LIMIT, "a world holds at most %u entities",
+                        SYN_MAX_ROWS - 1);
+    }
+    return syn_fail_memory(world);
+}
+
+static syn_status set_name(syn_world *world, uint32_t entity, syn_name *name, uint8_t flags) {
+    syn_entry entry = {.kind = SYN_ENTRY_NAME, .flags = flags, .entity = entity};
+    entry.before.name = syn_slot_name(&world->entities, entity);
+    entry.after.name = name;
+    if (entry.before.name != name) {
+        SYN_TRY(syn_reserve_entry(world));
+        syn_commit_entry(world, &entry);
+    }
+    return SYN_OK;
+}
+
+static syn_status set_parent(syn_world *world, uint32_t entity, uint32_t parent, uint8_t flags) {
+    syn_entry entry = {.kind = SYN_ENTRY_PARENT, .flags = flags, .entity = entity};
+    entry.before.parent = syn_slot_links(&world->entities, entity).parent;
+    entry.after.parent = parent;
+    if (entry.before.parent != parent) {
+        SYN_TRY(syn_reserve_entry(world));
+        syn_commit_entry(world, &entry);
+    }
+    return SYN_OK;
+}
+
+static syn_side maker_of(const syn_world *world, uint32_t entity) {
+    return (syn_side){.maker = {syn_slot_lifetime(&world->entities, entity),
+                                syn_slot_creator(&world->entities, entity)}};
+}
+
+static syn_status check_revival(syn_world *world, uint32_t slot, syn_lifetime lifetime) {
+    bool was_local = syn_slot_lifetime(&world->entities, slot) == SYN_LIFETIME_LOCAL;
+    if (syn_slot_visible(&world->entities, slot)) {
+        return syn_fail(world, SYN_ERR_STATE, "%s exists already",
+                        syn_describe_entity(world, slot).text);
+    }
+    if (was_local != (lifetime == SYN_LIFETIME_LOCAL)) {
+        return syn_fail(world, SYN_ERR_STATE,
+                        "%s cannot change between local and shared until its destruction is final",
+                        syn_describe_entity(world, slot).text);
+    }
+    return SYN_OK;
+}
+
+syn_status syn_edit_create(syn_world *world, const syn_id *id, syn_lifetime lifetime,
+                           syn_peer creator, uint32_t *out_slot) {
+    syn_entities *entities = &world->entities;
+    if (world->guarded) {
+        SYN_TRY(syn_ask_guards(world, (syn_write){.kind = SYN_ENTRY_CREATE, .lifetime = lifetime}));
+    }
+    if (id && !id->high && !id->low) {
+        return syn_fail(world, SYN_ERR_VALUE, "an entity's id cannot be all zero");
+    }
+    if (creator && !syn_ensure_optional(&entities->creators, entities->capacity, sizeof creator)) {
+        return syn_fail_memory(world);
+    }
+    syn_entry entry = {.kind = SYN_ENTRY_CREATE, .after.maker = {lifetime, creator}};
+    entry.entity = id ? syn_entities_find_any(entities, *id) : 0;
+    if (entry.entity) {
+        SYN_TRY(check_revival(world, entry.entity, lifetime));
+        SYN_TRY(set_name(world, entry.entity, NULL, SYN_ENTRY_IMPLIED));
+        SYN_TRY(syn_reserve_entry(world));
+        entry.before = maker_of(world, entry.entity);
+    } else {
+        SYN_TRY(syn_reserve_entry(world));
+        SYN_TRY(take_slot(world, id, &entry.entity));
+        entry.flags = SYN_ENTRY_ALLOCATED;
+        entry.before = entry.after;
+    }
+    syn_commit_entry(world, &entry);
+    *out_slot = entry.entity;
+    return SYN_OK;
+}
+
+static syn_status hide(syn_world *world, uint32_t entity) {
+    SYN_TRY(set_parent(world, entity, 0, SYN_ENTRY_IMPLIED));
+    SYN_TRY(syn_reserve_entry(world));
+    syn_entry entry = {.kind = SYN_ENTRY_DESTROY, .entity = entity};
+    entry.before = entry.after = maker_of(world, entity);
+    syn_commit_entry(world, &entry);
+    if (world->journal.depth == 0) {
+        syn_free_entity(world, entity);
+    }
+    return SYN_OK;
+}
+
+static syn_status remove_components(syn_world *world, uint32_t entity, bool local_too) {
+    syn_ref next = {0};
+    for (syn_ref component = syn_first_component(world, entity); component.pool; component = next) {
+        next = syn_next_component(world, component);
+        if (local_too || component.pool->replicate) {
+            SYN_TRY(syn_remove_unguarded(world, component, SYN_ENTRY_IMPLIED));
+        }
+    }
+    return SYN_OK;
+}
+
+syn_status syn_destroy_unguarded(syn_world *world, uint32_t entity) {
+    SYN_TRY(remove_components(world, entity, true));
+    for (uint32_t child = 0; (child = syn_slot_links(&world->entities, entity).first_child) != 0;) {
+        SYN_TRY(set_parent(world, child, 0, SYN_ENTRY_IMPLIED));
+    }
+    return hide(world, entity);
+}
+
+syn_status syn_edit_destroy(syn_world *world, uint32_t entity) {
+    SYN_TRY(syn_guard_write(world, SYN_ENTRY_DESTROY, entity, (syn_ref){0}, NULL));
+    return syn_destroy_unguarded(world, entity);
+}
+
+syn_status syn_edit_destroy_tree(syn_world *world, uint32_t root) {
+    for (uint32_t entity = root;;) {
+        syn_links links = syn_slot_links(&world->entities, entity);
+        if (links.first_child) {
+            entity = links.first_child;
+            continue;
+        }
+        SYN_TRY(syn_edit_destroy(world, entity));
+        if (entity == root) {
+            return SYN_OK;
+        }
+        entity = links.parent;
+    }
+}
+
+syn_status syn_edit_hide_shared(syn_world *world) {
+    for (uint32_t entity = 1; entity < world->entities.slot_count; entity++) {
+        if (syn_slot_visible(&world->entities, entity) &&
+            syn_slot_lifetime(&world->entities, entity) != SYN_LIFETIME_LOCAL) {
+            SYN_TRY(remove_components(world, entity, false));
+            SYN_TRY(hide(world, entity));
+        }
+    }
+    return SYN_OK;
+}
+
+syn_status syn_edit_name(syn_world *world, uint32_t entity, syn_text name) {
+    SYN_TRY(syn_guard_write(world, SYN_ENTRY_NAME, entity, (syn_ref){0}, NULL));
+    SYN_TRY(syn_check_text(world, "an entity's name", name, SYN_MAX_NAME_BYTES));
+    syn_name *record = NULL;
+    if (!syn_name_acquire(&world->entities, name, &record)) {
+        return syn_fail_memory(world);
+    }
+    syn_status status = set_name(world, entity, record, 0);
+    syn_name_release(&world->entities, record);
+    return status;
+}
+
+/* Climbs from `parent` and walks the subtree of `entity` in step, and stops with whichever ends
+ * first: a descendant is never deeper than the subtree is large. So building a chain from either
+ * end takes constant time a link. */
+static bool would_cycle(const syn_entities *entities, uint32_t entity, uint32_t parent) {
+    for (uint32_t below = entity; parent && below;
+         below = syn_subtree_next(entities, entity, below)) {
+        if (parent == entity) {
+            return true;
+        }
+        parent = syn_slot_links(entities, parent).parent;
+    }
+    return false;
+}
+
+static syn_status check_parent(syn_world *world, uint32_t entity, uint32_t parent) {
+    const syn_entities *entities = &world->entities;
+    const char *fault = NULL;
+    if (would_cycle(entities, entity, parent)) {
+        fault = "that would make a cycle";
+    } else if (syn_slot_lifetime(entities, parent) == SYN_LIFETIME_LOCAL &&
+               syn_slot_lifetime(entities, entity) != SYN_LIFETIME_LOCAL) {
+        fault = "a local entity can have only local children";
+    }
+    if (fault) {
+        return syn_fail(world, SYN_ERR_HIERARCHY, "%s cannot go under %s: %s",
+                        syn_describe_entity(world, entity).text,
+                        syn_describe_entity(world, parent).text, fault);
+    }
+    return SYN_OK;
+}
+
+syn_status syn_edit_parent(syn_world *world, uint32_t entity, uint32_t parent) {
+    syn_entities *entities = &world->entities;
+    if (world->guarded) {
+        SYN_TRY(syn_ask_guards(world, (syn_write){.kind = SYN_ENTRY_PARENT,
+                                                  .entity = entity,
+                                                  .lifetime = syn_slot_lifetime(entities, entity),
+                                                  .parent = parent}));
+    }
+    if (parent) {
+        SYN_TRY(check_parent(world, entity, parent));
+        if (!syn_ensure_optional(&entities->links, entities->capacity, sizeof(syn_links))) {
+            return syn_fail_memory(world);
+        }
+    }
+    return set_parent(world, entity, parent, 0);
+}

@@ -1,0 +1,112 @@
+/* Edits that have ended but can still be undone: a connected world's pending ones. */
+#include "world/store.h"
+
+static bool is_shared_entity(const syn_world *world, uint32_t entity) {
+    return !entity || syn_slot_lifetime(&world->entities, entity) != SYN_LIFETIME_LOCAL;
+}
+
+bool syn_entry_is_shared(const syn_world *world, const syn_entry *entry) {
+    bool of_component = entry->kind == SYN_ENTRY_ADD || entry->kind == SYN_ENTRY_REMOVE ||
+                        entry->kind == SYN_ENTRY_VALUE;
+    return entry->kind != SYN_ENTRY_NOTICE && is_shared_entity(world, entry->entity) &&
+           (!of_component || world->pools.items[entry->pool]->replicate);
+}
+
+static bool hides(const syn_entry *entry) {
+    return entry->kind == SYN_ENTRY_DESTROY || entry->kind == SYN_ENTRY_REMOVE;
+}
+
+static void set_row_flag(syn_row *row, unsigned flag, bool set) {
+    row->flags = (set ? row->flags | flag : row->flags & ~flag) & 0xFFU;
+}
+
+/* Sets or clears the flags by which slots and rows know that the history speaks of them. */
+static void set_held(syn_world *world, const syn_entry *entry, bool held) {
+    if (entry->kind == SYN_ENTRY_DESTROY) {
+        syn_slot *slot = &world->entities.slots[entry->entity];
+        slot->flags =
+            (held ? slot->flags | SYN_FLAG_PINNED : slot->flags & (0x3FU ^ SYN_FLAG_PINNED)) &
+            0x3FU;
+    } else if (entry->kind == SYN_ENTRY_REMOVE) {
+        set_row_flag(syn_row_of(syn_entry_component(world, entry)), SYN_FLAG_PINNED, held);
+    } else if (entry->kind == SYN_ENTRY_ADD) {
+        set_row_flag(syn_row_of(syn_entry_component(world, entry)), SYN_FLAG_UNCONFIRMED, held);
+    }
+}
+
+syn_status syn_history_reserve(syn_world *world, uint32_t extra) {
+    return SYN_RESERVE(world->journal.history, extra) ? SYN_OK : syn_fail_memory(world);
+}
+
+bool syn_history_keep(syn_world *world, const syn_entry *entry) {
+    bool went_with_entity =
+        entry->kind == SYN_ENTRY_REMOVE && (entry->flags & SYN_ENTRY_IMPLIED) &&
+        is_shared_entity(world, entry->entity) &&
+        !syn_slot_visible(&world->entities, entry->entity) &&
+        !(syn_row_of(syn_entry_component(world, entry))->flags & SYN_FLAG_FRESH);
+    if (entry->kind == SYN_ENTRY_MESSAGE ||
+        !(went_with_entity || syn_entry_is_shared(world, entry))) {
+        return false;
+    }
+    syn_entry_retain(world, entry);
+    set_held(world, entry, true);
+    world->journal.history.items[world->journal.history.count++] = *entry;
+    return true;
+}
+
+void syn_history_coalesce(syn_world *world, uint32_t index, const syn_entry *later) {
+    syn_entry *kept = &world->journal.history.items[index];
+    syn_entry old = *kept;
+    kept->after = later->after;
+    kept->flags =
+        (uint8_t)((old.flags & ~SYN_ENTRY_IS_ABSENT) | (later->flags & SYN_ENTRY_IS_ABSENT));
+    syn_entry_retain(world, kept);
+    syn_entry_release(world, &old);
+}
+
+syn_status syn_history_revert(syn_world *world) {
+    syn_journal *journal = &world->journal;
+    if (!SYN_RESERVE(journal->entries, journal->history.count)) {
+        return syn_fail_memory(world);
+    }
+    for (uint32_t index = journal->history.count; index-- > 0;) {
+        syn_entry inverse = syn_entry_inverse(&journal->history.items[index]);
+        /* A local component may have been added again since, which the history does not record. */
+        if (inverse.kind != SYN_ENTRY_ADD ||
+            !syn_ref_visible(syn_entry_component(world, &inverse))) {
+            syn_commit_entry(world, &inverse);
+        }
+    }
+    return SYN_OK;
+}
+
+void syn_history_clear(syn_world *world) {
+    syn_journal *journal = &world->journal;
+    for (uint32_t index = 0; index < journal->history.count; index++) {
+        set_held(world, &journal->history.items[index], false);
+        syn_entry_release(world, &journal->history.items[index]);
+    }
+    journal->history.count = 0;
+}
+
+void syn_history_forget(syn_world *world, uint32_t count) {
+    syn_entry *entries = world->journal.history.items;
+    uint32_t total = world->journal.history.count;
+    bool hid = false;
+    for (uint32_t index = 0; index < count; index++) {
+        set_held(world, &entries[index], false);
+        hid |= hides(&entries[index]);
+    }
+    /* What was hidden, shown and hidden again is still needed by the later entry. */
+    for (uint32_t index = count; hid && index < total; index++) {
+        set_held(world, &entries[index], true);
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        syn_entry_reclaim(world, &entries[index]);
+        syn_entry_release(world, &entries[index]);
+    }
+    if (count > 0) {
+        memmove(entries, entries + count, (size_t)(total - count) * sizeof *entries);
+    }
+    world->journal.history.count = total - count;
+}

@@ -1,0 +1,199 @@
+/* Opening, undoing and ending edits, and the host's transactions over them. */
+#include "world/edit.h"
+#include "world/store.h"
+
+/* After a larger edit the journal gives its memory back. */
+enum { KEPT_ENTRIES = 1 << 16 };
+
+syn_status syn_reserve_entry(syn_world *world) {
+    bool reserved = world->journal.depth == 0 || SYN_RESERVE(world->journal.entries, 1);
+    return reserved ? SYN_OK : syn_fail_memory(world);
+}
+
+void syn_commit_entry(syn_world *world, syn_entry *entry) {
+    syn_journal *journal = &world->journal;
+    if (journal->depth > 0) {
+        entry->origin = (uint8_t)world->author.origin;
+        entry->cause = (uint8_t)world->author.cause;
+        entry->actor = world->author.actor;
+        entry->server_time = world->author.server_time;
+        entry->flags |= world->author.copied ? SYN_ENTRY_COPIED : 0;
+        syn_entry_retain(world, entry);
+        journal->entries.items[journal->entries.count++] = *entry;
+    }
+    syn_perform(world, entry);
+}
+
+void syn_edit_begin(syn_world *world, syn_edit_kind kind) {
+    syn_journal *journal = &world->journal;
+    if (journal->depth == 0) {
+        journal->kind = kind;
+    }
+    journal->marks[journal->depth++] = journal->entries.count;
+    world->observed = true;
+}
+
+static void undo_to(syn_world *world, uint32_t mark) {
+    syn_journal *journal = &world->journal;
+    while (journal->entries.count > mark) {
+        const syn_entry *entry = &journal->entries.items[--journal->entries.count];
+        syn_entry inverse = syn_entry_inverse(entry);
+        syn_perform(world, &inverse);
+        if (entry->flags & SYN_ENTRY_ALLOCATED) {
+            syn_entry_reclaim(world, &inverse);
+        } else if (entry->kind == SYN_ENTRY_NOTICE) {
+            syn_release_event(&journal->notices.items[--journal->notices.count]);
+        }
+        syn_entry_release(world, entry);
+    }
+}
+
+/* Reverting and snapshots hide an entity and leave its local components and children on it, since
+ * it usually comes back. If it has not, it is now destroyed in full. */
+static syn_status finish_destroying(syn_world *world, uint32_t index) {
+    syn_entry entry = world->journal.entries.items[index];
+    if (syn_slot_visible(&world->entities, entry.entity) ||
+        (!syn_first_component(world, entry.entity).pool &&
+         !syn_slot_links(&world->entities, entry.entity).first_child)) {
+        return SYN_OK;
+    }
+    SYN_TRY(syn_reserve_entry(world));
+    syn_author outer = world->author;
+    world->author = (syn_author){.origin = entry.origin,
+                                 .cause = entry.cause,
+                                 .actor = entry.actor,
+                                 .server_time = entry.server_time};
+    syn_entry shown = syn_entry_inverse(&entry);
+    syn_commit_entry(world, &shown);
+    syn_status status = syn_destroy_unguarded(world, entry.entity);
+    world->author = outer;
+    return status;
+}
+
+/* The last steps that may still undo the outermost edit. */
+static syn_status prepare(syn_world *world) {
+    syn_journal *journal = &world->journal;
+    const syn_layer *sync = &world->layers[SYN_LAYER_SYNC];
+    bool remote = journal->kind == SYN_EDIT_REMOTE;
+    for (uint32_t index = remote ? journal->entries.count : 0; index-- > 0;) {
+        if (journal->entries.items[index].kind == SYN_ENTRY_DESTROY) {
+            SYN_TRY(finish_destroying(world, index));
+        }
+    }
+    SYN_TRY(syn_net_entries(world));
+    if (remote && sync->settle) {
+        sync->settle(sync->self, journal->entries.items, journal->entries.count);
+    } else if (!remote && sync->record && journal->entries.count > 0) {
+        return sync->record(sync->self, journal->entries.items, journal->entries.count,
+                            journal->kind);
+    }
+    return SYN_OK;
+}
+
+static void clear_fresh(syn_world *world, const syn_entry *entry) {
+    if (entry->kind == SYN_ENTRY_ADD) {
+        syn_row_of(syn_entry_component(world, entry))->flags &= 0xFFU ^ SYN_FLAG_FRESH;
+    }
+}
+
+static void empty(syn_world *world) {
+    syn_journal *journal = &world->journal;
+    for (uint32_t index = 0; index < journal->entries.count; index++) {
+        const syn_entry *entry = &journal->entries.items[index];
+        clear_fresh(world, entry);
+        syn_entry_reclaim(world, entry);
+        syn_entry_release(world, entry);
+    }
+    journal->entries.count = 0;
+    while (journal->notices.count > 0) {
+        syn_release_event(&journal->notices.items[--journal->notices.count]);
+    }
+    if (journal->entries.capacity > KEPT_ENTRIES) {
+        SYN_ARRAY_FREE(journal->entries);
+        SYN_ARRAY_FREE(journal->latest);
+    }
+}
+
+syn_status syn_edit_end(syn_world *world, syn_status status) {
+    syn_journal *journal = &world->journal;
+    if (status == SYN_OK && journal->depth == 1) {
+        status = prepare(world);
+    }
+    if (status != SYN_OK) {
+        undo_to(world, journal->marks[journal->depth - 1]);
+    }
+    if (--journal->depth == 0) {
+        syn_publish_entries(world);
+        empty(world);
+        world->observed = world->events.mask || world->layers[SYN_LAYER_SYNC].record;
+    }
+    return status;
+}
+
+void syn_journal_free(syn_world *world) {
+    syn_journal *journal = &world->journal;
+    undo_to(world, 0);
+    syn_history_clear(world);
+    free(journal->entries.items);
+    free(journal->notices.items);
+    free(journal->latest.items);
+    free(journal->history.items);
+}
+
+syn_status syn_edit_result(syn_world *world, syn_status status) {
+    if (status < 0 && world && world->journal.transactions && !world->journal.failed_transaction) {
+        world->journal.failed_transaction = world->journal.transactions;
+        world->journal.failure = world->error;
+    }
+    return status;
+}
+
+syn_status syn_require_settled(syn_world *world, const char *what) {
+    if (world->journal.depth > 0) {
+        return syn_fail(world, SYN_ERR_STATE,
+                        "cannot %s inside a transaction: commit or abort it first", what);
+    }
+    return SYN_OK;
+}
+
+syn_status syn_transaction_begin(syn_world *world) {
+    SYN_REQUIRE(world, true);
+    if (world->journal.transactions == SYN_MAX_TRANSACTIONS) {
+        return syn_fail(world, SYN_ERR_LIMIT, "transactions nest at most %d deep",
+                        SYN_MAX_TRANSACTIONS);
+    }
+    world->journal.transactions++;
+    syn_edit_begin(world, SYN_EDIT_GROUP);
+    return SYN_OK;
+}
+
+/* Leaves the innermost transaction's level, and says whether an edit spoilt it. */
+static syn_status leave_transaction(syn_world *world, bool *out_spoilt) {
+    syn_journal *journal = &world->journal;
+    if (journal->transactions == 0) {
+        return syn_fail(world, SYN_ERR_STATE, "no transaction is open");
+    }
+    *out_spoilt = journal->failed_transaction == journal->transactions--;
+    if (*out_spoilt) {
+        journal->failed_transaction = 0;
+    }
+    return SYN_OK;
+}
+
+syn_status syn_transaction_commit(syn_world *world) {
+    SYN_REQUIRE(world, true);
+    bool spoilt = false;
+    SYN_TRY(leave_transaction(world, &spoilt));
+    const syn_error *failure = &world->journal.failure;
+    return syn_edit_end(world, spoilt ? syn_fail(world, failure->status,
+                                                 "the transaction was undone: %s", failure->text)
+                                      : SYN_OK);
+}
+
+syn_status syn_transaction_abort(syn_world *world) {
+    SYN_REQUIRE(world, true);
+    bool spoilt = false;
+    SYN_TRY(leave_transaction(world, &spoilt));
+    syn_edit_end(world, SYN_ERR_STATE);
+    return SYN_OK;
+}

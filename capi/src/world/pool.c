@@ -1,0 +1,265 @@
+#include "world/pool.h"
+
+#include <float.h>
+
+#include "schema/validate.h"
+#include "world/changes.h"
+
+/* Keys below this are found by indexing, and the rare others by searching. */
+enum { DIRECT_KEYS = 256 };
+
+uint32_t syn_cell_size(syn_value_type type) {
+    if (syn_is_text_type(type)) {
+        return sizeof(syn_blob *);
+    }
+    if (type == SYN_VALUE_BOOL) {
+        return 1;
+    }
+    return type == SYN_VALUE_INT ? sizeof(int64_t) : syn_lane_count(type) * (uint32_t)sizeof(float);
+}
+
+syn_cell syn_column_cell(const syn_column *column, uint32_t row) {
+    syn_cell cell = {0};
+    syn_copy_cell(&cell, syn_column_at(column, row), column->cell_size);
+    return cell;
+}
+
+syn_value syn_cell_value(syn_value_type type, syn_cell cell) {
+    syn_value value = {.type = type};
+    if (syn_is_text_type(type)) {
+        value.as.text = syn_blob_text(cell.blob);
+        value.count = cell.blob ? cell.blob->count : 0;
+    } else {
+        memcpy(&value.as, &cell, sizeof cell);
+    }
+    return value;
+}
+
+bool syn_cell_equal(syn_value_type type, syn_cell left, syn_cell right) {
+    if (syn_is_text_type(type)) {
+        return left.blob == right.blob ||
+               syn_text_equal(syn_blob_text(left.blob), syn_blob_text(right.blob));
+    }
+    return left.words[0] == right.words[0] && left.words[1] == right.words[1];
+}
+
+void syn_column_store(syn_column *column, uint32_t row, syn_cell cell, bool present) {
+    syn_copy_cell(syn_column_at(column, row), &cell, column->cell_size);
+    if (!column->property) {
+        column->present[row] = present;
+    }
+}
+
+syn_column *syn_pool_known_column(const syn_pool *pool, uint32_t key) {
+    if (key < pool->key_count) {
+        return pool->by_key[key];
+    }
+    const syn_property *property = pool->type ? syn_schema_property(pool->type, key) : NULL;
+    return property ? pool->columns.items[property - pool->type->properties] : NULL;
+}
+
+syn_column *syn_pool_find_column(const syn_pool *pool, uint32_t key, syn_value_type type) {
+    syn_column *column = syn_pool_known_column(pool, key);
+    if (column && column->type == type) {
+        return column;
+    }
+    for (uint32_t index = pool->known_count; index < pool->columns.count; index++) {
+        column = pool->columns.items[index];
+        if (column->key == key && column->type == type) {
+            return column;
+        }
+    }
+    return NULL;
+}
+
+static void destroy_column(syn_column *column, uint32_t row_count) {
+    if (syn_is_text_type(column->type)) {
+        for (uint32_t row = 0; row < row_count; row++) {
+            syn_blob_release(syn_column_cell(column, row).blob);
+        }
+        syn_blob_release(column->default_cell.blob);
+    }
+    syn_bitset_free(&column->changes.rows);
+    free(column->data);
+    free(column->present);
+    free(column);
+}
+
+static syn_column *append_column(syn_pool *pool, uint32_t key, syn_value_type type) {
+    syn_column *column = SYN_RESERVE(pool->columns, 1) ? malloc(sizeof *column) : NULL;
+    if (column) {
+        *column = (syn_column){.type = type,
+                               .cell_size = syn_cell_size(type),
+                               .lowest = -FLT_MAX,
+                               .highest = FLT_MAX,
+                               .changes = {.pool = pool, .index = pool->columns.count},
+                               .key = key,
+                               .index = pool->columns.count};
+        pool->columns.items[pool->columns.count++] = column;
+        pool->has_text |= syn_is_text_type(type);
+    }
+    return column;
+}
+
+static bool add_known_column(syn_pool *pool, const syn_property *property) {
+    syn_column *column = append_column(pool, property->key, property->type);
+    if (!column) {
+        return false;
+    }
+    column->property = property;
+    if (property->key < pool->key_count) {
+        pool->by_key[property->key] = column;
+    }
+    if (property->option_count > 0) {
+        column->lowest = FLT_MAX;
+        column->highest = -FLT_MAX;
+    } else if (property->minimum.type == SYN_VALUE_FLOAT) {
+        column->lowest = property->minimum.as.number;
+        column->highest = property->maximum.as.number;
+    }
+    if (!syn_is_text_type(property->type)) {
+        memcpy(&column->default_cell, &property->default_value.as, column->cell_size);
+    } else if (!syn_blob_create(property->default_value.as.text, &column->default_cell.blob)) {
+        return false;
+    } else if (column->default_cell.blob) {
+        column->default_cell.blob->count = property->default_value.count;
+    }
+    return true;
+}
+
+static bool add_known_columns(syn_pool *pool, const syn_type *type) {
+    if (type->property_count > 0) {
+        uint32_t last_key = type->properties[type->property_count - 1].key;
+        pool->key_count = last_key < DIRECT_KEYS ? last_key + 1 : DIRECT_KEYS;
+    }
+    bool added = syn_resize_zeroed(&pool->by_key, 0, pool->key_count, sizeof(syn_column *));
+    for (uint32_t index = 0; added && index < type->property_count; index++) {
+        added = add_known_column(pool, &type->properties[index]);
+    }
+    pool->known_count = pool->columns.count;
+    return added;
+}
+
+syn_pool *syn_pool_create(uint32_t index, syn_type_id type_id, const syn_type *type) {
+    syn_pool *pool = malloc(sizeof *pool);
+    if (!pool) {
+        return NULL;
+    }
+    *pool = (syn_pool){.index = index,
+                       .type_id = type_id,
+                       .type = type,
+                       .replicate = !type || type->replicate,
+                       .free_row = SYN_MAX_ROWS};
+    if (type && !add_known_columns(pool, type)) {
+        syn_pool_destroy(pool);
+        return NULL;
+    }
+    pool->additions = (syn_changes){.pool = pool, .index = pool->known_count};
+    return pool;
+}
+
+void syn_pool_destroy(syn_pool *pool) {
+    for (uint32_t index = 0; index < pool->columns.count; index++) {
+        destroy_column(pool->columns.items[index], pool->row_count);
+    }
+    for (uint32_t row = 0; pool->names && row < pool->row_count; row++) {
+        syn_blob_release(pool->names[row]);
+    }
+    syn_bitset_free(&pool->additions.rows);
+    free(pool->columns.items);
+    free(pool->watches.items);
+    free(pool->by_key);
+    free(pool->rows);
+    free(pool->generations);
+    free(pool->wide_ids);
+    free(pool->names);
+    free(pool);
+}
+
+syn_column *syn_pool_add_extra_column(syn_pool *pool, uint32_t key, syn_value_type type) {
+    syn_column *column = append_column(pool, key, type);
+    if (column && pool->capacity > 0) {
+        column->data = calloc(pool->capacity, column->cell_size);
+        column->present = calloc(pool->capacity, 1);
+        if (!column->data || !column->present) {
+            pool->columns.count--;
+            destroy_column(column, 0);
+            return NULL;
+        }
+    }
+    return column;
+}
+
+static bool grow_column(syn_column *column, uint32_t capacity) {
+    return syn_resize(&column->data, capacity, column->cell_size) &&
+           (column->property ? syn_bitset_reserve(&column->changes.rows, capacity)
+                             : syn_resize(&column->present, capacity, 1));
+}
+
+/* A failure leaves some arrays longer than the capacity says, which is harmless. */
+static bool grow(syn_pool *pool) {
+    uint32_t old = pool->capacity;
+    uint32_t capacity = old ? old * 2 : 16;
+    bool grown = syn_resize(&pool->rows, capacity, sizeof *pool->rows) &&
+                 syn_bitset_reserve(&pool->additions.rows, capacity) &&
+                 syn_resize_optional(&pool->generations, old, capacity, sizeof(uint64_t)) &&
+                 syn_resize_optional(&pool->wide_ids, old, capacity, sizeof(uint64_t)) &&
+                 syn_resize_optional(&pool->names, old, capacity, sizeof(syn_blob *));
+    for (uint32_t index = 0; grown && index < pool->columns.count; index++) {
+        grown = grow_column(pool->columns.items[index], capacity);
+    }
+    for (uint32_t index = 0; grown && index < pool->watches.count; index++) {
+        grown = syn_watch_reserve(pool->watches.items[index], capacity);
+    }
+    if (grown) {
+        pool->capacity = capacity;
+    }
+    return grown;
+}
+
+bool syn_pool_reserve_row(syn_pool *pool) {
+    return pool->free_row != SYN_MAX_ROWS ||
+           (pool->row_count < SYN_MAX_ROWS && (pool->row_count < pool->capacity || grow(pool)));
+}
+
+uint32_t syn_pool_take_row(syn_pool *pool, uint32_t first_stamp) {
+    uint32_t row = pool->free_row;
+    uint32_t stamp = first_stamp | SYN_HIDDEN;
+    if (row == SYN_MAX_ROWS) {
+        row = pool->row_count++;
+    } else {
+        pool->free_row = pool->rows[row].next_row;
+        stamp = pool->rows[row].stamp;
+    }
+    pool->rows[row] = (syn_row){.stamp = stamp, .next_pool = SYN_NO_POOL};
+    for (uint32_t index = 0; index < pool->columns.count; index++) {
+        syn_column *column = pool->columns.items[index];
+        syn_copy_cell(syn_column_at(column, row), &column->default_cell, column->cell_size);
+        if (!column->property) {
+            column->present[row] = false;
+        } else if (syn_is_text_type(column->type)) {
+            syn_blob_retain(column->default_cell.blob);
+        }
+    }
+    return row;
+}
+
+void syn_pool_free_row(syn_pool *pool, uint32_t row, uint32_t first_stamp) {
+    for (uint32_t index = 0; pool->has_text && index < pool->columns.count; index++) {
+        syn_column *column = pool->columns.items[index];
+        if (syn_is_text_type(column->type)) {
+            syn_blob_release(syn_column_cell(column, row).blob);
+            syn_column_store(column, row, (syn_cell){0}, false);
+        }
+    }
+    if (pool->names) {
+        syn_blob_release(pool->names[row]);
+        pool->names[row] = NULL;
+    }
+    syn_row *record = &pool->rows[row];
+    record->flags = SYN_FLAG_FREE;
+    if (syn_stamp_advance(&record->stamp, first_stamp)) {
+        record->next_row = pool->free_row & SYN_MAX_ROWS;
+        pool->free_row = row;
+    }
+}

@@ -1,0 +1,290 @@
+/* The public getters and setters. Each typed form tries a path with no call in it, and leaves
+ * everything unusual, errors included, to the general one. */
+#include "syntity/property.h"
+
+#include <math.h>
+
+#include "world/edit.h"
+#include "world/store.h"
+
+_Static_assert(sizeof(syn_value) == 24, "bindings rely on the size of a value");
+
+#define MAX_EXACT_INTEGER 9007199254740991.0
+
+/* The column of a live component's property if it has this type, else NULL. */
+static inline syn_column *peek(const syn_world *world, syn_component component, uint32_t key,
+                               syn_value_type type) {
+    if (SYN_LIKELY(world)) {
+        const syn_pool *pool = syn_peek_component(world, component).pool;
+        if (SYN_LIKELY(pool && key < pool->key_count)) {
+            syn_column *column = pool->by_key[key];
+            if (SYN_LIKELY(column && column->type == type)) {
+                return column;
+            }
+        }
+    }
+    return NULL;
+}
+
+static inline void store(syn_world *world, syn_column *column, syn_component component,
+                         const void *bytes, size_t size) {
+    uint32_t row = syn_handle_row(component);
+    uint8_t *cell = column->data + row * size;
+    if (memcmp(cell, bytes, size) != 0) {
+        memcpy(cell, bytes, size);
+        syn_mark_changed(world, &column->changes, row);
+    }
+}
+
+static inline bool is_plainly_valid(const syn_column *column, float number) {
+    return number >= column->lowest && number <= column->highest;
+}
+
+static syn_value_type vector_type(uint32_t lane_count) {
+    return lane_count >= 2 && lane_count <= 4 ? (syn_value_type)(SYN_VALUE_VEC2 + lane_count - 2)
+                                              : SYN_VALUE_NONE;
+}
+
+static syn_status resolve(syn_world *world, syn_component component, uint32_t key,
+                          syn_ref *out_component, syn_column **out_column) {
+    SYN_TRY(syn_resolve_component(world, component, out_component));
+    return syn_resolve_key(world, out_component->pool, key, out_column);
+}
+
+syn_status syn_require_column_type(syn_world *world, const syn_pool *pool, const syn_column *column,
+                                   syn_value_type type) {
+    if (column->type != type) {
+        return syn_fail(world, SYN_ERR_TYPE, "%s has type %s, not %s",
+                        syn_describe_column(pool, column).text, syn_type_word(column->type),
+                        syn_type_word(type));
+    }
+    return SYN_OK;
+}
+
+syn_status syn_get_property(syn_world *world, syn_component component, uint32_t key,
+                            syn_value *out_value) {
+    SYN_REQUIRE(world, out_value);
+    syn_ref target;
+    syn_column *column = NULL;
+    SYN_TRY(resolve(world, component, key, &target, &column));
+    *out_value = syn_cell_value(column->type, syn_column_cell(column, target.row));
+    return SYN_OK;
+}
+
+SYN_NOINLINE static syn_status get_typed(syn_world *world, syn_component component, uint32_t key,
+                                         syn_value_type type, void *out_value) {
+    SYN_REQUIRE(world, out_value);
+    syn_ref target;
+    syn_column *column = NULL;
+    SYN_TRY(resolve(world, component, key, &target, &column));
+    SYN_TRY(syn_require_column_type(world, target.pool, column, type));
+    syn_value value = syn_cell_value(type, syn_column_cell(column, target.row));
+    memcpy(out_value, &value.as, type == SYN_VALUE_STRING ? sizeof(syn_text) : column->cell_size);
+    return SYN_OK;
+}
+
+static inline syn_status get_plain(syn_world *world, syn_component component, uint32_t key,
+                                   syn_value_type type, void *out_value, size_t size) {
+    const syn_column *column = peek(world, component, key, type);
+    if (SYN_LIKELY(column && out_value)) {
+        memcpy(out_value, column->data + syn_handle_row(component) * size, size);
+        return SYN_OK;
+    }
+    return get_typed(world, component, key, type, out_value);
+}
+
+syn_status syn_get_bool(syn_world *world, syn_component component, uint32_t key, bool *out_flag) {
+    return get_plain(world, component, key, SYN_VALUE_BOOL, out_flag, sizeof *out_flag);
+}
+
+syn_status syn_get_int(syn_world *world, syn_component component, uint32_t key,
+                       int64_t *out_integer) {
+    return get_plain(world, component, key, SYN_VALUE_INT, out_integer, sizeof *out_integer);
+}
+
+syn_status syn_get_float(syn_world *world, syn_component component, uint32_t key,
+                         float *out_number) {
+    return get_plain(world, component, key, SYN_VALUE_FLOAT, out_number, sizeof *out_number);
+}
+
+syn_status syn_get_string(syn_world *world, syn_component component, uint32_t key,
+                          syn_text *out_text) {
+    return get_typed(world, component, key, SYN_VALUE_STRING, out_text);
+}
+
+syn_status syn_get_vector(syn_world *world, syn_component component, uint32_t key, float *out_lanes,
+                          uint32_t lane_count) {
+    if (lane_count == 3) {
+        return get_plain(world, component, key, SYN_VALUE_VEC3, out_lanes, 3 * sizeof(float));
+    }
+    SYN_REQUIRE(world, lane_count >= 2 && lane_count <= 4);
+    return get_plain(world, component, key, vector_type(lane_count), out_lanes,
+                     lane_count * sizeof(float));
+}
+
+static syn_status write_value(syn_world *world, syn_ref target, syn_column *column,
+                              syn_value value) {
+    if (value.type == SYN_VALUE_INT && column->type == SYN_VALUE_FLOAT) {
+        value = (syn_value){.type = SYN_VALUE_FLOAT, .as.number = (float)value.as.integer};
+    }
+    bool opened = syn_step_begin(world);
+    return syn_step_end(world, opened, syn_edit_value(world, target, column, &value));
+}
+
+static syn_status set_value(syn_world *world, syn_component component, uint32_t key,
+                            const syn_value *value) {
+    SYN_REQUIRE(world, value && (!syn_is_text_type(value->type) || value->as.text.data ||
+                                 !value->as.text.length));
+    syn_ref target;
+    syn_column *column = NULL;
+    SYN_TRY(resolve(world, component, key, &target, &column));
+    return write_value(world, target, column, *value);
+}
+
+syn_status syn_set_property(syn_world *world, syn_component component, uint32_t key,
+                            const syn_value *value) {
+    return syn_edit_result(world, set_value(world, component, key, value));
+}
+
+syn_status syn_set_bool(syn_world *world, syn_component component, uint32_t key, bool value) {
+    syn_column *column = peek(world, component, key, SYN_VALUE_BOOL);
+    if (SYN_LIKELY(column && syn_is_unwatched(world))) {
+        store(world, column, component, &value, sizeof value);
+        return SYN_OK;
+    }
+    return syn_set_property(world, component, key,
+                            &(syn_value){.type = SYN_VALUE_BOOL, .as.boolean = value});
+}
+
+syn_status syn_set_int(syn_world *world, syn_component component, uint32_t key, int64_t value) {
+    syn_column *column = peek(world, component, key, SYN_VALUE_INT);
+    if (SYN_LIKELY(column && syn_is_unwatched(world) && !column->property->option_count &&
+                   column->property->minimum.type == SYN_VALUE_NONE)) {
+        store(world, column, component, &value, sizeof value);
+        return SYN_OK;
+    }
+    return syn_set_property(world, component, key,
+                            &(syn_value){.type = SYN_VALUE_INT, .as.integer = value});
+}
+
+SYN_NOINLINE static syn_status set_float_slowly(syn_world *world, syn_component component,
+                                                uint32_t key, float value) {
+    return syn_set_property(world, component, key,
+                            &(syn_value){.type = SYN_VALUE_FLOAT, .as.number = value});
+}
+
+static inline bool try_set_float(syn_world *world, syn_component component, uint32_t key,
+                                 float value) {
+    syn_column *column = peek(world, component, key, SYN_VALUE_FLOAT);
+    if (SYN_LIKELY(column && is_plainly_valid(column, value) && syn_is_unwatched(world))) {
+        store(world, column, component, &value, sizeof value);
+        return true;
+    }
+    return false;
+}
+
+syn_status syn_set_float(syn_world *world, syn_component component, uint32_t key, float value) {
+    return try_set_float(world, component, key, value)
+               ? SYN_OK
+               : set_float_slowly(world, component, key, value);
+}
+
+static syn_status refuse_description(syn_world *world, syn_ref target, const syn_column *column,
+                                     const char *description) {
+    return syn_fail(world, SYN_ERR_TYPE, "%s: %s is not of type %s",
+                    syn_describe_column(target.pool, column).text, description,
+                    syn_type_word(column->type));
+}
+
+static syn_status refuse_number(syn_world *world, syn_ref target, const syn_column *column,
+                                double number, const char *rule) {
+    return syn_fail(world, SYN_ERR_VALUE, "%s: %s %s",
+                    syn_describe_column(target.pool, column).text, syn_describe_double(number).text,
+                    rule);
+}
+
+static syn_status set_number(syn_world *world, syn_component component, uint32_t key,
+                             double number) {
+    SYN_REQUIRE(world, true);
+    syn_ref target;
+    syn_column *column = NULL;
+    SYN_TRY(resolve(world, component, key, &target, &column));
+    if (column->type == SYN_VALUE_FLOAT) {
+        if (isfinite(number) && isinf((float)number)) {
+            return refuse_number(world, target, column, number, "is too large for a 32-bit float");
+        }
+        return write_value(world, target, column,
+                           (syn_value){.type = SYN_VALUE_FLOAT, .as.number = (float)number});
+    }
+    if (column->type == SYN_VALUE_INT && !isfinite(number)) {
+        return refuse_number(world, target, column, number, "is not a finite number");
+    }
+    if (column->type != SYN_VALUE_INT || number != floor(number)) {
+        return refuse_description(world, target, column, syn_describe_double(number).text);
+    }
+    if (fabs(number) > MAX_EXACT_INTEGER) {
+        return refuse_number(world, target, column, number,
+                             "may have been rounded, since it is past 2^53: give a 64-bit integer");
+    }
+    return write_value(world, target, column,
+                       (syn_value){.type = SYN_VALUE_INT, .as.integer = (int64_t)number});
+}
+
+syn_status syn_set_number(syn_world *world, syn_component component, uint32_t key, double value) {
+    return try_set_float(world, component, key, (float)value)
+               ? SYN_OK
+               : syn_edit_result(world, set_number(world, component, key, value));
+}
+
+syn_status syn_set_string(syn_world *world, syn_component component, uint32_t key, const char *text,
+                          uint32_t text_length) {
+    syn_value value = {.type = SYN_VALUE_STRING, .as.text = {text, text_length}};
+    return syn_set_property(world, component, key, &value);
+}
+
+syn_status syn_set_map(syn_world *world, syn_component component, uint32_t key, const char *text,
+                       uint32_t text_length, uint32_t count) {
+    syn_value value = {.type = SYN_VALUE_MAP, .count = count, .as.text = {text, text_length}};
+    return syn_set_property(world, component, key, &value);
+}
+
+static syn_status refuse(syn_world *world, syn_component component, uint32_t key,
+                         const char *description) {
+    syn_ref target;
+    syn_column *column = NULL;
+    SYN_TRY(resolve(world, component, key, &target, &column));
+    return refuse_description(world, target, column, description);
+}
+
+syn_status syn_set_vector(syn_world *world, syn_component component, uint32_t key,
+                          const float *lanes, uint32_t lane_count) {
+    SYN_REQUIRE(world, lanes || !lane_count);
+    syn_value value = {.type = vector_type(lane_count)};
+    if (value.type == SYN_VALUE_NONE) {
+        syn_error description;
+        syn_error_set(&description, SYN_ERR_TYPE, "a list of length %u", (unsigned)lane_count);
+        return syn_edit_result(world, refuse(world, component, key, description.text));
+    }
+    syn_column *column = peek(world, component, key, value.type);
+    bool plain = column && syn_is_unwatched(world);
+    for (uint32_t lane = 0; lane < lane_count; lane++) {
+        value.as.vector[lane] = lanes[lane];
+        plain = plain && is_plainly_valid(column, lanes[lane]);
+    }
+    if (!plain) {
+        return syn_set_property(world, component, key, &value);
+    }
+    if (lane_count == 3) {
+        store(world, column, component, lanes, 3 * sizeof(float));
+    } else {
+        store(world, column, component, lanes, lane_count * sizeof(float));
+    }
+    return SYN_OK;
+}
+
+syn_status syn_refuse_value(syn_world *world, syn_component component, uint32_t key,
+                            const char *text, uint32_t text_length) {
+    SYN_REQUIRE(world, text || !text_length);
+    return syn_edit_result(
+        world, refuse(world, component, key, syn_escape((syn_text){text, text_length}).text));
+}

@@ -1,0 +1,264 @@
+/* The net effect of an edit that has ended, as change marks and events.
+ *
+ * Each thing is reported once, at its last entry, by comparing that with its first. The order is
+ * then one that could have happened, and the author is the one who had the last word. */
+#include "base/hash.h"
+#include "world/edit.h"
+#include "world/store.h"
+
+static bool is_existence(const syn_entry *entry) {
+    return entry->kind == SYN_ENTRY_CREATE || entry->kind == SYN_ENTRY_DESTROY ||
+           entry->kind == SYN_ENTRY_ADD || entry->kind == SYN_ENTRY_REMOVE;
+}
+
+/* Equal for entries about the same thing. */
+static uint64_t subject_of(const syn_entry *entry) {
+    switch (entry->kind) {
+    case SYN_ENTRY_CREATE:
+    case SYN_ENTRY_DESTROY:
+        return (uint64_t)SYN_ENTRY_CREATE << 56 | entry->entity;
+    case SYN_ENTRY_ADD:
+    case SYN_ENTRY_REMOVE:
+        return (uint64_t)SYN_ENTRY_ADD << 56 | (uint64_t)entry->pool << 24 | entry->row;
+    case SYN_ENTRY_VALUE:
+        return (uint64_t)SYN_ENTRY_VALUE << 56 | (uint64_t)entry->column << 40 |
+               (uint64_t)entry->pool << 24 | entry->row;
+    default:
+        return (uint64_t)entry->kind << 56 | entry->entity;
+    }
+}
+
+/* Without a removal in the edit, nothing can have been made twice. */
+static bool may_repeat(const syn_entry *entry, bool hid) {
+    return is_existence(entry) ? hid : entry->kind < SYN_ENTRY_MESSAGE;
+}
+
+static void chain(syn_journal *journal, uint32_t index, uint32_t mask) {
+    syn_entry *entries = journal->entries.items;
+    uint64_t subject = subject_of(&entries[index]);
+    /* Neighbouring rows probe neighbouring slots, which keeps a large edit in the cache. */
+    uint32_t probe = (uint32_t)syn_mix(subject >> 3) + (uint32_t)(subject & 7);
+    uint32_t *latest = &journal->latest.items[probe & mask];
+    while (*latest && subject_of(&entries[*latest - 1]) != subject) {
+        latest = &journal->latest.items[++probe & mask];
+    }
+    if (*latest) {
+        entries[*latest - 1].flags |= SYN_ENTRY_SUPERSEDED;
+        entries[index].first = entries[*latest - 1].first;
+    }
+    *latest = index + 1;
+}
+
+syn_status syn_net_entries(syn_world *world) {
+    syn_journal *journal = &world->journal;
+    syn_entry *entries = journal->entries.items;
+    uint32_t count = journal->entries.count;
+    uint64_t changes = 0;
+    bool hid = false;
+    for (uint32_t index = 0; index < count; index++) {
+        entries[index].first = index;
+        changes += !is_existence(&entries[index]);
+        hid |= entries[index].kind == SYN_ENTRY_DESTROY || entries[index].kind == SYN_ENTRY_REMOVE;
+    }
+    uint64_t repeatable = hid ? count : changes;
+    if (repeatable < 2) {
+        return SYN_OK;
+    }
+    uint64_t size = 8;
+    while (size < repeatable * 3) {
+        size *= 2;
+    }
+    if (!SYN_RESERVE(journal->latest, size)) {
+        return syn_fail_memory(world);
+    }
+    memset(journal->latest.items, 0, (size_t)size * sizeof(uint32_t));
+    for (uint32_t index = 0; index < count; index++) {
+        if (may_repeat(&entries[index], hid)) {
+            chain(journal, index, (uint32_t)size - 1);
+        }
+    }
+    return SYN_OK;
+}
+
+static syn_event event_by(const syn_world *world, const syn_author *author, syn_event_kind kind,
+                          uint32_t entity, syn_ref component) {
+    bool own = author->origin == SYN_ORIGIN_LOCAL || author->origin == SYN_ORIGIN_SCRIPT;
+    syn_event event = {.kind = kind,
+                       .origin = author->origin,
+                       .cause = author->cause,
+                       .server_time = author->server_time,
+                       .peer = own ? world->peer : author->actor};
+    if (entity) {
+        event.entity = syn_slot_handle(&world->entities, entity);
+        event.entity_id = syn_slot_id(&world->entities, entity);
+    }
+    if (component.pool) {
+        event.component = syn_ref_handle(component);
+        event.type_id = component.pool->type_id;
+        event.number = syn_row_of(component)->number;
+    }
+    return event;
+}
+
+syn_event syn_event_about(const syn_world *world, syn_event_kind kind, uint32_t entity,
+                          syn_ref component) {
+    return event_by(world, &world->author, kind, entity, component);
+}
+
+static syn_held_event event_of(const syn_world *world, const syn_entry *entry, syn_event_kind kind,
+                               syn_ref component) {
+    syn_author author = {.origin = entry->origin,
+                         .cause = entry->cause,
+                         .actor = entry->actor,
+                         .server_time = entry->server_time};
+    return (syn_held_event){.event = event_by(world, &author, kind, entry->entity, component)};
+}
+
+static bool is_wanted(const syn_world *world, const syn_entry *entry, syn_event_kind kind,
+                      bool known) {
+    bool own = entry->origin == SYN_ORIGIN_LOCAL || entry->origin == SYN_ORIGIN_SCRIPT;
+    return (world->events.mask >> kind & 1) && !(own && world->events.mute_own) &&
+           (known || world->events.include_unknown);
+}
+
+static void report_entity(syn_world *world, const syn_entry *entry, syn_event_kind kind) {
+    if (is_wanted(world, entry, kind, true)) {
+        syn_held_event held = event_of(world, entry, kind, (syn_ref){0});
+        syn_queue_event(world, &held);
+    }
+}
+
+static void report_component(syn_world *world, const syn_entry *entry, syn_event_kind kind,
+                             uint32_t number) {
+    syn_ref component = syn_entry_component(world, entry);
+    if (is_wanted(world, entry, kind, component.pool->type != NULL)) {
+        syn_held_event held = event_of(world, entry, kind, component);
+        held.event.number = number;
+        syn_queue_event(world, &held);
+    }
+}
+
+static void publish_presence(syn_world *world, const syn_entry *first, const syn_entry *last) {
+    syn_ref component = syn_entry_component(world, last);
+    if (first->kind != last->kind) {
+        bool relabelled = first->before.label.number != last->after.label.number ||
+                          !syn_text_equal(syn_blob_text(first->before.label.name),
+                                          syn_blob_text(last->after.label.name));
+        if (last->kind == SYN_ENTRY_ADD && relabelled) {
+            report_component(world, last, SYN_EVENT_NAME_CHANGED, last->after.label.number);
+        }
+    } else if (last->kind == SYN_ENTRY_ADD) {
+        syn_mark_changed(world, &component.pool->additions, component.row);
+        report_component(world, last, SYN_EVENT_COMPONENT_ADDED, last->after.label.number);
+    } else {
+        component.pool->removals++;
+        report_component(world, last, SYN_EVENT_COMPONENT_REMOVED, first->before.label.number);
+    }
+}
+
+static void publish_value(syn_world *world, const syn_entry *first, const syn_entry *last) {
+    syn_ref component = syn_entry_component(world, last);
+    syn_column *column = syn_entry_column(world, last);
+    bool same = !(first->flags & SYN_ENTRY_WAS_ABSENT) == !(last->flags & SYN_ENTRY_IS_ABSENT) &&
+                syn_cell_equal(column->type, first->before.cell, last->after.cell);
+    if (same || !syn_ref_visible(component) || (syn_row_of(component)->flags & SYN_FLAG_APPEARED)) {
+        return;
+    }
+    if (column->property) {
+        syn_mark_changed(world, &column->changes, component.row);
+    }
+    if (is_wanted(world, last, SYN_EVENT_PROPERTY_CHANGED, column->property != NULL)) {
+        syn_held_event held = event_of(world, last, SYN_EVENT_PROPERTY_CHANGED, component);
+        held.event.key = column->key;
+        syn_queue_event(world, &held);
+    }
+}
+
+static void deliver(syn_world *world, const syn_held_event *held) {
+    const syn_layer *scripts = &world->layers[SYN_LAYER_SCRIPT];
+    syn_queue_event(world, held);
+    if (held->event.kind == SYN_EVENT_MESSAGE && scripts->message) {
+        syn_event event = held->event;
+        event.name = syn_blob_text(held->name);
+        event.text = syn_blob_text(held->text);
+        scripts->message(scripts->self, &event);
+    }
+}
+
+static void publish_message(syn_world *world, const syn_entry *entry) {
+    if (!world->layers[SYN_LAYER_SYNC].record || !syn_entry_is_shared(world, entry)) {
+        syn_held_event held = event_of(world, entry, SYN_EVENT_MESSAGE, (syn_ref){0});
+        held.name = entry->before.cell.blob;
+        held.text = entry->after.cell.blob;
+        deliver(world, &held);
+    }
+}
+
+static void publish(syn_world *world, const syn_entry *first, const syn_entry *last) {
+    const syn_slot *slot = &world->entities.slots[last->entity];
+    bool visible = !(slot->stamp & SYN_HIDDEN);
+    switch (last->kind) {
+    case SYN_ENTRY_CREATE:
+    case SYN_ENTRY_DESTROY:
+        if (first->kind == last->kind) {
+            report_entity(world, last,
+                          visible ? SYN_EVENT_ENTITY_CREATED : SYN_EVENT_ENTITY_DESTROYED);
+        }
+        break;
+    case SYN_ENTRY_NAME:
+        if (visible && !(slot->flags & SYN_FLAG_APPEARED) &&
+            first->before.name != last->after.name) {
+            report_entity(world, last, SYN_EVENT_NAME_CHANGED);
+        }
+        break;
+    case SYN_ENTRY_PARENT:
+        if (visible && first->before.parent != last->after.parent) {
+            report_entity(world, last, SYN_EVENT_PARENT_CHANGED);
+        }
+        break;
+    case SYN_ENTRY_ADD:
+    case SYN_ENTRY_REMOVE:
+        publish_presence(world, first, last);
+        break;
+    case SYN_ENTRY_VALUE:
+        publish_value(world, first, last);
+        break;
+    case SYN_ENTRY_MESSAGE:
+        publish_message(world, last);
+        break;
+    default:
+        deliver(world, &world->journal.notices.items[last->row]);
+    }
+}
+
+/* What has appeared is reported as a whole, and not value by value. */
+static void toggle_appeared(syn_world *world) {
+    const syn_entry *entries = world->journal.entries.items;
+    for (uint32_t index = 0; index < world->journal.entries.count; index++) {
+        const syn_entry *entry = &entries[index];
+        if ((entry->flags & SYN_ENTRY_SUPERSEDED) || entries[entry->first].kind != entry->kind) {
+            continue;
+        }
+        if (entry->kind == SYN_ENTRY_CREATE) {
+            world->entities.slots[entry->entity].flags ^= SYN_FLAG_APPEARED;
+        } else if (entry->kind == SYN_ENTRY_ADD) {
+            syn_row_of(syn_entry_component(world, entry))->flags ^= SYN_FLAG_APPEARED;
+        }
+    }
+}
+
+void syn_publish_entries(syn_world *world) {
+    const syn_entry *entries = world->journal.entries.items;
+    uint32_t count = world->journal.entries.count;
+    if (count == 1) {
+        publish(world, entries, entries);
+        return;
+    }
+    toggle_appeared(world);
+    for (uint32_t index = 0; index < count; index++) {
+        if (!(entries[index].flags & SYN_ENTRY_SUPERSEDED)) {
+            publish(world, &entries[entries[index].first], &entries[index]);
+        }
+    }
+    toggle_appeared(world);
+}

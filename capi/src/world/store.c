@@ -1,0 +1,216 @@
+#include "world/store.h"
+
+void syn_link_after(syn_world *world, syn_ref previous, syn_ref component) {
+    syn_row *row = syn_row_of(component);
+    if (previous.pool) {
+        syn_row *before = syn_row_of(previous);
+        row->next_pool = before->next_pool;
+        row->next_row = before->next_row;
+        before->next_pool = (uint16_t)component.pool->index;
+        before->next_row = component.row & SYN_MAX_ROWS;
+    } else {
+        syn_slot *slot = &world->entities.slots[row->entity];
+        row->next_pool = slot->first_pool;
+        row->next_row = slot->first_row;
+        slot->first_pool = (uint16_t)component.pool->index;
+        slot->first_row = component.row & SYN_MAX_ROWS;
+    }
+}
+
+void syn_link_component(syn_world *world, syn_ref component) {
+    const syn_row *row = syn_row_of(component);
+    syn_ref previous = {0};
+    for (syn_ref other = syn_first_linked(world, row->entity);
+         other.pool && syn_row_of(other)->number <= row->number;
+         other = syn_next_linked(world, other)) {
+        previous = other;
+    }
+    syn_link_after(world, previous, component);
+}
+
+static void unlink_component(syn_world *world, syn_ref component) {
+    const syn_row *row = syn_row_of(component);
+    syn_row *before = NULL;
+    for (syn_ref other = syn_first_linked(world, row->entity); syn_row_of(other) != row;
+         other = syn_next_linked(world, other)) {
+        before = syn_row_of(other);
+    }
+    if (before) {
+        before->next_pool = row->next_pool;
+        before->next_row = row->next_row;
+    } else {
+        world->entities.slots[row->entity].first_pool = row->next_pool;
+        world->entities.slots[row->entity].first_row = row->next_row;
+    }
+}
+
+void syn_free_component(syn_world *world, syn_ref component) {
+    unlink_component(world, component);
+    syn_pool_free_row(component.pool, component.row, world->first_stamp);
+}
+
+void syn_free_entity(syn_world *world, uint32_t entity) {
+    for (syn_ref component = syn_first_linked(world, entity); component.pool;
+         component = syn_first_linked(world, entity)) {
+        syn_free_component(world, component);
+    }
+    syn_entities_release(&world->entities, entity, world->first_stamp);
+}
+
+static void perform_existence(syn_world *world, const syn_entry *entry) {
+    syn_entities *entities = &world->entities;
+    entities->slots[entry->entity].lifetime = (unsigned)entry->after.maker.lifetime & 3U;
+    if (entities->creators) {
+        entities->creators[entry->entity] = entry->after.maker.creator;
+    }
+    syn_entities_set_visible(entities, entry->entity, entry->kind == SYN_ENTRY_CREATE);
+}
+
+static void perform_presence(syn_world *world, const syn_entry *entry) {
+    syn_ref component = syn_entry_component(world, entry);
+    if (syn_row_of(component)->number != entry->after.label.number) {
+        unlink_component(world, component);
+        syn_row_of(component)->number = (uint16_t)entry->after.label.number;
+        syn_link_component(world, component);
+    }
+    syn_blob *name = syn_ref_name(component);
+    if (name != entry->after.label.name) {
+        component.pool->names[component.row] = syn_blob_retain(entry->after.label.name);
+        syn_blob_release(name);
+    }
+    syn_set_component_visible(component, entry->kind == SYN_ENTRY_ADD);
+}
+
+static void perform_value(syn_world *world, const syn_entry *entry) {
+    syn_column *column = syn_entry_column(world, entry);
+    if (syn_is_text_type(column->type)) {
+        syn_blob_retain(entry->after.cell.blob);
+        syn_blob_release(syn_column_cell(column, entry->row).blob);
+    }
+    syn_column_store(column, entry->row, entry->after.cell, !(entry->flags & SYN_ENTRY_IS_ABSENT));
+}
+
+void syn_perform(syn_world *world, const syn_entry *entry) {
+    switch (entry->kind) {
+    case SYN_ENTRY_CREATE:
+    case SYN_ENTRY_DESTROY:
+        perform_existence(world, entry);
+        break;
+    case SYN_ENTRY_NAME:
+        syn_entities_set_name(&world->entities, entry->entity, entry->after.name);
+        break;
+    case SYN_ENTRY_PARENT:
+        syn_entities_set_parent(&world->entities, entry->entity, entry->after.parent);
+        break;
+    case SYN_ENTRY_ADD:
+    case SYN_ENTRY_REMOVE:
+        perform_presence(world, entry);
+        break;
+    case SYN_ENTRY_VALUE:
+        perform_value(world, entry);
+        break;
+    default:
+        break;
+    }
+}
+
+syn_entry syn_entry_inverse(const syn_entry *entry) {
+    static const uint8_t opposite[] = {
+        [SYN_ENTRY_CREATE] = SYN_ENTRY_DESTROY, [SYN_ENTRY_DESTROY] = SYN_ENTRY_CREATE,
+        [SYN_ENTRY_NAME] = SYN_ENTRY_NAME,      [SYN_ENTRY_PARENT] = SYN_ENTRY_PARENT,
+        [SYN_ENTRY_ADD] = SYN_ENTRY_REMOVE,     [SYN_ENTRY_REMOVE] = SYN_ENTRY_ADD,
+        [SYN_ENTRY_VALUE] = SYN_ENTRY_VALUE,    [SYN_ENTRY_MESSAGE] = SYN_ENTRY_MESSAGE,
+        [SYN_ENTRY_NOTICE] = SYN_ENTRY_NOTICE};
+    syn_entry inverse = *entry;
+    inverse.kind = opposite[entry->kind];
+    inverse.before = entry->after;
+    inverse.after = entry->before;
+    inverse.flags = (uint8_t)((entry->flags & SYN_ENTRY_WAS_ABSENT ? SYN_ENTRY_IS_ABSENT : 0) |
+                              (entry->flags & SYN_ENTRY_IS_ABSENT ? SYN_ENTRY_WAS_ABSENT : 0));
+    return inverse;
+}
+
+/* A label's name and a cell's blob are both the first member of a side. */
+static bool holds_blobs(const syn_world *world, const syn_entry *entry) {
+    if (entry->kind == SYN_ENTRY_VALUE) {
+        return syn_is_text_type(syn_entry_column(world, entry)->type);
+    }
+    return entry->kind == SYN_ENTRY_ADD || entry->kind == SYN_ENTRY_REMOVE ||
+           entry->kind == SYN_ENTRY_MESSAGE;
+}
+
+static void retain_name(syn_name *name) {
+    if (name) {
+        name->references++;
+    }
+}
+
+void syn_entry_retain(const syn_world *world, const syn_entry *entry) {
+    if (holds_blobs(world, entry)) {
+        syn_blob_retain(entry->before.cell.blob);
+        syn_blob_retain(entry->after.cell.blob);
+    } else if (entry->kind == SYN_ENTRY_NAME) {
+        retain_name(entry->before.name);
+        retain_name(entry->after.name);
+    }
+}
+
+void syn_entry_release(syn_world *world, const syn_entry *entry) {
+    if (holds_blobs(world, entry)) {
+        syn_blob_release(entry->before.cell.blob);
+        syn_blob_release(entry->after.cell.blob);
+    } else if (entry->kind == SYN_ENTRY_NAME) {
+        syn_name_release(&world->entities, entry->before.name);
+        syn_name_release(&world->entities, entry->after.name);
+    }
+}
+
+static bool is_garbage(uint32_t stamp, uint32_t flags) {
+    return (stamp & SYN_HIDDEN) && !(flags & (SYN_FLAG_FREE | SYN_FLAG_PINNED));
+}
+
+void syn_entry_reclaim(syn_world *world, const syn_entry *entry) {
+    if (entry->kind == SYN_ENTRY_DESTROY) {
+        const syn_slot *slot = &world->entities.slots[entry->entity];
+        if (is_garbage(slot->stamp, slot->flags)) {
+            syn_free_entity(world, entry->entity);
+        }
+    } else if (entry->kind == SYN_ENTRY_REMOVE) {
+        syn_ref component = syn_entry_component(world, entry);
+        if (is_garbage(syn_row_of(component)->stamp, syn_row_of(component)->flags)) {
+            syn_free_component(world, component);
+        }
+    }
+}
+
+static syn_ref skip_hidden(const syn_world *world, syn_ref component) {
+    while (component.pool && !syn_ref_visible(component)) {
+        component = syn_next_linked(world, component);
+    }
+    return component;
+}
+
+syn_ref syn_first_component(const syn_world *world, uint32_t entity) {
+    return skip_hidden(world, syn_first_linked(world, entity));
+}
+
+syn_ref syn_next_component(const syn_world *world, syn_ref component) {
+    return skip_hidden(world, syn_next_linked(world, component));
+}
+
+syn_ref syn_find_component(const syn_world *world, uint32_t entity, const syn_pool *pool,
+                           uint64_t id) {
+    syn_ref component = syn_first_component(world, entity);
+    while (component.pool && (component.pool != pool || syn_ref_id(component) != id)) {
+        component = syn_next_component(world, component);
+    }
+    return component;
+}
+
+syn_ref syn_match_component(const syn_world *world, uint32_t entity, const syn_type *wanted) {
+    syn_ref component = syn_first_component(world, entity);
+    while (component.pool && !syn_pool_matches(component.pool, wanted)) {
+        component = syn_next_component(world, component);
+    }
+    return component;
+}

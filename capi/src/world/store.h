@@ -1,0 +1,164 @@
+/* Raw steps on a world's storage, private to this layer. None checks anything, and none can fail.
+ */
+#ifndef SYN_WORLD_STORE_H
+#define SYN_WORLD_STORE_H
+
+#include "schema/validate.h"
+#include "world/world.h"
+
+static inline syn_ref syn_link_target(const syn_world *world, uint32_t pool, uint32_t row) {
+    return pool == SYN_NO_POOL ? (syn_ref){0} : (syn_ref){world->pools.items[pool], row};
+}
+
+/** Walks an entity's components, hidden ones too. */
+static inline syn_ref syn_first_linked(const syn_world *world, uint32_t entity) {
+    const syn_slot *slot = &world->entities.slots[entity];
+    return syn_link_target(world, slot->first_pool, slot->first_row);
+}
+
+static inline syn_ref syn_next_linked(const syn_world *world, syn_ref component) {
+    const syn_row *row = syn_row_of(component);
+    return syn_link_target(world, row->next_pool, row->next_row);
+}
+
+static inline syn_ref syn_entry_component(const syn_world *world, const syn_entry *entry) {
+    return (syn_ref){world->pools.items[entry->pool], entry->row};
+}
+
+static inline syn_column *syn_entry_column(const syn_world *world, const syn_entry *entry) {
+    return world->pools.items[entry->pool]->columns.items[entry->column];
+}
+
+/** Marks the rows of `bits` in one word of a set. */
+static inline void syn_mark_rows(syn_world *world, syn_changes *changes, uint32_t word,
+                                 uint64_t bits) {
+    if (changes->rows.words[word] == 0 && changes->rows.used_count == 0) {
+        changes->next = world->changed;
+        world->changed = changes;
+    }
+    syn_bitset_mark_word(&changes->rows, word, bits);
+}
+
+/** Tells watchers of a change, and moves the component's generation on. */
+static inline void syn_mark_changed(syn_world *world, syn_changes *changes, uint32_t row) {
+    syn_mark_rows(world, changes, row >> 6, UINT64_C(1) << (row & 63));
+    if (changes->pool->generations) {
+        changes->pool->generations[row]++;
+    }
+}
+
+static inline void syn_set_component_visible(syn_ref component, bool visible) {
+    syn_row *row = syn_row_of(component);
+    row->stamp = visible ? row->stamp & ~SYN_HIDDEN : row->stamp | SYN_HIDDEN;
+    component.pool->visible_count += visible ? 1 : UINT32_MAX;
+    component.pool->version++;
+}
+
+/** Puts a component into its entity's list, after `previous` or first for none. */
+void syn_link_after(syn_world *world, syn_ref previous, syn_ref component);
+
+/** Puts a component into its entity's list by its number. */
+void syn_link_component(syn_world *world, syn_ref component);
+
+void syn_free_component(syn_world *world, syn_ref component);
+
+/** Frees a hidden entity with its components, which are hidden too. */
+void syn_free_entity(syn_world *world, uint32_t entity);
+
+/** Brings the world from an entry's `before` to its `after`. */
+void syn_perform(syn_world *world, const syn_entry *entry);
+
+/** The entry that undoes `entry`. It borrows the same references. */
+syn_entry syn_entry_inverse(const syn_entry *entry);
+
+void syn_entry_retain(const syn_world *world, const syn_entry *entry);
+void syn_entry_release(syn_world *world, const syn_entry *entry);
+
+/** Frees what a DESTROY or a REMOVE hid, unless it is shown again, pinned or free. */
+void syn_entry_reclaim(syn_world *world, const syn_entry *entry);
+
+/* In journal.c. */
+
+/** Makes room for the next syn_commit_entry. */
+syn_status syn_reserve_entry(syn_world *world);
+
+/** Performs an entry as the current author's, and journals it if an edit is open. The entry's
+ * references are borrowed. */
+void syn_commit_entry(syn_world *world, syn_entry *entry);
+
+void syn_journal_free(syn_world *world);
+
+/* In publish.c. */
+
+/** Finds each entry's first and last for the same thing. This is all of publishing that can fail.
+ */
+syn_status syn_net_entries(syn_world *world);
+
+/** Turns the netted entries into change marks, events and deliveries. */
+void syn_publish_entries(syn_world *world);
+
+/* In events.c and log.c. */
+
+bool syn_hold_event(const syn_event *event, syn_held_event *out_held);
+void syn_release_event(syn_held_event *held);
+
+/** Queues an event if the host wants its kind, with references of its own. */
+void syn_queue_event(syn_world *world, const syn_held_event *held);
+
+void syn_events_free(syn_event_queue *queue);
+void syn_logger_free(syn_logger *logger);
+
+/* In edit_entity.c and edit_component.c. */
+
+syn_status syn_ask_guards(syn_world *world, syn_write write);
+
+/** Asks the guards about a write to `entity`, if there are any. */
+static inline syn_status syn_guard_write(syn_world *world, syn_entry_kind kind, uint32_t entity,
+                                         syn_ref component, const syn_column *column) {
+    if (!world->guarded) {
+        return SYN_OK;
+    }
+    return syn_ask_guards(world,
+                          (syn_write){.kind = kind,
+                                      .entity = entity,
+                                      .lifetime = syn_slot_lifetime(&world->entities, entity),
+                                      .pool = component.pool,
+                                      .row = component.row,
+                                      .column = column});
+}
+
+/** Destroys an entity without asking the guards. */
+syn_status syn_destroy_unguarded(syn_world *world, uint32_t entity);
+
+syn_status syn_remove_unguarded(syn_world *world, syn_ref component, uint8_t flags);
+
+/** Adds or finds a component as syn_component_add or syn_component_ensure would. */
+syn_status syn_add_as_host(syn_world *world, uint32_t entity, syn_pool *pool, syn_text name,
+                           bool ensure, syn_ref *out_component);
+
+/** Gives the world a prefix for new ids. */
+bool syn_renew_prefix(syn_world *world);
+
+/** Checks a value as syn_edit_value does. */
+syn_status syn_validate(syn_world *world, const syn_pool *pool, const syn_column *column,
+                        const syn_value *value);
+
+/** Whether a write may go straight to storage. */
+static inline bool syn_is_unwatched(const syn_world *world) {
+    return !(world->observed | world->guarded);
+}
+
+/** Brackets a public call of one step, which needs the journal only if something observes. */
+static inline bool syn_step_begin(syn_world *world) {
+    bool observed = world->observed;
+    if (observed) {
+        syn_edit_begin(world, SYN_EDIT_LONE);
+    }
+    return observed;
+}
+
+static inline syn_status syn_step_end(syn_world *world, bool opened, syn_status status) {
+    return opened ? syn_edit_end(world, status) : status;
+}
+
+#endif
