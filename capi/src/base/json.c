@@ -27,6 +27,12 @@ void syn_json_close(syn_json *json) {
     syn_table_free(&json->wide_names);
 }
 
+void syn_json_rewind(syn_json *json) {
+    json->offset = json->depth = json->name_offsets.count = 0;
+    syn_buffer_clear(&json->names);
+    syn_table_free(&json->wide_names);
+}
+
 static syn_text name_at(const syn_json *json, uint32_t index) {
     uint32_t start = json->name_offsets.items[index];
     uint32_t end = index + 1 < json->name_offsets.count ? json->name_offsets.items[index + 1]

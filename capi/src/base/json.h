@@ -68,6 +68,9 @@ void syn_json_open(syn_json *json, const uint8_t *bytes, uint32_t byte_count, ui
 
 void syn_json_close(syn_json *json);
 
+/** Goes back to before the first token. A failure stays. */
+void syn_json_rewind(syn_json *json);
+
 syn_json_token syn_json_next(syn_json *json);
 
 /** Moves to the next item or member. False after the last, and on failure. */
