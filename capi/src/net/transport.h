@@ -33,6 +33,9 @@ const syn_error *syn_transport_error(const syn_transport *transport);
 /** Queues a copy of one binary message on an open transport. */
 syn_status syn_transport_send(syn_transport *transport, const uint8_t *bytes, uint32_t length);
 
+/** Roughly how many of the queued bytes have yet to leave. */
+uint64_t syn_transport_unsent(const syn_transport *transport);
+
 /** Takes the next message, which lives until the next receive or pump. False if there is none. */
 bool syn_transport_receive(syn_transport *transport, const uint8_t **out_bytes,
                            uint32_t *out_length);

@@ -1,0 +1,52 @@
+# The npm package. It is built in place, into dist/, so that the workspace can import it by name.
+if(NOT EMSCRIPTEN)
+  message(FATAL_ERROR "The JavaScript binding needs Emscripten: use the wasm preset.")
+endif()
+find_program(SYN_SWIG swig REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+find_program(SYN_NODE node REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+set(tsc "${PROJECT_SOURCE_DIR}/node_modules/typescript/bin/tsc")
+if(NOT EXISTS "${tsc}")
+  message(FATAL_ERROR "Run `npm ci` in ${PROJECT_SOURCE_DIR} first, as ./dev does.")
+endif()
+
+set(swig_folder "${PROJECT_SOURCE_DIR}/generator/swig")
+set(dist "${CMAKE_CURRENT_SOURCE_DIR}/dist")
+set(native "${CMAKE_CURRENT_SOURCE_DIR}/src/generated/native.ts")
+set(exports "${CMAKE_CURRENT_BINARY_DIR}/exports.json")
+
+file(GLOB interface CONFIGURE_DEPENDS
+  "${PROJECT_SOURCE_DIR}/capi/include/syntity/*.h" "${swig_folder}/*.i" "${swig_folder}/javascript/*")
+add_custom_command(
+  OUTPUT "${native}" "${exports}" layouts.c
+  BYPRODUCTS tree.xml
+  COMMAND "${SYN_SWIG}" -xml -xmllite -Werror "-I${swig_folder}/javascript"
+    "-I${PROJECT_SOURCE_DIR}/capi/include" -o tree.xml "${swig_folder}/syntity.i"
+  COMMAND "${SYN_NODE}" "${swig_folder}/javascript/emit.js" tree.xml "${native}" "${exports}" layouts.c
+  DEPENDS ${interface}
+  COMMENT "Generating the JavaScript wrapper"
+  VERBATIM)
+
+set(transport "${PROJECT_SOURCE_DIR}/capi/src/net/transport_browser.js")
+add_executable(syntity_wasm layouts.c)
+target_link_libraries(syntity_wasm PRIVATE syntity::static)
+set_target_properties(syntity_wasm PROPERTIES
+  OUTPUT_NAME syntity RUNTIME_OUTPUT_DIRECTORY "${dist}" LINK_DEPENDS "${exports};${transport}")
+target_link_options(syntity_wasm PRIVATE
+  # Higher levels rename the exports, which the package calls directly.
+  -O2
+  --no-entry "--js-library=${transport}" "-sEXPORTED_FUNCTIONS=@${exports}"
+  -sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=4MB -sFILESYSTEM=0
+  # With less, a script that recurses overruns the stack before Duktape stops it.
+  -sTOTAL_STACK=1MB
+  # Glue that knows of Node breaks bundlers. This runs there too, since the package loads the wasm.
+  -sENVIRONMENT=web -sMODULARIZE -sEXPORT_ES6 -sINCOMING_MODULE_JS_API=instantiateWasm)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.ts)
+add_custom_command(
+  OUTPUT "${dist}/index.js"
+  COMMAND "${SYN_NODE}" "${tsc}" --project "${CMAKE_CURRENT_SOURCE_DIR}"
+  DEPENDS ${sources} "${native}" tsconfig.json
+  COMMENT "Compiling the JavaScript package"
+  VERBATIM)
+add_custom_target(syntity_javascript ALL DEPENDS "${dist}/index.js")
+add_dependencies(syntity_javascript syntity_wasm)

@@ -1,0 +1,166 @@
+// Many entities or values in one call, with no object made until one is asked for.
+import { bytesOf, expectString, expectUint32, wrongArgument } from "./checks.js";
+import { Component, type ComponentOf } from "./component.js";
+import type { Core } from "./core.js";
+import type { Entity } from "./entity.js";
+import * as c from "./generated/native.js";
+import { readBuffer } from "./memory.js";
+import type { TypeInfo } from "./reflection.js";
+import { allocate, passBytes, passHandles, passText, withScratch } from "./scratch.js";
+import { laneCount } from "./values.js";
+
+/** One property of many components: floats and vectors' lanes, ints, or bools as 0 and 1. */
+export type Column = Float32Array | BigInt64Array | Uint8Array;
+
+/** Doubles are narrowed to floats, and smaller integers widened to ints. */
+export type ColumnInput = Column | Float64Array | Int32Array | Uint32Array;
+
+/** A fixed list of entities or components. */
+export class List<Item> implements Iterable<Item> {
+  readonly #handles: BigUint64Array;
+  readonly #wrap: (handle: bigint) => Item;
+
+  /** @internal */
+  constructor(handles: BigUint64Array, wrap: (handle: bigint) => Item) {
+    this.#handles = handles;
+    this.#wrap = wrap;
+  }
+
+  get length(): number {
+    return this.#handles.length;
+  }
+
+  /** Like an array's `at`. */
+  at(index: number): Item | undefined {
+    const handle = this.#handles.at(index);
+    return handle === undefined ? undefined : this.#wrap(handle);
+  }
+
+  *[Symbol.iterator](): Iterator<Item> {
+    for (const handle of this.#handles) {
+      yield this.#wrap(handle);
+    }
+  }
+}
+
+function packColumn(values: ColumnInput): [type: number, bytes: Uint8Array] {
+  if (values instanceof Float64Array) {
+    return packColumn(new Float32Array(values));
+  }
+  if (values instanceof Int32Array || values instanceof Uint32Array) {
+    return packColumn(BigInt64Array.from(values, BigInt));
+  }
+  const type =
+    (values instanceof Float32Array && c.SYN_VALUE_FLOAT) ||
+    (values instanceof BigInt64Array && c.SYN_VALUE_INT) ||
+    (values instanceof Uint8Array && c.SYN_VALUE_BOOL);
+  const bytes = bytesOf(values);
+  if (!type || !bytes) {
+    throw wrongArgument("the values", "a Float32Array, a BigInt64Array or a Uint8Array", values);
+  }
+  return [type, bytes];
+}
+
+function isVector(type: number): boolean {
+  return type >= c.SYN_VALUE_VEC2 && type <= c.SYN_VALUE_VEC4;
+}
+
+/** Components whose properties can be read and written together. */
+export class ComponentList<Item = ComponentOf<unknown>> extends List<Item> {
+  readonly #core: Core;
+  readonly #handles: BigUint64Array;
+  readonly #type: TypeInfo | undefined;
+
+  /** @internal A handle of 0 stands for an optional component that is absent. */
+  constructor(core: Core, handles: BigUint64Array, type: TypeInfo | undefined) {
+    super(handles, (handle) => (handle === 0n ? null : core.component(handle, type)) as Item);
+    this.#core = core;
+    this.#handles = handles;
+    this.#type = type;
+  }
+
+  /** Copies a bool, int, float or vector property of every component. */
+  read<Result extends Column = Float32Array>(property: string | number): Result {
+    const name = spellProperty(property);
+    const type = this.#valueType(name);
+    const Packed =
+      type === c.SYN_VALUE_BOOL
+        ? Uint8Array
+        : type === c.SYN_VALUE_INT
+          ? BigInt64Array
+          : Float32Array;
+    const size =
+      this.#handles.length * Packed.BYTES_PER_ELEMENT * (isVector(type) ? laneCount(type) : 1);
+    return withScratch(() => {
+      const at = allocate(size);
+      this.#core.call((world) => c.syn_bulk_read(world, ...this.#pass(name), type, at, size));
+      return new Packed(readBuffer(at, size)) as Result;
+    });
+  }
+
+  /** Writes a property of every component. A refusal names the row and changes nothing. */
+  write(property: string | number, values: ColumnInput): void {
+    const name = spellProperty(property);
+    const [given, bytes] = packColumn(values);
+    const declared = this.#valueType(name);
+    const type = given === c.SYN_VALUE_FLOAT && isVector(declared) ? declared : given;
+    this.#core.edit((world) =>
+      c.syn_bulk_write(world, ...this.#pass(name), type, ...passBytes(bytes)),
+    );
+  }
+
+  #pass(name: string) {
+    return [...passHandles(this.#handles), ...passText(name, "a property's name")] as const;
+  }
+
+  /** Where there is no such property any type will do, since the library then says so. */
+  #valueType(name: string): number {
+    const first = this.#handles[0];
+    const type =
+      first && this.#core.hasComponent(first) ? this.#core.component(first).type : this.#type;
+    const property = type?.properties.find((one) => one.name === name || `${one.key}` === name);
+    const types: Record<string, number> = c.syn_value_type;
+    return property ? (types[property.type] ?? c.SYN_VALUE_MAP) : c.SYN_VALUE_FLOAT;
+  }
+}
+
+function spellProperty(property: string | number): string {
+  return typeof property === "number" ? String(property) : expectString(property, "a property");
+}
+
+/** What `createEntities` made. */
+export interface Created {
+  entities: List<Entity>;
+  /** A list for each type, in the order given. */
+  components: ComponentList[];
+}
+
+export function createEntities(
+  core: Core,
+  count: number,
+  types: TypeInfo[],
+  lifetime: number,
+): Created {
+  const listBytes = 8 * expectUint32(count, "count");
+  const typeIds = BigUint64Array.from(types, ({ typeId }) => BigInt(typeId));
+  return withScratch(() => {
+    const at = allocate(listBytes * (types.length + 1));
+    core.edit((world) =>
+      c.syn_bulk_create(world, count, ...passHandles(typeIds), lifetime, at, at + listBytes),
+    );
+    const list = (index: number) =>
+      new BigUint64Array(readBuffer(at + index * listBytes, listBytes));
+    return {
+      entities: new List(list(0), (handle) => core.entity(handle)),
+      components: types.map((type, index) => new ComponentList(core, list(index + 1), type)),
+    };
+  });
+}
+
+export function listComponents<Item extends Component>(core: Core, components: Iterable<Item>) {
+  if (typeof components?.[Symbol.iterator] !== "function") {
+    throw wrongArgument("the components", "an array or another iterable", components);
+  }
+  const handles = BigUint64Array.from([...components], Component.handleOf);
+  return new ComponentList<Item>(core, handles, undefined);
+}

@@ -1,0 +1,128 @@
+// The data of a connection: its options, its state and its peers.
+import { expectBoolean, expectUint32, memberName } from "./checks.js";
+import type { Core } from "./core.js";
+import type { Status } from "./errors.js";
+import * as c from "./generated/native.js";
+import { type Pointer, writeBool, writeUint32 } from "./memory.js";
+import { allocate, OUT, passText, sized } from "./scratch.js";
+
+export type ConnectionState = keyof typeof c.syn_connection_state;
+export type Role = keyof typeof c.syn_role;
+
+export interface WaitOptions {
+  /** Ends the wait, as `AbortSignal.timeout(5000)` does. The work itself goes on. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface ConnectOptions {
+  /** What other peers see. */
+  name?: string | undefined;
+  token?: string | undefined;
+  /** The most batches a second. Default 0: no limit. */
+  sendRate?: number | undefined;
+  /** Run Local scripts, and offer to run others while this world ticks. Default true. */
+  runScripts?: boolean | undefined;
+  /** Be preferred as a runner of scripts. Default false. */
+  headless?: boolean | undefined;
+  /** Default true. The first attempt is never repeated. */
+  reconnect?: boolean | undefined;
+  /** Restate components in events as authority moves. Default true. */
+  dynamicComponents?: boolean | undefined;
+  /** Report this world's own edits as events. Default true. */
+  ownEvents?: boolean | undefined;
+  /** The path of the roots to trust for wss:// in place of the system's. Node only. */
+  caFile?: string | undefined;
+  /** Gives up joining. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface Connection {
+  readonly state: ConnectionState;
+  /** This world's number in the space, or 0. */
+  readonly peer: number;
+  readonly role: Role;
+  /** Why the connection last ended, with `reason`. */
+  readonly status: Status;
+  readonly reason: string;
+  /** Bytes of edits that the server has not acknowledged, roughly. */
+  readonly unsaved: number;
+  /** An estimate of the server's clock, in seconds since 1970. */
+  readonly serverTime: number;
+}
+
+export interface Peer {
+  readonly id: number;
+  readonly name: string;
+  readonly user: string;
+  readonly role: Role;
+  /** False while its session waits for it to come back. */
+  readonly connected: boolean;
+}
+
+const layout = c.syn_connect_options;
+const FLAGS = {
+  runScripts: layout.run_scripts,
+  headless: layout.headless,
+  reconnect: layout.reconnect,
+  dynamicComponents: layout.dynamic_components,
+  ownEvents: layout.own_events,
+};
+const TEXTS = { name: layout.name, token: layout.token, caFile: layout.ca_file };
+
+export const CONNECT_OPTIONS = [
+  ...Object.keys(TEXTS),
+  ...Object.keys(FLAGS),
+  "sendRate",
+  "signal",
+] as (keyof ConnectOptions)[];
+
+export function passConnectOptions(options: ConnectOptions): Pointer {
+  const given = options as Record<string, unknown>;
+  const at = allocate(layout.sizeof);
+  c.syn_connect_options_init(at, layout.sizeof);
+  for (const [name, offset] of Object.entries(FLAGS)) {
+    if (given[name] !== undefined) {
+      writeBool(at + offset, expectBoolean(given[name], name));
+    }
+  }
+  for (const [name, offset] of Object.entries(TEXTS)) {
+    if (given[name] !== undefined) {
+      const [data, length] = passText(given[name], name);
+      writeUint32(at + offset + c.syn_text.data, data);
+      writeUint32(at + offset + c.syn_text.length, length);
+    }
+  }
+  if (options.sendRate !== undefined) {
+    writeUint32(at + layout.send_rate, expectUint32(options.sendRate, "sendRate"));
+  }
+  return at;
+}
+
+export function readConnection(core: Core): Connection {
+  core.check(c.syn_world_get_connection(core.pointer, sized(c.syn_connection_info)));
+  const info = c.read_syn_connection_info(OUT);
+  return {
+    state: memberName(c.syn_connection_state, info.state),
+    peer: info.peer,
+    role: memberName(c.syn_role, info.role),
+    status: memberName(c.syn_status, info.status),
+    reason: info.reason,
+    unsaved: info.unsaved,
+    serverTime: info.server_time,
+  };
+}
+
+export function readPeers(core: Core): Peer[] {
+  const peers: Peer[] = [];
+  const next = (world: Pointer) =>
+    c.syn_world_get_peer(world, peers.length, sized(c.syn_peer_info));
+  while (core.call(next) === c.SYN_OK) {
+    const { peer, name, user, role, connected } = c.read_syn_peer_info(OUT);
+    peers.push({ id: peer, name, user, role: memberName(c.syn_role, role), connected });
+  }
+  return peers;
+}
+
+export function expectPeer(peer: number | Peer): number {
+  return expectUint32((peer as Peer | null)?.id ?? peer, "a peer");
+}

@@ -1,0 +1,209 @@
+// What a world and its entities, components and systems share: the pointer and the ways to call it.
+import { Component } from "./component.js";
+import { Entity } from "./entity.js";
+import { createError, type SyntityError } from "./errors.js";
+import type { Listeners } from "./events.js";
+import * as c from "./generated/native.js";
+import { Link } from "./link.js";
+import { type Pointer, readBuffer, readUint32, readUint64 } from "./memory.js";
+import { spellType, type TypeInfo, type TypeRef } from "./reflection.js";
+import { allocate, OUT, passText, sized, withScratch } from "./scratch.js";
+import type { World } from "./world.js";
+import { Wrappers } from "./wrappers.js";
+
+/** One call of the library, which gives a status. It runs under the rule of scratch.ts. */
+export type Call = (world: Pointer) => number;
+
+/** A call that lists handles. */
+type Listing = (world: Pointer, handles: Pointer, capacity: number, count: Pointer) => number;
+
+const FIRST_CAPACITY = 1024;
+
+const forgotten = new FinalizationRegistry<[Pointer, Link]>(([pointer, link]) => {
+  link.stop();
+  c.syn_world_destroy(pointer);
+});
+
+export class Core {
+  readonly world: World;
+  readonly types: ReadonlyMap<bigint, TypeInfo>;
+  readonly listeners: Listeners;
+  readonly link = new Link(this);
+  readonly #entities = new Wrappers<Entity>((handle) => this.hasEntity(handle));
+  readonly #components = new Wrappers<Component>((handle) => this.hasComponent(handle));
+  #pointer: Pointer;
+  #transactions = 0;
+  #deliveryQueued = false;
+
+  /** Takes over `pointer`. */
+  constructor(world: World, pointer: Pointer, types: Core["types"], listeners: Listeners) {
+    this.world = world;
+    this.types = types;
+    this.listeners = listeners;
+    this.#pointer = pointer;
+    forgotten.register(this, [pointer, this.link], this);
+  }
+
+  get isOpen(): boolean {
+    return this.#pointer !== 0;
+  }
+
+  /** Never keep this across code of the user's, which may close the world. */
+  get pointer(): Pointer {
+    if (this.#pointer === 0) {
+      throw createError(c.SYN_ERR_STATE, "the world is closed");
+    }
+    return this.#pointer;
+  }
+
+  close(): void {
+    if (this.isOpen) {
+      this.check(c.syn_world_destroy(this.#pointer));
+      this.#pointer = 0;
+      forgotten.unregister(this);
+      this.link.stop();
+      this.listeners.clear();
+      this.#entities.clear();
+      this.#components.clear();
+    }
+  }
+
+  /** The error of the call that has just failed. */
+  failure(status: number): SyntityError {
+    this.queueDelivery();
+    c.syn_world_error(this.pointer, OUT);
+    return createError(status, c.read_syn_text(OUT));
+  }
+
+  check(status: number): number {
+    if (status < 0) {
+      throw this.failure(status);
+    }
+    return status;
+  }
+
+  /** Like `check`, for a call that may have left something to report or to send. */
+  edited(status: number): number {
+    if (!this.#deliveryQueued) {
+      this.queueDelivery();
+    }
+    return this.check(status);
+  }
+
+  call(call: Call): number {
+    return this.check(withScratch(() => call(this.pointer)));
+  }
+
+  edit(call: Call): number {
+    return this.edited(this.call(call));
+  }
+
+  /** Has events delivered and edits sent once the running code is over. */
+  queueDelivery(): void {
+    if (!this.#deliveryQueued) {
+      this.#deliveryQueued = true;
+      queueMicrotask(() => {
+        this.#deliveryQueued = false;
+        this.link.pollSoon();
+        this.deliver();
+      });
+    }
+  }
+
+  /** Gives the log and the events to their listeners. */
+  deliver(): void {
+    if (this.listeners.deliver(this) && this.isOpen) {
+      this.#tidy(false);
+    }
+  }
+
+  transaction<T>(action: () => T): T {
+    this.edit(c.syn_transaction_begin);
+    this.#transactions++;
+    let result: T;
+    try {
+      result = action();
+    } catch (error) {
+      if (this.isOpen) {
+        c.syn_transaction_abort(this.#pointer);
+      }
+      throw error;
+    } finally {
+      this.#transactions--;
+    }
+    this.edit(c.syn_transaction_commit);
+    if (this.#transactions === 0) {
+      this.#tidy(this.listeners.any);
+    }
+    return result;
+  }
+
+  /** Finds a type or an interface, or throws. */
+  type(type: TypeRef): TypeInfo {
+    const name = spellType(type);
+    this.call((world) => c.syn_world_find_type(world, ...passText(name, "a type"), OUT));
+    return this.types.get(readUint64(OUT)) as TypeInfo;
+  }
+
+  typeId(type: TypeRef): bigint {
+    return BigInt(this.type(type).typeId);
+  }
+
+  handles(listing: Listing, capacity = FIRST_CAPACITY): BigUint64Array {
+    return withScratch(() => {
+      const at = allocate(8 * capacity);
+      this.check(listing(this.pointer, at, capacity, OUT));
+      const count = readUint32(OUT);
+      return count > capacity
+        ? this.handles(listing, count)
+        : new BigUint64Array(readBuffer(at, 8 * count));
+    });
+  }
+
+  hasEntity(handle: bigint): boolean {
+    return this.isOpen && c.syn_entity_is_alive(this.#pointer, handle) !== 0;
+  }
+
+  hasComponent(handle: bigint): boolean {
+    return this.isOpen && c.syn_component_is_alive(this.#pointer, handle) !== 0;
+  }
+
+  entity(handle: bigint): Entity {
+    const mayReturn = this.#mayReturn(this.listeners.any);
+    return (
+      this.#entities.get(handle) ?? this.#entities.add(handle, new Entity(this, handle), mayReturn)
+    );
+  }
+
+  /** The entity that a call has just left in OUT. */
+  foundEntity(): Entity | null {
+    const handle = readUint64(OUT);
+    return handle === 0n ? null : this.entity(handle);
+  }
+
+  /** `type` is what the caller knows of it, which serves if the component is gone already. */
+  component(handle: bigint, type?: TypeInfo): Component {
+    const known = this.#components.get(handle);
+    if (known) {
+      return known;
+    }
+    if (type && !type.isInterface) {
+      const mayReturn = this.#mayReturn(this.listeners.any);
+      return this.#components.add(handle, Component.wrap(this, handle, type), mayReturn);
+    }
+    if (type && !this.hasComponent(handle)) {
+      return Component.wrap(this, handle, type);
+    }
+    this.check(c.syn_component_get_info(this.pointer, handle, sized(c.syn_component_info)));
+    return this.component(handle, this.types.get(c.read_syn_component_info(OUT).type_id));
+  }
+
+  #mayReturn(eventsWait: boolean): boolean {
+    return eventsWait || this.#transactions > 0 || this.link.isStarted;
+  }
+
+  #tidy(eventsWait: boolean): void {
+    this.#entities.tidy(this.#mayReturn(eventsWait));
+    this.#components.tidy(this.#mayReturn(eventsWait));
+  }
+}

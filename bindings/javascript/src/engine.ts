@@ -1,0 +1,119 @@
+import { expectArray, expectBoolean, expectOptions, expectString } from "./checks.js";
+import { CONNECT_OPTIONS, type ConnectOptions } from "./connection.js";
+import { createError, type Diagnostic, expectSuccess } from "./errors.js";
+import * as c from "./generated/native.js";
+import { init } from "./init.js";
+import { type Pointer, readUint64 } from "./memory.js";
+import { readTypes, spellType, type TypeInfo, type TypeRef } from "./reflection.js";
+import { createEngine, readDocument, type SchemaSource } from "./schemas.js";
+import { OUT, passText, withScratch } from "./scratch.js";
+import { WORLD_OPTIONS, World, type WorldOptions } from "./world.js";
+
+export interface EngineOptions {
+  /** The documents that follow the built-ins, in order. */
+  schemas?: readonly SchemaSource[] | undefined;
+  /** Drop invalid components and keep the rest. Their errors are in `diagnostics`. */
+  skipInvalid?: boolean | undefined;
+  /** Sent as a bearer token with every download of `schemas`. */
+  token?: string | undefined;
+  /** Cancels the downloads. */
+  signal?: AbortSignal | undefined;
+}
+
+const forgotten = new FinalizationRegistry<Pointer>((engine) => c.syn_engine_destroy(engine));
+
+/** A fixed set of schemas, from which worlds are made. */
+export class Engine {
+  /** Component types by typeId, then interfaces by name. */
+  readonly types: readonly TypeInfo[];
+  /** The schemas' warnings, and with `skipInvalid` their errors. */
+  readonly diagnostics: readonly Diagnostic[];
+  #pointer: Pointer;
+  readonly #typesById: ReadonlyMap<bigint, TypeInfo>;
+
+  /** Loads the schemas. Rejects with a SchemaError that lists everything wrong with them. */
+  static async create(options?: EngineOptions): Promise<Engine> {
+    const {
+      schemas = [],
+      skipInvalid = false,
+      token = "",
+      signal,
+    } = expectOptions(options, ["schemas", "skipInvalid", "token", "signal"]);
+    expectBoolean(skipInvalid, "skipInvalid");
+    expectString(token, "token");
+    const reads = expectArray(schemas, "schemas").map((source, index) =>
+      readDocument(source, index, token, signal),
+    );
+    const [documents] = await Promise.all([Promise.all(reads), init()]);
+    return new Engine(forgotten, ...createEngine(documents, skipInvalid));
+  }
+
+  private constructor(registry: typeof forgotten, pointer: Pointer, diagnostics: Diagnostic[]) {
+    if (registry !== forgotten) {
+      throw new TypeError("an engine loads asynchronously: use await Engine.create({ schemas })");
+    }
+    registry.register(this, pointer, this);
+    this.#pointer = pointer;
+    this.#typesById = readTypes(pointer);
+    this.types = Object.freeze([...this.#typesById.values()]);
+    this.diagnostics = Object.freeze(diagnostics);
+  }
+
+  get #open(): Pointer {
+    if (this.#pointer === 0) {
+      throw createError(c.SYN_ERR_STATE, "the engine is closed");
+    }
+    return this.#pointer;
+  }
+
+  /** Finds a component type or an interface, or gives null. */
+  findType(type: TypeRef): TypeInfo | null {
+    const name = spellType(type);
+    if (typeof type !== "string") {
+      return this.types.find(({ typeId }) => String(typeId) === name) ?? null;
+    }
+    const find = () => c.syn_engine_find_type(this.#open, ...passText(name, "a type"), OUT);
+    return withScratch(find) === c.SYN_OK ? (this.#typesById.get(readUint64(OUT)) ?? null) : null;
+  }
+
+  /** All schemas as one normalised document, which makes an equal engine. */
+  toJson(): string {
+    expectSuccess(c.syn_engine_schemas_json(this.#open, OUT), "write the schemas");
+    return c.read_syn_text(OUT);
+  }
+
+  /** Makes an empty world, which is offline until its `connect`. */
+  createWorld(options?: WorldOptions): World {
+    const settings = expectOptions(options, WORLD_OPTIONS);
+    return new World(this, this.#open, this.#typesById, settings);
+  }
+
+  /** Makes a world, joins the space at `ws://host:port/space`, and resolves once it has loaded. */
+  async connect(url: string | URL, options?: WorldOptions & ConnectOptions): Promise<World> {
+    const all = expectOptions(options, [...WORLD_OPTIONS, ...CONNECT_OPTIONS]);
+    const { log, logLevel, maxEvents, ...connectOptions } = all;
+    const world = this.createWorld({ log, logLevel, maxEvents });
+    try {
+      await world.connect(url, connectOptions);
+      return world;
+    } catch (error) {
+      world.close();
+      throw error;
+    }
+  }
+
+  /** Frees the engine now, or when its last world closes. Optional, and safe to repeat. */
+  close(): void {
+    forgotten.unregister(this);
+    c.syn_engine_destroy(this.#pointer);
+    this.#pointer = 0;
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "Engine";
+  }
+}

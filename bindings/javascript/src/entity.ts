@@ -1,0 +1,277 @@
+import { expectOptions, memberName, wrongArgument } from "./checks.js";
+import type { Component, ComponentOf, PropertiesOf } from "./component.js";
+import { expectPeer, type Peer, type WaitOptions } from "./connection.js";
+import type { Core } from "./core.js";
+import * as c from "./generated/native.js";
+import { type Pointer, readInt32, readUint32, readUint64 } from "./memory.js";
+import { type MessageOptions, postMessage } from "./messages.js";
+import type { TypeRef } from "./reflection.js";
+import { OUT, passText } from "./scratch.js";
+import { getValue, setValue, type Value, type ValueInput, type Vec3, type Vec4 } from "./values.js";
+import { World } from "./world.js";
+
+/** Replicated and saved; replicated until its creator's session ends; or in this world alone. */
+export type Lifetime = keyof typeof c.syn_lifetime;
+
+/** A place in space: right-handed, Y up, in metres. The rotation is a quaternion. */
+export interface Pose {
+  position: Vec3;
+  rotation: Vec4;
+  scale: Vec3;
+}
+
+export interface ComponentOptions {
+  /** Tells it from the entity's other components of its type. */
+  name?: string | undefined;
+}
+
+const ANY_TYPE = 2n ** 64n - 1n;
+
+/** A named thing in a world, with components and children. One entity is always one object. */
+export class Entity {
+  readonly #core: Core;
+  readonly #handle: bigint;
+
+  /** @internal */
+  constructor(core: Core, handle: bigint) {
+    this.#core = core;
+    this.#handle = handle;
+  }
+
+  /** @internal Gives 0 for null. */
+  static handleOf(value: unknown, what: string): bigint {
+    if (value === null) {
+      return 0n;
+    }
+    if (typeof value !== "object" || !(#handle in value)) {
+      throw wrongArgument(what, "an Entity or null", value);
+    }
+    return value.#handle;
+  }
+
+  get world(): World {
+    return this.#core.world;
+  }
+
+  /** False once it is destroyed or its world is closed. */
+  get isAlive(): boolean {
+    return this.#core.hasEntity(this.#handle);
+  }
+
+  /** 32 hexadecimal digits, the same in every world and scene. */
+  get id(): string {
+    const text = OUT + c.syn_id.sizeof;
+    this.#read(c.syn_entity_get_id);
+    this.#core.call((world) => c.syn_world_format_id(world, OUT, text));
+    return c.read_syn_text(text);
+  }
+
+  get lifetime(): Lifetime {
+    return memberName(c.syn_lifetime, readInt32(this.#read(c.syn_entity_get_lifetime)));
+  }
+
+  /** The peer that made it, which may have left, or null. */
+  get creator(): number | null {
+    return readUint32(this.#read(c.syn_entity_get_creator)) || null;
+  }
+
+  get name(): string {
+    return c.read_syn_text(this.#read(c.syn_entity_get_name));
+  }
+
+  set name(name: string) {
+    this.#core.edit((world) =>
+      c.syn_entity_set_name(world, this.#handle, ...passText(name, "name")),
+    );
+  }
+
+  /** Null for a root. A new parent leaves the Transform's values as they are. */
+  get parent(): Entity | null {
+    this.#read(c.syn_entity_get_parent);
+    return this.#core.foundEntity();
+  }
+
+  set parent(parent: Entity | null) {
+    const handle = Entity.handleOf(parent, "parent");
+    this.#core.edit((world) => c.syn_entity_set_parent(world, this.#handle, handle));
+  }
+
+  get children(): Entity[] {
+    const handles = this.#core.handles((world, ...out) =>
+      c.syn_entity_get_children(world, this.#handle, ...out),
+    );
+    return Array.from(handles, (handle) => this.#core.entity(handle));
+  }
+
+  /** Its pose in the world, composed from its own and its ancestors'. */
+  get globalPose(): Pose {
+    return c.read_syn_pose(this.#read(c.syn_entity_get_global_pose));
+  }
+
+  /** Adds a component with `values` over its defaults. If one is refused, nothing is added. */
+  addComponent<Type extends TypeRef>(
+    type: Type,
+    values?: Partial<PropertiesOf<Type>>,
+    options?: ComponentOptions,
+  ): ComponentOf<Type> {
+    return this.#add(c.syn_component_add, type, values, options) as ComponentOf<Type>;
+  }
+
+  /** Like `addComponent`, unless there is one of this type and name. Peers get the same one. */
+  ensureComponent<Type extends TypeRef>(
+    type: Type,
+    values?: Partial<PropertiesOf<Type>>,
+    options?: ComponentOptions,
+  ): ComponentOf<Type> {
+    return this.#add(c.syn_component_ensure, type, values, options) as ComponentOf<Type>;
+  }
+
+  /** The first component of a type or an interface, or null. */
+  getComponent<Type extends TypeRef>(type: Type): ComponentOf<Type> | null {
+    const core = this.#core;
+    const info = core.type(type);
+    core.call((world) => c.syn_entity_get_component(world, this.#handle, BigInt(info.typeId), OUT));
+    const handle = readUint64(OUT);
+    return handle === 0n ? null : (core.component(handle, info) as ComponentOf<Type>);
+  }
+
+  /** The components of a type or an interface, or all of them, in order. */
+  getComponents<Type extends TypeRef>(type?: Type): ComponentOf<Type>[] {
+    const core = this.#core;
+    const info = type === undefined ? undefined : core.type(type);
+    const typeId = info ? BigInt(info.typeId) : ANY_TYPE;
+    const handles = core.handles((world, ...out) =>
+      c.syn_entity_get_components(world, this.#handle, typeId, ...out),
+    );
+    return Array.from(handles, (handle) => core.component(handle, info) as ComponentOf<Type>);
+  }
+
+  /** Reads by a path such as "Arm/Bulb/Light.range": names of children, a type and a property. */
+  getPropertyAt(path: string): Value {
+    return getValue(this.#core, ...this.#find(path));
+  }
+
+  setPropertyAt(path: string, value: ValueInput): void {
+    setValue(this.#core, ...this.#find(path), value);
+  }
+
+  /** Destroys it with its components and its descendants. */
+  destroy(): void {
+    this.#core.edit((world) => c.syn_entity_destroy(world, this.#handle));
+  }
+
+  /** Copies its subtree beside itself, with new ids. */
+  clone(): Entity {
+    this.#core.edit((world) => c.syn_entity_clone(world, this.#handle, OUT));
+    return this.#core.entity(readUint64(OUT));
+  }
+
+  /** Moves its subtree to another world, keeps all ids, and gives the entity there. */
+  moveTo(destination: World, options?: { parent?: Entity | null | undefined }): Entity {
+    const { parent = null } = expectOptions(options, ["parent"]);
+    const parentHandle = Entity.handleOf(parent, "parent");
+    const other = World.coreOf(destination);
+    this.#core.edit((world) =>
+      c.syn_entity_move(world, this.#handle, other.pointer, parentHandle, OUT),
+    );
+    other.queueDelivery();
+    return other.entity(readUint64(OUT));
+  }
+
+  /** Its subtree as a scene, which serves as a prefab. */
+  toJson(): string {
+    return c.read_syn_text(this.#read(c.syn_scene_save));
+  }
+
+  /** Sends a message about this entity, by default to its scripts' runner. */
+  postMessage(name: string, parameters?: unknown, options?: MessageOptions): void {
+    const { to = "runner" } = expectOptions(options, ["to"]);
+    postMessage(this.#core, this.#handle, name, parameters, to);
+  }
+
+  /** The peer that has the sole right to write this type here, or null if anyone may. */
+  getHolder(type: TypeRef): number | null {
+    const typeId = this.#core.typeId(type);
+    this.#core.call((world) => c.syn_authority_get_holder(world, this.#handle, typeId, OUT));
+    return readUint32(OUT) || null;
+  }
+
+  /** Asks for the authority over a type. Rejects with an AuthorityError if another holds it. */
+  async claim(type: TypeRef, options?: WaitOptions): Promise<void> {
+    await this.#ask(type, options, (...target) => c.syn_authority_claim(...target, OUT));
+  }
+
+  async release(type: TypeRef, options?: WaitOptions): Promise<void> {
+    await this.#ask(type, options, (...target) => c.syn_authority_release(...target, OUT));
+  }
+
+  /** Hands what this peer holds to another, after its edits so far. */
+  async transfer(type: TypeRef, peer: number | Peer, options?: WaitOptions): Promise<void> {
+    const id = expectPeer(peer);
+    await this.#ask(type, options, (...target) => c.syn_authority_transfer(...target, id, OUT));
+  }
+
+  /** For an admin: gives the authority to a peer, or to none, whoever holds it. */
+  async assign(type: TypeRef, peer: number | Peer | null, options?: WaitOptions): Promise<void> {
+    const id = peer === null ? 0 : expectPeer(peer);
+    await this.#ask(type, options, (...target) => c.syn_authority_assign(...target, id, OUT));
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "Entity";
+  }
+
+  /** @internal */
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return this.isAlive ? `Entity ${JSON.stringify(this.name)} ${this.id}` : "Entity <destroyed>";
+  }
+
+  /** Calls a getter of the library, and gives the address of its result. */
+  #read(getter: (world: Pointer, entity: bigint, out: Pointer) => number): Pointer {
+    this.#core.check(getter(this.#core.pointer, this.#handle, OUT));
+    return OUT;
+  }
+
+  #add(
+    adder: typeof c.syn_component_add,
+    type: TypeRef,
+    values: object | undefined,
+    options: ComponentOptions | undefined,
+  ): Component {
+    const core = this.#core;
+    const { name = "" } = expectOptions(options, ["name"]);
+    const info = core.type(type);
+    const add = () => {
+      core.edit((world) =>
+        adder(world, this.#handle, BigInt(info.typeId), ...passText(name, "name"), OUT),
+      );
+      return core.component(readUint64(OUT), info);
+    };
+    if (values === undefined) {
+      return add();
+    }
+    return core.transaction(() => {
+      const component = add();
+      component.setProperties(values as Record<string, ValueInput>);
+      return component;
+    });
+  }
+
+  #find(path: string): [component: bigint, key: number] {
+    this.#core.call((world) =>
+      c.syn_find_property_at(world, this.#handle, ...passText(path, "a path"), OUT, OUT + 8),
+    );
+    return [readUint64(OUT), readUint32(OUT + 8)];
+  }
+
+  #ask(
+    type: TypeRef,
+    options: WaitOptions | undefined,
+    request: (world: Pointer, entity: bigint, typeId: bigint) => number,
+  ): Promise<void> {
+    const core = this.#core;
+    const { signal } = expectOptions(options, ["signal"]);
+    const typeId = core.typeId(type);
+    return core.link.request(core, (world) => request(world, this.#handle, typeId), signal);
+  }
+}

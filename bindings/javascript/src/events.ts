@@ -1,0 +1,191 @@
+// Events and log lines. The library keeps both as data, so listeners never run inside it.
+import { expectFunction, expectMember, memberName } from "./checks.js";
+import type { Component } from "./component.js";
+import type { ConnectionState } from "./connection.js";
+import type { Core } from "./core.js";
+import type { Entity } from "./entity.js";
+import type { Status } from "./errors.js";
+import * as c from "./generated/native.js";
+import { readInt32 } from "./memory.js";
+import type { TypeInfo } from "./reflection.js";
+import { OUT, sized } from "./scratch.js";
+
+export type EventKind = keyof typeof c.syn_event_kind;
+export type LogLevel = Exclude<keyof typeof c.syn_log_level, "off">;
+export type Log = (level: LogLevel, text: string) => void;
+
+/** Members that a kind does not use are null, 0 or empty. */
+export interface WorldEvent {
+  readonly kind: EventKind;
+  /** Who did it. "rollback" means that an edit of this world was refused. */
+  readonly origin: keyof typeof c.syn_origin;
+  /** "authority" restates a component as authority moves: nothing is new. */
+  readonly cause: keyof typeof c.syn_cause;
+  /** These two may be gone by now. `entityId`, `type` and `number` still say what they were. */
+  readonly entity: Entity | null;
+  readonly component: Component | null;
+  readonly entityId: string | null;
+  readonly type: TypeInfo | null;
+  readonly number: number;
+  /** The name and the key of the property that changed. */
+  readonly property: string | null;
+  readonly key: number;
+  readonly peer: number;
+  /** Of a message, an action or a peer. */
+  readonly name: string;
+  /** A message's parameters, a peer's user, or the reason that goes with `status`. */
+  readonly text: string;
+  readonly status: Status;
+  /** The connection's new state. */
+  readonly state: ConnectionState | null;
+  /** Of a peer's edit, in seconds since 1970. */
+  readonly serverTime: number;
+}
+
+type Having<Members extends keyof WorldEvent> = {
+  readonly [Member in Members]: NonNullable<WorldEvent[Member]>;
+};
+type OfEntity = "entity" | "entityId";
+type OfComponent = OfEntity | "component" | "type";
+
+/** An event of one kind, whose members are known to be there. */
+export type EventOf<Kind> = WorldEvent &
+  (Kind extends "property_changed"
+    ? Having<OfComponent | "property">
+    : Kind extends `component_${string}` | "action" | "script_error"
+      ? Having<OfComponent>
+      : Kind extends `${"entity" | "parent" | "name" | "authority"}_${string}`
+        ? Having<OfEntity>
+        : Kind extends "connection"
+          ? Having<"state">
+          : unknown);
+
+interface Subscription {
+  readonly mask: number;
+  readonly listener: (event: WorldEvent) => void;
+}
+
+export const logToConsole: Log = (level, text) => {
+  console[level === "warning" ? "warn" : level](text);
+};
+
+function readEvent(core: Core): WorldEvent {
+  const event = c.read_syn_event(OUT);
+  const type = core.types.get(event.type_id) ?? null;
+  const hasId = event.entity_id.high !== 0n || event.entity_id.low !== 0n;
+  if (hasId) {
+    const out = OUT + c.syn_event.sizeof;
+    core.check(c.syn_world_format_id(core.pointer, OUT + c.syn_event.entity_id, out));
+  }
+  const entityId = hasId ? c.read_syn_text(OUT + c.syn_event.sizeof) : null;
+  const changed = event.kind === c.SYN_EVENT_PROPERTY_CHANGED ? type?.properties : undefined;
+  const isState = event.kind === c.SYN_EVENT_CONNECTION;
+  return {
+    kind: memberName(c.syn_event_kind, event.kind),
+    origin: memberName(c.syn_origin, event.origin),
+    cause: memberName(c.syn_cause, event.cause),
+    entity: event.entity === 0n ? null : core.entity(event.entity),
+    component: event.component !== 0n && type ? core.component(event.component, type) : null,
+    entityId,
+    type,
+    number: event.number,
+    property: changed?.find(({ key }) => key === event.key)?.name ?? null,
+    key: event.key,
+    peer: event.peer,
+    name: event.name,
+    text: event.text,
+    status: memberName(c.syn_status, event.status),
+    state: isState ? memberName(c.syn_connection_state, event.number) : null,
+    serverTime: event.server_time,
+  };
+}
+
+export class Listeners {
+  readonly #subscriptions = new Set<Subscription>();
+  readonly #log: Log;
+  #delivering = false;
+
+  constructor(log: Log) {
+    this.#log = log;
+  }
+
+  get any(): boolean {
+    return this.#subscriptions.size > 0;
+  }
+
+  add(core: Core, kind: EventKind | "*", listener: Subscription["listener"]): () => void {
+    const mask =
+      kind === "*" ? c.SYN_ALL_EVENTS : 1 << expectMember(c.syn_event_kind, kind, "the kind");
+    const subscription = { mask, listener: expectFunction(listener, "a listener") };
+    this.#record(core, mask);
+    this.#subscriptions.add(subscription);
+    return () => {
+      if (this.#subscriptions.delete(subscription)) {
+        this.#record(core, 0);
+      }
+    };
+  }
+
+  clear(): void {
+    this.#subscriptions.clear();
+  }
+
+  /**
+   * Delivers all that waits, then throws what the listeners threw. Inside a listener it gives false
+   * and leaves the work to the delivery that is running, which keeps events in order.
+   */
+  deliver(core: Core): boolean {
+    if (this.#delivering) {
+      return false;
+    }
+    const errors: unknown[] = [];
+    this.#delivering = true;
+    try {
+      while (core.isOpen && (this.#deliverLine(core, errors) || this.#deliverEvent(core, errors))) {
+        // A listener may log, edit or close the world, so all is asked again.
+      }
+    } finally {
+      this.#delivering = false;
+    }
+    if (errors.length > 0) {
+      throw errors.length === 1 ? errors[0] : new AggregateError(errors, "listeners threw");
+    }
+    return true;
+  }
+
+  #record(core: Core, added: number): void {
+    const wanted = [...this.#subscriptions].reduce((all, { mask }) => all | mask, added);
+    core.edited(c.syn_world_set_event_mask(core.pointer, wanted));
+  }
+
+  #deliverLine(core: Core, errors: unknown[]): boolean {
+    if (core.check(c.syn_world_next_log(core.pointer, OUT, OUT + 8)) !== c.SYN_OK) {
+      return false;
+    }
+    const level = memberName(c.syn_log_level, readInt32(OUT)) as LogLevel;
+    try {
+      this.#log.call(undefined, level, c.read_syn_text(OUT + 8));
+    } catch (error) {
+      errors.push(error);
+    }
+    return true;
+  }
+
+  #deliverEvent(core: Core, errors: unknown[]): boolean {
+    if (core.check(c.syn_world_next_event(core.pointer, sized(c.syn_event))) !== c.SYN_OK) {
+      return false;
+    }
+    const bit = 1 << readInt32(OUT + c.syn_event.kind);
+    const event = readEvent(core);
+    for (const subscription of [...this.#subscriptions]) {
+      if (subscription.mask & bit && this.#subscriptions.has(subscription)) {
+        try {
+          subscription.listener.call(undefined, event);
+        } catch (error) {
+          errors.push(error);
+        }
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,57 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
+export type { Column, ColumnInput, ComponentList, Created, List } from "./bulk.js";
+export type { JsonDocument } from "./checks.js";
+export {
+  type AnyProperties,
+  Component,
+  type ComponentOf,
+  type Components,
+  type PropertiesOf,
+} from "./component.js";
+export type {
+  Connection,
+  ConnectionState,
+  ConnectOptions,
+  Peer,
+  Role,
+  WaitOptions,
+} from "./connection.js";
+export { Engine, type EngineOptions } from "./engine.js";
+export { type ComponentOptions, Entity, type Lifetime, type Pose } from "./entity.js";
+export {
+  AccessError,
+  AuthorityError,
+  ConflictError,
+  type Diagnostic,
+  HandleError,
+  HierarchyError,
+  LimitError,
+  NetworkError,
+  NotFoundError,
+  PermissionDeniedError,
+  SceneError,
+  SchemaError,
+  StateError,
+  type Status,
+  StorageError,
+  SyntityError,
+  ValidationError,
+} from "./errors.js";
+export type { EventKind, EventOf, Log, LogLevel, WorldEvent } from "./events.js";
+export { type InitOptions, init, version } from "./init.js";
+export type { MessageOptions } from "./messages.js";
+export type { Query, Row, Rows } from "./query.js";
+export type {
+  Extras,
+  OptionInfo,
+  PropertyInfo,
+  TypeInfo,
+  TypeRef,
+  ValueType,
+} from "./reflection.js";
+export type { SchemaSource } from "./schemas.js";
+export type { ScriptLimits } from "./script-limits.js";
+export type { Step, System, SystemFunction, SystemOptions } from "./systems.js";
+export type { Int, Value, ValueInput, Vec2, Vec3, Vec4 } from "./values.js";
+export { type EntityOptions, type InstantiateOptions, World, type WorldOptions } from "./world.js";

@@ -1,0 +1,69 @@
+import { expectOptions } from "./checks.js";
+import * as c from "./generated/native.js";
+import { createSocket } from "./link.js";
+import { attachMemory } from "./memory.js";
+import { platform, reasonOf } from "./platform.js";
+import { createScratch, OUT } from "./scratch.js";
+import start from "./syntity.js";
+
+export interface InitOptions {
+  /** The address of `syntity.wasm`, its bytes, or the compiled module. By default it is looked for
+   * beside this package's code, where bundlers find it too. */
+  wasm?: URL | string | BufferSource | WebAssembly.Module | undefined;
+}
+
+let loading: Promise<void> | undefined;
+
+/** The library's version, such as "0.1.0". Empty until the module has loaded. */
+export let version = "";
+
+async function compile(source: NonNullable<InitOptions["wasm"]>): Promise<WebAssembly.Module> {
+  if (source instanceof WebAssembly.Module) {
+    return source;
+  }
+  const isAddress = typeof source === "string" || source instanceof URL;
+  try {
+    return await WebAssembly.compile(isAddress ? await platform.read(source) : source);
+  } catch (cause) {
+    const message = `cannot load ${isAddress ? source : "syntity.wasm"}: ${reasonOf(cause)}`;
+    throw new Error(`${message}; give its address with init({ wasm })`, { cause });
+  }
+}
+
+async function load(source: InitOptions["wasm"]): Promise<void> {
+  const module = await compile(source ?? new URL("./syntity.wasm", import.meta.url));
+  // The glue wraps each export in a function of its own, so the instance's are taken instead.
+  let exports: WebAssembly.Exports = {};
+  await new Promise((resolve, reject) => {
+    start({
+      instantiateWasm(imports, receive) {
+        WebAssembly.instantiate(module, imports)
+          .then((instance) => {
+            exports = instance.exports;
+            receive(instance);
+          })
+          .catch(reject);
+        return {};
+      },
+      syntityCreateSocket: createSocket,
+    }).then(resolve, reject);
+  });
+  c.bind(exports);
+  attachMemory(exports.memory as WebAssembly.Memory);
+  createScratch();
+  c.syn_version(OUT);
+  version = c.read_syn_text(OUT);
+}
+
+/**
+ * Loads the wasm module, which all engines share. `Engine.create` does this by itself, so call it
+ * only to load early or from elsewhere. After one success, later calls do nothing.
+ */
+export async function init(options?: InitOptions): Promise<void> {
+  const { wasm } = expectOptions(options, ["wasm"]);
+  loading ??= load(wasm).catch((error: unknown) => {
+    loading = undefined;
+    throw error;
+  });
+  await loading;
+}

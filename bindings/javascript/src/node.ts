@@ -1,0 +1,32 @@
+// The entry for Node, which has files, and no WebSocket of its own in version 20.
+import { readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import type { WebSocket } from "ws";
+import { download, platform } from "./platform.js";
+
+export * from "./index.js";
+
+/** How long a server may take to answer a close. Until then the socket keeps the process alive. */
+const CLOSE_GRACE_MS = 1000;
+
+platform.read = async (address, request) => {
+  const isRemote = /^https?:/i.test(String(address));
+  const isFileUrl = /^file:/i.test(String(address));
+  return isRemote
+    ? download(address, request)
+    : new Uint8Array(await readFile(isFileUrl ? new URL(address) : address));
+};
+
+platform.createSocket = (url, protocol, caFile, maxPayload) => {
+  // Loaded here, so that offline programs start without it.
+  const Socket: typeof WebSocket = createRequire(import.meta.url)("ws");
+  const ca = caFile ? readFileSync(caFile) : undefined;
+  const socket = new Socket(url, protocol, { ca, maxPayload, perMessageDeflate: false });
+  const close = socket.close.bind(socket);
+  socket.close = (code, reason) => {
+    close(code, reason);
+    setTimeout(() => socket.terminate(), CLOSE_GRACE_MS).unref();
+  };
+  return socket;
+};

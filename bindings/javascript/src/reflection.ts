@@ -1,0 +1,144 @@
+// An engine's schemas as frozen data. They never change, so they are read once.
+import { wrongArgument } from "./checks.js";
+import { expectSuccess } from "./errors.js";
+import * as c from "./generated/native.js";
+import { type Pointer, readUint64 } from "./memory.js";
+import { OUT, sized } from "./scratch.js";
+import { decodeValue, type Int, toInt, type Value } from "./values.js";
+
+export type ValueType =
+  "bool" | "int" | "float" | "string" | "vec2" | "vec3" | "vec4" | "stringToStringMap";
+
+/** The unknown and `x-` members of a part of a schema. */
+export type Extras = Readonly<Record<string, unknown>>;
+
+export interface OptionInfo {
+  readonly name: string;
+  readonly value: Value;
+  readonly description: string;
+  readonly extras: Extras;
+}
+
+/** A property. Those of an interface have only a name, a type and a description. */
+export interface PropertyInfo {
+  readonly key: number;
+  readonly name: string;
+  readonly type: ValueType;
+  readonly defaultValue: Value | null;
+  readonly range: { readonly min: Int; readonly max: Int } | null;
+  readonly options: readonly OptionInfo[];
+  readonly maxBytes: number | null;
+  /** "color", "quaternion", "uri", "entity", or empty. */
+  readonly format: string;
+  readonly scriptable: boolean;
+  readonly description: string;
+  readonly extras: Extras;
+}
+
+/** A component type or an interface. */
+export interface TypeInfo {
+  readonly typeId: Int;
+  readonly name: string;
+  /** The namespaced name, or empty. */
+  readonly id: string;
+  readonly isInterface: boolean;
+  readonly builtIn: boolean;
+  readonly scriptable: boolean;
+  readonly replicate: boolean;
+  readonly description: string;
+  /** In the order of their keys. */
+  readonly properties: readonly PropertyInfo[];
+  /** The names of the interfaces that it implements. */
+  readonly implements: readonly string[];
+  readonly extras: Extras;
+}
+
+/** A type or an interface: its name, its namespaced id, its typeId, or anything with a typeId. */
+export type TypeRef = string | Int | { readonly typeId: Int };
+
+const READING = "read the schemas";
+
+function freezeDeeply<T>(value: T): T {
+  if (typeof value === "object" && value !== null) {
+    Object.values(Object.freeze(value)).forEach(freezeDeeply);
+  }
+  return value;
+}
+
+function list<T>(length: number, read: (index: number) => T): T[] {
+  return Array.from({ length }, (_, index) => read(index));
+}
+
+function readOption(engine: Pointer, typeId: bigint, key: number, index: number): OptionInfo {
+  const out = sized(c.syn_option_info);
+  expectSuccess(c.syn_engine_get_option(engine, typeId, key, index, out), READING);
+  const { name, value, description, extras } = c.read_syn_option_info(OUT);
+  return { name, value: decodeValue(value), description, extras: JSON.parse(extras) };
+}
+
+function readProperty(engine: Pointer, typeId: bigint, index: number): PropertyInfo {
+  const out = sized(c.syn_property_info);
+  expectSuccess(c.syn_engine_get_property(engine, typeId, index, out), READING);
+  const info = c.read_syn_property_info(OUT);
+  const [defaultValue = null, min, max] = [info.default_value, info.minimum, info.maximum].map(
+    (value) => (value.type === c.SYN_VALUE_NONE ? undefined : decodeValue(value)),
+  );
+  c.syn_value_type_name(info.type, OUT);
+  return {
+    key: info.key,
+    name: info.name,
+    type: c.read_syn_text(OUT) as ValueType,
+    defaultValue,
+    range: min === undefined ? null : { min: min as Int, max: max as Int },
+    options: list(info.option_count, (option) => readOption(engine, typeId, info.key, option)),
+    maxBytes: info.max_bytes || null,
+    format: info.format,
+    scriptable: info.scriptable,
+    description: info.description,
+    extras: JSON.parse(info.extras),
+  };
+}
+
+function readTypeInfo(engine: Pointer, typeId: bigint) {
+  expectSuccess(c.syn_engine_get_type(engine, typeId, sized(c.syn_type_info)), READING);
+  return c.read_syn_type_info(OUT);
+}
+
+function readType(engine: Pointer, typeId: bigint): TypeInfo {
+  const info = readTypeInfo(engine, typeId);
+  return {
+    typeId: toInt(typeId),
+    name: info.name,
+    id: info.id,
+    isInterface: info.is_interface,
+    builtIn: info.built_in,
+    scriptable: info.scriptable,
+    replicate: info.replicate,
+    description: info.description,
+    properties: list(info.property_count, (index) => readProperty(engine, typeId, index)),
+    implements: list(info.interface_count, (index) => {
+      expectSuccess(c.syn_engine_get_interface(engine, typeId, index, OUT), READING);
+      return readTypeInfo(engine, readUint64(OUT)).name;
+    }),
+    extras: JSON.parse(info.extras),
+  };
+}
+
+export function readTypes(engine: Pointer): ReadonlyMap<bigint, TypeInfo> {
+  return new Map(
+    list(c.syn_engine_type_count(engine), (index) => {
+      expectSuccess(c.syn_engine_type_at(engine, index, OUT), READING);
+      const typeId = readUint64(OUT);
+      return [typeId, freezeDeeply(readType(engine, typeId))];
+    }),
+  );
+}
+
+/** Spells a type as the library looks it up: by name, or by typeId in decimal. */
+export function spellType(type: TypeRef): string {
+  const name = (type as { typeId?: unknown } | null)?.typeId ?? type;
+  if (typeof name !== "string" && typeof name !== "number" && typeof name !== "bigint") {
+    throw wrongArgument("a type", "a name or a typeId", type);
+  }
+  return String(name);
+}

@@ -1,0 +1,111 @@
+// Schema documents: gathered from wherever they are, then handed to the library together.
+import { expectDocument, type JsonDocument, memberName } from "./checks.js";
+import { createError, type Diagnostic, expectSuccess, SchemaError } from "./errors.js";
+import * as c from "./generated/native.js";
+import { type Pointer, readUint32, writeBool } from "./memory.js";
+import { platform, reasonOf } from "./platform.js";
+import { allocate, OUT, passDocument, passText, sized, withScratch } from "./scratch.js";
+
+/**
+ * A string is JSON text. A URL is read: `file:` in Node, `http(s):` anywhere, and the `ws(s):`
+ * address of a space gives its server's schemas. A File brings its name for diagnostics.
+ */
+export type SchemaSource = JsonDocument | URL | Blob;
+
+interface Document {
+  name: string;
+  content: string | Uint8Array;
+}
+
+const CREATING = "create the engine";
+
+/** A server has its schemas beside its spaces. */
+function locate(url: URL): URL {
+  return /^wss?:$/.test(url.protocol) ? new URL("schemas", url.href.replace("ws", "http")) : url;
+}
+
+async function readUrl(url: URL, token?: string, signal?: AbortSignal): Promise<Document> {
+  const address = locate(url);
+  // A query may hold a secret, and diagnostics get printed.
+  const name =
+    address.protocol === "file:"
+      ? decodeURIComponent(address.pathname)
+      : address.origin + address.pathname;
+  const headers: HeadersInit = token ? { Authorization: `Bearer ${token}` } : {};
+  try {
+    return { name, content: await platform.read(address, { headers, signal: signal ?? null }) };
+  } catch (cause) {
+    signal?.throwIfAborted();
+    const message = `cannot be read: ${reasonOf(cause)}`;
+    const error = new SchemaError("schema", `${name}: error: ${message}`, { cause });
+    error.diagnostics = [{ severity: "error", file: name, line: 0, column: 0, path: "", message }];
+    throw error;
+  }
+}
+
+export async function readDocument(
+  source: SchemaSource,
+  index: number,
+  token?: string,
+  signal?: AbortSignal,
+): Promise<Document> {
+  const name = `schemas[${index}]`;
+  if (source instanceof URL) {
+    return readUrl(source, token, signal);
+  }
+  if (source instanceof Blob) {
+    const content = new Uint8Array(await source.arrayBuffer());
+    return { name: "name" in source ? String(source.name) : name, content };
+  }
+  return { name, content: expectDocument(source, name) };
+}
+
+function readDiagnostics(report: Pointer): Diagnostic[] {
+  return Array.from({ length: c.syn_report_count(report) }, (_, index) => {
+    expectSuccess(c.syn_report_get(report, index, sized(c.syn_diagnostic)), CREATING);
+    const { severity, file, line, column, path, message } = c.read_syn_diagnostic(OUT);
+    return { severity: memberName(c.syn_severity, severity), file, line, column, path, message };
+  });
+}
+
+function failure(status: number, report: Pointer): Error {
+  expectSuccess(c.syn_report_text(report, OUT), CREATING);
+  const error = createError(status, c.read_syn_text(OUT).trimEnd() || `cannot ${CREATING}`);
+  if (error instanceof SchemaError) {
+    error.diagnostics = readDiagnostics(report);
+  }
+  return error;
+}
+
+function passOptions(skipInvalid: boolean): Pointer {
+  const options = allocate(c.syn_engine_options.sizeof);
+  c.syn_engine_options_init(options, c.syn_engine_options.sizeof);
+  writeBool(options + c.syn_engine_options.skip_invalid, skipInvalid);
+  return options;
+}
+
+export function createEngine(sources: Document[], skipInvalid: boolean): [Pointer, Diagnostic[]] {
+  let documents = 0;
+  let report = 0;
+  try {
+    expectSuccess(c.syn_documents_create(OUT), CREATING);
+    documents = readUint32(OUT);
+    expectSuccess(c.syn_report_create(OUT), CREATING);
+    report = readUint32(OUT);
+    for (const { name, content } of sources) {
+      const add = () =>
+        c.syn_documents_add(documents, ...passText(name, "a name"), ...passDocument(content));
+      expectSuccess(withScratch(add), `add ${name}`);
+    }
+    const status = withScratch(() =>
+      c.syn_engine_create(documents, passOptions(skipInvalid), report, OUT),
+    );
+    if (status < 0) {
+      throw failure(status, report);
+    }
+    return [readUint32(OUT), readDiagnostics(report)];
+  } finally {
+    c.syn_report_destroy(report);
+    c.syn_documents_destroy(documents);
+  }
+}

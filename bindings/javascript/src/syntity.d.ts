@@ -1,0 +1,8 @@
+/** The glue that Emscripten writes beside the wasm module. Resolves once the module has started. */
+export default function start(hooks: {
+  instantiateWasm(
+    imports: WebAssembly.Imports,
+    receive: (instance: WebAssembly.Instance) => void,
+  ): object;
+  syntityCreateSocket(url: string, protocol: string, caFile: string, maxBytes: number): unknown;
+}): Promise<unknown>;

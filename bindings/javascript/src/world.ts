@@ -1,0 +1,381 @@
+import { type ComponentList, type Created, createEntities, listComponents } from "./bulk.js";
+import {
+  expectArray,
+  expectDocument,
+  expectEntries,
+  expectFunction,
+  expectMember,
+  expectOptions,
+  expectSynchronous,
+  expectUint32,
+  type JsonDocument,
+  wrongArgument,
+} from "./checks.js";
+import type { Component } from "./component.js";
+import {
+  CONNECT_OPTIONS,
+  type Connection,
+  type ConnectOptions,
+  type Peer,
+  passConnectOptions,
+  readConnection,
+  readPeers,
+  type WaitOptions,
+} from "./connection.js";
+import { Core } from "./core.js";
+import type { Engine } from "./engine.js";
+import { Entity, type Lifetime } from "./entity.js";
+import { expectSuccess } from "./errors.js";
+import {
+  type EventKind,
+  type EventOf,
+  Listeners,
+  type Log,
+  type LogLevel,
+  logToConsole,
+  type WorldEvent,
+} from "./events.js";
+import * as c from "./generated/native.js";
+import { type Pointer, readBool, readUint32, readUint64, writeUint32 } from "./memory.js";
+import { type MessageOptions, postMessage } from "./messages.js";
+import { type Query, QueryPlan, type Rows } from "./query.js";
+import type { TypeRef } from "./reflection.js";
+import { OUT, passDocument, passText } from "./scratch.js";
+import { readScriptLimits, type ScriptLimits, writeScriptLimits } from "./script-limits.js";
+import { type System, type SystemFunction, type SystemOptions, Systems } from "./systems.js";
+import type { ValueInput } from "./values.js";
+
+export interface WorldOptions {
+  /** Gets what scripts print, their errors and the server's refusals. By default, the console. */
+  log?: Log | undefined;
+  /** The least level that is logged. Default "info". */
+  logLevel?: LogLevel | "off" | undefined;
+  /** How many undelivered events are kept before an "overflow". */
+  maxEvents?: number | undefined;
+}
+
+export interface EntityOptions {
+  parent?: Entity | null | undefined;
+  /** Default "persistent". */
+  lifetime?: Lifetime | undefined;
+}
+
+export interface InstantiateOptions {
+  parent?: Entity | null | undefined;
+  /** Values by paths from the new root, such as "Arm/Bulb/Light.range". */
+  overrides?: Readonly<Record<string, ValueInput>> | undefined;
+}
+
+export const WORLD_OPTIONS = ["log", "logLevel", "maxEvents"] as const;
+
+function createWorld(engine: Pointer, maxEvents: number | undefined): Pointer {
+  const options = OUT + 8;
+  c.syn_world_options_init(options, c.syn_world_options.sizeof);
+  if (maxEvents !== undefined) {
+    writeUint32(options + c.syn_world_options.max_events, expectUint32(maxEvents, "maxEvents"));
+  }
+  expectSuccess(c.syn_world_create(engine, options, OUT), "create the world");
+  return readUint32(OUT);
+}
+
+/** A set of entities, offline or shared with the peers of a space. */
+export class World {
+  readonly engine: Engine;
+  readonly #core: Core;
+  readonly #systems: Systems;
+
+  /** @internal */
+  constructor(engine: Engine, pointer: Pointer, types: Core["types"], options: WorldOptions) {
+    if (!(types instanceof Map)) {
+      throw new TypeError("a world comes from engine.createWorld() or engine.connect(url)");
+    }
+    const { log = logToConsole, logLevel = "info", maxEvents } = options;
+    const level = expectMember(c.syn_log_level, logLevel, "logLevel");
+    const listeners = new Listeners(expectFunction(log, "log"));
+    this.engine = engine;
+    this.#core = new Core(this, createWorld(pointer, maxEvents), types, listeners);
+    this.#systems = new Systems(this.#core);
+    this.#core.call((world) => c.syn_world_keep_log(world, level));
+  }
+
+  /** @internal */
+  static coreOf(value: unknown): Core {
+    if (typeof value !== "object" || value === null || !(#core in value)) {
+      throw wrongArgument("the destination", "a World", value);
+    }
+    return value.#core;
+  }
+
+  get isClosed(): boolean {
+    return !this.#core.isOpen;
+  }
+
+  /** Leaves the space and frees the world. Flush first to keep the last edits. Safe to repeat. */
+  close(): void {
+    this.#core.close();
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "World";
+  }
+
+  // Entities.
+
+  get entities(): Entity[] {
+    const handles = this.#core.handles(c.syn_world_get_entities);
+    return Array.from(handles, (handle) => this.#core.entity(handle));
+  }
+
+  /** The entities that have no parent. */
+  get roots(): Entity[] {
+    const handles = this.#core.handles((world, ...out) =>
+      c.syn_entity_get_children(world, 0n, ...out),
+    );
+    return Array.from(handles, (handle) => this.#core.entity(handle));
+  }
+
+  /** Makes an entity with a new id. The name need not be unique. */
+  createEntity(name = "", options?: EntityOptions): Entity {
+    return this.#create(c.syn_entity_create, name, options);
+  }
+
+  /** Gives the entity whose id derives from `key`, made if it is absent. Peers get the same one. */
+  ensureEntity(key: string, options?: EntityOptions): Entity {
+    return this.#create(c.syn_entity_ensure, key, options);
+  }
+
+  /** Makes `count` unnamed roots, each with one component of every type. */
+  createEntities(
+    count: number,
+    types: readonly TypeRef[] = [],
+    options?: Pick<EntityOptions, "lifetime">,
+  ): Created {
+    const { lifetime = "persistent" } = expectOptions(options, ["lifetime"]);
+    const infos = expectArray(types, "types").map((type) => this.#core.type(type));
+    return createEntities(
+      this.#core,
+      count,
+      infos,
+      expectMember(c.syn_lifetime, lifetime, "lifetime"),
+    );
+  }
+
+  /** Any one entity of this name, or null. */
+  findEntity(name: string): Entity | null {
+    this.#core.call((world) => c.syn_world_find_entity(world, ...passText(name, "name"), OUT));
+    return this.#core.foundEntity();
+  }
+
+  findEntityById(id: string): Entity | null {
+    const parsed = OUT + 8;
+    this.#core.call((world) => c.syn_world_parse_id(world, ...passText(id, "id"), parsed));
+    this.#core.call((world) => c.syn_world_find_entity_by_id(world, parsed, OUT));
+    return this.#core.foundEntity();
+  }
+
+  /** The rows that match now. */
+  query(query: Query): Rows {
+    return new QueryPlan(query).runOnce(this.#core);
+  }
+
+  /** Gathers components, of one type or several, for reading and writing in bulk. */
+  listComponents<Item extends Component>(components: Iterable<Item>): ComponentList<Item> {
+    return listComponents(this.#core, components);
+  }
+
+  /**
+   * Runs `edit` and gives its result. Its edits take effect together, here and on the server, or
+   * not at all: if it throws, or if one of them was refused, even where that error was caught.
+   */
+  transaction<Result>(edit: () => Result): Result {
+    return this.#core.transaction(expectSynchronous(edit, "a transaction"));
+  }
+
+  // Scenes.
+
+  /** The world as a scene, without its local entities. */
+  toJson(): string {
+    this.#core.call((world) => c.syn_scene_save(world, 0n, OUT));
+    return c.read_syn_text(OUT);
+  }
+
+  /** Merges a scene into the world. Ids are kept, and what it does not mention stays. */
+  loadJson(scene: JsonDocument): void {
+    const document = expectDocument(scene, "a scene");
+    this.#core.edit((world) => c.syn_scene_load(world, ...passDocument(document)));
+  }
+
+  /** Makes a scene's entities with new ids, and gives their root. It is all or nothing. */
+  instantiate(prefab: JsonDocument, options?: InstantiateOptions): Entity {
+    const core = this.#core;
+    const { parent = null, overrides = {} } = expectOptions(options, ["parent", "overrides"]);
+    const document = expectDocument(prefab, "a prefab");
+    const values = expectEntries(overrides, "overrides");
+    const parentHandle = Entity.handleOf(parent, "parent");
+    return core.transaction(() => {
+      core.edit((world) =>
+        c.syn_scene_instantiate(world, ...passDocument(document), parentHandle, OUT),
+      );
+      const root = core.entity(readUint64(OUT));
+      for (const [path, value] of values) {
+        root.setPropertyAt(path, value as ValueInput);
+      }
+      return root;
+    });
+  }
+
+  // Events and messages.
+
+  /**
+   * Listens to one kind of event, or to all for "*", and gives a function that stops it. Events
+   * come at the end of `tick` and `poll`, and otherwise once the running code is over.
+   */
+  on<Kind extends EventKind | "*">(
+    kind: Kind,
+    listener: (event: EventOf<Kind>) => void,
+  ): () => void {
+    return this.#core.listeners.add(this.#core, kind, listener as (event: WorldEvent) => void);
+  }
+
+  /** Sends a message, by default to all peers. Parameters other than text become JSON. */
+  postMessage(name: string, parameters?: unknown, options?: MessageOptions): void {
+    const { to = "all" } = expectOptions(options, ["to"]);
+    postMessage(this.#core, 0n, name, parameters, to);
+  }
+
+  // Ticks.
+
+  /** Adds a function that runs in every tick from the next. What it throws comes out of `tick`. */
+  addSystem<Name extends string = never>(
+    run: SystemFunction<Name>,
+    options?: SystemOptions<Name>,
+  ): System {
+    return this.#systems.add(run, options);
+  }
+
+  /** Inserts a stage next to another, such as `{ after: "update" }`. */
+  insertStage(name: string, place: { before: string } | { after: string }): void {
+    const given = expectOptions<{ before?: string; after?: string }>(place, ["before", "after"]);
+    if ((given.before === undefined) === (given.after === undefined)) {
+      throw new TypeError("a stage goes either before or after another");
+    }
+    const placement = given.before === undefined ? c.SYN_PLACE_AFTER : c.SYN_PLACE_BEFORE;
+    const anchor = given.before ?? given.after;
+    this.#core.call((world) =>
+      c.syn_stage_insert(
+        world,
+        ...passText(name, "name"),
+        placement,
+        ...passText(anchor, "a stage"),
+      ),
+    );
+  }
+
+  /** Advances by `dt` seconds: receives, runs systems and scripts, sends, and delivers events. */
+  tick(dt: number): void {
+    this.#systems.tick(dt);
+  }
+
+  /** Whether a tick has work. An application may sleep while it is false. */
+  get needsTick(): boolean {
+    this.#core.call((world) => c.syn_world_needs_tick(world, OUT));
+    return readBool(OUT);
+  }
+
+  /** Makes `needsTick` true until the next tick starts, as an animation would. */
+  requestTick(): void {
+    this.#core.call(c.syn_world_request_tick);
+  }
+
+  get scriptLimits(): Readonly<ScriptLimits> {
+    return readScriptLimits(this.#core);
+  }
+
+  /** Changes the limits that are given, and keeps the rest. */
+  setScriptLimits(limits: Partial<ScriptLimits>): void {
+    writeScriptLimits(this.#core, limits);
+  }
+
+  // The connection.
+
+  /** Joins `ws://host:port/space`. Listeners added before hear of everything that is there. */
+  async connect(url: string | URL, options?: ConnectOptions): Promise<void> {
+    const core = this.#core;
+    const address = url instanceof URL ? url.href : url;
+    const settings = expectOptions(options, CONNECT_OPTIONS);
+    const connect = (world: Pointer) =>
+      c.syn_world_connect(world, ...passText(address, "url"), passConnectOptions(settings), OUT);
+    const wasOffline = !core.link.isStarted;
+    try {
+      await core.link.request(core, connect, settings.signal);
+    } catch (error) {
+      if (wasOffline && core.link.isStarted) {
+        this.disconnect();
+      }
+      throw error;
+    }
+  }
+
+  /** Leaves the space for good. The world can then be read, but not edited. */
+  disconnect(): void {
+    this.#core.edit(c.syn_world_disconnect);
+    this.#core.link.review(this.#core);
+  }
+
+  get connection(): Connection {
+    return readConnection(this.#core);
+  }
+
+  /** Everyone in the space, this world included. */
+  get peers(): Peer[] {
+    return readPeers(this.#core);
+  }
+
+  /** Renews the token, for this connection and later ones. */
+  setToken(token: string): void {
+    this.#core.edit((world) => c.syn_world_set_token(world, ...passText(token, "token")));
+  }
+
+  /** Sends, receives and delivers events now. This also happens by itself. */
+  poll(): void {
+    const core = this.#core;
+    try {
+      core.link.exchange(core, (world) => c.syn_world_poll(world, 0));
+    } finally {
+      core.link.review(core);
+    }
+    core.deliver();
+  }
+
+  /** Resolves once every edit so far is on the server's disk, or rejects with its refusal. */
+  async flush(options?: WaitOptions): Promise<void> {
+    await this.#request(c.syn_world_flush, options);
+  }
+
+  /** Resolves once all that the server has saved by now is here. */
+  async sync(options?: WaitOptions): Promise<void> {
+    await this.#request(c.syn_world_sync, options);
+  }
+
+  #request(request: typeof c.syn_world_flush, options: WaitOptions | undefined): Promise<void> {
+    const { signal } = expectOptions(options, ["signal"]);
+    return this.#core.link.request(this.#core, (world) => request(world, OUT), signal);
+  }
+
+  #create(creator: typeof c.syn_entity_create, name: string, options?: EntityOptions): Entity {
+    const { parent = null, lifetime = "persistent" } = expectOptions(options, [
+      "parent",
+      "lifetime",
+    ]);
+    const parentHandle = Entity.handleOf(parent, "parent");
+    const member = expectMember(c.syn_lifetime, lifetime, "lifetime");
+    this.#core.edit((world) =>
+      creator(world, ...passText(name, "name"), parentHandle, member, OUT),
+    );
+    return this.#core.entity(readUint64(OUT));
+  }
+}

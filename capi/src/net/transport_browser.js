@@ -1,0 +1,131 @@
+// The Emscripten library under transport_browser.c. It is ES5 and never calls into wasm, so that it
+// also serves as a .jslib for Unity's WebGL. Nothing here throws: that would unwind through C.
+//
+// A host may make the sockets itself, to learn of their activity or to bring another WebSocket:
+// Module.syntityCreateSocket(url, protocol, caFile, maxMessageBytes).
+mergeInto(LibraryManager.library, {
+  $SynSockets: {
+    // The values of syn_transport_state.
+    OPENING: 0,
+    OPEN: 1,
+    CLOSED: 2,
+    // A WebSocket cannot be paused, so a world that is not polled loses its connection once this
+    // much waits, and catches up when it reconnects.
+    MAX_UNREAD_BYTES: 67108864,
+    BYTES_PER_MESSAGE: 128,
+    lastId: 0,
+    links: {},
+
+    end: function (link, reason) {
+      if (link.state !== SynSockets.CLOSED) {
+        link.state = SynSockets.CLOSED;
+        link.reason = reason;
+        link.socket.close(1000);
+      }
+    },
+
+    receive: function (link, data, maxMessageBytes) {
+      if (link.state === SynSockets.CLOSED) {
+        return;
+      }
+      if (typeof data === "string") {
+        SynSockets.end(link, "the server sent text in place of a binary message");
+      } else if (data.byteLength > maxMessageBytes) {
+        SynSockets.end(link, "the server sent a message of over " + maxMessageBytes + " bytes");
+      } else if (link.unreadBytes > SynSockets.MAX_UNREAD_BYTES) {
+        SynSockets.end(link, "too much arrived while the world was not polled");
+      } else {
+        link.messages.push(data);
+        link.unreadBytes += data.byteLength + SynSockets.BYTES_PER_MESSAGE;
+      }
+    },
+
+    listen: function (link, maxMessageBytes) {
+      link.socket.binaryType = "arraybuffer";
+      link.socket.onopen = function () {
+        link.state = SynSockets.OPEN;
+      };
+      link.socket.onmessage = function (event) {
+        SynSockets.receive(link, event.data, maxMessageBytes);
+      };
+      link.socket.onerror = link.socket.onclose = function (event) {
+        // Browsers hide the cause of an error from the page.
+        var opening = link.state === SynSockets.OPENING;
+        var guess = opening
+          ? "no server answered, or it refused this page's origin"
+          : "the connection was lost";
+        SynSockets.end(link, event.reason || event.message || guess);
+      };
+    },
+  },
+
+  // Gives the id of a new socket, or 0 and the reason.
+  syn_socket_open__deps: ["$SynSockets"],
+  syn_socket_open: function (urlText, protocolText, caFileText, maxBytes, outReason, capacity) {
+    var url = UTF8ToString(urlText);
+    var protocol = UTF8ToString(protocolText);
+    var create = Module.syntityCreateSocket;
+    var link = { state: SynSockets.OPENING, reason: "", messages: [], taken: 0, unreadBytes: 0 };
+    try {
+      link.socket = create
+        ? create(url, protocol, UTF8ToString(caFileText), maxBytes >>> 0)
+        : new WebSocket(url, protocol);
+    } catch (error) {
+      stringToUTF8(String(error.message), outReason, capacity);
+      return 0;
+    }
+    SynSockets.listen(link, maxBytes >>> 0);
+    SynSockets.links[++SynSockets.lastId] = link;
+    return SynSockets.lastId;
+  },
+
+  syn_socket_close__deps: ["$SynSockets"],
+  syn_socket_close: function (id) {
+    SynSockets.end(SynSockets.links[id], "");
+    delete SynSockets.links[id];
+  },
+
+  // Gives a syn_transport_state, and the reason if it is closed.
+  syn_socket_state__deps: ["$SynSockets"],
+  syn_socket_state: function (id, outReason, capacity) {
+    var link = SynSockets.links[id];
+    stringToUTF8(link.reason, outReason, capacity);
+    return link.state;
+  },
+
+  // A socket that is closing drops the message, and its state soon tells why.
+  syn_socket_send__deps: ["$SynSockets"],
+  syn_socket_send: function (id, bytes, length) {
+    var socket = SynSockets.links[id].socket;
+    try {
+      if (socket.readyState === socket.OPEN) {
+        socket.send(HEAPU8.slice(bytes, bytes + length));
+      }
+      return true;
+    } catch (_error) {
+      return false;
+    }
+  },
+
+  syn_socket_unsent__deps: ["$SynSockets"],
+  syn_socket_unsent: function (id) {
+    return SynSockets.links[id].socket.bufferedAmount;
+  },
+
+  // Gives the length of the next message, or -1.
+  syn_socket_peek__deps: ["$SynSockets"],
+  syn_socket_peek: function (id) {
+    var link = SynSockets.links[id];
+    return link.taken < link.messages.length ? link.messages[link.taken].byteLength : -1;
+  },
+
+  // Moves the next message to `outBytes`.
+  syn_socket_take__deps: ["$SynSockets"],
+  syn_socket_take: function (id, outBytes) {
+    var link = SynSockets.links[id];
+    HEAPU8.set(new Uint8Array(link.messages[link.taken++]), outBytes);
+    if (link.taken === link.messages.length) {
+      link.messages.length = link.taken = link.unreadBytes = 0;
+    }
+  },
+});

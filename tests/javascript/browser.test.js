@@ -1,0 +1,167 @@
+// The package in headless Chromium, loaded as plain ES modules from a page on loopback.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { delimiter, extname, join } from "node:path";
+import { after, test } from "node:test";
+import { chromium } from "playwright-core";
+import { engine, ROOT, readScenarios, until } from "./support/fixtures.js";
+import { Server, startRelay } from "./support/server.js";
+
+const PAGE = `<!doctype html>
+<script type="importmap">{"imports": {"syntity": "/bindings/javascript/dist/index.js"}}</script>`;
+const TYPES = {
+  ".js": "text/javascript",
+  ".json": "application/json",
+  ".wasm": "application/wasm",
+};
+
+const executablePath =
+  process.env.CHROMIUM ??
+  process.env.PATH.split(delimiter)
+    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
+    .find(existsSync);
+if (!executablePath) {
+  console.error("Chromium was not found. Put it on PATH, or its path in CHROMIUM.");
+  process.exit(process.env.CI ? 1 : 77);
+}
+
+const site = createServer(async (request, response) => {
+  const { pathname } = new URL(request.url, "http://127.0.0.1");
+  const file = new URL(`.${pathname}`, ROOT);
+  const body = pathname === "/" ? PAGE : await readFile(file).catch(() => undefined);
+  response.writeHead(body ? 200 : 404, { "Content-Type": TYPES[extname(pathname)] ?? "text/html" });
+  response.end(body);
+});
+await once(site.listen(0, "127.0.0.1"), "listening");
+const browser = await chromium.launch({
+  executablePath,
+  args: ["--disable-gpu", "--disable-quic"],
+});
+const server = await Server.start();
+after(async () => {
+  await browser.close();
+  await server.stop();
+  site.close();
+});
+
+async function openPage(t) {
+  const page = await browser.newPage();
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(errors, []);
+  });
+  await page.goto(`http://127.0.0.1:${site.address().port}/`);
+  return page;
+}
+
+/** Gives the page a global `world`, made from the server's own schemas. */
+function joinInPage(page, url) {
+  return page.evaluate(async (url) => {
+    const { Engine } = await import("syntity");
+    const engine = await Engine.create({ schemas: [new URL(url)] });
+    globalThis.world = await engine.connect(url, { name: "Chromium" });
+  }, url);
+}
+
+test("the shared scenarios pass", async (t) => {
+  const page = await openPage(t);
+  const scenarios = readScenarios();
+  const outcomes = await page.evaluate(async (scenarios) => {
+    const { Engine } = await import("syntity");
+    const { runScenario } = await import("/tests/javascript/support/scenario-runner.js");
+    const schema = new URL("/tests/scenarios/schema/components.json", location.href);
+    const engine = await Engine.create({ schemas: [schema] });
+    return scenarios.map((scenario) => {
+      try {
+        runScenario(engine, scenario);
+        return "passed";
+      } catch (error) {
+        return `${scenario.name}: ${error.message}`;
+      }
+    });
+  }, scenarios);
+  assert.deepEqual(
+    outcomes,
+    scenarios.map(() => "passed"),
+  );
+});
+
+test("a page and Node share a space", async (t) => {
+  const space = server.newSpace();
+  const node = await engine.connect(space);
+  t.after(() => node.close());
+  const amp = node.createEntity("Amp");
+  const fx = amp.addComponent("DistortionAudioEffect", { gain: 0.5 });
+  await node.flush();
+
+  const page = await openPage(t);
+  await joinInPage(page, space);
+  const seen = await page.evaluate(async () => {
+    const amp = world.findEntity("Amp");
+    const fx = amp.getComponent("DistortionAudioEffect");
+    await amp.claim("DistortionAudioEffect");
+    fx.level = fx.gain / 4;
+    amp.name = "Amp 🎸";
+    await world.flush();
+    return world.toJson();
+  });
+  await node.sync();
+  assert.deepEqual([fx.level, amp.name, node.toJson()], [0.125, "Amp 🎸", seen]);
+  assert.equal(amp.getHolder(808), node.peers.find(({ name }) => name === "Chromium").id);
+
+  await page.evaluate(() => world.close());
+  await until(() => node.peers.length === 1 && amp.getHolder(808) === null);
+});
+
+test("a hidden page that never ticks reconnects and keeps up", async (t) => {
+  const space = server.newSpace();
+  const relay = await startRelay(t, space);
+  const node = await engine.connect(space);
+  t.after(() => node.close());
+  const light = node.createEntity("Lamp").addComponent("Light");
+  await node.flush();
+
+  // Headless pages are always visible, so this one is told otherwise and gets a hidden tab's timers.
+  const page = await openPage(t);
+  await page.evaluate(() => {
+    const { setTimeout } = globalThis;
+    Object.defineProperty(document, "hidden", { value: true });
+    globalThis.requestAnimationFrame = () => 0;
+    globalThis.setTimeout = (callback, delay) => setTimeout(callback, Math.max(delay, 1000));
+  });
+  await joinInPage(page, relay.url);
+  await page.evaluate(() => world.findEntity("Lamp").claim("Speaker"));
+  relay.cut();
+  await until(() => page.evaluate(() => world.connection.state === "reconnecting"));
+  light.range = 2;
+  await node.flush();
+  const flushed = page.evaluate(async () => {
+    const lamp = world.findEntity("Lamp");
+    lamp.addComponent("Speaker");
+    await world.flush();
+    return [lamp.getComponent("Light").range, lamp.getHolder("Speaker") === world.connection.peer];
+  });
+  relay.mend();
+  assert.deepEqual(await flushed, [2, true]);
+  await node.sync();
+  assert.equal(light.entity.getComponents("Speaker").length, 1);
+});
+
+test("a page is told when there is no server, or no wasm at its address", async (t) => {
+  const relay = await startRelay(t, server.newSpace());
+  relay.cut();
+  const page = await openPage(t);
+  const [loading, joining] = await page.evaluate(async (url) => {
+    const { Engine, init } = await import("syntity");
+    const loading = await init({ wasm: "/assets/syntity.wasm" }).catch(String);
+    await init({ wasm: "/bindings/javascript/dist/syntity.wasm" });
+    return [loading, await (await Engine.create()).connect(url, { logLevel: "off" }).catch(String)];
+  }, relay.url);
+  assert.match(loading, /cannot load \/assets\/syntity\.wasm: .*404/);
+  assert.match(joining, /^NetworkError: cannot connect to ws:.*no server answered/);
+});

@@ -1,0 +1,338 @@
+// Against the real server. No test here ticks unless it says so: the package polls by itself.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { after, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { AuthorityError, Engine, NetworkError, SchemaError, StateError } from "syntity";
+import {
+  createWorld,
+  EFFECTS,
+  engine,
+  ROOT,
+  record,
+  runModule,
+  runNode,
+  until,
+} from "./support/fixtures.js";
+import { Server, startRelay } from "./support/server.js";
+
+const CSP = new URL("../shared/data/csp-components.json", ROOT);
+const server = await Server.start();
+after(() => server.stop());
+
+async function join(t, url, options, from = engine) {
+  const world = await from.connect(url, { logLevel: "off", ...options });
+  t.after(() => world.close());
+  return world;
+}
+
+/** Two peers that both see a lamp. The second connects through a relay. */
+async function joinTwo(t) {
+  const space = server.newSpace();
+  const relay = await startRelay(t, space);
+  const a = await join(t, space, { name: "Ann" });
+  const lightA = a.createEntity("Lamp").addComponent("Light");
+  await a.flush();
+  const b = await join(t, relay.url, { name: "Bo 🎸" });
+  return { space, relay, a, b, lightA, lightB: b.findEntity("Lamp").getComponent("Light") };
+}
+
+const summarise = (events) => events.map(({ kind, origin }) => `${kind} by ${origin}`);
+
+test("a joiner gets the space, and listeners added first hear of all of it", async (t) => {
+  const { space, a, lightA } = await joinTwo(t);
+  const late = createWorld(t);
+  const added = record(late, "component_added");
+  await late.connect(new URL(space));
+  assert.equal(late.toJson(), a.toJson());
+  assert.deepEqual(
+    added.map(({ cause, entityId, entity }) => [cause, entityId, entity.creator]),
+    [["snapshot", lightA.entity.id, a.connection.peer]],
+  );
+  await assert.rejects(late.connect(space), StateError);
+  assert.equal(late.connection.state, "connected");
+});
+
+test("flush and sync bring an edit across", async (t) => {
+  const { a, b, lightA, lightB } = await joinTwo(t);
+  lightA.range = 8;
+  await a.flush();
+  assert.equal(a.connection.unsaved, 0);
+  await b.sync();
+  assert.equal(lightB.range, 8);
+});
+
+test("an edit travels with no flush, tick or poll", async (t) => {
+  const { a, b, lightA, lightB } = await joinTwo(t);
+  const changed = new Promise((resolve) => b.on("property_changed", resolve));
+  lightA.range = 9;
+  const { origin, peer, component, serverTime } = await changed;
+  assert.deepEqual([origin, peer, component === lightB], ["peer", a.connection.peer, true]);
+  assert.ok(serverTime > 1e9);
+});
+
+test("values keep their bits", async (t) => {
+  const { a, b } = await joinTwo(t);
+  const values = {
+    flag: false,
+    count: -(2n ** 63n),
+    amount: 2 ** -149,
+    label: "🎸".repeat(2 ** 18),
+    size: [-0, 3.4028234663852886e38],
+    offset: [1, 2, Math.fround(0.1)],
+    tint: [0, 0, 0, 1],
+    tags: { "🎸": "é" },
+  };
+  a.createEntity("🎸").addComponent("Everything", values);
+  await a.flush();
+  await b.sync();
+  assert.deepEqual(b.findEntity("🎸").getComponent("Everything").getProperties(), values);
+});
+
+test("peers come and go, with their session entities and messages", async (t) => {
+  const { a, b } = await joinTwo(t);
+  await a.sync();
+  const bo = a.peers.find(({ name }) => name === "Bo 🎸");
+  assert.deepEqual([bo.id, bo.role, bo.connected], [b.connection.peer, "admin", true]);
+  const [toA, toB, left] = [record(a, "message"), record(b, "message"), record(a, "peer_left")];
+  a.postMessage("whisper", { n: 1 }, { to: bo });
+  a.postMessage("shout");
+  b.createEntity("Avatar", { lifetime: "session" });
+  await until(() => toB.length === 2 && toA.length === 1 && a.findEntity("Avatar"));
+  assert.deepEqual(
+    [...toB, ...toA].map(({ name, text, peer }) => [name, text, peer === a.connection.peer]),
+    [
+      ["whisper", '{"n":1}', true],
+      ["shout", "", true],
+      ["shout", "", true],
+    ],
+  );
+  b.close();
+  await until(() => left.length === 1);
+  assert.deepEqual([left[0].peer, a.peers.length, a.findEntity("Avatar")], [bo.id, 1, null]);
+});
+
+test("authority is claimed, transferred, released and assigned", async (t) => {
+  const { a, b, lightA, lightB } = await joinTwo(t);
+  const [lampA, lampB] = [lightA.entity, lightB.entity];
+  await lampA.claim("Light");
+  await assert.rejects(lampB.claim("Light"), AuthorityError);
+  assert.equal(lampB.getHolder("Light"), a.connection.peer);
+  assert.throws(() => lightB.setProperty("range", 1), AuthorityError);
+
+  const seen = new Promise((resolve) => b.on("authority_gained", () => resolve(lightB.range)));
+  lightA.range = 7;
+  await lampA.transfer("Light", b.connection.peer);
+  assert.equal(await seen, 7);
+  await lampB.release("Light");
+  assert.equal(lampB.getHolder("Light"), null);
+  await lampB.assign("Speaker", a.connection.peer);
+  assert.equal(lampB.getHolder("Speaker"), a.connection.peer);
+  await lampB.assign("Speaker", null);
+  assert.equal(lampB.getHolder("Speaker"), null);
+});
+
+test("of two claims at once, one wins", async (t) => {
+  const { lightA, lightB } = await joinTwo(t);
+  const claims = [lightA, lightB].map((light) => light.entity.claim("Light"));
+  const outcomes = await Promise.allSettled(claims);
+  assert.deepEqual(outcomes.map(({ reason }) => reason?.status).sort(), ["authority", undefined]);
+});
+
+test("a refused transaction is rolled back, and flush says why", async (t) => {
+  const { relay, b, lightA, lightB } = await joinTwo(t);
+  relay.cut();
+  await lightA.entity.claim("Light");
+  b.transaction(() => {
+    b.createEntity("Note");
+    lightB.range = 1;
+  });
+  const refused = record(b, "refused");
+  const changed = record(b, "property_changed");
+  relay.mend();
+  await assert.rejects(b.flush(), AuthorityError);
+  assert.deepEqual([lightB.range, b.findEntity("Note"), refused[0].status], [5, null, "authority"]);
+  assert.deepEqual(summarise(changed), ["property_changed by rollback"]);
+  await b.flush();
+});
+
+test("a world reconnects by itself, keeps its objects and hears only the differences", async (t) => {
+  const { relay, a, b, lightA, lightB } = await joinTwo(t);
+  const doomed = a.createEntity("Doomed");
+  await a.flush();
+  await b.sync();
+  const states = record(b, "connection");
+  relay.cut();
+  await until(() => states.length === 1);
+  assert.deepEqual([states[0].state, b.connection.status], ["reconnecting", "network"]);
+  assert.notEqual(b.connection.reason, "");
+
+  lightA.range = 2;
+  doomed.destroy();
+  await a.flush();
+  b.createEntity("Offline");
+  const events = record(b);
+  const flushed = b.flush();
+  relay.mend();
+  await flushed;
+  await a.sync();
+  assert.deepEqual(summarise(events.filter(({ kind }) => kind !== "connection")).sort(), [
+    "entity_destroyed by peer",
+    "property_changed by peer",
+  ]);
+  assert.deepEqual([lightB.range, states.at(-1).state], [2, "connected"]);
+  assert.deepEqual([a.toJson(), a.entities.length], [b.toJson(), 2]);
+});
+
+test("what was flushed survives a killed server", async (t) => {
+  const own = await Server.start();
+  t.after(() => own.stop());
+  const space = own.newSpace();
+  const world = await join(t, space);
+  const light = world.createEntity("Lamp").addComponent("Light", { range: 3 });
+  await world.flush();
+  await own.kill();
+  light.intensity = 4;
+  await own.restart();
+  await world.flush();
+  const fresh = (await join(t, space)).findEntity("Lamp").getComponent("Light");
+  assert.deepEqual(fresh.getProperties(), { intensity: 4, range: 3 });
+});
+
+test("a wait can be given up, and ends when its world does", async (t) => {
+  const { relay, b, lightB } = await joinTwo(t);
+  relay.cut();
+  lightB.range = 1;
+  await assert.rejects(b.flush({ signal: AbortSignal.timeout(10) }), { name: "TimeoutError" });
+  await assert.rejects(b.sync({ signal: AbortSignal.abort("no") }), (reason) => reason === "no");
+  const waiting = b.flush();
+  b.close();
+  await assert.rejects(waiting, StateError);
+});
+
+test("joining fails with the cause, or can be given up", async (t) => {
+  const relay = await startRelay(t, server.newSpace());
+  relay.cut();
+  await assert.rejects(join(t, relay.url), (error) => {
+    assert.ok(error instanceof NetworkError);
+    assert.ok(error.message.includes(relay.url), error.message);
+    return true;
+  });
+  await assert.rejects(join(t, "studio"), { status: "argument" });
+
+  const world = createWorld(t);
+  const controller = new AbortController();
+  const joining = world.connect(server.newSpace(), { signal: controller.signal });
+  controller.abort();
+  await assert.rejects(joining, { name: "AbortError" });
+  assert.equal(world.connection.state, "closed");
+});
+
+test("a disconnected world can be read but not edited", async (t) => {
+  const { b, lightB } = await joinTwo(t);
+  b.disconnect();
+  assert.deepEqual([b.connection.state, lightB.range], ["closed", 5]);
+  assert.throws(() => lightB.setProperty("range", 1), StateError);
+});
+
+test("a peer that ticks runs a script for the others", async (t) => {
+  const space = server.newSpace();
+  const author = await join(t, space, { runScripts: false });
+  const runner = await join(t, space);
+  const amp = author.createEntity("Amp");
+  const fx = amp.addComponent("DistortionAudioEffect");
+  amp.addComponent("Script").scriptSource =
+    "ThisEntity.getDistortionAudioEffectComponents()[0].level = 0.75";
+  await until(() => {
+    runner.tick(1 / 60);
+    return fx.level === 0.75;
+  });
+});
+
+test("schemas come from a space's address or any URL", async () => {
+  const http = `http://127.0.0.1:${server.port}`;
+  for (const url of [server.newSpace(), `${http}/schemas`]) {
+    assert.equal((await Engine.create({ schemas: [new URL(url)] })).toJson(), engine.toJson());
+  }
+  await assert.rejects(Engine.create({ schemas: [new URL(`${http}/no/such.json?key=1`)] }), {
+    constructor: SchemaError,
+    message: /such\.json: .*404/,
+  });
+});
+
+test("every property of CSP's components is replicated", { skip: !existsSync(CSP) }, async (t) => {
+  const csp = await Engine.create({ schemas: [CSP] });
+  const other = ({ type, defaultValue: value, options, range }) =>
+    options.find((option) => option.value !== value)?.value ??
+    (range && (value === range.max ? range.min : range.max)) ??
+    { bool: !value, int: 3, float: 1.5, string: "// 🎸", stringToStringMap: { a: "b" } }[type] ??
+    value.map((_, lane) => lane + 0.5);
+  const space = server.newSpace();
+  const [a, b] = [await join(t, space, {}, csp), await join(t, space, {}, csp)];
+  const entity = a.createEntity("All");
+  const types = csp.types.filter(({ isInterface }) => !isInterface);
+  const components = types.map((type) => entity.addComponent(type));
+  await a.flush();
+  for (const component of components) {
+    for (const property of component.type.properties) {
+      component.setProperty(property.key, other(property));
+    }
+  }
+  await a.flush();
+  await b.sync();
+  assert.equal(types.length, 26);
+  for (const type of types) {
+    const copy = b.findEntity("All").getComponent(type);
+    assert.deepEqual(
+      type.properties.map(({ key }) => copy.getProperty(key)),
+      type.properties.map(other),
+    );
+  }
+});
+
+test("the sample peer does its job and exits", async (t) => {
+  const space = server.newSpace();
+  const world = await join(t, space);
+  const amp = world.createEntity("Amp");
+  amp.addComponent("DistortionAudioEffect", { gain: 0.5, level: 0.6 });
+  await world.flush();
+  const printed = await runNode("samples/javascript/peer.mjs", space, fileURLToPath(EFFECTS));
+  assert.equal(printed, "sees gain 0.5, level 0.6, mode 0; sets position to 1, 2, 3\n");
+  await world.sync();
+  assert.deepEqual(amp.globalPose.position, [1, 2, 3]);
+});
+
+test("a process exits once its world is closed, though the server has gone silent", async (t) => {
+  const { space, relay, a } = await joinTwo(t);
+  const exited = runModule(`
+    import { Engine } from "syntity";
+    const world = await (await Engine.create()).connect("${relay.url}");
+    world.createEntity("Here");
+    await world.flush();
+    await world.sync({ signal: AbortSignal.timeout(60000) });
+    setTimeout(() => { world.close(); console.log("closed"); }, 300);`);
+  await until(() => a.findEntity("Here"));
+  await (await join(t, space)).sync();
+  relay.stall();
+  assert.equal(await exited, "closed\n");
+});
+
+test("a forgotten world leaves its space, unless someone listens to it", async () => {
+  const source = `
+    import { Engine } from "syntity";
+    const engine = await Engine.create();
+    const join = (name) => engine.connect("${server.newSpace()}", { name });
+    const watcher = await join("watcher");
+    await join("heard").then((world) => { world.on("message", () => world.close()); });
+    await join("forgotten").then((world) => { world.createEntity("Note"); });
+    await watcher.sync();
+    while (watcher.peers.length > 2) {
+      await new Promise((resolve) => setTimeout(resolve, 10));
+      gc();
+    }
+    console.log(watcher.peers.map(({ name }) => name).sort().join(), watcher.entities.length);
+    watcher.postMessage("bye");
+    await watcher.flush();
+    watcher.close();`;
+  assert.equal(await runModule(source, "--expose-gc"), "heard,watcher 1\n");
+});
