@@ -1,0 +1,151 @@
+/* The one way into a script: as its author, behind its guard and under its limits. */
+#include "script/api.h"
+
+static syn_status guard_scripts(const syn_script *script, const syn_write *write) {
+    syn_world *world = script->world;
+    const syn_pool *pool = script->scripts->pool;
+    if (write->pool == pool) {
+        return syn_fail(world, SYN_ERR_ACCESS, "a script may not add, change or remove a Script");
+    }
+    if (write->kind == SYN_ENTRY_DESTROY &&
+        write->entity != syn_peek_entity(world, script->entity) &&
+        syn_match_component(world, write->entity, pool->type).pool) {
+        return syn_fail(world, SYN_ERR_ACCESS,
+                        "a script may not destroy %s, which has a Script of its own",
+                        syn_describe_entity(world, write->entity).text);
+    }
+    return SYN_OK;
+}
+
+static syn_status guard(void *self, const syn_write *write) {
+    const syn_script *script = ((syn_scripts *)self)->running;
+    bool replicated = write->kind != SYN_ENTRY_MESSAGE && write->lifetime != SYN_LIFETIME_LOCAL &&
+                      (!write->pool || write->pool->replicate);
+    if (script->local_scope && replicated) {
+        return syn_fail(script->world, SYN_ERR_ACCESS,
+                        "a script of Local scope may not write replicated state: use a local "
+                        "entity or a type that does not replicate, or post a message");
+    }
+    return guard_scripts(script, write);
+}
+
+static void set_running(syn_scripts *scripts, syn_script *script) {
+    scripts->running = script;
+    scripts->world->layers[SYN_LAYER_SCRIPT].guard = script ? guard : NULL;
+    syn_world_refresh(scripts->world);
+}
+
+bool syn_script_is_live(const syn_script *script) {
+    return script->state == SYN_SCRIPT_RUNNING &&
+           syn_peek_component(script->world, script->component).pool;
+}
+
+bool syn_scripts_exhausted(const syn_scripts *scripts) {
+    return scripts->tick_spent >= syn_nanoseconds(scripts->shared.limits.total_ms);
+}
+
+void syn_script_stop(duk_context *context, syn_verdict verdict) {
+    syn_meter_stop(syn_duktape_meter(context), verdict);
+    duk_push_undefined(context);
+    syn_rethrow(context);
+}
+
+static duk_ret_t report_thrown(duk_context *context, void *argument) {
+    (void)argument;
+    syn_script_report_thrown(context);
+    return 0;
+}
+
+static void run_protected(syn_script *script, duk_safe_call_function function, void *argument) {
+    syn_sandbox *sandbox = &script->sandbox;
+    if (duk_safe_call(sandbox->context, function, argument, 0, 1) != DUK_EXEC_SUCCESS &&
+        sandbox->verdict == SYN_VERDICT_NONE &&
+        duk_safe_call(sandbox->context, report_thrown, NULL, 1, 1) != DUK_EXEC_SUCCESS &&
+        sandbox->verdict == SYN_VERDICT_NONE) {
+        syn_script_report(script, SYN_ERR_SCRIPT, "it threw a value that cannot be shown");
+    }
+    duk_pop(sandbox->context);
+}
+
+static void run_microtasks(syn_script *script) {
+    syn_script_timers *timers = &script->timers;
+    while (timers->microtasks.count > 0 && script->sandbox.verdict == SYN_VERDICT_NONE) {
+        /* By rounds, so that an endless chain of them needs no endless list. */
+        uint32_t count = timers->microtasks.count;
+        for (uint32_t index = 0; index < count && script->sandbox.verdict == SYN_VERDICT_NONE;
+             index++) {
+            run_protected(script, syn_timers_run_microtask, &index);
+        }
+        timers->microtasks.count -= count;
+        memmove(timers->microtasks.items, timers->microtasks.items + count,
+                timers->microtasks.count * sizeof *timers->microtasks.items);
+    }
+}
+
+static void enforce_verdict(syn_script *script) {
+    char text[160] = "stopped, as ";
+    size_t length = strlen(text);
+    syn_sandbox_explain(&script->sandbox, text + length, sizeof text - length);
+    bool starved = script->sandbox.verdict == SYN_VERDICT_HOST_MEMORY;
+    syn_script_report(script, starved ? SYN_ERR_MEMORY : SYN_ERR_LIMIT, text);
+    syn_script_close(script, SYN_SCRIPT_STOPPED);
+}
+
+void syn_script_call(syn_script *script, duk_safe_call_function function, void *argument) {
+    if (!syn_script_is_live(script)) {
+        return;
+    }
+    syn_scripts *scripts = script->scripts;
+    syn_world *world = script->world;
+    if (script->usage.tick != scripts->tick) {
+        script->usage = (syn_script_usage){.tick = scripts->tick};
+        script->sandbox.tick_spent = 0;
+    }
+    syn_author author = world->author;
+    /* A Local script speaks for its peer, which need not be the entity's runner. */
+    world->author = (syn_author){.origin = SYN_ORIGIN_SCRIPT,
+                                 .actor = script->local_scope ? 0 : syn_handle_row(script->entity)};
+    world->callbacks++;
+    set_running(scripts, script);
+    syn_sandbox_enter(&script->sandbox);
+
+    run_protected(script, function, argument);
+    run_microtasks(script);
+
+    scripts->tick_spent += syn_sandbox_leave(&script->sandbox);
+    set_running(scripts, NULL);
+    if (script->sandbox.verdict != SYN_VERDICT_NONE) {
+        enforce_verdict(script);
+    }
+    world->callbacks--;
+    world->author = author;
+    if (syn_scripts_exhausted(scripts)) {
+        syn_scripts_suspend_systems(scripts, true);
+    }
+}
+
+static duk_ret_t run_source(duk_context *context, void *argument) {
+    (void)argument;
+    syn_objects_init(context);
+    syn_define_globals(context);
+    syn_push_text(context, syn_blob_text(syn_script_of(context)->source));
+    duk_push_string(context, SYN_SOURCE_NAME);
+    duk_compile(context, DUK_COMPILE_STRICT | DUK_COMPILE_SHEBANG);
+    duk_push_global_object(context);
+    duk_call_method(context, 0);
+    return 0;
+}
+
+void syn_script_start(syn_script *script) {
+    syn_scripts *scripts = script->scripts;
+    uint64_t start = syn_work_clock_read(&scripts->shared.clock);
+    bool opened = syn_sandbox_open(&script->sandbox, &scripts->shared, syn_objects_forget);
+    scripts->tick_spent += syn_work_clock_read(&scripts->shared.clock) - start;
+    if (opened) {
+        script->state = SYN_SCRIPT_RUNNING;
+        syn_script_call(script, run_source, NULL);
+    } else {
+        syn_meter_stop(&script->sandbox.meter, SYN_VERDICT_HOST_MEMORY);
+        enforce_verdict(script);
+    }
+}

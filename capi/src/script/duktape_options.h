@@ -1,0 +1,67 @@
+/* How Duktape is configured. The build includes this at the override mark of duk_config.h. */
+#ifndef SYN_SCRIPT_DUKTAPE_OPTIONS_H
+#define SYN_SCRIPT_DUKTAPE_OPTIONS_H
+
+#include "script/meter.h"
+
+/* The limits. Duktape expands these where `thr` is the running thread. */
+#define SYN_METER ((syn_meter *)thr->heap->heap_udata)
+#define DUK_USE_INTERRUPT_COUNTER
+#define DUK_USE_EXEC_TIMEOUT_CHECK(meter) syn_meter_check(meter)
+#define DUK_USE_NATIVE_STACK_CHECK() syn_meter_nest(SYN_METER)
+#undef DUK_USE_CALLSTACK_LIMIT
+#define DUK_USE_CALLSTACK_LIMIT (SYN_METER->call_depth)
+
+/* A loop in C counts its rounds. An error that is being made is left to finish. */
+#define SYN_STEP()                                                                                 \
+    do {                                                                                           \
+        if (!thr->heap->creating_error && syn_meter_step(SYN_METER)) {                             \
+            DUK_ERROR_RANGE(thr, "execution timeout");                                             \
+        }                                                                                          \
+    } while (0)
+
+/* WebAssembly keeps return addresses on a stack that no address reveals, so depth bounds that. */
+#if defined(__EMSCRIPTEN__)
+#undef DUK_USE_NATIVE_CALL_RECLIMIT
+#define DUK_USE_NATIVE_CALL_RECLIMIT 200
+#undef DUK_USE_COMPILER_RECLIMIT
+#define DUK_USE_COMPILER_RECLIMIT 1000
+#undef DUK_USE_REGEXP_COMPILER_RECLIMIT
+#define DUK_USE_REGEXP_COMPILER_RECLIMIT 1000
+#undef DUK_USE_REGEXP_EXECUTOR_RECLIMIT
+#define DUK_USE_REGEXP_EXECUTOR_RECLIMIT 2500
+#endif
+
+/* The collector recurses without asking the meter. */
+#undef DUK_USE_MARK_AND_SWEEP_RECLIMIT
+#define DUK_USE_MARK_AND_SWEEP_RECLIMIT 64
+
+/* A heap for each script, so each must be small. */
+#define DUK_USE_LIGHTFUNC_BUILTINS
+#undef DUK_USE_LITCACHE_SIZE
+#undef DUK_USE_STRTAB_MINSIZE
+#define DUK_USE_STRTAB_MINSIZE 256
+
+/* No script code runs but where it was called, and none reaches the interpreter's insides. */
+#undef DUK_USE_FINALIZER_SUPPORT
+#define DUK_HEAP_REMOVE_FROM_FINALIZE_LIST(heap, object) /* duk_push_heapptr names it anyway. */
+#undef DUK_USE_COROUTINE_SUPPORT
+#undef DUK_USE_ERRCREATE
+#undef DUK_USE_ERRTHROW
+#undef DUK_USE_BYTECODE_DUMP_SUPPORT
+#undef DUK_USE_JX
+#undef DUK_USE_JC
+
+/* Closer to the standard. Without tail calls, stacks are whole and endless recursion has an end. */
+#undef DUK_USE_NONSTD_GETTER_KEY_ARGUMENT
+#undef DUK_USE_NONSTD_SETTER_KEY_ARGUMENT
+#undef DUK_USE_NONSTD_STRING_FROMCHARCODE_32BIT
+#undef DUK_USE_TAILCALL
+
+/* The library exports none of Duktape, which the host may link too. */
+#undef DUK_EXTERNAL_DECL
+#define DUK_EXTERNAL_DECL extern
+#undef DUK_EXTERNAL
+#define DUK_EXTERNAL
+
+#endif

@@ -1,0 +1,520 @@
+/* Messages and changed properties on their way to the callbacks that subscribed to them. */
+#include <stdio.h>
+
+#include "script/api.h"
+#include "syntity/message.h"
+
+enum { MAX_SUBSCRIPTIONS = 10000, MAX_INBOX = 4096, MAX_INBOX_BYTES = 4 << 20 };
+enum { SUBSCRIBE, UNSUBSCRIBE };
+
+/* The key of a subscription to a message. */
+#define MESSAGE_KEY UINT32_MAX
+
+typedef struct syn_subscription {
+    struct syn_subscription *next; /**< With the same target and key, of any script. */
+    syn_script *script;
+    uint64_t serial;
+    uint64_t target; /**< An entity for a message, a component for a property. */
+    uint32_t key;
+    syn_blob *name;    /**< The message that it waits for, or that a change sends. */
+    syn_held callback; /**< A function or its name. A property's may have none. */
+    bool changed;
+} syn_subscription;
+
+static bool is_for_message(const syn_subscription *subscription, syn_text name) {
+    return subscription->key == MESSAGE_KEY &&
+           syn_text_equal(syn_blob_text(subscription->name), name);
+}
+
+static bool is_for_ticks(const syn_subscription *subscription) {
+    return is_for_message(subscription, syn_text_of("entityTick"));
+}
+
+static syn_subscription *chain_of(const syn_scripts *scripts, uint64_t target, uint32_t key) {
+    const uint64_t *first = syn_table_find(&scripts->subscriptions, target, key);
+    return first ? (syn_subscription *)(uintptr_t)*first : NULL;
+}
+
+static void destroy_subscription(syn_subscription *subscription) {
+    syn_scripts *scripts = subscription->script->scripts;
+    uint64_t *first =
+        syn_table_find(&scripts->subscriptions, subscription->target, subscription->key);
+    syn_subscription *before = (syn_subscription *)(uintptr_t)*first;
+    if (before != subscription) {
+        while (before->next != subscription) {
+            before = before->next;
+        }
+        before->next = subscription->next;
+    } else if (subscription->next) {
+        *first = (uintptr_t)subscription->next;
+    } else {
+        syn_table_remove(&scripts->subscriptions, subscription->target, subscription->key);
+    }
+    subscription->script->mail.tick_subscriptions -= is_for_ticks(subscription);
+    syn_blob_release(subscription->name);
+    free(subscription);
+}
+
+void syn_mail_unsubscribe_all(syn_script *script) {
+    syn_script_mail *mail = &script->mail;
+    while (mail->subscriptions.count > 0) {
+        destroy_subscription(mail->subscriptions.items[--mail->subscriptions.count]);
+    }
+    SYN_ARRAY_FREE(mail->subscriptions);
+    mail->has_changes = false;
+    if (script->scripts->subscriptions.count == 0) {
+        syn_watcher_free(&script->scripts->properties);
+    }
+}
+
+static void drop_messages(syn_script_mail *mail, uint32_t count) {
+    if (count == 0) {
+        return;
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        mail->inbox_bytes -= syn_blob_text(mail->inbox.items[index].text).length;
+        syn_blob_release(mail->inbox.items[index].name);
+        syn_blob_release(mail->inbox.items[index].text);
+    }
+    mail->inbox.count -= count;
+    memmove(mail->inbox.items, mail->inbox.items + count,
+            mail->inbox.count * sizeof *mail->inbox.items);
+    mail->overflowed = false;
+}
+
+void syn_mail_discard(syn_script *script) {
+    drop_messages(&script->mail, script->mail.inbox.count);
+}
+
+static void warn_of_loss(syn_world *world, syn_entity entity) {
+    char line[256];
+    snprintf(line, sizeof line, "the script of %s has no room for more messages, and misses some",
+             syn_describe_entity(world, syn_handle_row(entity)).text);
+    syn_log(world, SYN_LOG_WARNING, syn_text_of(line));
+}
+
+static void enqueue(syn_script *script, const syn_script_message *message) {
+    syn_script_mail *mail = &script->mail;
+    if (mail->last_serial == message->serial) {
+        return;
+    }
+    mail->last_serial = message->serial;
+    if (mail->inbox.count < MAX_INBOX && mail->inbox_bytes < MAX_INBOX_BYTES &&
+        SYN_PUSH(mail->inbox, *message)) {
+        syn_blob_retain(message->name);
+        mail->inbox_bytes += syn_blob_text(syn_blob_retain(message->text)).length;
+        syn_script_wake(script);
+    } else if (!mail->overflowed && syn_peek_entity(script->world, script->entity)) {
+        mail->overflowed = true;
+        warn_of_loss(script->world, script->entity);
+    }
+}
+
+void syn_scripts_receive(syn_scripts *scripts, const syn_event *event) {
+    syn_world *world = scripts->world;
+    uint32_t slot = syn_peek_entity(world, event->entity);
+    syn_script_message message = {.serial = ++scripts->serial, .entity = event->entity};
+    if (!slot) {
+        return;
+    }
+    if (!syn_blob_create(event->name, &message.name) ||
+        !syn_blob_create(event->text, &message.text)) {
+        syn_blob_release(message.name);
+        warn_of_loss(world, event->entity);
+        return;
+    }
+    /* The entity's own scripts may not have started, so they get it unasked. */
+    for (syn_ref component = syn_first_component(world, slot); component.pool;
+         component = syn_next_component(world, component)) {
+        if (component.pool == scripts->pool) {
+            syn_script *script = syn_scripts_ensure(scripts, component);
+            if (script) {
+                enqueue(script, &message);
+            } else {
+                warn_of_loss(world, event->entity);
+            }
+        }
+    }
+    for (const syn_subscription *subscription = chain_of(scripts, event->entity, MESSAGE_KEY);
+         subscription; subscription = subscription->next) {
+        if (is_for_message(subscription, event->name)) {
+            enqueue(subscription->script, &message);
+        }
+    }
+    syn_blob_release(message.name);
+    syn_blob_release(message.text);
+}
+
+static void note_change(syn_scripts *scripts, syn_ref component, uint32_t key) {
+    for (syn_subscription *subscription = chain_of(scripts, syn_ref_handle(component), key);
+         subscription; subscription = subscription->next) {
+        subscription->changed = true;
+        subscription->script->mail.has_changes = true;
+        syn_script_wake(subscription->script);
+    }
+}
+
+static void note_column(syn_scripts *scripts, syn_pool *pool, uint32_t key,
+                        const syn_bitset *rows) {
+    for (uint32_t used = 0; used < rows->used_count; used++) {
+        uint32_t word = rows->used[used];
+        for (uint64_t bits = rows->words[word]; bits; bits &= bits - 1) {
+            syn_ref component = {pool, word * 64 + syn_lowest_bit(bits)};
+            if (syn_ref_visible(component)) {
+                note_change(scripts, component, key);
+            }
+        }
+    }
+}
+
+void syn_scripts_note_changes(syn_scripts *scripts) {
+    syn_watcher *watcher = &scripts->properties;
+    if (watcher->watches.count == 0) {
+        return;
+    }
+    syn_changes_collect(scripts->world, NULL);
+    for (uint32_t index = 0; index < watcher->watches.count; index++) {
+        const syn_watch *watch = watcher->watches.items[index];
+        for (uint32_t column = 0; column < watch->pool->known_count; column++) {
+            uint32_t key = watch->pool->columns.items[column]->key;
+            note_column(scripts, watch->pool, key, &watch->sets[column]);
+            /* A row that counts as added has changed in every property. */
+            note_column(scripts, watch->pool, key, &watch->sets[watch->pool->known_count]);
+        }
+    }
+    syn_watcher_clear(watcher);
+}
+
+typedef struct delivery {
+    syn_held callback;
+    syn_text name;
+    syn_text text;
+} delivery;
+
+static duk_ret_t call_back(duk_context *context, void *argument) {
+    const delivery *call = argument;
+    syn_push_held(context, call->callback);
+    if (duk_is_string(context, -1)) {
+        duk_push_global_object(context);
+        duk_dup(context, -2);
+        duk_get_prop(context, -2);
+        if (!duk_is_function(context, -1)) {
+            syn_throw(context, SYN_ERR_NOT_FOUND,
+                      "the callback for %s is %s, which is no function on globalThis",
+                      syn_quote(call->name).text,
+                      syn_quote(syn_require_text(context, -3, "a name")).text);
+        }
+    }
+    syn_push_text(context, call->name);
+    syn_push_text(context, call->text);
+    duk_call(context, 2);
+    return 0;
+}
+
+/* The first subscription after `serial`, or NULL. A callback may change the list, so a walk holds
+ * no place in it. */
+static syn_subscription *subscription_after(const syn_script_mail *mail, uint64_t serial) {
+    uint32_t low = 0;
+    uint32_t high = mail->subscriptions.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (mail->subscriptions.items[middle]->serial <= serial) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < mail->subscriptions.count ? mail->subscriptions.items[low] : NULL;
+}
+
+/* Calls the subscriptions to a message on `entity`, or on any for 0. */
+static void dispatch(syn_script *script, syn_entity entity, syn_text name, syn_text text) {
+    uint64_t newest = script->scripts->serial;
+    uint64_t serial = 0;
+    for (const syn_subscription *subscription = subscription_after(&script->mail, serial);
+         subscription && subscription->serial <= newest;
+         subscription = subscription_after(&script->mail, serial)) {
+        serial = subscription->serial;
+        if (is_for_message(subscription, name) && (!entity || subscription->target == entity)) {
+            syn_script_call(script, call_back, &(delivery){subscription->callback, name, text});
+        }
+    }
+}
+
+void syn_mail_announce(syn_script *script, const char *name, syn_text text) {
+    dispatch(script, 0, syn_text_of(name), text);
+}
+
+static void deliver_change(syn_script *script, const syn_subscription *subscription) {
+    syn_ref component = syn_peek_component(script->world, subscription->target);
+    if (!component.pool) {
+        return;
+    }
+    char text[48];
+    snprintf(text, sizeof text, "{\"id\": %u, \"key\": %u}",
+             (unsigned)syn_row_of(component)->number, (unsigned)subscription->key);
+    syn_blob *name = syn_blob_retain(subscription->name);
+    delivery call = {subscription->callback, syn_blob_text(name), syn_text_of(text)};
+    if (call.callback) {
+        syn_script_call(script, call_back, &call);
+    } else {
+        dispatch(script, 0, call.name, call.text);
+    }
+    syn_blob_release(name);
+}
+
+static void deliver_changes(syn_script *script) {
+    script->mail.has_changes = false;
+    uint64_t serial = 0;
+    for (syn_subscription *subscription = subscription_after(&script->mail, serial); subscription;
+         subscription = subscription_after(&script->mail, serial)) {
+        serial = subscription->serial;
+        if (subscription->changed) {
+            subscription->changed = false;
+            deliver_change(script, subscription);
+        }
+    }
+}
+
+void syn_mail_deliver(syn_script *script, uint64_t last_serial) {
+    syn_script_mail *mail = &script->mail;
+    if (mail->has_changes) {
+        deliver_changes(script);
+    }
+    if (mail->inbox.count == 0) {
+        return;
+    }
+    /* A flood is not the fault of its target, whose backlog waits rather than stops it. */
+    syn_work_clock *clock = &script->scripts->shared.clock;
+    uint64_t deadline =
+        syn_work_clock_read(clock) + syn_nanoseconds(script->scripts->shared.limits.tick_ms) / 2;
+    uint32_t count = 0;
+    while (count < mail->inbox.count && mail->inbox.items[count].serial <= last_serial &&
+           syn_work_clock_read(clock) <= deadline) {
+        syn_script_message message = mail->inbox.items[count++];
+        dispatch(script, message.entity, syn_blob_text(message.name), syn_blob_text(message.text));
+    }
+    drop_messages(mail, count);
+}
+
+/* What a script asks to subscribe to, or to end. */
+typedef struct request {
+    uint64_t target;
+    uint32_t key;
+    syn_text name;      /**< With NULL data for any. */
+    duk_idx_t callback; /**< On the stack, or DUK_INVALID_INDEX for any. */
+} request;
+
+static bool matches(duk_context *context, const syn_subscription *subscription,
+                    const request *wanted) {
+    if (subscription->target != wanted->target || subscription->key != wanted->key ||
+        (wanted->name.data && !syn_text_equal(syn_blob_text(subscription->name), wanted->name))) {
+        return false;
+    }
+    if (wanted->callback == DUK_INVALID_INDEX || !subscription->callback) {
+        return wanted->callback == DUK_INVALID_INDEX;
+    }
+    syn_push_held(context, subscription->callback);
+    bool same = duk_strict_equals(context, -1, wanted->callback);
+    duk_pop(context);
+    return same;
+}
+
+static void remove_at(duk_context *context, uint32_t index) {
+    syn_script_mail *mail = &syn_script_of(context)->mail;
+    syn_subscription **place = &mail->subscriptions.items[index];
+    syn_held callback = (*place)->callback;
+    destroy_subscription(*place);
+    memmove(place, place + 1, (--mail->subscriptions.count - index) * sizeof *place);
+    syn_let_go(context, callback);
+}
+
+static void unsubscribe(duk_context *context, const request *wanted) {
+    const syn_script_mail *mail = &syn_script_of(context)->mail;
+    for (uint32_t index = mail->subscriptions.count; index-- > 0;) {
+        if (matches(context, mail->subscriptions.items[index], wanted)) {
+            remove_at(context, index);
+        }
+    }
+}
+
+static void make_room(duk_context *context) {
+    syn_script *script = syn_script_of(context);
+    syn_script_mail *mail = &script->mail;
+    uint32_t index = mail->subscriptions.count >= MAX_SUBSCRIPTIONS ? mail->subscriptions.count : 0;
+    while (index-- > 0) {
+        uint64_t target = mail->subscriptions.items[index]->target;
+        if (!syn_peek_entity(script->world, target) &&
+            !syn_peek_component(script->world, target).pool) {
+            remove_at(context, index);
+        }
+    }
+    if (mail->subscriptions.count >= MAX_SUBSCRIPTIONS) {
+        syn_throw(context, SYN_ERR_LIMIT, "a script may have %d subscriptions", MAX_SUBSCRIPTIONS);
+    }
+    syn_check_allocated(context, SYN_RESERVE(mail->subscriptions, 1) &&
+                                     syn_table_reserve(&script->scripts->subscriptions, 1));
+}
+
+static void subscribe(duk_context *context, const request *wanted) {
+    syn_script *script = syn_script_of(context);
+    syn_scripts *scripts = script->scripts;
+    for (const syn_subscription *other = chain_of(scripts, wanted->target, wanted->key); other;
+         other = other->next) {
+        if (other->script == script && matches(context, other, wanted)) {
+            return;
+        }
+    }
+    make_room(context);
+    syn_held callback =
+        wanted->callback == DUK_INVALID_INDEX ? 0 : syn_hold(context, wanted->callback);
+    syn_blob *name = NULL;
+    syn_check_allocated(context, syn_blob_create(wanted->name, &name));
+    syn_subscription *subscription = malloc(sizeof *subscription);
+    if (!subscription) {
+        syn_blob_release(name);
+        syn_script_stop(context, SYN_VERDICT_HOST_MEMORY);
+    }
+    *subscription = (syn_subscription){.next = chain_of(scripts, wanted->target, wanted->key),
+                                       .script = script,
+                                       .serial = ++scripts->serial,
+                                       .target = wanted->target,
+                                       .key = wanted->key,
+                                       .name = name,
+                                       .callback = callback};
+    syn_table_put(&scripts->subscriptions, wanted->target, wanted->key, (uintptr_t)subscription);
+    script->mail.subscriptions.items[script->mail.subscriptions.count++] = subscription;
+    if (is_for_ticks(subscription)) {
+        script->mail.tick_subscriptions++;
+        syn_script_wake(script);
+    }
+}
+
+static syn_text require_message_name(duk_context *context, duk_idx_t index) {
+    syn_text name = syn_require_text(context, index, "the message");
+    syn_check(context, syn_check_text(syn_script_of(context)->world, "the message", name,
+                                      SYN_MAX_NAME_BYTES));
+    return name;
+}
+
+static duk_ret_t change_message_subscription(duk_context *context) {
+    bool ending = duk_get_current_magic(context) == UNSUBSCRIBE;
+    request wanted = {syn_this_entity(context), MESSAGE_KEY, require_message_name(context, 0), 1};
+    if (ending && duk_is_undefined(context, 1)) {
+        wanted.callback = DUK_INVALID_INDEX;
+    } else if (!duk_is_function(context, 1) && !syn_is_string(context, 1)) {
+        syn_throw(context, SYN_ERR_TYPE, "the callback must be a function or its name");
+    }
+    (ending ? unsubscribe : subscribe)(context, &wanted);
+    return 0;
+}
+
+/* The arguments are the property at `first`, then a message or a function. */
+static duk_ret_t change_property_subscription(duk_context *context, syn_ref component,
+                                              duk_idx_t first) {
+    syn_scripts *scripts = syn_script_of(context)->scripts;
+    bool ending = duk_get_current_magic(context) == UNSUBSCRIBE;
+    const syn_property *property = syn_require_property(context, first, component.pool->type);
+    request wanted = {syn_ref_handle(component), property->key, {NULL, 0}, DUK_INVALID_INDEX};
+    if (duk_is_function(context, first + 1)) {
+        wanted.name = property->name;
+        wanted.callback = first + 1;
+    } else if (!ending || !duk_is_undefined(context, first + 1)) {
+        wanted.name = require_message_name(context, first + 1);
+    }
+    if (ending) {
+        unsubscribe(context, &wanted);
+        return 0;
+    }
+    /* What has changed so far is not news to this subscription. */
+    syn_check(context, syn_watcher_add(scripts->world, &scripts->properties, component.pool));
+    syn_scripts_note_changes(scripts);
+    subscribe(context, &wanted);
+    return 0;
+}
+
+static duk_ret_t change_subscription_of_component(duk_context *context) {
+    return change_property_subscription(context, syn_this_component(context), 0);
+}
+
+static duk_ret_t change_subscription_by_number(duk_context *context) {
+    const syn_world *world = syn_script_of(context)->world;
+    uint32_t slot = syn_handle_row(syn_this_entity(context));
+    if (!duk_is_number(context, 0)) {
+        syn_throw(context, SYN_ERR_TYPE, "the component's id must be a number");
+    }
+    for (syn_ref component = syn_first_component(world, slot); component.pool;
+         component = syn_next_component(world, component)) {
+        if (syn_row_of(component)->number == duk_get_number(context, 0) && component.pool->type) {
+            return change_property_subscription(context, component, 1);
+        }
+    }
+    syn_throw(context, SYN_ERR_NOT_FOUND, "%s has no component with the id %s",
+              syn_describe_entity(world, slot).text, duk_to_string(context, 0));
+}
+
+static bool has_owner_script(const syn_scripts *scripts, uint32_t slot) {
+    for (syn_ref component = syn_first_component(scripts->world, slot); component.pool;
+         component = syn_next_component(scripts->world, component)) {
+        if (component.pool == scripts->pool && !syn_script_has_local_scope(component)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Arrives in this world alone, as a message from its own peer would. */
+static syn_status post_here(syn_world *world, uint32_t slot, syn_text name, syn_text text) {
+    SYN_TRY(syn_check_text(world, "the parameters", text, SYN_MAX_MESSAGE_BYTES));
+    syn_event event = syn_event_about(world, SYN_EVENT_MESSAGE, slot, (syn_ref){0});
+    event.peer = world->peer;
+    event.name = name;
+    event.text = text;
+    syn_edit_begin(world, SYN_EDIT_LONE);
+    return syn_edit_end(world, syn_edit_notice(world, &event));
+}
+
+static duk_ret_t post_message(duk_context *context) {
+    enum { RUNNER, ALL, HERE };
+    static const char *const recipients[] = {"runner", "all", "here", NULL};
+    const syn_script *script = syn_script_of(context);
+    syn_text name = require_message_name(context, 0);
+    syn_text text = syn_require_parameters(context, 1);
+    syn_entity entity = syn_this_entity(context);
+    uint32_t slot = syn_handle_row(entity);
+    uint32_t recipient = syn_optional_word(context, 2, "recipient", recipients,
+                                           has_owner_script(script->scripts, slot) ? RUNNER : HERE);
+    syn_ledger_charge_message(context, name.length + text.length);
+    syn_check(context, recipient == HERE
+                           ? post_here(script->world, slot, name, text)
+                           : syn_post_message(script->world, entity,
+                                              recipient == ALL ? SYN_TO_ALL : SYN_TO_RUNNER,
+                                              name.data, name.length, text.data, text.length));
+    return 0;
+}
+
+static duk_ret_t invoke_action(duk_context *context) {
+    syn_text name = syn_require_text(context, 0, "the action");
+    syn_text text = syn_require_parameters(context, 1);
+    syn_component component = syn_ref_handle(syn_this_component(context));
+    syn_ledger_charge_message(context, name.length + text.length);
+    syn_check(context, syn_invoke_action(syn_script_of(context)->world, component, name.data,
+                                         name.length, text.data, text.length));
+    return 0;
+}
+
+const syn_member syn_entity_mail_members[] = {
+    {"subscribeToMessage", change_message_subscription, 2, SUBSCRIBE},
+    {"unsubscribeFromMessage", change_message_subscription, 2, UNSUBSCRIBE},
+    {"subscribeToPropertyChange", change_subscription_by_number, 3, SUBSCRIBE},
+    {"unsubscribeFromPropertyChange", change_subscription_by_number, 3, UNSUBSCRIBE},
+    {"postMessage", post_message, 3},
+    {NULL},
+};
+
+const syn_member syn_component_mail_members[] = {
+    {"subscribeToPropertyChange", change_subscription_of_component, 2, SUBSCRIBE},
+    {"unsubscribeFromPropertyChange", change_subscription_of_component, 2, UNSUBSCRIBE},
+    {"invokeAction", invoke_action, 2},
+    {NULL},
+};

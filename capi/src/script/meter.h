@@ -1,0 +1,101 @@
+/* What passes between the library and its patched copy of Duktape (see SynDuktape.cmake). */
+#ifndef SYN_SCRIPT_METER_H
+#define SYN_SCRIPT_METER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct duk_hthread;
+
+/** Why a script must stop. Once it has a verdict, every instruction and every step throws. */
+typedef enum syn_verdict {
+    SYN_VERDICT_NONE,
+    SYN_VERDICT_CALL_TIME,
+    SYN_VERDICT_TICK_TIME,
+    SYN_VERDICT_MEMORY,
+    SYN_VERDICT_HOST_MEMORY,
+    SYN_VERDICT_STACK,
+    SYN_VERDICT_NESTING,
+    SYN_VERDICT_CALL_DEPTH,
+    SYN_VERDICT_MESSAGES,
+    SYN_VERDICT_MESSAGE_BYTES,
+    SYN_VERDICT_CREATIONS,
+    SYN_VERDICT_STORED_TEXT
+} syn_verdict;
+
+/** The start of a heap's user data. */
+typedef struct syn_meter {
+    int32_t steps;    /**< Left until the clock is read. */
+    int32_t interval; /**< The steps, or the instructions, between two readings. */
+    uint32_t call_depth;
+    uintptr_t stack_floor;
+} syn_meter;
+
+#define SYN_MAX_FRAMES 10
+#define SYN_FRAME_NAME_BYTES 48
+
+/** The innermost calls of a script, with lines of the source that it ran. */
+typedef struct syn_trace {
+    uint32_t count;
+    struct {
+        uint32_t line;
+        char name[SYN_FRAME_NAME_BYTES];
+    } frames[SYN_MAX_FRAMES];
+} syn_trace;
+
+/** The file name under which a script's source is compiled. */
+#define SYN_SOURCE_NAME "script"
+
+/* Duktape calls these. */
+
+/** Reads the clock. True if the script must stop. */
+bool syn_meter_check(syn_meter *meter);
+
+/** Keeps the first verdict, and gives true. */
+bool syn_meter_stop(syn_meter *meter, syn_verdict verdict);
+
+/** An allocation has failed for good. */
+void syn_meter_starved(syn_meter *meter);
+
+/** Where to record the calls that are throwing, or NULL if they are not wanted. */
+syn_trace *syn_meter_trace(syn_meter *meter);
+
+/** A sealed object lacks `name`, which is being read or written. May throw a better error. */
+void syn_script_missing(struct duk_hthread *context, void *object, const char *name, bool writing);
+
+static inline uintptr_t syn_stack_position(void) {
+#if defined(__GNUC__)
+    /* Not a local's address, which a sanitizer moves to the heap. */
+    return (uintptr_t)__builtin_frame_address(0);
+#else
+    volatile char here = 0;
+    return (uintptr_t)&here;
+#endif
+}
+
+static inline bool syn_meter_step(syn_meter *meter) {
+    return --meter->steps < 0 && syn_meter_check(meter);
+}
+
+/** A step that goes deeper on the host's stack. */
+static inline bool syn_meter_nest(syn_meter *meter) {
+    if (syn_stack_position() < meter->stack_floor) {
+        return syn_meter_stop(meter, SYN_VERDICT_STACK);
+    }
+    return syn_meter_step(meter);
+}
+
+/* The library calls these, which are in duktape_extension.inc. None allocates or throws. */
+
+syn_meter *syn_duktape_meter(struct duk_hthread *context);
+
+/** The object that is `this` in the running native function, or NULL. */
+void *syn_duktape_this(struct duk_hthread *context);
+
+/** Makes the next instruction ask the meter. */
+void syn_duktape_interrupt(struct duk_hthread *context);
+
+/** Lets go of the built-in objects that no script can reach. */
+void syn_duktape_drop_unreachable(struct duk_hthread *context);
+
+#endif

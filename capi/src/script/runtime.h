@@ -1,0 +1,222 @@
+/* The scripts of a world, and what the files of this layer offer each other. */
+#ifndef SYN_SCRIPT_RUNTIME_H
+#define SYN_SCRIPT_RUNTIME_H
+
+#include "script/sandbox.h"
+#include "world/edit.h"
+
+typedef enum syn_script_state {
+    SYN_SCRIPT_ELSEWHERE, /**< Not this world's to run, or without a source. */
+    SYN_SCRIPT_WAITING,
+    SYN_SCRIPT_RUNNING,
+    SYN_SCRIPT_STOPPED
+} syn_script_state;
+
+/** A value that C keeps alive in a script's heap. 0 is none. */
+typedef uint32_t syn_held;
+
+/** The entities and components that have an object in a script's heap, which does not keep it. */
+typedef struct syn_script_objects {
+    SYN_ARRAY(uint64_t) handles; /**< By tag - 1. A free place has the next free tag. */
+    uint32_t free_tag;
+    syn_table by_handle;
+    syn_table prototypes; /**< By the kind of a handle. */
+    void *held;           /**< An array. */
+    SYN_ARRAY(syn_held) free_held;
+    uint32_t held_count;
+} syn_script_objects;
+
+typedef struct syn_script_message {
+    uint64_t serial;
+    syn_entity entity;
+    syn_blob *name;
+    syn_blob *text;
+} syn_script_message;
+
+typedef struct syn_script_mail {
+    SYN_ARRAY(syn_script_message) inbox;
+    uint64_t inbox_bytes;
+    uint64_t last_serial;
+    SYN_ARRAY(struct syn_subscription *) subscriptions; /**< Oldest first. */
+    uint32_t tick_subscriptions;
+    bool has_changes;
+    bool overflowed;
+} syn_script_mail;
+
+typedef struct syn_script_timer {
+    double due;
+    double period; /**< Negative for one that fires once. */
+    uint64_t tick; /**< In which it was armed. */
+    double id;
+    syn_held call;
+} syn_script_timer;
+
+typedef struct syn_script_timers {
+    SYN_ARRAY(syn_script_timer) pending; /**< The soonest last. */
+    double last_id;
+    SYN_ARRAY(syn_held) microtasks;
+} syn_script_timers;
+
+/** What a script has put in the world. */
+typedef struct syn_script_ledger {
+    syn_table entries;
+    uint32_t prune_at;
+    uint32_t creations;
+    uint64_t text_bytes;
+} syn_script_ledger;
+
+/** What a script has used in one tick. */
+typedef struct syn_script_usage {
+    uint64_t tick;
+    uint32_t messages;
+    uint64_t message_bytes;
+    uint32_t log_lines;
+} syn_script_usage;
+
+typedef struct syn_script {
+    syn_sandbox sandbox;
+    struct syn_scripts *scripts;
+    syn_world *world;
+    syn_component component;
+    syn_entity entity;
+    syn_blob *source;
+    uint32_t term; /**< The sync layer's, under which it started. */
+    syn_script_state state;
+    bool local_scope;
+    bool listed;      /**< Among those that are `due`. */
+    bool loaded;      /**< Whether it has had entitiesLoaded. */
+    double missed_ms; /**< Of ticks in which it had to wait. */
+    syn_script_usage usage;
+    syn_script_objects objects;
+    syn_script_mail mail;
+    syn_script_timers timers;
+    syn_script_ledger ledger;
+    SYN_ARRAY(struct syn_script_system *) systems;
+} syn_script;
+
+typedef struct syn_scripts {
+    syn_sandbox_shared shared;
+    syn_world *world;
+    syn_pool *pool;
+    syn_watcher sources;
+    uint32_t runner_version;
+    bool stale; /**< The list must be compared with the pool again. */
+    SYN_ARRAY(syn_script *) all;
+    SYN_ARRAY(syn_script *) due; /**< Those with something to do. It has room for all. */
+    syn_table by_component;
+    syn_script *running;
+    syn_watcher properties;
+    syn_table subscriptions; /**< Chains, by a handle and a key. */
+    uint64_t serial;         /**< Of the last message or subscription. */
+    uint64_t tick;
+    double now_ms;
+    uint64_t tick_spent;
+    bool systems_suspended;
+    syn_buffer line;
+} syn_scripts;
+
+static inline syn_script *syn_script_of(duk_context *context) {
+    return (syn_script *)syn_duktape_meter(context);
+}
+
+/* script.c: which scripts run, and when. */
+
+/** The record of a Script, made if need be. NULL when out of memory. */
+syn_script *syn_scripts_ensure(syn_scripts *scripts, syn_ref component);
+
+bool syn_script_has_local_scope(syn_ref component);
+
+/** Gives a script a turn in the next update. */
+void syn_script_wake(syn_script *script);
+
+/** Frees all that a script has but its inbox. Not during its call. */
+void syn_script_close(syn_script *script, syn_script_state state);
+
+/* call.c: entering a script. */
+
+/** Whether it is running and its component still exists. */
+bool syn_script_is_live(const syn_script *script);
+
+/** Runs `function`, then the microtasks, as one call of a live script. Reports what it throws, and
+ * closes the script if it passes a limit. */
+void syn_script_call(syn_script *script, duk_safe_call_function function, void *argument);
+
+/** Makes the heap of a waiting script and runs its source. */
+void syn_script_start(syn_script *script);
+
+/** Whether the scripts together have used up this tick. */
+bool syn_scripts_exhausted(const syn_scripts *scripts);
+
+/** Gives a verdict from inside a native function, and throws. */
+_Noreturn void syn_script_stop(duk_context *context, syn_verdict verdict);
+
+/* report.c: errors and the log. */
+
+/** Reports the thrown value on top of the stack. May run the script's own toString. */
+void syn_script_report_thrown(duk_context *context);
+
+/** Reports a failure of which there is only this text and the last trace. */
+void syn_script_report(syn_script *script, syn_status status, const char *text);
+
+/** Logs the arguments of the running native function. */
+void syn_script_log_arguments(duk_context *context, syn_log_level level);
+
+/* source.c: what a script's text says. */
+
+/** Appends the place of a line: "line 3", or "main.ts:12" for compiled source. False, with nothing
+ * appended, for a line that the compiler added. */
+bool syn_source_append_place(syn_text source, uint32_t line, syn_buffer *buffer);
+
+/** Appends advice for an error on `line`, if newer JavaScript may be its cause. */
+void syn_source_append_advice(syn_text source, uint32_t line, syn_text error, syn_buffer *buffer);
+
+/* mail.c: messages and subscriptions. */
+
+/** The layer's `message` hook. */
+void syn_scripts_receive(syn_scripts *scripts, const syn_event *event);
+
+/** Hands changed properties to their subscriptions. */
+void syn_scripts_note_changes(syn_scripts *scripts);
+
+/** Calls every subscription to `name`. */
+void syn_mail_announce(syn_script *script, const char *name, syn_text text);
+
+/** Delivers changes, then the messages up to `last_serial`. */
+void syn_mail_deliver(syn_script *script, uint64_t last_serial);
+
+void syn_mail_unsubscribe_all(syn_script *script);
+void syn_mail_discard(syn_script *script);
+
+/* timers.c */
+
+void syn_timers_fire(syn_script *script);
+void syn_timers_free(syn_script_timers *timers);
+
+/** For duk_safe_call: runs the microtask whose index is at `index`. */
+duk_ret_t syn_timers_run_microtask(duk_context *context, void *index);
+
+/* systems.c */
+
+void syn_script_remove_systems(syn_script *script);
+
+/** Holds back the systems of all scripts, or lets them run again. */
+void syn_scripts_suspend_systems(syn_scripts *scripts, bool suspended);
+
+/* ledger.c: the limits on what scripts put in a world. These stop the script and throw. */
+
+/** Makes sure that one more entity or component may be made and noted. */
+void syn_ledger_allow_creation(duk_context *context);
+void syn_ledger_note_creation(syn_script *script, uint64_t handle);
+
+/** Makes sure that a property may take this many bytes, and that they can be noted. */
+void syn_ledger_allow_text(duk_context *context, syn_component component, uint32_t key,
+                           uint32_t bytes);
+void syn_ledger_note_text(syn_script *script, syn_component component, uint32_t key,
+                          uint32_t bytes);
+
+/** Charges for all of a subtree that was just made. */
+void syn_ledger_charge_subtree(duk_context *context, syn_entity root);
+
+void syn_ledger_charge_message(duk_context *context, uint32_t bytes);
+
+#endif

@@ -1,0 +1,219 @@
+/* Values of properties, to and from scripts. Nothing is coerced. */
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "schema/validate.h"
+#include "script/api.h"
+#include "syntity/property.h"
+
+#define MAX_EXACT_INTEGER ((INT64_C(1) << 53) - 1)
+
+void syn_push_lanes(duk_context *context, const float *lanes, uint32_t count) {
+    duk_push_array(context);
+    for (uint32_t lane = 0; lane < count; lane++) {
+        duk_push_number(context, lanes[lane]);
+        duk_put_prop_index(context, -2, lane);
+    }
+}
+
+static void push_map(duk_context *context, const syn_value *map) {
+    duk_push_object(context);
+    uint32_t cursor = 0;
+    syn_text key;
+    syn_text text;
+    while (syn_map_next(map, &cursor, &key, &text) == SYN_OK) {
+        syn_push_text(context, key);
+        syn_push_text(context, text);
+        syn_define_value(context);
+    }
+}
+
+void syn_push_value(duk_context *context, syn_ref component, const syn_column *column) {
+    syn_value value = syn_cell_value(column->type, syn_column_cell(column, component.row));
+    switch (value.type) {
+    case SYN_VALUE_BOOL:
+        duk_push_boolean(context, value.as.boolean);
+        break;
+    case SYN_VALUE_INT:
+        if (value.as.integer > MAX_EXACT_INTEGER || value.as.integer < -MAX_EXACT_INTEGER) {
+            syn_throw(context, SYN_ERR_VALUE, "%s: a script's number cannot hold %s exactly",
+                      syn_describe_column(component.pool, column).text,
+                      syn_describe_value(&value).text);
+        }
+        duk_push_number(context, (double)value.as.integer);
+        break;
+    case SYN_VALUE_FLOAT:
+        duk_push_number(context, value.as.number);
+        break;
+    case SYN_VALUE_STRING:
+        syn_push_text(context, value.as.text);
+        break;
+    case SYN_VALUE_MAP:
+        push_map(context, &value);
+        break;
+    default:
+        syn_push_lanes(context, value.as.vector, syn_lane_count(value.type));
+        break;
+    }
+}
+
+static bool is_list(duk_context *context, duk_idx_t index) {
+    return duk_is_array(context, index) || duk_is_buffer_data(context, index);
+}
+
+static bool is_plain_object(duk_context *context, duk_idx_t index) {
+    if (!duk_is_object(context, index) || is_list(context, index)) {
+        return false;
+    }
+    duk_get_prototype(context, index);
+    duk_push_object(context);
+    duk_get_prototype(context, -1);
+    bool plain = duk_is_undefined(context, -3) || duk_strict_equals(context, -1, -3);
+    duk_pop_3(context);
+    return plain;
+}
+
+static const char *kind_of(duk_context *context, duk_idx_t index) {
+    if (duk_is_null_or_undefined(context, index)) {
+        return duk_is_null(context, index) ? "null" : "undefined";
+    }
+    if (duk_is_string(context, index)) {
+        return duk_is_symbol(context, index) ? "a symbol" : "a string";
+    }
+    if (duk_is_boolean(context, index) || duk_is_number(context, index)) {
+        return duk_is_number(context, index) ? "a number" : "a boolean";
+    }
+    if (duk_is_function(context, index)) {
+        return "a function";
+    }
+    return is_list(context, index) ? "an array" : "an object";
+}
+
+/* A write in progress. Reading an array or an object may run the script, so it holds no row. */
+typedef struct assignment {
+    duk_context *context;
+    syn_world *world;
+    syn_component component;
+    uint32_t key;
+} assignment;
+
+static syn_status refuse(const assignment *target, const char *prefix, const char *kind) {
+    char text[64];
+    snprintf(text, sizeof text, "%s%s", prefix, kind);
+    return syn_refuse_value(target->world, target->component, target->key, SYN_TEXT(text));
+}
+
+static float narrow(double number) {
+    /* Up to half a step beyond the largest float still rounds to it. */
+    if (fabs(number) >= 0x1.ffffffp127) {
+        return number < 0 ? -INFINITY : INFINITY;
+    }
+    return fabs(number) > FLT_MAX ? (float)copysign(FLT_MAX, number) : (float)number;
+}
+
+static syn_status assign_list(const assignment *target, duk_idx_t index) {
+    duk_context *context = target->context;
+    float lanes[4];
+    duk_size_t count = duk_get_length(context, index);
+    if (count < 2 || count > SYN_COUNT_OF(lanes)) {
+        char length[24];
+        snprintf(length, sizeof length, "%lu", (unsigned long)count);
+        return refuse(target, "an array of length ", length);
+    }
+    for (uint32_t lane = 0; lane < count; lane++) {
+        duk_get_prop_index(context, index, lane);
+        if (!duk_is_number(context, -1)) {
+            return refuse(target, "an array with ", kind_of(context, -1));
+        }
+        lanes[lane] = narrow(duk_get_number(context, -1));
+        duk_pop(context);
+    }
+    return syn_set_vector(target->world, target->component, target->key, lanes, (uint32_t)count);
+}
+
+static syn_status assign_text(const assignment *target, syn_value value) {
+    syn_ledger_allow_text(target->context, target->component, target->key, value.as.text.length);
+    SYN_TRY(syn_set_property(target->world, target->component, target->key, &value));
+    syn_ledger_note_text(syn_script_of(target->context), target->component, target->key,
+                         value.as.text.length);
+    return SYN_OK;
+}
+
+/* Appends the string at `index` and a NUL to the buffer at `packed`, and gives the new length. */
+static uint32_t pack(duk_context *context, duk_idx_t packed, uint32_t length, duk_idx_t index,
+                     const char *what) {
+    syn_text text = syn_require_text(context, index, what);
+    syn_check(context,
+              syn_check_text(syn_script_of(context)->world, what, text, SYN_MAX_VALUE_BYTES));
+    duk_size_t capacity = 0;
+    char *bytes = duk_get_buffer(context, packed, &capacity);
+    uint32_t needed = length + text.length + 1;
+    if (needed > capacity) {
+        bytes = duk_resize_buffer(context, packed, (size_t)needed + needed / 2);
+    }
+    memcpy(bytes + length, text.data, text.length + 1);
+    return needed;
+}
+
+static syn_status assign_map(const assignment *target, duk_idx_t index) {
+    duk_context *context = target->context;
+    syn_value map = {.type = SYN_VALUE_MAP};
+    duk_push_dynamic_buffer(context, 1);
+    duk_idx_t packed = duk_get_top_index(context);
+    duk_enum(context, index, DUK_ENUM_OWN_PROPERTIES_ONLY);
+    uint32_t length = 0;
+    while (length <= SYN_MAX_VALUE_BYTES && duk_next(context, packed + 1, true)) {
+        if (!syn_is_string(context, -1)) {
+            return refuse(target, "an object with ", kind_of(context, -1));
+        }
+        length = pack(context, packed, length, -2, "a key of the map");
+        length = pack(context, packed, length, -1, "a value of the map");
+        map.count++;
+        duk_pop_2(context);
+    }
+    map.as.text = (syn_text){duk_get_buffer(context, packed, NULL), length};
+    return assign_text(target, map);
+}
+
+static syn_status assign_other(const assignment *target, duk_idx_t index, syn_value_type type) {
+    duk_context *context = target->context;
+    if (duk_is_boolean(context, index)) {
+        return syn_set_bool(target->world, target->component, target->key,
+                            duk_get_boolean(context, index));
+    }
+    if (syn_is_string(context, index)) {
+        syn_text text = syn_require_text(context, index, "the value");
+        return assign_text(target, (syn_value){.type = SYN_VALUE_STRING, .as.text = text});
+    }
+    if (is_list(context, index)) {
+        return assign_list(target, index);
+    }
+    if (type == SYN_VALUE_MAP && is_plain_object(context, index)) {
+        return assign_map(target, index);
+    }
+    return refuse(target, "", kind_of(context, index));
+}
+
+void syn_assign(duk_context *context, duk_idx_t index, syn_component component,
+                const syn_property *property) {
+    assignment target = {context, syn_script_of(context)->world, component, property->key};
+    if (duk_is_number(context, index)) {
+        syn_check(context, syn_set_number(target.world, component, target.key,
+                                          duk_get_number(context, index)));
+        return;
+    }
+    duk_idx_t top = duk_get_top(context);
+    syn_check(context, assign_other(&target, duk_normalize_index(context, index), property->type));
+    duk_set_top(context, top);
+}
+
+syn_text syn_require_parameters(duk_context *context, duk_idx_t index) {
+    if (!duk_is_undefined(context, index) && !syn_is_string(context, index)) {
+        duk_json_encode(context, index);
+        if (!duk_is_string(context, index)) {
+            syn_throw(context, SYN_ERR_TYPE, "the parameters have no JSON form");
+        }
+    }
+    return syn_optional_text(context, index, "the parameters");
+}

@@ -1,0 +1,76 @@
+# Patches a copy of Duktape 2.7 so that a script's limits hold inside its built-ins too.
+# capi/src/script/meter.h declares what the patches call.
+
+# Replaces every `old` in the caller's `code`, and fails if there is none.
+function(syn_duktape_replace old new)
+  string(FIND "${code}" "${old}" position)
+  if(position EQUAL -1)
+    message(FATAL_ERROR "This duktape.c lacks \"${old}\". Use Duktape 2.7.")
+  endif()
+  string(REPLACE "${old}" "${new}" code "${code}")
+  set(code "${code}" PARENT_SCOPE)
+endfunction()
+
+function(syn_duktape_before anchor statement)
+  syn_duktape_replace("${anchor}" "${statement} ${anchor}")
+  set(code "${code}" PARENT_SCOPE)
+endfunction()
+
+function(syn_duktape_after anchor statement)
+  syn_duktape_replace("${anchor}" "${anchor} ${statement}")
+  set(code "${code}" PARENT_SCOPE)
+endfunction()
+
+function(syn_patch_duktape original copy)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${original}")
+  file(READ "${original}" code)
+
+  # Time. The array built-ins reach every element through the first four.
+  syn_duktape_replace("ctr = DUK_HTHREAD_INTCTR_DEFAULT;" "ctr = SYN_METER->interval;")
+  foreach(anchor
+      "duk_get_prop(duk_hthread *thr, duk_idx_t obj_idx) {"
+      "duk_has_prop(duk_hthread *thr, duk_idx_t obj_idx) {"
+      "duk_del_prop(duk_hthread *thr, duk_idx_t obj_idx) {"
+      "duk__put_prop_shared(duk_hthread *thr, duk_idx_t obj_idx, duk_idx_t idx_key) {"
+      "for (idx = idx_start + 1; idx < idx_end; idx++) {")
+    syn_duktape_after("${anchor}" "SYN_STEP();")
+  endforeach()
+  syn_duktape_before("if (duk_memcmp((const void *) p, (const void *) q_start," "SYN_STEP();")
+  syn_duktape_after("re_ctx->steps_count++;" "{ duk_hthread *thr = re_ctx->thr; SYN_STEP(); }")
+  syn_duktape_before("DUK_ASSERT(r2 >= r1); /* SyntaxError" "duk_native_stack_check(re_ctx->thr);")
+
+  # Stack. These two recurse unchecked, and Duktape's own errors for depth could be caught.
+  syn_duktape_after("duk__array_qsort(duk_hthread *thr, duk_int_t lo, duk_int_t hi) {"
+    "duk_native_stack_check(thr);")
+  syn_duktape_after("duk__comp_recursion_increase(duk_compiler_ctx *comp_ctx) {"
+    "duk_native_stack_check(comp_ctx->thr);")
+  syn_duktape_before("DUK_ERROR_RANGE(thr, DUK_STR_CALLSTACK_LIMIT);"
+    "syn_meter_stop(SYN_METER, SYN_VERDICT_CALL_DEPTH);")
+  syn_duktape_before("DUK_ERROR_RANGE(thr, DUK_STR_NATIVE_STACK_LIMIT);"
+    "syn_meter_stop(SYN_METER, SYN_VERDICT_NESTING);")
+
+  # Memory. Ten collections for each refused allocation would outlast the time limit.
+  syn_duktape_before("DUK_ERROR_RAW(thr, filename, linenumber, DUK_ERR_ERROR, DUK_STR_ALLOC_FAILED);"
+    "syn_meter_starved(SYN_METER);")
+  syn_duktape_replace("i < DUK_HEAP_ALLOC_FAIL_MARKANDSWEEP_LIMIT;" "i < 1;")
+
+  # Errors: the place of every throw, and the name of a misspelt property.
+  syn_duktape_after("#include \"duktape.h\"" "
+struct duk_hstring;
+static void syn_record_throw(duk_context *thr);
+static void syn_note_missing(duk_context *thr, void *base, struct duk_hstring *key, bool writing);")
+  syn_duktape_before("duk_err_setup_ljstate1(thr, DUK_LJ_TYPE_THROW," "syn_record_throw(thr);")
+  syn_duktape_before("duk_to_undefined(thr, -1); /* [key] -> [undefined] (default value) */"
+    "syn_note_missing(thr, tv_obj, key, false);")
+  syn_duktape_after("DUK_DDD(DUK_DDDPRINT(\"result: error, not extensible\"));"
+    "syn_note_missing(thr, tv_obj, key, true);")
+
+  # Built-ins that no standard has. Out of the table of functions, their code is not linked.
+  string(REGEX REPLACE
+    "\n\tduk_bi_(cbor|duktape_object|nodejs_buffer|pointer|thread|uint8array|buffer_compare)_[a-z_]+,"
+    "\n\tduk_bi_type_error_thrower," code "${code}")
+
+  string(APPEND code "\n#include \"script/duktape_extension.inc\"\n")
+  file(WRITE "${copy}.new" "${code}")
+  file(COPY_FILE "${copy}.new" "${copy}" ONLY_IF_DIFFERENT)
+endfunction()
