@@ -1,10 +1,12 @@
 # The C# binding. Debian has no .NET SDK, so this part alone is optional.
 
+# The oldest SDK that will do, and the one to fetch where there is none.
+dotnet_oldest_major=8
 dotnet_major=10
 
 have_dotnet_sdk() {
     have dotnet &&
-        dotnet --list-sdks 2>/dev/null | awk -F. -v major=$dotnet_major '
+        dotnet --list-sdks 2>/dev/null | awk -F. -v major=$dotnet_oldest_major '
             $1 >= major { found = 1 } END { exit !found }'
 }
 
@@ -26,16 +28,23 @@ csharp_prepare() {
     if have_dotnet_sdk || install_from_conda dotnet "dotnet-sdk=$dotnet_major"; then
         native_bindings+=";csharp"
     else
-        leave_out "C#" "install the .NET $dotnet_major SDK (https://dot.net), or micromamba, which fetches it"
+        leave_out "C#" "install a .NET SDK, $dotnet_oldest_major or later (https://dot.net), or micromamba, which fetches it"
     fi
 }
 
+# The compiler is the type checker, with nullable references and warnings as errors. dotnet format
+# then checks layout, the style in .editorconfig and the analyzers.
 csharp_lint() {
     [[ $native_bindings == *csharp* ]] || return 0
     choose_files '\.cs$' || return 0
-    local verify=(--verify-no-changes)
+    build_preset release syntity_csharp
+    local folder verify=(--verify-no-changes)
     if $fix; then
-        verify=(--verbosity quiet)
+        verify=()
     fi
-    check "dotnet format" dotnet format whitespace . --folder "${verify[@]}" --include "${files[@]}"
+    for folder in bindings/csharp/Syntity tests/csharp samples/csharp; do
+        choose_files "^$folder/.*\.cs$" || continue
+        check "dotnet format $folder" env "ArtifactsPath=$release/csharp/artifacts" \
+            dotnet format "$folder" ${verify[@]+"${verify[@]}"} --include "${files[@]}"
+    done
 }

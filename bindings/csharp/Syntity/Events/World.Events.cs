@@ -1,0 +1,64 @@
+using System;
+using Syntity.Interop;
+
+namespace Syntity
+{
+    public sealed partial class World
+    {
+        /// <summary>Records events of every kind from now on. A world starts by recording none, at no cost.</summary>
+        public void RecordEvents() => SetEventMask(Native.SYN_ALL_EVENTS);
+
+        /// <summary>Records events of these kinds alone from now on.</summary>
+        public void RecordEvents(params EventKind[] kinds)
+        {
+            uint mask = 0;
+            foreach (EventKind kind in kinds ?? throw new ArgumentNullException(nameof(kinds)))
+            {
+                mask |= (uint)kind < 32 ? 1u << (int)kind : throw new ArgumentOutOfRangeException(nameof(kinds), kind, "No such kind.");
+            }
+
+            SetEventMask(mask);
+        }
+
+        /// <summary>Records no more events.</summary>
+        public void StopRecordingEvents() => SetEventMask(0);
+
+        /// <summary>The recorded events, oldest first. A transaction or a batch from the server gives its net effect.</summary>
+        public Unread<WorldEvent> ReadEvents() =>
+            new Unread<WorldEvent>(this, static (World world, out WorldEvent next) => world.TryReadEvent(out next));
+
+        /// <summary>Keeps lines of this level and above for <see cref="ReadLog"/>. A world starts at <see cref="LogLevel.Off"/>.</summary>
+        public void KeepLog(LogLevel level = LogLevel.Info)
+        {
+            using Call call = Gate.Enter();
+            call.Check(Native.syn_world_keep_log(call.World, level));
+        }
+
+        /// <summary>The lines that were kept, oldest first.</summary>
+        public Unread<LogLine> ReadLog() =>
+            new Unread<LogLine>(this, static (World world, out LogLine next) => world.TryReadLog(out next));
+
+        private void SetEventMask(uint mask)
+        {
+            using Call call = Gate.Enter();
+            call.Check(Native.syn_world_set_event_mask(call.World, mask));
+        }
+
+        private bool TryReadEvent(out WorldEvent next)
+        {
+            using Call call = Gate.Enter();
+            var happened = new syn_event { size = Size.Of<syn_event>() };
+            bool exists = call.Check(Native.syn_world_next_event(call.World, ref happened));
+            next = exists ? new WorldEvent(this, happened) : default;
+            return exists;
+        }
+
+        private bool TryReadLog(out LogLine next)
+        {
+            using Call call = Gate.Enter();
+            bool exists = call.Check(Native.syn_world_next_log(call.World, out LogLevel level, out Slice text));
+            next = exists ? new LogLine(level, text.Decode()) : default;
+            return exists;
+        }
+    }
+}

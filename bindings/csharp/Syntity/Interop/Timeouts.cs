@@ -1,0 +1,24 @@
+using System;
+using System.Threading;
+
+namespace Syntity.Interop
+{
+    internal static class Timeouts
+    {
+        public static readonly TimeSpan Default = TimeSpan.FromSeconds(30);
+
+        /// <summary>The library's form of a timeout, in which the largest is for ever.</summary>
+        public static uint Milliseconds(TimeSpan? timeout)
+        {
+            TimeSpan span = timeout ?? Default;
+            if (span == Timeout.InfiniteTimeSpan)
+            {
+                return uint.MaxValue;
+            }
+
+            return span >= TimeSpan.Zero
+                ? (uint)Math.Min(Math.Ceiling(span.TotalMilliseconds), uint.MaxValue)
+                : throw new ArgumentOutOfRangeException(nameof(timeout), span, "A timeout cannot be negative.");
+        }
+    }
+}

@@ -1,0 +1,115 @@
+using System;
+using System.Threading;
+
+namespace Syntity.Interop
+{
+    /// <summary>
+    /// Owns a native world, and is the only way to it. It admits one thread at a time, and frees the
+    /// world only when no call is under way, whoever closes it and whenever.
+    /// </summary>
+    internal sealed class WorldGate
+    {
+        private readonly object _lock = new object();
+        private readonly int _patience;
+        private IntPtr _world;
+        private int _depth;
+        private volatile bool _closed;
+
+        public WorldGate(IntPtr world, TimeSpan patience)
+        {
+            _world = world;
+            Rank = world.ToInt64();
+            _patience = (int)Math.Min(Timeouts.Milliseconds(patience), int.MaxValue);
+        }
+
+        ~WorldGate()
+        {
+            // Another finalizer may have handed the world to a thread that is using it now.
+            if (!Monitor.TryEnter(_lock))
+            {
+                GC.ReRegisterForFinalize(this);
+                return;
+            }
+
+            _closed = true;
+            Free();
+            Monitor.Exit(_lock);
+        }
+
+        public bool IsClosed => _closed;
+
+        /// <summary>An order among the worlds that are alive.</summary>
+        public long Rank { get; }
+
+        public Call Enter() => TryEnter(_patience, out Call call) ? call : throw Refusal();
+
+        /// <summary>Like <see cref="Enter"/>, but a closed world is no error.</summary>
+        public bool EnterUnlessClosed(out Call call) => TryEnter(_patience, out call) || (_closed ? false : throw Refusal());
+
+        /// <summary>Enters, unless the world is closed or stays busy.</summary>
+        public bool TryEnter(out Call call) => TryEnter(_patience, out call);
+
+        /// <summary>Enters, unless the world is closed or busy just now.</summary>
+        public bool TryEnterAtOnce(out Call call) => TryEnter(0, out call);
+
+        /// <summary>Enters if this thread is inside already, even once the world is closed.</summary>
+        public bool TryReenter(out Call call)
+        {
+            call = default;
+            if (!Monitor.IsEntered(_lock))
+            {
+                return false;
+            }
+
+            Monitor.Enter(_lock);
+            _depth++;
+            call = new Call(this, _world);
+            return true;
+        }
+
+        public void Exit()
+        {
+            if (--_depth == 0 && _closed)
+            {
+                Free();
+            }
+
+            Monitor.Exit(_lock);
+        }
+
+        /// <summary>Admits nobody from now on. The last call to leave frees the world.</summary>
+        public void Close() => _closed = true;
+
+        private bool TryEnter(int patience, out Call call)
+        {
+            call = default;
+            if (_closed || !Monitor.TryEnter(_lock, patience))
+            {
+                return false;
+            }
+
+            _depth++;
+            if (_closed)
+            {
+                Exit();
+                return false;
+            }
+
+            call = new Call(this, _world);
+            return true;
+        }
+
+        private Exception Refusal() => _closed
+            ? new ObjectDisposedException(nameof(World))
+            : new SyntityException(
+                Status.State,
+                $"another thread has been using this world for over {_patience} ms; " +
+                "a system or a transaction must not wait for a thread that uses its world");
+
+        private void Free()
+        {
+            Native.syn_world_destroy(_world);
+            _world = IntPtr.Zero;
+        }
+    }
+}

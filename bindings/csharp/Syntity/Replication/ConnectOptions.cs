@@ -1,0 +1,94 @@
+using Syntity.Interop;
+
+namespace Syntity
+{
+    /// <summary>Settings for joining a space. Each starts at its default.</summary>
+    public sealed class ConnectOptions
+    {
+        private syn_connect_options _options;
+
+        public ConnectOptions() => Native.syn_connect_options_init(ref _options, Size.Of<syn_connect_options>());
+
+        /// <summary>What other peers see.</summary>
+        public string? Name { get; set; }
+
+        /// <summary>For a server that has a secret: see <c>syntity token</c>.</summary>
+        public string? Token { get; set; }
+
+        /// <summary>A file of the roots to trust for <c>wss://</c>, in place of the system's.</summary>
+        public string? CaFile { get; set; }
+
+        /// <summary>The most batches a second. The default, 0, sends one each tick or poll.</summary>
+        public uint SendRate
+        {
+            get => _options.send_rate;
+            set => _options.send_rate = value;
+        }
+
+        /// <summary>Run Local scripts, and offer to run others. True by default.</summary>
+        public bool RunScripts
+        {
+            get => _options.run_scripts;
+            set => _options.run_scripts = value;
+        }
+
+        /// <summary>Be preferred as a runner of scripts, as <c>syntity run</c> is. False by default.</summary>
+        public bool Headless
+        {
+            get => _options.headless;
+            set => _options.headless = value;
+        }
+
+        /// <summary>Come back after a lost connection. True by default. The first attempt is never repeated.</summary>
+        public bool Reconnect
+        {
+            get => _options.reconnect;
+            set => _options.reconnect = value;
+        }
+
+        /// <summary>Restate components in events as authority moves. True by default.</summary>
+        public bool DynamicComponents
+        {
+            get => _options.dynamic_components;
+            set => _options.dynamic_components = value;
+        }
+
+        /// <summary>Report this world's own edits as events. True by default.</summary>
+        public bool OwnEvents
+        {
+            get => _options.own_events;
+            set => _options.own_events = value;
+        }
+
+        /// <summary>The options in the library's form, whose texts live until this is disposed.</summary>
+        internal readonly ref struct Lent
+        {
+            private readonly Utf8Text _name;
+            private readonly Utf8Text _token;
+            private readonly Utf8Text _caFile;
+
+            public Lent(ConnectOptions? given)
+            {
+                given ??= new ConnectOptions();
+                _name = new Utf8Text(given.Name ?? "", nameof(Name));
+                _token = new Utf8Text(given.Token ?? "", nameof(Token));
+                _caFile = new Utf8Text(given.CaFile ?? "", nameof(CaFile));
+
+                syn_connect_options options = given._options;
+                options.name = _name.Slice;
+                options.token = _token.Slice;
+                options.ca_file = _caFile.Slice;
+                Options = options;
+            }
+
+            public syn_connect_options Options { get; }
+
+            public void Dispose()
+            {
+                _name.Dispose();
+                _token.Dispose();
+                _caFile.Dispose();
+            }
+        }
+    }
+}

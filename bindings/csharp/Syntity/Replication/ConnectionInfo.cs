@@ -1,0 +1,38 @@
+using Syntity.Interop;
+
+namespace Syntity
+{
+    /// <summary>A world's connection, as it was when it was read.</summary>
+    public readonly struct ConnectionInfo
+    {
+        private readonly syn_connection_info _connection;
+        private readonly string? _reason;
+
+        internal ConnectionInfo(syn_connection_info connection)
+        {
+            _connection = connection;
+            _reason = connection.reason.Decode();
+        }
+
+        public ConnectionState State => _connection.state;
+
+        /// <summary>This world's id among the peers, or 0.</summary>
+        public uint Peer => _connection.peer;
+
+        public Role Role => _connection.role;
+
+        /// <summary>Why the connection last ended.</summary>
+        public Status Status => _connection.status;
+
+        /// <summary>Why it last ended, in words.</summary>
+        public string Reason => _reason ?? "";
+
+        /// <summary>The bytes of edits that the server has not acknowledged, roughly.</summary>
+        public uint UnsavedBytes => _connection.unsaved;
+
+        /// <summary>An estimate of the server's clock, in seconds since 1970.</summary>
+        public double ServerTime => _connection.server_time;
+
+        public override string ToString() => Reason.Length == 0 ? State.ToString() : $"{State}: {Reason}";
+    }
+}

@@ -1,0 +1,33 @@
+using Syntity.Interop;
+
+namespace Syntity
+{
+    /// <summary>A world that has joined a space, as it was when it was listed.</summary>
+    public sealed class Peer
+    {
+        internal Peer(syn_peer_info peer)
+        {
+            Id = peer.peer;
+            User = peer.user.Decode();
+            Name = peer.name.Decode();
+            Role = peer.role;
+            IsConnected = peer.connected;
+        }
+
+        /// <summary>Its number within the space, never 0.</summary>
+        public uint Id { get; }
+
+        /// <summary>Whom its token names.</summary>
+        public string User { get; }
+
+        /// <summary>What it calls itself.</summary>
+        public string Name { get; }
+
+        public Role Role { get; }
+
+        /// <summary>False while its session waits for it to come back.</summary>
+        public bool IsConnected { get; }
+
+        public override string ToString() => $"Peer {Id} \"{Name}\"";
+    }
+}

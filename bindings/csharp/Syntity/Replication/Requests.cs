@@ -1,0 +1,222 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.Threading;
+using System.Threading.Tasks;
+using Syntity.Interop;
+
+namespace Syntity
+{
+    /// <summary>
+    /// Waits for the server's answers to one world, by blocking or as tasks.
+    /// </summary>
+    /// <remarks>
+    /// Every tick and poll completes the tasks that have their answers, which is all that a game
+    /// needs. For a program that only awaits, a timer polls while any task is open. It runs in the
+    /// caller's synchronization context, so in Unity the world never leaves the main thread.
+    /// </remarks>
+    internal sealed class Requests
+    {
+        // Short, since no other thread can use or dispose the world meanwhile.
+        private const uint BlockingTurnMilliseconds = 10;
+
+        private const int TimerMilliseconds = 1;
+
+        private readonly World _world;
+
+        // Locked by itself, since disposal may fail the tasks without a turn at the world.
+        private readonly List<Request> _open = new List<Request>();
+        private bool _timerRuns;
+
+        public Requests(World world) => _world = world;
+
+        public delegate Status Sender(Call call, out ulong ticket);
+
+        public void Wait(Sender send, TimeSpan? timeout)
+        {
+            uint limit = Timeouts.Milliseconds(timeout);
+            var clock = Stopwatch.StartNew();
+            ulong ticket = Send(send);
+            while (!TakeTurn(ticket, limit - clock.ElapsedMilliseconds))
+            {
+                Thread.Yield();
+            }
+        }
+
+        public Task WaitAsync(Sender send, CancellationToken cancellation)
+        {
+            if (cancellation.IsCancellationRequested)
+            {
+                return Task.FromCanceled(cancellation);
+            }
+
+            using Call call = _world.Gate.Enter();
+            var request = new Request(Send(send), cancellation);
+            if (!request.TrySettle(call) && Add(request))
+            {
+                _ = RunTimerAsync();
+            }
+
+            return request.Task;
+        }
+
+        /// <summary>Completes the tasks that were answered or cancelled.</summary>
+        public void Settle(Call call)
+        {
+            lock (_open)
+            {
+                int kept = 0;
+                for (int index = 0; index < _open.Count; index++)
+                {
+                    if (!_open[index].TrySettle(call))
+                    {
+                        _open[kept++] = _open[index];
+                    }
+                }
+
+                _open.RemoveRange(kept, _open.Count - kept);
+            }
+        }
+
+        public void FailAll(Exception failure)
+        {
+            lock (_open)
+            {
+                _open.ForEach(request => request.TrySetException(failure));
+                _open.Clear();
+            }
+        }
+
+        private ulong Send(Sender send)
+        {
+            using Call call = _world.Gate.Enter();
+            call.Check(send(call, out ulong ticket));
+            return ticket;
+        }
+
+        /// <summary>Blocks for one turn, and says whether the answer came.</summary>
+        private bool TakeTurn(ulong ticket, long millisecondsLeft)
+        {
+            using Call call = _world.Gate.Enter();
+            if (call.Check(Native.syn_ticket_status(call.World, ticket)))
+            {
+                return true;
+            }
+
+            try
+            {
+                if (millisecondsLeft <= 0)
+                {
+                    throw new SyntityException(Status.Timeout, $"the server has not answered in time ({_world.Connection})");
+                }
+
+                _world.Poll(TimeSpan.FromMilliseconds(Math.Min(millisecondsLeft, BlockingTurnMilliseconds)));
+                return false;
+            }
+            catch (SyntityException)
+            {
+                Native.syn_ticket_discard(call.World, ticket);
+                throw;
+            }
+        }
+
+        /// <summary>Says whether the timer must be started.</summary>
+        private bool Add(Request request)
+        {
+            lock (_open)
+            {
+                _open.Add(request);
+                bool starts = !_timerRuns;
+                _timerRuns = true;
+                return starts;
+            }
+        }
+
+        private async Task RunTimerAsync()
+        {
+            while (TimerIsNeeded())
+            {
+                await Task.Delay(TimerMilliseconds);
+                PollIfIdle();
+            }
+        }
+
+        private bool TimerIsNeeded()
+        {
+            lock (_open)
+            {
+                _timerRuns = _open.Count > 0;
+                return _timerRuns;
+            }
+        }
+
+        private void PollIfIdle()
+        {
+            if (_world.IsDisposed)
+            {
+                FailAll(new ObjectDisposedException(nameof(World)));
+            }
+            else if (_world.Gate.TryEnterAtOnce(out Call call))
+            {
+                using (call)
+                {
+                    Poll(call);
+                }
+            }
+        }
+
+        private void Poll(Call call)
+        {
+            // A tick may have answered the last task, whose owner expects the world to stay still now.
+            if (_open.Count == 0 || !_world.CanPoll)
+            {
+                return;
+            }
+
+            Status status = Native.syn_world_poll(call.World, 0);
+            Exception? failure = status < Status.Ok ? call.Failure(status) : null;
+            Settle(call);
+            if (failure != null)
+            {
+                FailAll(failure);
+            }
+        }
+
+        private sealed class Request : TaskCompletionSource<bool>
+        {
+            private readonly ulong _ticket;
+            private readonly CancellationToken _cancellation;
+
+            // What awaits the task must not run inside the call that completes it.
+            public Request(ulong ticket, CancellationToken cancellation) : base(TaskCreationOptions.RunContinuationsAsynchronously)
+            {
+                _ticket = ticket;
+                _cancellation = cancellation;
+            }
+
+            // Cancellation is noticed here and not by a callback, so that it cannot race with a
+            // refusal and lose it.
+            public bool TrySettle(Call call)
+            {
+                if (_cancellation.IsCancellationRequested)
+                {
+                    Native.syn_ticket_discard(call.World, _ticket);
+                    TrySetCanceled(_cancellation);
+                    return true;
+                }
+
+                Status status = Native.syn_ticket_status(call.World, _ticket);
+                if (status == Status.Ok)
+                {
+                    TrySetResult(true);
+                }
+                else if (status != Status.Pending)
+                {
+                    TrySetException(call.Failure(status));
+                }
+
+                return status != Status.Pending;
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+using System;
+using System.Collections.Generic;
+using Syntity.Interop;
+
+namespace Syntity
+{
+    /// <summary>A component type or an interface, as its schema declares it.</summary>
+    public sealed class ComponentType
+    {
+        private readonly ComponentType[] _interfaces;
+
+        internal ComponentType(IntPtr engine, ulong typeId)
+        {
+            var type = new syn_type_info { size = Size.Of<syn_type_info>() };
+            SyntityException.Check(Native.syn_engine_get_type(engine, typeId, ref type), "read a type");
+            TypeId = typeId;
+            Name = type.name.Decode();
+            Id = type.id.Decode();
+            Description = type.description.Decode();
+            Extras = type.extras.Decode();
+            IsInterface = type.is_interface;
+            IsScriptable = type.scriptable;
+            IsReplicated = type.replicate;
+            IsBuiltIn = type.built_in;
+            _interfaces = new ComponentType[type.interface_count];
+
+            var properties = new Property[type.property_count];
+            for (uint index = 0; index < properties.Length; index++)
+            {
+                properties[index] = new Property(engine, typeId, index);
+            }
+
+            Properties = properties;
+        }
+
+        /// <summary>The schema's typeId. An interface's is made up by the engine.</summary>
+        public ulong TypeId { get; }
+
+        public string Name { get; }
+
+        /// <summary>The namespaced name, such as <c>com.example.audio/Distortion</c>, or empty.</summary>
+        public string Id { get; }
+
+        public string Description { get; }
+
+        /// <summary>Unknown and <c>x-</c> members, as a JSON object.</summary>
+        public string Extras { get; }
+
+        public bool IsInterface { get; }
+
+        public bool IsScriptable { get; }
+
+        public bool IsReplicated { get; }
+
+        public bool IsBuiltIn { get; }
+
+        /// <summary>In the order of their keys.</summary>
+        public IReadOnlyList<Property> Properties { get; }
+
+        /// <summary>The interfaces that this type implements.</summary>
+        public IReadOnlyList<ComponentType> Interfaces => _interfaces;
+
+        /// <summary>Finds a property by name or key, or gives null.</summary>
+        public Property? FindProperty(PropertyRef property)
+        {
+            for (int index = 0; index < Properties.Count; index++)
+            {
+                Property candidate = Properties[index];
+                if (property.Name == null ? candidate.Key == property.Key : candidate.Name == property.Name)
+                {
+                    return candidate;
+                }
+            }
+
+            return null;
+        }
+
+        public override string ToString() => Name.Length > 0 ? Name : ((TypeRef)TypeId).ToString();
+
+        internal bool IsOrImplements(ulong typeId)
+        {
+            foreach (ComponentType implemented in _interfaces)
+            {
+                if (implemented.TypeId == typeId)
+                {
+                    return true;
+                }
+            }
+
+            return TypeId == typeId;
+        }
+
+        internal void ReadInterfaces(IntPtr engine, Dictionary<ulong, ComponentType> types)
+        {
+            for (uint index = 0; index < _interfaces.Length; index++)
+            {
+                SyntityException.Check(Native.syn_engine_get_interface(engine, TypeId, index, out ulong id), "read a type");
+                _interfaces[index] = types[id];
+            }
+        }
+    }
+}

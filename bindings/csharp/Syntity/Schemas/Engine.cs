@@ -1,0 +1,194 @@
+using System;
+using System.Collections.Generic;
+using System.Threading;
+using System.Threading.Tasks;
+using Syntity.Interop;
+
+namespace Syntity
+{
+    /// <summary>A fixed set of component types, from which worlds are made. Any thread may use it.</summary>
+    public sealed class Engine : IDisposable
+    {
+        private readonly object _lock = new object();
+        private readonly Dictionary<ulong, ComponentType> _typesById = new Dictionary<ulong, ComponentType>();
+        private IntPtr _engine;
+
+        /// <summary>Makes an engine of the built-in types and the documents, in order.</summary>
+        /// <exception cref="SchemaException">A document is invalid or cannot be read.</exception>
+        public Engine(params Schema[] schemas) : this(schemas, skipInvalid: false)
+        {
+        }
+
+        /// <inheritdoc cref="Engine(Schema[])"/>
+        /// <param name="schemas">The documents.</param>
+        /// <param name="skipInvalid">Drop invalid components, and list their errors in <see cref="Diagnostics"/>.</param>
+        public Engine(IEnumerable<Schema> schemas, bool skipInvalid = false)
+        {
+            using Report report = Report.Create();
+            Status status = Create(schemas ?? throw new ArgumentNullException(nameof(schemas)), skipInvalid, report);
+            Diagnostics = report.Diagnostics();
+            if (status != Status.Ok && Diagnostics.Count > 0)
+            {
+                throw new SchemaException(status, report.Text(), Diagnostics);
+            }
+
+            SyntityException.Check(status, "make an engine");
+            Types = ReadTypes();
+        }
+
+        ~Engine() => Free();
+
+        /// <summary>The native library's version, such as "0.1.0".</summary>
+        public static string Version
+        {
+            get
+            {
+                Native.syn_version(out Slice version);
+                return version.Decode();
+            }
+        }
+
+        /// <summary>The warnings about the documents, and the errors of components that were skipped.</summary>
+        public IReadOnlyList<Diagnostic> Diagnostics { get; }
+
+        /// <summary>The component types by typeId, then the interfaces by name.</summary>
+        public IReadOnlyList<ComponentType> Types { get; }
+
+        private IntPtr Pointer => _engine != IntPtr.Zero ? _engine : throw new ObjectDisposedException(nameof(Engine));
+
+        /// <summary>Finds a type or an interface by typeId, name or namespaced id, or gives null.</summary>
+        public ComponentType? FindType(TypeRef type)
+        {
+            ulong id = type.Id;
+            if (type.Name != null)
+            {
+                lock (_lock)
+                {
+                    if (Native.syn_engine_find_type(Pointer, type.Name, out id) != Status.Ok)
+                    {
+                        return null;
+                    }
+                }
+            }
+
+            return _typesById.TryGetValue(id, out ComponentType? found) ? found : null;
+        }
+
+        /// <summary>All schemas as one normalised document, which makes an equal engine.</summary>
+        public string ToJson()
+        {
+            lock (_lock)
+            {
+                SyntityException.Check(Native.syn_engine_schemas_json(Pointer, out Slice json), "write the schemas");
+                return json.Decode();
+            }
+        }
+
+        /// <summary>Makes an empty world, which is offline until it connects.</summary>
+        public World CreateWorld(WorldOptions? options = null)
+        {
+            options ??= new WorldOptions();
+            lock (_lock)
+            {
+                SyntityException.Check(Native.syn_world_create(Pointer, options.Options, out IntPtr world), "make a world");
+                return new World(this, new WorldGate(world, options.BusyTimeout));
+            }
+        }
+
+        /// <summary>Makes a world, and returns it once the space at <c>ws://host:port/space</c> has loaded.</summary>
+        /// <inheritdoc cref="World.Connect"/>
+        public World Connect(string url, ConnectOptions? options = null, TimeSpan? timeout = null)
+        {
+            World world = CreateWorld();
+            try
+            {
+                world.Connect(url, options, timeout);
+                return world;
+            }
+            catch
+            {
+                world.Dispose();
+                throw;
+            }
+        }
+
+        /// <summary>Makes a world, and gives it once the space at <c>ws://host:port/space</c> has loaded.</summary>
+        public async Task<World> ConnectAsync(
+            string url, ConnectOptions? options = null, CancellationToken cancellationToken = default)
+        {
+            World world = CreateWorld();
+            try
+            {
+                await world.ConnectAsync(url, options, cancellationToken);
+                return world;
+            }
+            catch
+            {
+                world.Dispose();
+                throw;
+            }
+        }
+
+        /// <summary>Gives up the engine. Its worlds and its <see cref="Types"/> go on working.</summary>
+        public void Dispose()
+        {
+            Free();
+            GC.SuppressFinalize(this);
+        }
+
+        internal ComponentType TypeOf(ulong typeId) => _typesById[typeId];
+
+        private Status Create(IEnumerable<Schema> schemas, bool skipInvalid, Report report)
+        {
+            var options = default(syn_engine_options);
+            Native.syn_engine_options_init(ref options, Size.Of<syn_engine_options>());
+            options.skip_invalid = skipInvalid;
+
+            SyntityException.Check(Native.syn_documents_create(out IntPtr documents), "make an engine");
+            try
+            {
+                foreach (Schema schema in schemas)
+                {
+                    (schema ?? throw new ArgumentException("A schema is null.", nameof(schemas))).AddTo(documents);
+                }
+
+                return Native.syn_engine_create(documents, options, report.Pointer, out _engine);
+            }
+            finally
+            {
+                Native.syn_documents_destroy(documents);
+            }
+        }
+
+        // Reflection is copied once, so that it needs no lock and cannot outlive its memory.
+        private ComponentType[] ReadTypes()
+        {
+            var types = new ComponentType[Native.syn_engine_type_count(_engine)];
+            for (uint index = 0; index < types.Length; index++)
+            {
+                SyntityException.Check(Native.syn_engine_type_at(_engine, index, out ulong id), "list the types");
+                _typesById[id] = types[index] = new ComponentType(_engine, id);
+            }
+
+            foreach (ComponentType type in types)
+            {
+                type.ReadInterfaces(_engine, _typesById);
+            }
+
+            return types;
+        }
+
+        private void Free()
+        {
+            lock (_lock)
+            {
+                // The constructor may have thrown because the library is missing.
+                if (_engine != IntPtr.Zero)
+                {
+                    Native.syn_engine_destroy(_engine);
+                    _engine = IntPtr.Zero;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+using System;
+using System.Collections.Generic;
+using Syntity.Interop;
+
+namespace Syntity
+{
+    /// <summary>A property as its schema declares it. An interface's has only a name, a type and a description.</summary>
+    public sealed class Property
+    {
+        internal Property(IntPtr engine, ulong typeId, uint position)
+        {
+            var property = new syn_property_info { size = Size.Of<syn_property_info>() };
+            SyntityException.Check(Native.syn_engine_get_property(engine, typeId, position, ref property), "read a property");
+            Key = (int)property.key;
+            Name = property.name.Decode();
+            Type = property.type;
+            Description = property.description.Decode();
+            Format = property.format.Decode();
+            Extras = property.extras.Decode();
+            IsScriptable = property.scriptable;
+            MaxBytes = property.max_bytes == 0 ? null : (int?)property.max_bytes;
+            DefaultValue = property.default_value.Copy();
+            Minimum = Bound(property.minimum);
+            Maximum = Bound(property.maximum);
+
+            var options = new PropertyOption[property.option_count];
+            for (uint index = 0; index < options.Length; index++)
+            {
+                var option = new syn_option_info { size = Size.Of<syn_option_info>() };
+                SyntityException.Check(Native.syn_engine_get_option(engine, typeId, property.key, index, ref option), "read an option");
+                options[index] = new PropertyOption(option);
+            }
+
+            Options = options;
+        }
+
+        public int Key { get; }
+
+        public string Name { get; }
+
+        public PropertyType Type { get; }
+
+        public string Description { get; }
+
+        /// <summary>"color", "quaternion", "uri", "entity", or empty.</summary>
+        public string Format { get; }
+
+        /// <summary>Unknown and <c>x-</c> members, as a JSON object.</summary>
+        public string Extras { get; }
+
+        public bool IsScriptable { get; }
+
+        /// <summary>The declared limit on a string or a map, or null.</summary>
+        public int? MaxBytes { get; }
+
+        public PropertyValue DefaultValue { get; }
+
+        /// <summary>The lower end of the range, or null.</summary>
+        public PropertyValue? Minimum { get; }
+
+        /// <summary>The upper end of the range, or null.</summary>
+        public PropertyValue? Maximum { get; }
+
+        /// <summary>The values allowed, in the order declared. Empty when any is.</summary>
+        public IReadOnlyList<PropertyOption> Options { get; }
+
+        public override string ToString() => Name.Length > 0 ? Name : ((PropertyRef)Key).ToString();
+
+        private static PropertyValue? Bound(NativeValue bound)
+        {
+            PropertyValue value = bound.Copy();
+            return value.Type == PropertyType.None ? default(PropertyValue?) : value;
+        }
+    }
+
+    /// <summary>One of the values that a property allows.</summary>
+    public sealed class PropertyOption
+    {
+        internal PropertyOption(syn_option_info option)
+        {
+            Name = option.name.Decode();
+            Value = option.value.Copy();
+            Description = option.description.Decode();
+            Extras = option.extras.Decode();
+        }
+
+        public string Name { get; }
+
+        public PropertyValue Value { get; }
+
+        public string Description { get; }
+
+        /// <summary>Unknown and <c>x-</c> members, as a JSON object.</summary>
+        public string Extras { get; }
+
+        public override string ToString() => Name;
+    }
+}

@@ -1,0 +1,131 @@
+using System;
+using System.Collections.Generic;
+using Syntity.Interop;
+
+namespace Syntity
+{
+    public sealed partial class World
+    {
+        private readonly Dictionary<ulong, WorldSystem> _systems = new Dictionary<ulong, WorldSystem>();
+        private bool _ticking;
+
+        /// <summary>Whether a tick has work to do. An application may sleep while it has none.</summary>
+        public bool NeedsTick
+        {
+            get
+            {
+                using Call call = Gate.Enter();
+                call.Check(Native.syn_world_needs_tick(call.World, out Flag needed));
+                return needed;
+            }
+        }
+
+        /// <summary>Makes <see cref="NeedsTick"/> true until the next tick starts, as an animation would.</summary>
+        public void RequestTick()
+        {
+            using Call call = Gate.Enter();
+            call.Check(Native.syn_world_request_tick(call.World));
+        }
+
+        /// <summary>Advances the world by some seconds: receives, runs systems and scripts, then sends.</summary>
+        /// <remarks>An exception in a system ends the tick and comes out here. The world stays usable.</remarks>
+        public void Tick(double deltaTime)
+        {
+            using Call call = Gate.Enter();
+            call.Check(Native.syn_world_tick_begin(call.World, deltaTime));
+            _ticking = true;
+            Status ended;
+            try
+            {
+                RunSystems(call, deltaTime);
+            }
+            finally
+            {
+                _transactions.AbortAll(call);
+                ended = Native.syn_world_tick_end(call.World);
+                _ticking = false;
+            }
+
+            call.Check(ended);
+            Requests.Settle(call);
+        }
+
+        /// <summary>Adds a system, which first runs in the next tick to start.</summary>
+        /// <param name="run">What it does. It must not be async.</param>
+        /// <param name="query">Its rows. It may add, change and remove only the types that its queries write.</param>
+        /// <param name="stage">One of <see cref="Stages"/>, or a stage that was inserted.</param>
+        /// <param name="priority">Within a stage the lowest runs first, then the earliest added.</param>
+        /// <param name="name">What error messages call it.</param>
+        public WorldSystem AddSystem(
+            Action<SystemStep> run, Query? query = null, string stage = Stages.Update, int priority = 0, string name = "unnamed")
+        {
+            if (run == null)
+            {
+                throw new ArgumentNullException(nameof(run));
+            }
+
+            using Call call = Gate.Enter();
+            call.Check(Native.syn_system_add(call.World, name, stage, priority, out ulong handle));
+            var system = new WorldSystem(this, handle, name, run);
+            _systems.Add(handle, system);
+            try
+            {
+                return query == null ? system : system.AddQuery("rows", query);
+            }
+            catch
+            {
+                RemoveSystem(system);
+                throw;
+            }
+        }
+
+        /// <summary>Inserts a stage that runs just before <paramref name="anchor"/>.</summary>
+        public void InsertStageBefore(string anchor, string name) => InsertStage(name, syn_placement.SYN_PLACE_BEFORE, anchor);
+
+        /// <summary>Inserts a stage that runs just after <paramref name="anchor"/>.</summary>
+        public void InsertStageAfter(string anchor, string name) => InsertStage(name, syn_placement.SYN_PLACE_AFTER, anchor);
+
+        /// <summary>Gives the rows that match a query now.</summary>
+        public Rows Select(Query query)
+        {
+            using Call call = Gate.Enter();
+            ulong handle = (query ?? throw new ArgumentNullException(nameof(query))).Create(call, 0, "select", out Rows.Field[] fields);
+            try
+            {
+                var rows = new Rows(this, fields);
+                rows.Load(call, handle);
+                return rows;
+            }
+            finally
+            {
+                Native.syn_query_destroy(call.World, handle);
+            }
+        }
+
+        internal void RemoveSystem(WorldSystem system)
+        {
+            using Call call = Gate.Enter();
+            call.Check(Native.syn_system_remove(call.World, system.Handle));
+            _systems.Remove(system.Handle);
+        }
+
+        private void RunSystems(Call call, double deltaTime)
+        {
+            while (!IsDisposed && call.Check(Native.syn_world_tick_next(call.World, out ulong handle)))
+            {
+                WorldSystem system = _systems[handle];
+                system.Run(deltaTime);
+                if (!_transactions.IsEmpty)
+                {
+                    throw new SyntityException(Status.State, $"the system \"{system.Name}\" left a transaction open, which is undone");
+                }
+            }
+        }
+
+        private void InsertStage(string name, syn_placement placement, string anchor)
+        {
+            using Call call = Gate.Enter();
+            call.Check(Native.syn_stage_insert(call.World, name, placement, anchor));
+        }
+    }
+}

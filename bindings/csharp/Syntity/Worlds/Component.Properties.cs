@@ -1,0 +1,178 @@
+using System;
+using System.Collections.Generic;
+using System.Numerics;
+using System.Text;
+using Syntity.Interop;
+
+namespace Syntity
+{
+    public readonly partial struct Component
+    {
+        /// <summary>A property of any type, by name or key. The typed methods are faster, and follow the same rules.</summary>
+        /// <exception cref="ValidationException">The schema does not allow the value. Nothing has changed.</exception>
+        public PropertyValue this[PropertyRef property]
+        {
+            get => Get(property);
+            set => Set(property, value);
+        }
+
+        /// <summary>The indexer's getter.</summary>
+        public PropertyValue Get(PropertyRef property)
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_get_property(call.World, Handle, property.Resolve(call, Handle), out NativeValue value));
+            return value.Copy();
+        }
+
+        /// <summary>The indexer's setter, for where C# allows no assignment, as on <see cref="WorldEvent.Component"/>.</summary>
+        public void Set(PropertyRef property, PropertyValue value)
+        {
+            switch (value.Type)
+            {
+                case PropertyType.Bool: SetBool(property, (bool)value); break;
+                case PropertyType.Int: SetInt(property, (long)value); break;
+                case PropertyType.Float when value.Unnarrowed is double number: SetNumber(property, number); break;
+                case PropertyType.Float: SetFloat(property, (float)value); break;
+                case PropertyType.String: SetString(property, (string)value); break;
+                case PropertyType.Vector2: SetVector2(property, (Vector2)value); break;
+                case PropertyType.Vector3: SetVector3(property, (Vector3)value); break;
+                case PropertyType.Vector4: SetVector4(property, (Vector4)value); break;
+                case PropertyType.Map: SetMap(property, value.AsMap()); break;
+                default: throw Refusal(property, "null");
+            }
+        }
+
+        public bool GetBool(PropertyRef property)
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_get_bool(call.World, Handle, property.Resolve(call, Handle), out Flag value));
+            return value;
+        }
+
+        public void SetBool(PropertyRef property, bool value)
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_set_bool(call.World, Handle, property.Resolve(call, Handle), value));
+        }
+
+        public long GetInt(PropertyRef property)
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_get_int(call.World, Handle, property.Resolve(call, Handle), out long value));
+            return value;
+        }
+
+        public void SetInt(PropertyRef property, long value)
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_set_int(call.World, Handle, property.Resolve(call, Handle), value));
+        }
+
+        public float GetFloat(PropertyRef property)
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_get_float(call.World, Handle, property.Resolve(call, Handle), out float value));
+            return value;
+        }
+
+        public void SetFloat(PropertyRef property, float value)
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_set_float(call.World, Handle, property.Resolve(call, Handle), value));
+        }
+
+        public string GetString(PropertyRef property)
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_get_string(call.World, Handle, property.Resolve(call, Handle), out Slice value));
+            return value.Decode();
+        }
+
+        public void SetString(PropertyRef property, string value)
+        {
+            if (value == null)
+            {
+                throw Refusal(property, "null");
+            }
+
+            using Call call = Enter();
+            call.Check(Native.syn_set_string(call.World, Handle, property.Resolve(call, Handle), value));
+        }
+
+        public Vector2 GetVector2(PropertyRef property) => GetLanes<Vector2>(property);
+
+        public void SetVector2(PropertyRef property, Vector2 value) => SetLanes(property, value);
+
+        public Vector3 GetVector3(PropertyRef property) => GetLanes<Vector3>(property);
+
+        public void SetVector3(PropertyRef property, Vector3 value) => SetLanes(property, value);
+
+        public Vector4 GetVector4(PropertyRef property) => GetLanes<Vector4>(property);
+
+        public void SetVector4(PropertyRef property, Vector4 value) => SetLanes(property, value);
+
+        /// <summary>Reads a <c>vec4</c> as a quaternion.</summary>
+        public Quaternion GetQuaternion(PropertyRef property) => GetLanes<Quaternion>(property);
+
+        /// <summary>Writes a quaternion to a <c>vec4</c>.</summary>
+        public void SetQuaternion(PropertyRef property, Quaternion value) => SetLanes(property, value);
+
+        /// <summary>A copy of a map. To change the property, change the copy and set it.</summary>
+        public Dictionary<string, string> GetMap(PropertyRef property)
+        {
+            // The library has no getter for maps alone, and so no message for this.
+            PropertyValue value = this[property];
+            return value.Type == PropertyType.Map
+                ? (Dictionary<string, string>)value.AsMap()
+                : throw new ValidationException(Status.Type, $"{Type}.{property} is not a map");
+        }
+
+        public void SetMap(PropertyRef property, IReadOnlyDictionary<string, string> value)
+        {
+            var packed = new StringBuilder();
+            uint count = 0;
+            foreach ((string key, string text) in value ?? throw Refusal(property, "null"))
+            {
+                if (key == null || text == null)
+                {
+                    throw Refusal(property, "a map that holds null");
+                }
+
+                packed.Append(key).Append('\0').Append(text).Append('\0');
+                count++;
+            }
+
+            using Call call = Enter();
+            call.Check(Native.syn_set_map(call.World, Handle, property.Resolve(call, Handle), packed.ToString(), count));
+        }
+
+        private void SetNumber(PropertyRef property, double value)
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_set_number(call.World, Handle, property.Resolve(call, Handle), value));
+        }
+
+        private unsafe T GetLanes<T>(PropertyRef property) where T : unmanaged
+        {
+            T value = default;
+            var lanes = new Span<float>(&value, sizeof(T) / sizeof(float));
+            using Call call = Enter();
+            call.Check(Native.syn_get_vector(call.World, Handle, property.Resolve(call, Handle), lanes));
+            return value;
+        }
+
+        private unsafe void SetLanes<T>(PropertyRef property, T value) where T : unmanaged
+        {
+            var lanes = new ReadOnlySpan<float>(&value, sizeof(T) / sizeof(float));
+            using Call call = Enter();
+            call.Check(Native.syn_set_vector(call.World, Handle, property.Resolve(call, Handle), lanes));
+        }
+
+        // The library words the refusal, and fails the transaction that the write was part of.
+        private SyntityException Refusal(PropertyRef property, string description)
+        {
+            using Call call = Enter();
+            return call.Failure(Native.syn_refuse_value(call.World, Handle, property.Resolve(call, Handle), description));
+        }
+    }
+}

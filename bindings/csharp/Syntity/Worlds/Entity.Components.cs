@@ -1,0 +1,89 @@
+using Syntity.Interop;
+
+namespace Syntity
+{
+    public readonly partial struct Entity
+    {
+        private const ulong AnyType = ulong.MaxValue;
+
+        /// <summary>A new list of the components whose types the engine knows, by number.</summary>
+        public ComponentList Components => GetComponents(AnyType);
+
+        /// <summary>
+        /// Adds a component with its default values. An entity may have several of a type, but only
+        /// one Transform or Script of each name.
+        /// </summary>
+        public Component AddComponent(TypeRef type, string name = "")
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_component_add(call.World, Handle, type.Resolve(call), name, out ulong component));
+            return new Component(World, component);
+        }
+
+        /// <inheritdoc cref="AddComponent"/>
+        public T AddComponent<T>(string name = "") where T : struct, ITypedComponent<T> =>
+            default(T).Wrap(AddComponent(TypeRef.Of<T>(), name));
+
+        /// <summary>
+        /// Gives the component of this type and name, and adds it if there is none. Peers that do this
+        /// at once get one component, with what each wrote.
+        /// </summary>
+        public Component EnsureComponent(TypeRef type, string name = "")
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_component_ensure(call.World, Handle, type.Resolve(call), name, out ulong component));
+            return new Component(World, component);
+        }
+
+        /// <inheritdoc cref="EnsureComponent"/>
+        public T EnsureComponent<T>(string name = "") where T : struct, ITypedComponent<T> =>
+            default(T).Wrap(EnsureComponent(TypeRef.Of<T>(), name));
+
+        /// <summary>The first component of a type or an interface, or null.</summary>
+        public Component? GetComponent(TypeRef type) => TryGetComponent(type, out Component found) ? found : default(Component?);
+
+        /// <inheritdoc cref="GetComponent"/>
+        public T? GetComponent<T>() where T : struct, ITypedComponent<T> => TryGetComponent(out T found) ? found : default(T?);
+
+        /// <summary>Gives the first component of a type or an interface, if there is one.</summary>
+        public bool TryGetComponent(TypeRef type, out Component component)
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_entity_get_component(call.World, Handle, type.Resolve(call), out ulong handle));
+            component = new Component(World, handle);
+            return handle != 0;
+        }
+
+        /// <inheritdoc cref="TryGetComponent"/>
+        public bool TryGetComponent<T>(out T component) where T : struct, ITypedComponent<T>
+        {
+            bool exists = TryGetComponent(TypeRef.Of<T>(), out Component found);
+            component = default(T).Wrap(found);
+            return exists;
+        }
+
+        /// <summary>A new list of the components of a type or an interface, by number.</summary>
+        public ComponentList GetComponents(TypeRef type)
+        {
+            using Call call = Enter();
+            ulong typeId = type.Resolve(call);
+            call.Check(Native.syn_entity_get_components(call.World, Handle, typeId, default, out uint count));
+            var handles = new ulong[count];
+            call.Check(Native.syn_entity_get_components(call.World, Handle, typeId, handles, out _));
+            return new ComponentList(World, handles);
+        }
+
+        /// <inheritdoc cref="GetComponents"/>
+        public T[] GetComponents<T>() where T : struct, ITypedComponent<T>
+        {
+            ComponentList components = GetComponents(TypeRef.Of<T>());
+            var wrapped = new T[components.Count];
+            for (int index = 0; index < wrapped.Length; index++)
+            {
+                wrapped[index] = default(T).Wrap(components[index]);
+            }
+
+            return wrapped;
+        }
+    }
+}

@@ -1,0 +1,150 @@
+using System;
+using System.Collections.Generic;
+using Syntity.Interop;
+
+namespace Syntity
+{
+    /// <summary>A set of entities, offline or joined to a space on a server.</summary>
+    /// <remarks>Threads take turns with a world. A call, a tick or a transaction is one turn.</remarks>
+    public sealed partial class World : IDisposable
+    {
+        // No world gives this handle out.
+        private const ulong ForeignHandle = ulong.MaxValue;
+
+        private readonly TransactionStack _transactions;
+
+        internal World(Engine engine, WorldGate gate)
+        {
+            Engine = engine;
+            Gate = gate;
+            ScriptLimits = new ScriptLimits(gate);
+            Requests = new Requests(this);
+            _transactions = new TransactionStack(gate);
+        }
+
+        /// <summary>The engine whose types this world uses.</summary>
+        public Engine Engine { get; }
+
+        /// <summary>The time and memory that each script may use.</summary>
+        public ScriptLimits ScriptLimits { get; }
+
+        public bool IsDisposed => Gate.IsClosed;
+
+        /// <summary>A new list of all entities.</summary>
+        public IReadOnlyList<Entity> Entities
+        {
+            get
+            {
+                using Call call = Gate.Enter();
+                call.Check(Native.syn_world_get_entities(call.World, default, out uint count));
+                var handles = new ulong[count];
+                call.Check(Native.syn_world_get_entities(call.World, handles, out _));
+                return EntitiesOf(handles);
+            }
+        }
+
+        /// <summary>A new list of the entities that have no parent.</summary>
+        public IReadOnlyList<Entity> Roots => ChildrenOf(0);
+
+        internal WorldGate Gate { get; }
+
+        /// <summary>Makes an entity with a new id. The name need not be unique.</summary>
+        public Entity CreateEntity(string name = "", Entity? parent = null, Lifetime lifetime = Lifetime.Persistent)
+        {
+            using Call call = Gate.Enter();
+            call.Check(Native.syn_entity_create(call.World, name, HandleOf(parent), lifetime, out ulong entity));
+            return new Entity(this, entity);
+        }
+
+        /// <summary>
+        /// Gives the entity whose id derives from <paramref name="key"/>, and makes it, with that name,
+        /// if it is absent. Peers that ensure one key get one entity.
+        /// </summary>
+        public Entity EnsureEntity(string key, Entity? parent = null, Lifetime lifetime = Lifetime.Persistent)
+        {
+            using Call call = Gate.Enter();
+            call.Check(Native.syn_entity_ensure(call.World, key, HandleOf(parent), lifetime, out ulong entity));
+            return new Entity(this, entity);
+        }
+
+        /// <summary>Makes unnamed entities in one call, each with one component of every type.</summary>
+        /// <returns>A row for each entity, and a column for each type.</returns>
+        public Rows CreateEntities(int count, params TypeRef[] types) => CreateEntities(count, Lifetime.Persistent, types);
+
+        /// <inheritdoc cref="CreateEntities(int, TypeRef[])"/>
+        public Rows CreateEntities(int count, Lifetime lifetime, params TypeRef[] types) => Rows.Create(
+            this,
+            count >= 0 ? count : throw new ArgumentOutOfRangeException(nameof(count), count, "A count cannot be negative."),
+            lifetime,
+            types ?? throw new ArgumentNullException(nameof(types)));
+
+        /// <summary>Finds an entity by name, or gives null. Of several, it is any one.</summary>
+        public Entity? FindEntity(string name)
+        {
+            using Call call = Gate.Enter();
+            call.Check(Native.syn_world_find_entity(call.World, name, out ulong entity));
+            return EntityOrNull(entity);
+        }
+
+        /// <summary>Finds an entity by id, or gives null.</summary>
+        public Entity? FindEntity(EntityId id)
+        {
+            using Call call = Gate.Enter();
+            call.Check(Native.syn_world_find_entity_by_id(call.World, id, out ulong entity));
+            return EntityOrNull(entity);
+        }
+
+        /// <summary>Reads an id from 32 hexadecimal digits, such as the value of an <c>entity</c> property.</summary>
+        public EntityId ParseId(string text)
+        {
+            using Call call = Gate.Enter();
+            call.Check(Native.syn_world_parse_id(call.World, text, out EntityId id));
+            return id;
+        }
+
+        /// <summary>Starts a group of edits that take effect together or not at all, here and on the server.</summary>
+        /// <example><code>
+        /// using var transaction = world.BeginTransaction();
+        /// effect["gain"] = 0.5;
+        /// transaction.Commit();
+        /// </code></example>
+        public Transaction BeginTransaction() => new Transaction(_transactions, _transactions.Begin());
+
+        /// <summary>
+        /// Frees the world, and leaves its space without waiting: flush first to keep the last edits.
+        /// It is safe at any time and from any thread. Inside a system, it ends the tick.
+        /// </summary>
+        public void Dispose()
+        {
+            bool entered = Gate.TryEnter(out Call call);
+            Gate.Close();
+            if (entered)
+            {
+                _transactions.AbortAll(call);
+                call.Dispose();
+            }
+
+            Requests.FailAll(new ObjectDisposedException(nameof(World)));
+        }
+
+        /// <summary>The handle to pass to this world, which refuses those of other worlds in its own words.</summary>
+        internal ulong HandleOf(Entity? entity) =>
+            entity is not Entity given ? 0 : given.BelongsTo(this) ? given.Handle : ForeignHandle;
+
+        /// <inheritdoc cref="HandleOf(Entity?)"/>
+        internal ulong HandleOf(Component component) => component.BelongsTo(this) ? component.Handle : ForeignHandle;
+
+        internal Entity? EntityOrNull(ulong handle) => handle == 0 ? default(Entity?) : new Entity(this, handle);
+
+        internal Entity[] ChildrenOf(ulong parent)
+        {
+            using Call call = Gate.Enter();
+            call.Check(Native.syn_entity_get_children(call.World, parent, default, out uint count));
+            var handles = new ulong[count];
+            call.Check(Native.syn_entity_get_children(call.World, parent, handles, out _));
+            return EntitiesOf(handles);
+        }
+
+        private Entity[] EntitiesOf(ulong[] handles) => Array.ConvertAll(handles, handle => new Entity(this, handle));
+    }
+}

@@ -1,0 +1,34 @@
+// Joins a space, reads the effect on the entity "Amp", and changes its mode.
+using Syntity;
+
+if (args is not [string url, string schemaPath])
+{
+    Console.Error.WriteLine("Usage: Peer ws://HOST:PORT/SPACE SCHEMA_FILE");
+    return 2;
+}
+
+try
+{
+    using var engine = new Engine(Schema.FromFile(schemaPath));
+
+    // This peer soon leaves, so it lets others run the space's scripts.
+    using World world = await engine.ConnectAsync(url, new ConnectOptions { Name = "C#", RunScripts = false });
+
+    if (world.FindEntity("Amp")?.GetComponent("DistortionAudioEffect") is not Component effect)
+    {
+        Console.Error.WriteLine("This space has no Amp with a DistortionAudioEffect.");
+        return 1;
+    }
+
+    string seen = $"gain {effect.GetFloat("gain"):G6}, level {effect.GetFloat("level"):G6}, mode {effect["mode"]}";
+    effect["mode"] = 1;
+    await world.FlushAsync(); // Done once the server has saved it.
+
+    Console.WriteLine($"sees {seen}; sets mode to {effect["mode"]}");
+    return 0;
+}
+catch (SyntityException error)
+{
+    Console.Error.WriteLine(error.Message);
+    return 1;
+}
