@@ -57,11 +57,7 @@ add_library(syntity_objects OBJECT ${sources})
 target_compile_definitions(syntity_objects PRIVATE SYN_BUILDING)
 target_link_libraries(syntity_objects PRIVATE syn_private_headers)
 syn_strict_warnings(syntity_objects)
-
-file(GLOB builtin CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/builtin.json")
-if(builtin)
-  syn_embed_file(syntity_objects syn_builtin_schemas "${builtin}")
-endif()
+syn_embed_file(syntity_objects syn_builtin_schemas "${PROJECT_SOURCE_DIR}/schemas/builtin.json")
 
 add_library(syntity_static STATIC ${objects})
 add_library(syntity::static ALIAS syntity_static)
