@@ -25,6 +25,14 @@ function(syn_patch_duktape original copy)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${original}")
   file(READ "${original}" code)
 
+  # What duktape_extension.inc defines for the patches.
+  syn_duktape_after("#include \"duktape.h\"" "
+struct duk_hstring;
+static void *syn_seed_of(void *);
+static struct duk_hstring *syn_borrow_string(void *, const duk_uint8_t *, duk_uint32_t, duk_uint32_t);
+static void syn_record_throw(duk_context *);
+static void syn_note_missing(duk_context *, void *, struct duk_hstring *, bool);")
+
   # Time. The array built-ins reach every element through the first four.
   syn_duktape_replace("ctr = DUK_HTHREAD_INTCTR_DEFAULT;" "ctr = SYN_METER->interval;")
   foreach(anchor
@@ -54,11 +62,13 @@ function(syn_patch_duktape original copy)
     "syn_meter_starved(SYN_METER);")
   syn_duktape_replace("i < DUK_HEAP_ALLOC_FAIL_MARKANDSWEEP_LIMIT;" "i < 1;")
 
+  # Strings that the heaps of a world share.
+  syn_duktape_replace("hash_seed = (duk_uint32_t) (duk_uintptr_t) res;"
+    "hash_seed = (duk_uint32_t) (duk_uintptr_t) syn_seed_of(res);")
+  syn_duktape_before("DUK_STATS_INC(heap, stats_strtab_intern_miss);"
+    "if ((h = syn_borrow_string(heap, str, blen, strhash))) { return h; }")
+
   # Errors: the place of every throw, and the name of a misspelt property.
-  syn_duktape_after("#include \"duktape.h\"" "
-struct duk_hstring;
-static void syn_record_throw(duk_context *thr);
-static void syn_note_missing(duk_context *thr, void *base, struct duk_hstring *key, bool writing);")
   syn_duktape_before("duk_err_setup_ljstate1(thr, DUK_LJ_TYPE_THROW," "syn_record_throw(thr);")
   syn_duktape_before("duk_to_undefined(thr, -1); /* [key] -> [undefined] (default value) */"
     "syn_note_missing(thr, tv_obj, key, false);")

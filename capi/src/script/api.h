@@ -127,6 +127,9 @@ void syn_check_scriptable(duk_context *context, const syn_type *type, const syn_
 /** `this`, as a live component. */
 syn_ref syn_this_component(duk_context *context);
 
+/** The prototype that those of all types inherit from. */
+void syn_push_base_component_prototype(duk_context *context);
+
 /** For syn_push_prototype. */
 void syn_make_component_prototype(duk_context *context, uint32_t kind);
 

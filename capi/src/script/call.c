@@ -106,6 +106,7 @@ void syn_script_call(syn_script *script, duk_safe_call_function function, void *
     world->author = (syn_author){.origin = SYN_ORIGIN_SCRIPT,
                                  .actor = script->local_scope ? 0 : syn_handle_row(script->entity)};
     world->callbacks++;
+    script->values_guarded = world->guarded || script->local_scope;
     set_running(scripts, script);
     syn_sandbox_enter(&script->sandbox);
 
@@ -136,10 +137,31 @@ static duk_ret_t run_source(duk_context *context, void *argument) {
     return 0;
 }
 
+static duk_ret_t fill_lender(duk_context *context, void *argument) {
+    (void)argument;
+    syn_objects_init(context);
+    syn_define_globals(context);
+    syn_push_prototype(context, SYN_KIND_ENTITY, syn_make_entity_prototype);
+    syn_push_base_component_prototype(context);
+    return 0;
+}
+
+/* NULL when out of memory. */
+static duk_context *ensure_lender(syn_scripts *scripts) {
+    syn_script *lender = &scripts->lender;
+    if (!lender->sandbox.context &&
+        syn_sandbox_open(&lender->sandbox, &scripts->shared, NULL, syn_objects_forget) &&
+        duk_safe_call(lender->sandbox.context, fill_lender, NULL, 0, 1) != DUK_EXEC_SUCCESS) {
+        syn_script_close(lender, SYN_SCRIPT_ELSEWHERE);
+    }
+    return lender->sandbox.context;
+}
+
 void syn_script_start(syn_script *script) {
     syn_scripts *scripts = script->scripts;
     uint64_t start = syn_work_clock_read(&scripts->shared.clock);
-    bool opened = syn_sandbox_open(&script->sandbox, &scripts->shared, syn_objects_forget);
+    bool opened = syn_sandbox_open(&script->sandbox, &scripts->shared, ensure_lender(scripts),
+                                   syn_objects_forget);
     scripts->tick_spent += syn_work_clock_read(&scripts->shared.clock) - start;
     if (opened) {
         script->state = SYN_SCRIPT_RUNNING;

@@ -2,7 +2,7 @@
 #include "syntity/component.h"
 #include "script/api.h"
 
-/* The prototype that those of all types inherit from. No handle has this kind. */
+/* No handle has this kind. */
 enum { BASE_KIND = SYN_KIND_ENTITY + 1 };
 
 bool syn_type_is_scriptable(const syn_type *type) {
@@ -174,6 +174,10 @@ static void make_base_prototype(duk_context *context, uint32_t kind) {
     duk_compact(context, -1);
 }
 
+void syn_push_base_component_prototype(duk_context *context) {
+    syn_push_prototype(context, BASE_KIND, make_base_prototype);
+}
+
 void syn_make_component_prototype(duk_context *context, uint32_t kind) {
     const syn_pool *pool = syn_script_of(context)->world->pools.items[kind];
     duk_push_bare_object(context);
@@ -191,7 +195,7 @@ void syn_make_component_prototype(duk_context *context, uint32_t kind) {
         }
     }
     duk_compact(context, -1);
-    syn_push_prototype(context, BASE_KIND, make_base_prototype);
+    syn_push_base_component_prototype(context);
     duk_set_prototype(context, -2);
 }
 

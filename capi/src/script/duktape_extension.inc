@@ -24,6 +24,33 @@ void syn_duktape_drop_unreachable(duk_hthread *thr) {
     }
 }
 
+void syn_duktape_pin_strings(duk_hthread *lender) {
+    for (duk_uint32_t index = 0; index < lender->heap->st_size; index++) {
+        for (duk_hstring *string = lender->heap->strtable[index]; string;
+             string = string->hdr.h_next) {
+            DUK_HEAPHDR_SET_REFCOUNT(&string->hdr, UINT32_MAX / 2);
+        }
+    }
+}
+
+/* A borrower hashes as its lender does. */
+static void *syn_seed_of(void *heap) {
+    duk_hthread *lender = ((syn_meter *)((duk_heap *)heap)->heap_udata)->lender;
+    return lender ? lender->heap : heap;
+}
+
+static duk_hstring *syn_borrow_string(void *heap, const duk_uint8_t *bytes, duk_uint32_t length,
+                                      duk_uint32_t hash) {
+    duk_hthread *lender = ((syn_meter *)((duk_heap *)heap)->heap_udata)->lender;
+    duk_hstring *string = lender ? lender->heap->strtable[hash & lender->heap->st_mask] : NULL;
+    while (string &&
+           (DUK_HSTRING_GET_HASH(string) != hash || DUK_HSTRING_GET_BYTELEN(string) != length ||
+            duk_memcmp_unsafe(bytes, DUK_HSTRING_GET_DATA(string), length) != 0)) {
+        string = string->hdr.h_next;
+    }
+    return string;
+}
+
 static const char *syn_own_string(duk_hthread *thr, duk_hobject *object, duk_small_uint_t key) {
     duk_tval *value = duk_hobject_find_entry_tval_ptr_stridx(thr->heap, object, key);
     if (!value || !DUK_TVAL_IS_STRING(value)) {

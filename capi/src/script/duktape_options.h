@@ -40,7 +40,9 @@
 #define DUK_USE_LIGHTFUNC_BUILTINS
 #undef DUK_USE_LITCACHE_SIZE
 #undef DUK_USE_STRTAB_MINSIZE
-#define DUK_USE_STRTAB_MINSIZE 256
+#define DUK_USE_STRTAB_MINSIZE 64
+#undef DUK_USE_STRTAB_RESIZE_CHECK_MASK
+#define DUK_USE_STRTAB_RESIZE_CHECK_MASK 63
 
 /* No script code runs but where it was called, and none reaches the interpreter's insides. */
 #undef DUK_USE_FINALIZER_SUPPORT

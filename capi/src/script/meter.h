@@ -29,6 +29,9 @@ typedef struct syn_meter {
     int32_t interval; /**< The steps, or the instructions, between two readings. */
     uint32_t call_depth;
     uintptr_t stack_floor;
+    /** A heap whose strings this one uses in place of copies, or NULL. Strings are immutable, and
+     * the names of the built-ins would otherwise be almost half of every heap. */
+    struct duk_hthread *lender;
 } syn_meter;
 
 #define SYN_MAX_FRAMES 10
@@ -94,6 +97,10 @@ void *syn_duktape_this(struct duk_hthread *context);
 
 /** Makes the next instruction ask the meter. */
 void syn_duktape_interrupt(struct duk_hthread *context);
+
+/** Keeps every string of a lender from being freed by a borrower. The lender must not run again.
+ * Call it for each new borrower, since a destroyed one leaves its references counted. */
+void syn_duktape_pin_strings(struct duk_hthread *lender);
 
 /** Lets go of the built-in objects that no script can reach. */
 void syn_duktape_drop_unreachable(struct duk_hthread *context);

@@ -83,9 +83,10 @@ typedef struct syn_script {
     uint32_t term; /**< The sync layer's, under which it started. */
     syn_script_state state;
     bool local_scope;
-    bool listed;      /**< Among those that are `due`. */
-    bool loaded;      /**< Whether it has had entitiesLoaded. */
-    double missed_ms; /**< Of ticks in which it had to wait. */
+    bool values_guarded; /**< Whether any guard could refuse a value in its current call. */
+    bool listed;         /**< Among those that are `due`. */
+    bool loaded;         /**< Whether it has had entitiesLoaded. */
+    double missed_ms;    /**< Of ticks in which it had to wait. */
     syn_script_usage usage;
     syn_script_objects objects;
     syn_script_mail mail;
@@ -105,6 +106,7 @@ typedef struct syn_scripts {
     SYN_ARRAY(syn_script *) due; /**< Those with something to do. It has room for all. */
     syn_table by_component;
     syn_script *running;
+    syn_script lender; /**< Has the globals and no source, and lends their names to the others. */
     syn_watcher properties;
     syn_table subscriptions; /**< Chains, by a handle and a key. */
     uint64_t serial;         /**< Of the last message or subscription. */

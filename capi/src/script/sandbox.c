@@ -160,14 +160,18 @@ static duk_context *found_heap(syn_sandbox *sandbox) {
     return duk_create_heap(allocate, reallocate, release, sandbox, NULL);
 }
 
-bool syn_sandbox_open(syn_sandbox *sandbox, syn_sandbox_shared *shared,
+bool syn_sandbox_open(syn_sandbox *sandbox, syn_sandbox_shared *shared, duk_context *lender,
                       void (*forget)(syn_sandbox *sandbox, uint32_t tag)) {
     syn_founding founding = {0};
-    *sandbox = (syn_sandbox){.meter = {.interval = MOST_STEPS, .call_depth = UINT32_MAX},
-                             .shared = shared,
-                             .forget = forget,
-                             .founding = &founding,
-                             .allowed_bytes = UINT64_MAX};
+    *sandbox =
+        (syn_sandbox){.meter = {.interval = MOST_STEPS, .call_depth = UINT32_MAX, .lender = lender},
+                      .shared = shared,
+                      .forget = forget,
+                      .founding = &founding,
+                      .allowed_bytes = UINT64_MAX};
+    if (lender) {
+        syn_duktape_pin_strings(lender);
+    }
     sandbox->context = found_heap(sandbox);
     sandbox->founding = NULL;
     for (uint32_t index = 0; index < founding.blocks.count; index++) {

@@ -49,8 +49,9 @@ static inline uint32_t *syn_object_tag(void *object) {
     return &((syn_block *)object - 1)->tag;
 }
 
-/** Makes the heap. False when out of memory. */
-bool syn_sandbox_open(syn_sandbox *sandbox, syn_sandbox_shared *shared,
+/** Makes the heap, which borrows the strings of `lender` unless that is NULL. A lender outlives its
+ * borrowers. False when out of memory. */
+bool syn_sandbox_open(syn_sandbox *sandbox, syn_sandbox_shared *shared, duk_context *lender,
                       void (*forget)(syn_sandbox *sandbox, uint32_t tag));
 
 /** Frees the heap, if there is one. Not during a call. */

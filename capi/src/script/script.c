@@ -304,6 +304,7 @@ static void destroy(void *self) {
     for (uint32_t index = 0; index < scripts->all.count; index++) {
         destroy_script(scripts->all.items[index]);
     }
+    syn_script_close(&scripts->lender, SYN_SCRIPT_ELSEWHERE);
     free(scripts->all.items);
     free(scripts->due.items);
     syn_table_free(&scripts->by_component);
@@ -321,6 +322,8 @@ syn_status syn_script_attach(syn_world *world) {
     }
     scripts->shared.limits = default_limits;
     scripts->world = world;
+    scripts->lender.scripts = scripts;
+    scripts->lender.world = world;
     scripts->pool = syn_find_pool(world, SYN_SCRIPT);
     world->layers[SYN_LAYER_SCRIPT] = (syn_layer){.self = scripts,
                                                   .destroy = destroy,

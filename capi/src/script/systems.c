@@ -172,13 +172,10 @@ static void add_terms(duk_context *context, script_query *query, syn_term term, 
 /* Adds the query that is described on top of the stack. */
 static void add_query(duk_context *context, syn_script_system *system, syn_text name,
                       syn_held held_name) {
-    static const char *const options[] = {[SYN_TERM_READ] = "read",
-                                          [SYN_TERM_WRITE] = "write",
-                                          [SYN_TERM_OPTIONAL] = "optional",
-                                          [SYN_TERM_WITHOUT] = "without",
-                                          [SYN_TERM_CHANGED] = "changed",
-                                          "parentsFirst",
-                                          NULL};
+    static const char *const options[] = {"write",   "read",         "optional", "without",
+                                          "changed", "parentsFirst", NULL};
+    static const syn_term terms[] = {SYN_TERM_WRITE, SYN_TERM_READ, SYN_TERM_OPTIONAL,
+                                     SYN_TERM_WITHOUT, SYN_TERM_CHANGED};
     if (system->queries.count >= MAX_QUERIES) {
         syn_throw(context, SYN_ERR_LIMIT, "a script's system may have %d queries", MAX_QUERIES);
     }
@@ -191,10 +188,10 @@ static void add_query(duk_context *context, syn_script_system *system, syn_text 
     duk_pop(context);
     syn_check(context, syn_query_create(system->script->world, system->system, name.data,
                                         name.length, order, &query->query));
-    for (uint32_t term = SYN_TERM_READ; term <= SYN_TERM_CHANGED; term++) {
+    for (uint32_t term = 0; term < SYN_COUNT_OF(terms); term++) {
         duk_get_prop_string(context, -1, options[term]);
         if (!duk_is_undefined(context, -1)) {
-            add_terms(context, query, (syn_term)term, options[term]);
+            add_terms(context, query, terms[term], options[term]);
         }
         duk_pop(context);
     }

@@ -195,17 +195,37 @@ static syn_status assign_other(const assignment *target, duk_idx_t index, syn_va
     return refuse(target, "", kind_of(context, index));
 }
 
+/* The commonest write. Scripts never hold a Script, so its guard has nothing to say about a value
+ * of Owner scope, and lifting it opens the world's fast path. */
+static syn_status assign_number(const syn_script *script, syn_component component, uint32_t key,
+                                double number) {
+    syn_world *world = script->world;
+    world->guarded = script->values_guarded;
+    syn_status status = syn_set_number(world, component, key, number);
+    world->guarded = true;
+    return status;
+}
+
+static SYN_NOINLINE syn_status assign_value(duk_context *context, duk_idx_t index,
+                                            syn_component component, const syn_property *property) {
+    assignment target = {context, syn_script_of(context)->world, component, property->key};
+    duk_idx_t top = duk_get_top(context);
+    syn_status status = assign_other(&target, duk_normalize_index(context, index), property->type);
+    duk_set_top(context, top);
+    return status;
+}
+
 void syn_assign(duk_context *context, duk_idx_t index, syn_component component,
                 const syn_property *property) {
-    assignment target = {context, syn_script_of(context)->world, component, property->key};
-    if (duk_is_number(context, index)) {
-        syn_check(context, syn_set_number(target.world, component, target.key,
-                                          duk_get_number(context, index)));
-        return;
+    /* What is no number reads as NaN. */
+    double number = duk_get_number(context, index);
+    syn_status status =
+        !isnan(number) || duk_is_number(context, index)
+            ? assign_number(syn_script_of(context), component, property->key, number)
+            : assign_value(context, index, component, property);
+    if (status != SYN_OK) {
+        syn_check(context, status);
     }
-    duk_idx_t top = duk_get_top(context);
-    syn_check(context, assign_other(&target, duk_normalize_index(context, index), property->type));
-    duk_set_top(context, top);
 }
 
 syn_text syn_require_parameters(duk_context *context, duk_idx_t index) {
