@@ -57,6 +57,16 @@ add_library(syntity_objects OBJECT ${sources})
 target_compile_definitions(syntity_objects PRIVATE SYN_BUILDING)
 target_link_libraries(syntity_objects PRIVATE syn_private_headers)
 syn_strict_warnings(syntity_objects)
+
+# A browser downloads all of this, so only the paths that read and write values are built for speed.
+if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL "Release")
+  set(cold ${sources})
+  list(FILTER cold EXCLUDE REGEX "^src/(world/(property|packed|bulk|changes)|schema/validate)\\.c$")
+  set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS -Os)
+  if(TARGET syn_duktape)
+    target_compile_options(syn_duktape PRIVATE -Os)
+  endif()
+endif()
 syn_embed_file(syntity_objects syn_builtin_schemas "${PROJECT_SOURCE_DIR}/schemas/builtin.json")
 
 add_library(syntity_static STATIC ${objects})

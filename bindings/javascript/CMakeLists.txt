@@ -32,8 +32,9 @@ target_link_libraries(syntity_wasm PRIVATE syntity::static)
 set_target_properties(syntity_wasm PROPERTIES
   OUTPUT_NAME syntity RUNTIME_OUTPUT_DIRECTORY "${dist}" LINK_DEPENDS "${exports};${transport}")
 target_link_options(syntity_wasm PRIVATE
-  # Higher levels rename the exports, which the package calls directly.
-  -O2
+  $<$<CONFIG:Release>:-Os>
+  # Keeps the optimiser from renaming the exports, which the package calls directly.
+  -lexports.js
   --no-entry "--js-library=${transport}" "-sEXPORTED_FUNCTIONS=@${exports}"
   -sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=4MB -sFILESYSTEM=0
   # With less, a script that recurses overruns the stack before Duktape stops it.

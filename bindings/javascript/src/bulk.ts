@@ -1,5 +1,5 @@
 // Many entities or values in one call, with no object made until one is asked for.
-import { bytesOf, expectString, expectUint32, wrongArgument } from "./checks.js";
+import { bytesOf, expectNumber, expectString, expectUint32, wrongArgument } from "./checks.js";
 import { Component, type ComponentOf } from "./component.js";
 import type { Core } from "./core.js";
 import type { Entity } from "./entity.js";
@@ -32,7 +32,7 @@ export class List<Item> implements Iterable<Item> {
 
   /** Like an array's `at`. */
   at(index: number): Item | undefined {
-    const handle = this.#handles.at(index);
+    const handle = this.#handles.at(expectNumber(index, "index"));
     return handle === undefined ? undefined : this.#wrap(handle);
   }
 

@@ -8,11 +8,12 @@ import {
 import type { Core } from "./core.js";
 import type { Entity } from "./entity.js";
 import * as c from "./generated/native.js";
-import { readBool, readFloat32, readUint32, readUint64 } from "./memory.js";
+import { readBool, readUint32, readUint64 } from "./memory.js";
 import { spellParameters } from "./messages.js";
 import type { PropertyInfo, TypeInfo } from "./reflection.js";
 import { OUT, passText, sized } from "./scratch.js";
 import {
+  getFloat,
   getValue,
   type Int,
   setValue,
@@ -53,15 +54,12 @@ const PROBES = new Set([
 /** An instance of a schema on an entity. Each of the schema's properties is a property of this. */
 export class Component {
   static readonly #classes = new WeakMap<TypeInfo, typeof Component>();
-  readonly #core: Core;
-  readonly #handle: bigint;
-  readonly #type: TypeInfo;
+  /** One field, since an accessor that serves many classes looks each field up slowly. */
+  readonly #target: { readonly core: Core; readonly handle: bigint; readonly type: TypeInfo };
 
   /** @internal */
   constructor(core: Core, handle: bigint, type: TypeInfo) {
-    this.#core = core;
-    this.#handle = handle;
-    this.#type = type;
+    this.#target = { core, handle, type };
   }
 
   static {
@@ -69,12 +67,12 @@ export class Component {
     const misspellings: ProxyHandler<object> = {
       get(target, name, receiver: object) {
         const isWord = typeof name === "string" && /^\p{L}/u.test(name) && !PROBES.has(name);
-        return isWord && !(name in target) && #core in receiver
+        return isWord && !(name in target) && #target in receiver
           ? receiver.getProperty(name)
           : Reflect.get(target, name, receiver);
       },
       set(target, name, value, receiver: object) {
-        if (typeof name === "symbol" || !(#core in receiver)) {
+        if (typeof name === "symbol" || !(#target in receiver)) {
           return Reflect.set(target, name, value, receiver);
         }
         receiver.setProperty(name, value);
@@ -85,28 +83,18 @@ export class Component {
   }
 
   static #accessor({ key, type }: PropertyInfo): PropertyDescriptor & ThisType<Component> {
-    if (type !== "float") {
-      return {
-        get() {
-          return getValue(this.#core, this.#handle, key);
-        },
-        set(value) {
-          setValue(this.#core, this.#handle, key, value);
-        },
-      };
-    }
+    const isFloat = type === "float";
     return {
       get() {
-        const core = this.#core;
-        core.check(c.syn_get_float(core.pointer, this.#handle, key, OUT));
-        return readFloat32(OUT);
+        const { core, handle } = this.#target;
+        return isFloat ? getFloat(core, handle, key) : getValue(core, handle, key);
       },
       set(value) {
-        const core = this.#core;
+        const { core, handle } = this.#target;
         if (typeof value === "number") {
-          core.edited(c.syn_set_number(core.pointer, this.#handle, key, value));
+          core.edited(c.syn_set_number(core.pointer, handle, key, value));
         } else {
-          setValue(core, this.#handle, key, value);
+          setValue(core, handle, key, value);
         }
       },
     };
@@ -145,14 +133,14 @@ export class Component {
 
   /** @internal */
   static handleOf(value: unknown): bigint {
-    if (typeof value !== "object" || value === null || !(#handle in value)) {
+    if (typeof value !== "object" || value === null || !(#target in value)) {
       throw wrongArgument("a component", "a Component", value);
     }
     return value.#handle;
   }
 
   get type(): TypeInfo {
-    return this.#type;
+    return this.#target.type;
   }
 
   /** False once it is removed, its entity is destroyed or its world is closed. */
@@ -192,7 +180,7 @@ export class Component {
 
   /** Copies all named properties. */
   getProperties(): Record<string, Value> {
-    const named = this.#type.properties.filter(({ name }) => name !== "");
+    const named = this.#target.type.properties.filter(({ name }) => name !== "");
     return Object.fromEntries(named.map(({ name, key }) => [name, this.getProperty(key)]));
   }
 
@@ -249,7 +237,15 @@ export class Component {
     inspect: (value: unknown, options: object) => string,
   ): string {
     const values = this.isAlive ? inspect(this.getProperties(), options) : "<removed>";
-    return `${this.#type.name || this.#type.typeId} ${values}`;
+    return `${this.#target.type.name || this.#target.type.typeId} ${values}`;
+  }
+
+  get #core(): Core {
+    return this.#target.core;
+  }
+
+  get #handle(): bigint {
+    return this.#target.handle;
   }
 
   #info() {

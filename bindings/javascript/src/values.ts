@@ -61,6 +61,11 @@ export function decodeValue({ type, as }: ReturnType<typeof c.read_syn_value>): 
   }
 }
 
+export function getFloat(core: Core, component: bigint, key: number): number {
+  core.check(c.syn_get_float(core.pointer, component, key, OUT));
+  return readFloat32(OUT);
+}
+
 export function getValue(core: Core, component: bigint, key: number): Value {
   core.check(c.syn_get_property(core.pointer, component, key, OUT));
   return decodeValue(c.read_syn_value(OUT));

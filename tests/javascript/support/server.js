@@ -13,6 +13,7 @@ export class Server {
   #options;
   #process;
   #spaces = 0;
+  address = "";
   port = 0;
 
   static async start(...options) {
@@ -24,7 +25,7 @@ export class Server {
 
   /** The address of a space that no test has used. */
   newSpace() {
-    return `ws://127.0.0.1:${this.port}/space${++this.#spaces}`;
+    return `${this.address}/space${++this.#spaces}`;
   }
 
   /** Starts again on the same port and data. */
@@ -34,12 +35,12 @@ export class Server {
     const child = spawn("syntity", [...words, ...schemas, ...this.#options]);
     this.#process = child;
     let printed = "";
-    this.port = await new Promise((resolve, reject) => {
+    this.address = await new Promise((resolve, reject) => {
       const read = (text) => {
         printed += text;
-        const [, port] = /wss?:\/\/127\.0\.0\.1:(\d+)\D/.exec(printed) ?? [];
-        if (port) {
-          resolve(Number(port));
+        const [address] = /wss?:\/\/127\.0\.0\.1:\d+(?=\D)/.exec(printed) ?? [];
+        if (address) {
+          resolve(address);
         }
       };
       child.stdout.on("data", read);
@@ -47,6 +48,7 @@ export class Server {
       child.on("error", reject);
       child.on("close", () => reject(new Error(`the server ended: ${printed}`)));
     });
+    this.port = Number(new URL(this.address).port);
   }
 
   async kill() {
