@@ -209,6 +209,11 @@ const syn_type *syn_lookup_type(const syn_world *world, syn_text name) {
 }
 
 syn_status syn_fail_type(syn_world *world, syn_text name) {
+    uint64_t type_id = 0;
+    if (syn_text_to_unsigned(name, &type_id)) {
+        return syn_fail(world, SYN_ERR_NOT_FOUND, "the engine has no component type %" PRIu64,
+                        type_id);
+    }
     syn_suggestion suggestion = {.wanted = name};
     for (uint32_t index = 0; index < world->engine->type_count; index++) {
         syn_suggestion_offer(&suggestion, world->engine->types[index].name);
