@@ -100,7 +100,11 @@ function* membersOf(object) {
   yield* membersOf(prototype);
 }
 
-test("any member with any arguments works or throws a clear error", async () => {
+test("any member with any arguments works or throws a clear error", async (t) => {
+  // Most of the time would go into stack traces.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  t.after(() => Object.assign(Error, { stackTraceLimit }));
   const stale = populate();
   stale.entity.destroy();
   const closed = populate();
@@ -122,10 +126,7 @@ test("any member with any arguments works or throws a clear error", async () => 
               await action.call(target, first, second);
             } catch (error) {
               const isClear = /must be|unknown option|either before|serialize a BigInt/.test(error);
-              assert.ok(
-                error instanceof SyntityError || isClear,
-                `${kind}.${name}: ${error.stack}`,
-              );
+              assert.ok(error instanceof SyntityError || isClear, `${kind}.${name}: ${error}`);
             }
           }
         }
