@@ -74,7 +74,8 @@ static syn_status locate(syn_world *world, syn_packed *packed, uint64_t handle, 
                          syn_ref *out_component) {
     *out_component = syn_peek_component(world, handle);
     if (!out_component->pool) {
-        return syn_at_row(world, row, syn_resolve_component(world, handle, out_component));
+        syn_at_row(world, row, syn_fail_handle(world, handle, 0));
+        return SYN_ERR_HANDLE;
     }
     return syn_at_row(world, row, syn_packed_select(world, packed, out_component->pool));
 }

@@ -141,9 +141,11 @@ void syn_journal_free(syn_world *world) {
 }
 
 syn_status syn_edit_result(syn_world *world, syn_status status) {
-    if (status < 0 && world && world->journal.transactions && !world->journal.failed_transaction) {
-        world->journal.failed_transaction = world->journal.transactions;
-        world->journal.failure = world->error;
+    if (status < 0 && world && world->journal.transactions) {
+        if (!world->journal.spoilt_levels) {
+            world->journal.failure = world->error;
+        }
+        world->journal.spoilt_levels |= 1U << (world->journal.transactions - 1);
     }
     return status;
 }
@@ -173,10 +175,9 @@ static syn_status leave_transaction(syn_world *world, bool *out_spoilt) {
     if (journal->transactions == 0) {
         return syn_fail(world, SYN_ERR_STATE, "no transaction is open");
     }
-    *out_spoilt = journal->failed_transaction == journal->transactions--;
-    if (*out_spoilt) {
-        journal->failed_transaction = 0;
-    }
+    uint32_t level = 1U << --journal->transactions;
+    *out_spoilt = journal->spoilt_levels & level;
+    journal->spoilt_levels &= ~level;
     return SYN_OK;
 }
 

@@ -103,10 +103,10 @@ typedef struct syn_journal {
     SYN_ARRAY(uint32_t) latest; /**< Scratch of publishing. */
     uint32_t marks[SYN_MAX_EDITS];
     uint32_t depth;
-    syn_edit_kind kind;          /**< Of the outermost edit. */
-    uint32_t transactions;       /**< How many of the open edits the host began. */
-    uint32_t failed_transaction; /**< The level at which an edit was refused, or 0. */
-    syn_error failure;
+    syn_edit_kind kind;           /**< Of the outermost edit. */
+    uint32_t transactions;        /**< How many of the open edits the host began. */
+    uint32_t spoilt_levels;       /**< A bit for each transaction in which an edit was refused. */
+    syn_error failure;            /**< The first of those refusals. */
     SYN_ARRAY(syn_entry) history; /**< Ended edits that can still be undone, oldest first. */
 } syn_journal;
 
