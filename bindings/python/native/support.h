@@ -1,0 +1,122 @@
+/* What the generated wrapper calls on: ownership, conversions and the types that must be fast.
+ *
+ * Only the limited API of Python is used. Every call into the library holds the GIL, and copies
+ * borrowed text before any Python code can run, so threads cannot interleave inside a world. The
+ * exception is a wait, which lets go of the GIL and keeps others out with the world's lock.
+ *
+ * A function that returns false or NULL has set a Python exception, unless it says otherwise.
+ */
+#ifndef SYNTITY_PYTHON_SUPPORT_H
+#define SYNTITY_PYTHON_SUPPORT_H
+
+#ifndef PY_SSIZE_T_CLEAN
+#define PY_SSIZE_T_CLEAN
+#endif
+#include <Python.h>
+#include <pythread.h>
+
+#include "syntity/syntity.h"
+
+/* Python's type slots hold functions as data pointers, which ISO C converts only by an integer. */
+#define SLOT_FUNCTION(function) ((void *)(uintptr_t)(function)) // NOLINT(performance-no-int-to-ptr)
+
+/* errors.c */
+
+/** Raises the exception for `status`, with the message of `world` if that is not NULL. */
+void python_raise_status(syn_status status, const syn_world *world);
+
+/** Raises ArgumentError: `parameter` must be `expected`, and not `given`. */
+void python_raise_argument(const char *parameter, const char *expected, PyObject *given);
+
+void python_raise_closed(void);
+
+/* resource.c */
+
+typedef enum resource_kind {
+    RESOURCE_ENGINE = 1,
+    RESOURCE_WORLD,
+    RESOURCE_DOCUMENTS,
+    RESOURCE_REPORT
+} resource_kind;
+
+/** Owns one object of the library, and destroys it when collected. */
+typedef struct resource {
+    PyObject base;
+    void *pointer; /**< NULL once destroyed. */
+    resource_kind kind;
+    bool waiting; /**< A thread is inside the library without the GIL, and holds `lock`. */
+    int queued;   /**< The threads that want their turn after it. */
+    PyThread_type_lock lock;
+} resource;
+
+bool resource_add_type(PyObject *module);
+
+/** Takes over `pointer`, even if it fails. */
+PyObject *resource_new(resource_kind kind, void *pointer);
+
+resource *resource_cast(PyObject *object, resource_kind kind);
+
+/** Lets a wait in another thread end, then gives the pointer, which is this thread's to use until
+ * it runs Python code. So convert the other arguments first. */
+void *resource_enter(resource *self);
+
+/** Like resource_enter before a wait: threads that have queued go first. */
+void *resource_enter_last(resource *self);
+
+/** Lets go of the GIL, and keeps other threads out until resource_end_wait. */
+PyThreadState *resource_begin_wait(resource *self);
+void resource_end_wait(resource *self, PyThreadState *thread);
+
+/* handle.c */
+
+bool handle_add_types(PyObject *module);
+
+/* from_python.c */
+
+/** Gives a str as bytes of UTF-8. Lone surrogates pass through, for the library to refuse. */
+PyObject *python_encode(PyObject *object, const char *parameter);
+
+/** Borrows the contents of bytes or a bytearray, as a count of items of `item_size`. */
+bool python_to_memory(PyObject *object, size_t item_size, void **out_data, uint32_t *out_count);
+
+bool python_to_unsigned(PyObject *object, const char *parameter, uint64_t most, uint64_t *out);
+bool python_to_signed(PyObject *object, const char *parameter, int64_t most, int64_t *out);
+bool python_to_double(PyObject *object, const char *parameter, double *out);
+bool python_to_bool(PyObject *object, const char *parameter, bool *out);
+
+/** Converts a bool, an int of 64 bits, a float, a str, or a tuple or list of 2 to 4 numbers. The
+ * caller releases `*out_owner`. Anything else gives false with no exception. */
+bool python_to_value(PyObject *object, syn_value *out_value, PyObject **out_owner);
+
+/* Options come as tuples in the order of their fields. Their texts are borrowed bytes. */
+bool python_to_engine_options(PyObject *object, syn_engine_options *out_options);
+bool python_to_world_options(PyObject *object, syn_world_options *out_options);
+bool python_to_connect_options(PyObject *object, syn_connect_options *out_options);
+bool python_to_script_limits(PyObject *object, syn_script_limits *out_limits);
+
+/* to_python.c */
+
+/** Adds `output` to what a wrapper returns, and takes over both. The first output replaces True,
+ * and several make a list. */
+PyObject *python_add_output(PyObject *result, PyObject *output);
+
+PyObject *python_from_text(const syn_text *text);
+PyObject *python_from_value(const syn_value *value);
+
+/* Structs become tuples, in the order of their fields. */
+PyObject *python_from_id(const syn_id *id);
+PyObject *python_from_pose(const syn_pose *pose);
+PyObject *python_from_diagnostic(const syn_diagnostic *diagnostic);
+PyObject *python_from_type_info(const syn_type_info *type);
+PyObject *python_from_property_info(const syn_property_info *property);
+PyObject *python_from_option_info(const syn_option_info *option);
+PyObject *python_from_component_info(const syn_component_info *component);
+PyObject *python_from_event(const syn_event *event);
+PyObject *python_from_connection_info(const syn_connection_info *connection);
+PyObject *python_from_peer_info(const syn_peer_info *peer);
+PyObject *python_from_script_limits(const syn_script_limits *limits);
+PyObject *python_from_engine_options(const syn_engine_options *options);
+PyObject *python_from_world_options(const syn_world_options *options);
+PyObject *python_from_connect_options(const syn_connect_options *options);
+
+#endif

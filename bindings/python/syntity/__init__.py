@@ -1,0 +1,107 @@
+"""Shared 3D worlds whose components are described in JSON: validated, replicated and saved.
+
+engine = syntity.Engine(schemas=[Path("effects.json")])
+with engine.connect("ws://127.0.0.1:7420/studio") as world:
+    world.create_entity("Amp").add_component("DistortionAudioEffect").gain = 0.5
+"""
+
+from . import _native
+from ._bulk import Column
+from ._component import Component
+from ._connection import Connection, Peer, Ticket
+from ._engine import Engine, Url
+from ._entity import Entity, Pose
+from ._enums import Cause, ConnectionState, EventKind, Lifetime, Origin, Role, Severity, ValueType
+from ._errors import (
+    AccessError,
+    ArgumentError,
+    AuthorityError,
+    ClosedError,
+    ConflictError,
+    Error,
+    HandleError,
+    HierarchyError,
+    LimitError,
+    NetworkError,
+    NotFoundError,
+    OutcomeUnknownError,
+    OutOfMemoryError,
+    PermissionDeniedError,
+    SceneError,
+    SchemaError,
+    SchemaWarning,
+    ScriptError,
+    StateError,
+    StorageError,
+    UnknownPropertyError,
+    UnsupportedError,
+    ValidationError,
+    WaitTimeoutError,
+)
+from ._events import Event
+from ._query import Query, Row, Rows
+from ._reflection import ComponentType, Diagnostic, Option, Property
+from ._system import Step, System
+from ._world import ScriptLimits, World
+
+__version__ = _native.syn_version()
+
+__all__ = [
+    "AccessError",
+    "ArgumentError",
+    "AuthorityError",
+    "Cause",
+    "ClosedError",
+    "Column",
+    "Component",
+    "ComponentType",
+    "ConflictError",
+    "Connection",
+    "ConnectionState",
+    "Diagnostic",
+    "Engine",
+    "Entity",
+    "Error",
+    "Event",
+    "EventKind",
+    "HandleError",
+    "HierarchyError",
+    "Lifetime",
+    "LimitError",
+    "NetworkError",
+    "NotFoundError",
+    "Option",
+    "Origin",
+    "OutOfMemoryError",
+    "OutcomeUnknownError",
+    "Peer",
+    "PermissionDeniedError",
+    "Pose",
+    "Property",
+    "Query",
+    "Role",
+    "Row",
+    "Rows",
+    "SceneError",
+    "SchemaError",
+    "SchemaWarning",
+    "ScriptError",
+    "ScriptLimits",
+    "Severity",
+    "StateError",
+    "Step",
+    "StorageError",
+    "System",
+    "Ticket",
+    "UnknownPropertyError",
+    "UnsupportedError",
+    "Url",
+    "ValidationError",
+    "ValueType",
+    "WaitTimeoutError",
+    "World",
+]
+
+# Tracebacks and pickles then name the public place of a class.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

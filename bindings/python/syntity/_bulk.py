@@ -1,0 +1,168 @@
+"""One property of many components at once. NumPy is imported only by `read_array`."""
+
+from __future__ import annotations
+
+import array
+import importlib
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, overload
+
+from . import _native
+from ._component import Component, PropertyName
+from ._enums import ValueType, to_number
+from ._errors import ArgumentError, Error, HandleError, NotFoundError, wrong_argument
+
+if TYPE_CHECKING:
+    from ._world import World
+
+# How the library packs a value: NumPy's type, and the shape of one row.
+_LAYOUTS: dict[ValueType, tuple[str, tuple[int, ...]]] = {
+    ValueType.BOOL: ("bool", ()),
+    ValueType.INT: ("int64", ()),
+    ValueType.FLOAT: ("float32", ()),
+    ValueType.VEC2: ("float32", (2,)),
+    ValueType.VEC3: ("float32", (3,)),
+    ValueType.VEC4: ("float32", (4,)),
+}
+
+
+class Column(Sequence[Component | None]):
+    """Components of one world, kept as bare handles, with a property read or written at once.
+
+    `Rows.column` gives one, with None where an optional field is absent.
+    """
+
+    __slots__ = ("_handles", "_type_id", "_world")
+
+    def __init__(self, world: World, handles: memoryview, type_id: int | None) -> None:
+        self._world = world
+        self._handles = handles
+        self._type_id = type_id
+
+    @staticmethod
+    def of(world: World, components: Iterable[Component | None]) -> Column:
+        """Gathers components, which may be of several types."""
+        if isinstance(components, Column) and components._world is world:
+            return components
+        if not isinstance(components, Iterable) or isinstance(components, Component):
+            raise wrong_argument("components", "a list of components", components)
+        handles = array.array("Q")
+        for row, component in enumerate(components):
+            if not isinstance(component, Component):
+                raise wrong_argument(f"row {row}", "a Component", component)
+            if component.world is not world:
+                raise HandleError(f"row {row}: the component belongs to another world")
+            handles.append(component._handle)
+        return Column(world, memoryview(handles), None)
+
+    def read(self, property: PropertyName) -> list[Any]:
+        """Copies a property of each component into a list."""
+        values: list[Any] = []
+        try:
+            for row in range(len(self)):
+                values.append(self._present(row).get_property(property))
+        except Error as error:
+            raise _in_row(error, len(values)) from None
+        return values
+
+    def read_array(self, property: PropertyName) -> Any:
+        """Copies a bool, int, float or vector property into a new NumPy array, a row each."""
+        numpy = importlib.import_module("numpy")
+        kind = self._value_type(property)
+        if kind not in _LAYOUTS:
+            raise ArgumentError(f"a {kind} property has no array form: read it as a list")
+        dtype, shape = _LAYOUTS[kind]
+        room = bytearray(len(self) * numpy.empty(shape, dtype).nbytes)
+        _native.syn_bulk_read(*self._target(property, kind), room)
+        return numpy.frombuffer(room, dtype).reshape(len(self), *shape)
+
+    def write(self, property: PropertyName, values: Iterable[Any]) -> None:
+        """Writes a value to each component, from a list or a NumPy array: all of them, or none."""
+        numpy = sys.modules.get("numpy")
+        if numpy and type(values) is numpy.ndarray and self._write_array(numpy, property, values):
+            return
+        if not isinstance(values, Iterable) or getattr(values, "ndim", 1) == 0:
+            raise wrong_argument("values", "a list or an array", values)
+        rows = list(values)
+        if len(rows) != len(self):
+            raise ArgumentError(f"there are {len(self)} components, but {len(rows)} values")
+        with self._world.transaction():
+            for row, value in enumerate(rows):
+                try:
+                    self._present(row).set_property(property, value)
+                except Error as error:
+                    raise _in_row(error, row) from None
+
+    def __len__(self) -> int:
+        return len(self._handles)
+
+    @overload
+    def __getitem__(self, index: int) -> Component | None: ...
+    @overload
+    def __getitem__(self, index: slice) -> Column: ...
+    def __getitem__(self, index: int | slice) -> Component | Column | None:
+        if isinstance(index, slice):
+            return Column(self._world, self._handles[index], self._type_id)
+        handle = self._handles[index]
+        return self._world._component(handle, self._type_id) if handle else None
+
+    def __iter__(self) -> Iterator[Component | None]:
+        wrap, type_id = self._world._component, self._type_id
+        return (wrap(handle, type_id) if handle else None for handle in self._handles)
+
+    def __repr__(self) -> str:
+        return f"<Column of {len(self)} components>"
+
+    def _present(self, row: int) -> Component:
+        component = self[row]
+        if component is None:
+            raise HandleError("the optional component is absent")
+        return component
+
+    def _target(
+        self, property: PropertyName, kind: ValueType
+    ) -> tuple[_native.Resource, bytes, str, int]:
+        number = to_number(ValueType, kind, "type")
+        return self._world._resource, self._handles.tobytes(), str(property), number
+
+    def _value_type(self, property: PropertyName) -> ValueType:
+        """Takes the type from the first row. The library holds the other rows to it."""
+        if self._handles:
+            try:
+                first = self._present(0)
+                first.get_property(property)
+            except Error as error:
+                raise _in_row(error, 0) from None
+            schema = first.type
+        elif self._type_id is None:
+            return ValueType.FLOAT
+        else:
+            schema = self._world.engine._types[self._type_id]
+        for each in schema.properties:
+            if property in (each.name, each.key):
+                return each.type
+        raise NotFoundError(f"{schema.name} has no property {property!r}")
+
+    def _write_array(self, numpy: Any, property: PropertyName, values: Any) -> bool:
+        """Gives False if the array does not fit, so that its rows are judged one by one."""
+        kind = self._value_type(property)
+        if kind not in _LAYOUTS:
+            return False
+        dtype, shape = _LAYOUTS[kind]
+        if dtype == "float32":
+            fits = values.dtype.kind in "fiu"
+        else:
+            same_kind = (values.dtype.kind == "b") == (dtype == "bool")
+            fits = same_kind and numpy.can_cast(values.dtype, dtype)
+        if not fits or values.shape != (len(self), *shape):
+            return False
+        with numpy.errstate(over="ignore"):  # What overflows is infinite, and so is refused.
+            packed = values.astype(dtype, copy=False).tobytes()
+        _native.syn_bulk_write(*self._target(property, kind), packed)
+        return True
+
+
+def _in_row(error: Error, row: int) -> Error:
+    error.args = (f"row {row}: {error}",)
+    return error

@@ -1,0 +1,223 @@
+"""Components. Each type gets a subclass, with a descriptor written in C for each property."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Union
+
+from . import _native
+from ._convert import message_text, pack_map, plain
+from ._errors import (
+    ClosedError,
+    HandleError,
+    NotFoundError,
+    UnknownPropertyError,
+    ValidationError,
+    describe,
+    wrong_argument,
+)
+from ._handle import Handle
+from ._reflection import ComponentType
+
+if TYPE_CHECKING:
+    from ._entity import Entity
+
+#: A type or an interface, by name, namespaced id or typeId.
+TypeName = str | int | ComponentType
+
+#: A property, by name or key.
+PropertyName = str | int
+
+
+class Component(Handle):
+    """An instance of a component type on an entity.
+
+    A property is `fx.gain`, `fx["gain"]` or `fx[0]`. Reading gives a copy: a vector is a tuple and
+    a map is a dict, to be changed and assigned back. Where a property has the name of one of the
+    members below, the attribute is the member and the subscript is the property.
+    """
+
+    __slots__ = ()
+
+    _type: ClassVar[ComponentType]
+    _keys: ClassVar[dict[str, int]] = {}
+
+    @property
+    def type(self) -> ComponentType:
+        """Its schema, which is known even once the component is gone."""
+        return self._type
+
+    @property
+    def entity(self) -> Entity:
+        """The entity that has it."""
+        return self.world._entity(self._info()[1])
+
+    @property
+    def name(self) -> str:
+        """The name that it was added with, which may be empty."""
+        return self._info()[3]
+
+    @property
+    def number(self) -> int:
+        """A small number, unique within its entity, which orders the entity's components."""
+        return self._info()[0]
+
+    @property
+    def alive(self) -> bool:
+        """Whether it exists now."""
+        try:
+            return _native.syn_component_is_alive(self._resource, self._handle)
+        except ClosedError:
+            return False
+
+    @property
+    def generation(self) -> int:
+        """A number that is larger after each change than it was before."""
+        return _native.syn_get_generation(self._resource, self._handle)
+
+    def get_property(self, property: PropertyName) -> Any:
+        """Reads a property by name or key."""
+        try:
+            return _native.syn_get_property(self._resource, self._handle, self._key(property))
+        except NotFoundError as error:
+            raise UnknownPropertyError(str(error)) from None
+
+    def set_property(self, property: PropertyName, value: object) -> None:
+        """Writes a property by name or key, or raises `ValidationError` and changes nothing."""
+        try:
+            key = self._key(property)
+            if not self._write_plain(key, value):
+                self._write_other(key, value)
+        except NotFoundError as error:
+            raise UnknownPropertyError(str(error)) from None
+
+    def update(self, values: Mapping[Any, object] | None = None, /, **more: object) -> None:
+        """Writes several properties: all of them, or none."""
+        if not (values is None or isinstance(values, Mapping)):
+            raise wrong_argument("values", "a mapping", values)
+        with self.world.transaction():
+            for name, value in {**(values or {}), **more}.items():
+                self.set_property(name, value)
+
+    def to_dict(self) -> dict[PropertyName, Any]:
+        """Copies every property, by name, or by key if it has none."""
+        self._info()
+        return {each.name or each.key: self[each.key] for each in self._type.properties}
+
+    def remove(self) -> None:
+        """Removes it from its entity. Using it afterwards raises `HandleError`."""
+        _native.syn_component_remove(self._resource, self._handle)
+
+    def has_changed(self, property: PropertyName | None = None) -> bool:
+        """Whether it, or one property, changed since the running system last ran.
+
+        Outside a system, that is since the last tick began.
+        """
+        return _native.syn_has_changed(self._resource, self._handle, self._key_or_any(property))
+
+    def touch(self, property: PropertyName | None = None, *, transient: bool = False) -> None:
+        """Marks it, or one property, as changed. A transient mark ends with the tick."""
+        function = _native.syn_touch_transient if transient else _native.syn_touch
+        function(self._resource, self._handle, self._key_or_any(property))
+
+    def invoke_action(self, name: str, parameters: object = None) -> None:
+        """Raises an "action" event in this world alone. `parameters` is a str, or becomes JSON."""
+        _native.syn_invoke_action(self._resource, self._handle, name, message_text(parameters))
+
+    def __getitem__(self, property: PropertyName) -> Any:
+        return self.get_property(property)
+
+    def __setitem__(self, property: PropertyName, value: object) -> None:
+        self.set_property(property, value)
+
+    def __contains__(self, property: object) -> bool:
+        if isinstance(property, str):
+            return property in self._keys
+        return any(each.key == property for each in self._type.properties)
+
+    # With __getitem__ alone, Python would iterate over the keys 0, 1, 2 and so on.
+    __iter__ = None
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        try:
+            return self.get_property(name)
+        except (HandleError, ClosedError, ValidationError) as error:
+            if name in self._keys:
+                raise
+            raise UnknownPropertyError(f"no property {describe(name)}: {error}") from None
+
+    if TYPE_CHECKING:
+
+        def __setattr__(self, name: str, value: object) -> None: ...
+
+    def __repr__(self) -> str:
+        label = self.__class__.__name__
+        if not self.alive:
+            return f"<{label} (gone)>"
+        name = f" {self.name!r}" if self.name else ""
+        values = "".join(f" {key}={describe(value)}" for key, value in self.to_dict().items())
+        return f"<{label}{name}{values}>"
+
+    def _info(self) -> tuple[int, int, int, str]:
+        return _native.syn_component_get_info(self._resource, self._handle)
+
+    def _key(self, property: PropertyName) -> int:
+        if isinstance(property, str):
+            key = self._keys.get(property)
+            if key is None or self._type.is_interface:
+                return _native.syn_find_property(self._resource, self._handle, property)
+            return key
+        key_given = plain(property)
+        if isinstance(key_given, bool) or not isinstance(key_given, int):
+            raise wrong_argument("property", "a name or a key", property)
+        if not 0 <= key_given < 2**32:
+            raise UnknownPropertyError(f"{self._type.name} has no key {describe(key_given)}")
+        return key_given
+
+    def _key_or_any(self, property: PropertyName | None) -> int:
+        return _native.SYN_ANY_KEY if property is None else self._key(property)
+
+    def _write_other(self, key: int, value: object) -> None:
+        """Writes what the fast path does not know, or has the library refuse it."""
+        target = (self._resource, self._handle, key)
+        converted = plain(value)
+        if self._write_plain(key, converted):
+            return
+        if (entries := pack_map(converted)) is not None:
+            _native.syn_set_map(*target, "".join(entries), len(entries))
+        elif (
+            isinstance(converted, int)
+            and abs(converted) <= sys.float_info.max
+            and any(each.key == key and each.type == "float" for each in self._type.properties)
+        ):
+            _native.syn_set_number(*target, float(converted))
+        else:
+            _native.syn_refuse_value(*target, describe(value))
+
+    def _refuse_attribute(self, name: str) -> None:
+        """Says why an attribute could not be set. Handle calls it, from C."""
+        if not hasattr(self.__class__, name):
+            if name not in self._keys:
+                self.__getattr__(name)
+        elif name not in self._keys:
+            raise AttributeError(f"{self.__class__.__name__}.{name} is read-only")
+        raise AttributeError(f"{name!r} is reserved here: write the property as [{name!r}] = ...")
+
+
+def class_for(kind: ComponentType) -> type[Component]:
+    """Makes the class of a type. That of an interface stands for implementers that are gone."""
+    keys = {each.name: each.key for each in kind.properties if each.name}
+    members: dict[str, object] = {
+        "__slots__": (),
+        "__module__": "syntity",
+        "__doc__": kind.description or Component.__doc__,
+        "_type": kind,
+        "_keys": keys,
+    }
+    for name, key in keys.items():
+        if not name.startswith("_") and not any(name in vars(base) for base in Component.__mro__):
+            members[name] = _native.Accessor(key)
+    return type(kind.name or f"Component{kind.type_id}", (Component,), members)

@@ -1,0 +1,215 @@
+"""Connections, peers, and waiting for the server."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import os
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NoReturn
+
+from . import _native
+from ._convert import encode, plain
+from ._enums import ConnectionState, Role, members_by_number
+from ._errors import ClosedError, Error, WaitTimeoutError, error_for, wrong_argument
+
+if TYPE_CHECKING:
+    from ._world import World
+
+#: The seconds that a call waits for the server, unless it is given a `timeout`.
+DEFAULT_TIMEOUT = 30.0
+
+# Between slices of a wait, Python handles Ctrl-C and other threads have their turn at the world.
+_SLICE_MILLISECONDS = 20
+
+STATES = members_by_number(ConnectionState)
+_ROLES = members_by_number(Role)
+
+
+@dataclass(frozen=True)
+class Peer:
+    """A world in the same space. `connected` is false while its session waits for its return."""
+
+    id: int
+    name: str
+    user: str
+    role: Role
+    connected: bool
+
+
+@dataclass(frozen=True)
+class Connection:
+    """How a world stood with its server when it was asked.
+
+    `peer` is this world's id. `error` is why the connection last ended. `unsaved` is roughly the
+    bytes of edits not yet acknowledged, and `server_time` estimates the server's `time.time()`.
+    """
+
+    state: ConnectionState
+    peer: int | None
+    role: Role
+    error: Error | None
+    unsaved: int
+    server_time: float
+
+
+@dataclass(frozen=True)
+class ConnectOptions:
+    """The fields of syn_connect_options."""
+
+    send_rate: int | None = None
+    run_scripts: bool = False
+    headless: bool = False
+    reconnect: bool = True
+    dynamic_components: bool = True
+    own_events: bool = True
+    name: str = ""
+    token: str = ""
+    ca_file: str | os.PathLike[str] = ""
+
+    def pack(self) -> tuple[object, ...]:
+        if not isinstance(self.ca_file, (str, os.PathLike)):
+            raise wrong_argument("ca_file", "a path", self.ca_file)
+        return (
+            self.send_rate,
+            self.run_scripts,
+            self.headless,
+            self.reconnect,
+            self.dynamic_components,
+            self.own_events,
+            encode(self.name, "name"),
+            encode(self.token, "token"),
+            os.fsencode(self.ca_file),
+        )
+
+
+class Ticket:
+    """A request that the server will answer. Calls that take `wait=False` give it unfinished.
+
+    The answer arrives during a tick, a poll or any wait of its world.
+    """
+
+    __slots__ = ("_error", "_number", "_subject", "_world")
+
+    def __init__(self, world: World, number: int, subject: str) -> None:
+        self._world = world
+        self._number = number
+        self._subject = subject
+        self._error: Error | None = None
+
+    @staticmethod
+    def start(world: World, number: int, subject: str, wait: bool, timeout: float | None) -> Ticket:
+        """Wraps a ticket of the library, and waits for it if told to."""
+        ticket = Ticket(world, number, subject)
+        if wait:
+            try:
+                ticket.wait(timeout)
+            finally:
+                ticket._discard()
+        return ticket
+
+    @property
+    def done(self) -> bool:
+        """Whether it has its outcome, good or bad. `wait` then returns or raises at once."""
+        if self._number:
+            try:
+                if _native.syn_ticket_status(self._world._resource, self._number):
+                    self._number = 0
+            except Error as error:
+                self._error = error
+                self._number = 0
+        return not self._number
+
+    def wait(self, timeout: float | None = DEFAULT_TIMEOUT) -> None:
+        """Returns once the request has succeeded, or raises why it failed.
+
+        After a `WaitTimeoutError` it may be waited for again. A timeout of None never ends.
+        """
+        for milliseconds in slices(timeout):
+            if self.done:
+                break
+            self._poll(milliseconds)
+        if not self.done:
+            raise WaitTimeoutError(
+                f"{self._subject} was not answered within {timeout} s ({self._standing()})"
+            )
+        if self._error:
+            raise self._error
+
+    def __del__(self) -> None:
+        self._discard()
+
+    def __reduce_ex__(self, protocol: object) -> NoReturn:
+        raise TypeError("a Ticket cannot be copied or pickled")
+
+    def __repr__(self) -> str:
+        return f"<Ticket for {self._subject}>"
+
+    def _poll(self, milliseconds: int) -> None:
+        try:
+            self._world._poll(milliseconds)
+        except Error:
+            if not self.done:  # Otherwise the ticket has the better reason.
+                raise
+
+    def _standing(self) -> str:
+        connection = self._world.connection
+        return f"{connection.state}" + (f": {connection.error}" if connection.error else "")
+
+    def _discard(self) -> None:
+        number, self._number = getattr(self, "_number", 0), 0
+        if number:
+            with contextlib.suppress(Error):  # The world may be closed, or the ticket just spent.
+                _native.syn_ticket_discard(self._world._resource, number)
+
+
+def seconds(timeout: float | None) -> float:
+    if timeout is None:
+        return math.inf
+    number = plain(timeout)
+    if isinstance(number, bool) or not isinstance(number, (int, float)) or not number >= 0:
+        raise wrong_argument("timeout", "0 or more seconds, or None", timeout)
+    return min(number, sys.float_info.max)
+
+
+def slices(timeout: float | None) -> Iterator[int]:
+    """Cuts a wait into milliseconds to poll for, at least once."""
+    deadline = time.monotonic() + seconds(timeout)
+    while True:
+        left = (deadline - time.monotonic()) * 1000
+        yield math.ceil(max(0, min(left, _SLICE_MILLISECONDS)))
+        if time.monotonic() >= deadline:
+            return
+
+
+def error_or_none(status: int, message: str) -> Error | None:
+    return error_for(_native.syn_status_name(status), message) if status < 0 else None
+
+
+def read_connection(world: _native.Resource) -> Connection:
+    state, peer, role, status, unsaved, clock, reason = _native.syn_world_get_connection(world)
+    error = error_or_none(status, reason)
+    return Connection(STATES[state], peer or None, _ROLES[role], error, unsaved, clock)
+
+
+def read_peers(world: _native.Resource) -> list[Peer]:
+    peers: list[Peer] = []
+    while found := _native.syn_world_get_peer(world, len(peers)):
+        number, role, connected, user, name = found
+        peers.append(Peer(number, name, user, _ROLES[role], connected))
+    return peers
+
+
+def peer_number(peer: Peer | int) -> int:
+    return peer.id if isinstance(peer, Peer) else peer
+
+
+def recipient_number(to: Peer | int | str) -> int:
+    if not isinstance(to, str):
+        return peer_number(to)
+    if to not in ("all", "runner"):
+        raise wrong_argument("to", "'all', 'runner' or a peer", to)
+    return _native.SYN_TO_ALL if to == "all" else _native.SYN_TO_RUNNER

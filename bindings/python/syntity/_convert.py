@@ -1,0 +1,114 @@
+"""Conversions between Python's ways of saying a thing and the wrapper's. None of them validates."""
+
+from __future__ import annotations
+
+import json
+import numbers
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Union
+
+from ._errors import ArgumentError, SceneError, wrong_argument
+
+#: JSON text, its bytes, its parsed form, or the path of a file that holds it.
+Document = str | bytes | os.PathLike[str] | Mapping[str, Any] | Sequence[Any]
+
+HANDLE_BYTES = 8
+
+
+def encode(text: str, parameter: str) -> bytes:
+    """Gives UTF-8. Lone surrogates pass through, for the library to refuse."""
+    if not isinstance(text, str):
+        raise wrong_argument(parameter, "a str", text)
+    return text.encode("utf-8", "surrogatepass")
+
+
+def plain(value: object) -> object:
+    """Gives the built-in form of NumPy's scalars and arrays, and of other numbers and sequences."""
+    value = _plain_item(value)
+    if isinstance(value, Sequence) and not isinstance(value, (str, bytes, bytearray)):
+        return tuple(map(_plain_item, value)) if len(value) <= 4 else value
+    return value
+
+
+def _plain_item(value: object) -> object:
+    if hasattr(type(value), "tolist"):
+        value = value.tolist()  # type: ignore[attr-defined]
+    if isinstance(value, (int, float)) or not isinstance(value, numbers.Real):
+        return value
+    try:
+        return int(value) if isinstance(value, numbers.Integral) else float(value)
+    except OverflowError:
+        return value
+
+
+def pack_map(value: object) -> list[str] | None:
+    """Gives the entries of a mapping of str to str as the library packs them, or else None."""
+    if not isinstance(value, Mapping):
+        return None
+    items = list(value.items())
+    if not all(isinstance(key, str) and isinstance(text, str) for key, text in items):
+        return None
+    return ["\0".join((key, text, "")) for key, text in items]
+
+
+def to_json(value: object, parameter: str) -> str:
+    try:
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_json_default)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise ArgumentError(f"{parameter} cannot be written as JSON: {error}") from None
+
+
+def _json_default(value: object) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    converted = _plain_item(value)
+    if converted is value:
+        raise TypeError(f"it holds a {type(value).__name__}")
+    return converted
+
+
+def message_text(parameters: object) -> str:
+    if parameters is None:
+        return ""
+    return parameters if isinstance(parameters, str) else to_json(parameters, "parameters")
+
+
+def document_bytes(document: Document, parameter: str) -> bytes:
+    """Gives the bytes of a document that is not a path."""
+    if isinstance(document, (bytes, bytearray, memoryview)):
+        return bytes(document)
+    if isinstance(document, str):
+        return encode(document, parameter)
+    if isinstance(document, (Mapping, list, tuple)):
+        return encode(to_json(document, parameter), parameter)
+    raise wrong_argument(parameter, "a Path, JSON text or parsed JSON", document)
+
+
+def scene_bytes(scene: Document) -> bytes:
+    if not isinstance(scene, os.PathLike):
+        return document_bytes(scene, "scene")
+    try:
+        return Path(scene).read_bytes()
+    except (OSError, ValueError) as error:
+        raise SceneError(f"cannot read the scene: {error}") from error
+
+
+def one_or_many(given: Any, parameter: str, single: tuple[type, ...]) -> list[Any]:
+    """Lets one item stand for a list of it, so that a str is never taken letter by letter."""
+    if isinstance(given, single):
+        return [given]
+    if not isinstance(given, Iterable):
+        raise wrong_argument(parameter, "a list", given)
+    return list(given)
+
+
+def list_handles(function: Callable[..., int], *arguments: object, guess: int = 32) -> memoryview:
+    """Calls a function that lists handles, again with more room if they did not fit."""
+    while True:
+        room = bytearray(guess * HANDLE_BYTES)
+        count = function(*arguments, room)
+        if count <= guess:
+            return memoryview(room).cast("Q")[:count]
+        guess = count

@@ -1,0 +1,236 @@
+"""Entities: their names, hierarchy, components and authority."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from . import _native
+from ._component import Component, TypeName
+from ._connection import DEFAULT_TIMEOUT, Peer, Ticket, peer_number, recipient_number
+from ._convert import list_handles, message_text
+from ._enums import Lifetime, members_by_number
+from ._errors import ClosedError, wrong_argument
+from ._handle import Handle
+
+if TYPE_CHECKING:
+    from ._world import World
+
+_ANY_TYPE = 2**64 - 1
+_LIFETIMES = members_by_number(Lifetime)
+
+
+class Pose(NamedTuple):
+    """A place in space: right-handed, Y up, in metres. The rotation is a quaternion, xyzw."""
+
+    position: tuple[float, float, float]
+    rotation: tuple[float, float, float, float]
+    scale: tuple[float, float, float]
+
+
+class Entity(Handle):
+    """A thing in a world, with a name, an optional parent and any number of components."""
+
+    __slots__ = ()
+
+    @property
+    def id(self) -> str:
+        """32 hexadecimal digits, the same in every world and scene."""
+        return self.world._format_id(_native.syn_entity_get_id(self._resource, self._handle))
+
+    @property
+    def name(self) -> str:
+        """Its name, which may be empty and need not be unique."""
+        return _native.syn_entity_get_name(self._resource, self._handle)
+
+    @name.setter
+    def name(self, name: str) -> None:
+        _native.syn_entity_set_name(self._resource, self._handle, name)
+
+    @property
+    def parent(self) -> Entity | None:
+        """The entity above it. When that is set, its Transform keeps its values."""
+        found = _native.syn_entity_get_parent(self._resource, self._handle)
+        return self.world._entity(found) if found else None
+
+    @parent.setter
+    def parent(self, parent: Entity | None) -> None:
+        handle = self.world._entity_handle(parent, "parent")
+        _native.syn_entity_set_parent(self._resource, self._handle, handle)
+
+    @property
+    def children(self) -> list[Entity]:
+        """The entities just below it, in an order that may differ between peers."""
+        handles = list_handles(_native.syn_entity_get_children, self._resource, self._handle)
+        return [self.world._entity(handle) for handle in handles]
+
+    @property
+    def lifetime(self) -> Lifetime:
+        """Whether it is saved, bound to its creator's session, or in this world alone."""
+        return _LIFETIMES[_native.syn_entity_get_lifetime(self._resource, self._handle)]
+
+    @property
+    def creator(self) -> int | None:
+        """The id of the peer that made it, which may have left."""
+        return _native.syn_entity_get_creator(self._resource, self._handle) or None
+
+    @property
+    def alive(self) -> bool:
+        """Whether it exists now."""
+        try:
+            return _native.syn_entity_is_alive(self._resource, self._handle)
+        except ClosedError:
+            return False
+
+    @property
+    def global_pose(self) -> Pose:
+        """Its first `Pose` implementer, composed with those of its ancestors."""
+        return Pose(*_native.syn_entity_get_global_pose(self._resource, self._handle))
+
+    @property
+    def components(self) -> list[Component]:
+        """All of its components, by number."""
+        return self.get_components()
+
+    def add_component(self, type: TypeName, /, name: str = "", **values: object) -> Component:
+        """Adds a component with its defaults and `values`. If one is refused, nothing is added."""
+        return self._add(_native.syn_component_add, type, name, values)
+
+    def ensure_component(self, type: TypeName, /, name: str = "", **values: object) -> Component:
+        """Gives the component of this type and name, added if need be, and writes `values` to it.
+
+        Peers that do this at once get one component, with what each of them wrote.
+        """
+        return self._add(_native.syn_component_ensure, type, name, values)
+
+    def get_component(self, type: TypeName) -> Component | None:
+        """Gives its first component of a type or an interface."""
+        type_id = self.world._type_id(type)
+        found = _native.syn_entity_get_component(self._resource, self._handle, type_id)
+        return self.world._component(found, type_id) if found else None
+
+    def get_components(self, type: TypeName | None = None) -> list[Component]:
+        """Lists its components of a type or an interface, or all of them, by number."""
+        type_id = _ANY_TYPE if type is None else self.world._type_id(type)
+        function = _native.syn_entity_get_components
+        handles = list_handles(function, self._resource, self._handle, type_id)
+        return [self.world._component(handle, type_id) for handle in handles]
+
+    def get_at(self, path: str) -> Any:
+        """Reads a property by a path: names of children, then `Type.property`."""
+        component, key = self._find_at(path)
+        return component.get_property(key)
+
+    def set_at(self, path: str, value: object) -> None:
+        """Writes a property by a path such as "Arm/Bulb/Light.range"."""
+        component, key = self._find_at(path)
+        component.set_property(key, value)
+
+    def destroy(self) -> None:
+        """Destroys it, with its components and its descendants."""
+        _native.syn_entity_destroy(self._resource, self._handle)
+
+    def clone(self) -> Entity:
+        """Copies its subtree beside it with new ids, and remaps `entity` references within."""
+        return self.world._entity(_native.syn_entity_clone(self._resource, self._handle))
+
+    def move_to(self, world: World, parent: Entity | None = None) -> Entity:
+        """Moves its subtree to another world, keeping all ids, and gives it there."""
+        if not hasattr(world, "_entity_handle"):
+            raise wrong_argument("world", "a World", world)
+        target = (world._resource, world._entity_handle(parent, "parent"))
+        return world._entity(_native.syn_entity_move(self._resource, self._handle, *target))
+
+    def to_json(self) -> str:
+        """Writes its subtree as a scene, which also serves as a prefab."""
+        return _native.syn_scene_save(self._resource, self._handle)
+
+    def post_message(
+        self, name: str, parameters: object = None, *, to: Peer | int | str = "runner"
+    ) -> None:
+        """Sends a message about it to the "runner" of its scripts, to "all", or to one peer.
+
+        `parameters` is a str, or becomes JSON.
+        """
+        text = message_text(parameters)
+        _native.syn_post_message(self._resource, self._handle, recipient_number(to), name, text)
+
+    def holder(self, type: TypeName) -> int | None:
+        """The id of the peer with authority over a type on it, as the server last said."""
+        return _native.syn_authority_get_holder(*self._subject(type)) or None
+
+    def has_authority(self, type: TypeName) -> bool:
+        """Whether this peer is the holder."""
+        holder = self.holder(type)
+        return holder is not None and holder == self.world.connection.peer
+
+    def claim(
+        self, type: TypeName, *, wait: bool = True, timeout: float | None = DEFAULT_TIMEOUT
+    ) -> Ticket:
+        """Takes authority over a type on it, or raises `AuthorityError` if another peer has it."""
+        ticket = _native.syn_authority_claim(*self._subject(type))
+        return Ticket.start(self.world, ticket, "the claim", wait, timeout)
+
+    def release(
+        self, type: TypeName, *, wait: bool = True, timeout: float | None = DEFAULT_TIMEOUT
+    ) -> Ticket:
+        """Gives up this peer's authority over a type on it."""
+        ticket = _native.syn_authority_release(*self._subject(type))
+        return Ticket.start(self.world, ticket, "the release", wait, timeout)
+
+    def transfer(
+        self,
+        type: TypeName,
+        peer: Peer | int,
+        *,
+        wait: bool = True,
+        timeout: float | None = DEFAULT_TIMEOUT,
+    ) -> Ticket:
+        """Hands this peer's authority to another, after the writes made so far."""
+        ticket = _native.syn_authority_transfer(*self._subject(type), peer_number(peer))
+        return Ticket.start(self.world, ticket, "the transfer", wait, timeout)
+
+    def assign(
+        self,
+        type: TypeName,
+        peer: Peer | int | None,
+        *,
+        wait: bool = True,
+        timeout: float | None = DEFAULT_TIMEOUT,
+    ) -> Ticket:
+        """For an admin: gives the authority to a peer, or to none, whoever holds it."""
+        number = 0 if peer is None else peer_number(peer)
+        ticket = _native.syn_authority_assign(*self._subject(type), number)
+        return Ticket.start(self.world, ticket, "the assignment", wait, timeout)
+
+    def __repr__(self) -> str:
+        return f"<Entity {self.name!r} {self.id}>" if self.alive else "<Entity (gone)>"
+
+    def _subject(self, type: TypeName) -> tuple[_native.Resource, int, int]:
+        return self._resource, self._handle, self.world._type_id(type)
+
+    def _add(
+        self, function: Callable[..., int], type: TypeName, name: str, values: dict[str, object]
+    ) -> Component:
+        if not values:
+            type_id = self.world._type_id(type)
+            added = function(self._resource, self._handle, type_id, name)
+            return self.world._component(added, type_id)
+        with self.world.transaction():
+            component = self._add(function, type, name, {})
+            for property, value in values.items():
+                component.set_property(property, value)
+        return component
+
+    def _find_at(self, path: str) -> tuple[Component, int]:
+        handle, key = _native.syn_find_property_at(self._resource, self._handle, path)
+        return self.world._component(handle, None), key
+
+    def _refuse_attribute(self, name: str) -> None:
+        """Says why an attribute could not be set. Handle calls it, from C."""
+        if hasattr(Entity, name):
+            raise AttributeError(f"Entity.{name} is read-only")
+        nearest = difflib.get_close_matches(name, ("name", "parent"), n=1)
+        hint = f"did you mean {nearest[0]!r}?" if nearest else "properties belong to its components"
+        raise AttributeError(f"an Entity has no attribute {name!r}; {hint}")

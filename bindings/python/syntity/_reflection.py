@@ -1,0 +1,143 @@
+"""What an engine's schemas say, as plain immutable data."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from . import _native
+from ._enums import Severity, ValueType, members_by_number
+
+_SEVERITIES = members_by_number(Severity)
+_VALUE_TYPES = members_by_number(ValueType)
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """One finding in a schema document. `line` and `column` count from 1, or are 0 for no place."""
+
+    severity: Severity
+    line: int
+    column: int
+    file: str
+    path: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Option:
+    """One of the values that a property is limited to."""
+
+    value: Any
+    name: str
+    description: str = field(repr=False)
+    extras: Mapping[str, Any] = field(repr=False, hash=False)
+
+
+@dataclass(frozen=True)
+class Property:
+    """A property of a component type. Those of an interface have no default, range or options.
+
+    `extras` holds the members that Syntity does not know, such as those that start with `x-`.
+    """
+
+    key: int
+    name: str
+    type: ValueType
+    default: Any = field(hash=False)
+    minimum: Any = field(repr=False)
+    maximum: Any = field(repr=False)
+    options: tuple[Option, ...] = field(repr=False)
+    max_bytes: int | None = field(repr=False)
+    format: str = field(repr=False)
+    scriptable: bool = field(repr=False)
+    description: str = field(repr=False)
+    extras: Mapping[str, Any] = field(repr=False, hash=False)
+
+
+@dataclass(frozen=True)
+class ComponentType:
+    """A component type or an interface. `id` is its namespaced name, or empty."""
+
+    type_id: int
+    name: str
+    id: str = field(repr=False)
+    properties: tuple[Property, ...] = field(repr=False, hash=False)
+    interfaces: tuple[str, ...] = field(repr=False)
+    is_interface: bool = field(repr=False)
+    scriptable: bool = field(repr=False)
+    replicate: bool = field(repr=False)
+    built_in: bool = field(repr=False)
+    description: str = field(repr=False)
+    extras: Mapping[str, Any] = field(repr=False, hash=False)
+
+    @cached_property
+    def _by_key(self) -> dict[int, Property]:
+        return {each.key: each for each in self.properties}
+
+
+def read_diagnostics(report: _native.Resource) -> tuple[Diagnostic, ...]:
+    found = (_native.syn_report_get(report, i) for i in range(_native.syn_report_count(report)))
+    return tuple(Diagnostic(_SEVERITIES[severity], *rest) for severity, *rest in found)
+
+
+def read_types(engine: _native.Resource) -> tuple[ComponentType, ...]:
+    indices = range(_native.syn_engine_type_count(engine))
+    return tuple(_read_type(engine, _native.syn_engine_type_at(engine, i)) for i in indices)
+
+
+def _read_type(engine: _native.Resource, type_id: int) -> ComponentType:
+    property_count, _, interface_count, *rest = _native.syn_engine_get_type(engine, type_id)
+    is_interface, scriptable, replicate, built_in, name, namespaced, description, extras = rest
+    return ComponentType(
+        type_id=type_id,
+        name=name,
+        id=namespaced,
+        properties=tuple(_read_property(engine, type_id, i) for i in range(property_count)),
+        interfaces=tuple(_read_interface(engine, type_id, i) for i in range(interface_count)),
+        is_interface=is_interface,
+        scriptable=scriptable,
+        replicate=replicate,
+        built_in=built_in,
+        description=description,
+        extras=_read_extras(extras),
+    )
+
+
+def _read_interface(engine: _native.Resource, type_id: int, index: int) -> str:
+    interface = _native.syn_engine_get_interface(engine, type_id, index)
+    *_, name, _, _, _ = _native.syn_engine_get_type(engine, interface)
+    return str(name)
+
+
+def _read_property(engine: _native.Resource, type_id: int, index: int) -> Property:
+    key, kind, option_count, max_bytes, *rest = _native.syn_engine_get_property(
+        engine, type_id, index
+    )
+    scriptable, default, minimum, maximum, name, description, meaning, extras = rest
+    return Property(
+        key=key,
+        name=name,
+        type=_VALUE_TYPES[kind],
+        default=default,
+        minimum=minimum,
+        maximum=maximum,
+        options=tuple(_read_option(engine, type_id, key, i) for i in range(option_count)),
+        max_bytes=max_bytes or None,
+        format=meaning,
+        scriptable=scriptable,
+        description=description,
+        extras=_read_extras(extras),
+    )
+
+
+def _read_option(engine: _native.Resource, type_id: int, key: int, index: int) -> Option:
+    value, name, description, extras = _native.syn_engine_get_option(engine, type_id, key, index)
+    return Option(value, name, description, _read_extras(extras))
+
+
+def _read_extras(text: str) -> dict[str, Any]:
+    return dict(json.loads(text)) if text else {}

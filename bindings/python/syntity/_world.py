@@ -1,0 +1,537 @@
+"""Worlds: entities, ticks, scenes, events and the connection to a space."""
+
+from __future__ import annotations
+
+import array
+import contextlib
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import astuple, dataclass, fields, replace
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from . import _native
+from ._bulk import Column
+from ._component import Component, PropertyName, TypeName
+from ._connection import (
+    DEFAULT_TIMEOUT,
+    Connection,
+    ConnectOptions,
+    Peer,
+    Ticket,
+    read_connection,
+    read_peers,
+    recipient_number,
+    seconds,
+    slices,
+)
+from ._convert import (
+    HANDLE_BYTES,
+    Document,
+    list_handles,
+    message_text,
+    one_or_many,
+    plain,
+    scene_bytes,
+)
+from ._entity import Entity
+from ._enums import ConnectionState, Lifetime, to_number
+from ._errors import (
+    ArgumentError,
+    ClosedError,
+    Error,
+    HandleError,
+    StateError,
+    WaitTimeoutError,
+    wrong_argument,
+)
+from ._events import Event, EventChoice, event_mask, make_event
+from ._query import BoundQuery, Fields, Query, Rows, Terms
+from ._reflection import ComponentType
+from ._system import MAIN_QUERY, Step, System
+
+if TYPE_CHECKING:
+    from ._engine import Engine
+
+_logger = logging.getLogger("syntity")
+
+_LOG_LEVELS = {
+    _native.SYN_LOG_DEBUG: logging.DEBUG,
+    _native.SYN_LOG_INFO: logging.INFO,
+    _native.SYN_LOG_WARNING: logging.WARNING,
+    _native.SYN_LOG_ERROR: logging.ERROR,
+}
+
+
+@dataclass(frozen=True)
+class ScriptLimits:
+    """What each script may use, but for `total_ms`, which is for all scripts in one tick."""
+
+    call_ms: int
+    tick_ms: int
+    total_ms: int
+    memory_bytes: int
+    stack_bytes: int
+    call_depth: int
+    messages: int
+    creations: int
+
+
+class World:
+    """A set of entities, from `Engine.create_world` or `Engine.connect`.
+
+    Leaving `with` closes it, after a flush unless an exception is on its way. Threads may share a
+    world: their calls take turns, but a tick or a transaction covers the calls of all of them.
+    """
+
+    __slots__ = ("__weakref__", "_engine", "_log_level", "_recorded", "_resource", "_systems")
+
+    def __init__(
+        self, engine: Engine, *, events: EventChoice = False, max_events: int | None = None
+    ) -> None:
+        if not hasattr(engine, "_component_class"):
+            raise wrong_argument("engine", "an Engine", engine)
+        self._engine = engine
+        self._resource = _native.syn_world_create(engine._resource, (max_events,))
+        self._systems: dict[int, System] = {}
+        self._log_level = _native.SYN_LOG_OFF
+        self._recorded = False
+        self.record_events(events)
+        self._forward_log()
+
+    @property
+    def engine(self) -> Engine:
+        """The engine whose types it holds."""
+        return self._engine
+
+    @property
+    def closed(self) -> bool:
+        """Whether it was closed. Using it or its entities then raises `ClosedError`."""
+        return not self._resource
+
+    def close(self) -> None:
+        """Leaves the space and frees the world at once: flush first to keep the last edits.
+
+        Closing again does nothing.
+        """
+        with contextlib.suppress(ClosedError):
+            if self.connection.unsaved:
+                _logger.warning("closing a world whose last edits the server has not saved")
+            self._forward_log()
+            _native.syn_world_destroy(self._resource)
+        self._systems.clear()
+
+    def __enter__(self) -> World:
+        return self
+
+    def __exit__(self, raised: type[BaseException] | None, *details: object) -> None:
+        try:
+            if raised is None and not self.closed and not self._left_with_nothing_unsaved():
+                self.flush()
+        finally:
+            self.close()
+
+    def __reduce_ex__(self, protocol: object) -> NoReturn:
+        raise TypeError("a World cannot be copied or pickled: use to_json() and load_json()")
+
+    def __repr__(self) -> str:
+        if self.closed:
+            return "<World (closed)>"
+        count = _native.syn_world_get_entities(self._resource, bytearray())
+        return f"<World with {count} entities, {self.connection.state}>"
+
+    # Entities
+
+    @property
+    def entities(self) -> list[Entity]:
+        """All of its entities."""
+        return list(map(self._entity, list_handles(_native.syn_world_get_entities, self._resource)))
+
+    @property
+    def roots(self) -> list[Entity]:
+        """The entities that have no parent."""
+        handles = list_handles(_native.syn_entity_get_children, self._resource, 0)
+        return list(map(self._entity, handles))
+
+    def create_entity(
+        self, name: str = "", parent: Entity | None = None, *, lifetime: str = Lifetime.PERSISTENT
+    ) -> Entity:
+        """Makes an entity with a new id. `lifetime` is "persistent", "session" or "local"."""
+        place = self._entity_handle(parent, "parent"), to_number(Lifetime, lifetime, "lifetime")
+        return self._entity(_native.syn_entity_create(self._resource, name, *place))
+
+    def ensure_entity(
+        self, key: str, parent: Entity | None = None, *, lifetime: str = Lifetime.PERSISTENT
+    ) -> Entity:
+        """Gives the entity whose id derives from `key`, and makes it, named `key`, if it is absent.
+
+        Peers that ensure one key get one entity. `parent` and `lifetime` count when it is made.
+        """
+        place = self._entity_handle(parent, "parent"), to_number(Lifetime, lifetime, "lifetime")
+        return self._entity(_native.syn_entity_ensure(self._resource, key, *place))
+
+    def find_entity(self, name: str) -> Entity | None:
+        """Finds an entity by name in constant time; of several, any one."""
+        found = _native.syn_world_find_entity(self._resource, name)
+        return self._entity(found) if found else None
+
+    def find_entity_by_id(self, id: str) -> Entity | None:
+        """Finds an entity by its 32 hexadecimal digits, in constant time."""
+        parsed = _native.syn_world_parse_id(self._resource, id)
+        found = _native.syn_world_find_entity_by_id(self._resource, parsed)
+        return self._entity(found) if found else None
+
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Makes the edits in a `with` block take effect together or not at all, on the server too.
+
+        An exception undoes them. So does a refused edit: if it was caught, leaving raises it again.
+        """
+        _native.syn_transaction_begin(self._resource)
+        try:
+            yield
+        except BaseException:
+            with contextlib.suppress(ClosedError):
+                _native.syn_transaction_abort(self._resource)
+            raise
+        _native.syn_transaction_commit(self._resource)
+
+    # Many at once
+
+    def create_entities(
+        self, count: int, types: Terms = (), *, lifetime: str = Lifetime.PERSISTENT
+    ) -> Rows:
+        """Makes `count` unnamed root entities, each with a component of every one of `types`."""
+        given = one_or_many(types, "types", (str, int, ComponentType))
+        kinds = [self._engine.get_type(type) for type in given]
+        total = plain(count)
+        if isinstance(total, bool) or not isinstance(total, int) or not 0 <= total < 2**32:
+            raise wrong_argument("count", f"an int from 0 to {2**32 - 1}", count)
+        type_ids = array.array("Q", (kind.type_id for kind in kinds)).tobytes()
+        entities = bytearray(total * HANDLE_BYTES)
+        components = bytearray(total * HANDLE_BYTES * len(kinds))
+        number = to_number(Lifetime, lifetime, "lifetime")
+        _native.syn_bulk_create(self._resource, total, type_ids, number, entities, components)
+        handles = memoryview(components).cast("Q")
+        columns = (handles[i * total : (i + 1) * total] for i in range(len(kinds)))
+        return Rows(self, Fields(kinds), memoryview(entities).cast("Q"), columns)
+
+    def query(self, query: Query | TypeName, *more: TypeName) -> Rows:
+        """Gives the rows of a `Query` now, or of the entities that have all the types named."""
+        if not isinstance(query, Query):
+            query = Query(read=[query, *more])
+        elif more:
+            raise ArgumentError("give either one Query or the names of types")
+        bound = BoundQuery(self, query)
+        try:
+            return bound.rows(self)
+        finally:
+            bound.destroy(self)
+
+    def read(self, components: Iterable[Component | None], property: PropertyName) -> list[Any]:
+        """Copies a property of each component into a list."""
+        return Column.of(self, components).read(property)
+
+    def read_array(self, components: Iterable[Component | None], property: PropertyName) -> Any:
+        """Copies a property of each component into a new NumPy array."""
+        return Column.of(self, components).read_array(property)
+
+    def write(
+        self, components: Iterable[Component | None], property: PropertyName, values: Iterable[Any]
+    ) -> None:
+        """Writes a property of each component, from a list or a NumPy array: all, or none."""
+        Column.of(self, components).write(property, values)
+
+    # Scenes
+
+    def to_json(self) -> str:
+        """Writes all but its local entities as a canonical scene."""
+        return _native.syn_scene_save(self._resource, 0)
+
+    def load_json(self, scene: Document) -> None:
+        """Merges a scene, keeping its ids. A Path is a file, and a str is JSON text."""
+        _native.syn_scene_load(self._resource, scene_bytes(scene))
+        self._forward_log()
+
+    def instantiate(
+        self,
+        prefab: Document,
+        parent: Entity | None = None,
+        *,
+        name: str | None = None,
+        overrides: Mapping[str, object] | None = None,
+    ) -> Entity:
+        """Makes a scene's entities with new ids, and gives their root: all of it, or nothing.
+
+        `overrides` maps paths below the root, such as "Arm/Bulb/Light.range", to values.
+        """
+        if not (overrides is None or isinstance(overrides, Mapping)):
+            raise wrong_argument("overrides", "a mapping", overrides)
+        source = scene_bytes(prefab), self._entity_handle(parent, "parent")
+        with self.transaction():
+            root = self._entity(_native.syn_scene_instantiate(self._resource, *source))
+            if name is not None:
+                root.name = name
+            for path, value in (overrides or {}).items():
+                root.set_at(path, value)
+        return root
+
+    # Ticks and systems
+
+    def tick(self, dt: float) -> None:
+        """Advances by `dt` seconds: receives, runs systems and scripts, then sends.
+
+        An exception in a system ends the tick and is raised here. The world stays usable.
+        """
+        self._forward_log()
+        begun = True
+        try:
+            try:  # Inside the outer one, since Ctrl-C is raised just as a call returns.
+                _native.syn_world_tick_begin(self._resource, dt)
+            except Error:
+                begun = False
+                raise
+            while self._resource and (handle := _native.syn_world_tick_next(self._resource)):
+                self._systems[handle]._run(float(dt))
+        finally:
+            if begun and self._resource:  # A system may have closed the world.
+                _native.syn_world_tick_end(self._resource)
+                self._forward_log()
+
+    @property
+    def needs_tick(self) -> bool:
+        """Whether a tick has work. An application may sleep while it has none."""
+        return _native.syn_world_needs_tick(self._resource)
+
+    def request_tick(self) -> None:
+        """Makes `needs_tick` true until the next tick starts, as an animation would."""
+        _native.syn_world_request_tick(self._resource)
+
+    def add_stage(self, name: str, *, before: str | None = None, after: str | None = None) -> None:
+        """Inserts a stage just before or just after another."""
+        if before is not None and after is None:
+            _native.syn_stage_insert(self._resource, name, _native.SYN_PLACE_BEFORE, before)
+        elif after is not None and before is None:
+            _native.syn_stage_insert(self._resource, name, _native.SYN_PLACE_AFTER, after)
+        else:
+            raise ArgumentError("give a stage either `before` or `after`")
+
+    def add_system(
+        self,
+        function: Callable[[Step], object],
+        stage: str = "update",
+        priority: int = 0,
+        query: Query | None = None,
+        *,
+        queries: Mapping[str, Query] | None = None,
+        name: str | None = None,
+    ) -> System:
+        """Has each tick call `function(step)`, in `stage`, lowest priority first.
+
+        The stages are "init" (once), "pre_update", "update", "post_update" and those added.
+        `step.rows` has the rows of `query`, and `step.queries` those of `queries`, by name.
+        """
+        if not callable(function):
+            raise wrong_argument("function", "callable", function)
+        if not (queries is None or isinstance(queries, Mapping)):
+            raise wrong_argument("queries", "a mapping", queries)
+        named = dict(queries or {})
+        if query is not None:
+            if MAIN_QUERY in named:
+                raise ArgumentError(f"`query` takes the name {MAIN_QUERY!r}, which `queries` has")
+            named = {MAIN_QUERY: query, **named}
+        if name is None:
+            name = getattr(function, "__name__", type(function).__name__)
+        handle = _native.syn_system_add(self._resource, name, stage, priority)
+        system = self._systems[handle] = System(self, handle, name, function)
+        try:
+            for label, each in named.items():
+                system._queries[label] = BoundQuery(self, each, handle, label)
+        except BaseException:
+            system.remove()
+            raise
+        return system
+
+    @property
+    def script_limits(self) -> ScriptLimits:
+        """The limits under which it runs scripts."""
+        return ScriptLimits(*_native.syn_world_get_script_limits(self._resource))
+
+    def set_script_limits(self, **limits: int) -> None:
+        """Changes some of the fields of `script_limits`, for running scripts too."""
+        names = [each.name for each in fields(ScriptLimits)]
+        for name in limits.keys() - set(names):
+            raise wrong_argument("a limit", "one of " + ", ".join(names), name)
+        changed = astuple(replace(self.script_limits, **limits))
+        _native.syn_world_set_script_limits(self._resource, changed)
+
+    # Events and messages
+
+    def record_events(self, kinds: EventChoice = True) -> None:
+        """Chooses the events to keep from now on: True for all, False for none, or some kinds."""
+        mask = event_mask(kinds)
+        _native.syn_world_set_event_mask(self._resource, mask)
+        self._recorded |= mask != 0
+
+    def events(self) -> list[Event]:
+        """Takes the unread events, oldest first."""
+        events = []
+        while raw := _native.syn_world_next_event(self._resource):
+            events.append(make_event(self, raw))
+        if not self._recorded:
+            raise StateError("this world records no events: pass events=True when you make it")
+        return events
+
+    def post_message(
+        self, name: str, parameters: object = None, *, to: Peer | int | str = "all"
+    ) -> None:
+        """Sends a message to "all" peers, this one included, or to one.
+
+        `parameters` is a str, or becomes JSON. It keeps its order with writes, and is not stored.
+        """
+        text = message_text(parameters)
+        _native.syn_post_message(self._resource, 0, recipient_number(to), name, text)
+
+    # The connection
+
+    def connect(
+        self,
+        url: str,
+        *,
+        name: str = "",
+        token: str = "",
+        run_scripts: bool = False,
+        headless: bool = False,
+        reconnect: bool = True,
+        dynamic_components: bool = True,
+        own_events: bool = True,
+        send_rate: int | None = None,
+        ca_file: str | os.PathLike[str] = "",
+        wait: bool = True,
+        timeout: float | None = DEFAULT_TIMEOUT,
+    ) -> Ticket:
+        """Joins a space, once, while the world holds only local entities.
+
+        `name` is what other peers see. `run_scripts` runs Local scripts and offers to run the
+        others, and `headless` asks to be preferred for that. `dynamic_components` restates
+        components in events as authority moves. `own_events` reports this world's edits as events.
+        `send_rate` is the most batches a second. `ca_file` has the roots to trust for wss://.
+        """
+        seconds(timeout)
+        options = ConnectOptions(
+            send_rate=send_rate,
+            run_scripts=run_scripts,
+            headless=headless,
+            reconnect=reconnect,
+            dynamic_components=dynamic_components,
+            own_events=own_events,
+            name=name,
+            token=token,
+            ca_file=ca_file,
+        )
+        ticket = _native.syn_world_connect(self._resource, url, options.pack())
+        return Ticket.start(self, ticket, "joining the space", wait, timeout)
+
+    def disconnect(self) -> None:
+        """Ends the session at once. The world can then be read, but not edited."""
+        _native.syn_world_disconnect(self._resource)
+
+    def set_token(self, token: str) -> None:
+        """Renews the token, for this connection and later ones."""
+        _native.syn_world_set_token(self._resource, token)
+
+    @property
+    def connection(self) -> Connection:
+        """How it stands with its server now."""
+        return read_connection(self._resource)
+
+    @property
+    def peers(self) -> list[Peer]:
+        """The peers in its space, itself included."""
+        return read_peers(self._resource)
+
+    def flush(self, *, wait: bool = True, timeout: float | None = DEFAULT_TIMEOUT) -> Ticket:
+        """Returns once the server has saved every edit so far, or raises the first refusal."""
+        ticket = _native.syn_world_flush(self._resource)
+        return Ticket.start(self, ticket, "the flush", wait, timeout)
+
+    def sync(self, *, wait: bool = True, timeout: float | None = DEFAULT_TIMEOUT) -> Ticket:
+        """Returns once all that the server has saved by now is here."""
+        ticket = _native.syn_world_sync(self._resource)
+        return Ticket.start(self, ticket, "the sync", wait, timeout)
+
+    def poll(self) -> None:
+        """Sends and receives, with no tick and no wait."""
+        self._poll(0)
+
+    def wait_until(
+        self, condition: Callable[[], object], timeout: float | None = DEFAULT_TIMEOUT
+    ) -> None:
+        """Sends and receives, with no tick, until `condition()` is true."""
+        if not callable(condition):
+            raise wrong_argument("condition", "callable", condition)
+        for milliseconds in slices(timeout):
+            if condition():
+                return
+            if self.connection.state in (ConnectionState.OFFLINE, ConnectionState.CLOSED):
+                raise self.connection.error or StateError("the world is not connected")
+            self._poll(milliseconds)
+        if not condition():
+            raise WaitTimeoutError(f"the condition was not met within {timeout} s")
+
+    # For the rest of the package
+
+    def _entity(self, handle: int) -> Entity:
+        return Entity(self, self._resource, handle)
+
+    def _component(self, handle: int, type_id: int | None) -> Component:
+        """Wraps a component that is of a type, or of an interface, or of any type for None."""
+        kind = None if type_id is None else self._engine._types.get(type_id)
+        if kind is None or kind.is_interface:
+            try:
+                kind = self._engine._types[
+                    _native.syn_component_get_info(self._resource, handle)[2]
+                ]
+            except HandleError:
+                if kind is None:
+                    raise
+        return self._engine._component_class(kind.type_id)(self, self._resource, handle)
+
+    def _entity_handle(self, entity: Entity | None, parameter: str) -> int:
+        if entity is None:
+            return 0
+        if not isinstance(entity, Entity):
+            raise wrong_argument(parameter, "an Entity or None", entity)
+        if entity.world is not self:
+            raise HandleError(f"the {parameter} belongs to another world")
+        return entity._handle
+
+    def _type_id(self, type: TypeName) -> int:
+        """Gives the id for a name. The library checks numbers where they are used."""
+        if not isinstance(type, str):
+            return type.type_id if isinstance(type, ComponentType) else type
+        known = self._engine._names
+        if type not in known:
+            known[type] = _native.syn_world_find_type(self._resource, type)
+        return known[type]
+
+    def _format_id(self, id: tuple[int, int]) -> str:
+        return _native.syn_world_format_id(self._resource, id)
+
+    def _poll(self, milliseconds: int) -> None:
+        _native.syn_world_poll(self._resource, milliseconds)
+        self._forward_log()
+
+    def _left_with_nothing_unsaved(self) -> bool:
+        connection = self.connection
+        return connection.state == ConnectionState.CLOSED and not connection.unsaved
+
+    def _forward_log(self) -> None:
+        """Hands kept lines to `logging`, and keeps from now on those that it wants."""
+        while line := _native.syn_world_next_log(self._resource):
+            _logger.log(_LOG_LEVELS[line[0]], "%s", line[1])
+        debugging = _logger.isEnabledFor(logging.DEBUG)
+        wanted = _native.SYN_LOG_DEBUG if debugging else _native.SYN_LOG_INFO
+        if wanted != self._log_level:
+            _native.syn_world_keep_log(self._resource, wanted)
+            self._log_level = wanted
