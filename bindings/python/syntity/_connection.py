@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NoReturn
 from . import _native
 from ._convert import encode, plain
 from ._enums import ConnectionState, Role, members_by_number
-from ._errors import ClosedError, Error, WaitTimeoutError, error_for, wrong_argument
+from ._errors import Error, WaitTimeoutError, error_for, wrong_argument
 
 if TYPE_CHECKING:
     from ._world import World

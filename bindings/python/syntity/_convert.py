@@ -7,7 +7,7 @@ import numbers
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Union
+from typing import Any
 
 from ._errors import ArgumentError, SceneError, wrong_argument
 

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import Any, Union
+from typing import Any
 
 from . import _native
 from ._component import Component, TypeName, class_for

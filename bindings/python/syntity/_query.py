@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Union, overload
+from typing import TYPE_CHECKING, Any, ClassVar, overload
 
 from . import _native
 from ._bulk import Column
@@ -135,7 +135,8 @@ class Rows(Sequence[Row]):
         self._fields = fields
         self._entities = entities
         self._columns = [
-            Column(world, handles, kind.type_id) for handles, kind in zip(columns, fields.types, strict=True)
+            Column(world, handles, kind.type_id)
+            for handles, kind in zip(columns, fields.types, strict=True)
         ]
 
     @property

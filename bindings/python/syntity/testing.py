@@ -59,7 +59,7 @@ class Server:
         self._address = ""
         self._port = 0
         self._environment = dict(environment or {})
-        self._arguments = [*self._schema_arguments(schemas), *map(os.fspath, arguments)]
+        self._arguments = [*self._schema_arguments(schemas), *(os.fspath(word) for word in arguments)]
 
     @property
     def address(self) -> str:

@@ -1,0 +1,62 @@
+import itertools
+
+import pytest
+import syntity
+import syntity.testing
+from support import COMPONENTS, EFFECTS
+
+_space_numbers = itertools.count()
+
+
+@pytest.fixture(scope="session")
+def engine():
+    return syntity.Engine(schemas=[EFFECTS, COMPONENTS])
+
+
+@pytest.fixture
+def world(engine):
+    with engine.create_world() as world:
+        yield world
+
+
+@pytest.fixture
+def fx(world):
+    return world.create_entity("Amp").add_component("DistortionAudioEffect")
+
+
+@pytest.fixture
+def everything(world):
+    return world.create_entity("Box").add_component("Everything")
+
+
+@pytest.fixture(scope="session")
+def shared_server():
+    with syntity.testing.Server(schemas=[EFFECTS, COMPONENTS]) as server:
+        yield server
+
+
+@pytest.fixture
+def own_server():
+    """A server that the test may kill."""
+    with syntity.testing.Server(schemas=[EFFECTS, COMPONENTS]) as server:
+        yield server
+
+
+@pytest.fixture
+def url(shared_server):
+    """An empty space."""
+    return shared_server.url(f"space{next(_space_numbers)}")
+
+
+@pytest.fixture
+def join(engine):
+    """Connects worlds that are closed after the test, with no flush."""
+    worlds = []
+
+    def join(url, engine=engine, **options):
+        worlds.append(engine.connect(url, **options))
+        return worlds[-1]
+
+    yield join
+    for world in worlds:
+        world.close()
