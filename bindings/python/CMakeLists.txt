@@ -12,7 +12,7 @@ file(GLOB interface CONFIGURE_DEPENDS
   "${swig_folder}/*.i" "${swig_folder}/python/*.i" "${PROJECT_SOURCE_DIR}/capi/include/syntity/*.h")
 add_custom_command(OUTPUT "${wrapper}"
   COMMAND "${CMAKE_COMMAND}" -E env "SWIG_LIB=${SWIG_DIR}"
-    "${SWIG_EXECUTABLE}" -python -noproxy -interface _native -Werror
+    "${SWIG_EXECUTABLE}" -python -noproxy -module _native -interface _native -Werror
     "-I${swig_folder}/python" "-I${PROJECT_SOURCE_DIR}/capi/include"
     -o "${wrapper}" "${swig_folder}/syntity.i"
   DEPENDS ${interface}

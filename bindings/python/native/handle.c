@@ -4,7 +4,6 @@
  */
 #include "support.h"
 
-#include <float.h>
 #include <structmember.h>
 
 typedef struct handle {
@@ -40,10 +39,7 @@ static bool write_float(const handle *self, uint32_t key, double number) {
     if (!world) {
         return false;
     }
-    /* What no float can hold goes as it is, so that the message shows what was written. */
-    syn_status status = fabs(number) <= (double)FLT_MAX
-                            ? syn_set_float(world, self->value, key, (float)number)
-                            : syn_set_number(world, self->value, key, number);
+    syn_status status = syn_set_number(world, self->value, key, number);
     if (status != SYN_OK) {
         python_raise_status(status, world);
     }

@@ -502,8 +502,6 @@ class World:
             return 0
         if not isinstance(entity, Entity):
             raise wrong_argument(parameter, "an Entity or None", entity)
-        if entity.world is not self:
-            raise HandleError(f"the {parameter} belongs to another world")
         return entity._handle
 
     def _type_id(self, type: TypeName) -> int:
