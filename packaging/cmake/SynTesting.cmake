@@ -12,11 +12,13 @@ function(syn_add_test name)
     set(test_WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   endif()
   add_test(NAME ${name} COMMAND ${test_COMMAND} WORKING_DIRECTORY "${test_WORKING_DIRECTORY}")
+  list(JOIN SYN_BINDINGS "," bindings)
   set(environment
     "PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin"
     "PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python"
     "LD_LIBRARY_PATH=path_list_prepend:${PROJECT_BINARY_DIR}/lib"
     "SYNTITY_BUILD_DIR=set:${PROJECT_BINARY_DIR}"
+    "SYNTITY_BINDINGS=set:${bindings}"
     "UBSAN_OPTIONS=set:print_stacktrace=1")
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT_MODIFICATION "${environment}" SKIP_RETURN_CODE 77 TIMEOUT ${test_TIMEOUT})

@@ -28,5 +28,5 @@ dev_demo() {
     build_product syntity_product
     use_build
     say ""
-    exec "$python" "$root/samples/demo.py"
+    SYNTITY_BINDINGS=$native_bindings exec "$python" "$root/samples/demo.py"
 }

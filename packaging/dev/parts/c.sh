@@ -21,6 +21,7 @@ c_needs() {
         need_command g++ "${CXX:-c++}"
         need_command binutils nm
         need_command openssl openssl
+        need_on_debian ccache
         ;;
     lint)
         need_command git git
@@ -33,6 +34,11 @@ c_needs() {
         need_on_debian libclang-rt-dev
         ;;
     esac
+}
+
+c_environment() {
+    # Lets checkouts in different folders, such as CI's, share what ccache has compiled.
+    export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
 }
 
 c_lint() {

@@ -15,7 +15,24 @@ javascript_needs() {
     esac
 }
 
+javascript_environment() {
+    if [[ -f $tools/node/wanted ]]; then
+        export PATH=$tools/node/bin:$PATH
+    fi
+}
+
+# Debian 12's Node 18 builds the package and runs the demo, but Playwright refuses it.
+prepare_node_for_tests() {
+    javascript_environment
+    (($(node --print 'parseInt(process.versions.node)') >= 20)) ||
+        install_from_conda node nodejs=22 ||
+        fail "the tests need Node 20 or later: install it, or micromamba, which fetches it."
+}
+
 javascript_prepare() {
+    if [[ $1 == test ]]; then
+        prepare_node_for_tests
+    fi
     local installed=$root/node_modules/.package-lock.json
     if [[ $1 == build && ! $installed -nt $root/package-lock.json ]]; then
         quietly "Installing with npm" npm ci
