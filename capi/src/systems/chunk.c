@@ -27,8 +27,8 @@ static syn_status fill(syn_world *world, const syn_query_state *query, syn_view 
     syn_ref component = run_of(world, query, view->field);
     if (component.pool) {
         SYN_TRY(syn_packed_select(world, &view->packed, component.pool));
-        memcpy(view->values, syn_column_at(view->packed.column, component.row),
-               (size_t)query->chunk_rows * size);
+        syn_lanes_copy(view->values, syn_column_at(view->packed.column, component.row),
+                       (size_t)query->chunk_rows * size);
         return SYN_OK;
     }
     const syn_cell zero = {0};

@@ -3,10 +3,11 @@
 #define SYN_SYSTEMS_SYSTEMS_H
 
 #include "syntity/query.h"
+#include "world/lanes.h"
 #include "world/packed.h"
 #include "world/world.h"
 
-enum { SYN_MAX_FIELDS = 16, SYN_CHUNK_ROWS = 512, SYN_NO_FIELD = SYN_MAX_FIELDS };
+enum { SYN_MAX_FIELDS = 16, SYN_NO_FIELD = SYN_MAX_FIELDS };
 
 /** Gives out handles of one kind for objects that the caller owns. */
 typedef struct syn_registry_slot {

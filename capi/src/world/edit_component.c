@@ -116,7 +116,8 @@ static syn_status reset_values(syn_world *world, syn_ref component) {
     return SYN_OK;
 }
 
-static syn_status revive(syn_world *world, syn_ref component, syn_side label) {
+SYN_NOINLINE static syn_status revive(syn_world *world, syn_ref component, syn_blob *name,
+                                      uint32_t number) {
     if (syn_ref_visible(component)) {
         return syn_fail(world, SYN_ERR_STATE, "%s has this %s component already",
                         syn_describe_entity(world, syn_row_of(component)->entity).text,
@@ -126,7 +127,7 @@ static syn_status revive(syn_world *world, syn_ref component, syn_side label) {
     SYN_TRY(syn_reserve_entry(world));
     syn_entry entry = entry_about(SYN_ENTRY_ADD, component, 0);
     entry.before = label_of(component);
-    entry.after = label;
+    entry.after = (syn_side){.label = {name, number}};
     syn_commit_entry(world, &entry);
     return SYN_OK;
 }
@@ -165,24 +166,28 @@ static syn_ref take_row(syn_world *world, uint32_t entity, syn_pool *pool, uint6
     return component;
 }
 
-static syn_status show_new(syn_world *world, syn_ref component, syn_side label) {
-    if (world->journal.depth == 0) {
-        if (label.label.name) {
-            component.pool->names[component.row] = syn_blob_retain(label.label.name);
-        }
-        syn_set_component_visible(component, true);
-        syn_mark_changed(world, &component.pool->additions, component.row);
-        return SYN_OK;
-    }
+SYN_NOINLINE static syn_status journal_new(syn_world *world, syn_ref component, syn_blob *name) {
     syn_status status = syn_reserve_entry(world);
     if (status != SYN_OK) {
         syn_free_component(world, component);
         return status;
     }
     syn_entry entry = entry_about(SYN_ENTRY_ADD, component, SYN_ENTRY_ALLOCATED);
-    entry.before = entry.after = label;
+    entry.before = entry.after = (syn_side){.label = {name, syn_row_of(component)->number}};
     syn_row_of(component)->flags = SYN_FLAG_FRESH;
     syn_commit_entry(world, &entry);
+    return SYN_OK;
+}
+
+static syn_status show_new(syn_world *world, syn_ref component, syn_blob *name) {
+    if (world->journal.depth > 0) {
+        return journal_new(world, component, name);
+    }
+    if (name) {
+        component.pool->names[component.row] = syn_blob_retain(name);
+    }
+    syn_set_component_visible(component, true);
+    syn_mark_changed(world, &component.pool->additions, component.row);
     return SYN_OK;
 }
 
@@ -197,20 +202,21 @@ syn_status syn_edit_add(syn_world *world, uint32_t entity, syn_pool *pool, uint6
     survey found = take_survey(world, entity, pool, id, number);
     SYN_TRY(choose_number(world, entity, pool, &found, &number));
     SYN_TRY(reserve_row(world, pool, id, name.length > 0));
-    syn_side label = {.label.number = number};
+    syn_blob *label = NULL;
     if (name.length > 0) {
         SYN_TRY(syn_check_text(world, "a component's name", name, SYN_MAX_NAME_BYTES));
-        if (!syn_blob_create(name, &label.label.name)) {
+        if (!syn_blob_create(name, &label)) {
             return syn_fail_memory(world);
         }
     }
-    *out_component =
+    syn_ref component =
         found.same.pool ? found.same : take_row(world, entity, pool, id, number, found.last);
-    syn_status status = found.same.pool ? revive(world, *out_component, label)
-                                        : show_new(world, *out_component, label);
-    if (label.label.name) {
-        syn_blob_release(label.label.name);
+    syn_status status = found.same.pool ? revive(world, component, label, number)
+                                        : show_new(world, component, label);
+    if (label) {
+        syn_blob_release(label);
     }
+    *out_component = component;
     return status;
 }
 

@@ -4,9 +4,9 @@
 
 #define NO_PREFIX UINT32_MAX
 
-/* Neighbouring counters share a cache line of buckets, since they are made and sent in order. */
+/* Neighbouring counters have neighbouring buckets, since they are made and sent in order. */
 static uint32_t *bucket_of(const syn_entities *entities, uint32_t prefix, uint32_t counter) {
-    uint64_t block = syn_mix(entities->seed ^ ((uint64_t)prefix << 32 | counter >> 4));
+    uint64_t block = syn_mix(entities->seed ^ ((uint64_t)prefix << 32 | counter >> 8));
     return &entities->buckets[((uint32_t)block + counter) & (entities->bucket_count - 1)];
 }
 

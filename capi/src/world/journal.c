@@ -5,11 +5,6 @@
 /* After a larger edit the journal gives its memory back. */
 enum { KEPT_ENTRIES = 1 << 16 };
 
-syn_status syn_reserve_entry(syn_world *world) {
-    bool reserved = world->journal.depth == 0 || SYN_RESERVE(world->journal.entries, 1);
-    return reserved ? SYN_OK : syn_fail_memory(world);
-}
-
 void syn_commit_entry(syn_world *world, syn_entry *entry) {
     syn_journal *journal = &world->journal;
     if (journal->depth > 0) {
@@ -140,14 +135,14 @@ void syn_journal_free(syn_world *world) {
     free(journal->history.items);
 }
 
-syn_status syn_edit_result(syn_world *world, syn_status status) {
-    if (status < 0 && world && world->journal.transactions) {
-        if (!world->journal.spoilt_levels) {
-            world->journal.failure = world->error;
+void syn_spoil_transaction(syn_world *world) {
+    syn_journal *journal = &world->journal;
+    if (journal->transactions) {
+        if (!journal->spoilt_levels) {
+            journal->failure = world->error;
         }
-        world->journal.spoilt_levels |= 1U << (world->journal.transactions - 1);
+        journal->spoilt_levels |= 1U << (journal->transactions - 1);
     }
-    return status;
 }
 
 syn_status syn_require_settled(syn_world *world, const char *what) {

@@ -217,9 +217,8 @@ static bool grow(syn_pool *pool) {
     return grown;
 }
 
-bool syn_pool_reserve_row(syn_pool *pool) {
-    return pool->free_row != SYN_MAX_ROWS ||
-           (pool->row_count < SYN_MAX_ROWS && (pool->row_count < pool->capacity || grow(pool)));
+bool syn_pool_grow(syn_pool *pool) {
+    return pool->row_count < SYN_MAX_ROWS && (pool->row_count < pool->capacity || grow(pool));
 }
 
 uint32_t syn_pool_take_row(syn_pool *pool, uint32_t first_stamp) {
@@ -256,10 +255,11 @@ void syn_pool_free_row(syn_pool *pool, uint32_t row, uint32_t first_stamp) {
         syn_blob_release(pool->names[row]);
         pool->names[row] = NULL;
     }
-    syn_row *record = &pool->rows[row];
-    record->flags = SYN_FLAG_FREE;
-    if (syn_stamp_advance(&record->stamp, first_stamp)) {
-        record->next_row = pool->free_row & SYN_MAX_ROWS;
+    uint32_t stamp = pool->rows[row].stamp;
+    bool reusable = syn_stamp_advance(&stamp, first_stamp);
+    pool->rows[row] = (syn_row){
+        .stamp = stamp, .next_row = pool->free_row & SYN_MAX_ROWS, .flags = SYN_FLAG_FREE};
+    if (reusable) {
         pool->free_row = row;
     }
 }

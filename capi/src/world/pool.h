@@ -208,8 +208,12 @@ syn_pool *syn_pool_create(uint32_t index, syn_type_id type_id, const syn_type *t
 void syn_pool_destroy(syn_pool *pool);
 syn_column *syn_pool_add_extra_column(syn_pool *pool, uint32_t key, syn_value_type type);
 
+bool syn_pool_grow(syn_pool *pool);
+
 /** Makes sure that the next syn_pool_take_row has a row to give. */
-bool syn_pool_reserve_row(syn_pool *pool);
+static inline bool syn_pool_reserve_row(syn_pool *pool) {
+    return pool->free_row != SYN_MAX_ROWS || syn_pool_grow(pool);
+}
 
 /** Gives a hidden row with default values. New rows start at `first_stamp`. */
 uint32_t syn_pool_take_row(syn_pool *pool, uint32_t first_stamp);

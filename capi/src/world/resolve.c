@@ -101,39 +101,6 @@ syn_status syn_fail_handle(syn_world *world, uint64_t handle, uint32_t wanted_ki
                     strchr(wanted, ' ') + 1, kind == SYN_KIND_ENTITY ? "destroyed" : "removed");
 }
 
-syn_status syn_resolve_entity(syn_world *world, syn_entity entity, uint32_t *out_slot) {
-    *out_slot = syn_peek_entity(world, entity);
-    if (SYN_LIKELY(*out_slot)) {
-        return SYN_OK;
-    }
-    syn_fail_handle(world, entity, SYN_KIND_ENTITY);
-    return SYN_ERR_HANDLE;
-}
-
-syn_status syn_resolve_entity_or_none(syn_world *world, syn_entity entity, uint32_t *out_slot) {
-    *out_slot = 0;
-    return entity ? syn_resolve_entity(world, entity, out_slot) : SYN_OK;
-}
-
-syn_status syn_resolve_component(syn_world *world, syn_component component,
-                                 syn_ref *out_component) {
-    *out_component = syn_peek_component(world, component);
-    if (SYN_LIKELY(out_component->pool)) {
-        return SYN_OK;
-    }
-    syn_fail_handle(world, component, 0);
-    return SYN_ERR_HANDLE;
-}
-
-syn_pool *syn_find_pool(const syn_world *world, syn_type_id type_id) {
-    syn_pool *recent = world->pool_cache[type_id % SYN_COUNT_OF(world->pool_cache)];
-    if (SYN_LIKELY(recent && recent->type_id == type_id)) {
-        return recent;
-    }
-    const uint64_t *index = syn_table_find(&world->pools_by_type, 0, type_id);
-    return index ? world->pools.items[*index] : NULL;
-}
-
 syn_status syn_resolve_type(syn_world *world, syn_type_id type_id, const syn_type **out_type) {
     const syn_pool *pool = syn_find_pool(world, type_id);
     *out_type = pool ? pool->type : syn_schema_type(world->engine, type_id);
@@ -144,16 +111,12 @@ syn_status syn_resolve_type(syn_world *world, syn_type_id type_id, const syn_typ
     return SYN_ERR_NOT_FOUND;
 }
 
-syn_status syn_resolve_pool(syn_world *world, syn_type_id type_id, syn_pool **out_pool) {
-    *out_pool = syn_find_pool(world, type_id);
-    if (SYN_LIKELY(*out_pool && (*out_pool)->type)) {
-        return SYN_OK;
-    }
+syn_status syn_fail_pool(syn_world *world, syn_type_id type_id) {
     const syn_type *type = NULL;
     SYN_TRY(syn_resolve_type(world, type_id, &type));
-    syn_fail(world, SYN_ERR_ARGUMENT, "%s is an interface: use a component type that implements it",
-             syn_quote(type->name).text);
-    return SYN_ERR_ARGUMENT;
+    return syn_fail(world, SYN_ERR_ARGUMENT,
+                    "%s is an interface: use a component type that implements it",
+                    syn_quote(type->name).text);
 }
 
 syn_status syn_resolve_key(syn_world *world, const syn_pool *pool, uint32_t key,

@@ -1,22 +1,5 @@
 #include "world/store.h"
 
-void syn_link_after(syn_world *world, syn_ref previous, syn_ref component) {
-    syn_row *row = syn_row_of(component);
-    if (previous.pool) {
-        syn_row *before = syn_row_of(previous);
-        row->next_pool = before->next_pool;
-        row->next_row = before->next_row;
-        before->next_pool = (uint16_t)component.pool->index;
-        before->next_row = component.row & SYN_MAX_ROWS;
-    } else {
-        syn_slot *slot = &world->entities.slots[row->entity];
-        row->next_pool = slot->first_pool;
-        row->next_row = slot->first_row;
-        slot->first_pool = (uint16_t)component.pool->index;
-        slot->first_row = component.row & SYN_MAX_ROWS;
-    }
-}
-
 void syn_link_component(syn_world *world, syn_ref component) {
     const syn_row *row = syn_row_of(component);
     syn_ref previous = {0};
@@ -31,8 +14,8 @@ void syn_link_component(syn_world *world, syn_ref component) {
 static void unlink_component(syn_world *world, syn_ref component) {
     const syn_row *row = syn_row_of(component);
     syn_row *before = NULL;
-    for (syn_ref other = syn_first_linked(world, row->entity); syn_row_of(other) != row;
-         other = syn_next_linked(world, other)) {
+    for (syn_ref other = syn_first_linked(world, row->entity);
+         other.pool && syn_row_of(other) != row; other = syn_next_linked(world, other)) {
         before = syn_row_of(other);
     }
     if (before) {

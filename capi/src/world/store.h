@@ -55,7 +55,22 @@ static inline void syn_set_component_visible(syn_ref component, bool visible) {
 }
 
 /** Puts a component into its entity's list, after `previous` or first for none. */
-void syn_link_after(syn_world *world, syn_ref previous, syn_ref component);
+static inline void syn_link_after(syn_world *world, syn_ref previous, syn_ref component) {
+    syn_row *row = syn_row_of(component);
+    if (previous.pool) {
+        syn_row *before = syn_row_of(previous);
+        row->next_pool = before->next_pool;
+        row->next_row = before->next_row;
+        before->next_pool = (uint16_t)component.pool->index;
+        before->next_row = component.row & SYN_MAX_ROWS;
+    } else {
+        syn_slot *slot = &world->entities.slots[row->entity];
+        row->next_pool = slot->first_pool;
+        row->next_row = slot->first_row;
+        slot->first_pool = (uint16_t)component.pool->index;
+        slot->first_row = component.row & SYN_MAX_ROWS;
+    }
+}
 
 /** Puts a component into its entity's list by its number. */
 void syn_link_component(syn_world *world, syn_ref component);
@@ -80,7 +95,10 @@ void syn_entry_reclaim(syn_world *world, const syn_entry *entry);
 /* In journal.c. */
 
 /** Makes room for the next syn_commit_entry. */
-syn_status syn_reserve_entry(syn_world *world);
+static inline syn_status syn_reserve_entry(syn_world *world) {
+    bool reserved = world->journal.depth == 0 || SYN_RESERVE(world->journal.entries, 1);
+    return reserved ? SYN_OK : syn_fail_memory(world);
+}
 
 /** Performs an entry as the current author's, and journals it if an edit is open. The entry's
  * references are borrowed. */

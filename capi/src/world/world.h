@@ -185,15 +185,57 @@ static inline syn_ref syn_peek_component(const syn_world *world, syn_component c
 
 /* These fail with a message where the two above give nothing. */
 
-syn_status syn_resolve_entity(syn_world *world, syn_entity entity, uint32_t *out_slot);
-syn_status syn_resolve_entity_or_none(syn_world *world, syn_entity entity, uint32_t *out_slot);
-syn_status syn_resolve_component(syn_world *world, syn_component component, syn_ref *out_component);
+static inline syn_status syn_resolve_entity(syn_world *world, syn_entity entity,
+                                            uint32_t *out_slot) {
+    *out_slot = syn_peek_entity(world, entity);
+    if (SYN_LIKELY(*out_slot)) {
+        return SYN_OK;
+    }
+    syn_fail_handle(world, entity, SYN_KIND_ENTITY);
+    return SYN_ERR_HANDLE;
+}
+
+static inline syn_status syn_resolve_entity_or_none(syn_world *world, syn_entity entity,
+                                                    uint32_t *out_slot) {
+    *out_slot = 0;
+    return entity ? syn_resolve_entity(world, entity, out_slot) : SYN_OK;
+}
+
+static inline syn_status syn_resolve_component(syn_world *world, syn_component component,
+                                               syn_ref *out_component) {
+    *out_component = syn_peek_component(world, component);
+    if (SYN_LIKELY(out_component->pool)) {
+        return SYN_OK;
+    }
+    syn_fail_handle(world, component, 0);
+    return SYN_ERR_HANDLE;
+}
 
 /** Finds a component type or an interface that the engine knows. */
 syn_status syn_resolve_type(syn_world *world, syn_type_id type_id, const syn_type **out_type);
 
+/** The pool of a type, known or not, or NULL. */
+static inline syn_pool *syn_find_pool(const syn_world *world, syn_type_id type_id) {
+    syn_pool *recent = world->pool_cache[type_id % SYN_COUNT_OF(world->pool_cache)];
+    if (SYN_LIKELY(recent && recent->type_id == type_id)) {
+        return recent;
+    }
+    const uint64_t *index = syn_table_find(&world->pools_by_type, 0, type_id);
+    return index ? world->pools.items[*index] : NULL;
+}
+
+/** Explains why a typeId has no pool that the engine knows. */
+syn_status syn_fail_pool(syn_world *world, syn_type_id type_id);
+
 /** Finds the pool of a component type that the engine knows. */
-syn_status syn_resolve_pool(syn_world *world, syn_type_id type_id, syn_pool **out_pool);
+static inline syn_status syn_resolve_pool(syn_world *world, syn_type_id type_id,
+                                          syn_pool **out_pool) {
+    *out_pool = syn_find_pool(world, type_id);
+    if (SYN_LIKELY(*out_pool && (*out_pool)->type)) {
+        return SYN_OK;
+    }
+    return syn_fail_pool(world, type_id) == SYN_ERR_ARGUMENT ? SYN_ERR_ARGUMENT : SYN_ERR_NOT_FOUND;
+}
 
 syn_status syn_resolve_key(syn_world *world, const syn_pool *pool, uint32_t key,
                            syn_column **out_column);
@@ -216,9 +258,6 @@ syn_status syn_fail_property(syn_world *world, const syn_type *type, syn_text na
 /** Splits "Type.property" at its last dot, and looks up the type. NULL without a dot too. */
 const syn_type *syn_lookup_dotted(const syn_world *world, syn_text text, syn_text *out_type_name,
                                   syn_text *out_property_name);
-
-/** The pool of a type, known or not, or NULL. */
-syn_pool *syn_find_pool(const syn_world *world, syn_type_id type_id);
 
 /** Gives the pool of any typeId, and makes one for a type that the engine does not know. */
 syn_status syn_ensure_pool(syn_world *world, syn_type_id type_id, syn_pool **out_pool);
