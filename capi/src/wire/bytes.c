@@ -66,7 +66,7 @@ syn_text syn_read_bytes(syn_reader *reader) {
     return text;
 }
 
-syn_text syn_read_text(syn_reader *reader, uint32_t most) {
+syn_text syn_read_utf8(syn_reader *reader, uint32_t most) {
     syn_text text = syn_read_bytes(reader);
     uint32_t offset = 0;
     if (text.length > most || syn_text_fault(text, &offset)) {
@@ -93,7 +93,7 @@ static uint32_t count_entries(syn_text packed) {
     return ends / 2;
 }
 
-syn_value syn_read_value(syn_reader *reader, uint32_t type) {
+syn_value syn_read_typed(syn_reader *reader, uint32_t type) {
     syn_value value = {0};
     if (type > SYN_VALUE_MAP) {
         syn_read_bytes(reader);
@@ -167,7 +167,7 @@ void syn_write_status(syn_buffer *out, syn_status status) {
     syn_write_number(out, (uint64_t) - (int64_t)status);
 }
 
-void syn_write_value(syn_buffer *out, const syn_value *value) {
+void syn_write_typed(syn_buffer *out, const syn_value *value) {
     if (value->type == SYN_VALUE_BOOL) {
         syn_buffer_append_byte(out, value->as.boolean);
     } else if (value->type == SYN_VALUE_INT) {

@@ -53,13 +53,13 @@ syn_id syn_read_id(syn_reader *reader);
 syn_text syn_read_bytes(syn_reader *reader);
 
 /** Fails unless it is UTF-8 without NUL, of at most `most` bytes. */
-syn_text syn_read_text(syn_reader *reader, uint32_t most);
+syn_text syn_read_utf8(syn_reader *reader, uint32_t most);
 
 /** An error's status. One that is no error fails. */
 syn_status syn_read_status(syn_reader *reader);
 
 /** Checks the form alone. A type of a later version is skipped, and gives SYN_VALUE_NONE. */
-syn_value syn_read_value(syn_reader *reader, uint32_t type);
+syn_value syn_read_typed(syn_reader *reader, uint32_t type);
 
 /** Takes the next record. False at the end, and on failure. */
 bool syn_read_record(syn_reader *reader, uint8_t *out_kind, syn_reader *out_fields);
@@ -70,7 +70,7 @@ void syn_write_fixed(syn_buffer *out, uint64_t number, uint32_t size);
 void syn_write_id(syn_buffer *out, syn_id id);
 void syn_write_text(syn_buffer *out, syn_text text);
 void syn_write_status(syn_buffer *out, syn_status status);
-void syn_write_value(syn_buffer *out, const syn_value *value);
+void syn_write_typed(syn_buffer *out, const syn_value *value);
 
 /** Starts a record, and gives its offset for syn_record_end. */
 uint32_t syn_record_begin(syn_buffer *out, syn_record_kind kind);

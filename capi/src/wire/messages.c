@@ -19,10 +19,10 @@ bool syn_read_hello(const uint8_t *bytes, uint32_t length, syn_hello *out_hello)
     out_hello->oldest_version = syn_read_u32(&reader);
     out_hello->newest_version = syn_read_u32(&reader);
     out_hello->features = syn_read_number(&reader);
-    out_hello->token = syn_read_text(&reader, SYN_MAX_TOKEN_BYTES);
+    out_hello->token = syn_read_utf8(&reader, SYN_MAX_TOKEN_BYTES);
     out_hello->session = syn_read_id(&reader);
     out_hello->flags = syn_read_u32(&reader);
-    out_hello->name = syn_read_text(&reader, SYN_MAX_NAME_BYTES);
+    out_hello->name = syn_read_utf8(&reader, SYN_MAX_NAME_BYTES);
     return kind == SYN_WIRE_HELLO && !reader.failed;
 }
 
@@ -68,7 +68,7 @@ void syn_write_goodbye(syn_buffer *out, syn_status status, bool retry, const cha
 bool syn_read_goodbye(syn_reader *reader, syn_error *out_reason) {
     syn_status status = syn_read_status(reader);
     bool retry = syn_read_at_most(reader, 1);
-    syn_text reason = syn_read_text(reader, sizeof out_reason->text);
+    syn_text reason = syn_read_utf8(reader, sizeof out_reason->text);
     syn_error_set(out_reason, status, "%.*s", (int)reason.length, reason.data);
     return retry;
 }

@@ -1,0 +1,193 @@
+/* Runs a client's batch, and answers it. */
+#include "space/state.h"
+
+enum {
+    MAX_REFUSED_EDITS = 16, /* Told for one batch. The rest are rolled back all the same. */
+    MAX_KEPT_REFUSAL_BYTES = 8 << 20
+};
+
+typedef struct hearing {
+    syn_space *space;
+    syn_court court;
+    syn_trial trial;
+    syn_buffer refusals;
+    uint32_t refused[SYN_REFUSED_FIRST_REQUEST];
+    uint32_t request_count;
+    bool is_editing;
+    bool group_failed;
+} hearing;
+
+static bool has_peer(void *self, syn_peer peer) {
+    return syn_session_of_peer(((hearing *)self)->space, peer) != NULL;
+}
+
+static void refuse(void *self, uint32_t about, syn_status status, syn_id entity) {
+    hearing *batch = self;
+    batch->group_failed = true;
+    if (about >= SYN_REFUSED_FIRST_REQUEST || batch->refused[about]++ < MAX_REFUSED_EDITS) {
+        syn_write_number(&batch->refusals, about);
+        syn_write_status(&batch->refusals, status);
+        syn_write_id(&batch->refusals, entity);
+        syn_write_text(&batch->refusals, syn_text_of(batch->space->world->error.text));
+    }
+}
+
+/* Groups share one edit, so that their effects are packed together. */
+static void begin_editing(hearing *batch) {
+    if (!batch->is_editing) {
+        syn_world *world = batch->space->world;
+        world->author = (syn_author){.origin = SYN_ORIGIN_PEER, .actor = batch->trial.writer.peer};
+        syn_edit_begin(world, SYN_EDIT_GROUP);
+        batch->is_editing = true;
+    }
+}
+
+static void begin_era(syn_space *space, uint32_t batch_era) {
+    space->restorer = space->author->peer;
+    space->restorer_era = batch_era;
+    for (uint32_t old = space->era; space->era == old;) {
+        space->era = syn_space_draw(space);
+    }
+    syn_write_era(space, &space->frame.records);
+    space->must_commit = true;
+}
+
+static syn_status end_editing(hearing *batch, syn_status status) {
+    bool was_editing = batch->is_editing;
+    batch->is_editing = false;
+    return was_editing ? syn_edit_end(batch->space->world, status) : status;
+}
+
+static syn_status run_request(hearing *batch, syn_reader *fields) {
+    syn_world *world = batch->space->world;
+    syn_request request = {.kind = (syn_request_kind)syn_read_at_most(fields, INT16_MAX)};
+    request.entity = syn_read_id(fields);
+    request.type_id = syn_read_at_most(fields, SYN_RUNNER_TYPE);
+    request.number = syn_read_u32(fields);
+    if (fields->failed || batch->request_count == SYN_MAX_BATCH_REQUESTS) {
+        return syn_fail_unreadable(world, "a request");
+    }
+    SYN_TRY(end_editing(batch, SYN_OK));
+    syn_status status = batch->court.is_outdated
+                            ? syn_fail(world, SYN_ERR_CONFLICT,
+                                       "the space was restored or replaced after this was asked")
+                            : syn_grant_request(batch->space, &request);
+    if (status != SYN_OK) {
+        refuse(batch, SYN_REFUSED_FIRST_REQUEST + batch->request_count, status, request.entity);
+    }
+    batch->request_count++;
+    batch->trial.verbatim &= request.kind != SYN_REQUEST_PURGE;
+    return status == SYN_ERR_MEMORY ? status : SYN_OK;
+}
+
+static syn_status run_group(hearing *batch, syn_reader *fields) {
+    begin_editing(batch);
+    batch->group_failed = false;
+    SYN_TRY(syn_trial_run(&batch->trial, SYN_RECORD_GROUP, fields));
+    syn_space_counters *counters = &batch->space->counters;
+    counters->groups_refused += batch->group_failed;
+    counters->groups_accepted += !batch->group_failed;
+    return SYN_OK;
+}
+
+static syn_status run_records(hearing *batch, syn_reader *message) {
+    uint8_t kind = 0;
+    syn_reader fields;
+    while (syn_read_record(message, &kind, &fields)) {
+        if (kind == SYN_RECORD_REQUEST) {
+            SYN_TRY(run_request(batch, &fields));
+        } else if (kind == SYN_RECORD_GROUP) {
+            SYN_TRY(run_group(batch, &fields));
+        } else {
+            SYN_TRY(syn_trial_run(&batch->trial, kind, &fields));
+        }
+    }
+    return message->failed ? syn_fail_unreadable(batch->space->world, "a batch") : SYN_OK;
+}
+
+/* Forgets the refusals that the peer has seen, and the oldest of a peer that never says so. */
+static void prune_refusals(syn_buffer *kept, uint64_t seen) {
+    syn_reader rest = syn_reader_of(kept->data, kept->length);
+    syn_reader next = rest;
+    uint8_t kind = 0;
+    syn_reader fields;
+    while (syn_read_record(&next, &kind, &fields) &&
+           (syn_read_number(&fields) <= seen || rest.left > MAX_KEPT_REFUSAL_BYTES)) {
+        rest = next;
+    }
+    if (rest.left == 0) {
+        syn_buffer_free(kept);
+    } else if (rest.left < kept->length) {
+        memmove(kept->data, rest.at, rest.left);
+        kept->length = rest.left;
+    }
+}
+
+static void write_answer(syn_buffer *out, const hearing *batch, uint64_t number) {
+    uint32_t start = syn_record_begin(out, SYN_RECORD_ANSWER);
+    syn_write_number(out, number);
+    syn_buffer_append_byte(out, batch->trial.verbatim);
+    syn_buffer_append_buffer(out, &batch->refusals);
+    syn_record_end(out, start);
+}
+
+static void answer(syn_link *link, const hearing *batch, uint32_t aside) {
+    syn_session *session = link->session;
+    uint32_t start = link->aside_bytes.length;
+    write_answer(&link->aside_bytes, batch, session->last_batch);
+    syn_aside_fill(link, aside, start);
+    if (batch->refusals.length > 0) {
+        write_answer(&session->refusals, batch, session->last_batch);
+        syn_space_survives(link->space, !session->refusals.failed);
+    }
+}
+
+static bool is_outdated(const syn_space *space, const syn_session *session, uint32_t era) {
+    return era != 0 && era != space->era &&
+           !(session->peer == space->restorer && era == space->restorer_era);
+}
+
+void syn_handle_batch(syn_link *link, syn_reader *message) {
+    syn_space *space = link->space;
+    syn_session *session = link->session;
+    uint64_t number = syn_read_number(message);
+    uint64_t seen = number - syn_read_at_most(message, number);
+    uint32_t era = syn_read_u32(message);
+    bool is_muted = syn_read_at_most(message, 1);
+    if (message->failed || number <= session->last_batch) {
+        syn_link_end(link, SYN_ERR_PROTOCOL, false, "a batch is malformed, or out of order");
+        return;
+    }
+    session->last_batch = number;
+    session->is_unsaved = true;
+    space->counters.batches++;
+    prune_refusals(&session->refusals, seen);
+
+    hearing batch = {.space = space};
+    batch.court = (syn_court){.self = &batch,
+                              .strict = space->config.strict,
+                              .offers_to_run = syn_session_offers_to_run(session),
+                              .mutes_messages = is_muted,
+                              .is_outdated = is_outdated(space, session, era),
+                              .allowance = space->config.limits.max_batch_bytes,
+                              .has_peer = has_peer,
+                              .refuse = refuse};
+    syn_trial_begin(&batch.trial, &space->rules, &batch.court, session->peer, session->role);
+    space->author = session;
+    space->trial = &batch.trial;
+    /* The answer goes ahead of the effects, which its peer can then skip. */
+    uint32_t aside = syn_aside_open(link);
+    syn_status status = end_editing(&batch, run_records(&batch, message));
+    if (batch.trial.restored) {
+        begin_era(space, era);
+    }
+    space->author = NULL;
+    space->trial = NULL;
+    if (status == SYN_OK) {
+        answer(link, &batch, aside);
+    } else if (syn_space_survives(space, status != SYN_ERR_MEMORY)) {
+        syn_link_end(link, status, false, "%s", space->world->error.text);
+    }
+    syn_trial_end(&batch.trial);
+    syn_buffer_free(&batch.refusals);
+}

@@ -1,0 +1,227 @@
+/* A link's life, its limits, and what it receives. */
+#include "space/state.h"
+
+enum {
+    MAX_HELLO_BYTES = 1 << 14,
+    MAX_DEBT_SECONDS = 4,
+    MAX_UNSAVED_BYTES = 32 << 20,
+    MAX_UNREAD_PONGS = 4
+};
+
+syn_link *syn_space_open_link(syn_space *space, void *link_user, uint64_t now) {
+    syn_space_set_time(space, now);
+    syn_link *link = calloc(1, sizeof *link);
+    if (!link || !SYN_PUSH(space->links, link)) {
+        free(link);
+        return NULL;
+    }
+    const syn_space_limits *limits = &space->config.limits;
+    *link = (syn_link){.space = space,
+                       .user = link_user,
+                       .index = space->links.count - 1,
+                       .heard_at = space->now,
+                       .credited_at = space->now,
+                       .message_credit = (int64_t)limits->messages_per_second * 1000,
+                       .byte_credit = (int64_t)limits->bytes_per_second * 1000};
+    syn_space_check_at(space, space->now + limits->hello_ms);
+    if (space->has_stopped) {
+        syn_link_say_goodbye(link, &space->reason, true);
+    }
+    return link;
+}
+
+void syn_link_free(syn_link *link) {
+    syn_link_drop_all(link);
+    free(link->queue.items);
+    free(link->asides.items);
+    syn_buffer_free(&link->aside_bytes);
+    syn_buffer_free(&link->parts);
+    free(link);
+}
+
+void syn_link_close(syn_link *link, uint64_t now) {
+    syn_space *space = link->space;
+    syn_space_set_time(space, now);
+    syn_link *last = space->links.items[--space->links.count];
+    space->links.items[link->index] = last;
+    last->index = link->index;
+    syn_session_lose_link(link);
+    syn_link_free(link);
+}
+
+void syn_link_say_goodbye(syn_link *link, const syn_error *reason, bool may_retry) {
+    syn_space *space = link->space;
+    space->counters.links_ended += !link->has_ended;
+    link->has_ended = true;
+    link->may_retry = may_retry;
+    link->reason = *reason;
+    syn_buffer goodbye = {0};
+    syn_write_goodbye(&goodbye, reason->status, may_retry, reason->text);
+    syn_send(space, &link, 1, &goodbye);
+    syn_buffer_free(&goodbye);
+    if (space->config.wake) {
+        space->config.wake(space->config.user, link->user);
+    }
+}
+
+void syn_link_end(syn_link *link, syn_status status, bool may_retry, const char *format, ...) {
+    if (link->has_ended) {
+        return;
+    }
+    syn_error reason;
+    va_list arguments;
+    va_start(arguments, format);
+    syn_error_set_list(&reason, status, format, arguments);
+    va_end(arguments);
+    syn_link_say_goodbye(link, &reason, may_retry);
+    syn_session_lose_link(link);
+}
+
+const syn_error *syn_link_ended(const syn_link *link) {
+    return link->has_ended ? &link->reason : NULL;
+}
+
+uint64_t syn_link_expire(syn_link *link) {
+    const syn_space *space = link->space;
+    uint32_t patience =
+        link->session ? space->config.limits.silence_ms : space->config.limits.hello_ms;
+    uint64_t silent_at = link->heard_at + patience;
+    uint64_t expires_at = link->expires_at ? link->expires_at : UINT64_MAX;
+    if (space->now >= expires_at) {
+        syn_link_end(link, SYN_ERR_PERMISSION, true, "the token has expired: set a new one");
+    } else if (space->now >= silent_at) {
+        syn_link_end(link, SYN_ERR_TIMEOUT, true, "no %s came from this client for %u ms",
+                     link->session ? "message" : "hello", patience);
+    }
+    if (link->has_ended) {
+        return UINT64_MAX;
+    }
+    return silent_at < expires_at ? silent_at : expires_at;
+}
+
+/* Rates. A link may save up one second's worth. */
+
+static int64_t refilled(int64_t credit, uint64_t elapsed_ms, uint32_t per_second) {
+    uint64_t missing = (uint64_t)((int64_t)per_second * 1000 - credit);
+    uint64_t earned = (elapsed_ms < UINT32_MAX ? elapsed_ms : UINT32_MAX) * per_second;
+    return credit + (int64_t)(earned < missing ? earned : missing);
+}
+
+static void refill(syn_link *link, uint64_t now) {
+    syn_space *space = link->space;
+    const syn_space_limits *limits = &space->config.limits;
+    syn_space_set_time(space, now);
+    uint64_t elapsed = space->now - link->credited_at;
+    link->credited_at = space->now;
+    link->message_credit = refilled(link->message_credit, elapsed, limits->messages_per_second);
+    link->byte_credit = refilled(link->byte_credit, elapsed, limits->bytes_per_second);
+}
+
+bool syn_link_may_receive(syn_link *link, uint64_t now) {
+    const syn_space *space = link->space;
+    refill(link, now);
+    bool disk_is_behind = space->taken_commit != space->done_commit &&
+                          (space->log.records.length > MAX_UNSAVED_BYTES ||
+                           space->frame.records.length > MAX_UNSAVED_BYTES);
+    if (link->has_ended || (link->message_credit > 0 && link->byte_credit > 0 && !disk_is_behind)) {
+        return true;
+    }
+    if (link->session) {
+        link->heard_at = space->now; /* It is not silent: we are not listening. */
+    }
+    return false;
+}
+
+static bool charge(syn_link *link, uint32_t length) {
+    const syn_space_limits *limits = &link->space->config.limits;
+    link->space->counters.bytes_received += length;
+    link->message_credit -= 1000;
+    link->byte_credit -= (int64_t)length * 1000;
+    int64_t messages = (int64_t)limits->messages_per_second * MAX_DEBT_SECONDS;
+    int64_t bytes = (int64_t)limits->bytes_per_second * MAX_DEBT_SECONDS + SYN_MAX_WIRE_BYTES;
+    if (link->message_credit < -messages * 1000 || link->byte_credit < -bytes * 1000) {
+        syn_link_end(link, SYN_ERR_LIMIT, true,
+                     "this client sends far more than %u messages or %u bytes a second",
+                     limits->messages_per_second, limits->bytes_per_second);
+    }
+    return !link->has_ended;
+}
+
+/* Receiving. */
+
+static void send_pong(syn_link *link) {
+    /* A client that has this much left to read will hear from us anyway. */
+    if (link->queue.count - link->queue_start < MAX_UNREAD_PONGS) {
+        syn_buffer_append_byte(&link->space->scratch, SYN_WIRE_PONG);
+        syn_write_number(&link->space->scratch, link->space->now);
+        syn_send_scratch(link);
+    }
+}
+
+static void handle_goodbye(syn_link *link) {
+    syn_session *session = link->session;
+    session->link = NULL;
+    link->session = NULL;
+    syn_link_end(link, SYN_ERR_NETWORK, false, "the client has left");
+    syn_session_leave(link->space, session);
+}
+
+static void handle_message(syn_link *link, syn_reader *message) {
+    syn_space *space = link->space;
+    uint8_t kind = syn_read_byte(message);
+    if (kind == SYN_WIRE_BATCH) {
+        syn_handle_batch(link, message);
+    } else if (kind == SYN_WIRE_PING) {
+        if (syn_read_at_most(message, 1)) {
+            syn_note_tick(space, link->session);
+        }
+        send_pong(link);
+    } else if (kind == SYN_WIRE_TOKEN) {
+        syn_handle_token(link, message);
+    } else if (kind == SYN_WIRE_READY) {
+        if (link->is_behind) {
+            space->counters.resyncs++;
+            syn_send_snapshot(link);
+        }
+    } else if (kind == SYN_WIRE_GOODBYE) {
+        handle_goodbye(link);
+    } else if (syn_skip_unknown(space->world, kind, "message") != SYN_OK) {
+        syn_link_end(link, SYN_ERR_PROTOCOL, false, "%s", space->world->error.text);
+    }
+    if (message->failed) {
+        syn_link_end(link, SYN_ERR_PROTOCOL, false, "a message is cut short or malformed");
+    }
+}
+
+void syn_link_receive(syn_link *link, const uint8_t *bytes, uint32_t length, uint64_t now) {
+    refill(link, now);
+    if (link->has_ended || !charge(link, length)) {
+        return;
+    }
+    link->heard_at = link->space->now;
+    if (!link->session) {
+        syn_handle_hello(link, syn_reader_of(bytes, length <= MAX_HELLO_BYTES ? length : 0));
+        return;
+    }
+    if (syn_link_expire(link) == UINT64_MAX) {
+        return;
+    }
+    /* A reader has nothing long to say, so it gets no memory to say it in. */
+    uint32_t limit = link->space->config.limits.max_batch_bytes;
+    if (link->session->role == SYN_ROLE_READ && limit > 4 * SYN_MAX_WIRE_BYTES) {
+        limit = 4 * SYN_MAX_WIRE_BYTES;
+    }
+    syn_reader message;
+    syn_error error;
+    syn_status status = syn_assemble(&link->parts, bytes, length, limit, &message, &error);
+    if (status == SYN_PENDING) {
+        send_pong(link); /* Its pings are stuck behind the parts. */
+        return;
+    }
+    if (status == SYN_OK) {
+        handle_message(link, &message);
+    } else {
+        syn_link_end(link, status, status == SYN_ERR_MEMORY, "%s", error.text);
+    }
+    syn_buffer_recycle(&link->parts);
+}

@@ -1,0 +1,128 @@
+/* The queue of what each link has yet to write. */
+#include "space/state.h"
+
+static syn_packet *first_packet(const syn_link *link) {
+    return link->queue_start < link->queue.count ? link->queue.items[link->queue_start] : NULL;
+}
+
+static void wake(const syn_link *link) {
+    const syn_space_config *config = &link->space->config;
+    if (config->wake) {
+        config->wake(config->user, link->user);
+    }
+}
+
+static void release(syn_packet *packet) {
+    if (--packet->references == 0) {
+        free(packet);
+    }
+}
+
+static void unqueue(syn_link *link, syn_packet *packet) {
+    link->backlog -= packet->length;
+    link->snapshot_backlog -= packet->is_snapshot ? packet->length : 0;
+    release(packet);
+}
+
+static bool enqueue(syn_link *link, syn_packet *packet) {
+    uint32_t waiting = link->queue.count - link->queue_start;
+    if (link->queue_start > waiting) {
+        memmove(link->queue.items, link->queue.items + link->queue_start, waiting * sizeof packet);
+        link->queue.count = waiting;
+        link->queue_start = 0;
+    }
+    if (!SYN_PUSH(link->queue, packet)) {
+        return false;
+    }
+    packet->references++;
+    link->backlog += packet->length;
+    link->snapshot_backlog += packet->is_snapshot ? packet->length : 0;
+    if (waiting == 0 && packet->awaited_commit <= link->space->done_commit) {
+        wake(link);
+    }
+    return true;
+}
+
+static syn_packet *make_packet(const syn_space *space, uint8_t message_kind, syn_piece piece) {
+    uint32_t length = piece.length + (piece.kind != 0);
+    syn_packet *packet = malloc(sizeof *packet + SYN_LINK_HEADROOM + length);
+    if (packet) {
+        bool tells_state = message_kind == SYN_WIRE_FRAME || message_kind == SYN_WIRE_WELCOME;
+        packet->awaited_commit = tells_state ? space->taken_commit + space->must_commit : 0;
+        packet->references = 1;
+        packet->length = length;
+        packet->is_snapshot = message_kind == SYN_WIRE_WELCOME;
+        packet->bytes[SYN_LINK_HEADROOM] = piece.kind;
+        memcpy(packet->bytes + SYN_LINK_HEADROOM + (piece.kind != 0), piece.bytes, piece.length);
+    }
+    return packet;
+}
+
+void syn_send(syn_space *space, syn_link *const *links, uint32_t count, const syn_buffer *message) {
+    bool sent = !message->failed;
+    for (uint32_t offset = 0; sent && count > 0 && offset < message->length;) {
+        syn_piece piece = syn_next_piece(message->data, message->length, &offset);
+        syn_packet *packet = make_packet(space, message->data[0], piece);
+        sent = packet != NULL;
+        for (uint32_t index = 0; sent && index < count; index++) {
+            sent = enqueue(links[index], packet);
+        }
+        if (packet) {
+            release(packet);
+        }
+    }
+    syn_space_survives(space, sent);
+}
+
+void syn_send_scratch(syn_link *link) {
+    syn_send(link->space, &link, 1, &link->space->scratch);
+    syn_buffer_recycle(&link->space->scratch);
+}
+
+static void drop_from(syn_link *link, uint32_t position) {
+    while (link->queue.count > position) {
+        unqueue(link, link->queue.items[--link->queue.count]);
+    }
+}
+
+void syn_link_drop_after(syn_link *link, uint64_t commit) {
+    uint32_t position = link->queue_start;
+    while (position < link->queue.count && link->queue.items[position]->awaited_commit <= commit) {
+        position++;
+    }
+    drop_from(link, position);
+}
+
+void syn_link_drop_all(syn_link *link) {
+    drop_from(link, link->queue_start);
+}
+
+void syn_wake_committed(syn_space *space) {
+    for (uint32_t index = 0; index < space->links.count; index++) {
+        const syn_packet *packet = first_packet(space->links.items[index]);
+        if (packet && packet->awaited_commit == space->done_commit) {
+            wake(space->links.items[index]);
+        }
+    }
+}
+
+bool syn_link_peek(syn_link *link, uint8_t **out_bytes, uint32_t *out_length) {
+    syn_packet *packet = first_packet(link);
+    if (!packet || packet->awaited_commit > link->space->done_commit) {
+        return false;
+    }
+    *out_bytes = packet->bytes + SYN_LINK_HEADROOM;
+    *out_length = packet->length;
+    return true;
+}
+
+void syn_link_pop(syn_link *link) {
+    syn_packet *packet = link->queue.items[link->queue_start++];
+    link->space->counters.messages_sent++;
+    link->space->counters.bytes_sent += packet->length;
+    unqueue(link, packet);
+}
+
+uint64_t syn_link_backlog(const syn_link *link) {
+    return link->backlog;
+}

@@ -1,0 +1,79 @@
+/* Chooses the one peer that runs an entity's Owner scripts. */
+#include "space/state.h"
+
+typedef enum fitness { UNFIT, OFFERING, TICKING, HEADLESS } fitness;
+
+bool syn_session_offers_to_run(const syn_session *session) {
+    return session->link && (session->flags & SYN_PEER_RUNS_SCRIPTS) &&
+           session->role != SYN_ROLE_READ;
+}
+
+static fitness fitness_of(const syn_session *session) {
+    if (!session || !syn_session_offers_to_run(session)) {
+        return UNFIT;
+    }
+    if (!session->is_ticking) {
+        return OFFERING;
+    }
+    return session->flags & SYN_PEER_HEADLESS ? HEADLESS : TICKING;
+}
+
+/* Among equals, the author of the running batch, which may have started its script already. */
+static const syn_session *fittest(const syn_space *space) {
+    const syn_session *best = space->author;
+    for (uint32_t index = 0; index < space->sessions.count; index++) {
+        if (fitness_of(space->sessions.items[index]) > fitness_of(best)) {
+            best = space->sessions.items[index];
+        }
+    }
+    return best;
+}
+
+static const syn_session *runner_for(const syn_space *space, uint32_t entity,
+                                     const syn_session *best) {
+    const syn_entities *entities = &space->world->entities;
+    if (!syn_slot_visible(entities, entity) || !syn_owner_script(space->world, entity).pool) {
+        return NULL;
+    }
+    if (syn_slot_lifetime(entities, entity) == SYN_LIFETIME_SESSION) {
+        return syn_session_of_peer(space, syn_slot_creator(entities, entity));
+    }
+    const syn_hold *hold =
+        syn_holds_find(&space->rules.holds, syn_slot_id(entities, entity), SYN_RUNNER_TYPE);
+    if (!hold) {
+        return best;
+    }
+    const syn_session *current = syn_session_of_peer(space, hold->peer);
+    fitness enough = hold->claimed && fitness_of(best) > TICKING ? TICKING : fitness_of(best);
+    return fitness_of(current) >= enough ? current : best;
+}
+
+static syn_peer choose(syn_space *space, uint32_t entity, const syn_session *best) {
+    const syn_session *runner = runner_for(space, entity, best);
+    syn_peer peer = runner && fitness_of(runner) != UNFIT ? runner->peer : 0;
+    syn_set_holder(space, syn_slot_id(&space->world->entities, entity), SYN_RUNNER_TYPE, peer);
+    return peer;
+}
+
+syn_peer syn_choose_runner(syn_space *space, uint32_t entity) {
+    return choose(space, entity, fittest(space));
+}
+
+void syn_choose_runners(syn_space *space) {
+    syn_pool *scripts = syn_find_pool(space->world, SYN_SCRIPT);
+    const syn_session *best = scripts->visible_count ? fittest(space) : NULL;
+    for (uint32_t row = 0; row < scripts->row_count; row++) {
+        if (syn_ref_visible((syn_ref){scripts, row})) {
+            choose(space, scripts->rows[row].entity, best);
+        }
+    }
+}
+
+void syn_note_tick(syn_space *space, syn_session *session) {
+    session->ticked_at = space->now;
+    if (!session->is_ticking) {
+        session->is_ticking = true;
+        syn_space_check_at(space, space->now + space->config.limits.runner_ms);
+        syn_choose_runners(space);
+    }
+}
