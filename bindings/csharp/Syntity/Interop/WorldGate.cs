@@ -46,9 +46,6 @@ namespace Syntity.Interop
         /// <summary>Like <see cref="Enter"/>, but a closed world is no error.</summary>
         public bool EnterUnlessClosed(out Call call) => TryEnter(_patience, out call) || (_closed ? false : throw Refusal());
 
-        /// <summary>Enters, unless the world is closed or stays busy.</summary>
-        public bool TryEnter(out Call call) => TryEnter(_patience, out call);
-
         /// <summary>Enters, unless the world is closed or busy just now.</summary>
         public bool TryEnterAtOnce(out Call call) => TryEnter(0, out call);
 
@@ -77,8 +74,16 @@ namespace Syntity.Interop
             Monitor.Exit(_lock);
         }
 
-        /// <summary>Admits nobody from now on. The last call to leave frees the world.</summary>
-        public void Close() => _closed = true;
+        /// <summary>Admits nobody from now on. The last to leave frees the world, and this waits to be that one.</summary>
+        public void Close()
+        {
+            _closed = true;
+            if (Monitor.TryEnter(_lock, _patience))
+            {
+                _depth++;
+                Exit();
+            }
+        }
 
         private bool TryEnter(int patience, out Call call)
         {

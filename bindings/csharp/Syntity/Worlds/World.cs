@@ -116,14 +116,13 @@ namespace Syntity
         /// </summary>
         public void Dispose()
         {
-            bool entered = Gate.TryEnter(out Call call);
-            Gate.Close();
-            if (entered)
+            if (Gate.TryReenter(out Call call))
             {
                 _transactions.AbortAll(call);
                 call.Dispose();
             }
 
+            Gate.Close();
             Requests.FailAll(new ObjectDisposedException(nameof(World)));
         }
 
