@@ -8,6 +8,15 @@
 /** Exit statuses. Functions here that give an int give one, and have said why if it is not 0. */
 enum { CLI_OK = 0, CLI_FAILED = 1, CLI_USAGE = 2 };
 
+/** Returns from the calling function unless `call` gives CLI_OK. */
+#define CLI_TRY(call)                                                                              \
+    do {                                                                                           \
+        int tried_status = (call);                                                                 \
+        if (tried_status != CLI_OK) {                                                              \
+            return tried_status;                                                                   \
+        }                                                                                          \
+    } while (0)
+
 #define CLI_ANY_NUMBER UINT32_MAX
 
 /** Given as `--name`, `--name value` or `--name=value`, before or after the operands. */

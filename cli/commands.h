@@ -6,5 +6,14 @@
 
 extern const cli_command cli_check_command;
 extern const cli_command cli_schemas_command;
+extern const cli_command cli_run_command;
+
+/* In network/. */
+extern const cli_command cli_serve_command;
+extern const cli_command cli_export_command;
+extern const cli_command cli_import_command;
+extern const cli_command cli_watch_command;
+extern const cli_command cli_purge_command;
+extern const cli_command cli_token_command;
 
 #endif

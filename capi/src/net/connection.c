@@ -158,6 +158,11 @@ uint32_t syn_connection_idle_ms(const syn_world *world) {
     return due > now ? (uint32_t)smaller(due - now, UINT32_MAX) : 0;
 }
 
+uint64_t syn_connection_unsent_bytes(const syn_world *world) {
+    const connection *self = connection_of(world);
+    return self && self->linked ? syn_transport_unsent(self->transport) : 0;
+}
+
 syn_status syn_world_poll(syn_world *world, uint32_t timeout_ms) {
     SYN_REQUIRE(world, true);
     SYN_TRY(syn_connection_check_moment(world, "poll"));

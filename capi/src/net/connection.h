@@ -8,6 +8,9 @@
 /** How long until syn_world_poll has work if nothing arrives, or UINT32_MAX for never. */
 uint32_t syn_connection_idle_ms(const syn_world *world);
 
+/** Roughly how many bytes wait in the transport. Not in builds without networking. */
+uint64_t syn_connection_unsent_bytes(const syn_world *world);
+
 /** Lays a caller's options, which may be NULL, over the defaults, and checks them. Texts that were
  * NULL become empty ones. */
 syn_status syn_connect_options_read(const syn_connect_options *given,

@@ -433,6 +433,11 @@ syn_status syn_transport_send(syn_transport *transport, const uint8_t *bytes, ui
     return SYN_OK;
 }
 
+uint64_t syn_transport_unsent(const syn_transport *transport) {
+    return wslay_event_get_queued_msg_length(transport->framer) + transport->outgoing_end -
+           transport->outgoing_start;
+}
+
 bool syn_transport_receive(syn_transport *transport, const uint8_t **out_bytes,
                            uint32_t *out_length) {
     if (transport->taken == transport->whole) {

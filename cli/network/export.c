@@ -1,0 +1,92 @@
+/* `syntity export`: a space's saved state as a scene. */
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "network/lossless.h"
+#include "world/edit.h"
+
+/** The file is the old one or the new one, whenever this is interrupted. */
+static int replace_file(const char *path, syn_text contents) {
+    syn_buffer draft = {0};
+    syn_buffer_format(&draft, "%s.XXXXXX", path);
+    if (draft.failed) {
+        return cli_fail("out of memory");
+    }
+    char *draft_path = (char *)draft.data;
+    int descriptor = mkstemp(draft_path);
+    FILE *file = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
+    bool written = file && fwrite(contents.data, 1, contents.length, file) == contents.length &&
+                   fflush(file) == 0 && fsync(descriptor) == 0 && rename(draft_path, path) == 0;
+    int status = written ? CLI_OK : cli_fail("cannot write %s: %s", path, strerror(errno));
+    if (descriptor >= 0) {
+        (void)(file ? fclose(file) : close(descriptor));
+        if (!written) {
+            (void)unlink(draft_path);
+        }
+    }
+    syn_buffer_free(&draft);
+    return status;
+}
+
+/** Does here alone what the end of every session would: their children move to the root. */
+static syn_status drop_session_entities(syn_world *world) {
+    const syn_entities *entities = &world->entities;
+    for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
+        if (syn_slot_visible(entities, slot) &&
+            syn_slot_lifetime(entities, slot) == SYN_LIFETIME_SESSION) {
+            SYN_TRY(syn_edit_destroy(world, slot));
+        }
+    }
+    return SYN_OK;
+}
+
+static syn_status save_persistent(syn_world *world, syn_text *out_scene) {
+    syn_author author = world->author;
+    world->author.trusted = true;
+    syn_edit_begin(world, SYN_EDIT_REMOTE);
+    syn_status status = drop_session_entities(world);
+    status = status == SYN_OK ? syn_scene_save(world, 0, out_scene) : status;
+    /* Ending the edit with a failure undoes it. */
+    (void)syn_edit_end(world, SYN_ERR_STATE);
+    world->author = author;
+    return status;
+}
+
+static int export_space(cli_peer *peer, const cli_arguments *arguments) {
+    const char *path = cli_value(arguments, "out", NULL);
+    syn_text scene = {0};
+    CLI_TRY(cli_connect_losslessly(peer, arguments, arguments->operands[0]));
+    CLI_TRY(cli_peer_check(peer, save_persistent(peer->world, &scene)));
+    if (path) {
+        return replace_file(path, scene);
+    }
+    cli_print(scene);
+    return CLI_OK;
+}
+
+static int run(const cli_arguments *arguments) {
+    cli_peer peer = {.log_level = SYN_LOG_OFF};
+    int status = export_space(&peer, arguments);
+    cli_peer_close(&peer);
+    return status;
+}
+
+const cli_command cli_export_command = {
+    .name = "export",
+    .operands = "URL",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "print a space as a scene",
+    .details = "Types that have no schema are kept. Session entities are left out.",
+    .example = "syntity export ws://127.0.0.1:7420/studio --out studio.json",
+    .flags =
+        (const cli_flag[]){
+            {"out", "FILE", "write this file, and replace it only when all went well"},
+            CLI_SCHEMAS_FLAG,
+            CLI_PEER_FLAGS,
+            {0},
+        },
+    .run = run,
+};

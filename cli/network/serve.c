@@ -1,0 +1,150 @@
+/* `syntity serve`: turns flags into the server's configuration, and runs it. */
+#include <signal.h>
+#include <stdio.h>
+
+#include "commands.h"
+#include "network/secret.h"
+#include "peer.h"
+#include "server.h"
+
+/** For the signal handler. */
+static syn_server *volatile running_server;
+
+static void stop_server(int number) {
+    (void)number;
+    if (running_server) {
+        syn_server_request_stop(running_server);
+    }
+}
+
+static int read_limits(const cli_arguments *arguments, syn_server_config *config) {
+    enum { SECOND = 1000, DAY = 86400, KIB = 1024, MILLION = 1000000 };
+    syn_space_limits *space = &config->hub.limits;
+    const struct {
+        const char *flag;
+        uint32_t *field;
+        uint64_t least;
+        uint64_t most;
+        uint32_t scale;
+    } limits[] = {
+        {"max-connections", &config->max_connections, 1, MILLION, 1},
+        {"max-spaces", &config->hub.max_spaces, 1, MILLION, 1},
+        {"max-peers", &space->max_peers, 1, MILLION, 1},
+        {"max-batch", &space->max_batch_bytes, 64 * KIB, SYN_MAX_PENDING_BYTES, 1},
+        {"max-backlog", &space->max_backlog, KIB, INT32_MAX, 1},
+        {"max-message-rate", &space->messages_per_second, 1, MILLION, 1},
+        {"max-byte-rate", &space->bytes_per_second, KIB, INT32_MAX, 1},
+        {"hello-timeout", &space->hello_ms, 1, DAY, SECOND},
+        {"silence-timeout", &space->silence_ms, 1, DAY, SECOND},
+        {"runner-timeout", &space->runner_ms, 1, DAY, SECOND},
+        {"grace", &space->grace_ms, 0, DAY, SECOND},
+        {"unload-after", &config->hub.idle_ms, 0, DAY, SECOND},
+        {"send-interval", &space->send_interval_ms, 0, SECOND, 1},
+        {"min-log", &space->min_log_bytes, 0, INT32_MAX, 1},
+    };
+    for (size_t index = 0; index < SYN_COUNT_OF(limits); index++) {
+        uint64_t number = 0;
+        if (cli_has(arguments, limits[index].flag)) {
+            CLI_TRY(cli_number(arguments, limits[index].flag, limits[index].least,
+                               limits[index].most, &number));
+            *limits[index].field = (uint32_t)number * limits[index].scale;
+        }
+    }
+    uint64_t retention = space->retention_ms / SECOND;
+    CLI_TRY(cli_number(arguments, "retention", 0, UINT32_MAX, &retention));
+    space->retention_ms = retention * SECOND;
+    return CLI_OK;
+}
+
+static syn_names read_names(const cli_arguments *arguments, const char *flag, const char **room) {
+    uint32_t count = 0;
+    for (; cli_value_at(arguments, flag, count); count++) {
+        room[count] = cli_value_at(arguments, flag, count);
+    }
+    return (syn_names){room, count};
+}
+
+static int serve(const syn_server_config *config) {
+    syn_server *server = NULL;
+    syn_error error;
+    if (syn_server_create(config, &server, &error) != SYN_OK) {
+        return cli_fail("%s", error.text);
+    }
+    running_server = server;
+    cli_on_stop(stop_server);
+    printf("%s\n", syn_server_address(server));
+    (void)fflush(stdout);
+    bool stopped = syn_server_run(server);
+    running_server = NULL;
+    syn_server_destroy(server);
+    return stopped ? CLI_OK : cli_fail("the server's event loop failed");
+}
+
+static int configure_and_serve(const cli_arguments *arguments, syn_server_config *config,
+                               syn_buffer *secret, const char **names) {
+    config->listen = cli_value(arguments, "listen", config->listen);
+    config->data_folder = cli_value(arguments, "data", config->data_folder);
+    config->certificate_file = cli_value(arguments, "tls-cert", NULL);
+    config->key_file = cli_value(arguments, "tls-key", NULL);
+    config->admission.hosts = read_names(arguments, "allow-host", names);
+    config->admission.origins =
+        read_names(arguments, "allow-origin", names + config->admission.hosts.count);
+    config->hub.strict = cli_has(arguments, "strict");
+    config->hub.verbose = cli_has(arguments, "verbose");
+    CLI_TRY(read_limits(arguments, config));
+    CLI_TRY(cli_read_secret(arguments, secret));
+    config->hub.secret = syn_buffer_text(secret);
+    CLI_TRY(cli_load_engine(arguments, &config->hub.engine));
+    return serve(config);
+}
+
+static int run(const cli_arguments *arguments) {
+    syn_server_config config = syn_server_defaults();
+    syn_buffer secret = {0};
+    const char **names = calloc((size_t)arguments->setting_count + 1, sizeof *names);
+    int status = names ? configure_and_serve(arguments, &config, &secret, names)
+                       : cli_fail("out of memory");
+    syn_engine_destroy(config.hub.engine);
+    syn_buffer_free(&secret);
+    free(names);
+    return status;
+}
+
+const cli_command cli_serve_command = {
+    .name = "serve",
+    .operands = "",
+    .summary = "replicate and save spaces",
+    .details = "Prints its address once it is ready, and stops cleanly on SIGTERM or Ctrl+C.\n"
+               "docs/server.md has the defaults of the limits, and what happens at each.",
+    .example = "syntity serve --schemas effects.json",
+    .flags =
+        (const cli_flag[]){
+            {"listen", "HOST:PORT", "default 127.0.0.1:7420; port 0 picks a free one"},
+            {"data", "DIR", "where spaces are saved; default syntity-data"},
+            CLI_SCHEMAS_FLAG,
+            {"strict", NULL, "refuse types and keys that the schemas do not have"},
+            {"verbose", NULL, "log spaces, connections and refusals as well as faults"},
+            CLI_SECRET_FLAG,
+            {"allow-origin", "ORIGIN", "admit pages from this origin; may be repeated", true},
+            {"allow-host", "NAME", "answer to this host name; may be repeated", true},
+            {"tls-cert", "FILE", "a certificate chain in PEM form, to serve wss://"},
+            {"tls-key", "FILE", "its private key"},
+            {"max-connections", "N", "connections to the server"},
+            {"max-spaces", "N", "spaces in use at once"},
+            {"max-peers", "N", "sessions in one space"},
+            {"max-batch", "BYTES", "one batch of edits"},
+            {"max-backlog", "BYTES", "what may wait for a slow peer"},
+            {"max-message-rate", "N", "messages a second from one peer"},
+            {"max-byte-rate", "BYTES", "bytes a second from one peer"},
+            {"hello-timeout", "SECONDS", "how long a connection may take to say who it is"},
+            {"silence-timeout", "SECONDS", "how long a peer may be silent"},
+            {"runner-timeout", "SECONDS", "how long a runner of scripts may go without a tick"},
+            {"grace", "SECONDS", "how long a session outlives its connection"},
+            {"retention", "SECONDS", "how long the outcome of a session's edits is kept"},
+            {"unload-after", "SECONDS", "how long an idle space stays in memory"},
+            {"send-interval", "MS", "gather changes for so long before sending them"},
+            {"min-log", "BYTES", "the size below which a log is not trimmed"},
+            {0},
+        },
+    .run = run,
+};

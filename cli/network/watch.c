@@ -1,0 +1,168 @@
+/* `syntity watch`: a space's events, as a line of JSON each. */
+#include <stdio.h>
+
+#include "base/number.h"
+#include "commands.h"
+#include "peer.h"
+#include "schema/literal.h"
+#include "world/world.h"
+
+enum { POLL_MS = 250 };
+
+static const char *const kind_names[] = {
+    [SYN_EVENT_OVERFLOW] = "overflow",
+    [SYN_EVENT_ENTITY_CREATED] = "entity_created",
+    [SYN_EVENT_ENTITY_DESTROYED] = "entity_destroyed",
+    [SYN_EVENT_PARENT_CHANGED] = "parent_changed",
+    [SYN_EVENT_NAME_CHANGED] = "name_changed",
+    [SYN_EVENT_COMPONENT_ADDED] = "component_added",
+    [SYN_EVENT_COMPONENT_REMOVED] = "component_removed",
+    [SYN_EVENT_PROPERTY_CHANGED] = "property_changed",
+    [SYN_EVENT_MESSAGE] = "message",
+    [SYN_EVENT_ACTION] = "action",
+    [SYN_EVENT_AUTHORITY_GAINED] = "authority_gained",
+    [SYN_EVENT_AUTHORITY_LOST] = "authority_lost",
+    [SYN_EVENT_AUTHORITY_CHANGED] = "authority_changed",
+    [SYN_EVENT_PEER_JOINED] = "peer_joined",
+    [SYN_EVENT_PEER_LEFT] = "peer_left",
+    [SYN_EVENT_REFUSED] = "refused",
+    [SYN_EVENT_CONNECTION] = "connection",
+    [SYN_EVENT_SCRIPT_ERROR] = "script_error",
+};
+
+static const char *const state_names[] = {"offline", "connecting", "connected", "reconnecting",
+                                          "closed"};
+
+static void put_text(syn_json_writer *writer, const char *member, syn_text text) {
+    if (text.length > 0) {
+        syn_json_put_string(syn_json_member(writer, member), text);
+    }
+}
+
+static void put_id(syn_json_writer *writer, const char *member, syn_id id) {
+    put_text(writer, member, syn_text_of(syn_id_format(id).text));
+}
+
+static void put_entity(syn_json_writer *writer, const syn_world *world, const syn_event *event) {
+    const syn_entities *entities = &world->entities;
+    uint32_t slot = syn_peek_entity(world, event->entity);
+    if (slot) {
+        put_text(writer, "entity", syn_name_text(syn_slot_name(entities, slot)));
+    }
+    if (event->entity_id.high || event->entity_id.low) {
+        put_id(writer, "id", event->entity_id);
+    }
+    if (slot && event->kind == SYN_EVENT_PARENT_CHANGED) {
+        uint32_t parent = syn_slot_links(entities, slot).parent;
+        if (parent) {
+            put_id(writer, "parent", syn_slot_id(entities, parent));
+        } else {
+            syn_json_put_raw(syn_json_member(writer, "parent"), syn_text_of("null"));
+        }
+    }
+}
+
+/** Values go by name, or by key where there is no name. */
+static void put_values(syn_json_writer *writer, syn_ref component, const syn_event *event) {
+    syn_json_begin_object(syn_json_member(writer, "values"), SYN_JSON_INLINE);
+    for (uint32_t index = 0; index < component.pool->columns.count; index++) {
+        const syn_column *column = component.pool->columns.items[index];
+        bool wanted = event->kind == SYN_EVENT_COMPONENT_ADDED || column->key == event->key;
+        if (wanted && !column->disputed && syn_column_has(column, component.row)) {
+            syn_digits key = syn_number_from_int(column->key);
+            bool named = column->property && column->property->name.length > 0;
+            syn_value value = syn_cell_value(column->type, syn_column_cell(column, component.row));
+            syn_json_put_value(
+                syn_json_member(writer, named ? column->property->name.data : key.text), &value);
+        }
+    }
+    syn_json_end_object(writer);
+}
+
+static void put_component(syn_json_writer *writer, const syn_world *world, const syn_event *event) {
+    bool about_authority =
+        event->kind >= SYN_EVENT_AUTHORITY_GAINED && event->kind <= SYN_EVENT_AUTHORITY_CHANGED;
+    if (!event->component && !about_authority) {
+        return;
+    }
+    const syn_pool *pool = syn_find_pool(world, event->type_id);
+    if (pool && pool->type) {
+        put_text(writer, "type", pool->type->name);
+    }
+    syn_json_put_int(syn_json_member(writer, "typeId"), (int64_t)event->type_id);
+    if (event->component) {
+        syn_json_put_int(syn_json_member(writer, "number"), event->number);
+    }
+    syn_ref component = syn_peek_component(world, event->component);
+    if (component.pool &&
+        (event->kind == SYN_EVENT_COMPONENT_ADDED || event->kind == SYN_EVENT_PROPERTY_CHANGED)) {
+        put_values(writer, component, event);
+    }
+}
+
+static void write_event(syn_buffer *line, const syn_world *world, const syn_event *event) {
+    syn_json_writer writer = {.buffer = line};
+    syn_json_begin_object(&writer, SYN_JSON_INLINE);
+    bool known = (size_t)event->kind < SYN_COUNT_OF(kind_names);
+    put_text(&writer, "event", syn_text_of(known ? kind_names[event->kind] : "other"));
+    if (event->kind == SYN_EVENT_CONNECTION && event->number < SYN_COUNT_OF(state_names)) {
+        put_text(&writer, "state", syn_text_of(state_names[event->number]));
+    }
+    put_entity(&writer, world, event);
+    put_component(&writer, world, event);
+    put_text(&writer, "name", event->name);
+    put_text(&writer, "text", event->text);
+    if (event->peer) {
+        syn_json_put_int(syn_json_member(&writer, "peer"), event->peer);
+    }
+    if (event->cause == SYN_CAUSE_SNAPSHOT) {
+        syn_json_put_bool(syn_json_member(&writer, "snapshot"), true);
+    } else if (event->server_time > 0) {
+        syn_json_put_double(syn_json_member(&writer, "time"), event->server_time);
+    }
+    syn_json_end_object(&writer);
+    syn_buffer_append_byte(line, '\n');
+}
+
+static int print_events(syn_world *world) {
+    syn_buffer line = {0};
+    syn_event event = {.size = sizeof event};
+    while (!line.failed && syn_world_next_event(world, &event) == SYN_OK) {
+        syn_buffer_clear(&line);
+        write_event(&line, world, &event);
+        cli_print(line.failed ? syn_text_of("") : syn_buffer_text(&line));
+    }
+    int status = line.failed ? cli_fail("out of memory") : CLI_OK;
+    syn_buffer_free(&line);
+    return fflush(stdout) == 0 ? status : CLI_FAILED;
+}
+
+static int watch(cli_peer *peer, const cli_arguments *arguments) {
+    CLI_TRY(cli_peer_connect(peer, arguments, arguments->operands[0]));
+    cli_catch_stop();
+    for (int status = CLI_OK;; status = cli_peer_poll(peer, POLL_MS)) {
+        CLI_TRY(print_events(peer->world));
+        if (status != CLI_OK || cli_stop_requested()) {
+            return status;
+        }
+    }
+}
+
+static int run(const cli_arguments *arguments) {
+    cli_peer peer = {.log_level = SYN_LOG_ERROR, .event_mask = SYN_ALL_EVENTS};
+    int status = watch(&peer, arguments);
+    cli_peer_close(&peer);
+    return status;
+}
+
+const cli_command cli_watch_command = {
+    .name = "watch",
+    .operands = "URL",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "print what happens in a space, a line of JSON for each event",
+    .details = "What is there already comes first, marked \"snapshot\". It runs until stopped.",
+    .example = "syntity watch ws://127.0.0.1:7420/studio",
+    .flags = (const cli_flag[]){CLI_SCHEMAS_FLAG, CLI_PEER_FLAGS, {0}},
+    .run = run,
+};

@@ -1,0 +1,220 @@
+#include "peer.h"
+
+#include <signal.h>
+#include <time.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "wire/limits.h"
+
+enum { DEFAULT_TIMEOUT_SECONDS = 120, LONGEST_TIMEOUT_SECONDS = 1000000, WAIT_STEP_MS = 200 };
+
+static volatile sig_atomic_t stop_requested;
+
+void cli_on_stop(void (*handler)(int)) {
+    struct sigaction action = {.sa_handler = handler, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    (void)sigaction(SIGINT, &action, NULL);
+    (void)sigaction(SIGTERM, &action, NULL);
+}
+
+static void request_stop(int number) {
+    (void)number;
+    stop_requested = 1;
+}
+
+void cli_catch_stop(void) {
+    cli_on_stop(request_stop);
+}
+
+bool cli_stop_requested(void) {
+    return stop_requested;
+}
+
+double cli_now(void) {
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static void trim_end(syn_buffer *text) {
+    while (text->length > 0 && strchr(" \t\r\n", text->data[text->length - 1])) {
+        text->length--;
+    }
+}
+
+int cli_read_value_file(const char *path, uint32_t max_bytes, syn_buffer *contents) {
+    int status = cli_read_file(path, max_bytes + (uint32_t)strlen("\r\n"), contents);
+    trim_end(contents);
+    return status;
+}
+
+static void print_log(void *user, syn_log_level level, const char *text, uint32_t length) {
+    if (level < ((const cli_peer *)user)->log_level) {
+        return;
+    }
+    /* Other peers wrote some of this, and must not steer the terminal. */
+    syn_buffer line = {0};
+    for (uint32_t index = 0; index < length; index++) {
+        uint8_t byte = (uint8_t)text[index];
+        syn_buffer_append_byte(&line, byte >= ' ' || byte == '\n' || byte == '\t' ? byte : '?');
+    }
+    const char *label = level == SYN_LOG_WARNING ? "warning: " : "";
+    (void)fprintf(stderr, "%s%s\n", level == SYN_LOG_ERROR ? "error: " : label,
+                  syn_buffer_text(&line).data);
+    syn_buffer_free(&line);
+}
+
+int cli_peer_check(const cli_peer *peer, syn_status status) {
+    syn_text message;
+    if (status == SYN_OK) {
+        return CLI_OK;
+    }
+    syn_world_error(peer->world, &message);
+    return cli_fail("%s", message.data);
+}
+
+/** Takes over the engine. */
+static int make_world(cli_peer *peer, syn_engine *engine) {
+    syn_status status = syn_world_create(engine, NULL, &peer->world);
+    syn_engine_destroy(engine);
+    if (status != SYN_OK) {
+        return cli_fail("a world could not be made: out of memory, or of random numbers");
+    }
+    return cli_peer_check(peer, syn_world_set_event_mask(peer->world, peer->event_mask));
+}
+
+int cli_peer_open(cli_peer *peer, const cli_arguments *arguments) {
+    syn_engine *engine = NULL;
+    CLI_TRY(cli_load_engine(arguments, &engine));
+    CLI_TRY(make_world(peer, engine));
+    return cli_peer_check(peer, syn_world_set_log_callback(peer->world, print_log, peer));
+}
+
+static int fetch_engine(const cli_peer *peer, const char *url, const syn_connect_options *options,
+                        syn_engine **out_engine) {
+    syn_documents *documents = NULL;
+    syn_report *report = NULL;
+    syn_status status = syn_documents_create(&documents);
+    status = status == SYN_OK ? syn_report_create(&report) : status;
+    if (status == SYN_OK) {
+        status =
+            syn_documents_add_url(documents, SYN_TEXT(url), options, (uint32_t)peer->timeout_ms);
+    }
+    status = status == SYN_OK ? syn_engine_create(documents, NULL, report, out_engine) : status;
+    syn_text findings;
+    if (status == SYN_ERR_SCHEMA && syn_report_text(report, &findings) == SYN_OK) {
+        cli_fail("cannot get the server's schemas");
+        (void)fputs(findings.data, stderr);
+    } else if (status != SYN_OK) {
+        cli_fail(status == SYN_ERR_UNSUPPORTED ? "this build has no networking" : "out of memory");
+    }
+    syn_report_destroy(report);
+    syn_documents_destroy(documents);
+    return status == SYN_OK ? CLI_OK : CLI_FAILED;
+}
+
+static int read_options(cli_peer *peer, const cli_arguments *arguments,
+                        syn_connect_options *out_options) {
+    uint64_t seconds = DEFAULT_TIMEOUT_SECONDS;
+    CLI_TRY(cli_number(arguments, "timeout", 1, LONGEST_TIMEOUT_SECONDS, &seconds));
+    peer->timeout_ms = seconds * 1000;
+    peer->token_file = cli_value(arguments, "token-file", NULL);
+    if (peer->token_file && cli_has(arguments, "token")) {
+        return cli_usage_error(arguments, "give --token or --token-file, not both");
+    }
+    const char *token = cli_value(arguments, "token", getenv("SYNTITY_TOKEN"));
+    if (peer->token_file && peer->token.length == 0) {
+        CLI_TRY(cli_read_value_file(peer->token_file, SYN_MAX_TOKEN_BYTES, &peer->token));
+    }
+    syn_connect_options_init(out_options, sizeof *out_options);
+    out_options->token =
+        peer->token_file ? syn_buffer_text(&peer->token) : syn_text_of(token ? token : "");
+    out_options->ca_file = syn_text_of(cli_value(arguments, "ca-file", ""));
+    out_options->name = syn_text_of(arguments->command->name);
+    out_options->run_scripts = out_options->headless = peer->runs_scripts;
+    out_options->dynamic_components = peer->runs_scripts;
+    return CLI_OK;
+}
+
+int cli_peer_connect(cli_peer *peer, const cli_arguments *arguments, const char *url) {
+    syn_connect_options options;
+    syn_engine *engine = NULL;
+    syn_ticket joined = 0;
+    CLI_TRY(read_options(peer, arguments, &options));
+    /* Connecting explains what is wrong with any other address. */
+    bool can_fetch = strncmp(url, "ws://", 5) == 0 || strncmp(url, "wss://", 6) == 0;
+    if (peer->built_ins_only) {
+        CLI_TRY(cli_load_files(NULL, 0, &engine));
+    } else if (cli_has(arguments, "schemas") || !can_fetch) {
+        CLI_TRY(cli_load_engine(arguments, &engine));
+    } else {
+        CLI_TRY(fetch_engine(peer, url, &options, &engine));
+    }
+    CLI_TRY(make_world(peer, engine));
+    /* Until it has joined, the log would only repeat the message of a failure. */
+    CLI_TRY(cli_peer_check(peer, syn_world_keep_log(peer->world, peer->log_level)));
+    CLI_TRY(cli_peer_check(peer, syn_world_connect(peer->world, SYN_TEXT(url), &options, &joined)));
+    CLI_TRY(cli_peer_wait(peer, joined, NULL));
+    syn_log_level level = SYN_LOG_OFF;
+    syn_text line;
+    while (syn_world_next_log(peer->world, &level, &line) == SYN_OK) {
+        print_log(peer, level, line.data, line.length);
+    }
+    CLI_TRY(cli_peer_check(peer, syn_world_keep_log(peer->world, SYN_LOG_OFF)));
+    return cli_peer_check(peer, syn_world_set_log_callback(peer->world, print_log, peer));
+}
+
+void cli_peer_close(cli_peer *peer) {
+    peer->log_level = SYN_LOG_OFF;
+    (void)syn_world_destroy(peer->world);
+    peer->world = NULL;
+    syn_buffer_free(&peer->token);
+}
+
+/* A file that is being replaced may be missing or empty for a moment; the old token serves on. */
+static void renew_token(cli_peer *peer) {
+    if (!peer->token_file || cli_now() - peer->token_read_at < 1) {
+        return;
+    }
+    peer->token_read_at = cli_now();
+    syn_buffer token = {0};
+    syn_error error;
+    syn_status status = syn_file_read(peer->token_file, SYN_MAX_TOKEN_BYTES, &token, &error);
+    trim_end(&token);
+    syn_text text = syn_buffer_text(&token);
+    if (status == SYN_OK && text.length > 0 &&
+        !syn_text_equal(text, syn_buffer_text(&peer->token)) &&
+        syn_world_set_token(peer->world, text.data, text.length) == SYN_OK) {
+        syn_buffer_free(&peer->token);
+        peer->token = token;
+    } else {
+        syn_buffer_free(&token);
+    }
+}
+
+int cli_peer_wait(cli_peer *peer, syn_ticket ticket, void (*progress)(cli_peer *peer)) {
+    double deadline = cli_now() + (double)peer->timeout_ms / 1000;
+    syn_status status = SYN_ERR_TIMEOUT;
+    while (status == SYN_ERR_TIMEOUT && cli_now() < deadline) {
+        status = syn_ticket_wait(peer->world, ticket, WAIT_STEP_MS);
+        renew_token(peer);
+        if (progress && status == SYN_ERR_TIMEOUT) {
+            progress(peer);
+        }
+    }
+    syn_connection_info info = {.size = sizeof info};
+    if (status == SYN_ERR_TIMEOUT && syn_world_get_connection(peer->world, &info) == SYN_OK) {
+        bool away = info.state == SYN_CONNECTION_RECONNECTING;
+        return cli_fail("the server did not answer within --timeout%s%s", away ? ": " : "",
+                        away ? info.reason.data : "");
+    }
+    return cli_peer_check(peer, status);
+}
+
+int cli_peer_poll(cli_peer *peer, uint32_t timeout_ms) {
+    syn_connection_info info = {.size = sizeof info};
+    renew_token(peer);
+    CLI_TRY(cli_peer_check(peer, syn_world_poll(peer->world, timeout_ms)));
+    CLI_TRY(cli_peer_check(peer, syn_world_get_connection(peer->world, &info)));
+    return info.state == SYN_CONNECTION_CLOSED ? cli_fail("%s", info.reason.data) : CLI_OK;
+}

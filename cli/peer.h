@@ -1,0 +1,65 @@
+/* What the commands that hold a world share: making it, connecting it, waiting and being stopped. */
+#ifndef SYN_CLI_PEER_H
+#define SYN_CLI_PEER_H
+
+#include "command.h"
+#include "syntity/syntity.h"
+
+#define CLI_MAX_SCENE_BYTES INT32_MAX
+
+/** The flags that cli_peer_connect reads. */
+// clang-format off
+#define CLI_PEER_FLAGS                                                                             \
+    {"token", "TOKEN", "the token to show; default: $SYNTITY_TOKEN"},                              \
+    {"token-file", "FILE", "a file that holds the token, read again to renew it"},                 \
+    {"ca-file", "FILE", "roots to trust for wss:// in place of the system's"},                     \
+    {"timeout", "SECONDS", "how long to wait for the server; default 120"}
+// clang-format on
+
+/** Zero it, and close it whatever happens. */
+typedef struct cli_peer {
+    syn_world *world;
+    syn_log_level log_level; /**< Lines of this level and above go to the error stream. */
+    uint32_t event_mask;     /**< Set these before opening. */
+    bool runs_scripts;
+    bool built_ins_only; /**< Do not ask the server for its schemas. */
+
+    uint64_t timeout_ms;
+    const char *token_file;
+    syn_buffer token;
+    double token_read_at;
+} cli_peer;
+
+/** Makes an offline world of the `--schemas` flags. */
+int cli_peer_open(cli_peer *peer, const cli_arguments *arguments);
+
+/** Makes a world of the `--schemas` flags, or else of the server's schemas, and joins the space. */
+int cli_peer_connect(cli_peer *peer, const cli_arguments *arguments, const char *url);
+
+void cli_peer_close(cli_peer *peer);
+
+/** Gives CLI_OK for SYN_OK, and otherwise prints the world's message. */
+int cli_peer_check(const cli_peer *peer, syn_status status);
+
+/** Waits for a ticket, as long as `--timeout` allows. `progress`, which may be NULL, is called a
+ * few times a second. */
+int cli_peer_wait(cli_peer *peer, syn_ticket ticket, void (*progress)(cli_peer *peer));
+
+/** Polls, for up to `timeout_ms`, and renews the token if its file has changed. Fails once the
+ * connection has closed for good. */
+int cli_peer_poll(cli_peer *peer, uint32_t timeout_ms);
+
+/** Appends a file that holds one value, without the white space at its end. */
+int cli_read_value_file(const char *path, uint32_t max_bytes, syn_buffer *contents);
+
+/** Has SIGINT and SIGTERM call `handler`, once. A second signal ends the program. */
+void cli_on_stop(void (*handler)(int));
+
+/** Has those signals make cli_stop_requested true. */
+void cli_catch_stop(void);
+bool cli_stop_requested(void);
+
+/** Seconds on a clock that never goes back. */
+double cli_now(void);
+
+#endif

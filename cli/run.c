@@ -1,0 +1,145 @@
+/* `syntity run`: a world with no display, that runs scripts. */
+#include <stdio.h>
+#include <time.h>
+
+#include "commands.h"
+#include "peer.h"
+
+enum { DEFAULT_RATE = 60, HIGHEST_RATE = 1000 };
+
+typedef struct runner {
+    cli_peer peer;
+    bool connected;
+    bool counted; /**< Whether --ticks was given. */
+    uint64_t ticks;
+    double period;
+    uint64_t script_errors;
+} runner;
+
+static int load_scene(runner *self, const cli_arguments *arguments, const char *path) {
+    CLI_TRY(cli_peer_open(&self->peer, arguments));
+    syn_buffer scene = {0};
+    int status = cli_read_file(path, CLI_MAX_SCENE_BYTES, &scene);
+    if (status == CLI_OK && syn_scene_load(self->peer.world, scene.data, scene.length) != SYN_OK) {
+        syn_text message;
+        syn_world_error(self->peer.world, &message);
+        status = cli_fail("%s: %s", path, message.data);
+    }
+    syn_buffer_free(&scene);
+    return status;
+}
+
+static int tick(runner *self, double dt) {
+    CLI_TRY(cli_peer_check(&self->peer, syn_world_tick(self->peer.world, dt)));
+    syn_event event = {.size = sizeof event};
+    while (syn_world_next_event(self->peer.world, &event) == SYN_OK) {
+        self->script_errors++;
+    }
+    return CLI_OK;
+}
+
+/** Passes the time until `moment`, in which a connected world answers its server. */
+static int rest_until(runner *self, double moment) {
+    for (;;) {
+        double left = moment - cli_now();
+        uint32_t left_ms = left > 0 ? (uint32_t)(left * 1000) : 0;
+        if (self->connected) {
+            CLI_TRY(cli_peer_poll(&self->peer, left_ms));
+        } else {
+            struct timespec span = {left_ms / 1000, (long)(left_ms % 1000) * 1000000};
+            (void)nanosleep(&span, NULL);
+        }
+        if (left_ms == 0 || cli_stop_requested()) {
+            return CLI_OK;
+        }
+    }
+}
+
+static bool has_work(const runner *self, uint64_t ticks_done) {
+    bool needed = true;
+    if (self->counted) {
+        return ticks_done < self->ticks;
+    }
+    return self->connected || (syn_world_needs_tick(self->peer.world, &needed) == SYN_OK && needed);
+}
+
+static int run_ticks(runner *self) {
+    bool real_time = self->connected || !self->counted;
+    double last = cli_now() - self->period;
+    double due = last + self->period;
+    for (uint64_t done = 0; !cli_stop_requested() && has_work(self, done); done++) {
+        double dt = self->period;
+        if (real_time) {
+            CLI_TRY(rest_until(self, due));
+            double now = cli_now();
+            dt = now - last;
+            last = now;
+            /* Late ticks are not made up for: their time is in `dt`. */
+            due = (now - due > self->period ? now : due) + self->period;
+        }
+        CLI_TRY(tick(self, dt));
+    }
+    return CLI_OK;
+}
+
+static int finish(runner *self) {
+    syn_world *world = self->peer.world;
+    if (self->connected) {
+        syn_ticket saved = 0;
+        CLI_TRY(cli_peer_check(&self->peer, syn_world_flush(world, &saved)));
+        return cli_peer_wait(&self->peer, saved, NULL);
+    }
+    syn_text scene;
+    CLI_TRY(cli_peer_check(&self->peer, syn_scene_save(world, 0, &scene)));
+    cli_print(scene);
+    return CLI_OK;
+}
+
+static int run_world(runner *self, const cli_arguments *arguments) {
+    const char *source = arguments->operands[0];
+    uint64_t rate = DEFAULT_RATE;
+    CLI_TRY(cli_number(arguments, "ticks", 0, UINT64_MAX, &self->ticks));
+    CLI_TRY(cli_number(arguments, "rate", 1, HIGHEST_RATE, &rate));
+    self->period = 1.0 / (double)rate;
+    self->counted = cli_has(arguments, "ticks");
+    self->connected = strstr(source, "://") != NULL;
+    CLI_TRY(self->connected ? cli_peer_connect(&self->peer, arguments, source)
+                            : load_scene(self, arguments, source));
+    cli_catch_stop();
+    CLI_TRY(run_ticks(self));
+    CLI_TRY(finish(self));
+    return self->script_errors > 0 && cli_has(arguments, "strict")
+               ? cli_fail("a script failed, and --strict was given")
+               : CLI_OK;
+}
+
+static int run(const cli_arguments *arguments) {
+    runner self = {.peer = {.log_level = SYN_LOG_INFO,
+                            .event_mask = 1U << SYN_EVENT_SCRIPT_ERROR,
+                            .runs_scripts = true}};
+    int status = run_world(&self, arguments);
+    cli_peer_close(&self.peer);
+    return status;
+}
+
+const cli_command cli_run_command = {
+    .name = "run",
+    .operands = "SCENE|URL",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "run the scripts of a scene or a space",
+    .details = "A scene runs until no script waits, and the result is printed. In a space, this\n"
+               "peer is preferred as the runner of scripts until it is stopped; without --schemas\n"
+               "it uses the server's. What scripts print goes to the error stream.",
+    .example = "syntity run --schemas effects.json studio.json --ticks 60",
+    .flags =
+        (const cli_flag[]){
+            CLI_SCHEMAS_FLAG,
+            {"ticks", "N", "stop after N ticks; a scene then runs without pauses"},
+            {"rate", "N", "ticks a second; default 60"},
+            {"strict", NULL, "exit with 1 if a script threw or was stopped"},
+            CLI_PEER_FLAGS,
+            {0},
+        },
+    .run = run,
+};
