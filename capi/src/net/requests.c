@@ -57,7 +57,7 @@ syn_status syn_connect_options_read(const syn_connect_options *given,
         return syn_error_set(error, SYN_ERR_ARGUMENT,
                              "the options have no size: call syn_connect_options_init first");
     }
-    SYN_TRY(check_option("name", &out_options->name, SYN_MAX_USER_BYTES, error));
+    SYN_TRY(check_option("name", &out_options->name, SYN_MAX_NAME_BYTES, error));
     SYN_TRY(check_option("token", &out_options->token, SYN_MAX_TOKEN_BYTES, error));
     return check_option("ca_file", &out_options->ca_file, MAX_PATH_BYTES, error);
 }

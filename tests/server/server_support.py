@@ -1,0 +1,103 @@
+"""What the server's tests share: schemas, the program, HTTP and tokens."""
+
+import base64
+import contextlib
+import hmac
+import http.client
+import json
+import subprocess
+import time
+from pathlib import Path
+
+from syntity.testing import find_program
+
+SECRET = "a secret that only these tests use"
+
+NOTE = {
+    "typeId": 900,
+    "name": "Note",
+    "properties": [
+        {"key": 0, "name": "text", "type": "string", "defaultValue": ""},
+        {"key": 1, "name": "count", "type": "int", "defaultValue": 0},
+    ],
+}
+SCHEMAS = json.dumps([NOTE])
+
+
+def cli(*words, status=0, **options):
+    done = subprocess.run(
+        [find_program(), *map(str, words)], capture_output=True, text=True, timeout=60, **options
+    )
+    assert done.returncode == status, done.stderr
+    assert "Sanitizer" not in done.stderr
+    return done
+
+
+@contextlib.contextmanager
+def running(*words):
+    """Runs the program in the background, and expects it to stop cleanly on SIGTERM."""
+    command = [find_program(), *map(str, words)]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            yield process
+            process.terminate()
+            _, errors = process.communicate(timeout=30)
+            assert process.returncode == 0, errors
+        finally:
+            process.kill()
+
+
+def fetch(server, path, method="GET", **headers):
+    """Gives the response, with its body as `text`."""
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", server.port, 30)) as link:
+        link.request(method, path, headers=headers)
+        response = link.getresponse()
+        response.text = response.read().decode()
+        return response
+
+
+def metric(server, name, **headers):
+    lines = fetch(server, "/metrics", **headers).text.splitlines()
+    return float(dict(line.split() for line in lines if line[0] != "#")[f"syntity_{name}"])
+
+
+def eventually(condition, *worlds, timeout=30):
+    """Polls the worlds until the condition holds."""
+    deadline = time.monotonic() + timeout
+    while not condition():
+        assert time.monotonic() < deadline, "the condition was never met"
+        for world in worlds:
+            world.poll()
+        time.sleep(0.005)
+
+
+def names(world):
+    return sorted(entity.name for entity in world.entities)
+
+
+def note_of(world, name):
+    return world.find_entity(name).get_component("Note")
+
+
+def add_note(world, name, **values):
+    return world.create_entity(name).add_component("Note", **values)
+
+
+def resident_bytes(pid):
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4096
+
+
+def sign(*, secret=SECRET, algorithm="HS256", **claims):
+    """A token as a user's own back end would make it. A claim of None is left out."""
+
+    def encode(data):
+        return base64.urlsafe_b64encode(data).rstrip(b"=").decode()
+
+    claims = {"sub": "ada", "space": "test", "role": "write", "exp": int(time.time()) + 600} | claims
+    parts = ({"alg": algorithm, "typ": "JWT"}, {k: v for k, v in claims.items() if v is not None})
+    signed = ".".join(encode(json.dumps(part).encode()) for part in parts)
+    digest = "sha512" if algorithm == "HS512" else "sha256"
+    signature = hmac.digest(secret.encode(), signed.encode(), digest)
+    return f"{signed}.{encode(b'' if algorithm == 'none' else signature)}"
