@@ -5,8 +5,6 @@
 #include "command.h"
 #include "syntity/syntity.h"
 
-#define CLI_MAX_SCENE_BYTES INT32_MAX
-
 /** The flags that cli_peer_connect reads. */
 // clang-format off
 #define CLI_PEER_FLAGS                                                                             \

@@ -4,6 +4,7 @@
 
 #include "commands.h"
 #include "peer.h"
+#include "world/scene.h"
 
 enum { DEFAULT_RATE = 60, HIGHEST_RATE = 1000 };
 
@@ -19,7 +20,7 @@ typedef struct runner {
 static int load_scene(runner *self, const cli_arguments *arguments, const char *path) {
     CLI_TRY(cli_peer_open(&self->peer, arguments));
     syn_buffer scene = {0};
-    int status = cli_read_file(path, CLI_MAX_SCENE_BYTES, &scene);
+    int status = cli_read_file(path, SYN_MAX_SCENE_BYTES, &scene);
     if (status == CLI_OK && syn_scene_load(self->peer.world, scene.data, scene.length) != SYN_OK) {
         syn_text message;
         syn_world_error(self->peer.world, &message);

@@ -8,6 +8,7 @@
 #include "net/connection.h"
 #include "network/lossless.h"
 #include "sync/client.h"
+#include "world/scene.h"
 #include "world/world.h"
 
 typedef struct importer {
@@ -137,7 +138,7 @@ static int save(importer *self) {
 
 static int import_scene(importer *self, const cli_arguments *arguments) {
     bool dry_run = cli_has(arguments, "dry-run");
-    CLI_TRY(cli_read_file(arguments->operands[1], CLI_MAX_SCENE_BYTES, &self->scene));
+    CLI_TRY(cli_read_file(arguments->operands[1], SYN_MAX_SCENE_BYTES, &self->scene));
     announce(self, "loading the space");
     CLI_TRY(cli_connect_losslessly(&self->peer, arguments, arguments->operands[0]));
     announce(self, "applying the scene");

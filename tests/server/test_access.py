@@ -118,9 +118,10 @@ def test_a_token_expires_unless_it_is_renewed(serve, join):
     assert [event for event in renewed.events() if event.kind == "connection"] == []
 
 
-def test_an_open_address_needs_a_good_secret(tmp_path, monkeypatch):
+def test_an_open_address_needs_a_good_secret(server, tmp_path, monkeypatch):
+    """The port is one that is taken, so nothing would listen even if the check were gone."""
     words = ("serve", "--data", tmp_path / "data", "--listen")
-    assert "needs a secret" in cli(*words, "0.0.0.0:0", status=1).stderr
+    assert "needs a secret" in cli(*words, f"0.0.0.0:{server.port}", status=1).stderr
     for secret in ("", "short"):
         monkeypatch.setenv("SYNTITY_SECRET", secret)
         assert "needs 32 to" in cli(*words, "127.0.0.1:0", status=1).stderr

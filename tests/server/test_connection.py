@@ -167,13 +167,16 @@ def test_closing_sends_the_last_edits_and_ends_the_session(server, join):
     eventually(lambda: names(stayer) == ["Last"] and len(stayer.peers) == 1, stayer, timeout=10)
 
 
-def test_schemas_download_through_redirects_and_failures_are_reported():
+def test_schemas_download_through_redirects_and_failures_are_reported(tmp_path):
+    local = tmp_path / "note.json"
+    local.write_text(SCHEMAS)
+
     def answer(request):
         path = request.split()[1]
         if path == b"/moved":
             return response(302, headers=b"Connection: close\r\nLocation: /note.json\r\n")
         if path == b"/elsewhere":
-            return response(302, headers=b"Location: file:///note.json\r\n")
+            return response(302, headers=f"Location: {local.as_uri()}\r\n".encode())
         bodies = {b"/note.json": SCHEMAS.encode(), b"/huge": b" " * (17 << 20), b"/bad": b"[1"}
         return response(200, bodies[path]) if path in bodies else response(404)
 
@@ -185,7 +188,7 @@ def test_schemas_download_through_redirects_and_failures_are_reported():
             (f"{base}/elsewhere", "not supported"),
             (f"{base}/huge", "longer than the limit"),
             (f"{base}/bad", "/bad:1:3"),
-            ("file:///note.json", "must start with http://"),
+            (local.as_uri(), "must start with http://"),
         ]:
             with pytest.raises(syntity.SchemaError, match=message):
                 syntity.Engine(syntity.Url(url))

@@ -1,0 +1,210 @@
+/* The native client against a real server in this process, so that the sanitizers see both. */
+#include "support/testing.h"
+
+#include <netinet/in.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "server.h"
+#include "support/allocation.h"
+#include "syntity/syntity.h"
+
+enum { PATIENCE_MS = 30000 };
+
+typedef struct fixture {
+    char folder[32];
+    char url[64];
+    syn_engine *engine;
+    syn_server *server;
+    pthread_t thread;
+} fixture;
+
+static void *serve(void *server) {
+    /* The client runs with SIGPIPE at its default, so only this thread may be spared it. */
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    return syn_server_run(server) ? server : NULL;
+}
+
+static void start_server(fixture *self, const char *listen) {
+    syn_server_config config = syn_server_defaults();
+    syn_error error;
+    config.listen = listen;
+    config.data_folder = self->folder;
+    config.hub.engine = self->engine;
+    assert_int_equal(syn_server_create(&config, &self->server, &error), SYN_OK);
+    (void)signal(SIGPIPE, SIG_DFL);
+    (void)snprintf(self->url, sizeof self->url, "%s/test", syn_server_address(self->server));
+    assert_int_equal(pthread_create(&self->thread, NULL, serve, self->server), 0);
+}
+
+static void stop_server(fixture *self) {
+    void *result = NULL;
+    syn_server_request_stop(self->server);
+    assert_int_equal(pthread_join(self->thread, &result), 0);
+    assert_non_null(result);
+    (void)signal(SIGPIPE, SIG_IGN);
+    syn_server_destroy(self->server);
+    (void)signal(SIGPIPE, SIG_DFL);
+}
+
+static int set_up(void **state) {
+    fixture *self = *state = calloc(1, sizeof *self);
+    (void)snprintf(self->folder, sizeof self->folder, "/tmp/syntity-XXXXXX");
+    assert_non_null(mkdtemp(self->folder));
+    assert_int_equal(syn_engine_create(NULL, NULL, NULL, &self->engine), SYN_OK);
+    start_server(self, "127.0.0.1:0");
+    return 0;
+}
+
+static int tear_down(void **state) {
+    fixture *self = *state;
+    char database[64];
+    char lock[64];
+    (void)snprintf(database, sizeof database, "%s/spaces.db", self->folder);
+    (void)snprintf(lock, sizeof lock, "%s/lock", self->folder);
+    stop_server(self);
+    syn_engine_destroy(self->engine);
+    int status = unlink(database) || unlink(lock) || rmdir(self->folder);
+    free(self);
+    return status;
+}
+
+static syn_world *make_world(const fixture *self) {
+    syn_world *world = NULL;
+    assert_int_equal(syn_world_create(self->engine, NULL, &world), SYN_OK);
+    return world;
+}
+
+static syn_status try_joining(const fixture *self, syn_world *world) {
+    syn_ticket ticket = 0;
+    SYN_TRY(syn_world_connect(world, SYN_TEXT(self->url), NULL, &ticket));
+    return syn_ticket_wait(world, ticket, PATIENCE_MS);
+}
+
+static syn_world *join(const fixture *self) {
+    syn_world *world = make_world(self);
+    assert_int_equal(try_joining(self, world), SYN_OK);
+    return world;
+}
+
+static void flush(syn_world *world) {
+    syn_ticket ticket = 0;
+    assert_int_equal(syn_world_flush(world, &ticket), SYN_OK);
+    assert_int_equal(syn_ticket_wait(world, ticket, PATIENCE_MS), SYN_OK);
+}
+
+static void add_script(syn_world *world, const char *name, uint32_t length) {
+    syn_entity entity = 0;
+    syn_component script = 0;
+    char *source = malloc(length);
+    memset(source, ' ', length);
+    assert_int_equal(syn_entity_create(world, SYN_TEXT(name), 0, SYN_LIFETIME_PERSISTENT, &entity),
+                     SYN_OK);
+    assert_int_equal(syn_component_add(world, entity, SYN_SCRIPT, NULL, 0, &script), SYN_OK);
+    assert_int_equal(syn_set_string(world, script, SYN_SCRIPT_SOURCE, source, length), SYN_OK);
+    free(source);
+}
+
+static void edits_made_while_the_server_is_away_arrive_after_it_returns(void **state) {
+    fixture *self = *state;
+    char listen[32];
+    (void)snprintf(listen, sizeof listen, "%s", syn_server_address(self->server) + strlen("ws://"));
+    syn_world *writer = join(self);
+    add_script(writer, "before", SYN_MAX_VALUE_BYTES);
+    flush(writer);
+    stop_server(self);
+
+    syn_ticket saved = 0;
+    syn_text message;
+    add_script(writer, "during", SYN_MAX_VALUE_BYTES);
+    assert_int_equal(syn_world_flush(writer, &saved), SYN_OK);
+    assert_int_equal(syn_ticket_wait(writer, saved, 10), SYN_ERR_TIMEOUT);
+    syn_world_error(writer, &message);
+    assert_non_null(strstr(message.data, "reconnecting after"));
+    start_server(self, listen);
+    assert_int_equal(syn_ticket_wait(writer, saved, PATIENCE_MS), SYN_OK);
+
+    syn_world *reader = join(self);
+    syn_text written;
+    syn_text read;
+    assert_int_equal(syn_scene_save(writer, 0, &written), SYN_OK);
+    assert_int_equal(syn_scene_save(reader, 0, &read), SYN_OK);
+    assert_true(written.length > 2 * SYN_MAX_VALUE_BYTES && strcmp(written.data, read.data) == 0);
+    assert_int_equal(syn_world_destroy(writer), SYN_OK);
+    assert_int_equal(syn_world_destroy(reader), SYN_OK);
+}
+
+static void writing_to_a_server_that_has_gone_raises_no_signal(void **state) {
+    fixture *self = *state;
+    syn_world *world = join(self);
+    stop_server(self);
+    add_script(world, "unsent", SYN_MAX_VALUE_BYTES);
+    assert_int_equal(syn_world_destroy(world), SYN_OK);
+    start_server(self, "127.0.0.1:0");
+}
+
+static void a_world_can_be_destroyed_in_a_transaction_or_a_stall(void **state) {
+    fixture *self = *state;
+    syn_world *world = join(self);
+    assert_int_equal(syn_transaction_begin(world), SYN_OK);
+    add_script(world, "never committed", 1);
+    assert_int_equal(syn_world_destroy(world), SYN_OK);
+
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t length = sizeof address;
+    int stalling = socket(AF_INET, SOCK_STREAM, 0);
+    assert_false(bind(stalling, (struct sockaddr *)&address, length) || listen(stalling, 8) ||
+                 getsockname(stalling, (struct sockaddr *)&address, &length));
+    for (int secure = 0; secure < 2; secure++) {
+        char url[64];
+        syn_ticket ticket = 0;
+        (void)snprintf(url, sizeof url, "ws%s://127.0.0.1:%u/test", secure ? "s" : "",
+                       ntohs(address.sin_port));
+        world = make_world(self);
+        assert_int_equal(syn_world_connect(world, SYN_TEXT(url), NULL, &ticket), SYN_OK);
+        assert_int_equal(syn_ticket_wait(world, ticket, 20), SYN_ERR_TIMEOUT);
+        assert_int_equal(syn_world_destroy(world), SYN_OK);
+    }
+    assert_int_equal(close(stalling), 0);
+}
+
+static void each_failed_allocation_of_a_join_or_a_download_is_reported(void **state) {
+    fixture *self = *state;
+    bool failed = true;
+    for (uint64_t successes = 0; failed; successes++) {
+        syn_world *world = make_world(self);
+        allocation_fail_after(successes);
+        syn_status status = try_joining(self, world);
+        failed = allocation_restore();
+        assert_true(status == SYN_OK || (failed && status == SYN_ERR_MEMORY));
+        assert_int_equal(syn_world_destroy(world), SYN_OK);
+    }
+    failed = true;
+    for (uint64_t successes = 0; failed; successes++) {
+        syn_documents *documents = NULL;
+        assert_int_equal(syn_documents_create(&documents), SYN_OK);
+        allocation_fail_after(successes);
+        syn_status status =
+            syn_documents_add_url(documents, SYN_TEXT(self->url), NULL, PATIENCE_MS);
+        failed = allocation_restore();
+        assert_int_equal(status, failed ? SYN_ERR_MEMORY : SYN_OK);
+        syn_documents_destroy(documents);
+    }
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(edits_made_while_the_server_is_away_arrive_after_it_returns),
+        TEST(writing_to_a_server_that_has_gone_raises_no_signal),
+        TEST(a_world_can_be_destroyed_in_a_transaction_or_a_stall),
+        TEST(each_failed_allocation_of_a_join_or_a_download_is_reported),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
