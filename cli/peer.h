@@ -1,4 +1,5 @@
-/* What the commands that hold a world share: making it, connecting it, waiting and being stopped. */
+/* What the commands that hold a world share: making it, connecting it, waiting and being stopped.
+ */
 #ifndef SYN_CLI_PEER_H
 #define SYN_CLI_PEER_H
 

@@ -61,8 +61,8 @@ static int apply_scene(importer *self, const cli_arguments *arguments) {
     }
     /* A restore starts from an empty space, so the differences are counted before it. */
     syn_import_summary from_empty;
-    CLI_TRY(load(self, path, (syn_import_options){.replace = true, .dry_run = true},
-                 &self->summary));
+    CLI_TRY(
+        load(self, path, (syn_import_options){.replace = true, .dry_run = true}, &self->summary));
     CLI_TRY(cli_peer_check(&self->peer, syn_client_begin_restore(syn_client_of(world))));
     return load(self, path, (syn_import_options){0}, &from_empty);
 }

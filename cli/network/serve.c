@@ -102,8 +102,8 @@ static int run(const cli_arguments *arguments) {
     syn_server_config config = syn_server_defaults();
     syn_buffer secret = {0};
     const char **names = calloc((size_t)arguments->setting_count + 1, sizeof *names);
-    int status = names ? configure_and_serve(arguments, &config, &secret, names)
-                       : cli_fail("out of memory");
+    int status =
+        names ? configure_and_serve(arguments, &config, &secret, names) : cli_fail("out of memory");
     syn_engine_destroy(config.hub.engine);
     syn_buffer_free(&secret);
     free(names);

@@ -84,10 +84,10 @@ syn_status syn_listener_open(syn_server *server, syn_error *error) {
     }
     /* Of a name with several addresses, IPv4 is the one that every client tries. */
     const struct addrinfo *chosen = found;
-    while (chosen && chosen->ai_family != AF_INET) {
+    while (chosen->ai_family != AF_INET && chosen->ai_next) {
         chosen = chosen->ai_next;
     }
-    syn_status status = bind_to(server, chosen ? chosen : found, error);
+    syn_status status = bind_to(server, chosen, error);
     freeaddrinfo(found);
     return status;
 }

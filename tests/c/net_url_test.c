@@ -57,7 +57,7 @@ static void bad_addresses_are_explained(void **state) {
 static void only_this_machine_is_loopback(void **state) {
     (void)state;
     static const char *const ours[] = {"localhost", "LocalHost", "127.0.0.1", "127.9.8.7", "[::1]"};
-    static const char *const others[] = {"127.0.0.1.example", "127.example.0.1", "127.0.0",
+    static const char *const others[] = {"127.0.0.1.example", "127.example.0.1",   "127.0.0",
                                          "127.0.0.256",       "localhost.example", "[::2]"};
     for (size_t index = 0; index < SYN_COUNT_OF(ours); index++) {
         assert_true(syn_host_is_loopback(syn_text_of(ours[index])));

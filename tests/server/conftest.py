@@ -1,7 +1,6 @@
 import pytest
-from server_support import SCHEMAS, SECRET
-
 import syntity
+from server_support import SCHEMAS, SECRET
 from syntity.testing import Server
 
 

@@ -95,7 +95,12 @@ def sign(*, secret=SECRET, algorithm="HS256", **claims):
     def encode(data):
         return base64.urlsafe_b64encode(data).rstrip(b"=").decode()
 
-    claims = {"sub": "ada", "space": "test", "role": "write", "exp": int(time.time()) + 600} | claims
+    claims = {
+        "sub": "ada",
+        "space": "test",
+        "role": "write",
+        "exp": int(time.time()) + 600,
+    } | claims
     parts = ({"alg": algorithm, "typ": "JWT"}, {k: v for k, v in claims.items() if v is not None})
     signed = ".".join(encode(json.dumps(part).encode()) for part in parts)
     digest = "sha512" if algorithm == "HS512" else "sha256"

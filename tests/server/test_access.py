@@ -6,10 +6,9 @@ import subprocess
 import time
 
 import pytest
+import syntity
 from loopback import BareClient, Tunnel
 from server_support import SECRET, add_note, cli, eventually, fetch, metric, names, note_of, sign
-
-import syntity
 
 
 def bearer(**claims):

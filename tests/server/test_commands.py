@@ -4,10 +4,9 @@ import json
 import time
 
 import pytest
+import syntity
 from loopback import Proxy
 from server_support import NOTE, SCHEMAS, add_note, cli, eventually, names, note_of, running, sign
-
-import syntity
 
 VALUES = {
     "bool": True,
@@ -64,10 +63,15 @@ def test_export_and_import_keep_types_that_nobody_gave_them(serve, join):
     world.flush()
     scene = cli("export", source.url()).stdout
     done = cli("import", target.url(), "-", input=scene)
-    assert (done.stdout, done.stderr) == ("entities: 2 added, 0 changed, 0 removed, 0 unchanged\n", "")
+    assert (done.stdout, done.stderr) == (
+        "entities: 2 added, 0 changed, 0 removed, 0 unchanged\n",
+        "",
+    )
     assert join(target.url(), engine).to_json() == world.to_json()
     assert cli("export", target.url()).stdout == scene
-    assert "0 changed, 0 removed, 2 unchanged" in cli("import", target.url(), "-", input=scene).stdout
+    assert (
+        "0 changed, 0 removed, 2 unchanged" in cli("import", target.url(), "-", input=scene).stdout
+    )
 
 
 def test_export_keeps_what_the_servers_schemas_disagree_with(server, serve, join, engine):
@@ -102,7 +106,9 @@ def test_a_failed_export_leaves_the_last_backup(server, backup):
 
 
 @pytest.mark.parametrize(
-    ("flags", "removed", "kept"), [((), 0, ["new"]), (("--replace",), 1, [])], ids=["merge", "replace"]
+    ("flags", "removed", "kept"),
+    [((), 0, ["new"]), (("--replace",), 1, [])],
+    ids=["merge", "replace"],
 )
 def test_import_does_what_its_dry_run_said(server, join, backup, flags, removed, kept):
     world = join(server.url())

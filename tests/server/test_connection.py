@@ -2,15 +2,14 @@
 
 import base64
 import hashlib
-import os
 import re
 import socket
+from pathlib import Path
 
 import pytest
+import syntity
 from loopback import CLOSE, TEXT, Listener, Proxy, canned, frame
 from server_support import SCHEMAS, add_note, eventually, names, note_of
-
-import syntity
 
 
 def accept(request, protocol=b"syntity"):
@@ -24,6 +23,10 @@ def accept(request, protocol=b"syntity"):
 
 def response(status, body=b"", headers=b""):
     return b"HTTP/1.1 %d X\r\n%sContent-Length: %d\r\n\r\n%s" % (status, headers, len(body), body)
+
+
+def threads_and_files():
+    return [len(list(Path("/proc/self", kind).iterdir())) for kind in ("task", "fd")]
 
 
 def test_nobody_listening_fails_once_and_names_the_address(join):
@@ -64,7 +67,7 @@ def test_a_world_closes_while_its_connection_stalls_and_leaves_nothing(stage):
             pass
 
     with canned(accept) if stage == "upgraded" else Listener(stall) as stalling:
-        before = [len(os.listdir(f"/proc/self/{kind}")) for kind in ("task", "fd")]
+        before = threads_and_files()
         world = syntity.Engine(SCHEMAS).create_world()
         url = stalling.url.replace("ws:", "wss:") if stage == "wss" else stalling.url
         joined = world.connect(url, wait=False)
@@ -73,7 +76,7 @@ def test_a_world_closes_while_its_connection_stalls_and_leaves_nothing(stage):
         eventually(lambda: stalling.accepted == 1, world)
         world.tick(0.01)
         world.close()
-        eventually(lambda: [len(os.listdir(f"/proc/self/{k}")) for k in ("task", "fd")] == before)
+        eventually(lambda: threads_and_files() == before)
 
 
 def test_a_cut_at_each_message_applies_every_edit_once(server, join):

@@ -7,9 +7,8 @@ import sqlite3
 import threading
 
 import pytest
-from server_support import add_note, cli, eventually, fetch, metric, names, note_of
-
 import syntity
+from server_support import add_note, cli, eventually, fetch, metric, names, note_of
 
 
 def database(server):

@@ -6,10 +6,9 @@ import socket
 import time
 
 import pytest
+import syntity
 from loopback import PING, PONG, TEXT, BareClient, frame, read_frame
 from server_support import add_note, eventually, metric, names, note_of, resident_bytes
-
-import syntity
 
 MIB = 1 << 20
 

@@ -1,17 +1,16 @@
 """Starting, stopping, the routes, and what becomes of spaces."""
 
 import json
+import os
 import re
 import signal
 import socket
-import os
 from pathlib import Path
 
 import pytest
+import syntity
 from loopback import BareClient
 from server_support import NOTE, add_note, cli, eventually, fetch, metric, names, note_of
-
-import syntity
 
 MANUAL = Path(__file__).parents[2] / "docs" / "server.md"
 
