@@ -130,7 +130,7 @@ def test_silent_peers_are_ended_with_a_reason(serve, join):
         eventually(lambda: names(lively) == [], lively)
         assert b"hello" in mute.farewell()[1]
     eventually(lambda: silent.connection.error, silent)
-    assert "silent" in str(silent.connection.error)
+    assert "no message came" in str(silent.connection.error)
     eventually(lambda: names(lively) == ["Avatar"], silent, lively)
     assert lively.connection.error is None
 
