@@ -48,7 +48,7 @@ def test_nobody_listening_fails_once_and_names_the_address(join):
         (lambda request: accept(request, b"chat"), "not a Syntity server"),
         (lambda request: accept(request) + frame(b"hi", TEXT, masked=False), "sent text"),
         (lambda request: accept(request) + frame(b"masked"), "malformed"),
-        (lambda request: accept(request) + b"\x82\x7f" + (1 << 40).to_bytes(8, "big"), "limit"),
+        (lambda request: accept(request) + frame(bytes(2**20 + 1), masked=False), "size limit"),
         (lambda request: accept(request) + frame(b"\x03\xe9bye", CLOSE, masked=False), "1001.*bye"),
     ],
     ids=range(10),
