@@ -24,6 +24,13 @@ static void scan_places(syn_tree *tree, syn_buffer *copy) {
         if (!SYN_PUSH(tree->places, place)) {
             syn_json_fail_memory(json);
         }
+        /* The export puts a lone component in an array, and must load too. */
+        if (json->depth == SYN_JSON_MAX_DEPTH && json->frames[0].is_object) {
+            syn_json_fail(
+                json, json->start,
+                "nesting is deeper than the limit of %d levels in a component; flatten it",
+                SYN_JSON_MAX_DEPTH - 1);
+        }
     } while (json->depth > 0 && json->error.status == SYN_OK);
     syn_json_next(json);
     syn_buffer_append(copy, json->source.data + copied, json->source.length - copied);

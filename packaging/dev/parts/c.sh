@@ -22,6 +22,7 @@ c_needs() {
         need_command binutils nm
         need_command openssl openssl
         need_on_debian ccache
+        need_on_debian locales
         ;;
     lint)
         need_command git git
