@@ -37,7 +37,7 @@ if(WIN32)
   set_target_properties(syntity_csharp_native PROPERTIES PREFIX "")
 elseif(LINUX)
   # Exports the wrapper alone, so that another copy of the library in the process cannot mix in.
-  target_link_options(syntity_csharp_native PRIVATE LINKER:--exclude-libs,ALL)
+  target_link_options(syntity_csharp_native PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
 endif()
 
 # syn_add_dotnet_project(<target> <folder> <output> DEPENDS <file or target>...)

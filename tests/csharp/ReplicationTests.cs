@@ -1,0 +1,228 @@
+using System.Diagnostics;
+
+namespace Syntity.Tests;
+
+public class ReplicationTests(Server server) : ServerTest(server)
+{
+    [Fact]
+    public void AJoinerGetsEveryTypeOfValueAndTheEventsOfTheSnapshot()
+    {
+        World alice = Join("Alice");
+        Component all = alice.CreateEntity("🎸").AddComponent("Everything");
+        all["count"] = long.MinValue;
+        all["amount"] = float.MaxValue;
+        all["size"] = new Vector2(float.Epsilon, 0.1f);
+        all["tags"] = new Dictionary<string, string> { ["🎸"] = "🥁" };
+        alice.Flush();
+        Assert.Equal(0u, alice.Connection.UnsavedBytes);
+
+        World bob = Join("Bob");
+        Assert.Equal(alice.ToJson(), bob.ToJson());
+        Assert.Equal(float.MaxValue, bob.FindEntity("🎸")!.Value["Everything.amount"]);
+        Assert.Equal(
+            [EventKind.EntityCreated, EventKind.ComponentAdded],
+            bob.ReadEvents().Where(happened => happened.Entity.IsAlive && happened.Cause == EventCause.Snapshot).Select(happened => happened.Kind));
+    }
+
+    [Fact]
+    public void SyncBringsWhatAnotherHasFlushed()
+    {
+        World alice = Join("Alice");
+        DistortionAudioEffect effect = AddAmp(alice);
+        World bob = Join("Bob");
+        effect.Gain = 0.75f;
+        alice.Flush();
+        bob.Sync();
+
+        Assert.Equal(0.75f, FindAmp(bob).Gain);
+        WorldEvent change = Assert.Single(bob.ReadEvents(), happened => happened.Kind == EventKind.PropertyChanged);
+        Assert.Equal((EventOrigin.Peer, alice.Connection.Peer, "gain"), (change.Origin, change.Peer, change.Property?.Name));
+        Assert.InRange(change.ServerTime, bob.Connection.ServerTime - 600, bob.Connection.ServerTime + 600);
+        Assert.Equal(alice.Connection.Peer, change.Entity.Creator);
+    }
+
+    [Fact]
+    public void TheServerRefusesWhatALooserSchemaAllowsAndTheWriterRollsBack()
+    {
+        using var loose = new Engine(Schema.FromJson(File.ReadAllText(Paths.Effects).Replace("\"max\": 1 ", "\"max\": 9 ")));
+        using World world = loose.Connect(Url);
+        DistortionAudioEffect effect = AddAmp(world);
+        world.RecordEvents();
+        using (Transaction transaction = world.BeginTransaction())
+        {
+            world.CreateEntity("Part of it");
+            effect.Gain = 5;
+            transaction.Commit();
+        }
+
+        Assert.IsType<ValidationException>(Refused(Status.Range, () => world.Flush(), "gain"));
+        Assert.Equal(0.25f, effect.Gain);
+        Assert.Null(world.FindEntity("Part of it"));
+        WorldEvent[] events = [.. world.ReadEvents()];
+        Assert.Contains(events, happened => happened is { Kind: EventKind.Refused, Status: Status.Range } && happened.Text.Contains("gain"));
+        Assert.Contains(events, happened => happened is { Kind: EventKind.PropertyChanged, Origin: EventOrigin.Rollback });
+        world.Flush();
+    }
+
+    [Fact]
+    public void AuthorityIsClaimedTransferredAssignedAndReleased()
+    {
+        World alice = Join("Alice");
+        DistortionAudioEffect hers = AddAmp(alice);
+        World bob = Join("Bob");
+        DistortionAudioEffect his = FindAmp(bob);
+        (Entity herAmp, Entity hisAmp) = (hers.Component.Entity, his.Component.Entity);
+
+        herAmp.Claim("DistortionAudioEffect");
+        Refused(Status.Authority, () => hisAmp.Claim(808));
+        Assert.Equal(alice.Connection.Peer, hisAmp.GetHolder(808));
+        Refused(Status.Authority, () => his.Gain = 1);
+
+        hers.Gain = 0.5f;
+        herAmp.Transfer(808, bob.Connection.Peer);
+        bob.Sync();
+        Assert.Equal(0.5f, his.Gain);
+        Assert.Contains(bob.ReadEvents(), happened => happened is { Kind: EventKind.AuthorityGained, TypeId: 808 });
+
+        herAmp.Assign(808, alice.Connection.Peer);
+        his.Gain = 1;
+        Refused(Status.Authority, () => bob.Flush());
+        Assert.Equal(0.5f, his.Gain);
+
+        herAmp.Release(TypeRef.Of<DistortionAudioEffect>());
+        Assert.Equal(0u, herAmp.GetHolder(808));
+    }
+
+    [Fact]
+    public void PeersComeAndGoWithTheirSessionEntities()
+    {
+        World alice = Join("Alice");
+        World bob = Join("Bob 🎸");
+        uint bobsId = bob.Connection.Peer;
+        bob.CreateEntity("Avatar", lifetime: Lifetime.Session);
+        bob.Flush();
+        alice.Sync();
+        Assert.Equal(["Alice", "Bob 🎸"], alice.Peers.Select(peer => peer.Name).Order());
+        Assert.Contains(alice.Peers, peer => peer.Id == bobsId && peer is { Role: Role.Admin, IsConnected: true });
+        Assert.Contains(alice.ReadEvents(), happened => happened is { Kind: EventKind.PeerJoined, Name: "Bob 🎸" });
+        Entity avatar = alice.FindEntity("Avatar")!.Value;
+
+        bob.Disconnect();
+        Assert.Equal(ConnectionState.Closed, bob.Connection.State);
+        PollUntil(alice, () => alice.Peers.Count == 1 && !avatar.IsAlive);
+        Assert.Contains(alice.ReadEvents(), happened => happened.Kind == EventKind.PeerLeft && happened.Peer == bobsId);
+    }
+
+    [Fact]
+    public void MessagesReachOnePeerOrAll()
+    {
+        World[] worlds = [Join("Alice"), Join("Bob"), Join("Carol")];
+        World alice = worlds[0];
+        Entity amp = AddAmp(alice).Component.Entity;
+        amp.PostMessage("whisper", "\"🎸\"", worlds[1].Connection.Peer);
+        alice.PostMessage("shout");
+        alice.Flush();
+
+        string[] Heard(World world)
+        {
+            world.Sync();
+            WorldEvent[] messages = [.. world.ReadEvents().Where(happened => happened.Kind == EventKind.Message)];
+            Assert.All(messages, message => Assert.Equal(alice.Connection.Peer, message.Peer));
+            return [.. messages.Select(message => message.Name + message.Text + (message.Entity.IsAlive ? message.Entity.Name : ""))];
+        }
+
+        Assert.Equal([["shout"], ["whisper\"🎸\"Amp", "shout"], ["shout"]], worlds.Select(Heard));
+    }
+
+    [Fact]
+    public void AWorldCanLeaveOutItsOwnEvents()
+    {
+        World world = Join("Alice", new ConnectOptions { OwnEvents = false });
+        AddAmp(world);
+        Assert.DoesNotContain(world.ReadEvents(), happened => happened.Kind == EventKind.EntityCreated);
+    }
+
+    [Fact]
+    public void AnEngineIsMadeFromTheServersSchemas()
+    {
+        using var engine = new Engine(Schema.FromUrl(Server.Address));
+        Assert.Equal(1f, engine.FindType(808)?.FindProperty("gain")?.Maximum);
+        string absent = Server.Address.Replace("ws:", "http:") + "/absent.json";
+        Refused(Status.Schema, () => new Engine(Schema.FromUrl(absent)), absent);
+    }
+
+    [Fact]
+    public void EditsMadeWhileTheServerIsDownArriveOnce()
+    {
+        using var own = new Server();
+        string url = own.NewSpace();
+        World alice = Join("Alice", url: url);
+        DistortionAudioEffect effect = AddAmp(alice);
+
+        own.Kill();
+        PollUntil(alice, () => alice.Connection.State == ConnectionState.Reconnecting);
+        Assert.Equal(Status.Network, alice.Connection.Status);
+        Assert.NotEmpty(alice.Connection.Reason);
+        Assert.Contains(alice.ReadEvents(), happened => happened.ConnectionState == ConnectionState.Reconnecting);
+        effect.Gain = 1;
+        alice.CreateEntity("Made offline");
+        Refused(Status.Timeout, () => alice.Flush(TimeSpan.FromMilliseconds(20)), "Reconnecting");
+        Refused(Status.Network, () => Engine.Connect(url));
+
+        own.Restart();
+        alice.Flush();
+        World bob = Join("Bob", url: url);
+        Assert.Equal((1f, 1f, 2), (effect.Gain, FindAmp(bob).Gain, bob.Entities.Count));
+    }
+
+    [Fact]
+    public void ATokenGivesARoleAndCanBeRenewed()
+    {
+        using Server guarded = Server.WithSecret();
+        string url = guarded.NewSpace();
+        Refused(Status.Permission, () => Join("Nobody", url: url));
+
+        World world = Join("Alice", new ConnectOptions { Token = guarded.Token(url, "alice", "read") }, url);
+        Assert.Equal((Role.Read, "alice"), (world.Connection.Role, world.Peers[0].User));
+        Refused(Status.Permission, () => AddAmp(world));
+
+        world.RenewToken(guarded.Token(url, "alice", "write"));
+        PollUntil(world, () => world.Connection.Role == Role.Write);
+        Assert.True(AddAmp(world).Component.IsAlive);
+    }
+
+    [Fact]
+    public void ABlockingWaitInsideASystemIsRefused()
+    {
+        World world = Join("Alice");
+        world.AddSystem(_ => world.Sync(), stage: Stages.Init);
+        Refused(Status.State, () => world.Tick(0));
+        world.Sync();
+    }
+
+    [Fact]
+    public void TheSampleSeesTheAmpAndSetsItsMode()
+    {
+        (int Code, string Output) RunSample()
+        {
+            using Process peer = Process.Start(new ProcessStartInfo("dotnet", [Paths.Built("csharp/peer/Peer.dll"), Url, Paths.Effects])
+            {
+                RedirectStandardOutput = true,
+                RedirectStandardError = true,
+            })!;
+            string output = peer.StandardOutput.ReadToEnd() + peer.StandardError.ReadToEnd();
+            peer.WaitForExit();
+            return (peer.ExitCode, output.Trim());
+        }
+
+        Assert.Equal((1, "This space has no Amp with a DistortionAudioEffect."), RunSample());
+
+        World world = Join("Alice");
+        Component effect = AddAmp(world).Component;
+        effect["level"] = 0.6;
+        world.Flush();
+        Assert.Equal((0, "sees gain 0.25, level 0.6, mode 0; sets mode to 1"), RunSample());
+        world.Sync();
+        Assert.Equal(1, effect["mode"]);
+    }
+}

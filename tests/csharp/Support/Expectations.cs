@@ -1,0 +1,37 @@
+namespace Syntity.Tests;
+
+internal static class Expectations
+{
+    /// <summary>Long enough for the slowest machine. No test passes by waiting it out.</summary>
+    public static readonly TimeSpan Patience = TimeSpan.FromSeconds(60);
+
+    public static SyntityException Refused(Status status, Action action, params string[] words) =>
+        Verify(Assert.ThrowsAny<SyntityException>(action), status, words);
+
+    public static SyntityException Refused(Status status, Func<object?> read, params string[] words) =>
+        Verify(Assert.ThrowsAny<SyntityException>(read), status, words);
+
+    public static async Task RefusedAsync(Status status, Func<Task> action, params string[] words) =>
+        Verify(await Assert.ThrowsAnyAsync<SyntityException>(() => action().WaitAsync(Patience)), status, words);
+
+    public static void PollUntil(World world, Func<bool> condition)
+    {
+        DateTime deadline = DateTime.UtcNow + Patience;
+        while (!condition())
+        {
+            Assert.True(DateTime.UtcNow < deadline, $"Still waiting, with the connection at {world.Connection}");
+            world.Poll(TimeSpan.FromMilliseconds(10));
+        }
+    }
+
+    public static Task OnOwnThread(Action action) => Task.Factory
+        .StartNew(action, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default)
+        .WaitAsync(Patience);
+
+    private static SyntityException Verify(SyntityException error, Status status, string[] words)
+    {
+        Assert.True(status == error.Status, $"Expected {status}, got {error.Status}: {error.Message}");
+        Assert.All(words, word => Assert.Contains(word, error.Message));
+        return error;
+    }
+}

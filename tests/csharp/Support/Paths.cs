@@ -1,0 +1,18 @@
+using System.Reflection;
+
+namespace Syntity.Tests;
+
+internal static class Paths
+{
+    private static readonly string Root = typeof(Paths).Assembly.GetCustomAttributes<AssemblyMetadataAttribute>()
+        .Single(attribute => attribute.Key == "SourceDirectory").Value!;
+
+    public static string Effects => Source("samples/effects.json");
+
+    public static string TestSchema => Source("tests/scenarios/schema/components.json");
+
+    public static string Source(string path) => Path.GetFullPath(path, Root);
+
+    /// <summary>In the build folder, of which this assembly is in csharp/tests.</summary>
+    public static string Built(string path) => Path.GetFullPath("../../" + path, AppContext.BaseDirectory);
+}

@@ -1,0 +1,112 @@
+using System.Diagnostics;
+using System.Text.RegularExpressions;
+
+namespace Syntity.Tests;
+
+/// <summary>The real server, on a free loopback port, with a data folder of its own.</summary>
+public sealed class Server : IDisposable
+{
+    private readonly DirectoryInfo _data = Directory.CreateTempSubdirectory("syntity-csharp-");
+    private readonly string? _secret;
+    private Process _process;
+    private string _address = "127.0.0.1:0";
+
+    public Server() : this(secret: null)
+    {
+    }
+
+    private Server(string? secret)
+    {
+        _secret = secret;
+        _process = Start();
+    }
+
+    public string Address => $"ws://{_address}";
+
+    public static Server WithSecret() => new(Guid.NewGuid().ToString("N") + Guid.NewGuid().ToString("N"));
+
+    public string NewSpace() => $"{Address}/space-{Guid.NewGuid():N}";
+
+    public string Token(string url, string user, string role)
+    {
+        using Process process = Run("token", "--user", user, "--space", new Uri(url).Segments[^1], "--role", role);
+        return process.StandardOutput.ReadToEnd().Trim();
+    }
+
+    public void Kill()
+    {
+        _process.Kill();
+        _process.WaitForExit();
+    }
+
+    /// <summary>Starts a killed server again, at the same address.</summary>
+    public void Restart()
+    {
+        _process.Dispose();
+        _process = Start();
+    }
+
+    public void Dispose()
+    {
+        Kill();
+        _process.Dispose();
+        _data.Delete(recursive: true);
+    }
+
+    private Process Start()
+    {
+        Process process = Run("serve", "--listen", _address, "--data", _data.FullName, "--schemas", Paths.Effects);
+        while (process.StandardOutput.ReadLine() is string line)
+        {
+            if (Regex.Match(line, @"ws://(127\.0\.0\.1:\d+)") is { Success: true } ready)
+            {
+                _address = ready.Groups[1].Value;
+                return process;
+            }
+        }
+
+        throw new InvalidOperationException("The server ended without printing its address.");
+    }
+
+    private Process Run(params string[] arguments) => Process.Start(new ProcessStartInfo(Paths.Built("bin/syntity"), arguments)
+    {
+        RedirectStandardOutput = true,
+        Environment = { ["SYNTITY_SECRET"] = _secret },
+    })!;
+}
+
+/// <summary>Gives each test a space of its own on its class's server.</summary>
+[Trait("Needs", "Server")]
+public abstract class ServerTest(Server server) : IClassFixture<Server>, IDisposable
+{
+    protected static readonly Engine Engine = new(Schema.FromFile(Paths.TestSchema), Schema.FromFile(Paths.Effects));
+
+    private readonly List<World> _worlds = [];
+
+    protected Server Server { get; } = server;
+
+    protected string Url { get; } = server.NewSpace();
+
+    public void Dispose() => _worlds.ForEach(world => world.Dispose());
+
+    protected World Join(string name, ConnectOptions? options = null, string? url = null)
+    {
+        World world = Engine.CreateWorld();
+        _worlds.Add(world);
+        world.RecordEvents();
+        options ??= new ConnectOptions();
+        options.Name = name;
+        world.Connect(url ?? Url, options);
+        return world;
+    }
+
+    protected static DistortionAudioEffect AddAmp(World world)
+    {
+        var effect = world.CreateEntity("Amp").AddComponent<DistortionAudioEffect>();
+        world.Flush();
+        return effect;
+    }
+
+    protected static DistortionAudioEffect FindAmp(World world) =>
+        world.FindEntity("Amp")!.Value.GetComponent<DistortionAudioEffect>()!.Value;
+}

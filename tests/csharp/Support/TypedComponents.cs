@@ -1,0 +1,36 @@
+namespace Syntity.Tests;
+
+public readonly struct DistortionAudioEffect : ITypedComponent<DistortionAudioEffect>
+{
+    private DistortionAudioEffect(Component component) => Component = component;
+
+    public Component Component { get; }
+
+    public float Gain
+    {
+        get => Component.GetFloat(0);
+        set => Component.SetFloat(0, value);
+    }
+
+    TypeRef ITypedComponent<DistortionAudioEffect>.Type => 808;
+
+    DistortionAudioEffect ITypedComponent<DistortionAudioEffect>.Wrap(Component component) => new(component);
+}
+
+/// <summary>An interface, whose implementers share names but not keys.</summary>
+public readonly struct Emitter : ITypedComponent<Emitter>
+{
+    private Emitter(Component component) => Component = component;
+
+    public Component Component { get; }
+
+    public float Intensity
+    {
+        get => Component.GetFloat("intensity");
+        set => Component.SetFloat("intensity", value);
+    }
+
+    TypeRef ITypedComponent<Emitter>.Type => "Emitter";
+
+    Emitter ITypedComponent<Emitter>.Wrap(Component component) => new(component);
+}

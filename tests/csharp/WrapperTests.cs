@@ -1,0 +1,111 @@
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Text.RegularExpressions;
+using Syntity.Interop;
+
+namespace Syntity.Tests;
+
+/// <summary>Checks on the generated wrapper, and on how the hand-written layer covers it.</summary>
+public class WrapperTests
+{
+    private const BindingFlags Everything =
+        BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Static | BindingFlags.Instance | BindingFlags.DeclaredOnly;
+
+    private static readonly Assembly Binding = typeof(World).Assembly;
+
+    private static readonly string HandWritten = string.Concat(
+        Directory.GetFiles(Paths.Source("bindings/csharp"), "*.cs", SearchOption.AllDirectories).Select(File.ReadAllText));
+
+    private static IEnumerable<MethodInfo> Imports => Binding.GetTypes()
+        .SelectMany(type => type.GetMethods(Everything))
+        .Where(method => method.Attributes.HasFlag(MethodAttributes.PinvokeImpl));
+
+    [Theory]
+    [InlineData("delegate")]
+    [InlineData("Callback")]
+    [InlineData("HandleRef")]
+    [InlineData("SWIGTYPE")]
+    [InlineData("~")]
+    public void TheGeneratedCodeHasNo(string word) =>
+        Assert.DoesNotContain(word, File.ReadAllText(Paths.Built("csharp/generated/Native.cs")));
+
+    [Fact]
+    public void OnlyBlittableValuesCrossIntoC()
+    {
+        Assert.NotEmpty(Imports);
+        Assert.All(Imports, method => Assert.All(
+            method.GetParameters().Select(parameter => parameter.ParameterType).Append(method.ReturnType),
+            type => Assert.True(IsBlittable(type), $"{method.Name} passes {type}")));
+        Assert.False(IsBlittable(typeof(Action)) || IsBlittable(typeof(bool)) || IsBlittable(typeof(LogLine)));
+    }
+
+    [Fact]
+    public void EveryImportIsInTheNativeLibrary() => Assert.All(Imports, Marshal.Prelink);
+
+    [Fact]
+    public void TheLayerUsesNoReflection() =>
+        Assert.DoesNotMatch(@"System\.Reflection|Activator|typeof\(|GetType\(|\bdynamic\b|, new\(\)", HandWritten);
+
+    [Fact]
+    public void TheWrapperIsInternalAndTheBindingHasNoDependencies()
+    {
+        Assert.All(Binding.GetExportedTypes(), type => Assert.Equal("Syntity", type.Namespace));
+        Assert.Equal(["netstandard"], Binding.GetReferencedAssemblies().Select(reference => reference.Name));
+    }
+
+    [Fact]
+    public void TheLayerUsesEveryFunctionOrHasAnotherWay()
+    {
+        string[] otherwise =
+        [
+            "syn_set_property", // The indexer picks the typed setter.
+            "syn_ticket_wait", // Waits poll in short turns, to let other threads in.
+            "syn_value_type_name", // PropertyType has names.
+            "syn_world_format_id", // EntityId.ToString has no world.
+            "syn_world_tick", // The tick runs in steps.
+        ];
+        IEnumerable<string> unused = typeof(Native).GetMethods(Everything)
+            .Select(method => method.Name)
+            .Where(name => !Regex.IsMatch(HandWritten, $@"Native\.{name}\("));
+        Assert.Equal(otherwise, unused.Order(StringComparer.Ordinal));
+    }
+
+    [Theory]
+    [InlineData(typeof(syn_status), typeof(Status))]
+    [InlineData(typeof(syn_value_type), typeof(PropertyType))]
+    [InlineData(typeof(syn_severity), typeof(Severity))]
+    [InlineData(typeof(syn_log_level), typeof(LogLevel))]
+    [InlineData(typeof(syn_lifetime), typeof(Lifetime))]
+    [InlineData(typeof(syn_event_kind), typeof(EventKind))]
+    [InlineData(typeof(syn_origin), typeof(EventOrigin))]
+    [InlineData(typeof(syn_cause), typeof(EventCause))]
+    [InlineData(typeof(syn_connection_state), typeof(ConnectionState))]
+    [InlineData(typeof(syn_role), typeof(Role))]
+    public void APublicEnumHasEveryValueOfTheHeaders(Type generated, Type published) =>
+        Assert.Equal(Enum.GetValuesAsUnderlyingType(generated), Enum.GetValuesAsUnderlyingType(published));
+
+    [Fact]
+    public void StatusesHaveTheLibrarysNames() => Assert.All(Enum.GetValues<Status>(), status =>
+    {
+        Native.syn_status_name(status, out Slice name);
+        Assert.Equal(name.Decode(), ScenarioValues.SnakeCase(status));
+    });
+
+    [Fact]
+    public void AnIdIsSpeltAsTheLibrarySpellsIt()
+    {
+        using World world = new Engine().CreateWorld();
+        using Call call = world.Gate.Enter();
+        var id = new EntityId(0x0123456789ABCDEF, 0xFE);
+        call.Check(Native.syn_world_format_id(call.World, id, out Slice text));
+        Assert.Equal(text.Decode(), id.ToString());
+    }
+
+    private static bool IsBlittable(Type type) => type switch
+    {
+        { IsByRef: true } => IsBlittable(type.GetElementType()!),
+        { IsPointer: true } or { IsEnum: true } => true,
+        { IsPrimitive: true } => type != typeof(bool) && type != typeof(char),
+        _ => type.IsValueType && type.GetFields(Everything).All(field => field.IsStatic || IsBlittable(field.FieldType)),
+    };
+}
