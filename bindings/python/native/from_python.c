@@ -31,11 +31,12 @@ bool python_to_memory(PyObject *object, size_t item_size, void **out_data, uint3
 
 /** Gives an int for whatever can be an index, such as NumPy's integers, but not for a bool. */
 static PyObject *to_integer(PyObject *object, const char *parameter) {
-    if (PyBool_Check(object) || !PyIndex_Check(object)) {
+    PyObject *integer = PyBool_Check(object) ? NULL : PyNumber_Index(object);
+    if (!integer && (!PyErr_Occurred() || PyErr_ExceptionMatches(PyExc_TypeError))) {
+        PyErr_Clear();
         python_raise_argument(parameter, "an int", object);
-        return NULL;
     }
-    return PyNumber_Index(object);
+    return integer;
 }
 
 static bool refuse_integer(PyObject *object, const char *parameter, int64_t least, uint64_t most) {

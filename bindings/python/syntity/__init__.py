@@ -101,7 +101,3 @@ __all__ = [
     "WaitTimeoutError",
     "World",
 ]
-
-# Tracebacks and pickles then name the public place of a class.
-for _name in __all__:
-    globals()[_name].__module__ = __name__

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from . import _native
 from ._component import Component, PropertyName
+from ._convert import as_list
 from ._enums import ValueType, to_number
 from ._errors import ArgumentError, Error, HandleError, NotFoundError, wrong_argument
 
@@ -45,10 +46,8 @@ class Column(Sequence[Component | None]):
         """Gathers components, which may be of several types."""
         if isinstance(components, Column) and components._world is world:
             return components
-        if not isinstance(components, Iterable) or isinstance(components, Component):
-            raise wrong_argument("components", "a list of components", components)
         handles = array.array("Q")
-        for row, component in enumerate(components):
+        for row, component in enumerate(as_list(components, "components")):
             if not isinstance(component, Component):
                 raise wrong_argument(f"row {row}", "a Component", component)
             if component.world is not world:
@@ -82,9 +81,7 @@ class Column(Sequence[Component | None]):
         numpy = sys.modules.get("numpy")
         if numpy and type(values) is numpy.ndarray and self._write_array(numpy, property, values):
             return
-        if not isinstance(values, Iterable) or getattr(values, "ndim", 1) == 0:
-            raise wrong_argument("values", "a list or an array", values)
-        rows = list(values)
+        rows = as_list(values, "values")
         if len(rows) != len(self):
             raise ArgumentError(f"there are {len(self)} components, but {len(rows)} values")
         with self._world.transaction():

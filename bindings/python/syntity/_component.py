@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from . import _native
-from ._convert import message_text, pack_map, plain
+from ._convert import flag, message_text, pack_map, plain
 from ._errors import (
     ClosedError,
     HandleError,
@@ -118,7 +118,9 @@ class Component(Handle):
 
     def touch(self, property: PropertyName | None = None, *, transient: bool = False) -> None:
         """Marks it, or one property, as changed. A transient mark ends with the tick."""
-        function = _native.syn_touch_transient if transient else _native.syn_touch
+        function = (
+            _native.syn_touch_transient if flag(transient, "transient") else _native.syn_touch
+        )
         function(self._resource, self._handle, self._key_or_any(property))
 
     def invoke_action(self, name: str, parameters: object = None) -> None:
@@ -132,9 +134,7 @@ class Component(Handle):
         self.set_property(property, value)
 
     def __contains__(self, property: object) -> bool:
-        if isinstance(property, str):
-            return property in self._keys
-        return any(each.key == property for each in self._type.properties)
+        return property in (self._keys if isinstance(property, str) else self._type._by_key)
 
     # With __getitem__ alone, Python would iterate over the keys 0, 1, 2 and so on.
     __iter__ = None
@@ -188,14 +188,12 @@ class Component(Handle):
             return
         if (entries := pack_map(converted)) is not None:
             _native.syn_set_map(*target, "".join(entries), len(entries))
-        elif (
-            isinstance(converted, int)
-            and abs(converted) <= sys.float_info.max
-            and any(each.key == key and each.type == "float" for each in self._type.properties)
-        ):
+        elif not isinstance(converted, int):
+            _native.syn_refuse_value(*target, describe(value))
+        elif abs(converted) <= sys.float_info.max and isinstance(self[key], float):
             _native.syn_set_number(*target, float(converted))
         else:
-            _native.syn_refuse_value(*target, describe(value))
+            _native.syn_refuse_value(*target, f"{describe(value)}, which has more than 64 bits,")
 
     def _refuse_attribute(self, name: str) -> None:
         """Says why an attribute could not be set. Handle calls it, from C."""

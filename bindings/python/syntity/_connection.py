@@ -7,12 +7,12 @@ import math
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NoReturn
 
 from . import _native
-from ._convert import encode, plain
+from ._convert import encode, flag, path_bytes, plain
 from ._enums import ConnectionState, Role, members_by_number
 from ._errors import Error, WaitTimeoutError, error_for, wrong_argument
 
@@ -71,8 +71,6 @@ class ConnectOptions:
     ca_file: str | os.PathLike[str] = ""
 
     def pack(self) -> tuple[object, ...]:
-        if not isinstance(self.ca_file, (str, os.PathLike)):
-            raise wrong_argument("ca_file", "a path", self.ca_file)
         return (
             self.send_rate,
             self.run_scripts,
@@ -82,7 +80,7 @@ class ConnectOptions:
             self.own_events,
             encode(self.name, "name"),
             encode(self.token, "token"),
-            os.fsencode(self.ca_file),
+            path_bytes(self.ca_file, "ca_file"),
         )
 
 
@@ -101,9 +99,13 @@ class Ticket:
         self._error: Error | None = None
 
     @staticmethod
-    def start(world: World, number: int, subject: str, wait: bool, timeout: float | None) -> Ticket:
-        """Wraps a ticket of the library, and waits for it if told to."""
-        ticket = Ticket(world, number, subject)
+    def _ask(
+        world: World, subject: str, request: Callable[[], int], wait: bool, timeout: float | None
+    ) -> Ticket:
+        """Makes a request, once the arguments are known to be good, and waits if told to."""
+        flag(wait, "wait")
+        seconds(timeout)
+        ticket = Ticket(world, request(), subject)
         if wait:
             try:
                 ticket.wait(timeout)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import numbers
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from ._errors import ArgumentError, SceneError, wrong_argument
 Document = str | bytes | os.PathLike[str] | Mapping[str, Any] | Sequence[Any]
 
 HANDLE_BYTES = 8
+_MOST_LANES = 4
 
 
 def encode(text: str, parameter: str) -> bytes:
@@ -24,11 +26,27 @@ def encode(text: str, parameter: str) -> bytes:
     return text.encode("utf-8", "surrogatepass")
 
 
+def path_bytes(path: str | os.PathLike[str], parameter: str) -> bytes:
+    try:
+        return os.fsencode(path)
+    except (TypeError, UnicodeEncodeError):
+        raise wrong_argument(parameter, "a path", path) from None
+
+
+def flag(value: object, parameter: str) -> bool:
+    if not isinstance(value, bool):
+        raise wrong_argument(parameter, "True or False", value)
+    return value
+
+
 def plain(value: object) -> object:
-    """Gives the built-in form of NumPy's scalars and arrays, and of other numbers and sequences."""
+    """Gives the built-in form of NumPy's scalars and arrays, and of other numbers and sequences.
+
+    Of a sequence it keeps just enough to tell a vector from one that is too long.
+    """
     value = _plain_item(value)
     if isinstance(value, Sequence) and not isinstance(value, (str, bytes, bytearray)):
-        return tuple(map(_plain_item, value)) if len(value) <= 4 else value
+        return tuple(map(_plain_item, itertools.islice(value, _MOST_LANES + 1)))
     return value
 
 
@@ -55,7 +73,9 @@ def pack_map(value: object) -> list[str] | None:
 
 def to_json(value: object, parameter: str) -> str:
     try:
-        return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_json_default)
+        return json.dumps(
+            value, ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=_json_default
+        )
     except (TypeError, ValueError, RecursionError) as error:
         raise ArgumentError(f"{parameter} cannot be written as JSON: {error}") from None
 
@@ -97,11 +117,17 @@ def scene_bytes(scene: Document) -> bytes:
 
 def one_or_many(given: Any, parameter: str, single: tuple[type, ...]) -> list[Any]:
     """Lets one item stand for a list of it, so that a str is never taken letter by letter."""
-    if isinstance(given, single):
-        return [given]
-    if not isinstance(given, Iterable):
+    return [given] if isinstance(given, single) else as_list(given, parameter)
+
+
+def as_list(given: Any, parameter: str) -> list[Any]:
+    if isinstance(given, (str, bytes)):
         raise wrong_argument(parameter, "a list", given)
-    return list(given)
+    try:
+        items = iter(given)
+    except TypeError:
+        raise wrong_argument(parameter, "a list", given) from None
+    return list(items)
 
 
 def list_handles(function: Callable[..., int], *arguments: object, guess: int = 32) -> memoryview:

@@ -13,7 +13,7 @@ from typing import Any
 from . import _native
 from ._component import Component, TypeName, class_for
 from ._connection import DEFAULT_TIMEOUT, ConnectOptions, seconds
-from ._convert import Document, document_bytes, one_or_many
+from ._convert import Document, document_bytes, one_or_many, path_bytes
 from ._errors import NotFoundError, SchemaError, SchemaWarning, describe
 from ._events import EventChoice
 from ._reflection import ComponentType, Diagnostic, read_diagnostics, read_types
@@ -170,7 +170,7 @@ def _add_document(documents: _native.Resource, source: Document | Url, name: str
     if isinstance(source, Url):
         _download(documents, source)
     elif isinstance(source, os.PathLike):
-        _native.syn_documents_add_file(documents, os.fsencode(source))
+        _native.syn_documents_add_file(documents, path_bytes(source, name))
     else:
         _native.syn_documents_add(documents, name, document_bytes(source, name))
 

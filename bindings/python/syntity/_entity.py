@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
 from ._component import Component, TypeName
 from ._connection import DEFAULT_TIMEOUT, Peer, Ticket, peer_number, recipient_number
 from ._convert import list_handles, message_text
-from ._enums import Lifetime, members_by_number
+from ._enums import ConnectionState, Lifetime, members_by_number
 from ._errors import ClosedError, wrong_argument
 from ._handle import Handle
 
@@ -161,23 +162,25 @@ class Entity(Handle):
         return _native.syn_authority_get_holder(*self._subject(type)) or None
 
     def has_authority(self, type: TypeName) -> bool:
-        """Whether this peer is the holder."""
-        holder = self.holder(type)
-        return holder is not None and holder == self.world.connection.peer
+        """Whether this peer is the holder. Offline, and for a local entity, it always is."""
+        holder, connection = self.holder(type), self.world.connection
+        if connection.state == ConnectionState.OFFLINE or self.lifetime == Lifetime.LOCAL:
+            return True
+        return holder is not None and holder == connection.peer
 
     def claim(
         self, type: TypeName, *, wait: bool = True, timeout: float | None = DEFAULT_TIMEOUT
     ) -> Ticket:
         """Takes authority over a type on it, or raises `AuthorityError` if another peer has it."""
-        ticket = _native.syn_authority_claim(*self._subject(type))
-        return Ticket.start(self.world, ticket, "the claim", wait, timeout)
+        request = partial(_native.syn_authority_claim, *self._subject(type))
+        return Ticket._ask(self.world, "the claim", request, wait, timeout)
 
     def release(
         self, type: TypeName, *, wait: bool = True, timeout: float | None = DEFAULT_TIMEOUT
     ) -> Ticket:
         """Gives up this peer's authority over a type on it."""
-        ticket = _native.syn_authority_release(*self._subject(type))
-        return Ticket.start(self.world, ticket, "the release", wait, timeout)
+        request = partial(_native.syn_authority_release, *self._subject(type))
+        return Ticket._ask(self.world, "the release", request, wait, timeout)
 
     def transfer(
         self,
@@ -188,8 +191,8 @@ class Entity(Handle):
         timeout: float | None = DEFAULT_TIMEOUT,
     ) -> Ticket:
         """Hands this peer's authority to another, after the writes made so far."""
-        ticket = _native.syn_authority_transfer(*self._subject(type), peer_number(peer))
-        return Ticket.start(self.world, ticket, "the transfer", wait, timeout)
+        request = partial(_native.syn_authority_transfer, *self._subject(type), peer_number(peer))
+        return Ticket._ask(self.world, "the transfer", request, wait, timeout)
 
     def assign(
         self,
@@ -201,8 +204,8 @@ class Entity(Handle):
     ) -> Ticket:
         """For an admin: gives the authority to a peer, or to none, whoever holds it."""
         number = 0 if peer is None else peer_number(peer)
-        ticket = _native.syn_authority_assign(*self._subject(type), number)
-        return Ticket.start(self.world, ticket, "the assignment", wait, timeout)
+        request = partial(_native.syn_authority_assign, *self._subject(type), number)
+        return Ticket._ask(self.world, "the assignment", request, wait, timeout)
 
     def __repr__(self) -> str:
         return f"<Entity {self.name!r} {self.id}>" if self.alive else "<Entity (gone)>"

@@ -180,3 +180,8 @@ def describe(value: object) -> str:
 
 def wrong_argument(parameter: str, expected: str, given: object) -> ArgumentError:
     return ArgumentError(f"{parameter} must be {expected}, not {describe(given)}")
+
+
+# Tracebacks then show the name that users import.
+for _kind in (Error, ClosedError, SchemaWarning, UnknownPropertyError, *_CLASSES.values()):
+    _kind.__module__ = "syntity"

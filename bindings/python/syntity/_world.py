@@ -8,6 +8,7 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass, fields, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from . import _native
@@ -22,7 +23,6 @@ from ._connection import (
     read_connection,
     read_peers,
     recipient_number,
-    seconds,
     slices,
 )
 from ._convert import (
@@ -116,7 +116,7 @@ class World:
         """
         with contextlib.suppress(ClosedError):
             if self.connection.unsaved:
-                _logger.warning("closing a world whose last edits the server has not saved")
+                _logger.warning("closing a world without a flush: its last edits may be lost")
             self._forward_log()
             _native.syn_world_destroy(self._resource)
         self._systems.clear()
@@ -417,7 +417,6 @@ class World:
         components in events as authority moves. `own_events` reports this world's edits as events.
         `send_rate` is the most batches a second. `ca_file` has the roots to trust for wss://.
         """
-        seconds(timeout)
         options = ConnectOptions(
             send_rate=send_rate,
             run_scripts=run_scripts,
@@ -429,8 +428,8 @@ class World:
             token=token,
             ca_file=ca_file,
         )
-        ticket = _native.syn_world_connect(self._resource, url, options.pack())
-        return Ticket.start(self, ticket, "joining the space", wait, timeout)
+        request = partial(_native.syn_world_connect, self._resource, url, options.pack())
+        return Ticket._ask(self, "joining the space", request, wait, timeout)
 
     def disconnect(self) -> None:
         """Ends the session at once. The world can then be read, but not edited."""
@@ -452,13 +451,13 @@ class World:
 
     def flush(self, *, wait: bool = True, timeout: float | None = DEFAULT_TIMEOUT) -> Ticket:
         """Returns once the server has saved every edit so far, or raises the first refusal."""
-        ticket = _native.syn_world_flush(self._resource)
-        return Ticket.start(self, ticket, "the flush", wait, timeout)
+        request = partial(_native.syn_world_flush, self._resource)
+        return Ticket._ask(self, "the flush", request, wait, timeout)
 
     def sync(self, *, wait: bool = True, timeout: float | None = DEFAULT_TIMEOUT) -> Ticket:
         """Returns once all that the server has saved by now is here."""
-        ticket = _native.syn_world_sync(self._resource)
-        return Ticket.start(self, ticket, "the sync", wait, timeout)
+        request = partial(_native.syn_world_sync, self._resource)
+        return Ticket._ask(self, "the sync", request, wait, timeout)
 
     def poll(self) -> None:
         """Sends and receives, with no tick and no wait."""
@@ -502,6 +501,8 @@ class World:
             return 0
         if not isinstance(entity, Entity):
             raise wrong_argument(parameter, "an Entity or None", entity)
+        if entity.world is not self:  # The library tells by a random stamp. This is exact.
+            raise HandleError("the handle is that of an entity of another world")
         return entity._handle
 
     def _type_id(self, type: TypeName) -> int:

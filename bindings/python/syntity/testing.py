@@ -58,8 +58,13 @@ class Server:
         self._log.touch()
         self._address = ""
         self._port = 0
-        self._environment = dict(environment or {})
-        self._arguments = [*self._schema_arguments(schemas), *(os.fspath(word) for word in arguments)]
+        # The secret of a real server, left in the shell, must not lock this one.
+        inherited = {name: text for name, text in os.environ.items() if name != "SYNTITY_SECRET"}
+        self._environment = {**inherited, **(environment or {})}
+        self._arguments = [
+            *self._schema_arguments(schemas),
+            *(os.fspath(word) for word in arguments),
+        ]
 
     @property
     def address(self) -> str:
@@ -104,7 +109,7 @@ class Server:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                env={**os.environ, **self._environment},
+                env=self._environment,
             )
         self._running[:] = [process]
         try:
