@@ -1,9 +1,10 @@
 import itertools
 
 import pytest
+from support import COMPONENTS, EFFECTS
+
 import syntity
 import syntity.testing
-from support import COMPONENTS, EFFECTS
 
 _space_numbers = itertools.count()
 

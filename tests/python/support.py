@@ -8,6 +8,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
+
 import syntity
 
 ROOT = Path(__file__).resolve().parents[2]

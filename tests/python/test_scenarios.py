@@ -4,8 +4,9 @@ import json
 import struct
 
 import pytest
-import syntity
 from support import COMPONENTS, SCENARIOS, narrow
+
+import syntity
 
 TICK_SECONDS = 0.25
 
