@@ -1,0 +1,9 @@
+# Checks of the public surface as a whole.
+if(NOT "python" IN_LIST SYN_BINDINGS)
+  return()
+endif()
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+foreach(name headers exports)
+  syn_add_test(api.${name} COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider
+    tests/api/test_${name}.py)
+endforeach()
