@@ -32,7 +32,7 @@ target_link_libraries(syntity_wasm PRIVATE syntity::static)
 set_target_properties(syntity_wasm PROPERTIES
   OUTPUT_NAME syntity RUNTIME_OUTPUT_DIRECTORY "${dist}" LINK_DEPENDS "${exports};${transport}")
 target_link_options(syntity_wasm PRIVATE
-  $<$<CONFIG:Release>:-Os>
+  $<$<CONFIG:Release>:-Oz>
   # Keeps the optimiser from renaming the exports, which the package calls directly.
   -lexports.js
   --no-entry "--js-library=${transport}" "-sEXPORTED_FUNCTIONS=@${exports}"

@@ -1,5 +1,6 @@
 // Against the real server. No test here ticks unless it says so: the package polls by itself.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -197,6 +198,35 @@ test("what was flushed survives a killed server", async (t) => {
   await world.flush();
   const fresh = (await join(t, space)).findEntity("Lamp").getComponent("Light");
   assert.deepEqual(fresh.getProperties(), { intensity: 4, range: 3 });
+});
+
+test("a world that was frozen past its session catches up, and knows what it lost", async (t) => {
+  const own = await Server.start("--silence-timeout", "1", "--grace", "0");
+  t.after(() => own.stop());
+  const space = own.newSpace();
+  const world = await join(t, space);
+  const amp = world.createEntity("Amp");
+  amp.addComponent("DistortionAudioEffect");
+  await amp.claim("Transform");
+  const lost = record(world, "authority_lost");
+
+  // Nothing runs here, as in a frozen tab, until another process has got the authority and used it.
+  const takeOver = `
+    import { Engine } from "syntity";
+    const world = await (await Engine.create()).connect("${space}");
+    const amp = world.findEntity("Amp");
+    while (await amp.claim("Transform").then(() => false, () => true)) {
+      await new Promise((resolve) => setTimeout(resolve, 50));
+    }
+    amp.addComponent("Transform", { position: [1, 2, 3] });
+    await world.flush();
+    world.close();`;
+  const options = { cwd: ROOT, timeout: 120_000 };
+  execFileSync(process.execPath, ["--input-type=module", "--eval", takeOver], options);
+  await world.sync();
+  assert.deepEqual(amp.globalPose.position, [1, 2, 3]);
+  assert.deepEqual([lost.length, lost[0].entity === amp], [1, true]);
+  assert.notEqual(amp.getHolder("Transform"), world.connection.peer);
 });
 
 test("a wait can be given up, and ends when its world does", async (t) => {

@@ -1,4 +1,5 @@
 // The entry for Node, which has files, and no WebSocket of its own in version 20.
+import { webcrypto } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
@@ -9,6 +10,9 @@ export * from "./index.js";
 
 /** How long a server may take to answer a close. Until then the socket keeps the process alive. */
 const CLOSE_GRACE_MS = 1000;
+
+// Ids come from here. Node 18, which is Debian 12's, has it but not as a global.
+globalThis.crypto ??= webcrypto as Crypto;
 
 platform.read = async (address, request) => {
   const isRemote = /^https?:/i.test(String(address));

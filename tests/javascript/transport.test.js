@@ -1,0 +1,87 @@
+// transport_browser.js by itself, as another host would link it: with the page's own WebSocket, and
+// with no one to poll it. The other end is a plain WebSocket server on loopback.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { runInNewContext } from "node:vm";
+import { WebSocket, WebSocketServer } from "ws";
+import { ROOT, until } from "./support/fixtures.js";
+
+const CLOSED = 2;
+const MAX_MESSAGE_BYTES = 1000;
+
+/** Loads the library as Emscripten would, except that texts pass as strings and objects. */
+function loadLibrary() {
+  const scope = {
+    WebSocket,
+    Module: {},
+    HEAPU8: new Uint8Array(MAX_MESSAGE_BYTES),
+    LibraryManager: {},
+    UTF8ToString: String,
+    stringToUTF8: (text, out) => Object.assign(out, { text }),
+    mergeInto: (_, library) => Object.assign(scope, library, { SynSockets: library.$SynSockets }),
+  };
+  runInNewContext(readFileSync(new URL("capi/src/net/transport_browser.js", ROOT), "utf8"), scope);
+  return scope;
+}
+
+async function open(t) {
+  const library = loadLibrary();
+  const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
+  await once(server, "listening");
+  const url = `ws://127.0.0.1:${server.address().port}`;
+  const socket = library.syn_socket_open(url, "syntity", "", MAX_MESSAGE_BYTES, {}, 0);
+  const [far] = await once(server, "connection");
+  t.after(() => {
+    library.syn_socket_close(socket);
+    server.close();
+  });
+  const closed = async () => {
+    const reason = {};
+    await until(() => library.syn_socket_state(socket, reason, 0) === CLOSED);
+    return reason.text;
+  };
+  return { library, socket, far, closed };
+}
+
+test("messages that came before a close can still be taken", async (t) => {
+  const { library, socket, far, closed } = await open(t);
+  far.send(Uint8Array.of(1, 2));
+  far.send(Uint8Array.of());
+  far.close(1001, "going away");
+  assert.equal(await closed(), "going away");
+  for (const length of [2, 0]) {
+    assert.equal(library.syn_socket_peek(socket), length);
+    library.syn_socket_take(socket, 8);
+  }
+  assert.deepEqual([library.syn_socket_peek(socket), ...library.HEAPU8.slice(8, 10)], [-1, 1, 2]);
+});
+
+test("text, or a message that is too long, ends the connection", async (t) => {
+  for (const [message, reason] of [
+    ["hello", /sent text/],
+    [new Uint8Array(MAX_MESSAGE_BYTES + 1), /over 1000 bytes/],
+  ]) {
+    const { library, socket, far, closed } = await open(t);
+    far.send(message);
+    assert.match(await closed(), reason);
+    assert.equal(library.syn_socket_peek(socket), -1);
+  }
+});
+
+test("what waits for a world that is not polled is bounded", async (t) => {
+  const { library, socket, far, closed } = await open(t);
+  library.SynSockets.MAX_UNREAD_BYTES = 10 * MAX_MESSAGE_BYTES;
+  for (let index = 0; index < 100; index++) {
+    far.send(new Uint8Array(MAX_MESSAGE_BYTES));
+  }
+  assert.match(await closed(), /not polled/);
+  assert.ok(library.SynSockets.links[socket].messages.length <= 11);
+});
+
+test("an address that the WebSocket refuses gives a reason, not an exception", () => {
+  const reason = {};
+  assert.equal(loadLibrary().syn_socket_open("no address", "syntity", "", 1, reason, 0), 0);
+  assert.match(reason.text, /Invalid URL/);
+});
