@@ -58,7 +58,7 @@ int syn_peer_receive(struct lws *socket, const uint8_t *bytes, size_t length) {
     if (!lws_frame_is_binary(socket)) {
         return hang_up(socket, LWS_CLOSE_STATUS_UNACCEPTABLE_OPCODE, "messages must be binary");
     }
-    if (length > SYN_MAX_WIRE_BYTES - self->message.length) {
+    if (self->message.length + length > syn_hub_message_limit(&self->seat)) {
         return hang_up(socket, LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE, "the message is too long");
     }
     bool last = lws_is_final_fragment(socket) && lws_remaining_packet_payload(socket) == 0;

@@ -189,7 +189,7 @@ static syn_status start_websockets(syn_server *server, syn_error *error) {
     static const struct lws_protocols protocols[] = {
         {.name = SYN_SUBPROTOCOL,
          .callback = on_event,
-         .rx_buffer_size = 4096,
+         .rx_buffer_size = 32768,
          .tx_packet_size = SYN_MAX_WIRE_BYTES},
         {0},
     };

@@ -12,10 +12,16 @@ enum {
      */
     REST_MS = 500,
     /** With no commit to prove otherwise, a failed one makes the server unhealthy for so long. */
-    TROUBLE_MS = 30000
+    TROUBLE_MS = 30000,
+    MAX_HELLO_BYTES = 2 * SYN_MAX_TOKEN_BYTES
 };
 
-typedef enum room_state { ROOM_LOADING, ROOM_OPEN, ROOM_STOPPED } room_state;
+typedef enum room_state {
+    ROOM_LOADING,
+    ROOM_OPEN,
+    ROOM_STOPPED, /**< It tells whoever comes why. */
+    ROOM_RETIRED  /**< Its name is free for a fresh load, and it waits for its last seat to go. */
+} room_state;
 
 /** A space with its seats and its storage job. */
 typedef struct syn_room {
@@ -27,7 +33,7 @@ typedef struct syn_room {
     syn_job job;
     bool busy;
     uint64_t job_began;
-    uint64_t unload_at; /**< 0 while it is in use. */
+    uint64_t retire_at; /**< 0 while it is in use. */
     uint64_t due;
     bool touched;
     LIST_ENTRY(syn_room) in_hub;
@@ -143,6 +149,15 @@ static bool has_counters(const room *self) {
     return self->name[0] && self->space && self->state != ROOM_LOADING;
 }
 
+static void retire(room *self) {
+    syn_hub *hub = self->hub;
+    if (self->state != ROOM_RETIRED) {
+        self->state = ROOM_RETIRED;
+        syn_table_remove(&hub->rooms_by_name, hash_name(hub, self->name, 0),
+                         hash_name(hub, self->name, 1));
+    }
+}
+
 /** It must have no seat or job, and not be among the touched. */
 static void free_room(room *self) {
     syn_hub *hub = self->hub;
@@ -153,8 +168,7 @@ static void free_room(room *self) {
             syn_server_log("%s: unloaded", self->name);
         }
     }
-    syn_table_remove(&hub->rooms_by_name, hash_name(hub, self->name, 0),
-                     hash_name(hub, self->name, 1));
+    retire(self);
     LIST_REMOVE(self, in_hub);
     syn_space_destroy(self->space);
     free(self);
@@ -178,8 +192,8 @@ static bool make_way(syn_hub *hub) {
     room *oldest = NULL;
     room *each = NULL;
     LIST_FOREACH(each, &hub->rooms, in_hub) {
-        bool idle = each->unload_at && !each->touched && LIST_EMPTY(&each->seats);
-        if (idle && (!oldest || each->unload_at < oldest->unload_at)) {
+        bool idle = each->retire_at && !each->touched && LIST_EMPTY(&each->seats);
+        if (idle && (!oldest || each->retire_at < oldest->retire_at)) {
             oldest = each;
         }
     }
@@ -319,21 +333,22 @@ static void attend(room *self) {
         run_space(self);
     }
     bool open = self->state == ROOM_OPEN;
-    bool unused = self->name[0] && !self->busy && LIST_EMPTY(&self->seats) &&
-                  (!open || syn_space_is_idle(self->space));
-    /* The rest of a failed space runs on while peers knock, or they would keep it failed. */
-    if (!unused && (open || self->busy)) {
-        self->unload_at = 0;
-    } else if (unused && !self->unload_at) {
-        self->unload_at = hub->now + (open ? hub->config.idle_ms : REST_MS);
-    }
-    if (unused && self->unload_at <= hub->now) {
-        free_room(self);
-        return;
+    /* Seats do not keep a stopped space, or peers that keep knocking would prevent its recovery. */
+    bool needed = !self->name[0] || self->busy ||
+                  (open && (!LIST_EMPTY(&self->seats) || !syn_space_is_idle(self->space)));
+    if (needed) {
+        self->retire_at = 0;
+    } else if (!self->retire_at) {
+        self->retire_at = hub->now + (open ? hub->config.idle_ms : REST_MS);
     }
     self->due = open ? syn_space_deadline(self->space) : UINT64_MAX;
-    if (unused && self->unload_at < self->due) {
-        self->due = self->unload_at;
+    if (!needed && self->retire_at > hub->now) {
+        self->due = self->retire_at < self->due ? self->retire_at : self->due;
+    } else if (!needed && LIST_EMPTY(&self->seats)) {
+        free_room(self);
+        return;
+    } else if (!needed) {
+        retire(self);
     }
     hub->due = self->due < hub->due ? self->due : hub->due;
 }
@@ -390,6 +405,11 @@ void syn_hub_leave(syn_hub *hub, syn_seat *seat, uint64_t now) {
         LIST_REMOVE(seat, among_woken);
     }
     syn_buffer_free(&seat->hello);
+}
+
+uint32_t syn_hub_message_limit(const syn_seat *seat) {
+    bool is_stranger = !seat->room || seat->room == seat->room->hub->lobby;
+    return is_stranger ? MAX_HELLO_BYTES : SYN_MAX_WIRE_BYTES;
 }
 
 bool syn_hub_may_receive(syn_seat *seat, uint64_t now) {

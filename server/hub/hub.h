@@ -64,6 +64,9 @@ void syn_hub_destroy(syn_hub *hub);
 void syn_hub_enter(syn_hub *hub, syn_seat *seat, uint64_t now);
 void syn_hub_leave(syn_hub *hub, syn_seat *seat, uint64_t now);
 
+/** The longest message that the seat takes now. Before a good token that is little. */
+uint32_t syn_hub_message_limit(const syn_seat *seat);
+
 /** Whether the seat takes another message now. If not, ask again in 50 ms or so. */
 bool syn_hub_may_receive(syn_seat *seat, uint64_t now);
 void syn_hub_receive(syn_hub *hub, syn_seat *seat, const uint8_t *bytes, uint32_t length,

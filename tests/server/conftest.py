@@ -1,6 +1,7 @@
 import pytest
-import syntity
 from server_support import SCHEMAS, SECRET
+
+import syntity
 from syntity.testing import Server
 
 

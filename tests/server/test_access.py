@@ -6,9 +6,10 @@ import subprocess
 import time
 
 import pytest
-import syntity
 from loopback import BareClient, Tunnel
 from server_support import SECRET, add_note, cli, eventually, fetch, metric, names, note_of, sign
+
+import syntity
 
 
 def bearer(**claims):
@@ -115,6 +116,13 @@ def test_a_token_expires_unless_it_is_renewed(serve, join):
     add_note(renewed, "A")
     renewed.flush()
     assert [event for event in renewed.events() if event.kind == "connection"] == []
+
+    add_note(lapsed, "B")
+    admin = bearer(space="*", role="admin")
+    eventually(lambda: metric(server, "tokens_refused_total", **admin) >= 2, lapsed)
+    lapsed.set_token(sign())
+    lapsed.flush()
+    assert names(lapsed) == ["A", "B"]
 
 
 def test_an_open_address_needs_a_good_secret(server, tmp_path, monkeypatch):

@@ -4,9 +4,10 @@ import json
 import time
 
 import pytest
-import syntity
 from loopback import Proxy
 from server_support import NOTE, SCHEMAS, add_note, cli, eventually, names, note_of, running, sign
+
+import syntity
 
 VALUES = {
     "bool": True,

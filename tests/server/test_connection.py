@@ -7,9 +7,10 @@ import socket
 from pathlib import Path
 
 import pytest
-import syntity
 from loopback import CLOSE, TEXT, Listener, Proxy, canned, frame
 from server_support import SCHEMAS, add_note, eventually, names, note_of
+
+import syntity
 
 
 def accept(request, protocol=b"syntity"):

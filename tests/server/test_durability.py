@@ -7,8 +7,10 @@ import sqlite3
 import threading
 
 import pytest
-import syntity
+from loopback import HELLO, BareClient, frame, read_frame
 from server_support import add_note, cli, eventually, fetch, metric, names, note_of
+
+import syntity
 
 
 def database(server):
@@ -126,6 +128,24 @@ def test_a_damaged_space_is_refused_and_left_as_it_is(server, join, damage):
     assert names(join(server.url("other"))) == ["N0"]
     with database(server) as tables:
         assert tables.execute(everything).fetchall() == before
+
+
+def test_a_mended_space_loads_although_peers_never_stop_knocking(server, join):
+    fill(server, join)
+    server.stop()
+    with database(server) as tables, contextlib.ExitStack() as knocking:
+        tables.execute("UPDATE spaces SET last = last + 1")
+        server.start()
+
+        def is_welcomed():
+            client = knocking.enter_context(BareClient(server))
+            client.link.sendall(frame(HELLO))
+            return b"cannot load" not in read_frame(client.link)[1]
+
+        assert not is_welcomed()
+        tables.execute("UPDATE spaces SET last = last - 1")
+        eventually(is_welcomed, timeout=4)
+    assert len(names(join(server.url()))) == 5
 
 
 def test_a_damaged_foreign_or_later_database_stops_the_start(server, join):

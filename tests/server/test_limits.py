@@ -6,9 +6,10 @@ import socket
 import time
 
 import pytest
-import syntity
-from loopback import PING, PONG, TEXT, BareClient, frame, read_frame
+from loopback import HELLO, PING, PONG, TEXT, BareClient, frame, read_frame
 from server_support import add_note, eventually, metric, names, note_of, resident_bytes
+
+import syntity
 
 MIB = 1 << 20
 
@@ -139,8 +140,10 @@ def test_faulty_peers_are_ended_and_cost_others_nothing(server, join):
     bystander = join(server.url())
     for data, code in [
         (frame(b"words", TEXT), 1003),
-        (frame(bytes(MIB + 1)), 1009),
-        (frame(bytes(MIB), final=False) + frame(b"x", 0), 1009),
+        (frame(bytes(16385)), 1009),
+        (frame(HELLO) + frame(bytes(MIB + 1)), 1009),
+        (frame(HELLO) + frame(b"\x09 is no batch"), 1000),
+        (frame(HELLO) + frame(bytes(MIB), final=False) + frame(b"x", 0), 1009),
         (frame(b""), 1000),
         (frame(b"\x08 is no hello"), 1000),
     ]:
@@ -164,11 +167,10 @@ def test_faulty_peers_are_ended_and_cost_others_nothing(server, join):
 
 
 def test_a_message_may_arrive_in_fragments_around_a_ping(server):
-    hello = bytes([8, 1, 1, 0, 0]) + bytes(range(1, 17)) + bytes([0, 0])
     with BareClient(server) as client:
-        client.link.sendall(frame(hello[:5], final=False) + frame(b"?", PING))
+        client.link.sendall(frame(HELLO[:5], final=False) + frame(b"?", PING))
         assert read_frame(client.link) == (bytes([128 | PONG, 1]), b"?")
-        for byte in frame(hello[5:], 0):
+        for byte in frame(HELLO[5:], 0):
             client.link.sendall(bytes([byte]))
             time.sleep(0.001)
         welcome = 16

@@ -8,9 +8,10 @@ import socket
 from pathlib import Path
 
 import pytest
-import syntity
 from loopback import BareClient
 from server_support import NOTE, add_note, cli, eventually, fetch, metric, names, note_of
+
+import syntity
 
 MANUAL = Path(__file__).parents[2] / "docs" / "server.md"
 
