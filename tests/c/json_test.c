@@ -53,6 +53,7 @@ static void faults_are_named_and_placed(void **state) {
         {"[{\"a\": tr", "ends inside the object opened at line 1, column 2; it is truncated"},
         {"[\"ab", "it is truncated"},
         {"[] []", "1:4  found \"[\"; expected the end of the document"},
+        {"```json\n[]\n```", "Markdown code fence"},
         {"<html>", "looks like HTML"}};
     for (size_t index = 0; index < SYN_COUNT_OF(cases); index++) {
         assert_mentions(fault_of(cases[index][0], strlen(cases[index][0])).text, cases[index][1]);

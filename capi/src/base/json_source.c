@@ -121,6 +121,7 @@ static const char *known_mistake(syn_text rest) {
         {"\xE2\x80\x9D", "this is a curly quote; use straight double quotes"},
         {"\xC2\xA0", "this is a no-break space (U+00A0); use an ordinary space"},
         {"\xEF\xBB\xBF", "a byte order mark may only start the file; remove this one"},
+        {"```", "this is a Markdown code fence; remove the lines that start with it"},
         {"<<<<<<<", "this is a merge conflict marker; resolve the conflict"},
         {"<", "this looks like HTML or XML, not JSON; check where the document came from"}};
     for (size_t index = 0; index < SYN_COUNT_OF(mistakes); index++) {

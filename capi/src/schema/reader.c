@@ -140,7 +140,7 @@ bool syn_read_value(syn_reader *reader, const cJSON *item, syn_value_type type,
                         token_of(reader, child), text_of(reader, child));
     }
     syn_error error;
-    syn_value value;
+    syn_value value = {0};
     syn_status status = syn_literal_to_value(&reader->literal, type, &value, &error);
     if (status != SYN_OK) {
         reader->scratch.failed |= status == SYN_ERR_MEMORY;
@@ -155,7 +155,7 @@ bool syn_read_value(syn_reader *reader, const cJSON *item, syn_value_type type,
 }
 
 bool syn_read_bool(syn_reader *reader, const cJSON *item, bool *out_boolean) {
-    syn_value value;
+    syn_value value = {0};
     if (!syn_read_value(reader, item, SYN_VALUE_BOOL, &value)) {
         return false;
     }
@@ -165,7 +165,7 @@ bool syn_read_bool(syn_reader *reader, const cJSON *item, bool *out_boolean) {
 
 bool syn_read_unsigned(syn_reader *reader, const cJSON *item, uint64_t least, uint64_t most,
                        uint64_t *out_number) {
-    syn_value value;
+    syn_value value = {0};
     if (!syn_read_value(reader, item, SYN_VALUE_INT, &value)) {
         return false;
     }
@@ -181,7 +181,7 @@ bool syn_read_unsigned(syn_reader *reader, const cJSON *item, uint64_t least, ui
 }
 
 bool syn_read_text(syn_reader *reader, const cJSON *item, syn_text *out_text) {
-    syn_value value;
+    syn_value value = {0};
     bool read = syn_read_value(reader, item, SYN_VALUE_STRING, &value);
     *out_text = read ? value.as.text : syn_text_of("");
     return read;
