@@ -288,7 +288,15 @@ def test_leaving_with_by_an_exception_does_not_wait(stalled, caplog):
     assert "may be lost" in caplog.text
 
 
-def test_ctrl_c_ends_a_wait(stalled, own_server):
+@pytest.fixture
+def ctrl_c():
+    """A shell starts its background jobs with SIGINT ignored."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
+def test_ctrl_c_ends_a_wait(stalled, own_server, ctrl_c):
     url = syntity.Url(own_server.address, timeout=20)
     for wait in (lambda: stalled.flush(timeout=None), lambda: syntity.Engine(url)):
         main = threading.main_thread().ident

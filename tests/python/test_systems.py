@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from support import refused
 
@@ -96,6 +98,17 @@ def test_an_exception_reaches_the_caller_and_leaves_the_world_usable(world, kind
     assert later == []
     world.tick(0)
     assert len(later) == 1
+
+
+def test_ctrl_c_just_as_a_tick_begins_leaves_the_world_usable(world):
+    def interrupt(frame, event, function):
+        if event == "c_return" and function.__name__ == "syn_world_tick_begin":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        sys.setprofile(interrupt)  # Raising unsets it.
+        world.tick(0)
+    world.tick(0)
 
 
 def test_a_disabled_system_catches_up(world, lamp):
