@@ -18,7 +18,9 @@ WRAPPED = {name for name in dir(_native) if name.startswith("syn_")}
 
 def test_every_export_is_wrapped_or_excluded():
     exported = set(re.findall(r"^SYN_API [\w *]+?(syn_\w+)\(", HEADERS, re.MULTILINE))
-    excluded = set(re.findall(r"%ignore (\w+);", (ROOT / "generator/swig/excluded.i").read_text()))
+    listed = (ROOT / "generator/swig/excluded.i").read_text()
+    for_every_language = re.sub(r"#ifdef SWIGXML.*?#endif", "", listed, flags=re.DOTALL)
+    excluded = set(re.findall(r"%ignore (\w+);", for_every_language))
     assert exported - excluded == WRAPPED
 
 

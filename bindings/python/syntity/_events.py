@@ -27,7 +27,7 @@ _ORIGINS = members_by_number(Origin)
 _CAUSES = members_by_number(Cause)
 
 
-@dataclass(repr=False)
+@dataclass(repr=False, slots=True)
 class Event:
     """One thing that happened. What its kind does not use is None or empty.
 
