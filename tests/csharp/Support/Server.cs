@@ -68,11 +68,17 @@ public sealed class Server : IDisposable
         throw new InvalidOperationException("The server ended without printing its address.");
     }
 
-    private Process Run(params string[] arguments) => Process.Start(new ProcessStartInfo(Paths.Built("bin/syntity"), arguments)
+    private Process Run(params string[] arguments)
     {
-        RedirectStandardOutput = true,
-        Environment = { ["SYNTITY_SECRET"] = _secret },
-    })!;
+        var program = new ProcessStartInfo(Paths.Built("bin/syntity"), arguments) { RedirectStandardOutput = true };
+        program.Environment.Remove("SYNTITY_SECRET");
+        if (_secret != null)
+        {
+            program.Environment["SYNTITY_SECRET"] = _secret;
+        }
+
+        return Process.Start(program)!;
+    }
 }
 
 /// <summary>Gives each test a space of its own on its class's server.</summary>
