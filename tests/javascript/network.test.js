@@ -1,6 +1,7 @@
 // Against the real server. No test here ticks unless it says so: the package polls by itself.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -333,18 +334,20 @@ test("the sample peer does its job and exits", async (t) => {
 });
 
 test("a process exits once its world is closed, though the server has gone silent", async (t) => {
-  const { space, relay, a } = await joinTwo(t);
-  const exited = runModule(`
+  const relay = await startRelay(t, server.newSpace());
+  const source = `
     import { Engine } from "syntity";
     const world = await (await Engine.create()).connect("${relay.url}");
-    world.createEntity("Here");
-    await world.flush();
-    await world.sync({ signal: AbortSignal.timeout(60000) });
-    setTimeout(() => { world.close(); console.log("closed"); }, 300);`);
-  await until(() => a.findEntity("Here"));
-  await (await join(t, space)).sync();
+    await world.flush({ signal: AbortSignal.timeout(60000) });
+    process.stdin.on("end", () => world.close()).resume();
+    console.log("joined");`;
+  const child = spawn(process.execPath, ["--input-type=module", "--eval", source], { cwd: ROOT });
+  t.after(() => child.kill());
+  await once(child.stdout, "data");
   relay.stall();
-  assert.equal(await exited, "closed\n");
+  child.stdin.end();
+  // Left to itself, the socket would wait 30 seconds for an answer.
+  assert.deepEqual(await once(child, "exit", { signal: AbortSignal.timeout(25_000) }), [0, null]);
 });
 
 test("a forgotten world leaves its space, unless someone listens to it", async () => {
