@@ -97,7 +97,8 @@ static syn_status check_revival(syn_world *world, uint32_t slot, syn_lifetime li
         return syn_fail(world, SYN_ERR_STATE, "%s exists already",
                         syn_describe_entity(world, slot).text);
     }
-    if (was_local != (lifetime == SYN_LIFETIME_LOCAL)) {
+    /* The server's entity takes the place of a local one that has its id. */
+    if (was_local != (lifetime == SYN_LIFETIME_LOCAL) && !world->author.trusted) {
         return syn_fail(world, SYN_ERR_STATE,
                         "%s cannot change between local and shared until its destruction is final",
                         syn_describe_entity(world, slot).text);

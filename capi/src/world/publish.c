@@ -256,8 +256,15 @@ void syn_publish_entries(syn_world *world) {
     }
     toggle_appeared(world);
     for (uint32_t index = 0; index < count; index++) {
-        if (!(entries[index].flags & SYN_ENTRY_SUPERSEDED)) {
-            publish(world, &entries[entries[index].first], &entries[index]);
+        const syn_entry *entry = &entries[index];
+        /* A new entity is reported at its first entry: a local component may have come back to it
+         * then, and stayed on it while it was hidden and shown again. */
+        bool is_due =
+            entry->kind == SYN_ENTRY_CREATE
+                ? entry->first == index && syn_slot_visible(&world->entities, entry->entity)
+                : !(entry->flags & SYN_ENTRY_SUPERSEDED);
+        if (is_due) {
+            publish(world, &entries[entry->first], entry);
         }
     }
     toggle_appeared(world);
