@@ -258,7 +258,8 @@ void syn_client_receive(syn_client *client, const uint8_t *bytes, uint32_t lengt
         syn_fail(client->world, status, "%s", error.text);
         syn_client_give_up(client, true);
     } else if (status == SYN_PENDING) {
-        expect_reply(client, now);
+        client->awaits_reply = true;
+        client->asked_at = now;
     } else if (syn_buffer_reserve(&client->inbox, (size_t)message.left + 4)) {
         syn_write_fixed(&client->inbox, message.left, 4);
         syn_buffer_append(&client->inbox, message.at, message.left);

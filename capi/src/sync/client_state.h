@@ -83,7 +83,8 @@ typedef struct syn_handover {
     syn_peer to;
     bool gained;
     bool lost;
-    bool told;
+    bool follows_another; /**< Of the same thing, in the same rebase. */
+    bool precedes_another;
 } syn_handover;
 
 struct syn_client {
@@ -128,6 +129,7 @@ struct syn_client {
     uint64_t last_number;
     uint64_t answered_number;
     uint64_t answered_serial;
+    uint32_t confirmed_history; /**< Entries at the start of the history that are final. */
     bool restoring;
 
     /* What is being applied. */
@@ -200,6 +202,9 @@ void syn_pending_history_moved(syn_client *client);
 void syn_pending_drop_first(syn_client *client);
 
 /* rebase.c */
+
+/** Makes `count` more of the history's oldest entries final. Not within a rebase. */
+void syn_confirm_history(syn_client *client, uint32_t count);
 
 /** Unless that is done already, opens a remote edit and takes the pending edits back. */
 syn_status syn_rebase_begin(syn_client *client);

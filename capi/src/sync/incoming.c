@@ -72,8 +72,7 @@ static syn_status read_answer(syn_client *client, syn_reader *fields, bool in_sn
     /* The server did just what this world has done, so there is nothing to take back or apply. */
     client->skips_own = verbatim && batch->shown_whole && !client->rebasing && !client->leaves_out;
     if (client->skips_own) {
-        syn_history_forget(client->world, batch->history_count);
-        syn_pending_history_moved(client);
+        syn_confirm_history(client, batch->history_count);
     } else {
         SYN_TRY(syn_rebase_begin(client));
     }

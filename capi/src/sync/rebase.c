@@ -3,7 +3,25 @@
 #include "sync/client_state.h"
 #include "sync/trial.h"
 
-enum { FULL_REMAKE_BYTES = 1 << 18 };
+enum { FULL_REMAKE_BYTES = 1 << 18, SHORT_HISTORY = 1 << 14 };
+
+static void forget_confirmed(syn_client *client) {
+    if (client->confirmed_history > 0) {
+        syn_history_forget(client->world, client->confirmed_history);
+        syn_pending_history_moved(client);
+        client->confirmed_history = 0;
+    }
+}
+
+/* Forgetting moves the rest, so a long history waits until half of it can go. An import then takes
+ * linear time, however many batches it makes. */
+void syn_confirm_history(syn_client *client, uint32_t count) {
+    client->confirmed_history += count;
+    uint32_t rest = client->world->journal.history.count - client->confirmed_history;
+    if (rest <= client->confirmed_history || rest < SHORT_HISTORY) {
+        forget_confirmed(client);
+    }
+}
 
 syn_status syn_rebase_begin(syn_client *client) {
     if (client->rebasing) {
@@ -11,6 +29,7 @@ syn_status syn_rebase_begin(syn_client *client) {
     }
     syn_world *world = client->world;
     syn_author author = world->author;
+    forget_confirmed(client);
     client->rebasing = true;
     syn_edit_begin(world, SYN_EDIT_REMOTE);
     world->author = (syn_author){.origin = SYN_ORIGIN_ROLLBACK, .trusted = true};

@@ -137,32 +137,34 @@ static syn_status restate(syn_client *client, uint32_t entity, syn_type_id type_
     return exists ? SYN_OK : syn_client_notice(client, &event);
 }
 
-static syn_status finish_handover(syn_client *client, syn_handover *handover) {
-    if (handover->told) {
-        return SYN_OK;
-    }
-    handover->told = true;
+static syn_status finish_handover(syn_client *client, const syn_handover *handover) {
     uint32_t entity = syn_entities_find(&client->world->entities, handover->entity);
     if (!handover->gained && !handover->lost) {
         return entity ? tell_of_authority(client, SYN_EVENT_AUTHORITY_CHANGED, handover) : SYN_OK;
     }
+    /* Authority that came and went, on an entity that went too, is nothing to the host. */
+    if (handover->lost && handover->follows_another && entity) {
+        SYN_TRY(tell_of_authority(client, SYN_EVENT_AUTHORITY_LOST, handover));
+    }
     SYN_TRY(restate(client, entity, handover->type_id));
-    return handover->gained ? tell_of_authority(client, SYN_EVENT_AUTHORITY_GAINED, handover)
-                            : SYN_OK;
+    return handover->gained && (entity || !handover->precedes_another)
+               ? tell_of_authority(client, SYN_EVENT_AUTHORITY_GAINED, handover)
+               : SYN_OK;
 }
 
-/* A loss is told at once, ahead of any removal. The rest waits, so that it restates only what is
- * still there when the host looks. */
+/* The loss of what the host knows itself to hold is told at once, ahead of any removal. The rest
+ * waits, so that it restates only what is still there when the host looks. */
 static syn_status begin_handover(syn_client *client, const syn_hold *hold, bool lost) {
     syn_hold *earlier = syn_holds_find(&client->handover_index, hold->entity, hold->type_id);
     if (earlier) {
-        SYN_TRY(finish_handover(client, &client->handovers.items[earlier->epoch]));
+        client->handovers.items[earlier->epoch].precedes_another = true;
     }
     syn_handover handover = {.entity = hold->entity,
                              .type_id = hold->type_id,
                              .to = hold->peer,
                              .gained = hold->peer == client->world->peer,
-                             .lost = lost};
+                             .lost = lost,
+                             .follows_another = earlier != NULL};
     syn_hold place = {.entity = hold->entity,
                       .type_id = hold->type_id,
                       .epoch = client->handovers.count,
@@ -170,7 +172,9 @@ static syn_status begin_handover(syn_client *client, const syn_hold *hold, bool 
     if (!SYN_PUSH(client->handovers, handover) || !syn_holds_put(&client->handover_index, &place)) {
         return syn_fail_memory(client->world);
     }
-    return lost ? tell_of_authority(client, SYN_EVENT_AUTHORITY_LOST, &handover) : SYN_OK;
+    return lost && !handover.follows_another
+               ? tell_of_authority(client, SYN_EVENT_AUTHORITY_LOST, &handover)
+               : SYN_OK;
 }
 
 syn_status syn_roster_tell(syn_client *client, syn_status status) {

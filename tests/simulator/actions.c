@@ -1,0 +1,369 @@
+/* What may happen in one step. Many edits are refused, at once or by the server, by design. */
+#include <stdio.h>
+
+#include "base/hash.h"
+#include "simulator.h"
+#include "sync/client_state.h"
+
+uint32_t draw(simulation *run, uint32_t bound) {
+    return (uint32_t)(syn_random_next(&run->random) % bound);
+}
+
+static void trace(const simulation *run, const actor *who, const char *what) {
+    if (run->is_verbose) {
+        printf("%6llu peer %d: %s\n", (unsigned long long)(run->rig.now % 1000000),
+               (int)(who->peer - run->rig.peers), what);
+    }
+}
+
+static schema_version any_schemas(simulation *run) {
+    return run->mixes_schemas ? (schema_version)draw(run, SCHEMA_VERSIONS) : SCHEMAS_NEW;
+}
+
+void seat_actor(simulation *run, actor *seat, bool is_admin) {
+    static const char *const tokens[] = {"admin", "admin", "write", "write", "write", "read"};
+    syn_connect_options options = rig_options(tokens[is_admin ? 0 : draw(run, 6)]);
+    options.send_rate = draw(run, 3) ? 0 : 10;
+    options.run_scripts = draw(run, 3) != 0;
+    options.headless = draw(run, 6) == 0;
+    options.dynamic_components = draw(run, 4) != 0;
+    *seat = (actor){.identity = ++run->last_identity, .flushed_stamp = run->stamp_count};
+    seat->peer = rig_add_peer(&run->rig, any_schemas(run), &options);
+}
+
+/* Choosing what to edit. */
+
+static syn_entity any_entity(simulation *run, syn_world *world) {
+    uint64_t entities[64];
+    uint32_t count = 0;
+    syn_entity anchor = 0;
+    syn_world_get_entities(world, entities, SYN_COUNT_OF(entities), &count);
+    syn_world_find_entity_by_id(world, &run->anchor, &anchor);
+    syn_entity entity = count ? entities[draw(run, count < 64 ? count : 64)] : 0;
+    return entity == anchor ? 0 : entity;
+}
+
+static syn_component any_component(simulation *run, syn_world *world) {
+    uint64_t components[8];
+    uint32_t count = 0;
+    for (uint32_t attempt = 0; attempt < 3 && count == 0; attempt++) {
+        syn_entity entity = any_entity(run, world);
+        if (entity) {
+            syn_entity_get_components(world, entity, SYN_ANY_TYPE, components, 8, &count);
+        }
+    }
+    return count ? components[draw(run, count < 8 ? count : 8)] : 0;
+}
+
+static syn_type_id any_type(simulation *run) {
+    static const syn_type_id types[] = {LAMP, LAMP, LAMP,    SYN_TRANSFORM, SYN_TRANSFORM,
+                                        BELL, BELL, SPARKLE, SYN_SCRIPT};
+    return types[draw(run, SYN_COUNT_OF(types))];
+}
+
+static const char *any_word(simulation *run) {
+    static const char *const words[] = {"", "", "a", "b", "\xF0\x9F\x8E\xB8"};
+    return words[draw(run, SYN_COUNT_OF(words))];
+}
+
+static syn_lifetime any_lifetime(simulation *run) {
+    uint32_t choice = draw(run, 10);
+    return choice < 7 ? SYN_LIFETIME_PERSISTENT
+                      : (choice < 9 ? SYN_LIFETIME_SESSION : SYN_LIFETIME_LOCAL);
+}
+
+static syn_peer any_peer(simulation *run) {
+    return run->actors[draw(run, run->actor_count)].peer->world->peer;
+}
+
+/* Edits. */
+
+static void write_value(simulation *run, syn_world *world) {
+    syn_component handle = any_component(run, world);
+    const syn_pool *pool = syn_peek_component(world, handle).pool;
+    if (!pool) {
+        return;
+    }
+    const syn_column *column = pool->columns.items[draw(run, pool->known_count)];
+    syn_value value = {.type = column->type};
+    uint32_t number = draw(run, 5);
+    if (value.type == SYN_VALUE_BOOL) {
+        value.as.boolean = number & 1;
+    } else if (value.type == SYN_VALUE_INT) {
+        value.as.integer = number;
+    } else if (value.type == SYN_VALUE_STRING) {
+        value.as.text = syn_text_of(any_word(run));
+    } else if (value.type == SYN_VALUE_MAP) {
+        value.count = number % 3;
+        value.as.text = (syn_text){"k\0v\0a\0b", value.count * 4};
+    } else {
+        value.as.vector[0] = (float)number / 4;
+    }
+    syn_set_property(world, handle, column->key, &value);
+}
+
+static void make_entity(simulation *run, syn_world *world) {
+    syn_entity parent = draw(run, 3) ? 0 : any_entity(run, world);
+    syn_lifetime lifetime = any_lifetime(run);
+    const char *name = any_word(run);
+    syn_entity entity = 0;
+    if (name[0] && draw(run, 2)) {
+        syn_entity_ensure(world, SYN_TEXT(name), parent, lifetime, &entity);
+    } else {
+        syn_entity_create(world, SYN_TEXT(name), parent, lifetime, &entity);
+    }
+}
+
+static void add_component(simulation *run, syn_world *world, syn_entity entity) {
+    syn_type_id type_id = any_type(run);
+    const char *name = any_word(run);
+    syn_component component = 0;
+    if (draw(run, 2)) {
+        syn_component_add(world, entity, type_id, SYN_TEXT(name), &component);
+    } else {
+        syn_component_ensure(world, entity, type_id, SYN_TEXT(name), &component);
+    }
+}
+
+static void post_message(simulation *run, const actor *sender, syn_entity entity) {
+    uint32_t choice = draw(run, 3);
+    syn_peer recipient = choice == 0 ? SYN_TO_ALL : (choice == 1 ? SYN_TO_RUNNER : any_peer(run));
+    syn_lifetime lifetime = SYN_LIFETIME_LOCAL;
+    syn_entity_get_lifetime(sender->peer->world, entity, &lifetime);
+    char text[32];
+    (void)snprintf(text, sizeof text, "%u %u", sender->identity, ++run->last_message);
+    syn_post_message(sender->peer->world, lifetime == SYN_LIFETIME_LOCAL ? 0 : entity, recipient,
+                     SYN_TEXT("note"), SYN_TEXT(text));
+}
+
+static void make_edit(simulation *run, const actor *who) {
+    syn_world *world = who->peer->world;
+    syn_entity entity = any_entity(run, world);
+    uint32_t choice = draw(run, 100);
+    const char *word = any_word(run);
+    if (choice < 12 || !entity) {
+        trace(run, who, "creates");
+        make_entity(run, world);
+    } else if (choice < 18) {
+        trace(run, who, "destroys");
+        syn_entity_destroy(world, entity);
+    } else if (choice < 22) {
+        trace(run, who, "renames");
+        syn_entity_set_name(world, entity, SYN_TEXT(word));
+    } else if (choice < 30) {
+        trace(run, who, "moves");
+        syn_entity_set_parent(world, entity, draw(run, 4) ? any_entity(run, world) : 0);
+    } else if (choice < 48) {
+        trace(run, who, "adds");
+        add_component(run, world, entity);
+    } else if (choice < 55) {
+        trace(run, who, "removes");
+        syn_component_remove(world, any_component(run, world));
+    } else if (choice < 56 && world->entities.visible_count < 24) {
+        trace(run, who, "clones");
+        syn_entity_clone(world, entity, &entity);
+    } else if (choice < 63) {
+        trace(run, who, "posts");
+        post_message(run, who, entity);
+    } else {
+        trace(run, who, "writes");
+        write_value(run, world);
+    }
+}
+
+static void make_transaction(simulation *run, const actor *who) {
+    trace(run, who, "begins a transaction");
+    syn_transaction_begin(who->peer->world);
+    for (uint32_t count = 1 + draw(run, 4); count > 0; count--) {
+        make_edit(run, who);
+    }
+    bool commits = draw(run, 6) != 0;
+    syn_status status =
+        (commits ? syn_transaction_commit : syn_transaction_abort)(who->peer->world);
+    trace(run, who, commits && status == SYN_OK ? "commits" : "undoes it");
+}
+
+/* Edits as the script layer does, where the client says that it may. */
+static void act_as_script(simulation *run, const actor *who) {
+    syn_world *world = who->peer->world;
+    uint32_t slot = syn_peek_entity(world, any_entity(run, world));
+    const syn_layer *sync = &world->layers[SYN_LAYER_SYNC];
+    if (!slot || !syn_owner_script(world, slot).pool) {
+        return;
+    }
+    if (sync->runs_scripts(sync->self, slot, false)) {
+        trace(run, who, "runs a script");
+        world->author = (syn_author){.origin = SYN_ORIGIN_SCRIPT, .actor = slot};
+        make_edit(run, who);
+        world->author = (syn_author){0};
+    } else {
+        sync->claim_runner(sync->self, slot);
+    }
+}
+
+static void request_authority(simulation *run, const actor *who) {
+    static const syn_authority_action actions[] = {SYN_AUTHORITY_CLAIM, SYN_AUTHORITY_CLAIM,
+                                                   SYN_AUTHORITY_RELEASE, SYN_AUTHORITY_TRANSFER,
+                                                   SYN_AUTHORITY_ASSIGN};
+    syn_authority_action action = actions[draw(run, SYN_COUNT_OF(actions))];
+    syn_entity entity = any_entity(run, who->peer->world);
+    syn_type_id type_id = draw(run, 2) ? LAMP : SYN_TRANSFORM;
+    syn_peer peer = draw(run, 4) ? any_peer(run) : 0;
+    syn_ticket ticket = 0;
+    trace(run, who, "asks about authority");
+    if (syn_client_request_authority(who->peer->client, action, entity, type_id, peer, &ticket) ==
+        SYN_OK) {
+        syn_client_ticket_discard(who->peer->client, ticket);
+    }
+}
+
+static void administer(simulation *run, const actor *who) {
+    syn_world *world = who->peer->world;
+    syn_ticket ticket = 0;
+    syn_entity anchor = 0;
+    syn_text scene;
+    syn_world_find_entity_by_id(world, &run->anchor, &anchor);
+    if (run->mixes_schemas && draw(run, 2)) {
+        trace(run, who, "purges");
+        syn_type_id type_id = draw(run, 2) ? LAMP : BELL;
+        syn_client_purge(who->peer->client, type_id, draw(run, 2) ? COUNT : SYN_ANY_KEY, &ticket);
+    } else if (run->restores && anchor && syn_scene_save(world, anchor, &scene) == SYN_OK) {
+        trace(run, who, "restores");
+        syn_transaction_begin(world);
+        syn_client_begin_restore(who->peer->client);
+        syn_scene_load(world, (const uint8_t *)scene.data, scene.length);
+        make_entity(run, world);
+        bool restored = syn_transaction_commit(world) == SYN_OK;
+        run->has_restored |= restored;
+        run->totals->restores += restored;
+    }
+}
+
+static void act(simulation *run, actor *who) {
+    uint32_t choice = draw(run, 100);
+    if (choice < 58) {
+        make_edit(run, who);
+    } else if (choice < 68) {
+        make_transaction(run, who);
+    } else if (choice < 76) {
+        trace(run, who, "stamps");
+        make_stamp(run, who);
+    } else if (choice < 85) {
+        request_authority(run, who);
+    } else if (choice < 92) {
+        act_as_script(run, who);
+    } else if (choice < 97) {
+        trace(run, who, "flushes");
+        ask_to_flush(run, who);
+    } else if (choice < 99) {
+        ask_to_sync(who);
+    } else {
+        administer(run, who);
+    }
+}
+
+/* The network and the disk. */
+
+static uint32_t any_length(simulation *run) {
+    return draw(run, 4) ? RIG_ALL : draw(run, 80);
+}
+
+static void move_bytes(simulation *run, actor *who) {
+    rig *self = &run->rig;
+    rig_peer *peer = who->peer;
+    /* Sometimes an old connection, whose last bytes may arrive after a new one has opened. */
+    rig_wire *wire = peer->wire && draw(run, 8) ? peer->wire : &self->wires[draw(run, 8)];
+    if (draw(run, 2) && !peer->is_away) {
+        trace(run, who, "polls");
+        rig_poll(peer);
+        check_waits(run, who);
+    }
+    if (!peer->wire && !peer->is_away) {
+        trace(run, who, "dials");
+        rig_dial(peer);
+    }
+    if (draw(run, 2)) {
+        rig_carry_up(self, wire, any_length(run));
+    }
+    if (draw(run, 2)) {
+        rig_save(self, true);
+    }
+    if (draw(run, 2) && !peer->is_away) {
+        rig_carry_down(self, wire, any_length(run));
+    }
+}
+
+static void restart(simulation *run) {
+    rig *self = &run->rig;
+    if (draw(run, 2)) {
+        rig_save(self, false);
+    }
+    if (draw(run, 3) == 0) {
+        syn_space_stop(self->space, SYN_ERR_STORAGE, "the disk has failed");
+        for (uint32_t index = 0; index < RIG_MAX_WIRES; index++) {
+            rig_carry_down(self, &self->wires[index], any_length(run));
+        }
+    }
+    if (draw(run, 4) == 0) {
+        self->config.engine = self->engines[any_schemas(run)];
+    }
+    run->totals->restarts++;
+    run->totals->resyncs += syn_space_count(self->space).resyncs;
+    rig_restart(self);
+    watch_server(run);
+}
+
+static void replace_actor(simulation *run, actor *who) {
+    abandon_stamps(run, who);
+    rig_remove_peer(who->peer);
+    seat_actor(run, who, false);
+}
+
+static void inject_fault(simulation *run, actor *who) {
+    rig *self = &run->rig;
+    rig_wire *wire = who->peer->wire;
+    uint32_t choice = draw(run, 100);
+    if (choice < 45 && wire) {
+        trace(run, who, "is cut off");
+        run->totals->cuts++;
+        if (choice % 3 != 0) {
+            wire->up.bytes.length -= draw(run, wire->up.bytes.length - wire->up.arrived + 1);
+            rig_drop_client_end(wire);
+        }
+        if (choice % 3 != 1) {
+            wire->down.bytes.length = wire->down.arrived;
+            rig_drop_server_end(self, wire);
+        }
+    } else if (choice < 62) {
+        trace(run, who, "sees the server restart");
+        restart(run);
+    } else if (choice < 78) {
+        trace(run, who, "stalls or wakes");
+        who->peer->is_away = !who->peer->is_away && draw(run, 2);
+        who->peer->is_ticking = draw(run, 3) != 0;
+    } else if (choice < 94) {
+        trace(run, who, "sees time pass");
+        self->now += draw(run, 6000);
+    } else {
+        trace(run, who, "leaves");
+        replace_actor(run, who);
+    }
+}
+
+void take_step(simulation *run) {
+    actor *who = &run->actors[draw(run, run->actor_count)];
+    uint32_t choice = draw(run, 1000);
+    if (syn_client_state(who->peer->client) == SYN_CONNECTION_CLOSED) {
+        replace_actor(run, who);
+    } else if (choice < run->fault_rate) {
+        inject_fault(run, who);
+    } else if (choice < 400) {
+        act(run, who);
+    } else {
+        move_bytes(run, who);
+    }
+    run->rig.now += draw(run, 10);
+    if (run->rig.now >= syn_space_deadline(run->rig.space)) {
+        rig_update(&run->rig);
+    }
+}

@@ -1,0 +1,168 @@
+/* Checks that nothing acknowledged is lost and that nothing applies twice. */
+#include <stdio.h>
+
+#include "simulator.h"
+#include "space/state.h"
+#include "sync/client_state.h"
+
+static bool is_saved(const simulation *run, const stamp *made) {
+    return made->commit != 0 && made->commit <= run->rig.disk_sequence;
+}
+
+static syn_status watch_effects(void *self, const syn_entry *entries, uint32_t count,
+                                syn_edit_kind kind) {
+    const syn_space *space = self;
+    simulation *run = space->config.user;
+    for (const syn_entry *entry = entries; entry < entries + count; entry++) {
+        syn_text name = syn_name_text(entry->kind == SYN_ENTRY_NAME ? entry->after.name : NULL);
+        if (name.length > 0 && name.data[0] == '#') {
+            stamp *made = &run->stamps[strtoul(name.data + 1, NULL, 10)];
+            rig_require(&run->rig, made->commit == 0, "an edit was applied twice");
+            made->commit = space->taken_commit + 1;
+        }
+    }
+    return syn_record_effects(self, entries, count, kind);
+}
+
+void watch_server(simulation *run) {
+    syn_space_world(run->rig.space)->layers[SYN_LAYER_SYNC].record = watch_effects;
+    for (uint32_t index = 0; index < run->stamp_count; index++) {
+        if (!is_saved(run, &run->stamps[index])) {
+            run->stamps[index].commit = 0;
+        }
+    }
+}
+
+void make_stamp(simulation *run, actor *maker) {
+    syn_world *world = maker->peer->world;
+    syn_entity anchor = 0;
+    syn_world_find_entity_by_id(world, &run->anchor, &anchor);
+    if (!anchor || run->stamp_count == MAX_STAMPS) {
+        return;
+    }
+    char name[16];
+    (void)snprintf(name, sizeof name, "#%u", run->stamp_count);
+    syn_transaction_begin(world);
+    syn_entity_set_name(world, anchor, SYN_TEXT(name));
+    syn_entity_set_name(world, anchor, SYN_TEXT("anchor"));
+    if (syn_transaction_commit(world) == SYN_OK) {
+        run->stamps[run->stamp_count++] = (stamp){.owner = maker->identity};
+        run->totals->stamps++;
+    }
+}
+
+void abandon_stamps(simulation *run, const actor *leaver) {
+    for (uint32_t index = 0; index < run->stamp_count; index++) {
+        run->stamps[index].may_be_lost |= run->stamps[index].owner == leaver->identity;
+    }
+}
+
+static actor *actor_of(simulation *run, const rig_peer *peer) {
+    for (uint32_t index = 0; index < run->actor_count; index++) {
+        if (run->actors[index].peer == peer) {
+            return &run->actors[index];
+        }
+    }
+    return NULL;
+}
+
+static void note_message(simulation *run, actor *recipient, const syn_event *event) {
+    char *rest = NULL;
+    unsigned long sender = strtoul(event->text.data, &rest, 10);
+    uint32_t number = (uint32_t)strtoul(rest, NULL, 10);
+    rig_require(&run->rig, number > recipient->last_message[sender],
+                "a message came twice, or out of order");
+    recipient->last_message[sender] = number;
+    run->totals->messages++;
+}
+
+void note_event(rig_peer *peer, const syn_event *event) {
+    simulation *run = peer->rig->user;
+    actor *owner = actor_of(run, peer);
+    if (run->is_verbose) {
+        printf("    peer %d: event %d, origin %d, entity %llx, type %llu, %s\n",
+               (int)(peer - run->rig.peers), event->kind, event->origin,
+               (unsigned long long)event->entity_id.low, (unsigned long long)event->type_id,
+               event->text.data);
+    }
+    if (!owner) {
+        return;
+    }
+    if (event->kind == SYN_EVENT_MESSAGE) {
+        note_message(run, owner, event);
+    } else if (event->kind == SYN_EVENT_REFUSED) {
+        run->totals->refusals++;
+        run->totals->unknown_outcomes += event->status == SYN_ERR_OUTCOME_UNKNOWN;
+        owner->may_lose |= event->status == SYN_ERR_OUTCOME_UNKNOWN;
+    } else if (event->kind == SYN_EVENT_AUTHORITY_GAINED) {
+        run->totals->handovers++;
+    } else if (event->kind == SYN_EVENT_CONNECTION) {
+        /* The simulator causes every other kind of ending. */
+        rig_require(&run->rig,
+                    event->status == SYN_OK || event->status == SYN_ERR_NETWORK ||
+                        event->status == SYN_ERR_TIMEOUT || event->status == SYN_ERR_STORAGE,
+                    event->text.data);
+    }
+}
+
+void ask_to_flush(simulation *run, actor *asker) {
+    open_wait wait = {.first_stamp = asker->flushed_stamp, .end_stamp = run->stamp_count};
+    if (asker->wait_count < MAX_WAITS &&
+        syn_client_flush(asker->peer->client, &wait.ticket) == SYN_OK) {
+        asker->flushed_stamp = run->stamp_count;
+        asker->waits[asker->wait_count++] = wait;
+        check_waits(run, asker);
+    }
+}
+
+void ask_to_sync(actor *asker) {
+    open_wait wait = {0};
+    if (asker->wait_count < MAX_WAITS &&
+        syn_client_sync(asker->peer->client, &wait.ticket) == SYN_OK) {
+        asker->waits[asker->wait_count++] = wait;
+    }
+}
+
+static bool may_lose(const simulation *run, const actor *owner) {
+    return run->has_restored || owner->may_lose;
+}
+
+static void check_flushed(simulation *run, const actor *waiter, open_wait wait, syn_status status) {
+    run->totals->flushes += wait.end_stamp > 0;
+    if (status != SYN_OK && may_lose(run, waiter)) {
+        return;
+    }
+    for (uint32_t index = wait.first_stamp; index < wait.end_stamp; index++) {
+        const stamp *made = &run->stamps[index];
+        rig_require(&run->rig, made->owner != waiter->identity || is_saved(run, made),
+                    "a flush has ended, but an edit before it is not on the disk");
+    }
+}
+
+void check_waits(simulation *run, actor *waiter) {
+    if (syn_client_state(waiter->peer->client) == SYN_CONNECTION_CLOSED) {
+        waiter->wait_count = 0;
+    }
+    for (uint32_t index = waiter->wait_count; index-- > 0;) {
+        open_wait wait = waiter->waits[index];
+        syn_status status = syn_client_ticket_status(waiter->peer->client, wait.ticket);
+        if (status != SYN_PENDING) {
+            check_flushed(run, waiter, wait, status);
+            waiter->waits[index] = waiter->waits[--waiter->wait_count];
+        }
+    }
+}
+
+void check_end(simulation *run) {
+    rig_verify(&run->rig, false);
+    for (actor *seat = run->actors; seat < run->actors + run->actor_count; seat++) {
+        check_waits(run, seat);
+        rig_require(&run->rig, seat->wait_count == 0, "a ticket was never answered");
+        if (may_lose(run, seat) || syn_client_state(seat->peer->client) == SYN_CONNECTION_CLOSED) {
+            abandon_stamps(run, seat);
+        }
+    }
+    for (const stamp *made = run->stamps; made < run->stamps + run->stamp_count; made++) {
+        rig_require(&run->rig, made->may_be_lost || is_saved(run, made), "an edit was lost");
+    }
+}

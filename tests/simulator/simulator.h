@@ -1,0 +1,88 @@
+/* One run of the simulator: peers that edit at random, over a network and a disk that fail. */
+#ifndef SYN_TESTS_SIMULATOR_H
+#define SYN_TESTS_SIMULATOR_H
+
+#include "rig/rig.h"
+
+enum { MAX_ACTORS = 5, MAX_STAMPS = 1024, MAX_WAITS = 8 };
+
+/** An edit that nothing but a restore or a forgotten session may refuse, and that leaves a trace on
+ * the server each time it is applied. */
+typedef struct stamp {
+    uint64_t commit; /**< The one that saves it, or 0 while it is not applied. */
+    uint32_t owner;  /**< The `identity` of its actor. */
+    bool may_be_lost;
+} stamp;
+
+typedef struct open_wait {
+    syn_ticket ticket;
+    uint32_t first_stamp; /**< A flush vouches for its actor's stamps in this range. */
+    uint32_t end_stamp;
+} open_wait;
+
+typedef struct actor {
+    rig_peer *peer;
+    uint32_t identity;
+    uint32_t flushed_stamp;
+    open_wait waits[MAX_WAITS];
+    uint32_t wait_count;
+    uint32_t last_message[MAX_STAMPS]; /**< By the sender's identity. */
+    bool may_lose;
+} actor;
+
+typedef struct totals {
+    uint64_t stamps;
+    uint64_t flushes;
+    uint64_t refusals;
+    uint64_t messages;
+    uint64_t handovers;
+    uint64_t cuts;
+    uint64_t restarts;
+    uint64_t restores;
+    uint64_t unknown_outcomes;
+    uint64_t resyncs;
+} totals;
+
+typedef struct simulation {
+    rig rig;
+    uint64_t seed;
+    uint64_t random;
+    bool is_verbose;
+    bool prints_traffic;
+    bool mixes_schemas;
+    bool restores;
+    bool has_restored;
+    uint32_t fault_rate; /**< In a thousand steps. */
+    actor actors[MAX_ACTORS];
+    uint32_t actor_count;
+    uint32_t last_identity;
+    syn_id anchor; /**< The entity that stamps rename, and that nothing else touches. */
+    stamp stamps[MAX_STAMPS];
+    uint32_t stamp_count;
+    uint32_t last_message;
+    totals *totals;
+} simulation;
+
+/* actions.c */
+
+uint32_t draw(simulation *run, uint32_t bound);
+void seat_actor(simulation *run, actor *seat, bool is_admin);
+void take_step(simulation *run);
+
+/* oracle.c */
+
+/** Watches a space that has just been loaded, and forgets what it never saved. */
+void watch_server(simulation *run);
+
+void note_event(rig_peer *peer, const syn_event *event);
+void make_stamp(simulation *run, actor *maker);
+void ask_to_flush(simulation *run, actor *asker);
+void ask_to_sync(actor *asker);
+void check_waits(simulation *run, actor *waiter);
+
+/** Its actor leaves without a flush. */
+void abandon_stamps(simulation *run, const actor *leaver);
+
+void check_end(simulation *run);
+
+#endif

@@ -1,0 +1,124 @@
+/* Real clients and a real space, joined by pipes, a disk and a clock that the caller moves. */
+#ifndef SYN_TESTS_RIG_H
+#define SYN_TESTS_RIG_H
+
+#include "rig/model.h"
+#include "rig/schemas.h"
+#include "space/space.h"
+
+enum { RIG_MAX_PEERS = 12, RIG_MAX_WIRES = 24 };
+
+#define RIG_ALL UINT32_MAX
+
+/** One direction of a connection: messages, with four bytes of length before each. */
+typedef struct rig_pipe {
+    syn_buffer bytes;
+    uint32_t arrived;
+    uint32_t read;
+} rig_pipe;
+
+/** A connection. Each end may go before the other knows. */
+typedef struct rig_wire {
+    struct rig_peer *peer;
+    syn_link *link;
+    rig_pipe up;
+    rig_pipe down;
+    bool was_woken;
+} rig_wire;
+
+typedef struct rig_peer {
+    struct rig *rig;
+    schema_version schemas;
+    syn_world *world;
+    syn_client *client;
+    syn_ticket joined;
+    rig_wire *wire;
+    event_model model;
+    bool has_model;
+    /* What rig_settle leaves undone. */
+    bool is_away;
+    bool holds_up;
+    bool holds_down;
+    bool is_ticking;
+    uint64_t bytes_received;
+} rig_peer;
+
+typedef struct rig {
+    syn_engine *const *engines; /**< By schema_version. */
+    syn_space_config config;    /**< For the next start. A token is "ROLE[ EXPIRY[ USER]]". */
+    syn_space *space;
+    uint64_t now;
+    uint64_t random;
+    SYN_ARRAY(syn_buffer) disk;
+    uint64_t disk_sequence;
+    syn_commit commit;
+    bool is_committing;
+    bool holds_disk;
+    rig_peer peers[RIG_MAX_PEERS];
+    rig_wire wires[RIG_MAX_WIRES];
+    void *user;
+    /** Must not return. */
+    void (*fail)(struct rig *rig, const char *reason);
+    /** These may be NULL. */
+    void (*on_event)(rig_peer *peer, const syn_event *event);
+    void (*on_message)(rig_peer *peer, bool is_up, const uint8_t *bytes, uint32_t length);
+} rig;
+
+/** Sets up everything but the space, whose `config` may then be changed. */
+void rig_init(rig *self, syn_engine *const *engines, uint64_t seed,
+              void (*fail)(rig *, const char *));
+void rig_free(rig *self);
+
+void rig_require(rig *self, bool condition, const char *reason);
+
+/* The server. */
+
+/** Loads a space from the disk, and leaves it to the caller. */
+syn_space *rig_load(rig *self);
+
+/** Drops the space, if there is one, with its links and what it has not saved; then loads it. */
+void rig_restart(rig *self);
+
+/** Lets the space act on its input and on the time. */
+void rig_update(rig *self);
+
+/** Puts the commit in flight on the disk. Unless `tell`, the server is about to crash. */
+void rig_save(rig *self, bool tell);
+
+/* Peers. */
+
+syn_connect_options rig_options(const char *token);
+
+/** Makes a peer, which has yet to dial. */
+rig_peer *rig_add_peer(rig *self, schema_version schemas, const syn_connect_options *options);
+void rig_remove_peer(rig_peer *peer);
+
+void rig_dial(rig_peer *peer);
+
+/** Applies what has arrived, reads the events, and sends. */
+void rig_poll(rig_peer *peer);
+void rig_read_events(rig_peer *peer);
+
+/* Wires. Each gives whether anything moved. */
+
+void rig_pipe_put(rig_pipe *pipe, const uint8_t *bytes, uint32_t length);
+bool rig_carry_up(rig *self, rig_wire *wire, uint32_t bytes);
+bool rig_carry_down(rig *self, rig_wire *wire, uint32_t bytes);
+
+/** What has not arrived at that end is lost. */
+void rig_drop_client_end(rig_wire *wire);
+void rig_drop_server_end(rig *self, rig_wire *wire);
+void rig_cut(rig_peer *peer);
+
+/** Moves everything that is not held, dialling where need be, until nothing moves. */
+void rig_settle(rig *self);
+
+/** Settles, in steps of at most a second. */
+void rig_pass_time(rig *self, uint64_t milliseconds);
+
+/** Lets go of all that is held, settles, and requires the server, each peer, a fresh joiner, a
+ * server loaded from the disk and each peer's events to agree. With `by_scenes`, their scenes too.
+ */
+void rig_verify(rig *self, bool by_scenes);
+
+#endif
