@@ -47,9 +47,16 @@ static void syn_note_missing(duk_context *, void *, struct duk_hstring *, bool);
   syn_duktape_after("re_ctx->steps_count++;" "{ duk_hthread *thr = re_ctx->thr; SYN_STEP(); }")
   syn_duktape_before("DUK_ASSERT(r2 >= r1); /* SyntaxError" "duk_native_stack_check(re_ctx->thr);")
 
-  # Stack. These two recurse unchecked, and Duktape's own errors for depth could be caught.
+  # Stack. JSON, sorting and compiling recurse unchecked, and Duktape's errors for depth could be caught.
+  syn_duktape_before("\tduk_native_stack_check(" "SYN_WEIGH_FRAME();")
+  foreach(anchor
+      "duk__json_dec_value(duk_json_dec_ctx *js_ctx) {"
+      "duk__json_dec_reviver_walk(duk_json_dec_ctx *js_ctx) {"
+      "duk__json_enc_value(duk_json_enc_ctx *js_ctx, duk_idx_t idx_holder) {")
+    syn_duktape_after("${anchor}" "SYN_WEIGH_FRAME(); duk_native_stack_check(js_ctx->thr);")
+  endforeach()
   syn_duktape_after("duk__array_qsort(duk_hthread *thr, duk_int_t lo, duk_int_t hi) {"
-    "duk_native_stack_check(thr);")
+    "SYN_WEIGH_FRAME(); duk_native_stack_check(thr);")
   syn_duktape_after("duk__comp_recursion_increase(duk_compiler_ctx *comp_ctx) {"
     "duk_native_stack_check(comp_ctx->thr);")
   syn_duktape_before("DUK_ERROR_RANGE(thr, DUK_STR_CALLSTACK_LIMIT);"

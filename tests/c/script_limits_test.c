@@ -221,9 +221,59 @@ static void running_out_of_memory_anywhere_is_reported(void **state) {
     assert_string_equal(fixture->log, "done");
 }
 
+/* Calls every member of the API on every kind of `this`, with arguments that edit as they are read.
+ */
+static const char misuse[] =
+    "var seed = %d, calls = 0, refusals = 0;"
+    "function pick(list) { seed = seed * 16807 %% 2147483647; return list[seed %% list.length]; }"
+    "var pool = [ThisEntity, TheEntitySystem, ThisEntity.getComponent('Lamp'),"
+    "            TheEntitySystem.addSystem(step)], members = [];"
+    "pool.concat(console).forEach(function (object) {"
+    "  for (; object !== Object.prototype; object = Object.getPrototypeOf(object)) {"
+    "    Object.getOwnPropertyNames(object).forEach(function (name) {"
+    "      var d = Object.getOwnPropertyDescriptor(object, name);"
+    "      members = members.concat([d.value, d.get, d.set].filter(Boolean)); }); } });"
+    "members.push(setTimeout, clearTimeout, queueMicrotask);"
+    "var sly = Object.defineProperty([1, 2, 3], 1, {get: function () { step(); return 2; }});"
+    "var values = [undefined, null, 0, 1, 900, -1, NaN, true, '', 'Lamp', 'glow', 'on', 'all', '🎸',"
+    "  'entityTick', Symbol('s'), [1, 2, 3], sly, {a: 'b'}, {get parent() { step(); }}, step,"
+    "  {toJSON: step}, {query: {write: ['Lamp'], changed: ['Lamp.on']}}, new Proxy({}, {})];"
+    "function step() {"
+    "  if (++calls > 4000) { return; }"
+    "  var self = pick(pool), member = pick(members), from = pick([values, values, pool]);"
+    "  if (self === ThisEntity && member === ThisEntity.destroy) { return; }"
+    "  try { var result = member.call(self, pick(from), pick(values), pick(values));"
+    "        if (result && result.isAlive) { pool.push(result); } } catch (e) { refusals++; } }"
+    "ThisEntity.getComponent('Lamp').remove(); pool.push(ThisEntity.addComponent('Lamp'));"
+    "(function round() { setTimeout(round); for (var i = 0; i < 400; i++) { step(); }"
+    "  if (refusals > 100 && refusals < calls) { TheEntitySystem.ensureEntity('Reached'); } })()";
+
+static void random_misuse_of_the_api_only_throws(void **state) {
+    for (int seed = 1; seed <= 12; seed++) {
+        assert_int_equal(script_world_setup(state), 0);
+        script_world *fixture = *state;
+        syn_script_limits limits = limits_of(fixture);
+        limits.call_ms = limits.tick_ms = limits.total_ms = 60000;
+        set_limits(fixture, limits);
+        char source[sizeof misuse + 16];
+        snprintf(source, sizeof source, misuse, seed);
+        script_set(fixture, fixture->entity, source);
+        script_tick(fixture);
+        syn_entity reached = 0;
+        assert_int_equal(syn_world_find_entity(fixture->world, SYN_TEXT("Reached"), &reached),
+                         SYN_OK);
+        assert_int_not_equal(reached, 0);
+        for (int tick = 0; tick < 10; tick++) {
+            assert_null(strstr(script_tick_log(fixture), "stopped"));
+        }
+        assert_int_equal(script_world_teardown(state), 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_offender_is_stopped_and_its_neighbour_goes_on),
+        cmocka_unit_test(random_misuse_of_the_api_only_throws),
         SCRIPT_TEST(deep_input_never_overflows_the_stack),
         SCRIPT_TEST(the_stack_and_the_depth_are_configurable),
         SCRIPT_TEST(a_zero_limit_is_refused),

@@ -20,16 +20,20 @@
         }                                                                                          \
     } while (0)
 
-/* WebAssembly keeps return addresses on a stack that no address reveals, so depth bounds that. */
+/* WebAssembly keeps most of a frame on the engine's own stack, which no address reveals. So each
+ * recursive function takes a share of the stack that the meter sees, and depth bounds the rest. */
 #if defined(__EMSCRIPTEN__)
+#define SYN_WEIGH_FRAME()                                                                          \
+    do {                                                                                           \
+        char weight[128];                                                                          \
+        __asm__ volatile("" : : "r"(weight));                                                      \
+    } while (0)
 #undef DUK_USE_NATIVE_CALL_RECLIMIT
 #define DUK_USE_NATIVE_CALL_RECLIMIT 200
 #undef DUK_USE_COMPILER_RECLIMIT
-#define DUK_USE_COMPILER_RECLIMIT 1000
-#undef DUK_USE_REGEXP_COMPILER_RECLIMIT
-#define DUK_USE_REGEXP_COMPILER_RECLIMIT 1000
-#undef DUK_USE_REGEXP_EXECUTOR_RECLIMIT
-#define DUK_USE_REGEXP_EXECUTOR_RECLIMIT 2500
+#define DUK_USE_COMPILER_RECLIMIT 500
+#else
+#define SYN_WEIGH_FRAME() ((void)0)
 #endif
 
 /* The collector recurses without asking the meter. */

@@ -263,38 +263,54 @@ static void deliver_change(syn_script *script, const syn_subscription *subscript
     syn_blob_release(name);
 }
 
-static void deliver_changes(syn_script *script) {
+static bool has_time(syn_script *script, uint64_t deadline) {
+    return syn_work_clock_read(&script->scripts->shared.clock) <= deadline;
+}
+
+static void deliver_changes(syn_script *script, uint64_t deadline) {
     script->mail.has_changes = false;
     uint64_t serial = 0;
     for (syn_subscription *subscription = subscription_after(&script->mail, serial); subscription;
          subscription = subscription_after(&script->mail, serial)) {
         serial = subscription->serial;
-        if (subscription->changed) {
-            subscription->changed = false;
-            deliver_change(script, subscription);
+        if (!subscription->changed) {
+            continue;
         }
+        if (!has_time(script, deadline)) {
+            script->mail.has_changes = true;
+            return;
+        }
+        subscription->changed = false;
+        deliver_change(script, subscription);
     }
 }
 
-void syn_mail_deliver(syn_script *script, uint64_t last_serial) {
+static void deliver_messages(syn_script *script, uint64_t last_serial, uint64_t deadline) {
     syn_script_mail *mail = &script->mail;
-    if (mail->has_changes) {
-        deliver_changes(script);
-    }
-    if (mail->inbox.count == 0) {
-        return;
-    }
-    /* A flood is not the fault of its target, whose backlog waits rather than stops it. */
-    syn_work_clock *clock = &script->scripts->shared.clock;
-    uint64_t deadline =
-        syn_work_clock_read(clock) + syn_nanoseconds(script->scripts->shared.limits.tick_ms) / 2;
     uint32_t count = 0;
     while (count < mail->inbox.count && mail->inbox.items[count].serial <= last_serial &&
-           syn_work_clock_read(clock) <= deadline) {
+           has_time(script, deadline)) {
         syn_script_message message = mail->inbox.items[count++];
         dispatch(script, message.entity, syn_blob_text(message.name), syn_blob_text(message.text));
     }
     drop_messages(mail, count);
+}
+
+void syn_mail_deliver(syn_script *script, uint64_t last_serial) {
+    syn_scripts *scripts = script->scripts;
+    if (!script->mail.has_changes && script->mail.inbox.count == 0) {
+        return;
+    }
+    uint64_t spent_before = scripts->tick_spent;
+    uint64_t start = syn_work_clock_read(&scripts->shared.clock);
+    /* A flood is not the fault of its target, whose backlog waits rather than stops it. */
+    uint64_t deadline = start + syn_nanoseconds(scripts->shared.limits.tick_ms) / 2;
+    if (script->mail.has_changes) {
+        deliver_changes(script, deadline);
+    }
+    deliver_messages(script, last_serial, deadline);
+    /* The search for callbacks counts too, whether or not it finds any. */
+    scripts->tick_spent = spent_before + (syn_work_clock_read(&scripts->shared.clock) - start);
 }
 
 /* What a script asks to subscribe to, or to end. */

@@ -14,8 +14,8 @@ enum {
     /* For the errors that unwind a script that must stop. */
     UNWINDING_BYTES = 256 << 10,
     LEAST_GARBAGE_BYTES = 6 << 10,
-    /* Half of what the module is linked with. */
-    WASM_STACK_BYTES = 512 << 10
+    /* Any more, and the engine's own stack would overflow first. */
+    WASM_STACK_BYTES = 256 << 10
 };
 
 /* Duktape aborts if memory runs out while it makes its built-ins. Until they are made, blocks are
