@@ -1,7 +1,7 @@
 # ./dev exec and demo
 
 use_build() {
-    export PATH=$release/bin:$PATH
+    export PATH=$release/bin:$PATH:$root/node_modules/.bin
     export LD_LIBRARY_PATH=$release/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
     export PYTHONPATH=$release/python${PYTHONPATH:+:$PYTHONPATH}
     export SYNTITY_BUILD_DIR=$release

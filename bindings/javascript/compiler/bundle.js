@@ -1,0 +1,116 @@
+// The first step: esbuild joins the imports and drops TypeScript's types.
+import { readFile } from "node:fs/promises";
+import { basename, dirname, extname } from "node:path";
+import { parseSync, types } from "@babel/core";
+import { build } from "esbuild";
+import { CompileError } from "./error.js";
+
+/** The modules "CSP" and "OKO" stand for the global of the same name. */
+export const BUILT_IN = "built-in";
+
+/** @type {import("esbuild").Plugin} */
+const builtInModules = {
+  name: BUILT_IN,
+  setup(plugin) {
+    plugin.onResolve({ filter: /^(CSP|OKO)$/ }, () => ({ path: "CSP", namespace: BUILT_IN }));
+    plugin.onLoad({ filter: /./, namespace: BUILT_IN }, () => ({
+      contents: "export var Log = globalThis.CSP.Log; export default globalThis.CSP;",
+    }));
+  },
+};
+
+/**
+ * A callback may be named by a string. Uncompiled, a top-level function is a global, so the ones
+ * that a string names are made globals here too.
+ * @param {string} source
+ * @param {boolean} typed
+ */
+function exposeCallbacks(source, typed) {
+  let tree;
+  try {
+    const parserOpts = { plugins: typed ? /** @type {["typescript"]} */ (["typescript"]) : [] };
+    tree = parseSync(source, { babelrc: false, configFile: false, parserOpts });
+  } catch {
+    // esbuild words the fault, or reads what Babel would need a plugin for.
+    return "";
+  }
+  const quoted = new Set([...source.matchAll(/["'`]([\w$]+)["'`]/g)].map((match) => match[1]));
+  return (tree?.program.body ?? [])
+    .map((statement) => ("declaration" in statement && statement.declaration) || statement)
+    .filter((node) => types.isFunctionDeclaration(node) || types.isVariableDeclaration(node))
+    .filter((node) => !node.declare)
+    .flatMap((node) => Object.keys(types.getOuterBindingIdentifiers(node)))
+    .filter((name) => quoted.has(name))
+    .map((name) => `\n;if (typeof ${name} === "function") globalThis.${name} ??= ${name};`)
+    .join("");
+}
+
+/** @param {import("esbuild").Message} message */
+function describe({ location, text }) {
+  return location ? `${location.file}:${location.line}:${location.column + 1}: ${text}` : text;
+}
+
+/**
+ * @param {string} path
+ * @returns {Promise<string>}
+ */
+async function read(path) {
+  try {
+    return await readFile(path, "utf8");
+  } catch (cause) {
+    const { code } = /** @type {NodeJS.ErrnoException} */ (cause);
+    const reason = code === "ENOENT" ? "there is no such file" : code;
+    throw new CompileError(`cannot read ${path}: ${reason}`, { cause });
+  }
+}
+
+/**
+ * @param {string} path An absolute one.
+ * @param {import("./types.js").CompileOptions} options
+ * @returns {Promise<{code: string, map: string, imports: string[]}>}
+ */
+export async function bundle(path, { source }) {
+  const text = source ?? (await read(path));
+  const typed = /^\.[cm]?ts$/.test(extname(path));
+  const contents = text + exposeCallbacks(text, typed);
+  /** @type {import("esbuild").Plugin} */
+  const entry = {
+    name: "entry",
+    setup(plugin) {
+      plugin.onResolve({ filter: /./ }, ({ kind }) => (kind === "entry-point" ? { path } : null));
+      plugin.onLoad({ filter: /./, namespace: "file" }, (file) =>
+        file.path === path ? { contents, loader: typed ? "ts" : "js" } : null,
+      );
+    },
+  };
+  try {
+    const { outputFiles, metafile } = await build({
+      entryPoints: [basename(path)],
+      absWorkingDir: dirname(path),
+      outfile: "script.out.js",
+      write: false,
+      metafile: true,
+      bundle: true,
+      format: "iife",
+      platform: "neutral",
+      mainFields: ["module", "main"],
+      target: "es2022",
+      supported: { bigint: false, "regexp-lookbehind-assertions": false },
+      logOverride: { bigint: "error", "unsupported-regexp": "error" },
+      sourcemap: "external",
+      sourcesContent: false,
+      legalComments: "inline",
+      logLevel: "silent",
+      plugins: [entry, builtInModules],
+    });
+    /** @param {string} ending */
+    const output = (ending) => outputFiles.find((file) => file.path.endsWith(ending))?.text ?? "";
+    const imports = Object.keys(metafile.inputs).filter(
+      (name) => name !== basename(path) && !name.startsWith(`${BUILT_IN}:`),
+    );
+    return { code: output(".js"), map: output(".map"), imports };
+  } catch (cause) {
+    const { errors } = /** @type {Partial<import("esbuild").BuildFailure>} */ (cause);
+    throw errors ? new CompileError(errors.map(describe).join("\n"), { cause }) : cause;
+  }
+}

@@ -1,0 +1,4 @@
+export class CompileError extends Error {
+  /** @override */
+  name = "CompileError";
+}
