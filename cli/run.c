@@ -4,12 +4,14 @@
 
 #include "commands.h"
 #include "peer.h"
+#include "script_files.h"
 #include "world/scene.h"
 
 enum { DEFAULT_RATE = 60, HIGHEST_RATE = 1000 };
 
 typedef struct runner {
     cli_peer peer;
+    cli_script_files files;
     bool connected;
     bool counted; /**< Whether --ticks was given. */
     uint64_t ticks;
@@ -19,6 +21,9 @@ typedef struct runner {
 
 static int load_scene(runner *self, const cli_arguments *arguments, const char *path) {
     CLI_TRY(cli_peer_open(&self->peer, arguments));
+    if (!path) {
+        return CLI_OK;
+    }
     syn_buffer scene = {0};
     int status = cli_read_file(path, SYN_MAX_SCENE_BYTES, &scene);
     if (status == CLI_OK && syn_scene_load(self->peer.world, scene.data, scene.length) != SYN_OK) {
@@ -61,7 +66,8 @@ static bool has_work(const runner *self, uint64_t ticks_done) {
     if (self->counted) {
         return ticks_done < self->ticks;
     }
-    return self->connected || (syn_world_needs_tick(self->peer.world, &needed) == SYN_OK && needed);
+    return self->connected || self->files.files.count > 0 ||
+           (syn_world_needs_tick(self->peer.world, &needed) == SYN_OK && needed);
 }
 
 static int run_ticks(runner *self) {
@@ -78,6 +84,7 @@ static int run_ticks(runner *self) {
             /* Late ticks are not made up for: their time is in `dt`. */
             due = (now - due > self->period ? now : due) + self->period;
         }
+        cli_script_files_poll(&self->files, &self->peer);
         CLI_TRY(tick(self, dt));
     }
     return CLI_OK;
@@ -97,15 +104,19 @@ static int finish(runner *self) {
 }
 
 static int run_world(runner *self, const cli_arguments *arguments) {
-    const char *source = arguments->operands[0];
+    const char *source = arguments->operand_count > 0 ? arguments->operands[0] : NULL;
+    if (!source && !cli_has(arguments, "watch")) {
+        return cli_usage_error(arguments, "give a scene, the address of a space, or --watch");
+    }
     uint64_t rate = DEFAULT_RATE;
     CLI_TRY(cli_number(arguments, "ticks", 0, UINT64_MAX, &self->ticks));
     CLI_TRY(cli_number(arguments, "rate", 1, HIGHEST_RATE, &rate));
     self->period = 1.0 / (double)rate;
     self->counted = cli_has(arguments, "ticks");
-    self->connected = strstr(source, "://") != NULL;
+    self->connected = source && strstr(source, "://");
     CLI_TRY(self->connected ? cli_peer_connect(&self->peer, arguments, source)
                             : load_scene(self, arguments, source));
+    CLI_TRY(cli_script_files_open(&self->files, arguments, &self->peer));
     cli_catch_stop();
     CLI_TRY(run_ticks(self));
     CLI_TRY(finish(self));
@@ -119,19 +130,21 @@ static int run(const cli_arguments *arguments) {
                             .event_mask = 1U << SYN_EVENT_SCRIPT_ERROR,
                             .runs_scripts = true}};
     int status = run_world(&self, arguments);
+    cli_script_files_close(&self.files);
     cli_peer_close(&self.peer);
     return status;
 }
 
 const cli_command cli_run_command = {
     .name = "run",
-    .operands = "SCENE|URL",
-    .least_operands = 1,
+    .operands = "[SCENE|URL]",
+    .least_operands = 0,
     .most_operands = 1,
     .summary = "run the scripts of a scene or a space",
     .details = "A scene runs until no script waits, and the result is printed. In a space, this\n"
                "peer is preferred as the runner of scripts until it is stopped; without --schemas\n"
-               "it uses the server's. What scripts print goes to the error stream.",
+               "it uses the server's. What scripts print goes to the error stream.\n"
+               "With --watch it runs until it is stopped, in an empty world if none is given.",
     .example = "syntity run --schemas effects.json studio.json --ticks 60",
     .flags =
         (const cli_flag[]){
@@ -139,6 +152,7 @@ const cli_command cli_run_command = {
             {"ticks", "N", "stop after N ticks; a scene then runs without pauses"},
             {"rate", "N", "ticks a second; default 60"},
             {"strict", NULL, "exit with 1 if a script threw or was stopped"},
+            CLI_SCRIPT_FILE_FLAGS,
             CLI_PEER_FLAGS,
             {0},
         },
