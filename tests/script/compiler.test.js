@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { runInNewContext } from "node:vm";
+import { CompileError, compileScript } from "syntity/compiler";
+import { FEATURES } from "./features.js";
+import { createStage, writeFiles } from "./support.js";
+
+const compile = (source) => compileScript("main.js", { source });
+
+async function logOfNode(source, lineCount) {
+  const log = [];
+  const show = (value) => (typeof value === "object" ? JSON.stringify(value) : String(value));
+  const CSP = { Log: (...values) => log.push(values.map(show).join(" ")) };
+  runInNewContext(source, { CSP, ThisEntity: {}, setTimeout });
+  for (let wait = 0; wait < 500 && (wait === 0 || log.length < lineCount); wait++) {
+    await sleep(10);
+  }
+  return log;
+}
+
+for (const [name, source] of Object.entries(FEATURES)) {
+  test(`${name} do as they do in Node`, async (t) => {
+    const log = createStage(t).run(await compile(source), 3);
+    assert.deepEqual(log, await logOfNode(source, log.length));
+  });
+}
+
+test("only the polyfills that are needed come along", async () => {
+  const plain = await compile("const f = ({a}) => Object.keys(a).map((k) => k.includes); f(0)");
+  assert.doesNotMatch(
+    await compile("class A { m() { return [1].map((n) => n); } } new A()"),
+    /core-js|Array\.prototype/,
+  );
+  assert.doesNotMatch(plain, /core-js/);
+  assert.ok((await compile("CSP.Log([...ThisEntity.position].find(Boolean))")).length < 4000);
+  const [heading] = (await compile("CSP.Log(new Set())")).split("\n");
+  assert.match(heading, /core-js.* es\.set /);
+  assert.doesNotMatch(heading, /promise|es\.map/);
+});
+
+test("an error points to the original file and line, through imports and types", async (t) => {
+  const main = writeFiles(t, {
+    "main é.ts": `import * as CSP from "CSP";
+      import { dim, type Lamp } from "./lib/dim";
+      import { level } from "./settings.json";
+      enum Mode { Steady, Blink }
+      function onLoaded(): void {
+        const lamp: Lamp = ThisEntity.getLampComponents()[0];
+        CSP.Log(new Map([[1, Mode.Blink]]).get(1));
+        dim(lamp, level);
+      }
+      ThisEntity.subscribeToMessage("entitiesLoaded", "onLoaded");`,
+    "lib/dim.ts": `export interface Lamp {
+        glow: number;
+      }
+
+      export const dim = (lamp: Lamp, level: number) => {
+        lamp.glow = level;
+      };`,
+    "settings.json": '{"level": 2}',
+  });
+  const [first, error] = createStage(t).run(await compileScript(pathToFileURL(main)));
+  assert.equal(first, "1");
+  assert.match(error, /^script of entity "Amp", lib\/dim\.ts:6: RangeError: Lamp\.glow: 2 /);
+  assert.match(error, /\n {4}at dim \(lib\/dim\.ts:6\)\n {4}at onLoaded \(main é\.ts:8\)$/);
+});
+
+test("a rejection that nothing handles is a script error", async (t) => {
+  const source = "async function f() {\n  await 1;\n  throw new Error('late');\n}\nf();";
+  const [error] = createStage(t).run(await compile(source), 3);
+  assert.match(error, /^script of entity "Amp", main\.js:3: Error: late/);
+});
+
+test("a limit names the original line", async (t) => {
+  const stage = createStage(t);
+  const [error] = stage.run(await compile("// One.\n// Two.\nconst f = (n) => f(n + 1);\nf(0);"));
+  assert.match(error, /main\.js:3: stopped, as it nested/);
+});
+
+test("what cannot be compiled is refused with its place", async () => {
+  for (const [source, message] of [
+    ["\nlet = = 1", /^main\.js:2:\d+: /],
+    ['import "./absent"', /^main\.js:1:8: Could not resolve "\.\/absent"/],
+    ['import "node:fs"', /Could not resolve "node:fs"/],
+    ['import { Lgo } from "CSP"; Lgo()', /Lgo/],
+    ["await 1", /Top-level await/],
+    ["CSP.Log(1n)", /Big integer/],
+  ]) {
+    await assert.rejects(compile(source), (error) => {
+      assert.ok(error instanceof CompileError);
+      assert.match(error.message, message);
+      return true;
+    });
+  }
+});
+
+test("the command prints the script, or the fault", (t) => {
+  const program = fileURLToPath(new URL("../../node_modules/.bin/syntity-script", import.meta.url));
+  const command = (...words) => spawnSync(program, words, { encoding: "utf8" });
+  const file = writeFiles(t, { "a.ts": "const n: number = 6; CSP.Log(((x) => x * 7)(n));" });
+  assert.deepEqual(createStage(t).run(command(file).stdout), ["42"]);
+  const missing = command(`${file}x`);
+  assert.deepEqual([missing.status, missing.stdout], [1, ""]);
+  assert.match(missing.stderr, /^cannot read .*a\.tsx: there is no such file\n$/);
+  assert.equal(command().status, 2);
+});

@@ -1,0 +1,47 @@
+// Each is compiled and run, and must log what Node logs for it.
+export const FEATURES = {
+  "arrows, templates and destructuring": `
+    const f = ({a, b: [c, ...d] = [1, 2]}, ...e) => \`\${a}-\${c}-\${d}-\${e}\`;
+    const fs = []; for (let i = 0; i < 2; i++) fs.push(() => i);
+    CSP.Log(f({a: 1}, 3, 4), fs.map((g) => g()), null?.a ?? 2 ** 3, {...{a: 1}, ["b" + 1]: 2});`,
+  classes: `
+    class Base { static made = 0; #n = 1; constructor() { Base.made++; } get n() { return this.#n; } }
+    class Child extends Base { get n() { return super.n + 1; } }
+    class Named { set name(n) { this.saved = n; } hi() { return 1; } }
+    class Loud extends Named { hi() { super.name = "x"; return super.hi() + this.saved; } }
+    CSP.Log(new Loud().hi());
+    class Oops extends Error { code = 7; }
+    const oops = new Oops("m");
+    CSP.Log(new Child().n, Base.made, oops instanceof Oops, oops instanceof Error, oops.message);`,
+  "iteration by code point": `
+    const seen = []; for (const c of "a🎸") seen.push(c); for (const n of [1, 2]) seen.push(n);
+    function* count() { yield 1; yield* [2, 3]; }
+    const [first] = "🎸b";
+    CSP.Log(seen, [..."🎸b"], [...count()], first, /^.$/u.test("🎸"), /(?<n>\\d)/.exec("a1").groups.n);`,
+  collections: `
+    const map = new Map([["a", 1]]).set(ThisEntity, 2), weak = new WeakMap([[ThisEntity, 3]]);
+    for (const [key, value] of map) CSP.Log(key === ThisEntity, value);
+    CSP.Log([...new Set([1, 1, 2])], weak.get(ThisEntity), [...["x"].entries()]);`,
+  "the commonest methods": `
+    const list = [1, NaN, -0, 4];
+    CSP.Log(list.includes(NaN), list.includes(0), list.includes(1, -2), list.find((n) => n > 1),
+      list.findIndex((n) => n > 9), [1, 2, 3, 4].fill(0, 1, -1), Array(2).fill(7),
+      Object.entries({a: 1}), Object.values({a: 1}), "5".padStart(4, "ab"), "5".padEnd(3) + "|",
+      "55".padStart(1), Array.from({length: 2}, (_, i) => i), Array.from("a🎸"), [...list].length);
+    for (const c of "a🎸") CSP.Log(c);`,
+  "newer methods": `
+    const pairs = Array.from({length: 20}, (_, i) => [i % 2, i]).sort((a, b) => a[0] - b[0]);
+    CSP.Log([1, [2]].flat().includes(2), [1, 2].find((n) => n > 1), Object.entries({a: 1}),
+      "5".padStart(2, "0"), "a-a".replaceAll("a", "b"), [1, 2].at(-1), Array(2).fill(0),
+      Object.fromEntries([["k", 1]]), " a".trimStart(), Math.tanh(0), pairs.flatMap((p) => p[1]));`,
+  "promises and async functions": `
+    const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+    async function* two() { yield 1; yield 2; }
+    (async () => {
+      CSP.Log(await Promise.all([1, Promise.resolve(2)]));
+      try { await Promise.reject("no"); } catch (reason) { CSP.Log(reason); }
+      for await (const n of two()) CSP.Log(n);
+      await wait(1); CSP.Log("later");
+    })();
+    CSP.Log("first");`,
+};
