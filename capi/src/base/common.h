@@ -10,11 +10,13 @@
 #if defined(__GNUC__)
 #define SYN_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define SYN_NOINLINE __attribute__((noinline))
+#define SYN_FLATTEN __attribute__((flatten))
 #define SYN_PRINTF(format_index)                                                                   \
     __attribute__((format(__printf__, format_index, (format_index) + 1)))
 #else
 #define SYN_LIKELY(condition) (condition)
 #define SYN_NOINLINE
+#define SYN_FLATTEN
 #define SYN_PRINTF(format_index)
 #endif
 

@@ -15,10 +15,14 @@ static syn_ref find_named(const syn_world *world, uint32_t entity, const syn_poo
     return component;
 }
 
+static bool is_always_ensured(const syn_pool *pool) {
+    return pool->type_id == SYN_TRANSFORM || pool->type_id == SYN_SCRIPT;
+}
+
 syn_status syn_add_as_host(syn_world *world, uint32_t entity, syn_pool *pool, syn_text name,
                            bool ensure, syn_ref *out_component) {
     uint64_t id = SYN_NEW_ID;
-    if (ensure || pool->type_id == SYN_TRANSFORM || pool->type_id == SYN_SCRIPT) {
+    if (ensure || is_always_ensured(pool)) {
         *out_component = find_named(world, entity, pool, name);
         if (out_component->pool) {
             return SYN_OK;
@@ -28,8 +32,8 @@ syn_status syn_add_as_host(syn_world *world, uint32_t entity, syn_pool *pool, sy
     return syn_edit_add(world, entity, pool, id, SYN_NEXT_NUMBER, name, out_component);
 }
 
-static syn_status add(syn_world *world, syn_entity entity, syn_type_id type_id, syn_text name,
-                      bool ensure, syn_component *out_component) {
+SYN_NOINLINE static syn_status add(syn_world *world, syn_entity entity, syn_type_id type_id,
+                                   syn_text name, bool ensure, syn_component *out_component) {
     uint32_t slot = 0;
     syn_pool *pool = NULL;
     syn_ref component = {0};
@@ -46,6 +50,12 @@ static syn_status add(syn_world *world, syn_entity entity, syn_type_id type_id, 
 syn_status syn_component_add(syn_world *world, syn_entity entity, syn_type_id type_id,
                              const char *name, uint32_t name_length, syn_component *out_component) {
     SYN_REQUIRE(world, (name || !name_length) && out_component);
+    uint32_t slot = syn_peek_entity(world, entity);
+    syn_pool *pool = syn_find_pool(world, type_id);
+    if (SYN_LIKELY(slot && pool && pool->type && name_length == 0 && syn_is_unwatched(world)) &&
+        syn_add_plainly(world, slot, pool, is_always_ensured(pool), out_component)) {
+        return SYN_OK;
+    }
     return syn_edit_result(
         world, add(world, entity, type_id, (syn_text){name, name_length}, false, out_component));
 }
@@ -61,6 +71,10 @@ syn_status syn_component_ensure(syn_world *world, syn_entity entity, syn_type_id
 static syn_status remove_component(syn_world *world, syn_component component) {
     syn_ref target;
     SYN_TRY(syn_resolve_component(world, component, &target));
+    if (SYN_LIKELY(syn_is_unwatched(world))) {
+        syn_remove_at_once(world, target);
+        return SYN_OK;
+    }
     bool opened = syn_step_begin(world);
     return syn_step_end(world, opened, syn_edit_remove(world, target));
 }

@@ -132,10 +132,14 @@ SYN_NOINLINE static syn_status revive(syn_world *world, syn_ref component, syn_b
     return SYN_OK;
 }
 
+static bool has_room(syn_pool *pool, uint64_t id, bool named) {
+    return syn_pool_reserve_row(pool) &&
+           (id < SYN_WIDE_ID || syn_ensure_optional(&pool->wide_ids, pool->capacity, sizeof id)) &&
+           (!named || syn_ensure_optional(&pool->names, pool->capacity, sizeof(syn_blob *)));
+}
+
 static syn_status reserve_row(syn_world *world, syn_pool *pool, uint64_t id, bool named) {
-    if (syn_pool_reserve_row(pool) &&
-        (id < SYN_WIDE_ID || syn_ensure_optional(&pool->wide_ids, pool->capacity, sizeof id)) &&
-        (!named || syn_ensure_optional(&pool->names, pool->capacity, sizeof(syn_blob *)))) {
+    if (has_room(pool, id, named)) {
         return SYN_OK;
     }
     if (pool->row_count == SYN_MAX_ROWS) {
@@ -179,6 +183,11 @@ SYN_NOINLINE static syn_status journal_new(syn_world *world, syn_ref component, 
     return SYN_OK;
 }
 
+static void show_at_once(syn_world *world, syn_ref component) {
+    syn_set_component_visible(component, true);
+    syn_mark_changed(world, &component.pool->additions, component.row);
+}
+
 static syn_status show_new(syn_world *world, syn_ref component, syn_blob *name) {
     if (world->journal.depth > 0) {
         return journal_new(world, component, name);
@@ -186,8 +195,7 @@ static syn_status show_new(syn_world *world, syn_ref component, syn_blob *name) 
     if (name) {
         component.pool->names[component.row] = syn_blob_retain(name);
     }
-    syn_set_component_visible(component, true);
-    syn_mark_changed(world, &component.pool->additions, component.row);
+    show_at_once(world, component);
     return SYN_OK;
 }
 
@@ -220,11 +228,31 @@ syn_status syn_edit_add(syn_world *world, uint32_t entity, syn_pool *pool, uint6
     return status;
 }
 
+SYN_FLATTEN bool syn_add_plainly(syn_world *world, uint32_t entity, syn_pool *pool, bool derived,
+                                 syn_component *out_component) {
+    uint64_t id = derived ? 0 : make_id(world, entity);
+    uint32_t number = 0;
+    syn_ref last = {0};
+    for (syn_ref other = syn_first_linked(world, entity); other.pool;
+         other = syn_next_linked(world, other)) {
+        if (other.pool == pool) {
+            return false;
+        }
+        last = other;
+        number = syn_row_of(other)->number + 1U;
+    }
+    if (number >= SYN_FIRST_LOCAL_NUMBER || !pool->replicate || !has_room(pool, id, false)) {
+        return false;
+    }
+    syn_ref component = take_row(world, entity, pool, id, number, last);
+    show_at_once(world, component);
+    *out_component = syn_ref_handle(component);
+    return true;
+}
+
 syn_status syn_remove_unguarded(syn_world *world, syn_ref component, uint8_t flags) {
     if (world->journal.depth == 0) {
-        syn_set_component_visible(component, false);
-        component.pool->removals++;
-        syn_free_component(world, component);
+        syn_remove_at_once(world, component);
         return SYN_OK;
     }
     SYN_TRY(syn_reserve_entry(world));

@@ -136,6 +136,19 @@ syn_status syn_edit_create(syn_world *world, const syn_id *id, syn_lifetime life
     return SYN_OK;
 }
 
+bool syn_create_plainly(syn_world *world, syn_lifetime lifetime, syn_entity *out_entity) {
+    syn_entities *entities = &world->entities;
+    uint32_t slot = 0;
+    if (world->peer || entities->creators || !syn_entities_reserve(entities) ||
+        take_generated(world, &slot) != SYN_OK) {
+        return false;
+    }
+    entities->slots[slot].lifetime = (unsigned)lifetime & 3U;
+    syn_entities_set_visible(entities, slot, true);
+    *out_entity = syn_slot_handle(entities, slot);
+    return true;
+}
+
 static syn_status hide(syn_world *world, uint32_t entity) {
     SYN_TRY(set_parent(world, entity, 0, SYN_ENTRY_IMPLIED));
     SYN_TRY(syn_reserve_entry(world));

@@ -109,9 +109,9 @@ uint32_t syn_entities_find(const syn_entities *entities, syn_id id) {
     return syn_slot_visible(entities, slot) ? slot : 0;
 }
 
-bool syn_entities_reserve(syn_entities *entities) {
-    return entities->free_slot || (entities->slot_count < SYN_MAX_ROWS &&
-                                   (entities->slot_count < entities->capacity || grow(entities)));
+bool syn_entities_grow(syn_entities *entities) {
+    return entities->slot_count < SYN_MAX_ROWS &&
+           (entities->slot_count < entities->capacity || grow(entities));
 }
 
 uint32_t syn_entities_take(syn_entities *entities, uint32_t prefix, uint32_t counter,

@@ -138,8 +138,12 @@ uint32_t syn_entities_find_any(const syn_entities *entities, syn_id id);
 bool syn_prefix_acquire(syn_entities *entities, syn_id id, uint32_t *out_prefix);
 void syn_prefix_release(syn_entities *entities, uint32_t prefix);
 
+bool syn_entities_grow(syn_entities *entities);
+
 /** Makes sure that the next syn_entities_take has a slot to give. */
-bool syn_entities_reserve(syn_entities *entities);
+static inline bool syn_entities_reserve(syn_entities *entities) {
+    return entities->free_slot || syn_entities_grow(entities);
+}
 
 /** Gives a hidden slot with this id. New slots start at `first_stamp`. */
 uint32_t syn_entities_take(syn_entities *entities, uint32_t prefix, uint32_t counter,

@@ -13,8 +13,9 @@ static syn_status build(syn_world *world, const syn_id *id, syn_text name, uint3
     return parent ? syn_edit_parent(world, *out_slot, parent) : SYN_OK;
 }
 
-static syn_status create(syn_world *world, const syn_id *id, syn_text name, syn_entity parent,
-                         syn_lifetime lifetime, syn_entity *out_entity) {
+SYN_NOINLINE static syn_status create(syn_world *world, const syn_id *id, syn_text name,
+                                      syn_entity parent, syn_lifetime lifetime,
+                                      syn_entity *out_entity) {
     uint32_t parent_slot = 0;
     uint32_t slot = 0;
     SYN_TRY(syn_resolve_entity_or_none(world, parent, &parent_slot));
@@ -30,6 +31,10 @@ static syn_status create(syn_world *world, const syn_id *id, syn_text name, syn_
 syn_status syn_entity_create(syn_world *world, const char *name, uint32_t name_length,
                              syn_entity parent, syn_lifetime lifetime, syn_entity *out_entity) {
     SYN_REQUIRE(world, out_entity && (uint32_t)lifetime <= SYN_LIFETIME_LOCAL);
+    if (!name_length && !parent && syn_is_unwatched(world) &&
+        syn_create_plainly(world, lifetime, out_entity)) {
+        return SYN_OK;
+    }
     *out_entity = 0;
     return syn_edit_result(
         world, create(world, NULL, (syn_text){name, name_length}, parent, lifetime, out_entity));

@@ -231,13 +231,18 @@ uint32_t syn_pool_take_row(syn_pool *pool, uint32_t first_stamp) {
         stamp = pool->rows[row].stamp;
     }
     pool->rows[row] = (syn_row){.stamp = stamp, .next_pool = SYN_NO_POOL};
-    for (uint32_t index = 0; index < pool->columns.count; index++) {
-        syn_column *column = pool->columns.items[index];
+    syn_column *const *columns = pool->columns.items;
+    uint32_t count = pool->columns.count;
+    for (uint32_t index = 0; index < count; index++) {
+        const syn_column *column = columns[index];
         syn_copy_cell(syn_column_at(column, row), &column->default_cell, column->cell_size);
-        if (!column->property) {
-            column->present[row] = false;
-        } else if (syn_is_text_type(column->type)) {
-            syn_blob_retain(column->default_cell.blob);
+    }
+    for (uint32_t index = 0; (pool->has_text || count > pool->known_count) && index < count;
+         index++) {
+        if (!columns[index]->property) {
+            columns[index]->present[row] = false;
+        } else if (syn_is_text_type(columns[index]->type)) {
+            syn_blob_retain(columns[index]->default_cell.blob);
         }
     }
     return row;

@@ -32,6 +32,12 @@ void syn_free_component(syn_world *world, syn_ref component) {
     syn_pool_free_row(component.pool, component.row, world->first_stamp);
 }
 
+SYN_FLATTEN void syn_remove_at_once(syn_world *world, syn_ref component) {
+    syn_set_component_visible(component, false);
+    component.pool->removals++;
+    syn_free_component(world, component);
+}
+
 void syn_free_entity(syn_world *world, uint32_t entity) {
     for (syn_ref component = syn_first_linked(world, entity); component.pool;
          component = syn_first_linked(world, entity)) {

@@ -77,6 +77,9 @@ void syn_link_component(syn_world *world, syn_ref component);
 
 void syn_free_component(syn_world *world, syn_ref component);
 
+/** Removes a component outside any edit. */
+void syn_remove_at_once(syn_world *world, syn_ref component);
+
 /** Frees a hidden entity with its components, which are hidden too. */
 void syn_free_entity(syn_world *world, uint32_t entity);
 
@@ -153,6 +156,16 @@ syn_status syn_remove_unguarded(syn_world *world, syn_ref component, uint8_t fla
 /** Adds or finds a component as syn_component_add or syn_component_ensure would. */
 syn_status syn_add_as_host(syn_world *world, uint32_t entity, syn_pool *pool, syn_text name,
                            bool ensure, syn_ref *out_component);
+
+/* The commonest edits, for a world that nothing watches. Each does nothing and gives false if there
+ * is anything unusual, for the general path to handle or refuse. */
+
+/** Adds the first of its type, without a name, after the entity's other components. */
+bool syn_add_plainly(syn_world *world, uint32_t entity, syn_pool *pool, bool derived,
+                     syn_component *out_component);
+
+/** Makes an unnamed root with a new id. */
+bool syn_create_plainly(syn_world *world, syn_lifetime lifetime, syn_entity *out_entity);
 
 /** Gives the world a prefix for new ids. */
 bool syn_renew_prefix(syn_world *world);
