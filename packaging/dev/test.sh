@@ -12,7 +12,7 @@ dev_test() {
         configure_preset "$preset"
         has_tests_matching "$preset" "$pattern" || continue
         if [[ $preset == release ]]; then
-            build_product
+            build_product all
         else
             build_preset "$preset"
         fi

@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-BASICS = "awk basename bash cat chmod dirname env ln mkdir mktemp mv readlink rm touch"
-RECORDED = "apt-get cc cmake dotnet emcc ninja node npm sudo swig"
+BASICS = "awk basename bash cat chmod dirname env getconf grep ln mkdir mktemp mv readlink rm touch"
+RECORDED = "apt-get c++ cc chromium clang cmake emcc ninja nm npm openssl sudo swig"
 
 on_debian = pytest.mark.skipif(not Path("/etc/debian_version").exists(), reason="needs Debian")
 
@@ -33,6 +33,7 @@ class Machine:
         for name in RECORDED.split():
             self.install(name, f'echo "{name} $*" >>"{self.log}"')
         self.install("id", "echo 0")
+        self.install("node", "echo 22")
         self.install("dpkg-query", "echo installed")
         self.install("dotnet", "echo '10.0.100 [/sdk]'")
 
@@ -121,6 +122,22 @@ def test_a_failed_build_shows_its_output_and_runs_nothing(machine):
     result = machine.dev("exec", "bash", "-c", "echo ran")
     assert (result.returncode, result.stdout) == (1, "")
     assert "no such target" in result.stderr
+
+
+def test_one_failing_preset_fails_the_tests_and_the_others_still_run(machine):
+    script = f'echo "ctest $*" >>"{machine.log}"; echo "  Test #1: a"; [ "$2" != sanitize ]'
+    machine.install("ctest", script)
+    result = machine.dev("test")
+    assert result.returncode == 1
+    assert "tests failed in: sanitize\n" in result.stderr
+    assert len(machine.calls("ctest --preset")) == 4
+
+
+def test_a_pattern_that_matches_no_test_fails(machine):
+    machine.install("ctest", "echo 'Total Tests: 0'")
+    result = machine.dev("test", "nothing")
+    assert result.returncode == 1
+    assert "no test matches 'nothing'" in result.stderr
 
 
 @pytest.mark.parametrize("arguments", [["biuld"], ["build", "relaese"], ["exec"], ["fuzz", "none"]])
