@@ -17,3 +17,9 @@ foreach(source IN LISTS sources)
   syn_add_test(fuzz.${name}
     COMMAND fuzz_${name} -seed=1 -runs=2000 "-artifact_prefix=${found}-" "${found}" ${seeds})
 endforeach()
+
+# The wire's target drives real clients and a real space.
+file(GLOB rig CONFIGURE_DEPENDS ../sync/rig/*.c)
+list(FILTER rig EXCLUDE REGEX "studio\\.c$")
+target_sources(fuzz_wire PRIVATE ${rig})
+target_include_directories(fuzz_wire PRIVATE ../sync)

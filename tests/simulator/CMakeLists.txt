@@ -2,4 +2,8 @@ if(TARGET syntity_space)
   syn_add_test_program(syntity_simulator actions.c main.c oracle.c)
   target_link_libraries(syntity_simulator PRIVATE syn_sync_rig)
   syn_add_test(simulator.seeds COMMAND syntity_simulator --seeds 500)
+
+  find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+  syn_add_test(simulator.decoder COMMAND
+    "${Python3_EXECUTABLE}" -B tests/sync/decoder_test.py $<TARGET_FILE:syntity_simulator>)
 endif()
