@@ -45,6 +45,7 @@ static void syn_note_missing(duk_context *, void *, struct duk_hstring *, bool);
   endforeach()
   syn_duktape_before("if (duk_memcmp((const void *) p, (const void *) q_start," "SYN_STEP();")
   syn_duktape_after("re_ctx->steps_count++;" "{ duk_hthread *thr = re_ctx->thr; SYN_STEP(); }")
+  syn_duktape_before("duk_lexer_parse_re_token(&re_ctx->lex," "duk_native_stack_check(re_ctx->thr);")
   syn_duktape_before("DUK_ASSERT(r2 >= r1); /* SyntaxError" "duk_native_stack_check(re_ctx->thr);")
 
   # Stack. JSON, sorting and compiling recurse unchecked, and Duktape's errors for depth could be caught.
