@@ -4,7 +4,7 @@ if(NOT SYN_WITH_SCRIPTS)
 endif()
 
 find_program(SYN_NODE node)
-if(SYN_NODE)
+if(SYN_NODE AND SYN_BINDINGS)
   foreach(name compiler guide wasm)
     syn_add_test(script.${name} COMMAND "${SYN_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/${name}.test.js")
   endforeach()
