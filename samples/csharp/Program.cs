@@ -14,7 +14,7 @@ try
     // This peer soon leaves, so it lets others run the space's scripts.
     using World world = await engine.ConnectAsync(url, new ConnectOptions { Name = "C#", RunScripts = false });
 
-    if (world.FindEntity("Amp")?.GetComponent("DistortionAudioEffect") is not Component effect)
+    if (world.FindEntity("Amp")?.GetComponent("DistortionAudioEffect") is not EntityComponent effect)
     {
         Console.Error.WriteLine("This space has no Amp with a DistortionAudioEffect.");
         return 1;

@@ -8,7 +8,7 @@ public class AllocationTests : WorldTest
     [Fact]
     public void GettingAndSettingAllocateNothing()
     {
-        Component all = Add("Everything");
+        EntityComponent all = Add("Everything");
         Entity entity = all.Entity;
         entity.AddComponent<DistortionAudioEffect>();
         string longText = new('x', 5000);
@@ -59,7 +59,7 @@ public class AllocationTests : WorldTest
     [Fact]
     public void TransactionsAndReadingEventsAllocateNothing()
     {
-        Component light = Add("Light");
+        EntityComponent light = Add("Light");
         World.RecordEvents();
         int read = 0;
         Assert.Equal(0, Allocated(() =>

@@ -28,7 +28,7 @@ public class DocumentationTests(Server server) : ServerTest(server)
         using World world = await engine.ConnectAsync(url); // offline: engine.CreateWorld()
 
         Entity amp = world.CreateEntity("Amp");
-        Component effect = amp.AddComponent("DistortionAudioEffect"); // or 808
+        EntityComponent effect = amp.AddComponent("DistortionAudioEffect"); // or 808
         effect["gain"] = 0.5;
         try
         {
@@ -111,7 +111,7 @@ public class DocumentationTests(Server server) : ServerTest(server)
             {
                 foreach (Row row in step.Rows)
                 {
-                    Component light = row.Get("Light");
+                    EntityComponent light = row.Get("Light");
                     light["intensity"] = light.GetFloat("range") / 10;
                 }
             },
@@ -130,7 +130,7 @@ public class DocumentationTests(Server server) : ServerTest(server)
     public void EventsAndTheLog()
     {
         using World world = Engine.CreateWorld();
-        Component effect = AddAmp(world).Component;
+        EntityComponent effect = AddAmp(world).Component;
         effect.Entity.AddComponent("Script")["scriptSource"] = "CSP.Log('ready')";
 
         world.RecordEvents(EventKind.PropertyChanged); // or all kinds, with no argument

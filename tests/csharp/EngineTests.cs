@@ -116,13 +116,13 @@ public class EngineTests : WorldTest
     public void AHundredEnginesShareNothing()
     {
         Schema[] schemas = [Schema.FromFile(Paths.Effects), Schema.FromFile(Paths.TestSchema)];
-        Component previous = Add("DistortionAudioEffect");
+        EntityComponent previous = Add("DistortionAudioEffect");
         for (int round = 0; round < 100; round++)
         {
             Array.Reverse(schemas);
             using var engine = new Engine(schemas);
             World world = engine.CreateWorld();
-            Component effect = world.CreateEntity().AddComponent(808);
+            EntityComponent effect = world.CreateEntity().AddComponent(808);
             Assert.Equal(0.25f, effect.GetFloat("gain"));
             effect.SetFloat("gain", 1);
             Refused(Status.Handle, () => world.CreateEntity(parent: previous.Entity));

@@ -9,14 +9,14 @@ public class LifetimeTests : WorldTest
     [Fact]
     public async Task ThreadsTakeTurns()
     {
-        Component counter = Add("Everything");
+        EntityComponent counter = Add("Everything");
         counter["count"] = 0;
         World.RecordEvents();
         await Task.WhenAll(Enumerable.Range(0, 4).Select(_ => OnOwnThread(() =>
         {
             for (int round = 0; round < 500; round++)
             {
-                Component own = Add("Everything");
+                EntityComponent own = Add("Everything");
                 string label = new('x', round);
                 own["label"] = label;
                 using (Transaction transaction = World.BeginTransaction())
@@ -62,7 +62,7 @@ public class LifetimeTests : WorldTest
     [Fact]
     public void DisposingInsideASystemEndsTheTick()
     {
-        Component light = Add("Light");
+        EntityComponent light = Add("Light");
         World.AddSystem(step =>
         {
             using Transaction transaction = World.BeginTransaction();
@@ -100,7 +100,7 @@ public class LifetimeTests : WorldTest
     [Fact]
     public void AHandleKeepsItsWorldAlive()
     {
-        Component effect = new Engine(Schema.FromFile(Paths.Effects)).CreateWorld().CreateEntity().AddComponent(808);
+        EntityComponent effect = new Engine(Schema.FromFile(Paths.Effects)).CreateWorld().CreateEntity().AddComponent(808);
         Collect();
         Assert.Equal(0.25f, effect.GetFloat("gain"));
     }

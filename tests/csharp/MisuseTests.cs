@@ -38,8 +38,8 @@ public class MisuseTests : WorldTest
     public void AnotherWorldsHandlesAreRefused()
     {
         using World other = Engine.CreateWorld();
-        Component foreign = other.CreateEntity().AddComponent("Light");
-        Component own = Add("Light");
+        EntityComponent foreign = other.CreateEntity().AddComponent("Light");
+        EntityComponent own = Add("Light");
         Assert.NotEqual(own, foreign);
         Refused(Status.Handle, () => World.CreateEntity().Parent = foreign.Entity);
         Refused(Status.Handle, () => new ComponentList(World, [own, foreign]).Write("range", [1f, 1f]));
@@ -49,7 +49,7 @@ public class MisuseTests : WorldTest
     [Fact]
     public void ADisposedWorldSaysSo()
     {
-        Component light = Add("Light");
+        EntityComponent light = Add("Light");
         Entity lamp = light.Entity;
         World.Dispose();
         Assert.Throws<ObjectDisposedException>(() => light["range"]);
@@ -60,7 +60,7 @@ public class MisuseTests : WorldTest
 
     private static void CallEverythingIn(Action<World> spoil)
     {
-        Func<Component, object>[] receivers =
+        Func<EntityComponent, object>[] receivers =
         [
             light => light,
             light => light.Entity,

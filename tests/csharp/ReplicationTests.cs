@@ -8,7 +8,7 @@ public class ReplicationTests(Server server) : ServerTest(server)
     public void AJoinerGetsEveryTypeOfValueAndTheEventsOfTheSnapshot()
     {
         World alice = Join("Alice");
-        Component all = alice.CreateEntity("🎸").AddComponent("Everything");
+        EntityComponent all = alice.CreateEntity("🎸").AddComponent("Everything");
         all["count"] = long.MinValue;
         all["amount"] = float.MaxValue;
         all["size"] = new Vector2(float.Epsilon, 0.1f);
@@ -218,7 +218,7 @@ public class ReplicationTests(Server server) : ServerTest(server)
         Assert.Equal((1, "This space has no Amp with a DistortionAudioEffect."), RunSample());
 
         World world = Join("Alice");
-        Component effect = AddAmp(world).Component;
+        EntityComponent effect = AddAmp(world).Component;
         effect["level"] = 0.6;
         world.Flush();
         Assert.Equal((0, "sees gain 0.25, level 0.6, mode 0; sets mode to 1"), RunSample());

@@ -24,7 +24,7 @@ public class SystemTests : WorldTest
     [Fact]
     public void AColumnIsFoundByAnySpellingOfItsType()
     {
-        Component all = Add("Everything");
+        EntityComponent all = Add("Everything");
         Row row = Assert.Single(World.Select(new Query().Without("Light").Read(100).Changed(100, "flag")));
         Assert.Equal([all, all, all], new[] { row.Get(100), row.Get("Everything"), row.Get("org.example.tests/Everything") });
         Refused(Status.NotFound, () => row.Get("Light"), "Light");
@@ -33,7 +33,7 @@ public class SystemTests : WorldTest
     [Fact]
     public void RowsFollowTheWorldFromTickToTick()
     {
-        var seen = new List<Component>();
+        var seen = new List<EntityComponent>();
         World.AddSystem(step => seen = [.. step.Rows.Select(row => row.Entity.Components[0]), .. step.Rows.Column("Light")], new Query().Read("Light"));
         foreach (int count in new[] { 3, 0, 4, 50, 1 })
         {
@@ -50,11 +50,12 @@ public class SystemTests : WorldTest
     {
         Add("Light");
         Add("Light");
-        Component speaker = Add("Speaker");
+        EntityComponent speaker = Add("Speaker");
         World.AddSystem(step =>
             {
                 step.GetRows("speakers").Column("Speaker").Write("intensity", [(float)step.GetRows("lights").Count]);
-                Refused(Status.NotFound, () => step.GetRows("horns"), "horns");
+                WorldSystem system = step.System;
+                Refused(Status.NotFound, () => new SystemStep(system, 0).GetRows("horns"), "horns");
             })
             .AddQuery("lights", new Query().Read("Light"))
             .AddQuery("speakers", new Query().Write("Speaker"));
@@ -129,7 +130,7 @@ public class SystemTests : WorldTest
     public void ATickInsideASystemIsRefusedAndTheOuterOneGoesOn()
     {
         int finished = 0;
-        World.AddSystem(step => Refused(Status.State, () => step.World.Tick(0)));
+        World.AddSystem(_ => Refused(Status.State, () => World.Tick(0)));
         World.AddSystem(_ => finished++);
         World.Tick(0);
         Assert.Equal(1, finished);
@@ -154,7 +155,7 @@ public class SystemTests : WorldTest
     [Fact]
     public void ATransientChangeReachesOnlyLaterSystems()
     {
-        Component light = Add("Light");
+        EntityComponent light = Add("Light");
         var seen = new List<string>();
         Query changed = new Query().Changed("Light", "range");
         World.AddSystem(step => seen.AddRange(step.Rows.Select(_ => "early")), changed, priority: -1);
@@ -182,4 +183,9 @@ public class SystemTests : WorldTest
         World.RequestTick();
         Assert.True(World.NeedsTick);
     }
+
+    // C# allows no async method or lambda to have such a parameter (CS4012).
+    [Fact]
+    public void ASystemCannotBeAsync() =>
+        Assert.True(Assert.Single(typeof(SystemAction).GetMethod("Invoke")!.GetParameters()).ParameterType.IsByRefLike);
 }

@@ -7,7 +7,7 @@ public class ValueTests : WorldTest
     [Fact]
     public void TypedAccessorsCarryEveryType()
     {
-        Component all = Add("Everything");
+        EntityComponent all = Add("Everything");
         var tags = new Dictionary<string, string> { ["🎸"] = "é", [""] = "" };
         all.SetBool("flag", false);
         all.SetInt("count", long.MinValue);
@@ -34,7 +34,7 @@ public class ValueTests : WorldTest
     [Fact]
     public void AGetterOfTheWrongTypeThrows()
     {
-        Component all = Add("Everything");
+        EntityComponent all = Add("Everything");
         Refused(Status.Type, () => all.GetInt("label"), "label");
         Refused(Status.Type, () => all.GetVector4("offset"), "offset");
         Refused(Status.Type, () => all.GetMap("label"), "label");
@@ -45,7 +45,7 @@ public class ValueTests : WorldTest
     [Fact]
     public void ARefusalIsAValidationExceptionInTheLibrarysWords()
     {
-        Component effect = Add("DistortionAudioEffect");
+        EntityComponent effect = Add("DistortionAudioEffect");
         Assert.IsType<ValidationException>(Refused(Status.Range, () => effect["gain"] = 2, "DistortionAudioEffect", "gain", "2"));
         Assert.Equal(0.25, effect["gain"]);
     }
@@ -57,7 +57,7 @@ public class ValueTests : WorldTest
     [InlineData(1 << 20)]
     public void TextSurvivesOnEitherSideOfTheStackBuffer(int length)
     {
-        Component all = Add("Everything");
+        EntityComponent all = Add("Everything");
         string text = new('€', length);
         all["label"] = text;
         Assert.Equal(text, all.GetString("label"));
@@ -66,7 +66,7 @@ public class ValueTests : WorldTest
     [Fact]
     public void EveryCodePointSurvives()
     {
-        Component all = Add("Everything");
+        EntityComponent all = Add("Everything");
         foreach (int[] codes in Enumerable.Range(1, 0x10FFFF).Where(code => code is < 0xD800 or > 0xDFFF).Chunk(0x10000))
         {
             string text = string.Concat(codes.Select(char.ConvertFromUtf32));
@@ -78,7 +78,7 @@ public class ValueTests : WorldTest
     [Fact]
     public void SpoiltTextIsRefusedAndNeverRepaired()
     {
-        Component all = Add("Everything");
+        EntityComponent all = Add("Everything");
         foreach (string text in new[] { "a\0b", "\ud83c", "\udfb8", "\udfb8\ud83c", "\ud83cx", new string('x', 500) + "\ud83c" })
         {
             Refused(Status.Value, () => all["label"] = text);
@@ -95,7 +95,7 @@ public class ValueTests : WorldTest
     [Fact]
     public void NullIsRefusedAsAValue()
     {
-        Component all = Add("Everything");
+        EntityComponent all = Add("Everything");
         Refused(Status.Type, () => all.SetString("label", null!), "label", "null");
         Refused(Status.Type, () => all.SetMap("tags", null!), "null");
         Refused(Status.Type, () => all["tags"] = new Dictionary<string, string> { ["a"] = null! }, "null");
@@ -106,7 +106,7 @@ public class ValueTests : WorldTest
     [Fact]
     public void AMapIsACopy()
     {
-        Component all = Add("Everything");
+        EntityComponent all = Add("Everything");
         all.GetMap("tags").Clear();
         Assert.Equal("b", all["tags"].AsMap()["a"]);
     }

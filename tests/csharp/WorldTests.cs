@@ -8,7 +8,7 @@ public class WorldTests : WorldTest
         Entity root = World.CreateEntity("Root", lifetime: Lifetime.Local);
         Entity child = World.CreateEntity("Child", root, Lifetime.Local);
         Assert.Equal(child, World.FindEntity(World.ParseId(child.Id.ToString())));
-        Assert.Null(World.FindEntity(default(EntityId)));
+        Assert.Null(World.FindEntity(default(EntityUid)));
         Refused(Status.Value, () => World.ParseId("abc"));
         Assert.Equal([root], World.Roots);
         Assert.Equal(Lifetime.Local, child.Lifetime);
@@ -18,8 +18,8 @@ public class WorldTests : WorldTest
     public void AComponentDescribesItself()
     {
         Entity lamp = World.CreateEntity("Lamp");
-        Component key = lamp.AddComponent(Engine.FindType("Light")!, "key");
-        Component fill = lamp.AddComponent(102, "fill");
+        EntityComponent key = lamp.AddComponent(Engine.FindType("Light")!, "key");
+        EntityComponent fill = lamp.AddComponent(102, "fill");
         Assert.Equal((lamp, "Light", "fill"), (fill.Entity, fill.Type.Name, fill.Name));
         Assert.True(key.Number < fill.Number);
         Assert.Equal("Light of Entity \"Lamp\"", fill.ToString());
@@ -51,7 +51,7 @@ public class WorldTests : WorldTest
     public void ATypedInterfaceReachesEveryImplementer()
     {
         Entity stage = Add("Light").Entity;
-        Component speaker = stage.AddComponent("Speaker");
+        EntityComponent speaker = stage.AddComponent("Speaker");
         Assert.Equal([1, 0.5f], stage.GetComponents<Emitter>().Select(emitter => emitter.Intensity));
         Emitter emitter = speaker.As<Emitter>()!.Value;
         emitter.Intensity = 3;
@@ -80,7 +80,7 @@ public class WorldTests : WorldTest
         using World other = Engine.CreateWorld();
         Entity shelf = other.CreateEntity("Shelf");
         Entity lamp = Add("Light").Entity;
-        EntityId id = lamp.Id;
+        EntityUid id = lamp.Id;
         Entity moved = lamp.MoveTo(other, shelf);
         Assert.Equal((id, shelf, false), (moved.Id, moved.Parent, lamp.IsAlive));
         Assert.Equal(id, moved.MoveTo(World).Id);
@@ -101,7 +101,7 @@ public class WorldTests : WorldTest
     [Fact]
     public void ACaughtNullStillFailsItsTransaction()
     {
-        Component all = Add("Everything");
+        EntityComponent all = Add("Everything");
         Refused(Status.Type, () =>
         {
             using Transaction transaction = World.BeginTransaction();
@@ -146,11 +146,11 @@ public class WorldTests : WorldTest
     [Fact]
     public void EventsAreOptInAndCanBeChosen()
     {
-        Component light = Add("Light");
+        EntityComponent light = Add("Light");
         Assert.Empty(World.ReadEvents());
 
         World.RecordEvents(EventKind.PropertyChanged, EventKind.EntityDestroyed);
-        (EntityId id, int number) = (light.Entity.Id, light.Number);
+        (EntityUid id, int number) = (light.Entity.Id, light.Number);
         light["range"] = 1;
         light.Entity.Destroy();
         WorldEvent[] events = [.. World.ReadEvents()];

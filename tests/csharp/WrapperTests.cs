@@ -61,7 +61,7 @@ public class WrapperTests
             "syn_set_property", // The indexer picks the typed setter.
             "syn_ticket_wait", // Waits poll in short turns, to let other threads in.
             "syn_value_type_name", // PropertyType has names.
-            "syn_world_format_id", // EntityId.ToString has no world.
+            "syn_world_format_id", // EntityUid.ToString has no world.
             "syn_world_tick", // The tick runs in steps.
         ];
         IEnumerable<string> unused = typeof(Native).GetMethods(Everything)
@@ -96,7 +96,7 @@ public class WrapperTests
     {
         using World world = new Engine().CreateWorld();
         using Call call = world.Gate.Enter();
-        var id = new EntityId(0x0123456789ABCDEF, 0xFE);
+        var id = new EntityUid(0x0123456789ABCDEF, 0xFE);
         call.Check(Native.syn_world_format_id(call.World, id, out Slice text));
         Assert.Equal(text.Decode(), id.ToString());
     }

@@ -144,7 +144,7 @@ PASS(const struct TYPE *, "in " MANAGED, MANAGED, "in $csinput")
 /* These four never grow, and hold what SWIG cannot lay out or what is public as it is. */
 FIXED_STRUCT(syn_text, "Slice")
 FIXED_STRUCT(syn_value, "NativeValue")
-FIXED_STRUCT(syn_id, "EntityId")
+FIXED_STRUCT(syn_id, "EntityUid")
 FIXED_STRUCT(syn_pose, "GlobalPose")
 %ignore syn_value_as;
 %namewarn("") "as";

@@ -110,7 +110,7 @@ internal sealed class ScenarioRunner : IDisposable
         if ((string?)step["as"] is string name)
         {
             _byName[name] = result;
-            if (result is Entity or Component)
+            if (result is Entity or EntityComponent)
             {
                 _firstNames.TryAdd(result, name);
             }
@@ -125,8 +125,8 @@ internal sealed class ScenarioRunner : IDisposable
     private object? Label(object? result) => result switch
     {
         Entity entity when entity == default => null,
-        Component component when component == default => null,
-        Entity or Component => _firstNames.GetValueOrDefault(result, "?"),
+        EntityComponent component when component == default => null,
+        Entity or EntityComponent => _firstNames.GetValueOrDefault(result, "?"),
         _ => result,
     };
 
@@ -145,7 +145,7 @@ internal sealed class ScenarioRunner : IDisposable
             _ when operation == "world" => NewWorld(),
             World world => Perform(world, operation, step),
             Entity entity => Perform(entity, operation, step),
-            Component component => Perform(component, operation, step),
+            EntityComponent component => Perform(component, operation, step),
             _ => throw Unknown(step),
         };
     }
@@ -188,7 +188,7 @@ internal sealed class ScenarioRunner : IDisposable
         _ => throw Unknown(step),
     };
 
-    private static object? Perform(Component component, string operation, JsonObject step) => operation switch
+    private static object? Perform(EntityComponent component, string operation, JsonObject step) => operation switch
     {
         "get" => (object)component[PropertyOf(step)!.Value],
         "set" => Done(() => component[PropertyOf(step)!.Value] = Parse(step["value"]!)),

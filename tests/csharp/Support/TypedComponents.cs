@@ -2,9 +2,9 @@ namespace Syntity.Tests;
 
 public readonly struct DistortionAudioEffect : ITypedComponent<DistortionAudioEffect>
 {
-    private DistortionAudioEffect(Component component) => Component = component;
+    private DistortionAudioEffect(EntityComponent component) => Component = component;
 
-    public Component Component { get; }
+    public EntityComponent Component { get; }
 
     public float Gain
     {
@@ -14,15 +14,15 @@ public readonly struct DistortionAudioEffect : ITypedComponent<DistortionAudioEf
 
     TypeRef ITypedComponent<DistortionAudioEffect>.Type => 808;
 
-    DistortionAudioEffect ITypedComponent<DistortionAudioEffect>.Wrap(Component component) => new(component);
+    DistortionAudioEffect ITypedComponent<DistortionAudioEffect>.Wrap(EntityComponent component) => new(component);
 }
 
 /// <summary>An interface, whose implementers share names but not keys.</summary>
 public readonly struct Emitter : ITypedComponent<Emitter>
 {
-    private Emitter(Component component) => Component = component;
+    private Emitter(EntityComponent component) => Component = component;
 
-    public Component Component { get; }
+    public EntityComponent Component { get; }
 
     public float Intensity
     {
@@ -32,5 +32,5 @@ public readonly struct Emitter : ITypedComponent<Emitter>
 
     TypeRef ITypedComponent<Emitter>.Type => "Emitter";
 
-    Emitter ITypedComponent<Emitter>.Wrap(Component component) => new(component);
+    Emitter ITypedComponent<Emitter>.Wrap(EntityComponent component) => new(component);
 }

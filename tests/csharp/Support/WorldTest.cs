@@ -10,5 +10,5 @@ public abstract class WorldTest : IDisposable
     public void Dispose() => World.Dispose();
 
     /// <summary>Adds a component to a new entity that is named after the type.</summary>
-    protected Component Add(string type) => World.CreateEntity(type).AddComponent(type);
+    protected EntityComponent Add(string type) => World.CreateEntity(type).AddComponent(type);
 }

@@ -7,7 +7,7 @@ using var engine = new Engine(Schema.FromFile(args[1]));
 using World world = await engine.ConnectAsync(args[0]);
 Entity copies = world.CreateEntity("C# 🎸");
 
-foreach (Component row in world.FindEntity("C 🎸")!.Value.Components)
+foreach (EntityComponent row in world.FindEntity("C 🎸")!.Value.Components)
 {
     long count = row.GetInt("count");
     float amount = row.GetFloat("amount");
@@ -19,7 +19,7 @@ foreach (Component row in world.FindEntity("C 🎸")!.Value.Components)
     string[] texts = [label, .. tags.Keys, .. tags.Values];
     Console.WriteLine($"{count} {string.Join(' ', floats.Select(Bits))} {string.Join(' ', texts.Select(Bytes))}");
 
-    Component copy = copies.AddComponent("Everything");
+    EntityComponent copy = copies.AddComponent("Everything");
     copy.SetInt("count", count);
     copy.SetFloat("amount", amount);
     copy.SetVector3("offset", offset);

@@ -30,9 +30,9 @@ namespace Syntity
 
         public Entity Entity => _world == null ? default : new Entity(_world, _event.entity);
 
-        public EntityId EntityId => _event.entity_id;
+        public EntityUid EntityId => _event.entity_id;
 
-        public Component Component => _world == null ? default : new Component(_world, _event.component);
+        public EntityComponent Component => _world == null ? default : new EntityComponent(_world, _event.component);
 
         /// <summary>Of the component, or of the authority that moved.</summary>
         public ulong TypeId => _event.type_id;

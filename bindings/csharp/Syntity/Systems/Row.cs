@@ -19,13 +19,13 @@ namespace Syntity
         private Rows Rows => _rows ?? throw SyntityException.DefaultHandle("row");
 
         /// <summary>The component of a type or an interface. An absent optional one is the default value.</summary>
-        public Component Get(TypeRef type) => Rows.ComponentAt(Index, type);
+        public EntityComponent Get(TypeRef type) => Rows.ComponentAt(Index, type);
 
         /// <inheritdoc cref="Get"/>
         public T Get<T>() where T : struct, ITypedComponent<T> => default(T).Wrap(Get(TypeRef.Of<T>()));
 
         /// <summary>Gives the component of an optional type, if the row has one.</summary>
-        public bool TryGet(TypeRef type, out Component component)
+        public bool TryGet(TypeRef type, out EntityComponent component)
         {
             component = Get(type);
             return component != default;
@@ -34,7 +34,7 @@ namespace Syntity
         /// <inheritdoc cref="TryGet"/>
         public bool TryGet<T>(out T component) where T : struct, ITypedComponent<T>
         {
-            bool exists = TryGet(TypeRef.Of<T>(), out Component found);
+            bool exists = TryGet(TypeRef.Of<T>(), out EntityComponent found);
             component = default(T).Wrap(found);
             return exists;
         }

@@ -81,7 +81,7 @@ namespace Syntity
 
         internal Entity EntityAt(int row) => new Entity(_world, ColumnAt(0).Span[row]);
 
-        internal Component ComponentAt(int row, TypeRef type) => new Component(_world, ColumnAt(FieldOf(type) + 1).Span[row]);
+        internal EntityComponent ComponentAt(int row, TypeRef type) => new EntityComponent(_world, ColumnAt(FieldOf(type) + 1).Span[row]);
 
         private Memory<ulong> ColumnAt(int column) => _handles.AsMemory(column * Count, Count);
 

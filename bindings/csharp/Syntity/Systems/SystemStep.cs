@@ -1,7 +1,14 @@
 namespace Syntity
 {
+    /// <summary>What a system does each time it runs.</summary>
+    public delegate void SystemAction(SystemStep step);
+
     /// <summary>What a system is given each time it runs.</summary>
-    public readonly struct SystemStep
+    /// <remarks>
+    /// It is a ref struct so that the compiler refuses an async system, which would go on after its
+    /// tick and throw where nothing can catch. To use a part of it in a lambda, copy that to a variable.
+    /// </remarks>
+    public readonly ref struct SystemStep
     {
         private readonly WorldSystem? _system;
 

@@ -51,13 +51,13 @@ namespace Syntity
         }
 
         /// <summary>Adds a system, which first runs in the next tick to start.</summary>
-        /// <param name="run">What it does. It must not be async.</param>
+        /// <param name="run">What it does.</param>
         /// <param name="query">Its rows. It may add, change and remove only the types that its queries write.</param>
         /// <param name="stage">One of <see cref="Stages"/>, or a stage that was inserted.</param>
         /// <param name="priority">Within a stage the lowest runs first, then the earliest added.</param>
         /// <param name="name">What error messages call it.</param>
         public WorldSystem AddSystem(
-            Action<SystemStep> run, Query? query = null, string stage = Stages.Update, int priority = 0, string name = "unnamed")
+            SystemAction run, Query? query = null, string stage = Stages.Update, int priority = 0, string name = "unnamed")
         {
             if (run == null)
             {

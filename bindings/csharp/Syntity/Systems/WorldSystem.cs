@@ -7,11 +7,11 @@ namespace Syntity
     /// <summary>A function that each tick runs, with the queries that say what it reads and may write.</summary>
     public sealed class WorldSystem
     {
-        private readonly Action<SystemStep> _run;
+        private readonly SystemAction _run;
         private readonly List<OwnQuery> _queries = new List<OwnQuery>();
         private bool _enabled = true;
 
-        internal WorldSystem(World world, ulong handle, string name, Action<SystemStep> run)
+        internal WorldSystem(World world, ulong handle, string name, SystemAction run)
         {
             World = world;
             Handle = handle;

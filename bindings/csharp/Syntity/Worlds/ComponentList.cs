@@ -8,17 +8,17 @@ using Syntity.Interop;
 namespace Syntity
 {
     /// <summary>Components of one world, whose values can be read or written in one call.</summary>
-    public readonly struct ComponentList : IReadOnlyList<Component>
+    public readonly struct ComponentList : IReadOnlyList<EntityComponent>
     {
         private readonly World? _world;
         private readonly ReadOnlyMemory<ulong> _handles;
 
         /// <summary>Lists components of <paramref name="world"/>, which may be of several types.</summary>
-        public ComponentList(World world, IEnumerable<Component> components)
+        public ComponentList(World world, IEnumerable<EntityComponent> components)
         {
             _world = world ?? throw new ArgumentNullException(nameof(world));
             var handles = new List<ulong>();
-            foreach (Component component in components ?? throw new ArgumentNullException(nameof(components)))
+            foreach (EntityComponent component in components ?? throw new ArgumentNullException(nameof(components)))
             {
                 handles.Add(world.HandleOf(component));
             }
@@ -36,7 +36,7 @@ namespace Syntity
 
         private World World => _world ?? throw SyntityException.DefaultHandle("list of components");
 
-        public Component this[int index] => new Component(World, _handles.Span[index]);
+        public EntityComponent this[int index] => new EntityComponent(World, _handles.Span[index]);
 
         /// <summary>Copies a property of each component to <paramref name="values"/>.</summary>
         /// <param name="property">Its name, or its key in decimal.</param>
@@ -84,9 +84,9 @@ namespace Syntity
         /// <inheritdoc cref="Write(string, ReadOnlySpan{bool})"/>
         public void Write(string property, ReadOnlySpan<Quaternion> values) => Write(property, PropertyType.Vector4, values);
 
-        public ListEnumerator<ComponentList, Component> GetEnumerator() => new ListEnumerator<ComponentList, Component>(this);
+        public ListEnumerator<ComponentList, EntityComponent> GetEnumerator() => new ListEnumerator<ComponentList, EntityComponent>(this);
 
-        IEnumerator<Component> IEnumerable<Component>.GetEnumerator() => GetEnumerator();
+        IEnumerator<EntityComponent> IEnumerable<EntityComponent>.GetEnumerator() => GetEnumerator();
 
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 

@@ -13,11 +13,11 @@ namespace Syntity
         /// Adds a component with its default values. An entity may have several of a type, but only
         /// one Transform or Script of each name.
         /// </summary>
-        public Component AddComponent(TypeRef type, string name = "")
+        public EntityComponent AddComponent(TypeRef type, string name = "")
         {
             using Call call = Enter();
             call.Check(Native.syn_component_add(call.World, Handle, type.Resolve(call), name, out ulong component));
-            return new Component(World, component);
+            return new EntityComponent(World, component);
         }
 
         /// <inheritdoc cref="AddComponent"/>
@@ -28,11 +28,11 @@ namespace Syntity
         /// Gives the component of this type and name, and adds it if there is none. Peers that do this
         /// at once get one component, with what each wrote.
         /// </summary>
-        public Component EnsureComponent(TypeRef type, string name = "")
+        public EntityComponent EnsureComponent(TypeRef type, string name = "")
         {
             using Call call = Enter();
             call.Check(Native.syn_component_ensure(call.World, Handle, type.Resolve(call), name, out ulong component));
-            return new Component(World, component);
+            return new EntityComponent(World, component);
         }
 
         /// <inheritdoc cref="EnsureComponent"/>
@@ -40,24 +40,24 @@ namespace Syntity
             default(T).Wrap(EnsureComponent(TypeRef.Of<T>(), name));
 
         /// <summary>The first component of a type or an interface, or null.</summary>
-        public Component? GetComponent(TypeRef type) => TryGetComponent(type, out Component found) ? found : default(Component?);
+        public EntityComponent? GetComponent(TypeRef type) => TryGetComponent(type, out EntityComponent found) ? found : default(EntityComponent?);
 
         /// <inheritdoc cref="GetComponent"/>
         public T? GetComponent<T>() where T : struct, ITypedComponent<T> => TryGetComponent(out T found) ? found : default(T?);
 
         /// <summary>Gives the first component of a type or an interface, if there is one.</summary>
-        public bool TryGetComponent(TypeRef type, out Component component)
+        public bool TryGetComponent(TypeRef type, out EntityComponent component)
         {
             using Call call = Enter();
             call.Check(Native.syn_entity_get_component(call.World, Handle, type.Resolve(call), out ulong handle));
-            component = new Component(World, handle);
+            component = new EntityComponent(World, handle);
             return handle != 0;
         }
 
         /// <inheritdoc cref="TryGetComponent"/>
         public bool TryGetComponent<T>(out T component) where T : struct, ITypedComponent<T>
         {
-            bool exists = TryGetComponent(TypeRef.Of<T>(), out Component found);
+            bool exists = TryGetComponent(TypeRef.Of<T>(), out EntityComponent found);
             component = default(T).Wrap(found);
             return exists;
         }

@@ -39,12 +39,12 @@ namespace Syntity
         }
 
         /// <summary>The same in every world and scene, unlike this handle.</summary>
-        public EntityId Id
+        public EntityUid Id
         {
             get
             {
                 using Call call = Enter();
-                call.Check(Native.syn_entity_get_id(call.World, Handle, out EntityId id));
+                call.Check(Native.syn_entity_get_id(call.World, Handle, out EntityUid id));
                 return id;
             }
         }
@@ -120,7 +120,7 @@ namespace Syntity
             set
             {
                 using Call call = Enter();
-                Component component = Locate(call, path, out int key);
+                EntityComponent component = Locate(call, path, out int key);
                 component[key] = value;
             }
         }
@@ -183,11 +183,11 @@ namespace Syntity
 
         private Call Enter() => World.Gate.Enter();
 
-        private Component Locate(Call call, string path, out int key)
+        private EntityComponent Locate(Call call, string path, out int key)
         {
             call.Check(Native.syn_find_property_at(call.World, Handle, path, out ulong component, out uint found));
             key = (int)found;
-            return new Component(World, component);
+            return new EntityComponent(World, component);
         }
     }
 }

@@ -15,9 +15,9 @@ namespace Syntity
         TypeRef Type { get; }
 
         /// <summary>The component that is wrapped.</summary>
-        Component Component { get; }
+        EntityComponent Component { get; }
 
         /// <summary>Makes a wrapper around a component of <see cref="Type"/>.</summary>
-        TSelf Wrap(Component component);
+        TSelf Wrap(EntityComponent component);
     }
 }

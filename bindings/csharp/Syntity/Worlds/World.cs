@@ -87,7 +87,7 @@ namespace Syntity
         }
 
         /// <summary>Finds an entity by id, or gives null.</summary>
-        public Entity? FindEntity(EntityId id)
+        public Entity? FindEntity(EntityUid id)
         {
             using Call call = Gate.Enter();
             call.Check(Native.syn_world_find_entity_by_id(call.World, id, out ulong entity));
@@ -95,10 +95,10 @@ namespace Syntity
         }
 
         /// <summary>Reads an id from 32 hexadecimal digits, such as the value of an <c>entity</c> property.</summary>
-        public EntityId ParseId(string text)
+        public EntityUid ParseId(string text)
         {
             using Call call = Gate.Enter();
-            call.Check(Native.syn_world_parse_id(call.World, text, out EntityId id));
+            call.Check(Native.syn_world_parse_id(call.World, text, out EntityUid id));
             return id;
         }
 
@@ -131,7 +131,7 @@ namespace Syntity
             entity is not Entity given ? 0 : given.BelongsTo(this) ? given.Handle : ForeignHandle;
 
         /// <inheritdoc cref="HandleOf(Entity?)"/>
-        internal ulong HandleOf(Component component) => component.BelongsTo(this) ? component.Handle : ForeignHandle;
+        internal ulong HandleOf(EntityComponent component) => component.BelongsTo(this) ? component.Handle : ForeignHandle;
 
         internal Entity? EntityOrNull(ulong handle) => handle == 0 ? default(Entity?) : new Entity(this, handle);
 

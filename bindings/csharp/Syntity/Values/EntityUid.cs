@@ -3,9 +3,9 @@ using System;
 namespace Syntity
 {
     /// <summary>The 128-bit id of an entity, the same in every world and scene. The default value is none.</summary>
-    public readonly struct EntityId : IEquatable<EntityId>
+    public readonly struct EntityUid : IEquatable<EntityUid>
     {
-        public EntityId(ulong high, ulong low)
+        public EntityUid(ulong high, ulong low)
         {
             High = high;
             Low = low;
@@ -15,13 +15,13 @@ namespace Syntity
 
         public ulong Low { get; }
 
-        public static bool operator ==(EntityId left, EntityId right) => left.Equals(right);
+        public static bool operator ==(EntityUid left, EntityUid right) => left.Equals(right);
 
-        public static bool operator !=(EntityId left, EntityId right) => !left.Equals(right);
+        public static bool operator !=(EntityUid left, EntityUid right) => !left.Equals(right);
 
-        public bool Equals(EntityId other) => High == other.High && Low == other.Low;
+        public bool Equals(EntityUid other) => High == other.High && Low == other.Low;
 
-        public override bool Equals(object? obj) => obj is EntityId other && Equals(other);
+        public override bool Equals(object? obj) => obj is EntityUid other && Equals(other);
 
         public override int GetHashCode() => HashCode.Combine(High, Low);
 

@@ -7,11 +7,11 @@ namespace Syntity
     /// A handle to a component. Copy it freely; there is nothing to free. Once the component is gone,
     /// and for the default value, its members throw with <see cref="Status.Handle"/>.
     /// </summary>
-    public readonly partial struct Component : IEquatable<Component>
+    public readonly partial struct EntityComponent : IEquatable<EntityComponent>
     {
         private readonly World? _world;
 
-        internal Component(World world, ulong handle)
+        internal EntityComponent(World world, ulong handle)
         {
             _world = handle == 0 ? null : world;
             Handle = handle;
@@ -67,9 +67,9 @@ namespace Syntity
 
         internal ulong Handle { get; }
 
-        public static bool operator ==(Component left, Component right) => left.Equals(right);
+        public static bool operator ==(EntityComponent left, EntityComponent right) => left.Equals(right);
 
-        public static bool operator !=(Component left, Component right) => !left.Equals(right);
+        public static bool operator !=(EntityComponent left, EntityComponent right) => !left.Equals(right);
 
         /// <summary>The component in a typed wrapper, or null if it is of another type.</summary>
         public T? As<T>() where T : struct, ITypedComponent<T>
@@ -116,9 +116,9 @@ namespace Syntity
             call.Check(Native.syn_invoke_action(call.World, Handle, name, text));
         }
 
-        public bool Equals(Component other) => _world == other._world && Handle == other.Handle;
+        public bool Equals(EntityComponent other) => _world == other._world && Handle == other.Handle;
 
-        public override bool Equals(object? obj) => obj is Component other && Equals(other);
+        public override bool Equals(object? obj) => obj is EntityComponent other && Equals(other);
 
         public override int GetHashCode() => Handle.GetHashCode();
 

@@ -6,7 +6,7 @@ using Syntity.Interop;
 
 namespace Syntity
 {
-    public readonly partial struct Component
+    public readonly partial struct EntityComponent
     {
         /// <summary>A property of any type, by name or key. The typed methods are faster, and follow the same rules.</summary>
         /// <exception cref="ValidationException">The schema does not allow the value. Nothing has changed.</exception>
