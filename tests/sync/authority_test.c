@@ -122,6 +122,15 @@ static void a_loss_comes_before_the_removal(void **state) {
     }
 }
 
+static void a_claim_of_what_is_then_destroyed_restates_nothing(void **state) {
+    studio *s = *state;
+    share_amp(s, NULL);
+    ask(s->a, SYN_AUTHORITY_CLAIM, "Amp", LAMP, NULL);
+    assert_ok(syn_entity_destroy(s->a->world, find(s->a, "Amp")));
+    assert_ok(flush(s->a));
+    assert_string_equal(diary(s->a), "removed destroyed");
+}
+
 static void an_entity_outlives_its_creator_and_its_holder(void **state) {
     studio *s = *state;
     share_amp(s, s->b);
@@ -236,6 +245,7 @@ int main(void) {
         studio_test(an_update_an_add_and_a_gain_come_together),
         studio_test(a_repeated_remove_is_harmless),
         studio_test(a_loss_comes_before_the_removal),
+        studio_test(a_claim_of_what_is_then_destroyed_restates_nothing),
         studio_test(an_entity_outlives_its_creator_and_its_holder),
         studio_test(authority_guards_adds_parents_and_destruction),
         studio_test(a_session_entity_is_its_creators_and_is_never_stored),

@@ -59,6 +59,20 @@ static void a_write_applies_once_wherever_the_link_is_cut(void **state) {
     }
 }
 
+/* Such a batch needs no commit, so the server forgets having seen it. */
+static void a_message_sent_again_after_a_restart_arrives_once(void **state) {
+    studio *s = *state;
+    s->a->holds_down = true;
+    make(s->a, "Avatar", SYN_LIFETIME_SESSION);
+    assert_ok(syn_post_message(s->a->world, 0, SYN_TO_ALL, SYN_TEXT("once"), NULL, 0));
+    rig_settle(&s->rig);
+    assert_string_equal(diary(s->b), "created message:once");
+    studio_restart(s);
+    s->a->holds_down = false;
+    assert_ok(flush(s->a));
+    assert_string_equal(diary(s->b), "created");
+}
+
 static void a_resumed_peer_gets_only_the_differences(void **state) {
     studio *s = *state;
     make_lamp(s->a, "Changed");
@@ -98,6 +112,22 @@ static void a_refusal_survives_a_cut_and_a_restart(void **state) {
     assert_fails(s->a, outcome(s->a, ticket), SYN_ERR_AUTHORITY, "peer 2");
     assert_int_equal(outcome(s->a, claim), SYN_ERR_AUTHORITY);
     assert_int_equal(holder_of(s->c, "Amp", LAMP), s->b->world->peer);
+}
+
+static void a_refused_destroy_brings_back_the_entity_before_its_local_component(void **state) {
+    studio *s = *state;
+    s->compares_scenes = false;
+    share_amp(s);
+    rig_peer *writer = studio_join_as(s, SCHEMAS_OLD, "write");
+    syn_component local = add(writer, find(writer, "Amp"), SPARKLE);
+    go_away(writer);
+    assert_ok(syn_entity_destroy(writer->world, find(writer, "Amp")));
+    assert_ok(outcome(s->b, ask(s->b, SYN_AUTHORITY_CLAIM, "Amp", LAMP, NULL)));
+    diary(writer);
+    writer->is_away = false;
+    assert_int_equal(flush(writer), SYN_ERR_AUTHORITY);
+    assert_string_equal(diary(writer), "created! added! added~ passed~ state:2 refused");
+    assert_true(syn_component_is_alive(writer->world, local));
 }
 
 static void offline_writes_coalesce(void **state) {
@@ -284,8 +314,10 @@ static void any_damage_to_what_is_stored_is_noticed(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         studio_test(a_write_applies_once_wherever_the_link_is_cut),
+        studio_test(a_message_sent_again_after_a_restart_arrives_once),
         studio_test(a_resumed_peer_gets_only_the_differences),
         studio_test(a_refusal_survives_a_cut_and_a_restart),
+        studio_test(a_refused_destroy_brings_back_the_entity_before_its_local_component),
         studio_test(offline_writes_coalesce),
         studio_test(session_entities_come_back_after_a_restart),
         studio_test(a_hidden_tab_converges_and_knows_what_it_lost),

@@ -33,7 +33,7 @@ syn_hold *syn_holds_find(const syn_holds *holds, syn_id entity, syn_type_id type
 }
 
 static uint32_t link_to(const syn_holds *holds, const syn_hold *hold) {
-    return hold ? (uint32_t)(hold - holds->all.items) + 1 : 0;
+    return (uint32_t)(hold - holds->all.items) + 1;
 }
 
 static void remove_hold(syn_holds *holds, syn_hold *hold) {
@@ -57,16 +57,16 @@ static syn_hold *add_hold(syn_holds *holds, syn_id entity) {
     if (!SYN_RESERVE(holds->all, 1) || !syn_table_reserve(&holds->by_entity, 1)) {
         return NULL;
     }
-    syn_hold *hold = NULL;
+    uint32_t link = holds->first_free ? holds->first_free : holds->all.count + 1;
     if (holds->first_free) {
-        hold = &holds->all.items[holds->first_free - 1];
-        holds->first_free = hold->next;
+        holds->first_free = holds->all.items[link - 1].next;
     } else {
-        hold = &holds->all.items[holds->all.count++];
+        holds->all.count++;
     }
-    hold->next = link_to(holds, syn_holds_first(holds, entity));
-    syn_table_put(&holds->by_entity, entity.high, entity.low, link_to(holds, hold));
-    return hold;
+    const uint64_t *first = syn_table_find(&holds->by_entity, entity.high, entity.low);
+    holds->all.items[link - 1].next = first ? (uint32_t)*first : 0;
+    syn_table_put(&holds->by_entity, entity.high, entity.low, link);
+    return &holds->all.items[link - 1];
 }
 
 bool syn_holds_put(syn_holds *holds, const syn_hold *hold) {
