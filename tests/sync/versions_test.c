@@ -1,5 +1,6 @@
 /* Peers and servers whose schemas differ. */
 #include "rig/studio.h"
+#include "world/edit.h"
 
 static bool is_lit(rig_peer *peer, const char *name) {
     bool lit = false;
@@ -135,6 +136,21 @@ static void a_strict_server_refuses_other_types(void **state) {
     assert_fails(newer, flush(newer), SYN_ERR_CONFLICT, "key 5");
 }
 
+static void more_keys_than_a_client_has_room_for_do_not_shut_it_out(void **state) {
+    studio *s = *state;
+    syn_world *world = s->a->world;
+    syn_ref lamp = syn_peek_component(world, make_lamp(s->a, "Amp"));
+    assert_ok(syn_transaction_begin(world));
+    for (uint32_t key = 100; key < 100 + SYN_MAX_PROPERTIES; key++) {
+        syn_column *column = NULL;
+        assert_ok(syn_ensure_column(world, lamp.pool, key, SYN_VALUE_BOOL, &column));
+        assert_ok(syn_edit_value(world, lamp, column, &(syn_value){.type = SYN_VALUE_BOOL}));
+    }
+    assert_ok(syn_transaction_commit(world));
+    assert_ok(flush(s->a));
+    assert_int_not_equal(find(studio_join_as(s, SCHEMAS_NONE, "read"), "Amp"), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         studio_test(old_peers_keep_what_they_do_not_know),
@@ -143,6 +159,7 @@ int main(void) {
         studio_test(purging_a_key_keeps_the_others),
         studio_test(a_tightened_range_loses_nothing_and_admits_nothing_new),
         studio_test(a_strict_server_refuses_other_types),
+        studio_test(more_keys_than_a_client_has_room_for_do_not_shut_it_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

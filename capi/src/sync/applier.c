@@ -30,8 +30,24 @@ static bool is_left_out(const syn_applier *applier, const syn_pool *pool) {
     return applier->is_client && (pool->disputed || !pool->replicate);
 }
 
+/* A space may hold more types or keys than fit beside a client's own. The client then goes without
+ * them, since failing would shut it out of the space. */
+static bool does_without(syn_applier *applier, syn_status status) {
+    if (status != SYN_ERR_LIMIT || applier->trial || !applier->is_client) {
+        return false;
+    }
+    if (!applier->left_out) {
+        syn_log(applier->world, SYN_LOG_WARNING, syn_text_of(applier->world->error.text));
+    }
+    applier->left_out = true;
+    return true;
+}
+
 /* What the space cannot take of a request is dropped alone, and the rest of its group goes on. */
-static syn_status drop_if_disputed(const syn_applier *applier, syn_status status) {
+static syn_status drop_if_disputed(syn_applier *applier, syn_status status) {
+    if (does_without(applier, status)) {
+        return SYN_OK;
+    }
     if (status != SYN_ERR_CONFLICT || !applier->trial) {
         return status;
     }
@@ -161,7 +177,7 @@ static syn_status bind_column(const syn_applier *applier, syn_pool *pool, uint32
     return syn_ensure_column(applier->world, pool, key, (syn_value_type)type, out_column);
 }
 
-static syn_status bind_shape(const syn_applier *applier, syn_shape *shape) {
+static syn_status bind_shape(syn_applier *applier, syn_shape *shape) {
     syn_pool *pool = NULL;
     SYN_TRY(bind_pool(applier, shape->type_id, shape->id, &pool));
     shape->defaults.count = 0;
@@ -172,7 +188,7 @@ static syn_status bind_shape(const syn_applier *applier, syn_shape *shape) {
         uint32_t type = syn_read_u32(&reader);
         syn_default given = {.value = syn_read_typed(&reader, type)};
         syn_status status = bind_column(applier, pool, key, type, &given.column);
-        if (status != SYN_OK && status != SYN_ERR_CONFLICT) {
+        if (status != SYN_OK && status != SYN_ERR_CONFLICT && !does_without(applier, status)) {
             return status;
         }
         if (!given.column) {

@@ -11,7 +11,7 @@ typedef struct syn_applier {
         *trial;     /**< Judges requests. NULL for effects, which the server has decided. */
     bool is_client; /**< It leaves out the types that it disputes or keeps to itself. */
     bool loose;     /**< Only values may follow, and a refused one stops no other. */
-    bool left_out;  /**< It has left out an add. */
+    bool left_out;  /**< It has left something out. */
     syn_peer creator;
     syn_reference previous;
     syn_id subject; /**< The entity of the last operation, for a refusal to name. */
