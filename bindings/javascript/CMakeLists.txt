@@ -10,7 +10,8 @@ if(NOT EXISTS "${tsc}")
 endif()
 
 set(swig_folder "${PROJECT_SOURCE_DIR}/generator/swig")
-set(dist "${CMAKE_CURRENT_SOURCE_DIR}/dist")
+set(SYN_JAVASCRIPT_DIST "${CMAKE_CURRENT_SOURCE_DIR}/dist" CACHE PATH "Where the package is built")
+set(dist "${SYN_JAVASCRIPT_DIST}")
 set(native "${CMAKE_CURRENT_SOURCE_DIR}/src/generated/native.ts")
 set(exports "${CMAKE_CURRENT_BINARY_DIR}/exports.json")
 
@@ -45,7 +46,7 @@ target_link_options(syntity_wasm PRIVATE
 file(GLOB sources CONFIGURE_DEPENDS src/*.ts)
 add_custom_command(
   OUTPUT "${dist}/index.js"
-  COMMAND "${SYN_NODE}" "${tsc}" --project "${CMAKE_CURRENT_SOURCE_DIR}"
+  COMMAND "${SYN_NODE}" "${tsc}" --project "${CMAKE_CURRENT_SOURCE_DIR}" --outDir "${dist}"
   DEPENDS ${sources} "${native}" tsconfig.json
   COMMENT "Compiling the JavaScript package"
   VERBATIM)

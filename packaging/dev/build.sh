@@ -44,9 +44,9 @@ dev_build() {
     local preset purposes=(build)
     for preset; do
         case $preset in
-        release | sanitize | minimal | wasm) ;;
+        release | sanitize | minimal | wasm | wasm-without-scripts) ;;
         fuzz) purposes+=(fuzz) ;;
-        *) fail "there is no preset '$preset'. Choose release, sanitize, minimal, wasm or fuzz." ;;
+        *) fail "there is no preset '$preset'. Choose release, sanitize, minimal, wasm, wasm-without-scripts or fuzz." ;;
         esac
     done
     install_for "${purposes[@]}"

@@ -1,6 +1,34 @@
-# Programs that measure. No test runs them.
-if(SYN_WITH_SCRIPTS AND LINUX)
-  add_executable(bench_scripts scripts.c)
-  target_link_libraries(bench_scripts PRIVATE syntity_internal)
-  syn_strict_warnings(bench_scripts)
+# The programs of `./dev bench`. No test runs them. They read Linux's /proc.
+if(NOT LINUX OR NOT SYN_WITH_SCRIPTS OR NOT SYN_WITH_NETWORK OR SYN_SANITIZE)
+  return()
+endif()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench")
+find_package(Threads REQUIRED)
+
+function(syn_add_bench_program target library)
+  add_executable(${target} ${ARGN} native/support.c)
+  target_link_libraries(${target} PRIVATE ${library} Threads::Threads m)
+  syn_strict_warnings(${target})
+endfunction()
+
+syn_add_bench_program(bench_scale syntity::syntity native/scale.c)
+syn_add_bench_program(bench_load syntity_internal native/load.c native/crowd.c)
+syn_add_bench_program(bench_scripts syntity_internal native/scripts.c)
+
+set(SYN_ENTT_INCLUDE "" CACHE PATH "The folder that holds entt/entt.hpp, for bench_core")
+if(SYN_ENTT_INCLUDE)
+  enable_language(CXX)
+  add_executable(bench_core EXCLUDE_FROM_ALL core/main.cpp core/with_entt.cpp core/with_syntity.cpp)
+  target_compile_features(bench_core PRIVATE cxx_std_20)
+  target_compile_options(bench_core PRIVATE -Wall -Wextra)
+  target_include_directories(bench_core SYSTEM PRIVATE "${SYN_ENTT_INCLUDE}")
+  target_link_libraries(bench_core PRIVATE syntity::syntity)
+  set_target_properties(bench_core PROPERTIES COMPILE_WARNING_AS_ERROR ${SYN_WARNINGS_AS_ERRORS})
+endif()
+
+if("csharp" IN_LIST SYN_BINDINGS)
+  syn_add_dotnet_project(bench_csharp "${CMAKE_CURRENT_SOURCE_DIR}/csharp"
+    "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/csharp/Allocations.dll"
+    DEPENDS syntity_csharp "${PROJECT_BINARY_DIR}/csharp/Syntity.dll")
+  set_target_properties(bench_csharp PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

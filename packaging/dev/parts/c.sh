@@ -43,7 +43,7 @@ c_environment() {
 }
 
 c_lint() {
-    choose_files '\.[ch]$' || return 0
+    choose_files '\.[ch](pp)?$' || return 0
     if $fix; then
         clang-format -i "${files[@]}"
     fi

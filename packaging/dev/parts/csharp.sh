@@ -42,7 +42,7 @@ csharp_lint() {
     if $fix; then
         verify=()
     fi
-    for folder in bindings/csharp/Syntity tests/csharp tests/languages/csharp samples/csharp; do
+    for folder in bindings/csharp/Syntity tests/{csharp,languages/csharp,bench/csharp} samples/csharp; do
         choose_files "^$folder/.*\.cs$" || continue
         check "dotnet format $folder" env "ArtifactsPath=$release/csharp/artifacts" \
             dotnet format "$folder" ${verify[@]+"${verify[@]}"} --include "${files[@]}"

@@ -1,11 +1,12 @@
-/* Measures scripts: the memory and the tick of 1,000 busy ones, and an assignment beside an empty
- * native setter in the same heap. Times are processor times, the best of several rounds. */
+/* Measures scripts, in processor time and in the best of several rounds.
+ *
+ *   bench_scripts many   the start, a tick and the memory of 1,000 busy scripts, in seconds and
+ * bytes bench_scripts set    an assignment beside an empty native setter in the same heap, in ns
+ */
 #include <stdio.h>
-#include <sys/resource.h>
-#include <time.h>
 
 #include "script/runtime.h"
-#include "syntity/syntity.h"
+#include "support.h"
 
 enum { METER = 900, SCRIPTS = 1000, ROUNDS = 10, TICKS = 20, WRITES = 400000 };
 
@@ -23,25 +24,6 @@ static const char writer_source[] =
     "  for (var o = targets[name], i = 0; i < 100000; i++) {"
     "    o.level = 1; o.level = 2; o.level = 3; o.level = 4; } });";
 
-static void require(bool condition, const char *what) {
-    if (!condition) {
-        (void)fprintf(stderr, "bench_scripts: failed to %s\n", what);
-        exit(1);
-    }
-}
-
-static double seconds(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
-static double peak_kib(void) {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return (double)usage.ru_maxrss;
-}
-
 static syn_component add_scripted(syn_world *world, const char *source, syn_entity *out_entity) {
     syn_component meter = 0;
     syn_component script = 0;
@@ -54,11 +36,11 @@ static syn_component add_scripted(syn_world *world, const char *source, syn_enti
 }
 
 static double time_ticks(syn_world *world, int count) {
-    double start = seconds();
+    double start = thread_seconds();
     for (int tick = 0; tick < count; tick++) {
         require(syn_world_tick(world, 1.0 / 60) == SYN_OK, "tick");
     }
-    return (seconds() - start) / count;
+    return (thread_seconds() - start) / count;
 }
 
 static bool has_level(syn_world *world, syn_component meter, float expected) {
@@ -69,7 +51,7 @@ static bool has_level(syn_world *world, syn_component meter, float expected) {
 static void measure_many(syn_world *world) {
     syn_component meters[SCRIPTS];
     syn_entity entity = 0;
-    double before = peak_kib();
+    double before = resident_bytes();
     for (int index = 0; index < SCRIPTS; index++) {
         meters[index] = add_scripted(world, busy_source, &entity);
     }
@@ -82,8 +64,8 @@ static void measure_many(syn_world *world) {
     for (int index = 0; index < SCRIPTS; index++) {
         require(has_level(world, meters[index], 1 + ROUNDS * TICKS), "run each script every tick");
     }
-    printf("%d scripts: start %.0f ms, tick %.2f ms, %.1f KiB each, process %.1f MiB\n", SCRIPTS,
-           start * 1e3, best * 1e3, (peak_kib() - before) / SCRIPTS, peak_kib() / 1024);
+    printf("{\"start\": %g, \"tick\": %g, \"memory\": %g}\n", start, best,
+           resident_bytes() - before);
 }
 
 static duk_ret_t do_nothing(duk_context *context) {
@@ -121,8 +103,7 @@ static void measure_assignment(syn_world *world) {
         best[round % 2] = write < best[round % 2] ? write : best[round % 2];
     }
     require(has_level(world, meter, 4), "write");
-    printf("assignment: %.0f ns, an empty native setter %.0f ns, %.2fx\n", best[0] * 1e9,
-           best[1] * 1e9, best[0] / best[1]);
+    printf("{\"ours\": %g, \"empty\": %g}\n", best[0] * 1e9, best[1] * 1e9);
 }
 
 static void refuse_errors(void *user, syn_log_level level, const char *text, uint32_t text_length) {
@@ -133,8 +114,8 @@ static void refuse_errors(void *user, syn_log_level level, const char *text, uin
     }
 }
 
-int main(void) {
-    void (*const measurements[])(syn_world *) = {measure_many, measure_assignment};
+int main(int count, char **arguments) {
+    require(count == 2, "get a mode");
     syn_documents *documents = NULL;
     syn_engine *engine = NULL;
     require(syn_documents_create(&documents) == SYN_OK &&
@@ -142,14 +123,10 @@ int main(void) {
                                   sizeof schema - 1) == SYN_OK &&
                 syn_engine_create(documents, NULL, NULL, &engine) == SYN_OK,
             "load the schema");
-    for (size_t index = 0; index < SYN_COUNT_OF(measurements); index++) {
-        syn_world *world = NULL;
-        require(syn_world_create(engine, NULL, &world) == SYN_OK &&
-                    syn_world_set_log_callback(world, refuse_errors, NULL) == SYN_OK,
-                "make a world");
-        measurements[index](world);
-        syn_world_destroy(world);
-    }
+    syn_world *world = make_world(engine);
+    check(world, syn_world_set_log_callback(world, refuse_errors, NULL));
+    (strcmp(arguments[1], "many") == 0 ? measure_many : measure_assignment)(world);
+    syn_world_destroy(world);
     syn_engine_destroy(engine);
     syn_documents_destroy(documents);
     return 0;

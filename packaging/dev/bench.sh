@@ -1,0 +1,74 @@
+# ./dev bench. Each group installs and builds only what it needs; tests/bench/run.py measures.
+
+bench_groups=(core bytes server setters scripts csharp download scale capacity)
+
+# The peers have a package of their own, so that nothing else has to install them.
+install_bench_packages() {
+    local folder=$root/tests/bench
+    prepare_node_for_tests
+    javascript_environment
+    if [[ ! $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]]; then
+        quietly "Installing the peers with npm" npm ci --prefix "$folder"
+    fi
+}
+
+# Usage: build_for_group GROUP
+# Fails if the group has to be left out.
+build_for_group() {
+    local targets=()
+    case $1 in
+    core)
+        if ! install_from_conda entt entt=3.16; then
+            leave_out "the comparison with EnTT" "install micromamba, which fetches it"
+            return 1
+        fi
+        quietly "" cmake --preset release "-DSYN_ENTT_INCLUDE=$tools/entt/include" || exit
+        targets=(bench_core)
+        ;;
+    csharp)
+        [[ $native_bindings == *csharp* ]] || return 1
+        targets=(bench_csharp)
+        ;;
+    setters | scripts) targets=(bench_scripts) ;;
+    server | capacity) targets=(bench_load) ;;
+    scale) targets=(bench_scale) ;;
+    esac
+    quietly "" cmake --build --preset release --target syntity_cli syntity_python \
+        ${targets[@]+"${targets[@]}"} || exit
+}
+
+dev_bench() {
+    local word group options=() wanted=() groups=()
+    for word; do
+        if [[ $word == --write-docs ]]; then
+            options=("$word")
+        elif [[ " ${bench_groups[*]} " == *" $word "* ]]; then
+            wanted+=("$word")
+        else
+            fail "there is no group '$word'. Choose among: ${bench_groups[*]}."
+        fi
+    done
+    ((${#wanted[@]} > 0)) || wanted=("${bench_groups[@]}")
+    [[ $(uname) == Linux ]] || fail "bench reads /proc, so it needs Linux."
+
+    need_command g++ "${CXX:-c++}"
+    install_for build
+    install_bench_packages
+    say "Building release"
+    configure_preset release
+    for group in "${wanted[@]}"; do
+        if build_for_group "$group"; then
+            groups+=("$group")
+        fi
+    done
+    if [[ ${wanted[*]} =~ setters|download ]]; then
+        build_preset wasm
+    fi
+    if [[ ${wanted[*]} =~ download ]]; then
+        build_preset wasm-without-scripts
+    fi
+
+    # Not the import hook of use_build, whose thread would count against Colyseus's memory.
+    PATH=$release/bin:$PATH PYTHONPATH=$release/python exec "$python" "$root/tests/bench/run.py" \
+        ${options[@]+"${options[@]}"} ${groups[@]+"${groups[@]}"}
+}

@@ -1,0 +1,70 @@
+"""The cost of a call: in C, from each other language, and from a script."""
+
+import time
+import timeit
+
+from common import (
+    BUILD,
+    HERE,
+    PROGRAMS,
+    SCHEMA,
+    Figures,
+    figure,
+    require,
+    run_program,
+)
+
+import syntity
+from syntity import _native
+
+
+def measure_core() -> Figures:
+    figures: Figures = run_program(PROGRAMS / "bench_core", SCHEMA)
+    return figures
+
+
+def measure_python_set() -> Figures:
+    rounds, loops = 25, 50_000
+    statements = ("fx.gain = {}", "set_float(resource, handle, 0, {})")
+    with syntity.Engine(SCHEMA).create_world() as world:
+        fx = world.create_entity().add_component("DistortionAudioEffect")
+        given = {"given": (fx, _native.syn_set_float, fx._resource, fx._handle)}
+        setup = "fx, set_float, resource, handle = given"
+        bodies = ["; ".join(map(each.format, (0.5, 0.75))) for each in statements]
+        timers = [timeit.Timer(body, setup, time.thread_time, given) for body in bodies]
+        best = [float("inf")] * len(timers)
+        for _ in range(rounds):
+            for side, timer in enumerate(timers):
+                fx["gain"] = 0
+                best[side] = min(best[side], timer.timeit(loops) / loops / 2 * 1e9)
+                require(fx["gain"] == 0.75, "a write from Python was lost")
+    return {"python_set": figure(best[0], "ns", best[1])}
+
+
+def measure_setters() -> Figures:
+    javascript = run_program("node", HERE / "javascript" / "set.js")
+    script = run_program(PROGRAMS / "bench_scripts", "set")
+    return measure_python_set() | {
+        "js_set": figure(javascript["ours"], "ns", javascript["bare"]),
+        "script_set": figure(script["ours"], "ns", script["empty"]),
+    }
+
+
+def measure_scripts() -> Figures:
+    many = run_program(PROGRAMS / "bench_scripts", "many")
+    return {
+        "scripts_start": figure(many["start"] * 1e3, "ms"),
+        "scripts_tick": figure(many["tick"] * 1e3, "ms"),
+        "scripts_memory": figure(many["memory"] / 2**20, "MiB"),
+    }
+
+
+def measure_csharp() -> Figures:
+    allocated = run_program("dotnet", PROGRAMS / "csharp" / "Allocations.dll")
+    return {f"csharp_{call}": figure(size, "bytes") for call, size in allocated.items()}
+
+
+def measure_download() -> Figures:
+    lean = BUILD / "wasm-without-scripts" / "dist"
+    sizes = run_program("node", HERE / "javascript" / "download.js", lean)
+    return {name: figure(size / 1000, "kB") for name, size in sizes.items()}

@@ -1,0 +1,179 @@
+/* Loads a server on loopback, and measures how long updates take from one peer to the others.
+ *
+ *   bench_load URL session|persistent PEERS OBSERVERS WARM_STEPS STEPS
+ *
+ * An observer is an ordinary world on a thread of its own. The program prints "start" and "stop"
+ * around the measured steps, so that its caller can read the server's processor time.
+ */
+#include "load.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct observer {
+    load *run;
+    avatar avatar;
+    pthread_t thread;
+    uint32_t *seen; /**< The last step of each peer. */
+    uint32_t peers_done;
+} observer;
+
+static _Atomic double *sent_at(const load *run, uint32_t peer, uint32_t step) {
+    return &run->sent_at[peer * run->steps + step - 1];
+}
+
+void spawn_avatar(load *run, avatar *self) {
+    syn_world *world = self->world;
+    syn_entity entity = 0;
+    check(world, syn_entity_create(world, NULL, 0, 0, run->lifetime, &entity));
+    check(world, syn_component_add(world, entity, SYN_TRANSFORM, NULL, 0, &self->transform));
+    run->joined++;
+}
+
+double step_due(const load *run, const avatar *self) {
+    if (run->start == 0 || self->step == run->steps) {
+        return INFINITY;
+    }
+    return run->start + (self->step + (double)self->peer / run->peers) * STEP_SECONDS;
+}
+
+void take_step(load *run, avatar *self) {
+    double now = wall_seconds();
+    run->late_steps += self->step >= run->warm_steps && now > step_due(run, self) + STEP_SECONDS;
+    self->step++;
+    *sent_at(run, self->peer, self->step) = now;
+    const float position[] = {(float)self->step, (float)self->peer, (float)self->step / 7};
+    check(self->world,
+          syn_set_vector(self->world, self->transform, SYN_TRANSFORM_POSITION, position, 3));
+}
+
+/* A step that a later one replaced on the way has arrived when that one does. */
+static void note_arrival(observer *self, uint32_t peer, uint32_t step, double now) {
+    load *run = self->run;
+    require(peer < run->peers && step > self->seen[peer] && step <= run->steps,
+            "receive each peer's steps in order");
+    while (self->seen[peer] < step) {
+        if (++self->seen[peer] > run->warm_steps) {
+            double bucket = (now - *sent_at(run, peer, self->seen[peer])) * BUCKETS_PER_SECOND;
+            run->latencies[(uint32_t)fmin(fmax(bucket, 0), BUCKET_COUNT - 1)]++;
+        }
+    }
+    if (step == run->steps && ++self->peers_done == run->peers - 1) {
+        run->finished++;
+    }
+}
+
+static void read_events(observer *self) {
+    syn_world *world = self->avatar.world;
+    syn_event event = {.size = sizeof event};
+    double now = wall_seconds();
+    while (syn_world_next_event(world, &event) == SYN_OK) {
+        if (event.origin == SYN_ORIGIN_PEER) {
+            float position[3];
+            check(world, syn_get_vector(world, event.component, event.key, position, 3));
+            note_arrival(self, (uint32_t)position[1], (uint32_t)position[0], now);
+        }
+    }
+}
+
+static void *observe(void *argument) {
+    observer *self = argument;
+    load *run = self->run;
+    syn_world *world = self->avatar.world = make_world(run->engine);
+    join_space(world, run->url);
+    spawn_avatar(run, &self->avatar);
+    check(world, syn_world_set_event_mask(world, 1U << SYN_EVENT_PROPERTY_CHANGED));
+    while (!run->is_over) {
+        double wait = fmin(step_due(run, &self->avatar) - wall_seconds(), STEP_SECONDS);
+        if (wait <= 0) {
+            take_step(run, &self->avatar);
+        }
+        check(world, syn_world_poll(world, wait > 0 ? (uint32_t)ceil(wait * 1000) : 0));
+        read_events(self);
+    }
+    syn_world_destroy(world);
+    return NULL;
+}
+
+static void announce_at(double time, const char *word) {
+    sleep_until(time);
+    puts(word);
+    (void)fflush(stdout);
+}
+
+static bool await_count(const atomic_uint *count, uint32_t wanted, double seconds) {
+    double deadline = wall_seconds() + seconds;
+    while (*count < wanted && wall_seconds() < deadline) {
+        sleep_until(wall_seconds() + 0.01);
+    }
+    return *count == wanted;
+}
+
+static void conduct(load *run) {
+    require(await_count(&run->joined, run->peers, 60), "join within a minute");
+    run->start = wall_seconds() + 0.25;
+    announce_at(run->start + run->warm_steps * STEP_SECONDS, "start");
+    announce_at(run->start + run->steps * STEP_SECONDS, "stop");
+    (void)await_count(&run->finished, run->observers, DRAIN_SECONDS);
+    run->is_over = true;
+}
+
+static uint64_t count_arrivals(const load *run) {
+    uint64_t count = 0;
+    for (uint32_t bucket = 0; bucket < BUCKET_COUNT; bucket++) {
+        count += run->latencies[bucket];
+    }
+    return count;
+}
+
+static double percentile_ms(const load *run, double share) {
+    double left = share * (double)count_arrivals(run);
+    uint32_t buckets = 0;
+    while (left > 0) {
+        left -= run->latencies[buckets++];
+    }
+    return buckets * 1000.0 / BUCKETS_PER_SECOND;
+}
+
+int main(int count, char **arguments) {
+    require(count == 7, "get a URL, a lifetime and four counts");
+    bool is_session = strcmp(arguments[2], "session") == 0;
+    load run = {.engine = load_engine(),
+                .url = arguments[1],
+                .lifetime = is_session ? SYN_LIFETIME_SESSION : SYN_LIFETIME_PERSISTENT,
+                .peers = parse_count(arguments[3]),
+                .observers = parse_count(arguments[4]),
+                .warm_steps = parse_count(arguments[5])};
+    run.steps = run.warm_steps + parse_count(arguments[6]);
+    require(run.observers <= run.peers, "get no more observers than peers");
+    run.sent_at = allocate((size_t)run.peers * run.steps, sizeof *run.sent_at);
+    run.latencies = allocate(BUCKET_COUNT, sizeof *run.latencies);
+
+    observer *observers = allocate(run.observers, sizeof *observers);
+    for (uint32_t index = 0; index < run.observers; index++) {
+        observer *each = &observers[index];
+        *each = (observer){
+            .run = &run, .avatar.peer = index, .seen = allocate(run.peers, sizeof(uint32_t))};
+        require(pthread_create(&each->thread, NULL, observe, each) == 0, "start a thread");
+    }
+    pthread_t crowd;
+    require(pthread_create(&crowd, NULL, run_crowd, &run) == 0, "start a thread");
+    conduct(&run);
+    (void)pthread_join(crowd, NULL);
+    for (uint32_t index = 0; index < run.observers; index++) {
+        (void)pthread_join(observers[index].thread, NULL);
+        free(observers[index].seen);
+    }
+
+    printf("{\"arrivals\": %llu, \"late_steps\": %u, \"p50\": %g, \"p99\": %g}\n",
+           (unsigned long long)count_arrivals(&run), run.late_steps, percentile_ms(&run, 0.5),
+           percentile_ms(&run, 0.99));
+    free(observers);
+    free(run.latencies);
+    free(run.sent_at);
+    syn_engine_destroy(run.engine);
+    return 0;
+}

@@ -1,0 +1,52 @@
+/* A load of peers that each move one avatar 20 times a second, at evenly spread moments. */
+#ifndef BENCH_LOAD_H
+#define BENCH_LOAD_H
+
+#include <stdatomic.h>
+
+#include "support.h"
+
+#define STEP_SECONDS 0.05
+
+/** A run in which an update takes longer than this to arrive has failed. */
+#define DRAIN_SECONDS 3
+
+enum { BUCKETS_PER_SECOND = 100000, BUCKET_COUNT = DRAIN_SECONDS * BUCKETS_PER_SECOND };
+
+typedef struct load {
+    syn_engine *engine;
+    const char *url;
+    syn_lifetime lifetime;
+    uint32_t peers;
+    uint32_t observers; /**< The first peers. The others are the crowd. */
+    uint32_t warm_steps;
+    uint32_t steps;          /**< With the warm ones. They count from 1. */
+    _Atomic double start;    /**< 0 until every peer has joined. */
+    _Atomic double *sent_at; /**< For each peer and step. */
+    atomic_uint *latencies;  /**< How many updates fell in each bucket. */
+    atomic_uint joined;
+    atomic_uint finished;   /**< Observers that have seen the last step of every other peer. */
+    atomic_uint late_steps; /**< Those taken a whole step after they were due. */
+    atomic_bool is_over;
+} load;
+
+typedef struct avatar {
+    syn_world *world;
+    syn_component transform;
+    uint32_t peer;
+    uint32_t step; /**< The last that it took. */
+} avatar;
+
+/** Gives the avatar its entity, in a world that has joined. */
+void spawn_avatar(load *run, avatar *self);
+
+/** When its next step is due, or infinity. */
+double step_due(const load *run, const avatar *self);
+
+/** Sets its position to the step's number, the peer's, and one more value. */
+void take_step(load *run, avatar *self);
+
+/** Runs the crowd until the load is over. `argument` is the load. */
+void *run_crowd(void *argument);
+
+#endif

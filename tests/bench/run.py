@@ -1,0 +1,53 @@
+"""What `./dev bench` runs once all is built. Usage: run.py [--write-docs] GROUP..."""
+
+import json
+import sys
+from collections.abc import Callable
+
+import measure_bytes
+import measure_calls
+import measure_scale
+import measure_server
+import report
+from common import BUILD, BenchError, Figures
+
+RESULTS = BUILD / "bench.json"
+
+GROUPS: dict[str, Callable[[], Figures]] = {
+    "core": measure_calls.measure_core,
+    "bytes": measure_bytes.measure,
+    "server": measure_server.measure,
+    "setters": measure_calls.measure_setters,
+    "scripts": measure_calls.measure_scripts,
+    "csharp": measure_calls.measure_csharp,
+    "download": measure_calls.measure_download,
+    "scale": measure_scale.measure,
+    "capacity": measure_server.measure_capacity,
+}
+
+
+def main(arguments: list[str]) -> None:
+    # Rows of groups that do not run stay, so that one disturbed group can be run again alone.
+    kept: Figures = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
+    fresh: Figures = {}
+    failed = []
+    for name in (name for name in GROUPS if name in arguments):
+        print(f"Measuring {name}", file=sys.stderr)
+        try:
+            fresh |= GROUPS[name]()
+        except BenchError as error:
+            print(f"bench: {name}: {error}", file=sys.stderr)
+            failed.append(name)
+        RESULTS.write_text(json.dumps(kept | fresh, indent=2) + "\n")
+    print("\n\n".join(filter(None, report.tables(fresh).values())))
+    if failed:
+        raise BenchError(f"these groups failed: {' '.join(failed)}")
+    if "--write-docs" in arguments:
+        report.write_page(kept | fresh)
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except BenchError as error:
+        sys.exit(f"bench: {error}")
