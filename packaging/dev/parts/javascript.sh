@@ -27,6 +27,9 @@ prepare_node_for_tests() {
     (($(node --print 'parseInt(process.versions.node)') >= 20)) ||
         install_from_conda node nodejs=22 ||
         fail "the tests need Node 20 or later: install it, or micromamba, which fetches it."
+    # CMake would otherwise keep the older Node that an earlier build found.
+    javascript_environment
+    release_options+=("-DSYN_NODE=$(command -v node)")
 }
 
 javascript_prepare() {
