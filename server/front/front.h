@@ -19,8 +19,9 @@ struct syn_server {
     atomic_bool stop_requested;
     int listener; /**< -1 once libwebsockets owns it. */
     char address[SYN_MAX_URL_BYTES];
-    int64_t sockets; /**< All that libwebsockets holds, the listener included. */
-    uint32_t peers;  /**< Those that are WebSockets. */
+    int64_t sockets;     /**< All that libwebsockets holds, the listener included. */
+    uint32_t peers;      /**< Those that are WebSockets. */
+    bool is_mid_message; /**< The last turn of the loop read part of a long message. */
     uint64_t connections_refused;
     uint64_t requests_refused;
 };

@@ -62,6 +62,7 @@ int syn_peer_receive(struct lws *socket, const uint8_t *bytes, size_t length) {
         return hang_up(socket, LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE, "the message is too long");
     }
     bool last = lws_is_final_fragment(socket) && lws_remaining_packet_payload(socket) == 0;
+    server->is_mid_message |= !last;
     if (!last || self->message.length > 0) {
         syn_buffer_append(&self->message, bytes, length);
         if (self->message.failed) {

@@ -21,7 +21,8 @@ enum {
     SPARE_FILES = 64,
     /** How long a stop waits for peers to take their goodbyes. It always waits for the disk. */
     FAREWELL_MS = 2000,
-    REQUEST_SECONDS = 10
+    REQUEST_SECONDS = 10,
+    LONGEST_DOZE_MS = 25
 };
 
 syn_server_config syn_server_defaults(void) {
@@ -119,9 +120,36 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     }
 }
 
+/* While changes gather, reading each as it comes would send none sooner, and waking for each costs
+ * more than sending them all. Requests, handshakes and long messages take many turns, so they are
+ * not kept waiting. */
+static uint64_t time_to_doze(const syn_server *server) {
+    uint64_t now = syn_server_now(server);
+    uint64_t left = server->timer_due > now ? server->timer_due - now : 0;
+    bool has_only_peers = server->sockets <= (int64_t)server->peers + 1;
+    if (left == 0 || left > server->config.hub.limits.send_interval_ms || !has_only_peers ||
+        server->is_mid_message || syn_hub_count(server->hub).spaces.backlog_bytes > 0) {
+        return 0;
+    }
+    return left < LONGEST_DOZE_MS ? left : LONGEST_DOZE_MS;
+}
+
+static bool serve_sockets(syn_server *server) {
+    enum { WAIT = 0, DO_NOT_WAIT = -1 };
+    uint64_t doze = time_to_doze(server);
+    server->is_mid_message = false;
+    if (doze > 0) {
+        /* The timer would send the changes before those that came meanwhile were read. */
+        lws_sul_cancel(&server->timer);
+        server->timer_due = 0;
+        (void)nanosleep(&(struct timespec){.tv_nsec = (long)doze * 1000000}, NULL);
+    }
+    return lws_service(server->context, doze > 0 ? DO_NOT_WAIT : WAIT) >= 0;
+}
+
 bool syn_server_run(syn_server *server) {
     while (!atomic_load(&server->stop_requested)) {
-        if (lws_service(server->context, 0) < 0) {
+        if (!serve_sockets(server)) {
             return false;
         }
         step(server);

@@ -140,3 +140,20 @@ def test_the_server_validates_what_it_knows_and_relays_the_rest_unless_strict(se
     add_note(world, "A")
     with pytest.raises(syntity.Error, match="900"):
         world.flush()
+
+
+def test_a_server_that_gathers_changes_still_carries_everything(serve, join):
+    server = serve("--send-interval", 50)
+    writer = join(server.url())
+    note = add_note(writer, "A")
+    reader = join(server.url())
+    for count in range(100):
+        note.count = count
+        writer.poll()
+    note.text = "x" * 60_000
+    writer.create_entities(50_000, "Transform")
+    writer.flush()
+    assert fetch(server, "/health").text == "ok\n"
+    for world in (reader, join(server.url())):
+        world.sync()
+        assert world.to_json() == writer.to_json()
