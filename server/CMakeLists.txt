@@ -7,10 +7,26 @@ endif()
 syn_require(sqlite websockets jwt)
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c access/*.c front/*.c hub/*.c storage/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c access/*.c front/*.c hub/*.c inspector/*.c storage/*.c)
 add_library(syntity_server STATIC ${sources})
 target_include_directories(syntity_server PUBLIC .)
 target_link_libraries(syntity_server
   PUBLIC $<TARGET_NAME_IF_EXISTS:syntity_space> syntity_internal
   PRIVATE syn::sqlite syn::websockets syn::jwt Threads::Threads)
 syn_strict_warnings(syntity_server)
+
+# The glob makes the next build notice an inspector that has appeared since this one.
+set(inspector "")
+if(SYN_INSPECTOR_DIR)
+  file(GLOB inspector CONFIGURE_DEPENDS "${SYN_INSPECTOR_DIR}/index.html")
+endif()
+if(inspector)
+  foreach(file index.html inspector.js inspector.css icon.svg syntity.wasm)
+    string(MAKE_C_IDENTIFIER "syn_${file}" symbol)
+    syn_embed_file(syntity_server ${symbol} "${SYN_INSPECTOR_DIR}/${file}")
+  endforeach()
+else()
+  syn_embed_file(syntity_server syn_absent_html inspector/absent.html)
+endif()
+set_source_files_properties(inspector/files.c PROPERTIES
+  COMPILE_DEFINITIONS SYN_WITH_INSPECTOR=$<BOOL:${inspector}>)

@@ -18,7 +18,7 @@ foreach(language python csharp)
 endforeach()
 # The JavaScript package comes from the wasm build, and is tested here against this build's server.
 if(NOT SYN_BINDINGS)
-  list(REMOVE_ITEM suites javascript)
+  list(REMOVE_ITEM suites javascript inspector)
 endif()
 if(NOT SYN_BUILD_SERVER)
   list(REMOVE_ITEM suites server sync)

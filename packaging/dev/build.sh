@@ -26,8 +26,9 @@ build_preset() {
 build_product() {
     mkdir -p "$root/build"
     touch "$root/build/unfinished"
-    build_preset release "$1"
+    # The program embeds the inspector, which the wasm preset builds.
     build_preset wasm
+    build_preset release "$1"
     rm -f "$root/build/unfinished"
 }
 

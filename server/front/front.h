@@ -44,9 +44,15 @@ syn_status syn_listener_open(syn_server *server, syn_error *error);
 /** Hands the connections that wait to libwebsockets. */
 void syn_listener_accept(syn_server *server, int listener);
 
-/* routes.c. Both give what the libwebsockets callback should return. */
+/* routes.c. Those with an int give what the libwebsockets callback should return. */
+
+/** What libwebsockets keeps for each connection, zeroed at first. */
+typedef struct syn_download {
+    syn_text unsent; /**< The rest of an embedded file. */
+} syn_download;
 
 int syn_route_request(struct lws *socket, const char *path);
+int syn_route_write(struct lws *socket);
 int syn_route_upgrade(struct lws *socket, const char *protocol);
 
 /** Reads the name of the space from the path of an upgrade. */

@@ -2,11 +2,16 @@
 #include "access/token.h"
 #include "base/text.h"
 #include "front/front.h"
+#include "inspector/files.h"
 #include "log.h"
 #include "net/transport.h"
 #include "syntity/engine.h"
 
 #define PLAIN_TEXT "text/plain; charset=utf-8"
+
+enum { CHUNK_BYTES = 16384, CHUNK_SECONDS = 30 };
+
+static const uint8_t headroom[LWS_PRE];
 
 typedef struct request {
     struct lws *socket;
@@ -26,32 +31,41 @@ static bool has_header(struct lws *socket, enum lws_token_indexes header) {
     return lws_hdr_total_length(socket, header) > 0;
 }
 
-/** `status` is such as "200 OK". False if the connection should close. */
-static bool respond(const request *self, const char *status, const char *type, syn_text body) {
-    static const uint8_t headroom[LWS_PRE];
-    syn_buffer response = {0};
-    syn_buffer_append(&response, headroom, sizeof headroom);
-    syn_buffer_format(&response,
+static void append_head(const request *self, const char *status, const char *type,
+                        uint32_t body_length, syn_buffer *response) {
+    syn_buffer_append(response, headroom, sizeof headroom);
+    syn_buffer_format(response,
                       "HTTP/1.1 %s\r\nContent-Type: %s\r\nContent-Length: %u\r\n"
                       "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n"
                       "Allow: GET, HEAD, OPTIONS\r\nVary: Origin\r\n",
-                      status, type, body.length);
+                      status, type, body_length);
     if (strncmp(status, "401", 3) == 0) {
-        syn_buffer_append_string(&response, "WWW-Authenticate: Bearer\r\n");
+        syn_buffer_append_string(response, "WWW-Authenticate: Bearer\r\n");
     }
     if (self->origin[0]) {
-        syn_buffer_format(&response,
+        syn_buffer_format(response,
                           "Access-Control-Allow-Origin: %s\r\n"
                           "Access-Control-Allow-Headers: Authorization\r\n"
                           "Access-Control-Max-Age: 600\r\n",
                           self->origin);
     }
+}
+
+/** Writes what follows the buffer's headroom, and frees it. */
+static bool send_buffer(struct lws *socket, syn_buffer *bytes) {
+    bool sent = !bytes->failed && lws_write(socket, bytes->data + LWS_PRE, bytes->length - LWS_PRE,
+                                            LWS_WRITE_HTTP) >= 0;
+    syn_buffer_free(bytes);
+    return sent;
+}
+
+/** `status` is such as "200 OK". False if the connection should close. */
+static bool respond(const request *self, const char *status, const char *type, syn_text body) {
+    syn_buffer response = {0};
+    append_head(self, status, type, body.length, &response);
     syn_buffer_append_string(&response, "\r\n");
     syn_buffer_append(&response, body.data, self->head_only ? 0 : body.length);
-    bool sent = !response.failed && lws_write(self->socket, response.data + LWS_PRE,
-                                              response.length - LWS_PRE, LWS_WRITE_HTTP) >= 0;
-    syn_buffer_free(&response);
-    return sent;
+    return send_buffer(self->socket, &response);
 }
 
 static bool respond_line(const request *self, const char *status, const char *text) {
@@ -120,6 +134,16 @@ static bool serve_metrics(const request *self) {
     return sent;
 }
 
+/** Anyone may ask for these, so they leave in chunks: a slow reader costs no copy of the file. */
+static bool serve_file(const request *self, const syn_inspector_file *file) {
+    syn_buffer response = {0};
+    append_head(self, "200 OK", file->type, *file->length, &response);
+    syn_buffer_append_string(&response, SYN_INSPECTOR_HEADERS "\r\n");
+    syn_download *download = lws_wsi_user(self->socket);
+    download->unsent = (syn_text){file->bytes, self->head_only ? 0 : *file->length};
+    return send_buffer(self->socket, &response);
+}
+
 static const struct route {
     const char *path;
     bool (*serve)(const request *self);
@@ -152,16 +176,45 @@ static bool answer(request *self, const char *path) {
                        : route->serve(self);
         }
     }
+    const syn_inspector_file *file = syn_inspector_find(path);
+    if (file) {
+        return serve_file(self, file);
+    }
     return respond_line(self, "404 Not Found",
-                        "this is a Syntity server: it has /health, /metrics and /schemas, "
-                        "and spaces over WebSocket");
+                        "this is a Syntity server: it has an inspector at /, /health, /metrics "
+                        "and /schemas, and spaces over WebSocket");
+}
+
+/** Ends the response, or asks for a turn to write more of it. */
+static int proceed(struct lws *socket) {
+    const syn_download *download = lws_wsi_user(socket);
+    if (download->unsent.length == 0) {
+        return lws_http_transaction_completed(socket) == 0 ? 0 : -1;
+    }
+    lws_set_timeout(socket, PENDING_TIMEOUT_HTTP_CONTENT, CHUNK_SECONDS);
+    (void)lws_callback_on_writable(socket);
+    return 0;
+}
+
+int syn_route_write(struct lws *socket) {
+    syn_download *download = lws_wsi_user(socket);
+    if (!download || download->unsent.length == 0) {
+        return 0;
+    }
+    syn_text *unsent = &download->unsent;
+    uint32_t length = unsent->length < CHUNK_BYTES ? unsent->length : CHUNK_BYTES;
+    syn_buffer chunk = {0};
+    syn_buffer_append(&chunk, headroom, sizeof headroom);
+    syn_buffer_append(&chunk, unsent->data, length);
+    *unsent = (syn_text){unsent->data + length, unsent->length - length};
+    return send_buffer(socket, &chunk) ? proceed(socket) : -1;
 }
 
 int syn_route_request(struct lws *socket, const char *path) {
     request self = {.socket = socket,
                     .server = syn_server_of(socket),
                     .head_only = has_header(socket, WSI_TOKEN_HEAD_URI)};
-    return answer(&self, path) && lws_http_transaction_completed(socket) == 0 ? 0 : -1;
+    return answer(&self, path) ? proceed(socket) : -1;
 }
 
 syn_status syn_route_space(struct lws *socket, char out_name[SYN_MAX_SPACE_NAME_BYTES + 1],

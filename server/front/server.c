@@ -100,6 +100,8 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
         return 0;
     case LWS_CALLBACK_HTTP:
         return syn_route_request(socket, input);
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+        return syn_route_write(socket);
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
         return syn_route_upgrade(socket, input);
     case LWS_CALLBACK_RAW_RX_FILE:
@@ -217,6 +219,7 @@ static syn_status start_websockets(syn_server *server, syn_error *error) {
     static const struct lws_protocols protocols[] = {
         {.name = SYN_SUBPROTOCOL,
          .callback = on_event,
+         .per_session_data_size = sizeof(syn_download),
          .rx_buffer_size = 32768,
          .tx_packet_size = SYN_MAX_WIRE_BYTES},
         {0},

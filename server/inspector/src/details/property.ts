@@ -1,0 +1,114 @@
+// One property of a component: its name, the editor that its schema calls for, and its note.
+import type { Component, PropertyInfo, Value } from "syntity";
+import type { Context } from "../context.js";
+import { element } from "../dom.js";
+import type { Binding, Editor } from "../editors/editor.js";
+import { MapEditor } from "../editors/map.js";
+import { formatFloat } from "../editors/numbers.js";
+import { referenceEditor } from "../editors/reference.js";
+import { menuEditor, numberEditor, switchEditor } from "../editors/scalars.js";
+import { TextField } from "../editors/text-field.js";
+import { colorEditor, rotationEditor, vectorEditor } from "../editors/vectors.js";
+import { Note } from "../note.js";
+import { messageOf, propertyLabel } from "../words.js";
+import { ScriptEditor } from "./script.js";
+
+function createVectorEditor(binding: Binding<number[]>, { type, format }: PropertyInfo): Editor {
+  const laneCount = Number(type.at(-1));
+  if (format === "color") {
+    return colorEditor(binding, "rgba".slice(0, laneCount));
+  }
+  return format === "quaternion"
+    ? rotationEditor(binding)
+    : vectorEditor(binding, "xyzw".slice(0, laneCount));
+}
+
+function createEditor(binding: Binding<Value>, property: PropertyInfo, context: Context): Editor {
+  if (property.options.length > 0) {
+    return menuEditor(binding, property);
+  }
+  switch (property.type) {
+    case "bool":
+      return switchEditor(binding as Binding<boolean>);
+    case "int":
+    case "float":
+      return numberEditor(binding as Binding<number>, property);
+    case "string":
+      return property.format === "entity"
+        ? referenceEditor(binding as Binding<string>, context)
+        : new TextField(binding as Binding<string>);
+    case "stringToStringMap":
+      return new MapEditor(binding as Binding<Record<string, string>>);
+    default:
+      return createVectorEditor(binding as Binding<number[]>, property);
+  }
+}
+
+function describe({ description, type, key, range, maxBytes }: PropertyInfo): string {
+  const spell = (bound: number | bigint) => (type === "float" ? formatFloat(Number(bound)) : bound);
+  const facts = [
+    type,
+    range && `${spell(range.min)} to ${spell(range.max)}`,
+    maxBytes && `at most ${maxBytes} bytes`,
+    `key ${key}`,
+  ];
+  return `${description}\n${facts.filter(Boolean).join(", ")}`.trim();
+}
+
+export class PropertyRow {
+  readonly element: HTMLElement;
+  readonly #component: Component;
+  readonly #key: number;
+  readonly #editor: Editor;
+  readonly #note = new Note();
+  /** The component's generation at the last read, so that a long value is not copied for nothing. */
+  #generation: number | bigint = -1;
+  #value: Value = "";
+
+  constructor(context: Context, component: Component, property: PropertyInfo) {
+    const label = propertyLabel(property);
+    const binding: Binding<Value> = {
+      label,
+      note: this.#note,
+      read: () => this.#read(),
+      write: (make) =>
+        context.session.edit(this.#note, () => component.setProperty(property.key, make())),
+    };
+    const isScript = component.type.name === "Script" && property.name === "scriptSource";
+    this.#component = component;
+    this.#key = property.key;
+    this.#editor = isScript
+      ? new ScriptEditor(context, component, binding as Binding<string>)
+      : createEditor(binding, property, context);
+    this.element = element(
+      "div",
+      isScript ? "property wide" : "property",
+      element("bdi", { class: "label", title: describe(property) }, label),
+      this.#editor.element,
+      this.#note.element,
+    );
+  }
+
+  refresh(isLocked: boolean): void {
+    try {
+      this.#read();
+      this.#editor.element.hidden = false;
+    } catch (error) {
+      // The space has another type for this key than the schema.
+      this.#editor.element.hidden = true;
+      this.#note.refuse(messageOf(error));
+      return;
+    }
+    this.#editor.refresh(isLocked);
+  }
+
+  /** A component that is gone keeps its last value, for a field that is left after that. */
+  #read(): Value {
+    const component = this.#component;
+    if (component.isAlive && component.generation !== this.#generation) {
+      this.#value = component.getProperty(this.#key);
+      this.#generation = component.generation;
+    }
+    return this.#value;
+  }
+}

@@ -1,0 +1,171 @@
+// The editor of a script's source, with its errors.
+import type { Component } from "syntity";
+import type { Context } from "../context.js";
+import { button, element, setChildren, setText, uniqueId } from "../dom.js";
+import type { Binding, Editor } from "../editors/editor.js";
+import { type Trial, tryScript } from "./trial.js";
+
+/** How long the text must rest before it is tried. */
+const REST_MS = 400;
+
+const SCOPES = {
+  space: "a copy of the space",
+  subtree: "a copy of this entity and its descendants",
+};
+
+/** By entity and component number, so that a draft outlasts the selection and the session. */
+const drafts = new Map<string, { text: string; base: string }>();
+
+export function hasScriptDrafts(): boolean {
+  return drafts.size > 0;
+}
+
+/** The line that an error's heading names, unless that is in a file that was compiled. */
+function lineOf(error: string): number | undefined {
+  const [, digits] = /^script of .*?", line (\d+): /.exec(error) ?? [];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+function summarize({ scope, errors }: Trial): string {
+  if (scope === "nothing") {
+    return "Not tried: this entity has too many descendants to copy.";
+  }
+  return `${errors.length > 0 ? "Fails" : "Starts without errors"} in ${SCOPES[scope]}.`;
+}
+
+export class ScriptEditor implements Editor {
+  readonly element: HTMLElement;
+  readonly #context: Context;
+  readonly #script: Component;
+  readonly #binding: Binding<string>;
+  readonly #draftKey: string;
+  readonly #area: HTMLTextAreaElement;
+  readonly #gutter = element("pre", { class: "gutter", "aria-hidden": "true" });
+  readonly #marker = element("div", { class: "marker", hidden: true });
+  readonly #summary = element("span", { class: "muted", id: uniqueId(), role: "status" });
+  readonly #findings = element("div", { class: "findings", "aria-live": "polite" });
+  readonly #liveError = element("pre", "error");
+  readonly #apply = button("primary small", () => this.#applyDraft(), "Apply");
+  readonly #revert = button("small", () => this.#dropDraft(), "Revert");
+  #text: string | undefined;
+  /** When the text is next to be tried, if it is. */
+  #trialDue: number | undefined;
+  #trialLines: HTMLElement[] = [];
+
+  constructor(context: Context, script: Component, binding: Binding<string>) {
+    this.#context = context;
+    this.#script = script;
+    this.#binding = binding;
+    this.#draftKey = `${script.entity.id}/${script.number}`;
+    this.#area = element("textarea", {
+      wrap: "off",
+      spellcheck: "false",
+      autocapitalize: "off",
+      placeholder: 'CSP.Log("Hello from", ThisEntity.name);',
+      "aria-label": binding.label,
+      "aria-describedby": this.#summary.id,
+      "aria-keyshortcuts": "Control+Enter",
+    });
+    this.#area.addEventListener("input", () => this.#onInput());
+    this.#area.addEventListener("scroll", () => this.#followScroll());
+    this.#area.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+        event.preventDefault();
+        this.#applyDraft();
+      }
+    });
+    this.element = element(
+      "div",
+      "stack",
+      element("div", "code", this.#marker, this.#gutter, this.#area),
+      this.#findings,
+      element(
+        "div",
+        "buttons",
+        this.#summary,
+        element("span", "spacer"),
+        this.#revert,
+        this.#apply,
+      ),
+    );
+  }
+
+  refresh(isLocked: boolean): void {
+    const source = this.#binding.read();
+    const draft = drafts.get(this.#draftKey);
+    if (draft && draft.base !== source) {
+      draft.base = source;
+      this.#binding.note.inform(
+        "The script changed meanwhile. Apply replaces it; Revert shows it.",
+      );
+    }
+    const text = draft?.text ?? source;
+    if (text !== this.#text) {
+      this.#area.value = text;
+      this.#noteText(text);
+    }
+    if (this.#trialDue !== undefined && performance.now() >= this.#trialDue) {
+      this.#try(text);
+    }
+    this.#area.readOnly = isLocked;
+    this.#apply.hidden = isLocked;
+    this.#apply.disabled = !draft;
+    this.#revert.hidden = !draft;
+
+    const live = this.#context.scriptErrors.get(this.#script);
+    const isLive = live?.source === text;
+    setText(this.#liveError, isLive ? `While running here: ${live.text}` : "");
+    setChildren(this.#findings, isLive ? [...this.#trialLines, this.#liveError] : this.#trialLines);
+  }
+
+  #onInput(): void {
+    const text = this.#area.value;
+    const base = this.#binding.read();
+    if (text === base) {
+      drafts.delete(this.#draftKey);
+    } else {
+      drafts.set(this.#draftKey, { text, base });
+    }
+    this.#noteText(text);
+  }
+
+  #noteText(text: string): void {
+    const numbers = this.#area.value.split("\n").map((_, index) => index + 1);
+    this.#text = text;
+    this.#trialDue = performance.now() + REST_MS;
+    this.#marker.hidden = true;
+    this.#area.rows = Math.min(Math.max(numbers.length, 4), 24);
+    setText(this.#gutter, numbers.join("\n"));
+  }
+
+  #followScroll(): void {
+    this.element.style.setProperty("--scroll", `${this.#area.scrollTop}px`);
+  }
+
+  #applyDraft(): void {
+    const draft = drafts.get(this.#draftKey);
+    if (draft && this.#binding.write(() => draft.text)) {
+      drafts.delete(this.#draftKey);
+      this.#area.focus();
+    }
+  }
+
+  #dropDraft(): void {
+    drafts.delete(this.#draftKey);
+    this.#binding.note.clear();
+    this.#area.focus();
+  }
+
+  #try(text: string): void {
+    const trial = tryScript(this.#context, this.#script, text);
+    const line = trial.errors.map(lineOf).find(Boolean);
+    this.#trialDue = undefined;
+    this.#trialLines = [
+      ...trial.output.map((output) => element("pre", "muted", output)),
+      ...trial.errors.map((error) => element("pre", "error", error)),
+    ];
+    this.#marker.hidden = line === undefined;
+    this.#marker.style.setProperty("--line", String(line ?? 1));
+    setText(this.#summary, summarize(trial));
+  }
+}

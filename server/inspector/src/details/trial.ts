@@ -1,0 +1,54 @@
+// A script's errors are raised only where it runs. So that they show here too, it is started in a
+// throwaway world that holds a copy of its surroundings.
+import type { Component } from "syntity";
+import type { Context } from "../context.js";
+import { hasMoreThan } from "../tree/model.js";
+import { messageOf } from "../words.js";
+
+export interface Trial {
+  /** What was copied. */
+  readonly scope: "space" | "subtree" | "nothing";
+  readonly errors: string[];
+  readonly output: string[];
+}
+
+const MAX_COPIED = 2000;
+const MAX_LINES = 20;
+const TICKS = 3;
+
+function scopeFor({ model }: Context, script: Component): Trial["scope"] {
+  const node = model.get(script.entity);
+  if (model.size <= MAX_COPIED) {
+    return "space";
+  }
+  return node && !hasMoreThan(node, MAX_COPIED) ? "subtree" : "nothing";
+}
+
+export function tryScript(context: Context, script: Component, source: string): Trial {
+  const { world } = context.session;
+  const { entity } = script;
+  const trial: Trial = { scope: scopeFor(context, script), errors: [], output: [] };
+  if (trial.scope === "nothing") {
+    return trial;
+  }
+  const keep = (lines: string[], text: string) => lines.length < MAX_LINES && lines.push(text);
+  const copy = world.engine.createWorld({
+    log: (level, text) => level === "error" || keep(trial.output, text),
+  });
+  try {
+    copy.on("script_error", ({ text }) => trial.errors.includes(text) || keep(trial.errors, text));
+    copy.loadJson(trial.scope === "space" ? world.toJson() : entity.toJson());
+    for (const { Script: other } of copy.query({ read: ["Script"] })) {
+      const isTried = other.entity.id === entity.id && other.number === script.number;
+      other.scriptSource = isTried ? source : "";
+    }
+    for (let tick = 0; tick < TICKS; tick++) {
+      copy.tick(1 / 60);
+    }
+  } catch (error) {
+    trial.errors.push(messageOf(error));
+  } finally {
+    copy.close();
+  }
+  return trial;
+}

@@ -1,0 +1,79 @@
+// The dialogs that the header opens.
+import { showDialog } from "./dialog.js";
+import { button, element } from "./dom.js";
+import { createForm, createTokenInput, labelled, type Reopen } from "./forms.js";
+import type { Session } from "./session.js";
+import type { SchemaFile } from "./settings.js";
+import { count, messageOf } from "./words.js";
+
+const SHORTCUTS = [
+  ["/", "Search by name, by id, or with type:Name"],
+  ["↑ ↓ Home End", "Move through the tree"],
+  ["← →", "Collapse and expand"],
+  ["Enter", "From the tree, go to the entity's editors"],
+  ["N Shift+N", "New entity, new child"],
+  ["F2", "Rename"],
+  ["M", "Move to another parent"],
+  ["D", "Duplicate"],
+  ["Delete", "Destroy"],
+  ["Enter Esc", "In a field, apply or take back what was typed"],
+  ["↑ ↓", "In a number, add or subtract"],
+  ["Shift+Enter", "In text, start a new line"],
+  ["Ctrl+Enter", "Apply a script"],
+  ["Esc", "Go back to the tree"],
+] as const;
+
+export function showShortcuts(): void {
+  const rows = SHORTCUTS.flatMap(([keys, meaning]) => [
+    element("dt", {}, ...keys.split(" ").map((key) => element("kbd", {}, key))),
+    element("dd", {}, meaning),
+  ]);
+  showDialog("Keyboard", element("dl", "shortcuts", ...rows));
+}
+
+export function askForToken(reopen: Reopen): void {
+  const token = createTokenInput("From syntity token");
+  const submit = async () => {
+    await reopen({ token: token.value.trim() });
+    dialog.close();
+  };
+  const dialog = showDialog(
+    "Use another token",
+    element("p", "muted", "It is kept in this tab, and sent only to this server."),
+    createForm("Use token", submit, labelled("Token", token)).form,
+  );
+}
+
+async function readSchemaFile(file: File): Promise<SchemaFile> {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  // JSON starts with ASCII, so a zero or a byte order mark tells UTF-16 from UTF-8.
+  const isLittle = bytes[0] === 0xff || bytes[1] === 0;
+  const isBig = bytes[0] === 0xfe || bytes[0] === 0;
+  const encoding = isLittle ? "utf-16le" : isBig ? "utf-16be" : "utf-8";
+  try {
+    return { name: file.name, text: new TextDecoder(encoding, { fatal: true }).decode(bytes) };
+  } catch (cause) {
+    throw new Error(`${file.name} is not valid ${encoding.toUpperCase()}`, { cause });
+  }
+}
+
+export function askForSchemas({ world, settings }: Session, reopen: Reopen): void {
+  const picker = element("input", { type: "file", multiple: true, required: true });
+  const load = async () => {
+    const added = await Promise.all([...(picker.files ?? [])].map(readSchemaFile));
+    const kept = settings.schemas.filter((old) => !added.some(({ name }) => name === old.name));
+    await reopen({ schemas: [...kept, ...added] });
+  };
+  const forget = () => reopen({ schemas: [] }).catch((error) => note.refuse(messageOf(error)));
+  const { form, note } = createForm("Load", load, labelled("Schema files", picker));
+  const types = count(world.engine.types.filter((type) => !type.isInterface).length, "type");
+  const names = settings.schemas.map(({ name }) => name).join(", ");
+  const sources = names ? `the server and ${names}` : "the server";
+  const text = `This tab knows ${types}, from ${sources}. Files that you load stay in this tab.`;
+  showDialog(
+    "Schemas",
+    element("p", "muted", text),
+    form,
+    names && button("", forget, "Forget the files"),
+  );
+}

@@ -1,0 +1,44 @@
+import type { Note } from "../note.js";
+
+/** Ties an editor to one value in the world. */
+export interface Binding<T> {
+  /** The name of its control, for assistive technology. */
+  readonly label: string;
+  readonly note: Note;
+  read(): T;
+  /** Says whether the value was taken. What `make` throws is shown as a refusal is. */
+  write(make: () => T): boolean;
+}
+
+export interface Editor {
+  readonly element: HTMLElement;
+  /** Shows the value as it is now, except where that would undo the user's work. */
+  refresh(isLocked: boolean): void;
+}
+
+/** A part of a value. Writing it keeps the other parts as they are at that moment. */
+export function partOf<Whole, Part>(
+  whole: Binding<Whole>,
+  name: string,
+  get: (value: Whole) => Part,
+  set: (value: Whole, part: Part) => Whole,
+): Binding<Part> {
+  return {
+    label: `${whole.label} ${name}`.trim(),
+    note: whole.note,
+    read: () => get(whole.read()),
+    write: (make) => whole.write(() => set(whole.read(), make())),
+  };
+}
+
+/** Several editors as one, inside `element`. */
+export function group(element: HTMLElement, editors: readonly Editor[]): Editor {
+  return {
+    element,
+    refresh(isLocked) {
+      for (const editor of editors) {
+        editor.refresh(isLocked);
+      }
+    },
+  };
+}

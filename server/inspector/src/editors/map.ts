@@ -1,0 +1,154 @@
+// The editor of a map from strings to strings.
+import { element, setChildren, setText, Views } from "../dom.js";
+import { iconButton } from "../icons.js";
+import { count } from "../words.js";
+import { type Binding, type Editor, partOf } from "./editor.js";
+import { TextField } from "./text-field.js";
+
+/** A Map, since in an object "__proto__" would be no ordinary key. */
+type Entries = Map<string, string>;
+
+const PAGE = 50;
+
+function byKey([left]: [string, string], [right]: [string, string]): number {
+  return left < right ? -1 : 1;
+}
+
+function withNewKey(entries: Entries, key: string, value: string): Entries {
+  if (entries.has(key)) {
+    throw new Error(`there is a key “${key}” already`);
+  }
+  return new Map(entries).set(key, value);
+}
+
+function without(entries: Entries, key: string): Entries {
+  return new Map([...entries].filter(([other]) => other !== key));
+}
+
+export class MapEditor implements Editor {
+  readonly element: HTMLElement;
+  readonly #binding: Binding<Entries>;
+  readonly #source: Binding<Record<string, string>>;
+  readonly #list = element("div", "stack");
+  readonly #rows = new Views((key: string) => this.#createRow(key));
+  readonly #more = element("button", { type: "button", class: "quiet small" });
+  readonly #newKey: HTMLInputElement;
+  readonly #adder: HTMLFormElement;
+  #copy: { of: object | null; entries: Entries } = { of: null, entries: new Map() };
+  #keys: string[] = [];
+  #limit = PAGE;
+  #isLocked = true;
+
+  constructor(binding: Binding<Record<string, string>>) {
+    const { label, note } = binding;
+    this.#source = binding;
+    this.#binding = {
+      label,
+      note,
+      read: () => this.#entries,
+      write: (make) => binding.write(() => Object.fromEntries(make())),
+    };
+    this.#newKey = element("input", { placeholder: "New key", "aria-label": `${label} new key` });
+    const add = iconButton("add", `Add to ${label}`, () => this.#adder.requestSubmit());
+    this.#adder = element("form", "entry", this.#newKey, element("span"), add);
+    this.#adder.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.#add(this.#newKey.value);
+    });
+    this.#more.addEventListener("click", () => {
+      this.#limit += PAGE;
+      this.#draw();
+    });
+    this.element = element("div", "stack", this.#list, this.#more, this.#adder);
+  }
+
+  get #entries(): Entries {
+    const value = this.#source.read();
+    if (value !== this.#copy.of) {
+      this.#copy = { of: value, entries: new Map(Object.entries(value).sort(byKey)) };
+    }
+    return this.#copy.entries;
+  }
+
+  refresh(isLocked: boolean): void {
+    this.#isLocked = isLocked;
+    this.#draw();
+  }
+
+  /** A row that is in use stays, even if a peer has removed its entry. */
+  #draw(focusKey?: string): void {
+    const all = [...this.#entries.keys()];
+    const inUse = this.#keys.filter((key) => this.#rows.get(key)?.isInUse());
+    const wanted = [...all.slice(0, this.#limit), ...inUse];
+    this.#keys = [...new Set(focusKey === undefined ? wanted : [...wanted, focusKey])].sort();
+    const rows = this.#rows.keep(this.#keys);
+    for (const row of rows) {
+      row.refresh(this.#isLocked);
+    }
+    setChildren(
+      this.#list,
+      rows.map((row) => row.element),
+    );
+    this.#more.hidden = all.length <= this.#limit;
+    setText(this.#more, `Show more of ${count(all.length, "entry", "entries")}`);
+    this.#adder.hidden = this.#isLocked;
+    if (focusKey !== undefined) {
+      this.#rows.get(focusKey)?.value.element.focus();
+    }
+  }
+
+  #add(key: string): void {
+    if (this.#binding.write(() => withNewKey(this.#entries, key, ""))) {
+      this.#newKey.value = "";
+      this.#draw(key);
+    }
+  }
+
+  #createRow(key: string) {
+    const binding = this.#binding;
+    let renamed = key;
+    const rename = (entries: Entries, text: string) => {
+      const changed = withNewKey(without(entries, key), text, entries.get(key) ?? "");
+      renamed = text;
+      return changed;
+    };
+    const name = new TextField(partOf(binding, `key ${key}`, () => key, rename));
+    name.element.addEventListener("keydown", (event) => {
+      // A renamed entry has a new row, and the focus follows it there.
+      const isEnter = (event as KeyboardEvent).key === "Enter";
+      if (
+        event.key === "Enter" &&
+        !this.#entries.has(key) &&
+        this.#entries.has(renamed) &&
+        !name.hasDraft
+      ) {
+        this.#draw(renamed);
+      }
+    });
+    const value = new TextField(
+      partOf(
+        binding,
+        `value of ${key}`,
+        (entries) => entries.get(key) ?? "",
+        (entries, text) => new Map(entries).set(key, text),
+      ),
+    );
+    const remove = iconButton("close", `Remove ${key} from ${binding.label}`, () => {
+      if (binding.write(() => without(this.#entries, key))) {
+        this.#newKey.focus();
+      }
+    });
+    const row = element("div", "entry", name.element, value.element, remove);
+    return {
+      element: row,
+      value,
+      isInUse: () =>
+        name.hasDraft || value.hasDraft || (this.#entries.has(key) && row.matches(":focus-within")),
+      refresh(isLocked: boolean) {
+        name.refresh(isLocked);
+        value.refresh(isLocked);
+        remove.disabled = isLocked;
+      },
+    };
+  }
+}

@@ -1,0 +1,84 @@
+// The bar at the top: the space, the state of the connection, and the tab's settings.
+import type { Connection } from "syntity";
+import { askForSchemas, askForToken, showShortcuts } from "./dialogs.js";
+import { button, element, setAttribute, setText } from "./dom.js";
+import type { Reopen } from "./forms.js";
+import { iconButton } from "./icons.js";
+import { Note } from "./note.js";
+import type { Session } from "./session.js";
+import { switchTheme } from "./theme.js";
+
+const STATES = {
+  offline: "Offline",
+  connecting: "Connecting",
+  connected: "Connected",
+  reconnecting: "Reconnecting",
+  closed: "Disconnected",
+};
+const ROLES = { read: "Read only", write: "Writer", admin: "Admin" };
+
+function describeTrouble({ state, reason, unsaved }: Connection): string {
+  const cause = reason ? `: ${reason}.` : ".";
+  if (state === "closed") {
+    return `The connection has ended${cause} This is the space as it was then.`;
+  }
+  const edits = unsaved > 0 ? "Your edits are waiting" : "Edits will wait";
+  return `The connection was lost${cause} ${edits} in this tab until it is back.`;
+}
+
+export class Header {
+  readonly element: HTMLElement;
+  readonly #session: Session;
+  readonly #state = element("span", { class: "state", role: "status", "aria-label": "Connection" });
+  readonly #role = element("span", { class: "chip", title: "Your role" });
+  readonly #saving = element("span", "muted");
+  readonly #trouble = element("span", { role: "alert" });
+  readonly #banner: HTMLElement;
+  readonly #rejoin: HTMLElement;
+  readonly #renew: HTMLElement;
+
+  constructor(session: Session, reopen: Reopen) {
+    const { space, runScripts } = session.settings;
+    const note = new Note();
+    const toggleScripts = () => session.request(note, reopen({ runScripts: !runScripts }));
+    const scripts = button("quiet switch", toggleScripts, "Run scripts");
+    scripts.role = "switch";
+    scripts.ariaChecked = String(runScripts);
+    scripts.title = "Offer this tab as a runner of the space's scripts, and see what they log";
+    const logo = element("img", { src: "icon.svg", alt: "", width: 22, height: 22 });
+
+    this.#session = session;
+    this.#rejoin = button("", () => session.request(note, reopen({})), "Join again");
+    this.#renew = button("", () => askForToken(reopen), "Give a new token");
+    this.#banner = element("div", "banner", this.#trouble, this.#renew, this.#rejoin);
+    const bar = element(
+      "div",
+      "bar",
+      element("a", { class: "brand", href: "./", title: "Open another space" }, logo, "Syntity"),
+      element("h1", {}, space),
+      this.#state,
+      this.#role,
+      this.#saving,
+      element("span", "spacer"),
+      scripts,
+      button("quiet", () => askForSchemas(session, reopen), "Schemas"),
+      button("quiet", () => askForToken(reopen), "Token"),
+      iconButton("keyboard", "Keyboard shortcuts", showShortcuts),
+      iconButton("theme", "Switch between light and dark", switchTheme),
+    );
+    this.element = element("header", {}, bar, this.#banner, note.element);
+  }
+
+  refresh(): void {
+    const { connection } = this.#session;
+    const { state, role, status, unsaved } = connection;
+    setText(this.#state, STATES[state]);
+    setAttribute(this.#state, "data-state", state);
+    setText(this.#role, ROLES[role]);
+    setText(this.#saving, unsaved > 0 && state === "connected" ? "Saving…" : "");
+    setText(this.#trouble, state === "connected" ? "" : describeTrouble(connection));
+    this.#banner.hidden = state === "connected";
+    this.#rejoin.hidden = state !== "closed";
+    this.#renew.hidden = status !== "permission";
+  }
+}

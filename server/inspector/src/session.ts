@@ -1,0 +1,111 @@
+// One visit to a space: the world, who is there, and the way that every edit is made.
+
+import type { World } from "syntity";
+import { type Connection, Engine, type Entity, type Log, type Peer, type TypeInfo } from "syntity";
+import type { Note } from "./note.js";
+import type { Settings } from "./settings.js";
+import { messageOf, peerLabel } from "./words.js";
+
+/** Addresses are relative to the page, since a proxy may serve it under a path. */
+function spaceAddress(space: string): URL {
+  const address = new URL(`./${encodeURIComponent(space)}`, location.href);
+  address.protocol = address.protocol.replace("http", "ws");
+  return address;
+}
+
+async function downloadSchemas(token: string): Promise<File> {
+  if (!/^[\x21-\x7e]*$/.test(token)) {
+    throw new Error("a token has only ASCII letters, digits and punctuation");
+  }
+  const headers: HeadersInit = token ? { Authorization: `Bearer ${token}` } : {};
+  const response = await fetch("schemas", { headers }).catch((cause: unknown) => {
+    throw new Error("the server cannot be reached", { cause });
+  });
+  if (!response.ok) {
+    throw new Error((await response.text()).trim() || `the server answered ${response.status}`);
+  }
+  return new File([await response.blob()], "the server's schemas");
+}
+
+export class Session {
+  readonly settings: Settings;
+  readonly world: World;
+  /** These two are as of the last `refresh`. */
+  connection: Connection;
+  peers: readonly Peer[];
+
+  static async open(settings: Settings, log: Log): Promise<Session> {
+    const { space, token, runScripts } = settings;
+    const files = settings.schemas.map(({ name, text }) => new File([text], name));
+    const engine = await Engine.create({ schemas: [await downloadSchemas(token), ...files] });
+    try {
+      const options = { name: "Inspector", token, runScripts, dynamicComponents: false, log };
+      return new Session(settings, await engine.connect(spaceAddress(space), options));
+    } catch (error) {
+      engine.close();
+      throw error;
+    }
+  }
+
+  private constructor(settings: Settings, world: World) {
+    this.settings = settings;
+    this.world = world;
+    this.connection = world.connection;
+    this.peers = world.peers;
+  }
+
+  refresh(): void {
+    this.connection = this.world.connection;
+    this.peers = this.world.peers;
+  }
+
+  close(): void {
+    this.world.close();
+    this.world.engine.close();
+  }
+
+  get canWrite(): boolean {
+    return this.connection.role !== "read" && this.connection.state !== "closed";
+  }
+
+  /** Whether the role allows editing this type, whoever holds it. */
+  mayEdit(type: TypeInfo): boolean {
+    return this.canWrite && (type.name !== "Script" || this.connection.role === "admin");
+  }
+
+  /** The holder of a type on an entity, if that is another peer. */
+  otherHolder(entity: Entity, type: TypeInfo): number | null {
+    const holder = entity.getHolder(type);
+    return holder === this.connection.peer ? null : holder;
+  }
+
+  /** Always has the peer's number, since names need not be unique. */
+  describePeer(id: number): string {
+    if (id === this.connection.peer) {
+      return "you";
+    }
+    const peer = this.peers.find((candidate) => candidate.id === id);
+    return peer?.name || peer?.user ? `${peerLabel(peer)} #${id}` : `peer #${id}`;
+  }
+
+  /**
+   * Makes an edit, and says whether the library took it. Its refusal, or later the server's, goes
+   * to `note`. Each edit has a flush of its own, so a refusal finds the control that caused it.
+   */
+  edit(note: Note, change: () => void): boolean {
+    try {
+      change();
+    } catch (error) {
+      note.refuse(messageOf(error));
+      return false;
+    }
+    this.request(note, this.world.flush());
+    return true;
+  }
+
+  /** Shows in `note` why the server refuses a request, if it does. */
+  request(note: Note, answer: Promise<void>): void {
+    note.clear();
+    answer.catch((error: unknown) => note.refuse(messageOf(error)));
+  }
+}

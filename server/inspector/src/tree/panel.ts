@@ -1,0 +1,147 @@
+// The left panel: the tree, its search, and the keys that edit it.
+import {
+  askForParent,
+  askToDestroy,
+  createEntity,
+  duplicateEntity,
+  moveEntity,
+} from "../actions.js";
+import type { Context } from "../context.js";
+import { element, setText } from "../dom.js";
+import { icon, iconButton } from "../icons.js";
+import { Note } from "../note.js";
+import { count } from "../words.js";
+import type { TreeNode } from "./model.js";
+import { TreeRows } from "./rows.js";
+import { TreeView } from "./view.js";
+
+export class TreePanel {
+  readonly element: HTMLElement;
+  readonly #context: Context;
+  readonly #rows: TreeRows;
+  readonly #view: TreeView;
+  readonly #note = new Note();
+  readonly #count = element("p", "footer muted");
+  readonly #add: HTMLButtonElement;
+  readonly #search = element("input", {
+    type: "search",
+    spellcheck: "false",
+    placeholder: "Name, id or type:Name",
+    "aria-label": "Search entities",
+    "aria-keyshortcuts": "/",
+  });
+
+  constructor(context: Context) {
+    this.#context = context;
+    this.#rows = new TreeRows(context.model);
+    this.#view = new TreeView(context, this.#rows, (node, parent) => {
+      moveEntity(context, node.entity, parent?.entity ?? null, this.#note);
+    });
+    this.#add = iconButton("add", "New entity", () => createEntity(context, null, this.#note));
+    this.element = element(
+      "section",
+      { class: "outline", "aria-label": "Hierarchy" },
+      element("div", "tools", element("div", "search", icon("search"), this.#search), this.#add),
+      this.#note.element,
+      this.#view.element,
+      this.#count,
+    );
+    this.#search.addEventListener("input", () => this.#onSearch());
+    this.#search.addEventListener("keydown", (event) => this.#onSearchKey(event));
+    this.#view.element.addEventListener("keydown", (event) => this.#onTreeKey(event));
+  }
+
+  refresh(): void {
+    const { model, session } = this.#context;
+    this.#view.draw();
+    this.#add.disabled = !session.canWrite;
+    const all = count(model.size, "entity", "entities");
+    const found = this.#rows.matchCount.toLocaleString("en");
+    setText(this.#count, this.#rows.isSearching ? `${found} of ${all}` : all);
+  }
+
+  /** Brings the selection into view, unless the search leaves it out. */
+  reveal(): void {
+    const node = this.#context.model.get(this.#context.selected);
+    if (node) {
+      this.#rows.reveal(node);
+      this.#view.scrollToSelection();
+    }
+  }
+
+  focus(): void {
+    this.#view.element.focus();
+  }
+
+  focusSearch(): void {
+    this.#search.focus();
+    this.#search.select();
+  }
+
+  #onSearch(): void {
+    this.#rows.search(this.#search.value);
+    this.#view.element.scrollTop = 0;
+    if (!this.#rows.isSearching) {
+      this.reveal();
+    }
+  }
+
+  #onSearchKey(event: KeyboardEvent): void {
+    if (event.key === "Escape" && this.#search.value !== "") {
+      this.#search.value = "";
+      this.#onSearch();
+    } else if ((event.key === "Enter" || event.key === "ArrowDown") && !event.isComposing) {
+      event.preventDefault();
+      this.#view.draw();
+      const first = this.#rows.nodes.find((node) => this.#rows.isMatch(node));
+      if (first) {
+        this.#context.select(first.entity);
+        this.focus();
+      }
+    }
+  }
+
+  #onTreeKey(event: KeyboardEvent): void {
+    const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey;
+    const letter = event.key.length === 1 ? event.key.toUpperCase() : event.key;
+    const action = isPlain && this.#actionFor(event.shiftKey ? `Shift+${letter}` : letter);
+    if (action) {
+      event.preventDefault();
+      action();
+    }
+  }
+
+  #actionFor(keys: string): (() => void) | undefined {
+    const context = this.#context;
+    const note = this.#note;
+    const node = context.model.get(context.selected);
+    if (keys === "Enter") {
+      return () => context.focus("details");
+    }
+    if (!context.session.canWrite) {
+      return undefined;
+    }
+    if (keys === "N") {
+      return () => createEntity(context, null, note);
+    }
+    const actions: Partial<Record<string, () => void>> | undefined = node && {
+      "Shift+N": () => createEntity(context, node.entity, note),
+      F2: () => context.focus("name"),
+      M: () => askForParent(context, node.entity, note),
+      D: () => duplicateEntity(context, node.entity, note),
+      Delete: () => this.#destroy(node),
+      Backspace: () => this.#destroy(node),
+    };
+    return actions?.[keys];
+  }
+
+  /** The selection goes to what takes its place. */
+  #destroy(node: TreeNode): void {
+    askToDestroy(this.#context, node, this.#note, () => {
+      const { nodes } = this.#rows;
+      const next = nodes.find((other) => other.row > node.row && other.entity.isAlive);
+      const heir = next ?? nodes.findLast((other) => other.entity.isAlive);
+      this.#context.select(heir?.entity ?? null);
+    });
+  }
+}

@@ -1,0 +1,30 @@
+// How things are named on the page.
+import type { Peer, PropertyInfo, TypeInfo } from "syntity";
+
+export function count(number: number, one: string, many = `${one}s`): string {
+  return `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
+}
+
+export function entityLabel(name: string): string {
+  return name || "Unnamed";
+}
+
+export function typeLabel(type: TypeInfo): string {
+  return type.name || `Type ${type.typeId}`;
+}
+
+export function propertyLabel(property: PropertyInfo): string {
+  return property.name || `key ${property.key}`;
+}
+
+export function peerLabel(peer: Peer): string {
+  return peer.name || peer.user || `Peer ${peer.id}`;
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

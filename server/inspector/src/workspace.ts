@@ -1,0 +1,174 @@
+// The panels of one session, and what keeps them current.
+import type { Entity } from "syntity";
+import type { Activity } from "./activity.js";
+import type { Context } from "./context.js";
+import { DetailsPanel } from "./details/panel.js";
+import { hasScriptDrafts } from "./details/script.js";
+import { askForSchemas, showShortcuts } from "./dialogs.js";
+import { element } from "./dom.js";
+import type { Reopen } from "./forms.js";
+import { Header } from "./header.js";
+import { PeerList } from "./peers.js";
+import type { Session } from "./session.js";
+import { readAddress, writeAddress } from "./settings.js";
+import { TreeModel } from "./tree/model.js";
+import { TreePanel } from "./tree/panel.js";
+
+/**
+ * Values are read this often, and only those on show. Hearing of every change instead would make a
+ * busy space costly to look at.
+ */
+const REFRESH_MS = 100;
+/** Browsers limit how often the address may change, and a held arrow key would pass that. */
+const ADDRESS_MS = 400;
+const MAX_TICK_SECONDS = 0.1;
+
+export class Workspace implements Context {
+  readonly session: Session;
+  readonly model: TreeModel;
+  readonly scriptErrors: Context["scriptErrors"] = new WeakMap();
+  selected: Entity | null = null;
+  readonly #reopen: Reopen;
+  readonly #activity: Activity;
+  readonly #header: Header;
+  readonly #tree: TreePanel;
+  readonly #details: DetailsPanel;
+  readonly #peers: PeerList;
+  readonly #closing = new AbortController();
+  #refreshQueued = false;
+
+  constructor(session: Session, activity: Activity, reopen: Reopen) {
+    this.session = session;
+    this.model = new TreeModel(session.world);
+    this.#reopen = reopen;
+    this.#activity = activity;
+    this.#header = new Header(session, reopen);
+    this.#tree = new TreePanel(this);
+    this.#details = new DetailsPanel(this);
+    this.#peers = new PeerList(session);
+  }
+
+  get hasUnsavedWork(): boolean {
+    return this.session.world.connection.unsaved > 0 || hasScriptDrafts();
+  }
+
+  show(): void {
+    const side = element("aside", {}, this.#peers.element, this.#activity.element);
+    const panels = element("main", "panels", this.#tree.element, this.#details.element, side);
+    document.body.replaceChildren(this.#header.element, panels);
+    this.#listenToWorld();
+    this.#listenToUser();
+    this.#every(REFRESH_MS, () => this.#queueRefresh());
+    this.#every(ADDRESS_MS, () => {
+      writeAddress("entity", this.selected?.isAlive ? this.selected.id : "");
+    });
+    if (this.session.settings.runScripts) {
+      this.#tick(performance.now());
+    }
+    this.select(this.model.findById(readAddress("entity"))?.entity ?? null);
+    this.focus("tree");
+  }
+
+  close(): void {
+    // A field that loses the focus applies its text, which needs the world.
+    document.querySelector<HTMLElement>(":focus")?.blur();
+    this.#closing.abort();
+    this.session.close();
+  }
+
+  select(entity: Entity | null): void {
+    // The events of an edit that has just been made are needed now.
+    this.session.world.poll();
+    this.selected = entity;
+    this.#tree.reveal();
+    this.#refresh();
+  }
+
+  focus(place: "tree" | "details" | "name"): void {
+    if (place === "tree") {
+      this.#tree.focus();
+    } else {
+      this.#details.focus(place === "name");
+    }
+  }
+
+  askForSchemas(): void {
+    askForSchemas(this.session, this.#reopen);
+  }
+
+  #refresh(): void {
+    this.session.refresh();
+    for (const panel of [this.#header, this.#tree, this.#details, this.#peers, this.#activity]) {
+      panel.refresh();
+    }
+  }
+
+  #queueRefresh(): void {
+    if (!this.#refreshQueued) {
+      this.#refreshQueued = true;
+      this.#inNextFrame(() => {
+        this.#refreshQueued = false;
+        this.#refresh();
+      });
+    }
+  }
+
+  #inNextFrame(action: (now: number) => void): void {
+    requestAnimationFrame((now) => this.#closing.signal.aborted || action(now));
+  }
+
+  #every(milliseconds: number, action: () => void): void {
+    const timer = setInterval(action, milliseconds);
+    this.#closing.signal.addEventListener("abort", () => clearInterval(timer));
+  }
+
+  /** A hidden tab has no frames, so it stops ticking and the server picks another runner. */
+  #tick(before: number): void {
+    this.#inNextFrame((now) => {
+      this.#tick(now);
+      if (this.session.connection.state !== "closed") {
+        this.session.world.tick(Math.min(Math.max(now - before, 0) / 1000, MAX_TICK_SECONDS));
+      }
+    });
+  }
+
+  #listenToWorld(): void {
+    const { world } = this.session;
+    const { log } = this.#activity;
+    world.on("peer_joined", ({ peer, name }) => log("info", `${name || "Peer"} #${peer} joined`));
+    world.on("peer_left", ({ peer }) => log("info", `${this.session.describePeer(peer)} left`));
+    world.on("message", ({ peer, name, text }) => {
+      log("info", `${this.session.describePeer(peer)} sent ${name} ${text}`);
+    });
+    world.on("script_error", ({ component, text }) => {
+      if (component.isAlive) {
+        const source = String(component.getProperty("scriptSource"));
+        this.scriptErrors.set(component, { source, text });
+      }
+    });
+  }
+
+  #listenToUser(): void {
+    const { signal } = this.#closing;
+    for (const type of ["input", "change", "click", "keydown", "drop"]) {
+      addEventListener(type, () => this.#queueRefresh(), { signal });
+    }
+    addEventListener("keydown", (event) => this.#onKey(event), { signal });
+  }
+
+  #onKey(event: KeyboardEvent): void {
+    const target = event.target as Element;
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || target.closest("dialog")) {
+      return;
+    }
+    const isTyping = target.matches("textarea, select, input:not([type]), [type=search]");
+    if (event.key === "Escape") {
+      this.focus("tree");
+    } else if (event.key === "/" && !isTyping) {
+      event.preventDefault();
+      this.#tree.focusSearch();
+    } else if (event.key === "?" && !isTyping) {
+      showShortcuts();
+    }
+  }
+}
