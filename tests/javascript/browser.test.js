@@ -1,12 +1,11 @@
 // The package in headless Chromium, loaded as plain ES modules from a page on loopback.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { delimiter, extname, join } from "node:path";
+import { extname } from "node:path";
 import { after, test } from "node:test";
-import { chromium } from "playwright-core";
+import { launchChromium } from "./support/chromium.js";
 import { engine, ROOT, readScenarios, until } from "./support/fixtures.js";
 import { Server, startRelay } from "./support/server.js";
 
@@ -18,16 +17,7 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
-const executablePath =
-  process.env.CHROMIUM ??
-  process.env.PATH.split(delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
-    .find(existsSync);
-if (!executablePath) {
-  console.error("Chromium was not found. Put it on PATH, or its path in CHROMIUM.");
-  process.exit(process.env.CI ? 1 : 77);
-}
-
+const browser = await launchChromium();
 const site = createServer(async (request, response) => {
   const { pathname } = new URL(request.url, "http://127.0.0.1");
   const file = new URL(`.${pathname}`, ROOT);
@@ -36,10 +26,6 @@ const site = createServer(async (request, response) => {
   response.end(body);
 });
 await once(site.listen(0, "127.0.0.1"), "listening");
-const browser = await chromium.launch({
-  executablePath,
-  args: ["--disable-gpu", "--disable-quic"],
-});
 const server = await Server.start();
 after(async () => {
   await browser.close();

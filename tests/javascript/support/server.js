@@ -16,7 +16,13 @@ export class Server {
   address = "";
   port = 0;
 
-  static async start(...options) {
+  static start(...options) {
+    const schemas = [SCHEMA, EFFECTS].flatMap((url) => ["--schemas", fileURLToPath(url)]);
+    return Server.startBare(...schemas, ...options);
+  }
+
+  /** Without the tests' schemas. */
+  static async startBare(...options) {
     const server = new Server();
     server.#options = options;
     await server.restart();
@@ -31,8 +37,7 @@ export class Server {
   /** Starts again on the same port and data. */
   async restart() {
     const words = ["serve", "--listen", `127.0.0.1:${this.port}`, "--data", this.#folder];
-    const schemas = [SCHEMA, EFFECTS].flatMap((url) => ["--schemas", fileURLToPath(url)]);
-    const child = spawn("syntity", [...words, ...schemas, ...this.#options]);
+    const child = spawn("syntity", [...words, ...this.#options]);
     this.#process = child;
     let printed = "";
     this.address = await new Promise((resolve, reject) => {

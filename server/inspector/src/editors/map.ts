@@ -116,12 +116,7 @@ export class MapEditor implements Editor {
     name.element.addEventListener("keydown", (event) => {
       // A renamed entry has a new row, and the focus follows it there.
       const isEnter = (event as KeyboardEvent).key === "Enter";
-      if (
-        event.key === "Enter" &&
-        !this.#entries.has(key) &&
-        this.#entries.has(renamed) &&
-        !name.hasDraft
-      ) {
+      if (isEnter && !this.#entries.has(key) && this.#entries.has(renamed) && !name.hasDraft) {
         this.#draw(renamed);
       }
     });

@@ -1,0 +1,18 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+
+/** Starts the system's Chromium, headless. Without one, the test file is skipped, except in CI. */
+export function launchChromium(flags = ["--disable-gpu"]) {
+  const executablePath =
+    process.env.CHROMIUM ??
+    process.env.PATH.split(delimiter)
+      .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
+      .find(existsSync);
+  if (!executablePath) {
+    console.error("Chromium was not found. Put it on PATH, or its path in CHROMIUM.");
+    process.exit(process.env.CI ? 1 : 77);
+  }
+
+  return chromium.launch({ executablePath, args: [...flags, "--disable-quic"] });
+}
