@@ -4,7 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(syntity_cli ${sources})
 set_target_properties(syntity_cli PROPERTIES OUTPUT_NAME syntity)
 target_include_directories(syntity_cli PRIVATE .)
-target_link_libraries(syntity_cli PRIVATE syntity_internal)
+target_link_libraries(syntity_cli PRIVATE syntity_internal syntity_typed)
 target_compile_definitions(syntity_cli PRIVATE SYN_WITH_SERVER=$<TARGET_EXISTS:syntity_server>)
 syn_strict_warnings(syntity_cli)
 

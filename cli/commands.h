@@ -6,6 +6,7 @@
 
 extern const cli_command cli_check_command;
 extern const cli_command cli_schemas_command;
+extern const cli_command cli_gen_command;
 extern const cli_command cli_run_command;
 
 /* In network/. */

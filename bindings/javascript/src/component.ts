@@ -34,7 +34,28 @@ export interface Components {
 // biome-ignore lint/suspicious/noExplicitAny: schemas loaded at run time have no static types
 export type AnyProperties = Record<string, any>;
 
-export type PropertiesOf<Type> = Type extends keyof Components ? Components[Type] : AnyProperties;
+declare const PROPERTIES: unique symbol;
+
+/** Only the compiler sees this member. */
+interface Carrying<Properties> {
+  readonly [PROPERTIES]?: Properties;
+}
+
+/** A component type with the static type of its properties, as `syntity gen` writes it. */
+export interface TypedComponent<Properties> extends Carrying<Properties> {
+  readonly typeId: number;
+}
+
+/** The same for an interface, whose typeId differs between engines. */
+export interface TypedInterface<Properties> extends Carrying<Properties> {
+  readonly interface: string;
+}
+
+export type PropertiesOf<Type> = Type extends keyof Components
+  ? Components[Type]
+  : typeof PROPERTIES extends keyof Type
+    ? NonNullable<Type[typeof PROPERTIES & keyof Type]>
+    : AnyProperties;
 export type ComponentOf<Type> = Component & PropertiesOf<Type>;
 
 /** What promises, consoles and test runners ask of any object. They are not misspellings. */

@@ -69,7 +69,7 @@ export class Engine {
   /** Finds a component type or an interface, or gives null. */
   findType(type: TypeRef): TypeInfo | null {
     const name = spellType(type);
-    if (typeof type !== "string") {
+    if (typeof type !== "string" && !(typeof type === "object" && "interface" in type)) {
       return this.types.find(({ typeId }) => String(typeId) === name) ?? null;
     }
     const find = () => c.syn_engine_find_type(this.#open, ...passText(name, "a type"), OUT);

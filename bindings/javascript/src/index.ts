@@ -8,6 +8,8 @@ export {
   type ComponentOf,
   type Components,
   type PropertiesOf,
+  type TypedComponent,
+  type TypedInterface,
 } from "./component.js";
 export type {
   Connection,

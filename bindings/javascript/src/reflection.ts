@@ -53,8 +53,8 @@ export interface TypeInfo {
   readonly extras: Extras;
 }
 
-/** A type or an interface: its name, its namespaced id, its typeId, or anything with a typeId. */
-export type TypeRef = string | Int | { readonly typeId: Int };
+/** A type or an interface: its name, namespaced id or typeId, or an object that holds one. */
+export type TypeRef = string | Int | { readonly typeId: Int } | { readonly interface: string };
 
 const READING = "read the schemas";
 
@@ -136,7 +136,8 @@ export function readTypes(engine: Pointer): ReadonlyMap<bigint, TypeInfo> {
 
 /** Spells a type as the library looks it up: by name, or by typeId in decimal. */
 export function spellType(type: TypeRef): string {
-  const name = (type as { typeId?: unknown } | null)?.typeId ?? type;
+  const holder = type as { typeId?: unknown; interface?: unknown } | null;
+  const name = holder?.typeId ?? holder?.interface ?? type;
   if (typeof name !== "string" && typeof name !== "number" && typeof name !== "bigint") {
     throw wrongArgument("a type", "a name or a typeId", type);
   }

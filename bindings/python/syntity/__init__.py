@@ -5,7 +5,7 @@ with engine.connect("ws://127.0.0.1:7420/studio") as world:
     world.create_entity("Amp").add_component("DistortionAudioEffect").gain = 0.5
 """
 
-from . import _native
+from . import _native, typed
 from ._bulk import Column
 from ._component import Component
 from ._connection import Connection, Peer, Ticket
@@ -100,4 +100,5 @@ __all__ = [
     "ValueType",
     "WaitTimeoutError",
     "World",
+    "typed",
 ]

@@ -34,9 +34,12 @@ class Column(Sequence[Component | None]):
     `Rows.column` gives one, with None where an optional field is absent.
     """
 
-    __slots__ = ("_handles", "_type_id", "_world")
+    __slots__ = ("_asked", "_handles", "_type_id", "_world")
 
-    def __init__(self, world: World, handles: memoryview, type_id: int | None) -> None:
+    def __init__(
+        self, world: World, handles: memoryview, type_id: int | None, asked: object = None
+    ) -> None:
+        self._asked = asked
         self._world = world
         self._handles = handles
         self._type_id = type_id
@@ -100,13 +103,13 @@ class Column(Sequence[Component | None]):
     def __getitem__(self, index: slice) -> Column: ...
     def __getitem__(self, index: int | slice) -> Component | Column | None:
         if isinstance(index, slice):
-            return Column(self._world, self._handles[index], self._type_id)
+            return Column(self._world, self._handles[index], self._type_id, self._asked)
         handle = self._handles[index]
-        return self._world._component(handle, self._type_id) if handle else None
+        return self._world._component(handle, self._type_id, self._asked) if handle else None
 
     def __iter__(self) -> Iterator[Component | None]:
-        wrap, type_id = self._world._component, self._type_id
-        return (wrap(handle, type_id) if handle else None for handle in self._handles)
+        wrap, type_id, asked = self._world._component, self._type_id, self._asked
+        return (wrap(handle, type_id, asked) if handle else None for handle in self._handles)
 
     def __repr__(self) -> str:
         return f"<Column of {len(self)} components>"

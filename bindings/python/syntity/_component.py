@@ -22,9 +22,13 @@ from ._reflection import ComponentType
 
 if TYPE_CHECKING:
     from ._entity import Entity
+    from .typed import TypedComponent
 
-#: A type or an interface, by name, namespaced id or typeId.
-TypeName = str | int | ComponentType
+#: A type or an interface, by name, namespaced id, typeId or typed class.
+TypeName = str | int | ComponentType | type["TypedComponent"]
+
+#: What `isinstance` takes for one of those.
+TYPE_NAME_CLASSES = (str, int, ComponentType, type)
 
 #: A property, by name or key.
 PropertyName = str | int

@@ -18,6 +18,7 @@ from ._errors import NotFoundError, SchemaError, SchemaWarning, describe
 from ._events import EventChoice
 from ._reflection import ComponentType, Diagnostic, read_diagnostics, read_types
 from ._world import World
+from .typed import TypedComponent, join_classes, untyped
 
 _MOST_MILLISECONDS = 2**31 - 1
 
@@ -60,7 +61,7 @@ class Engine:
             raise error from None
         self._diagnostics = read_diagnostics(report)
         self._types = {kind.type_id: kind for kind in read_types(self._resource)}
-        self._classes: dict[int, type[Component]] = {}
+        self._classes: dict[object, type[Component]] = {}
         self._names: dict[str, int] = {}
         if self._diagnostics:
             warnings.warn(_native.syn_report_text(report).rstrip(), SchemaWarning, stacklevel=2)
@@ -82,6 +83,7 @@ class Engine:
 
     def find_type(self, type: TypeName) -> ComponentType | None:
         """Gives the type or interface with this name, namespaced id or typeId, or None."""
+        type = untyped(type)
         if isinstance(type, ComponentType):
             return self._types.get(type.type_id)
         try:
@@ -97,7 +99,7 @@ class Engine:
         if found is not None:
             return found
         with self.create_world() as world:  # Only a world keeps a message.
-            name = type.type_id if isinstance(type, ComponentType) else type
+            name = type.type_id if isinstance(type, ComponentType) else untyped(type)
             return self._types[_native.syn_world_find_type(world._resource, str(name))]
 
     def to_json(self) -> str:
@@ -158,6 +160,13 @@ class Engine:
     def _component_class(self, type_id: int) -> type[Component]:
         found = self._classes.get(type_id)
         return found or self._classes.setdefault(type_id, class_for(self._types[type_id]))
+
+    def _typed_class(self, type_id: int, typed: type[TypedComponent]) -> type[Component]:
+        key = (type_id, typed)
+        found = self._classes.get(key)
+        return found or self._classes.setdefault(
+            key, join_classes(typed, self._component_class(type_id))
+        )
 
 
 def _unpickle(schemas: str) -> Engine:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, overload
 
 from . import _native
 from ._component import Component, TypeName
@@ -14,10 +14,13 @@ from ._convert import list_handles, message_text
 from ._enums import ConnectionState, Lifetime, members_by_number
 from ._errors import ClosedError, wrong_argument
 from ._handle import Handle
+from ._reflection import ComponentType
 
 if TYPE_CHECKING:
     from ._world import World
+    from .typed import TypedComponent
 
+_Typed = TypeVar("_Typed", bound="TypedComponent")
 _ANY_TYPE = 2**64 - 1
 _LIFETIMES = members_by_number(Lifetime)
 
@@ -94,10 +97,22 @@ class Entity(Handle):
         """All of its components, by number."""
         return self.get_components()
 
+    @overload
+    def add_component(self, type: type[_Typed], /, name: str = "", **values: object) -> _Typed: ...
+    @overload
+    def add_component(self, type: TypeName, /, name: str = "", **values: object) -> Component: ...
     def add_component(self, type: TypeName, /, name: str = "", **values: object) -> Component:
         """Adds a component with its defaults and `values`. If one is refused, nothing is added."""
         return self._add(_native.syn_component_add, type, name, values)
 
+    @overload
+    def ensure_component(
+        self, type: type[_Typed], /, name: str = "", **values: object
+    ) -> _Typed: ...
+    @overload
+    def ensure_component(
+        self, type: TypeName, /, name: str = "", **values: object
+    ) -> Component: ...
     def ensure_component(self, type: TypeName, /, name: str = "", **values: object) -> Component:
         """Gives the component of this type and name, added if need be, and writes `values` to it.
 
@@ -105,18 +120,26 @@ class Entity(Handle):
         """
         return self._add(_native.syn_component_ensure, type, name, values)
 
+    @overload
+    def get_component(self, type: type[_Typed]) -> _Typed | None: ...
+    @overload
+    def get_component(self, type: TypeName) -> Component | None: ...
     def get_component(self, type: TypeName) -> Component | None:
         """Gives its first component of a type or an interface."""
         type_id = self.world._type_id(type)
         found = _native.syn_entity_get_component(self._resource, self._handle, type_id)
-        return self.world._component(found, type_id) if found else None
+        return self.world._component(found, type_id, type) if found else None
 
-    def get_components(self, type: TypeName | None = None) -> list[Component]:
+    @overload
+    def get_components(self, type: type[_Typed]) -> list[_Typed]: ...
+    @overload
+    def get_components(self, type: str | int | ComponentType | None = None) -> list[Component]: ...
+    def get_components(self, type: TypeName | None = None) -> list[Any]:
         """Lists its components of a type or an interface, or all of them, by number."""
         type_id = _ANY_TYPE if type is None else self.world._type_id(type)
         function = _native.syn_entity_get_components
         handles = list_handles(function, self._resource, self._handle, type_id)
-        return [self.world._component(handle, type_id) for handle in handles]
+        return [self.world._component(handle, type_id, type) for handle in handles]
 
     def get_at(self, path: str) -> Any:
         """Reads a property by a path: names of children, then `Type.property`."""
@@ -219,7 +242,7 @@ class Entity(Handle):
         if not values:
             type_id = self.world._type_id(type)
             added = function(self._resource, self._handle, type_id, name)
-            return self.world._component(added, type_id)
+            return self.world._component(added, type_id, type)
         with self.world.transaction():
             component = self._add(function, type, name, {})
             for property, value in values.items():

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, TypeVar, overload
 
 from . import _native
 from ._bulk import Column
-from ._component import TypeName
+from ._component import TYPE_NAME_CLASSES, TypeName
 from ._convert import list_handles, one_or_many
 from ._entity import Entity
 from ._errors import ArgumentError, NotFoundError, describe, wrong_argument
 from ._reflection import ComponentType
+from .typed import TypedComponent, untyped
 
 if TYPE_CHECKING:
     from ._world import World
+
+_Typed = TypeVar("_Typed", bound=TypedComponent)
 
 Terms = TypeName | Iterable[TypeName]
 
@@ -71,8 +74,9 @@ def _list_terms(terms: dict[str, Terms]) -> list[tuple[str, TypeName]]:
     for term in terms:
         if term not in _TERMS:
             raise ArgumentError(f"a Query takes {', '.join(_TERMS)} and parents_first, not {term}")
-    single = (str, int, ComponentType)
-    return [(term, name) for term in terms for name in one_or_many(terms[term], term, single)]
+    return [
+        (term, name) for term in terms for name in one_or_many(terms[term], term, TYPE_NAME_CLASSES)
+    ]
 
 
 class Row(tuple):  # type: ignore[type-arg]
@@ -91,8 +95,12 @@ class Row(tuple):  # type: ignore[type-arg]
         entity: Entity = self[0]
         return entity
 
+    @overload
+    def __getitem__(self, index: type[_Typed]) -> _Typed: ...
+    @overload
+    def __getitem__(self, index: SupportsIndex | slice | str | ComponentType) -> Any: ...
     def __getitem__(self, index: Any) -> Any:
-        named = isinstance(index, (str, ComponentType))
+        named = isinstance(index, (str, ComponentType, type))
         return super().__getitem__(1 + self._fields.index(index) if named else index)
 
     def __getattr__(self, name: str) -> Any:
@@ -103,10 +111,11 @@ class Row(tuple):  # type: ignore[type-arg]
 
 
 class Fields:
-    """The types of the fields of some rows."""
+    """The types of the fields of some rows, and the names that they were asked for by."""
 
-    def __init__(self, types: Sequence[ComponentType]) -> None:
+    def __init__(self, types: Sequence[ComponentType], asked: Sequence[TypeName]) -> None:
         self.types = types
+        self.asked = asked
         self._indices: dict[object, int] = {}
         for index, kind in enumerate(types):
             for name in filter(None, (kind.name, kind.id, str(kind.type_id))):
@@ -114,7 +123,7 @@ class Fields:
         self.row_class: type[Row] = type("Row", (Row,), {"__slots__": (), "_fields": self})
 
     def index(self, type: TypeName) -> int:
-        name = str(type.type_id if isinstance(type, ComponentType) else type)
+        name = str(type.type_id if isinstance(type, ComponentType) else untyped(type))
         if name not in self._indices:
             known = ", ".join(kind.name or str(kind.type_id) for kind in self.types)
             raise NotFoundError(
@@ -135,8 +144,8 @@ class Rows(Sequence[Row]):
         self._fields = fields
         self._entities = entities
         self._columns = [
-            Column(world, handles, kind.type_id)
-            for handles, kind in zip(columns, fields.types, strict=True)
+            Column(world, handles, kind.type_id, asked)
+            for handles, kind, asked in zip(columns, fields.types, fields.asked, strict=True)
         ]
 
     @property
@@ -203,7 +212,7 @@ class BoundQuery:
         self._handle = _native.syn_query_create(world._resource, system, name, query._order)
         self._last_count = 32
         try:
-            self._fields = Fields(self._add_terms(world, query))
+            self._fields = self._add_terms(world, query)
         except BaseException:
             self.destroy(world)
             raise
@@ -221,8 +230,9 @@ class BoundQuery:
     def destroy(self, world: World) -> None:
         _native.syn_query_destroy(world._resource, self._handle)
 
-    def _add_terms(self, world: World, query: Query) -> list[ComponentType]:
+    def _add_terms(self, world: World, query: Query) -> Fields:
         types: list[ComponentType] = []
+        asked: list[TypeName] = []
         for term, given in query._terms:
             name = given if isinstance(given, str) else _spell(world, given)
             field = _native.syn_query_add_term(world._resource, self._handle, _TERMS[term], name)
@@ -230,7 +240,10 @@ class BoundQuery:
                 engine = world.engine
                 whole = engine.find_type(name) or name.isdigit()
                 types.append(engine._types[world._type_id(name if whole else _type_part(name))])
-        return types
+                asked.append(given)
+            elif field < len(types) and isinstance(given, type):
+                asked[field] = given
+        return Fields(types, asked)
 
 
 def _spell(world: World, type: TypeName) -> str:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from . import _native
 from ._bulk import Column
-from ._component import Component, PropertyName, TypeName
+from ._component import TYPE_NAME_CLASSES, Component, PropertyName, TypeName
 from ._connection import (
     DEFAULT_TIMEOUT,
     Connection,
@@ -49,6 +49,7 @@ from ._events import Event, EventChoice, event_mask, make_event
 from ._query import BoundQuery, Fields, Query, Rows, Terms
 from ._reflection import ComponentType
 from ._system import MAIN_QUERY, Step, System
+from .typed import typed_class, untyped
 
 if TYPE_CHECKING:
     from ._engine import Engine
@@ -202,7 +203,7 @@ class World:
         self, count: int, types: Terms = (), *, lifetime: str = Lifetime.PERSISTENT
     ) -> Rows:
         """Makes `count` unnamed root entities, each with a component of every one of `types`."""
-        given = one_or_many(types, "types", (str, int, ComponentType))
+        given = one_or_many(types, "types", TYPE_NAME_CLASSES)
         kinds = [self._engine.get_type(type) for type in given]
         total = plain(count)
         if isinstance(total, bool) or not isinstance(total, int) or not 0 <= total < 2**32:
@@ -214,7 +215,7 @@ class World:
         _native.syn_bulk_create(self._resource, total, type_ids, number, entities, components)
         handles = memoryview(components).cast("Q")
         columns = (handles[i * total : (i + 1) * total] for i in range(len(kinds)))
-        return Rows(self, Fields(kinds), memoryview(entities).cast("Q"), columns)
+        return Rows(self, Fields(kinds, given), memoryview(entities).cast("Q"), columns)
 
     def query(self, query: Query | TypeName, *more: TypeName) -> Rows:
         """Gives the rows of a `Query` now, or of the entities that have all the types named."""
@@ -483,8 +484,11 @@ class World:
     def _entity(self, handle: int) -> Entity:
         return Entity(self, self._resource, handle)
 
-    def _component(self, handle: int, type_id: int | None) -> Component:
-        """Wraps a component that is of a type, or of an interface, or of any type for None."""
+    def _component(self, handle: int, type_id: int | None, asked: object = None) -> Component:
+        """Wraps a component that is of a type, or of an interface, or of any type for None.
+
+        If what it was `asked` for by is a typed class, the wrapper is of that class.
+        """
         kind = None if type_id is None else self._engine._types.get(type_id)
         if kind is None or kind.is_interface:
             try:
@@ -494,6 +498,8 @@ class World:
             except HandleError:
                 if kind is None:
                     raise
+        if asked is not None and (typed := typed_class(asked)):
+            return self._engine._typed_class(kind.type_id, typed)(self, self._resource, handle)
         return self._engine._component_class(kind.type_id)(self, self._resource, handle)
 
     def _entity_handle(self, entity: Entity | None, parameter: str) -> int:
@@ -507,6 +513,7 @@ class World:
 
     def _type_id(self, type: TypeName) -> int:
         """Gives the id for a name. The library checks numbers where they are used."""
+        type = untyped(type)
         if not isinstance(type, str):
             return type.type_id if isinstance(type, ComponentType) else type
         known = self._engine._names

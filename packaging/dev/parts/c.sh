@@ -51,6 +51,9 @@ c_lint() {
 
     # Headers are checked through the sources that include them.
     choose_files '\.c$' || return 0
+    # These include a header that only their test generates.
+    mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v '^tests/typed/programs/')
+    ((${#files[@]} > 0)) || return 0
     local preset folders=()
     for preset in release minimal fuzz wasm; do
         configure_preset "$preset"

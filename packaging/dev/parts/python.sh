@@ -26,6 +26,7 @@ python_needs() {
     test)
         need_python_module python3-pytest pytest
         need_python_module python3-numpy numpy
+        need_python_module python3-jsonschema jsonschema
         ;;
     esac
 }
@@ -41,7 +42,14 @@ write_python_launcher() {
     ln -sf python3 "$tools/python/python"
 }
 
+install_python_checkers() {
+    install_from_conda lint ruff=0.16 mypy=2.3
+}
+
 python_prepare() {
+    if [[ $1 == test ]] && ! install_python_checkers; then
+        leave_out "type checks of generated Python" "install micromamba, which fetches mypy"
+    fi
     if [[ $1 == build ]]; then
         write_python_launcher
         native_bindings+=";python"
@@ -55,7 +63,7 @@ python_environment() {
 
 python_lint() {
     choose_files '\.pyi?$' || return 0
-    if ! install_from_conda lint ruff=0.16 mypy=2.3; then
+    if ! install_python_checkers; then
         leave_out "ruff and mypy" "install micromamba, which fetches them"
         return
     fi

@@ -1,0 +1,210 @@
+/** What an entity script can use. */
+declare namespace Syntity {
+  type Vec2 = [x: number, y: number];
+  type Vec3 = [x: number, y: number, z: number];
+  type Vec4 = [x: number, y: number, z: number, w: number];
+  type StringMap = { [key: string]: string };
+
+  /** Each type and interface that scripts can see, by name and by namespaced id. */
+  // biome-ignore lint/suspicious/noEmptyInterface: the schemas' types are merged into it
+  interface Types {}
+
+  /** A name or a namespaced id, or a typeId. */
+  type TypeRef = keyof Types | number;
+  type ComponentOf<Type> = Type extends keyof Types ? Types[Type] : Component;
+
+  /** Gets the message, and its parameters as text, which is most often JSON. */
+  type Callback = (message: string, params: string) => void;
+
+  /** A message to send to this script when a property changes, or a function to call. */
+  type Notice = string | Callback;
+
+  /** The messages that scripts get without anyone posting them, or any other. */
+  type Message = "entityTick" | "entitiesLoaded" | (string & {});
+
+  /** What a refusal throws. */
+  interface Refusal extends Error {
+    /** The name of the status, such as "range". */
+    code: string;
+  }
+
+  /** Vectors and maps are read as copies: change one, then assign it back. */
+  interface Component {
+    /** Its number within the entity. */
+    readonly id: number;
+    /** Its typeId. */
+    readonly type: number;
+    readonly name: string;
+    readonly entity: Entity;
+    /** The only member that can be used once it is gone. */
+    readonly isAlive: boolean;
+    remove(): void;
+    /** The parameters are `{"id": componentId, "key": key}`. */
+    subscribeToPropertyChange(key: number | string, message: Notice): void;
+    unsubscribeFromPropertyChange(key: number | string, message?: Notice): void;
+    /** Raises an action event for the host, on this peer alone. */
+    invokeAction(action: string, params?: unknown): void;
+    toJSON(): object;
+  }
+
+  interface Entity {
+    /** 32 hexadecimal digits. */
+    readonly id: string;
+    readonly name: string;
+    /** The only member that can be used once it is gone. */
+    readonly isAlive: boolean;
+    /** Of its Transform, which the first write adds. */
+    position: Vec3;
+    /** Of its Transform, as a quaternion. */
+    rotation: Vec4;
+    /** Of its Transform. */
+    scale: Vec3;
+    readonly globalPosition: Vec3;
+    readonly globalRotation: Vec4;
+    readonly globalScale: Vec3;
+    parentId: string | null;
+    readonly parentEntity: Entity | null;
+    removeParentEntity(): void;
+    getChildren(): Entity[];
+    getComponent<Type extends TypeRef>(type: Type): ComponentOf<Type> | null;
+    getComponents(): Component[];
+    getComponents<Type extends TypeRef>(type: Type): ComponentOf<Type>[];
+    addComponent<Type extends TypeRef>(type: Type, name?: string): ComponentOf<Type>;
+    /** Adds it unless there is one of this type and name, so a restart makes no duplicate. */
+    ensureComponent<Type extends TypeRef>(type: Type, name?: string): ComponentOf<Type>;
+    /** Copies it with its descendants. */
+    clone(): Entity;
+    /** Destroys it with its descendants. */
+    destroy(): void;
+    /** Asks to become the runner of its scripts. */
+    claimScriptOwnership(): void;
+    /** `callback` is a function, or the name of one on `globalThis`. */
+    subscribeToMessage(message: Message, callback: string | Callback): void;
+    unsubscribeFromMessage(message: Message, callback?: string | Callback): void;
+    subscribeToPropertyChange(componentId: number, key: number | string, message: Notice): void;
+    unsubscribeFromPropertyChange(
+      componentId: number,
+      key: number | string,
+      message?: Notice,
+    ): void;
+    /** A string goes as it is, and anything else as JSON. */
+    postMessage(message: string, params?: unknown, to?: "runner" | "all" | "here"): void;
+    toJSON(): object;
+  }
+
+  interface EntityOptions {
+    parent?: Entity | null;
+    lifetime?: "persistent" | "session" | "local";
+  }
+
+  interface InstantiateOptions {
+    parent?: Entity | null;
+    /** Values by path, such as `{"Bulb/Lamp.glow": 1}`. */
+    overrides?: { [path: string]: unknown };
+  }
+
+  interface Query {
+    /** A system may write only these. */
+    write?: readonly TypeRef[];
+    read?: readonly TypeRef[];
+    /** These may be absent, and are then null in a row. */
+    optional?: readonly TypeRef[];
+    without?: readonly TypeRef[];
+    /** "Lamp" or "Lamp.glow". A row needs one of these to have changed. */
+    changed?: readonly (TypeRef | `${keyof Types}.${string}`)[];
+    parentsFirst?: boolean;
+  }
+
+  /** An entity, and by the name of its type, each component that the query names. */
+  type Row = { readonly entity: Entity } & Readonly<Types>;
+
+  interface Step {
+    /** In seconds. */
+    readonly dt: number;
+    readonly rows: Row[];
+    readonly queries: { readonly [name: string]: Row[] };
+  }
+
+  interface SystemOptions {
+    name?: string;
+    stage?: "init" | "pre_update" | "update" | "post_update" | (string & {});
+    priority?: number;
+    query?: Query;
+    queries?: { [name: string]: Query };
+  }
+
+  interface System {
+    enabled: boolean;
+    remove(): void;
+  }
+
+  interface EntitySystem {
+    getEntities(): Entity[];
+    /** The persistent entities. */
+    getObjects(): Entity[];
+    /** The entities that are bound to a session. */
+    getAvatars(): Entity[];
+    getRootHierarchyEntities(): Entity[];
+    getEntityById(id: string): Entity | null;
+    getEntityByName(name: string): Entity | null;
+    /** Its place in `getEntities()`, or -1. */
+    getIndexOfEntity(id: string): number;
+    createEntity(name?: string, options?: EntityOptions): Entity;
+    /** Finds or makes the entity of a key, which the whole space shares. */
+    ensureEntity(key: string, options?: EntityOptions): Entity;
+    /** `prefab` is a scene, as JSON text or an object. */
+    instantiate(prefab: string | object, options?: InstantiateOptions): Entity;
+    /** The system ends with this script. */
+    addSystem(run: (step: Step) => void, options?: SystemOptions): System;
+  }
+}
+
+/** The entity whose Script this is. */
+declare const ThisEntity: Syntity.Entity;
+declare const TheEntitySystem: Syntity.EntitySystem;
+
+declare const CSP: typeof import("CSP");
+declare const OKO: typeof import("CSP");
+
+declare module "CSP" {
+  /** Writes to the world's log. */
+  export function Log(...values: unknown[]): void;
+}
+
+declare module "OKO" {
+  export * from "CSP";
+}
+
+interface Console {
+  debug(...values: unknown[]): void;
+  log(...values: unknown[]): void;
+  info(...values: unknown[]): void;
+  warn(...values: unknown[]): void;
+  error(...values: unknown[]): void;
+}
+
+/** Writes to the world's log. */
+declare var console: Console;
+
+/** Counts the `dt` of ticks, not the wall clock. */
+declare function setTimeout<Values extends unknown[]>(
+  callback: (...values: Values) => void,
+  milliseconds?: number,
+  ...values: Values
+): number;
+
+/** Counts the `dt` of ticks, and fires at most once in each. */
+declare function setInterval<Values extends unknown[]>(
+  callback: (...values: Values) => void,
+  milliseconds?: number,
+  ...values: Values
+): number;
+
+declare function clearTimeout(timer: number | undefined): void;
+declare function clearInterval(timer: number | undefined): void;
+
+/** Runs a function when the current call ends. */
+declare function queueMicrotask(callback: () => void): void;
+
+/** Logs an error and raises a script error event, as if it had not been caught. */
+declare function reportError(error: unknown): void;

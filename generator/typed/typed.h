@@ -1,0 +1,40 @@
+/* Typed code from an engine's schemas. It reads and writes no file. */
+#ifndef SYN_TYPED_TYPED_H
+#define SYN_TYPED_TYPED_H
+
+#include "base/buffer.h"
+#include "syntity/engine.h"
+
+/** In the first lines of every generated file, so that no other is ever overwritten. */
+#define GEN_SIGNATURE "Written by `syntity gen`."
+#define GEN_MARK GEN_SIGNATURE " To change it, change the schemas and run that again."
+
+typedef struct gen_writer gen_writer;
+
+typedef struct gen_language {
+    const char *name;
+    const char *default_name; /**< Of the file, without its extension. */
+    const char *extension;
+    const char *indent;
+    /** Words, each followed by a space, that the file or its namespace cannot be called. */
+    const char *refused_names;
+    bool has_namespace;
+    void (*write)(gen_writer *writer);
+} gen_language;
+
+extern const gen_language gen_c;
+extern const gen_language gen_csharp;
+extern const gen_language gen_python;
+extern const gen_language gen_typescript;
+extern const gen_language gen_script;
+
+/** Whether `name` is ASCII identifiers joined by `separator`, none of which the language refuses.
+ */
+bool gen_accepts_name(const gen_language *language, const char *name, char separator);
+
+/** Appends one source file, which depends on nothing but the arguments. False when out of memory.
+ */
+bool gen_write_code(const gen_language *language, const syn_engine *engine, const char *name_space,
+                    syn_buffer *out_code);
+
+#endif

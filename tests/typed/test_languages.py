@@ -1,0 +1,131 @@
+"""Generated code compiles under the strictest settings, runs, and refuses the wrong type."""
+
+import json
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from typed_support import AWKWARD, BUILD, CSP, EFFECTS, HERE, ROOT, SPATIAL, need, run, syntity
+
+C_FLAGS = (
+    "-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wcast-qual -Wundef "
+    "-Wdouble-promotion -Wwrite-strings -Wformat=2 -Wtrigraphs -Werror"
+)
+MYPY_FLAGS = "--strict --warn-unreachable --disallow-any-unimported --extra-checks"
+TSC_FLAGS = (
+    "strict noUncheckedIndexedAccess exactOptionalPropertyTypes noImplicitOverride noUnusedLocals "
+    "noUnusedParameters noPropertyAccessFromIndexSignature noImplicitReturns noEmitOnError "
+    "verbatimModuleSyntax erasableSyntaxOnly"
+)
+
+
+class Project:
+    """A folder inside the checkout, where npm's packages are found, with one program to build."""
+
+    def __init__(self, folder, program, schemas):
+        self.folder = folder
+        self.program = program
+        self.schemas = schemas
+
+    def prepare(self, language, extension):
+        syntity("gen", "--lang", language, "--out", self.folder, *self.schemas)
+        source = HERE / "programs" / f"{self.program}{extension}"
+        return Path(shutil.copy(source, self.folder / f"program{extension}"))
+
+    def check_output(self, *command):
+        """Each program prints its engine's schemas, which must have come through unchanged."""
+        expected = syntity("schemas", *self.schemas).stdout
+        assert run(*command, cwd=self.folder).stdout == expected
+
+    def compile_typescript(self, *files, **options):
+        settings = dict.fromkeys(TSC_FLAGS.split(), True) | {"target": "es2022"} | options
+        config = {"files": list(map(str, files)), "compilerOptions": settings}
+        (self.folder / "tsconfig.json").write_text(json.dumps(config))
+        run(need(ROOT / "node_modules/.bin/tsc"), "--project", self.folder)
+
+
+@pytest.fixture(params=["awkward", "csp"])
+def project(request):
+    if request.param == "csp" and not CSP.exists():
+        pytest.skip(f"{CSP.name} is not beside the checkout")
+    schemas = [CSP] if request.param == "csp" else [AWKWARD, SPATIAL, EFFECTS]
+    (ROOT / "build").mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="typed-", dir=ROOT / "build") as folder:
+        yield Project(Path(folder), request.param, schemas)
+
+
+def test_c(project):
+    source = project.prepare("c", ".c")
+    flags = [*C_FLAGS.split(), "-I", ROOT / "capi/include", source]
+    program = project.folder / "program"
+    library = ["-L", BUILD / "lib", "-lsyntity", f"-Wl,-rpath,{BUILD / 'lib'}"]
+    run(need("gcc"), "-std=c11", "-Wstrict-prototypes", *flags, *library, "-o", program)
+    project.check_output(program)
+    run(need("g++"), "-fsyntax-only", "-x", "c++", *flags)
+    mistake = run("gcc", "-fsyntax-only", "-DMISTAKE", *flags, status=None)
+    assert "incompatible type for argument 2" in mistake.stderr
+
+
+def test_csharp(project):
+    """Calls the compiler itself, which takes a tenth of the time of a project's build."""
+    source = project.prepare("csharp", ".cs")
+    version, _, place = run(need("dotnet"), "--list-sdks").stdout.splitlines()[-1].partition(" ")
+    sdks = Path(place.strip("[]"))
+    runtime = max(
+        sdks.parent.glob("shared/Microsoft.NETCore.App/*"),
+        key=lambda folder: int(folder.name.partition(".")[0]),
+    )
+    for name in ("Syntity.dll", "libsyntity_csharp.so"):
+        shutil.copy(need(BUILD / "csharp" / name), project.folder)
+    assemblies = "netstandard System.Private.CoreLib System.Runtime System.Console"
+    assemblies += " System.Collections System.Numerics.Vectors System.Memory"
+    command = [
+        *("dotnet", sdks / version / "Roslyn/bincore/csc.dll", "-nologo", "-langversion:9"),
+        *("-nullable:enable", "-warn:9999", "-warnaserror", "-doc:program.xml"),
+        *(f"-reference:{runtime / name}.dll" for name in assemblies.split()),
+        *("-reference:Syntity.dll", "-out:program.dll", "Components.cs", source),
+    ]
+    run(*command, cwd=project.folder)
+    framework = {"name": "Microsoft.NETCore.App", "version": runtime.name}
+    config = json.dumps({"runtimeOptions": {"framework": framework}})
+    (project.folder / "program.runtimeconfig.json").write_text(config)
+    project.check_output("dotnet", "program.dll")
+    mistake = run(*command, "-define:MISTAKE", cwd=project.folder, status=None)
+    assert "Cannot implicitly convert type 'string' to 'float'" in mistake.stdout
+
+
+def test_python(project):
+    """Strict mypy refuses a `type: ignore` that is not needed, so each marks a real error."""
+    source = project.prepare("python", ".py")
+    project.check_output(sys.executable, "-X", "utf8", "-W", "error::SyntaxWarning", source)
+    run(
+        need(ROOT / "build/tools/lint/bin/mypy"),
+        *MYPY_FLAGS.split(),
+        *("--config-file", os.devnull, "--cache-dir", BUILD / "mypy-typed"),
+        *("--follow-imports=silent", source, project.folder / "components.py"),
+        env=os.environ | {"MYPYPATH": str(ROOT / "bindings/python")},
+    )
+
+
+def test_typescript(project):
+    need(ROOT / "bindings/javascript/dist/index.js")
+    source = project.prepare("typescript", ".ts")
+    project.compile_typescript(source, module="nodenext", types=["node"])
+    project.check_output(need("node"), "program.js")
+
+
+def test_script(project):
+    source = project.prepare("script", ".script.ts")
+    project.compile_typescript(source, "scripts.d.ts", lib=["es5"], types=[], module="preserve")
+    import syntity as binding
+
+    with binding.Engine(project.schemas).create_world() as world:
+        entity = world.create_entity("Porch")
+        script = (project.folder / "program.script.js").read_text()
+        entity.add_component("Script", scriptSource=script)
+        world.tick(0.5)
+        world.tick(0.5)
+        assert entity.global_pose.position == (1, 2, 3)
