@@ -240,7 +240,11 @@ static syn_session *begin_session(syn_link *link, syn_session *ended, const syn_
         session->life = syn_space_draw(space);
     }
     space->must_commit = true;
-    return syn_space_survives(space, session && syn_session_add(space, session)) ? session : NULL;
+    if (!session || !syn_session_add(space, session)) {
+        syn_space_survives(space, false);
+        return NULL;
+    }
+    return session;
 }
 
 static bool read_hello(syn_link *link, syn_reader message, syn_hello *out_hello) {

@@ -6,6 +6,7 @@
     "{\"typeId\":" #type_id ",\"name\":\"" name "\"," rest ",\"properties\":[" properties "]}"
 
 /* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are literals to be joined */
 #define LAMP_TYPE(highest, count, more)                                                            \
     TYPE(100, "Lamp", "\"id\":\"org.example/Lamp\"",                                               \
          PROPERTY(0, "level", "float", "0.5,\"range\":{\"min\":0,\"max\":" highest "}") ","        \
@@ -16,6 +17,7 @@
          PROPERTY(7, "tenth", "float", "0,\"range\":{\"min\":0,\"max\":0.1}") ","                  \
          PROPERTY(8, "anyFloat", "float", "0") more) ","                                           \
     TYPE(103, "Sparkle", "\"replicate\":false", PROPERTY(0, "level", "float", "0"))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static const char *const documents[] = {
     [SCHEMAS_OLD] = "[" LAMP_TYPE("1", PROPERTY(1, "count", "int", "0"), "") "]",
