@@ -10,6 +10,7 @@ include(SynOptions)
 include(SynCompiler)
 include(SynDependencies)
 include(SynEmbed)
+include(SyntityGenerate)
 
 # Adds those of the folders that have something to build.
 function(syn_add_folders)

@@ -1,12 +1,21 @@
 # The `syntity` program. The commands in network/ need the server.
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c diff/*.c)
 add_executable(syntity_cli ${sources})
+add_executable(syntity::program ALIAS syntity_cli)
 set_target_properties(syntity_cli PROPERTIES OUTPUT_NAME syntity)
 target_include_directories(syntity_cli PRIVATE .)
 target_link_libraries(syntity_cli PRIVATE syntity_internal syntity_typed)
 target_compile_definitions(syntity_cli PRIVATE SYN_WITH_SERVER=$<TARGET_EXISTS:syntity_server>)
 syn_strict_warnings(syntity_cli)
+
+# What `syntity init` writes.
+syn_embed_file(syntity_cli cli_json_schema "${PROJECT_SOURCE_DIR}/schemas/components.schema.json")
+foreach(file README.md components.json jsconfig.json lamp.js main.py settings.json)
+  cmake_path(GET file STEM stem)
+  string(TOLOWER "${stem}" stem)
+  syn_embed_file(syntity_cli cli_starter_${stem} starter/${file})
+endforeach()
 
 if(TARGET syntity_server)
   file(GLOB network_sources CONFIGURE_DEPENDS network/*.c)

@@ -6,7 +6,9 @@
 
 extern const cli_command cli_check_command;
 extern const cli_command cli_schemas_command;
+extern const cli_command cli_diff_command;
 extern const cli_command cli_gen_command;
+extern const cli_command cli_init_command;
 extern const cli_command cli_run_command;
 
 /* In network/. */

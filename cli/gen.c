@@ -102,7 +102,7 @@ static int generate(job *self, const cli_arguments *arguments) {
         printf("%s is up to date\n", path);
         return CLI_OK;
     }
-    if (old[0] && !strstr(old, GEN_SIGNATURE)) {
+    if (self->old_code.length > 0 && !strstr(old, GEN_SIGNATURE)) {
         return cli_fail("%s was not written by this command; move it, or give another --name",
                         path);
     }

@@ -5,10 +5,11 @@
 #include "commands.h"
 
 static const cli_command *const commands[] = {
-    &cli_check_command, &cli_schemas_command, &cli_gen_command,    &cli_run_command,
+    &cli_check_command, &cli_schemas_command, &cli_diff_command,
+    &cli_gen_command,   &cli_init_command,    &cli_run_command,
 #if SYN_WITH_SERVER
-    &cli_serve_command, &cli_export_command,  &cli_import_command, &cli_watch_command,
-    &cli_purge_command, &cli_token_command,
+    &cli_serve_command, &cli_export_command,  &cli_import_command,
+    &cli_watch_command, &cli_purge_command,   &cli_token_command,
 #endif
 };
 

@@ -136,6 +136,15 @@ static int read_options(cli_peer *peer, const cli_arguments *arguments,
     return CLI_OK;
 }
 
+int cli_fetch_engine(const cli_arguments *arguments, const char *url, syn_engine **out_engine) {
+    cli_peer peer = {0};
+    syn_connect_options options;
+    int status = read_options(&peer, arguments, &options);
+    status = status == CLI_OK ? fetch_engine(&peer, url, &options, out_engine) : status;
+    cli_peer_close(&peer);
+    return status;
+}
+
 int cli_peer_connect(cli_peer *peer, const cli_arguments *arguments, const char *url) {
     syn_connect_options options;
     syn_engine *engine = NULL;

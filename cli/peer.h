@@ -35,6 +35,9 @@ int cli_peer_open(cli_peer *peer, const cli_arguments *arguments);
 /** Makes a world of the `--schemas` flags, or else of the server's schemas, and joins the space. */
 int cli_peer_connect(cli_peer *peer, const cli_arguments *arguments, const char *url);
 
+/** Makes an engine of the schemas that a server has, with no world and no space. */
+int cli_fetch_engine(const cli_arguments *arguments, const char *url, syn_engine **out_engine);
+
 void cli_peer_close(cli_peer *peer);
 
 /** Gives CLI_OK for SYN_OK, and otherwise prints the world's message. */

@@ -5,9 +5,9 @@ endif()
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 # These need nothing but the program, so they run under the sanitizers too.
-set(names)
+set(names gen diff)
 if("python" IN_LIST SYN_BINDINGS)
-  list(APPEND names languages)
+  list(APPEND names languages json_schema projects)
 endif()
 foreach(name IN LISTS names)
   syn_add_test(typed.${name} COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -9,6 +10,8 @@ from pathlib import Path
 
 import pytest
 from typed_support import AWKWARD, BUILD, CSP, EFFECTS, HERE, ROOT, SPATIAL, need, run, syntity
+
+import syntity as binding
 
 C_FLAGS = (
     "-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wcast-qual -Wundef "
@@ -22,6 +25,13 @@ TSC_FLAGS = (
 )
 
 
+def example(language):
+    page = (ROOT / "docs/typed-code.md").read_text()
+    blocks = re.findall(r"^```(?:csharp|ts|python|c)\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+    order = ["csharp", "typescript", "python", "c", "script"]
+    return dict(zip(order, blocks, strict=True))[language]
+
+
 class Project:
     """A folder inside the checkout, where npm's packages are found, with one program to build."""
 
@@ -29,15 +39,20 @@ class Project:
         self.folder = folder
         self.program = program
         self.schemas = schemas
+        self.is_example = program == "docs"
 
     def prepare(self, language, extension):
         syntity("gen", "--lang", language, "--out", self.folder, *self.schemas)
-        source = HERE / "programs" / f"{self.program}{extension}"
-        return Path(shutil.copy(source, self.folder / f"program{extension}"))
+        source = self.folder / f"program{extension}"
+        if self.is_example:
+            source.write_text(example(language))
+        else:
+            shutil.copy(HERE / "programs" / f"{self.program}{extension}", source)
+        return source
 
     def check_output(self, *command):
-        """Each program prints its engine's schemas, which must have come through unchanged."""
-        expected = syntity("schemas", *self.schemas).stdout
+        """The programs print their engine's schemas, which must have come through unchanged."""
+        expected = "" if self.is_example else syntity("schemas", *self.schemas).stdout
         assert run(*command, cwd=self.folder).stdout == expected
 
     def compile_typescript(self, *files, **options):
@@ -47,14 +62,14 @@ class Project:
         run(need(ROOT / "node_modules/.bin/tsc"), "--project", self.folder)
 
 
-@pytest.fixture(params=["awkward", "csp"])
+@pytest.fixture(params=["awkward", "csp", "docs"])
 def project(request):
     if request.param == "csp" and not CSP.exists():
         pytest.skip(f"{CSP.name} is not beside the checkout")
-    schemas = [CSP] if request.param == "csp" else [AWKWARD, SPATIAL, EFFECTS]
+    schemas = {"awkward": [AWKWARD, SPATIAL, EFFECTS], "csp": [CSP], "docs": [EFFECTS]}
     (ROOT / "build").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="typed-", dir=ROOT / "build") as folder:
-        yield Project(Path(folder), request.param, schemas)
+        yield Project(Path(folder), request.param, schemas[request.param])
 
 
 def test_c(project):
@@ -65,8 +80,9 @@ def test_c(project):
     run(need("gcc"), "-std=c11", "-Wstrict-prototypes", *flags, *library, "-o", program)
     project.check_output(program)
     run(need("g++"), "-fsyntax-only", "-x", "c++", *flags)
-    mistake = run("gcc", "-fsyntax-only", "-DMISTAKE", *flags, status=None)
-    assert "incompatible type for argument 2" in mistake.stderr
+    if not project.is_example:
+        mistake = run("gcc", "-fsyntax-only", "-DMISTAKE", *flags, status=None)
+        assert "incompatible type for argument 2" in mistake.stderr
 
 
 def test_csharp(project):
@@ -93,8 +109,9 @@ def test_csharp(project):
     config = json.dumps({"runtimeOptions": {"framework": framework}})
     (project.folder / "program.runtimeconfig.json").write_text(config)
     project.check_output("dotnet", "program.dll")
-    mistake = run(*command, "-define:MISTAKE", cwd=project.folder, status=None)
-    assert "Cannot implicitly convert type 'string' to 'float'" in mistake.stdout
+    if not project.is_example:
+        mistake = run(*command, "-define:MISTAKE", cwd=project.folder, status=None)
+        assert "Cannot implicitly convert type 'string' to 'float'" in mistake.stdout
 
 
 def test_python(project):
@@ -120,8 +137,6 @@ def test_typescript(project):
 def test_script(project):
     source = project.prepare("script", ".script.ts")
     project.compile_typescript(source, "scripts.d.ts", lib=["es5"], types=[], module="preserve")
-    import syntity as binding
-
     with binding.Engine(project.schemas).create_world() as world:
         entity = world.create_entity("Porch")
         script = (project.folder / "program.script.js").read_text()
@@ -129,3 +144,58 @@ def test_script(project):
         world.tick(0.5)
         world.tick(0.5)
         assert entity.global_pose.position == (1, 2, 3)
+
+
+def generate_for_properties(folder, language, names):
+    """Gives the code, without its copy of the schema, for a type with properties of these names."""
+    properties = [
+        {"key": key, "name": name, "type": "bool", "defaultValue": False}
+        for key, name in enumerate(names)
+    ]
+    document = json.dumps({"typeId": 100, "name": "Probe", "properties": properties})
+    syntity("gen", "--lang", language, "--out", folder, "-", input=document)
+    return next(folder.iterdir()).read_text().partition("What an engine needs")[0]
+
+
+def test_the_generator_knows_every_member_of_a_python_component(tmp_path):
+    names = [name for name in dir(binding.typed.TypedComponent) if name[0].islower()]
+    code = generate_for_properties(tmp_path, "python", names)
+    assert re.findall(r"(\w+) = typed.Bool", code) == [f"{name}_" for name in names]
+
+
+def test_the_generator_knows_every_member_of_a_javascript_component(tmp_path):
+    need(ROOT / "bindings/javascript/dist/index.js")
+    listing = """import { Component } from "syntity";
+        console.log([Component, Object].flatMap((each) =>
+          Object.getOwnPropertyNames(each.prototype)).join(" "));"""
+    names = set(run(need("node"), "--input-type=module", "-e", listing, cwd=ROOT).stdout.split())
+    code = generate_for_properties(tmp_path, "typescript", names)
+    assert set(re.findall(r'Every component has a "(\w+)"', code)) == names
+
+
+@pytest.mark.parametrize(
+    ("interface", "value"),
+    [
+        ("Entity", "Object.getPrototypeOf(ThisEntity)"),
+        ("Component", "Object.getPrototypeOf(Object.getPrototypeOf(transform))"),
+        ("EntitySystem", "TheEntitySystem"),
+        ("Console", "console"),
+    ],
+)
+def test_the_script_declarations_list_what_the_sandbox_has(tmp_path, interface, value):
+    code = generate_for_properties(tmp_path, "script", ["on"])
+    bodies = re.findall(
+        rf"^( *)interface {interface} {{\n(.*?)^\1}}", code, re.DOTALL | re.MULTILINE
+    )
+    declared = {
+        name
+        for indent, body in bodies
+        for name in re.findall(rf"^{indent}  (?:readonly )?(\w+)", body, re.MULTILINE)
+    }
+    with binding.Engine().create_world() as world:
+        world.create_entity().add_component("Script").scriptSource = f"""
+            var transform = ThisEntity.addComponent("Transform");
+            TheEntitySystem.createEntity(Object.getOwnPropertyNames({value}).join(" "));"""
+        world.tick(0.1)
+        found = {name for entity in world.entities for name in entity.name.split()}
+    assert declared - {"getProbeComponents"} == found

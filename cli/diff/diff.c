@@ -1,0 +1,167 @@
+/* `syntity diff`: loads both sides, and prints what changed. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/json_writer.h"
+#include "base/text.h"
+#include "changes.h"
+#include "commands.h"
+#include "peer.h"
+
+static const char *const class_words[] = {"safe", "risky", "breaking"};
+
+static uint32_t count_of(const diff_changes *changes, diff_class level) {
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < changes->list.count; index++) {
+        count += changes->list.items[index].rule->level == level;
+    }
+    return count;
+}
+
+/* As in "Lamp.glow (typeId 900, key 0)". */
+static void put_place(syn_buffer *text, const diff_place *place) {
+    if (place->type) {
+        syn_buffer_append_string(text, syn_escape(place->type->name).text);
+        if (place->property && place->property->name.length > 0) {
+            syn_buffer_format(text, ".%s", syn_escape(place->property->name).text);
+        }
+        syn_buffer_append_byte(text, ' ');
+    }
+    if (place->type && place->type->is_interface) {
+        syn_buffer_append_string(text, "(interface)");
+    } else if (place->has_key) {
+        syn_buffer_format(text, "(typeId %" PRIu64 ", key %u)", place->type_id, place->key);
+    } else {
+        syn_buffer_format(text, "(typeId %" PRIu64 ")", place->type_id);
+    }
+}
+
+static void put_text(syn_buffer *text, const diff_change *change) {
+    syn_buffer_format(text, "%s: ", class_words[change->rule->level]);
+    put_place(text, &change->place);
+    syn_buffer_format(text, ": %s\n", change->what.data);
+    if (change->rule->hurts) {
+        syn_buffer_format(text, "  hurts: %s\n", change->rule->hurts);
+    }
+    if (change->rule->instead) {
+        syn_buffer_format(text, "  instead: %s\n", change->rule->instead);
+    }
+}
+
+/* The worst come last, where a terminal leaves them in view. */
+static void write_text(syn_buffer *text, const diff_changes *changes) {
+    for (diff_class level = DIFF_SAFE; level < DIFF_CLASS_COUNT; level++) {
+        for (uint32_t index = 0; index < changes->list.count; index++) {
+            if (changes->list.items[index].rule->level == level) {
+                put_text(text, &changes->list.items[index]);
+            }
+        }
+    }
+    if (changes->list.count == 0) {
+        syn_buffer_append_string(text, "no changes\n");
+    } else {
+        syn_buffer_format(text, "%u breaking, %u risky, %u safe\n",
+                          count_of(changes, DIFF_BREAKING), count_of(changes, DIFF_RISKY),
+                          count_of(changes, DIFF_SAFE));
+    }
+}
+
+static void put_words(syn_json_writer *writer, const char *member, const char *words) {
+    if (words) {
+        syn_json_put_string(syn_json_member(writer, member), syn_text_of(words));
+    }
+}
+
+static void put_json(syn_json_writer *writer, const diff_change *change) {
+    const diff_place *place = &change->place;
+    syn_json_begin_object(writer, SYN_JSON_BLOCK);
+    put_words(writer, "class", class_words[change->rule->level]);
+    put_words(writer, "code", change->rule->code);
+    put_words(writer, "type", place->type ? place->type->name.data : NULL);
+    if (!place->type || !place->type->is_interface) {
+        syn_json_put_int(syn_json_member(writer, "typeId"), (int64_t)place->type_id);
+    }
+    put_words(writer, "property", place->property ? place->property->name.data : NULL);
+    if (place->has_key) {
+        syn_json_put_int(syn_json_member(writer, "key"), place->key);
+    }
+    put_words(writer, "message", change->what.data);
+    put_words(writer, "hurts", change->rule->hurts);
+    put_words(writer, "instead", change->rule->instead);
+    syn_json_end_object(writer);
+}
+
+static void write_json(syn_buffer *text, const diff_changes *changes, bool passes) {
+    syn_json_writer writer = {.buffer = text};
+    syn_json_begin_object(&writer, SYN_JSON_BLOCK);
+    syn_json_put_bool(syn_json_member(&writer, "ok"), passes);
+    for (diff_class level = DIFF_SAFE; level < DIFF_CLASS_COUNT; level++) {
+        syn_json_put_int(syn_json_member(&writer, class_words[level]), count_of(changes, level));
+    }
+    syn_json_begin_array(syn_json_member(&writer, "changes"), SYN_JSON_BLOCK);
+    for (uint32_t index = 0; index < changes->list.count; index++) {
+        put_json(&writer, &changes->list.items[index]);
+    }
+    syn_json_end_array(&writer);
+    syn_json_end_object(&writer);
+    syn_buffer_append_byte(text, '\n');
+}
+
+static int report(const cli_arguments *arguments, const syn_engine *before,
+                  const syn_engine *after) {
+    diff_changes changes = {0};
+    syn_buffer text = {0};
+    diff_compare(&changes, before, after);
+    bool passes = count_of(&changes, DIFF_BREAKING) == 0 &&
+                  !(cli_has(arguments, "strict") && count_of(&changes, DIFF_RISKY) > 0);
+    if (cli_has(arguments, "json")) {
+        write_json(&text, &changes, passes);
+    } else {
+        write_text(&text, &changes);
+    }
+    int status = passes ? CLI_OK : CLI_FAILED;
+    if (changes.texts.failed || text.failed) {
+        status = cli_fail("out of memory");
+    } else {
+        cli_print(syn_buffer_text(&text));
+    }
+    syn_buffer_free(&text);
+    diff_free(&changes);
+    return status;
+}
+
+static int load(const cli_arguments *arguments, const char *side, syn_engine **out_engine) {
+    return strstr(side, "://") ? cli_fetch_engine(arguments, side, out_engine)
+                               : cli_load_files(&side, 1, out_engine);
+}
+
+static int run(const cli_arguments *arguments) {
+    if (strcmp(arguments->operands[0], "-") == 0 && strcmp(arguments->operands[1], "-") == 0) {
+        return cli_usage_error(arguments, "only one side can be standard input");
+    }
+    syn_engine *before = NULL;
+    syn_engine *after = NULL;
+    int status = load(arguments, arguments->operands[0], &before);
+    status = status == CLI_OK ? load(arguments, arguments->operands[1], &after) : status;
+    status = status == CLI_OK ? report(arguments, before, after) : status;
+    syn_engine_destroy(before);
+    syn_engine_destroy(after);
+    return status;
+}
+
+static const cli_flag flags[] = {{"json", NULL, "print the changes as JSON, for tools", false},
+                                 {"strict", NULL, "exit with 1 on a risky change too", false},
+                                 CLI_PEER_FLAGS,
+                                 {0}};
+
+const cli_command cli_diff_command = {
+    .name = "diff",
+    .operands = "OLD NEW",
+    .least_operands = 2,
+    .most_operands = 2,
+    .summary = "class schema changes as safe, risky or breaking",
+    .details = "Each side is a file, - for standard input, or a server's ws:// address.\n"
+               "Exits with 1 on a breaking change.",
+    .example = "syntity diff ws://127.0.0.1:7420 effects.json",
+    .flags = flags,
+    .run = run};
