@@ -91,8 +91,33 @@ static void forget_definitions(syn_space *space) {
     space->frame.time = 0;
 }
 
-/* Sends the frame to the links that need a copy of their own, and lists the others. */
+/* NULL if there is nothing to share or it is too long, and copies must serve. */
+static syn_shared_frame *share_frame(syn_space *space) {
+    uint32_t records = space->frame.records.length;
+    uint32_t definitions = space->frame.encoder.definitions.length - space->definitions_sent;
+    if (!space->has_asides || records == 0 ||
+        (uint64_t)records + definitions >= SYN_MAX_WIRE_BYTES - SYN_MAX_SPLICED_BYTES) {
+        return NULL;
+    }
+    write_frame(space, NULL);
+    syn_shared_frame *shared = syn_shared_frame_create(&space->scratch);
+    syn_buffer_clear(&space->scratch);
+    syn_space_survives(space, shared != NULL);
+    return shared;
+}
+
+static void send_with_asides(syn_link *link, syn_shared_frame *shared) {
+    if (shared && link->aside_bytes.length <= SYN_MAX_SPLICED_BYTES) {
+        syn_send_spliced(link, shared);
+    } else {
+        write_frame(link->space, link);
+        syn_send_scratch(link);
+    }
+}
+
+/* Sends the frame to the links that have asides in it, and lists the others. */
 static uint32_t send_own_frames(syn_space *space, syn_link **out_others) {
+    syn_shared_frame *shared = share_frame(space);
     uint32_t others = 0;
     for (uint32_t index = 0; index < space->links.count; index++) {
         syn_link *link = space->links.items[index];
@@ -101,14 +126,14 @@ static uint32_t send_own_frames(syn_space *space, syn_link **out_others) {
             leave_behind(link);
         }
         if (gets_frames(link) && link->asides.count > 0) {
-            write_frame(space, link);
-            syn_send_scratch(link);
+            send_with_asides(link, shared);
         } else if (gets_frames(link)) {
             out_others[others++] = link;
         }
         link->asides.count = 0;
         syn_buffer_recycle(&link->aside_bytes);
     }
+    syn_shared_frame_release(shared);
     return others;
 }
 

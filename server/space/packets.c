@@ -14,6 +14,7 @@ static void wake(const syn_link *link) {
 
 static void release(syn_packet *packet) {
     if (--packet->references == 0) {
+        syn_shared_frame_release(packet->frame);
         free(packet);
     }
 }
@@ -43,15 +44,23 @@ static bool enqueue(syn_link *link, syn_packet *packet) {
     return true;
 }
 
-static syn_packet *make_packet(const syn_space *space, uint8_t message_kind, syn_piece piece) {
-    uint32_t length = piece.length + (piece.kind != 0);
-    syn_packet *packet = malloc(sizeof *packet + SYN_LINK_HEADROOM + length);
+static syn_packet *allocate_packet(const syn_space *space, uint8_t message_kind, size_t room) {
+    syn_packet *packet = malloc(sizeof *packet + room);
     if (packet) {
         bool tells_state = message_kind == SYN_WIRE_FRAME || message_kind == SYN_WIRE_WELCOME;
+        packet->frame = NULL;
         packet->awaited_commit = tells_state ? space->taken_commit + space->must_commit : 0;
         packet->references = 1;
-        packet->length = length;
         packet->is_snapshot = message_kind == SYN_WIRE_WELCOME;
+    }
+    return packet;
+}
+
+static syn_packet *make_packet(const syn_space *space, uint8_t message_kind, syn_piece piece) {
+    uint32_t length = piece.length + (piece.kind != 0);
+    syn_packet *packet = allocate_packet(space, message_kind, SYN_LINK_HEADROOM + length);
+    if (packet) {
+        packet->length = length;
         packet->bytes[SYN_LINK_HEADROOM] = piece.kind;
         memcpy(packet->bytes + SYN_LINK_HEADROOM + (piece.kind != 0), piece.bytes, piece.length);
     }
@@ -77,6 +86,75 @@ void syn_send(syn_space *space, syn_link *const *links, uint32_t count, const sy
 void syn_send_scratch(syn_link *link) {
     syn_send(link->space, &link, 1, &link->space->scratch);
     syn_buffer_recycle(&link->space->scratch);
+}
+
+syn_shared_frame *syn_shared_frame_create(const syn_buffer *message) {
+    size_t room = SYN_LINK_HEADROOM + message->length + SYN_MAX_SPLICED_BYTES;
+    syn_shared_frame *frame =
+        message->failed ? NULL : malloc(sizeof *frame + message->length + room);
+    if (frame) {
+        frame->references = 1;
+        frame->length = message->length;
+        memcpy(frame->bytes, message->data, message->length);
+    }
+    return frame;
+}
+
+void syn_shared_frame_release(syn_shared_frame *frame) {
+    if (frame && --frame->references == 0) {
+        free(frame);
+    }
+}
+
+static uint8_t *put(uint8_t *out, const void *bytes, size_t length) {
+    memcpy(out, bytes, length);
+    return out + length;
+}
+
+void syn_send_spliced(syn_link *link, syn_shared_frame *frame) {
+    syn_space *space = link->space;
+    size_t room = link->asides.count * sizeof(syn_aside) + link->aside_bytes.length;
+    syn_packet *packet = allocate_packet(space, SYN_WIRE_FRAME, room);
+    if (!packet) {
+        syn_space_survives(space, false);
+        return;
+    }
+    packet->frame = frame;
+    packet->length = frame->length;
+    frame->references++;
+    uint8_t *out = packet->bytes;
+    for (uint32_t index = 0; index < link->asides.count; index++) {
+        syn_aside aside = link->asides.items[index];
+        if (aside.length > 0) {
+            /* The records are the end of the message. */
+            aside.position += frame->length - space->frame.records.length;
+            out = put(out, &aside, sizeof aside);
+            out = put(out, link->aside_bytes.data + aside.start, aside.length);
+            packet->length += aside.length;
+        }
+    }
+    syn_space_survives(space, enqueue(link, packet));
+    release(packet);
+}
+
+/* Gives the whole message, which lasts until its frame is next spliced. */
+static uint8_t *splice_asides(const syn_packet *packet) {
+    syn_shared_frame *frame = packet->frame;
+    uint8_t *message = frame->bytes + frame->length + SYN_LINK_HEADROOM;
+    uint8_t *out = message;
+    const uint8_t *next = packet->bytes;
+    uint32_t position = 0;
+    for (uint32_t left = packet->length - frame->length; left > 0;) {
+        syn_aside aside;
+        memcpy(&aside, next, sizeof aside);
+        out = put(out, frame->bytes + position, aside.position - position);
+        out = put(out, next + sizeof aside, aside.length);
+        next += sizeof aside + aside.length;
+        position = aside.position;
+        left -= aside.length;
+    }
+    put(out, frame->bytes + position, frame->length - position);
+    return message;
 }
 
 static void drop_from(syn_link *link, uint32_t position) {
@@ -111,7 +189,7 @@ bool syn_link_peek(syn_link *link, uint8_t **out_bytes, uint32_t *out_length) {
     if (!packet || packet->awaited_commit > link->space->done_commit) {
         return false;
     }
-    *out_bytes = packet->bytes + SYN_LINK_HEADROOM;
+    *out_bytes = packet->frame ? splice_asides(packet) : packet->bytes + SYN_LINK_HEADROOM;
     *out_length = packet->length;
     return true;
 }

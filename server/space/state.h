@@ -12,8 +12,21 @@
 #include "wire/messages.h"
 #include "world/edit.h"
 
+/** The most bytes of asides that are spliced into a shared frame. More take a copy of it. */
+#define SYN_MAX_SPLICED_BYTES 1024U
+
+/** A frame that links share though each has asides in it, as every peer that writes has. With a
+ * copy for each, memory would grow with the square of the peers. */
+typedef struct syn_shared_frame {
+    uint32_t references;
+    uint32_t length;
+    uint8_t bytes[]; /**< The message, then room to splice it for one link at a time. */
+} syn_shared_frame;
+
 /** One WebSocket message, which many links may share. */
 typedef struct syn_packet {
+    /** If set, `bytes` has only the asides to splice into this: each syn_aside, then its bytes. */
+    syn_shared_frame *frame;
     uint64_t awaited_commit;
     uint32_t references;
     uint32_t length;
@@ -152,6 +165,15 @@ void syn_send(syn_space *space, syn_link *const *links, uint32_t count, const sy
 
 /** Queues the space's `scratch` for one link, and empties it. */
 void syn_send_scratch(syn_link *link);
+
+/** Copies a frame that leaves room for asides in one message. NULL when out of memory. */
+syn_shared_frame *syn_shared_frame_create(const syn_buffer *message);
+
+/** Accepts NULL. */
+void syn_shared_frame_release(syn_shared_frame *frame);
+
+/** Queues the open frame for a link with at most SYN_MAX_SPLICED_BYTES of asides. */
+void syn_send_spliced(syn_link *link, syn_shared_frame *frame);
 
 /** Drops what is queued from the first packet that waits for a commit after `commit`. */
 void syn_link_drop_after(syn_link *link, uint64_t commit);
