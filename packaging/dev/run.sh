@@ -23,10 +23,13 @@ dev_exec() {
 }
 
 dev_demo() {
-    (($# == 0)) || fail "demo takes no arguments."
+    [[ $* == "" || $* == --open ]] || fail "demo takes --open, or no arguments."
     install_for build
     build_product syntity_product
     use_build
     say ""
-    SYNTITY_BINDINGS=$native_bindings exec "$python" "$root/samples/demo.py"
+    SYNTITY_BINDINGS=$native_bindings "$python" "$root/samples/demo.py"
+    if [[ $* == --open ]]; then
+        exec node "$root/samples/room/start.js" --open
+    fi
 }

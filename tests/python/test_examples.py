@@ -155,3 +155,9 @@ def test_the_manual(shared_server):
     program = "\n".join(examples).replace("ws://127.0.0.1:7420", shared_server.address)
     quiet = "import logging; logging.disable(logging.WARNING)\n"  # A lost connection is a warning.
     run_source(quiet + program, cwd=ROOT / "samples")
+
+
+def test_the_page_on_coming_from_csp():
+    page = (ROOT / "docs/coming-from-csp.md").read_text(encoding="utf-8")
+    [example] = re.findall(r"^```python\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+    run_source(example, cwd=ROOT / "samples")

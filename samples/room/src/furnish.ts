@@ -6,10 +6,15 @@ import scriptSource from "../switch.js?raw";
 export function furnish(world: World): void {
   world.transaction(() => {
     const room = world.ensureEntity("Room");
-    for (const { key, position, ...shape } of layout.shapes) {
+    for (const { key, kind, position, size, color, draggable } of layout.shapes) {
       const entity = world.ensureEntity(key, { parent: room });
       entity.ensureComponent("Transform", { position: position as Vec3 });
-      entity.ensureComponent("Shape", shape);
+      entity.ensureComponent("Shape", {
+        kind,
+        size: size as Vec3,
+        color: color as Vec3,
+        draggable,
+      });
     }
 
     const lamp = world.ensureEntity("Lamp");
@@ -17,7 +22,7 @@ export function furnish(world: World): void {
     lamp.ensureComponent("LightSource", {
       kind: 1,
       color: [1, 0.72, 0.42],
-      intensity: 40,
+      intensity: 30,
       innerConeAngle: 30,
       outerConeAngle: 65,
       castsShadows: true,

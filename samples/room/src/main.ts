@@ -1,0 +1,43 @@
+import { Engine } from "syntity";
+import { addControls } from "./controls.ts";
+import { furnish } from "./furnish.ts";
+import { showPanel, showProblem } from "./panel.ts";
+import { Stage } from "./stage.ts";
+import { Views } from "./views.ts";
+import { Visitor } from "./visitor.ts";
+
+const settings = new URLSearchParams(location.search);
+const space = settings.get("space") ?? import.meta.env.VITE_SPACE ?? "ws://127.0.0.1:7420/room";
+
+async function main(): Promise<void> {
+  const stage = new Stage();
+  const engine = await Engine.create({ schemas: [new URL(space)] }); // the server's own
+  const world = await engine.connect(space, { sendRate: 30 });
+  // In a browser these count elapsed time, and a busy machine must not stop the button for good.
+  world.setScriptLimits({ callMs: 5000, tickMs: 5000 });
+  if (!world.findEntity("Room")) {
+    furnish(world);
+  }
+  const visitor = new Visitor(world, settings.get("name"));
+  const views = new Views(world, stage);
+  addControls(stage, visitor);
+  showPanel(world, visitor);
+
+  let before = performance.now();
+  stage.renderer.setAnimationLoop(() => {
+    const dt = Math.min((performance.now() - before) / 1000, 0.25);
+    before = performance.now();
+    visitor.walk(dt);
+    world.tick(dt); // runs the button's script, if the server has picked this tab
+    views.update();
+    stage.draw();
+  });
+
+  // A hidden tab gets no frames, but may be the one that has to answer the button.
+  world.on("message", () => world.tick(0));
+  // Leaving at once spares the others an avatar that lingers for the server's grace period.
+  addEventListener("pagehide", () => world.disconnect());
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+}
+
+main().catch(showProblem);

@@ -1,0 +1,66 @@
+// Runs a throwaway server and this page, on loopback, until Ctrl-C.
+// Usage: node start.js [--open] [--port PORT]
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { createServer as createListener } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { createServer } from "vite";
+
+const { values: options } = parseArgs({
+  options: { open: { type: "boolean" }, port: { type: "string" } },
+});
+
+/** The port that the other samples expect, or 0 for any if that is taken. */
+function choosePort() {
+  return new Promise((resolve) => {
+    const listener = createListener().on("error", () => resolve(0));
+    listener.listen(7420, "127.0.0.1", () => listener.close(() => resolve(7420)));
+  });
+}
+
+const root = fileURLToPath(new URL(".", import.meta.url));
+const listen = `127.0.0.1:${options.port ?? (await choosePort())}`;
+const data = mkdtempSync(join(tmpdir(), "syntity-room-"));
+
+// The secret of a real server, left in the shell, must not lock this one.
+const { SYNTITY_SECRET: _, ...env } = process.env;
+const schemas = ["--schemas", "../../schemas/spatial.json", "--schemas", "schema.json"];
+const server = spawn("syntity", ["serve", "--listen", listen, "--data", data, ...schemas], {
+  cwd: root,
+  env,
+  stdio: ["ignore", "pipe", "inherit"],
+});
+server.on("error", ({ message }) => console.error(`Cannot run syntity from the PATH: ${message}`));
+
+// However this ends, the server goes first, and then its data.
+server.on("close", (status) => process.exit(status === 0 ? 0 : 1));
+process.on("exit", () => {
+  server.kill("SIGKILL");
+  rmSync(data, { recursive: true, force: true });
+});
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+  process.on(signal, () => server.kill());
+}
+
+const [address] = await once(createInterface(server.stdout), "line");
+process.env.VITE_SPACE = `${address}/room`;
+const site = await createServer({ root, logLevel: "warn", clearScreen: false });
+await site.listen();
+
+console.log(`
+The room       ${site.resolvedUrls?.local[0]}  (open it twice)
+The inspector  ${address.replace("ws:", "http:")}/?space=room
+The space      ${process.env.VITE_SPACE}
+
+Ctrl-C stops them, and discards the space.`);
+
+const { BROWSER, DISPLAY, WAYLAND_DISPLAY } = process.env;
+const hasBrowser = process.platform !== "linux" || BROWSER || DISPLAY || WAYLAND_DISPLAY;
+if (options.open && hasBrowser) {
+  site.openBrowser();
+}
