@@ -54,6 +54,12 @@ dev_bench() {
     need_command g++ "${CXX:-c++}"
     install_for build
     install_bench_packages
+    if [[ ${wanted[*]} =~ setters|download ]]; then
+        build_preset wasm
+    fi
+    if [[ ${wanted[*]} =~ download ]]; then
+        build_preset wasm-without-scripts syntity_javascript
+    fi
     say "Building release"
     configure_preset release
     for group in "${wanted[@]}"; do
@@ -61,12 +67,6 @@ dev_bench() {
             groups+=("$group")
         fi
     done
-    if [[ ${wanted[*]} =~ setters|download ]]; then
-        build_preset wasm
-    fi
-    if [[ ${wanted[*]} =~ download ]]; then
-        build_preset wasm-without-scripts
-    fi
 
     # Not the import hook of use_build, whose thread would count against Colyseus's memory.
     PATH=$release/bin:$PATH PYTHONPATH=$release/python exec "$python" "$root/tests/bench/run.py" \

@@ -96,7 +96,6 @@ def measure() -> Figures:
 def try_crowd(peers: int) -> Outcome | None:
     """The outcome, if one core held that many. The load has the other cores."""
     cores = os.sched_getaffinity(0)
-    require(len(cores) > 1, "this needs a core for the server and another for the load")
     try:
         os.sched_setaffinity(0, {min(cores)})
         with syntity_server(CAPACITY_INTERVAL) as server:
@@ -104,6 +103,9 @@ def try_crowd(peers: int) -> Outcome | None:
             command = [PROGRAMS / "bench_load", server.url(), "session", peers, CAPACITY_OBSERVERS]
             command.append(CAPACITY_WARM_STEPS)
             outcome = apply_load(pid_of(server), command, peers, CAPACITY_OBSERVERS, CAPACITY_STEPS)
+    except BenchError as error:
+        print(f"  {peers} peers: {error}", file=sys.stderr)
+        return None
     finally:
         os.sched_setaffinity(0, cores)
     pace = "" if outcome.is_complete else ", fell behind"
@@ -116,6 +118,9 @@ def try_crowd(peers: int) -> Outcome | None:
 
 def measure_capacity() -> Figures:
     """Doubles the peers until they are too many, then halves the gap."""
+    require(
+        len(os.sched_getaffinity(0)) > 1, "this needs a core for the server and one for the load"
+    )
     held, too_many = 0, MOST_PEERS + CAPACITY_GRAIN
     best = None
     peers = 8 * CAPACITY_GRAIN

@@ -14,37 +14,95 @@ class Row:
     cause: str = ""
 
 
+CHECKED_CHUNKS = (
+    "A system writes to a copy of each chunk, which is then validated, compared for change tracking"
+    " and stored. EnTT's loop writes in place and checks nothing."
+)
+BOOKKEEPING = (
+    "An entity and each component get an id that is unique among peers, a checked handle and marks"
+    " for change tracking, and each call crosses into a shared library. EnTT appends to arrays,"
+    " inline."
+)
+IDENTITY = (
+    "Beside its values, each entity keeps its id, and each component its id, its number, its"
+    " handle's generation and its marks for change tracking."
+)
+FRAME_HEADER = (
+    "A frame states who made each change and when, and the length of its record: about five bytes"
+    " against one. A batch pays that once, however much it changes."
+)
+SYSTEM_CALLS = (
+    "Most of the time is the kernel's: one write to each peer's socket for each frame, which on"
+    " loopback also delivers it and wakes the reader."
+)
+PROMPT_SENDING = (
+    "By default an update goes to every peer at once, which takes up to 50 times the socket writes"
+    " of a patch every 50 ms. That is the price of the latency rows; `--send-interval` chooses."
+)
+SHARED_CORES = (
+    "The 50 peers share the server's machine, and sending at once keeps its cores busy, so the"
+    " slowest updates wait for a core."
+)
+SAVING = "Each update is written to SQLite and synced to disk first. Colyseus saves nothing."
+WRAPPING = (
+    "The other side is the floor for a call, not a rival. An assignment also finds the world and"
+    " the handle in its object, and checks the outcome."
+)
+WHOLE_LIBRARY = (
+    "Without Duktape, about 100 kB of wasm and 20 kB of JavaScript remain: schemas, worlds, systems,"
+    " scenes and replication, with their error messages. No one function is large, and compiling for"
+    " size is already on, so the target would take leaving out a feature."
+)
+
+UNSAVED = "Colyseus, unsaved"
+
 COMPARED = [
     Row("get", "Read one float by handle and key", "entt::meta", 0.25),
     Row("set", "Write it, validated and tracked", "entt::meta", 0.4),
-    Row("iterate", "position += k, in a C system", "EnTT view", 0.6),
-    Row("join", "A query over two components", "EnTT view", 1),
-    Row("create", "Make an entity with both components", "EnTT", 2),
-    Row("add_remove", "Remove a component and add it again", "EnTT", 1.5),
-    Row("memory", "Resident, for each entity", "EnTT", 1.6),
+    Row("iterate", "position += k, in a C system", "EnTT view", 0.6, CHECKED_CHUNKS),
+    Row("join", "A query over two components", "EnTT view", 1, CHECKED_CHUNKS),
+    Row("create", "Make an entity with both components", "EnTT", 2, BOOKKEEPING),
+    Row("add_remove", "Remove a component and add it again", "EnTT", 1.5, BOOKKEEPING),
+    Row("memory", "Resident, for each entity", "EnTT", 1.6, IDENTITY),
     Row("bytes_one", "One float changes; headers aside", "Colyseus", 1),
-    Row("bytes_one_with_headers", "The same, with all headers above TCP", "Colyseus"),
+    Row(
+        "bytes_one_with_headers",
+        "The same, with all headers above TCP",
+        "Colyseus",
+        cause=FRAME_HEADER,
+    ),
     Row("bytes_sparse", "One float on a random 10%, for each", "Colyseus", 0.7),
     Row("bytes_dense", "The position of all, for each", "Colyseus", 0.7),
     Row("bytes_snapshot", "Joining", "Colyseus", 0.85),
-    Row("server_cpu", "For each delivered update, sending every 50 ms", "Colyseus", 0.33),
+    Row(
+        "server_cpu",
+        "For each delivered update, sending every 50 ms",
+        "Colyseus",
+        0.33,
+        SYSTEM_CALLS,
+    ),
     Row("server_memory", "Resident, in that run", "Colyseus", 0.25),
-    Row("latency_p99", "Each server at its defaults", "Colyseus", 0.25),
+    Row("latency_p99", "Each server at its defaults", "Colyseus", 0.25, SHARED_CORES),
     Row("latency_p50", "The median of that run", "Colyseus"),
-    Row("default_cpu", "For each delivered update, in that run", "Colyseus"),
-    Row("server_cpu_persistent", "With every update saved", "Colyseus, unsaved"),
-    Row("server_memory_persistent", "The same", "Colyseus, unsaved"),
-    Row("latency_p99_persistent", "The same", "Colyseus, unsaved"),
-    Row("latency_p50_persistent", "The same", "Colyseus, unsaved"),
-    Row("default_cpu_persistent", "The same", "Colyseus, unsaved"),
-    Row("python_set", "`fx.gain = x` in Python", "a bare SWIG call", 2),
-    Row("js_set", "The same in JavaScript", "a bare wasm export", 3),
-    Row("script_set", "The same in a script", "an empty native setter", 2),
+    Row("default_cpu", "For each delivered update, in that run", "Colyseus", cause=PROMPT_SENDING),
+    Row("server_cpu_persistent", "`server_cpu`, with every update saved", UNSAVED, cause=SAVING),
+    Row("server_memory_persistent", "`server_memory`, likewise", UNSAVED),
+    Row("latency_p99_persistent", "`latency_p99`, likewise", UNSAVED, cause=SAVING),
+    Row("latency_p50_persistent", "`latency_p50`, likewise", UNSAVED, cause=SAVING),
+    Row("default_cpu_persistent", "`default_cpu`, likewise", UNSAVED, cause=PROMPT_SENDING),
+    Row("python_set", "`fx.gain = x` in Python", "a bare SWIG call", 2, WRAPPING),
+    Row("js_set", "The same in JavaScript", "a bare wasm export", 3, WRAPPING),
+    Row("script_set", "The same in a script", "an empty native setter", 2, WRAPPING),
 ]
 
 ALONE = [
     Row("download", "What a page fetches, gzipped", at_most=250),
-    Row("download_without_scripts", "The same, built without scripts", at_most=100),
+    Row(
+        "download_without_scripts",
+        "The same, built without scripts",
+        at_most=100,
+        cause=WHOLE_LIBRARY,
+    ),
     Row("csharp_get", "Managed memory that C# allocates to read", at_most=0),
     Row("csharp_set", "To write", at_most=0),
     Row("csharp_tick", "To tick, with a system", at_most=0),

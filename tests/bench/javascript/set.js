@@ -4,8 +4,8 @@ import { pathToFileURL } from "node:url";
 import { Component, Engine, World } from "syntity";
 import * as c from "../../../bindings/javascript/dist/generated/native.js";
 
-const ROUNDS = 25;
-const LOOPS = 200_000;
+const ROUNDS = 200;
+const LOOPS = 20_000;
 
 const engine = await Engine.create({ schemas: [pathToFileURL("samples/effects.json")] });
 const world = engine.createWorld();
