@@ -203,6 +203,26 @@ static syn_status check_runner(const syn_trial *trial, syn_id entity) {
                     syn_id_format(entity).text);
 }
 
+/* A restore makes every persistent entity again, which would leave the session entities that hung
+ * from them at the root. `first` is the restore's first entry. */
+static syn_status return_session_children(syn_trial *trial, uint32_t first) {
+    syn_world *world = trial->rules->world;
+    const syn_entities *entities = &world->entities;
+    for (uint32_t index = first, end = world->journal.entries.count; index < end; index++) {
+        syn_entry entry = world->journal.entries.items[index];
+        if (entry.kind != SYN_ENTRY_PARENT || !(entry.flags & SYN_ENTRY_IMPLIED) ||
+            !syn_slot_visible(entities, entry.entity) ||
+            !syn_slot_visible(entities, entry.before.parent) ||
+            syn_slot_lifetime(entities, entry.entity) != SYN_LIFETIME_SESSION) {
+            continue;
+        }
+        trial->verbatim = false;
+        syn_status status = syn_edit_parent(world, entry.entity, entry.before.parent);
+        SYN_TRY(status == SYN_ERR_HIERARCHY ? SYN_OK : status);
+    }
+    return SYN_OK;
+}
+
 static syn_status apply_group(syn_trial *trial, syn_applier *applier, syn_reader *operations) {
     syn_world *world = trial->rules->world;
     if (trial->court && trial->court->is_outdated) {
@@ -211,8 +231,13 @@ static syn_status apply_group(syn_trial *trial, syn_applier *applier, syn_reader
     }
     bool was_copied = world->author.copied;
     world->author.copied = false;
+    uint32_t first = world->journal.entries.count;
     syn_edit_begin(world, SYN_EDIT_GROUP);
-    syn_status status = syn_edit_end(world, syn_apply_operations(applier, operations));
+    syn_status status = syn_apply_operations(applier, operations);
+    if (status == SYN_OK && trial->court && trial->writer.restoring) {
+        status = return_session_children(trial, first);
+    }
+    status = syn_edit_end(world, status);
     world->author.copied = was_copied;
     trial->restored |= status == SYN_OK && trial->writer.restoring;
     return status;

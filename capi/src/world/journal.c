@@ -43,6 +43,66 @@ static void undo_to(syn_world *world, uint32_t mark) {
     }
 }
 
+static syn_author author_of(const syn_entry *entry) {
+    return (syn_author){.origin = entry->origin,
+                        .cause = entry->cause,
+                        .actor = entry->actor,
+                        .server_time = entry->server_time};
+}
+
+/* Commits the opposite of an entry of the open edit, as that entry's author. */
+static syn_status take_back(syn_world *world, uint32_t index) {
+    SYN_TRY(syn_reserve_entry(world));
+    const syn_entry *entry = &world->journal.entries.items[index];
+    syn_entry inverse = syn_entry_inverse(entry);
+    syn_author outer = world->author;
+    world->author = author_of(entry);
+    syn_commit_entry(world, &inverse);
+    world->author = outer;
+    return SYN_OK;
+}
+
+/* Marks the local components that reverting showed, which the host had let go of already. */
+static void mark_reverted(syn_world *world, uint32_t count, bool marked) {
+    for (uint32_t index = 0; index < count; index++) {
+        const syn_entry *entry = &world->journal.entries.items[index];
+        if (entry->kind == SYN_ENTRY_ADD && !world->pools.items[entry->pool]->replicate) {
+            syn_row *row = syn_row_of(syn_entry_component(world, entry));
+            row->flags =
+                (marked ? row->flags | SYN_FLAG_APPEARED : row->flags & ~SYN_FLAG_APPEARED) & 0xFFU;
+        }
+    }
+}
+
+/* Whether an entry took a local component or a local child from an entity that is there again. */
+static bool lost_local_state(const syn_world *world, const syn_entry *entry) {
+    const syn_entities *entities = &world->entities;
+    if (!(entry->flags & SYN_ENTRY_IMPLIED) || !syn_slot_visible(entities, entry->entity)) {
+        return false;
+    }
+    if (entry->kind == SYN_ENTRY_PARENT) {
+        return syn_slot_lifetime(entities, entry->entity) == SYN_LIFETIME_LOCAL &&
+               syn_slot_visible(entities, entry->before.parent);
+    }
+    return entry->kind == SYN_ENTRY_REMOVE && !world->pools.items[entry->pool]->replicate &&
+           !(syn_row_of(syn_entry_component(world, entry))->flags & SYN_FLAG_APPEARED);
+}
+
+/* A restore, a scene loaded again and the replay of either destroy an entity and make it again. The
+ * host sees an entity that never went, so what only this world had on it must stay too. */
+static syn_status keep_local_state(syn_world *world) {
+    uint32_t count = world->journal.entries.count;
+    syn_status status = SYN_OK;
+    mark_reverted(world, count, true);
+    for (uint32_t index = 0; status == SYN_OK && index < count; index++) {
+        if (lost_local_state(world, &world->journal.entries.items[index])) {
+            status = take_back(world, index);
+        }
+    }
+    mark_reverted(world, count, false);
+    return status;
+}
+
 /* Reverting and snapshots hide an entity and leave its local components and children on it, since
  * it usually comes back. If it has not, it is now destroyed in full. */
 static syn_status finish_destroying(syn_world *world, uint32_t index) {
@@ -52,14 +112,9 @@ static syn_status finish_destroying(syn_world *world, uint32_t index) {
          !syn_slot_links(&world->entities, entry.entity).first_child)) {
         return SYN_OK;
     }
-    SYN_TRY(syn_reserve_entry(world));
+    SYN_TRY(take_back(world, index));
     syn_author outer = world->author;
-    world->author = (syn_author){.origin = entry.origin,
-                                 .cause = entry.cause,
-                                 .actor = entry.actor,
-                                 .server_time = entry.server_time};
-    syn_entry shown = syn_entry_inverse(&entry);
-    syn_commit_entry(world, &shown);
+    world->author = author_of(&entry);
     syn_status status = syn_destroy_unguarded(world, entry.entity);
     world->author = outer;
     return status;
@@ -70,6 +125,7 @@ static syn_status prepare(syn_world *world) {
     syn_journal *journal = &world->journal;
     const syn_layer *sync = &world->layers[SYN_LAYER_SYNC];
     bool remote = journal->kind == SYN_EDIT_REMOTE;
+    SYN_TRY(remote && sync->settle ? keep_local_state(world) : SYN_OK);
     for (uint32_t index = remote ? journal->entries.count : 0; index-- > 0;) {
         if (journal->entries.items[index].kind == SYN_ENTRY_DESTROY) {
             SYN_TRY(finish_destroying(world, index));

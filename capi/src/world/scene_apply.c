@@ -145,8 +145,12 @@ static bool is_surplus(const syn_scene *scene, const syn_scene_component *compon
 
 static syn_status add_component(syn_world *world, uint32_t entity, syn_pool *pool,
                                 const syn_scene_component *component, syn_ref *out_target) {
-    /* A type that has changed its `replicate` since is numbered in the other range now. */
-    bool in_range = !pool->type || pool->replicate == (component->number < SYN_FIRST_LOCAL_NUMBER);
+    /* A type that has changed its `replicate` since is numbered in the other range now. So is an
+     * unknown one that goes to a server, which takes no local number. */
+    bool is_sent = world->layers[SYN_LAYER_SYNC].record &&
+                   syn_slot_lifetime(&world->entities, entity) != SYN_LIFETIME_LOCAL;
+    bool in_range = (!pool->type && !is_sent) ||
+                    pool->replicate == (component->number < SYN_FIRST_LOCAL_NUMBER);
     return syn_edit_add(world, entity, pool, component->id,
                         in_range ? component->number : SYN_NEXT_NUMBER, component->name,
                         out_target);
@@ -192,6 +196,11 @@ static syn_status apply_component(const applier *self, const syn_scene_entity *e
     syn_world *world = self->world;
     syn_pool *pool = NULL;
     SYN_TRY(syn_ensure_pool(world, component->type_id, &pool));
+    /* With no schema, only its number tells that it was never meant to leave its world. */
+    if (self->plan.persistent_only && !pool->type && component->number >= SYN_FIRST_LOCAL_NUMBER &&
+        component->number <= SYN_MAX_NUMBER) {
+        return SYN_OK;
+    }
     syn_ref target = entity->created ? (syn_ref){0}
                                      : syn_find_component(world, entity->slot, pool, component->id);
     SYN_TRY(target.pool ? renew_if_needed(self, component, &target)

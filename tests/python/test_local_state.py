@@ -1,0 +1,112 @@
+"""What only one world has: local entities, and components that do not replicate."""
+
+import subprocess
+
+import pytest
+from support import COMPONENTS
+
+import syntity
+import syntity.testing
+
+MESH = {
+    "typeId": 300,
+    "name": "Mesh",
+    "replicate": False,
+    "properties": [{"key": 0, "name": "buffer", "type": "int", "defaultValue": 0}],
+}
+
+
+@pytest.fixture
+def viewer(url, join):
+    """A world whose shared lamp has a mesh and a glow of its own."""
+    world = join(url, syntity.Engine([COMPONENTS, MESH]), events=True)
+    lamp = world.create_entity("Lamp")
+    lamp.add_component("Light")
+    world.flush()
+    decorate(lamp)
+    world.events()
+    return world
+
+
+def decorate(lamp):
+    lamp.world.create_entity("Glow", lamp, lifetime="local")
+    return lamp.ensure_component("Mesh", buffer=7)
+
+
+def local_state(world):
+    lamp = world.find_entity("Lamp")
+    return [mesh.buffer for mesh in lamp.get_components("Mesh")], world.find_entity("Glow").parent
+
+
+def changes(world):
+    return [event.kind for event in world.events() if not event.kind.startswith("peer_")]
+
+
+def test_a_restore_changes_only_what_differs(viewer, url, tmp_path):
+    lamp = viewer.find_entity("Lamp")
+    rider = viewer.create_entity("Rider", lamp, lifetime="session")
+    viewer.flush()
+    program, backup = syntity.testing.find_program(), tmp_path / "backup.json"
+    backup.write_bytes(subprocess.check_output([program, "export", url]))
+    lamp.get_component("Light").range = 9
+    viewer.flush()
+    viewer.events()
+
+    subprocess.run([program, "import", url, backup, "--replace"], check=True)
+    viewer.sync()
+    assert changes(viewer) == ["property_changed"]
+    assert local_state(viewer) == ([7], lamp)
+    assert rider.parent == lamp
+
+
+def test_an_entity_that_a_peer_makes_again_at_once_keeps_it(viewer, url, join):
+    other = join(url)
+    scene = other.to_json()
+    with other.transaction():
+        other.find_entity("Lamp").destroy()
+        other.load_json(scene)
+    other.flush()
+    viewer.sync()
+    assert changes(viewer) == []
+    assert local_state(viewer) == ([7], viewer.find_entity("Lamp"))
+
+
+def test_an_entity_that_a_peer_destroys_loses_it(viewer, url, join):
+    other = join(url)
+    other.find_entity("Lamp").destroy()
+    other.flush()
+    viewer.sync()
+    assert changes(viewer) == ["component_removed"] * 2 + ["parent_changed", "entity_destroyed"]
+
+
+@pytest.mark.parametrize("decorated", [True, False])
+def test_replaying_a_reload_keeps_what_came_after_it_alone(viewer, url, join, decorated):
+    other = join(url)
+    scene = other.to_json()
+    other.create_entity("News")
+    other.flush()
+
+    viewer.find_entity("Lamp").destroy()
+    viewer.load_json(scene)
+    lamp = viewer.find_entity("Lamp")
+    if decorated:
+        decorate(lamp)
+    viewer.events()
+    viewer.flush()
+    assert changes(viewer) == ["entity_created"]
+    assert (len(lamp.get_components("Mesh")), len(lamp.children)) == (decorated, decorated)
+
+
+def test_an_import_leaves_it_out(viewer, url, join, tmp_path):
+    scene = tmp_path / "scene.json"
+    scene.write_text(viewer.to_json())
+    subprocess.run([syntity.testing.find_program(), "import", f"{url}-copy", scene], check=True)
+    assert join(f"{url}-copy").to_json() == join(url).to_json()
+
+
+def test_a_peer_without_the_schema_can_load_a_scene_that_has_it(viewer, url, join):
+    older = join(f"{url}-copy")
+    older.load_json(viewer.to_json())
+    older.flush()
+    assert join(f"{url}-copy").to_json() == older.to_json()
+    assert '"typeId": 300' in older.to_json()
