@@ -51,6 +51,9 @@ static void authority_is_granted_and_changes_nothing(void **state) {
     assert_int_equal(syn_ticket_status(world, ticket), SYN_OK);
     assert_int_equal(syn_authority_get_holder(world, entity, SYN_TRANSFORM, &holder), SYN_OK);
     assert_int_equal(holder, 0);
+    bool own = false;
+    assert_int_equal(syn_authority_is_own(world, entity, SYN_TRANSFORM, &own), SYN_OK);
+    assert_true(own);
     assert_int_equal(syn_authority_release(world, entity, 4242, &ticket), SYN_ERR_NOT_FOUND);
     assert_int_equal(syn_entity_destroy(world, entity), SYN_OK);
     assert_int_equal(syn_authority_assign(world, entity, SYN_TRANSFORM, 1, &ticket),

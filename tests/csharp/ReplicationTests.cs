@@ -76,6 +76,7 @@ public class ReplicationTests(Server server) : ServerTest(server)
         herAmp.Claim("DistortionAudioEffect");
         Refused(Status.Authority, () => hisAmp.Claim(808));
         Assert.Equal(alice.Connection.Peer, hisAmp.GetHolder(808));
+        Assert.Equal((true, false), (herAmp.HasAuthority(808), hisAmp.HasAuthority(808)));
         Refused(Status.Authority, () => his.Gain = 1);
 
         hers.Gain = 0.5f;

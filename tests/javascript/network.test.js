@@ -120,6 +120,7 @@ test("authority is claimed, transferred, released and assigned", async (t) => {
   await lampA.claim("Light");
   await assert.rejects(lampB.claim("Light"), AuthorityError);
   assert.equal(lampB.getHolder("Light"), a.connection.peer);
+  assert.deepEqual([lampA.hasAuthority("Light"), lampB.hasAuthority("Light")], [true, false]);
   assert.throws(() => lightB.setProperty("range", 1), AuthorityError);
 
   const seen = new Promise((resolve) => b.on("authority_gained", () => resolve(lightB.range)));

@@ -110,3 +110,14 @@ def test_a_peer_without_the_schema_can_load_a_scene_that_has_it(viewer, url, joi
     older.flush()
     assert join(f"{url}-copy").to_json() == older.to_json()
     assert '"typeId": 300' in older.to_json()
+
+
+def test_a_world_has_authority_over_it_even_after_leaving(viewer):
+    lamp, glow = viewer.find_entity("Lamp"), viewer.find_entity("Glow")
+    assert not lamp.has_authority("Light")
+    lamp.claim("Light")
+    assert lamp.has_authority("Light")
+    viewer.disconnect()
+    assert not lamp.has_authority("Light")
+    assert lamp.has_authority("Mesh")
+    assert glow.has_authority("Light")

@@ -3,7 +3,7 @@ import type { Component, ComponentOf, PropertiesOf } from "./component.js";
 import { expectPeer, type Peer, type WaitOptions } from "./connection.js";
 import type { Core } from "./core.js";
 import * as c from "./generated/native.js";
-import { type Pointer, readInt32, readUint32, readUint64 } from "./memory.js";
+import { type Pointer, readBool, readInt32, readUint32, readUint64 } from "./memory.js";
 import { type MessageOptions, postMessage } from "./messages.js";
 import type { TypeRef } from "./reflection.js";
 import { OUT, passText } from "./scratch.js";
@@ -194,6 +194,13 @@ export class Entity {
     const typeId = this.#core.typeId(type);
     this.#core.call((world) => c.syn_authority_get_holder(world, this.#handle, typeId, OUT));
     return readUint32(OUT) || null;
+  }
+
+  /** Whether this peer is the holder. Offline, and for what is not shared, it always is. */
+  hasAuthority(type: TypeRef): boolean {
+    const typeId = this.#core.typeId(type);
+    this.#core.call((world) => c.syn_authority_is_own(world, this.#handle, typeId, OUT));
+    return readBool(OUT);
   }
 
   /** Asks for the authority over a type. Rejects with an AuthorityError if another holds it. */

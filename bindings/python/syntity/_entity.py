@@ -11,7 +11,7 @@ from . import _native
 from ._component import Component, TypeName
 from ._connection import DEFAULT_TIMEOUT, Peer, Ticket, peer_number, recipient_number
 from ._convert import list_handles, message_text
-from ._enums import ConnectionState, Lifetime, members_by_number
+from ._enums import Lifetime, members_by_number
 from ._errors import ClosedError, wrong_argument
 from ._handle import Handle
 from ._reflection import ComponentType
@@ -185,11 +185,8 @@ class Entity(Handle):
         return _native.syn_authority_get_holder(*self._subject(type)) or None
 
     def has_authority(self, type: TypeName) -> bool:
-        """Whether this peer is the holder. Offline, and for a local entity, it always is."""
-        holder, connection = self.holder(type), self.world.connection
-        if connection.state == ConnectionState.OFFLINE or self.lifetime == Lifetime.LOCAL:
-            return True
-        return holder is not None and holder == connection.peer
+        """Whether this peer is the holder. Offline, and for what is not shared, it always is."""
+        return _native.syn_authority_is_own(*self._subject(type))
 
     def claim(
         self, type: TypeName, *, wait: bool = True, timeout: float | None = DEFAULT_TIMEOUT

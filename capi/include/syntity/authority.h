@@ -33,6 +33,11 @@ SYN_API syn_status syn_authority_assign(syn_world *world, syn_entity entity, syn
 SYN_API syn_status syn_authority_get_holder(syn_world *world, syn_entity entity,
                                             syn_type_id type_id, syn_peer *out_id);
 
+/** Whether this world is the holder and its session lasts. It always is where requests are granted
+ * at once: offline, for a local entity, and for a type that does not replicate. */
+SYN_API syn_status syn_authority_is_own(syn_world *world, syn_entity entity, syn_type_id type_id,
+                                        bool *out_flag);
+
 #ifdef __cplusplus
 }
 #endif

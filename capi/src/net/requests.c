@@ -209,3 +209,15 @@ syn_status syn_authority_get_holder(syn_world *world, syn_entity entity, syn_typ
     *out_id = 0;
     return check_subject(world, entity, type_id);
 }
+
+syn_status syn_authority_is_own(syn_world *world, syn_entity entity, syn_type_id type_id,
+                                bool *out_flag) {
+    SYN_REQUIRE(world, out_flag);
+    syn_peer holder = 0;
+    SYN_TRY(syn_authority_get_holder(world, entity, type_id, &holder));
+    syn_connection_state state = connection_info(world).state;
+    *out_flag = state == SYN_CONNECTION_OFFLINE || !syn_find_pool(world, type_id)->replicate ||
+                syn_slot_lifetime(&world->entities, syn_handle_row(entity)) == SYN_LIFETIME_LOCAL ||
+                (state != SYN_CONNECTION_CLOSED && holder && holder == world->peer);
+    return SYN_OK;
+}

@@ -26,6 +26,14 @@ namespace Syntity
             return peer;
         }
 
+        /// <summary>Whether this peer is the holder. Offline, and for what is not shared, it always is.</summary>
+        public bool HasAuthority(TypeRef type)
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_authority_is_own(call.World, Handle, type.Resolve(call), out Flag own));
+            return own;
+        }
+
         /// <summary>
         /// Asks for the sole right to add, change and remove a type on this entity, and waits for the
         /// answer. It throws with <see cref="Status.Authority"/> if another peer holds it.
