@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { createServer } from "vite";
+import { createLogger, createServer } from "vite";
 
 const { values: options } = parseArgs({
   options: { open: { type: "boolean" }, port: { type: "string" } },
@@ -37,6 +37,8 @@ const server = spawn("syntity", ["serve", "--listen", listen, "--data", data, ..
 });
 server.on("error", ({ message }) => console.error(`Cannot run syntity from the PATH: ${message}`));
 
+const customLogger = createLogger("warn", { allowClearScreen: false });
+
 // However this ends, the server goes first, and then its data.
 server.on("close", (status) => process.exit(status === 0 ? 0 : 1));
 process.on("exit", () => {
@@ -44,12 +46,15 @@ process.on("exit", () => {
   rmSync(data, { recursive: true, force: true });
 });
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
-  process.on(signal, () => server.kill());
+  process.on(signal, () => {
+    customLogger.error = () => {}; // Ctrl-C reaches Vite's helper too, which Vite takes for a fault.
+    server.kill();
+  });
 }
 
 const [address] = await once(createInterface(server.stdout), "line");
 process.env.VITE_SPACE = `${address}/room`;
-const site = await createServer({ root, logLevel: "warn", clearScreen: false });
+const site = await createServer({ root, customLogger });
 await site.listen();
 
 console.log(`
