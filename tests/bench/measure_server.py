@@ -34,7 +34,7 @@ CAPACITY_GRAIN, MOST_PEERS = 50, 3200
 
 @dataclass
 class Outcome:
-    is_complete: bool  #: Every update reached every observer, and the peers kept their pace.
+    fault: str  #: Empty if every update reached every observer, and the peers kept their pace.
     cpu_per_update: float  #: In microseconds.
     cpu_share: float
     memory: float
@@ -53,9 +53,13 @@ def apply_load(
         memory = read_mib(f"/proc/{server}/status", "VmRSS")
         result = json.loads(next(lines))
     each_receives = (peers - 1) * steps
-    kept_pace = result["late_steps"] <= peers * steps / 100
+    fault = ""
+    if absent := observers * each_receives - result["arrivals"]:
+        fault = f"{absent} updates did not arrive in time"
+    elif result["late_steps"] > peers * steps / 100:
+        fault = f"the peers sent {result['late_steps']} updates late"
     return Outcome(
-        is_complete=kept_pace and result["arrivals"] == observers * each_receives,
+        fault=fault,
         cpu_per_update=cpu * 1e6 / (peers * each_receives),
         cpu_share=cpu / taken,
         memory=memory,
@@ -66,7 +70,7 @@ def apply_load(
 
 def apply_whole_load(server: int, *command: object) -> Outcome:
     outcome = apply_load(server, [*command, WARM_STEPS], PEERS, PEERS, STEPS)
-    require(outcome.is_complete, "updates were lost or sent late: is the machine busy?")
+    require(not outcome.fault, f"{outcome.fault}: is the machine busy?")
     return outcome
 
 
@@ -108,12 +112,12 @@ def try_crowd(peers: int) -> Outcome | None:
         return None
     finally:
         os.sched_setaffinity(0, cores)
-    pace = "" if outcome.is_complete else ", fell behind"
+    fault = outcome.fault and f"; {outcome.fault}"
     print(
-        f"  {peers} peers: p99 {outcome.p99:.0f} ms, server {outcome.cpu_share:.0%} busy{pace}",
+        f"  {peers} peers: p99 {outcome.p99:.0f} ms, server {outcome.cpu_share:.0%} busy{fault}",
         file=sys.stderr,
     )
-    return outcome if outcome.is_complete and outcome.p99 < CAPACITY_P99_MS else None
+    return outcome if not outcome.fault and outcome.p99 < CAPACITY_P99_MS else None
 
 
 def measure_capacity() -> Figures:

@@ -49,9 +49,9 @@ WRAPPING = (
     " the handle in its object, and checks the outcome."
 )
 WHOLE_LIBRARY = (
-    "Without Duktape, about 100 kB of wasm and 20 kB of JavaScript remain: schemas, worlds, systems,"
-    " scenes and replication, with their error messages. No one function is large, and compiling for"
-    " size is already on, so the target would take leaving out a feature."
+    "Without Duktape, about 100 kB of wasm and 20 kB of JavaScript remain: schemas, worlds,"
+    " systems, scenes and replication, with their error messages. No one function is large, and the"
+    " build already favours size, so the target would take leaving out a feature."
 )
 
 UNSAVED = "Colyseus, unsaved"
