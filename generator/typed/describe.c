@@ -16,7 +16,7 @@ const char *gen_property_label(gen_writer *writer, const syn_property *property)
 
 const char *gen_describe_type(gen_writer *writer, const syn_type *type) {
     syn_buffer text = {0};
-    if (type->description.length > 0) {
+    if (!gen_is_blank(type->description)) {
         syn_buffer_format(&text, "%s\n", type->description.data);
     } else if (type->name.length > 0) {
         syn_buffer_format(&text, "The %s %s. ", type->name.data,
@@ -57,7 +57,7 @@ const char *gen_describe_property(gen_writer *writer, const syn_type *type,
                                           [SYN_FORMAT_URI] = "A URI. ",
                                           [SYN_FORMAT_ENTITY] = "The id of an entity. "};
     syn_buffer text = {0};
-    if (property->description.length > 0) {
+    if (!gen_is_blank(property->description)) {
         syn_buffer_format(&text, "%s\n", property->description.data);
     } else if (type->is_interface) {
         syn_buffer_format(&text, "The implementer's %s.", property->name.data);
@@ -77,5 +77,5 @@ const char *gen_describe_property(gen_writer *writer, const syn_type *type,
 }
 
 const char *gen_describe_option(const syn_option *option, const char *fallback) {
-    return option->description.length > 0 ? option->description.data : fallback;
+    return gen_is_blank(option->description) ? fallback : option->description.data;
 }

@@ -95,6 +95,16 @@ static bool is_invisible(uint32_t code) {
            (code >= 0x2066 && code <= 0x2069) || code == 0xFEFF || code == 0xFFFE || code == 0xFFFF;
 }
 
+bool gen_is_blank(syn_text text) {
+    for (uint32_t offset = 0, code = 0; offset < text.length;) {
+        next_character(text, &offset, &code);
+        if (code != ' ' && !is_invisible(code)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* What stands for a character that means something in a comment, or NULL. */
 static const char *comment_escape(gen_comment_style style, uint32_t before, uint32_t code) {
     if (style == GEN_COMMENT_XML) {

@@ -41,6 +41,9 @@ void gen_close(gen_writer *writer, const char *line);
 
 void gen_blank(gen_writer *writer);
 
+/** Whether a comment of this text would say nothing. */
+bool gen_is_blank(syn_text text);
+
 /** Writes any text as a documentation comment, wrapped. Writes nothing for empty text. */
 void gen_comment(gen_writer *writer, gen_comment_style style, const char *text);
 
