@@ -2,6 +2,7 @@
 #   Syntity.dll          the hand-written layer and the generated wrapper's C# half
 #   libsyntity_csharp    the wrapper's C half and the whole library, so Unity needs one plug-in
 #   peer/Peer.dll        the sample
+# and the Unity package, assembled in unity/com.syntity.sdk.
 
 find_package(SWIG 4.1 REQUIRED)
 find_program(SYN_DOTNET dotnet REQUIRED)
@@ -47,7 +48,7 @@ function(syn_add_dotnet_project target folder assembly)
   cmake_parse_arguments(PARSE_ARGV 3 project "" "" "DEPENDS")
   cmake_path(GET assembly PARENT_PATH destination)
   cmake_path(GET assembly FILENAME name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cs" "${folder}/*.csproj")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cs" "${folder}/*.csproj" "${folder}/*.props")
   list(FILTER sources EXCLUDE REGEX "/obj/[^/]+/[^/]+/[^/]+$")
   add_custom_command(
     OUTPUT "${assembly}"
@@ -69,10 +70,28 @@ function(syn_add_dotnet_project target folder assembly)
   add_dependencies(${target} syntity_csharp_native)
 endfunction()
 
-syn_add_dotnet_project(syntity_csharp "${CMAKE_CURRENT_SOURCE_DIR}/Syntity" "${output}/Syntity.dll"
+syn_add_dotnet_project(syntity_csharp "${CMAKE_CURRENT_SOURCE_DIR}/Runtime/Core" "${output}/Syntity.dll"
   DEPENDS "${generated}/Native.cs")
 
 if(SYN_BUILD_SAMPLES)
   syn_add_dotnet_project(syntity_csharp_peer "${PROJECT_SOURCE_DIR}/samples/csharp"
     "${output}/peer/Peer.dll" DEPENDS syntity_csharp "${output}/Syntity.dll")
+endif()
+
+if(LINUX AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set(package "${PROJECT_BINARY_DIR}/unity/com.syntity.sdk")
+  set(script "${PROJECT_SOURCE_DIR}/packaging/cmake/AssembleUnityPackage.cmake")
+  file(GLOB_RECURSE package_sources CONFIGURE_DEPENDS Runtime/* Editor/* Samples~/*)
+  file(GLOB room_files "${PROJECT_SOURCE_DIR}/samples/room/*.js*")
+  set(program "$<$<TARGET_EXISTS:syntity_cli>:$<TARGET_FILE:syntity_cli>>")
+  add_custom_command(
+    OUTPUT "${package}/package.json"
+    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${package}" "-DSOURCE=${PROJECT_SOURCE_DIR}"
+      "-DPROJECT_VERSION=${PROJECT_VERSION}" "-DWRAPPER=${generated}/Native.cs"
+      "-DLIBRARY=$<TARGET_FILE:syntity_csharp_native>" "-DPROGRAM=${program}" -P "${script}"
+    DEPENDS "${script}" package.json ${package_sources} ${room_files}
+      "${PROJECT_SOURCE_DIR}/schemas/spatial.json" "${generated}/Native.cs" syntity_csharp_native "${program}"
+    COMMENT "Assembling the Unity package"
+    VERBATIM)
+  add_custom_target(syntity_unity ALL DEPENDS "${package}/package.json")
 endif()

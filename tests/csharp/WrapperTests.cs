@@ -14,7 +14,7 @@ public class WrapperTests
     private static readonly Assembly Binding = typeof(World).Assembly;
 
     private static readonly string HandWritten = string.Concat(
-        Directory.GetFiles(Paths.Source("bindings/csharp"), "*.cs", SearchOption.AllDirectories).Select(File.ReadAllText));
+        Directory.GetFiles(Paths.Source("bindings/csharp/Runtime/Core"), "*.cs", SearchOption.AllDirectories).Select(File.ReadAllText));
 
     private static IEnumerable<MethodInfo> Imports => Binding.GetTypes()
         .SelectMany(type => type.GetMethods(Everything))

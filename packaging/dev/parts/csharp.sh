@@ -10,6 +10,15 @@ have_dotnet_sdk() {
             $1 >= major { found = 1 } END { exit !found }'
 }
 
+csharp_needs() {
+    if [[ $1 == test ]]; then
+        need_on_debian mono-devel
+        # NativeAOT links with these.
+        need_on_debian clang
+        need_on_debian zlib1g-dev
+    fi
+}
+
 csharp_environment() {
     # No banner, no telemetry, and no build server left running.
     export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1
@@ -42,9 +51,20 @@ csharp_lint() {
     if $fix; then
         verify=()
     fi
-    for folder in bindings/csharp/Syntity tests/{csharp,languages/csharp,bench/csharp} samples/csharp; do
+    for folder in bindings/csharp/{Runtime/Core,Runtime/Unity,Editor,Samples~/Room} samples/csharp \
+        tests/{csharp,languages/csharp,bench/csharp,aot,unity/double,unity/suite}; do
         choose_files "^$folder/.*\.cs$" || continue
         check "dotnet format $folder" env "ArtifactsPath=$release/csharp/artifacts" \
             dotnet format "$folder" ${verify[@]+"${verify[@]}"} --include "${files[@]}"
     done
+}
+
+dev_unity() {
+    (($# == 0)) || fail "unity takes no arguments."
+    [[ $(uname -sm) == "Linux x86_64" ]] || fail "the Unity package can only be built on x86-64 Linux."
+    install_for build
+    [[ $native_bindings == *csharp* ]] || fail "the Unity package needs the C# binding, which was left out."
+    build_preset release syntity_unity
+    say "In Unity's Package Manager, add this package from disk:"
+    echo "$release/unity/com.syntity.sdk/package.json"
 }

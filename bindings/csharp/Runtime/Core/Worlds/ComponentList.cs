@@ -11,7 +11,7 @@ namespace Syntity
     public readonly struct ComponentList : IReadOnlyList<EntityComponent>
     {
         private readonly World? _world;
-        private readonly ReadOnlyMemory<ulong> _handles;
+        private readonly Memory<ulong> _handles;
 
         /// <summary>Lists components of <paramref name="world"/>, which may be of several types.</summary>
         public ComponentList(World world, IEnumerable<EntityComponent> components)
@@ -26,7 +26,7 @@ namespace Syntity
             _handles = handles.ToArray();
         }
 
-        internal ComponentList(World world, ReadOnlyMemory<ulong> handles)
+        internal ComponentList(World world, Memory<ulong> handles)
         {
             _world = world;
             _handles = handles;

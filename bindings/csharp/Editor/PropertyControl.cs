@@ -1,0 +1,106 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using UnityEditor;
+using UnityEngine;
+using Numerics = System.Numerics;
+
+namespace Syntity.EditorTools
+{
+    /// <summary>Draws the control that a property's schema calls for. Numbers are the space's own, not mirrored.</summary>
+    internal static class PropertyControl
+    {
+        // Beyond this a float, which Unity's sliders use, skips whole numbers.
+        private const long LargestSliderInteger = 1 << 24;
+
+        /// <summary>Gives the value that the control shows afterwards.</summary>
+        public static PropertyValue Draw(Property property, PropertyValue value)
+        {
+            var label = new GUIContent(ObjectNames.NicifyVariableName(property.ToString()), property.Description);
+            if (property.Options.Count > 0)
+            {
+                return DrawOptions(label, property.Options, value);
+            }
+
+            return (property.Type, property.Format) switch
+            {
+                (PropertyType.Bool, _) => EditorGUILayout.Toggle(label, (bool)value),
+                (PropertyType.Int, _) => DrawInteger(label, property, (long)value),
+                (PropertyType.Float, _) => DrawFloat(label, property, (float)value),
+                (PropertyType.String, _) => DrawText(label, (string)value),
+                (PropertyType.Vector2, _) => EditorGUILayout.Vector2Field(label, ((Numerics.Vector2)value).ToUnityVector()).ToSyntityVector(),
+                (PropertyType.Vector3, "color") => DrawColor(label, ((Numerics.Vector3)value).ToUnityColor(), false).ToSyntityRgb(),
+                (PropertyType.Vector3, _) => EditorGUILayout.Vector3Field(label, ((Numerics.Vector3)value).ToUnityVector()).ToSyntityVector(),
+                (PropertyType.Vector4, "color") => DrawColor(label, ((Numerics.Vector4)value).ToUnityColor(), true).ToSyntityRgba(),
+                (PropertyType.Vector4, _) => EditorGUILayout.Vector4Field(label, ((Numerics.Vector4)value).ToUnityVector()).ToSyntityVector(),
+                (PropertyType.Map, _) => DrawMap(label, value.AsMap()),
+                _ => value,
+            };
+        }
+
+        private static PropertyValue DrawOptions(GUIContent label, IReadOnlyList<PropertyOption> options, PropertyValue value)
+        {
+            // A scene or an older schema may have left a value that is no option, which shows as none.
+            int chosen = EditorGUILayout.Popup(
+                label,
+                options.ToList().FindIndex(option => option.Value == value),
+                options.Select(option => new GUIContent(option.Name, option.Description)).ToArray());
+            return chosen < 0 ? value : options[chosen].Value;
+        }
+
+        private static long DrawInteger(GUIContent label, Property property, long value) =>
+            property.Minimum is PropertyValue least && property.Maximum is PropertyValue most &&
+            (long)least >= -LargestSliderInteger && (long)most <= LargestSliderInteger &&
+            (long)least <= value && value <= (long)most
+                ? EditorGUILayout.IntSlider(label, (int)value, (int)(long)least, (int)(long)most)
+                : EditorGUILayout.LongField(label, value);
+
+        // A slider would clamp a value that is out of range, and so hide it.
+        private static float DrawFloat(GUIContent label, Property property, float value) =>
+            property.Minimum is PropertyValue least && property.Maximum is PropertyValue most &&
+            (float)least <= value && value <= (float)most
+                ? EditorGUILayout.Slider(label, value, (float)least, (float)most)
+                : EditorGUILayout.FloatField(label, value);
+
+        private static string DrawText(GUIContent label, string value)
+        {
+            if (!value.Contains('\n'))
+            {
+                return EditorGUILayout.DelayedTextField(label, value);
+            }
+
+            EditorGUILayout.LabelField(label);
+            return EditorGUILayout.TextArea(value);
+        }
+
+        private static Color DrawColor(GUIContent label, Color value, bool hasAlpha) =>
+            EditorGUILayout.ColorField(label, value, showEyedropper: true, showAlpha: hasAlpha, hdr: false);
+
+        private static Dictionary<string, string> DrawMap(GUIContent label, IReadOnlyDictionary<string, string> map)
+        {
+            EditorGUILayout.LabelField(label);
+            EditorGUI.indentLevel++;
+            var edited = new Dictionary<string, string>();
+            foreach (string key in map.Keys.OrderBy(key => key, StringComparer.Ordinal))
+            {
+                EditorGUILayout.BeginHorizontal();
+                string text = EditorGUILayout.DelayedTextField(new GUIContent(key), map[key]);
+                if (!GUILayout.Button(new GUIContent("Remove", key), GUILayout.ExpandWidth(false)))
+                {
+                    edited[key] = text;
+                }
+
+                EditorGUILayout.EndHorizontal();
+            }
+
+            string added = EditorGUILayout.DelayedTextField(new GUIContent("New Key"), "");
+            if (added.Length > 0)
+            {
+                edited.TryAdd(added, "");
+            }
+
+            EditorGUI.indentLevel--;
+            return edited;
+        }
+    }
+}

@@ -1,0 +1,75 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using UnityEditor;
+using UnityEngine;
+
+namespace Syntity.EditorTools
+{
+    /// <summary>Writes a schema set's typed code again whenever the set or one of its documents changes.</summary>
+    internal sealed class TypedCodeImporter : AssetPostprocessor
+    {
+        private static string Program
+        {
+            get
+            {
+                string packaged = Path.Combine(PhysicalPath("Packages/com.syntity.sdk"), "Tools~", "syntity");
+                return Application.platform == RuntimePlatform.LinuxEditor && File.Exists(packaged) ? packaged : "syntity";
+            }
+        }
+
+        private static void OnPostprocessAllAssets(
+            string[] importedAssets, string[] deletedAssets, string[] movedAssets, string[] movedFromAssetPaths)
+        {
+            // Most imports are of neither a set nor a document, and should cost nothing.
+            if (!importedAssets.Concat(deletedAssets).Any(path => IsDocument(path) || path.EndsWith(".asset", StringComparison.Ordinal)))
+            {
+                return;
+            }
+
+            foreach (string guid in AssetDatabase.FindAssets("t:" + nameof(SchemaSet)))
+            {
+                string path = AssetDatabase.GUIDToAssetPath(guid);
+                SchemaSet set = AssetDatabase.LoadAssetAtPath<SchemaSet>(path);
+                if (set == null || set.CodeNamespace.Length == 0 || !path.StartsWith("Assets/", StringComparison.Ordinal))
+                {
+                    continue;
+                }
+
+                // A deleted document has left the set already, so any might have been one.
+                List<string> documents = set.ListDocuments().ConvertAll(AssetDatabase.GetAssetPath);
+                if (importedAssets.Intersect(documents.Append(path)).Any() || deletedAssets.Any(IsDocument))
+                {
+                    Generate(set, path, documents);
+                }
+            }
+        }
+
+        private static void Generate(SchemaSet set, string path, List<string> documents)
+        {
+            if (documents.Count == 0)
+            {
+                return;
+            }
+
+            string folder = Path.GetDirectoryName(PhysicalPath(path));
+            if (!GenCommand.Run(Program, folder, set.CodeNamespace, documents.Select(PhysicalPath), out string findings))
+            {
+                Debug.LogError($"Syntity: The typed code of {path} was not written.\n{findings}", set);
+                return;
+            }
+
+            if (findings.Length > 0)
+            {
+                Debug.LogWarning($"Syntity: {findings}", set);
+            }
+
+            AssetDatabase.Refresh();
+        }
+
+        private static bool IsDocument(string path) => path.EndsWith(".json", StringComparison.OrdinalIgnoreCase);
+
+        private static string PhysicalPath(string path) => Path.GetFullPath(FileUtil.GetPhysicalPath(path));
+    }
+}

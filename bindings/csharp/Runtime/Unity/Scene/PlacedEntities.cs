@@ -1,0 +1,92 @@
+using System.Collections.Generic;
+using UnityEngine;
+
+namespace Syntity
+{
+    /// <summary>Finds or makes the entities of GameObjects that the application put in a scene.</summary>
+    internal static class PlacedEntities
+    {
+        // Each leaves when it is disabled, so none is left over when Play starts without a domain reload.
+        private static readonly HashSet<SyntityEntity> Waiting = new HashSet<SyntityEntity>();
+
+        public static void Add(SyntityEntity placed) => Waiting.Add(placed);
+
+        public static void Remove(SyntityEntity placed) => Waiting.Remove(placed);
+
+        /// <summary>Binds those that wait for this space, or for any.</summary>
+        public static void BindAll(SyntitySpace space, SceneMirror mirror)
+        {
+            if (Waiting.Count > 0)
+            {
+                new List<SyntityEntity>(Waiting).ForEach(placed => Bind(placed, space, mirror));
+            }
+        }
+
+        private static void Bind(SyntityEntity placed, SyntitySpace space, SceneMirror mirror)
+        {
+            if ((placed.Space != null && placed.Space != space) || !Waiting.Remove(placed))
+            {
+                return;
+            }
+
+            Transform? parent = placed.transform.parent;
+            if (parent != null && parent.TryGetComponent(out SyntityEntity above))
+            {
+                Bind(above, space, mirror);
+            }
+
+            try
+            {
+                Entity entity = FindOrMake(placed, space.World);
+                if (mirror.ViewOf(entity.Id)?.Behaviour.WasSpawned == false)
+                {
+                    string text = $"Two GameObjects have the key \"{KeyOf(placed)}\". Give each a Key of its own.";
+                    UnityConsole.Write(LogLevel.Error, text, placed);
+                    return;
+                }
+
+                mirror.Adopt(placed, entity);
+            }
+            catch (SyntityException refusal)
+            {
+                UnityConsole.Write(LogLevel.Error, $"\"{placed.name}\" is not shared: {refusal.Message}", placed);
+            }
+        }
+
+        private static Entity FindOrMake(SyntityEntity placed, World world)
+        {
+            using Transaction transaction = world.BeginTransaction();
+            Entity? parent = EntityView.Above(placed.transform, world)?.Entity;
+            Entity entity = placed.Lifetime == Lifetime.Persistent
+                ? world.EnsureEntity(KeyOf(placed), parent)
+                : world.CreateEntity(placed.name, parent, placed.Lifetime);
+            if (entity.GetComponent(PoseSync.TransformType) == null)
+            {
+                PoseSync.Write(entity, LocalPose.Identity, EntityView.ReadPose(placed.transform, parent == null));
+                if (placed.PrefabName.Length > 0)
+                {
+                    PrefabRegistry.Assign(entity, placed.PrefabName);
+                }
+            }
+
+            transaction.Commit();
+            return entity;
+        }
+
+        private static string KeyOf(SyntityEntity placed)
+        {
+            if (placed.Key.Length > 0)
+            {
+                return placed.Key;
+            }
+
+            string path = placed.name;
+            for (Transform? above = placed.transform.parent; above != null; above = above.parent)
+            {
+                path = $"{above.name}/{path}";
+            }
+
+            return path;
+        }
+    }
+}

@@ -1,0 +1,146 @@
+using System;
+using System.Collections.Generic;
+using System.Threading.Tasks;
+using UnityEngine;
+
+namespace Syntity
+{
+    /// <summary>The world of a space behaviour, from when that is enabled until it is disabled.</summary>
+    internal sealed class SpaceSession
+    {
+        private static readonly TimeSpan LeavingTime = TimeSpan.FromMilliseconds(250);
+
+        private readonly SyntitySpace _space;
+        private readonly List<WorldEvent> _events = new List<WorldEvent>();
+        private Task _joining = Task.CompletedTask;
+
+        public SpaceSession(SyntitySpace space, Engine engine)
+        {
+            _space = space;
+            World = engine.CreateWorld();
+            World.RecordEvents();
+            World.KeepLog(space.LogLevel);
+            Mirror = new SceneMirror(space, World);
+        }
+
+        public World World { get; }
+
+        public SceneMirror Mirror { get; }
+
+        public bool HasJoined { get; private set; }
+
+        public void Connect(string url, ConnectOptions options)
+        {
+            try
+            {
+                _joining = World.ConnectAsync(url, options);
+            }
+            catch (SyntityException error)
+            {
+                // A failure that comes later is in the world's log.
+                _joining = Task.FromException(error);
+                UnityConsole.Write(LogLevel.Error, $"Cannot join {url}: {error.Message}", _space);
+            }
+        }
+
+        public void RunFrame(double deltaTime)
+        {
+            try
+            {
+                Mirror.Send();
+                Tick(deltaTime);
+                bool joins = !HasJoined && _joining.IsCompletedSuccessfully;
+                HasJoined |= joins;
+                if (HasJoined)
+                {
+                    PlacedEntities.BindAll(_space, Mirror);
+                }
+
+                ReadEvents();
+                Mirror.Show(World.Connection.ServerTime - _space.InterpolationDelay);
+                WriteLog();
+                RaiseEvents(joins);
+            }
+            catch (Exception) when (World.IsDisposed)
+            {
+                // A system, a handler or a waking prefab has closed the space, so the frame ends here.
+            }
+        }
+
+        /// <summary>Gives the last edits a moment to be saved, then leaves.</summary>
+        public void Close()
+        {
+            try
+            {
+                if (!World.IsDisposed && World.Connection.State is ConnectionState.Connected or ConnectionState.Reconnecting)
+                {
+                    Mirror.Send();
+                    World.Flush(LeavingTime);
+                }
+            }
+            catch (SyntityException error)
+            {
+                // Any other failure is an earlier refusal, which was logged then.
+                if (error.Status is Status.Timeout or Status.Network or Status.State)
+                {
+                    UnityConsole.Write(LogLevel.Warning, $"The last edits may not be saved: {error.Message}", _space);
+                }
+            }
+            finally
+            {
+                World.Dispose();
+                World.Engine.Dispose();
+                Mirror.Close();
+
+                // Reading a failure keeps the collector from reporting it again.
+                _ = _joining.Exception;
+            }
+        }
+
+        private void Tick(double deltaTime)
+        {
+            try
+            {
+                World.Tick(deltaTime);
+            }
+            catch (Exception error) when (!World.IsDisposed)
+            {
+                // A faulty system must not freeze the scene.
+                Debug.LogException(error, _space);
+            }
+        }
+
+        private void ReadEvents()
+        {
+            foreach (WorldEvent happened in World.ReadEvents())
+            {
+                Mirror.Notice(happened);
+                _events.Add(happened);
+            }
+        }
+
+        private void WriteLog()
+        {
+            foreach (LogLine line in World.ReadLog())
+            {
+                UnityConsole.Write(line.Level, line.Text, _space);
+            }
+        }
+
+        private void RaiseEvents(bool joins)
+        {
+            if (joins)
+            {
+                _space.RaiseJoined();
+            }
+
+            for (int index = 0; index < _events.Count && !World.IsDisposed; index++)
+            {
+                Mirror.ViewOf(_events[index].EntityId)?.Behaviour.Raise(_events[index]);
+                _space.Raise(_events[index]);
+            }
+
+            _events.Clear();
+        }
+    }
+}

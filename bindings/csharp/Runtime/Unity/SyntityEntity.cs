@@ -1,0 +1,141 @@
+using System;
+using System.Threading.Tasks;
+using UnityEngine;
+
+namespace Syntity
+{
+    /// <summary>Ties a GameObject to an entity, and keeps their Transforms and parents in step.</summary>
+    /// <remarks>
+    /// One that was placed in a scene finds or makes its entity once a space has loaded. One that a space
+    /// spawned has it before Awake, and ignores its own settings. While disabled it neither sends nor follows.
+    /// </remarks>
+    [AddComponentMenu("Syntity/Syntity Entity")]
+    [DisallowMultipleComponent]
+    public sealed class SyntityEntity : MonoBehaviour
+    {
+        [SerializeField, Tooltip("Persistent: one saved entity for everyone. Session: one for each peer, until it leaves.")]
+        private Lifetime _lifetime = Lifetime.Persistent;
+
+        [SerializeField, Tooltip("Peers with the same key share one persistent entity. Empty means the path in the hierarchy.")]
+        private string _key = "";
+
+        [SerializeField, Tooltip("The name in Prefabs of what other peers spawn for it. It may be empty.")]
+        private string _prefabName = "";
+
+        [SerializeField, Tooltip("Needed only where there are several spaces.")]
+        private SyntitySpace? _space;
+
+        // Unity keeps a private field through a script reload, when a spawned object must not pass for a placed one.
+        private bool _wasSpawned;
+
+        /// <summary>Raised when it gets its entity. A spawned object's scripts can subscribe in Awake or OnEnable.</summary>
+        public event Action<SyntityEntity>? Bound;
+
+        /// <summary>Raised for each event about its entity, such as a change of a property or of authority.</summary>
+        public event Action<WorldEvent>? EventReceived;
+
+        /// <summary>Whether a placed object's entity is one for everyone, or one for each peer.</summary>
+        public Lifetime Lifetime { get => _lifetime; set => _lifetime = value; }
+
+        /// <summary>What a placed, persistent object gives <see cref="World.EnsureEntity"/>. Empty means its path in the hierarchy.</summary>
+        public string Key { get => _key; set => _key = value; }
+
+        /// <summary>What peers that lack this placed object spawn for it, or empty for nothing.</summary>
+        public string PrefabName { get => _prefabName; set => _prefabName = value; }
+
+        /// <summary>The space that it is in. Until then, the one to wait for, or null for the first to load.</summary>
+        public SyntitySpace? Space { get => View != null ? BoundSpace : _space; set => _space = value; }
+
+        /// <summary>Whether it has an entity, and that is alive.</summary>
+        public bool IsBound => View?.Entity.IsAlive == true;
+
+        /// <exception cref="InvalidOperationException">It has none yet, or none any more.</exception>
+        public Entity Entity => BoundView.Entity;
+
+        /// <summary>Whether this peer holds the authority over the Transform. Offline it always does.</summary>
+        public bool HasAuthority => IsBound &&
+            (Entity.Lifetime == Lifetime.Local || Entity.GetHolder(PoseSync.TransformType) == Entity.World.Connection.Peer);
+
+        /// <summary>Whether a move would be shared. If another peer has the authority, or this one only reads, it is undone.</summary>
+        public bool CanMove => IsBound && BoundView.Pose.CanWrite;
+
+        internal EntityView? View { get; private set; }
+
+        internal bool WasSpawned { get => _wasSpawned; set => _wasSpawned = value; }
+
+        [field: NonSerialized]
+        private SyntitySpace? BoundSpace { get; set; }
+
+        // Only then can its authority pass between peers.
+        private bool IsShared =>
+            IsBound && Entity.Lifetime == Lifetime.Persistent && Entity.World.Connection.State != ConnectionState.Offline;
+
+        private EntityView BoundView => View ??
+            throw new InvalidOperationException($"\"{name}\" has no entity now. Check IsBound, or wait for Bound.");
+
+        /// <summary>Asks for the sole right to move it. False if that is refused, or the entity or the space goes first.</summary>
+        public async Task<bool> ClaimAsync() =>
+            IsShared ? await Succeeds(Entity, entity => entity.ClaimAsync(PoseSync.TransformType)) : HasAuthority;
+
+        /// <summary>Sends where it is now, and gives up the authority, even if the claim has not been answered yet.</summary>
+        public async Task ReleaseAsync()
+        {
+            if (IsShared)
+            {
+                BoundView.Send();
+                await Succeeds(Entity, entity => entity.ReleaseAsync(PoseSync.TransformType));
+            }
+        }
+
+        internal void Bind(SyntitySpace space, EntityView view)
+        {
+            BoundSpace = space;
+            View = view;
+        }
+
+        internal void Unbind()
+        {
+            View = null;
+            if (!_wasSpawned && isActiveAndEnabled)
+            {
+                PlacedEntities.Add(this);
+            }
+        }
+
+        internal void RaiseBound() => UnityConsole.Raise(Bound, this, this);
+
+        internal void Raise(in WorldEvent happened) => UnityConsole.Raise(EventReceived, happened, this);
+
+        private static async Task<bool> Succeeds(Entity entity, Func<Entity, Task> request)
+        {
+            try
+            {
+                await request(entity);
+                return entity.IsAlive;
+            }
+            catch (Exception error) when (error is SyntityException or ObjectDisposedException)
+            {
+                return false;
+            }
+        }
+
+        private void OnEnable()
+        {
+            if (View == null && !_wasSpawned)
+            {
+                PlacedEntities.Add(this);
+            }
+        }
+
+        private void OnDisable()
+        {
+            PlacedEntities.Remove(this);
+
+            // On leaving Play, this may be destroyed before the space closes.
+            if (IsBound)
+            {
+                BoundView.Send();
+            }
+        }
+    }
+}

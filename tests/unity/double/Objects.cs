@@ -1,0 +1,230 @@
+using System.Reflection;
+using Numerics = System.Numerics;
+
+namespace UnityEngine;
+
+/// <summary>As in Unity, a destroyed object equals null, and destruction waits for the end of the frame.</summary>
+public class Object
+{
+    public virtual string name { get; set; } = "";
+
+    public HideFlags hideFlags { get; set; }
+
+    internal bool IsDestroyed { get; set; }
+
+    public static bool operator ==(Object x, Object y) => ReferenceEquals(Living(x), Living(y));
+
+    public static bool operator !=(Object x, Object y) => !(x == y);
+
+    public static void Destroy(Object obj) => Player.Doomed.Add(obj);
+
+    public static T Instantiate<T>(T original, Transform parent) where T : Object =>
+        (T)(Object)((GameObject)(Object)original).Copy(parent);
+
+    public override bool Equals(object other) => ReferenceEquals(this, other);
+
+    public override int GetHashCode() => base.GetHashCode();
+
+    private static Object Living(Object candidate) => candidate is { IsDestroyed: false } ? candidate : null;
+}
+
+public class ScriptableObject : Object
+{
+    public static T CreateInstance<T>() where T : ScriptableObject => Activator.CreateInstance<T>();
+}
+
+public sealed class GameObject : Object
+{
+    public GameObject() : this("New Game Object")
+    {
+    }
+
+    public GameObject(string name)
+    {
+        this.name = name;
+        transform = AddComponent<Transform>();
+        Player.Objects.Add(this);
+    }
+
+    public Transform transform { get; }
+
+    public bool activeSelf { get; private set; } = true;
+
+    public bool activeInHierarchy => activeSelf && !IsDestroyed && transform?.parent?.gameObject.activeInHierarchy != false;
+
+    internal List<Component> Components { get; } = [];
+
+    internal IEnumerable<GameObject> Subtree => transform.Children.SelectMany(child => child.gameObject.Subtree).Prepend(this);
+
+    public static GameObject CreatePrimitive(PrimitiveType type)
+    {
+        var primitive = new GameObject(type.ToString());
+        primitive.AddComponent<Renderer>();
+        primitive.AddComponent<Collider>();
+        return primitive;
+    }
+
+    public void SetActive(bool value)
+    {
+        activeSelf = value;
+        UpdateActivity();
+    }
+
+    public T AddComponent<T>() where T : Component
+    {
+        var component = (T)Add(typeof(T));
+        (component as Behaviour)?.UpdateActivity();
+        return component;
+    }
+
+    public T GetComponent<T>() => Components.OfType<T>().FirstOrDefault();
+
+    public bool TryGetComponent<T>(out T component) => (component = GetComponent<T>()) != null;
+
+    public T[] GetComponentsInChildren<T>(bool includeInactive) =>
+        [.. Subtree.Where(member => includeInactive || member.activeInHierarchy).SelectMany(member => member.Components.OfType<T>())];
+
+    internal void UpdateActivity() => Array.ForEach(GetComponentsInChildren<Behaviour>(true), behaviour => behaviour.UpdateActivity());
+
+    internal GameObject Copy(Transform parent)
+    {
+        var copy = new GameObject(name + "(Clone)") { activeSelf = false };
+        copy.transform.SetParent(parent, false);
+        (copy.transform.localPosition, copy.transform.localRotation, copy.transform.localScale) =
+            (transform.localPosition, transform.localRotation, transform.localScale);
+        foreach (Component original in Components.Skip(1))
+        {
+            Component component = copy.Add(original.GetType());
+            original.GetType().GetFields(BindingFlags.NonPublic | BindingFlags.Instance)
+                .Where(field => field.IsDefined(typeof(SerializeField))).ToList()
+                .ForEach(field => field.SetValue(component, field.GetValue(original)));
+        }
+
+        transform.Children.ForEach(child => child.gameObject.Copy(copy.transform));
+        copy.SetActive(activeSelf);
+        return copy;
+    }
+
+    private Component Add(Type type)
+    {
+        var component = (Component)Activator.CreateInstance(type);
+        component.Owner = this;
+        Components.Add(component);
+        return component;
+    }
+}
+
+public class Component : Object
+{
+    public GameObject gameObject => IsDestroyed ? throw new InvalidOperationException("It was destroyed.") : Owner;
+
+    public Transform transform => gameObject.transform;
+
+    public override string name { get => gameObject.name; set => gameObject.name = value; }
+
+    internal GameObject Owner { get; set; }
+
+    public T GetComponent<T>() => gameObject.GetComponent<T>();
+
+    public bool TryGetComponent<T>(out T component) => gameObject.TryGetComponent(out component);
+
+    public T GetComponentInParent<T>() =>
+        TryGetComponent(out T own) || transform.parent == null ? own : transform.parent.GetComponentInParent<T>();
+}
+
+public class Behaviour : Component
+{
+    private bool _enabled = true;
+    private bool _isAwake;
+
+    public bool enabled
+    {
+        get => _enabled;
+        set
+        {
+            _enabled = value;
+            UpdateActivity();
+        }
+    }
+
+    public bool isActiveAndEnabled { get; private set; }
+
+    internal bool HasStarted { get; set; }
+
+    internal void UpdateActivity()
+    {
+        if (Owner.activeInHierarchy && !_isAwake)
+        {
+            _isAwake = true;
+            Send("Awake");
+        }
+
+        if (isActiveAndEnabled != (_enabled && Owner.activeInHierarchy))
+        {
+            isActiveAndEnabled = !isActiveAndEnabled;
+            Send(isActiveAndEnabled ? "OnEnable" : "OnDisable");
+        }
+    }
+
+    internal void Send(string message) => GetType().GetMethod(message, BindingFlags.NonPublic | BindingFlags.Instance)?.Invoke(this, null);
+}
+
+public class MonoBehaviour : Behaviour;
+
+public class Transform : Component
+{
+    public Transform parent { get; private set; }
+
+    public Vector3 localPosition { get; set; }
+
+    public Quaternion localRotation { get; set; } = Quaternion.identity;
+
+    public Vector3 localScale { get; set; } = new(1, 1, 1);
+
+    public int childCount => Children.Count;
+
+    public Vector3 position
+    {
+        get => parent == null ? localPosition : Vector3.Of(Numerics.Vector3.Transform(localPosition.Lanes, parent.Matrix));
+        set => localPosition = parent != null && Numerics.Matrix4x4.Invert(parent.Matrix, out var inverse)
+            ? Vector3.Of(Numerics.Vector3.Transform(value.Lanes, inverse))
+            : value;
+    }
+
+    public Quaternion rotation
+    {
+        get => parent == null ? localRotation : Quaternion.Of(parent.rotation.Lanes * localRotation.Lanes);
+        set => localRotation = parent == null ? value : Quaternion.Of(Numerics.Quaternion.Inverse(parent.rotation.Lanes) * value.Lanes);
+    }
+
+    internal List<Transform> Children { get; } = [];
+
+    private Numerics.Matrix4x4 Matrix =>
+        Numerics.Matrix4x4.CreateScale(localScale.Lanes) * Numerics.Matrix4x4.CreateFromQuaternion(localRotation.Lanes) *
+        Numerics.Matrix4x4.CreateTranslation(localPosition.Lanes) * (parent?.Matrix ?? Numerics.Matrix4x4.Identity);
+
+    public Transform GetChild(int index) => Children[index];
+
+    public void LookAt(Vector3 worldPosition) => rotation = Quaternion.LookRotation(worldPosition - position);
+
+    public void SetPositionAndRotation(Vector3 position, Quaternion rotation) => (this.position, this.rotation) = (position, rotation);
+
+    public void SetParent(Transform parent, bool worldPositionStays)
+    {
+        if (parent != null && gameObject.Subtree.Contains(parent.gameObject))
+        {
+            throw new InvalidOperationException("A Transform cannot be its own ancestor.");
+        }
+
+        (Vector3 oldPosition, Quaternion oldRotation) = (position, rotation);
+        this.parent?.Children.Remove(this);
+        this.parent = parent;
+        parent?.Children.Add(this);
+        if (worldPositionStays)
+        {
+            SetPositionAndRotation(oldPosition, oldRotation);
+        }
+
+        gameObject.UpdateActivity();
+    }
+}

@@ -1,0 +1,153 @@
+using System.Reflection;
+using UnityEditor;
+
+namespace Syntity.Tests;
+
+public class EditorTests(Server server) : PlayTest(server)
+{
+    private static readonly Type[] EditorTypes = Assembly.Load("Syntity.Unity.Editor").GetTypes();
+
+    [Theory]
+    [InlineData("Everything", "Toggle Flag", "Long Count", "Float Amount", "Text Label", "Vector2 Size", "Vector3 Offset", "Vector4 Tint", "Text a")]
+    [InlineData("Bounded", "Slider Gain -0.1..0.1", "Long Steps", "Popup Mode Vintage|Modern", "Popup Curve Soft|Hard", "Long 7")]
+    [InlineData("Dial", "IntSlider Notch 0..11")]
+    [InlineData("Model", "Color Tint with alpha")]
+    [InlineData("LightSource", "Color Color")]
+    public void TheSchemaChoosesTheControlsAndLookingChangesNothing(string type, params string[] controls)
+    {
+        (Editor editor, EntityComponent component) = Inspect(type);
+        ulong generation = component.Generation;
+        Assert.Subset(Draw(editor).ToHashSet(), controls.ToHashSet());
+        Assert.Equal(generation, component.Generation);
+    }
+
+    [Fact]
+    public void ControlsWriteTheirProperties()
+    {
+        (Editor editor, EntityComponent all) = Inspect("Everything");
+        (string Label, object Entry, string Name, string Written)[] edits =
+        [
+            ("Flag", false, "flag", "false"),
+            ("Count", long.MaxValue, "count", "9223372036854775807"),
+            ("Amount", 0.5f, "amount", "0.5"),
+            ("Label", "two\nlines", "label", "two\nlines"),
+            ("Size", new Vector2(5, 6), "size", "[5, 6]"),
+            ("Offset", new Vector3(5, 6, 7), "offset", "[5, 6, 7]"),
+            ("Tint", new Vector4(5, 6, 7, 8), "tint", "[5, 6, 7, 8]"),
+            ("a", "c", "tags", "{a: c}"),
+            ("New Key", "z", "tags", "{a: c, z: }"),
+            ("Remove a", true, "tags", "{z: }"),
+        ];
+        foreach ((string label, object entry, string name, string written) in edits)
+        {
+            Assert.DoesNotContain(Draw(editor, label, entry), line => line.StartsWith("Error"));
+            Assert.Equal(written, all[name].ToString());
+        }
+
+        Assert.Contains("TextArea", Draw(editor));
+        Draw(editor, "Remove Everything", true);
+        Assert.False(all.IsAlive);
+    }
+
+    [Fact]
+    public void ARefusalIsShownUntilTheNextEdit()
+    {
+        (Editor editor, EntityComponent bounded) = Inspect("Bounded");
+        Draw(editor, "Code", "too long");
+        Assert.Contains(Draw(editor), line => line.StartsWith("Error") && line.Contains("code"));
+        Draw(editor, "Mode", 1);
+        Assert.Equal(5, bounded.GetInt("mode"));
+        Assert.DoesNotContain(Draw(editor), line => line.StartsWith("Error"));
+
+        Draw(editor, "Add", 1);
+        Assert.NotNull(bounded.Entity.GetComponent("Script"));
+    }
+
+    [Fact]
+    public void HoldersPeersAndTheConnectionAreShown()
+    {
+        World peer = Peer();
+        var cube = Add<SyntityEntity>("Cube");
+        Assert.Contains("Default", Draw(EditorOf(cube)));
+        SyntitySpace space = Join();
+        Settle(space);
+        peer.FindEntity("Cube")!.Value.Claim("Transform");
+        Settle(space);
+        Assert.Contains("Label Transform, held by Ada", Draw(EditorOf(cube)));
+        Assert.Subset(Draw(EditorOf(space)).ToHashSet(), new HashSet<string> { "Info Connected", "Label Peer 1 Ada (Admin)" });
+    }
+
+    [Fact]
+    public void TypedCodeFollowsItsSchemas()
+    {
+        DirectoryInfo project = Directory.CreateTempSubdirectory("syntity unity é ");
+        try
+        {
+            (FileUtil.Project, Application.platform) = (project.FullName, RuntimePlatform.LinuxEditor);
+            string folder = project.CreateSubdirectory("Assets").FullName;
+            (string schema, string code) = ($"{folder}/effects.json", $"{folder}/Audio.cs");
+            File.Copy(Paths.Effects, schema);
+            Schemas.CodeNamespace = "Game.Audio";
+            Schemas.Documents.AddRange([new TextAsset("") { AssetPath = "Assets/effects.json" }, null!]);
+            AssetDatabase.Assets["Assets/Schemas.asset"] = Schemas;
+
+            Import("Assets/other.json", "Assets/Audio.cs");
+            Assert.False(File.Exists(code));
+            Import("Assets/Schemas.asset");
+            Assert.Contains("namespace Game.Audio", File.ReadAllText(code));
+            Assert.Contains("LightSource", File.ReadAllText(code));
+
+            File.WriteAllText(schema, File.ReadAllText(schema).Replace("\"gain\"", "\"drive\""));
+            Import("Assets/effects.json");
+            Assert.Contains("Drive", File.ReadAllText(code));
+            Assert.Equal(2, AssetDatabase.Refreshes);
+
+            File.WriteAllText(schema, "[1]");
+            Import("Assets/effects.json");
+            Logged(LogType.Error, "effects.json:1:2");
+            Assert.Contains("Drive", File.ReadAllText(code));
+        }
+        finally
+        {
+            project.Delete(recursive: true);
+        }
+    }
+
+    private static void Import(params string[] paths) => EditorTypes.Single(type => type.IsSubclassOf(typeof(AssetPostprocessor)))
+        .GetMethod("OnPostprocessAllAssets", BindingFlags.NonPublic | BindingFlags.Static)!
+        .Invoke(null, [paths, Array.Empty<string>(), Array.Empty<string>(), Array.Empty<string>()]);
+
+    private static Editor EditorOf(Component target)
+    {
+        var editor = (Editor)Activator.CreateInstance(
+            EditorTypes.Single(type => type.GetCustomAttribute<CustomEditor>()?.InspectedType == target.GetType()))!;
+        editor.target = target;
+        return editor;
+    }
+
+    private static string[] Draw(Editor editor, string? label = null, object? entry = null)
+    {
+        Screenplay.Drawn.Clear();
+        if (label != null)
+        {
+            Screenplay.Entries[label] = entry;
+        }
+
+        editor.OnInspectorGUI();
+        Assert.Empty(Screenplay.Entries);
+        return [.. Screenplay.Drawn];
+    }
+
+    private (Editor Editor, EntityComponent Component) Inspect(string type)
+    {
+        Url = "";
+        Schemas.Documents.Add(new TextAsset(File.ReadAllText(Paths.TestSchema)));
+        Schemas.Documents.Add(new TextAsset("""
+            {"typeId": 900, "name": "Dial", "properties": [
+              {"key": 0, "name": "notch", "type": "int", "defaultValue": 0, "range": {"min": 0, "max": 11}}]}
+            """));
+        var cube = Add<SyntityEntity>("Cube");
+        Join();
+        return (EditorOf(cube), cube.Entity.AddComponent(type));
+    }
+}
