@@ -2,7 +2,7 @@
  *
  * Unity's IL2CPP has no JIT, and the collector should have nothing to do in a frame. So all that
  * crosses is blittable: no delegate, no string and no object. The helper types that the
- * typemaps name are in bindings/csharp/Syntity/Interop. */
+ * typemaps name are in bindings/csharp/Runtime/Core/Interop. */
 
 %pragma(csharp) moduleclassmodifiers = "internal static unsafe class"
 %pragma(csharp) imclassclassmodifiers = "internal static unsafe class"
@@ -172,11 +172,13 @@ TEXT(url)
 TEXT(stage)
 TEXT(anchor)
 
-/* Arrays are spans, pinned for the call. */
+/* Arrays are spans, pinned for the call. Mono 6.8 cannot call ReadOnlySpan's own method for that,
+ * nor its indexer: it declares them with other signatures than netstandard2.1 does. */
 
 %define SPAN(POINTER, COUNT, MANAGED)
 SLICE(POINTER, COUNT, "global::System." MANAGED)
-%typemap(csin, pre="    fixed (void* pinned_$csinput = $csinput) {", terminator="    }")
+%typemap(csin, terminator="    }",
+         pre="    fixed (void* pinned_$csinput = &global::System.Runtime.InteropServices.MemoryMarshal.GetReference($csinput)) {")
     (POINTER, uint32_t COUNT) "new Slice(pinned_$csinput, (uint)$csinput.Length)"
 %enddef
 

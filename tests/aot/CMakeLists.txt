@@ -1,0 +1,5 @@
+if("csharp" IN_LIST SYN_BINDINGS AND SYN_BUILD_SERVER)
+  foreach(mode mono trimmed native)
+    syn_add_test(csharp.aot.${mode} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run.sh" ${mode} TIMEOUT 900)
+  endforeach()
+endif()
