@@ -121,3 +121,48 @@ def test_a_world_has_authority_over_it_even_after_leaving(viewer):
     assert not lamp.has_authority("Light")
     assert lamp.has_authority("Mesh")
     assert glow.has_authority("Light")
+
+
+@pytest.mark.parametrize("refused", [True, False])
+def test_local_descendants_share_the_fate_of_a_pending_destroy(viewer, url, join, refused):
+    lamp, glow = viewer.find_entity("Lamp"), viewer.find_entity("Glow")
+    spark = viewer.create_entity("Spark", glow, lifetime="local")
+    mesh = spark.add_component("Mesh", buffer=3)
+    other = join(url)
+    other.create_entity("Unrelated")
+    other.flush()
+    if refused:
+        with viewer.transaction():
+            lamp.destroy()
+            viewer.ensure_entity("Fuse").add_component("Light")
+            other.ensure_entity("Fuse").claim("Light")
+    else:
+        lamp.destroy()
+    assert not (glow.alive or spark.alive or mesh.alive)
+
+    if refused:
+        with pytest.raises(syntity.AuthorityError):
+            viewer.flush()
+        assert (glow.parent, spark.parent, mesh.buffer) == (lamp, glow, 3)
+        other.find_entity("Lamp").destroy()
+        other.flush()
+        viewer.sync()
+        assert (glow.parent, spark.parent) == (None, glow)
+    else:
+        viewer.flush()
+        assert [entity.name for entity in viewer.entities] == ["Unrelated"]
+
+
+def test_a_local_descendant_that_was_made_again_outlives_the_pending_destroy(viewer, url, join):
+    lamp = viewer.find_entity("Lamp")
+    halo = viewer.ensure_entity("Halo", lamp, lifetime="local")
+    halo.add_component("Mesh")
+    viewer.create_entity("Mote", halo, lifetime="local")
+    other = join(url)
+    other.create_entity("Unrelated")
+    other.flush()
+    lamp.destroy()
+    halo = viewer.ensure_entity("Halo", lifetime="local")
+    viewer.flush()
+    assert (halo.parent, halo.components) == (None, [])
+    assert sorted(entity.name for entity in viewer.entities) == ["Halo", "Unrelated"]

@@ -172,10 +172,37 @@ static syn_status remove_components(syn_world *world, uint32_t entity, bool loca
     return SYN_OK;
 }
 
+/* Children go first. `with_shared` says that a shared ancestor is going too, so the history must be
+ * able to bring local entities back with it. */
+static syn_status destroy_tree(syn_world *world, uint32_t root, bool with_shared,
+                               syn_status (*destroy)(syn_world *, uint32_t)) {
+    for (uint32_t entity = root;;) {
+        syn_links links = syn_slot_links(&world->entities, entity);
+        if (links.first_child) {
+            entity = links.first_child;
+            continue;
+        }
+        bool follows =
+            with_shared && syn_slot_lifetime(&world->entities, entity) == SYN_LIFETIME_LOCAL;
+        uint32_t first_entry = world->journal.entries.count;
+        SYN_TRY(destroy(world, entity));
+        for (uint32_t index = first_entry; follows && index < world->journal.entries.count;
+             index++) {
+            world->journal.entries.items[index].flags |= SYN_ENTRY_WITH_SHARED;
+        }
+        if (entity == root) {
+            return SYN_OK;
+        }
+        entity = links.parent;
+    }
+}
+
 syn_status syn_destroy_unguarded(syn_world *world, uint32_t entity) {
     SYN_TRY(remove_components(world, entity, true));
     for (uint32_t child = 0; (child = syn_slot_links(&world->entities, entity).first_child) != 0;) {
-        SYN_TRY(set_parent(world, child, 0, SYN_ENTRY_IMPLIED));
+        SYN_TRY(world->entities.slots[child].flags & SYN_FLAG_DOOMED
+                    ? destroy_tree(world, child, true, syn_destroy_unguarded)
+                    : set_parent(world, child, 0, SYN_ENTRY_IMPLIED));
     }
     return hide(world, entity);
 }
@@ -186,18 +213,8 @@ syn_status syn_edit_destroy(syn_world *world, uint32_t entity) {
 }
 
 syn_status syn_edit_destroy_tree(syn_world *world, uint32_t root) {
-    for (uint32_t entity = root;;) {
-        syn_links links = syn_slot_links(&world->entities, entity);
-        if (links.first_child) {
-            entity = links.first_child;
-            continue;
-        }
-        SYN_TRY(syn_edit_destroy(world, entity));
-        if (entity == root) {
-            return SYN_OK;
-        }
-        entity = links.parent;
-    }
+    bool shared = syn_slot_lifetime(&world->entities, root) != SYN_LIFETIME_LOCAL;
+    return destroy_tree(world, root, shared, syn_edit_destroy);
 }
 
 syn_status syn_edit_hide_shared(syn_world *world) {

@@ -45,7 +45,8 @@ bool syn_history_keep(syn_world *world, const syn_entry *entry) {
         !syn_slot_visible(&world->entities, entry->entity) &&
         !(syn_row_of(syn_entry_component(world, entry))->flags & SYN_FLAG_FRESH);
     if (entry->kind == SYN_ENTRY_MESSAGE ||
-        !(went_with_entity || syn_entry_is_shared(world, entry))) {
+        !(went_with_entity || (entry->flags & SYN_ENTRY_WITH_SHARED) ||
+          syn_entry_is_shared(world, entry))) {
         return false;
     }
     syn_entry_retain(world, entry);
@@ -64,17 +65,43 @@ void syn_history_coalesce(syn_world *world, uint32_t index, const syn_entry *lat
     syn_entry_release(world, &old);
 }
 
+static bool is_doomed(const syn_world *world, uint32_t entity) {
+    return world->entities.slots[entity].flags & SYN_FLAG_DOOMED;
+}
+
+/* Local state may have been made again since it went, and even have gone again. The history does
+ * not record the making, so such a thing is left as it is, and so is what was below it. */
+static bool can_revert(const syn_world *world, const syn_entry *entry) {
+    const syn_entities *entities = &world->entities;
+    if (entry->kind == SYN_ENTRY_REMOVE && syn_ref_visible(syn_entry_component(world, entry))) {
+        return false;
+    }
+    if (!(entry->flags & SYN_ENTRY_WITH_SHARED)) {
+        return true;
+    }
+    if (entry->kind == SYN_ENTRY_DESTROY) {
+        uint32_t parent = entry[-1].before.parent; /* It left its parent just before. */
+        return !syn_slot_visible(entities, entry->entity) &&
+               (is_shared_entity(world, parent) || is_doomed(world, parent));
+    }
+    return is_doomed(world, entry->entity) &&
+           !(entry->kind == SYN_ENTRY_PARENT && syn_slot_links(entities, entry->entity).parent);
+}
+
 syn_status syn_history_revert(syn_world *world) {
     syn_journal *journal = &world->journal;
     if (!SYN_RESERVE(journal->entries, journal->history.count)) {
         return syn_fail_memory(world);
     }
     for (uint32_t index = journal->history.count; index-- > 0;) {
-        syn_entry inverse = syn_entry_inverse(&journal->history.items[index]);
-        /* A local component may have been added again since, which the history does not record. */
-        if (inverse.kind != SYN_ENTRY_ADD ||
-            !syn_ref_visible(syn_entry_component(world, &inverse))) {
-            syn_commit_entry(world, &inverse);
+        const syn_entry *entry = &journal->history.items[index];
+        syn_entry inverse = syn_entry_inverse(entry);
+        if (!can_revert(world, entry)) {
+            continue;
+        }
+        syn_commit_entry(world, &inverse);
+        if (entry->kind == SYN_ENTRY_DESTROY && (entry->flags & SYN_ENTRY_WITH_SHARED)) {
+            world->entities.slots[entry->entity].flags |= SYN_FLAG_DOOMED;
         }
     }
     return SYN_OK;

@@ -141,9 +141,11 @@ static syn_status prepare(syn_world *world) {
     return SYN_OK;
 }
 
-static void clear_fresh(syn_world *world, const syn_entry *entry) {
+static void clear_edit_flags(syn_world *world, const syn_entry *entry) {
     if (entry->kind == SYN_ENTRY_ADD) {
         syn_row_of(syn_entry_component(world, entry))->flags &= 0xFFU ^ SYN_FLAG_FRESH;
+    } else if (entry->kind == SYN_ENTRY_CREATE) {
+        world->entities.slots[entry->entity].flags &= 0x3FU ^ SYN_FLAG_DOOMED;
     }
 }
 
@@ -151,7 +153,7 @@ static void empty(syn_world *world) {
     syn_journal *journal = &world->journal;
     for (uint32_t index = 0; index < journal->entries.count; index++) {
         const syn_entry *entry = &journal->entries.items[index];
-        clear_fresh(world, entry);
+        clear_edit_flags(world, entry);
         syn_entry_reclaim(world, entry);
         syn_entry_release(world, entry);
     }

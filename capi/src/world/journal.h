@@ -32,8 +32,9 @@ enum {
     /** Part of the CREATE, DESTROY or ADD that follows, and redone by it: needed for undoing, and
      * not to be sent. */
     SYN_ENTRY_IMPLIED = 8,
-    SYN_ENTRY_ALLOCATED = 32, /**< A CREATE or an ADD that took a new slot or row. */
-    SYN_ENTRY_SUPERSEDED = 16 /**< Scratch of publishing. */
+    SYN_ENTRY_ALLOCATED = 32,   /**< A CREATE or an ADD that took a new slot or row. */
+    SYN_ENTRY_WITH_SHARED = 64, /**< Destroys a local entity along with a shared ancestor. */
+    SYN_ENTRY_SUPERSEDED = 16   /**< Scratch of publishing. */
 };
 
 typedef union syn_side {
@@ -126,7 +127,7 @@ bool syn_entry_is_shared(const syn_world *world, const syn_entry *entry);
 syn_status syn_history_reserve(syn_world *world, uint32_t extra);
 
 /** Appends a copy of an entry of the open edit, and pins what it hid. Leaves out messages, notices
- * and local state, except a local component that went with its shared entity; says whether it kept
+ * and local state, except what went with a shared entity; says whether it kept
  * it. The edit must not be undone afterwards. */
 bool syn_history_keep(syn_world *world, const syn_entry *entry);
 

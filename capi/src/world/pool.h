@@ -45,9 +45,10 @@ static inline bool syn_stamp_advance(uint32_t *stamp, uint32_t first_stamp) {
 /* Flags of rows and of entities. */
 enum {
     SYN_FLAG_FREE = 1,
-    SYN_FLAG_PINNED = 2,      /**< Hidden by an entry in the history, so not to be freed. */
-    SYN_FLAG_FRESH = 4,       /**< Allocated in the open edit. */
-    SYN_FLAG_APPEARED = 8,    /**< Scratch of publishing. */
+    SYN_FLAG_PINNED = 2,   /**< Hidden by an entry in the history, so not to be freed. */
+    SYN_FLAG_FRESH = 4,    /**< Allocated in the open edit. */
+    SYN_FLAG_APPEARED = 8, /**< Scratch of publishing. */
+    SYN_FLAG_DOOMED = 32,  /**< A local entity that reverting showed: it goes if its parent does. */
     SYN_FLAG_UNCONFIRMED = 16 /**< A component with a derived id that the server has yet to add. */
 };
 
