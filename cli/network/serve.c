@@ -115,6 +115,7 @@ const cli_command cli_serve_command = {
     .operands = "",
     .summary = "replicate and save spaces",
     .details = "Prints its address once it is ready, and stops cleanly on SIGTERM or Ctrl+C.\n"
+               "A browser finds the inspector there, such as at http://127.0.0.1:7420/.\n"
                "docs/server.md has the defaults of the limits, and what happens at each.",
     .example = "syntity serve --schemas effects.json",
     .flags =

@@ -4,7 +4,7 @@ import { type Choice, choose } from "./chooser.js";
 import type { Context } from "./context.js";
 import { confirm } from "./dialog.js";
 import type { Note } from "./note.js";
-import { descend, isWithin, pathOf, type TreeNode } from "./tree/model.js";
+import { descend, pathOf, type TreeNode } from "./tree/model.js";
 import { count, entityLabel, shorten } from "./words.js";
 
 export function createEntity(context: Context, parent: Entity | null, note: Note): void {
@@ -19,7 +19,12 @@ export function duplicateEntity(context: Context, entity: Entity, note: Note): v
   context.session.edit(note, () => context.select(entity.clone()));
 }
 
-export function moveEntity(context: Context, entity: Entity, parent: Entity | null, note: Note) {
+export function moveEntity(
+  context: Context,
+  entity: Entity,
+  parent: Entity | null,
+  note: Note,
+): void {
   context.session.edit(note, () => {
     entity.parent = parent;
     context.select(entity);
@@ -50,8 +55,8 @@ export function chooseEntity(
       yield { label: none, detail: "", pick: () => pick(null) };
     }
     const matches = context.model.matcher(query);
-    for (const node of context.model.walk()) {
-      if (matches(node) && !(except && isWithin(node, except))) {
+    for (const node of context.model.walk(except)) {
+      if (matches(node)) {
         const detail = pathOf(node);
         yield { label: entityLabel(node.name), detail, pick: () => pick(node.entity) };
       }

@@ -33,7 +33,7 @@ export function createGate(settings: Settings, failure: string, open: Reopen): H
     "gate-card",
     element("img", { src: "icon.svg", alt: "", width: 44, height: 44 }),
     element("h1", {}, "Syntity inspector"),
-    element("p", "muted", "See and edit a space, live. A new name makes a new space."),
+    element("p", "muted", "Open a space by its name, or name a new one."),
     form,
   );
   return element("main", "gate", card);

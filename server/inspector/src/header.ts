@@ -18,12 +18,12 @@ const STATES = {
 const ROLES = { read: "Read only", write: "Writer", admin: "Admin" };
 
 function describeTrouble({ state, reason, unsaved }: Connection): string {
-  const cause = reason ? `: ${reason}.` : ".";
+  const cause = reason ? ` The cause: ${reason}.` : "";
   if (state === "closed") {
-    return `The connection has ended${cause} This is the space as it was then.`;
+    return `This is the space as it was when the connection ended.${cause}`;
   }
   const edits = unsaved > 0 ? "Your edits are waiting" : "Edits will wait";
-  return `The connection was lost${cause} ${edits} in this tab until it is back.`;
+  return `${edits} in this tab until the connection is back.${cause}`;
 }
 
 export class Header {

@@ -1,10 +1,16 @@
 // One visit to a space: the world, who is there, and the way that every edit is made.
-
-import type { World } from "syntity";
-import { type Connection, Engine, type Entity, type Log, type Peer, type TypeInfo } from "syntity";
+import {
+  type Connection,
+  Engine,
+  type Entity,
+  type Log,
+  type Peer,
+  type TypeInfo,
+  type World,
+} from "syntity";
 import type { Note } from "./note.js";
 import type { Settings } from "./settings.js";
-import { messageOf, peerLabel } from "./words.js";
+import { messageOf } from "./words.js";
 
 /** Addresses are relative to the page, since a proxy may serve it under a path. */
 function spaceAddress(space: string): URL {
@@ -33,6 +39,7 @@ export class Session {
   /** These two are as of the last `refresh`. */
   connection: Connection;
   peers: readonly Peer[];
+  readonly #names = new Map<number, string>();
 
   static async open(settings: Settings, log: Log): Promise<Session> {
     const { space, token, runScripts } = settings;
@@ -52,6 +59,9 @@ export class Session {
     this.world = world;
     this.connection = world.connection;
     this.peers = world.peers;
+    for (const { id, name, user } of this.peers) {
+      this.notePeer(id, name || user);
+    }
   }
 
   refresh(): void {
@@ -84,8 +94,16 @@ export class Session {
     if (id === this.connection.peer) {
       return "you";
     }
-    const peer = this.peers.find((candidate) => candidate.id === id);
-    return peer?.name || peer?.user ? `${peerLabel(peer)} #${id}` : `peer #${id}`;
+    return `${this.#names.get(id) ?? "peer"} #${id}`;
+  }
+
+  /** Keeps a peer's name for as long as events may mention it. An empty name forgets it. */
+  notePeer(id: number, name: string): void {
+    if (name) {
+      this.#names.set(id, name);
+    } else {
+      this.#names.delete(id);
+    }
   }
 
   /**

@@ -135,8 +135,14 @@ export class Workspace implements Context {
   #listenToWorld(): void {
     const { world } = this.session;
     const { log } = this.#activity;
-    world.on("peer_joined", ({ peer, name }) => log("info", `${name || "Peer"} #${peer} joined`));
-    world.on("peer_left", ({ peer }) => log("info", `${this.session.describePeer(peer)} left`));
+    world.on("peer_joined", ({ peer, name, text: user }) => {
+      this.session.notePeer(peer, name || user);
+      log("info", `${this.session.describePeer(peer)} joined`);
+    });
+    world.on("peer_left", ({ peer }) => {
+      log("info", `${this.session.describePeer(peer)} left`);
+      this.session.notePeer(peer, "");
+    });
     world.on("message", ({ peer, name, text }) => {
       log("info", `${this.session.describePeer(peer)} sent ${name} ${text}`);
     });

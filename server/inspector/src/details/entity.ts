@@ -11,7 +11,11 @@ import { entityLabel, typeLabel } from "../words.js";
 import { ComponentCard } from "./card.js";
 import { UnknownData } from "./unknown.js";
 
-const LIFETIMES = { persistent: "Saved", session: "Lasts for a session", local: "This tab only" };
+const LIFETIMES = {
+  persistent: "Persistent",
+  session: "Lasts for a session",
+  local: "This tab only",
+};
 
 export class EntityEditor {
   readonly element: HTMLElement;
@@ -127,6 +131,9 @@ export class EntityEditor {
         }
       },
     }));
-    choose("Add component", among(choices.sort((a, b) => a.label.localeCompare(b.label))));
+    choose(
+      "Add component",
+      among(choices.sort((left, right) => left.label.localeCompare(right.label))),
+    );
   }
 }

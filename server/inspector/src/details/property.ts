@@ -10,7 +10,7 @@ import { menuEditor, numberEditor, switchEditor } from "../editors/scalars.js";
 import { TextField } from "../editors/text-field.js";
 import { colorEditor, rotationEditor, vectorEditor } from "../editors/vectors.js";
 import { Note } from "../note.js";
-import { messageOf, propertyLabel } from "../words.js";
+import { propertyLabel } from "../words.js";
 import { ScriptEditor } from "./script.js";
 
 function createVectorEditor(binding: Binding<number[]>, { type, format }: PropertyInfo): Editor {
@@ -90,15 +90,6 @@ export class PropertyRow {
   }
 
   refresh(isLocked: boolean): void {
-    try {
-      this.#read();
-      this.#editor.element.hidden = false;
-    } catch (error) {
-      // The space has another type for this key than the schema.
-      this.#editor.element.hidden = true;
-      this.#note.refuse(messageOf(error));
-      return;
-    }
     this.#editor.refresh(isLocked);
   }
 

@@ -8,7 +8,6 @@ import { shorten } from "../words.js";
 
 interface SavedProperty {
   readonly key: number;
-  readonly name?: string;
   readonly type: string;
   readonly value: unknown;
   readonly disputed?: boolean;
@@ -24,6 +23,7 @@ const INTERVAL_MS = 500;
 /** Beyond this many entities, the subtree is saved only when the user asks. */
 const MAX_WATCHED = 1000;
 const MAX_VALUE_LENGTH = 2000;
+const DISPUTE = "The schema has another type for this key, so its editor shares nothing.";
 
 function readComponents(entity: Entity): readonly SavedComponent[] {
   // Ints are quoted, so that parsing rounds none. Inside a string these quotes would be escaped.
@@ -33,13 +33,14 @@ function readComponents(entity: Entity): readonly SavedComponent[] {
   return scene.entities.find((saved) => saved.id === id)?.components ?? [];
 }
 
-function createRow({ key, type, value }: SavedProperty): HTMLElement {
+function createRow({ key, type, value, disputed }: SavedProperty): HTMLElement {
   const text = type === "int" ? String(value) : JSON.stringify(value);
   return element(
     "div",
     "property",
     element("span", "label", `key ${key} · ${type}`),
     element("code", {}, shorten(text, MAX_VALUE_LENGTH)),
+    disputed ? element("p", { class: "note", "data-kind": "hint" }, DISPUTE) : "",
   );
 }
 

@@ -113,13 +113,15 @@ export class MapEditor implements Editor {
       return changed;
     };
     const name = new TextField(partOf(binding, `key ${key}`, () => key, rename));
-    name.element.addEventListener("keydown", (event) => {
-      // A renamed entry has a new row, and the focus follows it there.
-      const isEnter = (event as KeyboardEvent).key === "Enter";
-      if (isEnter && !this.#entries.has(key) && this.#entries.has(renamed) && !name.hasDraft) {
+    // A renamed entry has a new row, and the focus follows it there.
+    const follow = (isStaying: boolean) => {
+      if (isStaying && !this.#entries.has(key) && this.#entries.has(renamed)) {
         this.#draw(renamed);
       }
-    });
+    };
+    const field: HTMLElement = name.element;
+    field.addEventListener("keydown", (event) => follow(event.key === "Enter"));
+    field.addEventListener("blur", (event) => follow(event.relatedTarget === value.element));
     const value = new TextField(
       partOf(
         binding,

@@ -26,7 +26,11 @@ export function parseWhole(text: string): bigint {
   if (!/^[+-]?\d+$/.test(text.trim())) {
     throw new Error(`“${text}” is not a whole number`);
   }
-  return BigInt(text.trim());
+  const whole = BigInt(text.trim());
+  if (BigInt.asIntN(64, whole) !== whole) {
+    throw new Error(`${whole} does not fit in 64 bits`);
+  }
+  return whole;
 }
 
 /** Linear RGB as the sRGB "#rrggbb" that browsers use. */

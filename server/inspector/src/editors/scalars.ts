@@ -1,12 +1,14 @@
 // Editors of single values: numbers, sliders, switches and menus.
 import type { Int, PropertyInfo, Value } from "syntity";
-import { element } from "../dom.js";
+import { element, setAttribute } from "../dom.js";
 import { type Binding, type Editor, group, partOf } from "./editor.js";
 import { formatFloat, parseDecimal, parseWhole } from "./numbers.js";
 import { TextField } from "./text-field.js";
 
 /** A wider range stands for "any value", and a slider would be of no use. */
 const MAX_SLIDER_SPAN = 1e9;
+/** In a range this wide, such as that of a distance, the useful values are near its start. */
+const MIN_LOGARITHMIC_SPAN = 1000;
 
 export function floatField(binding: Binding<number>, step = 0.1): TextField {
   return new TextField(
@@ -22,18 +24,43 @@ function intField(binding: Binding<Int>): TextField {
   );
 }
 
-function slider(binding: Binding<number>, min: number, max: number, isWhole: boolean): Editor {
-  const label = `${binding.label} slider`;
-  const step = isWhole ? 1 : "any";
-  const input = element("input", { type: "range", min, max, step, "aria-label": label });
-  // A few hundred to a few thousand positions, on round numbers.
-  const decimals = Math.min(Math.max(Math.ceil(2.3 - Math.log10(max - min)), 0), 100);
-  const paint = () =>
-    input.style.setProperty("--fill", `${(input.valueAsNumber - min) / (max - min)}`);
-  const show = () => {
-    input.valueAsNumber = Number(binding.read());
-    paint();
+/** How a range is laid along a slider, whose positions go from 0 to `length`. */
+interface Scale {
+  readonly length: number;
+  readonly step: number | "any";
+  toPosition(value: number): number;
+  toValue(position: number): number;
+}
+
+function scaleFor(min: number, max: number, isWhole: boolean): Scale {
+  const span = max - min;
+  const clamp = (value: number) => Math.min(Math.max(value, min), max);
+  if (!isWhole && min >= 0 && span >= MIN_LOGARITHMIC_SPAN) {
+    const round = (value: number) => Number(value.toPrecision(3));
+    return {
+      length: 1,
+      step: "any",
+      toPosition: (value) => Math.log1p(clamp(value) - min) / Math.log1p(span),
+      toValue: (at) => (at === 1 ? max : clamp(min + round(Math.expm1(at * Math.log1p(span))))),
+    };
+  }
+  // A few hundred to a few thousand values, on round numbers.
+  const decimals = Math.max(Math.ceil(2.3 - Math.log10(span)), 0);
+  return {
+    length: span,
+    step: isWhole ? 1 : "any",
+    toPosition: (value) => clamp(value) - min,
+    toValue: (at) => clamp(Number((min + at).toFixed(decimals))),
   };
+}
+
+function slider(binding: Binding<number>, scale: Scale): Editor {
+  const input = element("input", {
+    type: "range",
+    max: scale.length,
+    step: scale.step,
+    "aria-label": `${binding.label} slider`,
+  });
   let isHeld = false;
   input.addEventListener("pointerdown", () => {
     isHeld = true;
@@ -43,18 +70,17 @@ function slider(binding: Binding<number>, min: number, max: number, isWhole: boo
       isHeld = false;
     });
   }
-  input.addEventListener("input", () => {
-    const rounded = Number(input.valueAsNumber.toFixed(decimals));
-    binding.write(() => Math.min(Math.max(rounded, min), max));
-    paint();
-  });
+  input.addEventListener("input", () => binding.write(() => scale.toValue(input.valueAsNumber)));
   return {
     element: input,
     refresh(isLocked) {
+      const value = Number(binding.read());
       input.disabled = isLocked;
       if (!isHeld) {
-        show();
+        input.valueAsNumber = scale.toPosition(value);
       }
+      input.style.setProperty("--fill", String(input.valueAsNumber / scale.length));
+      setAttribute(input, "aria-valuetext", scale.step === 1 ? value : formatFloat(value));
     },
   };
 }
@@ -70,9 +96,9 @@ export function numberEditor(binding: Binding<number>, { type, range }: Property
   ) {
     return isWhole ? intField(binding as Binding<Int>) : floatField(binding);
   }
-  const step = 10 ** Math.round(Math.log10((max - min) / 100));
+  const step = Math.min(10 ** Math.round(Math.log10((max - min) / 100)), 1);
   const field = isWhole ? intField(binding as Binding<Int>) : floatField(binding, step);
-  const bar = slider(binding, min, max, isWhole);
+  const bar = slider(binding, scaleFor(min, max, isWhole));
   return group(element("div", "ranged", bar.element, field.element), [bar, field]);
 }
 

@@ -102,9 +102,12 @@ export class TreeNode {
   }
 }
 
-function* walk(tops: readonly TreeNode[]): Generator<TreeNode> {
+function* walk(tops: readonly TreeNode[], except?: TreeNode): Generator<TreeNode> {
   const stack = tops.toReversed();
   for (let node = stack.pop(); node; node = stack.pop()) {
+    if (node === except) {
+      continue;
+    }
     yield node;
     for (const child of node.children?.sorted.toReversed() ?? []) {
       stack.push(child);
@@ -178,9 +181,9 @@ export class TreeModel {
     return this.#nodes.values();
   }
 
-  /** In the order of the tree. */
-  walk(): Generator<TreeNode> {
-    return walk(this.roots.sorted);
+  /** In the order of the tree, without the subtree of `except`. */
+  walk(except?: TreeNode): Generator<TreeNode> {
+    return walk(this.roots.sorted, except);
   }
 
   get(entity: Entity | null): TreeNode | undefined {
@@ -206,7 +209,7 @@ export class TreeModel {
         const identified = this.findById(word);
         return (node) => node === identified || node.lowerName.includes(word);
       });
-    return (node) => tests.every((test) => test(node));
+    return tests.reduce((earlier, test) => (node) => earlier(node) && test(node));
   }
 
   #ownersOf(part: string): Set<Entity> {

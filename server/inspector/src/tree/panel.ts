@@ -7,7 +7,7 @@ import {
   moveEntity,
 } from "../actions.js";
 import type { Context } from "../context.js";
-import { element, setText } from "../dom.js";
+import { element, setAttribute, setText } from "../dom.js";
 import { icon, iconButton } from "../icons.js";
 import { Note } from "../note.js";
 import { count } from "../words.js";
@@ -57,12 +57,14 @@ export class TreePanel {
     this.#add.disabled = !session.canWrite;
     const all = count(model.size, "entity", "entities");
     const found = this.#rows.matchCount.toLocaleString("en");
+    setAttribute(this.#count, "aria-live", this.#rows.isSearching ? "polite" : null);
     setText(this.#count, this.#rows.isSearching ? `${found} of ${all}` : all);
   }
 
   /** Brings the selection into view, unless the search leaves it out. */
   reveal(): void {
     const node = this.#context.model.get(this.#context.selected);
+    this.#note.clear();
     if (node) {
       this.#rows.reveal(node);
       this.#view.scrollToSelection();

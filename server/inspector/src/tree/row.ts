@@ -1,3 +1,4 @@
+import type { Context } from "../context.js";
 import { element, setAttribute, setText, uniqueId } from "../dom.js";
 import { icon } from "../icons.js";
 import { entityLabel, typeLabel } from "../words.js";
@@ -16,6 +17,7 @@ export class Row {
   readonly node: TreeNode;
   readonly #name = element("bdi", "name");
   readonly #summary = element("bdi", { class: "summary", "aria-hidden": "true" });
+  #components = { version: -1, text: "" };
 
   constructor(node: TreeNode) {
     const isSession = node.entity.isAlive && node.entity.lifetime === "session";
@@ -30,21 +32,24 @@ export class Row {
     );
   }
 
-  draw(rows: TreeRows, isSelected: boolean, isMovable: boolean): void {
+  draw({ model, session, selected }: Context, rows: TreeRows): void {
     const { element: row, node } = this;
+    if (this.#components.version !== model.componentsVersion) {
+      this.#components = { version: model.componentsVersion, text: this.#describeComponents() };
+    }
     const isExpanded = rows.isExpanded(node);
     row.style.top = `${node.row * ROW_HEIGHT}px`;
     row.style.setProperty("--indent", String(Math.min(node.level - 1, MAX_INDENT)));
     row.classList.toggle("faint", node.name === "" || !rows.isMatch(node));
-    setAttribute(row, "draggable", isMovable);
+    setAttribute(row, "draggable", session.canWrite);
     setAttribute(row, "aria-level", node.level);
     setAttribute(row, "aria-posinset", node.position);
     setAttribute(row, "aria-setsize", node.setSize);
     setAttribute(row, "aria-expanded", isExpanded);
-    setAttribute(row, "aria-selected", isSelected);
+    setAttribute(row, "aria-selected", node.entity === selected);
     setText(this.#name, entityLabel(node.name));
     const childCount = isExpanded === false ? node.children?.size : undefined;
-    setText(this.#summary, childCount?.toLocaleString("en") ?? this.#describeComponents());
+    setText(this.#summary, childCount?.toLocaleString("en") ?? this.#components.text);
   }
 
   /** Nearly everything has a Transform, so that says little. */

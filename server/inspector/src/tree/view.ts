@@ -54,7 +54,7 @@ export class TreeView {
     }
     this.#drawn = this.#views.keep(nodes.sort((left, right) => left.row - right.row));
     for (const row of this.#drawn) {
-      row.draw(this.#rows, row.node === current, this.#context.session.canWrite);
+      row.draw(this.#context, this.#rows);
     }
     setChildren(
       this.#content,
