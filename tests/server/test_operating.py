@@ -27,6 +27,14 @@ def test_it_prints_its_address_alone_and_answers_its_routes(server, engine):
         assert syntity.Engine(syntity.Url(url)).to_json() == engine.to_json()
 
 
+def test_it_has_a_page_with_or_without_the_inspector(serve):
+    page = fetch(serve(secret=True), "/?space=studio")
+    assert (page.status, page.getheader("Content-Type")) == (200, "text/html; charset=utf-8")
+    assert page.getheader("Content-Security-Policy").startswith("default-src 'none';")
+    assert 'src="inspector.js"' in page.text or "./dev build" in page.text
+    assert page.text.endswith("</html>\n")
+
+
 def test_metrics_count_and_are_all_in_the_manual(server, join):
     world = join(server.url())
     add_note(world, "A")
