@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { createLogger, createServer } from "vite";
+import { createServer } from "vite";
 
 const { values: options } = parseArgs({
   options: { open: { type: "boolean" }, port: { type: "string" } },
@@ -37,8 +37,6 @@ const server = spawn("syntity", ["serve", "--listen", listen, "--data", data, ..
 });
 server.on("error", ({ message }) => console.error(`Cannot run syntity from the PATH: ${message}`));
 
-const customLogger = createLogger("warn", { allowClearScreen: false });
-
 // However this ends, the server goes first, and then its data.
 server.on("close", (status) => process.exit(status === 0 ? 0 : 1));
 process.on("exit", () => {
@@ -46,15 +44,14 @@ process.on("exit", () => {
   rmSync(data, { recursive: true, force: true });
 });
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
-  process.on(signal, () => {
-    customLogger.error = () => {}; // Ctrl-C reaches Vite's helper too, which Vite takes for a fault.
-    server.kill();
-  });
+  process.on(signal, () => server.kill());
 }
 
 const [address] = await once(createInterface(server.stdout), "line");
 process.env.VITE_SPACE = `${address}/room`;
-const site = await createServer({ root, customLogger });
+// The room's packages need no bundling ahead, and Ctrl-C during that makes Vite print a stack.
+const optimizeDeps = { noDiscovery: true };
+const site = await createServer({ root, optimizeDeps, logLevel: "warn", clearScreen: false });
 await site.listen();
 
 console.log(`
