@@ -191,6 +191,17 @@ test("what Python holds, moves and destroys shows in both tabs", async () => {
   await Promise.all([ada, bo].map((tab) => label(tab, "Vase").waitFor({ state: "detached" })));
 });
 
+test("the inspector, at the printed address, switches the lamp for both tabs", async (t) => {
+  const inspector = await openTab(printed.inspector);
+  t.after(() => inspector.close());
+  await inspector.setViewportSize({ width: 1200, height: 800 });
+  await inspector.getByRole("treeitem", { name: "Ada" }).waitFor();
+  await inspector.getByRole("searchbox").fill("Lamp");
+  await inspector.getByRole("treeitem", { name: "Lamp" }).click();
+  await inspector.getByRole("switch", { name: "enabled" }).click();
+  await Promise.all([ada, bo].map((tab) => sees(tab, "The lamp is off")));
+});
+
 test("a visitor who leaves lets go, and is gone", async () => {
   await grab(bo, "Cube");
   await sees(ada, "<b>Bo holds Cube");
