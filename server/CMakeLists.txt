@@ -7,13 +7,23 @@ endif()
 syn_require(sqlite websockets jwt)
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c access/*.c front/*.c hub/*.c inspector/*.c storage/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c access/*.c cluster/*.c front/*.c hub/*.c inspector/*.c storage/*.c)
 add_library(syntity_server STATIC ${sources})
 target_include_directories(syntity_server PUBLIC .)
 target_link_libraries(syntity_server
   PUBLIC $<TARGET_NAME_IF_EXISTS:syntity_space> syntity_internal
   PRIVATE syn::sqlite syn::websockets syn::jwt Threads::Threads)
 syn_strict_warnings(syntity_server)
+
+if(SYN_WITH_NATS)
+  syn_require(nats)
+  file(GLOB nats_sources CONFIGURE_DEPENDS nats/*.c)
+  list(FILTER nats_sources EXCLUDE REGEX "/absent\\.c$")
+  target_sources(syntity_server PRIVATE ${nats_sources})
+  target_link_libraries(syntity_server PRIVATE syn::nats)
+else()
+  target_sources(syntity_server PRIVATE nats/absent.c)
+endif()
 
 # The glob makes the next build notice an inspector that has appeared since this one.
 set(inspector "")

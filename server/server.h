@@ -3,6 +3,7 @@
 #define SYN_SERVER_SERVER_H
 
 #include "access/admission.h"
+#include "cluster/cluster.h"
 #include "hub/hub.h"
 
 typedef struct syn_server syn_server;
@@ -11,6 +12,7 @@ typedef struct syn_server syn_server;
 typedef struct syn_server_config {
     const char *listen; /**< HOST:PORT. Any but a loopback address needs a secret. */
     const char *data_folder;
+    syn_cluster_config cluster;   /**< With `urls`, takes the place of the folder. */
     const char *certificate_file; /**< With `key_file`, turns TLS on. Both are PEM, or NULL. */
     const char *key_file;
     uint32_t max_connections;

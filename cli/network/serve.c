@@ -64,6 +64,37 @@ static syn_names read_names(const cli_arguments *arguments, const char *flag, co
     return (syn_names){room, count};
 }
 
+static int read_cluster(const cli_arguments *arguments, syn_cluster_config *cluster,
+                        syn_buffer *password) {
+    enum { MAX_REPLICAS = 5, MAX_PASSWORD_BYTES = 4096 };
+    for (const cli_flag *flag = cli_serve_command.flags; flag->name; flag++) {
+        if (strncmp(flag->name, "nats-", 5) == 0 && cli_has(arguments, flag->name) &&
+            !cli_has(arguments, "nats")) {
+            return cli_usage_error(arguments, "--%s needs --nats", flag->name);
+        }
+    }
+    if (cli_has(arguments, "nats") && cli_has(arguments, "data")) {
+        return cli_usage_error(arguments, "spaces are saved in --data or in --nats, not in both");
+    }
+    uint64_t replicas = 0;
+    CLI_TRY(cli_number(arguments, "nats-replicas", 1, MAX_REPLICAS, &replicas));
+    const char *password_file = cli_value(arguments, "nats-password-file", NULL);
+    if (password_file) {
+        CLI_TRY(cli_read_value_file(password_file, MAX_PASSWORD_BYTES, password));
+    }
+    *cluster = (syn_cluster_config){
+        .urls = cli_value(arguments, "nats", NULL),
+        .replicas = (uint32_t)replicas,
+        .user = cli_value(arguments, "nats-user", NULL),
+        .password = password_file ? syn_buffer_text(password).data : NULL,
+        .credentials_file = cli_value(arguments, "nats-creds", NULL),
+        .ca_file = cli_value(arguments, "nats-ca", NULL),
+        .certificate_file = cli_value(arguments, "nats-cert", NULL),
+        .key_file = cli_value(arguments, "nats-key", NULL),
+    };
+    return CLI_OK;
+}
+
 static int serve(const syn_server_config *config) {
     syn_server *server = NULL;
     syn_error error;
@@ -101,11 +132,16 @@ static int configure_and_serve(const cli_arguments *arguments, syn_server_config
 static int run(const cli_arguments *arguments) {
     syn_server_config config = syn_server_defaults();
     syn_buffer secret = {0};
+    syn_buffer password = {0};
     const char **names = calloc((size_t)arguments->setting_count + 1, sizeof *names);
     int status =
-        names ? configure_and_serve(arguments, &config, &secret, names) : cli_fail("out of memory");
+        names ? read_cluster(arguments, &config.cluster, &password) : cli_fail("out of memory");
+    if (names && status == CLI_OK) {
+        status = configure_and_serve(arguments, &config, &secret, names);
+    }
     syn_engine_destroy(config.hub.engine);
     syn_buffer_free(&secret);
+    syn_buffer_free(&password);
     free(names);
     return status;
 }
@@ -122,6 +158,7 @@ const cli_command cli_serve_command = {
         (const cli_flag[]){
             {"listen", "HOST:PORT", "default 127.0.0.1:7420; port 0 picks a free one"},
             {"data", "DIR", "where spaces are saved; default syntity-data"},
+            {"nats", "URL[,URL...]", "save in NATS JetStream instead, as one of a cluster"},
             CLI_SCHEMAS_FLAG,
             {"strict", NULL, "refuse types and keys that the schemas do not have"},
             {"verbose", NULL, "log spaces, connections and refusals as well as faults"},
@@ -130,6 +167,13 @@ const cli_command cli_serve_command = {
             {"allow-host", "NAME", "answer to this host name; may be repeated", true},
             {"tls-cert", "FILE", "a certificate chain in PEM form, to serve wss://"},
             {"tls-key", "FILE", "its private key"},
+            {"nats-replicas", "N", "copies of each space in a new cluster; default 3"},
+            {"nats-user", "NAME", "the user to give NATS"},
+            {"nats-password-file", "FILE", "its password, or with no user a NATS token"},
+            {"nats-creds", "FILE", "a NATS credentials file, with a JWT and its seed"},
+            {"nats-ca", "FILE", "the roots to trust for TLS to NATS"},
+            {"nats-cert", "FILE", "a client certificate to show NATS"},
+            {"nats-key", "FILE", "its private key"},
             {"max-connections", "N", "connections to the server"},
             {"max-spaces", "N", "spaces in use at once"},
             {"max-peers", "N", "sessions in one space"},

@@ -1,5 +1,5 @@
 # Dependencies. syn_require(<name>...) defines the target syn::<name> for each of: cjson, duktape,
-# curl, wslay, sqlite, websockets, jwt, cmocka.
+# curl, wslay, sqlite, websockets, jwt, nats, cmocka.
 include(SynSources)
 
 # Wraps a library that is already installed. Sets `found` in the caller's scope.
@@ -92,6 +92,7 @@ function(syn_require)
   set(installed_sqlite sqlite3.h sqlite3 libsqlite3-dev)
   set(installed_websockets libwebsockets.h websockets libwebsockets-dev)
   set(installed_jwt jwt.h jwt libjwt-dev)
+  set(installed_nats nats/nats.h nats libnats-dev)
   set(installed_cmocka cmocka.h cmocka libcmocka-dev)
   foreach(name IN LISTS ARGN)
     if(TARGET syn::${name})

@@ -5,6 +5,7 @@
 #include <libwebsockets.h>
 #include <stdatomic.h>
 
+#include "cluster/relay.h"
 #include "server.h"
 
 struct syn_server {
@@ -15,6 +16,7 @@ struct syn_server {
     uint64_t timer_due;
     syn_storage *storage;
     syn_hub *hub;
+    syn_relay *relay; /**< NULL outside a cluster. */
     uint64_t clock_offset;
     atomic_bool stop_requested;
     int listener; /**< -1 once libwebsockets owns it. */
@@ -71,6 +73,5 @@ int syn_peer_receive(struct lws *socket, const uint8_t *bytes, size_t length);
 int syn_peer_write(struct lws *socket);
 void syn_peer_timer(struct lws *socket);
 void syn_peer_close(struct lws *socket);
-void syn_peer_notice(syn_seat *seat);
 
 #endif

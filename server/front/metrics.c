@@ -20,6 +20,7 @@ void syn_write_metrics(const syn_server *server, syn_buffer *out_text) {
     const metric metrics[] = {
         {"spaces", hub.loaded, "Spaces that are loaded."},
         {"connections", server->peers, "Open WebSocket connections."},
+        {"relayed_connections", syn_relay_count(server->relay), "Those led to another server."},
         {"sessions", spaces->sessions, "Sessions, with those that wait for their peer."},
         {"entities", spaces->entities, "Entities in the loaded spaces."},
         {"backlog_bytes", spaces->backlog_bytes, "Bytes that wait to be sent."},

@@ -1,4 +1,5 @@
-/* One WebSocket connection: carries whole messages between its socket and its seat in the hub. */
+/* One WebSocket connection: carries whole messages between its socket and its seat in the hub, or
+ * the tunnel to the server that owns its space. */
 #include "front/front.h"
 #include "log.h"
 
@@ -15,6 +16,7 @@ enum {
 typedef struct peer {
     syn_seat seat; /**< First, so that a seat is its peer. */
     struct lws *socket;
+    syn_tunnel *tunnel;
     syn_buffer message; /**< One that arrives in pieces. */
     bool paused;
     bool lingering;
@@ -27,7 +29,8 @@ static int hang_up(struct lws *socket, enum lws_close_status code, const char *r
 
 /** Reads the socket only while the hub takes messages, so that TCP holds back a fast sender. */
 static void pace(peer *self, uint64_t now) {
-    bool paused = !syn_hub_may_receive(&self->seat, now);
+    bool paused = self->tunnel ? !self->tunnel->has_ended && !syn_tunnel_has_room(self->tunnel)
+                               : !syn_hub_may_receive(&self->seat, now);
     if (paused != self->paused) {
         self->paused = paused;
         (void)lws_rx_flow_control(self->socket, !paused);
@@ -35,6 +38,30 @@ static void pace(peer *self, uint64_t now) {
     if (paused) {
         lws_set_timer_usecs(self->socket, PAUSE_MICROSECONDS);
     }
+}
+
+static bool has_ended(const peer *self) {
+    if (self->tunnel) {
+        return self->tunnel->has_ended;
+    }
+    return self->seat.broken || (self->seat.link && syn_link_ended(self->seat.link));
+}
+
+static void notice(syn_seat *seat) {
+    peer *self = (peer *)seat;
+    if (seat->owner && !self->tunnel) {
+        syn_server *server = syn_server_of(self->socket);
+        self->tunnel = syn_relay_open(server->relay, seat, syn_server_now(server));
+        seat->broken = !self->tunnel;
+    }
+    if (!self->lingering && has_ended(self)) {
+        self->lingering = true;
+        lws_set_timeout(self->socket, PENDING_TIMEOUT_USER_OK, LINGER_SECONDS);
+    }
+    if (self->paused) {
+        syn_peer_timer(self->socket);
+    }
+    (void)lws_callback_on_writable(self->socket);
 }
 
 int syn_peer_open(struct lws *socket) {
@@ -46,6 +73,7 @@ int syn_peer_open(struct lws *socket) {
         return -1;
     }
     self->socket = socket;
+    self->seat.notice = notice;
     lws_set_opaque_user_data(socket, self);
     server->peers++;
     syn_hub_enter(server->hub, &self->seat, syn_server_now(server));
@@ -73,7 +101,12 @@ int syn_peer_receive(struct lws *socket, const uint8_t *bytes, size_t length) {
     }
     if (last) {
         uint64_t now = syn_server_now(server);
-        syn_hub_receive(server->hub, &self->seat, bytes, (uint32_t)length, now);
+        if (self->tunnel) {
+            syn_tunnel_put(self->tunnel, bytes, (uint32_t)length);
+            syn_relay_touch(self->tunnel);
+        } else {
+            syn_hub_receive(server->hub, &self->seat, bytes, (uint32_t)length, now);
+        }
         syn_buffer_free(&self->message);
         pace(self, now);
     }
@@ -83,17 +116,22 @@ int syn_peer_receive(struct lws *socket, const uint8_t *bytes, size_t length) {
 int syn_peer_write(struct lws *socket) {
     peer *self = lws_get_opaque_user_data(socket);
     syn_link *link = self->seat.link;
+    syn_tunnel *tunnel = self->tunnel;
     if (self->seat.broken) {
         return hang_up(socket, LWS_CLOSE_STATUS_UNEXPECTED_CONDITION, "out of memory");
     }
-    if (!link) {
+    if (tunnel) {
+        syn_relay_touch(tunnel);
+    } else if (link) {
+        syn_hub_wrote(&self->seat);
+    } else {
         return 0;
     }
     uint8_t *bytes = NULL;
     uint32_t length = 0;
     uint32_t written = 0;
-    syn_hub_wrote(&self->seat);
-    while (syn_link_peek(link, &bytes, &length)) {
+    while (tunnel ? syn_tunnel_peek(tunnel, &bytes, &length)
+                  : syn_link_peek(link, &bytes, &length)) {
         /* libwebsockets copies what the socket does not take: of one message at most. */
         if (written >= WRITE_BUDGET_BYTES || lws_partial_buffered(socket)) {
             return lws_callback_on_writable(socket) < 0 ? -1 : 0;
@@ -101,28 +139,21 @@ int syn_peer_write(struct lws *socket) {
         if (lws_write(socket, bytes, length, LWS_WRITE_BINARY) < 0) {
             return -1;
         }
-        syn_link_pop(link);
+        if (tunnel) {
+            syn_tunnel_pop(tunnel);
+        } else {
+            syn_link_pop(link);
+        }
         written += length;
     }
-    if (!syn_link_ended(link)) {
+    if (!has_ended(self)) {
         return 0;
     }
     if (lws_partial_buffered(socket)) {
         return lws_callback_on_writable(socket) < 0 ? -1 : 0;
     }
-    return hang_up(socket, LWS_CLOSE_STATUS_NORMAL, "");
-}
-
-void syn_peer_notice(syn_seat *seat) {
-    peer *self = (peer *)seat;
-    if (!self->lingering && (seat->broken || (seat->link && syn_link_ended(seat->link)))) {
-        self->lingering = true;
-        lws_set_timeout(self->socket, PENDING_TIMEOUT_USER_OK, LINGER_SECONDS);
-    }
-    if (self->paused) {
-        syn_peer_timer(self->socket);
-    }
-    (void)lws_callback_on_writable(self->socket);
+    return hang_up(socket, LWS_CLOSE_STATUS_NORMAL,
+                   tunnel ? "the way to the space's owner has closed" : "");
 }
 
 void syn_peer_timer(struct lws *socket) {
@@ -144,6 +175,12 @@ void syn_peer_close(struct lws *socket) {
                        reason ? reason->text : "its socket closed");
     }
     lws_set_opaque_user_data(socket, NULL);
+    if (self->tunnel) {
+        if (server->storage) {
+            syn_tunnel_end(self->tunnel);
+        }
+        syn_relay_close(self->tunnel, syn_server_now(server));
+    }
     syn_hub_leave(server->hub, &self->seat, syn_server_now(server));
     syn_buffer_free(&self->message);
     free(self);

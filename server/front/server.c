@@ -60,10 +60,19 @@ static void set_timer(syn_server *server, uint64_t due, uint64_t now) {
     }
 }
 
+/** The relay goes on both sides of the hub: it feeds it, then sends what it gives. */
+static uint64_t step_in_cluster(syn_server *server, uint64_t now) {
+    (void)syn_relay_step(server->relay, now);
+    uint64_t due = syn_hub_step(server->hub, now);
+    uint64_t relay_due =
+        syn_relay_step(server->relay, now) ? now : syn_relay_deadline(server->relay);
+    return due < relay_due ? due : relay_due;
+}
+
 static void step(syn_server *server) {
     enum { STOPPING_STEP_MS = 20 };
     uint64_t now = syn_server_now(server);
-    uint64_t due = syn_hub_step(server->hub, now);
+    uint64_t due = server->relay ? step_in_cluster(server, now) : syn_hub_step(server->hub, now);
     if (atomic_load(&server->stop_requested) && due > now + STOPPING_STEP_MS) {
         due = now + STOPPING_STEP_MS;
     }
@@ -157,6 +166,9 @@ bool syn_server_run(syn_server *server) {
         step(server);
     }
     syn_hub_stop(server->hub);
+    if (server->relay) {
+        syn_relay_stop(server->relay);
+    }
     step(server);
     uint64_t deadline = syn_server_now(server) + FAREWELL_MS;
     while (syn_hub_is_saving(server->hub) ||
@@ -260,6 +272,20 @@ static syn_status start_websockets(syn_server *server, syn_error *error) {
     return syn_error_set(error, SYN_ERR_NETWORK, "libwebsockets could not start");
 }
 
+static syn_status start_spaces(syn_server *server, syn_error *error) {
+    const syn_server_config *config = &server->config;
+    syn_storage_signal signal = {interrupt_wait, server};
+    syn_courier *courier = NULL;
+    SYN_TRY(config->cluster.urls
+                ? syn_cluster_join(&config->cluster, signal, &server->storage, &courier, error)
+                : syn_storage_open_folder(config->data_folder, signal, &server->storage, error));
+    SYN_TRY(
+        syn_hub_create(&config->hub, server->storage, syn_server_now(server), &server->hub, error));
+    server->relay = courier ? syn_relay_create(courier, server->hub) : NULL;
+    return courier && !server->relay ? syn_error_set(error, SYN_ERR_MEMORY, "out of memory")
+                                     : SYN_OK;
+}
+
 static syn_status start(syn_server *server, syn_error *error) {
     syn_server_config *config = &server->config;
     SYN_TRY(check_config(config, error));
@@ -268,11 +294,7 @@ static syn_status start(syn_server *server, syn_error *error) {
     fit_open_files(config);
     SYN_TRY(syn_listener_open(server, error));
     SYN_TRY(start_websockets(server, error));
-    SYN_TRY(syn_storage_open_folder(config->data_folder,
-                                    (syn_storage_signal){interrupt_wait, server}, &server->storage,
-                                    error));
-    SYN_TRY(syn_hub_create(&config->hub, server->storage, syn_peer_notice, syn_server_now(server),
-                           &server->hub, error));
+    SYN_TRY(start_spaces(server, error));
     lws_sock_file_fd_type listener = {.filefd = server->listener};
     server->listener = -1;
     if (!lws_adopt_descriptor_vhost(server->vhost, LWS_ADOPT_RAW_FILE_DESC, listener,
@@ -307,6 +329,7 @@ void syn_server_destroy(syn_server *server) {
     /* In this order: the storage signals the context, and closing sockets calls the hub. */
     if (server->storage) {
         server->storage->close(server->storage);
+        server->storage = NULL;
     }
     struct lws_context *context = server->context;
     server->context = NULL;
@@ -314,6 +337,7 @@ void syn_server_destroy(syn_server *server) {
         lws_sul_cancel(&server->timer);
         lws_context_destroy(context);
     }
+    syn_relay_destroy(server->relay, syn_server_now(server));
     syn_hub_destroy(server->hub);
     if (server->listener >= 0) {
         (void)close(server->listener);

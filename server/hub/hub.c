@@ -31,6 +31,7 @@ typedef struct syn_room {
     syn_space *space; /**< The storage's while loading. NULL if memory ran out. */
     LIST_HEAD(, syn_seat) seats;
     syn_job job;
+    uint64_t term; /**< The lease that it was loaded under. */
     bool busy;
     uint64_t job_began;
     uint64_t retire_at; /**< 0 while it is in use. */
@@ -42,8 +43,8 @@ typedef struct syn_room {
 
 struct syn_hub {
     syn_hub_config config;
-    syn_storage *storage;
-    syn_seat_notice notice;
+    syn_storage *storage; /**< NULL once it is closed. */
+    uint64_t term;
     uint64_t now;
     uint64_t due; /**< No room is due sooner. */
     LIST_HEAD(, syn_room) rooms;
@@ -155,6 +156,9 @@ static void retire(room *self) {
         self->state = ROOM_RETIRED;
         syn_table_remove(&hub->rooms_by_name, hash_name(hub, self->name, 0),
                          hash_name(hub, self->name, 1));
+        if (self->name[0] && hub->storage) {
+            hub->storage->release(hub->storage, self->name);
+        }
     }
 }
 
@@ -274,8 +278,27 @@ static void fail_room(room *self, const char *action, const syn_error *cause) {
     }
 }
 
+/** The room goes at once, so that each peer who comes asks the storage who the owner is now. */
+static void refer_to_owner(room *self) {
+    syn_space_destroy(self->space);
+    self->space = NULL;
+    while (!LIST_EMPTY(&self->seats)) {
+        syn_seat *seat = LIST_FIRST(&self->seats);
+        stand_up(seat);
+        seat->owner = self->job.owner;
+        wake_seat(self->hub, seat);
+    }
+    retire(self);
+    self->retire_at = self->hub->now;
+}
+
 static void finish_load(room *self) {
     syn_error *outcome = &self->job.outcome;
+    if (outcome->status == SYN_OK && self->job.owner) {
+        refer_to_owner(self);
+        return;
+    }
+    self->term = self->job.term;
     self->state = ROOM_OPEN;
     if (outcome->status != SYN_OK ||
         syn_space_start(self->space, self->hub->now, outcome) != SYN_OK) {
@@ -304,7 +327,16 @@ static void finish_commit(room *self) {
     }
     hub->troubled_until = 0;
     hub->counters.commit_ms += hub->now - self->job_began;
-    syn_space_committed(self->space, hub->now);
+    if (self->state == ROOM_OPEN && self->term == hub->term) {
+        syn_space_committed(self->space, hub->now);
+    }
+}
+
+/* Another server may have the space by now, and an idle owner would learn of it in no other way. */
+static void check_lease(room *self) {
+    if (self->state == ROOM_OPEN && self->name[0] && self->term != self->hub->term) {
+        fail_room(self, "keep", &(syn_error){SYN_ERR_STORAGE, "its lease has lapsed"});
+    }
 }
 
 static void run_space(room *self) {
@@ -329,6 +361,7 @@ static void run_space(room *self) {
 
 static void attend(room *self) {
     syn_hub *hub = self->hub;
+    check_lease(self);
     if (self->state == ROOM_OPEN) {
         run_space(self);
     }
@@ -365,9 +398,22 @@ static void touch_due_rooms(syn_hub *hub) {
     }
 }
 
+static void touch_all_rooms(syn_hub *hub) {
+    room *each = NULL;
+    LIST_FOREACH(each, &hub->rooms, in_hub) {
+        touch(each);
+    }
+}
+
 uint64_t syn_hub_step(syn_hub *hub, uint64_t now) {
     hub->now = now;
     syn_job *job = hub->jobs ? hub->storage->take_finished(hub->storage) : NULL;
+    uint64_t term = hub->storage->term(hub->storage);
+    if (term != hub->term) {
+        hub->term = term;
+        hub->troubled_until = 0; /* A new lease is a write that worked. */
+        touch_all_rooms(hub);
+    }
     for (; job; job = job->next) {
         room *owner = job->user;
         owner->busy = false;
@@ -388,7 +434,7 @@ uint64_t syn_hub_step(syn_hub *hub, uint64_t now) {
         syn_seat *seat = LIST_FIRST(&hub->woken);
         LIST_REMOVE(seat, among_woken);
         seat->woken = false;
-        hub->notice(seat);
+        seat->notice(seat);
     }
     return hub->due;
 }
@@ -408,7 +454,7 @@ void syn_hub_leave(syn_hub *hub, syn_seat *seat, uint64_t now) {
 }
 
 uint32_t syn_hub_message_limit(const syn_seat *seat) {
-    bool is_stranger = !seat->room || seat->room == seat->room->hub->lobby;
+    bool is_stranger = seat->room ? seat->room == seat->room->hub->lobby : !seat->owner;
     return is_stranger ? MAX_HELLO_BYTES : SYN_MAX_WIRE_BYTES;
 }
 
@@ -465,10 +511,7 @@ void syn_hub_wrote(syn_seat *seat) {
 
 void syn_hub_stop(syn_hub *hub) {
     hub->stopping = true;
-    room *each = NULL;
-    LIST_FOREACH(each, &hub->rooms, in_hub) {
-        touch(each);
-    }
+    touch_all_rooms(hub);
 }
 
 bool syn_hub_is_saving(const syn_hub *hub) {
@@ -478,6 +521,9 @@ bool syn_hub_is_saving(const syn_hub *hub) {
 const char *syn_hub_trouble(const syn_hub *hub, uint64_t now) {
     if (hub->stopping) {
         return "the server is stopping";
+    }
+    if (!hub->storage->term(hub->storage)) {
+        return "the server has no lease";
     }
     return now < hub->troubled_until ? "the last commit failed" : NULL;
 }
@@ -519,14 +565,13 @@ static syn_status furnish(syn_hub *hub, syn_error *error) {
     return SYN_OK;
 }
 
-syn_status syn_hub_create(const syn_hub_config *config, syn_storage *storage,
-                          syn_seat_notice notice, uint64_t now, syn_hub **out_hub,
-                          syn_error *error) {
+syn_status syn_hub_create(const syn_hub_config *config, syn_storage *storage, uint64_t now,
+                          syn_hub **out_hub, syn_error *error) {
     syn_hub *hub = malloc(sizeof *hub);
     if (!hub) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
-    *hub = (syn_hub){.config = *config, .storage = storage, .notice = notice, .now = now};
+    *hub = (syn_hub){.config = *config, .storage = storage, .now = now};
     syn_status status = furnish(hub, error);
     if (status != SYN_OK) {
         syn_hub_destroy(hub);
@@ -540,6 +585,7 @@ void syn_hub_destroy(syn_hub *hub) {
     if (!hub) {
         return;
     }
+    hub->storage = NULL;
     for (room *each = LIST_FIRST(&hub->rooms); each;) {
         room *next = LIST_NEXT(each, in_hub);
         free_room(each);

@@ -15,15 +15,20 @@
 
 typedef struct syn_hub syn_hub;
 
-/** One connection's place in the hub. The caller zeroes it, sets `space`, and does not move it. */
+/** One connection's place in the hub. The caller zeroes it, sets `space` and `notice`, and does not
+ * move it. */
 typedef struct syn_seat {
     char space[SYN_MAX_SPACE_NAME_BYTES + 1];
+    /** Called by syn_hub_step when the seat has something to write, has ended, can receive again or
+     * has an owner. It may use the link, and must not call syn_hub_leave. */
+    void (*notice)(struct syn_seat *seat);
     syn_link *link; /**< To write from. NULL while the space loads, and it changes then. */
     bool broken;    /**< Memory ran out: close the connection. */
+    syn_node owner; /**< Another server has the space: take `hello` and what follows there. */
+    syn_buffer hello;
 
     /* The hub's own. */
     struct syn_room *room;
-    syn_buffer hello;
     bool woken;
     LIST_ENTRY(syn_seat) in_room;
     LIST_ENTRY(syn_seat) among_woken;
@@ -48,14 +53,9 @@ typedef struct syn_hub_counters {
     uint64_t commit_ms; /**< The time that all commits have taken. */
 } syn_hub_counters;
 
-/** Called by syn_hub_step for a seat that has something to write, has ended or can receive again.
- * It may use the seat's link, and must not call syn_hub_leave. */
-typedef void (*syn_seat_notice)(syn_seat *seat);
-
 /** Borrows `storage` and the secret. */
-syn_status syn_hub_create(const syn_hub_config *config, syn_storage *storage,
-                          syn_seat_notice notice, uint64_t now, syn_hub **out_hub,
-                          syn_error *error);
+syn_status syn_hub_create(const syn_hub_config *config, syn_storage *storage, uint64_t now,
+                          syn_hub **out_hub, syn_error *error);
 
 /** Every seat must have left, and the storage be closed. Accepts NULL. */
 void syn_hub_destroy(syn_hub *hub);
@@ -84,7 +84,8 @@ void syn_hub_stop(syn_hub *hub);
 /** Whether the storage has a job of the hub's. */
 bool syn_hub_is_saving(const syn_hub *hub);
 
-/** Why the hub should get no new peers: it is stopping, or its last commit failed. Else NULL. */
+/** Why the hub should get no new peers: it is stopping, has no lease, or its last commit failed.
+ * Else NULL. */
 const char *syn_hub_trouble(const syn_hub *hub, uint64_t now);
 
 syn_hub_counters syn_hub_count(const syn_hub *hub);

@@ -273,7 +273,8 @@ void syn_handle_hello(syn_link *link, syn_reader message) {
     if (!session || session->has_ended) {
         session = begin_session(link, session, &hello, &grant);
     } else if (session->link) {
-        syn_link_end(session->link, SYN_ERR_NETWORK, false,
+        /* If this hello was held up on its way, the link that ends is the client's live one. */
+        syn_link_end(session->link, SYN_ERR_NETWORK, true,
                      "the session has resumed on another connection");
     }
     if (!session) {

@@ -91,10 +91,23 @@ static void *write_commits(void *argument) {
     return NULL;
 }
 
+/* The folder's lock is a lease on every space that never lapses. */
+static uint64_t current_term(syn_storage *interface) {
+    (void)interface;
+    return 1;
+}
+
+static void release(syn_storage *interface, const char *space) {
+    (void)interface;
+    (void)space;
+}
+
 static void submit(syn_storage *interface, syn_job *job) {
     folder_storage *storage = (folder_storage *)interface;
     worker *chosen = job->kind == SYN_JOB_LOAD ? &storage->loader : &storage->writer;
     job->outcome.status = SYN_OK;
+    job->owner = 0;
+    job->term = current_term(interface);
     job->written = 0;
     pthread_mutex_lock(&storage->mutex);
     push(&chosen->waiting, job);
@@ -215,7 +228,7 @@ syn_status syn_storage_open_folder(const char *folder, syn_storage_signal signal
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
     *storage = (folder_storage){
-        .interface = {submit, take_finished, close_storage},
+        .interface = {submit, take_finished, release, current_term, close_storage},
         .signal = signal,
         .lock_file = -1,
         .mutex = PTHREAD_MUTEX_INITIALIZER,

@@ -1,12 +1,16 @@
 /* Where spaces are kept: for each, a snapshot and the ordered records after it, all opaque.
  *
  * Work is handed over as jobs and done in the background, so the caller never waits for a disk. A
- * space has at most one job at a time. All calls come from one thread.
+ * space has at most one job at a time, and is loaded before it is written. All calls come from one
+ * thread. Where servers share a storage, a load makes this one the space's owner, or names another.
  */
 #ifndef SYN_SERVER_STORAGE_H
 #define SYN_SERVER_STORAGE_H
 
 #include "base/error.h"
+
+/** One server among those that share a storage. Never 0. */
+typedef uint64_t syn_node;
 
 typedef enum syn_job_kind {
     SYN_JOB_LOAD,    /**< Delivers the snapshot, then each record; nothing for a new space. */
@@ -25,16 +29,18 @@ typedef struct syn_job {
     /** Of a load. May run on any thread. A failure ends the job. */
     syn_status (*deliver)(void *user, const uint8_t *bytes, uint32_t length, syn_error *error);
 
-    /** SYN_OK means that a write will survive a loss of power. After a failure it may or may not be
-     * stored: load the space again. */
+    /** SYN_OK means that a write is saved. After a failure it may or may not be: load the space
+     * again. */
     syn_error outcome;
+    syn_node owner; /**< After a load: the other server that has the space, or 0. */
+    uint64_t term;  /**< After a load with no other owner: the space is ours while this lasts. */
 
     /* The storage's own. */
     struct syn_job *next;
     uint32_t written;
 } syn_job;
 
-/** Called from any thread when there are finished jobs to take. */
+/** Called from any thread when there are finished jobs to take, or the term has changed. */
 typedef struct syn_storage_signal {
     void (*raise)(void *user);
     void *user;
@@ -45,6 +51,10 @@ typedef struct syn_storage {
     void (*submit)(struct syn_storage *storage, syn_job *job);
     /** The finished jobs, linked by `next`, or NULL. */
     syn_job *(*take_finished)(struct syn_storage *storage);
+    /** Lets another server have a space, which has no job. */
+    void (*release)(struct syn_storage *storage, const char *space);
+    /** 0 while this server's lease is lapsed, and a new number after each lapse. */
+    uint64_t (*term)(struct syn_storage *storage);
     /** Waits for the jobs that it has, and frees the storage. */
     void (*close)(struct syn_storage *storage);
 } syn_storage;

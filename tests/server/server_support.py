@@ -85,6 +85,15 @@ def add_note(world, name, **values):
     return world.create_entity(name).add_component("Note", **values)
 
 
+def make_certificate(folder, name, valid_for="IP:127.0.0.1"):
+    files = folder / f"{name}.crt", folder / f"{name}.key"
+    words = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1"
+    subject = ["-subj", f"/CN={name}", "-addext", f"subjectAltName={valid_for}"]
+    command = [*words.split(), *subject, "-out", files[0], "-keyout", files[1]]
+    subprocess.run(command, check=True, capture_output=True)
+    return files
+
+
 def resident_bytes(pid):
     return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4096
 

@@ -1,4 +1,5 @@
-/* The storage interface, on a real folder. */
+/* The storage interface: on a real folder, or on the NATS servers that SYNTITY_TEST_NATS names, as
+ * test_cluster.py has it. */
 #include "support/testing.h"
 
 #include <poll.h>
@@ -6,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "cluster/cluster.h"
 #include "storage/database.h"
 
 enum { LONG_BYTES = 3 * 1048576 + 5 };
@@ -13,6 +15,10 @@ enum { LONG_BYTES = 3 * 1048576 + 5 };
 typedef struct fixture {
     char folder[32];
     char database[64];
+    const char *nats;
+    char a[48]; /**< Two spaces that no other test has used. */
+    char b[48];
+    syn_node node;
     syn_storage *storage;
     syn_buffer loaded; /**< Each record, and a "|" after it. */
     uint8_t *long_record;
@@ -22,14 +28,23 @@ static void ignore_signal(void *user) {
     (void)user;
 }
 
-static void reopen(fixture *self) {
+static void open_storage(fixture *self) {
+    syn_storage_signal signal = {ignore_signal};
+    syn_courier *courier = NULL;
     syn_error error;
+    syn_status status = self->nats
+                            ? syn_cluster_join(&(syn_cluster_config){self->nats}, signal,
+                                               &self->storage, &courier, &error)
+                            : syn_storage_open_folder(self->folder, signal, &self->storage, &error);
+    assert_string_equal(status == SYN_OK ? "" : error.text, "");
+    self->node = courier ? courier->node : 0;
+}
+
+static void reopen(fixture *self) {
     if (self->storage) {
         self->storage->close(self->storage);
     }
-    assert_int_equal(syn_storage_open_folder(self->folder, (syn_storage_signal){ignore_signal},
-                                             &self->storage, &error),
-                     SYN_OK);
+    open_storage(self);
 }
 
 static int set_up(void **state) {
@@ -37,6 +52,9 @@ static int set_up(void **state) {
     (void)snprintf(self->folder, sizeof self->folder, "/tmp/syntity-XXXXXX");
     assert_non_null(mkdtemp(self->folder));
     (void)snprintf(self->database, sizeof self->database, "%s/spaces.db", self->folder);
+    (void)snprintf(self->a, sizeof self->a, "a..%s.", strrchr(self->folder, '/') + 1);
+    (void)snprintf(self->b, sizeof self->b, "b-%s", strrchr(self->folder, '/') + 1);
+    self->nats = getenv("SYNTITY_TEST_NATS");
     self->long_record = malloc(LONG_BYTES);
     for (uint32_t index = 0; index < LONG_BYTES; index++) {
         self->long_record[index] = (uint8_t)(index % 251);
@@ -50,19 +68,23 @@ static int tear_down(void **state) {
     char lock[64];
     (void)snprintf(lock, sizeof lock, "%s/lock", self->folder);
     self->storage->close(self->storage);
-    int status = unlink(self->database) || unlink(lock) || rmdir(self->folder);
+    int status = (!self->nats && (unlink(self->database) || unlink(lock))) || rmdir(self->folder);
     syn_buffer_free(&self->loaded);
     free(self->long_record);
     free(self);
     return status;
 }
 
-static syn_status perform(const fixture *self, syn_job job) {
+static syn_job finish(const fixture *self, syn_job job) {
     self->storage->submit(self->storage, &job);
     while (!self->storage->take_finished(self->storage)) {
         (void)poll(NULL, 0, 1);
     }
-    return job.outcome.status;
+    return job;
+}
+
+static syn_status perform(const fixture *self, syn_job job) {
+    return finish(self, job).outcome.status;
 }
 
 static syn_job writing(syn_job_kind kind, const char *space, uint64_t sequence, const char *text) {
@@ -81,48 +103,107 @@ static syn_status keep(void *user, const uint8_t *bytes, uint32_t length, syn_er
     return SYN_OK;
 }
 
-static const char *load(fixture *self, const char *space) {
+/** Gives the other node that owns the space, or 0. */
+static syn_node try_load(fixture *self, const char *space) {
     syn_buffer_clear(&self->loaded);
-    syn_job job = {SYN_JOB_LOAD, space, .user = &self->loaded, .deliver = keep};
-    assert_int_equal(perform(self, job), SYN_OK);
+    syn_job job =
+        finish(self, (syn_job){SYN_JOB_LOAD, space, .user = &self->loaded, .deliver = keep});
+    assert_string_equal(job.outcome.status == SYN_OK ? "" : job.outcome.text, "");
+    assert_true(job.owner || job.term > 0);
+    return job.owner;
+}
+
+static const char *load(fixture *self, const char *space) {
+    assert_int_equal(try_load(self, space), 0);
     return syn_buffer_text(&self->loaded).data;
 }
 
 static void records_come_back_in_order_after_their_snapshot(void **state) {
     fixture *self = *state;
-    assert_string_equal(load(self, "a"), "");
-    store(self, SYN_JOB_APPEND, "a", 1, "one");
-    store(self, SYN_JOB_APPEND, "b", 1, "other");
-    store(self, SYN_JOB_APPEND, "a", 2, "two");
-    assert_string_equal(load(self, "a"), "one|two|");
-    store(self, SYN_JOB_SNAPSHOT, "a", 3, "all");
-    store(self, SYN_JOB_APPEND, "a", 4, "four");
+    assert_string_equal(load(self, self->a), "");
+    assert_string_equal(load(self, self->b), "");
+    store(self, SYN_JOB_APPEND, self->a, 1, "one");
+    store(self, SYN_JOB_APPEND, self->b, 1, "other");
+    store(self, SYN_JOB_APPEND, self->a, 2, "two");
+    assert_string_equal(load(self, self->a), "one|two|");
+    store(self, SYN_JOB_SNAPSHOT, self->a, 3, "all");
+    store(self, SYN_JOB_APPEND, self->a, 4, "four");
     reopen(self);
-    assert_string_equal(load(self, "a"), "all|four|");
-    assert_string_equal(load(self, "b"), "other|");
+    assert_string_equal(load(self, self->a), "all|four|");
+    assert_string_equal(load(self, self->b), "other|");
 }
 
 static void a_record_out_of_sequence_is_refused(void **state) {
     fixture *self = *state;
-    store(self, SYN_JOB_APPEND, "a", 1, "one");
-    assert_int_equal(perform(self, writing(SYN_JOB_APPEND, "a", 1, "again")), SYN_ERR_STORAGE);
-    assert_int_equal(perform(self, writing(SYN_JOB_SNAPSHOT, "a", 3, "gap")), SYN_ERR_STORAGE);
-    assert_string_equal(load(self, "a"), "one|");
+    load(self, self->a);
+    store(self, SYN_JOB_APPEND, self->a, 1, "one");
+    assert_int_equal(perform(self, writing(SYN_JOB_APPEND, self->a, 1, "again")), SYN_ERR_STORAGE);
+    load(self, self->a);
+    assert_int_equal(perform(self, writing(SYN_JOB_SNAPSHOT, self->a, 3, "gap")), SYN_ERR_STORAGE);
+    assert_string_equal(load(self, self->a), "one|");
 }
 
 static void a_long_record_comes_back_whole(void **state) {
     fixture *self = *state;
+    load(self, self->a);
     assert_int_equal(
-        perform(self, (syn_job){SYN_JOB_SNAPSHOT, "a", 1, self->long_record, LONG_BYTES}), SYN_OK);
-    assert_memory_equal(load(self, "a"), self->long_record, LONG_BYTES);
+        perform(self, (syn_job){SYN_JOB_SNAPSHOT, self->a, 1, self->long_record, LONG_BYTES}),
+        SYN_OK);
+    assert_memory_equal(load(self, self->a), self->long_record, LONG_BYTES);
     assert_int_equal(self->loaded.length, LONG_BYTES + 1);
+    store(self, SYN_JOB_APPEND, self->a, 2, "two");
+    assert_int_equal(perform(self, (syn_job){SYN_JOB_SNAPSHOT, self->a, 3, self->long_record + 1,
+                                             LONG_BYTES - 1}),
+                     SYN_OK);
+    assert_memory_equal(load(self, self->a), self->long_record + 1, LONG_BYTES - 1);
+    assert_int_equal(self->loaded.length, LONG_BYTES);
+}
+
+static void many_records_of_all_sizes_come_back_across_loads(void **state) {
+    fixture *self = *state;
+    syn_buffer expected = {0};
+    load(self, self->a);
+    for (uint32_t sequence = 1; sequence <= 240; sequence++) {
+        uint32_t length = sequence < 200 ? sequence : (sequence % 5 + 1) << (sequence % 18);
+        syn_job job = {SYN_JOB_APPEND, self->a, sequence, self->long_record + sequence, length};
+        assert_int_equal(perform(self, job), SYN_OK);
+        keep(&expected, job.bytes, length, NULL);
+        if (sequence % 80 == 0) {
+            assert_memory_equal(load(self, self->a), expected.data, expected.length);
+            assert_int_equal(self->loaded.length, expected.length);
+        }
+    }
+    syn_buffer_free(&expected);
+}
+
+static void a_shared_space_has_one_owner_until_it_is_released(void **state) {
+    fixture *self = *state;
+    fixture other = {.nats = self->nats};
+    open_storage(&other);
+    load(self, self->a);
+    store(self, SYN_JOB_APPEND, self->a, 1, "one");
+    assert_int_equal(try_load(&other, self->a), self->node);
+    assert_int_equal(other.loaded.length, 0);
+    assert_int_equal(perform(&other, writing(SYN_JOB_APPEND, self->a, 2, "intruder")),
+                     SYN_ERR_STORAGE);
+
+    self->storage->release(self->storage, self->a);
+    for (int attempt = 0; attempt < 1000 && try_load(&other, self->a); attempt++) {
+        (void)poll(NULL, 0, 10);
+    }
+    assert_string_equal(syn_buffer_text(&other.loaded).data, "one|");
+    assert_int_equal(try_load(self, self->a), other.node);
+    other.storage->close(other.storage);
+    assert_string_equal(load(self, self->a), "one|");
+    syn_buffer_free(&other.loaded);
 }
 
 static void an_unfinished_snapshot_delays_no_other_space_and_counts_for_nothing(void **state) {
     fixture *self = *state;
-    store(self, SYN_JOB_APPEND, "a", 1, "one");
-    syn_job quick = writing(SYN_JOB_APPEND, "b", 1, "quick");
-    syn_job slow = {SYN_JOB_SNAPSHOT, "a", 2, self->long_record, LONG_BYTES, .next = &quick};
+    load(self, self->a);
+    store(self, SYN_JOB_APPEND, self->a, 1, "one");
+    syn_job quick = writing(SYN_JOB_APPEND, self->b, 1, "quick");
+    syn_job slow = {SYN_JOB_SNAPSHOT, self->a, 2, self->long_record, LONG_BYTES, .next = &quick};
     syn_database *database = NULL;
     syn_error error;
     assert_int_equal(syn_database_open(self->database, false, &database, &error), SYN_OK);
@@ -132,18 +213,19 @@ static void an_unfinished_snapshot_delays_no_other_space_and_counts_for_nothing(
     syn_database_close(database);
     assert_in_range(slow.written, 1, LONG_BYTES - 1);
 
-    assert_string_equal(load(self, "b"), "quick|");
-    assert_string_equal(load(self, "a"), "one|");
-    store(self, SYN_JOB_APPEND, "a", 2, "two");
-    assert_string_equal(load(self, "a"), "one|two|");
+    assert_string_equal(load(self, self->b), "quick|");
+    assert_string_equal(load(self, self->a), "one|");
+    store(self, SYN_JOB_APPEND, self->a, 2, "two");
+    assert_string_equal(load(self, self->a), "one|two|");
 }
 
 static void closing_finishes_what_was_submitted(void **state) {
     fixture *self = *state;
-    syn_job job = {SYN_JOB_APPEND, "a", 1, self->long_record, LONG_BYTES};
+    load(self, self->a);
+    syn_job job = {SYN_JOB_APPEND, self->a, 1, self->long_record, LONG_BYTES};
     self->storage->submit(self->storage, &job);
     reopen(self);
-    assert_memory_equal(load(self, "a"), self->long_record, LONG_BYTES);
+    assert_memory_equal(load(self, self->a), self->long_record, LONG_BYTES);
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
@@ -153,8 +235,16 @@ int main(void) {
         TEST(records_come_back_in_order_after_their_snapshot),
         TEST(a_record_out_of_sequence_is_refused),
         TEST(a_long_record_comes_back_whole),
-        TEST(an_unfinished_snapshot_delays_no_other_space_and_counts_for_nothing),
+        TEST(many_records_of_all_sizes_come_back_across_loads),
         TEST(closing_finishes_what_was_submitted),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest on_a_folder[] = {
+        TEST(an_unfinished_snapshot_delays_no_other_space_and_counts_for_nothing),
+    };
+    const struct CMUnitTest on_nats[] = {
+        TEST(a_shared_space_has_one_owner_until_it_is_released),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL) +
+           (getenv("SYNTITY_TEST_NATS") ? cmocka_run_group_tests(on_nats, NULL, NULL)
+                                        : cmocka_run_group_tests(on_a_folder, NULL, NULL));
 }

@@ -7,7 +7,7 @@ import time
 
 import pytest
 from loopback import BareClient, Tunnel
-from server_support import SECRET, add_note, cli, eventually, fetch, metric, names, note_of, sign
+from server_support import make_certificate, SECRET, add_note, cli, eventually, fetch, metric, names, note_of, sign
 
 import syntity
 
@@ -179,15 +179,6 @@ def test_routes_ask_for_tokens_but_preflight_and_health_do_not(serve):
     assert syntity.Engine(syntity.Url(server.url(), token=sign())).find_type("Note")
     with pytest.raises(syntity.SchemaError, match="401: this server needs a token"):
         syntity.Engine(syntity.Url(server.url()))
-
-
-def make_certificate(folder, name):
-    files = folder / f"{name}.crt", folder / f"{name}.key"
-    words = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1"
-    subject = ["-subj", f"/CN={name}", "-addext", "subjectAltName=IP:127.0.0.1"]
-    command = [*words.split(), *subject, "-out", files[0], "-keyout", files[1]]
-    subprocess.run(command, check=True, capture_output=True)
-    return files
 
 
 def test_tls_carries_a_space_and_is_verified(serve, join, tmp_path, monkeypatch):

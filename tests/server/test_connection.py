@@ -198,3 +198,29 @@ def test_schemas_download_through_redirects_and_failures_are_reported(tmp_path):
                 syntity.Engine(syntity.Url(url))
         with pytest.raises(syntity.SchemaError, match="did not answer"):
             syntity.Engine(syntity.Url(mute.url, timeout=0.1))
+
+
+def test_a_list_of_addresses_is_tried_in_turn(server, join):
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        dead = f"ws://127.0.0.1:{reserved.getsockname()[1]}/test"
+        both = f"{dead},{server.url()}"
+        world = join(both, engine=syntity.Engine(syntity.Url(both)))
+        add_note(world, "A")
+        world.flush()
+        assert names(join(server.url())) == ["A"]
+        with pytest.raises(syntity.NetworkError, match=f"cannot connect to {dead}:"):
+            join(f"{dead},{dead}")
+
+
+@pytest.mark.parametrize(
+    ("rest", "message"),
+    [
+        (",", "does not start with ws://"),
+        (",ws://127.0.0.1:1/other", 'one space, but name "test" and "other"'),
+        (",ws://ada:hid,den@127.0.0.1:1/test", "^the address of a space takes no user, password"),
+    ],
+)
+def test_a_list_with_a_bad_address_is_refused_whole(server, join, rest, message):
+    with pytest.raises(syntity.Error, match=message):
+        join(server.url() + rest)

@@ -101,7 +101,9 @@ class Server:
         """Starts it, and returns once it listens. After a stop it has the same port and data."""
         if self.pid is not None or not self._close.alive:
             raise StateError("the server is running" if self.pid else "the server is closed")
-        place = ("--listen", f"127.0.0.1:{self._port}", "--data", str(self._data))
+        place = ["--listen", f"127.0.0.1:{self._port}"]
+        if not any(word.partition("=")[0] == "--nats" for word in self._arguments):
+            place += ["--data", str(self._data)]
         printed_before = len(self.log)
         with self._log.open("ab") as log:
             process = subprocess.Popen(

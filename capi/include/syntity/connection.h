@@ -61,6 +61,7 @@ typedef struct syn_peer_info {
 SYN_API void syn_connect_options_init(syn_connect_options *options, uint32_t size);
 
 /** Starts to join `ws://host:port/space`. The ticket is done once the space has loaded.
+ * `url` may list the space's address on several servers of a cluster, with commas between them.
  * A world connects once, and may hold only local entities when it does. `options` may be NULL. */
 SYN_API syn_status syn_world_connect(syn_world *world, const char *url, uint32_t url_length,
                                      const syn_connect_options *options, syn_ticket *out_ticket);

@@ -2,6 +2,7 @@
 #include "net/connection.h"
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "net/transport.h"
 #include "net/url.h"
 #include "sync/client.h"
@@ -9,6 +10,9 @@
 
 enum {
     OPENING_LIMIT_MS = 10000,
+    /** With other addresses to try, how long one may take to open, and to answer. */
+    HURRIED_OPENING_MS = 3000,
+    HURRIED_ANSWER_MS = 4000,
     /** A longer gap between polls is the host's doing, and does not count against an attempt. */
     OPENING_STEP_MS = 500,
     FIRST_RETRY_MS = 100,
@@ -25,8 +29,12 @@ typedef struct connection {
     uint32_t retry_ms;
     uint64_t random;
     syn_world *world;
+    uint32_t address_count;
+    uint32_t address_index;
+    uint32_t failures; /**< Since it was last connected. */
+    char *url;         /**< The address in use. */
     const char *ca_file;
-    char url[]; /**< Followed by the text of `ca_file`. */
+    char addresses[]; /**< Followed by the texts of `url` and `ca_file`. */
 } connection;
 
 static connection *connection_of(const syn_world *world) {
@@ -47,23 +55,45 @@ static void hang_up(connection *self) {
     self->linked = false;
 }
 
+static bool may_differ_elsewhere(const syn_error *verdict) {
+    return !verdict || verdict->status == SYN_ERR_NETWORK || verdict->status == SYN_ERR_STORAGE ||
+           verdict->status == SYN_ERR_LIMIT;
+}
+
 static void lose_link(connection *self, const syn_error *cause) {
     syn_error why;
     syn_error_set(&why, cause->status, "%s %s: %s",
                   self->linked ? "disconnected from" : "cannot connect to", self->url, cause->text);
+    const syn_error *verdict = self->linked ? syn_client_verdict(self->client) : NULL;
+    bool is_joining = syn_client_state(self->client) == SYN_CONNECTION_CONNECTING;
+    bool was_connected = syn_client_state(self->client) == SYN_CONNECTION_CONNECTED;
     hang_up(self);
+    self->failures++;
+    /* A server that hung up may only have lost the space's owner, so it gets one more try. */
+    if (!was_connected || (verdict && verdict->status == SYN_ERR_NETWORK)) {
+        self->address_index = (self->address_index + 1) % self->address_count;
+    }
+    if (is_joining && self->failures < self->address_count && may_differ_elsewhere(verdict)) {
+        self->retry_at = 0;
+        return;
+    }
     syn_client_link_down(self->client, &why);
 
     /* Half of the delay is random, so that the peers of a restarted server do not return as one. */
     uint32_t half = self->retry_ms / 2;
     self->retry_at = syn_transport_now() + half + syn_random_next(&self->random) % half;
-    self->retry_ms = (uint32_t)smaller(self->retry_ms * 2, LONGEST_RETRY_MS);
+    if (self->failures % self->address_count == 0) {
+        self->retry_ms = (uint32_t)smaller(self->retry_ms * 2, LONGEST_RETRY_MS);
+    }
 }
 
 static void dial(connection *self) {
     syn_error error;
     self->attended_at = syn_transport_now();
     self->opening_ms = 0;
+    syn_text address = syn_url_in_list(syn_text_of(self->addresses), self->address_index);
+    memcpy(self->url, address.data, address.length);
+    self->url[address.length] = 0;
     if (syn_transport_open(self->url, self->ca_file, SYN_MAX_WIRE_BYTES, &self->transport,
                            &error) != SYN_OK) {
         self->transport = NULL;
@@ -71,12 +101,21 @@ static void dial(connection *self) {
     }
 }
 
+/** Haste ends where it has not helped, since the network may just be slow. */
+static uint32_t opening_limit(const connection *self) {
+    bool is_joining = syn_client_state(self->client) == SYN_CONNECTION_CONNECTING;
+    uint32_t hurried = is_joining ? self->address_count - 1 : 2 * self->address_count;
+    return self->address_count > 1 && self->failures < hurried ? HURRIED_OPENING_MS
+                                                               : OPENING_LIMIT_MS;
+}
+
 static void watch_opening(connection *self, uint64_t now) {
     self->opening_ms += (uint32_t)smaller(now - self->attended_at, 2 * OPENING_STEP_MS);
     self->attended_at = now;
-    if (self->opening_ms >= OPENING_LIMIT_MS) {
+    if (self->opening_ms >= opening_limit(self)) {
         syn_error error;
-        syn_error_set(&error, SYN_ERR_NETWORK, "no answer in %d seconds", OPENING_LIMIT_MS / 1000);
+        syn_error_set(&error, SYN_ERR_NETWORK, "no answer in %u seconds",
+                      opening_limit(self) / 1000);
         lose_link(self, &error);
     }
 }
@@ -115,6 +154,7 @@ static bool receive(connection *self, uint32_t timeout_ms) {
     syn_client_apply(self->client, now);
     if (syn_client_state(self->client) == SYN_CONNECTION_CONNECTED) {
         self->retry_ms = FIRST_RETRY_MS;
+        self->failures = 0;
     }
     if (state == SYN_TRANSPORT_CLOSED) {
         const syn_error *verdict = syn_client_verdict(self->client);
@@ -238,10 +278,11 @@ syn_status syn_world_disconnect(syn_world *world) {
 }
 
 static connection *make_connection(syn_world *world, syn_text url, syn_text ca_file) {
-    connection *self = calloc(1, sizeof *self + url.length + ca_file.length + 2);
+    connection *self = calloc(1, sizeof *self + 2 * ((size_t)url.length + 1) + ca_file.length + 1);
     if (self) {
+        self->url = self->addresses + url.length + 1;
         char *ca_text = self->url + url.length + 1;
-        memcpy(self->url, url.data, url.length);
+        memcpy(self->addresses, url.data, url.length);
         memcpy(ca_text, ca_file.data, ca_file.length);
         self->ca_file = ca_text;
         self->world = world;
@@ -256,10 +297,10 @@ syn_status syn_world_connect(syn_world *world, const char *url, uint32_t url_len
     SYN_REQUIRE(world, (url || url_length == 0) && out_ticket);
     SYN_TRY(syn_connection_check_moment(world, "connect"));
     syn_text address = {url ? url : "", url_length};
-    syn_url parsed;
+    uint32_t address_count = 0;
     syn_connect_options complete;
     syn_error error;
-    if (syn_url_parse_space(address, &parsed, &error) != SYN_OK ||
+    if (syn_url_check_list(address, &address_count, &error) != SYN_OK ||
         syn_connect_options_read(options, &complete, &error) != SYN_OK) {
         return syn_fail(world, error.status, "%s", error.text);
     }
@@ -271,6 +312,10 @@ syn_status syn_world_connect(syn_world *world, const char *url, uint32_t url_len
     if (status != SYN_OK) {
         free(self);
         return status;
+    }
+    self->address_count = address_count;
+    if (address_count > 1) {
+        syn_client_limit_patience(self->client, HURRIED_ANSWER_MS);
     }
     world->layers[SYN_LAYER_NET] = (syn_layer){
         .self = self, .destroy = destroy, .begin_tick = begin_tick, .end_tick = end_tick};

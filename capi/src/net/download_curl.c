@@ -110,6 +110,35 @@ static syn_status fetch(download *self, uint32_t timeout_ms, syn_error *error) {
                          : syn_http_failure((uint32_t)answer, syn_buffer_text(&self->body), error);
 }
 
+static void free_download(download *self) {
+    syn_curl_close(&self->curl);
+    curl_slist_free_all(self->headers);
+    syn_buffer_free(&self->address);
+    syn_buffer_free(&self->ca_file);
+    syn_buffer_free(&self->authorization);
+    syn_buffer_free(&self->body);
+    *self = (download){0};
+}
+
+/** The servers of a list are asked in turn, each for its share of the time. */
+static syn_status fetch_from_any(download *self, syn_text url, const syn_connect_options *options,
+                                 uint32_t timeout_ms, syn_error *error) {
+    uint32_t count = 1;
+    if (starts_with(url, "ws") && syn_url_in_list(url, 1).data) {
+        SYN_TRY(syn_url_check_list(url, &count, error));
+    }
+    syn_status status = SYN_OK;
+    for (uint32_t index = 0; index < count; index++) {
+        free_download(self);
+        SYN_TRY(prepare(self, count > 1 ? syn_url_in_list(url, index) : url, options, error));
+        status = fetch(self, timeout_ms / count, error);
+        if (status == SYN_OK) {
+            break;
+        }
+    }
+    return status;
+}
+
 syn_status syn_documents_add_url(syn_documents *documents, const char *url, uint32_t url_length,
                                  const syn_connect_options *options, uint32_t timeout_ms) {
     if (!documents || (!url && url_length > 0)) {
@@ -118,8 +147,7 @@ syn_status syn_documents_add_url(syn_documents *documents, const char *url, uint
     syn_text name = {url ? url : "", url_length};
     download self = {0};
     syn_error error;
-    syn_status status = prepare(&self, name, options, &error);
-    status = status == SYN_OK ? fetch(&self, timeout_ms, &error) : status;
+    syn_status status = fetch_from_any(&self, name, options, timeout_ms, &error);
     if (status == SYN_OK) {
         status =
             syn_documents_add(documents, name.data, name.length, self.body.data, self.body.length);
@@ -127,11 +155,6 @@ syn_status syn_documents_add_url(syn_documents *documents, const char *url, uint
         syn_error_set(&error, status, "cannot download the document: %s", error.text);
         status = syn_documents_add_failure(documents, name, error.text);
     }
-    syn_curl_close(&self.curl);
-    curl_slist_free_all(self.headers);
-    syn_buffer_free(&self.address);
-    syn_buffer_free(&self.ca_file);
-    syn_buffer_free(&self.authorization);
-    syn_buffer_free(&self.body);
+    free_download(&self);
     return status;
 }

@@ -101,8 +101,7 @@ static syn_status refuse(syn_text text, const char *fault, syn_error *error) {
                          syn_quote(text).text, fault);
 }
 
-syn_status syn_url_parse(syn_text text, syn_url *out_url, syn_error *error) {
-    *out_url = (syn_url){0};
+static syn_status check_plain(syn_text text, syn_error *error) {
     if (text.length > SYN_MAX_URL_BYTES) {
         return refuse(text, "is too long", error);
     }
@@ -112,6 +111,12 @@ syn_status syn_url_parse(syn_text text, syn_url *out_url, syn_error *error) {
                              "the address of a space takes no user, password or query; "
                              "give a token as a connection option");
     }
+    return SYN_OK;
+}
+
+syn_status syn_url_parse(syn_text text, syn_url *out_url, syn_error *error) {
+    *out_url = (syn_url){0};
+    SYN_TRY(check_plain(text, error));
     syn_text rest = text;
     out_url->secure = syn_take_prefix(&rest, "wss://");
     if (!out_url->secure && !syn_take_prefix(&rest, "ws://")) {
@@ -140,4 +145,31 @@ syn_status syn_url_parse_space(syn_text text, syn_url *out_url, syn_error *error
         return refuse(text, "does not end in the name of a space", error);
     }
     return syn_check_space_name(out_url->space, error);
+}
+
+syn_text syn_url_in_list(syn_text list, uint32_t index) {
+    for (; index > 0; index--) {
+        uint32_t comma = find(list, ',');
+        if (comma == list.length) {
+            return (syn_text){0};
+        }
+        list = slice(list, comma + 1, list.length);
+    }
+    return slice(list, 0, find(list, ','));
+}
+
+syn_status syn_url_check_list(syn_text list, uint32_t *out_count, syn_error *error) {
+    syn_url first;
+    SYN_TRY(check_plain(list, error));
+    SYN_TRY(syn_url_parse_space(syn_url_in_list(list, 0), &first, error));
+    for (*out_count = 1; syn_url_in_list(list, *out_count).data; ++*out_count) {
+        syn_url other;
+        SYN_TRY(syn_url_parse_space(syn_url_in_list(list, *out_count), &other, error));
+        if (!syn_text_equal(first.space, other.space)) {
+            return syn_error_set(error, SYN_ERR_ARGUMENT,
+                                 "the addresses must lead to one space, but name %s and %s",
+                                 syn_quote(first.space).text, syn_quote(other.space).text);
+        }
+    }
+    return SYN_OK;
 }

@@ -22,6 +22,12 @@ syn_status syn_url_parse(syn_text text, syn_url *out_url, syn_error *error);
 /** Like syn_url_parse, and the path must end in the name of a space. */
 syn_status syn_url_parse_space(syn_text text, syn_url *out_url, syn_error *error);
 
+/** Checks addresses with commas between them, which must name the same space, and counts them. */
+syn_status syn_url_check_list(syn_text list, uint32_t *out_count, syn_error *error);
+
+/** One of the addresses of a list, counted from 0. Its `data` is NULL past the last. */
+syn_text syn_url_in_list(syn_text list, uint32_t index);
+
 /** Gives SYN_ERR_ARGUMENT, and the rule, for what cannot name a space. */
 syn_status syn_check_space_name(syn_text name, syn_error *error);
 

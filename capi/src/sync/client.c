@@ -205,12 +205,19 @@ static void expect_reply(syn_client *client, uint64_t now) {
     client->next_ping = now + (third < PING_MS ? third : PING_MS);
 }
 
+void syn_client_limit_patience(syn_client *client, uint32_t patience_ms) {
+    client->patience_ms = patience_ms;
+}
+
 void syn_client_link_up(syn_client *client, uint64_t now) {
     if (client->state == SYN_CONNECTION_CLOSED) {
         return;
     }
     forget_link(client);
     client->linked = true;
+    if (client->patience_ms) {
+        client->silence_ms = FIRST_SILENCE_MS; /* The server may have to take the space over. */
+    }
     client->next_tick_report = 0;
     syn_hello hello = {.oldest_version = SYN_PROTOCOL_VERSION,
                        .newest_version = SYN_PROTOCOL_VERSION,

@@ -26,6 +26,9 @@ syn_client *syn_client_of(const syn_world *world);
 
 /* The link. */
 
+/** Has the client give up on a silent server this soon, even if the server allows longer. */
+void syn_client_limit_patience(syn_client *client, uint32_t patience_ms);
+
 /** A transport has opened: queues the hello. */
 void syn_client_link_up(syn_client *client, uint64_t now);
 

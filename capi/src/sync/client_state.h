@@ -101,6 +101,7 @@ struct syn_client {
     uint32_t life;
     uint32_t era;
     uint32_t silence_ms;
+    uint32_t patience_ms; /**< Caps the silence that a welcome allows, unless it is 0. */
     uint32_t max_batch_bytes;
     int64_t clock_offset; /**< The server's time less ours. */
 

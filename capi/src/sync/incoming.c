@@ -280,7 +280,8 @@ static syn_status read_welcome(syn_client *client, syn_reader *reader, uint64_t 
         return syn_fail_unreadable(world, "the server's welcome");
     }
     client->clock_offset = (int64_t)(welcome.time - now);
-    client->silence_ms = welcome.silence_ms;
+    bool is_capped = client->patience_ms && client->patience_ms < welcome.silence_ms;
+    client->silence_ms = is_capped ? client->patience_ms : welcome.silence_ms;
     client->max_batch_bytes = welcome.max_batch_bytes;
     world->author.cause = SYN_CAUSE_SNAPSHOT;
     world->author.server_time = (double)welcome.time / 1000;
@@ -294,8 +295,8 @@ static syn_status read_welcome(syn_client *client, syn_reader *reader, uint64_t 
         client->batches.items[index].number = 0;
     }
     client->base_term = ++client->last_term;
-    if (client->next_ping > now + welcome.silence_ms / 3) {
-        client->next_ping = now + welcome.silence_ms / 3;
+    if (client->next_ping > now + client->silence_ms / 3) {
+        client->next_ping = now + client->silence_ms / 3;
     }
     syn_client_set_state(client, SYN_CONNECTION_CONNECTED);
     syn_tickets_settle(client, 0);

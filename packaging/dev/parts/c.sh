@@ -1,5 +1,10 @@
 # The library, the server and the program.
 
+# Debian puts it in a folder that only root has on the PATH.
+need_nats_server() {
+    [[ -x /usr/sbin/nats-server ]] || need_command nats-server nats-server
+}
+
 c_needs() {
     case $1 in
     build)
@@ -12,6 +17,7 @@ c_needs() {
         need_header libwebsockets-dev libwebsockets.h
         need_header libsqlite3-dev sqlite3.h
         need_header libjwt-dev jwt.h
+        need_header libnats-dev nats/nats.h
         need_header libcmocka-dev cmocka.h
         need_on_debian libcjson-dev
         need_on_debian libwslay-dev
@@ -21,6 +27,7 @@ c_needs() {
         need_command g++ "${CXX:-c++}"
         need_command binutils nm
         need_command openssl openssl
+        need_nats_server
         need_on_debian ccache
         need_on_debian locales
         ;;

@@ -1,0 +1,40 @@
+/* What a server needs to be one node of several: shared storage, and a way to reach the others. */
+#ifndef SYN_SERVER_CLUSTER_H
+#define SYN_SERVER_CLUSTER_H
+
+#include "storage/storage.h"
+
+/** All but `urls` may be NULL or 0. */
+typedef struct syn_cluster_config {
+    const char *urls;  /**< Of NATS servers, with commas between them. */
+    uint32_t replicas; /**< Of streams that are new. 0: three, or one on a lone NATS server. */
+    const char *user;
+    const char *password; /**< A token, if there is no user. */
+    const char *credentials_file;
+    const char *ca_file;
+    const char *certificate_file;
+    const char *key_file;
+} syn_cluster_config;
+
+/** Whoever takes it frees it, with free. */
+typedef struct syn_parcel {
+    struct syn_parcel *next;
+    uint32_t length;
+    uint8_t bytes[];
+} syn_parcel;
+
+/** Carries parcels between nodes. Any may be lost, and nothing says so. Used by one thread. */
+typedef struct syn_courier {
+    syn_node node;      /**< This one. */
+    uint32_t max_bytes; /**< Of a parcel. At least 16 KiB. */
+    void (*send)(struct syn_courier *courier, syn_node to, const uint8_t *bytes, uint32_t length);
+    /** What has arrived, oldest first, or NULL. */
+    syn_parcel *(*take)(struct syn_courier *courier);
+} syn_courier;
+
+/** Joins the cluster on NATS JetStream, and makes its streams if it is new. `signal` is also raised
+ * for parcels. The courier ends with the storage. SYN_ERR_UNSUPPORTED in a build without NATS. */
+syn_status syn_cluster_join(const syn_cluster_config *config, syn_storage_signal signal,
+                            syn_storage **out_storage, syn_courier **out_courier, syn_error *error);
+
+#endif

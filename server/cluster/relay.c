@@ -1,0 +1,259 @@
+#include "cluster/relay.h"
+
+#include "base/table.h"
+
+/** How often every tunnel is attended, for its heartbeat and to go on after a pause. */
+enum { ROUND_MS = 50 };
+
+/** A tunnel's first message is the name of the space, and the rest are the peer's. */
+typedef struct passage {
+    syn_tunnel tunnel; /**< First, so that a tunnel is its passage. */
+    syn_relay *relay;
+    syn_seat *local; /**< Of a tunnel that leads out. */
+    syn_seat guest;  /**< Of one that leads in. It is in the hub once it names a space. */
+    bool has_news;
+    bool touched;
+    LIST_ENTRY(passage) in_relay;
+    LIST_ENTRY(passage) among_touched;
+} passage;
+
+struct syn_relay {
+    syn_courier *courier;
+    syn_hub *hub;
+    syn_table by_origin; /**< By the peer's node, and the number that it chose. */
+    LIST_HEAD(, passage) passages;
+    LIST_HEAD(, passage) touched;
+    uint64_t last_number;
+    uint32_t outward_count;
+    uint64_t next_round;
+    bool called_hub;
+    bool stopping;
+};
+
+static void touch(passage *self) {
+    if (!self->touched) {
+        self->touched = true;
+        LIST_INSERT_HEAD(&self->relay->touched, self, among_touched);
+    }
+}
+
+static void untouch(passage *self) {
+    if (self->touched) {
+        self->touched = false;
+        LIST_REMOVE(self, among_touched);
+    }
+}
+
+static syn_node origin_of(const syn_tunnel *tunnel) {
+    return tunnel->leads_to_owner ? 0 : tunnel->far_node;
+}
+
+static passage *add_passage(syn_relay *relay, syn_tunnel tunnel) {
+    passage *self = calloc(1, sizeof *self);
+    if (!self ||
+        !syn_table_put(&relay->by_origin, origin_of(&tunnel), tunnel.number, (uintptr_t)self)) {
+        free(self);
+        return NULL;
+    }
+    self->relay = relay;
+    self->tunnel = tunnel;
+    self->tunnel.courier = relay->courier;
+    relay->outward_count += tunnel.leads_to_owner;
+    LIST_INSERT_HEAD(&relay->passages, self, in_relay);
+    return self;
+}
+
+void syn_relay_close(syn_tunnel *tunnel, uint64_t now) {
+    passage *self = (passage *)tunnel;
+    syn_relay *relay = self->relay;
+    if (self->guest.space[0]) {
+        syn_hub_leave(relay->hub, &self->guest, now);
+        relay->called_hub = true;
+    }
+    relay->outward_count -= tunnel->leads_to_owner;
+    syn_table_remove(&relay->by_origin, origin_of(tunnel), tunnel->number);
+    untouch(self);
+    LIST_REMOVE(self, in_relay);
+    syn_tunnel_free(tunnel);
+    free(self);
+}
+
+syn_tunnel *syn_relay_open(syn_relay *relay, syn_seat *seat, uint64_t now) {
+    passage *self = add_passage(relay, (syn_tunnel){.far_node = seat->owner,
+                                                    .number = ++relay->last_number,
+                                                    .leads_to_owner = true,
+                                                    .heard_at = now});
+    if (!self) {
+        return NULL;
+    }
+    self->local = seat;
+    syn_tunnel_put(&self->tunnel, (const uint8_t *)seat->space, (uint32_t)strlen(seat->space));
+    syn_tunnel_put(&self->tunnel, seat->hello.data, seat->hello.length);
+    touch(self);
+    return &self->tunnel;
+}
+
+void syn_relay_touch(syn_tunnel *tunnel) {
+    touch((passage *)tunnel);
+}
+
+static void notice_guest(syn_seat *seat) {
+    touch((passage *)((char *)seat - offsetof(passage, guest)));
+}
+
+static void seat_guest(passage *self, syn_text space, uint64_t now) {
+    syn_error error;
+    if (syn_check_space_name(space, &error) != SYN_OK) {
+        self->guest.broken = true;
+        return;
+    }
+    memcpy(self->guest.space, space.data, space.length);
+    self->guest.notice = notice_guest;
+    syn_hub_enter(self->relay->hub, &self->guest, now);
+}
+
+/** Gives the hub what the guest has sent. False if it left some for later. */
+static bool feed_hub(passage *self, uint64_t now) {
+    syn_seat *seat = &self->guest;
+    uint8_t *bytes = NULL;
+    uint32_t length = 0;
+    while (!seat->broken && syn_tunnel_peek(&self->tunnel, &bytes, &length)) {
+        if (!seat->space[0]) {
+            seat_guest(self, (syn_text){(const char *)bytes, length}, now);
+        } else if (length > syn_hub_message_limit(seat)) {
+            seat->broken = true;
+        } else if (syn_hub_may_receive(seat, now)) {
+            syn_hub_receive(self->relay->hub, seat, bytes, length, now);
+        } else {
+            return false;
+        }
+        syn_tunnel_pop(&self->tunnel);
+        self->relay->called_hub = true;
+    }
+    return true;
+}
+
+/** Moves what the space has for the guest into the tunnel. False if it left some for later. */
+static bool drain_link(passage *self) {
+    syn_link *link = self->guest.link;
+    uint8_t *bytes = NULL;
+    uint32_t length = 0;
+    while (syn_link_peek(link, &bytes, &length)) {
+        if (!syn_tunnel_has_room(&self->tunnel)) {
+            return false;
+        }
+        syn_tunnel_put(&self->tunnel, bytes, length);
+        syn_link_pop(link);
+        syn_hub_wrote(&self->guest);
+        self->relay->called_hub = true;
+    }
+    return true;
+}
+
+static void attend_guest(passage *self, uint64_t now) {
+    syn_seat *seat = &self->guest;
+    bool is_fed = feed_hub(self, now);
+    bool is_over = seat->link && drain_link(self) && syn_link_ended(seat->link);
+    /* A space that has moved on is not followed: the peer's node looks it up afresh. */
+    if (is_over || seat->broken || seat->owner) {
+        syn_tunnel_end(&self->tunnel);
+    }
+    syn_tunnel_flush(&self->tunnel, now);
+    if (self->tunnel.has_ended && (is_fed || !seat->link)) {
+        syn_relay_close(&self->tunnel, now);
+    }
+}
+
+static void attend_local(passage *self, uint64_t now) {
+    if (self->relay->stopping) {
+        syn_tunnel_end(&self->tunnel);
+    }
+    syn_tunnel_flush(&self->tunnel, now);
+    if (self->has_news || self->tunnel.has_ended) {
+        self->has_news = false;
+        self->local->notice(self->local);
+    }
+}
+
+static void accept_parcel(syn_relay *relay, const syn_parcel *parcel, uint64_t now) {
+    syn_reader bytes = syn_reader_of(parcel->bytes, parcel->length);
+    syn_parcel_header header = syn_read_parcel_header(&bytes);
+    if (bytes.failed || !header.sender) {
+        return;
+    }
+    bool is_inward = header.flags & SYN_PARCEL_TO_OWNER;
+    const uint64_t *found =
+        syn_table_find(&relay->by_origin, is_inward ? header.sender : 0, header.tunnel);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    passage *self = found ? (passage *)(uintptr_t)*found : NULL;
+    if (!self && is_inward && header.offset == 0) {
+        self = add_passage(relay, (syn_tunnel){.far_node = header.sender, .number = header.tunnel});
+    }
+    if (self) {
+        syn_tunnel_accept(&self->tunnel, &header, bytes, now);
+        self->has_news = true;
+        touch(self);
+    }
+}
+
+static void touch_all(syn_relay *relay) {
+    passage *each = NULL;
+    LIST_FOREACH(each, &relay->passages, in_relay) {
+        touch(each);
+    }
+}
+
+bool syn_relay_step(syn_relay *relay, uint64_t now) {
+    relay->called_hub = false;
+    for (syn_parcel *parcel = relay->courier->take(relay->courier); parcel;) {
+        syn_parcel *next = parcel->next;
+        accept_parcel(relay, parcel, now);
+        free(parcel);
+        parcel = next;
+    }
+    if (now >= relay->next_round) {
+        relay->next_round = now + ROUND_MS;
+        touch_all(relay);
+    }
+    while (!LIST_EMPTY(&relay->touched)) {
+        passage *first = LIST_FIRST(&relay->touched);
+        untouch(first);
+        (first->local ? attend_local : attend_guest)(first, now);
+    }
+    return relay->called_hub;
+}
+
+uint64_t syn_relay_deadline(const syn_relay *relay) {
+    return LIST_EMPTY(&relay->passages) ? UINT64_MAX : relay->next_round;
+}
+
+void syn_relay_stop(syn_relay *relay) {
+    relay->stopping = true;
+    touch_all(relay);
+}
+
+uint32_t syn_relay_count(const syn_relay *relay) {
+    return relay ? relay->outward_count : 0;
+}
+
+syn_relay *syn_relay_create(syn_courier *courier, syn_hub *hub) {
+    syn_relay *relay = calloc(1, sizeof *relay);
+    if (relay) {
+        relay->courier = courier;
+        relay->hub = hub;
+    }
+    return relay;
+}
+
+void syn_relay_destroy(syn_relay *relay, uint64_t now) {
+    if (!relay) {
+        return;
+    }
+    for (passage *each = LIST_FIRST(&relay->passages); each;) {
+        passage *next = LIST_NEXT(each, in_relay);
+        syn_relay_close(&each->tunnel, now);
+        each = next;
+    }
+    syn_table_free(&relay->by_origin);
+    free(relay);
+}

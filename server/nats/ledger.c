@@ -1,0 +1,303 @@
+#include "nats/ledger.h"
+
+#include <cJSON.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "wire/bytes.h"
+
+enum {
+    FORMAT = 1,
+    LENGTH_BYTES = 4,
+    MAX_LOOSE_COUNT = 64,
+    /** With a part and the headers, this must fit the least payload that bus.c accepts. */
+    MAX_LOOSE_BYTES = 24 << 10
+};
+
+typedef struct header {
+    bool is_loose; /**< Its body is empty or one short record. */
+    syn_node owner;
+    uint64_t previous; /**< A place in the stream, or 0 where the chain starts. */
+    uint64_t sequence;
+} header;
+
+static void start_message(syn_buffer *message, const header *fields) {
+    syn_buffer_clear(message);
+    syn_buffer_append_byte(message, FORMAT);
+    syn_buffer_append_byte(message, fields->is_loose);
+    syn_write_fixed(message, fields->owner, 8);
+    syn_write_fixed(message, fields->previous, 8);
+    syn_write_fixed(message, fields->sequence, 8);
+}
+
+static syn_status fail_damaged(const char *fault, uint64_t place, syn_error *error) {
+    return syn_error_set(error, SYN_ERR_STORAGE,
+                         "the stored space is damaged: message %" PRIu64 " of %s %s", place,
+                         SYN_SPACES_STREAM, fault);
+}
+
+static syn_status open_message(natsMsg *message, header *out_fields, syn_reader *out_body,
+                               syn_error *error) {
+    *out_body = syn_reader_of((const uint8_t *)natsMsg_GetData(message),
+                              (uint32_t)natsMsg_GetDataLength(message));
+    uint8_t format = syn_read_byte(out_body);
+    out_fields->is_loose = syn_read_byte(out_body);
+    out_fields->owner = syn_read_fixed(out_body, 8);
+    out_fields->previous = syn_read_fixed(out_body, 8);
+    out_fields->sequence = syn_read_fixed(out_body, 8);
+    uint64_t place = natsMsg_GetSequence(message);
+    if (format != FORMAT || out_body->failed || out_fields->previous >= place) {
+        return fail_damaged("is unreadable, or of a later format", place, error);
+    }
+    return SYN_OK;
+}
+
+/* Writing. */
+
+static syn_status store(const syn_ledger *ledger, const char *kind, const syn_buffer *bytes,
+                        jsPubOptions *options, bool replaces_all, uint64_t *out_place,
+                        syn_error *error) {
+    natsMsg *message = NULL;
+    jsPubAck *answer = NULL;
+    jsErrCode code = 0;
+    natsStatus status = bytes->failed
+                            ? NATS_NO_MEMORY
+                            : natsMsg_Create(&message, syn_space_subject(kind, ledger->space).text,
+                                             NULL, (const char *)bytes->data, (int)bytes->length);
+    if (status == NATS_OK && replaces_all) {
+        status = natsMsgHeader_Set(message, JSMsgRollup, JSMsgRollupSubject);
+    }
+    if (status == NATS_OK) {
+        status = js_PublishMsg(&answer, ledger->bus->streams, message, options, &code);
+    }
+    bool is_fenced = status == NATS_OK ? answer->Duplicate : code == JSStreamWrongLastSequenceErr;
+    if (status == NATS_OK && !is_fenced) {
+        *out_place = answer->Sequence;
+    }
+    jsPubAck_Destroy(answer);
+    natsMsg_Destroy(message);
+    if (is_fenced) {
+        return syn_error_set(error, SYN_ERR_NETWORK, "its log has moved on, as after a takeover");
+    }
+    return status == NATS_OK ? SYN_OK : syn_bus_fail(status, "store a record", error);
+}
+
+/* Some NATS versions check the expected sequence before they order the message, so two that race
+ * can both pass (nats-server issue 4320). An id made of that sequence has the second dropped. */
+static syn_status publish(syn_ledger *ledger, const syn_buffer *message, bool replaces_all,
+                          syn_error *error) {
+    char id[sizeof ledger->space + 24];
+    (void)snprintf(id, sizeof id, "%s/%" PRIu64, ledger->space, ledger->last);
+    jsPubOptions options = {
+        .MsgId = id, .ExpectLastSubjectSeq = ledger->last, .ExpectNoMessage = ledger->last == 0};
+    return store(ledger, "log", message, &options, replaces_all, &ledger->last, error);
+}
+
+syn_status syn_ledger_name_owner(syn_ledger *ledger, syn_node owner, syn_error *error) {
+    syn_buffer message = {0};
+    start_message(&message, &(header){true, owner, ledger->last, ledger->sequence});
+    syn_status status = publish(ledger, &message, false, error);
+    syn_buffer_free(&message);
+    return status;
+}
+
+/** The place of the space's oldest part, or UINT64_MAX. The library has no call for this. */
+static uint64_t find_oldest_part(const syn_ledger *ledger) {
+    char request[sizeof(syn_subject) + 32];
+    (void)snprintf(request, sizeof request, "{\"seq\":1,\"next_by_subj\":\"%s\"}",
+                   syn_space_subject("part", ledger->space).text);
+    natsMsg *reply = NULL;
+    if (natsConnection_RequestString(&reply, ledger->bus->connection,
+                                     "$JS.API.STREAM.MSG.GET." SYN_SPACES_STREAM, request,
+                                     SYN_REQUEST_MS) != NATS_OK) {
+        return UINT64_MAX;
+    }
+    cJSON *root =
+        cJSON_ParseWithLength(natsMsg_GetData(reply), (size_t)natsMsg_GetDataLength(reply));
+    const cJSON *message = cJSON_GetObjectItem(root, "message");
+    const cJSON *place = cJSON_GetObjectItem(message, "seq");
+    const char *subject = cJSON_GetStringValue(cJSON_GetObjectItem(message, "subject"));
+    bool is_ours = subject && strcmp(subject, syn_space_subject("part", ledger->space).text) == 0;
+    uint64_t oldest = is_ours && cJSON_IsNumber(place) ? (uint64_t)place->valuedouble : UINT64_MAX;
+    cJSON_Delete(root);
+    natsMsg_Destroy(reply);
+    return oldest;
+}
+
+/** What a failure leaves, the next snapshot deletes. */
+static void delete_parts_before(const syn_ledger *ledger, uint64_t end) {
+    for (uint64_t place = find_oldest_part(ledger); place < end; place = find_oldest_part(ledger)) {
+        if (js_DeleteMsg(ledger->bus->streams, SYN_SPACES_STREAM, place, NULL, NULL) != NATS_OK) {
+            return;
+        }
+    }
+}
+
+/** Chains `earlier`, which is whole records, and the job's record on to `fields.previous`. */
+static syn_status write_chain(syn_ledger *ledger, header fields, const syn_buffer *earlier,
+                              const syn_job *job, syn_error *error) {
+    syn_buffer message = {0};
+    start_message(&message, &fields);
+    syn_buffer_append_buffer(&message, earlier);
+    syn_write_fixed(&message, job->length, LENGTH_BYTES);
+    syn_status status = SYN_OK;
+    uint64_t first_part = 0;
+    uint32_t written = 0;
+    uint32_t most = ledger->bus->max_bytes;
+    for (; status == SYN_OK && job->length - written > most; written += most) {
+        syn_buffer_append(&message, job->bytes + written, most);
+        status = store(ledger, "part", &message, NULL, false, &fields.previous, error);
+        first_part = first_part ? first_part : fields.previous;
+        start_message(&message, &fields);
+    }
+    bool is_snapshot = job->kind == SYN_JOB_SNAPSHOT;
+    if (status == SYN_OK) {
+        syn_buffer_append(&message, job->bytes + written, job->length - written);
+        status = publish(ledger, &message, is_snapshot, error);
+    }
+    syn_buffer_free(&message);
+    if (status == SYN_OK && is_snapshot) {
+        delete_parts_before(ledger, first_part ? first_part : ledger->last);
+    }
+    return status;
+}
+
+syn_status syn_ledger_write(syn_ledger *ledger, const syn_job *job, syn_error *error) {
+    if (job->sequence != ledger->sequence + 1) {
+        return syn_error_set(error, SYN_ERR_STORAGE,
+                             "commit %" PRIu64 " cannot follow commit %" PRIu64, job->sequence,
+                             ledger->sequence);
+    }
+    header fields = {
+        .owner = ledger->bus->node, .previous = ledger->last, .sequence = job->sequence};
+    const syn_buffer *earlier = &(syn_buffer){0};
+    if (job->kind == SYN_JOB_SNAPSHOT) {
+        fields.previous = 0;
+    } else if (ledger->loose_count < MAX_LOOSE_COUNT &&
+               (uint64_t)ledger->loose.length + job->length <= MAX_LOOSE_BYTES) {
+        fields.is_loose = true;
+    } else {
+        fields.previous = ledger->before_loose;
+        earlier = &ledger->loose;
+    }
+    SYN_TRY(write_chain(ledger, fields, earlier, job, error));
+    ledger->sequence = job->sequence;
+    if (fields.is_loose) {
+        syn_write_fixed(&ledger->loose, job->length, LENGTH_BYTES);
+        syn_buffer_append(&ledger->loose, job->bytes, job->length);
+        ledger->loose_count++;
+    } else {
+        syn_buffer_free(&ledger->loose);
+        ledger->loose_count = 0;
+        ledger->before_loose = ledger->last;
+    }
+    return SYN_OK;
+}
+
+/* Reading. */
+
+syn_status syn_ledger_find_end(syn_ledger *ledger, syn_node *out_owner, syn_error *error) {
+    natsMsg *message = NULL;
+    SYN_TRY(syn_bus_last(ledger->bus, SYN_SPACES_STREAM,
+                         syn_space_subject("log", ledger->space).text, &message, error));
+    header fields = {0};
+    syn_reader body;
+    syn_status status = message ? open_message(message, &fields, &body, error) : SYN_OK;
+    ledger->last = message ? natsMsg_GetSequence(message) : 0;
+    ledger->sequence = fields.sequence;
+    *out_owner = fields.owner;
+    natsMsg_Destroy(message);
+    return status;
+}
+
+/** One message of a chain that is being read. */
+typedef struct piece {
+    struct piece *later;
+    natsMsg *message;
+    header fields;
+    syn_reader body;
+} piece;
+
+static syn_status fetch(const syn_ledger *ledger, uint64_t place, piece *out, syn_error *error) {
+    jsErrCode code = 0;
+    natsStatus status =
+        js_GetMsg(&out->message, ledger->bus->streams, SYN_SPACES_STREAM, place, NULL, &code);
+    if (code == JSNoMessageFoundErr) {
+        return fail_damaged("is missing", place, error);
+    }
+    return status == NATS_OK ? open_message(out->message, &out->fields, &out->body, error)
+                             : syn_bus_fail(status, "give a record", error);
+}
+
+static syn_status fetch_chain(const syn_ledger *ledger, piece **out_first, syn_error *error) {
+    for (uint64_t place = ledger->last; place; place = (*out_first)->fields.previous) {
+        piece *earlier = calloc(1, sizeof *earlier);
+        if (!earlier) {
+            return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+        }
+        earlier->later = *out_first;
+        *out_first = earlier;
+        SYN_TRY(fetch(ledger, place, earlier, error));
+    }
+    return SYN_OK;
+}
+
+static void note_loose(syn_ledger *ledger, const piece *each) {
+    if (each->fields.is_loose) {
+        syn_buffer_append(&ledger->loose, each->body.at, each->body.left);
+        ledger->loose_count++;
+    } else {
+        syn_buffer_clear(&ledger->loose);
+        ledger->loose_count = 0;
+        ledger->before_loose = natsMsg_GetSequence(each->message);
+    }
+}
+
+/** Delivers the whole records at the front of `joined`, and takes them out. */
+static syn_status deliver_whole(syn_buffer *joined, const syn_job *job, syn_error *error) {
+    if (joined->failed) {
+        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+    }
+    uint32_t used = 0;
+    while (joined->length - used >= LENGTH_BYTES) {
+        syn_reader reader = syn_reader_of(joined->data + used, joined->length - used);
+        uint32_t length = (uint32_t)syn_read_fixed(&reader, LENGTH_BYTES);
+        if (length > reader.left) {
+            break;
+        }
+        if (job->deliver(job->user, reader.at, length, error) != SYN_OK) {
+            return error->status = SYN_ERR_STORAGE;
+        }
+        used += LENGTH_BYTES + length;
+    }
+    if (used > 0) {
+        joined->length -= used;
+        memmove(joined->data, joined->data + used, joined->length);
+    }
+    return SYN_OK;
+}
+
+syn_status syn_ledger_read(syn_ledger *ledger, const syn_job *job, syn_error *error) {
+    syn_buffer_clear(&ledger->loose);
+    ledger->loose_count = 0;
+    ledger->before_loose = 0;
+    syn_buffer joined = {0};
+    piece *first = NULL;
+    syn_status status = fetch_chain(ledger, &first, error);
+    while (first) {
+        piece *each = first;
+        first = each->later;
+        if (status == SYN_OK) {
+            note_loose(ledger, each);
+            syn_buffer_append(&joined, each->body.at, each->body.left);
+            status = deliver_whole(&joined, job, error);
+        }
+        natsMsg_Destroy(each->message);
+        free(each);
+    }
+    if (status == SYN_OK && joined.length > 0) {
+        status = fail_damaged("ends within a record", ledger->last, error);
+    }
+    syn_buffer_free(&joined);
+    return status;
+}

@@ -1,0 +1,42 @@
+/* One space's snapshot and records in JetStream. Its calls block, and come one at a time.
+ *
+ * They are a chain of messages, each with a header that names the one before it. Their bodies,
+ * joined, are the records, each after its length in 4 bytes. The chain ends in the last message of
+ * the space's log subject, whose writer is the owner. What does not fit that message goes first to
+ * the part subject, where it counts for nothing until the log points to it.
+ */
+#ifndef SYN_SERVER_NATS_LEDGER_H
+#define SYN_SERVER_NATS_LEDGER_H
+
+#include "base/buffer.h"
+#include "nats/bus.h"
+
+/** Zero it, and set the first two members. */
+typedef struct syn_ledger {
+    const syn_bus *bus;
+    char space[SYN_MAX_SPACE_NAME_BYTES + 1];
+
+    uint64_t last;     /**< The place of the log's last message in the stream. */
+    uint64_t sequence; /**< Of the last record. */
+
+    /* A load takes a round trip for each message. So short records, which go out loose, are now and
+     * then written again as one message, which takes their place in the chain. */
+    syn_buffer loose;
+    uint32_t loose_count;
+    uint64_t before_loose;
+} syn_ledger;
+
+/** Finds the end of the log, and the node that wrote it: 0 for a space that is new or released. */
+syn_status syn_ledger_find_end(syn_ledger *ledger, syn_node *out_owner, syn_error *error);
+
+/** Appends a message with no record that names the owner, or 0 for none. Like every append it fails
+ * if the log has moved on, so once it has worked no earlier owner can add anything. */
+syn_status syn_ledger_name_owner(syn_ledger *ledger, syn_node owner, syn_error *error);
+
+/** Does a load job. After SYN_ERR_NETWORK nothing has been delivered. */
+syn_status syn_ledger_read(syn_ledger *ledger, const syn_job *job, syn_error *error);
+
+/** Does an append or a snapshot. After a failure, start again from syn_ledger_find_end. */
+syn_status syn_ledger_write(syn_ledger *ledger, const syn_job *job, syn_error *error);
+
+#endif

@@ -1,0 +1,298 @@
+/* Storage on JetStream: who may own a space, and the threads that wait for NATS. */
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/queue.h>
+
+#include "base/hash.h"
+#include "base/table.h"
+#include "base/text.h"
+#include "nats/courier.h"
+#include "nats/lease.h"
+#include "nats/ledger.h"
+
+enum {
+    /** As many spaces as this can have a write in flight, and as many again a load. */
+    CREW_SIZE = 32,
+    /** A load outwaits a dead owner's lease or an election, so that peers need not back off. */
+    LOAD_MS = 12000
+};
+
+/** A space, from its first load until its release. */
+typedef struct tenancy {
+    syn_ledger ledger;
+    uint64_t term; /**< The lease under which it was loaded. 0 unless it may be written. */
+    syn_job *job;  /**< NULL for the release. */
+    uint64_t submitted_at;
+    STAILQ_ENTRY(tenancy) in_queue;
+} tenancy;
+
+typedef struct crew {
+    struct nats_storage *storage;
+    pthread_t threads[CREW_SIZE];
+    uint32_t size;
+    pthread_cond_t has_work;
+    STAILQ_HEAD(, tenancy) queue;
+} crew;
+
+typedef struct nats_storage {
+    syn_storage interface;
+    syn_storage_signal signal;
+    syn_bus bus;
+    syn_lease *lease;
+    syn_courier *courier;
+    syn_table tenancies; /**< By two hashes of the name, with secret seeds. The caller's alone. */
+    uint64_t name_seeds[2];
+    pthread_mutex_t mutex; /**< Guards the queues and `finished`. */
+    crew loaders;
+    crew writers;
+    syn_job *finished;
+    atomic_bool closing;
+} nats_storage;
+
+static syn_status fail_lapsed(syn_error *error) {
+    return syn_error_set(error, SYN_ERR_NETWORK, "this server cannot renew its lease with NATS");
+}
+
+/* The end of the log is read before the lease. An owner that regains its lease in between appends a
+ * takeover of its own before it serves, and only one of the two can follow that end. */
+static syn_status try_load(nats_storage *storage, tenancy *self, syn_error *error) {
+    const syn_bus *bus = &storage->bus;
+    uint64_t term = syn_lease_term(storage->lease);
+    if (!term) {
+        return fail_lapsed(error);
+    }
+    syn_node owner = 0;
+    bool is_taken = false;
+    SYN_TRY(syn_ledger_find_end(&self->ledger, &owner, error));
+    if (owner && owner != bus->node) {
+        SYN_TRY(syn_lease_is_held(bus, owner, &is_taken, error));
+    }
+    if (is_taken) {
+        SYN_TRY(syn_courier_probe(bus, owner, error));
+        self->job->owner = owner;
+        return SYN_OK;
+    }
+    SYN_TRY(syn_ledger_name_owner(&self->ledger, bus->node, error));
+    SYN_TRY(syn_ledger_read(&self->ledger, self->job, error));
+    self->term = self->job->term = term;
+    return SYN_OK;
+}
+
+static syn_status load(nats_storage *storage, tenancy *self, syn_error *error) {
+    self->term = 0;
+    syn_status status = try_load(storage, self, error);
+    while (status == SYN_ERR_NETWORK && syn_bus_now() < self->submitted_at + LOAD_MS &&
+           !atomic_load(&storage->closing)) {
+        nats_Sleep(SYN_RETRY_MS);
+        status = try_load(storage, self, error);
+    }
+    return status;
+}
+
+static bool is_owned(nats_storage *storage, const tenancy *self) {
+    return self->term && self->term == syn_lease_term(storage->lease);
+}
+
+/* Never repeated: the second try of an append that got through looks the same as a fenced one. */
+static syn_status save(nats_storage *storage, tenancy *self, syn_error *error) {
+    syn_status status = is_owned(storage, self) ? syn_ledger_write(&self->ledger, self->job, error)
+                                                : fail_lapsed(error);
+    if (status != SYN_OK) {
+        self->term = 0;
+    }
+    return status;
+}
+
+static void finish(nats_storage *storage, syn_job *job, syn_status status) {
+    job->outcome.status = status == SYN_OK ? SYN_OK : SYN_ERR_STORAGE;
+    pthread_mutex_lock(&storage->mutex);
+    bool is_first = !storage->finished;
+    job->next = storage->finished;
+    storage->finished = job;
+    pthread_mutex_unlock(&storage->mutex);
+    if (is_first) {
+        storage->signal.raise(storage->signal.user);
+    }
+}
+
+static void free_tenancy(tenancy *self) {
+    syn_buffer_free(&self->ledger.loose);
+    free(self);
+}
+
+/** NULL once the storage closes and nothing waits. */
+static tenancy *await_work(crew *self) {
+    nats_storage *storage = self->storage;
+    pthread_mutex_lock(&storage->mutex);
+    while (STAILQ_EMPTY(&self->queue) && !atomic_load(&storage->closing)) {
+        pthread_cond_wait(&self->has_work, &storage->mutex);
+    }
+    tenancy *first = STAILQ_FIRST(&self->queue);
+    if (first) {
+        STAILQ_REMOVE_HEAD(&self->queue, in_queue);
+    }
+    pthread_mutex_unlock(&storage->mutex);
+    return first;
+}
+
+static void *work(void *argument) {
+    nats_storage *storage = ((crew *)argument)->storage;
+    for (tenancy *each = await_work(argument); each; each = await_work(argument)) {
+        syn_job *job = each->job;
+        if (job) {
+            finish(storage, job,
+                   (job->kind == SYN_JOB_LOAD ? load : save)(storage, each, &job->outcome));
+            continue;
+        }
+        /* If this fails, the space's next peer is relayed here, and it is loaded here again. */
+        syn_error ignored;
+        if (is_owned(storage, each) && !atomic_load(&storage->closing)) {
+            (void)syn_ledger_name_owner(&each->ledger, 0, &ignored);
+        }
+        free_tenancy(each);
+    }
+    return NULL;
+}
+
+static void enqueue(crew *self, tenancy *waiting, syn_job *job) {
+    waiting->job = job;
+    waiting->submitted_at = syn_bus_now();
+    pthread_mutex_lock(&self->storage->mutex);
+    STAILQ_INSERT_TAIL(&self->queue, waiting, in_queue);
+    pthread_mutex_unlock(&self->storage->mutex);
+    pthread_cond_signal(&self->has_work);
+}
+
+static uint64_t hash_name(const nats_storage *storage, const char *space, int which) {
+    return syn_hash_text(syn_text_of(space), storage->name_seeds[which]);
+}
+
+static tenancy *tenancy_at(uint64_t address) {
+    return (tenancy *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
+}
+
+static tenancy *find_tenancy(const nats_storage *storage, const char *space) {
+    const uint64_t *found = syn_table_find(&storage->tenancies, hash_name(storage, space, 0),
+                                           hash_name(storage, space, 1));
+    return found ? tenancy_at(*found) : NULL;
+}
+
+static tenancy *add_tenancy(nats_storage *storage, const char *space) {
+    tenancy *self = calloc(1, sizeof *self);
+    if (!self || !syn_table_put(&storage->tenancies, hash_name(storage, space, 0),
+                                hash_name(storage, space, 1), (uintptr_t)self)) {
+        free(self);
+        return NULL;
+    }
+    self->ledger.bus = &storage->bus;
+    strncpy(self->ledger.space, space, SYN_MAX_SPACE_NAME_BYTES);
+    return self;
+}
+
+static void submit(syn_storage *interface, syn_job *job) {
+    nats_storage *storage = (nats_storage *)interface;
+    tenancy *self = find_tenancy(storage, job->space);
+    self = self ? self : add_tenancy(storage, job->space);
+    job->owner = 0;
+    if (self) {
+        enqueue(job->kind == SYN_JOB_LOAD ? &storage->loaders : &storage->writers, self, job);
+    } else {
+        finish(storage, job, syn_error_set(&job->outcome, SYN_ERR_MEMORY, "out of memory"));
+    }
+}
+
+static syn_job *take_finished(syn_storage *interface) {
+    nats_storage *storage = (nats_storage *)interface;
+    pthread_mutex_lock(&storage->mutex);
+    syn_job *jobs = storage->finished;
+    storage->finished = NULL;
+    pthread_mutex_unlock(&storage->mutex);
+    return jobs;
+}
+
+static void release(syn_storage *interface, const char *space) {
+    nats_storage *storage = (nats_storage *)interface;
+    tenancy *self = find_tenancy(storage, space);
+    if (self) {
+        syn_table_remove(&storage->tenancies, hash_name(storage, space, 0),
+                         hash_name(storage, space, 1));
+        enqueue(&storage->writers, self, NULL);
+    }
+}
+
+static uint64_t current_term(syn_storage *interface) {
+    return syn_lease_term(((nats_storage *)interface)->lease);
+}
+
+static void dismiss(crew *self) {
+    pthread_mutex_lock(&self->storage->mutex);
+    pthread_cond_broadcast(&self->has_work);
+    pthread_mutex_unlock(&self->storage->mutex);
+    for (uint32_t index = 0; index < self->size; index++) {
+        pthread_join(self->threads[index], NULL);
+    }
+    pthread_cond_destroy(&self->has_work);
+}
+
+static void close_storage(syn_storage *interface) {
+    nats_storage *storage = (nats_storage *)interface;
+    atomic_store(&storage->closing, true);
+    dismiss(&storage->loaders);
+    dismiss(&storage->writers);
+    syn_courier_stop(storage->courier);
+    syn_lease_give_up(storage->lease);
+    syn_bus_close(&storage->bus);
+    for (uint32_t index = 0; index < storage->tenancies.capacity; index++) {
+        if (storage->tenancies.slots[index].used) {
+            free_tenancy(tenancy_at(storage->tenancies.slots[index].value));
+        }
+    }
+    syn_table_free(&storage->tenancies);
+    pthread_mutex_destroy(&storage->mutex);
+    free(storage);
+}
+
+static syn_status hire(crew *self, syn_error *error) {
+    STAILQ_INIT(&self->queue);
+    for (; self->size < CREW_SIZE; self->size++) {
+        if (pthread_create(&self->threads[self->size], NULL, work, self) != 0) {
+            return syn_error_set(error, SYN_ERR_STATE, "cannot start a thread");
+        }
+    }
+    return SYN_OK;
+}
+
+static syn_status start(nats_storage *storage, const syn_cluster_config *config, syn_error *error) {
+    if (!syn_random_bytes(storage->name_seeds, sizeof storage->name_seeds)) {
+        return syn_error_set(error, SYN_ERR_STATE, "the system gives no random numbers");
+    }
+    SYN_TRY(syn_bus_open(&storage->bus, config, error));
+    SYN_TRY(syn_courier_start(&storage->bus, storage->signal, &storage->courier, error));
+    SYN_TRY(syn_lease_take(&storage->bus, storage->signal, &storage->lease, error));
+    SYN_TRY(hire(&storage->loaders, error));
+    return hire(&storage->writers, error);
+}
+
+syn_status syn_cluster_join(const syn_cluster_config *config, syn_storage_signal signal,
+                            syn_storage **out_storage, syn_courier **out_courier,
+                            syn_error *error) {
+    nats_storage *storage = malloc(sizeof *storage);
+    if (!storage) {
+        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+    }
+    *storage = (nats_storage){
+        .interface = {submit, take_finished, release, current_term, close_storage},
+        .signal = signal,
+        .mutex = PTHREAD_MUTEX_INITIALIZER,
+        .loaders = {.storage = storage, .has_work = PTHREAD_COND_INITIALIZER},
+        .writers = {.storage = storage, .has_work = PTHREAD_COND_INITIALIZER},
+    };
+    syn_status status = start(storage, config, error);
+    if (status != SYN_OK) {
+        close_storage(&storage->interface);
+        return status;
+    }
+    *out_storage = &storage->interface;
+    *out_courier = storage->courier;
+    return SYN_OK;
+}

@@ -1,0 +1,127 @@
+"""Real NATS servers on loopback, and a cluster of ours on them. The benchmark uses this too."""
+
+import contextlib
+import json
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from syntity.testing import Server
+
+Result = TypeVar("Result")
+
+
+def find_nats() -> str | None:
+    return shutil.which("nats-server", path=os.pathsep.join([*os.get_exec_path(), "/usr/sbin"]))
+
+
+def free_ports(count: int) -> list[int]:
+    with contextlib.ExitStack() as stack:
+        held = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        return [each.getsockname()[1] for each in held]
+
+
+def wait_for(attempt: Callable[[], Result | None], what: str, timeout: float = 90) -> Result:
+    deadline = time.monotonic() + timeout
+    while not (result := attempt()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited in vain for {what}")
+        time.sleep(0.05)
+    return result
+
+
+class Nats:
+    """JetStream on `count` nodes. `settings` go into each one's configuration."""
+
+    def __init__(self, count: int = 3, settings: str = "", folder: Path | None = None) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix="syntity-nats-", dir=folder)
+        ports = free_ports(2 * count)
+        self.ports, routes = ports[:count], ports[count:]
+        self.urls = ",".join(f"nats://127.0.0.1:{port}" for port in self.ports)
+        self.processes: dict[int, subprocess.Popen[bytes]] = {}
+        addresses = json.dumps([f"nats://127.0.0.1:{port}" for port in routes])
+        for node in range(count):
+            cluster = f'cluster {{name: test, listen: "127.0.0.1:{routes[node]}"'
+            self._file(node, "conf").write_text(
+                f'server_name: n{node}\nlisten: "127.0.0.1:{self.ports[node]}"\n'
+                f'jetstream {{store_dir: "{self._file(node, "data")}"}}\n{settings}\n'
+                + (f"{cluster}, routes: {addresses}}}\n" if count > 1 else "")
+            )
+
+    def _file(self, node: int, suffix: str) -> Path:
+        return Path(self._folder.name, f"{node}.{suffix}")
+
+    def start(self, *nodes: int) -> None:
+        for node in nodes:
+            with self._file(node, "log").open("w") as log:
+                command = [find_nats() or "nats-server", "--config", str(self._file(node, "conf"))]
+                self.processes[node] = subprocess.Popen(command, stdout=log, stderr=log)
+        logs = [self._file(node, "log") for node in nodes]
+        wait_for(lambda: all("Server is ready" in each.read_text() for each in logs), "NATS")
+
+    def kill(self, node: int) -> None:
+        process = self.processes.pop(node)
+        process.kill()
+        process.wait()
+
+    def ask(self, subject: str, body: str = "") -> Any:
+        """One request to JetStream's API. Gives None if it is not answered in time."""
+        address = ("127.0.0.1", self.ports[min(self.processes)])
+        with socket.create_connection(address, 2) as link, link.makefile("rb") as lines:
+            request = f"PUB $JS.API.{subject} answer.{link.getsockname()[1]} {len(body)}\r\n{body}"
+            opening = f'CONNECT {{"verbose":false}}\r\nSUB answer.{link.getsockname()[1]} 1'
+            link.sendall(f"{opening}\r\n{request}\r\n".encode())
+            with contextlib.suppress(TimeoutError):
+                for line in lines:
+                    if line.startswith(b"MSG"):
+                        return json.loads(lines.read(int(line.split()[-1])))
+        return None
+
+    def stream(self, name: str = "SYNTITY_SPACES") -> Any:
+        """Its description, once it has a leader."""
+
+        def describe() -> Any:
+            answer = self.ask(f"STREAM.INFO.{name}") or {}
+            is_led = len(self.ports) == 1 or answer.get("cluster", {}).get("leader")
+            return answer if "state" in answer and is_led else None
+
+        return wait_for(describe, f"a leader of {name}")
+
+    def leader(self) -> int:
+        """The node that orders the writes of all spaces."""
+        return int(self.stream()["cluster"]["leader"][1:])
+
+    def __enter__(self) -> "Nats":
+        try:
+            self.start(*range(len(self.ports)))
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        for node in list(self.processes):
+            self.kill(node)
+        self._folder.cleanup()
+
+
+@contextlib.contextmanager
+def cluster(nats: Nats, schemas: str | Path, *arguments: str) -> Iterator[list[Server]]:
+    """Gives three servers."""
+    with contextlib.ExitStack() as stack:
+        servers = [Server(schemas, arguments=["--nats", nats.urls, *arguments]) for _ in range(3)]
+        for server in servers:
+            stack.callback(server.close)
+            server.start(timeout=90)
+        yield servers
+
+
+def urls(servers: list[Server], space: str, first: int = 0) -> str:
+    """The addresses of a space on all the servers."""
+    return ",".join(server.url(space) for server in servers[first:] + servers[:first])
