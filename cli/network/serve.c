@@ -122,6 +122,9 @@ static int configure_and_serve(const cli_arguments *arguments, syn_server_config
         read_names(arguments, "allow-origin", names + config->admission.hosts.count);
     config->hub.strict = cli_has(arguments, "strict");
     config->hub.verbose = cli_has(arguments, "verbose");
+    if (config->cluster.urls) {
+        config->hub.limits.min_log_bytes = SYN_CLUSTER_MIN_LOG_BYTES;
+    }
     CLI_TRY(read_limits(arguments, config));
     CLI_TRY(cli_read_secret(arguments, secret));
     config->hub.secret = syn_buffer_text(secret);

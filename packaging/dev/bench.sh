@@ -1,6 +1,6 @@
 # ./dev bench. Each group installs and builds only what it needs; tests/bench/run.py measures.
 
-bench_groups=(core bytes server setters scripts csharp download scale capacity)
+bench_groups=(core bytes server setters scripts csharp download scale capacity cluster)
 
 # The peers have a package of their own, so that nothing else has to install them.
 install_bench_packages() {
@@ -52,6 +52,9 @@ dev_bench() {
     [[ $(uname) == Linux ]] || fail "bench reads /proc, so it needs Linux."
 
     need_command g++ "${CXX:-c++}"
+    if [[ ${wanted[*]} =~ cluster ]]; then
+        need_nats_server
+    fi
     install_for build
     install_bench_packages
     if [[ ${wanted[*]} =~ setters|download ]]; then
@@ -69,6 +72,6 @@ dev_bench() {
     done
 
     # Not the import hook of use_build, whose thread would count against Colyseus's memory.
-    PATH=$release/bin:$PATH PYTHONPATH=$release/python exec "$python" "$root/tests/bench/run.py" \
-        ${options[@]+"${options[@]}"} ${groups[@]+"${groups[@]}"}
+    PATH=$release/bin:$PATH PYTHONPATH=$release/python:$root/tests/server exec "$python" \
+        "$root/tests/bench/run.py" ${options[@]+"${options[@]}"} ${groups[@]+"${groups[@]}"}
 }

@@ -4,6 +4,9 @@
 
 #include "storage/storage.h"
 
+/** Less than a single server's, since a takeover reads the logs of many spaces at once. */
+#define SYN_CLUSTER_MIN_LOG_BYTES 262144U
+
 /** All but `urls` may be NULL or 0. */
 typedef struct syn_cluster_config {
     const char *urls;  /**< Of NATS servers, with commas between them. */

@@ -217,7 +217,7 @@ bool syn_relay_step(syn_relay *relay, uint64_t now) {
     }
     while (!LIST_EMPTY(&relay->touched)) {
         passage *first = LIST_FIRST(&relay->touched);
-        untouch(first);
+        untouch(first); // NOLINT(clang-analyzer-unix.Malloc): closing took it off the list
         (first->local ? attend_local : attend_guest)(first, now);
     }
     return relay->called_hub;

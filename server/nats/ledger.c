@@ -9,13 +9,13 @@
 enum {
     FORMAT = 1,
     LENGTH_BYTES = 4,
-    MAX_LOOSE_COUNT = 64,
+    MAX_RUN_COUNT = 7,
     /** With a part and the headers, this must fit the least payload that bus.c accepts. */
     MAX_LOOSE_BYTES = 24 << 10
 };
 
 typedef struct header {
-    bool is_loose; /**< Its body is empty or one short record. */
+    uint8_t level;
     syn_node owner;
     uint64_t previous; /**< A place in the stream, or 0 where the chain starts. */
     uint64_t sequence;
@@ -24,7 +24,7 @@ typedef struct header {
 static void start_message(syn_buffer *message, const header *fields) {
     syn_buffer_clear(message);
     syn_buffer_append_byte(message, FORMAT);
-    syn_buffer_append_byte(message, fields->is_loose);
+    syn_buffer_append_byte(message, fields->level);
     syn_write_fixed(message, fields->owner, 8);
     syn_write_fixed(message, fields->previous, 8);
     syn_write_fixed(message, fields->sequence, 8);
@@ -41,15 +41,28 @@ static syn_status open_message(natsMsg *message, header *out_fields, syn_reader 
     *out_body = syn_reader_of((const uint8_t *)natsMsg_GetData(message),
                               (uint32_t)natsMsg_GetDataLength(message));
     uint8_t format = syn_read_byte(out_body);
-    out_fields->is_loose = syn_read_byte(out_body);
+    out_fields->level = syn_read_byte(out_body);
     out_fields->owner = syn_read_fixed(out_body, 8);
     out_fields->previous = syn_read_fixed(out_body, 8);
     out_fields->sequence = syn_read_fixed(out_body, 8);
     uint64_t place = natsMsg_GetSequence(message);
-    if (format != FORMAT || out_body->failed || out_fields->previous >= place) {
+    if (format != FORMAT || out_body->failed || out_fields->level > SYN_SEALED ||
+        out_fields->previous >= place) {
         return fail_damaged("is unreadable, or of a later format", place, error);
     }
     return SYN_OK;
+}
+
+/** Counts a message whose records, unless it is sealed, are in `loose` already. */
+static void extend_runs(syn_ledger *ledger, uint8_t level, uint64_t place) {
+    if (level == SYN_SEALED) {
+        syn_buffer_free(&ledger->loose);
+    } else {
+        ledger->runs[level].count++;
+    }
+    for (uint8_t lower = 0; lower < level; lower++) {
+        ledger->runs[lower] = (syn_run){place, ledger->loose.length, 0};
+    }
 }
 
 /* Writing. */
@@ -95,7 +108,7 @@ static syn_status publish(syn_ledger *ledger, const syn_buffer *message, bool re
 
 syn_status syn_ledger_name_owner(syn_ledger *ledger, syn_node owner, syn_error *error) {
     syn_buffer message = {0};
-    start_message(&message, &(header){true, owner, ledger->last, ledger->sequence});
+    start_message(&message, &(header){0, owner, ledger->last, ledger->sequence});
     syn_status status = publish(ledger, &message, false, error);
     syn_buffer_free(&message);
     return status;
@@ -134,11 +147,11 @@ static void delete_parts_before(const syn_ledger *ledger, uint64_t end) {
 }
 
 /** Chains `earlier`, which is whole records, and the job's record on to `fields.previous`. */
-static syn_status write_chain(syn_ledger *ledger, header fields, const syn_buffer *earlier,
+static syn_status write_chain(syn_ledger *ledger, header fields, syn_reader earlier,
                               const syn_job *job, syn_error *error) {
     syn_buffer message = {0};
     start_message(&message, &fields);
-    syn_buffer_append_buffer(&message, earlier);
+    syn_buffer_append(&message, earlier.at, earlier.left);
     syn_write_fixed(&message, job->length, LENGTH_BYTES);
     syn_status status = SYN_OK;
     uint64_t first_part = 0;
@@ -162,6 +175,14 @@ static syn_status write_chain(syn_ledger *ledger, header fields, const syn_buffe
     return status;
 }
 
+static uint8_t choose_level(const syn_ledger *ledger, uint32_t length) {
+    uint8_t level = (uint64_t)ledger->loose.length + length > MAX_LOOSE_BYTES ? SYN_SEALED : 0;
+    while (level < SYN_SEALED && ledger->runs[level].count >= MAX_RUN_COUNT) {
+        level++;
+    }
+    return level;
+}
+
 syn_status syn_ledger_write(syn_ledger *ledger, const syn_job *job, syn_error *error) {
     if (job->sequence != ledger->sequence + 1) {
         return syn_error_set(error, SYN_ERR_STORAGE,
@@ -170,27 +191,26 @@ syn_status syn_ledger_write(syn_ledger *ledger, const syn_job *job, syn_error *e
     }
     header fields = {
         .owner = ledger->bus->node, .previous = ledger->last, .sequence = job->sequence};
-    const syn_buffer *earlier = &(syn_buffer){0};
+    syn_reader earlier = {0};
     if (job->kind == SYN_JOB_SNAPSHOT) {
+        fields.level = SYN_SEALED;
         fields.previous = 0;
-    } else if (ledger->loose_count < MAX_LOOSE_COUNT &&
-               (uint64_t)ledger->loose.length + job->length <= MAX_LOOSE_BYTES) {
-        fields.is_loose = true;
-    } else {
-        fields.previous = ledger->before_loose;
-        earlier = &ledger->loose;
+    } else if ((fields.level = choose_level(ledger, job->length)) > 0) {
+        const syn_run *run = &ledger->runs[fields.level - 1];
+        fields.previous = run->before;
+        earlier.left = ledger->loose.length - run->start;
+        earlier.at = earlier.left ? ledger->loose.data + run->start : NULL;
+    }
+    if (ledger->loose.failed) {
+        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
     SYN_TRY(write_chain(ledger, fields, earlier, job, error));
     ledger->sequence = job->sequence;
-    if (fields.is_loose) {
+    if (fields.level < SYN_SEALED) {
         syn_write_fixed(&ledger->loose, job->length, LENGTH_BYTES);
         syn_buffer_append(&ledger->loose, job->bytes, job->length);
-        ledger->loose_count++;
-    } else {
-        syn_buffer_free(&ledger->loose);
-        ledger->loose_count = 0;
-        ledger->before_loose = ledger->last;
     }
+    extend_runs(ledger, fields.level, ledger->last);
     return SYN_OK;
 }
 
@@ -243,14 +263,10 @@ static syn_status fetch_chain(const syn_ledger *ledger, piece **out_first, syn_e
 }
 
 static void note_loose(syn_ledger *ledger, const piece *each) {
-    if (each->fields.is_loose) {
+    if (each->fields.level < SYN_SEALED) {
         syn_buffer_append(&ledger->loose, each->body.at, each->body.left);
-        ledger->loose_count++;
-    } else {
-        syn_buffer_clear(&ledger->loose);
-        ledger->loose_count = 0;
-        ledger->before_loose = natsMsg_GetSequence(each->message);
     }
+    extend_runs(ledger, each->fields.level, natsMsg_GetSequence(each->message));
 }
 
 /** Delivers the whole records at the front of `joined`, and takes them out. */
@@ -278,9 +294,7 @@ static syn_status deliver_whole(syn_buffer *joined, const syn_job *job, syn_erro
 }
 
 syn_status syn_ledger_read(syn_ledger *ledger, const syn_job *job, syn_error *error) {
-    syn_buffer_clear(&ledger->loose);
-    ledger->loose_count = 0;
-    ledger->before_loose = 0;
+    extend_runs(ledger, SYN_SEALED, 0);
     syn_buffer joined = {0};
     piece *first = NULL;
     syn_status status = fetch_chain(ledger, &first, error);

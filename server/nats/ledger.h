@@ -11,6 +11,18 @@
 #include "base/buffer.h"
 #include "nats/bus.h"
 
+/* A load takes a round trip for each message, so short records are bundled. Every eighth message of
+ * a level instead repeats the seven before it, takes their place in the chain, and is one level up.
+ * A sealed message is never repeated. */
+enum { SYN_SEALED = 3 };
+
+/** The end of the chain, since the last message of a higher level. */
+typedef struct syn_run {
+    uint64_t before; /**< The place of that message. */
+    uint32_t start;  /**< Where the run's records start in `loose`. */
+    uint32_t count;  /**< Its messages of this very level. */
+} syn_run;
+
 /** Zero it, and set the first two members. */
 typedef struct syn_ledger {
     const syn_bus *bus;
@@ -19,11 +31,8 @@ typedef struct syn_ledger {
     uint64_t last;     /**< The place of the log's last message in the stream. */
     uint64_t sequence; /**< Of the last record. */
 
-    /* A load takes a round trip for each message. So short records, which go out loose, are now and
-     * then written again as one message, which takes their place in the chain. */
-    syn_buffer loose;
-    uint32_t loose_count;
-    uint64_t before_loose;
+    syn_buffer loose; /**< The records since the last sealed message. */
+    syn_run runs[SYN_SEALED];
 } syn_ledger;
 
 /** Finds the end of the log, and the node that wrote it: 0 for a space that is new or released. */

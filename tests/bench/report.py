@@ -6,10 +6,11 @@ import platform
 import re
 import subprocess
 from collections.abc import Sequence
+from pathlib import Path
 
 from common import ROOT, BenchError, Figure, Figures, read_field, read_mib, require
 from measure_scale import COUNTS
-from rows import ALONE, COMPARED, SCALED, Row
+from rows import ALONE, CLUSTER, COMPARED, SCALED, Row
 
 PAGE = ROOT / "docs" / "performance.md"
 
@@ -72,7 +73,7 @@ def compared_table(figures: Figures) -> str:
     return table(("Row", "Work", "Ours", "Peer", "Against", "Ratio", "Target", "Result"), lines)
 
 
-def alone_table(figures: Figures) -> str:
+def alone_table(figures: Figures, rows: Sequence[Row] = ALONE) -> str:
     lines = [
         (
             f"`{row.name}`",
@@ -81,7 +82,7 @@ def alone_table(figures: Figures) -> str:
             "" if row.at_most is None else amount(row.at_most, figure["unit"]),
             verdict(row, figure),
         )
-        for row, figure in measured(ALONE, figures)
+        for row, figure in measured(rows, figures)
     ]
     return table(("Row", "Work", "Ours", "Target", "Result"), lines)
 
@@ -132,17 +133,23 @@ def tables(figures: Figures) -> dict[str, str]:
 
 
 def write_page(figures: Figures) -> None:
-    """Replaces what stands between `<!-- NAME -->` and `<!-- end -->`."""
     names = [row.name for row in COMPARED + ALONE]
     names += [f"{row.name}_{count}" for row in SCALED for count in COUNTS]
     absent = [name for name in names if name not in figures]
     require(not absent, f"the page needs rows that have not been measured: {', '.join(absent)}")
-    text = PAGE.read_text(encoding="utf-8")
-    for name, part in (
-        tables(figures) | {"losses": losses(figures), "hardware": hardware()}
-    ).items():
+    fill(PAGE, tables(figures) | {"losses": losses(figures), "hardware": hardware()})
+
+
+def write_cluster_page(figures: Figures) -> None:
+    fill(PAGE.with_name("cluster.md"), {"cluster": alone_table(figures, CLUSTER)})
+
+
+def fill(page: Path, parts: dict[str, str]) -> None:
+    """Replaces what stands between `<!-- NAME -->` and `<!-- end -->`."""
+    text = page.read_text(encoding="utf-8")
+    for name, part in parts.items():
         place = re.search(f"<!-- {name} -->\n(.*?)<!-- end -->", text, re.DOTALL)
         if place is None:
-            raise BenchError(f"{PAGE} has no <!-- {name} -->")
+            raise BenchError(f"{page} has no <!-- {name} -->")
         text = f"{text[: place.start(1)]}{part}\n{text[place.end(1) :]}"
-    PAGE.write_text(text, encoding="utf-8")
+    page.write_text(text, encoding="utf-8")

@@ -115,6 +115,19 @@ ALONE = [
     Row("capacity_cpu", "How busy the server's core is then"),
 ]
 
+CLUSTER = [
+    Row("cluster_rate", "Commits"),
+    Row("cluster_p50", "From a write to the end of its flush, median"),
+    Row("cluster_p99", "The same, p99"),
+    Row("cluster_cpu", "Our servers' processor time for each commit"),
+    Row("cluster_nats_cpu", "That of the three NATS nodes together"),
+    Row("cluster_cores", "Both, worked out for 10,000 commits a second"),
+    Row("cluster_memory", "Our servers' memory for each space with its peer"),
+    Row("cluster_killed", "Resuming after a server is killed", at_most=10),
+    Row("cluster_frozen", "After one freezes", at_most=10),
+    Row("cluster_nats_killed", "After the NATS leader is killed", at_most=10),
+]
+
 #: Each of these is a row for every size, such as `create_1000`.
 SCALED = [
     Row("create", "Create, and write a position and a gain"),

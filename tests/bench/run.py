@@ -6,10 +6,12 @@ from collections.abc import Callable
 
 import measure_bytes
 import measure_calls
+import measure_cluster
 import measure_scale
 import measure_server
 import report
 from common import BUILD, BenchError, Figures
+from rows import CLUSTER
 
 RESULTS = BUILD / "bench.json"
 
@@ -23,6 +25,7 @@ GROUPS: dict[str, Callable[[], Figures]] = {
     "download": measure_calls.measure_download,
     "scale": measure_scale.measure,
     "capacity": measure_server.measure_capacity,
+    "cluster": measure_cluster.measure,
 }
 
 
@@ -39,11 +42,15 @@ def main(arguments: list[str]) -> None:
             print(f"bench: {name}: {error}", file=sys.stderr)
             failed.append(name)
         RESULTS.write_text(json.dumps(kept | fresh, indent=2) + "\n")
-    print("\n\n".join(filter(None, report.tables(fresh).values())))
+    tables = [*report.tables(fresh).values(), report.alone_table(fresh, CLUSTER)]
+    print("\n\n".join(filter(None, tables)))
     if failed:
         raise BenchError(f"these groups failed: {' '.join(failed)}")
     if "--write-docs" in arguments:
-        report.write_page(kept | fresh)
+        if "cluster" in arguments:
+            report.write_cluster_page(fresh)
+        if set(arguments) & set(GROUPS) != {"cluster"}:
+            report.write_page(kept | fresh)
 
 
 if __name__ == "__main__":

@@ -104,6 +104,22 @@ test("a page and Node share a space", async (t) => {
   await until(() => node.peers.length === 1 && amp.getHolder(808) === null);
 });
 
+test("a page moves along a list of addresses", async (t) => {
+  const space = server.newSpace();
+  const [dead, first, second] = await Promise.all([0, 1, 2].map(() => startRelay(t, space)));
+  dead.cut();
+  const page = await openPage(t);
+  await joinInPage(page, [dead.url, first.url, second.url].join());
+  first.cut();
+  await page.evaluate(() => {
+    world.createEntity("Amp");
+    return world.flush();
+  });
+  const node = await engine.connect(space);
+  t.after(() => node.close());
+  assert.equal(node.findEntity("Amp").name, "Amp");
+});
+
 test("a hidden page that never ticks reconnects and keeps up", async (t) => {
   const space = server.newSpace();
   const relay = await startRelay(t, space);

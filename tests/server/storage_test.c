@@ -164,7 +164,8 @@ static void many_records_of_all_sizes_come_back_across_loads(void **state) {
     syn_buffer expected = {0};
     load(self, self->a);
     for (uint32_t sequence = 1; sequence <= 240; sequence++) {
-        uint32_t length = sequence < 200 ? sequence : (sequence % 5 + 1) << (sequence % 18);
+        uint32_t length =
+            sequence < 200 ? sequence % 100 + 1 : (sequence % 5 + 1) << (sequence % 18);
         syn_job job = {SYN_JOB_APPEND, self->a, sequence, self->long_record + sequence, length};
         assert_int_equal(perform(self, job), SYN_OK);
         keep(&expected, job.bytes, length, NULL);

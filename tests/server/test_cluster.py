@@ -57,25 +57,24 @@ def frozen(pid):
 class Writers:
     """Peers on each server that write without pause, in a way that shows a loss or a repeat.
 
-    Each write makes an entity. A peer destroys those of its neighbour once it sees them, so a write
-    that was applied again would bring one back, and one that was lost would never be seen.
+    Each write makes two entities. One stays, and would be missed if the write were lost. The peer's
+    neighbour destroys the other, which would come back if the write were applied again.
     """
 
     def __init__(self, worlds):
         self.worlds = worlds
         self.made = [0] * len(worlds)
         self.flushed = [0] * len(worlds)
-        self.seen = [[] for _ in worlds]
+        self.collected = [0] * len(worlds)
         self.tickets = [None] * len(worlds)
         self.counters = [add_note(world, f"count {index}") for index, world in enumerate(worlds)]
 
     def collect(self, index):
         neighbour = (index + 1) % len(self.worlds)
-        prefix = f"write {neighbour} "
-        for entity in list(self.worlds[index].entities):
-            if entity.name.startswith(prefix):
-                self.seen[neighbour].append(int(entity.name.removeprefix(prefix)))
-                entity.destroy()
+        world = self.worlds[index]
+        while entity := world.find_entity(f"passing {neighbour} {self.collected[neighbour] + 1}"):
+            entity.destroy()
+            self.collected[neighbour] += 1
 
     def step(self):
         for index, world in enumerate(self.worlds):
@@ -83,7 +82,8 @@ class Writers:
             self.collect(index)
             self.made[index] += 1
             with world.transaction():
-                world.create_entity(f"write {index} {self.made[index]}")
+                world.create_entity(f"lasting {index} {self.made[index]}")
+                world.create_entity(f"passing {index} {self.made[index]}")
                 self.counters[index].count = self.made[index]
             if self.tickets[index] and self.tickets[index][0].done:
                 ticket, self.flushed[index] = self.tickets[index]
@@ -143,9 +143,8 @@ def test_no_flushed_write_is_lost_or_repeated_through_failures(engine):
         writers.await_progress("killing the NATS leader")
 
         writers.settle()
-        assert [sorted(seen) for seen in writers.seen] == [
-            list(range(1, count + 1)) for count in writers.made
-        ]
+        lasting = [f"lasting {n} {each + 1}" for n in range(3) for each in range(writers.made[n])]
+        assert names(worlds[0]) == sorted(["count 0", "count 1", "count 2", *lasting])
         scene = worlds[0].to_json()
         assert [world.to_json() for world in worlds] == [scene] * 3
         assert [note_of(worlds[0], f"count {n}").count for n in range(3)] == writers.made

@@ -43,6 +43,13 @@ async function readUrl(url: URL, token?: string, signal?: AbortSignal): Promise<
   }
 }
 
+/** Of the servers that a space's URL lists, the first to answer gives the schemas. */
+async function readAnyUrl(url: URL, token?: string, signal?: AbortSignal): Promise<Document> {
+  const listed = /^wss?:$/.test(url.protocol) ? url.href.split(/,(?=wss?:\/\/)/) : [url];
+  const reads = listed.map((each) => readUrl(new URL(each), token, signal));
+  return Promise.any(reads).catch((all: AggregateError) => Promise.reject(all.errors[0]));
+}
+
 export async function readDocument(
   source: SchemaSource,
   index: number,
@@ -51,7 +58,7 @@ export async function readDocument(
 ): Promise<Document> {
   const name = `schemas[${index}]`;
   if (source instanceof URL) {
-    return readUrl(source, token, signal);
+    return readAnyUrl(source, token, signal);
   }
   if (source instanceof Blob) {
     const content = new Uint8Array(await source.arrayBuffer());
