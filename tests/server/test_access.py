@@ -2,12 +2,22 @@
 
 import base64
 import json
-import subprocess
 import time
 
 import pytest
 from loopback import BareClient, Tunnel
-from server_support import make_certificate, SECRET, add_note, cli, eventually, fetch, metric, names, note_of, sign
+from server_support import (
+    SECRET,
+    add_note,
+    cli,
+    eventually,
+    fetch,
+    make_certificate,
+    metric,
+    names,
+    note_of,
+    sign,
+)
 
 import syntity
 

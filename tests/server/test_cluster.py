@@ -263,7 +263,8 @@ def test_nats_is_reached_with_a_password_over_verified_tls(serve, join, tmp_path
     password = tmp_path / "password"
     password.write_text("sesame\n")
     settings = f"""
-        tls {{cert_file: "{certificate}", key_file: "{key}", ca_file: "{certificate}", verify: true}}
+        tls {{cert_file: "{certificate}", key_file: "{key}"
+             ca_file: "{certificate}", verify: true}}
         authorization {{user: ada, password: sesame}}"""
     with Nats(1, settings) as nats:
         good = {
