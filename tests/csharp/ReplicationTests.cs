@@ -136,6 +136,35 @@ public class ReplicationTests(Server server) : ServerTest(server)
     }
 
     [Fact]
+    public void ASendRateCoalescesWrites()
+    {
+        World alice = Join("Alice", new ConnectOptions { SendRate = 1 });
+        DistortionAudioEffect effect = AddAmp(alice);
+        World bob = Join("Bob");
+        for (int step = 1; step <= 64; step++)
+        {
+            effect.Gain = step / 64f;
+            alice.Poll();
+            bob.Sync();
+        }
+        alice.Flush();
+        bob.Sync();
+
+        Assert.Equal(1f, FindAmp(bob).Gain);
+        Assert.InRange(bob.ReadEvents().Count(happened => happened.Kind == EventKind.PropertyChanged), 1, 31);
+    }
+
+    [Theory]
+    [InlineData(true)]
+    [InlineData(false)]
+    public void AuthorityRestatesComponentsUnlessToldNotTo(bool restated)
+    {
+        World world = Join("Alice", new ConnectOptions { DynamicComponents = restated });
+        world.CreateEntity().Claim("Transform");
+        Assert.Equal(restated, world.ReadEvents().Any(happened => happened.Kind == EventKind.ComponentRemoved));
+    }
+
+    [Fact]
     public void AWorldCanLeaveOutItsOwnEvents()
     {
         World world = Join("Alice", new ConnectOptions { OwnEvents = false });

@@ -135,6 +135,43 @@ test("authority is claimed, transferred, released and assigned", async (t) => {
   assert.equal(lampB.getHolder("Speaker"), null);
 });
 
+for (const [option, kind] of [
+  ["dynamicComponents", "component_removed"],
+  ["ownEvents", "entity_created"],
+]) {
+  test(`${option} chooses whether ${kind} is reported`, async (t) => {
+    for (const wanted of [true, false]) {
+      const world = await join(t, server.newSpace(), { [option]: wanted });
+      let reported = false;
+      world.on(kind, () => {
+        reported = true;
+      });
+      await world.createEntity().claim("Light");
+      await world.sync();
+      assert.equal(reported, wanted);
+    }
+  });
+}
+
+test("a send rate coalesces writes", async (t) => {
+  const url = server.newSpace();
+  const writer = await join(t, url, { sendRate: 1 });
+  const light = writer.createEntity("Lamp").addComponent("Light");
+  await writer.flush();
+  const reader = await join(t, url);
+  const ranges = [];
+  reader.on("property_changed", ({ component }) => ranges.push(component.range));
+  for (let step = 1; step <= 64; step++) {
+    light.range = step / 64;
+    writer.tick(0);
+    await reader.sync();
+  }
+  await writer.flush();
+  await reader.sync();
+  assert.ok(ranges.length < 32, `${ranges.length} changes arrived`);
+  assert.equal(ranges.at(-1), 1);
+});
+
 test("of two claims at once, one wins", async (t) => {
   const { lightA, lightB } = await joinTwo(t);
   const claims = [lightA, lightB].map((light) => light.entity.claim("Light"));

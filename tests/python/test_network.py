@@ -73,6 +73,22 @@ def test_own_events_can_be_left_out(url, join):
     assert world.events() == []
 
 
+def test_a_send_rate_coalesces_writes(url, join):
+    writer = join(url, send_rate=1)
+    fx = writer.create_entity("Amp").add_component(FX)
+    writer.flush()
+    reader = join(url, events="property_changed")
+    for step in range(1, 65):
+        fx.gain = step / 64
+        writer.poll()
+        reader.sync()
+    writer.flush()
+    reader.sync()
+    changes = reader.events()
+    assert len(changes) < 32
+    assert changes[-1].component.gain == 1
+
+
 def test_peers_and_session_entities(pair):
     ann, bob = (fx.world for fx in pair)
     assert {(peer.name, peer.role, peer.connected) for peer in ann.peers} == {
