@@ -4,6 +4,7 @@
 #include <sqlite3.h>
 
 #include "base/buffer.h"
+#include "storage/disk.h"
 
 #define APPLICATION_ID 1398361684 /* "SYNT" */
 #define FORMAT_VERSION 1
@@ -21,6 +22,8 @@ static const char create_tables[] =
     "  WITHOUT ROWID;"
     "CREATE TABLE parts (space TEXT NOT NULL, sequence INTEGER NOT NULL, start INTEGER NOT NULL,"
     "  total INTEGER NOT NULL, bytes BLOB NOT NULL, PRIMARY KEY (space, sequence, start));"
+    "CREATE TABLE commits (count INTEGER NOT NULL);"
+    "INSERT INTO commits VALUES (0);"
     "PRAGMA application_id = " SPELL_VALUE(APPLICATION_ID) ";"
                                                            "PRAGMA user_version = " SPELL_VALUE(
                                                                FORMAT_VERSION) ";"
@@ -46,6 +49,8 @@ typedef enum query {
     ADVANCE,
     DROP_EARLIER,
     SET_FIRST,
+    COUNT_COMMIT,
+    READ_COMMITS,
     QUERY_COUNT
 } query;
 
@@ -64,6 +69,8 @@ static const char *const query_texts[QUERY_COUNT] = {
                  " ON CONFLICT (name) DO UPDATE SET last = ?2"),
     [DROP_EARLIER] = "DELETE FROM parts WHERE space = ?1 AND sequence < ?2",
     [SET_FIRST] = "UPDATE spaces SET first = ?2 WHERE name = ?1",
+    [COUNT_COMMIT] = "UPDATE commits SET count = count + 1",
+    [READ_COMMITS] = "SELECT count FROM commits",
 };
 
 struct syn_database {
@@ -215,22 +222,45 @@ static syn_status write_part(const syn_database *database, syn_job *job, syn_err
     return SYN_OK;
 }
 
-static syn_status write_transaction(const syn_database *database, syn_job *jobs, syn_error *error) {
+static syn_status read_commits(const syn_database *database, uint64_t *out_commits,
+                               syn_error *error) {
+    sqlite3_stmt *statement = database->queries[READ_COMMITS];
+    int code = sqlite3_step(statement);
+    syn_status status = SYN_OK;
+    if (code == SQLITE_ROW) {
+        *out_commits = (uint64_t)sqlite3_column_int64(statement, 0);
+    } else if (code == SQLITE_DONE) {
+        status = syn_error_set(error, SYN_ERR_STORAGE,
+                               "the database is damaged (its count of commits is missing)");
+    } else {
+        status = fail(database, error);
+    }
+    (void)sqlite3_reset(statement);
+    return status;
+}
+
+static syn_status write_transaction(const syn_database *database, syn_job *jobs,
+                                    uint64_t *out_commits, syn_error *error) {
     SYN_TRY(run(database, BEGIN_WRITING, NULL, error));
     for (syn_job *job = jobs; job; job = job->next) {
         SYN_TRY(write_part(database, job, error));
     }
+    SYN_TRY(run(database, COUNT_COMMIT, NULL, error));
+    SYN_TRY(read_commits(database, out_commits, error));
     return run(database, COMMIT, NULL, error);
 }
 
-void syn_database_write(syn_database *database, syn_job *jobs) {
+uint64_t syn_database_write(syn_database *database, syn_job *jobs) {
     syn_error error;
-    if (write_transaction(database, jobs, &error) != SYN_OK) {
-        roll_back(database);
-        for (syn_job *job = jobs; job; job = job->next) {
-            job->outcome = error;
-        }
+    uint64_t commits = 0;
+    if (write_transaction(database, jobs, &commits, &error) == SYN_OK) {
+        return commits;
     }
+    roll_back(database);
+    for (syn_job *job = jobs; job; job = job->next) {
+        job->outcome = error;
+    }
+    return 0;
 }
 
 static syn_status execute(const syn_database *database, const char *text, syn_error *error) {
@@ -270,6 +300,13 @@ static syn_status check_format(const syn_database *database, bool may_create, sy
     return SYN_OK;
 }
 
+static syn_status prepare_query(syn_database *database, query which, syn_error *error) {
+    return sqlite3_prepare_v3(database->handle, query_texts[which], -1, SQLITE_PREPARE_PERSISTENT,
+                              &database->queries[which], NULL) == SQLITE_OK
+               ? SYN_OK
+               : fail(database, error);
+}
+
 static syn_status prepare(syn_database *database, const char *path, bool may_create,
                           syn_error *error) {
     if (sqlite3_open_v2(path, &database->handle,
@@ -281,10 +318,7 @@ static syn_status prepare(syn_database *database, const char *path, bool may_cre
     SYN_TRY(check_format(database, may_create, error));
     SYN_TRY(execute(database, settings, error));
     for (int index = 0; index < QUERY_COUNT; index++) {
-        if (sqlite3_prepare_v3(database->handle, query_texts[index], -1, SQLITE_PREPARE_PERSISTENT,
-                               &database->queries[index], NULL) != SQLITE_OK) {
-            return fail(database, error);
-        }
+        SYN_TRY(prepare_query(database, (query)index, error));
     }
     return SYN_OK;
 }
@@ -302,6 +336,58 @@ syn_status syn_database_open(const char *path, bool may_create, syn_database **o
     }
     *out_database = database;
     return SYN_OK;
+}
+
+/** Opening alone reads nothing and touches no file beside the database. */
+static syn_status open_to_read(syn_database *database, const char *path, bool ignore_log,
+                               syn_error *error) {
+    syn_buffer uri = {0};
+    syn_buffer_format(&uri, "file:");
+    for (const char *letter = path; *letter; letter++) {
+        syn_buffer_format(&uri, "%%%02X", (unsigned char)*letter);
+    }
+    syn_buffer_format(&uri, "?immutable=%d", ignore_log);
+    (void)sqlite3_close(database->handle);
+    database->handle = NULL;
+    int code = uri.failed
+                   ? SQLITE_NOMEM
+                   : sqlite3_open_v2(syn_buffer_text(&uri).data, &database->handle,
+                                     SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, syn_disk_unlocked_vfs);
+    syn_buffer_free(&uri);
+    return code == SQLITE_OK ? SYN_OK : fail(database, error);
+}
+
+/* An ordinary connection makes a log if there is none, rewrites the log's index, and on closing
+ * folds the log into the database and deletes it. An immutable one makes no log, and an exclusive
+ * one keeps the index in memory. It takes no locks, so that it need not wait for a backup. */
+static syn_status survey(syn_database *database, const char *path, syn_database_survey *out_survey,
+                         syn_error *error) {
+    SYN_TRY(open_to_read(database, path, false, error));
+    /* SQLite follows a symbolic link, so only it knows where the log is. */
+    const char *log = sqlite3_filename_wal(sqlite3_db_filename(database->handle, "main"));
+    int64_t log_size = 0;
+    SYN_TRY(syn_disk_size(log, &log_size, error));
+    out_survey->has_log = log_size > 0;
+    if (!out_survey->has_log) {
+        SYN_TRY(open_to_read(database, path, true, error));
+    }
+    (void)sqlite3_db_config(database->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    SYN_TRY(execute(database, "PRAGMA locking_mode = EXCLUSIVE", error));
+    SYN_TRY(check_format(database, false, error));
+    SYN_TRY(prepare_query(database, READ_COMMITS, error));
+    return read_commits(database, &out_survey->commits, error);
+}
+
+syn_status syn_database_inspect(const char *path, syn_database_survey *out_survey,
+                                syn_error *error) {
+    syn_database *database = calloc(1, sizeof *database);
+    if (!database) {
+        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+    }
+    syn_status status = survey(database, path, out_survey, error);
+    syn_database_close(database);
+    return status == SYN_OK ? SYN_OK
+                            : syn_error_set(error, status, "cannot open %s: %s", path, error->text);
 }
 
 void syn_database_close(syn_database *database) {

@@ -6,6 +6,16 @@
 
 typedef struct syn_database syn_database;
 
+typedef struct syn_database_survey {
+    uint64_t commits; /**< All that SQLite can still read, over the database's whole life. */
+    bool has_log;     /**< A write-ahead log with something in it lies beside the database. */
+} syn_database_survey;
+
+/** Checks the format as opening does, but makes, changes and deletes no file. The file must not be
+ * empty, nor open in this process. */
+syn_status syn_database_inspect(const char *path, syn_database_survey *out_survey,
+                                syn_error *error);
+
 /** An empty file gets its tables if `may_create`, and otherwise counts as damaged. */
 syn_status syn_database_open(const char *path, bool may_create, syn_database **out_database,
                              syn_error *error);
@@ -17,7 +27,8 @@ void syn_database_close(syn_database *database);
 void syn_database_load(syn_database *database, syn_job *job);
 
 /** Writes the next part of each job in a list, all in one synced transaction. A job is finished
- * once it has failed or `written` has reached `length`, and only then does any of it count. */
-void syn_database_write(syn_database *database, syn_job *jobs);
+ * once it has failed or `written` has reached `length`, and only then does any of it count.
+ * Gives the database's count of commits with this one, or 0 if the transaction failed. */
+uint64_t syn_database_write(syn_database *database, syn_job *jobs);
 
 #endif

@@ -1,13 +1,9 @@
 /* Storage in a folder: its lock, a thread that loads, and a thread that commits. */
-#include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/buffer.h"
 #include "storage/database.h"
+#include "storage/tally.h"
 
 typedef struct folder_storage folder_storage;
 
@@ -23,7 +19,7 @@ typedef struct worker {
 struct folder_storage {
     syn_storage interface;
     syn_storage_signal signal;
-    int lock_file;
+    syn_locked_file *lock;
     pthread_mutex_t mutex; /**< Guards the lists of jobs and `closing`. */
     worker loader;
     worker writer;
@@ -81,11 +77,22 @@ static void *load_spaces(void *argument) {
     return NULL;
 }
 
+/* The tally follows the sync and precedes the acknowledgement. */
+static void commit(const worker *self, syn_job *jobs) {
+    syn_error error;
+    uint64_t commits = syn_database_write(self->database, jobs);
+    if (commits > 0 && syn_tally_write(self->storage->lock, commits, &error) != SYN_OK) {
+        for (syn_job *job = jobs; job; job = job->next) {
+            job->outcome = error;
+        }
+    }
+}
+
 /* What arrives during one sync makes up the next transaction, whichever spaces it is for. */
 static void *write_commits(void *argument) {
     worker *self = argument;
     for (syn_job *jobs = await_jobs(self); jobs; jobs = await_jobs(self)) {
-        syn_database_write(self->database, jobs);
+        commit(self, jobs);
         hand_back(self, jobs);
     }
     return NULL;
@@ -141,65 +148,39 @@ static void close_storage(syn_storage *interface) {
     stop_worker(&storage->loader);
     stop_worker(&storage->writer);
     pthread_mutex_destroy(&storage->mutex);
-    if (storage->lock_file >= 0) {
-        (void)close(storage->lock_file);
-    }
+    syn_disk_unlock(storage->lock);
     free(storage);
 }
 
-static syn_status fail_system(const char *action, const char *path, syn_error *error) {
-    return syn_error_set(error, SYN_ERR_STORAGE, "cannot %s %s: %s", action, path, strerror(errno));
-}
-
-/** Makes each folder that leads to the file at `path`. */
-static syn_status make_folders(char *path, syn_error *error) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = 0;
-        syn_status status = mkdir(path, S_IRWXU) == 0 || errno == EEXIST
-                                ? SYN_OK
-                                : fail_system("make the folder", path, error);
-        *slash = '/';
-        SYN_TRY(status);
-    }
-    return SYN_OK;
-}
-
-/* The system drops the lock with the process, so a crash leaves nothing to clean up. */
 static syn_status lock(folder_storage *storage, const char *folder, const char *path,
                        syn_error *error) {
-    storage->lock_file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (storage->lock_file < 0) {
-        return fail_system("open", path, error);
-    }
-    if (flock(storage->lock_file, LOCK_EX | LOCK_NB) == 0) {
-        return SYN_OK;
-    }
-    if (errno != EWOULDBLOCK) {
-        return fail_system("lock", path, error);
+    syn_status status = syn_disk_lock(path, &storage->lock, error);
+    if (status != SYN_ERR_STATE) {
+        return status;
     }
     return syn_error_set(error, SYN_ERR_STORAGE,
                          "another server is using %s: stop it, or choose another data folder",
                          folder);
 }
 
-/* SQLite takes a file that was cut to nothing for a new one. A byte in the lock file says that the
- * database has held tables, which tells that from a first start that was interrupted. */
+/* The first tally is written once the database has tables, which tells a database that was emptied
+ * from a first start that was interrupted. */
 static syn_status open_databases(folder_storage *storage, const char *path, syn_error *error) {
-    bool is_new = access(path, F_OK) != 0 || lseek(storage->lock_file, 0, SEEK_END) == 0;
-    if (is_new && ftruncate(storage->lock_file, 0) != 0) {
-        return fail_system("write beside", path, error);
-    }
+    bool is_new = false;
+    SYN_TRY(syn_tally_check(storage->lock, path, &is_new, error));
     SYN_TRY(syn_database_open(path, is_new, &storage->writer.database, error));
-    if (is_new && pwrite(storage->lock_file, "\n", 1, 0) != 1) {
-        return fail_system("write beside", path, error);
+    if (is_new) {
+        SYN_TRY(syn_tally_write(storage->lock, 0, error));
     }
     return syn_database_open(path, false, &storage->loader.database, error);
 }
 
 static syn_status start_worker(worker *self, void *(*work)(void *), syn_error *error) {
-    errno = pthread_create(&self->thread, NULL, work, self);
-    self->running = errno == 0;
-    return self->running ? SYN_OK : fail_system("start", "a thread", error);
+    int cause = pthread_create(&self->thread, NULL, work, self);
+    self->running = cause == 0;
+    return self->running ? SYN_OK
+                         : syn_error_set(error, SYN_ERR_STORAGE, "cannot start a thread: %s",
+                                         strerror(cause));
 }
 
 static syn_status start(folder_storage *storage, const char *folder, syn_buffer *lock_path,
@@ -211,7 +192,7 @@ static syn_status start(folder_storage *storage, const char *folder, syn_buffer 
     if (lock_path->failed || database_path->failed) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
-    SYN_TRY(make_folders((char *)lock_path->data, error));
+    SYN_TRY(syn_disk_make_folders((char *)lock_path->data, error));
     SYN_TRY(lock(storage, folder, syn_buffer_text(lock_path).data, error));
     SYN_TRY(open_databases(storage, syn_buffer_text(database_path).data, error));
     SYN_TRY(start_worker(&storage->loader, load_spaces, error));
@@ -230,7 +211,6 @@ syn_status syn_storage_open_folder(const char *folder, syn_storage_signal signal
     *storage = (folder_storage){
         .interface = {submit, take_finished, release, current_term, close_storage},
         .signal = signal,
-        .lock_file = -1,
         .mutex = PTHREAD_MUTEX_INITIALIZER,
         .loader = {.storage = storage, .has_work = PTHREAD_COND_INITIALIZER},
         .writer = {.storage = storage, .has_work = PTHREAD_COND_INITIALIZER},

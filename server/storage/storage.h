@@ -60,7 +60,8 @@ typedef struct syn_storage {
 } syn_storage;
 
 /** Keeps spaces in one SQLite database in `folder`, which is made if need be. Refuses a folder that
- * is in use, and a database that is damaged, foreign or of a later format. */
+ * is in use, and a database that is damaged, missing, foreign, of a later format or short of
+ * commits that it once had. */
 syn_status syn_storage_open_folder(const char *folder, syn_storage_signal signal,
                                    syn_storage **out_storage, syn_error *error);
 

@@ -1,16 +1,22 @@
 """A flushed write survives, and a disk that fails never gives a false acknowledgement."""
 
 import contextlib
+import os
 import random
 import resource
+import shlex
+import shutil
 import sqlite3
+import subprocess
 import threading
+from pathlib import Path
 
 import pytest
 from loopback import HELLO, BareClient, frame, read_frame
 from server_support import add_note, cli, eventually, fetch, metric, names, note_of
 
 import syntity
+from syntity.testing import find_program
 
 
 def database(server):
@@ -23,6 +29,77 @@ def fill(server, join, space="test", count=5):
         add_note(world, f"N{index}", text=f"the text of note {index} in {space}")
         world.flush()
     world.close()
+
+
+def contents_of(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def refusal(folder):
+    """What a server says as it refuses the folder, which it must leave as it was."""
+    before = contents_of(folder)
+    message = cli("serve", "--listen", "127.0.0.1:0", "--data", folder, status=1).stderr
+    assert contents_of(folder) == before
+    return message
+
+
+def rewrite(path, change):
+    path.write_bytes(change(path.read_bytes()))
+
+
+def flip(data, index):
+    changed = bytearray(data)
+    changed[index] ^= 0xFF
+    return changed
+
+
+@pytest.fixture
+def crashed(serve, join, tmp_path):
+    """A killed server whose five notes are in SQLite's log alone. Its path is awkward in a URI."""
+    server = serve(data=tmp_path / "100% é?mode=memory#")
+    world = join(server.url(), reconnect=False)
+    for index in range(5):
+        add_note(world, f"N{index}")
+        world.flush()
+    server.kill()
+    world.close()
+    return server
+
+
+@pytest.fixture
+def small_disk(tmp_path, monkeypatch):
+    """Mounts 4 MiB on `tmp_path / "disk"` in a private namespace, in which servers then start.
+
+    Gives the path by which this process reaches that disk.
+    """
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    is_root = os.geteuid() == 0
+    script = 'mount -t tmpfs -o size=4m tmpfs "$0" && echo mounted && exec cat'
+    command = ["unshare", "-m" if is_root else "-rm", "sh", "-c", script, disk]
+    give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+    if not shutil.which("unshare"):
+        give_up("there is no unshare")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, text=True, **pipes) as holder:
+        if (answer := holder.stdout.readline()) != "mounted\n":
+            give_up(f"cannot mount a tmpfs: {answer}")
+        user = [] if is_root else ["--user", "--preserve-credentials"]
+        enter = ["nsenter", f"--target={holder.pid}", "--mount", *user, str(find_program())]
+        wrapper = tmp_path / "syntity"
+        wrapper.write_text(f'#!/bin/sh\nexec {shlex.join(enter)} "$@"\n')
+        wrapper.chmod(0o700)
+        monkeypatch.setenv("SYNTITY_PROGRAM", str(wrapper))
+        yield Path(f"/proc/{holder.pid}/root{disk}")
+
+
+def use_up(disk):
+    """Leaves no room on the disk, and gives the file that took it."""
+    ballast = disk / "ballast"
+    with ballast.open("ab", buffering=0) as file, pytest.raises(OSError, match="No space left"):
+        for _ in range(2000):
+            file.write(bytes(4096))
+    return ballast
 
 
 def test_sigkill_under_writes_loses_nothing_that_was_flushed(serve, join, pytestconfig):
@@ -78,8 +155,58 @@ def test_a_log_is_trimmed_behind_snapshots(serve, join):
     assert note_of(join(server.start().url()), "A").text == "99" * 1000
 
 
-def test_a_full_disk_acknowledges_nothing_and_loses_nothing(server, join):
-    """A limit on the size of the server's files stands in for the disk."""
+def test_a_full_disk_holds_edits_back_until_there_is_room(small_disk, serve, join, tmp_path):
+    server = serve(data=tmp_path / "disk")
+    writer, reader = join(server.url()), join(server.url())
+    add_note(writer, "before")
+    writer.flush()
+    ballast = use_up(small_disk)
+
+    add_note(writer, "during")
+    saved = writer.flush(wait=False)
+    eventually(lambda: writer.connection.error, writer, reader)
+    assert isinstance(writer.connection.error, syntity.StorageError)
+    assert "disk is full" in str(writer.connection.error)
+    assert "disk is full" in server.log
+    eventually(lambda: metric(server, "storage_failures_total") >= 2, writer, reader)
+    assert fetch(server, "/health").status == 503
+    assert not saved.done
+    assert names(reader) == ["before"]
+
+    ballast.unlink()
+    saved.wait()
+    assert fetch(server, "/health").status == 200
+    assert names(join(server.restart().url())) == ["before", "during"]
+
+
+@pytest.mark.parametrize("ending", ["kill", "stop"])
+def test_a_server_that_fills_its_disk_keeps_all_that_it_acknowledged(
+    small_disk, serve, join, tmp_path, ending
+):
+    """The writer does not reconnect, so that it cannot send anything again."""
+    (small_disk / "ballast").write_bytes(bytes(3_000_000))
+    server = serve(data=tmp_path / "disk")
+    writer = join(server.url(), reconnect=False)
+    flushed = []
+    with pytest.raises(syntity.StorageError, match="disk is full"):
+        for index in range(100):
+            add_note(writer, f"N{index:02}", text="x" * 50_000)
+            writer.flush()
+            flushed.append(f"N{index:02}")
+    assert flushed
+    ballast = use_up(small_disk)
+    getattr(server, ending)()
+
+    ballast.unlink()
+    world = join(server.start().url())
+    assert names(world) == flushed
+    assert {note_of(world, name).text for name in flushed} == {"x" * 50_000}
+    add_note(world, "after")
+    world.flush()
+    assert names(join(server.restart().url())) == [*flushed, "after"]
+
+
+def test_a_limit_on_file_size_acknowledges_nothing_and_loses_nothing(server, join):
     writer, reader = join(server.url()), join(server.url())
     add_note(writer, "before")
     writer.flush()
@@ -161,11 +288,125 @@ def test_a_damaged_foreign_or_later_database_stops_the_start(server, join):
         (good[:68] + b"ELSE" + good[72:], "another program"),
     ]:
         path.write_bytes(contents)
-        words = ("serve", "--listen", "127.0.0.1:0", "--data", server.data)
-        assert message in cli(*words, status=1).stderr
-        assert path.read_bytes() == contents
+        assert message in refusal(server.data)
     path.write_bytes(good)
     assert len(names(join(server.start().url()))) == 5
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        pytest.param(lambda log: flip(log, 20), "damaged", id="header"),
+        pytest.param(lambda log: flip(log, len(log) // 2), "damaged", id="middle"),
+        pytest.param(lambda log: flip(log, -1), "damaged", id="last byte"),
+        pytest.param(lambda log: log[:-1], "cut short", id="one byte short"),
+        pytest.param(lambda log: log[:1], "cut short", id="one byte long"),
+        pytest.param(lambda log: b"", "empty", id="emptied"),
+    ],
+)
+def test_a_damaged_log_stops_the_start_until_it_is_put_back(crashed, join, damage, cause):
+    log = crashed.data / "spaces.db-wal"
+    good = log.read_bytes()
+    rewrite(log, damage)
+    message = refusal(crashed.data)
+    assert "saved edits are lost" in message
+    assert cause in message.partition("spaces.db-wal is")[2]
+    log.write_bytes(good)
+    assert len(names(join(crashed.start().url()))) == 5
+
+
+@pytest.mark.parametrize(
+    ("deleted", "message"),
+    [
+        ("spaces.db-wal", "spaces.db-wal is missing"),
+        ("spaces.db-*", "spaces.db-wal is missing"),
+        ("spaces.db", "the database is missing"),
+        ("spaces.db*", "the database is missing"),
+    ],
+)
+def test_a_deleted_file_stops_the_start_until_the_lock_goes_too(crashed, join, deleted, message):
+    for path in crashed.data.glob(deleted):
+        path.unlink()
+    assert message in refusal(crashed.data)
+    (crashed.data / "lock").unlink()
+    assert names(join(crashed.start().url())) == []
+
+
+@pytest.mark.parametrize("length", [0, 1])
+def test_the_log_of_an_emptied_database_is_kept(crashed, length):
+    os.truncate(crashed.data / "spaces.db", length)
+    assert "emptied" in refusal(crashed.data)
+
+
+def test_deleting_the_lock_accepts_one_loss_and_no_later_one(server, join):
+    world = join(server.url())
+    for name in ("kept", "lost"):
+        add_note(world, name)
+        world.flush()
+    server.kill()
+    log = server.data / "spaces.db-wal"
+    rewrite(log, lambda data: data[:-1])
+    assert 'delete its file "lock"' in refusal(server.data)
+    (server.data / "lock").unlink()
+    server.start()
+
+    add_note(world, "new")
+    world.flush()
+    assert names(world) == names(join(server.url())) == ["kept", "new"]
+    server.kill()
+    log.unlink()
+    assert "saved edits are lost" in refusal(server.data)
+
+
+def test_an_older_database_in_the_same_folder_stops_the_start(server, join):
+    fill(server, join, count=1)
+    server.stop()
+    older = (server.data / "spaces.db").read_bytes()
+    fill(server.start(), join, count=1)
+    server.stop()
+    (server.data / "spaces.db").write_bytes(older)
+    assert "older copy" in refusal(server.data)
+    (server.data / "lock").unlink()
+    assert names(join(server.start().url())) == ["N0"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        pytest.param(lambda tally: b"", id="never written"),
+        pytest.param(lambda tally: bytes(16), id="stale"),
+        pytest.param(lambda tally: tally[:5], id="cut"),
+        pytest.param(lambda tally: flip(tally, 1), id="torn"),
+    ],
+)
+def test_what_a_power_cut_can_do_to_the_tally_raises_no_alarm(crashed, join, change):
+    rewrite(crashed.data / "lock", change)
+    assert len(names(join(crashed.start().url()))) == 5
+
+
+def test_an_unfinished_write_at_the_end_of_the_log_raises_no_alarm(crashed, join):
+    rewrite(crashed.data / "spaces.db-wal", lambda log: log + log[32:6000])
+    assert len(names(join(crashed.start().url()))) == 5
+
+
+def test_a_copied_folder_and_a_linked_database_raise_no_alarm(crashed, serve, join, tmp_path):
+    copy = shutil.copytree(crashed.data, tmp_path / "copy", ignore=shutil.ignore_patterns("*-shm"))
+    assert len(names(join(serve(data=copy).url()))) == 5
+    linked = tmp_path / "linked"
+    linked.mkdir()
+    shutil.copy(crashed.data / "lock", linked)
+    (linked / "spaces.db").symlink_to(crashed.data / "spaces.db")
+    assert len(names(join(serve(data=linked).url()))) == 5
+
+
+def test_the_tally_is_as_the_manual_says(crashed):
+    with database(crashed) as tables:
+        [(count,)] = tables.execute("SELECT count FROM commits")
+    check = (count ^ count >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    check = (check ^ check >> 27) * 0x94D049BB133111EB % 2**64
+    words = [word.to_bytes(8, "little") for word in (count, check ^ check >> 31)]
+    assert count >= 5
+    assert (crashed.data / "lock").read_bytes() == b"".join(words)
 
 
 def test_a_stalled_commit_holds_back_no_traffic_that_needs_no_disk(server, join):
