@@ -7,6 +7,7 @@ void syn_literal_begin(syn_literal *literal, syn_json_token token, syn_text text
     literal->token = token;
     literal->stray = SYN_JSON_FAILED;
     literal->count = 0;
+    literal->piece_count = 0;
     literal->numbers[0] = text;
     syn_buffer_clear(&literal->bytes);
     if (token == SYN_JSON_STRING) {
@@ -24,6 +25,10 @@ void syn_literal_add(syn_literal *literal, syn_text name, syn_json_token token, 
         literal->stray = token;
     } else if (literal->count < SYN_COUNT_OF(literal->numbers)) {
         literal->numbers[literal->count] = text;
+    }
+    if (literal->token == SYN_JSON_ARRAY && token == SYN_JSON_STRING) {
+        syn_buffer_append(&literal->bytes, text.data, text.length);
+        literal->piece_count++;
     }
     literal->count++;
 }
@@ -111,11 +116,53 @@ static syn_status to_text(syn_literal *literal, syn_value *value, syn_error *err
     return SYN_OK;
 }
 
+/* 16 for what is no hexadecimal digit. */
+static uint32_t digit_value(uint8_t character) {
+    uint32_t digit = (uint32_t)character - '0';
+    uint32_t letter = ((uint32_t)character | 0x20) - 'a';
+    if (digit <= 9) {
+        return digit;
+    }
+    return letter <= 5 ? letter + 10 : 16;
+}
+
+/* Turns pairs of digits into bytes, in place. */
+static bool decode_digits(syn_buffer *bytes) {
+    if (bytes->length % 2 != 0) {
+        return false;
+    }
+    bytes->length /= 2;
+    for (size_t index = 0; index < bytes->length; index++) {
+        uint32_t high = digit_value(bytes->data[2 * index]);
+        uint32_t low = digit_value(bytes->data[2 * index + 1]);
+        if (high > 15 || low > 15) {
+            return false;
+        }
+        bytes->data[index] = (uint8_t)(high << 4 | low);
+    }
+    return true;
+}
+
+static syn_status to_opaque(syn_literal *literal, syn_value *value, syn_error *error) {
+    bool is_text = literal->token == SYN_JSON_STRING ||
+                   (literal->token == SYN_JSON_ARRAY && literal->piece_count == literal->count);
+    if (!is_text || (!literal->bytes.failed && !decode_digits(&literal->bytes))) {
+        return syn_error_set(error, SYN_ERR_TYPE,
+                             "this is not a value of %s; write a string with two hexadecimal "
+                             "digits for each byte",
+                             syn_describe_value_type(value->type).text);
+    }
+    return to_text(literal, value, error);
+}
+
 syn_status syn_literal_to_value(syn_literal *literal, syn_value_type type, syn_value *out_value,
                                 syn_error *error) {
-    SYN_TRY(check_shape(literal, type, error));
     memset(out_value, 0, sizeof *out_value);
     out_value->type = type;
+    if (syn_is_opaque_type(type)) {
+        return to_opaque(literal, out_value, error);
+    }
+    SYN_TRY(check_shape(literal, type, error));
     if (type == SYN_VALUE_INT) {
         return to_int(literal->numbers[0], &out_value->as.integer, error);
     }
@@ -164,7 +211,34 @@ static void put_map(syn_json_writer *writer, const syn_value *map) {
     syn_json_end_object(writer);
 }
 
+static void put_digits(syn_json_writer *writer, syn_text bytes) {
+    static const char digits[] = "0123456789abcdef";
+    syn_json_put_raw(writer, syn_text_of("\""));
+    for (uint32_t index = 0; index < bytes.length; index++) {
+        uint8_t byte = (uint8_t)bytes.data[index];
+        syn_buffer_append(writer->buffer, (char[]){digits[byte >> 4], digits[byte & 15]}, 2);
+    }
+    syn_buffer_append_byte(writer->buffer, '"');
+}
+
+/* A JSON string has the limit of a value, and digits take twice the room of their bytes. */
+static void put_opaque(syn_json_writer *writer, syn_text bytes) {
+    enum { MOST = SYN_MAX_VALUE_BYTES / 2 };
+    if (bytes.length <= MOST) {
+        put_digits(writer, bytes);
+        return;
+    }
+    syn_json_begin_array(writer, SYN_JSON_INLINE);
+    put_digits(writer, (syn_text){bytes.data, MOST});
+    put_digits(writer, (syn_text){bytes.data + MOST, bytes.length - MOST});
+    syn_json_end_array(writer);
+}
+
 void syn_json_put_value(syn_json_writer *writer, const syn_value *value) {
+    if (syn_is_opaque_type(value->type)) {
+        put_opaque(writer, value->as.text);
+        return;
+    }
     switch (value->type) {
     case SYN_VALUE_BOOL:
         syn_json_put_bool(writer, value->as.boolean);

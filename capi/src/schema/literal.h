@@ -11,6 +11,7 @@ typedef struct syn_literal {
     syn_json_token token;
     syn_json_token stray; /**< An item that no vector or map may hold, or SYN_JSON_FAILED. */
     uint32_t count;
+    uint32_t piece_count; /**< The strings in an array, which `bytes` holds joined. */
     syn_text numbers[4];
     syn_buffer bytes;
 } syn_literal;
@@ -25,14 +26,15 @@ void syn_literal_add(syn_literal *literal, syn_text name, syn_json_token token, 
 void syn_literal_scan(syn_literal *literal, syn_json *json);
 
 /** Gives a well-formed value, with a map sorted, whose text lives until the literal changes.
- * A refusal says what was expected and what was found. */
+ * It uses the literal up. A refusal says what was expected and what was found. */
 syn_status syn_literal_to_value(syn_literal *literal, syn_value_type type, syn_value *out_value,
                                 syn_error *error);
 
 /** Reads the name of a type. A refusal suggests one. */
 syn_status syn_type_from_word(syn_text word, syn_value_type *out_type, syn_error *error);
 
-/** Writes a well-formed value on one line. */
+/** Writes a well-formed value on one line. An opaque one is a string of hexadecimal digits, or an
+ * array of such where one string would be too long to read back. */
 void syn_json_put_value(syn_json_writer *writer, const syn_value *value);
 
 #endif

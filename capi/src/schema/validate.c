@@ -56,6 +56,9 @@ SYN_NOINLINE static syn_status check_text(const syn_value *value, syn_error *err
         return syn_error_set(error, SYN_ERR_VALUE, "the value has %u bytes, over the limit of %d",
                              text.length, SYN_MAX_VALUE_BYTES);
     }
+    if (syn_is_opaque_type(value->type)) {
+        return SYN_OK;
+    }
     return value->type == SYN_VALUE_MAP ? check_map(value, error) : check_string(text, "", error);
 }
 
@@ -64,7 +67,7 @@ SYN_NOINLINE static syn_status refuse_infinite(const syn_value *value, syn_error
 }
 
 syn_status syn_check_type(syn_value_type type, const syn_value *value, syn_error *error) {
-    if (value->type != type || type < SYN_VALUE_BOOL || type > SYN_VALUE_MAP) {
+    if (value->type != type || type < SYN_VALUE_BOOL || type > SYN_MAX_VALUE_TYPE) {
         return refuse_type(type, value, error);
     }
     for (uint32_t lane = 0; lane < syn_lane_count(type); lane++) {

@@ -10,6 +10,16 @@ const char *syn_type_word(syn_value_type type) {
     return words[(uint32_t)type < SYN_COUNT_OF(words) ? type : SYN_VALUE_NONE];
 }
 
+syn_quoted syn_describe_value_type(uint32_t type) {
+    syn_quoted quoted;
+    if (type > SYN_VALUE_MAP) {
+        (void)snprintf(quoted.text, sizeof quoted.text, "type %u of a later version", type);
+    } else {
+        (void)snprintf(quoted.text, sizeof quoted.text, "%s", syn_type_word((syn_value_type)type));
+    }
+    return quoted;
+}
+
 void syn_value_type_name(syn_value_type type, syn_text *out_text) {
     if (out_text) {
         *out_text = syn_text_of(syn_type_word(type));

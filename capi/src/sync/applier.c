@@ -164,15 +164,11 @@ static syn_status bind_pool(const syn_applier *applier, syn_type_id type_id, syn
     return syn_ensure_pool(applier->world, type_id, out_pool);
 }
 
-/* Gives no column for an effect whose type is of a later version. */
 static syn_status bind_column(const syn_applier *applier, syn_pool *pool, uint32_t key,
                               uint32_t type, syn_column **out_column) {
     *out_column = NULL;
     if (applier->trial) {
         SYN_TRY(syn_trial_admit_key(applier->trial, pool, key, type));
-    }
-    if (type > SYN_VALUE_MAP) {
-        return SYN_OK;
     }
     return syn_ensure_column(applier->world, pool, key, (syn_value_type)type, out_column);
 }
@@ -291,7 +287,7 @@ static syn_status store_value(const syn_applier *applier, syn_column_definition 
         SYN_TRY(bind_column(applier, definition->pool, definition->key, definition->type,
                             &definition->column));
     }
-    if (!definition->column || is_left_out(applier, definition->pool)) {
+    if (is_left_out(applier, definition->pool)) {
         return SYN_OK;
     }
     uint32_t entity = 0;

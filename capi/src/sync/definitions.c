@@ -1,5 +1,6 @@
 #include "sync/definitions.h"
 
+#include "schema/validate.h"
 #include "world/edit.h"
 
 void syn_definitions_free(syn_definitions *definitions) {
@@ -31,7 +32,7 @@ static bool read_prefix(syn_definitions *definitions, syn_reader *fields) {
 }
 
 static uint32_t read_value_type(syn_reader *fields) {
-    uint32_t type = syn_read_u32(fields);
+    uint32_t type = (uint32_t)syn_read_at_most(fields, SYN_MAX_VALUE_TYPE);
     if (type == SYN_VALUE_NONE) {
         syn_reader_fail(fields);
     }

@@ -88,11 +88,6 @@ syn_status syn_trial_admit_type(syn_trial *trial, syn_type_id type_id, syn_text 
 syn_status syn_trial_admit_key(syn_trial *trial, const syn_pool *pool, uint32_t key,
                                uint32_t type) {
     syn_world *world = trial->rules->world;
-    if (type > SYN_VALUE_MAP) {
-        return syn_fail(world, SYN_ERR_CONFLICT,
-                        "%s, key %u has value type %u, which this server is too old to keep",
-                        syn_describe_pool(pool).text, key, type);
-    }
     if (trial->court && trial->court->strict && !syn_pool_known_column(pool, key)) {
         return syn_fail(world, SYN_ERR_CONFLICT,
                         "%s has key %u in this client, but not in the strict server's schemas",

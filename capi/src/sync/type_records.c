@@ -88,10 +88,6 @@ bool syn_mark_dispute(syn_world *world, const syn_type_record *record) {
     return *disputed && !was_disputed;
 }
 
-static const char *type_word(uint32_t type) {
-    return type > SYN_VALUE_MAP ? "a type of a later version" : syn_type_word((syn_value_type)type);
-}
-
 syn_status syn_fail_dispute(syn_world *world, const syn_type_record *mine, const char *owner,
                             const syn_type_record *theirs) {
     unsigned long long type_id = mine->type_id;
@@ -107,7 +103,8 @@ syn_status syn_fail_dispute(syn_world *world, const syn_type_record *mine, const
                     "%s%stypeId %llu, key %u is %s in this client, but %s in %s, so it is not "
                     "shared; give the new type a new key",
                     column ? syn_describe_column(pool, column).text : "", column ? ": " : "",
-                    type_id, mine->key, type_word(mine->type), type_word(theirs->type), owner);
+                    type_id, mine->key, syn_describe_value_type(mine->type).text,
+                    syn_describe_value_type(theirs->type).text, owner);
 }
 
 void syn_write_type_record(syn_buffer *out, const syn_type_record *record) {

@@ -95,10 +95,6 @@ static uint32_t count_entries(syn_text packed) {
 
 syn_value syn_read_typed(syn_reader *reader, uint32_t type) {
     syn_value value = {0};
-    if (type > SYN_VALUE_MAP) {
-        syn_read_bytes(reader);
-        return value;
-    }
     value.type = (syn_value_type)type;
     if (type == SYN_VALUE_BOOL) {
         value.as.boolean = syn_read_at_most(reader, 1);

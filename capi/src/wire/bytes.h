@@ -58,7 +58,7 @@ syn_text syn_read_utf8(syn_reader *reader, uint32_t most);
 /** An error's status. One that is no error fails. */
 syn_status syn_read_status(syn_reader *reader);
 
-/** Checks the form alone. A type of a later version is skipped, and gives SYN_VALUE_NONE. */
+/** Checks the form alone. `type` is at most SYN_MAX_VALUE_TYPE, and may be opaque. */
 syn_value syn_read_typed(syn_reader *reader, uint32_t type);
 
 /** Takes the next record. False at the end, and on failure. */

@@ -110,7 +110,7 @@ static syn_status apply_value(const applier *self, syn_ref target, const syn_sce
     if (column && column->type != value.type && !column->disputed && !source->disputed) {
         return syn_fail(self->world, SYN_ERR_TYPE, "%s is of type %s here, and cannot take a %s",
                         syn_describe_column(target.pool, column).text, syn_type_word(column->type),
-                        syn_type_word(value.type));
+                        syn_describe_value_type(value.type).text);
     }
     if (!column || column->type != value.type) {
         SYN_TRY(syn_ensure_column(self->world, target.pool, source->key, value.type, &column));

@@ -73,7 +73,22 @@ static syn_text label_name(const reader *self, label written) {
                       written.name_length};
 }
 
+/* A type that has a name here goes by that alone, so that a value has one spelling. */
+static syn_value_type read_type_number(syn_json *json) {
+    syn_value_type type = (syn_value_type)syn_scan_unsigned(json, SYN_MAX_VALUE_TYPE);
+    if (!syn_is_opaque_type(type)) {
+        syn_json_fail(json, json->start,
+                      "only the types of later versions, from %d on, go by number; write the name "
+                      "of a type, such as \"float\"",
+                      SYN_VALUE_MAP + 1);
+    }
+    return type;
+}
+
 static syn_value_type read_value_type(syn_json *json) {
+    if (json->token == SYN_JSON_NUMBER) {
+        return read_type_number(json);
+    }
     syn_value_type type = SYN_VALUE_NONE;
     syn_error error;
     if (syn_scan_kind(json, SYN_JSON_STRING, "the name of a type, such as \"float\"") &&
@@ -150,7 +165,7 @@ static syn_status check_value_type(const syn_pool *pool, const syn_scene_value *
                          "%s is of type %s in the schema, but %s here; a key never changes its "
                          "type, so correct the scene or load the schema that it was saved with",
                          syn_describe_column(pool, column).text, syn_type_word(column->type),
-                         syn_type_word(value->value.type));
+                         syn_describe_value_type(value->value.type).text);
 }
 
 static void check_values(reader *self, const syn_scene_component *component) {

@@ -54,7 +54,11 @@ static void put_value(syn_json_writer *writer, const syn_type *type, const syn_s
     } else if (property) {
         put_name(writer, "name", property->name);
     }
-    put_word(writer, "type", syn_type_word(value->value.type));
+    if (syn_is_opaque_type(value->value.type)) {
+        syn_json_put_int(syn_json_member(writer, "type"), value->value.type);
+    } else {
+        put_word(writer, "type", syn_type_word(value->value.type));
+    }
     syn_json_put_value(syn_json_member(writer, "value"), &value->value);
     syn_json_end_object(writer);
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/hash.h"
+#include "schema/validate.h"
 #include "world/store.h"
 
 enum { DEFAULT_MAX_EVENTS = 1 << 22 };
@@ -46,10 +47,10 @@ syn_status syn_ensure_column(syn_world *world, syn_pool *pool, uint32_t key, syn
     if (*out_column) {
         return SYN_OK;
     }
-    if (key > UINT16_MAX || type < SYN_VALUE_BOOL || type > SYN_VALUE_MAP) {
+    if (key > UINT16_MAX || type < SYN_VALUE_BOOL || type > SYN_MAX_VALUE_TYPE) {
         return syn_fail(world, SYN_ERR_VALUE,
-                        "%s cannot have a property of key %" PRIu32 " and type %s",
-                        syn_describe_pool(pool).text, key, syn_type_word(type));
+                        "%s cannot have a property of key %" PRIu32 " and type %" PRIu32,
+                        syn_describe_pool(pool).text, key, (uint32_t)type);
     }
     if (pool->columns.count - pool->known_count >= SYN_MAX_PROPERTIES) {
         return syn_fail(world, SYN_ERR_LIMIT,
