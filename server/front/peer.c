@@ -10,14 +10,31 @@ enum {
     /** How long an ended link may take to read its goodbye. */
     LINGER_SECONDS = 2,
     /** One turn writes little more than this to a peer, so that a snapshot delays no other. */
-    WRITE_BUDGET_BYTES = 256 << 10
+    WRITE_BUDGET_BYTES = 256 << 10,
+    /** One read may hold hundreds of short messages that each take long. So once a peer's have
+     * taken this time, the rest wait for a break, in which the others are served. */
+    WORK_BUDGET_MS = 10,
+    BREAK_MS = 2,
+    /** A peer may have closed behind the messages that wait, and writing to it would then reset the
+     * socket and lose them. So nothing is written until its breaks are over, or for so long. */
+    LONGEST_HOLD_MS = 500
 };
+
+typedef enum peer_turn {
+    TURN_ORDINARY,
+    TURN_BREAK,
+    TURN_RESUMED /**< The messages that waited are running, and may need another break. */
+} peer_turn;
 
 typedef struct peer {
     syn_seat seat; /**< First, so that a seat is its peer. */
     struct lws *socket;
     syn_tunnel *tunnel;
     syn_buffer message; /**< One that arrives in pieces. */
+    peer_turn turn;
+    uint64_t worked_ms; /**< On messages that came one straight after another. */
+    uint64_t worked_until;
+    uint64_t held_until;
     bool paused;
     bool lingering;
 } peer;
@@ -29,14 +46,34 @@ static int hang_up(struct lws *socket, enum lws_close_status code, const char *r
 
 /** Reads the socket only while the hub takes messages, so that TCP holds back a fast sender. */
 static void pace(peer *self, uint64_t now) {
-    bool paused = self->tunnel ? !self->tunnel->has_ended && !syn_tunnel_has_room(self->tunnel)
-                               : !syn_hub_may_receive(&self->seat, now);
+    bool is_full = self->tunnel ? !self->tunnel->has_ended && !syn_tunnel_has_room(self->tunnel)
+                                : !syn_hub_may_receive(&self->seat, now);
+    bool paused = is_full || self->turn == TURN_BREAK;
     if (paused != self->paused) {
         self->paused = paused;
         (void)lws_rx_flow_control(self->socket, !paused);
     }
-    if (paused) {
+    if (paused && self->turn == TURN_ORDINARY) {
         lws_set_timer_usecs(self->socket, PAUSE_MICROSECONDS);
+    }
+}
+
+static void begin_turn(peer *self, peer_turn turn) {
+    self->turn = turn;
+    lws_set_timer_usecs(self->socket, BREAK_MS * LWS_US_PER_MS);
+}
+
+/* Whole milliseconds do for short messages too: a tick falls within one as often as it is long. */
+static void charge_work(peer *self, uint64_t began, uint64_t ended) {
+    bool follows = began < self->worked_until + BREAK_MS;
+    self->worked_ms = (follows ? self->worked_ms : 0) + ended - began;
+    self->worked_until = ended;
+    if (self->worked_ms >= WORK_BUDGET_MS) {
+        self->worked_ms = 0;
+        if (self->turn == TURN_ORDINARY) {
+            self->held_until = ended + LONGEST_HOLD_MS;
+        }
+        begin_turn(self, TURN_BREAK);
     }
 }
 
@@ -59,7 +96,7 @@ static void notice(syn_seat *seat) {
         lws_set_timeout(self->socket, PENDING_TIMEOUT_USER_OK, LINGER_SECONDS);
     }
     if (self->paused) {
-        syn_peer_timer(self->socket);
+        pace(self, syn_server_now(syn_server_of(self->socket)));
     }
     (void)lws_callback_on_writable(self->socket);
 }
@@ -108,7 +145,9 @@ int syn_peer_receive(struct lws *socket, const uint8_t *bytes, size_t length) {
             syn_hub_receive(server->hub, &self->seat, bytes, (uint32_t)length, now);
         }
         syn_buffer_free(&self->message);
-        pace(self, now);
+        uint64_t ended = syn_server_now(server);
+        charge_work(self, now, ended);
+        pace(self, ended);
     }
     return 0;
 }
@@ -119,6 +158,9 @@ int syn_peer_write(struct lws *socket) {
     syn_tunnel *tunnel = self->tunnel;
     if (self->seat.broken) {
         return hang_up(socket, LWS_CLOSE_STATUS_UNEXPECTED_CONDITION, "out of memory");
+    }
+    if (self->turn != TURN_ORDINARY && syn_server_now(syn_server_of(socket)) < self->held_until) {
+        return 0;
     }
     if (tunnel) {
         syn_relay_touch(tunnel);
@@ -158,9 +200,16 @@ int syn_peer_write(struct lws *socket) {
 
 void syn_peer_timer(struct lws *socket) {
     peer *self = lws_get_opaque_user_data(socket);
-    if (self) {
-        pace(self, syn_server_now(syn_server_of(socket)));
+    if (!self) {
+        return;
     }
+    if (self->turn == TURN_BREAK) {
+        begin_turn(self, TURN_RESUMED);
+    } else if (self->turn == TURN_RESUMED) {
+        self->turn = TURN_ORDINARY;
+        (void)lws_callback_on_writable(socket);
+    }
+    pace(self, syn_server_now(syn_server_of(socket)));
 }
 
 void syn_peer_close(struct lws *socket) {

@@ -77,11 +77,11 @@ def start_program(*command: object) -> Iterator[tuple[int, Iterator[str]]]:
 
 
 @contextmanager
-def syntity_server(arguments: Iterable[str] = ()) -> Iterator[Server]:
+def syntity_server(arguments: Iterable[str] = (), **environment: str) -> Iterator[Server]:
     """Its data is beside the build, since the temporary folder may be in memory."""
     with (
         tempfile.TemporaryDirectory(prefix="bench-", dir=BUILD) as data,
-        Server(SCHEMA, data=data, arguments=arguments) as server,
+        Server(SCHEMA, data=data, arguments=arguments, environment=environment) as server,
     ):
         yield server
 

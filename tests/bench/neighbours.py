@@ -1,0 +1,156 @@
+"""How long one peer's heavy work delays a peer in another space of the same server.
+
+Usage: ./dev exec python3 tests/bench/neighbours.py [LOAD...]
+"""
+
+import contextlib
+import functools
+import json
+import logging
+import multiprocessing
+import os
+import secrets
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from multiprocessing.synchronize import Event
+
+from common import PATIENCE_SECONDS, SCHEMA, require, syntity_server
+
+import syntity
+from syntity.testing import find_program
+
+EFFECT = "DistortionAudioEffect"
+FLOOD_SECONDS = 3
+MIB = 1 << 20
+
+#: Prepares, sets the event, and then does the work that is measured.
+Load = Callable[[syntity.Engine, str, Event], None]
+
+
+@functools.cache
+def token(role: str) -> str:
+    command = [str(find_program()), "token", "--user=ada", "--space=*", f"--role={role}"]
+    return subprocess.check_output(command, text=True).strip()
+
+
+def repeat(work: Callable[[], object]) -> None:
+    end = time.monotonic() + FLOOD_SECONDS
+    while time.monotonic() < end:
+        work()
+
+
+def nothing(engine: syntity.Engine, url: str, ready: Event) -> None:
+    ready.set()
+    time.sleep(FLOOD_SECONDS)
+
+
+def small_writes(engine: syntity.Engine, url: str, ready: Event) -> None:
+    with engine.connect(url, token=token("admin")) as world:
+        effect = world.create_entity().add_component(EFFECT)
+
+        def write() -> None:
+            effect.gain = 1 - effect.gain
+            world.poll()
+
+        ready.set()
+        repeat(write)
+
+
+def an_import(engine: syntity.Engine, url: str, ready: Event) -> None:
+    with engine.connect(url, token=token("admin")) as world:
+        for _ in range(500):
+            world.create_entities(1000, EFFECT)
+        ready.set()
+        world.flush(timeout=PATIENCE_SECONDS)
+
+
+def transaction_of(entities: int) -> Load:
+    def load(engine: syntity.Engine, url: str, ready: Event) -> None:
+        with engine.connect(url, token=token("admin")) as world:
+            world.create_entities(entities, EFFECT)
+            ready.set()
+
+    return load
+
+
+def largest_text(engine: syntity.Engine, url: str, ready: Event) -> None:
+    with engine.connect(url, token=token("admin")) as world:
+        with world.transaction():
+            for index in range(255):
+                script = world.create_entity().add_component("Script")
+                script.scriptSource = f"{index:4}" * (MIB // 4)
+        ready.set()
+
+
+def refused_prefabs(engine: syntity.Engine, url: str, ready: Event) -> None:
+    """Short batches that take long: the server looks for each one's value in the whole space."""
+    schema = json.loads(SCHEMA.read_text())
+    del schema[0]["properties"][0]["range"]
+    lenient = syntity.Engine(schema)
+    logging.disable()
+    with lenient.create_world() as offline:
+        offline.create_entity().add_component(EFFECT, gain=2)
+        prefab = offline.to_json()
+    with lenient.connect(url, token=token("write")) as world:
+        world.create_entities(1_000_000, EFFECT)
+        world.flush(timeout=PATIENCE_SECONDS)
+        ready.set()
+        for _ in range(1000):
+            world.instantiate(prefab)
+            world.flush(wait=False)
+        with contextlib.suppress(syntity.ValidationError):
+            world.flush(timeout=PATIENCE_SECONDS)
+
+
+def joins(engine: syntity.Engine, url: str, ready: Event) -> None:
+    with engine.connect(url, token=token("admin")) as world:
+        world.create_entities(100_000, EFFECT)
+    ready.set()
+    repeat(lambda: engine.connect(url, token=token("admin")).close())
+
+
+LOADS: dict[str, Load] = {
+    "nothing": nothing,
+    "writes": small_writes,
+    "import": an_import,
+    "refusals": refused_prefabs,
+    "joins": joins,
+    "100k": transaction_of(100_000),
+    "1m": transaction_of(1_000_000),
+    "text": largest_text,
+}
+
+
+def apply_load(name: str, url: str, ready: Event) -> None:
+    LOADS[name](syntity.Engine(SCHEMA), url, ready)
+
+
+def measure(name: str) -> list[float]:
+    """The milliseconds that each of a neighbour's flushes took while the load ran."""
+    processes = multiprocessing.get_context("spawn")
+    ready = processes.Event()
+    delays = []
+    with syntity_server(SYNTITY_SECRET=os.environ["SYNTITY_SECRET"]) as server:
+        loader = processes.Process(target=apply_load, args=(name, server.url("busy"), ready))
+        loader.start()
+        with syntity.Engine(SCHEMA).connect(server.url("quiet"), token=token("write")) as world:
+            effect = world.create_entity().add_component(EFFECT)
+            while loader.is_alive():
+                effect.gain = 1 - effect.gain
+                counts, began = ready.is_set(), time.monotonic()
+                world.flush(timeout=PATIENCE_SECONDS)
+                if counts:
+                    delays.append((time.monotonic() - began) * 1000)
+                time.sleep(0.002)
+        require(loader.exitcode == 0, f"the load {name} failed")
+    return delays
+
+
+if __name__ == "__main__":
+    os.environ["SYNTITY_SECRET"] = secrets.token_hex(32)
+    for each in sys.argv[1:] or LOADS:
+        taken = measure(each)
+        print(f"{each}: median {statistics.median(taken):.1f} ms, longest {max(taken):.0f} ms")
