@@ -32,9 +32,10 @@ typedef struct peer {
     syn_tunnel *tunnel;
     syn_buffer message; /**< One that arrives in pieces. */
     peer_turn turn;
-    uint64_t worked_ms; /**< On messages that came one straight after another. */
+    uint64_t worked_ms; /**< On its messages since its last break, less the time between them. */
     uint64_t worked_until;
     uint64_t held_until;
+    bool was_costly; /**< Its messages have taken time since the turn began. */
     bool paused;
     bool lingering;
 } peer;
@@ -60,13 +61,15 @@ static void pace(peer *self, uint64_t now) {
 
 static void begin_turn(peer *self, peer_turn turn) {
     self->turn = turn;
+    self->was_costly = false;
     lws_set_timer_usecs(self->socket, BREAK_MS * LWS_US_PER_MS);
 }
 
 /* Whole milliseconds do for short messages too: a tick falls within one as often as it is long. */
 static void charge_work(peer *self, uint64_t began, uint64_t ended) {
-    bool follows = began < self->worked_until + BREAK_MS;
-    self->worked_ms = (follows ? self->worked_ms : 0) + ended - began;
+    uint64_t gap = began - self->worked_until;
+    self->worked_ms = (self->worked_ms > gap ? self->worked_ms - gap : 0) + ended - began;
+    self->was_costly |= ended > began;
     self->worked_until = ended;
     if (self->worked_ms >= WORK_BUDGET_MS) {
         self->worked_ms = 0;
@@ -203,7 +206,7 @@ void syn_peer_timer(struct lws *socket) {
     if (!self) {
         return;
     }
-    if (self->turn == TURN_BREAK) {
+    if (self->turn == TURN_BREAK || (self->turn == TURN_RESUMED && self->was_costly)) {
         begin_turn(self, TURN_RESUMED);
     } else if (self->turn == TURN_RESUMED) {
         self->turn = TURN_ORDINARY;
