@@ -1,4 +1,7 @@
 using System.Diagnostics;
+using System.Net;
+using System.Security.Cryptography;
+using System.Security.Cryptography.X509Certificates;
 
 namespace Syntity.Tests;
 
@@ -219,6 +222,31 @@ public class ReplicationTests(Server server) : ServerTest(server)
         world.RenewToken(guarded.Token(url, "alice", "write"));
         PollUntil(world, () => world.Connection.Role == Role.Write);
         Assert.True(AddAmp(world).Component.IsAlive);
+    }
+
+    [Fact]
+    public void AWssServerMustBeTrusted()
+    {
+        using var key = ECDsa.Create(ECCurve.NamedCurves.nistP256);
+        var request = new CertificateRequest("CN=Test", key, HashAlgorithmName.SHA256);
+        var names = new SubjectAlternativeNameBuilder();
+        names.AddIpAddress(IPAddress.Loopback);
+        request.CertificateExtensions.Add(names.Build());
+        using X509Certificate2 certificate = request.CreateSelfSigned(DateTimeOffset.Now.AddDays(-1), DateTimeOffset.Now.AddDays(1));
+        string file = Path.GetTempFileName();
+        try
+        {
+            File.WriteAllLines(file, [certificate.ExportCertificatePem(), key.ExportPkcs8PrivateKeyPem()]);
+            using Server secure = Server.WithTls(file, file);
+            string url = secure.NewSpace().Replace("ws:", "wss:");
+            Refused(Status.Network, () => Join("Wary", url: url), "certificate");
+            AddAmp(Join("Alice", new ConnectOptions { CaFile = file }, url));
+            Assert.NotNull(Join("Bob", new ConnectOptions { CaFile = file }, url).FindEntity("Amp"));
+        }
+        finally
+        {
+            File.Delete(file);
+        }
     }
 
     [Fact]

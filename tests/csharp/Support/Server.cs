@@ -8,6 +8,7 @@ public sealed class Server : IDisposable
 {
     private readonly DirectoryInfo _data = Directory.CreateTempSubdirectory("syntity-csharp-");
     private readonly string? _secret;
+    private readonly string[] _flags;
     private Process _process;
     private string _address = "127.0.0.1:0";
 
@@ -15,8 +16,9 @@ public sealed class Server : IDisposable
     {
     }
 
-    private Server(string? secret)
+    private Server(string? secret, params string[] flags)
     {
+        _flags = flags;
         _secret = secret;
         _process = Start();
     }
@@ -24,6 +26,8 @@ public sealed class Server : IDisposable
     public string Address => $"ws://{_address}";
 
     public static Server WithSecret() => new(Guid.NewGuid().ToString("N") + Guid.NewGuid().ToString("N"));
+
+    public static Server WithTls(string certificate, string key) => new(null, "--tls-cert", certificate, "--tls-key", key);
 
     public string NewSpace() => $"{Address}/space-{Guid.NewGuid():N}";
 
@@ -55,10 +59,10 @@ public sealed class Server : IDisposable
 
     private Process Start()
     {
-        Process process = Run("serve", "--listen", _address, "--data", _data.FullName, "--schemas", Paths.Effects);
+        Process process = Run(["serve", "--listen", _address, "--data", _data.FullName, "--schemas", Paths.Effects, .. _flags]);
         while (process.StandardOutput.ReadLine() is string line)
         {
-            if (Regex.Match(line, @"ws://(127\.0\.0\.1:\d+)") is { Success: true } ready)
+            if (Regex.Match(line, @"wss?://(127\.0\.0\.1:\d+)") is { Success: true } ready)
             {
                 _address = ready.Groups[1].Value;
                 return process;
