@@ -45,6 +45,38 @@ public class ReplicationTests(Server server) : ServerTest(server)
     }
 
     [Fact]
+    public void APeerWithAnotherVersionOfASchemaLosesOnlyTheKeyThatItDisagreesOn()
+    {
+        static Engine WithProperties(string properties) => new(Schema.FromJson($$"""
+            {"typeId": 4100, "name": "Door", "properties": [
+              {"key": 0, "name": "open", "type": "bool", "defaultValue": false}, {{properties}}]}
+            """));
+        using Engine older = WithProperties("""{"key": 1, "name": "code", "type": "int", "defaultValue": 0}""");
+        using Engine newer = WithProperties("""
+            {"key": 1, "name": "code", "type": "string", "defaultValue": ""},
+            {"key": 2, "name": "sign", "type": "string", "defaultValue": ""}
+            """);
+        using World alice = newer.Connect(Url);
+        EntityComponent made = alice.CreateEntity("Gate").AddComponent("Door");
+        made["code"] = "A1";
+        made["sign"] = "Push";
+        alice.Flush();
+
+        using World bob = older.Connect(Url);
+        EntityComponent door = bob.FindEntity("Gate")!.Value.GetComponent("Door")!.Value;
+        Assert.Equal(0, door["code"]);
+        Refused(Status.Conflict, () => { door["code"] = 7; }, "code");
+        door["open"] = true;
+        door.Entity.Clone();
+        bob.Flush();
+
+        alice.Sync();
+        Assert.Equal(2, alice.Entities.Count());
+        Assert.All(alice.Entities, gate => Assert.Equal<PropertyValue>(
+            [true, "A1", "Push"], [gate["Door.open"], gate["Door.code"], gate["Door.sign"]]));
+    }
+
+    [Fact]
     public void TheServerRefusesWhatALooserSchemaAllowsAndTheWriterRollsBack()
     {
         using var loose = new Engine(Schema.FromJson(File.ReadAllText(Paths.Effects).Replace("\"max\": 1 ", "\"max\": 9 ")));

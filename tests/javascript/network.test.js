@@ -5,7 +5,14 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { AuthorityError, Engine, NetworkError, SchemaError, StateError } from "syntity";
+import {
+  AuthorityError,
+  ConflictError,
+  Engine,
+  NetworkError,
+  SchemaError,
+  StateError,
+} from "syntity";
 import {
   createWorld,
   EFFECTS,
@@ -53,6 +60,37 @@ test("a joiner gets the space, and listeners added first hear of all of it", asy
   );
   await assert.rejects(late.connect(space), StateError);
   assert.equal(late.connection.state, "connected");
+});
+
+test("a peer with another version of a schema loses only the key that it disagrees on", async (t) => {
+  const withProperties = (...properties) =>
+    Engine.create({ schemas: [JSON.stringify({ typeId: 4100, name: "Door", properties })] });
+  const open = { key: 0, name: "open", type: "bool", defaultValue: false };
+  const older = await withProperties(open, { key: 1, name: "code", type: "int", defaultValue: 0 });
+  const newer = await withProperties(
+    open,
+    { key: 1, name: "code", type: "string", defaultValue: "" },
+    { key: 2, name: "sign", type: "string", defaultValue: "" },
+  );
+  const space = server.newSpace();
+  const a = await join(t, space, {}, newer);
+  Object.assign(a.createEntity("Gate").addComponent("Door"), { code: "A1", sign: "Push" });
+  await a.flush();
+
+  const b = await join(t, space, {}, older);
+  const door = b.findEntity("Gate").getComponent("Door");
+  assert.equal(door.code, 0);
+  assert.throws(() => door.setProperty(1, 7), ConflictError);
+  door.open = true;
+  door.entity.clone();
+  await b.flush();
+
+  await a.sync();
+  const doors = a.entities.map((entity) => entity.getComponent("Door"));
+  assert.deepEqual(
+    doors.map(({ open, code, sign }) => [open, code, sign]),
+    Array(2).fill([true, "A1", "Push"]),
+  );
 });
 
 test("flush and sync bring an edit across", async (t) => {

@@ -357,3 +357,31 @@ def test_a_closed_server_leaves_nothing():
     assert not data.exists()
     with pytest.raises(ProcessLookupError):
         os.kill(pid, 0)
+
+
+def test_another_version_of_a_schema_loses_only_the_key_that_it_disagrees_on(join, url):
+    def engine_with(*properties):
+        listed = [
+            {"key": key, "name": name, "type": kind, "defaultValue": default}
+            for key, (name, kind, default) in enumerate([("open", "bool", False), *properties])
+        ]
+        return syntity.Engine([json.dumps({"typeId": 4100, "name": "Door", "properties": listed})])
+
+    newer = join(url, engine_with(("code", "string", ""), ("sign", "string", "")))
+    made = newer.create_entity("Gate").add_component("Door")
+    made.code, made.sign = "A1", "Push"
+    newer.flush()
+
+    older = join(url, engine_with(("code", "int", 0)))
+    gate = older.find_entity("Gate")
+    door = gate.get_component("Door")
+    assert door.code == 0
+    with pytest.raises(syntity.ConflictError, match="code"):
+        door.code = 7
+    door.open = True
+    gate.clone()
+    older.flush()
+
+    newer.sync()
+    doors = [entity.get_component("Door") for entity in newer.entities]
+    assert [(door.open, door.code, door.sign) for door in doors] == [(True, "A1", "Push")] * 2

@@ -8,7 +8,7 @@ import { shorten } from "../words.js";
 
 interface SavedProperty {
   readonly key: number;
-  readonly type: string;
+  readonly type: string | number;
   readonly value: unknown;
   readonly disputed?: boolean;
 }
