@@ -14,6 +14,17 @@ syn_add_dotnet_project(syntity_unity_tests "${CMAKE_CURRENT_SOURCE_DIR}/suite" "
     ${referenced} ${shared})
 add_dependencies(syntity_unity_tests syntity_unity)
 
-syn_add_test(csharp.unity COMMAND "${SYN_DOTNET}" test "${assembly}" --nologo
-  --results-directory "${CMAKE_CURRENT_BINARY_DIR}/results"
-  -- RunConfiguration.TreatNoTestsAsError=true)
+function(add_unity_test name filter)
+  syn_add_test(${name} COMMAND "${SYN_DOTNET}" test "${assembly}" --nologo --filter "${filter}"
+    --results-directory "${CMAKE_CURRENT_BINARY_DIR}/results"
+    -- RunConfiguration.TreatNoTestsAsError=true)
+endfunction()
+
+add_unity_test(csharp.unity "FullyQualifiedName!~WebRoomTests")
+
+# This one also needs the JavaScript package, from the wasm preset.
+find_program(SYN_NODE node)
+if(SYN_NODE)
+  add_unity_test(csharp.unity.web "FullyQualifiedName~WebRoomTests")
+  set_tests_properties(csharp.unity.web PROPERTIES ENVIRONMENT "SYNTITY_NODE=${SYN_NODE}")
+endif()

@@ -10,11 +10,13 @@ namespace Syntity.EditorTools
     /// <summary>Runs <c>syntity gen</c>, which leaves the file alone if it is current or a schema is invalid.</summary>
     internal static class GenCommand
     {
+        /// <summary>The name of the file that it writes, without its extension.</summary>
+        public static string NameOf(string codeNamespace) => codeNamespace.Substring(codeNamespace.LastIndexOf('.') + 1);
+
         /// <summary>Says whether it succeeded, and gives its errors and warnings.</summary>
         public static bool Run(string program, string folder, string codeNamespace, IEnumerable<string> files, out string findings)
         {
-            string name = codeNamespace.Substring(codeNamespace.LastIndexOf('.') + 1);
-            string[] arguments = { "gen", "--lang", "csharp", "--out", folder, "--name", name, "--namespace", codeNamespace };
+            string[] arguments = { "gen", "--lang", "csharp", "--out", folder, "--name", NameOf(codeNamespace), "--namespace", codeNamespace };
             var start = new ProcessStartInfo(program)
             {
                 // Mono has ArgumentList, but some versions ignore it.

@@ -20,10 +20,15 @@ namespace Syntity.EditorTools
         }
 
         private static void OnPostprocessAllAssets(
-            string[] importedAssets, string[] deletedAssets, string[] movedAssets, string[] movedFromAssetPaths)
+            string[] importedAssets, string[] deletedAssets, string[] movedAssets, string[] movedFromAssetPaths, bool didDomainReload)
         {
+            for (int index = 0; index < movedAssets.Length; index++)
+            {
+                MoveCode(movedFromAssetPaths[index], movedAssets[index]);
+            }
+
             // Most imports are of neither a set nor a document, and should cost nothing.
-            if (!importedAssets.Concat(deletedAssets).Any(path => IsDocument(path) || path.EndsWith(".asset", StringComparison.Ordinal)))
+            if (!importedAssets.Concat(deletedAssets).Any(path => IsDocument(path) || MayBeSet(path)))
             {
                 return;
             }
@@ -46,6 +51,25 @@ namespace Syntity.EditorTools
             }
         }
 
+        // Code that stayed behind would declare each type a second time, once the set had written it anew.
+        private static void MoveCode(string oldSetPath, string setPath)
+        {
+            SchemaSet? set = MayBeSet(setPath) ? AssetDatabase.LoadAssetAtPath<SchemaSet>(setPath) : null;
+            if (set == null || set.CodeNamespace.Length == 0)
+            {
+                return;
+            }
+
+            (string from, string to) = (CodePath(set, oldSetPath), CodePath(set, setPath));
+            if (from != to && File.Exists(PhysicalPath(from)) && AssetDatabase.MoveAsset(from, to) is { Length: > 0 } reason)
+            {
+                Debug.LogWarning($"Syntity: {from} was not moved with its schema set: {reason}", set);
+            }
+        }
+
+        private static string CodePath(SchemaSet set, string setPath) =>
+            $"{setPath.Substring(0, setPath.LastIndexOf('/'))}/{GenCommand.NameOf(set.CodeNamespace)}.cs";
+
         private static void Generate(SchemaSet set, string path, List<string> documents)
         {
             if (documents.Count == 0)
@@ -67,6 +91,8 @@ namespace Syntity.EditorTools
 
             AssetDatabase.Refresh();
         }
+
+        private static bool MayBeSet(string path) => path.EndsWith(".asset", StringComparison.Ordinal);
 
         private static bool IsDocument(string path) => path.EndsWith(".json", StringComparison.OrdinalIgnoreCase);
 

@@ -1,4 +1,4 @@
-import type { Vec3, World } from "syntity";
+import type { Vec3, Vec4, World } from "syntity";
 import layout from "../layout.json";
 import scriptSource from "../switch.js?raw";
 
@@ -18,15 +18,9 @@ export function furnish(world: World): void {
     }
 
     const lamp = world.ensureEntity("Lamp");
-    lamp.ensureComponent("Transform", { rotation: [-Math.SQRT1_2, 0, 0, Math.SQRT1_2] });
-    lamp.ensureComponent("LightSource", {
-      kind: 1,
-      color: [1, 0.72, 0.42],
-      intensity: 30,
-      innerConeAngle: 30,
-      outerConeAngle: 65,
-      castsShadows: true,
-    });
+    const { rotation, light } = layout.lamp;
+    lamp.ensureComponent("Transform", { rotation: rotation as Vec4 });
+    lamp.ensureComponent("LightSource", { ...light, color: light.color as Vec3 });
 
     const button = world.ensureEntity("Button");
     button.ensureComponent("LightSwitch", { lamp: lamp.id });

@@ -21,7 +21,7 @@ internal static class Screenplay
     }
 }
 
-public enum MessageType { None, Info, Warning, Error }
+public enum MessageType { Info = 1, Warning, Error }
 
 public class CustomEditor(Type inspectedType) : Attribute
 {
@@ -30,7 +30,7 @@ public class CustomEditor(Type inspectedType) : Attribute
 
 public class Editor : ScriptableObject
 {
-    public Object target { get; set; }
+    public Object target { get; internal set; }
 
     public virtual void OnInspectorGUI() => DrawDefaultInspector();
 
@@ -134,6 +134,17 @@ public sealed class AssetDatabase
     public static T LoadAssetAtPath<T>(string assetPath) where T : Object => Assets[assetPath] as T;
 
     public static string GetAssetPath(Object assetObject) => ((TextAsset)assetObject).AssetPath;
+
+    public static string MoveAsset(string oldPath, string newPath)
+    {
+        if (File.Exists(FileUtil.GetPhysicalPath(newPath)))
+        {
+            return "The destination exists.";
+        }
+
+        File.Move(FileUtil.GetPhysicalPath(oldPath), FileUtil.GetPhysicalPath(newPath));
+        return "";
+    }
 
     public static void Refresh() => Refreshes++;
 }

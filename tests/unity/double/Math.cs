@@ -75,13 +75,9 @@ public struct Ray(Vector3 origin, Vector3 direction)
     public readonly Vector3 GetPoint(float distance) => origin + Vector3.Of(direction.Lanes * distance);
 }
 
-public struct Rect(float x, float y, float width, float height)
+public struct Rect
 {
-    public float x { get; } = x;
-
-    public float y { get; } = y;
-
-    public float width { get; } = width;
-
-    public float height { get; } = height;
+    public Rect(float x, float y, float width, float height)
+    {
+    }
 }

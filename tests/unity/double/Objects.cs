@@ -6,13 +6,15 @@ namespace UnityEngine;
 /// <summary>As in Unity, a destroyed object equals null, and destruction waits for the end of the frame.</summary>
 public class Object
 {
-    public virtual string name { get; set; } = "";
+    public string name { get => OwnName; set => OwnName = value; }
 
     public HideFlags hideFlags { get; set; }
 
     internal bool IsDestroyed { get; set; }
 
-    public static bool operator ==(Object x, Object y) => ReferenceEquals(Living(x), Living(y));
+    internal virtual string OwnName { get; set; } = "";
+
+    public static bool operator ==(Object x, Object y) => x is null || y is null ? (x ?? y) is not { IsDestroyed: false } : ReferenceEquals(x, y);
 
     public static bool operator !=(Object x, Object y) => !(x == y);
 
@@ -21,11 +23,9 @@ public class Object
     public static T Instantiate<T>(T original, Transform parent) where T : Object =>
         (T)(Object)((GameObject)(Object)original).Copy(parent);
 
-    public override bool Equals(object other) => ReferenceEquals(this, other);
+    public override bool Equals(object other) => other is null or Object && this == (Object)other;
 
     public override int GetHashCode() => base.GetHashCode();
-
-    private static Object Living(Object candidate) => candidate is { IsDestroyed: false } ? candidate : null;
 }
 
 public class ScriptableObject : Object
@@ -35,6 +35,8 @@ public class ScriptableObject : Object
 
 public sealed class GameObject : Object
 {
+    private bool _isDeactivating;
+
     public GameObject() : this("New Game Object")
     {
     }
@@ -52,6 +54,8 @@ public sealed class GameObject : Object
 
     public bool activeInHierarchy => activeSelf && !IsDestroyed && transform?.parent?.gameObject.activeInHierarchy != false;
 
+    internal bool IsDeactivating => _isDeactivating || transform.parent?.gameObject.IsDeactivating == true;
+
     internal List<Component> Components { get; } = [];
 
     internal IEnumerable<GameObject> Subtree => transform.Children.SelectMany(child => child.gameObject.Subtree).Prepend(this);
@@ -59,15 +63,23 @@ public sealed class GameObject : Object
     public static GameObject CreatePrimitive(PrimitiveType type)
     {
         var primitive = new GameObject(type.ToString());
-        primitive.AddComponent<Renderer>();
-        primitive.AddComponent<Collider>();
+        primitive.AddComponent<MeshFilter>();
+        primitive.AddComponent<MeshRenderer>();
+        primitive.Add(type switch
+        {
+            PrimitiveType.Cube => typeof(BoxCollider),
+            PrimitiveType.Sphere => typeof(SphereCollider),
+            _ => typeof(CapsuleCollider),
+        });
         return primitive;
     }
 
     public void SetActive(bool value)
     {
         activeSelf = value;
+        _isDeactivating = !value;
         UpdateActivity();
+        _isDeactivating = false;
     }
 
     public T AddComponent<T>() where T : Component
@@ -120,7 +132,7 @@ public class Component : Object
 
     public Transform transform => gameObject.transform;
 
-    public override string name { get => gameObject.name; set => gameObject.name = value; }
+    internal override string OwnName { get => gameObject.name; set => gameObject.name = value; }
 
     internal GameObject Owner { get; set; }
 
@@ -169,7 +181,23 @@ public class Behaviour : Component
     internal void Send(string message) => GetType().GetMethod(message, BindingFlags.NonPublic | BindingFlags.Instance)?.Invoke(this, null);
 }
 
-public class MonoBehaviour : Behaviour;
+public class MonoBehaviour : Behaviour
+{
+    /// <summary>A reload keeps the fields that Unity can serialize, private ones too, and has no null string.</summary>
+    internal void ForgetUnserialized()
+    {
+        object fresh = Activator.CreateInstance(GetType());
+        foreach (FieldInfo field in GetType().GetFields(
+            BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.DeclaredOnly))
+        {
+            bool isKept = !field.IsNotSerialized && !field.IsInitOnly && CanSerialize(field.FieldType);
+            field.SetValue(this, isKept ? field.GetValue(this) ?? (field.FieldType == typeof(string) ? "" : null) : field.GetValue(fresh));
+        }
+    }
+
+    private static bool CanSerialize(Type type) =>
+        typeof(Object).IsAssignableFrom(type) || type == typeof(Vector3) || (type.IsSerializable && !type.IsSubclassOf(typeof(Delegate)));
+}
 
 public class Transform : Component
 {
@@ -214,6 +242,12 @@ public class Transform : Component
         if (parent != null && gameObject.Subtree.Contains(parent.gameObject))
         {
             throw new InvalidOperationException("A Transform cannot be its own ancestor.");
+        }
+
+        if (this.parent?.gameObject.IsDeactivating == true || parent?.gameObject.IsDeactivating == true)
+        {
+            Debug.LogError($"{name} cannot leave or join a parent that is being deactivated.", this);
+            return;
         }
 
         (Vector3 oldPosition, Quaternion oldRotation) = (position, rotation);

@@ -18,15 +18,20 @@ internal sealed class Player : SynchronizationContext
         DestroyDoomed();
     }
 
+    /// <summary>What behaviours meet in a domain reload. Unlike Unity's, it leaves static fields alone.</summary>
+    public static void ReloadScripts()
+    {
+        Behaviour[] behaviours = ListBehaviours();
+        SendAll(behaviours, "OnDisable");
+        Array.ForEach([.. behaviours.OfType<MonoBehaviour>()], script => script.ForgetUnserialized());
+        SendAll(behaviours, "OnEnable");
+    }
+
     public override void Post(SendOrPostCallback d, object state) => _posted.Enqueue(() => d(state));
 
     public void RunFrame()
     {
-        Behaviour[] behaviours =
-        [
-            .. Objects.SelectMany(member => member.Components.OfType<Behaviour>())
-                .OrderBy(behaviour => behaviour.GetType().GetCustomAttribute<DefaultExecutionOrder>()?.order ?? 0),
-        ];
+        Behaviour[] behaviours = ListBehaviours();
         foreach (Behaviour behaviour in behaviours.Where(behaviour => behaviour.isActiveAndEnabled && !behaviour.HasStarted))
         {
             behaviour.HasStarted = true;
@@ -44,6 +49,12 @@ internal sealed class Player : SynchronizationContext
         SendAll(behaviours, "OnGUI");
         Input.WasPressed = Input.IsPressed;
     }
+
+    private static Behaviour[] ListBehaviours() =>
+    [
+        .. Objects.SelectMany(member => member.Components.OfType<Behaviour>())
+            .OrderBy(behaviour => behaviour.GetType().GetCustomAttribute<DefaultExecutionOrder>()?.order ?? 0),
+    ];
 
     private static void SendAll(Behaviour[] behaviours, string message)
     {

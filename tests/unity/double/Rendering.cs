@@ -4,7 +4,7 @@ public enum PrimitiveType { Sphere, Capsule, Cylinder, Cube }
 
 public enum LightType { Spot, Directional, Point }
 
-public enum TextAnchor { UpperLeft, MiddleCenter = 4 }
+public enum TextAnchor { MiddleCenter = 4 }
 
 public class Material : Object
 {
@@ -59,6 +59,17 @@ public class Collider : Component;
 
 public class MeshCollider : Collider;
 
+// The parts of a primitive, which only link.xml names.
+internal sealed class MeshFilter : Component;
+
+internal sealed class MeshRenderer : Renderer;
+
+internal sealed class BoxCollider : Collider;
+
+internal sealed class SphereCollider : Collider;
+
+internal sealed class CapsuleCollider : Collider;
+
 public struct RaycastHit
 {
     public Collider collider { get; internal set; }
@@ -80,9 +91,9 @@ public class GUIContent(string text, string tooltip)
     {
     }
 
-    public string text { get; } = text;
+    internal string text { get; } = text;
 
-    public string tooltip { get; } = tooltip;
+    internal string tooltip { get; } = tooltip;
 }
 
 public sealed class GUIStyle()

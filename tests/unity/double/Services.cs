@@ -2,11 +2,11 @@ using System.Text;
 
 namespace UnityEngine;
 
-public enum HideFlags { None, HideInHierarchy }
+public enum HideFlags { HideInHierarchy = 1 }
 
-public enum RuntimePlatform { WindowsEditor = 7, LinuxEditor = 16 }
+public enum RuntimePlatform { LinuxEditor = 16 }
 
-public enum LogType { Error, Assert, Warning, Log, Exception }
+public enum LogType { Error, Warning = 2, Log, Exception }
 
 public sealed class SerializeField : Attribute;
 
@@ -14,12 +14,12 @@ public sealed class DisallowMultipleComponent : Attribute;
 
 public sealed class AddComponentMenu(string menuName) : Attribute
 {
-    public string componentMenu => menuName;
+    internal string componentMenu => menuName;
 }
 
 public class DefaultExecutionOrder(int order) : Attribute
 {
-    public int order { get; } = order;
+    internal int order { get; } = order;
 }
 
 public sealed class CreateAssetMenuAttribute : Attribute
@@ -31,17 +31,17 @@ public sealed class CreateAssetMenuAttribute : Attribute
 
 public class TooltipAttribute(string tooltip) : Attribute
 {
-    public readonly string tooltip = tooltip;
+    internal readonly string tooltip = tooltip;
 }
 
 public sealed class MinAttribute(float min) : Attribute
 {
-    public readonly float min = min;
+    internal readonly float min = min;
 }
 
 public sealed class RangeAttribute(float min, float max) : Attribute
 {
-    public readonly float min = min, max = max;
+    internal readonly float min = min, max = max;
 }
 
 public class Application

@@ -113,9 +113,45 @@ public class EditorTests(Server server) : PlayTest(server)
         }
     }
 
-    private static void Import(params string[] paths) => EditorTypes.Single(type => type.IsSubclassOf(typeof(AssetPostprocessor)))
-        .GetMethod("OnPostprocessAllAssets", BindingFlags.NonPublic | BindingFlags.Static)!
-        .Invoke(null, [paths, Array.Empty<string>(), Array.Empty<string>(), Array.Empty<string>()]);
+    [Fact]
+    public void TypedCodeMovesWithItsSet()
+    {
+        DirectoryInfo project = Directory.CreateTempSubdirectory("syntity-unity-");
+        try
+        {
+            (FileUtil.Project, Application.platform) = (project.FullName, RuntimePlatform.LinuxEditor);
+            string folder = project.CreateSubdirectory("Assets/Shared").FullName;
+            AssetDatabase.Assets["Assets/Schemas.asset"] = Schemas;
+            Import("Assets/Schemas.asset");
+
+            void Move(string from, string to)
+            {
+                AssetDatabase.Assets.Remove(from);
+                AssetDatabase.Assets[to] = Schemas;
+                Postprocess([], [to], [from]);
+            }
+
+            Move("Assets/Schemas.asset", "Assets/Shared/Schemas.asset");
+            Move("Assets/Shared/Schemas.asset", "Assets/Shared/Renamed.asset");
+            Import("Assets/Shared/Renamed.asset");
+            Assert.Equal([$"{folder}/Components.cs"], Directory.GetFiles(project.FullName, "*.cs", SearchOption.AllDirectories));
+
+            File.WriteAllText($"{project.FullName}/Assets/Components.cs", "// Another's.");
+            Move("Assets/Shared/Renamed.asset", "Assets/Renamed.asset");
+            Logged(LogType.Warning, "was not moved");
+        }
+        finally
+        {
+            project.Delete(recursive: true);
+        }
+    }
+
+    private static void Import(params string[] paths) => Postprocess(paths, [], []);
+
+    private static void Postprocess(string[] imported, string[] moved, string[] movedFrom) =>
+        EditorTypes.Single(type => type.IsSubclassOf(typeof(AssetPostprocessor)))
+            .GetMethod("OnPostprocessAllAssets", BindingFlags.NonPublic | BindingFlags.Static)!
+            .Invoke(null, [imported, Array.Empty<string>(), moved, movedFrom, false]);
 
     private static Editor EditorOf(Component target)
     {

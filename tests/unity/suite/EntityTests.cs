@@ -104,6 +104,21 @@ public class EntityTests(Server server) : PlayTest(server)
     }
 
     [Fact]
+    public void AHeldObjectThatIsPutAwayReturnsOnceItIsActiveAgain()
+    {
+        (SyntitySpace space, SyntityEntity cube, Entity remote) = ShareACube();
+        remote.Claim("Transform");
+        Settle(space);
+        var pool = new GameObject("Pool");
+        cube.transform.SetParent(pool.transform, false);
+        pool.SetActive(false);
+        Assert.Empty(Debug.Lines);
+        pool.SetActive(true);
+        Frame();
+        Assert.Null(cube.transform.parent);
+    }
+
+    [Fact]
     public void AReleaseBeforeTheClaimIsAnsweredLeavesNoHolder()
     {
         (SyntitySpace space, SyntityEntity cube, Entity remote) = ShareACube();

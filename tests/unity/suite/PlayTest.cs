@@ -22,6 +22,8 @@ public abstract class PlayTest : IDisposable
         Resources.Package = Package;
         JsonUtility.Parse = (json, type) => JsonSerializer.Deserialize(json, type, new JsonSerializerOptions { IncludeFields = true });
         Debug.Lines.Clear();
+        UnityEditor.AssetDatabase.Assets.Clear();
+        UnityEditor.AssetDatabase.Refreshes = 0;
         Url = server.NewSpace();
     }
 

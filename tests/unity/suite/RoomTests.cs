@@ -1,9 +1,10 @@
+using System.Xml.Linq;
 using Syntity.Samples;
 
 namespace Syntity.Tests;
 
-/// <summary>Plays the package's sample, beside a visitor who does what the web sample does.</summary>
-public class RoomTests(Server server) : PlayTest(server)
+/// <summary>Plays the package's sample, beside a visitor in plain C#.</summary>
+public class RoomTests(Server server) : SampleTest(server)
 {
     [Fact]
     public void VisitorsSeeEachOtherWalk()
@@ -53,24 +54,35 @@ public class RoomTests(Server server) : PlayTest(server)
         Until(() => light.enabled);
     }
 
+    [Fact]
+    public void AfterAScriptReloadTheVisitorEntersAgain()
+    {
+        (SyntitySpace space, World guest) = Enter();
+        EntityUid before = guest.FindEntity("Unity")!.Value.Id;
+        Player.ReloadScripts();
+        Until(() => space.HasJoined && guest.FindEntity(before) == null);
+        Settle(space);
+        Assert.Single(guest.Entities, entity => entity.Name == "Unity");
+        Assert.NotNull(Named("Unity")!.GetComponent<Visitor>());
+    }
+
+    [Fact]
+    public void WhatOnlyUnityRefersToIsKeptFromStripping()
+    {
+        Dictionary<string, XElement> kept = XDocument.Load($"{Package}/Samples~/Room/link.xml").Root!.Descendants()
+            .ToDictionary(element => (string)element.Attribute("fullname")!);
+        Assert.Equal("all", (string?)kept[typeof(Room).Assembly.GetName().Name!].Attribute("preserve"));
+        Assert.All(
+            Enum.GetValues<PrimitiveType>().SelectMany(kind => GameObject.CreatePrimitive(kind).Components.Skip(1)),
+            part => Assert.Contains(part.GetType().FullName, kept.Keys));
+    }
+
     private (SyntitySpace Space, World Guest) Enter()
     {
         Schemas.Documents.Add(new TextAsset(File.ReadAllText(Paths.Source("samples/room/schema.json"))));
         World guest = Peer();
-        Add<Camera>("Main Camera");
-        Add<Room>("Sample", configure: room => room.Url = Url);
-        Frame();
-        SyntitySpace space = Named(nameof(SyntitySpace))!.GetComponent<SyntitySpace>();
-        space.World.ScriptLimits.CallTime = TimeSpan.FromSeconds(10);
-        Until(() => space.HasJoined);
+        SyntitySpace space = Play();
         Settle(space);
         return (space, guest);
-    }
-
-    private void Press(string name, Vector3 point)
-    {
-        Physics.Hit = new RaycastHit { collider = Named(name)!.GetComponentsInChildren<Collider>(false)[0], point = point };
-        (Input.mousePosition, Input.IsPressed) = (new Vector3(point.x, point.z, 0), true);
-        Frame();
     }
 }

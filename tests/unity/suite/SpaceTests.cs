@@ -31,16 +31,26 @@ public class SpaceTests(Server server) : PlayTest(server)
         Settle(space);
         GameObject firstLamp = Named("Lamp")!;
 
-        foreach (string message in new[] { "OnDisable", "OnEnable" })
-        {
-            Array.ForEach<Behaviour>([cube, space, firstLamp.GetComponent<SyntityEntity>()], behaviour => behaviour.Send(message));
-        }
-
+        Player.ReloadScripts();
         Assert.False(cube.IsBound);
         Until(() => space.HasJoined);
         Settle(space);
         Assert.True(cube.IsBound && firstLamp == null && Named("Lamp") != null);
         Assert.Equal(["Cube", "Lamp"], peer.Entities.Select(entity => entity.Name).Order());
+    }
+
+    [Fact]
+    public void AScriptReloadKeepsTheToken()
+    {
+        using Server guarded = Server.WithSecret();
+        Url = guarded.NewSpace();
+        SyntitySpace space = Enable(space => space.Token = guarded.Token(Url, "bob", "write"));
+        Until(() => space.HasJoined);
+        Player.ReloadScripts();
+        Assert.False(space.HasJoined);
+        Until(() => space.HasJoined);
+        Assert.Equal(Role.Write, space.World.Connection.Role);
+        space.enabled = false;
     }
 
     [Fact]

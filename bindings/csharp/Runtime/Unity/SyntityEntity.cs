@@ -131,8 +131,9 @@ namespace Syntity
         {
             PlacedEntities.Remove(this);
 
-            // On leaving Play, this may be destroyed before the space closes.
-            if (IsBound)
+            // On leaving Play, this may be destroyed before the space closes. Undoing a move must wait
+            // until it is enabled again, since Unity lets nothing leave a parent that is being deactivated.
+            if (CanMove)
             {
                 BoundView.Send();
             }

@@ -41,7 +41,7 @@ namespace Syntity
         [SerializeField, Tooltip("The least that a line of the world's log must matter to reach the console.")]
         private LogLevel _logLevel = LogLevel.Info;
 
-        [NonSerialized]
+        // Unity saves no private field with a scene, but keeps it through a script reload, to join again with.
         private string? _token;
 
         private SpaceSession? _session;

@@ -10,8 +10,9 @@ namespace Syntity.Samples
         public static void Place(World world)
         {
             using Transaction transaction = world.BeginTransaction();
+            Layout layout = JsonUtility.FromJson<Layout>(Text("layout"));
             Entity room = world.EnsureEntity("Room");
-            foreach (Item item in JsonUtility.FromJson<Layout>(Text("layout")).shapes)
+            foreach (Item item in layout.shapes)
             {
                 Entity entity = world.EnsureEntity(item.key, room);
                 entity.EnsureComponent("Transform")["position"] = VectorOf(item.position);
@@ -23,20 +24,24 @@ namespace Syntity.Samples
             }
 
             Entity lamp = world.EnsureEntity("Lamp");
-            float half = MathF.Sqrt(0.5f);
-            lamp["Transform.rotation"] = new Numerics.Quaternion(-half, 0, 0, half);
-            EntityComponent light = lamp.EnsureComponent("LightSource");
-            light["kind"] = 1;
-            light["color"] = new Numerics.Vector3(1, 0.72f, 0.42f);
-            light["intensity"] = 30f;
-            light["innerConeAngle"] = 30f;
-            light["outerConeAngle"] = 65f;
-            light["castsShadows"] = true;
+            Shine(lamp, layout.lamp);
 
             Entity button = world.EnsureEntity("Button");
             button.EnsureComponent("LightSwitch")["lamp"] = lamp.Id.ToString();
             button.EnsureComponent("Script")["scriptSource"] = Text("switch");
             transaction.Commit();
+        }
+
+        private static void Shine(Entity entity, Lamp lamp)
+        {
+            entity["Transform.rotation"] = new Numerics.Vector4(VectorOf(lamp.rotation), lamp.rotation[3]);
+            EntityComponent light = entity.EnsureComponent("LightSource");
+            light["kind"] = lamp.light.kind;
+            light["color"] = VectorOf(lamp.light.color);
+            light["intensity"] = lamp.light.intensity;
+            light["innerConeAngle"] = lamp.light.innerConeAngle;
+            light["outerConeAngle"] = lamp.light.outerConeAngle;
+            light["castsShadows"] = lamp.light.castsShadows;
         }
 
         private static string Text(string name) => Resources.Load<TextAsset>("SyntityRoom/" + name).text;
@@ -46,7 +51,26 @@ namespace Syntity.Samples
         [Serializable]
         public sealed class Layout
         {
+            public Lamp lamp = new Lamp();
             public Item[] shapes = Array.Empty<Item>();
+        }
+
+        [Serializable]
+        public sealed class Lamp
+        {
+            public float[] rotation = Array.Empty<float>();
+            public Beam light = new Beam();
+        }
+
+        [Serializable]
+        public sealed class Beam
+        {
+            public int kind = 0;
+            public float[] color = Array.Empty<float>();
+            public float intensity = 0;
+            public float innerConeAngle = 0;
+            public float outerConeAngle = 0;
+            public bool castsShadows = false;
         }
 
         [Serializable]

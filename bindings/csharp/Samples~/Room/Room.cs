@@ -8,6 +8,8 @@ namespace Syntity.Samples
         [SerializeField]
         private string _url = "ws://127.0.0.1:7420/room";
 
+        private SyntitySpace? _space;
+
         public string Url { get => _url; set => _url = value; }
 
         private static void Enter(SyntitySpace space)
@@ -41,6 +43,17 @@ namespace Syntity.Samples
             space.Prefabs.Add(new PrefabEntry { ComponentType = "UserAvatar", Prefab = AddInactive<AvatarView>().gameObject });
             space.Joined += Enter;
             space.gameObject.SetActive(true);
+            _space = space;
+        }
+
+        // A script reload drops event handlers, and calls this again but not Start.
+        private void OnEnable()
+        {
+            if (_space != null)
+            {
+                _space.Joined -= Enter;
+                _space.Joined += Enter;
+            }
         }
 
         private T AddInactive<T>() where T : Component
