@@ -39,7 +39,7 @@ static int tick(runner *self, double dt) {
     CLI_TRY(cli_peer_check(&self->peer, syn_world_tick(self->peer.world, dt)));
     syn_event event = {.size = sizeof event};
     while (syn_world_next_event(self->peer.world, &event) == SYN_OK) {
-        self->script_errors++;
+        self->script_errors += event.origin == SYN_ORIGIN_SCRIPT; /* Not another runner's. */
     }
     return CLI_OK;
 }

@@ -231,6 +231,7 @@ void syn_send_snapshot(syn_link *link) {
     syn_write_decisions(space, out, SYN_FOR_PEERS);
     write_empty_record(out, SYN_RECORD_STATE);
     syn_write_entities(space, out, SYN_FOR_PEERS);
+    syn_write_script_errors(space, out);
     write_frame_context(space, out);
     syn_send_scratch(link);
     link->is_behind = false;

@@ -178,6 +178,8 @@ static void handle_message(syn_link *link, syn_reader *message) {
         send_pong(link);
     } else if (kind == SYN_WIRE_TOKEN) {
         syn_handle_token(link, message);
+    } else if (kind == SYN_WIRE_SCRIPT_ERROR) {
+        syn_handle_script_error(link, message);
     } else if (kind == SYN_WIRE_READY) {
         if (link->is_behind) {
             space->counters.resyncs++;

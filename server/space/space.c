@@ -78,6 +78,7 @@ void syn_space_destroy(syn_space *space) {
     free(space->links.items);
     free(space->sessions.items);
     free(space->ended_sessions.items);
+    syn_script_errors_free(&space->script_errors);
     syn_table_free(&space->sessions_by_key);
     syn_table_free(&space->sessions_by_peer);
     syn_table_free(&space->recorded_pools);

@@ -8,6 +8,7 @@
 #define SYN_SERVER_SPACE_STATE_H
 
 #include "space/space.h"
+#include "sync/script_errors.h"
 #include "sync/trial.h"
 #include "wire/messages.h"
 #include "world/edit.h"
@@ -112,6 +113,7 @@ struct syn_space {
     uint32_t era;
     syn_peer restorer; /**< Its batches of `restorer_era` follow its restore, so they stand. */
     uint32_t restorer_era;
+    syn_script_errors script_errors;
 
     syn_session *author;      /**< Whose batch is running, or NULL. */
     const syn_trial *trial;   /**< That batch's. */
@@ -279,6 +281,14 @@ syn_peer syn_choose_runner(syn_space *space, uint32_t entity);
 
 void syn_choose_runners(syn_space *space);
 void syn_note_tick(syn_space *space, syn_session *session);
+
+/* script_errors.c */
+
+/** Drops, with no answer, the error of a former runner or of a former source. */
+void syn_handle_script_error(syn_link *link, syn_reader *message);
+
+/** Writes the last error of each script that still has the source that raised it. */
+void syn_write_script_errors(const syn_space *space, syn_buffer *out);
 
 /* storage.c */
 

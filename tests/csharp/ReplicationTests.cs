@@ -282,6 +282,20 @@ public class ReplicationTests(Server server) : ServerTest(server)
     }
 
     [Fact]
+    public void AJoinerHearsTheErrorThatAScriptsRunnerMet()
+    {
+        World alice = Join("Alice");
+        alice.CreateEntity("Bad").AddComponent("Script")["scriptSource"] = "missing()";
+        alice.Tick(0);
+        alice.Flush();
+
+        World bob = Join("Bob");
+        WorldEvent error = Assert.Single(bob.ReadEvents(), happened => happened.Kind == EventKind.ScriptError);
+        Assert.Equal((EventOrigin.Peer, alice.Connection.Peer, Status.Script), (error.Origin, error.Peer, error.Status));
+        Assert.Contains("line 1: ReferenceError", error.Text, StringComparison.Ordinal);
+    }
+
+    [Fact]
     public void ABlockingWaitInsideASystemIsRefused()
     {
         World world = Join("Alice");

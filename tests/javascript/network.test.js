@@ -445,3 +445,19 @@ test("a forgotten world leaves its space, unless someone listens to it", async (
     watcher.close();`;
   assert.equal(await runModule(source, "--expose-gc"), "heard,watcher 1\n");
 });
+
+test("a script's error reaches a peer that does not run it", async (t) => {
+  const space = server.newSpace();
+  const runner = await join(t, space);
+  const tool = await join(t, space, { runScripts: false });
+  const errors = record(tool, "script_error");
+  runner.createEntity("Bad").addComponent("Script", { scriptSource: "throw new Error('🎸')" });
+  runner.tick(0);
+  await until(() => errors.length > 0);
+  const [{ origin, peer, status, entity, text }] = errors;
+  assert.deepEqual(
+    [origin, peer, status, entity.name],
+    ["peer", runner.connection.peer, "script", "Bad"],
+  );
+  assert.match(text, /line 1: Error: 🎸/);
+});

@@ -128,6 +128,36 @@ def test_a_peers_write_fires_a_subscription_and_the_script_destroys_its_entity(j
     runner.flush()
 
 
+def test_the_error_of_a_headless_runner_reaches_the_other_peers(url, join, run, until):
+    tool = join(run_scripts=True)
+    tool.record_events("script_error")
+    other = join(run_scripts=True)
+    run(url)
+    until(lambda: len(tool.peers) == 3, tool)
+    [runner] = {peer.id for peer in tool.peers} - {tool.connection.peer, other.connection.peer}
+
+    # Neither a Local script nor one on a local entity concerns the others.
+    other.create_entity().add_component("Script", scriptSource="local()", scriptScope=0)
+    other.create_entity(lifetime="local").add_component("Script", scriptSource="own()")
+    other.tick(0)
+    other.close()
+    amp, _ = add_script(tool, "\nmissing()")
+    heard = []
+    until(lambda: heard.extend(tool.events()) or any(e.peer == runner for e in heard), tool)
+    [event] = [event for event in heard if event.origin == "peer"]
+    assert (event.peer, event.component) == (runner, amp.get_component("Script"))
+    assert isinstance(event.error, syntity.ScriptError)
+    assert event.text.startswith('script of entity "Amp", line 2: ReferenceError')
+
+
+def test_a_strict_run_does_not_fail_for_the_error_of_another_runner(url, join, run):
+    owner = join(run_scripts=True)
+    owner.create_entity(lifetime="session").add_component("Script", scriptSource="missing()")
+    owner.tick(0)
+    owner.flush()
+    assert run(url, "--strict", "--ticks", 3).wait(60) == 0
+
+
 @pytest.mark.skipif(
     not CSP_COMPONENTS.exists(), reason="CSP's components are not beside the checkout"
 )

@@ -194,6 +194,8 @@ static void act_as_script(simulation *run, const actor *who) {
     if (sync->runs_scripts(sync->self, slot, false)) {
         trace(run, who, "runs a script");
         world->author = (syn_author){.origin = SYN_ORIGIN_SCRIPT, .actor = slot};
+        sync->script_failed(sync->self, syn_owner_script(world, slot), SYN_ERR_SCRIPT,
+                            syn_text_of("it threw"));
         make_edit(run, who);
         world->author = (syn_author){0};
     } else {

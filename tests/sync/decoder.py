@@ -12,6 +12,7 @@ PLAIN_MESSAGES = {
     10: "flag",
     11: "text",
     12: "",
+    13: "number id number number text",
     18: "number",
     19: "",
 }
@@ -22,6 +23,7 @@ PLAIN_RECORDS = {
     25: "number number number text text",
     26: "number",
     27: "number number id text text",
+    29: "number number id number number text",
     32: "number number number number number",
     33: "id number number number number number text text block",
     34: "id",

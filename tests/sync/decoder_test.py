@@ -14,9 +14,9 @@ SEEDS = 60
 LATER_DEFAULTS = {(100, 1): (0, "none"), (100, 5): (True,), (100, 6): ([1, 1],)}
 # Parts need a megabyte and renewals a token, which the simulator has no use for.
 EXPECTED = (
-    {("message", kind) for kind in (4, 8, 9, 10, 12, 16, 17, 18, 19)}
+    {("message", kind) for kind in (4, 8, 9, 10, 12, 13, 16, 17, 18, 19)}
     | {("record", kind) for kind in (1, 2, 3, 4, 8, 9, 10, 16, 17, 18, 19, 24, 25, 26, 27, 28)}
-    | {("record", kind) for kind in (32, 33, 34)}
+    | {("record", kind) for kind in (29, 32, 33, 34)}
     | {("operation", code) for code in (*range(1, 13), 16, 64)}
 )
 

@@ -27,7 +27,9 @@ typedef enum syn_event_kind {
     SYN_EVENT_REFUSED = 15, /**< The server refused an edit: `status`, and why in `text`. */
     SYN_EVENT_CONNECTION =
         16, /**< `number` is the syn_connection_state; `status` and `text` why. */
-    SYN_EVENT_SCRIPT_ERROR = 17 /**< `component` threw or was stopped: `status` and `text`. */
+    /** `component` threw or was stopped: `status` and `text`. It ran here, or with SYN_ORIGIN_PEER
+     * on `peer`. */
+    SYN_EVENT_SCRIPT_ERROR = 17
 } syn_event_kind;
 
 /** A mask of every kind, those of later versions included. One kind is `1u << kind`. */

@@ -115,6 +115,10 @@ static void report(syn_script *script, syn_status status, syn_text text, const s
     }
     syn_log(world, SYN_LOG_ERROR, event.text);
     syn_emit(world, &event);
+    const syn_layer *sync = &world->layers[SYN_LAYER_SYNC];
+    if (sync->script_failed && component.pool && !script->local_scope) {
+        sync->script_failed(sync->self, component, status, event.text);
+    }
 }
 
 void syn_script_report(syn_script *script, syn_status status, const char *text) {

@@ -61,6 +61,7 @@ static void destroy(void *self) {
     syn_pending_free(client);
     syn_roster_free(client);
     syn_tickets_free(client);
+    syn_script_errors_free(&client->own_errors);
     syn_rules_free(&client->rules);
     syn_buffer_free(&client->scratch);
     syn_blob_release(client->name);
@@ -123,7 +124,8 @@ syn_status syn_client_attach(syn_world *world, const syn_connect_options *option
                                                 .record = syn_pending_record,
                                                 .settle = syn_rebase_settle,
                                                 .runs_scripts = syn_roster_runs_scripts,
-                                                .claim_runner = syn_roster_claim_runner};
+                                                .claim_runner = syn_roster_claim_runner,
+                                                .script_failed = syn_errors_note};
     world->events.mute_own = !options->own_events;
     syn_world_refresh(world);
     syn_client_set_state(client, SYN_CONNECTION_CONNECTING);
@@ -375,13 +377,17 @@ void syn_client_send(syn_client *client, uint64_t now, bool ticked) {
     }
     send_heartbeat(client, now);
     send_batches(client, now);
+    if (now >= syn_errors_due(client)) {
+        syn_errors_send(client, now);
+    }
 }
 
 uint64_t syn_client_deadline(const syn_client *client) {
     if (!client->linked) {
         return UINT64_MAX;
     }
-    uint64_t deadline = client->next_ping;
+    uint64_t errors_due = syn_errors_due(client);
+    uint64_t deadline = errors_due < client->next_ping ? errors_due : client->next_ping;
     uint32_t index = 0;
     if (has_room(client, &index)) {
         uint64_t due = index < client->batches.count ? 0 : open_batch_due(client);
@@ -402,6 +408,7 @@ void syn_client_close(syn_client *client) {
                 post_batch(client, &client->batches.items[index]);
             }
         }
+        syn_errors_send(client, 0);
     }
     if (client->linked) {
         syn_write_goodbye(&client->scratch, SYN_ERR_NETWORK, false, "");

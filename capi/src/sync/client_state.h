@@ -5,6 +5,7 @@
 #include "sync/client.h"
 #include "sync/definitions.h"
 #include "sync/rules.h"
+#include "sync/script_errors.h"
 #include "wire/messages.h"
 #include "world/edit.h"
 
@@ -147,6 +148,12 @@ struct syn_client {
     uint32_t base_term;
     uint32_t last_term;
 
+    /* Script errors. */
+    syn_script_errors own_errors; /**< Those that wait for the next round. */
+    uint64_t next_error_round;
+    syn_script_errors heard_errors; /**< Those that wait for the end of the rebase. */
+    uint64_t error_time;            /**< Of the last one heard. */
+
     SYN_ARRAY(syn_open_ticket) tickets;
     syn_ticket last_ticket;
     syn_error unreported; /**< The first refusal that no flush has given, unless SYN_OK. */
@@ -246,6 +253,20 @@ syn_status syn_roster_tell(syn_client *client, syn_status status);
 /** The world's hooks. */
 uint32_t syn_roster_runs_scripts(void *self, uint32_t entity, bool local_scope);
 syn_status syn_roster_claim_runner(void *self, uint32_t entity);
+
+/* client_errors.c */
+
+/** The world's `script_failed` hook. */
+void syn_errors_note(void *self, syn_ref script, syn_status status, syn_text text);
+
+/** When syn_errors_send next has work, or UINT64_MAX. */
+uint64_t syn_errors_due(const syn_client *client);
+void syn_errors_send(syn_client *client, uint64_t now);
+
+syn_status syn_errors_read(syn_client *client, syn_reader *fields);
+
+/** Gives the events that waited, if `status` is SYN_OK, and forgets them. */
+syn_status syn_errors_tell(syn_client *client, syn_status status);
 
 /* tickets.c */
 

@@ -184,6 +184,8 @@ static syn_status read_record(syn_client *client, uint8_t kind, syn_reader *fiel
         return syn_roster_remove_peer(client, syn_read_u32(fields));
     case SYN_RECORD_MESSAGE:
         return read_message(client, fields);
+    case SYN_RECORD_SCRIPT_ERROR:
+        return syn_errors_read(client, fields);
     default:
         return syn_skip_unknown(client->world, kind, "record");
     }

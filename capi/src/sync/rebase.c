@@ -121,6 +121,7 @@ syn_status syn_rebase_end(syn_client *client, syn_status status) {
         return status;
     }
     status = syn_roster_tell(client, status == SYN_OK ? replay_all(client) : status);
+    status = syn_errors_tell(client, status);
     client->rebasing = false;
     return syn_edit_end(client->world, status);
 }

@@ -21,6 +21,7 @@ typedef enum syn_wire_kind {
     SYN_WIRE_PING = 10,
     SYN_WIRE_TOKEN = 11,
     SYN_WIRE_READY = 12,
+    SYN_WIRE_SCRIPT_ERROR = 13,
     /* From the server. */
     SYN_WIRE_WELCOME = 16,
     SYN_WIRE_FRAME = 17,
@@ -50,6 +51,7 @@ typedef enum syn_record_kind {
     SYN_RECORD_PEER_LEFT = 26,
     SYN_RECORD_MESSAGE = 27,
     SYN_RECORD_STATE = 28,
+    SYN_RECORD_SCRIPT_ERROR = 29,
     /* Stored. */
     SYN_RECORD_COUNTERS = 32,
     SYN_RECORD_SESSION = 33,

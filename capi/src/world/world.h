@@ -56,6 +56,8 @@ typedef struct syn_layer {
     uint32_t (*runs_scripts)(void *self, uint32_t entity, bool local_scope);
     /** Asks to become the runner of the entity's scripts. */
     syn_status (*claim_runner)(void *self, uint32_t entity);
+    /** An Owner script that runs here has thrown or was stopped. Must not edit. */
+    void (*script_failed)(void *self, syn_ref script, syn_status status, syn_text text);
 } syn_layer;
 
 typedef struct syn_event_queue {

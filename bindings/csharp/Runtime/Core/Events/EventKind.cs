@@ -56,7 +56,7 @@ namespace Syntity
         /// <summary>A new connection state, with a status and a text that say why.</summary>
         Connection = syn_event_kind.SYN_EVENT_CONNECTION,
 
-        /// <summary>A script threw or was stopped: a status and a text.</summary>
+        /// <summary>A script threw or was stopped, here or on the peer that runs it: a status and a text.</summary>
         ScriptError = syn_event_kind.SYN_EVENT_SCRIPT_ERROR,
     }
 

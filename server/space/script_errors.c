@@ -1,0 +1,40 @@
+/* Passes on the errors that runners meet, and keeps the last of each script for those who join. */
+#include "space/state.h"
+
+static void write_record(syn_buffer *out, const syn_script_error *error) {
+    uint32_t start = syn_record_begin(out, SYN_RECORD_SCRIPT_ERROR);
+    syn_write_number(out, error->runner);
+    syn_write_number(out, error->time);
+    syn_write_script_error(out, error);
+    syn_record_end(out, start);
+}
+
+void syn_handle_script_error(syn_link *link, syn_reader *message) {
+    syn_space *space = link->space;
+    uint64_t checksum = syn_read_number(message);
+    syn_script_error error = {.runner = link->session->peer, .time = space->now};
+    syn_text text = syn_read_script_error(message, &error);
+    const syn_hold *runner = syn_holds_find(&space->rules.holds, error.entity, SYN_RUNNER_TYPE);
+    if (message->failed || !runner || runner->peer != error.runner) {
+        return;
+    }
+    syn_ref script = syn_script_error_subject(space->world, &error);
+    if (!script.pool || syn_source_checksum(syn_script_source(script)) != checksum) {
+        return;
+    }
+    const syn_script_error *kept =
+        syn_script_errors_put(&space->script_errors, space->world, script, &error, text);
+    syn_space_survives(space, kept != NULL);
+    if (kept) {
+        write_record(&space->frame.records, kept);
+    }
+}
+
+void syn_write_script_errors(const syn_space *space, syn_buffer *out) {
+    for (uint32_t index = 0; index < space->script_errors.count; index++) {
+        const syn_script_error *error = &space->script_errors.items[index];
+        if (syn_script_error_current(space->world, error).pool) {
+            write_record(out, error);
+        }
+    }
+}
