@@ -2,7 +2,14 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { Server } from "../javascript/support/server.js";
-import { becomes, openSpace, SPATIAL } from "./support/inspector.js";
+import {
+  becomes,
+  openSpace,
+  pageAddress,
+  SPATIAL,
+  startPython,
+  visit,
+} from "./support/inspector.js";
 
 const server = await Server.start("--schemas", SPATIAL);
 after(() => server.stop());
@@ -270,6 +277,21 @@ test("authority is shown, respected, claimed and given", async (t) => {
   await button("Give to…").click();
   await page.keyboard.type("pyth\n");
   await becomes(() => python("door.has_authority('Transform'), pose.position"), [true, [3, 0, 0]]);
+
+  await t.test("also over a type that the entity does not have", async () => {
+    await python("door.claim('Light')");
+    await card("Light").getByText("No component").waitFor();
+    await card("Light").getByText("Held by Python").waitFor();
+    await python("light = door.add_component('Light')");
+    await field("intensity", card("Light")).waitFor();
+    assert.equal(await card("Light").count(), 1);
+    await python("light.remove()");
+    await card("Light").getByText("No component").waitFor();
+    await button("Give to…", card("Light")).click();
+    await page.keyboard.type("nobody\n");
+    await card("Light").waitFor({ state: "detached" });
+    await becomes(() => python("door.holder('Light')"), null);
+  });
 });
 
 test("a script shows its errors, and is applied only on request", async (t) => {
@@ -306,6 +328,40 @@ test("a script shows its errors, and is applied only on request", async (t) => {
 
   await page.getByRole("switch", { name: "Run scripts" }).click();
   await becomes(() => python("light.intensity"), 4);
-  await becomes(findings, /While running here.*ReferenceError/);
+  await becomes(findings, /While running here, at .*\n.*ReferenceError/);
   await activity.getByText("missing").waitFor();
+});
+
+test("the errors of another runner show, even those from before the tab opened", async (t) => {
+  const space = server.newSpace();
+  const python = startPython(t, space);
+  const source =
+    "var a;\nThisEntity.subscribeToMessage('go', function (_, name) {\n  a[name];\n});";
+  await python(
+    "bell = world.create_entity('Bell')",
+    `script = bell.add_component('Script', scriptSource=${JSON.stringify(source)})`,
+    "world.flush()",
+    "runner = engine.connect(url, name='Runner', run_scripts=True)",
+    "def ring(name):",
+    "    runner.find_entity('Bell').post_message('go', name)",
+    "    runner.sync()",
+    "    runner.tick(0)",
+    "    world.wait_until(lambda: runner.poll() or any(name in e.text for e in world.events()))",
+    "world.record_events('script_error')",
+    "ring('early')",
+  );
+  const { page, row, card, field, activity } = await visit(t, pageAddress(space));
+  const findings = () => page.locator(".findings").textContent();
+  await row("Bell").click();
+  await card("Script").getByText("Starts without errors").waitFor();
+  assert.match(await findings(), /^While running on Runner #2, at .*\n.*line 3: TypeError.*early/);
+  assert.equal(await page.locator(".marker").evaluate((marker) => marker.offsetTop), 48);
+
+  await python("ring('late')");
+  await becomes(findings, /TypeError.*late/);
+  await activity.getByText(/^On Runner #2: .*late/).waitFor();
+  await python("script.scriptSource = '// mended'");
+  await becomes(() => field("scriptSource").inputValue(), "// mended");
+  assert.equal(await findings(), "");
+  assert.equal(await page.locator(".marker").isVisible(), false);
 });

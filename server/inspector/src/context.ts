@@ -7,8 +7,6 @@ export interface Context {
   readonly session: Session;
   readonly model: TreeModel;
   readonly selected: Entity | null;
-  /** The last error of each script that runs in this tab, with the source that raised it. */
-  readonly scriptErrors: WeakMap<object, { readonly source: string; readonly text: string }>;
   /** Shows an entity's editors, and reveals it in the tree. */
   select(entity: Entity | null): void;
   focus(place: "tree" | "details" | "name"): void;

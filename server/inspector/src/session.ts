@@ -9,6 +9,7 @@ import {
   type World,
 } from "syntity";
 import type { Note } from "./note.js";
+import { followScriptErrors, type ScriptErrors } from "./script-errors.js";
 import type { Settings } from "./settings.js";
 import { messageOf } from "./words.js";
 
@@ -36,6 +37,7 @@ async function downloadSchemas(token: string): Promise<File> {
 export class Session {
   readonly settings: Settings;
   readonly world: World;
+  readonly scriptErrors: ScriptErrors;
   /** These two are as of the last `refresh`. */
   connection: Connection;
   peers: readonly Peer[];
@@ -45,18 +47,23 @@ export class Session {
     const { space, token, runScripts } = settings;
     const files = settings.schemas.map(({ name, text }) => new File([text], name));
     const engine = await Engine.create({ schemas: [await downloadSchemas(token), ...files] });
+    const world = engine.createWorld({ log });
+    const scriptErrors = followScriptErrors(world);
     try {
-      const options = { name: "Inspector", token, runScripts, dynamicComponents: false, log };
-      return new Session(settings, await engine.connect(spaceAddress(space), options));
+      const options = { name: "Inspector", token, runScripts, dynamicComponents: false };
+      await world.connect(spaceAddress(space), options);
+      return new Session(settings, world, scriptErrors);
     } catch (error) {
+      world.close();
       engine.close();
       throw error;
     }
   }
 
-  private constructor(settings: Settings, world: World) {
+  private constructor(settings: Settings, world: World, scriptErrors: ScriptErrors) {
     this.settings = settings;
     this.world = world;
+    this.scriptErrors = scriptErrors;
     this.connection = world.connection;
     this.peers = world.peers;
     for (const { id, name, user } of this.peers) {

@@ -26,7 +26,6 @@ const MAX_TICK_SECONDS = 0.1;
 export class Workspace implements Context {
   readonly session: Session;
   readonly model: TreeModel;
-  readonly scriptErrors: Context["scriptErrors"] = new WeakMap();
   selected: Entity | null = null;
   readonly #reopen: Reopen;
   readonly #activity: Activity;
@@ -146,10 +145,10 @@ export class Workspace implements Context {
     world.on("message", ({ peer, name, text }) => {
       log("info", `${this.session.describePeer(peer)} sent ${name} ${text}`);
     });
-    world.on("script_error", ({ component, text }) => {
-      if (component.isAlive) {
-        const source = String(component.getProperty("scriptSource"));
-        this.scriptErrors.set(component, { source, text });
+    world.on("script_error", ({ origin, peer, text }) => {
+      // Those of this tab's own scripts are in the world's log already.
+      if (origin === "peer") {
+        log("error", `On ${this.session.describePeer(peer)}: ${text}`);
       }
     });
   }

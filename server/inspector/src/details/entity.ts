@@ -1,5 +1,5 @@
 // The editors of one entity.
-import type { Component, Entity } from "syntity";
+import type { Component, Entity, TypeInfo } from "syntity";
 import { askForParent, askToDestroy, createEntity, duplicateEntity } from "../actions.js";
 import { among, choose } from "../chooser.js";
 import type { Context } from "../context.js";
@@ -9,6 +9,7 @@ import { icon, iconButton } from "../icons.js";
 import { Note } from "../note.js";
 import { entityLabel, typeLabel } from "../words.js";
 import { ComponentCard } from "./card.js";
+import { HeldCard, heldAbsentTypes } from "./held.js";
 import { UnknownData } from "./unknown.js";
 
 const LIFETIMES = {
@@ -27,6 +28,7 @@ export class EntityEditor {
   readonly #facts = element("bdi");
   readonly #cardList = element("div", "cards");
   readonly #cards: Views<Component, ComponentCard>;
+  readonly #heldCards: Views<TypeInfo, HeldCard>;
   readonly #unknown: UnknownData;
   /** All that a reader cannot use. */
   readonly #buttons: HTMLButtonElement[];
@@ -36,6 +38,7 @@ export class EntityEditor {
     this.entity = entity;
     this.#context = context;
     this.#cards = new Views((component) => new ComponentCard(context, component, note));
+    this.#heldCards = new Views((type) => new HeldCard(context.session, entity, type, note));
     this.#unknown = new UnknownData(context, entity);
     this.name = this.#createNameField();
 
@@ -79,7 +82,10 @@ export class EntityEditor {
     for (const control of this.#buttons) {
       control.disabled = !session.canWrite;
     }
-    const cards = this.#cards.keep(this.entity.getComponents());
+    const cards = [
+      ...this.#cards.keep(this.entity.getComponents()),
+      ...this.#heldCards.keep(heldAbsentTypes(this.entity)),
+    ];
     setChildren(
       this.#cardList,
       cards.map((card) => card.element),

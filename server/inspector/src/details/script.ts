@@ -3,6 +3,7 @@ import type { Component } from "syntity";
 import type { Context } from "../context.js";
 import { button, element, setChildren, setText, uniqueId } from "../dom.js";
 import type { Binding, Editor } from "../editors/editor.js";
+import type { ScriptError } from "../script-errors.js";
 import { type Trial, tryScript } from "./trial.js";
 
 /** How long the text must rest before it is tried. */
@@ -44,13 +45,15 @@ export class ScriptEditor implements Editor {
   readonly #marker = element("div", { class: "marker", hidden: true });
   readonly #summary = element("span", { class: "muted", id: uniqueId(), role: "status" });
   readonly #findings = element("div", { class: "findings", "aria-live": "polite" });
-  readonly #liveError = element("pre", "error");
+  /** Not announced, since a script may fail anew every second. */
+  readonly #liveError = element("pre", { class: "error", "aria-live": "off" });
   readonly #apply = button("primary small", () => this.#applyDraft(), "Apply");
   readonly #revert = button("small", () => this.#dropDraft(), "Revert");
   #text: string | undefined;
   /** When the text is next to be tried, if it is. */
   #trialDue: number | undefined;
   #trialLines: HTMLElement[] = [];
+  #trialErrorLine: number | undefined;
 
   constructor(context: Context, script: Component, binding: Binding<string>) {
     this.#context = context;
@@ -111,11 +114,26 @@ export class ScriptEditor implements Editor {
     this.#apply.hidden = isLocked;
     this.#apply.disabled = !draft;
     this.#revert.hidden = !draft;
+    const last = this.#context.session.scriptErrors.get(this.#script);
+    this.#showFindings(last?.source === text ? last : undefined);
+  }
 
-    const live = this.#context.scriptErrors.get(this.#script);
-    const isLive = live?.source === text;
-    setText(this.#liveError, isLive ? `While running here: ${live.text}` : "");
-    setChildren(this.#findings, isLive ? [...this.#trialLines, this.#liveError] : this.#trialLines);
+  /** The runner's error comes first, and the trial does not say it again. */
+  #showFindings(live: ScriptError | undefined): void {
+    const line = (live && lineOf(live.text)) ?? this.#trialErrorLine;
+    const tried = this.#trialLines.filter(({ textContent }) => textContent !== live?.text);
+    this.#marker.hidden = line === undefined;
+    this.#marker.style.setProperty("--line", String(line ?? 1));
+    setText(this.#liveError, live ? `${this.#describeRun(live)}\n${live.text}` : "");
+    setChildren(this.#findings, live ? [this.#liveError, ...tried] : tried);
+  }
+
+  #describeRun({ runner, time }: ScriptError): string {
+    const { session } = this.#context;
+    const isHere = runner === session.connection.peer;
+    const place = isHere ? "here" : `on ${session.describePeer(runner)}`;
+    const day = time.toDateString() === new Date().toDateString() ? "" : `${time.toDateString()} `;
+    return `While running ${place}, at ${day}${time.toTimeString().slice(0, 8)}:`;
   }
 
   #onInput(): void {
@@ -133,7 +151,7 @@ export class ScriptEditor implements Editor {
     const numbers = this.#area.value.split("\n").map((_, index) => index + 1);
     this.#text = text;
     this.#trialDue = performance.now() + REST_MS;
-    this.#marker.hidden = true;
+    this.#trialErrorLine = undefined;
     this.#area.rows = Math.min(Math.max(numbers.length, 4), 24);
     setText(this.#gutter, numbers.join("\n"));
   }
@@ -158,14 +176,12 @@ export class ScriptEditor implements Editor {
 
   #try(text: string): void {
     const trial = tryScript(this.#context, this.#script, text);
-    const line = trial.errors.map(lineOf).find(Boolean);
+    this.#trialErrorLine = trial.errors.map(lineOf).find(Boolean);
     this.#trialDue = undefined;
     this.#trialLines = [
       ...trial.output.map((output) => element("pre", "muted", output)),
       ...trial.errors.map((error) => element("pre", "error", error)),
     ];
-    this.#marker.hidden = line === undefined;
-    this.#marker.style.setProperty("--line", String(line ?? 1));
     setText(this.#summary, summarize(trial));
   }
 }

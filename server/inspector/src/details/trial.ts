@@ -1,5 +1,5 @@
-// A script's errors are raised only where it runs. So that they show here too, it is started in a
-// throwaway world that holds a copy of its surroundings.
+// A draft runs nowhere, and a script may have no runner. So that their errors show too, the source
+// is started in a throwaway world that holds a copy of its surroundings.
 import type { Component } from "syntity";
 import type { Context } from "../context.js";
 import { hasMoreThan } from "../tree/model.js";
