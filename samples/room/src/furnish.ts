@@ -1,4 +1,4 @@
-import type { Vec3, Vec4, World } from "syntity";
+import type { ComponentOf, Vec3, Vec4, World } from "syntity";
 import layout from "../layout.json";
 import scriptSource from "../switch.js?raw";
 
@@ -10,7 +10,7 @@ export function furnish(world: World): void {
       const entity = world.ensureEntity(key, { parent: room });
       entity.ensureComponent("Transform", { position: position as Vec3 });
       entity.ensureComponent("Shape", {
-        kind,
+        kind: kind as ComponentOf<"Shape">["kind"],
         size: size as Vec3,
         color: color as Vec3,
         draggable,
@@ -20,7 +20,11 @@ export function furnish(world: World): void {
     const lamp = world.ensureEntity("Lamp");
     const { rotation, light } = layout.lamp;
     lamp.ensureComponent("Transform", { rotation: rotation as Vec4 });
-    lamp.ensureComponent("LightSource", { ...light, color: light.color as Vec3 });
+    lamp.ensureComponent("LightSource", {
+      ...light,
+      kind: light.kind as ComponentOf<"LightSource">["kind"],
+      color: light.color as Vec3,
+    });
 
     const button = world.ensureEntity("Button");
     button.ensureComponent("LightSwitch", { lamp: lamp.id });
