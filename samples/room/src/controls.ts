@@ -3,7 +3,6 @@ import type { Entity } from "syntity";
 import { Raycaster, Vector2, type Vector3 } from "three";
 import { showProblem } from "./panel.ts";
 import type { Stage } from "./stage.ts";
-import { ShapeView } from "./views.ts";
 import type { Visitor } from "./visitor.ts";
 
 interface Hit {
@@ -20,8 +19,8 @@ function hitsUnder({ clientX, clientY }: PointerEvent, { scene, camera }: Stage)
   const pointer = new Vector2((2 * clientX) / innerWidth - 1, 1 - (2 * clientY) / innerHeight);
   ray.setFromCamera(pointer, camera);
   return ray.intersectObjects(scene.children, false).flatMap(({ object, point, face }) => {
-    const isShape = object instanceof ShapeView && object.entity.isAlive;
-    return isShape ? { entity: object.entity, point, isLevel: (face?.normal.y ?? 0) > 0.9 } : [];
+    const entity: Entity | undefined = object.userData.entity; // Only shapes have one.
+    return entity?.isAlive ? { entity, point, isLevel: (face?.normal.y ?? 0) > 0.9 } : [];
   });
 }
 

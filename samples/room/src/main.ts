@@ -3,7 +3,7 @@ import { addControls } from "./controls.ts";
 import { furnish } from "./furnish.ts";
 import { showPanel, showProblem } from "./panel.ts";
 import { Stage } from "./stage.ts";
-import { Views } from "./views.ts";
+import { createViews } from "./views.ts";
 import { Visitor } from "./visitor.ts";
 
 const settings = new URLSearchParams(location.search);
@@ -12,14 +12,14 @@ const space = settings.get("space") ?? import.meta.env.VITE_SPACE ?? "ws://127.0
 async function main(): Promise<void> {
   const stage = new Stage();
   const engine = await Engine.create({ schemas: [new URL(space)] }); // the server's own
-  const world = await engine.connect(space, { sendRate: 30 });
+  const world = await engine.connect(space, { name: "Room tab", sendRate: 30 });
   // In a browser these count elapsed time, and a busy machine must not stop the button for good.
   world.setScriptLimits({ callMs: 5000, tickMs: 5000 });
   if (!world.findEntity("Room")) {
     furnish(world);
   }
   const visitor = new Visitor(world, settings.get("name"));
-  const views = new Views(world, stage);
+  const updateViews = createViews(world, stage);
   addControls(stage, visitor);
   showPanel(world, visitor);
 
@@ -29,7 +29,7 @@ async function main(): Promise<void> {
     before = performance.now();
     visitor.walk(dt);
     world.tick(dt); // runs the button's script, if the server has picked this tab
-    views.update();
+    updateViews();
     stage.draw();
   });
 

@@ -1,7 +1,7 @@
 // The corner that says who is here. With React, these stores would go to useSyncExternalStore.
 import type { World } from "syntity";
 import { createStore, type Store } from "syntity/view";
-import { toCss } from "./views.ts";
+import { toCss } from "./models.ts";
 import type { Visitor } from "./visitor.ts";
 
 const status = document.querySelector("#status") as HTMLElement;

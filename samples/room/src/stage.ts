@@ -1,18 +1,18 @@
 // The three.js side: renderer, camera and daylight. It draws only after something has changed.
-import type { Entity } from "syntity";
+import type { Entity, Vec3, Vec4 } from "syntity";
 import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { CSS2DRenderer } from "three/addons/renderers/CSS2DRenderer.js";
 
+export function toMatrix(position: Vec3, rotation: Vec4, scale: Vec3): THREE.Matrix4 {
+  const [place, size] = [new THREE.Vector3(...position), new THREE.Vector3(...scale)];
+  return new THREE.Matrix4().compose(place, new THREE.Quaternion(...rotation), size);
+}
+
 /** From an entity's own space to the world's. */
 export function frameOf(entity: Entity | null): THREE.Matrix4 {
-  const frame = new THREE.Matrix4();
-  if (entity) {
-    const { position, rotation, scale } = entity.globalPose;
-    const turn = new THREE.Quaternion(...rotation);
-    frame.compose(new THREE.Vector3(...position), turn, new THREE.Vector3(...scale));
-  }
-  return frame;
+  const pose = entity?.globalPose;
+  return pose ? toMatrix(pose.position, pose.rotation, pose.scale) : new THREE.Matrix4();
 }
 
 export class Stage {
