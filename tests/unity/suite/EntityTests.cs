@@ -179,6 +179,23 @@ public class EntityTests(Server server) : PlayTest(server)
     }
 
     [Fact]
+    public void AHiddenObjectReturnsIfItsEntityDidWhileTheSpaceWasDisabled()
+    {
+        (SyntitySpace space, SyntityEntity cube, Entity remote) = ShareACube();
+        string saved = remote.ToJson();
+        remote.Destroy();
+        Settle(space);
+        space.enabled = false;
+        remote.World.LoadJson(saved);
+        remote.World.Flush();
+
+        space.enabled = true;
+        Until(() => space.HasJoined);
+        Settle(space);
+        Assert.True(cube.IsBound && cube.gameObject.activeSelf);
+    }
+
+    [Fact]
     public void DestroyingAGameObjectEndsASessionEntityAndKeepsAPersistentOne()
     {
         var avatar = Add<SyntityEntity>("Me", configure: me => (me.Lifetime, me.PrefabName) = (Lifetime.Session, "Avatar"));

@@ -137,6 +137,9 @@ namespace Syntity
             ? Session.Mirror.Refresh(entity)?.Behaviour
             : throw new ArgumentException($"{entity} is of another world.", nameof(entity));
 
+        /// <summary>Placed objects whose entities were destroyed, which a restore may undo even after a rejoin.</summary>
+        internal Dictionary<EntityUid, SyntityEntity> Hidden { get; } = new Dictionary<EntityUid, SyntityEntity>();
+
         internal void RaiseJoined() => UnityConsole.Raise(Joined, this, this);
 
         internal void Raise(in WorldEvent happened) => UnityConsole.Raise(EventReceived, happened, this);

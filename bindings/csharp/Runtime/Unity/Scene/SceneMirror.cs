@@ -13,9 +13,6 @@ namespace Syntity
         private readonly List<EntityView> _visited = new List<EntityView>();
         private readonly HashSet<EntityUid> _changed = new HashSet<EntityUid>();
 
-        // Placed objects whose entities were destroyed, which a refusal or a restore may undo.
-        private readonly Dictionary<EntityUid, SyntityEntity> _hidden = new Dictionary<EntityUid, SyntityEntity>();
-
         // A copy made under this inactive object does not wake until it has its entity.
         private readonly GameObject _nursery = new GameObject("Syntity") { hideFlags = HideFlags.HideInHierarchy };
 
@@ -110,7 +107,7 @@ namespace Syntity
         public EntityView? Refresh(Entity entity)
         {
             EntityUid id = entity.Id;
-            if (ViewOf(id) == null && !_hidden.ContainsKey(id) && Prefabs.Choose(entity) == null)
+            if (ViewOf(id) == null && !_space.Hidden.ContainsKey(id) && Prefabs.Choose(entity) == null)
             {
                 return null;
             }
@@ -165,7 +162,7 @@ namespace Syntity
                 old = null;
             }
 
-            if (old == null && _hidden.Remove(id, out SyntityEntity placed) && placed != null)
+            if (old == null && _space.Hidden.Remove(id, out SyntityEntity placed) && placed != null)
             {
                 old = Bind(placed, entity, EntityView.Above(placed.transform, _world), prefab: null);
                 old.Restore();
@@ -242,7 +239,7 @@ namespace Syntity
             _views.Remove(view.Id);
             if (!view.Behaviour.WasSpawned)
             {
-                _hidden[view.Id] = view.Behaviour;
+                _space.Hidden[view.Id] = view.Behaviour;
                 view.Behaviour.gameObject.SetActive(false);
             }
 
