@@ -1,6 +1,6 @@
 // Runs a throwaway server and this page, on loopback, until Ctrl-C.
 // Usage: node start.js [--open] [--port PORT]
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { createServer as createListener } from "node:net";
@@ -29,7 +29,8 @@ const data = mkdtempSync(join(tmpdir(), "syntity-room-"));
 
 // The secret of a real server, left in the shell, must not lock this one.
 const { SYNTITY_SECRET: _, ...env } = process.env;
-const schemas = ["--schemas", "../../schemas/spatial.json", "--schemas", "schema.json"];
+const files = ["../../schemas/spatial.json", "schema.json"];
+const schemas = files.flatMap((file) => ["--schemas", file]);
 const server = spawn("syntity", ["serve", "--listen", listen, "--data", data, ...schemas], {
   cwd: root,
   env,
@@ -48,6 +49,8 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
 }
 
 const [address] = await once(createInterface(server.stdout), "line");
+// For an editor and for tsc. The page itself takes its schemas from the server.
+execFileSync("syntity", ["gen", "--lang", "typescript", "--out", "src", ...files], { cwd: root });
 process.env.VITE_SPACE = `${address}/room`;
 // The room's packages need no bundling ahead, and Ctrl-C during that makes Vite print a stack.
 const optimizeDeps = { noDiscovery: true };

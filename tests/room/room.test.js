@@ -125,6 +125,13 @@ test("it prints its addresses, and opens the room", async () => {
   assert.equal(printed.inspector, `http://${new URL(printed.space).host}/?space=room`);
 });
 
+test("its source fits the types that starting it generates", async () => {
+  const tsc = join(root, "node_modules/.bin/tsc");
+  const words = ["--project", join(root, "samples/room"), "--listFiles"];
+  const { stdout } = await promisify(execFile)(tsc, words);
+  assert.match(stdout, /samples\/room\/src\/components\.ts/);
+});
+
 test("two tabs that arrive together make one room, and see each other", async () => {
   [ada, bo] = await Promise.all(
     ["Ada", "<b>Bo"].map((name) => openTab(`${printed.room}?name=${name}`)),
