@@ -1,6 +1,8 @@
 # Dependencies. syn_require(<name>...) defines the target syn::<name> for each of: cjson, duktape,
 # curl, wslay, sqlite, websockets, jwt, nats, cmocka.
 include(SynSources)
+include(SynExternal)
+include(SynCurl)
 
 # Wraps a library that is already installed. Sets `found` in the caller's scope.
 function(syn_use_installed name header library)
@@ -23,7 +25,7 @@ function(syn_add_source_library name include_folder)
 endfunction()
 
 function(syn_provide_cjson)
-  if(NOT SYN_CJSON_SOURCE)
+  if(NOT SYN_CJSON_SOURCE AND NOT SYN_SELF_CONTAINED)
     syn_use_installed(cjson cJSON.h cjson cjson)
     if(found)
       return()
@@ -78,7 +80,17 @@ function(syn_provide_wslay)
     PRIVATE $<IF:$<BOOL:${WIN32}>,HAVE_WINSOCK2_H,HAVE_ARPA_INET_H>)
 endfunction()
 
-# These bring TLS, or a build system of their own, so they are never compiled here.
+function(syn_provide_curl)
+  if(NOT SYN_CURL_SOURCE AND NOT SYN_SELF_CONTAINED)
+    syn_use_installed(curl curl/curl.h curl)
+    if(found)
+      return()
+    endif()
+  endif()
+  syn_build_curl()
+endfunction()
+
+# These are never compiled here.
 function(syn_provide_installed name header library debian_package)
   syn_use_installed(${name} ${header} ${library})
   if(NOT found)
@@ -88,7 +100,6 @@ function(syn_provide_installed name header library debian_package)
 endfunction()
 
 function(syn_require)
-  set(installed_curl curl/curl.h curl libcurl4-openssl-dev)
   set(installed_sqlite sqlite3.h sqlite3 libsqlite3-dev)
   set(installed_websockets libwebsockets.h websockets libwebsockets-dev)
   set(installed_jwt jwt.h jwt libjwt-dev)

@@ -3,6 +3,7 @@ include(CMakeDependentOption)
 
 option(SYN_WITH_SCRIPTS "Run Script components, with Duktape" ON)
 option(SYN_WITH_NETWORK "Connect worlds to a server" ON)
+option(SYN_SELF_CONTAINED "Link cJSON, libcurl and TLS into the library, so that it needs none installed" OFF)
 
 cmake_dependent_option(SYN_BUILD_PROGRAM "Build the syntity program" ${PROJECT_IS_TOP_LEVEL}
   "NOT EMSCRIPTEN" OFF)

@@ -2,6 +2,7 @@
 include(FetchContent)
 
 set(SYN_CJSON_SOURCE "" CACHE PATH "A folder with the source of cJSON")
+set(SYN_CURL_SOURCE "" CACHE PATH "A folder with the source of curl")
 set(SYN_WSLAY_SOURCE "" CACHE PATH "A folder with the source of wslay")
 
 # Unpacks Debian's source package, with its security patches, without changing the system.
@@ -23,6 +24,10 @@ function(syn_fetch_upstream_source name out_folder)
   set(cjson
     URL https://github.com/DaveGamble/cJSON/archive/refs/tags/v1.7.19.tar.gz
     URL_HASH SHA256=7fa616e3046edfa7a28a32d5f9eacfd23f92900fe1f8ccd988c1662f30454562)
+  # The last version that can use Apple's own TLS.
+  set(curl
+    URL https://curl.se/download/curl-8.14.1.tar.xz
+    URL_HASH SHA256=f4619a1e2474c4bbfedc88a7c2191209c8334b48fa1f4e53fd584cc12e9120dd)
   set(duktape
     URL https://duktape.org/duktape-2.7.0.tar.xz
     URL_HASH SHA256=90f8d2fa8b5567c6899830ddef2c03f3c27960b11aca222fa17aa7ac613c2890)

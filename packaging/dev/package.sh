@@ -1,0 +1,68 @@
+# ./dev package and test-packages. Each file in packages/ describes one kind, by defining:
+#   package_KIND_needs PURPOSE   calls need_* for a purpose: package, or test
+#   package_KIND                 builds its files into $dist
+# tests/packages/test_KIND.py then installs and uses them.
+
+dist=$root/dist
+notices=$root/build/THIRD-PARTY-NOTICES.txt
+version=$(sed -n 's/^#define SYN_VERSION "\(.*\)"$/\1/p' "$root/capi/include/syntity/base.h")
+
+package_kinds=()
+for file in "$root"/packaging/dev/packages/*.sh; do
+    [[ -f $file ]] || continue
+    # shellcheck source=/dev/null
+    source "$file"
+    package_kinds+=("$(basename "$file" .sh)")
+done
+
+# Usage: choose_kinds [KIND...]
+# Sets `kinds` to those given, or to all.
+choose_kinds() {
+    local kind
+    for kind; do
+        [[ " ${package_kinds[*]} " == *" $kind "* ]] ||
+            fail "there is no package '$kind'. Choose among: ${package_kinds[*]}."
+    done
+    kinds=("${@:-${package_kinds[@]}}")
+}
+
+# Usage: build_packages PURPOSE...
+build_packages() {
+    local kind purpose
+    if ! have_apt || [[ $(uname -m) != x86_64 ]]; then
+        fail "the packages are built on x86-64 Debian, from whose libraries and sources they are made."
+    fi
+    for purpose; do
+        for kind in "${kinds[@]}"; do
+            "package_${kind}_needs" "$purpose"
+        done
+    done
+    install_for build "$@"
+    # The program embeds the inspector.
+    build_preset wasm
+    mkdir -p "$dist"
+    quietly "" "$python" packaging/notices.py "$notices"
+    for kind in "${kinds[@]}"; do
+        say "Packaging $kind"
+        "package_$kind"
+    done
+}
+
+dev_package() {
+    choose_kinds "$@"
+    build_packages package
+    say "Version $version is in $dist:"
+    ls "$dist"
+}
+
+dev_test_packages() {
+    local kind files=()
+    choose_kinds "$@"
+    build_packages package test
+    # The server that the installed packages meet.
+    build_preset release syntity_cli
+    for kind in "${kinds[@]}"; do
+        files+=("$root/tests/packages/test_$kind.py")
+    done
+    "$python" -m pytest -q -p no:cacheprovider "${files[@]}"
+}
