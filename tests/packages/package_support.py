@@ -1,4 +1,4 @@
-"""What the tests of the packages share. They see dist/ and a server, and nothing else of a build."""
+"""What the tests of the packages share. Of a build, they see only dist/ and a server."""
 
 import json
 import os
