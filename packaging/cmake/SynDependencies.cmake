@@ -1,5 +1,5 @@
 # Dependencies. syn_require(<name>...) defines the target syn::<name> for each of: cjson, duktape,
-# curl, wslay, sqlite, websockets, jwt, nats, cmocka.
+# curl, sqlite, websockets, jwt, nats, cmocka.
 include(SynSources)
 include(SynExternal)
 include(SynCurl)
@@ -64,20 +64,6 @@ function(syn_provide_duktape)
   target_include_directories(syn_duktape PRIVATE
     "${PROJECT_SOURCE_DIR}/capi/src" "${PROJECT_SOURCE_DIR}/capi/include")
   syn_third_party(syn_duktape)
-endfunction()
-
-function(syn_provide_wslay)
-  if(NOT SYN_WSLAY_SOURCE)
-    syn_use_installed(wslay wslay/wslay.h wslay)
-    if(found)
-      return()
-    endif()
-  endif()
-  syn_find_source(wslay source)
-  file(GLOB files "${source}/lib/wslay_*.c")
-  syn_add_source_library(wslay "${source}/lib/includes" ${files})
-  target_compile_definitions(syn_wslay PUBLIC WSLAY_VERSION="1.1.1"
-    PRIVATE $<IF:$<BOOL:${WIN32}>,HAVE_WINSOCK2_H,HAVE_ARPA_INET_H>)
 endfunction()
 
 function(syn_provide_curl)

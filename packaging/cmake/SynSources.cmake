@@ -3,7 +3,6 @@ include(FetchContent)
 
 set(SYN_CJSON_SOURCE "" CACHE PATH "A folder with the source of cJSON")
 set(SYN_CURL_SOURCE "" CACHE PATH "A folder with the source of curl")
-set(SYN_WSLAY_SOURCE "" CACHE PATH "A folder with the source of wslay")
 
 # Unpacks Debian's source package, with its security patches, without changing the system.
 # Leaves `out_folder` empty where there is none to be had.
@@ -31,9 +30,6 @@ function(syn_fetch_upstream_source name out_folder)
   set(duktape
     URL https://duktape.org/duktape-2.7.0.tar.xz
     URL_HASH SHA256=90f8d2fa8b5567c6899830ddef2c03f3c27960b11aca222fa17aa7ac613c2890)
-  set(wslay
-    URL https://github.com/tatsuhiro-t/wslay/releases/download/release-1.1.1/wslay-1.1.1.tar.xz
-    URL_HASH SHA256=166cfa9e3971f868470057ed924ae1b53f428db061b361b9a17c0508719d2cb5)
   # A subfolder that does not exist keeps the dependency's own CMake project out of ours.
   FetchContent_Declare(syn_${name} ${${name}} SOURCE_SUBDIR not-a-cmake-project)
   FetchContent_MakeAvailable(syn_${name})

@@ -20,7 +20,6 @@ c_needs() {
         need_header libnats-dev nats/nats.h
         need_header libcmocka-dev cmocka.h
         need_on_debian libcjson-dev
-        need_on_debian libwslay-dev
         need_on_debian duktape-dev
         ;;
     test)
