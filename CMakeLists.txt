@@ -59,6 +59,10 @@ if(SYN_BUILD_SAMPLES)
   syn_add_folders(samples/c)
 endif()
 
+if(SYN_INSTALL)
+  include(SynInstall)
+endif()
+
 # What users run: everything above, so that a first demo need not wait for the tests to compile.
 syn_add_product_target()
 

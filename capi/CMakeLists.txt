@@ -87,8 +87,16 @@ target_link_libraries(syntity_internal INTERFACE syntity_static syn_private_head
 if(NOT EMSCRIPTEN)
   add_library(syntity SHARED ${objects})
   add_library(syntity::syntity ALIAS syntity)
-  target_include_directories(syntity PUBLIC include)
+  target_include_directories(syntity PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
   target_link_libraries(syntity PRIVATE ${libraries})
+  # The ABI only grows, so this number does not follow the version and never changes.
+  set_target_properties(syntity PROPERTIES SOVERSION 1)
+  syn_strip_if_shipped(syntity)
+  if(LINUX AND SYN_WITH_NETWORK)
+    # OpenSSL's handlers, and the thread of a DNS lookup, may outlive a dlclose.
+    target_link_options(syntity PRIVATE LINKER:-z,nodelete)
+    target_link_options(syntity_static INTERFACE LINKER:-z,nodelete)
+  endif()
   if(LINUX)
     # Hidden visibility does not reach dependencies that mark their own exports.
     set(exports "${PROJECT_SOURCE_DIR}/packaging/cmake/exports.map")

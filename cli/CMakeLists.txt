@@ -8,6 +8,7 @@ target_include_directories(syntity_cli PRIVATE .)
 target_link_libraries(syntity_cli PRIVATE syntity_internal syntity_typed)
 target_compile_definitions(syntity_cli PRIVATE SYN_WITH_SERVER=$<TARGET_EXISTS:syntity_server>)
 syn_strict_warnings(syntity_cli)
+syn_strip_if_shipped(syntity_cli)
 
 # What `syntity init` writes.
 syn_embed_file(syntity_cli cli_json_schema "${PROJECT_SOURCE_DIR}/schemas/components.schema.json")
@@ -21,4 +22,6 @@ if(TARGET syntity_server)
   file(GLOB network_sources CONFIGURE_DEPENDS network/*.c)
   target_sources(syntity_cli PRIVATE ${network_sources})
   target_link_libraries(syntity_cli PRIVATE syntity_server)
+  # The system's libwebsockets brings OpenSSL, and one copy is enough.
+  set_target_properties(syntity_cli PROPERTIES SYN_SHARED_OPENSSL "${LINUX}")
 endif()

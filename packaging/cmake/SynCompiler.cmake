@@ -45,6 +45,13 @@ function(syn_strict_warnings target)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${SYN_WARNINGS_AS_ERRORS})
 endfunction()
 
+# Leaves the symbol table out of a self-contained release build, however it is then copied.
+function(syn_strip_if_shipped target)
+  if(SYN_SELF_CONTAINED AND NOT APPLE AND NOT MSVC)
+    target_link_options(${target} PRIVATE $<$<CONFIG:Release>:-s>)
+  endif()
+endfunction()
+
 # Marks a target as a dependency's source, whose warnings and undefined behaviour are not ours.
 function(syn_third_party target)
   target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/w,-w>)

@@ -19,7 +19,10 @@ macro(syn_choose_tls)
     set(tls_options -DCURL_USE_OPENSSL=ON -DCURL_DISABLE_OPENSSL_AUTO_LOAD_CONFIG=ON
       "-DOPENSSL_INCLUDE_DIR=${OPENSSL_INCLUDE_DIR}" "-DOPENSSL_SSL_LIBRARY=${OPENSSL_SSL_LIBRARY}"
       "-DOPENSSL_CRYPTO_LIBRARY=${OPENSSL_CRYPTO_LIBRARY}")
-    set(tls_libraries OpenSSL::SSL OpenSSL::Crypto Threads::Threads)
+    # A target with the property SYN_SHARED_OPENSSL loads the shared libraries anyway.
+    set(shared "$<BOOL:$<TARGET_PROPERTY:SYN_SHARED_OPENSSL>>")
+    set(tls_libraries "$<IF:${shared},ssl,OpenSSL::SSL>" "$<IF:${shared},crypto,OpenSSL::Crypto>"
+      Threads::Threads)
   endif()
 endmacro()
 

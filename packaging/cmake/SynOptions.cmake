@@ -12,6 +12,7 @@ cmake_dependent_option(SYN_BUILD_SERVER "Build the server" ${PROJECT_IS_TOP_LEVE
 option(SYN_WITH_NATS "Let servers form a cluster on NATS JetStream, with libnats" OFF)
 set(SYN_BINDINGS "" CACHE STRING "The bindings to build: python, csharp, or javascript under Emscripten")
 set(SYN_INSPECTOR_DIR "" CACHE PATH "The inspector that the server embeds, as the wasm preset builds it")
+option(SYN_INSTALL "Add Syntity to what cmake --install writes" ${PROJECT_IS_TOP_LEVEL})
 option(SYN_BUILD_SAMPLES "Build the C samples" OFF)
 option(SYN_BUILD_TESTS "Build the tests" OFF)
 option(SYN_BUILD_FUZZERS "Build the libFuzzer targets, which need Clang" OFF)
