@@ -2,10 +2,10 @@
 #   Syntity.dll          the hand-written layer and the generated wrapper's C# half
 #   libsyntity_csharp    the wrapper's C half and the whole library, so Unity needs one plug-in
 #   peer/Peer.dll        the sample
-# and the Unity package, assembled in unity/com.syntity.sdk.
+
+option(SYN_CSHARP_ASSEMBLY "Build Syntity.dll too, with the .NET SDK" ON)
 
 find_package(SWIG 4.1 REQUIRED)
-find_program(SYN_DOTNET dotnet REQUIRED)
 
 set(output "${PROJECT_BINARY_DIR}/csharp")
 set(generated "${output}/generated")
@@ -28,18 +28,45 @@ add_custom_command(
   COMMENT "Generating the C# wrapper"
   VERBATIM)
 
-add_library(syntity_csharp_native SHARED "${generated}/native.c")
+# An iOS player links its plug-ins into the program.
+if(IOS)
+  add_library(syntity_csharp_native STATIC "${generated}/native.c")
+else()
+  add_library(syntity_csharp_native SHARED "${generated}/native.c")
+endif()
 target_link_libraries(syntity_csharp_native PRIVATE syntity::static)
 set_target_properties(syntity_csharp_native PROPERTIES
   OUTPUT_NAME syntity_csharp
   LIBRARY_OUTPUT_DIRECTORY "$<1:${output}>"
   RUNTIME_OUTPUT_DIRECTORY "$<1:${output}>")
+
+# A shared library exports the wrapper alone, so that another copy of Syntity, libcurl or OpenSSL in
+# the process cannot mix in.
 if(WIN32)
   set_target_properties(syntity_csharp_native PROPERTIES PREFIX "")
-elseif(LINUX)
-  # Exports the wrapper alone, so that another copy of the library in the process cannot mix in.
+elseif(LINUX OR ANDROID)
   target_link_options(syntity_csharp_native PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+elseif(IOS)
+  # An archive does not take in those that it needs, so they are joined here.
+  find_program(SYN_LIBTOOL libtool HINTS /usr/bin REQUIRED)
+  set(archives "$<TARGET_FILE:syntity_csharp_native>" "$<TARGET_FILE:syntity::static>" "$<TARGET_FILE:syn_cjson>")
+  if(SYN_WITH_NETWORK)
+    list(APPEND archives "${PROJECT_BINARY_DIR}/dependencies/curl-built/lib/libcurl.a")
+  endif()
+  add_custom_command(
+    OUTPUT "${output}/libsyntity_csharp.a"
+    COMMAND "${SYN_LIBTOOL}" -static -no_warning_for_no_symbols -o "${output}/libsyntity_csharp.a" ${archives}
+    DEPENDS ${archives} syntity_csharp_native syntity_static
+    VERBATIM)
+  add_custom_target(syntity_csharp_archive ALL DEPENDS "${output}/libsyntity_csharp.a")
+elseif(APPLE)
+  target_link_options(syntity_csharp_native PRIVATE "LINKER:-exported_symbol,_CSharp_*")
 endif()
+
+if(NOT SYN_CSHARP_ASSEMBLY)
+  return()
+endif()
+find_program(SYN_DOTNET dotnet REQUIRED)
 
 # syn_add_dotnet_project(<target> <folder> <output> DEPENDS <file or target>...)
 #
@@ -76,22 +103,4 @@ syn_add_dotnet_project(syntity_csharp "${CMAKE_CURRENT_SOURCE_DIR}/Runtime/Core"
 if(SYN_BUILD_SAMPLES)
   syn_add_dotnet_project(syntity_csharp_peer "${PROJECT_SOURCE_DIR}/samples/csharp"
     "${output}/peer/Peer.dll" DEPENDS syntity_csharp "${output}/Syntity.dll")
-endif()
-
-if(LINUX AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  set(package "${PROJECT_BINARY_DIR}/unity/com.syntity.sdk")
-  set(script "${PROJECT_SOURCE_DIR}/packaging/cmake/AssembleUnityPackage.cmake")
-  file(GLOB_RECURSE package_sources CONFIGURE_DEPENDS Runtime/* Editor/* Samples~/*)
-  file(GLOB room_files "${PROJECT_SOURCE_DIR}/samples/room/*.js*")
-  set(program "$<$<TARGET_EXISTS:syntity_cli>:$<TARGET_FILE:syntity_cli>>")
-  add_custom_command(
-    OUTPUT "${package}/package.json"
-    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${package}" "-DSOURCE=${PROJECT_SOURCE_DIR}"
-      "-DPROJECT_VERSION=${PROJECT_VERSION}" "-DWRAPPER=${generated}/Native.cs"
-      "-DLIBRARY=$<TARGET_FILE:syntity_csharp_native>" "-DPROGRAM=${program}" -P "${script}"
-    DEPENDS "${script}" package.json ${package_sources} ${room_files}
-      "${PROJECT_SOURCE_DIR}/schemas/spatial.json" "${generated}/Native.cs" syntity_csharp_native "${program}"
-    COMMENT "Assembling the Unity package"
-    VERBATIM)
-  add_custom_target(syntity_unity ALL DEPENDS "${package}/package.json")
 endif()

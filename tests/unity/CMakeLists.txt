@@ -1,9 +1,27 @@
-if(NOT TARGET syntity_unity OR NOT SYN_BUILD_SERVER)
+if(NOT TARGET syntity_csharp OR NOT SYN_BUILD_SERVER OR NOT LINUX OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   return()
 endif()
 
-# The suite refers to the projects of the double, the Unity layer, its editor and its sample.
+# The double loads resources and runs the program from the package, which needs no plug-in for that.
 set(binding "${PROJECT_SOURCE_DIR}/bindings/csharp")
+set(package "${PROJECT_BINARY_DIR}/unity/com.syntity.sdk")
+set(built "${PROJECT_BINARY_DIR}/unity/built")
+set(wrapper "${PROJECT_BINARY_DIR}/csharp/generated/Native.cs")
+set(script "${PROJECT_SOURCE_DIR}/packaging/cmake/AssembleUnityPackage.cmake")
+file(GLOB_RECURSE package_sources CONFIGURE_DEPENDS "${binding}/*")
+file(GLOB room_files "${PROJECT_SOURCE_DIR}/samples/room/*.js*")
+add_custom_command(
+  OUTPUT "${package}/package.json"
+  COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_FILE:syntity_cli>" "${built}/Tools~/Linux/bin/syntity"
+  COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${package}" "-DSOURCE=${PROJECT_SOURCE_DIR}"
+    "-DPROJECT_VERSION=${PROJECT_VERSION}" "-DWRAPPER=${wrapper}" "-DBUILT=${built}" -P "${script}"
+  DEPENDS "${script}" ${package_sources} ${room_files} "${PROJECT_SOURCE_DIR}/schemas/spatial.json"
+    syntity_csharp_native syntity_cli
+  COMMENT "Assembling the Unity package"
+  VERBATIM)
+add_custom_target(syntity_unity DEPENDS "${package}/package.json")
+
+# The suite refers to the projects of the double, the Unity layer, its editor and its sample.
 file(GLOB_RECURSE referenced CONFIGURE_DEPENDS
   double/*.cs* "${binding}/Runtime/Unity/*.cs*" "${binding}/Editor/*.cs*" "${binding}/Samples~/*.cs*")
 file(GLOB shared ../csharp/Support/*.cs ../csharp/Xunit.props)

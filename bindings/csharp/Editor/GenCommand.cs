@@ -14,13 +14,13 @@ namespace Syntity.EditorTools
         public static string NameOf(string codeNamespace) => codeNamespace.Substring(codeNamespace.LastIndexOf('.') + 1);
 
         /// <summary>Says whether it succeeded, and gives its errors and warnings.</summary>
-        public static bool Run(string program, string folder, string codeNamespace, IEnumerable<string> files, out string findings)
+        public static bool Run(string[] program, string folder, string codeNamespace, IEnumerable<string> files, out string findings)
         {
             string[] arguments = { "gen", "--lang", "csharp", "--out", folder, "--name", NameOf(codeNamespace), "--namespace", codeNamespace };
-            var start = new ProcessStartInfo(program)
+            var start = new ProcessStartInfo(program[0])
             {
                 // Mono has ArgumentList, but some versions ignore it.
-                Arguments = string.Join(" ", arguments.Concat(files).Select(Quoted)),
+                Arguments = string.Join(" ", program.Skip(1).Concat(arguments).Concat(files).Select(Quoted)),
                 UseShellExecute = false,
                 CreateNoWindow = true,
                 RedirectStandardOutput = true,
@@ -38,7 +38,7 @@ namespace Syntity.EditorTools
             }
             catch (Win32Exception error)
             {
-                findings = $"cannot run {program}, which must be in the package or on PATH: {error.Message}";
+                findings = $"cannot run {program.Last()}, which must be in the package or on PATH: {error.Message}";
                 return false;
             }
         }

@@ -10,15 +10,6 @@ namespace Syntity.EditorTools
     /// <summary>Writes a schema set's typed code again whenever the set or one of its documents changes.</summary>
     internal sealed class TypedCodeImporter : AssetPostprocessor
     {
-        private static string Program
-        {
-            get
-            {
-                string packaged = Path.Combine(PhysicalPath("Packages/com.syntity.sdk"), "Tools~", "syntity");
-                return Application.platform == RuntimePlatform.LinuxEditor && File.Exists(packaged) ? packaged : "syntity";
-            }
-        }
-
         private static void OnPostprocessAllAssets(
             string[] importedAssets, string[] deletedAssets, string[] movedAssets, string[] movedFromAssetPaths, bool didDomainReload)
         {
@@ -78,7 +69,7 @@ namespace Syntity.EditorTools
             }
 
             string folder = Path.GetDirectoryName(PhysicalPath(path));
-            if (!GenCommand.Run(Program, folder, set.CodeNamespace, documents.Select(PhysicalPath), out string findings))
+            if (!GenCommand.Run(SyntityProgram.Command, folder, set.CodeNamespace, documents.Select(PhysicalPath), out string findings))
             {
                 Debug.LogError($"Syntity: The typed code of {path} was not written.\n{findings}", set);
                 return;

@@ -52,19 +52,23 @@ csharp_lint() {
         verify=()
     fi
     for folder in bindings/csharp/{Runtime/Core,Runtime/Unity,Editor,Samples~/Room} samples/csharp \
-        tests/{csharp,languages/csharp,bench/csharp,aot,unity/double,unity/suite}; do
+        tests/{csharp,packages/csharp,languages/csharp,bench/csharp,aot,unity/double,unity/suite}; do
         choose_files "^$folder/.*\.cs$" || continue
         check "dotnet format $folder" env "ArtifactsPath=$release/csharp/artifacts" \
             dotnet format "$folder" ${verify[@]+"${verify[@]}"} --include "${files[@]}"
     done
 }
 
-dev_unity() {
-    (($# == 0)) || fail "unity takes no arguments."
-    [[ $(uname -sm) == "Linux x86_64" ]] || fail "the Unity package can only be built on x86-64 Linux."
-    install_for build
-    [[ $native_bindings == *csharp* ]] || fail "the Unity package needs the C# binding, which was left out."
-    build_preset release syntity_unity
-    say "In Unity's Package Manager, add this package from disk:"
-    echo "$release/unity/com.syntity.sdk/package.json"
+# What the Unity and NuGet packages need, for their libraries for Linux and Windows.
+need_csharp_libraries() {
+    need_command binutils strip
+    need_on_debian libssl-dev
+    need_mingw
+}
+
+# Usage: gather_csharp_libraries LINUX_FOLDER WINDOWS_FOLDER
+gather_csharp_libraries() {
+    mkdir -p "$1" "$2"
+    strip -o "$1/libsyntity_csharp.so" "$root/build/linux/csharp/libsyntity_csharp.so"
+    x86_64-w64-mingw32-strip -o "$2/syntity_csharp.dll" "$root/build/windows/csharp/syntity_csharp.dll"
 }

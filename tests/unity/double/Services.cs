@@ -4,7 +4,7 @@ namespace UnityEngine;
 
 public enum HideFlags { HideInHierarchy = 1 }
 
-public enum RuntimePlatform { LinuxEditor = 16 }
+public enum RuntimePlatform { OSXEditor = 0, WindowsEditor = 7, LinuxEditor = 16 }
 
 public enum LogType { Error, Warning = 2, Log, Exception }
 
