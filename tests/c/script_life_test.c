@@ -164,7 +164,7 @@ static void a_system_gets_its_rows_in_its_stage(void **state) {
                "  attempt(function () { step.queries.sparkles[0].Sparkle.rate = 1; });"
                "  system.enabled = false; },"
                "  {stage: 'pre_update', query: {write: ['Glowing'], optional: ['Sparkle']},"
-               "   queries: {sparkles: {read: ['Sparkle']}}})");
+               "   queries: {sparkles: {read: [903]}}})");
     const char *log = script_tick_log(fixture);
     assert_contains(log, "Amp true 0.016|B false 0.016|access: system \"script\" may not write");
     assert_contains(log, "queries|update");

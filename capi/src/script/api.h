@@ -115,6 +115,9 @@ bool syn_type_is_scriptable(const syn_type *type);
 /** Whether get<Name>Components exists for it. */
 bool syn_type_is_bound(const syn_type *type);
 
+/** A name, or a number in decimal. */
+syn_text syn_require_name(duk_context *context, duk_idx_t index, const char *what);
+
 /** A scriptable type or an interface, by name or typeId. */
 const syn_type *syn_require_type(duk_context *context, duk_idx_t index);
 

@@ -39,8 +39,7 @@ void syn_check_scriptable(duk_context *context, const syn_type *type,
     }
 }
 
-/* A name, or a number in decimal. */
-static syn_text require_name(duk_context *context, duk_idx_t index, const char *what) {
+syn_text syn_require_name(duk_context *context, duk_idx_t index, const char *what) {
     if (duk_is_number(context, index)) {
         duk_to_string(context, index);
     }
@@ -49,7 +48,7 @@ static syn_text require_name(duk_context *context, duk_idx_t index, const char *
 
 const syn_type *syn_require_type(duk_context *context, duk_idx_t index) {
     syn_world *world = syn_script_of(context)->world;
-    syn_text name = require_name(context, index, "the type");
+    syn_text name = syn_require_name(context, index, "the type");
     syn_type_id type_id = 0;
     syn_check(context, syn_world_find_type(world, name.data, name.length, &type_id));
     const syn_type *type = syn_schema_type(world->engine, type_id);
@@ -60,7 +59,7 @@ const syn_type *syn_require_type(duk_context *context, duk_idx_t index) {
 const syn_property *syn_require_property(duk_context *context, duk_idx_t index,
                                          const syn_type *type) {
     syn_world *world = syn_script_of(context)->world;
-    syn_text name = require_name(context, index, "the property");
+    syn_text name = syn_require_name(context, index, "the property");
     syn_column *column = NULL;
     syn_check(context, syn_resolve_column(world, world->pools.items[type->index], name, &column));
     syn_check_scriptable(context, type, column->property);

@@ -152,11 +152,11 @@ static const syn_type *require_term_type(duk_context *context, syn_text name, sy
 static void add_terms(duk_context *context, script_query *query, syn_term term, const char *word) {
     syn_world *world = syn_script_of(context)->world;
     if (!duk_is_array(context, -1)) {
-        syn_throw(context, SYN_ERR_TYPE, "a query's %s must be an array of names", word);
+        syn_throw(context, SYN_ERR_TYPE, "a query's %s must be an array of types", word);
     }
     for (duk_uarridx_t index = 0; index < duk_get_length(context, -1); index++) {
         duk_get_prop_index(context, -1, index);
-        syn_text name = syn_require_text(context, -1, "a query's term");
+        syn_text name = syn_require_name(context, -1, "a query's term");
         syn_check(context, syn_check_text(world, "a query's term", name, SYN_MAX_NAME_BYTES));
         const syn_type *type = require_term_type(context, name, term);
         uint32_t field = 0;
