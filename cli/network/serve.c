@@ -88,7 +88,7 @@ static int read_cluster(const cli_arguments *arguments, syn_cluster_config *clus
         .user = cli_value(arguments, "nats-user", NULL),
         .password = password_file ? syn_buffer_text(password).data : NULL,
         .credentials_file = cli_value(arguments, "nats-creds", NULL),
-        .ca_file = cli_value(arguments, "nats-ca", NULL),
+        .ca_file = cli_value(arguments, "nats-ca-file", NULL),
         .certificate_file = cli_value(arguments, "nats-cert", NULL),
         .key_file = cli_value(arguments, "nats-key", NULL),
     };
@@ -174,7 +174,7 @@ const cli_command cli_serve_command = {
             {"nats-user", "NAME", "the user to give NATS"},
             {"nats-password-file", "FILE", "its password, or with no user a NATS token"},
             {"nats-creds", "FILE", "a NATS credentials file, with a JWT and its seed"},
-            {"nats-ca", "FILE", "the roots to trust for TLS to NATS"},
+            {"nats-ca-file", "FILE", "the roots to trust for TLS to NATS"},
             {"nats-cert", "FILE", "a client certificate to show NATS"},
             {"nats-key", "FILE", "its private key"},
             {"max-connections", "N", "connections to the server"},

@@ -111,7 +111,8 @@ static void write_event(syn_buffer *line, const syn_world *world, const syn_even
     put_entity(&writer, world, event);
     put_component(&writer, world, event);
     put_text(&writer, "name", event->name);
-    put_text(&writer, "text", event->text);
+    bool about_peer = event->kind == SYN_EVENT_PEER_JOINED || event->kind == SYN_EVENT_PEER_LEFT;
+    put_text(&writer, about_peer ? "user" : "text", event->text);
     if (event->peer) {
         syn_json_put_int(syn_json_member(&writer, "peer"), event->peer);
     }

@@ -36,7 +36,7 @@ void syn_write_metrics(const syn_server *server, syn_buffer *out_text) {
         {"commits_total", spaces->commits, "Commits to storage."},
         {"committed_bytes_total", spaces->bytes_committed, "Bytes committed to storage."},
         {"storage_failures_total", hub.storage_failures, "Loads and commits that failed."},
-        {"links_ended_total", spaces->links_ended, "Connections that a space ended."},
+        {"connections_ended_total", spaces->links_ended, "Connections that a space ended."},
         {"tokens_refused_total", hub.tokens_refused, "Tokens of peers that were refused."},
         {"requests_refused_total", server->requests_refused, "HTTP requests and upgrades refused."},
         {"connections_refused_total", server->connections_refused, "Connections over the limit."},

@@ -269,7 +269,7 @@ def test_nats_is_reached_with_a_password_over_verified_tls(serve, join, tmp_path
     with Nats(1, settings) as nats:
         good = {
             "--nats": f"tls://localhost:{nats.ports[0]}",
-            "--nats-ca": certificate,
+            "--nats-ca-file": certificate,
             "--nats-cert": certificate,
             "--nats-key": key,
             "--nats-user": "ada",
@@ -281,7 +281,7 @@ def test_nats_is_reached_with_a_password_over_verified_tls(serve, join, tmp_path
 
         for change in (
             {"--nats-user": "eve"},
-            {"--nats-ca": stranger},
+            {"--nats-ca-file": stranger},
             {"--nats": f"tls://127.0.0.1:{nats.ports[0]}"},
         ):
             said = cli("serve", "--listen", "127.0.0.1:0", *words(change), status=1).stderr
