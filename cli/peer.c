@@ -90,8 +90,29 @@ int cli_peer_open(cli_peer *peer, const cli_arguments *arguments) {
     return cli_peer_check(peer, syn_world_set_log_callback(peer->world, print_log, peer));
 }
 
+/** A later server may have types that this version cannot read. If the report's errors are all
+ * within types, this goes on without those, whose data is then kept like any unknown type's. */
+static syn_status skip_later_types(const syn_documents *documents, syn_report *report,
+                                   syn_engine **out_engine) {
+    syn_diagnostic finding = {.size = sizeof finding};
+    for (uint32_t index = 0; syn_report_get(report, index, &finding) == SYN_OK; index++) {
+        if (finding.severity == SYN_SEVERITY_ERROR && finding.path.length == 0) {
+            return SYN_ERR_SCHEMA;
+        }
+    }
+    for (uint32_t index = 0; syn_report_get(report, index, &finding) == SYN_OK; index++) {
+        if (finding.severity == SYN_SEVERITY_ERROR) {
+            (void)fprintf(stderr,
+                          "warning: going without one of the server's schemas: %s (at %s)\n",
+                          finding.message.data, finding.path.data);
+        }
+    }
+    syn_engine_options options = {.size = sizeof options, .skip_invalid = true};
+    return syn_engine_create(documents, &options, report, out_engine);
+}
+
 static int fetch_engine(const cli_peer *peer, const char *url, const syn_connect_options *options,
-                        syn_engine **out_engine) {
+                        bool may_skip, syn_engine **out_engine) {
     syn_documents *documents = NULL;
     syn_report *report = NULL;
     syn_status status = syn_documents_create(&documents);
@@ -101,6 +122,9 @@ static int fetch_engine(const cli_peer *peer, const char *url, const syn_connect
             syn_documents_add_url(documents, SYN_TEXT(url), options, (uint32_t)peer->timeout_ms);
     }
     status = status == SYN_OK ? syn_engine_create(documents, NULL, report, out_engine) : status;
+    if (status == SYN_ERR_SCHEMA && may_skip) {
+        status = skip_later_types(documents, report, out_engine);
+    }
     syn_text findings;
     if (status == SYN_ERR_SCHEMA && syn_report_text(report, &findings) == SYN_OK) {
         cli_fail("cannot get the server's schemas");
@@ -140,7 +164,7 @@ int cli_fetch_engine(const cli_arguments *arguments, const char *url, syn_engine
     cli_peer peer = {0};
     syn_connect_options options;
     int status = read_options(&peer, arguments, &options);
-    status = status == CLI_OK ? fetch_engine(&peer, url, &options, out_engine) : status;
+    status = status == CLI_OK ? fetch_engine(&peer, url, &options, false, out_engine) : status;
     cli_peer_close(&peer);
     return status;
 }
@@ -157,7 +181,7 @@ int cli_peer_connect(cli_peer *peer, const cli_arguments *arguments, const char 
     } else if (cli_has(arguments, "schemas") || !can_fetch) {
         CLI_TRY(cli_load_engine(arguments, &engine));
     } else {
-        CLI_TRY(fetch_engine(peer, url, &options, &engine));
+        CLI_TRY(fetch_engine(peer, url, &options, true, &engine));
     }
     CLI_TRY(make_world(peer, engine));
     /* Until it has joined, the log would only repeat the message of a failure. */

@@ -46,9 +46,15 @@ static syn_status open_message(natsMsg *message, header *out_fields, syn_reader 
     out_fields->previous = syn_read_fixed(out_body, 8);
     out_fields->sequence = syn_read_fixed(out_body, 8);
     uint64_t place = natsMsg_GetSequence(message);
+    if (format > FORMAT) {
+        return syn_error_set(
+            error, SYN_ERR_STORAGE,
+            "the space was saved in format %u of %s, and this server reads up to %d", format,
+            SYN_SPACES_STREAM, FORMAT);
+    }
     if (format != FORMAT || out_body->failed || out_fields->level > SYN_SEALED ||
         out_fields->previous >= place) {
-        return fail_damaged("is unreadable, or of a later format", place, error);
+        return fail_damaged("is unreadable", place, error);
     }
     return SYN_OK;
 }
