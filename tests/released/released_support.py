@@ -1,0 +1,82 @@
+"""What the recorder and the tests of released formats share."""
+
+import hashlib
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.extend(str(Path(__file__).parents[1] / folder) for folder in ("server", "sync"))
+
+import cluster_support
+import decoder
+import loopback
+import server_support
+
+from syntity.testing import Server
+
+__all__ = ["cluster_support", "decoder", "loopback", "server_support"]
+
+HERE = Path(__file__).parent
+RELEASES = sorted(HERE.glob("[0-9]*/formats"))
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.parent.name)
+
+SPACE = "studio.one"
+YEAR_2200 = 7_258_118_400
+
+
+def read_json(path):
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def token(user, role="admin", space=SPACE):
+    return server_support.sign(sub=user, role=role, space=space, exp=YEAR_2200)
+
+
+def serve(release, *arguments, data=None):
+    """A server with a release's schemas, and the secret of its tokens."""
+    environment = {"SYNTITY_SECRET": server_support.SECRET}
+    return Server(release / "schemas.json", data=data, arguments=arguments, environment=environment)
+
+
+def export(server):
+    return server_support.cli("export", server.url(SPACE), "--token", token("reader")).stdout
+
+
+def brief(value):
+    """A value as JSON can hold it, with a digest in place of a long text."""
+    if isinstance(value, bytes):
+        return value.hex()
+    if isinstance(value, str) and len(value) > 200:
+        return f"SHA-256 {hashlib.sha256(value.encode()).hexdigest()}"
+    return value
+
+
+def scene_facts(text):
+    """What a scene says, a line for each fact, whatever its layout and the names of its types."""
+    facts = []
+    for entity in json.loads(text)["entities"]:
+        lifetime = entity.get("lifetime", "persistent")
+        facts.append(fact(entity["id"], entity["name"], entity["parent"], lifetime))
+        for component in entity["components"]:
+            place = entity["id"], component["number"]
+            facts.append(
+                fact(*place, component["typeId"], component.get("id"), component.get("name"))
+            )
+            for each in component["properties"]:
+                disputed = ["disputed"] if each.get("disputed") else []
+                facts.append(fact(*place, each["key"], each["type"], each["value"], *disputed))
+    return sorted(facts)
+
+
+def fact(*words):
+    """One line, which a failed comparison shows by itself."""
+    spelt = (json.dumps(brief(word), ensure_ascii=False, sort_keys=True) for word in words)
+    return " ".join(
+        word[1:-1] if word[1:-1].isalnum() and word[0] == '"' else word for word in spelt
+    )
+
+
+def read_lines(path):
+    return path.read_text(encoding="utf-8").splitlines()

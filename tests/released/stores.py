@@ -1,0 +1,64 @@
+"""A space as SQLite and NATS hold it: packing it, putting it back, and seeing what it says."""
+
+import base64
+import gzip
+import json
+import socket
+import tarfile
+
+from released_support import export, scene_facts
+from wire import HELLO, Caller, read_bytes, spell_bytes
+
+STREAM = "SYNTITY_SPACES"
+DATA_FILES = ("lock", "spaces.db", "spaces.db-wal")
+
+
+def pack_folder(folder, archive):
+    """The archive names no user and no time."""
+    with gzip.GzipFile(archive, "wb", mtime=0) as file, tarfile.open(fileobj=file, mode="w") as tar:
+        for name in DATA_FILES:
+            member = tarfile.TarInfo(name)
+            member.size = (folder / name).stat().st_size
+            with (folder / name).open("rb") as contents:
+                tar.addfile(member, contents)
+
+
+def unpack_folder(release, folder):
+    with tarfile.open(release / "data.tar.gz") as tar:
+        for member in tar:
+            (folder / member.name).write_bytes(tar.extractfile(member).read())
+    return folder
+
+
+def dump_stream(nats):
+    stream = nats.stream(STREAM)
+    messages = {}
+    for place in range(1, stream["state"]["last_seq"] + 1):
+        if found := nats.ask(f"STREAM.MSG.GET.{STREAM}", json.dumps({"seq": place})).get("message"):
+            messages[place] = [found["subject"], spell_bytes(base64.b64decode(found["data"]))]
+    return {"config": stream["config"], "messages": messages}
+
+
+def restore_stream(nats, dump):
+    """Messages name each other by their places, so others hold the places of the deleted ones."""
+    assert "error" not in nats.ask(f"STREAM.CREATE.{STREAM}", json.dumps(dump["config"]))
+    with socket.create_connection(("127.0.0.1", nats.ports[0]), 30) as link:
+        link.sendall(b'CONNECT {"verbose":false}\r\nSUB stored 1\r\n')
+        with link.makefile("rb") as lines:
+            for place in range(1, max(map(int, dump["messages"])) + 1):
+                subject, text = dump["messages"].get(str(place), ["syntity.part.filler", "00"])
+                data = read_bytes(text)
+                link.sendall(b"PUB %s stored %d\r\n%s\r\n" % (subject.encode(), len(data), data))
+                answer = next(line for line in lines if line.startswith(b"{"))
+                assert json.loads(answer)["seq"] == place
+
+
+def guest_hello(entries):
+    return next(each.data for each in entries if each.peer == "guest" and each.data[0] == HELLO)
+
+
+def stored_facts(server, hello):
+    """What a session that outlived the server is told when it resumes, and then an export."""
+    with Caller(server) as caller:
+        caller.greet(hello)
+    return caller.hearing.facts() + scene_facts(export(server))

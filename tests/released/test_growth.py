@@ -1,0 +1,205 @@
+"""What today's code does with what a later version may send or store.
+
+The additions that it must pass over are in test_traffic.py, as the "grown" recordings.
+"""
+
+import contextlib
+import json
+import select
+import socket
+import sqlite3
+
+import pytest
+import stores
+import wire
+from released_support import (
+    RELEASES,
+    SPACE,
+    cluster_support,
+    decoder,
+    export,
+    loopback,
+    read_json,
+    scene_facts,
+    serve,
+    server_support,
+    token,
+)
+from wire import BATCH, GOODBYE, HELLO, WELCOME, Caller, Entry, numbers
+
+import syntity
+
+FIRST = RELEASES[0]
+PROTOCOL, UNSUPPORTED = 22, 25
+LATER = 200
+
+
+def hello(oldest=1, newest=1, features=0, flags=0, signed=None):
+    text = (signed or token("ada")).encode()
+    start = numbers(HELLO, oldest, newest, features, len(text))
+    return start + text + bytes(range(1, 17)) + numbers(flags, 0)
+
+
+def batch(kind, fields, number=1):
+    return numbers(BATCH, number, 1, 0, 0, kind, len(fields)) + fields
+
+
+@pytest.fixture
+def caller():
+    with serve(FIRST) as server, Caller(server) as caller:
+        yield caller
+
+
+def test_a_later_client_is_met_at_version_1_without_its_features(caller):
+    claims = {"space": SPACE, "aud": "syntity", "later": [1]}
+    caller.greet(hello(1, LATER, 2**64 - 1, 2**32 - 8, server_support.sign(**claims)))
+    assert caller.hearing.peers == {1: [1, 0, "ada", ""]}
+
+
+def test_a_client_with_no_version_in_common_is_told_not_to_retry(caller):
+    caller.greet(hello(LATER, LATER + 1))
+    assert caller.hearing.events == [f"goodbye {UNSUPPORTED} false"]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [bytes([63]), batch(63, b""), batch(8, bytes([0, 63])), batch(8, numbers(64))],
+    ids=["message", "record", "operation", "group flag"],
+)
+def test_what_needs_a_feature_ends_the_connection(caller, data):
+    caller.greet(hello())
+    caller.send(data)
+    caller.read_until(lambda hearing: hearing.answered)
+    assert caller.hearing.events == [f"goodbye {PROTOCOL} false"]
+
+
+def test_a_later_request_is_refused_alone(caller):
+    caller.greet(hello())
+    caller.send(batch(10, numbers(LATER) + bytes(16) + numbers(1, 0)))
+    caller.send(batch(64, b"", number=2))
+    caller.read_until(lambda hearing: hearing.answered == 2)
+    assert caller.hearing.events == [f"refusal 1 2 {UNSUPPORTED}"]
+
+
+def welcome(version=1, records=b""):
+    return numbers(WELCOME, version, 0, 1, 1, 0, 0, 30_000, 1 << 20) + records + bytes([28, 0])
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (welcome(version=LATER), "welcome"),
+        (welcome(records=bytes([63, 0])), "a record of kind 63"),
+        (bytes([63]), "a message of kind 63"),
+        (numbers(GOODBYE, LATER, 0, 7) + b"unheard", "unheard"),
+    ],
+    ids=["version", "record", "message", "status"],
+)
+def test_a_client_reports_what_it_cannot_pass_over(answer, message):
+    with wire.Playback() as server:
+        server.play([Entry("", "", "up", bytes([HELLO])), Entry("", "", "down", answer)])
+        with pytest.raises(syntity.Error, match=message):
+            syntity.Engine().connect(server.url)
+
+
+def rewrite_last_commit(folder, change):
+    """Changes the commit's bytes, and mends its checksum."""
+    with contextlib.closing(sqlite3.connect(folder / "spaces.db")) as tables, tables:
+        [(sequence, old)] = tables.execute("SELECT max(sequence), bytes FROM parts")
+        new = change(old)
+        checksum = decoder.checksum(new[22:], 2 * sequence + new[5]).to_bytes(8, "little")
+        row = new[:14] + checksum + new[22:], len(new), sequence
+        tables.execute("UPDATE parts SET bytes = ?, total = ? WHERE sequence = ?", row)
+
+
+def read_parts(folder):
+    with contextlib.closing(sqlite3.connect(folder / "spaces.db")) as tables:
+        return tables.execute("SELECT * FROM parts").fetchall()
+
+
+def test_stored_additions_are_passed_over(tmp_path):
+    with serve(FIRST, data=stores.unpack_folder(FIRST, tmp_path)) as server:
+        expected = scene_facts(export(server))
+    rewrite_last_commit(tmp_path, lambda old: old[:22] + wire.grow_records(old[22:]))
+    with serve(FIRST, data=tmp_path) as server:
+        assert scene_facts(export(server)) == expected
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda old: old[:4] + bytes([LATER]) + old[5:], f"saved in format {LATER}"),
+        (lambda old: old + bytes([63, 0]), "a record of kind 63"),
+    ],
+    ids=["version", "record"],
+)
+def test_a_space_of_a_later_format_is_refused_and_kept(tmp_path, change, message):
+    rewrite_last_commit(stores.unpack_folder(FIRST, tmp_path), change)
+    before = read_parts(tmp_path)
+    with serve(FIRST, data=tmp_path) as server, pytest.raises(syntity.StorageError, match=message):
+        syntity.Engine().connect(server.url(SPACE), token=token("ada"))
+    assert read_parts(tmp_path) == before
+
+
+def test_a_database_of_a_later_format_is_refused(tmp_path):
+    with contextlib.closing(
+        sqlite3.connect(stores.unpack_folder(FIRST, tmp_path) / "spaces.db")
+    ) as tables:
+        tables.execute(f"PRAGMA user_version = {LATER}")
+    with pytest.raises(syntity.StateError, match=f"has format {LATER}"):
+        serve(FIRST, data=tmp_path).start()
+
+
+def test_a_stream_of_a_later_format_is_refused_and_kept():
+    dump = read_json(FIRST / "nats.json")
+    last = dump["messages"][max(dump["messages"], key=int)]
+    last[1] = wire.spell_bytes(bytes([LATER]) + wire.read_bytes(last[1])[1:])
+    with cluster_support.Nats(1) as nats:
+        stores.restore_stream(nats, dump)
+        before = nats.stream()["state"]["last_seq"]
+        refusal = pytest.raises(syntity.StorageError, match=f"saved in format {LATER}")
+        with serve(FIRST, "--nats", nats.urls) as server, refusal:
+            syntity.Engine().connect(server.url(SPACE), token=token("ada"))
+        assert nats.stream()["state"]["last_seq"] == before
+
+
+def with_schemas(server, body):
+    """A mock in front of a server, which answers for /schemas itself."""
+
+    def handle(peer):
+        head = loopback.read_head(peer)
+        if head.startswith(b"GET /schemas "):
+            peer.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
+            return
+        with socket.create_connection(("127.0.0.1", server.port)) as upstream:
+            upstream.sendall(head)
+            while data := (source := select.select([peer, upstream], [], [])[0][0]).recv(65536):
+                (upstream if source is peer else peer).sendall(data)
+
+    return loopback.Listener(handle)
+
+
+def test_a_backup_goes_without_the_types_of_a_later_server(tmp_path):
+    schemas = read_json(FIRST / "schemas.json")
+    schemas[1]["properties"].append({"key": 21, "name": "a", "type": "bytes", "defaultValue": ""})
+    schemas[1]["properties"][0]["format"] = "decibels"
+    with serve(FIRST, data=stores.unpack_folder(FIRST, tmp_path)) as server:
+
+        def back_up(body, status):
+            with with_schemas(server, body) as later:
+                url = f"ws://127.0.0.1:{later.port}/{SPACE}"
+                return server_support.cli("export", url, "--token", token("ada"), status=status)
+
+        done = back_up(json.dumps(schemas).encode(), 0)
+        assert scene_facts(done.stdout) == scene_facts(export(server))
+        assert '"bytes" is not a type' in done.stderr
+        assert "cannot get the server's schemas" in back_up(b"<html>", 1).stderr
+
+
+def test_later_routes_cannot_take_the_name_of_a_space():
+    with serve(FIRST) as server:
+        for space in ("health", "schemas", "metrics"):
+            with syntity.Engine().connect(
+                server.url(space), token=token("ada", space="*")
+            ) as world:
+                assert world.entities == []

@@ -1,0 +1,129 @@
+"""What users of a release have stored opens whole: spaces, scenes, schemas and generated code."""
+
+import json
+import runpy
+
+import pytest
+import stores
+from released_support import (
+    HERE,
+    RELEASES,
+    SPACE,
+    cluster_support,
+    each_release,
+    export,
+    read_json,
+    read_lines,
+    scene_facts,
+    serve,
+    server_support,
+    token,
+)
+
+import syntity
+
+cli = server_support.cli
+
+
+@pytest.fixture
+def engine(release):
+    return syntity.Engine(release / "schemas.json")
+
+
+@pytest.fixture
+def server(release, tmp_path):
+    with serve(release, data=stores.unpack_folder(release, tmp_path)) as server:
+        yield server
+
+
+def check_stored(server, expectation):
+    hello, *expected = read_lines(expectation)
+    assert stores.stored_facts(server, bytes.fromhex(hello)) == expected
+
+
+def test_there_is_a_release():
+    assert RELEASES
+
+
+@each_release
+def test_a_data_folder_opens_whole(release, server):
+    check_stored(server, release / "data.txt")
+
+
+@each_release
+def test_a_nats_stream_opens_whole(release):
+    with cluster_support.Nats(1) as nats:
+        stores.restore_stream(nats, read_json(release / "nats.json"))
+        with serve(release, "--nats", nats.urls) as server:
+            check_stored(server, release / "nats.txt")
+
+
+@each_release
+def test_a_stored_space_can_be_used(server, engine, caplog):
+    with engine.connect(server.url(SPACE), token=token("ada"), run_scripts=True) as world:
+        # Ids that derive from a key and from a name still find what they made.
+        pedal = world.ensure_entity("pedal")
+        assert pedal.name == "Pedal"
+        assert pedal.ensure_component("Sampler", "fuzz").voice == "loud"
+        stage = world.find_entity("Stage")
+        assert stage.components == [stage.ensure_component("Transform")]
+
+        door = world.find_entity("Door")
+        door.post_message("kick")
+        door.post_message("knock", {"times": 5})
+        server_support.eventually(lambda: world.tick(0.1) or door.get_at("Sampler.count") == 7)
+        assert "door.ts:11" in caplog.text
+    edited = scene_facts(export(server))
+    assert scene_facts(export(server.restart())) == edited
+    assert any(line.endswith(" 4 int 7") for line in edited)
+
+
+@each_release
+def test_a_saved_scene_opens_whole(release, engine):
+    text = (release / "scene.json").read_text(encoding="utf-8")
+    with_schemas, without = engine.create_world(), syntity.Engine().create_world()
+    with_schemas.load_json(text)
+    without.load_json(text)
+    assert scene_facts(with_schemas.to_json()) == scene_facts(text)
+    undisputed = [line.removesuffix(" disputed") for line in scene_facts(text)]
+    assert scene_facts(without.to_json()) == undisputed
+
+
+@each_release
+def test_a_sparse_scene_means_the_same(release, engine):
+    world = engine.create_world()
+    world.load_json(release / "sparse-scene.json")
+    assert scene_facts(world.to_json()) == read_lines(release / "sparse-scene.txt")
+    sampler = world.find_entity("Amp").get_component("Sampler")
+    assert (sampler.count, sampler.text) == (-(2**63), 'Grüße "日本"\n🔥')
+
+
+def entries_of(document):
+    return {entry.get("typeId", entry.get("interface")): entry for entry in json.loads(document)}
+
+
+@each_release
+def test_schema_documents_mean_the_same(release):
+    normalised = release / "normalised-schemas.json"
+    expected = entries_of(normalised.read_text(encoding="utf-8"))
+    for files in ([release / "schemas.json", release / "spatial.json"], [normalised]):
+        found = entries_of(cli("schemas", *files).stdout)
+        for key in (808, 809, 2**53 - 1, "Audible", *range(60000, 60008)):
+            assert found[key] == expected[key]
+
+
+@each_release
+def test_the_built_ins_and_the_spatial_pack_only_grow(release):
+    current = cli("schemas", release / "schemas.json", HERE.parents[1] / "schemas/spatial.json")
+    cli("diff", "--strict", release / "normalised-schemas.json", "-", input=current.stdout)
+
+
+@each_release
+def test_generated_python_still_runs(release):
+    names = runpy.run_path(str(release / "components.py"))
+    entity = syntity.Engine(names["SCHEMAS"]).create_world().create_entity()
+    sampler = entity.add_component(names["Sampler"])
+    sampler.mode = names["SamplerMode"].MODERN
+    sampler.is_on = False
+    entity.get_component(names["Audible"]).gain = 0.5
+    assert [sampler[key] for key in (0, 2, 3)] == [0.5, 1, False]
