@@ -7,26 +7,54 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
+
+
+class Component(NamedTuple):
+    name: str
+    package: str
+    """The Debian package whose copyright file covers it."""
+    place: str
+    unused: str = ""
+    """Matches the files of its source, besides NEVER_SHIPPED, that go into no package."""
+
 
 LIBRARY = "in the library and the program"
 PROGRAM = "with the program"
 
-# The name, the Debian package whose copyright file covers it, and where it is.
+# Tests, documents and build scripts. Debian's patches do change what is shipped.
+NEVER_SHIPPED = (
+    r"debian/(?!patches)|(tests?|test-apps|minimal-examples|docs?|m4|cmake|contrib)/"
+    r"|(\*/)?(configure|config\.(guess|sub)|compile|depcomp|missing|install-sh|test-driver)$"
+    r"|.*(\.m4|\.mk|ltmain\.sh|Makefile\.in)$"
+)
+
 COMPONENTS = [
-    ("cJSON", "libcjson-dev", LIBRARY),
-    ("Duktape", "duktape-dev", LIBRARY),
-    ("libcurl", "libcurl4-openssl-dev", f"{LIBRARY}, on Linux and Windows"),
-    ("OpenSSL", "libssl-dev", f"{LIBRARY}, on Linux"),
-    ("Emscripten", "emscripten", "in the WebAssembly module and its loader"),
-    ("mingw-w64", "mingw-w64-common", f"{LIBRARY}, on Windows"),
-    ("libwebsockets", "libwebsockets-dev", PROGRAM),
-    ("SQLite", "libsqlite3-dev", PROGRAM),
-    ("libjwt", "libjwt-dev", f"{PROGRAM}, on Linux"),
-    ("Jansson", "libjansson4", f"{PROGRAM}, on Linux"),
-    ("libb64", "libb64-0d", f"{PROGRAM}, on Linux"),
-    ("nats.c", "libnats-dev", f"{PROGRAM}, on Linux"),
-    ("protobuf-c", "libprotobuf-c1", f"{PROGRAM}, on Linux"),
-    ("libcap", "libcap2", f"{PROGRAM}, on Linux"),
+    Component("cJSON", "libcjson-dev", LIBRARY),
+    Component("Duktape", "duktape-dev", LIBRARY),
+    Component("libcurl", "libcurl4-openssl-dev", f"{LIBRARY}, on Linux and Windows", "packages/"),
+    Component("OpenSSL", "libssl-dev", f"{LIBRARY}, on Linux", "external/perl/"),
+    Component(
+        "Emscripten",
+        "emscripten",
+        "in the WebAssembly module and its loader",
+        r"third_party/|tools/|site/|system/include/(SDL|X11|E?GL|webgpu)",
+    ),
+    Component(
+        "mingw-w64",
+        "mingw-w64-common",
+        f"{LIBRARY}, on Windows",
+        r"mingw-w64-tools/|.*/tests_pthread/|mingw-w64-crt/profile/",
+    ),
+    Component("libwebsockets", "libwebsockets-dev", PROGRAM),
+    Component("SQLite", "libsqlite3-dev", PROGRAM),
+    Component("libjwt", "libjwt-dev", f"{PROGRAM}, on Linux"),
+    Component("Jansson", "libjansson4", f"{PROGRAM}, on Linux"),
+    Component("libb64", "libb64-0d", f"{PROGRAM}, on Linux"),
+    Component("nats.c", "libnats-dev", f"{PROGRAM}, on Linux"),
+    Component("protobuf-c", "libprotobuf-c1", f"{PROGRAM}, on Linux", "protoc-c/"),
+    Component("libcap", "libcap2", f"{PROGRAM}, on Linux", "progs/"),
+    Component("zlib", "zlib1g", f"{PROGRAM}, on Linux", "amiga/"),
 ]
 
 INTRODUCTION = """Third-party notices
@@ -41,12 +69,42 @@ def section(title: str, text: str) -> str:
     return f"\n{rule}\n{title}\n{rule}\n\n{text.strip()}\n"
 
 
-def describe(name: str, package: str, place: str) -> str:
+def files_of(paragraph: str) -> list[str]:
+    field = re.search(r"^Files:(.*(?:\n[ \t].*)*)", paragraph, re.MULTILINE)
+    return field[1].split() if field else []
+
+
+def licences_of(paragraph: str) -> set[str]:
+    """Gives the names in the first line of the License field, as one spelling of each."""
+    field = re.search(r"^License:(.*)", paragraph, re.MULTILINE)
+    names = re.split(r",|[()]| or | and ", field[1].lower()) if field else []
+    return {name.strip().rstrip("+") for name in names} - {""}
+
+
+def shipped_part(copyright_file: str, unused: str) -> str:
+    """Drops the paragraphs about files that are not shipped, and licences that only they use."""
+    unshipped = re.compile("|".join(filter(None, (NEVER_SHIPPED, unused))))
+    paragraphs = re.split(r"\n[ \t]*\n", copyright_file)
+    shipped = [each for each in paragraphs if not all(map(unshipped.match, files_of(each)))]
+    used = set().union(*map(licences_of, shipped))
+
+    def is_kept(paragraph: str) -> bool:
+        if paragraph in shipped or not (files_of(paragraph) or paragraph.startswith("License:")):
+            return True
+        # A licence's text may stand alone, or with any files that are under it.
+        has_text = re.search(r"^License:.*\n[ \t]", paragraph, re.MULTILINE)
+        return bool(has_text and licences_of(paragraph) & used)
+
+    return "\n\n".join(filter(is_kept, paragraphs))
+
+
+def describe(component: Component) -> str:
     source = subprocess.check_output(
-        ["dpkg-query", "--show", "--showformat=${source:Package}", package], text=True
+        ["dpkg-query", "--show", "--showformat=${source:Package}", component.package], text=True
     )
-    text = Path("/usr/share/doc", package, "copyright").read_text(encoding="utf-8")
-    return section(f"{name}, {place}\nSource package: {source}", text)
+    text = Path("/usr/share/doc", component.package, "copyright").read_text(encoding="utf-8")
+    title = f"{component.name}, {component.place}\nSource package: {source}"
+    return section(title, shipped_part(text, component.unused))
 
 
 def cited_licences(text: str) -> list[str]:
@@ -56,7 +114,7 @@ def cited_licences(text: str) -> list[str]:
 
 
 def main(output: Path) -> None:
-    text = INTRODUCTION + "".join(describe(*component) for component in COMPONENTS)
+    text = INTRODUCTION + "".join(map(describe, COMPONENTS))
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_text(text + "".join(cited_licences(text)), encoding="utf-8")
 

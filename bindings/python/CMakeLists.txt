@@ -19,7 +19,15 @@ add_custom_command(OUTPUT "${wrapper}"
   COMMENT "Generating the Python wrapper"
   VERBATIM)
 
+# Before 4.2, SWIG's own runtime reaches past the limited API, so the module serves one Python only.
+# So does one whose wheel pip will not tag abi3, as for a free-threaded Python.
 set(limited_api Py_LIMITED_API=0x030A0000)
+if(SKBUILD AND NOT SKBUILD_SABI_COMPONENT)
+  set(limited_api "")
+elseif(SKBUILD AND SWIG_VERSION VERSION_LESS 4.2)
+  message(FATAL_ERROR "${SWIG_EXECUTABLE} is SWIG ${SWIG_VERSION}, and an abi3 wheel needs a newer "
+    "one. Run 'pip install swig', or give pip '-C wheel.py-api=' to build for this Python alone.")
+endif()
 
 file(GLOB support CONFIGURE_DEPENDS native/*.c)
 add_library(syntity_python_support OBJECT ${support})
@@ -28,8 +36,7 @@ target_compile_definitions(syntity_python_support PRIVATE ${limited_api})
 target_link_libraries(syntity_python_support PUBLIC syntity::static Python3::Module)
 syn_strict_warnings(syntity_python_support)
 
-# Before 4.2, SWIG's own runtime reaches past the limited API, so the module serves one Python only.
-if(SWIG_VERSION VERSION_LESS 4.2)
+if(SWIG_VERSION VERSION_LESS 4.2 OR NOT limited_api)
   Python3_add_library(syntity_python MODULE WITH_SOABI "${wrapper}")
 else()
   Python3_add_library(syntity_python MODULE "${wrapper}")
@@ -45,6 +52,10 @@ set_target_properties(syntity_python PROPERTIES
 if(LINUX)
   # Calls into the library stay direct, and no other copy of it in the process can take them.
   target_link_options(syntity_python PRIVATE "LINKER:--exclude-libs,ALL")
+endif()
+if(SKBUILD)
+  # pyproject.toml adds the Python source.
+  install(TARGETS syntity_python LIBRARY DESTINATION . COMPONENT python)
 endif()
 
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/syntity"

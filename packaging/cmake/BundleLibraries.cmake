@@ -6,7 +6,7 @@ function(syn_bundle_libraries program folder)
     PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|gcc_s)\\.so")
   cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
   foreach(library IN LISTS libraries)
-    # Wheels and npm's archives hold no links, so each file takes the name that the loader asks for.
+    # Unity's packages hold no links, so each file takes the name that the loader asks for.
     cmake_path(GET library FILENAME name)
     file(REAL_PATH "${library}" real_file)
     file(INSTALL "${real_file}" DESTINATION "${folder}" RENAME "${name}")

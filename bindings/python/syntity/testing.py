@@ -17,6 +17,7 @@ import weakref
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from . import _program
 from ._convert import Document, document_bytes, one_or_many
 from ._errors import NotFoundError, StateError, WaitTimeoutError
 
@@ -26,8 +27,8 @@ _READY = re.compile(r"(wss?://[^\s/]+:(\d+))\S*\s")
 
 
 def find_program() -> Path:
-    """Finds the `syntity` program: $SYNTITY_PROGRAM, else beside this package, else on the PATH."""
-    folders = os.pathsep.join((str(Path(__file__).parent), *os.get_exec_path()))
+    """Finds the `syntity` program: $SYNTITY_PROGRAM, else in this package, else on the PATH."""
+    folders = os.pathsep.join((str(_program.FOLDER), *os.get_exec_path()))
     name = os.environ.get("SYNTITY_PROGRAM") or "syntity"
     found = shutil.which(name, path=folders)
     if found is None:

@@ -7,7 +7,8 @@ syn_status syn_world_connect(syn_world *world, const char *url, uint32_t url_len
     (void)options;
     SYN_REQUIRE(world, (url || url_length == 0) && out_ticket);
     return syn_fail(world, SYN_ERR_UNSUPPORTED,
-                    "this build has no networking: build with SYN_WITH_NETWORK to connect");
+                    "this build has no networking: to connect, install libcurl's headers and "
+                    "build again with SYN_WITH_NETWORK");
 }
 
 syn_status syn_world_disconnect(syn_world *world) {

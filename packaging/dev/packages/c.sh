@@ -1,0 +1,21 @@
+# The install tree for C and C++ on Linux.
+
+package_c_needs() {
+    need_on_debian libssl-dev
+    need_command dpkg-dev dpkg-source
+    if [[ $1 == test ]]; then
+        need_command git git
+        need_command pkg-config pkg-config
+    fi
+}
+
+package_c() {
+    local name=syntity-$version-linux-x64 staging=$root/build/packages/c
+    build_preset linux
+    rm -rf "$staging"
+    quietly "" cmake --install build/linux --prefix "$staging/$name"
+    cp "$root/LICENSE" "$staging/$name"
+    cp "$notices" "$staging/$name/THIRD-PARTY-NOTICES"
+    tar --create --gzip --file "$dist/$name.tar.gz" --directory "$staging" \
+        --sort=name --owner=0 --group=0 --numeric-owner --mode=u+w,go-w,a+rX "$name"
+}
