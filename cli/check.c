@@ -7,13 +7,13 @@
 
 static syn_diagnostic finding_at(const syn_report *report, uint32_t index) {
     syn_diagnostic finding = {.size = sizeof finding};
-    syn_report_get(report, index, &finding);
+    syn_report_get_diagnostic_at(report, index, &finding);
     return finding;
 }
 
 static uint32_t count_findings(const syn_report *report, syn_severity severity) {
     uint32_t count = 0;
-    for (uint32_t index = 0; index < syn_report_count(report); index++) {
+    for (uint32_t index = 0; index < syn_report_get_count(report); index++) {
         count += finding_at(report, index).severity == severity;
     }
     return count;
@@ -34,7 +34,7 @@ static const char *plural(uint32_t count) {
 
 static bool print_text(syn_report *report, const syn_engine *engine) {
     syn_text findings;
-    if (syn_report_text(report, &findings) != SYN_OK) {
+    if (syn_report_get_text(report, &findings) != SYN_OK) {
         return false;
     }
     (void)fputs(findings.data, stderr);
@@ -67,7 +67,7 @@ static bool print_json(const syn_report *report, const syn_engine *engine) {
     syn_json_put_bool(syn_json_member(&writer, "ok"), engine != NULL);
     syn_json_put_int(syn_json_member(&writer, "components"), count_components(engine));
     syn_json_begin_array(syn_json_member(&writer, "diagnostics"), SYN_JSON_BLOCK);
-    for (uint32_t index = 0; index < syn_report_count(report); index++) {
+    for (uint32_t index = 0; index < syn_report_get_count(report); index++) {
         put_finding(&writer, finding_at(report, index));
     }
     syn_json_end_array(&writer);

@@ -55,7 +55,7 @@ int cli_load_files(const char *const *paths, uint32_t path_count, syn_engine **o
         status = cli_create_engine(paths, path_count, report, out_engine);
     }
     syn_text findings;
-    if (status != SYN_ERR_MEMORY && syn_report_text(report, &findings) == SYN_OK) {
+    if (status != SYN_ERR_MEMORY && syn_report_get_text(report, &findings) == SYN_OK) {
         (void)fputs(findings.data, stderr);
     } else if (status != SYN_OK) {
         cli_fail("out of memory");

@@ -69,7 +69,7 @@ int cli_peer_check(const cli_peer *peer, syn_status status) {
     if (status == SYN_OK) {
         return CLI_OK;
     }
-    syn_world_error(peer->world, &message);
+    syn_world_get_error(peer->world, &message);
     return cli_fail("%s", message.data);
 }
 
@@ -95,12 +95,14 @@ int cli_peer_open(cli_peer *peer, const cli_arguments *arguments) {
 static syn_status skip_later_types(const syn_documents *documents, syn_report *report,
                                    syn_engine **out_engine) {
     syn_diagnostic finding = {.size = sizeof finding};
-    for (uint32_t index = 0; syn_report_get(report, index, &finding) == SYN_OK; index++) {
+    for (uint32_t index = 0; syn_report_get_diagnostic_at(report, index, &finding) == SYN_OK;
+         index++) {
         if (finding.severity == SYN_SEVERITY_ERROR && finding.path.length == 0) {
             return SYN_ERR_SCHEMA;
         }
     }
-    for (uint32_t index = 0; syn_report_get(report, index, &finding) == SYN_OK; index++) {
+    for (uint32_t index = 0; syn_report_get_diagnostic_at(report, index, &finding) == SYN_OK;
+         index++) {
         if (finding.severity == SYN_SEVERITY_ERROR) {
             (void)fprintf(stderr,
                           "warning: going without one of the server's schemas: %s (at %s)\n",
@@ -126,7 +128,7 @@ static int fetch_engine(const cli_peer *peer, const char *url, const syn_connect
         status = skip_later_types(documents, report, out_engine);
     }
     syn_text findings;
-    if (status == SYN_ERR_SCHEMA && syn_report_text(report, &findings) == SYN_OK) {
+    if (status == SYN_ERR_SCHEMA && syn_report_get_text(report, &findings) == SYN_OK) {
         cli_fail("cannot get the server's schemas");
         (void)fputs(findings.data, stderr);
     } else if (status != SYN_OK) {

@@ -19,7 +19,7 @@
 typedef struct cli_peer {
     syn_world *world;
     syn_log_level log_level; /**< Lines of this level and above go to the error stream. */
-    uint32_t event_mask;     /**< Set these before opening. */
+    uint64_t event_mask;     /**< Set these before opening. */
     bool runs_scripts;
     bool built_ins_only; /**< Do not ask the server for its schemas. */
 

@@ -28,7 +28,7 @@ static int load_scene(runner *self, const cli_arguments *arguments, const char *
     int status = cli_read_file(path, SYN_MAX_SCENE_BYTES, &scene);
     if (status == CLI_OK && syn_scene_load(self->peer.world, scene.data, scene.length) != SYN_OK) {
         syn_text message;
-        syn_world_error(self->peer.world, &message);
+        syn_world_get_error(self->peer.world, &message);
         status = cli_fail("%s: %s", path, message.data);
     }
     syn_buffer_free(&scene);
@@ -127,7 +127,7 @@ static int run_world(runner *self, const cli_arguments *arguments) {
 
 static int run(const cli_arguments *arguments) {
     runner self = {.peer = {.log_level = SYN_LOG_INFO,
-                            .event_mask = 1U << SYN_EVENT_SCRIPT_ERROR,
+                            .event_mask = SYN_EVENT_BIT(SYN_EVENT_SCRIPT_ERROR),
                             .runs_scripts = true}};
     int status = run_world(&self, arguments);
     cli_script_files_close(&self.files);

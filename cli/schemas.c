@@ -4,7 +4,7 @@ static int run(const cli_arguments *arguments) {
     syn_engine *engine = NULL;
     int status = cli_load_files(arguments->operands, arguments->operand_count, &engine);
     syn_text document;
-    if (status == CLI_OK && syn_engine_schemas_json(engine, &document) == SYN_OK) {
+    if (status == CLI_OK && syn_engine_to_json(engine, &document) == SYN_OK) {
         cli_print(document);
     }
     syn_engine_destroy(engine);

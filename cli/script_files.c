@@ -102,7 +102,7 @@ static syn_status set_script(syn_world *world, syn_text name, syn_text source) {
 static int install(const cli_script_file *file, cli_peer *peer, syn_buffer *source) {
     if (set_script(peer->world, file->entity, syn_buffer_text(source)) != SYN_OK) {
         syn_text message;
-        syn_world_error(peer->world, &message);
+        syn_world_get_error(peer->world, &message);
         return cli_fail("%s: %s", file->path, message.data);
     }
     (void)fprintf(stderr, "syntity: loaded %s as the script of %s\n", file->path,

@@ -33,7 +33,7 @@ static void show_progress(cli_peer *peer) {
     } else if (unsent == 0) {
         (void)fprintf(stderr, "%-40s%c", "waiting for the server to save", end);
     } else {
-        double total = (double)(info.unsaved > unsent ? info.unsaved : unsent) / 1e6;
+        double total = (double)(info.unsaved_bytes > unsent ? info.unsaved_bytes : unsent) / 1e6;
         (void)fprintf(stderr, "sent %6.1f of %6.1f MB%17s%c", total - (double)unsent / 1e6, total,
                       "", end);
     }
@@ -47,7 +47,7 @@ static int load(importer *self, const char *path, syn_import_options options,
         SYN_OK) {
         return CLI_OK;
     }
-    syn_world_error(world, &message);
+    syn_world_get_error(world, &message);
     return cli_fail("%s: %s", path, message.data);
 }
 

@@ -9,27 +9,6 @@
 
 enum { POLL_MS = 250 };
 
-static const char *const kind_names[] = {
-    [SYN_EVENT_OVERFLOW] = "overflow",
-    [SYN_EVENT_ENTITY_CREATED] = "entity_created",
-    [SYN_EVENT_ENTITY_DESTROYED] = "entity_destroyed",
-    [SYN_EVENT_PARENT_CHANGED] = "parent_changed",
-    [SYN_EVENT_NAME_CHANGED] = "name_changed",
-    [SYN_EVENT_COMPONENT_ADDED] = "component_added",
-    [SYN_EVENT_COMPONENT_REMOVED] = "component_removed",
-    [SYN_EVENT_PROPERTY_CHANGED] = "property_changed",
-    [SYN_EVENT_MESSAGE] = "message",
-    [SYN_EVENT_ACTION] = "action",
-    [SYN_EVENT_AUTHORITY_GAINED] = "authority_gained",
-    [SYN_EVENT_AUTHORITY_LOST] = "authority_lost",
-    [SYN_EVENT_AUTHORITY_CHANGED] = "authority_changed",
-    [SYN_EVENT_PEER_JOINED] = "peer_joined",
-    [SYN_EVENT_PEER_LEFT] = "peer_left",
-    [SYN_EVENT_REFUSED] = "refused",
-    [SYN_EVENT_CONNECTION] = "connection",
-    [SYN_EVENT_SCRIPT_ERROR] = "script_error",
-};
-
 static const char *const state_names[] = {"offline", "connecting", "connected", "reconnecting",
                                           "closed"};
 
@@ -103,10 +82,11 @@ static void put_component(syn_json_writer *writer, const syn_world *world, const
 static void write_event(syn_buffer *line, const syn_world *world, const syn_event *event) {
     syn_json_writer writer = {.buffer = line};
     syn_json_begin_object(&writer, SYN_JSON_INLINE);
-    bool known = (size_t)event->kind < SYN_COUNT_OF(kind_names);
-    put_text(&writer, "event", syn_text_of(known ? kind_names[event->kind] : "other"));
-    if (event->kind == SYN_EVENT_CONNECTION && event->number < SYN_COUNT_OF(state_names)) {
-        put_text(&writer, "state", syn_text_of(state_names[event->number]));
+    syn_text kind;
+    syn_event_kind_name(event->kind, &kind);
+    put_text(&writer, "event", kind);
+    if (event->kind == SYN_EVENT_CONNECTION && (size_t)event->state < SYN_COUNT_OF(state_names)) {
+        put_text(&writer, "state", syn_text_of(state_names[event->state]));
     }
     put_entity(&writer, world, event);
     put_component(&writer, world, event);

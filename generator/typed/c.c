@@ -124,7 +124,7 @@ static const access getters[] = {
     [SYN_VALUE_VEC2] = {"float out_lanes[2]", "syn_get_vector", "out_lanes, 2"},
     [SYN_VALUE_VEC3] = {"float out_lanes[3]", "syn_get_vector", "out_lanes, 3"},
     [SYN_VALUE_VEC4] = {"float out_lanes[4]", "syn_get_vector", "out_lanes, 4"},
-    [SYN_VALUE_MAP] = {"syn_value *out_map", "syn_get_property", "out_map"}};
+    [SYN_VALUE_MAP] = {"syn_value *out_map", "syn_get_map", "out_map"}};
 
 static const access setters[] = {
     [SYN_VALUE_BOOL] = {"bool value", "syn_set_bool", "value"},

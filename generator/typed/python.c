@@ -13,8 +13,8 @@ static const char reserved_types[] = KEYWORDS "Ellipsis Exception SCHEMAS Warnin
 
 /* With the members of a Component, and the module that the class's body uses. */
 static const char reserved_members[] =
-    KEYWORDS "alive entity generation get_property has_changed invoke_action mro name number of "
-             "remove set_property to_dict touch type typed update world ";
+    KEYWORDS "entity generation get_properties get_property has_changed invoke_action is_alive mro "
+             "name number of remove set_properties set_property touch type typed world ";
 
 static void comment(gen_writer *writer, const char *text) {
     gen_comment(writer, GEN_COMMENT_DOCSTRING, text);

@@ -16,7 +16,7 @@ static const char hidden_properties[] =
     "__defineGetter__ __defineSetter__ __lookupGetter__ __lookupSetter__ __proto__ constructor "
     "entity generation getProperties getProperty hasChanged hasOwnProperty invokeAction isAlive "
     "isPrototypeOf name number propertyIsEnumerable remove setProperties setProperty "
-    "toLocaleString toString touch type valueOf ";
+    "toLocaleString toString touch type valueOf world ";
 
 const char *gen_member_key(gen_writer *writer, syn_text name) {
     static const char letters[] = "0123456789abcdefghijklmnopqrstuvwxyz"

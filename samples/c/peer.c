@@ -18,7 +18,7 @@ enum { TIMEOUT_MS = 10000 };
 static void check(syn_world *world, syn_status status) {
     if (status != SYN_OK) {
         syn_text message;
-        syn_world_error(world, &message);
+        syn_world_get_error(world, &message);
         fprintf(stderr, "%s\n", message.data);
         exit(EXIT_FAILURE);
     }
@@ -33,7 +33,7 @@ static syn_engine *load_engine(const char *path) {
     if (syn_documents_create(&documents) == SYN_OK && syn_report_create(&report) == SYN_OK &&
         syn_documents_add_file(documents, SYN_TEXT(path)) == SYN_OK &&
         syn_engine_create(documents, NULL, report, &engine) != SYN_OK &&
-        syn_report_text(report, &findings) == SYN_OK) {
+        syn_report_get_text(report, &findings) == SYN_OK) {
         fputs(findings.data, stderr);
     }
     syn_report_destroy(report);

@@ -13,7 +13,7 @@ enum { DROPS = 1000 };
 static void check(syn_world *world, syn_status status) {
     if (status != SYN_OK) {
         syn_text message;
-        syn_world_error(world, &message);
+        syn_world_get_error(world, &message);
         fprintf(stderr, "%s\n", message.data);
         exit(EXIT_FAILURE);
     }
@@ -44,7 +44,7 @@ static void add_falling(syn_world *world, syn_query *query) {
 }
 
 static void report_a_tick(syn_world *world) {
-    check(world, syn_world_set_event_mask(world, 1U << SYN_EVENT_PROPERTY_CHANGED));
+    check(world, syn_world_set_event_mask(world, SYN_EVENT_BIT(SYN_EVENT_PROPERTY_CHANGED)));
     check(world, syn_world_tick(world, 0.5));
     unsigned moved = 0;
     float position[3] = {0};

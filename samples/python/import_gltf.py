@@ -65,10 +65,10 @@ def with_progress(nodes: list[Node]) -> Iterator[Node]:
 def write_node(entity: syntity.Entity, parent: syntity.Entity, node: Node) -> bool:
     """Gives whether anything differed. Writing a value that is already there sends nothing."""
     transform = entity.ensure_component("Transform")
-    before = (entity.name, entity.parent, transform.to_dict())
+    before = (entity.name, entity.parent, transform.get_properties())
     entity.name, entity.parent = node.name, parent
-    transform.update(position=node.position, rotation=node.rotation, scale=node.scale)
-    return before != (entity.name, entity.parent, transform.to_dict())
+    transform.set_properties(position=node.position, rotation=node.rotation, scale=node.scale)
+    return before != (entity.name, entity.parent, transform.get_properties())
 
 
 def find_imported(world: syntity.World, model: str) -> set[syntity.Entity]:
@@ -82,7 +82,7 @@ def remove(stale: set[syntity.Entity], root: syntity.Entity) -> None:
             if child not in stale:  # Someone else put it there.
                 child.parent = root
     for entity in stale:
-        if entity.alive:
+        if entity.is_alive:
             entity.destroy()
 
 

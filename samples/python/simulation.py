@@ -84,7 +84,7 @@ def main() -> None:
             step.world.instantiate(prefab, name=f"Lantern {index}", overrides=overrides)
 
     with engine.create_world() as world:
-        world.add_stage("physics", after="update")
+        world.insert_stage("physics", after="update")
         world.add_system(populate, stage="init")
         world.add_system(burn, stage="pre_update", query=syntity.Query(write="Flame"))
         world.add_system(

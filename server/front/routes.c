@@ -121,7 +121,7 @@ static bool serve_health(const request *self) {
 
 static bool serve_schemas(const request *self) {
     syn_text schemas;
-    return syn_engine_schemas_json(self->server->config.hub.engine, &schemas) == SYN_OK &&
+    return syn_engine_to_json(self->server->config.hub.engine, &schemas) == SYN_OK &&
            respond(self, "200 OK", "application/json", schemas);
 }
 

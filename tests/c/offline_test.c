@@ -24,7 +24,7 @@ static void flushing_and_syncing_are_done_at_once(void **state) {
     assert_int_equal(syn_world_flush(world, &ticket), SYN_OK);
     assert_int_equal(syn_ticket_wait(world, ticket, UINT32_MAX), SYN_OK);
     assert_int_equal(syn_world_sync(world, &ticket), SYN_OK);
-    assert_int_equal(syn_ticket_status(world, ticket), SYN_OK);
+    assert_int_equal(syn_ticket_check(world, ticket), SYN_OK);
     assert_int_equal(syn_ticket_wait(world, 7, UINT32_MAX), SYN_ERR_ARGUMENT);
     assert_int_equal(syn_ticket_discard(world, 0), SYN_ERR_ARGUMENT);
     assert_int_equal(syn_world_poll(world, UINT32_MAX), SYN_OK);
@@ -36,7 +36,7 @@ static void flushing_and_syncing_are_done_at_once(void **state) {
     assert_int_equal(syn_world_get_connection(world, &info), SYN_OK);
     assert_int_equal(info.state, SYN_CONNECTION_OFFLINE);
     assert_string_equal(info.reason.data, "");
-    assert_int_equal(syn_world_get_peer(world, 0, &peer), SYN_DONE);
+    assert_int_equal(syn_world_get_peer_at(world, 0, &peer), SYN_DONE);
     assert_int_equal(syn_world_get_connection(world, &(syn_connection_info){0}), SYN_ERR_ARGUMENT);
 }
 
@@ -48,7 +48,7 @@ static void authority_is_granted_and_changes_nothing(void **state) {
     assert_int_equal(syn_entity_create(world, NULL, 0, 0, SYN_LIFETIME_PERSISTENT, &entity),
                      SYN_OK);
     assert_int_equal(syn_authority_claim(world, entity, SYN_TRANSFORM, &ticket), SYN_OK);
-    assert_int_equal(syn_ticket_status(world, ticket), SYN_OK);
+    assert_int_equal(syn_ticket_check(world, ticket), SYN_OK);
     assert_int_equal(syn_authority_get_holder(world, entity, SYN_TRANSFORM, &holder), SYN_OK);
     assert_int_equal(holder, 0);
     bool own = false;

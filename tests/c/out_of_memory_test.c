@@ -126,7 +126,7 @@ static uint64_t fingerprint(const syn_world *world) {
     return sum;
 }
 
-static uint64_t run_session(syn_engine *engine, uint32_t event_mask) {
+static uint64_t run_session(syn_engine *engine, uint64_t event_mask) {
     session self = {0};
     syn_status status = syn_world_create(engine, NULL, &self.world);
     if (status != SYN_OK) {

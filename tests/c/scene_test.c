@@ -277,7 +277,8 @@ static void assert_is_a_new_room(syn_world *world, syn_entity room) {
     assert_true(id.high != 0);
     syn_world_format_id(world, &id, &digits);
     assert_int_equal(
-        syn_find_property_at(world, room, SYN_TEXT("Bulb/Lamp.target"), &component, &key), SYN_OK);
+        syn_entity_find_property(world, room, SYN_TEXT("Bulb/Lamp.target"), &component, &key),
+        SYN_OK);
     assert_int_equal(syn_get_string(world, component, key, &target), SYN_OK);
     assert_string_equal(target.data, digits.data);
     assert_saved_mentions(world, room, "'value': 2.5");

@@ -33,10 +33,10 @@ static const char rich[] =
 static void assert_export_is_stable(const syn_engine *engine) {
     syn_text exported;
     syn_text again;
-    syn_engine_schemas_json(engine, &exported);
+    syn_engine_to_json(engine, &exported);
     loaded_schemas loaded = schemas_load_exact(exported.data, NULL, false);
     assert_int_equal(loaded.status, SYN_OK);
-    syn_engine_schemas_json(loaded.engine, &again);
+    syn_engine_to_json(loaded.engine, &again);
     assert_string_equal(exported.data, again.data);
     schemas_free(loaded);
 }
@@ -72,10 +72,10 @@ static void every_case_gets_its_verdict(void **state) {
         if (loaded.status != (accepted ? SYN_OK : SYN_ERR_SCHEMA)) {
             fail_msg("%s: %s", case_text(entry, "name"), loaded.findings);
         }
-        assert_true(accepted || syn_report_count(loaded.report) > 0);
-        for (uint32_t index = 0; index < syn_report_count(loaded.report); index++) {
+        assert_true(accepted || syn_report_get_count(loaded.report) > 0);
+        for (uint32_t index = 0; index < syn_report_get_count(loaded.report); index++) {
             syn_diagnostic finding = {.size = sizeof finding};
-            assert_int_equal(syn_report_get(loaded.report, index, &finding), SYN_OK);
+            assert_int_equal(syn_report_get_diagnostic_at(loaded.report, index, &finding), SYN_OK);
             assert_string_equal(finding.file.data, "b.json");
             assert_true(finding.line == 1 && finding.column > 0);
             assert_mentions(finding.message.data, "; ");
@@ -175,7 +175,7 @@ static void each_rule_has_its_message(void **state) {
         loaded_schemas loaded = schemas_load(cases[index][0], cases[index][1], false);
         assert_mentions(loaded.findings, cases[index][2]);
         assert_int_equal(loaded.status, SYN_ERR_SCHEMA);
-        assert_int_equal(syn_report_count(loaded.report), 1);
+        assert_int_equal(syn_report_get_count(loaded.report), 1);
         schemas_free(loaded);
     }
 }
@@ -186,7 +186,7 @@ static void warnings_do_not_fail(void **state) {
         PROPERTIES("{'key': 0, 'name': 'Depth', " FLOAT ", 'min': 0, 'x-name': 1, 'unit': 'm'}"),
         NULL, false);
     assert_int_equal(loaded.status, SYN_OK);
-    assert_int_equal(syn_report_count(loaded.report), 2);
+    assert_int_equal(syn_report_get_count(loaded.report), 2);
     assert_mentions(loaded.findings, "warning: \"Depth\" is not camelCase");
     assert_mentions(loaded.findings, "\"min\" has no effect; did you mean \"range\"?");
     schemas_free(loaded);
@@ -214,7 +214,7 @@ static void reflection_gives_everything(void **state) {
     loaded_schemas loaded = schemas_load(rich, NULL, false);
     const syn_engine *engine = loaded.engine;
     assert_string_equal(loaded.findings, "");
-    assert_int_equal(syn_engine_type_count(engine), 5);
+    assert_int_equal(syn_engine_get_type_count(engine), 5);
     syn_type_id id = 0;
     syn_type_id listed = 0;
     assert_int_equal(syn_engine_find_type(engine, SYN_TEXT("org.sea/Buoy"), &id), SYN_OK);
@@ -225,27 +225,31 @@ static void reflection_gives_everything(void **state) {
     assert_string_equal(type.extras.data,
                         "{\"tab\": true, \"x-b\": {\"a\": [null], \"z\": 1e400}}");
     syn_property_info property = {.size = sizeof property};
-    assert_int_equal(syn_engine_get_property(engine, 7, 0, &property), SYN_OK);
+    assert_int_equal(syn_engine_get_property_at(engine, 7, 0, &property), SYN_OK);
     assert_true(property.key == 1 && property.minimum.as.number == 0.1F);
-    assert_int_equal(syn_engine_get_property(engine, 7, 3, &property), SYN_OK);
+    assert_int_equal(syn_engine_get_property_at(engine, 7, 3, &property), SYN_OK);
     assert_true(property.max_bytes == 16 && !property.scriptable);
     assert_memory_equal(property.default_value.as.text.data,
                         "a\0"
                         "1\0b\0"
                         "2\0",
                         9);
-    assert_int_equal(syn_engine_get_property(engine, 7, 4, &property), SYN_ERR_ARGUMENT);
+    assert_int_equal(syn_engine_get_property_at(engine, 7, 4, &property), SYN_DONE);
+    syn_type_id past = 0;
+    assert_int_equal(syn_engine_get_type_at(engine, syn_engine_get_type_count(engine), &past),
+                     SYN_DONE);
+    assert_int_equal(syn_engine_get_interface_at(engine, 7, 1, &past), SYN_DONE);
     syn_option_info option = {.size = sizeof option};
-    assert_int_equal(syn_engine_get_option(engine, 7, 4, 1, &option), SYN_OK);
+    assert_int_equal(syn_engine_get_option_at(engine, 7, 4, 1, &option), SYN_OK);
     assert_int_equal(option.value.as.integer, INT64_MAX);
-    assert_int_equal(syn_engine_get_interface(engine, 7, 0, &id), SYN_OK);
-    assert_int_equal(syn_engine_type_at(engine, 3, &listed), SYN_OK);
+    assert_int_equal(syn_engine_get_interface_at(engine, 7, 0, &id), SYN_OK);
+    assert_int_equal(syn_engine_get_type_at(engine, 3, &listed), SYN_OK);
     assert_int_equal(id, listed);
     assert_int_equal(syn_engine_get_type(engine, id, &type), SYN_OK);
     assert_string_equal(type.name.data, "Glows");
     assert_int_equal(syn_engine_get_type(engine, 9, &type), SYN_ERR_NOT_FOUND);
     syn_text exported;
-    syn_engine_schemas_json(engine, &exported);
+    syn_engine_to_json(engine, &exported);
     assert_mentions(exported.data, "{\"typeId\": 9, \"reserved\": true}");
     assert_mentions(exported.data, "{\"key\": 2, \"reserved\": true}");
     assert_mentions(exported.data, "{\"min\": 0.1, \"max\": 0.7, \"x-step\": 0.1}");
@@ -314,7 +318,7 @@ static void the_deepest_component_survives_its_export(void **state) {
     char *text = with_quotes(TYPE("'properties': [], 'x-deep': [0]"));
     for (int depth = 2; depth <= 64; depth++) {
         loaded_schemas loaded = schemas_load_exact(text, NULL, true);
-        assert_int_equal(syn_report_count(loaded.report), depth == 64);
+        assert_int_equal(syn_report_get_count(loaded.report), depth == 64);
         assert_export_is_stable(loaded.engine);
         schemas_free(loaded);
         char *deeper = with_change(text, "[0]", "[[0]]");
@@ -356,11 +360,11 @@ static void each_allocation_may_fail(void **state) {
         syn_status status = load_all(text, report, &engine);
         failed = allocation_restore();
         assert_int_equal(status, failed ? SYN_ERR_MEMORY : SYN_OK);
-        assert_int_equal(syn_engine_type_count(engine), failed ? 0 : 13);
+        assert_int_equal(syn_engine_get_type_count(engine), failed ? 0 : 13);
         syn_engine_destroy(engine);
     }
     syn_text findings;
-    assert_int_equal(syn_report_text(report, &findings), SYN_OK);
+    assert_int_equal(syn_report_get_text(report, &findings), SYN_OK);
     assert_string_equal(findings.data,
                         SYN_SOURCE_DIR "/absent: error: there is no such file; check the path\n");
     syn_report_destroy(report);

@@ -197,8 +197,8 @@ static void a_bad_system_leaves_nothing(void **state) {
 
 static void an_error_names_its_entity_line_and_stack_and_stops_nothing(void **state) {
     script_world *fixture = *state;
-    assert_int_equal(syn_world_set_event_mask(fixture->world, 1U << SYN_EVENT_SCRIPT_ERROR),
-                     SYN_OK);
+    assert_int_equal(
+        syn_world_set_event_mask(fixture->world, SYN_EVENT_BIT(SYN_EVENT_SCRIPT_ERROR)), SYN_OK);
     syn_component script = script_set(
         fixture, fixture->entity,
         "function inner() {\n  undeclared = 1;\n}\nfunction outer() {\n  inner();\n}\n"

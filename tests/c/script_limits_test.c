@@ -52,8 +52,8 @@ static void run_offender(script_world *fixture, const cJSON *offender) {
     script_set(fixture, fixture->entity, COUNTER);
     syn_entity entity = script_entity(fixture, "Offender", 0);
     script_set(fixture, entity, member(offender, "source"));
-    assert_int_equal(syn_world_set_event_mask(fixture->world, 1U << SYN_EVENT_SCRIPT_ERROR),
-                     SYN_OK);
+    assert_int_equal(
+        syn_world_set_event_mask(fixture->world, SYN_EVENT_BIT(SYN_EVENT_SCRIPT_ERROR)), SYN_OK);
     enum { TICKS = 14 };
     for (int tick = 0; tick < TICKS; tick++) {
         script_tick(fixture);

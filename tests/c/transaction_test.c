@@ -34,7 +34,7 @@ static void unread_events_overflow_once(void **state) {
     options.max_events = 2;
     assert_ok(syn_world_create(engine, &options, &world));
     syn_engine_destroy(engine);
-    assert_ok(syn_world_set_event_mask(world, 1U << SYN_EVENT_ENTITY_CREATED));
+    assert_ok(syn_world_set_event_mask(world, SYN_EVENT_BIT(SYN_EVENT_ENTITY_CREATED)));
     for (int made = 0; made < 5; made++) {
         workshop_add(world, workshop_entity(world, "", 0), LAMP);
     }

@@ -186,13 +186,15 @@ static void paths_reach_properties(void **state) {
     syn_component lamp = workshop_add(world, bulb, LAMP);
     syn_component found = 0;
     uint32_t key = 0;
-    assert_ok(syn_find_property_at(world, root, SYN_TEXT("Arm/a/b.c/com.example/Lamp.far"), &found,
-                                   &key));
+    assert_ok(syn_entity_find_property(world, root, SYN_TEXT("Arm/a/b.c/com.example/Lamp.far"),
+                                       &found, &key));
     assert_int_equal(found, lamp);
     assert_int_equal(key, LAMP_FAR);
-    assert_refused(world, syn_find_property_at(world, root, SYN_TEXT("Amr/Lamp.far"), &found, &key),
+    assert_refused(world,
+                   syn_entity_find_property(world, root, SYN_TEXT("Amr/Lamp.far"), &found, &key),
                    SYN_ERR_NOT_FOUND, "did you mean \"Arm\"");
-    assert_refused(world, syn_find_property_at(world, root, SYN_TEXT("Level.level"), &found, &key),
+    assert_refused(world,
+                   syn_entity_find_property(world, root, SYN_TEXT("Level.level"), &found, &key),
                    SYN_ERR_NOT_FOUND, "has no component \"Level\"");
 }
 

@@ -82,6 +82,8 @@ public class EngineTests : WorldTest
         ComponentType speaker = Engine.FindType(103)!;
         Assert.Same(Engine.FindType("Emitter"), Assert.Single(speaker.Interfaces));
         Assert.True(speaker.Interfaces[0].IsInterface);
+        Assert.Contains(speaker.Interfaces[0], Engine.Interfaces);
+        Assert.DoesNotContain(Engine.Types, type => type.IsInterface);
         Assert.Equal((false, false, true, false), (speaker.IsInterface, speaker.IsScriptable, speaker.IsReplicated, speaker.IsBuiltIn));
         Assert.True(Engine.FindType("Transform")!.IsBuiltIn);
     }

@@ -42,7 +42,7 @@ public class MisuseTests : WorldTest
         EntityComponent own = Add("Light");
         Assert.NotEqual(own, foreign);
         Refused(Status.Handle, () => World.CreateEntity().Parent = foreign.Entity);
-        Refused(Status.Handle, () => new ComponentList(World, [own, foreign]).Write("range", [1f, 1f]));
+        Refused(Status.Handle, () => World.ListComponents([own, foreign]).Write("range", [1f, 1f]));
         Assert.Equal(5, own.GetFloat("range"));
     }
 
@@ -67,8 +67,8 @@ public class MisuseTests : WorldTest
             light => light.World,
             light => light.World.ScriptLimits,
             light => light.Entity.Components,
-            light => light.World.Select(new Query().Read("Light")),
-            light => light.World.Select(new Query().Read("Light"))[0],
+            light => light.World.Query(new Query().Read("Light")),
+            light => light.World.Query(new Query().Read("Light"))[0],
             light => light.World.AddSystem(_ => { }),
             _ => new Engine(),
         ];

@@ -228,7 +228,7 @@ public class ReplicationTests(Server server) : ServerTest(server)
         PollUntil(alice, () => alice.Connection.State == ConnectionState.Reconnecting);
         Assert.Equal(Status.Network, alice.Connection.Status);
         Assert.NotEmpty(alice.Connection.Reason);
-        Assert.Contains(alice.ReadEvents(), happened => happened.ConnectionState == ConnectionState.Reconnecting);
+        Assert.Contains(alice.ReadEvents(), happened => happened.State == ConnectionState.Reconnecting);
         effect.Gain = 1;
         alice.CreateEntity("Made offline");
         Refused(Status.Timeout, () => alice.Flush(TimeSpan.FromMilliseconds(20)), "Reconnecting");
@@ -251,7 +251,7 @@ public class ReplicationTests(Server server) : ServerTest(server)
         Assert.Equal((Role.Read, "alice"), (world.Connection.Role, world.Peers[0].User));
         Refused(Status.Permission, () => AddAmp(world));
 
-        world.RenewToken(guarded.Token(url, "alice", "write"));
+        world.SetToken(guarded.Token(url, "alice", "write"));
         PollUntil(world, () => world.Connection.Role == Role.Write);
         Assert.True(AddAmp(world).Component.IsAlive);
     }

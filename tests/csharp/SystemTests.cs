@@ -25,7 +25,7 @@ public class SystemTests : WorldTest
     public void AColumnIsFoundByAnySpellingOfItsType()
     {
         EntityComponent all = Add("Everything");
-        Row row = Assert.Single(World.Select(new Query().Without("Light").Read(100).Changed(100, "flag")));
+        Row row = Assert.Single(World.Query(new Query().Without("Light").Read(100).Changed(100, "flag")));
         Assert.Equal([all, all, all], new[] { row.Get(100), row.Get("Everything"), row.Get("org.example.tests/Everything") });
         Refused(Status.NotFound, () => row.Get("Light"), "Light");
     }
@@ -68,8 +68,9 @@ public class SystemTests : WorldTest
     {
         var ran = new List<string>();
         WorldSystem AddTo(string stage) => World.AddSystem(step => ran.Add(step.System.Name), stage: stage, name: stage);
-        World.InsertStageAfter(Stages.Update, "physics");
-        World.InsertStageBefore("physics", "forces");
+        World.InsertStage("physics", after: Stages.Update);
+        World.InsertStage("forces", before: "physics");
+        Assert.Throws<ArgumentException>(() => World.InsertStage("nowhere"));
         WorldSystem[] systems = [AddTo(Stages.PostUpdate), AddTo("physics"), AddTo("forces"), AddTo(Stages.PreUpdate), AddTo(Stages.Init)];
         World.Tick(0);
         Assert.Equal(["init", "pre_update", "forces", "physics", "post_update"], ran);
@@ -166,7 +167,7 @@ public class SystemTests : WorldTest
         World.AddSystem(
             step =>
             {
-                light.TouchTransient("range");
+                light.Touch("range", transient: true);
                 step.System.Enabled = false;
             },
             new Query().Write("Light"));

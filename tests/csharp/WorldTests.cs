@@ -241,7 +241,7 @@ public class WorldTests : WorldTest
     [Fact]
     public void ARefusedBulkWriteNamesTheRowAndChangesNothing()
     {
-        var emitters = new ComponentList(World, [Add("Speaker"), Add("Light")]);
+        ComponentList emitters = World.ListComponents([Add("Speaker"), Add("Light")]);
         Refused(Status.Range, () => emitters.Write("intensity", [2f, 11f]), "row 1");
         Refused(Status.Argument, () => emitters.Write("intensity", [2f]));
         Refused(Status.Argument, () => emitters.Read("intensity", new float[1]));
@@ -270,4 +270,18 @@ public class WorldTests : WorldTest
             return error.Status;
         }
     }
+
+    [Fact]
+    public void SeveralPropertiesAreWrittenTogetherOrNotAtAll()
+    {
+        EntityComponent light = Add("Light");
+        var values = new Dictionary<string, PropertyValue> { ["intensity"] = 2f, ["range"] = 3f };
+        light.SetProperties(values);
+        Refused(Status.Range, () => light.SetProperties(new Dictionary<string, PropertyValue> { ["range"] = 4, ["intensity"] = 11 }));
+        Assert.Equal(values, light.GetProperties());
+    }
+
+    [Fact]
+    public void AnInstanceTakesAName() =>
+        Assert.Equal("Spare", World.Instantiate(World.CreateEntity("Lamp").ToJson(), name: "Spare").Name);
 }

@@ -58,6 +58,7 @@ public class WrapperTests
     {
         string[] otherwise =
         [
+            "syn_event_kind_name", // EventKind has names.
             "syn_set_property", // The indexer picks the typed setter.
             "syn_ticket_wait", // Waits poll in short turns, to let other threads in.
             "syn_value_type_name", // PropertyType has names.

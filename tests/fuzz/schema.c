@@ -24,7 +24,7 @@ static syn_engine *load(const uint8_t *bytes, size_t count, bool skip_invalid) {
     require(syn_engine_create(documents, &options, report, &engine) == SYN_OK);
     syn_text findings;
     uint32_t offset = 0;
-    require(syn_report_text(report, &findings) == SYN_OK && !syn_text_fault(findings, &offset));
+    require(syn_report_get_text(report, &findings) == SYN_OK && !syn_text_fault(findings, &offset));
     syn_report_destroy(report);
     syn_documents_destroy(documents);
     return engine;
@@ -34,9 +34,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
     syn_text exported;
     syn_text again;
     syn_engine *first = load(bytes, count, true);
-    syn_engine_schemas_json(first, &exported);
+    syn_engine_to_json(first, &exported);
     syn_engine *second = load((const uint8_t *)exported.data, exported.length, false);
-    syn_engine_schemas_json(second, &again);
+    syn_engine_to_json(second, &again);
     require(syn_text_equal(exported, again));
     syn_engine_destroy(first);
     syn_engine_destroy(second);

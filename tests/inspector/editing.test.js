@@ -290,7 +290,7 @@ test("authority is shown, respected, claimed and given", async (t) => {
     await button("Give to…", card("Light")).click();
     await page.keyboard.type("nobody\n");
     await card("Light").waitFor({ state: "detached" });
-    await becomes(() => python("door.holder('Light')"), null);
+    await becomes(() => python("door.get_holder('Light')"), null);
   });
 });
 
@@ -346,7 +346,7 @@ test("the errors of another runner show, even those from before the tab opened",
     "    runner.find_entity('Bell').post_message('go', name)",
     "    runner.sync()",
     "    runner.tick(0)",
-    "    world.wait_until(lambda: runner.poll() or any(name in e.text for e in world.events()))",
+    "    world.wait_until(lambda: runner.poll() or any(name in e.text for e in world.read_events()))",
     "world.record_events('script_error')",
     "ring('early')",
   );

@@ -8,6 +8,8 @@ import { ROOT } from "./support/fixtures.js";
 /** Wrapped, but the package reaches the same end another way. */
 const UNUSED = {
   syn_status_name: "the generated enum has the names",
+  syn_event_kind_name: "the generated enum has the names",
+  syn_get_map: "syn_get_property",
   syn_map_next: "a map is decoded whole, then split",
   syn_get_bool: "syn_get_property",
   syn_get_int: "syn_get_property",

@@ -55,7 +55,7 @@ test("a file that is missing, or a schema of the wrong type, is named", async ()
 
 test("reflection gives the whole schema, frozen", async () => {
   const [, steps, mode, , , code, secret] = engine.findType("Bounded").properties;
-  assert.deepEqual(steps.range, { min: -3, max: 9007199254740993n });
+  assert.deepEqual([steps.minimum, steps.maximum], [-3, 9007199254740993n]);
   assert.deepEqual(
     mode.options.map(({ name, value }) => [name, value]),
     [
@@ -63,7 +63,7 @@ test("reflection gives the whole schema, frozen", async () => {
       ["Modern", 5],
     ],
   );
-  assert.deepEqual([mode.range, code.maxBytes, secret.scriptable], [null, 4, false]);
+  assert.deepEqual([mode.minimum, code.maxBytes, secret.scriptable], [null, 4, false]);
   const everything = engine.findType("org.example.tests/Everything");
   assert.equal(everything, engine.findType(100));
   assert.deepEqual(
@@ -73,7 +73,9 @@ test("reflection gives the whole schema, frozen", async () => {
       ["stringToStringMap", { a: "b" }],
     ],
   );
-  assert.deepEqual(engine.findType("Light").implements, ["Emitter"]);
+  assert.deepEqual(engine.findType("Light").interfaces, ["Emitter"]);
+  assert.ok(engine.interfaces.includes(engine.findType("Emitter")));
+  assert.ok(engine.types.every((type) => !type.isInterface));
   assert.equal(engine.findType("Emitter").isInterface, true);
   assert.equal(engine.findType(engine.findType("Emitter").typeId).name, "Emitter");
   assert.equal(engine.types[0].builtIn, true);

@@ -97,7 +97,7 @@ test("flush and sync bring an edit across", async (t) => {
   const { a, b, lightA, lightB } = await joinTwo(t);
   lightA.range = 8;
   await a.flush();
-  assert.equal(a.connection.unsaved, 0);
+  assert.equal(a.connection.unsavedBytes, 0);
   await b.sync();
   assert.equal(lightB.range, 8);
 });
@@ -369,15 +369,15 @@ test("schemas come from a space's address or any URL", async () => {
 
 test("every property of CSP's components is replicated", { skip: !existsSync(CSP) }, async (t) => {
   const csp = await Engine.create({ schemas: [CSP] });
-  const other = ({ type, defaultValue: value, options, range }) =>
+  const other = ({ type, defaultValue: value, options, minimum, maximum }) =>
     options.find((option) => option.value !== value)?.value ??
-    (range && (value === range.max ? range.min : range.max)) ??
+    (value === maximum ? minimum : maximum) ??
     { bool: !value, int: 3, float: 1.5, string: "// 🎸", stringToStringMap: { a: "b" } }[type] ??
     value.map((_, lane) => lane + 0.5);
   const space = server.newSpace();
   const [a, b] = [await join(t, space, {}, csp), await join(t, space, {}, csp)];
   const entity = a.createEntity("All");
-  const types = csp.types.filter(({ isInterface }) => !isInterface);
+  const types = csp.types;
   const components = types.map((type) => entity.addComponent(type));
   await a.flush();
   for (const component of components) {

@@ -23,7 +23,7 @@ test("rows have components under their types' names", (t) => {
 
 test("a system has named queries, and writes columns", (t) => {
   const world = createWorld(t);
-  const [transforms] = world.createEntities(2, ["Transform"]).components;
+  const transforms = world.createEntities(2, ["Transform"]).column("Transform");
   world.createEntities(3, ["Light"]);
   const lift = ({ dt, queries: { movers, lights } }) => {
     const column = movers.column("Transform");

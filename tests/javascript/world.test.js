@@ -50,6 +50,7 @@ test("a prefab takes overrides, or is not made", (t) => {
     intensity: 2,
     range: 9,
   });
+  assert.equal(world.instantiate(lamp.toJson(), { name: "Spare" }).name, "Spare");
   assert.deepEqual([copy.parent, lamp.getPropertyAt("Bulb/Light.range")], [lamp, 5]);
 
   const before = world.toJson();
@@ -166,14 +167,17 @@ test("offline, requests are granted at once", async (t) => {
 
 test("bulk calls create, read and write typed arrays", (t) => {
   const world = createWorld(t);
-  const { entities, components } = world.createEntities(3000, ["Transform", "Everything"]);
-  const [transforms, alls] = components;
+  const rows = world.createEntities(3000, ["Transform", "Everything"]);
+  const { entities } = rows;
+  const [transforms, alls] = [rows.column("Transform"), rows.column("Everything")];
   assert.deepEqual([entities.length, world.entities.length], [3000, 3000]);
   const positions = Float32Array.from({ length: 9000 }, (_, index) => index);
   transforms.write("position", positions);
   assert.deepEqual(transforms.read("position"), positions);
   assert.deepEqual(entities.at(-1).getComponent("Transform").position, [8997, 8998, 8999]);
   assert.equal(transforms.at(1).entity, entities.at(1));
+  assert.deepEqual(entities.at(1).components, [transforms.at(1), alls.at(1)]);
+  assert.equal(transforms.at(1).world, world);
 
   const few = world.listComponents([alls.at(0), alls.at(5)]);
   few.write("count", Int32Array.of(-1, 2));
@@ -194,7 +198,7 @@ test("bulk calls create, read and write typed arrays", (t) => {
 
 test("a refused bulk write names the row and changes nothing", (t) => {
   const world = createWorld(t);
-  const [lights] = world.createEntities(3, ["Light"]).components;
+  const lights = world.createEntities(3, ["Light"]).column("Light");
   const write = (name, values) => () => lights.write(name, values);
   assert.throws(write("intensity", Float32Array.of(2, 2, 11)), {
     status: "range",

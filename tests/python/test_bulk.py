@@ -76,13 +76,14 @@ def test_arrays_are_not_coerced(rows):
 def test_components_of_several_types(world):
     stage = world.create_entity()
     emitters = [stage.add_component("Light"), stage.add_component("Speaker")]
-    world.write(emitters, "intensity", numpy.array([2, 3]))
-    assert world.read(emitters, "intensity") == [2, 3]
-    assert world.read_array(iter(emitters), "intensity").tolist() == [2, 3]
+    listed = world.list_components(iter(emitters))
+    listed.write("intensity", numpy.array([2, 3]))
+    assert listed.read("intensity") == [2, 3]
+    assert listed.read_array("intensity").tolist() == [2, 3]
     emitters[1].remove()
-    for read in (world.read, world.read_array):
+    for read in (listed.read, listed.read_array):
         with refused("handle", "row 1"):
-            read(emitters, "intensity")
+            read("intensity")
 
 
 def test_no_rows(world):
@@ -90,7 +91,7 @@ def test_no_rows(world):
     positions = rows.read_array("Transform.position")
     assert positions.shape == (0, 3)
     rows.write("Transform.position", positions + numpy.ones(3))
-    assert world.read_array([], "range").size == 0
+    assert world.list_components([]).read_array("range").size == 0
 
 
 def test_a_system_moves_everything_at_once(world):

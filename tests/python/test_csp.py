@@ -19,12 +19,12 @@ pytestmark = [
 def other_value(property):
     """A valid value that is not the default, and differs from key to key where it can."""
     if property.options:
-        return next(each.value for each in property.options if each.value != property.default)
+        return next(each.value for each in property.options if each.value != property.default_value)
     if property.minimum is not None:
-        return property.minimum if property.minimum != property.default else property.maximum
+        return property.minimum if property.minimum != property.default_value else property.maximum
     number = property.key + 1000.5
     return {
-        "bool": not property.default,
+        "bool": not property.default_value,
         "int": 2**53 + 1 + property.key,
         "float": number,
         "string": f"// 🎸 {property.key}",
@@ -37,7 +37,9 @@ def other_value(property):
 
 def values_in(world):
     components = world.find_entity("All").components
-    return {(c.type.name, name): value for c in components for name, value in c.to_dict().items()}
+    return {
+        (c.type.name, name): value for c in components for name, value in c.get_properties().items()
+    }
 
 
 def test_every_property_is_written_replicated_saved_and_read_back(join):

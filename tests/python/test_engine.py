@@ -62,7 +62,7 @@ def test_a_path_is_not_cut_at_a_nul():
 def test_reflection(engine):
     bounded = engine.get_type("Bounded")
     gain, steps, mode, _, _, code, secret, _ = bounded.properties
-    assert (gain.key, gain.name, gain.type, gain.default) == (0, "gain", "float", 0)
+    assert (gain.key, gain.name, gain.type, gain.default_value) == (0, "gain", "float", 0)
     assert (steps.minimum, steps.maximum) == (-3, 9007199254740993)
     assert [(each.name, each.value) for each in mode.options] == [("Vintage", 0), ("Modern", 5)]
     assert (code.max_bytes, gain.max_bytes, secret.scriptable) == (4, None, False)
@@ -71,7 +71,7 @@ def test_reflection(engine):
     assert engine.get_type("Transform").built_in
     assert engine.get_type("Transform").properties[1].format == "quaternion"
     everything = engine.get_type("org.example.tests/Everything")
-    assert everything.properties[-1].default == {"a": "b"}
+    assert everything.properties[-1].default_value == {"a": "b"}
     assert {everything: 1}[engine.get_type(100)] == 1
 
 

@@ -100,7 +100,7 @@ def test_repeated_and_missing_names_make_no_duplicates(load, peer):
     before = peer.to_json()
     peer.record_events(["entity_created", "property_changed", "name_changed", "parent_changed"])
     assert load(document(nodes)) == "model: 0 added, 0 updated, 6 unchanged, 0 removed"
-    assert (peer.to_json(), peer.events()) == (before, [])
+    assert (peer.to_json(), peer.read_events()) == (before, [])
 
     nodes[2]["scale"] = [2, 2, 2]
     assert "0 added, 1 updated, 5 unchanged" in load(document(nodes))

@@ -24,7 +24,7 @@ def viewer(url, join):
     lamp.add_component("Light")
     world.flush()
     decorate(lamp)
-    world.events()
+    world.read_events()
     return world
 
 
@@ -39,7 +39,7 @@ def local_state(world):
 
 
 def changes(world):
-    return [event.kind for event in world.events() if not event.kind.startswith("peer_")]
+    return [event.kind for event in world.read_events() if not event.kind.startswith("peer_")]
 
 
 def test_a_restore_changes_only_what_differs(viewer, url, tmp_path):
@@ -50,7 +50,7 @@ def test_a_restore_changes_only_what_differs(viewer, url, tmp_path):
     backup.write_bytes(subprocess.check_output([program, "export", url]))
     lamp.get_component("Light").range = 9
     viewer.flush()
-    viewer.events()
+    viewer.read_events()
 
     subprocess.run([program, "import", url, backup, "--replace"], check=True)
     viewer.sync()
@@ -91,7 +91,7 @@ def test_replaying_a_reload_keeps_what_came_after_it_alone(viewer, url, join, de
     lamp = viewer.find_entity("Lamp")
     if decorated:
         decorate(lamp)
-    viewer.events()
+    viewer.read_events()
     viewer.flush()
     assert changes(viewer) == ["entity_created"]
     assert (len(lamp.get_components("Mesh")), len(lamp.children)) == (decorated, decorated)
@@ -138,7 +138,7 @@ def test_local_descendants_share_the_fate_of_a_pending_destroy(viewer, url, join
             other.ensure_entity("Fuse").claim("Light")
     else:
         lamp.destroy()
-    assert not (glow.alive or spark.alive or mesh.alive)
+    assert not (glow.is_alive or spark.is_alive or mesh.is_alive)
 
     if refused:
         with pytest.raises(syntity.AuthorityError):

@@ -25,7 +25,7 @@ def settle(*worlds):
 
 
 def kinds(world):
-    return [event.kind for event in world.events()]
+    return [event.kind for event in world.read_events()]
 
 
 @pytest.fixture
@@ -34,8 +34,8 @@ def pair(url, join):
     ann, bob = join(url, name="Ann", events=True), join(url, name="Bob", events=True)
     fx = ann.create_entity("Amp").add_component(FX)
     settle(ann, bob)
-    ann.events()
-    bob.events()
+    ann.read_events()
+    bob.read_events()
     return fx, bob.find_entity("Amp").get_component(FX)
 
 
@@ -52,7 +52,7 @@ def test_an_edit_arrives_as_an_event_from_its_peer(pair):
     mine.gain = 0.5
     mine.world.poll()
     theirs.world.wait_until(lambda: theirs.gain == 0.5)
-    (event,) = theirs.world.events()
+    (event,) = theirs.world.read_events()
     assert (event.component, event.property.name, event.origin) == (theirs, "gain", "peer")
     assert event.peer == mine.world.connection.peer == theirs.entity.creator
     assert event.server_time == pytest.approx(theirs.world.connection.server_time, abs=60)
@@ -60,7 +60,7 @@ def test_an_edit_arrives_as_an_event_from_its_peer(pair):
 
 def test_a_joiner_gets_events_for_what_is_there(pair, url, join):
     late = join(url, events=["entity_created", "component_added"])
-    assert [(event.kind, event.cause) for event in late.events()] == [
+    assert [(event.kind, event.cause) for event in late.read_events()] == [
         ("entity_created", "snapshot"),
         ("component_added", "snapshot"),
     ]
@@ -70,7 +70,7 @@ def test_own_events_can_be_left_out(url, join):
     world = join(url, events="entity_created", own_events=False)
     world.create_entity()
     world.flush()
-    assert world.events() == []
+    assert world.read_events() == []
 
 
 def test_a_send_rate_coalesces_writes(url, join):
@@ -84,7 +84,7 @@ def test_a_send_rate_coalesces_writes(url, join):
         reader.sync()
     writer.flush()
     reader.sync()
-    changes = reader.events()
+    changes = reader.read_events()
     assert len(changes) < 32
     assert changes[-1].component.gain == 1
 
@@ -101,7 +101,7 @@ def test_peers_and_session_entities(pair):
     assert sorted(entity.name for entity in ann.entities) == ["Amp", "Avatar"]
     bob.close()
     ann.wait_until(lambda: len(ann.peers) == 1 and not ann.find_entity("Avatar"))
-    assert [event.name for event in ann.events() if event.kind == "peer_left"] == ["Bob"]
+    assert [event.name for event in ann.read_events() if event.kind == "peer_left"] == ["Bob"]
 
 
 def test_messages_reach_one_peer_or_all(pair):
@@ -111,11 +111,11 @@ def test_messages_reach_one_peer_or_all(pair):
     pair[0].entity.post_message("private", "🎸", to=to_bob)
     settle(ann, bob)
     sender = ann.connection.peer
-    assert [(event.name, event.text, event.peer, event.entity) for event in bob.events()] == [
+    assert [(event.name, event.text, event.peer, event.entity) for event in bob.read_events()] == [
         ("everyone", "[1]", sender, None),
         ("private", "🎸", sender, pair[1].entity),
     ]
-    assert [event.name for event in ann.events()] == ["everyone"]
+    assert [event.name for event in ann.read_events()] == ["everyone"]
 
 
 def test_claim_waits_for_the_answer(pair):
@@ -124,7 +124,7 @@ def test_claim_waits_for_the_answer(pair):
     assert mine.entity.has_authority(FX)
     with refused("authority", kind=syntity.AuthorityError):
         theirs.entity.claim(FX)
-    assert theirs.entity.holder(FX) == mine.world.connection.peer
+    assert theirs.entity.get_holder(FX) == mine.world.connection.peer
     assert not theirs.entity.has_authority(FX)
     with refused("authority"):
         theirs.gain = 1
@@ -132,7 +132,7 @@ def test_claim_waits_for_the_answer(pair):
     theirs.entity.claim(FX)
     mine.entity.assign(FX, None)
     theirs.world.sync()
-    assert theirs.entity.holder(FX) is None
+    assert theirs.entity.get_holder(FX) is None
 
 
 def test_two_claims_at_once_have_one_winner(pair):
@@ -149,12 +149,12 @@ def test_a_transfer_follows_the_writes_before_it(pair):
     mine.entity.claim(FX)
     theirs.world.sync()
     mine.gain = 0.75
-    mine.world.events()
+    mine.world.read_events()
     mine.entity.transfer(FX, theirs.world.connection.peer)
     theirs.world.sync()
     assert theirs.gain == 0.75
     assert kinds(theirs.world)[-2:] == ["component_added", "authority_gained"]
-    lost, restated = mine.world.events()
+    lost, restated = mine.world.read_events()
     assert (lost.kind, lost.type.name) == ("authority_lost", FX)
     assert (restated.kind, restated.cause, restated.component) == (
         "component_added",
@@ -169,7 +169,7 @@ def test_authority_over_a_component_that_does_not_exist(url, join, dynamic, befo
     entity = world.create_entity()
     world.record_events()
     entity.claim("Light")
-    events = world.events()
+    events = world.read_events()
     assert [event.kind for event in events] == [*before, "authority_gained"]
     assert all((event.type.name, event.component) == ("Light", None) for event in events)
 
@@ -178,12 +178,12 @@ def test_a_refused_transaction_is_rolled_back_whole(url, join, lenient, caplog):
     world = join(url, lenient, events=["refused", "property_changed"])
     fx = world.create_entity("Amp").add_component(FX)
     world.flush()
-    fx.update(gain=2, level=1)
-    world.events()
+    fx.set_properties(gain=2, level=1)
+    world.read_events()
     with refused("range", "gain", syntity.ValidationError):
         world.flush()
     assert (fx.gain, fx.level) == (0.25, 0.5)
-    events = world.events()
+    events = world.read_events()
     assert [event.origin for event in events if event.property] == ["rollback", "rollback"]
     assert [event.error.status for event in events if event.kind == "refused"] == ["range"]
     assert [record.levelno for record in caplog.records] == [logging.ERROR]
@@ -254,7 +254,7 @@ def test_edits_made_while_away_apply_once(own_server, join):
     world = join(own_server.url(), events="connection")
     fx = world.create_entity("Amp").add_component(FX)
     world.flush()
-    world.events()
+    world.read_events()
     own_server.kill()
     world.wait_until(lambda: world.connection.state == "reconnecting")
     assert isinstance(world.connection.error, syntity.NetworkError)
@@ -264,7 +264,7 @@ def test_edits_made_while_away_apply_once(own_server, join):
         world.flush(timeout=0.05)
     own_server.start()
     world.flush()
-    states = [event.state for event in world.events()]
+    states = [event.state for event in world.read_events()]
     assert (states[0], states[-1]) == ("reconnecting", "connected")
     fresh = join(own_server.url())
     assert (len(fresh.entities), fx.gain) == (2, 0.5)

@@ -101,10 +101,10 @@ def test_values_in_other_forms(everything, name, written, read):
 def test_a_refused_value_names_its_property_and_changes_nothing(
     everything, write, name, value, status
 ):
-    before = everything.to_dict()
+    before = everything.get_properties()
     with refused(status, rf"Everything\.{name}", syntity.ValidationError):
         write(everything, name, value)
-    assert everything.to_dict() == before
+    assert everything.get_properties() == before
 
 
 def test_reading_gives_a_copy(everything):
@@ -171,7 +171,7 @@ def test_properties_named_like_members_stay_reachable():
     assert (awkward["type"], awkward.self, awkward.values) == (1, 2, 3)
     for value, name in enumerate(names):
         awkward[name] = value
-    assert awkward.to_dict() == {name: value for value, name in enumerate(names)}
+    assert awkward.get_properties() == {name: value for value, name in enumerate(names)}
 
     awkward.id = 99
     assert (awkward["id"], awkward.name, awkward.entity) == (99, "mine", entity)
@@ -179,14 +179,14 @@ def test_properties_named_like_members_stay_reachable():
         with pytest.raises(AttributeError, match=rf"\['{name}'\]"):
             setattr(awkward, name, 1)
     awkward.remove()
-    assert not awkward.alive
+    assert not awkward.is_alive
 
 
 def test_several_values_are_written_together_or_not_at_all(fx):
-    fx.update({0: 0.5}, level=1)
+    fx.set_properties({0: 0.5}, level=1)
     with refused("option"):
-        fx.update(gain=0.75, mode=9)
-    assert fx.to_dict() == {"gain": 0.5, "level": 1, "mode": 0}
+        fx.set_properties(gain=0.75, mode=9)
+    assert fx.get_properties() == {"gain": 0.5, "level": 1, "mode": 0}
     with refused("range"):
         fx.entity.add_component("Light", intensity=99)
     assert fx.entity.components == [fx]

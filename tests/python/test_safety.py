@@ -41,7 +41,14 @@ GOOD = {
     "values": [1],
 }
 
-KINDS = (syntity.Engine, syntity.World, syntity.Entity, syntity.Component, syntity.Rows)
+KINDS = (
+    syntity.Engine,
+    syntity.World,
+    syntity.Entity,
+    syntity.Component,
+    syntity.Rows,
+    syntity.ComponentList,
+)
 METHODS = [
     pytest.param(kind, method, id=method.__qualname__)
     for kind in KINDS
@@ -53,7 +60,8 @@ METHODS = [
 def populate(engine):
     world = engine.create_world(events=True)
     light = world.create_entity("Lamp").add_component("Light")
-    return dict(zip(KINDS, (engine, world, light.entity, light, world.query("Light")), strict=True))
+    lists = (world.query("Light"), world.list_components([light]))
+    return dict(zip(KINDS, (engine, world, light.entity, light, *lists), strict=True))
 
 
 def call(method, objects, **changed):
@@ -67,7 +75,7 @@ def call(method, objects, **changed):
             keywords[each.name] = changed[each.name]
         elif each.default is each.empty and each.kind <= each.POSITIONAL_OR_KEYWORD:
             arguments.append(changed.get(each.name, good[each.name]))
-    if "values" in keywords:  # Component.update takes it by position.
+    if "values" in keywords:  # Component.set_properties takes it by position.
         arguments.append(keywords.pop("values"))
     return method(*arguments, **keywords)
 
@@ -86,7 +94,11 @@ def test_wrong_arguments_work_or_raise_our_error(engine, kind, method):
 def test_a_closed_world_refuses_every_call(engine, kind, method):
     objects = populate(engine)
     objects[syntity.World].close()
-    if method.__name__ in ("close", "read", "wait_until"):  # These have no need of the world.
+    if method.__name__ in (
+        "close",
+        "list_components",
+        "wait_until",
+    ):  # These have no need of the world.
         call(method, objects)
         return
     with pytest.raises((syntity.ClosedError, syntity.ArgumentError)), contextlib.ExitStack() as top:
@@ -96,8 +108,8 @@ def test_a_closed_world_refuses_every_call(engine, kind, method):
 def test_what_a_closed_world_leaves_behind_can_be_shown(engine):
     objects = populate(engine)
     objects[syntity.World].close()
-    _, world, entity, light, _ = objects.values()
-    assert (entity.alive, light.alive, world.closed) == (False, False, True)
+    _, world, entity, light, *_ = objects.values()
+    assert (entity.is_alive, light.is_alive, world.closed) == (False, False, True)
     assert all(repr(each).startswith("<") for each in objects.values())
     with refused("state", "closed", syntity.ClosedError):
         light.range = 1
@@ -108,7 +120,7 @@ def test_a_handle_of_another_world_is_refused(engine, world, fx):
     with refused("handle"):
         other.create_entity("Child", parent=fx.entity)
     with refused("handle", "row 0"):
-        other.read([fx], "gain")
+        other.list_components([fx])
 
 
 @pytest.mark.parametrize("order", list(itertools.permutations(range(4))))
@@ -205,7 +217,9 @@ def test_threads_share_a_world(world):
 def test_calls_leak_no_objects(world, everything):
     def work():
         for _ in range(500):
-            everything.update(everything.to_dict(), label="a" * 100, tags={"b": "c" * 100})
+            everything.set_properties(
+                everything.get_properties(), label="a" * 100, tags={"b": "c" * 100}
+            )
             with contextlib.suppress(syntity.Error):
                 everything.count = None
             with contextlib.suppress(syntity.Error):

@@ -136,7 +136,7 @@ class Runner:
 
     def do_events(self, world, step):
         members = ("kind", "origin", "entity", "component", "key", "name", "text")
-        return [{name: getattr(event, name) for name in members} for event in world.events()]
+        return [{name: getattr(event, name) for name in members} for event in world.read_events()]
 
     def do_transaction(self, world, step):
         try:
@@ -155,7 +155,9 @@ class Runner:
             self.run(step["steps"])
 
         query = syntity.Query(**step["query"])
-        world.add_system(system, step["stage"], step["priority"], query, name=step["name"])
+        world.add_system(
+            system, query, stage=step["stage"], priority=step["priority"], name=step["name"]
+        )
 
     def do_tick(self, world, step):
         self.systems_run = []
@@ -229,7 +231,7 @@ class Runner:
         component.remove()
 
     def do_alive(self, handle, step):
-        return handle.alive
+        return handle.is_alive
 
 
 @pytest.mark.parametrize(

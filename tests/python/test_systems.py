@@ -17,8 +17,8 @@ def lamp(world):
 
 def test_stages_and_priorities(world):
     ran = []
-    world.add_stage("physics", after="update")
-    world.add_stage("input", before="pre_update")
+    world.insert_stage("physics", after="update")
+    world.insert_stage("input", before="pre_update")
     for stage in ("post_update", "physics", "pre_update", "input", "init"):
         world.add_system(lambda step, stage=stage: ran.append(stage), stage=stage)
     world.add_system(lambda step: ran.append("late"), priority=1)
@@ -69,7 +69,7 @@ def test_named_queries(world, lamp):
 def test_a_row_may_hold_what_was_removed(world, lamp):
     rows = world.query("Emitter")
     lamp.destroy()
-    assert not rows[0].Emitter.alive
+    assert not rows[0].Emitter.is_alive
     with refused("handle"):
         _ = rows[0].Emitter.intensity
 
@@ -130,7 +130,7 @@ def test_a_transient_change_reaches_only_later_systems(world, lamp):
     seen = {"pre_update": [], "post_update": []}
     for stage, counts in seen.items():
         query = Query(changed="Light")
-        world.add_system(lambda s, counts=counts: counts.append(len(s.rows)), stage, query=query)
+        world.add_system(lambda s, counts=counts: counts.append(len(s.rows)), query, stage=stage)
     world.tick(0)
     world.add_system(
         lambda step: step.rows[0].Light.touch(transient=True), query=Query(write="Light")

@@ -44,7 +44,7 @@ def test_an_exception_undoes_a_transaction(world, fx):
         made = world.create_entity("Made")
         fx.entity.destroy()
         _ = 1 / 0
-    assert (made.alive, fx.alive) == (False, True)
+    assert (made.is_alive, fx.is_alive) == (False, True)
 
 
 def test_a_caught_refusal_still_fails_its_transaction(world, fx):
@@ -67,7 +67,10 @@ def test_a_prefab_with_overrides(world, lamp):
     room = world.create_entity("Room")
     plain = world.instantiate(lamp)
     wide = world.instantiate(lamp, room, name="Wide", overrides={"Bulb/Light.range": 20})
-    assert (plain.get_at("Bulb/Light.range"), wide.get_at("Bulb/Light.range")) == (5, 20)
+    assert (
+        plain.get_property_at("Bulb/Light.range"),
+        wide.get_property_at("Bulb/Light.range"),
+    ) == (5, 20)
     assert (plain.name, wide.name, wide.parent) == ("Lamp", "Wide", room)
 
 
@@ -95,22 +98,22 @@ def test_every_form_of_a_scene(engine, lamp, tmp_path):
 
 def test_events_are_opt_in(world, fx):
     with refused("state", "events=True"):
-        world.events()
+        world.read_events()
     world.record_events("property_changed")
     fx.level = 1
     fx.remove()
-    (event,) = world.events()
+    (event,) = world.read_events()
     assert event.kind is syntity.EventKind.PROPERTY_CHANGED
     assert (event.component, event.type, event.property.name) == (fx, fx.type, "level")
     assert (event.entity_id, event.origin, event.cause) == (event.entity.id, "local", "edit")
     assert "property_changed" in repr(event)
-    assert world.events() == []
+    assert world.read_events() == []
 
 
 def test_too_many_unread_events_overflow(engine):
     world = engine.create_world(events=True, max_events=4)
     world.create_entities(10)
-    assert "overflow" in [event.kind for event in world.events()]
+    assert "overflow" in [event.kind for event in world.read_events()]
 
 
 def test_messages_and_actions_carry_json(world, fx):
@@ -118,7 +121,7 @@ def test_messages_and_actions_carry_json(world, fx):
     world.post_message("hello", {"to": "🎸"})
     fx.entity.post_message("raw", "not JSON")
     fx.invoke_action("stomp")
-    hello, raw, stomp = world.events()
+    hello, raw, stomp = world.read_events()
     assert (hello.name, hello.json(), hello.entity) == ("hello", {"to": "🎸"}, None)
     assert (raw.text, raw.entity) == ("not JSON", fx.entity)
     assert (stomp.kind, stomp.json(), stomp.component) == ("action", None, fx)
@@ -137,7 +140,7 @@ def test_scripts_log_through_logging(world, caplog):
     assert (printed.levelname, failed.levelname) == ("INFO", "ERROR")
     assert "100%s" in printed.message
     assert "boom" in failed.message
-    (event,) = world.events()
+    (event,) = world.read_events()
     assert event.component == script
     assert isinstance(event.error, syntity.ScriptError)
 
@@ -152,13 +155,13 @@ def test_script_limits(world):
     world.record_events("script_error")
     world.create_entity().add_component("Script", scriptSource="for (;;) {}")
     world.tick(0)
-    assert [event.error.status for event in world.events()] == ["limit"]
+    assert [event.error.status for event in world.read_events()] == ["limit"]
 
 
 def test_offline_requests_are_granted_at_once(world, fx):
     assert world.flush(wait=False).done
     fx.entity.claim("DistortionAudioEffect")
-    assert fx.entity.holder("DistortionAudioEffect") is None
+    assert fx.entity.get_holder("DistortionAudioEffect") is None
     assert fx.entity.has_authority("DistortionAudioEffect")
     assert (world.connection.state, world.peers) == ("offline", [])
     with refused("state", "not connected"):

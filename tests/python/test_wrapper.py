@@ -43,6 +43,12 @@ def test_the_enumerations_are_whole():
         assert in_c == set(kind.__members__), kind
 
 
+def test_each_kind_of_event_has_its_name():
+    for number, kind in _enums.members_by_number(syntity.EventKind).items():
+        assert _native.syn_event_kind_name(number) == kind
+    assert _native.syn_event_kind_name(len(syntity.EventKind)) == "unknown"
+
+
 def test_every_status_has_its_exception():
     for status in re.findall(r"SYN_ERR_(\w+) =", HEADERS):
         name = _native.syn_status_name(getattr(_native, f"SYN_ERR_{status}"))
@@ -64,6 +70,9 @@ def test_the_forms_that_the_package_does_not_use(everything):
     _native.syn_set_vector(*target, 4, struct.pack("2f", 3, 4))
     _native.syn_get_vector(*target, 4, lanes)
     assert struct.unpack("2f", lanes) == (3, 4)
+    assert _native.syn_get_map(*target, everything.type.properties[-1].key) == {"a": "b"}
+    with pytest.raises(syntity.ValidationError, match="has type string"):
+        _native.syn_get_map(*target, 3)
     assert _native.syn_map_next(b"a\0b\0", 0) == [4, "a", "b"]
     assert _native.syn_map_next(b"a\0b\0", 4) is None
     assert _native.syn_engine_options_init() == (False,)
@@ -73,4 +82,4 @@ def test_a_destroyed_resource_is_not_used_again():
     report = _native.syn_report_create()
     _native.syn_report_destroy(report)
     with pytest.raises(syntity.ClosedError):
-        _native.syn_report_count(report)
+        _native.syn_report_get_count(report)

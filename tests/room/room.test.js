@@ -184,13 +184,13 @@ test("either tab's press runs the script once, and the floor goes dark", async (
   await ada.mouse.click(...(await spot(ada, "Button")));
   await sees(bo, "The lamp is on");
   await until(async () => lit.equals(await rug()));
-  assert.equal(await inPython('find("Button").get_at("LightSwitch.presses")'), 2);
+  assert.equal(await inPython('find("Button").get_property_at("LightSwitch.presses")'), 2);
 });
 
 test("what Python holds, moves and destroys shows in both tabs", async () => {
   const before = await spot(ada, "Vase");
   await inPython('find("Vase").claim("Transform")');
-  await inPython('find("Vase").set_at("Transform.position", (-2, 1.59, -3.75))');
+  await inPython('find("Vase").set_property_at("Transform.position", (-2, 1.59, -3.75))');
   await Promise.all([ada, bo].map((tab) => sees(tab, "Someone holds Vase")));
   await until(async () => (await spot(ada, "Vase"))[0] < before[0] - 10);
   await agreeOn("Vase");
@@ -214,7 +214,7 @@ test("a visitor who leaves lets go, and is gone", async () => {
   await sees(ada, "<b>Bo holds Cube");
   await bo.goto("about:blank");
   await label(ada, "<b>Bo").waitFor({ state: "detached" });
-  assert.equal(await inPython('find("Cube").holder("Transform")'), null);
+  assert.equal(await inPython('find("Cube").get_holder("Transform")'), null);
 });
 
 test("the first steps in Python build a tower once, and import a model", async () => {
@@ -234,14 +234,16 @@ test("a tab that gets no frames, as when it is hidden, still answers the button"
     await lastFrame;
   });
   await inPython('find("Button").post_message("entityClick")');
-  await until(() => inPython('find("Button").get_at("LightSwitch.presses") == 3'));
+  await until(() => inPython('find("Button").get_property_at("LightSwitch.presses") == 3'));
 });
 
 test("the first steps on the web inflate a balloon", async (t) => {
   const tab = await openBuilt(t, "main.js", example("start.md", "js"));
   await tab.getByText("0.5 m wide").click();
-  await until(() => inPython('find("Balloon") and find("Balloon").get_at("Shape.size")[0] > 0.55'));
-  await inPython('find("Balloon").set_at("Shape.size", (2, 2, 2))');
+  await until(() =>
+    inPython('find("Balloon") and find("Balloon").get_property_at("Shape.size")[0] > 0.55'),
+  );
+  await inPython('find("Balloon").set_property_at("Shape.size", (2, 2, 2))');
   await tab.getByText("2.0 m wide").waitFor();
 });
 

@@ -143,7 +143,7 @@ def test_the_error_of_a_headless_runner_reaches_the_other_peers(url, join, run, 
     other.close()
     amp, _ = add_script(tool, "\nmissing()")
     heard = []
-    until(lambda: heard.extend(tool.events()) or any(e.peer == runner for e in heard), tool)
+    until(lambda: heard.extend(tool.read_events()) or any(e.peer == runner for e in heard), tool)
     [event] = [event for event in heard if event.origin == "peer"]
     assert (event.peer, event.component) == (runner, amp.get_component("Script"))
     assert isinstance(event.error, syntity.ScriptError)

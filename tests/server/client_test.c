@@ -124,7 +124,7 @@ static void edits_made_while_the_server_is_away_arrive_after_it_returns(void **s
     add_script(writer, "during", SYN_MAX_VALUE_BYTES);
     assert_int_equal(syn_world_flush(writer, &saved), SYN_OK);
     assert_int_equal(syn_ticket_wait(writer, saved, 10), SYN_ERR_TIMEOUT);
-    syn_world_error(writer, &message);
+    syn_world_get_error(writer, &message);
     assert_non_null(strstr(message.data, "reconnecting after"));
     start_server(self, listen);
     assert_int_equal(syn_ticket_wait(writer, saved, PATIENCE_MS), SYN_OK);

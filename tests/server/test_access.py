@@ -119,13 +119,13 @@ def test_a_token_expires_unless_it_is_renewed(serve, join):
     expiry = int(time.time()) + 3
     renewed, lapsed = (join(server.url(), token=sign(exp=expiry), events=True) for _ in range(2))
     renewed.set_token(sign())
-    renewed.events()
+    renewed.read_events()
     eventually(lambda: lapsed.connection.error, renewed, lapsed)
     assert isinstance(lapsed.connection.error, syntity.PermissionDeniedError)
     assert "expired" in str(lapsed.connection.error)
     add_note(renewed, "A")
     renewed.flush()
-    assert [event for event in renewed.events() if event.kind == "connection"] == []
+    assert [event for event in renewed.read_events() if event.kind == "connection"] == []
 
     add_note(lapsed, "B")
     admin = bearer(space="*", role="admin")

@@ -159,7 +159,7 @@ def test_a_purge_frees_a_key_or_a_type_for_another_meaning(serve, join):
     new = join(server.url(), syntity.Engine(changed_note()), token=sign())
     note_of(new, "A").count = "five"
     new.flush()
-    assert note_of(new, "A").to_dict() == {"text": "stays", "count": "five"}
+    assert note_of(new, "A").get_properties() == {"text": "stays", "count": "five"}
     cli(*purge, sign(role="admin"))
     new.sync()
     assert new.find_entity("A").components == []

@@ -115,13 +115,13 @@ def test_a_peer_that_was_away_hears_only_the_differences(server, join):
         eventually(lambda: away.connection.state == "reconnecting", away)
         assert proxy.url in str(away.connection.error)
         kept.count = 7
-        away.events()
+        away.read_events()
         note_of(direct, "changed").count = 1
         direct.find_entity("deleted").destroy()
         direct.flush()
         proxy.down = False
         away.flush()
-        kinds = sorted(event.kind for event in away.events() if event.entity_id)
+        kinds = sorted(event.kind for event in away.read_events() if event.entity_id)
         assert kinds == ["component_removed", "entity_destroyed", "property_changed"]
         assert (changed.count, kept.count) == (1, 7)
     direct.sync()

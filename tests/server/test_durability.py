@@ -126,7 +126,7 @@ def test_sigkill_under_writes_loses_nothing_that_was_flushed(serve, join, pytest
                     text = str(flushed[space] % 10) * choices.choices([9, 1_500_000], [30, 1])[0]
                     with world.transaction():
                         for note in notes[space]:
-                            note.update(count=flushed[space] + 1, text=text)
+                            note.set_properties(count=flushed[space] + 1, text=text)
                     tickets[space] = world.flush(wait=False)
                     world.poll()
                 for space, ticket in tickets.items():

@@ -104,7 +104,7 @@ def test_a_batch_over_the_limit_is_refused_and_the_session_goes_on(serve, join):
         world.flush()
     note.count = 1
     world.flush()
-    assert note_of(join(server.url()), "A").to_dict() == {"text": "", "count": 1}
+    assert note_of(join(server.url()), "A").get_properties() == {"text": "", "count": 1}
 
 
 def test_a_fast_sender_is_held_back_and_loses_nothing(serve, join):

@@ -137,7 +137,7 @@ static void offline_writes_coalesce(void **state) {
     for (int64_t count = 1; count <= 10000; count++) {
         assert_ok(set_count(s->a, "Amp", count));
     }
-    assert_in_range(syn_client_info(s->a->client, s->rig.now).unsaved, 1, 200);
+    assert_in_range(syn_client_info(s->a->client, s->rig.now).unsaved_bytes, 1, 200);
     assert_int_equal(s->a->world->journal.history.count, 1);
     s->a->is_away = false;
     assert_ok(flush(s->a));

@@ -65,7 +65,7 @@ namespace Syntity.EditorTools
                 PropertyValue value = PropertyControl.Draw(property, component[property.Key]);
                 if (EditorGUI.EndChangeCheck())
                 {
-                    _edit = () => component.Set(property.Key, value);
+                    _edit = () => component.SetProperty(property.Key, value);
                 }
             }
         }
@@ -73,7 +73,7 @@ namespace Syntity.EditorTools
         private void DrawAddMenu(Entity entity)
         {
             EditorGUILayout.Space();
-            ComponentType[] types = entity.World.Engine.Types.Where(type => !type.IsInterface).ToArray();
+            ComponentType[] types = entity.World.Engine.Types.ToArray();
             int chosen = EditorGUILayout.Popup(
                 new GUIContent("Add"), -1, Array.ConvertAll(types, type => new GUIContent(type.ToString(), type.Description)));
             if (chosen >= 0)

@@ -5,15 +5,15 @@ import type { Core } from "./core.js";
 import type { Entity } from "./entity.js";
 import * as c from "./generated/native.js";
 import { readBuffer } from "./memory.js";
-import type { TypeInfo } from "./reflection.js";
+import type { ComponentType } from "./reflection.js";
 import { allocate, passBytes, passHandles, passText, withScratch } from "./scratch.js";
 import { laneCount } from "./values.js";
 
 /** One property of many components: floats and vectors' lanes, ints, or bools as 0 and 1. */
-export type Column = Float32Array | BigInt64Array | Uint8Array;
+export type PackedValues = Float32Array | BigInt64Array | Uint8Array;
 
 /** Doubles are narrowed to floats, and smaller integers widened to ints. */
-export type ColumnInput = Column | Float64Array | Int32Array | Uint32Array;
+export type PackedValuesInput = PackedValues | Float64Array | Int32Array | Uint32Array;
 
 /** A fixed list of entities or components. */
 export class List<Item> implements Iterable<Item> {
@@ -43,7 +43,7 @@ export class List<Item> implements Iterable<Item> {
   }
 }
 
-function packColumn(values: ColumnInput): [type: number, bytes: Uint8Array] {
+function packColumn(values: PackedValuesInput): [type: number, bytes: Uint8Array] {
   if (values instanceof Float64Array) {
     return packColumn(new Float32Array(values));
   }
@@ -69,10 +69,10 @@ function isVector(type: number): boolean {
 export class ComponentList<Item = ComponentOf<unknown>> extends List<Item> {
   readonly #core: Core;
   readonly #handles: BigUint64Array;
-  readonly #type: TypeInfo | undefined;
+  readonly #type: ComponentType | undefined;
 
   /** @internal A handle of 0 stands for an optional component that is absent. */
-  constructor(core: Core, handles: BigUint64Array, type: TypeInfo | undefined) {
+  constructor(core: Core, handles: BigUint64Array, type: ComponentType | undefined) {
     super(handles, (handle) => (handle === 0n ? null : core.component(handle, type)) as Item);
     this.#core = core;
     this.#handles = handles;
@@ -80,7 +80,7 @@ export class ComponentList<Item = ComponentOf<unknown>> extends List<Item> {
   }
 
   /** Copies a bool, int, float or vector property of every component. */
-  read<Result extends Column = Float32Array>(property: string | number): Result {
+  read<Result extends PackedValues = Float32Array>(property: string | number): Result {
     const name = spellProperty(property);
     const type = this.#valueType(name);
     const Packed =
@@ -99,7 +99,7 @@ export class ComponentList<Item = ComponentOf<unknown>> extends List<Item> {
   }
 
   /** Writes a property of every component. A refusal names the row and changes nothing. */
-  write(property: string | number, values: ColumnInput): void {
+  write(property: string | number, values: PackedValuesInput): void {
     const name = spellProperty(property);
     const [given, bytes] = packColumn(values);
     const declared = this.#valueType(name);
@@ -128,19 +128,13 @@ function spellProperty(property: string | number): string {
   return typeof property === "number" ? String(property) : expectString(property, "a property");
 }
 
-/** What `createEntities` made. */
-export interface Created {
-  entities: List<Entity>;
-  /** A list for each type, in the order given. */
-  components: ComponentList[];
-}
-
+/** Gives the new entities, and for each type a list of the new components. */
 export function createEntities(
   core: Core,
   count: number,
-  types: TypeInfo[],
+  types: ComponentType[],
   lifetime: number,
-): Created {
+): [List<Entity>, ComponentList[]] {
   const listBytes = 8 * expectUint32(count, "count");
   const typeIds = BigUint64Array.from(types, ({ typeId }) => BigInt(typeId));
   return withScratch(() => {
@@ -150,10 +144,10 @@ export function createEntities(
     );
     const list = (index: number) =>
       new BigUint64Array(readBuffer(at + index * listBytes, listBytes));
-    return {
-      entities: new List(list(0), (handle) => core.entity(handle)),
-      components: types.map((type, index) => new ComponentList(core, list(index + 1), type)),
-    };
+    return [
+      new List(list(0), (handle) => core.entity(handle)),
+      types.map((type, index) => new ComponentList(core, list(index + 1), type)),
+    ];
   });
 }
 

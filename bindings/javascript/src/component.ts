@@ -10,7 +10,7 @@ import type { Entity } from "./entity.js";
 import * as c from "./generated/native.js";
 import { readBool, readUint32, readUint64 } from "./memory.js";
 import { spellParameters } from "./messages.js";
-import type { PropertyInfo, TypeInfo } from "./reflection.js";
+import type { ComponentType, Property } from "./reflection.js";
 import { OUT, passText, sized } from "./scratch.js";
 import {
   getFloat,
@@ -23,6 +23,7 @@ import {
   type Vec3,
   type Vec4,
 } from "./values.js";
+import type { World } from "./world.js";
 
 /** The properties of each type by its name. Add to it with `declare module "syntity"`. */
 export interface Components {
@@ -58,6 +59,11 @@ export type PropertiesOf<Type> = Type extends keyof Components
     : AnyProperties;
 export type ComponentOf<Type> = Component & PropertiesOf<Type>;
 
+export interface TouchOptions {
+  /** Forget the mark when the tick ends, so that only later systems see it. */
+  transient?: boolean | undefined;
+}
+
 /** What promises, consoles and test runners ask of any object. They are not misspellings. */
 const PROBES = new Set([
   "then",
@@ -74,12 +80,12 @@ const PROBES = new Set([
 
 /** An instance of a schema on an entity. Each of the schema's properties is a property of this. */
 export class Component {
-  static readonly #classes = new WeakMap<TypeInfo, typeof Component>();
+  static readonly #classes = new WeakMap<ComponentType, typeof Component>();
   /** One field, since an accessor that serves many classes looks each field up slowly. */
-  readonly #target: { readonly core: Core; readonly handle: bigint; readonly type: TypeInfo };
+  readonly #target: { readonly core: Core; readonly handle: bigint; readonly type: ComponentType };
 
   /** @internal */
-  constructor(core: Core, handle: bigint, type: TypeInfo) {
+  constructor(core: Core, handle: bigint, type: ComponentType) {
     this.#target = { core, handle, type };
   }
 
@@ -103,7 +109,7 @@ export class Component {
     Object.setPrototypeOf(Component.prototype, new Proxy({}, misspellings));
   }
 
-  static #accessor({ key, type }: PropertyInfo): PropertyDescriptor & ThisType<Component> {
+  static #accessor({ key, type }: Property): PropertyDescriptor & ThisType<Component> {
     const isFloat = type === "float";
     return {
       get() {
@@ -122,7 +128,7 @@ export class Component {
   }
 
   /** For a property that has the name of a member, which keeps its meaning. */
-  static #hidden({ name }: PropertyInfo): PropertyDescriptor & ThisType<Component> {
+  static #hidden({ name }: Property): PropertyDescriptor & ThisType<Component> {
     return {
       get() {
         return Reflect.get(Component.prototype, name, this);
@@ -133,7 +139,7 @@ export class Component {
     };
   }
 
-  static #classOf(type: TypeInfo): typeof Component {
+  static #classOf(type: ComponentType): typeof Component {
     const Typed = class extends Component {};
     Object.defineProperty(Typed, "name", { value: type.name || "Component" });
     for (const property of type.properties.filter(({ name }) => name !== "")) {
@@ -148,7 +154,7 @@ export class Component {
   }
 
   /** @internal */
-  static wrap(core: Core, handle: bigint, type: TypeInfo): Component {
+  static wrap(core: Core, handle: bigint, type: ComponentType): Component {
     return new (Component.#classes.get(type) ?? Component.#classOf(type))(core, handle, type);
   }
 
@@ -160,7 +166,11 @@ export class Component {
     return value.#handle;
   }
 
-  get type(): TypeInfo {
+  get world(): World {
+    return this.#core.world;
+  }
+
+  get type(): ComponentType {
     return this.#target.type;
   }
 
@@ -223,7 +233,7 @@ export class Component {
   }
 
   /** Marks a property, or all, as changed. A transient mark is forgotten when the tick ends. */
-  touch(property?: string | number, options?: { transient?: boolean | undefined }): void {
+  touch(property?: string | number, options?: TouchOptions): void {
     const { transient = false } = expectOptions(options, ["transient"]);
     const touch = expectBoolean(transient, "transient") ? c.syn_touch_transient : c.syn_touch;
     const key = property === undefined ? c.SYN_ANY_KEY : this.#key(property);

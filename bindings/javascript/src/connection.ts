@@ -36,16 +36,16 @@ export interface ConnectOptions {
   signal?: AbortSignal | undefined;
 }
 
-export interface Connection {
+export interface ConnectionInfo {
   readonly state: ConnectionState;
-  /** This world's number in the space, or 0. */
-  readonly peer: number;
+  /** This world's number in the space, or null until it has one. */
+  readonly peer: number | null;
   readonly role: Role;
   /** Why the connection last ended, with `reason`. */
   readonly status: Status;
   readonly reason: string;
-  /** Bytes of edits that the server has not acknowledged, roughly. */
-  readonly unsaved: number;
+  /** Of edits that the server has not acknowledged, roughly. */
+  readonly unsavedBytes: number;
   /** An estimate of the server's clock, in seconds since 1970. */
   readonly serverTime: number;
 }
@@ -98,16 +98,16 @@ export function passConnectOptions(options: ConnectOptions): Pointer {
   return at;
 }
 
-export function readConnection(core: Core): Connection {
+export function readConnection(core: Core): ConnectionInfo {
   core.check(c.syn_world_get_connection(core.pointer, sized(c.syn_connection_info)));
   const info = c.read_syn_connection_info(OUT);
   return {
     state: memberName(c.syn_connection_state, info.state),
-    peer: info.peer,
+    peer: info.peer || null,
     role: memberName(c.syn_role, info.role),
     status: memberName(c.syn_status, info.status),
     reason: info.reason,
-    unsaved: info.unsaved,
+    unsavedBytes: info.unsaved_bytes,
     serverTime: info.server_time,
   };
 }
@@ -115,7 +115,7 @@ export function readConnection(core: Core): Connection {
 export function readPeers(core: Core): Peer[] {
   const peers: Peer[] = [];
   const next = (world: Pointer) =>
-    c.syn_world_get_peer(world, peers.length, sized(c.syn_peer_info));
+    c.syn_world_get_peer_at(world, peers.length, sized(c.syn_peer_info));
   while (core.call(next) === c.SYN_OK) {
     const { peer, name, user, role, connected } = c.read_syn_peer_info(OUT);
     peers.push({ id: peer, name, user, role: memberName(c.syn_role, role), connected });

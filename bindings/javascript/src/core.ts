@@ -6,7 +6,7 @@ import type { Listeners } from "./events.js";
 import * as c from "./generated/native.js";
 import { Link } from "./link.js";
 import { type Pointer, readBuffer, readUint32, readUint64 } from "./memory.js";
-import { spellType, type TypeInfo, type TypeRef } from "./reflection.js";
+import { type ComponentType, spellType, type TypeRef } from "./reflection.js";
 import { allocate, OUT, passText, sized, withScratch } from "./scratch.js";
 import type { World } from "./world.js";
 import { Wrappers } from "./wrappers.js";
@@ -26,7 +26,7 @@ const forgotten = new FinalizationRegistry<[Pointer, Link]>(([pointer, link]) =>
 
 export class Core {
   readonly world: World;
-  readonly types: ReadonlyMap<bigint, TypeInfo>;
+  readonly types: ReadonlyMap<bigint, ComponentType>;
   readonly listeners: Listeners;
   readonly link = new Link(this);
   readonly #entities = new Wrappers<Entity>((handle) => this.hasEntity(handle));
@@ -71,7 +71,7 @@ export class Core {
   /** The error of the call that has just failed. */
   failure(status: number): SyntityError {
     this.queueDelivery();
-    c.syn_world_error(this.pointer, OUT);
+    c.syn_world_get_error(this.pointer, OUT);
     return createError(status, c.read_syn_text(OUT));
   }
 
@@ -139,10 +139,10 @@ export class Core {
   }
 
   /** Finds a type or an interface, or throws. */
-  type(type: TypeRef): TypeInfo {
+  type(type: TypeRef): ComponentType {
     const name = spellType(type);
     this.call((world) => c.syn_world_find_type(world, ...passText(name, "a type"), OUT));
-    return this.types.get(readUint64(OUT)) as TypeInfo;
+    return this.types.get(readUint64(OUT)) as ComponentType;
   }
 
   typeId(type: TypeRef): bigint {
@@ -182,7 +182,7 @@ export class Core {
   }
 
   /** `type` is what the caller knows of it, which serves if the component is gone already. */
-  component(handle: bigint, type?: TypeInfo): Component {
+  component(handle: bigint, type?: ComponentType): Component {
     const known = this.#components.get(handle);
     if (known) {
       return known;

@@ -4,7 +4,7 @@ import { createError, type Diagnostic, expectSuccess } from "./errors.js";
 import * as c from "./generated/native.js";
 import { init } from "./init.js";
 import { type Pointer, readUint64 } from "./memory.js";
-import { readTypes, spellType, type TypeInfo, type TypeRef } from "./reflection.js";
+import { type ComponentType, readTypes, spellType, type TypeRef } from "./reflection.js";
 import { createEngine, readDocument, type SchemaSource } from "./schemas.js";
 import { OUT, passText, withScratch } from "./scratch.js";
 import { WORLD_OPTIONS, World, type WorldOptions } from "./world.js";
@@ -24,12 +24,14 @@ const forgotten = new FinalizationRegistry<Pointer>((engine) => c.syn_engine_des
 
 /** A fixed set of schemas, from which worlds are made. */
 export class Engine {
-  /** Component types by typeId, then interfaces by name. */
-  readonly types: readonly TypeInfo[];
+  /** The component types, by typeId. */
+  readonly types: readonly ComponentType[];
+  /** The interfaces, by name. */
+  readonly interfaces: readonly ComponentType[];
   /** The schemas' warnings, and with `skipInvalid` their errors. */
   readonly diagnostics: readonly Diagnostic[];
   #pointer: Pointer;
-  readonly #typesById: ReadonlyMap<bigint, TypeInfo>;
+  readonly #typesById: ReadonlyMap<bigint, ComponentType>;
 
   /** Loads the schemas. Rejects with a SchemaError that lists everything wrong with them. */
   static async create(options?: EngineOptions): Promise<Engine> {
@@ -55,7 +57,9 @@ export class Engine {
     registry.register(this, pointer, this);
     this.#pointer = pointer;
     this.#typesById = readTypes(pointer);
-    this.types = Object.freeze([...this.#typesById.values()]);
+    const all = [...this.#typesById.values()];
+    this.types = Object.freeze(all.filter(({ isInterface }) => !isInterface));
+    this.interfaces = Object.freeze(all.filter(({ isInterface }) => isInterface));
     this.diagnostics = Object.freeze(diagnostics);
   }
 
@@ -67,10 +71,10 @@ export class Engine {
   }
 
   /** Finds a component type or an interface, or gives null. */
-  findType(type: TypeRef): TypeInfo | null {
+  findType(type: TypeRef): ComponentType | null {
     const name = spellType(type);
     if (typeof type !== "string" && !(typeof type === "object" && "interface" in type)) {
-      return this.types.find(({ typeId }) => String(typeId) === name) ?? null;
+      return [...this.#typesById.values()].find(({ typeId }) => String(typeId) === name) ?? null;
     }
     const find = () => c.syn_engine_find_type(this.#open, ...passText(name, "a type"), OUT);
     return withScratch(find) === c.SYN_OK ? (this.#typesById.get(readUint64(OUT)) ?? null) : null;
@@ -78,7 +82,7 @@ export class Engine {
 
   /** All schemas as one normalised document, which makes an equal engine. */
   toJson(): string {
-    expectSuccess(c.syn_engine_schemas_json(this.#open, OUT), "write the schemas");
+    expectSuccess(c.syn_engine_to_json(this.#open, OUT), "write the schemas");
     return c.read_syn_text(OUT);
   }
 

@@ -25,6 +25,11 @@ export interface ComponentOptions {
   name?: string | undefined;
 }
 
+export interface MoveOptions {
+  /** An entity of the destination. */
+  parent?: Entity | null | undefined;
+}
+
 const ANY_TYPE = 2n ** 64n - 1n;
 
 /** A named thing in a world, with components and children. One entity is always one object. */
@@ -108,6 +113,11 @@ export class Entity {
     return c.read_syn_pose(this.#read(c.syn_entity_get_global_pose));
   }
 
+  /** All of its components, in order. */
+  get components(): ComponentOf<string>[] {
+    return this.getComponents<string>();
+  }
+
   /** Adds a component with `values` over its defaults. If one is refused, nothing is added. */
   addComponent<Type extends TypeRef>(
     type: Type,
@@ -167,7 +177,7 @@ export class Entity {
   }
 
   /** Moves its subtree to another world, keeps all ids, and gives the entity there. */
-  moveTo(destination: World, options?: { parent?: Entity | null | undefined }): Entity {
+  moveTo(destination: World, options?: MoveOptions): Entity {
     const { parent = null } = expectOptions(options, ["parent"]);
     const parentHandle = Entity.handleOf(parent, "parent");
     const other = World.coreOf(destination);
@@ -266,7 +276,7 @@ export class Entity {
 
   #find(path: string): [component: bigint, key: number] {
     this.#core.call((world) =>
-      c.syn_find_property_at(world, this.#handle, ...passText(path, "a path"), OUT, OUT + 8),
+      c.syn_entity_find_property(world, this.#handle, ...passText(path, "a path"), OUT, OUT + 8),
     );
     return [readUint64(OUT), readUint32(OUT + 8)];
   }

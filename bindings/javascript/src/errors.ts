@@ -4,9 +4,11 @@ import { syn_status } from "./generated/native.js";
 /** The library's name for an outcome, such as "range" or "not_found". */
 export type Status = keyof typeof syn_status;
 
+export type Severity = "warning" | "error";
+
 /** A finding in a schema document. */
 export interface Diagnostic {
-  readonly severity: "warning" | "error";
+  readonly severity: Severity;
   readonly file: string;
   /** From 1; 0 when the finding has no place. */
   readonly line: number;

@@ -7,10 +7,12 @@ import type { Entity } from "./entity.js";
 import type { Status } from "./errors.js";
 import * as c from "./generated/native.js";
 import { readInt32 } from "./memory.js";
-import type { TypeInfo } from "./reflection.js";
+import type { ComponentType } from "./reflection.js";
 import { OUT, sized } from "./scratch.js";
 
 export type EventKind = keyof typeof c.syn_event_kind;
+export type EventOrigin = keyof typeof c.syn_origin;
+export type EventCause = keyof typeof c.syn_cause;
 export type LogLevel = Exclude<keyof typeof c.syn_log_level, "off">;
 export type Log = (level: LogLevel, text: string) => void;
 
@@ -18,19 +20,19 @@ export type Log = (level: LogLevel, text: string) => void;
 export interface WorldEvent {
   readonly kind: EventKind;
   /** Who did it. "rollback" means that an edit of this world was refused. */
-  readonly origin: keyof typeof c.syn_origin;
+  readonly origin: EventOrigin;
   /** "authority" restates a component as authority moves: nothing is new. */
-  readonly cause: keyof typeof c.syn_cause;
+  readonly cause: EventCause;
   /** These two may be gone by now. `entityId`, `type` and `number` still say what they were. */
   readonly entity: Entity | null;
   readonly component: Component | null;
   readonly entityId: string | null;
-  readonly type: TypeInfo | null;
+  readonly type: ComponentType | null;
   readonly number: number;
   /** The name and the key of the property that changed. */
   readonly property: string | null;
   readonly key: number;
-  readonly peer: number;
+  readonly peer: number | null;
   /** Of a message, an action or a peer. */
   readonly name: string;
   /** A message's parameters, a peer's user, or the reason that goes with `status`. */
@@ -58,10 +60,14 @@ export type EventOf<Kind> = WorldEvent &
         ? Having<OfEntity>
         : Kind extends "connection"
           ? Having<"state">
-          : unknown);
+          : Kind extends `peer_${string}`
+            ? Having<"peer">
+            : unknown);
+
+const ALL_EVENTS = 2n ** 64n - 1n;
 
 interface Subscription {
-  readonly mask: number;
+  readonly mask: bigint;
   readonly listener: (event: WorldEvent) => void;
 }
 
@@ -91,11 +97,11 @@ function readEvent(core: Core): WorldEvent {
     number: event.number,
     property: changed?.find(({ key }) => key === event.key)?.name ?? null,
     key: event.key,
-    peer: event.peer,
+    peer: event.peer || null,
     name: event.name,
     text: event.text,
     status: memberName(c.syn_status, event.status),
-    state: isState ? memberName(c.syn_connection_state, event.number) : null,
+    state: isState ? memberName(c.syn_connection_state, event.state) : null,
     serverTime: event.server_time,
   };
 }
@@ -115,13 +121,13 @@ export class Listeners {
 
   add(core: Core, kind: EventKind | "*", listener: Subscription["listener"]): () => void {
     const mask =
-      kind === "*" ? c.SYN_ALL_EVENTS : 1 << expectMember(c.syn_event_kind, kind, "the kind");
+      kind === "*" ? ALL_EVENTS : 1n << BigInt(expectMember(c.syn_event_kind, kind, "the kind"));
     const subscription = { mask, listener: expectFunction(listener, "a listener") };
     this.#record(core, mask);
     this.#subscriptions.add(subscription);
     return () => {
       if (this.#subscriptions.delete(subscription)) {
-        this.#record(core, 0);
+        this.#record(core, 0n);
       }
     };
   }
@@ -153,7 +159,7 @@ export class Listeners {
     return true;
   }
 
-  #record(core: Core, added: number): void {
+  #record(core: Core, added: bigint): void {
     const wanted = [...this.#subscriptions].reduce((all, { mask }) => all | mask, added);
     core.edited(c.syn_world_set_event_mask(core.pointer, wanted));
   }
@@ -175,7 +181,7 @@ export class Listeners {
     if (core.check(c.syn_world_next_event(core.pointer, sized(c.syn_event))) !== c.SYN_OK) {
       return false;
     }
-    const bit = 1 << readInt32(OUT + c.syn_event.kind);
+    const bit = 1n << BigInt(readInt32(OUT + c.syn_event.kind));
     const event = readEvent(core);
     for (const subscription of [...this.#subscriptions]) {
       if (subscription.mask & bit && this.#subscriptions.has(subscription)) {

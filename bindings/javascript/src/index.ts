@@ -1,6 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
-export type { Column, ColumnInput, ComponentList, Created, List } from "./bulk.js";
+export type { ComponentList, List, PackedValues, PackedValuesInput } from "./bulk.js";
 export type { JsonDocument } from "./checks.js";
 export {
   type AnyProperties,
@@ -8,11 +8,12 @@ export {
   type ComponentOf,
   type Components,
   type PropertiesOf,
+  type TouchOptions,
   type TypedComponent,
   type TypedInterface,
 } from "./component.js";
 export type {
-  Connection,
+  ConnectionInfo,
   ConnectionState,
   ConnectOptions,
   Peer,
@@ -20,7 +21,13 @@ export type {
   WaitOptions,
 } from "./connection.js";
 export { Engine, type EngineOptions } from "./engine.js";
-export { type ComponentOptions, Entity, type Lifetime, type Pose } from "./entity.js";
+export {
+  type ComponentOptions,
+  Entity,
+  type Lifetime,
+  type MoveOptions,
+  type Pose,
+} from "./entity.js";
 export {
   AccessError,
   AuthorityError,
@@ -34,21 +41,30 @@ export {
   PermissionDeniedError,
   SceneError,
   SchemaError,
+  type Severity,
   StateError,
   type Status,
   StorageError,
   SyntityError,
   ValidationError,
 } from "./errors.js";
-export type { EventKind, EventOf, Log, LogLevel, WorldEvent } from "./events.js";
+export type {
+  EventCause,
+  EventKind,
+  EventOf,
+  EventOrigin,
+  Log,
+  LogLevel,
+  WorldEvent,
+} from "./events.js";
 export { type InitOptions, init, version } from "./init.js";
 export type { MessageOptions } from "./messages.js";
 export type { Query, Row, Rows } from "./query.js";
 export type {
+  ComponentType,
   Extras,
-  OptionInfo,
-  PropertyInfo,
-  TypeInfo,
+  Property,
+  PropertyOption,
   TypeRef,
   ValueType,
 } from "./reflection.js";

@@ -2,7 +2,7 @@
 import { expectOptions, wrongArgument } from "./checks.js";
 import { Component } from "./component.js";
 import type { EventOf } from "./events.js";
-import type { PropertyInfo } from "./reflection.js";
+import type { Property } from "./reflection.js";
 import { World } from "./world.js";
 
 export interface InterpolatorOptions {
@@ -107,7 +107,7 @@ export class Interpolator {
     this.close();
   }
 
-  #find(component: Component, property: string): PropertyInfo {
+  #find(component: Component, property: string): Property {
     if (!(component instanceof Component)) {
       throw wrongArgument("the component", "a Component", component);
     }

@@ -66,7 +66,7 @@ export class Link {
     signal?.throwIfAborted();
     core.edited(this.exchange(core, call));
     const ticket = readUint64(OUT);
-    if (core.check(c.syn_ticket_status(core.pointer, ticket)) !== c.SYN_PENDING) {
+    if (core.check(c.syn_ticket_check(core.pointer, ticket)) !== c.SYN_PENDING) {
       return;
     }
     const abort = () => {
@@ -115,7 +115,7 @@ export class Link {
       return;
     }
     for (const ticket of this.#waiters.keys()) {
-      const status = c.syn_ticket_status(core.pointer, ticket);
+      const status = c.syn_ticket_check(core.pointer, ticket);
       if (status === c.SYN_OK) {
         this.#take(ticket)?.resolve();
       } else if (status !== c.SYN_PENDING) {
@@ -123,7 +123,7 @@ export class Link {
       }
     }
     c.syn_world_get_connection(core.pointer, sized(c.syn_connection_info));
-    const { state, unsaved } = c.read_syn_connection_info(OUT);
+    const { state, unsaved_bytes: unsaved } = c.read_syn_connection_info(OUT);
     if (state === c.SYN_CONNECTION_CLOSED) {
       this.stop();
       return;

@@ -6,7 +6,7 @@ import type { Entity } from "./entity.js";
 import { createError } from "./errors.js";
 import * as c from "./generated/native.js";
 import { readUint32, readUint64 } from "./memory.js";
-import { spellType, type TypeInfo, type TypeRef } from "./reflection.js";
+import { type ComponentType, spellType, type TypeRef } from "./reflection.js";
 import { OUT, passText, withScratch } from "./scratch.js";
 
 /**
@@ -37,10 +37,24 @@ const ROW_PROTOTYPE = Object.freeze(Object.create(null));
 export class Rows implements Iterable<Row> {
   readonly entities: List<Entity>;
   readonly #core: Core;
-  readonly #columns: Map<TypeInfo, ComponentList>;
+  readonly #columns: Map<ComponentType, ComponentList>;
 
   /** @internal */
-  constructor(core: Core, query: bigint, fields: TypeInfo[]) {
+  constructor(
+    core: Core,
+    fields: ComponentType[],
+    entities: List<Entity>,
+    columns: ComponentList[],
+  ) {
+    this.#core = core;
+    this.entities = entities;
+    this.#columns = new Map(
+      fields.map((type) => [type, columns[fields.indexOf(type)] as ComponentList]),
+    );
+  }
+
+  /** @internal */
+  static of(core: Core, query: bigint, fields: ComponentType[]): Rows {
     const entities = core.handles((world, ...out) =>
       c.syn_query_get_entities(world, query, ...out),
     );
@@ -49,11 +63,8 @@ export class Rows implements Iterable<Row> {
         (world, ...out) => c.syn_query_get_components(world, query, field, ...out),
         entities.length,
       );
-    this.#core = core;
-    this.entities = new List(entities, (handle) => core.entity(handle));
-    this.#columns = new Map(
-      fields.map((type, field) => [type, new ComponentList(core, column(field), type)]),
-    );
+    const columns = fields.map((type, field) => new ComponentList(core, column(field), type));
+    return new Rows(core, fields, new List(entities, (handle) => core.entity(handle)), columns);
   }
 
   get length(): number {
@@ -103,13 +114,13 @@ export class QueryPlan {
   attach(core: Core, system: bigint, name: string): () => Rows {
     const query = this.#create(core, system, name);
     const fields = this.#addTerms(core, query);
-    return () => new Rows(core, query, fields);
+    return () => Rows.of(core, query, fields);
   }
 
   runOnce(core: Core): Rows {
     const query = this.#create(core, 0n, "");
     try {
-      return new Rows(core, query, this.#addTerms(core, query));
+      return Rows.of(core, query, this.#addTerms(core, query));
     } finally {
       c.syn_query_destroy(core.pointer, query);
     }
@@ -123,8 +134,8 @@ export class QueryPlan {
   }
 
   /** Gives the type of each field. */
-  #addTerms(core: Core, query: bigint): TypeInfo[] {
-    const fields: TypeInfo[] = [];
+  #addTerms(core: Core, query: bigint): ComponentType[] {
+    const fields: ComponentType[] = [];
     for (const [term, text] of this.#terms) {
       core.call((world) => c.syn_query_add_term(world, query, term, ...passText(text, "it"), OUT));
       if (readUint32(OUT) === fields.length) {
@@ -136,7 +147,7 @@ export class QueryPlan {
 }
 
 /** A term may end in a property, and a namespaced id has dots of its own. */
-function typeOfTerm(core: Core, text: string): TypeInfo {
+function typeOfTerm(core: Core, text: string): ComponentType {
   const status = withScratch(() =>
     c.syn_world_find_type(core.pointer, ...passText(text, "a type"), OUT),
   );

@@ -12,7 +12,7 @@ export type ValueType =
 /** The unknown and `x-` members of a part of a schema. */
 export type Extras = Readonly<Record<string, unknown>>;
 
-export interface OptionInfo {
+export interface PropertyOption {
   readonly name: string;
   readonly value: Value;
   readonly description: string;
@@ -20,13 +20,15 @@ export interface OptionInfo {
 }
 
 /** A property. Those of an interface have only a name, a type and a description. */
-export interface PropertyInfo {
+export interface Property {
   readonly key: number;
   readonly name: string;
   readonly type: ValueType;
   readonly defaultValue: Value | null;
-  readonly range: { readonly min: Int; readonly max: Int } | null;
-  readonly options: readonly OptionInfo[];
+  /** Both are null where there is no range. */
+  readonly minimum: Int | null;
+  readonly maximum: Int | null;
+  readonly options: readonly PropertyOption[];
   readonly maxBytes: number | null;
   /** "color", "quaternion", "uri", "entity", or empty. */
   readonly format: string;
@@ -36,7 +38,7 @@ export interface PropertyInfo {
 }
 
 /** A component type or an interface. */
-export interface TypeInfo {
+export interface ComponentType {
   readonly typeId: Int;
   readonly name: string;
   /** The namespaced name, or empty. */
@@ -47,9 +49,9 @@ export interface TypeInfo {
   readonly replicate: boolean;
   readonly description: string;
   /** In the order of their keys. */
-  readonly properties: readonly PropertyInfo[];
+  readonly properties: readonly Property[];
   /** The names of the interfaces that it implements. */
-  readonly implements: readonly string[];
+  readonly interfaces: readonly string[];
   readonly extras: Extras;
 }
 
@@ -69,27 +71,30 @@ function list<T>(length: number, read: (index: number) => T): T[] {
   return Array.from({ length }, (_, index) => read(index));
 }
 
-function readOption(engine: Pointer, typeId: bigint, key: number, index: number): OptionInfo {
+function readOption(engine: Pointer, typeId: bigint, key: number, index: number): PropertyOption {
   const out = sized(c.syn_option_info);
-  expectSuccess(c.syn_engine_get_option(engine, typeId, key, index, out), READING);
+  expectSuccess(c.syn_engine_get_option_at(engine, typeId, key, index, out), READING);
   const { name, value, description, extras } = c.read_syn_option_info(OUT);
   return { name, value: decodeValue(value), description, extras: JSON.parse(extras) };
 }
 
-function readProperty(engine: Pointer, typeId: bigint, index: number): PropertyInfo {
+function readProperty(engine: Pointer, typeId: bigint, index: number): Property {
   const out = sized(c.syn_property_info);
-  expectSuccess(c.syn_engine_get_property(engine, typeId, index, out), READING);
+  expectSuccess(c.syn_engine_get_property_at(engine, typeId, index, out), READING);
   const info = c.read_syn_property_info(OUT);
-  const [defaultValue = null, min, max] = [info.default_value, info.minimum, info.maximum].map(
-    (value) => (value.type === c.SYN_VALUE_NONE ? undefined : decodeValue(value)),
-  );
+  const [defaultValue = null, minimum = null, maximum = null] = [
+    info.default_value,
+    info.minimum,
+    info.maximum,
+  ].map((value) => (value.type === c.SYN_VALUE_NONE ? undefined : decodeValue(value)));
   c.syn_value_type_name(info.type, OUT);
   return {
     key: info.key,
     name: info.name,
     type: c.read_syn_text(OUT) as ValueType,
     defaultValue,
-    range: min === undefined ? null : { min: min as Int, max: max as Int },
+    minimum: minimum as Int | null,
+    maximum: maximum as Int | null,
     options: list(info.option_count, (option) => readOption(engine, typeId, info.key, option)),
     maxBytes: info.max_bytes || null,
     format: info.format,
@@ -104,7 +109,7 @@ function readTypeInfo(engine: Pointer, typeId: bigint) {
   return c.read_syn_type_info(OUT);
 }
 
-function readType(engine: Pointer, typeId: bigint): TypeInfo {
+function readType(engine: Pointer, typeId: bigint): ComponentType {
   const info = readTypeInfo(engine, typeId);
   return {
     typeId: toInt(typeId),
@@ -116,18 +121,18 @@ function readType(engine: Pointer, typeId: bigint): TypeInfo {
     replicate: info.replicate,
     description: info.description,
     properties: list(info.property_count, (index) => readProperty(engine, typeId, index)),
-    implements: list(info.interface_count, (index) => {
-      expectSuccess(c.syn_engine_get_interface(engine, typeId, index, OUT), READING);
+    interfaces: list(info.interface_count, (index) => {
+      expectSuccess(c.syn_engine_get_interface_at(engine, typeId, index, OUT), READING);
       return readTypeInfo(engine, readUint64(OUT)).name;
     }),
     extras: JSON.parse(info.extras),
   };
 }
 
-export function readTypes(engine: Pointer): ReadonlyMap<bigint, TypeInfo> {
+export function readTypes(engine: Pointer): ReadonlyMap<bigint, ComponentType> {
   return new Map(
-    list(c.syn_engine_type_count(engine), (index) => {
-      expectSuccess(c.syn_engine_type_at(engine, index, OUT), READING);
+    list(c.syn_engine_get_type_count(engine), (index) => {
+      expectSuccess(c.syn_engine_get_type_at(engine, index, OUT), READING);
       const typeId = readUint64(OUT);
       return [typeId, freezeDeeply(readType(engine, typeId))];
     }),

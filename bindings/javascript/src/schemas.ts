@@ -68,15 +68,15 @@ export async function readDocument(
 }
 
 function readDiagnostics(report: Pointer): Diagnostic[] {
-  return Array.from({ length: c.syn_report_count(report) }, (_, index) => {
-    expectSuccess(c.syn_report_get(report, index, sized(c.syn_diagnostic)), CREATING);
+  return Array.from({ length: c.syn_report_get_count(report) }, (_, index) => {
+    expectSuccess(c.syn_report_get_diagnostic_at(report, index, sized(c.syn_diagnostic)), CREATING);
     const { severity, file, line, column, path, message } = c.read_syn_diagnostic(OUT);
     return { severity: memberName(c.syn_severity, severity), file, line, column, path, message };
   });
 }
 
 function failure(status: number, report: Pointer): Error {
-  expectSuccess(c.syn_report_text(report, OUT), CREATING);
+  expectSuccess(c.syn_report_get_text(report, OUT), CREATING);
   const error = createError(status, c.read_syn_text(OUT).trimEnd() || `cannot ${CREATING}`);
   if (error instanceof SchemaError) {
     error.diagnostics = readDiagnostics(report);

@@ -91,10 +91,10 @@ export function expectSource(source: unknown): Source {
 }
 
 function worldOf(source: Source): World | null {
-  if (source instanceof Component) {
-    return source.isAlive ? source.entity.world : null;
+  if (source instanceof Component && !source.isAlive) {
+    return null;
   }
-  return source instanceof Entity ? source.world : source;
+  return source instanceof World ? source : source.world;
 }
 
 /**

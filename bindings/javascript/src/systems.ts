@@ -35,6 +35,7 @@ export interface Step<Name extends string = string> {
   readonly system: System;
   /** In seconds. */
   readonly dt: number;
+  /** Those of the system's `query`, or of the first of its `queries`. */
   readonly rows: Rows;
   readonly queries: Readonly<Record<Name, Rows>>;
 }
@@ -101,7 +102,8 @@ function createStep(
     system,
     dt,
     get rows() {
-      return rowsOf("");
+      const [first = ""] = readers.keys();
+      return rowsOf(first);
     },
     get queries() {
       const names = [...readers.keys()].filter((name) => name !== "");

@@ -1,4 +1,4 @@
-import { type ComponentList, type Created, createEntities, listComponents } from "./bulk.js";
+import { type ComponentList, createEntities, listComponents } from "./bulk.js";
 import {
   expectArray,
   expectDocument,
@@ -14,7 +14,7 @@ import {
 import type { Component } from "./component.js";
 import {
   CONNECT_OPTIONS,
-  type Connection,
+  type ConnectionInfo,
   type ConnectOptions,
   type Peer,
   passConnectOptions,
@@ -38,7 +38,7 @@ import {
 import * as c from "./generated/native.js";
 import { type Pointer, readBool, readUint32, readUint64, writeUint32 } from "./memory.js";
 import { type MessageOptions, postMessage } from "./messages.js";
-import { type Query, QueryPlan, type Rows } from "./query.js";
+import { type Query, QueryPlan, Rows } from "./query.js";
 import type { TypeRef } from "./reflection.js";
 import { OUT, passDocument, passText } from "./scratch.js";
 import { readScriptLimits, type ScriptLimits, writeScriptLimits } from "./script-limits.js";
@@ -62,6 +62,8 @@ export interface EntityOptions {
 
 export interface InstantiateOptions {
   parent?: Entity | null | undefined;
+  /** The new root's. By default it keeps the prefab's. */
+  name?: string | undefined;
   /** Values by paths from the new root, such as "Arm/Bulb/Light.range". */
   overrides?: Readonly<Record<string, ValueInput>> | undefined;
 }
@@ -153,15 +155,11 @@ export class World {
     count: number,
     types: readonly TypeRef[] = [],
     options?: Pick<EntityOptions, "lifetime">,
-  ): Created {
+  ): Rows {
     const { lifetime = "persistent" } = expectOptions(options, ["lifetime"]);
     const infos = expectArray(types, "types").map((type) => this.#core.type(type));
-    return createEntities(
-      this.#core,
-      count,
-      infos,
-      expectMember(c.syn_lifetime, lifetime, "lifetime"),
-    );
+    const member = expectMember(c.syn_lifetime, lifetime, "lifetime");
+    return new Rows(this.#core, infos, ...createEntities(this.#core, count, infos, member));
   }
 
   /** Any one entity of this name, or null. */
@@ -212,7 +210,11 @@ export class World {
   /** Makes a scene's entities with new ids, and gives their root. It is all or nothing. */
   instantiate(prefab: JsonDocument, options?: InstantiateOptions): Entity {
     const core = this.#core;
-    const { parent = null, overrides = {} } = expectOptions(options, ["parent", "overrides"]);
+    const {
+      parent = null,
+      name,
+      overrides = {},
+    } = expectOptions(options, ["parent", "name", "overrides"]);
     const document = expectDocument(prefab, "a prefab");
     const values = expectEntries(overrides, "overrides");
     const parentHandle = Entity.handleOf(parent, "parent");
@@ -221,6 +223,9 @@ export class World {
         c.syn_scene_instantiate(world, ...passDocument(document), parentHandle, OUT),
       );
       const root = core.entity(readUint64(OUT));
+      if (name !== undefined) {
+        root.name = name;
+      }
       for (const [path, value] of values) {
         root.setPropertyAt(path, value as ValueInput);
       }
@@ -326,7 +331,7 @@ export class World {
     this.#core.link.review(this.#core);
   }
 
-  get connection(): Connection {
+  get connection(): ConnectionInfo {
     return readConnection(this.#core);
   }
 

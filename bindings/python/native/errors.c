@@ -21,7 +21,7 @@ void python_raise_status(syn_status status, const syn_world *world) {
     syn_status_name(status, &name);
     syn_text message = {"", 0};
     if (world) {
-        syn_world_error(world, &message);
+        syn_world_get_error(world, &message);
     }
     raise_made("error_for", Py_BuildValue("(sN)", name.data, python_from_text(&message)));
 }

@@ -137,17 +137,17 @@ PyObject *python_from_component_info(const syn_component_info *component) {
 
 PyObject *python_from_event(const syn_event *event) {
     return Py_BuildValue(
-        "(iiiKK(KK)KdIIIiNN)", (int)event->kind, (int)event->origin, (int)event->cause,
+        "(iiiKK(KK)KdIIIiiNN)", (int)event->kind, (int)event->origin, (int)event->cause,
         (unsigned long long)event->entity, (unsigned long long)event->component,
         (unsigned long long)event->entity_id.high, (unsigned long long)event->entity_id.low,
         (unsigned long long)event->type_id, event->server_time, event->key, event->number,
-        event->peer, (int)event->status, python_from_text(&event->name),
+        event->peer, (int)event->status, (int)event->state, python_from_text(&event->name),
         python_from_text(&event->text));
 }
 
 PyObject *python_from_connection_info(const syn_connection_info *connection) {
     return Py_BuildValue("(iIiiIdN)", (int)connection->state, connection->peer,
-                         (int)connection->role, (int)connection->status, connection->unsaved,
+                         (int)connection->role, (int)connection->status, connection->unsaved_bytes,
                          connection->server_time, python_from_text(&connection->reason));
 }
 

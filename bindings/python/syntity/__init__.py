@@ -6,12 +6,21 @@ with engine.connect("ws://127.0.0.1:7420/studio") as world:
 """
 
 from . import _native, typed
-from ._bulk import Column
+from ._bulk import ComponentList
 from ._component import Component
-from ._connection import Connection, Peer, Ticket
+from ._connection import ConnectionInfo, Peer, Ticket
 from ._engine import Engine, Url
 from ._entity import Entity, Pose
-from ._enums import Cause, ConnectionState, EventKind, Lifetime, Origin, Role, Severity, ValueType
+from ._enums import (
+    ConnectionState,
+    EventCause,
+    EventKind,
+    EventOrigin,
+    Lifetime,
+    Role,
+    Severity,
+    ValueType,
+)
 from ._errors import (
     AccessError,
     ArgumentError,
@@ -40,7 +49,7 @@ from ._errors import (
 )
 from ._events import Event
 from ._query import Query, Row, Rows
-from ._reflection import ComponentType, Diagnostic, Option, Property
+from ._reflection import ComponentType, Diagnostic, Property, PropertyOption
 from ._system import Step, System
 from ._world import ScriptLimits, World
 
@@ -50,34 +59,34 @@ __all__ = [
     "AccessError",
     "ArgumentError",
     "AuthorityError",
-    "Cause",
     "ClosedError",
-    "Column",
     "Component",
+    "ComponentList",
     "ComponentType",
     "ConflictError",
-    "Connection",
+    "ConnectionInfo",
     "ConnectionState",
     "Diagnostic",
     "Engine",
     "Entity",
     "Error",
     "Event",
+    "EventCause",
     "EventKind",
+    "EventOrigin",
     "HandleError",
     "HierarchyError",
     "Lifetime",
     "LimitError",
     "NetworkError",
     "NotFoundError",
-    "Option",
-    "Origin",
     "OutOfMemoryError",
     "OutcomeUnknownError",
     "Peer",
     "PermissionDeniedError",
     "Pose",
     "Property",
+    "PropertyOption",
     "Query",
     "Role",
     "Row",

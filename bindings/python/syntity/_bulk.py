@@ -28,10 +28,10 @@ _LAYOUTS: dict[ValueType, tuple[str, tuple[int, ...]]] = {
 }
 
 
-class Column(Sequence[Component | None]):
+class ComponentList(Sequence[Component | None]):
     """Components of one world, kept as bare handles, with a property read or written at once.
 
-    `Rows.column` gives one, with None where an optional field is absent.
+    `World.list_components` gives one. So does `Rows.column`, with None where a field is absent.
     """
 
     __slots__ = ("_asked", "_handles", "_type_id", "_world")
@@ -45,9 +45,9 @@ class Column(Sequence[Component | None]):
         self._type_id = type_id
 
     @staticmethod
-    def of(world: World, components: Iterable[Component | None]) -> Column:
+    def _gather(world: World, components: Iterable[Component | None]) -> ComponentList:
         """Gathers components, which may be of several types."""
-        if isinstance(components, Column) and components._world is world:
+        if isinstance(components, ComponentList) and components._world is world:
             return components
         handles = array.array("Q")
         for row, component in enumerate(as_list(components, "components")):
@@ -56,7 +56,7 @@ class Column(Sequence[Component | None]):
             if component.world is not world:
                 raise HandleError(f"row {row}: the component belongs to another world")
             handles.append(component._handle)
-        return Column(world, memoryview(handles), None)
+        return ComponentList(world, memoryview(handles), None)
 
     def read(self, property: PropertyName) -> list[Any]:
         """Copies a property of each component into a list."""
@@ -100,10 +100,10 @@ class Column(Sequence[Component | None]):
     @overload
     def __getitem__(self, index: int) -> Component | None: ...
     @overload
-    def __getitem__(self, index: slice) -> Column: ...
-    def __getitem__(self, index: int | slice) -> Component | Column | None:
+    def __getitem__(self, index: slice) -> ComponentList: ...
+    def __getitem__(self, index: int | slice) -> Component | ComponentList | None:
         if isinstance(index, slice):
-            return Column(self._world, self._handles[index], self._type_id, self._asked)
+            return ComponentList(self._world, self._handles[index], self._type_id, self._asked)
         handle = self._handles[index]
         return self._world._component(handle, self._type_id, self._asked) if handle else None
 
@@ -112,7 +112,7 @@ class Column(Sequence[Component | None]):
         return (wrap(handle, type_id, asked) if handle else None for handle in self._handles)
 
     def __repr__(self) -> str:
-        return f"<Column of {len(self)} components>"
+        return f"<ComponentList of {len(self)} components>"
 
     def _present(self, row: int) -> Component:
         component = self[row]

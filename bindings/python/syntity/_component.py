@@ -68,7 +68,7 @@ class Component(Handle):
         return self._info()[0]
 
     @property
-    def alive(self) -> bool:
+    def is_alive(self) -> bool:
         """Whether it exists now."""
         try:
             return _native.syn_component_is_alive(self._resource, self._handle)
@@ -96,7 +96,7 @@ class Component(Handle):
         except NotFoundError as error:
             raise UnknownPropertyError(str(error)) from None
 
-    def update(self, values: Mapping[Any, object] | None = None, /, **more: object) -> None:
+    def set_properties(self, values: Mapping[Any, object] | None = None, /, **more: object) -> None:
         """Writes several properties: all of them, or none."""
         if not (values is None or isinstance(values, Mapping)):
             raise wrong_argument("values", "a mapping", values)
@@ -104,7 +104,7 @@ class Component(Handle):
             for name, value in {**(values or {}), **more}.items():
                 self.set_property(name, value)
 
-    def to_dict(self) -> dict[PropertyName, Any]:
+    def get_properties(self) -> dict[PropertyName, Any]:
         """Copies every property, by name, or by key if it has none."""
         self._info()
         return {each.name or each.key: self[each.key] for each in self._type.properties}
@@ -159,10 +159,12 @@ class Component(Handle):
 
     def __repr__(self) -> str:
         label = self.__class__.__name__
-        if not self.alive:
+        if not self.is_alive:
             return f"<{label} (gone)>"
         name = f" {self.name!r}" if self.name else ""
-        values = "".join(f" {key}={describe(value)}" for key, value in self.to_dict().items())
+        values = "".join(
+            f" {key}={describe(value)}" for key, value in self.get_properties().items()
+        )
         return f"<{label}{name}{values}>"
 
     def _info(self) -> tuple[int, int, int, str]:

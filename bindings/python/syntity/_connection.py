@@ -41,18 +41,18 @@ class Peer:
 
 
 @dataclass(frozen=True)
-class Connection:
+class ConnectionInfo:
     """How a world stood with its server when it was asked.
 
-    `peer` is this world's id. `error` is why the connection last ended. `unsaved` is roughly the
-    bytes of edits not yet acknowledged, and `server_time` estimates the server's `time.time()`.
+    `peer` is this world's id. `error` is why the connection last ended. `unsaved_bytes` is roughly
+    the size of the edits not yet acknowledged. `server_time` estimates the server's `time.time()`.
     """
 
     state: ConnectionState
     peer: int | None
     role: Role
     error: Error | None
-    unsaved: int
+    unsaved_bytes: int
     server_time: float
 
 
@@ -118,7 +118,7 @@ class Ticket:
         """Whether it has its outcome, good or bad. `wait` then returns or raises at once."""
         if self._number:
             try:
-                if _native.syn_ticket_status(self._world._resource, self._number):
+                if _native.syn_ticket_check(self._world._resource, self._number):
                     self._number = 0
             except Error as error:
                 self._error = error
@@ -191,15 +191,15 @@ def error_or_none(status: int, message: str) -> Error | None:
     return error_for(_native.syn_status_name(status), message) if status < 0 else None
 
 
-def read_connection(world: _native.Resource) -> Connection:
+def read_connection(world: _native.Resource) -> ConnectionInfo:
     state, peer, role, status, unsaved, clock, reason = _native.syn_world_get_connection(world)
     error = error_or_none(status, reason)
-    return Connection(STATES[state], peer or None, _ROLES[role], error, unsaved, clock)
+    return ConnectionInfo(STATES[state], peer or None, _ROLES[role], error, unsaved, clock)
 
 
 def read_peers(world: _native.Resource) -> list[Peer]:
     peers: list[Peer] = []
-    while found := _native.syn_world_get_peer(world, len(peers)):
+    while found := _native.syn_world_get_peer_at(world, len(peers)):
         number, role, connected, user, name = found
         peers.append(Peer(number, name, user, _ROLES[role], connected))
     return peers

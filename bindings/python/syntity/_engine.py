@@ -7,7 +7,7 @@ import threading
 import warnings
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from . import _native
@@ -28,6 +28,7 @@ class Url:
     """A schema document at an http(s) URL, or a server's own schemas at its ws(s) address."""
 
     url: str
+    _: KW_ONLY
     token: str = field(default="", repr=False)
     ca_file: str | os.PathLike[str] = ""
     timeout: float = DEFAULT_TIMEOUT
@@ -56,7 +57,7 @@ class Engine:
         try:
             self._resource = _native.syn_engine_create(documents, (skip_invalid,), report)
         except SchemaError:
-            error = SchemaError(_native.syn_report_text(report).rstrip() + _path_hint(sources))
+            error = SchemaError(_native.syn_report_get_text(report).rstrip() + _path_hint(sources))
             error.diagnostics = read_diagnostics(report)
             raise error from None
         self._diagnostics = read_diagnostics(report)
@@ -64,7 +65,7 @@ class Engine:
         self._classes: dict[object, type[Component]] = {}
         self._names: dict[str, int] = {}
         if self._diagnostics:
-            warnings.warn(_native.syn_report_text(report).rstrip(), SchemaWarning, stacklevel=2)
+            warnings.warn(_native.syn_report_get_text(report).rstrip(), SchemaWarning, stacklevel=2)
 
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
@@ -104,7 +105,7 @@ class Engine:
 
     def to_json(self) -> str:
         """All schemas as one normalised document, which makes an equal engine."""
-        return _native.syn_engine_schemas_json(self._resource)
+        return _native.syn_engine_to_json(self._resource)
 
     def create_world(self, *, events: EventChoice = False, max_events: int | None = None) -> World:
         """Makes an empty, offline world. `events` is as for `World.record_events`."""

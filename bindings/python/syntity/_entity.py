@@ -80,7 +80,7 @@ class Entity(Handle):
         return _native.syn_entity_get_creator(self._resource, self._handle) or None
 
     @property
-    def alive(self) -> bool:
+    def is_alive(self) -> bool:
         """Whether it exists now."""
         try:
             return _native.syn_entity_is_alive(self._resource, self._handle)
@@ -141,12 +141,12 @@ class Entity(Handle):
         handles = list_handles(function, self._resource, self._handle, type_id)
         return [self.world._component(handle, type_id, type) for handle in handles]
 
-    def get_at(self, path: str) -> Any:
+    def get_property_at(self, path: str) -> Any:
         """Reads a property by a path: names of children, then `Type.property`."""
         component, key = self._find_at(path)
         return component.get_property(key)
 
-    def set_at(self, path: str, value: object) -> None:
+    def set_property_at(self, path: str, value: object) -> None:
         """Writes a property by a path such as "Arm/Bulb/Light.range"."""
         component, key = self._find_at(path)
         component.set_property(key, value)
@@ -180,7 +180,7 @@ class Entity(Handle):
         text = message_text(parameters)
         _native.syn_post_message(self._resource, self._handle, recipient_number(to), name, text)
 
-    def holder(self, type: TypeName) -> int | None:
+    def get_holder(self, type: TypeName) -> int | None:
         """The id of the peer with authority over a type on it, as the server last said."""
         return _native.syn_authority_get_holder(*self._subject(type)) or None
 
@@ -228,7 +228,7 @@ class Entity(Handle):
         return Ticket._ask(self.world, "the assignment", request, wait, timeout)
 
     def __repr__(self) -> str:
-        return f"<Entity {self.name!r} {self.id}>" if self.alive else "<Entity (gone)>"
+        return f"<Entity {self.name!r} {self.id}>" if self.is_alive else "<Entity (gone)>"
 
     def _subject(self, type: TypeName) -> tuple[_native.Resource, int, int]:
         return self._resource, self._handle, self.world._type_id(type)
@@ -247,7 +247,7 @@ class Entity(Handle):
         return component
 
     def _find_at(self, path: str) -> tuple[Component, int]:
-        handle, key = _native.syn_find_property_at(self._resource, self._handle, path)
+        handle, key = _native.syn_entity_find_property(self._resource, self._handle, path)
         return self.world._component(handle, None), key
 
     def _refuse_attribute(self, name: str) -> None:

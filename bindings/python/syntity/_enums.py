@@ -69,7 +69,7 @@ class EventKind(_Named):
     SCRIPT_ERROR = "script_error"
 
 
-class Origin(_Named):
+class EventOrigin(_Named):
     """Who caused an event."""
 
     LOCAL = "local"
@@ -78,7 +78,7 @@ class Origin(_Named):
     ROLLBACK = "rollback"
 
 
-class Cause(_Named):
+class EventCause(_Named):
     """Why an event was raised. AUTHORITY restates a component: nothing is new."""
 
     EDIT = "edit"
@@ -109,8 +109,8 @@ PREFIXES: dict[type[_Named], str] = {
     ValueType: "SYN_VALUE_",
     Severity: "SYN_SEVERITY_",
     EventKind: "SYN_EVENT_",
-    Origin: "SYN_ORIGIN_",
-    Cause: "SYN_CAUSE_",
+    EventOrigin: "SYN_ORIGIN_",
+    EventCause: "SYN_CAUSE_",
     ConnectionState: "SYN_CONNECTION_",
     Role: "SYN_ROLE_",
 }

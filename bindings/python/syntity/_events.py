@@ -12,7 +12,14 @@ from ._component import Component
 from ._connection import STATES, error_or_none
 from ._convert import one_or_many
 from ._entity import Entity
-from ._enums import Cause, ConnectionState, EventKind, Origin, members_by_number, to_number
+from ._enums import (
+    ConnectionState,
+    EventCause,
+    EventKind,
+    EventOrigin,
+    members_by_number,
+    to_number,
+)
 from ._errors import Error
 from ._reflection import ComponentType, Property
 
@@ -22,9 +29,10 @@ if TYPE_CHECKING:
 #: True for every kind of event, False for none, or the kinds that are wanted.
 EventChoice = bool | str | Iterable[str]
 
+_ALL_EVENTS = 2**64 - 1
 _KINDS = members_by_number(EventKind)
-_ORIGINS = members_by_number(Origin)
-_CAUSES = members_by_number(Cause)
+_ORIGINS = members_by_number(EventOrigin)
+_CAUSES = members_by_number(EventCause)
 
 
 @dataclass(repr=False, slots=True)
@@ -36,8 +44,8 @@ class Event:
     """
 
     kind: EventKind
-    origin: Origin
-    cause: Cause
+    origin: EventOrigin
+    cause: EventCause
     entity: Entity | None
     entity_id: str | None
     component: Component | None
@@ -65,14 +73,14 @@ class Event:
 
 def event_mask(kinds: EventChoice) -> int:
     if isinstance(kinds, bool):
-        return _native.SYN_ALL_EVENTS if kinds else 0
+        return _ALL_EVENTS if kinds else 0
     chosen = one_or_many(kinds, "events", (str,))
     return sum({1 << to_number(EventKind, kind, "a kind of event") for kind in chosen})
 
 
 def make_event(world: World, raw: tuple[Any, ...]) -> Event:
     kind, origin, cause, entity, component, entity_id, type_id, server_time, *rest = raw
-    key, number, peer, status, name, text = rest
+    key, number, peer, status, state, name, text = rest
     # 0 is a typeId like any other, so only the kind tells whether there is one.
     typed = bool(component or type_id) or _KINDS[kind].startswith(("component_", "authority_"))
     schema = world.engine._types.get(type_id) if typed else None
@@ -93,7 +101,7 @@ def make_event(world: World, raw: tuple[Any, ...]) -> Event:
         peer=peer or None,
         name=name,
         text=text,
-        state=STATES[number] if kind == _native.SYN_EVENT_CONNECTION else None,
+        state=STATES[state] if kind == _native.SYN_EVENT_CONNECTION else None,
         error=error_or_none(status, text),
         server_time=server_time or None,
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, TypeVar, overload
 
 from . import _native
-from ._bulk import Column
+from ._bulk import ComponentList
 from ._component import TYPE_NAME_CLASSES, TypeName
 from ._convert import list_handles, one_or_many
 from ._entity import Entity
@@ -144,7 +144,7 @@ class Rows(Sequence[Row]):
         self._fields = fields
         self._entities = entities
         self._columns = [
-            Column(world, handles, kind.type_id, asked)
+            ComponentList(world, handles, kind.type_id, asked)
             for handles, kind, asked in zip(columns, fields.types, fields.asked, strict=True)
         ]
 
@@ -153,7 +153,7 @@ class Rows(Sequence[Row]):
         """The entity of each row."""
         return list(map(self._world._entity, self._entities))
 
-    def column(self, type: TypeName) -> Column:
+    def column(self, type: TypeName) -> ComponentList:
         """The component of one field in each row."""
         return self._columns[self._fields.index(type)]
 
@@ -196,7 +196,7 @@ class Rows(Sequence[Row]):
     def __repr__(self) -> str:
         return f"<{len(self)} rows of {', '.join(kind.name for kind in self._fields.types)}>"
 
-    def _split(self, path: str) -> tuple[Column, str]:
+    def _split(self, path: str) -> tuple[ComponentList, str]:
         if not isinstance(path, str) or "." not in path:
             raise wrong_argument("path", 'like "Transform.position"', path)
         type, _, property = path.rpartition(".")

@@ -28,7 +28,7 @@ class Diagnostic:
 
 
 @dataclass(frozen=True)
-class Option:
+class PropertyOption:
     """One of the values that a property is limited to."""
 
     value: Any
@@ -47,10 +47,10 @@ class Property:
     key: int
     name: str
     type: ValueType
-    default: Any = field(hash=False)
+    default_value: Any = field(hash=False)
     minimum: Any = field(repr=False)
     maximum: Any = field(repr=False)
-    options: tuple[Option, ...] = field(repr=False)
+    options: tuple[PropertyOption, ...] = field(repr=False)
     max_bytes: int | None = field(repr=False)
     format: str = field(repr=False)
     scriptable: bool = field(repr=False)
@@ -80,13 +80,16 @@ class ComponentType:
 
 
 def read_diagnostics(report: _native.Resource) -> tuple[Diagnostic, ...]:
-    found = (_native.syn_report_get(report, i) for i in range(_native.syn_report_count(report)))
+    found = (
+        _native.syn_report_get_diagnostic_at(report, i)
+        for i in range(_native.syn_report_get_count(report))
+    )
     return tuple(Diagnostic(_SEVERITIES[severity], *rest) for severity, *rest in found)
 
 
 def read_types(engine: _native.Resource) -> tuple[ComponentType, ...]:
-    indices = range(_native.syn_engine_type_count(engine))
-    return tuple(_read_type(engine, _native.syn_engine_type_at(engine, i)) for i in indices)
+    indices = range(_native.syn_engine_get_type_count(engine))
+    return tuple(_read_type(engine, _native.syn_engine_get_type_at(engine, i)) for i in indices)
 
 
 def _read_type(engine: _native.Resource, type_id: int) -> ComponentType:
@@ -108,13 +111,13 @@ def _read_type(engine: _native.Resource, type_id: int) -> ComponentType:
 
 
 def _read_interface(engine: _native.Resource, type_id: int, index: int) -> str:
-    interface = _native.syn_engine_get_interface(engine, type_id, index)
+    interface = _native.syn_engine_get_interface_at(engine, type_id, index)
     *_, name, _, _, _ = _native.syn_engine_get_type(engine, interface)
     return str(name)
 
 
 def _read_property(engine: _native.Resource, type_id: int, index: int) -> Property:
-    key, kind, option_count, max_bytes, *rest = _native.syn_engine_get_property(
+    key, kind, option_count, max_bytes, *rest = _native.syn_engine_get_property_at(
         engine, type_id, index
     )
     scriptable, default, minimum, maximum, name, description, meaning, extras = rest
@@ -122,7 +125,7 @@ def _read_property(engine: _native.Resource, type_id: int, index: int) -> Proper
         key=key,
         name=name,
         type=_VALUE_TYPES[kind],
-        default=default,
+        default_value=default,
         minimum=minimum,
         maximum=maximum,
         options=tuple(_read_option(engine, type_id, key, i) for i in range(option_count)),
@@ -134,9 +137,9 @@ def _read_property(engine: _native.Resource, type_id: int, index: int) -> Proper
     )
 
 
-def _read_option(engine: _native.Resource, type_id: int, key: int, index: int) -> Option:
-    value, name, description, extras = _native.syn_engine_get_option(engine, type_id, key, index)
-    return Option(value, name, description, _read_extras(extras))
+def _read_option(engine: _native.Resource, type_id: int, key: int, index: int) -> PropertyOption:
+    value, name, description, extras = _native.syn_engine_get_option_at(engine, type_id, key, index)
+    return PropertyOption(value, name, description, _read_extras(extras))
 
 
 def _read_extras(text: str) -> dict[str, Any]:

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from . import _native
-from ._errors import StateError
+from ._errors import NotFoundError
 from ._query import BoundQuery, Rows
 
 if TYPE_CHECKING:
     from ._world import World
 
-#: The name under which a system's `query` is among its `queries`.
-MAIN_QUERY = "main"
+#: What a system's `query` is kept under, beside its `queries`.
+MAIN_QUERY = ""
 
 
 @dataclass(frozen=True)
@@ -25,13 +25,14 @@ class Step:
     system: System
     dt: float
     queries: Mapping[str, Rows]
+    _first: Rows | None = field(repr=False)
 
     @property
     def rows(self) -> Rows:
         """The rows of the system's `query`, or of the first of its `queries`."""
-        for rows in self.queries.values():
-            return rows
-        raise StateError(f"the system {self.system.name!r} has no query, and so no rows")
+        if self._first is None:
+            raise NotFoundError(f"the system {self.system.name!r} has no query, and so no rows")
+        return self._first
 
 
 class System:
@@ -74,4 +75,6 @@ class System:
 
     def _run(self, dt: float) -> None:
         rows = {name: query.rows(self._world) for name, query in self._queries.items()}
-        self._function(Step(self._world, self, dt, rows))
+        first = next(iter(rows.values()), None)
+        rows.pop(MAIN_QUERY, None)
+        self._function(Step(self._world, self, dt, rows, first))

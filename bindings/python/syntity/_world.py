@@ -9,14 +9,14 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass, fields, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from . import _native
-from ._bulk import Column
-from ._component import TYPE_NAME_CLASSES, Component, PropertyName, TypeName
+from ._bulk import ComponentList
+from ._component import TYPE_NAME_CLASSES, Component, TypeName
 from ._connection import (
     DEFAULT_TIMEOUT,
-    Connection,
+    ConnectionInfo,
     ConnectOptions,
     Peer,
     Ticket,
@@ -116,7 +116,7 @@ class World:
         Closing again does nothing.
         """
         with contextlib.suppress(ClosedError):
-            if self.connection.unsaved:
+            if self.connection.unsaved_bytes:
                 _logger.warning("closing a world without a flush: its last edits may be lost")
             self._forward_log()
             _native.syn_world_destroy(self._resource)
@@ -229,19 +229,9 @@ class World:
         finally:
             bound.destroy(self)
 
-    def read(self, components: Iterable[Component | None], property: PropertyName) -> list[Any]:
-        """Copies a property of each component into a list."""
-        return Column.of(self, components).read(property)
-
-    def read_array(self, components: Iterable[Component | None], property: PropertyName) -> Any:
-        """Copies a property of each component into a new NumPy array."""
-        return Column.of(self, components).read_array(property)
-
-    def write(
-        self, components: Iterable[Component | None], property: PropertyName, values: Iterable[Any]
-    ) -> None:
-        """Writes a property of each component, from a list or a NumPy array: all, or none."""
-        Column.of(self, components).write(property, values)
+    def list_components(self, components: Iterable[Component]) -> ComponentList:
+        """Gathers components, of one type or several, for reading and writing in bulk."""
+        return ComponentList._gather(self, components)
 
     # Scenes
 
@@ -274,7 +264,7 @@ class World:
             if name is not None:
                 root.name = name
             for path, value in (overrides or {}).items():
-                root.set_at(path, value)
+                root.set_property_at(path, value)
         return root
 
     # Ticks and systems
@@ -308,7 +298,9 @@ class World:
         """Makes `needs_tick` true until the next tick starts, as an animation would."""
         _native.syn_world_request_tick(self._resource)
 
-    def add_stage(self, name: str, *, before: str | None = None, after: str | None = None) -> None:
+    def insert_stage(
+        self, name: str, *, before: str | None = None, after: str | None = None
+    ) -> None:
         """Inserts a stage just before or just after another."""
         if before is not None and after is None:
             _native.syn_stage_insert(self._resource, name, _native.SYN_PLACE_BEFORE, before)
@@ -320,16 +312,16 @@ class World:
     def add_system(
         self,
         function: Callable[[Step], object],
-        stage: str = "update",
-        priority: int = 0,
         query: Query | None = None,
         *,
+        stage: str = "update",
+        priority: int = 0,
         queries: Mapping[str, Query] | None = None,
         name: str | None = None,
     ) -> System:
         """Has each tick call `function(step)`, in `stage`, lowest priority first.
 
-        The stages are "init" (once), "pre_update", "update", "post_update" and those added.
+        The stages are "init" (once), "pre_update", "update", "post_update" and those inserted.
         `step.rows` has the rows of `query`, and `step.queries` those of `queries`, by name.
         """
         if not callable(function):
@@ -337,9 +329,9 @@ class World:
         if not (queries is None or isinstance(queries, Mapping)):
             raise wrong_argument("queries", "a mapping", queries)
         named = dict(queries or {})
+        if MAIN_QUERY in named:
+            raise ArgumentError("each of `queries` needs a name")
         if query is not None:
-            if MAIN_QUERY in named:
-                raise ArgumentError(f"`query` takes the name {MAIN_QUERY!r}, which `queries` has")
             named = {MAIN_QUERY: query, **named}
         if name is None:
             name = getattr(function, "__name__", type(function).__name__)
@@ -374,7 +366,7 @@ class World:
         _native.syn_world_set_event_mask(self._resource, mask)
         self._recorded |= mask != 0
 
-    def events(self) -> list[Event]:
+    def read_events(self) -> list[Event]:
         """Takes the unread events, oldest first."""
         events = []
         while raw := _native.syn_world_next_event(self._resource):
@@ -441,7 +433,7 @@ class World:
         _native.syn_world_set_token(self._resource, token)
 
     @property
-    def connection(self) -> Connection:
+    def connection(self) -> ConnectionInfo:
         """How it stands with its server now."""
         return read_connection(self._resource)
 
@@ -530,7 +522,7 @@ class World:
 
     def _left_with_nothing_unsaved(self) -> bool:
         connection = self.connection
-        return connection.state == ConnectionState.CLOSED and not connection.unsaved
+        return connection.state == ConnectionState.CLOSED and not connection.unsaved_bytes
 
     def _forward_log(self) -> None:
         """Hands kept lines to `logging`, and keeps from now on those that it wants."""

@@ -14,10 +14,11 @@
 extern "C" {
 #endif
 
-/** Fails with SYN_ERR_AUTHORITY if another peer holds it. */
+/** Takes the authority. The ticket fails with SYN_ERR_AUTHORITY if another peer holds it. */
 SYN_API syn_status syn_authority_claim(syn_world *world, syn_entity entity, syn_type_id type_id,
                                        syn_ticket *out_ticket);
 
+/** Gives up what this peer holds. */
 SYN_API syn_status syn_authority_release(syn_world *world, syn_entity entity, syn_type_id type_id,
                                          syn_ticket *out_ticket);
 
@@ -31,12 +32,12 @@ SYN_API syn_status syn_authority_assign(syn_world *world, syn_entity entity, syn
 
 /** Gives the holder as the server last said, or 0. A session entity is held by its creator. */
 SYN_API syn_status syn_authority_get_holder(syn_world *world, syn_entity entity,
-                                            syn_type_id type_id, syn_peer *out_id);
+                                            syn_type_id type_id, syn_peer *out_peer);
 
 /** Whether this world is the holder and its session lasts. It always is where requests are granted
  * at once: offline, for a local entity, and for a type that does not replicate. */
 SYN_API syn_status syn_authority_is_own(syn_world *world, syn_entity entity, syn_type_id type_id,
-                                        bool *out_flag);
+                                        bool *out_own);
 
 #ifdef __cplusplus
 }

@@ -17,19 +17,19 @@ extern "C" {
 /** Makes `count` unnamed root entities, each with one component of every type in `type_ids`.
  * `out_entities` gets `count` handles. `out_components` gets `count` handles for the first type,
  * then `count` for the next, and so on. Either may be NULL. */
-SYN_API syn_status syn_bulk_create(syn_world *world, uint32_t count, const uint64_t *type_ids,
+SYN_API syn_status syn_bulk_create(syn_world *world, uint32_t count, const syn_type_id *type_ids,
                                    uint32_t type_count, syn_lifetime lifetime,
-                                   uint64_t *out_entities, uint64_t *out_components);
+                                   syn_entity *out_entities, syn_component *out_components);
 
 /** Copies a property of each component to `out_bytes`, which must have exactly the size needed. */
-SYN_API syn_status syn_bulk_read(syn_world *world, const uint64_t *handles, uint32_t handle_count,
-                                 const char *name, uint32_t name_length, syn_value_type type,
-                                 uint8_t *out_bytes, uint32_t byte_count);
+SYN_API syn_status syn_bulk_read(syn_world *world, const syn_component *components,
+                                 uint32_t component_count, const char *name, uint32_t name_length,
+                                 syn_value_type type, uint8_t *out_bytes, uint32_t byte_count);
 
 /** Validates and writes a property of each component. */
-SYN_API syn_status syn_bulk_write(syn_world *world, const uint64_t *handles, uint32_t handle_count,
-                                  const char *name, uint32_t name_length, syn_value_type type,
-                                  const uint8_t *bytes, uint32_t byte_count);
+SYN_API syn_status syn_bulk_write(syn_world *world, const syn_component *components,
+                                  uint32_t component_count, const char *name, uint32_t name_length,
+                                  syn_value_type type, const uint8_t *bytes, uint32_t byte_count);
 
 #ifdef __cplusplus
 }

@@ -12,11 +12,12 @@
 extern "C" {
 #endif
 
-/** Stands for all properties of a component. */
+/** Stands for all properties of a component. No property has this key: schemas stop at 64510. */
 #define SYN_ANY_KEY 0xFFFF
 
+/** Whether a property, or any for SYN_ANY_KEY, has changed. */
 SYN_API syn_status syn_has_changed(syn_world *world, syn_component component, uint32_t key,
-                                   bool *out_flag);
+                                   bool *out_changed);
 
 /** Marks a property, or all for SYN_ANY_KEY, as changed in this world, and leaves its value. */
 SYN_API syn_status syn_touch(syn_world *world, syn_component component, uint32_t key);

@@ -11,6 +11,7 @@ extern "C" {
 /** Stands for every type where components are looked up. */
 #define SYN_ANY_TYPE UINT64_MAX
 
+/** What a component is, apart from its values. */
 typedef struct syn_component_info {
     uint32_t size;
     uint32_t number; /**< Small, unique within the entity, and the order of its components. */
@@ -31,11 +32,13 @@ SYN_API syn_status syn_component_ensure(syn_world *world, syn_entity entity, syn
                                         const char *name, uint32_t name_length,
                                         syn_component *out_component);
 
+/** Removes the component from its entity. Its handle goes stale. */
 SYN_API syn_status syn_component_remove(syn_world *world, syn_component component);
 
 /** Whether the handle names a component that exists in this world now. */
 SYN_API bool syn_component_is_alive(const syn_world *world, syn_component component);
 
+/** Gives the component's entity, type, number and name. */
 SYN_API syn_status syn_component_get_info(syn_world *world, syn_component component,
                                           syn_component_info *out_info);
 
@@ -47,7 +50,7 @@ SYN_API syn_status syn_entity_get_component(syn_world *world, syn_entity entity,
  * that the engine does not know are kept but not listed. Writes at most `capacity` handles, and the
  * full number to `out_count`. */
 SYN_API syn_status syn_entity_get_components(syn_world *world, syn_entity entity,
-                                             syn_type_id type_id, uint64_t *out_handles,
+                                             syn_type_id type_id, syn_component *out_components,
                                              uint32_t capacity, uint32_t *out_count);
 
 #ifdef __cplusplus

@@ -12,6 +12,7 @@ extern "C" {
 /** A request that the server will answer. */
 typedef uint64_t syn_ticket;
 
+/** How a world stands with its server. */
 typedef enum syn_connection_state {
     SYN_CONNECTION_OFFLINE = 0, /**< The world has never connected. */
     SYN_CONNECTION_CONNECTING = 1,
@@ -20,8 +21,10 @@ typedef enum syn_connection_state {
     SYN_CONNECTION_CLOSED = 4        /**< For good. The world can be read, not edited. */
 } syn_connection_state;
 
+/** What a peer's token allows. Each role includes those before it. */
 typedef enum syn_role { SYN_ROLE_READ = 0, SYN_ROLE_WRITE = 1, SYN_ROLE_ADMIN = 2 } syn_role;
 
+/** For syn_world_connect. Start from syn_connect_options_init, since some defaults are true. */
 typedef struct syn_connect_options {
     uint32_t size;
     uint32_t send_rate;      /**< The most batches a second. Default 0: one each tick or poll. */
@@ -35,19 +38,19 @@ typedef struct syn_connect_options {
     syn_text ca_file; /**< Roots to trust for wss:// in place of the system's. Not in browsers. */
 } syn_connect_options;
 
-/** Its texts live until the next poll or tick. */
+/** A connection as it stands. Its texts live until the next poll or tick. */
 typedef struct syn_connection_info {
     uint32_t size;
     syn_connection_state state;
     syn_peer peer; /**< This world's. */
     syn_role role;
-    syn_status status;  /**< Why the connection last ended. */
-    uint32_t unsaved;   /**< Bytes of edits that the server has not acknowledged, roughly. */
-    double server_time; /**< An estimate of the server's clock, in seconds since 1970. */
+    syn_status status;      /**< Why the connection last ended. */
+    uint32_t unsaved_bytes; /**< Of edits that the server has not acknowledged, roughly. */
+    double server_time;     /**< An estimate of the server's clock, in seconds since 1970. */
     syn_text reason;
 } syn_connection_info;
 
-/** Its texts live until the next poll or tick. */
+/** A world in the same space. Its texts live until the next poll or tick. */
 typedef struct syn_peer_info {
     uint32_t size;
     syn_peer peer;
@@ -70,7 +73,7 @@ SYN_API syn_status syn_world_connect(syn_world *world, const char *url, uint32_t
 SYN_API syn_status syn_world_disconnect(syn_world *world);
 
 /** Renews the token, for this connection and later ones. */
-SYN_API syn_status syn_world_set_token(syn_world *world, const char *text, uint32_t text_length);
+SYN_API syn_status syn_world_set_token(syn_world *world, const char *token, uint32_t token_length);
 
 /** Sends and receives without a tick, waiting up to `timeout_ms` for something to arrive.
  * Browsers cannot wait. Offline it does nothing. */
@@ -84,7 +87,7 @@ SYN_API syn_status syn_world_flush(syn_world *world, syn_ticket *out_ticket);
 SYN_API syn_status syn_world_sync(syn_world *world, syn_ticket *out_ticket);
 
 /** Gives SYN_PENDING, or the outcome, after which the ticket is spent. */
-SYN_API syn_status syn_ticket_status(syn_world *world, syn_ticket ticket);
+SYN_API syn_status syn_ticket_check(syn_world *world, syn_ticket ticket);
 
 /** Polls until the ticket has an outcome, or gives SYN_ERR_TIMEOUT and leaves it pending. */
 SYN_API syn_status syn_ticket_wait(syn_world *world, syn_ticket ticket, uint32_t timeout_ms);
@@ -92,13 +95,14 @@ SYN_API syn_status syn_ticket_wait(syn_world *world, syn_ticket ticket, uint32_t
 /** Gives up a ticket. A refusal that it would have reported goes to the next flush. */
 SYN_API syn_status syn_ticket_discard(syn_world *world, syn_ticket ticket);
 
+/** Describes the connection. It works offline too. */
 SYN_API syn_status syn_world_get_connection(syn_world *world, syn_connection_info *out_connection);
 
-/** Lists the peers, this one included, and gives SYN_DONE past the last. */
-SYN_API syn_status syn_world_get_peer(syn_world *world, uint32_t index, syn_peer_info *out_peer);
+/** Lists the peers, this one included. */
+SYN_API syn_status syn_world_get_peer_at(syn_world *world, uint32_t index, syn_peer_info *out_peer);
 
 /** Gives the peer that made the entity, which may have left, or 0. */
-SYN_API syn_status syn_entity_get_creator(syn_world *world, syn_entity entity, syn_peer *out_id);
+SYN_API syn_status syn_entity_get_creator(syn_world *world, syn_entity entity, syn_peer *out_peer);
 
 /** Downloads a schema document from an http(s) URL, or a server's own from its ws(s) address. Uses
  * the token and the roots of `options`, which may be NULL. If that fails, syn_engine_create reports

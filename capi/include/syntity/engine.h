@@ -22,14 +22,16 @@ extern "C" {
 /** The documents that an engine is made from, in order. */
 typedef struct syn_documents syn_documents;
 
+/** For syn_engine_create. Start from syn_engine_options_init. */
 typedef struct syn_engine_options {
     uint32_t size;
     bool skip_invalid; /**< Drop invalid components, with their errors in the report. */
 } syn_engine_options;
 
+/** Makes an empty list of documents, for one thread at a time. */
 SYN_API syn_status syn_documents_create(syn_documents **out_documents);
 
-/** Accepts NULL. */
+/** Frees the documents. Accepts NULL. */
 SYN_API void syn_documents_destroy(syn_documents *documents);
 
 /** Copies one document: JSON in UTF-8 or UTF-16. `name` stands for it in diagnostics. */
@@ -57,7 +59,7 @@ SYN_API syn_status syn_engine_create(const syn_documents *documents,
 SYN_API void syn_engine_destroy(syn_engine *engine);
 
 /** All schemas as one normalised document, which makes an equal engine. Lives with the engine. */
-SYN_API syn_status syn_engine_schemas_json(const syn_engine *engine, syn_text *out_text);
+SYN_API syn_status syn_engine_to_json(const syn_engine *engine, syn_text *out_json);
 
 #ifdef __cplusplus
 }

@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+/** How long an entity lasts, and who sees it. It is fixed when the entity is made. */
 typedef enum syn_lifetime {
     SYN_LIFETIME_PERSISTENT = 0, /**< Replicated and saved. */
     SYN_LIFETIME_SESSION = 1,    /**< Replicated, and gone when its creator's session ends. */
@@ -39,17 +40,21 @@ SYN_API syn_status syn_entity_destroy(syn_world *world, syn_entity entity);
 /** Whether the handle names an entity that exists in this world now. */
 SYN_API bool syn_entity_is_alive(const syn_world *world, syn_entity entity);
 
+/** Gives the id that names the entity in every world and scene. */
 SYN_API syn_status syn_entity_get_id(syn_world *world, syn_entity entity, syn_id *out_id);
 
+/** Gives the lifetime that the entity was made with. */
 SYN_API syn_status syn_entity_get_lifetime(syn_world *world, syn_entity entity,
                                            syn_lifetime *out_lifetime);
 
-/** The text lives until the world next changes. */
-SYN_API syn_status syn_entity_get_name(syn_world *world, syn_entity entity, syn_text *out_text);
+/** Gives the name, which may be empty. The text lives until the world next changes. */
+SYN_API syn_status syn_entity_get_name(syn_world *world, syn_entity entity, syn_text *out_name);
 
+/** Renames the entity. A name has at most SYN_MAX_NAME_BYTES. */
 SYN_API syn_status syn_entity_set_name(syn_world *world, syn_entity entity, const char *name,
                                        uint32_t name_length);
 
+/** Gives the parent, or 0 for a root. */
 SYN_API syn_status syn_entity_get_parent(syn_world *world, syn_entity entity,
                                          syn_entity *out_entity);
 
@@ -59,7 +64,7 @@ SYN_API syn_status syn_entity_set_parent(syn_world *world, syn_entity entity, sy
 /** Lists the children of `entity`, or the roots for 0, in an order that may differ between peers.
  * Writes at most `capacity` handles, and the full number to `out_count`. */
 SYN_API syn_status syn_entity_get_children(syn_world *world, syn_entity entity,
-                                           uint64_t *out_handles, uint32_t capacity,
+                                           syn_entity *out_entities, uint32_t capacity,
                                            uint32_t *out_count);
 
 /** Composes the first `Pose` implementer of the entity and of each ancestor; one without counts as
@@ -68,7 +73,7 @@ SYN_API syn_status syn_entity_get_global_pose(syn_world *world, syn_entity entit
                                               syn_pose *out_pose);
 
 /** Lists all entities. Writes at most `capacity` handles, and the full number to `out_count`. */
-SYN_API syn_status syn_world_get_entities(syn_world *world, uint64_t *out_handles,
+SYN_API syn_status syn_world_get_entities(syn_world *world, syn_entity *out_entities,
                                           uint32_t capacity, uint32_t *out_count);
 
 /** Finds an entity by name in constant time; of several, any one. */

@@ -19,31 +19,43 @@ SYN_API syn_status syn_find_property(syn_world *world, syn_component component, 
 
 /** Finds a property below `root` by a path such as "Arm/Bulb/Light.range": names of children, a
  * type or an interface, and a property. */
-SYN_API syn_status syn_find_property_at(syn_world *world, syn_entity root, const char *path,
-                                        uint32_t path_length, syn_component *out_component,
-                                        uint32_t *out_key);
+SYN_API syn_status syn_entity_find_property(syn_world *world, syn_entity root, const char *path,
+                                            uint32_t path_length, syn_component *out_component,
+                                            uint32_t *out_key);
 
+/** Reads a property of any type, or gives SYN_ERR_NOT_FOUND for a key that the type lacks. */
 SYN_API syn_status syn_get_property(syn_world *world, syn_component component, uint32_t key,
                                     syn_value *out_value);
 
-/** The value must have the property's type, except that an int serves for a float. */
+/** Writes a property. The value must have the property's type, except that an int serves for a
+ * float. */
 SYN_API syn_status syn_set_property(syn_world *world, syn_component component, uint32_t key,
                                     const syn_value *value);
 
-/* The typed forms are the fast path, and follow the same rules. */
+/* The typed forms are the fast path, and follow the same rules. On a property of another type they
+ * give SYN_ERR_TYPE. */
 
+/** Reads a `bool` property. */
 SYN_API syn_status syn_get_bool(syn_world *world, syn_component component, uint32_t key,
-                                bool *out_flag);
+                                bool *out_value);
+
+/** Writes a `bool` property. */
 SYN_API syn_status syn_set_bool(syn_world *world, syn_component component, uint32_t key,
                                 bool value);
 
+/** Reads an `int` property. */
 SYN_API syn_status syn_get_int(syn_world *world, syn_component component, uint32_t key,
-                               int64_t *out_integer);
+                               int64_t *out_value);
+
+/** Writes an `int` property, or a `float` one. */
 SYN_API syn_status syn_set_int(syn_world *world, syn_component component, uint32_t key,
                                int64_t value);
 
+/** Reads a `float` property. */
 SYN_API syn_status syn_get_float(syn_world *world, syn_component component, uint32_t key,
-                                 float *out_number);
+                                 float *out_value);
+
+/** Writes a `float` property. */
 SYN_API syn_status syn_set_float(syn_world *world, syn_component component, uint32_t key,
                                  float value);
 
@@ -52,18 +64,27 @@ SYN_API syn_status syn_set_float(syn_world *world, syn_component component, uint
 SYN_API syn_status syn_set_number(syn_world *world, syn_component component, uint32_t key,
                                   double value);
 
+/** Reads a `string` property. */
 SYN_API syn_status syn_get_string(syn_world *world, syn_component component, uint32_t key,
-                                  syn_text *out_text);
+                                  syn_text *out_value);
+
+/** Writes a `string` property. */
 SYN_API syn_status syn_set_string(syn_world *world, syn_component component, uint32_t key,
                                   const char *text, uint32_t text_length);
 
-/** `lane_count` must be the vector's: 2, 3 or 4. */
+/** Reads a vector. `lane_count` must be the vector's: 2, 3 or 4. */
 SYN_API syn_status syn_get_vector(syn_world *world, syn_component component, uint32_t key,
                                   float *out_lanes, uint32_t lane_count);
+
+/** Writes a vector. `lane_count` must be the vector's. */
 SYN_API syn_status syn_set_vector(syn_world *world, syn_component component, uint32_t key,
                                   const float *lanes, uint32_t lane_count);
 
-/** `text` holds `count` entries, packed as syn_value describes. */
+/** Reads a map, for syn_map_next to walk. */
+SYN_API syn_status syn_get_map(syn_world *world, syn_component component, uint32_t key,
+                               syn_value *out_value);
+
+/** Writes a map. `text` holds `count` entries, packed as syn_value describes. */
 SYN_API syn_status syn_set_map(syn_world *world, syn_component component, uint32_t key,
                                const char *text, uint32_t text_length, uint32_t count);
 

@@ -19,6 +19,7 @@ extern "C" {
 /** A handle to a query, valid only with its world. 0 is none. */
 typedef uint64_t syn_query;
 
+/** What a query asks of a type, and what its system may do with it. */
 typedef enum syn_term {
     SYN_TERM_READ = 0,
     SYN_TERM_WRITE = 1,
@@ -27,6 +28,7 @@ typedef enum syn_term {
     SYN_TERM_CHANGED = 4 /**< "Light" or "Light.range". A row needs one of these to have changed. */
 } syn_term;
 
+/** The order of a query's rows. */
 typedef enum syn_query_order {
     SYN_ORDER_STORAGE = 0, /**< The fastest. */
     SYN_ORDER_PARENTS_FIRST = 1
@@ -37,6 +39,7 @@ SYN_API syn_status syn_query_create(syn_world *world, syn_system system, const c
                                     uint32_t name_length, syn_query_order order,
                                     syn_query *out_query);
 
+/** Frees a query. Its handle goes stale. */
 SYN_API syn_status syn_query_destroy(syn_world *world, syn_query query);
 
 /** Finds a system's query by name, or fails with SYN_ERR_NOT_FOUND. */
@@ -49,12 +52,13 @@ SYN_API syn_status syn_query_add_term(syn_world *world, syn_query query, syn_ter
                                       const char *name, uint32_t name_length, uint32_t *out_field);
 
 /** Lists the entity of each row. Writes at most `capacity`, and the full number to `out_count`. */
-SYN_API syn_status syn_query_get_entities(syn_world *world, syn_query query, uint64_t *out_handles,
-                                          uint32_t capacity, uint32_t *out_count);
+SYN_API syn_status syn_query_get_entities(syn_world *world, syn_query query,
+                                          syn_entity *out_entities, uint32_t capacity,
+                                          uint32_t *out_count);
 
 /** Lists a field's component in each row, with 0 where an optional one is absent. */
 SYN_API syn_status syn_query_get_components(syn_world *world, syn_query query, uint32_t field,
-                                            uint64_t *out_handles, uint32_t capacity,
+                                            syn_component *out_components, uint32_t capacity,
                                             uint32_t *out_count);
 
 /* A running system can walk its rows in chunks, with each property as a contiguous array, packed as

@@ -42,6 +42,7 @@ typedef struct syn_property_info {
     syn_text extras; /**< Unknown and `x-` members, as a JSON object. */
 } syn_property_info;
 
+/** One of the values that a property is limited to. */
 typedef struct syn_option_info {
     uint32_t size;
     syn_value value;
@@ -51,30 +52,32 @@ typedef struct syn_option_info {
 } syn_option_info;
 
 /** Counts component types and interfaces together. */
-SYN_API uint32_t syn_engine_type_count(const syn_engine *engine);
+SYN_API uint32_t syn_engine_get_type_count(const syn_engine *engine);
 
 /** Lists component types by typeId, then interfaces by name. */
-SYN_API syn_status syn_engine_type_at(const syn_engine *engine, uint32_t index,
-                                      syn_type_id *out_type_id);
+SYN_API syn_status syn_engine_get_type_at(const syn_engine *engine, uint32_t index,
+                                          syn_type_id *out_type_id);
 
 /** Finds a type or an interface by name or namespaced id, else gives SYN_ERR_NOT_FOUND. */
 SYN_API syn_status syn_engine_find_type(const syn_engine *engine, const char *name,
                                         uint32_t name_length, syn_type_id *out_type_id);
 
+/** Describes a type or an interface, or gives SYN_ERR_NOT_FOUND. */
 SYN_API syn_status syn_engine_get_type(const syn_engine *engine, syn_type_id type_id,
                                        syn_type_info *out_type);
 
 /** Lists a type's properties in the order of their keys. */
-SYN_API syn_status syn_engine_get_property(const syn_engine *engine, syn_type_id type_id,
-                                           uint32_t index, syn_property_info *out_property);
+SYN_API syn_status syn_engine_get_property_at(const syn_engine *engine, syn_type_id type_id,
+                                              uint32_t index, syn_property_info *out_property);
 
 /** Lists a property's options in the order declared. */
-SYN_API syn_status syn_engine_get_option(const syn_engine *engine, syn_type_id type_id,
-                                         uint32_t key, uint32_t index, syn_option_info *out_option);
+SYN_API syn_status syn_engine_get_option_at(const syn_engine *engine, syn_type_id type_id,
+                                            uint32_t key, uint32_t index,
+                                            syn_option_info *out_option);
 
 /** Lists the interfaces that a type implements. */
-SYN_API syn_status syn_engine_get_interface(const syn_engine *engine, syn_type_id type_id,
-                                            uint32_t index, syn_type_id *out_type_id);
+SYN_API syn_status syn_engine_get_interface_at(const syn_engine *engine, syn_type_id type_id,
+                                               uint32_t index, syn_type_id *out_type_id);
 
 #ifdef __cplusplus
 }

@@ -11,6 +11,7 @@ extern "C" {
 /** A list of errors and warnings, owned by the caller and used by one thread at a time. */
 typedef struct syn_report syn_report;
 
+/** An error stops an engine from being made, or drops a component. A warning does neither. */
 typedef enum syn_severity { SYN_SEVERITY_WARNING = 1, SYN_SEVERITY_ERROR = 2 } syn_severity;
 
 /** One finding. Its texts live until the report is reused or destroyed. */
@@ -24,18 +25,22 @@ typedef struct syn_diagnostic {
     syn_text message; /**< What is wrong, and how to mend it. */
 } syn_diagnostic;
 
+/** Makes an empty report. */
 SYN_API syn_status syn_report_create(syn_report **out_report);
 
-/** Accepts NULL. */
+/** Frees the report and its texts. Accepts NULL. */
 SYN_API void syn_report_destroy(syn_report *report);
 
-SYN_API uint32_t syn_report_count(const syn_report *report);
+/** Counts the findings. */
+SYN_API uint32_t syn_report_get_count(const syn_report *report);
 
-SYN_API syn_status syn_report_get(const syn_report *report, uint32_t index,
-                                  syn_diagnostic *out_diagnostic);
+/** Lists the findings. */
+SYN_API syn_status syn_report_get_diagnostic_at(const syn_report *report, uint32_t index,
+                                                syn_diagnostic *out_diagnostic);
 
-/** Every finding, a line each, as `file:line:column: error: message (at path)`. */
-SYN_API syn_status syn_report_text(syn_report *report, syn_text *out_text);
+/** Every finding, a line each, as `file:line:column: error: message (at path)`. The text lives
+ * until this is called again, or the report is reused or destroyed. */
+SYN_API syn_status syn_report_get_text(syn_report *report, syn_text *out_text);
 
 #ifdef __cplusplus
 }

@@ -14,7 +14,7 @@ extern "C" {
 
 /** Writes the world, or the subtree at `root` if that is not 0, as canonical JSON. Local entities
  * are left out unless `root` is one. The text lives until this is called again. */
-SYN_API syn_status syn_scene_save(syn_world *world, syn_entity root, syn_text *out_text);
+SYN_API syn_status syn_scene_save(syn_world *world, syn_entity root, syn_text *out_json);
 
 /** Merges a scene, in UTF-8 or UTF-16, into the world. Ids are kept: what exists takes the scene's
  * values, and what the scene does not mention stays. */
@@ -22,7 +22,7 @@ SYN_API syn_status syn_scene_load(syn_world *world, const uint8_t *bytes, uint32
 
 /** Makes a scene's entities with new ids under `parent`, which may be 0, and remaps `entity`
  * references among them. A scene with several roots gets a new one above them.
- * For overrides, write through syn_find_property_at in the same transaction. */
+ * For overrides, write through syn_entity_find_property in the same transaction. */
 SYN_API syn_status syn_scene_instantiate(syn_world *world, const uint8_t *bytes,
                                          uint32_t byte_count, syn_entity parent,
                                          syn_entity *out_entity);

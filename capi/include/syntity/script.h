@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-/** Each is for one script, except `total_ms`. None may be 0. */
+/** What scripts may use. Each is for one script, except `total_ms`. None may be 0. */
 typedef struct syn_script_limits {
     uint32_t size;
     uint32_t call_ms;  /**< Its start, or one callback. Default 250. */

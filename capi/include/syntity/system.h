@@ -11,9 +11,10 @@ extern "C" {
 /** A handle to a system, valid only with its world. 0 is none. */
 typedef uint64_t syn_system;
 
+/** The side of its anchor on which a new stage goes. */
 typedef enum syn_placement { SYN_PLACE_BEFORE = 0, SYN_PLACE_AFTER = 1 } syn_placement;
 
-/** Any result but SYN_OK or SYN_DONE ends the tick, which returns it. */
+/** A system's function. Any result but SYN_OK or SYN_DONE ends the tick, which returns it. */
 typedef syn_status (*syn_system_callback)(void *user, syn_world *world, double dt);
 
 /** Inserts a stage next to the stage named `anchor`. A world starts with "init", whose systems run
@@ -43,6 +44,7 @@ SYN_API syn_status syn_system_remove(syn_world *world, syn_system system);
 /* A tick in steps, so that a binding runs its systems with no callback and no exception crossing C:
  * begin, then next until it gives SYN_DONE or an error, then end in every case. */
 
+/** Starts a tick of `dt` seconds, and receives. If this fails, no tick has started. */
 SYN_API syn_status syn_world_tick_begin(syn_world *world, double dt);
 
 /** Ends the system that it gave last, runs those that have callbacks, and starts and gives the next

@@ -8,11 +8,13 @@
 extern "C" {
 #endif
 
+/** For syn_world_create. Start from syn_world_options_init. */
 typedef struct syn_world_options {
     uint32_t size;
     uint32_t max_events; /**< Unread events kept before SYN_EVENT_OVERFLOW. Default 4,194,304. */
 } syn_world_options;
 
+/** How much a line of the log matters. No line has SYN_LOG_OFF. */
 typedef enum syn_log_level {
     SYN_LOG_DEBUG = 0,
     SYN_LOG_INFO = 1, /**< What scripts print. */
@@ -38,7 +40,7 @@ SYN_API syn_status syn_world_create(syn_engine *engine, const syn_world_options 
 SYN_API syn_status syn_world_destroy(syn_world *world);
 
 /** The message of the last call that failed. It lives until the next one fails. */
-SYN_API void syn_world_error(const syn_world *world, syn_text *out_text);
+SYN_API void syn_world_get_error(const syn_world *world, syn_text *out_message);
 
 /** Like syn_engine_find_type, but takes a typeId in decimal too, and leaves a message. */
 SYN_API syn_status syn_world_find_type(syn_world *world, const char *name, uint32_t name_length,
@@ -62,7 +64,7 @@ SYN_API syn_status syn_world_tick(syn_world *world, double dt);
 
 /** Whether a tick has work: a change that a system has not seen, a system that has not run yet, a
  * script that is waiting or ticking, or a request. An application may sleep while it is false. */
-SYN_API syn_status syn_world_needs_tick(syn_world *world, bool *out_flag);
+SYN_API syn_status syn_world_needs_tick(syn_world *world, bool *out_needed);
 
 /** Makes syn_world_needs_tick true until the next tick starts, as an animation would. */
 SYN_API syn_status syn_world_request_tick(syn_world *world);

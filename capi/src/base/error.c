@@ -26,13 +26,13 @@ syn_status syn_error_set(syn_error *error, syn_status status, const char *format
     return status;
 }
 
-void syn_version(syn_text *out_text) {
-    if (out_text) {
-        *out_text = syn_text_of(SYN_VERSION);
+void syn_version(syn_text *out_version) {
+    if (out_version) {
+        *out_version = syn_text_of(SYN_VERSION);
     }
 }
 
-void syn_status_name(syn_status status, syn_text *out_text) {
+void syn_status_name(syn_status status, syn_text *out_name) {
     static const char *const names[] = {
         "pending",    "done",     "ok",      "argument",   "memory",          "handle",
         "not_found",  "type",     "range",   "option",     "value",           "schema",
@@ -40,7 +40,7 @@ void syn_status_name(syn_status status, syn_text *out_text) {
         "permission", "conflict", "network", "timeout",    "outcome_unknown", "storage",
         "protocol",   "script",   "system",  "unsupported"};
     uint64_t index = (uint64_t)((int64_t)SYN_PENDING - status);
-    if (out_text) {
-        *out_text = syn_text_of(index < SYN_COUNT_OF(names) ? names[index] : "unknown");
+    if (out_name) {
+        *out_name = syn_text_of(index < SYN_COUNT_OF(names) ? names[index] : "unknown");
     }
 }

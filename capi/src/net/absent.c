@@ -24,7 +24,7 @@ syn_status syn_world_poll(syn_world *world, uint32_t timeout_ms) {
 
 syn_status syn_ticket_wait(syn_world *world, syn_ticket ticket, uint32_t timeout_ms) {
     (void)timeout_ms;
-    return syn_ticket_status(world, ticket);
+    return syn_ticket_check(world, ticket);
 }
 
 uint32_t syn_connection_idle_ms(const syn_world *world) {

@@ -230,14 +230,14 @@ static syn_status time_out(syn_world *world, uint32_t timeout_ms) {
 
 syn_status syn_ticket_wait(syn_world *world, syn_ticket ticket, uint32_t timeout_ms) {
     uint64_t deadline = syn_transport_now() + (syn_transport_can_wait() ? timeout_ms : 0);
-    syn_status status = syn_ticket_status(world, ticket);
+    syn_status status = syn_ticket_check(world, ticket);
     for (bool first = true; status == SYN_PENDING; first = false) {
         uint64_t now = syn_transport_now();
         if (now >= deadline && !first) {
             return time_out(world, timeout_ms);
         }
         SYN_TRY(syn_world_poll(world, first ? 0 : (uint32_t)(deadline - now)));
-        status = syn_ticket_status(world, ticket);
+        status = syn_ticket_check(world, ticket);
     }
     return status;
 }

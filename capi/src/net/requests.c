@@ -72,11 +72,11 @@ syn_status syn_connection_check_moment(syn_world *world, const char *action) {
     return SYN_OK;
 }
 
-syn_status syn_world_set_token(syn_world *world, const char *text, uint32_t text_length) {
-    SYN_REQUIRE(world, text || text_length == 0);
-    syn_text token = {text ? text : "", text_length};
-    SYN_TRY(syn_check_text(world, "the token", token, SYN_MAX_TOKEN_BYTES));
-    RETURN_IF_CONNECTED(world, syn_client_set_token(client, token));
+syn_status syn_world_set_token(syn_world *world, const char *token, uint32_t token_length) {
+    SYN_REQUIRE(world, token || token_length == 0);
+    syn_text text = {token ? token : "", token_length};
+    SYN_TRY(syn_check_text(world, "the token", text, SYN_MAX_TOKEN_BYTES));
+    RETURN_IF_CONNECTED(world, syn_client_set_token(client, text));
     return syn_fail(world, SYN_ERR_STATE,
                     "the world is offline: its first token is an option of connecting");
 }
@@ -99,7 +99,7 @@ static syn_status fail_ticket(syn_world *world) {
     return syn_fail(world, SYN_ERR_ARGUMENT, "this world gave out no such ticket");
 }
 
-syn_status syn_ticket_status(syn_world *world, syn_ticket ticket) {
+syn_status syn_ticket_check(syn_world *world, syn_ticket ticket) {
     SYN_REQUIRE(world, true);
     if (ticket == GRANTED) {
         return SYN_OK;
@@ -137,7 +137,7 @@ static bool find_peer(const syn_world *world, uint32_t index, syn_peer_info *out
     return false;
 }
 
-syn_status syn_world_get_peer(syn_world *world, uint32_t index, syn_peer_info *out_peer) {
+syn_status syn_world_get_peer_at(syn_world *world, uint32_t index, syn_peer_info *out_peer) {
     SYN_REQUIRE(world, out_peer);
     syn_peer_info info = {0};
     if (!find_peer(world, index, &info)) {
@@ -147,11 +147,11 @@ syn_status syn_world_get_peer(syn_world *world, uint32_t index, syn_peer_info *o
     return SYN_OK;
 }
 
-syn_status syn_entity_get_creator(syn_world *world, syn_entity entity, syn_peer *out_id) {
-    SYN_REQUIRE(world, out_id);
+syn_status syn_entity_get_creator(syn_world *world, syn_entity entity, syn_peer *out_peer) {
+    SYN_REQUIRE(world, out_peer);
     uint32_t slot = 0;
     SYN_TRY(syn_resolve_entity(world, entity, &slot));
-    *out_id = syn_slot_creator(&world->entities, slot);
+    *out_peer = syn_slot_creator(&world->entities, slot);
     return SYN_OK;
 }
 
@@ -203,21 +203,21 @@ syn_status syn_authority_assign(syn_world *world, syn_entity entity, syn_type_id
 }
 
 syn_status syn_authority_get_holder(syn_world *world, syn_entity entity, syn_type_id type_id,
-                                    syn_peer *out_id) {
-    SYN_REQUIRE(world, out_id);
-    RETURN_IF_CONNECTED(world, syn_client_get_holder(client, entity, type_id, out_id));
-    *out_id = 0;
+                                    syn_peer *out_peer) {
+    SYN_REQUIRE(world, out_peer);
+    RETURN_IF_CONNECTED(world, syn_client_get_holder(client, entity, type_id, out_peer));
+    *out_peer = 0;
     return check_subject(world, entity, type_id);
 }
 
 syn_status syn_authority_is_own(syn_world *world, syn_entity entity, syn_type_id type_id,
-                                bool *out_flag) {
-    SYN_REQUIRE(world, out_flag);
+                                bool *out_own) {
+    SYN_REQUIRE(world, out_own);
     syn_peer holder = 0;
     SYN_TRY(syn_authority_get_holder(world, entity, type_id, &holder));
     syn_connection_state state = connection_info(world).state;
-    *out_flag = state == SYN_CONNECTION_OFFLINE || !syn_find_pool(world, type_id)->replicate ||
-                syn_slot_lifetime(&world->entities, syn_handle_row(entity)) == SYN_LIFETIME_LOCAL ||
-                (state != SYN_CONNECTION_CLOSED && holder && holder == world->peer);
+    *out_own = state == SYN_CONNECTION_OFFLINE || !syn_find_pool(world, type_id)->replicate ||
+               syn_slot_lifetime(&world->entities, syn_handle_row(entity)) == SYN_LIFETIME_LOCAL ||
+               (state != SYN_CONNECTION_CLOSED && holder && holder == world->peer);
     return SYN_OK;
 }

@@ -223,11 +223,11 @@ void syn_engine_destroy(syn_engine *engine) {
     }
 }
 
-syn_status syn_engine_schemas_json(const syn_engine *engine, syn_text *out_text) {
-    if (!engine || !out_text) {
+syn_status syn_engine_to_json(const syn_engine *engine, syn_text *out_json) {
+    if (!engine || !out_json) {
         return SYN_ERR_ARGUMENT;
     }
-    *out_text = engine->storage->json;
+    *out_json = engine->storage->json;
     return SYN_OK;
 }
 

@@ -16,13 +16,17 @@ static syn_status give(void *theirs, const void *ours, size_t our_size) {
     return syn_sized_write(theirs, ours, our_size) ? SYN_OK : SYN_ERR_ARGUMENT;
 }
 
-uint32_t syn_engine_type_count(const syn_engine *engine) {
+uint32_t syn_engine_get_type_count(const syn_engine *engine) {
     return engine ? engine->type_count : 0;
 }
 
-syn_status syn_engine_type_at(const syn_engine *engine, uint32_t index, syn_type_id *out_type_id) {
-    if (!engine || index >= engine->type_count || !out_type_id) {
+syn_status syn_engine_get_type_at(const syn_engine *engine, uint32_t index,
+                                  syn_type_id *out_type_id) {
+    if (!engine || !out_type_id) {
         return SYN_ERR_ARGUMENT;
+    }
+    if (index >= engine->type_count) {
+        return SYN_DONE;
     }
     *out_type_id = engine->types[index].type_id;
     return SYN_OK;
@@ -59,12 +63,12 @@ syn_status syn_engine_get_type(const syn_engine *engine, syn_type_id type_id,
     return give(out_type, &info, sizeof info);
 }
 
-syn_status syn_engine_get_property(const syn_engine *engine, syn_type_id type_id, uint32_t index,
-                                   syn_property_info *out_property) {
+syn_status syn_engine_get_property_at(const syn_engine *engine, syn_type_id type_id, uint32_t index,
+                                      syn_property_info *out_property) {
     const syn_type *type = NULL;
     SYN_TRY(find_type(engine, type_id, &type));
     if (index >= type->property_count) {
-        return SYN_ERR_ARGUMENT;
+        return SYN_DONE;
     }
     const syn_property *property = &type->properties[index];
     const syn_property_info info = {.key = property->key,
@@ -82,8 +86,8 @@ syn_status syn_engine_get_property(const syn_engine *engine, syn_type_id type_id
     return give(out_property, &info, sizeof info);
 }
 
-syn_status syn_engine_get_option(const syn_engine *engine, syn_type_id type_id, uint32_t key,
-                                 uint32_t index, syn_option_info *out_option) {
+syn_status syn_engine_get_option_at(const syn_engine *engine, syn_type_id type_id, uint32_t key,
+                                    uint32_t index, syn_option_info *out_option) {
     const syn_type *type = NULL;
     SYN_TRY(find_type(engine, type_id, &type));
     const syn_property *property = syn_schema_property(type, key);
@@ -91,7 +95,7 @@ syn_status syn_engine_get_option(const syn_engine *engine, syn_type_id type_id, 
         return SYN_ERR_NOT_FOUND;
     }
     if (index >= property->option_count) {
-        return SYN_ERR_ARGUMENT;
+        return SYN_DONE;
     }
     const syn_option *option = &property->options[index];
     const syn_option_info info = {.value = option->value,
@@ -101,12 +105,15 @@ syn_status syn_engine_get_option(const syn_engine *engine, syn_type_id type_id, 
     return give(out_option, &info, sizeof info);
 }
 
-syn_status syn_engine_get_interface(const syn_engine *engine, syn_type_id type_id, uint32_t index,
-                                    syn_type_id *out_type_id) {
+syn_status syn_engine_get_interface_at(const syn_engine *engine, syn_type_id type_id,
+                                       uint32_t index, syn_type_id *out_type_id) {
     const syn_type *type = NULL;
     SYN_TRY(find_type(engine, type_id, &type));
-    if (index >= type->interface_count || !out_type_id) {
+    if (!out_type_id) {
         return SYN_ERR_ARGUMENT;
+    }
+    if (index >= type->interface_count) {
+        return SYN_DONE;
     }
     *out_type_id = type->interfaces[index]->type_id;
     return SYN_OK;

@@ -45,14 +45,19 @@ bool syn_report_add(syn_report *report, const syn_diagnostic *diagnostic) {
     return !report->texts.failed && SYN_PUSH(report->diagnostics, copy);
 }
 
-uint32_t syn_report_count(const syn_report *report) {
+uint32_t syn_report_get_count(const syn_report *report) {
     return report ? report->diagnostics.count : 0;
 }
 
-syn_status syn_report_get(const syn_report *report, uint32_t index,
-                          syn_diagnostic *out_diagnostic) {
+syn_status syn_report_get_diagnostic_at(const syn_report *report, uint32_t index,
+                                        syn_diagnostic *out_diagnostic) {
+    if (!report) {
+        return SYN_ERR_ARGUMENT;
+    }
+    if (index >= syn_report_get_count(report)) {
+        return SYN_DONE;
+    }
     bool given =
-        index < syn_report_count(report) &&
         syn_sized_write(out_diagnostic, &report->diagnostics.items[index], sizeof *out_diagnostic);
     return given ? SYN_OK : SYN_ERR_ARGUMENT;
 }
@@ -72,7 +77,7 @@ static void list(syn_buffer *listing, const syn_diagnostic *diagnostic) {
     syn_buffer_append_byte(listing, '\n');
 }
 
-syn_status syn_report_text(syn_report *report, syn_text *out_text) {
+syn_status syn_report_get_text(syn_report *report, syn_text *out_text) {
     if (!report || !out_text) {
         return SYN_ERR_ARGUMENT;
     }

@@ -20,9 +20,9 @@ syn_quoted syn_describe_value_type(uint32_t type) {
     return quoted;
 }
 
-void syn_value_type_name(syn_value_type type, syn_text *out_text) {
-    if (out_text) {
-        *out_text = syn_text_of(syn_type_word(type));
+void syn_value_type_name(syn_value_type type, syn_text *out_name) {
+    if (out_name) {
+        *out_name = syn_text_of(syn_type_word(type));
     }
 }
 
@@ -37,8 +37,8 @@ static bool take_piece(syn_text packed, uint32_t *offset, syn_text *out_piece) {
 }
 
 syn_status syn_map_next(const syn_value *map, uint32_t *cursor, syn_text *out_key,
-                        syn_text *out_text) {
-    if (!map || !cursor || !out_key || !out_text) {
+                        syn_text *out_value) {
+    if (!map || !cursor || !out_key || !out_value) {
         return SYN_ERR_ARGUMENT;
     }
     if (map->type != SYN_VALUE_MAP) {
@@ -49,7 +49,7 @@ syn_status syn_map_next(const syn_value *map, uint32_t *cursor, syn_text *out_ke
         return SYN_DONE;
     }
     if (!map->as.text.data || !take_piece(map->as.text, &offset, out_key) ||
-        !take_piece(map->as.text, &offset, out_text)) {
+        !take_piece(map->as.text, &offset, out_value)) {
         return SYN_ERR_ARGUMENT;
     }
     *cursor = offset;

@@ -107,7 +107,7 @@ static void apply_overrides(duk_context *context, duk_idx_t overrides, syn_entit
         syn_component component = 0;
         uint32_t key = 0;
         syn_check(context,
-                  syn_find_property_at(world, root, path.data, path.length, &component, &key));
+                  syn_entity_find_property(world, root, path.data, path.length, &component, &key));
         const syn_type *type = world->pools.items[syn_handle_kind(component)]->type;
         const syn_property *property = syn_schema_property(type, key);
         syn_check_scriptable(context, type, property);

@@ -138,7 +138,7 @@ void syn_client_set_state(syn_client *client, syn_connection_state state) {
     client->world->runner_version++;
     syn_event event = {.kind = SYN_EVENT_CONNECTION,
                        .origin = SYN_ORIGIN_PEER,
-                       .number = state,
+                       .state = state,
                        .peer = client->world->peer};
     if (state == SYN_CONNECTION_RECONNECTING || state == SYN_CONNECTION_CLOSED) {
         event.status = client->reason.status;
@@ -437,7 +437,7 @@ syn_connection_info syn_client_info(const syn_client *client, uint64_t now) {
         .peer = client->world->peer,
         .role = has_joined ? client->role : SYN_ROLE_READ,
         .status = client->reason.status,
-        .unsaved = unsaved < UINT32_MAX ? (uint32_t)unsaved : UINT32_MAX,
+        .unsaved_bytes = unsaved < UINT32_MAX ? (uint32_t)unsaved : UINT32_MAX,
         .server_time = has_joined ? (double)(now + (uint64_t)client->clock_offset) / 1000 : 0,
         .reason = syn_text_of(client->reason.text)};
 }

@@ -208,19 +208,20 @@ static syn_status list_rows(syn_world *world, syn_query_state *query, uint32_t p
     return SYN_OK;
 }
 
-syn_status syn_query_get_entities(syn_world *world, syn_query query, uint64_t *out_handles,
+syn_status syn_query_get_entities(syn_world *world, syn_query query, syn_entity *out_entities,
                                   uint32_t capacity, uint32_t *out_count) {
-    SYN_REQUIRE(world, (out_handles || !capacity) && out_count);
+    SYN_REQUIRE(world, (out_entities || !capacity) && out_count);
     syn_query_state *state = NULL;
     SYN_TRY(syn_resolve_query(world, query, &state));
-    return list_rows(world, state, 0, out_handles, capacity, out_count);
+    return list_rows(world, state, 0, out_entities, capacity, out_count);
 }
 
 syn_status syn_query_get_components(syn_world *world, syn_query query, uint32_t field,
-                                    uint64_t *out_handles, uint32_t capacity, uint32_t *out_count) {
-    SYN_REQUIRE(world, (out_handles || !capacity) && out_count);
+                                    syn_component *out_components, uint32_t capacity,
+                                    uint32_t *out_count) {
+    SYN_REQUIRE(world, (out_components || !capacity) && out_count);
     syn_query_state *state = NULL;
     SYN_TRY(syn_resolve_query(world, query, &state));
     SYN_TRY(syn_require_field(world, state, field));
-    return list_rows(world, state, field + 1, out_handles, capacity, out_count);
+    return list_rows(world, state, field + 1, out_components, capacity, out_count);
 }

@@ -238,12 +238,12 @@ syn_status syn_world_tick(syn_world *world, double dt) {
     return status;
 }
 
-syn_status syn_world_needs_tick(syn_world *world, bool *out_flag) {
-    SYN_REQUIRE(world, out_flag);
-    *out_flag = world->tick_requested || (!world->ticking && world->transients.count > 0);
-    for (uint32_t index = 0; !*out_flag && index < SYN_LAYER_COUNT; index++) {
+syn_status syn_world_needs_tick(syn_world *world, bool *out_needed) {
+    SYN_REQUIRE(world, out_needed);
+    *out_needed = world->tick_requested || (!world->ticking && world->transients.count > 0);
+    for (uint32_t index = 0; !*out_needed && index < SYN_LAYER_COUNT; index++) {
         const syn_layer *layer = &world->layers[index];
-        *out_flag = layer->needs_tick && layer->needs_tick(layer->self);
+        *out_needed = layer->needs_tick && layer->needs_tick(layer->self);
     }
     return SYN_OK;
 }

@@ -46,9 +46,9 @@ static syn_status create_rows(syn_world *world, const creation *request) {
     return SYN_OK;
 }
 
-syn_status syn_bulk_create(syn_world *world, uint32_t count, const uint64_t *type_ids,
-                           uint32_t type_count, syn_lifetime lifetime, uint64_t *out_entities,
-                           uint64_t *out_components) {
+syn_status syn_bulk_create(syn_world *world, uint32_t count, const syn_type_id *type_ids,
+                           uint32_t type_count, syn_lifetime lifetime, syn_entity *out_entities,
+                           syn_component *out_components) {
     SYN_REQUIRE(world, (type_ids || !type_count) && (uint32_t)lifetime <= SYN_LIFETIME_LOCAL);
     creation request = {
         .count = count, .type_ids = type_ids, .type_count = type_count, .lifetime = lifetime};
@@ -80,15 +80,15 @@ static syn_status locate(syn_world *world, syn_packed *packed, uint64_t handle, 
     return syn_at_row(world, row, syn_packed_select(world, packed, out_component->pool));
 }
 
-syn_status syn_bulk_read(syn_world *world, const uint64_t *handles, uint32_t handle_count,
-                         const char *name, uint32_t name_length, syn_value_type type,
-                         uint8_t *out_bytes, uint32_t byte_count) {
-    SYN_REQUIRE(world, ((handles && out_bytes) || !handle_count) && (name || !name_length));
-    SYN_TRY(check_size(world, type, handle_count, byte_count));
+syn_status syn_bulk_read(syn_world *world, const syn_component *components,
+                         uint32_t component_count, const char *name, uint32_t name_length,
+                         syn_value_type type, uint8_t *out_bytes, uint32_t byte_count) {
+    SYN_REQUIRE(world, ((components && out_bytes) || !component_count) && (name || !name_length));
+    SYN_TRY(check_size(world, type, component_count, byte_count));
     syn_packed packed = {.name = {name, name_length}, .type = type};
-    for (uint32_t row = 0; row < handle_count; row++) {
+    for (uint32_t row = 0; row < component_count; row++) {
         syn_ref component;
-        SYN_TRY(locate(world, &packed, handles[row], row, &component));
+        SYN_TRY(locate(world, &packed, components[row], row, &component));
         uint32_t size = packed.column->cell_size;
         syn_copy_cell(out_bytes + (size_t)row * size, syn_column_at(packed.column, component.row),
                       size);
@@ -118,13 +118,13 @@ static syn_status write_rows(syn_world *world, const uint64_t *handles, uint32_t
                         for_each_cell(world, handles, count, &packed, bytes, syn_packed_edit));
 }
 
-syn_status syn_bulk_write(syn_world *world, const uint64_t *handles, uint32_t handle_count,
-                          const char *name, uint32_t name_length, syn_value_type type,
-                          const uint8_t *bytes, uint32_t byte_count) {
-    SYN_REQUIRE(world, ((handles && bytes) || !handle_count) && (name || !name_length));
-    syn_status status = check_size(world, type, handle_count, byte_count);
+syn_status syn_bulk_write(syn_world *world, const syn_component *components,
+                          uint32_t component_count, const char *name, uint32_t name_length,
+                          syn_value_type type, const uint8_t *bytes, uint32_t byte_count) {
+    SYN_REQUIRE(world, ((components && bytes) || !component_count) && (name || !name_length));
+    syn_status status = check_size(world, type, component_count, byte_count);
     if (status == SYN_OK) {
-        status = write_rows(world, handles, handle_count,
+        status = write_rows(world, components, component_count,
                             (syn_packed){.name = {name, name_length}, .type = type}, bytes);
     }
     return syn_edit_result(world, status);

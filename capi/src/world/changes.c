@@ -127,6 +127,8 @@ void syn_watcher_clear(syn_watcher *watcher) {
     }
 }
 
+_Static_assert(SYN_ANY_KEY > SYN_MAX_KEY, "no property may have the key that stands for all");
+
 /* Gives NULL for SYN_ANY_KEY. */
 static syn_status resolve(syn_world *world, syn_component component, uint32_t key,
                           syn_ref *out_component, syn_column **out_column) {
@@ -137,8 +139,8 @@ static syn_status resolve(syn_world *world, syn_component component, uint32_t ke
 }
 
 syn_status syn_has_changed(syn_world *world, syn_component component, uint32_t key,
-                           bool *out_flag) {
-    SYN_REQUIRE(world, out_flag);
+                           bool *out_changed) {
+    SYN_REQUIRE(world, out_changed);
     syn_ref target;
     syn_column *column = NULL;
     SYN_TRY(resolve(world, component, key, &target, &column));
@@ -151,7 +153,7 @@ syn_status syn_has_changed(syn_world *world, syn_component component, uint32_t k
                         syn_describe_pool(target.pool).text);
     }
     syn_changes_collect(world, NULL);
-    *out_flag = syn_watch_has(watch, target.row, column);
+    *out_changed = syn_watch_has(watch, target.row, column);
     return SYN_OK;
 }
 

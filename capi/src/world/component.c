@@ -103,16 +103,16 @@ syn_status syn_component_get_info(syn_world *world, syn_component component,
 }
 
 syn_status syn_entity_get_components(syn_world *world, syn_entity entity, syn_type_id type_id,
-                                     uint64_t *out_handles, uint32_t capacity,
+                                     syn_component *out_components, uint32_t capacity,
                                      uint32_t *out_count) {
-    SYN_REQUIRE(world, (out_handles || !capacity) && out_count);
+    SYN_REQUIRE(world, (out_components || !capacity) && out_count);
     uint32_t slot = 0;
     const syn_type *wanted = NULL;
     SYN_TRY(syn_resolve_entity(world, entity, &slot));
     if (type_id != SYN_ANY_TYPE) {
         SYN_TRY(syn_resolve_type(world, type_id, &wanted));
     }
-    syn_handle_list list = syn_handle_list_over(out_handles, capacity);
+    syn_handle_list list = syn_handle_list_over(out_components, capacity);
     for (syn_ref component = syn_first_component(world, slot); component.pool;
          component = syn_next_component(world, component)) {
         if (component.pool->type && (!wanted || syn_pool_matches(component.pool, wanted))) {

@@ -104,11 +104,11 @@ syn_status syn_entity_get_lifetime(syn_world *world, syn_entity entity,
     return SYN_OK;
 }
 
-syn_status syn_entity_get_name(syn_world *world, syn_entity entity, syn_text *out_text) {
-    SYN_REQUIRE(world, out_text);
+syn_status syn_entity_get_name(syn_world *world, syn_entity entity, syn_text *out_name) {
+    SYN_REQUIRE(world, out_name);
     uint32_t slot = 0;
     SYN_TRY(syn_resolve_entity(world, entity, &slot));
-    *out_text = syn_name_text(syn_slot_name(&world->entities, slot));
+    *out_name = syn_name_text(syn_slot_name(&world->entities, slot));
     return SYN_OK;
 }
 
@@ -157,11 +157,11 @@ static uint32_t list_entities(const syn_entities *entities, bool roots_only, syn
     return list.count;
 }
 
-syn_status syn_entity_get_children(syn_world *world, syn_entity entity, uint64_t *out_handles,
+syn_status syn_entity_get_children(syn_world *world, syn_entity entity, syn_entity *out_entities,
                                    uint32_t capacity, uint32_t *out_count) {
-    SYN_REQUIRE(world, (out_handles || !capacity) && out_count);
+    SYN_REQUIRE(world, (out_entities || !capacity) && out_count);
     const syn_entities *entities = &world->entities;
-    syn_handle_list list = syn_handle_list_over(out_handles, capacity);
+    syn_handle_list list = syn_handle_list_over(out_entities, capacity);
     uint32_t slot = 0;
     SYN_TRY(syn_resolve_entity_or_none(world, entity, &slot));
     for (uint32_t child = syn_slot_links(entities, slot).first_child; child;
@@ -172,11 +172,11 @@ syn_status syn_entity_get_children(syn_world *world, syn_entity entity, uint64_t
     return SYN_OK;
 }
 
-syn_status syn_world_get_entities(syn_world *world, uint64_t *out_handles, uint32_t capacity,
+syn_status syn_world_get_entities(syn_world *world, syn_entity *out_entities, uint32_t capacity,
                                   uint32_t *out_count) {
-    SYN_REQUIRE(world, (out_handles || !capacity) && out_count);
+    SYN_REQUIRE(world, (out_entities || !capacity) && out_count);
     *out_count = capacity ? list_entities(&world->entities, false,
-                                          syn_handle_list_over(out_handles, capacity))
+                                          syn_handle_list_over(out_entities, capacity))
                           : world->entities.visible_count;
     return SYN_OK;
 }

@@ -1,6 +1,37 @@
 /* The queue of events that the host has yet to read. */
+#include "base/text.h"
 #include "world/edit.h"
 #include "world/store.h"
+
+static const char *const kind_names[] = {
+    [SYN_EVENT_OVERFLOW] = "overflow",
+    [SYN_EVENT_ENTITY_CREATED] = "entity_created",
+    [SYN_EVENT_ENTITY_DESTROYED] = "entity_destroyed",
+    [SYN_EVENT_PARENT_CHANGED] = "parent_changed",
+    [SYN_EVENT_NAME_CHANGED] = "name_changed",
+    [SYN_EVENT_COMPONENT_ADDED] = "component_added",
+    [SYN_EVENT_COMPONENT_REMOVED] = "component_removed",
+    [SYN_EVENT_PROPERTY_CHANGED] = "property_changed",
+    [SYN_EVENT_MESSAGE] = "message",
+    [SYN_EVENT_ACTION] = "action",
+    [SYN_EVENT_AUTHORITY_GAINED] = "authority_gained",
+    [SYN_EVENT_AUTHORITY_LOST] = "authority_lost",
+    [SYN_EVENT_AUTHORITY_CHANGED] = "authority_changed",
+    [SYN_EVENT_PEER_JOINED] = "peer_joined",
+    [SYN_EVENT_PEER_LEFT] = "peer_left",
+    [SYN_EVENT_REFUSED] = "refused",
+    [SYN_EVENT_CONNECTION] = "connection",
+    [SYN_EVENT_SCRIPT_ERROR] = "script_error",
+};
+
+_Static_assert(SYN_COUNT_OF(kind_names) <= 64, "each kind has a bit in the mask");
+
+void syn_event_kind_name(syn_event_kind kind, syn_text *out_name) {
+    if (out_name) {
+        *out_name =
+            syn_text_of((size_t)kind < SYN_COUNT_OF(kind_names) ? kind_names[kind] : "unknown");
+    }
+}
 
 bool syn_hold_event(const syn_event *event, syn_held_event *out_held) {
     *out_held = (syn_held_event){.event = *event};
@@ -62,7 +93,7 @@ void syn_events_free(syn_event_queue *queue) {
     free(queue->held.items);
 }
 
-syn_status syn_world_set_event_mask(syn_world *world, uint32_t mask) {
+syn_status syn_world_set_event_mask(syn_world *world, uint64_t mask) {
     SYN_REQUIRE(world, true);
     world->events.mask = mask;
     syn_world_refresh(world);

@@ -61,9 +61,9 @@ void syn_fail_argument(syn_world *world, const char *function, const char *condi
     }
 }
 
-void syn_world_error(const syn_world *world, syn_text *out_text) {
-    if (out_text) {
-        *out_text = syn_text_of(world ? world->error.text : "the world is NULL");
+void syn_world_get_error(const syn_world *world, syn_text *out_message) {
+    if (out_message) {
+        *out_message = syn_text_of(world ? world->error.text : "the world is NULL");
     }
 }
 

@@ -62,9 +62,9 @@ static syn_status find_at(syn_world *world, syn_entity root, syn_text path,
                              out_key);
 }
 
-syn_status syn_find_property_at(syn_world *world, syn_entity root, const char *path,
-                                uint32_t path_length, syn_component *out_component,
-                                uint32_t *out_key) {
+syn_status syn_entity_find_property(syn_world *world, syn_entity root, const char *path,
+                                    uint32_t path_length, syn_component *out_component,
+                                    uint32_t *out_key) {
     SYN_REQUIRE(world, (path || !path_length) && out_component && out_key);
     return find_at(world, root, (syn_text){path, path_length}, out_component, out_key);
 }

@@ -93,23 +93,34 @@ static inline syn_status get_plain(syn_world *world, syn_component component, ui
     return get_typed(world, component, key, type, out_value);
 }
 
-syn_status syn_get_bool(syn_world *world, syn_component component, uint32_t key, bool *out_flag) {
-    return get_plain(world, component, key, SYN_VALUE_BOOL, out_flag, sizeof *out_flag);
+syn_status syn_get_bool(syn_world *world, syn_component component, uint32_t key, bool *out_value) {
+    return get_plain(world, component, key, SYN_VALUE_BOOL, out_value, sizeof *out_value);
 }
 
 syn_status syn_get_int(syn_world *world, syn_component component, uint32_t key,
-                       int64_t *out_integer) {
-    return get_plain(world, component, key, SYN_VALUE_INT, out_integer, sizeof *out_integer);
+                       int64_t *out_value) {
+    return get_plain(world, component, key, SYN_VALUE_INT, out_value, sizeof *out_value);
 }
 
 syn_status syn_get_float(syn_world *world, syn_component component, uint32_t key,
-                         float *out_number) {
-    return get_plain(world, component, key, SYN_VALUE_FLOAT, out_number, sizeof *out_number);
+                         float *out_value) {
+    return get_plain(world, component, key, SYN_VALUE_FLOAT, out_value, sizeof *out_value);
 }
 
 syn_status syn_get_string(syn_world *world, syn_component component, uint32_t key,
-                          syn_text *out_text) {
-    return get_typed(world, component, key, SYN_VALUE_STRING, out_text);
+                          syn_text *out_value) {
+    return get_typed(world, component, key, SYN_VALUE_STRING, out_value);
+}
+
+syn_status syn_get_map(syn_world *world, syn_component component, uint32_t key,
+                       syn_value *out_value) {
+    SYN_REQUIRE(world, out_value);
+    syn_ref target;
+    syn_column *column = NULL;
+    SYN_TRY(resolve(world, component, key, &target, &column));
+    SYN_TRY(syn_require_column_type(world, target.pool, column, SYN_VALUE_MAP));
+    *out_value = syn_cell_value(SYN_VALUE_MAP, syn_column_cell(column, target.row));
+    return SYN_OK;
 }
 
 syn_status syn_get_vector(syn_world *world, syn_component component, uint32_t key, float *out_lanes,

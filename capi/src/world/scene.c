@@ -13,8 +13,8 @@ static syn_status finish(syn_world *world, syn_scene *scene, syn_status status) 
     return syn_edit_result(world, status);
 }
 
-syn_status syn_scene_save(syn_world *world, syn_entity root, syn_text *out_text) {
-    SYN_REQUIRE(world, out_text);
+syn_status syn_scene_save(syn_world *world, syn_entity root, syn_text *out_json) {
+    SYN_REQUIRE(world, out_json);
     uint32_t slot = 0;
     SYN_TRY(syn_resolve_entity_or_none(world, root, &slot));
     bool with_local = slot && syn_slot_lifetime(&world->entities, slot) == SYN_LIFETIME_LOCAL;
@@ -25,7 +25,7 @@ syn_status syn_scene_save(syn_world *world, syn_entity root, syn_text *out_text)
     }
     syn_scene_free(&scene);
     if (status == SYN_OK) {
-        *out_text = syn_buffer_text(&world->scene_text);
+        *out_json = syn_buffer_text(&world->scene_text);
     }
     return status;
 }

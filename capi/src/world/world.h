@@ -62,8 +62,8 @@ typedef struct syn_layer {
 
 typedef struct syn_event_queue {
     SYN_ARRAY(syn_held_event) held;
+    uint64_t mask;
     uint32_t read;
-    uint32_t mask;
     uint32_t limit;
     bool overflowed;
     bool include_unknown; /**< Report types and keys that the engine does not know, too. */

@@ -54,9 +54,9 @@
 %typemap(argout) TYPE *NAME { ADD_OUTPUT(CONVERT($1)) }
 %enddef
 
-OUTPUT(bool, out_flag, PyBool_FromLong(*$1))
-OUTPUT(float, out_number, PyFloat_FromDouble(*$1))
-OUTPUT(int64_t, out_integer, PyLong_FromLongLong(*$1))
+OUTPUT(bool, out_value, PyBool_FromLong(*$1))
+OUTPUT(float, out_value, PyFloat_FromDouble(*$1))
+OUTPUT(int64_t, out_value, PyLong_FromLongLong(*$1))
 OUTPUT(uint32_t, out_count, PyLong_FromUnsignedLong(*$1))
 OUTPUT(uint64_t, out_generation, PyLong_FromUnsignedLongLong(*$1))
 OUTPUT(syn_lifetime, out_lifetime, PyLong_FromLong(*$1))
@@ -75,8 +75,12 @@ SIZED_OUTPUT(syn_connection_info, out_connection, python_from_connection_info)
 SIZED_OUTPUT(syn_peer_info, out_peer, python_from_peer_info)
 SIZED_OUTPUT(syn_script_limits, out_limits, python_from_script_limits)
 
-%apply syn_text *out_text { syn_text *out_key };
-%apply uint32_t *out_count { uint32_t *out_field, uint32_t *out_key, syn_peer *out_id };
+%apply bool *out_value { bool *out_changed, bool *out_needed, bool *out_own };
+%apply syn_text *out_text {
+    syn_text *out_json, syn_text *out_key, syn_text *out_message, syn_text *out_name,
+    syn_text *out_value, syn_text *out_version
+};
+%apply uint32_t *out_count { uint32_t *out_field, uint32_t *out_key, syn_peer *out_peer };
 %apply uint64_t *out_generation {
     syn_component *out_component, syn_entity *out_entity, syn_query *out_query,
     syn_system *out_system, syn_ticket *out_ticket, syn_type_id *out_type_id
@@ -138,6 +142,7 @@ TEXT(name, false)
 TEXT(path, true)
 TEXT(stage, false)
 TEXT(text, false)
+TEXT(token, false)
 TEXT(url, false)
 
 /* Arrays */
@@ -146,15 +151,17 @@ TEXT(url, false)
              (uint8_t *out_bytes, uint32_t byte_count),
              (const float *lanes, uint32_t lane_count),
              (float *out_lanes, uint32_t lane_count),
-             (const uint64_t *handles, uint32_t handle_count),
-             (const uint64_t *type_ids, uint32_t type_count),
-             (uint64_t *out_handles, uint32_t capacity) {
+             (const syn_component *components, uint32_t component_count),
+             (const syn_type_id *type_ids, uint32_t type_count),
+             (syn_entity *out_entities, uint32_t capacity),
+             (syn_component *out_components, uint32_t capacity) {
     void *data = NULL;
     if (!python_to_memory($input, sizeof *$1, &data, &$2)) SWIG_fail;
     $1 = data;
 }
 
-%typemap(in) uint64_t *out_entities (uint32_t room), uint64_t *out_components (uint32_t room) {
+%typemap(in) syn_entity *out_entities (uint32_t room),
+             syn_component *out_components (uint32_t room) {
     void *data = NULL;
     if (!python_to_memory($input, sizeof *$1, &data, &room)) SWIG_fail;
     $1 = data;

@@ -30,7 +30,7 @@ export class Visitor {
   #carried: Entity | null = null;
 
   constructor(world: World, name: string | null) {
-    const { peer } = world.connection;
+    const peer = world.connection.peer ?? 1;
     const [guest, color, start] = GUESTS[(peer - 1) % GUESTS.length] as Guest;
     const displayName = name ?? guest;
     this.goal = new Vector3(...start);
@@ -74,7 +74,7 @@ export class Visitor {
   /** Stands what is carried on a point, once the claim is granted and for as long as it lasts. */
   carryTo(point: Vector3): void {
     const entity = this.#carried;
-    if (entity?.isAlive && entity.getHolder("Transform") === entity.world.connection.peer) {
+    if (entity?.isAlive && entity.hasAuthority("Transform")) {
       const height = entity.getComponent("Shape")?.size[1] ?? 0;
       const centre = point.clone().addScaledVector(UP, height / 2);
       const position = centre.applyMatrix4(frameOf(entity.parent).invert()).toArray();

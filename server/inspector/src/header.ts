@@ -1,5 +1,5 @@
 // The bar at the top: the space, the state of the connection, and the tab's settings.
-import type { Connection } from "syntity";
+import type { ConnectionInfo } from "syntity";
 import { askForSchemas, askForToken, showShortcuts } from "./dialogs.js";
 import { button, element, setAttribute, setText } from "./dom.js";
 import type { Reopen } from "./forms.js";
@@ -17,12 +17,12 @@ const STATES = {
 };
 const ROLES = { read: "Read only", write: "Writer", admin: "Admin" };
 
-function describeTrouble({ state, reason, unsaved }: Connection): string {
+function describeTrouble({ state, reason, unsavedBytes }: ConnectionInfo): string {
   const cause = reason ? ` The cause: ${reason}.` : "";
   if (state === "closed") {
     return `This is the space as it was when the connection ended.${cause}`;
   }
-  const edits = unsaved > 0 ? "Your edits are waiting" : "Edits will wait";
+  const edits = unsavedBytes > 0 ? "Your edits are waiting" : "Edits will wait";
   return `${edits} in this tab until the connection is back.${cause}`;
 }
 
@@ -71,11 +71,11 @@ export class Header {
 
   refresh(): void {
     const { connection } = this.#session;
-    const { state, role, status, unsaved } = connection;
+    const { state, role, status, unsavedBytes } = connection;
     setText(this.#state, STATES[state]);
     setAttribute(this.#state, "data-state", state);
     setText(this.#role, ROLES[role]);
-    setText(this.#saving, unsaved > 0 && state === "connected" ? "Saving…" : "");
+    setText(this.#saving, unsavedBytes > 0 && state === "connected" ? "Saving…" : "");
     setText(this.#trouble, state === "connected" ? "" : describeTrouble(connection));
     this.#banner.hidden = state === "connected";
     this.#rejoin.hidden = state !== "closed";

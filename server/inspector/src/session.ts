@@ -1,11 +1,11 @@
 // One visit to a space: the world, who is there, and the way that every edit is made.
 import {
-  type Connection,
+  type ComponentType,
+  type ConnectionInfo,
   Engine,
   type Entity,
   type Log,
   type Peer,
-  type TypeInfo,
   type World,
 } from "syntity";
 import type { Note } from "./note.js";
@@ -39,7 +39,7 @@ export class Session {
   readonly world: World;
   readonly scriptErrors: ScriptErrors;
   /** These two are as of the last `refresh`. */
-  connection: Connection;
+  connection: ConnectionInfo;
   peers: readonly Peer[];
   readonly #names = new Map<number, string>();
 
@@ -86,12 +86,12 @@ export class Session {
   }
 
   /** Whether the role allows editing this type, whoever holds it. */
-  mayEdit(type: TypeInfo): boolean {
+  mayEdit(type: ComponentType): boolean {
     return this.canWrite && (type.name !== "Script" || this.connection.role === "admin");
   }
 
   /** The holder of a type on an entity, if that is another peer. */
-  otherHolder(entity: Entity, type: TypeInfo): number | null {
+  otherHolder(entity: Entity, type: ComponentType): number | null {
     const holder = entity.getHolder(type);
     return holder === this.connection.peer ? null : holder;
   }

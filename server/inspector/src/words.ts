@@ -1,5 +1,5 @@
 // How things are named on the page.
-import type { Peer, PropertyInfo, TypeInfo } from "syntity";
+import type { ComponentType, Peer, Property } from "syntity";
 
 export function count(number: number, one: string, many = `${one}s`): string {
   return `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
@@ -9,11 +9,11 @@ export function entityLabel(name: string): string {
   return name || "Unnamed";
 }
 
-export function typeLabel(type: TypeInfo): string {
+export function typeLabel(type: ComponentType): string {
   return type.name || `Type ${type.typeId}`;
 }
 
-export function propertyLabel(property: PropertyInfo): string {
+export function propertyLabel(property: Property): string {
   return property.name || `key ${property.key}`;
 }
 

@@ -85,7 +85,7 @@ static void *observe(void *argument) {
     syn_world *world = self->avatar.world = make_world(run->engine);
     join_space(world, run->url);
     spawn_avatar(run, &self->avatar);
-    check(world, syn_world_set_event_mask(world, 1U << SYN_EVENT_PROPERTY_CHANGED));
+    check(world, syn_world_set_event_mask(world, SYN_EVENT_BIT(SYN_EVENT_PROPERTY_CHANGED)));
     while (!run->is_over) {
         double wait = fmin(step_due(run, &self->avatar) - wall_seconds(), STEP_SECONDS);
         if (wait <= 0) {

@@ -16,7 +16,7 @@ void require(bool condition, const char *what) {
 void check(const syn_world *world, syn_status status) {
     if (status < 0) {
         syn_text message;
-        syn_world_error(world, &message);
+        syn_world_get_error(world, &message);
         (void)fprintf(stderr, "%s\n", message.data);
         _Exit(1);
     }

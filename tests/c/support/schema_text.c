@@ -61,7 +61,7 @@ loaded_schemas schemas_load_exact(const char *first, const char *second, bool sk
     loaded.status = syn_engine_create(documents, &options, loaded.report, &loaded.engine);
     syn_documents_destroy(documents);
     syn_text findings;
-    assert_int_equal(syn_report_text(loaded.report, &findings), SYN_OK);
+    assert_int_equal(syn_report_get_text(loaded.report, &findings), SYN_OK);
     loaded.findings = findings.data;
     return loaded;
 }
@@ -106,6 +106,6 @@ syn_status scene_load_text(syn_world *world, const char *text) {
 
 const char *scene_error(const syn_world *world) {
     syn_text text;
-    syn_world_error(world, &text);
+    syn_world_get_error(world, &text);
     return text.data;
 }

@@ -53,7 +53,7 @@ int workshop_close(void **state) {
 
 void workshop_assert_message(syn_world *world, const char *words) {
     syn_text message;
-    syn_world_error(world, &message);
+    syn_world_get_error(world, &message);
     if (!strstr(message.data, words)) {
         fail_msg("expected \"%s\" in: %s", words, message.data);
     }

@@ -123,23 +123,12 @@ static syn_status do_instantiate(call *self) {
 }
 
 static cJSON *describe_event(const call *self, const syn_event *event) {
-    static const char *const kinds[] = {
-        [SYN_EVENT_ENTITY_CREATED] = "entity_created",
-        [SYN_EVENT_ENTITY_DESTROYED] = "entity_destroyed",
-        [SYN_EVENT_PARENT_CHANGED] = "parent_changed",
-        [SYN_EVENT_NAME_CHANGED] = "name_changed",
-        [SYN_EVENT_COMPONENT_ADDED] = "component_added",
-        [SYN_EVENT_COMPONENT_REMOVED] = "component_removed",
-        [SYN_EVENT_PROPERTY_CHANGED] = "property_changed",
-        [SYN_EVENT_MESSAGE] = "message",
-        [SYN_EVENT_ACTION] = "action",
-        [SYN_EVENT_SCRIPT_ERROR] = "script_error",
-    };
     static const char *const origins[] = {"local", "script", "peer", "rollback"};
-    const char *kind = event->kind < SYN_COUNT_OF(kinds) ? kinds[event->kind] : NULL;
+    syn_text kind;
+    syn_event_kind_name(event->kind, &kind);
 
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddStringToObject(json, "kind", kind ? kind : "?");
+    cJSON_AddStringToObject(json, "kind", kind.data);
     cJSON_AddStringToObject(json, "origin", origins[event->origin]);
     cJSON_AddItemToObject(json, "entity",
                           describe_handle(self->owner, self->on.world, event->entity));

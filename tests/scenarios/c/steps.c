@@ -87,7 +87,7 @@ static void check_status(const call *done, syn_status status) {
     syn_text message = {"", 0};
     syn_status_name(status, &name);
     if (status != SYN_OK) {
-        syn_world_error(done->on.world, &message);
+        syn_world_get_error(done->on.world, &message);
     }
     if (strcmp(name.data, expected_name ? expected_name : "ok") != 0) {
         char detail[1024];

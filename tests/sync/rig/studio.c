@@ -24,8 +24,8 @@ static void write_diary(rig_peer *peer, const syn_event *event) {
     syn_buffer *out = &self->diaries[index_of(peer)];
     syn_buffer_format(out, "%s%s", out->length ? " " : "", words[event->kind]);
     if (event->kind == SYN_EVENT_PROPERTY_CHANGED || event->kind == SYN_EVENT_CONNECTION) {
-        syn_buffer_format(out, ":%u",
-                          event->kind == SYN_EVENT_CONNECTION ? event->number : event->key);
+        syn_buffer_format(
+            out, ":%u", event->kind == SYN_EVENT_CONNECTION ? (uint32_t)event->state : event->key);
     } else if (event->kind == SYN_EVENT_MESSAGE) {
         syn_buffer_format(out, ":%s", event->name.data);
     }

@@ -73,6 +73,6 @@ int main(void) {
     use_each_kind(world, entity);
     use_options(world, entity);
     use_an_interface(world, entity);
-    OK(syn_engine_schemas_json(engine, &schemas));
+    OK(syn_engine_to_json(engine, &schemas));
     return fputs(schemas.data, stdout) < 0;
 }

@@ -28,6 +28,6 @@ int main(void) {
 #endif
 
     syn_text schemas;
-    OK(syn_engine_schemas_json(engine, &schemas));
+    OK(syn_engine_to_json(engine, &schemas));
     return fputs(schemas.data, stdout) < 0;
 }

@@ -14,7 +14,7 @@ public class Dimmer : MonoBehaviour
     }
 
     public void Paint(Color color) =>
-        GetComponent<SyntityEntity>().Entity.EnsureComponent("LightSource").Set("color", color.ToSyntityRgb());
+        GetComponent<SyntityEntity>().Entity.EnsureComponent("LightSource").SetProperty("color", color.ToSyntityRgb());
 }
 
 /// <summary>Runs the examples of docs/unity.md.</summary>

@@ -88,7 +88,7 @@ namespace Syntity
                 _token = value;
                 if (IsOpen && World.Connection.State is not (ConnectionState.Offline or ConnectionState.Closed))
                 {
-                    World.RenewToken(value ?? "");
+                    World.SetToken(value ?? "");
                 }
             }
         }

@@ -1,4 +1,4 @@
-import type { Entity, TypeInfo } from "syntity";
+import type { ComponentType, Entity } from "syntity";
 import { among, type Choice, choose } from "../chooser.js";
 import { button, element, setText } from "../dom.js";
 import { icon } from "../icons.js";
@@ -12,14 +12,14 @@ export class AuthorityControls {
   readonly element: HTMLElement;
   readonly #session: Session;
   readonly #entity: Entity;
-  readonly #type: TypeInfo;
+  readonly #type: ComponentType;
   readonly #note: Note;
   readonly #holderName = element("bdi");
   readonly #holder = element("span", "chip holder", icon("lock"), this.#holderName);
   readonly #toggle = button("quiet small", () => this.#claimOrRelease());
   readonly #give = button("quiet small", () => this.#askForHolder(), "Give to…");
 
-  constructor(session: Session, entity: Entity, type: TypeInfo, note: Note) {
+  constructor(session: Session, entity: Entity, type: ComponentType, note: Note) {
     this.#session = session;
     this.#entity = entity;
     this.#type = type;
@@ -28,7 +28,8 @@ export class AuthorityControls {
   }
 
   get #isMine(): boolean {
-    return this.#entity.getHolder(this.#type) === this.#session.connection.peer;
+    const holder = this.#entity.getHolder(this.#type);
+    return holder !== null && holder === this.#session.connection.peer;
   }
 
   refresh(): void {

@@ -1,5 +1,5 @@
 // The editors of one entity.
-import type { Component, Entity, TypeInfo } from "syntity";
+import type { Component, ComponentType, Entity } from "syntity";
 import { askForParent, askToDestroy, createEntity, duplicateEntity } from "../actions.js";
 import { among, choose } from "../chooser.js";
 import type { Context } from "../context.js";
@@ -28,7 +28,7 @@ export class EntityEditor {
   readonly #facts = element("bdi");
   readonly #cardList = element("div", "cards");
   readonly #cards: Views<Component, ComponentCard>;
-  readonly #heldCards: Views<TypeInfo, HeldCard>;
+  readonly #heldCards: Views<ComponentType, HeldCard>;
   readonly #unknown: UnknownData;
   /** All that a reader cannot use. */
   readonly #buttons: HTMLButtonElement[];
@@ -117,9 +117,7 @@ export class EntityEditor {
 
   #askForComponent(): void {
     const { session } = this.#context;
-    const types = session.world.engine.types.filter(
-      (type) => !type.isInterface && session.mayEdit(type),
-    );
+    const types = session.world.engine.types.filter((type) => session.mayEdit(type));
     const choices = types.map((type) => ({
       label: typeLabel(type),
       detail: type.description,

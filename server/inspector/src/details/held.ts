@@ -1,5 +1,5 @@
 // Authority may be held over a type of which the entity has no component.
-import type { Entity, TypeInfo } from "syntity";
+import type { ComponentType, Entity } from "syntity";
 import { element } from "../dom.js";
 import type { Note } from "../note.js";
 import type { Session } from "../session.js";
@@ -7,7 +7,7 @@ import { typeLabel } from "../words.js";
 import { AuthorityControls } from "./authority.js";
 
 /** A session entity has none to list, since every type there is its creator's. */
-export function heldAbsentTypes(entity: Entity): TypeInfo[] {
+export function heldAbsentTypes(entity: Entity): ComponentType[] {
   const types = entity.lifetime === "persistent" ? entity.world.engine.types : [];
   return types.filter(
     (type) => !type.isInterface && entity.getHolder(type) !== null && !entity.getComponent(type),
@@ -19,7 +19,7 @@ export class HeldCard {
   readonly element: HTMLElement;
   readonly #authority: AuthorityControls;
 
-  constructor(session: Session, entity: Entity, type: TypeInfo, note: Note) {
+  constructor(session: Session, entity: Entity, type: ComponentType, note: Note) {
     const label = typeLabel(type);
     this.#authority = new AuthorityControls(session, entity, type, note);
     const heading = element(

@@ -1,5 +1,5 @@
 // One property of a component: its name, the editor that its schema calls for, and its note.
-import type { Component, PropertyInfo, Value } from "syntity";
+import type { Component, Property, Value } from "syntity";
 import type { Context } from "../context.js";
 import { element } from "../dom.js";
 import type { Binding, Editor } from "../editors/editor.js";
@@ -13,7 +13,7 @@ import { Note } from "../note.js";
 import { propertyLabel } from "../words.js";
 import { ScriptEditor } from "./script.js";
 
-function createVectorEditor(binding: Binding<number[]>, { type, format }: PropertyInfo): Editor {
+function createVectorEditor(binding: Binding<number[]>, { type, format }: Property): Editor {
   const laneCount = Number(type.at(-1));
   if (format === "color") {
     return colorEditor(binding, "rgba".slice(0, laneCount));
@@ -23,7 +23,7 @@ function createVectorEditor(binding: Binding<number[]>, { type, format }: Proper
     : vectorEditor(binding, "xyzw".slice(0, laneCount));
 }
 
-function createEditor(binding: Binding<Value>, property: PropertyInfo, context: Context): Editor {
+function createEditor(binding: Binding<Value>, property: Property, context: Context): Editor {
   if (property.options.length > 0) {
     return menuEditor(binding, property);
   }
@@ -44,11 +44,11 @@ function createEditor(binding: Binding<Value>, property: PropertyInfo, context: 
   }
 }
 
-function describe({ description, type, key, range, maxBytes }: PropertyInfo): string {
+function describe({ description, type, key, minimum, maximum, maxBytes }: Property): string {
   const spell = (bound: number | bigint) => (type === "float" ? formatFloat(Number(bound)) : bound);
   const facts = [
     type,
-    range && `${spell(range.min)} to ${spell(range.max)}`,
+    minimum !== null && maximum !== null && `${spell(minimum)} to ${spell(maximum)}`,
     maxBytes && `at most ${maxBytes} bytes`,
     `key ${key}`,
   ];
@@ -65,7 +65,7 @@ export class PropertyRow {
   #generation: number | bigint = -1;
   #value: Value = "";
 
-  constructor(context: Context, component: Component, property: PropertyInfo) {
+  constructor(context: Context, component: Component, property: Property) {
     const label = propertyLabel(property);
     const binding: Binding<Value> = {
       label,

@@ -1,5 +1,5 @@
 // Editors of single values: numbers, sliders, switches and menus.
-import type { Int, PropertyInfo, Value } from "syntity";
+import type { Int, Property, Value } from "syntity";
 import { element, setAttribute } from "../dom.js";
 import { type Binding, type Editor, group, partOf } from "./editor.js";
 import { formatFloat, parseDecimal, parseWhole } from "./numbers.js";
@@ -85,9 +85,9 @@ function slider(binding: Binding<number>, scale: Scale): Editor {
   };
 }
 
-export function numberEditor(binding: Binding<number>, { type, range }: PropertyInfo): Editor {
+export function numberEditor(binding: Binding<number>, property: Property): Editor {
+  const { type, minimum: min, maximum: max } = property;
   const isWhole = type === "int";
-  const { min, max } = range ?? {};
   if (
     typeof min !== "number" ||
     typeof max !== "number" ||
@@ -114,7 +114,7 @@ export function switchEditor(binding: Binding<boolean>): Editor {
   };
 }
 
-export function menuEditor(binding: Binding<Value>, { options, type }: PropertyInfo): Editor {
+export function menuEditor(binding: Binding<Value>, { options, type }: Property): Editor {
   const spell = (value: Value) => (type === "float" ? formatFloat(Number(value)) : String(value));
   const items = options.map(({ name, value, description }) =>
     element("option", { title: description || false }, name || spell(value)),

@@ -214,7 +214,8 @@ export class TreeModel {
 
   #ownersOf(part: string): Set<Entity> {
     const owners = new Set<Entity>();
-    for (const type of this.#world.engine.types) {
+    const { types, interfaces } = this.#world.engine;
+    for (const type of [...types, ...interfaces]) {
       if (type.name.toLowerCase().includes(part) || String(type.typeId) === part) {
         for (const entity of this.#world.query({ read: [type] }).entities) {
           owners.add(entity);

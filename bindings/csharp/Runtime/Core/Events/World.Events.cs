@@ -6,15 +6,15 @@ namespace Syntity
     public sealed partial class World
     {
         /// <summary>Records events of every kind from now on. A world starts by recording none, at no cost.</summary>
-        public void RecordEvents() => SetEventMask(Native.SYN_ALL_EVENTS);
+        public void RecordEvents() => SetEventMask(ulong.MaxValue);
 
         /// <summary>Records events of these kinds alone from now on.</summary>
         public void RecordEvents(params EventKind[] kinds)
         {
-            uint mask = 0;
+            ulong mask = 0;
             foreach (EventKind kind in kinds ?? throw new ArgumentNullException(nameof(kinds)))
             {
-                mask |= (uint)kind < 32 ? 1u << (int)kind : throw new ArgumentOutOfRangeException(nameof(kinds), kind, "No such kind.");
+                mask |= (uint)kind < 64 ? 1UL << (int)kind : throw new ArgumentOutOfRangeException(nameof(kinds), kind, "No such kind.");
             }
 
             SetEventMask(mask);
@@ -38,7 +38,7 @@ namespace Syntity
         public Unread<LogLine> ReadLog() =>
             new Unread<LogLine>(this, static (World world, out LogLine next) => world.TryReadLog(out next));
 
-        private void SetEventMask(uint mask)
+        private void SetEventMask(ulong mask)
         {
             using Call call = Gate.Enter();
             call.Check(Native.syn_world_set_event_mask(call.World, mask));

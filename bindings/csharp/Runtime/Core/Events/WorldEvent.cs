@@ -41,7 +41,7 @@ namespace Syntity
         public ComponentType? Type => _world?.Engine.FindType(TypeId);
 
         /// <summary>The component's number within its entity.</summary>
-        public int Number => Kind == EventKind.Connection ? 0 : (int)_event.number;
+        public int Number => (int)_event.number;
 
         /// <summary>The key of the property that changed.</summary>
         public int Key => (int)_event.key;
@@ -56,7 +56,7 @@ namespace Syntity
         public double ServerTime => _event.server_time;
 
         /// <summary>The new state, for <see cref="EventKind.Connection"/>.</summary>
-        public ConnectionState ConnectionState => Kind == EventKind.Connection ? (ConnectionState)_event.number : default;
+        public ConnectionState State => _event.state;
 
         /// <summary>Of a refusal, a script error or a connection that ended.</summary>
         public Status Status => _event.status;

@@ -23,7 +23,7 @@ namespace Syntity.Interop
 
         public SyntityException Failure(Status status)
         {
-            Native.syn_world_error(World, out Slice message);
+            Native.syn_world_get_error(World, out Slice message);
             return SyntityException.For(status, message.Decode());
         }
 

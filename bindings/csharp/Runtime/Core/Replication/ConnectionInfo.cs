@@ -28,7 +28,7 @@ namespace Syntity
         public string Reason => _reason ?? "";
 
         /// <summary>The bytes of edits that the server has not acknowledged, roughly.</summary>
-        public uint UnsavedBytes => _connection.unsaved;
+        public uint UnsavedBytes => _connection.unsaved_bytes;
 
         /// <summary>An estimate of the server's clock, in seconds since 1970.</summary>
         public double ServerTime => _connection.server_time;

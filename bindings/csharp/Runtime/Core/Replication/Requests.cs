@@ -98,7 +98,7 @@ namespace Syntity
         private bool TakeTurn(ulong ticket, long millisecondsLeft)
         {
             using Call call = _world.Gate.Enter();
-            if (call.Check(Native.syn_ticket_status(call.World, ticket)))
+            if (call.Check(Native.syn_ticket_check(call.World, ticket)))
             {
                 return true;
             }
@@ -205,7 +205,7 @@ namespace Syntity
                     return true;
                 }
 
-                Status status = Native.syn_ticket_status(call.World, _ticket);
+                Status status = Native.syn_ticket_check(call.World, _ticket);
                 if (status == Status.Ok)
                 {
                     TrySetResult(true);

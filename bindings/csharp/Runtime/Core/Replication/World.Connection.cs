@@ -34,7 +34,7 @@ namespace Syntity
                 using Call call = Gate.Enter();
                 var peers = new List<Peer>();
                 var peer = new syn_peer_info { size = Size.Of<syn_peer_info>() };
-                while (call.Check(Native.syn_world_get_peer(call.World, (uint)peers.Count, ref peer)))
+                while (call.Check(Native.syn_world_get_peer_at(call.World, (uint)peers.Count, ref peer)))
                 {
                     peers.Add(new Peer(peer));
                 }
@@ -71,7 +71,7 @@ namespace Syntity
         }
 
         /// <summary>Replaces the token, for this connection and later ones.</summary>
-        public void RenewToken(string token)
+        public void SetToken(string token)
         {
             using Call call = Gate.Enter();
             call.Check(Native.syn_world_set_token(call.World, token ?? throw new ArgumentNullException(nameof(token))));

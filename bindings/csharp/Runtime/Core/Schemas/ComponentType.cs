@@ -94,7 +94,7 @@ namespace Syntity
         {
             for (uint index = 0; index < _interfaces.Length; index++)
             {
-                SyntityException.Check(Native.syn_engine_get_interface(engine, TypeId, index, out ulong id), "read a type");
+                SyntityException.Check(Native.syn_engine_get_interface_at(engine, TypeId, index, out ulong id), "read a type");
                 _interfaces[index] = types[id];
             }
         }

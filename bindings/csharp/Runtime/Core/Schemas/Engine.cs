@@ -33,7 +33,9 @@ namespace Syntity
             }
 
             SyntityException.Check(status, "make an engine");
-            Types = ReadTypes();
+            ComponentType[] all = ReadTypes();
+            Types = Array.FindAll(all, type => !type.IsInterface);
+            Interfaces = Array.FindAll(all, type => type.IsInterface);
         }
 
         ~Engine() => Free();
@@ -51,8 +53,11 @@ namespace Syntity
         /// <summary>The warnings about the documents, and the errors of components that were skipped.</summary>
         public IReadOnlyList<Diagnostic> Diagnostics { get; }
 
-        /// <summary>The component types by typeId, then the interfaces by name.</summary>
+        /// <summary>The component types, by typeId.</summary>
         public IReadOnlyList<ComponentType> Types { get; }
+
+        /// <summary>The interfaces, by name.</summary>
+        public IReadOnlyList<ComponentType> Interfaces { get; }
 
         private IntPtr Pointer => _engine != IntPtr.Zero ? _engine : throw new ObjectDisposedException(nameof(Engine));
 
@@ -79,7 +84,7 @@ namespace Syntity
         {
             lock (_lock)
             {
-                SyntityException.Check(Native.syn_engine_schemas_json(Pointer, out Slice json), "write the schemas");
+                SyntityException.Check(Native.syn_engine_to_json(Pointer, out Slice json), "write the schemas");
                 return json.Decode();
             }
         }
@@ -163,10 +168,10 @@ namespace Syntity
         // Reflection is copied once, so that it needs no lock and cannot outlive its memory.
         private ComponentType[] ReadTypes()
         {
-            var types = new ComponentType[Native.syn_engine_type_count(_engine)];
+            var types = new ComponentType[Native.syn_engine_get_type_count(_engine)];
             for (uint index = 0; index < types.Length; index++)
             {
-                SyntityException.Check(Native.syn_engine_type_at(_engine, index, out ulong id), "list the types");
+                SyntityException.Check(Native.syn_engine_get_type_at(_engine, index, out ulong id), "list the types");
                 _typesById[id] = types[index] = new ComponentType(_engine, id);
             }
 

@@ -10,7 +10,7 @@ namespace Syntity
         internal Property(IntPtr engine, ulong typeId, uint position)
         {
             var property = new syn_property_info { size = Size.Of<syn_property_info>() };
-            SyntityException.Check(Native.syn_engine_get_property(engine, typeId, position, ref property), "read a property");
+            SyntityException.Check(Native.syn_engine_get_property_at(engine, typeId, position, ref property), "read a property");
             Key = (int)property.key;
             Name = property.name.Decode();
             Type = property.type;
@@ -27,7 +27,7 @@ namespace Syntity
             for (uint index = 0; index < options.Length; index++)
             {
                 var option = new syn_option_info { size = Size.Of<syn_option_info>() };
-                SyntityException.Check(Native.syn_engine_get_option(engine, typeId, property.key, index, ref option), "read an option");
+                SyntityException.Check(Native.syn_engine_get_option_at(engine, typeId, property.key, index, ref option), "read an option");
                 options[index] = new PropertyOption(option);
             }
 

@@ -18,11 +18,11 @@ namespace Syntity
 
         public Diagnostic[] Diagnostics()
         {
-            var diagnostics = new Diagnostic[Native.syn_report_count(Pointer)];
+            var diagnostics = new Diagnostic[Native.syn_report_get_count(Pointer)];
             for (uint index = 0; index < diagnostics.Length; index++)
             {
                 var found = new syn_diagnostic { size = Size.Of<syn_diagnostic>() };
-                SyntityException.Check(Native.syn_report_get(Pointer, index, ref found), "read a report");
+                SyntityException.Check(Native.syn_report_get_diagnostic_at(Pointer, index, ref found), "read a report");
                 diagnostics[index] = new Diagnostic(found);
             }
 
@@ -31,7 +31,7 @@ namespace Syntity
 
         public string Text()
         {
-            SyntityException.Check(Native.syn_report_text(Pointer, out Slice text), "read a report");
+            SyntityException.Check(Native.syn_report_get_text(Pointer, out Slice text), "read a report");
             return text.Decode().TrimEnd('\n');
         }
 

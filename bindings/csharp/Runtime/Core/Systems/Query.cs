@@ -5,7 +5,7 @@ namespace Syntity
 {
     /// <summary>
     /// Describes the entities that have a set of components, for <see cref="World.AddSystem"/> and
-    /// <see cref="World.Select"/>. Each method adds a term and returns the query.
+    /// <see cref="World.Query"/>. Each method adds a term and returns the query.
     /// </summary>
     /// <remarks>
     /// There is one row for each component of the first type that is not optional. The other types

@@ -79,17 +79,24 @@ namespace Syntity
             }
         }
 
-        /// <summary>Inserts a stage that runs just before <paramref name="anchor"/>.</summary>
-        public void InsertStageBefore(string anchor, string name) => InsertStage(name, syn_placement.SYN_PLACE_BEFORE, anchor);
+        /// <summary>Inserts a stage just before or just after another, as in <c>InsertStage("physics", after: Stages.Update)</c>.</summary>
+        public void InsertStage(string name, string? before = null, string? after = null)
+        {
+            if ((before == null) == (after == null))
+            {
+                throw new ArgumentException("A stage goes either before or after another.");
+            }
 
-        /// <summary>Inserts a stage that runs just after <paramref name="anchor"/>.</summary>
-        public void InsertStageAfter(string anchor, string name) => InsertStage(name, syn_placement.SYN_PLACE_AFTER, anchor);
+            syn_placement placement = before == null ? syn_placement.SYN_PLACE_AFTER : syn_placement.SYN_PLACE_BEFORE;
+            using Call call = Gate.Enter();
+            call.Check(Native.syn_stage_insert(call.World, name, placement, before ?? after!));
+        }
 
         /// <summary>Gives the rows that match a query now.</summary>
-        public Rows Select(Query query)
+        public Rows Query(Query query)
         {
             using Call call = Gate.Enter();
-            ulong handle = (query ?? throw new ArgumentNullException(nameof(query))).Create(call, 0, "select", out Rows.Field[] fields);
+            ulong handle = (query ?? throw new ArgumentNullException(nameof(query))).Create(call, 0, "query", out Rows.Field[] fields);
             try
             {
                 var rows = new Rows(this, fields);
@@ -120,12 +127,6 @@ namespace Syntity
                     throw new SyntityException(Status.State, $"the system \"{system.Name}\" left a transaction open, which is undone");
                 }
             }
-        }
-
-        private void InsertStage(string name, syn_placement placement, string anchor)
-        {
-            using Call call = Gate.Enter();
-            call.Check(Native.syn_stage_insert(call.World, name, placement, anchor));
         }
     }
 }

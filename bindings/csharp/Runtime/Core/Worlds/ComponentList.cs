@@ -13,19 +13,6 @@ namespace Syntity
         private readonly World? _world;
         private readonly Memory<ulong> _handles;
 
-        /// <summary>Lists components of <paramref name="world"/>, which may be of several types.</summary>
-        public ComponentList(World world, IEnumerable<EntityComponent> components)
-        {
-            _world = world ?? throw new ArgumentNullException(nameof(world));
-            var handles = new List<ulong>();
-            foreach (EntityComponent component in components ?? throw new ArgumentNullException(nameof(components)))
-            {
-                handles.Add(world.HandleOf(component));
-            }
-
-            _handles = handles.ToArray();
-        }
-
         internal ComponentList(World world, Memory<ulong> handles)
         {
             _world = world;

@@ -185,7 +185,7 @@ namespace Syntity
 
         private EntityComponent Locate(Call call, string path, out int key)
         {
-            call.Check(Native.syn_find_property_at(call.World, Handle, path, out ulong component, out uint found));
+            call.Check(Native.syn_entity_find_property(call.World, Handle, path, out ulong component, out uint found));
             key = (int)found;
             return new EntityComponent(World, component);
         }

@@ -12,12 +12,12 @@ namespace Syntity
         /// <exception cref="ValidationException">The schema does not allow the value. Nothing has changed.</exception>
         public PropertyValue this[PropertyRef property]
         {
-            get => Get(property);
-            set => Set(property, value);
+            get => GetProperty(property);
+            set => SetProperty(property, value);
         }
 
         /// <summary>The indexer's getter.</summary>
-        public PropertyValue Get(PropertyRef property)
+        public PropertyValue GetProperty(PropertyRef property)
         {
             using Call call = Enter();
             call.Check(Native.syn_get_property(call.World, Handle, property.Resolve(call, Handle), out NativeValue value));
@@ -25,7 +25,7 @@ namespace Syntity
         }
 
         /// <summary>The indexer's setter, for where C# allows no assignment, as on <see cref="WorldEvent.Component"/>.</summary>
-        public void Set(PropertyRef property, PropertyValue value)
+        public void SetProperty(PropertyRef property, PropertyValue value)
         {
             switch (value.Type)
             {
@@ -40,6 +40,34 @@ namespace Syntity
                 case PropertyType.Map: SetMap(property, value.AsMap()); break;
                 default: throw Refusal(property, "null");
             }
+        }
+
+        /// <summary>Copies every property that has a name.</summary>
+        public Dictionary<string, PropertyValue> GetProperties()
+        {
+            using Call call = Enter();
+            var values = new Dictionary<string, PropertyValue>();
+            foreach (Property property in Type.Properties)
+            {
+                if (property.Name.Length > 0)
+                {
+                    values[property.Name] = GetProperty(property.Key);
+                }
+            }
+
+            return values;
+        }
+
+        /// <summary>Writes several properties: all of them, or none if one is refused.</summary>
+        public void SetProperties(IEnumerable<KeyValuePair<string, PropertyValue>> values)
+        {
+            using Transaction transaction = World.BeginTransaction();
+            foreach ((string name, PropertyValue value) in values ?? throw new ArgumentNullException(nameof(values)))
+            {
+                SetProperty(name, value);
+            }
+
+            transaction.Commit();
         }
 
         public bool GetBool(PropertyRef property)
@@ -120,11 +148,9 @@ namespace Syntity
         /// <summary>A copy of a map. To change the property, change the copy and set it.</summary>
         public Dictionary<string, string> GetMap(PropertyRef property)
         {
-            // The library has no getter for maps alone, and so no message for this.
-            PropertyValue value = this[property];
-            return value.Type == PropertyType.Map
-                ? (Dictionary<string, string>)value.AsMap()
-                : throw new ValidationException(Status.Type, $"{Type}.{property} is not a map");
+            using Call call = Enter();
+            call.Check(Native.syn_get_map(call.World, Handle, property.Resolve(call, Handle), out NativeValue value));
+            return (Dictionary<string, string>)value.Copy().AsMap();
         }
 
         public void SetMap(PropertyRef property, IReadOnlyDictionary<string, string> value)

@@ -96,17 +96,13 @@ namespace Syntity
         }
 
         /// <summary>Marks a property, or by default all, as changed in this world, and leaves its value.</summary>
-        public void Touch(PropertyRef? property = null)
+        /// <param name="property">Its name or key.</param>
+        /// <param name="transient">Forget the mark at the end of the tick, so that only later systems see it.</param>
+        public void Touch(PropertyRef? property = null, bool transient = false)
         {
             using Call call = Enter();
-            call.Check(Native.syn_touch(call.World, Handle, KeyOrAny(call, property)));
-        }
-
-        /// <summary>Like <see cref="Touch"/>, but forgotten at the end of the tick: only later systems see it.</summary>
-        public void TouchTransient(PropertyRef? property = null)
-        {
-            using Call call = Enter();
-            call.Check(Native.syn_touch_transient(call.World, Handle, KeyOrAny(call, property)));
+            uint key = KeyOrAny(call, property);
+            call.Check(transient ? Native.syn_touch_transient(call.World, Handle, key) : Native.syn_touch(call.World, Handle, key));
         }
 
         /// <summary>Raises an <see cref="EventKind.Action"/> in this world alone.</summary>

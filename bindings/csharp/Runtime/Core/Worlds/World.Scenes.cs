@@ -30,22 +30,30 @@ namespace Syntity
         /// <param name="prefab">The scene. One with several roots gets a new root above them.</param>
         /// <param name="parent">What to put it under.</param>
         /// <param name="overrides">Values by their paths below the root, such as "Arm/Bulb/Light.range".</param>
+        /// <param name="name">The root's. By default it keeps the prefab's.</param>
         /// <returns>The root.</returns>
         public Entity Instantiate(
-            string prefab, Entity? parent = null, IEnumerable<KeyValuePair<string, PropertyValue>>? overrides = null)
+            string prefab, Entity? parent = null, IEnumerable<KeyValuePair<string, PropertyValue>>? overrides = null,
+            string? name = null)
         {
             using var text = new Utf8Text(prefab, nameof(prefab));
-            return Instantiate(text.Slice.Bytes, parent, overrides);
+            return Instantiate(text.Slice.Bytes, parent, overrides, name);
         }
 
-        /// <inheritdoc cref="Instantiate(string, Entity?, IEnumerable{KeyValuePair{string, PropertyValue}})"/>
+        /// <inheritdoc cref="Instantiate(string, Entity?, IEnumerable{KeyValuePair{string, PropertyValue}}, string)"/>
         public Entity Instantiate(
-            ReadOnlySpan<byte> prefab, Entity? parent = null, IEnumerable<KeyValuePair<string, PropertyValue>>? overrides = null)
+            ReadOnlySpan<byte> prefab, Entity? parent = null, IEnumerable<KeyValuePair<string, PropertyValue>>? overrides = null,
+            string? name = null)
         {
             using Call call = Gate.Enter();
             using Transaction transaction = BeginTransaction();
             call.Check(Native.syn_scene_instantiate(call.World, prefab, HandleOf(parent), out ulong handle));
             var root = new Entity(this, handle);
+            if (name != null)
+            {
+                root.Name = name;
+            }
+
             foreach ((string path, PropertyValue value) in overrides ?? Array.Empty<KeyValuePair<string, PropertyValue>>())
             {
                 root[path] = value;

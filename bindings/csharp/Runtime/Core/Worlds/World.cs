@@ -78,6 +78,18 @@ namespace Syntity
             lifetime,
             types ?? throw new ArgumentNullException(nameof(types)));
 
+        /// <summary>Gathers components, of one type or several, for reading and writing in bulk.</summary>
+        public ComponentList ListComponents(IEnumerable<EntityComponent> components)
+        {
+            var handles = new List<ulong>();
+            foreach (EntityComponent component in components ?? throw new ArgumentNullException(nameof(components)))
+            {
+                handles.Add(HandleOf(component));
+            }
+
+            return new ComponentList(this, handles.ToArray());
+        }
+
         /// <summary>Finds an entity by name, or gives null. Of several, it is any one.</summary>
         public Entity? FindEntity(string name)
         {
