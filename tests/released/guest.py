@@ -33,7 +33,7 @@ class Guest:
         changes = [f"- {line}" for line in before if line not in self._seen]
         changes += [f"+ {line}" for line in self._seen if line not in before]
         messages = [
-            fact("message", each.peer, each.name, each.text) for each in self.world.events()
+            fact("message", each.peer, each.name, each.text) for each in self.world.read_events()
         ]
         return outcome + changes + messages
 
@@ -41,8 +41,8 @@ class Guest:
         world, connection = self.world, self.world.connection
         facts = [fact("self", connection.peer, connection.role)]
         facts += sorted(fact("peer", p.id, p.name, p.user, p.role) for p in world.peers)
-        held = [entity for entity in world.entities if entity.holder("Sampler")]
-        facts += sorted(fact("holder", entity.id, entity.holder("Sampler")) for entity in held)
+        held = [entity for entity in world.entities if entity.get_holder("Sampler")]
+        facts += sorted(fact("holder", entity.id, entity.get_holder("Sampler")) for entity in held)
         return facts + scene_facts(world.to_json())
 
     def sampler(self, name):

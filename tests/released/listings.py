@@ -92,7 +92,7 @@ def act_for_watch(world):
     amp = world.find_entity("Amp")
     for action in [
         lambda: world.create_entity("New").add_component("Transform"),
-        lambda: amp.set_at("Sampler.gain", 1),
+        lambda: amp.set_property_at("Sampler.gain", 1),
         lambda: setattr(amp, "name", "Renamed"),
         lambda: setattr(amp, "parent", world.find_entity("New")),
         lambda: setattr(amp, "parent", None),

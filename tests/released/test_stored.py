@@ -71,7 +71,9 @@ def test_a_stored_space_can_be_used(server, engine, caplog):
         door = world.find_entity("Door")
         door.post_message("kick")
         door.post_message("knock", {"times": 5})
-        server_support.eventually(lambda: world.tick(0.1) or door.get_at("Sampler.count") == 7)
+        server_support.eventually(
+            lambda: world.tick(0.1) or door.get_property_at("Sampler.count") == 7
+        )
         assert "door.ts:11" in caplog.text
     edited = scene_facts(export(server))
     assert scene_facts(export(server.restart())) == edited

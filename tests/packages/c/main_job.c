@@ -15,7 +15,7 @@ static void expect(syn_world *world, syn_status wanted, syn_status status) {
     if (status != wanted) {
         syn_text message = {0};
         if (world) {
-            syn_world_error(world, &message);
+            syn_world_get_error(world, &message);
         }
         fprintf(stderr, "status %d, not %d: %s\n", status, wanted,
                 message.data ? message.data : "");
