@@ -14,7 +14,7 @@ endforeach()
 
 if("python" IN_LIST SYN_BINDINGS AND SYN_BUILD_SERVER AND SYN_WITH_SCRIPTS AND SYN_WITH_NATS)
   find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-  foreach(subject stored traffic listings growth)
+  foreach(subject stored traffic listings growth recorder)
     syn_add_test(released.${subject} COMMAND "${Python3_EXECUTABLE}" -m pytest -q
       -p no:cacheprovider tests/released/test_${subject}.py)
   endforeach()

@@ -124,7 +124,7 @@ class Host:
             bench = world.create_entity("Bench", parent=pedal)
             bench.add_component("Sampler", "left", tags={"wood": "oak"}, pan=(1, 2), isOn=False)
             bench.add_component("Transform", rotation=(0, 1, 0, 0))
-        pedal.get_component("Sampler").update(count=-3, text="held")
+        pedal.get_component("Sampler").set_properties(count=-3, text="held")
         pedal.transfer("Sampler", 2)
         door.assign("Transform", 2)
         bench.claim("Sampler")

@@ -115,6 +115,19 @@ def test_schema_documents_mean_the_same(release):
 
 
 @each_release
+def test_no_member_of_a_schema_has_become_unknown(engine):
+    """The comparison above would miss that, since unknown members are printed too."""
+    holders = [*engine.types, *engine.interfaces]
+    holders += [each for holder in holders for each in holder.properties]
+    holders += [option for holder in holders for option in getattr(holder, "options", ())]
+    assert {name for holder in holders for name in holder.extras} == {
+        "category",
+        "x-icon",
+        "x-unit",
+    }
+
+
+@each_release
 def test_the_built_ins_and_the_spatial_pack_only_grow(release):
     current = cli("schemas", release / "schemas.json", HERE.parents[1] / "schemas/spatial.json")
     cli("diff", "--strict", release / "normalised-schemas.json", "-", input=current.stdout)
