@@ -97,7 +97,11 @@ if(NOT EMSCRIPTEN)
     target_link_options(syntity PRIVATE LINKER:-z,nodelete)
     target_link_options(syntity_static INTERFACE LINKER:-z,nodelete)
   endif()
-  if(LINUX)
+  if(MINGW)
+    # The list of exports lets Microsoft's tools make an import library of their own.
+    set_target_properties(syntity PROPERTIES PREFIX "")
+    target_link_options(syntity PRIVATE "LINKER:--output-def,${CMAKE_CURRENT_BINARY_DIR}/syntity.def")
+  elseif(LINUX)
     # Hidden visibility does not reach dependencies that mark their own exports.
     set(exports "${PROJECT_SOURCE_DIR}/packaging/cmake/exports.map")
     target_link_options(syntity PRIVATE "LINKER:--version-script=${exports}")

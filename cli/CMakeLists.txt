@@ -1,6 +1,7 @@
-# The `syntity` program. The commands in network/ need the server.
+# The `syntity` program. The commands in network/ need networking, and some of them the server.
 
 file(GLOB sources CONFIGURE_DEPENDS *.c diff/*.c)
+syn_drop_other_systems(sources)
 add_executable(syntity_cli ${sources})
 add_executable(syntity::program ALIAS syntity_cli)
 set_target_properties(syntity_cli PROPERTIES OUTPUT_NAME syntity)
@@ -18,9 +19,23 @@ foreach(file README.md components.json jsconfig.json lamp.js main.py settings.js
   syn_embed_file(syntity_cli cli_starter_${stem} starter/${file})
 endforeach()
 
-if(TARGET syntity_server)
+if(WIN32)
+  enable_language(RC)
+  target_sources(syntity_cli PRIVATE syntity.rc)
+  set_source_files_properties(syntity.rc PROPERTIES
+    OBJECT_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/syntity.manifest")
+  # mingw keeps its POSIX clocks with its threads.
+  target_link_libraries(syntity_cli PRIVATE winpthread winmm)
+endif()
+
+if(SYN_WITH_NETWORK)
   file(GLOB network_sources CONFIGURE_DEPENDS network/*.c)
+  if(NOT TARGET syntity_server)
+    list(FILTER network_sources EXCLUDE REGEX "/(secret|serve|token)\\.c$")
+  endif()
   target_sources(syntity_cli PRIVATE ${network_sources})
+endif()
+if(TARGET syntity_server)
   target_link_libraries(syntity_cli PRIVATE syntity_server)
   # The system's libwebsockets brings OpenSSL, and one copy is enough.
   set_target_properties(syntity_cli PROPERTIES SYN_SHARED_OPENSSL "${LINUX}")

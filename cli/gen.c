@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "commands.h"
 #include "output.h"
+#include "system.h"
 #include "typed/typed.h"
 
 #define LANGUAGE_NAMES "c, csharp, python, typescript or script"

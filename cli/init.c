@@ -11,6 +11,7 @@
 #include "embedded/cli_starter_readme.h"
 #include "embedded/cli_starter_settings.h"
 #include "output.h"
+#include "system.h"
 #include "typed/typed.h"
 
 /* Has either its text, or the language that it is generated in. */

@@ -3,13 +3,19 @@
 
 #include "base/text.h"
 #include "commands.h"
+#include "system.h"
 
 static const cli_command *const commands[] = {
-    &cli_check_command, &cli_schemas_command, &cli_diff_command,
-    &cli_gen_command,   &cli_init_command,    &cli_run_command,
+    &cli_check_command,  &cli_schemas_command, &cli_diff_command,  &cli_gen_command,
+    &cli_init_command,   &cli_run_command,
 #if SYN_WITH_SERVER
-    &cli_serve_command, &cli_export_command,  &cli_import_command,
-    &cli_watch_command, &cli_purge_command,   &cli_token_command,
+    &cli_serve_command,
+#endif
+#if SYN_WITH_NETWORK
+    &cli_export_command, &cli_import_command,  &cli_watch_command, &cli_purge_command,
+#endif
+#if SYN_WITH_SERVER
+    &cli_token_command,
 #endif
 };
 
@@ -142,6 +148,7 @@ static int dispatch(char *const *words, uint32_t word_count) {
 }
 
 int main(int argc, char **argv) {
+    cli_prepare_process();
     int status = dispatch(argv + 1, argc > 0 ? (uint32_t)argc - 1 : 0);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         return cli_fail("the output could not be written in full; is the disk full?");

@@ -2,23 +2,20 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
-
-bool cli_exists(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0;
-}
+#include "system.h"
 
 static int make_folders_above(char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    for (char *slash = strpbrk(path + 1, cli_separators); slash;
+         slash = strpbrk(slash + 1, cli_separators)) {
+        char separator = *slash;
         *slash = '\0';
-        if (!cli_exists(path) && mkdir(path, 0777) != 0 && errno != EEXIST) {
+        if (!cli_exists(path) && !cli_make_folder(path)) {
             return cli_fail("cannot make the folder %s: %s", path, strerror(errno));
         }
-        *slash = '/';
+        *slash = separator;
     }
     return CLI_OK;
 }
@@ -26,7 +23,7 @@ static int make_folders_above(char *path) {
 static int write_by_way_of(const char *draft, const char *path, syn_text contents) {
     FILE *file = syn_file_open(draft, "wb");
     bool written = file && fwrite(contents.data, 1, contents.length, file) == contents.length;
-    written = file && fclose(file) == 0 && written && rename(draft, path) == 0;
+    written = file && fclose(file) == 0 && written && cli_rename(draft, path);
     if (written) {
         return CLI_OK;
     }

@@ -4,8 +4,6 @@
 
 #include "command.h"
 
-bool cli_exists(const char *path);
-
 /** Writes a file, and the folders above it. An old one is replaced only when the new is whole. */
 int cli_write_file(const char *path, syn_text contents);
 

@@ -5,17 +5,12 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "system.h"
 #include "wire/limits.h"
 
 enum { DEFAULT_TIMEOUT_SECONDS = 120, LONGEST_TIMEOUT_SECONDS = 1000000, WAIT_STEP_MS = 200 };
 
 static volatile sig_atomic_t stop_requested;
-
-void cli_on_stop(void (*handler)(int)) {
-    struct sigaction action = {.sa_handler = handler, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    (void)sigaction(SIGINT, &action, NULL);
-    (void)sigaction(SIGTERM, &action, NULL);
-}
 
 static void request_stop(int number) {
     (void)number;

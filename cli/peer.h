@@ -54,10 +54,7 @@ int cli_peer_poll(cli_peer *peer, uint32_t timeout_ms);
 /** Appends a file that holds one value, without the white space at its end. */
 int cli_read_value_file(const char *path, uint32_t max_bytes, syn_buffer *contents);
 
-/** Has SIGINT and SIGTERM call `handler`, once. A second signal ends the program. */
-void cli_on_stop(void (*handler)(int));
-
-/** Has those signals make cli_stop_requested true. */
+/** Has the signals of cli_on_stop make cli_stop_requested true. */
 void cli_catch_stop(void);
 bool cli_stop_requested(void);
 

@@ -1,17 +1,10 @@
 #include "script_files.h"
 
 #include <errno.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include "base/hash.h"
 #include "base/text.h"
-
-extern char **environ;
+#include "system.h"
 
 #define SECONDS_BETWEEN_CHECKS 0.1
 
@@ -19,45 +12,33 @@ typedef struct cli_script_file {
     const char *path;
     syn_text entity;
     bool compiled;
-    syn_buffer imports; /**< The paths that it was last compiled from, each with a NUL. */
-    uint64_t loaded;    /**< The stamp of its files when it was last loaded. */
-    uint64_t seen;      /**< Their stamp at the last check. */
-    pid_t compiler;     /**< Or 0. */
+    syn_buffer imports;   /**< The paths that it was last compiled from, each with a NUL. */
+    uint64_t loaded;      /**< The stamp of its files when it was last loaded. */
+    uint64_t seen;        /**< Their stamp at the last check. */
+    cli_process compiler; /**< Or 0. */
     FILE *output;
 } cli_script_file;
-
-/* A number that changes when the file is saved, in place or by renaming another over it. */
-static uint64_t stamp_of(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        return 0;
-    }
-#if defined(__APPLE__)
-    struct timespec time = status.st_mtimespec;
-#else
-    struct timespec time = status.st_mtim;
-#endif
-    uint64_t stamp = syn_mix((uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_nsec);
-    return syn_mix(syn_mix(stamp + status.st_ino) + (uint64_t)status.st_size);
-}
 
 static uint64_t stamp_of_imports(const cli_script_file *file) {
     uint64_t stamp = 0;
     for (uint32_t offset = 0; offset < file->imports.length;) {
         const char *path = (const char *)file->imports.data + offset;
-        stamp += stamp_of(path);
+        stamp += cli_stamp_of(path);
         offset += (uint32_t)strlen(path) + 1;
     }
     return stamp;
 }
 
 static uint64_t stamp_of_all(const cli_script_file *file) {
-    return stamp_of(file->path) + stamp_of_imports(file);
+    return cli_stamp_of(file->path) + stamp_of_imports(file);
 }
 
 static const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    for (const char *slash = strpbrk(path, cli_separators); slash;
+         slash = strpbrk(path, cli_separators)) {
+        path = slash + 1;
+    }
+    return path;
 }
 
 /* Reads the compiler's list of the files that it read, which are relative to the first's folder. */
@@ -110,19 +91,6 @@ static int install(const cli_script_file *file, cli_peer *peer, syn_buffer *sour
     return CLI_OK;
 }
 
-static int spawn_compiler(cli_script_file *file) {
-    char *const words[] = {"syntity-script", (char *)file->path, NULL};
-    posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (error == 0) {
-        error = posix_spawn_file_actions_adddup2(&actions, fileno(file->output), STDOUT_FILENO);
-        error =
-            error ? error : posix_spawnp(&file->compiler, *words, &actions, NULL, words, environ);
-        posix_spawn_file_actions_destroy(&actions);
-    }
-    return error;
-}
-
 static void forget_compiler(cli_script_file *file) {
     if (file->output) {
         (void)fclose(file->output);
@@ -133,8 +101,10 @@ static void forget_compiler(cli_script_file *file) {
 
 /* The compiler runs beside the ticks, as a runner that stops ticking is replaced. */
 static int start_compiler(cli_script_file *file) {
-    file->output = tmpfile();
-    int error = file->output ? spawn_compiler(file) : errno;
+    file->output = cli_temporary_file();
+    int error = file->output
+                    ? cli_spawn("syntity-script", file->path, file->output, &file->compiler)
+                    : errno;
     if (error == 0) {
         return CLI_OK;
     }
@@ -159,14 +129,13 @@ static int install_output(cli_script_file *file, cli_peer *peer) {
     return status;
 }
 
-static int finish_compiler(cli_script_file *file, cli_peer *peer, int wait_options) {
-    int outcome = 0;
-    pid_t ended = waitpid(file->compiler, &outcome, wait_options);
-    if (ended == 0) {
+static int finish_compiler(cli_script_file *file, cli_peer *peer, bool wait) {
+    cli_outcome outcome = cli_outcome_of(file->compiler, wait);
+    if (outcome == CLI_RUNNING) {
         return CLI_OK;
     }
-    int status = ended > 0 && outcome == 0 ? install_output(file, peer)
-                                           : cli_fail("%s did not compile", file->path);
+    int status = outcome == CLI_SUCCEEDED ? install_output(file, peer)
+                                          : cli_fail("%s did not compile", file->path);
     forget_compiler(file);
     return status;
 }
@@ -206,7 +175,7 @@ int cli_script_files_open(cli_script_files *files, const cli_arguments *argument
         cli_script_file *file = &files->files.items[index];
         CLI_TRY(load(file, peer));
         if (file->compiler) {
-            CLI_TRY(finish_compiler(file, peer, 0));
+            CLI_TRY(finish_compiler(file, peer, true));
         }
     }
     return CLI_OK;
@@ -222,7 +191,7 @@ void cli_script_files_poll(cli_script_files *files, cli_peer *peer) {
         uint64_t stamp = stamp_of_all(file);
         /* An editor saves in several steps, so a file must first hold still for one check. */
         if (file->compiler) {
-            (void)finish_compiler(file, peer, WNOHANG);
+            (void)finish_compiler(file, peer, false);
         } else if (stamp != file->loaded && stamp == file->seen) {
             (void)load(file, peer);
         }
@@ -234,8 +203,7 @@ void cli_script_files_close(cli_script_files *files) {
     for (uint32_t index = 0; index < files->files.count; index++) {
         cli_script_file *file = &files->files.items[index];
         if (file->compiler) {
-            (void)kill(file->compiler, SIGTERM);
-            (void)waitpid(file->compiler, NULL, 0);
+            cli_end_process(file->compiler);
         }
         forget_compiler(file);
         syn_buffer_free(&file->imports);

@@ -5,6 +5,7 @@
 
 #include "commands.h"
 #include "network/lossless.h"
+#include "system.h"
 #include "world/edit.h"
 
 /** The file is the old one or the new one, whenever this is interrupted. */
@@ -18,13 +19,15 @@ static int replace_file(const char *path, syn_text contents) {
     int descriptor = mkstemp(draft_path);
     FILE *file = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
     bool written = file && fwrite(contents.data, 1, contents.length, file) == contents.length &&
-                   fflush(file) == 0 && fsync(descriptor) == 0 && rename(draft_path, path) == 0;
-    int status = written ? CLI_OK : cli_fail("cannot write %s: %s", path, strerror(errno));
+                   fflush(file) == 0 && cli_sync(descriptor);
     if (descriptor >= 0) {
-        (void)(file ? fclose(file) : close(descriptor));
-        if (!written) {
-            (void)unlink(draft_path);
-        }
+        /* Windows renames no open file. */
+        written = (file ? fclose(file) : close(descriptor)) == 0 && written &&
+                  cli_rename(draft_path, path);
+    }
+    int status = written ? CLI_OK : cli_fail("cannot write %s: %s", path, strerror(errno));
+    if (descriptor >= 0 && !written) {
+        (void)unlink(draft_path);
     }
     syn_buffer_free(&draft);
     return status;

@@ -6,6 +6,7 @@
 #include "network/secret.h"
 #include "peer.h"
 #include "server.h"
+#include "system.h"
 
 /** For the signal handler. */
 static syn_server *volatile running_server;

@@ -23,6 +23,17 @@ if(NOT MSVC)
   add_compile_options(-ffp-contract=off)
 endif()
 
+if(MINGW)
+  # msvcrt's printf is not C99's, and its longjmp unwinds frames that GCC may have left undescribed.
+  add_compile_definitions(__USE_MINGW_ANSI_STDIO=1 __USE_MINGW_SETJMP_NON_SEH)
+  # Nothing but Windows' own DLLs is needed at run time.
+  add_link_options(-static)
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # GCC spills AVX registers as if the stack were aligned for them, which here it is not.
+    add_compile_options(-Wa,-muse-unaligned-vector-move)
+  endif()
+endif()
+
 if(SYN_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow)
   add_compile_options(${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer -O1)
@@ -31,6 +42,16 @@ endif()
 if(SYN_BUILD_FUZZERS)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
+
+# Leaves in a list the NAME_windows.c or else the NAME_posix.c files, and all the others.
+function(syn_drop_other_systems list_name)
+  if(WIN32)
+    list(FILTER ${list_name} EXCLUDE REGEX "_posix\\.c$")
+  else()
+    list(FILTER ${list_name} EXCLUDE REGEX "_windows\\.c$")
+  endif()
+  set(${list_name} ${${list_name}} PARENT_SCOPE)
+endfunction()
 
 # Turns on the warnings that hand-written code must pass.
 function(syn_strict_warnings target)
@@ -41,6 +62,10 @@ function(syn_strict_warnings target)
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
       -Wmissing-prototypes -Wvla -Wundef -Wformat-security -Wpointer-arith
       -Wno-missing-field-initializers -Wno-overlength-strings)
+  endif()
+  if(MINGW)
+    # Its isnan and isfinite have a branch for floats, which is warned of even when it is not taken.
+    target_compile_options(${target} PRIVATE -Wno-float-conversion)
   endif()
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${SYN_WARNINGS_AS_ERRORS})
 endfunction()

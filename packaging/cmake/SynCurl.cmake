@@ -3,7 +3,8 @@
 # Sets `tls_options` for curl's build, and `tls_libraries` for whatever links it.
 macro(syn_choose_tls)
   if(WIN32)
-    set(tls_options -DCURL_USE_SCHANNEL=ON -DCURL_USE_OPENSSL=OFF)
+    # With ENABLE_UNICODE, curl reads paths as UTF-8.
+    set(tls_options -DCURL_USE_SCHANNEL=ON -DCURL_USE_OPENSSL=OFF -DENABLE_UNICODE=ON)
     set(tls_libraries ws2_32 crypt32 bcrypt secur32 iphlpapi advapi32)
   elseif(APPLE)
     set(tls_options -DCURL_USE_SECTRANSP=ON -DCURL_USE_OPENSSL=OFF)

@@ -7,12 +7,19 @@
 
 #include "syntity/base.h"
 
+/* To mingw's GCC, plain `printf` means msvcrt's, which the build does not use. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define SYN_PRINTF_DIALECT __gnu_printf__
+#else
+#define SYN_PRINTF_DIALECT __printf__
+#endif
+
 #if defined(__GNUC__)
 #define SYN_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define SYN_NOINLINE __attribute__((noinline))
 #define SYN_FLATTEN __attribute__((flatten))
 #define SYN_PRINTF(format_index)                                                                   \
-    __attribute__((format(__printf__, format_index, (format_index) + 1)))
+    __attribute__((format(SYN_PRINTF_DIALECT, format_index, (format_index) + 1)))
 #else
 #define SYN_LIKELY(condition) (condition)
 #define SYN_NOINLINE

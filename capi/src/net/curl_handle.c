@@ -8,15 +8,26 @@
 /** From this version on libcurl can abandon a DNS lookup, and its TLS writes raise no SIGPIPE. */
 #define CURL_7_87 0x075700
 
-static bool exists(const char *path) {
-    struct stat facts;
-    return path && stat(path, &facts) == 0;
-}
+/** Schannel alone asks for lists of revoked certificates. It would block the host while it fetched
+ * them, and refuse a private authority that has none. */
+#define NO_REVOCATION ((long)CURLSSLOPT_NO_REVOKE)
 
 static CURLcode trust_only(CURL *easy, const char *file, const char *folder) {
     /* Some TLS libraries take no folder, which matters only if one is wanted. */
     CURLcode code = curl_easy_setopt(easy, CURLOPT_CAPATH, folder);
     return folder && code != CURLE_OK ? code : curl_easy_setopt(easy, CURLOPT_CAINFO, file);
+}
+
+#if defined(_WIN32)
+/* The paths of other systems would name folders that any user of this one can make. */
+static CURLcode trust_system(CURL *easy) {
+    return curl_easy_setopt(easy, CURLOPT_SSL_OPTIONS, (long)CURLSSLOPT_NATIVE_CA | NO_REVOCATION);
+}
+
+#else
+static bool exists(const char *path) {
+    struct stat facts;
+    return path && stat(path, &facts) == 0;
 }
 
 /* A bundled libcurl knows only where the roots were on the machine that built it. */
@@ -39,6 +50,7 @@ static CURLcode trust_system(CURL *easy) {
     }
     return curl_easy_setopt(easy, CURLOPT_SSL_OPTIONS, (long)CURLSSLOPT_NATIVE_CA);
 }
+#endif
 
 static bool is_loopback(const char *url) {
     const char *start = strstr(url, "://");
@@ -67,6 +79,7 @@ syn_status syn_curl_open(syn_curl *curl, const char *url, const char *ca_file, s
     /* Raw sends crash libcurl on a connection that has negotiated HTTP/2. */
     (void)curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
     (void)curl_easy_setopt(easy, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
+    (void)curl_easy_setopt(easy, CURLOPT_SSL_OPTIONS, NO_REVOCATION);
     CURLcode code = curl_easy_setopt(easy, CURLOPT_URL, url);
     if (code == CURLE_OK && is_loopback(url)) {
         /* As in browsers: a proxy's loopback is not the one that was meant. */

@@ -53,6 +53,17 @@ static void end(syn_transport *transport, syn_status status, const char *reason)
     }
 }
 
+/* libcurl waits until a whole record of Schannel's has left. Windows takes any amount at once while
+ * its buffer is not full, so asking first keeps that from blocking. */
+static bool may_write(const syn_transport *transport) {
+#if defined(_WIN32)
+    return poll(&(struct pollfd){.fd = transport->socket, .events = POLLOUT}, 1, 0) != 0;
+#else
+    (void)transport;
+    return true;
+#endif
+}
+
 /** Writes until nothing is left or the socket is full. */
 static void write_pending(syn_transport *transport) {
     while (!transport->unwritable) {
@@ -66,15 +77,19 @@ static void write_pending(syn_transport *transport) {
             return;
         }
         size_t sent = 0;
-        CURLcode code = curl_easy_send(
-            transport->curl.easy, transport->outgoing + transport->outgoing_start, length, &sent);
+        const uint8_t *bytes = transport->outgoing + transport->outgoing_start;
+        CURLcode code = may_write(transport)
+                            ? curl_easy_send(transport->curl.easy, bytes, length, &sent)
+                            : CURLE_AGAIN;
         transport->stalled = sent < length;
         transport->unwritable = code != CURLE_OK && code != CURLE_AGAIN;
         transport->outgoing_start += (uint32_t)sent;
-        if (transport->stalled) {
+        if (sent == 0) {
             return;
         }
-        transport->outgoing_start = transport->outgoing_end = 0;
+        if (!transport->stalled) {
+            transport->outgoing_start = transport->outgoing_end = 0;
+        }
     }
 }
 
@@ -312,7 +327,12 @@ void syn_transport_sleep(uint32_t timeout_ms) {
 
 uint64_t syn_transport_now(void) {
 #if defined(_WIN32)
-    return GetTickCount64();
+    /* GetTickCount64 moves in steps as long as a frame. */
+    LARGE_INTEGER counter;
+    LARGE_INTEGER frequency;
+    QueryPerformanceCounter(&counter);
+    QueryPerformanceFrequency(&frequency);
+    return (uint64_t)((double)counter.QuadPart * 1e3 / (double)frequency.QuadPart);
 #else
     struct timespec now = {0};
     (void)clock_gettime(CLOCK_MONOTONIC, &now);
