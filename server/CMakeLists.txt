@@ -4,16 +4,30 @@ if(space_list)
   add_subdirectory(space)
 endif()
 
-syn_require(sqlite websockets jwt)
+syn_require(sqlite websockets)
 find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c access/*.c cluster/*.c front/*.c hub/*.c inspector/*.c storage/*.c)
+list(FILTER sources EXCLUDE REGEX "/access/(absent|token)\\.c$")
+syn_drop_other_systems(sources)
 add_library(syntity_server STATIC ${sources})
 target_include_directories(syntity_server PUBLIC .)
 target_link_libraries(syntity_server
   PUBLIC $<TARGET_NAME_IF_EXISTS:syntity_space> syntity_internal
-  PRIVATE syn::sqlite syn::websockets syn::jwt Threads::Threads)
+  PRIVATE syn::sqlite syn::websockets Threads::Threads)
 syn_strict_warnings(syntity_server)
+
+if(WIN32)
+  # A server for development: with no tokens it listens on loopback alone.
+  target_sources(syntity_server PRIVATE access/absent.c)
+  target_include_directories(syntity_server PUBLIC windows)
+  target_compile_definitions(syntity_server PRIVATE _POSIX_THREAD_SAFE_FUNCTIONS)
+  target_link_libraries(syntity_server PRIVATE winpthread)
+else()
+  syn_require(jwt)
+  target_sources(syntity_server PRIVATE access/token.c)
+  target_link_libraries(syntity_server PRIVATE syn::jwt)
+endif()
 
 if(SYN_WITH_NATS)
   syn_require(nats)

@@ -3,6 +3,7 @@
 include(SynSources)
 include(SynExternal)
 include(SynCurl)
+include(SynWebsockets)
 
 # Wraps a library that is already installed. Sets `found` in the caller's scope.
 function(syn_use_installed name header library)
@@ -76,6 +77,36 @@ function(syn_provide_curl)
   syn_build_curl()
 endfunction()
 
+# Makes sqlite3.c and sqlite3.h in `folder` from SQLite's full source, with the builder's own tools.
+function(syn_amalgamate_sqlite source folder)
+  find_program(SYN_MAKE make REQUIRED)
+  find_program(SYN_TCLSH tclsh REQUIRED)
+  file(MAKE_DIRECTORY "${folder}")
+  # Its makefile cannot take a path with spaces.
+  file(CREATE_LINK "${source}" "${folder}/source" SYMBOLIC)
+  add_custom_command(OUTPUT "${folder}/sqlite3.c" "${folder}/sqlite3.h"
+    COMMAND "${SYN_MAKE}" --silent -f source/main.mk TOP=source "BCC=cc -w" sqlite3.c
+    WORKING_DIRECTORY "${folder}" COMMENT "Joining SQLite's source" VERBATIM)
+endfunction()
+
+function(syn_provide_sqlite)
+  if(NOT SYN_SQLITE3_SOURCE)
+    syn_use_installed(sqlite sqlite3.h sqlite3)
+    if(found)
+      return()
+    endif()
+  endif()
+  syn_find_source(sqlite3 source)
+  set(folder "${source}")
+  if(NOT EXISTS "${source}/sqlite3.c")
+    set(folder "${PROJECT_BINARY_DIR}/dependencies/sqlite3-built")
+    syn_amalgamate_sqlite("${source}" "${folder}")
+  endif()
+  syn_add_source_library(sqlite "${folder}" "${folder}/sqlite3.c")
+  target_compile_definitions(syn_sqlite PRIVATE SQLITE_OMIT_LOAD_EXTENSION SQLITE_DEFAULT_MEMSTATUS=0)
+  target_compile_options(syn_sqlite PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Os>)
+endfunction()
+
 # These are never compiled here.
 function(syn_provide_installed name header library debian_package)
   syn_use_installed(${name} ${header} ${library})
@@ -85,9 +116,15 @@ function(syn_provide_installed name header library debian_package)
   endif()
 endfunction()
 
+function(syn_provide_websockets)
+  if(WIN32)
+    syn_build_websockets()
+  else()
+    syn_provide_installed(websockets libwebsockets.h websockets libwebsockets-dev)
+  endif()
+endfunction()
+
 function(syn_require)
-  set(installed_sqlite sqlite3.h sqlite3 libsqlite3-dev)
-  set(installed_websockets libwebsockets.h websockets libwebsockets-dev)
   set(installed_jwt jwt.h jwt libjwt-dev)
   set(installed_nats nats/nats.h nats libnats-dev)
   set(installed_cmocka cmocka.h cmocka libcmocka-dev)

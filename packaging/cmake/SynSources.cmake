@@ -3,15 +3,19 @@ include(FetchContent)
 
 set(SYN_CJSON_SOURCE "" CACHE PATH "A folder with the source of cJSON")
 set(SYN_CURL_SOURCE "" CACHE PATH "A folder with the source of curl")
+set(SYN_SQLITE3_SOURCE "" CACHE PATH "A folder with the source of SQLite, whole or amalgamated")
+set(SYN_LIBWEBSOCKETS_SOURCE "" CACHE PATH "A folder with the source of libwebsockets 4.1, for Windows")
 
 # Unpacks Debian's source package, with its security patches, without changing the system.
 # Leaves `out_folder` empty where there is none to be had.
 function(syn_fetch_debian_source name out_folder)
   set(folder "${PROJECT_BINARY_DIR}/dependencies/${name}")
+  # The version that SynWebsockets.cmake patches.
+  string(REGEX REPLACE "^libwebsockets$" "libwebsockets=4.1.6-3" package ${name})
   if(NOT EXISTS "${folder}" AND EXISTS /etc/debian_version)
     message(STATUS "Fetching Debian's source of ${name}")
     execute_process(
-      COMMAND bash "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/debian-source.sh" ${name} "${folder}")
+      COMMAND bash "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/debian-source.sh" ${package} "${folder}")
   endif()
   if(NOT EXISTS "${folder}")
     set(folder "")
@@ -30,6 +34,11 @@ function(syn_fetch_upstream_source name out_folder)
   set(duktape
     URL https://duktape.org/duktape-2.7.0.tar.xz
     URL_HASH SHA256=90f8d2fa8b5567c6899830ddef2c03f3c27960b11aca222fa17aa7ac613c2890)
+  if(NOT DEFINED ${name})
+    string(TOUPPER "SYN_${name}_SOURCE" given)
+    message(FATAL_ERROR "${name} was not found. Set ${given} to a folder with its source, "
+      "or leave out the server with SYN_BUILD_SERVER=OFF.")
+  endif()
   # A subfolder that does not exist keeps the dependency's own CMake project out of ours.
   FetchContent_Declare(syn_${name} ${${name}} SOURCE_SUBDIR not-a-cmake-project)
   FetchContent_MakeAvailable(syn_${name})

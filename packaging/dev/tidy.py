@@ -26,6 +26,8 @@ def flags_of(command: str) -> list[str]:
     if Path(compiler).name == "emcc":
         cache = output_of("em-config", "CACHE").decode().strip()
         flags += ["--target=wasm32-unknown-emscripten", f"--sysroot={cache}/sysroot"]
+    elif "mingw" in Path(compiler).name:
+        flags.append("--target=x86_64-w64-mingw32")
     for index, word in enumerate(words):
         if word in FLAGS_WITH_VALUE:
             flags += words[index : index + 2]

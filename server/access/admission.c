@@ -1,10 +1,10 @@
 #include "access/admission.h"
 
-#include <arpa/inet.h>
 #include <strings.h>
 
 #include "base/text.h"
 #include "net/url.h"
+#include "system.h"
 
 static bool is_listed(syn_names names, syn_text wanted) {
     for (uint32_t index = 0; index < names.count; index++) {

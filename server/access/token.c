@@ -11,21 +11,7 @@
 /** Allowed to an issuer whose clock is ahead of ours, on `nbf` alone. */
 enum { CLOCK_SKEW_SECONDS = 60 };
 
-static const char *const role_names[] = {"read", "write", "admin"};
-
-const char *syn_role_name(syn_role role) {
-    return (size_t)role < SYN_COUNT_OF(role_names) ? role_names[role] : "unknown";
-}
-
-bool syn_role_parse(const char *name, syn_role *out_role) {
-    for (size_t index = 0; name && index < SYN_COUNT_OF(role_names); index++) {
-        if (strcmp(name, role_names[index]) == 0) {
-            *out_role = (syn_role)index;
-            return true;
-        }
-    }
-    return false;
-}
+const char syn_secret_advice[] = "give --secret-file or set SYNTITY_SECRET";
 
 syn_status syn_check_secret(syn_text secret, syn_error *error) {
     if (secret.length >= SYN_MIN_SECRET_BYTES && secret.length <= SYN_MAX_SECRET_BYTES) {

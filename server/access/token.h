@@ -16,6 +16,9 @@
 const char *syn_role_name(syn_role role);
 bool syn_role_parse(const char *name, syn_role *out_role);
 
+/** What to tell a user whose server lacks a secret. */
+extern const char syn_secret_advice[];
+
 syn_status syn_check_secret(syn_text secret, syn_error *error);
 
 /** Appends a token that gives `grant` in `space`. */

@@ -7,6 +7,7 @@
 
 #include "cluster/relay.h"
 #include "server.h"
+#include "system.h"
 
 struct syn_server {
     syn_server_config config;
@@ -19,7 +20,7 @@ struct syn_server {
     syn_relay *relay; /**< NULL outside a cluster. */
     uint64_t clock_offset;
     atomic_bool stop_requested;
-    int listener; /**< -1 once libwebsockets owns it. */
+    syn_socket listener; /**< SYN_NO_SOCKET once libwebsockets owns it. */
     char address[SYN_MAX_URL_BYTES];
     int64_t sockets;     /**< All that libwebsockets holds, the listener included. */
     uint32_t peers;      /**< Those that are WebSockets. */
@@ -44,7 +45,7 @@ void syn_server_hurry(syn_server *server);
 syn_status syn_listener_open(syn_server *server, syn_error *error);
 
 /** Hands the connections that wait to libwebsockets. */
-void syn_listener_accept(syn_server *server, int listener);
+void syn_listener_accept(syn_server *server, syn_socket listener);
 
 /* routes.c. Those with an int give what the libwebsockets callback should return. */
 

@@ -1,11 +1,8 @@
 /* The listening socket. It is ours and not libwebsockets', so that we know which address was bound,
  * can say why binding failed, and can turn connections away before they cost anything. */
-#include <errno.h>
-#include <fcntl.h>
-#include <netdb.h>
-#include <netinet/tcp.h>
 #include <stdio.h>
 
+#include "access/token.h"
 #include "base/text.h"
 #include "front/front.h"
 
@@ -19,34 +16,24 @@ static bool is_loopback(const struct sockaddr *address) {
     return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
 }
 
-static bool turn_on(int descriptor, int level, int option) {
-    return setsockopt(descriptor, level, option, &(int){1}, sizeof(int)) == 0;
-}
-
-static bool make_nonblocking(int descriptor) {
-    return fcntl(descriptor, F_SETFL, O_NONBLOCK) == 0 &&
-           fcntl(descriptor, F_SETFD, FD_CLOEXEC) == 0;
-}
-
 static syn_status bind_to(syn_server *server, const struct addrinfo *address, syn_error *error) {
     const syn_server_config *config = &server->config;
     if (!is_loopback(address->ai_addr) && config->hub.secret.length == 0) {
         return syn_error_set(error, SYN_ERR_PERMISSION,
-                             "other machines can reach %s, so it needs a secret: "
-                             "give --secret-file or set SYNTITY_SECRET",
-                             config->listen);
+                             "other machines can reach %s, so it needs a secret: %s",
+                             config->listen, syn_secret_advice);
     }
     struct sockaddr_storage bound;
     socklen_t length = sizeof bound;
-    int listener = server->listener = socket(address->ai_family, SOCK_STREAM, 0);
-    if (listener < 0 || !make_nonblocking(listener) ||
-        !turn_on(listener, SOL_SOCKET, SO_REUSEADDR) ||
-        bind(listener, address->ai_addr, address->ai_addrlen) != 0 ||
+    syn_socket listener = server->listener = socket(address->ai_family, SOCK_STREAM, 0);
+    if (listener == SYN_NO_SOCKET || !syn_socket_prepare_listener(listener) ||
+        bind(listener, address->ai_addr, (socklen_t)address->ai_addrlen) != 0 ||
         listen(listener, SOMAXCONN) != 0 ||
         getsockname(listener, (struct sockaddr *)&bound, &length) != 0) {
+        bool in_use = syn_socket_address_was_in_use();
         return syn_error_set(error, SYN_ERR_NETWORK, "cannot listen on %s: %s%s", config->listen,
-                             strerror(errno),
-                             errno == EADDRINUSE ? "; --listen chooses another port" : "");
+                             syn_system_fault().text,
+                             in_use ? "; --listen chooses another port" : "");
     }
     char host[NI_MAXHOST];
     char port[NI_MAXSERV];
@@ -92,24 +79,24 @@ syn_status syn_listener_open(syn_server *server, syn_error *error) {
     return status;
 }
 
-static void turn_away(syn_server *server, int connection) {
+static void turn_away(syn_server *server, syn_socket connection) {
     static const char answer[] = "HTTP/1.1 503 Service Unavailable\r\nContent-Length: 21\r\n"
                                  "Connection: close\r\n\r\ntoo many connections\n";
     server->connections_refused++;
     if (!server->config.certificate_file) {
         (void)send(connection, answer, sizeof answer - 1, 0);
     }
-    (void)close(connection);
+    syn_socket_close(connection);
 }
 
-void syn_listener_accept(syn_server *server, int listener) {
+void syn_listener_accept(syn_server *server, syn_socket listener) {
     for (int turn = 0; turn < ACCEPTS_PER_TURN; turn++) {
-        int connection = accept(listener, NULL, NULL);
-        if (connection < 0) {
+        syn_socket connection = accept(listener, NULL, NULL);
+        if (connection == SYN_NO_SOCKET) {
             return;
         }
-        if (!make_nonblocking(connection) || !turn_on(connection, IPPROTO_TCP, TCP_NODELAY)) {
-            (void)close(connection);
+        if (!syn_socket_prepare_connection(connection)) {
+            syn_socket_close(connection);
         } else if (server->sockets > server->config.max_connections) {
             turn_away(server, connection);
         } else {

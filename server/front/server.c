@@ -1,12 +1,9 @@
 /* The server's life and its event loop. */
 #include <errno.h>
-#include <signal.h>
-#include <sys/resource.h>
 #include <time.h>
 
 #include "access/token.h"
 #include "front/front.h"
-#include "log.h"
 #include "net/transport.h"
 
 /* A clock that runs on while the machine sleeps, since tokens expire by it. */
@@ -17,8 +14,6 @@
 #endif
 
 enum {
-    /** Files besides connections: the database, the listener, the standard streams. */
-    SPARE_FILES = 64,
     /** How long a stop waits for peers to take their goodbyes. It always waits for the disk. */
     FAREWELL_MS = 2000,
     REQUEST_SECONDS = 10,
@@ -194,24 +189,15 @@ const char *syn_server_address(const syn_server *server) {
     return server->address;
 }
 
-/* libwebsockets sizes its tables by this limit, so it is lowered as well as raised. */
-static void fit_open_files(syn_server_config *config) {
-    struct rlimit files;
-    rlim_t wanted = (rlim_t)config->max_connections + SPARE_FILES;
-    if (getrlimit(RLIMIT_NOFILE, &files) != 0) {
-        return;
-    }
-    struct rlimit fitted = {wanted < files.rlim_max ? wanted : files.rlim_max, files.rlim_max};
-    rlim_t granted = setrlimit(RLIMIT_NOFILE, &fitted) == 0 ? fitted.rlim_cur : files.rlim_cur;
-    if (granted < wanted) {
-        config->max_connections = granted > SPARE_FILES ? (uint32_t)(granted - SPARE_FILES) : 1;
-        syn_server_log("the limit on open files leaves room for %u connections",
-                       config->max_connections);
-    }
-}
-
 static syn_status check_config(const syn_server_config *config, syn_error *error) {
     const char *files[] = {config->certificate_file, config->key_file};
+#if !defined(LWS_WITH_TLS)
+    if (files[0] || files[1]) {
+        return syn_error_set(error, SYN_ERR_UNSUPPORTED,
+                             "this program was built without TLS for its server: "
+                             "serve wss:// from Linux");
+    }
+#endif
     if (!files[0] != !files[1]) {
         return syn_error_set(error, SYN_ERR_ARGUMENT, "TLS needs both a certificate and a key");
     }
@@ -247,10 +233,12 @@ static syn_status start_websockets(syn_server *server, syn_error *error) {
         .uid = -1,
         .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS | LWS_SERVER_OPTION_DISABLE_OS_CA_CERTS |
                    (config->certificate_file ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0),
+#if defined(LWS_WITH_TLS)
         .ssl_cert_filepath = config->certificate_file,
         .ssl_private_key_filepath = config->key_file,
         .ssl_options_set = SSL_OP_NO_TLSv1 | SSL_OP_NO_TLSv1_1 | SSL_OP_NO_RENEGOTIATION,
         .alpn = "http/1.1",
+#endif
         .pt_serv_buf_size = 65536,
         .max_http_header_data = 2 * SYN_MAX_TOKEN_BYTES,
         .timeout_secs = REQUEST_SECONDS,
@@ -289,14 +277,12 @@ static syn_status start_spaces(syn_server *server, syn_error *error) {
 static syn_status start(syn_server *server, syn_error *error) {
     syn_server_config *config = &server->config;
     SYN_TRY(check_config(config, error));
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
-    fit_open_files(config);
+    syn_system_prepare(&config->max_connections);
     SYN_TRY(syn_listener_open(server, error));
     SYN_TRY(start_websockets(server, error));
     SYN_TRY(start_spaces(server, error));
-    lws_sock_file_fd_type listener = {.filefd = server->listener};
-    server->listener = -1;
+    lws_sock_file_fd_type listener = {.sockfd = server->listener};
+    server->listener = SYN_NO_SOCKET;
     if (!lws_adopt_descriptor_vhost(server->vhost, LWS_ADOPT_RAW_FILE_DESC, listener,
                                     SYN_SUBPROTOCOL, NULL)) {
         return syn_error_set(error, SYN_ERR_NETWORK, "libwebsockets could not take the socket");
@@ -311,7 +297,7 @@ syn_status syn_server_create(const syn_server_config *config, syn_server **out_s
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
     server->config = *config;
-    server->listener = -1;
+    server->listener = SYN_NO_SOCKET;
     server->clock_offset = read_clock(CLOCK_REALTIME) - read_clock(STEADY_CLOCK);
     syn_status status = start(server, error);
     if (status != SYN_OK) {
@@ -339,8 +325,8 @@ void syn_server_destroy(syn_server *server) {
     }
     syn_relay_destroy(server->relay, syn_server_now(server));
     syn_hub_destroy(server->hub);
-    if (server->listener >= 0) {
-        (void)close(server->listener);
+    if (server->listener != SYN_NO_SOCKET) {
+        syn_socket_close(server->listener);
     }
     free(server);
 }

@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "storage/disk.h"
+#include "system.h"
 
 #define APPLICATION_ID 1398361684 /* "SYNT" */
 #define FORMAT_VERSION 1
@@ -91,7 +92,8 @@ static syn_status fail(const syn_database *database, syn_error *error) {
         return syn_error_set(error, SYN_ERR_STORAGE, "the database is damaged (%s)", message);
     }
     if (cause != 0 && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN)) {
-        return syn_error_set(error, SYN_ERR_STORAGE, "%s (%s)", message, strerror(cause));
+        return syn_error_set(error, SYN_ERR_STORAGE, "%s (%s)", message,
+                             syn_system_describe(cause).text);
     }
     return syn_error_set(error, SYN_ERR_STORAGE, "%s", message);
 }

@@ -35,6 +35,7 @@ c_needs() {
         need_command clang clang
         need_command clang-format clang-format
         need_command clang-tidy clang-tidy
+        need_mingw
         ;;
     fuzz)
         need_command clang clang
@@ -60,8 +61,10 @@ c_lint() {
     # These include a header that only their test generates.
     mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v '^tests/typed/programs/')
     ((${#files[@]} > 0)) || return 0
-    local preset folders=()
-    for preset in release minimal fuzz wasm; do
+    local preset presets=(release minimal fuzz wasm) folders=()
+    # Configuring this one fetches sources, so it waits until a file needs it.
+    [[ "${files[*]}" != *@(_windows.c|access/absent.c)* ]] || presets+=(windows)
+    for preset in "${presets[@]}"; do
         configure_preset "$preset"
         folders+=(--build "build/$preset")
     done

@@ -1,0 +1,39 @@
+/* What the server does differently on each system, apart from storage/disk.h. */
+#ifndef SYN_SERVER_SYSTEM_H
+#define SYN_SERVER_SYSTEM_H
+
+#include "base/error.h"
+
+#if defined(_WIN32)
+#include <ws2tcpip.h>
+typedef SOCKET syn_socket;
+#define SYN_NO_SOCKET INVALID_SOCKET
+#else
+#include <arpa/inet.h>
+#include <netdb.h>
+#include <sys/socket.h>
+typedef int syn_socket;
+#define SYN_NO_SOCKET (-1)
+#endif
+
+/** Readies the process for so many connections, or lowers the number. */
+void syn_system_prepare(uint32_t *max_connections);
+
+/** Gives the system's words, as `text`, for one of its codes of error. */
+syn_error syn_system_describe(int code);
+
+/** The same for the last failure on this thread. */
+syn_error syn_system_fault(void);
+
+/** Before binding: the socket will not block, and a server that restarts can have its port. */
+bool syn_socket_prepare_listener(syn_socket socket);
+
+/** The socket will not block, nor delay short writes. */
+bool syn_socket_prepare_connection(syn_socket socket);
+
+/** Whether that was the last failure on this thread. */
+bool syn_socket_address_was_in_use(void);
+
+void syn_socket_close(syn_socket socket);
+
+#endif
