@@ -37,6 +37,8 @@ build_packages() {
             "package_${kind}_needs" "$purpose"
         done
     done
+    # The notices are the same in every package, and quote its copyright file.
+    need_on_debian mingw-w64-common
     install_for build "$@"
     # The program embeds the inspector.
     build_preset wasm

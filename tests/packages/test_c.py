@@ -1,5 +1,6 @@
 """The install tree for Linux, and the library through FetchContent."""
 
+import runpy
 import shutil
 import tarfile
 
@@ -146,6 +147,24 @@ def test_the_program_brings_its_libraries_and_their_notices(prefix):
     assert (prefix / "LICENSE").read_bytes() == (ROOT / "LICENSE").read_bytes()
     assert b"OPENSSLDIR" in (prefix / "lib/syntity/libcrypto.so.3").read_bytes()
     assert b"OPENSSLDIR" not in (prefix / "bin/syntity").read_bytes(), "it has a second OpenSSL"
+
+
+def test_the_notices_drop_only_what_covers_no_shipped_file():
+    kept = [
+        "Upstream-Name: Example",
+        "Files: *\nCopyright: Library\nLicense: MIT or BSD",
+        "Files: tests/a.c\n src/b.c\nCopyright: Both\nLicense: Zlib",
+        "Files: debian/patches/*\nCopyright: Patches\nLicense: MIT",
+        "Files: debian/*\nCopyright: Packaging\nLicense: MIT\n The only text of MIT.",
+        "License: BSD\n The text of BSD.",
+    ]
+    dropped = [
+        "Files: tests/*\nCopyright: Tests\nLicense: GPL-2+",
+        "Files: tools/*\nCopyright: Tools\nLicense: MIT",
+        "License: GPL-2+\n The text of the GPL.",
+    ]
+    shipped_part = runpy.run_path(str(ROOT / "packaging/notices.py"))["shipped_part"]
+    assert shipped_part("\n\n".join(kept + dropped), "tools/") == "\n\n".join(kept)
 
 
 def test_the_program_serves_the_inspector(shipped_server):

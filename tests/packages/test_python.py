@@ -48,12 +48,13 @@ class Environment:
         run(*pip, "install", *options, *words, cwd=self.folder, **environment)
         return (self.folder / "pip.log").read_text()
 
-    def python(self, *words):
+    def python(self, *words, **environment):
         """Runs with nothing on the PATH, so that only the package's own program can be found."""
-        return run(self.programs / "python", *words, cwd=self.folder, PATH=self.folder / "none")
+        environment["PATH"] = self.folder / "none"
+        return run(self.programs / "python", *words, cwd=self.folder, **environment)
 
-    def serve(self):
-        return Server(self.folder, [self.programs / "syntity"])
+    def serve(self, *options):
+        return Server(self.folder, [self.programs / "syntity"], options)
 
 
 @pytest.fixture(scope="module")
@@ -91,6 +92,13 @@ def test_the_wheel_speaks_tls_beside_pythons_own_openssl(installed):
     run("openssl", *f"{request} {subject} {files}".split(), cwd=installed.folder)
     job = "import ssl; ssl.create_default_context(); import main_job"
     assert installed.python("-c", job) == SAVED.replace("ws", "wss")
+
+    secure = ["--tls-cert", "certificate.pem", "--tls-key", "key.pem"]
+    with installed.serve(*secure) as server:
+        with pytest.raises(AssertionError, match=r"NetworkError.*certificate"):
+            installed.python("main_job.py", server.url)
+        trusting = installed.python("main_job.py", server.url, SSL_CERT_FILE="certificate.pem")
+        assert trusting == "refused\n"
 
 
 def test_the_program_is_on_the_path_with_its_inspector(installed):

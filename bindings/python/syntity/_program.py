@@ -6,7 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-FOLDER = Path(__file__).parent / "bin"
+from . import _native
+
+# An editable install keeps what is compiled apart from the Python source.
+FOLDER = Path(_native.__file__).parent / "bin"
 
 
 def main() -> int:
