@@ -92,7 +92,7 @@ if(NOT EMSCRIPTEN)
   # The ABI only grows, so this number does not follow the version and never changes.
   set_target_properties(syntity PROPERTIES SOVERSION 1)
   syn_strip_if_shipped(syntity)
-  if(LINUX AND SYN_WITH_NETWORK)
+  if((LINUX OR ANDROID) AND SYN_WITH_NETWORK)
     # OpenSSL's handlers, and the thread of a DNS lookup, may outlive a dlclose.
     target_link_options(syntity PRIVATE LINKER:-z,nodelete)
     target_link_options(syntity_static INTERFACE LINKER:-z,nodelete)

@@ -35,6 +35,7 @@ else()
   add_library(syntity_csharp_native SHARED "${generated}/native.c")
 endif()
 target_link_libraries(syntity_csharp_native PRIVATE syntity::static)
+syn_strip_if_shipped(syntity_csharp_native)
 set_target_properties(syntity_csharp_native PROPERTIES
   OUTPUT_NAME syntity_csharp
   LIBRARY_OUTPUT_DIRECTORY "$<1:${output}>"

@@ -34,6 +34,11 @@ if(MINGW)
   endif()
 endif()
 
+if(ANDROID)
+  # Newer devices have pages of 16 kB, and NDKs before r28 align for 4 kB.
+  add_link_options(LINKER:-z,max-page-size=16384)
+endif()
+
 if(SYN_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow)
   add_compile_options(${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer -O1)

@@ -130,6 +130,8 @@ public class EngineTests : WorldTest
             Refused(Status.Handle, () => world.CreateEntity(parent: previous.Entity));
             previous.World.Dispose();
             Assert.False(previous.IsAlive);
+            Assert.Throws<ObjectDisposedException>(() => previous.GetFloat("gain"));
+            Assert.Equal(1, effect.GetFloat("gain"));
             previous = effect;
         }
 

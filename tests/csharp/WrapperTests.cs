@@ -39,6 +39,12 @@ public class WrapperTests
         Assert.False(IsBlittable(typeof(Action)) || IsBlittable(typeof(bool)) || IsBlittable(typeof(LogLine)));
     }
 
+    // Such a pointer would pass for a blittable number, and IL2CPP can make one only for a static, attributed method.
+    [Fact]
+    public void NoMethodIsTurnedIntoAPointerForC() => Assert.All(
+        Directory.GetFiles(Paths.Source("bindings/csharp/Runtime"), "*.cs", SearchOption.AllDirectories),
+        file => Assert.DoesNotMatch(@"FunctionPointer|delegate\s*\*|UnmanagedCallersOnly", File.ReadAllText(file)));
+
     [Fact]
     public void EveryImportIsInTheNativeLibrary() => Assert.All(Imports, Marshal.Prelink);
 

@@ -3,6 +3,8 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
+#include "net/pin.h"
+#include "net/roots.h"
 #include "net/url.h"
 
 /** From this version on libcurl can abandon a DNS lookup, and its TLS writes raise no SIGPIPE. */
@@ -36,7 +38,9 @@ static CURLcode trust_system(CURL *easy) {
         "/etc/ssl/certs/ca-certificates.crt", /* Debian, Ubuntu, Arch */
         "/etc/pki/tls/certs/ca-bundle.crt",   /* Fedora, RHEL */
         "/etc/ssl/ca-bundle.pem",             /* openSUSE */
-        "/etc/ssl/cert.pem",                  /* Alpine, macOS, the BSDs */
+#if !defined(__APPLE__)                       /* There it lacks the keychain's roots. */
+        "/etc/ssl/cert.pem",                  /* Alpine, the BSDs */
+#endif
     };
     const char *file = getenv("SSL_CERT_FILE");
     const char *folder = getenv("SSL_CERT_DIR");
@@ -48,7 +52,7 @@ static CURLcode trust_system(CURL *easy) {
             return trust_only(easy, bundles[index], NULL);
         }
     }
-    return curl_easy_setopt(easy, CURLOPT_SSL_OPTIONS, (long)CURLSSLOPT_NATIVE_CA);
+    return syn_roots_trust_platform(easy);
 }
 #endif
 
@@ -64,6 +68,7 @@ static bool is_loopback(const char *url) {
 
 syn_status syn_curl_open(syn_curl *curl, const char *url, const char *ca_file, syn_error *error) {
     *curl = (syn_curl){0};
+    syn_pin_library();
     /* This initialises libcurl if need be. Nothing undoes that, since the host may use it too. */
     CURL *easy = curl->easy = curl_easy_init();
     if (!easy) {
