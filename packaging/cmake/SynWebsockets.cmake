@@ -33,7 +33,8 @@ function(syn_build_websockets)
   set(copy "${PROJECT_BINARY_DIR}/dependencies/websockets-patched")
   syn_copy_websockets("${source}" "${copy}")
   # The other faults that Debian has mended since this version are in parts that are left out.
-  set(options -DDISABLE_WERROR=ON -DLWS_WITHOUT_CLIENT=ON -DLWS_WITHOUT_TESTAPPS=ON -DLWS_UNIX_SOCK=OFF)
+  set(options -DDISABLE_WERROR=ON -DLWS_WITHOUT_CLIENT=ON -DLWS_WITHOUT_TESTAPPS=ON -DLWS_UNIX_SOCK=OFF
+    -DLWS_WITH_UDP=ON) # Its code for Windows does not compile without.
   foreach(part SSL SHARED HTTP2 LEJP LEJP_CONF DIR LWSAC SYS_SMD SYS_ASYNC_DNS PLUGINS
       EVLIB_PLUGINS HTTP_BASIC_AUTH EXPORT_LWSTARGETS)
     list(APPEND options -DLWS_WITH_${part}=OFF)

@@ -9,11 +9,13 @@
 /** So that a rush of connections does not keep the peers waiting. */
 enum { ACCEPTS_PER_TURN = 32 };
 
+enum { LOOPBACK_NETWORK = 127 };
+
 static bool is_loopback(const struct sockaddr *address) {
     if (address->sa_family == AF_INET6) {
         return IN6_IS_ADDR_LOOPBACK(&((const struct sockaddr_in6 *)address)->sin6_addr);
     }
-    return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
+    return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 == LOOPBACK_NETWORK;
 }
 
 static syn_status bind_to(syn_server *server, const struct addrinfo *address, syn_error *error) {
