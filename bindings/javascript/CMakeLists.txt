@@ -50,5 +50,11 @@ add_custom_command(
   DEPENDS ${sources} "${native}" tsconfig.json
   COMMENT "Compiling the JavaScript package"
   VERBATIM)
-add_custom_target(syntity_javascript ALL DEPENDS "${dist}/index.js")
+add_custom_command(
+  OUTPUT "${dist}/syntity-inline.js"
+  COMMAND "${SYN_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/inline-wasm.js" "${dist}/syntity.wasm"
+    "${dist}/syntity-inline.js"
+  DEPENDS syntity_wasm inline-wasm.js
+  VERBATIM)
+add_custom_target(syntity_javascript ALL DEPENDS "${dist}/index.js" "${dist}/syntity-inline.js")
 add_dependencies(syntity_javascript syntity_wasm)

@@ -7,9 +7,9 @@ import { createScratch, OUT } from "./scratch.js";
 import start from "./syntity.js";
 
 export interface InitOptions {
-  /** The address of `syntity.wasm`, its bytes, or the compiled module. By default it is looked for
-   * beside this package's code, where bundlers find it too. */
-  wasm?: URL | string | BufferSource | WebAssembly.Module | undefined;
+  /** The address of `syntity.wasm`, its bytes, or a `WebAssembly.Module`, a type that Node's lack.
+   * By default it is looked for beside this package's code, where bundlers find it too. */
+  wasm?: URL | string | object | undefined;
 }
 
 let loading: Promise<void> | undefined;
@@ -23,7 +23,8 @@ async function compile(source: NonNullable<InitOptions["wasm"]>): Promise<WebAss
   }
   const isAddress = typeof source === "string" || source instanceof URL;
   try {
-    return await WebAssembly.compile(isAddress ? await platform.read(source) : source);
+    const bytes = isAddress ? await platform.read(source) : (source as BufferSource);
+    return await WebAssembly.compile(bytes);
   } catch (cause) {
     const message = `cannot load ${isAddress ? source : "syntity.wasm"}: ${reasonOf(cause)}`;
     throw new Error(`${message}; give its address with init({ wasm })`, { cause });
@@ -31,7 +32,7 @@ async function compile(source: NonNullable<InitOptions["wasm"]>): Promise<WebAss
 }
 
 async function load(source: InitOptions["wasm"]): Promise<void> {
-  const module = await compile(source ?? new URL("./syntity.wasm", import.meta.url));
+  const module = await compile(source ?? (await platform.findWasm()));
   // The glue wraps each export in a function of its own, so the instance's are taken instead.
   let exports: WebAssembly.Exports = {};
   await new Promise((resolve, reject) => {

@@ -9,6 +9,7 @@ let fields = new DataView(bytes.buffer);
 // A leading U+FEFF is part of the user's text.
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
+/** @internal */
 export function attachMemory(exported: WebAssembly.Memory): void {
   memory = exported;
 }

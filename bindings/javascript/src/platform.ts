@@ -5,6 +5,8 @@ export interface Socket {
 }
 
 export interface Platform {
+  /** Gives the address or the bytes of syntity.wasm. */
+  findWasm(): Promise<URL | Uint8Array<ArrayBuffer>>;
   read(address: URL | string, request?: RequestInit): Promise<Uint8Array<ArrayBuffer>>;
   /** Gives something that behaves as a browser's WebSocket. */
   createSocket(url: string, protocol: string, caFile: string, maxMessageBytes: number): Socket;
@@ -20,6 +22,8 @@ export async function download(address: URL | string, request?: RequestInit) {
 }
 
 export const platform: Platform = {
+  // Bundlers know this form, and copy the file.
+  findWasm: async () => new URL("./syntity.wasm", import.meta.url),
   read: download,
   createSocket: (url, protocol) => new WebSocket(url, protocol),
 };

@@ -1,0 +1,3 @@
+/** syntity.wasm in Base64. The build writes it. */
+declare const base64: string;
+export default base64;
