@@ -8,18 +8,35 @@ import { runInNewContext } from "node:vm";
 import { WebSocket, WebSocketServer } from "ws";
 import { ROOT, until } from "./support/fixtures.js";
 
+const OPEN = 1;
 const CLOSED = 2;
 const MAX_MESSAGE_BYTES = 1000;
+// Texts lie above 2 GiB, which a Unity player may reach, where wasm passes negative addresses.
+const HIGH = 2 ** 31;
+const TEXT_BYTES = 200;
+const HEAPU8 = new Uint8Array(HIGH + 4 * TEXT_BYTES);
+const textAt = (slot) => Buffer.from(HEAPU8.buffer, HIGH + slot * TEXT_BYTES, TEXT_BYTES);
+const addressOf = (slot) => (HIGH + slot * TEXT_BYTES) | 0;
+const REASON = addressOf(3);
+const readReason = () => textAt(3).toString().split("\0")[0];
 
-/** Loads the library as Emscripten would, except that texts pass as strings and objects. */
+function openSocket(library, url) {
+  const texts = [url, "syntity", ""].map((text, slot) => {
+    textAt(slot).write(`${text}\0`);
+    return addressOf(slot);
+  });
+  return library.syn_socket_open(...texts, MAX_MESSAGE_BYTES, REASON, TEXT_BYTES);
+}
+
+/** Loads the library as Emscripten would. */
 function loadLibrary() {
   const scope = {
     WebSocket,
     Module: {},
-    HEAPU8: new Uint8Array(MAX_MESSAGE_BYTES),
+    HEAPU8,
     LibraryManager: {},
-    UTF8ToString: String,
-    stringToUTF8: (text, out) => Object.assign(out, { text }),
+    TextDecoder,
+    TextEncoder,
     mergeInto: (_, library) => Object.assign(scope, library, { SynSockets: library.$SynSockets }),
   };
   runInNewContext(readFileSync(new URL("capi/src/net/transport_browser.js", ROOT), "utf8"), scope);
@@ -31,16 +48,15 @@ async function open(t) {
   const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
   await once(server, "listening");
   const url = `ws://127.0.0.1:${server.address().port}`;
-  const socket = library.syn_socket_open(url, "syntity", "", MAX_MESSAGE_BYTES, {}, 0);
+  const socket = openSocket(library, url);
   const [far] = await once(server, "connection");
   t.after(() => {
     library.syn_socket_close(socket);
     server.close();
   });
   const closed = async () => {
-    const reason = {};
-    await until(() => library.syn_socket_state(socket, reason, 0) === CLOSED);
-    return reason.text;
+    await until(() => library.syn_socket_state(socket, REASON, TEXT_BYTES) === CLOSED);
+    return readReason();
   };
   return { library, socket, far, closed };
 }
@@ -81,7 +97,25 @@ test("what waits for a world that is not polled is bounded", async (t) => {
 });
 
 test("an address that the WebSocket refuses gives a reason, not an exception", () => {
-  const reason = {};
-  assert.equal(loadLibrary().syn_socket_open("no address", "syntity", "", 1, reason, 0), 0);
-  assert.match(reason.text, /Invalid URL/);
+  assert.equal(openSocket(loadLibrary(), "no address"), 0);
+  assert.match(readReason(), /Invalid URL/);
+});
+
+test("a reason that does not fit is cut between characters", async (t) => {
+  const { library, socket, far, closed } = await open(t);
+  far.close(1001, "é🎸");
+  assert.equal(await closed(), "é🎸");
+  library.syn_socket_state(socket, REASON, 6);
+  assert.equal(readReason(), "é");
+});
+
+test("messages are sent from and taken to high addresses", async (t) => {
+  const { library, socket, far } = await open(t);
+  far.on("message", (message) => far.send(message));
+  await until(() => library.syn_socket_state(socket, REASON, TEXT_BYTES) === OPEN);
+  textAt(0).write("echo\0");
+  library.syn_socket_send(socket, addressOf(0), 5);
+  await until(() => library.syn_socket_peek(socket) === 5);
+  library.syn_socket_take(socket, REASON);
+  assert.equal(readReason(), "echo");
 });

@@ -1,5 +1,7 @@
 // The Emscripten library under transport_browser.c. It is ES5 and never calls into wasm, so that it
 // also serves as a .jslib for Unity's WebGL. Nothing here throws: that would unwind through C.
+// It uses none of Emscripten's string helpers, which some versions lack unless they are asked for and
+// others cannot be asked for. An address above 2 GiB arrives as a negative number, hence `>>> 0`.
 //
 // A host may make the sockets itself, to learn of their activity or to bring another WebSocket:
 // Module.syntityCreateSocket(url, protocol, caFile, maxMessageBytes).
@@ -15,6 +17,18 @@ mergeInto(LibraryManager.library, {
     BYTES_PER_MESSAGE: 128,
     lastId: 0,
     links: {},
+
+    readText: function (address) {
+      var start = address >>> 0;
+      return new TextDecoder().decode(HEAPU8.slice(start, HEAPU8.indexOf(0, start)));
+    },
+
+    // Writes as many whole characters as fit, and a NUL.
+    writeText: function (text, address, capacity) {
+      var bytes = new Uint8Array(capacity);
+      new TextEncoder().encodeInto(text, bytes.subarray(0, capacity - 1));
+      HEAPU8.set(bytes, address >>> 0);
+    },
 
     end: function (link, reason) {
       if (link.state !== SynSockets.CLOSED) {
@@ -62,16 +76,16 @@ mergeInto(LibraryManager.library, {
   // Gives the id of a new socket, or 0 and the reason.
   syn_socket_open__deps: ["$SynSockets"],
   syn_socket_open: function (urlText, protocolText, caFileText, maxBytes, outReason, capacity) {
-    var url = UTF8ToString(urlText);
-    var protocol = UTF8ToString(protocolText);
+    var url = SynSockets.readText(urlText);
+    var protocol = SynSockets.readText(protocolText);
     var create = Module.syntityCreateSocket;
     var link = { state: SynSockets.OPENING, reason: "", messages: [], taken: 0, unreadBytes: 0 };
     try {
       link.socket = create
-        ? create(url, protocol, UTF8ToString(caFileText), maxBytes >>> 0)
+        ? create(url, protocol, SynSockets.readText(caFileText), maxBytes >>> 0)
         : new WebSocket(url, protocol);
     } catch (error) {
-      stringToUTF8(String(error.message), outReason, capacity);
+      SynSockets.writeText(String(error.message), outReason, capacity);
       return 0;
     }
     SynSockets.listen(link, maxBytes >>> 0);
@@ -89,7 +103,9 @@ mergeInto(LibraryManager.library, {
   syn_socket_state__deps: ["$SynSockets"],
   syn_socket_state: function (id, outReason, capacity) {
     var link = SynSockets.links[id];
-    stringToUTF8(link.reason, outReason, capacity);
+    if (link.state === SynSockets.CLOSED) {
+      SynSockets.writeText(link.reason, outReason, capacity);
+    }
     return link.state;
   },
 
@@ -99,7 +115,7 @@ mergeInto(LibraryManager.library, {
     var socket = SynSockets.links[id].socket;
     try {
       if (socket.readyState === socket.OPEN) {
-        socket.send(HEAPU8.slice(bytes, bytes + length));
+        socket.send(HEAPU8.slice(bytes >>> 0, (bytes >>> 0) + length));
       }
       return true;
     } catch (_error) {
@@ -123,7 +139,7 @@ mergeInto(LibraryManager.library, {
   syn_socket_take__deps: ["$SynSockets"],
   syn_socket_take: function (id, outBytes) {
     var link = SynSockets.links[id];
-    HEAPU8.set(new Uint8Array(link.messages[link.taken++]), outBytes);
+    HEAPU8.set(new Uint8Array(link.messages[link.taken++]), outBytes >>> 0);
     if (link.taken === link.messages.length) {
       link.messages.length = link.taken = link.unreadBytes = 0;
     }

@@ -3,6 +3,10 @@
 #include <setjmp.h>
 #include <stdio.h>
 
+#if defined(__EMSCRIPTEN__)
+#include <emscripten/stack.h>
+#endif
+
 #include "base/array.h"
 
 enum {
@@ -15,7 +19,9 @@ enum {
     UNWINDING_BYTES = 256 << 10,
     LEAST_GARBAGE_BYTES = 6 << 10,
     /* Any more, and the engine's own stack would overflow first. */
-    WASM_STACK_BYTES = 256 << 10
+    WASM_STACK_BYTES = 256 << 10,
+    /* For the frames that come after the meter's last look. */
+    SPARE_STACK_BYTES = 64 << 10
 };
 
 /* Duktape aborts if memory runs out while it makes its built-ins. Until they are made, blocks are
@@ -39,7 +45,8 @@ static void read_clock_next(syn_sandbox *sandbox) {
 bool syn_meter_stop(syn_meter *meter, syn_verdict verdict) {
     syn_sandbox *sandbox = sandbox_of(meter);
     if (sandbox->verdict == SYN_VERDICT_NONE) {
-        sandbox->verdict = verdict;
+        bool host_is_short = verdict == SYN_VERDICT_STACK && sandbox->short_of_stack;
+        sandbox->verdict = host_is_short ? SYN_VERDICT_HOST_STACK : verdict;
         sandbox->allowed_bytes = sandbox->used_bytes + UNWINDING_BYTES;
         sandbox->shared->trace.count = 0;
     }
@@ -197,12 +204,22 @@ void syn_sandbox_close(syn_sandbox *sandbox) {
     }
 }
 
+static uintptr_t stack_available(void) {
+#if defined(__EMSCRIPTEN__)
+    /* Whoever links the module chooses its stack, as Unity does, and no guard page ends it. */
+    uintptr_t left = emscripten_stack_get_free();
+    left = left > SPARE_STACK_BYTES ? left - SPARE_STACK_BYTES : 0;
+    return left < WASM_STACK_BYTES ? left : WASM_STACK_BYTES;
+#else
+    return UINTPTR_MAX;
+#endif
+}
+
 void syn_sandbox_enter(syn_sandbox *sandbox) {
     const syn_script_limits *limits = &sandbox->shared->limits;
-    uintptr_t stack_bytes = limits->stack_bytes;
-#if defined(__EMSCRIPTEN__)
-    stack_bytes = stack_bytes < WASM_STACK_BYTES ? stack_bytes : WASM_STACK_BYTES;
-#endif
+    uintptr_t available = stack_available();
+    sandbox->short_of_stack = available < limits->stack_bytes;
+    uintptr_t stack_bytes = sandbox->short_of_stack ? available : limits->stack_bytes;
     uintptr_t position = syn_stack_position();
     sandbox->meter.stack_floor = position > stack_bytes ? position - stack_bytes : 0;
     sandbox->meter.call_depth = limits->call_depth;
@@ -246,6 +263,7 @@ void syn_sandbox_explain(const syn_sandbox *sandbox, char *out_text, size_t capa
         [SYN_VERDICT_MEMORY] = {"needed", limits->memory_bytes, "bytes of memory", "memory_bytes"},
         [SYN_VERDICT_HOST_MEMORY] = {"needed memory that the system does not have"},
         [SYN_VERDICT_STACK] = {"needed", limits->stack_bytes, "bytes of stack", "stack_bytes"},
+        [SYN_VERDICT_HOST_STACK] = {"needed more stack than the host has"},
         [SYN_VERDICT_NESTING] = {"needed more stack for calls through built-ins than there is"},
         [SYN_VERDICT_CALL_DEPTH] = {"nested", limits->call_depth, "calls", "call_depth"},
         [SYN_VERDICT_MESSAGES] = {"sent", limits->messages, "messages in one tick", "messages"},

@@ -28,6 +28,8 @@ typedef struct syn_sandbox {
     struct syn_founding *founding;
     syn_verdict verdict;
     bool calling;
+    /** Whether the host has less stack for this call than the limit allows. */
+    bool short_of_stack;
     bool traced;  /**< Whether the trace says where the verdict fell. */
     bool starved; /**< Whether the last allocation that failed was the system's to refuse. */
     uint64_t used_bytes;

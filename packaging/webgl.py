@@ -1,0 +1,115 @@
+"""Usage: webgl.py WASM_BUILD WRAPPER FOLDER. Writes the C source that Unity compiles for WebGL.
+
+WASM_BUILD is the wasm preset's folder, whose compile commands say what the library is made of, and
+WRAPPER is the C half of the C# wrapper.
+
+Unity passes no include path or definition of ours, may gather the files of all plug-ins in one
+folder, and links them into one program. So the folder is flat, every file's name starts with
+"syntity", and the symbols of cJSON and Duktape, which other plug-ins may hold too, get our prefix.
+"""
+
+import json
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+TRANSPORT = ROOT / "capi/src/net/transport_browser.js"
+LIBRARY_TARGETS = re.compile(r"/(syntity_objects|syn_cjson|syn_duktape)\.dir/")
+INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)[">]', re.MULTILINE)
+PRELUDE = "syntity_prelude.h"
+
+# For each dependency's header, what finds the names of its functions.
+FOREIGN_FUNCTIONS = {
+    "cJSON.h": re.compile(r"^CJSON_PUBLIC\(.*?\) *(cJSON_\w+) *\(", re.MULTILINE),
+    "duktape.h": re.compile(r"\bDUK_EXTERNAL_DECL [\w *]*?\b(duk_\w+)\("),
+}
+
+
+class Build:
+    """The sources of the library, and the options that they are compiled with."""
+
+    def __init__(self, folder: Path) -> None:
+        entries = json.loads((folder / "compile_commands.json").read_text(encoding="utf-8"))
+        entries = [entry for entry in entries if LIBRARY_TARGETS.search(entry["command"])]
+        commands = (entry["command"].replace(" -isystem ", " -I") for entry in entries)
+        words = sorted({word for command in commands for word in shlex.split(command)})
+        self.sources = [Path(entry["file"]) for entry in entries]
+        self.include_folders = [Path(word[2:]) for word in words if word.startswith("-I")]
+        self.definitions = [word[2:] for word in words if word.startswith("-D")]
+
+    def find(self, name: str) -> Path | None:
+        """Gives the file that is included by this name, unless it is the system's."""
+        paths = (folder / name for folder in self.include_folders)
+        return next((path for path in paths if path.is_file()), None)
+
+    def flat_name(self, path: Path) -> str:
+        """Turns world/pool.c into syntity_world_pool.c. Unity knows only .c and .h as source."""
+        folder = next(folder for folder in self.include_folders if folder in path.parents)
+        words = [
+            word for word in path.relative_to(folder).with_suffix("").parts if word != "syntity"
+        ]
+        return "_".join(["syntity", *words]) + (".c" if path.suffix == ".c" else ".h")
+
+
+def prelude(build: Build) -> str:
+    """Stands in for the compiler's options."""
+    lines = [
+        "/* Generated. Every source file includes this first. */",
+        "#pragma STDC FP_CONTRACT OFF",
+    ]
+    for definition in ["_DEFAULT_SOURCE", "SYN_STATIC", *build.definitions]:
+        name, _, value = definition.partition("=")
+        lines += [f"#undef {name}", f"#define {name} {value or 1}"]
+    for header, pattern in FOREIGN_FUNCTIONS.items():
+        path = build.find(header)
+        if not path:
+            sys.exit(f"{header} is not among the sources of this build")
+        names = sorted(set(pattern.findall(path.read_text(encoding="utf-8"))))
+        lines += [f"#define {name} syntity_{name}" for name in names]
+    return "\n".join(lines) + "\n"
+
+
+def flatten(build: Build, sources: dict[str, Path]) -> dict[str, str]:
+    """Gives the texts of the sources and of all that they include, by their new names."""
+    paths = dict(sources)
+    waiting = list(sources)
+
+    def redirect(directive: re.Match[str]) -> str:
+        path = build.find(directive[1])
+        if not path:
+            return directive[0]
+        name = build.flat_name(path)
+        if name not in paths:
+            waiting.append(name)
+        if paths.setdefault(name, path) != path:
+            sys.exit(f"{path} and {paths[name]} would both become {name}: rename one")
+        return f'#include "{name}"'
+
+    texts = {}
+    while waiting:
+        name = waiting.pop()
+        text = INCLUDE.sub(redirect, paths[name].read_text(encoding="utf-8"))
+        texts[name] = f'#include "{PRELUDE}"\n{text}' if name in sources else text
+    return texts
+
+
+def main(build_folder: Path, wrapper: Path, output: Path) -> None:
+    build = Build(build_folder)
+    sources = {build.flat_name(path): path for path in build.sources}
+    if len(sources) < len(build.sources):
+        sys.exit("two sources would get one name, as a/b_c.c and a_b/c.c do: rename one")
+    texts = flatten(build, sources | {"syntity_csharp.c": wrapper})
+    texts[PRELUDE] = prelude(build)
+    texts["syntity.jslib"] = TRANSPORT.read_text(encoding="utf-8")
+
+    shutil.rmtree(output, ignore_errors=True)
+    output.mkdir(parents=True)
+    for name, text in texts.items():
+        (output / name).write_text(text, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))
