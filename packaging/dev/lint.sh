@@ -25,14 +25,14 @@ check() {
     "${@:2}" || failed_checks+=("$1")
 }
 
-# Lists the files under the paths that git tracks, or would.
+# Lists the files under the paths that git tracks, or would. What a release recorded never changes.
 find_lint_files() {
     local path file
     for path; do
         [[ -e $path ]] || fail "there is no file or folder '$path'."
     done
     while IFS= read -r -d '' file; do
-        if [[ -f $root/$file ]]; then
+        if [[ -f $root/$file && $file != tests/released/[0-9]* ]]; then
             lint_files+=("$file")
         fi
     done < <(git ls-files -z --full-name --cached --others --exclude-standard -- "$@")

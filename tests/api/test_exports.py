@@ -22,10 +22,14 @@ def names_in(path, pattern):
     return set(re.findall(pattern, path.read_text(), re.MULTILINE))
 
 
+def exports_of(library):
+    command = ["nm", "--dynamic", "--defined-only", library]
+    return {line.split()[-1] for line in subprocess.check_output(command, text=True).splitlines()}
+
+
 @pytest.fixture(scope="module")
 def exported():
-    command = ["nm", "--dynamic", "--defined-only", BUILD / "lib/libsyntity.so"]
-    names = {line.split()[-1] for line in subprocess.check_output(command, text=True).splitlines()}
+    names = exports_of(BUILD / "lib/libsyntity.so")
     assert "syn_world_create" in names
     return names
 
@@ -41,6 +45,21 @@ def test_the_library_exports_what_the_headers_declare(exported):
     headers = (ROOT / "capi/include/syntity").glob("*.h")
     declared = set().union(*(names_in(path, r"^SYN_API [^(;]*\b(\w+)\(") for path in headers))
     assert exported == declared
+
+
+@pytest.mark.parametrize(
+    ("language", "files", "prefix"),
+    [
+        ("python", "python/syntity/_native*.so", "PyInit__native"),
+        ("csharp", "csharp/libsyntity_csharp.so", "CSharp_Syntity"),
+    ],
+)
+def test_a_binding_exports_its_wrapper_alone(language, files, prefix):
+    if language not in os.environ["SYNTITY_BINDINGS"]:
+        pytest.skip(f"this build leaves {language} out")
+    names = set().union(*map(exports_of, BUILD.glob(files)))
+    assert names
+    assert [name for name in names if not name.startswith(prefix)] == []
 
 
 def test_cpp_links_to_every_export(exported, tmp_path):

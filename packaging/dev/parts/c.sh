@@ -25,6 +25,7 @@ c_needs() {
     test)
         need_command g++ "${CXX:-c++}"
         need_command binutils nm
+        need_command abigail-tools abidiff
         need_command openssl openssl
         need_nats_server
         need_on_debian ccache

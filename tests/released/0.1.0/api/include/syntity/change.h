@@ -1,0 +1,35 @@
+/* Change tracking.
+ *
+ * Inside a system, "changed" means since that system last ran, its own writes aside. Outside, it
+ * means since the last tick began. A new component has changed in every property.
+ */
+#ifndef SYNTITY_CHANGE_H
+#define SYNTITY_CHANGE_H
+
+#include "syntity/base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Stands for all properties of a component. No property has this key: schemas stop at 64510. */
+#define SYN_ANY_KEY 0xFFFF
+
+/** Whether a property, or any for SYN_ANY_KEY, has changed. */
+SYN_API syn_status syn_has_changed(syn_world *world, syn_component component, uint32_t key,
+                                   bool *out_changed);
+
+/** Marks a property, or all for SYN_ANY_KEY, as changed in this world, and leaves its value. */
+SYN_API syn_status syn_touch(syn_world *world, syn_component component, uint32_t key);
+
+/** Like syn_touch, but forgotten at the end of the tick: only later systems see it. */
+SYN_API syn_status syn_touch_transient(syn_world *world, syn_component component, uint32_t key);
+
+/** Gives a number that is larger after each change of the component than it was before. */
+SYN_API syn_status syn_get_generation(syn_world *world, syn_component component,
+                                      uint64_t *out_generation);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,117 @@
+/* Connecting a world to a space on a server. Only a call with a timeout ever blocks. */
+#ifndef SYNTITY_CONNECTION_H
+#define SYNTITY_CONNECTION_H
+
+#include "syntity/base.h"
+#include "syntity/engine.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** A request that the server will answer. */
+typedef uint64_t syn_ticket;
+
+/** How a world stands with its server. */
+typedef enum syn_connection_state {
+    SYN_CONNECTION_OFFLINE = 0, /**< The world has never connected. */
+    SYN_CONNECTION_CONNECTING = 1,
+    SYN_CONNECTION_CONNECTED = 2,
+    SYN_CONNECTION_RECONNECTING = 3, /**< Edits show at once, and wait to be sent. */
+    SYN_CONNECTION_CLOSED = 4        /**< For good. The world can be read, not edited. */
+} syn_connection_state;
+
+/** What a peer's token allows. Each role includes those before it. */
+typedef enum syn_role { SYN_ROLE_READ = 0, SYN_ROLE_WRITE = 1, SYN_ROLE_ADMIN = 2 } syn_role;
+
+/** For syn_world_connect. Start from syn_connect_options_init, since some defaults are true. */
+typedef struct syn_connect_options {
+    uint32_t size;
+    uint32_t send_rate;      /**< The most batches a second. Default 0: one each tick or poll. */
+    bool run_scripts;        /**< Run Local scripts, and offer to run others. Default true. */
+    bool headless;           /**< Be preferred as a runner, as `syntity run` is. Default false. */
+    bool reconnect;          /**< Default true. The first attempt is never repeated. */
+    bool dynamic_components; /**< Restate components in events as authority moves. Default true. */
+    bool own_events;         /**< Report this world's own edits as events. Default true. */
+    syn_text name;           /**< What other peers see. */
+    syn_text token;
+    syn_text ca_file; /**< Roots to trust for wss:// in place of the system's. Not in browsers. */
+} syn_connect_options;
+
+/** A connection as it stands. Its texts live until the next poll or tick. */
+typedef struct syn_connection_info {
+    uint32_t size;
+    syn_connection_state state;
+    syn_peer peer; /**< This world's. */
+    syn_role role;
+    syn_status status;      /**< Why the connection last ended. */
+    uint32_t unsaved_bytes; /**< Of edits that the server has not acknowledged, roughly. */
+    double server_time;     /**< An estimate of the server's clock, in seconds since 1970. */
+    syn_text reason;
+} syn_connection_info;
+
+/** A world in the same space. Its texts live until the next poll or tick. */
+typedef struct syn_peer_info {
+    uint32_t size;
+    syn_peer peer;
+    syn_role role;
+    bool connected; /**< False while its session waits for it to come back. */
+    syn_text user;
+    syn_text name;
+} syn_peer_info;
+
+/** Fills in the defaults. */
+SYN_API void syn_connect_options_init(syn_connect_options *options, uint32_t size);
+
+/** Starts to join `ws://host:port/space`. The ticket is done once the space has loaded.
+ * `url` may list the space's address on several servers of a cluster, with commas between them.
+ * A world connects once, and may hold only local entities when it does. `options` may be NULL. */
+SYN_API syn_status syn_world_connect(syn_world *world, const char *url, uint32_t url_length,
+                                     const syn_connect_options *options, syn_ticket *out_ticket);
+
+/** Ends the session at once. Edits that were not flushed may be lost. */
+SYN_API syn_status syn_world_disconnect(syn_world *world);
+
+/** Renews the token, for this connection and later ones. */
+SYN_API syn_status syn_world_set_token(syn_world *world, const char *token, uint32_t token_length);
+
+/** Sends and receives without a tick, waiting up to `timeout_ms` for something to arrive.
+ * Browsers cannot wait. Offline it does nothing. */
+SYN_API syn_status syn_world_poll(syn_world *world, uint32_t timeout_ms);
+
+/** The ticket is done once every edit so far is on the server's disk. It fails with the first
+ * refusal that no earlier flush has reported. Offline it is done at once. */
+SYN_API syn_status syn_world_flush(syn_world *world, syn_ticket *out_ticket);
+
+/** The ticket is done once all that the server has saved by now is here. Offline, at once. */
+SYN_API syn_status syn_world_sync(syn_world *world, syn_ticket *out_ticket);
+
+/** Gives SYN_PENDING, or the outcome, after which the ticket is spent. */
+SYN_API syn_status syn_ticket_check(syn_world *world, syn_ticket ticket);
+
+/** Polls until the ticket has an outcome, or gives SYN_ERR_TIMEOUT and leaves it pending. */
+SYN_API syn_status syn_ticket_wait(syn_world *world, syn_ticket ticket, uint32_t timeout_ms);
+
+/** Gives up a ticket. A refusal that it would have reported goes to the next flush. */
+SYN_API syn_status syn_ticket_discard(syn_world *world, syn_ticket ticket);
+
+/** Describes the connection. It works offline too. */
+SYN_API syn_status syn_world_get_connection(syn_world *world, syn_connection_info *out_connection);
+
+/** Lists the peers, this one included. */
+SYN_API syn_status syn_world_get_peer_at(syn_world *world, uint32_t index, syn_peer_info *out_peer);
+
+/** Gives the peer that made the entity, which may have left, or 0. */
+SYN_API syn_status syn_entity_get_creator(syn_world *world, syn_entity entity, syn_peer *out_peer);
+
+/** Downloads a schema document from an http(s) URL, or a server's own from its ws(s) address. Uses
+ * the token and the roots of `options`, which may be NULL. If that fails, syn_engine_create reports
+ * why. Not in browsers, which have `fetch`. */
+SYN_API syn_status syn_documents_add_url(syn_documents *documents, const char *url,
+                                         uint32_t url_length, const syn_connect_options *options,
+                                         uint32_t timeout_ms);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,87 @@
+/* Worlds: their life, errors, log, ticks and transactions. */
+#ifndef SYNTITY_WORLD_H
+#define SYNTITY_WORLD_H
+
+#include "syntity/base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** For syn_world_create. Start from syn_world_options_init. */
+typedef struct syn_world_options {
+    uint32_t size;
+    uint32_t max_events; /**< Unread events kept before SYN_EVENT_OVERFLOW. Default 4,194,304. */
+} syn_world_options;
+
+/** How much a line of the log matters. No line has SYN_LOG_OFF. */
+typedef enum syn_log_level {
+    SYN_LOG_DEBUG = 0,
+    SYN_LOG_INFO = 1, /**< What scripts print. */
+    SYN_LOG_WARNING = 2,
+    SYN_LOG_ERROR = 3, /**< Script errors, the server's refusals and other unasked-for faults. */
+    SYN_LOG_OFF = 4
+} syn_log_level;
+
+/** Runs inside the call that logs, and must not use the world. A call that fails logs its message
+ * at SYN_LOG_DEBUG, since its caller has the status already. */
+typedef void (*syn_log_callback)(void *user, syn_log_level level, const char *text,
+                                 uint32_t text_length);
+
+/** Fills in the defaults. */
+SYN_API void syn_world_options_init(syn_world_options *options, uint32_t size);
+
+/** Makes an empty world, which keeps `engine` alive. `options` may be NULL. */
+SYN_API syn_status syn_world_create(syn_engine *engine, const syn_world_options *options,
+                                    syn_world **out_world);
+
+/** Frees the world without waiting for its server: flush first to keep the last edits.
+ * Accepts NULL. Refused with SYN_ERR_STATE inside a system's callback. */
+SYN_API syn_status syn_world_destroy(syn_world *world);
+
+/** The message of the last call that failed. It lives until the next one fails. */
+SYN_API void syn_world_get_error(const syn_world *world, syn_text *out_message);
+
+/** Like syn_engine_find_type, but takes a typeId in decimal too, and leaves a message. */
+SYN_API syn_status syn_world_find_type(syn_world *world, const char *name, uint32_t name_length,
+                                       syn_type_id *out_type_id);
+
+/** Sends every log line to `callback`, or to none when it is NULL. */
+SYN_API syn_status syn_world_set_log_callback(syn_world *world, syn_log_callback callback,
+                                              void *user);
+
+/** Keeps lines of `level` and above for syn_world_next_log, for hosts that avoid callbacks.
+ * At most 4,096 wait; later ones are counted in one warning. The default is SYN_LOG_OFF. */
+SYN_API syn_status syn_world_keep_log(syn_world *world, syn_log_level level);
+
+/** Takes the oldest kept line, or returns SYN_DONE. The text lives until this is called again. */
+SYN_API syn_status syn_world_next_log(syn_world *world, syn_log_level *out_level,
+                                      syn_text *out_text);
+
+/** Advances the world by `dt` seconds: receives, runs systems and scripts, then sends.
+ * A system that fails ends the tick, which returns its status; the world stays usable. */
+SYN_API syn_status syn_world_tick(syn_world *world, double dt);
+
+/** Whether a tick has work: a change that a system has not seen, a system that has not run yet, a
+ * script that is waiting or ticking, or a request. An application may sleep while it is false. */
+SYN_API syn_status syn_world_needs_tick(syn_world *world, bool *out_needed);
+
+/** Makes syn_world_needs_tick true until the next tick starts, as an animation would. */
+SYN_API syn_status syn_world_request_tick(syn_world *world);
+
+/** Starts a group of edits that take effect together or not at all, here and on the server.
+ * Edits show at once; their events wait for the commit. Transactions nest 32 deep, and the world
+ * cannot tick or poll inside one. */
+SYN_API syn_status syn_transaction_begin(syn_world *world);
+
+/** Ends the innermost transaction. If one of its edits was refused, this undoes them all and
+ * returns that edit's status and message. */
+SYN_API syn_status syn_transaction_commit(syn_world *world);
+
+/** Undoes the innermost transaction. Handles that it made go stale, and those it ended work. */
+SYN_API syn_status syn_transaction_abort(syn_world *world);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
