@@ -13,6 +13,7 @@ import re
 import shlex
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -24,7 +25,7 @@ PRELUDE = "syntity_prelude.h"
 # For each dependency's header, what finds the names of its functions.
 FOREIGN_FUNCTIONS = {
     "cJSON.h": re.compile(r"^CJSON_PUBLIC\(.*?\) *(cJSON_\w+) *\(", re.MULTILINE),
-    "duktape.h": re.compile(r"\bDUK_EXTERNAL_DECL [\w *]*?\b(duk_\w+)\("),
+    "duktape.h": re.compile(r"\bDUK_EXTERNAL_DECL\s[\w *]*?\b(duk_\w+)\("),
 }
 
 
@@ -40,9 +41,9 @@ class Build:
         self.include_folders = [Path(word[2:]) for word in words if word.startswith("-I")]
         self.definitions = [word[2:] for word in words if word.startswith("-D")]
 
-    def find(self, name: str) -> Path | None:
+    def find(self, name: str, *nearer_folders: Path) -> Path | None:
         """Gives the file that is included by this name, unless it is the system's."""
-        paths = (folder / name for folder in self.include_folders)
+        paths = (folder / name for folder in (*nearer_folders, *self.include_folders))
         return next((path for path in paths if path.is_file()), None)
 
     def flat_name(self, path: Path) -> str:
@@ -77,8 +78,9 @@ def flatten(build: Build, sources: dict[str, Path]) -> dict[str, str]:
     paths = dict(sources)
     waiting = list(sources)
 
-    def redirect(directive: re.Match[str]) -> str:
-        path = build.find(directive[1])
+    def redirect(includer: Path, directive: re.Match[str]) -> str:
+        nearer_folders = [includer.parent] if directive[0].endswith('"') else []
+        path = build.find(directive[1], *nearer_folders)
         if not path:
             return directive[0]
         name = build.flat_name(path)
@@ -91,7 +93,7 @@ def flatten(build: Build, sources: dict[str, Path]) -> dict[str, str]:
     texts = {}
     while waiting:
         name = waiting.pop()
-        text = INCLUDE.sub(redirect, paths[name].read_text(encoding="utf-8"))
+        text = INCLUDE.sub(partial(redirect, paths[name]), paths[name].read_text(encoding="utf-8"))
         texts[name] = f'#include "{PRELUDE}"\n{text}' if name in sources else text
     return texts
 
