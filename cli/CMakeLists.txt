@@ -24,6 +24,8 @@ if(WIN32)
   target_sources(syntity_cli PRIVATE syntity.rc)
   set_source_files_properties(syntity.rc PROPERTIES
     OBJECT_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/syntity.manifest")
+  # The linker writes an import library for the program too, which must not replace the DLL's.
+  set_target_properties(syntity_cli PROPERTIES ARCHIVE_OUTPUT_NAME syntity_program)
   # mingw keeps its POSIX clocks with its threads.
   target_link_libraries(syntity_cli PRIVATE winpthread winmm)
 endif()

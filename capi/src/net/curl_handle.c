@@ -22,8 +22,9 @@ static CURLcode trust_only(CURL *easy, const char *file, const char *folder) {
 
 #if defined(_WIN32)
 /* The paths of other systems would name folders that any user of this one can make. */
-static CURLcode trust_system(CURL *easy) {
-    return curl_easy_setopt(easy, CURLOPT_SSL_OPTIONS, (long)CURLSSLOPT_NATIVE_CA | NO_REVOCATION);
+static CURLcode trust_system(syn_curl *curl) {
+    CURLcode code = curl_easy_setopt(curl->easy, CURLOPT_SSL_OPTIONS, (long)CURLSSLOPT_NATIVE_CA | NO_REVOCATION);
+    return code == CURLE_OK ? syn_curl_trust_windows(curl) : code;
 }
 
 #else
@@ -33,7 +34,7 @@ static bool exists(const char *path) {
 }
 
 /* A bundled libcurl knows only where the roots were on the machine that built it. */
-static CURLcode trust_system(CURL *easy) {
+static CURLcode trust_system(syn_curl *curl) {
     static const char *const bundles[] = {
         "/etc/ssl/certs/ca-certificates.crt", /* Debian, Ubuntu, Arch */
         "/etc/pki/tls/certs/ca-bundle.crt",   /* Fedora, RHEL */
@@ -42,6 +43,7 @@ static CURLcode trust_system(CURL *easy) {
         "/etc/ssl/cert.pem",                  /* Alpine, the BSDs */
 #endif
     };
+    CURL *easy = curl->easy;
     const char *file = getenv("SSL_CERT_FILE");
     const char *folder = getenv("SSL_CERT_DIR");
     if (exists(file) || exists(folder)) {
@@ -91,7 +93,7 @@ syn_status syn_curl_open(syn_curl *curl, const char *url, const char *ca_file, s
         code = curl_easy_setopt(easy, CURLOPT_PROXY, "");
     }
     if (code == CURLE_OK) {
-        code = ca_file[0] ? trust_only(easy, ca_file, NULL) : trust_system(easy);
+        code = ca_file[0] ? trust_only(easy, ca_file, NULL) : trust_system(curl);
     }
     return code == CURLE_OK ? SYN_OK : syn_curl_error(curl, code, error);
 }
@@ -103,6 +105,10 @@ void syn_curl_close(syn_curl *curl) {
 
 syn_status syn_curl_error(const syn_curl *curl, CURLcode code, syn_error *error) {
     const char *detail = curl->failure[0] ? curl->failure : curl_easy_strerror(code);
+    if (curl->distrusted) {
+        code = CURLE_PEER_FAILED_VERIFICATION;
+        detail = "none of the system's roots vouches for it under this name";
+    }
     switch (code) {
     case CURLE_OUT_OF_MEMORY:
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
