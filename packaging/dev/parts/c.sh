@@ -59,8 +59,8 @@ c_lint() {
 
     # Headers are checked through the sources that include them.
     choose_files '\.c$' || return 0
-    # These include a header that only their test generates.
-    mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v '^tests/typed/programs/')
+    # These include a header that only their test generates, or only their test compiles them.
+    mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -Ev '^tests/(typed/programs|packages/windows)/')
     ((${#files[@]} > 0)) || return 0
     local preset presets=(release minimal fuzz wasm) folders=()
     # Configuring this one fetches sources, so it waits until a file needs it.

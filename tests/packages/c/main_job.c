@@ -1,4 +1,4 @@
-/* The main job, as a user of the installed library writes it: main_job URL SCHEMA */
+/* The main job, as a user of the installed library writes it: main_job URL SCHEMA [CA_FILE] */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -40,10 +40,11 @@ static syn_world *create_world(const char *schema) {
     return world;
 }
 
-static void join(syn_world *world, const char *url) {
+static void join(syn_world *world, const char *url, const char *ca_file) {
     syn_connect_options options;
     syn_connect_options_init(&options, sizeof options);
     options.run_scripts = true;
+    options.ca_file = (syn_text){SYN_TEXT(ca_file)};
     syn_ticket loaded;
     check(world, syn_world_connect(world, SYN_TEXT(url), &options, &loaded));
     check(world, syn_ticket_wait(world, loaded, TIMEOUT_MS));
@@ -75,11 +76,11 @@ static void await_runner(syn_world *world) {
 }
 
 int main(int argument_count, char **arguments) {
-    if (argument_count != 3) {
+    if (argument_count != 3 && argument_count != 4) {
         return 2;
     }
     syn_world *world = create_world(arguments[2]);
-    join(world, arguments[1]);
+    join(world, arguments[1], argument_count == 4 ? arguments[3] : "");
     add_amp(world);
     save(world);
     await_runner(world);
