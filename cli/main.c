@@ -81,7 +81,7 @@ static const cli_command *find_command(const char *name) {
     return NULL;
 }
 
-/* Whether a program that has the server would know a command that this one does not. */
+/* Whether a full build would know a command that this one does not. */
 static bool is_left_out(const char *name) {
     static const char *const names[] = {"serve", "export", "import", "watch", "purge", "token"};
     for (size_t index = 0; index < SYN_COUNT_OF(names); index++) {
@@ -94,10 +94,12 @@ static bool is_left_out(const char *name) {
 
 static int refuse_command(const char *name) {
     if (is_left_out(name)) {
-        return cli_usage_error(&(cli_arguments){0},
-                               "this program was built without the server, which %s needs: install "
-                               "the headers of libwebsockets, SQLite and libjwt, and build again",
-                               syn_quote(syn_text_of(name)).text);
+        return cli_usage_error(
+            &(cli_arguments){0},
+            "this program was built without %s: for %s, install the headers of %s, and build again",
+            SYN_WITH_NETWORK ? "the server" : "networking", syn_quote(syn_text_of(name)).text,
+            SYN_WITH_NETWORK ? "libwebsockets, SQLite and libjwt"
+                             : "libcurl, libwebsockets, SQLite and libjwt");
     }
     syn_suggestion suggestion = {.wanted = syn_text_of(name)};
     syn_suggestion_offer(&suggestion, syn_text_of("--help"));

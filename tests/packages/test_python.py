@@ -220,3 +220,5 @@ def test_without_libcurl_an_offline_library_installs_and_says_so(folder):
     assert environment.python("-c", job) == "Amp\n"
     with pytest.raises(AssertionError, match=r"no networking.*libcurl"):
         environment.python("main_job.py", "ws://127.0.0.1:1/studio")
+    with pytest.raises(AssertionError, match=r"built without networking.*libcurl"):
+        environment.python("main_job.py")
