@@ -22,10 +22,11 @@ LIBRARY_TARGETS = re.compile(r"/(syntity_objects|syn_cjson|syn_duktape)\.dir/")
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)[">]', re.MULTILINE)
 PRELUDE = "syntity_prelude.h"
 
-# For each dependency's header, what finds the names of its functions.
-FOREIGN_FUNCTIONS = {
+# What finds the global names in each file of a dependency.
+FOREIGN_SYMBOLS = {
     "cJSON.h": re.compile(r"^CJSON_PUBLIC\(.*?\) *(cJSON_\w+) *\(", re.MULTILINE),
     "duktape.h": re.compile(r"\bDUK_EXTERNAL_DECL\s[\w *]*?\b(duk_\w+)\("),
+    "duktape.c": re.compile(r"^extern const \w+ (duk_\w+)\[", re.MULTILINE),
 }
 
 
@@ -64,10 +65,10 @@ def prelude(build: Build) -> str:
     for definition in ["_DEFAULT_SOURCE", "SYN_STATIC", *build.definitions]:
         name, _, value = definition.partition("=")
         lines += [f"#undef {name}", f"#define {name} {value or 1}"]
-    for header, pattern in FOREIGN_FUNCTIONS.items():
-        path = build.find(header)
+    for file, pattern in FOREIGN_SYMBOLS.items():
+        path = build.find(file)
         if not path:
-            sys.exit(f"{header} is not among the sources of this build")
+            sys.exit(f"{file} is not among the sources of this build")
         names = sorted(set(pattern.findall(path.read_text(encoding="utf-8"))))
         lines += [f"#define {name} syntity_{name}" for name in names]
     return "\n".join(lines) + "\n"

@@ -139,6 +139,8 @@ STRUCT(syn_script_limits)
 %ignore TYPE;
 OUTPUT(struct TYPE, MANAGED)
 PASS(const struct TYPE *, "in " MANAGED, MANAGED, "in $csinput")
+/* Nothing calls the getters of such members, but WebAssembly's linker compares their signatures. */
+%typemap(imtype, out="global::System.IntPtr") struct TYPE * "out " MANAGED
 %enddef
 
 /* These four never grow, and hold what SWIG cannot lay out or what is public as it is. */
