@@ -13,15 +13,16 @@ macro(syn_choose_tls)
       list(APPEND tls_libraries "-framework CoreServices" "-framework SystemConfiguration")
     endif()
   else()
-    set(OPENSSL_USE_STATIC_LIBS ON)
+    # Only then, since some systems, such as Fedora, have no static OpenSSL.
+    set(OPENSSL_USE_STATIC_LIBS ${SYN_SELF_CONTAINED})
     find_package(OpenSSL REQUIRED)
     find_package(Threads REQUIRED)
-    # The user's openssl.cnf is for another OpenSSL, and may name modules that ours cannot load.
-    set(tls_options -DCURL_USE_OPENSSL=ON -DCURL_DISABLE_OPENSSL_AUTO_LOAD_CONFIG=ON
+    # The user's openssl.cnf is for the system's OpenSSL, and may name modules that ours cannot load.
+    set(tls_options -DCURL_USE_OPENSSL=ON -DCURL_DISABLE_OPENSSL_AUTO_LOAD_CONFIG=${SYN_SELF_CONTAINED}
       "-DOPENSSL_INCLUDE_DIR=${OPENSSL_INCLUDE_DIR}" "-DOPENSSL_SSL_LIBRARY=${OPENSSL_SSL_LIBRARY}"
       "-DOPENSSL_CRYPTO_LIBRARY=${OPENSSL_CRYPTO_LIBRARY}")
     # A target with the property SYN_SHARED_OPENSSL loads the shared libraries anyway.
-    set(shared "$<BOOL:$<TARGET_PROPERTY:SYN_SHARED_OPENSSL>>")
+    set(shared "$<AND:$<BOOL:${SYN_SELF_CONTAINED}>,$<BOOL:$<TARGET_PROPERTY:SYN_SHARED_OPENSSL>>>")
     set(tls_libraries "$<IF:${shared},ssl,OpenSSL::SSL>" "$<IF:${shared},crypto,OpenSSL::Crypto>"
       Threads::Threads)
   endif()
