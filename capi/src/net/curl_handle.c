@@ -23,7 +23,8 @@ static CURLcode trust_only(CURL *easy, const char *file, const char *folder) {
 #if defined(_WIN32)
 /* The paths of other systems would name folders that any user of this one can make. */
 static CURLcode trust_system(syn_curl *curl) {
-    CURLcode code = curl_easy_setopt(curl->easy, CURLOPT_SSL_OPTIONS, (long)CURLSSLOPT_NATIVE_CA | NO_REVOCATION);
+    CURLcode code = curl_easy_setopt(curl->easy, CURLOPT_SSL_OPTIONS,
+                                     (long)CURLSSLOPT_NATIVE_CA | NO_REVOCATION);
     return code == CURLE_OK ? syn_curl_trust_windows(curl) : code;
 }
 
@@ -39,7 +40,7 @@ static CURLcode trust_system(syn_curl *curl) {
         "/etc/ssl/certs/ca-certificates.crt", /* Debian, Ubuntu, Arch */
         "/etc/pki/tls/certs/ca-bundle.crt",   /* Fedora, RHEL */
         "/etc/ssl/ca-bundle.pem",             /* openSUSE */
-#if !defined(__APPLE__)                       /* There it lacks the keychain's roots. */
+#if !defined(__APPLE__) /* There it lacks the keychain's roots. */
         "/etc/ssl/cert.pem",                  /* Alpine, the BSDs */
 #endif
     };

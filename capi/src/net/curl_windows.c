@@ -21,9 +21,10 @@ static bool is_valid_for(const CERT_CONTEXT *certificate, wchar_t *host) {
         .cbSize = sizeof server, .dwAuthType = AUTHTYPE_SERVER, .pwszServerName = host};
     CERT_CHAIN_POLICY_PARA policy = {.cbSize = sizeof policy, .pvExtraPolicyPara = &server};
     CERT_CHAIN_POLICY_STATUS verdict = {.cbSize = sizeof verdict};
-    bool valid = chain->TrustStatus.dwErrorStatus == CERT_TRUST_NO_ERROR &&
-                 CertVerifyCertificateChainPolicy(CERT_CHAIN_POLICY_SSL, chain, &policy, &verdict) &&
-                 verdict.dwError == 0;
+    bool valid =
+        chain->TrustStatus.dwErrorStatus == CERT_TRUST_NO_ERROR &&
+        CertVerifyCertificateChainPolicy(CERT_CHAIN_POLICY_SSL, chain, &policy, &verdict) &&
+        verdict.dwError == 0;
     CertFreeCertificateChain(chain);
     return valid;
 }

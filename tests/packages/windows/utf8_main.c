@@ -13,7 +13,8 @@ int wmain(int count, wchar_t **wide_words) {
     }
     for (int index = 0; index < count; index++) {
         words[index] = texts[index];
-        WideCharToMultiByte(CP_UTF8, 0, wide_words[index], -1, texts[index], WORD_BYTES, NULL, NULL);
+        WideCharToMultiByte(CP_UTF8, 0, wide_words[index], -1, texts[index], WORD_BYTES, NULL,
+                            NULL);
     }
     return utf8_main(count, words);
 }
