@@ -15,6 +15,11 @@ foreach(name headers exports listings old_programs)
     tests/api/test_${name}.py)
 endforeach()
 
+# A release runs its own copy. This keeps the next one compiling.
+add_library(api_program OBJECT program.c)
+target_link_libraries(api_program PRIVATE syntity::syntity)
+syn_strict_warnings(api_program)
+
 if("csharp" IN_LIST SYN_BINDINGS)
   syn_add_dotnet_project(syntity_csharp_lister "${CMAKE_CURRENT_SOURCE_DIR}/csharp"
     "${PROJECT_BINARY_DIR}/csharp/lister/Lister.dll")

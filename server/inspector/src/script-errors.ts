@@ -5,7 +5,7 @@ export interface ScriptError {
   readonly text: string;
   /** The source that raised it. */
   readonly source: string;
-  readonly runner: number;
+  readonly runner: number | null;
   readonly time: Date;
 }
 

@@ -97,7 +97,10 @@ export class Session {
   }
 
   /** Always has the peer's number, since names need not be unique. */
-  describePeer(id: number): string {
+  describePeer(id: number | null): string {
+    if (id === null) {
+      return "the server";
+    }
     if (id === this.connection.peer) {
       return "you";
     }

@@ -143,10 +143,7 @@ export class Workspace implements Context {
       this.session.notePeer(peer, "");
     });
     world.on("message", ({ peer, name, text }) => {
-      log(
-        "info",
-        `${peer === null ? "the server" : this.session.describePeer(peer)} sent ${name} ${text}`,
-      );
+      log("info", `${this.session.describePeer(peer)} sent ${name} ${text}`);
     });
     world.on("script_error", ({ origin, peer, text }) => {
       // Those of this tab's own scripts are in the world's log already.
