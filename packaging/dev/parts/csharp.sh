@@ -61,7 +61,6 @@ csharp_lint() {
 
 # What the Unity and NuGet packages need, for their libraries for Linux and Windows.
 need_csharp_libraries() {
-    need_command binutils strip
     need_on_debian libssl-dev
     need_mingw
 }
@@ -69,6 +68,6 @@ need_csharp_libraries() {
 # Usage: gather_csharp_libraries LINUX_FOLDER WINDOWS_FOLDER
 gather_csharp_libraries() {
     mkdir -p "$1" "$2"
-    strip -o "$1/libsyntity_csharp.so" "$root/build/linux/csharp/libsyntity_csharp.so"
-    x86_64-w64-mingw32-strip -o "$2/syntity_csharp.dll" "$root/build/windows/csharp/syntity_csharp.dll"
+    cp "$root/build/linux/csharp/libsyntity_csharp.so" "$1"
+    cp "$root/build/windows/csharp/syntity_csharp.dll" "$2"
 }

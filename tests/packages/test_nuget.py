@@ -1,0 +1,72 @@
+"""The NuGet package, in a new console project that has no other source of packages."""
+
+import zipfile
+from xml.etree import ElementTree
+
+import pytest
+from csharp_support import check_job, dotnet, example, job_source
+from package_support import DIST, ROOT, VERSION
+
+PACKAGE = DIST / f"Syntity.{VERSION}.nupkg"
+LINUX = "runtimes/linux-x64/native/libsyntity_csharp.so"
+WINDOWS = "runtimes/win-x64/native/syntity_csharp.dll"
+ASSEMBLY = "lib/netstandard2.1/Syntity.dll"
+DOCUMENTATION = "lib/netstandard2.1/Syntity.xml"
+
+
+@pytest.fixture(scope="module")
+def files():
+    with zipfile.ZipFile(PACKAGE) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory, files):
+    """Gives a function that runs dotnet in the project."""
+    home = tmp_path_factory.mktemp("nuget")
+    app = home / "App"
+    app.mkdir()
+    (home / "nuget.config").write_text(
+        f'<configuration><packageSources><clear /><add key="dist" value="{DIST}" />'
+        "</packageSources></configuration>"
+    )
+
+    def run_dotnet(*words):
+        return dotnet(*words, cwd=app, NUGET_PACKAGES=home / "cache")
+
+    run_dotnet("new", "console", "--no-restore", "--no-update-check")
+    run_dotnet("add", "package", "Syntity", "--version", VERSION)
+    (app / "Program.cs").write_text(job_source(files["README.md"].decode()))
+    return run_dotnet
+
+
+def test_it_holds_what_it_should(files):
+    texts = {"README.md", "LICENSE", "THIRD-PARTY-NOTICES.txt", "Syntity.nuspec"}
+    ours = {name for name in files if not name.startswith(("_rels/", "package/", "["))}
+    assert ours == {LINUX, WINDOWS, ASSEMBLY, DOCUMENTATION, *texts}
+    assert b'<member name="T:Syntity.World">' in files[DOCUMENTATION]
+    assert b"Duktape" in files["THIRD-PARTY-NOTICES.txt"]
+    assert bytes(ROOT) not in files[ASSEMBLY]
+
+    metadata = ElementTree.fromstring(files["Syntity.nuspec"])[0]
+    facts = [metadata.findtext(f"{{*}}{name}") for name in ("id", "version", "license", "readme")]
+    assert facts == ["Syntity", VERSION, "MIT", "README.md"]
+    assert metadata.findall(".//{*}dependency") == []
+
+
+def test_the_main_job(project, files, folder, server):
+    project("build", "--output", folder, "--disable-build-servers", "-warnaserror")
+    check_job(lambda: dotnet("App.dll", cwd=folder), folder, server)
+
+    # The README's own schema is shorter than the sample's.
+    server.url += "-readme"
+    (folder / "effects.json").write_text(example(files["README.md"].decode(), "json"))
+    (folder / "url.txt").write_text(server.url)
+    assert "gain" in dotnet("App.dll", cwd=folder)
+
+
+def test_a_publish_for_windows_takes_the_dll_alone(project, files, folder):
+    target = ["--runtime", "win-x64", "--no-self-contained", "-p:UseAppHost=false"]
+    project("publish", *target, "--output", folder, "--disable-build-servers")
+    assert [path.name for path in folder.rglob("*syntity_csharp*")] == ["syntity_csharp.dll"]
+    assert (folder / "syntity_csharp.dll").read_bytes() == files[WINDOWS]
