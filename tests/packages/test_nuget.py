@@ -41,11 +41,11 @@ def project(tmp_path_factory, files):
 
 
 def test_it_holds_what_it_should(files):
-    texts = {"README.md", "LICENSE", "THIRD-PARTY-NOTICES.txt", "Syntity.nuspec"}
+    texts = {"README.md", "LICENSE", "THIRD-PARTY-NOTICES", "Syntity.nuspec"}
     ours = {name for name in files if not name.startswith(("_rels/", "package/", "["))}
     assert ours == {LINUX, WINDOWS, ASSEMBLY, DOCUMENTATION, *texts}
     assert b'<member name="T:Syntity.World">' in files[DOCUMENTATION]
-    assert b"Duktape" in files["THIRD-PARTY-NOTICES.txt"]
+    assert b"Duktape" in files["THIRD-PARTY-NOTICES"]
     assert bytes(ROOT) not in files[ASSEMBLY]
 
     metadata = ElementTree.fromstring(files["Syntity.nuspec"])[0]

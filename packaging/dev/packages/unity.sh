@@ -1,0 +1,36 @@
+# The Unity package, as a tarball for Unity's Package Manager.
+
+package_unity_needs() {
+    need_csharp_libraries
+    if [[ $1 == test ]]; then
+        need_wine
+        need_on_debian python3-yaml
+    fi
+}
+
+# Usage: gather_unity_programs FOLDER
+gather_unity_programs() {
+    local installed=$root/build/packages/unity/program
+    quietly "" cmake --install build/linux --component program --prefix "$installed"
+    mkdir -p "$1/Windows"
+    # The Package Manager drops symbolic links.
+    cp --recursive --dereference "$installed" "$1/Linux"
+    cp "$root/build/windows/bin/syntity.exe" "$1/Windows"
+}
+
+package_unity() {
+    local work=$root/build/packages/unity wrapper=$root/build/linux/csharp/generated
+    local built=$work/built plugins=$work/built/Runtime/Plugins
+    rm -rf "$work"
+    build_preset linux
+    build_preset windows
+    gather_csharp_libraries "$plugins/Linux" "$plugins/Windows"
+    gather_unity_programs "$built/Tools~"
+    quietly "" "$python" packaging/webgl.py build/wasm "$wrapper/native.c" "$plugins/WebGL"
+    cp "$notices" "$built/THIRD-PARTY-NOTICES"
+    quietly "" cmake "-DOUTPUT=$work/package" "-DSOURCE=$root" "-DPROJECT_VERSION=$version" \
+        "-DWRAPPER=$wrapper/Native.cs" "-DBUILT=$built" -P packaging/cmake/AssembleUnityPackage.cmake
+    # As in npm's tarballs, everything is in one folder named package.
+    tar --create --gzip --file "$dist/com.syntity.sdk-$version.tgz" --directory "$work" \
+        --format=ustar --sort=name --owner=0 --group=0 --numeric-owner --mode=go=u,go-w package
+}
