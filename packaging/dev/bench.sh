@@ -5,8 +5,7 @@ bench_groups=(core bytes server setters scripts csharp download scale capacity c
 # The peers have a package of their own, so that nothing else has to install them.
 install_bench_packages() {
     local folder=$root/tests/bench
-    prepare_node_for_tests
-    javascript_environment
+    (($(node --print 'parseInt(process.versions.node)') >= 20)) || fail "bench needs Node 20 or later."
     if [[ ! $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]]; then
         quietly "Installing the peers with npm" npm ci --prefix "$folder"
     fi

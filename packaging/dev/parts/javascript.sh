@@ -1,4 +1,5 @@
-# The JavaScript binding.
+# The JavaScript binding. package.json keeps to tools that run on Debian 12's Node 18: Playwright
+# refuses it from 1.62 on, and Vite from 7.
 
 javascript_needs() {
     case $1 in
@@ -15,27 +16,7 @@ javascript_needs() {
     esac
 }
 
-javascript_environment() {
-    if [[ -f $tools/node/wanted ]]; then
-        export PATH=$tools/node/bin:$PATH
-    fi
-}
-
-# Debian 12's Node 18 builds the package and runs the demo, but Playwright refuses it.
-prepare_node_for_tests() {
-    javascript_environment
-    (($(node --print 'parseInt(process.versions.node)') >= 20)) ||
-        install_from_conda node nodejs=22 ||
-        fail "the tests need Node 20 or later: install it, or micromamba, which fetches it."
-    # CMake would otherwise keep the older Node that an earlier build found.
-    javascript_environment
-    release_options+=("-DSYN_NODE=$(command -v node)")
-}
-
 javascript_prepare() {
-    if [[ $1 == test ]]; then
-        prepare_node_for_tests
-    fi
     local installed=$root/node_modules/.package-lock.json
     if [[ $1 == build && ! $installed -nt $root/package-lock.json ]]; then
         quietly "Installing with npm" npm ci
