@@ -5,15 +5,18 @@
 
 dist=$root/dist
 notices=$root/build/THIRD-PARTY-NOTICES.txt
-version=$(sed -n 's/^#define SYN_VERSION "\(.*\)"$/\1/p' "$root/capi/include/syntity/base.h")
 
 package_kinds=()
 for file in "$root"/packaging/dev/packages/*.sh; do
-    [[ -f $file ]] || continue
     # shellcheck source=/dev/null
     source "$file"
     package_kinds+=("$(basename "$file" .sh)")
 done
+
+# Sets `version`, the one version number.
+read_version() {
+    version=$(sed -n 's/^#define SYN_VERSION "\(.*\)"$/\1/p' "$root/capi/include/syntity/base.h")
+}
 
 # Usage: choose_kinds [KIND...]
 # Sets `kinds` to those given, or to all.
@@ -40,6 +43,7 @@ build_packages() {
     # The notices are the same in every package, and quote its copyright file.
     need_on_debian mingw-w64-common
     install_for build "$@"
+    read_version
     # The program embeds the inspector.
     build_preset wasm
     mkdir -p "$dist"

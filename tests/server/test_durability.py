@@ -85,7 +85,9 @@ def small_disk(tmp_path, monkeypatch):
         if (answer := holder.stdout.readline()) != "mounted\n":
             give_up(f"cannot mount a tmpfs: {answer}")
         user = [] if is_root else ["--user", "--preserve-credentials"]
-        enter = ["nsenter", f"--target={holder.pid}", "--mount", *user, str(find_program())]
+        # Without --root, entering would leave a chroot.
+        target = [f"--target={holder.pid}", "--mount", "--root", "--wd"]
+        enter = ["nsenter", *target, *user, str(find_program())]
         wrapper = tmp_path / "syntity"
         wrapper.write_text(f'#!/bin/sh\nexec {shlex.join(enter)} "$@"\n')
         wrapper.chmod(0o700)
