@@ -69,6 +69,9 @@ dev_test_packages() {
     build_preset release syntity_cli
     for kind in "${kinds[@]}"; do
         files+=("$root/tests/packages/test_$kind.py")
+        if [[ $kind == unity ]]; then
+            files+=("$root/tests/packages/test_webgl.py")
+        fi
     done
     "$python" -m pytest -q -p no:cacheprovider "${files[@]}"
 }

@@ -37,9 +37,11 @@ namespace Syntity
             uint limit = Timeouts.Milliseconds(timeout);
             var clock = Stopwatch.StartNew();
             ulong ticket = Send(send);
-            while (!TakeTurn(ticket, limit - clock.ElapsedMilliseconds))
+            long left = limit;
+            while (!TakeTurn(ticket, left))
             {
                 Thread.Yield();
+                left = Platform.IsWebGl ? 0 : limit - clock.ElapsedMilliseconds;
             }
         }
 
@@ -107,7 +109,9 @@ namespace Syntity
             {
                 if (millisecondsLeft <= 0)
                 {
-                    throw new SyntityException(Status.Timeout, $"the server has not answered in time ({_world.Connection})");
+                    throw new SyntityException(Status.Timeout, Platform.IsWebGl
+                        ? "no answer can arrive while a WebGL player blocks; await the Async method instead"
+                        : $"the server has not answered in time ({_world.Connection})");
                 }
 
                 _world.Poll(TimeSpan.FromMilliseconds(Math.Min(millisecondsLeft, BlockingTurnMilliseconds)));
@@ -136,7 +140,16 @@ namespace Syntity
         {
             while (TimerIsNeeded())
             {
-                await Task.Delay(TimerMilliseconds);
+                if (Platform.IsWebGl)
+                {
+                    // Until the next frame.
+                    await Task.Yield();
+                }
+                else
+                {
+                    await Task.Delay(TimerMilliseconds);
+                }
+
                 PollIfIdle();
             }
         }
