@@ -1,4 +1,4 @@
-# ./dev exec and demo
+# ./dev exec, demo and reference
 
 use_build() {
     export PATH=$release/bin:$PATH:$root/node_modules/.bin
@@ -32,4 +32,11 @@ dev_demo() {
     if [[ $* == --open ]]; then
         exec node "$root/samples/room/start.js" --open
     fi
+}
+
+dev_reference() {
+    (($# == 0)) || fail "reference takes no arguments."
+    need_command python3 "$python"
+    install_needed
+    "$python" "$root/packaging/reference.py" "$root/docs/reference.md"
 }

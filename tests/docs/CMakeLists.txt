@@ -1,5 +1,9 @@
 if("python" IN_LIST SYN_BINDINGS)
   find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-  syn_add_test(docs.pages
-    COMMAND "${Python3_EXECUTABLE}" -m pytest -q -p no:cacheprovider tests/docs)
+  set(pytest "${Python3_EXECUTABLE}" -m pytest -q -p no:cacheprovider)
+  set(cluster tests/docs/test_cluster_page.py)
+  syn_add_test(docs.pages COMMAND ${pytest} tests/docs --ignore ${cluster})
+  if(SYN_WITH_NATS)
+    syn_add_test(docs.cluster COMMAND ${pytest} ${cluster})
+  endif()
 endif()

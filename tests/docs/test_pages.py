@@ -1,36 +1,16 @@
-"""The manual's links lead somewhere, and the examples of its general pages run."""
+"""The examples of the manual's general pages run."""
 
+import json
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from manual import ROOT, examples
 
+import syntity
 from syntity.testing import Server
-
-ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def examples(page, language):
-    text = (ROOT / page).read_text(encoding="utf-8")
-    found = re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
-    assert found
-    return found
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
 @pytest.mark.parametrize("page", ["docs/worlds.md", "docs/systems.md"])
@@ -55,6 +35,14 @@ def test_c_examples_come_from_the_samples(page):
     samples = " ".join(" ".join(path.read_text().split()) for path in ROOT.glob("samples/c/*.c"))
     for example in examples(page, "c"):
         assert " ".join(example.split()) in samples
+
+
+def test_the_value_of_a_later_version_survives_a_scene():
+    scene, later = map(json.loads, examples("docs/scenes.md", "json"))
+    scene["entities"][0]["components"][0]["properties"].append(later)
+    world = syntity.Engine(schemas=examples("docs/schemas.md", "json")).create_world()
+    world.load_json(json.dumps(scene))
+    assert json.loads(world.to_json()) == scene
 
 
 def test_the_rain_sample():

@@ -1,8 +1,12 @@
 import shutil
 import subprocess
+import sys
 
 import pytest
-from package_support import ROOT, Server
+from package_support import DIST, ROOT, Server, user_environment
+
+sys.path.append(str(ROOT / "tests/docs"))
+from terminal import Terminal
 
 
 @pytest.fixture
@@ -10,6 +14,16 @@ def folder(tmp_path):
     """An empty folder outside the checkout."""
     assert ROOT not in tmp_path.parents
     return tmp_path
+
+
+@pytest.fixture
+def terminal(folder):
+    """For the manual's commands, in a folder that has the packages where it says."""
+    (folder / "packages").symlink_to(DIST)
+    environment = user_environment(PIP_NO_INDEX=1, NO_COLOR=1, npm_config_prefer_offline="true")
+    environment |= {"npm_config_audit": "false", "npm_config_fund": "false"}
+    with Terminal(folder, environment) as opened:
+        yield opened
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ from linux_support import (
     elf_files,
     fetch,
 )
+from manual import examples
 from package_support import DIST, ROOT, SCHEMA, VERSION, Server, run
 
 NAME = f"syntity-{VERSION}-linux-x64"
@@ -89,11 +90,27 @@ def test_the_main_job_through_pkg_config(prefix, project, shipped_server):
     run_main_job(project / "main_job", shipped_server, project)
 
 
+def test_the_manual_builds_a_game_both_ways_and_with_typed_code(
+    terminal, project, tmp_path_factory
+):
+    (lists,) = examples("docs/install.md", "cmake", "C and C++")
+    (project / "CMakeLists.txt").write_text(lists)
+    shutil.copy(project / "main_job.c", project / "game.c")
+    for commands in examples("docs/install.md", "sh", "C and C++"):
+        terminal.run(commands)
+    for program in ("build/game", "game"):
+        with Server(tmp_path_factory.mktemp("server")) as server:
+            run_main_job(project / program, server, project)
+
+    (typed,) = examples("docs/typed-code.md", "cmake")
+    (project / "CMakeLists.txt").write_text(lists.partition("add_executable")[0] + typed)
+    (project / "game.c").write_text(examples("docs/typed-code.md", "c")[0])
+    terminal.run("cmake -B build && cmake --build build && build/game")
+
+
 def test_the_main_job_through_fetch_content(repository, project, server):
-    fetching = f"""
-        include(FetchContent)
-        FetchContent_Declare(syntity GIT_REPOSITORY file://{repository} GIT_TAG main)
-        FetchContent_MakeAvailable(syntity)"""
+    (lines,) = examples("docs/install.md", "cmake", "In your own build")
+    fetching = lines.replace(" URL ", f" file://{repository} ")
     build(project, PROJECT.format(fetching))
     run_main_job(project / "build/main_job", server, project)
 

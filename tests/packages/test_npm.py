@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from browser_support import serve_folder, visit
+from manual import examples
 from package_support import DIST, PROGRAM, SCHEMA, VERSION, run, user_environment
 
 TARBALL = DIST / f"syntity-{VERSION}.tgz"
@@ -99,6 +100,41 @@ def test_node_runs_the_main_job_with_one_small_dependency(project, server):
     assert {path.name for path in installed.glob("[!.]*")} == {"syntity", "ws"}
     assert sum(path.stat().st_size for path in installed.rglob("*")) < 3_000_000
     check_job_in_node(project, server, SCRIPT)
+
+
+def test_the_manual_installs_it(terminal):
+    (commands,) = examples("docs/install.md", "sh", "JavaScript")
+    terminal.run(commands)
+    program = 'import { Engine } from "syntity"; console.log((await Engine.create()).types[0].name)'
+    (terminal.folder / "first.mjs").write_text(program)
+    assert terminal.run("node first.mjs") == "Transform\n"
+
+
+def test_the_first_five_minutes(terminal):
+    terminal.environment["PATH"] += f"{os.pathsep}{PROGRAM.parent}"
+    terminal.serve("syntity init && syntity serve --schemas components.json")
+    # Keeps the page's `npm install` to the Vite that the other tests use.
+    vite = json.loads((SOURCES / "tools/package.json").read_text())["devDependencies"]["vite"]
+    (terminal.folder / "package.json").write_text(json.dumps({"dependencies": {"vite": vite}}))
+    (page,) = examples("docs/start.md", "html")
+    drag = """
+        slider.value = 0.25;
+        slider.dispatchEvent(new Event("input"));
+        await world.flush();
+        const other = await engine.connect(space);
+        const theirs = other.findEntity("Porch").getComponent("Lamp");
+        const seen = theirs.glow;
+        theirs.glow = 0.75;
+        await other.flush();
+        await world.sync();
+        await new Promise((resolve) => setTimeout(resolve));
+        globalThis.outcome = [seen, slider.value];
+        </script>"""
+    (terminal.folder / "index.html").write_text(terminal.adapt(page).replace("</script>", drag))
+    terminal.replacements["npx vite"] = "npx vite --host 127.0.0.1 --port 0"
+    (commands,) = examples("docs/start.md", "sh", "On the web")
+    site = terminal.start(commands).await_output(r"http://127\.0\.0\.1:\d+/")
+    assert visit(site)[0] == [0.25, "0.75"]
 
 
 def test_the_readme_runs(project, server):

@@ -19,6 +19,7 @@ from linux_support import (
     elf_files,
     fetch,
 )
+from manual import examples
 from package_support import DIST, ROOT, SCHEMA, VERSION, Server, run
 
 TOOLS = ROOT / "build/tools"
@@ -83,6 +84,22 @@ def test_the_wheel_runs_the_main_job_with_its_own_server(wheel, folder, python):
     environment = Environment(folder, PYTHONS[python])
     environment.install(wheel)
     assert environment.python("main_job.py") == SAVED
+
+
+def test_the_manual_installs_the_wheel(terminal):
+    terminal.replacements["python3"] = f"'{sys.executable}'"
+    (commands,) = examples("docs/install.md", "sh", "Python")
+    assert terminal.run(commands).endswith(f"syntity {VERSION}\n")
+
+
+def test_the_first_five_minutes(terminal):
+    terminal.replacements["python3"] = f"'{sys.executable}'"
+    (serve,) = examples("docs/start.md", "sh", "A server")
+    terminal.serve(serve)
+    (program,) = examples("docs/start.md", "python")
+    (terminal.folder / "porch.py").write_text(terminal.adapt(program))
+    (command,) = examples("docs/start.md", "sh", "In Python")
+    assert terminal.run(command) + terminal.run(command) == "It glowed 0.0\nIt glowed 0.5\n"
 
 
 def test_the_wheel_speaks_tls_beside_pythons_own_openssl(installed):

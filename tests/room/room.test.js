@@ -13,6 +13,7 @@ import { build, preview } from "vite";
 import { launchChromium } from "../javascript/support/chromium.js";
 import { EFFECTS, ROOT, until } from "../javascript/support/fixtures.js";
 
+const README = "samples/room/README.md";
 const [python = "python3"] = process.argv.slice(2);
 const root = fileURLToPath(ROOT);
 const run = (...words) => promisify(execFile)(python, words, { cwd: root });
@@ -93,7 +94,7 @@ async function grab(tab, name) {
 }
 
 function example(page, language) {
-  const text = fs.readFileSync(join(root, "docs", page), "utf8");
+  const text = fs.readFileSync(join(root, page), "utf8");
   const [, source] = new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "ms").exec(text);
   return source.replace("ws://127.0.0.1:7420/room", printed.space);
 }
@@ -217,12 +218,12 @@ test("a visitor who leaves lets go, and is gone", async () => {
   assert.equal(await inPython('find("Cube").get_holder("Transform")'), null);
 });
 
-test("the first steps in Python build a tower once, and import a model", async () => {
-  await run("-c", example("start.md", "python"));
+test("the README's Python builds a tower once, and its command imports a model", async () => {
+  await run("-c", example(README, "python"));
   await label(ada, "Block 4").waitFor({ state: "attached" });
-  await run("-c", example("start.md", "python"));
+  await run("-c", example(README, "python"));
   assert.equal(await inPython('sum("Block" in entity.name for entity in world.entities)'), 5);
-  await run("samples/python/import_gltf.py", "samples/python/arm.gltf", printed.space);
+  await run(...example(README, "sh").replace("./dev exec python3 ", "").trim().split(" "));
   assert.equal(await inPython('len(find("Hand").children)'), 2);
 });
 
@@ -237,8 +238,8 @@ test("a tab that gets no frames, as when it is hidden, still answers the button"
   await until(() => inPython('find("Button").get_property_at("LightSwitch.presses") == 3'));
 });
 
-test("the first steps on the web inflate a balloon", async (t) => {
-  const tab = await openBuilt(t, "main.js", example("start.md", "js"));
+test("the README's page inflates a balloon", async (t) => {
+  const tab = await openBuilt(t, "main.js", example(README, "js"));
   await tab.getByText("0.5 m wide").click();
   await until(() =>
     inPython('find("Balloon") and find("Balloon").get_property_at("Shape.size")[0] > 0.55'),
@@ -248,7 +249,7 @@ test("the first steps on the web inflate a balloon", async (t) => {
 });
 
 test("the manual's React component follows its effect", async (t) => {
-  const source = `${example("javascript.md", "jsx")}
+  const source = `${example("docs/javascript.md", "jsx")}
     import { createRoot } from "react-dom/client";
     import { Engine } from "syntity";
     const engine = await Engine.create({ schemas: [${fs.readFileSync(EFFECTS)}] });

@@ -100,7 +100,7 @@ def check_example():
     decoder.columns.append((100, 0, 3, 1))
     decoder.create(9999, False, "", None)
     decoder.add(9999, (100, {}), 0, 0, "")
-    decoder.message(bytes.fromhex(re.search(r"^    (11 .*)$", page, re.MULTILINE)[1]))
+    decoder.message(bytes.fromhex(re.search(r"^(11 .*)$", page, re.MULTILINE)[1]))
     assert decoder.entities[9999]["components"][100, 0]["values"] == {0: 1.0}
     assert decoder.time == 16
 

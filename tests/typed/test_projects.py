@@ -17,9 +17,9 @@ def test_the_starting_project_runs(tmp_path):
             said = run(sys.executable, folder / "main.py", server.url("home")).stdout
             assert said == f"Porch glows {glow}, cool\n"
 
-    # The README's own commands, but for those that need the default port.
+    # What its README's commands say of the files as they were written.
     readme = (folder / "README.md").read_text().splitlines()
-    commands = [line.split()[1:] for line in readme if line.startswith("    syntity")]
+    commands = [line.split()[1:] for line in readme if line.startswith("syntity")]
     [watch] = [words for words in commands if words[0] == "run"]
     assert "Porch is lit" in syntity(*watch, "--ticks", 70, "--rate", 60, cwd=folder).stderr
     generating = [words for words in commands if words[0] == "gen"]

@@ -26,6 +26,7 @@ c_needs() {
         need_command g++ "${CXX:-c++}"
         need_command binutils nm
         need_command abigail-tools abidiff
+        need_command git git
         need_command openssl openssl
         need_nats_server
         need_on_debian ccache

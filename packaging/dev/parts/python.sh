@@ -27,6 +27,7 @@ python_needs() {
         need_python_module python3-pytest pytest
         need_python_module python3-numpy numpy
         need_python_module python3-jsonschema jsonschema
+        need_python_module python3-markdown-it markdown_it
         ;;
     esac
 }
