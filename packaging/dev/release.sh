@@ -10,6 +10,7 @@ dev_record_release() {
         esac
     done
     ((${#chosen[@]} > 0)) || chosen=(api formats unity)
+    read_version
     local folder=$root/tests/released/$version
     if [[ -e $folder ]] && ! $replace; then
         fail "$version is recorded. Raise the version in base.h, or add --replace if it is not released yet."
