@@ -12,10 +12,16 @@ foreach(header IN LISTS headers)
   syn_add_test(released.generated.${version} COMMAND ${program})
 endforeach()
 
-if("python" IN_LIST SYN_BINDINGS AND SYN_BUILD_SERVER AND SYN_WITH_SCRIPTS AND SYN_WITH_NATS)
-  find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-  foreach(subject stored traffic listings growth recorder)
-    syn_add_test(released.${subject} COMMAND "${Python3_EXECUTABLE}" -m pytest -q
-      -p no:cacheprovider tests/released/test_${subject}.py)
-  endforeach()
+if(NOT "python" IN_LIST SYN_BINDINGS)
+  return()
 endif()
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+
+set(subjects seals)
+if(SYN_BUILD_SERVER AND SYN_WITH_SCRIPTS AND SYN_WITH_NATS)
+  list(APPEND subjects stored traffic listings growth recorder)
+endif()
+foreach(subject IN LISTS subjects)
+  syn_add_test(released.${subject} COMMAND "${Python3_EXECUTABLE}" -m pytest -q
+    -p no:cacheprovider tests/released/test_${subject}.py)
+endforeach()
