@@ -10,7 +10,7 @@ if(NOT "python" IN_LIST SYN_BINDINGS)
   return()
 endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-foreach(name headers exports listings old_programs)
+foreach(name headers exports listers listings old_programs)
   syn_add_test(api.${name} COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider
     tests/api/test_${name}.py)
 endforeach()

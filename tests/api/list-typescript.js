@@ -8,10 +8,22 @@ import { parseSync, traverse } from "@babel/core";
 /** A new member would hide a schema's property of that name. */
 const CLOSED = new Set(["Component"]);
 
+/** Users write objects of these types, so a new member must be optional. */
+const SUPPLIED = /Options$|^(Carrying|Query|TypedComponent|TypedInterface)$/;
+
 const modules = new Map();
 const listed = new Set();
 
 const nameOf = (node) => (node.id ?? node.declarations?.[0].id)?.name;
+
+const isTypeOnly = (node) => (node.exportKind ?? node.importKind) === "type";
+
+/** The names that a statement imports or exports without their values. */
+function typeOnlyNames(statement) {
+  return (statement.specifiers ?? [])
+    .filter((specifier) => isTypeOnly(statement) || isTypeOnly(specifier))
+    .map(({ exported, local }) => (exported ?? local).name);
+}
 
 /** Gives a file's declarations, and where each name that it takes from another file comes from. */
 function load(file) {
@@ -20,6 +32,7 @@ function load(file) {
     const parserOpts = { plugins: [["typescript", { dts: true }]] };
     const { program } = parseSync(source, { parserOpts, babelrc: false, configFile: false });
     const module = { source, body: program.body, exports: [], origins: new Map() };
+    module.typeOnly = new Set(program.body.flatMap(typeOnlyNames));
     for (const statement of program.body) {
       const from = statement.source?.value.replace(/\.js$/, ".d.ts");
       for (const { local, imported, exported } of from ? statement.specifiers : []) {
@@ -44,6 +57,19 @@ function find(module, name) {
   }
   const all = module.body.map((statement) => statement.declaration ?? statement);
   return [module, all.filter((node) => nameOf(node) === name)];
+}
+
+/** Whether a name exists when the program runs, as `new` and `instanceof` need. */
+function isValue(module, name) {
+  if (module.typeOnly.has(name)) {
+    return false;
+  }
+  if (module.origins.has(name)) {
+    const [file, original] = module.origins.get(name);
+    return isValue(load(file), original);
+  }
+  const [, nodes] = find(module, name);
+  return nodes.some(({ type }) => !/^TS(Interface|TypeAlias)Declaration$/.test(type));
 }
 
 function spell(module, start, end) {
@@ -87,6 +113,19 @@ function alternatives(module, type) {
     : [text];
 }
 
+/** Names the members of a type that one more would break. */
+function* closingLines(module, node, members) {
+  const name = nameOf(node);
+  if (node.type === "ClassDeclaration" && CLOSED.has(name)) {
+    const names = members.map(({ key }) => key.name).filter(Boolean);
+    yield `${name} has only ${names.sort().join(", ")}`;
+  } else if (node.type === "TSInterfaceDeclaration" && SUPPLIED.test(name)) {
+    const required = members.filter(({ optional }) => !optional);
+    const names = required.map((one) => one.key?.name ?? spell(module, one.start, one.end));
+    yield `${name} requires only (${names.sort().join(", ")})`;
+  }
+}
+
 function* declarationLines(module, node) {
   const name = nameOf(node) ?? node.id?.value;
   if (node.type === "TSTypeAliasDeclaration") {
@@ -100,10 +139,7 @@ function* declarationLines(module, node) {
         yield `${name}: ${line}`;
       }
     }
-    if (node.type === "ClassDeclaration" && CLOSED.has(name)) {
-      const names = members.map(({ key }) => key.name).filter(Boolean);
-      yield `${name} has only ${names.sort().join(", ")}`;
-    }
+    yield* closingLines(module, node, members);
   } else {
     yield* signatureLines(module, node);
   }
@@ -131,6 +167,10 @@ const reached = [];
 for (const [label, file] of process.argv.slice(2).map((argument) => argument.split(/=(.*)/))) {
   const module = load(resolve(file));
   for (const name of module.exports) {
+    console.log(`${label} exports ${name}`);
+    if (isValue(module, name)) {
+      console.log(`${label} exports ${name} as a value`);
+    }
     list(label, module, name, reached);
   }
   // A file that exports nothing declares globals.

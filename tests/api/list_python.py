@@ -1,7 +1,9 @@
 """Lists the Python package's public API from its source, which has what type checkers see too."""
 
 import ast
+import dataclasses
 import importlib
+import inspect
 import re
 
 from releases import ROOT
@@ -42,9 +44,9 @@ def named(body):
             yield name, node
 
 
-def read_definitions():
+def read_definitions(folder):
     found = {}
-    for path in sorted(PACKAGE.glob("*.py*")):
+    for path in sorted(folder.glob("*.py*")):
         prefix = "_native." if path.stem == "_native" else ""
         for name, node in named(ast.parse(path.read_text()).body):
             found.setdefault(prefix + name, node)
@@ -61,6 +63,8 @@ def function_lines(path, node):
     positional = [*given.posonlyargs, *given.args]
     split = len(positional) - len(given.defaults)
     required = [spell(each) for each in positional[:split]]
+    if unnamed := min(split, len(given.posonlyargs)):
+        required.insert(unnamed, "/")
     optional = [
         f"{at}{'/' if each in given.posonlyargs else ''}: {spell(each)} = {spell(default)}"
         for at, (each, default) in enumerate(
@@ -77,6 +81,22 @@ def function_lines(path, node):
     decorators = "".join(f" @{spell(each)}" for each in node.decorator_list)
     yield f"{path}({', '.join(required)}) -> {spell(node.returns)}{decorators}"
     yield from (f"{path} takes {each}" for each in optional)
+    if given.kwarg:
+        # One more would take the value that a caller means for a property of that name.
+        keywords = sorted(each.arg for each in [*given.args, *given.kwonlyargs])
+        yield f"{path} has only the keywords ({', '.join(keywords)})"
+
+
+def dataclass_lines(path, made):
+    """Its constructor is not in the source: the decorator and the order of the fields shape it."""
+    required = []
+    for at, each in enumerate(inspect.signature(made).parameters.values()):
+        parameter = f"{'keyword' if each.kind == each.KEYWORD_ONLY else f'{at}:'} {each.name}"
+        if each.default is each.empty:
+            required.append(parameter)
+        else:
+            yield f"{path} takes {parameter}"
+    yield f"{path}({', '.join(required)})"
 
 
 def bases(node, definitions, exported):
@@ -131,18 +151,28 @@ def alias_lines(listed, definitions):
                 yield from found
 
 
-def lines():
-    definitions = read_definitions()
-    exports = {module: importlib.import_module(module).__all__ for module in MODULES}
-    exported = set().union(*exports.values())
-    listed = ["syntity.__version__"] if hasattr(syntity, "__version__") else []
-    for module, names in exports.items():
-        for name in names:
-            path, node = f"{module}.{name}", definitions.get(name)
-            if isinstance(node, ast.ClassDef):
-                listed += class_lines(path, node, definitions, exported)
-            elif isinstance(node, ast.FunctionDef):
-                listed += function_lines(path, node)
-            else:
-                listed.append(path)
+def export_lines(module, name, definitions, exported):
+    path, node = f"{module.__name__}.{name}", definitions.get(name)
+    if isinstance(node, ast.ClassDef):
+        yield from class_lines(path, node, definitions, exported)
+        if name in CONSTRUCTED and dataclasses.is_dataclass(made := getattr(module, name)):
+            yield from dataclass_lines(path, made)
+    elif isinstance(node, ast.FunctionDef):
+        yield from function_lines(path, node)
+    else:
+        yield path
+
+
+def package_lines(folder, modules):
+    definitions = read_definitions(folder)
+    exported = {name for module in modules for name in module.__all__}
+    listed = []
+    for module in modules:
+        for name in module.__all__:
+            listed += export_lines(module, name, definitions, exported)
     return [*listed, *alias_lines(listed, definitions)]
+
+
+def lines():
+    version = ["syntity.__version__"] if hasattr(syntity, "__version__") else []
+    return version + package_lines(PACKAGE, [importlib.import_module(name) for name in MODULES])

@@ -54,6 +54,7 @@ static syn_engine *make_engine(void) {
 
     GUARDED(syn_engine_options, options);
     syn_engine_options_init(&options.it, sizeof options.it);
+    EXPECT(!options.it.skip_invalid);
     EXPECT(syn_engine_create(documents, &options.it, report, &engine) == SYN_ERR_SCHEMA);
     options.it.skip_invalid = true;
     OK(syn_engine_create(documents, &options.it, report, &engine));
@@ -92,16 +93,24 @@ static void reflect(const syn_engine *engine) {
     EXPECT(syn_engine_get_option_at(engine, DIAL, 5, 1, &soft.it) == SYN_DONE);
 }
 
+static void expect_default_limits(const syn_script_limits *limits) {
+    EXPECT(limits->call_ms == 250 && limits->tick_ms == 500 && limits->total_ms == 1000);
+    EXPECT(limits->memory_bytes == 16 * 1024 * 1024 && limits->stack_bytes == 256 * 1024);
+    EXPECT(limits->call_depth == 1000 && limits->messages == 1000 && limits->creations == 10000);
+}
+
 static syn_world *make_world(syn_engine *engine) {
     syn_world *world = NULL;
     GUARDED(syn_world_options, options);
     syn_world_options_init(&options.it, sizeof options.it);
+    EXPECT(options.it.max_events == 4194304);
     options.it.max_events = 1;
     OK(syn_world_create(engine, &options.it, &world));
     INTACT(options);
 
     GUARDED(syn_script_limits, limits);
     OK(syn_world_get_script_limits(world, &limits.it));
+    expect_default_limits(&limits.it);
     limits.it.creations = 12;
     OK(syn_world_set_script_limits(world, &limits.it));
     limits.it.creations = 0;
@@ -111,11 +120,17 @@ static syn_world *make_world(syn_engine *engine) {
     return world;
 }
 
+static void expect_default_connection(const syn_connect_options *options) {
+    EXPECT(options->send_rate == 0 && options->run_scripts && !options->headless);
+    EXPECT(options->reconnect && options->dynamic_components && options->own_events);
+    EXPECT(options->name.length == 0 && options->token.length == 0 && options->ca_file.length == 0);
+}
+
 static void join(syn_world *world, const char *url) {
     syn_ticket joined = 0;
     GUARDED(syn_connect_options, options);
     syn_connect_options_init(&options.it, sizeof options.it);
-    EXPECT(options.it.reconnect && !options.it.headless);
+    expect_default_connection(&options.it);
     options.it.name = (syn_text){SYN_TEXT("Ann")};
     OK(syn_world_connect(world, SYN_TEXT(url), &options.it, &joined));
     OK(syn_ticket_wait(world, joined, TIMEOUT_MS));
