@@ -22,6 +22,31 @@ public class EntityTests(Server server) : PlayTest(server)
         Assert.Same(props.transform, saved.transform.parent);
     }
 
+    /// <summary>Saved spaces hold these ids. With others, every placed object would lose its entity.</summary>
+    [Fact]
+    public void APlacedObjectsIdIsTheSameInEveryVersion()
+    {
+        var props = new GameObject("Props");
+        var table = Add<SyntityEntity>("Table", props);
+        SyntityEntity[] placed =
+        [
+            Add<SyntityEntity>("Table"),
+            table,
+            Add<SyntityEntity>("Grüße 1", table.gameObject),
+            Add<SyntityEntity>("Chair", props, chair => chair.Key = "saved"),
+        ];
+        Join();
+
+        string[] released =
+        [
+            "7c07aaebc5691b6807f17da500000000",
+            "4e666c5302bf61b05a451b4000000000",
+            "2533ef6e281acbf9b423772000000000",
+            "371cf09e604a74613327fc5e00000000",
+        ];
+        Assert.Equal(released, placed.Select(each => each.Entity.Id.ToString()));
+    }
+
     [Fact]
     public void TwoObjectsCannotShareAKey()
     {
