@@ -19,7 +19,10 @@ find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 set(subjects seals)
 if(SYN_BUILD_SERVER AND SYN_WITH_SCRIPTS AND SYN_WITH_NATS)
-  list(APPEND subjects stored traffic listings growth recorder)
+  list(APPEND subjects stored generated traffic listings growth recorder)
+  add_library(refuse_bind MODULE refuse_bind.c)
+  set_target_properties(refuse_bind PROPERTIES C_VISIBILITY_PRESET default
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 endif()
 foreach(subject IN LISTS subjects)
   syn_add_test(released.${subject} COMMAND "${Python3_EXECUTABLE}" -m pytest -q

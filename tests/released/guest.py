@@ -3,7 +3,7 @@ against the recording ever after. So a step may be added, but none may change wh
 
 import json
 
-from released_support import fact, read_json, scene_facts, token
+from released_support import fact, read_json, token, world_facts
 
 import syntity
 
@@ -11,12 +11,20 @@ import syntity
 LONG_TEXT = "Syntity " * 280_000
 
 
+def event_fact(event):
+    if event.kind == "message":
+        return fact("message", event.peer, event.name, event.text)
+    place = event.entity_id, event.number
+    return fact("script error", event.peer, *place, event.error.status, event.text)
+
+
 class Guest:
     def __init__(self, release, url):
         schemas = read_json(release / "schemas.json")
         # Without the range, a bad value gets as far as the server.
         del schemas[1]["properties"][0]["range"]
-        self.world = syntity.Engine(json.dumps(schemas)).create_world(events=["message"])
+        engine = syntity.Engine(json.dumps(schemas))
+        self.world = engine.create_world(events=["message", "script_error"])
         self.url = url
         self._seen = []
 
@@ -32,10 +40,7 @@ class Guest:
         before, self._seen = self._seen, self.view()
         changes = [f"- {line}" for line in before if line not in self._seen]
         changes += [f"+ {line}" for line in self._seen if line not in before]
-        messages = [
-            fact("message", each.peer, each.name, each.text) for each in self.world.read_events()
-        ]
-        return outcome + changes + messages
+        return outcome + changes + [event_fact(each) for each in self.world.read_events()]
 
     def view(self):
         world, connection = self.world, self.world.connection
@@ -43,7 +48,7 @@ class Guest:
         facts += sorted(fact("peer", p.id, p.name, p.user, p.role) for p in world.peers)
         held = [entity for entity in world.entities if entity.get_holder("Sampler")]
         facts += sorted(fact("holder", entity.id, entity.get_holder("Sampler")) for entity in held)
-        return facts + scene_facts(world.to_json())
+        return facts + world_facts(world)
 
     def sampler(self, name):
         return self.world.find_entity(name).get_component("Sampler")

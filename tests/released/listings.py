@@ -7,9 +7,10 @@ import os
 import re
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
-from released_support import HERE, SPACE, read_json, serve, server_support, token
+from released_support import HERE, SPACE, read_json, serve, server_support, token, typed_support
 
 import syntity
 from syntity.testing import find_program
@@ -58,6 +59,41 @@ def exit_statuses(release):
     ]:
         for line in lines:
             yield f"{name} {line} exits with {status_of(*start, *line.split(), cwd=release)}"
+
+
+def default_folder(scratch):
+    command = [find_program(), "serve", "--listen", "127.0.0.1:0"]
+    with subprocess.Popen(command, cwd=scratch, stdout=subprocess.PIPE) as server:
+        server.stdout.readline()
+        server.kill()
+    [database] = scratch.rglob("spaces.db")
+    return database.parent.relative_to(scratch)
+
+
+def default_address(scratch):
+    library = typed_support.BUILD / "tests/released/librefuse_bind.so"
+    environment = os.environ | {"LD_PRELOAD": str(library)}
+    return cli("serve", "--data", scratch / "data", env=environment, status=1).stdout
+
+
+def make_token():
+    environment = os.environ | {"SYNTITY_SECRET": server_support.SECRET}
+    return cli("token", "--user", "ada", "--space", SPACE, env=environment).stdout.strip()
+
+
+def claims_of(signed):
+    return json.loads(base64.urlsafe_b64decode(signed.split(".")[1] + "=="))
+
+
+def defaults(release):
+    """What the commands do without a flag, which their help could misstate."""
+    with tempfile.TemporaryDirectory() as scratch:
+        yield f"syntity serve saves in {default_folder(Path(scratch))} by default"
+        yield f"syntity serve listens on {default_address(Path(scratch))} by default"
+    start = int(time.time())
+    claims = claims_of(make_token())
+    yield f"syntity token grants {claims['role']} by default"
+    yield f"syntity token lasts {round((claims['exp'] - start) / 300) * 5} minutes by default"
 
 
 def changed_schemas(release):
@@ -139,11 +175,8 @@ def routes(release):
                 kind = answer.getheader("Content-Type").partition(";")[0]
                 yield f"GET {path} with {role} token: {answer.status} {kind}"
         yield from re.findall(r"^# TYPE (.*)", answer.text, re.MULTILINE)
-        environment = os.environ | {"SYNTITY_SECRET": server_support.SECRET}
-        made = cli("token", "--user", "ada", "--space", SPACE, env=environment).stdout.strip()
-        yield from members(
-            json.loads(base64.urlsafe_b64decode(made.split(".")[1] + "==")), "token "
-        )
+        made = make_token()
+        yield from members(claims_of(made), "token ")
         cli("export", server.url(SPACE), env=os.environ | {"SYNTITY_TOKEN": made})
 
 
@@ -194,21 +227,31 @@ DECLARATIONS = {
 }
 
 
-def generated_names(release):
+def names_generated_for(schemas):
     for language, pattern in DECLARATIONS.items():
         with tempfile.TemporaryDirectory() as folder:
-            cli("gen", "--lang", language, "--out", folder, release / "schemas.json")
+            cli("gen", "--lang", language, "--out", folder, schemas)
             [file] = Path(folder).iterdir()
             for found in re.findall(pattern, file.read_text(encoding="utf-8"), re.MULTILINE):
                 yield f"{file.name}: {''.join(found)}"
 
 
+def generated_names(release):
+    return names_generated_for(release / "schemas.json")
+
+
+def awkward_names(release):
+    """Names that clash, or that a language reserves, which the generator has to change."""
+    return names_generated_for(release / "awkward.json")
+
+
 LISTINGS = {
-    "commands": [commands, exit_statuses],
+    "commands": [commands, exit_statuses, defaults],
     "outputs": [reports, watched_events],
     "http": [routes],
     "script-api": [script_api],
     "generated-names": [generated_names],
+    "awkward-names": [awkward_names],
 }
 
 

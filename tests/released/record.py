@@ -25,8 +25,8 @@ SOURCE = HERE / "source"
 ROOT = HERE.parents[1]
 cli = server_support.cli
 
-MESSAGES = {("message", kind) for kind in (1, 2, 3, 4, 8, 9, 10, 11, 12, 16, 17, 18, 19)}
-RECORDS = {("record", kind) for kind in (1, 2, 3, 4, 8, 9, 10, 16, 17, 18, 19, *range(24, 29))}
+MESSAGES = {("message", kind) for kind in (1, 2, 3, 4, 8, 9, 10, 11, 12, 13, 16, 17, 18, 19)}
+RECORDS = {("record", kind) for kind in (1, 2, 3, 4, 8, 9, 10, 16, 17, 18, 19, *range(24, 30))}
 OPERATIONS = {("operation", code) for code in (*range(1, 13), 16, 64)}
 STORED = {("record", kind) for kind in (2, 3, 4, 16, 17, 18, 32, 33, 34)}
 
@@ -47,12 +47,13 @@ def need(condition: object, fault: str) -> None:
 def record_sources(out: Path) -> None:
     for name in ("schemas.json", "sparse-scene.json", "tour.js"):
         shutil.copy(SOURCE / name, out)
-    shutil.copy(ROOT / "schemas/spatial.json", out)
+    for name in ("schemas/spatial.json", "tests/typed/awkward.json", "tests/sync/decoder.py"):
+        shutil.copy(ROOT / name, out)
     with (out / "door.es5.js").open("wb") as script:
         subprocess.run([*listings.COMPILER, "door.ts"], cwd=SOURCE, stdout=script, check=True)
     normalised = cli("schemas", out / "schemas.json", out / "spatial.json").stdout
     (out / "normalised-schemas.json").write_text(normalised, encoding="utf-8")
-    for language in ("python", "c"):
+    for language in ("c", "csharp", "python", "typescript"):
         cli("gen", "--lang", language, "--out", out, out / "schemas.json")
 
 
@@ -66,6 +67,10 @@ def record_scenes(out: Path) -> None:
     entity = {"id": "d" * 32, "components": [{"typeId": 808, "properties": [disputed]}]}
     world.load_json({"format": "syntity-scene", "version": 1, "entities": [entity]})
     (out / "scene.json").write_text(world.to_json(), encoding="utf-8")
+    cursor = world.create_entity("Cursor", lifetime="local")
+    tip = world.create_entity("Tip", parent=cursor, lifetime="local")
+    tip.add_component("Transform", position=(0, 0, -1))
+    (out / "local-scene.json").write_text(cursor.to_json(), encoding="utf-8")
 
 
 def check_traffic(entries: list[story.Entry]) -> None:
@@ -91,12 +96,11 @@ def check_folder(folder: Path) -> None:
 
 
 def record_stored(
-    out: Path, name: str, server: Server, entries: list[story.Entry], scene: str
+    out: Path, name: str, server: Server, entries: list[story.Entry], live: list[str]
 ) -> None:
     """What is expected of a store comes from loading it, so it is checked against a live peer."""
     hello = stores.guest_hello(entries)
     facts = stores.stored_facts(server, hello)
-    live = scene_facts(scene)
     avatar = next(line[:32] for line in live if line.endswith(" session"))
     lost = {line for line in live if avatar not in line} - set(facts)
     need(not lost, f"the stored space lacks {sorted(lost)}")
@@ -104,7 +108,7 @@ def record_stored(
 
 
 def record_story(out: Path, scratch: Path) -> None:
-    entries, views, scene = story.tell(out, data=scratch / "data")
+    entries, views, live = story.tell(out, data=scratch / "data")
     check_traffic(entries)
     write_lines(
         out / "traffic.txt", [" ".join([*each[:3], spell_bytes(each.data)]) for each in entries]
@@ -113,16 +117,16 @@ def record_story(out: Path, scratch: Path) -> None:
     stores.pack_folder(scratch / "data", out / "data.tar.gz")
     check_folder(scratch / "data")
     with serve(out, data=stores.unpack_folder(out, scratch)) as server:
-        record_stored(out, "data", server, entries, scene)
+        record_stored(out, "data", server, entries, live)
 
 
 def record_cluster(out: Path) -> None:
     with cluster_support.Nats(1) as nats:
-        entries, _, scene = story.tell(out, "--nats", nats.urls)
+        entries, _, live = story.tell(out, "--nats", nats.urls)
         write_json(out / "nats.json", stores.dump_stream(nats))
         time.sleep(4)  # For the killed server's lease to lapse.
         with serve(out, "--nats", nats.urls) as server:
-            record_stored(out, "nats", server, entries, scene)
+            record_stored(out, "nats", server, entries, live)
 
 
 def record_listings(out: Path) -> None:

@@ -7,16 +7,17 @@ from pathlib import Path
 
 import pytest
 
-sys.path.extend(str(Path(__file__).parents[1] / folder) for folder in ("server", "sync"))
+sys.path.extend(str(Path(__file__).parents[1] / folder) for folder in ("server", "sync", "typed"))
 
 import cluster_support
 import decoder
 import loopback
 import server_support
+import typed_support
 
 from syntity.testing import Server
 
-__all__ = ["cluster_support", "decoder", "loopback", "server_support"]
+__all__ = ["cluster_support", "decoder", "loopback", "server_support", "typed_support"]
 
 HERE = Path(__file__).parent
 RELEASES = sorted(HERE.glob("[0-9]*/formats"))
@@ -58,7 +59,7 @@ def scene_facts(text):
     facts = []
     for entity in json.loads(text)["entities"]:
         lifetime = entity.get("lifetime", "persistent")
-        facts.append(fact(entity["id"], entity["name"], entity["parent"], lifetime))
+        facts.append(fact(entity["id"], entity["name"], entity.get("parent"), lifetime))
         for component in entity["components"]:
             place = entity["id"], component["number"]
             facts.append(
@@ -68,6 +69,15 @@ def scene_facts(text):
                 disputed = ["disputed"] if each.get("disputed") else []
                 facts.append(fact(*place, each["key"], each["type"], each["value"], *disputed))
     return sorted(facts)
+
+
+def creator_facts(world):
+    return sorted(fact("creator", entity.id, entity.creator) for entity in world.entities)
+
+
+def world_facts(world):
+    """A scene does not say who made each entity."""
+    return scene_facts(world.to_json()) + creator_facts(world)
 
 
 def fact(*words):

@@ -6,8 +6,10 @@ import json
 import socket
 import tarfile
 
-from released_support import export, scene_facts
+from released_support import SPACE, creator_facts, export, scene_facts, token
 from wire import HELLO, Caller, read_bytes, spell_bytes
+
+import syntity
 
 STREAM = "SYNTITY_SPACES"
 DATA_FILES = ("lock", "spaces.db", "spaces.db-wal")
@@ -58,7 +60,9 @@ def guest_hello(entries):
 
 
 def stored_facts(server, hello):
-    """What a session that outlived the server is told when it resumes, and then an export."""
+    """What a session that outlived the server is told when it resumes, an export, and creators."""
     with Caller(server) as caller:
         caller.greet(hello)
-    return caller.hearing.facts() + scene_facts(export(server))
+    facts = caller.hearing.facts() + scene_facts(export(server))
+    with syntity.Engine().connect(server.url(SPACE), token=token("reader")) as world:
+        return facts + creator_facts(world)

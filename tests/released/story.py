@@ -7,8 +7,8 @@ import threading
 import time
 
 from guest import Guest
-from released_support import SPACE, decoder, loopback, serve, server_support, token
-from wire import HELLO, Entry, read_message
+from released_support import SPACE, decoder, loopback, serve, server_support, token, world_facts
+from wire import HELLO, Entry, read_message, without_features
 
 import syntity
 
@@ -17,7 +17,10 @@ SERVER_FLAGS = ["--min-log", "65536", "--max-backlog", "4000000", "--retention",
 
 
 class Tap(loopback.Listener):
-    """Notes each message before it passes it on, so that causes come before their effects."""
+    """Notes each message before it passes it on, so that causes come before their effects.
+
+    It keeps both ends to version 1 with no features, which is what every release speaks.
+    """
 
     def __init__(self, server):
         self._server = server
@@ -45,6 +48,7 @@ class Tap(loopback.Listener):
                     self.guest_reads.wait()
                 data = read_message(source)
                 if data[0] == HELLO:
+                    data = without_features(data)
                     name = decoder.Reader(data[1:]).fields(decoder.PLAIN_MESSAGES[HELLO])[-1]
                 is_up = source is peer
                 self.entries.append(Entry(self.step, name, "up" if is_up else "down", data))
@@ -100,6 +104,7 @@ class Host:
         self.world.post_message("hello", "everyone")
         self.world.post_message("psst", {"to": "guest"}, to=2)
         self.world.find_entity("Door").post_message("knock", {"times": 2})
+        self.world.find_entity("Door").post_message("kick")  # Its script throws.
         self._run_scripts()
 
     def flood(self):
@@ -164,7 +169,7 @@ STEPS = [
 def tell(release, *arguments, data=None):
     """Plays the story, and kills the server at its end.
 
-    Gives the traffic, what the guest saw after each step, and the host's last view as a scene.
+    Gives the traffic, what the guest saw after each step, and the facts of the host's last view.
     """
     with contextlib.ExitStack() as stack:
         server = stack.enter_context(serve(release, *SERVER_FLAGS, *arguments, data=data))
@@ -184,4 +189,4 @@ def tell(release, *arguments, data=None):
         host.world.flush()
         entries = list(tap.entries)
         server.kill()
-        return entries, views, host.world.to_json()
+        return entries, views, world_facts(host.world)

@@ -1,7 +1,6 @@
-"""What users of a release have stored opens whole: spaces, scenes, schemas and generated code."""
+"""What users of a release have stored opens whole: spaces, scenes and schemas."""
 
 import json
-import runpy
 
 import pytest
 import stores
@@ -98,6 +97,16 @@ def test_a_sparse_scene_means_the_same(release, engine):
     assert scene_facts(world.to_json()) == read_lines(release / "sparse-scene.txt")
     sampler = world.find_entity("Amp").get_component("Sampler")
     assert (sampler.count, sampler.text) == (-(2**63), 'Grüße "日本"\n🔥')
+    assert '"c0ffee"' in world.to_json()
+
+
+@each_release
+def test_a_scene_of_local_entities_stays_local(release, engine):
+    text = (release / "local-scene.json").read_text(encoding="utf-8")
+    world = engine.create_world()
+    world.load_json(text)
+    assert [entity.lifetime for entity in world.entities] == ["local", "local"]
+    assert scene_facts(world.find_entity("Cursor").to_json()) == scene_facts(text)
 
 
 def entries_of(document):
@@ -131,14 +140,3 @@ def test_no_member_of_a_schema_has_become_unknown(engine):
 def test_the_built_ins_and_the_spatial_pack_only_grow(release):
     current = cli("schemas", release / "schemas.json", HERE.parents[1] / "schemas/spatial.json")
     cli("diff", "--strict", release / "normalised-schemas.json", "-", input=current.stdout)
-
-
-@each_release
-def test_generated_python_still_runs(release):
-    names = runpy.run_path(str(release / "components.py"))
-    entity = syntity.Engine(names["SCHEMAS"]).create_world().create_entity()
-    sampler = entity.add_component(names["Sampler"])
-    sampler.mode = names["SamplerMode"].MODERN
-    sampler.is_on = False
-    entity.get_component(names["Audible"]).gain = 0.5
-    assert [sampler[key] for key in (0, 2, 3)] == [0.5, 1, False]

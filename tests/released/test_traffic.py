@@ -4,8 +4,10 @@ import collections
 import contextlib
 
 import pytest
+import story
 import wire
 from guest import Guest
+from reception import Reception
 from released_support import decoder, each_release, read_json, serve
 from wire import BATCH, FIRST_PART, GOODBYE, HELLO, LAST_PART, TOKEN, Caller, Hearing, numbers
 
@@ -23,6 +25,10 @@ def traffic(release, is_grown, way):
             yield entry._replace(data=wire.grow(entry.data))
         else:
             yield entry
+
+
+def sent_by(peer, entries):
+    return [entry.data for entry in entries if (entry.peer, entry.way) == (peer, "up")]
 
 
 class Replay(contextlib.ExitStack):
@@ -101,3 +107,41 @@ def test_the_client_understands_a_released_server(release, is_grown):
             for step, expected in read_json(release / "guest-views.json").items():
                 server.play(entry for entry in entries if entry.step == step)
                 assert guest.take(step) == expected, f"after the step {step}"
+    recorded = Reception(release, sent_by("guest", entries))
+    assert Reception(release, server.received).facts == recorded.facts
+
+
+@each_release
+def test_a_released_server_can_read_all_that_the_client_sends(release):
+    """The guest makes few kinds of edit. The story's other clients make the rest."""
+    entries, _, _ = story.tell(release)
+    for peer in {entry.peer for entry in entries}:
+        assert Reception(release, sent_by(peer, entries)).facts
+
+
+@each_release
+def test_a_client_may_add_what_a_released_server_skips(release):
+    plain, grown = (sent_by("host", traffic(release, each, "up")) for each in (False, True))
+    assert Reception(release, grown).facts == Reception(release, plain).facts
+
+
+def batch_with(kind, *fields):
+    return numbers(BATCH, 1, 1, 0, 0, kind, len(fields), *fields)
+
+
+@each_release
+@pytest.mark.parametrize(
+    ("data", "complaint"),
+    [
+        (numbers(14), "a message of kind 14"),
+        (batch_with(11), "a record of kind 11"),
+        (batch_with(8, 8), "the flags 8"),
+        (batch_with(8, 0, 9, 1), "names a creator"),
+        (batch_with(2, *bytes(12)) + numbers(8, 3, 0, 13, 2), "^$"),
+        (numbers(BATCH, 1, 1, 0, 0, 0, 8, 1, 0), "cut short"),
+    ],
+    ids=["message", "record", "group flag", "effect", "operation", "field in the header"],
+)
+def test_a_client_may_not_add_what_needs_a_feature(release, data, complaint):
+    with pytest.raises(AssertionError, match=complaint):
+        Reception(release, [data])

@@ -10,7 +10,7 @@ import zlib
 from released_support import SPACE, decoder, fact, loopback, read_lines
 
 FIRST_PART, PART, LAST_PART, GOODBYE = 1, 2, 3, 4
-HELLO, BATCH, PING, TOKEN, READY = 8, 9, 10, 11, 12
+HELLO, BATCH, PING, TOKEN, READY, SCRIPT_ERROR = 8, 9, 10, 11, 12, 13
 WELCOME, FRAME, PONG, BEHIND = 16, 17, 18, 19
 FIRST_OPTIONAL = 64
 
@@ -70,6 +70,13 @@ def grow(data):
     return data[: 1 + reader.at] + grow_records(data[1 + reader.at :])
 
 
+def without_features(hello):
+    """A HELLO that offers only version 1, so that a later server answers as the first did."""
+    reader = decoder.Reader(hello[1:])
+    oldest, _, _ = reader.fields("number number number")
+    return numbers(HELLO, oldest, 1, 0) + hello[1 + reader.at :]
+
+
 def read_message(link):
     """The next binary message of a WebSocket, without its mask."""
     data = b""
@@ -96,7 +103,7 @@ class Hearing(decoder.Decoder):
         self.welcomes = self.answered = self.peer = 0
         self.has_ended = False
         self.eras, self.events = [], []
-        self.peers, self.holders, self.types = {}, {}, {}
+        self.peers, self.holders, self.types, self.script_errors = {}, {}, {}, {}
 
     def message(self, data):
         kind, reader = data[0], decoder.Reader(data[1:])
@@ -106,7 +113,7 @@ class Hearing(decoder.Decoder):
             version, features, self.peer, _, self.answered, *_ = reader.fields("number " * 8)
             assert (version, features) == (1, 0), "the server chose what was not offered"
             self.welcomes += 1
-            self.peers, self.holders, self.types = {}, {}, {}
+            self.peers, self.holders, self.types, self.script_errors = {}, {}, {}, {}
             self.records(reader)
         elif kind == FRAME:
             self.records(reader)
@@ -142,6 +149,9 @@ class Hearing(decoder.Decoder):
         elif kind == 27:
             sender, _, entity, name, text = reader.fields("number number id text text")
             self.events.append(fact("message", sender, f"{entity:032x}", name, text))
+        elif kind == 29:
+            runner, _, entity, *rest = reader.fields("number number id number number text")
+            self.script_errors[f"{entity:032x}"] = [runner, *rest]
         else:
             assert kind in (16, 28), f"a record of kind {kind}"
             super().record(kind, reader)
@@ -159,6 +169,7 @@ class Hearing(decoder.Decoder):
         facts = [fact("self", self.peer, self.answered)]
         facts += [fact("peer", peer, *rest) for peer, rest in self.peers.items()]
         facts += [fact("type", *key, value) for key, value in self.types.items() if value]
+        facts += [fact("error", entity, *rest) for entity, rest in self.script_errors.items()]
         for number, entity in self.entities.items():
             name = f"{number:032x}"
             parent = entity["parent"] and f"{entity['parent']:032x}"
@@ -193,9 +204,11 @@ class Caller(loopback.BareClient):
 
 class Playback(loopback.Listener):
     """A mock server. It sends the "down" entries that it is given, and at an "up" entry waits for
-    the client to send a message of that kind. Pings, which go by the clock, are not waited for."""
+    the client to send a message of that kind. Pings, which go by the clock, are not waited for.
+    `received` has every message that it read."""
 
     def __init__(self):
+        self.received = []
         self._entries = queue.SimpleQueue()
         super().__init__(self._play)
         self.url = f"ws://127.0.0.1:{self.port}/{SPACE}"
@@ -222,7 +235,8 @@ class Playback(loopback.Listener):
                 link.sendall(loopback.frame(entry.data, masked=False))
             elif (kind := self._awaited(entry.data)) is not None:
                 while not unclaimed[kind]:
-                    unclaimed[self._awaited(read_message(link))] += 1
+                    self.received.append(read_message(link))
+                    unclaimed[self._awaited(self.received[-1])] += 1
                 unclaimed[kind] -= 1
 
     @staticmethod

@@ -304,7 +304,7 @@ static inline syn_status components_sampler_set_aim(components_sampler self, con
 
 /** At most 1024 bytes. The default is a map of 1 entry. */
 static inline syn_status components_sampler_get_tags(components_sampler self, syn_value *out_map) {
-    return syn_get_property(self.world, self.handle, COMPONENTS_SAMPLER_TAGS, out_map);
+    return syn_get_map(self.world, self.handle, COMPONENTS_SAMPLER_TAGS, out_map);
 }
 
 static inline syn_status components_sampler_set_tags(

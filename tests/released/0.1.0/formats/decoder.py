@@ -1,0 +1,256 @@
+"""Reads Syntity's traffic and stored form, by docs/protocol.md and with no code of the library."""
+
+import struct
+
+LANES = {3: 1, 5: 2, 6: 3, 7: 4}
+MASK = 2**64 - 1
+
+# The fields of the messages and records that hold no list, by the names of Reader's methods.
+PLAIN_MESSAGES = {
+    4: "number flag text",
+    8: "number number number text id number text",
+    10: "flag",
+    11: "text",
+    12: "",
+    13: "number id number number text",
+    18: "number",
+    19: "",
+}
+PLAIN_RECORDS = {
+    10: "number id number number",
+    17: "id number number number",
+    19: "number",
+    25: "number number number text text",
+    26: "number",
+    27: "number number id text text",
+    29: "number number id number number text",
+    32: "number number number number number",
+    33: "id number number number number number text text block",
+    34: "id",
+}
+
+
+class Reader:
+    def __init__(self, data):
+        self.data = data
+        self.at = 0
+
+    def more(self):
+        return self.at < len(self.data)
+
+    def take(self, count):
+        assert self.at + count <= len(self.data), "cut short"
+        self.at += count
+        return self.data[self.at - count : self.at]
+
+    def fixed(self, count):
+        return int.from_bytes(self.take(count), "little")
+
+    def flag(self):
+        return {0: False, 1: True}[self.fixed(1)]
+
+    def number(self):
+        byte = self.fixed(1)
+        return byte if byte < 128 else byte - 128 + (self.number() << 7)
+
+    def signed(self):
+        number = self.number()
+        return -(number + 1) // 2 if number % 2 else number // 2
+
+    def block(self):
+        return self.take(self.number())
+
+    def text(self):
+        return self.block().decode()
+
+    def id(self):
+        return self.fixed(8) << 64 | self.fixed(8)
+
+    def fields(self, names):
+        return [getattr(self, name)() for name in names.split()]
+
+    def value(self, value_type):
+        if value_type in LANES:
+            count = LANES[value_type]
+            lanes = list(struct.unpack(f"<{count}f", self.take(4 * count)))
+            return lanes if count > 1 else lanes[0]
+        if value_type == 8:
+            words = self.text().split("\0")[:-1]
+            return dict(zip(words[::2], words[1::2], strict=True))
+        return {1: self.flag, 2: self.signed, 4: self.text}.get(value_type, self.block)()
+
+
+def checksum(data, seed):
+    def mix(word):
+        word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 & MASK
+        word = (word ^ word >> 27) * 0x94D049BB133111EB & MASK
+        return word ^ word >> 31
+
+    total = mix(seed + len(data))
+    for start in range(0, len(data), 8):
+        total = (mix(total ^ int.from_bytes(data[start : start + 8], "little")) + seed) & MASK
+    return total
+
+
+class Decoder:
+    """One direction of one client's traffic, or one stored space. Effects build `entities`."""
+
+    def __init__(self):
+        self.entities = {}
+        self.seen = set()
+        self.parts = b""
+        self.reset()
+
+    def reset(self):
+        self.prefixes, self.columns, self.shapes = [], [], []
+        self.time = 0
+        self.previous = (0, 0)
+
+    def message(self, data):
+        kind, reader = data[0], Reader(data[1:])
+        self.seen.add(("message", kind))
+        if kind in (1, 2, 3):
+            self.parts = (b"" if kind == 1 else self.parts) + data[1:]
+            if kind == 3:
+                self.message(self.parts)
+        elif kind in PLAIN_MESSAGES:
+            reader.fields(PLAIN_MESSAGES[kind])
+            assert not reader.more()
+        else:
+            reader.fields({9: "number number number flag", 16: "number " * 8, 17: ""}[kind])
+            if kind == 9:
+                self.reset()
+            self.records(reader)
+
+    def commit(self, data):
+        reader = Reader(data)
+        assert reader.take(5) == b"SYNS\1"
+        is_snapshot, sequence = reader.flag(), reader.fixed(8)
+        assert reader.fixed(8) == checksum(data[22:], 2 * sequence + is_snapshot)
+        self.reset()
+        self.records(reader)
+
+    def records(self, reader):
+        while reader.more():
+            kind = reader.fixed(1)
+            fields = Reader(reader.block())
+            self.seen.add(("record", kind))
+            self.previous = (0, 0)
+            if kind <= 4:
+                self.define(kind, fields)
+            else:
+                self.record(kind, fields)
+            assert not fields.more(), f"record {kind} has more fields"
+
+    def define(self, kind, reader):
+        if kind == 1:
+            self.reset()
+        elif kind == 2:
+            self.prefixes.append(reader.fixed(8) << 64 | reader.fixed(4) << 32)
+        elif kind == 3:
+            self.columns.append(reader.fields("number number number number"))
+        else:
+            type_id, _ = reader.fields("number text")
+            defaults = {}
+            while reader.more():
+                key, value_type = reader.fields("number number")
+                defaults[key] = reader.value(value_type)
+            self.shapes.append((type_id, defaults))
+
+    def record(self, kind, reader):
+        if kind == 8:
+            if reader.number() & 4:
+                self.reference(reader)
+            list(self.operations(reader))
+        elif kind == 9:
+            self.reference(reader)
+            reader.fields("number number")
+        elif kind == 16:
+            self.time += reader.fields("number signed")[1]
+            for name, *arguments in self.operations(reader):
+                getattr(self, name)(*arguments)
+        elif kind == 18:
+            _, key = reader.fields("number number")
+            reader.fields("text" if key == 65535 else "number")
+        elif kind == 24:
+            reader.fields("number flag")
+            while reader.more():
+                reader.fields("number number id text")
+        elif kind == 28:
+            self.entities = {}
+        else:
+            reader.fields(PLAIN_RECORDS[kind])
+
+    def reference(self, reader):
+        first = reader.number()
+        prefix, counter = self.previous
+        self.previous = (
+            (first // 2, reader.number()) if first % 2 else (prefix, counter + first // 2)
+        )
+        return self.prefixes[self.previous[0]] | self.previous[1]
+
+    def operations(self, reader):
+        """Yields the name and the arguments of the method that carries each out."""
+        while reader.more():
+            code = reader.fixed(1)
+            self.seen.add(("operation", 64 if code >= 64 else min(code, 16)))
+            if code >= 64:
+                yield from self.values(reader, code - 64, 1)
+            elif code == 8:
+                yield from self.values(reader, *reader.fields("number number"))
+            elif code == 11:
+                if reader.flag():
+                    self.reference(reader)
+                reader.fields("number text text")
+            elif code in (9, 10, 12):
+                reader.fields({9: "number", 10: "flag", 12: ""}[code])
+            else:
+                yield self.structure(reader, code, self.reference(reader))
+
+    def values(self, reader, column, count):
+        type_id, key, value_type, implied = self.columns[column]
+        for _ in range(count):
+            entity = self.reference(reader)
+            component = implied - 1 if implied else reader.number()
+            yield "write", entity, (type_id, component), key, reader.value(value_type)
+
+    def structure(self, reader, code, entity):
+        if 16 <= code <= 23:
+            name = reader.text() if code & 2 else ""
+            parent = self.reference(reader) if code & 4 else None
+            return "create", entity, bool(code & 1), name, parent
+        if code in (5, 6):
+            shape, component, number = reader.fields("number number number")
+            name = reader.text() if code == 6 else ""
+            return "add", entity, self.shapes[shape], component, number - 1, name
+        if code == 7:
+            return "remove", entity, tuple(reader.fields("number number"))
+        if code == 2:
+            return "change", entity, "name", reader.text()
+        if code in (3, 4):
+            return "change", entity, "parent", self.reference(reader) if code == 3 else None
+        assert code == 1
+        return "destroy", entity
+
+    def create(self, entity, is_session, name, parent):
+        made = {"is_session": is_session, "name": name, "parent": parent, "components": {}}
+        self.entities.setdefault(entity, made)
+
+    def destroy(self, entity):
+        self.entities.pop(entity, None)
+        for other in self.entities.values():
+            if other["parent"] == entity:
+                other["parent"] = None
+
+    def change(self, entity, field, value):
+        self.entities[entity][field] = value
+
+    def add(self, entity, shape, component, number, name):
+        made = {"number": number, "name": name, "values": dict(shape[1])}
+        self.entities[entity]["components"].setdefault((shape[0], component), made)
+
+    def remove(self, entity, component):
+        self.entities[entity]["components"].pop(component, None)
+
+    def write(self, entity, component, key, value):
+        self.entities[entity]["components"][component]["values"][key] = value
