@@ -147,6 +147,43 @@ static void derived_ids_are_fixed(void **state) {
     assert_int_equal(syn_derived_component_id(syn_text_of("left")), 0x12b9008447127);
 }
 
+static syn_entity ensure(syn_world *world, const char *key, syn_lifetime lifetime) {
+    syn_entity entity = 0;
+    assert_ok(syn_entity_ensure(world, SYN_TEXT(key), 0, lifetime, &entity));
+    return entity;
+}
+
+static void ensuring_a_shared_entity_never_finds_a_local_one(void **state) {
+    syn_world *world = *state;
+    for (syn_lifetime asked = SYN_LIFETIME_PERSISTENT; asked <= SYN_LIFETIME_SESSION; asked++) {
+        syn_entity local = ensure(world, "k", SYN_LIFETIME_LOCAL);
+        syn_entity shared = ensure(world, "k", asked);
+        syn_lifetime given = SYN_LIFETIME_LOCAL;
+        assert_ok(syn_entity_get_lifetime(world, shared, &given));
+        assert_int_equal(given, asked);
+        assert_int_equal(ensure(world, "k", asked), shared);
+        assert_int_equal(ensure(world, "k", SYN_LIFETIME_LOCAL), local);
+        assert_ok(syn_entity_destroy(world, local));
+        assert_int_equal(ensure(world, "k", SYN_LIFETIME_LOCAL), shared);
+        assert_ok(syn_entity_destroy(world, shared));
+    }
+}
+
+static void ensuring_a_persistent_entity_never_finds_a_session_one(void **state) {
+    syn_world *world = *state;
+    syn_entity saved = ensure(world, "saved", SYN_LIFETIME_PERSISTENT);
+    assert_int_equal(ensure(world, "saved", SYN_LIFETIME_SESSION), saved);
+
+    syn_entity avatar = ensure(world, "avatar", SYN_LIFETIME_SESSION);
+    syn_entity found = avatar;
+    assert_refused(world,
+                   syn_entity_ensure(world, SYN_TEXT("avatar"), 0, SYN_LIFETIME_PERSISTENT, &found),
+                   SYN_ERR_STATE, "\"avatar\" belongs to a session entity");
+    assert_int_equal(found, 0);
+    assert_ok(syn_entity_destroy(world, avatar));
+    assert_int_not_equal(ensure(world, "avatar", SYN_LIFETIME_PERSISTENT), 0);
+}
+
 static void components_keep_their_order_and_ensure_finds_them(void **state) {
     syn_world *world = *state;
     syn_entity entity = workshop_entity(world, "", 0);
@@ -295,6 +332,8 @@ int main(void) {
         workshop_test(entities_are_found_by_name_and_id),
         workshop_test(a_guessed_id_is_never_generated),
         workshop_test(derived_ids_are_fixed),
+        workshop_test(ensuring_a_shared_entity_never_finds_a_local_one),
+        workshop_test(ensuring_a_persistent_entity_never_finds_a_session_one),
         workshop_test(components_keep_their_order_and_ensure_finds_them),
         workshop_test(paths_reach_properties),
         workshop_test(global_poses_compose_through_the_interface),

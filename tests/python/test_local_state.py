@@ -166,3 +166,21 @@ def test_a_local_descendant_that_was_made_again_outlives_the_pending_destroy(vie
     viewer.flush()
     assert (halo.parent, halo.components) == (None, [])
     assert sorted(entity.name for entity in viewer.entities) == ["Halo", "Unrelated"]
+
+
+def test_a_key_is_shared_although_a_local_entity_has_it(viewer, url, join):
+    local = viewer.ensure_entity("Halo", lifetime="local")
+    shared = viewer.ensure_entity("Halo")
+    viewer.flush()
+    assert join(url).find_entity("Halo").id == shared.id != local.id
+
+
+def test_the_first_to_reach_the_server_decides_the_lifetime_of_a_key(url, join):
+    first, second = join(url), join(url)
+    first.ensure_entity("Halo", lifetime="session")
+    halo = second.ensure_entity("Halo")
+    first.flush()
+    second.flush()
+    assert halo.lifetime == "session"
+    with pytest.raises(syntity.StateError, match="session entity"):
+        second.ensure_entity("Halo")

@@ -166,7 +166,9 @@ class World:
     ) -> Entity:
         """Gives the entity whose id derives from `key`, and makes it, named `key`, if it is absent.
 
-        Peers that ensure one key get one entity. `parent` and `lifetime` count when it is made.
+        Peers that ensure one key get one entity. `parent` counts only when it is made. It never
+        finds one that is less shared or shorter-lived than `lifetime`: asking for a persistent one
+        raises `StateError` while a session entity has the key.
         """
         place = self._entity_handle(parent, "parent"), to_number(Lifetime, lifetime, "lifetime")
         return self._entity(_native.syn_entity_ensure(self._resource, key, *place))

@@ -46,6 +46,12 @@ static syn_id derive_id(syn_text key, bool local) {
     return (syn_id){syn_hash_text(key, 0x73796E74 + local), syn_hash_text(key, 0x69747921) << 32};
 }
 
+/* A shared entity may stand in for a local one. In the reverse, edits would not replicate. */
+static uint32_t find_by_key(const syn_entities *entities, syn_text key, bool local) {
+    uint32_t slot = local ? syn_entities_find(entities, derive_id(key, true)) : 0;
+    return slot ? slot : syn_entities_find(entities, derive_id(key, false));
+}
+
 static syn_status ensure(syn_world *world, syn_text key, syn_entity parent, syn_lifetime lifetime,
                          syn_entity *out_entity) {
     SYN_TRY(syn_check_text(world, "an entity's key", key, SYN_MAX_NAME_BYTES));
@@ -53,11 +59,21 @@ static syn_status ensure(syn_world *world, syn_text key, syn_entity parent, syn_
         return syn_fail(world, SYN_ERR_VALUE, "an entity's key is empty");
     }
     bool local = lifetime == SYN_LIFETIME_LOCAL;
-    syn_id id = derive_id(key, local);
-    uint32_t slot = syn_entities_find(&world->entities, id);
-    slot = slot ? slot : syn_entities_find(&world->entities, derive_id(key, !local));
+    uint32_t slot = find_by_key(&world->entities, key, local);
+    if (!slot) {
+        syn_id id = derive_id(key, local);
+        return create(world, &id, key, parent, lifetime, out_entity);
+    }
+    /* The two have one id, so a persistent entity cannot be made beside a session one. */
+    if (lifetime == SYN_LIFETIME_PERSISTENT &&
+        syn_slot_lifetime(&world->entities, slot) == SYN_LIFETIME_SESSION) {
+        return syn_fail(world, SYN_ERR_STATE,
+                        "the key %s belongs to a session entity, which is not saved; ask for the "
+                        "session lifetime, or use another key",
+                        syn_quote(key).text);
+    }
     *out_entity = syn_slot_handle(&world->entities, slot);
-    return slot ? SYN_OK : create(world, &id, key, parent, lifetime, out_entity);
+    return SYN_OK;
 }
 
 syn_status syn_entity_ensure(syn_world *world, const char *key, uint32_t key_length,
