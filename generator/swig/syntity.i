@@ -28,3 +28,9 @@
 %include "syntity/query.h"
 %include "syntity/script.h"
 %include "syntity/authority.h"
+
+/* From world/property.h. It is no export, but each wrapper links the static library. */
+%inline %{
+syn_status syn_refuse_value(syn_world *world, syn_component component, uint32_t key,
+                            const char *text, uint32_t text_length);
+%}

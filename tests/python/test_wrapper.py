@@ -21,7 +21,15 @@ def test_every_export_is_wrapped_or_excluded():
     listed = (ROOT / "generator/swig/excluded.i").read_text()
     for_every_language = re.sub(r"#ifdef SWIGXML.*?#endif", "", listed, flags=re.DOTALL)
     excluded = set(re.findall(r"%ignore (\w+);", for_every_language))
-    assert exported - excluded == WRAPPED
+    assert (exported - excluded) | {"syn_refuse_value"} == WRAPPED
+
+
+def test_the_private_function_is_wrapped_as_the_library_declares_it():
+    """No compiler sees both declarations."""
+    header = (ROOT / "capi/src/world/property.h").read_text()
+    (declaration,) = re.findall(r"^syn_status syn_refuse_value\([^;]+;", header, re.MULTILINE)
+    assert declaration in (ROOT / "generator/swig/syntity.i").read_text()
+    assert "syn_refuse_value" not in HEADERS
 
 
 def test_every_parameter_has_a_typemap():

@@ -5,7 +5,7 @@
 
 #include "schema/validate.h"
 #include "script/api.h"
-#include "syntity/property.h"
+#include "world/property.h"
 
 #define MAX_EXACT_INTEGER ((INT64_C(1) << 53) - 1)
 

@@ -1,6 +1,6 @@
 /* The public getters and setters. Each typed form tries a path with no call in it, and leaves
  * everything unusual, errors included, to the general one. */
-#include "syntity/property.h"
+#include "world/property.h"
 
 #include <math.h>
 
