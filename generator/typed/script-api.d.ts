@@ -25,7 +25,7 @@ declare namespace Syntity {
   /** What a refusal throws. */
   interface Refusal extends Error {
     /** The name of the status, such as "range". */
-    code: string;
+    status: string;
   }
 
   /** Vectors and maps are read as copies: change one, then assign it back. */

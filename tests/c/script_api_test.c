@@ -80,6 +80,19 @@ static void a_refused_assignment_throws_and_changes_nothing(void **state) {
     }
 }
 
+static void a_string_is_refused_in_every_lane(void **state) {
+    const char *source = WITH_LAMP "var before = JSON.stringify(lamp);"
+                                   "['size', 'color', 'turn'].forEach(function (name) {"
+                                   "  lamp[name].forEach(function (_, lane) {"
+                                   "    var lanes = lamp[name]; lanes[lane] = '0.5';"
+                                   "    try { lamp[name] = lanes; }"
+                                   "    catch (e) { CSP.Log(name, lane, e.status); } }); });"
+                                   "CSP.Log(JSON.stringify(lamp) === before)";
+    assert_string_equal(script_run(*state, source),
+                        "size 0 type|size 1 type|color 0 type|color 1 type|color 2 type|"
+                        "turn 0 type|turn 1 type|turn 2 type|turn 3 type|true");
+}
+
 static void an_inexact_int_throws_when_read(void **state) {
     script_world *fixture = *state;
     assert_int_equal(syn_set_int(fixture->world, fixture->lamp, LAMP_COUNT, (INT64_C(1) << 53) + 1),
@@ -306,7 +319,7 @@ static void local_scope_writes_no_replicated_state(void **state) {
             "  function () { TheEntitySystem.createEntity('', {parent: ThisEntity}).position = [1, "
             "1, 1]; },"
             "  function () { ThisEntity.postMessage('m', 1, 'all'); }"
-            "].map(function (f) { try { f(); return 'ok'; } catch (e) { return e.code; } "
+            "].map(function (f) { try { f(); return 'ok'; } catch (e) { return e.status; } "
             "}).join())"),
         "access,access,access,access,access,access,ok,ok,ok");
     assert_int_equal(syn_set_float(fixture->world, fixture->lamp, LAMP_GLOW, 1), SYN_OK);
@@ -347,6 +360,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SCRIPT_TEST(every_type_is_written_and_read),
         SCRIPT_TEST(a_refused_assignment_throws_and_changes_nothing),
+        SCRIPT_TEST(a_string_is_refused_in_every_lane),
         SCRIPT_TEST(an_inexact_int_throws_when_read),
         SCRIPT_TEST(vectors_and_maps_are_copies),
         SCRIPT_TEST(emoji_cross_both_ways),

@@ -190,7 +190,8 @@ static void a_bad_system_leaves_nothing(void **state) {
         fixture,
         "[{stage: 'later'}, {query: {read: ['Vault']}}, {query: {changed: ['Lamp.secret']}},"
         " {query: {raed: []}}, {priority: 0.5}].forEach(function (options) {"
-        "  try { TheEntitySystem.addSystem(CSP.Log, options); } catch (e) { CSP.Log(e.code); } })");
+        "  try { TheEntitySystem.addSystem(CSP.Log, options); } catch (e) { CSP.Log(e.status); } "
+        "})");
     assert_string_equal(log, "not_found|access|access|argument|value");
     assert_string_equal(script_tick_log(fixture), "");
 }

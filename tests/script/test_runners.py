@@ -102,7 +102,7 @@ def test_a_local_script_runs_everywhere_and_can_claim_the_entity(join, until):
         scriptScope=0,
         scriptSource="""
         var sparkle = ThisEntity.ensureComponent("Sparkle");
-        try { ThisEntity.getLampComponents()[0].glow = 1; } catch (e) { sparkle.name = e.code; }
+        try { ThisEntity.getLampComponents()[0].glow = 1; } catch (e) { sparkle.name = e.status; }
         ThisEntity.postMessage("add", 1);
         ThisEntity.subscribeToMessage("claim", function () { ThisEntity.claimScriptOwnership(); });
         """,

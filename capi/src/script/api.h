@@ -34,7 +34,7 @@ void syn_append_printable(syn_buffer *buffer, syn_text text, uint32_t limit);
 
 /* objects.c */
 
-/** Throws the error that suits `status`, with the status's name as its `code`. */
+/** Throws the error that suits `status`, with the status's name as its `status`. */
 SYN_PRINTF(3)
 _Noreturn void syn_throw(duk_context *context, syn_status status, const char *format, ...);
 

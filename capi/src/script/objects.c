@@ -28,10 +28,10 @@ void syn_throw(duk_context *context, syn_status status, const char *format, ...)
     syn_push_text(context, syn_text_of(error.text));
     duk_push_error_object_raw(context, error_class_of(status), NULL, 0, "%s",
                               duk_get_string(context, -1));
-    syn_text code;
-    syn_status_name(status, &code);
-    duk_push_string(context, "code");
-    syn_push_text(context, code);
+    syn_text name;
+    syn_status_name(status, &name);
+    duk_push_string(context, "status");
+    syn_push_text(context, name);
     syn_define_value(context);
     syn_rethrow(context);
 }

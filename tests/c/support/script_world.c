@@ -77,7 +77,7 @@ const char *script_run(script_world *fixture, const char *source) {
     char whole[8192];
     snprintf(whole, sizeof whole,
              "function attempt(f) { try { f(); CSP.Log('done'); } "
-             "catch (e) { CSP.Log(e.code + ':', e.message); } } %s",
+             "catch (e) { CSP.Log(e.status + ':', e.message); } } %s",
              source);
     script_set(fixture, fixture->entity, whole);
     return script_tick_log(fixture);

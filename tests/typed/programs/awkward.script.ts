@@ -9,7 +9,7 @@ function refuses(mistake: () => void): void {
   try {
     mistake();
   } catch (error) {
-    check((error as Syntity.Refusal).code.length > 0);
+    check((error as Syntity.Refusal).status.length > 0);
     return;
   }
   check(false);

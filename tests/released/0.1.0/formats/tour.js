@@ -7,7 +7,7 @@ function attempt(action) {
   try {
     action();
   } catch (error) {
-    log("refused:", error.name, error.code);
+    log("refused:", error.name, error.status);
   }
 }
 
