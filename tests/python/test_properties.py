@@ -82,6 +82,12 @@ def test_values_in_other_forms(everything, name, written, read):
         ("size", b"ab", "type"),
         ("size", {1, 2}, "type"),
         ("size", (1, True), "type"),
+        *(
+            (name, form("0.5" if lane == wrong else 0.5 for lane in range(count)), "type")
+            for name, count in (("size", 2), ("offset", 3), ("tint", 4))
+            for wrong in range(count)
+            for form in (tuple, list, collections.deque)
+        ),
         ("size", (1, "2"), "type"),
         ("size", (1, 1e39), "value"),
         ("size", numpy.zeros((2, 2)), "type"),
@@ -209,3 +215,33 @@ def test_change_tracking(fx):
     fx.touch("level")
     assert (fx.has_changed("gain"), fx.has_changed("level")) == (False, True)
     assert fx.generation > generation
+
+
+@pytest.mark.parametrize("add", [syntity.Entity.add_component, syntity.Entity.ensure_component])
+def test_the_name_keyword_is_refused_where_it_could_mean_a_property(add):
+    texts = [
+        {"key": key, "name": name, "type": "string", "defaultValue": ""}
+        for key, name in enumerate(("name", "type", "self", "values"))
+    ]
+    engine = syntity.Engine({"typeId": 900, "name": "Badge", "properties": texts})
+    entity = engine.create_world().create_entity()
+    for arguments in (["Badge"], [900], [engine.get_type("Badge")], ["Badge", "left"]):
+        with refused("argument", r'Badge.*by position.*\["name"\]', syntity.ArgumentError):
+            add(entity, *arguments, name="Ada")
+    assert entity.components == []
+
+    badge = add(entity, "Badge", "left", type="a", self="b", values="c")
+    assert (badge.name, *badge.get_properties().values()) == ("left", "", "a", "b", "c")
+    badge.set_properties(name="Ada", type="d", self="e", values="f")
+    assert (badge.name, *badge.get_properties().values()) == ("left", "Ada", "d", "e", "f")
+
+
+@pytest.mark.parametrize("add", [syntity.Entity.add_component, syntity.Entity.ensure_component])
+def test_the_name_keyword_names_any_other_component(world, add):
+    entity = world.create_entity()
+    light = add(entity, "Light", name="left", range=2)
+    assert (light.name, light.range) == ("left", 2)
+    with refused("argument", "both"):
+        add(entity, "Light", "left", name="right")
+    with refused("not_found", "Light"):
+        add(entity, "Lihgt", name="left")

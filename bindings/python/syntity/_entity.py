@@ -12,7 +12,7 @@ from ._component import Component, TypeName
 from ._connection import DEFAULT_TIMEOUT, Peer, Ticket, peer_number, recipient_number
 from ._convert import list_handles, message_text
 from ._enums import Lifetime, members_by_number
-from ._errors import ClosedError, wrong_argument
+from ._errors import ArgumentError, ClosedError, wrong_argument
 from ._handle import Handle
 from ._reflection import ComponentType
 
@@ -101,8 +101,12 @@ class Entity(Handle):
     def add_component(self, type: type[_Typed], /, name: str = "", **values: object) -> _Typed: ...
     @overload
     def add_component(self, type: TypeName, /, name: str = "", **values: object) -> Component: ...
-    def add_component(self, type: TypeName, /, name: str = "", **values: object) -> Component:
-        """Adds a component with its defaults and `values`. If one is refused, nothing is added."""
+    def add_component(self, type: TypeName, name: str = "", /, **values: object) -> Component:
+        """Adds a component with its defaults and `values`. If one is refused, nothing is added.
+
+        `name` may be a keyword too, unless the type has a property called `name`.
+        """
+        name = self._take_name(type, name, values)
         return self._add(_native.syn_component_add, type, name, values)
 
     @overload
@@ -113,11 +117,13 @@ class Entity(Handle):
     def ensure_component(
         self, type: TypeName, /, name: str = "", **values: object
     ) -> Component: ...
-    def ensure_component(self, type: TypeName, /, name: str = "", **values: object) -> Component:
+    def ensure_component(self, type: TypeName, name: str = "", /, **values: object) -> Component:
         """Gives the component of this type and name, added if need be, and writes `values` to it.
 
-        Peers that do this at once get one component, with what each of them wrote.
+        Peers that do this at once get one component, with what each of them wrote. `name` is as
+        for `add_component`.
         """
+        name = self._take_name(type, name, values)
         return self._add(_native.syn_component_ensure, type, name, values)
 
     @overload
@@ -232,6 +238,22 @@ class Entity(Handle):
 
     def _subject(self, type: TypeName) -> tuple[_native.Resource, int, int]:
         return self._resource, self._handle, self.world._type_id(type)
+
+    def _take_name(self, type: TypeName, by_position: str, keywords: dict[str, Any]) -> str:
+        """Gives a component's name, and leaves only its properties in `keywords`."""
+        if "name" not in keywords:
+            return by_position
+        kind = self.world.engine.find_type(type)
+        if kind and any(each.name == "name" for each in kind.properties):
+            raise ArgumentError(
+                f"name= is ambiguous, since {kind.name or kind.type_id} has a property called "
+                "name: pass the component's name by position, after the type, or write the "
+                'property as component["name"] = ...'
+            )
+        if by_position:
+            raise ArgumentError("the component's name is given both by position and as name=")
+        name: str = keywords.pop("name")
+        return name
 
     def _add(
         self, function: Callable[..., int], type: TypeName, name: str, values: dict[str, object]
