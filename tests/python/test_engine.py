@@ -66,7 +66,9 @@ def test_reflection(engine):
     assert (steps.minimum, steps.maximum) == (-3, 9007199254740993)
     assert [(each.name, each.value) for each in mode.options] == [("Vintage", 0), ("Modern", 5)]
     assert (code.max_bytes, gain.max_bytes, secret.scriptable) == (4, None, False)
-    assert engine.get_type("Light").interfaces == ("Emitter",)
+    (emitter,) = engine.get_type("Light").interfaces
+    assert emitter is engine.get_type("Emitter")
+    assert emitter.interfaces == ()
     assert [each.name for each in engine.interfaces] == ["Emitter", "Pose"]
     assert engine.get_type("Transform").built_in
     assert engine.get_type("Transform").properties[1].format == "quaternion"
@@ -92,6 +94,13 @@ def test_an_unknown_type(engine):
 def test_an_engine_is_pickled_as_its_schemas(engine):
     assert pickle.loads(pickle.dumps(engine)).types == engine.types
     assert copy.deepcopy(engine).to_json() == engine.to_json()
+
+
+def test_a_type_is_pickled_and_hashed_with_its_interfaces(engine):
+    light = engine.get_type("Light")
+    copied = pickle.loads(pickle.dumps(light))
+    assert {light: 1}[copied] == 1
+    assert copied.interfaces == (engine.get_type("Emitter"),)
 
 
 def test_engines_share_nothing():

@@ -66,7 +66,7 @@ class ComponentType:
     name: str
     id: str = field(repr=False)
     properties: tuple[Property, ...] = field(repr=False, hash=False)
-    interfaces: tuple[str, ...] = field(repr=False)
+    interfaces: tuple[ComponentType, ...] = field(repr=False)
     is_interface: bool = field(repr=False)
     scriptable: bool = field(repr=False)
     replicate: bool = field(repr=False)
@@ -89,10 +89,17 @@ def read_diagnostics(report: _native.Resource) -> tuple[Diagnostic, ...]:
 
 def read_types(engine: _native.Resource) -> tuple[ComponentType, ...]:
     indices = range(_native.syn_engine_get_type_count(engine))
-    return tuple(_read_type(engine, _native.syn_engine_get_type_at(engine, i)) for i in indices)
+    type_ids = [_native.syn_engine_get_type_at(engine, i) for i in indices]
+    known: dict[int, ComponentType] = {}
+    # Interfaces are listed last and implement nothing, so each is read before its implementers.
+    for type_id in reversed(type_ids):
+        known[type_id] = _read_type(engine, type_id, known)
+    return tuple(known[type_id] for type_id in type_ids)
 
 
-def _read_type(engine: _native.Resource, type_id: int) -> ComponentType:
+def _read_type(
+    engine: _native.Resource, type_id: int, known: Mapping[int, ComponentType]
+) -> ComponentType:
     property_count, _, interface_count, *rest = _native.syn_engine_get_type(engine, type_id)
     is_interface, scriptable, replicate, built_in, name, namespaced, description, extras = rest
     return ComponentType(
@@ -100,7 +107,10 @@ def _read_type(engine: _native.Resource, type_id: int) -> ComponentType:
         name=name,
         id=namespaced,
         properties=tuple(_read_property(engine, type_id, i) for i in range(property_count)),
-        interfaces=tuple(_read_interface(engine, type_id, i) for i in range(interface_count)),
+        interfaces=tuple(
+            known[_native.syn_engine_get_interface_at(engine, type_id, i)]
+            for i in range(interface_count)
+        ),
         is_interface=is_interface,
         scriptable=scriptable,
         replicate=replicate,
@@ -108,12 +118,6 @@ def _read_type(engine: _native.Resource, type_id: int) -> ComponentType:
         description=description,
         extras=_read_extras(extras),
     )
-
-
-def _read_interface(engine: _native.Resource, type_id: int, index: int) -> str:
-    interface = _native.syn_engine_get_interface_at(engine, type_id, index)
-    *_, name, _, _, _ = _native.syn_engine_get_type(engine, interface)
-    return str(name)
 
 
 def _read_property(engine: _native.Resource, type_id: int, index: int) -> Property:

@@ -54,7 +54,7 @@ class TypedComponent(Component):
         if not isinstance(component, Component):
             raise wrong_argument("component", "a Component or None", component)
         name, kind = untyped(cls), component.type
-        if name != kind.type_id and name not in kind.interfaces:
+        if name != kind.type_id and all(name != each.name for each in kind.interfaces):
             return None
         typed: Any = component.world._component(component._handle, kind.type_id, cls)
         return typed  # type: ignore[no-any-return]
