@@ -63,6 +63,20 @@ test("an int is a number when that is exact, else a BigInt", (t) => {
   assert.equal(all.count, -(2n ** 63n));
 });
 
+test("a string is refused in every lane of every vector", (t) => {
+  const all = add(t, "Everything");
+  const before = all.getProperties();
+  for (const name of ["size", "offset", "tint"]) {
+    for (const lane of before[name].keys()) {
+      const value = before[name].with(lane, "0.5");
+      const refusal = { status: "type", message: new RegExp(name) };
+      assert.throws(() => Object.assign(all, { [name]: value }), refusal, inspect(value));
+      assert.throws(() => all.setProperty(name, value), refusal, inspect(value));
+    }
+  }
+  assert.deepEqual(all.getProperties(), before);
+});
+
 test("nothing is coerced", (t) => {
   const all = add(t, "Everything");
   const before = all.getProperties();

@@ -7,6 +7,7 @@ import { ROOT } from "./support/fixtures.js";
 
 /** Wrapped, but the package reaches the same end another way. */
 const UNUSED = {
+  syn_version: "the generated constant is there before the module loads",
   syn_status_name: "the generated enum has the names",
   syn_event_kind_name: "the generated enum has the names",
   syn_get_map: "syn_get_property",

@@ -3,14 +3,23 @@ import { File } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Engine, SchemaError, StateError, version } from "syntity";
+import * as native from "../../bindings/javascript/dist/generated/native.js";
+import { OUT } from "../../bindings/javascript/dist/scratch.js";
 import { EFFECTS, engine, ROOT, runModule } from "./support/fixtures.js";
 
 const text = readFileSync(EFFECTS, "utf8");
 const broken = '[\n{"typeId": 900, "name": "Bad", "properties": [{"key": 0, "name": "x"}]}]';
 
-test("the package and the library have one version", () => {
-  const manifest = JSON.parse(readFileSync(new URL("bindings/javascript/package.json", ROOT)));
-  assert.equal(version, manifest.version);
+test("the package, the library and the header have one version", () => {
+  native.syn_version(OUT);
+  assert.equal(version, native.read_syn_text(OUT));
+  const header = readFileSync(new URL("capi/include/syntity/base.h", ROOT), "utf8");
+  assert.equal(version, /^#define SYN_VERSION "(.+)"$/m.exec(header)[1]);
+});
+
+test("the version is known before the wasm module loads", async () => {
+  const printed = await runModule('import { version } from "syntity"; console.log(version);');
+  assert.equal(printed, `${version}\n`);
 });
 
 test("a schema is text, bytes, an object, a File or a URL", async () => {
@@ -73,7 +82,8 @@ test("reflection gives the whole schema, frozen", async () => {
       ["stringToStringMap", { a: "b" }],
     ],
   );
-  assert.deepEqual(engine.findType("Light").interfaces, ["Emitter"]);
+  assert.deepEqual(engine.findType("Light").interfaces, [engine.findType("Emitter")]);
+  assert.equal(engine.findType("Light").interfaces[0], engine.findType("Emitter"));
   assert.ok(engine.interfaces.includes(engine.findType("Emitter")));
   assert.ok(engine.types.every((type) => !type.isInterface));
   assert.equal(engine.findType("Emitter").isInterface, true);
@@ -84,6 +94,15 @@ test("reflection gives the whole schema, frozen", async () => {
   const tagged = { typeId: 5, name: "Tag", description: "A tag.", "x-icon": [1], properties: [] };
   const { extras, description } = (await Engine.create({ schemas: [tagged] })).findType("Tag");
   assert.deepEqual([extras, description], [{ "x-icon": [1] }, "A tag."]);
+});
+
+test("a type can be stringified and cloned with its interfaces", () => {
+  const light = engine.findType("Light");
+  const { typeId, interfaces } = JSON.parse(JSON.stringify(light));
+  assert.equal(typeId, light.typeId);
+  assert.equal(interfaces[0].name, "Emitter");
+  assert.equal(engine.findType(interfaces[0]), light.interfaces[0]);
+  assert.deepEqual(structuredClone(light), light);
 });
 
 test("a world outlives its closed engine", async () => {

@@ -99,7 +99,7 @@ test("the user's own listeners get every event, during and after", async (t) => 
   fx.level = 1;
   await settle();
   assert.deepEqual(
-    events.map(({ property }) => property),
+    events.map(({ property }) => property.name),
     ["gain", "level"],
   );
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { HandleError, HierarchyError, SceneError } from "syntity";
+import { Engine, HandleError, HierarchyError, SceneError } from "syntity";
 import { createWorld, record } from "./support/fixtures.js";
 
 test("an entity is one object, however it is found", (t) => {
@@ -96,9 +96,11 @@ test("events arrive without a tick, once the running code is over", async (t) =>
   await null;
   const [{ kind, origin, cause, component, entityId, type, property, key }] = events;
   assert.deepEqual(
-    [kind, origin, cause, component === light, entityId, type.name, property, key],
+    [kind, origin, cause, component === light, entityId, type.name, property.name, key],
     ["property_changed", "local", "edit", true, entity.id, "Light", "range", 1],
   );
+  assert.equal(property, light.type.properties[1]);
+  assert.equal(events[0].typeId, light.type.typeId);
   stop();
   light.range = 3;
   await null;
@@ -209,4 +211,20 @@ test("a refused bulk write names the row and changes nothing", (t) => {
   assert.throws(write("intensty", Float32Array.of(2, 2, 2)), { status: "not_found" });
   assert.throws(write("intensity", [2, 2, 2]), TypeError);
   assert.deepEqual(lights.read("intensity"), Float32Array.of(1, 1, 1));
+});
+
+test("an event has a typeId only if its kind does, even where 0 is one", async (t) => {
+  const zero = await Engine.create({ schemas: [{ typeId: 0, name: "Zero", properties: [] }] });
+  const world = zero.createWorld();
+  t.after(() => world.close());
+  const events = record(world);
+  world.createEntity().addComponent("Zero");
+  await null;
+  assert.deepEqual(
+    events.map(({ kind, typeId, type, property }) => [kind, typeId, type, property]),
+    [
+      ["entity_created", null, null, null],
+      ["component_added", 0, zero.findType(0), null],
+    ],
+  );
 });

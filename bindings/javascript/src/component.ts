@@ -84,8 +84,7 @@ export class Component {
   /** One field, since an accessor that serves many classes looks each field up slowly. */
   readonly #target: { readonly core: Core; readonly handle: bigint; readonly type: ComponentType };
 
-  /** @internal */
-  constructor(core: Core, handle: bigint, type: ComponentType) {
+  private constructor(core: Core, handle: bigint, type: ComponentType) {
     this.#target = { core, handle, type };
   }
 

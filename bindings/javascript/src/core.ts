@@ -171,7 +171,7 @@ export class Core {
   entity(handle: bigint): Entity {
     const mayReturn = this.#mayReturn(this.listeners.any);
     return (
-      this.#entities.get(handle) ?? this.#entities.add(handle, new Entity(this, handle), mayReturn)
+      this.#entities.get(handle) ?? this.#entities.add(handle, Entity.wrap(this, handle), mayReturn)
     );
   }
 

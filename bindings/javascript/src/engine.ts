@@ -89,7 +89,7 @@ export class Engine {
   /** Makes an empty world, which is offline until its `connect`. */
   createWorld(options?: WorldOptions): World {
     const settings = expectOptions(options, WORLD_OPTIONS);
-    return new World(this, this.#open, this.#typesById, settings);
+    return World.create(this, this.#open, this.#typesById, settings);
   }
 
   /** Makes a world, joins the space at `ws://host:port/space`, and resolves once it has loaded. */

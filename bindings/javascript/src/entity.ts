@@ -37,10 +37,14 @@ export class Entity {
   readonly #core: Core;
   readonly #handle: bigint;
 
-  /** @internal */
-  constructor(core: Core, handle: bigint) {
+  private constructor(core: Core, handle: bigint) {
     this.#core = core;
     this.#handle = handle;
+  }
+
+  /** @internal */
+  static wrap(core: Core, handle: bigint): Entity {
+    return new Entity(core, handle);
   }
 
   /** @internal Gives 0 for null. */

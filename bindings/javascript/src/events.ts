@@ -7,8 +7,9 @@ import type { Entity } from "./entity.js";
 import type { Status } from "./errors.js";
 import * as c from "./generated/native.js";
 import { readInt32 } from "./memory.js";
-import type { ComponentType } from "./reflection.js";
+import type { ComponentType, Property } from "./reflection.js";
 import { OUT, sized } from "./scratch.js";
+import { type Int, toInt } from "./values.js";
 
 export type EventKind = keyof typeof c.syn_event_kind;
 export type EventOrigin = keyof typeof c.syn_origin;
@@ -27,10 +28,12 @@ export interface WorldEvent {
   readonly entity: Entity | null;
   readonly component: Component | null;
   readonly entityId: string | null;
+  /** Of the component, or of the authority that moved. `type` is null if the engine lacks it. */
+  readonly typeId: Int | null;
   readonly type: ComponentType | null;
   readonly number: number;
-  /** The name and the key of the property that changed. */
-  readonly property: string | null;
+  /** The property that changed, and its key. */
+  readonly property: Property | null;
   readonly key: number;
   readonly peer: number | null;
   /** Of a message, an action or a peer. */
@@ -48,7 +51,7 @@ type Having<Members extends keyof WorldEvent> = {
   readonly [Member in Members]: NonNullable<WorldEvent[Member]>;
 };
 type OfEntity = "entity" | "entityId";
-type OfComponent = OfEntity | "component" | "type";
+type OfComponent = OfEntity | "component" | "typeId" | "type";
 
 /** An event of one kind, whose members are known to be there. */
 export type EventOf<Kind> = WorldEvent &
@@ -65,6 +68,7 @@ export type EventOf<Kind> = WorldEvent &
             : unknown);
 
 const ALL_EVENTS = 2n ** 64n - 1n;
+const TYPED_KINDS = /^(component|authority)_/;
 
 interface Subscription {
   readonly mask: bigint;
@@ -77,7 +81,10 @@ export const logToConsole: Log = (level, text) => {
 
 function readEvent(core: Core): WorldEvent {
   const event = c.read_syn_event(OUT);
-  const type = core.types.get(event.type_id) ?? null;
+  const kind = memberName(c.syn_event_kind, event.kind);
+  // 0 is a typeId like any other, so only the kind tells whether there is one.
+  const isTyped = event.component !== 0n || event.type_id !== 0n || TYPED_KINDS.test(kind);
+  const type = isTyped ? (core.types.get(event.type_id) ?? null) : null;
   const hasId = event.entity_id.high !== 0n || event.entity_id.low !== 0n;
   if (hasId) {
     const out = OUT + c.syn_event.sizeof;
@@ -87,15 +94,16 @@ function readEvent(core: Core): WorldEvent {
   const changed = event.kind === c.SYN_EVENT_PROPERTY_CHANGED ? type?.properties : undefined;
   const isState = event.kind === c.SYN_EVENT_CONNECTION;
   return {
-    kind: memberName(c.syn_event_kind, event.kind),
+    kind,
     origin: memberName(c.syn_origin, event.origin),
     cause: memberName(c.syn_cause, event.cause),
     entity: event.entity === 0n ? null : core.entity(event.entity),
     component: event.component !== 0n && type ? core.component(event.component, type) : null,
     entityId,
+    typeId: isTyped ? toInt(event.type_id) : null,
     type,
     number: event.number,
-    property: changed?.find(({ key }) => key === event.key)?.name ?? null,
+    property: changed?.find(({ key }) => key === event.key) ?? null,
     key: event.key,
     peer: event.peer || null,
     name: event.name,

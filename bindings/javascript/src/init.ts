@@ -3,7 +3,7 @@ import * as c from "./generated/native.js";
 import { createSocket } from "./link.js";
 import { attachMemory } from "./memory.js";
 import { platform, reasonOf } from "./platform.js";
-import { createScratch, OUT } from "./scratch.js";
+import { createScratch } from "./scratch.js";
 import start from "./syntity.js";
 
 export interface InitOptions {
@@ -14,8 +14,8 @@ export interface InitOptions {
 
 let loading: Promise<void> | undefined;
 
-/** The library's version, such as "0.1.0". Empty until the module has loaded. */
-export let version = "";
+/** The library's version, such as "0.1.0". */
+export const version: string = c.SYN_VERSION;
 
 async function compile(source: NonNullable<InitOptions["wasm"]>): Promise<WebAssembly.Module> {
   if (source instanceof WebAssembly.Module) {
@@ -52,8 +52,6 @@ async function load(source: InitOptions["wasm"]): Promise<void> {
   c.bind(exports);
   attachMemory(exports.memory as WebAssembly.Memory);
   createScratch();
-  c.syn_version(OUT);
-  version = c.read_syn_text(OUT);
 }
 
 /**

@@ -39,6 +39,7 @@ export interface Property {
 
 /** A component type or an interface. */
 export interface ComponentType {
+  /** An interface's is a BigInt that the engine makes up. `JSON.stringify` writes it as a string. */
   readonly typeId: Int;
   readonly name: string;
   /** The namespaced name, or empty. */
@@ -50,13 +51,15 @@ export interface ComponentType {
   readonly description: string;
   /** In the order of their keys. */
   readonly properties: readonly Property[];
-  /** The names of the interfaces that it implements. */
-  readonly interfaces: readonly string[];
+  /** The interfaces that it implements. */
+  readonly interfaces: readonly ComponentType[];
   readonly extras: Extras;
 }
 
 /** A type or an interface: its name, namespaced id or typeId, or an object that holds one. */
 export type TypeRef = string | Int | { readonly typeId: Int } | { readonly interface: string };
+
+type TypesById = ReadonlyMap<bigint, ComponentType>;
 
 const READING = "read the schemas";
 
@@ -104,13 +107,15 @@ function readProperty(engine: Pointer, typeId: bigint, index: number): Property 
   };
 }
 
-function readTypeInfo(engine: Pointer, typeId: bigint) {
-  expectSuccess(c.syn_engine_get_type(engine, typeId, sized(c.syn_type_info)), READING);
-  return c.read_syn_type_info(OUT);
+/** JSON.stringify throws on a BigInt, and would do so for every type that has an interface. */
+function makeSerializable(type: ComponentType): ComponentType {
+  const toJSON = () => ({ ...type, typeId: String(type.typeId) });
+  return type.isInterface ? Object.defineProperty(type, "toJSON", { value: toJSON }) : type;
 }
 
-function readType(engine: Pointer, typeId: bigint): ComponentType {
-  const info = readTypeInfo(engine, typeId);
+function readType(engine: Pointer, typeId: bigint, known: TypesById): ComponentType {
+  expectSuccess(c.syn_engine_get_type(engine, typeId, sized(c.syn_type_info)), READING);
+  const info = c.read_syn_type_info(OUT);
   return {
     typeId: toInt(typeId),
     name: info.name,
@@ -123,20 +128,23 @@ function readType(engine: Pointer, typeId: bigint): ComponentType {
     properties: list(info.property_count, (index) => readProperty(engine, typeId, index)),
     interfaces: list(info.interface_count, (index) => {
       expectSuccess(c.syn_engine_get_interface_at(engine, typeId, index, OUT), READING);
-      return readTypeInfo(engine, readUint64(OUT)).name;
+      return known.get(readUint64(OUT)) as ComponentType;
     }),
     extras: JSON.parse(info.extras),
   };
 }
 
-export function readTypes(engine: Pointer): ReadonlyMap<bigint, ComponentType> {
-  return new Map(
-    list(c.syn_engine_get_type_count(engine), (index) => {
-      expectSuccess(c.syn_engine_get_type_at(engine, index, OUT), READING);
-      const typeId = readUint64(OUT);
-      return [typeId, freezeDeeply(readType(engine, typeId))];
-    }),
-  );
+export function readTypes(engine: Pointer): TypesById {
+  const typeIds = list(c.syn_engine_get_type_count(engine), (index) => {
+    expectSuccess(c.syn_engine_get_type_at(engine, index, OUT), READING);
+    return readUint64(OUT);
+  });
+  const known = new Map<bigint, ComponentType>();
+  // Interfaces are listed last and implement nothing, so each is read before its implementers.
+  for (const typeId of typeIds.reverse()) {
+    known.set(typeId, freezeDeeply(makeSerializable(readType(engine, typeId, known))));
+  }
+  return new Map([...known].reverse());
 }
 
 /** Spells a type as the library looks it up: by name, or by typeId in decimal. */

@@ -87,7 +87,16 @@ export class World {
   readonly #systems: Systems;
 
   /** @internal */
-  constructor(engine: Engine, pointer: Pointer, types: Core["types"], options: WorldOptions) {
+  static create(engine: Engine, pointer: Pointer, types: Core["types"], options: WorldOptions) {
+    return new World(engine, pointer, types, options);
+  }
+
+  private constructor(
+    engine: Engine,
+    pointer: Pointer,
+    types: Core["types"],
+    options: WorldOptions,
+  ) {
     if (!(types instanceof Map)) {
       throw new TypeError("a world comes from engine.createWorld() or engine.connect(url)");
     }

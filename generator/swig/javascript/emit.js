@@ -24,7 +24,7 @@ const ALLOCATOR = [
 
 /** @param {Constant} constant */
 function emitConstant({ name, value }) {
-  return `export const ${name} = ${value};`;
+  return `export const ${name} = ${JSON.stringify(value)};`;
 }
 
 /**

@@ -4,7 +4,7 @@ import { parseXml, XmlElement } from "@rgrove/parse-xml";
 /**
  * A type is spelt as SWIG does: "p.q(const).char" is a pointer to const char, "a(3).float" an array.
  * @typedef {{ name: string, type: string }} Variable
- * @typedef {{ name: string, value: number }} Constant
+ * @typedef {{ name: string, value: number | string }} Constant
  * @typedef {{ name: string, result: string, parameters: Variable[] }} Callable
  * @typedef {{ name: string, isUnion: boolean, fields: Variable[] }} Struct
  * @typedef {object} Api
@@ -86,6 +86,8 @@ function collect(node, api) {
     }
   } else if (node.name === "constant" && attribute(node, "type").endsWith("int")) {
     api.constants.push({ name, value: Number(attribute(node, "value").replace(/u$/i, "")) });
+  } else if (node.name === "constant" && attribute(node, "type").endsWith(".char")) {
+    api.constants.push({ name, value: attribute(node, "value") });
   } else if (node.name === "enum") {
     api.enums.set(name, children(node, "enumitem").map(enumItem));
   } else if (node.name === "class") {

@@ -1,10 +1,18 @@
 import assert from "node:assert/strict";
-import { Component, Engine, ValidationError } from "syntity";
+import { Component, Engine, Entity, ValidationError, World } from "syntity";
 import * as c from "./components.js";
 
 const engine = await Engine.create({ schemas: [c.schemas] });
 const world = engine.createWorld();
 const entity = world.createEntity();
+
+type Constructible = new (...parameters: never[]) => unknown;
+// @ts-expect-error: only an engine makes a world
+World satisfies Constructible;
+// @ts-expect-error: only a world makes an entity
+Entity satisfies Constructible;
+// @ts-expect-error: only an entity makes a component
+Component satisfies Constructible;
 
 const kinds: c.Kinds = entity.addComponent(c.Kinds, { gain: 0.5 });
 kinds.tint = [0, 0.5, 1];
