@@ -28,6 +28,20 @@ public class ReplicationTests(Server server) : ServerTest(server)
     }
 
     [Fact]
+    public async Task AnEngineConnectsWithTheOptionsOfAWorld()
+    {
+        var options = new WorldOptions { MaxEvents = 4 };
+        using World alice = Engine.Connect(Url, worldOptions: options);
+        using World bob = await Engine.ConnectAsync(Url, worldOptions: options);
+        Assert.All([alice, bob], world =>
+        {
+            world.RecordEvents();
+            world.CreateEntities(10);
+            Assert.Contains(world.ReadEvents(), happened => happened.Kind == EventKind.Overflow);
+        });
+    }
+
+    [Fact]
     public void SyncBringsWhatAnotherHasFlushed()
     {
         World alice = Join("Alice");

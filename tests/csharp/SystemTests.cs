@@ -46,6 +46,15 @@ public class SystemTests : WorldTest
     }
 
     [Fact]
+    public void RowsListTheirEntities()
+    {
+        Rows lamps = World.CreateEntities(3, "Transform", "Light");
+        Assert.Equal(3, lamps.Entities.Count);
+        Assert.Equal(lamps.Column("Light").Select(light => light.Entity), lamps.Entities);
+        Assert.Empty(World.Query(new Query().Read("Everything")).Entities);
+    }
+
+    [Fact]
     public void ASystemHasSeveralNamedQueries()
     {
         Add("Light");

@@ -102,9 +102,10 @@ namespace Syntity
 
         /// <summary>Makes a world, and returns it once the space at <c>ws://host:port/space</c> has loaded.</summary>
         /// <inheritdoc cref="World.Connect"/>
-        public World Connect(string url, ConnectOptions? options = null, TimeSpan? timeout = null)
+        public World Connect(
+            string url, ConnectOptions? options = null, WorldOptions? worldOptions = null, TimeSpan? timeout = null)
         {
-            World world = CreateWorld();
+            World world = CreateWorld(worldOptions);
             try
             {
                 world.Connect(url, options, timeout);
@@ -119,9 +120,12 @@ namespace Syntity
 
         /// <summary>Makes a world, and gives it once the space at <c>ws://host:port/space</c> has loaded.</summary>
         public async Task<World> ConnectAsync(
-            string url, ConnectOptions? options = null, CancellationToken cancellationToken = default)
+            string url,
+            ConnectOptions? options = null,
+            WorldOptions? worldOptions = null,
+            CancellationToken cancellationToken = default)
         {
-            World world = CreateWorld();
+            World world = CreateWorld(worldOptions);
             try
             {
                 await world.ConnectAsync(url, options, cancellationToken);

@@ -26,6 +26,9 @@ namespace Syntity
 
         public int Count { get; private set; }
 
+        /// <summary>The entity of every row.</summary>
+        public EntityList Entities => new EntityList(_world, ColumnAt(0));
+
         public Row this[int index] => (uint)index < (uint)Count
             ? new Row(this, index)
             : throw new ArgumentOutOfRangeException(nameof(index), index, $"There are {Count} rows.");

@@ -3,7 +3,7 @@ using Syntity.Interop;
 
 namespace Syntity
 {
-    /// <summary>Settings for <see cref="Engine.CreateWorld"/>. Each starts at its default.</summary>
+    /// <summary>Settings for <see cref="Engine.CreateWorld"/> and <see cref="Engine.Connect"/>. Each starts at its default.</summary>
     public sealed class WorldOptions
     {
         private syn_world_options _options;
