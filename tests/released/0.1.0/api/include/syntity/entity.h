@@ -29,7 +29,16 @@ SYN_API syn_status syn_entity_create(syn_world *world, const char *name, uint32_
                                      syn_entity *out_entity);
 
 /** Gives the entity whose id derives from `key`, and makes it, named `key`, if it is absent. Peers
- * that ensure one key get one entity. `parent` and `lifetime` count only when it is made. */
+ * that ensure one key get one entity. `parent` counts only when it is made.
+ *
+ * It never finds an entity that is less shared or shorter-lived than `lifetime`:
+ * - SYN_LIFETIME_LOCAL finds the key's local entity, else its shared one.
+ * - SYN_LIFETIME_SESSION finds the shared one, persistent or of any session, and no local one.
+ * - SYN_LIFETIME_PERSISTENT finds the persistent one and no local one. While a session entity has
+ *   the key, it fails with SYN_ERR_STATE.
+ *
+ * When peers make one key at once with different lifetimes, the first to reach the server decides.
+ */
 SYN_API syn_status syn_entity_ensure(syn_world *world, const char *key, uint32_t key_length,
                                      syn_entity parent, syn_lifetime lifetime,
                                      syn_entity *out_entity);

@@ -88,11 +88,6 @@ SYN_API syn_status syn_get_map(syn_world *world, syn_component component, uint32
 SYN_API syn_status syn_set_map(syn_world *world, syn_component component, uint32_t key,
                                const char *text, uint32_t text_length, uint32_t count);
 
-/** For bindings: refuses a value that has no syn_value form, with the usual message and effect on
- * a transaction. `text` describes the value, such as "None". Gives SYN_ERR_TYPE. */
-SYN_API syn_status syn_refuse_value(syn_world *world, syn_component component, uint32_t key,
-                                    const char *text, uint32_t text_length);
-
 #ifdef __cplusplus
 }
 #endif
