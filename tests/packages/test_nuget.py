@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 from csharp_support import check_job, dotnet, example, job_source
+from manual import examples
 from package_support import DIST, ROOT, VERSION
 
 PACKAGE = DIST / f"Syntity.{VERSION}.nupkg"
@@ -63,6 +64,17 @@ def test_the_main_job(project, files, folder, server):
     (folder / "effects.json").write_text(example(files["README.md"].decode(), "json"))
     (folder / "url.txt").write_text(server.url)
     assert "gain" in dotnet("App.dll", cwd=folder)
+
+
+def test_the_manual_installs_it(terminal):
+    # The shared cache would keep an earlier build of this version.
+    terminal.environment |= {"NUGET_PACKAGES": str(terminal.folder / "cache"), "DOTNET_NOLOGO": "1"}
+    (commands,) = examples("docs/install.md", "sh", ".NET")
+    terminal.run(commands)
+    program = "Console.WriteLine(new Syntity.Engine().Types[0].Name);"
+    (terminal.folder / "App/Program.cs").write_text(program)
+    terminal.run("dotnet build App --no-restore --disable-build-servers --output built")
+    assert terminal.run("dotnet built/App.dll") == "Transform\n"
 
 
 def test_a_publish_for_windows_takes_the_dll_alone(project, files, folder):

@@ -9,7 +9,8 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 from csharp_support import check_job
-from package_support import DIST, ROOT, SCHEMA, VERSION, Server, run
+from package_support import DIST, PROGRAM, ROOT, SCHEMA, VERSION, Server, run
+from tls_support import by_name, secure_server
 from unity_guids import read_guids
 from unity_project import HOST, compile_package
 from wine_support import foreign_imports, headers_of, wine  # noqa: F401
@@ -132,9 +133,7 @@ def test_each_plugin_is_for_its_own_platform_alone(package):
 def test_each_assembly_definition_compiles_with_its_own_references(package, compiled):
     definitions = {path.parent: json.loads(path.read_text()) for path in package.rglob("*.asmdef")}
     assert len(definitions) == 4
-    assert all(
-        (compiled / f"mono/{each['name']}.dll").is_file() for each in definitions.values()
-    )
+    assert all((compiled / f"mono/{each['name']}.dll").is_file() for each in definitions.values())
     for source in package.rglob("*.cs"):
         # Unity ignores a package's script that is in no assembly.
         (owner,) = (definitions[parent] for parent in source.parents if parent in definitions)
@@ -185,6 +184,16 @@ def test_the_main_job(request, host, folder, server):
     output = check_job(lambda: host("job", cwd=folder), folder, server)
     if request.node.callspec.id == "windows":
         assert "It stays loaded." in output
+
+
+def test_the_plugin_speaks_tls_to_a_server_that_it_trusts(host, folder):
+    with secure_server(folder) as server:
+        url = by_name(server)
+        for authority in ([], ["stranger.pem"]):
+            assert "certificate is not trusted" in host("visit", url, *authority, cwd=folder)
+        assert host("visit", url, "authority.pem", cwd=folder).strip() == "Saved."
+        scene = json.loads(run(PROGRAM, "export", url, "--ca-file", "authority.pem", cwd=folder))
+    assert [entity["name"] for entity in scene["entities"]] == ["Visitor"]
 
 
 def test_the_editor_runs_the_packaged_program(host, package, folder):

@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from package_support import DIST, PROGRAM, ROOT, SCHEMA, VERSION, Server, run
+from tls_support import by_name, secure_server
 from wine_support import foreign_imports, headers_of, wine  # noqa: F401
 
 NAME = f"syntity-{VERSION}-windows-x64"
@@ -104,26 +105,12 @@ def shows_main_job(scene):
     return MAIN_JOB.items() <= values_in(scene).items()
 
 
-def certify(folder, name, *options):
-    words = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1"
-    files = ("-out", f"{name}.pem", "-keyout", f"{name}.key")
-    run(*words.split(), "-subj", f"/CN={name}", *files, *options, cwd=folder)
-
-
 @pytest.fixture
 def secure(home):
-    """A server for localhost, whose private authority is in ODD.pem and has no revocation list."""
-    certify(home, "stranger")
-    certify(home, "authority")
-    extensions = ("-addext", "subjectAltName=DNS:localhost", "-addext", "basicConstraints=CA:FALSE")
-    certify(home, "server", "-CA", "authority.pem", "-CAkey", "authority.key", *extensions)
-    shutil.copy(home / "authority.pem", home / f"{ODD}.pem")
-    with Server(home, options=("--tls-cert", "server.pem", "--tls-key", "server.key")) as server:
+    """Its authority is also in ODD.pem."""
+    with secure_server(home) as server:
+        shutil.copy(home / "authority.pem", home / f"{ODD}.pem")
         yield server
-
-
-def by_name(server):
-    return server.url.replace("127.0.0.1", "localhost")
 
 
 def write_big_scene(syntity):

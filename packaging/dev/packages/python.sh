@@ -9,6 +9,7 @@ install_wheel_tools() {
 package_python_needs() {
     need_on_debian libssl-dev
     need_command dpkg-dev dpkg-source
+    need_command patchelf patchelf
     install_wheel_tools
     if [[ $1 == test ]]; then
         need_command git git

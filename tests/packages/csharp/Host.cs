@@ -20,10 +20,33 @@ public static class Host
             return;
         }
 
+        if (arguments[0] == "visit")
+        {
+            Visit(url: arguments[1], caFile: arguments.Length > 2 ? arguments[2] : null);
+            return;
+        }
+
         Assembly.Load("Job").EntryPoint!.Invoke(null, new object[] { Array.Empty<string>() });
         if (isWindows)
         {
             Console.WriteLine(SurvivesUnloading("syntity_csharp.dll") ? "It stays loaded." : "It was unloaded.");
+        }
+    }
+
+    /// <summary>Saves an entity in the space, or prints why it could not.</summary>
+    private static void Visit(string url, string? caFile)
+    {
+        try
+        {
+            using var engine = new Engine();
+            using World world = engine.Connect(url, new ConnectOptions { CaFile = caFile });
+            world.CreateEntity("Visitor");
+            world.Flush();
+            Console.WriteLine("Saved.");
+        }
+        catch (SyntityException error)
+        {
+            Console.WriteLine(error.Message);
         }
     }
 
