@@ -205,7 +205,8 @@ def test_the_editor_runs_the_packaged_program(host, package, folder):
     assert "struct DistortionAudioEffect" in (project / "Assets/Components.cs").read_text()
 
     (project / "Assets/effects.json").write_text("[1]")
-    assert "effects.json:1:2" in host("import", "Packages/com.syntity.sdk", cwd=project)
+    console = host("import", "Packages/com.syntity.sdk", cwd=project)
+    assert re.search(r"My game é.Assets.effects\.json:1:2", console), console
 
 
 def test_the_packaged_linux_program_serves(compiled, folder):

@@ -68,6 +68,7 @@ def compile_package(package, folder):
         [*names, "UnityDouble"],
         OutputType="Exe",
         LangVersion="12.0",
+        Nullable="enable",
     )
     write_project(
         folder / "Windows",

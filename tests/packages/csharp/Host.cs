@@ -12,6 +12,8 @@ public static class Host
 {
     public static void Main(string[] arguments)
     {
+        // UTF-8, where Windows would use a code page.
+        Console.SetOut(new StreamWriter(Console.OpenStandardOutput()) { AutoFlush = true });
         bool isWindows = Path.DirectorySeparatorChar == '\\';
         if (arguments[0] == "import")
         {
