@@ -33,7 +33,7 @@ class Machine:
         for name in RECORDED.split():
             self.install(name, f'echo "{name} $*" >>"{self.log}"')
         self.install("id", "echo 0")
-        self.install("node", "echo 22")
+        self.install("node")
         self.install("dpkg-query", "echo installed")
         self.install("dotnet", "echo '10.0.100 [/sdk]'")
 
@@ -131,7 +131,6 @@ def test_one_failing_preset_fails_the_tests_and_the_others_still_run(machine):
     assert result.returncode == 1
     assert "tests failed in: sanitize\n" in result.stderr
     assert len(machine.calls("ctest --preset")) == 4
-    assert machine.calls(f"-DSYN_NODE={machine.bin}/node") != []
 
 
 def test_a_pattern_that_matches_no_test_fails(machine):

@@ -68,7 +68,7 @@ test("a string is refused in every lane of every vector", (t) => {
   const before = all.getProperties();
   for (const name of ["size", "offset", "tint"]) {
     for (const lane of before[name].keys()) {
-      const value = before[name].with(lane, "0.5");
+      const value = before[name].map((number, index) => (index === lane ? "0.5" : number));
       const refusal = { status: "type", message: new RegExp(name) };
       assert.throws(() => Object.assign(all, { [name]: value }), refusal, inspect(value));
       assert.throws(() => all.setProperty(name, value), refusal, inspect(value));
