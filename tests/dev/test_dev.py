@@ -33,7 +33,7 @@ class Machine:
         for name in RECORDED.split():
             self.install(name, f'echo "{name} $*" >>"{self.log}"')
         self.install("id", "echo 0")
-        self.install("node")
+        self.install("node", "true")
         self.install("dpkg-query", "echo installed")
         self.install("dotnet", "echo '10.0.100 [/sdk]'")
 

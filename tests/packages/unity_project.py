@@ -48,7 +48,7 @@ def write_assembly(folder, path, suffix="", **properties):
 def compile_package(package, folder):
     """Puts each assembly, the main job and Host.cs in the folders mono and wine.
 
-    The second also has Syntity.iOS.dll, and Windows.exe, which starts the host on a .NET of its own.
+    The second also has Syntity.iOS.dll, and Windows.exe, which starts the host on its own .NET.
     """
     names = [write_assembly(folder, path) for path in package.rglob("*.asmdef")]
     core = package / "Runtime/Core/Syntity.asmdef"
