@@ -42,7 +42,7 @@ test("each kind of property has an editor that reaches the other peer", async (t
     await enter(field("count"), "1.5");
     assert.equal(await notes(every), "“1.5” is not a whole number");
     await press("Escape");
-    assert.equal(await field("count").inputValue(), "9223372036854775807");
+    await becomes(() => field("count").inputValue(), "9223372036854775807");
     await enter(field("amount"), "");
     assert.equal(await notes(every), "“” is not a number");
     await press("Escape");
@@ -101,7 +101,7 @@ test("each kind of property has an editor that reaches the other peer", async (t
     await press("Tab", "End", "s", "Enter");
     await button("Remove __proto__ from tags").click();
     await holds("dict(every.tags)", { mast: "steels" });
-    assert.equal(await field("tags key hull").count(), 0);
+    await becomes(() => field("tags key hull").count(), 0);
 
     await button("target None").click();
     await page.keyboard.type("oth\n");
@@ -135,7 +135,7 @@ test("each kind of property has an editor that reaches the other peer", async (t
     await python("thing.destroy()");
     await page.getByText("This entity has been destroyed.").waitFor();
     await row("Other").click();
-    assert.equal(await field("Entity name").inputValue(), "Other");
+    await becomes(() => field("Entity name").inputValue(), "Other");
   });
 });
 
@@ -147,14 +147,14 @@ test("the hierarchy is edited by keyboard alone, or by dragging", async (t) => {
   );
   const { page, python, press, names, selected, row } = tab;
   const parents = () => python("{e.name: e.parent and e.parent.name for e in world.entities}");
-  assert.deepEqual(await names(), ["bench", "Seat 9", "Seat 10"]);
+  await becomes(names, ["bench", "Seat 9", "Seat 10"]);
 
   await press("ArrowDown", "Shift+N");
   await page.keyboard.type("Leg\n");
   await press("Escape", "End", "m");
   await page.keyboard.type("leg\n");
   await becomes(parents, { bench: null, Leg: "bench", "Seat 9": null, "Seat 10": "Leg" });
-  assert.equal(await row("Seat 10").getAttribute("aria-level"), "3");
+  await becomes(() => row("Seat 10").getAttribute("aria-level"), "3");
   assert.equal(
     await tab.tree.getAttribute("aria-activedescendant"),
     await row("Seat 10").getAttribute("id"),
@@ -179,19 +179,19 @@ test("the hierarchy is edited by keyboard alone, or by dragging", async (t) => {
   assert.match(await page.getByRole("dialog").textContent(), /“Arm”.*with 1 descendant\./);
   await press("Tab", "Enter");
   await becomes(() => python("len(world.entities), find('Arm')"), [4, null]);
-  assert.equal(await selected(), "Leg");
+  await becomes(selected, "Leg");
 
   await row("Seat 9").dragTo(row("Leg"));
   await becomes(async () => (await parents())["Seat 9"], "Leg");
 
   await press("/");
   await page.keyboard.type("10 SEAT\n");
-  assert.deepEqual(await names(), ["bench", "Leg", "Seat 10"]);
-  assert.equal(await tab.count(), "1 of 4 entities");
+  await becomes(names, ["bench", "Leg", "Seat 10"]);
+  await becomes(tab.count, "1 of 4 entities");
   const id = await python("find('Seat 10').id");
   await becomes(() => new URL(page.url()).searchParams.get("entity"), id);
   await page.reload();
-  assert.equal(await selected(), "Seat 10");
+  await becomes(selected, "Seat 10");
 
   await t.test("and follows a peer's random edits", async () => {
     await python(
@@ -236,9 +236,9 @@ test("names and values are only ever text", async (t) => {
     "guest.post_message('hi', text)",
     "guest.flush()",
   );
-  assert.deepEqual(await names(), [hostile, "__proto__"]);
+  await becomes(names, [hostile, "__proto__"]);
   await press("ArrowDown");
-  assert.equal(await field("Entity name").inputValue(), hostile);
+  await becomes(() => field("Entity name").inputValue(), hostile);
   assert.equal(await field("label").inputValue(), `${hostile}\n`);
   await peers.getByText(hostile.slice(0, 100)).waitFor();
   await activity.getByText(hostile).waitFor();
@@ -324,7 +324,7 @@ test("a script shows its errors, and is applied only on request", async (t) => {
   await field("scriptSource").focus();
   await press("Control+Enter");
   await becomes(() => python("script.scriptSource"), source + late);
-  assert.equal(await button("Apply").isDisabled(), true);
+  await becomes(() => button("Apply").isDisabled(), true);
 
   await page.getByRole("switch", { name: "Run scripts" }).click();
   await becomes(() => python("light.intensity"), 4);

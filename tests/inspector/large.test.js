@@ -20,11 +20,11 @@ test("100,000 entities", async (t) => {
     const read = ([x, y]) => document.elementFromPoint(x, y).textContent;
     return page.evaluate(read, [x + 100, y + 14]);
   };
-  assert.equal(await count(), "100,000 entities");
+  await becomes(count, "100,000 entities");
   assert.deepEqual((await names()).slice(0, 3), ["Chain", "Rock 0", "Rock 1"]);
 
   await press("End");
-  assert.equal(await selected(), "Rock 79999");
+  await becomes(selected, "Rock 79999");
   assert.equal(await row("Rock 79999").getAttribute("aria-posinset"), "80001");
   await tree.evaluate((view) => view.scrollTo(0, 28 * 40_001));
   await becomes(topRow, "Rock 40000");
@@ -34,7 +34,7 @@ test("100,000 entities", async (t) => {
   await python("for rock in rocks[:1000]: rock.destroy()", "rocks[40_001].name = 'Rock 40000b'");
   await row("Rock 40000b").waitFor();
   assert.equal(await topRow(), "Rock 40000");
-  assert.equal(await count(), "99,000 entities");
+  await becomes(count, "99,000 entities");
 
   await search.fill("rock 7777");
   await becomes(count, "17 of 99,000 entities");
@@ -43,7 +43,7 @@ test("100,000 entities", async (t) => {
   await python("link.add_component('Light')");
   await becomes(count, "1 of 99,000 entities");
   await press("Enter");
-  assert.equal(await row("Link 19998").getAttribute("aria-level"), "20000");
+  await becomes(() => row("Link 19998").getAttribute("aria-level"), "20000");
   await search.fill(await python("rocks[5000].id"));
   await becomes(names, ["Rock 5000"]);
 
