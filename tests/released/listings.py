@@ -10,6 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from embedding import cmake_names
 from released_support import HERE, SPACE, read_json, serve, server_support, token, typed_support
 
 import syntity
@@ -249,6 +250,7 @@ LISTINGS = {
     "commands": [commands, exit_statuses, defaults],
     "outputs": [reports, watched_events],
     "http": [routes],
+    "cmake": [cmake_names],
     "script-api": [script_api],
     "generated-names": [generated_names],
     "awkward-names": [awkward_names],
