@@ -19,8 +19,16 @@ from syntity import _native
 
 
 def measure_core() -> Figures:
-    figures: Figures = run_program(PROGRAMS / "bench_core", SCHEMA)
-    return figures
+    # A virtual core can run at half speed for longer than one run takes.
+    runs = [run_program(PROGRAMS / "bench_core", SCHEMA) for _ in range(20)]
+
+    def best(row: str, side: str) -> float:
+        return min(float(run[row][side]) for run in runs)
+
+    return {
+        row: figure(best(row, "ours"), first["unit"], best(row, "peer"))
+        for row, first in runs[0].items()
+    }
 
 
 def measure_python_set() -> Figures:
