@@ -5,9 +5,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from released_support import HERE, read_lines
+from released_support import ROOT, read_lines
 
-ROOT = HERE.parents[1]
 PROJECT = """
 cmake_minimum_required(VERSION 3.25)
 project(Host C)

@@ -11,13 +11,13 @@ import time
 from pathlib import Path
 
 from embedding import cmake_names
-from released_support import HERE, SPACE, read_json, serve, server_support, token, typed_support
+from released_support import ROOT, SPACE, read_json, serve, server_support, token, typed_support
 
 import syntity
 from syntity.testing import find_program
 
 cli = server_support.cli
-COMPILER = ["node", HERE.parents[1] / "bindings/javascript/compiler/command.js"]
+COMPILER = ["node", ROOT / "bindings/javascript/compiler/command.js"]
 
 
 def status_of(*command, **options):

@@ -15,14 +15,21 @@ from pathlib import Path
 import listings
 import stores
 import story
-from released_support import HERE, cluster_support, decoder, scene_facts, serve, server_support
+from released_support import (
+    HERE,
+    ROOT,
+    cluster_support,
+    decoder,
+    scene_facts,
+    serve,
+    server_support,
+)
 from wire import spell_bytes
 
 import syntity
 from syntity.testing import Server
 
 SOURCE = HERE / "source"
-ROOT = HERE.parents[1]
 cli = server_support.cli
 
 MESSAGES = {("message", kind) for kind in (1, 2, 3, 4, 8, 9, 10, 11, 12, 13, 16, 17, 18, 19)}

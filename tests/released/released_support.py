@@ -20,6 +20,7 @@ from syntity.testing import Server
 __all__ = ["cluster_support", "decoder", "loopback", "server_support", "typed_support"]
 
 HERE = Path(__file__).parent
+ROOT = typed_support.ROOT
 RELEASES = sorted(HERE.glob("[0-9]*/formats"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.parent.name)
 

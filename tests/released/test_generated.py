@@ -10,11 +10,11 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from released_support import each_release, typed_support
+from released_support import ROOT, each_release, typed_support
 
 import syntity
 
-BUILD, ROOT = typed_support.BUILD, typed_support.ROOT
+BUILD = typed_support.BUILD
 need, run = typed_support.need, typed_support.run
 
 CSHARP = """

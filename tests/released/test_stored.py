@@ -5,8 +5,8 @@ import json
 import pytest
 import stores
 from released_support import (
-    HERE,
     RELEASES,
+    ROOT,
     SPACE,
     cluster_support,
     each_release,
@@ -138,5 +138,5 @@ def test_no_member_of_a_schema_has_become_unknown(engine):
 
 @each_release
 def test_the_built_ins_and_the_spatial_pack_only_grow(release):
-    current = cli("schemas", release / "schemas.json", HERE.parents[1] / "schemas/spatial.json")
+    current = cli("schemas", release / "schemas.json", ROOT / "schemas/spatial.json")
     cli("diff", "--strict", release / "normalised-schemas.json", "-", input=current.stdout)
