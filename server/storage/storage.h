@@ -25,6 +25,9 @@ typedef struct syn_job {
     uint64_t sequence;
     const uint8_t *bytes;
     uint32_t length;
+    /** Of a snapshot that follows a purge: it finishes with SYN_OK only once nothing that it
+     * replaces can be read from the storage's files. */
+    bool erases;
     void *user;
     /** Of a load. May run on any thread. A failure ends the job. */
     syn_status (*deliver)(void *user, const uint8_t *bytes, uint32_t length, syn_error *error);
