@@ -93,8 +93,8 @@ if(NOT EMSCRIPTEN)
   add_library(syntity::syntity ALIAS syntity)
   target_include_directories(syntity PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
   target_link_libraries(syntity PRIVATE ${libraries})
-  # The ABI only grows, so this number does not follow the version and never changes.
-  set_target_properties(syntity PROPERTIES SOVERSION 1)
+  # Raised by a release that has an upgrade step for C programs: see docs/compatibility.md.
+  set_target_properties(syntity PROPERTIES SOVERSION 2)
   syn_strip_if_shipped(syntity)
   if((LINUX OR ANDROID) AND SYN_WITH_NETWORK)
     # OpenSSL's handlers, and the thread of a DNS lookup, may outlive a dlclose.

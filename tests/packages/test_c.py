@@ -122,7 +122,7 @@ def test_the_main_job_through_fetch_content(repository, project, server):
 
     build(project, PROJECT.format(fetching), "-DSYN_INSTALL=ON")
     run("cmake", "--install", "build", "--prefix", "asked", cwd=project)
-    assert {"lib/libsyntity.so.1", "include/syntity/syntity.h"} <= set(files_in(project / "asked"))
+    assert {"lib/libsyntity.so.2", "include/syntity/syntity.h"} <= set(files_in(project / "asked"))
 
 
 def test_syntity_generate_runs_the_installed_program(prefix, project):
@@ -150,7 +150,7 @@ def test_the_package_serves_earlier_versions_and_not_later_ones(prefix, project)
 
 def test_the_library_needs_only_glibc_and_exports_only_the_api(prefix):
     library = prefix / "lib/libsyntity.so"
-    assert dynamic_entries(library, "SONAME") == ["libsyntity.so.1"]
+    assert dynamic_entries(library, "SONAME") == ["libsyntity.so.2"]
     assert set(dynamic_entries(library, "NEEDED")) <= GLIBC
     assert "NODELETE" in dynamic_entries(library, "FLAGS_1")[0]
     symbols = defined_symbols(library)

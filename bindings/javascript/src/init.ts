@@ -14,7 +14,7 @@ export interface InitOptions {
 
 let loading: Promise<void> | undefined;
 
-/** The library's version, such as "0.1.0". */
+/** The library's version, such as "0.2.0". */
 export const version: string = c.SYN_VERSION;
 
 async function compile(source: NonNullable<InitOptions["wasm"]>): Promise<WebAssembly.Module> {

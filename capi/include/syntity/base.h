@@ -35,11 +35,11 @@ extern "C" {
 #endif
 
 /** The version of these headers. syn_version gives that of the library. */
-#define SYN_VERSION "0.1.0"
+#define SYN_VERSION "0.2.0"
 
 /** The parts of SYN_VERSION, for the preprocessor. */
 #define SYN_VERSION_MAJOR 0
-#define SYN_VERSION_MINOR 1
+#define SYN_VERSION_MINOR 2
 #define SYN_VERSION_PATCH 0
 
 /** Expands a C string to the two arguments of a text parameter. Evaluates it twice. */
@@ -112,7 +112,7 @@ typedef struct syn_id {
     uint64_t low;
 } syn_id;
 
-/** The library's version, such as "0.1.0". The text is static. */
+/** The library's version, such as "0.2.0". The text is static. */
 SYN_API void syn_version(syn_text *out_version);
 
 /** The name of a status in snake case: "ok", "range", "not_found", or else "unknown". The text is

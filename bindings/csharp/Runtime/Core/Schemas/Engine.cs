@@ -40,7 +40,7 @@ namespace Syntity
 
         ~Engine() => Free();
 
-        /// <summary>The native library's version, such as "0.1.0".</summary>
+        /// <summary>The native library's version, such as "0.2.0".</summary>
         public static string Version
         {
             get
