@@ -25,7 +25,7 @@ check() {
     "${@:2}" || failed_checks+=("$1")
 }
 
-# Lists the files under the paths that git tracks, or would. What a release recorded never changes.
+# Lists the files under the paths that git tracks, or would. What a release stored is left as it was.
 find_lint_files() {
     local path file
     for path; do

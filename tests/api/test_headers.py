@@ -3,10 +3,12 @@
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
-from releases import INCLUDE, VERSION
 
+INCLUDE = Path(__file__).resolve().parents[2] / "capi/include"
+VERSION = re.search(r'#define SYN_VERSION "(.*)"', (INCLUDE / "syntity/base.h").read_text())[1]
 HEADERS = sorted(path.name for path in (INCLUDE / "syntity").glob("*.h"))
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Wundef", "-Werror"]
 COMPILERS = {

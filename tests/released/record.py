@@ -1,40 +1,34 @@
-"""Records this build's formats and listings in FOLDER/formats, for `./dev record-release`."""
+"""Stores spaces, scenes and schemas with this build, for later versions to open.
 
-import argparse
+Usage: record.py tests/released/VERSION
+"""
+
 import contextlib
 import gzip
 import json
 import shutil
 import sqlite3
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-import listings
 import stores
 import story
 from released_support import (
-    HERE,
+    RELEASES,
     ROOT,
     cluster_support,
     decoder,
     scene_facts,
     serve,
     server_support,
+    space_facts,
 )
-from wire import spell_bytes
 
 import syntity
 from syntity.testing import Server
 
-SOURCE = HERE / "source"
-cli = server_support.cli
-
-MESSAGES = {("message", kind) for kind in (1, 2, 3, 4, 8, 9, 10, 11, 12, 13, 16, 17, 18, 19)}
-RECORDS = {("record", kind) for kind in (1, 2, 3, 4, 8, 9, 10, 16, 17, 18, 19, *range(24, 30))}
-OPERATIONS = {("operation", code) for code in (*range(1, 13), 16, 64)}
 STORED = {("record", kind) for kind in (2, 3, 4, 16, 17, 18, 32, 33, 34)}
 
 
@@ -51,17 +45,12 @@ def need(condition: object, fault: str) -> None:
         sys.exit(f"Nothing was recorded: {fault}.")
 
 
-def record_sources(out: Path) -> None:
-    for name in ("schemas.json", "sparse-scene.json", "tour.js"):
-        shutil.copy(SOURCE / name, out)
-    for name in ("schemas/spatial.json", "tests/typed/awkward.json", "tests/sync/decoder.py"):
-        shutil.copy(ROOT / name, out)
-    with (out / "door.es5.js").open("wb") as script:
-        subprocess.run([*listings.COMPILER, "door.ts"], cwd=SOURCE, stdout=script, check=True)
-    normalised = cli("schemas", out / "schemas.json", out / "spatial.json").stdout
+def record_schemas(out: Path) -> None:
+    for name in ("schemas.json", "sparse-scene.json"):
+        shutil.copy(RELEASES[-1] / name, out)
+    shutil.copy(ROOT / "schemas/spatial.json", out)
+    normalised = server_support.cli("schemas", out / "schemas.json", out / "spatial.json").stdout
     (out / "normalised-schemas.json").write_text(normalised, encoding="utf-8")
-    for language in ("c", "csharp", "python", "typescript"):
-        cli("gen", "--lang", language, "--out", out, out / "schemas.json")
 
 
 def record_scenes(out: Path) -> None:
@@ -80,16 +69,6 @@ def record_scenes(out: Path) -> None:
     (out / "local-scene.json").write_text(cursor.to_json(), encoding="utf-8")
 
 
-def check_traffic(entries: list[story.Entry]) -> None:
-    readers = {(each.peer, each.way): decoder.Decoder() for each in entries}
-    for each in entries:
-        if each.data:
-            readers[each.peer, each.way].message(each.data)
-    seen = set().union(*(reader.seen for reader in readers.values()))
-    missing = (MESSAGES | RECORDS | OPERATIONS) - seen
-    need(not missing, f"the traffic has no {sorted(missing)}")
-
-
 def check_folder(folder: Path) -> None:
     with contextlib.closing(sqlite3.connect(folder / "spaces.db")) as tables:
         commits: dict[int, bytes] = {}
@@ -102,44 +81,30 @@ def check_folder(folder: Path) -> None:
     need(reader.seen >= STORED, f"the space has no {sorted(STORED - reader.seen)}")
 
 
-def record_stored(
-    out: Path, name: str, server: Server, entries: list[story.Entry], live: list[str]
-) -> None:
+def record_facts(file: Path, server: Server, live: list[str]) -> None:
     """What is expected of a store comes from loading it, so it is checked against a live peer."""
-    hello = stores.guest_hello(entries)
-    facts = stores.stored_facts(server, hello)
+    facts = space_facts(server)
     avatar = next(line[:32] for line in live if line.endswith(" session"))
     lost = {line for line in live if avatar not in line} - set(facts)
     need(not lost, f"the stored space lacks {sorted(lost)}")
-    write_lines(out / f"{name}.txt", [hello.hex(), *facts])
+    write_lines(file, facts)
 
 
-def record_story(out: Path, scratch: Path) -> None:
-    entries, views, live = story.tell(out, data=scratch / "data")
-    check_traffic(entries)
-    write_lines(
-        out / "traffic.txt", [" ".join([*each[:3], spell_bytes(each.data)]) for each in entries]
-    )
-    write_json(out / "guest-views.json", views)
+def record_folder(out: Path, scratch: Path) -> None:
+    live = story.tell(out, data=scratch / "data")
     stores.pack_folder(scratch / "data", out / "data.tar.gz")
     check_folder(scratch / "data")
     with serve(out, data=stores.unpack_folder(out, scratch)) as server:
-        record_stored(out, "data", server, entries, live)
+        record_facts(out / "data.txt", server, live)
 
 
 def record_cluster(out: Path) -> None:
     with cluster_support.Nats(1) as nats:
-        entries, _, live = story.tell(out, "--nats", nats.urls)
+        live = story.tell(out, "--nats", nats.urls)
         write_json(out / "nats.json", stores.dump_stream(nats))
         time.sleep(4)  # For the killed server's lease to lapse.
         with serve(out, "--nats", nats.urls) as server:
-            record_stored(out, "nats", server, entries, live)
-
-
-def record_listings(out: Path) -> None:
-    for name in listings.LISTINGS:
-        write_lines(out / f"{name}.txt", listings.listing(name, out))
-    write_lines(out / "tour.txt", listings.run_script(out, (out / "tour.js").read_text()))
+            record_facts(out / "nats.txt", server, live)
 
 
 def check_no_paths(out: Path) -> None:
@@ -152,27 +117,19 @@ def check_no_paths(out: Path) -> None:
             )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="such as tests/released/0.1.0")
-    parser.add_argument("--replace", action="store_true", help="record this version again")
-    arguments = parser.parse_args()
-    target = arguments.folder / "formats"
-    if target.exists() and not arguments.replace:
-        sys.exit(f"{target} is recorded. Only if it was never released, add --replace.")
+def main(release: Path) -> None:
+    need(not release.exists(), f"{release} exists")
     with tempfile.TemporaryDirectory() as scratch:
         out = Path(scratch, "formats")
         out.mkdir()
-        record_sources(out)
+        record_schemas(out)
         record_scenes(out)
-        record_listings(out)
-        record_story(out, Path(scratch))
+        record_folder(out, Path(scratch))
         record_cluster(out)
         check_no_paths(out)
-        shutil.rmtree(target, ignore_errors=True)
-        shutil.copytree(out, target)
-    print(f"Recorded {target}")
+        shutil.copytree(out, release / "formats")
 
 
 if __name__ == "__main__":
-    main()
+    need(len(sys.argv) == 2, "name one new folder, such as tests/released/1.2.3")
+    main(Path(sys.argv[1]))

@@ -1,4 +1,4 @@
-"""What the recorder and the tests of released formats share."""
+"""What the recorder and the tests of earlier releases share."""
 
 import hashlib
 import json
@@ -15,16 +15,20 @@ import loopback
 import server_support
 import typed_support
 
+import syntity
 from syntity.testing import Server
 
 __all__ = ["cluster_support", "decoder", "loopback", "server_support", "typed_support"]
 
 HERE = Path(__file__).parent
 ROOT = typed_support.ROOT
-RELEASES = sorted(HERE.glob("[0-9]*/formats"))
+RELEASES = sorted(
+    HERE.glob("[0-9]*/formats"), key=lambda path: [*map(int, path.parent.name.split("."))]
+)
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.parent.name)
 
 SPACE = "studio.one"
+HELD_TYPES = (1, 808)
 YEAR_2200 = 7_258_118_400
 
 
@@ -48,8 +52,6 @@ def export(server):
 
 def brief(value):
     """A value as JSON can hold it, with a digest in place of a long text."""
-    if isinstance(value, bytes):
-        return value.hex()
     if isinstance(value, str) and len(value) > 200:
         return f"SHA-256 {hashlib.sha256(value.encode()).hexdigest()}"
     return value
@@ -72,13 +74,19 @@ def scene_facts(text):
     return sorted(facts)
 
 
-def creator_facts(world):
-    return sorted(fact("creator", entity.id, entity.creator) for entity in world.entities)
-
-
-def world_facts(world):
-    """A scene does not say who made each entity."""
-    return scene_facts(world.to_json()) + creator_facts(world)
+def space_facts(server):
+    """An export, and what a scene leaves out: creators, holders, and sessions that may return."""
+    with syntity.Engine().connect(server.url(SPACE), token=token("reader")) as world:
+        facts = sorted(fact("creator", entity.id, entity.creator) for entity in world.entities)
+        facts += sorted(
+            fact("holder", entity.id, type_id, holder)
+            for entity in world.entities
+            for type_id in HELD_TYPES
+            if (holder := entity.get_holder(type_id))
+        )
+        others = (peer for peer in world.peers if peer.id != world.connection.peer)
+        facts += sorted(fact("peer", peer.id, peer.role, peer.user, peer.name) for peer in others)
+    return scene_facts(export(server)) + facts
 
 
 def fact(*words):

@@ -1,15 +1,11 @@
-"""A space as SQLite and NATS hold it: packing it, putting it back, and seeing what it says."""
+"""A space as SQLite and NATS hold it: packing it, and putting it back."""
 
 import base64
 import gzip
 import json
 import socket
 import tarfile
-
-from released_support import SPACE, creator_facts, export, scene_facts, token
-from wire import HELLO, Caller, read_bytes, spell_bytes
-
-import syntity
+import zlib
 
 STREAM = "SYNTITY_SPACES"
 DATA_FILES = ("lock", "spaces.db", "spaces.db-wal")
@@ -30,6 +26,17 @@ def unpack_folder(release, folder):
         for member in tar:
             (folder / member.name).write_bytes(tar.extractfile(member).read())
     return folder
+
+
+def spell_bytes(data):
+    """Hexadecimal digits, unless there would be thousands."""
+    return (
+        data.hex() if len(data) < 2000 else "z" + base64.b64encode(zlib.compress(data, 9)).decode()
+    )
+
+
+def read_bytes(text):
+    return zlib.decompress(base64.b64decode(text[1:])) if text[:1] == "z" else bytes.fromhex(text)
 
 
 def dump_stream(nats):
@@ -53,16 +60,3 @@ def restore_stream(nats, dump):
                 link.sendall(b"PUB %s stored %d\r\n%s\r\n" % (subject.encode(), len(data), data))
                 answer = next(line for line in lines if line.startswith(b"{"))
                 assert json.loads(answer)["seq"] == place
-
-
-def guest_hello(entries):
-    return next(each.data for each in entries if each.peer == "guest" and each.data[0] == HELLO)
-
-
-def stored_facts(server, hello):
-    """What a session that outlived the server is told when it resumes, an export, and creators."""
-    with Caller(server) as caller:
-        caller.greet(hello)
-    facts = caller.hearing.facts() + scene_facts(export(server))
-    with syntity.Engine().connect(server.url(SPACE), token=token("reader")) as world:
-        return facts + creator_facts(world)

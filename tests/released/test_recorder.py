@@ -1,4 +1,4 @@
-"""The next release can be recorded, and the last one is not overwritten by a slip."""
+"""The next release can be recorded, and an earlier one is not overwritten by a slip."""
 
 import subprocess
 import sys
@@ -6,20 +6,22 @@ import sys
 from released_support import HERE, RELEASES
 
 
-def record(*words):
-    command = [sys.executable, HERE / "record.py", *words]
+def record(folder):
+    command = [sys.executable, HERE / "record.py", folder]
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
-def test_it_replaces_a_recording_only_when_told_to(tmp_path):
-    earlier = tmp_path / "formats" / "earlier.txt"
-    earlier.parent.mkdir()
-    earlier.touch()
-    refused = record(tmp_path)
-    assert (refused.returncode, list(earlier.parent.iterdir())) == (1, [earlier])
-    assert "--replace" in refused.stderr
+def files_in(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.stat().st_size}
 
-    done = record(tmp_path, "--replace")
+
+def test_it_writes_all_that_the_last_release_has(tmp_path):
+    done = record(tmp_path / "next")
     assert done.returncode == 0, done.stderr
-    assert not earlier.exists()
-    assert all((earlier.parent / file.name).stat().st_size for file in RELEASES[0].iterdir())
+    assert files_in(tmp_path / "next/formats") == files_in(RELEASES[-1])
+
+
+def test_it_refuses_a_folder_that_exists(tmp_path):
+    refused = record(tmp_path)
+    assert (refused.returncode, list(tmp_path.iterdir())) == (1, [])
+    assert "exists" in refused.stderr

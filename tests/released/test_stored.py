@@ -16,10 +16,12 @@ from released_support import (
     scene_facts,
     serve,
     server_support,
+    space_facts,
     token,
 )
 
 import syntity
+from syntity.testing import Server
 
 cli = server_support.cli
 
@@ -35,18 +37,13 @@ def server(release, tmp_path):
         yield server
 
 
-def check_stored(server, expectation):
-    hello, *expected = read_lines(expectation)
-    assert stores.stored_facts(server, bytes.fromhex(hello)) == expected
-
-
 def test_there_is_a_release():
     assert RELEASES
 
 
 @each_release
 def test_a_data_folder_opens_whole(release, server):
-    check_stored(server, release / "data.txt")
+    assert space_facts(server) == read_lines(release / "data.txt")
 
 
 @each_release
@@ -54,7 +51,18 @@ def test_a_nats_stream_opens_whole(release):
     with cluster_support.Nats(1) as nats:
         stores.restore_stream(nats, read_json(release / "nats.json"))
         with serve(release, "--nats", nats.urls) as server:
-            check_stored(server, release / "nats.txt")
+            assert space_facts(server) == read_lines(release / "nats.txt")
+
+
+@each_release
+def test_a_stored_space_remembers_the_id_of_a_type(release, tmp_path):
+    other = {"typeId": 808, "name": "Other", "id": "com.example/Other", "properties": []}
+    with (
+        Server(data=stores.unpack_folder(release, tmp_path)) as server,
+        syntity.Engine(other).connect(server.url(SPACE)) as world,
+        pytest.raises(syntity.ConflictError, match="com.example.audio/Sampler"),
+    ):
+        world.create_entity().add_component("Other")
 
 
 @each_release

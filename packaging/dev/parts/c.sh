@@ -25,7 +25,6 @@ c_needs() {
     test)
         need_command g++ "${CXX:-c++}"
         need_command binutils nm
-        need_command abigail-tools abidiff
         need_command git git
         need_command openssl openssl
         need_nats_server

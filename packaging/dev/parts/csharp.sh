@@ -52,7 +52,7 @@ csharp_lint() {
         verify=()
     fi
     for folder in bindings/csharp/{Runtime/Core,Runtime/Unity,Editor,Samples~/Room} samples/csharp \
-        tests/{csharp,api/csharp,packages/csharp,languages/csharp,bench/csharp,aot,unity/double,unity/suite}; do
+        tests/{csharp,packages/csharp,languages/csharp,bench/csharp,aot,unity/double,unity/suite}; do
         choose_files "^$folder/.*\.cs$" || continue
         check "dotnet format $folder" env "ArtifactsPath=$release/csharp/artifacts" \
             dotnet format "$folder" ${verify[@]+"${verify[@]}"} --include "${files[@]}"

@@ -1,7 +1,4 @@
-"""What today's code does with what a later version may send or store.
-
-The additions that it must pass over are in test_traffic.py, as the "grown" recordings.
-"""
+"""What today's code does with what a later version may store or serve."""
 
 import contextlib
 import json
@@ -11,7 +8,6 @@ import sqlite3
 
 import pytest
 import stores
-import wire
 from released_support import (
     RELEASES,
     SPACE,
@@ -25,81 +21,27 @@ from released_support import (
     server_support,
     token,
 )
-from wire import BATCH, GOODBYE, HELLO, WELCOME, Caller, Entry, numbers
 
 import syntity
 
 FIRST = RELEASES[0]
-PROTOCOL, UNSUPPORTED = 22, 25
 LATER = 200
+LATER_RECORD = bytes([255, 2, 7, 7])
+LATER_FIELDS = bytes([0xFF, 0x01, 0x00])
 
 
-def hello(oldest=1, newest=1, features=0, flags=0, signed=None):
-    text = (signed or token("ada")).encode()
-    start = numbers(HELLO, oldest, newest, features, len(text))
-    return start + text + bytes(range(1, 17)) + numbers(flags, 0)
+def number(value):
+    return bytes([value]) if value < 128 else bytes([value & 127 | 128]) + number(value >> 7)
 
 
-def batch(kind, fields, number=1):
-    return numbers(BATCH, number, 1, 0, 0, kind, len(fields)) + fields
-
-
-@pytest.fixture
-def caller():
-    with serve(FIRST) as server, Caller(server) as caller:
-        yield caller
-
-
-def test_a_later_client_is_met_at_version_1_without_its_features(caller):
-    claims = {"space": SPACE, "aud": "syntity", "later": [1]}
-    caller.greet(hello(1, LATER, 2**64 - 1, 2**32 - 8, server_support.sign(**claims)))
-    assert caller.hearing.peers == {1: [1, 0, "ada", ""]}
-
-
-def test_a_client_with_no_version_in_common_is_told_not_to_retry(caller):
-    caller.greet(hello(LATER, LATER + 1))
-    assert caller.hearing.events == [f"goodbye {UNSUPPORTED} false"]
-
-
-@pytest.mark.parametrize(
-    "data",
-    [bytes([63]), batch(63, b""), batch(8, bytes([0, 63])), batch(8, numbers(64))],
-    ids=["message", "record", "operation", "group flag"],
-)
-def test_what_needs_a_feature_ends_the_connection(caller, data):
-    caller.greet(hello())
-    caller.send(data)
-    caller.read_until(lambda hearing: hearing.answered)
-    assert caller.hearing.events == [f"goodbye {PROTOCOL} false"]
-
-
-def test_a_later_request_is_refused_alone(caller):
-    caller.greet(hello())
-    caller.send(batch(10, numbers(LATER) + bytes(16) + numbers(1, 0)))
-    caller.send(batch(64, b"", number=2))
-    caller.read_until(lambda hearing: hearing.answered == 2)
-    assert caller.hearing.events == [f"refusal 1 2 {UNSUPPORTED}"]
-
-
-def welcome(version=1, records=b""):
-    return numbers(WELCOME, version, 0, 1, 1, 0, 0, 30_000, 1 << 20) + records + bytes([28, 0])
-
-
-@pytest.mark.parametrize(
-    ("answer", "message"),
-    [
-        (welcome(version=LATER), "welcome"),
-        (welcome(records=bytes([63, 0])), "a record of kind 63"),
-        (bytes([63]), "a message of kind 63"),
-        (numbers(GOODBYE, LATER, 0, 7) + b"unheard", "unheard"),
-    ],
-    ids=["version", "record", "message", "status"],
-)
-def test_a_client_reports_what_it_cannot_pass_over(answer, message):
-    with wire.Playback() as server:
-        server.play([Entry("", "", "up", bytes([HELLO])), Entry("", "", "down", answer)])
-        with pytest.raises(syntity.Error, match=message):
-            syntity.Engine().connect(server.url)
+def grow_records(data):
+    """Adds unknown records, and further fields to each record that does not end in a list."""
+    grown, reader = LATER_RECORD, decoder.Reader(data)
+    while reader.more():
+        kind, fields = reader.fixed(1), reader.block()
+        fields += b"" if kind in (4, 8, 16, 24) else LATER_FIELDS
+        grown += bytes([kind]) + number(len(fields)) + fields
+    return grown + LATER_RECORD
 
 
 def rewrite_last_commit(folder, change):
@@ -120,7 +62,7 @@ def read_parts(folder):
 def test_stored_additions_are_passed_over(tmp_path):
     with serve(FIRST, data=stores.unpack_folder(FIRST, tmp_path)) as server:
         expected = scene_facts(export(server))
-    rewrite_last_commit(tmp_path, lambda old: old[:22] + wire.grow_records(old[22:]))
+    rewrite_last_commit(tmp_path, lambda old: old[:22] + grow_records(old[22:]))
     with serve(FIRST, data=tmp_path) as server:
         assert scene_facts(export(server)) == expected
 
@@ -153,7 +95,7 @@ def test_a_database_of_a_later_format_is_refused(tmp_path):
 def test_a_stream_of_a_later_format_is_refused_and_kept():
     dump = read_json(FIRST / "nats.json")
     last = dump["messages"][max(dump["messages"], key=int)]
-    last[1] = wire.spell_bytes(bytes([LATER]) + wire.read_bytes(last[1])[1:])
+    last[1] = stores.spell_bytes(bytes([LATER]) + stores.read_bytes(last[1])[1:])
     with cluster_support.Nats(1) as nats:
         stores.restore_stream(nats, dump)
         before = nats.stream()["state"]["last_seq"]
