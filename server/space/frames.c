@@ -216,8 +216,7 @@ void syn_send_snapshot(syn_link *link) {
     }
     const syn_session *session = link->session;
     syn_buffer *out = &space->scratch;
-    syn_write_welcome(out, &(syn_welcome){.version = SYN_PROTOCOL_VERSION,
-                                          .peer = session->peer,
+    syn_write_welcome(out, &(syn_welcome){.peer = session->peer,
                                           .life = session->life,
                                           .last_batch = session->last_batch,
                                           .time = space->now,

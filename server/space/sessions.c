@@ -248,15 +248,20 @@ static syn_session *begin_session(syn_link *link, syn_session *ended, const syn_
 }
 
 static bool read_hello(syn_link *link, syn_reader message, syn_hello *out_hello) {
-    if (!syn_read_hello(message.at, message.left, out_hello)) {
-        syn_link_end(link, SYN_ERR_PROTOCOL, false, "the first message must be a readable hello");
-    } else if (out_hello->oldest_version > SYN_PROTOCOL_VERSION ||
-               out_hello->newest_version < SYN_PROTOCOL_VERSION) {
-        syn_link_end(link, SYN_ERR_UNSUPPORTED, false,
-                     "this client speaks versions %u to %u of the protocol, and the server %u",
-                     out_hello->oldest_version, out_hello->newest_version, SYN_PROTOCOL_VERSION);
+    if (syn_read_hello(message.at, message.left, out_hello)) {
+        return true;
     }
-    return !link->has_ended;
+    uint32_t version = out_hello->version;
+    if (version == 0 || version == SYN_PROTOCOL_VERSION) {
+        syn_link_end(link, SYN_ERR_PROTOCOL, false, "the first message must be a readable hello");
+    } else {
+        syn_link_end(link, SYN_ERR_UNSUPPORTED, false,
+                     "this client speaks version %u of the protocol, and the server (Syntity %s) "
+                     "version %u: upgrade the %s",
+                     version, SYN_VERSION, SYN_PROTOCOL_VERSION,
+                     version < SYN_PROTOCOL_VERSION ? "client's Syntity package" : "server");
+    }
+    return false;
 }
 
 void syn_handle_hello(syn_link *link, syn_reader message) {

@@ -8,7 +8,7 @@ MASK = 2**64 - 1
 # The fields of the messages and records that hold no list, by the names of Reader's methods.
 PLAIN_MESSAGES = {
     4: "number flag text",
-    8: "number number number text id number text",
+    8: "number text id number text",
     10: "flag",
     11: "text",
     12: "",
@@ -117,7 +117,7 @@ class Decoder:
             reader.fields(PLAIN_MESSAGES[kind])
             assert not reader.more()
         else:
-            reader.fields({9: "number number number flag", 16: "number " * 8, 17: ""}[kind])
+            reader.fields({9: "number number number flag", 16: "number " * 6, 17: ""}[kind])
             if kind == 9:
                 self.reset()
             self.records(reader)

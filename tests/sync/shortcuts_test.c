@@ -301,8 +301,7 @@ static bool server_takes_group(studio *s, uint8_t flags) {
     rig_wire wire = {0};
     syn_link *link = syn_space_open_link(s->rig.space, &wire, s->rig.now);
     syn_buffer hello = {0};
-    syn_write_hello(&hello, &(syn_hello){.oldest_version = SYN_PROTOCOL_VERSION,
-                                         .newest_version = SYN_PROTOCOL_VERSION,
+    syn_write_hello(&hello, &(syn_hello){.version = SYN_PROTOCOL_VERSION,
                                          .token = syn_text_of("write"),
                                          .session = {1, 1U + flags}});
     syn_link_receive(link, hello.data, hello.length, s->rig.now);

@@ -131,9 +131,7 @@ static const syn_error *say(studio *s, syn_link *link, const void *bytes, uint32
 static syn_link *open_mock(studio *s, rig_wire *wire, uint32_t version) {
     syn_link *link = syn_space_open_link(s->rig.space, wire, s->rig.now);
     syn_buffer hello = {0};
-    syn_write_hello(&hello, &(syn_hello){.oldest_version = version,
-                                         .newest_version = version + 1,
-                                         .features = UINT64_MAX,
+    syn_write_hello(&hello, &(syn_hello){.version = version,
                                          .token = syn_text_of("write"),
                                          .session = {syn_random_next(&s->rig.random), 1}});
     syn_buffer_append_string(&hello, "fields of a later version");
@@ -160,7 +158,7 @@ static void a_faulty_client_is_ended_with_a_reason(void **state) {
                  {"\x09\1\1\0\0\x40\2ab", 9, NULL}};
     rig_wire wire = {0};
     for (uint32_t index = 0; index < SYN_COUNT_OF(cases); index++) {
-        syn_link *link = open_mock(s, &wire, 1);
+        syn_link *link = open_mock(s, &wire, SYN_PROTOCOL_VERSION);
         const syn_error *reason = say(s, link, cases[index].bytes, cases[index].length);
         assert_int_equal(reason != NULL, cases[index].reason != NULL);
         if (reason) {
@@ -168,8 +166,11 @@ static void a_faulty_client_is_ended_with_a_reason(void **state) {
         }
         syn_link_close(link, s->rig.now);
     }
-    syn_link *link = open_mock(s, &wire, 2);
-    assert_mentions(syn_link_ended(link)->text, "versions 2 to 3");
+    syn_link *link = open_mock(s, &wire, SYN_PROTOCOL_VERSION + 1);
+    assert_mentions(syn_link_ended(link)->text, "upgrade the server");
+    syn_link_close(link, s->rig.now);
+    link = open_mock(s, &wire, SYN_PROTOCOL_VERSION - 1);
+    assert_mentions(syn_link_ended(link)->text, "upgrade the client's Syntity package");
     syn_link_close(link, s->rig.now);
     link = syn_space_open_link(s->rig.space, &wire, s->rig.now);
     rig_pass_time(&s->rig, 10000);
@@ -196,7 +197,9 @@ static void limits_hold_and_say_so(void **state) {
     assert_ok(outcome(s->a, ticket));
 
     rig_wire wire = {0};
-    syn_link *links[] = {open_mock(s, &wire, 1), open_mock(s, &wire, 1), open_mock(s, &wire, 1)};
+    syn_link *links[] = {open_mock(s, &wire, SYN_PROTOCOL_VERSION),
+                         open_mock(s, &wire, SYN_PROTOCOL_VERSION),
+                         open_mock(s, &wire, SYN_PROTOCOL_VERSION)};
     assert_mentions(say(s, links[0], text, sizeof text)->text, "2000 bytes");
     uint32_t taken = 0;
     for (; syn_link_may_receive(links[1], s->rig.now); taken++) {

@@ -1,5 +1,14 @@
 #include "base/common.h"
 
+#ifdef SYN_ASSERTIONS
+#include <stdio.h>
+
+void syn_assertion_failed(const char *condition, const char *file, int line) {
+    (void)fprintf(stderr, "%s:%d: this does not hold: %s\n", file, line, condition);
+    abort();
+}
+#endif
+
 /* Copies what follows the size field, as far as both structs reach. */
 static bool copy_body(void *to, const void *from, const void *theirs, size_t our_size) {
     uint32_t their_size = 0;

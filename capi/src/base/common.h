@@ -27,6 +27,15 @@
 #define SYN_PRINTF(format_index)
 #endif
 
+/** States an invariant. Only test builds check it, since nothing may abort a user's process. */
+#ifdef SYN_ASSERTIONS
+#define SYN_ASSERT(condition)                                                                      \
+    ((condition) ? (void)0 : syn_assertion_failed(#condition, __FILE__, __LINE__))
+_Noreturn void syn_assertion_failed(const char *condition, const char *file, int line);
+#else
+#define SYN_ASSERT(condition) ((void)sizeof(!(condition)))
+#endif
+
 #define SYN_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /** Returns from the calling function unless `call` gives SYN_OK. */

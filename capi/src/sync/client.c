@@ -221,8 +221,7 @@ void syn_client_link_up(syn_client *client, uint64_t now) {
         client->silence_ms = FIRST_SILENCE_MS; /* The server may have to take the space over. */
     }
     client->next_tick_report = 0;
-    syn_hello hello = {.oldest_version = SYN_PROTOCOL_VERSION,
-                       .newest_version = SYN_PROTOCOL_VERSION,
+    syn_hello hello = {.version = SYN_PROTOCOL_VERSION,
                        .token = syn_blob_text(client->token),
                        .session = client->session,
                        .flags = (client->options.run_scripts ? SYN_PEER_RUNS_SCRIPTS : 0U) |

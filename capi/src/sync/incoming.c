@@ -277,8 +277,7 @@ static syn_status read_snapshot(syn_client *client, const syn_welcome *welcome,
 static syn_status read_welcome(syn_client *client, syn_reader *reader, uint64_t now) {
     syn_world *world = client->world;
     syn_welcome welcome = syn_read_welcome(reader);
-    if (reader->failed || welcome.version != SYN_PROTOCOL_VERSION || welcome.peer == 0 ||
-        welcome.last_batch > client->last_number) {
+    if (reader->failed || welcome.peer == 0 || welcome.last_batch > client->last_number) {
         return syn_fail_unreadable(world, "the server's welcome");
     }
     client->clock_offset = (int64_t)(welcome.time - now);
@@ -311,7 +310,11 @@ static syn_status read_goodbye(syn_client *client, syn_reader *reader) {
     syn_error reason;
     bool retry = syn_read_goodbye(reader, &reason);
     if (!reader->failed) {
-        syn_fail(client->world, reason.status, "the server ended the connection: %s", reason.text);
+        /* The hello is all that has been sent, and only an older server cannot read it. */
+        bool is_older =
+            reason.status == SYN_ERR_PROTOCOL && client->state != SYN_CONNECTION_CONNECTED;
+        syn_fail(client->world, reason.status, "the server ended the connection: %s%s", reason.text,
+                 is_older ? "; it is older than this client, so upgrade the server" : "");
         syn_client_give_up(client, retry);
     }
     return SYN_OK;

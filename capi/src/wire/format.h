@@ -4,7 +4,7 @@
 
 #include "wire/limits.h"
 
-#define SYN_PROTOCOL_VERSION 1U
+#define SYN_PROTOCOL_VERSION 2U
 
 /** Messages and records from this kind on may be skipped by a reader that does not know them. */
 #define SYN_FIRST_OPTIONAL_KIND 64U

@@ -4,9 +4,7 @@
 
 void syn_write_hello(syn_buffer *out, const syn_hello *hello) {
     syn_buffer_append_byte(out, SYN_WIRE_HELLO);
-    syn_write_number(out, hello->oldest_version);
-    syn_write_number(out, hello->newest_version);
-    syn_write_number(out, hello->features);
+    syn_write_number(out, hello->version);
     syn_write_text(out, hello->token);
     syn_write_id(out, hello->session);
     syn_write_number(out, hello->flags);
@@ -15,15 +13,16 @@ void syn_write_hello(syn_buffer *out, const syn_hello *hello) {
 
 bool syn_read_hello(const uint8_t *bytes, uint32_t length, syn_hello *out_hello) {
     syn_reader reader = syn_reader_of(bytes, length);
-    uint8_t kind = syn_read_byte(&reader);
-    out_hello->oldest_version = syn_read_u32(&reader);
-    out_hello->newest_version = syn_read_u32(&reader);
-    out_hello->features = syn_read_number(&reader);
+    bool is_hello = syn_read_byte(&reader) == SYN_WIRE_HELLO;
+    *out_hello = (syn_hello){.version = is_hello ? syn_read_u32(&reader) : 0};
+    if (out_hello->version != SYN_PROTOCOL_VERSION) {
+        return false;
+    }
     out_hello->token = syn_read_utf8(&reader, SYN_MAX_TOKEN_BYTES);
     out_hello->session = syn_read_id(&reader);
     out_hello->flags = syn_read_u32(&reader);
     out_hello->name = syn_read_utf8(&reader, SYN_MAX_NAME_BYTES);
-    return kind == SYN_WIRE_HELLO && !reader.failed;
+    return !reader.failed;
 }
 
 bool syn_hello_token(const uint8_t *bytes, uint32_t length, syn_text *out_token) {
@@ -35,8 +34,6 @@ bool syn_hello_token(const uint8_t *bytes, uint32_t length, syn_text *out_token)
 
 void syn_write_welcome(syn_buffer *out, const syn_welcome *welcome) {
     syn_buffer_append_byte(out, SYN_WIRE_WELCOME);
-    syn_write_number(out, welcome->version);
-    syn_write_number(out, welcome->features);
     syn_write_number(out, welcome->peer);
     syn_write_number(out, welcome->life);
     syn_write_number(out, welcome->last_batch);
@@ -47,8 +44,6 @@ void syn_write_welcome(syn_buffer *out, const syn_welcome *welcome) {
 
 syn_welcome syn_read_welcome(syn_reader *reader) {
     syn_welcome welcome;
-    welcome.version = syn_read_u32(reader);
-    welcome.features = syn_read_number(reader);
     welcome.peer = syn_read_u32(reader);
     welcome.life = syn_read_u32(reader);
     welcome.last_batch = syn_read_number(reader);

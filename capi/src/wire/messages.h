@@ -6,9 +6,7 @@
 #include "wire/bytes.h"
 
 typedef struct syn_hello {
-    uint32_t oldest_version;
-    uint32_t newest_version;
-    uint64_t features; /**< None is defined yet. */
+    uint32_t version;
     syn_text token;
     syn_id session; /**< A secret that the client chose. */
     uint32_t flags; /**< SYN_PEER_RUNS_SCRIPTS and SYN_PEER_HEADLESS. */
@@ -17,7 +15,8 @@ typedef struct syn_hello {
 
 void syn_write_hello(syn_buffer *out, const syn_hello *hello);
 
-/** Reads a whole message. False if it is no hello. */
+/** Reads a whole message. False unless it is a hello of this version. Only `version` is then set,
+ * to 0 if the message is no hello of any. */
 bool syn_read_hello(const uint8_t *bytes, uint32_t length, syn_hello *out_hello);
 
 /** Gives the token of a hello, so that a server can judge it before it loads a space. */
@@ -25,8 +24,6 @@ bool syn_hello_token(const uint8_t *bytes, uint32_t length, syn_text *out_token)
 
 /** The head of a snapshot. Records follow it. */
 typedef struct syn_welcome {
-    uint32_t version;
-    uint64_t features;
     syn_peer peer;
     uint32_t life; /**< Changes when the session's entities have been dropped. */
     uint64_t last_batch;
