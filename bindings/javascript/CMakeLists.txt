@@ -47,7 +47,8 @@ file(GLOB sources CONFIGURE_DEPENDS src/*.ts)
 add_custom_command(
   OUTPUT "${dist}/index.js"
   COMMAND "${SYN_NODE}" "${tsc}" --project "${CMAKE_CURRENT_SOURCE_DIR}" --outDir "${dist}"
-  DEPENDS ${sources} "${native}" tsconfig.json
+  COMMAND "${SYN_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/open-types.js" "${dist}"
+  DEPENDS ${sources} "${native}" tsconfig.json open-types.js
   COMMENT "Compiling the JavaScript package"
   VERBATIM)
 add_custom_command(

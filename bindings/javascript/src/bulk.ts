@@ -41,6 +41,12 @@ export class List<Item> implements Iterable<Item> {
       yield this.#wrap(handle);
     }
   }
+
+  /** Each public class has a tag. Vue puts an object that has none behind a proxy, which cannot
+   * reach private members and is not the same key. */
+  get [Symbol.toStringTag](): string {
+    return "List";
+  }
 }
 
 function packColumn(values: PackedValuesInput): [type: number, bytes: Uint8Array] {
@@ -107,6 +113,10 @@ export class ComponentList<Item = ComponentOf<unknown>> extends List<Item> {
     this.#core.edit((world) =>
       c.syn_bulk_write(world, ...this.#pass(name), type, ...passBytes(bytes)),
     );
+  }
+
+  override get [Symbol.toStringTag](): string {
+    return "ComponentList";
   }
 
   #pass(name: string) {

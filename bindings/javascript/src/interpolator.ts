@@ -107,6 +107,10 @@ export class Interpolator {
     this.close();
   }
 
+  get [Symbol.toStringTag](): string {
+    return "Interpolator";
+  }
+
   #find(component: Component, property: string): Property {
     if (!(component instanceof Component)) {
       throw wrongArgument("the component", "a Component", component);

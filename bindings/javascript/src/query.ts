@@ -91,6 +91,10 @@ export class Rows implements Iterable<Row> {
       yield row;
     }
   }
+
+  get [Symbol.toStringTag](): string {
+    return "Rows";
+  }
 }
 
 /** A query as the library takes it. Making one reads all that it needs of the user's. */
