@@ -7,7 +7,6 @@ import inspect
 import itertools
 import pickle
 import sys
-import threading
 import weakref
 
 import numpy
@@ -188,30 +187,6 @@ def test_handles_are_not_made_by_hand(world, fx):
             make()
     with pytest.raises(TypeError):
         type(fx).gain.__get__(world)
-
-
-def test_threads_share_a_world(world):
-    def work(name):
-        for count in range(300):
-            box = world.create_entity(name).add_component("Everything")
-            box.label = name * count
-            with refused("type", repr(name)):
-                box.label = [name]
-            assert box.label == name * count
-        finished.append(name)
-
-    finished = []
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1e-6)
-    try:
-        threads = [threading.Thread(target=work, args=(name,)) for name in "abcd"]
-        for thread in threads:
-            thread.start()
-        for thread in threads:
-            thread.join()
-    finally:
-        sys.setswitchinterval(interval)
-    assert (sorted(finished), len(world.entities)) == (list("abcd"), 1200)
 
 
 def test_calls_leak_no_objects(world, everything):

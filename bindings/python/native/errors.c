@@ -30,6 +30,6 @@ void python_raise_argument(const char *parameter, const char *expected, PyObject
     raise_made("wrong_argument", Py_BuildValue("(ssO)", parameter, expected, given));
 }
 
-void python_raise_closed(void) {
-    raise_made("ClosedError", Py_BuildValue("(s)", "the world is closed"));
+void python_raise(const char *class_name, const char *message) {
+    raise_made(class_name, Py_BuildValue("(s)", message));
 }

@@ -1,6 +1,8 @@
 /* The owner of an engine, a world, a list of documents or a report. */
 #include "support.h"
 
+#include <structmember.h>
+
 static PyTypeObject *resource_type; // NOLINT(*-non-const-global-variables): set on import
 
 static void destroy(resource_kind kind, void *pointer) {
@@ -23,10 +25,10 @@ static void destroy(resource_kind kind, void *pointer) {
 
 static void resource_dealloc(PyObject *object) {
     resource *self = (resource *)object;
-    destroy(self->kind, self->pointer);
-    if (self->lock) {
-        PyThread_free_lock(self->lock);
+    if (!resource_is_stranded(self)) {
+        destroy(self->kind, self->pointer);
     }
+    Py_XDECREF(self->check);
     PyObject_Free(object);
     Py_DECREF((PyObject *)resource_type);
 }
@@ -35,9 +37,48 @@ static int resource_is_open(PyObject *object) {
     return ((resource *)object)->pointer != NULL;
 }
 
+static PyObject *hold(PyObject *self, PyObject *unused) {
+    (void)unused;
+    if (!resource_hold((resource *)self)) {
+        return NULL;
+    }
+    Py_INCREF(self);
+    return self;
+}
+
+static PyObject *release(PyObject *self, PyObject *raised) {
+    (void)raised;
+    resource_release((resource *)self);
+    Py_RETURN_NONE;
+}
+
+static PyObject *take_over(PyObject *self, PyObject *argument) {
+    double seconds = 0;
+    if (!python_to_double(argument, "patience", &seconds) ||
+        !resource_take_over((resource *)self, seconds)) {
+        return NULL;
+    }
+    Py_RETURN_NONE;
+}
+
+static PyObject *note_fork(PyObject *type, PyObject *unused) {
+    (void)type, (void)unused;
+    resource_note_fork();
+    Py_RETURN_NONE;
+}
+
 bool resource_add_type(PyObject *module) {
+    static PyMemberDef members[] = {{"check", T_OBJECT, offsetof(resource, check), 0, NULL},
+                                    {NULL, 0, 0, 0, NULL}};
+    static PyMethodDef methods[] = {{"__enter__", hold, METH_NOARGS, NULL},
+                                    {"__exit__", release, METH_VARARGS, NULL},
+                                    {"take_over", take_over, METH_O, NULL},
+                                    {"note_fork", note_fork, METH_NOARGS | METH_STATIC, NULL},
+                                    {NULL, NULL, 0, NULL}};
     PyType_Slot slots[] = {{Py_tp_dealloc, SLOT_FUNCTION(resource_dealloc)},
                            {Py_nb_bool, SLOT_FUNCTION(resource_is_open)},
+                           {Py_tp_members, members},
+                           {Py_tp_methods, methods},
                            {0, NULL}};
     PyType_Spec spec = {"syntity._native.Resource", sizeof(resource), 0, Py_TPFLAGS_DEFAULT, slots};
     resource_type = (PyTypeObject *)PyType_FromSpec(&spec);
@@ -53,11 +94,6 @@ PyObject *resource_new(resource_kind kind, void *pointer) {
     }
     self->kind = kind;
     self->pointer = pointer;
-    self->lock = PyThread_allocate_lock();
-    if (!self->lock) {
-        Py_DECREF((PyObject *)self);
-        return PyErr_NoMemory();
-    }
     return (PyObject *)self;
 }
 
@@ -67,41 +103,4 @@ resource *resource_cast(PyObject *object, resource_kind kind) {
         return NULL;
     }
     return (resource *)object;
-}
-
-void *resource_enter(resource *self) {
-    while (self->waiting) {
-        self->queued++;
-        PyThreadState *thread = PyEval_SaveThread();
-        PyThread_acquire_lock(self->lock, WAIT_LOCK);
-        PyThread_release_lock(self->lock);
-        PyEval_RestoreThread(thread);
-        self->queued--;
-    }
-    if (!self->pointer) {
-        python_raise_closed();
-    }
-    return self->pointer;
-}
-
-void *resource_enter_last(resource *self) {
-    /* Locks are not fair: a thread that waits in a loop would win this one back every time. */
-    void *pointer = resource_enter(self);
-    while (pointer && self->queued > 0) {
-        PyEval_RestoreThread(PyEval_SaveThread());
-        pointer = resource_enter(self);
-    }
-    return pointer;
-}
-
-PyThreadState *resource_begin_wait(resource *self) {
-    PyThread_acquire_lock(self->lock, WAIT_LOCK);
-    self->waiting = true;
-    return PyEval_SaveThread();
-}
-
-void resource_end_wait(resource *self, PyThreadState *thread) {
-    PyEval_RestoreThread(thread);
-    self->waiting = false;
-    PyThread_release_lock(self->lock);
 }

@@ -1,8 +1,8 @@
 /* What the generated wrapper calls on: ownership, conversions and the types that must be fast.
  *
  * Only the limited API of Python is used. Every call into the library holds the GIL, and copies
- * borrowed text before any Python code can run, so threads cannot interleave inside a world. The
- * exception is a wait, which lets go of the GIL and keeps others out with the world's lock.
+ * borrowed text before any Python code can run, so threads cannot interleave inside a world. What
+ * takes longer than one call, or lets go of the GIL, holds the world: see turns.c.
  *
  * A function that returns false or NULL has set a Python exception, unless it says otherwise.
  */
@@ -28,7 +28,8 @@ void python_raise_status(syn_status status, const syn_world *world);
 /** Raises ArgumentError: `parameter` must be `expected`, and not `given`. */
 void python_raise_argument(const char *parameter, const char *expected, PyObject *given);
 
-void python_raise_closed(void);
+/** Raises the exception of syntity._errors that has this name. */
+void python_raise(const char *class_name, const char *message);
 
 /* resource.c */
 
@@ -44,9 +45,11 @@ typedef struct resource {
     PyObject base;
     void *pointer; /**< NULL once destroyed. */
     resource_kind kind;
-    bool waiting; /**< A thread is inside the library without the GIL, and holds `lock`. */
-    int queued;   /**< The threads that want their turn after it. */
-    PyThread_type_lock lock;
+    unsigned holds;        /**< The holder's open transactions, ticks and waits. */
+    unsigned long holder;  /**< A thread, if there are holds. */
+    unsigned held_at_fork; /**< How many forks had led to this process when it was held. */
+    bool waiting;          /**< The holder is inside the library without the GIL. */
+    PyObject *check;       /**< Called before each use by the holder, unless NULL or None. */
 } resource;
 
 bool resource_add_type(PyObject *module);
@@ -56,16 +59,31 @@ PyObject *resource_new(resource_kind kind, void *pointer);
 
 resource *resource_cast(PyObject *object, resource_kind kind);
 
-/** Lets a wait in another thread end, then gives the pointer, which is this thread's to use until
- * it runs Python code. So convert the other arguments first. */
+/* turns.c */
+
+/** Sleeps while another thread holds it, then gives the pointer, which is this thread's to use
+ * until it runs Python code. So convert the other arguments first. */
 void *resource_enter(resource *self);
 
-/** Like resource_enter before a wait: threads that have queued go first. */
-void *resource_enter_last(resource *self);
+/** Whether a pointer that resource_enter gave may still be used. Sets no exception. */
+bool resource_is_ready(const resource *self);
 
-/** Lets go of the GIL, and keeps other threads out until resource_end_wait. */
+/** Like resource_enter, and keeps other threads out until resource_release. Holds nest. */
+void *resource_hold(resource *self);
+void resource_release(resource *self);
+
+/** Makes another thread's holds this thread's, if that one has not let go in time. */
+bool resource_take_over(resource *self, double patience_seconds);
+
+/** After resource_hold, lets go of the GIL. resource_end_wait takes it back, and releases. */
 PyThreadState *resource_begin_wait(resource *self);
 void resource_end_wait(resource *self, PyThreadState *thread);
+
+/** To be called in the child of a fork, which has no other thread. */
+void resource_note_fork(void);
+
+/** Whether a fork or Python's exit left it in the middle of another thread's work. Sets no exception. */
+bool resource_is_stranded(const resource *self);
 
 /* handle.c */
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 import os
 import sys
@@ -14,7 +13,7 @@ from typing import TYPE_CHECKING, NoReturn
 from . import _native
 from ._convert import encode, flag, path_bytes, plain
 from ._enums import ConnectionState, Role, members_by_number
-from ._errors import Error, WaitTimeoutError, error_for, wrong_argument
+from ._errors import ClosedError, Error, WaitTimeoutError, error_for, wrong_argument
 
 if TYPE_CHECKING:
     from ._world import World
@@ -105,7 +104,10 @@ class Ticket:
         """Makes a request, once the arguments are known to be good, and waits if told to."""
         flag(wait, "wait")
         seconds(timeout)
-        ticket = Ticket(world, request(), subject)
+        with world._resource:
+            while world._dropped_tickets:
+                _native.syn_ticket_discard(world._resource, world._dropped_tickets.pop())
+            ticket = Ticket(world, request(), subject)
         if wait:
             try:
                 ticket.wait(timeout)
@@ -118,11 +120,10 @@ class Ticket:
         """Whether it has its outcome, good or bad. `wait` then returns or raises at once."""
         if self._number:
             try:
-                if _native.syn_ticket_check(self._world._resource, self._number):
-                    self._number = 0
-            except Error as error:
-                self._error = error
-                self._number = 0
+                with self._world._resource:
+                    self._check()
+            except ClosedError as error:
+                self._error, self._number = error, 0
         return not self._number
 
     def wait(self, timeout: float | None = DEFAULT_TIMEOUT) -> None:
@@ -150,6 +151,13 @@ class Ticket:
     def __repr__(self) -> str:
         return f"<Ticket for {self._subject}>"
 
+    def _check(self) -> None:
+        try:
+            if self._number and _native.syn_ticket_check(self._world._resource, self._number):
+                self._number = 0
+        except Error as error:
+            self._error, self._number = error, 0
+
     def _poll(self, milliseconds: int) -> None:
         try:
             self._world._poll(milliseconds)
@@ -162,10 +170,10 @@ class Ticket:
         return f"{connection.state}" + (f": {connection.error}" if connection.error else "")
 
     def _discard(self) -> None:
+        """Leaves it to the next request, since a finalizer must not wait for its turn."""
         number, self._number = getattr(self, "_number", 0), 0
         if number:
-            with contextlib.suppress(Error):  # The world may be closed, or the ticket just spent.
-                _native.syn_ticket_discard(self._world._resource, number)
+            self._world._dropped_tickets.append(number)
 
 
 def seconds(timeout: float | None) -> float:

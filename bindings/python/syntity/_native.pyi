@@ -1,5 +1,6 @@
 """The generated wrapper and native/. generator/swig/python has its conventions."""
 
+from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
 from ._world import World
@@ -9,7 +10,15 @@ _Struct = tuple[Any, ...]
 _Ok = Literal[True]
 
 class Resource:
+    """`with` holds it for this thread."""
+
+    check: Callable[[], None] | None
     def __bool__(self) -> bool: ...
+    def __enter__(self) -> Resource: ...
+    def __exit__(self, *raised: object) -> None: ...
+    def take_over(self, patience: float, /) -> None: ...
+    @staticmethod
+    def note_fork() -> None: ...
 
 class Handle:
     def __new__(cls: type[_Self], world: World, resource: Resource, handle: int, /) -> _Self: ...

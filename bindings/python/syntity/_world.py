@@ -49,6 +49,7 @@ from ._events import Event, EventChoice, event_mask, make_event
 from ._query import BoundQuery, Fields, Query, Rows, Terms
 from ._reflection import ComponentType
 from ._system import MAIN_QUERY, Step, System
+from ._turns import task_check
 from .typed import typed_class, untyped
 
 if TYPE_CHECKING:
@@ -82,10 +83,18 @@ class World:
     """A set of entities, from `Engine.create_world` or `Engine.connect`.
 
     Leaving `with` closes it, after a flush unless an exception is on its way. Threads may share a
-    world: their calls take turns, but a tick or a transaction covers the calls of all of them.
+    world: their calls take turns, and the others wait while one is in a tick or a transaction.
     """
 
-    __slots__ = ("__weakref__", "_engine", "_log_level", "_recorded", "_resource", "_systems")
+    __slots__ = (
+        "__weakref__",
+        "_dropped_tickets",
+        "_engine",
+        "_log_level",
+        "_recorded",
+        "_resource",
+        "_systems",
+    )
 
     def __init__(
         self, engine: Engine, *, events: EventChoice = False, max_events: int | None = None
@@ -95,6 +104,7 @@ class World:
         self._engine = engine
         self._resource = _native.syn_world_create(engine._resource, (max_events,))
         self._systems: dict[int, System] = {}
+        self._dropped_tickets: list[int] = []
         self._log_level = _native.SYN_LOG_OFF
         self._recorded = False
         self.record_events(events)
@@ -189,15 +199,23 @@ class World:
         """Makes the edits in a `with` block take effect together or not at all, on the server too.
 
         An exception undoes them. So does a refused edit: if it was caught, leaving raises it again.
+        Other threads that use the world wait until the block ends.
         """
-        _native.syn_transaction_begin(self._resource)
-        try:
-            yield
-        except BaseException:
-            with contextlib.suppress(ClosedError):
-                _native.syn_transaction_abort(self._resource)
-            raise
-        _native.syn_transaction_commit(self._resource)
+        with self._resource as held:
+            outer_check = held.check
+            _native.syn_transaction_begin(held)
+            try:
+                try:
+                    held.check = task_check()
+                    yield
+                finally:
+                    held.take_over(0)  # A generator may be finished by another thread.
+                    held.check = outer_check
+            except BaseException:
+                with contextlib.suppress(ClosedError):
+                    _native.syn_transaction_abort(held)
+                raise
+            _native.syn_transaction_commit(held)
 
     # Many at once
 
@@ -225,11 +243,12 @@ class World:
             query = Query(read=[query, *more])
         elif more:
             raise ArgumentError("give either one Query or the names of types")
-        bound = BoundQuery(self, query)
-        try:
-            return bound.rows(self)
-        finally:
-            bound.destroy(self)
+        with self._resource:  # The entities and each column are read by separate calls.
+            bound = BoundQuery(self, query)
+            try:
+                return bound.rows(self)
+            finally:
+                bound.destroy(self)
 
     def list_components(self, components: Iterable[Component]) -> ComponentList:
         """Gathers components, of one type or several, for reading and writing in bulk."""
@@ -274,21 +293,15 @@ class World:
     def tick(self, dt: float) -> None:
         """Advances by `dt` seconds: receives, runs systems and scripts, then sends.
 
-        An exception in a system ends the tick and is raised here. The world stays usable.
+        An exception in a system ends the tick and is raised here. The world stays usable. Other
+        threads that use the world wait until the tick ends.
         """
         self._forward_log()
-        begun = True
         try:
-            try:  # Inside the outer one, since Ctrl-C is raised just as a call returns.
-                _native.syn_world_tick_begin(self._resource, dt)
-            except Error:
-                begun = False
-                raise
-            while self._resource and (handle := _native.syn_world_tick_next(self._resource)):
-                self._systems[handle]._run(float(dt))
+            with self._resource:
+                self._run_tick(dt)
         finally:
-            if begun and self._resource:  # A system may have closed the world.
-                _native.syn_world_tick_end(self._resource)
+            if self._resource:  # A system may have closed the world.
                 self._forward_log()
 
     @property
@@ -337,14 +350,15 @@ class World:
             named = {MAIN_QUERY: query, **named}
         if name is None:
             name = getattr(function, "__name__", type(function).__name__)
-        handle = _native.syn_system_add(self._resource, name, stage, priority)
-        system = self._systems[handle] = System(self, handle, name, function)
-        try:
-            for label, each in named.items():
-                system._queries[label] = BoundQuery(self, each, handle, label)
-        except BaseException:
-            system.remove()
-            raise
+        with self._resource:  # Another thread's tick must not meet half a system.
+            handle = _native.syn_system_add(self._resource, name, stage, priority)
+            system = self._systems[handle] = System(self, handle, name, function)
+            try:
+                for label, each in named.items():
+                    system._queries[label] = BoundQuery(self, each, handle, label)
+            except BaseException:
+                system.remove()
+                raise
         return system
 
     @property
@@ -517,6 +531,20 @@ class World:
 
     def _format_id(self, id: tuple[int, int]) -> str:
         return _native.syn_world_format_id(self._resource, id)
+
+    def _run_tick(self, dt: float) -> None:
+        begun = True
+        try:
+            try:  # Inside the outer one, since Ctrl-C is raised just as a call returns.
+                _native.syn_world_tick_begin(self._resource, dt)
+            except Error:
+                begun = False
+                raise
+            while self._resource and (handle := _native.syn_world_tick_next(self._resource)):
+                self._systems[handle]._run(float(dt))
+        finally:
+            if begun and self._resource:
+                _native.syn_world_tick_end(self._resource)
 
     def _poll(self, milliseconds: int) -> None:
         _native.syn_world_poll(self._resource, milliseconds)

@@ -258,7 +258,7 @@ RESOURCE(syn_report, RESOURCE_REPORT)
 %exception syn_entity_move {
     do {
         if (!(arg1 = resource_enter(owner1)) || !(arg3 = resource_enter(owner3))) SWIG_fail;
-    } while (owner1->waiting || !owner1->pointer);
+    } while (!resource_is_ready(owner1));
     $action
 }
 
@@ -266,7 +266,7 @@ RESOURCE(syn_report, RESOURCE_REPORT)
 
 %define WAITS(FUNCTION)
 %exception FUNCTION {
-    if (!(arg1 = resource_enter_last(owner1))) SWIG_fail;
+    if (!(arg1 = resource_hold(owner1))) SWIG_fail;
     PyThreadState *thread = resource_begin_wait(owner1);
     $action
     resource_end_wait(owner1, thread);
