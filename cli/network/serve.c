@@ -92,6 +92,7 @@ static int read_cluster(const cli_arguments *arguments, syn_cluster_config *clus
         .ca_file = cli_value(arguments, "nats-ca-file", NULL),
         .certificate_file = cli_value(arguments, "nats-cert", NULL),
         .key_file = cli_value(arguments, "nats-key", NULL),
+        .accepts_unsynced = cli_has(arguments, "nats-accept-unsynced"),
     };
     return CLI_OK;
 }
@@ -121,6 +122,11 @@ static int configure_and_serve(const cli_arguments *arguments, syn_server_config
     config->admission.hosts = read_names(arguments, "allow-host", names);
     config->admission.origins =
         read_names(arguments, "allow-origin", names + config->admission.hosts.count);
+    syn_names losses =
+        read_names(arguments, "nats-accept-loss",
+                   names + config->admission.hosts.count + config->admission.origins.count);
+    config->cluster.accepted_losses = losses.items;
+    config->cluster.accepted_loss_count = losses.count;
     config->hub.strict = cli_has(arguments, "strict");
     config->hub.verbose = cli_has(arguments, "verbose");
     if (config->cluster.urls) {
@@ -178,6 +184,9 @@ const cli_command cli_serve_command = {
             {"nats-ca-file", "FILE", "the roots to trust for TLS to NATS"},
             {"nats-cert", "FILE", "a client certificate to show NATS"},
             {"nats-key", "FILE", "its private key"},
+            {"nats-accept-unsynced", NULL, "use a NATS that acknowledges edits before it syncs"},
+            {"nats-accept-loss", "SPACE:COMMIT", "go on after a reported loss; may be repeated",
+             true},
             {"max-connections", "N", "connections to the server"},
             {"max-spaces", "N", "spaces in use at once"},
             {"max-peers", "N", "sessions in one space"},

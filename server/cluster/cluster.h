@@ -17,6 +17,11 @@ typedef struct syn_cluster_config {
     const char *ca_file;
     const char *certificate_file;
     const char *key_file;
+    bool needs_sync;       /**< Refuse a NATS that shows that it acknowledges before it syncs. */
+    bool accepts_unsynced; /**< The operator's word, which overrides `needs_sync`. */
+    /** Each is SPACE:COMMIT, from the report of lost commits that the operator accepts. */
+    const char *const *accepted_losses;
+    uint32_t accepted_loss_count;
 } syn_cluster_config;
 
 /** Whoever takes it frees it, with free. */
@@ -36,7 +41,8 @@ typedef struct syn_courier {
 } syn_courier;
 
 /** Joins the cluster on NATS JetStream, and makes its streams if it is new. `signal` is also raised
- * for parcels. The courier ends with the storage. SYN_ERR_UNSUPPORTED in a build without NATS. */
+ * for parcels. The courier ends with the storage, which borrows the texts of `config`.
+ * SYN_ERR_UNSUPPORTED in a build without NATS. */
 syn_status syn_cluster_join(const syn_cluster_config *config, syn_storage_signal signal,
                             syn_storage **out_storage, syn_courier **out_courier, syn_error *error);
 

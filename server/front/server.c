@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "access/token.h"
+#include "base/text.h"
 #include "front/front.h"
 #include "net/transport.h"
 
@@ -260,12 +261,23 @@ static syn_status start_websockets(syn_server *server, syn_error *error) {
     return syn_error_set(error, SYN_ERR_NETWORK, "libwebsockets could not start");
 }
 
+/** Whether other machines reach it, directly or through a proxy that passes on its own name. */
+static bool is_beyond_loopback(const syn_server *server) {
+    syn_url url;
+    syn_error error;
+    return server->config.admission.hosts.count > 0 ||
+           syn_url_parse(syn_text_of(server->address), &url, &error) != SYN_OK ||
+           !syn_host_is_loopback(url.host);
+}
+
 static syn_status start_spaces(syn_server *server, syn_error *error) {
     const syn_server_config *config = &server->config;
     syn_storage_signal signal = {interrupt_wait, server};
     syn_courier *courier = NULL;
-    SYN_TRY(config->cluster.urls
-                ? syn_cluster_join(&config->cluster, signal, &server->storage, &courier, error)
+    syn_cluster_config cluster = config->cluster;
+    cluster.needs_sync = is_beyond_loopback(server);
+    SYN_TRY(cluster.urls
+                ? syn_cluster_join(&cluster, signal, &server->storage, &courier, error)
                 : syn_storage_open_folder(config->data_folder, signal, &server->storage, error));
     SYN_TRY(
         syn_hub_create(&config->hub, server->storage, syn_server_now(server), &server->hub, error));

@@ -1,22 +1,30 @@
 #include "nats/bus.h"
 
+#include <cJSON.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <time.h>
 
 #include "base/hash.h"
-#include "log.h"
+#include "nats/connection.h"
+#include "nats/streams.h"
+#include "nats/syncing.h"
 
 enum {
-    MAX_SERVERS = 32,
     MAX_MESSAGE_BYTES = 256 << 10,
     LEAST_PAYLOAD_BYTES = 64 << 10,
-    /** NATS servers that start with us need a while to elect their leaders. */
-    START_MS = 30000,
-    /** How long JetStream remembers the id of a message. See `publish` in ledger.c. */
-    DUPLICATE_MS = 5000,
-    DEFAULT_REPLICAS = 3,
     NANOSECONDS_PER_MS = 1000000
+};
+
+struct syn_bus {
+    syn_cluster_config config;
+    syn_node node;
+    uint32_t max_bytes;
+    pthread_rwlock_t lock; /**< Read to use what follows, and written to replace it. */
+    natsConnection *connection;
+    jsCtx *streams;
+    uint64_t earlier_connections; /**< Those made before `connection` was. */
 };
 
 uint64_t syn_bus_now(void) {
@@ -54,217 +62,234 @@ syn_status syn_bus_fail(natsStatus status, const char *action, syn_error *error)
                          place_end ? place_end + 3 : natsStatus_GetText(status));
 }
 
-syn_status syn_bus_last(const syn_bus *bus, const char *stream, const char *subject,
-                        natsMsg **out_message, syn_error *error) {
-    jsOptions options = {.Wait = SYN_PROBE_MS};
-    jsErrCode code = 0;
-    *out_message = NULL;
-    natsStatus status = js_GetLastMsg(out_message, bus->streams, stream, subject, &options, &code);
-    return status == NATS_OK || code == JSNoMessageFoundErr
-               ? SYN_OK
-               : syn_bus_fail(status, "find the owner", error);
-}
+/* The connection. */
 
-static void on_disconnected(natsConnection *connection, void *user) {
-    (void)user;
-    if (!natsConnection_IsClosed(connection)) {
-        syn_server_log("the connection to NATS is lost");
-    }
-}
-
-static void on_reconnected(natsConnection *connection, void *user) {
-    (void)connection;
-    (void)user;
-    syn_server_log("the connection to NATS is back");
-}
-
-static void on_error(natsConnection *connection, natsSubscription *subscription, natsStatus status,
-                     void *user) {
-    (void)connection;
-    (void)subscription;
-    (void)user;
-    syn_server_log("NATS reports: %s", natsStatus_GetText(status));
-}
-
-/* No message quotes an address, since it may hold a password. */
-static syn_status set_servers(natsOptions *options, char *urls, syn_error *error) {
-    const char *servers[MAX_SERVERS];
-    int count = 0;
-    for (char *url = NULL; (url = strsep(&urls, ","));) {
-        bool secure = strncmp(url, "tls://", 6) == 0;
-        if (count == MAX_SERVERS || (!secure && strncmp(url, "nats://", 7) != 0)) {
-            return syn_error_set(error, SYN_ERR_ARGUMENT,
-                                 "NATS needs 1 to %d addresses like nats://127.0.0.1:4222 or "
-                                 "tls://nats.example.com:4222, with commas between them",
-                                 MAX_SERVERS);
-        }
-        if (secure && natsOptions_SetSecure(options, true) != NATS_OK) {
-            return syn_error_set(error, SYN_ERR_UNSUPPORTED, "the NATS library has no TLS");
-        }
-        servers[count++] = url;
-    }
-    natsStatus status = natsOptions_SetServers(options, servers, count);
-    return status == NATS_OK ? SYN_OK : syn_bus_fail(status, "take its addresses", error);
-}
-
-static natsStatus set_credentials(natsOptions *options, const syn_cluster_config *config) {
-    natsStatus status = NATS_OK;
-    if (config->user) {
-        status = natsOptions_SetUserInfo(options, config->user, config->password);
-    } else if (config->password) {
-        status = natsOptions_SetToken(options, config->password);
-    }
-    if (status == NATS_OK && config->credentials_file) {
-        status = natsOptions_SetUserCredentialsFromFiles(options, config->credentials_file, NULL);
-    }
-    if (status == NATS_OK && (config->ca_file || config->certificate_file)) {
-        status = natsOptions_SetSecure(options, true);
-    }
-    if (status == NATS_OK && config->ca_file) {
-        status = natsOptions_LoadCATrustedCertificates(options, config->ca_file);
-    }
-    if (status == NATS_OK && config->certificate_file) {
-        status =
-            natsOptions_LoadCertificatesChain(options, config->certificate_file, config->key_file);
-    }
-    return status;
-}
-
-/* These fail only for values out of range. */
-static void set_timing(natsOptions *options) {
-    (void)natsOptions_SetSendAsap(options, true);
-    (void)natsOptions_SetMaxReconnect(options, -1);
-    (void)natsOptions_SetReconnectWait(options, SYN_RETRY_MS);
-    (void)natsOptions_SetPingInterval(options, SYN_PROBE_MS);
-    (void)natsOptions_SetWriteDeadline(options, SYN_REQUEST_MS);
-    (void)natsOptions_SetFailRequestsOnDisconnect(options, true);
-    (void)natsOptions_SetDisconnectedCB(options, on_disconnected, NULL);
-    (void)natsOptions_SetReconnectedCB(options, on_reconnected, NULL);
-    (void)natsOptions_SetErrorHandler(options, on_error, NULL);
-}
-
-static syn_status connect_with(syn_bus *bus, natsOptions *options, const syn_cluster_config *config,
-                               syn_error *error) {
-    set_timing(options);
-    natsStatus status = natsOptions_SetName(options, syn_node_subject("node", bus->node).text);
-    status = status == NATS_OK ? set_credentials(options, config) : status;
-    if (status != NATS_OK) {
-        return syn_bus_fail(status, "take the credentials", error);
-    }
+static syn_status connect_anew(const syn_bus *bus, natsConnection **out_connection,
+                               jsCtx **out_streams, syn_error *error) {
+    SYN_TRY(syn_nats_connect(&bus->config, bus->node, out_connection, error));
     jsOptions defaults = {.Wait = SYN_REQUEST_MS};
-    status = natsConnection_Connect(&bus->connection, options);
-    if (status == NATS_OK) {
-        status = natsConnection_JetStream(&bus->streams, bus->connection, &defaults);
+    natsStatus status = natsConnection_JetStream(out_streams, *out_connection, &defaults);
+    return status == NATS_OK ? SYN_OK : syn_bus_fail(status, "connect", error);
+}
+
+static syn_status start(syn_bus *bus, syn_error *error) {
+    if (!syn_random_bytes(&bus->node, sizeof bus->node)) {
+        return syn_error_set(error, SYN_ERR_STATE, "the system gives no random numbers");
     }
-    if (status != NATS_OK) {
-        return syn_bus_fail(status, "connect", error);
-    }
+    bus->node |= 1;
+    SYN_TRY(connect_anew(bus, &bus->connection, &bus->streams, error));
     int64_t payload = natsConnection_GetMaxPayload(bus->connection);
     if (payload < LEAST_PAYLOAD_BYTES) {
         return syn_error_set(error, SYN_ERR_STORAGE, "NATS needs a max_payload of at least %d",
                              LEAST_PAYLOAD_BYTES);
     }
     bus->max_bytes = payload / 2 < MAX_MESSAGE_BYTES ? (uint32_t)(payload / 2) : MAX_MESSAGE_BYTES;
+    if (bus->config.needs_sync && !bus->config.accepts_unsynced) {
+        SYN_TRY(syn_check_syncing(bus->connection, error));
+    }
+    return syn_provide_streams(bus->streams, bus->config.replicas, error);
+}
+
+syn_status syn_bus_open(const syn_cluster_config *config, syn_bus **out_bus, syn_error *error) {
+    syn_bus *bus = malloc(sizeof *bus);
+    if (!bus) {
+        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+    }
+    *bus = (syn_bus){.config = *config, .lock = PTHREAD_RWLOCK_INITIALIZER};
+    syn_status status = start(bus, error);
+    if (status != SYN_OK) {
+        syn_bus_close(bus);
+        return status;
+    }
+    *out_bus = bus;
     return SYN_OK;
-}
-
-static syn_status connect_bus(syn_bus *bus, const syn_cluster_config *config, syn_error *error) {
-    natsOptions *options = NULL;
-    char *urls = strdup(config->urls);
-    syn_status status = urls && natsOptions_Create(&options) == NATS_OK
-                            ? set_servers(options, urls, error)
-                            : syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
-    status = status == SYN_OK ? connect_with(bus, options, config, error) : status;
-    natsOptions_Destroy(options);
-    free(urls);
-    return status;
-}
-
-/** A limit that someone added would have JetStream drop saved edits, or keep dead leases. */
-static syn_status check_stream(const jsStreamConfig *found, const jsStreamConfig *wanted,
-                               syn_error *error) {
-    bool is_bounded = found->MaxMsgs > 0 || found->MaxBytes > 0;
-    if (found->MaxAge != wanted->MaxAge || found->Retention != wanted->Retention ||
-        found->MaxMsgsPerSubject != wanted->MaxMsgsPerSubject ||
-        found->Storage != wanted->Storage || found->AllowRollup != wanted->AllowRollup ||
-        (is_bounded && found->Discard == js_DiscardOld)) {
-        return syn_error_set(error, SYN_ERR_STORAGE,
-                             "the NATS stream %s has limits or storage that could lose data: "
-                             "give it the settings in docs/cluster.md",
-                             wanted->Name);
-    }
-    return SYN_OK;
-}
-
-static syn_status try_stream(const syn_bus *bus, jsStreamConfig wanted, uint32_t replicas,
-                             syn_error *error) {
-    jsStreamInfo *info = NULL;
-    jsErrCode code = 0;
-    natsStatus status = js_GetStreamInfo(&info, bus->streams, wanted.Name, NULL, &code);
-    if (code == JSStreamNotFoundErr) {
-        wanted.Replicas = replicas ? replicas : DEFAULT_REPLICAS;
-        status = js_AddStream(&info, bus->streams, &wanted, NULL, &code);
-    }
-    if (code == JSStreamReplicasNotSupportedErr && !replicas) {
-        wanted.Replicas = 1;
-        status = js_AddStream(&info, bus->streams, &wanted, NULL, &code);
-    }
-    if (status == NATS_OK) {
-        syn_status verdict = check_stream(info->Config, &wanted, error);
-        jsStreamInfo_Destroy(info);
-        return verdict;
-    }
-    syn_bus_fail(status, "provide a stream", error);
-    bool is_lasting = code == JSStreamReplicasNotSupportedErr || status == NATS_NO_RESPONDERS;
-    return syn_error_set(error, is_lasting ? SYN_ERR_STORAGE : SYN_ERR_NETWORK,
-                         "%s; it needs JetStream, on as many servers as --nats-replicas",
-                         error->text);
-}
-
-static syn_status provide_stream(const syn_bus *bus, const jsStreamConfig *wanted,
-                                 uint32_t replicas, syn_error *error) {
-    uint64_t deadline = syn_bus_now() + START_MS;
-    syn_status status = try_stream(bus, *wanted, replicas, error);
-    while (status == SYN_ERR_NETWORK && syn_bus_now() < deadline) {
-        nats_Sleep(SYN_RETRY_MS);
-        status = try_stream(bus, *wanted, replicas, error);
-    }
-    return status;
-}
-
-syn_status syn_bus_open(syn_bus *bus, const syn_cluster_config *config, syn_error *error) {
-    if (!config->certificate_file != !config->key_file) {
-        return syn_error_set(error, SYN_ERR_ARGUMENT, "NATS needs both a certificate and its key");
-    }
-    if (!syn_random_bytes(&bus->node, sizeof bus->node)) {
-        return syn_error_set(error, SYN_ERR_STATE, "the system gives no random numbers");
-    }
-    bus->node |= 1;
-    SYN_TRY(connect_bus(bus, config, error));
-
-    jsStreamConfig spaces;
-    (void)jsStreamConfig_Init(&spaces);
-    spaces.Storage = js_FileStorage;
-    spaces.MaxMsgsPerSubject = -1;
-    jsStreamConfig leases = spaces;
-
-    spaces.Name = SYN_SPACES_STREAM;
-    spaces.Subjects = (const char *[]){"syntity.log.*", "syntity.part.*"};
-    spaces.SubjectsLen = 2;
-    spaces.Discard = js_DiscardNew;
-    spaces.AllowRollup = true;
-    spaces.Duplicates = (int64_t)DUPLICATE_MS * NANOSECONDS_PER_MS;
-    SYN_TRY(provide_stream(bus, &spaces, config->replicas, error));
-
-    leases.Name = SYN_LEASES_STREAM;
-    leases.Subjects = (const char *[]){"syntity.lease.*"};
-    leases.SubjectsLen = 1;
-    leases.MaxMsgsPerSubject = 1;
-    leases.MaxAge = leases.Duplicates = (int64_t)SYN_LEASE_MS * NANOSECONDS_PER_MS;
-    return provide_stream(bus, &leases, config->replicas, error);
 }
 
 void syn_bus_close(syn_bus *bus) {
+    if (bus) {
+        jsCtx_Destroy(bus->streams);
+        natsConnection_Destroy(bus->connection);
+        pthread_rwlock_destroy(&bus->lock);
+        free(bus);
+    }
+}
+
+syn_node syn_bus_node(const syn_bus *bus) {
+    return bus->node;
+}
+
+uint32_t syn_bus_max_bytes(const syn_bus *bus) {
+    return bus->max_bytes;
+}
+
+uint64_t syn_bus_count_reconnections(syn_bus *bus) {
+    natsStatistics *statistics = NULL;
+    uint64_t count = 0;
+    (void)natsStatistics_Create(&statistics); /* Given NULL, the calls below do nothing. */
+    pthread_rwlock_rdlock(&bus->lock);
+    (void)natsConnection_GetStats(bus->connection, statistics);
+    (void)natsStatistics_GetCounts(statistics, NULL, NULL, NULL, NULL, &count);
+    count += bus->earlier_connections;
+    pthread_rwlock_unlock(&bus->lock);
+    natsStatistics_Destroy(statistics);
+    return count;
+}
+
+syn_status syn_bus_reconnect(syn_bus *bus, syn_error *error) {
+    natsConnection *connection = NULL;
+    jsCtx *streams = NULL;
+    syn_status status = connect_anew(bus, &connection, &streams, error);
+    if (status != SYN_OK) {
+        natsConnection_Destroy(connection);
+        return status;
+    }
+    /* This ends the calls that wait on it, and so frees the lock. */
+    natsConnection_Close(bus->connection);
+    uint64_t earlier = syn_bus_count_reconnections(bus) + 1;
+    pthread_rwlock_wrlock(&bus->lock);
     jsCtx_Destroy(bus->streams);
     natsConnection_Destroy(bus->connection);
+    bus->connection = connection;
+    bus->streams = streams;
+    bus->earlier_connections = earlier;
+    pthread_rwlock_unlock(&bus->lock);
+    return SYN_OK;
+}
+
+/* Plain messages. */
+
+void syn_bus_send(syn_bus *bus, const char *subject, const void *bytes, uint32_t length) {
+    pthread_rwlock_rdlock(&bus->lock);
+    (void)natsConnection_Publish(bus->connection, subject, bytes, (int)length);
+    pthread_rwlock_unlock(&bus->lock);
+}
+
+natsStatus syn_bus_request(syn_bus *bus, const char *subject, const char *text, int64_t wait_ms,
+                           natsMsg **out_reply) {
+    pthread_rwlock_rdlock(&bus->lock);
+    natsStatus status =
+        natsConnection_RequestString(out_reply, bus->connection, subject, text, wait_ms);
+    pthread_rwlock_unlock(&bus->lock);
+    return status;
+}
+
+natsStatus syn_bus_subscribe(syn_bus *bus, const char *subject,
+                             natsSubscription **out_subscription) {
+    pthread_rwlock_rdlock(&bus->lock);
+    natsStatus status = natsConnection_SubscribeSync(out_subscription, bus->connection, subject);
+    pthread_rwlock_unlock(&bus->lock);
+    return status;
+}
+
+/* Streams. */
+
+static syn_status fail_to_store(natsStatus status, jsErrCode code, syn_error *error) {
+    if (code == JSStreamWrongLastSequenceErr) {
+        return syn_error_set(error, SYN_ERR_NETWORK, "its log has moved on, as after a takeover");
+    }
+    if (status == NATS_NO_RESPONDERS) {
+        return syn_error_set(error, SYN_ERR_NETWORK,
+                             "NATS failed to store a message: the stream has no leader or is gone");
+    }
+    syn_bus_fail(status, "store a message", error);
+    if (code == JSStreamStoreFailedErr || code == JSAccountResourcesExceededErr ||
+        code == JSInsufficientResourcesErr) {
+        error->status = SYN_ERR_LIMIT;
+    }
+    return error->status;
+}
+
+syn_status syn_bus_store(syn_bus *bus, syn_stored message, uint64_t *out_place, syn_error *error) {
+    natsMsg *sent = NULL;
+    jsPubAck *answer = NULL;
+    jsErrCode code = 0;
+    natsStatus status =
+        natsMsg_Create(&sent, message.subject, NULL, message.bytes, (int)message.length);
+    if (status == NATS_OK && message.header) {
+        status = natsMsgHeader_Set(sent, message.header, message.header_value);
+    }
+    if (status == NATS_OK) {
+        pthread_rwlock_rdlock(&bus->lock);
+        status = js_PublishMsg(&answer, bus->streams, sent, &message.options, &code);
+        pthread_rwlock_unlock(&bus->lock);
+    }
+    if (status == NATS_OK && answer->Duplicate) {
+        status = NATS_ERR;
+        code = JSStreamWrongLastSequenceErr;
+    }
+    if (status == NATS_OK && out_place) {
+        *out_place = answer->Sequence;
+    }
+    jsPubAck_Destroy(answer);
+    natsMsg_Destroy(sent);
+    return status == NATS_OK ? SYN_OK : fail_to_store(status, code, error);
+}
+
+syn_status syn_bus_last(syn_bus *bus, const char *stream, const char *subject,
+                        natsMsg **out_message, syn_error *error) {
+    jsOptions options = {.Wait = SYN_PROBE_MS};
+    jsErrCode code = 0;
+    *out_message = NULL;
+    pthread_rwlock_rdlock(&bus->lock);
+    natsStatus status = js_GetLastMsg(out_message, bus->streams, stream, subject, &options, &code);
+    pthread_rwlock_unlock(&bus->lock);
+    return status == NATS_OK || code == JSNoMessageFoundErr
+               ? SYN_OK
+               : syn_bus_fail(status, "give a message", error);
+}
+
+syn_status syn_bus_get(syn_bus *bus, uint64_t place, natsMsg **out_message, syn_error *error) {
+    jsErrCode code = 0;
+    *out_message = NULL;
+    pthread_rwlock_rdlock(&bus->lock);
+    natsStatus status = js_GetMsg(out_message, bus->streams, SYN_SPACES_STREAM, place, NULL, &code);
+    pthread_rwlock_unlock(&bus->lock);
+    return status == NATS_OK || code == JSNoMessageFoundErr
+               ? SYN_OK
+               : syn_bus_fail(status, "give a message", error);
+}
+
+/** The place of a subject's first message from `start` on, or UINT64_MAX. The library has no call
+ * for this. */
+static syn_status find_next(syn_bus *bus, const char *subject, uint64_t start, uint64_t *out_place,
+                            syn_error *error) {
+    char request[sizeof(syn_subject) + 64];
+    (void)snprintf(request, sizeof request, "{\"seq\":%" PRIu64 ",\"next_by_subj\":\"%s\"}", start,
+                   subject);
+    natsMsg *reply = NULL;
+    natsStatus status = syn_bus_request(bus, "$JS.API.STREAM.MSG.GET." SYN_SPACES_STREAM, request,
+                                        SYN_REQUEST_MS, &reply);
+    if (status != NATS_OK) {
+        return syn_bus_fail(status, "find a message", error);
+    }
+    cJSON *root =
+        cJSON_ParseWithLength(natsMsg_GetData(reply), (size_t)natsMsg_GetDataLength(reply));
+    const cJSON *message = cJSON_GetObjectItem(root, "message");
+    const cJSON *place = cJSON_GetObjectItem(message, "seq");
+    const cJSON *code = cJSON_GetObjectItem(cJSON_GetObjectItem(root, "error"), "err_code");
+    const char *found = cJSON_GetStringValue(cJSON_GetObjectItem(message, "subject"));
+    bool is_found = found && strcmp(found, subject) == 0 && cJSON_IsNumber(place);
+    bool is_last = cJSON_IsNumber(code) && code->valueint == JSNoMessageFoundErr;
+    *out_place = is_found ? (uint64_t)place->valuedouble : UINT64_MAX;
+    cJSON_Delete(root);
+    natsMsg_Destroy(reply);
+    return is_found || is_last
+               ? SYN_OK
+               : syn_error_set(error, SYN_ERR_NETWORK, "NATS failed to find a message");
+}
+
+syn_status syn_bus_erase(syn_bus *bus, const char *subject, uint64_t after, uint64_t before,
+                         syn_error *error) {
+    uint64_t place = 0;
+    SYN_TRY(find_next(bus, subject, after + 1, &place, error));
+    while (place < before) {
+        pthread_rwlock_rdlock(&bus->lock);
+        natsStatus status = js_EraseMsg(bus->streams, SYN_SPACES_STREAM, place, NULL, NULL);
+        pthread_rwlock_unlock(&bus->lock);
+        if (status != NATS_OK) {
+            return syn_bus_fail(status, "erase a message", error);
+        }
+        SYN_TRY(find_next(bus, subject, place + 1, &place, error));
+    }
+    return SYN_OK;
 }

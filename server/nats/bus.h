@@ -1,6 +1,7 @@
 /* The connection to NATS, and the names that a cluster uses there. Safe on any thread.
  *
- * In this folder SYN_ERR_NETWORK marks a failure that may pass, and SYN_ERR_STORAGE one that stays.
+ * In this folder SYN_ERR_NETWORK marks a failure that may pass, SYN_ERR_STORAGE one that stays, and
+ * SYN_ERR_LIMIT a write for which NATS has no room. A place is a message's number in its stream.
  */
 #ifndef SYN_SERVER_NATS_BUS_H
 #define SYN_SERVER_NATS_BUS_H
@@ -11,6 +12,7 @@
 #include "net/url.h"
 
 #define SYN_SPACES_STREAM "SYNTITY_SPACES"
+#define SYN_TALLY_STREAM "SYNTITY_TALLY"
 #define SYN_LEASES_STREAM "SYNTITY_LEASES"
 
 enum {
@@ -23,35 +25,78 @@ enum {
     SYN_RETRY_MS = 100
 };
 
-typedef struct syn_bus {
-    natsConnection *connection;
-    jsCtx *streams;
-    syn_node node;
-    uint32_t max_bytes; /**< Of a part or a parcel: half the payload limit at most. */
-} syn_bus;
+typedef struct syn_bus syn_bus;
 
 typedef struct syn_subject {
     char text[SYN_MAX_SPACE_NAME_BYTES + 32];
 } syn_subject;
 
-/** `kind` is "log" or "part". */
+/** `kind` is "log", "part" or "tally". */
 syn_subject syn_space_subject(const char *kind, const char *space);
 
 /** `kind` is "lease" or "node". */
 syn_subject syn_node_subject(const char *kind, syn_node node);
 
-/** Connects, and makes the streams if need be. Close it after a failure too. */
-syn_status syn_bus_open(syn_bus *bus, const syn_cluster_config *config, syn_error *error);
-void syn_bus_close(syn_bus *bus);
-
 /** Words the failure of this thread's last NATS call, and gives SYN_ERR_NETWORK. */
 syn_status syn_bus_fail(natsStatus status, const char *action, syn_error *error);
 
-/** Asks the stream's leader for a subject's last message, which is NULL if there is none. */
-syn_status syn_bus_last(const syn_bus *bus, const char *stream, const char *subject,
-                        natsMsg **out_message, syn_error *error);
-
 /** Milliseconds on a clock that never goes back, and runs on while the machine sleeps. */
 uint64_t syn_bus_now(void);
+
+/* The connection. */
+
+/** Connects, and makes the streams if need be. Borrows the texts of `config`. */
+syn_status syn_bus_open(const syn_cluster_config *config, syn_bus **out_bus, syn_error *error);
+
+/** Accepts NULL. */
+void syn_bus_close(syn_bus *bus);
+
+/** Replaces the connection, which ends its subscriptions. The library gives a connection up for
+ * good when its credentials are refused twice, and after any error that it does not know, such as
+ * one about the account's limits. After a failure the old one stays. For one thread only. */
+syn_status syn_bus_reconnect(syn_bus *bus, syn_error *error);
+
+/** By the library, and by syn_bus_reconnect. */
+uint64_t syn_bus_count_reconnections(syn_bus *bus);
+
+syn_node syn_bus_node(const syn_bus *bus);
+
+/** Of a part or a parcel: half the payload limit at most. */
+uint32_t syn_bus_max_bytes(const syn_bus *bus);
+
+/* Plain messages, which may be lost. */
+
+void syn_bus_send(syn_bus *bus, const char *subject, const void *bytes, uint32_t length);
+natsStatus syn_bus_request(syn_bus *bus, const char *subject, const char *text, int64_t wait_ms,
+                           natsMsg **out_reply);
+natsStatus syn_bus_subscribe(syn_bus *bus, const char *subject,
+                             natsSubscription **out_subscription);
+
+/* Streams. */
+
+/** A message to store. The last three members are optional. */
+typedef struct syn_stored {
+    const char *subject;
+    const void *bytes;
+    uint32_t length;
+    const char *header;
+    const char *header_value;
+    jsPubOptions options;
+} syn_stored;
+
+/** Waits for JetStream's acknowledgement. `out_place` may be NULL. */
+syn_status syn_bus_store(syn_bus *bus, syn_stored message, uint64_t *out_place, syn_error *error);
+
+/** Asks the stream's leader for a subject's last message, which is NULL if there is none. */
+syn_status syn_bus_last(syn_bus *bus, const char *stream, const char *subject,
+                        natsMsg **out_message, syn_error *error);
+
+/** The same for a place in the stream of spaces. */
+syn_status syn_bus_get(syn_bus *bus, uint64_t place, natsMsg **out_message, syn_error *error);
+
+/** Deletes a subject's messages between two places in the stream of spaces, oldest first, and has
+ * NATS overwrite them in its files. */
+syn_status syn_bus_erase(syn_bus *bus, const char *subject, uint64_t after, uint64_t before,
+                         syn_error *error);
 
 #endif

@@ -5,10 +5,11 @@
 
 typedef struct nats_courier {
     syn_courier interface;
-    const syn_bus *bus;
+    syn_bus *bus;
     syn_storage_signal signal;
     natsSubscription *subscription;
     pthread_t thread;
+    atomic_bool ending;
     _Atomic(syn_parcel *) arrived; /**< Newest first. */
 } nats_courier;
 
@@ -29,17 +30,28 @@ static void keep(nats_courier *self, const natsMsg *message) {
     }
 }
 
+static natsStatus subscribe(nats_courier *self) {
+    natsSubscription_Destroy(self->subscription);
+    self->subscription = NULL;
+    return syn_bus_subscribe(self->bus, syn_node_subject("node", self->interface.node).text,
+                             &self->subscription);
+}
+
 static void *receive_parcels(void *argument) {
-    enum { WAIT_MS = 60000 };
     nats_courier *self = argument;
-    while (natsSubscription_IsValid(self->subscription)) {
+    while (!atomic_load(&self->ending)) {
+        /* A subscription ends with its connection, which the bus then replaces. */
+        if (!natsSubscription_IsValid(self->subscription) && subscribe(self) != NATS_OK) {
+            nats_Sleep(SYN_RETRY_MS);
+            continue;
+        }
         natsMsg *message = NULL;
-        if (natsSubscription_NextMsg(&message, self->subscription, WAIT_MS) != NATS_OK) {
+        if (natsSubscription_NextMsg(&message, self->subscription, SYN_RETRY_MS) != NATS_OK) {
             continue;
         }
         const char *prober = natsMsg_GetReply(message);
         if (prober && prober[0]) {
-            (void)natsConnection_PublishString(self->bus->connection, prober, "here");
+            syn_bus_send(self->bus, prober, "here", 4);
         } else {
             keep(self, message);
         }
@@ -50,8 +62,8 @@ static void *receive_parcels(void *argument) {
 
 static void send_parcel(syn_courier *interface, syn_node to, const uint8_t *bytes,
                         uint32_t length) {
-    (void)natsConnection_Publish(((nats_courier *)interface)->bus->connection,
-                                 syn_node_subject("node", to).text, bytes, (int)length);
+    syn_bus_send(((nats_courier *)interface)->bus, syn_node_subject("node", to).text, bytes,
+                 length);
 }
 
 static syn_parcel *take_parcels(syn_courier *interface) {
@@ -65,17 +77,17 @@ static syn_parcel *take_parcels(syn_courier *interface) {
     return oldest;
 }
 
-syn_status syn_courier_start(const syn_bus *bus, syn_storage_signal signal,
-                             syn_courier **out_courier, syn_error *error) {
+syn_status syn_courier_start(syn_bus *bus, syn_storage_signal signal, syn_courier **out_courier,
+                             syn_error *error) {
     nats_courier *self = malloc(sizeof *self);
     if (!self) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
-    *self = (nats_courier){.interface = {bus->node, bus->max_bytes, send_parcel, take_parcels},
-                           .bus = bus,
-                           .signal = signal};
-    natsStatus status = natsConnection_SubscribeSync(&self->subscription, bus->connection,
-                                                     syn_node_subject("node", bus->node).text);
+    *self = (nats_courier){
+        .interface = {syn_bus_node(bus), syn_bus_max_bytes(bus), send_parcel, take_parcels},
+        .bus = bus,
+        .signal = signal};
+    natsStatus status = subscribe(self);
     if (status != NATS_OK || pthread_create(&self->thread, NULL, receive_parcels, self) != 0) {
         natsSubscription_Destroy(self->subscription);
         free(self);
@@ -90,7 +102,7 @@ void syn_courier_stop(syn_courier *courier) {
     if (!self) {
         return;
     }
-    (void)natsSubscription_Unsubscribe(self->subscription);
+    atomic_store(&self->ending, true);
     pthread_join(self->thread, NULL);
     natsSubscription_Destroy(self->subscription);
     for (syn_parcel *parcel = take_parcels(courier); parcel;) {
@@ -101,10 +113,10 @@ void syn_courier_stop(syn_courier *courier) {
     free(self);
 }
 
-syn_status syn_courier_probe(const syn_bus *bus, syn_node node, syn_error *error) {
+syn_status syn_courier_probe(syn_bus *bus, syn_node node, syn_error *error) {
     natsMsg *reply = NULL;
-    natsStatus status = natsConnection_RequestString(
-        &reply, bus->connection, syn_node_subject("node", node).text, "", SYN_PROBE_MS);
+    natsStatus status =
+        syn_bus_request(bus, syn_node_subject("node", node).text, "", SYN_PROBE_MS, &reply);
     natsMsg_Destroy(reply);
     return status == NATS_OK ? SYN_OK : syn_bus_fail(status, "reach the space's owner", error);
 }

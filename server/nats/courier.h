@@ -4,13 +4,13 @@
 
 #include "nats/bus.h"
 
-syn_status syn_courier_start(const syn_bus *bus, syn_storage_signal signal,
-                             syn_courier **out_courier, syn_error *error);
+syn_status syn_courier_start(syn_bus *bus, syn_storage_signal signal, syn_courier **out_courier,
+                             syn_error *error);
 
 /** Accepts NULL. */
 void syn_courier_stop(syn_courier *courier);
 
 /** Waits a moment for a sign of life from a node's courier. Safe on any thread. */
-syn_status syn_courier_probe(const syn_bus *bus, syn_node node, syn_error *error);
+syn_status syn_courier_probe(syn_bus *bus, syn_node node, syn_error *error);
 
 #endif

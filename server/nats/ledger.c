@@ -1,10 +1,12 @@
 #include "nats/ledger.h"
 
-#include <cJSON.h>
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "wire/bytes.h"
+
+/** On a snapshot whose predecessors must be erased. */
+#define ERASES_HEADER "Syntity-Erases"
 
 enum {
     FORMAT = 1,
@@ -74,87 +76,66 @@ static void extend_runs(syn_ledger *ledger, uint8_t level, uint64_t place) {
 /* Writing. */
 
 static syn_status store(const syn_ledger *ledger, const char *kind, const syn_buffer *bytes,
-                        jsPubOptions *options, bool replaces_all, uint64_t *out_place,
-                        syn_error *error) {
-    natsMsg *message = NULL;
-    jsPubAck *answer = NULL;
-    jsErrCode code = 0;
-    natsStatus status = bytes->failed
-                            ? NATS_NO_MEMORY
-                            : natsMsg_Create(&message, syn_space_subject(kind, ledger->space).text,
-                                             NULL, (const char *)bytes->data, (int)bytes->length);
-    if (status == NATS_OK && replaces_all) {
-        status = natsMsgHeader_Set(message, JSMsgRollup, JSMsgRollupSubject);
-    }
-    if (status == NATS_OK) {
-        status = js_PublishMsg(&answer, ledger->bus->streams, message, options, &code);
-    }
-    bool is_fenced = status == NATS_OK ? answer->Duplicate : code == JSStreamWrongLastSequenceErr;
-    if (status == NATS_OK && !is_fenced) {
-        *out_place = answer->Sequence;
-    }
-    jsPubAck_Destroy(answer);
-    natsMsg_Destroy(message);
-    if (is_fenced) {
-        return syn_error_set(error, SYN_ERR_NETWORK, "its log has moved on, as after a takeover");
-    }
-    return status == NATS_OK ? SYN_OK : syn_bus_fail(status, "store a record", error);
+                        syn_stored message, uint64_t *out_place, syn_error *error) {
+    syn_subject subject = syn_space_subject(kind, ledger->space);
+    message.subject = subject.text;
+    message.bytes = bytes->data;
+    message.length = bytes->length;
+    return bytes->failed ? syn_error_set(error, SYN_ERR_MEMORY, "out of memory")
+                         : syn_bus_store(ledger->bus, message, out_place, error);
 }
 
 /* Some NATS versions check the expected sequence before they order the message, so two that race
  * can both pass (nats-server issue 4320). An id made of that sequence has the second dropped. */
-static syn_status publish(syn_ledger *ledger, const syn_buffer *message, bool replaces_all,
+static syn_status publish(syn_ledger *ledger, const syn_buffer *bytes, syn_stored message,
                           syn_error *error) {
     char id[sizeof ledger->space + 24];
     (void)snprintf(id, sizeof id, "%s/%" PRIu64, ledger->space, ledger->last);
-    jsPubOptions options = {
+    message.options = (jsPubOptions){
         .MsgId = id, .ExpectLastSubjectSeq = ledger->last, .ExpectNoMessage = ledger->last == 0};
-    return store(ledger, "log", message, &options, replaces_all, &ledger->last, error);
+    return store(ledger, "log", bytes, message, &ledger->last, error);
 }
 
 syn_status syn_ledger_name_owner(syn_ledger *ledger, syn_node owner, syn_error *error) {
     syn_buffer message = {0};
     start_message(&message, &(header){0, owner, ledger->last, ledger->sequence});
-    syn_status status = publish(ledger, &message, false, error);
+    syn_status status = publish(ledger, &message, (syn_stored){0}, error);
     syn_buffer_free(&message);
     return status;
 }
 
-/** The place of the space's oldest part, or UINT64_MAX. The library has no call for this. */
-static uint64_t find_oldest_part(const syn_ledger *ledger) {
-    char request[sizeof(syn_subject) + 32];
-    (void)snprintf(request, sizeof request, "{\"seq\":1,\"next_by_subj\":\"%s\"}",
-                   syn_space_subject("part", ledger->space).text);
-    natsMsg *reply = NULL;
-    if (natsConnection_RequestString(&reply, ledger->bus->connection,
-                                     "$JS.API.STREAM.MSG.GET." SYN_SPACES_STREAM, request,
-                                     SYN_REQUEST_MS) != NATS_OK) {
-        return UINT64_MAX;
-    }
-    cJSON *root =
-        cJSON_ParseWithLength(natsMsg_GetData(reply), (size_t)natsMsg_GetDataLength(reply));
-    const cJSON *message = cJSON_GetObjectItem(root, "message");
-    const cJSON *place = cJSON_GetObjectItem(message, "seq");
-    const char *subject = cJSON_GetStringValue(cJSON_GetObjectItem(message, "subject"));
-    bool is_ours = subject && strcmp(subject, syn_space_subject("part", ledger->space).text) == 0;
-    uint64_t oldest = is_ours && cJSON_IsNumber(place) ? (uint64_t)place->valuedouble : UINT64_MAX;
-    cJSON_Delete(root);
-    natsMsg_Destroy(reply);
-    return oldest;
+static syn_status erase(const syn_ledger *ledger, const char *kind, uint64_t after, uint64_t before,
+                        syn_error *error) {
+    return syn_bus_erase(ledger->bus, syn_space_subject(kind, ledger->space).text, after, before,
+                         error);
 }
 
-/** What a failure leaves, the next snapshot deletes. */
-static void delete_parts_before(const syn_ledger *ledger, uint64_t end) {
-    for (uint64_t place = find_oldest_part(ledger); place < end; place = find_oldest_part(ledger)) {
-        if (js_DeleteMsg(ledger->bus->streams, SYN_SPACES_STREAM, place, NULL, NULL) != NATS_OK) {
-            return;
-        }
+syn_status syn_ledger_claim(syn_ledger *ledger, syn_error *error) {
+    uint64_t former_end = ledger->last;
+    SYN_TRY(syn_ledger_name_owner(ledger, syn_bus_node(ledger->bus), error));
+    syn_error ignored; /* What a failure leaves, the next snapshot erases. */
+    (void)erase(ledger, "part", former_end, ledger->last, &ignored);
+    return SYN_OK;
+}
+
+static syn_status erase_all_before(const syn_ledger *ledger, uint64_t start, syn_error *error) {
+    SYN_TRY(erase(ledger, "part", 0, start, error));
+    return erase(ledger, "log", 0, start, error);
+}
+
+/* A rollup drops the log in one step, but leaves its bytes in NATS's files. Erasing takes a request
+ * and a sync for each message, so only a purge pays for that. */
+static syn_stored choose_header(const syn_job *job) {
+    if (job->kind != SYN_JOB_SNAPSHOT) {
+        return (syn_stored){0};
     }
+    return job->erases ? (syn_stored){.header = ERASES_HEADER, .header_value = "1"}
+                       : (syn_stored){.header = JSMsgRollup, .header_value = JSMsgRollupSubject};
 }
 
 /** Chains `earlier`, which is whole records, and the job's record on to `fields.previous`. */
 static syn_status write_chain(syn_ledger *ledger, header fields, syn_reader earlier,
-                              const syn_job *job, syn_error *error) {
+                              const syn_job *job, uint64_t *out_start, syn_error *error) {
     syn_buffer message = {0};
     start_message(&message, &fields);
     syn_buffer_append(&message, earlier.at, earlier.left);
@@ -162,23 +143,35 @@ static syn_status write_chain(syn_ledger *ledger, header fields, syn_reader earl
     syn_status status = SYN_OK;
     uint64_t first_part = 0;
     uint32_t written = 0;
-    uint32_t most = ledger->bus->max_bytes;
+    uint32_t most = syn_bus_max_bytes(ledger->bus);
     for (; status == SYN_OK && job->length - written > most; written += most) {
         syn_buffer_append(&message, job->bytes + written, most);
-        status = store(ledger, "part", &message, NULL, false, &fields.previous, error);
+        status = store(ledger, "part", &message, (syn_stored){0}, &fields.previous, error);
         first_part = first_part ? first_part : fields.previous;
         start_message(&message, &fields);
     }
-    bool is_snapshot = job->kind == SYN_JOB_SNAPSHOT;
     if (status == SYN_OK) {
         syn_buffer_append(&message, job->bytes + written, job->length - written);
-        status = publish(ledger, &message, is_snapshot, error);
+        status = publish(ledger, &message, choose_header(job), error);
     }
     syn_buffer_free(&message);
-    if (status == SYN_OK && is_snapshot) {
-        delete_parts_before(ledger, first_part ? first_part : ledger->last);
+    syn_error ignored;
+    if (status == SYN_ERR_LIMIT && written > 0) {
+        /* The parts that did fit would take the last room from every other space. */
+        (void)syn_ledger_claim(ledger, &ignored);
     }
+    *out_start = first_part ? first_part : ledger->last;
     return status;
+}
+
+static syn_status drop_replaced(const syn_ledger *ledger, const syn_job *job, uint64_t start,
+                                syn_error *error) {
+    if (job->erases) {
+        return erase_all_before(ledger, start, error);
+    }
+    syn_error ignored; /* What a failure leaves, the next snapshot erases. */
+    (void)erase(ledger, "part", 0, start, &ignored);
+    return SYN_OK;
 }
 
 static uint8_t choose_level(const syn_ledger *ledger, uint32_t length) {
@@ -196,7 +189,7 @@ syn_status syn_ledger_write(syn_ledger *ledger, const syn_job *job, syn_error *e
                              ledger->sequence);
     }
     header fields = {
-        .owner = ledger->bus->node, .previous = ledger->last, .sequence = job->sequence};
+        .owner = syn_bus_node(ledger->bus), .previous = ledger->last, .sequence = job->sequence};
     syn_reader earlier = {0};
     if (job->kind == SYN_JOB_SNAPSHOT) {
         fields.level = SYN_SEALED;
@@ -210,14 +203,15 @@ syn_status syn_ledger_write(syn_ledger *ledger, const syn_job *job, syn_error *e
     if (ledger->loose.failed) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
-    SYN_TRY(write_chain(ledger, fields, earlier, job, error));
+    uint64_t start = 0;
+    SYN_TRY(write_chain(ledger, fields, earlier, job, &start, error));
     ledger->sequence = job->sequence;
     if (fields.level < SYN_SEALED) {
         syn_write_fixed(&ledger->loose, job->length, LENGTH_BYTES);
         syn_buffer_append(&ledger->loose, job->bytes, job->length);
     }
     extend_runs(ledger, fields.level, ledger->last);
-    return SYN_OK;
+    return job->kind == SYN_JOB_SNAPSHOT ? drop_replaced(ledger, job, start, error) : SYN_OK;
 }
 
 /* Reading. */
@@ -236,6 +230,15 @@ syn_status syn_ledger_find_end(syn_ledger *ledger, syn_node *out_owner, syn_erro
     return status;
 }
 
+syn_status syn_ledger_check_end(const syn_ledger *ledger, syn_error *error) {
+    syn_ledger present = *ledger;
+    syn_node owner = 0;
+    SYN_TRY(syn_ledger_find_end(&present, &owner, error));
+    return present.last == ledger->last
+               ? SYN_OK
+               : syn_error_set(error, SYN_ERR_NETWORK, "another server has taken it over");
+}
+
 /** One message of a chain that is being read. */
 typedef struct piece {
     struct piece *later;
@@ -245,14 +248,12 @@ typedef struct piece {
 } piece;
 
 static syn_status fetch(const syn_ledger *ledger, uint64_t place, piece *out, syn_error *error) {
-    jsErrCode code = 0;
-    natsStatus status =
-        js_GetMsg(&out->message, ledger->bus->streams, SYN_SPACES_STREAM, place, NULL, &code);
-    if (code == JSNoMessageFoundErr) {
+    SYN_TRY(syn_bus_get(ledger->bus, place, &out->message, error));
+    if (!out->message) {
+        SYN_TRY(syn_ledger_check_end(ledger, error)); /* A new owner's snapshot is no damage. */
         return fail_damaged("is missing", place, error);
     }
-    return status == NATS_OK ? open_message(out->message, &out->fields, &out->body, error)
-                             : syn_bus_fail(status, "give a record", error);
+    return open_message(out->message, &out->fields, &out->body, error);
 }
 
 static syn_status fetch_chain(const syn_ledger *ledger, piece **out_first, syn_error *error) {
@@ -264,6 +265,16 @@ static syn_status fetch_chain(const syn_ledger *ledger, piece **out_first, syn_e
         earlier->later = *out_first;
         *out_first = earlier;
         SYN_TRY(fetch(ledger, place, earlier, error));
+    }
+    return SYN_OK;
+}
+
+static syn_status finish_erasure(const syn_ledger *ledger, const piece *first, syn_error *error) {
+    for (const piece *each = first; each; each = each->later) {
+        const char *value = NULL;
+        if (natsMsgHeader_Get(each->message, ERASES_HEADER, &value) == NATS_OK) {
+            return erase_all_before(ledger, natsMsg_GetSequence(first->message), error);
+        }
     }
     return SYN_OK;
 }
@@ -304,6 +315,7 @@ syn_status syn_ledger_read(syn_ledger *ledger, const syn_job *job, syn_error *er
     syn_buffer joined = {0};
     piece *first = NULL;
     syn_status status = fetch_chain(ledger, &first, error);
+    status = status == SYN_OK ? finish_erasure(ledger, first, error) : status;
     while (first) {
         piece *each = first;
         first = each->later;

@@ -25,7 +25,7 @@ typedef struct syn_run {
 
 /** Zero it, and set the first two members. */
 typedef struct syn_ledger {
-    const syn_bus *bus;
+    syn_bus *bus;
     char space[SYN_MAX_SPACE_NAME_BYTES + 1];
 
     uint64_t last;     /**< The place of the log's last message in the stream. */
@@ -42,7 +42,14 @@ syn_status syn_ledger_find_end(syn_ledger *ledger, syn_node *out_owner, syn_erro
  * if the log has moved on, so once it has worked no earlier owner can add anything. */
 syn_status syn_ledger_name_owner(syn_ledger *ledger, syn_node owner, syn_error *error);
 
-/** Does a load job. After SYN_ERR_NETWORK nothing has been delivered. */
+/** Names this node as the owner, then erases the parts of writes that can no longer finish. */
+syn_status syn_ledger_claim(syn_ledger *ledger, syn_error *error);
+
+/** Fails with SYN_ERR_NETWORK if the log has moved on. */
+syn_status syn_ledger_check_end(const syn_ledger *ledger, syn_error *error);
+
+/** Does a load job, and finishes an erasure that was cut short. After SYN_ERR_NETWORK nothing
+ * has been delivered. */
 syn_status syn_ledger_read(syn_ledger *ledger, const syn_job *job, syn_error *error);
 
 /** Does an append or a snapshot. After a failure, start again from syn_ledger_find_end. */

@@ -7,21 +7,23 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "nats/courier.h"
-#include "nats/lease.h"
-#include "nats/ledger.h"
+#include "nats/loss.h"
 
 enum {
     /** As many spaces as this can have a write in flight, and as many again a load. */
     CREW_SIZE = 32,
     /** A load outwaits a dead owner's lease or an election, so that peers need not back off. */
-    LOAD_MS = 12000
+    LOAD_MS = 12000,
+    /** After an outage, the time that the other nodes get to renew their leases and the tally. */
+    SETTLE_MS = 2000
 };
 
 /** A space, from its first load until its release. */
 typedef struct tenancy {
     syn_ledger ledger;
-    uint64_t term; /**< The lease under which it was loaded. 0 unless it may be written. */
-    syn_job *job;  /**< NULL for the release. */
+    uint64_t term;   /**< The lease under which it was loaded. 0 unless it may be written. */
+    syn_count saved; /**< What it was last seen to hold. */
+    syn_job *job;    /**< NULL for the release. */
     uint64_t submitted_at;
     STAILQ_ENTRY(tenancy) in_queue;
 } tenancy;
@@ -37,8 +39,9 @@ typedef struct crew {
 typedef struct nats_storage {
     syn_storage interface;
     syn_storage_signal signal;
-    syn_bus bus;
+    syn_bus *bus;
     syn_lease *lease;
+    syn_tally *tally;
     syn_courier *courier;
     syn_table tenancies; /**< By two hashes of the name, with secret seeds. The caller's alone. */
     uint64_t name_seeds[2];
@@ -53,28 +56,46 @@ static syn_status fail_lapsed(syn_error *error) {
     return syn_error_set(error, SYN_ERR_NETWORK, "this server cannot renew its lease with NATS");
 }
 
+/** Sets the job's owner if a live node other than this one has the space. */
+static syn_status find_owner(nats_storage *storage, tenancy *self, syn_error *error) {
+    syn_node owner = 0;
+    bool is_taken = false;
+    SYN_TRY(syn_ledger_find_end(&self->ledger, &owner, error));
+    if (owner == syn_bus_node(storage->bus)) {
+        return SYN_OK;
+    }
+    if (owner) {
+        SYN_TRY(syn_lease_is_held(storage->bus, owner, &is_taken, error));
+    }
+    if (is_taken) {
+        SYN_TRY(syn_courier_probe(storage->bus, owner, error));
+        self->job->owner = owner;
+        return SYN_OK;
+    }
+    uint64_t recovered_at = syn_lease_recovered_at(storage->lease);
+    return recovered_at && syn_bus_now() < recovered_at + SETTLE_MS
+               ? syn_error_set(error, SYN_ERR_NETWORK, "NATS has only just come back")
+               : SYN_OK;
+}
+
 /* The end of the log is read before the lease. An owner that regains its lease in between appends a
  * takeover of its own before it serves, and only one of the two can follow that end. */
 static syn_status try_load(nats_storage *storage, tenancy *self, syn_error *error) {
-    const syn_bus *bus = &storage->bus;
     uint64_t term = syn_lease_term(storage->lease);
     if (!term) {
         return fail_lapsed(error);
     }
-    syn_node owner = 0;
-    bool is_taken = false;
-    SYN_TRY(syn_ledger_find_end(&self->ledger, &owner, error));
-    if (owner && owner != bus->node) {
-        SYN_TRY(syn_lease_is_held(bus, owner, &is_taken, error));
-    }
-    if (is_taken) {
-        SYN_TRY(syn_courier_probe(bus, owner, error));
-        self->job->owner = owner;
+    syn_count count;
+    SYN_TRY(syn_tally_read(storage->tally, self->ledger.space, &count, error));
+    SYN_TRY(find_owner(storage, self, error));
+    if (self->job->owner) {
         return SYN_OK;
     }
-    SYN_TRY(syn_ledger_name_owner(&self->ledger, bus->node, error));
+    SYN_TRY(syn_loss_check(storage->tally, &self->ledger, count, error));
+    SYN_TRY(syn_ledger_claim(&self->ledger, error));
     SYN_TRY(syn_ledger_read(&self->ledger, self->job, error));
     self->term = self->job->term = term;
+    self->saved = (syn_count){count.generation, self->ledger.sequence};
     return SYN_OK;
 }
 
@@ -97,7 +118,9 @@ static bool is_owned(nats_storage *storage, const tenancy *self) {
 static syn_status save(nats_storage *storage, tenancy *self, syn_error *error) {
     syn_status status = is_owned(storage, self) ? syn_ledger_write(&self->ledger, self->job, error)
                                                 : fail_lapsed(error);
-    if (status != SYN_OK) {
+    if (status == SYN_OK) {
+        self->saved.sequence = self->ledger.sequence;
+    } else {
         self->term = 0;
     }
     return status;
@@ -140,8 +163,10 @@ static void *work(void *argument) {
     for (tenancy *each = await_work(argument); each; each = await_work(argument)) {
         syn_job *job = each->job;
         if (job) {
-            finish(storage, job,
-                   (job->kind == SYN_JOB_LOAD ? load : save)(storage, each, &job->outcome));
+            syn_status status =
+                (job->kind == SYN_JOB_LOAD ? load : save)(storage, each, &job->outcome);
+            syn_tally_note(storage->tally, each->ledger.space, each->saved);
+            finish(storage, job, status);
             continue;
         }
         /* If this fails, the space's next peer is relayed here, and it is loaded here again. */
@@ -184,7 +209,7 @@ static tenancy *add_tenancy(nats_storage *storage, const char *space) {
         free(self);
         return NULL;
     }
-    self->ledger.bus = &storage->bus;
+    self->ledger.bus = storage->bus;
     strncpy(self->ledger.space, space, SYN_MAX_SPACE_NAME_BYTES);
     return self;
 }
@@ -214,6 +239,8 @@ static void release(syn_storage *interface, const char *space) {
     nats_storage *storage = (nats_storage *)interface;
     tenancy *self = find_tenancy(storage, space);
     if (self) {
+        /* The tally may have forgotten a space that was idle for long. */
+        syn_tally_note(storage->tally, space, self->saved);
         syn_table_remove(&storage->tenancies, hash_name(storage, space, 0),
                          hash_name(storage, space, 1));
         enqueue(&storage->writers, self, NULL);
@@ -240,8 +267,9 @@ static void close_storage(syn_storage *interface) {
     dismiss(&storage->loaders);
     dismiss(&storage->writers);
     syn_courier_stop(storage->courier);
+    syn_tally_stop(storage->tally);
     syn_lease_give_up(storage->lease);
-    syn_bus_close(&storage->bus);
+    syn_bus_close(storage->bus);
     for (uint32_t index = 0; index < storage->tenancies.capacity; index++) {
         if (storage->tenancies.slots[index].used) {
             free_tenancy(tenancy_at(storage->tenancies.slots[index].value));
@@ -266,9 +294,14 @@ static syn_status start(nats_storage *storage, const syn_cluster_config *config,
     if (!syn_random_bytes(storage->name_seeds, sizeof storage->name_seeds)) {
         return syn_error_set(error, SYN_ERR_STATE, "the system gives no random numbers");
     }
-    SYN_TRY(syn_bus_open(&storage->bus, config, error));
-    SYN_TRY(syn_courier_start(&storage->bus, storage->signal, &storage->courier, error));
-    SYN_TRY(syn_lease_take(&storage->bus, storage->signal, &storage->lease, error));
+    SYN_TRY(syn_bus_open(config, &storage->bus, error));
+    SYN_TRY(syn_courier_start(storage->bus, storage->signal, &storage->courier, error));
+    SYN_TRY(syn_lease_take(storage->bus, storage->signal, &storage->lease, error));
+    SYN_TRY(syn_tally_start(storage->bus, storage->lease, &storage->tally, error));
+    for (uint32_t index = 0; index < config->accepted_loss_count; index++) {
+        SYN_TRY(
+            syn_loss_accept(storage->bus, storage->tally, config->accepted_losses[index], error));
+    }
     SYN_TRY(hire(&storage->loaders, error));
     return hire(&storage->writers, error);
 }

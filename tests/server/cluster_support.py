@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -42,17 +43,26 @@ class Nats:
     def __init__(self, count: int = 3, settings: str = "", folder: Path | None = None) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="syntity-nats-", dir=folder)
         ports = free_ports(2 * count)
-        self.ports, routes = ports[:count], ports[count:]
+        self.ports, self._routes = ports[:count], ports[count:]
         self.urls = ",".join(f"nats://127.0.0.1:{port}" for port in self.ports)
         self.processes: dict[int, subprocess.Popen[bytes]] = {}
-        addresses = json.dumps([f"nats://127.0.0.1:{port}" for port in routes])
-        for node in range(count):
-            cluster = f'cluster {{name: test, listen: "127.0.0.1:{routes[node]}"'
+        self.configure(settings)
+
+    def configure(self, settings: str, jetstream: str = "") -> None:
+        """Nodes that are running take the new settings at once."""
+        addresses = json.dumps([f"nats://127.0.0.1:{port}" for port in self._routes])
+        for node, port in enumerate(self.ports):
+            cluster = f'cluster {{name: test, listen: "127.0.0.1:{self._routes[node]}"'
             self._file(node, "conf").write_text(
-                f'server_name: n{node}\nlisten: "127.0.0.1:{self.ports[node]}"\n'
-                f'jetstream {{store_dir: "{self._file(node, "data")}"}}\n{settings}\n'
-                + (f"{cluster}, routes: {addresses}}}\n" if count > 1 else "")
+                f'server_name: n{node}\nlisten: "127.0.0.1:{port}"\n'
+                f'jetstream {{store_dir: "{self.data(node)}"\n{jetstream}}}\n{settings}\n'
+                + (f"{cluster}, routes: {addresses}}}\n" if len(self.ports) > 1 else "")
             )
+        for process in self.processes.values():
+            process.send_signal(signal.SIGHUP)
+
+    def data(self, node: int = 0) -> Path:
+        return self._file(node, "data")
 
     def _file(self, node: int, suffix: str) -> Path:
         return Path(self._folder.name, f"{node}.{suffix}")
@@ -92,6 +102,16 @@ class Nats:
             return answer if "state" in answer and is_led else None
 
         return wait_for(describe, f"a leader of {name}")
+
+    def update_stream(self, **settings: Any) -> None:
+        config = self.stream()["config"] | settings
+        assert "error" not in self.ask("STREAM.UPDATE.SYNTITY_SPACES", json.dumps(config))
+
+    def last_message(self, subject: str, stream: str = "SYNTITY_SPACES") -> Any:
+        request = json.dumps({"last_by_subj": subject})
+        return wait_for(lambda: self.ask(f"STREAM.MSG.GET.{stream}", request), subject).get(
+            "message"
+        )
 
     def leader(self) -> int:
         """The node that orders the writes of all spaces."""

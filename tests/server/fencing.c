@@ -17,7 +17,7 @@ static void take_over(syn_ledger *ledger, const char *expected) {
     syn_error error;
     syn_buffer loaded = {0};
     assert_int_equal(syn_ledger_find_end(ledger, &owner, &error), SYN_OK);
-    assert_int_equal(syn_ledger_name_owner(ledger, ledger->bus->node, &error), SYN_OK);
+    assert_int_equal(syn_ledger_claim(ledger, &error), SYN_OK);
     assert_int_equal(syn_ledger_read(ledger, &(syn_job){.user = &loaded, .deliver = keep}, &error),
                      SYN_OK);
     assert_string_equal(syn_buffer_text(&loaded).data, expected);
@@ -32,11 +32,11 @@ static syn_status put(syn_ledger *ledger, syn_job_kind kind, const void *bytes, 
 
 static void a_former_owner_can_add_and_remove_nothing(void **state) {
     (void)state;
-    syn_bus bus = {0};
+    syn_bus *bus = NULL;
     syn_error error;
-    assert_int_equal(syn_bus_open(&bus, &(syn_cluster_config){getenv("SYNTITY_TEST_NATS")}, &error),
+    assert_int_equal(syn_bus_open(&(syn_cluster_config){getenv("SYNTITY_TEST_NATS")}, &bus, &error),
                      SYN_OK);
-    syn_ledger former = {&bus, "fenced"};
+    syn_ledger former = {bus, "fenced"};
     syn_ledger present = former;
     uint8_t *long_record = calloc(1, LONG_BYTES);
     take_over(&former, "");
@@ -52,7 +52,7 @@ static void a_former_owner_can_add_and_remove_nothing(void **state) {
     free(long_record);
     syn_buffer_free(&former.loose);
     syn_buffer_free(&present.loose);
-    syn_bus_close(&bus);
+    syn_bus_close(bus);
 }
 
 int main(void) {

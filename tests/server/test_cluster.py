@@ -302,6 +302,6 @@ def test_a_wrong_setting_stops_the_start(serve):
         assert "addresses like nats://" in refusal("--nats", f"{nats.urls},")
         assert "--nats-replicas" in refusal("--nats", nats.urls, "--nats-replicas", 3)
         serve("--nats", nats.urls).stop()
-        forgetful = nats.stream()["config"] | {"max_age": 10**12}
-        assert "error" not in nats.ask("STREAM.UPDATE.SYNTITY_SPACES", json.dumps(forgetful))
+        assert "SPACE:COMMIT" in refusal("--nats", nats.urls, "--nats-accept-loss", "studio")
+        nats.update_stream(max_age=10**12)
         assert "could lose data" in refusal("--nats", nats.urls)

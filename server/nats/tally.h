@@ -1,0 +1,37 @@
+/* The tally: how many commits each space has at least, kept outside the stream of spaces.
+ *
+ * A log that has lost its last messages is a sound, shorter log, so only a count from elsewhere
+ * shows the loss. Each node remembers what it has saved, and a thread copies that to a stream of
+ * its own soon after, and again after every outage, in case NATS has lost the end of both. Safe on
+ * any thread.
+ */
+#ifndef SYN_SERVER_NATS_TALLY_H
+#define SYN_SERVER_NATS_TALLY_H
+
+#include "nats/lease.h"
+
+typedef struct syn_tally syn_tally;
+
+/** Of two counts the later generation wins, and within one the higher sequence. */
+typedef struct syn_count {
+    uint64_t generation; /**< How many losses of this space an operator has accepted. */
+    uint64_t sequence;   /**< Of the last commit. */
+} syn_count;
+
+syn_status syn_tally_start(syn_bus *bus, syn_lease *lease, syn_tally **out_tally, syn_error *error);
+
+/** Stores what is left to store, if NATS takes it. Accepts NULL. */
+void syn_tally_stop(syn_tally *tally);
+
+/** Notes a commit that JetStream has acknowledged. Does not wait. */
+void syn_tally_note(syn_tally *tally, const char *space, syn_count count);
+
+/** What this node or the stream knows, whichever is more. A sound log that is read afterwards is
+ * never behind it. */
+syn_status syn_tally_read(syn_tally *tally, const char *space, syn_count *out_count,
+                          syn_error *error);
+
+/** Waits until the stream has that count or a higher one. */
+syn_status syn_tally_raise(syn_tally *tally, const char *space, syn_count count, syn_error *error);
+
+#endif
