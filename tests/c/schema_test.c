@@ -180,15 +180,53 @@ static void each_rule_has_its_message(void **state) {
     }
 }
 
+static void a_rule_that_would_not_apply_is_an_error(void **state) {
+    (void)state;
+#define DEPTH(more) PROPERTY(FLOAT ", " more)
+#define BUOY(more) "{'typeId': 7, 'name': 'Buoy', 'properties': [], " more "}"
+    static const char *const cases[][2] = {
+        {DEPTH("'replicate': false"),
+         "error: \"replicate\" would have no effect on a component's property; \"replicate\" "
+         "belongs in a component, so move it"},
+        {DEPTH("'Range': {'min': 0, 'max': 1}"),
+         "error: \"Range\" would have no effect; write \"range\""},
+        {DEPTH("'max_bytes': 4"), "write \"maxBytes\""},
+        {DEPTH("'min': 0"), "\"min\" belongs in a \"range\""},
+        {DEPTH("'replicated': false"), "\"replicate\" belongs in a component"},
+        {DEPTH("'scriptible': false"), "write \"scriptable\""},
+        {DEPTH("'range': {'min': 0, 'max': 1, 'options': []}"), "no effect on a \"range\""},
+        {DEPTH("'options': [{'name': 'A', 'value': 0, 'scriptable': false}]"), "on an option"},
+        {BUOY("'Replicate': false"), "write \"replicate\""},
+        {BUOY("'replicated': false"), "write \"replicate\""},
+        {BUOY("'maxBytes': 4"), "\"maxBytes\" belongs in a component's property"},
+        {BUOY("'interface': 'Pose'"), "no effect on a component;"},
+        {"{'interface': 'Wet', 'properties': [], 'replicate': false}", "on an interface;"},
+        {"{'interface': 'Wet', 'properties': [{'name': 'a', 'type': 'int', 'range': {}}]}",
+         "on an interface's property"},
+        {"{'TypeId': 7, 'Name': 'Buoy', 'Properties': []}", "write \"typeId\""},
+        {"{'replicate': false, 'components': []}", "with no object around it"},
+    };
+    for (size_t index = 0; index < SYN_COUNT_OF(cases); index++) {
+        loaded_schemas loaded = schemas_load(cases[index][0], NULL, false);
+        assert_int_equal(loaded.status, SYN_ERR_SCHEMA);
+        assert_mentions(loaded.findings, cases[index][1]);
+        schemas_free(loaded);
+    }
+    loaded_schemas own = schemas_load(
+        DEPTH("'x-replicate': false, '_id': 1, 'ui': {'Range': 1, 'min': 0}"), NULL, false);
+    assert_string_equal(own.findings, "");
+    schemas_free(own);
+}
+
 static void warnings_do_not_fail(void **state) {
     (void)state;
     loaded_schemas loaded = schemas_load(
-        PROPERTIES("{'key': 0, 'name': 'Depth', " FLOAT ", 'min': 0, 'x-name': 1, 'unit': 'm'}"),
+        PROPERTIES("{'key': 0, 'name': 'Depth', " FLOAT ", 'enum': 0, 'x-name': 1, 'unit': 'm'}"),
         NULL, false);
     assert_int_equal(loaded.status, SYN_OK);
     assert_int_equal(syn_report_get_count(loaded.report), 2);
     assert_mentions(loaded.findings, "warning: \"Depth\" is not camelCase");
-    assert_mentions(loaded.findings, "\"min\" has no effect; did you mean \"range\"?");
+    assert_mentions(loaded.findings, "\"enum\" has no effect; did you mean \"options\"?");
     schemas_free(loaded);
 }
 
@@ -377,6 +415,7 @@ int main(void) {
         cmocka_unit_test(the_csp_components_load_beside_the_spatial_pack),
         cmocka_unit_test(every_error_is_reported_at_once_in_order),
         cmocka_unit_test(each_rule_has_its_message),
+        cmocka_unit_test(a_rule_that_would_not_apply_is_an_error),
         cmocka_unit_test(warnings_do_not_fail),
         cmocka_unit_test(a_built_in_gains_a_property_and_keeps_the_rest),
         cmocka_unit_test(reflection_gives_everything),

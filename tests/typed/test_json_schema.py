@@ -89,6 +89,34 @@ def variations():
         yield component(options=[{"name": str(n), "value": n} for n in range(count)])
 
 
+def strays():
+    """Gives valid entries, each with one more member: a known name in some place and some case."""
+    known = f"{ENTRY_MEMBERS} {PROPERTY_MEMBERS} {TYPED_MEMBERS} interface min max value".split()
+    names = set(known)
+    for name in known:
+        words = re.sub("[A-Z]", lambda capital: "_" + capital[0].lower(), name)
+        names |= {name.upper(), name.lower(), words, words.replace("_", "-")}
+        names |= {f"x-{name}", f"_{name}"}
+    first = ("properties", 0)
+    interface = {"interface": "Wet", "properties": [{"name": "depth", "type": "int"}]}
+    for entry, path in [
+        (component(), ()),
+        (component(), first),
+        ({"typeId": 7, "reserved": True}, ()),
+        (component(reserved=True), first),
+        (component(range={"min": 0, "max": 0}), (*first, "range")),
+        (component(options=[{"name": "A", "value": 0}]), (*first, "options", 0)),
+        (interface, ()),
+        (interface, first),
+    ]:
+        for name in sorted(names):
+            changed = target = copy.deepcopy(entry)
+            for step in path:
+                target = target[step]
+            target.setdefault(name, "a/b")
+            yield changed
+
+
 def errors_of(texts):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", syntity.SchemaWarning)
@@ -120,6 +148,11 @@ def test_real_documents_pass(path):
 
 def test_it_agrees_on_every_member_with_every_value():
     assert list(filter(None, map(disagreement, variations()))) == []
+
+
+def test_it_agrees_on_members_in_the_wrong_place_or_case():
+    assert list(filter(None, map(disagreement, strays()))) == []
+    assert not VALIDATOR.is_valid(component(replicate=False))
 
 
 def test_it_agrees_on_the_pinned_cases():

@@ -1,53 +1,9 @@
-/* Members that the format does not know: kept as sorted JSON, with a warning for likely slips. */
+/* Members that the format does not know are kept, as sorted JSON. */
 #include "base/text.h"
-#include "schema/reader.h"
+#include "schema/members.h"
 
-static bool is_listed(const char *name, const char *const *list) {
-    for (; *list; list++) {
-        if (strcmp(name, *list) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static syn_suggestion suggest_member(const char *name, const char *const *known) {
-    /* What other schema languages call our members. */
-    static const char *const synonyms[][2] = {{"default", "defaultValue"},
-                                              {"enum", "options"},
-                                              {"min", "range"},
-                                              {"max", "range"},
-                                              {"minimum", "range"},
-                                              {"maximum", "range"},
-                                              {"minimum", "min"},
-                                              {"maximum", "max"},
-                                              {"maxLength", "maxBytes"},
-                                              {"fields", "properties"},
-                                              {"interfaces", "implements"}};
-    syn_suggestion suggestion = {.wanted = syn_text_of(name)};
-    for (size_t index = 0; index < SYN_COUNT_OF(synonyms); index++) {
-        if (strcmp(name, synonyms[index][0]) == 0 && is_listed(synonyms[index][1], known)) {
-            suggestion.best = syn_text_of(synonyms[index][1]);
-            return suggestion;
-        }
-    }
-    for (; *known; known++) {
-        syn_suggestion_offer(&suggestion, syn_text_of(*known));
-    }
-    return suggestion;
-}
-
-static void warn_if_misspelt(syn_reader *reader, const cJSON *member, const char *const *known) {
-    syn_suggestion suggestion = suggest_member(member->string, known);
-    if (suggestion.best.length > 0 && strncmp(member->string, "x-", 2) != 0) {
-        const syn_tree *tree = &reader->source->tree;
-        syn_error warning;
-        syn_error_set(&warning, SYN_ERR_SCHEMA, "the unknown member %s has no effect%s",
-                      syn_quote(suggestion.wanted).text, syn_suggestion_phrase(&suggestion).text);
-        syn_reader_note(reader, SYN_SEVERITY_WARNING, syn_tree_place_of(tree, member)->name_start,
-                        syn_tree_path(tree, member).text, warning.text);
-    }
-}
+/** Inside an unknown member, where no name is known. */
+#define NO_LEVEL ((syn_level)0)
 
 static int compare_members(const void *left, const void *right) {
     return strcmp((*(const cJSON *const *)left)->string, (*(const cJSON *const *)right)->string);
@@ -57,10 +13,10 @@ static void put_item(syn_reader *reader, syn_json_writer *writer, const cJSON *i
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than SYN_JSON_MAX_DEPTH
 static void put_object(syn_reader *reader, syn_json_writer *writer, const cJSON *object,
-                       const char *const *left_out) {
+                       syn_level level) {
     SYN_ARRAY(const cJSON *) members = {0};
     for (const cJSON *member = object->child; member; member = member->next) {
-        if (!is_listed(member->string, left_out)) {
+        if (!syn_member_belongs(member->string, level)) {
             reader->scratch.failed |= !SYN_PUSH(members, member);
         }
     }
@@ -78,9 +34,8 @@ static void put_object(syn_reader *reader, syn_json_writer *writer, const cJSON 
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than SYN_JSON_MAX_DEPTH
 static void put_item(syn_reader *reader, syn_json_writer *writer, const cJSON *item) {
-    static const char *const none[] = {NULL};
     if (cJSON_IsObject(item)) {
-        put_object(reader, writer, item, none);
+        put_object(reader, writer, item, NO_LEVEL);
     } else if (cJSON_IsArray(item)) {
         syn_json_begin_array(writer, SYN_JSON_INLINE);
         for (const cJSON *child = item->child; child; child = child->next) {
@@ -98,19 +53,17 @@ static void put_item(syn_reader *reader, syn_json_writer *writer, const cJSON *i
     }
 }
 
-syn_text syn_read_extras(syn_reader *reader, const cJSON *object, const char *const *known) {
+syn_text syn_read_extras(syn_reader *reader, const cJSON *object, syn_level level) {
+    syn_check_members(reader, object, level);
     bool any = false;
     for (const cJSON *member = object->child; member; member = member->next) {
-        if (!is_listed(member->string, known)) {
-            warn_if_misspelt(reader, member, known);
-            any = true;
-        }
+        any |= !syn_member_belongs(member->string, level);
     }
     if (!any) {
         return SYN_NO_EXTRAS;
     }
     syn_buffer buffer = {0};
-    put_object(reader, &(syn_json_writer){.buffer = &buffer}, object, known);
+    put_object(reader, &(syn_json_writer){.buffer = &buffer}, object, level);
     syn_text extras = syn_arena_copy(reader->kept, syn_buffer_text(&buffer));
     reader->scratch.failed |= buffer.failed;
     syn_buffer_free(&buffer);

@@ -1,6 +1,7 @@
 /* An entry of a document: a component, a reserved stub or an interface. */
 #include "base/text.h"
 #include "schema/draft.h"
+#include "schema/members.h"
 
 enum { FIRST_KEPT_TYPE_ID = 60000, LAST_KEPT_TYPE_ID = 60999 };
 
@@ -89,9 +90,6 @@ static void read_type_id(syn_reader *reader, syn_draft *draft) {
 }
 
 static void read_component(syn_reader *reader, syn_draft *draft) {
-    static const char *const known[] = {"typeId",    "name", "properties",  "scriptable",
-                                        "reserved",  "id",   "description", "implements",
-                                        "replicate", NULL};
     const cJSON *object = draft->item;
     syn_type *type = &draft->type;
     draft->reserved = syn_read_reserved(reader, object);
@@ -105,12 +103,11 @@ static void read_component(syn_reader *reader, syn_draft *draft) {
     syn_read_bool(reader, syn_tree_member(object, "scriptable"), &type->scriptable);
     syn_read_bool(reader, syn_tree_member(object, "replicate"), &type->replicate);
     syn_read_text(reader, syn_tree_member(object, "description"), &type->description);
-    type->extras = syn_read_extras(reader, object, known);
+    type->extras = syn_read_extras(reader, object, SYN_IN_COMPONENT);
     read_properties(reader, draft);
 }
 
 static void read_interface(syn_reader *reader, syn_draft *draft) {
-    static const char *const known[] = {"interface", "properties", "description", NULL};
     const cJSON *name = syn_tree_member(draft->item, "interface");
     syn_type *type = &draft->type;
     type->is_interface = true;
@@ -118,7 +115,7 @@ static void read_interface(syn_reader *reader, syn_draft *draft) {
         syn_read_name(reader, name, SYN_STYLE_PASCAL, &type->name) &&
         (type->name.length > 0 || syn_reader_error(reader, name, "the name is empty; give it one"));
     syn_read_text(reader, syn_tree_member(draft->item, "description"), &type->description);
-    type->extras = syn_read_extras(reader, draft->item, known);
+    type->extras = syn_read_extras(reader, draft->item, SYN_IN_INTERFACE);
     read_properties(reader, draft);
 }
 
@@ -132,6 +129,8 @@ static bool check_is_schema(syn_reader *reader, const cJSON *item) {
         return syn_reader_error(reader, item,
                                 "this is a scene, not a schema; load it into a world");
     }
+    /* The cause may be a "TypeId". */
+    syn_check_members(reader, item, SYN_IN_COMPONENT);
     return syn_reader_error(reader, item,
                             "this object has no \"typeId\", \"name\" or \"properties\"; a document "
                             "is one component or a plain array of them, with no object around it");

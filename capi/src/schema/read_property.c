@@ -1,5 +1,6 @@
 /* A property object: its type, default, range, options and format. */
 #include "schema/draft.h"
+#include "schema/members.h"
 #include "schema/validate.h"
 
 const char *syn_format_word(syn_format format) {
@@ -31,14 +32,13 @@ static bool check_applies(syn_reader *reader, const cJSON *item, const syn_prope
 }
 
 static void read_range(syn_reader *reader, const cJSON *item, syn_property *property) {
-    static const char *const known[] = {"min", "max", NULL};
     bool is_int = property->type == SYN_VALUE_INT;
     if (!check_applies(reader, item, property, is_int || property->type == SYN_VALUE_FLOAT,
                        "int and float") ||
         !syn_read_kind(reader, item, SYN_JSON_OBJECT, "a range, as {\"min\": 0, \"max\": 1}")) {
         return;
     }
-    property->range_extras = syn_read_extras(reader, item, known);
+    property->range_extras = syn_read_extras(reader, item, SYN_IN_RANGE);
     syn_value minimum;
     syn_value maximum;
     bool has_minimum =
@@ -59,7 +59,6 @@ static void read_range(syn_reader *reader, const cJSON *item, syn_property *prop
 
 static bool read_option(syn_reader *reader, const cJSON *item, const syn_property *property,
                         syn_option *option) {
-    static const char *const known[] = {"name", "value", "description", NULL};
     if (!syn_read_kind(reader, item, SYN_JSON_OBJECT,
                        "an option, as {\"name\": \"Low\", \"value\": 0}")) {
         return false;
@@ -68,7 +67,7 @@ static bool read_option(syn_reader *reader, const cJSON *item, const syn_propert
     syn_read_name(reader, syn_require(reader, item, "name", "\"Low\""), SYN_STYLE_ANY,
                   &option->name);
     syn_read_text(reader, syn_tree_member(item, "description"), &option->description);
-    option->extras = syn_read_extras(reader, item, known);
+    option->extras = syn_read_extras(reader, item, SYN_IN_OPTION);
     const cJSON *value = syn_require(reader, item, "value", example_of(property->type));
     syn_error error;
     if (syn_read_value(reader, value, property->type, &option->value) &&
@@ -183,19 +182,16 @@ static bool begin_property(syn_reader *reader, syn_draft_property *draft) {
     return syn_read_kind(reader, draft->item, SYN_JSON_OBJECT, "an object for each property");
 }
 
-static void read_heading(syn_reader *reader, const cJSON *object, const char *const *known,
+static void read_heading(syn_reader *reader, const cJSON *object, syn_level level,
                          syn_property *property) {
     syn_read_name(reader, syn_require(reader, object, "name", "\"depth\""), SYN_STYLE_CAMEL,
                   &property->name);
     syn_read_text(reader, syn_tree_member(object, "description"), &property->description);
-    property->extras = syn_read_extras(reader, object, known);
+    property->extras = syn_read_extras(reader, object, level);
     read_type(reader, object, property);
 }
 
 void syn_read_property(syn_reader *reader, syn_draft_property *draft) {
-    static const char *const known[] = {"key",         "name",    "type",       "defaultValue",
-                                        "range",       "options", "scriptable", "reserved",
-                                        "description", "format",  "maxBytes",   NULL};
     const cJSON *object = draft->item;
     syn_property *property = &draft->property;
     uint32_t errors_before = reader->error_count;
@@ -208,7 +204,7 @@ void syn_read_property(syn_reader *reader, syn_draft_property *draft) {
     property->key = (uint32_t)key;
     draft->reserved = syn_read_reserved(reader, object);
     if (!draft->reserved) {
-        read_heading(reader, object, known, property);
+        read_heading(reader, object, SYN_IN_PROPERTY, property);
         syn_read_bool(reader, syn_tree_member(object, "scriptable"), &property->scriptable);
         const cJSON *value =
             syn_require(reader, object, "defaultValue", example_of(property->type));
@@ -221,12 +217,11 @@ void syn_read_property(syn_reader *reader, syn_draft_property *draft) {
 }
 
 void syn_read_interface_property(syn_reader *reader, syn_draft_property *draft) {
-    static const char *const known[] = {"name", "type", "description", NULL};
     uint32_t errors_before = reader->error_count;
     if (!begin_property(reader, draft)) {
         return;
     }
-    read_heading(reader, draft->item, known, &draft->property);
+    read_heading(reader, draft->item, SYN_IN_INTERFACE_PROPERTY, &draft->property);
     const cJSON *name = syn_tree_member(draft->item, "name");
     if (cJSON_IsString(name) && !name->valuestring[0]) {
         syn_reader_error(reader, name, "implementers are matched by name, so give this one a name");

@@ -85,8 +85,4 @@ bool syn_read_name(syn_reader *reader, const cJSON *item, syn_name_style style, 
 /** Whether `object` has `"reserved": true`. */
 bool syn_read_reserved(syn_reader *reader, const cJSON *object);
 
-/** The members that are not in `known`, which ends in NULL, as a JSON object sorted at every level.
- * Warns of those that look misspelt. */
-syn_text syn_read_extras(syn_reader *reader, const cJSON *object, const char *const *known);
-
 #endif

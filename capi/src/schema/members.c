@@ -1,0 +1,134 @@
+#include "schema/members.h"
+
+#include "base/text.h"
+
+enum {
+    IN_ANY_PROPERTY = SYN_IN_PROPERTY | SYN_IN_INTERFACE_PROPERTY,
+    IN_ANY_ENTRY = SYN_IN_COMPONENT | SYN_IN_INTERFACE
+};
+
+typedef struct known_member {
+    const char *name;
+    uint32_t levels;
+    bool hides; /**< Its false keeps data from someone, so a misspelling would leak that data. */
+} known_member;
+
+static const known_member members[] = {
+    {"typeId", SYN_IN_COMPONENT, false},
+    {"key", SYN_IN_PROPERTY, false},
+    {"name", SYN_IN_COMPONENT | IN_ANY_PROPERTY | SYN_IN_OPTION, false},
+    {"interface", SYN_IN_INTERFACE, false},
+    {"properties", IN_ANY_ENTRY, false},
+    {"type", IN_ANY_PROPERTY, false},
+    {"defaultValue", SYN_IN_PROPERTY, false},
+    {"range", SYN_IN_PROPERTY, false},
+    {"min", SYN_IN_RANGE, false},
+    {"max", SYN_IN_RANGE, false},
+    {"options", SYN_IN_PROPERTY, false},
+    {"value", SYN_IN_OPTION, false},
+    {"scriptable", SYN_IN_COMPONENT | SYN_IN_PROPERTY, true},
+    {"reserved", SYN_IN_COMPONENT | SYN_IN_PROPERTY, false},
+    {"id", SYN_IN_COMPONENT, false},
+    {"description", IN_ANY_ENTRY | IN_ANY_PROPERTY | SYN_IN_OPTION, false},
+    {"implements", SYN_IN_COMPONENT, false},
+    {"replicate", SYN_IN_COMPONENT, true},
+    {"format", SYN_IN_PROPERTY, false},
+    {"maxBytes", SYN_IN_PROPERTY, false},
+};
+
+/** Names the first of the levels. */
+static const char *level_phrase(uint32_t levels) {
+    static const char *const phrases[] = {"a component",  "a component's property",
+                                          "a \"range\"",  "an option",
+                                          "an interface", "an interface's property"};
+    uint32_t index = 0;
+    while (index + 1 < SYN_COUNT_OF(phrases) && !(levels >> index & 1)) {
+        index++;
+    }
+    return phrases[index];
+}
+
+/** Whether `written` is `name` in any case, such as MaxBytes, max_bytes or max-bytes. */
+static bool is_in_some_case(const char *written, const char *name) {
+    for (; *name; written++, name++) {
+        written += *name <= 'Z' && (*written == '_' || *written == '-');
+        if ((*written | 0x20) != (*name | 0x20)) {
+            return false;
+        }
+    }
+    return *written == '\0';
+}
+
+static const known_member *find_in_any_case(const char *written) {
+    for (size_t index = 0; index < SYN_COUNT_OF(members); index++) {
+        if (is_in_some_case(written, members[index].name)) {
+            return &members[index];
+        }
+    }
+    return NULL;
+}
+
+bool syn_member_belongs(const char *name, syn_level level) {
+    const known_member *known = find_in_any_case(name);
+    return known && (known->levels & level) && strcmp(name, known->name) == 0;
+}
+
+/** The member that was probably meant, or NULL. `is_false` says whether the value is. */
+static const known_member *find_intended(const char *written, syn_level level, bool is_false) {
+    /* What other schema languages call our members. */
+    static const char *const synonyms[][2] = {
+        {"default", "defaultValue"}, {"enum", "options"},      {"minimum", "range"},
+        {"maximum", "range"},        {"minimum", "min"},       {"maximum", "max"},
+        {"maxLength", "maxBytes"},   {"fields", "properties"}, {"interfaces", "implements"}};
+    for (size_t index = 0; index < SYN_COUNT_OF(synonyms); index++) {
+        if (strcmp(written, synonyms[index][0]) == 0 &&
+            syn_member_belongs(synonyms[index][1], level)) {
+            return find_in_any_case(synonyms[index][1]);
+        }
+    }
+    syn_suggestion suggestion = {.wanted = syn_text_of(written)};
+    for (size_t index = 0; index < SYN_COUNT_OF(members); index++) {
+        if ((members[index].levels & level) || (members[index].hides && is_false)) {
+            syn_suggestion_offer(&suggestion, syn_text_of(members[index].name));
+        }
+    }
+    return suggestion.best.length > 0 ? find_in_any_case(suggestion.best.data) : NULL;
+}
+
+static void check_stranger(syn_reader *reader, const cJSON *member, syn_level level) {
+    const known_member *known = find_in_any_case(member->string);
+    bool is_false = cJSON_IsFalse(member);
+    const known_member *meant = known ? known : find_intended(member->string, level, is_false);
+    if (!meant) {
+        return;
+    }
+    bool is_error = known || (meant->hides && is_false);
+    syn_quoted written = syn_quote(syn_text_of(member->string));
+    syn_error finding;
+    if (!is_error) {
+        syn_error_set(&finding, SYN_ERR_SCHEMA,
+                      "the unknown member %s has no effect; did you mean \"%s\"?", written.text,
+                      meant->name);
+    } else if (meant->levels & level) {
+        syn_error_set(&finding, SYN_ERR_SCHEMA,
+                      "%s would have no effect; write \"%s\", or start a name of your own with x-",
+                      written.text, meant->name);
+    } else {
+        syn_error_set(&finding, SYN_ERR_SCHEMA,
+                      "%s would have no effect on %s; \"%s\" belongs in %s, so move it, or start a "
+                      "name of your own with x-",
+                      written.text, level_phrase(level), meant->name, level_phrase(meant->levels));
+    }
+    const syn_tree *tree = &reader->source->tree;
+    syn_reader_note(reader, is_error ? SYN_SEVERITY_ERROR : SYN_SEVERITY_WARNING,
+                    syn_tree_place_of(tree, member)->name_start, syn_tree_path(tree, member).text,
+                    finding.text);
+}
+
+void syn_check_members(syn_reader *reader, const cJSON *object, syn_level level) {
+    for (const cJSON *member = object->child; member; member = member->next) {
+        if (!syn_member_belongs(member->string, level) && strncmp(member->string, "x-", 2) != 0) {
+            check_stranger(reader, member, level);
+        }
+    }
+}
