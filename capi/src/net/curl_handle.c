@@ -2,8 +2,10 @@
 
 #include <sys/stat.h>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "net/pin.h"
+#include "net/root_cache.h"
 #include "net/roots.h"
 #include "net/url.h"
 
@@ -14,7 +16,17 @@
  * them, and refuse a private authority that has none. */
 #define NO_REVOCATION ((long)CURLSSLOPT_NO_REVOKE)
 
-static CURLcode trust_only(CURL *easy, const char *file, const char *folder) {
+enum { MAX_BUNDLE_BYTES = 64 << 20 };
+
+static CURLcode trust_only(syn_curl *curl, const char *file, const char *folder) {
+    CURL *easy = curl->easy;
+    syn_error unread;
+    /* A file that cannot be read is left to libcurl, which says so only if TLS is needed. */
+    if (SYN_WITH_OPENSSL && file &&
+        syn_file_read(file, MAX_BUNDLE_BYTES, &curl->roots, &unread) == SYN_OK &&
+        syn_root_cache_trust(curl, folder) == CURLE_OK) {
+        return CURLE_OK;
+    }
     /* Some TLS libraries take no folder, which matters only if one is wanted. */
     CURLcode code = curl_easy_setopt(easy, CURLOPT_CAPATH, folder);
     return folder && code != CURLE_OK ? code : curl_easy_setopt(easy, CURLOPT_CAINFO, file);
@@ -44,18 +56,17 @@ static CURLcode trust_system(syn_curl *curl) {
         "/etc/ssl/cert.pem",                  /* Alpine, the BSDs */
 #endif
     };
-    CURL *easy = curl->easy;
     const char *file = getenv("SSL_CERT_FILE");
     const char *folder = getenv("SSL_CERT_DIR");
     if (exists(file) || exists(folder)) {
-        return trust_only(easy, exists(file) ? file : NULL, exists(folder) ? folder : NULL);
+        return trust_only(curl, exists(file) ? file : NULL, exists(folder) ? folder : NULL);
     }
     for (size_t index = 0; index < SYN_COUNT_OF(bundles); index++) {
         if (exists(bundles[index])) {
-            return trust_only(easy, bundles[index], NULL);
+            return trust_only(curl, bundles[index], NULL);
         }
     }
-    return syn_roots_trust_platform(easy);
+    return syn_roots_trust_platform(curl);
 }
 #endif
 
@@ -94,7 +105,7 @@ syn_status syn_curl_open(syn_curl *curl, const char *url, const char *ca_file, s
         code = curl_easy_setopt(easy, CURLOPT_PROXY, "");
     }
     if (code == CURLE_OK) {
-        code = ca_file[0] ? trust_only(easy, ca_file, NULL) : trust_system(curl);
+        code = ca_file[0] ? trust_only(curl, ca_file, NULL) : trust_system(curl);
     }
     return code == CURLE_OK ? SYN_OK : syn_curl_error(curl, code, error);
 }
@@ -102,6 +113,7 @@ syn_status syn_curl_open(syn_curl *curl, const char *url, const char *ca_file, s
 void syn_curl_close(syn_curl *curl) {
     curl_easy_cleanup(curl->easy);
     curl->easy = NULL;
+    syn_buffer_free(&curl->roots);
 }
 
 syn_status syn_curl_error(const syn_curl *curl, CURLcode code, syn_error *error) {
@@ -119,6 +131,11 @@ syn_status syn_curl_error(const syn_curl *curl, CURLcode code, syn_error *error)
         return syn_error_set(error, SYN_ERR_NETWORK,
                              "the server's certificate is not trusted (%s); "
                              "a private authority goes in the ca_file option",
+                             detail);
+    case CURLE_SSL_CACERT_BADFILE:
+        return syn_error_set(error, SYN_ERR_NETWORK,
+                             "the roots to trust cannot be read (%s); ca_file or SSL_CERT_FILE "
+                             "must name a file of certificates in PEM form",
                              detail);
     case CURLE_SSL_CONNECT_ERROR:
         return syn_error_set(

@@ -4,13 +4,15 @@
 
 #include <curl/curl.h>
 
+#include "base/buffer.h"
 #include "base/error.h"
 
 /** Must not move while it is open. */
 typedef struct syn_curl {
     CURL *easy;
     char failure[CURL_ERROR_SIZE];
-    bool distrusted; /**< A check of our own refused the certificate. */
+    syn_buffer roots; /**< The certificates to trust, as PEM. */
+    bool distrusted;  /**< A check of our own refused the certificate. */
 } syn_curl;
 
 /** Prepares a request to an http(s) URL. `ca_file` may be empty. Close it even after a failure. */

@@ -4,6 +4,7 @@
 #include <dirent.h>
 
 #include "base/file.h"
+#include "net/root_cache.h"
 
 enum { MAX_ROOT_BYTES = 1 << 20 };
 
@@ -37,23 +38,26 @@ void syn_roots_gather(const char *folder, syn_buffer *bundle) {
 
 /* Android names its files by a hash that OpenSSL no longer looks for, so it cannot take the folder.
  * The first is kept up to date, from Android 14 on. */
-CURLcode syn_roots_trust_platform(CURL *easy) {
+CURLcode syn_roots_trust_platform(syn_curl *curl) {
     static const char *const folders[] = {"/apex/com.android.conscrypt/cacerts",
                                           "/system/etc/security/cacerts"};
-    syn_buffer bundle = {0};
-    for (size_t index = 0; index < SYN_COUNT_OF(folders) && bundle.length == 0; index++) {
-        syn_roots_gather(folders[index], &bundle);
+    syn_buffer *bundle = &curl->roots;
+    for (size_t index = 0; index < SYN_COUNT_OF(folders) && bundle->length == 0; index++) {
+        syn_roots_gather(folders[index], bundle);
     }
-    CURLcode code = bundle.failed
-                        ? CURLE_OUT_OF_MEMORY
-                        : curl_easy_setopt(easy, CURLOPT_SSL_OPTIONS, (long)CURLSSLOPT_NATIVE_CA);
+    if (bundle->failed) {
+        return CURLE_OUT_OF_MEMORY;
+    }
+    if (bundle->length > 0 && syn_root_cache_trust(curl, NULL) == CURLE_OK) {
+        return CURLE_OK;
+    }
+    CURLcode code = curl_easy_setopt(curl->easy, CURLOPT_SSL_OPTIONS, (long)CURLSSLOPT_NATIVE_CA);
 #if LIBCURL_VERSION_NUM >= 0x074D00
-    if (code == CURLE_OK && bundle.length > 0) {
-        struct curl_blob roots = {bundle.data, bundle.length, CURL_BLOB_COPY};
-        code = curl_easy_setopt(easy, CURLOPT_CAINFO_BLOB, &roots);
+    if (code == CURLE_OK && bundle->length > 0) {
+        struct curl_blob roots = {bundle->data, bundle->length, CURL_BLOB_NOCOPY};
+        code = curl_easy_setopt(curl->easy, CURLOPT_CAINFO_BLOB, &roots);
     }
 #endif
-    syn_buffer_free(&bundle);
     return code;
 }
 #endif
