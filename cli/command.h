@@ -86,6 +86,9 @@ void cli_print(syn_text text);
 /** Appends a file, or standard input for "-", to `contents`. */
 int cli_read_file(const char *path, uint32_t max_bytes, syn_buffer *contents);
 
+/** Like cli_read_file, into an empty buffer, and turns the bytes into text. */
+int cli_read_text(const char *path, uint32_t max_bytes, syn_buffer *out_text);
+
 /** Makes an engine of the files, in order; "-" is standard input. Findings go to `report`. */
 syn_status cli_create_engine(const char *const *paths, uint32_t path_count, syn_report *report,
                              syn_engine **out_engine);

@@ -1,4 +1,5 @@
 /* Reading the files that commands are given. */
+#include "base/encoding.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "command.h"
@@ -15,6 +16,13 @@ int cli_read_file(const char *path, uint32_t max_bytes, syn_buffer *contents) {
                             ? syn_file_read_stream(stdin, max_bytes, contents, &error)
                             : syn_file_read(path, max_bytes, contents, &error);
     return status == SYN_OK ? CLI_OK : cli_fail("%s: %s", path, error.text);
+}
+
+int cli_read_text(const char *path, uint32_t max_bytes, syn_buffer *out_text) {
+    syn_error error;
+    CLI_TRY(cli_read_file(path, max_bytes, out_text));
+    return syn_buffer_to_text(out_text, &error) == SYN_OK ? CLI_OK
+                                                          : cli_fail("%s: %s", path, error.text);
 }
 
 static syn_status add_document(syn_documents *documents, const char *path) {

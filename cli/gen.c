@@ -74,9 +74,8 @@ static int read_flags(job *self, const cli_arguments *arguments) {
     return CLI_OK;
 }
 
-/* A checkout on Windows may have changed the line ends, and an editor added a byte order mark. */
+/* A checkout on Windows may have changed the line ends. */
 static bool is_same_code(const char *old, const char *code) {
-    old += strncmp(old, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     for (; *code; old++, code++) {
         old += old[0] == '\r' && old[1] == '\n';
         if (*old != *code) {
@@ -96,7 +95,7 @@ static int generate(job *self, const cli_arguments *arguments) {
     const char *path = syn_buffer_text(&self->path).data;
     bool exists = cli_exists(path);
     if (exists) {
-        CLI_TRY(cli_read_file(path, MOST_CODE_BYTES, &self->old_code));
+        CLI_TRY(cli_read_text(path, MOST_CODE_BYTES, &self->old_code));
     }
     const char *old = syn_buffer_text(&self->old_code).data;
     if (is_same_code(old, syn_buffer_text(&self->code).data)) {

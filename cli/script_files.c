@@ -146,7 +146,7 @@ static int load(cli_script_file *file, cli_peer *peer) {
         return start_compiler(file);
     }
     syn_buffer source = {0};
-    int status = cli_read_file(file->path, SYN_MAX_VALUE_BYTES, &source);
+    int status = cli_read_text(file->path, SYN_MAX_VALUE_BYTES, &source);
     status = status == CLI_OK ? install(file, peer, &source) : status;
     syn_buffer_free(&source);
     return status;

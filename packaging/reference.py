@@ -14,6 +14,7 @@ SUBJECTS = {
     "value.h": ("Values", "schemas.md"),
     "engine.h": ("Engines", "schemas.md"),
     "report.h": ("Reports", "schemas.md"),
+    "encoding.h": ("Text files", "schemas.md"),
     "reflection.h": ("Reflection", "schemas.md"),
     "world.h": ("Worlds", "worlds.md"),
     "entity.h": ("Entities", "worlds.md"),

@@ -14,7 +14,7 @@ with engine.connect(url, run_scripts=True) if url else engine.create_world() as 
     porch = world.ensure_entity("Porch")
     lamp = porch.ensure_component(Lamp)
     lamp.shade = LampShade.COOL
-    source = Path(__file__).with_name("lamp.js").read_text(encoding="utf-8")
+    source = syntity.decode_text(Path(__file__).with_name("lamp.js"))
     porch.ensure_component(Script).script_source = source
     world.sync()  # A server now names the peer that runs the script.
 

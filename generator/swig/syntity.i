@@ -12,6 +12,7 @@
 %include "syntity/base.h"
 %include "syntity/value.h"
 %include "syntity/report.h"
+%include "syntity/encoding.h"
 %include "syntity/engine.h"
 %include "syntity/reflection.h"
 %include "syntity/world.h"

@@ -46,7 +46,7 @@ static void faults_are_named_and_placed(void **state) {
         {"[\"\\uD83C\"]", "lone surrogate"},
         {"[\"\\uZZZZ\"]", "four hexadecimal digits"},
         {"[\"C:\\Temp\"]", "for a backslash write \\\\"},
-        {"[\"caf\xE9 au lait\"]", "1:6 [0] byte 0xE9 is not valid UTF-8"},
+        {"[\"caf\xE9 au lait\"]", "1:6  the text is not valid UTF-8; save the file"},
         {"[\"a\tb\"]", "write \\u0009"},
         {"[\"a\n\"]", "the line ends inside a string"},
         {"{\"a\" 1}", "expected a colon"},
@@ -75,11 +75,10 @@ static void encodings_read_alike(void **state) {
     assert_is_guitar("\xEF\xBB\xBF\"\xF0\x9F\x8E\xB8\"\r\n", 11);
     assert_is_guitar("\xFF\xFE\"\0\x3C\xD8\xB8\xDF\"\0", 10);
     assert_is_guitar("\xFE\xFF\0\"\xD8\x3C\xDF\xB8\0\"", 10);
-    assert_is_guitar("\"\0\x3C\xD8\xB8\xDF\"\0", 8);
-    assert_is_guitar("\0\"\xD8\x3C\xDF\xB8\0\"", 8);
+    assert_mentions(fault_of("[\0]\0", 4).text, "1:2  the text contains NUL; save the file");
     assert_mentions(fault_of("\xFF\xFE[\0]", 5).text, "half a character");
     assert_mentions(fault_of("\xFF\xFE\"\0\x3C\xD8\"\0", 8).text, "lone surrogate");
-    assert_mentions(fault_of("\xFF\xFE\0\0[\0\0\0", 8).text, "UTF-32");
+    assert_mentions(fault_of("\xFF\xFE\0\0[\0\0\0", 8).text, "in UTF-8");
 }
 
 static void limits_are_exact(void **state) {

@@ -51,6 +51,17 @@ public class EngineTests : WorldTest
     }
 
     [Fact]
+    public void AFileBecomesTextByItsByteOrderMark()
+    {
+        foreach (Encoding encoding in new[] { Encoding.UTF8, Encoding.Unicode, Encoding.BigEndianUnicode })
+        {
+            Assert.Equal("é🎸\r\n", TextFile.Decode(encoding.GetBytes("\ufeffé🎸\r\n")));
+        }
+
+        Refused(Status.Value, () => TextFile.Decode(Encoding.Latin1.GetBytes("café"), "a.js"), "a.js:1:4: error: the text is not valid UTF-8");
+    }
+
+    [Fact]
     public void ItsJsonMakesAnEqualEngine()
     {
         using var copy = new Engine(Schema.FromJson(Engine.ToJson()));

@@ -90,6 +90,9 @@ test("a server with no schemas", async (t) => {
   await field("Schema files").setInputFiles(broken);
   await button("Load").click();
   await becomes(() => notes(page.getByRole("dialog")), /^bad\.json:1:3: error/);
+  await field("Schema files").setInputFiles({ ...broken, buffer: Buffer.from("[]", "utf16le") });
+  await button("Load").click();
+  await becomes(() => notes(page.getByRole("dialog")), /^bad\.json:1:2: error: .* save the file/);
   await field("Schema files").setInputFiles(fileURLToPath(EFFECTS));
   await button("Load").click();
   await enter(field("level"), "1");
@@ -103,7 +106,8 @@ test("a server with no schemas", async (t) => {
       `with type(engine)(schemas=['${stored}']).connect(url) as other:`,
       "    other.find_entity('Amp').add_component('Odd')",
     );
-    const buffer = Buffer.from(stored.replace('"string"', '"int"').replace('"stored"', "0"));
+    const changed = stored.replace('"string"', '"int"').replace('"stored"', "0");
+    const buffer = Buffer.from(`\ufeff${changed}`, "utf16le");
     await button("Schemas").click();
     await field("Schema files").setInputFiles({ ...broken, name: "odd.json", buffer });
     await button("Load").click();

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { File } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { Engine, SchemaError, StateError, version } from "syntity";
+import { decodeText, Engine, SchemaError, StateError, version } from "syntity";
 import * as native from "../../bindings/javascript/dist/generated/native.js";
 import { OUT } from "../../bindings/javascript/dist/scratch.js";
 import { EFFECTS, engine, ROOT, runModule } from "./support/fixtures.js";
@@ -30,6 +30,16 @@ test("a schema is text, bytes, an object, a File or a URL", async () => {
   for (const source of sources) {
     assert.equal((await Engine.create({ schemas: [source] })).toJson(), expected);
   }
+});
+
+test("a file's bytes become text by their byte order mark", async () => {
+  assert.equal(await decodeText(Buffer.from("\ufeffé🎸\r\n", "utf16le")), "é🎸\r\n");
+  assert.equal(await decodeText(new Blob(["\ufeffé"])), "é");
+  await assert.rejects(decodeText(new File([Buffer.from("café", "latin1")], "a.js")), {
+    name: "ValidationError",
+    message: /^a\.js:1:4: error: the text is not valid UTF-8; save the file/,
+  });
+  await assert.rejects(decodeText("a.js"), TypeError);
 });
 
 test("an invalid schema is refused with its place", async () => {

@@ -21,6 +21,18 @@ def test_every_form_of_a_document_gives_the_same_engine():
     assert syntity.Engine(text).to_json() != syntity.Engine().to_json()
 
 
+def test_a_file_becomes_text_by_its_byte_order_mark(tmp_path):
+    file = tmp_path / "a.js"
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        file.write_bytes("é🎸\r\n".encode(encoding))
+        assert syntity.decode_text(file) == syntity.decode_text(file.read_bytes()) == "é🎸\r\n"
+    file.write_bytes("café".encode("cp1252"))
+    with refused("value", "a.js:1:4: error: the text is not valid UTF-8", syntity.ValidationError):
+        syntity.decode_text(file)
+    with refused("argument", "a Path or bytes", syntity.ArgumentError):
+        syntity.decode_text("a.js")
+
+
 def test_a_schema_error_has_every_diagnostic(tmp_path):
     with refused("schema", "flaot", syntity.SchemaError) as caught:
         syntity.Engine(schemas=[BAD_TYPE, tmp_path / "absent.json"])

@@ -68,6 +68,24 @@ test("an error points to the original file and line, through imports and types",
   assert.match(error, /\n {4}at dim \(lib\/dim\.ts:6\)\n {4}at onLoaded \(main é\.ts:8\)$/);
 });
 
+test("a source and its imports are read by their byte order marks", async (t) => {
+  const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
+  const main = writeFiles(t, {
+    "main.js": utf16('import { a } from "./a"; import b from "./b.json"; CSP.Log("é" + a + b);'),
+    "a.ts": utf16('export const a: string = "🎸";').swap16(),
+    "b.json": '\ufeff"ß"',
+  });
+  assert.deepEqual(createStage(t).run(await compileScript(main)), ["é🎸ß"]);
+});
+
+test("a source or an import in another encoding is refused", async (t) => {
+  const old = Buffer.from('\nCSP.Log("é");', "latin1");
+  const message = /old\.js:2:10: error: the text is not valid UTF-8; save the file/;
+  for (const files of [{ "old.js": old }, { "main.js": 'import "./old";', "old.js": old }]) {
+    await assert.rejects(compileScript(writeFiles(t, files)), { name: "CompileError", message });
+  }
+});
+
 test("a rejection that nothing handles is a script error", async (t) => {
   const source = "async function f() {\n  await 1;\n  throw new Error('late');\n}\nf();";
   const [error] = createStage(t).run(await compile(source), 3);

@@ -57,3 +57,12 @@ def test_a_missing_file_or_compiler_is_named(run, tmp_path, monkeypatch):
     uncompiled = run("--watch", tmp_path / "a.js", "--compile")
     assert uncompiled.wait(60) == 1
     assert "cannot run syntity-script" in uncompiled.log.read_text()
+
+
+def test_a_script_is_read_by_its_byte_order_mark(run, until, tmp_path):
+    file = tmp_path / "door.js"
+    file.write_text('CSP.Log("é🎸".length + " units")', encoding="utf-16")
+    runner = run("--watch", file)
+    until(logged(runner, "3 units"))
+    file.write_text('\nCSP.Log("é")', encoding="cp1252")
+    until(logged(runner, "door.js: line 2, column 10: the text is not valid UTF-8; save the file"))

@@ -1,8 +1,9 @@
 // The first step: esbuild joins the imports and drops TypeScript's types.
 import { readFile } from "node:fs/promises";
-import { basename, dirname, extname } from "node:path";
+import { basename, dirname, extname, sep } from "node:path";
 import { parseSync, types } from "@babel/core";
 import { build } from "esbuild";
+import { decodeText, ValidationError } from "../dist/node.js";
 import { CompileError } from "./error.js";
 
 /** The modules "CSP" and "OKO" stand for the global of the same name. */
@@ -56,11 +57,29 @@ function describe({ location, text }) {
  */
 async function read(path) {
   try {
-    return await readFile(path, "utf8");
+    return await decodeText(await readFile(path), path);
   } catch (cause) {
+    if (cause instanceof ValidationError) {
+      throw new CompileError(cause.message, { cause });
+    }
     const { code } = /** @type {NodeJS.ErrnoException} */ (cause);
     const reason = code === "ENOENT" ? "there is no such file" : code;
     throw new CompileError(`cannot read ${path}: ${reason}`, { cause });
+  }
+}
+
+/**
+ * @param {string} path
+ * @returns {Promise<import("esbuild").OnLoadResult>}
+ */
+async function readImport(path) {
+  try {
+    return { contents: await read(path), loader: "default" };
+  } catch (error) {
+    if (error instanceof CompileError) {
+      return { errors: [{ text: error.message }] };
+    }
+    throw error;
   }
 }
 
@@ -78,9 +97,13 @@ export async function bundle(path, { source }) {
     name: "entry",
     setup(plugin) {
       plugin.onResolve({ filter: /./ }, ({ kind }) => (kind === "entry-point" ? { path } : null));
-      plugin.onLoad({ filter: /./, namespace: "file" }, (file) =>
-        file.path === path ? { contents, loader: typed ? "ts" : "js" } : null,
-      );
+      plugin.onLoad({ filter: /./, namespace: "file" }, async (file) => {
+        if (file.path === path) {
+          return { contents, loader: typed ? "ts" : "js" };
+        }
+        // An installed package is not the user's to save again.
+        return file.path.split(sep).includes("node_modules") ? null : readImport(file.path);
+      });
     },
   };
   try {

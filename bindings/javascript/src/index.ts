@@ -71,5 +71,6 @@ export type {
 export type { SchemaSource } from "./schemas.js";
 export type { ScriptLimits } from "./script-limits.js";
 export type { Step, System, SystemFunction, SystemOptions } from "./systems.js";
+export { decodeText } from "./text.js";
 export type { Int, Value, ValueInput, Vec2, Vec3, Vec4 } from "./values.js";
 export { type EntityOptions, type InstantiateOptions, World, type WorldOptions } from "./world.js";

@@ -51,6 +51,7 @@ from ._events import Event
 from ._query import Query, Row, Rows
 from ._reflection import ComponentType, Diagnostic, Property, PropertyOption
 from ._system import Step, System
+from ._text import decode_text
 from ._world import ScriptLimits, World
 
 __version__ = _native.syn_version()
@@ -109,5 +110,6 @@ __all__ = [
     "ValueType",
     "WaitTimeoutError",
     "World",
+    "decode_text",
     "typed",
 ]

@@ -34,7 +34,7 @@ SYN_API syn_status syn_documents_create(syn_documents **out_documents);
 /** Frees the documents. Accepts NULL. */
 SYN_API void syn_documents_destroy(syn_documents *documents);
 
-/** Copies one document: JSON in UTF-8 or UTF-16. `name` stands for it in diagnostics. */
+/** Copies one document: JSON, as syn_text_decode reads it. `name` stands for it in diagnostics. */
 SYN_API syn_status syn_documents_add(syn_documents *documents, const char *name,
                                      uint32_t name_length, const uint8_t *bytes,
                                      uint32_t byte_count);

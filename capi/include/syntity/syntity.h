@@ -8,6 +8,7 @@
 #include "syntity/change.h"
 #include "syntity/component.h"
 #include "syntity/connection.h"
+#include "syntity/encoding.h"
 #include "syntity/engine.h"
 #include "syntity/entity.h"
 #include "syntity/event.h"

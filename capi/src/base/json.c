@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include "base/encoding.h"
 #include "base/hash.h"
 #include "base/json_source.h"
 #include "base/number.h"
@@ -14,8 +15,9 @@ void syn_json_open(syn_json *json, const uint8_t *bytes, uint32_t byte_count, ui
     if (byte_count > max_bytes) {
         syn_json_fail(json, 0, "the document has %u bytes, over the limit of %u; split it up",
                       byte_count, max_bytes);
-    } else {
-        syn_json_decode(json, bytes, byte_count);
+    } else if (syn_bytes_to_text((syn_text){(const char *)bytes, byte_count}, &json->converted,
+                                 &json->source, &json->error) != SYN_OK) {
+        json->error_offset = json->source.length;
     }
 }
 
@@ -142,13 +144,9 @@ static bool read_escape(syn_json *json) {
 
 /* Passes the characters that stand for themselves. */
 static uint32_t skip_plain(syn_text source, uint32_t offset) {
-    while (offset < source.length) {
-        uint32_t code_point = (uint8_t)source.data[offset];
-        uint32_t length = code_point < 0x80 ? 1 : syn_utf8_decode(source, offset, &code_point);
-        if (length == 0 || code_point < 0x20 || code_point == '"' || code_point == '\\') {
-            break;
-        }
-        offset += length;
+    while (offset < source.length && (uint8_t)source.data[offset] >= 0x20 &&
+           source.data[offset] != '"' && source.data[offset] != '\\') {
+        offset++;
     }
     return offset;
 }
@@ -156,7 +154,7 @@ static uint32_t skip_plain(syn_text source, uint32_t offset) {
 static bool fail_in_string(syn_json *json, uint32_t start) {
     uint32_t left = json->source.length - json->offset;
     uint8_t byte = left ? (uint8_t)json->source.data[json->offset] : 0;
-    if (left == 0 || byte == '\\' || (byte >= 0xC0 && left < 4)) {
+    if (left == 0 || byte == '\\') {
         return syn_json_fail(json, start,
                              "the document ends inside this string; it is truncated, or the "
                              "closing quote is missing");
@@ -166,14 +164,8 @@ static bool fail_in_string(syn_json *json, uint32_t start) {
                              "the line ends inside a string; add the closing quote, or write a "
                              "line break as \\n");
     }
-    if (byte == 0) {
-        return syn_json_fail(json, json->offset, "text may not contain NUL; remove it");
-    }
-    if (byte < 0x20) {
-        return syn_json_fail(json, json->offset,
-                             "a string may not hold a raw control character; write \\u%04X", byte);
-    }
-    return syn_json_unexpected(json, "text");
+    return syn_json_fail(json, json->offset,
+                         "a string may not hold a raw control character; write \\u%04X", byte);
 }
 
 static bool read_string(syn_json *json) {

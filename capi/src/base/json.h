@@ -1,6 +1,6 @@
 /* A strict JSON scanner that hands out one token at a time, and builds no tree.
  *
- * It takes RFC 8259 in UTF-8 or UTF-16, with or without a byte order mark, and also refuses
+ * It takes RFC 8259 in any encoding that syn_bytes_to_text reads, and also refuses
  * repeated members, NUL and lone surrogates. The first failure is kept, and every token after it is
  * SYN_JSON_FAILED, so a reader may check `error.status` once at the end.
  */

@@ -8,56 +8,6 @@ static bool starts_with(syn_text text, const char *prefix, uint32_t length) {
     return text.length >= length && memcmp(text.data, prefix, length) == 0;
 }
 
-static uint32_t unit_at(const uint8_t *bytes, bool big_endian) {
-    return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
-}
-
-static void decode_utf16(syn_json *json, const uint8_t *bytes, uint32_t count, bool big_endian) {
-    const char *fault = NULL;
-    uint32_t offset = unit_at(bytes, big_endian) == 0xFEFF ? 2 : 0;
-    for (; offset + 1 < count && !fault; offset += 2) {
-        uint32_t code_point = unit_at(bytes + offset, big_endian);
-        uint32_t next = offset + 3 < count ? unit_at(bytes + offset + 2, big_endian) : 0;
-        if (code_point >> 10 == 0xD800 >> 10 && next >> 10 == 0xDC00 >> 10) {
-            code_point = 0x10000 + ((code_point & 0x3FF) << 10 | (next & 0x3FF));
-            offset += 2;
-        }
-        if (code_point >> 11 == 0xD800 >> 11) {
-            fault = "has a lone surrogate";
-        } else {
-            char encoded[4];
-            syn_buffer_append(&json->converted, encoded, syn_utf8_encode(code_point, encoded));
-        }
-    }
-    json->source = syn_buffer_text(&json->converted);
-    if (json->converted.failed) {
-        syn_json_fail_memory(json);
-    } else if (fault || offset < count) {
-        syn_json_fail(json, json->source.length, "the UTF-16 text %s; save the file again as UTF-8",
-                      fault ? fault : "ends in half a character");
-    }
-}
-
-void syn_json_decode(syn_json *json, const uint8_t *bytes, uint32_t byte_count) {
-    syn_text text = {(const char *)bytes, byte_count};
-    /* JSON starts with ASCII, so even without a mark its zero bytes show the encoding. */
-    if (byte_count >= 4 &&
-        ((!bytes[0] && !bytes[1] && bytes[3]) ||
-         (bytes[0] && !bytes[2] && !bytes[3] && (!bytes[1] || bytes[1] == 0xFE)))) {
-        syn_json_fail(json, 0, "the text is UTF-32; save it as UTF-8");
-    } else if (starts_with(text, "\x1F\x8B", 2) || starts_with(text, "PK\x03\x04", 4)) {
-        syn_json_fail(json, 0, "this is a compressed file, not JSON; unpack it first");
-    } else if (starts_with(text, "\xFF\xFE", 2) || (byte_count >= 2 && bytes[0] && !bytes[1])) {
-        decode_utf16(json, bytes, byte_count, false);
-    } else if (starts_with(text, "\xFE\xFF", 2) || (byte_count >= 2 && !bytes[0] && bytes[1])) {
-        decode_utf16(json, bytes, byte_count, true);
-    } else if (starts_with(text, "\xEF\xBB\xBF", 3)) {
-        json->source = (syn_text){text.data + 3, text.length - 3};
-    } else if (byte_count > 0) {
-        json->source = text;
-    }
-}
-
 void syn_json_locate(syn_text source, uint32_t offset, syn_json_place *place) {
     if (place->line == 0 || place->offset > offset) {
         *place = (syn_json_place){0, 1, 1};
@@ -143,14 +93,9 @@ bool syn_json_unexpected(syn_json *json, const char *expected) {
     }
     uint32_t code_point = 0;
     syn_text found = {rest.data, syn_utf8_decode(rest, 0, &code_point)};
-    if (found.length == 0) {
-        return syn_json_fail(json, json->offset,
-                             "byte 0x%02X is not valid UTF-8; save the file as UTF-8",
-                             (uint8_t)rest.data[0]);
-    }
     if (code_point < 0x20 || code_point > 0x7E) {
-        return syn_json_fail(json, json->offset, "found the character U+%04X%s; expected %s",
-                             code_point, code_point ? "" : " (NUL)", expected);
+        return syn_json_fail(json, json->offset, "found the character U+%04X; expected %s",
+                             code_point, expected);
     }
     syn_text word = syn_json_word(json);
     return syn_json_fail(

@@ -44,8 +44,19 @@ uint32_t syn_utf8_encode(uint32_t code_point, char out_bytes[4]) {
     return length;
 }
 
+/** Whether the next eight bytes are all from 1 to 127. */
+static bool is_plain_word(const char *bytes) {
+    uint64_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    return !((word | (word - 0x0101010101010101U)) & 0x8080808080808080U);
+}
+
 const char *syn_text_fault(syn_text text, uint32_t *out_offset) {
     for (uint32_t offset = 0; offset < text.length;) {
+        if (text.length - offset >= sizeof(uint64_t) && is_plain_word(text.data + offset)) {
+            offset += sizeof(uint64_t);
+            continue;
+        }
         uint32_t code_point = 0;
         uint32_t length = syn_utf8_decode(text, offset, &code_point);
         if (length == 0 || code_point == 0) {

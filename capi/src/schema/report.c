@@ -2,7 +2,11 @@
 
 #include "base/array.h"
 #include "base/buffer.h"
+#include "base/encoding.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "schema/arena.h"
+#include "syntity/encoding.h"
 
 struct syn_report {
     SYN_ARRAY(syn_diagnostic) diagnostics;
@@ -87,4 +91,41 @@ syn_status syn_report_get_text(syn_report *report, syn_text *out_text) {
     }
     *out_text = syn_buffer_text(&report->listing);
     return report->listing.failed ? SYN_ERR_MEMORY : SYN_OK;
+}
+
+static syn_status decode(syn_report *report, syn_text name, syn_text bytes, syn_buffer *converted,
+                         syn_text *out_text) {
+    syn_text text;
+    syn_error error;
+    syn_status status = syn_bytes_to_text(bytes, converted, &text, &error);
+    if (status == SYN_OK) {
+        *out_text = syn_arena_copy(&report->texts, text);
+        return report->texts.failed ? SYN_ERR_MEMORY : SYN_OK;
+    }
+    syn_json_place place = {0};
+    syn_json_locate(text, text.length, &place);
+    /* Reports are UTF-8 even where a file's name is not. */
+    uint32_t offset = 0;
+    syn_quoted quoted = syn_quote(name);
+    syn_diagnostic finding = {.severity = SYN_SEVERITY_ERROR,
+                              .line = place.line,
+                              .column = place.column,
+                              .file =
+                                  syn_text_fault(name, &offset) ? syn_text_of(quoted.text) : name,
+                              .message = syn_text_of(error.text)};
+    return syn_report_add(report, &finding) ? status : SYN_ERR_MEMORY;
+}
+
+syn_status syn_text_decode(syn_report *report, const char *name, uint32_t name_length,
+                           const uint8_t *bytes, uint32_t byte_count, syn_text *out_text) {
+    if (!report || !out_text || (!name && name_length) || (!bytes && byte_count)) {
+        return SYN_ERR_ARGUMENT;
+    }
+    syn_report_clear(report);
+    *out_text = syn_text_of("");
+    syn_buffer converted = {0};
+    syn_status status = decode(report, (syn_text){name, name_length},
+                               (syn_text){(const char *)bytes, byte_count}, &converted, out_text);
+    syn_buffer_free(&converted);
+    return status;
 }

@@ -1,4 +1,5 @@
 // The dialogs that the header opens.
+import { decodeText } from "syntity";
 import { showDialog } from "./dialog.js";
 import { button, element } from "./dom.js";
 import { createForm, createTokenInput, labelled, type Reopen } from "./forms.js";
@@ -45,16 +46,7 @@ export function askForToken(reopen: Reopen): void {
 }
 
 async function readSchemaFile(file: File): Promise<SchemaFile> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  // JSON starts with ASCII, so a zero or a byte order mark tells UTF-16 from UTF-8.
-  const isLittle = bytes[0] === 0xff || bytes[1] === 0;
-  const isBig = bytes[0] === 0xfe || bytes[0] === 0;
-  const encoding = isLittle ? "utf-16le" : isBig ? "utf-16be" : "utf-8";
-  try {
-    return { name: file.name, text: new TextDecoder(encoding, { fatal: true }).decode(bytes) };
-  } catch (cause) {
-    throw new Error(`${file.name} is not valid ${encoding.toUpperCase()}`, { cause });
-  }
+  return { name: file.name, text: await decodeText(file) };
 }
 
 export function askForSchemas({ world, settings }: Session, reopen: Reopen): void {
