@@ -15,8 +15,7 @@ for (const { name, limit, source } of offenders) {
     world.on("script_error", (event) => errors.push(event));
     const offender = world.createEntity("Offender");
     offender.addComponent("Script").scriptSource = source;
-    // Only the limit under test is near, and only until it has struck, since the clock here counts
-    // the time of other processes too.
+    // Only the limit under test is near, and only until it has struck.
     const near = { call_ms: { callMs: 40 }, tick_ms: { tickMs: 40 } }[limit];
     world.setScriptLimits({ memoryBytes: near ? 1 << 28 : 2 << 20, creations: 500, ...near });
     for (let tick = 0; tick < 14; tick++) {
@@ -32,6 +31,25 @@ for (const { name, limit, source } of offenders) {
     assert.equal(lamp.count, 1);
   });
 }
+
+test("pauses of the process stop no script", (t) => {
+  const { world, lamp, run } = createStage(t);
+  world.setScriptLimits({ callMs: 100, tickMs: 100 });
+  // The thread sleeps for longer than the limits at three of the script's readings of the clock.
+  const now = performance.now.bind(performance);
+  let readings = 0;
+  performance.now = () => {
+    if ([20, 120, 220].includes(++readings)) {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 150);
+    }
+    return now();
+  };
+  t.after(() => delete performance.now);
+  const source = "for (var i = 0; i < 4e4; i++) {} ThisEntity.getLampComponents()[0].count = i;";
+  assert.deepEqual(run(source), []);
+  assert.equal(lamp.count, 4e4);
+  assert.ok(readings > 220, `only ${readings} readings`);
+});
 
 test("deep input never overflows a stack, whatever the limit", (t) => {
   const { world, run } = createStage(t);

@@ -13,7 +13,8 @@
 extern "C" {
 #endif
 
-/** What scripts may use. Each is for one script, except `total_ms`. None may be 0. */
+/** What scripts may use. Each is for one script, except `total_ms`. None may be 0. Times are those
+ * of the script's own work: a pause of the process does not count. */
 typedef struct syn_script_limits {
     uint32_t size;
     uint32_t call_ms;  /**< Its start, or one callback. Default 250. */

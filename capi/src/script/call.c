@@ -159,10 +159,11 @@ static duk_context *ensure_lender(syn_scripts *scripts) {
 
 void syn_script_start(syn_script *script) {
     syn_scripts *scripts = script->scripts;
-    uint64_t start = syn_work_clock_read(&scripts->shared.clock);
+    syn_work_clock clock = {0};
+    syn_work_clock_resume(&clock);
     bool opened = syn_sandbox_open(&script->sandbox, &scripts->shared, ensure_lender(scripts),
                                    syn_objects_forget);
-    scripts->tick_spent += syn_work_clock_read(&scripts->shared.clock) - start;
+    scripts->tick_spent += syn_work_clock_read(&clock);
     if (opened) {
         script->state = SYN_SCRIPT_RUNNING;
         syn_script_call(script, run_source, NULL);

@@ -3,50 +3,69 @@
 #if defined(__EMSCRIPTEN__)
 #include <emscripten.h>
 
-uint64_t syn_work_clock_read(syn_work_clock *clock) {
-    clock->last = (uint64_t)(emscripten_get_now() * 1e6);
-    return clock->last;
+static uint64_t system_time(void) {
+    return (uint64_t)(emscripten_get_now() * 1e6);
 }
 
 #elif defined(_WIN32)
 #include <windows.h>
 
-uint64_t syn_work_clock_read(syn_work_clock *clock) {
+static uint64_t system_time(void) {
     LARGE_INTEGER counter;
     LARGE_INTEGER frequency;
     QueryPerformanceCounter(&counter);
     QueryPerformanceFrequency(&frequency);
-    clock->last = (uint64_t)((double)counter.QuadPart * 1e9 / (double)frequency.QuadPart);
-    return clock->last;
+    return (uint64_t)((double)counter.QuadPart * 1e9 / (double)frequency.QuadPart);
 }
 
 #else
 #include <time.h>
 
-/* Processor time costs a system call, so elapsed time fills in between readings this far apart. */
-enum { MARK_NANOSECONDS = 500000 };
-
-static uint64_t read_system_clock(clockid_t id) {
+static uint64_t system_time(void) {
     struct timespec time = {0};
-    clock_gettime(id, &time);
+    clock_gettime(CLOCK_MONOTONIC, &time);
     return (uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_nsec;
+}
+#endif
+
+enum {
+    /* About what the work between two readings takes. */
+    USUAL_NANOSECONDS = 20000,
+    /* The most that counts of it, and so the cost of a pause, unless the work was unusual. */
+    MOST_NANOSECONDS = 1000000,
+    /* The most that filling a byte of new memory takes. */
+    BYTE_NANOSECONDS = 4,
+    /* Pauses are far apart and slow steps recur. So after a slow reading, this many times as much
+     * may count, and each quick one takes a part of that away. */
+    GROWTH = 4,
+    FADING = 16
+};
+
+uint64_t syn_work_clock_advance(syn_work_clock *clock, uint64_t now) {
+    uint64_t elapsed = now > clock->mark ? now - clock->mark : 0;
+    /* A browser's time may move in steps of many milliseconds, each for many readings' work. */
+    uint64_t explained = MOST_NANOSECONDS + (uint64_t)clock->unmoved * USUAL_NANOSECONDS +
+                         clock->bytes * BYTE_NANOSECONDS;
+    uint64_t most = explained + clock->slow_work;
+    uint64_t worked = elapsed < most ? elapsed : most;
+    clock->slow_work -= clock->slow_work / FADING;
+    if (elapsed > explained && worked * GROWTH > clock->slow_work) {
+        clock->slow_work = worked * GROWTH;
+    }
+    clock->unmoved = elapsed == 0 ? clock->unmoved + 1 : 0;
+    clock->bytes = 0;
+    clock->mark = now;
+    clock->counted += worked;
+    return clock->counted;
 }
 
 uint64_t syn_work_clock_read(syn_work_clock *clock) {
-    uint64_t now = read_system_clock(CLOCK_MONOTONIC);
-    uint64_t elapsed = now - clock->elapsed_mark;
-    if (elapsed > MARK_NANOSECONDS) {
-        uint64_t processor = read_system_clock(CLOCK_THREAD_CPUTIME_ID);
-        /* The difference means nothing if the world has moved to another thread. */
-        uint64_t worked = processor - clock->processor_mark;
-        clock->work_mark += worked < elapsed ? worked : elapsed;
-        clock->processor_mark = processor;
-        clock->elapsed_mark = now;
-        elapsed = 0;
-    }
-    if (clock->work_mark + elapsed > clock->last) {
-        clock->last = clock->work_mark + elapsed;
-    }
-    return clock->last;
+    return syn_work_clock_advance(clock, system_time());
 }
-#endif
+
+uint64_t syn_work_clock_resume(syn_work_clock *clock) {
+    clock->mark = system_time();
+    clock->bytes = 0;
+    clock->unmoved = 0;
+    return clock->counted;
+}

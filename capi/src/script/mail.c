@@ -236,12 +236,15 @@ static void dispatch(syn_script *script, syn_entity entity, syn_text name, syn_t
          subscription = subscription_after(&script->mail, serial)) {
         serial = subscription->serial;
         if (is_for_message(subscription, name) && (!entity || subscription->target == entity)) {
+            /* Counts the search so far, which the call would leave out. */
+            syn_work_clock_read(&script->sandbox.clock);
             syn_script_call(script, call_back, &(delivery){subscription->callback, name, text});
         }
     }
 }
 
 void syn_mail_announce(syn_script *script, const char *name, syn_text text) {
+    syn_work_clock_resume(&script->sandbox.clock);
     dispatch(script, 0, syn_text_of(name), text);
 }
 
@@ -264,7 +267,7 @@ static void deliver_change(syn_script *script, const syn_subscription *subscript
 }
 
 static bool has_time(syn_script *script, uint64_t deadline) {
-    return syn_work_clock_read(&script->scripts->shared.clock) <= deadline;
+    return syn_work_clock_read(&script->sandbox.clock) <= deadline;
 }
 
 static void deliver_changes(syn_script *script, uint64_t deadline) {
@@ -302,7 +305,7 @@ void syn_mail_deliver(syn_script *script, uint64_t last_serial) {
         return;
     }
     uint64_t spent_before = scripts->tick_spent;
-    uint64_t start = syn_work_clock_read(&scripts->shared.clock);
+    uint64_t start = syn_work_clock_resume(&script->sandbox.clock);
     /* A flood is not the fault of its target, whose backlog waits rather than stops it. */
     uint64_t deadline = start + syn_nanoseconds(scripts->shared.limits.tick_ms) / 2;
     if (script->mail.has_changes) {
@@ -310,7 +313,7 @@ void syn_mail_deliver(syn_script *script, uint64_t last_serial) {
     }
     deliver_messages(script, last_serial, deadline);
     /* The search for callbacks counts too, whether or not it finds any. */
-    scripts->tick_spent = spent_before + (syn_work_clock_read(&scripts->shared.clock) - start);
+    scripts->tick_spent = spent_before + (syn_work_clock_read(&script->sandbox.clock) - start);
 }
 
 /* What a script asks to subscribe to, or to end. */

@@ -78,6 +78,13 @@ static void append_heading(syn_buffer *line, const syn_script *script, const syn
     syn_buffer_append_string(line, ": ");
 }
 
+/* The host's callback may wait, for a full pipe or in a debugger, at every line. */
+static void log_uncharged(syn_script *script, syn_log_level level, syn_text text) {
+    syn_work_clock_read(&script->sandbox.clock);
+    syn_log(script->world, level, text);
+    syn_work_clock_resume(&script->sandbox.clock);
+}
+
 /* Whether the script may log another line in this tick. */
 static bool take_line(syn_script *script) {
     if (++script->usage.log_lines == MAX_LINES_PER_TICK + 1) {
@@ -113,7 +120,7 @@ static void report(syn_script *script, syn_status status, syn_text text, const s
     if (line->failed) {
         event.text = syn_text_of("a script failed, and there is no memory to say how");
     }
-    syn_log(world, SYN_LOG_ERROR, event.text);
+    log_uncharged(script, SYN_LOG_ERROR, event.text);
     syn_emit(world, &event);
     const syn_layer *sync = &world->layers[SYN_LAYER_SYNC];
     if (sync->script_failed && component.pool && !script->local_scope) {
@@ -187,5 +194,5 @@ void syn_script_log_arguments(duk_context *context, syn_log_level level) {
     append_stack(line, syn_blob_text(script->source), &trace);
     syn_text text = syn_buffer_text(line);
     syn_check_allocated(context, !line->failed);
-    syn_log(script->world, level, text);
+    log_uncharged(script, level, text);
 }

@@ -66,7 +66,7 @@ static void judge_time(syn_sandbox *sandbox, uint64_t spent) {
 bool syn_meter_check(syn_meter *meter) {
     syn_sandbox *sandbox = sandbox_of(meter);
     if (sandbox->calling && sandbox->verdict == SYN_VERDICT_NONE) {
-        judge_time(sandbox, syn_work_clock_read(&sandbox->shared->clock) - sandbox->call_start);
+        judge_time(sandbox, syn_work_clock_read(&sandbox->clock) - sandbox->call_start);
     }
     bool stopped = sandbox->verdict != SYN_VERDICT_NONE;
     meter->steps = stopped ? 0 : meter->interval;
@@ -148,6 +148,7 @@ static void *reallocate(void *user, void *data, duk_size_t size) {
     if (founding) {
         founding->blocks.items[block->tag] = block;
     }
+    sandbox->clock.bytes += grows ? size : 0;
     block->size = (uint32_t)size;
     sandbox->used_bytes = others + sizeof *block + size;
     if (size > sandbox->largest_block) {
@@ -226,7 +227,7 @@ void syn_sandbox_enter(syn_sandbox *sandbox) {
     sandbox->meter.steps = sandbox->meter.interval;
     sandbox->allowed_bytes = limits->memory_bytes;
     sandbox->calling = true;
-    sandbox->call_start = syn_work_clock_read(&sandbox->shared->clock);
+    sandbox->call_start = syn_work_clock_resume(&sandbox->clock);
 }
 
 /* Every closure is a cycle, and by itself Duktape lets cycles grow to many times the heap. */
@@ -243,7 +244,7 @@ uint64_t syn_sandbox_leave(syn_sandbox *sandbox) {
     if (sandbox->verdict == SYN_VERDICT_NONE) {
         collect_if_grown(sandbox);
     }
-    uint64_t spent = syn_work_clock_read(&sandbox->shared->clock) - sandbox->call_start;
+    uint64_t spent = syn_work_clock_read(&sandbox->clock) - sandbox->call_start;
     judge_time(sandbox, spent);
     sandbox->tick_spent += spent;
     sandbox->calling = false;

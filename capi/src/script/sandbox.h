@@ -15,7 +15,6 @@
 /** What the sandboxes of a world share, since one runs at a time. */
 typedef struct syn_sandbox_shared {
     syn_script_limits limits;
-    syn_work_clock clock;
     syn_trace trace; /**< Of the last throw, or of the first after a verdict. */
 } syn_sandbox_shared;
 
@@ -36,6 +35,7 @@ typedef struct syn_sandbox {
     uint64_t allowed_bytes;
     uint64_t collect_at_bytes;
     size_t largest_block;
+    syn_work_clock clock;
     uint64_t call_start;
     uint64_t tick_spent; /**< In nanoseconds. Its owner zeroes it for each tick. */
 } syn_sandbox;

@@ -5,8 +5,6 @@ import { snapshot } from "syntity/view";
 export async function runJob(schema, url, scriptSource) {
   const engine = await Engine.create({ schemas: [schema] });
   const world = await engine.connect(url);
-  // In WebAssembly the limits count elapsed time, and the machine may be busy.
-  world.setScriptLimits({ callMs: 60_000, tickMs: 60_000 });
   const amp = world.createEntity("Amp");
   const fx = amp.addComponent("DistortionAudioEffect", { gain: 0.5 });
   let refusal;

@@ -34,7 +34,6 @@ const commands = {
   /** Does what main.ts does, and says whether it had to furnish. */
   async enter() {
     world = await engine.connect(process.argv[2]);
-    world.setScriptLimits({ callMs: 10_000, tickMs: 10_000 });
     const isEmpty = !world.findEntity("Room");
     if (isEmpty) {
       furnish(world);
