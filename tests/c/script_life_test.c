@@ -258,6 +258,17 @@ static void compiled_lines_are_mapped(void **state) {
                         "    at mine (lib/my util.ts:40)\n    at main.ts:7");
 }
 
+static void a_system_that_throws_sees_its_changes_again(void **state) {
+    assert_contains(script_run(*state, "var runs = 0; TheEntitySystem.addSystem(function (step) {"
+                                       "  if (++runs === 1) { throw new Error('not yet'); }"
+                                       "  CSP.Log(step.rows.length);"
+                                       "}, {query: {changed: ['Lamp']}}); CSP.Log('added')"),
+                    "added");
+    assert_contains(script_tick_log(*state), "not yet");
+    assert_string_equal(script_tick_log(*state), "1");
+    assert_string_equal(script_tick_log(*state), "0");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRIPT_TEST(ticks_carry_their_time),
@@ -276,6 +287,7 @@ int main(void) {
         SCRIPT_TEST(any_thrown_value_has_a_line),
         SCRIPT_TEST(modern_syntax_names_the_compiler),
         SCRIPT_TEST(compiled_lines_are_mapped),
+        SCRIPT_TEST(a_system_that_throws_sees_its_changes_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

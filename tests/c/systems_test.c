@@ -288,6 +288,36 @@ static void a_host_can_step_through_a_tick_and_leave_it_early(void **state) {
     assert_ok(syn_system_remove(world, running));
 }
 
+static syn_status count_and_misbehave(void *user, syn_world *world, double dt) {
+    probe *self = user;
+    void *levels = NULL;
+    self->rows = row_count(world, self->query);
+    if (dt == 1) {
+        return syn_transaction_begin(world);
+    }
+    if (dt == 2) {
+        assert_ok(syn_query_next_chunk(world, self->query, &self->rows));
+        assert_ok(
+            syn_chunk_write(world, self->query, 0, SYN_TEXT("level"), SYN_VALUE_FLOAT, &levels));
+        *(float *)levels = -1;
+    }
+    return SYN_OK;
+}
+
+static void a_system_whose_writes_are_undone_sees_its_changes_again(void **state) {
+    syn_world *world = *state;
+    probe self = {0};
+    workshop_add(world, workshop_entity(world, "", 0), LAMP);
+    self.system = workshop_system(world, "update", 0, count_and_misbehave, &self);
+    self.query = workshop_query(world, self.system, SYN_ORDER_STORAGE, "write Lamp, changed Lamp");
+    assert_int_equal(syn_world_tick(world, 1), SYN_ERR_STATE);
+    assert_int_equal(syn_world_tick(world, 2), SYN_ERR_RANGE);
+    assert_ok(syn_world_tick(world, 0));
+    assert_int_equal(self.rows, 1);
+    assert_ok(syn_world_tick(world, 0));
+    assert_int_equal(self.rows, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workshop_test(systems_run_by_stage_then_priority),
@@ -298,6 +328,7 @@ int main(void) {
         workshop_test(changes_carry_to_earlier_systems_unless_transient),
         workshop_test(the_host_sees_changes_and_generations),
         workshop_test(a_host_can_step_through_a_tick_and_leave_it_early),
+        workshop_test(a_system_whose_writes_are_undone_sees_its_changes_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -60,6 +60,10 @@ def matches(result, expected):
     return type(result) is type(expected) and result == expected
 
 
+class PlannedError(Exception):
+    """What a system raises when its scenario says so."""
+
+
 class Runner:
     """Has a method `do_<operation>(target, step)` for each operation."""
 
@@ -148,11 +152,17 @@ class Runner:
             pass
 
     def do_system(self, world, step):
+        run_count = 0
+
         def system(tick):
+            nonlocal run_count
             rows = self.show(tick.rows.entities)
             in_order = rows if step["query"].get("parents_first") else sorted(rows)
             self.systems_run.append([step["name"], *in_order])
             self.run(step["steps"])
+            run_count += 1
+            if run_count in step.get("fails", []):
+                raise PlannedError
 
         query = syntity.Query(**step["query"])
         world.add_system(
@@ -161,7 +171,10 @@ class Runner:
 
     def do_tick(self, world, step):
         self.systems_run = []
-        world.tick(TICK_SECONDS)
+        try:
+            world.tick(TICK_SECONDS)
+        except PlannedError:
+            self.systems_run.append("failed")
         return self.systems_run
 
     def do_needs_tick(self, world, step):

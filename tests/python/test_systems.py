@@ -1,7 +1,9 @@
 import sys
 
+import json
+
 import pytest
-from support import refused
+from support import EFFECTS, refused
 
 import syntity
 from syntity import Query
@@ -177,3 +179,48 @@ def test_a_system_may_close_its_world(world):
     world.add_system(later.append)
     world.tick(0)
     assert (world.closed, later) == (True, [])
+
+
+def test_a_cache_of_global_poses_follows_peers_rollbacks_and_lost_parents(url, join):
+    # Lets through a gain that the server refuses.
+    schema = json.loads(EFFECTS.read_text())
+    del schema[0]["properties"][0]["range"]
+    ann, bob = join(url), join(url, syntity.Engine(schema))
+    cache = {}
+
+    def remember(step):
+        cache.update((entity.name, entity.global_pose.position[0]) for entity, _ in step.rows)
+
+    def cached():
+        bob.tick(0)
+        return cache.pop("Crate", None)
+
+    bob.add_system(remember, syntity.Query(changed=["Transform"]))
+    cart = ann.create_entity("Cart", lifetime="session")
+    cart.add_component("Transform", position=(10, 0, 0))
+    group = ann.create_entity("Group")
+    ann.create_entity("Crate", parent=group).add_component("Transform", position=(1, 0, 0))
+    ann.flush()
+    bob.sync()
+    assert cached() == 1
+
+    group.parent = cart
+    ann.flush()
+    bob.sync()
+    assert (cached(), cached()) == (11, None)
+
+    def move_and_be_refused(step):
+        with bob.transaction():
+            bob.find_entity("Group").parent = None
+            bob.create_entity().add_component("DistortionAudioEffect").gain = 2
+
+    # Inside the tick, so that the cache sees the move before the server can answer.
+    bob.add_system(move_and_be_refused, stage="init")
+    assert cached() == 1
+    with refused("range"):
+        bob.flush()
+    assert (cached(), cached()) == (11, None)
+
+    ann.close()
+    bob.wait_until(lambda: bob.find_entity("Cart") is None)
+    assert cached() == bob.find_entity("Crate").global_pose.position[0]

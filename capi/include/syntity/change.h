@@ -2,6 +2,7 @@
  *
  * Inside a system, "changed" means since that system last ran, its own writes aside. Outside, it
  * means since the last tick began. A new component has changed in every property.
+ * When an entity gets a new parent or loses a Pose, each Pose of its subtree has changed.
  */
 #ifndef SYNTITY_CHANGE_H
 #define SYNTITY_CHANGE_H

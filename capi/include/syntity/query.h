@@ -39,7 +39,7 @@ SYN_API syn_status syn_query_create(syn_world *world, syn_system system, const c
                                     uint32_t name_length, syn_query_order order,
                                     syn_query *out_query);
 
-/** Frees a query. Its handle goes stale. */
+/** Stores a query's open chunk, if it has one, and frees the query. Its handle goes stale. */
 SYN_API syn_status syn_query_destroy(syn_world *world, syn_query query);
 
 /** Finds a system's query by name, or fails with SYN_ERR_NOT_FOUND. */
@@ -74,7 +74,8 @@ SYN_API syn_status syn_chunk_read(syn_world *world, syn_query query, uint32_t fi
                                   const char *name, uint32_t name_length, syn_value_type type,
                                   const void **out_values);
 
-/** Gives a property of a written field for changing in place. */
+/** Gives a property of a written field for changing in place. Other writes to the property show in
+ * the array at once, so the later of two writes wins. */
 SYN_API syn_status syn_chunk_write(syn_world *world, syn_query query, uint32_t field,
                                    const char *name, uint32_t name_length, syn_value_type type,
                                    void **out_values);

@@ -14,7 +14,8 @@ typedef uint64_t syn_system;
 /** The side of its anchor on which a new stage goes. */
 typedef enum syn_placement { SYN_PLACE_BEFORE = 0, SYN_PLACE_AFTER = 1 } syn_placement;
 
-/** A system's function. Any result but SYN_OK or SYN_DONE ends the tick, which returns it. */
+/** A system's function. Any result but SYN_OK or SYN_DONE ends the tick, which returns it.
+ * The system then sees its changes again in the next tick. */
 typedef syn_status (*syn_system_callback)(void *user, syn_world *world, double dt);
 
 /** Inserts a stage next to the stage named `anchor`. A world starts with "init", whose systems run
@@ -51,7 +52,8 @@ SYN_API syn_status syn_world_tick_begin(syn_world *world, double dt);
  * one that has none. */
 SYN_API syn_status syn_world_tick_next(syn_world *world, syn_system *out_system);
 
-/** Ends the tick. Systems that it did not reach keep their changes for the next. */
+/** Ends the tick. Systems that it did not reach keep their changes for the next. So does one that
+ * is still running, which counts as having failed. */
 SYN_API syn_status syn_world_tick_end(syn_world *world);
 
 #ifdef __cplusplus

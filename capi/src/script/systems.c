@@ -91,10 +91,11 @@ static void push_rows(duk_context *context, const script_query *query) {
 typedef struct step {
     const syn_script_system *system;
     double dt;
+    bool returned;
 } step;
 
 static duk_ret_t run_step(duk_context *context, void *argument) {
-    const step *current = argument;
+    step *current = argument;
     const syn_script_system *system = current->system;
     syn_push_held(context, system->function);
     duk_push_object(context);
@@ -119,14 +120,15 @@ static duk_ret_t run_step(duk_context *context, void *argument) {
     }
     syn_define_value(context);
     duk_call(context, 1);
+    current->returned = true;
     return 0;
 }
 
 /* A script's error is its own, and never ends the tick. */
 static syn_status run_system(void *user, syn_world *world, double dt) {
-    (void)world;
-    const syn_script_system *system = user;
-    syn_script_call(system->script, run_step, &(step){system, dt});
+    step current = {.system = user, .dt = dt};
+    syn_script_call(current.system->script, run_step, &current);
+    world->running_watcher->reader_failed = !current.returned;
     return SYN_OK;
 }
 

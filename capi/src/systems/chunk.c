@@ -44,16 +44,19 @@ static syn_status fill(syn_world *world, const syn_query_state *query, syn_view 
 static syn_status add_view(syn_world *world, syn_query_state *query, uint32_t field,
                            const syn_property *property) {
     if (query->view_count == query->views.count) {
-        uint8_t *values =
-            SYN_RESERVE(query->views, 1) ? malloc(SYN_CHUNK_ROWS * sizeof(syn_cell)) : NULL;
+        size_t size = SYN_CHUNK_ROWS * (sizeof(syn_cell) + sizeof(syn_replaced));
+        uint8_t *values = SYN_RESERVE(query->views, 1) ? malloc(size) : NULL;
         if (!values) {
             return syn_fail_memory(world);
         }
         query->views.items[query->views.count++] = (syn_view){.values = values};
     }
     syn_view *view = &query->views.items[query->view_count];
-    *view = (syn_view){
-        field, property, {.name = property->name, .type = property->type}, false, view->values};
+    *view = (syn_view){.field = field,
+                       .property = property,
+                       .packed = {.name = property->name, .type = property->type},
+                       .values = view->values,
+                       .replaced = (void *)(view->values + SYN_CHUNK_ROWS * sizeof(syn_cell))};
     const syn_field *source = &query->fields[field];
     if (!source->type->is_interface) {
         view->packed.pool = source->pools.items[0];
@@ -101,8 +104,14 @@ static syn_status open_view(syn_world *world, syn_query handle, uint32_t field, 
     }
     if (index == query->view_count) {
         SYN_TRY(add_view(world, query, field, property));
+    } else if (written && !query->views.items[index].written) {
+        /* While it was open for reading alone, it followed no write. */
+        SYN_TRY(fill(world, query, &query->views.items[index]));
     }
-    query->views.items[index].written |= written;
+    if (written) {
+        query->views.items[index].written = true;
+        world->layers[SYN_LAYER_SYSTEMS].storing = syn_chunks_follow;
+    }
     *out_values = query->views.items[index].values;
     return SYN_OK;
 }
@@ -123,24 +132,33 @@ syn_status syn_chunk_write(syn_world *world, syn_query query, uint32_t field, co
     return open_view(world, query, field, (syn_text){name, name_length}, type, true, out_values);
 }
 
-/* Leaves alone what the system did not change, which may be outside a range tightened since. */
+/* Leaves alone what the system did not change, which may be outside a range tightened since. The
+ * changes are all found first, since one component may fill several rows. */
 static syn_status for_each_change(syn_world *world, const syn_query_state *query, syn_view *view,
                                   syn_packed_step step) {
     uint32_t size = syn_cell_size(view->packed.type);
+    uint16_t changed[SYN_CHUNK_ROWS];
+    uint32_t count = 0;
+    syn_ref component;
     for (uint32_t row = 0; row < query->chunk_rows; row++) {
-        syn_ref component;
         const uint8_t *value = view->values + (size_t)row * size;
         SYN_TRY(locate(world, query, view, row, &component));
         if (component.pool &&
             memcmp(value, syn_column_at(view->packed.column, component.row), size) != 0) {
-            SYN_TRY(syn_at_row(world, query->chunk_start + row,
-                               step(world, component, view->packed.column, value)));
+            changed[count++] = (uint16_t)row;
         }
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        const uint8_t *value = view->values + (size_t)changed[index] * size;
+        SYN_TRY(locate(world, query, view, changed[index], &component));
+        SYN_TRY(syn_at_row(world, query->chunk_start + changed[index],
+                           step(world, component, view->packed.column, value)));
     }
     return SYN_OK;
 }
 
 static syn_status edit_view(syn_world *world, const syn_query_state *query, syn_view *view) {
+    view->storing = true;
     return for_each_change(world, query, view, syn_packed_edit);
 }
 
@@ -176,7 +194,7 @@ static syn_status for_each_written(syn_world *world, syn_query_state *query,
 
 syn_status syn_chunk_commit(syn_world *world, syn_query_state *query) {
     syn_status status = SYN_OK;
-    if (world->observed) {
+    if (world->observed || syn_chunk_overlaps(query)) {
         syn_edit_begin(world, SYN_EDIT_LONE);
         status = syn_edit_end(world, for_each_written(world, query, edit_view));
     } else {

@@ -73,6 +73,9 @@ syn_status syn_query_destroy(syn_world *world, syn_query query) {
     SYN_TRY(syn_resolve_query(world, query, &state));
     syn_system_state *owner = state->system;
     if (owner) {
+        if (state->chunk_rows > 0) {
+            SYN_TRY(syn_chunk_commit(world, state));
+        }
         syn_query_state **place = owner->queries.items;
         while (*place != state) {
             place++;

@@ -39,13 +39,22 @@ typedef struct syn_changed_term {
     const syn_property *property; /**< Of the field's type, or NULL for any. */
 } syn_changed_term;
 
+/** A value in a chunk's array that was not yet stored when an edit wrote over it. */
+typedef struct syn_replaced {
+    syn_cell value;
+    uint32_t entry; /**< The journal's entry for that write, counted from 1, or 0. */
+} syn_replaced;
+
 /** One property of the open chunk, copied out so that no edit can move it. */
 typedef struct syn_view {
     uint32_t field;
     const syn_property *property;
     syn_packed packed;
     bool written;
+    bool storing;
+    bool has_replaced;
     uint8_t *values;
+    syn_replaced *replaced; /**< For each row, if `has_replaced`. Part of the block of `values`. */
 } syn_view;
 
 typedef struct syn_query_state {
@@ -149,5 +158,13 @@ syn_status syn_require_field(syn_world *world, const syn_query_state *query, uin
 
 /** Stores what was written to the open chunk, if there is one. */
 syn_status syn_chunk_commit(syn_world *world, syn_query_state *query);
+
+/* In chunk_writes.c. */
+
+/** The `storing` hook: shows a write in each array that is open for writing to its property. */
+void syn_chunks_follow(void *self, syn_ref component, const syn_column *column, syn_cell value);
+
+/** Whether an array that `query` has open for writing may share cells with another such array. */
+bool syn_chunk_overlaps(const syn_query_state *query);
 
 #endif

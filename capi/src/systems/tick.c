@@ -51,6 +51,7 @@ static void set_running(syn_systems *systems, syn_system_state *system) {
     systems->running = system;
     world->running_watcher = system ? &system->watcher : NULL;
     world->layers[SYN_LAYER_SYSTEMS].guard = system ? guard : NULL;
+    world->layers[SYN_LAYER_SYSTEMS].storing = NULL;
     syn_world_refresh(world);
 }
 
@@ -59,6 +60,7 @@ static void start_system(syn_systems *systems, syn_system_state *system) {
     systems->run_prefix = systems->world->own_prefix;
     systems->run_counter = systems->world->next_counter;
     system->has_run = true;
+    system->watcher.reader_failed = false;
     set_running(systems, system);
     syn_watcher_add_transients(systems->world, &system->watcher);
 }
@@ -73,7 +75,8 @@ static syn_status abort_open_transactions(syn_world *world) {
     return syn_fail(world, SYN_ERR_STATE, "it left a transaction open, which was undone");
 }
 
-/* Ends the running system, if there is one, whose own result was `status`. */
+/* Ends the running system, if there is one, whose own result was `status`. One that failed keeps
+ * its changes, since nothing says which of them it had dealt with. */
 static syn_status finish_system(syn_systems *systems, syn_status status) {
     syn_world *world = systems->world;
     syn_system_state *system = systems->running;
@@ -93,9 +96,10 @@ static syn_status finish_system(syn_systems *systems, syn_status status) {
                  world->error.status == status ? world->error.text : "");
     }
     set_running(systems, NULL);
-    syn_watcher_clear(&system->watcher);
     if (system->stage == SYN_STAGE_INIT) {
         syn_watcher_free(&system->watcher);
+    } else if (status == SYN_OK && !system->watcher.reader_failed) {
+        syn_watcher_clear(&system->watcher);
     }
     if (!system->handle) {
         syn_system_free(systems, system);
@@ -209,6 +213,10 @@ syn_status syn_world_tick_next(syn_world *world, syn_system *out_system) {
 syn_status syn_world_tick_end(syn_world *world) {
     SYN_REQUIRE(world, true);
     SYN_TRY(require_between_steps(world));
+    /* A host leaves a tick in the middle of a system when that system throws. */
+    if (world->running_watcher) {
+        world->running_watcher->reader_failed = true;
+    }
     syn_status status = finish_system(syn_systems_of(world), SYN_OK);
     world->ticking = false;
     world->transients.count = 0;

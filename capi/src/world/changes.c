@@ -69,7 +69,51 @@ void syn_watcher_free(syn_watcher *watcher) {
     SYN_ARRAY_FREE(watcher->watches);
 }
 
+static void mark_poses(syn_world *world, uint32_t entity) {
+    const syn_type *pose = world->engine->pose;
+    for (syn_ref component = syn_first_component(world, entity); component.pool;
+         component = syn_next_component(world, component)) {
+        const syn_type *type = component.pool->type;
+        uint32_t count = syn_pool_matches(component.pool, pose) ? pose->property_count : 0;
+        for (uint32_t index = 0; index < count; index++) {
+            const syn_property *own = syn_schema_property_named(type, pose->properties[index].name);
+            syn_column *column = component.pool->columns.items[own - type->properties];
+            syn_mark_changed(world, &column->changes, component.row);
+        }
+    }
+}
+
+/* A descendant that has moved too is left to its own walk, so no entity is passed twice. */
+static void mark_subtree(syn_world *world, uint32_t root) {
+    const syn_entities *entities = &world->entities;
+    for (uint32_t slot = root; slot;) {
+        if (slot != root && syn_bitset_has(&entities->moved, slot)) {
+            slot = syn_subtree_skip(entities, root, slot);
+        } else {
+            mark_poses(world, slot);
+            slot = syn_subtree_next(entities, root, slot);
+        }
+    }
+}
+
+static void mark_moved_subtrees(syn_world *world) {
+    syn_bitset *moved = &world->entities.moved;
+    for (uint32_t index = 0; index < moved->used_count; index++) {
+        for (uint64_t bits = moved->words[moved->used[index]]; bits; bits &= bits - 1) {
+            uint32_t root = moved->used[index] * 64 + syn_lowest_bit(bits);
+            if (syn_slot_visible(&world->entities, root)) {
+                mark_subtree(world, root);
+            }
+        }
+    }
+    /* An open edit may have taken a descendant away, and may yet be undone. */
+    if (world->journal.depth == 0) {
+        syn_bitset_clear(moved);
+    }
+}
+
 void syn_changes_collect(syn_world *world, const syn_watcher *except) {
+    mark_moved_subtrees(world);
     for (syn_changes *changes = world->changed; changes; changes = changes->next) {
         for (uint32_t index = 0; index < changes->pool->watches.count; index++) {
             syn_watch *watch = changes->pool->watches.items[index];
@@ -190,6 +234,7 @@ syn_status syn_get_generation(syn_world *world, syn_component component, uint64_
     SYN_REQUIRE(world, out_generation);
     syn_ref target;
     SYN_TRY(syn_resolve_component(world, component, &target));
+    mark_moved_subtrees(world);
     /* Counting starts with the first question: until then there is nothing to compare with. */
     if (!syn_ensure_optional(&target.pool->generations, target.pool->capacity, sizeof(uint64_t))) {
         return syn_fail_memory(world);

@@ -16,6 +16,8 @@ typedef struct syn_watch {
 /** A zeroed watcher watches nothing. It must not move while it watches. */
 typedef struct syn_watcher {
     SYN_ARRAY(syn_watch *) watches;
+    /** Set by a system's function that fails without ending the tick, as a script's does. */
+    bool reader_failed;
 } syn_watcher;
 
 /** Makes room for a pool that is growing. */

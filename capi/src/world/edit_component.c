@@ -327,6 +327,9 @@ syn_status syn_edit_value(syn_world *world, syn_ref component, syn_column *colum
         !syn_cell_equal(column->type, syn_column_cell(column, component.row), cell) ||
         may_merge(world, component)) {
         status = set_cell(world, component, column, cell, 0);
+    } else {
+        /* An open chunk may hold another value. */
+        syn_announce_store(world, component, column, cell);
     }
     if (syn_is_text_type(column->type)) {
         syn_blob_release(cell.blob);

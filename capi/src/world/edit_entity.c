@@ -82,6 +82,9 @@ static syn_status set_parent(syn_world *world, uint32_t entity, uint32_t parent,
     if (entry.before.parent != parent) {
         SYN_TRY(syn_reserve_entry(world));
         syn_commit_entry(world, &entry);
+        if (world->journal.depth == 0) {
+            syn_mark_moved(world, entity);
+        }
     }
     return SYN_OK;
 }

@@ -24,6 +24,7 @@ static bool grow(syn_entities *entities) {
         !syn_resize_optional(&entities->links, old, capacity, sizeof(syn_links)) ||
         !syn_resize_optional(&entities->namings, old, capacity, sizeof(syn_naming)) ||
         !syn_resize_optional(&entities->creators, old, capacity, sizeof(syn_peer)) ||
+        !syn_bitset_reserve(&entities->moved, capacity) ||
         !syn_resize_zeroed(&entities->buckets, 0, capacity, sizeof(uint32_t))) {
         return false;
     }
@@ -52,6 +53,7 @@ void syn_entities_free(syn_entities *entities) {
         syn_name_release(entities, syn_slot_name(entities, slot));
     }
     syn_table_free(&entities->prefix_index);
+    syn_bitset_free(&entities->moved);
     free(entities->slots);
     free(entities->links);
     free(entities->namings);
@@ -196,10 +198,12 @@ void syn_entities_set_parent(syn_entities *entities, uint32_t slot, uint32_t par
 }
 
 uint32_t syn_subtree_next(const syn_entities *entities, uint32_t root, uint32_t slot) {
+    uint32_t child = syn_slot_links(entities, slot).first_child;
+    return child ? child : syn_subtree_skip(entities, root, slot);
+}
+
+uint32_t syn_subtree_skip(const syn_entities *entities, uint32_t root, uint32_t slot) {
     syn_links links = syn_slot_links(entities, slot);
-    if (links.first_child) {
-        return links.first_child;
-    }
     while (slot != root && !links.next) {
         slot = links.parent;
         links = syn_slot_links(entities, slot);

@@ -72,6 +72,7 @@ typedef struct syn_entities {
     uint64_t seed;
     uint64_t version;           /**< Grows whenever an entity shows or hides. */
     uint64_t hierarchy_version; /**< Grows whenever a parent changes. */
+    syn_bitset moved; /**< For change tracking: see syn_mark_moved. May hold dead slots. */
 } syn_entities;
 
 static inline bool syn_slot_visible(const syn_entities *entities, uint32_t slot) {
@@ -117,6 +118,9 @@ uint32_t syn_entities_find_named(const syn_entities *entities, syn_text name);
 
 /** The entity after `slot` in a walk of the subtree at `root`, parents first, or 0. */
 uint32_t syn_subtree_next(const syn_entities *entities, uint32_t root, uint32_t slot);
+
+/** The same, but past the descendants of `slot`. */
+uint32_t syn_subtree_skip(const syn_entities *entities, uint32_t root, uint32_t slot);
 
 /** An id as 32 hexadecimal digits and a NUL. */
 typedef struct syn_id_digits {

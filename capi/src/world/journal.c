@@ -33,7 +33,9 @@ static void undo_to(syn_world *world, uint32_t mark) {
     while (journal->entries.count > mark) {
         const syn_entry *entry = &journal->entries.items[--journal->entries.count];
         syn_entry inverse = syn_entry_inverse(entry);
+        journal->undoing = true;
         syn_perform(world, &inverse);
+        journal->undoing = false;
         if (entry->flags & SYN_ENTRY_ALLOCATED) {
             syn_entry_reclaim(world, &inverse);
         } else if (entry->kind == SYN_ENTRY_NOTICE) {

@@ -151,7 +151,7 @@ static void publish_presence(syn_world *world, const syn_entry *first, const syn
         syn_mark_changed(world, &component.pool->additions, component.row);
         report_component(world, last, SYN_EVENT_COMPONENT_ADDED, last->after.label.number);
     } else {
-        component.pool->removals++;
+        syn_mark_removed(world, component, last->entity);
         report_component(world, last, SYN_EVENT_COMPONENT_REMOVED, first->before.label.number);
     }
 }
@@ -213,6 +213,7 @@ static void publish(syn_world *world, const syn_entry *first, const syn_entry *l
         break;
     case SYN_ENTRY_PARENT:
         if (visible && first->before.parent != last->after.parent) {
+            syn_mark_moved(world, last->entity);
             report_entity(world, last, SYN_EVENT_PARENT_CHANGED);
         }
         break;

@@ -34,7 +34,7 @@ void syn_free_component(syn_world *world, syn_ref component) {
 
 SYN_FLATTEN void syn_remove_at_once(syn_world *world, syn_ref component) {
     syn_set_component_visible(component, false);
-    component.pool->removals++;
+    syn_mark_removed(world, component, syn_row_of(component)->entity);
     syn_free_component(world, component);
 }
 
@@ -72,6 +72,7 @@ static void perform_presence(syn_world *world, const syn_entry *entry) {
 
 static void perform_value(syn_world *world, const syn_entry *entry) {
     syn_column *column = syn_entry_column(world, entry);
+    syn_announce_store(world, syn_entry_component(world, entry), column, entry->after.cell);
     if (syn_is_text_type(column->type)) {
         syn_blob_retain(entry->after.cell.blob);
         syn_blob_release(syn_column_cell(column, entry->row).blob);

@@ -47,11 +47,34 @@ static inline void syn_mark_changed(syn_world *world, syn_changes *changes, uint
     }
 }
 
+/** Tells watchers that the global poses of an entity and its descendants have changed, though none
+ * was written. The subtree is walked when the marks are collected, so a move takes constant time.
+ */
+static inline void syn_mark_moved(syn_world *world, uint32_t entity) {
+    syn_bitset_mark(&world->entities.moved, entity);
+}
+
+/** Tells watchers that a component is gone. */
+static inline void syn_mark_removed(syn_world *world, syn_ref component, uint32_t entity) {
+    component.pool->removals++;
+    if (syn_pool_matches(component.pool, world->engine->pose)) {
+        syn_mark_moved(world, entity);
+    }
+}
+
 static inline void syn_set_component_visible(syn_ref component, bool visible) {
     syn_row *row = syn_row_of(component);
     row->stamp = visible ? row->stamp & ~SYN_HIDDEN : row->stamp | SYN_HIDDEN;
     component.pool->visible_count += visible ? 1 : UINT32_MAX;
     component.pool->version++;
+}
+
+static inline void syn_announce_store(syn_world *world, syn_ref component, const syn_column *column,
+                                      syn_cell value) {
+    const syn_layer *systems = &world->layers[SYN_LAYER_SYSTEMS];
+    if (systems->storing) {
+        systems->storing(systems->self, component, column, value);
+    }
 }
 
 /** Puts a component into its entity's list, after `previous` or first for none. */

@@ -39,6 +39,10 @@ typedef struct syn_layer {
     syn_status (*end_tick)(void *self);
     bool (*needs_tick)(void *self);
 
+    /* Of the systems layer. */
+    /** A cell is about to get `value`, by a write or by the undoing of one. Must not edit. */
+    void (*storing)(void *self, syn_ref component, const syn_column *column, syn_cell value);
+
     /* Of the script layer. */
     syn_status (*update)(void *self, double dt);
     /** A message has arrived here. Called while an edit ends, so it may only queue it. */

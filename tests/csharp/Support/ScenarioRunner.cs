@@ -210,22 +210,39 @@ internal sealed class ScenarioRunner : IDisposable
         }
     }
 
-    private WorldSystem AddSystem(World world, JsonObject step) => world.AddSystem(
-        running =>
-        {
-            IEnumerable<Entity> rows = running.Rows.Select(row => row.Entity);
-            _systemsRun.Add((object?[])[Name(step), .. step["query"]!["parents_first"] == null ? Sorted(rows) : Labels(rows)]);
-            Run(step["steps"]);
-        },
-        QueryOf(step["query"]!),
-        (string)step["stage"]!,
-        (int)step["priority"]!,
-        Name(step));
+    private WorldSystem AddSystem(World world, JsonObject step)
+    {
+        int runCount = 0;
+        return world.AddSystem(
+            running =>
+            {
+                IEnumerable<Entity> rows = running.Rows.Select(row => row.Entity);
+                _systemsRun.Add((object?[])[Name(step), .. step["query"]!["parents_first"] == null ? Sorted(rows) : Labels(rows)]);
+                Run(step["steps"]);
+                runCount++;
+                if (step["fails"] is JsonArray fails && fails.Any(run => (int)run! == runCount))
+                {
+                    throw new PlannedException();
+                }
+            },
+            QueryOf(step["query"]!),
+            (string)step["stage"]!,
+            (int)step["priority"]!,
+            Name(step));
+    }
 
     private object?[] Tick(World world)
     {
         _systemsRun.Clear();
-        world.Tick(0.25);
+        try
+        {
+            world.Tick(0.25);
+        }
+        catch (PlannedException)
+        {
+            _systemsRun.Add("failed");
+        }
+
         return [.. _systemsRun];
     }
 
@@ -246,4 +263,7 @@ internal sealed class ScenarioRunner : IDisposable
         ["rotation"] = new object[] { pose.Rotation.X, pose.Rotation.Y, pose.Rotation.Z, pose.Rotation.W },
         ["scale"] = new object[] { pose.Scale.X, pose.Scale.Y, pose.Scale.Z },
     };
+
+    /// <summary>What a system throws when its scenario says so.</summary>
+    private sealed class PlannedException : Exception;
 }

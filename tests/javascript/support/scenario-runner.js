@@ -3,6 +3,7 @@ import { Component, Entity, SyntityError } from "syntity";
 
 const FLOATS = { nan: Number.NaN, inf: Infinity, "-inf": -Infinity };
 const ABORT = Symbol("abort");
+const FAILURE = new Error("a system fails as its scenario says");
 
 const toFloat = (value) => FLOATS[value] ?? value;
 const toText = (value) => (Array.isArray(value) ? String.fromCharCode(...value) : value);
@@ -189,17 +190,28 @@ const OPERATIONS = {
       }
     }
   },
-  system(world, { name, stage, priority, query = {}, steps = [] }, run) {
+  system(world, { name, stage, priority, query = {}, steps = [], fails = [] }, run) {
+    let runCount = 0;
     const { parents_first: parentsFirst = false, ...terms } = query;
     const system = ({ rows }) => {
       const entities = run.present([...rows].map((row) => row.entity));
       run.ran.push([name, ...(parentsFirst ? entities : entities.sort())]);
       run.nested(steps);
+      if (fails.includes(++runCount)) {
+        throw FAILURE;
+      }
     };
     world.addSystem(system, { name, stage, priority, query: { ...terms, parentsFirst } });
   },
   tick(world, _, run) {
-    world.tick(0.25);
+    try {
+      world.tick(0.25);
+    } catch (error) {
+      if (error !== FAILURE) {
+        throw error;
+      }
+      run.ran.push("failed");
+    }
     return run.ran.splice(0);
   },
   needs_tick: (world) => world.needsTick,

@@ -174,6 +174,13 @@ static syn_status run_system(void *user, syn_world *world, double dt) {
                          append_names(cJSON_CreateStringArray(&name, 1), self->owner, world, &rows,
                                       !is_parents_first(self->step)));
     run_steps(self->owner, member(self->step, "steps"));
+    self->run_count++;
+    const cJSON *fails = member(self->step, "fails");
+    for (const cJSON *run = fails ? fails->child : NULL; run; run = run->next) {
+        if (run->valueint == self->run_count) {
+            return SYN_ERR_SYSTEM;
+        }
+    }
     return SYN_OK;
 }
 
@@ -213,7 +220,12 @@ static syn_status do_system(call *self) {
 
 static syn_status do_tick(call *self) {
     self->owner->runs = self->json_result = cJSON_CreateArray();
-    return syn_world_tick(self->on.world, 0.25);
+    syn_status status = syn_world_tick(self->on.world, 0.25);
+    if (status != SYN_ERR_SYSTEM) {
+        return status;
+    }
+    cJSON_AddItemToArray(self->owner->runs, cJSON_CreateString("failed"));
+    return SYN_OK;
 }
 
 static syn_status do_needs_tick(call *self) {

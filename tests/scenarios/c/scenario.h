@@ -24,6 +24,7 @@ typedef struct scenario_system {
     scenario *owner;
     cJSON *step; /**< A copy of the step that added it. */
     syn_query query;
+    int run_count;
 } scenario_system;
 
 struct scenario {
