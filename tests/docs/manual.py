@@ -8,12 +8,13 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).resolve().parents[2]
-NOT_OURS = {"build", "dist", "node_modules"}
+# tests/released has the examples of an earlier manual.
+NOT_PAGES = {"build", "dist", "node_modules", "released"}
 
 
 def find_pages():
     for folder, children, files in os.walk(ROOT):
-        children[:] = [name for name in children if name not in NOT_OURS and name[0] != "."]
+        children[:] = [name for name in children if name not in NOT_PAGES and name[0] != "."]
         for name in files:
             if name.endswith(".md"):
                 yield Path(folder, name).relative_to(ROOT).as_posix()

@@ -18,9 +18,12 @@ PYTHON_PACKAGE = "tests/packages/test_python.py"
 
 # For a test that takes all of the page's blocks in that language, however many there are.
 ALL = None
+# The same, where there may be none.
+ANY = object()
 
 # For each page: a language, how many of its blocks a test file runs, and that file.
 CLAIMS = {
+    "CHANGELOG.md": [("diff", ANY, "tests/released/test_manual.py")],
     "README.md": [("json", 1, GENERAL), ("python", 1, GENERAL), ("sh", 1, COMMANDS)],
     "bindings/csharp/README.md": [("json", 1, NUGET_PACKAGE), ("csharp", 1, NUGET_PACKAGE)],
     "bindings/javascript/README.md": [("js", 1, NPM_PACKAGE)],
@@ -79,7 +82,8 @@ def unclaimed(page, text):
     """How many blocks of each language have no test. Below 0, a claim has outlived its block."""
     counts = Counter(language for _, language, _ in blocks(text) if language != "text")
     for language, count, _ in CLAIMS.get(page, ()):
-        counts[language] -= max(counts[language], 1) if count is ALL else count
+        found = counts[language]
+        counts[language] -= {ALL: max(found, 1), ANY: found}.get(count, count)
     return {language: count for language, count in counts.items() if count}
 
 

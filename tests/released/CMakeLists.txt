@@ -1,7 +1,7 @@
 # The two promises of docs/compatibility.md, checked against what each release left in VERSION.
 if("python" IN_LIST SYN_BINDINGS AND SYN_BUILD_SERVER AND SYN_WITH_SCRIPTS AND SYN_WITH_NATS)
   find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-  foreach(subject stored later_formats recorder)
+  foreach(subject manual stored later_formats recorder)
     syn_add_test(released.${subject} COMMAND "${Python3_EXECUTABLE}" -m pytest -q
       -p no:cacheprovider tests/released/test_${subject}.py)
   endforeach()

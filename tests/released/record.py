@@ -1,4 +1,4 @@
-"""Stores spaces, scenes and schemas with this build, for later versions to open.
+"""Stores spaces, scenes and schemas with this build, and keeps its manual's examples.
 
 Usage: record.py tests/released/VERSION
 """
@@ -13,6 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import examples
 import stores
 import story
 from released_support import (
@@ -83,7 +84,7 @@ def check_folder(folder: Path) -> None:
 
 def record_facts(file: Path, server: Server, live: list[str]) -> None:
     """What is expected of a store comes from loading it, so it is checked against a live peer."""
-    facts = space_facts(server)
+    facts = space_facts(file.parent, server)
     avatar = next(line[:32] for line in live if line.endswith(" session"))
     lost = {line for line in live if avatar not in line} - set(facts)
     need(not lost, f"the stored space lacks {sorted(lost)}")
@@ -128,6 +129,7 @@ def main(release: Path) -> None:
         record_cluster(out)
         check_no_paths(out)
         shutil.copytree(out, release / "formats")
+    examples.keep(ROOT, release / "manual")
 
 
 if __name__ == "__main__":

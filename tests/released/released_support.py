@@ -7,18 +7,21 @@ from pathlib import Path
 
 import pytest
 
-sys.path.extend(str(Path(__file__).parents[1] / folder) for folder in ("server", "sync", "typed"))
+sys.path.extend(
+    str(Path(__file__).parents[1] / folder) for folder in ("docs", "server", "sync", "typed")
+)
 
 import cluster_support
 import decoder
 import loopback
+import manual
 import server_support
 import typed_support
 
 import syntity
 from syntity.testing import Server
 
-__all__ = ["cluster_support", "decoder", "loopback", "server_support", "typed_support"]
+__all__ = ["cluster_support", "decoder", "loopback", "manual", "server_support", "typed_support"]
 
 HERE = Path(__file__).parent
 ROOT = typed_support.ROOT
@@ -74,9 +77,10 @@ def scene_facts(text):
     return sorted(facts)
 
 
-def space_facts(server):
+def space_facts(release, server):
     """An export, and what a scene leaves out: creators, holders, and sessions that may return."""
-    with syntity.Engine().connect(server.url(SPACE), token=token("reader")) as world:
+    engine = syntity.Engine(release / "schemas.json")
+    with engine.connect(server.url(SPACE), token=token("reader")) as world:
         facts = sorted(fact("creator", entity.id, entity.creator) for entity in world.entities)
         facts += sorted(
             fact("holder", entity.id, type_id, holder)

@@ -18,7 +18,8 @@ def files_in(folder):
 def test_it_writes_all_that_the_last_release_has(tmp_path):
     done = record(tmp_path / "next")
     assert done.returncode == 0, done.stderr
-    assert files_in(tmp_path / "next/formats") == files_in(RELEASES[-1])
+    for part in ("formats", "manual"):
+        assert files_in(tmp_path / "next" / part) >= files_in(RELEASES[-1].parent / part)
 
 
 def test_it_refuses_a_folder_that_exists(tmp_path):

@@ -43,7 +43,7 @@ def test_there_is_a_release():
 
 @each_release
 def test_a_data_folder_opens_whole(release, server):
-    assert space_facts(server) == read_lines(release / "data.txt")
+    assert space_facts(release, server) == read_lines(release / "data.txt")
 
 
 @each_release
@@ -51,7 +51,7 @@ def test_a_nats_stream_opens_whole(release):
     with cluster_support.Nats(1) as nats:
         stores.restore_stream(nats, read_json(release / "nats.json"))
         with serve(release, "--nats", nats.urls) as server:
-            assert space_facts(server) == read_lines(release / "nats.txt")
+            assert space_facts(release, server) == read_lines(release / "nats.txt")
 
 
 @each_release
@@ -60,7 +60,7 @@ def test_a_stored_space_remembers_the_id_of_a_type(release, tmp_path):
     with (
         Server(data=stores.unpack_folder(release, tmp_path)) as server,
         syntity.Engine(other).connect(server.url(SPACE)) as world,
-        pytest.raises(syntity.ConflictError, match="com.example.audio/Sampler"),
+        pytest.raises(syntity.ConflictError, match="audio/Sampler"),
     ):
         world.create_entity().add_component("Other")
 

@@ -9,7 +9,19 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from typed_support import AWKWARD, BUILD, CSP, EFFECTS, HERE, ROOT, SPATIAL, need, run, syntity
+from typed_support import (
+    AWKWARD,
+    BUILD,
+    CSP,
+    EFFECTS,
+    HERE,
+    ROOT,
+    SPATIAL,
+    find_csharp_compiler,
+    need,
+    run,
+    syntity,
+)
 
 import syntity as binding
 
@@ -88,18 +100,13 @@ def test_c(project):
 def test_csharp(project):
     """Calls the compiler itself, which takes a tenth of the time of a project's build."""
     source = project.prepare("csharp", ".cs")
-    version, _, place = run(need("dotnet"), "--list-sdks").stdout.splitlines()[-1].partition(" ")
-    sdks = Path(place.strip("[]"))
-    runtime = max(
-        sdks.parent.glob("shared/Microsoft.NETCore.App/*"),
-        key=lambda folder: int(folder.name.partition(".")[0]),
-    )
+    compiler, runtime = find_csharp_compiler()
     for name in ("Syntity.dll", "libsyntity_csharp.so"):
         shutil.copy(need(BUILD / "csharp" / name), project.folder)
     assemblies = "netstandard System.Private.CoreLib System.Runtime System.Console"
     assemblies += " System.Collections System.Numerics.Vectors System.Memory"
     command = [
-        *("dotnet", sdks / version / "Roslyn/bincore/csc.dll", "-nologo", "-langversion:9"),
+        *(*compiler, "-langversion:9"),
         *("-nullable:enable", "-warn:9999", "-warnaserror", "-doc:program.xml"),
         *(f"-reference:{runtime / name}.dll" for name in assemblies.split()),
         *("-reference:Syntity.dll", "-out:program.dll", "Components.cs", source),

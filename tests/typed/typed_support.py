@@ -38,3 +38,14 @@ def need(tool):
     if not found:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{tool} is missing")
     return Path(found)
+
+
+def find_csharp_compiler():
+    """Gives the command that runs the compiler, and the folder of the runtime's assemblies."""
+    version, _, place = run(need("dotnet"), "--list-sdks").stdout.splitlines()[-1].partition(" ")
+    sdks = Path(place.strip("[]"))
+    runtime = max(
+        sdks.parent.glob("shared/Microsoft.NETCore.App/*"),
+        key=lambda folder: int(folder.name.partition(".")[0]),
+    )
+    return ["dotnet", sdks / version / "Roslyn/bincore/csc.dll", "-nologo"], runtime

@@ -1,0 +1,151 @@
+"""The examples of the last release's manual work today, once the upgrade steps are applied.
+
+They are put in place of today's in a copy of the checkout, where the usual tests run them.
+"""
+
+import json
+import os
+import re
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import examples
+import pytest
+from released_support import RELEASES, ROOT, typed_support
+
+import syntity
+from syntity.testing import Server
+
+BUILD, need, run = typed_support.BUILD, typed_support.need, typed_support.run
+KEPT = RELEASES[-1].parent / "manual"
+CHANGELOG = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("checkout")
+    for entry in ROOT.iterdir():
+        if entry.name in ("samples", "tests"):
+            shutil.copytree(entry, folder / entry.name, ignore=lambda *_: ["node_modules"])
+        elif entry.name not in ("docs", "README.md"):
+            (folder / entry.name).symlink_to(entry)
+    (folder / "docs").mkdir()
+    for name, text in examples.upgraded(KEPT, CHANGELOG).items():
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+def run_pytest(checkout, file, *tests):
+    chosen = [f"tests/{file}::test_{test}" for test in tests]
+    run(sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *chosen, cwd=checkout)
+
+
+def test_python(checkout):
+    run_pytest(checkout, "python/test_examples.py", "the_manual", "the_page_on_coming_from_csp")
+    tests = "python_examples_check_themselves", "the_readme_saves_a_gain_with_its_own_schema"
+    run_pytest(checkout, "docs/test_pages.py", *tests)
+
+
+def test_c(checkout):
+    run_pytest(checkout, "docs/test_pages.py", "c_examples_come_from_the_samples")
+    library = ["-L", BUILD / "lib", "-lsyntity", f"-Wl,-rpath,{BUILD / 'lib'}"]
+    for name in ("rain", "peer"):
+        source = checkout / f"samples/c/{name}.c"
+        run("cc", "-Werror", "-I", ROOT / "capi/include", source, *library, "-o", checkout / name)
+    assert run(checkout / "rain").stdout == "1000 drops fell to -4.5\n"
+
+    schema = checkout / "samples/effects.json"
+    with Server() as server, syntity.Engine(schema).connect(server.url()) as world:
+        effect = world.create_entity("Amp").add_component("DistortionAudioEffect")
+        world.flush()
+        run(checkout / "peer", server.url(), schema)
+        world.sync()
+        assert effect.gain == 0.75
+
+
+@pytest.mark.parametrize("file", ["javascript/docs.test.js", "script/guide.test.js"])
+def test_javascript_and_scripts(checkout, file):
+    output = run(need("node"), "--test-name-pattern=example", f"tests/{file}", cwd=checkout).stdout
+    assert re.search(r"pass [1-9]", output), output
+
+
+@pytest.mark.parametrize(
+    ("built", "assembly", "sources"),
+    [
+        ("tests", "Syntity.Tests", ["csharp/DocumentationTests.cs", "csharp/Support/*.cs"]),
+        (
+            "unity",
+            "Syntity.Unity.Tests",
+            [
+                "unity/suite/DocumentationTests.cs",
+                "unity/suite/PlayTest.cs",
+                "csharp/Support/Paths.cs",
+                "csharp/Support/Server.cs",
+            ],
+        ),
+    ],
+    ids=["csharp", "unity"],
+)
+def test_csharp_and_unity(checkout, built, assembly, sources):
+    """Compiles the examples in place of a built suite: much quicker than a project's build."""
+    compiler, runtime = typed_support.find_csharp_compiler()
+    suite = need(BUILD / f"csharp/{built}/{assembly}.dll")
+    files = [file for pattern in sources for file in (checkout / "tests").glob(pattern)]
+    files += BUILD.glob(f"csharp/artifacts/obj/{assembly}/*/*.GlobalUsings.g.cs")
+
+    # The suites find the rest of the build from their own folder.
+    with tempfile.TemporaryDirectory(dir=suite.parents[1]) as name:
+        folder = Path(
+            shutil.copytree(suite.parent, name, copy_function=os.link, dirs_exist_ok=True)
+        )
+        (folder / suite.name).unlink()
+        root = f'System.Reflection.AssemblyMetadata("SourceDirectory", {json.dumps(str(checkout))})'
+        (folder / "Root.cs").write_text(f"[assembly: {root}]")
+        references = [
+            *folder.glob("*.dll"),
+            *runtime.glob("System*.dll"),
+            runtime / "netstandard.dll",
+        ]
+        flags = ["-target:library", "-nullable:enable", f"-out:{suite.name}"]
+        run(
+            *compiler, *flags, *(f"-r:{each}" for each in references), *files, "Root.cs", cwd=folder
+        )
+        run(
+            "dotnet",
+            "test",
+            suite.name,
+            "--",
+            "RunConfiguration.TreatNoTestsAsError=true",
+            cwd=folder,
+        )
+
+
+def test_typed_code(checkout):
+    languages = "c", "csharp", "python", "typescript", "script"
+    run_pytest(checkout, "typed/test_languages.py", *(f"{each}[docs]" for each in languages))
+
+
+def with_step(heading, *lines):
+    return "\n".join(["", f"### {heading}", "```diff", *lines, "```", f"## {KEPT.parent.name}", ""])
+
+
+def test_only_an_upgrade_step_changes_an_example():
+    kept = examples.upgraded(KEPT, f"\n## {KEPT.parent.name}\n")
+    old, new = 'Entity lamp = world.CreateEntity("Lamp");', 'Entity lamp = world.Make("Lamp");'
+    step = f"-{old}", f"+{new}"
+    assert examples.upgraded(KEPT, with_step("What you gain", *step)) == kept
+    changed = examples.upgraded(KEPT, with_step("What you must change", *step))
+    assert changed == {name: text.replace(old, new) for name, text in kept.items()} != kept
+    with pytest.raises(AssertionError, match="changes no example"):
+        examples.upgraded(KEPT, with_step("What you must change", "-absent()", "+other()"))
+
+
+def test_no_kept_example_has_been_edited():
+    """The C# programs may follow their helpers, as they check that they have each example."""
+    paths = ["--", KEPT, f":(exclude){KEPT / 'tests'}"]
+    added = run("git", "log", "--diff-filter=A", "--format=%H", *paths, cwd=ROOT).stdout.split()
+    first = added[-1] if added else "HEAD"
+    edits = run("git", "diff", "--diff-filter=MD", first, *paths, cwd=ROOT).stdout
+    assert edits == "", "undo this, and write it as an upgrade step in CHANGELOG.md"
