@@ -20,6 +20,12 @@ namespace Syntity.EditorTools
             if (!behaviour.IsBound)
             {
                 DrawDefaultInspector();
+                if (behaviour.Lifetime == Lifetime.Persistent && behaviour.Key.Length == 0 && behaviour.PlacedKey.Length > 0)
+                {
+                    EditorGUILayout.LabelField(new GUIContent("Automatic Key", "Paste it into Key to give another object this entity."));
+                    EditorGUILayout.SelectableLabel(behaviour.PlacedKey);
+                }
+
                 EditorGUILayout.HelpBox("Its components show here in Play, once the space has loaded.", MessageType.Info);
                 return;
             }

@@ -61,7 +61,7 @@ public static class Host
         AssetDatabase.Assets["Assets/Schemas.asset"] = set;
 
         string[] none = Array.Empty<string>();
-        Array.Find(Assembly.Load("Syntity.Unity.Editor").GetTypes(), type => type.IsSubclassOf(typeof(AssetPostprocessor)))!
+        Array.Find(Assembly.Load("Syntity.Unity.Editor").GetTypes(), type => type.Name == "TypedCodeImporter")!
             .GetMethod("OnPostprocessAllAssets", BindingFlags.NonPublic | BindingFlags.Static)!
             .Invoke(null, new object[] { new[] { "Assets/Schemas.asset" }, none, none, none, false });
         Debug.Lines.ForEach(line => Console.WriteLine(line.Text));

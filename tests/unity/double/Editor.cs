@@ -75,6 +75,8 @@ public sealed class EditorGUILayout
     public static void LabelField(string label, string label2, params GUILayoutOption[] options) =>
         Screenplay.Drawn.Add($"Label {label} {label2}".TrimEnd());
 
+    public static void SelectableLabel(string text, params GUILayoutOption[] options) => Screenplay.Drawn.Add($"Selectable {text}");
+
     public static bool Toggle(GUIContent label, bool value, params GUILayoutOption[] options) => Screenplay.Draw("Toggle", label.text, value);
 
     public static long LongField(GUIContent label, long value, params GUILayoutOption[] options) => Screenplay.Draw("Long", label.text, value);
@@ -130,6 +132,8 @@ public sealed class AssetDatabase
         [.. Assets.Where(asset => filter == "t:" + asset.Value.GetType().Name).Select(asset => asset.Key)];
 
     public static string GUIDToAssetPath(string guid) => guid;
+
+    public static string AssetPathToGUID(string path) => path;
 
     public static T LoadAssetAtPath<T>(string assetPath) where T : Object => Assets[assetPath] as T;
 

@@ -96,6 +96,9 @@ public sealed class GameObject : Object
     public T[] GetComponentsInChildren<T>(bool includeInactive) =>
         [.. Subtree.Where(member => includeInactive || member.activeInHierarchy).SelectMany(member => member.Components.OfType<T>())];
 
+    internal static List<FieldInfo> SerializedFields(Component component) =>
+        [.. component.GetType().GetFields(BindingFlags.NonPublic | BindingFlags.Instance).Where(field => field.IsDefined(typeof(SerializeField)))];
+
     internal void UpdateActivity() => Array.ForEach(GetComponentsInChildren<Behaviour>(true), behaviour => behaviour.UpdateActivity());
 
     internal GameObject Copy(Transform parent)
@@ -107,9 +110,7 @@ public sealed class GameObject : Object
         foreach (Component original in Components.Skip(1))
         {
             Component component = copy.Add(original.GetType());
-            original.GetType().GetFields(BindingFlags.NonPublic | BindingFlags.Instance)
-                .Where(field => field.IsDefined(typeof(SerializeField))).ToList()
-                .ForEach(field => field.SetValue(component, field.GetValue(original)));
+            SerializedFields(original).ForEach(field => field.SetValue(component, field.GetValue(original)));
         }
 
         transform.Children.ForEach(child => child.gameObject.Copy(copy.transform));
@@ -117,7 +118,7 @@ public sealed class GameObject : Object
         return copy;
     }
 
-    private Component Add(Type type)
+    internal Component Add(Type type)
     {
         var component = (Component)Activator.CreateInstance(type);
         component.Owner = this;

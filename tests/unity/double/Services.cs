@@ -10,6 +10,8 @@ public enum LogType { Error, Warning = 2, Log, Exception }
 
 public sealed class SerializeField : Attribute;
 
+public sealed class HideInInspector : Attribute;
+
 public sealed class DisallowMultipleComponent : Attribute;
 
 public sealed class AddComponentMenu(string menuName) : Attribute

@@ -68,7 +68,8 @@ public class EditorTests(Server server) : PlayTest(server)
     {
         World peer = Peer();
         var cube = Add<SyntityEntity>("Cube");
-        Assert.Contains("Default", Draw(EditorOf(cube)));
+        cube.PlacedKey = "0123";
+        Assert.Subset(Draw(EditorOf(cube)).ToHashSet(), new HashSet<string> { "Default", "Selectable 0123" });
         SyntitySpace space = Join();
         Settle(space);
         peer.FindEntity("Cube")!.Value.Claim("Transform");
@@ -149,7 +150,7 @@ public class EditorTests(Server server) : PlayTest(server)
     private static void Import(params string[] paths) => Postprocess(paths, [], []);
 
     private static void Postprocess(string[] imported, string[] moved, string[] movedFrom) =>
-        EditorTypes.Single(type => type.IsSubclassOf(typeof(AssetPostprocessor)))
+        EditorTypes.Single(type => type.Name == "TypedCodeImporter" && type.IsSubclassOf(typeof(AssetPostprocessor)))
             .GetMethod("OnPostprocessAllAssets", BindingFlags.NonPublic | BindingFlags.Static)!
             .Invoke(null, [imported, Array.Empty<string>(), moved, movedFrom, false]);
 

@@ -16,7 +16,7 @@ namespace Syntity
         [SerializeField, Tooltip("Persistent: one saved entity for everyone. Session: one for each peer, until it leaves.")]
         private Lifetime _lifetime = Lifetime.Persistent;
 
-        [SerializeField, Tooltip("Peers with the same key share one persistent entity. Empty means the path in the hierarchy.")]
+        [SerializeField, Tooltip("Objects with the same key share one persistent entity. Leave it empty for an entity of its own.")]
         private string _key = "";
 
         [SerializeField, Tooltip("The name in Prefabs of what other peers spawn for it. It may be empty.")]
@@ -24,6 +24,18 @@ namespace Syntity
 
         [SerializeField, Tooltip("Needed only where there are several spaces.")]
         private SyntitySpace? _space;
+
+        [SerializeField, HideInInspector]
+        private string _placedKey = "";
+
+        [SerializeField, HideInInspector]
+        private string _placedIn = "";
+
+        [SerializeField, HideInInspector]
+        private bool _wasNeverKeyedByPath;
+
+        [SerializeField, HideInInspector]
+        private PlacedOriginal? _original;
 
         // Unity keeps a private field through a script reload, when a spawned object must not pass for a placed one.
         private bool _wasSpawned;
@@ -37,7 +49,8 @@ namespace Syntity
         /// <summary>Whether a placed object's entity is one for everyone, or one for each peer.</summary>
         public Lifetime Lifetime { get => _lifetime; set => _lifetime = value; }
 
-        /// <summary>What a placed, persistent object gives <see cref="World.EnsureEntity"/>. Empty means its path in the hierarchy.</summary>
+        /// <summary>What a placed, persistent object gives <see cref="World.EnsureEntity"/>.</summary>
+        /// <remarks>If it is empty, an object of a scene has a key from the editor, and one that a script makes goes by its path.</remarks>
         public string Key { get => _key; set => _key = value; }
 
         /// <summary>What peers that lack this placed object spawn for it, or empty for nothing.</summary>
@@ -62,6 +75,31 @@ namespace Syntity
         internal EntityView? View { get; private set; }
 
         internal bool WasSpawned { get => _wasSpawned; set => _wasSpawned = value; }
+
+        /// <summary>The key that the editor gave it, or empty.</summary>
+        internal string PlacedKey { get => _placedKey; set => _placedKey = value; }
+
+        /// <summary>The GUID of the scene that it had that key in, which a copy in another scene does not match.</summary>
+        internal string PlacedIn { get => _placedIn; set => _placedIn = value; }
+
+        /// <summary>False in what 0.1.0 saved, whose entity is that of its path.</summary>
+        internal bool WasNeverKeyedByPath => _wasNeverKeyedByPath;
+
+        internal PlacedOriginal? Original { get => _original; set => _original = value; }
+
+        internal string Path
+        {
+            get
+            {
+                string path = name;
+                for (Transform? above = transform.parent; above != null; above = above.parent)
+                {
+                    path = $"{above.name}/{path}";
+                }
+
+                return path;
+            }
+        }
 
         [field: NonSerialized]
         private SyntitySpace? BoundSpace { get; set; }
@@ -118,6 +156,9 @@ namespace Syntity
                 return false;
             }
         }
+
+        // The editor calls this when the behaviour is added.
+        private void Reset() => _wasNeverKeyedByPath = true;
 
         private void OnEnable()
         {

@@ -62,6 +62,12 @@ namespace Syntity
                 : world.CreateEntity(placed.name, parent, placed.Lifetime);
             if (entity.GetComponent(PoseSync.TransformType) == null)
             {
+                // People find an entity by its name, and the editor's keys mean nothing to them.
+                if (entity.Name == placed.PlacedKey)
+                {
+                    entity.Name = placed.Path;
+                }
+
                 PoseSync.Write(entity, LocalPose.Identity, EntityView.ReadPose(placed.transform, parent == null));
                 if (placed.PrefabName.Length > 0)
                 {
@@ -80,13 +86,8 @@ namespace Syntity
                 return placed.Key;
             }
 
-            string path = placed.name;
-            for (Transform? above = placed.transform.parent; above != null; above = above.parent)
-            {
-                path = $"{above.name}/{path}";
-            }
-
-            return path;
+            bool isCopy = placed.Original != null && placed.Original.Behaviour != placed;
+            return placed.PlacedKey.Length > 0 && !isCopy ? placed.PlacedKey : placed.Path;
         }
     }
 }
