@@ -33,7 +33,7 @@ static const char create_tables[] =
 static const char settings[] = "PRAGMA journal_mode = WAL;"
                                "PRAGMA synchronous = FULL;"
                                "PRAGMA fullfsync = ON;"
-                               "PRAGMA secure_delete = OFF;"
+                               "PRAGMA secure_delete = ON;"
                                "PRAGMA cell_size_check = ON;"
                                "PRAGMA cache_size = -512;"
                                "PRAGMA journal_size_limit = 8388608;";
@@ -271,6 +271,22 @@ static syn_status execute(const syn_database *database, const char *text, syn_er
                : fail(database, error);
 }
 
+syn_status syn_database_rewrite(syn_database *database, syn_error *error) {
+    return execute(database, "VACUUM", error);
+}
+
+syn_status syn_database_empty_log(syn_database *database, syn_error *error) {
+    /* Waiting here for a reader would hold up every space's commits. */
+    (void)sqlite3_busy_timeout(database->handle, 0);
+    int code =
+        sqlite3_wal_checkpoint_v2(database->handle, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    syn_status status = code == SQLITE_OK     ? SYN_OK
+                        : code == SQLITE_BUSY ? SYN_PENDING
+                                              : fail(database, error);
+    (void)sqlite3_busy_timeout(database->handle, BUSY_LIMIT_MS);
+    return status;
+}
+
 static syn_status check_format(const syn_database *database, bool may_create, syn_error *error) {
     sqlite3_stmt *statement = NULL;
     if (sqlite3_prepare_v2(database->handle,
@@ -309,11 +325,11 @@ static syn_status prepare_query(syn_database *database, query which, syn_error *
                : fail(database, error);
 }
 
-static syn_status prepare(syn_database *database, const char *path, bool may_create,
-                          syn_error *error) {
+static syn_status prepare(syn_database *database, const char *path, const char *vfs,
+                          bool may_create, syn_error *error) {
     if (sqlite3_open_v2(path, &database->handle,
                         SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
-                        NULL) != SQLITE_OK) {
+                        vfs) != SQLITE_OK) {
         return fail(database, error);
     }
     (void)sqlite3_busy_timeout(database->handle, BUSY_LIMIT_MS);
@@ -325,14 +341,20 @@ static syn_status prepare(syn_database *database, const char *path, bool may_cre
     return SYN_OK;
 }
 
-syn_status syn_database_open(const char *path, bool may_create, syn_database **out_database,
-                             syn_error *error) {
+static bool lacks_room_for_index(const syn_database *database) {
+    int code = sqlite3_extended_errcode(database->handle);
+    return code == SQLITE_IOERR_SHMOPEN || code == SQLITE_IOERR_SHMSIZE;
+}
+
+syn_status syn_database_open(const char *path, const char *vfs, bool may_create,
+                             syn_database **out_database, syn_error *error) {
     syn_database *database = calloc(1, sizeof *database);
     if (!database) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
-    syn_status status = prepare(database, path, may_create, error);
+    syn_status status = prepare(database, path, vfs, may_create, error);
     if (status != SYN_OK) {
+        status = lacks_room_for_index(database) ? SYN_ERR_LIMIT : status;
         syn_database_close(database);
         return syn_error_set(error, status, "cannot open %s: %s", path, error->text);
     }

@@ -16,9 +16,11 @@ typedef struct syn_database_survey {
 syn_status syn_database_inspect(const char *path, syn_database_survey *out_survey,
                                 syn_error *error);
 
-/** An empty file gets its tables if `may_create`, and otherwise counts as damaged. */
-syn_status syn_database_open(const char *path, bool may_create, syn_database **out_database,
-                             syn_error *error);
+/** An empty file gets its tables if `may_create`, and otherwise counts as damaged. `vfs` is
+ * SQLite's file layer, or NULL. SYN_ERR_LIMIT says that the disk has no room for the log's index.
+ */
+syn_status syn_database_open(const char *path, const char *vfs, bool may_create,
+                             syn_database **out_database, syn_error *error);
 
 /** Accepts NULL. */
 void syn_database_close(syn_database *database);
@@ -30,5 +32,13 @@ void syn_database_load(syn_database *database, syn_job *job);
  * once it has failed or `written` has reached `length`, and only then does any of it count.
  * Gives the database's count of commits with this one, or 0 if the transaction failed. */
 uint64_t syn_database_write(syn_database *database, syn_job *jobs);
+
+/** Writes the whole database anew, so that no page has a trace of what was deleted. That needs room
+ * for two copies. The old pages stay in the files until syn_database_empty_log. */
+syn_status syn_database_rewrite(syn_database *database, syn_error *error);
+
+/** Moves the log into the database, and cuts it to nothing. SYN_PENDING while a reader, such as a
+ * backup, still needs the old pages. */
+syn_status syn_database_empty_log(syn_database *database, syn_error *error);
 
 #endif

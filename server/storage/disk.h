@@ -10,6 +10,9 @@ typedef struct syn_locked_file syn_locked_file;
 /** The name of SQLite's file layer that takes no locks on this system. */
 extern const char syn_disk_unlocked_vfs[];
 
+/** That of the one which shuts other processes out and so needs no index file, or NULL. */
+extern const char *const syn_disk_exclusive_vfs;
+
 /** Makes each folder that leads to the file at `path`, which it changes and puts back. */
 syn_status syn_disk_make_folders(char *path, syn_error *error);
 

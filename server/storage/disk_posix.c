@@ -12,6 +12,7 @@ struct syn_locked_file {
 };
 
 const char syn_disk_unlocked_vfs[] = "unix-none";
+const char *const syn_disk_exclusive_vfs = "unix-excl";
 
 static syn_status fail(const char *action, const char *path, syn_error *error) {
     return syn_error_set(error, SYN_ERR_STORAGE, "cannot %s %s: %s", action, path, strerror(errno));

@@ -1,9 +1,13 @@
 /* Storage in a folder: its lock, a thread that loads, and a thread that commits. */
 #include <pthread.h>
+#include <time.h>
 
 #include "base/buffer.h"
+#include "log.h"
 #include "storage/database.h"
 #include "storage/tally.h"
+
+enum { ERASE_RETRY_NS = 50000000, SECOND_NS = 1000000000 };
 
 typedef struct folder_storage folder_storage;
 
@@ -14,6 +18,7 @@ typedef struct worker {
     bool running;
     pthread_cond_t has_work;
     syn_job *waiting;
+    syn_job *erasing; /**< Committed, while what they replaced is still in the files. */
 } worker;
 
 struct folder_storage {
@@ -32,17 +37,30 @@ static void push(syn_job **list, syn_job *job) {
     *list = job;
 }
 
-/** All the jobs that wait, or NULL once the storage closes. */
-static syn_job *await_jobs(worker *self) {
+static struct timespec next_erase_time(void) {
+    struct timespec time = {0};
+    (void)clock_gettime(CLOCK_REALTIME, &time);
+    time.tv_sec += (time.tv_nsec + ERASE_RETRY_NS) / SECOND_NS;
+    time.tv_nsec = (time.tv_nsec + ERASE_RETRY_NS) % SECOND_NS;
+    return time;
+}
+
+/** Takes all the jobs that wait, which may be none if it is time to try erasing again. False once
+ * the storage closes. */
+static bool await_jobs(worker *self, syn_job **out_jobs) {
     folder_storage *storage = self->storage;
     pthread_mutex_lock(&storage->mutex);
-    while (!self->waiting && !storage->closing) {
+    if (self->erasing && !self->waiting) {
+        struct timespec time = next_erase_time();
+        (void)pthread_cond_timedwait(&self->has_work, &storage->mutex, &time);
+    }
+    while (!self->waiting && !self->erasing && !storage->closing) {
         pthread_cond_wait(&self->has_work, &storage->mutex);
     }
-    syn_job *jobs = self->waiting;
+    *out_jobs = self->waiting;
     self->waiting = NULL;
     pthread_mutex_unlock(&storage->mutex);
-    return jobs;
+    return *out_jobs || self->erasing;
 }
 
 /** Reports the jobs that are finished, and puts the others back. */
@@ -65,7 +83,7 @@ static void hand_back(worker *self, syn_job *jobs) {
 
 static void *load_spaces(void *argument) {
     worker *self = argument;
-    for (syn_job *jobs = await_jobs(self); jobs; jobs = await_jobs(self)) {
+    for (syn_job *jobs = NULL; await_jobs(self, &jobs);) {
         while (jobs) {
             syn_job *job = jobs;
             jobs = job->next;
@@ -88,12 +106,60 @@ static void commit(const worker *self, syn_job *jobs) {
     }
 }
 
+/** Moves the jobs that have only their erasing left from `jobs` to the worker. True if any. */
+static bool set_aside_erasing(worker *self, syn_job **jobs) {
+    const syn_job *before = self->erasing;
+    while (*jobs) {
+        syn_job *job = *jobs;
+        if (job->erases && job->outcome.status == SYN_OK && job->written == job->length) {
+            *jobs = job->next;
+            push(&self->erasing, job);
+        } else {
+            jobs = &job->next;
+        }
+    }
+    return self->erasing != before;
+}
+
+/* SQLite has overwritten the deleted records. Rewriting also clears the stray copies that it leaves
+ * as it moves rows, and what was deleted before it was told to overwrite. A disk with no room for
+ * that must not keep the space from ever saving again. */
+static void rewrite(const worker *self) {
+    syn_error error;
+    if (syn_database_rewrite(self->database, &error) != SYN_OK) {
+        syn_server_log("a purge has overwritten its records, but cannot rewrite spaces.db to clear "
+                       "stray copies of them: %s. Make room, stop the server, and run VACUUM on it",
+                       error.text);
+    }
+}
+
+static void finish_erasing(worker *self) {
+    syn_error outcome = {0};
+    if (syn_database_empty_log(self->database, &outcome) == SYN_PENDING) {
+        return;
+    }
+    for (syn_job *job = self->erasing; job; job = job->next) {
+        job->outcome = outcome;
+    }
+    hand_back(self, self->erasing);
+    self->erasing = NULL;
+}
+
 /* What arrives during one sync makes up the next transaction, whichever spaces it is for. */
 static void *write_commits(void *argument) {
     worker *self = argument;
-    for (syn_job *jobs = await_jobs(self); jobs; jobs = await_jobs(self)) {
-        commit(self, jobs);
+    for (syn_job *jobs = NULL; await_jobs(self, &jobs);) {
+        if (jobs) {
+            commit(self, jobs);
+        }
+        bool must_rewrite = set_aside_erasing(self, &jobs);
         hand_back(self, jobs);
+        if (must_rewrite) {
+            rewrite(self);
+        }
+        if (self->erasing) {
+            finish_erasing(self);
+        }
     }
     return NULL;
 }
@@ -168,11 +234,20 @@ static syn_status lock(folder_storage *storage, const char *folder, const char *
 static syn_status open_databases(folder_storage *storage, const char *path, syn_error *error) {
     bool is_new = false;
     SYN_TRY(syn_tally_check(storage->lock, path, &is_new, error));
-    SYN_TRY(syn_database_open(path, is_new, &storage->writer.database, error));
+    const char *vfs = NULL;
+    syn_status status = syn_database_open(path, vfs, is_new, &storage->writer.database, error);
+    if (status == SYN_ERR_LIMIT && syn_disk_exclusive_vfs) {
+        syn_server_log("the disk is full, so other programs cannot open %s until the server is "
+                       "started again",
+                       path);
+        vfs = syn_disk_exclusive_vfs;
+        status = syn_database_open(path, vfs, is_new, &storage->writer.database, error);
+    }
+    SYN_TRY(status);
     if (is_new) {
         SYN_TRY(syn_tally_write(storage->lock, 0, error));
     }
-    return syn_database_open(path, false, &storage->loader.database, error);
+    return syn_database_open(path, vfs, false, &storage->loader.database, error);
 }
 
 static syn_status start_worker(worker *self, void *(*work)(void *), syn_error *error) {

@@ -207,7 +207,7 @@ static void an_unfinished_snapshot_delays_no_other_space_and_counts_for_nothing(
     syn_job slow = {SYN_JOB_SNAPSHOT, self->a, 2, self->long_record, LONG_BYTES, .next = &quick};
     syn_database *database = NULL;
     syn_error error;
-    assert_int_equal(syn_database_open(self->database, false, &database, &error), SYN_OK);
+    assert_int_equal(syn_database_open(self->database, NULL, false, &database, &error), SYN_OK);
     syn_database_write(database, &slow);
     slow.next = NULL;
     syn_database_write(database, &slow);
