@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "system.h"
 #include "wire/limits.h"
+#include "world/scene.h"
+#include "world/world.h"
 
 enum { DEFAULT_TIMEOUT_SECONDS = 120, LONGEST_TIMEOUT_SECONDS = 1000000, WAIT_STEP_MS = 200 };
 
@@ -152,6 +154,7 @@ static int read_options(cli_peer *peer, const cli_arguments *arguments,
         peer->token_file ? syn_buffer_text(&peer->token) : syn_text_of(token ? token : "");
     out_options->ca_file = syn_text_of(cli_value(arguments, "ca-file", ""));
     out_options->name = syn_text_of(arguments->command->name);
+    out_options->must_exist = peer->must_exist;
     out_options->run_scripts = out_options->headless = peer->runs_scripts;
     out_options->dynamic_components = peer->runs_scripts;
     return CLI_OK;
@@ -181,9 +184,15 @@ int cli_peer_connect(cli_peer *peer, const cli_arguments *arguments, const char 
         CLI_TRY(fetch_engine(peer, url, &options, true, &engine));
     }
     CLI_TRY(make_world(peer, engine));
+    if (peer->shares_all_types) {
+        syn_world_share_all_types(peer->world);
+    }
     /* Until it has joined, the log would only repeat the message of a failure. */
     CLI_TRY(cli_peer_check(peer, syn_world_keep_log(peer->world, peer->log_level)));
     CLI_TRY(cli_peer_check(peer, syn_world_connect(peer->world, SYN_TEXT(url), &options, &joined)));
+    if (peer->on_connect) {
+        peer->on_connect(peer);
+    }
     CLI_TRY(cli_peer_wait(peer, joined, NULL));
     syn_log_level level = SYN_LOG_OFF;
     syn_text line;
@@ -234,11 +243,13 @@ int cli_peer_wait(cli_peer *peer, syn_ticket ticket, void (*progress)(cli_peer *
     }
     syn_connection_info info = {.size = sizeof info};
     if (status == SYN_ERR_TIMEOUT && syn_world_get_connection(peer->world, &info) == SYN_OK) {
-        bool away = info.state == SYN_CONNECTION_RECONNECTING;
+        bool away = info.state == SYN_CONNECTION_RECONNECTING || info.status == SYN_ERR_STORAGE;
         return cli_fail("the server did not answer within --timeout%s%s", away ? ": " : "",
                         away ? info.reason.data : "");
     }
-    return cli_peer_check(peer, status);
+    peer->found_no_space = status == SYN_ERR_NOT_FOUND && !peer->world->peer;
+    return peer->found_no_space && peer->accepts_no_space ? CLI_FAILED
+                                                          : cli_peer_check(peer, status);
 }
 
 int cli_peer_poll(cli_peer *peer, uint32_t timeout_ms) {

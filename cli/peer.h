@@ -22,6 +22,12 @@ typedef struct cli_peer {
     uint64_t event_mask;     /**< Set these before opening. */
     bool runs_scripts;
     bool built_ins_only; /**< Do not ask the server for its schemas. */
+    bool must_exist;     /**< Do not make the space. */
+    bool shares_all_types;
+    bool accepts_no_space;                     /**< If it does not exist, fail with no message. */
+    void (*on_connect)(struct cli_peer *peer); /**< Called before the hello. May be NULL. */
+
+    bool found_no_space;
 
     uint64_t timeout_ms;
     const char *token_file;

@@ -7,6 +7,7 @@
 #include "network/lossless.h"
 #include "system.h"
 #include "world/edit.h"
+#include "world/scene.h"
 
 /** The file is the old one or the new one, whenever this is interrupted. */
 static int replace_file(const char *path, syn_text contents) {
@@ -45,23 +46,25 @@ static syn_status drop_session_entities(syn_world *world) {
     return SYN_OK;
 }
 
-static syn_status save_persistent(syn_world *world, syn_text *out_scene) {
+static syn_status save_persistent(syn_world *world, const syn_engine *schemas,
+                                  syn_text *out_scene) {
     syn_author author = world->author;
     world->author.trusted = true;
     syn_edit_begin(world, SYN_EDIT_REMOTE);
     syn_status status = drop_session_entities(world);
-    status = status == SYN_OK ? syn_scene_save(world, 0, out_scene) : status;
+    status = status == SYN_OK ? syn_scene_export(world, schemas, out_scene) : status;
     /* Ending the edit with a failure undoes it. */
     (void)syn_edit_end(world, SYN_ERR_STATE);
     world->author = author;
     return status;
 }
 
-static int export_space(cli_peer *peer, const cli_arguments *arguments) {
+static int export_space(cli_lossless_peer *self, const cli_arguments *arguments) {
+    const cli_peer *peer = &self->peer;
     const char *path = cli_value(arguments, "out", NULL);
     syn_text scene = {0};
-    CLI_TRY(cli_connect_losslessly(peer, arguments, arguments->operands[0]));
-    CLI_TRY(cli_peer_check(peer, save_persistent(peer->world, &scene)));
+    CLI_TRY(cli_connect_losslessly(self, arguments, arguments->operands[0]));
+    CLI_TRY(cli_peer_check(peer, save_persistent(peer->world, self->schemas, &scene)));
     if (path) {
         return replace_file(path, scene);
     }
@@ -70,9 +73,9 @@ static int export_space(cli_peer *peer, const cli_arguments *arguments) {
 }
 
 static int run(const cli_arguments *arguments) {
-    cli_peer peer = {.log_level = SYN_LOG_OFF};
-    int status = export_space(&peer, arguments);
-    cli_peer_close(&peer);
+    cli_lossless_peer self = {.peer = {.log_level = SYN_LOG_OFF, .must_exist = true}};
+    int status = export_space(&self, arguments);
+    cli_lossless_close(&self);
     return status;
 }
 
@@ -82,7 +85,7 @@ const cli_command cli_export_command = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "print a space as a scene",
-    .details = "Types that have no schema are kept. Session entities are left out.",
+    .details = "It has all that the server stores, so all but session entities.",
     .example = "syntity export ws://127.0.0.1:7420/studio --out studio.json",
     .flags =
         (const cli_flag[]){

@@ -6,10 +6,13 @@
 #include "net/connection.h"
 #include "network/lossless.h"
 #include "sync/client.h"
+#include "wire/format.h"
 #include "world/scene.h"
+#include "world/world.h"
 
 typedef struct importer {
-    cli_peer peer;
+    cli_lossless_peer lossless; /**< First, so that its peer leads back here. */
+    uint32_t hello_flags;
     bool shows_progress;
     syn_buffer scene;
     syn_import_summary summary;
@@ -39,10 +42,30 @@ static void show_progress(cli_peer *peer) {
     }
 }
 
+static void declare_import(cli_peer *peer) {
+    syn_client_declare_import(syn_client_of(peer->world), ((importer *)peer)->hello_flags);
+}
+
+/* A dry run tells a space that is not there from an empty one, since the name may be misspelt. */
+static int join(importer *self, const cli_arguments *arguments) {
+    cli_peer *peer = &self->lossless.peer;
+    peer->must_exist = peer->accepts_no_space = self->hello_flags & SYN_HELLO_DRY_RUN;
+    int status = cli_connect_losslessly(&self->lossless, arguments, arguments->operands[0]);
+    if (status == CLI_OK || !peer->accepts_no_space || !peer->found_no_space) {
+        return status;
+    }
+    (void)fprintf(stderr, "warning: there is no space at %s, so importing would make one\n",
+                  arguments->operands[0]);
+    cli_lossless_close(&self->lossless);
+    peer->must_exist = peer->built_ins_only = false;
+    return cli_connect_losslessly(&self->lossless, arguments, arguments->operands[0]);
+}
+
 static int load(importer *self, const char *path, syn_import_options options,
                 syn_import_summary *out_summary) {
-    syn_world *world = self->peer.world;
+    syn_world *world = self->lossless.peer.world;
     syn_text message;
+    options.schemas = self->lossless.schemas;
     if (syn_scene_import(world, self->scene.data, self->scene.length, options, out_summary) ==
         SYN_OK) {
         return CLI_OK;
@@ -53,54 +76,84 @@ static int load(importer *self, const char *path, syn_import_options options,
 
 /** Leaves a transaction open. */
 static int apply_scene(importer *self, const cli_arguments *arguments) {
-    syn_world *world = self->peer.world;
+    const cli_peer *peer = &self->lossless.peer;
+    syn_world *world = peer->world;
     const char *path = arguments->operands[1];
-    CLI_TRY(cli_peer_check(&self->peer, syn_transaction_begin(world)));
+    CLI_TRY(cli_peer_check(peer, syn_transaction_begin(world)));
     if (!cli_has(arguments, "replace")) {
         return load(self, path, (syn_import_options){0}, &self->summary);
     }
-    /* A restore starts from an empty space, so the differences are counted before it. */
+    /* A restore starts from an empty space, so the differences are counted before it. It also ends
+     * all authority, which must therefore not refuse the counting. */
+    world->author.trusted = true;
+    int status =
+        load(self, path, (syn_import_options){.replace = true, .dry_run = true}, &self->summary);
+    world->author.trusted = false;
+    CLI_TRY(status);
     syn_import_summary from_empty;
-    CLI_TRY(
-        load(self, path, (syn_import_options){.replace = true, .dry_run = true}, &self->summary));
-    CLI_TRY(cli_peer_check(&self->peer, syn_client_begin_restore(syn_client_of(world))));
+    CLI_TRY(cli_peer_check(peer, syn_client_begin_restore(syn_client_of(world))));
     return load(self, path, (syn_import_options){0}, &from_empty);
 }
 
-static int save(importer *self) {
-    cli_peer *peer = &self->peer;
-    syn_ticket saved = 0;
-    announce(self, "sending");
-    CLI_TRY(cli_peer_check(peer, syn_transaction_commit(peer->world)));
-    CLI_TRY(cli_peer_check(peer, syn_world_flush(peer->world, &saved)));
-    return cli_peer_wait(peer, saved, self->shows_progress ? show_progress : NULL);
+/* A world that has a schema for a key gives every component a value of that type, so it cannot
+ * bring back values of another. */
+static int apply_without_schemas(importer *self, const cli_arguments *arguments) {
+    CLI_TRY(cli_peer_check(&self->lossless.peer, syn_transaction_abort(self->lossless.peer.world)));
+    self->hello_flags |= SYN_HELLO_DISPUTES;
+    CLI_TRY(cli_reconnect_without_schemas(&self->lossless, arguments, arguments->operands[0]));
+    return apply_scene(self, arguments);
 }
 
-static int import_scene(importer *self, const cli_arguments *arguments) {
-    bool dry_run = cli_has(arguments, "dry-run");
-    CLI_TRY(cli_read_file(arguments->operands[1], SYN_MAX_SCENE_BYTES, &self->scene));
-    announce(self, "loading the space");
-    CLI_TRY(cli_connect_losslessly(&self->peer, arguments, arguments->operands[0]));
-    announce(self, "applying the scene");
-    CLI_TRY(apply_scene(self, arguments));
-    syn_buffer_free(&self->scene);
-    CLI_TRY(dry_run ? cli_peer_check(&self->peer, syn_transaction_abort(self->peer.world))
-                    : save(self));
-    const syn_import_summary *summary = &self->summary;
+static int send_scene(importer *self) {
+    cli_peer *peer = &self->lossless.peer;
+    syn_ticket answered = 0;
+    syn_connection_info info = {.size = sizeof info};
+    announce(self, "sending");
+    CLI_TRY(cli_peer_check(peer, syn_world_get_connection(peer->world, &info)));
+    syn_status status = syn_transaction_commit(peer->world);
+    if (status == SYN_ERR_LIMIT && info.role != SYN_ROLE_ADMIN) {
+        return cli_fail("the scene is larger than the server's --max-batch, so importing it takes "
+                        "the admin role");
+    }
+    CLI_TRY(cli_peer_check(peer, status));
+    CLI_TRY(cli_peer_check(peer, syn_world_flush(peer->world, &answered)));
+    return cli_peer_wait(peer, answered, self->shows_progress ? show_progress : NULL);
+}
+
+static void print_summary(const syn_import_summary *summary, bool dry_run) {
     printf("entities: %u added, %u changed, %u removed, %u unchanged", summary->created,
            summary->changed, summary->destroyed, summary->unchanged);
     if (summary->skipped > 0) {
         printf(", %u skipped as not persistent", summary->skipped);
     }
-    printf("%s\n", dry_run ? " (a dry run: nothing was sent)" : "");
+    if (summary->local_components > 0) {
+        printf("; components: %u skipped as local", summary->local_components);
+    }
+    printf("%s\n", dry_run ? " (a dry run: nothing was changed)" : "");
+}
+
+static int import_scene(importer *self, const cli_arguments *arguments) {
+    CLI_TRY(cli_read_file(arguments->operands[1], SYN_MAX_SCENE_BYTES, &self->scene));
+    announce(self, "loading the space");
+    CLI_TRY(join(self, arguments));
+    announce(self, "applying the scene");
+    CLI_TRY(apply_scene(self, arguments));
+    if (self->summary.has_disputes) {
+        CLI_TRY(apply_without_schemas(self, arguments));
+    }
+    syn_buffer_free(&self->scene);
+    CLI_TRY(send_scene(self));
+    print_summary(&self->summary, self->hello_flags & SYN_HELLO_DRY_RUN);
     return CLI_OK;
 }
 
 static int run(const cli_arguments *arguments) {
-    importer self = {.peer = {.log_level = SYN_LOG_OFF},
+    importer self = {.lossless.peer = {.log_level = SYN_LOG_OFF, .on_connect = declare_import},
+                     .hello_flags = SYN_HELLO_IMPORT |
+                                    (cli_has(arguments, "dry-run") ? SYN_HELLO_DRY_RUN : 0U),
                      .shows_progress = cli_has(arguments, "progress") || isatty(STDERR_FILENO)};
     int status = import_scene(&self, arguments);
-    cli_peer_close(&self.peer);
+    cli_lossless_close(&self.lossless);
     syn_buffer_free(&self.scene);
     return status;
 }
@@ -116,7 +169,8 @@ const cli_command cli_import_command = {
     .flags =
         (const cli_flag[]){
             {"replace", NULL, "make the space exactly the scene; needs the admin role"},
-            {"dry-run", NULL, "say what would change, and change nothing"},
+            {"dry-run", NULL,
+             "have the server judge it, say what would change, and change nothing"},
             {"progress", NULL, "show progress even when the error stream is no terminal"},
             CLI_SCHEMAS_FLAG,
             CLI_PEER_FLAGS,

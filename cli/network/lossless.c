@@ -1,5 +1,6 @@
 #include "network/lossless.h"
 
+#include "sync/client.h"
 #include "world/world.h"
 
 static bool has_dispute(const syn_world *world) {
@@ -16,13 +17,31 @@ static bool has_dispute(const syn_world *world) {
     return false;
 }
 
-int cli_connect_losslessly(cli_peer *peer, const cli_arguments *arguments, const char *url) {
-    CLI_TRY(cli_peer_connect(peer, arguments, url));
-    if (!has_dispute(peer->world)) {
-        return CLI_OK;
-    }
-    (void)syn_world_destroy(peer->world);
-    peer->world = NULL;
+int cli_reconnect_without_schemas(cli_lossless_peer *self, const cli_arguments *arguments,
+                                  const char *url) {
+    cli_peer *peer = &self->peer;
+    cli_peer_close(peer);
     peer->built_ins_only = true;
-    return cli_peer_connect(peer, arguments, url);
+    CLI_TRY(cli_peer_connect(peer, arguments, url));
+    if (syn_client_leaves_out(syn_client_of(peer->world))) {
+        return cli_fail("the space has more types or keys than this command can hold");
+    }
+    return CLI_OK;
+}
+
+int cli_connect_losslessly(cli_lossless_peer *self, const cli_arguments *arguments,
+                           const char *url) {
+    cli_peer *peer = &self->peer;
+    peer->shares_all_types = true;
+    CLI_TRY(cli_peer_connect(peer, arguments, url));
+    self->schemas = peer->world->engine;
+    syn_engine_retain(self->schemas);
+    bool is_whole = !has_dispute(peer->world) && !syn_client_leaves_out(syn_client_of(peer->world));
+    return is_whole ? CLI_OK : cli_reconnect_without_schemas(self, arguments, url);
+}
+
+void cli_lossless_close(cli_lossless_peer *self) {
+    cli_peer_close(&self->peer);
+    syn_engine_destroy(self->schemas);
+    self->schemas = NULL;
 }

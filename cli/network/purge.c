@@ -24,7 +24,7 @@ static int purge(cli_peer *peer, const cli_arguments *arguments) {
 }
 
 static int run(const cli_arguments *arguments) {
-    cli_peer peer = {.log_level = SYN_LOG_OFF, .built_ins_only = true};
+    cli_peer peer = {.log_level = SYN_LOG_OFF, .built_ins_only = true, .must_exist = true};
     int status = purge(&peer, arguments);
     cli_peer_close(&peer);
     return status;
@@ -36,8 +36,8 @@ const cli_command cli_purge_command = {
     .least_operands = 2,
     .most_operands = 2,
     .summary = "delete a type's data and its record from a space",
-    .details = "The space then accepts another meaning for that typeId or key. This needs the\n"
-               "admin role and cannot be undone: export first.",
+    .details = "The space then accepts another meaning for that typeId or key. The values are\n"
+               "erased from the server's disk. This needs the admin role and cannot be undone.",
     .example = "syntity purge ws://127.0.0.1:7420/studio 808 --key 3",
     .flags =
         (const cli_flag[]){

@@ -130,7 +130,7 @@ static int watch(cli_peer *peer, const cli_arguments *arguments) {
 }
 
 static int run(const cli_arguments *arguments) {
-    cli_peer peer = {.log_level = SYN_LOG_ERROR, .event_mask = SYN_ALL_EVENTS};
+    cli_peer peer = {.log_level = SYN_LOG_ERROR, .event_mask = SYN_ALL_EVENTS, .must_exist = true};
     int status = watch(&peer, arguments);
     cli_peer_close(&peer);
     return status;

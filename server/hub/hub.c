@@ -11,6 +11,8 @@ enum {
     /** A space that failed refuses peers for so long, so that a full disk causes no storm of loads.
      */
     REST_MS = 500,
+    /** A paused space tries to save after REST_MS, and then after twice as long, up to this. */
+    LONGEST_RETRY_MS = 4000,
     /** With no commit to prove otherwise, a failed one makes the server unhealthy for so long. */
     TROUBLE_MS = 30000,
     MAX_HELLO_BYTES = 2 * SYN_MAX_TOKEN_BYTES
@@ -28,9 +30,17 @@ typedef struct syn_room {
     syn_hub *hub;
     char name[SYN_MAX_SPACE_NAME_BYTES + 1]; /**< Empty for the hub's own two. */
     room_state state;
-    syn_space *space; /**< The storage's while loading. NULL if memory ran out. */
+    syn_space *space;  /**< NULL until it has loaded, or if memory ran out. */
+    syn_space *loaded; /**< The storage's while it loads. */
     LIST_HEAD(, syn_seat) seats;
     syn_job job;
+    void (*finish)(struct syn_room *self); /**< Takes the job's outcome. */
+    syn_commit commit;
+    syn_error failure; /**< Of the last commit that failed. */
+    bool is_in_doubt;  /**< `commit` has failed in a pause, and may or may not be stored. */
+    bool was_found;    /**< A load has found that it is. */
+    uint32_t retry_ms;
+    uint64_t retry_at;
     uint64_t term; /**< The lease that it was loaded under. */
     bool busy;
     uint64_t job_began;
@@ -92,23 +102,23 @@ static syn_status on_verify(void *user, void *link_user, syn_text token, syn_gra
     return status;
 }
 
-static syn_status make_space(room *self, syn_error *error) {
+static syn_status make_space(room *self, syn_space **out_space, syn_error *error) {
     const syn_hub_config *hub = &self->hub->config;
-    syn_space_config config = {.engine = hub->engine,
+    syn_space_config config = {.name = self->name,
+                               .engine = hub->engine,
                                .strict = hub->strict,
                                .limits = hub->limits,
                                .user = self,
                                .verify = on_verify,
                                .wake = on_wake};
-    self->space = NULL;
     if (!syn_random_bytes(config.seed, sizeof config.seed)) {
         return syn_error_set(error, SYN_ERR_STATE, "the system gives no random numbers");
     }
-    return syn_space_create(&config, &self->space, error);
+    return syn_space_create(&config, out_space, error);
 }
 
 static syn_status make_empty_space(room *self, syn_error *error) {
-    SYN_TRY(make_space(self, error));
+    SYN_TRY(make_space(self, &self->space, error));
     syn_status status = syn_space_start(self->space, self->hub->now, error);
     if (status != SYN_OK) {
         syn_space_destroy(self->space);
@@ -175,10 +185,13 @@ static void free_room(room *self) {
     retire(self);
     LIST_REMOVE(self, in_hub);
     syn_space_destroy(self->space);
+    syn_space_destroy(self->loaded);
     free(self);
 }
 
-static void submit(room *self) {
+static void submit(room *self, syn_job job, void (*finish)(room *self)) {
+    self->job = job;
+    self->finish = finish;
     self->job.space = self->name;
     self->job.user = self;
     self->busy = true;
@@ -188,8 +201,10 @@ static void submit(room *self) {
 }
 
 static syn_status deliver(void *user, const uint8_t *bytes, uint32_t length, syn_error *error) {
-    return syn_space_load(((room *)user)->space, bytes, length, error);
+    return syn_space_load(((room *)user)->loaded, bytes, length, error);
 }
+
+static void finish_load(room *self);
 
 /** Unloads the space that has been idle for longest. False if none is idle. */
 static bool make_way(syn_hub *hub) {
@@ -221,14 +236,13 @@ static room *find_room(syn_hub *hub, const char *name) {
     }
     room *self = make_room(hub, name);
     syn_error error;
-    if (self && (make_space(self, &error) != SYN_OK ||
+    if (self && (make_space(self, &self->loaded, &error) != SYN_OK ||
                  !syn_table_put(&hub->rooms_by_name, high, low, (uintptr_t)self))) {
         free_room(self);
         return NULL;
     }
     if (self) {
-        self->job = (syn_job){.kind = SYN_JOB_LOAD, .deliver = deliver};
-        submit(self);
+        submit(self, (syn_job){.kind = SYN_JOB_LOAD, .deliver = deliver}, finish_load);
     }
     return self;
 }
@@ -266,16 +280,23 @@ static void stand_up(syn_seat *seat) {
     }
 }
 
-static void fail_room(room *self, const char *action, const syn_error *cause) {
-    syn_error reason;
-    syn_error_set(&reason, SYN_ERR_STORAGE, "the server cannot %s the space \"%s\": %s", action,
-                  self->name, cause->text);
-    syn_server_log("%s", reason.text);
+static void note_failure(room *self, const char *action, const syn_error *cause) {
+    syn_error_set(&self->failure, SYN_ERR_STORAGE, "the server cannot %s the space \"%s\": %s",
+                  action, self->name, cause->text);
     self->hub->counters.storage_failures++;
-    self->state = ROOM_STOPPED;
+}
+
+static void stop_for_failure(room *self) {
+    self->state = self->state == ROOM_RETIRED ? ROOM_RETIRED : ROOM_STOPPED;
     if (self->space) {
-        syn_space_stop(self->space, reason.status, reason.text);
+        syn_space_stop(self->space, self->failure.status, self->failure.text);
     }
+}
+
+static void fail_room(room *self, const char *action, const syn_error *cause) {
+    note_failure(self, action, cause);
+    syn_server_log("%s", self->failure.text);
+    stop_for_failure(self);
 }
 
 /** The room goes at once, so that each peer who comes asks the storage who the owner is now. */
@@ -294,6 +315,8 @@ static void refer_to_owner(room *self) {
 
 static void finish_load(room *self) {
     syn_error *outcome = &self->job.outcome;
+    self->space = self->loaded;
+    self->loaded = NULL;
     if (outcome->status == SYN_OK && self->job.owner) {
         refer_to_owner(self);
         return;
@@ -304,6 +327,7 @@ static void finish_load(room *self) {
         syn_space_start(self->space, self->hub->now, outcome) != SYN_OK) {
         syn_error ignored;
         syn_space_destroy(self->space);
+        self->space = NULL;
         (void)make_empty_space(self, &ignored);
         fail_room(self, "load", outcome);
     } else {
@@ -318,17 +342,122 @@ static void finish_load(room *self) {
     }
 }
 
+/* Saving. After a failed commit, a space that is loaded afresh takes the peers over and is paused.
+ * Its own commit is tried until it works, each time after a load has shown that it is not stored.
+ */
+
+static bool is_still_ours(const room *self) {
+    return self->state == ROOM_OPEN && self->job.outcome.status == SYN_OK && !self->job.owner &&
+           self->job.term == self->term;
+}
+
+static void finish_reload(room *self) {
+    syn_hub *hub = self->hub;
+    syn_space *discarded = self->loaded;
+    self->loaded = NULL;
+    if (is_still_ours(self) && syn_space_start(discarded, hub->now, &self->job.outcome) == SYN_OK) {
+        syn_space *failed = self->space;
+        self->space = discarded;
+        discarded = failed;
+        syn_space_take_over(self->space, failed, &self->failure, hub->now);
+        syn_space_counters last = syn_space_count(failed);
+        add_totals(&hub->counters.spaces, &last);
+        hub->counters.loads++;
+    } else {
+        stop_for_failure(self);
+    }
+    syn_space_destroy(discarded);
+}
+
+static void reload(room *self) {
+    syn_error ignored;
+    if (self->state == ROOM_OPEN && !self->hub->stopping &&
+        make_space(self, &self->loaded, &ignored) == SYN_OK) {
+        submit(self, (syn_job){.kind = SYN_JOB_LOAD, .deliver = deliver}, finish_reload);
+    } else {
+        stop_for_failure(self);
+    }
+}
+
+static void fail_commit(room *self) {
+    syn_hub *hub = self->hub;
+    hub->troubled_until = hub->now + TROUBLE_MS;
+    note_failure(self, "save", &self->job.outcome);
+    uint32_t longer = self->retry_ms ? 2 * self->retry_ms : REST_MS;
+    self->retry_ms = longer < LONGEST_RETRY_MS ? longer : LONGEST_RETRY_MS;
+    self->retry_at = hub->now + self->retry_ms;
+    self->is_in_doubt = syn_space_is_paused(self->space);
+    if (!self->is_in_doubt) {
+        syn_server_log("%s", self->failure.text);
+        reload(self);
+    }
+}
+
 static void finish_commit(room *self) {
     syn_hub *hub = self->hub;
     if (self->job.outcome.status != SYN_OK) {
-        hub->troubled_until = hub->now + TROUBLE_MS;
-        fail_room(self, "save", &self->job.outcome);
+        fail_commit(self);
         return;
     }
     hub->troubled_until = 0;
     hub->counters.commit_ms += hub->now - self->job_began;
+    if (syn_space_is_paused(self->space)) {
+        syn_server_log("%s: saving works again", self->name);
+    } else {
+        self->retry_ms = 0;
+    }
     if (self->state == ROOM_OPEN && self->term == hub->term) {
         syn_space_committed(self->space, hub->now);
+    }
+}
+
+static void submit_commit(room *self) {
+    const syn_commit *commit = &self->commit;
+    submit(self,
+           (syn_job){.kind = commit->is_snapshot ? SYN_JOB_SNAPSHOT : SYN_JOB_APPEND,
+                     .sequence = commit->sequence,
+                     .bytes = commit->bytes,
+                     .length = commit->length,
+                     .erases = commit->erases},
+           finish_commit);
+}
+
+static syn_status look_for_commit(void *user, const uint8_t *bytes, uint32_t length,
+                                  syn_error *error) {
+    (void)error;
+    room *self = user;
+    self->was_found = length == self->commit.length && !memcmp(bytes, self->commit.bytes, length);
+    return SYN_OK;
+}
+
+static void finish_looking(room *self) {
+    self->is_in_doubt = false;
+    if (!is_still_ours(self)) {
+        stop_for_failure(self);
+    } else if (self->was_found) {
+        reload(self);
+    } else {
+        submit_commit(self);
+    }
+}
+
+/** When the room may next give the storage a commit. An idle pause has nothing worth saving. */
+static uint64_t saving_due(const room *self) {
+    if (!self->name[0] || self->busy) {
+        return UINT64_MAX;
+    }
+    if (!syn_space_is_paused(self->space)) {
+        return 0;
+    }
+    return self->hub->stopping || syn_space_is_idle(self->space) ? UINT64_MAX : self->retry_at;
+}
+
+static void save(room *self) {
+    if (self->is_in_doubt) {
+        self->was_found = false;
+        submit(self, (syn_job){.kind = SYN_JOB_LOAD, .deliver = look_for_commit}, finish_looking);
+    } else if (syn_space_take_commit(self->space, &self->commit)) {
+        submit_commit(self);
     }
 }
 
@@ -340,14 +469,9 @@ static void check_lease(room *self) {
 }
 
 static void run_space(room *self) {
-    syn_commit commit;
     syn_space_update(self->space, self->hub->now);
-    if (self->name[0] && !self->busy && syn_space_take_commit(self->space, &commit)) {
-        self->job.kind = commit.is_snapshot ? SYN_JOB_SNAPSHOT : SYN_JOB_APPEND;
-        self->job.sequence = commit.sequence;
-        self->job.bytes = commit.bytes;
-        self->job.length = commit.length;
-        submit(self);
+    if (saving_due(self) <= self->hub->now) {
+        save(self);
     }
     const syn_error *fault = syn_space_stopped(self->space);
     if (fault) {
@@ -375,6 +499,9 @@ static void attend(room *self) {
         self->retire_at = hub->now + (open ? hub->config.idle_ms : REST_MS);
     }
     self->due = open ? syn_space_deadline(self->space) : UINT64_MAX;
+    if (open && syn_space_is_paused(self->space) && saving_due(self) < self->due) {
+        self->due = saving_due(self);
+    }
     if (!needed && self->retire_at > hub->now) {
         self->due = self->retire_at < self->due ? self->retire_at : self->due;
     } else if (!needed && LIST_EMPTY(&self->seats)) {
@@ -414,11 +541,12 @@ uint64_t syn_hub_step(syn_hub *hub, uint64_t now) {
         hub->troubled_until = 0; /* A new lease is a write that worked. */
         touch_all_rooms(hub);
     }
-    for (; job; job = job->next) {
+    while (job) {
         room *owner = job->user;
+        job = job->next; /* Finishing may submit the job again. */
         owner->busy = false;
         hub->jobs--;
-        (job->kind == SYN_JOB_LOAD ? finish_load : finish_commit)(owner);
+        owner->finish(owner);
         touch(owner);
     }
     if (hub->due <= now) {

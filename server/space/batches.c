@@ -49,7 +49,7 @@ static void begin_era(syn_space *space, uint32_t batch_era) {
         space->era = syn_space_draw(space);
     }
     syn_write_era(space, &space->frame.records);
-    space->must_commit = true;
+    space->must_commit = space->must_snapshot = true; /* Nothing stored is of use any more. */
 }
 
 static syn_status end_editing(hearing *batch, syn_status status) {
@@ -64,7 +64,8 @@ static syn_status run_request(hearing *batch, syn_reader *fields) {
     request.entity = syn_read_id(fields);
     request.type_id = syn_read_at_most(fields, SYN_RUNNER_TYPE);
     request.number = syn_read_u32(fields);
-    if (fields->failed || batch->request_count == SYN_MAX_BATCH_REQUESTS) {
+    if (fields->failed || batch->request_count == SYN_MAX_BATCH_REQUESTS ||
+        batch->court.is_dry_run) {
         return syn_fail_unreadable(world, "a request");
     }
     SYN_TRY(end_editing(batch, SYN_OK));
@@ -158,20 +159,32 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
         syn_link_end(link, SYN_ERR_PROTOCOL, false, "a batch is malformed, or out of order");
         return;
     }
+    bool has_edits = message->left > 0;
+    if (has_edits && syn_space_is_paused(space)) {
+        /* It was on its way when the pause began. Its peer sends it again afterwards. */
+        syn_link_end(link, space->pause.status, true, "%s", space->pause.text);
+        return;
+    }
     session->last_batch = number;
     session->is_unsaved = true;
     space->counters.batches++;
     prune_refusals(&session->refusals, seen);
 
+    bool is_backup = syn_link_brings_backup(link);
     hearing batch = {.space = space};
-    batch.court = (syn_court){.self = &batch,
-                              .strict = space->config.strict,
-                              .offers_to_run = syn_session_offers_to_run(session),
-                              .mutes_messages = is_muted,
-                              .is_outdated = is_outdated(space, session, era),
-                              .allowance = space->config.limits.max_batch_bytes,
-                              .has_peer = has_peer,
-                              .refuse = refuse};
+    batch.court =
+        (syn_court){.self = &batch,
+                    .strict = space->config.strict && !is_backup,
+                    .is_import = link->hello_flags & SYN_HELLO_IMPORT,
+                    .is_backup = is_backup,
+                    .keeps_disputes = is_backup && (link->hello_flags & SYN_HELLO_DISPUTES),
+                    .is_dry_run = link->hello_flags & SYN_HELLO_DRY_RUN,
+                    .offers_to_run = syn_session_offers_to_run(session),
+                    .mutes_messages = is_muted,
+                    .is_outdated = is_outdated(space, session, era),
+                    .allowance = syn_link_batch_limit(link),
+                    .has_peer = has_peer,
+                    .refuse = refuse};
     syn_trial_begin(&batch.trial, &space->rules, &batch.court, session->peer, session->role);
     space->author = session;
     space->trial = &batch.trial;
@@ -180,6 +193,9 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
     syn_status status = end_editing(&batch, run_records(&batch, message));
     if (batch.trial.restored) {
         begin_era(space, era);
+    }
+    if (has_edits) {
+        session->awaited_commit = syn_awaited_commit(space);
     }
     space->author = NULL;
     space->trial = NULL;

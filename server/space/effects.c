@@ -41,6 +41,12 @@ static void record_if_new(syn_space *space, const syn_type_record *record) {
 }
 
 static void record_column(syn_space *space, const syn_pool *pool, const syn_column *column) {
+    /* A backup may have brought another type for the key than the server's schemas have. */
+    if (space->trial && space->trial->court->keeps_disputes) {
+        syn_type_record brought =
+            syn_type_records_get(&space->trial->proposed, pool->type_id, column->key);
+        record_if_new(space, &brought);
+    }
     record_if_new(space, &(syn_type_record){pool->type_id, column->key, column->type, {"", 0}});
 }
 

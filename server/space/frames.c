@@ -221,9 +221,12 @@ void syn_send_snapshot(syn_link *link) {
                                           .last_batch = session->last_batch,
                                           .time = space->now,
                                           .silence_ms = space->config.limits.silence_ms,
-                                          .max_batch_bytes = space->config.limits.max_batch_bytes});
+                                          .max_batch_bytes = syn_link_batch_limit(link)});
     syn_buffer_append_buffer(out, &session->refusals);
     syn_write_era(space, out);
+    if (syn_space_is_paused(space)) {
+        syn_write_pause(space, out);
+    }
     for (uint32_t index = 0; index < space->sessions.count; index++) {
         syn_write_peer(out, space->sessions.items[index]);
     }

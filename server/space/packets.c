@@ -49,7 +49,7 @@ static syn_packet *allocate_packet(const syn_space *space, uint8_t message_kind,
     if (packet) {
         bool tells_state = message_kind == SYN_WIRE_FRAME || message_kind == SYN_WIRE_WELCOME;
         packet->frame = NULL;
-        packet->awaited_commit = tells_state ? space->taken_commit + space->must_commit : 0;
+        packet->awaited_commit = tells_state ? syn_awaited_commit(space) : 0;
         packet->references = 1;
         packet->is_snapshot = message_kind == SYN_WIRE_WELCOME;
     }

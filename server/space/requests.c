@@ -152,6 +152,7 @@ static syn_status purge(syn_space *space, syn_type_id type_id, uint32_t key) {
                         "the space has no record of that %s of typeId %llu",
                         key == SYN_WHOLE_TYPE ? "kind" : "key", (unsigned long long)type_id);
     }
+    space->must_commit = space->must_erase = true;
     syn_table_free(&space->recorded_pools);
     syn_encoder_forget_shapes(&space->frame.encoder);
     syn_encoder_forget_shapes(&space->log.encoder);

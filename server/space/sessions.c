@@ -264,6 +264,27 @@ static bool read_hello(syn_link *link, syn_reader message, syn_hello *out_hello)
     return false;
 }
 
+/* Any refusal may be tried again, since the server's storage may come back or be mended. */
+static bool may_enter(syn_link *link, const syn_session *session, const syn_grant *grant) {
+    const syn_space *space = link->space;
+    if ((link->hello_flags & SYN_HELLO_MUST_EXIST) && space->done_commit == 0) {
+        syn_link_end(link, SYN_ERR_NOT_FOUND, true, "there is no space \"%s\" on this server",
+                     space->config.name);
+    } else if (session && grant->role == SYN_ROLE_ADMIN && syn_space_is_paused(space) &&
+               (space->must_erase || space->is_erasing)) {
+        /* Its welcome could acknowledge a purge whose values are still on the disk. */
+        syn_link_end(link, space->pause.status, true, "%s", space->pause.text);
+    }
+    return !link->has_ended && (!session || is_same_user(link, session, grant));
+}
+
+/* A peer that can change nothing may wait in a space, but does not make it. */
+static void set_role(syn_link *link, syn_role role) {
+    link->session->role = role;
+    link->session->is_unsaved = true;
+    link->space->is_made |= role != SYN_ROLE_READ && !(link->hello_flags & SYN_HELLO_DRY_RUN);
+}
+
 void syn_handle_hello(syn_link *link, syn_reader message) {
     syn_space *space = link->space;
     syn_hello hello;
@@ -272,7 +293,8 @@ void syn_handle_hello(syn_link *link, syn_reader message) {
         return;
     }
     syn_session *session = syn_session_of_key(space, hello.session);
-    if (session && !is_same_user(link, session, &grant)) {
+    link->hello_flags = hello.flags;
+    if (!may_enter(link, session, &grant)) {
         return;
     }
     if (!session || session->has_ended) {
@@ -286,10 +308,9 @@ void syn_handle_hello(syn_link *link, syn_reader message) {
         return;
     }
     session->link = link;
-    session->role = grant.role;
     session->flags = hello.flags & (SYN_PEER_RUNS_SCRIPTS | SYN_PEER_HEADLESS);
-    session->is_unsaved = true;
     link->session = session;
+    set_role(link, grant.role);
     syn_space_check_at(space, syn_link_expire(link));
     announce(space, session);
     syn_send_snapshot(link);
@@ -301,8 +322,7 @@ void syn_handle_token(syn_link *link, syn_reader *message) {
     syn_grant grant;
     if (!message->failed && verify(link, token, &grant) && is_same_user(link, session, &grant) &&
         grant.role != session->role) {
-        session->role = grant.role;
-        session->is_unsaved = true;
+        set_role(link, grant.role);
         announce(link->space, session);
     }
 }

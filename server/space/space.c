@@ -1,6 +1,7 @@
 /* A space's life: starting, the passing of time, and stopping. */
 #include "base/hash.h"
 #include "space/state.h"
+#include "world/scene.h"
 
 syn_space_limits syn_space_default_limits(void) {
     return (syn_space_limits){.max_peers = 4096,
@@ -29,6 +30,7 @@ syn_status syn_space_create(const syn_space_config *config, syn_space **out_spac
         free(space);
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
+    syn_world_share_all_types(space->world);
     space->config = *config;
     space->random = syn_mix(config->seed[0]) + config->seed[1];
     space->next_check = UINT64_MAX;
@@ -50,6 +52,7 @@ syn_status syn_space_start(syn_space *space, uint64_t now, syn_error *error) {
         space->sessions.items[index]->life = syn_space_draw(space);
         space->sessions.items[index]->ends_at = now + space->config.limits.grace_ms;
     }
+    space->must_commit |= space->must_erase;
     space->next_check = syn_sessions_expire(space);
     if (space->has_stopped) {
         *error = space->reason;
@@ -106,7 +109,7 @@ void syn_space_check_at(syn_space *space, uint64_t time) {
 
 /* A frame that could not leave before the commit after this one may as well go on growing. */
 static uint64_t frame_due(const syn_space *space) {
-    bool waits = space->must_commit && space->taken_commit != space->done_commit;
+    bool waits = syn_awaited_commit(space) > space->done_commit + 1;
     return syn_frame_is_empty(space) || waits ? UINT64_MAX : space->next_frame;
 }
 
@@ -135,7 +138,7 @@ uint64_t syn_space_deadline(const syn_space *space) {
 }
 
 bool syn_space_is_idle(const syn_space *space) {
-    bool is_saved = !space->must_commit && space->taken_commit == space->done_commit;
+    bool is_saved = syn_awaited_commit(space) <= space->done_commit;
     return space->links.count == 0 &&
            (space->has_stopped || (space->sessions.count == 0 && is_saved));
 }

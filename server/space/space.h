@@ -44,6 +44,7 @@ typedef struct syn_space_limits {
 syn_space_limits syn_space_default_limits(void);
 
 typedef struct syn_space_config {
+    const char *name;   /**< For messages. Borrowed. */
     syn_engine *engine; /**< The space takes a reference. */
     bool strict;        /**< Refuse types and keys that the engine does not know. */
     uint64_t seed[2];   /**< Fresh random bits for each space that is made. */
@@ -86,8 +87,8 @@ uint64_t syn_space_deadline(const syn_space *space);
 bool syn_space_is_idle(const syn_space *space);
 
 /** Ends every link with this reason, after what it has queued; clients will try again. The space
- * then takes no more input and gives no more commits. For a failed or doubtful commit, where the
- * space must be destroyed and loaded afresh, and for a clean stop. */
+ * then takes no more input and gives no more commits. For a space that cannot be loaded or kept,
+ * and for a clean stop. */
 void syn_space_stop(syn_space *space, syn_status status, const char *reason);
 
 /** Why it stopped, which it does by itself when memory runs out; or NULL. */
@@ -98,6 +99,7 @@ const syn_error *syn_space_stopped(const syn_space *space);
 typedef struct syn_commit {
     uint64_t sequence;    /**< One more than the last, from 1. */
     bool is_snapshot;     /**< It replaces the snapshot and all records, in one atomic step. */
+    bool erases;          /**< A snapshot after a purge: what it replaces must leave the disk. */
     const uint8_t *bytes; /**< Unchanged until syn_space_committed or syn_space_destroy, so another
                              thread may read them. */
     uint32_t length;
@@ -106,8 +108,17 @@ typedef struct syn_commit {
 /** False if there is nothing to save, or a commit is in flight. */
 bool syn_space_take_commit(syn_space *space, syn_commit *out_commit);
 
-/** The commit in flight is on disk: acknowledges and forwards it. If it failed, stop the space. */
+/** The commit in flight is on disk: acknowledges and forwards it. This ends a pause. */
 void syn_space_committed(syn_space *space, uint64_t now);
+
+/** After a commit of `failed` has failed, moves its links to `space`, which was loaded afresh, and
+ * pauses that: peers can join and read, and keep their edits until a commit works. A link whose
+ * edits or session entities were lost is ended, and its peer sends them again. Destroy `failed`. */
+void syn_space_take_over(syn_space *space, syn_space *failed, const syn_error *reason,
+                         uint64_t now);
+
+/** Nothing waits for the commit of a paused space, so one that fails may be tried again. */
+bool syn_space_is_paused(const syn_space *space);
 
 /* Links. */
 

@@ -52,6 +52,7 @@ typedef struct syn_session {
     syn_blob *name;
     syn_link *link;
     uint64_t last_batch;
+    uint64_t awaited_commit; /**< That which holds the outcome of its last edits. */
     uint64_t ends_at; /**< Of its grace while it has no link; of its retention once it has ended. */
     uint64_t ticked_at;
     syn_buffer refusals; /**< The ANSWER records with refusals that its peer may not have seen. */
@@ -66,6 +67,7 @@ struct syn_link {
     void *user;
     uint32_t index;
     syn_session *session;
+    uint32_t hello_flags;
     uint64_t heard_at;
     uint64_t expires_at;
     uint64_t credited_at;
@@ -125,7 +127,12 @@ struct syn_space {
     uint64_t next_frame;
 
     syn_stream log;
+    bool is_made;    /**< It was stored, or a writer has joined. Until then it saves nothing. */
+    syn_error pause; /**< Why it takes no edits, unless SYN_OK. */
     bool must_commit;
+    bool must_snapshot;
+    bool must_erase;
+    bool is_erasing; /**< The commit in flight does. */
     uint64_t taken_commit;
     uint64_t done_commit;
     syn_buffer commit;
@@ -159,6 +166,12 @@ void syn_link_end(syn_link *link, syn_status status, bool may_retry, const char 
 uint64_t syn_link_expire(syn_link *link);
 
 void syn_link_free(syn_link *link);
+
+/** Whether it is an admin's import. */
+bool syn_link_brings_backup(const syn_link *link);
+
+/** The most bytes that it may send in one batch. */
+uint32_t syn_link_batch_limit(const syn_link *link);
 
 /* packets.c */
 
@@ -290,7 +303,14 @@ void syn_handle_script_error(syn_link *link, syn_reader *message);
 /** Writes the last error of each script that still has the source that raised it. */
 void syn_write_script_errors(const syn_space *space, syn_buffer *out);
 
+/* pause.c */
+
+void syn_write_pause(const syn_space *space, syn_buffer *out);
+
 /* storage.c */
+
+/** The commit that must be done before a peer is told of the space as it is now, or 0. */
+uint64_t syn_awaited_commit(const syn_space *space);
 
 void syn_write_session(syn_buffer *out, const syn_session *session);
 

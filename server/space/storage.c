@@ -41,6 +41,9 @@ static void write_counters(const syn_space *space, syn_buffer *out) {
 
 static void write_records(syn_space *space, syn_buffer *out, bool is_snapshot) {
     write_counters(space, out);
+    if (space->must_erase) {
+        syn_record_end(out, syn_record_begin(out, SYN_RECORD_ERASES));
+    }
     if (is_snapshot) {
         syn_write_decisions(space, out, SYN_FOR_STORAGE);
         syn_write_entities(space, out, SYN_FOR_STORAGE);
@@ -65,14 +68,21 @@ static void count_stored(syn_space *space, uint32_t length, bool is_snapshot) {
     space->snapshot_bytes = is_snapshot ? length : space->snapshot_bytes;
 }
 
+uint64_t syn_awaited_commit(const syn_space *space) {
+    bool saves = space->is_made && !syn_space_is_paused(space);
+    return saves ? space->taken_commit + space->must_commit : 0;
+}
+
 bool syn_space_take_commit(syn_space *space, syn_commit *out_commit) {
-    if (space->has_stopped || !space->must_commit || space->taken_commit != space->done_commit) {
+    if (space->has_stopped || !space->is_made || !space->must_commit ||
+        space->taken_commit != space->done_commit) {
         return false;
     }
     uint64_t sequence = space->taken_commit + 1;
     uint64_t log_bytes = space->log_bytes + space->log.records.length;
     bool is_snapshot =
-        log_bytes > space->config.limits.min_log_bytes && log_bytes > space->snapshot_bytes;
+        space->must_snapshot || space->must_erase ||
+        (log_bytes > space->config.limits.min_log_bytes && log_bytes > space->snapshot_bytes);
     syn_buffer *out = &space->commit;
     syn_write_fixed(out, MAGIC, 4);
     syn_buffer_append_byte(out, STORED_VERSION);
@@ -90,10 +100,11 @@ bool syn_space_take_commit(syn_space *space, syn_commit *out_commit) {
     syn_encoder_reset(&space->log.encoder);
     syn_buffer_recycle(&space->log.records);
     space->log.time = 0;
-    space->must_commit = false;
+    space->is_erasing = space->must_erase;
+    space->must_commit = space->must_snapshot = space->must_erase = false;
     space->taken_commit = sequence;
     count_stored(space, out->length, is_snapshot);
-    *out_commit = (syn_commit){sequence, is_snapshot, out->data, out->length};
+    *out_commit = (syn_commit){sequence, is_snapshot, space->is_erasing, out->data, out->length};
     return true;
 }
 
@@ -102,6 +113,12 @@ void syn_space_committed(syn_space *space, uint64_t now) {
     space->counters.commits++;
     space->counters.bytes_committed += space->commit.length;
     syn_buffer_recycle(&space->commit);
+    /* A load erases again unless a later commit shows that this one finished. */
+    space->must_commit |= space->is_erasing;
+    if (syn_space_is_paused(space)) {
+        space->pause.status = SYN_OK;
+        syn_write_pause(space, &space->frame.records);
+    }
     syn_wake_committed(space);
     syn_space_update(space, now);
 }
@@ -178,6 +195,8 @@ static syn_status load_record(syn_space *space, syn_definitions *definitions, ui
         drop_session(space, syn_read_id(fields));
     } else if (kind == SYN_RECORD_COUNTERS) {
         load_counters(space, fields);
+    } else if (kind == SYN_RECORD_ERASES) {
+        space->must_erase = true;
     } else {
         return syn_skip_unknown(space->world, kind, "record");
     }
@@ -224,6 +243,8 @@ syn_status syn_space_load(syn_space *space, const uint8_t *bytes, uint32_t lengt
                              "the stored space is damaged: commit %llu follows commit %llu",
                              (unsigned long long)sequence, last);
     }
+    space->is_made = true;
+    space->must_erase = false;
     syn_status status = load_records(space, &reader);
     if (status != SYN_OK) {
         return syn_error_set(error, status == SYN_ERR_MEMORY ? status : SYN_ERR_STORAGE,

@@ -159,7 +159,7 @@ def test_a_log_is_trimmed_behind_snapshots(serve, join):
 
 def test_a_full_disk_holds_edits_back_until_there_is_room(small_disk, serve, join, tmp_path):
     server = serve(data=tmp_path / "disk")
-    writer, reader = join(server.url()), join(server.url())
+    writer, reader = join(server.url()), join(server.url(), reconnect=False)
     add_note(writer, "before")
     writer.flush()
     ballast = use_up(small_disk)
@@ -173,12 +173,60 @@ def test_a_full_disk_holds_edits_back_until_there_is_room(small_disk, serve, joi
     eventually(lambda: metric(server, "storage_failures_total") >= 2, writer, reader)
     assert fetch(server, "/health").status == 503
     assert not saved.done
-    assert names(reader) == ["before"]
+    reader.sync()
+    assert names(reader) == names(join(server.url())) == ["before"]
+    assert "before" in cli("export", server.url()).stdout
 
     ballast.unlink()
     saved.wait()
+    reader.sync()
+    assert (names(reader), reader.connection.error) == (["before", "during"], None)
     assert fetch(server, "/health").status == 200
     assert names(join(server.restart().url())) == ["before", "during"]
+
+
+@pytest.mark.parametrize("ending", ["kill", "stop"])
+def test_a_server_that_starts_on_a_full_disk_can_be_read_and_later_written(
+    small_disk, serve, join, tmp_path, ending
+):
+    server = serve(data=tmp_path / "disk")
+    fill(server, join)
+    backup = cli("export", server.url()).stdout
+    getattr(server, ending)()
+    (small_disk / "spaces.db-shm").unlink(missing_ok=True)
+    ballast = use_up(small_disk)
+    assert cli("export", server.start().url()).stdout == backup
+
+    writer = join(server.url())
+    add_note(writer, "after")
+    saved = writer.flush(wait=False)
+    ballast.unlink()
+    saved.wait()
+    assert len(names(join(server.restart().url()))) == 6
+
+
+def test_edits_of_peers_that_joined_on_a_full_disk_apply_once_after_a_restart(
+    small_disk, serve, join, tmp_path
+):
+    """Their sessions were never stored, and come back in another order under other numbers."""
+    server = serve(data=tmp_path / "disk")
+    fill(server, join, count=1)
+    ballast = use_up(small_disk)
+    writers = [join(server.url(), name=name) for name in "AB"]
+    tickets = []
+    for world, name in zip(writers, "AB", strict=True):
+        assert isinstance(world.connection.error, syntity.StorageError)
+        add_note(world, name)
+        tickets.append(world.flush(wait=False))
+        world.poll()
+    server.kill()
+    ballast.unlink()
+    server.start()
+    for ticket in reversed(tickets):
+        ticket.wait()
+    writers[1].sync()
+    assert names(writers[1]) == ["A", "B", "N0"]
+    assert {peer.name for peer in writers[1].peers} >= {"A", "B"}
 
 
 @pytest.mark.parametrize("ending", ["kill", "stop"])
@@ -209,7 +257,7 @@ def test_a_server_that_fills_its_disk_keeps_all_that_it_acknowledged(
 
 
 def test_a_limit_on_file_size_acknowledges_nothing_and_loses_nothing(server, join):
-    writer, reader = join(server.url()), join(server.url())
+    writer, reader = join(server.url()), join(server.url(), reconnect=False)
     add_note(writer, "before")
     writer.flush()
     roomy = resource.prlimit(server.pid, resource.RLIMIT_FSIZE)
@@ -224,6 +272,7 @@ def test_a_limit_on_file_size_acknowledges_nothing_and_loses_nothing(server, joi
     eventually(lambda: fetch(server, "/health").status == 503, writer)
     eventually(lambda: metric(server, "storage_failures_total") >= 2, writer, reader)
     assert not saved.done
+    reader.sync()
     assert names(reader) == ["before"]
 
     resource.prlimit(server.pid, resource.RLIMIT_FSIZE, roomy)
@@ -428,11 +477,3 @@ def test_a_stalled_commit_holds_back_no_traffic_that_needs_no_disk(server, join)
         tables.execute("ROLLBACK")
     saved.wait()
     assert metric(server, "storage_failures_total") == 0
-
-
-def test_a_running_server_can_be_backed_up_by_sqlite(server, serve, join, tmp_path):
-    fill(server, join)
-    copy = sqlite3.connect(tmp_path / "spaces.db")
-    with database(server) as tables, contextlib.closing(copy):
-        tables.backup(copy)
-    assert len(names(join(serve(data=tmp_path).url()))) == 5

@@ -24,9 +24,11 @@ PLAIN_RECORDS = {
     26: "number",
     27: "number number id text text",
     29: "number number id number number text",
+    30: "text",
     32: "number number number number number",
     33: "id number number number number number text text block",
     34: "id",
+    96: "",
 }
 
 

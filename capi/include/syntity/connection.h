@@ -36,6 +36,8 @@ typedef struct syn_connect_options {
     syn_text name;           /**< What other peers see. */
     syn_text token;
     syn_text ca_file; /**< Roots to trust for wss:// in place of the system's. Not in browsers. */
+    bool
+        must_exist; /**< Fail with SYN_ERR_NOT_FOUND in place of making the space. Default false. */
 } syn_connect_options;
 
 /** A connection as it stands. Its texts live until the next poll or tick. */
@@ -44,7 +46,7 @@ typedef struct syn_connection_info {
     syn_connection_state state;
     syn_peer peer; /**< This world's. */
     syn_role role;
-    syn_status status;      /**< Why the connection last ended. */
+    syn_status status; /**< Why the connection last ended, or why the server cannot save now. */
     uint32_t unsaved_bytes; /**< Of edits that the server has not acknowledged, roughly. */
     double server_time;     /**< An estimate of the server's clock, in seconds since 1970. */
     syn_text reason;

@@ -48,7 +48,8 @@ static syn_status drop_if_disputed(syn_applier *applier, syn_status status) {
     if (does_without(applier, status)) {
         return SYN_OK;
     }
-    if (status != SYN_ERR_CONFLICT || !applier->trial) {
+    if (status != SYN_ERR_CONFLICT || !applier->trial ||
+        (applier->trial->court && applier->trial->court->is_import)) {
         return status;
     }
     syn_trial_refuse(applier->trial, SYN_REFUSED_EDIT, status, applier->subject);

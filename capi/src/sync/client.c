@@ -52,6 +52,7 @@ static void forget_link(syn_client *client) {
     syn_buffer_free(&client->outbox);
     syn_definitions_free(&client->definitions);
     client->outbox_read = 0;
+    client->pause.status = SYN_OK;
     client->linked = client->has_verdict = client->awaits_reply = client->skips_own = false;
 }
 
@@ -211,6 +212,11 @@ void syn_client_limit_patience(syn_client *client, uint32_t patience_ms) {
     client->patience_ms = patience_ms;
 }
 
+void syn_client_declare_import(syn_client *client, uint32_t flags) {
+    SYN_ASSERT(!client->linked);
+    client->import_flags = flags;
+}
+
 void syn_client_link_up(syn_client *client, uint64_t now) {
     if (client->state == SYN_CONNECTION_CLOSED) {
         return;
@@ -225,7 +231,9 @@ void syn_client_link_up(syn_client *client, uint64_t now) {
                        .token = syn_blob_text(client->token),
                        .session = client->session,
                        .flags = (client->options.run_scripts ? SYN_PEER_RUNS_SCRIPTS : 0U) |
-                                (client->options.headless ? SYN_PEER_HEADLESS : 0U),
+                                (client->options.headless ? SYN_PEER_HEADLESS : 0U) |
+                                (client->options.must_exist ? SYN_HELLO_MUST_EXIST : 0U) |
+                                client->import_flags,
                        .name = syn_blob_text(client->name)};
     syn_write_hello(&client->scratch, &hello);
     syn_client_post(client);
@@ -317,8 +325,12 @@ static bool has_room(const syn_client *client, uint32_t *out_index) {
         bytes += client->batches.items[index].records.length;
     }
     *out_index = index;
+    /* A server that cannot save may not have stored this session, and after a restart could not say
+     * what became of its edits. The empty batch of a sync is safe. */
+    bool is_sync = index < client->batches.count && !client->batches.items[index].records.length;
     return client->state == SYN_CONNECTION_CONNECTED && !client->has_verdict &&
-           index < SYN_MAX_BATCHES_IN_FLIGHT && bytes < MAX_BYTES_IN_FLIGHT;
+           (client->pause.status == SYN_OK || is_sync) && index < SYN_MAX_BATCHES_IN_FLIGHT &&
+           bytes < MAX_BYTES_IN_FLIGHT;
 }
 
 static uint64_t open_batch_due(const syn_client *client) {
@@ -427,7 +439,13 @@ syn_connection_state syn_client_state(const syn_client *client) {
     return client->state;
 }
 
+bool syn_client_leaves_out(const syn_client *client) {
+    return client->leaves_out;
+}
+
 syn_connection_info syn_client_info(const syn_client *client, uint64_t now) {
+    bool is_paused = client->state == SYN_CONNECTION_CONNECTED && client->pause.status != SYN_OK;
+    const syn_error *reason = is_paused ? &client->pause : &client->reason;
     uint64_t unsaved = syn_pending_bytes(client);
     bool has_joined = client->world->peer != 0;
     return (syn_connection_info){
@@ -435,8 +453,8 @@ syn_connection_info syn_client_info(const syn_client *client, uint64_t now) {
         .state = client->state,
         .peer = client->world->peer,
         .role = has_joined ? client->role : SYN_ROLE_READ,
-        .status = client->reason.status,
+        .status = reason->status,
         .unsaved_bytes = unsaved < UINT32_MAX ? (uint32_t)unsaved : UINT32_MAX,
         .server_time = has_joined ? (double)(now + (uint64_t)client->clock_offset) / 1000 : 0,
-        .reason = syn_text_of(client->reason.text)};
+        .reason = syn_text_of(reason->text)};
 }

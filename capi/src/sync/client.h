@@ -94,6 +94,13 @@ syn_status syn_client_get_holder(syn_client *client, syn_entity entity, syn_type
  * other peers had pending from before. Call it first in a transaction, then load the scene. */
 syn_status syn_client_begin_restore(syn_client *client);
 
+/** Says that this world joins to import a scene, with the SYN_HELLO flags. Before its first link.
+ */
+void syn_client_declare_import(syn_client *client, uint32_t flags);
+
+/** Whether the space has components or values that this world cannot hold. */
+bool syn_client_leaves_out(const syn_client *client);
+
 /** For an admin: has the space forget what it recorded of a key, or for SYN_ANY_KEY of the whole
  * type, and drop the data that it holds under that record. */
 syn_status syn_client_purge(syn_client *client, syn_type_id type_id, uint32_t key,

@@ -95,9 +95,11 @@ struct syn_client {
     syn_blob *name;
     syn_blob *token;
     syn_id session;
+    uint32_t import_flags; /**< For the hello. */
 
     syn_connection_state state;
     syn_error reason; /**< Why the connection last ended. */
+    syn_error pause;  /**< Why the server cannot save, unless SYN_OK. Edits then wait here. */
     syn_role role;
     uint32_t life;
     uint32_t era;

@@ -160,6 +160,16 @@ static syn_status read_era(syn_client *client, syn_reader *fields) {
     return SYN_OK;
 }
 
+static syn_status read_pause(syn_client *client, syn_reader *fields) {
+    syn_text reason = syn_read_utf8(fields, sizeof client->pause.text);
+    syn_error_set(&client->pause, reason.length ? SYN_ERR_STORAGE : SYN_OK, "%.*s",
+                  (int)reason.length, reason.data);
+    if (reason.length) {
+        syn_log(client->world, SYN_LOG_WARNING, syn_text_of(client->pause.text));
+    }
+    return SYN_OK;
+}
+
 static syn_status read_record(syn_client *client, uint8_t kind, syn_reader *fields) {
     if (kind == SYN_RECORD_RESET) {
         client->stream_time = 0;
@@ -178,6 +188,8 @@ static syn_status read_record(syn_client *client, uint8_t kind, syn_reader *fiel
         return read_type(client, fields);
     case SYN_RECORD_ERA:
         return read_era(client, fields);
+    case SYN_RECORD_PAUSE:
+        return read_pause(client, fields);
     case SYN_RECORD_PEER:
         return syn_roster_read_peer(client, fields);
     case SYN_RECORD_PEER_LEFT:
@@ -263,6 +275,7 @@ static syn_status read_snapshot(syn_client *client, const syn_welcome *welcome,
     SYN_TRY(syn_rebase_begin(client));
     SYN_TRY(resume_session(client, welcome));
     syn_roster_doubt(client);
+    client->pause.status = SYN_OK;
     syn_type_records_free(&client->rules.types);
     SYN_TRY(read_records(client, reader, true));
     drop_up_to(client, welcome->last_batch);

@@ -157,10 +157,12 @@ static syn_status check_room(syn_client *client, uint64_t extra) {
                         "make it in smaller steps",
                         client->max_batch_bytes);
     }
-    if (syn_pending_bytes(client) + extra > SYN_MAX_PENDING_BYTES) {
+    uint32_t most = client->max_batch_bytes > SYN_MAX_PENDING_BYTES ? client->max_batch_bytes
+                                                                    : SYN_MAX_PENDING_BYTES;
+    if (syn_pending_bytes(client) + extra > most) {
         return syn_fail(client->world, SYN_ERR_LIMIT,
                         "%u bytes of edits wait for the server, which is the limit: flush first",
-                        SYN_MAX_PENDING_BYTES);
+                        most);
     }
     return SYN_OK;
 }

@@ -59,6 +59,12 @@ syn_status syn_roster_read_peer(syn_client *client, syn_reader *fields) {
         SYN_TRY(syn_rebase_begin(client));
     }
     syn_known_peer *known = find_peer(client, read.peer);
+    /* A restart gives out again the numbers that the server could not store. */
+    if (known && !(syn_text_equal(syn_blob_text(known->user), user) &&
+                   syn_text_equal(syn_blob_text(known->name), name))) {
+        SYN_TRY(syn_roster_remove_peer(client, read.peer));
+        known = NULL;
+    }
     if (!known) {
         return add_peer(client, read, user, name);
     }

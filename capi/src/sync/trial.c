@@ -38,7 +38,7 @@ static syn_status admit(syn_trial *trial, const syn_type_record *mine) {
     syn_world *world = trial->rules->world;
     const char *owner = "the space";
     syn_type_record theirs = syn_type_records_get(&trial->rules->types, mine->type_id, mine->key);
-    if (!syn_type_record_exists(&theirs) && trial->court) {
+    if (!syn_type_record_exists(&theirs) && trial->court && !trial->court->keeps_disputes) {
         owner = "the server's schemas";
         theirs = syn_declared_type(world, mine->type_id, mine->key);
     }
@@ -66,7 +66,9 @@ syn_status syn_trial_admit_type(syn_trial *trial, syn_type_id type_id, syn_text 
                         "the server has no schema for typeId %llu, and was told to be strict",
                         (unsigned long long)type_id);
     }
-    if (pool && !pool->replicate) {
+    bool is_backup = trial->court && trial->court->is_backup;
+    if (pool &&
+        (trial->court ? pool->type && !pool->type->replicate && !is_backup : !pool->replicate)) {
         return syn_fail(world, SYN_ERR_CONFLICT,
                         "%s replicates in this client, but not in the server's schemas",
                         syn_describe_pool(pool).text);
@@ -225,16 +227,21 @@ static syn_status apply_group(syn_trial *trial, syn_applier *applier, syn_reader
                         "the space was restored or replaced after this edit was made");
     }
     bool was_copied = world->author.copied;
-    world->author.copied = false;
+    world->author.copied = trial->court && trial->court->is_backup;
     uint32_t first = world->journal.entries.count;
     syn_edit_begin(world, SYN_EDIT_GROUP);
     syn_status status = syn_apply_operations(applier, operations);
     if (status == SYN_OK && trial->court && trial->writer.restoring) {
         status = return_session_children(trial, first);
     }
-    status = syn_edit_end(world, status);
+    if (status == SYN_OK && trial->court && trial->court->is_dry_run) {
+        (void)syn_edit_end(world, SYN_ERR_STATE); /* A failure undoes it. */
+        trial->verbatim = false;
+    } else {
+        status = syn_edit_end(world, status);
+        trial->restored |= status == SYN_OK && trial->writer.restoring;
+    }
     world->author.copied = was_copied;
-    trial->restored |= status == SYN_OK && trial->writer.restoring;
     return status;
 }
 

@@ -15,6 +15,10 @@ typedef struct syn_court {
     bool strict;
     bool offers_to_run; /**< The writer may start a script that has no runner. */
     bool mutes_messages;
+    bool is_import;      /**< What the space cannot take refuses its whole group. */
+    bool is_backup;      /**< An admin's import, which may bring all that a space can hold. */
+    bool keeps_disputes; /**< A backup's types for keys outrank those of the server's schemas. */
+    bool is_dry_run;
     bool is_outdated;   /**< The batch was made before a restore. */
     uint64_t allowance; /**< Bytes of defaults that the batch's adds may still spread. */
     bool (*has_peer)(void *self, syn_peer peer);

@@ -52,10 +52,12 @@ typedef enum syn_record_kind {
     SYN_RECORD_MESSAGE = 27,
     SYN_RECORD_STATE = 28,
     SYN_RECORD_SCRIPT_ERROR = 29,
+    SYN_RECORD_PAUSE = 30,
     /* Stored. */
     SYN_RECORD_COUNTERS = 32,
     SYN_RECORD_SESSION = 33,
-    SYN_RECORD_SESSION_GONE = 34
+    SYN_RECORD_SESSION_GONE = 34,
+    SYN_RECORD_ERASES = 96
 } syn_record_kind;
 
 /** The first byte of an operation. */
@@ -98,6 +100,14 @@ enum {
     SYN_PEER_RUNS_SCRIPTS = 1,
     SYN_PEER_HEADLESS = 2,
     SYN_PEER_CONNECTED = 4 /**< Not in a hello. */
+};
+
+/** What a hello asks of its link, beside the peer flags. */
+enum {
+    SYN_HELLO_MUST_EXIST = 8,
+    SYN_HELLO_IMPORT = 16,  /**< No part of a group is dropped alone, and an admin's is a backup. */
+    SYN_HELLO_DRY_RUN = 32, /**< Groups are judged, and then undone. */
+    SYN_HELLO_DISPUTES = 64 /**< A backup's keys may have other types than the server's schemas. */
 };
 
 /** What a refusal in an ANSWER is about. Request N of its batch, from 0, is FIRST_REQUEST + N. */

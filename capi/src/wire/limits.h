@@ -14,6 +14,9 @@
 /** The most that the parts of a message from the server may add up to. */
 #define SYN_MAX_SNAPSHOT_BYTES 2147483648U
 
+/** The most that an admin's import may take. A scene's text has the same limit, and is longer. */
+#define SYN_MAX_BACKUP_BYTES 2147483647U
+
 #define SYN_MAX_TOKEN_BYTES 8192U
 #define SYN_MAX_USER_BYTES 256U
 

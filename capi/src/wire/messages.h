@@ -9,7 +9,7 @@ typedef struct syn_hello {
     uint32_t version;
     syn_text token;
     syn_id session; /**< A secret that the client chose. */
-    uint32_t flags; /**< SYN_PEER_RUNS_SCRIPTS and SYN_PEER_HEADLESS. */
+    uint32_t flags; /**< SYN_PEER_RUNS_SCRIPTS, SYN_PEER_HEADLESS and the SYN_HELLO flags. */
     syn_text name;
 } syn_hello;
 

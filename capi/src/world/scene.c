@@ -40,59 +40,6 @@ syn_status syn_scene_load(syn_world *world, const uint8_t *bytes, uint32_t byte_
     return finish(world, &scene, status);
 }
 
-static syn_status destroy_surplus(syn_world *world, const syn_scene *scene, uint32_t *count) {
-    const syn_entities *entities = &world->entities;
-    for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
-        if (!syn_slot_visible(entities, slot) ||
-            syn_slot_lifetime(entities, slot) != SYN_LIFETIME_PERSISTENT) {
-            continue;
-        }
-        uint32_t index = syn_scene_find(scene, syn_slot_id(entities, slot));
-        if (index == SYN_NOT_IN_SCENE || !scene->entities.items[index].slot) {
-            SYN_TRY(syn_edit_destroy(world, slot));
-            ++*count;
-        }
-    }
-    return SYN_OK;
-}
-
-static void summarise(const syn_scene *scene, syn_import_summary *summary) {
-    for (uint32_t index = 0; index < scene->entities.count; index++) {
-        const syn_scene_entity *entity = &scene->entities.items[index];
-        summary->skipped += !entity->slot;
-        summary->created += entity->created;
-        summary->changed += !entity->created && entity->changed;
-        summary->unchanged += entity->slot && !entity->created && !entity->changed;
-    }
-}
-
-static syn_status import(syn_world *world, syn_scene *scene, syn_import_options options,
-                         syn_import_summary *summary) {
-    syn_edit_begin(world, SYN_EDIT_GROUP);
-    syn_status status = syn_scene_apply(
-        world, scene, (syn_scene_plan){.persistent_only = true, .replace = options.replace});
-    if (status == SYN_OK && options.replace) {
-        status = destroy_surplus(world, scene, &summary->destroyed);
-    }
-    summarise(scene, summary);
-    if (status == SYN_OK && options.dry_run) {
-        syn_edit_end(world, SYN_ERR_STATE);
-        return SYN_OK;
-    }
-    return syn_edit_end(world, status);
-}
-
-syn_status syn_scene_import(syn_world *world, const uint8_t *bytes, uint32_t byte_count,
-                            syn_import_options options, syn_import_summary *out_summary) {
-    *out_summary = (syn_import_summary){0};
-    syn_scene scene = {0};
-    syn_status status = syn_scene_read(world, bytes, byte_count, false, &scene);
-    if (status == SYN_OK) {
-        status = import(world, &scene, options, out_summary);
-    }
-    return finish(world, &scene, status);
-}
-
 /* Makes an entity to hold several roots, which lives as long as the longest-lived of them. */
 static syn_status hold_roots(syn_world *world, const syn_scene *scene, uint32_t parent,
                              uint32_t *out_holder) {

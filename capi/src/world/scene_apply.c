@@ -191,14 +191,24 @@ static syn_status renew_if_needed(const applier *self, const syn_scene_component
     return SYN_OK;
 }
 
+bool syn_scene_leaves_out(const syn_world *world, syn_scene_plan plan,
+                          const syn_scene_component *component) {
+    const syn_type *type =
+        syn_schema_type(plan.schemas ? plan.schemas : world->engine, component->type_id);
+    if (type) {
+        return plan.schemas && !type->replicate && !component->stored;
+    }
+    /* With no schema, only its number tells. */
+    return plan.persistent_only && component->number >= SYN_FIRST_LOCAL_NUMBER &&
+           component->number <= SYN_MAX_NUMBER;
+}
+
 static syn_status apply_component(const applier *self, const syn_scene_entity *entity,
                                   const syn_scene_component *component) {
     syn_world *world = self->world;
     syn_pool *pool = NULL;
     SYN_TRY(syn_ensure_pool(world, component->type_id, &pool));
-    /* With no schema, only its number tells that it was never meant to leave its world. */
-    if (self->plan.persistent_only && !pool->type && component->number >= SYN_FIRST_LOCAL_NUMBER &&
-        component->number <= SYN_MAX_NUMBER) {
+    if (syn_scene_leaves_out(world, self->plan, component)) {
         return SYN_OK;
     }
     syn_ref target = entity->created ? (syn_ref){0}
@@ -220,7 +230,8 @@ static syn_status remove_surplus(const applier *self, const syn_scene_entity *en
         for (uint32_t index = 0; !stays && index < entity->component_count; index++) {
             const syn_scene_component *component =
                 &self->scene->components.items[entity->first_component + index];
-            stays = component->type_id == held.pool->type_id && component->id == syn_ref_id(held);
+            stays = component->type_id == held.pool->type_id && component->id == syn_ref_id(held) &&
+                    !syn_scene_leaves_out(self->world, self->plan, component);
         }
         if (!stays) {
             SYN_TRY(syn_edit_remove(self->world, held));

@@ -26,6 +26,7 @@ typedef struct syn_scene_component {
     uint32_t number; /**< Or SYN_NEXT_NUMBER. */
     uint32_t first_value;
     uint32_t value_count;
+    bool stored; /**< A space held it, although its type does not replicate. */
 } syn_scene_component;
 
 typedef struct syn_scene_entity {
@@ -86,7 +87,12 @@ typedef struct syn_scene_plan {
     bool new_ids;         /**< Also remaps `entity` references. */
     bool persistent_only; /**< Leaves the `slot` of the others 0. */
     bool replace;
+    const syn_engine *schemas; /**< If set, what is local by these is left out unless `stored`. */
 } syn_scene_plan;
+
+/** Whether the plan leaves a component out because it was never meant to leave its world. */
+bool syn_scene_leaves_out(const syn_world *world, syn_scene_plan plan,
+                          const syn_scene_component *component);
 
 /** Call it inside an edit. */
 syn_status syn_scene_apply(syn_world *world, syn_scene *scene, syn_scene_plan plan);

@@ -98,6 +98,10 @@ static syn_value_type read_value_type(syn_json *json) {
     return type;
 }
 
+static bool read_flag(syn_json *json) {
+    return json->token != SYN_JSON_FALSE && syn_scan_kind(json, SYN_JSON_TRUE, "true or false");
+}
+
 static void read_value(reader *self) {
     enum { KEY, TYPE, VALUE, NAME, DISPUTED };
     static const char *const known[] = {"key", "type", "value", "name", "disputed"};
@@ -118,8 +122,7 @@ static void read_value(reader *self) {
         } else if (members.current == NAME) {
             written = read_label(self);
         } else {
-            value.disputed = json->token != SYN_JSON_FALSE &&
-                             syn_scan_kind(json, SYN_JSON_TRUE, "true or false");
+            value.disputed = read_flag(json);
         }
     }
     syn_error error;
@@ -211,8 +214,9 @@ static void check_unique(reader *self, const syn_scene_entity *entity,
 }
 
 static void read_component(reader *self, const syn_scene_entity *entity) {
-    enum { TYPE_ID, TYPE, NAME, ID, NUMBER, PROPERTIES };
-    static const char *const known[] = {"typeId", "type", "name", "id", "number", "properties"};
+    enum { TYPE_ID, TYPE, NAME, ID, NUMBER, STORED, PROPERTIES };
+    static const char *const known[] = {"typeId", "type",   "name",      "id",
+                                        "number", "stored", "properties"};
     syn_json *json = &self->json;
     syn_members members = syn_scan_object(json, "a component", known, SYN_COUNT_OF(known), 1);
     syn_scene_component component = {
@@ -231,6 +235,8 @@ static void read_component(reader *self, const syn_scene_entity *entity) {
             component.id = syn_scan_unsigned(json, SYN_MAX_COMPONENT_ID);
         } else if (members.current == NUMBER) {
             component.number = (uint32_t)syn_scan_unsigned(json, SYN_MAX_NUMBER);
+        } else if (members.current == STORED) {
+            component.stored = read_flag(json);
         } else {
             read_values(self);
         }

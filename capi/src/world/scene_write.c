@@ -76,6 +76,9 @@ static void put_component(syn_json_writer *writer, const syn_world *world, const
         syn_json_put_int(syn_json_member(writer, "id"), (int64_t)component->id);
     }
     syn_json_put_int(syn_json_member(writer, "number"), component->number);
+    if (component->stored) {
+        syn_json_put_bool(syn_json_member(writer, "stored"), true);
+    }
     syn_json_begin_array(syn_json_member(writer, "properties"), SYN_JSON_BLOCK);
     for (uint32_t index = 0; index < component->value_count; index++) {
         put_value(writer, type, &scene->values.items[component->first_value + index]);

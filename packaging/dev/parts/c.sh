@@ -27,6 +27,7 @@ c_needs() {
         need_command binutils nm
         need_command git git
         need_command openssl openssl
+        need_command sqlite3 sqlite3
         need_nats_server
         need_on_debian ccache
         need_on_debian locales

@@ -38,7 +38,8 @@ static void wake(void *user, void *link_user) {
 void rig_init(rig *self, syn_engine *const *engines, uint64_t seed,
               void (*fail)(rig *, const char *)) {
     *self = (rig){.engines = engines, .now = UINT64_C(1800000000000), .random = seed, .fail = fail};
-    self->config = (syn_space_config){.engine = engines[SCHEMAS_OLD],
+    self->config = (syn_space_config){.name = "rig",
+                                      .engine = engines[SCHEMAS_OLD],
                                       .limits = syn_space_default_limits(),
                                       .verify = verify_token,
                                       .wake = wake};
