@@ -93,7 +93,7 @@ def test_csharp_and_unity(checkout, built, assembly, sources):
     compiler, runtime = typed_support.find_csharp_compiler()
     suite = need(BUILD / f"csharp/{built}/{assembly}.dll")
     files = [file for pattern in sources for file in (checkout / "tests").glob(pattern)]
-    files += BUILD.glob(f"csharp/artifacts/obj/{assembly}/*/*.GlobalUsings.g.cs")
+    files += BUILD.glob(f"csharp/artifacts/obj/{assembly}/release/*.GlobalUsings.g.cs")
 
     # The suites find the rest of the build from their own folder.
     with tempfile.TemporaryDirectory(dir=suite.parents[1]) as name:
