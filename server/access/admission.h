@@ -1,5 +1,5 @@
-/* Which Host and Origin headers a request may carry. They keep the pages that a user happens to
- * have open away from a server that trusts its own machine. */
+/* Which requests a server answers, going by their headers. A server with no secret trusts its own
+ * machine, so it must keep out the pages that a user has open, and whatever a proxy passes on. */
 #ifndef SYN_SERVER_ADMISSION_H
 #define SYN_SERVER_ADMISSION_H
 
@@ -16,11 +16,19 @@ typedef struct syn_admission {
     syn_names origins;
 } syn_admission;
 
-/** Refuses entries that could never match, such as an origin with a path. */
-syn_status syn_admission_check(const syn_admission *admission, syn_error *error);
+/** What a request says of where it is from. */
+typedef struct syn_request_source {
+    const char *host;
+    const char *origin;       /**< Empty outside browsers. */
+    const char *proxy_header; /**< The name of a header that only proxies add, or NULL. */
+} syn_request_source;
 
-/** Judges the two headers, or gives SYN_ERR_PERMISSION. `origin` is empty outside browsers. */
-syn_status syn_admit(const syn_admission *admission, const char *host, const char *origin,
-                     syn_error *error);
+/** Refuses entries that could never match, such as an origin with a path, and public ones where
+ * there is no secret. */
+syn_status syn_admission_check(const syn_admission *admission, bool has_secret, syn_error *error);
+
+/** Gives SYN_OK, or SYN_ERR_PERMISSION and why. */
+syn_status syn_admit(const syn_admission *admission, bool has_secret,
+                     const syn_request_source *source, syn_error *error);
 
 #endif

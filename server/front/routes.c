@@ -82,6 +82,28 @@ static bool refuse(const request *self, const char *status, const char *reason) 
     return respond_line(self, status, reason);
 }
 
+static const char *find_proxy_header(struct lws *socket) {
+    /* libwebsockets files the headers that it knows by number, and the others by name. */
+    static const enum lws_token_indexes known[] = {WSI_TOKEN_X_FORWARDED_FOR, WSI_TOKEN_HTTP_VIA,
+                                                   WSI_TOKEN_HTTP_X_REAL_IP};
+    static const char *const others[] = {
+        "forwarded:",          "x-forwarded-host:", "x-forwarded-port:",
+        "x-forwarded-prefix:", "x-forwarded-proto:", "x-forwarded-scheme:",
+        "x-forwarded-server:", "x-client-ip:",      "x-envoy-external-address:",
+        "cf-connecting-ip:",   "true-client-ip:"};
+    for (size_t index = 0; index < SYN_COUNT_OF(known); index++) {
+        if (has_header(socket, known[index])) {
+            return (const char *)lws_token_to_string(known[index]);
+        }
+    }
+    for (size_t index = 0; index < SYN_COUNT_OF(others); index++) {
+        if (lws_hdr_custom_length(socket, others[index], (int)strlen(others[index])) >= 0) {
+            return others[index];
+        }
+    }
+    return NULL;
+}
+
 static syn_status admit(request *self, syn_error *error) {
     char host[sizeof self->origin];
     char origin[sizeof self->origin];
@@ -91,7 +113,9 @@ static syn_status admit(request *self, syn_error *error) {
         syn_text_fault(syn_text_of(origin), &offset) || strpbrk(origin, "\r\n")) {
         return syn_error_set(error, SYN_ERR_PERMISSION, "the Host or Origin header is malformed");
     }
-    SYN_TRY(syn_admit(&self->server->config.admission, host, origin, error));
+    const syn_server_config *config = &self->server->config;
+    syn_request_source source = {host, origin, find_proxy_header(self->socket)};
+    SYN_TRY(syn_admit(&config->admission, config->hub.secret.length > 0, &source, error));
     memcpy(self->origin, origin, strlen(origin) + 1);
     return SYN_OK;
 }

@@ -211,7 +211,7 @@ static syn_status check_config(const syn_server_config *config, syn_error *error
     if (config->hub.secret.length > 0) {
         SYN_TRY(syn_check_secret(config->hub.secret, error));
     }
-    return syn_admission_check(&config->admission, error);
+    return syn_admission_check(&config->admission, config->hub.secret.length > 0, error);
 }
 
 static syn_status start_websockets(syn_server *server, syn_error *error) {

@@ -145,8 +145,52 @@ def test_an_open_address_needs_a_good_secret(server, tmp_path, monkeypatch):
     assert not (tmp_path / "data").exists()
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "--allow-host spaces.example",
+        "--allow-host localhost.example",
+        "--allow-host *",
+        "--allow-origin https://app.example",
+        "--allow-origin http://192.0.2.1:5173",
+        "--allow-origin null",
+        "--allow-origin *",
+    ],
+)
+def test_a_server_for_others_does_not_start_without_a_secret(tmp_path, words):
+    local = ("serve", "--data", tmp_path / "data", "--listen", "127.0.0.1:0")
+    errors = cli(*local, *words.split(), status=1).stderr
+    assert words.split()[0] in errors
+    assert "needs a secret" in errors
+
+
+def test_names_and_apps_of_this_machine_need_no_secret(serve):
+    origins = ("http://app.localhost:5173", "tauri://localhost", "chrome-extension://abcdef")
+    server = serve("--allow-host", "a.localhost", *(f"--allow-origin={each}" for each in origins))
+    for origin in origins:
+        assert fetch(server, "/schemas", Host="a.localhost", Origin=origin).status == 200
+
+
+def test_a_request_through_a_proxy_needs_a_server_with_a_secret(serve):
+    trusting, guarded = serve(), serve(secret=True)
+    forwarded = ("For", "Host", "Port", "Prefix", "Proto", "Scheme", "Server")
+    others = "Forwarded Via X-Real-IP X-Client-IP CF-Connecting-IP True-Client-IP"
+    signs = [*(f"X-Forwarded-{each}" for each in forwarded), *others.split()]
+    for name in (*signs, "X-Envoy-External-Address", "x-forwarded-for", "FORWARDED", "Host"):
+        headers = {name: "192.0.2.1"}
+        with BareClient(trusting, **headers) as refused, BareClient(guarded, **headers) as let_in:
+            assert (refused.status, let_in.status) == (403, 101), name
+        for path in ("/", "/health", "/schemas", "/metrics", "/absent"):
+            response = fetch(trusting, path, **headers)
+            assert response.status == 403, (name, path)
+            assert "through a proxy" in response.text
+        assert fetch(trusting, "/schemas", "OPTIONS", **headers).status == 403
+        assert fetch(guarded, "/schemas", **headers, **bearer()).status == 200
+
+
 def test_hosts_and_origins_are_checked_on_every_route(serve):
-    server = serve("--allow-origin", "https://app.example", "--allow-host", "spaces.example")
+    words = ("--allow-origin", "https://app.example", "--allow-host", "spaces.example")
+    server = serve(*words, secret=True)
     cases = [
         ({"Host": "localhost:7420"}, True),
         ({"Host": "[::1]:7420"}, True),
@@ -168,7 +212,7 @@ def test_hosts_and_origins_are_checked_on_every_route(serve):
     for headers, admitted in cases:
         with BareClient(server, **headers) as client:
             assert client.status == (101 if admitted else 403), headers
-        response = fetch(server, "/schemas", **headers)
+        response = fetch(server, "/schemas", **headers, **bearer())
         assert response.status == (200 if admitted else 403), headers
         allowed = response.getheader("Access-Control-Allow-Origin")
         assert allowed == (headers.get("Origin") if admitted else None)
