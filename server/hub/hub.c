@@ -13,6 +13,8 @@ enum {
     REST_MS = 500,
     /** A paused space tries to save after REST_MS, and then after twice as long, up to this. */
     LONGEST_RETRY_MS = 4000,
+    /** How often an unclaimed space with peers asks whether another server has taken it. */
+    CLAIM_MS = 1000,
     /** With no commit to prove otherwise, a failed one makes the server unhealthy for so long. */
     TROUBLE_MS = 30000,
     MAX_HELLO_BYTES = 2 * SYN_MAX_TOKEN_BYTES
@@ -41,7 +43,11 @@ typedef struct syn_room {
     bool was_found;    /**< A load has found that it is. */
     uint32_t retry_ms;
     uint64_t retry_at;
-    uint64_t term; /**< The lease that it was loaded under. */
+    uint64_t term;     /**< The lease that it was loaded under. */
+    bool only_reads;   /**< As in syn_job, for every seat so far. */
+    bool is_unclaimed; /**< As in syn_job. New seats then wait for a claim, to get nothing stale. */
+    bool has_waiting;  /**< Such seats. */
+    uint64_t claim_at;
     bool busy;
     uint64_t job_began;
     uint64_t retire_at; /**< 0 while it is in use. */
@@ -194,6 +200,7 @@ static void submit(room *self, syn_job job, void (*finish)(room *self)) {
     self->finish = finish;
     self->job.space = self->name;
     self->job.user = self;
+    self->job.only_reads = self->only_reads;
     self->busy = true;
     self->job_began = self->hub->now;
     self->hub->jobs++;
@@ -222,8 +229,15 @@ static bool make_way(syn_hub *hub) {
     return oldest != NULL;
 }
 
-/** Starts to load the space if need be. NULL when out of memory. */
-static room *find_room(syn_hub *hub, const char *name) {
+static bool only_reads(const syn_seat *seat) {
+    syn_hello hello;
+    return syn_read_hello(seat->hello.data, seat->hello.length, &hello) &&
+           (hello.flags & (SYN_HELLO_MUST_EXIST | SYN_HELLO_DRY_RUN));
+}
+
+/** Starts to load the seat's space if need be. NULL when out of memory. */
+static room *find_room(syn_hub *hub, const syn_seat *seat) {
+    const char *name = seat->space;
     uint64_t high = hash_name(hub, name, 0);
     uint64_t low = hash_name(hub, name, 1);
     const uint64_t *found = syn_table_find(&hub->rooms_by_name, high, low);
@@ -242,6 +256,7 @@ static room *find_room(syn_hub *hub, const char *name) {
         return NULL;
     }
     if (self) {
+        self->only_reads = only_reads(seat);
         submit(self, (syn_job){.kind = SYN_JOB_LOAD, .deliver = deliver}, finish_load);
     }
     return self;
@@ -262,7 +277,10 @@ static void link_seat(syn_seat *seat) {
 static void sit(syn_seat *seat, room *self) {
     seat->room = self;
     LIST_INSERT_HEAD(&self->seats, seat, in_room);
-    if (self->state != ROOM_LOADING) {
+    self->only_reads = self->only_reads && only_reads(seat);
+    if (self->state == ROOM_OPEN && self->is_unclaimed) {
+        self->has_waiting = true;
+    } else if (self->state != ROOM_LOADING) {
         link_seat(seat);
     }
     touch(self);
@@ -277,6 +295,18 @@ static void stand_up(syn_seat *seat) {
         LIST_REMOVE(seat, in_room);
         touch(seat->room);
         seat->room = NULL;
+    }
+}
+
+/** Moves a seat that has its hello to the room that now has its space's name. */
+static void move_to_space(syn_hub *hub, syn_seat *seat) {
+    stand_up(seat);
+    room *wanted = seat->hello.failed ? NULL : find_room(hub, seat);
+    if (wanted) {
+        sit(seat, wanted);
+    } else {
+        seat->broken = true;
+        wake_seat(hub, seat);
     }
 }
 
@@ -461,6 +491,47 @@ static void save(room *self) {
     }
 }
 
+/* Unclaimed spaces. */
+
+/** A space that has stopped gives up its name at once, so that those who waited get a fresh load.
+ */
+static void admit_waiting(room *self) {
+    bool moves_on = self->state != ROOM_OPEN && !self->hub->stopping;
+    if (moves_on) {
+        retire(self);
+    }
+    self->has_waiting = false;
+    touch(self);
+    for (syn_seat *seat = LIST_FIRST(&self->seats); seat;) {
+        syn_seat *next = LIST_NEXT(seat, in_room);
+        if (!seat->link && !seat->broken && moves_on) {
+            move_to_space(self->hub, seat);
+        } else if (!seat->link && !seat->broken) {
+            link_seat(seat);
+        }
+        seat = next;
+    }
+}
+
+/* Losing a space that was never ours is no failure of the storage. */
+static void finish_claim(room *self) {
+    if (self->job.outcome.status != SYN_OK) {
+        syn_error_set(&self->failure, SYN_ERR_NETWORK, "the space \"%s\" must be loaded again: %s",
+                      self->name, self->job.outcome.text);
+        stop_for_failure(self);
+    }
+    if (self->has_waiting) {
+        admit_waiting(self);
+    }
+}
+
+static uint64_t claim_due(const room *self) {
+    if (!self->is_unclaimed || self->busy || self->hub->stopping || LIST_EMPTY(&self->seats)) {
+        return UINT64_MAX;
+    }
+    return self->has_waiting ? 0 : self->claim_at;
+}
+
 /* Another server may have the space by now, and an idle owner would learn of it in no other way. */
 static void check_lease(room *self) {
     if (self->state == ROOM_OPEN && self->name[0] && self->term != self->hub->term) {
@@ -470,7 +541,10 @@ static void check_lease(room *self) {
 
 static void run_space(room *self) {
     syn_space_update(self->space, self->hub->now);
-    if (saving_due(self) <= self->hub->now) {
+    if (claim_due(self) <= self->hub->now) {
+        self->claim_at = self->hub->now + CLAIM_MS;
+        submit(self, (syn_job){.kind = SYN_JOB_CLAIM}, finish_claim);
+    } else if (saving_due(self) <= self->hub->now) {
         save(self);
     }
     const syn_error *fault = syn_space_stopped(self->space);
@@ -490,6 +564,10 @@ static void attend(room *self) {
         run_space(self);
     }
     bool open = self->state == ROOM_OPEN;
+    if (self->has_waiting && !self->busy) {
+        admit_waiting(self); /* No claim was due: the space is ours by now, or has stopped. */
+        return;
+    }
     /* Seats do not keep a stopped space, or peers that keep knocking would prevent its recovery. */
     bool needed = !self->name[0] || self->busy ||
                   (open && (!LIST_EMPTY(&self->seats) || !syn_space_is_idle(self->space)));
@@ -501,6 +579,9 @@ static void attend(room *self) {
     self->due = open ? syn_space_deadline(self->space) : UINT64_MAX;
     if (open && syn_space_is_paused(self->space) && saving_due(self) < self->due) {
         self->due = saving_due(self);
+    }
+    if (open && claim_due(self) < self->due) {
+        self->due = claim_due(self);
     }
     if (!needed && self->retire_at > hub->now) {
         self->due = self->retire_at < self->due ? self->retire_at : self->due;
@@ -546,6 +627,9 @@ uint64_t syn_hub_step(syn_hub *hub, uint64_t now) {
         job = job->next; /* Finishing may submit the job again. */
         owner->busy = false;
         hub->jobs--;
+        if (owner->job.outcome.status == SYN_OK) {
+            owner->is_unclaimed = owner->job.is_unclaimed;
+        }
         owner->finish(owner);
         touch(owner);
     }
@@ -602,18 +686,6 @@ static bool is_welcome(const syn_hub *hub, const syn_seat *seat, const uint8_t *
                SYN_OK;
 }
 
-static void move_to_space(syn_hub *hub, syn_seat *seat, const uint8_t *hello, uint32_t length) {
-    stand_up(seat);
-    syn_buffer_append(&seat->hello, hello, length);
-    room *wanted = seat->hello.failed ? NULL : find_room(hub, seat->space);
-    if (wanted) {
-        sit(seat, wanted);
-    } else {
-        seat->broken = true;
-        wake_seat(hub, seat);
-    }
-}
-
 void syn_hub_receive(syn_hub *hub, syn_seat *seat, const uint8_t *bytes, uint32_t length,
                      uint64_t now) {
     hub->now = now;
@@ -626,7 +698,8 @@ void syn_hub_receive(syn_hub *hub, syn_seat *seat, const uint8_t *bytes, uint32_
         return;
     }
     if (seat->room == hub->lobby && is_welcome(hub, seat, bytes, length)) {
-        move_to_space(hub, seat, bytes, length);
+        syn_buffer_append(&seat->hello, bytes, length);
+        move_to_space(hub, seat);
     } else {
         syn_link_receive(seat->link, bytes, length, now);
         touch(seat->room);

@@ -3,9 +3,11 @@
 #include <cJSON.h>
 #include <inttypes.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <time.h>
 
+#include "base/array.h"
 #include "base/hash.h"
 #include "nats/connection.h"
 #include "nats/streams.h"
@@ -21,7 +23,10 @@ struct syn_bus {
     syn_cluster_config config;
     syn_node node;
     uint32_t max_bytes;
-    pthread_rwlock_t lock; /**< Read to use what follows, and written to replace it. */
+    atomic_bool is_near_cap;
+    _Atomic uint64_t measured_at;
+    pthread_mutex_t cap_mutex; /**< Near the cap, appends take turns. */
+    pthread_rwlock_t lock;     /**< Read to use what follows, and written to replace it. */
     natsConnection *connection;
     jsCtx *streams;
     uint64_t earlier_connections; /**< Those made before `connection` was. */
@@ -95,7 +100,9 @@ syn_status syn_bus_open(const syn_cluster_config *config, syn_bus **out_bus, syn
     if (!bus) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
-    *bus = (syn_bus){.config = *config, .lock = PTHREAD_RWLOCK_INITIALIZER};
+    *bus = (syn_bus){.config = *config,
+                     .cap_mutex = PTHREAD_MUTEX_INITIALIZER,
+                     .lock = PTHREAD_RWLOCK_INITIALIZER};
     syn_status status = start(bus, error);
     if (status != SYN_OK) {
         syn_bus_close(bus);
@@ -109,6 +116,7 @@ void syn_bus_close(syn_bus *bus) {
     if (bus) {
         jsCtx_Destroy(bus->streams);
         natsConnection_Destroy(bus->connection);
+        pthread_mutex_destroy(&bus->cap_mutex);
         pthread_rwlock_destroy(&bus->lock);
         free(bus);
     }
@@ -199,7 +207,8 @@ static syn_status fail_to_store(natsStatus status, jsErrCode code, syn_error *er
     return error->status;
 }
 
-syn_status syn_bus_store(syn_bus *bus, syn_stored message, uint64_t *out_place, syn_error *error) {
+static syn_status store(syn_bus *bus, syn_stored message, uint64_t *out_place, bool *out_is_late,
+                        syn_error *error) {
     natsMsg *sent = NULL;
     jsPubAck *answer = NULL;
     jsErrCode code = 0;
@@ -213,6 +222,7 @@ syn_status syn_bus_store(syn_bus *bus, syn_stored message, uint64_t *out_place, 
         status = js_PublishMsg(&answer, bus->streams, sent, &message.options, &code);
         pthread_rwlock_unlock(&bus->lock);
     }
+    *out_is_late = code == JSStreamWrongLastSequenceErr;
     if (status == NATS_OK && answer->Duplicate) {
         status = NATS_ERR;
         code = JSStreamWrongLastSequenceErr;
@@ -223,6 +233,84 @@ syn_status syn_bus_store(syn_bus *bus, syn_stored message, uint64_t *out_place, 
     jsPubAck_Destroy(answer);
     natsMsg_Destroy(sent);
     return status == NATS_OK ? SYN_OK : fail_to_store(status, code, error);
+}
+
+syn_status syn_bus_store(syn_bus *bus, syn_stored message, uint64_t *out_place, syn_error *error) {
+    bool is_late = false;
+    return store(bus, message, out_place, &is_late, error);
+}
+
+/* Some NATS versions admit a message by the size of its body alone, and then delete the stream's
+ * oldest messages to get back under its cap (nats-server issue 4771). So near the cap we measure
+ * the room ourselves, and store only if nothing has been added since. */
+
+enum {
+    /** More than all servers write in MEASURE_MS. */
+    NEAR_CAP_BYTES = 32 << 20,
+    MEASURE_MS = 250,
+    /** More than the subject, the headers and NATS's own fields take. */
+    OVERHEAD_BYTES = 1024,
+    MAX_ATTEMPTS_NEAR_CAP = 50
+};
+
+typedef struct measurement {
+    int64_t free_bytes;
+    uint64_t last_place;
+} measurement;
+
+static syn_status measure(syn_bus *bus, measurement *out, syn_error *error) {
+    jsStreamInfo *info = NULL;
+    uint64_t asked_at = syn_bus_now();
+    pthread_rwlock_rdlock(&bus->lock);
+    natsStatus status = js_GetStreamInfo(&info, bus->streams, SYN_SPACES_STREAM, NULL, NULL);
+    pthread_rwlock_unlock(&bus->lock);
+    if (status != NATS_OK) {
+        return syn_bus_fail(status, "describe its stream", error);
+    }
+    int64_t cap = info->Config->MaxBytes;
+    *out =
+        (measurement){cap > 0 ? cap - (int64_t)info->State.Bytes : INT64_MAX, info->State.LastSeq};
+    jsStreamInfo_Destroy(info);
+    atomic_store(&bus->is_near_cap, out->free_bytes < NEAR_CAP_BYTES);
+    atomic_store(&bus->measured_at, asked_at);
+    return SYN_OK;
+}
+
+static syn_status append_near_cap(syn_bus *bus, syn_stored message, uint64_t *out_place,
+                                  syn_error *error) {
+    syn_status status = SYN_OK;
+    bool is_late = true;
+    for (int attempt = 0; is_late && attempt < MAX_ATTEMPTS_NEAR_CAP; attempt++) {
+        measurement found = {0};
+        SYN_TRY(measure(bus, &found, error));
+        if (found.free_bytes < (int64_t)message.length + OVERHEAD_BYTES) {
+            return syn_error_set(error, SYN_ERR_LIMIT,
+                                 "the NATS stream %s has no room: raise its max_bytes",
+                                 SYN_SPACES_STREAM);
+        }
+        if (attempt > 0 && found.last_place == message.options.ExpectLastSeq) {
+            break; /* What failed was the caller's own condition. */
+        }
+        message.options.ExpectLastSeq = found.last_place;
+        status = store(bus, message, out_place, &is_late, error);
+    }
+    return status;
+}
+
+syn_status syn_bus_append(syn_bus *bus, syn_stored message, uint64_t *out_place, syn_error *error) {
+    uint64_t began = syn_bus_now();
+    if (!atomic_load(&bus->is_near_cap) && began >= atomic_load(&bus->measured_at) + MEASURE_MS) {
+        SYN_TRY(measure(bus, &(measurement){0}, error));
+    }
+    if (!atomic_load(&bus->is_near_cap)) {
+        return syn_bus_store(bus, message, out_place, error);
+    }
+    pthread_mutex_lock(&bus->cap_mutex);
+    syn_status status = syn_bus_now() < began + SYN_REQUEST_MS
+                            ? append_near_cap(bus, message, out_place, error)
+                            : syn_bus_fail(NATS_TIMEOUT, "store a message", error);
+    pthread_mutex_unlock(&bus->cap_mutex);
+    return status;
 }
 
 syn_status syn_bus_last(syn_bus *bus, const char *stream, const char *subject,
@@ -249,10 +337,9 @@ syn_status syn_bus_get(syn_bus *bus, uint64_t place, natsMsg **out_message, syn_
                : syn_bus_fail(status, "give a message", error);
 }
 
-/** The place of a subject's first message from `start` on, or UINT64_MAX. The library has no call
- * for this. */
-static syn_status find_next(syn_bus *bus, const char *subject, uint64_t start, uint64_t *out_place,
-                            syn_error *error) {
+/* The library has no call for this. */
+syn_status syn_bus_find_next(syn_bus *bus, const char *subject, uint64_t start, uint64_t *out_place,
+                             syn_error *error) {
     char request[sizeof(syn_subject) + 64];
     (void)snprintf(request, sizeof request, "{\"seq\":%" PRIu64 ",\"next_by_subj\":\"%s\"}", start,
                    subject);
@@ -278,18 +365,26 @@ static syn_status find_next(syn_bus *bus, const char *subject, uint64_t start, u
                : syn_error_set(error, SYN_ERR_NETWORK, "NATS failed to find a message");
 }
 
+static syn_status erase_one(syn_bus *bus, uint64_t place, syn_error *error) {
+    pthread_rwlock_rdlock(&bus->lock);
+    natsStatus status = js_EraseMsg(bus->streams, SYN_SPACES_STREAM, place, NULL, NULL);
+    pthread_rwlock_unlock(&bus->lock);
+    return status == NATS_OK ? SYN_OK : syn_bus_fail(status, "erase a message", error);
+}
+
+/* All are found first, since a deletion can make NATS 2.9 overlook the subject's other messages. */
 syn_status syn_bus_erase(syn_bus *bus, const char *subject, uint64_t after, uint64_t before,
                          syn_error *error) {
+    SYN_ARRAY(uint64_t) places = {0};
     uint64_t place = 0;
-    SYN_TRY(find_next(bus, subject, after + 1, &place, error));
-    while (place < before) {
-        pthread_rwlock_rdlock(&bus->lock);
-        natsStatus status = js_EraseMsg(bus->streams, SYN_SPACES_STREAM, place, NULL, NULL);
-        pthread_rwlock_unlock(&bus->lock);
-        if (status != NATS_OK) {
-            return syn_bus_fail(status, "erase a message", error);
-        }
-        SYN_TRY(find_next(bus, subject, place + 1, &place, error));
+    syn_status status = syn_bus_find_next(bus, subject, after + 1, &place, error);
+    while (status == SYN_OK && place < before) {
+        status = SYN_PUSH(places, place) ? syn_bus_find_next(bus, subject, place + 1, &place, error)
+                                         : syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
-    return SYN_OK;
+    for (uint32_t index = 0; status == SYN_OK && index < places.count; index++) {
+        status = erase_one(bus, places.items[index], error);
+    }
+    free(places.items);
+    return status;
 }

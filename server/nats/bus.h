@@ -87,12 +87,20 @@ typedef struct syn_stored {
 /** Waits for JetStream's acknowledgement. `out_place` may be NULL. */
 syn_status syn_bus_store(syn_bus *bus, syn_stored message, uint64_t *out_place, syn_error *error);
 
+/** The same for the stream of spaces, which an operator may have capped. */
+syn_status syn_bus_append(syn_bus *bus, syn_stored message, uint64_t *out_place, syn_error *error);
+
 /** Asks the stream's leader for a subject's last message, which is NULL if there is none. */
 syn_status syn_bus_last(syn_bus *bus, const char *stream, const char *subject,
                         natsMsg **out_message, syn_error *error);
 
 /** The same for a place in the stream of spaces. */
 syn_status syn_bus_get(syn_bus *bus, uint64_t place, natsMsg **out_message, syn_error *error);
+
+/** The place of a subject's first message from `start` on in the stream of spaces, or UINT64_MAX.
+ */
+syn_status syn_bus_find_next(syn_bus *bus, const char *subject, uint64_t start, uint64_t *out_place,
+                             syn_error *error);
 
 /** Deletes a subject's messages between two places in the stream of spaces, oldest first, and has
  * NATS overwrite them in its files. */

@@ -82,7 +82,7 @@ static syn_status store(const syn_ledger *ledger, const char *kind, const syn_bu
     message.bytes = bytes->data;
     message.length = bytes->length;
     return bytes->failed ? syn_error_set(error, SYN_ERR_MEMORY, "out of memory")
-                         : syn_bus_store(ledger->bus, message, out_place, error);
+                         : syn_bus_append(ledger->bus, message, out_place, error);
 }
 
 /* Some NATS versions check the expected sequence before they order the message, so two that race
@@ -91,9 +91,12 @@ static syn_status publish(syn_ledger *ledger, const syn_buffer *bytes, syn_store
                           syn_error *error) {
     char id[sizeof ledger->space + 24];
     (void)snprintf(id, sizeof id, "%s/%" PRIu64, ledger->space, ledger->last);
+    uint64_t expected = ledger->is_end_hidden ? 0 : ledger->last;
     message.options = (jsPubOptions){
-        .MsgId = id, .ExpectLastSubjectSeq = ledger->last, .ExpectNoMessage = ledger->last == 0};
-    return store(ledger, "log", bytes, message, &ledger->last, error);
+        .MsgId = id, .ExpectLastSubjectSeq = expected, .ExpectNoMessage = expected == 0};
+    SYN_TRY(store(ledger, "log", bytes, message, &ledger->last, error));
+    ledger->is_end_hidden = false;
+    return SYN_OK;
 }
 
 syn_status syn_ledger_name_owner(syn_ledger *ledger, syn_node owner, syn_error *error) {
@@ -216,10 +219,32 @@ syn_status syn_ledger_write(syn_ledger *ledger, const syn_job *job, syn_error *e
 
 /* Reading. */
 
+/* NATS 2.9 finds no last message of a subject whose newest was deleted, as it does itself with one
+ * that passes the account's limit. That must not pass for a new space. */
+static syn_status search_for_end(syn_bus *bus, const char *subject, natsMsg **out_message,
+                                 syn_error *error) {
+    uint64_t last = 0;
+    for (uint64_t step = 1; step > 0;) {
+        uint64_t next = 0;
+        SYN_TRY(syn_bus_find_next(bus, subject, last + step, &next, error));
+        last = next == UINT64_MAX ? last : next;
+        step = next == UINT64_MAX ? step / 2 : step * 2;
+    }
+    if (last) {
+        SYN_TRY(syn_bus_get(bus, last, out_message, error));
+    }
+    return last && !*out_message ? syn_error_set(error, SYN_ERR_NETWORK, "its log has moved on")
+                                 : SYN_OK;
+}
+
 syn_status syn_ledger_find_end(syn_ledger *ledger, syn_node *out_owner, syn_error *error) {
     natsMsg *message = NULL;
-    SYN_TRY(syn_bus_last(ledger->bus, SYN_SPACES_STREAM,
-                         syn_space_subject("log", ledger->space).text, &message, error));
+    syn_subject subject = syn_space_subject("log", ledger->space);
+    SYN_TRY(syn_bus_last(ledger->bus, SYN_SPACES_STREAM, subject.text, &message, error));
+    ledger->is_end_hidden = !message;
+    if (!message) {
+        SYN_TRY(search_for_end(ledger->bus, subject.text, &message, error));
+    }
     header fields = {0};
     syn_reader body;
     syn_status status = message ? open_message(message, &fields, &body, error) : SYN_OK;
@@ -230,13 +255,15 @@ syn_status syn_ledger_find_end(syn_ledger *ledger, syn_node *out_owner, syn_erro
     return status;
 }
 
-syn_status syn_ledger_check_end(const syn_ledger *ledger, syn_error *error) {
+syn_status syn_ledger_check_end(syn_ledger *ledger, syn_error *error) {
     syn_ledger present = *ledger;
     syn_node owner = 0;
     SYN_TRY(syn_ledger_find_end(&present, &owner, error));
-    return present.last == ledger->last
-               ? SYN_OK
-               : syn_error_set(error, SYN_ERR_NETWORK, "another server has taken it over");
+    if (present.last != ledger->last) {
+        return syn_error_set(error, SYN_ERR_NETWORK, "another server has taken it over");
+    }
+    ledger->is_end_hidden = present.is_end_hidden;
+    return SYN_OK;
 }
 
 /** One message of a chain that is being read. */
@@ -247,7 +274,7 @@ typedef struct piece {
     syn_reader body;
 } piece;
 
-static syn_status fetch(const syn_ledger *ledger, uint64_t place, piece *out, syn_error *error) {
+static syn_status fetch(syn_ledger *ledger, uint64_t place, piece *out, syn_error *error) {
     SYN_TRY(syn_bus_get(ledger->bus, place, &out->message, error));
     if (!out->message) {
         SYN_TRY(syn_ledger_check_end(ledger, error)); /* A new owner's snapshot is no damage. */
@@ -256,7 +283,7 @@ static syn_status fetch(const syn_ledger *ledger, uint64_t place, piece *out, sy
     return open_message(out->message, &out->fields, &out->body, error);
 }
 
-static syn_status fetch_chain(const syn_ledger *ledger, piece **out_first, syn_error *error) {
+static syn_status fetch_chain(syn_ledger *ledger, piece **out_first, syn_error *error) {
     for (uint64_t place = ledger->last; place; place = (*out_first)->fields.previous) {
         piece *earlier = calloc(1, sizeof *earlier);
         if (!earlier) {

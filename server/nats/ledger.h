@@ -28,8 +28,9 @@ typedef struct syn_ledger {
     syn_bus *bus;
     char space[SYN_MAX_SPACE_NAME_BYTES + 1];
 
-    uint64_t last;     /**< The place of the log's last message in the stream. */
-    uint64_t sequence; /**< Of the last record. */
+    uint64_t last;      /**< The place of the log's last message in the stream. */
+    uint64_t sequence;  /**< Of the last record. */
+    bool is_end_hidden; /**< NATS says that the log has no last message, and yet it has. */
 
     syn_buffer loose; /**< The records since the last sealed message. */
     syn_run runs[SYN_SEALED];
@@ -46,7 +47,7 @@ syn_status syn_ledger_name_owner(syn_ledger *ledger, syn_node owner, syn_error *
 syn_status syn_ledger_claim(syn_ledger *ledger, syn_error *error);
 
 /** Fails with SYN_ERR_NETWORK if the log has moved on. */
-syn_status syn_ledger_check_end(const syn_ledger *ledger, syn_error *error);
+syn_status syn_ledger_check_end(syn_ledger *ledger, syn_error *error);
 
 /** Does a load job, and finishes an erasure that was cut short. After SYN_ERR_NETWORK nothing
  * has been delivered. */

@@ -21,7 +21,9 @@ enum {
 /** A space, from its first load until its release. */
 typedef struct tenancy {
     syn_ledger ledger;
-    uint64_t term;   /**< The lease under which it was loaded. 0 unless it may be written. */
+    uint64_t term; /**< The lease under which it was loaded. 0 unless it may be written. */
+    bool is_loaded;
+    bool is_claimed;
     syn_count saved; /**< What it was last seen to hold. */
     syn_job *job;    /**< NULL for the release. */
     uint64_t submitted_at;
@@ -52,24 +54,24 @@ typedef struct nats_storage {
     atomic_bool closing;
 } nats_storage;
 
-static syn_status fail_lapsed(syn_error *error) {
-    return syn_error_set(error, SYN_ERR_NETWORK, "this server cannot renew its lease with NATS");
+static syn_status fail_lapsed(nats_storage *storage, syn_error *error) {
+    return syn_error_set(error, SYN_ERR_NETWORK, "this server cannot renew its lease with NATS%s",
+                         syn_lease_lacks_room(storage->lease) ? ", which has no room" : "");
 }
 
-/** Sets the job's owner if a live node other than this one has the space. */
-static syn_status find_owner(nats_storage *storage, tenancy *self, syn_error *error) {
-    syn_node owner = 0;
+/** Sets the job's owner if the end of the log is that of another node, and it is alive. */
+static syn_status refer_if_taken(nats_storage *storage, syn_node writer, syn_job *job,
+                                 syn_error *error) {
     bool is_taken = false;
-    SYN_TRY(syn_ledger_find_end(&self->ledger, &owner, error));
-    if (owner == syn_bus_node(storage->bus)) {
+    if (writer == syn_bus_node(storage->bus)) {
         return SYN_OK;
     }
-    if (owner) {
-        SYN_TRY(syn_lease_is_held(storage->bus, owner, &is_taken, error));
+    if (writer) {
+        SYN_TRY(syn_lease_is_held(storage->bus, writer, &is_taken, error));
     }
     if (is_taken) {
-        SYN_TRY(syn_courier_probe(storage->bus, owner, error));
-        self->job->owner = owner;
+        SYN_TRY(syn_courier_probe(storage->bus, writer, error));
+        job->owner = writer;
         return SYN_OK;
     }
     uint64_t recovered_at = syn_lease_recovered_at(storage->lease);
@@ -78,23 +80,47 @@ static syn_status find_owner(nats_storage *storage, tenancy *self, syn_error *er
                : SYN_OK;
 }
 
+/** The caller of a second load still has peers, who expect no commits but their own. */
+static syn_status check_reload(const nats_storage *storage, const tenancy *self, syn_node writer,
+                               syn_error *error) {
+    bool has_diverged = writer == syn_bus_node(storage->bus)
+                            ? self->ledger.sequence < self->saved.sequence
+                            : self->ledger.sequence != self->saved.sequence;
+    return self->is_loaded && has_diverged
+               ? syn_error_set(error, SYN_ERR_STORAGE, "another server has changed it")
+               : SYN_OK;
+}
+
+/* Reading needs no claim, and a write that follows none is fenced like any other. */
+static syn_status try_claim(tenancy *self, uint64_t term, syn_error *error) {
+    bool is_wanted = term && !(self->job->only_reads && self->ledger.sequence == 0);
+    syn_status status = is_wanted ? syn_ledger_claim(&self->ledger, error) : SYN_OK;
+    self->is_claimed = is_wanted && status == SYN_OK;
+    self->job->is_unclaimed = !self->is_claimed;
+    return status == SYN_ERR_LIMIT ? SYN_OK : status;
+}
+
 /* The end of the log is read before the lease. An owner that regains its lease in between appends a
  * takeover of its own before it serves, and only one of the two can follow that end. */
 static syn_status try_load(nats_storage *storage, tenancy *self, syn_error *error) {
     uint64_t term = syn_lease_term(storage->lease);
-    if (!term) {
-        return fail_lapsed(error);
+    if (!term && !syn_lease_lacks_room(storage->lease)) {
+        return fail_lapsed(storage, error);
     }
     syn_count count;
+    syn_node writer = 0;
     SYN_TRY(syn_tally_read(storage->tally, self->ledger.space, &count, error));
-    SYN_TRY(find_owner(storage, self, error));
+    SYN_TRY(syn_ledger_find_end(&self->ledger, &writer, error));
+    SYN_TRY(refer_if_taken(storage, writer, self->job, error));
     if (self->job->owner) {
         return SYN_OK;
     }
     SYN_TRY(syn_loss_check(storage->tally, &self->ledger, count, error));
-    SYN_TRY(syn_ledger_claim(&self->ledger, error));
+    SYN_TRY(check_reload(storage, self, writer, error));
+    SYN_TRY(try_claim(self, term, error));
     SYN_TRY(syn_ledger_read(&self->ledger, self->job, error));
     self->term = self->job->term = term;
+    self->is_loaded = true;
     self->saved = (syn_count){count.generation, self->ledger.sequence};
     return SYN_OK;
 }
@@ -110,19 +136,34 @@ static syn_status load(nats_storage *storage, tenancy *self, syn_error *error) {
     return status;
 }
 
-static bool is_owned(nats_storage *storage, const tenancy *self) {
+static syn_status claim(tenancy *self, syn_error *error) {
+    SYN_TRY(syn_ledger_check_end(&self->ledger, error));
+    return try_claim(self, self->term, error);
+}
+
+static bool may_write(nats_storage *storage, const tenancy *self) {
     return self->term && self->term == syn_lease_term(storage->lease);
 }
 
 /* Never repeated: the second try of an append that got through looks the same as a fenced one. */
 static syn_status save(nats_storage *storage, tenancy *self, syn_error *error) {
-    syn_status status = is_owned(storage, self) ? syn_ledger_write(&self->ledger, self->job, error)
-                                                : fail_lapsed(error);
+    syn_status status = may_write(storage, self) ? syn_ledger_write(&self->ledger, self->job, error)
+                                                 : fail_lapsed(storage, error);
     if (status == SYN_OK) {
+        self->is_claimed = true;
         self->saved.sequence = self->ledger.sequence;
     } else {
         self->term = 0;
     }
+    return status;
+}
+
+static syn_status perform(nats_storage *storage, tenancy *self, syn_error *error) {
+    syn_job_kind kind = self->job->kind;
+    syn_status status = kind == SYN_JOB_LOAD    ? load(storage, self, error)
+                        : kind == SYN_JOB_CLAIM ? claim(self, error)
+                                                : save(storage, self, error);
+    syn_tally_note(storage->tally, self->ledger.space, self->saved);
     return status;
 }
 
@@ -163,15 +204,12 @@ static void *work(void *argument) {
     for (tenancy *each = await_work(argument); each; each = await_work(argument)) {
         syn_job *job = each->job;
         if (job) {
-            syn_status status =
-                (job->kind == SYN_JOB_LOAD ? load : save)(storage, each, &job->outcome);
-            syn_tally_note(storage->tally, each->ledger.space, each->saved);
-            finish(storage, job, status);
+            finish(storage, job, perform(storage, each, &job->outcome));
             continue;
         }
         /* If this fails, the space's next peer is relayed here, and it is loaded here again. */
         syn_error ignored;
-        if (is_owned(storage, each) && !atomic_load(&storage->closing)) {
+        if (each->is_claimed && may_write(storage, each) && !atomic_load(&storage->closing)) {
             (void)syn_ledger_name_owner(&each->ledger, 0, &ignored);
         }
         free_tenancy(each);

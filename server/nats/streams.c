@@ -9,16 +9,18 @@ enum {
     NANOSECONDS_PER_MS = 1000000
 };
 
-/** A limit that someone added would have JetStream drop saved edits, or keep dead leases. */
+/** A limit that someone added would have JetStream drop saved edits, or keep dead leases or
+ * purged values. */
 static syn_status check_stream(const jsStreamConfig *found, const jsStreamConfig *wanted,
                                syn_error *error) {
     bool is_bounded = found->MaxMsgs > 0 || found->MaxBytes > 0;
     if (found->MaxAge != wanted->MaxAge || found->Retention != wanted->Retention ||
         found->MaxMsgsPerSubject != wanted->MaxMsgsPerSubject ||
         found->Storage != wanted->Storage || found->AllowRollup != wanted->AllowRollup ||
-        (is_bounded && found->Discard == js_DiscardOld)) {
+        found->DenyDelete || (is_bounded && found->Discard == js_DiscardOld)) {
         return syn_error_set(error, SYN_ERR_STORAGE,
-                             "the NATS stream %s has limits or storage that could lose data: "
+                             "the NATS stream %s has limits or storage that could lose data "
+                             "or keep it from being erased: "
                              "give it the settings in docs/cluster.md",
                              wanted->Name);
     }

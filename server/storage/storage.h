@@ -13,9 +13,10 @@
 typedef uint64_t syn_node;
 
 typedef enum syn_job_kind {
-    SYN_JOB_LOAD,    /**< Delivers the snapshot, then each record; nothing for a new space. */
-    SYN_JOB_APPEND,  /**< Adds a record, whose sequence must be one more than the last. */
-    SYN_JOB_SNAPSHOT /**< Like an append, and replaces all before it in the same atomic step. */
+    SYN_JOB_LOAD,     /**< Delivers the snapshot, then each record; nothing for a new space. */
+    SYN_JOB_APPEND,   /**< Adds a record, whose sequence must be one more than the last. */
+    SYN_JOB_SNAPSHOT, /**< Like an append, and replaces all before it in the same atomic step. */
+    SYN_JOB_CLAIM /**< Tries again to own an unclaimed space. Fails if another server has had it. */
 } syn_job_kind;
 
 /** The caller's memory, which it leaves alone, with all that it points to, until it is finished. */
@@ -28,6 +29,8 @@ typedef struct syn_job {
     /** Of a snapshot that follows a purge: it finishes with SYN_OK only once nothing that it
      * replaces can be read from the storage's files. */
     bool erases;
+    /** Of a load or a claim: leave no trace of a space that has nothing stored. */
+    bool only_reads;
     void *user;
     /** Of a load. May run on any thread. A failure ends the job. */
     syn_status (*deliver)(void *user, const uint8_t *bytes, uint32_t length, syn_error *error);
@@ -37,6 +40,9 @@ typedef struct syn_job {
     syn_error outcome;
     syn_node owner; /**< After a load: the other server that has the space, or 0. */
     uint64_t term;  /**< After a load with no other owner: the space is ours while this lasts. */
+    /** After a load or a claim: a shared storage has not recorded us as the owner, for `only_reads`
+     * or for lack of room, so another server may take the space unnoticed. A write claims it. */
+    bool is_unclaimed;
 
     /* The storage's own. */
     struct syn_job *next;

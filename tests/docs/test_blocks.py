@@ -30,7 +30,7 @@ CLAIMS = {
     "cli/starter/README.md": [("sh", 5, COMMANDS)],
     "docs/c.md": [("c", ALL, GENERAL)],
     "docs/cli.md": [("sh", 11, COMMANDS)],
-    "docs/cluster.md": [("sh", 2, CLUSTER), ("conf", 1, CLUSTER)],
+    "docs/cluster.md": [("sh", 2, CLUSTER), ("conf", 2, CLUSTER)],
     "docs/coming-from-csp.md": [("python", 1, "tests/python/test_examples.py")],
     "docs/csharp.md": [("csharp", ALL, "tests/csharp/DocumentationTests.cs")],
     "docs/install.md": [

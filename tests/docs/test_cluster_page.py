@@ -1,5 +1,7 @@
 """docs/cluster.md's configuration and commands, with its three machines on loopback."""
 
+import re
+import subprocess
 from itertools import product
 
 from cluster_support import find_nats, free_ports
@@ -10,8 +12,17 @@ import syntity
 PAGE = "docs/cluster.md"
 
 
-def start_nats(terminal):
-    (configuration,) = examples(PAGE, "conf")
+def nats_can_sync():
+    said = subprocess.run([find_nats(), "--version"], capture_output=True, text=True, check=True)
+    return tuple(map(int, re.search(r"v(\d+)\.(\d+)", said.stdout).groups())) >= (2, 10)
+
+
+def start_nats(terminal, more="", syncs=True):
+    """A NATS before 2.10 does not start with `sync_interval`, so it runs without that one line."""
+    configuration = examples(PAGE, "conf")[0] + more
+    assert "  sync_interval: always\n" in configuration
+    if not (syncs and nats_can_sync()):
+        configuration = configuration.replace("  sync_interval: always\n", "")
     addresses = [f"10.0.0.{node}:{port}" for node, port in product((1, 2, 3), (4222, 6222))]
     for address, port in zip(addresses, free_ports(len(addresses)), strict=True):
         terminal.replacements[address] = f"127.0.0.1:{port}"
@@ -29,6 +40,8 @@ def start_nats(terminal):
 def test_a_space_moves_to_a_cluster(terminal):
     serve, move = examples(PAGE, "sh")
     start_nats(terminal)
+    if not nats_can_sync():
+        serve = f"{serve.rstrip()} --nats-accept-unsynced"
     terminal.run("syntity token --new-secret > secret")
     token = terminal.run("syntity token --secret-file secret --user ada --space studio").strip()
     for name in "ab":
@@ -42,3 +55,12 @@ def test_a_space_moves_to_a_cluster(terminal):
         terminal.adapt("wss://b.example.com/studio"), token=token
     ) as world:
         assert [entity.id for entity in world.entities] == [amp]
+
+
+def test_the_account_lets_a_server_see_that_nats_does_not_sync(terminal):
+    terminal.environment["NATS_PASSWORD"] = "sesame"
+    start_nats(terminal, examples(PAGE, "conf")[1], syncs=False)
+    terminal.run("syntity token --new-secret > secret; echo sesame > password")
+    flags = "--allow-host a.example.com --nats-user syntity --nats-password-file password"
+    said = terminal.run(f"! {examples(PAGE, 'sh')[0].rstrip()} {flags} 2>&1")
+    assert "before they are on disk (as its settings show)" in said

@@ -81,10 +81,14 @@ class Nats:
         process.wait()
 
     def ask(self, subject: str, body: str = "") -> Any:
-        """One request to JetStream's API. Gives None if it is not answered in time."""
+        """One request to JetStream's API."""
+        return self.request(f"$JS.API.{subject}", body)
+
+    def request(self, subject: str, body: str) -> Any:
+        """Gives None if it is not answered in time."""
         address = ("127.0.0.1", self.ports[min(self.processes)])
         with socket.create_connection(address, 2) as link, link.makefile("rb") as lines:
-            request = f"PUB $JS.API.{subject} answer.{link.getsockname()[1]} {len(body)}\r\n{body}"
+            request = f"PUB {subject} answer.{link.getsockname()[1]} {len(body)}\r\n{body}"
             opening = f'CONNECT {{"verbose":false}}\r\nSUB answer.{link.getsockname()[1]} 1'
             link.sendall(f"{opening}\r\n{request}\r\n".encode())
             with contextlib.suppress(TimeoutError):
@@ -112,6 +116,10 @@ class Nats:
         return wait_for(lambda: self.ask(f"STREAM.MSG.GET.{stream}", request), subject).get(
             "message"
         )
+
+    def files_with(self, text: str) -> list[str]:
+        files = [path for path in Path(self._folder.name).rglob("*") if path.is_file()]
+        return [str(path) for path in files if text.encode() in path.read_bytes()]
 
     def leader(self) -> int:
         """The node that orders the writes of all spaces."""

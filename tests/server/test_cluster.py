@@ -305,3 +305,5 @@ def test_a_wrong_setting_stops_the_start(serve):
         assert "SPACE:COMMIT" in refusal("--nats", nats.urls, "--nats-accept-loss", "studio")
         nats.update_stream(max_age=10**12)
         assert "could lose data" in refusal("--nats", nats.urls)
+        nats.update_stream(max_age=0, deny_delete=True)
+        assert "from being erased" in refusal("--nats", nats.urls)

@@ -1,4 +1,4 @@
-"""A NATS that refuses us, does not sync, forgets, or is full."""
+"""A NATS that refuses us, does not sync, forgets or is full; and what must not stay in it."""
 
 import base64
 import contextlib
@@ -7,13 +7,26 @@ import os
 import re
 import shutil
 import socket
+import subprocess
 import threading
 
 import pytest
 from cluster_support import Nats, find_nats
-from server_support import SECRET, add_note, cli, eventually, fetch, metric, names
+from server_support import (
+    NOTE,
+    SECRET,
+    add_note,
+    cli,
+    eventually,
+    fetch,
+    metric,
+    names,
+    note_of,
+    sign,
+)
 
 import syntity
+from syntity.testing import find_program
 
 pytestmark = pytest.mark.skipif(
     not find_nats() and os.environ.get("CI") != "true", reason="nats-server is not installed"
@@ -224,3 +237,221 @@ def test_a_loss_is_found_after_every_server_has_restarted(nats, serve, join, tmp
     # As after restoring a backup.
     assert nats.ask("STREAM.DELETE.SYNTITY_TALLY")["success"]
     assert names(join(server.start().url())) == ["kept"]
+
+
+def test_what_precedes_a_deleted_last_message_is_kept(nats, serve, join):
+    server = serve("--nats", nats.urls)
+    world = join(server.url())
+    for name in ("A", "B", "C", "lost"):
+        save(world, name)
+    eventually(lambda: tally_is_current(nats))
+    server.stop()
+    last = json.dumps({"seq": nats.last_message("syntity.log.test")["seq"]})
+    assert nats.ask("STREAM.MSG.DELETE.SYNTITY_SPACES", last)["success"]
+    loss = reported_loss(join, server.start())
+    server.stop()
+    server = serve("--nats", nats.urls, "--nats-accept-loss", loss)
+    save(join(server.url()), "D")
+    assert names(join(server.restart().url())) == ["A", "B", "C", "D"]
+
+
+# No room.
+
+ROOM = 300_000
+
+
+def exported(server, space):
+    return sorted(
+        each["name"] for each in json.loads(cli("export", server.url(space)).stdout)["entities"]
+    )
+
+
+def stored_bytes(nats):
+    return nats.stream()["state"]["bytes"]
+
+
+def limit_room(nats, limit, room):
+    if limit == "stream":
+        nats.update_stream(max_bytes=room)
+        return
+    nats.kill(0)
+    if limit == "account":
+        ours = f"ours {{jetstream {{max_file: {room}}}, users: [{{user: ada}}]}}"
+        nats.configure(f"accounts {{{ours}}}\nno_auth_user: ada")
+    else:
+        nats.configure("", jetstream=f"max_file_store: {room}")
+    nats.start(0)
+
+
+@pytest.mark.parametrize("limit", ["stream", "account", "node"])
+def test_every_space_is_read_while_nats_is_full(serve, join, limit):
+    with Nats(1) as nats:
+        if limit != "stream":
+            limit_room(nats, limit, ROOM)
+        first = serve("--nats", nats.urls)
+        for space in ("a", "b"):
+            with join(first.url(space)) as world:
+                save(world, f"in {space}")
+        first.stop()
+        if limit == "stream":
+            limit_room(nats, limit, stored_bytes(nats))
+        for size in (50_000, 5000, 500, 50, 1):
+            while "error" not in nats.request("syntity.part.filler", "x" * size):
+                pass
+
+        servers = [first.start(), serve("--nats", nats.urls)]
+        for server in servers:
+            assert [exported(server, space) for space in "ab"] == [["in a"], ["in b"]]
+        assert "there is no space" in cli("export", first.url("c"), status=1).stderr
+        reader, writer = (join(server.url("a")) for server in servers)
+        add_note(writer, "waiting")
+        saved = writer.flush(wait=False)
+        eventually(lambda: writer.connection.error, reader, writer)
+        assert not saved.done
+
+        limit_room(nats, limit, 10 * ROOM)
+        eventually(lambda: saved.done, reader, writer)
+        saved.wait()
+        assert [exported(server, "a") for server in servers] == [["in a", "waiting"]] * 2
+        eventually(lambda: names(reader) == ["in a", "waiting"], reader, writer)
+        for each in (reader, writer):
+            each.close()
+        assert [server.stop() for server in servers] == [0, 0]
+
+
+def test_an_export_from_a_full_stream_does_not_make_later_ones_stale(nats, serve, join):
+    one, other = (serve("--nats", nats.urls) for _ in range(2))
+    with join(other.url()) as world:
+        save(world, "A")
+    other.stop()
+    nats.update_stream(max_bytes=stored_bytes(nats))
+    assert exported(one, "test") == ["A"]
+    nats.update_stream(max_bytes=-1)
+    save(join(other.start().url()), "B")
+    assert exported(one, "test") == ["A", "B"]
+
+
+def test_a_message_that_only_just_fails_to_fit_pushes_out_no_other(nats, serve, join):
+    """NATS would admit it, and then delete the oldest messages."""
+    server = serve("--nats", nats.urls)
+    join(server.url("old")).close()
+    server.stop()
+    claim = nats.ask("STREAM.MSG.GET.SYNTITY_SPACES", json.dumps({"seq": 1}))["message"]
+    body = sum(len(base64.b64decode(claim[field])) for field in ("data", "hdrs"))
+    nats.update_stream(max_bytes=stored_bytes(nats) + body + 10)
+    join(server.start().url("new"))
+    assert nats.stream()["state"]["first_seq"] == 1
+    assert exported(server, "old") == []
+
+
+def test_servers_take_turns_near_the_cap(nats, serve, join):
+    servers = [serve("--nats", nats.urls) for _ in range(2)]
+    nats.update_stream(max_bytes=10 * ROOM)
+    worlds = [join(servers[index % 2].url(f"s{index}")) for index in range(8)]
+    for turn in range(20):
+        for world in worlds:
+            add_note(world, f"{turn:02}")
+        for ticket in [world.flush(wait=False) for world in worlds]:
+            ticket.wait()
+    assert [metric(server, "storage_failures_total") for server in servers] == [0, 0]
+    assert exported(servers[0], "s7") == [f"{turn:02}" for turn in range(20)]
+
+
+def test_an_edit_that_does_not_fit_leaves_the_room_to_other_spaces(nats, serve, join):
+    server = serve("--nats", nats.urls)
+    nats.update_stream(max_bytes=2 * ROOM)
+    greedy, modest = join(server.url("greedy")), join(server.url("modest"))
+    add_note(greedy, "Large", text="x" * 4 * ROOM)
+    greedy.flush(wait=False)
+    eventually(lambda: "raise its max_bytes" in str(greedy.connection.error), greedy)
+    save(modest, "Fits", text="y" * ROOM)
+    assert [exported(server, space) for space in ("greedy", "modest")] == [[], ["Fits"]]
+    nats.update_stream(max_bytes=-1)
+    greedy.flush()
+    assert exported(server, "greedy") == ["Large"]
+
+
+# Backups.
+
+
+def test_commands_that_only_read_leave_nothing_in_nats(nats, serve, join, engine):
+    one, other = (serve("--nats", nats.urls) for _ in range(2))
+    for words in (("export", one.url()), ("watch", one.url()), ("purge", one.url(), 900)):
+        assert "there is no space" in cli(*words, status=1).stderr
+    cli("import", one.url(), "-", "--dry-run", input=engine.create_world().to_json())
+    for stream in ("SYNTITY_SPACES", "SYNTITY_TALLY"):
+        assert nats.stream(stream)["state"]["last_seq"] == 0
+
+    # The server that found nothing must not go on saying so.
+    save(join(other.url()), "A")
+    assert exported(one, "test") == ["A"]
+
+
+def test_a_reader_that_waits_on_one_server_sees_the_space_made_on_another(nats, serve, join):
+    one, other = (serve("--nats", nats.urls, secret=True) for _ in range(2))
+    assert "no space" in cli("export", one.url(), "--token", sign(), status=1).stderr
+    reader = join(one.url(), token=sign(role="read"))
+    save(join(other.url(), token=sign()), "A")
+    reader.sync()
+    assert names(reader) == ["A"]
+
+
+def test_all_that_is_stored_is_restored_through_a_relay_beyond_a_batch(nats, serve, join):
+    flags = ("--nats", nats.urls, "--max-batch", 1 << 20)
+    server = serve(*flags)
+    with join(server.url()) as world:
+        for index in range(8):
+            save(world, f"N{index}", text=f"{index:04}" * 65536)
+    server.stop()
+    local = json.dumps([NOTE | {"replicate": False}])
+    owner, other = (serve(*flags, schemas=local) for _ in range(2))
+    backup = cli("export", other.url()).stdout
+    assert "0007" * 65536 in backup
+    join(owner.url("new")).close()
+    cli("import", other.url("new"), "-", input=backup)
+    owner.stop()
+    assert cli("export", other.url("new")).stdout == backup
+
+
+# Purging.
+
+
+def test_purged_values_leave_the_files_of_nats(nats, serve, join):
+    server = serve("--nats", nats.urls, "--min-log", 10_000_000)
+    world, other = join(server.url()), join(server.url("other"))
+    note, kept = add_note(world, "A"), add_note(other, "B")
+    for index in range(20):
+        note.text = "PRIVATE" * (100_000 if index == 9 else 1 + index)
+        kept.text = f"kept {index}"
+        world.flush(), other.flush()
+    assert nats.files_with("PRIVATE")
+    cli("purge", server.url(), 900)
+    assert nats.files_with("PRIVATE") == []
+    world.close(), other.close()
+    server.stop()
+    nats.kill(0)
+    nats.start(0)
+    assert names(join(server.start().url())) == ["A"]
+    assert note_of(join(server.url("other")), "B").text == "kept 19"
+
+
+def test_an_erasure_that_is_cut_short_is_finished_before_the_space_is_served(serve, join):
+    def user(permissions=""):
+        return f"authorization {{users: [{{user: ada, {permissions}}}]}}\nno_auth_user: ada"
+
+    with Nats(1, user('permissions {publish {deny: "$JS.API.STREAM.MSG.DELETE.>"}}')) as nats:
+        server = serve("--nats", nats.urls)
+        with join(server.url()) as world:
+            save(world, "A", text="PRIVATE")
+        with subprocess.Popen([find_program(), "purge", server.url(), "900"]) as purge:
+            eventually(lambda: "failed to erase" in server.log or purge.poll() is not None)
+            purge.kill()
+        assert purge.returncode != 0
+        server.kill()
+        assert nats.files_with("PRIVATE")
+        nats.kill(0)
+        nats.configure(user())
+        nats.start(0)
+        assert exported(server.start(), "test") == ["A"]
+        assert nats.files_with("PRIVATE") == []
+        assert server.stop() == 0
