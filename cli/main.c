@@ -98,8 +98,8 @@ static int refuse_command(const char *name) {
             &(cli_arguments){0},
             "this program was built without %s: for %s, install the headers of %s, and build again",
             SYN_WITH_NETWORK ? "the server" : "networking", syn_quote(syn_text_of(name)).text,
-            SYN_WITH_NETWORK ? "libwebsockets, SQLite and libjwt"
-                             : "libcurl, libwebsockets, SQLite and libjwt");
+            SYN_WITH_NETWORK ? "libwebsockets, SQLite and OpenSSL"
+                             : "libcurl, libwebsockets, SQLite and OpenSSL");
     }
     syn_suggestion suggestion = {.wanted = syn_text_of(name)};
     syn_suggestion_offer(&suggestion, syn_text_of("--help"));

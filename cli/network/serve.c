@@ -133,8 +133,7 @@ static int configure_and_serve(const cli_arguments *arguments, syn_server_config
         config->hub.limits.min_log_bytes = SYN_CLUSTER_MIN_LOG_BYTES;
     }
     CLI_TRY(read_limits(arguments, config));
-    CLI_TRY(cli_read_secret(arguments, secret));
-    config->hub.secret = syn_buffer_text(secret);
+    CLI_TRY(cli_read_token_rules(arguments, secret, &config->hub.tokens));
     CLI_TRY(cli_load_engine(arguments, &config->hub.engine));
     return serve(config);
 }
@@ -173,6 +172,7 @@ const cli_command cli_serve_command = {
             {"strict", NULL, "refuse types and keys that the schemas do not have"},
             {"verbose", NULL, "log spaces, connections and refusals as well as faults"},
             CLI_SECRET_FLAG,
+            {"audience", "NAME", "admit only tokens whose \"aud\" claim has this name"},
             {"allow-origin", "ORIGIN", "admit pages from this origin; may be repeated", true},
             {"allow-host", "NAME", "answer to this host name; may be repeated", true},
             {"tls-cert", "FILE", "a certificate chain in PEM form, to serve wss://"},

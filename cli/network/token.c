@@ -68,12 +68,13 @@ static int print_token(const cli_arguments *arguments, syn_buffer *secret, syn_b
         syn_check_space_name(syn_text_of(space), &error) != SYN_OK) {
         return cli_usage_error(arguments, "%s", error.text);
     }
-    CLI_TRY(cli_read_secret(arguments, secret));
+    syn_token_rules rules;
+    CLI_TRY(cli_read_token_rules(arguments, secret, &rules));
     if (secret->length == 0) {
         return cli_usage_error(arguments,
                                "give the server's secret with --secret-file or SYNTITY_SECRET");
     }
-    if (syn_token_sign(syn_buffer_text(secret), space, &grant, token, &error) != SYN_OK) {
+    if (syn_token_sign(&rules, space, &grant, token, &error) != SYN_OK) {
         return cli_fail("%s", error.text);
     }
     printf("%s\n", syn_buffer_text(token).data);
@@ -105,6 +106,7 @@ const cli_command cli_token_command = {
             {"space", "NAME", "the space, or '*' for all"},
             {"role", "ROLE", "read, write or admin; default write"},
             {"expires", "TIME", "how long it lasts, like 15m, 12h or 30d; default 1h"},
+            {"audience", "NAME", "the --audience of the server, if it has one"},
             CLI_SECRET_FLAG,
             {"new-secret", NULL, "print a new random secret instead"},
             {0},

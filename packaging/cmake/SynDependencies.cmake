@@ -1,5 +1,5 @@
 # Dependencies. syn_require(<name>...) defines the target syn::<name> for each of: cjson, duktape,
-# curl, sqlite, websockets, jwt, nats, cmocka.
+# curl, sqlite, websockets, crypto, nats, cmocka.
 include(SynSources)
 include(SynExternal)
 include(SynCurl)
@@ -132,7 +132,7 @@ function(syn_provide_websockets)
 endfunction()
 
 function(syn_require)
-  set(installed_jwt jwt.h jwt libjwt-dev)
+  set(installed_crypto openssl/hmac.h crypto libssl-dev)
   set(installed_nats nats/nats.h nats libnats-dev)
   set(installed_cmocka cmocka.h cmocka libcmocka-dev)
   foreach(name IN LISTS ARGN)

@@ -1,4 +1,4 @@
-/* All that a build without libjwt has of tokens. Its server takes no secret, so stays on loopback.
+/* All that a build without OpenSSL has of tokens. Its server takes no secret, so stays on loopback.
  */
 #include "access/token.h"
 
@@ -10,19 +10,20 @@ syn_status syn_check_secret(syn_text secret, syn_error *error) {
     return syn_error_set(error, SYN_ERR_UNSUPPORTED, "%s", syn_secret_advice);
 }
 
-syn_status syn_token_sign(syn_text secret, const char *space, const syn_grant *grant,
+syn_status syn_token_sign(const syn_token_rules *rules, const char *space, const syn_grant *grant,
                           syn_buffer *out_token, syn_error *error) {
     (void)space;
     (void)grant;
     (void)out_token;
-    return syn_check_secret(secret, error);
+    return syn_check_secret(rules->secret, error);
 }
 
-syn_status syn_token_verify(syn_text secret, syn_text token, const char *space, uint64_t now,
-                            syn_grant *out_grant, syn_error *error) {
+syn_status syn_token_verify(const syn_token_rules *rules, syn_text token, const char *space,
+                            uint64_t now, syn_grant *out_grant, syn_error *error) {
     (void)token;
     (void)space;
     (void)now;
+    syn_text secret = rules->secret;
     *out_grant = (syn_grant){.role = secret.length ? SYN_ROLE_READ : SYN_ROLE_ADMIN};
     return secret.length ? syn_check_secret(secret, error) : SYN_OK;
 }

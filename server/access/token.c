@@ -1,8 +1,12 @@
 #include "access/token.h"
 
 #include <inttypes.h>
-#include <jwt.h>
+#include <math.h>
 
+#include "access/jwt.h"
+#include "base/json.h"
+#include "base/json_writer.h"
+#include "base/number.h"
 #include "base/text.h"
 
 /** The end of the year 9999. An expiry given in milliseconds by mistake lies beyond it. */
@@ -23,106 +27,184 @@ syn_status syn_check_secret(syn_text secret, syn_error *error) {
                          secret.length, SYN_MIN_SECRET_BYTES, SYN_MAX_SECRET_BYTES);
 }
 
-syn_status syn_token_sign(syn_text secret, const char *space, const syn_grant *grant,
+syn_status syn_token_sign(const syn_token_rules *rules, const char *space, const syn_grant *grant,
                           syn_buffer *out_token, syn_error *error) {
-    SYN_TRY(syn_check_secret(secret, error));
-    jwt_t *jwt = NULL;
-    char *text = NULL;
-    if (jwt_new(&jwt) == 0 && jwt_add_grant(jwt, "sub", grant->user) == 0 &&
-        jwt_add_grant(jwt, "space", space) == 0 &&
-        jwt_add_grant(jwt, "role", syn_role_name(grant->role)) == 0 &&
-        jwt_add_grant_int(jwt, "exp", (long)(grant->expires_at / 1000)) == 0 &&
-        jwt_set_alg(jwt, JWT_ALG_HS256, (const unsigned char *)secret.data, (int)secret.length) ==
-            0) {
-        text = jwt_encode_str(jwt);
+    SYN_TRY(syn_check_secret(rules->secret, error));
+    syn_buffer claims = {0};
+    syn_json_writer writer = {.buffer = &claims};
+    syn_json_begin_object(&writer, SYN_JSON_INLINE);
+    syn_json_put_string(syn_json_member(&writer, "sub"), syn_text_of(grant->user));
+    syn_json_put_string(syn_json_member(&writer, "space"), syn_text_of(space));
+    syn_json_put_string(syn_json_member(&writer, "role"), syn_text_of(syn_role_name(grant->role)));
+    syn_json_put_int(syn_json_member(&writer, "exp"), (int64_t)(grant->expires_at / 1000));
+    if (rules->audience.length > 0) {
+        syn_json_put_string(syn_json_member(&writer, "aud"), rules->audience);
     }
-    jwt_free(jwt);
-    if (text) {
-        syn_buffer_append_string(out_token, text);
-    }
-    bool made = text && !out_token->failed;
-    free(text);
+    syn_json_end_object(&writer);
+    syn_jwt_sign(rules->secret, syn_buffer_text(&claims), out_token);
+    bool made = !claims.failed && !out_token->failed;
+    syn_buffer_free(&claims);
     return made ? SYN_OK : syn_error_set(error, SYN_ERR_MEMORY, "the token could not be signed");
+}
+
+/** What a token says. A claim of the wrong type counts as one with a value that is refused. */
+typedef struct claims {
+    char user[SYN_MAX_USER_BYTES + 1];
+    bool has_role;
+    syn_role role;
+    bool has_space;
+    bool is_for_space;
+    syn_quoted space;
+    double expiry; /**< In seconds since 1970. NaN unless it is a number. */
+    double start;  /**< The same, but 0 if it is absent. */
+    bool has_audience;
+    bool is_for_audience;
+} claims;
+
+static bool is_string(const syn_json *json, syn_text wanted) {
+    return json->token == SYN_JSON_STRING && syn_text_equal(json->text, wanted);
+}
+
+static double read_time(const syn_json *json) {
+    double seconds = 0;
+    bool fits = json->token == SYN_JSON_NUMBER &&
+                syn_number_to_double(json->text, &seconds) == SYN_NUMBER_FITS;
+    return fits ? seconds : (double)NAN;
+}
+
+/** `aud` is one string, or a list of them. */
+static bool names_audience(syn_json *json, syn_text audience) {
+    if (json->token != SYN_JSON_ARRAY) {
+        return is_string(json, audience);
+    }
+    bool named = false;
+    bool all_strings = true;
+    for (; syn_json_more(json); syn_json_skip(json)) {
+        named |= is_string(json, audience);
+        all_strings &= json->token == SYN_JSON_STRING;
+    }
+    return named && all_strings;
+}
+
+static void read_claim(syn_json *json, syn_text audience, const char *space, claims *found) {
+    const char *name = json->name.data;
+    bool is_text = json->token == SYN_JSON_STRING;
+    if (strcmp(name, "sub") == 0 && is_text && json->text.length <= SYN_MAX_USER_BYTES) {
+        memcpy(found->user, json->text.data, json->text.length);
+    } else if (strcmp(name, "role") == 0 && is_text) {
+        found->has_role = syn_role_parse(json->text.data, &found->role);
+    } else if (strcmp(name, "space") == 0 && is_text) {
+        found->has_space = true;
+        found->is_for_space = is_string(json, syn_text_of(SYN_ANY_SPACE)) ||
+                              (space && is_string(json, syn_text_of(space)));
+        found->space = syn_quote(json->text);
+    } else if (strcmp(name, "exp") == 0) {
+        found->expiry = read_time(json);
+    } else if (strcmp(name, "nbf") == 0) {
+        found->start = read_time(json);
+    } else if (strcmp(name, "aud") == 0) {
+        found->has_audience = true;
+        found->is_for_audience = names_audience(json, audience);
+    }
 }
 
 static syn_status refuse(syn_error *error, const char *fault) {
     return syn_error_set(error, SYN_ERR_PERMISSION, "the token %s", fault);
 }
 
-static syn_status read_claims(jwt_t *jwt, const char *space, uint64_t now, syn_grant *out_grant,
-                              syn_error *error) {
-    const char *user = jwt_get_grant(jwt, "sub");
-    const char *allowed = jwt_get_grant(jwt, "space");
-    int64_t expiry = jwt_get_grant_int(jwt, "exp");
-    int64_t second = (int64_t)(now / 1000);
-    if (!user || !user[0] || strlen(user) > SYN_MAX_USER_BYTES) {
+static syn_status read_claims(const syn_buffer *bytes, syn_text audience, const char *space,
+                              claims *out_claims, syn_error *error) {
+    syn_json json;
+    syn_json_open(&json, bytes->data, bytes->length, SYN_MAX_TOKEN_BYTES);
+    if (syn_json_next(&json) != SYN_JSON_OBJECT) {
+        syn_json_fail(&json, 0, "they must be an object");
+    }
+    for (; syn_json_more(&json); syn_json_skip(&json)) {
+        read_claim(&json, audience, space, out_claims);
+    }
+    syn_status status = SYN_OK;
+    if (syn_json_next(&json) != SYN_JSON_END) {
+        status = syn_error_set(
+            error, json.error.status == SYN_ERR_MEMORY ? SYN_ERR_MEMORY : SYN_ERR_PERMISSION,
+            "the token's claims cannot be read: %s", json.error.text);
+    }
+    syn_json_close(&json);
+    return status;
+}
+
+static syn_status check_audience(const claims *found, syn_text audience, syn_error *error) {
+    if (audience.length == 0 && found->has_audience) {
+        return refuse(error, "has an \"aud\" claim, and this server has no --audience to match it");
+    }
+    if (audience.length > 0 && !found->is_for_audience) {
         return syn_error_set(error, SYN_ERR_PERMISSION,
-                             "the token needs a \"sub\" claim: its user, in 1 to %u bytes",
-                             SYN_MAX_USER_BYTES);
+                             "the token needs an \"aud\" claim: %s, or a list of strings with it",
+                             syn_quote(audience).text);
     }
-    if (!syn_role_parse(jwt_get_grant(jwt, "role"), &out_grant->role)) {
-        return refuse(error, "needs a \"role\" claim: \"read\", \"write\" or \"admin\"");
-    }
-    if (!allowed) {
-        return refuse(error, "needs a \"space\" claim: a name, or \"" SYN_ANY_SPACE "\" for all");
-    }
-    if (expiry <= 0 || expiry > LATEST_SECOND) {
-        return refuse(error, "needs an \"exp\" claim: its expiry, in whole seconds since 1970");
-    }
-    if (expiry <= second) {
-        return syn_error_set(error, SYN_ERR_PERMISSION, "the token expired %" PRId64 " s ago",
-                             second - expiry);
-    }
-    if (jwt_get_grant_int(jwt, "nbf") > second + CLOCK_SKEW_SECONDS) {
-        return refuse(error, "is not valid yet");
-    }
-    if (space && strcmp(allowed, SYN_ANY_SPACE) != 0 && strcmp(allowed, space) != 0) {
-        return syn_error_set(error, SYN_ERR_PERMISSION, "the token is for the space %s, not %s",
-                             syn_quote(syn_text_of(allowed)).text,
-                             syn_quote(syn_text_of(space)).text);
-    }
-    out_grant->expires_at = (uint64_t)expiry * 1000;
-    memcpy(out_grant->user, user, strlen(user) + 1);
     return SYN_OK;
 }
 
-/** Whether it is three parts in base64url, none empty. libjwt's own reading is laxer. */
-static bool is_well_formed(const char *token) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
-    for (int part = 0; part < 3; part++) {
-        size_t length = strspn(token, digits);
-        if (length == 0 || token[length] != (part < 2 ? '.' : '\0')) {
-            return false;
-        }
-        token += length + 1;
+static syn_status check_times(const claims *found, uint64_t now, uint64_t *out_expires_at,
+                              syn_error *error) {
+    if (!(found->expiry > 0 && found->expiry <= (double)LATEST_SECOND)) {
+        return refuse(error,
+                      "needs an \"exp\" claim: its expiry, as a number of seconds since 1970");
     }
-    return true;
+    if (isnan(found->start)) {
+        return refuse(error, "has an \"nbf\" claim that is not a number of seconds since 1970");
+    }
+    *out_expires_at = (uint64_t)(found->expiry * 1000);
+    if (*out_expires_at <= now) {
+        return syn_error_set(error, SYN_ERR_PERMISSION, "the token expired %" PRIu64 " s ago",
+                             (now - *out_expires_at) / 1000);
+    }
+    bool is_early = found->start > (double)now / 1000 + CLOCK_SKEW_SECONDS;
+    return is_early ? refuse(error, "is not valid yet") : SYN_OK;
 }
 
-syn_status syn_token_verify(syn_text secret, syn_text token, const char *space, uint64_t now,
-                            syn_grant *out_grant, syn_error *error) {
-    *out_grant = (syn_grant){.role = secret.length ? SYN_ROLE_READ : SYN_ROLE_ADMIN};
-    if (secret.length == 0) {
+static syn_status check_grant(const claims *found, const char *space, syn_error *error) {
+    if (!found->user[0]) {
+        return syn_error_set(error, SYN_ERR_PERMISSION,
+                             "the token needs a \"sub\" claim: its user, as a string of 1 to %u "
+                             "bytes",
+                             SYN_MAX_USER_BYTES);
+    }
+    if (!found->has_role) {
+        return refuse(error, "needs a \"role\" claim: \"read\", \"write\" or \"admin\"");
+    }
+    if (!found->has_space) {
+        return refuse(error, "needs a \"space\" claim: a name, or \"" SYN_ANY_SPACE "\" for all");
+    }
+    if (space && !found->is_for_space) {
+        return syn_error_set(error, SYN_ERR_PERMISSION, "the token is for the space %s, not %s",
+                             found->space.text, syn_quote(syn_text_of(space)).text);
+    }
+    return SYN_OK;
+}
+
+syn_status syn_token_verify(const syn_token_rules *rules, syn_text token, const char *space,
+                            uint64_t now, syn_grant *out_grant, syn_error *error) {
+    *out_grant = (syn_grant){.role = rules->secret.length ? SYN_ROLE_READ : SYN_ROLE_ADMIN};
+    if (rules->secret.length == 0) {
         return SYN_OK;
     }
     if (token.length == 0) {
         return syn_error_set(error, SYN_ERR_PERMISSION,
                              "this server needs a token; `syntity token` makes one");
     }
-    char text[SYN_MAX_TOKEN_BYTES + 1] = {0};
-    if (token.length <= SYN_MAX_TOKEN_BYTES) {
-        memcpy(text, token.data, token.length);
+    claims found = {.expiry = (double)NAN};
+    syn_buffer bytes = {0};
+    syn_status status = syn_jwt_open(rules->secret, token, &bytes, error);
+    if (status == SYN_OK) {
+        status = read_claims(&bytes, rules->audience, space, &found, error);
     }
-    if (strlen(text) != token.length || !is_well_formed(text)) {
-        return refuse(error, "is not a signed JWT");
-    }
-    jwt_t *jwt = NULL;
-    bool authentic =
-        jwt_decode(&jwt, text, (const unsigned char *)secret.data, (int)secret.length) == 0 &&
-        jwt_get_alg(jwt) == JWT_ALG_HS256;
-    syn_status status = authentic
-                            ? read_claims(jwt, space, now, out_grant, error)
-                            : refuse(error, "is not signed with HS256 and this server's secret");
-    jwt_free(jwt);
-    return status;
+    syn_buffer_free(&bytes);
+    SYN_TRY(status);
+    uint64_t expires_at = 0;
+    SYN_TRY(check_audience(&found, rules->audience, error));
+    SYN_TRY(check_times(&found, now, &expires_at, error));
+    SYN_TRY(check_grant(&found, space, error));
+    *out_grant = (syn_grant){.role = found.role, .expires_at = expires_at};
+    memcpy(out_grant->user, found.user, sizeof found.user);
+    return SYN_OK;
 }

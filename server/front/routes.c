@@ -87,9 +87,9 @@ static const char *find_proxy_header(struct lws *socket) {
     static const enum lws_token_indexes known[] = {WSI_TOKEN_X_FORWARDED_FOR, WSI_TOKEN_HTTP_VIA,
                                                    WSI_TOKEN_HTTP_X_REAL_IP};
     static const char *const others[] = {
-        "forwarded:",          "x-forwarded-host:", "x-forwarded-port:",
+        "forwarded:",          "x-forwarded-host:",  "x-forwarded-port:",
         "x-forwarded-prefix:", "x-forwarded-proto:", "x-forwarded-scheme:",
-        "x-forwarded-server:", "x-client-ip:",      "x-envoy-external-address:",
+        "x-forwarded-server:", "x-client-ip:",       "x-envoy-external-address:",
         "cf-connecting-ip:",   "true-client-ip:"};
     for (size_t index = 0; index < SYN_COUNT_OF(known); index++) {
         if (has_header(socket, known[index])) {
@@ -115,7 +115,7 @@ static syn_status admit(request *self, syn_error *error) {
     }
     const syn_server_config *config = &self->server->config;
     syn_request_source source = {host, origin, find_proxy_header(self->socket)};
-    SYN_TRY(syn_admit(&config->admission, config->hub.secret.length > 0, &source, error));
+    SYN_TRY(syn_admit(&config->admission, config->hub.tokens.secret.length > 0, &source, error));
     memcpy(self->origin, origin, strlen(origin) + 1);
     return SYN_OK;
 }
@@ -129,7 +129,7 @@ static syn_status authorize(const request *self, syn_role role, syn_error *error
         token.length = 0;
     }
     syn_grant grant;
-    SYN_TRY(syn_token_verify(self->server->config.hub.secret, token,
+    SYN_TRY(syn_token_verify(&self->server->config.hub.tokens, token,
                              role == SYN_ROLE_ADMIN ? SYN_ANY_SPACE : NULL,
                              syn_server_now(self->server), &grant, error));
     return grant.role >= role ? SYN_OK

@@ -208,10 +208,14 @@ static syn_status check_config(const syn_server_config *config, syn_error *error
                                  strerror(errno));
         }
     }
-    if (config->hub.secret.length > 0) {
-        SYN_TRY(syn_check_secret(config->hub.secret, error));
+    const syn_token_rules *tokens = &config->hub.tokens;
+    if (tokens->secret.length > 0) {
+        SYN_TRY(syn_check_secret(tokens->secret, error));
+    } else if (tokens->audience.length > 0) {
+        return syn_error_set(error, SYN_ERR_ARGUMENT, "--audience needs a secret: %s",
+                             syn_secret_advice);
     }
-    return syn_admission_check(&config->admission, config->hub.secret.length > 0, error);
+    return syn_admission_check(&config->admission, tokens->secret.length > 0, error);
 }
 
 static syn_status start_websockets(syn_server *server, syn_error *error) {

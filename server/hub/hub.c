@@ -103,7 +103,7 @@ static syn_status on_verify(void *user, void *link_user, syn_text token, syn_gra
     syn_hub *hub = ((room *)user)->hub;
     const syn_seat *seat = link_user;
     syn_status status =
-        syn_token_verify(hub->config.secret, token, seat->space, hub->now, out_grant, error);
+        syn_token_verify(&hub->config.tokens, token, seat->space, hub->now, out_grant, error);
     hub->counters.tokens_refused += status != SYN_OK;
     return status;
 }
@@ -682,7 +682,7 @@ static bool is_welcome(const syn_hub *hub, const syn_seat *seat, const uint8_t *
     syn_grant grant;
     syn_error error;
     return syn_hello_token(hello, length, &token) &&
-           syn_token_verify(hub->config.secret, token, seat->space, hub->now, &grant, &error) ==
+           syn_token_verify(&hub->config.tokens, token, seat->space, hub->now, &grant, &error) ==
                SYN_OK;
 }
 

@@ -8,6 +8,7 @@
 
 #include <sys/queue.h>
 
+#include "access/token.h"
 #include "base/buffer.h"
 #include "net/url.h"
 #include "space/space.h"
@@ -37,7 +38,7 @@ typedef struct syn_seat {
 typedef struct syn_hub_config {
     syn_engine *engine;
     bool strict;
-    syn_text secret;
+    syn_token_rules tokens;
     syn_space_limits limits;
     uint32_t max_spaces; /**< Loaded at once. */
     uint32_t idle_ms;    /**< How long an idle space stays loaded. */
@@ -53,7 +54,7 @@ typedef struct syn_hub_counters {
     uint64_t commit_ms; /**< The time that all commits have taken. */
 } syn_hub_counters;
 
-/** Borrows `storage` and the secret. */
+/** Borrows `storage` and the texts of `tokens`. */
 syn_status syn_hub_create(const syn_hub_config *config, syn_storage *storage, uint64_t now,
                           syn_hub **out_hub, syn_error *error);
 

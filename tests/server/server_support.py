@@ -98,7 +98,7 @@ def resident_bytes(pid):
     return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4096
 
 
-def sign(*, secret=SECRET, algorithm="HS256", **claims):
+def sign(*, secret=SECRET, algorithm="HS256", header=None, **claims):
     """A token as a user's own back end would make it. A claim of None is left out."""
 
     def encode(data):
@@ -110,7 +110,8 @@ def sign(*, secret=SECRET, algorithm="HS256", **claims):
         "role": "write",
         "exp": int(time.time()) + 600,
     } | claims
-    parts = ({"alg": algorithm, "typ": "JWT"}, {k: v for k, v in claims.items() if v is not None})
+    header = {"alg": algorithm, "typ": "JWT"} | (header or {})
+    parts = (header, {k: v for k, v in claims.items() if v is not None})
     signed = ".".join(encode(json.dumps(part).encode()) for part in parts)
     digest = "sha512" if algorithm == "HS512" else "sha256"
     signature = hmac.digest(secret.encode(), signed.encode(), digest)

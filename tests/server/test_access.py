@@ -52,6 +52,7 @@ def test_a_printed_token_names_its_user_and_role(serve, join, tmp_path):
         ("--user u --space s --role root", "--role takes"),
         ("--user u --space s --expires 1w", "--expires takes"),
         ("--user u --space s --expires 99999999999999999d", "--expires takes"),
+        ("--user u --space s --audience=", "--audience takes"),
         ("--user u --space s", "--secret-file or SYNTITY_SECRET"),
     ],
 )
@@ -78,6 +79,19 @@ def test_bad_tokens_are_refused_with_the_cause_and_load_no_space(serve, join):
         (sign(exp=now * 1000), '"exp"'),
         (sign(exp=str(now + 60)), '"exp"'),
         (sign(nbf=now + 300), "not valid yet"),
+        (sign(nbf=now + 3600.5), "not valid yet"),
+        (sign(nbf=str(now + 3600)), '"nbf"'),
+        (sign(nbf=[now]), '"nbf"'),
+        (sign(exp=now - 0.5), "expired"),
+        (sign(exp=True), '"exp"'),
+        (sign(exp=float("inf")), "claims cannot be read"),
+        (sign(aud="another-service"), "no --audience"),
+        (sign(aud=[]), "no --audience"),
+        (sign(header={"crit": ["b64"], "b64": False}), '"crit"'),
+        (sign(sub=7), '"sub"'),
+        (sign(sub="ada\0root"), "NUL"),
+        (sign(role=["admin"]), '"role"'),
+        (sign(space={"space": "*"}), '"space"'),
         (sign(space="other"), 'for the space "other", not "test"'),
         (sign(space=None), '"space"'),
         (sign(role="root"), '"role"'),
@@ -88,8 +102,32 @@ def test_bad_tokens_are_refused_with_the_cause_and_load_no_space(serve, join):
             join(server.url(), token=token)
     admin = bearer(space="*", role="admin")
     assert metric(server, "space_loads_total", **admin) == 0
-    assert metric(server, "tokens_refused_total", **admin) == 19
+    assert metric(server, "tokens_refused_total", **admin) == 32
     assert join(server.url("any"), token=sign(space="*")).connection.role == "write"
+
+
+def test_tokens_may_be_written_in_any_way_that_the_standard_allows(serve, join):
+    server = serve(secret=True)
+    for token in [
+        sign(exp=time.time() + 600.25, nbf=time.time() - 0.25),
+        sign(header={"typ": "at+jwt", "kid": "one"}),
+        sign(iss="https://id.example", more={"role": "admin", "aud": ["x"], "exp": 1}),
+        *(sign(jti="?>~" * 5 + "x" * padding) for padding in range(3)),
+    ]:
+        assert join(server.url(), token=token).connection.role == "write"
+
+
+def test_a_server_with_an_audience_admits_only_tokens_that_name_it(serve, join, monkeypatch):
+    server = serve("--audience", "worlds", secret=True)
+    monkeypatch.setenv("SYNTITY_SECRET", SECRET)
+    printed = cli("token", "--user", "ada", "--space", "test", "--audience", "worlds").stdout
+    for token in (printed.strip(), sign(aud="worlds"), sign(aud=["mail", "worlds"])):
+        assert join(server.url(), token=token).connection.role == "write"
+    for audience in (None, "mail", "Worlds", [], ["mail"], ["worlds", 1], [["worlds"]], 7):
+        with pytest.raises(syntity.PermissionDeniedError, match='"aud" claim: "worlds"'):
+            join(server.url(), token=sign(aud=audience))
+        assert fetch(server, "/schemas", **bearer(aud=audience)).status == 401
+    assert fetch(server, "/schemas", **bearer(aud="worlds")).status == 200
 
 
 def test_each_role_may_do_only_its_own(serve, join):
@@ -155,6 +193,7 @@ def test_an_open_address_needs_a_good_secret(server, tmp_path, monkeypatch):
         "--allow-origin http://192.0.2.1:5173",
         "--allow-origin null",
         "--allow-origin *",
+        "--audience worlds",
     ],
 )
 def test_a_server_for_others_does_not_start_without_a_secret(tmp_path, words):

@@ -1,0 +1,147 @@
+#include "access/jwt.h"
+
+#include <openssl/crypto.h>
+#include <openssl/evp.h>
+#include <openssl/hmac.h>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "wire/limits.h"
+
+enum { HEADER, CLAIMS, SIGNATURE, PART_COUNT };
+
+static void swap_digit(uint8_t *digits, uint32_t count, uint8_t old, uint8_t replacement) {
+    for (uint32_t index = 0; index < count; index++) {
+        digits[index] = digits[index] == old ? replacement : digits[index];
+    }
+}
+
+/* OpenSSL has base64. The base64url of a JWT has two other digits, and no padding. */
+static void append_encoded(syn_buffer *text, const void *bytes, uint32_t count) {
+    if (syn_buffer_reserve(text, ((size_t)count + 2) / 3 * 4)) {
+        uint8_t *digits = text->data + text->length;
+        uint32_t length = (count * 4 + 2) / 3;
+        (void)EVP_EncodeBlock(digits, bytes, (int)count);
+        swap_digit(digits, length, '+', '-');
+        swap_digit(digits, length, '/', '_');
+        text->length += length;
+    }
+}
+
+/** `part` has passed `split`. */
+static void append_decoded(syn_buffer *bytes, syn_text part) {
+    uint8_t digits[SYN_MAX_TOKEN_BYTES + 3];
+    uint32_t padded = (part.length + 3) / 4 * 4;
+    memset(digits, 'A', padded);
+    memcpy(digits, part.data, part.length);
+    swap_digit(digits, padded, '-', '+');
+    swap_digit(digits, padded, '_', '/');
+    if (syn_buffer_reserve(bytes, padded)) {
+        (void)EVP_DecodeBlock(bytes->data + bytes->length, digits, (int)padded);
+        bytes->length += part.length * 3 / 4;
+    }
+}
+
+/** `message` may lie in `text`. */
+static void append_signature(syn_buffer *text, const char *before, syn_text secret,
+                             syn_text message) {
+    uint8_t digest[EVP_MAX_MD_SIZE];
+    unsigned length = 0;
+    text->failed |= !HMAC(EVP_sha256(), secret.data, (int)secret.length,
+                          (const uint8_t *)message.data, message.length, digest, &length);
+    syn_buffer_append_string(text, before);
+    append_encoded(text, digest, length);
+}
+
+void syn_jwt_sign(syn_text secret, syn_text claims, syn_buffer *out_token) {
+    uint32_t start = out_token->length;
+    append_encoded(out_token, SYN_TEXT("{\"alg\":\"HS256\",\"typ\":\"JWT\"}"));
+    syn_buffer_append_byte(out_token, '.');
+    append_encoded(out_token, claims.data, claims.length);
+    syn_text written = syn_buffer_text(out_token);
+    append_signature(out_token, ".", secret,
+                     (syn_text){written.data + start, written.length - start});
+}
+
+/** Whether it is three parts in base64url, none empty. */
+static bool split(syn_text token, syn_text out_parts[PART_COUNT]) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+    uint32_t end = 0;
+    for (int part = HEADER; part < PART_COUNT; part++) {
+        if (part > HEADER && (end == token.length || token.data[end++] != '.')) {
+            return false;
+        }
+        uint32_t start = end;
+        while (end < token.length && memchr(digits, token.data[end], sizeof digits - 1)) {
+            end++;
+        }
+        out_parts[part] = (syn_text){token.data + start, end - start};
+        if (end == start) {
+            return false;
+        }
+    }
+    return end == token.length;
+}
+
+static syn_status refuse_signature(syn_error *error) {
+    return syn_error_set(error, SYN_ERR_PERMISSION,
+                         "the token is not signed with HS256 and this server's secret");
+}
+
+static syn_status check_signature(syn_text secret, const syn_text parts[PART_COUNT],
+                                  syn_error *error) {
+    syn_text message = {parts[HEADER].data, parts[HEADER].length + 1 + parts[CLAIMS].length};
+    syn_buffer expected = {0};
+    append_signature(&expected, "", secret, message);
+    syn_status status = SYN_OK;
+    if (expected.failed) {
+        status = syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+    } else if (expected.length != parts[SIGNATURE].length ||
+               CRYPTO_memcmp(expected.data, parts[SIGNATURE].data, expected.length) != 0) {
+        status = refuse_signature(error);
+    }
+    syn_buffer_free(&expected);
+    return status;
+}
+
+/* `typ` is not read: RFC 7519 leaves it to applications, and issuers write "JWT" or "at+jwt". */
+static syn_status check_header(syn_text part, syn_error *error) {
+    syn_buffer header = {0};
+    append_decoded(&header, part);
+    syn_json json;
+    syn_json_open(&json, header.data, header.length, SYN_MAX_TOKEN_BYTES);
+    bool is_hs256 = false;
+    bool is_extended = false;
+    bool is_object = syn_json_next(&json) == SYN_JSON_OBJECT;
+    for (; is_object && syn_json_more(&json); syn_json_skip(&json)) {
+        is_extended |= syn_text_equal(json.name, syn_text_of("crit"));
+        is_hs256 |= syn_text_equal(json.name, syn_text_of("alg")) &&
+                    json.token == SYN_JSON_STRING &&
+                    syn_text_equal(json.text, syn_text_of("HS256"));
+    }
+    syn_status status = SYN_OK;
+    if (syn_json_next(&json) != SYN_JSON_END || !is_hs256) {
+        status = header.failed || json.error.status == SYN_ERR_MEMORY
+                     ? syn_error_set(error, SYN_ERR_MEMORY, "out of memory")
+                     : refuse_signature(error);
+    } else if (is_extended) {
+        status = syn_error_set(error, SYN_ERR_PERMISSION,
+                               "the token's header has \"crit\", and this server knows no "
+                               "extensions");
+    }
+    syn_json_close(&json);
+    syn_buffer_free(&header);
+    return status;
+}
+
+syn_status syn_jwt_open(syn_text secret, syn_text token, syn_buffer *out_claims, syn_error *error) {
+    syn_text parts[PART_COUNT];
+    if (token.length > SYN_MAX_TOKEN_BYTES || !split(token, parts)) {
+        return syn_error_set(error, SYN_ERR_PERMISSION, "the token is not a signed JWT");
+    }
+    /* The signature comes first, so that nothing of a stranger's is parsed. */
+    SYN_TRY(check_signature(secret, parts, error));
+    SYN_TRY(check_header(parts[HEADER], error));
+    append_decoded(out_claims, parts[CLAIMS]);
+    return out_claims->failed ? syn_error_set(error, SYN_ERR_MEMORY, "out of memory") : SYN_OK;
+}
