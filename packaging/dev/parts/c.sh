@@ -16,7 +16,7 @@ c_needs() {
         need_header libcurl4-openssl-dev curl/curl.h
         need_header libwebsockets-dev libwebsockets.h
         need_header libsqlite3-dev sqlite3.h
-        need_header libjwt-dev jwt.h
+        need_header libssl-dev openssl/hmac.h
         need_header libnats-dev nats/nats.h
         need_header libcmocka-dev cmocka.h
         need_on_debian libcjson-dev
