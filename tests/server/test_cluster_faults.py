@@ -208,6 +208,7 @@ def test_a_server_that_has_unloaded_a_space_still_tells_the_others(nats, serve, 
         with join(former.url()) as world:
             save(world, "lost")
         eventually(lambda: metric(former, "spaces") == 0 and tally_is_current(nats))
+    eventually(lambda: nats.last_message("syntity.tally.test", "SYNTITY_TALLY"))
     reported_loss(join, other)
 
 
