@@ -109,6 +109,7 @@ static void seat_guest(passage *self, syn_text space, uint64_t now) {
     }
     memcpy(self->guest.space, space.data, space.length);
     self->guest.notice = notice_guest;
+    self->guest.is_relayed = true;
     syn_hub_enter(self->relay->hub, &self->guest, now);
 }
 

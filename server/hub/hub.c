@@ -98,12 +98,22 @@ static void on_wake(void *user, void *seat) {
     wake_seat(((room *)user)->hub, seat);
 }
 
+static syn_status verify(const syn_hub *hub, const syn_seat *seat, syn_text token,
+                         syn_grant *out_grant, syn_error *error) {
+    /* The other server may face the public. With no secret, we would make its readers admins. */
+    if (seat->is_relayed && token.length > 0 && hub->config.tokens.secret.length == 0) {
+        return syn_error_set(error, SYN_ERR_PERMISSION,
+                             "the server that has this space has no secret to check the token "
+                             "with; give every server of the cluster the same secret");
+    }
+    return syn_token_verify(&hub->config.tokens, token, seat->space, hub->now, out_grant, error);
+}
+
 static syn_status on_verify(void *user, void *link_user, syn_text token, syn_grant *out_grant,
                             syn_error *error) {
     syn_hub *hub = ((room *)user)->hub;
     const syn_seat *seat = link_user;
-    syn_status status =
-        syn_token_verify(&hub->config.tokens, token, seat->space, hub->now, out_grant, error);
+    syn_status status = verify(hub, seat, token, out_grant, error);
     hub->counters.tokens_refused += status != SYN_OK;
     return status;
 }
@@ -682,8 +692,7 @@ static bool is_welcome(const syn_hub *hub, const syn_seat *seat, const uint8_t *
     syn_grant grant;
     syn_error error;
     return syn_hello_token(hello, length, &token) &&
-           syn_token_verify(&hub->config.tokens, token, seat->space, hub->now, &grant, &error) ==
-               SYN_OK;
+           verify(hub, seat, token, &grant, &error) == SYN_OK;
 }
 
 void syn_hub_receive(syn_hub *hub, syn_seat *seat, const uint8_t *bytes, uint32_t length,

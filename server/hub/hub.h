@@ -23,9 +23,10 @@ typedef struct syn_seat {
     /** Called by syn_hub_step when the seat has something to write, has ended, can receive again or
      * has an owner. It may use the link, and must not call syn_hub_leave. */
     void (*notice)(struct syn_seat *seat);
-    syn_link *link; /**< To write from. NULL while the space loads, and it changes then. */
-    bool broken;    /**< Memory ran out: close the connection. */
-    syn_node owner; /**< Another server has the space: take `hello` and what follows there. */
+    bool is_relayed; /**< Set by the caller too: the peer is connected to another server. */
+    syn_link *link;  /**< To write from. NULL while the space loads, and it changes then. */
+    bool broken;     /**< Memory ran out: close the connection. */
+    syn_node owner;  /**< Another server has the space: take `hello` and what follows there. */
     syn_buffer hello;
 
     /* The hub's own. */

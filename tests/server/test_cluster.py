@@ -195,6 +195,13 @@ def test_a_relayed_peer_has_the_rights_that_the_owner_gives(lone_nats, serve, jo
     assert names(join(lax.url(space), token=sign(space=space))) == []
 
 
+def test_an_owner_with_no_secret_makes_no_admin_of_a_relayed_reader(lone_nats, serve, join, space):
+    lax, public = serve("--nats", lone_nats.urls), serve("--nats", lone_nats.urls, secret=True)
+    join(lax.url(space))
+    with pytest.raises(syntity.PermissionDeniedError, match="the same secret"):
+        join(public.url(space), token=sign(space=space, role="read"))
+
+
 def test_a_stopping_or_idle_server_hands_its_spaces_on(lone_nats, serve, join, space):
     servers = [serve("--nats", lone_nats.urls, "--unload-after", 0) for _ in range(2)]
     world = join(urls(servers, space))
