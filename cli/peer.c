@@ -141,6 +141,8 @@ static int read_options(cli_peer *peer, const cli_arguments *arguments,
     uint64_t seconds = DEFAULT_TIMEOUT_SECONDS;
     CLI_TRY(cli_number(arguments, "timeout", 1, LONGEST_TIMEOUT_SECONDS, &seconds));
     peer->timeout_ms = seconds * 1000;
+    peer->patience_ms =
+        cli_has(arguments, "timeout") ? (uint32_t)peer->timeout_ms : SYN_LEAVE_PATIENCE_MS;
     peer->token_file = cli_value(arguments, "token-file", NULL);
     if (peer->token_file && cli_has(arguments, "token")) {
         return cli_usage_error(arguments, "give --token or --token-file, not both");
@@ -205,6 +207,8 @@ int cli_peer_connect(cli_peer *peer, const cli_arguments *arguments, const char 
 
 void cli_peer_close(cli_peer *peer) {
     peer->log_level = SYN_LOG_OFF;
+    (void)syn_world_unwind(peer->world);
+    (void)syn_world_abandon(peer->world);
     (void)syn_world_destroy(peer->world);
     peer->world = NULL;
     syn_buffer_free(&peer->token);
@@ -250,6 +254,16 @@ int cli_peer_wait(cli_peer *peer, syn_ticket ticket, void (*progress)(cli_peer *
     peer->found_no_space = status == SYN_ERR_NOT_FOUND && !peer->world->peer;
     return peer->found_no_space && peer->accepts_no_space ? CLI_FAILED
                                                           : cli_peer_check(peer, status);
+}
+
+int cli_peer_leave(cli_peer *peer) {
+    syn_status status = syn_world_leave(peer->world, peer->patience_ms);
+    while (status == SYN_PENDING) {
+        renew_token(peer);
+        CLI_TRY(cli_peer_check(peer, syn_world_poll(peer->world, WAIT_STEP_MS)));
+        status = syn_world_leave(peer->world, peer->patience_ms);
+    }
+    return cli_peer_check(peer, status);
 }
 
 int cli_peer_poll(cli_peer *peer, uint32_t timeout_ms) {

@@ -30,6 +30,7 @@ typedef struct cli_peer {
     bool found_no_space;
 
     uint64_t timeout_ms;
+    uint32_t patience_ms; /**< For leaving. */
     const char *token_file;
     syn_buffer token;
     double token_read_at;
@@ -44,6 +45,10 @@ int cli_peer_connect(cli_peer *peer, const cli_arguments *arguments, const char 
 /** Makes an engine of the schemas that a server has, with no world and no space. */
 int cli_fetch_engine(const cli_arguments *arguments, const char *url, syn_engine **out_engine);
 
+/** Waits for the edits to be saved, and leaves the space. */
+int cli_peer_leave(cli_peer *peer);
+
+/** Waits for nothing: a command that edits has flushed or left, and reported the outcome. */
 void cli_peer_close(cli_peer *peer);
 
 /** Gives CLI_OK for SYN_OK, and otherwise prints the world's message. */

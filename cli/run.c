@@ -90,15 +90,9 @@ static int run_ticks(runner *self) {
     return CLI_OK;
 }
 
-static int finish(runner *self) {
-    syn_world *world = self->peer.world;
-    if (self->connected) {
-        syn_ticket saved = 0;
-        CLI_TRY(cli_peer_check(&self->peer, syn_world_flush(world, &saved)));
-        return cli_peer_wait(&self->peer, saved, NULL);
-    }
+static int print_scene(runner *self) {
     syn_text scene;
-    CLI_TRY(cli_peer_check(&self->peer, syn_scene_save(world, 0, &scene)));
+    CLI_TRY(cli_peer_check(&self->peer, syn_scene_save(self->peer.world, 0, &scene)));
     cli_print(scene);
     return CLI_OK;
 }
@@ -119,7 +113,9 @@ static int run_world(runner *self, const cli_arguments *arguments) {
     CLI_TRY(cli_script_files_open(&self->files, arguments, &self->peer));
     cli_catch_stop();
     CLI_TRY(run_ticks(self));
-    CLI_TRY(finish(self));
+    if (!self->connected) {
+        CLI_TRY(print_scene(self));
+    }
     return self->script_errors > 0 && cli_has(arguments, "strict")
                ? cli_fail("a script failed, and --strict was given")
                : CLI_OK;
@@ -130,6 +126,9 @@ static int run(const cli_arguments *arguments) {
                             .event_mask = SYN_EVENT_BIT(SYN_EVENT_SCRIPT_ERROR),
                             .runs_scripts = true}};
     int status = run_world(&self, arguments);
+    if (self.peer.world && cli_peer_leave(&self.peer) != CLI_OK) {
+        status = CLI_FAILED;
+    }
     cli_script_files_close(&self.files);
     cli_peer_close(&self.peer);
     return status;

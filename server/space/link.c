@@ -167,8 +167,16 @@ static void send_pong(syn_link *link) {
     }
 }
 
-static void handle_goodbye(syn_link *link) {
+static void handle_goodbye(syn_link *link, syn_reader *message) {
     syn_session *session = link->session;
+    (void)syn_read_status(message);
+    if (syn_read_at_most(message, 1)) {
+        /* It may return, and must then learn which of its edits arrived. So only its grace ends. */
+        syn_link_end(link, SYN_ERR_NETWORK, true, "the client is away");
+        session->ends_at = link->space->now;
+        syn_space_check_at(link->space, session->ends_at);
+        return;
+    }
     session->link = NULL;
     link->session = NULL;
     syn_link_end(link, SYN_ERR_NETWORK, false, "the client has left");
@@ -195,7 +203,7 @@ static void handle_message(syn_link *link, syn_reader *message) {
             syn_send_snapshot(link);
         }
     } else if (kind == SYN_WIRE_GOODBYE) {
-        handle_goodbye(link);
+        handle_goodbye(link, message);
     } else if (syn_skip_unknown(space->world, kind, "message") != SYN_OK) {
         syn_link_end(link, SYN_ERR_PROTOCOL, false, "%s", space->world->error.text);
     }

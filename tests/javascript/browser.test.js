@@ -1,31 +1,13 @@
 // The package in headless Chromium, loaded as plain ES modules from a page on loopback.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { extname } from "node:path";
 import { after, test } from "node:test";
 import { launchChromium } from "./support/chromium.js";
-import { engine, ROOT, readScenarios, until } from "./support/fixtures.js";
+import { engine, readScenarios, until } from "./support/fixtures.js";
 import { Server, startRelay } from "./support/server.js";
-
-const PAGE = `<!doctype html>
-<script type="importmap">{"imports": {"syntity": "/bindings/javascript/dist/index.js"}}</script>`;
-const TYPES = {
-  ".js": "text/javascript",
-  ".json": "application/json",
-  ".wasm": "application/wasm",
-};
+import { startSite } from "./support/site.js";
 
 const browser = await launchChromium();
-const site = createServer(async (request, response) => {
-  const { pathname } = new URL(request.url, "http://127.0.0.1");
-  const file = new URL(`.${pathname}`, ROOT);
-  const body = pathname === "/" ? PAGE : await readFile(file).catch(() => undefined);
-  response.writeHead(body ? 200 : 404, { "Content-Type": TYPES[extname(pathname)] ?? "text/html" });
-  response.end(body);
-});
-await once(site.listen(0, "127.0.0.1"), "listening");
+const site = await startSite();
 const server = await Server.start();
 after(async () => {
   await browser.close();
@@ -41,7 +23,7 @@ async function openPage(t) {
     await page.close();
     assert.deepEqual(errors, []);
   });
-  await page.goto(`http://127.0.0.1:${site.address().port}/`);
+  await page.goto(site.url);
   return page;
 }
 

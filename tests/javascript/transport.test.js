@@ -33,6 +33,8 @@ function loadLibrary() {
   const scope = {
     WebSocket,
     Module: {},
+    page: new EventTarget(),
+    addEventListener: (...words) => scope.page.addEventListener(...words),
     HEAPU8,
     LibraryManager: {},
     TextDecoder,
@@ -72,6 +74,16 @@ test("messages that came before a close can still be taken", async (t) => {
     library.syn_socket_take(socket, 8);
   }
   assert.deepEqual([library.syn_socket_peek(socket), ...library.HEAPU8.slice(8, 10)], [-1, 1, 2]);
+});
+
+test("leaving the page sends the farewell, and ends the connection", async (t) => {
+  const { library, socket, far, closed } = await open(t);
+  await until(() => library.syn_socket_state(socket, REASON, TEXT_BYTES) === OPEN);
+  library.HEAPU8.set([7, 9], 8);
+  library.syn_socket_set_farewell(socket, 8, 2);
+  library.page.dispatchEvent(new Event("pagehide"));
+  assert.deepEqual([...(await once(far, "message"))[0]], [7, 9]);
+  assert.equal(await closed(), "the page was left");
 });
 
 test("text, or a message that is too long, ends the connection", async (t) => {

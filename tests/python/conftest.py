@@ -51,7 +51,7 @@ def url(shared_server):
 
 @pytest.fixture
 def join(engine):
-    """Connects worlds that are closed after the test, with no flush."""
+    """Connects worlds that are closed after the test, with no wait for their edits."""
     worlds = []
 
     def join(url, engine=engine, **options):
@@ -60,4 +60,4 @@ def join(engine):
 
     yield join
     for world in worlds:
-        world.close()
+        world.close(discard=True)

@@ -297,11 +297,13 @@ def stalled(own_server, join):
     return world
 
 
-def test_leaving_with_by_an_exception_does_not_wait(stalled, caplog):
-    with pytest.raises(ZeroDivisionError), stalled:
-        _ = 1 / 0
+def test_ctrl_c_ends_the_wait_of_closing_and_the_loss_is_logged(stalled, caplog):
+    interrupt = (threading.main_thread().ident, signal.SIGINT)
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.05, signal.pthread_kill, interrupt).start()
+        stalled.close(timeout=None)
     assert stalled.closed
-    assert "may be lost" in caplog.text
+    assert "may not be saved" in caplog.text
 
 
 @pytest.fixture
@@ -339,7 +341,7 @@ def test_other_threads_use_and_close_a_world_that_waits(stalled):
     for count in range(10):
         waiting.acquire()
         stalled.find_entity("Amp").add_component("Light").range = count
-    stalled.close()
+    stalled.close(discard=True)
     for waiter in waiters:
         waiter.join()
     assert ended == [True] * 3

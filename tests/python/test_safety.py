@@ -86,7 +86,8 @@ def test_wrong_arguments_work_or_raise_our_error(engine, kind, method):
             objects = populate(engine)
             with contextlib.suppress(syntity.Error):
                 call(method, objects, **{name: value})
-            objects[syntity.World].tick(0)
+            if method is not syntity.World.close:
+                objects[syntity.World].tick(0)
 
 
 @pytest.mark.parametrize(("kind", "method"), [m for m in METHODS if m.values[0] in KINDS[1:4]])

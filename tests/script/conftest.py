@@ -38,7 +38,7 @@ def join(engine, url):
 
     yield connect
     for world in worlds:
-        world.close()
+        world.close(discard=True)
 
 
 @pytest.fixture

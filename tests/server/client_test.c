@@ -144,7 +144,49 @@ static void writing_to_a_server_that_has_gone_raises_no_signal(void **state) {
     syn_world *world = join(self);
     stop_server(self);
     add_script(world, "unsent", SYN_MAX_VALUE_BYTES);
+    assert_int_equal(syn_world_leave(world, 0), SYN_ERR_OUTCOME_UNKNOWN);
     assert_int_equal(syn_world_destroy(world), SYN_OK);
+    start_server(self, "127.0.0.1:0");
+}
+
+static void destroying_a_world_saves_its_edits_even_in_a_tick(void **state) {
+    enum { COUNT = 10 }; /* More mebibytes than may be on their way at once. */
+    fixture *self = *state;
+    syn_world *world = join(self);
+    for (int index = 0; index < COUNT; index++) {
+        add_script(world, "large", SYN_MAX_VALUE_BYTES);
+    }
+    assert_int_equal(syn_world_tick_begin(world, 0), SYN_OK);
+    assert_int_equal(syn_world_disconnect(world), SYN_ERR_STATE);
+    assert_int_equal(syn_world_destroy(world), SYN_OK);
+
+    uint32_t count = 0;
+    world = join(self);
+    assert_int_equal(syn_world_get_entities(world, NULL, 0, &count), SYN_OK);
+    assert_int_equal(count, COUNT);
+    assert_int_equal(syn_world_destroy(world), SYN_OK);
+}
+
+static void count_losses(void *user, syn_log_level level, const char *text, uint32_t length) {
+    (void)length;
+    *(int *)user += level == SYN_LOG_ERROR && strstr(text, "may not be saved");
+}
+
+static void destroying_a_world_logs_what_was_not_saved(void **state) {
+    fixture *self = *state;
+    syn_world *world = make_world(self);
+    syn_connect_options options;
+    syn_ticket ticket = 0;
+    int losses = 0;
+    syn_connect_options_init(&options, sizeof options);
+    options.reconnect = false;
+    assert_int_equal(syn_world_connect(world, SYN_TEXT(self->url), &options, &ticket), SYN_OK);
+    assert_int_equal(syn_ticket_wait(world, ticket, PATIENCE_MS), SYN_OK);
+    assert_int_equal(syn_world_set_log_callback(world, count_losses, &losses), SYN_OK);
+    stop_server(self);
+    add_script(world, "unsent", 1);
+    assert_int_equal(syn_world_destroy(world), SYN_OK);
+    assert_int_equal(losses, 1);
     start_server(self, "127.0.0.1:0");
 }
 
@@ -203,6 +245,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(edits_made_while_the_server_is_away_arrive_after_it_returns),
         TEST(writing_to_a_server_that_has_gone_raises_no_signal),
+        TEST(destroying_a_world_saves_its_edits_even_in_a_tick),
+        TEST(destroying_a_world_logs_what_was_not_saved),
         TEST(a_world_can_be_destroyed_in_a_transaction_or_a_stall),
         TEST(each_failed_allocation_of_a_join_or_a_download_is_reported),
     };

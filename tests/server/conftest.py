@@ -56,4 +56,4 @@ def join(engine, serve):
 
     yield connect
     for world in worlds:
-        world.close()
+        world.close(discard=True)

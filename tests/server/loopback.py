@@ -1,10 +1,12 @@
 """Loopback stand-ins: a bare WebSocket client, a proxy that cuts, and a canned server."""
 
 import contextlib
+import math
 import select
 import socket
 import struct
 import threading
+import time
 
 BINARY, TEXT, CLOSE, PING, PONG = 2, 1, 8, 9, 10
 
@@ -129,7 +131,8 @@ class Proxy(Listener):
     """Stands between peers and a server, a WebSocket frame at a time.
 
     `frames_left` frames pass, either way, and the next is dropped with the connection. Nothing
-    passes while `silent`, and connections are dropped at once while `down`.
+    passes while `silent`, and connections are dropped at once while `down`. A frame longer than
+    `longest_frame` ends the connection, and `seconds_per_megabyte` slows every frame.
     """
 
     def __init__(self, server):
@@ -137,6 +140,8 @@ class Proxy(Listener):
         self.frames_left = None
         self.silent = False
         self.down = False
+        self.longest_frame = math.inf
+        self.seconds_per_megabyte = 0
         super().__init__(self._relay)
 
     def _relay(self, peer):
@@ -147,8 +152,12 @@ class Proxy(Listener):
             upstream.sendall(read_head(peer))
             peer.sendall(read_head(upstream))
             while True:
-                source = select.select([peer, upstream], [], [])[0][0]
+                source = select.select([upstream, peer], [], [])[0][0]
                 data = b"".join(read_frame(source))
+                if len(data) > self.longest_frame:
+                    return
+                if self.seconds_per_megabyte:
+                    time.sleep(len(data) / 1e6 * self.seconds_per_megabyte)
                 if self.frames_left is not None:
                     self.frames_left = self.frames_left - 1 if self.frames_left else None
                     if self.frames_left is None:

@@ -136,7 +136,7 @@ def test_sigkill_under_writes_loses_nothing_that_was_flushed(serve, join, pytest
                     flushed[space] += 1
         killer.join()
         for world in worlds.values():
-            world.close()
+            world.close(discard=True)
         server.start()
     print(f"flushed writes: {flushed}")
     for space, count in flushed.items():

@@ -64,6 +64,7 @@ def test_a_peer_that_closes_behind_a_burst_is_heard_to_the_end(server, world):
     with in_one_read(server):
         send_costly_batches(world, 20)
         world.create_entity("Last")
-        world.close()
+        with pytest.raises(syntity.OutcomeUnknownError):
+            world.close(timeout=0)
     eventually(lambda: figure(server, "connections") == 0)
     assert (figure(server, "sessions"), figure(server, "entities")) == (0, 400_001)

@@ -1,5 +1,5 @@
 // The data of a connection: its options, its state and its peers.
-import { expectBoolean, expectUint32, memberName } from "./checks.js";
+import { expectBoolean, expectOptions, expectUint32, memberName } from "./checks.js";
 import type { Core } from "./core.js";
 import type { Status } from "./errors.js";
 import * as c from "./generated/native.js";
@@ -12,6 +12,13 @@ export type Role = keyof typeof c.syn_role;
 export interface WaitOptions {
   /** Ends the wait, as `AbortSignal.timeout(5000)` does. The work itself goes on. */
   signal?: AbortSignal | undefined;
+}
+
+export interface LeaveOptions {
+  /** Drops the edits that have not been sent, and neither waits nor fails. Default false. */
+  discard?: boolean | undefined;
+  /** For how many milliseconds to wait on a save that makes no progress. Default 10,000. */
+  timeout?: number | undefined;
 }
 
 export interface ConnectOptions {
@@ -96,6 +103,14 @@ export function passConnectOptions(options: ConnectOptions): Pointer {
     writeUint32(at + layout.send_rate, expectUint32(options.sendRate, "sendRate"));
   }
   return at;
+}
+
+/** The library's `patience_ms`, or null to discard. */
+export function patienceOf(options: LeaveOptions | undefined): number | null {
+  const given = expectOptions(options, ["discard", "timeout"]);
+  const { discard = false, timeout = c.SYN_LEAVE_PATIENCE_MS } = given;
+  const patience = timeout === Infinity ? 2 ** 32 - 1 : expectUint32(timeout, "timeout");
+  return expectBoolean(discard, "discard") ? null : patience;
 }
 
 export function readConnection(core: Core): ConnectionInfo {

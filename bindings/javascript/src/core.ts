@@ -28,10 +28,11 @@ export class Core {
   readonly world: World;
   readonly types: ReadonlyMap<bigint, ComponentType>;
   readonly listeners: Listeners;
-  readonly link = new Link(this);
+  readonly link: Link;
   readonly #entities = new Wrappers<Entity>((handle) => this.hasEntity(handle));
   readonly #components = new Wrappers<Component>((handle) => this.hasComponent(handle));
   #pointer: Pointer;
+  #closing = Promise.resolve();
   #transactions = 0;
   #deliveryQueued = false;
 
@@ -41,6 +42,7 @@ export class Core {
     this.types = types;
     this.listeners = listeners;
     this.#pointer = pointer;
+    this.link = new Link(this, pointer);
     forgotten.register(this, [pointer, this.link], this);
   }
 
@@ -56,16 +58,22 @@ export class Core {
     return this.#pointer;
   }
 
-  close(): void {
-    if (this.isOpen) {
-      this.check(c.syn_world_destroy(this.#pointer));
-      this.#pointer = 0;
-      forgotten.unregister(this);
-      this.link.stop();
-      this.listeners.clear();
-      this.#entities.clear();
-      this.#components.clear();
+  /** The world is closed to its user at once, and is freed when it has left its space. */
+  close(patience: number | null): Promise<void> {
+    if (!this.isOpen) {
+      return this.#closing;
     }
+    const pointer = this.#pointer;
+    this.check(c.syn_world_unwind(pointer));
+    this.#pointer = 0;
+    forgotten.unregister(this);
+    this.listeners.clear();
+    this.#entities.clear();
+    this.#components.clear();
+    const outcome = this.link.leave(this, patience, () => c.syn_world_destroy(pointer));
+    this.#closing = outcome.catch(() => {}); // Only the first call reports.
+    this.link.stop();
+    return outcome;
   }
 
   /** The error of the call that has just failed. */
@@ -123,6 +131,9 @@ export class Core {
     let result: T;
     try {
       result = action();
+      if (Object.prototype.toString.call(result) === "[object Promise]") {
+        throw new TypeError("a transaction cannot return a promise: it ends when it returns");
+      }
     } catch (error) {
       if (this.isOpen) {
         c.syn_transaction_abort(this.#pointer);

@@ -127,6 +127,11 @@ export class Listeners {
     return this.#subscriptions.size > 0;
   }
 
+  /** Logs a line that the library has not kept. */
+  log(level: LogLevel, text: string): void {
+    this.#log.call(undefined, level, text);
+  }
+
   add(core: Core, kind: EventKind | "*", listener: Subscription["listener"]): () => void {
     const mask =
       kind === "*" ? ALL_EVENTS : 1n << BigInt(expectMember(c.syn_event_kind, kind, "the kind"));

@@ -16,6 +16,7 @@ export type {
   ConnectionInfo,
   ConnectionState,
   ConnectOptions,
+  LeaveOptions,
   Peer,
   Role,
   WaitOptions,

@@ -2,9 +2,10 @@
 // has timed work, and turns tickets into promises.
 import { wrongArgument } from "./checks.js";
 import type { Call, Core } from "./core.js";
+import { forgetSession, watchSession } from "./ending.js";
 import { createError } from "./errors.js";
 import * as c from "./generated/native.js";
-import { readUint64 } from "./memory.js";
+import { type Pointer, readUint64 } from "./memory.js";
 import { platform, type Socket, startTimer } from "./platform.js";
 import { OUT, sized } from "./scratch.js";
 
@@ -12,6 +13,17 @@ interface Waiter {
   resolve(): void;
   reject(error: unknown): void;
 }
+
+interface Leaving {
+  readonly core: Core;
+  readonly outcome: Promise<void>;
+  patience: number;
+  settle(error: Error | undefined): void;
+  after?: (() => void) | undefined;
+}
+
+/** transport_browser.js gives each socket a function that says goodbye and closes it. */
+type LinkSocket = Socket & { syntityFarewell?(): void };
 
 const MAX_IDLE_MS = 60_000;
 
@@ -21,6 +33,7 @@ let calling: Link | undefined;
 export function createSocket(...settings: Parameters<typeof platform.createSocket>): Socket {
   const link = calling;
   const socket = platform.createSocket(...settings);
+  link?.adopt(socket);
   // Listeners run in the order added, and the transport has yet to add the ones that take the news.
   queueMicrotask(() => {
     for (const type of ["open", "message", "error", "close"] as const) {
@@ -30,32 +43,46 @@ export function createSocket(...settings: Parameters<typeof platform.createSocke
   return socket;
 }
 
+function startLeaving(core: Core): Leaving {
+  let settle: Leaving["settle"] = () => {};
+  const outcome = new Promise<void>((resolve, reject) => {
+    settle = (error) => (error ? reject(error) : resolve());
+  });
+  outcome.catch(() => {}); // It is logged, and must not end a Node process that did not await it.
+  return { core, patience: 0, outcome, settle };
+}
+
 export class Link {
   /** The socket and the timer keep the link alive, and must not keep a forgotten world. */
   readonly #core: WeakRef<Core>;
   /** Holds the world while it has listeners, promises to settle or edits to save. */
   readonly #kept = new Set<Core>();
   readonly #waiters = new Map<bigint, Waiter>();
+  readonly #pointer: Pointer;
+  #socket: LinkSocket | undefined;
   #isStarted = false;
+  #isSuspended = false;
   #pollQueued = false;
   #timer: { due: number; cancel(): void } | undefined;
+  /** While it waits for the last edits, which may be after the world has closed. */
+  #leaving: Leaving | undefined;
 
-  constructor(core: Core) {
+  constructor(core: Core, pointer: Pointer) {
     this.#core = new WeakRef(core);
+    this.#pointer = pointer;
   }
 
   get isStarted(): boolean {
     return this.#isStarted;
   }
 
+  adopt(socket: Socket): void {
+    this.#socket = socket;
+  }
+
   /** Makes a call that may open a socket or take in the server's answers. */
   exchange(core: Core, call: Call): number {
-    try {
-      calling = this;
-      return core.call(call);
-    } finally {
-      calling = undefined;
-    }
+    return this.#asCaller(() => core.call(call));
   }
 
   /** Makes a call that gives a ticket, and waits for its outcome. */
@@ -81,12 +108,55 @@ export class Link {
         this.#waiters.set(ticket, { resolve, reject });
         this.#isStarted = true;
         this.#kept.add(core);
+        watchSession(this);
         this.pollNext();
         signal?.addEventListener("abort", abort);
       });
     } finally {
       signal?.removeEventListener("abort", abort);
+      this.pollSoon();
     }
+  }
+
+  /**
+   * Ends the session once the edits are saved, or at once for a `patience` of null. A failure is
+   * logged too, since the caller need not await it. `after` runs as soon as the session has ended.
+   */
+  leave(core: Core, patience: number | null, after?: () => void): Promise<void> {
+    if (patience === null) {
+      core.check(c.syn_world_abandon(this.#pointer));
+    }
+    this.#leaving ??= startLeaving(core);
+    const leaving = this.#leaving;
+    leaving.patience = patience ?? 0;
+    leaving.after = after ?? leaving.after;
+    this.#goOnLeaving(leaving);
+    return leaving.outcome;
+  }
+
+  end(): void {
+    c.syn_world_unwind(this.#pointer);
+    const core = this.#leaving?.core ?? this.#core.deref();
+    if (core) {
+      this.leave(core, 0);
+    } else {
+      c.syn_world_disconnect(this.#pointer);
+    }
+  }
+
+  suspend(): void {
+    if (c.syn_world_flush(this.#pointer, OUT) === c.SYN_OK) {
+      c.syn_ticket_discard(this.#pointer, readUint64(OUT));
+      this.#asCaller(() => c.syn_world_poll(this.#pointer, 0));
+    }
+    this.#isSuspended = true;
+    this.#socket?.syntityFarewell?.();
+  }
+
+  resume(): void {
+    this.#isSuspended = false;
+    this.#cancelTimer(); // The message by which a hidden tab's timer fires is lost in the cache.
+    this.pollNext();
   }
 
   /** Polls once the running code is over. */
@@ -133,18 +203,58 @@ export class Link {
     } else {
       this.#kept.clear();
     }
-    this.#pollWithin(Math.min(c.syn_connection_idle_ms(core.pointer) >>> 0, MAX_IDLE_MS));
+    watchSession(this);
+    this.#planPoll();
   }
 
-  /** Leaves nothing that would keep a Node process running. */
+  /** Leaves nothing that would keep a Node process running, but the wait for the last edits. */
   stop(): void {
     this.#isStarted = false;
     this.#kept.clear();
-    this.#cancelTimer();
+    if (!this.#leaving) {
+      this.#cancelTimer();
+      forgetSession(this);
+    }
     for (const ticket of this.#waiters.keys()) {
       const message = "the world was closed before the server answered";
       this.#take(ticket)?.reject(createError(c.SYN_ERR_STATE, message));
     }
+  }
+
+  #asCaller(call: () => number): number {
+    try {
+      calling = this;
+      return call();
+    } finally {
+      calling = undefined;
+    }
+  }
+
+  #goOnLeaving(leaving: Leaving): void {
+    const status = this.#asCaller(() => c.syn_world_leave(this.#pointer, leaving.patience));
+    if (status === c.SYN_PENDING) {
+      this.#planPoll();
+      return;
+    }
+    c.syn_world_get_error(this.#pointer, OUT);
+    const error = status < 0 ? createError(status, c.read_syn_text(OUT)) : undefined;
+    const { core } = leaving;
+    this.#leaving = undefined;
+    if (core.isOpen) {
+      this.review(core);
+      core.queueDelivery();
+    } else {
+      this.stop();
+    }
+    leaving.after?.();
+    leaving.settle(error);
+    if (error) {
+      core.listeners.log("error", error.message);
+    }
+  }
+
+  #planPoll(): void {
+    this.#pollWithin(Math.min(c.syn_connection_idle_ms(this.#pointer) >>> 0, MAX_IDLE_MS));
   }
 
   #take(ticket: bigint): Waiter | undefined {
@@ -171,6 +281,12 @@ export class Link {
   }
 
   #poll(): void {
+    if (this.#isSuspended) {
+      return;
+    }
+    if (this.#leaving) {
+      this.#goOnLeaving(this.#leaving);
+    }
     if (this.#isStarted) {
       this.#core.deref()?.world.poll();
     }

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import type { WebSocket } from "ws";
+import { endSessions } from "./ending.js";
 import { download, platform } from "./platform.js";
 
 export * from "./index.js";
@@ -13,6 +14,9 @@ const CLOSE_GRACE_MS = 1000;
 
 // Ids come from here. Node 18, which is Debian 12's, has it but not as a global.
 globalThis.crypto ??= webcrypto as Crypto;
+
+// process.exit() and an uncaught error end Node with its sockets still open.
+process.on("exit", endSessions);
 
 platform.read = async (address, request) => {
   const isRemote = /^https?:/i.test(String(address));

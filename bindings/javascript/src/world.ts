@@ -16,8 +16,10 @@ import {
   CONNECT_OPTIONS,
   type ConnectionInfo,
   type ConnectOptions,
+  type LeaveOptions,
   type Peer,
   passConnectOptions,
+  patienceOf,
   readConnection,
   readPeers,
   type WaitOptions,
@@ -121,13 +123,20 @@ export class World {
     return !this.#core.isOpen;
   }
 
-  /** Leaves the space and frees the world. Flush first to keep the last edits. Safe to repeat. */
-  close(): void {
-    this.#core.close();
+  /**
+   * Closes the world at once, leaves the space as `disconnect` does, and frees the world. It is
+   * safe to repeat, and goes on whether or not it is awaited.
+   */
+  close(options?: LeaveOptions): Promise<void> {
+    return this.#core.close(patienceOf(options));
   }
 
   [Symbol.dispose](): void {
     this.close();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
   }
 
   get [Symbol.toStringTag](): string {
@@ -328,16 +337,25 @@ export class World {
       await core.link.request(core, connect, settings.signal);
     } catch (error) {
       if (wasOffline && core.link.isStarted) {
-        this.disconnect();
+        this.disconnect({ timeout: 0 });
       }
       throw error;
     }
   }
 
-  /** Leaves the space for good. The world can then be read, but not edited. */
-  disconnect(): void {
-    this.#core.edit(c.syn_world_disconnect);
-    this.#core.link.review(this.#core);
+  /**
+   * Leaves the space for good, once the edits are saved. The world can then be read, but not edited.
+   * It rejects, and logs an error, if an edit may not be saved, or was refused and no flush has
+   * reported that.
+   */
+  disconnect(options?: LeaveOptions): Promise<void> {
+    const core = this.#core;
+    const patience = patienceOf(options);
+    // This throws inside a transaction or a tick.
+    core.link.exchange(core, (world) =>
+      patience === null ? c.syn_world_abandon(world) : c.syn_world_poll(world, 0),
+    );
+    return core.link.leave(core, patience);
   }
 
   get connection(): ConnectionInfo {

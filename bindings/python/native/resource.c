@@ -25,8 +25,16 @@ static void destroy(resource_kind kind, void *pointer) {
 
 static void resource_dealloc(PyObject *object) {
     resource *self = (resource *)object;
-    if (!resource_is_stranded(self)) {
+    if (self->pointer && !resource_is_stranded(self)) {
+        if (self->kind == RESOURCE_WORLD && self->discards) {
+            (void)syn_world_abandon(self->pointer);
+        }
+        /* A world may wait here for its edits to be saved. */
+        PyThreadState *thread = self->kind == RESOURCE_WORLD ? PyEval_SaveThread() : NULL;
         destroy(self->kind, self->pointer);
+        if (thread) {
+            PyEval_RestoreThread(thread);
+        }
     }
     Py_XDECREF(self->check);
     PyObject_Free(object);
@@ -69,6 +77,7 @@ static PyObject *note_fork(PyObject *type, PyObject *unused) {
 
 bool resource_add_type(PyObject *module) {
     static PyMemberDef members[] = {{"check", T_OBJECT, offsetof(resource, check), 0, NULL},
+                                    {"discards", T_BOOL, offsetof(resource, discards), 0, NULL},
                                     {NULL, 0, 0, 0, NULL}};
     static PyMethodDef methods[] = {{"__enter__", hold, METH_NOARGS, NULL},
                                     {"__exit__", release, METH_VARARGS, NULL},

@@ -49,6 +49,7 @@ typedef struct resource {
     unsigned long holder;  /**< A thread, if there are holds. */
     unsigned held_at_fork; /**< How many forks had led to this process when it was held. */
     bool waiting;          /**< The holder is inside the library without the GIL. */
+    bool discards;         /**< A world that does not wait for its server when it is collected. */
     PyObject *check;       /**< Called before each use by the holder, unless NULL or None. */
 } resource;
 
@@ -82,7 +83,8 @@ void resource_end_wait(resource *self, PyThreadState *thread);
 /** To be called in the child of a fork, which has no other thread. */
 void resource_note_fork(void);
 
-/** Whether a fork or Python's exit left it in the middle of another thread's work. Sets no exception. */
+/** Whether a fork or Python's exit left it in the middle of another thread's work. Sets no
+ * exception. */
 bool resource_is_stranded(const resource *self);
 
 /* handle.c */

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 DEFAULT_TIMEOUT = 30.0
 
 # Between slices of a wait, Python handles Ctrl-C and other threads have their turn at the world.
-_SLICE_MILLISECONDS = 20
+SLICE_MILLISECONDS = 20
 
 STATES = members_by_number(ConnectionState)
 _ROLES = members_by_number(Role)
@@ -190,7 +190,7 @@ def slices(timeout: float | None) -> Iterator[int]:
     deadline = time.monotonic() + seconds(timeout)
     while True:
         left = (deadline - time.monotonic()) * 1000
-        yield math.ceil(max(0, min(left, _SLICE_MILLISECONDS)))
+        yield math.ceil(max(0, min(left, SLICE_MILLISECONDS)))
         if time.monotonic() >= deadline:
             return
 

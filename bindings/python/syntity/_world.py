@@ -6,6 +6,7 @@ import array
 import contextlib
 import logging
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass, fields, replace
 from functools import partial
@@ -23,17 +24,20 @@ from ._connection import (
     read_connection,
     read_peers,
     recipient_number,
+    seconds,
     slices,
 )
 from ._convert import (
     HANDLE_BYTES,
     Document,
+    flag,
     list_handles,
     message_text,
     one_or_many,
     plain,
     scene_bytes,
 )
+from ._ending import DEFAULT_PATIENCE, leave, patience_milliseconds, watch
 from ._entity import Entity
 from ._enums import ConnectionState, Lifetime, to_number
 from ._errors import (
@@ -82,8 +86,9 @@ class ScriptLimits:
 class World:
     """A set of entities, from `Engine.create_world` or `Engine.connect`.
 
-    Leaving `with` closes it, after a flush unless an exception is on its way. Threads may share a
-    world: their calls take turns, and the others wait while one is in a tick or a transaction.
+    Leaving `with` closes it, and so does collecting it or ending the program. Each of those waits
+    for its edits to be saved. Threads may share a world: their calls take turns, and the others
+    wait while one is in a tick or a transaction.
     """
 
     __slots__ = (
@@ -120,27 +125,36 @@ class World:
         """Whether it was closed. Using it or its entities then raises `ClosedError`."""
         return not self._resource
 
-    def close(self) -> None:
-        """Leaves the space and frees the world at once: flush first to keep the last edits.
+    def close(self, *, discard: bool = False, timeout: float | None = DEFAULT_PATIENCE) -> None:
+        """Undoes any open transaction, leaves the space as `disconnect` does, and frees the world.
 
-        Closing again does nothing.
+        The world is closed even if this raises. Closing again does nothing.
         """
-        with contextlib.suppress(ClosedError):
-            if self.connection.unsaved_bytes:
-                _logger.warning("closing a world without a flush: its last edits may be lost")
-            self._forward_log()
-            _native.syn_world_destroy(self._resource)
-        self._systems.clear()
+        flag(discard, "discard")
+        seconds(timeout)
+        with contextlib.suppress(ClosedError), self._resource:
+            try:
+                _native.syn_world_unwind(self._resource)
+                self.disconnect(discard=discard, timeout=timeout)
+            finally:
+                self._systems.clear()
+                try:
+                    _native.syn_world_leave(self._resource, 0)  # Ctrl-C may have ended the wait.
+                except Error as error:
+                    self._log_unsaved(error)
+                self._forward_log()
+                _native.syn_world_destroy(self._resource)
 
     def __enter__(self) -> World:
         return self
 
     def __exit__(self, raised: type[BaseException] | None, *details: object) -> None:
         try:
-            if raised is None and not self.closed and not self._left_with_nothing_unsaved():
-                self.flush()
-        finally:
             self.close()
+        except Error as error:
+            if raised is None:
+                raise
+            self._log_unsaved(error)  # The exception on its way is not replaced.
 
     def __reduce_ex__(self, protocol: object) -> NoReturn:
         raise TypeError("a World cannot be copied or pickled: use to_json() and load_json()")
@@ -212,7 +226,7 @@ class World:
                     held.take_over(0)  # A generator may be finished by another thread.
                     held.check = outer_check
             except BaseException:
-                with contextlib.suppress(ClosedError):
+                if held and not sys.is_finalizing():  # Or it has been undone already.
                     _native.syn_transaction_abort(held)
                 raise
             _native.syn_transaction_commit(held)
@@ -437,12 +451,29 @@ class World:
             token=token,
             ca_file=ca_file,
         )
-        request = partial(_native.syn_world_connect, self._resource, url, options.pack())
+        packed = options.pack()
+
+        def request() -> int:
+            ticket = _native.syn_world_connect(self._resource, url, packed)
+            watch(self, url)
+            return ticket
+
         return Ticket._ask(self, "joining the space", request, wait, timeout)
 
-    def disconnect(self) -> None:
-        """Ends the session at once. The world can then be read, but not edited."""
-        _native.syn_world_disconnect(self._resource)
+    def disconnect(
+        self, *, discard: bool = False, timeout: float | None = DEFAULT_PATIENCE
+    ) -> None:
+        """Waits for the edits to be saved, then ends the session. The world can still be read.
+
+        It raises if an edit was not saved: for a refusal that no flush has raised, or when the
+        save has made no progress for `timeout` seconds. `discard` drops the edits that have not
+        been sent, and neither waits nor raises.
+        """
+        patience = patience_milliseconds(timeout)
+        if flag(discard, "discard"):
+            _native.syn_world_abandon(self._resource)
+        else:
+            leave(self, patience)
 
     def set_token(self, token: str) -> None:
         """Renews the token, for this connection and later ones."""
@@ -550,9 +581,8 @@ class World:
         _native.syn_world_poll(self._resource, milliseconds)
         self._forward_log()
 
-    def _left_with_nothing_unsaved(self) -> bool:
-        connection = self.connection
-        return connection.state == ConnectionState.CLOSED and not connection.unsaved_bytes
+    def _log_unsaved(self, error: Error) -> None:
+        _logger.error("syntity: %s", error)
 
     def _forward_log(self) -> None:
         """Hands kept lines to `logging`, and keeps from now on those that it wants."""

@@ -17,7 +17,7 @@ import weakref
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from . import _program
+from . import _ending, _program
 from ._convert import Document, document_bytes, one_or_many
 from ._errors import NotFoundError, StateError, WaitTimeoutError
 
@@ -53,7 +53,10 @@ class Server:
     ) -> None:
         self._folder = Path(tempfile.mkdtemp(prefix="syntity-"))
         self._running: list[subprocess.Popen[bytes]] = []  # Shared with the finalizer.
-        self._close = weakref.finalize(self, _clean_up, self._running, self._folder, os.getpid())
+        self._throwaway: list[str] = []  # Its address, if its data goes with it. Shared too.
+        self._close = weakref.finalize(
+            self, _clean_up, self._running, self._folder, self._throwaway, os.getpid()
+        )
         self._data = self._folder / "data" if data is None else Path(data)
         self._log = self._folder / "log.txt"
         self._log.touch()
@@ -174,6 +177,8 @@ class Server:
                 raise WaitTimeoutError(f"the server was not ready in time:\n{self.log[start:]}")
             time.sleep(0.005)
         self._address, self._port = ready[1], int(ready[2])
+        if self._data.parent == self._folder:
+            self._throwaway[:] = [self._address]
 
 
 def _kill(running: list[subprocess.Popen[bytes]]) -> None:
@@ -183,7 +188,11 @@ def _kill(running: list[subprocess.Popen[bytes]]) -> None:
         process.wait()
 
 
-def _clean_up(running: list[subprocess.Popen[bytes]], folder: Path, owner: int) -> None:
+def _clean_up(
+    running: list[subprocess.Popen[bytes]], folder: Path, throwaway: list[str], owner: int
+) -> None:
     if os.getpid() == owner:  # A forked child must not end its parent's server.
         _kill(running)
         shutil.rmtree(folder, ignore_errors=True)
+        for address in throwaway:
+            _ending.give_up_on(address)

@@ -1,4 +1,4 @@
-/* Connecting a world to a space on a server. Only a call with a timeout ever blocks. */
+/* Connecting a world to a space on a server. Only leaving and calls with a timeout ever block. */
 #ifndef SYNTITY_CONNECTION_H
 #define SYNTITY_CONNECTION_H
 
@@ -67,12 +67,31 @@ SYN_API void syn_connect_options_init(syn_connect_options *options, uint32_t siz
 
 /** Starts to join `ws://host:port/space`. The ticket is done once the space has loaded.
  * `url` may list the space's address on several servers of a cluster, with commas between them.
- * A world connects once, and may hold only local entities when it does. `options` may be NULL. */
+ * A world connects once, and may hold only local entities when it does. `options` may be NULL.
+ * In the child of a fork the connection is closed, and the parent's goes on. */
 SYN_API syn_status syn_world_connect(syn_world *world, const char *url, uint32_t url_length,
                                      const syn_connect_options *options, syn_ticket *out_ticket);
 
-/** Ends the session at once. Edits that were not flushed may be lost. */
+/** For how long leaving waits on a save that makes no progress, unless you choose. */
+#define SYN_LEAVE_PATIENCE_MS 10000
+
+/** Waits for the edits to be saved, then ends the session. The wait lasts while the save makes
+ * progress, and SYN_LEAVE_PATIENCE_MS longer. Browsers send the edits, and cannot wait.
+ * It fails if an edit may not be saved, or was refused and no flush has reported that; the session
+ * has then ended too. Inside a transaction or a tick it gives SYN_ERR_STATE and does nothing. */
 SYN_API syn_status syn_world_disconnect(syn_world *world);
+
+/** Like syn_world_disconnect, without blocking: while it gives SYN_PENDING, poll and call it again.
+ * It gives the outcome once, and SYN_OK after that. The world takes no edits from the first call
+ * on. A `patience_ms` of 0 sends what can be sent and ends now, and UINT32_MAX waits for ever. */
+SYN_API syn_status syn_world_leave(syn_world *world, uint32_t patience_ms);
+
+/** Ends the session at once, and discards the edits that have not been sent. */
+SYN_API syn_status syn_world_abandon(syn_world *world);
+
+/** Undoes the open transactions and ends a tick that is run in steps, so that the world can leave.
+ * Refused with SYN_ERR_STATE inside a callback. */
+SYN_API syn_status syn_world_unwind(syn_world *world);
 
 /** Renews the token, for this connection and later ones. */
 SYN_API syn_status syn_world_set_token(syn_world *world, const char *token, uint32_t token_length);

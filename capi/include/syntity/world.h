@@ -35,7 +35,8 @@ SYN_API void syn_world_options_init(syn_world_options *options, uint32_t size);
 SYN_API syn_status syn_world_create(syn_engine *engine, const syn_world_options *options,
                                     syn_world **out_world);
 
-/** Frees the world without waiting for its server: flush first to keep the last edits.
+/** Leaves the space as syn_world_disconnect does, waiting for the edits to be saved, and frees the
+ * world. What was not saved is told to the log callback, or without one on the error stream.
  * Accepts NULL. Refused with SYN_ERR_STATE inside a system's callback. */
 SYN_API syn_status syn_world_destroy(syn_world *world);
 

@@ -16,6 +16,15 @@ syn_status syn_world_disconnect(syn_world *world) {
     return syn_connection_check_moment(world, "disconnect");
 }
 
+syn_status syn_world_leave(syn_world *world, uint32_t patience_ms) {
+    (void)patience_ms;
+    return syn_world_disconnect(world);
+}
+
+syn_status syn_world_abandon(syn_world *world) {
+    return syn_world_disconnect(world);
+}
+
 syn_status syn_world_poll(syn_world *world, uint32_t timeout_ms) {
     (void)timeout_ms;
     SYN_REQUIRE(world, true);

@@ -1,12 +1,8 @@
 /* Joins a world's replication client to a transport, and brings the link back when it ends. */
-#include "net/connection.h"
-
 #include "base/hash.h"
 #include "base/text.h"
-#include "net/transport.h"
+#include "net/connection_state.h"
 #include "net/url.h"
-#include "sync/client.h"
-#include "world/world.h"
 
 enum {
     OPENING_LIMIT_MS = 10000,
@@ -15,41 +11,36 @@ enum {
     HURRIED_ANSWER_MS = 4000,
     /** A longer gap between polls is the host's doing, and does not count against an attempt. */
     OPENING_STEP_MS = 500,
+    /** How often a host that cannot block looks at the clock while it leaves. */
+    LEAVING_STEP_MS = 100,
     FIRST_RETRY_MS = 100,
     LONGEST_RETRY_MS = 5000
 };
 
-typedef struct connection {
-    syn_client *client;
-    syn_transport *transport; /**< NULL between attempts, and once closed. */
-    bool linked;              /**< Whether the client has been told that the transport is open. */
-    uint64_t attended_at;
-    uint32_t opening_ms;
-    uint64_t retry_at;
-    uint32_t retry_ms;
-    uint64_t random;
-    syn_world *world;
-    uint32_t address_count;
-    uint32_t address_index;
-    uint32_t failures; /**< Since it was last connected. */
-    char *url;         /**< The address in use. */
-    const char *ca_file;
-    char addresses[]; /**< Followed by the texts of `url` and `ca_file`. */
-} connection;
+syn_connection *syn_connection_of(const syn_world *world) {
+    syn_connection *self = world->layers[SYN_LAYER_NET].self;
+    if (self && syn_client_notice_fork(self->client)) {
+        syn_transport_disown(self->transport);
+        self->transport = NULL;
+        self->linked = false;
+        self->stay = SYN_LEFT; /* The unsaved edits are the parent's to save. */
+    }
+    return self;
+}
 
-static connection *connection_of(const syn_world *world) {
-    return world->layers[SYN_LAYER_NET].self;
+void syn_connection_notice_fork(const syn_world *world) {
+    (void)syn_connection_of(world);
 }
 
 static uint64_t smaller(uint64_t left, uint64_t right) {
     return left < right ? left : right;
 }
 
-static bool is_closed(const connection *self) {
+static bool is_closed(const syn_connection *self) {
     return syn_client_state(self->client) == SYN_CONNECTION_CLOSED;
 }
 
-static void hang_up(connection *self) {
+static void hang_up(syn_connection *self) {
     syn_transport_close(self->transport);
     self->transport = NULL;
     self->linked = false;
@@ -60,7 +51,7 @@ static bool may_differ_elsewhere(const syn_error *verdict) {
            verdict->status == SYN_ERR_LIMIT;
 }
 
-static void lose_link(connection *self, const syn_error *cause) {
+static void lose_link(syn_connection *self, const syn_error *cause) {
     syn_error why;
     syn_error_set(&why, cause->status, "%s %s: %s",
                   self->linked ? "disconnected from" : "cannot connect to", self->url, cause->text);
@@ -87,7 +78,7 @@ static void lose_link(connection *self, const syn_error *cause) {
     }
 }
 
-static void dial(connection *self) {
+static void dial(syn_connection *self) {
     syn_error error;
     self->attended_at = syn_transport_now();
     self->opening_ms = 0;
@@ -102,14 +93,14 @@ static void dial(connection *self) {
 }
 
 /** Haste ends where it has not helped, since the network may just be slow. */
-static uint32_t opening_limit(const connection *self) {
+static uint32_t opening_limit(const syn_connection *self) {
     bool is_joining = syn_client_state(self->client) == SYN_CONNECTION_CONNECTING;
     uint32_t hurried = is_joining ? self->address_count - 1 : 2 * self->address_count;
     return self->address_count > 1 && self->failures < hurried ? HURRIED_OPENING_MS
                                                                : OPENING_LIMIT_MS;
 }
 
-static void watch_opening(connection *self, uint64_t now) {
+static void watch_opening(syn_connection *self, uint64_t now) {
     self->opening_ms += (uint32_t)smaller(now - self->attended_at, 2 * OPENING_STEP_MS);
     self->attended_at = now;
     if (self->opening_ms >= opening_limit(self)) {
@@ -120,8 +111,20 @@ static void watch_opening(connection *self, uint64_t now) {
     }
 }
 
+static void link_up(syn_connection *self, uint64_t now) {
+    self->linked = true;
+    self->links++;
+    syn_client_link_up(self->client, now);
+    syn_buffer farewell = {0};
+    syn_client_write_farewell(&farewell);
+    if (!farewell.failed) {
+        syn_transport_set_farewell(self->transport, farewell.data, farewell.length);
+    }
+    syn_buffer_free(&farewell);
+}
+
 /** Waits up to `timeout_ms`, applies what has arrived, and says whether anything happened. */
-static bool receive(connection *self, uint32_t timeout_ms) {
+static bool receive(syn_connection *self, uint32_t timeout_ms) {
     if (!self->transport && !is_closed(self)) {
         if (timeout_ms > 0) {
             syn_transport_sleep(timeout_ms);
@@ -144,10 +147,10 @@ static bool receive(connection *self, uint32_t timeout_ms) {
     uint32_t length = 0;
     bool received = syn_transport_receive(self->transport, &bytes, &length);
     if (!self->linked && (received || state == SYN_TRANSPORT_OPEN)) {
-        self->linked = true;
-        syn_client_link_up(self->client, now);
+        link_up(self, now);
     }
     for (bool more = received; more;) {
+        self->carried_bytes += length;
         syn_client_receive(self->client, bytes, length, now);
         more = syn_transport_receive(self->transport, &bytes, &length);
     }
@@ -163,16 +166,17 @@ static bool receive(connection *self, uint32_t timeout_ms) {
     return received || state == SYN_TRANSPORT_CLOSED;
 }
 
-static syn_status write_queued(connection *self) {
+static syn_status write_queued(syn_connection *self) {
     const uint8_t *bytes = NULL;
     uint32_t length = 0;
     while (self->linked && syn_client_next_message(self->client, &bytes, &length)) {
+        self->carried_bytes += length;
         SYN_TRY(syn_transport_send(self->transport, bytes, length));
     }
     return SYN_OK;
 }
 
-static void send_edits(connection *self, bool ticked) {
+static void send_edits(syn_connection *self, bool ticked) {
     syn_client_send(self->client, syn_transport_now(), ticked);
     syn_status status = write_queued(self);
     const syn_error *verdict = self->linked ? syn_client_verdict(self->client) : NULL;
@@ -186,27 +190,28 @@ static void send_edits(connection *self, bool ticked) {
 }
 
 uint32_t syn_connection_idle_ms(const syn_world *world) {
-    const connection *self = world ? connection_of(world) : NULL;
+    const syn_connection *self = world ? syn_connection_of(world) : NULL;
     if (!self || is_closed(self)) {
         return UINT32_MAX;
     }
+    uint32_t longest = self->stay == SYN_LEAVING ? LEAVING_STEP_MS : UINT32_MAX;
     if (self->transport && !self->linked) {
-        return OPENING_STEP_MS;
+        return (uint32_t)smaller(OPENING_STEP_MS, longest);
     }
     uint64_t due = self->linked ? syn_client_deadline(self->client) : self->retry_at;
     uint64_t now = syn_transport_now();
-    return due > now ? (uint32_t)smaller(due - now, UINT32_MAX) : 0;
+    return due > now ? (uint32_t)smaller(due - now, longest) : 0;
 }
 
 uint64_t syn_connection_unsent_bytes(const syn_world *world) {
-    const connection *self = connection_of(world);
+    const syn_connection *self = syn_connection_of(world);
     return self && self->linked ? syn_transport_unsent(self->transport) : 0;
 }
 
 syn_status syn_world_poll(syn_world *world, uint32_t timeout_ms) {
     SYN_REQUIRE(world, true);
     SYN_TRY(syn_connection_check_moment(world, "poll"));
-    connection *self = connection_of(world);
+    syn_connection *self = syn_connection_of(world);
     if (!self) {
         return SYN_OK;
     }
@@ -221,7 +226,7 @@ syn_status syn_world_poll(syn_world *world, uint32_t timeout_ms) {
 }
 
 static syn_status time_out(syn_world *world, uint32_t timeout_ms) {
-    const connection *self = connection_of(world);
+    const syn_connection *self = syn_connection_of(world);
     syn_connection_info info = syn_client_info(self->client, syn_transport_now());
     bool away = info.state == SYN_CONNECTION_RECONNECTING;
     return syn_fail(world, SYN_ERR_TIMEOUT, "%s did not answer in %u ms%s%s", self->url, timeout_ms,
@@ -242,43 +247,40 @@ syn_status syn_ticket_wait(syn_world *world, syn_ticket ticket, uint32_t timeout
     return status;
 }
 
-static syn_status begin_tick(void *self) {
-    (void)receive(self, 0);
+static syn_status begin_tick(void *layer) {
+    const syn_connection *self = layer;
+    (void)receive(syn_connection_of(self->world), 0);
     return SYN_OK;
 }
 
-static syn_status end_tick(void *self) {
-    send_edits(self, true);
+static syn_status end_tick(void *layer) {
+    const syn_connection *self = layer;
+    send_edits(syn_connection_of(self->world), true);
     return SYN_OK;
 }
 
-static void say_goodbye(connection *self) {
-    syn_client_close(self->client);
+void syn_connection_retry_now(syn_connection *self) {
+    self->retry_at = 0;
+    self->retry_ms = FIRST_RETRY_MS;
+}
+
+void syn_connection_hang_up(syn_connection *self) {
     (void)write_queued(self);
     hang_up(self);
 }
 
 static void destroy(void *layer) {
-    connection *self = layer;
-    /* Inside an edit the client cannot be called; the server then waits out the session's grace. */
-    if (self->world->journal.depth == 0) {
-        say_goodbye(self);
+    syn_connection *self = layer;
+    if (syn_connection_of(self->world)->stay != SYN_LEFT) {
+        syn_connection_leave_and_report(self);
     }
     hang_up(self);
     free(self);
 }
 
-syn_status syn_world_disconnect(syn_world *world) {
-    SYN_REQUIRE(world, true);
-    SYN_TRY(syn_connection_check_moment(world, "disconnect"));
-    if (connection_of(world)) {
-        say_goodbye(connection_of(world));
-    }
-    return SYN_OK;
-}
-
-static connection *make_connection(syn_world *world, syn_text url, syn_text ca_file) {
-    connection *self = calloc(1, sizeof *self + 2 * ((size_t)url.length + 1) + ca_file.length + 1);
+static syn_connection *make_connection(syn_world *world, syn_text url, syn_text ca_file) {
+    syn_connection *self =
+        calloc(1, sizeof *self + 2 * ((size_t)url.length + 1) + ca_file.length + 1);
     if (self) {
         self->url = self->addresses + url.length + 1;
         char *ca_text = self->url + url.length + 1;
@@ -287,7 +289,7 @@ static connection *make_connection(syn_world *world, syn_text url, syn_text ca_f
         self->ca_file = ca_text;
         self->world = world;
         self->retry_ms = FIRST_RETRY_MS;
-        self->random = world->random[0] ^ syn_transport_now();
+        syn_random_reseed(&self->random);
     }
     return self;
 }
@@ -304,7 +306,7 @@ syn_status syn_world_connect(syn_world *world, const char *url, uint32_t url_len
         syn_connect_options_read(options, &complete, &error) != SYN_OK) {
         return syn_fail(world, error.status, "%s", error.text);
     }
-    connection *self = make_connection(world, address, complete.ca_file);
+    syn_connection *self = make_connection(world, address, complete.ca_file);
     if (!self) {
         return syn_fail_memory(world);
     }

@@ -11,6 +11,10 @@ uint32_t syn_connection_idle_ms(const syn_world *world);
 /** Roughly how many bytes wait in the transport. Not in builds without networking. */
 uint64_t syn_connection_unsent_bytes(const syn_world *world);
 
+/** In the child of a fork, closes the connection that it inherited, with no word to the server. Not
+ * in builds without networking. */
+void syn_connection_notice_fork(const syn_world *world);
+
 /** Lays a caller's options, which may be NULL, over the defaults, and checks them. Texts that were
  * NULL become empty ones. */
 syn_status syn_connect_options_read(const syn_connect_options *given,

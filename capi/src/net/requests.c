@@ -1,6 +1,7 @@
 /* The public calls that have an answer offline too. A build without networking keeps this file. */
 #include "net/connection.h"
 #include "syntity/authority.h"
+#include "syntity/system.h"
 #include "wire/limits.h"
 #include "world/world.h"
 
@@ -13,6 +14,7 @@
     do {                                                                                           \
         syn_client *client = syn_client_of(world);                                                 \
         if (client) {                                                                              \
+            syn_connection_notice_fork(world);                                                     \
             return outcome;                                                                        \
         }                                                                                          \
     } while (0)
@@ -68,6 +70,20 @@ syn_status syn_connection_check_moment(syn_world *world, const char *action) {
     }
     if (world->journal.depth > 0) {
         return syn_fail(world, SYN_ERR_STATE, "a world cannot %s inside a transaction", action);
+    }
+    return SYN_OK;
+}
+
+syn_status syn_world_unwind(syn_world *world) {
+    SYN_REQUIRE(world, true);
+    if (world->callbacks > 0) {
+        return syn_fail(world, SYN_ERR_STATE, "a world cannot be unwound inside its own callback");
+    }
+    while (world->journal.transactions > 0) {
+        (void)syn_transaction_abort(world);
+    }
+    if (world->ticking) {
+        (void)syn_world_tick_end(world); /* The tick is over whatever its last system did. */
     }
     return SYN_OK;
 }

@@ -23,6 +23,13 @@ syn_status syn_transport_open(const char *url, const char *ca_file, uint32_t max
 /** Sends what it can at once, closes and frees. Never blocks. Accepts NULL. */
 void syn_transport_close(syn_transport *transport);
 
+/** In the child of a fork, forgets a transport without touching its socket. Accepts NULL. */
+void syn_transport_disown(syn_transport *transport);
+
+/** Keeps a copy of a last message, for a browser to send when it leaves the page: the program is
+ * not told of that. Does nothing elsewhere. */
+void syn_transport_set_farewell(syn_transport *transport, const uint8_t *bytes, uint32_t length);
+
 /** Moves bytes both ways, waiting up to `timeout_ms` for a message or a new state where the
  * platform can wait. Messages that arrived before a close can still be received. */
 syn_transport_state syn_transport_pump(syn_transport *transport, uint32_t timeout_ms);
@@ -46,6 +53,9 @@ bool syn_transport_can_wait(void);
 /** Passes time while there is no transport to wait on. Does nothing where blocking is impossible.
  */
 void syn_transport_sleep(uint32_t timeout_ms);
+
+/** Writes a line to the error stream, or to a browser's console. */
+void syn_transport_complain(const char *text);
 
 /** Milliseconds on a clock that never goes back. */
 uint64_t syn_transport_now(void);

@@ -9,6 +9,8 @@ int32_t syn_socket_open(const char *url, const char *protocol, const char *ca_fi
 void syn_socket_close(int32_t socket);
 syn_transport_state syn_socket_state(int32_t socket, char *out_reason, uint32_t capacity);
 bool syn_socket_send(int32_t socket, const uint8_t *bytes, uint32_t length);
+void syn_socket_set_farewell(int32_t socket, const uint8_t *bytes, uint32_t length);
+void syn_console_error(const char *text);
 double syn_socket_unsent(int32_t socket);
 int32_t syn_socket_peek(int32_t socket);
 void syn_socket_take(int32_t socket, uint8_t *out_bytes);
@@ -49,6 +51,14 @@ void syn_transport_close(syn_transport *transport) {
         drop_message(transport);
         free(transport);
     }
+}
+
+void syn_transport_disown(syn_transport *transport) {
+    syn_transport_close(transport); /* WebAssembly has no fork. */
+}
+
+void syn_transport_set_farewell(syn_transport *transport, const uint8_t *bytes, uint32_t length) {
+    syn_socket_set_farewell(transport->socket, bytes, length);
 }
 
 syn_transport_state syn_transport_pump(syn_transport *transport, uint32_t timeout_ms) {
@@ -104,6 +114,10 @@ bool syn_transport_can_wait(void) {
 
 void syn_transport_sleep(uint32_t timeout_ms) {
     (void)timeout_ms;
+}
+
+void syn_transport_complain(const char *text) {
+    syn_console_error(text);
 }
 
 uint64_t syn_transport_now(void) {

@@ -4,7 +4,8 @@
 // others cannot be asked for. An address above 2 GiB arrives as a negative number, hence `>>> 0`.
 //
 // A host may make the sockets itself, to learn of their activity or to bring another WebSocket:
-// Module.syntityCreateSocket(url, protocol, caFile, maxMessageBytes).
+// Module.syntityCreateSocket(url, protocol, caFile, maxMessageBytes). Such a host calls the socket's
+// syntityFarewell() when the page is left. For any other host, this library does.
 mergeInto(LibraryManager.library, {
   $SynSockets: {
     // The values of syn_transport_state.
@@ -35,6 +36,21 @@ mergeInto(LibraryManager.library, {
         link.state = SynSockets.CLOSED;
         link.reason = reason;
         link.socket.close(1000);
+      }
+    },
+
+    // Ends the session, so that the server does not keep it for its grace period. A page that returns
+    // from the back/forward cache finds its connection lost, and joins again.
+    sayFarewell: function (link) {
+      if (link.farewell && link.socket.readyState === link.socket.OPEN) {
+        link.socket.send(link.farewell);
+      }
+      SynSockets.end(link, "the page was left");
+    },
+
+    leavePage: function () {
+      for (var id in SynSockets.links) {
+        SynSockets.sayFarewell(SynSockets.links[id]);
       }
     },
 
@@ -89,6 +105,10 @@ mergeInto(LibraryManager.library, {
       return 0;
     }
     SynSockets.listen(link, maxBytes >>> 0);
+    link.socket.syntityFarewell = SynSockets.sayFarewell.bind(null, link);
+    if (!create && typeof addEventListener === "function") {
+      addEventListener("pagehide", SynSockets.leavePage);
+    }
     SynSockets.links[++SynSockets.lastId] = link;
     return SynSockets.lastId;
   },
@@ -121,6 +141,16 @@ mergeInto(LibraryManager.library, {
     } catch (_error) {
       return false;
     }
+  },
+
+  syn_socket_set_farewell__deps: ["$SynSockets"],
+  syn_socket_set_farewell: function (id, bytes, length) {
+    SynSockets.links[id].farewell = HEAPU8.slice(bytes >>> 0, (bytes >>> 0) + length);
+  },
+
+  syn_console_error__deps: ["$SynSockets"],
+  syn_console_error: function (text) {
+    console.error("syntity: " + SynSockets.readText(text));
   },
 
   syn_socket_unsent__deps: ["$SynSockets"],

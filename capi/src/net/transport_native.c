@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <stdio.h>
 #include <time.h>
 
 #include "base/hash.h"
@@ -287,6 +288,20 @@ void syn_transport_close(syn_transport *transport) {
     free(transport);
 }
 
+/* libcurl's handles are left as they are: freeing them would end the parent's TLS session, and
+ * close a descriptor whose number the child may have used again. */
+void syn_transport_disown(syn_transport *transport) {
+    if (transport) {
+        syn_framer_free(&transport->framer);
+        syn_buffer_free(&transport->response);
+        free(transport);
+    }
+}
+
+void syn_transport_set_farewell(syn_transport *transport, const uint8_t *bytes, uint32_t length) {
+    (void)transport, (void)bytes, (void)length;
+}
+
 const syn_error *syn_transport_error(const syn_transport *transport) {
     return &transport->error;
 }
@@ -323,6 +338,10 @@ void syn_transport_sleep(uint32_t timeout_ms) {
 #else
     (void)poll(NULL, 0, timeout_ms < INT_MAX ? (int)timeout_ms : INT_MAX);
 #endif
+}
+
+void syn_transport_complain(const char *text) {
+    (void)fprintf(stderr, "syntity: %s\n", text);
 }
 
 uint64_t syn_transport_now(void) {

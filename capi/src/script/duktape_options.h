@@ -36,6 +36,8 @@
 #define SYN_WEIGH_FRAME() ((void)0)
 #endif
 
+#define DUK_USE_GET_RANDOM_DOUBLE(meter) syn_meter_random(meter)
+
 /* The collector recurses without asking the meter. */
 #undef DUK_USE_MARK_AND_SWEEP_RECLIMIT
 #define DUK_USE_MARK_AND_SWEEP_RECLIMIT 64

@@ -30,6 +30,8 @@ typedef struct syn_meter {
     int32_t interval; /**< The steps, or the instructions, between two readings. */
     uint32_t call_depth;
     uintptr_t stack_floor;
+    uint64_t random;
+    uint64_t process_mark; /**< When `random` was seeded, or 0. */
     /** A heap whose strings this one uses in place of copies, or NULL. Strings are immutable, and
      * the names of the built-ins would otherwise be almost half of every heap. */
     struct duk_hthread *lender;
@@ -51,6 +53,9 @@ typedef struct syn_trace {
 #define SYN_SOURCE_NAME "script"
 
 /* Duktape calls these. */
+
+/** A number from 0 up to 1, but not 1. */
+double syn_meter_random(syn_meter *meter);
 
 /** Reads the clock. True if the script must stop. */
 bool syn_meter_check(syn_meter *meter);

@@ -1,4 +1,5 @@
 /* A client's life and its link: the hello, heartbeats, and the sending of batches. */
+#include "base/fork.h"
 #include "base/hash.h"
 #include "sync/client_state.h"
 
@@ -23,14 +24,6 @@ syn_writer syn_client_writer(const syn_client *client) {
         writer.script_entity = syn_slot_id(&world->entities, world->author.actor);
     }
     return writer;
-}
-
-syn_status syn_client_require_open(syn_client *client) {
-    if (client->state != SYN_CONNECTION_CLOSED) {
-        return SYN_OK;
-    }
-    return syn_fail(client->world, SYN_ERR_STATE, "the connection is closed: %s",
-                    client->reason.text);
 }
 
 static syn_status guard(void *self, const syn_write *write) {
@@ -107,6 +100,7 @@ syn_status syn_client_attach(syn_world *world, const syn_connect_options *option
         return syn_fail_memory(world);
     }
     client->world = world;
+    client->process_mark = syn_process_mark;
     client->options = *options;
     client->options.name = client->options.token = client->options.ca_file = (syn_text){"", 0};
     client->role = SYN_ROLE_ADMIN; /* The server judges what is done before it has said. */
@@ -408,29 +402,14 @@ uint64_t syn_client_deadline(const syn_client *client) {
     return silence < deadline ? silence : deadline;
 }
 
-void syn_client_close(syn_client *client) {
-    if (client->state == SYN_CONNECTION_CLOSED) {
-        return;
-    }
-    if (client->state == SYN_CONNECTION_CONNECTED) {
-        (void)syn_pending_seal_edits(client); /* Out of memory, they are lost like any unflushed. */
-        for (uint32_t index = 0; index < client->batches.count; index++) {
-            if (!client->batches.items[index].number) {
-                post_batch(client, &client->batches.items[index]);
-            }
+void syn_client_post_all(syn_client *client) {
+    (void)syn_pending_seal_edits(client); /* Out of memory, they still count as unsaved. */
+    for (uint32_t index = 0; index < client->batches.count; index++) {
+        if (!client->batches.items[index].number) {
+            post_batch(client, &client->batches.items[index]);
         }
-        syn_errors_send(client, 0);
     }
-    if (client->linked) {
-        syn_write_goodbye(&client->scratch, SYN_ERR_NETWORK, false, "");
-        syn_client_post(client);
-    }
-    client->linked = false;
-    syn_error_set(&client->reason, SYN_OK, "this world has disconnected");
-    syn_client_set_state(client, SYN_CONNECTION_CLOSED);
-    syn_error reason;
-    syn_error_set(&reason, SYN_ERR_NETWORK, "this world disconnected before the server answered");
-    syn_tickets_fail_all(client, &reason);
+    syn_errors_send(client, 0);
 }
 
 /* What is known. */

@@ -9,6 +9,7 @@
 #ifndef SYN_SYNC_CLIENT_H
 #define SYN_SYNC_CLIENT_H
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "syntity/connection.h"
 #include "wire/limits.h"
@@ -42,10 +43,6 @@ void syn_client_link_down(syn_client *client, const syn_error *why);
  * the reason, or NULL to carry on. */
 const syn_error *syn_client_verdict(const syn_client *client);
 
-/** Ends the session: queues the unsent edits and a goodbye if the link is up, fails the open
- * tickets, and sets CLOSED. Harmless when closed. */
-void syn_client_close(syn_client *client);
-
 /** Copies one message from the server, for syn_client_apply. */
 void syn_client_receive(syn_client *client, const uint8_t *bytes, uint32_t length, uint64_t now);
 
@@ -65,6 +62,33 @@ uint64_t syn_client_deadline(const syn_client *client);
 
 /** Keeps the token for later hellos, and renews it on a link that is up. */
 syn_status syn_client_set_token(syn_client *client, syn_text token);
+
+/* The end. */
+
+/** Refuses shared edits and stops scripts from now on, and lifts `send_rate`. */
+void syn_client_stop_edits(syn_client *client);
+
+/** Whether the server has yet to answer a message or an edit of a persistent entity. Anything else
+ * that is pending would end with the session. */
+bool syn_client_has_lasting_edits(const syn_client *client);
+
+/** The first refusal that the host has not read from a flush, or SYN_OK. */
+syn_error syn_client_unreported_refusal(const syn_client *client);
+
+/** Ends the session: queues the unsent edits and a goodbye if the link is up, fails the open
+ * tickets, and sets CLOSED. Harmless when closed. */
+void syn_client_close(syn_client *client);
+
+/** The same, without the unsent edits. */
+void syn_client_abandon(syn_client *client);
+
+/** Writes a goodbye for a client that may return. It ends the session, which the server remembers.
+ */
+void syn_client_write_farewell(syn_buffer *out);
+
+/** The first time that it is called in the child of a fork, sets CLOSED, queues nothing and gives
+ * true. */
+bool syn_client_notice_fork(syn_client *client);
 
 /* Requests, as connection.h and authority.h describe them. They leave with the next
  * syn_client_send, whatever `send_rate` is, and outlast reconnection. No ticket is 0 or above

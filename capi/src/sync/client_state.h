@@ -95,6 +95,8 @@ struct syn_client {
     syn_blob *name;
     syn_blob *token;
     syn_id session;
+    uint64_t process_mark; /**< Of the process whose session it is. */
+    bool is_leaving;
     uint32_t import_flags; /**< For the hello. */
 
     syn_connection_state state;
@@ -133,6 +135,7 @@ struct syn_client {
     uint64_t last_number;
     uint64_t answered_number;
     uint64_t answered_serial;
+    uint64_t lasting_serial;    /**< The last batch with a message or an edit of what is stored. */
     uint32_t confirmed_history; /**< Entries at the start of the history that are final. */
     bool restoring;
 
@@ -177,7 +180,12 @@ void syn_client_set_state(syn_client *client, syn_connection_state state);
 /** This world as a writer, for the edit that is open. */
 syn_writer syn_client_writer(const syn_client *client);
 
-/** Fails once the connection is closed. */
+/** Queues every batch that is unsent, however many are on their way. */
+void syn_client_post_all(syn_client *client);
+
+/* ending.c */
+
+/** Fails once the connection is closed, is about to be, or is another process's. */
 syn_status syn_client_require_open(syn_client *client);
 
 /* pending.c */

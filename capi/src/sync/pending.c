@@ -402,6 +402,21 @@ static syn_group_author author_of(const syn_world *world, const syn_entry *entry
                               syn_slot_id(&world->entities, entry->actor)};
 }
 
+static bool outlasts_session(const syn_world *world, const syn_entry *entry) {
+    return syn_entry_is_shared(world, entry) &&
+           (entry->kind == SYN_ENTRY_MESSAGE ||
+            syn_slot_lifetime(&world->entities, entry->entity) == SYN_LIFETIME_PERSISTENT);
+}
+
+static void note_lasting(syn_client *client, const syn_entry *entries, uint32_t count) {
+    uint64_t serial = client->open.serial;
+    for (uint32_t index = 0; index < count && client->lasting_serial != serial; index++) {
+        if (outlasts_session(client->world, &entries[index])) {
+            client->lasting_serial = serial;
+        }
+    }
+}
+
 syn_status syn_pending_record(void *self, const syn_entry *entries, uint32_t count,
                               syn_edit_kind kind) {
     syn_client *client = self;
@@ -421,5 +436,8 @@ syn_status syn_pending_record(void *self, const syn_entry *entries, uint32_t cou
     syn_status status = only_writes ? record_writes(client, author, entries, count)
                                     : record_group(client, author, entries, count);
     client->restoring = false;
+    if (status == SYN_OK) {
+        note_lasting(client, entries, count);
+    }
     return status;
 }

@@ -13,6 +13,7 @@ uint64_t syn_derived_component_id(syn_text name) {
 
 /* An entity's maker counts, which takes one byte to store and send. Others draw at random. */
 static uint64_t make_id(syn_world *world, uint32_t entity) {
+    syn_world_notice_fork(world);
     uint32_t next = world->entities.slots[entity].made_ids + 1U;
     if (next < SYN_WIDE_ID) {
         return next;

@@ -29,6 +29,7 @@ bool syn_renew_prefix(syn_world *world) {
 }
 
 static syn_status take_generated(syn_world *world, uint32_t *out_slot) {
+    syn_world_notice_fork(world);
     if (world->next_counter == UINT32_MAX && !syn_renew_prefix(world)) {
         return syn_fail_memory(world);
     }

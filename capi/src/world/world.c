@@ -91,6 +91,7 @@ syn_status syn_world_create_bare(syn_engine *engine, const uint64_t seed[2],
     syn_engine_retain(engine);
     world->engine = engine;
     memcpy(world->random, random, sizeof random);
+    world->process_mark = syn_process_mark;
     world->events.limit = DEFAULT_MAX_EVENTS;
     world->logger.kept_level = SYN_LOG_OFF;
     if (!fill(world)) {
@@ -99,6 +100,17 @@ syn_status syn_world_create_bare(syn_engine *engine, const uint64_t seed[2],
     }
     *out_world = world;
     return SYN_OK;
+}
+
+SYN_NOINLINE void syn_world_reseed(syn_world *world) {
+    world->process_mark = syn_process_mark;
+    syn_random_reseed(&world->random[0]);
+    syn_random_reseed(&world->random[1]);
+    /* The parent goes on counting, under its prefix and on each entity that it has made. */
+    world->next_counter = UINT32_MAX;
+    for (uint32_t slot = 1; slot < world->entities.slot_count; slot++) {
+        world->entities.slots[slot].made_ids = SYN_WIDE_ID;
+    }
 }
 
 void syn_world_options_init(syn_world_options *options, uint32_t size) {

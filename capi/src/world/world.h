@@ -3,6 +3,7 @@
 #define SYN_WORLD_WORLD_H
 
 #include "base/buffer.h"
+#include "base/fork.h"
 #include "base/text.h"
 #include "syntity/world.h"
 #include "world/changes.h"
@@ -108,6 +109,7 @@ struct syn_world {
     uint32_t own_prefix;
     uint32_t next_counter;
     uint64_t random[2];
+    uint64_t process_mark;   /**< Of the process that seeded `random`. */
     syn_peer peer;           /**< This world's number in its space, or 0. */
     uint32_t runner_version; /**< Changes whenever an answer of `runs_scripts` may have. */
 
@@ -133,6 +135,15 @@ struct syn_world {
  * two words of `seed`, or from the system for NULL. Gives SYN_ERR_STATE if that has no randomness.
  */
 syn_status syn_world_create_bare(syn_engine *engine, const uint64_t seed[2], syn_world **out_world);
+
+void syn_world_reseed(syn_world *world);
+
+/** Call before making an id, so that the child of a fork does not make those of its parent. */
+static inline void syn_world_notice_fork(syn_world *world) {
+    if (!SYN_LIKELY(world->process_mark == syn_process_mark)) {
+        syn_world_reseed(world);
+    }
+}
 
 /** Takes note of changed hooks. */
 void syn_world_refresh(syn_world *world);

@@ -273,6 +273,7 @@ RESOURCE(syn_report, RESOURCE_REPORT)
 }
 %enddef
 
+WAITS(syn_world_disconnect)
 WAITS(syn_world_poll)
 WAITS(syn_ticket_wait)
 WAITS(syn_documents_add_url)

@@ -35,9 +35,6 @@ async function main(): Promise<void> {
 
   // A hidden tab gets no frames, but may be the one that has to answer the button.
   world.on("message", () => world.tick(0));
-  // Leaving at once spares the others an avatar that lingers for the server's grace period.
-  addEventListener("pagehide", () => world.disconnect());
-  addEventListener("pageshow", (event) => event.persisted && location.reload());
 }
 
 main().catch(showProblem);

@@ -63,16 +63,8 @@ addEventListener("beforeunload", (event) => {
     event.preventDefault();
   }
 });
-// Saying goodbye frees this peer's authority at once, and not after the server's grace period.
-addEventListener("pagehide", () => {
-  workspace?.close();
-  workspace = undefined;
-});
-addEventListener("pageshow", ({ persisted }) => {
-  if (persisted) {
-    location.reload();
-  }
-});
+// A field that loses the focus applies its text.
+addEventListener("pagehide", () => document.querySelector<HTMLElement>(":focus")?.blur());
 
 startTheme();
 await start();

@@ -3,7 +3,7 @@ import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
 /** Starts the system's Chromium, headless. Without one, the test file is skipped, except in CI. */
-export function launchChromium(flags = ["--disable-gpu"]) {
+export function launchChromium(flags = ["--disable-gpu"], { backForwardCache = false } = {}) {
   const executablePath =
     process.env.CHROMIUM ??
     process.env.PATH.split(delimiter)
@@ -14,5 +14,6 @@ export function launchChromium(flags = ["--disable-gpu"]) {
     process.exit(process.env.CI ? 1 : 77);
   }
 
-  return chromium.launch({ executablePath, args: [...flags, "--disable-quic"] });
+  const ignoreDefaultArgs = backForwardCache ? ["--disable-back-forward-cache"] : [];
+  return chromium.launch({ executablePath, ignoreDefaultArgs, args: [...flags, "--disable-quic"] });
 }

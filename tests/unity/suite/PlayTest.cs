@@ -35,9 +35,6 @@ public abstract class PlayTest : IDisposable
     {
         Player.Stop();
         _peers.ForEach(peer => peer.Dispose());
-
-        // On a busy machine the server may answer after a closing space has stopped waiting.
-        Debug.Lines.RemoveAll(line => line.Text.Contains("last edits"));
         Assert.All(Debug.Lines, line => Assert.True(line.Type == LogType.Log, line.Text));
     }
 

@@ -68,7 +68,7 @@ public class SpaceTests(Server server) : PlayTest(server)
     }
 
     [Fact]
-    public void ItWarnsOfEditsThatALostServerNeverSaved()
+    public void ItReportsEditsThatALostServerNeverSaved()
     {
         using var lost = new Server();
         Url = lost.NewSpace();
@@ -78,7 +78,27 @@ public class SpaceTests(Server server) : PlayTest(server)
         Debug.Lines.Clear();
         space.World.CreateEntity();
         space.enabled = false;
-        Logged(LogType.Warning, "last edits");
+        Logged(LogType.Error, "last edits");
+    }
+
+    [Fact]
+    public void LeavingWaitsForAServerThatRestarts()
+    {
+        using var restarting = new Server();
+        Url = restarting.NewSpace();
+        SyntitySpace space = Join();
+        restarting.Kill();
+        space.World.CreateEntity("Kept");
+        var restart = new Thread(() =>
+        {
+            Thread.Sleep(500);
+            restarting.Restart();
+        });
+        restart.Start();
+        space.enabled = false;
+        restart.Join();
+        using World reader = new Engine().Connect(Url);
+        Assert.NotNull(reader.FindEntity("Kept"));
     }
 
     [Fact]

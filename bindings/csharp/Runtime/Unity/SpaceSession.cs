@@ -8,8 +8,6 @@ namespace Syntity
     /// <summary>The world of a space behaviour, from when that is enabled until it is disabled.</summary>
     internal sealed class SpaceSession
     {
-        private static readonly TimeSpan LeavingTime = TimeSpan.FromMilliseconds(250);
-
         private readonly SyntitySpace _space;
         private readonly List<WorldEvent> _events = new List<WorldEvent>();
         private Task _joining = Task.CompletedTask;
@@ -20,6 +18,7 @@ namespace Syntity
             World = engine.CreateWorld();
             World.RecordEvents();
             World.KeepLog(space.LogLevel);
+            World.SaveFailed += ReportUnsaved;
             Mirror = new SceneMirror(space, World);
         }
 
@@ -67,7 +66,7 @@ namespace Syntity
             }
         }
 
-        /// <summary>Gives the last edits a moment to be saved, then leaves.</summary>
+        /// <summary>Leaves the space once the last edits are saved.</summary>
         public void Close()
         {
             try
@@ -75,16 +74,11 @@ namespace Syntity
                 if (!World.IsDisposed && World.Connection.State is ConnectionState.Connected or ConnectionState.Reconnecting)
                 {
                     Mirror.Send();
-                    World.Flush(LeavingTime);
                 }
             }
             catch (SyntityException error)
             {
-                // Any other failure is an earlier refusal, which was logged then.
-                if (error.Status is Status.Timeout or Status.Network or Status.State)
-                {
-                    UnityConsole.Write(LogLevel.Warning, $"The last edits may not be saved: {error.Message}", _space);
-                }
+                ReportUnsaved(error);
             }
             finally
             {
@@ -96,6 +90,10 @@ namespace Syntity
                 _ = _joining.Exception;
             }
         }
+
+        // A refusal was logged as an error when it came, and in WebGL edits that were sent are rarely lost.
+        private void ReportUnsaved(SyntityException error) => UnityConsole.Write(
+            error.Status is Status.Timeout or Status.Network ? LogLevel.Error : LogLevel.Warning, error.Message, _space);
 
         private void Tick(double deltaTime)
         {

@@ -7,6 +7,9 @@ namespace Syntity.Interop
     {
         public static readonly TimeSpan Default = TimeSpan.FromSeconds(30);
 
+        /// <summary>For how long leaving waits on a save that makes no progress.</summary>
+        public static uint Patience(TimeSpan? timeout) => timeout == null ? Native.SYN_LEAVE_PATIENCE_MS : Milliseconds(timeout);
+
         /// <summary>The library's form of a timeout, in which the largest is for ever.</summary>
         public static uint Milliseconds(TimeSpan? timeout)
         {

@@ -9,11 +9,14 @@ namespace Syntity.Interop
     /// </summary>
     internal sealed class WorldGate
     {
+        private const int ExitPatienceMilliseconds = 2000;
+
         private readonly object _lock = new object();
         private readonly int _patience;
         private IntPtr _world;
         private int _depth;
         private volatile bool _closed;
+        private volatile bool _freeing;
 
         public WorldGate(IntPtr world, TimeSpan patience)
         {
@@ -35,6 +38,9 @@ namespace Syntity.Interop
             Free();
             Monitor.Exit(_lock);
         }
+
+        /// <summary>Hears of edits that were not saved, where nothing can be thrown.</summary>
+        public event Action<SyntityException>? SaveFailed;
 
         public bool IsClosed => _closed;
 
@@ -66,12 +72,17 @@ namespace Syntity.Interop
 
         public void Exit()
         {
-            if (--_depth == 0 && _closed)
+            try
             {
-                Free();
+                if (--_depth == 0 && _closed)
+                {
+                    Free();
+                }
             }
-
-            Monitor.Exit(_lock);
+            finally
+            {
+                Monitor.Exit(_lock);
+            }
         }
 
         /// <summary>Admits nobody from now on. The last to leave frees the world, and this waits to be that one.</summary>
@@ -82,6 +93,31 @@ namespace Syntity.Interop
             {
                 _depth++;
                 Exit();
+            }
+        }
+
+        /// <summary>Takes one step of leaving the space, and says whether that is over.</summary>
+        public bool TryLeaveAtExit()
+        {
+            // A thread that is disposing the world holds the lock until its own wait is over.
+            while (!Monitor.TryEnter(_lock, ExitPatienceMilliseconds))
+            {
+                if (!_freeing)
+                {
+                    Report(new SyntityException(
+                        Status.State, "the last edits may not be saved: the process ended during a tick or a transaction"));
+                    return true;
+                }
+            }
+
+            try
+            {
+                return _world == IntPtr.Zero || Native.syn_world_unwind(_world) != Status.Ok ||
+                    Settle(_world, Native.syn_world_leave(_world, Timeouts.Patience(null)));
+            }
+            finally
+            {
+                Monitor.Exit(_lock);
             }
         }
 
@@ -113,8 +149,46 @@ namespace Syntity.Interop
 
         private void Free()
         {
-            Native.syn_world_destroy(_world);
+            IntPtr world = _world;
+            if (world == IntPtr.Zero)
+            {
+                return;
+            }
+
+            _freeing = true;
             _world = IntPtr.Zero;
+            try
+            {
+                Native.syn_world_unwind(world);
+                Settle(world, Native.syn_world_disconnect(world));
+            }
+            finally
+            {
+                Native.syn_world_destroy(world);
+            }
+        }
+
+        /// <summary>Reports a failure to leave with everything saved, and says whether leaving is over.</summary>
+        private bool Settle(IntPtr world, Status status)
+        {
+            if (status < Status.Ok)
+            {
+                Report(new Call(this, world).Failure(status));
+            }
+
+            return status != Status.Pending;
+        }
+
+        private void Report(SyntityException failure)
+        {
+            if (SaveFailed is { } handlers)
+            {
+                handlers(failure);
+            }
+            else
+            {
+                Console.Error.WriteLine($"syntity: {failure.Message}");
+            }
         }
     }
 }

@@ -18,7 +18,7 @@ namespace Syntity
     internal sealed class Requests
     {
         // Short, since no other thread can use or dispose the world meanwhile.
-        private const uint BlockingTurnMilliseconds = 10;
+        public const uint BlockingTurnMilliseconds = 10;
 
         private const int TimerMilliseconds = 1;
 
@@ -31,6 +31,20 @@ namespace Syntity
         public Requests(World world) => _world = world;
 
         public delegate Status Sender(Call call, out ulong ticket);
+
+        /// <summary>Passes the time between two polls.</summary>
+        public static async Task PauseAsync()
+        {
+            if (Platform.IsWebGl)
+            {
+                // Until the next frame.
+                await Task.Yield();
+            }
+            else
+            {
+                await Task.Delay(TimerMilliseconds);
+            }
+        }
 
         public void Wait(Sender send, TimeSpan? timeout)
         {
@@ -140,16 +154,7 @@ namespace Syntity
         {
             while (TimerIsNeeded())
             {
-                if (Platform.IsWebGl)
-                {
-                    // Until the next frame.
-                    await Task.Yield();
-                }
-                else
-                {
-                    await Task.Delay(TimerMilliseconds);
-                }
-
+                await PauseAsync();
                 PollIfIdle();
             }
         }

@@ -62,14 +62,6 @@ namespace Syntity
         public Task ConnectAsync(string url, ConnectOptions? options = null, CancellationToken cancellationToken = default) =>
             Requests.WaitAsync(ConnectRequest(url, options), cancellationToken);
 
-        /// <summary>Ends the session at once. Edits that were not flushed may be lost.</summary>
-        public void Disconnect()
-        {
-            using Call call = Gate.Enter();
-            call.Check(Native.syn_world_disconnect(call.World));
-            Requests.Settle(call);
-        }
-
         /// <summary>Replaces the token, for this connection and later ones.</summary>
         public void SetToken(string token)
         {
@@ -111,8 +103,9 @@ namespace Syntity
             call.Check(Native.syn_post_message(call.World, 0, (to ?? Recipient.All).Peer, name, text));
         }
 
-        private static Requests.Sender ConnectRequest(string url, ConnectOptions? options) => (Call call, out ulong ticket) =>
+        private Requests.Sender ConnectRequest(string url, ConnectOptions? options) => (Call call, out ulong ticket) =>
         {
+            ProcessEnd.Watch(Gate);
             using var lent = new ConnectOptions.Lent(options);
             return Native.syn_world_connect(call.World, url, lent.Options, out ticket);
         };

@@ -123,7 +123,8 @@ namespace Syntity
         public Transaction BeginTransaction() => new Transaction(_transactions, _transactions.Begin());
 
         /// <summary>
-        /// Frees the world, and leaves its space without waiting: flush first to keep the last edits.
+        /// Leaves the space as <see cref="Disconnect"/> does, waiting for the edits to be saved, and frees the
+        /// world. It raises <see cref="SaveFailed"/> where that would throw.
         /// It is safe at any time and from any thread. Inside a system, it ends the tick.
         /// </summary>
         public void Dispose()
