@@ -3,6 +3,7 @@
 #define SYN_CLI_COMMAND_H
 
 #include "base/buffer.h"
+#include "base/error.h"
 #include "syntity/engine.h"
 
 /** Exit statuses. Functions here that give an int give one, and have said why if it is not 0. */
@@ -88,6 +89,14 @@ int cli_read_file(const char *path, uint32_t max_bytes, syn_buffer *contents);
 
 /** Like cli_read_file, into an empty buffer, and turns the bytes into text. */
 int cli_read_text(const char *path, uint32_t max_bytes, syn_buffer *out_text);
+
+/** Like cli_read_text, for a file that holds one value, such as a token. Drops the white space at
+ * its end. `max_bytes` is for what is left. */
+int cli_read_value_file(const char *path, uint32_t max_bytes, syn_buffer *out_value);
+
+/** Like cli_read_value_file, but prints nothing. */
+syn_status cli_try_value_file(const char *path, uint32_t max_bytes, syn_buffer *out_value,
+                              syn_error *error);
 
 /** Makes an engine of the files, in order; "-" is standard input. Findings go to `report`. */
 syn_status cli_create_engine(const char *const *paths, uint32_t path_count, syn_report *report,

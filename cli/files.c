@@ -10,19 +10,48 @@ static bool is_standard_input(const char *path) {
     return strcmp(path, "-") == 0;
 }
 
+static syn_status read_bytes(const char *path, uint32_t max_bytes, syn_buffer *contents,
+                             syn_error *error) {
+    return is_standard_input(path) ? syn_file_read_stream(stdin, max_bytes, contents, error)
+                                   : syn_file_read(path, max_bytes, contents, error);
+}
+
+static syn_status read_text(const char *path, uint32_t max_bytes, syn_buffer *out_text,
+                            syn_error *error) {
+    SYN_TRY(read_bytes(path, max_bytes, out_text, error));
+    return syn_buffer_to_text(out_text, error);
+}
+
+syn_status cli_try_value_file(const char *path, uint32_t max_bytes, syn_buffer *out_value,
+                              syn_error *error) {
+    enum { MAX_FILE_BYTES = 1 << 20 };
+    SYN_TRY(read_text(path, MAX_FILE_BYTES, out_value, error));
+    while (out_value->length > 0 && strchr(" \t\r\n", out_value->data[out_value->length - 1])) {
+        out_value->length--;
+    }
+    return out_value->length <= max_bytes
+               ? SYN_OK
+               : syn_error_set(error, SYN_ERR_LIMIT, "the text has %u bytes, over the limit of %u",
+                               out_value->length, max_bytes);
+}
+
+static int check_read(const char *path, syn_status status, const syn_error *error) {
+    return status == SYN_OK ? CLI_OK : cli_fail("%s: %s", path, error->text);
+}
+
 int cli_read_file(const char *path, uint32_t max_bytes, syn_buffer *contents) {
     syn_error error;
-    syn_status status = is_standard_input(path)
-                            ? syn_file_read_stream(stdin, max_bytes, contents, &error)
-                            : syn_file_read(path, max_bytes, contents, &error);
-    return status == SYN_OK ? CLI_OK : cli_fail("%s: %s", path, error.text);
+    return check_read(path, read_bytes(path, max_bytes, contents, &error), &error);
 }
 
 int cli_read_text(const char *path, uint32_t max_bytes, syn_buffer *out_text) {
     syn_error error;
-    CLI_TRY(cli_read_file(path, max_bytes, out_text));
-    return syn_buffer_to_text(out_text, &error) == SYN_OK ? CLI_OK
-                                                          : cli_fail("%s: %s", path, error.text);
+    return check_read(path, read_text(path, max_bytes, out_text, &error), &error);
+}
+
+int cli_read_value_file(const char *path, uint32_t max_bytes, syn_buffer *out_value) {
+    syn_error error;
+    return check_read(path, cli_try_value_file(path, max_bytes, out_value, &error), &error);
 }
 
 static syn_status add_document(syn_documents *documents, const char *path) {

@@ -3,7 +3,6 @@
 #include <signal.h>
 #include <time.h>
 
-#include "base/file.h"
 #include "base/text.h"
 #include "system.h"
 #include "wire/limits.h"
@@ -31,18 +30,6 @@ double cli_now(void) {
     struct timespec now = {0};
     (void)clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-static void trim_end(syn_buffer *text) {
-    while (text->length > 0 && strchr(" \t\r\n", text->data[text->length - 1])) {
-        text->length--;
-    }
-}
-
-int cli_read_value_file(const char *path, uint32_t max_bytes, syn_buffer *contents) {
-    int status = cli_read_file(path, max_bytes + (uint32_t)strlen("\r\n"), contents);
-    trim_end(contents);
-    return status;
 }
 
 static void print_log(void *user, syn_log_level level, const char *text, uint32_t length) {
@@ -222,8 +209,7 @@ static void renew_token(cli_peer *peer) {
     peer->token_read_at = cli_now();
     syn_buffer token = {0};
     syn_error error;
-    syn_status status = syn_file_read(peer->token_file, SYN_MAX_TOKEN_BYTES, &token, &error);
-    trim_end(&token);
+    syn_status status = cli_try_value_file(peer->token_file, SYN_MAX_TOKEN_BYTES, &token, &error);
     syn_text text = syn_buffer_text(&token);
     if (status == SYN_OK && text.length > 0 &&
         !syn_text_equal(text, syn_buffer_text(&peer->token)) &&

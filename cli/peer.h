@@ -62,9 +62,6 @@ int cli_peer_wait(cli_peer *peer, syn_ticket ticket, void (*progress)(cli_peer *
  * connection has closed for good. */
 int cli_peer_poll(cli_peer *peer, uint32_t timeout_ms);
 
-/** Appends a file that holds one value, without the white space at its end. */
-int cli_read_value_file(const char *path, uint32_t max_bytes, syn_buffer *contents);
-
 /** Has the signals of cli_on_stop make cli_stop_requested true. */
 void cli_catch_stop(void);
 bool cli_stop_requested(void);

@@ -1,20 +1,26 @@
 #include "network/secret.h"
 
 #include "base/text.h"
-#include "peer.h"
 
 static int read_secret(const cli_arguments *arguments, syn_buffer *out_secret) {
     const char *path = cli_value(arguments, "secret-file", NULL);
     const char *variable = getenv("SYNTITY_SECRET");
+    syn_error error;
     if (path) {
-        CLI_TRY(cli_read_value_file(path, SYN_MAX_SECRET_BYTES, out_secret));
+        syn_status status = cli_try_value_file(path, SYN_MAX_SECRET_BYTES, out_secret, &error);
+        if (status != SYN_OK) {
+            /* Saving random bytes again would not make text of them. */
+            return cli_fail("%s: %s%s", path, error.text,
+                            status == SYN_ERR_VALUE
+                                ? ", or make a new secret with `syntity token --new-secret`"
+                                : "");
+        }
     } else if (variable) {
         syn_buffer_append_string(out_secret, variable);
     } else {
         return CLI_OK;
     }
     /* An empty file or variable is a mistake, and must not leave a server open. */
-    syn_error error;
     return syn_check_secret(syn_buffer_text(out_secret), &error) == SYN_OK
                ? CLI_OK
                : cli_fail("%s: %s", path ? path : "SYNTITY_SECRET", error.text);

@@ -268,7 +268,7 @@ def test_nats_is_reached_with_a_password_over_verified_tls(serve, join, tmp_path
     certificate, key = make_certificate(tmp_path, "localhost", "DNS:localhost")
     stranger, _ = make_certificate(tmp_path, "stranger", "DNS:localhost")
     password = tmp_path / "password"
-    password.write_text("sesame\n")
+    password.write_text("sesame\r\n", encoding="utf-16")
     settings = f"""
         tls {{cert_file: "{certificate}", key_file: "{key}"
              ca_file: "{certificate}", verify: true}}
