@@ -20,12 +20,15 @@ enum { MAX_BUNDLE_BYTES = 64 << 20 };
 
 static CURLcode trust_only(syn_curl *curl, const char *file, const char *folder) {
     CURL *easy = curl->easy;
-    syn_error unread;
+    syn_error unread = {.status = SYN_OK};
     /* A file that cannot be read is left to libcurl, which says so only if TLS is needed. */
     if (SYN_WITH_OPENSSL && file &&
         syn_file_read(file, MAX_BUNDLE_BYTES, &curl->roots, &unread) == SYN_OK &&
         syn_root_cache_trust(curl, folder) == CURLE_OK) {
         return CURLE_OK;
+    }
+    if (unread.status == SYN_ERR_MEMORY) {
+        return CURLE_OUT_OF_MEMORY;
     }
     /* Some TLS libraries take no folder, which matters only if one is wanted. */
     CURLcode code = curl_easy_setopt(easy, CURLOPT_CAPATH, folder);
