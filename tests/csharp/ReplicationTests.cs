@@ -222,6 +222,15 @@ public class ReplicationTests(Server server) : ServerTest(server)
     }
 
     [Fact]
+    public void AWorldCanAskForASpaceThatExists()
+    {
+        var options = new ConnectOptions { MustExist = true };
+        Refused(Status.NotFound, () => Engine.Connect(Url, options), "there is no space");
+        Join("Alice");
+        Assert.Equal(ConnectionState.Connected, Join("Bob", options).Connection.State);
+    }
+
+    [Fact]
     public void AnEngineIsMadeFromTheServersSchemas()
     {
         using var engine = new Engine(Schema.FromUrl(Server.Address));

@@ -171,3 +171,21 @@ test("edits wait for a lost connection, and a late refusal finds its field", asy
   assert.equal(await notes(card("DistortionAudioEffect")), "");
   await becomes(() => python("pose.position[0], fx.gain"), [0, 1]);
 });
+
+test("a full disk is told, and edits wait for it", async (t) => {
+  const server = await Server.start();
+  t.after(() => server.stop());
+  const space = server.newSpace();
+  const python = startPython(t, space);
+  await python("pose = world.create_entity('Amp').add_component('Transform')");
+  server.setDiskFull(true);
+  const { page, row, field, enter } = await visit(t, pageAddress(space));
+  await row("Amp").click();
+  await enter(field("position x"), "5");
+  const banner = page.getByText("Your edits are waiting in this tab until the server can save");
+  await banner.waitFor();
+
+  server.setDiskFull(false);
+  await becomes(() => python("pose.position[0]"), 5);
+  await page.locator(".banner").waitFor({ state: "hidden" });
+});

@@ -10,6 +10,7 @@ import {
   ConflictError,
   Engine,
   NetworkError,
+  NotFoundError,
   SchemaError,
   StateError,
 } from "syntity";
@@ -47,6 +48,13 @@ async function joinTwo(t) {
 }
 
 const summarise = (events) => events.map(({ kind, origin }) => `${kind} by ${origin}`);
+
+test("a world can ask for a space that exists", async (t) => {
+  const space = server.newSpace();
+  await assert.rejects(join(t, space, { mustExist: true }), NotFoundError);
+  await join(t, space);
+  assert.equal((await join(t, space, { mustExist: true })).connection.state, "connected");
+});
 
 test("a joiner gets the space, and listeners added first hear of all of it", async (t) => {
   const { space, a, lightA } = await joinTwo(t);

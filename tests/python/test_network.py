@@ -73,6 +73,13 @@ def test_own_events_can_be_left_out(url, join):
     assert world.read_events() == []
 
 
+def test_a_world_can_ask_for_a_space_that_exists(url, join):
+    with pytest.raises(syntity.NotFoundError, match="there is no space"):
+        join(url, must_exist=True)
+    join(url)
+    assert join(url, must_exist=True).connection.state == "connected"
+
+
 def test_a_send_rate_coalesces_writes(url, join):
     writer = join(url, send_rate=1)
     fx = writer.create_entity("Amp").add_component(FX)

@@ -37,6 +37,8 @@ export interface ConnectOptions {
   dynamicComponents?: boolean | undefined;
   /** Report this world's own edits as events. Default true. */
   ownEvents?: boolean | undefined;
+  /** Fail with a `NotFoundError` in place of making the space. Default false. */
+  mustExist?: boolean | undefined;
   /** The path of the roots to trust for wss:// in place of the system's. Node only. */
   caFile?: string | undefined;
   /** Gives up joining. */
@@ -48,7 +50,7 @@ export interface ConnectionInfo {
   /** This world's number in the space, or null until it has one. */
   readonly peer: number | null;
   readonly role: Role;
-  /** Why the connection last ended, with `reason`. */
+  /** Why the connection last ended, or why the server cannot save now, with `reason`. */
   readonly status: Status;
   readonly reason: string;
   /** Of edits that the server has not acknowledged, roughly. */
@@ -73,6 +75,7 @@ const FLAGS = {
   reconnect: layout.reconnect,
   dynamicComponents: layout.dynamic_components,
   ownEvents: layout.own_events,
+  mustExist: layout.must_exist,
 };
 const TEXTS = { name: layout.name, token: layout.token, caFile: layout.ca_file };
 

@@ -197,10 +197,10 @@ bool python_to_world_options(PyObject *object, syn_world_options *out_options) {
 }
 
 bool python_to_connect_options(PyObject *object, syn_connect_options *out_options) {
-    PyObject *given[9] = {NULL};
+    PyObject *given[10] = {NULL};
     syn_connect_options_init(out_options, sizeof *out_options);
-    return PyArg_ParseTuple(object, "OOOOOOSSS", &given[0], &given[1], &given[2], &given[3],
-                            &given[4], &given[5], &given[6], &given[7], &given[8]) &&
+    return PyArg_ParseTuple(object, "OOOOOOSSSO", &given[0], &given[1], &given[2], &given[3],
+                            &given[4], &given[5], &given[6], &given[7], &given[8], &given[9]) &&
            to_count_option(given[0], "send_rate", &out_options->send_rate) &&
            python_to_bool(given[1], "run_scripts", &out_options->run_scripts) &&
            python_to_bool(given[2], "headless", &out_options->headless) &&
@@ -209,7 +209,8 @@ bool python_to_connect_options(PyObject *object, syn_connect_options *out_option
            python_to_bool(given[5], "own_events", &out_options->own_events) &&
            to_text_option(given[6], &out_options->name) &&
            to_text_option(given[7], &out_options->token) &&
-           to_text_option(given[8], &out_options->ca_file);
+           to_text_option(given[8], &out_options->ca_file) &&
+           python_to_bool(given[9], "must_exist", &out_options->must_exist);
 }
 
 bool python_to_script_limits(PyObject *object, syn_script_limits *out_limits) {

@@ -165,10 +165,11 @@ PyObject *python_from_world_options(const syn_world_options *options) {
 }
 
 PyObject *python_from_connect_options(const syn_connect_options *options) {
-    return Py_BuildValue("(INNNNNyyy)", options->send_rate, PyBool_FromLong(options->run_scripts),
+    return Py_BuildValue("(INNNNNyyyN)", options->send_rate, PyBool_FromLong(options->run_scripts),
                          PyBool_FromLong(options->headless), PyBool_FromLong(options->reconnect),
                          PyBool_FromLong(options->dynamic_components),
-                         PyBool_FromLong(options->own_events), "", "", "");
+                         PyBool_FromLong(options->own_events), "", "", "",
+                         PyBool_FromLong(options->must_exist));
 }
 
 PyObject *python_from_script_limits(const syn_script_limits *limits) {

@@ -43,8 +43,9 @@ class Peer:
 class ConnectionInfo:
     """How a world stood with its server when it was asked.
 
-    `peer` is this world's id. `error` is why the connection last ended. `unsaved_bytes` is roughly
-    the size of the edits not yet acknowledged. `server_time` estimates the server's `time.time()`.
+    `peer` is this world's id. `error` is why the connection last ended, or why the server cannot
+    save now. `unsaved_bytes` is roughly the size of the edits not yet acknowledged. `server_time`
+    estimates the server's `time.time()`.
     """
 
     state: ConnectionState
@@ -68,6 +69,7 @@ class ConnectOptions:
     name: str = ""
     token: str = ""
     ca_file: str | os.PathLike[str] = ""
+    must_exist: bool = False
 
     def pack(self) -> tuple[object, ...]:
         return (
@@ -80,6 +82,7 @@ class ConnectOptions:
             encode(self.name, "name"),
             encode(self.token, "token"),
             path_bytes(self.ca_file, "ca_file"),
+            self.must_exist,
         )
 
 

@@ -428,6 +428,7 @@ class World:
         reconnect: bool = True,
         dynamic_components: bool = True,
         own_events: bool = True,
+        must_exist: bool = False,
         send_rate: int | None = None,
         ca_file: str | os.PathLike[str] = "",
         wait: bool = True,
@@ -438,6 +439,7 @@ class World:
         `name` is what other peers see. `run_scripts` runs Local scripts and offers to run the
         others, and `headless` asks to be preferred for that. `dynamic_components` restates
         components in events as authority moves. `own_events` reports this world's edits as events.
+        `must_exist` raises NotFoundError in place of making the space.
         `send_rate` is the most batches a second. `ca_file` has the roots to trust for wss://.
         """
         options = ConnectOptions(
@@ -447,6 +449,7 @@ class World:
             reconnect=reconnect,
             dynamic_components=dynamic_components,
             own_events=own_events,
+            must_exist=must_exist,
             name=name,
             token=token,
             ca_file=ca_file,

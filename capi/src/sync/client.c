@@ -130,6 +130,10 @@ syn_status syn_client_attach(syn_world *world, const syn_connect_options *option
 
 void syn_client_set_state(syn_client *client, syn_connection_state state) {
     client->state = state;
+    /* While connected, that status says only that the server cannot save now. */
+    if (state == SYN_CONNECTION_CONNECTED && client->reason.status == SYN_ERR_STORAGE) {
+        client->reason = (syn_error){0};
+    }
     client->world->runner_version++;
     syn_event event = {.kind = SYN_EVENT_CONNECTION,
                        .origin = SYN_ORIGIN_PEER,

@@ -23,7 +23,8 @@ function describeTrouble({ state, reason, unsavedBytes }: ConnectionInfo): strin
     return `This is the space as it was when the connection ended.${cause}`;
   }
   const edits = unsavedBytes > 0 ? "Your edits are waiting" : "Edits will wait";
-  return `${edits} in this tab until the connection is back.${cause}`;
+  const end = state === "connected" ? "the server can save again" : "the connection is back";
+  return `${edits} in this tab until ${end}.${cause}`;
 }
 
 export class Header {
@@ -76,8 +77,9 @@ export class Header {
     setAttribute(this.#state, "data-state", state);
     setText(this.#role, ROLES[role]);
     setText(this.#saving, unsavedBytes > 0 && state === "connected" ? "Saving…" : "");
-    setText(this.#trouble, state === "connected" ? "" : describeTrouble(connection));
-    this.#banner.hidden = state === "connected";
+    const isWell = state === "connected" && status !== "storage";
+    setText(this.#trouble, isWell ? "" : describeTrouble(connection));
+    this.#banner.hidden = isWell;
     this.#rejoin.hidden = state !== "closed";
     this.#renew.hidden = status !== "permission";
   }

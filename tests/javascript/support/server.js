@@ -1,5 +1,5 @@
 // The real server, and a relay in front of it that can cut connections. Both stay on loopback.
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { connect, createServer } from "node:net";
@@ -54,6 +54,11 @@ export class Server {
       child.on("close", () => reject(new Error(`the server ended: ${printed}`)));
     });
     this.port = Number(new URL(this.address).port);
+  }
+
+  /** Has every write to its files fail, as on a full disk, or work again. */
+  setDiskFull(isFull) {
+    execFileSync("prlimit", [`--pid=${this.#process.pid}`, `--fsize=${isFull ? 0 : "unlimited"}:`]);
   }
 
   async kill() {

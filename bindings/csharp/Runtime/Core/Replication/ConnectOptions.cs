@@ -60,6 +60,13 @@ namespace Syntity
             set => _options.own_events = value;
         }
 
+        /// <summary>Fail with <see cref="Status.NotFound"/> in place of making the space. False by default.</summary>
+        public bool MustExist
+        {
+            get => _options.must_exist;
+            set => _options.must_exist = value;
+        }
+
         /// <summary>The options in the library's form, whose texts live until this is disposed.</summary>
         internal readonly ref struct Lent
         {

@@ -21,10 +21,10 @@ namespace Syntity
 
         public Role Role => _connection.role;
 
-        /// <summary>Why the connection last ended.</summary>
+        /// <summary>Why the connection last ended, or why the server cannot save now.</summary>
         public Status Status => _connection.status;
 
-        /// <summary>Why it last ended, in words.</summary>
+        /// <summary>The same, in words.</summary>
         public string Reason => _reason ?? "";
 
         /// <summary>The bytes of edits that the server has not acknowledged, roughly.</summary>
