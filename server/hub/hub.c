@@ -2,81 +2,15 @@
 
 #include "access/token.h"
 #include "base/hash.h"
-#include "base/table.h"
 #include "base/text.h"
+#include "hub/room.h"
 #include "log.h"
 #include "wire/messages.h"
 
 enum {
-    /** A space that failed refuses peers for so long, so that a full disk causes no storm of loads.
-     */
-    REST_MS = 500,
-    /** A paused space tries to save after REST_MS, and then after twice as long, up to this. */
-    LONGEST_RETRY_MS = 4000,
     /** How often an unclaimed space with peers asks whether another server has taken it. */
     CLAIM_MS = 1000,
-    /** With no commit to prove otherwise, a failed one makes the server unhealthy for so long. */
-    TROUBLE_MS = 30000,
     MAX_HELLO_BYTES = 2 * SYN_MAX_TOKEN_BYTES
-};
-
-typedef enum room_state {
-    ROOM_LOADING,
-    ROOM_OPEN,
-    ROOM_STOPPED, /**< It tells whoever comes why. */
-    ROOM_RETIRED  /**< Its name is free for a fresh load, and it waits for its last seat to go. */
-} room_state;
-
-/** A space with its seats and its storage job. */
-typedef struct syn_room {
-    syn_hub *hub;
-    char name[SYN_MAX_SPACE_NAME_BYTES + 1]; /**< Empty for the hub's own two. */
-    room_state state;
-    syn_space *space;  /**< NULL until it has loaded, or if memory ran out. */
-    syn_space *loaded; /**< The storage's while it loads. */
-    LIST_HEAD(, syn_seat) seats;
-    syn_job job;
-    void (*finish)(struct syn_room *self); /**< Takes the job's outcome. */
-    syn_commit commit;
-    syn_error failure; /**< Of the last commit that failed. */
-    bool is_in_doubt;  /**< `commit` has failed in a pause, and may or may not be stored. */
-    bool was_found;    /**< A load has found that it is. */
-    uint32_t retry_ms;
-    uint64_t retry_at;
-    uint64_t term;     /**< The lease that it was loaded under. */
-    bool only_reads;   /**< As in syn_job, for every seat so far. */
-    bool is_unclaimed; /**< As in syn_job. New seats then wait for a claim, to get nothing stale. */
-    bool has_waiting;  /**< Such seats. */
-    uint64_t claim_at;
-    bool busy;
-    uint64_t job_began;
-    uint64_t retire_at; /**< 0 while it is in use. */
-    uint64_t due;
-    bool touched;
-    LIST_ENTRY(syn_room) in_hub;
-    struct syn_room *next_touched;
-} room;
-
-struct syn_hub {
-    syn_hub_config config;
-    syn_storage *storage; /**< NULL once it is closed. */
-    uint64_t term;
-    uint64_t now;
-    uint64_t due; /**< No room is due sooner. */
-    LIST_HEAD(, syn_room) rooms;
-    syn_table rooms_by_name; /**< By two hashes whose seeds are secret. */
-    uint64_t name_seeds[2];
-    room *touched;
-    LIST_HEAD(, syn_seat) woken;
-
-    /* Two empty spaces that are never stored, so that every refusal is spoken in the protocol. */
-    room *lobby;    /**< Where a seat waits for its hello to be judged. */
-    room *overflow; /**< Stopped from the start: it turns away seats when spaces are too many. */
-
-    uint32_t jobs;
-    bool stopping;
-    uint64_t troubled_until;
-    syn_hub_counters counters;
 };
 
 static void touch(room *self) {
@@ -118,7 +52,7 @@ static syn_status on_verify(void *user, void *link_user, syn_text token, syn_gra
     return status;
 }
 
-static syn_status make_space(room *self, syn_space **out_space, syn_error *error) {
+syn_status syn_room_make_space(room *self, syn_space **out_space, syn_error *error) {
     const syn_hub_config *hub = &self->hub->config;
     syn_space_config config = {.name = self->name,
                                .engine = hub->engine,
@@ -134,7 +68,7 @@ static syn_status make_space(room *self, syn_space **out_space, syn_error *error
 }
 
 static syn_status make_empty_space(room *self, syn_error *error) {
-    SYN_TRY(make_space(self, &self->space, error));
+    SYN_TRY(syn_room_make_space(self, &self->space, error));
     syn_status status = syn_space_start(self->space, self->hub->now, error);
     if (status != SYN_OK) {
         syn_space_destroy(self->space);
@@ -158,7 +92,7 @@ static uint64_t hash_name(const syn_hub *hub, const char *name, int which) {
     return syn_hash_text(syn_text_of(name), hub->name_seeds[which]);
 }
 
-static void add_totals(syn_space_counters *sum, const syn_space_counters *part) {
+void syn_add_totals(syn_space_counters *sum, const syn_space_counters *part) {
     sum->batches += part->batches;
     sum->groups_accepted += part->groups_accepted;
     sum->groups_refused += part->groups_refused;
@@ -193,7 +127,7 @@ static void free_room(room *self) {
     syn_hub *hub = self->hub;
     if (has_counters(self)) {
         syn_space_counters last = syn_space_count(self->space);
-        add_totals(&hub->counters.spaces, &last);
+        syn_add_totals(&hub->counters.spaces, &last);
         if (hub->config.verbose) {
             syn_server_log("%s: unloaded", self->name);
         }
@@ -205,7 +139,7 @@ static void free_room(room *self) {
     free(self);
 }
 
-static void submit(room *self, syn_job job, void (*finish)(room *self)) {
+void syn_room_submit(room *self, syn_job job, void (*finish)(room *self)) {
     self->job = job;
     self->finish = finish;
     self->job.space = self->name;
@@ -219,6 +153,10 @@ static void submit(room *self, syn_job job, void (*finish)(room *self)) {
 
 static syn_status deliver(void *user, const uint8_t *bytes, uint32_t length, syn_error *error) {
     return syn_space_load(((room *)user)->loaded, bytes, length, error);
+}
+
+void syn_room_load(room *self, void (*finish)(room *self)) {
+    syn_room_submit(self, (syn_job){.kind = SYN_JOB_LOAD, .deliver = deliver}, finish);
 }
 
 static void finish_load(room *self);
@@ -260,14 +198,14 @@ static room *find_room(syn_hub *hub, const syn_seat *seat) {
     }
     room *self = make_room(hub, name);
     syn_error error;
-    if (self && (make_space(self, &self->loaded, &error) != SYN_OK ||
+    if (self && (syn_room_make_space(self, &self->loaded, &error) != SYN_OK ||
                  !syn_table_put(&hub->rooms_by_name, high, low, (uintptr_t)self))) {
         free_room(self);
         return NULL;
     }
     if (self) {
         self->only_reads = only_reads(seat);
-        submit(self, (syn_job){.kind = SYN_JOB_LOAD, .deliver = deliver}, finish_load);
+        syn_room_load(self, finish_load);
     }
     return self;
 }
@@ -320,13 +258,13 @@ static void move_to_space(syn_hub *hub, syn_seat *seat) {
     }
 }
 
-static void note_failure(room *self, const char *action, const syn_error *cause) {
+void syn_room_note_failure(room *self, const char *action, const syn_error *cause) {
     syn_error_set(&self->failure, SYN_ERR_STORAGE, "the server cannot %s the space \"%s\": %s",
                   action, self->name, cause->text);
     self->hub->counters.storage_failures++;
 }
 
-static void stop_for_failure(room *self) {
+void syn_room_stop(room *self) {
     self->state = self->state == ROOM_RETIRED ? ROOM_RETIRED : ROOM_STOPPED;
     if (self->space) {
         syn_space_stop(self->space, self->failure.status, self->failure.text);
@@ -334,9 +272,9 @@ static void stop_for_failure(room *self) {
 }
 
 static void fail_room(room *self, const char *action, const syn_error *cause) {
-    note_failure(self, action, cause);
+    syn_room_note_failure(self, action, cause);
     syn_server_log("%s", self->failure.text);
-    stop_for_failure(self);
+    syn_room_stop(self);
 }
 
 /** The room goes at once, so that each peer who comes asks the storage who the owner is now. */
@@ -382,125 +320,6 @@ static void finish_load(room *self) {
     }
 }
 
-/* Saving. After a failed commit, a space that is loaded afresh takes the peers over and is paused.
- * Its own commit is tried until it works, each time after a load has shown that it is not stored.
- */
-
-static bool is_still_ours(const room *self) {
-    return self->state == ROOM_OPEN && self->job.outcome.status == SYN_OK && !self->job.owner &&
-           self->job.term == self->term;
-}
-
-static void finish_reload(room *self) {
-    syn_hub *hub = self->hub;
-    syn_space *discarded = self->loaded;
-    self->loaded = NULL;
-    if (is_still_ours(self) && syn_space_start(discarded, hub->now, &self->job.outcome) == SYN_OK) {
-        syn_space *failed = self->space;
-        self->space = discarded;
-        discarded = failed;
-        syn_space_take_over(self->space, failed, &self->failure, hub->now);
-        syn_space_counters last = syn_space_count(failed);
-        add_totals(&hub->counters.spaces, &last);
-        hub->counters.loads++;
-    } else {
-        stop_for_failure(self);
-    }
-    syn_space_destroy(discarded);
-}
-
-static void reload(room *self) {
-    syn_error ignored;
-    if (self->state == ROOM_OPEN && !self->hub->stopping &&
-        make_space(self, &self->loaded, &ignored) == SYN_OK) {
-        submit(self, (syn_job){.kind = SYN_JOB_LOAD, .deliver = deliver}, finish_reload);
-    } else {
-        stop_for_failure(self);
-    }
-}
-
-static void fail_commit(room *self) {
-    syn_hub *hub = self->hub;
-    hub->troubled_until = hub->now + TROUBLE_MS;
-    note_failure(self, "save", &self->job.outcome);
-    uint32_t longer = self->retry_ms ? 2 * self->retry_ms : REST_MS;
-    self->retry_ms = longer < LONGEST_RETRY_MS ? longer : LONGEST_RETRY_MS;
-    self->retry_at = hub->now + self->retry_ms;
-    self->is_in_doubt = syn_space_is_paused(self->space);
-    if (!self->is_in_doubt) {
-        syn_server_log("%s", self->failure.text);
-        reload(self);
-    }
-}
-
-static void finish_commit(room *self) {
-    syn_hub *hub = self->hub;
-    if (self->job.outcome.status != SYN_OK) {
-        fail_commit(self);
-        return;
-    }
-    hub->troubled_until = 0;
-    hub->counters.commit_ms += hub->now - self->job_began;
-    if (syn_space_is_paused(self->space)) {
-        syn_server_log("%s: saving works again", self->name);
-    } else {
-        self->retry_ms = 0;
-    }
-    if (self->state == ROOM_OPEN && self->term == hub->term) {
-        syn_space_committed(self->space, hub->now);
-    }
-}
-
-static void submit_commit(room *self) {
-    const syn_commit *commit = &self->commit;
-    submit(self,
-           (syn_job){.kind = commit->is_snapshot ? SYN_JOB_SNAPSHOT : SYN_JOB_APPEND,
-                     .sequence = commit->sequence,
-                     .bytes = commit->bytes,
-                     .length = commit->length,
-                     .erases = commit->erases},
-           finish_commit);
-}
-
-static syn_status look_for_commit(void *user, const uint8_t *bytes, uint32_t length,
-                                  syn_error *error) {
-    (void)error;
-    room *self = user;
-    self->was_found = length == self->commit.length && !memcmp(bytes, self->commit.bytes, length);
-    return SYN_OK;
-}
-
-static void finish_looking(room *self) {
-    self->is_in_doubt = false;
-    if (!is_still_ours(self)) {
-        stop_for_failure(self);
-    } else if (self->was_found) {
-        reload(self);
-    } else {
-        submit_commit(self);
-    }
-}
-
-/** When the room may next give the storage a commit. An idle pause has nothing worth saving. */
-static uint64_t saving_due(const room *self) {
-    if (!self->name[0] || self->busy) {
-        return UINT64_MAX;
-    }
-    if (!syn_space_is_paused(self->space)) {
-        return 0;
-    }
-    return self->hub->stopping || syn_space_is_idle(self->space) ? UINT64_MAX : self->retry_at;
-}
-
-static void save(room *self) {
-    if (self->is_in_doubt) {
-        self->was_found = false;
-        submit(self, (syn_job){.kind = SYN_JOB_LOAD, .deliver = look_for_commit}, finish_looking);
-    } else if (syn_space_take_commit(self->space, &self->commit)) {
-        submit_commit(self);
-    }
-}
-
 /* Unclaimed spaces. */
 
 /** A space that has stopped gives up its name at once, so that those who waited get a fresh load.
@@ -528,7 +347,7 @@ static void finish_claim(room *self) {
     if (self->job.outcome.status != SYN_OK) {
         syn_error_set(&self->failure, SYN_ERR_NETWORK, "the space \"%s\" must be loaded again: %s",
                       self->name, self->job.outcome.text);
-        stop_for_failure(self);
+        syn_room_stop(self);
     }
     if (self->has_waiting) {
         admit_waiting(self);
@@ -553,9 +372,9 @@ static void run_space(room *self) {
     syn_space_update(self->space, self->hub->now);
     if (claim_due(self) <= self->hub->now) {
         self->claim_at = self->hub->now + CLAIM_MS;
-        submit(self, (syn_job){.kind = SYN_JOB_CLAIM}, finish_claim);
-    } else if (saving_due(self) <= self->hub->now) {
-        save(self);
+        syn_room_submit(self, (syn_job){.kind = SYN_JOB_CLAIM}, finish_claim);
+    } else if (syn_room_saving_due(self) <= self->hub->now) {
+        syn_room_save(self);
     }
     const syn_error *fault = syn_space_stopped(self->space);
     if (fault) {
@@ -587,8 +406,8 @@ static void attend(room *self) {
         self->retire_at = hub->now + (open ? hub->config.idle_ms : REST_MS);
     }
     self->due = open ? syn_space_deadline(self->space) : UINT64_MAX;
-    if (open && syn_space_is_paused(self->space) && saving_due(self) < self->due) {
-        self->due = saving_due(self);
+    if (open && syn_space_is_paused(self->space) && syn_room_saving_due(self) < self->due) {
+        self->due = syn_room_saving_due(self);
     }
     if (open && claim_due(self) < self->due) {
         self->due = claim_due(self);
@@ -744,7 +563,7 @@ syn_hub_counters syn_hub_count(const syn_hub *hub) {
     LIST_FOREACH(each, &hub->rooms, in_hub) {
         if (has_counters(each)) {
             syn_space_counters part = syn_space_count(each->space);
-            add_totals(&sum.spaces, &part);
+            syn_add_totals(&sum.spaces, &part);
             sum.spaces.links += part.links;
             sum.spaces.sessions += part.sessions;
             sum.spaces.entities += part.entities;

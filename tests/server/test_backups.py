@@ -214,7 +214,9 @@ def test_a_restore_ends_authority_and_its_dry_run_does_not(server, join, scene):
 
 def test_the_longest_values_come_back(server, join):
     entries = {"key": 0, "name": "entries", "type": "stringToStringMap", "defaultValue": {}}
-    engine = syntity.Engine(json.dumps([NOTE, {"typeId": 9000, "name": "M", "properties": [entries]}]))
+    engine = syntity.Engine(
+        json.dumps([NOTE, {"typeId": 9000, "name": "M", "properties": [entries]}])
+    )
     world = join(server.url(), engine)
     note = add_note(world, "A", text="\x01" * (4 << 20))
     note.entity.add_component("M", entries={f"{index:06}": "" for index in range(4096)})

@@ -1,0 +1,98 @@
+/* The inside of the hub, shared by its files. */
+#ifndef SYN_SERVER_HUB_ROOM_H
+#define SYN_SERVER_HUB_ROOM_H
+
+#include "base/table.h"
+#include "hub/hub.h"
+
+/** A space that failed is left alone for so long, so that a full disk causes no storm of loads. */
+enum { REST_MS = 500 };
+
+typedef enum room_state {
+    ROOM_LOADING,
+    ROOM_OPEN,
+    ROOM_STOPPED, /**< It tells whoever comes why. */
+    ROOM_RETIRED  /**< Its name is free for a fresh load, and it waits for its last seat to go. */
+} room_state;
+
+/** A space with its seats and its storage job. */
+typedef struct syn_room {
+    syn_hub *hub;
+    char name[SYN_MAX_SPACE_NAME_BYTES + 1]; /**< Empty for the hub's own two. */
+    room_state state;
+    syn_space *space;  /**< NULL until it has loaded, or if memory ran out. */
+    syn_space *loaded; /**< The storage's while it loads. */
+    LIST_HEAD(, syn_seat) seats;
+    syn_job job;
+    void (*finish)(struct syn_room *self); /**< Takes the job's outcome. */
+    syn_commit commit;
+    syn_error failure; /**< Of the last commit that failed. */
+    bool is_in_doubt;  /**< `commit` has failed in a pause, and may or may not be stored. */
+    bool was_found;    /**< A load has found that it is. */
+    uint32_t retry_ms;
+    uint64_t retry_at;
+    uint64_t term;     /**< The lease that it was loaded under. */
+    bool only_reads;   /**< As in syn_job, for every seat so far. */
+    bool is_unclaimed; /**< As in syn_job. New seats then wait for a claim, to get nothing stale. */
+    bool has_waiting;  /**< Such seats. */
+    uint64_t claim_at;
+    bool busy;
+    uint64_t job_began;
+    uint64_t retire_at; /**< 0 while it is in use. */
+    uint64_t due;
+    bool touched;
+    LIST_ENTRY(syn_room) in_hub;
+    struct syn_room *next_touched;
+} room;
+
+struct syn_hub {
+    syn_hub_config config;
+    syn_storage *storage; /**< NULL once it is closed. */
+    uint64_t term;
+    uint64_t now;
+    uint64_t due; /**< No room is due sooner. */
+    LIST_HEAD(, syn_room) rooms;
+    syn_table rooms_by_name; /**< By two hashes whose seeds are secret. */
+    uint64_t name_seeds[2];
+    room *touched;
+    LIST_HEAD(, syn_seat) woken;
+
+    /* Two empty spaces that are never stored, so that every refusal is spoken in the protocol. */
+    room *lobby;    /**< Where a seat waits for its hello to be judged. */
+    room *overflow; /**< Stopped from the start: it turns away seats when spaces are too many. */
+
+    uint32_t jobs;
+    bool stopping;
+    uint64_t troubled_until;
+    syn_hub_counters counters;
+};
+
+/* hub.c */
+
+/** Makes a space with nothing loaded. */
+syn_status syn_room_make_space(room *self, syn_space **out_space, syn_error *error);
+
+/** Gives the storage the room's one job. */
+void syn_room_submit(room *self, syn_job job, void (*finish)(room *self));
+
+/** Has the storage fill `loaded`. */
+void syn_room_load(room *self, void (*finish)(room *self));
+
+/** Counts a failure of the storage, and words it in `failure`. */
+void syn_room_note_failure(room *self, const char *action, const syn_error *cause);
+
+/** Ends every link with `failure`. */
+void syn_room_stop(room *self);
+
+/** Adds the counters that only grow. */
+void syn_add_totals(syn_space_counters *sum, const syn_space_counters *part);
+
+/* saving.c */
+
+/** When syn_room_save may next be called, or UINT64_MAX. */
+uint64_t syn_room_saving_due(const room *self);
+
+/** Gives the storage the space's next commit, if it has one. */
+void syn_room_save(room *self);
+
+#endif
