@@ -7,6 +7,7 @@
 #include "network/lossless.h"
 #include "system.h"
 #include "world/edit.h"
+#include "world/orphans.h"
 #include "world/scene.h"
 
 /** The file is the old one or the new one, whenever this is interrupted. */
@@ -43,7 +44,7 @@ static syn_status drop_session_entities(syn_world *world) {
             SYN_TRY(syn_edit_destroy(world, slot));
         }
     }
-    return SYN_OK;
+    return syn_place_orphans(world, 0, SYN_SHARED_ORPHANS);
 }
 
 static syn_status save_persistent(syn_world *world, const syn_engine *schemas,

@@ -69,9 +69,20 @@ declare namespace Syntity {
     getComponent<Type extends TypeRef>(type: Type): ComponentOf<Type> | null;
     getComponents(): Component[];
     getComponents<Type extends TypeRef>(type: Type): ComponentOf<Type>[];
-    addComponent<Type extends TypeRef>(type: Type, name?: string): ComponentOf<Type>;
-    /** Adds it unless there is one of this type and name, so a restart makes no duplicate. */
-    ensureComponent<Type extends TypeRef>(type: Type, name?: string): ComponentOf<Type>;
+    addComponent<Type extends TypeRef>(
+      type: Type,
+      name?: string,
+      values?: Partial<ComponentOf<Type>>,
+    ): ComponentOf<Type>;
+    /**
+     * Adds it unless there is one of this type and name, so a restart makes no duplicate. `values`
+     * apply only if it is added.
+     */
+    ensureComponent<Type extends TypeRef>(
+      type: Type,
+      name?: string,
+      values?: Partial<ComponentOf<Type>>,
+    ): ComponentOf<Type>;
     /** Copies it with its descendants. */
     clone(): Entity;
     /** Destroys it with its descendants. */

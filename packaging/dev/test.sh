@@ -27,8 +27,8 @@ dev_test() {
 
 dev_simulate() {
     install_for build
-    build_preset release syntity_simulator
-    exec "$release/tests/bin/syntity_simulator" "$@"
+    build_preset simulate syntity_simulator
+    exec "$root/build/simulate/tests/bin/syntity_simulator" "$@"
 }
 
 dev_fuzz() {

@@ -21,6 +21,10 @@ static bool has_peer(void *self, syn_peer peer) {
     return syn_session_of_peer(((hearing *)self)->space, peer) != NULL;
 }
 
+static bool has_lapsed(void *self, const syn_hold *stated) {
+    return syn_has_lapsed(((hearing *)self)->space, stated);
+}
+
 static void refuse(void *self, uint32_t about, syn_status status, syn_id entity) {
     hearing *batch = self;
     batch->group_failed = true;
@@ -151,6 +155,7 @@ static bool is_outdated(const syn_space *space, const syn_session *session, uint
 void syn_handle_batch(syn_link *link, syn_reader *message) {
     syn_space *space = link->space;
     syn_session *session = link->session;
+    SYN_ASSERT(session->link == link && !session->has_ended && !space->author);
     uint64_t number = syn_read_number(message);
     uint64_t seen = number - syn_read_at_most(message, number);
     uint32_t era = syn_read_u32(message);
@@ -184,6 +189,7 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
                     .is_outdated = is_outdated(space, session, era),
                     .allowance = syn_link_batch_limit(link),
                     .has_peer = has_peer,
+                    .has_lapsed = has_lapsed,
                     .refuse = refuse};
     syn_trial_begin(&batch.trial, &space->rules, &batch.court, session->peer, session->role);
     space->author = session;

@@ -13,12 +13,16 @@ void syn_set_holder(syn_space *space, syn_id entity, syn_type_id type_id, syn_pe
     if ((old ? old->peer : 0) == peer) {
         return;
     }
+    SYN_ASSERT(!peer || syn_session_of_peer(space, peer));
+    if (peer) {
+        syn_lapsed_note_use(space, entity, type_id, syn_session_of_peer(space, peer));
+    }
     syn_hold hold = {
         .entity = entity, .type_id = type_id, .peer = peer, .epoch = ++space->last_epoch};
     syn_space_survives(space, syn_holds_put(&space->rules.holds, &hold));
-    syn_write_holder(&space->frame.records, &hold);
+    syn_write_hold(&space->frame.records, SYN_RECORD_HOLDER, &hold);
     if (type_id != SYN_RUNNER_TYPE) {
-        syn_write_holder(&space->log.records, &hold);
+        syn_write_hold(&space->log.records, SYN_RECORD_HOLDER, &hold);
         space->must_commit = true;
     }
 }
@@ -181,6 +185,8 @@ syn_status syn_record_effects(void *self, const syn_entry *entries, uint32_t cou
     syn_space *space = self;
     record_types(space, entries, count);
     write_log_effects(space, entries, count);
+    syn_lapsed_note_edit(space, entries, count);
+    syn_carried_note(space, entries, count);
     write_frame_effects(space, entries, count);
     review_runners(space, entries, count);
     syn_space_survives(space, !space->frame.records.failed && !space->log.records.failed);

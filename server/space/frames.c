@@ -138,6 +138,7 @@ static uint32_t send_own_frames(syn_space *space, syn_link **out_others) {
 }
 
 void syn_frame_send(syn_space *space) {
+    syn_carried_save(space);
     if (syn_frame_is_empty(space)) {
         return;
     }
@@ -176,7 +177,7 @@ void syn_write_decisions(const syn_space *space, syn_buffer *out, syn_audience a
     for (uint32_t index = 0; index < space->rules.holds.all.count; index++) {
         const syn_hold *hold = &space->rules.holds.all.items[index];
         if (hold->peer && (audience != SYN_FOR_STORAGE || hold->type_id != SYN_RUNNER_TYPE)) {
-            syn_write_holder(out, hold);
+            syn_write_hold(out, SYN_RECORD_HOLDER, hold);
         }
     }
 }

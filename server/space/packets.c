@@ -195,6 +195,7 @@ bool syn_link_peek(syn_link *link, uint8_t **out_bytes, uint32_t *out_length) {
 }
 
 void syn_link_pop(syn_link *link) {
+    SYN_ASSERT(first_packet(link)->awaited_commit <= link->space->done_commit);
     syn_packet *packet = link->queue.items[link->queue_start++];
     link->space->counters.messages_sent++;
     link->space->counters.bytes_sent += packet->length;

@@ -75,6 +75,12 @@ static syn_status claim_runner(syn_space *space, const syn_request *request, uin
     if (syn_slot_lifetime(&world->entities, entity) == SYN_LIFETIME_SESSION && creator != asker) {
         return syn_fail_held(world, entity, SYN_SCRIPT, creator);
     }
+    if (syn_slot_lifetime(&world->entities, entity) != SYN_LIFETIME_SESSION &&
+        !syn_session_may_claim_scripts(space, space->author)) {
+        return syn_fail(world, SYN_ERR_PERMISSION,
+                        "only an admin may take the scripts of %s from an admin's headless runner",
+                        syn_describe_entity(world, entity).text);
+    }
     syn_set_holder(space, request->entity, SYN_RUNNER_TYPE, asker);
     syn_hold *runner = syn_holds_find(&space->rules.holds, request->entity, SYN_RUNNER_TYPE);
     if (runner) {

@@ -1,7 +1,7 @@
 /* Chooses the one peer that runs an entity's Owner scripts. */
 #include "space/state.h"
 
-typedef enum fitness { UNFIT, OFFERING, TICKING, HEADLESS } fitness;
+typedef enum fitness { UNFIT, OFFERING, TICKING, HEADLESS, ADMIN_HEADLESS } fitness;
 
 bool syn_session_offers_to_run(const syn_session *session) {
     return session->link && (session->flags & SYN_PEER_RUNS_SCRIPTS) &&
@@ -15,7 +15,10 @@ static fitness fitness_of(const syn_session *session) {
     if (!session->is_ticking) {
         return OFFERING;
     }
-    return session->flags & SYN_PEER_HEADLESS ? HEADLESS : TICKING;
+    if (!(session->flags & SYN_PEER_HEADLESS)) {
+        return TICKING;
+    }
+    return session->role == SYN_ROLE_ADMIN ? ADMIN_HEADLESS : HEADLESS;
 }
 
 /* Among equals, the author of the running batch, which may have started its script already. */
@@ -27,6 +30,15 @@ static const syn_session *fittest(const syn_space *space) {
         }
     }
     return best;
+}
+
+/* Any writer can call itself headless, or claim. Neither takes scripts from an admin's runner. */
+static bool yields_to(const syn_session *session, const syn_session *best) {
+    return session->role != SYN_ROLE_ADMIN && fitness_of(best) == ADMIN_HEADLESS;
+}
+
+bool syn_session_may_claim_scripts(const syn_space *space, const syn_session *session) {
+    return !yields_to(session, fittest(space));
 }
 
 static const syn_session *runner_for(const syn_space *space, uint32_t entity,
@@ -44,8 +56,8 @@ static const syn_session *runner_for(const syn_space *space, uint32_t entity,
         return best;
     }
     const syn_session *current = syn_session_of_peer(space, hold->peer);
-    fitness enough = hold->claimed && fitness_of(best) > TICKING ? TICKING : fitness_of(best);
-    return fitness_of(current) >= enough ? current : best;
+    bool keeps_claim = hold->claimed && fitness_of(current) >= TICKING && !yields_to(current, best);
+    return keeps_claim || fitness_of(current) >= fitness_of(best) ? current : best;
 }
 
 static syn_peer choose(syn_space *space, uint32_t entity, const syn_session *best) {

@@ -1,5 +1,6 @@
 /* Sessions: joining, resuming, the grace period, and what is kept after it. */
 #include "space/state.h"
+#include "world/orphans.h"
 
 enum { MAX_ENDED_SESSIONS = 1 << 14 };
 
@@ -79,6 +80,7 @@ void syn_session_lose_link(syn_link *link) {
     if (!session) {
         return;
     }
+    SYN_ASSERT(session->link == link);
     link->session = NULL;
     session->link = NULL;
     session->is_ticking = false;
@@ -97,11 +99,12 @@ static syn_status destroy_entities(syn_space *space, syn_peer peer) {
             SYN_TRY(syn_edit_destroy(space->world, slot));
         }
     }
-    return SYN_OK;
+    return syn_place_orphans(space->world, 0, SYN_SHARED_ORPHANS);
 }
 
 /* Takes the session out of the space, with its authority and its entities. */
 static void end_session(syn_space *space, syn_session *session) {
+    SYN_ASSERT(!session->link && !session->has_ended);
     syn_session_take(space, session);
     session->has_ended = true;
     syn_choose_runners(space);
@@ -136,6 +139,7 @@ void syn_session_leave(syn_space *space, syn_session *session) {
 }
 
 static void retire_session(syn_space *space, syn_session *session) {
+    syn_lapse_holds(space, session);
     end_session(space, session);
     session->ends_at = space->now + space->config.limits.retention_ms;
     syn_write_session(&space->log.records, session);

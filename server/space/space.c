@@ -34,7 +34,8 @@ syn_status syn_space_create(const syn_space_config *config, syn_space **out_spac
     space->config = *config;
     space->random = syn_mix(config->seed[0]) + config->seed[1];
     space->next_check = UINT64_MAX;
-    space->sessions_by_key.seed = space->world->entities.seed;
+    space->sessions_by_key.seed = space->lapsed.by_entity.seed = space->carried.indexes.seed =
+        space->world->entities.seed;
     space->era = syn_space_draw(space);
     syn_rules_init(&space->rules, space->world);
     syn_encoder_init(&space->frame.encoder, space->world, SYN_FOR_PEERS);
@@ -48,6 +49,7 @@ syn_status syn_space_start(syn_space *space, uint64_t now, syn_error *error) {
     space->world->layers[SYN_LAYER_SYNC] =
         (syn_layer){.self = space, .guard = guard, .record = syn_record_effects};
     syn_world_refresh(space->world);
+    syn_carried_place(space);
     for (uint32_t index = 0; index < space->sessions.count; index++) {
         space->sessions.items[index]->life = syn_space_draw(space);
         space->sessions.items[index]->ends_at = now + space->config.limits.grace_ms;
@@ -82,6 +84,8 @@ void syn_space_destroy(syn_space *space) {
     free(space->sessions.items);
     free(space->ended_sessions.items);
     syn_script_errors_free(&space->script_errors);
+    syn_holds_free(&space->lapsed);
+    syn_carried_free(&space->carried);
     syn_table_free(&space->sessions_by_key);
     syn_table_free(&space->sessions_by_peer);
     syn_table_free(&space->recorded_pools);

@@ -93,6 +93,19 @@ typedef struct syn_stream {
     uint64_t time; /**< That of the last EFFECTS record. */
 } syn_stream;
 
+/** A persistent child of a session entity. */
+typedef struct syn_carried_entity {
+    syn_id id;
+    syn_pose pose; /**< The global one that is stored for it, if `is_stored`. */
+    bool is_stored;
+} syn_carried_entity;
+
+typedef struct syn_carried {
+    SYN_ARRAY(syn_carried_entity) all;
+    syn_table indexes;
+    bool may_have_moved;
+} syn_carried;
+
 struct syn_space {
     syn_space_config config;
     syn_world *world;
@@ -116,6 +129,8 @@ struct syn_space {
     syn_peer restorer; /**< Its batches of `restorer_era` follow its restore, so they stand. */
     uint32_t restorer_era;
     syn_script_errors script_errors;
+    syn_holds lapsed;
+    syn_carried carried;
 
     syn_session *author;      /**< Whose batch is running, or NULL. */
     const syn_trial *trial;   /**< That batch's. */
@@ -285,9 +300,42 @@ typedef struct syn_request {
 /** Carries out a request of the running batch. Outside an edit only. */
 syn_status syn_grant_request(syn_space *space, const syn_request *request);
 
+/* lapsed.c */
+
+/** Remembers what a session holds, whose grace period is about to end. */
+void syn_lapse_holds(syn_space *space, const syn_session *session);
+
+/** Whether the running batch may write under this epoch, which has ended. */
+bool syn_has_lapsed(const syn_space *space, const syn_hold *stated);
+
+/* These forget what a rival has claimed or written. A NULL `user` is the server. */
+
+void syn_lapsed_note_use(syn_space *space, syn_id entity, syn_type_id type_id,
+                         const syn_session *user);
+void syn_lapsed_note_edit(syn_space *space, const syn_entry *entries, uint32_t count);
+
+void syn_write_lapsed(const syn_space *space, syn_buffer *out);
+
+/* carried.c */
+
+void syn_carried_free(syn_carried *carried);
+void syn_carried_note(syn_space *space, const syn_entry *entries, uint32_t count);
+
+/** Logs the global poses that have changed. Call it before a frame or a commit is made. */
+void syn_carried_save(syn_space *space);
+
+void syn_write_carried(const syn_space *space, syn_buffer *out);
+
+/** False when out of memory. */
+bool syn_carried_load(syn_space *space, syn_reader *fields);
+
+/** Puts those that were loaded, and so are roots now, where they were. */
+void syn_carried_place(syn_space *space);
+
 /* runners.c */
 
 bool syn_session_offers_to_run(const syn_session *session);
+bool syn_session_may_claim_scripts(const syn_space *space, const syn_session *session);
 
 /** Gives an entity's scripts the runner that they should have, and returns it, or 0. */
 syn_peer syn_choose_runner(syn_space *space, uint32_t entity);

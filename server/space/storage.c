@@ -47,6 +47,8 @@ static void write_records(syn_space *space, syn_buffer *out, bool is_snapshot) {
     if (is_snapshot) {
         syn_write_decisions(space, out, SYN_FOR_STORAGE);
         syn_write_entities(space, out, SYN_FOR_STORAGE);
+        syn_write_lapsed(space, out);
+        syn_write_carried(space, out);
         for (uint32_t index = 0; index < space->ended_sessions.count; index++) {
             syn_write_session(out, space->ended_sessions.items[index]);
         }
@@ -74,6 +76,7 @@ uint64_t syn_awaited_commit(const syn_space *space) {
 }
 
 bool syn_space_take_commit(syn_space *space, syn_commit *out_commit) {
+    syn_carried_save(space);
     if (space->has_stopped || !space->is_made || !space->must_commit ||
         space->taken_commit != space->done_commit) {
         return false;
@@ -109,6 +112,7 @@ bool syn_space_take_commit(syn_space *space, syn_commit *out_commit) {
 }
 
 void syn_space_committed(syn_space *space, uint64_t now) {
+    SYN_ASSERT(space->taken_commit == space->done_commit + 1);
     space->done_commit = space->taken_commit;
     space->counters.commits++;
     space->counters.bytes_committed += space->commit.length;
@@ -182,9 +186,12 @@ static syn_status load_record(syn_space *space, syn_definitions *definitions, ui
     if (kind == SYN_RECORD_EFFECTS) {
         return load_effects(space, definitions, fields);
     }
-    if (kind == SYN_RECORD_HOLDER) {
-        syn_hold hold = syn_read_holder(fields);
-        kept = syn_holds_put(&space->rules.holds, &hold);
+    if (kind == SYN_RECORD_HOLDER || kind == SYN_RECORD_LAPSED) {
+        syn_hold hold = syn_read_hold(fields);
+        kept =
+            syn_holds_put(kind == SYN_RECORD_HOLDER ? &space->rules.holds : &space->lapsed, &hold);
+    } else if (kind == SYN_RECORD_CARRIED) {
+        kept = syn_carried_load(space, fields);
     } else if (kind == SYN_RECORD_TYPE) {
         syn_type_record record = syn_read_type_record(fields);
         syn_mark_dispute(space->world, &record);

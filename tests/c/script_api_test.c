@@ -251,6 +251,18 @@ static void a_keyed_create_survives_a_restart(void **state) {
     assert_int_equal(entity_count(fixture), 2);
 }
 
+static void values_given_to_an_ensure_are_initial(void **state) {
+    script_world *fixture = *state;
+    assert_string_equal(script_run(fixture,
+                                   "var e = TheEntitySystem.ensureEntity('door');"
+                                   "e.ensureComponent('Lamp', '', {count: 5}).count++;"
+                                   "CSP.Log(e.ensureComponent('Lamp', '', {count: 5}).count,"
+                                   "        e.addComponent('Lamp', 'second', {count: 2}).count);"
+                                   "try { e.addComponent('Lamp', '', {cuont: 1}); } catch (error) {"
+                                   "  CSP.Log(error.status, e.getComponents().length); }"),
+                        "6 2|not_found 2");
+}
+
 static void a_script_may_destroy_its_own_entity_alone(void **state) {
     script_world *fixture = *state;
     script_set(fixture, script_entity(fixture, "Other", 0), "var idle");
@@ -372,6 +384,7 @@ int main(void) {
         SCRIPT_TEST(parents_are_set_by_id),
         SCRIPT_TEST(the_entity_system_lists_and_finds),
         SCRIPT_TEST(a_keyed_create_survives_a_restart),
+        SCRIPT_TEST(values_given_to_an_ensure_are_initial),
         SCRIPT_TEST(a_script_may_destroy_its_own_entity_alone),
         SCRIPT_TEST(a_prefab_is_made_whole_or_not_at_all),
         SCRIPT_TEST(a_prefab_cannot_bring_a_script),

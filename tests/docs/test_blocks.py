@@ -47,7 +47,7 @@ CLAIMS = {
     ],
     "docs/python.md": [("python", ALL, "tests/python/test_examples.py")],
     "docs/reference.md": [("c", ALL, "tests/docs/test_reference.py")],
-    "docs/replication.md": [("sh", 1, COMMANDS)],
+    "docs/development.md": [("sh", 1, COMMANDS)],
     "docs/scenes.md": [("json", 1, "tests/c/scene_test.c"), ("json", 1, GENERAL)],
     "docs/schemas.md": [("json", 1, "tests/c/scene_test.c")],
     "docs/scripting.md": [

@@ -187,4 +187,4 @@ def test_two_seeds_of_the_simulator(terminal):
     # ./dev would first build it, in the folder that other tests are using.
     program = '"$SYNTITY_BUILD_DIR/tests/bin/syntity_simulator"'
     terminal.replacements |= {"./dev simulate": program, "100000": "2"}
-    assert "2 seeds" in terminal.run(commands("docs/replication.md", "The simulator"))
+    assert "2 seeds" in terminal.run(commands("docs/development.md", "The simulator"))

@@ -180,7 +180,8 @@ def test_the_first_to_reach_the_server_decides_the_lifetime_of_a_key(url, join):
     first.ensure_entity("Halo", lifetime="session")
     halo = second.ensure_entity("Halo")
     first.flush()
-    second.flush()
+    with pytest.raises(syntity.StateError, match="would not be saved"):
+        second.flush()
     assert halo.lifetime == "session"
     with pytest.raises(syntity.StateError, match="session entity"):
         second.ensure_entity("Halo")

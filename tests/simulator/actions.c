@@ -33,14 +33,19 @@ void seat_actor(simulation *run, actor *seat, bool is_admin) {
 
 /* Choosing what to edit. */
 
-static syn_entity any_entity(simulation *run, syn_world *world) {
-    uint64_t entities[64];
+syn_entity any_entity(simulation *run, syn_world *world) {
+    uint64_t entities[128];
     uint32_t count = 0;
-    syn_entity anchor = 0;
+    uint32_t free_count = 0;
     syn_world_get_entities(world, entities, SYN_COUNT_OF(entities), &count);
-    syn_world_find_entity_by_id(world, &run->anchor, &anchor);
-    syn_entity entity = count ? entities[draw(run, count < 64 ? count : 64)] : 0;
-    return entity == anchor ? 0 : entity;
+    for (uint32_t index = 0; index < count && index < SYN_COUNT_OF(entities); index++) {
+        syn_text name;
+        syn_entity_get_name(world, entities[index], &name);
+        if (name.data[0] != '@') {
+            entities[free_count++] = entities[index];
+        }
+    }
+    return free_count ? entities[draw(run, free_count)] : 0;
 }
 
 static syn_component any_component(simulation *run, syn_world *world) {
@@ -159,7 +164,7 @@ static void make_edit(simulation *run, const actor *who) {
     } else if (choice < 55) {
         trace(run, who, "removes");
         syn_component_remove(world, any_component(run, world));
-    } else if (choice < 56 && world->entities.visible_count < 24) {
+    } else if (choice < 56 && world->entities.visible_count < 36) {
         trace(run, who, "clones");
         syn_entity_clone(world, entity, &entity);
     } else if (choice < 63) {
@@ -243,13 +248,17 @@ static void administer(simulation *run, const actor *who) {
 
 static void act(simulation *run, actor *who) {
     uint32_t choice = draw(run, 100);
-    if (choice < 58) {
+    if (choice < 48) {
         make_edit(run, who);
-    } else if (choice < 68) {
+    } else if (choice < 57) {
         make_transaction(run, who);
-    } else if (choice < 76) {
+    } else if (choice < 61) {
         trace(run, who, "stamps");
-        make_stamp(run, who);
+        syn_transaction_begin(who->peer->world);
+        commit_with_stamp(run, who, (stamp){.kind = STAMP_PLAIN});
+    } else if (choice < 78) {
+        trace(run, who, "probes");
+        make_probe(run, who);
     } else if (choice < 85) {
         request_authority(run, who);
     } else if (choice < 92) {
@@ -279,6 +288,8 @@ static void move_bytes(simulation *run, actor *who) {
         trace(run, who, "polls");
         rig_poll(peer);
         check_waits(run, who);
+        check_peer_state(run, peer);
+        check_cargo(run, false);
     }
     if (!peer->wire && !peer->is_away) {
         trace(run, who, "dials");
@@ -307,12 +318,37 @@ static void restart(simulation *run) {
         }
     }
     if (draw(run, 4) == 0) {
-        self->config.engine = self->engines[any_schemas(run)];
+        syn_engine *engine = self->engines[any_schemas(run)];
+        run->has_changed_schemas |= engine != self->config.engine;
+        self->config.engine = engine;
     }
     run->totals->restarts++;
     run->totals->resyncs += syn_space_count(self->space).resyncs;
     rig_restart(self);
     watch_server(run);
+}
+
+/* What needs no commit reaches the others at once, and a restart then forgets that it did. */
+static void restart_before_the_answer(simulation *run, const actor *who) {
+    post_message(run, who, 0);
+    who->peer->holds_down = true;
+    rig_settle(&run->rig);
+    who->peer->holds_down = false;
+    restart(run);
+}
+
+/* It writes as a holder, not knowing that its session has ended. */
+static void outstay_grace(simulation *run, const actor *who) {
+    rig *self = &run->rig;
+    claim_board(who);
+    rig_settle(self);
+    rig_cut(who->peer);
+    who->peer->is_away = true;
+    rig_pass_time(self, self->config.limits.grace_ms + 100);
+    write_on_board(run, &run->actors[draw(run, run->actor_count)]);
+    rig_settle(self);
+    write_on_board(run, who);
+    who->peer->is_away = false;
 }
 
 static void replace_actor(simulation *run, actor *who) {
@@ -325,7 +361,7 @@ static void inject_fault(simulation *run, actor *who) {
     rig *self = &run->rig;
     rig_wire *wire = who->peer->wire;
     uint32_t choice = draw(run, 100);
-    if (choice < 45 && wire) {
+    if (choice < 42 && wire) {
         trace(run, who, "is cut off");
         run->totals->cuts++;
         if (choice % 3 != 0) {
@@ -336,13 +372,24 @@ static void inject_fault(simulation *run, actor *who) {
             wire->down.bytes.length = wire->down.arrived;
             rig_drop_server_end(self, wire);
         }
-    } else if (choice < 62) {
+    } else if (choice < 52 && self->is_committing) {
+        trace(run, who, "sees a commit fail");
+        run->totals->failed_commits++;
+        rig_fail_commit(self, draw(run, 3) == 0);
+        watch_server(run);
+    } else if (choice < 58) {
         trace(run, who, "sees the server restart");
         restart(run);
+    } else if (choice < 62) {
+        trace(run, who, "misses an answer, and sees the server restart");
+        restart_before_the_answer(run, who);
     } else if (choice < 78) {
         trace(run, who, "stalls or wakes");
         who->peer->is_away = !who->peer->is_away && draw(run, 2);
         who->peer->is_ticking = draw(run, 3) != 0;
+    } else if (choice < 82) {
+        trace(run, who, "stays away past its grace period");
+        outstay_grace(run, who);
     } else if (choice < 94) {
         trace(run, who, "sees time pass");
         self->now += draw(run, 6000);
@@ -359,7 +406,10 @@ void take_step(simulation *run) {
         replace_actor(run, who);
     } else if (choice < run->fault_rate) {
         inject_fault(run, who);
-    } else if (choice < 400) {
+    } else if (choice >= 998) {
+        trace(run, who, "sees traffic stop");
+        rig_verify(&run->rig, false);
+    } else if (choice < 440) {
         act(run, who);
     } else {
         move_bytes(run, who);

@@ -1,4 +1,5 @@
 /* Runs the real client and server logic from seeds. The same seed always does the same. */
+#include <signal.h>
 #include <stdio.h>
 
 #include "base/hash.h"
@@ -11,13 +12,25 @@ static const char usage[] =
     "Runs COUNT seeds (500) from SEED (1). --verbose prints each step.\n"
     "--traffic prints each message, what is stored and the last scene, in hexadecimal.\n";
 
-static void fail(rig *self, const char *reason) {
-    const simulation *run = self->user;
+static simulation current;
+
+static void tell_failure(const char *reason) {
     printf(
         "Seed %llu failed: %s\nRepeat it with: ./dev simulate --first %llu --seeds 1 --verbose\n",
-        (unsigned long long)run->seed, reason, (unsigned long long)run->seed);
+        (unsigned long long)current.seed, reason, (unsigned long long)current.seed);
     (void)fflush(stdout);
     _Exit(1);
+}
+
+static void fail(rig *self, const char *reason) {
+    (void)self;
+    tell_failure(reason);
+}
+
+/* Only abort raises the signal, so it interrupts no other printing. */
+static void fail_on_abort(int number) {
+    (void)number;
+    tell_failure("an assertion does not hold"); /* NOLINT(bugprone-signal-handler) */
 }
 
 /* Each seed has a climate of its own, so that rare paths are common in some. */
@@ -53,6 +66,9 @@ static void print_message(rig_peer *peer, bool is_up, const uint8_t *bytes, uint
 
 static void print_outcome(simulation *run) {
     rig *self = &run->rig;
+    /* Session entities then have no persistent children, whose stored poses are not their own. */
+    rig_restart(self);
+    rig_verify(self, false);
     for (uint32_t index = 0; index < self->disk.count; index++) {
         print_bytes("stored", 0, self->disk.items[index].data, self->disk.items[index].length);
     }
@@ -73,6 +89,10 @@ static void begin(simulation *run) {
     self->on_event = note_event;
     self->on_message = run->prints_traffic ? print_message : NULL;
     choose_climate(run);
+    const uint64_t seed[] = {run->seed, 0};
+    rig_require(self,
+                syn_world_create_bare(self->engines[SCHEMAS_NONE], seed, &run->depot) == SYN_OK,
+                "a world cannot be made");
     rig_restart(self);
     watch_server(run);
     for (uint32_t index = 0; index < run->actor_count; index++) {
@@ -80,7 +100,7 @@ static void begin(simulation *run) {
     }
     syn_world *world = run->actors[0].peer->world;
     syn_entity anchor = 0;
-    syn_entity_create(world, SYN_TEXT("anchor"), 0, SYN_LIFETIME_PERSISTENT, &anchor);
+    syn_entity_create(world, SYN_TEXT("@anchor"), 0, SYN_LIFETIME_PERSISTENT, &anchor);
     syn_entity_get_id(world, anchor, &run->anchor);
     rig_settle(self);
     rig_pass_time(self, 2000);
@@ -90,7 +110,7 @@ static void simulate(simulation *run, syn_engine *const *engines) {
     run->random = syn_mix(run->seed);
     rig_init(&run->rig, engines, syn_random_next(&run->random), fail);
     begin(run);
-    for (uint32_t step = 0; step < STEPS; step++) {
+    for (run->step = 1; run->step <= STEPS; run->step++) {
         take_step(run);
     }
     check_end(run);
@@ -99,6 +119,9 @@ static void simulate(simulation *run, syn_engine *const *engines) {
     }
     run->totals->resyncs += syn_space_count(run->rig.space).resyncs;
     rig_free(&run->rig);
+    syn_world_destroy(run->depot);
+    syn_table_free(&run->server_states);
+    syn_table_free(&run->positions);
 }
 
 static void print_totals(uint64_t seeds, const totals *sum) {
@@ -108,10 +131,14 @@ static void print_totals(uint64_t seeds, const totals *sum) {
     } rows[] = {{"edits traced to the disk", sum->stamps},
                 {"flushes", sum->flushes},
                 {"refusals", sum->refusals},
+                {"coins taken", sum->rewards},
+                {"ensures with initial values", sum->ensures},
+                {"moves between worlds", sum->moves},
                 {"messages", sum->messages},
                 {"gains of authority", sum->handovers},
                 {"cuts", sum->cuts},
                 {"restarts", sum->restarts},
+                {"failed commits", sum->failed_commits},
                 {"restores", sum->restores},
                 {"unknown outcomes", sum->unknown_outcomes},
                 {"snapshots for slow peers", sum->resyncs}};
@@ -144,14 +171,14 @@ int main(int count, char **arguments) {
     for (uint32_t version = 0; version < SCHEMA_VERSIONS; version++) {
         engines[version] = rig_make_engine((schema_version)version);
     }
-    static simulation run;
+    (void)signal(SIGABRT, fail_on_abort);
     totals sum = {0};
     for (uint64_t index = 0; index < seeds; index++) {
-        run = (simulation){.seed = first + index,
-                           .is_verbose = is_verbose,
-                           .prints_traffic = prints_traffic,
-                           .totals = &sum};
-        simulate(&run, engines);
+        current = (simulation){.seed = first + index,
+                               .is_verbose = is_verbose,
+                               .prints_traffic = prints_traffic,
+                               .totals = &sum};
+        simulate(&current, engines);
     }
     print_totals(seeds, &sum);
     for (uint32_t version = 0; version < SCHEMA_VERSIONS; version++) {

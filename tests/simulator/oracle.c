@@ -5,8 +5,27 @@
 #include "space/state.h"
 #include "sync/client_state.h"
 
-static bool is_saved(const simulation *run, const stamp *made) {
+bool is_saved(const simulation *run, const stamp *made) {
     return made->commit != 0 && made->commit <= run->rig.disk_sequence;
+}
+
+static bool may_be_refused(const stamp *made) {
+    return made->kind == STAMP_REWARD || made->kind == STAMP_CARGO;
+}
+
+static void note_stamp(simulation *run, const syn_space *space, const syn_entry *naming) {
+    syn_text name = syn_name_text(naming->after.name);
+    if (name.data[0] != '#') {
+        return;
+    }
+    stamp *made = &run->stamps[strtoul(name.data + 1, NULL, 10)];
+    syn_id named = syn_slot_id(&space->world->entities, naming->entity);
+    if (made->kind == STAMP_CARGO && !syn_same_id(named, made->subject)) {
+        return; /* A clone of it. */
+    }
+    rig_require(&run->rig, made->commit == 0, "an edit was applied twice");
+    made->commit = space->taken_commit + 1;
+    check_stamp(run, made);
 }
 
 static syn_status watch_effects(void *self, const syn_entry *entries, uint32_t count,
@@ -14,18 +33,19 @@ static syn_status watch_effects(void *self, const syn_entry *entries, uint32_t c
     const syn_space *space = self;
     simulation *run = space->config.user;
     for (const syn_entry *entry = entries; entry < entries + count; entry++) {
-        syn_text name = syn_name_text(entry->kind == SYN_ENTRY_NAME ? entry->after.name : NULL);
-        if (name.length > 0 && name.data[0] == '#') {
-            stamp *made = &run->stamps[strtoul(name.data + 1, NULL, 10)];
-            rig_require(&run->rig, made->commit == 0, "an edit was applied twice");
-            made->commit = space->taken_commit + 1;
+        if (entry->kind == SYN_ENTRY_NAME) {
+            note_stamp(run, space, entry);
+        } else if (entry->kind == SYN_ENTRY_VALUE) {
+            check_probe_write(run, entries, entry);
         }
     }
+    note_server_state(run, !space->trial);
     return syn_record_effects(self, entries, count, kind);
 }
 
 void watch_server(simulation *run) {
     syn_space_world(run->rig.space)->layers[SYN_LAYER_SYNC].record = watch_effects;
+    note_server_state(run, false);
     for (uint32_t index = 0; index < run->stamp_count; index++) {
         if (!is_saved(run, &run->stamps[index])) {
             run->stamps[index].commit = 0;
@@ -33,20 +53,25 @@ void watch_server(simulation *run) {
     }
 }
 
-void make_stamp(simulation *run, actor *maker) {
+stamp_name next_stamp_name(const simulation *run) {
+    stamp_name name;
+    (void)snprintf(name.text, sizeof name.text, "#%u", run->stamp_count);
+    return name;
+}
+
+void commit_with_stamp(simulation *run, const actor *maker, stamp made) {
     syn_world *world = maker->peer->world;
     syn_entity anchor = 0;
     syn_world_find_entity_by_id(world, &run->anchor, &anchor);
     if (!anchor || run->stamp_count == MAX_STAMPS) {
+        syn_transaction_abort(world);
         return;
     }
-    char name[16];
-    (void)snprintf(name, sizeof name, "#%u", run->stamp_count);
-    syn_transaction_begin(world);
-    syn_entity_set_name(world, anchor, SYN_TEXT(name));
-    syn_entity_set_name(world, anchor, SYN_TEXT("anchor"));
+    syn_entity_set_name(world, anchor, SYN_TEXT(next_stamp_name(run).text));
+    syn_entity_set_name(world, anchor, SYN_TEXT("@anchor"));
     if (syn_transaction_commit(world) == SYN_OK) {
-        run->stamps[run->stamp_count++] = (stamp){.owner = maker->identity};
+        made.owner = maker->identity;
+        run->stamps[run->stamp_count++] = made;
         run->totals->stamps++;
     }
 }
@@ -123,7 +148,7 @@ void ask_to_sync(actor *asker) {
     }
 }
 
-static bool may_lose(const simulation *run, const actor *owner) {
+bool may_lose(const simulation *run, const actor *owner) {
     return run->has_restored || owner->may_lose;
 }
 
@@ -134,7 +159,8 @@ static void check_flushed(simulation *run, const actor *waiter, open_wait wait, 
     }
     for (uint32_t index = wait.first_stamp; index < wait.end_stamp; index++) {
         const stamp *made = &run->stamps[index];
-        rig_require(&run->rig, made->owner != waiter->identity || is_saved(run, made),
+        rig_require(&run->rig,
+                    made->owner != waiter->identity || may_be_refused(made) || is_saved(run, made),
                     "a flush has ended, but an edit before it is not on the disk");
     }
 }
@@ -163,6 +189,8 @@ void check_end(simulation *run) {
         }
     }
     for (const stamp *made = run->stamps; made < run->stamps + run->stamp_count; made++) {
-        rig_require(&run->rig, made->may_be_lost || is_saved(run, made), "an edit was lost");
+        rig_require(&run->rig, made->may_be_lost || may_be_refused(made) || is_saved(run, made),
+                    "an edit was lost");
     }
+    check_cargo(run, true);
 }

@@ -6,13 +6,23 @@
 
 enum { MAX_ACTORS = 5, MAX_STAMPS = 1024, MAX_WAITS = 8 };
 
-/** An edit that nothing but a restore or a forgotten session may refuse, and that leaves a trace on
- * the server each time it is applied. */
+/** Nothing but a restore or a forgotten session may refuse the first two kinds. */
+typedef enum stamp_kind { STAMP_PLAIN, STAMP_WALLET, STAMP_REWARD, STAMP_CARGO } stamp_kind;
+
+/** An edit that leaves a trace on the server each time it is applied: it gives an entity a name
+ * that holds its number. */
 typedef struct stamp {
-    uint64_t commit; /**< The one that saves it, or 0 while it is not applied. */
-    uint32_t owner;  /**< The `identity` of its actor. */
+    stamp_kind kind;
+    uint32_t owner;      /**< The `identity` of its actor. */
+    uint64_t commit;     /**< The one that saves it, or 0 while it is not applied. */
+    syn_id subject;      /**< The coin, the wallet or the cargo. */
+    syn_entity original; /**< Of cargo, in the depot. */
     bool may_be_lost;
 } stamp;
+
+typedef struct stamp_name {
+    char text[16];
+} stamp_name;
 
 typedef struct open_wait {
     syn_ticket ticket;
@@ -34,10 +44,14 @@ typedef struct totals {
     uint64_t stamps;
     uint64_t flushes;
     uint64_t refusals;
+    uint64_t rewards;
+    uint64_t ensures;
+    uint64_t moves;
     uint64_t messages;
     uint64_t handovers;
     uint64_t cuts;
     uint64_t restarts;
+    uint64_t failed_commits;
     uint64_t restores;
     uint64_t unknown_outcomes;
     uint64_t resyncs;
@@ -52,6 +66,8 @@ typedef struct simulation {
     bool mixes_schemas;
     bool restores;
     bool has_restored;
+    bool has_changed_schemas;
+    uint32_t step;
     uint32_t fault_rate; /**< In a thousand steps. */
     actor actors[MAX_ACTORS];
     uint32_t actor_count;
@@ -60,6 +76,9 @@ typedef struct simulation {
     stamp stamps[MAX_STAMPS];
     uint32_t stamp_count;
     uint32_t last_message;
+    syn_world *depot;        /**< Offline. */
+    syn_table server_states; /**< The digest of each that it has had. */
+    syn_table positions;     /**< Of the server's entities, by id. */
     totals *totals;
 } simulation;
 
@@ -69,13 +88,38 @@ uint32_t draw(simulation *run, uint32_t bound);
 void seat_actor(simulation *run, actor *seat, bool is_admin);
 void take_step(simulation *run);
 
+/** One that random edits may touch, or 0. */
+syn_entity any_entity(simulation *run, syn_world *world);
+
+/* probes.c */
+
+void make_probe(simulation *run, actor *who);
+void claim_board(const actor *who);
+void write_on_board(simulation *run, const actor *who);
+void check_cargo(simulation *run, bool is_end);
+
+/** These see the server's edit just before it ends. `write` is a VALUE among its `entries`. */
+void check_stamp(simulation *run, const stamp *applied);
+void check_probe_write(simulation *run, const syn_entry *entries, const syn_entry *write);
+
+/* states.c */
+
+void note_server_state(simulation *run, bool ends_session);
+void check_peer_state(simulation *run, const rig_peer *peer);
+
 /* oracle.c */
 
 /** Watches a space that has just been loaded, and forgets what it never saved. */
 void watch_server(simulation *run);
 
 void note_event(rig_peer *peer, const syn_event *event);
-void make_stamp(simulation *run, actor *maker);
+stamp_name next_stamp_name(const simulation *run);
+
+/** Stamps the transaction that its maker has open, and ends it. */
+void commit_with_stamp(simulation *run, const actor *maker, stamp made);
+
+bool is_saved(const simulation *run, const stamp *made);
+bool may_lose(const simulation *run, const actor *owner);
 void ask_to_flush(simulation *run, actor *asker);
 void ask_to_sync(actor *asker);
 void check_waits(simulation *run, actor *waiter);

@@ -28,6 +28,7 @@ PLAIN_RECORDS = {
     32: "number number number number number",
     33: "id number number number number number text text block",
     34: "id",
+    65: "id number number number",
     96: "",
 }
 
@@ -99,6 +100,7 @@ class Decoder:
 
     def __init__(self):
         self.entities = {}
+        self.carried = {}
         self.seen = set()
         self.parts = b""
         self.reset()
@@ -178,6 +180,11 @@ class Decoder:
             reader.fields("number flag")
             while reader.more():
                 reader.fields("number number id text")
+        elif kind == 64:
+            entity, has_pose = reader.fields("id flag")
+            self.carried.pop(entity, None)
+            if has_pose:
+                self.carried[entity] = reader.value(6), reader.value(7), reader.value(6)
         elif kind == 28:
             self.entities = {}
         else:
@@ -204,8 +211,8 @@ class Decoder:
                 if reader.flag():
                     self.reference(reader)
                 reader.fields("number text text")
-            elif code in (9, 10, 12):
-                reader.fields({9: "number", 10: "flag", 12: ""}[code])
+            elif code in (9, 10, 12, 13):
+                reader.fields({9: "number", 10: "flag", 12: "", 13: "flag"}[code])
             else:
                 yield self.structure(reader, code, self.reference(reader))
 
@@ -225,13 +232,13 @@ class Decoder:
             shape, component, number = reader.fields("number number number")
             name = reader.text() if code == 6 else ""
             return "add", entity, self.shapes[shape], component, number - 1, name
-        if code == 7:
+        if code in (7, 15):
             return "remove", entity, tuple(reader.fields("number number"))
         if code == 2:
             return "change", entity, "name", reader.text()
         if code in (3, 4):
             return "change", entity, "parent", self.reference(reader) if code == 3 else None
-        assert code == 1
+        assert code in (1, 14)
         return "destroy", entity
 
     def create(self, entity, is_session, name, parent):

@@ -16,8 +16,8 @@ LATER_DEFAULTS = {(100, 1): (0, "none"), (100, 5): (True,), (100, 6): ([1, 1],)}
 EXPECTED = (
     {("message", kind) for kind in (4, 8, 9, 10, 12, 13, 16, 17, 18, 19)}
     | {("record", kind) for kind in (1, 2, 3, 4, 8, 9, 10, 16, 17, 18, 19, 24, 25, 26, 27, 28)}
-    | {("record", kind) for kind in (29, 32, 33, 34)}
-    | {("operation", code) for code in (*range(1, 13), 16, 64)}
+    | {("record", kind) for kind in (29, 30, 32, 33, 34, 64, 65)}
+    | {("operation", code) for code in (*range(1, 17), 64)}
 )
 
 
@@ -88,6 +88,7 @@ def check_seed(simulator, seed):
     for decoder in connected:
         assert by_number(decoder.entities) == expected, f"seed {seed}: the traffic differs"
     assert connected, f"seed {seed}: nobody is left"
+    assert not decoders["stored"].carried, f"seed {seed}: a restart left an entity carried"
     stored = by_number(decoders["stored"].entities)
     assert stored == as_stored(expected, stored), f"seed {seed}: the disk differs"
     return set().union(*(decoder.seen for decoder in decoders.values()))

@@ -70,6 +70,29 @@ static void a_runner_is_replaced_when_it_stops_or_leaves(void **state) {
     assert_true(term_of(first) && term_of(first) != term);
 }
 
+static void claim_robot(rig_peer *peer) {
+    const syn_layer *sync = &peer->world->layers[SYN_LAYER_SYNC];
+    assert_ok(sync->claim_runner(sync->self, robot_slot(peer)));
+    rig_settle(peer->rig);
+}
+
+static void an_admins_headless_runner_comes_before_any_writer(void **state) {
+    studio *s = *state;
+    rig_peer *writer = join_runner(s, "write", true);
+    make_robot(s->a);
+    studio_quiet(s);
+    claim_robot(writer);
+    assert_int_not_equal(term_of(writer), 0);
+    rig_peer *runner = join_runner(s, "admin", true);
+    uint32_t term = term_of(runner);
+    assert_true(term && !term_of(writer));
+    claim_robot(writer);
+    assert_true(term_of(runner) == term && !term_of(writer));
+    rig_peer *editor = join_runner(s, "admin", false);
+    claim_robot(editor);
+    assert_true(term_of(editor) && !term_of(runner));
+}
+
 static void a_former_runners_effects_are_refused(void **state) {
     studio *s = *state;
     rig_peer *first = join_runner(s, "write", false);
@@ -78,9 +101,7 @@ static void a_former_runners_effects_are_refused(void **state) {
     studio_quiet(s);
     first->holds_up = first->holds_down = true;
     count_as_script(first, 1);
-    const syn_layer *sync = &second->world->layers[SYN_LAYER_SYNC];
-    assert_ok(sync->claim_runner(sync->self, robot_slot(second)));
-    rig_settle(&s->rig);
+    claim_robot(second);
     assert_int_not_equal(term_of(second), 0);
     /* It is the runner again by the time its old effects arrive. */
     rig_remove_peer(second);
@@ -128,6 +149,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         studio_test(the_peer_that_adds_a_script_runs_it_at_once),
         studio_test(a_runner_is_replaced_when_it_stops_or_leaves),
+        studio_test(an_admins_headless_runner_comes_before_any_writer),
         studio_test(a_former_runners_effects_are_refused),
         studio_test(a_click_on_any_peer_reaches_the_runner),
         studio_test(a_script_has_the_write_role_but_may_end_itself),

@@ -178,6 +178,15 @@ static void a_faulty_client_is_ended_with_a_reason(void **state) {
     syn_link_close(link, s->rig.now);
 }
 
+static void an_unknown_request_is_refused_alone(void **state) {
+    studio *s = *state;
+    make_lamp(s->a, "Amp");
+    syn_ticket ticket = ask(s->a, (syn_authority_action)99, "Amp", LAMP, NULL);
+    assert_fails(s->a, outcome(s->a, ticket), SYN_ERR_UNSUPPORTED, "no such request");
+    assert_ok(flush(s->a));
+    assert_true(find(s->b, "Amp"));
+}
+
 static void limits_hold_and_say_so(void **state) {
     studio *s = *state;
     s->rig.config.limits.max_batch_bytes = 2000;
@@ -332,6 +341,7 @@ int main(void) {
         studio_test(emoji_cross_and_a_lone_surrogate_does_not),
         studio_test(the_server_refuses_what_no_setter_would_take),
         studio_test(a_faulty_client_is_ended_with_a_reason),
+        studio_test(an_unknown_request_is_refused_alone),
         studio_test(limits_hold_and_say_so),
         studio_test(changes_cost_little_more_than_their_values),
         studio_test(an_import_of_many_batches_is_confirmed_in_steps),

@@ -6,6 +6,7 @@ import type { Listeners } from "./events.js";
 import * as c from "./generated/native.js";
 import { Link } from "./link.js";
 import { type Pointer, readBuffer, readUint32, readUint64 } from "./memory.js";
+import { Moves } from "./moves.js";
 import { type ComponentType, spellType, type TypeRef } from "./reflection.js";
 import { allocate, OUT, passText, sized, withScratch } from "./scratch.js";
 import type { World } from "./world.js";
@@ -29,6 +30,7 @@ export class Core {
   readonly types: ReadonlyMap<bigint, ComponentType>;
   readonly listeners: Listeners;
   readonly link: Link;
+  readonly moves = new Moves(this);
   readonly #entities = new Wrappers<Entity>((handle) => this.hasEntity(handle));
   readonly #components = new Wrappers<Component>((handle) => this.hasComponent(handle));
   #pointer: Pointer;

@@ -131,13 +131,17 @@ export class Entity {
     return this.#add(c.syn_component_add, type, values, options) as ComponentOf<Type>;
   }
 
-  /** Like `addComponent`, unless there is one of this type and name. Peers get the same one. */
+  /**
+   * Like `addComponent`, unless there is one of this type and name. Peers get the same one.
+   * `values` are initial values: they apply only if this adds it, as the server judges.
+   */
   ensureComponent<Type extends TypeRef>(
     type: Type,
     values?: Partial<PropertiesOf<Type>>,
     options?: ComponentOptions,
   ): ComponentOf<Type> {
-    return this.#add(c.syn_component_ensure, type, values, options) as ComponentOf<Type>;
+    const ensure = values === undefined ? c.syn_component_ensure : c.syn_component_ensure_initial;
+    return this.#add(ensure, type, values, options) as ComponentOf<Type>;
   }
 
   /** The first component of a type or an interface, or null. */
@@ -180,7 +184,10 @@ export class Entity {
     return this.#core.entity(readUint64(OUT));
   }
 
-  /** Moves its subtree to another world, keeps all ids, and gives the entity there. */
+  /**
+   * Moves its subtree to another world, keeps all ids, and gives the entity there. If that world is
+   * connected, the subtree also stays here until its server has saved it, and for good if refused.
+   */
   moveTo(destination: World, options?: MoveOptions): Entity {
     const { parent = null } = expectOptions(options, ["parent"]);
     const parentHandle = Entity.handleOf(parent, "parent");
@@ -189,7 +196,11 @@ export class Entity {
       c.syn_entity_move(world, this.#handle, other.pointer, parentHandle, OUT),
     );
     other.queueDelivery();
-    return other.entity(readUint64(OUT));
+    const moved = other.entity(readUint64(OUT));
+    if (other !== this.#core && this.isAlive) {
+      this.#core.moves.follow(other);
+    }
+    return moved;
   }
 
   /** Its subtree as a scene, which serves as a prefab. */

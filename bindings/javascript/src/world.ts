@@ -385,6 +385,10 @@ export class World {
 
   /** Resolves once every edit so far is on the server's disk, or rejects with its refusal. */
   async flush(options?: WaitOptions): Promise<void> {
+    const { moves } = this.#core;
+    if (moves.arePending) {
+      await moves.wait(expectOptions(options, ["signal"]).signal);
+    }
     await this.#request(c.syn_world_flush, options);
   }
 

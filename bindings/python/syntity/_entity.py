@@ -118,13 +118,14 @@ class Entity(Handle):
         self, type: TypeName, /, name: str = "", **values: object
     ) -> Component: ...
     def ensure_component(self, type: TypeName, name: str = "", /, **values: object) -> Component:
-        """Gives the component of this type and name, added if need be, and writes `values` to it.
+        """Gives the component of this type and name, and adds it if there is none.
 
-        Peers that do this at once get one component, with what each of them wrote. `name` is as
-        for `add_component`.
+        `values` are initial values: they apply only if this adds it, as the server judges. Peers
+        that do this at once get one component. `name` is as for `add_component`.
         """
         name = self._take_name(type, name, values)
-        return self._add(_native.syn_component_ensure, type, name, values)
+        ensure = _native.syn_component_ensure_initial if values else _native.syn_component_ensure
+        return self._add(ensure, type, name, values)
 
     @overload
     def get_component(self, type: type[_Typed]) -> _Typed | None: ...
@@ -166,11 +167,18 @@ class Entity(Handle):
         return self.world._entity(_native.syn_entity_clone(self._resource, self._handle))
 
     def move_to(self, world: World, parent: Entity | None = None) -> Entity:
-        """Moves its subtree to another world, keeping all ids, and gives it there."""
+        """Moves its subtree to another world, keeping all ids, and gives it there.
+
+        If `world` is connected, the subtree also stays here until that server has saved it, and for
+        good if the server refuses it. Flushing or closing this world waits for that.
+        """
         if not hasattr(world, "_entity_handle"):
             raise wrong_argument("world", "a World", world)
         target = (world._resource, world._entity_handle(parent, "parent"))
-        return world._entity(_native.syn_entity_move(self._resource, self._handle, *target))
+        moved = _native.syn_entity_move(self._resource, self._handle, *target)
+        if world.connection.unsaved_bytes and world not in (self.world, *self.world._destinations):
+            self.world._destinations.append(world)
+        return world._entity(moved)
 
     def to_json(self) -> str:
         """Writes its subtree as a scene, which also serves as a prefab."""

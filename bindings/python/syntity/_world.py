@@ -93,6 +93,7 @@ class World:
 
     __slots__ = (
         "__weakref__",
+        "_destinations",
         "_dropped_tickets",
         "_engine",
         "_log_level",
@@ -109,6 +110,7 @@ class World:
         self._engine = engine
         self._resource = _native.syn_world_create(engine._resource, (max_events,))
         self._systems: dict[int, System] = {}
+        self._destinations: list[World] = []
         self._dropped_tickets: list[int] = []
         self._log_level = _native.SYN_LOG_OFF
         self._recorded = False
@@ -130,8 +132,9 @@ class World:
 
         The world is closed even if this raises. Closing again does nothing.
         """
-        flag(discard, "discard")
         seconds(timeout)
+        if not flag(discard, "discard"):
+            self._wait_for_destinations(timeout)
         with contextlib.suppress(ClosedError), self._resource:
             try:
                 _native.syn_world_unwind(self._resource)
@@ -476,6 +479,7 @@ class World:
         if flag(discard, "discard"):
             _native.syn_world_abandon(self._resource)
         else:
+            self._wait_for_destinations(timeout)
             leave(self, patience)
 
     def set_token(self, token: str) -> None:
@@ -494,6 +498,8 @@ class World:
 
     def flush(self, *, wait: bool = True, timeout: float | None = DEFAULT_TIMEOUT) -> Ticket:
         """Returns once the server has saved every edit so far, or raises the first refusal."""
+        if flag(wait, "wait"):
+            self._wait_for_destinations(timeout)
         request = partial(_native.syn_world_flush, self._resource)
         return Ticket._ask(self, "the flush", request, wait, timeout)
 
@@ -579,6 +585,14 @@ class World:
         finally:
             if begun and self._resource:
                 _native.syn_world_tick_end(self._resource)
+
+    def _wait_for_destinations(self, timeout: float | None) -> None:
+        """What was moved away stays here until its destination, which must poll, has saved it."""
+        destinations, self._destinations = self._destinations, []
+        for destination in destinations:
+            with contextlib.suppress(Error):  # Its own flush tells, and the subtree stays here.
+                if destination.connection.unsaved_bytes:
+                    destination.sync(timeout=timeout)
 
     def _poll(self, milliseconds: int) -> None:
         _native.syn_world_poll(self._resource, milliseconds)

@@ -9,7 +9,8 @@
  *   of 0 is the empty text.
  * - Parameters named out_* receive results, and must not be NULL unless their function says so.
  * - A struct that starts with `size` may gain fields at its end. Set `size` to its sizeof, or call
- *   its _init function if it has one; the library reads and writes no further. Others never change.
+ *   its _init function if it has one; the library reads and writes no further. Others change only
+ * with the ABI version.
  * - Enums have 32 bits and may gain values, so expect unknown ones. Existing ones keep their
  *   numbers.
  */

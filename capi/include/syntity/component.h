@@ -32,7 +32,15 @@ SYN_API syn_status syn_component_ensure(syn_world *world, syn_entity entity, syn
                                         const char *name, uint32_t name_length,
                                         syn_component *out_component);
 
-/** Removes the component from its entity. Its handle goes stale. */
+/** Like syn_component_ensure, inside a transaction. Until that ends, or calls this again, writes to
+ * the component are its initial values. They are always validated, but apply only if this call adds
+ * the component, both here and on the server. */
+SYN_API syn_status syn_component_ensure_initial(syn_world *world, syn_entity entity,
+                                                syn_type_id type_id, const char *name,
+                                                uint32_t name_length, syn_component *out_component);
+
+/** Removes the component from its entity. Its handle goes stale. In a transaction, the server
+ * refuses the transaction if another peer has removed the component first. */
 SYN_API syn_status syn_component_remove(syn_world *world, syn_component component);
 
 /** Whether the handle names a component that exists in this world now. */

@@ -37,13 +37,14 @@ SYN_API syn_status syn_entity_create(syn_world *world, const char *name, uint32_
  * - SYN_LIFETIME_PERSISTENT finds the persistent one and no local one. While a session entity has
  *   the key, it fails with SYN_ERR_STATE.
  *
- * When peers make one key at once with different lifetimes, the first to reach the server decides.
+ * The server applies the same rules when peers make one key at once.
  */
 SYN_API syn_status syn_entity_ensure(syn_world *world, const char *key, uint32_t key_length,
                                      syn_entity parent, syn_lifetime lifetime,
                                      syn_entity *out_entity);
 
-/** Destroys the entity with its components and its descendants. */
+/** Destroys the entity with its components and its descendants. In a transaction, the server
+ * refuses the transaction if another peer has destroyed the entity first. */
 SYN_API syn_status syn_entity_destroy(syn_world *world, syn_entity entity);
 
 /** Whether the handle names an entity that exists in this world now. */
@@ -77,7 +78,8 @@ SYN_API syn_status syn_entity_get_children(syn_world *world, syn_entity entity,
                                            uint32_t *out_count);
 
 /** Composes the first `Pose` implementer of the entity and of each ancestor; one without counts as
- * the identity. Scales multiply by axis, so shear is dropped. */
+ * the identity. The position is always exact. So are the rotation and the scale, mirrors included,
+ * unless an uneven scale above a slanted rotation shears the entity, which a pose cannot hold. */
 SYN_API syn_status syn_entity_get_global_pose(syn_world *world, syn_entity entity,
                                               syn_pose *out_pose);
 

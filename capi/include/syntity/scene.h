@@ -31,7 +31,11 @@ SYN_API syn_status syn_scene_instantiate(syn_world *world, const uint8_t *bytes,
 SYN_API syn_status syn_entity_clone(syn_world *world, syn_entity entity, syn_entity *out_entity);
 
 /** Moves a subtree to another world, under its entity `parent` or 0, and keeps all ids. Gives the
- * new handle. The message of a failure is on `world`. */
+ * new handle. The message of a failure is on `world`.
+ *
+ * If `destination` is connected, `world` keeps the subtree until that server has saved it, and
+ * destroys it in its next tick, poll or flush after that. So flush `destination`, then `world`. If
+ * the server refuses it, it stays, and `world` gets SYN_EVENT_REFUSED. */
 SYN_API syn_status syn_entity_move(syn_world *world, syn_entity entity, syn_world *destination,
                                    syn_entity parent, syn_entity *out_entity);
 

@@ -33,7 +33,7 @@
     ((condition) ? (void)0 : syn_assertion_failed(#condition, __FILE__, __LINE__))
 _Noreturn void syn_assertion_failed(const char *condition, const char *file, int line);
 #else
-#define SYN_ASSERT(condition) ((void)sizeof(!(condition)))
+#define SYN_ASSERT(condition) ((void)(0 && (condition)))
 #endif
 
 #define SYN_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

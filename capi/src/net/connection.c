@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "net/connection_state.h"
 #include "net/url.h"
+#include "world/move.h"
 
 enum {
     OPENING_LIMIT_MS = 10000,
@@ -211,6 +212,7 @@ uint64_t syn_connection_unsent_bytes(const syn_world *world) {
 syn_status syn_world_poll(syn_world *world, uint32_t timeout_ms) {
     SYN_REQUIRE(world, true);
     SYN_TRY(syn_connection_check_moment(world, "poll"));
+    syn_finish_moves(world);
     syn_connection *self = syn_connection_of(world);
     if (!self) {
         return SYN_OK;

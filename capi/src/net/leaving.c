@@ -1,5 +1,6 @@
 /* Leaving a space: the wait for the last edits, its bound, and the report of what was not saved. */
 #include "net/connection_state.h"
+#include "world/move.h"
 
 enum {
     WAIT_STEP_MS = 100,
@@ -40,10 +41,11 @@ static void watch_progress(syn_connection *self) {
 /* Edits of session entities end with the session, so they are not worth a reconnection. */
 static bool is_worth_waiting(const syn_connection *self) {
     syn_connection_info info = info_of(self);
-    if (info.state == SYN_CONNECTION_CONNECTED) {
-        return info.unsaved_bytes > 0;
-    }
-    return info.state != SYN_CONNECTION_CLOSED && syn_client_has_lasting_edits(self->client);
+    bool is_unsaved = info.state == SYN_CONNECTION_CONNECTED
+                          ? info.unsaved_bytes > 0
+                          : syn_client_has_lasting_edits(self->client);
+    return info.state != SYN_CONNECTION_CLOSED &&
+           (is_unsaved || self->world->departures.moves.count > 0);
 }
 
 static syn_error describe_unsaved(const syn_connection *self, uint32_t patience_ms) {
@@ -79,6 +81,11 @@ static syn_status finish(syn_connection *self, uint32_t patience_ms) {
                       both ? "; and an earlier one was refused: " : "", both ? refusal.text : "");
     } else if (refusal.status != SYN_OK) {
         syn_error_set(&outcome, refusal.status, "an edit was not saved: %s", refusal.text);
+    } else if (self->world->departures.moves.count > 0) {
+        syn_error_set(&outcome, SYN_ERR_OUTCOME_UNKNOWN,
+                      "what was moved to another world is not saved there yet, so it stays in %s "
+                      "too: flush the destination before the source leaves",
+                      self->url);
     }
     self->stay = SYN_LEFT;
     syn_client_close(self->client);
@@ -94,6 +101,7 @@ syn_status syn_world_leave(syn_world *world, uint32_t patience_ms) {
     if (!self || self->stay == SYN_LEFT) {
         return SYN_OK;
     }
+    syn_finish_moves(world);
     if (self->stay == SYN_STAYING) {
         self->stay = SYN_LEAVING;
         syn_client_stop_edits(self->client);

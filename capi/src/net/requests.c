@@ -3,7 +3,7 @@
 #include "syntity/authority.h"
 #include "syntity/system.h"
 #include "wire/limits.h"
-#include "world/world.h"
+#include "world/move.h"
 
 #if SYN_WITH_NETWORK
 #include "net/transport.h"
@@ -99,6 +99,9 @@ syn_status syn_world_set_token(syn_world *world, const char *token, uint32_t tok
 
 syn_status syn_world_flush(syn_world *world, syn_ticket *out_ticket) {
     SYN_REQUIRE(world, out_ticket);
+    if (world->journal.depth == 0) {
+        syn_finish_moves(world);
+    }
     RETURN_IF_CONNECTED(world, syn_client_flush(client, out_ticket));
     *out_ticket = GRANTED;
     return SYN_OK;

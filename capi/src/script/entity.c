@@ -135,14 +135,16 @@ static void transact(duk_context *context, duk_safe_call_function edit, void *ar
     syn_check(context, syn_transaction_commit(world));
 }
 
+typedef syn_status (*adder)(syn_world *world, syn_entity entity, syn_type_id type_id,
+                            const char *name, uint32_t name_length, syn_component *out_component);
+
 static syn_component add_counted(duk_context *context, syn_entity entity, const syn_type *type,
-                                 syn_text name, bool ensure) {
+                                 syn_text name, adder add) {
     syn_world *world = world_of(context);
     syn_component component = 0;
     syn_ledger_allow_creation(context);
     uint32_t before = type->is_interface ? 0 : world->pools.items[type->index]->visible_count;
-    syn_check(context, (ensure ? syn_component_ensure : syn_component_add)(
-                           world, entity, type->type_id, name.data, name.length, &component));
+    syn_check(context, add(world, entity, type->type_id, name.data, name.length, &component));
     if (world->pools.items[type->index]->visible_count != before) {
         syn_ledger_note_creation(syn_script_of(context), component);
     }
@@ -153,7 +155,7 @@ static duk_ret_t add_transform_and_assign(duk_context *context, void *argument) 
     (void)argument;
     const syn_type *type = transform_type(context);
     syn_component transform =
-        add_counted(context, syn_this_entity(context), type, syn_text_of(""), true);
+        add_counted(context, syn_this_entity(context), type, syn_text_of(""), syn_component_ensure);
     syn_assign(context, 0, transform, syn_schema_property(type, pose_key(context)));
     return 0;
 }
@@ -221,11 +223,37 @@ static duk_ret_t get_bound_components(duk_context *context) {
     return push_components(context, types[duk_get_current_magic(context)].type_id);
 }
 
-static duk_ret_t add_component(duk_context *context) {
-    const syn_type *type = syn_require_type(context, 0);
+static syn_component push_added(duk_context *context, const syn_type *type, adder ensure) {
     syn_text name = syn_optional_text(context, 1, "the component's name");
-    syn_push_handle(context, add_counted(context, syn_this_entity(context), type, name,
-                                         duk_get_current_magic(context) == ENSURE));
+    syn_component component =
+        add_counted(context, syn_this_entity(context), type, name,
+                    duk_get_current_magic(context) == ENSURE ? ensure : syn_component_add);
+    syn_push_handle(context, component);
+    return component;
+}
+
+static duk_ret_t add_with_values(duk_context *context, void *argument) {
+    (void)argument;
+    const syn_type *type = syn_require_type(context, 0);
+    if (!duk_is_object(context, 2)) {
+        syn_throw(context, SYN_ERR_TYPE, "the values must be an object of names and values");
+    }
+    syn_component component = push_added(context, type, syn_component_ensure_initial);
+    duk_enum(context, 2, DUK_ENUM_OWN_PROPERTIES_ONLY);
+    while (duk_next(context, -1, true)) {
+        syn_assign(context, -1, component, syn_require_property(context, -2, type));
+        duk_pop_2(context);
+    }
+    duk_pop(context);
+    return 1;
+}
+
+static duk_ret_t add_component(duk_context *context) {
+    if (duk_is_undefined(context, 2)) {
+        push_added(context, syn_require_type(context, 0), syn_component_ensure);
+    } else {
+        transact(context, add_with_values, NULL);
+    }
     return 1;
 }
 
@@ -295,8 +323,8 @@ static const syn_member members[] = {
     {"getChildren", get_children, 0},
     {"getComponent", get_component, 1},
     {"getComponents", get_components, 1},
-    {"addComponent", add_component, 2, ADD},
-    {"ensureComponent", add_component, 2, ENSURE},
+    {"addComponent", add_component, 3, ADD},
+    {"ensureComponent", add_component, 3, ENSURE},
     {"clone", clone_entity, 0},
     {"destroy", destroy, 0},
     {"claimScriptOwnership", claim_script_ownership, 0},

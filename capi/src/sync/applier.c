@@ -48,8 +48,7 @@ static syn_status drop_if_disputed(syn_applier *applier, syn_status status) {
     if (does_without(applier, status)) {
         return SYN_OK;
     }
-    if (status != SYN_ERR_CONFLICT || !applier->trial ||
-        (applier->trial->court && applier->trial->court->is_import)) {
+    if (status != SYN_ERR_CONFLICT || !applier->trial || applier->is_whole) {
         return status;
     }
     syn_trial_refuse(applier->trial, SYN_REFUSED_EDIT, status, applier->subject);
@@ -69,6 +68,11 @@ static syn_status make_way(const syn_applier *applier, syn_lifetime lifetime, bo
     if (!*out_absent && syn_slot_lifetime(&world->entities, other) == SYN_LIFETIME_LOCAL) {
         *out_absent = true;
         return syn_edit_destroy(world, other);
+    }
+    if (!*out_absent && applier->trial && lifetime == SYN_LIFETIME_PERSISTENT) {
+        return syn_fail(world, SYN_ERR_STATE,
+                        "%s was made as a session entity first, so it would not be saved",
+                        syn_describe_entity(world, other).text);
     }
     /* The log is written from the batch's journal, by each entity's lifetime at the end of it. */
     if (*out_absent && !applier->is_client && applier->trial) {
@@ -110,13 +114,16 @@ static syn_status apply_create(syn_applier *applier, syn_reader *reader, uint32_
     return parent ? syn_edit_parent(applier->world, entity, parent) : SYN_OK;
 }
 
-static syn_status apply_destroy(syn_applier *applier, syn_reader *reader) {
+static syn_status apply_destroy(syn_applier *applier, syn_reader *reader, bool is_required) {
     applier->subject = read_entity(applier, reader);
     if (reader->failed) {
         return unreadable(applier);
     }
     uint32_t entity = find_entity(applier, applier->subject);
-    return entity ? syn_edit_destroy(applier->world, entity) : SYN_OK;
+    if (!entity) {
+        return is_required ? need_entity(applier, applier->subject, &entity) : SYN_OK;
+    }
+    return syn_edit_destroy(applier->world, entity);
 }
 
 static syn_status apply_name(syn_applier *applier, syn_reader *reader) {
@@ -253,29 +260,42 @@ static syn_status apply_add(syn_applier *applier, syn_reader *reader, bool named
         applier->left_out = true;
         return SYN_OK;
     }
-    if (syn_find_component(applier->world, entity, shape->pool, id).pool) {
-        return SYN_OK;
+    syn_ref component = syn_find_component(applier->world, entity, shape->pool, id);
+    if (component.pool) {
+        return syn_table_put(&applier->found, syn_ref_handle(component), 0, 1)
+                   ? SYN_OK
+                   : syn_fail_memory(applier->world);
     }
-    syn_ref component;
     SYN_TRY(syn_edit_add(applier->world, entity, shape->pool, id,
                          number ? number - 1 : SYN_NEXT_NUMBER, name, &component));
+    syn_table_remove(&applier->found, syn_ref_handle(component), 0);
     return write_defaults(applier, shape, component);
 }
 
-static syn_status apply_remove(syn_applier *applier, syn_reader *reader) {
+static syn_status apply_remove(syn_applier *applier, syn_reader *reader, bool is_required) {
+    syn_world *world = applier->world;
     applier->subject = read_entity(applier, reader);
-    const syn_pool *pool = syn_find_pool(applier->world, syn_read_at_most(reader, SYN_MAX_TYPE_ID));
+    syn_type_id type_id = syn_read_at_most(reader, SYN_MAX_TYPE_ID);
     uint64_t id = syn_read_at_most(reader, SYN_MAX_COMPONENT_ID);
     if (reader->failed) {
         return unreadable(applier);
     }
+    const syn_pool *pool = syn_find_pool(world, type_id);
     uint32_t entity = find_entity(applier, applier->subject);
-    if (!entity || !pool || is_left_out(applier, pool) ||
-        (applier->trial && syn_trial_is_foreign(applier->trial, pool->type_id))) {
-        return SYN_OK;
+    bool is_other_type = (pool && is_left_out(applier, pool)) ||
+                         (applier->trial && syn_trial_is_foreign(applier->trial, type_id));
+    syn_ref component =
+        entity && !is_other_type ? syn_find_component(world, entity, pool, id) : (syn_ref){0};
+    if (component.pool) {
+        return syn_edit_remove(world, component);
     }
-    syn_ref component = syn_find_component(applier->world, entity, pool, id);
-    return component.pool ? syn_edit_remove(applier->world, component) : SYN_OK;
+    return is_required
+               ? syn_fail(world, SYN_ERR_NOT_FOUND,
+                          "the %s to remove is not on entity %s: it was removed already, or "
+                          "its add was refused",
+                          syn_describe_type(world, type_id).text,
+                          syn_id_format(applier->subject).text)
+               : SYN_OK;
 }
 
 /* Values. */
@@ -299,6 +319,9 @@ static syn_status store_value(const syn_applier *applier, syn_column_definition 
                         "%s: the component is not on %s: it was removed, or its add was refused",
                         syn_describe_column(definition->pool, definition->column).text,
                         syn_describe_entity(world, entity).text);
+    }
+    if (applier->initial && syn_table_find(&applier->found, syn_ref_handle(component), 0)) {
+        return SYN_OK;
     }
     return write_value(applier, component, definition->column, value, world->author.copied);
 }
@@ -351,6 +374,13 @@ static syn_status apply_request_only(syn_applier *applier, syn_reader *reader, u
     case SYN_OP_COPIED:
         applier->world->author.copied = syn_read_at_most(reader, 1);
         return SYN_OK;
+    case SYN_OP_INITIAL:
+        applier->initial = syn_read_at_most(reader, 1);
+        return SYN_OK;
+    case SYN_OP_DESTROY_EXISTING:
+        return apply_destroy(applier, reader, true);
+    case SYN_OP_REMOVE_EXISTING:
+        return apply_remove(applier, reader, true);
     case SYN_OP_MESSAGE:
         return apply_message(applier, reader);
     case SYN_OP_CLEAR:
@@ -382,7 +412,7 @@ static syn_status apply_operation(syn_applier *applier, syn_reader *reader) {
     }
     switch (code) {
     case SYN_OP_DESTROY:
-        return apply_destroy(applier, reader);
+        return apply_destroy(applier, reader, false);
     case SYN_OP_NAME:
         return apply_name(applier, reader);
     case SYN_OP_PARENT:
@@ -392,15 +422,18 @@ static syn_status apply_operation(syn_applier *applier, syn_reader *reader) {
     case SYN_OP_ADD_NAMED:
         return apply_add(applier, reader, code == SYN_OP_ADD_NAMED);
     case SYN_OP_REMOVE:
-        return apply_remove(applier, reader);
+        return apply_remove(applier, reader, false);
     default:
         return applier->trial ? apply_request_only(applier, reader, code) : unreadable(applier);
     }
 }
 
 syn_status syn_apply_operations(syn_applier *applier, syn_reader *operations) {
-    while (operations->left > 0) {
-        SYN_TRY(apply_operation(applier, operations));
+    SYN_ASSERT(applier->world->journal.depth > 0);
+    syn_status status = SYN_OK;
+    while (status == SYN_OK && operations->left > 0) {
+        status = apply_operation(applier, operations);
     }
-    return operations->failed ? unreadable(applier) : SYN_OK;
+    syn_table_free(&applier->found);
+    return status == SYN_OK && operations->failed ? unreadable(applier) : status;
 }

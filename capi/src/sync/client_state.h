@@ -8,6 +8,7 @@
 #include "sync/script_errors.h"
 #include "wire/messages.h"
 #include "world/edit.h"
+#include "world/move.h"
 
 /** Edits and requests that the server has yet to answer. Their undoing is in the world's history.
  */
@@ -15,6 +16,7 @@ typedef struct syn_batch {
     syn_buffer records;
     uint64_t serial; /**< Its place among this world's batches; 0 if it remakes session entities. */
     uint64_t number; /**< As sent, or 0. A batch that a new link sends again gets a new one. */
+    syn_move *move;  /**< If set, the batch holds nothing but its subtree. */
     uint32_t era;
     uint32_t history_count;
     uint32_t replay_end; /**< Where its entries end in the journal of a rebase. */
@@ -43,6 +45,7 @@ typedef struct syn_open_batch {
     syn_encoder encoder;
     syn_buffer records;
     uint64_t serial;
+    syn_move *move;
     uint32_t history_count;
     uint32_t request_count;
     bool shown_whole;
@@ -215,6 +218,9 @@ void syn_pending_write_run(syn_client *client, syn_buffer *out);
 
 /** Says that the history's entries have changed places. */
 void syn_pending_history_moved(syn_client *client);
+
+/** Tells the sources of all pending moves that no answer will come. */
+void syn_pending_fail_moves(syn_client *client, const syn_error *reason);
 
 /** Drops the oldest batch, and settles the tickets that waited for it. */
 void syn_pending_drop_first(syn_client *client);

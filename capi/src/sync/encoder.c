@@ -34,7 +34,7 @@ void syn_encoder_forget_shapes(syn_encoder *encoder) {
 void syn_encoder_begin(syn_encoder *encoder, syn_peer author) {
     encoder->previous = (syn_reference){0};
     encoder->creator = author;
-    encoder->copied = false;
+    encoder->copied = encoder->initial = false;
 }
 
 /* Definitions. */
@@ -302,13 +302,19 @@ static void write_value(syn_encoder *encoder, syn_buffer *out, uint32_t entity, 
     }
 }
 
-void syn_encode_copied(syn_encoder *encoder, syn_buffer *out, bool copied) {
-    if (copied != encoder->copied) {
+/* An operation that holds for the values after it. */
+static void write_mode(syn_encoder *encoder, syn_buffer *out, uint8_t code, bool *mode,
+                       bool wanted) {
+    if (wanted != *mode) {
         syn_encode_values(encoder, out);
-        syn_buffer_append_byte(out, SYN_OP_COPIED);
-        syn_buffer_append_byte(out, copied);
-        encoder->copied = copied;
+        syn_buffer_append_byte(out, code);
+        syn_buffer_append_byte(out, wanted);
+        *mode = wanted;
     }
+}
+
+void syn_encode_copied(syn_encoder *encoder, syn_buffer *out, bool copied) {
+    write_mode(encoder, out, SYN_OP_COPIED, &encoder->copied, copied);
 }
 
 /* Structure. */
@@ -371,28 +377,36 @@ bool syn_encoder_wants(const syn_encoder *encoder, const syn_entry *entry) {
                                                : knows_entity(encoder, entry->entity);
 }
 
-static bool continues(const syn_entry *entries, uint32_t count, uint32_t index,
-                      syn_entry_kind kind) {
+/* A name or a parent inside a CREATE counts only if that makes the entity. For an entity that the
+ * server may have, that is right for those given to the ensure, and for no later one. */
+static bool continues(const syn_encoder *encoder, const syn_entry *entries, uint32_t count,
+                      uint32_t index, syn_entry_kind kind) {
+    bool may_exist = encoder->audience == SYN_FOR_SERVER &&
+                     syn_slot_is_derived(&encoder->world->entities, entries->entity);
     return index < count && entries[index].kind == kind &&
-           entries[index].entity == entries->entity && !(entries[index].flags & SYN_ENTRY_IMPLIED);
+           entries[index].entity == entries->entity &&
+           !(entries[index].flags & SYN_ENTRY_IMPLIED) &&
+           (!may_exist || (entries[index].flags & SYN_ENTRY_INITIAL));
 }
 
-/* The first name and parent travel inside the CREATE, so that a peer which ensures an entity that
- * exists does not rename or move it. */
 static uint32_t write_creation(syn_encoder *encoder, syn_buffer *out, const syn_entry *entries,
                                uint32_t count) {
     uint32_t used = 1;
     const syn_name *name = NULL;
     uint32_t parent = 0;
-    if (continues(entries, count, used, SYN_ENTRY_NAME)) {
+    if (continues(encoder, entries, count, used, SYN_ENTRY_NAME)) {
         name = entries[used++].after.name;
     }
-    if (continues(entries, count, used, SYN_ENTRY_PARENT)) {
+    if (continues(encoder, entries, count, used, SYN_ENTRY_PARENT)) {
         parent = entries[used++].after.parent;
     }
     write_create(encoder, out, entries->entity, entries->after.maker.lifetime,
                  entries->after.maker.creator, syn_name_text(name), parent);
     return used;
+}
+
+static bool is_required(const syn_encoder *encoder, const syn_entry *entry) {
+    return encoder->audience == SYN_FOR_SERVER && (entry->flags & SYN_ENTRY_REQUIRED);
 }
 
 static void write_component_entry(syn_encoder *encoder, syn_buffer *out, const syn_entry *entry) {
@@ -401,6 +415,8 @@ static void write_component_entry(syn_encoder *encoder, syn_buffer *out, const s
     bool copied = entry->flags & SYN_ENTRY_COPIED;
     if (entry->kind == SYN_ENTRY_VALUE) {
         syn_encode_copied(encoder, out, is_request && copied);
+        write_mode(encoder, out, SYN_OP_INITIAL, &encoder->initial,
+                   is_request && (entry->flags & SYN_ENTRY_INITIAL));
         write_value(encoder, out, entry->entity, component,
                     component.pool->columns.items[entry->column], entry->after.cell);
     } else if (entry->kind == SYN_ENTRY_ADD) {
@@ -409,7 +425,9 @@ static void write_component_entry(syn_encoder *encoder, syn_buffer *out, const s
                   syn_blob_text(entry->after.label.name));
     } else {
         syn_encode_values(encoder, out);
-        write_operation(encoder, out, SYN_OP_REMOVE, entry->entity);
+        write_operation(encoder, out,
+                        is_required(encoder, entry) ? SYN_OP_REMOVE_EXISTING : SYN_OP_REMOVE,
+                        entry->entity);
         syn_write_number(out, component.pool->type_id);
         syn_write_number(out, syn_ref_id(component));
     }
@@ -422,7 +440,9 @@ uint32_t syn_encode_entry(syn_encoder *encoder, syn_buffer *out, const syn_entry
         return write_creation(encoder, out, entries, count);
     case SYN_ENTRY_DESTROY:
         syn_encode_values(encoder, out);
-        write_operation(encoder, out, SYN_OP_DESTROY, entries->entity);
+        write_operation(encoder, out,
+                        is_required(encoder, entries) ? SYN_OP_DESTROY_EXISTING : SYN_OP_DESTROY,
+                        entries->entity);
         break;
     case SYN_ENTRY_NAME:
         write_operation(encoder, out, SYN_OP_NAME, entries->entity);

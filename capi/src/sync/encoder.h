@@ -57,6 +57,7 @@ typedef struct syn_encoder {
     syn_reference previous;
     syn_peer creator;
     bool copied;
+    bool initial;
 } syn_encoder;
 
 void syn_encoder_init(syn_encoder *encoder, syn_world *world, syn_audience audience);

@@ -12,7 +12,7 @@ syn_status syn_client_require_open(syn_client *client) {
         reason = INHERITED;
     } else if (client->state == SYN_CONNECTION_CLOSED) {
         reason = client->reason.text;
-    } else if (client->is_leaving) {
+    } else if (client->is_leaving && !client->world->departures.is_finishing) {
         reason = "this world is leaving its space";
     }
     return reason ? syn_fail(client->world, SYN_ERR_STATE, "the connection is closed: %s", reason)

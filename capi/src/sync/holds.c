@@ -89,8 +89,8 @@ bool syn_holds_put(syn_holds *holds, const syn_hold *hold) {
     return place != NULL;
 }
 
-void syn_write_holder(syn_buffer *out, const syn_hold *hold) {
-    uint32_t record = syn_record_begin(out, SYN_RECORD_HOLDER);
+void syn_write_hold(syn_buffer *out, syn_record_kind kind, const syn_hold *hold) {
+    uint32_t record = syn_record_begin(out, kind);
     syn_write_id(out, hold->entity);
     syn_write_number(out, hold->type_id);
     syn_write_number(out, hold->peer);
@@ -98,7 +98,7 @@ void syn_write_holder(syn_buffer *out, const syn_hold *hold) {
     syn_record_end(out, record);
 }
 
-syn_hold syn_read_holder(syn_reader *fields) {
+syn_hold syn_read_hold(syn_reader *fields) {
     syn_hold hold = {.entity = syn_read_id(fields)};
     hold.type_id = syn_read_at_most(fields, SYN_RUNNER_TYPE);
     hold.peer = syn_read_u32(fields);

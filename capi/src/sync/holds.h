@@ -49,8 +49,9 @@ syn_hold *syn_holds_find(const syn_holds *holds, syn_id entity, syn_type_id type
  * and moves no other. False when out of memory. */
 bool syn_holds_put(syn_holds *holds, const syn_hold *hold);
 
-void syn_write_holder(syn_buffer *out, const syn_hold *hold);
-syn_hold syn_read_holder(syn_reader *fields);
+/** `kind` is that of a HOLDER or a LAPSED record. */
+void syn_write_hold(syn_buffer *out, syn_record_kind kind, const syn_hold *hold);
+syn_hold syn_read_hold(syn_reader *fields);
 
 static inline bool syn_same_id(syn_id left, syn_id right) {
     return left.high == right.high && left.low == right.low;

@@ -15,14 +15,15 @@ static syn_status report(syn_client *client, syn_id entity, syn_log_level level)
     return syn_client_notice(client, &event);
 }
 
-static syn_status report_lost_edit(syn_client *client, const syn_batch *batch, syn_id entity) {
+static syn_status report_lost_edit(syn_client *client, syn_batch *batch, syn_id entity) {
+    syn_move_answer(&batch->move, &client->world->error);
     if (batch->serial && client->unreported.status == SYN_OK) {
         client->unreported = client->world->error;
     }
     return report(client, entity, SYN_LOG_ERROR);
 }
 
-static syn_status read_refusal(syn_client *client, const syn_batch *batch, syn_reader *fields) {
+static syn_status read_refusal(syn_client *client, syn_batch *batch, syn_reader *fields) {
     syn_world *world = client->world;
     uint32_t about = syn_read_u32(fields);
     syn_status status = syn_read_status(fields);
@@ -64,7 +65,7 @@ static syn_status read_answer(syn_client *client, syn_reader *fields, bool in_sn
     if (in_snapshot && number > 0) {
         drop_up_to(client, number - 1);
     }
-    const syn_batch *batch = client->batches.count ? client->batches.items : NULL;
+    syn_batch *batch = client->batches.count ? client->batches.items : NULL;
     if (!batch || number == 0 || batch->number != number) {
         /* A snapshot repeats the refusals that the server does not know us to have seen. */
         return in_snapshot ? SYN_OK : syn_fail_unreadable(client->world, "an answer");
@@ -181,7 +182,7 @@ static syn_status read_record(syn_client *client, uint8_t kind, syn_reader *fiel
     case SYN_RECORD_EFFECTS:
         return read_effects(client, fields);
     case SYN_RECORD_HOLDER: {
-        syn_hold hold = syn_read_holder(fields);
+        syn_hold hold = syn_read_hold(fields);
         return fields->failed ? SYN_OK : syn_roster_set_holder(client, &hold);
     }
     case SYN_RECORD_TYPE:
@@ -224,7 +225,7 @@ static syn_status read_records(syn_client *client, syn_reader *reader, bool in_h
 
 static syn_status give_up_sent_batches(syn_client *client) {
     while (count_sent_up_to(client, UINT64_MAX) > 0) {
-        const syn_batch *batch = client->batches.items;
+        syn_batch *batch = client->batches.items;
         syn_fail(client->world, SYN_ERR_OUTCOME_UNKNOWN,
                  "the server has forgotten this session, so edits that were sent before may or may "
                  "not have been applied; they are not sent again");

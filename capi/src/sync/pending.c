@@ -16,7 +16,17 @@ void syn_pending_init(syn_client *client) {
     client->open.shown_whole = true;
 }
 
+void syn_pending_fail_moves(syn_client *client, const syn_error *reason) {
+    for (uint32_t index = 0; index < client->batches.count; index++) {
+        syn_move_answer(&client->batches.items[index].move, reason);
+    }
+    syn_move_answer(&client->open.move, reason);
+}
+
 void syn_pending_free(syn_client *client) {
+    syn_error reason;
+    syn_error_set(&reason, SYN_ERR_NETWORK, "it was destroyed before its server answered");
+    syn_pending_fail_moves(client, &reason);
     for (uint32_t index = 0; index < client->batches.count; index++) {
         syn_buffer_free(&client->batches.items[index].records);
     }
@@ -97,6 +107,7 @@ syn_status syn_pending_seal(syn_client *client) {
     syn_open_batch *open = &client->open;
     SYN_TRY(close_run(client));
     syn_batch batch = {.serial = open->serial,
+                       .move = open->move,
                        .era = client->era,
                        .history_count = open->history_count,
                        .shown_whole = open->shown_whole};
@@ -113,6 +124,7 @@ syn_status syn_pending_seal(syn_client *client) {
     syn_encoder_reset(&open->encoder);
     syn_buffer_recycle(&open->records);
     open->serial++;
+    open->move = NULL;
     open->history_count = open->request_count = 0;
     open->shown_whole = true;
     return SYN_OK;
@@ -130,6 +142,8 @@ syn_status syn_pending_seal_edits(syn_client *client) {
 
 void syn_pending_drop_first(syn_client *client) {
     syn_batch batch = client->batches.items[0];
+    SYN_ASSERT(batch.was_sent && (!batch.serial || batch.serial > client->answered_serial));
+    syn_move_answer(&batch.move, NULL);
     memmove(client->batches.items, client->batches.items + 1,
             --client->batches.count * sizeof batch);
     client->sealed_bytes -= batch.records.length;
@@ -147,7 +161,9 @@ static syn_status start_record(syn_client *client, uint64_t bytes) {
     uint64_t used = open_bytes(open);
     bool is_full = used >= FULL_BATCH_BYTES || used + bytes >= client->max_batch_bytes / 8 ||
                    open->request_count == SYN_MAX_BATCH_REQUESTS;
-    return is_full ? syn_pending_seal_edits(client) : SYN_OK;
+    /* An answer says that a batch had a refusal, not which group, so a move goes alone. */
+    return is_full || open->move || client->world->journal.move ? syn_pending_seal_edits(client)
+                                                                : SYN_OK;
 }
 
 static syn_status check_room(syn_client *client, uint64_t extra) {
@@ -232,11 +248,9 @@ static syn_status state_epochs(syn_client *client, syn_group_author author,
     bool stated =
         !(author.flags & SYN_GROUP_RUNNER) || state_epoch(client, author.entity, SYN_RUNNER_TYPE);
     for (const syn_entry *entry = entries; stated && entry < entries + count; entry++) {
-        if (entry->kind >= SYN_ENTRY_PARENT && syn_encoder_wants(&client->open.encoder, entry)) {
+        if (syn_needs_authority(entry) && syn_encoder_wants(&client->open.encoder, entry)) {
             stated = state_epoch(client, syn_slot_id(&world->entities, entry->entity),
-                                 entry->kind == SYN_ENTRY_PARENT
-                                     ? SYN_TRANSFORM
-                                     : world->pools.items[entry->pool]->type_id);
+                                 syn_authority_type(world, entry));
         }
     }
     return stated ? SYN_OK : syn_fail_memory(world);
@@ -382,9 +396,12 @@ static syn_status record_group(syn_client *client, syn_group_author author,
     SYN_TRY(check_messages(client, entries, count));
     SYN_TRY(start_record(client, 0));
     SYN_TRY(state_epochs(client, author, entries, count));
+    syn_move *move = client->world->journal.move;
+    author.flags |= move ? SYN_GROUP_WHOLE : 0U;
     uint32_t start = begin_group(&open->encoder, &open->records, author);
     write_entries(client, entries, count);
     SYN_TRY(keep_record(client, start));
+    open->move = move ? syn_move_await(move) : NULL;
     for (uint32_t index = 0; index < count; index++) {
         open->history_count += syn_history_keep(client->world, &entries[index]);
     }

@@ -23,6 +23,15 @@ void syn_confirm_history(syn_client *client, uint32_t count) {
     }
 }
 
+/* The entries of the history that pending edits account for. */
+static inline uint32_t count_pending_entries(const syn_client *client) {
+    uint32_t count = client->open.history_count;
+    for (uint32_t index = 0; index < client->batches.count; index++) {
+        count += client->batches.items[index].history_count;
+    }
+    return count;
+}
+
 syn_status syn_rebase_begin(syn_client *client) {
     if (client->rebasing) {
         return SYN_OK;
@@ -30,6 +39,8 @@ syn_status syn_rebase_begin(syn_client *client) {
     syn_world *world = client->world;
     syn_author author = world->author;
     forget_confirmed(client);
+    SYN_ASSERT(world->journal.depth == 0);
+    SYN_ASSERT(world->journal.history.count == count_pending_entries(client));
     client->rebasing = true;
     syn_edit_begin(world, SYN_EDIT_REMOTE);
     world->author = (syn_author){.origin = SYN_ORIGIN_ROLLBACK, .trusted = true};

@@ -54,7 +54,7 @@ syn_peer syn_rules_holder(const syn_rules *rules, uint32_t entity, syn_type_id t
     return hold ? hold->peer : 0;
 }
 
-static syn_quoted describe_type(const syn_world *world, syn_type_id type_id) {
+syn_quoted syn_describe_type(const syn_world *world, syn_type_id type_id) {
     const syn_pool *pool = syn_find_pool(world, type_id);
     if (pool) {
         return syn_describe_pool(pool);
@@ -70,7 +70,8 @@ syn_status syn_fail_held(syn_world *world, uint32_t entity, syn_type_id type_id,
                         syn_describe_entity(world, entity).text, holder);
     }
     return syn_fail(world, SYN_ERR_AUTHORITY, "peer %u holds authority over %s on %s", holder,
-                    describe_type(world, type_id).text, syn_describe_entity(world, entity).text);
+                    syn_describe_type(world, type_id).text,
+                    syn_describe_entity(world, entity).text);
 }
 
 static syn_status check_authority(const syn_rules *rules, const syn_writer *writer, uint32_t entity,
@@ -84,7 +85,7 @@ static syn_status check_authority(const syn_rules *rules, const syn_writer *writ
         syn_holds_find(writer->ended, syn_slot_id(&world->entities, entity), type_id)) {
         return syn_fail(world, SYN_ERR_AUTHORITY,
                         "%s on %s was written under an epoch of authority that has ended",
-                        describe_type(world, type_id).text,
+                        syn_describe_type(world, type_id).text,
                         syn_describe_entity(world, entity).text);
     }
     return SYN_OK;

@@ -48,6 +48,19 @@ syn_status syn_rules_need_role(const syn_rules *rules, const syn_writer *writer,
 /** The holder of a type on a visible entity, which for a session entity is its creator; or 0. */
 syn_peer syn_rules_holder(const syn_rules *rules, uint32_t entity, syn_type_id type_id);
 
+/** Whether an entry changes what a holder guards, and the type whose holder that is. */
+static inline bool syn_needs_authority(const syn_entry *entry) {
+    return entry->kind >= SYN_ENTRY_PARENT && entry->kind <= SYN_ENTRY_VALUE;
+}
+
+static inline syn_type_id syn_authority_type(const syn_world *world, const syn_entry *entry) {
+    return entry->kind == SYN_ENTRY_PARENT ? SYN_TRANSFORM
+                                           : world->pools.items[entry->pool]->type_id;
+}
+
+/** Like syn_describe_pool, for a type that the world may lack. */
+syn_quoted syn_describe_type(const syn_world *world, syn_type_id type_id);
+
 /** Fails with SYN_ERR_AUTHORITY, naming the holder. */
 syn_status syn_fail_held(syn_world *world, uint32_t entity, syn_type_id type_id, syn_peer holder);
 

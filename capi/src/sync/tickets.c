@@ -72,6 +72,7 @@ void syn_tickets_refuse(syn_client *client, uint64_t serial, uint32_t request,
 }
 
 void syn_tickets_fail_all(syn_client *client, const syn_error *reason) {
+    syn_pending_fail_moves(client, reason);
     for (uint32_t index = 0; index < client->tickets.count; index++) {
         if (client->tickets.items[index].status == SYN_PENDING) {
             fail_ticket(&client->tickets.items[index], reason);

@@ -3,12 +3,14 @@
 #include "schema/validate.h"
 #include "sync/applier.h"
 #include "world/edit.h"
+#include "world/orphans.h"
 
 /* How much of the server's time one batch may spend looking for the originals of its copies. */
 enum { MAX_ROWS_SEARCHED = 1 << 26 };
 
 void syn_trial_begin(syn_trial *trial, syn_rules *rules, syn_court *court, syn_peer peer,
                      syn_role role) {
+    SYN_ASSERT(!rules->writer);
     *trial = (syn_trial){.rules = rules, .court = court, .verbatim = true};
     trial->writer = (syn_writer){.peer = peer, .role = role, .ended = &trial->ended};
     uint64_t seed = rules->world->entities.seed;
@@ -234,6 +236,11 @@ static syn_status apply_group(syn_trial *trial, syn_applier *applier, syn_reader
     if (status == SYN_OK && trial->court && trial->writer.restoring) {
         status = return_session_children(trial, first);
     }
+    if (status == SYN_OK) {
+        uint32_t end = world->journal.entries.count;
+        status = syn_place_orphans(world, first, SYN_SHARED_ORPHANS);
+        trial->verbatim &= world->journal.entries.count == end;
+    }
     if (status == SYN_OK && trial->court && trial->court->is_dry_run) {
         (void)syn_edit_end(world, SYN_ERR_STATE); /* A failure undoes it. */
         trial->verbatim = false;
@@ -247,13 +254,14 @@ static syn_status apply_group(syn_trial *trial, syn_applier *applier, syn_reader
 
 static syn_status run_group(syn_trial *trial, syn_reader *fields) {
     syn_world *world = trial->rules->world;
-    uint64_t flags =
-        syn_read_at_most(fields, SYN_GROUP_LOOSE | SYN_GROUP_SCRIPT | SYN_GROUP_RUNNER);
+    uint64_t flags = syn_read_at_most(fields, SYN_GROUP_FLAGS);
     syn_applier applier = {.world = world,
                            .definitions = &trial->definitions,
                            .trial = trial,
                            .is_client = !trial->court,
                            .loose = flags & SYN_GROUP_LOOSE,
+                           .is_whole = (flags & SYN_GROUP_WHOLE) ||
+                                       (trial->court && trial->court->is_import),
                            .creator = trial->writer.peer};
     syn_id script = {0};
     if (flags & SYN_GROUP_RUNNER) {
@@ -289,6 +297,11 @@ static syn_status read_holding(syn_trial *trial, syn_reader *fields) {
     }
     const syn_hold *hold = syn_holds_find(&trial->rules->holds, stated.entity, stated.type_id);
     if (hold && hold->peer == trial->writer.peer && hold->epoch == stated.epoch) {
+        return SYN_OK;
+    }
+    /* Only the server knows of rivals, so a client goes on showing such writes until it hears. */
+    if ((!hold || hold->peer == trial->writer.peer) && stated.type_id != SYN_RUNNER_TYPE &&
+        (!trial->court || trial->court->has_lapsed(trial->court->self, &stated))) {
         return SYN_OK;
     }
     if (syn_holds_count(&trial->ended, stated.entity) > SYN_MAX_ENTITY_HOLDS) {

@@ -22,6 +22,9 @@ typedef struct syn_court {
     bool is_outdated;   /**< The batch was made before a restore. */
     uint64_t allowance; /**< Bytes of defaults that the batch's adds may still spread. */
     bool (*has_peer)(void *self, syn_peer peer);
+    /** Whether authority that has ended ran out while its holder was away, and had no rival since.
+     */
+    bool (*has_lapsed)(void *self, const syn_hold *stated);
     /** The reason is the world's message. `about` is a SYN_REFUSED constant. */
     void (*refuse)(void *self, uint32_t about, syn_status status, syn_id entity);
 } syn_court;

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "systems/systems.h"
+#include "world/move.h"
 
 static syn_quoted name_of(const syn_system_state *system) {
     return syn_quote(syn_blob_text(system->name));
@@ -169,6 +170,7 @@ syn_status syn_world_tick_begin(syn_world *world, double dt) {
             SYN_TRY(world->layers[index].begin_tick(world->layers[index].self));
         }
     }
+    syn_finish_moves(world);
     world->ticking = true;
     world->tick_requested = false;
     systems->next_turn = 0;
@@ -248,7 +250,8 @@ syn_status syn_world_tick(syn_world *world, double dt) {
 
 syn_status syn_world_needs_tick(syn_world *world, bool *out_needed) {
     SYN_REQUIRE(world, out_needed);
-    *out_needed = world->tick_requested || (!world->ticking && world->transients.count > 0);
+    *out_needed = world->tick_requested || world->departures.moves.count > 0 ||
+                  (!world->ticking && world->transients.count > 0);
     for (uint32_t index = 0; !*out_needed && index < SYN_LAYER_COUNT; index++) {
         const syn_layer *layer = &world->layers[index];
         *out_needed = layer->needs_tick && layer->needs_tick(layer->self);

@@ -57,6 +57,8 @@ typedef enum syn_record_kind {
     SYN_RECORD_COUNTERS = 32,
     SYN_RECORD_SESSION = 33,
     SYN_RECORD_SESSION_GONE = 34,
+    SYN_RECORD_CARRIED = 64,
+    SYN_RECORD_LAPSED = 65,
     SYN_RECORD_ERASES = 96
 } syn_record_kind;
 
@@ -74,6 +76,9 @@ enum {
     SYN_OP_COPIED = 10,
     SYN_OP_MESSAGE = 11,
     SYN_OP_CLEAR = 12,
+    SYN_OP_INITIAL = 13,
+    SYN_OP_DESTROY_EXISTING = 14,
+    SYN_OP_REMOVE_EXISTING = 15,
     SYN_OP_CREATE = 16, /**< Plus the SYN_CREATE flags. */
     SYN_OP_VALUE = 64   /**< Plus a column's index, up to 255. */
 };
@@ -83,7 +88,9 @@ enum { SYN_CREATE_SESSION = 1, SYN_CREATE_NAMED = 2, SYN_CREATE_CHILD = 4, SYN_C
 enum {
     SYN_GROUP_LOOSE = 1,  /**< It holds values that stand or fall each alone. */
     SYN_GROUP_SCRIPT = 2, /**< A script made it, so it has at most the write role. */
-    SYN_GROUP_RUNNER = 4  /**< The script's shared entity follows. */
+    SYN_GROUP_RUNNER = 4, /**< The script's shared entity follows. */
+    SYN_GROUP_WHOLE = 8,  /**< What the space cannot take of it refuses it all. */
+    SYN_GROUP_FLAGS = 15
 };
 
 /** What a REQUEST record asks for. The first four are those of syn_authority_action. */

@@ -68,6 +68,22 @@ syn_status syn_component_ensure(syn_world *world, syn_entity entity, syn_type_id
         world, add(world, entity, type_id, (syn_text){name, name_length}, true, out_component));
 }
 
+syn_status syn_component_ensure_initial(syn_world *world, syn_entity entity, syn_type_id type_id,
+                                        const char *name, uint32_t name_length,
+                                        syn_component *out_component) {
+    SYN_REQUIRE(world, true);
+    syn_journal *journal = &world->journal;
+    if (journal->transactions == 0) {
+        return syn_fail(world, SYN_ERR_STATE, "initial values need an open transaction");
+    }
+    uint32_t entry_count = journal->entries.count;
+    SYN_TRY(syn_component_ensure(world, entity, type_id, name, name_length, out_component));
+    syn_end_ensuring(journal);
+    journal->ensurings[journal->ensuring_count++] = (syn_ensuring){
+        *out_component, journal->transactions, .was_found = journal->entries.count == entry_count};
+    return SYN_OK;
+}
+
 static syn_status remove_component(syn_world *world, syn_component component) {
     syn_ref target;
     SYN_TRY(syn_resolve_component(world, component, &target));
@@ -76,7 +92,9 @@ static syn_status remove_component(syn_world *world, syn_component component) {
         return SYN_OK;
     }
     bool opened = syn_step_begin(world);
-    return syn_step_end(world, opened, syn_edit_remove(world, target));
+    SYN_TRY(syn_step_end(world, opened, syn_edit_remove(world, target)));
+    syn_require_target(world);
+    return SYN_OK;
 }
 
 syn_status syn_component_remove(syn_world *world, syn_component component) {

@@ -38,10 +38,14 @@ static survey take_survey(const syn_world *world, uint32_t entity, const syn_poo
          other = syn_next_linked(world, other)) {
         uint32_t number = syn_row_of(other)->number;
         found.last = other;
-        if (other.pool == pool && syn_ref_id(other) == id) {
+        bool is_same = other.pool == pool && syn_ref_id(other) == id;
+        if (is_same) {
             found.same = other;
         }
-        if (syn_ref_visible(other)) {
+        /* A refused destroy brings local components back as they were, with their numbers. */
+        bool may_return =
+            !is_same && !other.pool->replicate && (syn_row_of(other)->flags & SYN_FLAG_PINNED);
+        if (syn_ref_visible(other) || may_return) {
             found.taken |= number == wanted;
             found.gap += number == found.gap;
             found.next = number - first < SYN_FIRST_LOCAL_NUMBER ? number + 1 : found.next;
@@ -308,26 +312,39 @@ static syn_status make_cell(syn_world *world, const syn_pool *pool, const syn_co
 
 /* Whether another peer may be adding the same component with other values. */
 static bool may_merge(const syn_world *world, syn_ref component) {
-    if (!(syn_row_of(component)->flags & (SYN_FLAG_UNCONFIRMED | SYN_FLAG_FRESH)) ||
-        world->author.trusted || world->author.copied || !world->layers[SYN_LAYER_SYNC].record) {
+    if (!syn_is_unconfirmed(world, syn_row_of(component)->flags)) {
         return false;
     }
     uint64_t id = syn_ref_id(component);
     return id == 0 || (id & DERIVED_BIT);
 }
 
+/* The open ensure of this component, which makes a write to it an initial value; or NULL. */
+static const syn_ensuring *ensuring_of(const syn_world *world, syn_ref component) {
+    for (uint32_t index = world->journal.ensuring_count; index-- > 0;) {
+        if (world->journal.ensurings[index].component == syn_ref_handle(component)) {
+            return &world->journal.ensurings[index];
+        }
+    }
+    return NULL;
+}
+
 syn_status syn_edit_value(syn_world *world, syn_ref component, syn_column *column,
                           const syn_value *value) {
-    SYN_TRY(
-        syn_guard_write(world, SYN_ENTRY_VALUE, syn_row_of(component)->entity, component, column));
+    SYN_ASSERT(syn_ref_visible(component));
+    const syn_ensuring *ensuring = ensuring_of(world, component);
+    bool applies = !ensuring || !ensuring->was_found;
+    SYN_TRY(applies ? syn_guard_write(world, SYN_ENTRY_VALUE, syn_row_of(component)->entity,
+                                      component, column)
+                    : SYN_OK);
     SYN_TRY(syn_validate(world, component.pool, column, value));
     syn_cell cell = {0};
     SYN_TRY(make_cell(world, component.pool, column, value, &cell));
     syn_status status = SYN_OK;
-    if (!syn_column_has(column, component.row) ||
-        !syn_cell_equal(column->type, syn_column_cell(column, component.row), cell) ||
-        may_merge(world, component)) {
-        status = set_cell(world, component, column, cell, 0);
+    bool differs = !syn_column_has(column, component.row) ||
+                   !syn_cell_equal(column->type, syn_column_cell(column, component.row), cell);
+    if (applies && (differs || (!ensuring && may_merge(world, component)))) {
+        status = set_cell(world, component, column, cell, ensuring ? SYN_ENTRY_INITIAL : 0);
     } else {
         /* An open chunk may hold another value. */
         syn_announce_store(world, component, column, cell);

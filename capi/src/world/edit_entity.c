@@ -65,11 +65,17 @@ static syn_status take_slot(syn_world *world, const syn_id *id, uint32_t *out_sl
     return syn_fail_memory(world);
 }
 
+/* Whether the server may have an entity of this id already, with another name and parent. */
+static bool may_merge(const syn_world *world, uint32_t entity, uint8_t flags) {
+    return !(flags & SYN_ENTRY_IMPLIED) && syn_slot_is_derived(&world->entities, entity) &&
+           syn_is_unconfirmed(world, world->entities.slots[entity].flags);
+}
+
 static syn_status set_name(syn_world *world, uint32_t entity, syn_name *name, uint8_t flags) {
     syn_entry entry = {.kind = SYN_ENTRY_NAME, .flags = flags, .entity = entity};
     entry.before.name = syn_slot_name(&world->entities, entity);
     entry.after.name = name;
-    if (entry.before.name != name) {
+    if (entry.before.name != name || may_merge(world, entity, flags)) {
         SYN_TRY(syn_reserve_entry(world));
         syn_commit_entry(world, &entry);
     }
@@ -80,7 +86,7 @@ static syn_status set_parent(syn_world *world, uint32_t entity, uint32_t parent,
     syn_entry entry = {.kind = SYN_ENTRY_PARENT, .flags = flags, .entity = entity};
     entry.before.parent = syn_slot_links(&world->entities, entity).parent;
     entry.after.parent = parent;
-    if (entry.before.parent != parent) {
+    if (entry.before.parent != parent || may_merge(world, entity, flags)) {
         SYN_TRY(syn_reserve_entry(world));
         syn_commit_entry(world, &entry);
         if (world->journal.depth == 0) {
@@ -133,6 +139,7 @@ syn_status syn_edit_create(syn_world *world, const syn_id *id, syn_lifetime life
         SYN_TRY(syn_reserve_entry(world));
         SYN_TRY(take_slot(world, id, &entry.entity));
         entry.flags = SYN_ENTRY_ALLOCATED;
+        entities->slots[entry.entity].flags = world->journal.depth > 0 ? SYN_FLAG_FRESH : 0;
         entry.before = entry.after;
     }
     syn_commit_entry(world, &entry);

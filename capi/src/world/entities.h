@@ -90,6 +90,11 @@ static inline syn_id syn_slot_id(const syn_entities *entities, uint32_t slot) {
     return (syn_id){prefix->high, (uint64_t)prefix->middle << 32 | record->counter};
 }
 
+/** Whether the id came from a key, so that other worlds may make it too. Made ids count from 1. */
+static inline bool syn_slot_is_derived(const syn_entities *entities, uint32_t slot) {
+    return entities->slots[slot].counter == 0;
+}
+
 static inline syn_lifetime syn_slot_lifetime(const syn_entities *entities, uint32_t slot) {
     return (syn_lifetime)entities->slots[slot].lifetime;
 }

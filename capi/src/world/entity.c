@@ -7,10 +7,17 @@
 static syn_status build(syn_world *world, const syn_id *id, syn_text name, uint32_t parent,
                         syn_lifetime lifetime, uint32_t *out_slot) {
     SYN_TRY(syn_edit_create(world, id, lifetime, world->peer, out_slot));
+    uint32_t first = world->journal.entries.count;
     if (name.length > 0) {
         SYN_TRY(syn_edit_name(world, *out_slot, name));
     }
-    return parent ? syn_edit_parent(world, *out_slot, parent) : SYN_OK;
+    if (parent) {
+        SYN_TRY(syn_edit_parent(world, *out_slot, parent));
+    }
+    for (uint32_t index = first; index < world->journal.entries.count; index++) {
+        world->journal.entries.items[index].flags |= SYN_ENTRY_INITIAL;
+    }
+    return SYN_OK;
 }
 
 SYN_NOINLINE static syn_status create(syn_world *world, const syn_id *id, syn_text name,
@@ -91,7 +98,9 @@ static syn_status destroy(syn_world *world, syn_entity entity) {
     if (journaled) {
         syn_edit_begin(world, SYN_EDIT_GROUP);
     }
-    return syn_step_end(world, journaled, syn_edit_destroy_tree(world, slot));
+    SYN_TRY(syn_step_end(world, journaled, syn_edit_destroy_tree(world, slot)));
+    syn_require_target(world);
+    return SYN_OK;
 }
 
 syn_status syn_entity_destroy(syn_world *world, syn_entity entity) {

@@ -20,13 +20,16 @@ static void set_row_flag(syn_row *row, unsigned flag, bool set) {
     row->flags = (set ? row->flags | flag : row->flags & ~flag) & 0xFFU;
 }
 
+static void set_slot_flag(syn_slot *slot, unsigned flag, bool set) {
+    slot->flags = (set ? slot->flags | flag : slot->flags & ~flag) & 0x3FU;
+}
+
 /* Sets or clears the flags by which slots and rows know that the history speaks of them. */
 static void set_held(syn_world *world, const syn_entry *entry, bool held) {
     if (entry->kind == SYN_ENTRY_DESTROY) {
-        syn_slot *slot = &world->entities.slots[entry->entity];
-        slot->flags =
-            (held ? slot->flags | SYN_FLAG_PINNED : slot->flags & (0x3FU ^ SYN_FLAG_PINNED)) &
-            0x3FU;
+        set_slot_flag(&world->entities.slots[entry->entity], SYN_FLAG_PINNED, held);
+    } else if (entry->kind == SYN_ENTRY_CREATE) {
+        set_slot_flag(&world->entities.slots[entry->entity], SYN_FLAG_UNCONFIRMED, held);
     } else if (entry->kind == SYN_ENTRY_REMOVE) {
         set_row_flag(syn_row_of(syn_entry_component(world, entry)), SYN_FLAG_PINNED, held);
     } else if (entry->kind == SYN_ENTRY_ADD) {
@@ -49,6 +52,7 @@ bool syn_history_keep(syn_world *world, const syn_entry *entry) {
           syn_entry_is_shared(world, entry))) {
         return false;
     }
+    SYN_ASSERT(world->journal.history.count < world->journal.history.capacity);
     syn_entry_retain(world, entry);
     set_held(world, entry, true);
     world->journal.history.items[world->journal.history.count++] = *entry;
@@ -57,6 +61,9 @@ bool syn_history_keep(syn_world *world, const syn_entry *entry) {
 
 void syn_history_coalesce(syn_world *world, uint32_t index, const syn_entry *later) {
     syn_entry *kept = &world->journal.history.items[index];
+    SYN_ASSERT(index < world->journal.history.count && kept->kind == SYN_ENTRY_VALUE &&
+               kept->pool == later->pool && kept->row == later->row &&
+               kept->column == later->column);
     syn_entry old = *kept;
     kept->after = later->after;
     kept->flags =
@@ -119,6 +126,7 @@ void syn_history_clear(syn_world *world) {
 void syn_history_forget(syn_world *world, uint32_t count) {
     syn_entry *entries = world->journal.history.items;
     uint32_t total = world->journal.history.count;
+    SYN_ASSERT(count <= total && world->journal.depth == 0);
     bool hid = false;
     for (uint32_t index = 0; index < count; index++) {
         set_held(world, &entries[index], false);

@@ -1,5 +1,6 @@
 /* Opening, undoing and ending edits, and the host's transactions over them. */
 #include "world/edit.h"
+#include "world/orphans.h"
 #include "world/store.h"
 
 /* After a larger edit the journal gives its memory back. */
@@ -8,6 +9,7 @@ enum { KEPT_ENTRIES = 1 << 16 };
 void syn_commit_entry(syn_world *world, syn_entry *entry) {
     syn_journal *journal = &world->journal;
     if (journal->depth > 0) {
+        SYN_ASSERT(journal->entries.count < journal->entries.capacity);
         entry->origin = (uint8_t)world->author.origin;
         entry->cause = (uint8_t)world->author.cause;
         entry->actor = world->author.actor;
@@ -21,7 +23,9 @@ void syn_commit_entry(syn_world *world, syn_entry *entry) {
 
 void syn_edit_begin(syn_world *world, syn_edit_kind kind) {
     syn_journal *journal = &world->journal;
+    SYN_ASSERT(journal->depth < SYN_MAX_EDITS);
     if (journal->depth == 0) {
+        SYN_ASSERT(journal->entries.count == 0 && journal->notices.count == 0);
         journal->kind = kind;
     }
     journal->marks[journal->depth++] = journal->entries.count;
@@ -133,6 +137,7 @@ static syn_status prepare(syn_world *world) {
             SYN_TRY(finish_destroying(world, index));
         }
     }
+    SYN_TRY(remote && sync->settle ? syn_place_orphans(world, 0, SYN_LOCAL_ORPHANS) : SYN_OK);
     SYN_TRY(syn_net_entries(world));
     if (remote && sync->settle) {
         sync->settle(sync->self, journal->entries.items, journal->entries.count);
@@ -147,7 +152,7 @@ static void clear_edit_flags(syn_world *world, const syn_entry *entry) {
     if (entry->kind == SYN_ENTRY_ADD) {
         syn_row_of(syn_entry_component(world, entry))->flags &= 0xFFU ^ SYN_FLAG_FRESH;
     } else if (entry->kind == SYN_ENTRY_CREATE) {
-        world->entities.slots[entry->entity].flags &= 0x3FU ^ SYN_FLAG_DOOMED;
+        world->entities.slots[entry->entity].flags &= 0x3FU ^ (SYN_FLAG_DOOMED | SYN_FLAG_FRESH);
     }
 }
 
@@ -171,6 +176,7 @@ static void empty(syn_world *world) {
 
 syn_status syn_edit_end(syn_world *world, syn_status status) {
     syn_journal *journal = &world->journal;
+    SYN_ASSERT(journal->depth > journal->transactions);
     if (status == SYN_OK && journal->depth == 1) {
         status = prepare(world);
     }
@@ -193,6 +199,22 @@ void syn_journal_free(syn_world *world) {
     free(journal->notices.items);
     free(journal->latest.items);
     free(journal->history.items);
+}
+
+void syn_end_ensuring(syn_journal *journal) {
+    if (journal->ensuring_count > 0 &&
+        journal->ensurings[journal->ensuring_count - 1].level == journal->transactions) {
+        journal->ensuring_count--;
+    }
+}
+
+void syn_require_target(syn_world *world) {
+    syn_journal *journal = &world->journal;
+    if (journal->transactions > 0) {
+        syn_entry *last = &journal->entries.items[journal->entries.count - 1];
+        SYN_ASSERT(last->kind == SYN_ENTRY_DESTROY || last->kind == SYN_ENTRY_REMOVE);
+        last->flags |= SYN_ENTRY_REQUIRED;
+    }
 }
 
 void syn_spoil_transaction(syn_world *world) {
@@ -230,6 +252,7 @@ static syn_status leave_transaction(syn_world *world, bool *out_spoilt) {
     if (journal->transactions == 0) {
         return syn_fail(world, SYN_ERR_STATE, "no transaction is open");
     }
+    syn_end_ensuring(journal);
     uint32_t level = 1U << --journal->transactions;
     *out_spoilt = journal->spoilt_levels & level;
     journal->spoilt_levels &= ~level;

@@ -34,7 +34,10 @@ enum {
     SYN_ENTRY_IMPLIED = 8,
     SYN_ENTRY_ALLOCATED = 32,   /**< A CREATE or an ADD that took a new slot or row. */
     SYN_ENTRY_WITH_SHARED = 64, /**< Destroys a local entity along with a shared ancestor. */
-    SYN_ENTRY_SUPERSEDED = 16   /**< Scratch of publishing. */
+    /** A NAME, PARENT or VALUE that counts only if the server too makes what it is about. */
+    SYN_ENTRY_INITIAL = 128,
+    SYN_ENTRY_REQUIRED = 128, /**< A DESTROY or REMOVE that is refused if its target is gone. */
+    SYN_ENTRY_SUPERSEDED = 16 /**< Scratch of publishing. */
 };
 
 typedef union syn_side {
@@ -98,17 +101,29 @@ typedef struct syn_held_event {
 /** Room for transactions and for the edits that the library nests inside one. */
 #define SYN_MAX_EDITS (SYN_MAX_TRANSACTIONS + 8)
 
+/** A component whose initial values a transaction is writing. */
+typedef struct syn_ensuring {
+    syn_component component;
+    uint32_t level; /**< How many transactions are open while it is the innermost. */
+    bool was_found;
+} syn_ensuring;
+
+typedef struct syn_move syn_move;
+
 typedef struct syn_journal {
     SYN_ARRAY(syn_entry) entries;
     SYN_ARRAY(syn_held_event) notices;
     SYN_ARRAY(uint32_t) latest; /**< Scratch of publishing. */
     uint32_t marks[SYN_MAX_EDITS];
     uint32_t depth;
-    bool undoing;                 /**< Whether what is being performed undoes an entry. */
-    syn_edit_kind kind;           /**< Of the outermost edit. */
-    uint32_t transactions;        /**< How many of the open edits the host began. */
-    uint32_t spoilt_levels;       /**< A bit for each transaction in which an edit was refused. */
-    syn_error failure;            /**< The first of those refusals. */
+    bool undoing;           /**< Whether what is being performed undoes an entry. */
+    syn_edit_kind kind;     /**< Of the outermost edit. */
+    uint32_t transactions;  /**< How many of the open edits the host began. */
+    uint32_t spoilt_levels; /**< A bit for each transaction in which an edit was refused. */
+    syn_error failure;      /**< The first of those refusals. */
+    syn_ensuring ensurings[SYN_MAX_TRANSACTIONS];
+    uint32_t ensuring_count;
+    syn_move *move;               /**< Whose subtree the open edit brings, or NULL. */
     SYN_ARRAY(syn_entry) history; /**< Ended edits that can still be undone, oldest first. */
 } syn_journal;
 

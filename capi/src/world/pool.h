@@ -49,7 +49,7 @@ enum {
     SYN_FLAG_FRESH = 4,    /**< Allocated in the open edit. */
     SYN_FLAG_APPEARED = 8, /**< Scratch of publishing. */
     SYN_FLAG_DOOMED = 32,  /**< A local entity that reverting showed: it goes if its parent does. */
-    SYN_FLAG_UNCONFIRMED = 16 /**< A component with a derived id that the server has yet to add. */
+    SYN_FLAG_UNCONFIRMED = 16 /**< Made here, and the server has yet to answer. */
 };
 
 /** Components of types that do not replicate are numbered from here, apart from the server's. */

@@ -1,20 +1,21 @@
-/* Global poses, through whatever implements the Pose interface. */
+#include "world/pose.h"
+
 #include <math.h>
 
-#include "world/world.h"
+#include "world/edit.h"
+#include "world/store.h"
 
-/* Doubles keep a deep chain from drifting. */
-typedef struct pose {
-    double position[3];
-    double rotation[4];
-    double scale[3];
-} pose;
+const syn_affine syn_affine_identity = {
+    .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .rotation = {0, 0, 0, 1}, .mirror = {1, 1, 1}};
 
-static void read_lanes(syn_ref component, const char *name, double *out_lanes, uint32_t count) {
+static syn_column *column_named(syn_ref component, const char *name) {
     const syn_type *type = component.pool->type;
     const syn_property *property = syn_schema_property_named(type, syn_text_of(name));
-    syn_cell cell =
-        syn_column_cell(component.pool->columns.items[property - type->properties], component.row);
+    return component.pool->columns.items[property - type->properties];
+}
+
+static void read_lanes(syn_ref component, const char *name, double *out_lanes, uint32_t count) {
+    syn_cell cell = syn_column_cell(column_named(component, name), component.row);
     for (uint32_t lane = 0; lane < count; lane++) {
         out_lanes[lane] = cell.lanes[lane];
     }
@@ -29,57 +30,159 @@ static void normalise(double rotation[4]) {
     }
 }
 
-static void cross(const double left[3], const double right[3], double out[3]) {
+/* Where a rotation takes one axis. */
+static void turn_axis(const double rotation[4], uint32_t axis, double out[3]) {
+    uint32_t next = (axis + 1) % 3;
+    uint32_t last = (axis + 2) % 3;
+    out[axis] = 1 - 2 * (rotation[next] * rotation[next] + rotation[last] * rotation[last]);
+    out[next] = 2 * (rotation[axis] * rotation[next] + rotation[last] * rotation[3]);
+    out[last] = 2 * (rotation[axis] * rotation[last] - rotation[next] * rotation[3]);
+}
+
+syn_affine syn_affine_of(syn_ref component) {
+    syn_affine affine = syn_affine_identity;
+    if (!component.pool) {
+        return affine;
+    }
+    double scale[3];
+    read_lanes(component, "position", affine.position, 3);
+    read_lanes(component, "rotation", affine.rotation, 4);
+    read_lanes(component, "scale", scale, 3);
+    normalise(affine.rotation);
     for (uint32_t axis = 0; axis < 3; axis++) {
-        out[axis] = left[(axis + 1) % 3] * right[(axis + 2) % 3] -
-                    left[(axis + 2) % 3] * right[(axis + 1) % 3];
+        turn_axis(affine.rotation, axis, affine.axes[axis]);
+        for (uint32_t lane = 0; lane < 3; lane++) {
+            affine.axes[axis][lane] *= scale[axis];
+        }
+        affine.mirror[axis] = scale[axis] < 0 ? -1 : 1;
+    }
+    return affine;
+}
+
+static void add_vector(const syn_affine *parent, const double vector[3], double sum[3]) {
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        for (uint32_t lane = 0; lane < 3; lane++) {
+            sum[lane] += parent->axes[axis][lane] * vector[axis];
+        }
     }
 }
 
-/* Turns `child` from its parent's space into the space that the parent is in. */
-static void compose(const pose *parent, pose *child) {
-    const double *turn = parent->rotation;
-    double once[3];
-    double twice[3];
-    double mixed[3];
+static void multiply(const double left[4], const double right[4], double out[4]) {
+    out[3] = left[3] * right[3];
     for (uint32_t axis = 0; axis < 3; axis++) {
-        child->position[axis] *= parent->scale[axis];
-        child->scale[axis] *= parent->scale[axis];
+        uint32_t next = (axis + 1) % 3;
+        uint32_t last = (axis + 2) % 3;
+        out[axis] = left[3] * right[axis] + right[3] * left[axis] + left[next] * right[last] -
+                    left[last] * right[next];
+        out[3] -= left[axis] * right[axis];
     }
-    cross(turn, child->position, once);
-    cross(turn, once, twice);
-    cross(turn, child->rotation, mixed);
-    double real = turn[3] * child->rotation[3];
+}
+
+syn_affine syn_affine_compose(const syn_affine *parent, const syn_affine *child) {
+    syn_affine global = {0};
+    double turn[4] = {[3] = child->rotation[3]};
+    memcpy(global.position, parent->position, sizeof global.position);
+    add_vector(parent, child->position, global.position);
     for (uint32_t axis = 0; axis < 3; axis++) {
-        child->position[axis] += 2 * (turn[3] * once[axis] + twice[axis]) + parent->position[axis];
-        real -= turn[axis] * child->rotation[axis];
-        child->rotation[axis] =
-            turn[3] * child->rotation[axis] + child->rotation[3] * turn[axis] + mixed[axis];
+        add_vector(parent, child->axes[axis], global.axes[axis]);
+        global.mirror[axis] = parent->mirror[axis] * child->mirror[axis];
+        /* Seen in a mirror, a turn about either axis in its plane goes the other way. */
+        turn[axis] =
+            child->rotation[axis] * parent->mirror[(axis + 1) % 3] * parent->mirror[(axis + 2) % 3];
     }
-    child->rotation[3] = real;
+    multiply(parent->rotation, turn, global.rotation);
+    return global;
+}
+
+syn_pose syn_affine_pose(const syn_affine *affine) {
+    syn_pose pose = {.rotation[3] = (float)affine->rotation[3]};
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        double along[3];
+        turn_axis(affine->rotation, axis, along);
+        const double *scaled = affine->axes[axis];
+        pose.position[axis] = (float)affine->position[axis];
+        pose.rotation[axis] = (float)affine->rotation[axis];
+        pose.scale[axis] =
+            (float)(along[0] * scaled[0] + along[1] * scaled[1] + along[2] * scaled[2]);
+    }
+    return pose;
+}
+
+syn_pose syn_global_pose(const syn_world *world, uint32_t entity) {
+    syn_affine global = syn_affine_identity;
+    for (; entity; entity = syn_slot_links(&world->entities, entity).parent) {
+        syn_ref component = syn_pose_component(world, entity);
+        if (component.pool) {
+            syn_affine local = syn_affine_of(component);
+            global = syn_affine_compose(&local, &global);
+        }
+    }
+    return syn_affine_pose(&global);
 }
 
 syn_status syn_entity_get_global_pose(syn_world *world, syn_entity entity, syn_pose *out_pose) {
     SYN_REQUIRE(world, out_pose);
     uint32_t slot = 0;
     SYN_TRY(syn_resolve_entity(world, entity, &slot));
-    pose global = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
-    for (; slot; slot = syn_slot_links(&world->entities, slot).parent) {
-        syn_ref component = syn_match_component(world, slot, world->engine->pose);
-        if (component.pool) {
-            pose local;
-            read_lanes(component, "position", local.position, 3);
-            read_lanes(component, "rotation", local.rotation, 4);
-            read_lanes(component, "scale", local.scale, 3);
-            normalise(local.rotation);
-            compose(&local, &global);
-        }
-    }
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        out_pose->position[axis] = (float)global.position[axis];
-        out_pose->rotation[axis] = (float)global.rotation[axis];
-        out_pose->scale[axis] = (float)global.scale[axis];
-    }
-    out_pose->rotation[3] = (float)global.rotation[3];
+    *out_pose = syn_global_pose(world, slot);
     return SYN_OK;
+}
+
+/* Writing. */
+
+static bool are_finite(const float *lanes, uint32_t count) {
+    bool finite = true;
+    for (uint32_t lane = 0; lane < count; lane++) {
+        finite &= isfinite(lanes[lane]) != 0;
+    }
+    return finite;
+}
+
+static bool are_equal(const float *left, const float *right, uint32_t count) {
+    bool equal = true;
+    for (uint32_t lane = 0; lane < count; lane++) {
+        equal &= left[lane] == right[lane];
+    }
+    return equal;
+}
+
+static syn_status write_pose(syn_world *world, uint32_t entity, const syn_pose *pose) {
+    syn_ref component = syn_pose_component(world, entity);
+    syn_affine local = syn_affine_of(component);
+    syn_pose old = syn_affine_pose(&local);
+    const struct {
+        const char *name;
+        const float *lanes;
+        const float *old_lanes;
+        uint32_t count;
+    } parts[] = {{"position", pose->position, old.position, 3},
+                 {"rotation", pose->rotation, old.rotation, 4},
+                 {"scale", pose->scale, old.scale, 3}};
+    for (uint32_t index = 0; index < SYN_COUNT_OF(parts); index++) {
+        if (are_equal(parts[index].lanes, parts[index].old_lanes, parts[index].count)) {
+            continue;
+        }
+        if (!component.pool) {
+            SYN_TRY(syn_add_as_host(world, entity, syn_find_pool(world, SYN_TRANSFORM),
+                                    syn_text_of(""), true, &component));
+        }
+        syn_column *column = column_named(component, parts[index].name);
+        syn_value value = {.type = column->type};
+        memcpy(value.as.vector, parts[index].lanes, parts[index].count * sizeof(float));
+        SYN_TRY(column->disputed ? SYN_OK : syn_edit_value(world, component, column, &value));
+    }
+    return SYN_OK;
+}
+
+syn_status syn_edit_pose(syn_world *world, uint32_t entity, const syn_pose *pose) {
+    if (!are_finite(pose->position, 3) || !are_finite(pose->rotation, 4) ||
+        !are_finite(pose->scale, 3)) {
+        return SYN_OK;
+    }
+    syn_author author = world->author;
+    world->author.trusted = true;
+    syn_status status = write_pose(world, entity, pose);
+    world->author = author;
+    /* An entity with no room for a Transform is no reason to refuse what moved it. */
+    return status == SYN_ERR_LIMIT ? SYN_OK : status;
 }

@@ -1,4 +1,4 @@
-/* Saving, loading, prefabs, clones and moves. */
+/* Saving, loading, prefabs and clones. */
 #include "world/edit.h"
 #include "world/scene_data.h"
 
@@ -109,68 +109,4 @@ syn_status syn_entity_clone(syn_world *world, syn_entity entity, syn_entity *out
     SYN_REQUIRE(world, out_entity);
     syn_scene scene = {0};
     return finish(world, &scene, clone_subtree(world, entity, &scene, out_entity));
-}
-
-/* Copies the message of the destination's failure to the world that the caller will ask. */
-static syn_status relay(syn_world *world, const syn_world *destination, syn_status status) {
-    return status == SYN_OK
-               ? SYN_OK
-               : syn_fail(world, status, "in the destination, %s", destination->error.text);
-}
-
-static syn_status arrive(syn_world *destination, syn_scene *scene, syn_entity parent) {
-    syn_scene_plan plan = {0};
-    SYN_TRY(syn_require_settled(destination, "move an entity between worlds"));
-    SYN_TRY(syn_resolve_entity_or_none(destination, parent, &plan.parent));
-    for (uint32_t index = 0; index < scene->entities.count; index++) {
-        syn_id id = scene->entities.items[index].id;
-        uint32_t twin = syn_entities_find(&destination->entities, id);
-        if (twin) {
-            return syn_fail(destination, SYN_ERR_STATE,
-                            "%s has the id %s already; destroy it first, or move a clone",
-                            syn_describe_entity(destination, twin).text, syn_id_format(id).text);
-        }
-    }
-    return apply_as_group(destination, scene, plan);
-}
-
-/* The subtree is only hidden here until it has arrived there, so no failure can lose it. */
-static syn_status move_subtree(syn_world *world, syn_entity entity, syn_world *destination,
-                               syn_entity parent, syn_scene *scene) {
-    uint32_t root = 0;
-    SYN_TRY(syn_resolve_entity(world, entity, &root));
-    SYN_TRY(syn_require_settled(world, "move an entity between worlds"));
-    SYN_TRY(syn_scene_capture(world, root, true, scene));
-    syn_edit_begin(world, SYN_EDIT_GROUP);
-    syn_status status = syn_edit_destroy_tree(world, root);
-    if (status == SYN_OK) {
-        status = relay(world, destination, arrive(destination, scene, parent));
-    }
-    bool arrived = status == SYN_OK;
-    status = syn_edit_end(world, status);
-    if (arrived && status != SYN_OK) {
-        syn_edit_begin(destination, SYN_EDIT_GROUP);
-        syn_status undone = syn_edit_destroy_tree(destination, scene->entities.items[0].slot);
-        if (syn_edit_end(destination, undone) != SYN_OK) {
-            return syn_fail(world, status, "%s; a copy is left in the destination",
-                            world->error.text);
-        }
-    }
-    return status;
-}
-
-syn_status syn_entity_move(syn_world *world, syn_entity entity, syn_world *destination,
-                           syn_entity parent, syn_entity *out_entity) {
-    SYN_REQUIRE(world, destination && out_entity);
-    if (destination == world) {
-        SYN_TRY(syn_entity_set_parent(world, entity, parent));
-        *out_entity = entity;
-        return SYN_OK;
-    }
-    syn_scene scene = {0};
-    syn_status status = move_subtree(world, entity, destination, parent, &scene);
-    if (status == SYN_OK) {
-        *out_entity = syn_slot_handle(&destination->entities, scene.entities.items[0].slot);
-    }
-    return finish(world, &scene, status);
 }

@@ -1,5 +1,6 @@
 /* Exporting a space as a scene, and importing one. */
 #include "world/edit.h"
+#include "world/pose.h"
 #include "world/scene_data.h"
 
 void syn_world_share_all_types(syn_world *world) {
@@ -87,6 +88,37 @@ static bool has_disputes(const syn_scene *scene) {
     return false;
 }
 
+static bool loses_parent(const syn_scene *scene, const syn_scene_entity *entity) {
+    return entity->lifetime == SYN_LIFETIME_PERSISTENT && entity->parent != SYN_NOT_IN_SCENE &&
+           scene->entities.items[entity->parent].lifetime != SYN_LIFETIME_PERSISTENT;
+}
+
+/* The child of an entity that is left out becomes a root, and keeps its global pose. That is read
+ * from a world that holds the whole scene, after which `scene` tells of that world. */
+static syn_status place_orphans(syn_world *world, syn_scene *scene) {
+    syn_world *whole = NULL;
+    syn_status status = SYN_OK;
+    for (uint32_t index = 0; status == SYN_OK && index < scene->entities.count; index++) {
+        const syn_scene_entity *entity = &scene->entities.items[index];
+        if (!loses_parent(scene, entity)) {
+            continue;
+        }
+        if (!whole) {
+            if (syn_world_create_bare(world->engine, world->random, &whole) != SYN_OK) {
+                return syn_fail_memory(world);
+            }
+            syn_edit_begin(whole, SYN_EDIT_GROUP);
+            status = syn_edit_end(whole, syn_scene_apply(whole, scene, (syn_scene_plan){0}));
+        }
+        syn_pose pose = syn_global_pose(whole, status == SYN_OK ? entity->slot : 0);
+        status = status == SYN_OK
+                     ? syn_edit_pose(world, syn_entities_find(&world->entities, entity->id), &pose)
+                     : syn_fail(world, status, "%s", whole->error.text);
+    }
+    (void)syn_world_destroy(whole);
+    return status;
+}
+
 static syn_status import(syn_world *world, syn_scene *scene, syn_import_options options,
                          syn_import_summary *summary) {
     syn_scene_plan plan = {
@@ -98,6 +130,7 @@ static syn_status import(syn_world *world, syn_scene *scene, syn_import_options 
     }
     summarise(scene, summary);
     summary->local_components = count_left_out(world, scene, plan);
+    status = status == SYN_OK ? place_orphans(world, scene) : status;
     if (status == SYN_OK && options.dry_run) {
         syn_edit_end(world, SYN_ERR_STATE);
         return SYN_OK;

@@ -80,17 +80,45 @@ static void perform_value(syn_world *world, const syn_entry *entry) {
     syn_column_store(column, entry->row, entry->after.cell, !(entry->flags & SYN_ENTRY_IS_ABSENT));
 }
 
+/* Whether an entry starts from the state that the world is in. */
+static inline bool follows(const syn_world *world, const syn_entry *entry) {
+    const syn_entities *entities = &world->entities;
+    switch (entry->kind) {
+    case SYN_ENTRY_CREATE:
+    case SYN_ENTRY_DESTROY:
+        return syn_slot_visible(entities, entry->entity) == (entry->kind == SYN_ENTRY_DESTROY);
+    case SYN_ENTRY_NAME:
+        return syn_slot_name(entities, entry->entity) == entry->before.name;
+    case SYN_ENTRY_PARENT:
+        return syn_slot_links(entities, entry->entity).parent == entry->before.parent;
+    case SYN_ENTRY_ADD:
+    case SYN_ENTRY_REMOVE:
+        return syn_ref_visible(syn_entry_component(world, entry)) ==
+               (entry->kind == SYN_ENTRY_REMOVE);
+    case SYN_ENTRY_VALUE:
+        return syn_cell_equal(syn_entry_column(world, entry)->type, entry->before.cell,
+                              syn_column_cell(syn_entry_column(world, entry), entry->row));
+    default:
+        return true;
+    }
+}
+
 void syn_perform(syn_world *world, const syn_entry *entry) {
+    SYN_ASSERT(follows(world, entry));
     switch (entry->kind) {
     case SYN_ENTRY_CREATE:
     case SYN_ENTRY_DESTROY:
         perform_existence(world, entry);
         break;
     case SYN_ENTRY_NAME:
-        syn_entities_set_name(&world->entities, entry->entity, entry->after.name);
+        if (entry->before.name != entry->after.name) {
+            syn_entities_set_name(&world->entities, entry->entity, entry->after.name);
+        }
         break;
     case SYN_ENTRY_PARENT:
-        syn_entities_set_parent(&world->entities, entry->entity, entry->after.parent);
+        if (entry->before.parent != entry->after.parent) {
+            syn_entities_set_parent(&world->entities, entry->entity, entry->after.parent);
+        }
         break;
     case SYN_ENTRY_ADD:
     case SYN_ENTRY_REMOVE:

@@ -130,6 +130,13 @@ static inline syn_status syn_reserve_entry(syn_world *world) {
  * references are borrowed. */
 void syn_commit_entry(syn_world *world, syn_entry *entry);
 
+/** Ends the initial values of the innermost transaction, if it is writing any. */
+void syn_end_ensuring(syn_journal *journal);
+
+/** Follows a destroy or a removal by the host. In a transaction, whatever else that does may depend
+ * on it, so the server must refuse it if the target is gone by then. */
+void syn_require_target(syn_world *world);
+
 void syn_journal_free(syn_world *world);
 
 /* In publish.c. */
@@ -169,6 +176,13 @@ static inline syn_status syn_guard_write(syn_world *world, syn_entry_kind kind, 
                                       .pool = component.pool,
                                       .row = component.row,
                                       .column = column});
+}
+
+/** Whether the host is writing to a row or a slot, with these flags, whose making the server has
+ * yet to answer. */
+static inline bool syn_is_unconfirmed(const syn_world *world, uint32_t flags) {
+    return (flags & (SYN_FLAG_UNCONFIRMED | SYN_FLAG_FRESH)) && !world->author.trusted &&
+           !world->author.copied && world->layers[SYN_LAYER_SYNC].record;
 }
 
 /** Destroys an entity without asking the guards. */

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "schema/validate.h"
+#include "world/move.h"
 #include "world/store.h"
 
 enum { DEFAULT_MAX_EVENTS = 1 << 22 };
@@ -145,6 +146,7 @@ syn_status syn_world_destroy(syn_world *world) {
         world->layers[index] = (syn_layer){0};
     }
     syn_journal_free(world);
+    syn_departures_free(&world->departures);
     syn_watcher_free(&world->host_watcher);
     for (uint32_t index = 0; index < world->pools.count; index++) {
         syn_pool_destroy(world->pools.items[index]);

@@ -96,6 +96,13 @@ typedef struct syn_transient {
     uint32_t set;
 } syn_transient;
 
+/** The subtrees that have moved to other worlds, and stay until those have saved them. */
+typedef struct syn_departures {
+    SYN_ARRAY(syn_move *) moves;
+    syn_table entities; /**< The handles of all that is in them. */
+    bool is_finishing; /**< The open edit ends a move, which even a world that is leaving may do. */
+} syn_departures;
+
 struct syn_world {
     SYN_ARRAY(syn_pool *) pools; /**< The engine's types in its order, then unknown ones. */
     bool observed;               /**< Whether even the simplest edit needs the journal. */
@@ -115,6 +122,7 @@ struct syn_world {
 
     syn_author author;
     syn_journal journal;
+    syn_departures departures;
     syn_layer layers[SYN_LAYER_COUNT];
 
     bool ticking;

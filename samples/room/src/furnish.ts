@@ -19,7 +19,7 @@ export function furnish(world: World): void {
 
     const lamp = world.ensureEntity("Lamp");
     const { rotation, light } = layout.lamp;
-    lamp.ensureComponent("Transform", { rotation: rotation as Vec4 });
+    lamp.ensureComponent("Transform").rotation = rotation as Vec4;
     lamp.ensureComponent("LightSource", {
       ...light,
       kind: light.kind as ComponentOf<"LightSource">["kind"],

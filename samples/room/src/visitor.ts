@@ -78,7 +78,7 @@ export class Visitor {
       const height = entity.getComponent("Shape")?.size[1] ?? 0;
       const centre = point.clone().addScaledVector(UP, height / 2);
       const position = centre.applyMatrix4(frameOf(entity.parent).invert()).toArray();
-      entity.ensureComponent("Transform", { position });
+      entity.ensureComponent("Transform").position = position;
       this.#face(point);
     }
   }

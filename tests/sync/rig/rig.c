@@ -118,6 +118,19 @@ void rig_save(rig *self, bool tell) {
     }
 }
 
+void rig_fail_commit(rig *self, bool was_saved) {
+    if (was_saved) {
+        rig_save(self, false);
+    }
+    syn_error reason;
+    syn_error_set(&reason, SYN_ERR_STORAGE, "the disk is full");
+    syn_space *failed = self->space;
+    self->is_committing = false;
+    self->space = rig_load(self);
+    syn_space_take_over(self->space, failed, &reason, self->now);
+    syn_space_destroy(failed);
+}
+
 /* Wires. */
 
 void rig_pipe_put(rig_pipe *pipe, const uint8_t *bytes, uint32_t length) {

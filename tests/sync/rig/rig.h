@@ -85,6 +85,9 @@ void rig_update(rig *self);
 /** Puts the commit in flight on the disk. Unless `tell`, the server is about to crash. */
 void rig_save(rig *self, bool tell);
 
+/** The commit in flight fails, though it may have reached the disk: a paused space takes over. */
+void rig_fail_commit(rig *self, bool was_saved);
+
 /* Peers. */
 
 syn_connect_options rig_options(const char *token);

@@ -4,6 +4,7 @@
 #include "rig/rig.h"
 #include "space/state.h"
 #include "sync/client_state.h"
+#include "world/pose.h"
 
 static void require_same(rig *self, syn_world *left, syn_world *right, bool by_scenes,
                          const char *reason) {
@@ -87,9 +88,36 @@ static void verify_schemas(rig *self, schema_version schemas, bool by_scenes) {
     rig_settle(self);
 }
 
+/* A restart leaves each persistent child of a session entity where it is now, as a root. */
+static uint64_t digest_after_restart(rig *self) {
+    syn_world *world = self->space->world;
+    const syn_entities *entities = &world->entities;
+    syn_pose *poses = calloc(entities->slot_count, sizeof *poses);
+    rig_require(self, poses, "out of memory");
+    syn_edit_begin(world, SYN_EDIT_GROUP);
+    for (uint32_t pass = 0; pass < 2; pass++) {
+        for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
+            uint32_t parent = syn_slot_links(entities, slot).parent;
+            if (!parent || syn_slot_lifetime(entities, parent) != SYN_LIFETIME_SESSION) {
+                continue;
+            }
+            if (pass == 0) {
+                poses[slot] = syn_global_pose(world, slot);
+            } else {
+                syn_edit_pose(world, slot, &poses[slot]);
+            }
+        }
+    }
+    uint64_t digest = world_digest(world, true);
+    syn_edit_end(world, SYN_ERR_STATE);
+    free(poses);
+    return digest;
+}
+
 static void verify_disk(rig *self) {
     syn_space *loaded = rig_load(self);
-    bool same = world_digest(loaded->world, false) == world_digest(self->space->world, true) &&
+    bool same = world_digest(loaded->world, false) == digest_after_restart(self) &&
+                holds_all_of(&self->space->lapsed, &loaded->lapsed, false) &&
                 same_holds(&loaded->rules.holds, &self->space->rules.holds, false);
     syn_space_destroy(loaded);
     rig_require(self, same, "the server and its disk differ");

@@ -15,36 +15,40 @@ namespace Syntity.Samples
             foreach (Item item in layout.shapes)
             {
                 Entity entity = world.EnsureEntity(item.key, room);
-                entity.EnsureComponent("Transform")["position"] = VectorOf(item.position);
-                EntityComponent shape = entity.EnsureComponent("Shape");
-                shape["kind"] = item.kind;
-                shape["size"] = VectorOf(item.size);
-                shape["color"] = VectorOf(item.color);
-                shape["draggable"] = item.draggable;
+                entity.EnsureComponent("Transform", place => place["position"] = VectorOf(item.position));
+                entity.EnsureComponent("Shape", shape =>
+                {
+                    shape["kind"] = item.kind;
+                    shape["size"] = VectorOf(item.size);
+                    shape["color"] = VectorOf(item.color);
+                    shape["draggable"] = item.draggable;
+                });
             }
 
             Entity lamp = world.EnsureEntity("Lamp");
             Shine(lamp, layout.lamp);
 
             Entity button = world.EnsureEntity("Button");
-            button.EnsureComponent("LightSwitch")["lamp"] = lamp.Id.ToString();
-            button.EnsureComponent("Script")["scriptSource"] = Text("switch");
+            button.EnsureComponent("LightSwitch", toggle => toggle["lamp"] = lamp.Id.ToString());
+            button.EnsureComponent("Script", script => script["scriptSource"] = Text("switch"));
             transaction.Commit();
         }
 
         private static void Shine(Entity entity, Lamp lamp)
         {
             entity["Transform.rotation"] = new Numerics.Vector4(VectorOf(lamp.rotation), lamp.rotation[3]);
-            EntityComponent light = entity.EnsureComponent("LightSource");
-            light["kind"] = lamp.light.kind;
-            light["color"] = VectorOf(lamp.light.color);
-            light["intensity"] = lamp.light.intensity;
-            light["innerConeAngle"] = lamp.light.innerConeAngle;
-            light["outerConeAngle"] = lamp.light.outerConeAngle;
-            light["castsShadows"] = lamp.light.castsShadows;
+            entity.EnsureComponent("LightSource", light =>
+            {
+                light["kind"] = lamp.light.kind;
+                light["color"] = VectorOf(lamp.light.color);
+                light["intensity"] = lamp.light.intensity;
+                light["innerConeAngle"] = lamp.light.innerConeAngle;
+                light["outerConeAngle"] = lamp.light.outerConeAngle;
+                light["castsShadows"] = lamp.light.castsShadows;
+            });
         }
 
-        private static string Text(string name) => Resources.Load<TextAsset>("SyntityRoom/" + name).text;
+        private static string Text(string name) => TextFile.Decode(Resources.Load<TextAsset>("SyntityRoom/" + name).bytes, name);
 
         private static Numerics.Vector3 VectorOf(float[] lanes) => new Numerics.Vector3(lanes[0], lanes[1], lanes[2]);
 

@@ -8,6 +8,12 @@ namespace Syntity
 {
     public sealed partial class World
     {
+        private async Task FlushAfterMovesAsync(CancellationToken cancellationToken)
+        {
+            await MoveDestinations.WaitAsync(cancellationToken);
+            await Requests.WaitAsync(FlushRequest, cancellationToken);
+        }
+
         private static readonly Requests.Sender FlushRequest =
             (Call call, out ulong ticket) => Native.syn_world_flush(call.World, out ticket);
 
@@ -81,10 +87,15 @@ namespace Syntity
         /// Waits until every edit so far is on the server's disk. It throws the first refusal that no
         /// earlier flush has reported. Offline it is done at once.
         /// </summary>
-        public void Flush(TimeSpan? timeout = null) => Requests.Wait(FlushRequest, timeout);
+        public void Flush(TimeSpan? timeout = null)
+        {
+            MoveDestinations.Wait(timeout);
+            Requests.Wait(FlushRequest, timeout);
+        }
 
         /// <inheritdoc cref="Flush"/>
-        public Task FlushAsync(CancellationToken cancellationToken = default) => Requests.WaitAsync(FlushRequest, cancellationToken);
+        public Task FlushAsync(CancellationToken cancellationToken = default) =>
+            MoveDestinations.IsEmpty ? Requests.WaitAsync(FlushRequest, cancellationToken) : FlushAfterMovesAsync(cancellationToken);
 
         /// <summary>Waits until all that the server has saved by now is here. Offline it is done at once.</summary>
         public void Sync(TimeSpan? timeout = null) => Requests.Wait(SyncRequest, timeout);

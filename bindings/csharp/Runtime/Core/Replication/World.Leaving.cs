@@ -25,6 +25,7 @@ namespace Syntity
         public void Disconnect(TimeSpan? timeout = null)
         {
             uint patience = Platform.IsWebGl ? 0 : Timeouts.Patience(timeout);
+            MoveDestinations.Wait(timeout ?? TimeSpan.FromMilliseconds(patience));
             while (!TryLeave(patience, Requests.BlockingTurnMilliseconds))
             {
                 Thread.Yield();
@@ -35,6 +36,7 @@ namespace Syntity
         public async Task DisconnectAsync(TimeSpan? timeout = null)
         {
             uint patience = Timeouts.Patience(timeout);
+            _ = MoveDestinations.WaitAsync(CancellationToken.None);
             while (!TryLeave(patience, 0))
             {
                 await Requests.PauseAsync();

@@ -1,3 +1,4 @@
+using System;
 using Syntity.Interop;
 
 namespace Syntity
@@ -35,9 +36,33 @@ namespace Syntity
             return new EntityComponent(World, component);
         }
 
-        /// <inheritdoc cref="EnsureComponent"/>
+        /// <inheritdoc cref="EnsureComponent(TypeRef, string)"/>
         public T EnsureComponent<T>(string name = "") where T : struct, ITypedComponent<T> =>
             default(T).Wrap(EnsureComponent(TypeRef.Of<T>(), name));
+
+        /// <summary>
+        /// Gives the component of this type and name, and adds it if there is none. What
+        /// <paramref name="initialize"/> writes to it are initial values: they are always validated,
+        /// but apply only if this adds it, as the server judges. It is one transaction.
+        /// </summary>
+        public EntityComponent EnsureComponent(TypeRef type, Action<EntityComponent> initialize, string name = "")
+        {
+            _ = initialize ?? throw new ArgumentNullException(nameof(initialize));
+            using Call call = Enter();
+            using Transaction transaction = World.BeginTransaction();
+            call.Check(Native.syn_component_ensure_initial(call.World, Handle, type.Resolve(call), name, out ulong handle));
+            var component = new EntityComponent(World, handle);
+            initialize(component);
+            transaction.Commit();
+            return component;
+        }
+
+        /// <inheritdoc cref="EnsureComponent(TypeRef, Action{EntityComponent}, string)"/>
+        public T EnsureComponent<T>(Action<T> initialize, string name = "") where T : struct, ITypedComponent<T>
+        {
+            _ = initialize ?? throw new ArgumentNullException(nameof(initialize));
+            return default(T).Wrap(EnsureComponent(TypeRef.Of<T>(), component => initialize(default(T).Wrap(component)), name));
+        }
 
         /// <summary>The first component of a type or an interface, or null.</summary>
         public EntityComponent? GetComponent(TypeRef type) => TryGetComponent(type, out EntityComponent found) ? found : default(EntityComponent?);

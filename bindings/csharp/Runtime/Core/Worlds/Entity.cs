@@ -145,6 +145,10 @@ namespace Syntity
         }
 
         /// <summary>Moves the subtree to another world with all its ids, and gives the entity's handle there.</summary>
+        /// <remarks>
+        /// If the destination is connected, the subtree also stays here until that server has saved it, and
+        /// for good if the server refuses it. Flushing or disposing this world waits for that.
+        /// </remarks>
         public Entity MoveTo(World destination, Entity? parent = null)
         {
             WorldGate from = World.Gate;
@@ -157,6 +161,11 @@ namespace Syntity
             Call source = forwards ? first : second;
             IntPtr target = forwards ? second.World : first.World;
             source.Check(Native.syn_entity_move(source.World, Handle, target, destination.HandleOf(parent), out ulong moved));
+            if (destination != World && destination.Connection.UnsavedBytes > 0)
+            {
+                World.MoveDestinations.Add(destination);
+            }
+
             return new Entity(destination, moved);
         }
 

@@ -48,6 +48,8 @@ namespace Syntity
 
         internal WorldGate Gate { get; }
 
+        internal MoveDestinations MoveDestinations { get; } = new MoveDestinations();
+
         /// <summary>Makes an entity with a new id. The name need not be unique.</summary>
         public Entity CreateEntity(string name = "", Entity? parent = null, Lifetime lifetime = Lifetime.Persistent)
         {
@@ -135,6 +137,7 @@ namespace Syntity
                 call.Dispose();
             }
 
+            MoveDestinations.Wait(TimeSpan.FromMilliseconds(Timeouts.Patience(null)));
             Gate.Close();
             Requests.FailAll(new ObjectDisposedException(nameof(World)));
         }

@@ -68,7 +68,9 @@ namespace Syntity
                     entity.Name = placed.Path;
                 }
 
-                PoseSync.Write(entity, LocalPose.Identity, EntityView.ReadPose(placed.transform, parent == null));
+                // Another player may have made it, and moved it, a moment ago.
+                LocalPose pose = EntityView.ReadPose(placed.transform, parent == null);
+                entity.EnsureComponent(PoseSync.TransformType, _ => PoseSync.Write(entity, LocalPose.Identity, pose));
                 if (placed.PrefabName.Length > 0)
                 {
                     PrefabRegistry.Assign(entity, placed.PrefabName);

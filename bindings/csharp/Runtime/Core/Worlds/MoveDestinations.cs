@@ -1,0 +1,57 @@
+using System;
+using System.Collections.Concurrent;
+using System.Collections.Generic;
+using System.Linq;
+using System.Threading;
+using System.Threading.Tasks;
+
+namespace Syntity
+{
+    /// <summary>
+    /// The worlds that one world has moved subtrees to. It keeps those until they are saved there, which
+    /// takes polling that it cannot do for itself. Each destination reports its own failures.
+    /// </summary>
+    internal sealed class MoveDestinations
+    {
+        private readonly ConcurrentDictionary<World, bool> _worlds = new ConcurrentDictionary<World, bool>();
+
+        public bool IsEmpty => _worlds.IsEmpty;
+
+        public void Add(World destination) => _worlds[destination] = true;
+
+        public void Wait(TimeSpan? timeout)
+        {
+            foreach (World destination in Take())
+            {
+                try
+                {
+                    if (destination.Connection.UnsavedBytes > 0)
+                    {
+                        destination.Sync(timeout);
+                    }
+                }
+                catch (Exception failure) when (failure is SyntityException or ObjectDisposedException)
+                {
+                    // The subtree stays in its source.
+                }
+            }
+        }
+
+        public async Task WaitAsync(CancellationToken cancellationToken)
+        {
+            foreach (World destination in Take())
+            {
+                try
+                {
+                    await destination.SyncAsync(cancellationToken);
+                }
+                catch (Exception failure) when (failure is SyntityException or ObjectDisposedException)
+                {
+                    // The subtree stays in its source.
+                }
+            }
+        }
+
+        private IEnumerable<World> Take() => _worlds.Keys.Where(world => _worlds.TryRemove(world, out _));
+    }
+}

@@ -1,0 +1,140 @@
+/* Persistent children of session entities. Their parents are not stored, so each is stored as a
+ * root with its global pose beside it, and is put there when the space is loaded. */
+#include "space/state.h"
+#include "world/pose.h"
+
+static syn_carried_entity *find(const syn_carried *carried, syn_id id) {
+    const uint64_t *index = syn_table_find(&carried->indexes, id.high, id.low);
+    return index ? &carried->all.items[*index] : NULL;
+}
+
+/* NULL when out of memory. */
+static syn_carried_entity *ensure(syn_carried *carried, syn_id id) {
+    if (!find(carried, id) && SYN_RESERVE(carried->all, 1) &&
+        syn_table_put(&carried->indexes, id.high, id.low, carried->all.count)) {
+        carried->all.items[carried->all.count++] = (syn_carried_entity){.id = id};
+    }
+    return find(carried, id);
+}
+
+/* The last one takes its place. */
+static void drop(syn_carried *carried, syn_carried_entity *entity) {
+    syn_id id = entity->id;
+    *entity = carried->all.items[--carried->all.count];
+    *syn_table_find(&carried->indexes, entity->id.high, entity->id.low) =
+        (uint64_t)(entity - carried->all.items);
+    syn_table_remove(&carried->indexes, id.high, id.low);
+}
+
+void syn_carried_free(syn_carried *carried) {
+    free(carried->all.items);
+    syn_table_free(&carried->indexes);
+}
+
+static bool is_carried(const syn_entities *entities, uint32_t slot) {
+    uint32_t parent = syn_slot_links(entities, slot).parent;
+    return parent && syn_slot_lifetime(entities, slot) == SYN_LIFETIME_PERSISTENT &&
+           syn_slot_lifetime(entities, parent) == SYN_LIFETIME_SESSION;
+}
+
+static bool may_move_one(const syn_world *world, const syn_entry *entry) {
+    if (entry->kind < SYN_ENTRY_ADD || entry->kind > SYN_ENTRY_VALUE) {
+        return entry->kind == SYN_ENTRY_PARENT;
+    }
+    return syn_pool_matches(world->pools.items[entry->pool], world->engine->pose) &&
+           (syn_slot_links(&world->entities, entry->entity).first_child ||
+            is_carried(&world->entities, entry->entity));
+}
+
+void syn_carried_note(syn_space *space, const syn_entry *entries, uint32_t count) {
+    const syn_entities *entities = &space->world->entities;
+    syn_carried *carried = &space->carried;
+    for (const syn_entry *entry = entries; entry < entries + count; entry++) {
+        if (entry->kind == SYN_ENTRY_PARENT && is_carried(entities, entry->entity)) {
+            syn_space_survives(space, ensure(carried, syn_slot_id(entities, entry->entity)));
+        }
+        carried->may_have_moved |= carried->all.count > 0 && may_move_one(space->world, entry);
+    }
+}
+
+/* Storing. */
+
+enum { POSE_LANES = 10 };
+_Static_assert(sizeof(syn_pose) == POSE_LANES * sizeof(uint32_t), "a pose is floats alone");
+
+static void write_record(syn_buffer *out, const syn_carried_entity *entity) {
+    uint32_t start = syn_record_begin(out, SYN_RECORD_CARRIED);
+    uint32_t lanes[POSE_LANES];
+    memcpy(lanes, &entity->pose, sizeof lanes);
+    syn_write_id(out, entity->id);
+    syn_buffer_append_byte(out, entity->is_stored);
+    for (uint32_t lane = 0; entity->is_stored && lane < POSE_LANES; lane++) {
+        syn_write_fixed(out, lanes[lane], 4);
+    }
+    syn_record_end(out, start);
+}
+
+void syn_carried_save(syn_space *space) {
+    const syn_entities *entities = &space->world->entities;
+    syn_carried *carried = &space->carried;
+    for (uint32_t index = carried->may_have_moved ? carried->all.count : 0; index-- > 0;) {
+        syn_carried_entity *entity = &carried->all.items[index];
+        uint32_t slot = syn_entities_find(entities, entity->id);
+        bool stays = is_carried(entities, slot);
+        syn_pose pose = stays ? syn_global_pose(space->world, slot) : entity->pose;
+        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the stored bits are what count */
+        if (stays != entity->is_stored || memcmp(&pose, &entity->pose, sizeof pose) != 0) {
+            entity->pose = pose;
+            entity->is_stored = stays;
+            write_record(&space->log.records, entity);
+            space->must_commit = true;
+        }
+        if (!stays) {
+            drop(carried, entity);
+        }
+    }
+    carried->may_have_moved = false;
+}
+
+void syn_write_carried(const syn_space *space, syn_buffer *out) {
+    SYN_ASSERT(!space->carried.may_have_moved);
+    for (uint32_t index = 0; index < space->carried.all.count; index++) {
+        write_record(out, &space->carried.all.items[index]);
+    }
+}
+
+/* Loading. */
+
+bool syn_carried_load(syn_space *space, syn_reader *fields) {
+    syn_carried_entity *entity = ensure(&space->carried, syn_read_id(fields));
+    if (!entity) {
+        return false;
+    }
+    uint32_t lanes[POSE_LANES] = {0};
+    entity->is_stored = syn_read_at_most(fields, 1);
+    for (uint32_t lane = 0; entity->is_stored && lane < POSE_LANES; lane++) {
+        lanes[lane] = (uint32_t)syn_read_fixed(fields, 4);
+    }
+    memcpy(&entity->pose, lanes, sizeof lanes);
+    if (!entity->is_stored) {
+        drop(&space->carried, entity);
+    }
+    return true;
+}
+
+void syn_carried_place(syn_space *space) {
+    syn_carried *carried = &space->carried;
+    bool had_to_commit = space->must_commit;
+    syn_status status = SYN_OK;
+    syn_begin_own_edit(space);
+    for (uint32_t index = 0; status == SYN_OK && index < carried->all.count; index++) {
+        const syn_carried_entity *entity = &carried->all.items[index];
+        uint32_t slot = syn_entities_find(&space->world->entities, entity->id);
+        status = slot ? syn_edit_pose(space->world, slot, &entity->pose) : SYN_OK;
+    }
+    syn_space_survives(space, syn_edit_end(space->world, status) == SYN_OK);
+    carried->may_have_moved = true;
+    syn_carried_save(space);
+    /* The next load would do the same, so this can wait for a commit that something else needs. */
+    space->must_commit = had_to_commit;
+}

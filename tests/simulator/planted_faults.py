@@ -1,0 +1,156 @@
+"""Plants one fault at a time in a copy of a source file, and requires the simulator to catch it.
+
+Usage: planted_faults.py BUILD_FOLDER [NAME...]
+"""
+
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+SEEDS = 500
+
+# The file, the right code, and what takes its place.
+FAULTS = {
+    "resent_messages_are_not_muted": (
+        "capi/src/sync/incoming.c",
+        "is_muted = client->batches.items[index].was_sent;",
+        "is_muted = false;",
+    ),
+    "own_effects_are_skipped_though_the_server_did_otherwise": (
+        "capi/src/sync/incoming.c",
+        "= verbatim && batch->shown_whole &&",
+        "= (verbatim || !fields->left) && batch->shown_whole &&",
+    ),
+    "own_effects_are_skipped_though_they_were_not_shown": (
+        "capi/src/sync/incoming.c",
+        "= verbatim && batch->shown_whole &&",
+        "= verbatim &&",
+    ),
+    "own_effects_are_skipped_within_a_rebase": (
+        "capi/src/sync/incoming.c",
+        " && !client->rebasing && ",
+        " && ",
+    ),
+    "own_effects_are_skipped_though_components_are_left_out": (
+        "capi/src/sync/incoming.c",
+        " && !client->leaves_out;",
+        ";",
+    ),
+    "an_edit_is_acknowledged_before_it_is_saved": (
+        "server/space/packets.c",
+        "tells_state ? syn_awaited_commit(space) : 0;",
+        "tells_state ? space->done_commit : 0;",
+    ),
+    "the_last_batch_number_is_not_saved": (
+        "server/space/batches.c",
+        "session->is_unsaved = true;",
+        "",
+    ),
+    "a_batch_that_was_lost_on_its_way_is_not_sent_again": (
+        "capi/src/sync/incoming.c",
+        "drop_up_to(client, welcome->last_batch);",
+        "drop_up_to(client, welcome->last_batch + 1);",
+    ),
+    "an_ended_epoch_is_accepted": (
+        "capi/src/sync/rules.c",
+        "if (writer->ended && ",
+        "if (false && ",
+    ),
+    "a_coin_is_destroyed_twice": (
+        "capi/src/sync/applier.c",
+        "apply_destroy(applier, reader, true)",
+        "apply_destroy(applier, reader, false)",
+    ),
+    "a_coin_is_removed_twice": (
+        "capi/src/sync/applier.c",
+        "apply_remove(applier, reader, true)",
+        "apply_remove(applier, reader, false)",
+    ),
+    "an_ensure_resets_what_the_server_has": (
+        "capi/src/sync/applier.c",
+        "if (applier->initial && ",
+        "if (false && ",
+    ),
+    "an_ensure_resets_what_this_world_has": (
+        "capi/src/world/component.c",
+        ".was_found = journal->entries.count == entry_count",
+        ".was_found = journal->entries.count < entry_count",
+    ),
+    "a_write_after_an_ensure_is_not_sent": (
+        "capi/src/world/edit_component.c",
+        "(!ensuring && may_merge(world, component))",
+        "false",
+    ),
+    "a_move_does_not_wait_for_the_save": (
+        "capi/src/world/move.c",
+        "atomic_store(&move->is_awaited, true);",
+        "",
+    ),
+    "a_refused_move_counts_as_saved": (
+        "capi/src/sync/incoming.c",
+        "syn_move_answer(&batch->move, &client->world->error);",
+        "",
+    ),
+    "an_idle_holder_loses_its_edits": (
+        "server/space/sessions.c",
+        "syn_lapse_holds(space, session);",
+        "",
+    ),
+    "an_idle_holder_overwrites_a_rival": (
+        "server/space/effects.c",
+        "syn_lapsed_note_edit(space, entries, count);",
+        "",
+    ),
+    "an_orphan_jumps_when_a_session_ends": (
+        "server/space/sessions.c",
+        "syn_place_orphans(space->world, 0, SYN_SHARED_ORPHANS)",
+        "SYN_OK",
+    ),
+    "a_carried_entity_jumps_at_a_restart": (
+        "server/space/effects.c",
+        "syn_carried_note(space, entries, count);",
+        "",
+    ),
+}
+
+
+def build_with(fault, build, commands, folder):
+    """Links the changed file ahead of the libraries, which then give no object of their own."""
+    path, right, wrong = fault
+    source = (ROOT / path).read_text()
+    assert source.count(right) == 1, f"{path} must have this once: {right}"
+    copy, compiled, program = folder / "planted.c", folder / "planted.o", folder / "simulator"
+    copy.write_text(source.replace(right, wrong))
+    compiler = next(words for words in commands if words[-1] == str(ROOT / path))
+    flags = compiler[: compiler.index("-MD")]
+    subprocess.run([*flags, "-w", "-O0", "-c", copy, "-o", compiled], cwd=build, check=True)
+    linker = [word for word in commands[-1] if word not in (":", "&&")]
+    output = linker.index("-o")
+    linker[output : output + 2] = [compiled, "-o", program]
+    subprocess.run(linker, cwd=build, check=True)
+    return program
+
+
+def main(build, *names):
+    listing = subprocess.check_output(
+        ["ninja", "-t", "commands", "syntity_simulator"], cwd=build, text=True
+    )
+    commands = [shlex.split(line) for line in listing.splitlines()]
+    missed = []
+    for name in names or FAULTS:
+        with tempfile.TemporaryDirectory() as folder:
+            program = build_with(FAULTS[name], build, commands, Path(folder))
+            run = subprocess.run([program, "--seeds", str(SEEDS)], capture_output=True, text=True)
+        verdict = run.stdout.partition(os.linesep)[0]
+        print(f"{name}: {verdict or f'ended with {run.returncode}'}", flush=True)
+        if " failed: " not in verdict:
+            missed.append(name)
+    return f"The simulator missed: {', '.join(missed)}" if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
