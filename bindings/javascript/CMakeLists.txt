@@ -41,7 +41,7 @@ target_link_options(syntity_wasm PRIVATE
   # With less, a script that recurses overruns the stack before Duktape stops it.
   -sTOTAL_STACK=1MB
   # Glue that knows of Node breaks bundlers. This runs there too, since the package loads the wasm.
-  -sENVIRONMENT=web -sMODULARIZE -sEXPORT_ES6 -sINCOMING_MODULE_JS_API=instantiateWasm)
+  -sENVIRONMENT=web -sMODULARIZE -sEXPORT_ES6 -sINCOMING_MODULE_JS_API=instantiateWasm,locateFile)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.ts)
 add_custom_command(
@@ -57,5 +57,11 @@ add_custom_command(
     "${dist}/syntity-inline.js"
   DEPENDS syntity_wasm inline-wasm.js
   VERBATIM)
-add_custom_target(syntity_javascript ALL DEPENDS "${dist}/index.js" "${dist}/syntity-inline.js")
+add_custom_command(
+  OUTPUT "${dist}/ws.js"
+  COMMAND "${SYN_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/bundle-ws.js" "${dist}/ws.js"
+  DEPENDS bundle-ws.js "${PROJECT_SOURCE_DIR}/package-lock.json"
+  VERBATIM)
+add_custom_target(syntity_javascript ALL
+  DEPENDS "${dist}/index.js" "${dist}/syntity-inline.js" "${dist}/ws.js")
 add_dependencies(syntity_javascript syntity_wasm)

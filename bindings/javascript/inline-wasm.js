@@ -1,4 +1,4 @@
-// Usage: node inline-wasm.js WASM SCRIPT. Writes the module that src/development.ts imports.
+// Usage: node inline-wasm.js WASM SCRIPT. Writes the module that src/inline.ts imports.
 import { readFileSync, writeFileSync } from "node:fs";
 
 const [wasm = "", script = ""] = process.argv.slice(2);

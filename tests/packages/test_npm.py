@@ -94,10 +94,10 @@ def test_the_tarball_has_its_version_and_papers():
     assert (manifest["version"], manifest.get("private")) == (VERSION, None)
 
 
-def test_node_runs_the_main_job_with_one_small_dependency(project, server):
+def test_node_runs_the_main_job_with_no_dependency(project, server):
     install(project, TARBALL)
     installed = project / "node_modules"
-    assert {path.name for path in installed.glob("[!.]*")} == {"syntity", "ws"}
+    assert {path.name for path in installed.glob("[!.]*")} == {"syntity"}
     assert sum(path.stat().st_size for path in installed.rglob("*")) < 3_000_000
     check_job_in_node(project, server, SCRIPT)
 
@@ -209,6 +209,34 @@ def test_the_wasm_may_be_served_from_elsewhere(web_project, webpack_site, server
     with serve_folder(webpack_site) as address:
         downloads = check_job_in_page(address, server, wasm="/elsewhere.wasm")
     assert [path for path in downloads if path.endswith(".wasm")] == ["/elsewhere.wasm"]
+
+
+NODE_BUNDLERS = {
+    "esbuild, ES module": (
+        "node_modules/.bin/esbuild src/bundled.js --bundle --platform=node --format=esm"
+        " --outfile={out}/bundled.mjs"
+    ),
+    "esbuild, CommonJS": (
+        "node_modules/.bin/esbuild src/bundled.js --bundle --platform=node --minify"
+        " --outfile={out}/bundled.cjs"
+    ),
+    "webpack": (
+        "node_modules/.bin/webpack ./src/bundled.js --target node --no-optimization-minimize"
+        " --mode production --output-path {out} --output-filename bundled.cjs"
+        " --output-chunk-filename [id].cjs"
+    ),
+    "Vite": f"node {VITES['Vite 8']} build --config src/ssr.config.js --outDir {{out}}",
+}
+
+
+@pytest.mark.parametrize("bundler", NODE_BUNDLERS)
+def test_a_bundle_for_node_runs_on_its_own(web_project, folder, server, bundler):
+    """With no node_modules and no wasm file near it, as a serverless function is deployed."""
+    run(*(word.format(out=folder) for word in NODE_BUNDLERS[bundler].split()), cwd=web_project)
+    for wasm in folder.rglob("*.wasm"):
+        wasm.unlink()
+    (program,) = folder.glob("bundled.*js")
+    check_job(json.loads(run("node", program, server.url, SCRIPT, cwd=folder)), server)
 
 
 def ask_for_tools(*command, cwd, **environment):

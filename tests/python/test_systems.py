@@ -1,6 +1,5 @@
-import sys
-
 import json
+import sys
 
 import pytest
 from support import EFFECTS, refused

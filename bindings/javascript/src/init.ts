@@ -8,7 +8,7 @@ import start from "./syntity.js";
 
 export interface InitOptions {
   /** The address of `syntity.wasm`, its bytes, or a `WebAssembly.Module`, a type that Node's lack.
-   * By default it is looked for beside this package's code, where bundlers find it too. */
+   * By default the package finds its own, also when it is bundled. */
   wasm?: URL | string | object | undefined;
 }
 
@@ -46,6 +46,8 @@ async function load(source: InitOptions["wasm"]): Promise<void> {
           .catch(reject);
         return {};
       },
+      // Without this the glue makes an address from `import.meta.url`, which CommonJS bundles lack.
+      locateFile: (name) => name,
       syntityCreateSocket: createSocket,
     }).then(resolve, reject);
   });

@@ -1,11 +1,12 @@
 // The entry for Node, which has files, and no WebSocket of its own in version 20.
+// A bundler may move this code anywhere, so it reaches the package's other files only by imports.
 import { webcrypto } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
-import type { WebSocket } from "ws";
 import { endSessions } from "./ending.js";
+import { readInlineWasm } from "./inline.js";
 import { download, platform } from "./platform.js";
+import loadWebSocket from "./ws.js";
 
 export * from "./index.js";
 
@@ -18,6 +19,8 @@ globalThis.crypto ??= webcrypto as Crypto;
 // process.exit() and an uncaught error end Node with its sockets still open.
 process.on("exit", endSessions);
 
+platform.findWasm = readInlineWasm;
+
 platform.read = async (address, request) => {
   const isRemote = /^https?:/i.test(String(address));
   const isFileUrl = /^file:/i.test(String(address));
@@ -27,8 +30,7 @@ platform.read = async (address, request) => {
 };
 
 platform.createSocket = (url, protocol, caFile, maxPayload) => {
-  // Loaded here, so that offline programs start without it.
-  const Socket: typeof WebSocket = createRequire(import.meta.url)("ws");
+  const Socket = loadWebSocket();
   const ca = caFile ? readFileSync(caFile) : undefined;
   const socket = new Socket(url, protocol, { ca, maxPayload, perMessageDeflate: false });
   const close = socket.close.bind(socket);

@@ -4,5 +4,6 @@ export default function start(hooks: {
     imports: WebAssembly.Imports,
     receive: (instance: WebAssembly.Instance) => void,
   ): object;
+  locateFile(name: string): string;
   syntityCreateSocket(url: string, protocol: string, caFile: string, maxBytes: number): unknown;
 }): Promise<unknown>;

@@ -13,8 +13,6 @@ async function main(): Promise<void> {
   const stage = new Stage();
   const engine = await Engine.create({ schemas: [new URL(space)] }); // the server's own
   const world = await engine.connect(space, { name: "Room tab", sendRate: 30 });
-  // In a browser these count elapsed time, and a busy machine must not stop the button for good.
-  world.setScriptLimits({ callMs: 5000, tickMs: 5000 });
   if (!world.findEntity("Room")) {
     furnish(world);
   }
