@@ -251,6 +251,8 @@ static syn_status resume_session(syn_client *client, const syn_welcome *welcome)
     if (forgotten) {
         SYN_TRY(give_up_sent_batches(client));
         SYN_TRY(syn_roster_lose_all(client));
+        /* Its new number may have been that of a peer whom the server could not store. */
+        SYN_TRY(syn_roster_remove_peer(client, welcome->peer));
     }
     world->peer = welcome->peer;
     client->life = welcome->life;
