@@ -14,6 +14,7 @@ static const char usage[] =
 
 static simulation current;
 
+/* NOLINTBEGIN(bugprone-signal-handler): only abort raises it, so it interrupts no printing */
 static void tell_failure(const char *reason) {
     printf(
         "Seed %llu failed: %s\nRepeat it with: ./dev simulate --first %llu --seeds 1 --verbose\n",
@@ -21,16 +22,16 @@ static void tell_failure(const char *reason) {
     (void)fflush(stdout);
     _Exit(1);
 }
+/* NOLINTEND(bugprone-signal-handler) */
 
 static void fail(rig *self, const char *reason) {
     (void)self;
     tell_failure(reason);
 }
 
-/* Only abort raises the signal, so it interrupts no other printing. */
 static void fail_on_abort(int number) {
     (void)number;
-    tell_failure("an assertion does not hold"); /* NOLINT(bugprone-signal-handler) */
+    tell_failure("an assertion does not hold");
 }
 
 /* Each seed has a climate of its own, so that rare paths are common in some. */
