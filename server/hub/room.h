@@ -69,6 +69,26 @@ struct syn_hub {
 
 /* hub.c */
 
+/** Has the next syn_hub_step attend to the room. */
+void syn_room_touch(room *self);
+
+/* rooms.c */
+
+/** Makes a room with no space, which syn_room_find does not know. NULL when out of memory. */
+room *syn_room_create(syn_hub *hub, const char *name);
+
+/** It must have no seat or job, and not be among the touched. */
+void syn_room_destroy(room *self);
+
+/** Starts to load the space if need be. NULL when out of memory. */
+room *syn_room_find(syn_hub *hub, const char *name, bool only_reads);
+
+/** Frees the room's name for a fresh load. */
+void syn_room_retire(room *self);
+
+/** Gives the room a started space that holds nothing. */
+syn_status syn_room_make_empty_space(room *self, syn_error *error);
+
 /** Makes a space with nothing loaded. */
 syn_status syn_room_make_space(room *self, syn_space **out_space, syn_error *error);
 
@@ -84,8 +104,42 @@ void syn_room_note_failure(room *self, const char *action, const syn_error *caus
 /** Ends every link with `failure`. */
 void syn_room_stop(room *self);
 
-/** Adds the counters that only grow. */
-void syn_add_totals(syn_space_counters *sum, const syn_space_counters *part);
+/* seats.c */
+
+/** Has the next syn_hub_step call the seat's `notice`. */
+void syn_seat_wake(syn_hub *hub, syn_seat *seat);
+
+syn_status syn_seat_verify(const syn_hub *hub, const syn_seat *seat, syn_text token,
+                           syn_grant *out_grant, syn_error *error);
+
+/** Gives a seat its link, and the space the hello that waited for it. */
+void syn_seat_link(syn_seat *seat);
+
+/** Closes the seat's link, and takes it out of its room. */
+void syn_seat_stand_up(syn_seat *seat);
+
+/** Links the seats that waited for a claim. A space that has stopped gives up its name instead, so
+ * that they get a fresh load. */
+void syn_room_admit_waiting(room *self);
+
+/* owning.c */
+
+/** Loads the room's space, and then links its seats or refers them to the owner. */
+void syn_room_open(room *self);
+
+/** When syn_room_claim may next be called, or UINT64_MAX. */
+uint64_t syn_room_claim_due(const room *self);
+void syn_room_claim(room *self);
+
+/** Stops the room if the lease that it was loaded under has lapsed. */
+void syn_room_check_lease(room *self);
+
+/* counters.c */
+
+bool syn_room_has_counters(const room *self);
+
+/** Keeps the counters that only grow, of a space that is about to be destroyed. */
+void syn_hub_keep_totals(syn_hub *hub, const syn_space *space);
 
 /* saving.c */
 

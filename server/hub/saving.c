@@ -27,8 +27,7 @@ static void finish_reload(room *self) {
         self->space = discarded;
         discarded = failed;
         syn_space_take_over(self->space, failed, &self->failure, hub->now);
-        syn_space_counters last = syn_space_count(failed);
-        syn_add_totals(&hub->counters.spaces, &last);
+        syn_hub_keep_totals(hub, failed);
         hub->counters.loads++;
     } else {
         syn_room_stop(self);

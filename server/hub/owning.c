@@ -1,0 +1,90 @@
+/* Whose a space is: its first load, the claim that may follow, and the lease it is held under. */
+#include "hub/room.h"
+#include "log.h"
+
+/** How often an unclaimed space with peers asks whether another server has taken it. */
+enum { CLAIM_MS = 1000 };
+
+static void fail_room(room *self, const char *action, const syn_error *cause) {
+    syn_room_note_failure(self, action, cause);
+    syn_server_log("%s", self->failure.text);
+    syn_room_stop(self);
+}
+
+/** The room goes at once, so that each peer who comes asks the storage who the owner is now. */
+static void refer_to_owner(room *self) {
+    syn_space_destroy(self->space);
+    self->space = NULL;
+    while (!LIST_EMPTY(&self->seats)) {
+        syn_seat *seat = LIST_FIRST(&self->seats);
+        syn_seat_stand_up(seat);
+        seat->owner = self->job.owner;
+        syn_seat_wake(self->hub, seat);
+    }
+    syn_room_retire(self);
+    self->retire_at = self->hub->now;
+}
+
+static void finish_load(room *self) {
+    syn_error *outcome = &self->job.outcome;
+    self->space = self->loaded;
+    self->loaded = NULL;
+    if (outcome->status == SYN_OK && self->job.owner) {
+        refer_to_owner(self);
+        return;
+    }
+    self->term = self->job.term;
+    self->state = ROOM_OPEN;
+    if (outcome->status != SYN_OK ||
+        syn_space_start(self->space, self->hub->now, outcome) != SYN_OK) {
+        syn_error ignored;
+        syn_space_destroy(self->space);
+        self->space = NULL;
+        (void)syn_room_make_empty_space(self, &ignored);
+        fail_room(self, "load", outcome);
+    } else {
+        self->hub->counters.loads++;
+        if (self->hub->config.verbose) {
+            syn_server_log("%s: loaded", self->name);
+        }
+    }
+    syn_seat *seat = NULL;
+    LIST_FOREACH(seat, &self->seats, in_room) {
+        syn_seat_link(seat);
+    }
+}
+
+void syn_room_open(room *self) {
+    syn_room_load(self, finish_load);
+}
+
+/* Losing a space that was never ours is no failure of the storage. */
+static void finish_claim(room *self) {
+    if (self->job.outcome.status != SYN_OK) {
+        syn_error_set(&self->failure, SYN_ERR_NETWORK, "the space \"%s\" must be loaded again: %s",
+                      self->name, self->job.outcome.text);
+        syn_room_stop(self);
+    }
+    if (self->has_waiting) {
+        syn_room_admit_waiting(self);
+    }
+}
+
+uint64_t syn_room_claim_due(const room *self) {
+    if (!self->is_unclaimed || self->busy || self->hub->stopping || LIST_EMPTY(&self->seats)) {
+        return UINT64_MAX;
+    }
+    return self->has_waiting ? 0 : self->claim_at;
+}
+
+void syn_room_claim(room *self) {
+    self->claim_at = self->hub->now + CLAIM_MS;
+    syn_room_submit(self, (syn_job){.kind = SYN_JOB_CLAIM}, finish_claim);
+}
+
+/* Another server may have the space by now, and an idle owner would learn of it in no other way. */
+void syn_room_check_lease(room *self) {
+    if (self->state == ROOM_OPEN && self->name[0] && self->term != self->hub->term) {
+        fail_room(self, "keep", &(syn_error){SYN_ERR_STORAGE, "its lease has lapsed"});
+    }
+}
