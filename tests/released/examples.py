@@ -1,5 +1,6 @@
 """Keeping a release's examples, and applying the changelog's upgrade steps to them."""
 
+import re
 import shutil
 import textwrap
 
@@ -46,8 +47,10 @@ def upgrade_steps(changelog, release):
     """The diffs under "What you must change" since a release, as lines before and lines after."""
     newer, found, _ = changelog.partition(f"\n## {release}\n")
     assert found, f"the changelog has no section for {release}"
-    for heading, kind, code in manual.blocks(newer):
-        if kind == "diff" and heading == "What you must change":
+    sections = re.split(r"^###? ", newer, flags=re.MULTILINE)
+    steps = "".join(each for each in sections if each.startswith("What you must change\n"))
+    for _, kind, code in manual.blocks(steps):
+        if kind == "diff":
             lines = code.splitlines()
             yield tuple([line[1:] for line in lines if line[:1] != mark] for mark in "+-")
 

@@ -128,7 +128,8 @@ def test_typed_code(checkout):
 
 
 def with_step(heading, *lines):
-    return "\n".join(["", f"### {heading}", "```diff", *lines, "```", f"## {KEPT.parent.name}", ""])
+    step = "#### A group", "```diff", *lines, "```"
+    return "\n".join(["", f"### {heading}", *step, f"## {KEPT.parent.name}", ""])
 
 
 def test_only_an_upgrade_step_changes_an_example():
