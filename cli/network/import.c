@@ -46,18 +46,13 @@ static void declare_import(cli_peer *peer) {
     syn_client_declare_import(syn_client_of(peer->world), ((importer *)peer)->hello_flags);
 }
 
-/* A dry run tells a space that is not there from an empty one, since the name may be misspelt. */
-static int join(importer *self, const cli_arguments *arguments) {
+static int join(importer *self, const cli_arguments *arguments, uint32_t hello_flags,
+                bool must_exist) {
     cli_peer *peer = &self->lossless.peer;
-    peer->must_exist = peer->accepts_no_space = self->hello_flags & SYN_HELLO_DRY_RUN;
-    int status = cli_connect_losslessly(&self->lossless, arguments, arguments->operands[0]);
-    if (status == CLI_OK || !peer->accepts_no_space || !peer->found_no_space) {
-        return status;
-    }
-    (void)fprintf(stderr, "warning: there is no space at %s, so importing would make one\n",
-                  arguments->operands[0]);
     cli_lossless_close(&self->lossless);
-    peer->must_exist = peer->built_ins_only = false;
+    self->hello_flags = SYN_HELLO_IMPORT | hello_flags;
+    peer->must_exist = peer->accepts_no_space = must_exist;
+    peer->built_ins_only = false;
     return cli_connect_losslessly(&self->lossless, arguments, arguments->operands[0]);
 }
 
@@ -132,25 +127,46 @@ static void print_summary(const syn_import_summary *summary, bool dry_run) {
     printf("%s\n", dry_run ? " (a dry run: nothing was changed)" : "");
 }
 
-static int import_scene(importer *self, const cli_arguments *arguments) {
-    CLI_TRY(cli_read_file(arguments->operands[1], SYN_MAX_SCENE_BYTES, &self->scene));
-    announce(self, "loading the space");
-    CLI_TRY(join(self, arguments));
+static int prepare_scene(importer *self, const cli_arguments *arguments) {
     announce(self, "applying the scene");
     CLI_TRY(apply_scene(self, arguments));
-    if (self->summary.has_disputes) {
-        CLI_TRY(apply_without_schemas(self, arguments));
+    return self->summary.has_disputes ? apply_without_schemas(self, arguments) : CLI_OK;
+}
+
+/* Joining to write makes a space. An import that then failed would leave it empty, and the next
+ * export would replace the backup with nothing. So a dry run comes first. */
+static int join_new_space(importer *self, const cli_arguments *arguments, bool is_dry_run) {
+    CLI_TRY(join(self, arguments, SYN_HELLO_DRY_RUN, false));
+    if (is_dry_run) {
+        (void)fprintf(stderr, "warning: there is no space at %s, so importing would make one\n",
+                      arguments->operands[0]);
+        return CLI_OK;
     }
+    announce(self, "the space is new, so a dry run comes first");
+    CLI_TRY(prepare_scene(self, arguments));
+    CLI_TRY(send_scene(self));
+    announce(self, "making the space");
+    return join(self, arguments, 0, false);
+}
+
+static int import_scene(importer *self, const cli_arguments *arguments) {
+    bool is_dry_run = cli_has(arguments, "dry-run");
+    CLI_TRY(cli_read_file(arguments->operands[1], SYN_MAX_SCENE_BYTES, &self->scene));
+    announce(self, "loading the space");
+    int status = join(self, arguments, is_dry_run ? SYN_HELLO_DRY_RUN : 0U, true);
+    if (status != CLI_OK && self->lossless.peer.found_no_space) {
+        status = join_new_space(self, arguments, is_dry_run);
+    }
+    CLI_TRY(status);
+    CLI_TRY(prepare_scene(self, arguments));
     syn_buffer_free(&self->scene);
     CLI_TRY(send_scene(self));
-    print_summary(&self->summary, self->hello_flags & SYN_HELLO_DRY_RUN);
+    print_summary(&self->summary, is_dry_run);
     return CLI_OK;
 }
 
 static int run(const cli_arguments *arguments) {
     importer self = {.lossless.peer = {.log_level = SYN_LOG_OFF, .on_connect = declare_import},
-                     .hello_flags = SYN_HELLO_IMPORT |
-                                    (cli_has(arguments, "dry-run") ? SYN_HELLO_DRY_RUN : 0U),
                      .shows_progress = cli_has(arguments, "progress") || isatty(STDERR_FILENO)};
     int status = import_scene(&self, arguments);
     cli_lossless_close(&self.lossless);

@@ -70,6 +70,19 @@ def test_commands_that_only_read_make_no_space(server, scene):
     assert stored_spaces(server) == []
 
 
+def test_an_import_that_fails_makes_no_space(serve, scene):
+    server = serve("--strict", schemas=(), secret=True)
+    for text, cause in (("{", "line 1"), (scene.read_text(), "refused")):
+        done = cli("import", server.url(), "-", "--token", sign(), input=text, status=1)
+        assert cause in done.stderr
+        assert stored_spaces(server) == []
+
+
+def test_an_empty_backup_makes_its_space(server, engine):
+    cli("import", server.url(), "-", input=engine.create_world().to_json())
+    assert stored_spaces(server) == ["test"]
+
+
 def test_a_space_that_is_empty_exists(server, join, scene):
     join(server.url()).close()
     assert json.loads(cli("export", server.restart().url()).stdout)["entities"] == []
