@@ -75,6 +75,14 @@ bool syn_member_belongs(const char *name, syn_level level) {
 
 /** The member that was probably meant, or NULL. `is_false` says whether the value is. */
 static const known_member *find_intended(const char *written, syn_level level, bool is_false) {
+    /* Too far from "replicate" to be suggested, and as sure to mean it. */
+    static const char *const forms[] = {"isReplicated", "shouldReplicate", "replication",
+                                        "replicable", "replicating"};
+    for (size_t index = 0; is_false && index < SYN_COUNT_OF(forms); index++) {
+        if (is_in_some_case(written, forms[index])) {
+            return find_in_any_case("replicate");
+        }
+    }
     /* What other schema languages call our members. */
     static const char *const synonyms[][2] = {
         {"default", "defaultValue"}, {"enum", "options"},      {"minimum", "range"},
