@@ -37,7 +37,8 @@ const cli_command cli_purge_command = {
     .most_operands = 2,
     .summary = "delete a type's data and its record from a space",
     .details = "The space then accepts another meaning for that typeId or key. The values are\n"
-               "erased from the server's disk. This needs the admin role and cannot be undone.",
+               "erased from a single server's disk; in a cluster, NATS's files may keep copies.\n"
+               "This needs the admin role and cannot be undone.",
     .example = "syntity purge ws://127.0.0.1:7420/studio 808 --key 3",
     .flags =
         (const cli_flag[]){
