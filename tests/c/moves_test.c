@@ -65,11 +65,27 @@ static void a_chain_of_moves_passes_each_entity_once(void **state) {
     assert_int_equal(growth[1], growth[0]);
 }
 
+static void asking_inside_a_transaction_marks_nothing_again(void **state) {
+    syn_world *world = *state;
+    syn_entity group = workshop_entity(world, "", 0);
+    syn_component rig = workshop_add(world, group, RIG);
+    uint64_t before = generation_of(world, rig);
+    assert_ok(syn_entity_set_parent(world, group, workshop_entity(world, "", 0)));
+    assert_ok(syn_transaction_begin(world));
+    uint64_t moved = generation_of(world, rig);
+    assert_true(moved > before && has_changed(world, rig));
+    assert_int_equal(generation_of(world, rig), moved);
+    assert_ok(syn_entity_set_parent(world, group, 0));
+    assert_ok(syn_transaction_commit(world));
+    assert_true(generation_of(world, rig) > moved);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workshop_test(a_new_parent_or_a_lost_pose_marks_the_poses_below),
         workshop_test(a_move_that_is_undone_hides_no_earlier_move),
         workshop_test(a_chain_of_moves_passes_each_entity_once),
+        workshop_test(asking_inside_a_transaction_marks_nothing_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -98,6 +98,9 @@ static void mark_subtree(syn_world *world, uint32_t root) {
 
 static void mark_moved_subtrees(syn_world *world) {
     syn_bitset *moved = &world->entities.moved;
+    if (world->journal.moves_marked) {
+        return;
+    }
     for (uint32_t index = 0; index < moved->used_count; index++) {
         for (uint64_t bits = moved->words[moved->used[index]]; bits; bits &= bits - 1) {
             uint32_t root = moved->used[index] * 64 + syn_lowest_bit(bits);
@@ -107,6 +110,7 @@ static void mark_moved_subtrees(syn_world *world) {
         }
     }
     /* An open edit may have taken a descendant away, and may yet be undone. */
+    world->journal.moves_marked = world->journal.depth > 0;
     if (world->journal.depth == 0) {
         syn_bitset_clear(moved);
     }

@@ -39,7 +39,7 @@ static void undo_to(syn_world *world, uint32_t mark) {
         syn_entry inverse = syn_entry_inverse(entry);
         journal->undoing = true;
         syn_perform(world, &inverse);
-        journal->undoing = false;
+        journal->undoing = journal->moves_marked = false;
         if (entry->flags & SYN_ENTRY_ALLOCATED) {
             syn_entry_reclaim(world, &inverse);
         } else if (entry->kind == SYN_ENTRY_NOTICE) {
@@ -184,6 +184,7 @@ syn_status syn_edit_end(syn_world *world, syn_status status) {
         undo_to(world, journal->marks[journal->depth - 1]);
     }
     if (--journal->depth == 0) {
+        journal->moves_marked = false;
         syn_publish_entries(world);
         empty(world);
         world->observed = world->events.mask || world->layers[SYN_LAYER_SYNC].record;

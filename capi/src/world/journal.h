@@ -117,6 +117,7 @@ typedef struct syn_journal {
     uint32_t marks[SYN_MAX_EDITS];
     uint32_t depth;
     bool undoing;           /**< Whether what is being performed undoes an entry. */
+    bool moves_marked;      /**< Earlier moves were marked in this edit, with no undoing since. */
     syn_edit_kind kind;     /**< Of the outermost edit. */
     uint32_t transactions;  /**< How many of the open edits the host began. */
     uint32_t spoilt_levels; /**< A bit for each transaction in which an edit was refused. */
