@@ -1,5 +1,6 @@
 /* A subtree that moves into a space stays in its source until the server has saved it. */
 #include "rig/studio.h"
+#include "world/move.h"
 
 typedef struct source {
     syn_world *world;
@@ -102,6 +103,21 @@ static void it_stays_whole_if_the_server_would_drop_a_part(void **state) {
     expect_kept(&from, SYN_ERR_CONFLICT, "strict");
 }
 
+static void it_stays_if_the_space_has_it_already(void **state) {
+    studio *s = *state;
+    syn_entity moved = 0;
+    s->b->is_away = true;
+    syn_entity crate = make(s->a, "Crate", SYN_LIFETIME_PERSISTENT);
+    assert_ok(flush(s->a));
+    assert_ok(syn_entity_move(s->a->world, crate, s->b->world, 0, &moved));
+    s->b->is_away = false;
+    assert_int_equal(flush(s->b), SYN_ERR_STATE);
+    syn_finish_moves(s->a->world);
+    assert_ok(flush(s->a));
+    rig_settle(&s->rig);
+    assert_true(find(s->a, "Crate") && find(s->b, "Crate"));
+}
+
 static void it_stays_if_the_destination_closes_first(void **state) {
     studio *s = *state;
     source from = open_source(s, SCHEMAS_OLD);
@@ -155,6 +171,7 @@ int main(void) {
         studio_test(it_stays_if_the_server_refuses_it),
         studio_test(the_refusal_of_another_edit_does_not_keep_it),
         studio_test(it_stays_whole_if_the_server_would_drop_a_part),
+        studio_test(it_stays_if_the_space_has_it_already),
         studio_test(it_stays_if_the_destination_closes_first),
         studio_test(it_moves_only_once_and_spares_a_new_child),
         studio_test(it_can_move_back_once_it_is_saved),

@@ -99,7 +99,10 @@ static syn_status apply_create(syn_applier *applier, syn_reader *reader, uint32_
     bool absent = false;
     SYN_TRY(make_way(applier, lifetime, &absent));
     if (!absent) {
-        return SYN_OK;
+        return applier->is_move ? syn_fail(applier->world, SYN_ERR_STATE,
+                                           "entity %s cannot move into a space that has it already",
+                                           syn_id_format(applier->subject).text)
+                                : SYN_OK;
     }
     uint32_t parent = 0;
     if (flags & SYN_CREATE_CHILD) {

@@ -11,6 +11,7 @@ typedef struct syn_applier {
         *trial;      /**< Judges requests. NULL for effects, which the server has decided. */
     bool is_client;  /**< It leaves out the types that it disputes or keeps to itself. */
     bool loose;      /**< Only values may follow, and a refused one stops no other. */
+    bool is_move;    /**< Its entities must be new, since their source will destroy its own. */
     bool is_whole;   /**< What the space cannot take refuses all of it. */
     bool initial;    /**< The values that follow are only for components that it has added. */
     bool left_out;   /**< It has left something out. */

@@ -397,7 +397,7 @@ static syn_status record_group(syn_client *client, syn_group_author author,
     SYN_TRY(start_record(client, 0));
     SYN_TRY(state_epochs(client, author, entries, count));
     syn_move *move = client->world->journal.move;
-    author.flags |= move ? SYN_GROUP_WHOLE : 0U;
+    author.flags |= move ? SYN_GROUP_MOVE : 0U;
     uint32_t start = begin_group(&open->encoder, &open->records, author);
     write_entries(client, entries, count);
     SYN_TRY(keep_record(client, start));

@@ -260,7 +260,8 @@ static syn_status run_group(syn_trial *trial, syn_reader *fields) {
                            .trial = trial,
                            .is_client = !trial->court,
                            .loose = flags & SYN_GROUP_LOOSE,
-                           .is_whole = (flags & SYN_GROUP_WHOLE) ||
+                           .is_move = flags & SYN_GROUP_MOVE,
+                           .is_whole = (flags & SYN_GROUP_MOVE) ||
                                        (trial->court && trial->court->is_import),
                            .creator = trial->writer.peer};
     syn_id script = {0};

@@ -89,7 +89,7 @@ enum {
     SYN_GROUP_LOOSE = 1,  /**< It holds values that stand or fall each alone. */
     SYN_GROUP_SCRIPT = 2, /**< A script made it, so it has at most the write role. */
     SYN_GROUP_RUNNER = 4, /**< The script's shared entity follows. */
-    SYN_GROUP_WHOLE = 8,  /**< What the space cannot take of it refuses it all. */
+    SYN_GROUP_MOVE = 8,   /**< It brings new entities from another world, whole or not at all. */
     SYN_GROUP_FLAGS = 15
 };
 
