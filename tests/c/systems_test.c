@@ -318,6 +318,23 @@ static void a_system_whose_writes_are_undone_sees_its_changes_again(void **state
     assert_int_equal(self.rows, 0);
 }
 
+static void a_system_that_keeps_failing_lets_the_world_sleep_and_misses_nothing(void **state) {
+    syn_world *world = *state;
+    probe self = {0};
+    self.system = workshop_system(world, "update", 0, count_and_misbehave, &self);
+    self.query = workshop_query(world, self.system, SYN_ORDER_STORAGE, "write Lamp, changed Lamp");
+    for (uint32_t lamp = 0; lamp < 2; lamp++) {
+        workshop_add(world, workshop_entity(world, "", 0), LAMP);
+        for (uint32_t attempt = 0; attempt < 2; attempt++) {
+            assert_true(needs_tick(world));
+            assert_int_equal(syn_world_tick(world, 1), SYN_ERR_STATE);
+        }
+        assert_false(needs_tick(world));
+    }
+    assert_ok(syn_world_tick(world, 0));
+    assert_int_equal(self.rows, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workshop_test(systems_run_by_stage_then_priority),
@@ -329,6 +346,7 @@ int main(void) {
         workshop_test(the_host_sees_changes_and_generations),
         workshop_test(a_host_can_step_through_a_tick_and_leave_it_early),
         workshop_test(a_system_whose_writes_are_undone_sees_its_changes_again),
+        workshop_test(a_system_that_keeps_failing_lets_the_world_sleep_and_misses_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -101,6 +101,8 @@ static syn_status finish_system(syn_systems *systems, syn_status status) {
         syn_watcher_free(&system->watcher);
     } else if (status == SYN_OK && !system->watcher.reader_failed) {
         syn_watcher_clear(&system->watcher);
+    } else {
+        syn_watcher_keep(&system->watcher);
     }
     if (!system->handle) {
         syn_system_free(systems, system);

@@ -124,6 +124,7 @@ void syn_changes_collect(syn_world *world, const syn_watcher *except) {
             /* A system has seen its own changes, whoever collects them. */
             if (watch->watcher != except && watch->watcher != world->running_watcher) {
                 syn_bitset_merge(&watch->sets[changes->index], &changes->rows);
+                watch->watcher->failed_reads = 0;
             }
         }
         syn_bitset_clear(&changes->rows);
@@ -153,19 +154,34 @@ bool syn_watch_has(const syn_watch *watch, uint32_t row, const syn_column *colum
     return changed;
 }
 
+/* A reader that always fails must not keep its application awake for ever. */
+enum { MAX_FAILED_READS = 2 };
+
+void syn_watcher_keep(syn_watcher *watcher) {
+    if (watcher->failed_reads < MAX_FAILED_READS) {
+        watcher->failed_reads++;
+    }
+    bool gives_up = watcher->failed_reads == MAX_FAILED_READS;
+    for (uint32_t index = 0; gives_up && index < watcher->watches.count; index++) {
+        syn_watch *watch = watcher->watches.items[index];
+        watch->seen_removals = watch->pool->removals;
+    }
+}
+
 bool syn_watcher_has_news(const syn_watcher *watcher) {
     bool news = false;
     for (uint32_t index = 0; !news && index < watcher->watches.count; index++) {
         const syn_watch *watch = watcher->watches.items[index];
         news = watch->seen_removals != watch->pool->removals;
         for (uint32_t set = 0; !news && set <= watch->pool->known_count; set++) {
-            news = watch->sets[set].used_count > 0;
+            news = watch->sets[set].used_count > 0 && watcher->failed_reads < MAX_FAILED_READS;
         }
     }
     return news;
 }
 
 void syn_watcher_clear(syn_watcher *watcher) {
+    watcher->failed_reads = 0;
     for (uint32_t index = 0; index < watcher->watches.count; index++) {
         syn_watch *watch = watcher->watches.items[index];
         watch->seen_removals = watch->pool->removals;

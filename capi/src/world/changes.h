@@ -18,6 +18,7 @@ typedef struct syn_watcher {
     SYN_ARRAY(syn_watch *) watches;
     /** Set by a system's function that fails without ending the tick, as a script's does. */
     bool reader_failed;
+    uint8_t failed_reads; /**< Of the changes that it holds, since the last was added. */
 } syn_watcher;
 
 /** Makes room for a pool that is growing. */
@@ -40,6 +41,9 @@ void syn_watcher_add_transients(syn_world *world, syn_watcher *watcher);
 
 /** Whether a row was added or changed in `column`, or in any for NULL. */
 bool syn_watch_has(const syn_watch *watch, uint32_t row, const syn_column *column);
+
+/** Ends a read that failed. The changes stay, and are news for one more try. */
+void syn_watcher_keep(syn_watcher *watcher);
 
 /** Whether anything was changed, added or removed since it was cleared. */
 bool syn_watcher_has_news(const syn_watcher *watcher);
