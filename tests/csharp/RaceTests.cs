@@ -55,6 +55,22 @@ public class RaceTests(Server server) : ServerTest(server)
         Assert.True(root.IsAlive);
     }
 
+    [Fact]
+    public async Task AFlushThatGivesUpOnAMoveFailsAndTheNextFinishesIt()
+    {
+        using var elsewhere = new Server();
+        using World source = Engine.CreateWorld();
+        using World target = Join("Target", url: elsewhere.NewSpace());
+        Entity root = source.CreateEntity("Root");
+        elsewhere.Kill();
+        root.MoveTo(target);
+        Assert.Equal(Status.Timeout, Assert.Throws<SyntityException>(() => source.Flush(TimeSpan.Zero)).Status);
+        await Assert.ThrowsAnyAsync<OperationCanceledException>(() => source.FlushAsync(new CancellationToken(true)));
+        elsewhere.Restart();
+        source.Flush();
+        Assert.False(root.IsAlive);
+    }
+
     [Theory]
     [InlineData("Flush")]
     [InlineData("FlushAsync")]

@@ -89,7 +89,7 @@ namespace Syntity
         /// </summary>
         public void Flush(TimeSpan? timeout = null)
         {
-            MoveDestinations.Wait(timeout);
+            MoveDestinations.Wait(timeout, isFlush: true);
             Requests.Wait(FlushRequest, timeout);
         }
 

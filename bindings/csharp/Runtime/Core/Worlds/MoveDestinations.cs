@@ -19,7 +19,8 @@ namespace Syntity
 
         public void Add(World destination) => _worlds[destination] = true;
 
-        public void Wait(TimeSpan? timeout)
+        /// <summary>A flush must fail if the time runs out. Leaving goes on, and reports what has stayed.</summary>
+        public void Wait(TimeSpan? timeout, bool isFlush = false)
         {
             foreach (World destination in Take())
             {
@@ -29,6 +30,11 @@ namespace Syntity
                     {
                         destination.Sync(timeout);
                     }
+                }
+                catch (SyntityException failure) when (isFlush && failure.Status == Status.Timeout)
+                {
+                    Add(destination);
+                    throw;
                 }
                 catch (Exception failure) when (failure is SyntityException or ObjectDisposedException)
                 {
@@ -44,6 +50,11 @@ namespace Syntity
                 try
                 {
                     await destination.SyncAsync(cancellationToken);
+                }
+                catch (OperationCanceledException)
+                {
+                    Add(destination);
+                    throw;
                 }
                 catch (Exception failure) when (failure is SyntityException or ObjectDisposedException)
                 {
