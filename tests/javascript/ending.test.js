@@ -106,6 +106,21 @@ for (const ending of [
   });
 }
 
+for (const [ending, expected] of [
+  ["world.close({ timeout: 0 })", 1],
+  ["process.exit()", 1],
+  ["process.exit(3)", 3],
+  ["world.close().catch(() => {}); await 0; process.exit(0)", 1],
+  ["try { await world.close({ timeout: 0 }); } catch {}", 0],
+  ["await world.disconnect({ timeout: 0 }).catch(() => {})", 0],
+]) {
+  test(`with an edit that may not be saved, ${ending} gives the status ${expected}`, async () => {
+    const { status, errors } = await run(server.newSpace(), `world.createEntity(); ${ending}`);
+    assert.match(errors, /may not be saved/);
+    assert.equal(status, expected);
+  });
+}
+
 test("a transaction whose function gives a promise is undone", (t) => {
   const world = createWorld(t);
   const build = async () => world.createEntity("Half");

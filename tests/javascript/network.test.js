@@ -321,7 +321,7 @@ test("a wait can be given up, and ends when its world does", async (t) => {
   await assert.rejects(b.flush({ signal: AbortSignal.timeout(10) }), { name: "TimeoutError" });
   await assert.rejects(b.sync({ signal: AbortSignal.abort("no") }), (reason) => reason === "no");
   const waiting = b.flush();
-  b.close();
+  b.close({ discard: true });
   await assert.rejects(waiting, StateError);
 });
 

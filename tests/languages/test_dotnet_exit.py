@@ -20,3 +20,14 @@ def test_the_edits_are_saved(ending, tmp_path):
         assert (done.returncode == 0, "syntity:" in done.stderr) == (ending == "return", False)
         with syntity.Engine().connect(server.url()) as world:
             assert len(world.entities) == 12
+
+
+@pytest.mark.parametrize(
+    ("ending", "status"), [("return", 1), ("dispose", 1), ("exit0", 1), ("exit", 3), ("handle", 0)]
+)
+def test_a_loss_that_nothing_handles_fails_the_process(ending, status, tmp_path):
+    with syntity.testing.Server() as server:
+        command = ["dotnet", PROGRAM, server.url(), ending, str(server.pid)]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=60, cwd=tmp_path)
+        server.kill()
+    assert (done.returncode, done.stderr.count("may not be saved")) == (status, 1), done.stderr

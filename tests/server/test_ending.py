@@ -103,16 +103,61 @@ def test_a_python_program_saves_and_leaves(server, join, ending):
     eventually(lambda: len(world.peers) == 1, world, timeout=20)
 
 
-@pytest.mark.parametrize("ending", ["", "del world", "with world: sys.exit()"])
-def test_an_ending_that_cannot_raise_tells_of_the_loss(server, ending):
-    source = f"""
-        world = syntity.Engine().connect(sys.argv[1], reconnect=False)
-        os.kill(int(sys.argv[2]), 9)
-        world.create_entity()
-        {ending}
-    """
-    assert run(source, server.url(), server.pid).stderr.count("may not be saved") == 1
+LOSING = """
+def lose():
+    global world
+    world = syntity.Engine().connect(sys.argv[1], reconnect=False)
+    os.kill(int(sys.argv[2]), 9)
+    world.create_entity()
+    return world
+
+def in_worker(work):
+    worker = multiprocessing.get_context("fork").Process(target=work)
+    worker.start(), worker.join()
+    print(worker.exitcode)
+"""
+
+# The source, its exit status and its output.
+LOSSES = {
+    "the last line": ("lose(); print('kept')", 120, "kept\n"),
+    "collection": ("lose(); del world", 120, ""),
+    "sys.exit() in with": ("with lose(): sys.exit()", 120, ""),
+    "sys.exit(3) in with": ("with lose(): sys.exit(3)", 3, ""),
+    "a later clean-up": (
+        "lose(); last = type('Last', (), {'__del__': lambda _, out=os.write: out(1, b'ran')})()",
+        120,
+        "ran",
+    ),
+    "a worker": ("in_worker(lambda: (lose(), print('kept')))", 0, "kept\n120\n"),
+    "a worker that fails": ("in_worker(lambda: (lose(), sys.exit(3)))", 0, "3\n"),
+    "a worker's thread": (
+        "in_worker(lambda: (lose(), threading.Timer(0.2, int).start()))",
+        0,
+        "120\n",
+    ),
+    "the parent of a worker": (
+        "lose(); del world; in_worker(lambda: syntity.Engine().create_world().connect("
+        "sys.argv[1], wait=False))",
+        120,
+        "0\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("ending", LOSSES)
+def test_an_ending_that_cannot_raise_tells_of_the_loss_and_fails(server, ending):
+    source, status, output = LOSSES[ending]
+    done = run(LOSING + source, server.url(), server.pid)
     server.kill()
+    assert done.stderr.count("may not be saved") == 1 and "Error" not in done.stderr
+    assert (done.returncode, done.stdout) == (status, output)
+
+
+def test_a_loss_that_was_raised_and_handled_does_not_fail_the_program(server):
+    source = "try: lose().close()\nexcept syntity.Error: pass"
+    done = run(LOSING + source, server.url(), server.pid)
+    server.kill()
+    assert done.returncode == 0 and "may not be saved" not in done.stderr
 
 
 def test_closing_gives_up_on_a_dead_server_and_on_a_silent_one(server, join):

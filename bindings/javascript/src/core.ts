@@ -73,7 +73,7 @@ export class Core {
     this.#entities.clear();
     this.#components.clear();
     const outcome = this.link.leave(this, patience, () => c.syn_world_destroy(pointer));
-    this.#closing = outcome.catch(() => {}); // Only the first call reports.
+    this.#closing = outcome.ended(); // Only the first call reports.
     this.link.stop();
     return outcome;
   }

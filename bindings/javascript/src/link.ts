@@ -6,6 +6,7 @@ import { forgetSession, watchSession } from "./ending.js";
 import { createError } from "./errors.js";
 import * as c from "./generated/native.js";
 import { type Pointer, readUint64 } from "./memory.js";
+import { Outcome } from "./outcome.js";
 import { platform, type Socket, startTimer } from "./platform.js";
 import { OUT, sized } from "./scratch.js";
 
@@ -16,7 +17,7 @@ interface Waiter {
 
 interface Leaving {
   readonly core: Core;
-  readonly outcome: Promise<void>;
+  readonly outcome: Outcome;
   patience: number;
   settle(error: Error | undefined): void;
   after?: (() => void) | undefined;
@@ -45,10 +46,10 @@ export function createSocket(...settings: Parameters<typeof platform.createSocke
 
 function startLeaving(core: Core): Leaving {
   let settle: Leaving["settle"] = () => {};
-  const outcome = new Promise<void>((resolve, reject) => {
-    settle = (error) => (error ? reject(error) : resolve());
+  const outcome = new Outcome((resolve, reject) => {
+    settle = (error) => (error ? reject(error) : resolve(undefined));
   });
-  outcome.catch(() => {}); // It is logged, and must not end a Node process that did not await it.
+  outcome.ended(); // A failure is logged, and must not end a Node process that did not await it.
   return { core, patience: 0, outcome, settle };
 }
 
@@ -62,6 +63,7 @@ export class Link {
   #socket: LinkSocket | undefined;
   #isStarted = false;
   #isSuspended = false;
+  #isAtExit = false;
   #pollQueued = false;
   #timer: { due: number; cancel(): void } | undefined;
   /** While it waits for the last edits, which may be after the world has closed. */
@@ -122,7 +124,7 @@ export class Link {
    * Ends the session once the edits are saved, or at once for a `patience` of null. A failure is
    * logged too, since the caller need not await it. `after` runs as soon as the session has ended.
    */
-  leave(core: Core, patience: number | null, after?: () => void): Promise<void> {
+  leave(core: Core, patience: number | null, after?: () => void): Outcome {
     if (patience === null) {
       core.check(c.syn_world_abandon(this.#pointer));
     }
@@ -135,6 +137,7 @@ export class Link {
   }
 
   end(): void {
+    this.#isAtExit = true;
     c.syn_world_unwind(this.#pointer);
     const core = this.#leaving?.core ?? this.#core.deref();
     if (core) {
@@ -249,6 +252,7 @@ export class Link {
     leaving.after?.();
     leaving.settle(error);
     if (error) {
+      leaving.outcome.noteFailure(this.#isAtExit);
       core.listeners.log("error", error.message);
     }
   }

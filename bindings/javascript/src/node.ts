@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { endSessions } from "./ending.js";
 import { readInlineWasm } from "./inline.js";
+import { hasUnheardFailures } from "./outcome.js";
 import { download, platform } from "./platform.js";
 import loadWebSocket from "./ws.js";
 
@@ -17,7 +18,12 @@ const CLOSE_GRACE_MS = 1000;
 globalThis.crypto ??= webcrypto as Crypto;
 
 // process.exit() and an uncaught error end Node with its sockets still open.
-process.on("exit", endSessions);
+process.on("exit", (status) => {
+  endSessions();
+  if (status === 0 && hasUnheardFailures()) {
+    process.exitCode = 1;
+  }
+});
 
 platform.findWasm = readInlineWasm;
 

@@ -337,7 +337,7 @@ export class World {
       await core.link.request(core, connect, settings.signal);
     } catch (error) {
       if (wasOffline && core.link.isStarted) {
-        this.disconnect({ timeout: 0 });
+        this.disconnect({ timeout: 0 }).catch(() => {}); // The failure to connect says more.
       }
       throw error;
     }

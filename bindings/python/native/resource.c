@@ -23,20 +23,40 @@ static void destroy(resource_kind kind, void *pointer) {
     }
 }
 
+/** Has a collected world leave its space, and tells `on_loss` if an edit is not saved. */
+static void leave(resource *self) {
+    syn_world *world = self->pointer;
+    PyThreadState *thread = PyEval_SaveThread();
+    (void)syn_world_unwind(world);
+    syn_status status = self->discards ? syn_world_abandon(world) : syn_world_disconnect(world);
+    PyEval_RestoreThread(thread);
+    if (status == SYN_OK) {
+        return;
+    }
+    syn_text cause;
+    syn_world_get_error(world, &cause);
+    PyObject *raised[3]; /* Objects are also freed while an exception is on its way. */
+    PyErr_Fetch(&raised[0], &raised[1], &raised[2]);
+    PyObject *text = PyUnicode_DecodeUTF8(cause.data, cause.length, "replace");
+    PyObject *result = text ? PyObject_CallFunctionObjArgs(self->on_loss, text, NULL) : NULL;
+    if (!result) {
+        PyErr_WriteUnraisable(self->on_loss);
+    }
+    Py_XDECREF(result);
+    Py_XDECREF(text);
+    PyErr_Restore(raised[0], raised[1], raised[2]);
+}
+
 static void resource_dealloc(PyObject *object) {
     resource *self = (resource *)object;
     if (self->pointer && !resource_is_stranded(self)) {
-        if (self->kind == RESOURCE_WORLD && self->discards) {
-            (void)syn_world_abandon(self->pointer);
+        if (self->kind == RESOURCE_WORLD && self->on_loss) {
+            leave(self);
         }
-        /* A world may wait here for its edits to be saved. */
-        PyThreadState *thread = self->kind == RESOURCE_WORLD ? PyEval_SaveThread() : NULL;
         destroy(self->kind, self->pointer);
-        if (thread) {
-            PyEval_RestoreThread(thread);
-        }
     }
     Py_XDECREF(self->check);
+    Py_XDECREF(self->on_loss);
     PyObject_Free(object);
     Py_DECREF((PyObject *)resource_type);
 }
@@ -77,6 +97,7 @@ static PyObject *note_fork(PyObject *type, PyObject *unused) {
 
 bool resource_add_type(PyObject *module) {
     static PyMemberDef members[] = {{"check", T_OBJECT, offsetof(resource, check), 0, NULL},
+                                    {"on_loss", T_OBJECT, offsetof(resource, on_loss), 0, NULL},
                                     {"discards", T_BOOL, offsetof(resource, discards), 0, NULL},
                                     {NULL, 0, 0, 0, NULL}};
     static PyMethodDef methods[] = {{"__enter__", hold, METH_NOARGS, NULL},

@@ -51,6 +51,7 @@ typedef struct resource {
     bool waiting;          /**< The holder is inside the library without the GIL. */
     bool discards;         /**< A world that does not wait for its server when it is collected. */
     PyObject *check;       /**< Called before each use by the holder, unless NULL or None. */
+    PyObject *on_loss;     /**< Set on connecting. Told what a collected world has not saved. */
 } resource;
 
 bool resource_add_type(PyObject *module);

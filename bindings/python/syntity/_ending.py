@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import logging
 import math
 import os
 import signal
@@ -16,6 +17,7 @@ from typing import TYPE_CHECKING
 from . import _native
 from ._connection import SLICE_MILLISECONDS, seconds
 from ._errors import ClosedError, Error
+from ._exit_status import fail_program_after_loss, fail_worker_after_loss, note_loss
 
 if TYPE_CHECKING:
     from ._world import World
@@ -45,10 +47,21 @@ def leave(world: World, patience: int) -> None:
 def watch(world: World, url: str) -> None:
     """Has a connected world leave its space when this process ends."""
     _urls[world] = url
+    world._resource.on_loss = report_loss
     processes = sys.modules.get("multiprocessing")
     if processes and processes.parent_process() and os.getpid() not in _watched_workers:
         _watched_workers.add(os.getpid())
         _watch_worker()
+
+
+def log_loss(cause: Error | str) -> None:
+    logging.getLogger("syntity").error("syntity: %s", cause)
+
+
+def report_loss(cause: Error | str) -> None:
+    """For an ending that has no exception to tell of it."""
+    note_loss()
+    log_loss(cause)
 
 
 def give_up_on(address: str) -> None:
@@ -80,14 +93,31 @@ def _still_leaving(worlds: list[World]) -> Iterable[World]:
             if not _native.syn_world_leave(world._resource, _native.SYN_LEAVE_PATIENCE_MS):
                 yield world
         except Error as error:
-            world._log_unsaved(error)
+            report_loss(error)
+
+
+def _end_program() -> None:
+    try:
+        _leave_all()
+    except KeyboardInterrupt:
+        for world in list(_urls):
+            _stop_waiting(world)
+    fail_program_after_loss()
+
+
+def _stop_waiting(world: World) -> None:
+    try:
+        with contextlib.suppress(ClosedError):
+            _native.syn_world_leave(world._resource, 0)
+    except Error as error:
+        report_loss(error)
 
 
 def _watch_worker() -> None:
     """A worker of `multiprocessing` runs no `atexit` handlers, and a pool ends its by SIGTERM."""
     from multiprocessing.util import Finalize
 
-    Finalize(None, _leave_after_threads, exitpriority=0)
+    Finalize(None, _leave_after_threads, exitpriority=-sys.maxsize)  # After all the others.
     in_main_thread = threading.current_thread() is threading.main_thread()
     if in_main_thread and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
         signal.signal(signal.SIGTERM, _leave_and_terminate)
@@ -101,12 +131,17 @@ def _leave_after_threads() -> None:
         return [each for each in threading.enumerate() if not each.daemon and each not in ours]
 
     def finish() -> None:
+        _leave_all()
+        fail_worker_after_loss()
+
+    def finish_later() -> None:
+        threading.main_thread().join()
         while threads := others():
             threads[0].join()
-        _leave_all()
+        finish()
 
     if others():
-        threading.Thread(target=finish, name="syntity-leaving").start()
+        threading.Thread(target=finish_later, name="syntity-leaving").start()
     else:
         finish()
 
@@ -119,4 +154,4 @@ def _leave_and_terminate(number: int, _frame: object) -> None:
         signal.raise_signal(number)
 
 
-atexit.register(_leave_all)
+atexit.register(_end_program)

@@ -37,7 +37,7 @@ from ._convert import (
     plain,
     scene_bytes,
 )
-from ._ending import DEFAULT_PATIENCE, leave, patience_milliseconds, watch
+from ._ending import DEFAULT_PATIENCE, leave, log_loss, patience_milliseconds, report_loss, watch
 from ._entity import Entity
 from ._enums import ConnectionState, Lifetime, to_number
 from ._errors import (
@@ -50,6 +50,7 @@ from ._errors import (
     wrong_argument,
 )
 from ._events import Event, EventChoice, event_mask, make_event
+from ._exit_status import is_failure
 from ._query import BoundQuery, Fields, Query, Rows, Terms
 from ._reflection import ComponentType
 from ._system import MAIN_QUERY, Step, System
@@ -144,20 +145,21 @@ class World:
                 try:
                     _native.syn_world_leave(self._resource, 0)  # Ctrl-C may have ended the wait.
                 except Error as error:
-                    self._log_unsaved(error)
+                    log_loss(error)
                 self._forward_log()
                 _native.syn_world_destroy(self._resource)
 
     def __enter__(self) -> World:
         return self
 
-    def __exit__(self, raised: type[BaseException] | None, *details: object) -> None:
+    def __exit__(self, kind: object, raised: BaseException | None, traceback: object) -> None:
         try:
             self.close()
         except Error as error:
             if raised is None:
                 raise
-            self._log_unsaved(error)  # The exception on its way is not replaced.
+            # The exception on its way is not replaced.
+            (log_loss if is_failure(raised) else report_loss)(error)
 
     def __reduce_ex__(self, protocol: object) -> NoReturn:
         raise TypeError("a World cannot be copied or pickled: use to_json() and load_json()")
@@ -597,9 +599,6 @@ class World:
     def _poll(self, milliseconds: int) -> None:
         _native.syn_world_poll(self._resource, milliseconds)
         self._forward_log()
-
-    def _log_unsaved(self, error: Error) -> None:
-        _logger.error("syntity: %s", error)
 
     def _forward_log(self) -> None:
         """Hands kept lines to `logging`, and keeps from now on those that it wants."""

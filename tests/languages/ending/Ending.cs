@@ -1,17 +1,34 @@
-// Makes twelve large entities in the space at args[0], and ends as args[1] says, with no Dispose.
+// Edits the space at args[0], and ends as args[1] says. Given the server's process id, it kills that first.
+using System.Diagnostics;
 using Syntity;
 
-World world = new Engine().Connect(args[0], new ConnectOptions { RunScripts = false });
+World world = new Engine().Connect(args[0], new ConnectOptions { RunScripts = false, Reconnect = false });
+if (args.Length > 2)
+{
+    Process.GetProcessById(int.Parse(args[2], System.Globalization.CultureInfo.InvariantCulture)).Kill();
+}
+
 for (int index = 0; index < 12; index++)
 {
     world.CreateEntity().AddComponent("Script")["scriptSource"] = new string(' ', 1 << 20);
 }
 
-if (args[1] == "exit")
+switch (args[1])
 {
-    Environment.Exit(3);
+    case "exit":
+        Environment.Exit(3);
+        break;
+    case "exit0":
+        Environment.Exit(0);
+        break;
+    case "throw":
+        throw new InvalidOperationException("unhandled");
+    case "dispose":
+        world.Dispose();
+        break;
+    case "handle":
+        world.SaveFailed += _ => Console.Error.WriteLine("handled: may not be saved");
+        break;
 }
-else if (args[1] == "throw")
-{
-    throw new InvalidOperationException("unhandled");
-}
+
+return 0;

@@ -11,6 +11,15 @@ namespace Syntity.Interop
 
         private static readonly List<WeakReference<WorldGate>> Gates = new List<WeakReference<WorldGate>>();
 
+        private static volatile bool _hasLostEdits;
+
+        /// <summary>Tells of a loss that the program has no handler for, and has the process fail when it ends.</summary>
+        public static void ReportLoss(SyntityException failure)
+        {
+            _hasLostEdits = true;
+            Console.Error.WriteLine($"syntity: {failure.Message}");
+        }
+
         public static void Watch(WorldGate gate)
         {
             lock (Gates)
@@ -50,6 +59,12 @@ namespace Syntity.Interop
             {
                 leaving.RemoveAll(gate => gate.TryLeaveAtExit());
                 Thread.Sleep(StepMilliseconds);
+            }
+
+            // Only now, since the value that Main returns replaces an earlier code.
+            if (_hasLostEdits && Environment.ExitCode == 0)
+            {
+                Environment.ExitCode = 1;
             }
         }
     }

@@ -187,7 +187,7 @@ namespace Syntity.Interop
             }
             else
             {
-                Console.Error.WriteLine($"syntity: {failure.Message}");
+                ProcessEnd.ReportLoss(failure);
             }
         }
     }

@@ -9,7 +9,8 @@ namespace Syntity
     {
         /// <summary>
         /// Raised if an edit was not saved when the world is disposed or collected, or when the process
-        /// ends. With no handler, the message goes to the error stream. A handler must not use the world.
+        /// ends. With no handler, the message goes to the error stream, and the process ends with the
+        /// exit code 1 in place of 0. A handler must not use the world.
         /// </summary>
         public event Action<SyntityException>? SaveFailed
         {
