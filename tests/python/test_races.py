@@ -71,6 +71,19 @@ def test_the_source_of_a_move_waits_for_the_destination(url, join, finish):
     assert join(f"{url}-b").find_entity("Root")
 
 
+def test_a_flush_that_gives_up_on_a_move_fails_and_the_next_finishes_it(url, own_server, join):
+    source, target = join(url), join(own_server.url())
+    root = source.create_entity("Root")
+    own_server.kill()
+    root.move_to(target)
+    with pytest.raises(syntity.WaitTimeoutError):
+        source.flush(timeout=0.2)
+    own_server.start()
+    source.flush()
+    assert not root.is_alive
+    assert not join(url).entities
+
+
 def test_an_export_and_an_import_leave_a_carried_entity_where_it_is(url, join, tmp_path):
     carrier = join(url)
     avatar = carrier.create_entity("Avatar", lifetime="session")

@@ -501,7 +501,7 @@ class World:
     def flush(self, *, wait: bool = True, timeout: float | None = DEFAULT_TIMEOUT) -> Ticket:
         """Returns once the server has saved every edit so far, or raises the first refusal."""
         if flag(wait, "wait"):
-            self._wait_for_destinations(timeout)
+            self._wait_for_destinations(timeout, is_flush=True)
         request = partial(_native.syn_world_flush, self._resource)
         return Ticket._ask(self, "the flush", request, wait, timeout)
 
@@ -588,13 +588,22 @@ class World:
             if begun and self._resource:
                 _native.syn_world_tick_end(self._resource)
 
-    def _wait_for_destinations(self, timeout: float | None) -> None:
-        """What was moved away stays here until its destination, which must poll, has saved it."""
+    def _wait_for_destinations(self, timeout: float | None, *, is_flush: bool = False) -> None:
+        """What was moved away stays here until its destination, which must poll, has saved it.
+
+        A flush must fail if the time runs out. Leaving goes on, and reports what has stayed.
+        """
         destinations, self._destinations = self._destinations, []
         for destination in destinations:
-            with contextlib.suppress(Error):  # Its own flush tells, and the subtree stays here.
+            try:
                 if destination.connection.unsaved_bytes:
                     destination.sync(timeout=timeout)
+            except BaseException as raised:
+                is_late = is_flush and isinstance(raised, WaitTimeoutError)
+                if is_late or not isinstance(raised, Error):
+                    self._destinations += destinations
+                    raise
+                # The destination's own flush tells of its failure, and the subtree stays here.
 
     def _poll(self, milliseconds: int) -> None:
         _native.syn_world_poll(self._resource, milliseconds)
