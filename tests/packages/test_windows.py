@@ -252,6 +252,9 @@ def test_the_script_compiler_is_run_as_npm_installs_it(syntity, home):
 
 
 def test_a_space_is_watched_exported_purged_and_restored(syntity, job, server, home):
+    assert 'there is no space "studio"' in syntity.refusal("watch", server.url)
+    (home / "empty.json").write_text('{"format": "syntity-scene", "version": 1, "entities": []}')
+    syntity("import", server.url, "empty.json")
     with syntity.running("watch", server.url) as watcher:
         await_line(watcher.stdout, "connected")
         job(server.url, f"{ODD}.json")
