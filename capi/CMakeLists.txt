@@ -107,7 +107,7 @@ if(NOT EMSCRIPTEN)
     target_link_options(syntity PRIVATE "LINKER:--output-def,${CMAKE_CURRENT_BINARY_DIR}/syntity.def")
   elseif(LINUX)
     # Hidden visibility does not reach dependencies that mark their own exports.
-    set(exports "${PROJECT_SOURCE_DIR}/packaging/cmake/exports.map")
+    set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
     target_link_options(syntity PRIVATE "LINKER:--version-script=${exports}")
     set_target_properties(syntity PROPERTIES LINK_DEPENDS "${exports}")
     if(NOT SYN_SANITIZE)

@@ -7,7 +7,7 @@ endif()
 syn_require(sqlite websockets)
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c access/*.c cluster/*.c front/*.c hub/*.c inspector/*.c storage/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c access/*.c cluster/*.c front/*.c hub/*.c storage/*.c)
 list(FILTER sources EXCLUDE REGEX "/access/(absent|jwt|token)\\.c$")
 syn_drop_other_systems(sources)
 add_library(syntity_server STATIC ${sources})
@@ -50,7 +50,7 @@ if(inspector)
     syn_embed_file(syntity_server ${symbol} "${SYN_INSPECTOR_DIR}/${file}")
   endforeach()
 else()
-  syn_embed_file(syntity_server syn_absent_html inspector/absent.html)
+  syn_embed_file(syntity_server syn_absent_html front/no_inspector.html)
 endif()
-set_source_files_properties(inspector/files.c PROPERTIES
+set_source_files_properties(front/inspector.c PROPERTIES
   COMPILE_DEFINITIONS SYN_WITH_INSPECTOR=$<BOOL:${inspector}>)

@@ -2,7 +2,7 @@
 #include "access/token.h"
 #include "base/text.h"
 #include "front/front.h"
-#include "inspector/files.h"
+#include "front/inspector.h"
 #include "log.h"
 #include "net/transport.h"
 #include "syntity/engine.h"

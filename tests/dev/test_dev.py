@@ -24,7 +24,8 @@ class Machine:
         self.checkout = folder / "a checkout"
         self.bin = folder / "bin"
         self.log = folder / "calls"
-        shutil.copytree(ROOT / "packaging/dev", self.checkout / "packaging/dev")
+        for part in ("tools", "packaging"):
+            shutil.copytree(ROOT / part, self.checkout / part)
         shutil.copy(ROOT / "dev", self.checkout)
         self.bin.mkdir()
         self.log.touch()

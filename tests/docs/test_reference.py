@@ -11,7 +11,7 @@ from manual import ROOT, anchors, examples, parse, plain_text, read
 
 PAGE = "docs/reference.md"
 HEADERS = ROOT / "capi/include/syntity"
-reference = runpy.run_path(str(ROOT / "packaging/reference.py"))["reference"]
+reference = runpy.run_path(str(ROOT / "tools/reference.py"))["reference"]
 
 
 def words(text):

@@ -44,7 +44,7 @@ def test_cmake_generates_again_when_a_schema_changes(tmp_path):
     (folder / "CMakeLists.txt").write_text(f"""
         cmake_minimum_required(VERSION 3.25)
         project(Game C)
-        include("{ROOT}/packaging/cmake/SyntityGenerate.cmake")
+        include("{ROOT}/cmake/SyntityGenerate.cmake")
         add_executable(game game.c)
         target_include_directories(game PRIVATE "{ROOT}/capi/include")
         syntity_generate(game SCHEMAS effects.json NAMESPACE fx)

@@ -7,7 +7,7 @@ set(binding "${PROJECT_SOURCE_DIR}/bindings/csharp")
 set(package "${PROJECT_BINARY_DIR}/unity/com.syntity.sdk")
 set(built "${PROJECT_BINARY_DIR}/unity/built")
 set(wrapper "${PROJECT_BINARY_DIR}/csharp/generated/Native.cs")
-set(script "${PROJECT_SOURCE_DIR}/packaging/cmake/AssembleUnityPackage.cmake")
+set(script "${PROJECT_SOURCE_DIR}/packaging/AssembleUnityPackage.cmake")
 file(GLOB_RECURSE package_sources CONFIGURE_DEPENDS "${binding}/*")
 file(GLOB room_files "${PROJECT_SOURCE_DIR}/samples/room/*.js*")
 add_custom_command(

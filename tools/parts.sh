@@ -5,7 +5,7 @@
 #   _lint              checks its share of the chosen files; see lint.sh
 
 parts=()
-for file in "$root"/packaging/dev/parts/*.sh; do
+for file in "$root"/tools/parts/*.sh; do
     # shellcheck source=/dev/null
     source "$file"
     parts+=("$(basename "$file" .sh)")

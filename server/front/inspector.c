@@ -1,4 +1,4 @@
-#include "inspector/files.h"
+#include "front/inspector.h"
 
 #include <string.h>
 

@@ -48,7 +48,7 @@ function(syn_install_cmake_package)
   write_basic_package_version_file("${version_file}" COMPATIBILITY AnyNewerVersion)
   install(EXPORT syntity NAMESPACE syntity:: FILE syntity-targets.cmake
     DESTINATION "${folder}" COMPONENT development)
-  install(FILES packaging/cmake/syntity-config.cmake packaging/cmake/SyntityGenerate.cmake
+  install(FILES cmake/syntity-config.cmake cmake/SyntityGenerate.cmake
     "${version_file}" DESTINATION "${folder}" COMPONENT development)
 endfunction()
 
@@ -57,7 +57,7 @@ function(syn_install_pkg_config)
   syn_path_between("${folder}" "${CMAKE_INSTALL_PREFIX}" prefix)
   syn_path_between("${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_LIBDIR}" libdir)
   syn_path_between("${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}" includedir)
-  configure_file(packaging/cmake/syntity.pc.in syntity.pc @ONLY)
+  configure_file(cmake/syntity.pc.in syntity.pc @ONLY)
   install(FILES "${PROJECT_BINARY_DIR}/syntity.pc"
     DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig" COMPONENT development)
 endfunction()

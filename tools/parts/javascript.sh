@@ -32,7 +32,7 @@ javascript_lint() {
     check Biome node_modules/.bin/biome check "${options[@]}" "${files[@]}"
 
     # The package's types depend on the generated wrapper.
-    choose_files '^(bindings|generator|samples|server)/.*\.(m?js|ts)$' || return 0
+    choose_files '^(bindings|generator|inspector|samples)/.*\.(m?js|ts)$' || return 0
     build_preset wasm
     local project
     while read -r project; do

@@ -29,7 +29,7 @@ package_unity() {
     quietly "" "$python" packaging/webgl.py build/wasm "$wrapper/native.c" "$plugins/WebGL"
     cp "$notices" "$built/THIRD-PARTY-NOTICES"
     quietly "" cmake "-DOUTPUT=$work/package" "-DSOURCE=$root" "-DPROJECT_VERSION=$version" \
-        "-DWRAPPER=$wrapper/Native.cs" "-DBUILT=$built" -P packaging/cmake/AssembleUnityPackage.cmake
+        "-DWRAPPER=$wrapper/Native.cs" "-DBUILT=$built" -P packaging/AssembleUnityPackage.cmake
     # As in npm's tarballs, everything is in one folder named package.
     tar --create --gzip --file "$dist/com.syntity.sdk-$version.tgz" --directory "$work" \
         --format=ustar --sort=name --owner=0 --group=0 --numeric-owner --mode=go=u,go-w package

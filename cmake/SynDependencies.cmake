@@ -48,7 +48,7 @@ function(syn_provide_duktape)
 
   # Its files include each other by quoted name, so all three must sit beside our configuration.
   set(copy "${PROJECT_BINARY_DIR}/dependencies/duktape")
-  include("${PROJECT_SOURCE_DIR}/packaging/cmake/SynDuktape.cmake")
+  include("${PROJECT_SOURCE_DIR}/cmake/SynDuktape.cmake")
   syn_patch_duktape("${source}/duktape.c" "${copy}/duktape.c")
   configure_file("${source}/duktape.h" "${copy}/duktape.h" COPYONLY)
   file(READ "${source}/duk_config.h" configuration)

@@ -48,7 +48,7 @@ if(SYN_BUILD_SERVER)
 endif()
 
 # The inspector takes Emscripten to build, so the sdist carries it ready.
-set(SYN_INSPECTOR_DIR "${PROJECT_SOURCE_DIR}/server/inspector/built" CACHE PATH "")
+set(SYN_INSPECTOR_DIR "${PROJECT_SOURCE_DIR}/inspector/built" CACHE PATH "")
 if(SYN_BUILD_SERVER AND NOT EXISTS "${SYN_INSPECTOR_DIR}/index.html")
   message(WARNING "Leaving out the inspector. To have it, install the wheel or the sdist.")
 endif()

@@ -70,5 +70,5 @@ c_lint() {
         configure_preset "$preset"
         folders+=(--build "build/$preset")
     done
-    check clang-tidy "$python" packaging/dev/tidy.py --cache build/tidy "${folders[@]}" "${files[@]}"
+    check clang-tidy "$python" tools/tidy.py --cache build/tidy "${folders[@]}" "${files[@]}"
 }

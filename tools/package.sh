@@ -7,7 +7,7 @@ dist=$root/dist
 notices=$root/build/THIRD-PARTY-NOTICES.txt
 
 package_kinds=()
-for file in "$root"/packaging/dev/packages/*.sh; do
+for file in "$root"/packaging/kinds/*.sh; do
     # shellcheck source=/dev/null
     source "$file"
     package_kinds+=("$(basename "$file" .sh)")

@@ -5,7 +5,7 @@ use_build() {
     export LD_LIBRARY_PATH=$release/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
     export PYTHONPATH=$release/python${PYTHONPATH:+:$PYTHONPATH}
     export SYNTITY_BUILD_DIR=$release
-    local hook=$root/packaging/dev/node/register.mjs
+    local hook=$root/tools/node/register.mjs
     export NODE_OPTIONS="--import=\"$hook\"${NODE_OPTIONS:+ $NODE_OPTIONS}"
 }
 
@@ -38,5 +38,5 @@ dev_reference() {
     (($# == 0)) || fail "reference takes no arguments."
     need_command python3 "$python"
     install_needed
-    "$python" "$root/packaging/reference.py" "$root/docs/reference.md"
+    "$python" "$root/tools/reference.py" "$root/docs/reference.md"
 }

@@ -1,6 +1,6 @@
 /* The inspector's files, which are part of the program. */
-#ifndef SYN_SERVER_INSPECTOR_FILES_H
-#define SYN_SERVER_INSPECTOR_FILES_H
+#ifndef SYN_SERVER_FRONT_INSPECTOR_H
+#define SYN_SERVER_FRONT_INSPECTOR_H
 
 #include <stdint.h>
 
