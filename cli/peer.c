@@ -4,9 +4,9 @@
 #include <time.h>
 
 #include "base/text.h"
+#include "scene/scene.h"
 #include "system.h"
 #include "wire/limits.h"
-#include "world/scene.h"
 #include "world/world.h"
 
 enum { DEFAULT_TIMEOUT_SECONDS = 120, LONGEST_TIMEOUT_SECONDS = 1000000, WAIT_STEP_MS = 200 };

@@ -4,8 +4,8 @@
 
 #include "commands.h"
 #include "peer.h"
+#include "scene/scene.h"
 #include "script_files.h"
-#include "world/scene.h"
 
 enum { DEFAULT_RATE = 60, HIGHEST_RATE = 1000 };
 

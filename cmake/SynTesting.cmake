@@ -26,7 +26,7 @@ endfunction()
 
 # syn_add_test_program(<target> <source>...)
 #
-# A program that may use the library's internals, cmocka and tests/c/support.
+# A program that may use the library's internals, cmocka and tests/support.
 function(syn_add_test_program target)
   add_executable(${target} ${ARGN})
   target_link_libraries(${target} PRIVATE syn_test_support)
@@ -37,25 +37,19 @@ endfunction()
 
 # syn_add_c_tests([LIBRARIES <target>...] [DEPENDS <target>...])
 #
-# Makes each <name>_test.c of the calling folder the target <name>_test and the test
-# <folder>.<name>. Names that start with script_ need scripts; wire_, sync_ and net_, networking.
+# Makes each <name>_test.c of the calling folder the target <folder>_<name>_test and the test
+# <folder>.<name>.
 function(syn_add_c_tests)
   cmake_parse_arguments(PARSE_ARGV 0 tests "" "" "LIBRARIES;DEPENDS")
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*_test.c")
-  if(NOT SYN_WITH_SCRIPTS)
-    list(FILTER sources EXCLUDE REGEX "^script_")
-  endif()
-  if(NOT SYN_WITH_NETWORK)
-    list(FILTER sources EXCLUDE REGEX "^(wire|sync|net)_")
-  endif()
   foreach(source IN LISTS sources)
     string(REGEX REPLACE "_test\\.c$" "" name "${source}")
-    syn_add_test_program(${name}_test ${source})
-    target_link_libraries(${name}_test PRIVATE ${tests_LIBRARIES})
+    syn_add_test_program(${folder}_${name}_test ${source})
+    target_link_libraries(${folder}_${name}_test PRIVATE ${tests_LIBRARIES})
     if(tests_DEPENDS)
-      add_dependencies(${name}_test ${tests_DEPENDS})
+      add_dependencies(${folder}_${name}_test ${tests_DEPENDS})
     endif()
-    syn_add_test(${folder}.${name} COMMAND ${name}_test)
+    syn_add_test(${folder}.${name} COMMAND ${folder}_${name}_test)
   endforeach()
 endfunction()

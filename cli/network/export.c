@@ -5,10 +5,10 @@
 
 #include "commands.h"
 #include "network/lossless.h"
+#include "scene/scene.h"
 #include "system.h"
 #include "world/edit.h"
 #include "world/orphans.h"
-#include "world/scene.h"
 
 /** The file is the old one or the new one, whenever this is interrupted. */
 static int replace_file(const char *path, syn_text contents) {

@@ -2,12 +2,12 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "client/client.h"
 #include "commands.h"
 #include "net/connection.h"
 #include "network/lossless.h"
-#include "sync/client.h"
+#include "scene/scene.h"
 #include "wire/format.h"
-#include "world/scene.h"
 #include "world/world.h"
 
 typedef struct importer {

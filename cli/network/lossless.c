@@ -1,6 +1,6 @@
 #include "network/lossless.h"
 
-#include "sync/client.h"
+#include "client/client.h"
 #include "world/world.h"
 
 static bool has_dispute(const syn_world *world) {

@@ -2,10 +2,10 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "client/client.h"
 #include "commands.h"
 #include "peer.h"
 #include "schema/schema.h"
-#include "sync/client.h"
 
 static int purge(cli_peer *peer, const cli_arguments *arguments) {
     uint64_t type_id = 0;

@@ -1,7 +1,7 @@
 /* A space's life: starting, the passing of time, and stopping. */
 #include "base/hash.h"
+#include "scene/scene.h"
 #include "space/state.h"
-#include "world/scene.h"
 
 syn_space_limits syn_space_default_limits(void) {
     return (syn_space_limits){.max_peers = 4096,

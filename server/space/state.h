@@ -7,10 +7,10 @@
 #ifndef SYN_SERVER_SPACE_STATE_H
 #define SYN_SERVER_SPACE_STATE_H
 
+#include "rules/execution.h"
 #include "space/space.h"
-#include "sync/script_errors.h"
-#include "sync/trial.h"
 #include "wire/messages.h"
+#include "wire/script_errors.h"
 #include "world/edit.h"
 
 /** The most bytes of asides that are spliced into a shared frame. More take a copy of it. */

@@ -1,7 +1,7 @@
 /* The stored form: commits out, and a snapshot with its log back in. */
 #include "base/hash.h"
+#include "rules/applier.h"
 #include "space/state.h"
-#include "sync/applier.h"
 
 #define MAGIC 0x534E5953U /* "SYNS" */
 

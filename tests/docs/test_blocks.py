@@ -48,8 +48,8 @@ CLAIMS = {
     "docs/python.md": [("python", ALL, "tests/python/test_examples.py")],
     "docs/reference.md": [("c", ALL, "tests/docs/test_reference.py")],
     "docs/development.md": [("sh", 1, COMMANDS)],
-    "docs/scenes.md": [("json", 1, "tests/c/scene_test.c"), ("json", 1, GENERAL)],
-    "docs/schemas.md": [("json", 1, "tests/c/scene_test.c")],
+    "docs/scenes.md": [("json", 1, "tests/scene/scene_test.c"), ("json", 1, GENERAL)],
+    "docs/schemas.md": [("json", 1, "tests/scene/scene_test.c")],
     "docs/scripting.md": [
         ("json", 1, "tests/script/guide.test.js"),
         ("js", ALL, "tests/script/guide.test.js"),

@@ -19,7 +19,7 @@ foreach(source IN LISTS sources)
 endforeach()
 
 # The wire's target drives real clients and a real space.
-file(GLOB rig CONFIGURE_DEPENDS ../sync/rig/*.c)
+file(GLOB rig CONFIGURE_DEPENDS ../rig/*.c)
 list(FILTER rig EXCLUDE REGEX "studio\\.c$")
 target_sources(fuzz_wire PRIVATE ${rig})
-target_include_directories(fuzz_wire PRIVATE ../sync)
+target_include_directories(fuzz_wire PRIVATE ..)

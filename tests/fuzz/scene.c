@@ -1,5 +1,5 @@
 /* Any bytes either load nothing, or load a world whose scene reads back as the same text. */
-#include "world/scene.h"
+#include "scene/scene.h"
 
 #include "world/world.h"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 sys.path.extend(
-    str(Path(__file__).parents[1] / folder) for folder in ("docs", "server", "sync", "typed")
+    str(Path(__file__).parents[1] / folder) for folder in ("docs", "server", "typed", "wire")
 )
 
 import cluster_support

@@ -1,7 +1,8 @@
-# Scripts in WebAssembly, the compiler, and runners on a real server. The rest is in tests/c.
 if(NOT SYN_WITH_SCRIPTS)
   return()
 endif()
+
+syn_add_c_tests()
 
 find_program(SYN_NODE node)
 if(SYN_NODE AND SYN_BINDINGS)

@@ -10,7 +10,7 @@ import pytest
 from loopback import HELLO, BareClient, frame, read_frame
 from server_support import NOTE, cli, note_of
 
-Decoder = runpy.run_path(str(Path(__file__).parents[1] / "sync" / "decoder.py"))["Decoder"]
+Decoder = runpy.run_path(str(Path(__file__).parents[1] / "wire" / "decoder.py"))["Decoder"]
 
 PREFIX, COLUMN, SHAPE, GROUP, ANSWER = 2, 3, 4, 8, 24
 EVERY_BYTE = bytes(range(256))

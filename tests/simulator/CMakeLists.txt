@@ -1,11 +1,11 @@
 if(TARGET syntity_space)
   syn_add_test_program(syntity_simulator actions.c main.c oracle.c probes.c states.c)
-  target_link_libraries(syntity_simulator PRIVATE syn_sync_rig)
+  target_link_libraries(syntity_simulator PRIVATE syn_rig)
   syn_add_test(simulator.seeds COMMAND syntity_simulator --seeds 500)
 
   find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
   syn_add_test(simulator.decoder COMMAND
-    "${Python3_EXECUTABLE}" -B tests/sync/decoder_test.py $<TARGET_FILE:syntity_simulator>)
+    "${Python3_EXECUTABLE}" -B tests/wire/decoder_test.py $<TARGET_FILE:syntity_simulator>)
   if(CMAKE_GENERATOR STREQUAL "Ninja" AND NOT SYN_SANITIZE)
     syn_add_test(simulator.planted_faults COMMAND
       "${Python3_EXECUTABLE}" -B tests/simulator/planted_faults.py "${PROJECT_BINARY_DIR}")

@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "base/hash.h"
+#include "client/state.h"
 #include "simulator.h"
-#include "sync/client_state.h"
 
 uint32_t draw(simulation *run, uint32_t bound) {
     return (uint32_t)(syn_random_next(&run->random) % bound);

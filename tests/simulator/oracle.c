@@ -1,9 +1,9 @@
 /* Checks that nothing acknowledged is lost and that nothing applies twice. */
 #include <stdio.h>
 
+#include "client/state.h"
 #include "simulator.h"
 #include "space/state.h"
-#include "sync/client_state.h"
 
 bool is_saved(const simulation *run, const stamp *made) {
     return made->commit != 0 && made->commit <= run->rig.disk_sequence;

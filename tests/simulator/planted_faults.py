@@ -16,27 +16,27 @@ SEEDS = 500
 # The file, the right code, and what takes its place.
 FAULTS = {
     "resent_messages_are_not_muted": (
-        "capi/src/sync/incoming.c",
+        "capi/src/client/incoming.c",
         "is_muted = client->batches.items[index].was_sent;",
         "is_muted = false;",
     ),
     "own_effects_are_skipped_though_the_server_did_otherwise": (
-        "capi/src/sync/incoming.c",
+        "capi/src/client/incoming.c",
         "= verbatim && batch->shown_whole &&",
         "= (verbatim || !fields->left) && batch->shown_whole &&",
     ),
     "own_effects_are_skipped_though_they_were_not_shown": (
-        "capi/src/sync/incoming.c",
+        "capi/src/client/incoming.c",
         "= verbatim && batch->shown_whole &&",
         "= verbatim &&",
     ),
     "own_effects_are_skipped_within_a_rebase": (
-        "capi/src/sync/incoming.c",
+        "capi/src/client/incoming.c",
         " && !client->rebasing && ",
         " && ",
     ),
     "own_effects_are_skipped_though_components_are_left_out": (
-        "capi/src/sync/incoming.c",
+        "capi/src/client/incoming.c",
         " && !client->leaves_out;",
         ";",
     ),
@@ -51,27 +51,27 @@ FAULTS = {
         "",
     ),
     "a_batch_that_was_lost_on_its_way_is_not_sent_again": (
-        "capi/src/sync/incoming.c",
+        "capi/src/client/incoming.c",
         "drop_up_to(client, welcome->last_batch);",
         "drop_up_to(client, welcome->last_batch + 1);",
     ),
     "an_ended_epoch_is_accepted": (
-        "capi/src/sync/rules.c",
+        "capi/src/rules/rules.c",
         "if (writer->ended && ",
         "if (false && ",
     ),
     "a_coin_is_destroyed_twice": (
-        "capi/src/sync/applier.c",
+        "capi/src/rules/applier.c",
         "apply_destroy(applier, reader, true)",
         "apply_destroy(applier, reader, false)",
     ),
     "a_coin_is_removed_twice": (
-        "capi/src/sync/applier.c",
+        "capi/src/rules/applier.c",
         "apply_remove(applier, reader, true)",
         "apply_remove(applier, reader, false)",
     ),
     "an_ensure_resets_what_the_server_has": (
-        "capi/src/sync/applier.c",
+        "capi/src/rules/applier.c",
         "if (applier->initial && ",
         "if (false && ",
     ),
@@ -86,12 +86,12 @@ FAULTS = {
         "false",
     ),
     "a_move_does_not_wait_for_the_save": (
-        "capi/src/world/move.c",
+        "capi/src/scene/move.c",
         "atomic_store(&move->is_awaited, true);",
         "",
     ),
     "a_refused_move_counts_as_saved": (
-        "capi/src/sync/incoming.c",
+        "capi/src/client/incoming.c",
         "syn_move_answer(&batch->move, &client->world->error);",
         "",
     ),

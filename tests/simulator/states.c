@@ -1,9 +1,9 @@
 /* Checks on whole worlds while a run goes on, since a later snapshot would hide what went wrong. */
 #include <math.h>
 
+#include "client/state.h"
 #include "simulator.h"
 #include "space/state.h"
-#include "sync/client_state.h"
 #include "world/pose.h"
 
 static void check_components(rig *self, const syn_world *world, uint32_t slot, uint32_t *count) {

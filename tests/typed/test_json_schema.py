@@ -13,7 +13,7 @@ import syntity
 
 SCHEMA = json.loads((ROOT / "schemas/components.schema.json").read_text())
 VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
-CASES = json.loads((ROOT / "tests/data/schema-cases.json").read_text())
+CASES = json.loads((ROOT / "tests/schema/schema-cases.json").read_text())
 
 # Rules that compare one value with another, or with another document, or that count bytes.
 BEYOND_JSON_SCHEMA = re.compile(

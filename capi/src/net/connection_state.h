@@ -2,9 +2,9 @@
 #ifndef SYN_NET_CONNECTION_STATE_H
 #define SYN_NET_CONNECTION_STATE_H
 
+#include "client/client.h"
 #include "net/connection.h"
 #include "net/transport.h"
-#include "sync/client.h"
 #include "world/world.h"
 
 typedef enum syn_stay { SYN_STAYING, SYN_LEAVING, SYN_LEFT } syn_stay;

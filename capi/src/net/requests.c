@@ -1,13 +1,13 @@
 /* The public calls that have an answer offline too. A build without networking keeps this file. */
 #include "net/connection.h"
+#include "scene/move.h"
 #include "syntity/authority.h"
 #include "syntity/system.h"
 #include "wire/limits.h"
-#include "world/move.h"
 
 #if SYN_WITH_NETWORK
+#include "client/client.h"
 #include "net/transport.h"
-#include "sync/client.h"
 
 /** Returns `outcome`, which may use `client`, if the world has ever connected. */
 #define RETURN_IF_CONNECTED(world, outcome)                                                        \

@@ -4,9 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "client/client.h"
 #include "load.h"
 #include "net/transport.h"
-#include "sync/client.h"
 #include "wire/format.h"
 
 enum { JOINING_AT_ONCE = 50 };

@@ -1,0 +1,391 @@
+/* Applies what the server has sent: snapshots, frames and answers. */
+#include "client/state.h"
+#include "rules/applier.h"
+
+/* Refusals. */
+
+/* Tells the host of the failure that is the world's message. */
+static syn_status report(syn_client *client, syn_id entity, syn_log_level level) {
+    syn_error reason = client->world->error;
+    syn_event event = syn_client_event(client, SYN_EVENT_REFUSED, entity);
+    event.origin = SYN_ORIGIN_ROLLBACK;
+    event.status = reason.status;
+    event.text = syn_text_of(reason.text);
+    syn_log(client->world, level, event.text);
+    return syn_client_notice(client, &event);
+}
+
+static syn_status report_lost_edit(syn_client *client, syn_batch *batch, syn_id entity) {
+    syn_move_answer(&batch->move, &client->world->error);
+    if (batch->serial && client->unreported.status == SYN_OK) {
+        client->unreported = client->world->error;
+    }
+    return report(client, entity, SYN_LOG_ERROR);
+}
+
+static syn_status read_refusal(syn_client *client, syn_batch *batch, syn_reader *fields) {
+    syn_world *world = client->world;
+    uint32_t about = syn_read_u32(fields);
+    syn_status status = syn_read_status(fields);
+    syn_id entity = syn_read_id(fields);
+    syn_text text = syn_read_utf8(fields, sizeof world->error.text);
+    if (fields->failed) {
+        return syn_fail_unreadable(world, "a refusal");
+    }
+    syn_fail(world, status, "the server refused: %.*s", (int)text.length, text.data);
+    if (about >= SYN_REFUSED_FIRST_REQUEST) {
+        syn_tickets_refuse(client, batch->serial, about - SYN_REFUSED_FIRST_REQUEST, &world->error);
+        return SYN_OK;
+    }
+    /* Runners change in the ordinary course of things, which is no reason for a flush to fail. */
+    return about == SYN_REFUSED_FORMER_RUNNER ? report(client, entity, SYN_LOG_INFO)
+                                              : report_lost_edit(client, batch, entity);
+}
+
+/* Answers. */
+
+static uint32_t count_sent_up_to(const syn_client *client, uint64_t number) {
+    uint32_t count = 0;
+    while (count < client->batches.count && client->batches.items[count].number &&
+           client->batches.items[count].number <= number) {
+        count++;
+    }
+    return count;
+}
+
+static void drop_up_to(syn_client *client, uint64_t number) {
+    for (uint32_t count = count_sent_up_to(client, number); count > 0; count--) {
+        syn_pending_drop_first(client);
+    }
+}
+
+static syn_status read_answer(syn_client *client, syn_reader *fields, bool in_snapshot) {
+    uint64_t number = syn_read_number(fields);
+    bool verbatim = syn_read_at_most(fields, 1);
+    if (in_snapshot && number > 0) {
+        drop_up_to(client, number - 1);
+    }
+    syn_batch *batch = client->batches.count ? client->batches.items : NULL;
+    if (!batch || number == 0 || batch->number != number) {
+        /* A snapshot repeats the refusals that the server does not know us to have seen. */
+        return in_snapshot ? SYN_OK : syn_fail_unreadable(client->world, "an answer");
+    }
+    /* The server did just what this world has done, so there is nothing to take back or apply. */
+    client->skips_own = verbatim && batch->shown_whole && !client->rebasing && !client->leaves_out;
+    if (client->skips_own) {
+        syn_confirm_history(client, batch->history_count);
+    } else {
+        SYN_TRY(syn_rebase_begin(client));
+    }
+    while (fields->left > 0) {
+        SYN_TRY(read_refusal(client, batch, fields));
+    }
+    client->answered_number = number;
+    syn_pending_drop_first(client);
+    return SYN_OK;
+}
+
+/* Changes. */
+
+static syn_status read_effects(syn_client *client, syn_reader *fields) {
+    syn_world *world = client->world;
+    syn_peer author = syn_read_u32(fields);
+    client->stream_time += (uint64_t)syn_read_signed(fields);
+    world->author.server_time = (double)client->stream_time / 1000;
+    if (fields->left == 0 || (client->skips_own && author == world->peer)) {
+        return SYN_OK;
+    }
+    SYN_TRY(syn_rebase_begin(client));
+    syn_applier applier = {
+        .world = world, .definitions = &client->definitions, .is_client = true, .creator = author};
+    world->author.actor = author;
+    syn_status status = syn_apply_operations(&applier, fields);
+    world->author.actor = 0;
+    client->leaves_out |= applier.left_out;
+    return status;
+}
+
+static syn_status read_message(syn_client *client, syn_reader *fields) {
+    syn_peer sender = syn_read_u32(fields);
+    uint64_t time = syn_read_number(fields);
+    syn_id entity = syn_read_id(fields);
+    syn_event event = syn_client_event(client, SYN_EVENT_MESSAGE, entity);
+    event.peer = sender;
+    event.server_time = (double)time / 1000;
+    event.name = syn_read_utf8(fields, SYN_MAX_NAME_BYTES);
+    event.text = syn_read_utf8(fields, SYN_MAX_MESSAGE_BYTES);
+    return fields->failed ? SYN_OK : syn_client_notice(client, &event);
+}
+
+static syn_status drop_components(syn_client *client, syn_pool *pool) {
+    for (uint32_t row = 0; row < pool->row_count; row++) {
+        if (syn_ref_visible((syn_ref){pool, row})) {
+            client->leaves_out = true;
+            SYN_TRY(syn_edit_remove(client->world, (syn_ref){pool, row}));
+        }
+    }
+    return SYN_OK;
+}
+
+static syn_status note_type(syn_client *client, const syn_type_record *record) {
+    syn_world *world = client->world;
+    syn_pool *pool = syn_find_pool(world, record->type_id);
+    syn_encoder_forget_shapes(&client->open.encoder);
+    if (!pool || !pool->replicate || !syn_mark_dispute(world, record)) {
+        return SYN_OK;
+    }
+    SYN_TRY(syn_rebase_begin(client));
+    syn_type_record mine = syn_declared_type(world, record->type_id, record->key);
+    syn_fail_dispute(world, &mine, "the space", record);
+    SYN_TRY(report(client, (syn_id){0}, SYN_LOG_ERROR));
+    return pool->disputed ? drop_components(client, pool) : SYN_OK;
+}
+
+static syn_status read_type(syn_client *client, syn_reader *fields) {
+    syn_type_record record = syn_read_type_record(fields);
+    if (fields->failed) {
+        return SYN_OK;
+    }
+    if (!syn_type_records_put(&client->rules.types, &record)) {
+        return syn_fail_memory(client->world);
+    }
+    return note_type(client, &record);
+}
+
+static syn_status read_era(syn_client *client, syn_reader *fields) {
+    uint32_t era = syn_read_u32(fields);
+    if (era != client->era) {
+        SYN_TRY(syn_pending_seal_edits(client));
+        client->era = era;
+    }
+    return SYN_OK;
+}
+
+static syn_status read_pause(syn_client *client, syn_reader *fields) {
+    syn_text reason = syn_read_utf8(fields, sizeof client->pause.text);
+    syn_error_set(&client->pause, reason.length ? SYN_ERR_STORAGE : SYN_OK, "%.*s",
+                  (int)reason.length, reason.data);
+    if (reason.length) {
+        syn_log(client->world, SYN_LOG_WARNING, syn_text_of(client->pause.text));
+    }
+    return SYN_OK;
+}
+
+static syn_status read_record(syn_client *client, uint8_t kind, syn_reader *fields) {
+    if (kind == SYN_RECORD_RESET) {
+        client->stream_time = 0;
+    }
+    if (syn_is_definition(kind)) {
+        return syn_definitions_read(&client->definitions, client->world, kind, fields);
+    }
+    switch (kind) {
+    case SYN_RECORD_EFFECTS:
+        return read_effects(client, fields);
+    case SYN_RECORD_HOLDER: {
+        syn_hold hold = syn_read_hold(fields);
+        return fields->failed ? SYN_OK : syn_roster_set_holder(client, &hold);
+    }
+    case SYN_RECORD_TYPE:
+        return read_type(client, fields);
+    case SYN_RECORD_ERA:
+        return read_era(client, fields);
+    case SYN_RECORD_PAUSE:
+        return read_pause(client, fields);
+    case SYN_RECORD_PEER:
+        return syn_roster_read_peer(client, fields);
+    case SYN_RECORD_PEER_LEFT:
+        return syn_roster_remove_peer(client, syn_read_u32(fields));
+    case SYN_RECORD_MESSAGE:
+        return read_message(client, fields);
+    case SYN_RECORD_SCRIPT_ERROR:
+        return syn_errors_read(client, fields);
+    default:
+        return syn_skip_unknown(client->world, kind, "record");
+    }
+}
+
+/* Reads to the end, or in the head of a snapshot up to its STATE record. */
+static syn_status read_records(syn_client *client, syn_reader *reader, bool in_head) {
+    uint8_t kind = 0;
+    syn_reader fields;
+    while (syn_read_record(reader, &kind, &fields)) {
+        if (in_head && kind == SYN_RECORD_STATE) {
+            return SYN_OK;
+        }
+        SYN_TRY(kind == SYN_RECORD_ANSWER ? read_answer(client, &fields, in_head)
+                                          : read_record(client, kind, &fields));
+        if (fields.failed) {
+            return syn_fail_unreadable(client->world, "a record");
+        }
+    }
+    return reader->failed || in_head ? syn_fail_unreadable(client->world, "a message") : SYN_OK;
+}
+
+/* Snapshots. */
+
+static syn_status give_up_sent_batches(syn_client *client) {
+    while (count_sent_up_to(client, UINT64_MAX) > 0) {
+        syn_batch *batch = client->batches.items;
+        syn_fail(client->world, SYN_ERR_OUTCOME_UNKNOWN,
+                 "the server has forgotten this session, so edits that were sent before may or may "
+                 "not have been applied; they are not sent again");
+        syn_tickets_refuse(client, batch->serial, UINT32_MAX, &client->world->error);
+        if (batch->serial && batch->records.length > 0) {
+            SYN_TRY(report_lost_edit(client, batch, (syn_id){0}));
+        }
+        syn_pending_drop_first(client);
+    }
+    return SYN_OK;
+}
+
+static syn_status resume_session(syn_client *client, const syn_welcome *welcome) {
+    syn_world *world = client->world;
+    bool forgotten = world->peer && welcome->peer != world->peer;
+    if (forgotten || (world->peer && welcome->life != client->life)) {
+        for (uint32_t index = 0; index < client->batches.count; index++) {
+            client->batches.items[index].is_muted = client->batches.items[index].was_sent;
+        }
+        uint64_t last = forgotten ? UINT64_MAX : welcome->last_batch;
+        SYN_TRY(syn_remake_session_entities(client, count_sent_up_to(client, last)));
+    }
+    if (forgotten) {
+        SYN_TRY(give_up_sent_batches(client));
+        SYN_TRY(syn_roster_lose_all(client));
+        /* Its new number may have been that of a peer whom the server could not store. */
+        SYN_TRY(syn_roster_remove_peer(client, welcome->peer));
+    }
+    world->peer = welcome->peer;
+    client->life = welcome->life;
+    return SYN_OK;
+}
+
+/* Ends the disputes whose records the snapshot no longer has. */
+static syn_status review_disputes(syn_client *client) {
+    for (uint32_t index = 0; index < client->world->engine->component_type_count; index++) {
+        const syn_pool *pool = client->world->pools.items[index];
+        for (uint32_t column = 0; column <= pool->known_count; column++) {
+            uint32_t key =
+                column < pool->known_count ? pool->columns.items[column]->key : SYN_WHOLE_TYPE;
+            syn_type_record record = syn_type_records_get(&client->rules.types, pool->type_id, key);
+            SYN_TRY(note_type(client, &record));
+        }
+    }
+    return SYN_OK;
+}
+
+static syn_status read_snapshot(syn_client *client, const syn_welcome *welcome,
+                                syn_reader *reader) {
+    SYN_TRY(syn_rebase_begin(client));
+    SYN_TRY(resume_session(client, welcome));
+    syn_roster_doubt(client);
+    client->pause.status = SYN_OK;
+    syn_type_records_free(&client->rules.types);
+    SYN_TRY(read_records(client, reader, true));
+    drop_up_to(client, welcome->last_batch);
+    client->answered_number = welcome->last_batch;
+    client->skips_own = client->leaves_out = false;
+    SYN_TRY(syn_roster_sweep(client));
+    SYN_TRY(review_disputes(client));
+    SYN_TRY(syn_edit_hide_shared(client->world));
+    return read_records(client, reader, false);
+}
+
+static syn_status read_welcome(syn_client *client, syn_reader *reader, uint64_t now) {
+    syn_world *world = client->world;
+    syn_welcome welcome = syn_read_welcome(reader);
+    if (reader->failed || welcome.peer == 0 || welcome.last_batch > client->last_number) {
+        return syn_fail_unreadable(world, "the server's welcome");
+    }
+    client->clock_offset = (int64_t)(welcome.time - now);
+    bool is_capped = client->patience_ms && client->patience_ms < welcome.silence_ms;
+    client->silence_ms = is_capped ? client->patience_ms : welcome.silence_ms;
+    client->max_batch_bytes = welcome.max_batch_bytes;
+    world->author.cause = SYN_CAUSE_SNAPSHOT;
+    world->author.server_time = (double)welcome.time / 1000;
+    syn_status status = syn_rebase_end(client, read_snapshot(client, &welcome, reader));
+    world->author.cause = SYN_CAUSE_EDIT;
+    if (status != SYN_OK || client->state == SYN_CONNECTION_CONNECTED) {
+        return status;
+    }
+    /* What the last link carried and the server has not seen goes again. */
+    for (uint32_t index = 0; index < client->batches.count; index++) {
+        client->batches.items[index].number = 0;
+    }
+    client->base_term = ++client->last_term;
+    if (client->next_ping > now + client->silence_ms / 3) {
+        client->next_ping = now + client->silence_ms / 3;
+    }
+    syn_client_set_state(client, SYN_CONNECTION_CONNECTED);
+    syn_tickets_settle(client, 0);
+    return SYN_OK;
+}
+
+/* Messages. */
+
+static syn_status read_goodbye(syn_client *client, syn_reader *reader) {
+    syn_error reason;
+    bool retry = syn_read_goodbye(reader, &reason);
+    if (!reader->failed) {
+        /* The hello is all that has been sent, and only an older server cannot read it. */
+        bool is_older =
+            reason.status == SYN_ERR_PROTOCOL && client->state != SYN_CONNECTION_CONNECTED;
+        syn_fail(client->world, reason.status, "the server ended the connection: %s%s", reason.text,
+                 is_older ? "; it is older than this client, so upgrade the server" : "");
+        syn_client_give_up(client, retry);
+    }
+    return SYN_OK;
+}
+
+static syn_status read_one(syn_client *client, syn_reader *reader, uint64_t now) {
+    uint8_t kind = syn_read_byte(reader);
+    if (kind == SYN_WIRE_FRAME && client->state == SYN_CONNECTION_CONNECTED) {
+        return read_records(client, reader, false);
+    }
+    switch (kind) {
+    case SYN_WIRE_WELCOME:
+        SYN_TRY(syn_rebase_end(client, SYN_OK));
+        return read_welcome(client, reader, now);
+    case SYN_WIRE_PONG:
+        client->clock_offset = (int64_t)(syn_read_number(reader) - now);
+        return SYN_OK;
+    case SYN_WIRE_BEHIND:
+        syn_buffer_append_byte(&client->scratch, SYN_WIRE_READY);
+        syn_client_post(client);
+        return SYN_OK;
+    case SYN_WIRE_GOODBYE:
+        return read_goodbye(client, reader);
+    default:
+        return syn_skip_unknown(client->world, kind, "message");
+    }
+}
+
+static syn_status read_inbox(syn_client *client, uint64_t now) {
+    syn_reader inbox = syn_reader_of(client->inbox.data, client->inbox.length);
+    while (inbox.left > 0 && !client->has_verdict) {
+        uint32_t length = (uint32_t)syn_read_fixed(&inbox, 4);
+        syn_reader message = syn_reader_of(inbox.at, length);
+        inbox = syn_reader_of(inbox.at + length, inbox.left - length);
+        SYN_TRY(read_one(client, &message, now));
+        if (message.failed) {
+            return syn_fail_unreadable(client->world, "a message");
+        }
+    }
+    return SYN_OK;
+}
+
+void syn_client_apply(syn_client *client, uint64_t now) {
+    syn_world *world = client->world;
+    if (!client->linked || client->inbox.length == 0) {
+        return;
+    }
+    syn_author author = world->author;
+    world->author = (syn_author){.origin = SYN_ORIGIN_PEER,
+                                 .server_time = (double)client->stream_time / 1000,
+                                 .trusted = true};
+    /* After a failure the world is as it was, and the next link's snapshot puts the rest right. */
+    if (syn_rebase_end(client, read_inbox(client, now)) != SYN_OK) {
+        syn_client_give_up(client, true);
+    }
+    world->author = author;
+    syn_buffer_recycle(&client->inbox);
+}

@@ -1,0 +1,240 @@
+/* A client's requests, and the tickets that carry their answers. */
+#include "client/state.h"
+#include "rules/applier.h"
+
+enum { MAX_TICKETS = 1 << 16 };
+
+void syn_tickets_free(syn_client *client) {
+    for (uint32_t index = 0; index < client->tickets.count; index++) {
+        syn_blob_release(client->tickets.items[index].reason);
+    }
+    free(client->tickets.items);
+}
+
+static syn_status reserve_ticket(syn_client *client) {
+    if (client->tickets.count == MAX_TICKETS) {
+        return syn_fail(client->world, SYN_ERR_LIMIT,
+                        "%d tickets are open, which is the limit: read or discard each one",
+                        MAX_TICKETS);
+    }
+    return SYN_RESERVE(client->tickets, 1) ? SYN_OK : syn_fail_memory(client->world);
+}
+
+/* Needs reserve_ticket. */
+static syn_open_ticket *add_ticket(syn_client *client, syn_ticket_kind kind, uint64_t serial,
+                                   syn_ticket *out_ticket) {
+    syn_open_ticket *ticket = &client->tickets.items[client->tickets.count++];
+    *out_ticket = ++client->last_ticket;
+    *ticket =
+        (syn_open_ticket){.id = *out_ticket, .kind = kind, .serial = serial, .status = SYN_PENDING};
+    return ticket;
+}
+
+syn_status syn_ticket_open(syn_client *client, syn_ticket_kind kind, uint64_t serial,
+                           syn_ticket *out_ticket) {
+    SYN_TRY(reserve_ticket(client));
+    add_ticket(client, kind, serial, out_ticket);
+    return SYN_OK;
+}
+
+static void fail_ticket(syn_open_ticket *ticket, const syn_error *reason) {
+    ticket->status = reason->status;
+    /* Out of memory, the status still tells what happened. */
+    (void)syn_blob_create(syn_text_of(reason->text), &ticket->reason);
+}
+
+static void finish_ticket(syn_client *client, syn_open_ticket *ticket) {
+    ticket->status = SYN_OK;
+    if (ticket->kind == SYN_TICKET_FLUSH && client->unreported.status != SYN_OK) {
+        fail_ticket(ticket, &client->unreported);
+        client->unreported.status = SYN_OK;
+    }
+}
+
+void syn_tickets_settle(syn_client *client, uint64_t serial) {
+    for (uint32_t index = 0; index < client->tickets.count; index++) {
+        syn_open_ticket *ticket = &client->tickets.items[index];
+        if (ticket->status == SYN_PENDING && ticket->serial <= serial) {
+            finish_ticket(client, ticket);
+        }
+    }
+}
+
+void syn_tickets_refuse(syn_client *client, uint64_t serial, uint32_t request,
+                        const syn_error *reason) {
+    for (uint32_t index = 0; index < client->tickets.count; index++) {
+        syn_open_ticket *ticket = &client->tickets.items[index];
+        if (ticket->status == SYN_PENDING && ticket->kind == SYN_TICKET_REQUEST &&
+            ticket->serial == serial && (request == UINT32_MAX || ticket->request == request)) {
+            fail_ticket(ticket, reason);
+        }
+    }
+}
+
+void syn_tickets_fail_all(syn_client *client, const syn_error *reason) {
+    syn_pending_fail_moves(client, reason);
+    for (uint32_t index = 0; index < client->tickets.count; index++) {
+        if (client->tickets.items[index].status == SYN_PENDING) {
+            fail_ticket(&client->tickets.items[index], reason);
+        }
+    }
+}
+
+static int compare_tickets(const void *wanted, const void *item) {
+    syn_ticket left = *(const syn_ticket *)wanted;
+    syn_ticket right = ((const syn_open_ticket *)item)->id;
+    return left < right ? -1 : left > right;
+}
+
+static syn_open_ticket *find_ticket(syn_client *client, syn_ticket id) {
+    syn_open_ticket *ticket =
+        bsearch(&id, client->tickets.items, client->tickets.count, sizeof *ticket, compare_tickets);
+    if (!ticket) {
+        syn_fail(client->world, SYN_ERR_ARGUMENT,
+                 "ticket %llu is not open: it was spent or discarded, or is another world's",
+                 (unsigned long long)id);
+    }
+    return ticket;
+}
+
+static void remove_ticket(syn_client *client, syn_open_ticket *ticket) {
+    const syn_open_ticket *end = client->tickets.items + client->tickets.count--;
+    syn_blob_release(ticket->reason);
+    memmove(ticket, ticket + 1, (size_t)(end - ticket - 1) * sizeof *ticket);
+}
+
+syn_status syn_client_ticket_status(syn_client *client, syn_ticket ticket) {
+    syn_open_ticket *open = find_ticket(client, ticket);
+    syn_status status = open ? open->status : SYN_ERR_ARGUMENT;
+    if (open && status != SYN_PENDING) {
+        if (status != SYN_OK) {
+            syn_fail(client->world, status, "%s", syn_blob_text(open->reason).data);
+        }
+        remove_ticket(client, open);
+    }
+    return status;
+}
+
+syn_status syn_client_ticket_discard(syn_client *client, syn_ticket ticket) {
+    syn_open_ticket *open = find_ticket(client, ticket);
+    if (!open) {
+        return SYN_ERR_ARGUMENT;
+    }
+    if (open->kind == SYN_TICKET_FLUSH && open->status < 0) {
+        syn_error_set(&client->unreported, open->status, "%s", syn_blob_text(open->reason).data);
+    }
+    remove_ticket(client, open);
+    return SYN_OK;
+}
+
+/* Requests. */
+
+static syn_status begin_request(syn_client *client, const char *deed) {
+    SYN_TRY(syn_require_settled(client->world, deed));
+    if (client->state == SYN_CONNECTION_CLOSED) {
+        syn_status status = client->reason.status;
+        return syn_fail(client->world, status == SYN_OK ? SYN_ERR_STATE : status,
+                        "cannot %s, since the connection is closed: %s", deed, client->reason.text);
+    }
+    return reserve_ticket(client);
+}
+
+static syn_batch *last_batch(const syn_client *client) {
+    return client->batches.count ? &client->batches.items[client->batches.count - 1] : NULL;
+}
+
+syn_status syn_client_flush(syn_client *client, syn_ticket *out_ticket) {
+    SYN_TRY(begin_request(client, "flush"));
+    SYN_TRY(syn_pending_seal_edits(client));
+    if (last_batch(client) && last_batch(client)->serial == 0) {
+        SYN_TRY(syn_pending_seal(client));
+    }
+    const syn_batch *last = last_batch(client);
+    syn_open_ticket *ticket =
+        add_ticket(client, SYN_TICKET_FLUSH, last ? last->serial : 0, out_ticket);
+    if (!last) {
+        finish_ticket(client, ticket);
+    }
+    return SYN_OK;
+}
+
+/* The answer to any batch that is sent from now on comes after all that the server has now. */
+syn_status syn_client_sync(syn_client *client, syn_ticket *out_ticket) {
+    SYN_TRY(begin_request(client, "sync"));
+    const syn_batch *last = last_batch(client);
+    if (!last || last->was_sent || last->serial == 0 || syn_pending_has_open(client)) {
+        SYN_TRY(syn_pending_seal(client));
+    }
+    add_ticket(client, SYN_TICKET_SYNC, last_batch(client)->serial, out_ticket);
+    return SYN_OK;
+}
+
+static syn_status request(syn_client *client, syn_request_kind kind, syn_id entity,
+                          syn_type_id type_id, uint32_t number, syn_ticket *out_ticket) {
+    SYN_TRY(syn_pending_request(client, kind, entity, type_id, number));
+    syn_open_ticket *ticket =
+        add_ticket(client, SYN_TICKET_REQUEST, client->open.serial, out_ticket);
+    ticket->request = client->open.request_count - 1;
+    return SYN_OK;
+}
+
+static bool is_local(const syn_world *world, uint32_t entity, const syn_pool *pool) {
+    return !pool->replicate || syn_slot_lifetime(&world->entities, entity) == SYN_LIFETIME_LOCAL;
+}
+
+syn_status syn_client_request_authority(syn_client *client, syn_authority_action action,
+                                        syn_entity entity, syn_type_id type_id, syn_peer peer,
+                                        syn_ticket *out_ticket) {
+    syn_world *world = client->world;
+    uint32_t slot = 0;
+    syn_pool *pool = NULL;
+    SYN_TRY(syn_resolve_entity(world, entity, &slot));
+    SYN_TRY(syn_resolve_pool(world, type_id, &pool));
+    SYN_TRY(begin_request(client, "ask for authority"));
+    if (is_local(world, slot, pool)) {
+        finish_ticket(client, add_ticket(client, SYN_TICKET_REQUEST, 0, out_ticket));
+        return SYN_OK;
+    }
+    syn_id id = syn_slot_id(&world->entities, slot);
+    SYN_TRY(request(client, (syn_request_kind)action, id, type_id, peer, out_ticket));
+    /* What this world writes after giving authority up, it writes as anyone may. */
+    syn_hold *hold = syn_holds_find(&client->rules.holds, id, type_id);
+    if (hold && action != SYN_AUTHORITY_CLAIM) {
+        hold->yielded_in = client->open.serial;
+    }
+    return SYN_OK;
+}
+
+syn_status syn_client_get_holder(syn_client *client, syn_entity entity, syn_type_id type_id,
+                                 syn_peer *out_peer) {
+    uint32_t slot = 0;
+    syn_pool *pool = NULL;
+    SYN_TRY(syn_resolve_entity(client->world, entity, &slot));
+    SYN_TRY(syn_resolve_pool(client->world, type_id, &pool));
+    *out_peer =
+        is_local(client->world, slot, pool) ? 0 : syn_rules_holder(&client->rules, slot, type_id);
+    return SYN_OK;
+}
+
+syn_status syn_client_purge(syn_client *client, syn_type_id type_id, uint32_t key,
+                            syn_ticket *out_ticket) {
+    SYN_REQUIRE(client->world, type_id <= SYN_MAX_TYPE_ID && key <= SYN_WHOLE_TYPE);
+    SYN_TRY(begin_request(client, "purge"));
+    return request(client, SYN_REQUEST_PURGE, (syn_id){0}, type_id, key, out_ticket);
+}
+
+syn_status syn_client_begin_restore(syn_client *client) {
+    syn_world *world = client->world;
+    if (world->journal.transactions == 0) {
+        return syn_fail(world, SYN_ERR_STATE, "a restore needs an open transaction");
+    }
+    syn_writer writer = syn_client_writer(client);
+    syn_status status =
+        syn_rules_need_role(&client->rules, &writer, SYN_ROLE_ADMIN, "restore a space");
+    if (status == SYN_OK) {
+        client->restoring = true;
+        status =
+            syn_edit_message(world, 0, SYN_RESTORE_MARK, syn_text_of("restore"), syn_text_of(""));
+    }
+    return syn_edit_result(world, status == SYN_OK ? syn_clear_persistent(world) : status);
+}

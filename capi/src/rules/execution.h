@@ -1,0 +1,79 @@
+/* The running of one batch's groups, each accepted or refused whole.
+ *
+ * The server does it to decide. A client does the same with its pending batches, to show them on
+ * top of the confirmed state.
+ */
+#ifndef SYN_RULES_EXECUTION_H
+#define SYN_RULES_EXECUTION_H
+
+#include "rules/rules.h"
+#include "wire/definitions.h"
+
+/** What the server adds to a trial. */
+typedef struct syn_court {
+    void *self;
+    bool strict;
+    bool offers_to_run; /**< The writer may start a script that has no runner. */
+    bool mutes_messages;
+    bool is_import;      /**< What the space cannot take refuses its whole group. */
+    bool is_backup;      /**< An admin's import, which may bring all that a space can hold. */
+    bool keeps_disputes; /**< A backup's types for keys outrank those of the server's schemas. */
+    bool is_dry_run;
+    bool is_outdated;   /**< The batch was made before a restore. */
+    uint64_t allowance; /**< Bytes of defaults that the batch's adds may still spread. */
+    bool (*has_peer)(void *self, syn_peer peer);
+    /** Whether authority that has ended ran out while its holder was away, and had no rival since.
+     */
+    bool (*has_lapsed)(void *self, const syn_hold *stated);
+    /** The reason is the world's message. `about` is a SYN_REFUSED constant. */
+    void (*refuse)(void *self, uint32_t about, syn_status status, syn_id entity);
+} syn_court;
+
+typedef struct syn_trial {
+    syn_rules *rules;
+    syn_court *court; /**< NULL on a client. */
+    syn_writer writer;
+    syn_definitions definitions;
+    syn_holds ended;
+    syn_type_records proposed; /**< Types that this batch is the first to use. */
+    syn_table foreign_types;   /**< The typeIds that mean something else to the writer. */
+    uint64_t rows_searched;
+    uint32_t last_found_row;
+    bool verbatim; /**< So far, it has done exactly what it did in its writer's world. */
+    bool restored;
+} syn_trial;
+
+/** Makes the trial's writer that of `rules`, so it must not move until syn_trial_end. */
+void syn_trial_begin(syn_trial *trial, syn_rules *rules, syn_court *court, syn_peer peer,
+                     syn_role role);
+void syn_trial_end(syn_trial *trial);
+
+/** Runs one record of a batch, other than a REQUEST, inside the caller's edit. A refused group is
+ * no failure: only an unreadable record and running out of memory are. */
+syn_status syn_trial_run(syn_trial *trial, uint8_t kind, syn_reader *fields);
+
+/** Notes a refusal, whose reason is the world's message. */
+void syn_trial_refuse(syn_trial *trial, uint32_t about, syn_status status, syn_id entity);
+
+/* For the applier. SYN_ERR_CONFLICT drops only what it is about. */
+
+/** `id` is the writer's for the type, or empty. */
+syn_status syn_trial_admit_type(syn_trial *trial, syn_type_id type_id, syn_text id);
+syn_status syn_trial_admit_key(syn_trial *trial, const syn_pool *pool, uint32_t key, uint32_t type);
+bool syn_trial_is_foreign(const syn_trial *trial, syn_type_id type_id);
+
+/** Whether a value is to be checked for its type only, given that the writer `asked` for that. */
+bool syn_trial_may_copy(syn_trial *trial, const syn_pool *pool, const syn_column *column,
+                        const syn_value *value, bool asked);
+
+/** Counts a default that an add is about to write. */
+syn_status syn_trial_spend(syn_trial *trial, const syn_value *value);
+
+syn_status syn_trial_post(syn_trial *trial, uint32_t entity, syn_peer recipient, syn_text name,
+                          syn_text text);
+syn_status syn_trial_begin_restore(syn_trial *trial);
+
+/** Whether a cell has exactly this value, which is of its type. */
+bool syn_cell_holds(syn_value_type type, syn_cell cell, const syn_value *value);
+
+#endif

@@ -1,0 +1,182 @@
+#include "rules/rules.h"
+
+#include <stdio.h>
+
+enum { SCOPE_LOCAL = 0 };
+
+void syn_rules_init(syn_rules *rules, syn_world *world) {
+    *rules = (syn_rules){.world = world};
+    rules->holds.by_entity.seed = world->entities.seed;
+    rules->types.table.seed = world->entities.seed;
+}
+
+void syn_rules_free(syn_rules *rules) {
+    syn_holds_free(&rules->holds);
+    syn_type_records_free(&rules->types);
+}
+
+bool syn_write_is_shared(const syn_write *write) {
+    bool has_pool = write->kind == SYN_ENTRY_ADD || write->kind == SYN_ENTRY_REMOVE ||
+                    write->kind == SYN_ENTRY_VALUE;
+    return write->kind != SYN_ENTRY_MESSAGE && write->lifetime != SYN_LIFETIME_LOCAL &&
+           (!has_pool || write->pool->replicate);
+}
+
+syn_status syn_rules_need_role(const syn_rules *rules, const syn_writer *writer, syn_role role,
+                               const char *deed) {
+    if (role == SYN_ROLE_ADMIN ? syn_writer_is_admin(writer) : writer->role >= role) {
+        return SYN_OK;
+    }
+    const char *who = writer->is_script ? "a script" : "a peer with the write role";
+    return syn_fail(rules->world, SYN_ERR_PERMISSION, "%s may not %s: that takes the %s role",
+                    writer->role == SYN_ROLE_READ ? "a peer with the read role" : who, deed,
+                    role == SYN_ROLE_ADMIN ? "admin" : "write");
+}
+
+syn_status syn_rules_check_message(const syn_rules *rules, const syn_writer *writer,
+                                   syn_peer recipient) {
+    /* What a viewer's click may do is for the script, which an admin wrote, to decide. */
+    if (recipient == SYN_TO_RUNNER || recipient == writer->peer) {
+        return SYN_OK;
+    }
+    return syn_rules_need_role(rules, writer, SYN_ROLE_WRITE, "send messages to other peers");
+}
+
+syn_peer syn_rules_holder(const syn_rules *rules, uint32_t entity, syn_type_id type_id) {
+    const syn_entities *entities = &rules->world->entities;
+    if (syn_slot_lifetime(entities, entity) == SYN_LIFETIME_SESSION) {
+        return syn_slot_creator(entities, entity);
+    }
+    if (syn_holds_empty(&rules->holds)) {
+        return 0;
+    }
+    const syn_hold *hold = syn_holds_find(&rules->holds, syn_slot_id(entities, entity), type_id);
+    return hold ? hold->peer : 0;
+}
+
+syn_quoted syn_describe_type(const syn_world *world, syn_type_id type_id) {
+    const syn_pool *pool = syn_find_pool(world, type_id);
+    if (pool) {
+        return syn_describe_pool(pool);
+    }
+    syn_quoted name;
+    (void)snprintf(name.text, sizeof name.text, "type %llu", (unsigned long long)type_id);
+    return name;
+}
+
+syn_status syn_fail_held(syn_world *world, uint32_t entity, syn_type_id type_id, syn_peer holder) {
+    if (syn_slot_lifetime(&world->entities, entity) == SYN_LIFETIME_SESSION) {
+        return syn_fail(world, SYN_ERR_AUTHORITY, "%s belongs to the session of peer %u",
+                        syn_describe_entity(world, entity).text, holder);
+    }
+    return syn_fail(world, SYN_ERR_AUTHORITY, "peer %u holds authority over %s on %s", holder,
+                    syn_describe_type(world, type_id).text,
+                    syn_describe_entity(world, entity).text);
+}
+
+static syn_status check_authority(const syn_rules *rules, const syn_writer *writer, uint32_t entity,
+                                  syn_type_id type_id) {
+    syn_world *world = rules->world;
+    syn_peer holder = syn_rules_holder(rules, entity, type_id);
+    if (holder && holder != writer->peer) {
+        return syn_fail_held(world, entity, type_id, holder);
+    }
+    if (writer->ended && !syn_holds_empty(writer->ended) &&
+        syn_holds_find(writer->ended, syn_slot_id(&world->entities, entity), type_id)) {
+        return syn_fail(world, SYN_ERR_AUTHORITY,
+                        "%s on %s was written under an epoch of authority that has ended",
+                        syn_describe_type(world, type_id).text,
+                        syn_describe_entity(world, entity).text);
+    }
+    return SYN_OK;
+}
+
+static syn_status check_session(const syn_rules *rules, const syn_writer *writer, uint32_t entity) {
+    const syn_entities *entities = &rules->world->entities;
+    syn_peer creator = syn_slot_creator(entities, entity);
+    if (syn_slot_lifetime(entities, entity) == SYN_LIFETIME_SESSION && creator != writer->peer) {
+        return syn_fail_held(rules->world, entity, 0, creator);
+    }
+    return SYN_OK;
+}
+
+static bool has_script(const syn_world *world, uint32_t entity) {
+    const syn_pool *scripts = syn_find_pool(world, SYN_SCRIPT);
+    return scripts->visible_count > 0 && syn_match_component(world, entity, scripts->type).pool;
+}
+
+static syn_status check_destroy(const syn_rules *rules, const syn_writer *writer, uint32_t entity) {
+    if (syn_writer_is_admin(writer)) {
+        return SYN_OK;
+    }
+    SYN_TRY(check_session(rules, writer, entity));
+    syn_id id = syn_slot_id(&rules->world->entities, entity);
+    for (const syn_hold *hold = syn_holds_first(&rules->holds, id); hold;
+         hold = syn_holds_next(&rules->holds, hold)) {
+        if (hold->type_id != SYN_RUNNER_TYPE && hold->peer != writer->peer) {
+            return syn_fail_held(rules->world, entity, hold->type_id, hold->peer);
+        }
+    }
+    if (has_script(rules->world, entity) && !syn_same_id(id, writer->script_entity)) {
+        return syn_rules_need_role(rules, writer, SYN_ROLE_ADMIN,
+                                   "destroy an entity that has a Script");
+    }
+    return SYN_OK;
+}
+
+static syn_status check_dispute(const syn_rules *rules, const syn_write *write) {
+    const syn_pool *pool = write->pool;
+    bool of_column = write->kind == SYN_ENTRY_VALUE && write->column->disputed;
+    /* A scene must still load. The server drops the disputed part of it alone. */
+    if ((!pool->disputed && !of_column) || rules->world->author.copied) {
+        return SYN_OK;
+    }
+    uint32_t key = pool->disputed ? SYN_WHOLE_TYPE : write->column->key;
+    syn_type_record mine = syn_declared_type(rules->world, pool->type_id, key);
+    syn_type_record theirs = syn_type_records_get(&rules->types, pool->type_id, key);
+    return syn_fail_dispute(rules->world, &mine, "the space", &theirs);
+}
+
+static syn_status check_component(const syn_rules *rules, const syn_writer *writer,
+                                  const syn_write *write) {
+    if (write->pool->type_id == SYN_SCRIPT) {
+        SYN_TRY(
+            syn_rules_need_role(rules, writer, SYN_ROLE_ADMIN, "add, change or remove a Script"));
+    }
+    SYN_TRY(check_dispute(rules, write));
+    return writer->restoring ? SYN_OK
+                             : check_authority(rules, writer, write->entity, write->pool->type_id);
+}
+
+syn_status syn_rules_check(const syn_rules *rules, const syn_writer *writer,
+                           const syn_write *write) {
+    SYN_TRY(syn_rules_need_role(rules, writer, SYN_ROLE_WRITE, "edit the space"));
+    switch (write->kind) {
+    case SYN_ENTRY_DESTROY:
+        return check_destroy(rules, writer, write->entity);
+    case SYN_ENTRY_NAME:
+        return check_session(rules, writer, write->entity);
+    case SYN_ENTRY_PARENT:
+        return writer->restoring ? SYN_OK
+                                 : check_authority(rules, writer, write->entity, SYN_TRANSFORM);
+    case SYN_ENTRY_ADD:
+    case SYN_ENTRY_REMOVE:
+    case SYN_ENTRY_VALUE:
+        return check_component(rules, writer, write);
+    default:
+        return SYN_OK;
+    }
+}
+
+syn_ref syn_owner_script(const syn_world *world, uint32_t entity) {
+    syn_ref component = syn_first_component(world, entity);
+    for (; component.pool; component = syn_next_component(world, component)) {
+        if (component.pool->type_id == SYN_SCRIPT) {
+            const syn_column *scope = syn_pool_known_column(component.pool, SYN_SCRIPT_SCOPE);
+            if (syn_column_cell(scope, component.row).integer != SCOPE_LOCAL) {
+                break;
+            }
+        }
+    }
+    return component;
+}

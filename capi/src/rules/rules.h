@@ -1,0 +1,70 @@
+/* Who may change what. A client asks before it edits, and the server asks again. */
+#ifndef SYN_RULES_RULES_H
+#define SYN_RULES_RULES_H
+
+#include "rules/holds.h"
+#include "rules/type_records.h"
+#include "syntity/connection.h"
+#include "syntity/message.h"
+
+typedef struct syn_writer {
+    syn_peer peer;
+    syn_role role;
+    bool is_script;
+    syn_id script_entity;   /**< The shared entity whose script is writing, or zero. */
+    bool restoring;         /**< A restore sweeps authority away with the entities. */
+    const syn_holds *ended; /**< What it held when it wrote, and holds no more. May be NULL. */
+} syn_writer;
+
+/** What the server has decided, as one side knows it. */
+typedef struct syn_rules {
+    syn_world *world;
+    syn_holds holds;
+    syn_type_records types;
+    const syn_writer *writer; /**< Whose batch is running, or NULL. */
+} syn_rules;
+
+void syn_rules_init(syn_rules *rules, syn_world *world);
+void syn_rules_free(syn_rules *rules);
+
+static inline bool syn_writer_is_admin(const syn_writer *writer) {
+    return writer->role == SYN_ROLE_ADMIN && !writer->is_script;
+}
+
+/** Whether the server would see this write. Messages are judged apart. */
+bool syn_write_is_shared(const syn_write *write);
+
+/** Judges a shared write. */
+syn_status syn_rules_check(const syn_rules *rules, const syn_writer *writer,
+                           const syn_write *write);
+
+syn_status syn_rules_check_message(const syn_rules *rules, const syn_writer *writer,
+                                   syn_peer recipient);
+
+/** Fails with SYN_ERR_PERMISSION unless the writer has `role`. `deed` completes "may not ...". */
+syn_status syn_rules_need_role(const syn_rules *rules, const syn_writer *writer, syn_role role,
+                               const char *deed);
+
+/** The holder of a type on a visible entity, which for a session entity is its creator; or 0. */
+syn_peer syn_rules_holder(const syn_rules *rules, uint32_t entity, syn_type_id type_id);
+
+/** Whether an entry changes what a holder guards, and the type whose holder that is. */
+static inline bool syn_needs_authority(const syn_entry *entry) {
+    return entry->kind >= SYN_ENTRY_PARENT && entry->kind <= SYN_ENTRY_VALUE;
+}
+
+static inline syn_type_id syn_authority_type(const syn_world *world, const syn_entry *entry) {
+    return entry->kind == SYN_ENTRY_PARENT ? SYN_TRANSFORM
+                                           : world->pools.items[entry->pool]->type_id;
+}
+
+/** Like syn_describe_pool, for a type that the world may lack. */
+syn_quoted syn_describe_type(const syn_world *world, syn_type_id type_id);
+
+/** Fails with SYN_ERR_AUTHORITY, naming the holder. */
+syn_status syn_fail_held(syn_world *world, uint32_t entity, syn_type_id type_id, syn_peer holder);
+
+/** The entity's first script that one peer runs for all, or none. */
+syn_ref syn_owner_script(const syn_world *world, uint32_t entity);
+
+#endif

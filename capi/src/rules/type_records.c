@@ -1,0 +1,131 @@
+#include "rules/type_records.h"
+
+#include "schema/validate.h"
+
+void syn_type_records_free(syn_type_records *records) {
+    for (uint32_t index = 0; index < records->ids.count; index++) {
+        syn_blob_release(records->ids.items[index]);
+    }
+    free(records->ids.items);
+    syn_table_free(&records->table);
+    *records = (syn_type_records){.table = records->table};
+}
+
+syn_type_record syn_type_records_get(const syn_type_records *records, syn_type_id type_id,
+                                     uint32_t key) {
+    syn_type_record record = {type_id, key, SYN_VALUE_NONE, {"", 0}};
+    const uint64_t *found = syn_table_find(&records->table, type_id, key);
+    if (found && key == SYN_WHOLE_TYPE) {
+        record.id = syn_blob_text(records->ids.items[*found]);
+    } else if (found) {
+        record.type = (uint32_t)*found;
+    }
+    return record;
+}
+
+bool syn_type_records_next(const syn_type_records *records, uint32_t *cursor,
+                           syn_type_record *out_record) {
+    while (*cursor < records->table.capacity) {
+        const syn_table_slot *slot = &records->table.slots[(*cursor)++];
+        if (slot->used) {
+            *out_record = syn_type_records_get(records, slot->high, (uint32_t)slot->low);
+            if (syn_type_record_exists(out_record)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* A record that is gone keeps its place, so that a walk may drop records as it goes. */
+bool syn_type_records_put(syn_type_records *records, const syn_type_record *record) {
+    if (record->key != SYN_WHOLE_TYPE) {
+        return syn_table_put(&records->table, record->type_id, record->key, record->type);
+    }
+    const uint64_t *found = syn_table_find(&records->table, record->type_id, record->key);
+    uint32_t index = found ? (uint32_t)*found : records->ids.count;
+    if (!found && !(SYN_PUSH(records->ids, NULL) &&
+                    syn_table_put(&records->table, record->type_id, record->key, index))) {
+        return false;
+    }
+    syn_blob *id = NULL;
+    if (!syn_blob_create(record->id, &id)) {
+        return false;
+    }
+    syn_blob_release(records->ids.items[index]);
+    records->ids.items[index] = id;
+    return true;
+}
+
+syn_type_record syn_declared_type(const syn_world *world, syn_type_id type_id, uint32_t key) {
+    syn_type_record record = {type_id, key, SYN_VALUE_NONE, {"", 0}};
+    const syn_pool *pool = syn_find_pool(world, type_id);
+    if (pool && pool->type && key == SYN_WHOLE_TYPE) {
+        record.id = pool->type->id;
+    } else if (pool && pool->type) {
+        const syn_column *column = syn_pool_known_column(pool, key);
+        record.type = column ? column->type : SYN_VALUE_NONE;
+    }
+    return record;
+}
+
+bool syn_type_records_clash(const syn_type_record *left, const syn_type_record *right) {
+    return syn_type_record_exists(left) && syn_type_record_exists(right) &&
+           (left->type != right->type || !syn_text_equal(left->id, right->id));
+}
+
+bool syn_mark_dispute(syn_world *world, const syn_type_record *record) {
+    syn_type_record declared = syn_declared_type(world, record->type_id, record->key);
+    syn_pool *pool = syn_find_pool(world, record->type_id);
+    if (!syn_type_record_exists(&declared)) {
+        return false;
+    }
+    bool *disputed = record->key == SYN_WHOLE_TYPE
+                         ? &pool->disputed
+                         : &syn_pool_known_column(pool, record->key)->disputed;
+    bool was_disputed = *disputed;
+    *disputed = syn_type_records_clash(&declared, record);
+    return *disputed && !was_disputed;
+}
+
+syn_status syn_fail_dispute(syn_world *world, const syn_type_record *mine, const char *owner,
+                            const syn_type_record *theirs) {
+    unsigned long long type_id = mine->type_id;
+    if (mine->key == SYN_WHOLE_TYPE) {
+        return syn_fail(world, SYN_ERR_CONFLICT,
+                        "typeId %llu is %s in this client, but %s in %s, so its components are not "
+                        "shared; give one of them another typeId",
+                        type_id, syn_quote(mine->id).text, syn_quote(theirs->id).text, owner);
+    }
+    const syn_pool *pool = syn_find_pool(world, mine->type_id);
+    const syn_column *column = pool ? syn_pool_known_column(pool, mine->key) : NULL;
+    return syn_fail(world, SYN_ERR_CONFLICT,
+                    "%s%stypeId %llu, key %u is %s in this client, but %s in %s, so it is not "
+                    "shared; give the new type a new key",
+                    column ? syn_describe_column(pool, column).text : "", column ? ": " : "",
+                    type_id, mine->key, syn_describe_value_type(mine->type).text,
+                    syn_describe_value_type(theirs->type).text, owner);
+}
+
+void syn_write_type_record(syn_buffer *out, const syn_type_record *record) {
+    uint32_t start = syn_record_begin(out, SYN_RECORD_TYPE);
+    syn_write_number(out, record->type_id);
+    syn_write_number(out, record->key);
+    if (record->key == SYN_WHOLE_TYPE) {
+        syn_write_text(out, record->id);
+    } else {
+        syn_write_number(out, record->type);
+    }
+    syn_record_end(out, start);
+}
+
+syn_type_record syn_read_type_record(syn_reader *fields) {
+    syn_type_record record = {.type_id = syn_read_at_most(fields, SYN_MAX_TYPE_ID), .id = {"", 0}};
+    record.key = (uint32_t)syn_read_at_most(fields, SYN_WHOLE_TYPE);
+    if (record.key == SYN_WHOLE_TYPE) {
+        record.id = syn_read_utf8(fields, SYN_MAX_NAME_BYTES);
+    } else {
+        record.type = syn_read_u32(fields);
+    }
+    return record;
+}

@@ -1,0 +1,55 @@
+/* What a space has recorded of the types that it holds: each key's value type, each type's `id`. */
+#ifndef SYN_RULES_TYPE_RECORDS_H
+#define SYN_RULES_TYPE_RECORDS_H
+
+#include "wire/bytes.h"
+#include "world/world.h"
+
+/** With no `type` and no `id`, it says that the record is gone. */
+typedef struct syn_type_record {
+    syn_type_id type_id;
+    uint32_t key;  /**< Or SYN_WHOLE_TYPE. */
+    uint32_t type; /**< Of a key. */
+    syn_text id;   /**< Of a whole type. */
+} syn_type_record;
+
+/** A zeroed set is empty. */
+typedef struct syn_type_records {
+    syn_table table; /**< From a typeId and a key to a value type, or an index into `ids`. */
+    SYN_ARRAY(syn_blob *) ids;
+} syn_type_records;
+
+static inline bool syn_type_record_exists(const syn_type_record *record) {
+    return record->type != SYN_VALUE_NONE || record->id.length > 0;
+}
+
+void syn_type_records_free(syn_type_records *records);
+
+syn_type_record syn_type_records_get(const syn_type_records *records, syn_type_id type_id,
+                                     uint32_t key);
+
+/** Walks the records. Start `*cursor` at 0. */
+bool syn_type_records_next(const syn_type_records *records, uint32_t *cursor,
+                           syn_type_record *out_record);
+
+/** False when out of memory. */
+bool syn_type_records_put(syn_type_records *records, const syn_type_record *record);
+
+/** Sets or clears `disputed` on the pool or column that the record is about. True if it was clear
+ * and is now set. */
+bool syn_mark_dispute(syn_world *world, const syn_type_record *record);
+
+/** Fails with SYN_ERR_CONFLICT, naming what `mine` says and what `owner` has in `theirs`. */
+syn_status syn_fail_dispute(syn_world *world, const syn_type_record *mine, const char *owner,
+                            const syn_type_record *theirs);
+
+/** What this world's engine says of a key or a type, in the form of a record. */
+syn_type_record syn_declared_type(const syn_world *world, syn_type_id type_id, uint32_t key);
+
+/** Whether both exist, and differ. */
+bool syn_type_records_clash(const syn_type_record *left, const syn_type_record *right);
+
+void syn_write_type_record(syn_buffer *out, const syn_type_record *record);
+syn_type_record syn_read_type_record(syn_reader *fields);
+
+#endif

@@ -1,0 +1,281 @@
+/* Making a world hold what a scene says. What it holds already is not written again, so a scene
+ * needs no right to what it leaves as it is. */
+#include "scene/data.h"
+#include "schema/validate.h"
+#include "world/edit.h"
+
+typedef struct applier {
+    syn_world *world;
+    syn_scene *scene;
+    syn_scene_plan plan;
+} applier;
+
+static syn_scene_entity *entity_at(const syn_scene *scene, uint32_t position) {
+    return &scene->entities.items[scene->order ? scene->order[position] : position];
+}
+
+static bool is_skipped(const applier *self, const syn_scene_entity *entity) {
+    return self->plan.persistent_only && entity->lifetime != SYN_LIFETIME_PERSISTENT;
+}
+
+static uint32_t parent_slot(const applier *self, const syn_scene_entity *entity) {
+    if (entity->parent != SYN_NOT_IN_SCENE && self->scene->entities.items[entity->parent].slot) {
+        return self->scene->entities.items[entity->parent].slot;
+    }
+    if (!entity->has_parent || syn_id_is_none(entity->parent_id)) {
+        return self->plan.parent;
+    }
+    return syn_entities_find(&self->world->entities, entity->parent_id);
+}
+
+/* Entities that will move leave their parents first, so that no step on the way makes a cycle. */
+static syn_status find_existing(const applier *self, syn_scene_entity *entity) {
+    const syn_entities *entities = &self->world->entities;
+    bool merges = !self->plan.new_ids && !is_skipped(self, entity);
+    entity->slot = merges ? syn_entities_find(entities, entity->id) : 0;
+    uint32_t parent = entity->slot ? syn_slot_links(entities, entity->slot).parent : 0;
+    if (!parent || !entity->has_parent ||
+        parent == syn_entities_find(entities, entity->parent_id)) {
+        return SYN_OK;
+    }
+    entity->changed = true;
+    return syn_edit_parent(self->world, entity->slot, 0);
+}
+
+static syn_status place_entity(const applier *self, syn_scene_entity *entity) {
+    syn_world *world = self->world;
+    const syn_entities *entities = &world->entities;
+    if (!entity->slot) {
+        entity->created = true;
+        SYN_TRY(syn_edit_create(world, self->plan.new_ids ? NULL : &entity->id, entity->lifetime,
+                                world->peer, &entity->slot));
+    }
+    if (entity->has_name &&
+        !syn_text_equal(entity->name, syn_name_text(syn_slot_name(entities, entity->slot)))) {
+        entity->changed = true;
+        SYN_TRY(syn_edit_name(world, entity->slot, entity->name));
+    }
+    uint32_t parent = parent_slot(self, entity);
+    if ((entity->has_parent || entity->created) &&
+        parent != syn_slot_links(entities, entity->slot).parent) {
+        entity->changed = true;
+        SYN_TRY(syn_edit_parent(world, entity->slot, parent));
+    }
+    return SYN_OK;
+}
+
+static bool index_ids(syn_scene *scene, uint64_t seed) {
+    scene->indexes.seed = seed;
+    if (!syn_table_reserve(&scene->indexes, scene->entities.count)) {
+        return false;
+    }
+    for (uint32_t index = 0; index < scene->entities.count; index++) {
+        syn_id id = scene->entities.items[index].id;
+        syn_table_put(&scene->indexes, id.high, id.low, index);
+    }
+    return true;
+}
+
+/* Points a reference to an entity of the scene at that entity's copy, whose id `digits` gets. */
+static syn_status remap(const applier *self, syn_value *value, syn_id_digits *digits) {
+    syn_scene *scene = self->scene;
+    const syn_entities *entities = &self->world->entities;
+    syn_id id;
+    if (!syn_id_parse(value->as.text, &id)) {
+        return SYN_OK;
+    }
+    if (scene->indexes.count == 0 && !index_ids(scene, entities->seed)) {
+        return syn_fail_memory(self->world);
+    }
+    uint32_t index = syn_scene_find(scene, id);
+    if (index != SYN_NOT_IN_SCENE) {
+        *digits = syn_id_format(syn_slot_id(entities, scene->entities.items[index].slot));
+        value->as.text = syn_text_of(digits->text);
+    }
+    return SYN_OK;
+}
+
+static bool holds(const syn_column *column, uint32_t row, const syn_value *value) {
+    if (!syn_column_has(column, row)) {
+        return false;
+    }
+    return syn_is_text_type(column->type)
+               ? syn_text_equal(syn_blob_text(syn_column_cell(column, row).blob), value->as.text)
+               : memcmp(syn_column_at(column, row), &value->as, column->cell_size) == 0;
+}
+
+static syn_status apply_value(const applier *self, syn_ref target, const syn_scene_value *source) {
+    syn_value value = source->value;
+    syn_column *column = syn_pool_known_column(target.pool, source->key);
+    if (column && column->type != value.type && !column->disputed && !source->disputed) {
+        return syn_fail(self->world, SYN_ERR_TYPE, "%s is of type %s here, and cannot take a %s",
+                        syn_describe_column(target.pool, column).text, syn_type_word(column->type),
+                        syn_describe_value_type(value.type).text);
+    }
+    if (!column || column->type != value.type) {
+        SYN_TRY(syn_ensure_column(self->world, target.pool, source->key, value.type, &column));
+    }
+    syn_id_digits digits;
+    if (self->plan.new_ids && column->property && column->property->format == SYN_FORMAT_ENTITY) {
+        SYN_TRY(remap(self, &value, &digits));
+    }
+    return holds(column, target.row, &value) ? SYN_OK
+                                             : syn_edit_value(self->world, target, column, &value);
+}
+
+static bool mentions(const syn_scene *scene, const syn_scene_component *component,
+                     const syn_column *column) {
+    for (uint32_t index = 0; index < component->value_count; index++) {
+        const syn_scene_value *value = &scene->values.items[component->first_value + index];
+        if (value->key == column->key && value->value.type == column->type) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the column holds more for this row than a fresh load of `component` would. */
+static bool is_surplus(const syn_scene *scene, const syn_scene_component *component,
+                       const syn_column *column, uint32_t row) {
+    bool is_set = column->property ? !syn_cell_equal(column->type, column->default_cell,
+                                                     syn_column_cell(column, row))
+                                   : syn_column_has(column, row);
+    return is_set && !column->disputed && !mentions(scene, component, column);
+}
+
+static syn_status add_component(syn_world *world, uint32_t entity, syn_pool *pool,
+                                const syn_scene_component *component, syn_ref *out_target) {
+    /* A type that has changed its `replicate` since is numbered in the other range now. So is an
+     * unknown one that goes to a server, which takes no local number. */
+    bool is_sent = world->layers[SYN_LAYER_SYNC].record &&
+                   syn_slot_lifetime(&world->entities, entity) != SYN_LIFETIME_LOCAL;
+    bool in_range = (!pool->type && !is_sent) ||
+                    pool->replicate == (component->number < SYN_FIRST_LOCAL_NUMBER);
+    return syn_edit_add(world, entity, pool, component->id,
+                        in_range ? component->number : SYN_NEXT_NUMBER, component->name,
+                        out_target);
+}
+
+/* Only adding a component can name it or clear an extra value. Within one edit it comes back under
+ * its old handle, and the journal keeps the text of its old values alive. */
+static syn_status renew_if_needed(const applier *self, const syn_scene_component *component,
+                                  syn_ref *target) {
+    syn_pool *pool = target->pool;
+    bool needed = !syn_text_equal(component->name, syn_blob_text(syn_ref_name(*target)));
+    for (uint32_t index = 0; !needed && self->plan.replace && index < pool->columns.count;
+         index++) {
+        needed = is_surplus(self->scene, component, pool->columns.items[index], target->row);
+    }
+    if (!needed) {
+        return SYN_OK;
+    }
+    uint32_t count = self->plan.replace ? 0 : pool->columns.count;
+    syn_value *kept = syn_arena_allocate(&self->scene->texts, count, sizeof *kept);
+    if (!kept) {
+        return syn_fail_memory(self->world);
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        const syn_column *column = pool->columns.items[index];
+        if (is_surplus(self->scene, component, column, target->row)) {
+            kept[index] = syn_cell_value(column->type, syn_column_cell(column, target->row));
+        }
+    }
+    uint32_t entity = syn_row_of(*target)->entity;
+    SYN_TRY(syn_edit_remove(self->world, *target));
+    SYN_TRY(add_component(self->world, entity, pool, component, target));
+    for (uint32_t index = 0; index < count; index++) {
+        if (kept[index].type != SYN_VALUE_NONE) {
+            SYN_TRY(syn_edit_value(self->world, *target, pool->columns.items[index], &kept[index]));
+        }
+    }
+    return SYN_OK;
+}
+
+bool syn_scene_leaves_out(const syn_world *world, syn_scene_plan plan,
+                          const syn_scene_component *component) {
+    const syn_type *type =
+        syn_schema_type(plan.schemas ? plan.schemas : world->engine, component->type_id);
+    if (type) {
+        return plan.schemas && !type->replicate && !component->stored;
+    }
+    /* With no schema, only its number tells. */
+    return plan.persistent_only && component->number >= SYN_FIRST_LOCAL_NUMBER &&
+           component->number <= SYN_MAX_NUMBER;
+}
+
+static syn_status apply_component(const applier *self, const syn_scene_entity *entity,
+                                  const syn_scene_component *component) {
+    syn_world *world = self->world;
+    syn_pool *pool = NULL;
+    SYN_TRY(syn_ensure_pool(world, component->type_id, &pool));
+    if (syn_scene_leaves_out(world, self->plan, component)) {
+        return SYN_OK;
+    }
+    syn_ref target = entity->created ? (syn_ref){0}
+                                     : syn_find_component(world, entity->slot, pool, component->id);
+    SYN_TRY(target.pool ? renew_if_needed(self, component, &target)
+                        : add_component(world, entity->slot, pool, component, &target));
+    for (uint32_t index = 0; index < component->value_count; index++) {
+        SYN_TRY(
+            apply_value(self, target, &self->scene->values.items[component->first_value + index]));
+    }
+    return SYN_OK;
+}
+
+static syn_status remove_surplus(const applier *self, const syn_scene_entity *entity) {
+    syn_ref next = {0};
+    for (syn_ref held = syn_first_component(self->world, entity->slot); held.pool; held = next) {
+        next = syn_next_component(self->world, held);
+        bool stays = !held.pool->replicate;
+        for (uint32_t index = 0; !stays && index < entity->component_count; index++) {
+            const syn_scene_component *component =
+                &self->scene->components.items[entity->first_component + index];
+            stays = component->type_id == held.pool->type_id && component->id == syn_ref_id(held) &&
+                    !syn_scene_leaves_out(self->world, self->plan, component);
+        }
+        if (!stays) {
+            SYN_TRY(syn_edit_remove(self->world, held));
+        }
+    }
+    return SYN_OK;
+}
+
+static syn_status fill_entity(const applier *self, syn_scene_entity *entity) {
+    uint32_t entries_before = self->world->journal.entries.count;
+    if (self->plan.replace) {
+        SYN_TRY(remove_surplus(self, entity));
+    }
+    for (uint32_t index = 0; index < entity->component_count; index++) {
+        SYN_TRY(apply_component(self, entity,
+                                &self->scene->components.items[entity->first_component + index]));
+    }
+    entity->changed |= self->world->journal.entries.count != entries_before;
+    return SYN_OK;
+}
+
+static syn_status apply(const applier *self) {
+    syn_scene *scene = self->scene;
+    for (uint32_t position = 0; position < scene->entities.count; position++) {
+        SYN_TRY(find_existing(self, entity_at(scene, position)));
+    }
+    /* Every entity exists before any value is written, since a reference may point ahead. */
+    for (uint32_t position = 0; position < scene->entities.count; position++) {
+        if (!is_skipped(self, entity_at(scene, position))) {
+            SYN_TRY(place_entity(self, entity_at(scene, position)));
+        }
+    }
+    for (uint32_t position = 0; position < scene->entities.count; position++) {
+        if (entity_at(scene, position)->slot) {
+            SYN_TRY(fill_entity(self, entity_at(scene, position)));
+        }
+    }
+    return SYN_OK;
+}
+
+syn_status syn_scene_apply(syn_world *world, syn_scene *scene, syn_scene_plan plan) {
+    bool was_copied = world->author.copied;
+    world->author.copied = true;
+    syn_status status = apply(&(applier){world, scene, plan});
+    world->author.copied = was_copied;
+    return status;
+}

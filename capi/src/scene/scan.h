@@ -1,0 +1,44 @@
+/* The pieces that a scene's text is read with. Each takes the scanner at a value's first token, and
+ * leaves a failure in it; what is read after one does not matter. */
+#ifndef SYN_SCENE_SCAN_H
+#define SYN_SCENE_SCAN_H
+
+#include "base/json.h"
+#include "syntity/value.h"
+
+/** The members that an object may have. The first `required` of them must be there. */
+typedef struct syn_members {
+    const char *what; /**< "an entity". */
+    const char *const *names;
+    uint32_t count;
+    uint32_t required;
+    uint32_t start;
+    uint32_t seen;
+    uint32_t current; /**< An index into `names`. */
+} syn_members;
+
+/** Starts on an object. */
+syn_members syn_scan_object(syn_json *json, const char *what, const char *const *names,
+                            uint32_t count, uint32_t required);
+
+/** Moves to the next member. Passes over those that start with `x-`, and refuses unknown ones. */
+bool syn_scan_member(syn_json *json, syn_members *members);
+
+static inline bool syn_members_saw(const syn_members *members, uint32_t index) {
+    return (members->seen >> index) & 1;
+}
+
+/** `wanted` describes the value, as "an array of entities". */
+bool syn_scan_kind(syn_json *json, syn_json_token token, const char *wanted);
+
+uint64_t syn_scan_unsigned(syn_json *json, uint64_t most);
+
+/** A string within the limit on names, valid until the next token. */
+syn_text syn_scan_name(syn_json *json);
+
+syn_id syn_scan_id(syn_json *json);
+
+/** Starts again, and moves to a member of the outermost object. False if it has none such. */
+bool syn_scan_find(syn_json *json, const char *name);
+
+#endif

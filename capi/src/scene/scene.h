@@ -1,0 +1,41 @@
+/* Making and restoring a backup, which is more than the public scene calls do. */
+#ifndef SYN_SCENE_SCENE_H
+#define SYN_SCENE_SCENE_H
+
+#include "syntity/engine.h"
+#include "syntity/scene.h"
+
+#define SYN_MAX_SCENE_BYTES 2147483647
+
+/** Has an empty world treat every type as one that replicates. A space keeps the components of a
+ * type that has become local, so its server and its backups must hold them like any others. */
+void syn_world_share_all_types(syn_world *world);
+
+/** Like syn_scene_save, and marks what the space holds although `schemas` say otherwise. */
+syn_status syn_scene_export(syn_world *world, const syn_engine *schemas, syn_text *out_json);
+
+typedef struct syn_import_options {
+    /** Also destroys the persistent entities that the scene lacks, and takes from the others the
+     * shared components and the values that it lacks. */
+    bool replace;
+    bool dry_run; /**< Checks and counts, then undoes it all. */
+    /** These say which types are local, in a world that shares them all. NULL in any other. */
+    const syn_engine *schemas;
+} syn_import_options;
+
+/** The first five count entities. */
+typedef struct syn_import_summary {
+    uint32_t created;
+    uint32_t changed;
+    uint32_t unchanged;
+    uint32_t destroyed;
+    uint32_t skipped;          /**< Session and local ones, which would not outlive the importer. */
+    uint32_t local_components; /**< Left out. */
+    bool has_disputes;         /**< Some of the scene's values are marked as disputed. */
+} syn_import_summary;
+
+/** Loads the persistent entities of a scene, all or nothing. */
+syn_status syn_scene_import(syn_world *world, const uint8_t *bytes, uint32_t byte_count,
+                            syn_import_options options, syn_import_summary *out_summary);
+
+#endif

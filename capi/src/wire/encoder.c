@@ -1,0 +1,516 @@
+#include "wire/encoder.h"
+
+#include "schema/validate.h"
+
+enum {
+    /* A column is defined once for each of these component ids, which then cost no byte. */
+    IMPLIED_COMPONENT_IDS = 16,
+    MAX_WAITING_VALUES = 1 << 16
+};
+
+void syn_encoder_init(syn_encoder *encoder, syn_world *world, syn_audience audience) {
+    *encoder = (syn_encoder){.world = world, .audience = audience};
+    encoder->prefixes.seed = world->entities.seed;
+}
+
+void syn_encoder_reset(syn_encoder *encoder) {
+    syn_encoder_drop_values(encoder);
+    for (uint32_t index = 0; index < encoder->columns.count; index++) {
+        free(encoder->columns.items[index].waiting.items);
+    }
+    free(encoder->columns.items);
+    free(encoder->busy_columns.items);
+    syn_buffer_free(&encoder->definitions);
+    syn_table_free(&encoder->prefixes);
+    syn_table_free(&encoder->column_indices);
+    syn_table_free(&encoder->shapes);
+    syn_encoder_init(encoder, encoder->world, encoder->audience);
+}
+
+void syn_encoder_forget_shapes(syn_encoder *encoder) {
+    syn_table_free(&encoder->shapes);
+}
+
+void syn_encoder_begin(syn_encoder *encoder, syn_peer author) {
+    encoder->previous = (syn_reference){0};
+    encoder->creator = author;
+    encoder->copied = encoder->initial = false;
+}
+
+/* Definitions. */
+
+/* Ends a definition and enters it in its table, or leaves no trace of it. */
+static bool define(syn_encoder *encoder, uint32_t start, syn_table *table, uint64_t high,
+                   uint64_t low, uint32_t index) {
+    syn_record_end(&encoder->definitions, start);
+    if (encoder->definitions.failed || !syn_table_put(table, high, low, index)) {
+        syn_buffer_rewind(&encoder->definitions, start);
+        return false;
+    }
+    return true;
+}
+
+static bool refer(syn_encoder *encoder, syn_id id, syn_reference *out_reference) {
+    uint64_t middle = id.low >> 32;
+    if (encoder->prefixes.count == 0 || encoder->last_prefix.high != id.high ||
+        encoder->last_prefix.low >> 32 != middle) {
+        const uint64_t *found = syn_table_find(&encoder->prefixes, id.high, middle);
+        uint32_t index = found ? (uint32_t)*found : encoder->prefixes.count;
+        if (!found) {
+            uint32_t start = syn_record_begin(&encoder->definitions, SYN_RECORD_PREFIX);
+            syn_write_fixed(&encoder->definitions, id.high, 8);
+            syn_write_fixed(&encoder->definitions, middle, 4);
+            if (!define(encoder, start, &encoder->prefixes, id.high, middle, index)) {
+                return false;
+            }
+        }
+        encoder->last_prefix = (syn_id){id.high, middle << 32 | index};
+    }
+    *out_reference = (syn_reference){(uint32_t)encoder->last_prefix.low, (uint32_t)id.low};
+    return true;
+}
+
+static bool column_index(syn_encoder *encoder, syn_ref component, const syn_column *column,
+                         uint32_t *out_index) {
+    uint64_t id = syn_ref_id(component);
+    uint64_t implied = id < IMPLIED_COMPONENT_IDS ? id + 1 : 0;
+    uint64_t place = (uint64_t)component.pool->index << 32 | column->index;
+    const uint64_t *found = syn_table_find(&encoder->column_indices, place, implied);
+    *out_index = found ? (uint32_t)*found : encoder->columns.count;
+    if (found) {
+        return true;
+    }
+    if (!SYN_RESERVE(encoder->columns, 1)) {
+        return false;
+    }
+    syn_buffer *out = &encoder->definitions;
+    uint32_t start = syn_record_begin(out, SYN_RECORD_COLUMN);
+    syn_write_number(out, component.pool->type_id);
+    syn_write_number(out, column->key);
+    syn_write_number(out, column->type);
+    syn_write_number(out, implied);
+    if (!define(encoder, start, &encoder->column_indices, place, implied, *out_index)) {
+        return false;
+    }
+    encoder->columns.items[encoder->columns.count++] =
+        (syn_defined_column){.type = column->type, .states_component = implied == 0};
+    return true;
+}
+
+static bool shape_index(syn_encoder *encoder, const syn_pool *pool, uint32_t *out_index) {
+    const uint64_t *found = syn_table_find(&encoder->shapes, pool->index, 0);
+    *out_index = found ? (uint32_t)*found : encoder->shape_count;
+    if (found) {
+        return true;
+    }
+    syn_buffer *out = &encoder->definitions;
+    uint32_t start = syn_record_begin(out, SYN_RECORD_SHAPE);
+    syn_write_number(out, pool->type_id);
+    syn_write_text(out, pool->type ? pool->type->id : (syn_text){"", 0});
+    for (uint32_t index = 0; index < pool->known_count; index++) {
+        const syn_column *column = pool->columns.items[index];
+        if (!column->disputed) {
+            syn_value value = syn_cell_value(column->type, column->default_cell);
+            syn_write_number(out, column->key);
+            syn_write_number(out, column->type);
+            syn_write_typed(out, &value);
+        }
+    }
+    if (!define(encoder, start, &encoder->shapes, pool->index, 0, *out_index)) {
+        return false;
+    }
+    encoder->shape_count++;
+    return true;
+}
+
+/* References. */
+
+static void write_reference(syn_encoder *encoder, syn_buffer *out, syn_reference reference) {
+    syn_reference previous = encoder->previous;
+    if (reference.prefix == previous.prefix && reference.counter >= previous.counter) {
+        syn_write_number(out, (uint64_t)(reference.counter - previous.counter) << 1);
+    } else {
+        syn_write_number(out, (uint64_t)reference.prefix << 1 | 1);
+        syn_write_number(out, reference.counter);
+    }
+    encoder->previous = reference;
+}
+
+void syn_encode_reference(syn_encoder *encoder, syn_buffer *out, syn_id entity) {
+    syn_reference reference;
+    if (refer(encoder, entity, &reference)) {
+        write_reference(encoder, out, reference);
+    } else {
+        out->failed = true;
+    }
+}
+
+static void write_entity(syn_encoder *encoder, syn_buffer *out, uint32_t entity) {
+    syn_encode_reference(encoder, out, syn_slot_id(&encoder->world->entities, entity));
+}
+
+static void write_operation(syn_encoder *encoder, syn_buffer *out, uint32_t code, uint32_t entity) {
+    syn_buffer_append_byte(out, (uint8_t)code);
+    write_entity(encoder, out, entity);
+}
+
+/* Values. */
+
+static syn_ref component_of(const syn_encoder *encoder, const syn_entry *entry) {
+    return (syn_ref){encoder->world->pools.items[entry->pool], entry->row};
+}
+
+static bool add_value(syn_encoder *encoder, uint32_t entity, syn_ref component,
+                      const syn_column *column, syn_cell cell, syn_value_place *out_place) {
+    syn_waiting_value value = {.component = syn_ref_id(component), .cell = cell};
+    if (!refer(encoder, syn_slot_id(&encoder->world->entities, entity), &value.entity) ||
+        !column_index(encoder, component, column, &out_place->column)) {
+        return false;
+    }
+    syn_defined_column *defined = &encoder->columns.items[out_place->column];
+    value.order = out_place->index = defined->waiting.count;
+    if (!SYN_RESERVE(defined->waiting, 1) ||
+        (value.order == 0 && !SYN_PUSH(encoder->busy_columns, out_place->column))) {
+        return false;
+    }
+    if (syn_is_text_type(column->type)) {
+        syn_blob_retain(cell.blob);
+    }
+    defined->waiting.items[defined->waiting.count++] = value;
+    encoder->waiting_count++;
+    return true;
+}
+
+bool syn_encoder_add_value(syn_encoder *encoder, const syn_entry *entry,
+                           syn_value_place *out_place) {
+    syn_ref component = component_of(encoder, entry);
+    return add_value(encoder, entry->entity, component,
+                     component.pool->columns.items[entry->column], entry->after.cell, out_place);
+}
+
+void syn_encoder_remove_value(syn_encoder *encoder, syn_value_place place) {
+    syn_defined_column *defined = &encoder->columns.items[place.column];
+    if (syn_is_text_type(defined->type)) {
+        syn_blob_release(defined->waiting.items[place.index].cell.blob);
+    }
+    encoder->busy_columns.count -= --defined->waiting.count == 0;
+    encoder->waiting_count--;
+}
+
+void syn_encoder_replace_value(syn_encoder *encoder, syn_value_place place,
+                               const syn_entry *entry) {
+    syn_defined_column *defined = &encoder->columns.items[place.column];
+    syn_cell *cell = &defined->waiting.items[place.index].cell;
+    if (syn_is_text_type(defined->type)) {
+        syn_blob_retain(entry->after.cell.blob);
+        syn_blob_release(cell->blob);
+    }
+    *cell = entry->after.cell;
+}
+
+void syn_encoder_drop_values(syn_encoder *encoder) {
+    for (uint32_t busy = 0; busy < encoder->busy_columns.count; busy++) {
+        syn_defined_column *defined = &encoder->columns.items[encoder->busy_columns.items[busy]];
+        for (uint32_t index = 0; syn_is_text_type(defined->type) && index < defined->waiting.count;
+             index++) {
+            syn_blob_release(defined->waiting.items[index].cell.blob);
+        }
+        defined->waiting.count = 0;
+    }
+    encoder->busy_columns.count = 0;
+    encoder->waiting_count = 0;
+}
+
+static uint64_t rank_of(const syn_waiting_value *value) {
+    return (uint64_t)value->entity.prefix << 32 | value->entity.counter;
+}
+
+static int compare_values(const void *left_value, const void *right_value) {
+    const syn_waiting_value *left = left_value;
+    const syn_waiting_value *right = right_value;
+    if (rank_of(left) != rank_of(right)) {
+        return rank_of(left) < rank_of(right) ? -1 : 1;
+    }
+    return left->order < right->order ? -1 : left->order > right->order;
+}
+
+static void sort_values(syn_defined_column *defined) {
+    syn_waiting_value *values = defined->waiting.items;
+    for (uint32_t index = 1; index < defined->waiting.count; index++) {
+        if (rank_of(&values[index]) < rank_of(&values[index - 1])) {
+            qsort(values, defined->waiting.count, sizeof *values, compare_values);
+            return;
+        }
+    }
+}
+
+static bool is_overwritten(const syn_defined_column *defined, uint32_t index) {
+    const syn_waiting_value *value = &defined->waiting.items[index];
+    return index + 1 < defined->waiting.count && rank_of(value) == rank_of(value + 1) &&
+           value->component == value[1].component;
+}
+
+static void write_column(syn_encoder *encoder, syn_buffer *out, uint32_t column) {
+    const syn_defined_column *defined = &encoder->columns.items[column];
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < defined->waiting.count; index++) {
+        count += !is_overwritten(defined, index);
+    }
+    if (count == 1 && column <= UINT8_MAX - SYN_OP_VALUE) {
+        syn_buffer_append_byte(out, (uint8_t)(SYN_OP_VALUE + column));
+    } else {
+        syn_buffer_append_byte(out, SYN_OP_VALUES);
+        syn_write_number(out, column);
+        syn_write_number(out, count);
+    }
+    for (uint32_t index = 0; index < defined->waiting.count; index++) {
+        const syn_waiting_value *waiting = &defined->waiting.items[index];
+        if (!is_overwritten(defined, index)) {
+            syn_value value = syn_cell_value(defined->type, waiting->cell);
+            write_reference(encoder, out, waiting->entity);
+            if (defined->states_component) {
+                syn_write_number(out, waiting->component);
+            }
+            syn_write_typed(out, &value);
+        }
+    }
+}
+
+void syn_encode_values_again(syn_encoder *encoder, syn_buffer *out) {
+    for (uint32_t busy = 0; busy < encoder->busy_columns.count; busy++) {
+        write_column(encoder, out, encoder->busy_columns.items[busy]);
+    }
+}
+
+void syn_encode_values(syn_encoder *encoder, syn_buffer *out) {
+    for (uint32_t busy = 0; busy < encoder->busy_columns.count; busy++) {
+        sort_values(&encoder->columns.items[encoder->busy_columns.items[busy]]);
+    }
+    syn_encode_values_again(encoder, out);
+    if (!out->failed) {
+        syn_encoder_drop_values(encoder);
+    }
+}
+
+static void write_value(syn_encoder *encoder, syn_buffer *out, uint32_t entity, syn_ref component,
+                        const syn_column *column, syn_cell cell) {
+    syn_value_place place;
+    if (out->failed || !add_value(encoder, entity, component, column, cell, &place)) {
+        out->failed = true;
+    } else if (encoder->waiting_count >= MAX_WAITING_VALUES) {
+        syn_encode_values(encoder, out);
+    }
+}
+
+/* An operation that holds for the values after it. */
+static void write_mode(syn_encoder *encoder, syn_buffer *out, uint8_t code, bool *mode,
+                       bool wanted) {
+    if (wanted != *mode) {
+        syn_encode_values(encoder, out);
+        syn_buffer_append_byte(out, code);
+        syn_buffer_append_byte(out, wanted);
+        *mode = wanted;
+    }
+}
+
+void syn_encode_copied(syn_encoder *encoder, syn_buffer *out, bool copied) {
+    write_mode(encoder, out, SYN_OP_COPIED, &encoder->copied, copied);
+}
+
+/* Structure. */
+
+static bool knows_entity(const syn_encoder *encoder, uint32_t entity) {
+    syn_lifetime lifetime = syn_slot_lifetime(&encoder->world->entities, entity);
+    return entity && (encoder->audience == SYN_FOR_STORAGE ? lifetime == SYN_LIFETIME_PERSISTENT
+                                                           : lifetime != SYN_LIFETIME_LOCAL);
+}
+
+static void write_create(syn_encoder *encoder, syn_buffer *out, uint32_t entity,
+                         syn_lifetime lifetime, syn_peer creator, syn_text name, uint32_t parent) {
+    if (encoder->audience != SYN_FOR_SERVER && creator != encoder->creator) {
+        syn_buffer_append_byte(out, SYN_OP_CREATOR);
+        syn_write_number(out, creator);
+        encoder->creator = creator;
+    }
+    uint32_t flags = (lifetime == SYN_LIFETIME_SESSION ? SYN_CREATE_SESSION : 0U) |
+                     (name.length ? SYN_CREATE_NAMED : 0U) |
+                     (knows_entity(encoder, parent) ? SYN_CREATE_CHILD : 0U);
+    write_operation(encoder, out, SYN_OP_CREATE + flags, entity);
+    if (flags & SYN_CREATE_NAMED) {
+        syn_write_text(out, name);
+    }
+    if (flags & SYN_CREATE_CHILD) {
+        write_entity(encoder, out, parent);
+    }
+}
+
+void syn_encode_parent(syn_encoder *encoder, syn_buffer *out, uint32_t entity, uint32_t parent) {
+    bool has_parent = knows_entity(encoder, parent);
+    write_operation(encoder, out, has_parent ? SYN_OP_PARENT : SYN_OP_UNPARENT, entity);
+    if (has_parent) {
+        write_entity(encoder, out, parent);
+    }
+}
+
+/* `number` may be UINT32_MAX, to leave the choice to the server. */
+static void write_add(syn_encoder *encoder, syn_buffer *out, uint32_t entity, syn_ref component,
+                      uint32_t number, syn_text name) {
+    uint32_t shape = 0;
+    if (!shape_index(encoder, component.pool, &shape)) {
+        out->failed = true;
+    }
+    write_operation(encoder, out, name.length ? SYN_OP_ADD_NAMED : SYN_OP_ADD, entity);
+    syn_write_number(out, shape);
+    syn_write_number(out, syn_ref_id(component));
+    syn_write_number(out, number == UINT32_MAX ? 0 : number + 1);
+    if (name.length) {
+        syn_write_text(out, name);
+    }
+}
+
+bool syn_encoder_wants(const syn_encoder *encoder, const syn_entry *entry) {
+    if (entry->kind == SYN_ENTRY_MESSAGE || entry->kind == SYN_ENTRY_NOTICE ||
+        (entry->flags & (SYN_ENTRY_IMPLIED | SYN_ENTRY_IS_ABSENT))) {
+        return false;
+    }
+    return encoder->audience == SYN_FOR_SERVER ? syn_entry_is_shared(encoder->world, entry)
+                                               : knows_entity(encoder, entry->entity);
+}
+
+/* A name or a parent inside a CREATE counts only if that makes the entity. For an entity that the
+ * server may have, that is right for those given to the ensure, and for no later one. */
+static bool continues(const syn_encoder *encoder, const syn_entry *entries, uint32_t count,
+                      uint32_t index, syn_entry_kind kind) {
+    bool may_exist = encoder->audience == SYN_FOR_SERVER &&
+                     syn_slot_is_derived(&encoder->world->entities, entries->entity);
+    return index < count && entries[index].kind == kind &&
+           entries[index].entity == entries->entity &&
+           !(entries[index].flags & SYN_ENTRY_IMPLIED) &&
+           (!may_exist || (entries[index].flags & SYN_ENTRY_INITIAL));
+}
+
+static uint32_t write_creation(syn_encoder *encoder, syn_buffer *out, const syn_entry *entries,
+                               uint32_t count) {
+    uint32_t used = 1;
+    const syn_name *name = NULL;
+    uint32_t parent = 0;
+    if (continues(encoder, entries, count, used, SYN_ENTRY_NAME)) {
+        name = entries[used++].after.name;
+    }
+    if (continues(encoder, entries, count, used, SYN_ENTRY_PARENT)) {
+        parent = entries[used++].after.parent;
+    }
+    write_create(encoder, out, entries->entity, entries->after.maker.lifetime,
+                 entries->after.maker.creator, syn_name_text(name), parent);
+    return used;
+}
+
+static bool is_required(const syn_encoder *encoder, const syn_entry *entry) {
+    return encoder->audience == SYN_FOR_SERVER && (entry->flags & SYN_ENTRY_REQUIRED);
+}
+
+static void write_component_entry(syn_encoder *encoder, syn_buffer *out, const syn_entry *entry) {
+    syn_ref component = component_of(encoder, entry);
+    bool is_request = encoder->audience == SYN_FOR_SERVER;
+    bool copied = entry->flags & SYN_ENTRY_COPIED;
+    if (entry->kind == SYN_ENTRY_VALUE) {
+        syn_encode_copied(encoder, out, is_request && copied);
+        write_mode(encoder, out, SYN_OP_INITIAL, &encoder->initial,
+                   is_request && (entry->flags & SYN_ENTRY_INITIAL));
+        write_value(encoder, out, entry->entity, component,
+                    component.pool->columns.items[entry->column], entry->after.cell);
+    } else if (entry->kind == SYN_ENTRY_ADD) {
+        write_add(encoder, out, entry->entity, component,
+                  is_request && !copied ? UINT32_MAX : entry->after.label.number,
+                  syn_blob_text(entry->after.label.name));
+    } else {
+        syn_encode_values(encoder, out);
+        write_operation(encoder, out,
+                        is_required(encoder, entry) ? SYN_OP_REMOVE_EXISTING : SYN_OP_REMOVE,
+                        entry->entity);
+        syn_write_number(out, component.pool->type_id);
+        syn_write_number(out, syn_ref_id(component));
+    }
+}
+
+uint32_t syn_encode_entry(syn_encoder *encoder, syn_buffer *out, const syn_entry *entries,
+                          uint32_t count) {
+    switch (entries->kind) {
+    case SYN_ENTRY_CREATE:
+        return write_creation(encoder, out, entries, count);
+    case SYN_ENTRY_DESTROY:
+        syn_encode_values(encoder, out);
+        write_operation(encoder, out,
+                        is_required(encoder, entries) ? SYN_OP_DESTROY_EXISTING : SYN_OP_DESTROY,
+                        entries->entity);
+        break;
+    case SYN_ENTRY_NAME:
+        write_operation(encoder, out, SYN_OP_NAME, entries->entity);
+        syn_write_text(out, syn_name_text(entries->after.name));
+        break;
+    case SYN_ENTRY_PARENT:
+        syn_encode_parent(encoder, out, entries->entity, entries->after.parent);
+        break;
+    default:
+        write_component_entry(encoder, out, entries);
+    }
+    return 1;
+}
+
+void syn_encode_message(syn_encoder *encoder, syn_buffer *out, const syn_entry *entry) {
+    syn_encode_values(encoder, out);
+    syn_buffer_append_byte(out, SYN_OP_MESSAGE);
+    syn_buffer_append_byte(out, entry->entity != 0);
+    if (entry->entity) {
+        write_entity(encoder, out, entry->entity);
+    }
+    syn_write_number(out, entry->row);
+    syn_write_text(out, syn_blob_text(entry->before.cell.blob));
+    syn_write_text(out, syn_blob_text(entry->after.cell.blob));
+}
+
+/* Whole entities. */
+
+static void write_component(syn_encoder *encoder, syn_buffer *out, uint32_t entity,
+                            syn_ref component) {
+    write_add(encoder, out, entity, component, syn_row_of(component)->number,
+              syn_blob_text(syn_ref_name(component)));
+    for (uint32_t index = 0; index < component.pool->columns.count; index++) {
+        const syn_column *column = component.pool->columns.items[index];
+        if (column->disputed || !syn_column_has(column, component.row)) {
+            continue;
+        }
+        syn_cell cell = syn_column_cell(column, component.row);
+        if (!column->property || !syn_cell_equal(column->type, cell, column->default_cell)) {
+            write_value(encoder, out, entity, component, column, cell);
+        }
+    }
+}
+
+void syn_encode_entity(syn_encoder *encoder, syn_buffer *out, uint32_t entity, uint32_t parent) {
+    const syn_entities *entities = &encoder->world->entities;
+    write_create(encoder, out, entity, syn_slot_lifetime(entities, entity),
+                 syn_slot_creator(entities, entity), syn_name_text(syn_slot_name(entities, entity)),
+                 parent);
+    for (syn_ref component = syn_first_component(encoder->world, entity); component.pool;
+         component = syn_next_component(encoder->world, component)) {
+        if (component.pool->replicate || encoder->audience != SYN_FOR_SERVER) {
+            write_component(encoder, out, entity, component);
+        }
+    }
+}
+
+void syn_encode_world(syn_encoder *encoder, syn_buffer *out) {
+    const syn_entities *entities = &encoder->world->entities;
+    for (uint32_t root = 1; root < entities->slot_count; root++) {
+        if (!syn_slot_visible(entities, root) || syn_slot_links(entities, root).parent) {
+            continue;
+        }
+        for (uint32_t slot = root; slot; slot = syn_subtree_next(entities, root, slot)) {
+            if (knows_entity(encoder, slot)) {
+                syn_encode_entity(encoder, out, slot, syn_slot_links(entities, slot).parent);
+            }
+        }
+    }
+    syn_encode_values(encoder, out);
+}

@@ -1,0 +1,97 @@
+#include "wire/script_errors.h"
+
+#include "base/hash.h"
+#include "rules/holds.h"
+
+static void release(const syn_script_error *error) {
+    syn_blob_release(error->source);
+    syn_blob_release(error->text);
+}
+
+void syn_script_errors_free(syn_script_errors *errors) {
+    for (uint32_t index = 0; index < errors->count; index++) {
+        release(&errors->items[index]);
+    }
+    free(errors->items);
+    *errors = (syn_script_errors){0};
+}
+
+static void drop(syn_script_errors *errors, uint32_t index) {
+    syn_script_error *place = &errors->items[index];
+    release(place);
+    memmove(place, place + 1, (--errors->count - index) * sizeof *place);
+}
+
+static void make_way(syn_script_errors *errors, const syn_script_error *error) {
+    for (uint32_t index = 0; index < errors->count; index++) {
+        const syn_script_error *old = &errors->items[index];
+        if (syn_same_id(old->entity, error->entity) && old->component == error->component) {
+            drop(errors, index);
+            return;
+        }
+    }
+    if (errors->count == SYN_MAX_SCRIPT_ERRORS) {
+        drop(errors, 0);
+    }
+}
+
+/* Cuts between characters. */
+static syn_text shortened(syn_text text) {
+    if (text.length > SYN_MAX_SCRIPT_ERROR_BYTES) {
+        text.length = SYN_MAX_SCRIPT_ERROR_BYTES;
+        while (((uint8_t)text.data[text.length] & 0xC0) == 0x80) {
+            text.length--;
+        }
+    }
+    return text;
+}
+
+const syn_script_error *syn_script_errors_put(syn_script_errors *errors, const syn_world *world,
+                                              syn_ref script, const syn_script_error *details,
+                                              syn_text text) {
+    syn_script_error error = *details;
+    if (!SYN_RESERVE(*errors, 1) || !syn_blob_create(shortened(text), &error.text)) {
+        return NULL;
+    }
+    error.entity = syn_slot_id(&world->entities, syn_row_of(script)->entity);
+    error.component = syn_ref_id(script);
+    error.source = syn_blob_retain(syn_script_source(script));
+    make_way(errors, &error);
+    errors->items[errors->count] = error;
+    return &errors->items[errors->count++];
+}
+
+syn_ref syn_script_error_subject(const syn_world *world, const syn_script_error *error) {
+    uint32_t entity = syn_entities_find(&world->entities, error->entity);
+    const syn_pool *scripts = syn_find_pool(world, SYN_SCRIPT);
+    return entity ? syn_find_component(world, entity, scripts, error->component) : (syn_ref){0};
+}
+
+syn_ref syn_script_error_current(const syn_world *world, const syn_script_error *error) {
+    syn_ref script = syn_script_error_subject(world, error);
+    bool is_current = script.pool && syn_text_equal(syn_blob_text(syn_script_source(script)),
+                                                    syn_blob_text(error->source));
+    return is_current ? script : (syn_ref){0};
+}
+
+syn_blob *syn_script_source(syn_ref script) {
+    return syn_column_cell(syn_pool_known_column(script.pool, SYN_SCRIPT_SOURCE), script.row).blob;
+}
+
+uint64_t syn_source_checksum(const syn_blob *source) {
+    return syn_hash_text(syn_blob_text(source), 0);
+}
+
+void syn_write_script_error(syn_buffer *out, const syn_script_error *error) {
+    syn_write_id(out, error->entity);
+    syn_write_number(out, error->component);
+    syn_write_status(out, error->status);
+    syn_write_text(out, syn_blob_text(error->text));
+}
+
+syn_text syn_read_script_error(syn_reader *fields, syn_script_error *error) {
+    error->entity = syn_read_id(fields);
+    error->component = syn_read_number(fields);
+    error->status = syn_read_status(fields);
+    return syn_read_utf8(fields, SYN_MAX_SCRIPT_ERROR_BYTES);
+}

@@ -1,0 +1,141 @@
+/* What must hold once traffic has stopped. */
+#include <stdio.h>
+
+#include "client/state.h"
+#include "rig/rig.h"
+#include "space/state.h"
+#include "world/pose.h"
+
+static void require_same(rig *self, syn_world *left, syn_world *right, bool by_scenes,
+                         const char *reason) {
+    bool same = world_digest(left, false) == world_digest(right, false);
+    if (same && !by_scenes) {
+        return;
+    }
+    syn_text left_scene;
+    syn_text right_scene;
+    rig_require(self,
+                syn_scene_save(left, 0, &left_scene) == SYN_OK &&
+                    syn_scene_save(right, 0, &right_scene) == SYN_OK,
+                "a scene cannot be saved");
+    if (!same || !syn_text_equal(left_scene, right_scene)) {
+        (void)fprintf(stderr, "One has:\n%.20000s\nThe other has:\n%.20000s\n", left_scene.data,
+                      right_scene.data);
+        self->fail(self, reason);
+    }
+}
+
+static bool holds_all_of(const syn_holds *holds, const syn_holds *others, bool with_runners) {
+    for (uint32_t index = 0; index < others->all.count; index++) {
+        const syn_hold *other = &others->all.items[index];
+        const syn_hold *hold = syn_holds_find(holds, other->entity, other->type_id);
+        if (other->peer && (with_runners || other->type_id != SYN_RUNNER_TYPE) &&
+            (!hold || hold->peer != other->peer || hold->epoch != other->epoch)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool same_holds(const syn_holds *left, const syn_holds *right, bool with_runners) {
+    return holds_all_of(left, right, with_runners) && holds_all_of(right, left, with_runners);
+}
+
+static bool is_open(const rig_peer *peer) {
+    return peer->world && syn_client_state(peer->client) != SYN_CONNECTION_CLOSED;
+}
+
+static void verify_peer(rig_peer *peer) {
+    rig *self = peer->rig;
+    const syn_client *client = peer->client;
+    rig_require(self, client->state == SYN_CONNECTION_CONNECTED, client->reason.text);
+    rig_require(self, syn_pending_bytes(client) == 0 && peer->world->journal.history.count == 0,
+                "a peer still has pending edits");
+    rig_require(self, same_holds(&client->rules.holds, &self->space->rules.holds, true),
+                "a peer and the server differ on authority");
+    rig_require(self, client->peers.count == self->space->sessions.count,
+                "a peer and the server differ on who is there");
+    const char *fault = peer->has_model ? model_compare(&peer->model, peer->world) : NULL;
+    rig_require(self, !fault, fault);
+}
+
+static void verify_schemas(rig *self, schema_version schemas, bool by_scenes) {
+    bool is_used = self->engines[schemas] == self->config.engine;
+    for (const rig_peer *peer = self->peers; peer < self->peers + RIG_MAX_PEERS; peer++) {
+        is_used |= is_open(peer) && peer->schemas == schemas;
+    }
+    if (!is_used) {
+        return;
+    }
+    syn_connect_options options = rig_options("read");
+    rig_peer *joiner = rig_add_peer(self, schemas, &options);
+    rig_settle(self);
+    for (rig_peer *peer = self->peers; peer < self->peers + RIG_MAX_PEERS; peer++) {
+        if (is_open(peer) && peer->schemas == schemas) {
+            verify_peer(peer);
+        }
+        if (is_open(peer) && peer->schemas == schemas && peer != joiner) {
+            require_same(self, peer->world, joiner->world, by_scenes,
+                         "a peer and a fresh joiner differ");
+        }
+    }
+    /* A server keeps the components of a type that it disputes, which a client leaves out. */
+    if (self->engines[schemas] == self->config.engine && !joiner->client->leaves_out) {
+        require_same(self, syn_space_world(self->space), joiner->world, by_scenes,
+                     "the server and a fresh joiner differ");
+    }
+    rig_remove_peer(joiner);
+    rig_settle(self);
+}
+
+/* A restart leaves each persistent child of a session entity where it is now, as a root. */
+static uint64_t digest_after_restart(rig *self) {
+    syn_world *world = self->space->world;
+    const syn_entities *entities = &world->entities;
+    syn_pose *poses = calloc(entities->slot_count, sizeof *poses);
+    rig_require(self, poses, "out of memory");
+    syn_edit_begin(world, SYN_EDIT_GROUP);
+    for (uint32_t pass = 0; pass < 2; pass++) {
+        for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
+            uint32_t parent = syn_slot_links(entities, slot).parent;
+            if (!parent || syn_slot_lifetime(entities, parent) != SYN_LIFETIME_SESSION) {
+                continue;
+            }
+            if (pass == 0) {
+                poses[slot] = syn_global_pose(world, slot);
+            } else {
+                syn_edit_pose(world, slot, &poses[slot]);
+            }
+        }
+    }
+    uint64_t digest = world_digest(world, true);
+    syn_edit_end(world, SYN_ERR_STATE);
+    free(poses);
+    return digest;
+}
+
+static void verify_disk(rig *self) {
+    syn_space *loaded = rig_load(self);
+    bool same = world_digest(loaded->world, false) == digest_after_restart(self) &&
+                holds_all_of(&self->space->lapsed, &loaded->lapsed, false) &&
+                same_holds(&loaded->rules.holds, &self->space->rules.holds, false);
+    syn_space_destroy(loaded);
+    rig_require(self, same, "the server and its disk differ");
+}
+
+void rig_verify(rig *self, bool by_scenes) {
+    self->holds_disk = false;
+    for (rig_peer *peer = self->peers; peer < self->peers + RIG_MAX_PEERS; peer++) {
+        peer->is_away = peer->holds_up = peer->holds_down = false;
+    }
+    rig_settle(self);
+    rig_pass_time(self, 2000); /* For what waits for a send rate. */
+    verify_disk(self);
+    uint32_t interval = self->space->config.limits.send_interval_ms;
+    self->space->config.limits.send_interval_ms = 0;
+    self->space->next_frame = 0;
+    for (uint32_t schemas = 0; schemas < SCHEMA_VERSIONS; schemas++) {
+        verify_schemas(self, (schema_version)schemas, by_scenes);
+    }
+    self->space->config.limits.send_interval_ms = interval;
+}
