@@ -61,9 +61,9 @@ static void syn_note_missing(duk_context *, void *, struct duk_hstring *, bool);
   syn_duktape_after("duk__comp_recursion_increase(duk_compiler_ctx *comp_ctx) {"
     "duk_native_stack_check(comp_ctx->thr);")
   syn_duktape_before("DUK_ERROR_RANGE(thr, DUK_STR_CALLSTACK_LIMIT);"
-    "syn_meter_stop(SYN_METER, SYN_VERDICT_CALL_DEPTH);")
+    "syn_meter_stop(SYN_METER, SYN_VIOLATION_CALL_DEPTH);")
   syn_duktape_before("DUK_ERROR_RANGE(thr, DUK_STR_NATIVE_STACK_LIMIT);"
-    "syn_meter_stop(SYN_METER, SYN_VERDICT_NESTING);")
+    "syn_meter_stop(SYN_METER, SYN_VIOLATION_NESTING);")
 
   # Memory. Ten collections for each refused allocation would outlast the time limit.
   syn_duktape_before("DUK_ERROR_RAW(thr, filename, linenumber, DUK_ERR_ERROR, DUK_STR_ALLOC_FAILED);"

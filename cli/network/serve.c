@@ -57,12 +57,13 @@ static int read_limits(const cli_arguments *arguments, syn_server_config *config
     return CLI_OK;
 }
 
-static syn_names read_names(const cli_arguments *arguments, const char *flag, const char **room) {
+static syn_allow_list read_names(const cli_arguments *arguments, const char *flag,
+                                 const char **room) {
     uint32_t count = 0;
     for (; cli_value_at(arguments, flag, count); count++) {
         room[count] = cli_value_at(arguments, flag, count);
     }
-    return (syn_names){room, count};
+    return (syn_allow_list){room, count};
 }
 
 static int read_cluster(const cli_arguments *arguments, syn_cluster_config *cluster,
@@ -122,7 +123,7 @@ static int configure_and_serve(const cli_arguments *arguments, syn_server_config
     config->admission.hosts = read_names(arguments, "allow-host", names);
     config->admission.origins =
         read_names(arguments, "allow-origin", names + config->admission.hosts.count);
-    syn_names losses =
+    syn_allow_list losses =
         read_names(arguments, "nats-accept-loss",
                    names + config->admission.hosts.count + config->admission.origins.count);
     config->cluster.accepted_losses = losses.items;

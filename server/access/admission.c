@@ -7,7 +7,7 @@
 #include "net/url.h"
 #include "system.h"
 
-static bool is_listed(syn_names names, syn_text wanted) {
+static bool is_listed(syn_allow_list names, syn_text wanted) {
     for (uint32_t index = 0; index < names.count; index++) {
         const char *name = names.items[index];
         if (strcmp(name, "*") == 0 ||

@@ -5,15 +5,15 @@
 
 #include "base/error.h"
 
-typedef struct syn_names {
+typedef struct syn_allow_list {
     const char *const *items;
     uint32_t count;
-} syn_names;
+} syn_allow_list;
 
 /** What is admitted besides loopback. In either list, "*" stands for all. */
 typedef struct syn_admission {
-    syn_names hosts;
-    syn_names origins;
+    syn_allow_list hosts;
+    syn_allow_list origins;
 } syn_admission;
 
 /** What a request says of where it is from. */

@@ -25,25 +25,25 @@ typedef struct syn_cluster_config {
 } syn_cluster_config;
 
 /** Whoever takes it frees it, with free. */
-typedef struct syn_parcel {
-    struct syn_parcel *next;
+typedef struct syn_datagram {
+    struct syn_datagram *next;
     uint32_t length;
     uint8_t bytes[];
-} syn_parcel;
+} syn_datagram;
 
-/** Carries parcels between nodes. Any may be lost, and nothing says so. Used by one thread. */
-typedef struct syn_courier {
+/** Carries datagrams between nodes. Any may be lost, and nothing says so. Used by one thread. */
+typedef struct syn_channel {
     syn_node node;      /**< This one. */
-    uint32_t max_bytes; /**< Of a parcel. At least 16 KiB. */
-    void (*send)(struct syn_courier *courier, syn_node to, const uint8_t *bytes, uint32_t length);
+    uint32_t max_bytes; /**< Of a datagram. At least 16 KiB. */
+    void (*send)(struct syn_channel *channel, syn_node to, const uint8_t *bytes, uint32_t length);
     /** What has arrived, oldest first, or NULL. */
-    syn_parcel *(*take)(struct syn_courier *courier);
-} syn_courier;
+    syn_datagram *(*take)(struct syn_channel *channel);
+} syn_channel;
 
 /** Joins the cluster on NATS JetStream, and makes its streams if it is new. `signal` is also raised
- * for parcels. The courier ends with the storage, which borrows the texts of `config`.
+ * for datagrams. The channel ends with the storage, which borrows the texts of `config`.
  * SYN_ERR_UNSUPPORTED in a build without NATS. */
 syn_status syn_cluster_join(const syn_cluster_config *config, syn_storage_signal signal,
-                            syn_storage **out_storage, syn_courier **out_courier, syn_error *error);
+                            syn_storage **out_storage, syn_channel **out_channel, syn_error *error);
 
 #endif

@@ -9,8 +9,8 @@ enum { ROUND_MS = 50 };
 typedef struct passage {
     syn_tunnel tunnel; /**< First, so that a tunnel is its passage. */
     syn_relay *relay;
-    syn_seat *local; /**< Of a tunnel that leads out. */
-    syn_seat guest;  /**< Of one that leads in. It is in the hub once it names a space. */
+    syn_member *local; /**< Of a tunnel that leads out. */
+    syn_member guest;  /**< Of one that leads in. It is in the hub once it names a space. */
     bool has_news;
     bool touched;
     LIST_ENTRY(passage) in_relay;
@@ -18,7 +18,7 @@ typedef struct passage {
 } passage;
 
 struct syn_relay {
-    syn_courier *courier;
+    syn_channel *channel;
     syn_hub *hub;
     syn_table by_origin; /**< By the peer's node, and the number that it chose. */
     LIST_HEAD(, passage) passages;
@@ -57,7 +57,7 @@ static passage *add_passage(syn_relay *relay, syn_tunnel tunnel) {
     }
     self->relay = relay;
     self->tunnel = tunnel;
-    self->tunnel.courier = relay->courier;
+    self->tunnel.channel = relay->channel;
     relay->outward_count += tunnel.leads_to_owner;
     LIST_INSERT_HEAD(&relay->passages, self, in_relay);
     return self;
@@ -78,17 +78,17 @@ void syn_relay_close(syn_tunnel *tunnel, uint64_t now) {
     free(self);
 }
 
-syn_tunnel *syn_relay_open(syn_relay *relay, syn_seat *seat, uint64_t now) {
-    passage *self = add_passage(relay, (syn_tunnel){.far_node = seat->owner,
+syn_tunnel *syn_relay_open(syn_relay *relay, syn_member *member, uint64_t now) {
+    passage *self = add_passage(relay, (syn_tunnel){.far_node = member->owner,
                                                     .number = ++relay->last_number,
                                                     .leads_to_owner = true,
                                                     .heard_at = now});
     if (!self) {
         return NULL;
     }
-    self->local = seat;
-    syn_tunnel_put(&self->tunnel, (const uint8_t *)seat->space, (uint32_t)strlen(seat->space));
-    syn_tunnel_put(&self->tunnel, seat->hello.data, seat->hello.length);
+    self->local = member;
+    syn_tunnel_put(&self->tunnel, (const uint8_t *)member->space, (uint32_t)strlen(member->space));
+    syn_tunnel_put(&self->tunnel, member->hello.data, member->hello.length);
     touch(self);
     return &self->tunnel;
 }
@@ -97,11 +97,11 @@ void syn_relay_touch(syn_tunnel *tunnel) {
     touch((passage *)tunnel);
 }
 
-static void notice_guest(syn_seat *seat) {
-    touch((passage *)((char *)seat - offsetof(passage, guest)));
+static void notice_guest(syn_member *member) {
+    touch((passage *)((char *)member - offsetof(passage, guest)));
 }
 
-static void seat_guest(passage *self, syn_text space, uint64_t now) {
+static void member_guest(passage *self, syn_text space, uint64_t now) {
     syn_error error;
     if (syn_check_space_name(space, &error) != SYN_OK) {
         self->guest.broken = true;
@@ -115,16 +115,16 @@ static void seat_guest(passage *self, syn_text space, uint64_t now) {
 
 /** Gives the hub what the guest has sent. False if it left some for later. */
 static bool feed_hub(passage *self, uint64_t now) {
-    syn_seat *seat = &self->guest;
+    syn_member *member = &self->guest;
     uint8_t *bytes = NULL;
     uint32_t length = 0;
-    while (!seat->broken && syn_tunnel_peek(&self->tunnel, &bytes, &length)) {
-        if (!seat->space[0]) {
-            seat_guest(self, (syn_text){(const char *)bytes, length}, now);
-        } else if (length > syn_hub_message_limit(seat)) {
-            seat->broken = true;
-        } else if (syn_hub_may_receive(seat, now)) {
-            syn_hub_receive(self->relay->hub, seat, bytes, length, now);
+    while (!member->broken && syn_tunnel_peek(&self->tunnel, &bytes, &length)) {
+        if (!member->space[0]) {
+            member_guest(self, (syn_text){(const char *)bytes, length}, now);
+        } else if (length > syn_hub_message_limit(member)) {
+            member->broken = true;
+        } else if (syn_hub_may_receive(member, now)) {
+            syn_hub_receive(self->relay->hub, member, bytes, length, now);
         } else {
             return false;
         }
@@ -152,15 +152,15 @@ static bool drain_link(passage *self) {
 }
 
 static void attend_guest(passage *self, uint64_t now) {
-    syn_seat *seat = &self->guest;
+    syn_member *member = &self->guest;
     bool is_fed = feed_hub(self, now);
-    bool is_over = seat->link && drain_link(self) && syn_link_ended(seat->link);
+    bool is_over = member->link && drain_link(self) && syn_link_ended(member->link);
     /* A space that has moved on is not followed: the peer's node looks it up afresh. */
-    if (is_over || seat->broken || seat->owner) {
+    if (is_over || member->broken || member->owner) {
         syn_tunnel_end(&self->tunnel);
     }
     syn_tunnel_flush(&self->tunnel, now);
-    if (self->tunnel.has_ended && (is_fed || !seat->link)) {
+    if (self->tunnel.has_ended && (is_fed || !member->link)) {
         syn_relay_close(&self->tunnel, now);
     }
 }
@@ -176,9 +176,9 @@ static void attend_local(passage *self, uint64_t now) {
     }
 }
 
-static void accept_parcel(syn_relay *relay, const syn_parcel *parcel, uint64_t now) {
-    syn_reader bytes = syn_reader_of(parcel->bytes, parcel->length);
-    syn_parcel_header header = syn_read_parcel_header(&bytes);
+static void accept_datagram(syn_relay *relay, const syn_datagram *datagram, uint64_t now) {
+    syn_reader bytes = syn_reader_of(datagram->bytes, datagram->length);
+    syn_datagram_header header = syn_read_datagram_header(&bytes);
     if (bytes.failed || !header.sender) {
         return;
     }
@@ -206,11 +206,11 @@ static void touch_all(syn_relay *relay) {
 
 bool syn_relay_step(syn_relay *relay, uint64_t now) {
     relay->called_hub = false;
-    for (syn_parcel *parcel = relay->courier->take(relay->courier); parcel;) {
-        syn_parcel *next = parcel->next;
-        accept_parcel(relay, parcel, now);
-        free(parcel);
-        parcel = next;
+    for (syn_datagram *datagram = relay->channel->take(relay->channel); datagram;) {
+        syn_datagram *next = datagram->next;
+        accept_datagram(relay, datagram, now);
+        free(datagram);
+        datagram = next;
     }
     if (now >= relay->next_round) {
         relay->next_round = now + ROUND_MS;
@@ -237,10 +237,10 @@ uint32_t syn_relay_count(const syn_relay *relay) {
     return relay ? relay->outward_count : 0;
 }
 
-syn_relay *syn_relay_create(syn_courier *courier, syn_hub *hub) {
+syn_relay *syn_relay_create(syn_channel *channel, syn_hub *hub) {
     syn_relay *relay = calloc(1, sizeof *relay);
     if (relay) {
-        relay->courier = courier;
+        relay->channel = channel;
         relay->hub = hub;
     }
     return relay;

@@ -1,5 +1,5 @@
 /* All the tunnels of a node: out to the owners of the spaces that its peers ask for, and in from
- * other nodes, whose peers it seats in the hub like its own. Used by the hub's thread. */
+ * other nodes, whose peers it puts in the hub like its own. Used by the hub's thread. */
 #ifndef SYN_SERVER_RELAY_H
 #define SYN_SERVER_RELAY_H
 
@@ -9,19 +9,19 @@
 typedef struct syn_relay syn_relay;
 
 /** Borrows both. NULL when out of memory. */
-syn_relay *syn_relay_create(syn_courier *courier, syn_hub *hub);
+syn_relay *syn_relay_create(syn_channel *channel, syn_hub *hub);
 
-/** Every tunnel from syn_relay_open must be closed. Does not use the courier. Accepts NULL. */
+/** Every tunnel from syn_relay_open must be closed. Does not use the channel. Accepts NULL. */
 void syn_relay_destroy(syn_relay *relay, uint64_t now);
 
-/** Leads a seat that has an `owner` there, and sends its hello. The seat's notice is then called
- * when the tunnel has a message, has room or has ended. NULL when out of memory. */
-syn_tunnel *syn_relay_open(syn_relay *relay, syn_seat *seat, uint64_t now);
+/** Leads a member that has an `owner` there, and sends its hello. The member's notice is then
+ * called when the tunnel has a message, has room or has ended. NULL when out of memory. */
+syn_tunnel *syn_relay_open(syn_relay *relay, syn_member *member, uint64_t now);
 
 /** Has the next step flush a tunnel from syn_relay_open. Call it after a put or a pop. */
 void syn_relay_touch(syn_tunnel *tunnel);
 
-/** Frees a tunnel from syn_relay_open. Call syn_tunnel_end first, while there is a courier. */
+/** Frees a tunnel from syn_relay_open. Call syn_tunnel_end first, while there is a channel. */
 void syn_relay_close(syn_tunnel *tunnel, uint64_t now);
 
 /** Does all that is due. True if it called the hub, which then needs a step. */

@@ -13,47 +13,47 @@ enum {
     SILENCE_MS = 3000
 };
 
-syn_parcel_header syn_read_parcel_header(syn_reader *parcel) {
-    if (syn_read_byte(parcel) != FORMAT) {
-        syn_reader_fail(parcel);
+syn_datagram_header syn_read_datagram_header(syn_reader *datagram) {
+    if (syn_read_byte(datagram) != FORMAT) {
+        syn_reader_fail(datagram);
     }
-    syn_parcel_header header = {.flags = syn_read_byte(parcel)};
-    header.sender = syn_read_fixed(parcel, 8);
-    header.tunnel = syn_read_fixed(parcel, 8);
-    header.offset = syn_read_fixed(parcel, 8);
-    header.consumed = syn_read_fixed(parcel, 8);
+    syn_datagram_header header = {.flags = syn_read_byte(datagram)};
+    header.sender = syn_read_fixed(datagram, 8);
+    header.tunnel = syn_read_fixed(datagram, 8);
+    header.offset = syn_read_fixed(datagram, 8);
+    header.consumed = syn_read_fixed(datagram, 8);
     return header;
 }
 
-/** Sends the outbox, in one parcel at least. Out of memory, the far end sees a gap or silence. */
+/** Sends the outbox, in one datagram at least. Out of memory, the far end sees a gap or silence. */
 static void send_outbox(syn_tunnel *tunnel, bool is_last) {
-    syn_courier *courier = tunnel->courier;
-    syn_buffer parcel = {0};
-    uint32_t most = courier->max_bytes - HEADER_BYTES;
+    syn_channel *channel = tunnel->channel;
+    syn_buffer datagram = {0};
+    uint32_t most = channel->max_bytes - HEADER_BYTES;
     uint32_t done = 0;
     do {
         uint32_t left = tunnel->outbox.length - done;
         uint32_t length = left < most ? left : most;
-        syn_buffer_clear(&parcel);
-        syn_buffer_append_byte(&parcel, FORMAT);
-        syn_buffer_append_byte(&parcel, (tunnel->leads_to_owner ? SYN_PARCEL_TO_OWNER : 0) |
-                                            (is_last && length == left ? SYN_PARCEL_LAST : 0));
-        syn_write_fixed(&parcel, courier->node, 8);
-        syn_write_fixed(&parcel, tunnel->number, 8);
-        syn_write_fixed(&parcel, tunnel->sent + done, 8);
-        syn_write_fixed(&parcel, tunnel->consumed, 8);
+        syn_buffer_clear(&datagram);
+        syn_buffer_append_byte(&datagram, FORMAT);
+        syn_buffer_append_byte(&datagram, (tunnel->leads_to_owner ? SYN_PARCEL_TO_OWNER : 0) |
+                                              (is_last && length == left ? SYN_PARCEL_LAST : 0));
+        syn_write_fixed(&datagram, channel->node, 8);
+        syn_write_fixed(&datagram, tunnel->number, 8);
+        syn_write_fixed(&datagram, tunnel->sent + done, 8);
+        syn_write_fixed(&datagram, tunnel->consumed, 8);
         if (length > 0) {
-            syn_buffer_append(&parcel, tunnel->outbox.data + done, length);
+            syn_buffer_append(&datagram, tunnel->outbox.data + done, length);
         }
-        if (!parcel.failed) {
-            courier->send(courier, tunnel->far_node, parcel.data, parcel.length);
+        if (!datagram.failed) {
+            channel->send(channel, tunnel->far_node, datagram.data, datagram.length);
         }
         done += length;
     } while (done < tunnel->outbox.length);
     tunnel->sent += done;
     tunnel->reported = tunnel->consumed;
     syn_buffer_recycle(&tunnel->outbox);
-    syn_buffer_free(&parcel);
+    syn_buffer_free(&datagram);
 }
 
 void syn_tunnel_end(syn_tunnel *tunnel) {
@@ -108,7 +108,7 @@ static bool keep(syn_tunnel *tunnel, syn_reader bytes) {
     return true;
 }
 
-void syn_tunnel_accept(syn_tunnel *tunnel, const syn_parcel_header *header, syn_reader bytes,
+void syn_tunnel_accept(syn_tunnel *tunnel, const syn_datagram_header *header, syn_reader bytes,
                        uint64_t now) {
     if (tunnel->has_ended) {
         return;

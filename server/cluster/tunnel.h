@@ -1,28 +1,28 @@
 /* One end of a peer's connection as it runs between two nodes: whole messages both ways, in order,
- * over a courier that may lose parcels. Nothing is sent twice. A gap or a silence ends the tunnel,
- * and the peer then resumes its session as after any lost connection. */
+ * over a channel that may lose datagrams. Nothing is sent twice. A gap or a silence ends the
+ * tunnel, and the peer then resumes its session as after any lost connection. */
 #ifndef SYN_SERVER_TUNNEL_H
 #define SYN_SERVER_TUNNEL_H
 
 #include "cluster/cluster.h"
 #include "wire/bytes.h"
 
-typedef enum syn_parcel_flag {
+typedef enum syn_datagram_flag {
     SYN_PARCEL_TO_OWNER = 1, /**< It comes from the node that the peer is connected to. */
     SYN_PARCEL_LAST = 2
-} syn_parcel_flag;
+} syn_datagram_flag;
 
-typedef struct syn_parcel_header {
+typedef struct syn_datagram_header {
     uint8_t flags;
     syn_node sender;
     uint64_t tunnel;   /**< A number that the peer's node chose. */
     uint64_t offset;   /**< How many bytes the sender has sent before these. */
     uint64_t consumed; /**< How many of ours it has passed on. */
-} syn_parcel_header;
+} syn_datagram_header;
 
 /** Zero it, and set the first five members. */
 typedef struct syn_tunnel {
-    syn_courier *courier;
+    syn_channel *channel;
     syn_node far_node;
     uint64_t number;
     bool leads_to_owner;
@@ -41,10 +41,10 @@ typedef struct syn_tunnel {
     uint64_t reported;
 } syn_tunnel;
 
-/** Leaves the reader at the parcel's bytes, or failed. */
-syn_parcel_header syn_read_parcel_header(syn_reader *parcel);
+/** Leaves the reader at the datagram's bytes, or failed. */
+syn_datagram_header syn_read_datagram_header(syn_reader *datagram);
 
-void syn_tunnel_accept(syn_tunnel *tunnel, const syn_parcel_header *header, syn_reader bytes,
+void syn_tunnel_accept(syn_tunnel *tunnel, const syn_datagram_header *header, syn_reader bytes,
                        uint64_t now);
 
 /** As syn_link_peek, headroom included. The bytes live until the next accept or pop. */

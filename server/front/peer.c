@@ -1,4 +1,4 @@
-/* One WebSocket connection: carries whole messages between its socket and its seat in the hub, or
+/* One WebSocket connection: carries whole messages between its socket and its member in the hub, or
  * the tunnel to the server that owns its space. */
 #include "front/front.h"
 #include "log.h"
@@ -27,7 +27,7 @@ typedef enum peer_turn {
 } peer_turn;
 
 typedef struct peer {
-    syn_seat seat; /**< First, so that a seat is its peer. */
+    syn_member member; /**< First, so that a member is its peer. */
     struct lws *socket;
     syn_tunnel *tunnel;
     syn_buffer message; /**< One that arrives in pieces. */
@@ -48,7 +48,7 @@ static int hang_up(struct lws *socket, enum lws_close_status code, const char *r
 /** Reads the socket only while the hub takes messages, so that TCP holds back a fast sender. */
 static void pace(peer *self, uint64_t now) {
     bool is_full = self->tunnel ? !self->tunnel->has_ended && !syn_tunnel_has_room(self->tunnel)
-                                : !syn_hub_may_receive(&self->seat, now);
+                                : !syn_hub_may_receive(&self->member, now);
     bool paused = is_full || self->turn == TURN_BREAK;
     if (paused != self->paused) {
         self->paused = paused;
@@ -84,15 +84,15 @@ static bool has_ended(const peer *self) {
     if (self->tunnel) {
         return self->tunnel->has_ended;
     }
-    return self->seat.broken || (self->seat.link && syn_link_ended(self->seat.link));
+    return self->member.broken || (self->member.link && syn_link_ended(self->member.link));
 }
 
-static void notice(syn_seat *seat) {
-    peer *self = (peer *)seat;
-    if (seat->owner && !self->tunnel) {
+static void notice(syn_member *member) {
+    peer *self = (peer *)member;
+    if (member->owner && !self->tunnel) {
         syn_server *server = syn_server_of(self->socket);
-        self->tunnel = syn_relay_open(server->relay, seat, syn_server_now(server));
-        seat->broken = !self->tunnel;
+        self->tunnel = syn_relay_open(server->relay, member, syn_server_now(server));
+        member->broken = !self->tunnel;
     }
     if (!self->lingering && has_ended(self)) {
         self->lingering = true;
@@ -108,15 +108,15 @@ int syn_peer_open(struct lws *socket) {
     syn_server *server = syn_server_of(socket);
     peer *self = calloc(1, sizeof *self);
     syn_error error;
-    if (!self || syn_route_space(socket, self->seat.space, &error) != SYN_OK) {
+    if (!self || syn_route_space(socket, self->member.space, &error) != SYN_OK) {
         free(self);
         return -1;
     }
     self->socket = socket;
-    self->seat.notice = notice;
+    self->member.notice = notice;
     lws_set_opaque_user_data(socket, self);
     server->peers++;
-    syn_hub_enter(server->hub, &self->seat, syn_server_now(server));
+    syn_hub_enter(server->hub, &self->member, syn_server_now(server));
     return 0;
 }
 
@@ -126,7 +126,7 @@ int syn_peer_receive(struct lws *socket, const uint8_t *bytes, size_t length) {
     if (!lws_frame_is_binary(socket)) {
         return hang_up(socket, LWS_CLOSE_STATUS_UNACCEPTABLE_OPCODE, "messages must be binary");
     }
-    if (self->message.length + length > syn_hub_message_limit(&self->seat)) {
+    if (self->message.length + length > syn_hub_message_limit(&self->member)) {
         return hang_up(socket, LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE, "the message is too long");
     }
     bool last = lws_is_final_fragment(socket) && lws_remaining_packet_payload(socket) == 0;
@@ -145,7 +145,7 @@ int syn_peer_receive(struct lws *socket, const uint8_t *bytes, size_t length) {
             syn_tunnel_put(self->tunnel, bytes, (uint32_t)length);
             syn_relay_touch(self->tunnel);
         } else {
-            syn_hub_receive(server->hub, &self->seat, bytes, (uint32_t)length, now);
+            syn_hub_receive(server->hub, &self->member, bytes, (uint32_t)length, now);
         }
         syn_buffer_free(&self->message);
         uint64_t ended = syn_server_now(server);
@@ -157,9 +157,9 @@ int syn_peer_receive(struct lws *socket, const uint8_t *bytes, size_t length) {
 
 int syn_peer_write(struct lws *socket) {
     peer *self = lws_get_opaque_user_data(socket);
-    syn_link *link = self->seat.link;
+    syn_link *link = self->member.link;
     syn_tunnel *tunnel = self->tunnel;
-    if (self->seat.broken) {
+    if (self->member.broken) {
         return hang_up(socket, LWS_CLOSE_STATUS_UNEXPECTED_CONDITION, "out of memory");
     }
     if (self->turn != TURN_ORDINARY && syn_server_now(syn_server_of(socket)) < self->held_until) {
@@ -168,7 +168,7 @@ int syn_peer_write(struct lws *socket) {
     if (tunnel) {
         syn_relay_touch(tunnel);
     } else if (link) {
-        syn_hub_wrote(&self->seat);
+        syn_hub_wrote(&self->member);
     } else {
         return 0;
     }
@@ -222,8 +222,8 @@ void syn_peer_close(struct lws *socket) {
         return;
     }
     if (server->config.hub.verbose) {
-        const syn_error *reason = self->seat.link ? syn_link_ended(self->seat.link) : NULL;
-        syn_server_log("%s: a connection ended: %s", self->seat.space,
+        const syn_error *reason = self->member.link ? syn_link_ended(self->member.link) : NULL;
+        syn_server_log("%s: a connection ended: %s", self->member.space,
                        reason ? reason->text : "its socket closed");
     }
     lws_set_opaque_user_data(socket, NULL);
@@ -233,7 +233,7 @@ void syn_peer_close(struct lws *socket) {
         }
         syn_relay_close(self->tunnel, syn_server_now(server));
     }
-    syn_hub_leave(server->hub, &self->seat, syn_server_now(server));
+    syn_hub_leave(server->hub, &self->member, syn_server_now(server));
     syn_buffer_free(&self->message);
     free(self);
     server->peers--;

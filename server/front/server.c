@@ -277,16 +277,16 @@ static bool is_beyond_loopback(const syn_server *server) {
 static syn_status start_spaces(syn_server *server, syn_error *error) {
     const syn_server_config *config = &server->config;
     syn_storage_signal signal = {interrupt_wait, server};
-    syn_courier *courier = NULL;
+    syn_channel *channel = NULL;
     syn_cluster_config cluster = config->cluster;
     cluster.needs_sync = is_beyond_loopback(server);
     SYN_TRY(cluster.urls
-                ? syn_cluster_join(&cluster, signal, &server->storage, &courier, error)
+                ? syn_cluster_join(&cluster, signal, &server->storage, &channel, error)
                 : syn_storage_open_folder(config->data_folder, signal, &server->storage, error));
     SYN_TRY(
         syn_hub_create(&config->hub, server->storage, syn_server_now(server), &server->hub, error));
-    server->relay = courier ? syn_relay_create(courier, server->hub) : NULL;
-    return courier && !server->relay ? syn_error_set(error, SYN_ERR_MEMORY, "out of memory")
+    server->relay = channel ? syn_relay_create(channel, server->hub) : NULL;
+    return channel && !server->relay ? syn_error_set(error, SYN_ERR_MEMORY, "out of memory")
                                      : SYN_OK;
 }
 

@@ -44,7 +44,7 @@ static void attend(room *self) {
     }
     /* Seats do not keep a stopped space, or peers that keep knocking would prevent its recovery. */
     bool needed = !self->name[0] || self->busy ||
-                  (open && (!LIST_EMPTY(&self->seats) || !syn_space_is_idle(self->space)));
+                  (open && (!LIST_EMPTY(&self->members) || !syn_space_is_idle(self->space)));
     if (needed) {
         self->retire_at = 0;
     } else if (!self->retire_at) {
@@ -59,7 +59,7 @@ static void attend(room *self) {
     }
     if (!needed && self->retire_at > hub->now) {
         self->due = self->retire_at < self->due ? self->retire_at : self->due;
-    } else if (!needed && LIST_EMPTY(&self->seats)) {
+    } else if (!needed && LIST_EMPTY(&self->members)) {
         syn_room_destroy(self);
         return;
     } else if (!needed) {
@@ -117,10 +117,10 @@ uint64_t syn_hub_step(syn_hub *hub, uint64_t now) {
         attend(first);
     }
     while (!LIST_EMPTY(&hub->woken)) {
-        syn_seat *seat = LIST_FIRST(&hub->woken);
-        LIST_REMOVE(seat, among_woken);
-        seat->woken = false;
-        seat->notice(seat);
+        syn_member *member = LIST_FIRST(&hub->woken);
+        LIST_REMOVE(member, among_woken);
+        member->woken = false;
+        member->notice(member);
     }
     return hub->due;
 }

@@ -18,11 +18,11 @@ typedef struct syn_hub syn_hub;
 
 /** One connection's place in the hub. The caller zeroes it, sets `space` and `notice`, and does not
  * move it. */
-typedef struct syn_seat {
+typedef struct syn_member {
     char space[SYN_MAX_SPACE_NAME_BYTES + 1];
-    /** Called by syn_hub_step when the seat has something to write, has ended, can receive again or
-     * has an owner. It may use the link, and must not call syn_hub_leave. */
-    void (*notice)(struct syn_seat *seat);
+    /** Called by syn_hub_step when the member has something to write, has ended, can receive again
+     * or has an owner. It may use the link, and must not call syn_hub_leave. */
+    void (*notice)(struct syn_member *member);
     bool is_relayed; /**< Set by the caller too: the peer is connected to another server. */
     syn_link *link;  /**< To write from. NULL while the space loads, and it changes then. */
     bool broken;     /**< Memory ran out: close the connection. */
@@ -32,9 +32,9 @@ typedef struct syn_seat {
     /* The hub's own. */
     struct syn_room *room;
     bool woken;
-    LIST_ENTRY(syn_seat) in_room;
-    LIST_ENTRY(syn_seat) among_woken;
-} syn_seat;
+    LIST_ENTRY(syn_member) in_room;
+    LIST_ENTRY(syn_member) among_woken;
+} syn_member;
 
 typedef struct syn_hub_config {
     syn_engine *engine;
@@ -59,23 +59,23 @@ typedef struct syn_hub_counters {
 syn_status syn_hub_create(const syn_hub_config *config, syn_storage *storage, uint64_t now,
                           syn_hub **out_hub, syn_error *error);
 
-/** Every seat must have left, and the storage be closed. Accepts NULL. */
+/** Every member must have left, and the storage be closed. Accepts NULL. */
 void syn_hub_destroy(syn_hub *hub);
 
-/** Seats a new connection. No space is loaded for it before its hello has shown a good token. */
-void syn_hub_enter(syn_hub *hub, syn_seat *seat, uint64_t now);
-void syn_hub_leave(syn_hub *hub, syn_seat *seat, uint64_t now);
+/** Takes in a new connection. No space is loaded for it before its hello has shown a good token. */
+void syn_hub_enter(syn_hub *hub, syn_member *member, uint64_t now);
+void syn_hub_leave(syn_hub *hub, syn_member *member, uint64_t now);
 
-/** The longest message that the seat takes now. Before a good token that is little. */
-uint32_t syn_hub_message_limit(const syn_seat *seat);
+/** The longest message that the member takes now. Before a good token that is little. */
+uint32_t syn_hub_message_limit(const syn_member *member);
 
-/** Whether the seat takes another message now. If not, ask again in 50 ms or so. */
-bool syn_hub_may_receive(syn_seat *seat, uint64_t now);
-void syn_hub_receive(syn_hub *hub, syn_seat *seat, const uint8_t *bytes, uint32_t length,
+/** Whether the member takes another message now. If not, ask again in 50 ms or so. */
+bool syn_hub_may_receive(syn_member *member, uint64_t now);
+void syn_hub_receive(syn_hub *hub, syn_member *member, const uint8_t *bytes, uint32_t length,
                      uint64_t now);
 
-/** Tells the hub that messages of the seat's link were written, which may let the space go on. */
-void syn_hub_wrote(syn_seat *seat);
+/** Tells the hub that messages of the member's link were written, which may let the space go on. */
+void syn_hub_wrote(syn_member *member);
 
 /** Does all that is due, and gives the time when more will be, or UINT64_MAX. */
 uint64_t syn_hub_step(syn_hub *hub, uint64_t now);

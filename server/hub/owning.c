@@ -15,11 +15,11 @@ static void fail_room(room *self, const char *action, const syn_error *cause) {
 static void refer_to_owner(room *self) {
     syn_space_destroy(self->space);
     self->space = NULL;
-    while (!LIST_EMPTY(&self->seats)) {
-        syn_seat *seat = LIST_FIRST(&self->seats);
-        syn_seat_stand_up(seat);
-        seat->owner = self->job.owner;
-        syn_seat_wake(self->hub, seat);
+    while (!LIST_EMPTY(&self->members)) {
+        syn_member *member = LIST_FIRST(&self->members);
+        syn_member_detach(member);
+        member->owner = self->job.owner;
+        syn_member_wake(self->hub, member);
     }
     syn_room_retire(self);
     self->retire_at = self->hub->now;
@@ -48,9 +48,9 @@ static void finish_load(room *self) {
             syn_server_log("%s: loaded", self->name);
         }
     }
-    syn_seat *seat = NULL;
-    LIST_FOREACH(seat, &self->seats, in_room) {
-        syn_seat_link(seat);
+    syn_member *member = NULL;
+    LIST_FOREACH(member, &self->members, in_room) {
+        syn_member_link(member);
     }
 }
 
@@ -71,7 +71,7 @@ static void finish_claim(room *self) {
 }
 
 uint64_t syn_room_claim_due(const room *self) {
-    if (!self->is_unclaimed || self->busy || self->hub->stopping || LIST_EMPTY(&self->seats)) {
+    if (!self->is_unclaimed || self->busy || self->hub->stopping || LIST_EMPTY(&self->members)) {
         return UINT64_MAX;
     }
     return self->has_waiting ? 0 : self->claim_at;

@@ -12,17 +12,17 @@ typedef enum room_state {
     ROOM_LOADING,
     ROOM_OPEN,
     ROOM_STOPPED, /**< It tells whoever comes why. */
-    ROOM_RETIRED  /**< Its name is free for a fresh load, and it waits for its last seat to go. */
+    ROOM_RETIRED  /**< Its name is free for a fresh load, and it waits for its last member to go. */
 } room_state;
 
-/** A space with its seats and its storage job. */
+/** A space with its members and its storage job. */
 typedef struct syn_room {
     syn_hub *hub;
     char name[SYN_MAX_SPACE_NAME_BYTES + 1]; /**< Empty for the hub's own two. */
     room_state state;
     syn_space *space;  /**< NULL until it has loaded, or if memory ran out. */
     syn_space *loaded; /**< The storage's while it loads. */
-    LIST_HEAD(, syn_seat) seats;
+    LIST_HEAD(, syn_member) members;
     syn_job job;
     void (*finish)(struct syn_room *self); /**< Takes the job's outcome. */
     syn_commit commit;
@@ -32,9 +32,10 @@ typedef struct syn_room {
     uint32_t retry_ms;
     uint64_t retry_at;
     uint64_t term;     /**< The lease that it was loaded under. */
-    bool only_reads;   /**< As in syn_job, for every seat so far. */
-    bool is_unclaimed; /**< As in syn_job. New seats then wait for a claim, to get nothing stale. */
-    bool has_waiting;  /**< Such seats. */
+    bool only_reads;   /**< As in syn_job, for every member so far. */
+    bool is_unclaimed; /**< As in syn_job. New members then wait for a claim, to get nothing stale.
+                        */
+    bool has_waiting;  /**< Such members. */
     uint64_t claim_at;
     bool busy;
     uint64_t job_began;
@@ -55,11 +56,11 @@ struct syn_hub {
     syn_table rooms_by_name; /**< By two hashes whose seeds are secret. */
     uint64_t name_seeds[2];
     room *touched;
-    LIST_HEAD(, syn_seat) woken;
+    LIST_HEAD(, syn_member) woken;
 
     /* Two empty spaces that are never stored, so that every refusal is spoken in the protocol. */
-    room *lobby;    /**< Where a seat waits for its hello to be judged. */
-    room *overflow; /**< Stopped from the start: it turns away seats when spaces are too many. */
+    room *lobby;    /**< Where a member waits for its hello to be judged. */
+    room *overflow; /**< Stopped from the start: it turns away members when spaces are too many. */
 
     uint32_t jobs;
     bool stopping;
@@ -77,7 +78,7 @@ void syn_room_touch(room *self);
 /** Makes a room with no space, which syn_room_find does not know. NULL when out of memory. */
 room *syn_room_create(syn_hub *hub, const char *name);
 
-/** It must have no seat or job, and not be among the touched. */
+/** It must have no member or job, and not be among the touched. */
 void syn_room_destroy(room *self);
 
 /** Starts to load the space if need be. NULL when out of memory. */
@@ -104,27 +105,27 @@ void syn_room_note_failure(room *self, const char *action, const syn_error *caus
 /** Ends every link with `failure`. */
 void syn_room_stop(room *self);
 
-/* seats.c */
+/* members.c */
 
-/** Has the next syn_hub_step call the seat's `notice`. */
-void syn_seat_wake(syn_hub *hub, syn_seat *seat);
+/** Has the next syn_hub_step call the member's `notice`. */
+void syn_member_wake(syn_hub *hub, syn_member *member);
 
-syn_status syn_seat_verify(const syn_hub *hub, const syn_seat *seat, syn_text token,
-                           syn_grant *out_grant, syn_error *error);
+syn_status syn_member_verify(const syn_hub *hub, const syn_member *member, syn_text token,
+                             syn_grant *out_grant, syn_error *error);
 
-/** Gives a seat its link, and the space the hello that waited for it. */
-void syn_seat_link(syn_seat *seat);
+/** Gives a member its link, and the space the hello that waited for it. */
+void syn_member_link(syn_member *member);
 
-/** Closes the seat's link, and takes it out of its room. */
-void syn_seat_stand_up(syn_seat *seat);
+/** Closes the member's link, and takes it out of its room. */
+void syn_member_detach(syn_member *member);
 
-/** Links the seats that waited for a claim. A space that has stopped gives up its name instead, so
- * that they get a fresh load. */
+/** Links the members that waited for a claim. A space that has stopped gives up its name instead,
+ * so that they get a fresh load. */
 void syn_room_admit_waiting(room *self);
 
 /* owning.c */
 
-/** Loads the room's space, and then links its seats or refers them to the owner. */
+/** Loads the room's space, and then links its members or refers them to the owner. */
 void syn_room_open(room *self);
 
 /** When syn_room_claim may next be called, or UINT64_MAX. */

@@ -4,15 +4,15 @@
 #include "hub/room.h"
 #include "log.h"
 
-static void on_wake(void *user, void *seat) {
-    syn_seat_wake(((room *)user)->hub, seat);
+static void on_wake(void *user, void *member) {
+    syn_member_wake(((room *)user)->hub, member);
 }
 
 static syn_status on_verify(void *user, void *link_user, syn_text token, syn_grant *out_grant,
                             syn_error *error) {
     syn_hub *hub = ((room *)user)->hub;
-    const syn_seat *seat = link_user;
-    syn_status status = syn_seat_verify(hub, seat, token, out_grant, error);
+    const syn_member *member = link_user;
+    syn_status status = syn_member_verify(hub, member, token, out_grant, error);
     hub->counters.tokens_refused += status != SYN_OK;
     return status;
 }
@@ -89,7 +89,7 @@ static bool make_way(syn_hub *hub) {
     room *oldest = NULL;
     room *each = NULL;
     LIST_FOREACH(each, &hub->rooms, in_hub) {
-        bool idle = each->retire_at && !each->touched && LIST_EMPTY(&each->seats);
+        bool idle = each->retire_at && !each->touched && LIST_EMPTY(&each->members);
         if (idle && (!oldest || each->retire_at < oldest->retire_at)) {
             oldest = each;
         }

@@ -61,7 +61,7 @@ uint64_t syn_bus_count_reconnections(syn_bus *bus);
 
 syn_node syn_bus_node(const syn_bus *bus);
 
-/** Of a part or a parcel: half the payload limit at most. */
+/** Of a part or a datagram: half the payload limit at most. */
 uint32_t syn_bus_max_bytes(const syn_bus *bus);
 
 /* Plain messages, which may be lost. */

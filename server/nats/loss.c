@@ -5,19 +5,19 @@
 #include "base/text.h"
 #include "log.h"
 
-syn_status syn_loss_check(syn_tally *tally, const syn_ledger *ledger, syn_count count,
+syn_status syn_loss_check(syn_tally *tally, const syn_chain *chain, syn_count count,
                           syn_error *error) {
-    if (ledger->sequence >= count.sequence) {
+    if (chain->sequence >= count.sequence) {
         return SYN_OK;
     }
     /* This node may be the only one that knows. */
     syn_error ignored;
-    (void)syn_tally_raise(tally, ledger->space, count, &ignored);
+    (void)syn_tally_raise(tally, chain->space, count, &ignored);
     return syn_error_set(error, SYN_ERR_STORAGE,
                          "saved edits are lost: %" PRIu64 " commits were acknowledged, and %s ends "
                          "at commit %" PRIu64 ". See \"Lost commits\" in docs/cluster.md. To go on "
                          "without them, start a server with --nats-accept-loss %s:%" PRIu64,
-                         count.sequence, SYN_SPACES_STREAM, ledger->sequence, ledger->space,
+                         count.sequence, SYN_SPACES_STREAM, chain->sequence, chain->space,
                          count.sequence);
 }
 
@@ -38,20 +38,20 @@ static syn_status read_loss(const char *loss, char *out_space, uint64_t *out_seq
 }
 
 syn_status syn_loss_accept(syn_bus *bus, syn_tally *tally, const char *loss, syn_error *error) {
-    syn_ledger ledger = {.bus = bus};
+    syn_chain chain = {.bus = bus};
     uint64_t sequence = 0;
     syn_count count;
     syn_node owner = 0;
-    SYN_TRY(read_loss(loss, ledger.space, &sequence, error));
-    SYN_TRY(syn_tally_read(tally, ledger.space, &count, error));
-    SYN_TRY(syn_ledger_find_end(&ledger, &owner, error));
-    if (count.sequence != sequence || ledger.sequence >= sequence) {
+    SYN_TRY(read_loss(loss, chain.space, &sequence, error));
+    SYN_TRY(syn_tally_read(tally, chain.space, &count, error));
+    SYN_TRY(syn_chain_find_end(&chain, &owner, error));
+    if (count.sequence != sequence || chain.sequence >= sequence) {
         syn_server_log("--nats-accept-loss %s changes nothing: there is no such loss now", loss);
         return SYN_OK;
     }
-    SYN_TRY(syn_tally_raise(tally, ledger.space, (syn_count){count.generation + 1, ledger.sequence},
+    SYN_TRY(syn_tally_raise(tally, chain.space, (syn_count){count.generation + 1, chain.sequence},
                             error));
     syn_server_log("%s: goes on from commit %" PRIu64 ", without the lost ones up to %" PRIu64,
-                   ledger.space, ledger.sequence, sequence);
+                   chain.space, chain.sequence, sequence);
     return SYN_OK;
 }

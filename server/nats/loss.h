@@ -2,11 +2,11 @@
 #ifndef SYN_SERVER_NATS_LOSS_H
 #define SYN_SERVER_NATS_LOSS_H
 
-#include "nats/ledger.h"
+#include "nats/chain.h"
 #include "nats/tally.h"
 
 /** Gives SYN_ERR_STORAGE if the log ends before `count`, which was read before that end was. */
-syn_status syn_loss_check(syn_tally *tally, const syn_ledger *ledger, syn_count count,
+syn_status syn_loss_check(syn_tally *tally, const syn_chain *chain, syn_count count,
                           syn_error *error);
 
 /** Lets every node serve what is left of a space. `loss` is SPACE:COMMIT, as the check words it, so

@@ -6,7 +6,7 @@
 #include "base/hash.h"
 #include "base/table.h"
 #include "base/text.h"
-#include "nats/courier.h"
+#include "nats/channel.h"
 #include "nats/loss.h"
 
 enum {
@@ -20,7 +20,7 @@ enum {
 
 /** A space, from its first load until its release. */
 typedef struct tenancy {
-    syn_ledger ledger;
+    syn_chain chain;
     uint64_t term; /**< The lease under which it was loaded. 0 unless it may be written. */
     bool is_loaded;
     bool is_claimed;
@@ -44,7 +44,7 @@ typedef struct nats_storage {
     syn_bus *bus;
     syn_lease *lease;
     syn_tally *tally;
-    syn_courier *courier;
+    syn_channel *channel;
     syn_table tenancies; /**< By two hashes of the name, with secret seeds. The caller's alone. */
     uint64_t name_seeds[2];
     pthread_mutex_t mutex; /**< Guards the queues and `finished`. */
@@ -70,7 +70,7 @@ static syn_status refer_if_taken(nats_storage *storage, syn_node writer, syn_job
         SYN_TRY(syn_lease_is_held(storage->bus, writer, &is_taken, error));
     }
     if (is_taken) {
-        SYN_TRY(syn_courier_probe(storage->bus, writer, error));
+        SYN_TRY(syn_channel_probe(storage->bus, writer, error));
         job->owner = writer;
         return SYN_OK;
     }
@@ -84,8 +84,8 @@ static syn_status refer_if_taken(nats_storage *storage, syn_node writer, syn_job
 static syn_status check_reload(const nats_storage *storage, const tenancy *self, syn_node writer,
                                syn_error *error) {
     bool has_diverged = writer == syn_bus_node(storage->bus)
-                            ? self->ledger.sequence < self->saved.sequence
-                            : self->ledger.sequence != self->saved.sequence;
+                            ? self->chain.sequence < self->saved.sequence
+                            : self->chain.sequence != self->saved.sequence;
     return self->is_loaded && has_diverged
                ? syn_error_set(error, SYN_ERR_STORAGE, "another server has changed it")
                : SYN_OK;
@@ -93,8 +93,8 @@ static syn_status check_reload(const nats_storage *storage, const tenancy *self,
 
 /* Reading needs no claim, and a write that follows none is fenced like any other. */
 static syn_status try_claim(tenancy *self, uint64_t term, syn_error *error) {
-    bool is_wanted = term && !(self->job->only_reads && self->ledger.sequence == 0);
-    syn_status status = is_wanted ? syn_ledger_claim(&self->ledger, error) : SYN_OK;
+    bool is_wanted = term && !(self->job->only_reads && self->chain.sequence == 0);
+    syn_status status = is_wanted ? syn_chain_claim(&self->chain, error) : SYN_OK;
     self->is_claimed = is_wanted && status == SYN_OK;
     self->job->is_unclaimed = !self->is_claimed;
     return status == SYN_ERR_LIMIT ? SYN_OK : status;
@@ -109,19 +109,19 @@ static syn_status try_load(nats_storage *storage, tenancy *self, syn_error *erro
     }
     syn_count count;
     syn_node writer = 0;
-    SYN_TRY(syn_tally_read(storage->tally, self->ledger.space, &count, error));
-    SYN_TRY(syn_ledger_find_end(&self->ledger, &writer, error));
+    SYN_TRY(syn_tally_read(storage->tally, self->chain.space, &count, error));
+    SYN_TRY(syn_chain_find_end(&self->chain, &writer, error));
     SYN_TRY(refer_if_taken(storage, writer, self->job, error));
     if (self->job->owner) {
         return SYN_OK;
     }
-    SYN_TRY(syn_loss_check(storage->tally, &self->ledger, count, error));
+    SYN_TRY(syn_loss_check(storage->tally, &self->chain, count, error));
     SYN_TRY(check_reload(storage, self, writer, error));
     SYN_TRY(try_claim(self, term, error));
-    SYN_TRY(syn_ledger_read(&self->ledger, self->job, error));
+    SYN_TRY(syn_chain_read(&self->chain, self->job, error));
     self->term = self->job->term = term;
     self->is_loaded = true;
-    self->saved = (syn_count){count.generation, self->ledger.sequence};
+    self->saved = (syn_count){count.generation, self->chain.sequence};
     return SYN_OK;
 }
 
@@ -137,7 +137,7 @@ static syn_status load(nats_storage *storage, tenancy *self, syn_error *error) {
 }
 
 static syn_status claim(tenancy *self, syn_error *error) {
-    SYN_TRY(syn_ledger_check_end(&self->ledger, error));
+    SYN_TRY(syn_chain_check_end(&self->chain, error));
     return try_claim(self, self->term, error);
 }
 
@@ -147,11 +147,11 @@ static bool may_write(nats_storage *storage, const tenancy *self) {
 
 /* Never repeated: the second try of an append that got through looks the same as a fenced one. */
 static syn_status save(nats_storage *storage, tenancy *self, syn_error *error) {
-    syn_status status = may_write(storage, self) ? syn_ledger_write(&self->ledger, self->job, error)
+    syn_status status = may_write(storage, self) ? syn_chain_write(&self->chain, self->job, error)
                                                  : fail_lapsed(storage, error);
     if (status == SYN_OK) {
         self->is_claimed = true;
-        self->saved.sequence = self->ledger.sequence;
+        self->saved.sequence = self->chain.sequence;
     } else {
         self->term = 0;
     }
@@ -163,7 +163,7 @@ static syn_status perform(nats_storage *storage, tenancy *self, syn_error *error
     syn_status status = kind == SYN_JOB_LOAD    ? load(storage, self, error)
                         : kind == SYN_JOB_CLAIM ? claim(self, error)
                                                 : save(storage, self, error);
-    syn_tally_note(storage->tally, self->ledger.space, self->saved);
+    syn_tally_note(storage->tally, self->chain.space, self->saved);
     return status;
 }
 
@@ -180,7 +180,7 @@ static void finish(nats_storage *storage, syn_job *job, syn_status status) {
 }
 
 static void free_tenancy(tenancy *self) {
-    syn_buffer_free(&self->ledger.loose);
+    syn_buffer_free(&self->chain.loose);
     free(self);
 }
 
@@ -210,7 +210,7 @@ static void *work(void *argument) {
         /* If this fails, the space's next peer is relayed here, and it is loaded here again. */
         syn_error ignored;
         if (each->is_claimed && may_write(storage, each) && !atomic_load(&storage->closing)) {
-            (void)syn_ledger_name_owner(&each->ledger, 0, &ignored);
+            (void)syn_chain_name_owner(&each->chain, 0, &ignored);
         }
         free_tenancy(each);
     }
@@ -247,8 +247,8 @@ static tenancy *add_tenancy(nats_storage *storage, const char *space) {
         free(self);
         return NULL;
     }
-    self->ledger.bus = storage->bus;
-    strncpy(self->ledger.space, space, SYN_MAX_SPACE_NAME_BYTES);
+    self->chain.bus = storage->bus;
+    strncpy(self->chain.space, space, SYN_MAX_SPACE_NAME_BYTES);
     return self;
 }
 
@@ -304,7 +304,7 @@ static void close_storage(syn_storage *interface) {
     atomic_store(&storage->closing, true);
     dismiss(&storage->loaders);
     dismiss(&storage->writers);
-    syn_courier_stop(storage->courier);
+    syn_channel_stop(storage->channel);
     syn_tally_stop(storage->tally);
     syn_lease_give_up(storage->lease);
     syn_bus_close(storage->bus);
@@ -333,7 +333,7 @@ static syn_status start(nats_storage *storage, const syn_cluster_config *config,
         return syn_error_set(error, SYN_ERR_STATE, "the system gives no random numbers");
     }
     SYN_TRY(syn_bus_open(config, &storage->bus, error));
-    SYN_TRY(syn_courier_start(storage->bus, storage->signal, &storage->courier, error));
+    SYN_TRY(syn_channel_start(storage->bus, storage->signal, &storage->channel, error));
     SYN_TRY(syn_lease_take(storage->bus, storage->signal, &storage->lease, error));
     SYN_TRY(syn_tally_start(storage->bus, storage->lease, &storage->tally, error));
     for (uint32_t index = 0; index < config->accepted_loss_count; index++) {
@@ -345,7 +345,7 @@ static syn_status start(nats_storage *storage, const syn_cluster_config *config,
 }
 
 syn_status syn_cluster_join(const syn_cluster_config *config, syn_storage_signal signal,
-                            syn_storage **out_storage, syn_courier **out_courier,
+                            syn_storage **out_storage, syn_channel **out_channel,
                             syn_error *error) {
     nats_storage *storage = malloc(sizeof *storage);
     if (!storage) {
@@ -364,6 +364,6 @@ syn_status syn_cluster_join(const syn_cluster_config *config, syn_storage_signal
         return status;
     }
     *out_storage = &storage->interface;
-    *out_courier = storage->courier;
+    *out_channel = storage->channel;
     return SYN_OK;
 }

@@ -3,7 +3,7 @@
 enum {
     /** NATS servers that start with us need a while to elect their leaders. */
     START_MS = 30000,
-    /** How long JetStream remembers the id of a message. See `publish` in ledger.c. */
+    /** How long JetStream remembers the id of a message. See `publish` in chain.c. */
     DUPLICATE_MS = 5000,
     DEFAULT_REPLICAS = 3,
     NANOSECONDS_PER_MS = 1000000

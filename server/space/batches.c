@@ -6,27 +6,27 @@ enum {
     MAX_KEPT_REFUSAL_BYTES = 8 << 20
 };
 
-typedef struct hearing {
+typedef struct running_batch {
     syn_space *space;
-    syn_court court;
-    syn_trial trial;
+    syn_policy policy;
+    syn_execution execution;
     syn_buffer refusals;
     uint32_t refused[SYN_REFUSED_FIRST_REQUEST];
     uint32_t request_count;
     bool is_editing;
     bool group_failed;
-} hearing;
+} running_batch;
 
 static bool has_peer(void *self, syn_peer peer) {
-    return syn_session_of_peer(((hearing *)self)->space, peer) != NULL;
+    return syn_session_of_peer(((running_batch *)self)->space, peer) != NULL;
 }
 
 static bool has_lapsed(void *self, const syn_hold *stated) {
-    return syn_has_lapsed(((hearing *)self)->space, stated);
+    return syn_has_lapsed(((running_batch *)self)->space, stated);
 }
 
 static void refuse(void *self, uint32_t about, syn_status status, syn_id entity) {
-    hearing *batch = self;
+    running_batch *batch = self;
     batch->group_failed = true;
     if (about >= SYN_REFUSED_FIRST_REQUEST || batch->refused[about]++ < MAX_REFUSED_EDITS) {
         syn_write_number(&batch->refusals, about);
@@ -37,10 +37,11 @@ static void refuse(void *self, uint32_t about, syn_status status, syn_id entity)
 }
 
 /* Groups share one edit, so that their effects are packed together. */
-static void begin_editing(hearing *batch) {
+static void begin_editing(running_batch *batch) {
     if (!batch->is_editing) {
         syn_world *world = batch->space->world;
-        world->author = (syn_author){.origin = SYN_ORIGIN_PEER, .actor = batch->trial.writer.peer};
+        world->author =
+            (syn_author){.origin = SYN_ORIGIN_PEER, .actor = batch->execution.writer.peer};
         syn_edit_begin(world, SYN_EDIT_GROUP);
         batch->is_editing = true;
     }
@@ -56,24 +57,24 @@ static void begin_era(syn_space *space, uint32_t batch_era) {
     space->must_commit = space->must_snapshot = true; /* Nothing stored is of use any more. */
 }
 
-static syn_status end_editing(hearing *batch, syn_status status) {
+static syn_status end_editing(running_batch *batch, syn_status status) {
     bool was_editing = batch->is_editing;
     batch->is_editing = false;
     return was_editing ? syn_edit_end(batch->space->world, status) : status;
 }
 
-static syn_status run_request(hearing *batch, syn_reader *fields) {
+static syn_status run_request(running_batch *batch, syn_reader *fields) {
     syn_world *world = batch->space->world;
     syn_request request = {.kind = (syn_request_kind)syn_read_at_most(fields, INT16_MAX)};
     request.entity = syn_read_id(fields);
     request.type_id = syn_read_at_most(fields, SYN_RUNNER_TYPE);
     request.number = syn_read_u32(fields);
     if (fields->failed || batch->request_count == SYN_MAX_BATCH_REQUESTS ||
-        batch->court.is_dry_run) {
+        batch->policy.is_dry_run) {
         return syn_fail_unreadable(world, "a request");
     }
     SYN_TRY(end_editing(batch, SYN_OK));
-    syn_status status = batch->court.is_outdated
+    syn_status status = batch->policy.is_outdated
                             ? syn_fail(world, SYN_ERR_CONFLICT,
                                        "the space was restored or replaced after this was asked")
                             : syn_grant_request(batch->space, &request);
@@ -81,21 +82,21 @@ static syn_status run_request(hearing *batch, syn_reader *fields) {
         refuse(batch, SYN_REFUSED_FIRST_REQUEST + batch->request_count, status, request.entity);
     }
     batch->request_count++;
-    batch->trial.verbatim &= request.kind != SYN_REQUEST_PURGE;
+    batch->execution.verbatim &= request.kind != SYN_REQUEST_PURGE;
     return status == SYN_ERR_MEMORY ? status : SYN_OK;
 }
 
-static syn_status run_group(hearing *batch, syn_reader *fields) {
+static syn_status run_group(running_batch *batch, syn_reader *fields) {
     begin_editing(batch);
     batch->group_failed = false;
-    SYN_TRY(syn_trial_run(&batch->trial, SYN_RECORD_GROUP, fields));
+    SYN_TRY(syn_execution_run(&batch->execution, SYN_RECORD_GROUP, fields));
     syn_space_counters *counters = &batch->space->counters;
     counters->groups_refused += batch->group_failed;
     counters->groups_accepted += !batch->group_failed;
     return SYN_OK;
 }
 
-static syn_status run_records(hearing *batch, syn_reader *message) {
+static syn_status run_records(running_batch *batch, syn_reader *message) {
     uint8_t kind = 0;
     syn_reader fields;
     while (syn_read_record(message, &kind, &fields)) {
@@ -104,7 +105,7 @@ static syn_status run_records(hearing *batch, syn_reader *message) {
         } else if (kind == SYN_RECORD_GROUP) {
             SYN_TRY(run_group(batch, &fields));
         } else {
-            SYN_TRY(syn_trial_run(&batch->trial, kind, &fields));
+            SYN_TRY(syn_execution_run(&batch->execution, kind, &fields));
         }
     }
     return message->failed ? syn_fail_unreadable(batch->space->world, "a batch") : SYN_OK;
@@ -128,19 +129,19 @@ static void prune_refusals(syn_buffer *kept, uint64_t seen) {
     }
 }
 
-static void write_answer(syn_buffer *out, const hearing *batch, uint64_t number) {
+static void write_answer(syn_buffer *out, const running_batch *batch, uint64_t number) {
     uint32_t start = syn_record_begin(out, SYN_RECORD_ANSWER);
     syn_write_number(out, number);
-    syn_buffer_append_byte(out, batch->trial.verbatim);
+    syn_buffer_append_byte(out, batch->execution.verbatim);
     syn_buffer_append_buffer(out, &batch->refusals);
     syn_record_end(out, start);
 }
 
-static void answer(syn_link *link, const hearing *batch, uint32_t aside) {
+static void answer(syn_link *link, const running_batch *batch, uint32_t part) {
     syn_session *session = link->session;
-    uint32_t start = link->aside_bytes.length;
-    write_answer(&link->aside_bytes, batch, session->last_batch);
-    syn_aside_fill(link, aside, start);
+    uint32_t start = link->private_bytes.length;
+    write_answer(&link->private_bytes, batch, session->last_batch);
+    syn_private_fill(link, part, start);
     if (batch->refusals.length > 0) {
         write_answer(&session->refusals, batch, session->last_batch);
         syn_space_survives(link->space, !session->refusals.failed);
@@ -176,40 +177,41 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
     prune_refusals(&session->refusals, seen);
 
     bool is_backup = syn_link_brings_backup(link);
-    hearing batch = {.space = space};
-    batch.court =
-        (syn_court){.self = &batch,
-                    .strict = space->config.strict && !is_backup,
-                    .is_import = link->hello_flags & SYN_HELLO_IMPORT,
-                    .is_backup = is_backup,
-                    .keeps_disputes = is_backup && (link->hello_flags & SYN_HELLO_DISPUTES),
-                    .is_dry_run = link->hello_flags & SYN_HELLO_DRY_RUN,
-                    .offers_to_run = syn_session_offers_to_run(session),
-                    .mutes_messages = is_muted,
-                    .is_outdated = is_outdated(space, session, era),
-                    .allowance = syn_link_batch_limit(link),
-                    .has_peer = has_peer,
-                    .has_lapsed = has_lapsed,
-                    .refuse = refuse};
-    syn_trial_begin(&batch.trial, &space->rules, &batch.court, session->peer, session->role);
+    running_batch batch = {.space = space};
+    batch.policy =
+        (syn_policy){.self = &batch,
+                     .strict = space->config.strict && !is_backup,
+                     .is_import = link->hello_flags & SYN_HELLO_IMPORT,
+                     .is_backup = is_backup,
+                     .keeps_disputes = is_backup && (link->hello_flags & SYN_HELLO_DISPUTES),
+                     .is_dry_run = link->hello_flags & SYN_HELLO_DRY_RUN,
+                     .offers_to_run = syn_session_offers_to_run(session),
+                     .mutes_messages = is_muted,
+                     .is_outdated = is_outdated(space, session, era),
+                     .allowance = syn_link_batch_limit(link),
+                     .has_peer = has_peer,
+                     .has_lapsed = has_lapsed,
+                     .refuse = refuse};
+    syn_execution_begin(&batch.execution, &space->rules, &batch.policy, session->peer,
+                        session->role);
     space->author = session;
-    space->trial = &batch.trial;
+    space->execution = &batch.execution;
     /* The answer goes ahead of the effects, which its peer can then skip. */
-    uint32_t aside = syn_aside_open(link);
+    uint32_t part = syn_private_open(link);
     syn_status status = end_editing(&batch, run_records(&batch, message));
-    if (batch.trial.restored) {
+    if (batch.execution.restored) {
         begin_era(space, era);
     }
     if (has_edits) {
         session->awaited_commit = syn_awaited_commit(space);
     }
     space->author = NULL;
-    space->trial = NULL;
+    space->execution = NULL;
     if (status == SYN_OK) {
-        answer(link, &batch, aside);
+        answer(link, &batch, part);
     } else if (syn_space_survives(space, status != SYN_ERR_MEMORY)) {
         syn_link_end(link, status, false, "%s", space->world->error.text);
     }
-    syn_trial_end(&batch.trial);
+    syn_execution_end(&batch.execution);
     syn_buffer_free(&batch.refusals);
 }

@@ -46,9 +46,9 @@ static void record_if_new(syn_space *space, const syn_type_record *record) {
 
 static void record_column(syn_space *space, const syn_pool *pool, const syn_column *column) {
     /* A backup may have brought another type for the key than the server's schemas have. */
-    if (space->trial && space->trial->court->keeps_disputes) {
+    if (space->execution && space->execution->policy->keeps_disputes) {
         syn_type_record brought =
-            syn_type_records_get(&space->trial->proposed, pool->type_id, column->key);
+            syn_type_records_get(&space->execution->proposed, pool->type_id, column->key);
         record_if_new(space, &brought);
     }
     record_if_new(space, &(syn_type_record){pool->type_id, column->key, column->type, {"", 0}});
@@ -63,9 +63,9 @@ static void record_pool(syn_space *space, const syn_pool *pool) {
         }
         syn_space_survives(space, syn_table_put(&space->recorded_pools, pool->index, 0, 1));
     }
-    if (space->trial) {
+    if (space->execution) {
         syn_type_record proposed =
-            syn_type_records_get(&space->trial->proposed, pool->type_id, SYN_WHOLE_TYPE);
+            syn_type_records_get(&space->execution->proposed, pool->type_id, SYN_WHOLE_TYPE);
         record_if_new(space, &proposed);
     }
 }
@@ -107,10 +107,10 @@ static void route_message(syn_space *space, const syn_entry *entry) {
     }
     const syn_session *session = syn_session_of_peer(space, recipient);
     if (session && session->link) {
-        uint32_t aside = syn_aside_open(session->link);
-        uint32_t start = session->link->aside_bytes.length;
-        write_message(space, &session->link->aside_bytes, entry);
-        syn_aside_fill(session->link, aside, start);
+        uint32_t part = syn_private_open(session->link);
+        uint32_t start = session->link->private_bytes.length;
+        write_message(space, &session->link->private_bytes, entry);
+        syn_private_fill(session->link, part, start);
     }
 }
 

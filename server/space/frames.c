@@ -1,4 +1,4 @@
-/* What peers are sent: frames of changes, the same for all but for asides, and snapshots. */
+/* What peers are sent: frames of changes, the same for all but for private parts, and snapshots. */
 #include "space/state.h"
 
 enum {
@@ -27,23 +27,25 @@ static void write_empty_record(syn_buffer *out, syn_record_kind kind) {
 
 /* Frames. */
 
-uint32_t syn_aside_open(syn_link *link) {
+uint32_t syn_private_open(syn_link *link) {
     syn_space *space = link->space;
-    space->has_asides = true;
-    syn_aside aside = {.position = space->frame.records.length};
-    return syn_space_survives(space, SYN_PUSH(link->asides, aside)) ? link->asides.count - 1
-                                                                    : UINT32_MAX;
+    space->has_private_parts = true;
+    syn_private_part part = {.position = space->frame.records.length};
+    return syn_space_survives(space, SYN_PUSH(link->private_parts, part))
+               ? link->private_parts.count - 1
+               : UINT32_MAX;
 }
 
-void syn_aside_fill(syn_link *link, uint32_t index, uint32_t start) {
-    if (syn_space_survives(link->space, !link->aside_bytes.failed)) {
-        link->asides.items[index].start = start;
-        link->asides.items[index].length = link->aside_bytes.length - start;
+void syn_private_fill(syn_link *link, uint32_t index, uint32_t start) {
+    if (syn_space_survives(link->space, !link->private_bytes.failed)) {
+        link->private_parts.items[index].start = start;
+        link->private_parts.items[index].length = link->private_bytes.length - start;
     }
 }
 
 bool syn_frame_is_empty(const syn_space *space) {
-    return space->frame.records.length == 0 && !space->has_asides && !space->frame.records.failed;
+    return space->frame.records.length == 0 && !space->has_private_parts &&
+           !space->frame.records.failed;
 }
 
 static void append_range(syn_buffer *out, const syn_buffer *from, uint32_t start, uint32_t end) {
@@ -52,7 +54,7 @@ static void append_range(syn_buffer *out, const syn_buffer *from, uint32_t start
     }
 }
 
-/* `link` may be NULL, for the frame with no asides. */
+/* `link` may be NULL, for the frame with no private parts. */
 static void write_frame(syn_space *space, const syn_link *link) {
     syn_buffer *out = &space->scratch;
     const syn_buffer *records = &space->frame.records;
@@ -63,11 +65,11 @@ static void write_frame(syn_space *space, const syn_link *link) {
         append_range(out, definitions, space->definitions_sent, definitions->length);
     }
     uint32_t position = 0;
-    for (uint32_t index = 0; link && index < link->asides.count; index++) {
-        syn_aside aside = link->asides.items[index];
-        append_range(out, records, position, aside.position);
-        append_range(out, &link->aside_bytes, aside.start, aside.start + aside.length);
-        position = aside.position;
+    for (uint32_t index = 0; link && index < link->private_parts.count; index++) {
+        syn_private_part part = link->private_parts.items[index];
+        append_range(out, records, position, part.position);
+        append_range(out, &link->private_bytes, part.start, part.start + part.length);
+        position = part.position;
     }
     append_range(out, records, position, records->length);
 }
@@ -95,7 +97,7 @@ static void forget_definitions(syn_space *space) {
 static syn_shared_frame *share_frame(syn_space *space) {
     uint32_t records = space->frame.records.length;
     uint32_t definitions = space->frame.encoder.definitions.length - space->definitions_sent;
-    if (!space->has_asides || records == 0 ||
+    if (!space->has_private_parts || records == 0 ||
         (uint64_t)records + definitions >= SYN_MAX_WIRE_BYTES - SYN_MAX_SPLICED_BYTES) {
         return NULL;
     }
@@ -106,8 +108,8 @@ static syn_shared_frame *share_frame(syn_space *space) {
     return shared;
 }
 
-static void send_with_asides(syn_link *link, syn_shared_frame *shared) {
-    if (shared && link->aside_bytes.length <= SYN_MAX_SPLICED_BYTES) {
+static void send_with_private_parts(syn_link *link, syn_shared_frame *shared) {
+    if (shared && link->private_bytes.length <= SYN_MAX_SPLICED_BYTES) {
         syn_send_spliced(link, shared);
     } else {
         write_frame(link->space, link);
@@ -115,7 +117,7 @@ static void send_with_asides(syn_link *link, syn_shared_frame *shared) {
     }
 }
 
-/* Sends the frame to the links that have asides in it, and lists the others. */
+/* Sends the frame to the links that have private parts in it, and lists the others. */
 static uint32_t send_own_frames(syn_space *space, syn_link **out_others) {
     syn_shared_frame *shared = share_frame(space);
     uint32_t others = 0;
@@ -125,13 +127,13 @@ static uint32_t send_own_frames(syn_space *space, syn_link **out_others) {
             link->backlog - link->snapshot_backlog > space->config.limits.max_backlog) {
             leave_behind(link);
         }
-        if (gets_frames(link) && link->asides.count > 0) {
-            send_with_asides(link, shared);
+        if (gets_frames(link) && link->private_parts.count > 0) {
+            send_with_private_parts(link, shared);
         } else if (gets_frames(link)) {
             out_others[others++] = link;
         }
-        link->asides.count = 0;
-        syn_buffer_recycle(&link->aside_bytes);
+        link->private_parts.count = 0;
+        syn_buffer_recycle(&link->private_bytes);
     }
     syn_shared_frame_release(shared);
     return others;
@@ -155,7 +157,7 @@ void syn_frame_send(syn_space *space) {
     free(others);
     syn_buffer_recycle(&space->scratch);
     syn_buffer_recycle(&space->frame.records);
-    space->has_asides = false;
+    space->has_private_parts = false;
     if (space->definitions_sent > MAX_DEFINITION_BYTES) {
         forget_definitions(space);
     }

@@ -33,8 +33,8 @@ syn_link *syn_space_open_link(syn_space *space, void *link_user, uint64_t now) {
 void syn_link_free(syn_link *link) {
     syn_link_drop_all(link);
     free(link->queue.items);
-    free(link->asides.items);
-    syn_buffer_free(&link->aside_bytes);
+    free(link->private_parts.items);
+    syn_buffer_free(&link->private_bytes);
     syn_buffer_free(&link->parts);
     free(link);
 }

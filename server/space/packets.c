@@ -113,7 +113,7 @@ static uint8_t *put(uint8_t *out, const void *bytes, size_t length) {
 
 void syn_send_spliced(syn_link *link, syn_shared_frame *frame) {
     syn_space *space = link->space;
-    size_t room = link->asides.count * sizeof(syn_aside) + link->aside_bytes.length;
+    size_t room = link->private_parts.count * sizeof(syn_private_part) + link->private_bytes.length;
     syn_packet *packet = allocate_packet(space, SYN_WIRE_FRAME, room);
     if (!packet) {
         syn_space_survives(space, false);
@@ -123,14 +123,14 @@ void syn_send_spliced(syn_link *link, syn_shared_frame *frame) {
     packet->length = frame->length;
     frame->references++;
     uint8_t *out = packet->bytes;
-    for (uint32_t index = 0; index < link->asides.count; index++) {
-        syn_aside aside = link->asides.items[index];
-        if (aside.length > 0) {
+    for (uint32_t index = 0; index < link->private_parts.count; index++) {
+        syn_private_part part = link->private_parts.items[index];
+        if (part.length > 0) {
             /* The records are the end of the message. */
-            aside.position += frame->length - space->frame.records.length;
-            out = put(out, &aside, sizeof aside);
-            out = put(out, link->aside_bytes.data + aside.start, aside.length);
-            packet->length += aside.length;
+            part.position += frame->length - space->frame.records.length;
+            out = put(out, &part, sizeof part);
+            out = put(out, link->private_bytes.data + part.start, part.length);
+            packet->length += part.length;
         }
     }
     syn_space_survives(space, enqueue(link, packet));
@@ -138,20 +138,20 @@ void syn_send_spliced(syn_link *link, syn_shared_frame *frame) {
 }
 
 /* Gives the whole message, which lasts until its frame is next spliced. */
-static uint8_t *splice_asides(const syn_packet *packet) {
+static uint8_t *splice_private_parts(const syn_packet *packet) {
     syn_shared_frame *frame = packet->frame;
     uint8_t *message = frame->bytes + frame->length + SYN_LINK_HEADROOM;
     uint8_t *out = message;
     const uint8_t *next = packet->bytes;
     uint32_t position = 0;
     for (uint32_t left = packet->length - frame->length; left > 0;) {
-        syn_aside aside;
-        memcpy(&aside, next, sizeof aside);
-        out = put(out, frame->bytes + position, aside.position - position);
-        out = put(out, next + sizeof aside, aside.length);
-        next += sizeof aside + aside.length;
-        position = aside.position;
-        left -= aside.length;
+        syn_private_part part;
+        memcpy(&part, next, sizeof part);
+        out = put(out, frame->bytes + position, part.position - position);
+        out = put(out, next + sizeof part, part.length);
+        next += sizeof part + part.length;
+        position = part.position;
+        left -= part.length;
     }
     put(out, frame->bytes + position, frame->length - position);
     return message;
@@ -189,7 +189,7 @@ bool syn_link_peek(syn_link *link, uint8_t **out_bytes, uint32_t *out_length) {
     if (!packet || packet->awaited_commit > link->space->done_commit) {
         return false;
     }
-    *out_bytes = packet->frame ? splice_asides(packet) : packet->bytes + SYN_LINK_HEADROOM;
+    *out_bytes = packet->frame ? splice_private_parts(packet) : packet->bytes + SYN_LINK_HEADROOM;
     *out_length = packet->length;
     return true;
 }

@@ -30,8 +30,8 @@ static bool move_session(syn_space *space, syn_space *failed, syn_session *sessi
 static void move_link(syn_space *space, syn_space *failed, syn_link *link) {
     syn_session *session = link->session;
     link->session = NULL;
-    link->asides.count = 0;
-    syn_buffer_recycle(&link->aside_bytes);
+    link->private_parts.count = 0;
+    syn_buffer_recycle(&link->private_bytes);
     syn_link_drop_after(link, failed->done_commit);
     if (link->has_ended) {
         syn_error reason = link->reason;

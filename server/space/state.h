@@ -13,11 +13,11 @@
 #include "wire/script_errors.h"
 #include "world/edit.h"
 
-/** The most bytes of asides that are spliced into a shared frame. More take a copy of it. */
+/** The most bytes of private parts that are spliced into a shared frame. More take a copy of it. */
 #define SYN_MAX_SPLICED_BYTES 1024U
 
-/** A frame that links share though each has asides in it, as every peer that writes has. With a
- * copy for each, memory would grow with the square of the peers. */
+/** A frame that links share though each has private parts in it, as every peer that writes has.
+ * With a copy for each, memory would grow with the square of the peers. */
 typedef struct syn_shared_frame {
     uint32_t references;
     uint32_t length;
@@ -26,7 +26,8 @@ typedef struct syn_shared_frame {
 
 /** One WebSocket message, which many links may share. */
 typedef struct syn_packet {
-    /** If set, `bytes` has only the asides to splice into this: each syn_aside, then its bytes. */
+    /** If set, `bytes` has only the private parts to splice into this: each syn_private_part, then
+     * its bytes. */
     syn_shared_frame *frame;
     uint64_t awaited_commit;
     uint32_t references;
@@ -36,11 +37,11 @@ typedef struct syn_packet {
 } syn_packet;
 
 /** Records for one link alone, and where they go among those of the open frame. */
-typedef struct syn_aside {
+typedef struct syn_private_part {
     uint32_t position;
-    uint32_t start; /**< In the link's `aside_bytes`. */
+    uint32_t start; /**< In the link's `private_bytes`. */
     uint32_t length;
-} syn_aside;
+} syn_private_part;
 
 typedef struct syn_session {
     syn_id key;
@@ -78,8 +79,8 @@ struct syn_link {
     uint32_t queue_start;
     uint64_t backlog;
     uint64_t snapshot_backlog;
-    SYN_ARRAY(syn_aside) asides;
-    syn_buffer aside_bytes;
+    SYN_ARRAY(syn_private_part) private_parts;
+    syn_buffer private_bytes;
     bool is_behind; /**< It gets no frames until it has asked for a snapshot. */
     bool has_ended;
     bool may_retry;
@@ -132,13 +133,13 @@ struct syn_space {
     syn_holds lapsed;
     syn_carried carried;
 
-    syn_session *author;      /**< Whose batch is running, or NULL. */
-    const syn_trial *trial;   /**< That batch's. */
-    syn_table recorded_pools; /**< Those whose known columns all have records. */
+    syn_session *author;            /**< Whose batch is running, or NULL. */
+    const syn_execution *execution; /**< That batch's. */
+    syn_table recorded_pools;       /**< Those whose known columns all have records. */
 
     syn_stream frame;
     uint32_t definitions_sent;
-    bool has_asides;
+    bool has_private_parts;
     uint64_t next_frame;
 
     syn_stream log;
@@ -196,13 +197,13 @@ void syn_send(syn_space *space, syn_link *const *links, uint32_t count, const sy
 /** Queues the space's `scratch` for one link, and empties it. */
 void syn_send_scratch(syn_link *link);
 
-/** Copies a frame that leaves room for asides in one message. NULL when out of memory. */
+/** Copies a frame that leaves room for private parts in one message. NULL when out of memory. */
 syn_shared_frame *syn_shared_frame_create(const syn_buffer *message);
 
 /** Accepts NULL. */
 void syn_shared_frame_release(syn_shared_frame *frame);
 
-/** Queues the open frame for a link with at most SYN_MAX_SPLICED_BYTES of asides. */
+/** Queues the open frame for a link with at most SYN_MAX_SPLICED_BYTES of private parts. */
 void syn_send_spliced(syn_link *link, syn_shared_frame *frame);
 
 /** Drops what is queued from the first packet that waits for a commit after `commit`. */
@@ -215,10 +216,10 @@ void syn_wake_committed(syn_space *space);
 /* frames.c */
 
 /** Opens a place in the frame for records that this link alone gets, and gives its index. */
-uint32_t syn_aside_open(syn_link *link);
+uint32_t syn_private_open(syn_link *link);
 
-/** Fills that place with what `aside_bytes` has from `start` on. */
-void syn_aside_fill(syn_link *link, uint32_t index, uint32_t start);
+/** Fills that place with what `private_bytes` has from `start` on. */
+void syn_private_fill(syn_link *link, uint32_t index, uint32_t start);
 
 bool syn_frame_is_empty(const syn_space *space);
 

@@ -137,7 +137,7 @@ static bool agrees_on_component(const event_model *model, syn_world *world, syn_
     return same;
 }
 
-static const char *compare_roster(const event_model *model, const syn_world *world) {
+static const char *compare_peers(const event_model *model, const syn_world *world) {
     const syn_client *client = syn_client_of(world);
     uint32_t held = 0;
     for (uint32_t index = 0; index < client->rules.holds.all.count; index++) {
@@ -175,7 +175,7 @@ const char *model_compare(const event_model *model, syn_world *world) {
             }
         }
     }
-    return count == model->handle_count ? compare_roster(model, world)
+    return count == model->handle_count ? compare_peers(model, world)
                                         : "events keep something that is gone";
 }
 

@@ -326,7 +326,7 @@ void rig_poll(rig_peer *peer) {
     syn_client_apply(peer->client, self->now);
     syn_client_send(peer->client, self->now, peer->is_ticking);
     write_up(peer);
-    if (wire && (syn_client_verdict(peer->client) ||
+    if (wire && (syn_client_end_reason(peer->client) ||
                  (!wire->link && wire->down.arrived == wire->down.bytes.length))) {
         rig_drop_client_end(wire);
     }

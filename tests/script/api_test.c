@@ -339,13 +339,13 @@ static void local_scope_writes_no_replicated_state(void **state) {
 
 static void scripts_see_nothing_of_each_other(void **state) {
     script_world *fixture = *state;
-    script_run(fixture, WITH_LAMP "globalThis.mine = 1; Object.prototype.spoilt = 1;"
+    script_run(fixture, WITH_LAMP "globalThis.mine = 1; Object.prototype.failed = 1;"
                                   "Array.prototype.map = null; CSP.Log = null;"
                                   "Object.getPrototypeOf(lamp).extra = 1;"
                                   "Object.getPrototypeOf(ThisEntity).getLampComponents = null");
     script_set(
         fixture, script_entity(fixture, "Other", 0),
-        "CSP.Log(typeof mine, {}.spoilt, typeof [].map, typeof Duktape, typeof Buffer,"
+        "CSP.Log(typeof mine, {}.failed, typeof [].map, typeof Duktape, typeof Buffer,"
         " typeof require, TheEntitySystem.getEntityByName('Amp').getLampComponents()[0].extra)");
     assert_string_equal(script_tick_log(fixture),
                         "undefined undefined function undefined undefined undefined undefined");

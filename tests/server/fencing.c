@@ -2,7 +2,7 @@
  * test_cluster.py runs this. No lease keeps them apart here, so the log has to. */
 #include "support/testing.h"
 
-#include "nats/ledger.h"
+#include "nats/chain.h"
 
 enum { LONG_BYTES = 1 << 20 };
 
@@ -12,22 +12,21 @@ static syn_status keep(void *user, const uint8_t *bytes, uint32_t length, syn_er
     return SYN_OK;
 }
 
-static void take_over(syn_ledger *ledger, const char *expected) {
+static void take_over(syn_chain *chain, const char *expected) {
     syn_node owner = 0;
     syn_error error;
     syn_buffer loaded = {0};
-    assert_int_equal(syn_ledger_find_end(ledger, &owner, &error), SYN_OK);
-    assert_int_equal(syn_ledger_claim(ledger, &error), SYN_OK);
-    assert_int_equal(syn_ledger_read(ledger, &(syn_job){.user = &loaded, .deliver = keep}, &error),
+    assert_int_equal(syn_chain_find_end(chain, &owner, &error), SYN_OK);
+    assert_int_equal(syn_chain_claim(chain, &error), SYN_OK);
+    assert_int_equal(syn_chain_read(chain, &(syn_job){.user = &loaded, .deliver = keep}, &error),
                      SYN_OK);
     assert_string_equal(syn_buffer_text(&loaded).data, expected);
     syn_buffer_free(&loaded);
 }
 
-static syn_status put(syn_ledger *ledger, syn_job_kind kind, const void *bytes, uint32_t length) {
+static syn_status put(syn_chain *chain, syn_job_kind kind, const void *bytes, uint32_t length) {
     syn_error error;
-    return syn_ledger_write(ledger, &(syn_job){kind, "", ledger->sequence + 1, bytes, length},
-                            &error);
+    return syn_chain_write(chain, &(syn_job){kind, "", chain->sequence + 1, bytes, length}, &error);
 }
 
 static void a_former_owner_can_add_and_remove_nothing(void **state) {
@@ -36,8 +35,8 @@ static void a_former_owner_can_add_and_remove_nothing(void **state) {
     syn_error error;
     assert_int_equal(syn_bus_open(&(syn_cluster_config){getenv("SYNTITY_TEST_NATS")}, &bus, &error),
                      SYN_OK);
-    syn_ledger former = {bus, "fenced"};
-    syn_ledger present = former;
+    syn_chain former = {bus, "fenced"};
+    syn_chain present = former;
     uint8_t *long_record = calloc(1, LONG_BYTES);
     take_over(&former, "");
     assert_int_equal(put(&former, SYN_JOB_APPEND, "1", 1), SYN_OK);
@@ -45,7 +44,7 @@ static void a_former_owner_can_add_and_remove_nothing(void **state) {
 
     assert_int_equal(put(&former, SYN_JOB_APPEND, "x", 1), SYN_ERR_NETWORK);
     assert_int_equal(put(&former, SYN_JOB_SNAPSHOT, long_record, LONG_BYTES), SYN_ERR_NETWORK);
-    assert_int_equal(syn_ledger_name_owner(&former, 0, &error), SYN_ERR_NETWORK);
+    assert_int_equal(syn_chain_name_owner(&former, 0, &error), SYN_ERR_NETWORK);
     assert_int_equal(put(&present, SYN_JOB_APPEND, "2", 1), SYN_OK);
     take_over(&former, "12");
 

@@ -30,14 +30,14 @@ static void ignore_signal(void *user) {
 
 static void open_storage(fixture *self) {
     syn_storage_signal signal = {ignore_signal};
-    syn_courier *courier = NULL;
+    syn_channel *channel = NULL;
     syn_error error;
     syn_status status = self->nats
                             ? syn_cluster_join(&(syn_cluster_config){self->nats}, signal,
-                                               &self->storage, &courier, &error)
+                                               &self->storage, &channel, &error)
                             : syn_storage_open_folder(self->folder, signal, &self->storage, &error);
     assert_string_equal(status == SYN_OK ? "" : error.text, "");
-    self->node = courier ? courier->node : 0;
+    self->node = channel ? channel->node : 0;
 }
 
 static void reopen(fixture *self) {

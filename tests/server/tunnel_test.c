@@ -1,4 +1,4 @@
-/* Two ends of a tunnel, with a courier that loses parcels when told to. */
+/* Two ends of a tunnel, with a channel that loses datagrams when told to. */
 #include "support/testing.h"
 
 #include "cluster/tunnel.h"
@@ -7,30 +7,30 @@
 enum { PARCEL_BYTES = 16384, LONG_BYTES = 100000, START = 1000000 };
 
 typedef struct end {
-    syn_courier courier; /**< First, so that a courier is its end. */
+    syn_channel channel; /**< First, so that a channel is its end. */
     syn_tunnel tunnel;
     struct end *other;
-    uint32_t parcels;
-    uint32_t parcel_to_lose; /**< Counted from 1. */
+    uint32_t datagrams;
+    uint32_t datagram_to_lose; /**< Counted from 1. */
 } end;
 
-static void hand_over(syn_courier *courier, syn_node to, const uint8_t *bytes, uint32_t length) {
-    end *self = (end *)courier;
-    assert_int_equal(to, self->other->courier.node);
+static void hand_over(syn_channel *channel, syn_node to, const uint8_t *bytes, uint32_t length) {
+    end *self = (end *)channel;
+    assert_int_equal(to, self->other->channel.node);
     assert_in_range(length, 1, PARCEL_BYTES);
-    syn_reader parcel = syn_reader_of(bytes, length);
-    syn_parcel_header header = syn_read_parcel_header(&parcel);
-    assert_false(parcel.failed);
-    if (++self->parcels != self->parcel_to_lose) {
-        syn_tunnel_accept(&self->other->tunnel, &header, parcel, self->tunnel.spoke_at);
+    syn_reader datagram = syn_reader_of(bytes, length);
+    syn_datagram_header header = syn_read_datagram_header(&datagram);
+    assert_false(datagram.failed);
+    if (++self->datagrams != self->datagram_to_lose) {
+        syn_tunnel_accept(&self->other->tunnel, &header, datagram, self->tunnel.spoke_at);
     }
 }
 
 static int set_up(void **state) {
     end *ends = *state = calloc(2, sizeof *ends);
     for (uint32_t side = 0; side < 2; side++) {
-        ends[side] = (end){.courier = {side + 1, PARCEL_BYTES, hand_over},
-                           .tunnel = {&ends[side].courier, 2 - side, 7, side == 0, START},
+        ends[side] = (end){.channel = {side + 1, PARCEL_BYTES, hand_over},
+                           .tunnel = {&ends[side].channel, 2 - side, 7, side == 0, START},
                            .other = &ends[1 - side]};
     }
     return 0;
@@ -85,7 +85,7 @@ static void a_slow_reader_holds_back_its_writer(void **state) {
 
 static void nothing_after_a_gap_is_delivered(void **state) {
     end *ends = *state;
-    ends[0].parcel_to_lose = 3;
+    ends[0].datagram_to_lose = 3;
     send_message(&ends[0], 1, 10);
     send_message(&ends[0], 2, LONG_BYTES);
     send_message(&ends[0], 3, 10);
@@ -94,9 +94,9 @@ static void nothing_after_a_gap_is_delivered(void **state) {
     assert_true(ends[0].tunnel.has_ended && ends[1].tunnel.has_ended);
 }
 
-static void a_heartbeat_shows_that_the_last_parcel_was_lost(void **state) {
+static void a_heartbeat_shows_that_the_last_datagram_was_lost(void **state) {
     end *ends = *state;
-    ends[0].parcel_to_lose = 1;
+    ends[0].datagram_to_lose = 1;
     send_message(&ends[0], 1, 10);
     assert_false(ends[1].tunnel.has_ended);
     syn_tunnel_flush(&ends[0].tunnel, START + 1000);
@@ -121,7 +121,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_slow_reader_holds_back_its_writer),
         TEST(nothing_after_a_gap_is_delivered),
-        TEST(a_heartbeat_shows_that_the_last_parcel_was_lost),
+        TEST(a_heartbeat_shows_that_the_last_datagram_was_lost),
         TEST(only_silence_ends_an_idle_tunnel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

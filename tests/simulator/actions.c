@@ -20,15 +20,15 @@ static schema_version any_schemas(simulation *run) {
     return run->mixes_schemas ? (schema_version)draw(run, SCHEMA_VERSIONS) : SCHEMAS_NEW;
 }
 
-void seat_actor(simulation *run, actor *seat, bool is_admin) {
+void start_actor(simulation *run, actor *each, bool is_admin) {
     static const char *const tokens[] = {"admin", "admin", "write", "write", "write", "read"};
     syn_connect_options options = rig_options(tokens[is_admin ? 0 : draw(run, 6)]);
     options.send_rate = draw(run, 3) ? 0 : 10;
     options.run_scripts = draw(run, 3) != 0;
     options.headless = draw(run, 6) == 0;
     options.dynamic_components = draw(run, 4) != 0;
-    *seat = (actor){.identity = ++run->last_identity, .flushed_stamp = run->stamp_count};
-    seat->peer = rig_add_peer(&run->rig, any_schemas(run), &options);
+    *each = (actor){.identity = ++run->last_identity, .flushed_stamp = run->stamp_count};
+    each->peer = rig_add_peer(&run->rig, any_schemas(run), &options);
 }
 
 /* Choosing what to edit. */
@@ -354,7 +354,7 @@ static void outstay_grace(simulation *run, const actor *who) {
 static void replace_actor(simulation *run, actor *who) {
     abandon_stamps(run, who);
     rig_remove_peer(who->peer);
-    seat_actor(run, who, false);
+    start_actor(run, who, false);
 }
 
 static void inject_fault(simulation *run, actor *who) {

@@ -76,9 +76,9 @@ static void print_outcome(simulation *run) {
     syn_text scene;
     rig_require(self, syn_scene_save(syn_space_world(self->space), 0, &scene) == SYN_OK,
                 "a scene cannot be saved");
-    for (const actor *seat = run->actors; seat < run->actors + run->actor_count; seat++) {
-        if (syn_client_state(seat->peer->client) == SYN_CONNECTION_CONNECTED) {
-            print_bytes("connected", (long)(seat->peer - self->peers), NULL, 0);
+    for (const actor *each = run->actors; each < run->actors + run->actor_count; each++) {
+        if (syn_client_state(each->peer->client) == SYN_CONNECTION_CONNECTED) {
+            print_bytes("connected", (long)(each->peer - self->peers), NULL, 0);
         }
     }
     print_bytes("scene", 0, scene.data, scene.length);
@@ -97,7 +97,7 @@ static void begin(simulation *run) {
     rig_restart(self);
     watch_server(run);
     for (uint32_t index = 0; index < run->actor_count; index++) {
-        seat_actor(run, &run->actors[index], index == 0);
+        start_actor(run, &run->actors[index], index == 0);
     }
     syn_world *world = run->actors[0].peer->world;
     syn_entity anchor = 0;

@@ -39,7 +39,7 @@ static syn_status watch_effects(void *self, const syn_entry *entries, uint32_t c
             check_probe_write(run, entries, entry);
         }
     }
-    note_server_state(run, !space->trial);
+    note_server_state(run, !space->execution);
     return syn_record_effects(self, entries, count, kind);
 }
 
@@ -181,11 +181,11 @@ void check_waits(simulation *run, actor *waiter) {
 
 void check_end(simulation *run) {
     rig_verify(&run->rig, false);
-    for (actor *seat = run->actors; seat < run->actors + run->actor_count; seat++) {
-        check_waits(run, seat);
-        rig_require(&run->rig, seat->wait_count == 0, "a ticket was never answered");
-        if (may_lose(run, seat) || syn_client_state(seat->peer->client) == SYN_CONNECTION_CLOSED) {
-            abandon_stamps(run, seat);
+    for (actor *each = run->actors; each < run->actors + run->actor_count; each++) {
+        check_waits(run, each);
+        rig_require(&run->rig, each->wait_count == 0, "a ticket was never answered");
+        if (may_lose(run, each) || syn_client_state(each->peer->client) == SYN_CONNECTION_CLOSED) {
+            abandon_stamps(run, each);
         }
     }
     for (const stamp *made = run->stamps; made < run->stamps + run->stamp_count; made++) {

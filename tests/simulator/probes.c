@@ -174,8 +174,8 @@ static void fight_for_board(simulation *run, const actor *who) {
 
 static void check_board(simulation *run, const syn_entry *write) {
     const float *lanes = write->after.cell.lanes;
-    for (const actor *seat = run->actors; seat < run->actors + run->actor_count; seat++) {
-        if ((float)seat->identity == lanes[2] && lanes[1] >= 0 && !may_lose(run, seat)) {
+    for (const actor *each = run->actors; each < run->actors + run->actor_count; each++) {
+        if ((float)each->identity == lanes[2] && lanes[1] >= 0 && !may_lose(run, each)) {
             rig_require(&run->rig, write->before.cell.lanes[0] == lanes[1],
                         "a holder's write replaced one that it had not seen");
         }

@@ -85,7 +85,7 @@ typedef struct simulation {
 /* actions.c */
 
 uint32_t draw(simulation *run, uint32_t bound);
-void seat_actor(simulation *run, actor *seat, bool is_admin);
+void start_actor(simulation *run, actor *each, bool is_admin);
 void take_step(simulation *run);
 
 /** One that random edits may touch, or 0. */

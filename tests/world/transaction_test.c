@@ -47,7 +47,7 @@ static void unread_events_overflow_once(void **state) {
     assert_ok(syn_world_destroy(world));
 }
 
-static void a_refused_edit_spoils_its_own_transaction_alone(void **state) {
+static void a_refused_edit_fails_its_own_transaction_alone(void **state) {
     syn_world *world = *state;
     syn_component lamp = workshop_add(world, workshop_entity(world, "", 0), LAMP);
     assert_ok(syn_transaction_begin(world));
@@ -154,7 +154,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         workshop_test(events_come_in_an_order_that_a_host_can_follow),
         cmocka_unit_test(unread_events_overflow_once),
-        workshop_test(a_refused_edit_spoils_its_own_transaction_alone),
+        workshop_test(a_refused_edit_fails_its_own_transaction_alone),
         workshop_test(transactions_nest_to_a_limit_and_may_be_left_open),
         workshop_test(a_component_made_again_in_a_transaction_starts_from_its_defaults),
         workshop_test(messages_and_actions_keep_their_place_and_share_a_transactions_fate),

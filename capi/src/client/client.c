@@ -46,14 +46,14 @@ static void forget_link(syn_client *client) {
     syn_definitions_free(&client->definitions);
     client->outbox_read = 0;
     client->pause.status = SYN_OK;
-    client->linked = client->has_verdict = client->awaits_reply = client->skips_own = false;
+    client->linked = client->must_end = client->awaits_reply = client->skips_own = false;
 }
 
 static void destroy(void *self) {
     syn_client *client = self;
     forget_link(client);
     syn_pending_free(client);
-    syn_roster_free(client);
+    syn_peers_free(client);
     syn_tickets_free(client);
     syn_script_errors_free(&client->own_errors);
     syn_rules_free(&client->rules);
@@ -118,8 +118,8 @@ syn_status syn_client_attach(syn_world *world, const syn_connect_options *option
                                                 .destroy = destroy,
                                                 .record = syn_pending_record,
                                                 .settle = syn_rebase_settle,
-                                                .runs_scripts = syn_roster_runs_scripts,
-                                                .claim_runner = syn_roster_claim_runner,
+                                                .runs_scripts = syn_peers_runs_scripts,
+                                                .claim_runner = syn_peers_claim_runner,
                                                 .script_failed = syn_errors_note};
     world->events.mute_own = !options->own_events;
     syn_world_refresh(world);
@@ -149,10 +149,10 @@ void syn_client_set_state(syn_client *client, syn_connection_state state) {
 /* The link. */
 
 void syn_client_give_up(syn_client *client, bool may_retry) {
-    if (!client->has_verdict) {
-        client->has_verdict = true;
+    if (!client->must_end) {
+        client->must_end = true;
         client->may_retry = may_retry;
-        client->verdict = client->world->error;
+        client->end_reason = client->world->error;
     }
 }
 
@@ -161,8 +161,8 @@ static void run_out_of_memory(syn_client *client) {
     syn_client_give_up(client, true);
 }
 
-const syn_error *syn_client_verdict(const syn_client *client) {
-    return client->has_verdict ? &client->verdict : NULL;
+const syn_error *syn_client_end_reason(const syn_client *client) {
+    return client->must_end ? &client->end_reason : NULL;
 }
 
 void syn_client_post(syn_client *client) {
@@ -173,7 +173,7 @@ void syn_client_post(syn_client *client) {
     }
     uint32_t start = client->outbox.length;
     /* Nothing may follow a message that was lost. */
-    for (uint32_t offset = 0; offset < message->length && !client->has_verdict;) {
+    for (uint32_t offset = 0; offset < message->length && !client->must_end;) {
         syn_piece piece = syn_next_piece(message->data, message->length, &offset);
         syn_write_fixed(&client->outbox, piece.length + (piece.kind != 0), 4);
         syn_buffer_append(&client->outbox, &piece.kind, piece.kind != 0);
@@ -239,8 +239,8 @@ void syn_client_link_up(syn_client *client, uint64_t now) {
 }
 
 void syn_client_link_down(syn_client *client, const syn_error *why) {
-    syn_error reason = client->has_verdict ? client->verdict : *why;
-    bool retry = (!client->has_verdict || client->may_retry) && client->options.reconnect &&
+    syn_error reason = client->must_end ? client->end_reason : *why;
+    bool retry = (!client->must_end || client->may_retry) && client->options.reconnect &&
                  client->state != SYN_CONNECTION_CONNECTING;
     forget_link(client);
     if (client->state == SYN_CONNECTION_CLOSED) {
@@ -260,7 +260,7 @@ void syn_client_link_down(syn_client *client, const syn_error *why) {
 }
 
 void syn_client_receive(syn_client *client, const uint8_t *bytes, uint32_t length, uint64_t now) {
-    if (!client->linked || client->has_verdict) {
+    if (!client->linked || client->must_end) {
         return;
     }
     client->awaits_reply = false;
@@ -326,7 +326,7 @@ static bool has_room(const syn_client *client, uint32_t *out_index) {
     /* A server that cannot save may not have stored this session, and after a restart could not say
      * what became of its edits. The empty batch of a sync is safe. */
     bool is_sync = index < client->batches.count && !client->batches.items[index].records.length;
-    return client->state == SYN_CONNECTION_CONNECTED && !client->has_verdict &&
+    return client->state == SYN_CONNECTION_CONNECTED && !client->must_end &&
            (client->pause.status == SYN_OK || is_sync) && index < SYN_MAX_BATCHES_IN_FLIGHT &&
            bytes < MAX_BYTES_IN_FLIGHT;
 }
@@ -375,7 +375,7 @@ static void send_heartbeat(syn_client *client, uint64_t now) {
 
 void syn_client_send(syn_client *client, uint64_t now, bool ticked) {
     client->has_ticked |= ticked && client->options.run_scripts;
-    if (!client->linked || client->has_verdict) {
+    if (!client->linked || client->must_end) {
         return;
     }
     if (client->awaits_reply && now - client->asked_at >= client->silence_ms) {

@@ -3,7 +3,7 @@
  *
  * One round of the caller's: give what has arrived to syn_client_receive, call syn_client_apply,
  * then syn_client_send, write out all that syn_client_next_message gives, and obey
- * syn_client_verdict. Outside an edit only. `now` is in milliseconds on a clock that never goes
+ * syn_client_end_reason. Outside an edit only. `now` is in milliseconds on a clock that never goes
  * back. Failures leave their message on the world.
  */
 #ifndef SYN_CLIENT_CLIENT_H
@@ -41,7 +41,7 @@ void syn_client_link_down(syn_client *client, const syn_error *why);
 /** Whether the caller should close the transport now and call syn_client_link_down: the server has
  * said goodbye, sent something unreadable or stayed silent for too long, or memory ran out. Gives
  * the reason, or NULL to carry on. */
-const syn_error *syn_client_verdict(const syn_client *client);
+const syn_error *syn_client_end_reason(const syn_client *client);
 
 /** Copies one message from the server, for syn_client_apply. */
 void syn_client_receive(syn_client *client, const uint8_t *bytes, uint32_t length, uint64_t now);

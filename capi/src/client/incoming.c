@@ -183,7 +183,7 @@ static syn_status read_record(syn_client *client, uint8_t kind, syn_reader *fiel
         return read_effects(client, fields);
     case SYN_RECORD_HOLDER: {
         syn_hold hold = syn_read_hold(fields);
-        return fields->failed ? SYN_OK : syn_roster_set_holder(client, &hold);
+        return fields->failed ? SYN_OK : syn_peers_set_holder(client, &hold);
     }
     case SYN_RECORD_TYPE:
         return read_type(client, fields);
@@ -192,9 +192,9 @@ static syn_status read_record(syn_client *client, uint8_t kind, syn_reader *fiel
     case SYN_RECORD_PAUSE:
         return read_pause(client, fields);
     case SYN_RECORD_PEER:
-        return syn_roster_read_peer(client, fields);
+        return syn_peers_read_peer(client, fields);
     case SYN_RECORD_PEER_LEFT:
-        return syn_roster_remove_peer(client, syn_read_u32(fields));
+        return syn_peers_remove_peer(client, syn_read_u32(fields));
     case SYN_RECORD_MESSAGE:
         return read_message(client, fields);
     case SYN_RECORD_SCRIPT_ERROR:
@@ -250,9 +250,9 @@ static syn_status resume_session(syn_client *client, const syn_welcome *welcome)
     }
     if (forgotten) {
         SYN_TRY(give_up_sent_batches(client));
-        SYN_TRY(syn_roster_lose_all(client));
+        SYN_TRY(syn_peers_lose_all(client));
         /* Its new number may have been that of a peer whom the server could not store. */
-        SYN_TRY(syn_roster_remove_peer(client, welcome->peer));
+        SYN_TRY(syn_peers_remove_peer(client, welcome->peer));
     }
     world->peer = welcome->peer;
     client->life = welcome->life;
@@ -277,14 +277,14 @@ static syn_status read_snapshot(syn_client *client, const syn_welcome *welcome,
                                 syn_reader *reader) {
     SYN_TRY(syn_rebase_begin(client));
     SYN_TRY(resume_session(client, welcome));
-    syn_roster_doubt(client);
+    syn_peers_doubt(client);
     client->pause.status = SYN_OK;
     syn_type_records_free(&client->rules.types);
     SYN_TRY(read_records(client, reader, true));
     drop_up_to(client, welcome->last_batch);
     client->answered_number = welcome->last_batch;
     client->skips_own = client->leaves_out = false;
-    SYN_TRY(syn_roster_sweep(client));
+    SYN_TRY(syn_peers_sweep(client));
     SYN_TRY(review_disputes(client));
     SYN_TRY(syn_edit_hide_shared(client->world));
     return read_records(client, reader, false);
@@ -361,7 +361,7 @@ static syn_status read_one(syn_client *client, syn_reader *reader, uint64_t now)
 
 static syn_status read_inbox(syn_client *client, uint64_t now) {
     syn_reader inbox = syn_reader_of(client->inbox.data, client->inbox.length);
-    while (inbox.left > 0 && !client->has_verdict) {
+    while (inbox.left > 0 && !client->must_end) {
         uint32_t length = (uint32_t)syn_read_fixed(&inbox, 4);
         syn_reader message = syn_reader_of(inbox.at, length);
         inbox = syn_reader_of(inbox.at + length, inbox.left - length);

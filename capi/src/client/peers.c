@@ -1,7 +1,7 @@
 /* What a client knows of the peers, of who holds what, and of who runs which scripts. */
 #include "client/state.h"
 
-void syn_roster_free(syn_client *client) {
+void syn_peers_free(syn_client *client) {
     for (uint32_t index = 0; index < client->peers.count; index++) {
         syn_blob_release(client->peers.items[index].user);
         syn_blob_release(client->peers.items[index].name);
@@ -44,7 +44,7 @@ static syn_status add_peer(syn_client *client, syn_known_peer known, syn_text us
     return tell_of_peer(client, SYN_EVENT_PEER_JOINED, &known);
 }
 
-syn_status syn_roster_read_peer(syn_client *client, syn_reader *fields) {
+syn_status syn_peers_read_peer(syn_client *client, syn_reader *fields) {
     syn_known_peer read = {.peer = syn_read_u32(fields), .restated = true};
     read.role = (syn_role)syn_read_at_most(fields, SYN_ROLE_ADMIN);
     read.flags = syn_read_u32(fields);
@@ -62,7 +62,7 @@ syn_status syn_roster_read_peer(syn_client *client, syn_reader *fields) {
     /* A restart gives out again the numbers that the server could not store. */
     if (known && !(syn_text_equal(syn_blob_text(known->user), user) &&
                    syn_text_equal(syn_blob_text(known->name), name))) {
-        SYN_TRY(syn_roster_remove_peer(client, read.peer));
+        SYN_TRY(syn_peers_remove_peer(client, read.peer));
         known = NULL;
     }
     if (!known) {
@@ -82,7 +82,7 @@ static syn_known_peer take_peer(syn_client *client, syn_known_peer *known) {
     return taken;
 }
 
-syn_status syn_roster_remove_peer(syn_client *client, syn_peer peer) {
+syn_status syn_peers_remove_peer(syn_client *client, syn_peer peer) {
     syn_known_peer *known = find_peer(client, peer);
     if (!known) {
         return SYN_OK;
@@ -183,7 +183,7 @@ static syn_status begin_handover(syn_client *client, const syn_hold *hold, bool 
                : SYN_OK;
 }
 
-syn_status syn_roster_tell(syn_client *client, syn_status status) {
+syn_status syn_peers_tell(syn_client *client, syn_status status) {
     for (uint32_t index = 0; status == SYN_OK && index < client->handovers.count; index++) {
         status = finish_handover(client, &client->handovers.items[index]);
     }
@@ -192,7 +192,7 @@ syn_status syn_roster_tell(syn_client *client, syn_status status) {
     return status;
 }
 
-syn_status syn_roster_set_holder(syn_client *client, const syn_hold *hold) {
+syn_status syn_peers_set_holder(syn_client *client, const syn_hold *hold) {
     syn_world *world = client->world;
     syn_hold *old = syn_holds_find(&client->rules.holds, hold->entity, hold->type_id);
     if (old ? old->peer == hold->peer && old->epoch == hold->epoch : hold->peer == 0) {
@@ -224,20 +224,20 @@ syn_status syn_roster_set_holder(syn_client *client, const syn_hold *hold) {
 }
 
 static syn_status end_hold(syn_client *client, const syn_hold *hold) {
-    return syn_roster_set_holder(client,
-                                 &(syn_hold){.entity = hold->entity, .type_id = hold->type_id});
+    return syn_peers_set_holder(client,
+                                &(syn_hold){.entity = hold->entity, .type_id = hold->type_id});
 }
 
-syn_status syn_roster_lose_all(syn_client *client) {
+syn_status syn_peers_lose_all(syn_client *client) {
     for (uint32_t index = 0; index < client->rules.holds.all.count; index++) {
         if (client->rules.holds.all.items[index].peer == client->world->peer) {
             SYN_TRY(end_hold(client, &client->rules.holds.all.items[index]));
         }
     }
-    return syn_roster_remove_peer(client, client->world->peer);
+    return syn_peers_remove_peer(client, client->world->peer);
 }
 
-void syn_roster_doubt(syn_client *client) {
+void syn_peers_doubt(syn_client *client) {
     for (uint32_t index = 0; index < client->rules.holds.all.count; index++) {
         client->rules.holds.all.items[index].restated = false;
     }
@@ -246,7 +246,7 @@ void syn_roster_doubt(syn_client *client) {
     }
 }
 
-syn_status syn_roster_sweep(syn_client *client) {
+syn_status syn_peers_sweep(syn_client *client) {
     for (uint32_t index = 0; index < client->rules.holds.all.count; index++) {
         const syn_hold *hold = &client->rules.holds.all.items[index];
         if (hold->peer && !hold->restated) {
@@ -255,7 +255,7 @@ syn_status syn_roster_sweep(syn_client *client) {
     }
     for (uint32_t index = client->peers.count; index-- > 0;) {
         if (!client->peers.items[index].restated) {
-            SYN_TRY(syn_roster_remove_peer(client, client->peers.items[index].peer));
+            SYN_TRY(syn_peers_remove_peer(client, client->peers.items[index].peer));
         }
     }
     return SYN_OK;
@@ -283,7 +283,7 @@ static bool may_presume(const syn_client *client, uint32_t entity) {
     return true;
 }
 
-uint32_t syn_roster_runs_scripts(void *self, uint32_t entity, bool local_scope) {
+uint32_t syn_peers_runs_scripts(void *self, uint32_t entity, bool local_scope) {
     const syn_client *client = self;
     const syn_world *world = client->world;
     if (!client->options.run_scripts) {
@@ -307,7 +307,7 @@ uint32_t syn_roster_runs_scripts(void *self, uint32_t entity, bool local_scope) 
     return runner && runner->term ? runner->term : client->base_term;
 }
 
-syn_status syn_roster_claim_runner(void *self, uint32_t entity) {
+syn_status syn_peers_claim_runner(void *self, uint32_t entity) {
     syn_client *client = self;
     const syn_entities *entities = &client->world->entities;
     if (syn_slot_lifetime(entities, entity) == SYN_LIFETIME_LOCAL) {

@@ -63,13 +63,13 @@ syn_event syn_client_event(const syn_client *client, syn_event_kind kind, syn_id
     return event;
 }
 
-static syn_status run_records(syn_trial *trial, const syn_buffer *records) {
+static syn_status run_records(syn_execution *execution, const syn_buffer *records) {
     syn_reader reader = syn_reader_of(records->data, records->length);
     uint8_t kind = 0;
     syn_reader fields;
     while (syn_read_record(&reader, &kind, &fields)) {
         if (kind != SYN_RECORD_REQUEST) {
-            SYN_TRY(syn_trial_run(trial, kind, &fields));
+            SYN_TRY(syn_execution_run(execution, kind, &fields));
         }
     }
     return SYN_OK;
@@ -81,14 +81,14 @@ static syn_status replay(syn_client *client, const syn_buffer *const *pieces, ui
     syn_author author = world->author;
     /* What a replay changes in the end, the host did not just do, so it must not be muted. */
     world->author = (syn_author){.origin = SYN_ORIGIN_ROLLBACK};
-    syn_trial trial;
-    syn_trial_begin(&trial, &client->rules, NULL, world->peer, client->role);
+    syn_execution execution;
+    syn_execution_begin(&execution, &client->rules, NULL, world->peer, client->role);
     syn_status status = SYN_OK;
     for (uint32_t index = 0; status == SYN_OK && index < count; index++) {
-        status = run_records(&trial, pieces[index]);
+        status = run_records(&execution, pieces[index]);
     }
-    *out_whole = trial.verbatim;
-    syn_trial_end(&trial);
+    *out_whole = execution.verbatim;
+    syn_execution_end(&execution);
     world->author = author;
     return status;
 }
@@ -131,7 +131,7 @@ syn_status syn_rebase_end(syn_client *client, syn_status status) {
     if (!client->rebasing) {
         return status;
     }
-    status = syn_roster_tell(client, status == SYN_OK ? replay_all(client) : status);
+    status = syn_peers_tell(client, status == SYN_OK ? replay_all(client) : status);
     status = syn_errors_tell(client, status);
     client->rebasing = false;
     return syn_edit_end(client->world, status);

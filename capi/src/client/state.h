@@ -115,9 +115,9 @@ struct syn_client {
 
     /* The link. */
     bool linked;
-    bool has_verdict;
+    bool must_end;
     bool may_retry;
-    syn_error verdict;
+    syn_error end_reason;
     syn_buffer parts;
     syn_buffer inbox; /**< Like `outbox`, messages with four bytes of length before each. */
     syn_buffer outbox;
@@ -249,28 +249,28 @@ syn_status syn_client_notice(syn_client *client, const syn_event *event);
 /** An event by the server about an entity that may be absent. */
 syn_event syn_client_event(const syn_client *client, syn_event_kind kind, syn_id entity);
 
-/* roster.c */
+/* peers.c */
 
-void syn_roster_free(syn_client *client);
-syn_status syn_roster_read_peer(syn_client *client, syn_reader *fields);
-syn_status syn_roster_remove_peer(syn_client *client, syn_peer peer);
-syn_status syn_roster_set_holder(syn_client *client, const syn_hold *hold);
+void syn_peers_free(syn_client *client);
+syn_status syn_peers_read_peer(syn_client *client, syn_reader *fields);
+syn_status syn_peers_remove_peer(syn_client *client, syn_peer peer);
+syn_status syn_peers_set_holder(syn_client *client, const syn_hold *hold);
 
 /** Ends all that this world holds. */
-syn_status syn_roster_lose_all(syn_client *client);
+syn_status syn_peers_lose_all(syn_client *client);
 
 /** Before a snapshot, and once it has listed the peers and the holders: drops those it has not. */
-void syn_roster_doubt(syn_client *client);
-syn_status syn_roster_sweep(syn_client *client);
+void syn_peers_doubt(syn_client *client);
+syn_status syn_peers_sweep(syn_client *client);
 
 /** Gives the events that waited, if `status` is SYN_OK, and forgets them. */
-syn_status syn_roster_tell(syn_client *client, syn_status status);
+syn_status syn_peers_tell(syn_client *client, syn_status status);
 
 /** The world's hooks. */
-uint32_t syn_roster_runs_scripts(void *self, uint32_t entity, bool local_scope);
-syn_status syn_roster_claim_runner(void *self, uint32_t entity);
+uint32_t syn_peers_runs_scripts(void *self, uint32_t entity, bool local_scope);
+syn_status syn_peers_claim_runner(void *self, uint32_t entity);
 
-/* client_errors.c */
+/* script_errors.c */
 
 /** The world's `script_failed` hook. */
 void syn_errors_note(void *self, syn_ref script, syn_status status, syn_text text);

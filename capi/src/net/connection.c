@@ -47,25 +47,25 @@ static void hang_up(syn_connection *self) {
     self->linked = false;
 }
 
-static bool may_differ_elsewhere(const syn_error *verdict) {
-    return !verdict || verdict->status == SYN_ERR_NETWORK || verdict->status == SYN_ERR_STORAGE ||
-           verdict->status == SYN_ERR_LIMIT;
+static bool may_differ_elsewhere(const syn_error *end_reason) {
+    return !end_reason || end_reason->status == SYN_ERR_NETWORK ||
+           end_reason->status == SYN_ERR_STORAGE || end_reason->status == SYN_ERR_LIMIT;
 }
 
 static void lose_link(syn_connection *self, const syn_error *cause) {
     syn_error why;
     syn_error_set(&why, cause->status, "%s %s: %s",
                   self->linked ? "disconnected from" : "cannot connect to", self->url, cause->text);
-    const syn_error *verdict = self->linked ? syn_client_verdict(self->client) : NULL;
+    const syn_error *end_reason = self->linked ? syn_client_end_reason(self->client) : NULL;
     bool is_joining = syn_client_state(self->client) == SYN_CONNECTION_CONNECTING;
     bool was_connected = syn_client_state(self->client) == SYN_CONNECTION_CONNECTED;
     hang_up(self);
     self->failures++;
     /* A server that hung up may only have lost the space's owner, so it gets one more try. */
-    if (!was_connected || (verdict && verdict->status == SYN_ERR_NETWORK)) {
+    if (!was_connected || (end_reason && end_reason->status == SYN_ERR_NETWORK)) {
         self->address_index = (self->address_index + 1) % self->address_count;
     }
-    if (is_joining && self->failures < self->address_count && may_differ_elsewhere(verdict)) {
+    if (is_joining && self->failures < self->address_count && may_differ_elsewhere(end_reason)) {
         self->retry_at = 0;
         return;
     }
@@ -161,8 +161,8 @@ static bool receive(syn_connection *self, uint32_t timeout_ms) {
         self->failures = 0;
     }
     if (state == SYN_TRANSPORT_CLOSED) {
-        const syn_error *verdict = syn_client_verdict(self->client);
-        lose_link(self, verdict ? verdict : syn_transport_error(self->transport));
+        const syn_error *end_reason = syn_client_end_reason(self->client);
+        lose_link(self, end_reason ? end_reason : syn_transport_error(self->transport));
     }
     return received || state == SYN_TRANSPORT_CLOSED;
 }
@@ -180,9 +180,9 @@ static syn_status write_queued(syn_connection *self) {
 static void send_edits(syn_connection *self, bool ticked) {
     syn_client_send(self->client, syn_transport_now(), ticked);
     syn_status status = write_queued(self);
-    const syn_error *verdict = self->linked ? syn_client_verdict(self->client) : NULL;
-    if (verdict) {
-        lose_link(self, verdict);
+    const syn_error *end_reason = self->linked ? syn_client_end_reason(self->client) : NULL;
+    if (end_reason) {
+        lose_link(self, end_reason);
     } else if (status != SYN_OK) {
         syn_error error;
         syn_error_set(&error, status, "a message could not be sent");

@@ -33,7 +33,7 @@ static bool is_left_out(const syn_applier *applier, const syn_pool *pool) {
 /* A space may hold more types or keys than fit beside a client's own. The client then goes without
  * them, since failing would shut it out of the space. */
 static bool does_without(syn_applier *applier, syn_status status) {
-    if (status != SYN_ERR_LIMIT || applier->trial || !applier->is_client) {
+    if (status != SYN_ERR_LIMIT || applier->execution || !applier->is_client) {
         return false;
     }
     if (!applier->left_out) {
@@ -48,10 +48,10 @@ static syn_status drop_if_disputed(syn_applier *applier, syn_status status) {
     if (does_without(applier, status)) {
         return SYN_OK;
     }
-    if (status != SYN_ERR_CONFLICT || !applier->trial || applier->is_whole) {
+    if (status != SYN_ERR_CONFLICT || !applier->execution || applier->is_whole) {
         return status;
     }
-    syn_trial_refuse(applier->trial, SYN_REFUSED_EDIT, status, applier->subject);
+    syn_execution_refuse(applier->execution, SYN_REFUSED_EDIT, status, applier->subject);
     return SYN_OK;
 }
 
@@ -69,13 +69,13 @@ static syn_status make_way(const syn_applier *applier, syn_lifetime lifetime, bo
         *out_absent = true;
         return syn_edit_destroy(world, other);
     }
-    if (!*out_absent && applier->trial && lifetime == SYN_LIFETIME_PERSISTENT) {
+    if (!*out_absent && applier->execution && lifetime == SYN_LIFETIME_PERSISTENT) {
         return syn_fail(world, SYN_ERR_STATE,
                         "%s was made as a session entity first, so it would not be saved",
                         syn_describe_entity(world, other).text);
     }
     /* The log is written from the batch's journal, by each entity's lifetime at the end of it. */
-    if (*out_absent && !applier->is_client && applier->trial) {
+    if (*out_absent && !applier->is_client && applier->execution) {
         return syn_fail(world, SYN_ERR_STATE,
                         "entity %s cannot be destroyed and made again with another lifetime in one "
                         "batch; flush between the two",
@@ -169,8 +169,8 @@ syn_status syn_clear_persistent(syn_world *world) {
 
 static syn_status bind_pool(const syn_applier *applier, syn_type_id type_id, syn_text id,
                             syn_pool **out_pool) {
-    if (applier->trial) {
-        SYN_TRY(syn_trial_admit_type(applier->trial, type_id, id));
+    if (applier->execution) {
+        SYN_TRY(syn_execution_admit_type(applier->execution, type_id, id));
     }
     return syn_ensure_pool(applier->world, type_id, out_pool);
 }
@@ -178,8 +178,8 @@ static syn_status bind_pool(const syn_applier *applier, syn_type_id type_id, syn
 static syn_status bind_column(const syn_applier *applier, syn_pool *pool, uint32_t key,
                               uint32_t type, syn_column **out_column) {
     *out_column = NULL;
-    if (applier->trial) {
-        SYN_TRY(syn_trial_admit_key(applier->trial, pool, key, type));
+    if (applier->execution) {
+        SYN_TRY(syn_execution_admit_key(applier->execution, pool, key, type));
     }
     return syn_ensure_column(applier->world, pool, key, (syn_value_type)type, out_column);
 }
@@ -210,8 +210,8 @@ static syn_status bind_shape(syn_applier *applier, syn_shape *shape) {
             return syn_fail_memory(applier->world);
         }
     }
-    if (applier->trial && !applier->is_client && (dropped || known != pool->known_count)) {
-        applier->trial->verbatim = false;
+    if (applier->execution && !applier->is_client && (dropped || known != pool->known_count)) {
+        applier->execution->verbatim = false;
     }
     shape->pool = pool;
     return SYN_OK;
@@ -221,8 +221,9 @@ static syn_status write_value(const syn_applier *applier, syn_ref component, syn
                               const syn_value *value, bool copied) {
     syn_author *author = &applier->world->author;
     bool was_copied = author->copied;
-    if (applier->trial) {
-        author->copied = syn_trial_may_copy(applier->trial, component.pool, column, value, copied);
+    if (applier->execution) {
+        author->copied =
+            syn_execution_may_copy(applier->execution, component.pool, column, value, copied);
     }
     syn_status status = syn_edit_value(applier->world, component, column, value);
     author->copied = was_copied;
@@ -233,8 +234,8 @@ static syn_status write_defaults(const syn_applier *applier, const syn_shape *sh
                                  syn_ref component) {
     for (uint32_t index = 0; index < shape->defaults.count; index++) {
         const syn_default *given = &shape->defaults.items[index];
-        if (applier->trial) {
-            SYN_TRY(syn_trial_spend(applier->trial, &given->value));
+        if (applier->execution) {
+            SYN_TRY(syn_execution_spend(applier->execution, &given->value));
         }
         SYN_TRY(write_value(applier, component, given->column, &given->value, true));
     }
@@ -285,8 +286,9 @@ static syn_status apply_remove(syn_applier *applier, syn_reader *reader, bool is
     }
     const syn_pool *pool = syn_find_pool(world, type_id);
     uint32_t entity = find_entity(applier, applier->subject);
-    bool is_other_type = (pool && is_left_out(applier, pool)) ||
-                         (applier->trial && syn_trial_is_foreign(applier->trial, type_id));
+    bool is_other_type =
+        (pool && is_left_out(applier, pool)) ||
+        (applier->execution && syn_execution_is_foreign(applier->execution, type_id));
     syn_ref component =
         entity && !is_other_type ? syn_find_component(world, entity, pool, id) : (syn_ref){0};
     if (component.pool) {
@@ -346,7 +348,7 @@ static syn_status apply_values(syn_applier *applier, syn_reader *reader, uint32_
         }
         syn_status status = store_value(applier, definition, id, &value);
         if (applier->loose && status != SYN_OK && status != SYN_ERR_MEMORY) {
-            syn_trial_refuse(applier->trial, SYN_REFUSED_EDIT, status, applier->subject);
+            syn_execution_refuse(applier->execution, SYN_REFUSED_EDIT, status, applier->subject);
         } else {
             SYN_TRY(drop_if_disputed(applier, status));
         }
@@ -369,7 +371,7 @@ static syn_status apply_message(syn_applier *applier, syn_reader *reader) {
     if (has_entity) {
         SYN_TRY(need_entity(applier, applier->subject, &entity));
     }
-    return syn_trial_post(applier->trial, entity, recipient, name, text);
+    return syn_execution_post(applier->execution, entity, recipient, name, text);
 }
 
 static syn_status apply_request_only(syn_applier *applier, syn_reader *reader, uint8_t code) {
@@ -387,7 +389,7 @@ static syn_status apply_request_only(syn_applier *applier, syn_reader *reader, u
     case SYN_OP_MESSAGE:
         return apply_message(applier, reader);
     case SYN_OP_CLEAR:
-        SYN_TRY(syn_trial_begin_restore(applier->trial));
+        SYN_TRY(syn_execution_begin_restore(applier->execution));
         return syn_clear_persistent(applier->world);
     default:
         return unreadable(applier);
@@ -409,7 +411,7 @@ static syn_status apply_operation(syn_applier *applier, syn_reader *reader) {
     if ((code & ~SYN_CREATE_FLAGS) == SYN_OP_CREATE) {
         return apply_create(applier, reader, code & SYN_CREATE_FLAGS);
     }
-    if (code == SYN_OP_CREATOR && !applier->trial) {
+    if (code == SYN_OP_CREATOR && !applier->execution) {
         applier->creator = syn_read_u32(reader);
         return SYN_OK;
     }
@@ -427,7 +429,7 @@ static syn_status apply_operation(syn_applier *applier, syn_reader *reader) {
     case SYN_OP_REMOVE:
         return apply_remove(applier, reader, false);
     default:
-        return applier->trial ? apply_request_only(applier, reader, code) : unreadable(applier);
+        return applier->execution ? apply_request_only(applier, reader, code) : unreadable(applier);
     }
 }
 

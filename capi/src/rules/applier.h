@@ -7,8 +7,8 @@
 typedef struct syn_applier {
     syn_world *world;
     syn_definitions *definitions;
-    struct syn_trial
-        *trial;      /**< Judges requests. NULL for effects, which the server has decided. */
+    struct syn_execution
+        *execution;  /**< Judges requests. NULL for effects, which the server has decided. */
     bool is_client;  /**< It leaves out the types that it disputes or keeps to itself. */
     bool loose;      /**< Only values may follow, and a refused one stops no other. */
     bool is_move;    /**< Its entities must be new, since their source will destroy its own. */

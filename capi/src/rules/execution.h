@@ -9,8 +9,8 @@
 #include "rules/rules.h"
 #include "wire/definitions.h"
 
-/** What the server adds to a trial. */
-typedef struct syn_court {
+/** What the server adds to an execution. */
+typedef struct syn_policy {
     void *self;
     bool strict;
     bool offers_to_run; /**< The writer may start a script that has no runner. */
@@ -27,11 +27,11 @@ typedef struct syn_court {
     bool (*has_lapsed)(void *self, const syn_hold *stated);
     /** The reason is the world's message. `about` is a SYN_REFUSED constant. */
     void (*refuse)(void *self, uint32_t about, syn_status status, syn_id entity);
-} syn_court;
+} syn_policy;
 
-typedef struct syn_trial {
+typedef struct syn_execution {
     syn_rules *rules;
-    syn_court *court; /**< NULL on a client. */
+    syn_policy *policy; /**< NULL on a client. */
     syn_writer writer;
     syn_definitions definitions;
     syn_holds ended;
@@ -41,37 +41,39 @@ typedef struct syn_trial {
     uint32_t last_found_row;
     bool verbatim; /**< So far, it has done exactly what it did in its writer's world. */
     bool restored;
-} syn_trial;
+} syn_execution;
 
-/** Makes the trial's writer that of `rules`, so it must not move until syn_trial_end. */
-void syn_trial_begin(syn_trial *trial, syn_rules *rules, syn_court *court, syn_peer peer,
-                     syn_role role);
-void syn_trial_end(syn_trial *trial);
+/** Makes the execution's writer that of `rules`, so it must not move until syn_execution_end. */
+void syn_execution_begin(syn_execution *execution, syn_rules *rules, syn_policy *policy,
+                         syn_peer peer, syn_role role);
+void syn_execution_end(syn_execution *execution);
 
 /** Runs one record of a batch, other than a REQUEST, inside the caller's edit. A refused group is
  * no failure: only an unreadable record and running out of memory are. */
-syn_status syn_trial_run(syn_trial *trial, uint8_t kind, syn_reader *fields);
+syn_status syn_execution_run(syn_execution *execution, uint8_t kind, syn_reader *fields);
 
 /** Notes a refusal, whose reason is the world's message. */
-void syn_trial_refuse(syn_trial *trial, uint32_t about, syn_status status, syn_id entity);
+void syn_execution_refuse(syn_execution *execution, uint32_t about, syn_status status,
+                          syn_id entity);
 
 /* For the applier. SYN_ERR_CONFLICT drops only what it is about. */
 
 /** `id` is the writer's for the type, or empty. */
-syn_status syn_trial_admit_type(syn_trial *trial, syn_type_id type_id, syn_text id);
-syn_status syn_trial_admit_key(syn_trial *trial, const syn_pool *pool, uint32_t key, uint32_t type);
-bool syn_trial_is_foreign(const syn_trial *trial, syn_type_id type_id);
+syn_status syn_execution_admit_type(syn_execution *execution, syn_type_id type_id, syn_text id);
+syn_status syn_execution_admit_key(syn_execution *execution, const syn_pool *pool, uint32_t key,
+                                   uint32_t type);
+bool syn_execution_is_foreign(const syn_execution *execution, syn_type_id type_id);
 
 /** Whether a value is to be checked for its type only, given that the writer `asked` for that. */
-bool syn_trial_may_copy(syn_trial *trial, const syn_pool *pool, const syn_column *column,
-                        const syn_value *value, bool asked);
+bool syn_execution_may_copy(syn_execution *execution, const syn_pool *pool,
+                            const syn_column *column, const syn_value *value, bool asked);
 
 /** Counts a default that an add is about to write. */
-syn_status syn_trial_spend(syn_trial *trial, const syn_value *value);
+syn_status syn_execution_spend(syn_execution *execution, const syn_value *value);
 
-syn_status syn_trial_post(syn_trial *trial, uint32_t entity, syn_peer recipient, syn_text name,
-                          syn_text text);
-syn_status syn_trial_begin_restore(syn_trial *trial);
+syn_status syn_execution_post(syn_execution *execution, uint32_t entity, syn_peer recipient,
+                              syn_text name, syn_text text);
+syn_status syn_execution_begin_restore(syn_execution *execution);
 
 /** Whether a cell has exactly this value, which is of its type. */
 bool syn_cell_holds(syn_value_type type, syn_cell cell, const syn_value *value);

@@ -25,10 +25,10 @@ typedef struct syn_draft {
 /** Whether an entry declares an interface. */
 bool syn_is_interface_entry(const cJSON *item);
 
-void syn_read_entry(syn_reader *reader, const cJSON *item, syn_draft *out_draft);
+void syn_read_entry(syn_schema_reader *reader, const cJSON *item, syn_draft *out_draft);
 
-void syn_read_property(syn_reader *reader, syn_draft_property *draft);
+void syn_read_property(syn_schema_reader *reader, syn_draft_property *draft);
 
-void syn_read_interface_property(syn_reader *reader, syn_draft_property *draft);
+void syn_read_interface_property(syn_schema_reader *reader, syn_draft_property *draft);
 
 #endif

@@ -18,25 +18,26 @@ typedef struct syn_engine_storage {
     syn_text json;
 } syn_engine_storage;
 
-static void parse_source(syn_reader *reader, syn_source *source, const syn_document *document) {
+static void parse_source(syn_schema_reader *reader, syn_source *source,
+                         const syn_document *document) {
     const syn_json *scan = &source->tree.scan;
     source->name = document->name;
     reader->source = source;
     if (document->failure.length > 0) {
-        syn_reader_note(reader, SYN_SEVERITY_ERROR, UINT32_MAX, "", document->failure.data);
+        syn_schema_reader_note(reader, SYN_SEVERITY_ERROR, UINT32_MAX, "", document->failure.data);
         return;
     }
     syn_tree_parse(&source->tree, document->bytes);
     if (scan->error.status != SYN_OK) {
         reader->scratch.failed |= scan->error.status == SYN_ERR_MEMORY;
-        syn_reader_note(reader, SYN_SEVERITY_ERROR, scan->error_offset, scan->error_path.text,
-                        scan->error.text);
+        syn_schema_reader_note(reader, SYN_SEVERITY_ERROR, scan->error_offset,
+                               scan->error_path.text, scan->error.text);
     }
 }
 
 /* Interfaces go first, so that the order of documents does not matter to their implementers. */
-static void register_sources(syn_registry *registry, syn_reader *reader, const syn_source *sources,
-                             uint32_t count) {
+static void register_sources(syn_registry *registry, syn_schema_reader *reader,
+                             const syn_source *sources, uint32_t count) {
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t index = 0; index < count; index++) {
             reader->source = &sources[index];
@@ -148,7 +149,7 @@ static syn_status build(syn_engine_storage *storage, const syn_documents *docume
     if (!sources) {
         return SYN_ERR_MEMORY;
     }
-    syn_reader reader = {.kept = &storage->arena};
+    syn_schema_reader reader = {.kept = &storage->arena};
     syn_registry registry = {.sources = sources};
     for (uint32_t index = 0; index < count; index++) {
         sources[index].index = index;
@@ -158,11 +159,11 @@ static syn_status build(syn_engine_storage *storage, const syn_documents *docume
     register_sources(&registry, &reader, sources, 1);
     register_sources(&registry, &reader, sources + 1, count - 1);
     syn_status status = SYN_ERR_MEMORY;
-    if (!syn_reader_out_of_memory(&reader) && syn_reader_report(&reader, report)) {
+    if (!syn_schema_reader_out_of_memory(&reader) && syn_schema_reader_report(&reader, report)) {
         status = reader.error_count && !skip_invalid ? SYN_ERR_SCHEMA : settle(storage, &registry);
     }
     syn_registry_free(&registry);
-    syn_reader_free(&reader);
+    syn_schema_reader_free(&reader);
     for (uint32_t index = 0; index < count; index++) {
         syn_tree_free(&sources[index].tree);
     }

@@ -27,7 +27,7 @@ static const cJSON *place_of(const cJSON *object, const char *member) {
     return item ? item : object;
 }
 
-static void keep_property(syn_reader *reader, syn_draft_property *draft,
+static void keep_property(syn_schema_reader *reader, syn_draft_property *draft,
                           const syn_property *earlier, const char *origin) {
     syn_property *property = &draft->property;
     property->format = property->format ? property->format : earlier->format;
@@ -49,7 +49,7 @@ static void keep_property(syn_reader *reader, syn_draft_property *draft,
                    {"maxBytes", property->max_bytes == earlier->max_bytes}};
     for (size_t index = 0; index < SYN_COUNT_OF(members); index++) {
         if (!members[index].kept) {
-            syn_reader_error(
+            syn_schema_reader_error(
                 reader, place_of(draft->item, members[index].member),
                 "\"%s\" differs from that of the %s property %s (key %u) in %s; a type "
                 "declared again may only add, so restore it, or use a new key",
@@ -68,16 +68,17 @@ static syn_draft_property *find_key(const syn_draft *draft, uint32_t key) {
     return NULL;
 }
 
-static void keep_properties(syn_reader *reader, syn_draft *draft, const syn_type *earlier,
+static void keep_properties(syn_schema_reader *reader, syn_draft *draft, const syn_type *earlier,
                             const char *origin) {
     for (uint32_t index = 0; index < earlier->property_count; index++) {
         const syn_property *property = &earlier->properties[index];
         syn_draft_property *again = find_key(draft, property->key);
         if (!again || again->reserved) {
-            syn_reader_error(reader, again ? again->item : place_of(draft->item, "properties"),
-                             "the property %s (key %u) of %s is left out; a type declared again "
-                             "may only add, so list it as it was",
-                             syn_quote(property->name).text, property->key, origin);
+            syn_schema_reader_error(
+                reader, again ? again->item : place_of(draft->item, "properties"),
+                "the property %s (key %u) of %s is left out; a type declared again "
+                "may only add, so list it as it was",
+                syn_quote(property->name).text, property->key, origin);
         } else if (again->valid) {
             keep_property(reader, again, property, origin);
         }
@@ -85,15 +86,15 @@ static void keep_properties(syn_reader *reader, syn_draft *draft, const syn_type
     for (uint32_t index = 0; index < earlier->reserved_key_count; index++) {
         const syn_draft_property *again = find_key(draft, earlier->reserved_keys[index]);
         if (again && !again->reserved) {
-            syn_reader_error(reader, place_of(again->item, "key"),
-                             "key %u is reserved in %s; pick an unused key", again->property.key,
-                             origin);
+            syn_schema_reader_error(reader, place_of(again->item, "key"),
+                                    "key %u is reserved in %s; pick an unused key",
+                                    again->property.key, origin);
         }
     }
 }
 
 /* Adding to an interface would break its implementers, so it may only be repeated. */
-static void keep_interface(syn_reader *reader, syn_draft *draft, const syn_type *earlier,
+static void keep_interface(syn_schema_reader *reader, syn_draft *draft, const syn_type *earlier,
                            const char *origin) {
     bool same = draft->property_count == earlier->property_count;
     for (uint32_t index = 0; same && index < draft->property_count; index++) {
@@ -107,21 +108,24 @@ static void keep_interface(syn_reader *reader, syn_draft *draft, const syn_type 
         }
     }
     if (!same) {
-        syn_reader_error(reader, place_of(draft->item, "properties"),
-                         "the interface %s has other properties in %s; repeat them exactly, or "
-                         "give this interface another name",
-                         syn_quote(earlier->name).text, origin);
+        syn_schema_reader_error(
+            reader, place_of(draft->item, "properties"),
+            "the interface %s has other properties in %s; repeat them exactly, or "
+            "give this interface another name",
+            syn_quote(earlier->name).text, origin);
     }
 }
 
-static void keep_member(syn_reader *reader, const syn_draft *draft, const char *member,
+static void keep_member(syn_schema_reader *reader, const syn_draft *draft, const char *member,
                         const char *value, const char *origin) {
-    syn_reader_error(reader, place_of(draft->item, member),
-                     "%s has \"%s\": %s in %s; a type declared again may only add, so keep that",
-                     syn_quote(draft->type.name).text, member, value, origin);
+    syn_schema_reader_error(
+        reader, place_of(draft->item, member),
+        "%s has \"%s\": %s in %s; a type declared again may only add, so keep that",
+        syn_quote(draft->type.name).text, member, value, origin);
 }
 
-void syn_evolve(syn_reader *reader, syn_draft *draft, const syn_type *earlier, const char *origin) {
+void syn_evolve(syn_schema_reader *reader, syn_draft *draft, const syn_type *earlier,
+                const char *origin) {
     syn_type *type = &draft->type;
     type->built_in = earlier->built_in;
     inherit_notes(&type->description, &type->extras, earlier->description, earlier->extras);

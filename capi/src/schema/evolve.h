@@ -6,6 +6,7 @@
 
 /** Notes each way in which `draft` breaks `earlier`, which was declared in `origin`, and fills in
  * the optional members that it leaves out. */
-void syn_evolve(syn_reader *reader, syn_draft *draft, const syn_type *earlier, const char *origin);
+void syn_evolve(syn_schema_reader *reader, syn_draft *draft, const syn_type *earlier,
+                const char *origin);
 
 #endif

@@ -9,10 +9,10 @@ static int compare_members(const void *left, const void *right) {
     return strcmp((*(const cJSON *const *)left)->string, (*(const cJSON *const *)right)->string);
 }
 
-static void put_item(syn_reader *reader, syn_json_writer *writer, const cJSON *item);
+static void put_item(syn_schema_reader *reader, syn_json_writer *writer, const cJSON *item);
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than SYN_JSON_MAX_DEPTH
-static void put_object(syn_reader *reader, syn_json_writer *writer, const cJSON *object,
+static void put_object(syn_schema_reader *reader, syn_json_writer *writer, const cJSON *object,
                        syn_level level) {
     SYN_ARRAY(const cJSON *) members = {0};
     for (const cJSON *member = object->child; member; member = member->next) {
@@ -33,7 +33,7 @@ static void put_object(syn_reader *reader, syn_json_writer *writer, const cJSON 
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than SYN_JSON_MAX_DEPTH
-static void put_item(syn_reader *reader, syn_json_writer *writer, const cJSON *item) {
+static void put_item(syn_schema_reader *reader, syn_json_writer *writer, const cJSON *item) {
     if (cJSON_IsObject(item)) {
         put_object(reader, writer, item, NO_LEVEL);
     } else if (cJSON_IsArray(item)) {
@@ -53,7 +53,7 @@ static void put_item(syn_reader *reader, syn_json_writer *writer, const cJSON *i
     }
 }
 
-syn_text syn_read_extras(syn_reader *reader, const cJSON *object, syn_level level) {
+syn_text syn_read_extras(syn_schema_reader *reader, const cJSON *object, syn_level level) {
     syn_check_members(reader, object, level);
     bool any = false;
     for (const cJSON *member = object->child; member; member = member->next) {

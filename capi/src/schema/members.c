@@ -103,7 +103,7 @@ static const known_member *find_intended(const char *written, syn_level level, b
     return suggestion.best.length > 0 ? find_in_any_case(suggestion.best.data) : NULL;
 }
 
-static void check_stranger(syn_reader *reader, const cJSON *member, syn_level level) {
+static void check_stranger(syn_schema_reader *reader, const cJSON *member, syn_level level) {
     const known_member *known = find_in_any_case(member->string);
     bool is_false = cJSON_IsFalse(member);
     const known_member *meant = known ? known : find_intended(member->string, level, is_false);
@@ -128,12 +128,12 @@ static void check_stranger(syn_reader *reader, const cJSON *member, syn_level le
                       written.text, level_phrase(level), meant->name, level_phrase(meant->levels));
     }
     const syn_tree *tree = &reader->source->tree;
-    syn_reader_note(reader, is_error ? SYN_SEVERITY_ERROR : SYN_SEVERITY_WARNING,
-                    syn_tree_place_of(tree, member)->name_start, syn_tree_path(tree, member).text,
-                    finding.text);
+    syn_schema_reader_note(reader, is_error ? SYN_SEVERITY_ERROR : SYN_SEVERITY_WARNING,
+                           syn_tree_place_of(tree, member)->name_start,
+                           syn_tree_path(tree, member).text, finding.text);
 }
 
-void syn_check_members(syn_reader *reader, const cJSON *object, syn_level level) {
+void syn_check_members(syn_schema_reader *reader, const cJSON *object, syn_level level) {
     for (const cJSON *member = object->child; member; member = member->next) {
         if (!syn_member_belongs(member->string, level) && strncmp(member->string, "x-", 2) != 0) {
             check_stranger(reader, member, level);

@@ -18,10 +18,10 @@ bool syn_member_belongs(const char *name, syn_level level);
 
 /** Notes an error for each member of `object` whose rule would not apply, because it is in the
  * wrong place or the wrong case, and a warning for each that looks misspelt. */
-void syn_check_members(syn_reader *reader, const cJSON *object, syn_level level);
+void syn_check_members(syn_schema_reader *reader, const cJSON *object, syn_level level);
 
 /** Checks the members, and gives the unknown ones as a JSON object that is sorted at every depth.
  */
-syn_text syn_read_extras(syn_reader *reader, const cJSON *object, syn_level level);
+syn_text syn_read_extras(syn_schema_reader *reader, const cJSON *object, syn_level level);
 
 #endif

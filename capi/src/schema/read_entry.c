@@ -9,35 +9,37 @@ bool syn_is_interface_entry(const cJSON *item) {
     return syn_tree_member(item, "interface") && !syn_tree_member(item, "typeId");
 }
 
-static void check_unique(syn_reader *reader, const syn_draft_property *properties, uint32_t last) {
+static void check_unique(syn_schema_reader *reader, const syn_draft_property *properties,
+                         uint32_t last) {
     const syn_draft_property *draft = &properties[last];
     syn_text name = draft->property.name;
     bool check_key = draft->has_key;
     bool check_name = name.length > 0;
     for (const syn_draft_property *earlier = properties; earlier < draft; earlier++) {
         if (check_key && earlier->has_key && earlier->property.key == draft->property.key) {
-            check_key = syn_reader_error(
+            check_key = syn_schema_reader_error(
                 reader, syn_tree_member(draft->item, "key"),
                 "key %u is taken by %s; pick an unused key", draft->property.key,
                 earlier->reserved ? "a reserved stub" : syn_quote(earlier->property.name).text);
         }
         if (check_name && syn_text_equal(earlier->property.name, name)) {
-            check_name = syn_reader_error(reader, syn_tree_member(draft->item, "name"),
-                                          "an earlier property is also named %s; rename one",
-                                          syn_quote(name).text);
+            check_name = syn_schema_reader_error(reader, syn_tree_member(draft->item, "name"),
+                                                 "an earlier property is also named %s; rename one",
+                                                 syn_quote(name).text);
         }
     }
 }
 
-static void read_properties(syn_reader *reader, syn_draft *draft) {
+static void read_properties(syn_schema_reader *reader, syn_draft *draft) {
     const cJSON *list = syn_require(reader, draft->item, "properties", "[]");
     if (!syn_read_kind(reader, list, SYN_JSON_ARRAY, "an array of properties")) {
         return;
     }
     uint32_t total = (uint32_t)cJSON_GetArraySize(list);
     if (total > SYN_MAX_PROPERTIES) {
-        syn_reader_error(reader, list, "%u properties are over the limit of %d; split the type",
-                         total, SYN_MAX_PROPERTIES);
+        syn_schema_reader_error(reader, list,
+                                "%u properties are over the limit of %d; split the type", total,
+                                SYN_MAX_PROPERTIES);
         return;
     }
     draft->properties = syn_arena_allocate(&reader->scratch, total, sizeof *draft->properties);
@@ -54,7 +56,7 @@ static void read_properties(syn_reader *reader, syn_draft *draft) {
     }
 }
 
-static void read_id(syn_reader *reader, syn_draft *draft) {
+static void read_id(syn_schema_reader *reader, syn_draft *draft) {
     const cJSON *item = syn_tree_member(draft->item, "id");
     if (!syn_read_name(reader, item, SYN_STYLE_ANY, &draft->type.id)) {
         return;
@@ -62,10 +64,11 @@ static void read_id(syn_reader *reader, syn_draft *draft) {
     const char *id = draft->type.id.data;
     const char *slash = strrchr(id, '/');
     if (!slash || slash == id || !slash[1] || strpbrk(id, " \t\r\n")) {
-        syn_reader_error(reader, item,
-                         "%s is not a namespaced id; write a namespace, a slash and a name without "
-                         "spaces, as in \"com.example.audio/Distortion\"",
-                         syn_quote(draft->type.id).text);
+        syn_schema_reader_error(
+            reader, item,
+            "%s is not a namespaced id; write a namespace, a slash and a name without "
+            "spaces, as in \"com.example.audio/Distortion\"",
+            syn_quote(draft->type.id).text);
         draft->type.id = syn_text_of("");
     }
 }
@@ -75,13 +78,13 @@ static bool is_our_id(syn_text id) {
            strncmp(id.data, "syntity/", strlen("syntity/")) == 0;
 }
 
-static void read_type_id(syn_reader *reader, syn_draft *draft) {
+static void read_type_id(syn_schema_reader *reader, syn_draft *draft) {
     const cJSON *item = syn_require(reader, draft->item, "typeId", "808");
     syn_type *type = &draft->type;
     draft->has_identity = syn_read_unsigned(reader, item, 0, SYN_MAX_TYPE_ID, &type->type_id);
     if (type->type_id >= FIRST_KEPT_TYPE_ID && type->type_id <= LAST_KEPT_TYPE_ID &&
         !is_our_id(type->id)) {
-        draft->has_identity = syn_reader_error(
+        draft->has_identity = syn_schema_reader_error(
             reader, item,
             "typeIds %d to %d are kept for Syntity's own components, whose \"id\" is in the "
             "syntity namespace; pick another typeId",
@@ -89,7 +92,7 @@ static void read_type_id(syn_reader *reader, syn_draft *draft) {
     }
 }
 
-static void read_component(syn_reader *reader, syn_draft *draft) {
+static void read_component(syn_schema_reader *reader, syn_draft *draft) {
     const cJSON *object = draft->item;
     syn_type *type = &draft->type;
     draft->reserved = syn_read_reserved(reader, object);
@@ -107,36 +110,37 @@ static void read_component(syn_reader *reader, syn_draft *draft) {
     read_properties(reader, draft);
 }
 
-static void read_interface(syn_reader *reader, syn_draft *draft) {
+static void read_interface(syn_schema_reader *reader, syn_draft *draft) {
     const cJSON *name = syn_tree_member(draft->item, "interface");
     syn_type *type = &draft->type;
     type->is_interface = true;
-    draft->has_identity =
-        syn_read_name(reader, name, SYN_STYLE_PASCAL, &type->name) &&
-        (type->name.length > 0 || syn_reader_error(reader, name, "the name is empty; give it one"));
+    draft->has_identity = syn_read_name(reader, name, SYN_STYLE_PASCAL, &type->name) &&
+                          (type->name.length > 0 ||
+                           syn_schema_reader_error(reader, name, "the name is empty; give it one"));
     syn_read_text(reader, syn_tree_member(draft->item, "description"), &type->description);
     type->extras = syn_read_extras(reader, draft->item, SYN_IN_INTERFACE);
     read_properties(reader, draft);
 }
 
 /* Another kind of file gets one error, not one for each member that a component needs. */
-static bool check_is_schema(syn_reader *reader, const cJSON *item) {
+static bool check_is_schema(syn_schema_reader *reader, const cJSON *item) {
     if (syn_tree_member(item, "typeId") || syn_tree_member(item, "properties") ||
         syn_tree_member(item, "name") || syn_tree_member(item, "reserved")) {
         return true;
     }
     if (syn_tree_member(item, "entities")) {
-        return syn_reader_error(reader, item,
-                                "this is a scene, not a schema; load it into a world");
+        return syn_schema_reader_error(reader, item,
+                                       "this is a scene, not a schema; load it into a world");
     }
     /* The cause may be a "TypeId". */
     syn_check_members(reader, item, SYN_IN_COMPONENT);
-    return syn_reader_error(reader, item,
-                            "this object has no \"typeId\", \"name\" or \"properties\"; a document "
-                            "is one component or a plain array of them, with no object around it");
+    return syn_schema_reader_error(
+        reader, item,
+        "this object has no \"typeId\", \"name\" or \"properties\"; a document "
+        "is one component or a plain array of them, with no object around it");
 }
 
-void syn_read_entry(syn_reader *reader, const cJSON *item, syn_draft *out_draft) {
+void syn_read_entry(syn_schema_reader *reader, const cJSON *item, syn_draft *out_draft) {
     syn_text empty = syn_text_of("");
     *out_draft = (syn_draft){.item = item,
                              .type = {.scriptable = true,

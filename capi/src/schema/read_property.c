@@ -14,24 +14,24 @@ static const char *example_of(syn_value_type type) {
     return examples[type];
 }
 
-static void read_type(syn_reader *reader, const cJSON *object, syn_property *property) {
+static void read_type(syn_schema_reader *reader, const cJSON *object, syn_property *property) {
     const cJSON *item = syn_require(reader, object, "type", "\"float\"");
     syn_error error;
     if (syn_read_kind(reader, item, SYN_JSON_STRING, "the name of a type, such as \"float\"") &&
         syn_type_from_word(syn_text_of(item->valuestring), &property->type, &error) != SYN_OK) {
-        syn_reader_error(reader, item, "%s", error.text);
+        syn_schema_reader_error(reader, item, "%s", error.text);
     }
 }
 
-static bool check_applies(syn_reader *reader, const cJSON *item, const syn_property *property,
-                          bool applies, const char *types) {
+static bool check_applies(syn_schema_reader *reader, const cJSON *item,
+                          const syn_property *property, bool applies, const char *types) {
     return item && (applies ||
-                    syn_reader_error(reader, item,
-                                     "\"%s\" is for %s only, not %s; remove it or change the type",
-                                     item->string, types, syn_type_word(property->type)));
+                    syn_schema_reader_error(
+                        reader, item, "\"%s\" is for %s only, not %s; remove it or change the type",
+                        item->string, types, syn_type_word(property->type)));
 }
 
-static void read_range(syn_reader *reader, const cJSON *item, syn_property *property) {
+static void read_range(syn_schema_reader *reader, const cJSON *item, syn_property *property) {
     bool is_int = property->type == SYN_VALUE_INT;
     if (!check_applies(reader, item, property, is_int || property->type == SYN_VALUE_FLOAT,
                        "int and float") ||
@@ -49,15 +49,16 @@ static void read_range(syn_reader *reader, const cJSON *item, syn_property *prop
         return;
     }
     if (is_int ? minimum.as.integer > maximum.as.integer : minimum.as.number > maximum.as.number) {
-        syn_reader_error(reader, item, "min %s is above max %s, so no value fits; swap them",
-                         syn_describe_value(&minimum).text, syn_describe_value(&maximum).text);
+        syn_schema_reader_error(reader, item, "min %s is above max %s, so no value fits; swap them",
+                                syn_describe_value(&minimum).text,
+                                syn_describe_value(&maximum).text);
         return;
     }
     property->minimum = minimum;
     property->maximum = maximum;
 }
 
-static bool read_option(syn_reader *reader, const cJSON *item, const syn_property *property,
+static bool read_option(syn_schema_reader *reader, const cJSON *item, const syn_property *property,
                         syn_option *option) {
     if (!syn_read_kind(reader, item, SYN_JSON_OBJECT,
                        "an option, as {\"name\": \"Low\", \"value\": 0}")) {
@@ -73,24 +74,25 @@ static bool read_option(syn_reader *reader, const cJSON *item, const syn_propert
     if (syn_read_value(reader, value, property->type, &option->value) &&
         syn_check_rules(&(syn_property){.max_bytes = property->max_bytes}, &option->value,
                         &error) != SYN_OK) {
-        syn_reader_error(reader, value, "%s; shorten it or raise maxBytes", error.text);
+        syn_schema_reader_error(reader, value, "%s; shorten it or raise maxBytes", error.text);
     }
     return reader->error_count == errors_before;
 }
 
-static void warn_if_repeated(syn_reader *reader, const cJSON *item, const syn_option *options,
-                             uint32_t last) {
+static void warn_if_repeated(syn_schema_reader *reader, const cJSON *item,
+                             const syn_option *options, uint32_t last) {
     for (uint32_t index = 0; index < last; index++) {
         bool same_name = syn_text_equal(options[index].name, options[last].name);
         if (same_name || syn_values_match(&options[index].value, &options[last].value)) {
-            syn_reader_warning(reader, item, "the earlier option %s has the same %s; change one",
-                               syn_quote(options[index].name).text, same_name ? "name" : "value");
+            syn_schema_reader_warning(
+                reader, item, "the earlier option %s has the same %s; change one",
+                syn_quote(options[index].name).text, same_name ? "name" : "value");
             return;
         }
     }
 }
 
-static void read_options(syn_reader *reader, const cJSON *item, syn_property *property) {
+static void read_options(syn_schema_reader *reader, const cJSON *item, syn_property *property) {
     syn_value_type type = property->type;
     if (!check_applies(reader, item, property,
                        type == SYN_VALUE_INT || type == SYN_VALUE_FLOAT || type == SYN_VALUE_STRING,
@@ -100,8 +102,9 @@ static void read_options(syn_reader *reader, const cJSON *item, syn_property *pr
     }
     uint32_t total = (uint32_t)cJSON_GetArraySize(item);
     if (total == 0 || total > SYN_MAX_OPTIONS) {
-        syn_reader_error(reader, item, "there are %u options; list 1 to %d, or remove \"options\"",
-                         total, SYN_MAX_OPTIONS);
+        syn_schema_reader_error(reader, item,
+                                "there are %u options; list 1 to %d, or remove \"options\"", total,
+                                SYN_MAX_OPTIONS);
         return;
     }
     syn_option *options = syn_arena_allocate(reader->kept, total, sizeof *options);
@@ -117,7 +120,7 @@ static void read_options(syn_reader *reader, const cJSON *item, syn_property *pr
     }
 }
 
-static void read_format(syn_reader *reader, const cJSON *item, syn_property *property) {
+static void read_format(syn_schema_reader *reader, const cJSON *item, syn_property *property) {
     if (!syn_read_kind(reader, item, SYN_JSON_STRING, "the name of a format, such as \"color\"")) {
         return;
     }
@@ -133,18 +136,19 @@ static void read_format(syn_reader *reader, const cJSON *item, syn_property *pro
     syn_value_type fitting =
         is_color || property->format == SYN_FORMAT_QUATERNION ? SYN_VALUE_VEC4 : SYN_VALUE_STRING;
     if (property->format == SYN_FORMAT_NONE) {
-        syn_reader_error(reader, item, "%s is not a format; use color, quaternion, uri or entity%s",
-                         syn_quote(suggestion.wanted).text,
-                         syn_suggestion_phrase(&suggestion).text);
+        syn_schema_reader_error(
+            reader, item, "%s is not a format; use color, quaternion, uri or entity%s",
+            syn_quote(suggestion.wanted).text, syn_suggestion_phrase(&suggestion).text);
     } else if (type != fitting && !(is_color && type == SYN_VALUE_VEC3)) {
-        syn_reader_error(reader, item,
-                         "the format %s is for %s%s only, not %s; remove it or change the type",
-                         item->valuestring, is_color ? "vec3 and " : "", syn_type_word(fitting),
-                         syn_type_word(type));
+        syn_schema_reader_error(
+            reader, item, "the format %s is for %s%s only, not %s; remove it or change the type",
+            item->valuestring, is_color ? "vec3 and " : "", syn_type_word(fitting),
+            syn_type_word(type));
     }
 }
 
-static void read_constraints(syn_reader *reader, const cJSON *object, syn_property *property) {
+static void read_constraints(syn_schema_reader *reader, const cJSON *object,
+                             syn_property *property) {
     const cJSON *max_bytes = syn_tree_member(object, "maxBytes");
     const cJSON *range = syn_tree_member(object, "range");
     const cJSON *options = syn_tree_member(object, "options");
@@ -158,21 +162,22 @@ static void read_constraints(syn_reader *reader, const cJSON *object, syn_proper
     read_range(reader, range, property);
     read_options(reader, options, property);
     if (range && options) {
-        syn_reader_error(reader, options, "\"range\" and \"options\" exclude each other; keep one");
+        syn_schema_reader_error(reader, options,
+                                "\"range\" and \"options\" exclude each other; keep one");
     }
 }
 
-static void read_default(syn_reader *reader, const cJSON *item, syn_property *property) {
+static void read_default(syn_schema_reader *reader, const cJSON *item, syn_property *property) {
     syn_error error;
     if (syn_read_value(reader, item, property->type, &property->default_value) &&
         syn_check_rules(property, &property->default_value, &error) != SYN_OK) {
-        syn_reader_error(reader, item,
-                         "invalid \"defaultValue\": %s; change the default or the rule",
-                         error.text);
+        syn_schema_reader_error(reader, item,
+                                "invalid \"defaultValue\": %s; change the default or the rule",
+                                error.text);
     }
 }
 
-static bool begin_property(syn_reader *reader, syn_draft_property *draft) {
+static bool begin_property(syn_schema_reader *reader, syn_draft_property *draft) {
     syn_text empty = syn_text_of("");
     draft->property = (syn_property){.scriptable = true,
                                      .name = empty,
@@ -182,7 +187,7 @@ static bool begin_property(syn_reader *reader, syn_draft_property *draft) {
     return syn_read_kind(reader, draft->item, SYN_JSON_OBJECT, "an object for each property");
 }
 
-static void read_heading(syn_reader *reader, const cJSON *object, syn_level level,
+static void read_heading(syn_schema_reader *reader, const cJSON *object, syn_level level,
                          syn_property *property) {
     syn_read_name(reader, syn_require(reader, object, "name", "\"depth\""), SYN_STYLE_CAMEL,
                   &property->name);
@@ -191,7 +196,7 @@ static void read_heading(syn_reader *reader, const cJSON *object, syn_level leve
     read_type(reader, object, property);
 }
 
-void syn_read_property(syn_reader *reader, syn_draft_property *draft) {
+void syn_read_property(syn_schema_reader *reader, syn_draft_property *draft) {
     const cJSON *object = draft->item;
     syn_property *property = &draft->property;
     uint32_t errors_before = reader->error_count;
@@ -216,7 +221,7 @@ void syn_read_property(syn_reader *reader, syn_draft_property *draft) {
     draft->valid = reader->error_count == errors_before;
 }
 
-void syn_read_interface_property(syn_reader *reader, syn_draft_property *draft) {
+void syn_read_interface_property(syn_schema_reader *reader, syn_draft_property *draft) {
     uint32_t errors_before = reader->error_count;
     if (!begin_property(reader, draft)) {
         return;
@@ -224,7 +229,8 @@ void syn_read_interface_property(syn_reader *reader, syn_draft_property *draft) 
     read_heading(reader, draft->item, SYN_IN_INTERFACE_PROPERTY, &draft->property);
     const cJSON *name = syn_tree_member(draft->item, "name");
     if (cJSON_IsString(name) && !name->valuestring[0]) {
-        syn_reader_error(reader, name, "implementers are matched by name, so give this one a name");
+        syn_schema_reader_error(reader, name,
+                                "implementers are matched by name, so give this one a name");
     }
     draft->property.key = syn_tree_place_of(&reader->source->tree, draft->item)->position;
     draft->has_key = true;

@@ -5,18 +5,18 @@
 #include "base/text.h"
 #include "schema/report.h"
 
-void syn_reader_free(syn_reader *reader) {
+void syn_schema_reader_free(syn_schema_reader *reader) {
     syn_arena_free(&reader->scratch);
     syn_buffer_free(&reader->literal.bytes);
     free(reader->findings.items);
 }
 
-static uint32_t *count_of(syn_reader *reader, syn_severity severity) {
+static uint32_t *count_of(syn_schema_reader *reader, syn_severity severity) {
     return severity == SYN_SEVERITY_ERROR ? &reader->error_count : &reader->warning_count;
 }
 
-void syn_reader_note(syn_reader *reader, syn_severity severity, uint32_t offset, const char *path,
-                     const char *message) {
+void syn_schema_reader_note(syn_schema_reader *reader, syn_severity severity, uint32_t offset,
+                            const char *path, const char *message) {
     if (++*count_of(reader, severity) > SYN_MAX_FINDINGS) {
         return;
     }
@@ -28,7 +28,7 @@ void syn_reader_note(syn_reader *reader, syn_severity severity, uint32_t offset,
     reader->scratch.failed |= !SYN_PUSH(reader->findings, finding);
 }
 
-static void note_item(syn_reader *reader, syn_severity severity, const cJSON *item,
+static void note_item(syn_schema_reader *reader, syn_severity severity, const cJSON *item,
                       const char *format, va_list arguments) {
     const syn_tree *tree = &reader->source->tree;
     syn_error error = {0};
@@ -37,10 +37,12 @@ static void note_item(syn_reader *reader, syn_severity severity, const cJSON *it
         syn_error_set_list(&error, SYN_ERR_SCHEMA, format, arguments);
         path = syn_tree_path(tree, item);
     }
-    syn_reader_note(reader, severity, syn_tree_place_of(tree, item)->start, path.text, error.text);
+    syn_schema_reader_note(reader, severity, syn_tree_place_of(tree, item)->start, path.text,
+                           error.text);
 }
 
-bool syn_reader_error(syn_reader *reader, const cJSON *item, const char *format, ...) {
+bool syn_schema_reader_error(syn_schema_reader *reader, const cJSON *item, const char *format,
+                             ...) {
     va_list arguments;
     va_start(arguments, format);
     note_item(reader, SYN_SEVERITY_ERROR, item, format, arguments);
@@ -48,7 +50,8 @@ bool syn_reader_error(syn_reader *reader, const cJSON *item, const char *format,
     return false;
 }
 
-void syn_reader_warning(syn_reader *reader, const cJSON *item, const char *format, ...) {
+void syn_schema_reader_warning(syn_schema_reader *reader, const cJSON *item, const char *format,
+                               ...) {
     va_list arguments;
     va_start(arguments, format);
     note_item(reader, SYN_SEVERITY_WARNING, item, format, arguments);
@@ -67,7 +70,7 @@ static int compare_findings(const void *left_finding, const void *right_finding)
     return (left->order > right->order) - (left->order < right->order);
 }
 
-static bool report_overflow(syn_reader *reader, syn_severity severity, syn_report *report) {
+static bool report_overflow(syn_schema_reader *reader, syn_severity severity, syn_report *report) {
     uint32_t count = *count_of(reader, severity);
     if (count <= SYN_MAX_FINDINGS) {
         return true;
@@ -79,7 +82,7 @@ static bool report_overflow(syn_reader *reader, syn_severity severity, syn_repor
         report, &(syn_diagnostic){.severity = severity, .message = syn_text_of(error.text)});
 }
 
-bool syn_reader_report(syn_reader *reader, syn_report *report) {
+bool syn_schema_reader_report(syn_schema_reader *reader, syn_report *report) {
     syn_finding *findings = reader->findings.items;
     if (findings) {
         qsort(findings, reader->findings.count, sizeof *findings, compare_findings);
@@ -103,33 +106,33 @@ bool syn_reader_report(syn_reader *reader, syn_report *report) {
            report_overflow(reader, SYN_SEVERITY_ERROR, report);
 }
 
-const cJSON *syn_require(syn_reader *reader, const cJSON *object, const char *name,
+const cJSON *syn_require(syn_schema_reader *reader, const cJSON *object, const char *name,
                          const char *example) {
     const cJSON *member = syn_tree_member(object, name);
     if (!member) {
-        syn_reader_error(reader, object, "\"%s\" is missing; add it, as in \"%s\": %s", name, name,
-                         example);
+        syn_schema_reader_error(reader, object, "\"%s\" is missing; add it, as in \"%s\": %s", name,
+                                name, example);
     }
     return member;
 }
 
-static syn_json_token token_of(const syn_reader *reader, const cJSON *item) {
+static syn_json_token token_of(const syn_schema_reader *reader, const cJSON *item) {
     return syn_tree_place_of(&reader->source->tree, item)->token;
 }
 
-bool syn_read_kind(syn_reader *reader, const cJSON *item, syn_json_token token,
+bool syn_read_kind(syn_schema_reader *reader, const cJSON *item, syn_json_token token,
                    const char *wanted) {
     return item && (token_of(reader, item) == token ||
-                    syn_reader_error(reader, item, "found %s; write %s",
-                                     syn_json_token_phrase(token_of(reader, item)), wanted));
+                    syn_schema_reader_error(reader, item, "found %s; write %s",
+                                            syn_json_token_phrase(token_of(reader, item)), wanted));
 }
 
-static syn_text text_of(const syn_reader *reader, const cJSON *item) {
+static syn_text text_of(const syn_schema_reader *reader, const cJSON *item) {
     return cJSON_IsString(item) ? syn_text_of(item->valuestring)
                                 : syn_tree_number(&reader->source->tree, item);
 }
 
-bool syn_read_value(syn_reader *reader, const cJSON *item, syn_value_type type,
+bool syn_read_value(syn_schema_reader *reader, const cJSON *item, syn_value_type type,
                     syn_value *out_value) {
     if (!item) {
         return false;
@@ -144,8 +147,8 @@ bool syn_read_value(syn_reader *reader, const cJSON *item, syn_value_type type,
     syn_status status = syn_literal_to_value(&reader->literal, type, &value, &error);
     if (status != SYN_OK) {
         reader->scratch.failed |= status == SYN_ERR_MEMORY;
-        return syn_reader_error(reader, item, "invalid \"%s\": %s",
-                                item->string ? item->string : "item", error.text);
+        return syn_schema_reader_error(reader, item, "invalid \"%s\": %s",
+                                       item->string ? item->string : "item", error.text);
     }
     if (type == SYN_VALUE_STRING || type == SYN_VALUE_MAP) {
         value.as.text = syn_arena_copy(reader->kept, value.as.text);
@@ -154,7 +157,7 @@ bool syn_read_value(syn_reader *reader, const cJSON *item, syn_value_type type,
     return true;
 }
 
-bool syn_read_bool(syn_reader *reader, const cJSON *item, bool *out_boolean) {
+bool syn_read_bool(syn_schema_reader *reader, const cJSON *item, bool *out_boolean) {
     syn_value value = {0};
     if (!syn_read_value(reader, item, SYN_VALUE_BOOL, &value)) {
         return false;
@@ -163,24 +166,24 @@ bool syn_read_bool(syn_reader *reader, const cJSON *item, bool *out_boolean) {
     return true;
 }
 
-bool syn_read_unsigned(syn_reader *reader, const cJSON *item, uint64_t least, uint64_t most,
+bool syn_read_unsigned(syn_schema_reader *reader, const cJSON *item, uint64_t least, uint64_t most,
                        uint64_t *out_number) {
     syn_value value = {0};
     if (!syn_read_value(reader, item, SYN_VALUE_INT, &value)) {
         return false;
     }
     if (value.as.integer < (int64_t)least || value.as.integer > (int64_t)most) {
-        return syn_reader_error(reader, item,
-                                "invalid \"%s\": %" PRId64
-                                " is out of bounds; write a whole number "
-                                "from %" PRIu64 " to %" PRIu64,
-                                item->string, value.as.integer, least, most);
+        return syn_schema_reader_error(reader, item,
+                                       "invalid \"%s\": %" PRId64
+                                       " is out of bounds; write a whole number "
+                                       "from %" PRIu64 " to %" PRIu64,
+                                       item->string, value.as.integer, least, most);
     }
     *out_number = (uint64_t)value.as.integer;
     return true;
 }
 
-bool syn_read_text(syn_reader *reader, const cJSON *item, syn_text *out_text) {
+bool syn_read_text(syn_schema_reader *reader, const cJSON *item, syn_text *out_text) {
     syn_value value = {0};
     bool read = syn_read_value(reader, item, SYN_VALUE_STRING, &value);
     *out_text = read ? value.as.text : syn_text_of("");
@@ -206,26 +209,26 @@ static bool has_style(syn_text name, syn_name_style style) {
     return true;
 }
 
-bool syn_read_name(syn_reader *reader, const cJSON *item, syn_name_style style,
+bool syn_read_name(syn_schema_reader *reader, const cJSON *item, syn_name_style style,
                    syn_text *out_name) {
     if (!syn_read_text(reader, item, out_name)) {
         return false;
     }
     if (out_name->length > SYN_MAX_NAME_BYTES) {
         *out_name = syn_text_of("");
-        return syn_reader_error(reader, item, "the name is over the limit of %d bytes; shorten it",
-                                SYN_MAX_NAME_BYTES);
+        return syn_schema_reader_error(
+            reader, item, "the name is over the limit of %d bytes; shorten it", SYN_MAX_NAME_BYTES);
     }
     if (style != SYN_STYLE_ANY && !has_style(*out_name, style)) {
-        syn_reader_warning(reader, item, "%s is not %s; use letters and digits, as in %s",
-                           syn_quote(*out_name).text,
-                           style == SYN_STYLE_PASCAL ? "PascalCase" : "camelCase",
-                           style == SYN_STYLE_PASCAL ? "\"TidePool\"" : "\"waterDepth\"");
+        syn_schema_reader_warning(reader, item, "%s is not %s; use letters and digits, as in %s",
+                                  syn_quote(*out_name).text,
+                                  style == SYN_STYLE_PASCAL ? "PascalCase" : "camelCase",
+                                  style == SYN_STYLE_PASCAL ? "\"TidePool\"" : "\"waterDepth\"");
     }
     return true;
 }
 
-bool syn_read_reserved(syn_reader *reader, const cJSON *object) {
+bool syn_read_reserved(syn_schema_reader *reader, const cJSON *object) {
     bool reserved = false;
     syn_read_bool(reader, syn_tree_member(object, "reserved"), &reserved);
     return reserved;

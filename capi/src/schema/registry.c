@@ -10,7 +10,7 @@ void syn_registry_free(syn_registry *registry) {
     syn_table_free(&registry->reserved);
 }
 
-static const char *origin_of(const syn_reader *reader, const syn_source *source) {
+static const char *origin_of(const syn_schema_reader *reader, const syn_source *source) {
     if (source == reader->source) {
         return "this document";
     }
@@ -37,23 +37,24 @@ static syn_registered *find_name(const syn_registry *registry, syn_text name) {
     return NULL;
 }
 
-static bool check_name_free(const syn_registry *registry, syn_reader *reader, const cJSON *item,
-                            syn_text name, const syn_registered *own) {
+static bool check_name_free(const syn_registry *registry, syn_schema_reader *reader,
+                            const cJSON *item, syn_text name, const syn_registered *own) {
     const syn_registered *holder = find_name(registry, name);
     if (!holder || holder == own) {
         return true;
     }
     if (holder->type.is_interface) {
-        return syn_reader_error(reader, item, "%s names an interface in %s; pick another name",
-                                syn_quote(name).text, origin_of(reader, holder->source));
+        return syn_schema_reader_error(reader, item,
+                                       "%s names an interface in %s; pick another name",
+                                       syn_quote(name).text, origin_of(reader, holder->source));
     }
-    return syn_reader_error(
+    return syn_schema_reader_error(
         reader, item, "%s already names typeId %" PRIu64 " in %s; pick another name",
         syn_quote(name).text, holder->type.type_id, origin_of(reader, holder->source));
 }
 
 /* Finds the declaration that `draft` repeats, if any. False if its id or name is another's. */
-static bool claim_component(const syn_registry *registry, syn_reader *reader,
+static bool claim_component(const syn_registry *registry, syn_schema_reader *reader,
                             const syn_draft *draft, syn_registered **out_earlier) {
     const syn_type *type = &draft->type;
     const cJSON *item = syn_tree_member(draft->item, "typeId");
@@ -61,12 +62,12 @@ static bool claim_component(const syn_registry *registry, syn_reader *reader,
     syn_registered *holder = find_type_id(registry, type->type_id);
     bool is_free = true;
     if (stub) {
-        is_free = syn_reader_error(reader, item,
-                                   "typeId %" PRIu64 " is reserved in %s; pick an unused typeId",
-                                   type->type_id, origin_of(reader, &registry->sources[*stub]));
+        is_free = syn_schema_reader_error(
+            reader, item, "typeId %" PRIu64 " is reserved in %s; pick an unused typeId",
+            type->type_id, origin_of(reader, &registry->sources[*stub]));
     } else if (holder && (holder->source == reader->source ||
                           !syn_text_equal(holder->type.name, type->name))) {
-        is_free = syn_reader_error(
+        is_free = syn_schema_reader_error(
             reader, item, "typeId %" PRIu64 " is taken by %s in %s; pick an unused typeId",
             type->type_id, syn_quote(holder->type.name).text, origin_of(reader, holder->source));
     }
@@ -78,7 +79,7 @@ static bool claim_component(const syn_registry *registry, syn_reader *reader,
     return is_free;
 }
 
-static bool claim_interface(const syn_registry *registry, syn_reader *reader,
+static bool claim_interface(const syn_registry *registry, syn_schema_reader *reader,
                             const syn_draft *draft, syn_registered **out_earlier) {
     syn_registered *holder = find_name(registry, draft->type.name);
     bool repeats = holder && holder->type.is_interface && holder->source != reader->source;
@@ -87,11 +88,11 @@ static bool claim_interface(const syn_registry *registry, syn_reader *reader,
                            draft->type.name, *out_earlier);
 }
 
-static void reserve(syn_registry *registry, syn_reader *reader, const syn_draft *draft) {
+static void reserve(syn_registry *registry, syn_schema_reader *reader, const syn_draft *draft) {
     syn_type_id type_id = draft->type.type_id;
     const syn_registered *holder = find_type_id(registry, type_id);
     if (holder) {
-        syn_reader_error(
+        syn_schema_reader_error(
             reader, syn_tree_member(draft->item, "typeId"),
             "typeId %" PRIu64 " is in use by %s in %s; remove either that or this stub", type_id,
             syn_quote(holder->type.name).text, origin_of(reader, holder->source));
@@ -101,7 +102,7 @@ static void reserve(syn_registry *registry, syn_reader *reader, const syn_draft 
     }
 }
 
-static void check_implementer(syn_reader *reader, const syn_draft *draft, const cJSON *item,
+static void check_implementer(syn_schema_reader *reader, const syn_draft *draft, const cJSON *item,
                               const syn_type *interface) {
     for (uint32_t index = 0; index < interface->property_count; index++) {
         const syn_property *wanted = &interface->properties[index];
@@ -111,19 +112,19 @@ static void check_implementer(syn_reader *reader, const syn_draft *draft, const 
             match++;
         }
         if (match == end) {
-            syn_reader_error(reader, item, "%s needs the %s property %s; add it",
-                             syn_quote(interface->name).text, syn_type_word(wanted->type),
-                             syn_quote(wanted->name).text);
+            syn_schema_reader_error(reader, item, "%s needs the %s property %s; add it",
+                                    syn_quote(interface->name).text, syn_type_word(wanted->type),
+                                    syn_quote(wanted->name).text);
         } else if (match->property.type && match->property.type != wanted->type) {
-            syn_reader_error(reader, syn_tree_member(match->item, "type"),
-                             "%s needs %s to be of type %s; change the type",
-                             syn_quote(interface->name).text, syn_quote(wanted->name).text,
-                             syn_type_word(wanted->type));
+            syn_schema_reader_error(reader, syn_tree_member(match->item, "type"),
+                                    "%s needs %s to be of type %s; change the type",
+                                    syn_quote(interface->name).text, syn_quote(wanted->name).text,
+                                    syn_type_word(wanted->type));
         }
     }
 }
 
-static const syn_type *find_interface(const syn_registry *registry, syn_reader *reader,
+static const syn_type *find_interface(const syn_registry *registry, syn_schema_reader *reader,
                                       const cJSON *item) {
     if (!syn_read_kind(reader, item, SYN_JSON_STRING, "the name of an interface")) {
         return NULL;
@@ -132,8 +133,8 @@ static const syn_type *find_interface(const syn_registry *registry, syn_reader *
     const syn_registered *entry = find_name(registry, suggestion.wanted);
     if (entry && entry->type.is_interface) {
         if (!entry->valid) {
-            syn_reader_error(reader, item, "the interface %s is invalid; mend it first",
-                             syn_quote(suggestion.wanted).text);
+            syn_schema_reader_error(reader, item, "the interface %s is invalid; mend it first",
+                                    syn_quote(suggestion.wanted).text);
         }
         return entry->valid ? &entry->type : NULL;
     }
@@ -143,9 +144,9 @@ static const syn_type *find_interface(const syn_registry *registry, syn_reader *
             syn_suggestion_offer(&suggestion, registry->types.items[index]->type.name);
         }
     }
-    syn_reader_error(reader, item,
-                     "no interface is named %s; declare it, or load the document that does%s",
-                     syn_quote(suggestion.wanted).text, syn_suggestion_phrase(&suggestion).text);
+    syn_schema_reader_error(
+        reader, item, "no interface is named %s; declare it, or load the document that does%s",
+        syn_quote(suggestion.wanted).text, syn_suggestion_phrase(&suggestion).text);
     return NULL;
 }
 
@@ -154,8 +155,8 @@ static int compare_interfaces(const void *left, const void *right) {
                             (*(const syn_type *const *)right)->name);
 }
 
-static void read_implements(const syn_registry *registry, syn_reader *reader, syn_draft *draft,
-                            const syn_type *earlier) {
+static void read_implements(const syn_registry *registry, syn_schema_reader *reader,
+                            syn_draft *draft, const syn_type *earlier) {
     const cJSON *list = syn_tree_member(draft->item, "implements");
     syn_type *type = &draft->type;
     if (earlier) {
@@ -206,7 +207,8 @@ static uint32_t sort_keys(uint32_t *keys, uint32_t count) {
     return kept;
 }
 
-static void settle_properties(syn_reader *reader, syn_draft *draft, const syn_type *earlier) {
+static void settle_properties(syn_schema_reader *reader, syn_draft *draft,
+                              const syn_type *earlier) {
     syn_type *type = &draft->type;
     uint32_t key_count = earlier ? earlier->reserved_key_count : 0;
     uint32_t total = draft->property_count;
@@ -233,17 +235,19 @@ static void settle_properties(syn_reader *reader, syn_draft *draft, const syn_ty
     type->reserved_keys = keys;
     type->reserved_key_count = sort_keys(keys, key_count);
     if (type->property_count + type->reserved_key_count > SYN_MAX_PROPERTIES) {
-        syn_reader_error(reader, draft->item,
-                         "with its earlier stubs the type is over the limit of %d properties; "
-                         "split it",
-                         SYN_MAX_PROPERTIES);
+        syn_schema_reader_error(
+            reader, draft->item,
+            "with its earlier stubs the type is over the limit of %d properties; "
+            "split it",
+            SYN_MAX_PROPERTIES);
     }
 }
 
-static syn_registered *add_entry(syn_registry *registry, syn_reader *reader, const cJSON *item) {
+static syn_registered *add_entry(syn_registry *registry, syn_schema_reader *reader,
+                                 const cJSON *item) {
     if (registry->types.count == SYN_MAX_TYPES) {
-        syn_reader_error(reader, item, "an engine holds at most %d types; load fewer",
-                         SYN_MAX_TYPES);
+        syn_schema_reader_error(reader, item, "an engine holds at most %d types; load fewer",
+                                SYN_MAX_TYPES);
         return NULL;
     }
     syn_registered *entry = syn_arena_allocate(&reader->scratch, 1, sizeof *entry);
@@ -254,7 +258,7 @@ static syn_registered *add_entry(syn_registry *registry, syn_reader *reader, con
     return entry;
 }
 
-static void register_entry(syn_registry *registry, syn_reader *reader, const cJSON *item) {
+static void register_entry(syn_registry *registry, syn_schema_reader *reader, const cJSON *item) {
     uint32_t errors_before = reader->error_count;
     syn_draft draft;
     syn_read_entry(reader, item, &draft);
@@ -287,10 +291,10 @@ static void register_entry(syn_registry *registry, syn_reader *reader, const cJS
     }
 }
 
-void syn_registry_read(syn_registry *registry, syn_reader *reader, bool interfaces) {
+void syn_registry_read(syn_registry *registry, syn_schema_reader *reader, bool interfaces) {
     const cJSON *root = reader->source->tree.root;
     const cJSON *item = cJSON_IsArray(root) ? root->child : root;
-    for (; item && !syn_reader_out_of_memory(reader); item = item->next) {
+    for (; item && !syn_schema_reader_out_of_memory(reader); item = item->next) {
         if (syn_is_interface_entry(item) == interfaces) {
             register_entry(registry, reader, item);
         }

@@ -20,6 +20,6 @@ typedef struct syn_registry {
 void syn_registry_free(syn_registry *registry);
 
 /** Reads and registers the interfaces of the reader's source, or else its other entries. */
-void syn_registry_read(syn_registry *registry, syn_reader *reader, bool interfaces);
+void syn_registry_read(syn_registry *registry, syn_schema_reader *reader, bool interfaces);
 
 #endif

@@ -159,8 +159,8 @@ void syn_define_globals(duk_context *context);
 
 /* The members that other files bring. */
 
-extern const syn_member syn_entity_mail_members[];
-extern const syn_member syn_component_mail_members[];
+extern const syn_member syn_entity_message_members[];
+extern const syn_member syn_component_message_members[];
 extern const syn_member syn_timer_members[];
 extern const syn_member syn_system_members[];
 

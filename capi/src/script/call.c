@@ -44,8 +44,8 @@ bool syn_scripts_exhausted(const syn_scripts *scripts) {
     return scripts->tick_spent >= syn_nanoseconds(scripts->shared.limits.total_ms);
 }
 
-void syn_script_stop(duk_context *context, syn_verdict verdict) {
-    syn_meter_stop(syn_duktape_meter(context), verdict);
+void syn_script_stop(duk_context *context, syn_violation violation) {
+    syn_meter_stop(syn_duktape_meter(context), violation);
     duk_push_undefined(context);
     syn_rethrow(context);
 }
@@ -59,9 +59,9 @@ static duk_ret_t report_thrown(duk_context *context, void *argument) {
 static void run_protected(syn_script *script, duk_safe_call_function function, void *argument) {
     syn_sandbox *sandbox = &script->sandbox;
     if (duk_safe_call(sandbox->context, function, argument, 0, 1) != DUK_EXEC_SUCCESS &&
-        sandbox->verdict == SYN_VERDICT_NONE &&
+        sandbox->violation == SYN_VIOLATION_NONE &&
         duk_safe_call(sandbox->context, report_thrown, NULL, 1, 1) != DUK_EXEC_SUCCESS &&
-        sandbox->verdict == SYN_VERDICT_NONE) {
+        sandbox->violation == SYN_VIOLATION_NONE) {
         syn_script_report(script, SYN_ERR_SCRIPT, "it threw a value that cannot be shown");
     }
     duk_pop(sandbox->context);
@@ -69,10 +69,10 @@ static void run_protected(syn_script *script, duk_safe_call_function function, v
 
 static void run_microtasks(syn_script *script) {
     syn_script_timers *timers = &script->timers;
-    while (timers->microtasks.count > 0 && script->sandbox.verdict == SYN_VERDICT_NONE) {
+    while (timers->microtasks.count > 0 && script->sandbox.violation == SYN_VIOLATION_NONE) {
         /* By rounds, so that an endless chain of them needs no endless list. */
         uint32_t count = timers->microtasks.count;
-        for (uint32_t index = 0; index < count && script->sandbox.verdict == SYN_VERDICT_NONE;
+        for (uint32_t index = 0; index < count && script->sandbox.violation == SYN_VIOLATION_NONE;
              index++) {
             run_protected(script, syn_timers_run_microtask, &index);
         }
@@ -82,11 +82,11 @@ static void run_microtasks(syn_script *script) {
     }
 }
 
-static void enforce_verdict(syn_script *script) {
+static void enforce_violation(syn_script *script) {
     char text[160] = "stopped, as ";
     size_t length = strlen(text);
     syn_sandbox_explain(&script->sandbox, text + length, sizeof text - length);
-    bool starved = script->sandbox.verdict == SYN_VERDICT_HOST_MEMORY;
+    bool starved = script->sandbox.violation == SYN_VIOLATION_HOST_MEMORY;
     syn_script_report(script, starved ? SYN_ERR_MEMORY : SYN_ERR_LIMIT, text);
     syn_script_close(script, SYN_SCRIPT_STOPPED);
 }
@@ -115,8 +115,8 @@ void syn_script_call(syn_script *script, duk_safe_call_function function, void *
 
     scripts->tick_spent += syn_sandbox_leave(&script->sandbox);
     set_running(scripts, NULL);
-    if (script->sandbox.verdict != SYN_VERDICT_NONE) {
-        enforce_verdict(script);
+    if (script->sandbox.violation != SYN_VIOLATION_NONE) {
+        enforce_violation(script);
     }
     world->callbacks--;
     world->author = author;
@@ -168,7 +168,7 @@ void syn_script_start(syn_script *script) {
         script->state = SYN_SCRIPT_RUNNING;
         syn_script_call(script, run_source, NULL);
     } else {
-        syn_meter_stop(&script->sandbox.meter, SYN_VERDICT_HOST_MEMORY);
-        enforce_verdict(script);
+        syn_meter_stop(&script->sandbox.meter, SYN_VIOLATION_HOST_MEMORY);
+        enforce_violation(script);
     }
 }

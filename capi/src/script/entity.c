@@ -142,11 +142,11 @@ static syn_component add_counted(duk_context *context, syn_entity entity, const 
                                  syn_text name, adder add) {
     syn_world *world = world_of(context);
     syn_component component = 0;
-    syn_ledger_allow_creation(context);
+    syn_quota_allow_creation(context);
     uint32_t before = type->is_interface ? 0 : world->pools.items[type->index]->visible_count;
     syn_check(context, add(world, entity, type->type_id, name.data, name.length, &component));
     if (world->pools.items[type->index]->visible_count != before) {
-        syn_ledger_note_creation(syn_script_of(context), component);
+        syn_quota_note_creation(syn_script_of(context), component);
     }
     return component;
 }
@@ -278,7 +278,7 @@ void syn_push_new_subtree(duk_context *context, syn_entity (*make)(duk_context *
 static syn_entity make_clone(duk_context *context) {
     syn_entity copy = 0;
     syn_check(context, syn_entity_clone(world_of(context), syn_this_entity(context), &copy));
-    syn_ledger_charge_subtree(context, copy);
+    syn_quota_charge_subtree(context, copy);
     return copy;
 }
 
@@ -337,7 +337,7 @@ void syn_make_entity_prototype(duk_context *context, uint32_t kind) {
     const syn_engine *engine = world_of(context)->engine;
     duk_push_object(context);
     syn_define_members(context, members);
-    syn_define_members(context, syn_entity_mail_members);
+    syn_define_members(context, syn_entity_message_members);
     for (uint32_t index = 0; index < engine->component_type_count; index++) {
         if (!syn_type_is_bound(&engine->types[index])) {
             continue;

@@ -84,13 +84,13 @@ static duk_ret_t create_entity(duk_context *context) {
     duk_get_prop_string(context, 1, "parent");
     syn_entity parent = syn_optional_entity(context, -1, "the parent");
 
-    syn_ledger_allow_creation(context);
+    syn_quota_allow_creation(context);
     uint32_t before = world->entities.visible_count;
     syn_entity entity = 0;
     syn_check(context, (ensure ? syn_entity_ensure : syn_entity_create)(
                            world, name.data, name.length, parent, (syn_lifetime)lifetime, &entity));
     if (world->entities.visible_count != before) {
-        syn_ledger_note_creation(script, entity);
+        syn_quota_note_creation(script, entity);
     }
     syn_push_handle(context, entity);
     return 1;
@@ -124,7 +124,7 @@ static syn_entity make_instance(duk_context *context) {
     syn_check(context,
               syn_scene_instantiate(syn_script_of(context)->world, (const uint8_t *)prefab.data,
                                     prefab.length, parent, &root));
-    syn_ledger_charge_subtree(context, root);
+    syn_quota_charge_subtree(context, root);
     duk_get_prop_string(context, 1, "overrides");
     if (!duk_is_undefined(context, -1)) {
         apply_overrides(context, -1, root);

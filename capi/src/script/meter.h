@@ -7,22 +7,22 @@
 
 struct duk_hthread;
 
-/** Why a script must stop. Once it has a verdict, every instruction and every step throws. */
-typedef enum syn_verdict {
-    SYN_VERDICT_NONE,
-    SYN_VERDICT_CALL_TIME,
-    SYN_VERDICT_TICK_TIME,
-    SYN_VERDICT_MEMORY,
-    SYN_VERDICT_HOST_MEMORY,
-    SYN_VERDICT_STACK,
-    SYN_VERDICT_HOST_STACK,
-    SYN_VERDICT_NESTING,
-    SYN_VERDICT_CALL_DEPTH,
-    SYN_VERDICT_MESSAGES,
-    SYN_VERDICT_MESSAGE_BYTES,
-    SYN_VERDICT_CREATIONS,
-    SYN_VERDICT_STORED_TEXT
-} syn_verdict;
+/** Why a script must stop. Once it has a violation, every instruction and every step throws. */
+typedef enum syn_violation {
+    SYN_VIOLATION_NONE,
+    SYN_VIOLATION_CALL_TIME,
+    SYN_VIOLATION_TICK_TIME,
+    SYN_VIOLATION_MEMORY,
+    SYN_VIOLATION_HOST_MEMORY,
+    SYN_VIOLATION_STACK,
+    SYN_VIOLATION_HOST_STACK,
+    SYN_VIOLATION_NESTING,
+    SYN_VIOLATION_CALL_DEPTH,
+    SYN_VIOLATION_MESSAGES,
+    SYN_VIOLATION_MESSAGE_BYTES,
+    SYN_VIOLATION_CREATIONS,
+    SYN_VIOLATION_STORED_TEXT
+} syn_violation;
 
 /** The start of a heap's user data. */
 typedef struct syn_meter {
@@ -60,8 +60,8 @@ double syn_meter_random(syn_meter *meter);
 /** Reads the clock. True if the script must stop. */
 bool syn_meter_check(syn_meter *meter);
 
-/** Keeps the first verdict, and gives true. */
-bool syn_meter_stop(syn_meter *meter, syn_verdict verdict);
+/** Keeps the first violation, and gives true. */
+bool syn_meter_stop(syn_meter *meter, syn_violation violation);
 
 /** An allocation has failed for good. */
 void syn_meter_starved(syn_meter *meter);
@@ -89,7 +89,7 @@ static inline bool syn_meter_step(syn_meter *meter) {
 /** A step that goes deeper on the host's stack. */
 static inline bool syn_meter_nest(syn_meter *meter) {
     if (syn_stack_position() < meter->stack_floor) {
-        return syn_meter_stop(meter, SYN_VERDICT_STACK);
+        return syn_meter_stop(meter, SYN_VIOLATION_STACK);
     }
     return syn_meter_step(meter);
 }

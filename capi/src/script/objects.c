@@ -45,7 +45,7 @@ void syn_check(duk_context *context, syn_status status) {
 
 void syn_check_allocated(duk_context *context, bool allocated) {
     if (!allocated) {
-        syn_script_stop(context, SYN_VERDICT_HOST_MEMORY);
+        syn_script_stop(context, SYN_VIOLATION_HOST_MEMORY);
     }
 }
 

@@ -33,7 +33,7 @@ typedef struct syn_script_message {
     syn_blob *text;
 } syn_script_message;
 
-typedef struct syn_script_mail {
+typedef struct syn_script_mailbox {
     SYN_ARRAY(syn_script_message) inbox;
     uint64_t inbox_bytes;
     uint64_t last_serial;
@@ -41,7 +41,7 @@ typedef struct syn_script_mail {
     uint32_t tick_subscriptions;
     bool has_changes;
     bool overflowed;
-} syn_script_mail;
+} syn_script_mailbox;
 
 typedef struct syn_script_timer {
     double due;
@@ -58,12 +58,12 @@ typedef struct syn_script_timers {
 } syn_script_timers;
 
 /** What a script has put in the world. */
-typedef struct syn_script_ledger {
+typedef struct syn_script_quota {
     syn_table entries;
     uint32_t prune_at;
     uint32_t creations;
     uint64_t text_bytes;
-} syn_script_ledger;
+} syn_script_quota;
 
 /** What a script has used in one tick. */
 typedef struct syn_script_usage {
@@ -89,9 +89,9 @@ typedef struct syn_script {
     double missed_ms;    /**< Of ticks in which it had to wait. */
     syn_script_usage usage;
     syn_script_objects objects;
-    syn_script_mail mail;
+    syn_script_mailbox mailbox;
     syn_script_timers timers;
-    syn_script_ledger ledger;
+    syn_script_quota quota;
     SYN_ARRAY(struct syn_script_system *) systems;
 } syn_script;
 
@@ -149,8 +149,8 @@ void syn_script_start(syn_script *script);
 /** Whether the scripts together have used up this tick. */
 bool syn_scripts_exhausted(const syn_scripts *scripts);
 
-/** Gives a verdict from inside a native function, and throws. */
-_Noreturn void syn_script_stop(duk_context *context, syn_verdict verdict);
+/** Gives a violation from inside a native function, and throws. */
+_Noreturn void syn_script_stop(duk_context *context, syn_violation violation);
 
 /* report.c: errors and the log. */
 
@@ -172,7 +172,7 @@ bool syn_source_append_place(syn_text source, uint32_t line, syn_buffer *buffer)
 /** Appends advice for an error on `line`, if newer JavaScript may be its cause. */
 void syn_source_append_advice(syn_text source, uint32_t line, syn_text error, syn_buffer *buffer);
 
-/* mail.c: messages and subscriptions. */
+/* messages.c: messages and subscriptions. */
 
 /** The layer's `message` hook. */
 void syn_scripts_receive(syn_scripts *scripts, const syn_event *event);
@@ -181,13 +181,13 @@ void syn_scripts_receive(syn_scripts *scripts, const syn_event *event);
 void syn_scripts_note_changes(syn_scripts *scripts);
 
 /** Calls every subscription to `name`. */
-void syn_mail_announce(syn_script *script, const char *name, syn_text text);
+void syn_mailbox_announce(syn_script *script, const char *name, syn_text text);
 
 /** Delivers changes, then the messages up to `last_serial`. */
-void syn_mail_deliver(syn_script *script, uint64_t last_serial);
+void syn_mailbox_deliver(syn_script *script, uint64_t last_serial);
 
-void syn_mail_unsubscribe_all(syn_script *script);
-void syn_mail_discard(syn_script *script);
+void syn_mailbox_unsubscribe_all(syn_script *script);
+void syn_mailbox_discard(syn_script *script);
 
 /* timers.c */
 
@@ -204,21 +204,20 @@ void syn_script_remove_systems(syn_script *script);
 /** Holds back the systems of all scripts, or lets them run again. */
 void syn_scripts_suspend_systems(syn_scripts *scripts, bool suspended);
 
-/* ledger.c: the limits on what scripts put in a world. These stop the script and throw. */
+/* quota.c: the limits on what scripts put in a world. These stop the script and throw. */
 
 /** Makes sure that one more entity or component may be made and noted. */
-void syn_ledger_allow_creation(duk_context *context);
-void syn_ledger_note_creation(syn_script *script, uint64_t handle);
+void syn_quota_allow_creation(duk_context *context);
+void syn_quota_note_creation(syn_script *script, uint64_t handle);
 
 /** Makes sure that a property may take this many bytes, and that they can be noted. */
-void syn_ledger_allow_text(duk_context *context, syn_component component, uint32_t key,
-                           uint32_t bytes);
-void syn_ledger_note_text(syn_script *script, syn_component component, uint32_t key,
+void syn_quota_allow_text(duk_context *context, syn_component component, uint32_t key,
                           uint32_t bytes);
+void syn_quota_note_text(syn_script *script, syn_component component, uint32_t key, uint32_t bytes);
 
 /** Charges for all of a subtree that was just made. */
-void syn_ledger_charge_subtree(duk_context *context, syn_entity root);
+void syn_quota_charge_subtree(duk_context *context, syn_entity root);
 
-void syn_ledger_charge_message(duk_context *context, uint32_t bytes);
+void syn_quota_charge_message(duk_context *context, uint32_t bytes);
 
 #endif

@@ -42,11 +42,11 @@ static void read_clock_next(syn_sandbox *sandbox) {
     }
 }
 
-bool syn_meter_stop(syn_meter *meter, syn_verdict verdict) {
+bool syn_meter_stop(syn_meter *meter, syn_violation violation) {
     syn_sandbox *sandbox = sandbox_of(meter);
-    if (sandbox->verdict == SYN_VERDICT_NONE) {
-        bool host_is_short = verdict == SYN_VERDICT_STACK && sandbox->short_of_stack;
-        sandbox->verdict = host_is_short ? SYN_VERDICT_HOST_STACK : verdict;
+    if (sandbox->violation == SYN_VIOLATION_NONE) {
+        bool host_is_short = violation == SYN_VIOLATION_STACK && sandbox->short_of_stack;
+        sandbox->violation = host_is_short ? SYN_VIOLATION_HOST_STACK : violation;
         sandbox->allowed_bytes = sandbox->used_bytes + UNWINDING_BYTES;
         sandbox->shared->trace.count = 0;
     }
@@ -57,25 +57,25 @@ bool syn_meter_stop(syn_meter *meter, syn_verdict verdict) {
 static void judge_time(syn_sandbox *sandbox, uint64_t spent) {
     const syn_script_limits *limits = &sandbox->shared->limits;
     if (spent > syn_nanoseconds(limits->call_ms)) {
-        syn_meter_stop(&sandbox->meter, SYN_VERDICT_CALL_TIME);
+        syn_meter_stop(&sandbox->meter, SYN_VIOLATION_CALL_TIME);
     } else if (sandbox->tick_spent + spent > syn_nanoseconds(limits->tick_ms)) {
-        syn_meter_stop(&sandbox->meter, SYN_VERDICT_TICK_TIME);
+        syn_meter_stop(&sandbox->meter, SYN_VIOLATION_TICK_TIME);
     }
 }
 
 bool syn_meter_check(syn_meter *meter) {
     syn_sandbox *sandbox = sandbox_of(meter);
-    if (sandbox->calling && sandbox->verdict == SYN_VERDICT_NONE) {
+    if (sandbox->calling && sandbox->violation == SYN_VIOLATION_NONE) {
         judge_time(sandbox, syn_work_clock_read(&sandbox->clock) - sandbox->call_start);
     }
-    bool stopped = sandbox->verdict != SYN_VERDICT_NONE;
+    bool stopped = sandbox->violation != SYN_VIOLATION_NONE;
     meter->steps = stopped ? 0 : meter->interval;
     return stopped;
 }
 
 void syn_meter_starved(syn_meter *meter) {
     syn_meter_stop(meter,
-                   sandbox_of(meter)->starved ? SYN_VERDICT_HOST_MEMORY : SYN_VERDICT_MEMORY);
+                   sandbox_of(meter)->starved ? SYN_VIOLATION_HOST_MEMORY : SYN_VIOLATION_MEMORY);
 }
 
 syn_trace *syn_meter_trace(syn_meter *meter) {
@@ -83,7 +83,7 @@ syn_trace *syn_meter_trace(syn_meter *meter) {
     if (sandbox->traced) {
         return NULL;
     }
-    sandbox->traced = sandbox->verdict != SYN_VERDICT_NONE;
+    sandbox->traced = sandbox->violation != SYN_VIOLATION_NONE;
     sandbox->shared->trace.count = 0;
     return &sandbox->shared->trace;
 }
@@ -241,7 +241,7 @@ static void collect_if_grown(syn_sandbox *sandbox) {
 }
 
 uint64_t syn_sandbox_leave(syn_sandbox *sandbox) {
-    if (sandbox->verdict == SYN_VERDICT_NONE) {
+    if (sandbox->violation == SYN_VIOLATION_NONE) {
         collect_if_grown(sandbox);
     }
     uint64_t spent = syn_work_clock_read(&sandbox->clock) - sandbox->call_start;
@@ -259,28 +259,29 @@ void syn_sandbox_explain(const syn_sandbox *sandbox, char *out_text, size_t capa
         const char *unit;
         const char *limit;
     } reasons[] = {
-        [SYN_VERDICT_CALL_TIME] = {"ran for", limits->call_ms, "ms in one call", "call_ms"},
-        [SYN_VERDICT_TICK_TIME] = {"ran for", limits->tick_ms, "ms in one tick", "tick_ms"},
-        [SYN_VERDICT_MEMORY] = {"needed", limits->memory_bytes, "bytes of memory", "memory_bytes"},
-        [SYN_VERDICT_HOST_MEMORY] = {"needed memory that the system does not have"},
-        [SYN_VERDICT_STACK] = {"needed", limits->stack_bytes, "bytes of stack", "stack_bytes"},
-        [SYN_VERDICT_HOST_STACK] = {"needed more stack than the host has"},
-        [SYN_VERDICT_NESTING] = {"needed more stack for calls through built-ins than there is"},
-        [SYN_VERDICT_CALL_DEPTH] = {"nested", limits->call_depth, "calls", "call_depth"},
-        [SYN_VERDICT_MESSAGES] = {"sent", limits->messages, "messages in one tick", "messages"},
-        [SYN_VERDICT_MESSAGE_BYTES] = {"sent", limits->memory_bytes, "bytes in one tick",
+        [SYN_VIOLATION_CALL_TIME] = {"ran for", limits->call_ms, "ms in one call", "call_ms"},
+        [SYN_VIOLATION_TICK_TIME] = {"ran for", limits->tick_ms, "ms in one tick", "tick_ms"},
+        [SYN_VIOLATION_MEMORY] = {"needed", limits->memory_bytes, "bytes of memory",
+                                  "memory_bytes"},
+        [SYN_VIOLATION_HOST_MEMORY] = {"needed memory that the system does not have"},
+        [SYN_VIOLATION_STACK] = {"needed", limits->stack_bytes, "bytes of stack", "stack_bytes"},
+        [SYN_VIOLATION_HOST_STACK] = {"needed more stack than the host has"},
+        [SYN_VIOLATION_NESTING] = {"needed more stack for calls through built-ins than there is"},
+        [SYN_VIOLATION_CALL_DEPTH] = {"nested", limits->call_depth, "calls", "call_depth"},
+        [SYN_VIOLATION_MESSAGES] = {"sent", limits->messages, "messages in one tick", "messages"},
+        [SYN_VIOLATION_MESSAGE_BYTES] = {"sent", limits->memory_bytes, "bytes in one tick",
+                                         "memory_bytes"},
+        [SYN_VIOLATION_CREATIONS] = {"made", limits->creations, "entities and components",
+                                     "creations"},
+        [SYN_VIOLATION_STORED_TEXT] = {"stored", limits->memory_bytes, "bytes of text",
                                        "memory_bytes"},
-        [SYN_VERDICT_CREATIONS] = {"made", limits->creations, "entities and components",
-                                   "creations"},
-        [SYN_VERDICT_STORED_TEXT] = {"stored", limits->memory_bytes, "bytes of text",
-                                     "memory_bytes"},
     };
-    syn_verdict verdict = sandbox->verdict;
-    if (reasons[verdict].limit) {
+    syn_violation violation = sandbox->violation;
+    if (reasons[violation].limit) {
         snprintf(out_text, capacity, "it %s more than %lu %s (the limit %s)",
-                 reasons[verdict].action, (unsigned long)reasons[verdict].amount,
-                 reasons[verdict].unit, reasons[verdict].limit);
+                 reasons[violation].action, (unsigned long)reasons[violation].amount,
+                 reasons[violation].unit, reasons[violation].limit);
     } else {
-        snprintf(out_text, capacity, "it %s", reasons[verdict].action);
+        snprintf(out_text, capacity, "it %s", reasons[violation].action);
     }
 }

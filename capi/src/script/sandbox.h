@@ -15,7 +15,7 @@
 /** What the sandboxes of a world share, since one runs at a time. */
 typedef struct syn_sandbox_shared {
     syn_script_limits limits;
-    syn_trace trace; /**< Of the last throw, or of the first after a verdict. */
+    syn_trace trace; /**< Of the last throw, or of the first after a violation. */
 } syn_sandbox_shared;
 
 typedef struct syn_sandbox {
@@ -25,11 +25,11 @@ typedef struct syn_sandbox {
     /** Called as a tagged object is freed. */
     void (*forget)(struct syn_sandbox *sandbox, uint32_t tag);
     struct syn_founding *founding;
-    syn_verdict verdict;
+    syn_violation violation;
     bool calling;
     /** Whether the host has less stack for this call than the limit allows. */
     bool short_of_stack;
-    bool traced;  /**< Whether the trace says where the verdict fell. */
+    bool traced;  /**< Whether the trace says where the violation fell. */
     bool starved; /**< Whether the last allocation that failed was the system's to refuse. */
     uint64_t used_bytes;
     uint64_t allowed_bytes;
@@ -62,10 +62,10 @@ void syn_sandbox_close(syn_sandbox *sandbox);
 /** Starts the clock and marks the stack for one call. */
 void syn_sandbox_enter(syn_sandbox *sandbox);
 
-/** Ends the call, which may give a verdict, and says how many nanoseconds it took. */
+/** Ends the call, which may give a violation, and says how many nanoseconds it took. */
 uint64_t syn_sandbox_leave(syn_sandbox *sandbox);
 
-/** Explains the verdict, as "it ran for more than 250 ms in one call (the limit call_ms)". */
+/** Explains the violation, as "it ran for more than 250 ms in one call (the limit call_ms)". */
 void syn_sandbox_explain(const syn_sandbox *sandbox, char *out_text, size_t capacity);
 
 /** Throws the value on top of the stack. The loop tells compilers what Duktape's header does not.

@@ -58,12 +58,12 @@ void syn_script_wake(syn_script *script) {
 
 void syn_script_close(syn_script *script, syn_script_state state) {
     syn_script_remove_systems(script);
-    syn_mail_unsubscribe_all(script);
+    syn_mailbox_unsubscribe_all(script);
     syn_timers_free(&script->timers);
     syn_sandbox_close(&script->sandbox);
     syn_objects_free(&script->objects);
-    syn_table_free(&script->ledger.entries);
-    script->ledger = (syn_script_ledger){0};
+    syn_table_free(&script->quota.entries);
+    script->quota = (syn_script_quota){0};
     script->loaded = false;
     script->missed_ms = 0;
     script->state = state;
@@ -71,10 +71,10 @@ void syn_script_close(syn_script *script, syn_script_state state) {
 
 static void destroy_script(syn_script *script) {
     syn_script_close(script, SYN_SCRIPT_ELSEWHERE);
-    syn_mail_discard(script);
+    syn_mailbox_discard(script);
     syn_table_remove(&script->scripts->by_component, script->component, 0);
     syn_blob_release(script->source);
-    free(script->mail.inbox.items);
+    free(script->mailbox.inbox.items);
     free(script);
 }
 
@@ -83,10 +83,10 @@ static bool is_gone(const syn_script *script) {
 }
 
 static bool has_work(const syn_script *script) {
-    const syn_script_mail *mail = &script->mail;
-    return script->state == SYN_SCRIPT_WAITING || mail->inbox.count > 0 ||
+    const syn_script_mailbox *mailbox = &script->mailbox;
+    return script->state == SYN_SCRIPT_WAITING || mailbox->inbox.count > 0 ||
            (script->state == SYN_SCRIPT_RUNNING &&
-            (!script->loaded || mail->tick_subscriptions > 0 || mail->has_changes ||
+            (!script->loaded || mailbox->tick_subscriptions > 0 || mailbox->has_changes ||
              script->timers.pending.count > 0));
 }
 
@@ -201,22 +201,22 @@ typedef struct update_round {
 static void take_turn(syn_script *script, const update_round *current) {
     if (script->state != SYN_SCRIPT_RUNNING) {
         if (script->state != SYN_SCRIPT_WAITING) {
-            syn_mail_discard(script);
+            syn_mailbox_discard(script);
         }
         return;
     }
     if (!script->loaded && current->all_started) {
         script->loaded = true;
-        syn_mail_announce(script, "entitiesLoaded", syn_text_of(""));
+        syn_mailbox_announce(script, "entitiesLoaded", syn_text_of(""));
     }
-    syn_mail_deliver(script, current->last_serial);
+    syn_mailbox_deliver(script, current->last_serial);
     syn_timers_fire(script);
-    if (script->mail.tick_subscriptions > 0) {
+    if (script->mailbox.tick_subscriptions > 0) {
         char text[64];
-        syn_mail_announce(script, "entityTick",
-                          script->missed_ms > 0
-                              ? format_tick(script->missed_ms + current->dt_ms, text)
-                              : current->tick_text);
+        syn_mailbox_announce(script, "entityTick",
+                             script->missed_ms > 0
+                                 ? format_tick(script->missed_ms + current->dt_ms, text)
+                                 : current->tick_text);
     }
     script->missed_ms = 0;
 }

@@ -308,7 +308,7 @@ static duk_ret_t add_system(duk_context *context) {
     syn_check_allocated(context, SYN_RESERVE(script->systems, 1));
     syn_script_system *system = malloc(sizeof *system);
     if (!system) {
-        syn_script_stop(context, SYN_VERDICT_HOST_MEMORY);
+        syn_script_stop(context, SYN_VIOLATION_HOST_MEMORY);
     }
     *system = (syn_script_system){.script = script, .enabled = true};
     script->systems.items[script->systems.count++] = system;

@@ -133,10 +133,10 @@ static syn_status assign_list(const assignment *target, duk_idx_t index) {
 }
 
 static syn_status assign_text(const assignment *target, syn_value value) {
-    syn_ledger_allow_text(target->context, target->component, target->key, value.as.text.length);
+    syn_quota_allow_text(target->context, target->component, target->key, value.as.text.length);
     SYN_TRY(syn_set_property(target->world, target->component, target->key, &value));
-    syn_ledger_note_text(syn_script_of(target->context), target->component, target->key,
-                         value.as.text.length);
+    syn_quota_note_text(syn_script_of(target->context), target->component, target->key,
+                        value.as.text.length);
     return SYN_OK;
 }
 

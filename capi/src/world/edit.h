@@ -65,13 +65,13 @@ void syn_emit(syn_world *world, const syn_event *event);
 uint64_t syn_derived_component_id(syn_text name);
 
 /** Makes the innermost transaction, if one is open, fail with the last error. */
-void syn_spoil_transaction(syn_world *world);
+void syn_fail_transaction(syn_world *world);
 
-/** Every public function that edits returns through this, so that a refusal spoils the open
+/** Every public function that edits returns through this, so that a refusal fails the open
  * transaction. `world` may be NULL. */
 static inline syn_status syn_edit_result(syn_world *world, syn_status status) {
     if (status < 0 && world) {
-        syn_spoil_transaction(world);
+        syn_fail_transaction(world);
     }
     return status;
 }

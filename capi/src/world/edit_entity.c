@@ -211,7 +211,7 @@ static syn_status destroy_tree(syn_world *world, uint32_t root, bool with_shared
 syn_status syn_destroy_unguarded(syn_world *world, uint32_t entity) {
     SYN_TRY(remove_components(world, entity, true));
     for (uint32_t child = 0; (child = syn_slot_links(&world->entities, entity).first_child) != 0;) {
-        SYN_TRY(world->entities.slots[child].flags & SYN_FLAG_DOOMED
+        SYN_TRY(world->entities.slots[child].flags & SYN_FLAG_FOLLOWS_PARENT
                     ? destroy_tree(world, child, true, syn_destroy_unguarded)
                     : set_parent(world, child, 0, SYN_ENTRY_IMPLIED));
     }

@@ -72,8 +72,8 @@ void syn_history_coalesce(syn_world *world, uint32_t index, const syn_entry *lat
     syn_entry_release(world, &old);
 }
 
-static bool is_doomed(const syn_world *world, uint32_t entity) {
-    return world->entities.slots[entity].flags & SYN_FLAG_DOOMED;
+static bool follows_parent(const syn_world *world, uint32_t entity) {
+    return world->entities.slots[entity].flags & SYN_FLAG_FOLLOWS_PARENT;
 }
 
 /* Local state may have been made again since it went, and even have gone again. The history does
@@ -89,9 +89,9 @@ static bool can_revert(const syn_world *world, const syn_entry *entry) {
     if (entry->kind == SYN_ENTRY_DESTROY) {
         uint32_t parent = entry[-1].before.parent; /* It left its parent just before. */
         return !syn_slot_visible(entities, entry->entity) &&
-               (is_shared_entity(world, parent) || is_doomed(world, parent));
+               (is_shared_entity(world, parent) || follows_parent(world, parent));
     }
-    return is_doomed(world, entry->entity) &&
+    return follows_parent(world, entry->entity) &&
            !(entry->kind == SYN_ENTRY_PARENT && syn_slot_links(entities, entry->entity).parent);
 }
 
@@ -108,7 +108,7 @@ syn_status syn_history_revert(syn_world *world) {
         }
         syn_commit_entry(world, &inverse);
         if (entry->kind == SYN_ENTRY_DESTROY && (entry->flags & SYN_ENTRY_WITH_SHARED)) {
-            world->entities.slots[entry->entity].flags |= SYN_FLAG_DOOMED;
+            world->entities.slots[entry->entity].flags |= SYN_FLAG_FOLLOWS_PARENT;
         }
     }
     return SYN_OK;

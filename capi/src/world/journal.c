@@ -152,7 +152,8 @@ static void clear_edit_flags(syn_world *world, const syn_entry *entry) {
     if (entry->kind == SYN_ENTRY_ADD) {
         syn_row_of(syn_entry_component(world, entry))->flags &= 0xFFU ^ SYN_FLAG_FRESH;
     } else if (entry->kind == SYN_ENTRY_CREATE) {
-        world->entities.slots[entry->entity].flags &= 0x3FU ^ (SYN_FLAG_DOOMED | SYN_FLAG_FRESH);
+        world->entities.slots[entry->entity].flags &=
+            0x3FU ^ (SYN_FLAG_FOLLOWS_PARENT | SYN_FLAG_FRESH);
     }
 }
 
@@ -218,13 +219,13 @@ void syn_require_target(syn_world *world) {
     }
 }
 
-void syn_spoil_transaction(syn_world *world) {
+void syn_fail_transaction(syn_world *world) {
     syn_journal *journal = &world->journal;
     if (journal->transactions) {
-        if (!journal->spoilt_levels) {
+        if (!journal->failed_levels) {
             journal->failure = world->error;
         }
-        journal->spoilt_levels |= 1U << (journal->transactions - 1);
+        journal->failed_levels |= 1U << (journal->transactions - 1);
     }
 }
 
@@ -247,33 +248,33 @@ syn_status syn_transaction_begin(syn_world *world) {
     return SYN_OK;
 }
 
-/* Leaves the innermost transaction's level, and says whether an edit spoilt it. */
-static syn_status leave_transaction(syn_world *world, bool *out_spoilt) {
+/* Leaves the innermost transaction's level, and says whether an edit in it was refused. */
+static syn_status leave_transaction(syn_world *world, bool *out_failed) {
     syn_journal *journal = &world->journal;
     if (journal->transactions == 0) {
         return syn_fail(world, SYN_ERR_STATE, "no transaction is open");
     }
     syn_end_ensuring(journal);
     uint32_t level = 1U << --journal->transactions;
-    *out_spoilt = journal->spoilt_levels & level;
-    journal->spoilt_levels &= ~level;
+    *out_failed = journal->failed_levels & level;
+    journal->failed_levels &= ~level;
     return SYN_OK;
 }
 
 syn_status syn_transaction_commit(syn_world *world) {
     SYN_REQUIRE(world, true);
-    bool spoilt = false;
-    SYN_TRY(leave_transaction(world, &spoilt));
+    bool failed = false;
+    SYN_TRY(leave_transaction(world, &failed));
     const syn_error *failure = &world->journal.failure;
-    return syn_edit_end(world, spoilt ? syn_fail(world, failure->status,
+    return syn_edit_end(world, failed ? syn_fail(world, failure->status,
                                                  "the transaction was undone: %s", failure->text)
                                       : SYN_OK);
 }
 
 syn_status syn_transaction_abort(syn_world *world) {
     SYN_REQUIRE(world, true);
-    bool spoilt = false;
-    SYN_TRY(leave_transaction(world, &spoilt));
+    bool failed = false;
+    SYN_TRY(leave_transaction(world, &failed));
     syn_edit_end(world, SYN_ERR_STATE);
     return SYN_OK;
 }

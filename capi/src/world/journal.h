@@ -120,7 +120,7 @@ typedef struct syn_journal {
     bool moves_marked;      /**< Earlier moves were marked in this edit, with no undoing since. */
     syn_edit_kind kind;     /**< Of the outermost edit. */
     uint32_t transactions;  /**< How many of the open edits the host began. */
-    uint32_t spoilt_levels; /**< A bit for each transaction in which an edit was refused. */
+    uint32_t failed_levels; /**< A bit for each transaction in which an edit was refused. */
     syn_error failure;      /**< The first of those refusals. */
     syn_ensuring ensurings[SYN_MAX_TRANSACTIONS];
     uint32_t ensuring_count;

@@ -48,7 +48,8 @@ enum {
     SYN_FLAG_PINNED = 2,   /**< Hidden by an entry in the history, so not to be freed. */
     SYN_FLAG_FRESH = 4,    /**< Allocated in the open edit. */
     SYN_FLAG_APPEARED = 8, /**< Scratch of publishing. */
-    SYN_FLAG_DOOMED = 32,  /**< A local entity that reverting showed: it goes if its parent does. */
+    SYN_FLAG_FOLLOWS_PARENT =
+        32, /**< A local entity that reverting showed: it goes if its parent does. */
     SYN_FLAG_UNCONFIRMED = 16 /**< Made here, and the server has yet to answer. */
 };
 

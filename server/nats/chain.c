@@ -1,4 +1,4 @@
-#include "nats/ledger.h"
+#include "nats/chain.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -62,68 +62,68 @@ static syn_status open_message(natsMsg *message, header *out_fields, syn_reader 
 }
 
 /** Counts a message whose records, unless it is sealed, are in `loose` already. */
-static void extend_runs(syn_ledger *ledger, uint8_t level, uint64_t place) {
+static void extend_runs(syn_chain *chain, uint8_t level, uint64_t place) {
     if (level == SYN_SEALED) {
-        syn_buffer_free(&ledger->loose);
+        syn_buffer_free(&chain->loose);
     } else {
-        ledger->runs[level].count++;
+        chain->runs[level].count++;
     }
     for (uint8_t lower = 0; lower < level; lower++) {
-        ledger->runs[lower] = (syn_run){place, ledger->loose.length, 0};
+        chain->runs[lower] = (syn_run){place, chain->loose.length, 0};
     }
 }
 
 /* Writing. */
 
-static syn_status store(const syn_ledger *ledger, const char *kind, const syn_buffer *bytes,
+static syn_status store(const syn_chain *chain, const char *kind, const syn_buffer *bytes,
                         syn_stored message, uint64_t *out_place, syn_error *error) {
-    syn_subject subject = syn_space_subject(kind, ledger->space);
+    syn_subject subject = syn_space_subject(kind, chain->space);
     message.subject = subject.text;
     message.bytes = bytes->data;
     message.length = bytes->length;
     return bytes->failed ? syn_error_set(error, SYN_ERR_MEMORY, "out of memory")
-                         : syn_bus_append(ledger->bus, message, out_place, error);
+                         : syn_bus_append(chain->bus, message, out_place, error);
 }
 
 /* Some NATS versions check the expected sequence before they order the message, so two that race
  * can both pass (nats-server issue 4320). An id made of that sequence has the second dropped. */
-static syn_status publish(syn_ledger *ledger, const syn_buffer *bytes, syn_stored message,
+static syn_status publish(syn_chain *chain, const syn_buffer *bytes, syn_stored message,
                           syn_error *error) {
-    char id[sizeof ledger->space + 24];
-    (void)snprintf(id, sizeof id, "%s/%" PRIu64, ledger->space, ledger->last);
-    uint64_t expected = ledger->is_end_hidden ? 0 : ledger->last;
+    char id[sizeof chain->space + 24];
+    (void)snprintf(id, sizeof id, "%s/%" PRIu64, chain->space, chain->last);
+    uint64_t expected = chain->is_end_hidden ? 0 : chain->last;
     message.options = (jsPubOptions){
         .MsgId = id, .ExpectLastSubjectSeq = expected, .ExpectNoMessage = expected == 0};
-    SYN_TRY(store(ledger, "log", bytes, message, &ledger->last, error));
-    ledger->is_end_hidden = false;
+    SYN_TRY(store(chain, "log", bytes, message, &chain->last, error));
+    chain->is_end_hidden = false;
     return SYN_OK;
 }
 
-syn_status syn_ledger_name_owner(syn_ledger *ledger, syn_node owner, syn_error *error) {
+syn_status syn_chain_name_owner(syn_chain *chain, syn_node owner, syn_error *error) {
     syn_buffer message = {0};
-    start_message(&message, &(header){0, owner, ledger->last, ledger->sequence});
-    syn_status status = publish(ledger, &message, (syn_stored){0}, error);
+    start_message(&message, &(header){0, owner, chain->last, chain->sequence});
+    syn_status status = publish(chain, &message, (syn_stored){0}, error);
     syn_buffer_free(&message);
     return status;
 }
 
-static syn_status erase(const syn_ledger *ledger, const char *kind, uint64_t after, uint64_t before,
+static syn_status erase(const syn_chain *chain, const char *kind, uint64_t after, uint64_t before,
                         syn_error *error) {
-    return syn_bus_erase(ledger->bus, syn_space_subject(kind, ledger->space).text, after, before,
+    return syn_bus_erase(chain->bus, syn_space_subject(kind, chain->space).text, after, before,
                          error);
 }
 
-syn_status syn_ledger_claim(syn_ledger *ledger, syn_error *error) {
-    uint64_t former_end = ledger->last;
-    SYN_TRY(syn_ledger_name_owner(ledger, syn_bus_node(ledger->bus), error));
+syn_status syn_chain_claim(syn_chain *chain, syn_error *error) {
+    uint64_t former_end = chain->last;
+    SYN_TRY(syn_chain_name_owner(chain, syn_bus_node(chain->bus), error));
     syn_error ignored; /* What a failure leaves, the next snapshot erases. */
-    (void)erase(ledger, "part", former_end, ledger->last, &ignored);
+    (void)erase(chain, "part", former_end, chain->last, &ignored);
     return SYN_OK;
 }
 
-static syn_status erase_all_before(const syn_ledger *ledger, uint64_t start, syn_error *error) {
-    SYN_TRY(erase(ledger, "part", 0, start, error));
-    return erase(ledger, "log", 0, start, error);
+static syn_status erase_all_before(const syn_chain *chain, uint64_t start, syn_error *error) {
+    SYN_TRY(erase(chain, "part", 0, start, error));
+    return erase(chain, "log", 0, start, error);
 }
 
 /* A rollup drops the log in one step, but leaves its bytes in NATS's files. Erasing takes a request
@@ -137,7 +137,7 @@ static syn_stored choose_header(const syn_job *job) {
 }
 
 /** Chains `earlier`, which is whole records, and the job's record on to `fields.previous`. */
-static syn_status write_chain(syn_ledger *ledger, header fields, syn_reader earlier,
+static syn_status write_chain(syn_chain *chain, header fields, syn_reader earlier,
                               const syn_job *job, uint64_t *out_start, syn_error *error) {
     syn_buffer message = {0};
     start_message(&message, &fields);
@@ -146,75 +146,75 @@ static syn_status write_chain(syn_ledger *ledger, header fields, syn_reader earl
     syn_status status = SYN_OK;
     uint64_t first_part = 0;
     uint32_t written = 0;
-    uint32_t most = syn_bus_max_bytes(ledger->bus);
+    uint32_t most = syn_bus_max_bytes(chain->bus);
     for (; status == SYN_OK && job->length - written > most; written += most) {
         syn_buffer_append(&message, job->bytes + written, most);
-        status = store(ledger, "part", &message, (syn_stored){0}, &fields.previous, error);
+        status = store(chain, "part", &message, (syn_stored){0}, &fields.previous, error);
         first_part = first_part ? first_part : fields.previous;
         start_message(&message, &fields);
     }
     if (status == SYN_OK) {
         syn_buffer_append(&message, job->bytes + written, job->length - written);
-        status = publish(ledger, &message, choose_header(job), error);
+        status = publish(chain, &message, choose_header(job), error);
     }
     syn_buffer_free(&message);
     syn_error ignored;
     if (status == SYN_ERR_LIMIT && written > 0) {
         /* The parts that did fit would take the last room from every other space. */
-        (void)syn_ledger_claim(ledger, &ignored);
+        (void)syn_chain_claim(chain, &ignored);
     }
-    *out_start = first_part ? first_part : ledger->last;
+    *out_start = first_part ? first_part : chain->last;
     return status;
 }
 
-static syn_status drop_replaced(const syn_ledger *ledger, const syn_job *job, uint64_t start,
+static syn_status drop_replaced(const syn_chain *chain, const syn_job *job, uint64_t start,
                                 syn_error *error) {
     if (job->erases) {
-        return erase_all_before(ledger, start, error);
+        return erase_all_before(chain, start, error);
     }
     syn_error ignored; /* What a failure leaves, the next snapshot erases. */
-    (void)erase(ledger, "part", 0, start, &ignored);
+    (void)erase(chain, "part", 0, start, &ignored);
     return SYN_OK;
 }
 
-static uint8_t choose_level(const syn_ledger *ledger, uint32_t length) {
-    uint8_t level = (uint64_t)ledger->loose.length + length > MAX_LOOSE_BYTES ? SYN_SEALED : 0;
-    while (level < SYN_SEALED && ledger->runs[level].count >= MAX_RUN_COUNT) {
+static uint8_t choose_level(const syn_chain *chain, uint32_t length) {
+    uint8_t level = (uint64_t)chain->loose.length + length > MAX_LOOSE_BYTES ? SYN_SEALED : 0;
+    while (level < SYN_SEALED && chain->runs[level].count >= MAX_RUN_COUNT) {
         level++;
     }
     return level;
 }
 
-syn_status syn_ledger_write(syn_ledger *ledger, const syn_job *job, syn_error *error) {
-    if (job->sequence != ledger->sequence + 1) {
+syn_status syn_chain_write(syn_chain *chain, const syn_job *job, syn_error *error) {
+    if (job->sequence != chain->sequence + 1) {
         return syn_error_set(error, SYN_ERR_STORAGE,
                              "commit %" PRIu64 " cannot follow commit %" PRIu64, job->sequence,
-                             ledger->sequence);
+                             chain->sequence);
     }
     header fields = {
-        .owner = syn_bus_node(ledger->bus), .previous = ledger->last, .sequence = job->sequence};
+        .owner = syn_bus_node(chain->bus), .previous = chain->last, .sequence = job->sequence};
     syn_reader earlier = {0};
     if (job->kind == SYN_JOB_SNAPSHOT) {
         fields.level = SYN_SEALED;
         fields.previous = 0;
-    } else if ((fields.level = choose_level(ledger, job->length)) > 0) {
-        const syn_run *run = &ledger->runs[fields.level - 1];
+    } else if ((fields.level = choose_level(chain, job->length)) > 0) {
+        const syn_run *run = &chain->runs[fields.level - 1];
         fields.previous = run->before;
-        earlier.left = ledger->loose.length - run->start;
-        earlier.at = earlier.left ? ledger->loose.data + run->start : NULL;
+        earlier.left = chain->loose.length - run->start;
+        earlier.at = earlier.left ? chain->loose.data + run->start : NULL;
     }
-    if (ledger->loose.failed) {
+    if (chain->loose.failed) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
     uint64_t start = 0;
-    SYN_TRY(write_chain(ledger, fields, earlier, job, &start, error));
-    ledger->sequence = job->sequence;
+    SYN_TRY(write_chain(chain, fields, earlier, job, &start, error));
+    chain->sequence = job->sequence;
     if (fields.level < SYN_SEALED) {
-        syn_write_fixed(&ledger->loose, job->length, LENGTH_BYTES);
-        syn_buffer_append(&ledger->loose, job->bytes, job->length);
+        syn_write_fixed(&chain->loose, job->length, LENGTH_BYTES);
+        syn_buffer_append(&chain->loose, job->bytes, job->length);
     }
-    extend_runs(ledger, fields.level, ledger->last);
-    return job->kind == SYN_JOB_SNAPSHOT ? drop_replaced(ledger, job, start, error) : SYN_OK;
+    extend_runs(chain, fields.level, chain->last);
+    return job->kind == SYN_JOB_SNAPSHOT ? drop_replaced(chain, job, start, error) : SYN_OK;
 }
 
 /* Reading. */
@@ -237,32 +237,32 @@ static syn_status search_for_end(syn_bus *bus, const char *subject, natsMsg **ou
                                  : SYN_OK;
 }
 
-syn_status syn_ledger_find_end(syn_ledger *ledger, syn_node *out_owner, syn_error *error) {
+syn_status syn_chain_find_end(syn_chain *chain, syn_node *out_owner, syn_error *error) {
     natsMsg *message = NULL;
-    syn_subject subject = syn_space_subject("log", ledger->space);
-    SYN_TRY(syn_bus_last(ledger->bus, SYN_SPACES_STREAM, subject.text, &message, error));
-    ledger->is_end_hidden = !message;
+    syn_subject subject = syn_space_subject("log", chain->space);
+    SYN_TRY(syn_bus_last(chain->bus, SYN_SPACES_STREAM, subject.text, &message, error));
+    chain->is_end_hidden = !message;
     if (!message) {
-        SYN_TRY(search_for_end(ledger->bus, subject.text, &message, error));
+        SYN_TRY(search_for_end(chain->bus, subject.text, &message, error));
     }
     header fields = {0};
     syn_reader body;
     syn_status status = message ? open_message(message, &fields, &body, error) : SYN_OK;
-    ledger->last = message ? natsMsg_GetSequence(message) : 0;
-    ledger->sequence = fields.sequence;
+    chain->last = message ? natsMsg_GetSequence(message) : 0;
+    chain->sequence = fields.sequence;
     *out_owner = fields.owner;
     natsMsg_Destroy(message);
     return status;
 }
 
-syn_status syn_ledger_check_end(syn_ledger *ledger, syn_error *error) {
-    syn_ledger present = *ledger;
+syn_status syn_chain_check_end(syn_chain *chain, syn_error *error) {
+    syn_chain present = *chain;
     syn_node owner = 0;
-    SYN_TRY(syn_ledger_find_end(&present, &owner, error));
-    if (present.last != ledger->last) {
+    SYN_TRY(syn_chain_find_end(&present, &owner, error));
+    if (present.last != chain->last) {
         return syn_error_set(error, SYN_ERR_NETWORK, "another server has taken it over");
     }
-    ledger->is_end_hidden = present.is_end_hidden;
+    chain->is_end_hidden = present.is_end_hidden;
     return SYN_OK;
 }
 
@@ -274,43 +274,43 @@ typedef struct piece {
     syn_reader body;
 } piece;
 
-static syn_status fetch(syn_ledger *ledger, uint64_t place, piece *out, syn_error *error) {
-    SYN_TRY(syn_bus_get(ledger->bus, place, &out->message, error));
+static syn_status fetch(syn_chain *chain, uint64_t place, piece *out, syn_error *error) {
+    SYN_TRY(syn_bus_get(chain->bus, place, &out->message, error));
     if (!out->message) {
-        SYN_TRY(syn_ledger_check_end(ledger, error)); /* A new owner's snapshot is no damage. */
+        SYN_TRY(syn_chain_check_end(chain, error)); /* A new owner's snapshot is no damage. */
         return fail_damaged("is missing", place, error);
     }
     return open_message(out->message, &out->fields, &out->body, error);
 }
 
-static syn_status fetch_chain(syn_ledger *ledger, piece **out_first, syn_error *error) {
-    for (uint64_t place = ledger->last; place; place = (*out_first)->fields.previous) {
+static syn_status fetch_chain(syn_chain *chain, piece **out_first, syn_error *error) {
+    for (uint64_t place = chain->last; place; place = (*out_first)->fields.previous) {
         piece *earlier = calloc(1, sizeof *earlier);
         if (!earlier) {
             return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
         }
         earlier->later = *out_first;
         *out_first = earlier;
-        SYN_TRY(fetch(ledger, place, earlier, error));
+        SYN_TRY(fetch(chain, place, earlier, error));
     }
     return SYN_OK;
 }
 
-static syn_status finish_erasure(const syn_ledger *ledger, const piece *first, syn_error *error) {
+static syn_status finish_erasure(const syn_chain *chain, const piece *first, syn_error *error) {
     for (const piece *each = first; each; each = each->later) {
         const char *value = NULL;
         if (natsMsgHeader_Get(each->message, ERASES_HEADER, &value) == NATS_OK) {
-            return erase_all_before(ledger, natsMsg_GetSequence(first->message), error);
+            return erase_all_before(chain, natsMsg_GetSequence(first->message), error);
         }
     }
     return SYN_OK;
 }
 
-static void note_loose(syn_ledger *ledger, const piece *each) {
+static void note_loose(syn_chain *chain, const piece *each) {
     if (each->fields.level < SYN_SEALED) {
-        syn_buffer_append(&ledger->loose, each->body.at, each->body.left);
+        syn_buffer_append(&chain->loose, each->body.at, each->body.left);
     }
-    extend_runs(ledger, each->fields.level, natsMsg_GetSequence(each->message));
+    extend_runs(chain, each->fields.level, natsMsg_GetSequence(each->message));
 }
 
 /** Delivers the whole records at the front of `joined`, and takes them out. */
@@ -337,17 +337,17 @@ static syn_status deliver_whole(syn_buffer *joined, const syn_job *job, syn_erro
     return SYN_OK;
 }
 
-syn_status syn_ledger_read(syn_ledger *ledger, const syn_job *job, syn_error *error) {
-    extend_runs(ledger, SYN_SEALED, 0);
+syn_status syn_chain_read(syn_chain *chain, const syn_job *job, syn_error *error) {
+    extend_runs(chain, SYN_SEALED, 0);
     syn_buffer joined = {0};
     piece *first = NULL;
-    syn_status status = fetch_chain(ledger, &first, error);
-    status = status == SYN_OK ? finish_erasure(ledger, first, error) : status;
+    syn_status status = fetch_chain(chain, &first, error);
+    status = status == SYN_OK ? finish_erasure(chain, first, error) : status;
     while (first) {
         piece *each = first;
         first = each->later;
         if (status == SYN_OK) {
-            note_loose(ledger, each);
+            note_loose(chain, each);
             syn_buffer_append(&joined, each->body.at, each->body.left);
             status = deliver_whole(&joined, job, error);
         }
@@ -355,7 +355,7 @@ syn_status syn_ledger_read(syn_ledger *ledger, const syn_job *job, syn_error *er
         free(each);
     }
     if (status == SYN_OK && joined.length > 0) {
-        status = fail_damaged("ends within a record", ledger->last, error);
+        status = fail_damaged("ends within a record", chain->last, error);
     }
     syn_buffer_free(&joined);
     return status;

@@ -5,8 +5,8 @@
  * the space's log subject, whose writer is the owner. What does not fit that message goes first to
  * the part subject, where it counts for nothing until the log points to it.
  */
-#ifndef SYN_SERVER_NATS_LEDGER_H
-#define SYN_SERVER_NATS_LEDGER_H
+#ifndef SYN_SERVER_NATS_CHAIN_H
+#define SYN_SERVER_NATS_CHAIN_H
 
 #include "base/buffer.h"
 #include "nats/bus.h"
@@ -24,7 +24,7 @@ typedef struct syn_run {
 } syn_run;
 
 /** Zero it, and set the first two members. */
-typedef struct syn_ledger {
+typedef struct syn_chain {
     syn_bus *bus;
     char space[SYN_MAX_SPACE_NAME_BYTES + 1];
 
@@ -34,26 +34,26 @@ typedef struct syn_ledger {
 
     syn_buffer loose; /**< The records since the last sealed message. */
     syn_run runs[SYN_SEALED];
-} syn_ledger;
+} syn_chain;
 
 /** Finds the end of the log, and the node that wrote it: 0 for a space that is new or released. */
-syn_status syn_ledger_find_end(syn_ledger *ledger, syn_node *out_owner, syn_error *error);
+syn_status syn_chain_find_end(syn_chain *chain, syn_node *out_owner, syn_error *error);
 
 /** Appends a message with no record that names the owner, or 0 for none. Like every append it fails
  * if the log has moved on, so once it has worked no earlier owner can add anything. */
-syn_status syn_ledger_name_owner(syn_ledger *ledger, syn_node owner, syn_error *error);
+syn_status syn_chain_name_owner(syn_chain *chain, syn_node owner, syn_error *error);
 
 /** Names this node as the owner, then erases the parts of writes that can no longer finish. */
-syn_status syn_ledger_claim(syn_ledger *ledger, syn_error *error);
+syn_status syn_chain_claim(syn_chain *chain, syn_error *error);
 
 /** Fails with SYN_ERR_NETWORK if the log has moved on. */
-syn_status syn_ledger_check_end(syn_ledger *ledger, syn_error *error);
+syn_status syn_chain_check_end(syn_chain *chain, syn_error *error);
 
 /** Does a load job, and finishes an erasure that was cut short. After SYN_ERR_NETWORK nothing
  * has been delivered. */
-syn_status syn_ledger_read(syn_ledger *ledger, const syn_job *job, syn_error *error);
+syn_status syn_chain_read(syn_chain *chain, const syn_job *job, syn_error *error);
 
-/** Does an append or a snapshot. After a failure, start again from syn_ledger_find_end. */
-syn_status syn_ledger_write(syn_ledger *ledger, const syn_job *job, syn_error *error);
+/** Does an append or a snapshot. After a failure, start again from syn_chain_find_end. */
+syn_status syn_chain_write(syn_chain *chain, const syn_job *job, syn_error *error);
 
 #endif

@@ -50,40 +50,40 @@ static void destroy_subscription(syn_subscription *subscription) {
     } else {
         syn_table_remove(&scripts->subscriptions, subscription->target, subscription->key);
     }
-    subscription->script->mail.tick_subscriptions -= is_for_ticks(subscription);
+    subscription->script->mailbox.tick_subscriptions -= is_for_ticks(subscription);
     syn_blob_release(subscription->name);
     free(subscription);
 }
 
-void syn_mail_unsubscribe_all(syn_script *script) {
-    syn_script_mail *mail = &script->mail;
-    while (mail->subscriptions.count > 0) {
-        destroy_subscription(mail->subscriptions.items[--mail->subscriptions.count]);
+void syn_mailbox_unsubscribe_all(syn_script *script) {
+    syn_script_mailbox *mailbox = &script->mailbox;
+    while (mailbox->subscriptions.count > 0) {
+        destroy_subscription(mailbox->subscriptions.items[--mailbox->subscriptions.count]);
     }
-    SYN_ARRAY_FREE(mail->subscriptions);
-    mail->has_changes = false;
+    SYN_ARRAY_FREE(mailbox->subscriptions);
+    mailbox->has_changes = false;
     if (script->scripts->subscriptions.count == 0) {
         syn_watcher_free(&script->scripts->properties);
     }
 }
 
-static void drop_messages(syn_script_mail *mail, uint32_t count) {
+static void drop_messages(syn_script_mailbox *mailbox, uint32_t count) {
     if (count == 0) {
         return;
     }
     for (uint32_t index = 0; index < count; index++) {
-        mail->inbox_bytes -= syn_blob_text(mail->inbox.items[index].text).length;
-        syn_blob_release(mail->inbox.items[index].name);
-        syn_blob_release(mail->inbox.items[index].text);
+        mailbox->inbox_bytes -= syn_blob_text(mailbox->inbox.items[index].text).length;
+        syn_blob_release(mailbox->inbox.items[index].name);
+        syn_blob_release(mailbox->inbox.items[index].text);
     }
-    mail->inbox.count -= count;
-    memmove(mail->inbox.items, mail->inbox.items + count,
-            mail->inbox.count * sizeof *mail->inbox.items);
-    mail->overflowed = false;
+    mailbox->inbox.count -= count;
+    memmove(mailbox->inbox.items, mailbox->inbox.items + count,
+            mailbox->inbox.count * sizeof *mailbox->inbox.items);
+    mailbox->overflowed = false;
 }
 
-void syn_mail_discard(syn_script *script) {
-    drop_messages(&script->mail, script->mail.inbox.count);
+void syn_mailbox_discard(syn_script *script) {
+    drop_messages(&script->mailbox, script->mailbox.inbox.count);
 }
 
 static void warn_of_loss(syn_world *world, syn_entity entity) {
@@ -94,18 +94,18 @@ static void warn_of_loss(syn_world *world, syn_entity entity) {
 }
 
 static void enqueue(syn_script *script, const syn_script_message *message) {
-    syn_script_mail *mail = &script->mail;
-    if (mail->last_serial == message->serial) {
+    syn_script_mailbox *mailbox = &script->mailbox;
+    if (mailbox->last_serial == message->serial) {
         return;
     }
-    mail->last_serial = message->serial;
-    if (mail->inbox.count < MAX_INBOX && mail->inbox_bytes < MAX_INBOX_BYTES &&
-        SYN_PUSH(mail->inbox, *message)) {
+    mailbox->last_serial = message->serial;
+    if (mailbox->inbox.count < MAX_INBOX && mailbox->inbox_bytes < MAX_INBOX_BYTES &&
+        SYN_PUSH(mailbox->inbox, *message)) {
         syn_blob_retain(message->name);
-        mail->inbox_bytes += syn_blob_text(syn_blob_retain(message->text)).length;
+        mailbox->inbox_bytes += syn_blob_text(syn_blob_retain(message->text)).length;
         syn_script_wake(script);
-    } else if (!mail->overflowed && syn_peek_entity(script->world, script->entity)) {
-        mail->overflowed = true;
+    } else if (!mailbox->overflowed && syn_peek_entity(script->world, script->entity)) {
+        mailbox->overflowed = true;
         warn_of_loss(script->world, script->entity);
     }
 }
@@ -149,7 +149,7 @@ static void note_change(syn_scripts *scripts, syn_ref component, uint32_t key) {
     for (syn_subscription *subscription = chain_of(scripts, syn_ref_handle(component), key);
          subscription; subscription = subscription->next) {
         subscription->changed = true;
-        subscription->script->mail.has_changes = true;
+        subscription->script->mailbox.has_changes = true;
         syn_script_wake(subscription->script);
     }
 }
@@ -213,27 +213,27 @@ static duk_ret_t call_back(duk_context *context, void *argument) {
 
 /* The first subscription after `serial`, or NULL. A callback may change the list, so a walk holds
  * no place in it. */
-static syn_subscription *subscription_after(const syn_script_mail *mail, uint64_t serial) {
+static syn_subscription *subscription_after(const syn_script_mailbox *mailbox, uint64_t serial) {
     uint32_t low = 0;
-    uint32_t high = mail->subscriptions.count;
+    uint32_t high = mailbox->subscriptions.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (mail->subscriptions.items[middle]->serial <= serial) {
+        if (mailbox->subscriptions.items[middle]->serial <= serial) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
-    return low < mail->subscriptions.count ? mail->subscriptions.items[low] : NULL;
+    return low < mailbox->subscriptions.count ? mailbox->subscriptions.items[low] : NULL;
 }
 
 /* Calls the subscriptions to a message on `entity`, or on any for 0. */
 static void dispatch(syn_script *script, syn_entity entity, syn_text name, syn_text text) {
     uint64_t newest = script->scripts->serial;
     uint64_t serial = 0;
-    for (const syn_subscription *subscription = subscription_after(&script->mail, serial);
+    for (const syn_subscription *subscription = subscription_after(&script->mailbox, serial);
          subscription && subscription->serial <= newest;
-         subscription = subscription_after(&script->mail, serial)) {
+         subscription = subscription_after(&script->mailbox, serial)) {
         serial = subscription->serial;
         if (is_for_message(subscription, name) && (!entity || subscription->target == entity)) {
             /* Counts the search so far, which the call would leave out. */
@@ -243,7 +243,7 @@ static void dispatch(syn_script *script, syn_entity entity, syn_text name, syn_t
     }
 }
 
-void syn_mail_announce(syn_script *script, const char *name, syn_text text) {
+void syn_mailbox_announce(syn_script *script, const char *name, syn_text text) {
     syn_work_clock_resume(&script->sandbox.clock);
     dispatch(script, 0, syn_text_of(name), text);
 }
@@ -271,16 +271,16 @@ static bool has_time(syn_script *script, uint64_t deadline) {
 }
 
 static void deliver_changes(syn_script *script, uint64_t deadline) {
-    script->mail.has_changes = false;
+    script->mailbox.has_changes = false;
     uint64_t serial = 0;
-    for (syn_subscription *subscription = subscription_after(&script->mail, serial); subscription;
-         subscription = subscription_after(&script->mail, serial)) {
+    for (syn_subscription *subscription = subscription_after(&script->mailbox, serial);
+         subscription; subscription = subscription_after(&script->mailbox, serial)) {
         serial = subscription->serial;
         if (!subscription->changed) {
             continue;
         }
         if (!has_time(script, deadline)) {
-            script->mail.has_changes = true;
+            script->mailbox.has_changes = true;
             return;
         }
         subscription->changed = false;
@@ -289,26 +289,26 @@ static void deliver_changes(syn_script *script, uint64_t deadline) {
 }
 
 static void deliver_messages(syn_script *script, uint64_t last_serial, uint64_t deadline) {
-    syn_script_mail *mail = &script->mail;
+    syn_script_mailbox *mailbox = &script->mailbox;
     uint32_t count = 0;
-    while (count < mail->inbox.count && mail->inbox.items[count].serial <= last_serial &&
+    while (count < mailbox->inbox.count && mailbox->inbox.items[count].serial <= last_serial &&
            has_time(script, deadline)) {
-        syn_script_message message = mail->inbox.items[count++];
+        syn_script_message message = mailbox->inbox.items[count++];
         dispatch(script, message.entity, syn_blob_text(message.name), syn_blob_text(message.text));
     }
-    drop_messages(mail, count);
+    drop_messages(mailbox, count);
 }
 
-void syn_mail_deliver(syn_script *script, uint64_t last_serial) {
+void syn_mailbox_deliver(syn_script *script, uint64_t last_serial) {
     syn_scripts *scripts = script->scripts;
-    if (!script->mail.has_changes && script->mail.inbox.count == 0) {
+    if (!script->mailbox.has_changes && script->mailbox.inbox.count == 0) {
         return;
     }
     uint64_t spent_before = scripts->tick_spent;
     uint64_t start = syn_work_clock_resume(&script->sandbox.clock);
     /* A flood is not the fault of its target, whose backlog waits rather than stops it. */
     uint64_t deadline = start + syn_nanoseconds(scripts->shared.limits.tick_ms) / 2;
-    if (script->mail.has_changes) {
+    if (script->mailbox.has_changes) {
         deliver_changes(script, deadline);
     }
     deliver_messages(script, last_serial, deadline);
@@ -340,18 +340,18 @@ static bool matches(duk_context *context, const syn_subscription *subscription,
 }
 
 static void remove_at(duk_context *context, uint32_t index) {
-    syn_script_mail *mail = &syn_script_of(context)->mail;
-    syn_subscription **place = &mail->subscriptions.items[index];
+    syn_script_mailbox *mailbox = &syn_script_of(context)->mailbox;
+    syn_subscription **place = &mailbox->subscriptions.items[index];
     syn_held callback = (*place)->callback;
     destroy_subscription(*place);
-    memmove(place, place + 1, (--mail->subscriptions.count - index) * sizeof *place);
+    memmove(place, place + 1, (--mailbox->subscriptions.count - index) * sizeof *place);
     syn_let_go(context, callback);
 }
 
 static void unsubscribe(duk_context *context, const request *wanted) {
-    const syn_script_mail *mail = &syn_script_of(context)->mail;
-    for (uint32_t index = mail->subscriptions.count; index-- > 0;) {
-        if (matches(context, mail->subscriptions.items[index], wanted)) {
+    const syn_script_mailbox *mailbox = &syn_script_of(context)->mailbox;
+    for (uint32_t index = mailbox->subscriptions.count; index-- > 0;) {
+        if (matches(context, mailbox->subscriptions.items[index], wanted)) {
             remove_at(context, index);
         }
     }
@@ -359,19 +359,20 @@ static void unsubscribe(duk_context *context, const request *wanted) {
 
 static void make_room(duk_context *context) {
     syn_script *script = syn_script_of(context);
-    syn_script_mail *mail = &script->mail;
-    uint32_t index = mail->subscriptions.count >= MAX_SUBSCRIPTIONS ? mail->subscriptions.count : 0;
+    syn_script_mailbox *mailbox = &script->mailbox;
+    uint32_t index =
+        mailbox->subscriptions.count >= MAX_SUBSCRIPTIONS ? mailbox->subscriptions.count : 0;
     while (index-- > 0) {
-        uint64_t target = mail->subscriptions.items[index]->target;
+        uint64_t target = mailbox->subscriptions.items[index]->target;
         if (!syn_peek_entity(script->world, target) &&
             !syn_peek_component(script->world, target).pool) {
             remove_at(context, index);
         }
     }
-    if (mail->subscriptions.count >= MAX_SUBSCRIPTIONS) {
+    if (mailbox->subscriptions.count >= MAX_SUBSCRIPTIONS) {
         syn_throw(context, SYN_ERR_LIMIT, "a script may have %d subscriptions", MAX_SUBSCRIPTIONS);
     }
-    syn_check_allocated(context, SYN_RESERVE(mail->subscriptions, 1) &&
+    syn_check_allocated(context, SYN_RESERVE(mailbox->subscriptions, 1) &&
                                      syn_table_reserve(&script->scripts->subscriptions, 1));
 }
 
@@ -392,7 +393,7 @@ static void subscribe(duk_context *context, const request *wanted) {
     syn_subscription *subscription = malloc(sizeof *subscription);
     if (!subscription) {
         syn_blob_release(name);
-        syn_script_stop(context, SYN_VERDICT_HOST_MEMORY);
+        syn_script_stop(context, SYN_VIOLATION_HOST_MEMORY);
     }
     *subscription = (syn_subscription){.next = chain_of(scripts, wanted->target, wanted->key),
                                        .script = script,
@@ -402,9 +403,9 @@ static void subscribe(duk_context *context, const request *wanted) {
                                        .name = name,
                                        .callback = callback};
     syn_table_put(&scripts->subscriptions, wanted->target, wanted->key, (uintptr_t)subscription);
-    script->mail.subscriptions.items[script->mail.subscriptions.count++] = subscription;
+    script->mailbox.subscriptions.items[script->mailbox.subscriptions.count++] = subscription;
     if (is_for_ticks(subscription)) {
-        script->mail.tick_subscriptions++;
+        script->mailbox.tick_subscriptions++;
         syn_script_wake(script);
     }
 }
@@ -503,7 +504,7 @@ static duk_ret_t post_message(duk_context *context) {
     uint32_t slot = syn_handle_row(entity);
     uint32_t recipient = syn_optional_word(context, 2, "recipient", recipients,
                                            has_owner_script(script->scripts, slot) ? RUNNER : HERE);
-    syn_ledger_charge_message(context, name.length + text.length);
+    syn_quota_charge_message(context, name.length + text.length);
     syn_check(context, recipient == HERE
                            ? post_here(script->world, slot, name, text)
                            : syn_post_message(script->world, entity,
@@ -516,13 +517,13 @@ static duk_ret_t invoke_action(duk_context *context) {
     syn_text name = syn_require_text(context, 0, "the action");
     syn_text text = syn_require_parameters(context, 1);
     syn_component component = syn_ref_handle(syn_this_component(context));
-    syn_ledger_charge_message(context, name.length + text.length);
+    syn_quota_charge_message(context, name.length + text.length);
     syn_check(context, syn_invoke_action(syn_script_of(context)->world, component, name.data,
                                          name.length, text.data, text.length));
     return 0;
 }
 
-const syn_member syn_entity_mail_members[] = {
+const syn_member syn_entity_message_members[] = {
     {"subscribeToMessage", change_message_subscription, 2, SUBSCRIBE},
     {"unsubscribeFromMessage", change_message_subscription, 2, UNSUBSCRIBE},
     {"subscribeToPropertyChange", change_subscription_by_number, 3, SUBSCRIBE},
@@ -531,7 +532,7 @@ const syn_member syn_entity_mail_members[] = {
     {NULL},
 };
 
-const syn_member syn_component_mail_members[] = {
+const syn_member syn_component_message_members[] = {
     {"subscribeToPropertyChange", change_subscription_of_component, 2, SUBSCRIBE},
     {"unsubscribeFromPropertyChange", change_subscription_of_component, 2, UNSUBSCRIBE},
     {"invokeAction", invoke_action, 2},
