@@ -11,6 +11,10 @@ configure_preset() {
     if [[ $1 == release ]]; then
         options=("-DSYN_BINDINGS=${native_bindings#;}" "${release_options[@]}")
     fi
+    # A cache keeps what a preset has since dropped or moved, such as its toolchain file.
+    if [[ CMakePresets.json -nt build/$1/CMakeCache.txt ]]; then
+        options+=(--fresh)
+    fi
     quietly "" cmake --preset "$1" ${options[@]+"${options[@]}"}
 }
 

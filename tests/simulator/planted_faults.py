@@ -86,7 +86,7 @@ FAULTS = {
         "false",
     ),
     "a_move_does_not_wait_for_the_save": (
-        "capi/src/scene/move.c",
+        "capi/src/world/departures.c",
         "atomic_store(&move->is_awaited, true);",
         "",
     ),

@@ -6,9 +6,9 @@
 #include <stdio.h>
 
 #include "client/state.h"
-#include "scene/move.h"
 #include "simulator.h"
 #include "space/state.h"
+#include "world/departures.h"
 
 static syn_entity find_named(syn_world *world, const char *name) {
     syn_entity entity = 0;

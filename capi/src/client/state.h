@@ -4,10 +4,10 @@
 
 #include "client/client.h"
 #include "rules/rules.h"
-#include "scene/move.h"
 #include "wire/definitions.h"
 #include "wire/messages.h"
 #include "wire/script_errors.h"
+#include "world/departures.h"
 #include "world/edit.h"
 
 /** Edits and requests that the server has yet to answer. Their undoing is in the world's history.

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "net/connection_state.h"
 #include "net/url.h"
-#include "scene/move.h"
+#include "world/departures.h"
 
 enum {
     OPENING_LIMIT_MS = 10000,

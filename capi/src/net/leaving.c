@@ -1,6 +1,6 @@
 /* Leaving a space: the wait for the last edits, its bound, and the report of what was not saved. */
 #include "net/connection_state.h"
-#include "scene/move.h"
+#include "world/departures.h"
 
 enum {
     WAIT_STEP_MS = 100,

@@ -1,9 +1,9 @@
 /* The public calls that have an answer offline too. A build without networking keeps this file. */
 #include "net/connection.h"
-#include "scene/move.h"
 #include "syntity/authority.h"
 #include "syntity/system.h"
 #include "wire/limits.h"
+#include "world/departures.h"
 
 #if SYN_WITH_NETWORK
 #include "client/client.h"

@@ -53,8 +53,4 @@ bool syn_holds_put(syn_holds *holds, const syn_hold *hold);
 void syn_write_hold(syn_buffer *out, syn_record_kind kind, const syn_hold *hold);
 syn_hold syn_read_hold(syn_reader *fields);
 
-static inline bool syn_same_id(syn_id left, syn_id right) {
-    return left.high == right.high && left.low == right.low;
-}
-
 #endif

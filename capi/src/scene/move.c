@@ -1,41 +1,7 @@
-#include "scene/move.h"
-
-#include <stdatomic.h>
-
+/* Moves a subtree to another world, by way of a scene. */
 #include "scene/data.h"
+#include "world/departures.h"
 #include "world/edit.h"
-#include "world/orphans.h"
-
-struct syn_move {
-    atomic_uint references;
-    atomic_bool is_awaited;
-    syn_error outcome; /* The destination's to write while it is awaited. */
-    uint32_t count;
-    syn_entity entities[]; /* In the source, parents first. */
-};
-
-static void release(syn_move *move) {
-    if (atomic_fetch_sub(&move->references, 1) == 1) {
-        free(move);
-    }
-}
-
-/* The destination's side. */
-
-syn_move *syn_move_await(syn_move *move) {
-    atomic_fetch_add(&move->references, 1);
-    atomic_store(&move->is_awaited, true);
-    return move;
-}
-
-void syn_move_answer(syn_move **move, const syn_error *refusal) {
-    if (*move) {
-        (*move)->outcome = refusal ? *refusal : (syn_error){0};
-        atomic_store(&(*move)->is_awaited, false);
-        release(*move);
-        *move = NULL;
-    }
-}
 
 static syn_status arrive(syn_world *destination, syn_scene *scene, syn_entity parent,
                          syn_move *move) {
@@ -62,80 +28,6 @@ static syn_status arrive(syn_world *destination, syn_scene *scene, syn_entity pa
     return status;
 }
 
-/* The source's side. */
-
-/* Destroys what was moved, and no child that has been added since. */
-static syn_status destroy_originals(syn_world *world, const syn_move *move) {
-    for (uint32_t index = move->count; index-- > 0;) {
-        uint32_t slot = syn_peek_entity(world, move->entities[index]);
-        SYN_TRY(slot ? syn_edit_destroy(world, slot) : SYN_OK);
-    }
-    bool has_server = world->layers[SYN_LAYER_SYNC].record;
-    return syn_place_orphans(world, 0, SYN_LOCAL_ORPHANS | (has_server ? 0 : SYN_SHARED_ORPHANS));
-}
-
-static void report(syn_world *world, const syn_move *move, const syn_error *cause,
-                   const char *outcome) {
-    uint32_t root = syn_peek_entity(world, move->entities[0]);
-    if (!root) {
-        return;
-    }
-    syn_error reason;
-    syn_error_set(&reason, cause->status, "%s %s: %s", syn_describe_entity(world, root).text,
-                  outcome, cause->text);
-    syn_event event = syn_event_about(world, SYN_EVENT_REFUSED, root, (syn_ref){0});
-    event.origin = SYN_ORIGIN_ROLLBACK;
-    event.status = reason.status;
-    event.text = syn_text_of(reason.text);
-    syn_log(world, SYN_LOG_ERROR, event.text);
-    syn_emit(world, &event);
-}
-
-static void finish(syn_world *world, const syn_move *move) {
-    if (move->outcome.status != SYN_OK) {
-        report(world, move, &move->outcome, "stays here, since the destination has not saved it");
-        return;
-    }
-    world->departures.is_finishing = true;
-    syn_edit_begin(world, SYN_EDIT_GROUP);
-    syn_status status = syn_edit_end(world, destroy_originals(world, move));
-    world->departures.is_finishing = false;
-    if (status != SYN_OK) {
-        report(world, move, &world->error, "was copied to the destination, but stays here too");
-    }
-}
-
-static void forget(syn_departures *departures, syn_move *move) {
-    for (uint32_t index = 0; index < move->count; index++) {
-        syn_table_remove(&departures->entities, move->entities[index], 0);
-    }
-    release(move);
-}
-
-void syn_finish_moves(syn_world *world) {
-    SYN_ASSERT(world->journal.depth == 0);
-    syn_departures *departures = &world->departures;
-    uint32_t kept = 0;
-    for (uint32_t index = 0; index < departures->moves.count; index++) {
-        syn_move *move = departures->moves.items[index];
-        if (atomic_load(&move->is_awaited)) {
-            departures->moves.items[kept++] = move;
-        } else {
-            finish(world, move);
-            forget(departures, move);
-        }
-    }
-    departures->moves.count = kept;
-}
-
-void syn_departures_free(syn_departures *departures) {
-    for (uint32_t index = 0; index < departures->moves.count; index++) {
-        release(departures->moves.items[index]);
-    }
-    free(departures->moves.items);
-    syn_table_free(&departures->entities);
-}
-
 static syn_status list_originals(syn_world *world, const syn_scene *scene, syn_move *move) {
     for (uint32_t index = 0; index < move->count; index++) {
         uint32_t slot = scene->entities.items[index].slot;
@@ -151,10 +43,8 @@ static syn_status list_originals(syn_world *world, const syn_scene *scene, syn_m
 /* The subtree is hidden here while it arrives there, which shows that it may be destroyed. */
 static syn_status hand_over(syn_world *world, syn_world *destination, syn_entity parent,
                             syn_scene *scene, syn_move *move) {
-    syn_departures *departures = &world->departures;
     bool has_server = destination->layers[SYN_LAYER_SYNC].record;
-    if (has_server && (!SYN_RESERVE(departures->moves, 1) ||
-                       !syn_table_reserve(&departures->entities, move->count))) {
+    if (has_server && !syn_departures_reserve(&world->departures, move)) {
         return syn_fail_memory(world);
     }
     syn_edit_begin(world, SYN_EDIT_GROUP);
@@ -165,11 +55,7 @@ static syn_status hand_over(syn_world *world, syn_world *destination, syn_entity
     if (atomic_load(&move->is_awaited)) {
         SYN_ASSERT(status == SYN_OK);
         (void)syn_edit_end(world, SYN_ERR_STATE);
-        atomic_fetch_add(&move->references, 1);
-        departures->moves.items[departures->moves.count++] = move;
-        for (uint32_t index = 0; index < move->count; index++) {
-            syn_table_put(&departures->entities, move->entities[index], 0, 1);
-        }
+        syn_departures_add(&world->departures, move);
         return SYN_OK;
     }
     bool arrived = status == SYN_OK;
@@ -191,18 +77,15 @@ static syn_status move_subtree(syn_world *world, syn_entity entity, syn_world *d
     SYN_TRY(syn_resolve_entity(world, entity, &root));
     SYN_TRY(syn_require_settled(world, "move an entity between worlds"));
     SYN_TRY(syn_scene_capture(world, root, true, scene));
-    syn_move *move = calloc(1, sizeof *move + scene->entities.count * sizeof(syn_entity));
+    syn_move *move = syn_move_create(scene->entities.count);
     if (!move) {
         return syn_fail_memory(world);
     }
-    atomic_init(&move->references, 1);
-    atomic_init(&move->is_awaited, false);
-    move->count = scene->entities.count;
     syn_status status = list_originals(world, scene, move);
     if (status == SYN_OK) {
         status = hand_over(world, destination, parent, scene, move);
     }
-    release(move);
+    syn_move_release(move);
     return status;
 }
 

@@ -1,8 +1,8 @@
 /* A tick: the order of systems, and what holds while one runs. */
 #include <math.h>
 
-#include "scene/move.h"
 #include "systems/systems.h"
+#include "world/departures.h"
 
 static syn_quoted name_of(const syn_system_state *system) {
     return syn_quote(syn_blob_text(system->name));

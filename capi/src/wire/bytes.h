@@ -91,4 +91,8 @@ static inline void syn_buffer_append_buffer(syn_buffer *out, const syn_buffer *f
 /** Empties a buffer, and gives its memory back if that is more than is worth keeping. */
 void syn_buffer_recycle(syn_buffer *buffer);
 
+static inline bool syn_same_id(syn_id left, syn_id right) {
+    return left.high == right.high && left.low == right.low;
+}
+
 #endif

@@ -1,7 +1,6 @@
 #include "wire/script_errors.h"
 
 #include "base/hash.h"
-#include "rules/holds.h"
 
 static void release(const syn_script_error *error) {
     syn_blob_release(error->source);

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "base/hash.h"
-#include "scene/move.h"
 #include "schema/validate.h"
+#include "world/departures.h"
 #include "world/store.h"
 
 enum { DEFAULT_MAX_EVENTS = 1 << 22 };

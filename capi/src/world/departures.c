@@ -1,0 +1,124 @@
+#include "world/departures.h"
+
+#include "world/edit.h"
+#include "world/orphans.h"
+
+syn_move *syn_move_create(uint32_t count) {
+    syn_move *move = calloc(1, sizeof *move + count * sizeof(syn_entity));
+    if (move) {
+        atomic_init(&move->references, 1);
+        atomic_init(&move->is_awaited, false);
+        move->count = count;
+    }
+    return move;
+}
+
+void syn_move_release(syn_move *move) {
+    if (atomic_fetch_sub(&move->references, 1) == 1) {
+        free(move);
+    }
+}
+
+/* The destination's side. */
+
+syn_move *syn_move_await(syn_move *move) {
+    atomic_fetch_add(&move->references, 1);
+    atomic_store(&move->is_awaited, true);
+    return move;
+}
+
+void syn_move_answer(syn_move **move, const syn_error *refusal) {
+    if (*move) {
+        (*move)->outcome = refusal ? *refusal : (syn_error){0};
+        atomic_store(&(*move)->is_awaited, false);
+        syn_move_release(*move);
+        *move = NULL;
+    }
+}
+
+/* The source's side. */
+
+bool syn_departures_reserve(syn_departures *departures, const syn_move *move) {
+    return SYN_RESERVE(departures->moves, 1) &&
+           syn_table_reserve(&departures->entities, move->count);
+}
+
+void syn_departures_add(syn_departures *departures, syn_move *move) {
+    atomic_fetch_add(&move->references, 1);
+    departures->moves.items[departures->moves.count++] = move;
+    for (uint32_t index = 0; index < move->count; index++) {
+        syn_table_put(&departures->entities, move->entities[index], 0, 1);
+    }
+}
+
+/* Destroys what was moved, and no child that has been added since. */
+static syn_status destroy_originals(syn_world *world, const syn_move *move) {
+    for (uint32_t index = move->count; index-- > 0;) {
+        uint32_t slot = syn_peek_entity(world, move->entities[index]);
+        SYN_TRY(slot ? syn_edit_destroy(world, slot) : SYN_OK);
+    }
+    bool has_server = world->layers[SYN_LAYER_SYNC].record;
+    return syn_place_orphans(world, 0, SYN_LOCAL_ORPHANS | (has_server ? 0 : SYN_SHARED_ORPHANS));
+}
+
+static void report(syn_world *world, const syn_move *move, const syn_error *cause,
+                   const char *outcome) {
+    uint32_t root = syn_peek_entity(world, move->entities[0]);
+    if (!root) {
+        return;
+    }
+    syn_error reason;
+    syn_error_set(&reason, cause->status, "%s %s: %s", syn_describe_entity(world, root).text,
+                  outcome, cause->text);
+    syn_event event = syn_event_about(world, SYN_EVENT_REFUSED, root, (syn_ref){0});
+    event.origin = SYN_ORIGIN_ROLLBACK;
+    event.status = reason.status;
+    event.text = syn_text_of(reason.text);
+    syn_log(world, SYN_LOG_ERROR, event.text);
+    syn_emit(world, &event);
+}
+
+static void finish(syn_world *world, const syn_move *move) {
+    if (move->outcome.status != SYN_OK) {
+        report(world, move, &move->outcome, "stays here, since the destination has not saved it");
+        return;
+    }
+    world->departures.is_finishing = true;
+    syn_edit_begin(world, SYN_EDIT_GROUP);
+    syn_status status = syn_edit_end(world, destroy_originals(world, move));
+    world->departures.is_finishing = false;
+    if (status != SYN_OK) {
+        report(world, move, &world->error, "was copied to the destination, but stays here too");
+    }
+}
+
+static void forget(syn_departures *departures, syn_move *move) {
+    for (uint32_t index = 0; index < move->count; index++) {
+        syn_table_remove(&departures->entities, move->entities[index], 0);
+    }
+    syn_move_release(move);
+}
+
+void syn_finish_moves(syn_world *world) {
+    SYN_ASSERT(world->journal.depth == 0);
+    syn_departures *departures = &world->departures;
+    uint32_t kept = 0;
+    for (uint32_t index = 0; index < departures->moves.count; index++) {
+        syn_move *move = departures->moves.items[index];
+        if (atomic_load(&move->is_awaited)) {
+            departures->moves.items[kept++] = move;
+        } else {
+            finish(world, move);
+            forget(departures, move);
+        }
+    }
+    departures->moves.count = kept;
+}
+
+void syn_departures_free(syn_departures *departures) {
+    for (uint32_t index = 0; index < departures->moves.count; index++) {
+        syn_move_release(departures->moves.items[index]);
+    }
+    free(departures->moves.items);
+    syn_table_free(&departures->entities);
+}

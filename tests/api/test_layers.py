@@ -1,0 +1,40 @@
+"""The C code includes only what the diagram in docs/architecture.md allows."""
+
+import re
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PARENTS = [ROOT / "capi/src", ROOT / "server"]
+FOLDERS = {file.parent.name: file.parent for parent in PARENTS for file in parent.glob("*/*.c")}
+DIAGRAM = re.search(r"```mermaid\n(.*?)```", (ROOT / "docs/architecture.md").read_text(), re.S)[1]
+ARROWS = {
+    name: set(targets.split(" & "))
+    for name, targets in re.findall(r"^ *(\w+) --> (.*)$", DIAGRAM, re.M)
+}
+
+
+def reached_from(name):
+    direct = ARROWS.get(name, set())
+    return direct.union(*map(reached_from, direct))
+
+
+def included_by(name):
+    text = "".join(file.read_text() for file in FOLDERS[name].rglob("*.[ch]"))
+    return (set(re.findall(r'^#include "(\w+)/', text, re.M)) & FOLDERS.keys()) - {name}
+
+
+def test_the_diagram_has_every_folder_and_no_cycle():
+    assert set(TopologicalSorter(ARROWS).static_order()) == FOLDERS.keys()
+
+
+@pytest.mark.parametrize("name", sorted(FOLDERS))
+def test_a_folder_includes_only_what_its_arrows_lead_to(name):
+    assert included_by(name) <= reached_from(name)
+
+
+@pytest.mark.parametrize("name", sorted(ARROWS))
+def test_each_arrow_is_in_the_code(name):
+    assert ARROWS[name] <= included_by(name)
