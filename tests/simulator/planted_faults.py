@@ -40,6 +40,16 @@ FAULTS = {
         " && !client->leaves_out;",
         ";",
     ),
+    "a_peers_write_lands_on_top_of_a_pending_one": (
+        "capi/src/world/history.c",
+        "(SYN_FLAG_WRITTEN | SYN_FLAG_UNCONFIRMED)",
+        "SYN_FLAG_UNCONFIRMED",
+    ),
+    "a_replayed_write_that_changes_nothing_is_forgotten": (
+        "capi/src/client/rebase.c",
+        ".replays = true",
+        ".replays = false",
+    ),
     "an_edit_is_acknowledged_before_it_is_saved": (
         "server/space/packets.c",
         "tells_state ? syn_awaited_commit(space) : 0;",

@@ -87,6 +87,10 @@ static syn_status read_answer(syn_client *client, syn_reader *fields, bool in_sn
 
 /* Changes. */
 
+static syn_status revert_pending(void *client) {
+    return syn_rebase_begin(client);
+}
+
 static syn_status read_effects(syn_client *client, syn_reader *fields) {
     syn_world *world = client->world;
     syn_peer author = syn_read_u32(fields);
@@ -95,9 +99,13 @@ static syn_status read_effects(syn_client *client, syn_reader *fields) {
     if (fields->left == 0 || (client->skips_own && author == world->peer)) {
         return SYN_OK;
     }
-    SYN_TRY(syn_rebase_begin(client));
-    syn_applier applier = {
-        .world = world, .definitions = &client->definitions, .is_client = true, .creator = author};
+    syn_remote_edit_begin(client);
+    syn_applier applier = {.world = world,
+                           .definitions = &client->definitions,
+                           .revert_pending = client->rebasing ? NULL : revert_pending,
+                           .client = client,
+                           .is_client = true,
+                           .creator = author};
     world->author.actor = author;
     syn_status status = syn_apply_operations(&applier, fields);
     world->author.actor = 0;
@@ -114,7 +122,8 @@ static syn_status read_message(syn_client *client, syn_reader *fields) {
     event.server_time = (double)time / 1000;
     event.name = syn_read_utf8(fields, SYN_MAX_NAME_BYTES);
     event.text = syn_read_utf8(fields, SYN_MAX_MESSAGE_BYTES);
-    return fields->failed ? SYN_OK : syn_client_notice(client, &event);
+    syn_remote_edit_begin(client);
+    return fields->failed ? SYN_OK : syn_edit_notice(client->world, &event);
 }
 
 static syn_status drop_components(syn_client *client, syn_pool *pool) {
@@ -302,7 +311,7 @@ static syn_status read_welcome(syn_client *client, syn_reader *reader, uint64_t 
     client->max_batch_bytes = welcome.max_batch_bytes;
     world->author.cause = SYN_CAUSE_SNAPSHOT;
     world->author.server_time = (double)welcome.time / 1000;
-    syn_status status = syn_rebase_end(client, read_snapshot(client, &welcome, reader));
+    syn_status status = syn_remote_edit_end(client, read_snapshot(client, &welcome, reader));
     world->author.cause = SYN_CAUSE_EDIT;
     if (status != SYN_OK || client->state == SYN_CONNECTION_CONNECTED) {
         return status;
@@ -343,7 +352,7 @@ static syn_status read_one(syn_client *client, syn_reader *reader, uint64_t now)
     }
     switch (kind) {
     case SYN_WIRE_WELCOME:
-        SYN_TRY(syn_rebase_end(client, SYN_OK));
+        SYN_TRY(syn_remote_edit_end(client, SYN_OK));
         return read_welcome(client, reader, now);
     case SYN_WIRE_PONG:
         client->clock_offset = (int64_t)(syn_read_number(reader) - now);
@@ -383,7 +392,7 @@ void syn_client_apply(syn_client *client, uint64_t now) {
                                  .server_time = (double)client->stream_time / 1000,
                                  .trusted = true};
     /* After a failure the world is as it was, and the next link's snapshot puts the rest right. */
-    if (syn_rebase_end(client, read_inbox(client, now)) != SYN_OK) {
+    if (syn_remote_edit_end(client, read_inbox(client, now)) != SYN_OK) {
         syn_client_give_up(client, true);
     }
     world->author = author;

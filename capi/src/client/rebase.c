@@ -1,5 +1,6 @@
 /* Keeps the pending edits on top: takes them back, lets the server's changes in, and replays them.
- * It is all one edit, so the journal reports only what differs in the end. */
+ * It is all one edit, so the journal reports only what differs in the end. Values and messages
+ * that the pending edits have no bearing on come in without that. */
 #include "client/state.h"
 #include "rules/execution.h"
 
@@ -32,6 +33,14 @@ static inline uint32_t count_pending_entries(const syn_client *client) {
     return count;
 }
 
+void syn_remote_edit_begin(syn_client *client) {
+    if (!client->in_remote_edit) {
+        SYN_ASSERT(client->world->journal.depth == 0);
+        client->in_remote_edit = true;
+        syn_edit_begin(client->world, SYN_EDIT_REMOTE);
+    }
+}
+
 syn_status syn_rebase_begin(syn_client *client) {
     if (client->rebasing) {
         return SYN_OK;
@@ -39,10 +48,9 @@ syn_status syn_rebase_begin(syn_client *client) {
     syn_world *world = client->world;
     syn_author author = world->author;
     forget_confirmed(client);
-    SYN_ASSERT(world->journal.depth == 0);
     SYN_ASSERT(world->journal.history.count == count_pending_entries(client));
+    syn_remote_edit_begin(client);
     client->rebasing = true;
-    syn_edit_begin(world, SYN_EDIT_REMOTE);
     world->author = (syn_author){.origin = SYN_ORIGIN_ROLLBACK, .trusted = true};
     syn_status status = syn_history_revert(world);
     world->author = author;
@@ -80,7 +88,7 @@ static syn_status replay(syn_client *client, const syn_buffer *const *pieces, ui
     syn_world *world = client->world;
     syn_author author = world->author;
     /* What a replay changes in the end, the host did not just do, so it must not be muted. */
-    world->author = (syn_author){.origin = SYN_ORIGIN_ROLLBACK};
+    world->author = (syn_author){.origin = SYN_ORIGIN_ROLLBACK, .replays = true};
     syn_execution execution;
     syn_execution_begin(&execution, &client->rules, NULL, world->peer, client->role);
     syn_status status = SYN_OK;
@@ -127,14 +135,17 @@ static syn_status replay_all(syn_client *client) {
     return syn_history_reserve(world, client->open_replay_end - client->replay_start);
 }
 
-syn_status syn_rebase_end(syn_client *client, syn_status status) {
-    if (!client->rebasing) {
+syn_status syn_remote_edit_end(syn_client *client, syn_status status) {
+    if (!client->in_remote_edit) {
         return status;
     }
-    status = syn_peers_tell(client, status == SYN_OK ? replay_all(client) : status);
-    status = syn_errors_tell(client, status);
-    client->rebasing = false;
-    return syn_edit_end(client->world, status);
+    if (client->rebasing) {
+        status = syn_peers_tell(client, status == SYN_OK ? replay_all(client) : status);
+        status = syn_errors_tell(client, status);
+    }
+    status = syn_edit_end(client->world, status);
+    client->in_remote_edit = client->rebasing = false;
+    return status;
 }
 
 static uint32_t keep_entries(syn_world *world, const syn_entry *entries, uint32_t start,
@@ -149,6 +160,9 @@ static uint32_t keep_entries(syn_world *world, const syn_entry *entries, uint32_
 void syn_rebase_settle(void *self, const syn_entry *entries, uint32_t count) {
     (void)count;
     syn_client *client = self;
+    if (!client->rebasing) {
+        return;
+    }
     syn_history_clear(client->world);
     uint32_t start = client->replay_start;
     for (uint32_t index = 0; index < client->batches.count; index++) {

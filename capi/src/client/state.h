@@ -143,7 +143,8 @@ struct syn_client {
     bool restoring;
 
     /* What is being applied. */
-    bool rebasing;
+    bool in_remote_edit;
+    bool rebasing;   /**< That edit has taken the pending ones back. */
     bool skips_own;  /**< The effects that follow are those that this world has made already. */
     bool leaves_out; /**< The space has components that this world does not. */
     uint32_t replay_start;
@@ -230,11 +231,14 @@ void syn_pending_drop_first(syn_client *client);
 /** Makes `count` more of the history's oldest entries final. Not within a rebase. */
 void syn_confirm_history(syn_client *client, uint32_t count);
 
-/** Unless that is done already, opens a remote edit and takes the pending edits back. */
+/** Opens the edit that holds what the server has sent, unless it is open. */
+void syn_remote_edit_begin(syn_client *client);
+
+/** Unless that is done already, opens that edit and takes the pending edits back. */
 syn_status syn_rebase_begin(syn_client *client);
 
-/** Puts the pending edits back on, and ends the edit if one is open. */
-syn_status syn_rebase_end(syn_client *client, syn_status status);
+/** Ends that edit if it is open, after replaying what it has taken back. */
+syn_status syn_remote_edit_end(syn_client *client, syn_status status);
 
 /** The world's `settle` hook. */
 void syn_rebase_settle(void *self, const syn_entry *entries, uint32_t count);

@@ -26,6 +26,12 @@ static syn_status need_entity(const syn_applier *applier, syn_id id, uint32_t *o
                     syn_id_format(id).text);
 }
 
+static syn_status revert_pending(syn_applier *applier) {
+    syn_status (*revert)(void *) = applier->revert_pending;
+    applier->revert_pending = NULL;
+    return revert ? revert(applier->client) : SYN_OK;
+}
+
 static bool is_left_out(const syn_applier *applier, const syn_pool *pool) {
     return applier->is_client && (pool->disputed || !pool->replicate);
 }
@@ -305,8 +311,24 @@ static syn_status apply_remove(syn_applier *applier, syn_reader *reader, bool is
 
 /* Values. */
 
-static syn_status store_value(const syn_applier *applier, syn_column_definition *definition,
-                              uint64_t id, const syn_value *value) {
+static syn_ref find_subject_component(const syn_applier *applier, const syn_pool *pool,
+                                      uint64_t id) {
+    uint32_t entity = find_entity(applier, applier->subject);
+    return entity ? syn_find_component(applier->world, entity, pool, id) : (syn_ref){0};
+}
+
+SYN_NOINLINE static syn_status refuse_absent(const syn_applier *applier,
+                                             const syn_column_definition *definition) {
+    uint32_t entity = 0;
+    SYN_TRY(need_entity(applier, applier->subject, &entity));
+    return syn_fail(applier->world, SYN_ERR_NOT_FOUND,
+                    "%s: the component is not on %s: it was removed, or its add was refused",
+                    syn_describe_column(definition->pool, definition->column).text,
+                    syn_describe_entity(applier->world, entity).text);
+}
+
+static syn_status store_value(syn_applier *applier, syn_column_definition *definition, uint64_t id,
+                              const syn_value *value) {
     syn_world *world = applier->world;
     if (!definition->column) {
         SYN_TRY(bind_pool(applier, definition->type_id, (syn_text){"", 0}, &definition->pool));
@@ -316,14 +338,13 @@ static syn_status store_value(const syn_applier *applier, syn_column_definition 
     if (is_left_out(applier, definition->pool)) {
         return SYN_OK;
     }
-    uint32_t entity = 0;
-    SYN_TRY(need_entity(applier, applier->subject, &entity));
-    syn_ref component = syn_find_component(world, entity, definition->pool, id);
+    syn_ref component = find_subject_component(applier, definition->pool, id);
+    if (applier->revert_pending && (!component.pool || syn_history_touches(world, component))) {
+        SYN_TRY(revert_pending(applier));
+        component = find_subject_component(applier, definition->pool, id);
+    }
     if (!component.pool) {
-        return syn_fail(world, SYN_ERR_NOT_FOUND,
-                        "%s: the component is not on %s: it was removed, or its add was refused",
-                        syn_describe_column(definition->pool, definition->column).text,
-                        syn_describe_entity(world, entity).text);
+        return refuse_absent(applier, definition);
     }
     if (applier->initial && syn_table_find(&applier->found, syn_ref_handle(component), 0)) {
         return SYN_OK;
@@ -408,6 +429,7 @@ static syn_status apply_operation(syn_applier *applier, syn_reader *reader) {
     if (applier->loose) {
         return unreadable(applier);
     }
+    SYN_TRY(revert_pending(applier));
     if ((code & ~SYN_CREATE_FLAGS) == SYN_OP_CREATE) {
         return apply_create(applier, reader, code & SYN_CREATE_FLAGS);
     }

@@ -8,7 +8,11 @@ typedef struct syn_applier {
     syn_world *world;
     syn_definitions *definitions;
     struct syn_execution
-        *execution;  /**< Judges requests. NULL for effects, which the server has decided. */
+        *execution; /**< Judges requests. NULL for effects, which the server has decided. */
+    /** Set while the world shows a client's pending edits. It is called, and cleared, before the
+     * first operation that they may have a bearing on. */
+    syn_status (*revert_pending)(void *client);
+    void *client;
     bool is_client;  /**< It leaves out the types that it disputes or keeps to itself. */
     bool loose;      /**< Only values may follow, and a refused one stops no other. */
     bool is_move;    /**< Its entities must be new, since their source will destroy its own. */

@@ -21,16 +21,17 @@ static uint64_t make_id(syn_world *world, uint32_t entity) {
     return (syn_random_next(&world->random[0]) & (DERIVED_BIT - 1)) | (SYN_WIDE_ID + 1);
 }
 
-/* What one walk of an entity's components says about a component to be added. */
+/* What an entity's components say about one that is to be added. */
 typedef struct survey {
     syn_ref same; /* Has the type and the id. */
     syn_ref last;
     uint32_t next; /* After the highest number in the type's range. */
     uint32_t gap;  /* The lowest free number there. */
     bool taken;    /* Whether the wanted number is. */
+    uint32_t walked;
 } survey;
 
-static survey take_survey(const syn_world *world, uint32_t entity, const syn_pool *pool,
+static survey survey_list(const syn_world *world, uint32_t entity, const syn_pool *pool,
                           uint64_t id, uint32_t wanted) {
     uint32_t first = pool->replicate ? 0 : SYN_FIRST_LOCAL_NUMBER;
     survey found = {.next = first, .gap = first};
@@ -38,6 +39,7 @@ static survey take_survey(const syn_world *world, uint32_t entity, const syn_poo
          other = syn_next_linked(world, other)) {
         uint32_t number = syn_row_of(other)->number;
         found.last = other;
+        found.walked++;
         bool is_same = other.pool == pool && syn_ref_id(other) == id;
         if (is_same) {
             found.same = other;
@@ -50,6 +52,39 @@ static survey take_survey(const syn_world *world, uint32_t entity, const syn_poo
             found.gap += number == found.gap;
             found.next = number - first < SYN_FIRST_LOCAL_NUMBER ? number + 1 : found.next;
         }
+    }
+    return found;
+}
+
+static survey survey_index(const syn_component_index *index, syn_pool *pool, uint64_t id,
+                           uint32_t wanted) {
+    uint32_t row = syn_index_find(index, pool, id);
+    return (survey){.same = {row == SYN_MAX_ROWS ? NULL : pool, row},
+                    .last = syn_index_last_up_to(index, SYN_MAX_NUMBER),
+                    .next = syn_index_number_after_highest(index),
+                    .gap = syn_index_lowest_free_number(index),
+                    .taken = syn_index_has_number(index, wanted)};
+}
+
+static void index_components(syn_world *world, uint32_t entity) {
+    syn_index_start(&world->entities, entity);
+    for (syn_ref component = syn_first_linked(world, entity);
+         component.pool && syn_index_of(&world->entities, entity);
+         component = syn_next_linked(world, component)) {
+        syn_index_insert(&world->entities, component);
+    }
+}
+
+static survey take_survey(syn_world *world, uint32_t entity, syn_pool *pool, uint64_t id,
+                          uint32_t wanted) {
+    const syn_component_index *index = syn_index_of(&world->entities, entity);
+    bool is_local_number = wanted >= SYN_FIRST_LOCAL_NUMBER && wanted <= SYN_MAX_NUMBER;
+    if (index && pool->replicate && !is_local_number) {
+        return survey_index(index, pool, id, wanted);
+    }
+    survey found = survey_list(world, entity, pool, id, wanted);
+    if (!index && found.walked >= SYN_INDEXED_COMPONENTS) {
+        index_components(world, entity);
     }
     return found;
 }
@@ -189,7 +224,7 @@ SYN_NOINLINE static syn_status journal_new(syn_world *world, syn_ref component, 
 }
 
 static void show_at_once(syn_world *world, syn_ref component) {
-    syn_set_component_visible(component, true);
+    syn_set_component_visible(world, component, true);
     syn_mark_changed(world, &component.pool->additions, component.row);
 }
 
@@ -343,7 +378,8 @@ syn_status syn_edit_value(syn_world *world, syn_ref component, syn_column *colum
     syn_status status = SYN_OK;
     bool differs = !syn_column_has(column, component.row) ||
                    !syn_cell_equal(column->type, syn_column_cell(column, component.row), cell);
-    if (applies && (differs || (!ensuring && may_merge(world, component)))) {
+    if (applies &&
+        (differs || world->author.replays || (!ensuring && may_merge(world, component)))) {
         status = set_cell(world, component, column, cell, ensuring ? SYN_ENTRY_INITIAL : 0);
     } else {
         /* An open chunk may hold another value. */

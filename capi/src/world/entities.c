@@ -1,6 +1,7 @@
 #include "world/entities.h"
 
 #include "base/hash.h"
+#include "world/component_index.h"
 
 #define NO_PREFIX UINT32_MAX
 
@@ -24,6 +25,7 @@ static bool grow(syn_entities *entities) {
         !syn_resize_optional(&entities->links, old, capacity, sizeof(syn_links)) ||
         !syn_resize_optional(&entities->namings, old, capacity, sizeof(syn_naming)) ||
         !syn_resize_optional(&entities->creators, old, capacity, sizeof(syn_peer)) ||
+        !syn_resize_optional(&entities->indices, old, capacity, sizeof(syn_component_index *)) ||
         !syn_bitset_reserve(&entities->moved, capacity) ||
         !syn_resize_zeroed(&entities->buckets, 0, capacity, sizeof(uint32_t))) {
         return false;
@@ -51,6 +53,7 @@ bool syn_entities_init(syn_entities *entities, uint64_t seed) {
 void syn_entities_free(syn_entities *entities) {
     for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
         syn_name_release(entities, syn_slot_name(entities, slot));
+        syn_index_drop(entities, slot);
     }
     syn_table_free(&entities->prefix_index);
     syn_bitset_free(&entities->moved);
@@ -58,6 +61,7 @@ void syn_entities_free(syn_entities *entities) {
     free(entities->links);
     free(entities->namings);
     free(entities->creators);
+    free((void *)entities->indices);
     free(entities->buckets);
     free(entities->prefixes.items);
     free(entities->name_buckets);

@@ -52,15 +52,18 @@ typedef struct syn_naming {
     uint32_t previous;
 } syn_naming;
 
+typedef struct syn_component_index syn_component_index;
+
 typedef struct syn_entities {
     syn_slot *slots;
     uint32_t slot_count; /**< Slots ever used, 0 included. */
     uint32_t capacity;
     uint32_t free_slot;
     uint32_t visible_count;
-    syn_links *links; /**< Like `namings` and `creators`, NULL until first needed. */
+    syn_links *links; /**< Like the next three, NULL until first needed. */
     syn_naming *namings;
     syn_peer *creators;
+    syn_component_index **indices;
     uint32_t *buckets;
     uint32_t bucket_count;
     SYN_ARRAY(syn_prefix) prefixes;

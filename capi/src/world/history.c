@@ -72,6 +72,23 @@ void syn_history_coalesce(syn_world *world, uint32_t index, const syn_entry *lat
     syn_entry_release(world, &old);
 }
 
+static void flag_written(syn_world *world, uint32_t start, uint32_t end, bool written) {
+    for (uint32_t index = start; index < end; index++) {
+        const syn_entry *entry = &world->journal.history.items[index];
+        if (entry->kind == SYN_ENTRY_VALUE) {
+            set_row_flag(syn_row_of(syn_entry_component(world, entry)), SYN_FLAG_WRITTEN, written);
+        }
+    }
+    world->journal.flagged_history = written ? end : start;
+}
+
+/* Rows are flagged only once this is asked, so a world that hears of no writes pays nothing. */
+bool syn_history_touches(syn_world *world, syn_ref component) {
+    const syn_journal *journal = &world->journal;
+    flag_written(world, journal->flagged_history, journal->history.count, true);
+    return syn_row_of(component)->flags & (SYN_FLAG_WRITTEN | SYN_FLAG_UNCONFIRMED);
+}
+
 static bool follows_parent(const syn_world *world, uint32_t entity) {
     return world->entities.slots[entity].flags & SYN_FLAG_FOLLOWS_PARENT;
 }
@@ -116,6 +133,7 @@ syn_status syn_history_revert(syn_world *world) {
 
 void syn_history_clear(syn_world *world) {
     syn_journal *journal = &world->journal;
+    flag_written(world, 0, journal->flagged_history, false);
     for (uint32_t index = 0; index < journal->history.count; index++) {
         set_held(world, &journal->history.items[index], false);
         syn_entry_release(world, &journal->history.items[index]);
@@ -126,7 +144,8 @@ void syn_history_clear(syn_world *world) {
 void syn_history_forget(syn_world *world, uint32_t count) {
     syn_entry *entries = world->journal.history.items;
     uint32_t total = world->journal.history.count;
-    SYN_ASSERT(count <= total && world->journal.depth == 0);
+    SYN_ASSERT(count <= total);
+    flag_written(world, 0, world->journal.flagged_history, false);
     bool hid = false;
     for (uint32_t index = 0; index < count; index++) {
         set_held(world, &entries[index], false);

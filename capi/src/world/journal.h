@@ -79,6 +79,7 @@ typedef struct syn_author {
     double server_time;
     bool copied;  /**< Values are checked for their type only. */
     bool trusted; /**< Confirmed by the server: guards are skipped, and only types are checked. */
+    bool replays; /**< A write makes an entry even if the cell holds that value already. */
 } syn_author;
 
 typedef enum syn_edit_kind {
@@ -126,6 +127,7 @@ typedef struct syn_journal {
     uint32_t ensuring_count;
     syn_move *move;               /**< Whose subtree the open edit brings, or NULL. */
     SYN_ARRAY(syn_entry) history; /**< Ended edits that can still be undone, oldest first. */
+    uint32_t flagged_history;     /**< How many of those have set SYN_FLAG_WRITTEN on their rows. */
 } syn_journal;
 
 /** Opens an edit. Edits nest, and only the outermost kind counts. */
@@ -151,6 +153,10 @@ bool syn_history_keep(syn_world *world, const syn_entry *entry);
 /** Gives the VALUE entry at `index` the outcome of a later one for the same cell. */
 void syn_history_coalesce(syn_world *world, uint32_t index, const syn_entry *later);
 
+/** Whether the history has added or written to a visible component. If not, a write to it and
+ * the reverting of the history may come in either order. */
+bool syn_history_touches(syn_world *world, syn_ref component);
+
 /** Undoes the whole history, newest first, as changes of the open edit by the current author.
  * The history itself stays, so that the edit may still be undone: to rebase, revert, apply, replay,
  * then in the `settle` hook call syn_history_clear and keep the replayed entries. */
@@ -159,7 +165,8 @@ syn_status syn_history_revert(syn_world *world);
 /** Empties a reverted history. */
 void syn_history_clear(syn_world *world);
 
-/** Makes the oldest `count` entries final, and frees what they hid. Not inside an edit. */
+/** Makes the oldest `count` entries final, and frees what they hid. An open edit may hold only
+ * notices, and writes to what the history does not touch. */
 void syn_history_forget(syn_world *world, uint32_t count);
 
 #endif

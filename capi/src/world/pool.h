@@ -50,7 +50,8 @@ enum {
     SYN_FLAG_APPEARED = 8, /**< Scratch of publishing. */
     SYN_FLAG_FOLLOWS_PARENT =
         32, /**< A local entity that reverting showed: it goes if its parent does. */
-    SYN_FLAG_UNCONFIRMED = 16 /**< Made here, and the server has yet to answer. */
+    SYN_FLAG_UNCONFIRMED = 16, /**< Made here, and the server has yet to answer. */
+    SYN_FLAG_WRITTEN = 64      /**< Of a row: scratch of syn_history_touches. */
 };
 
 /** Components of types that do not replicate are numbered from here, apart from the server's. */

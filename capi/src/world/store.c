@@ -2,6 +2,11 @@
 
 void syn_link_component(syn_world *world, syn_ref component) {
     const syn_row *row = syn_row_of(component);
+    const syn_component_index *index = syn_index_of(&world->entities, row->entity);
+    if (index) {
+        syn_link_after(world, syn_index_last_up_to(index, row->number), component);
+        return;
+    }
     syn_ref previous = {0};
     for (syn_ref other = syn_first_linked(world, row->entity);
          other.pool && syn_row_of(other)->number <= row->number;
@@ -11,16 +16,23 @@ void syn_link_component(syn_world *world, syn_ref component) {
     syn_link_after(world, previous, component);
 }
 
-static void unlink_component(syn_world *world, syn_ref component) {
-    const syn_row *row = syn_row_of(component);
-    syn_row *before = NULL;
+static syn_ref walk_to_previous(const syn_world *world, const syn_row *row) {
+    syn_ref previous = {0};
     for (syn_ref other = syn_first_linked(world, row->entity);
          other.pool && syn_row_of(other) != row; other = syn_next_linked(world, other)) {
-        before = syn_row_of(other);
+        previous = other;
     }
-    if (before) {
-        before->next_pool = row->next_pool;
-        before->next_row = row->next_row;
+    return previous;
+}
+
+static void unlink_component(syn_world *world, syn_ref component) {
+    SYN_ASSERT(!syn_ref_visible(component));
+    const syn_row *row = syn_row_of(component);
+    syn_component_index *index = syn_index_of(&world->entities, row->entity);
+    syn_ref previous = index ? syn_index_remove(index, component) : walk_to_previous(world, row);
+    if (previous.pool) {
+        syn_row_of(previous)->next_pool = row->next_pool;
+        syn_row_of(previous)->next_row = row->next_row;
     } else {
         world->entities.slots[row->entity].first_pool = row->next_pool;
         world->entities.slots[row->entity].first_row = row->next_row;
@@ -33,12 +45,13 @@ void syn_free_component(syn_world *world, syn_ref component) {
 }
 
 SYN_FLATTEN void syn_remove_at_once(syn_world *world, syn_ref component) {
-    syn_set_component_visible(component, false);
+    syn_set_component_visible(world, component, false);
     syn_mark_removed(world, component, syn_row_of(component)->entity);
     syn_free_component(world, component);
 }
 
 void syn_free_entity(syn_world *world, uint32_t entity) {
+    syn_index_drop(&world->entities, entity);
     for (syn_ref component = syn_first_linked(world, entity); component.pool;
          component = syn_first_linked(world, entity)) {
         syn_free_component(world, component);
@@ -57,6 +70,9 @@ static void perform_existence(syn_world *world, const syn_entry *entry) {
 
 static void perform_presence(syn_world *world, const syn_entry *entry) {
     syn_ref component = syn_entry_component(world, entry);
+    if (entry->kind == SYN_ENTRY_REMOVE) {
+        syn_set_component_visible(world, component, false);
+    }
     if (syn_row_of(component)->number != entry->after.label.number) {
         unlink_component(world, component);
         syn_row_of(component)->number = (uint16_t)entry->after.label.number;
@@ -67,7 +83,9 @@ static void perform_presence(syn_world *world, const syn_entry *entry) {
         component.pool->names[component.row] = syn_blob_retain(entry->after.label.name);
         syn_blob_release(name);
     }
-    syn_set_component_visible(component, entry->kind == SYN_ENTRY_ADD);
+    if (entry->kind == SYN_ENTRY_ADD) {
+        syn_set_component_visible(world, component, true);
+    }
 }
 
 static void perform_value(syn_world *world, const syn_entry *entry) {
@@ -218,6 +236,11 @@ syn_ref syn_next_component(const syn_world *world, syn_ref component) {
 
 syn_ref syn_find_component(const syn_world *world, uint32_t entity, const syn_pool *pool,
                            uint64_t id) {
+    const syn_component_index *index = syn_index_of(&world->entities, entity);
+    if (index && pool) {
+        syn_ref found = {world->pools.items[pool->index], syn_index_find(index, pool, id)};
+        return found.row != SYN_MAX_ROWS && syn_ref_visible(found) ? found : (syn_ref){0};
+    }
     syn_ref component = syn_first_component(world, entity);
     while (component.pool && (component.pool != pool || syn_ref_id(component) != id)) {
         component = syn_next_component(world, component);

@@ -4,6 +4,7 @@
 #define SYN_WORLD_STORE_H
 
 #include "schema/validate.h"
+#include "world/component_index.h"
 #include "world/world.h"
 
 static inline syn_ref syn_link_target(const syn_world *world, uint32_t pool, uint32_t row) {
@@ -62,11 +63,15 @@ static inline void syn_mark_removed(syn_world *world, syn_ref component, uint32_
     }
 }
 
-static inline void syn_set_component_visible(syn_ref component, bool visible) {
+static inline void syn_set_component_visible(syn_world *world, syn_ref component, bool visible) {
     syn_row *row = syn_row_of(component);
     row->stamp = visible ? row->stamp & ~SYN_HIDDEN : row->stamp | SYN_HIDDEN;
     component.pool->visible_count += visible ? 1 : UINT32_MAX;
     component.pool->version++;
+    syn_component_index *index = syn_index_of(&world->entities, row->entity);
+    if (index) {
+        syn_index_note_visibility(index, component);
+    }
 }
 
 static inline void syn_announce_store(syn_world *world, syn_ref component, const syn_column *column,
@@ -77,7 +82,8 @@ static inline void syn_announce_store(syn_world *world, syn_ref component, const
     }
 }
 
-/** Puts a component into its entity's list, after `previous` or first for none. */
+/** Puts a component into its entity's list, after the last whose number is no higher than its own,
+ * which is `previous` or none. */
 static inline void syn_link_after(syn_world *world, syn_ref previous, syn_ref component) {
     syn_row *row = syn_row_of(component);
     if (previous.pool) {
@@ -92,6 +98,9 @@ static inline void syn_link_after(syn_world *world, syn_ref previous, syn_ref co
         row->next_row = slot->first_row;
         slot->first_pool = (uint16_t)component.pool->index;
         slot->first_row = component.row & SYN_MAX_ROWS;
+    }
+    if (syn_index_of(&world->entities, row->entity)) {
+        syn_index_insert(&world->entities, component);
     }
 }
 

@@ -1,0 +1,138 @@
+#include "world/component_index.h"
+
+enum { NUMBER_WORDS = SYN_FIRST_LOCAL_NUMBER / 64 };
+
+struct syn_component_index {
+    SYN_ARRAY(syn_ref) list; /* From `first` on, so that taking from the front moves nothing. */
+    uint32_t first;
+    syn_table rows_by_id;
+    uint32_t word_count; /* Up to the last that is not 0. */
+    uint64_t numbers[NUMBER_WORDS];
+};
+
+void syn_index_start(syn_entities *entities, uint32_t entity) {
+    if (syn_ensure_optional(&entities->indices, entities->capacity,
+                            sizeof(syn_component_index *))) {
+        syn_component_index *index = calloc(1, sizeof *index);
+        if (index) {
+            index->rows_by_id.seed = entities->seed;
+        }
+        entities->indices[entity] = index;
+    }
+}
+
+void syn_index_drop(syn_entities *entities, uint32_t entity) {
+    syn_component_index *index = syn_index_of(entities, entity);
+    if (index) {
+        free(index->list.items);
+        syn_table_free(&index->rows_by_id);
+        free(index);
+        entities->indices[entity] = NULL;
+    }
+}
+
+/* The place after the last component whose number is at most this one. */
+static uint32_t place_after(const syn_component_index *index, uint32_t number) {
+    uint32_t low = index->first;
+    for (uint32_t high = index->list.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (syn_row_of(index->list.items[middle])->number <= number) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static syn_ref before(const syn_component_index *index, uint32_t place) {
+    return place > index->first ? index->list.items[place - 1] : (syn_ref){0};
+}
+
+static void move(syn_component_index *index, uint32_t to, uint32_t from, uint32_t end) {
+    memmove(index->list.items + to, index->list.items + from, (end - from) * sizeof(syn_ref));
+}
+
+void syn_index_insert(syn_entities *entities, syn_ref component) {
+    const syn_row *row = syn_row_of(component);
+    syn_component_index *index = entities->indices[row->entity];
+    if (index->first > index->list.count / 2) {
+        move(index, 0, index->first, index->list.count);
+        index->list.count -= index->first;
+        index->first = 0;
+    }
+    if (!SYN_RESERVE(index->list, 1) || !syn_table_put(&index->rows_by_id, component.pool->index,
+                                                       syn_ref_id(component), component.row)) {
+        syn_index_drop(entities, row->entity);
+        return;
+    }
+    uint32_t place = place_after(index, row->number);
+    move(index, place + 1, place, index->list.count++);
+    index->list.items[place] = component;
+    if (syn_ref_visible(component)) {
+        syn_index_note_visibility(index, component);
+    }
+}
+
+syn_ref syn_index_remove(syn_component_index *index, syn_ref component) {
+    const syn_row *row = syn_row_of(component);
+    uint32_t place = row->number ? place_after(index, row->number - 1U) : index->first;
+    while (syn_row_of(index->list.items[place]) != row) {
+        place++;
+    }
+    syn_ref previous = before(index, place);
+    if (place - index->first < index->list.count - place) {
+        move(index, index->first + 1, index->first, place);
+        index->first++;
+    } else {
+        move(index, place, place + 1, index->list.count--);
+    }
+    syn_table_remove(&index->rows_by_id, component.pool->index, syn_ref_id(component));
+    return previous;
+}
+
+void syn_index_note_visibility(syn_component_index *index, syn_ref component) {
+    uint32_t number = syn_row_of(component)->number;
+    if (number < SYN_FIRST_LOCAL_NUMBER) {
+        uint32_t word = number / 64;
+        uint64_t bit = UINT64_C(1) << number % 64;
+        index->numbers[word] &= ~bit;
+        index->numbers[word] |= syn_ref_visible(component) ? bit : 0;
+        index->word_count = word < index->word_count ? index->word_count : word + 1;
+        while (index->word_count > 0 && !index->numbers[index->word_count - 1]) {
+            index->word_count--;
+        }
+    }
+}
+
+uint32_t syn_index_find(const syn_component_index *index, const syn_pool *pool, uint64_t id) {
+    const uint64_t *row = syn_table_find(&index->rows_by_id, pool->index, id);
+    return row ? (uint32_t)*row : SYN_MAX_ROWS;
+}
+
+syn_ref syn_index_last_up_to(const syn_component_index *index, uint32_t number) {
+    return before(index, place_after(index, number));
+}
+
+bool syn_index_has_number(const syn_component_index *index, uint32_t number) {
+    return number < SYN_FIRST_LOCAL_NUMBER && (index->numbers[number / 64] >> number % 64 & 1);
+}
+
+uint32_t syn_index_number_after_highest(const syn_component_index *index) {
+    uint32_t number = index->word_count * 64;
+    while (number > 0 && !syn_index_has_number(index, number - 1)) {
+        number--;
+    }
+    return number;
+}
+
+uint32_t syn_index_lowest_free_number(const syn_component_index *index) {
+    uint32_t number = 0;
+    while (number < SYN_FIRST_LOCAL_NUMBER && index->numbers[number / 64] == UINT64_MAX) {
+        number += 64;
+    }
+    while (syn_index_has_number(index, number)) {
+        number++;
+    }
+    return number;
+}
