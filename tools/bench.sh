@@ -22,7 +22,7 @@ build_for_group() {
             return 1
         fi
         quietly "" cmake --preset release "-DSYN_ENTT_INCLUDE=$tools/entt/include" || exit
-        targets=(bench_core)
+        targets=(bench_core bench_watched)
         ;;
     csharp)
         [[ $native_bindings == *csharp* ]] || return 1

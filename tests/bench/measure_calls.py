@@ -2,6 +2,7 @@
 
 import time
 import timeit
+from typing import Any
 
 from common import (
     BUILD,
@@ -12,6 +13,7 @@ from common import (
     figure,
     require,
     run_program,
+    syntity_server,
 )
 
 import syntity
@@ -21,7 +23,12 @@ from syntity import _native
 def measure_core() -> Figures:
     # A virtual core can run at half speed for longer than one run takes.
     runs = [run_program(PROGRAMS / "bench_core", SCHEMA) for _ in range(20)]
+    with syntity_server() as server:
+        watched = [run_program(PROGRAMS / "bench_watched", server.url(f"run{n}")) for n in range(5)]
+    return best_of(runs) | best_of(watched)
 
+
+def best_of(runs: list[Any]) -> Figures:
     def best(row: str, side: str) -> float:
         return min(float(run[row][side]) for run in runs)
 

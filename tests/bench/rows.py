@@ -23,6 +23,18 @@ BOOKKEEPING = (
     " for change tracking, and each call crosses into a shared library. EnTT appends to arrays,"
     " inline."
 )
+EVENTS = (
+    "An event carries its entity's handle and id, which take one more cache miss to fetch, and is"
+    " copied in and out of a queue. EnTT's write tells nobody."
+)
+PENDING = (
+    "Each write fetches its entity to check authority, is looked up among those that wait, keeps its"
+    " old value until the server answers, and is sorted and encoded. EnTT's write tells nobody."
+)
+LOOKUP = (
+    "Each write is decoded, finds its entity by id and then its component, and is journalled so"
+    " that a frame applies whole. EnTT starts from a handle."
+)
 IDENTITY = (
     "Beside its values, each entity keeps its id, and each component its id, its number, its"
     " handle's generation and its marks for change tracking."
@@ -59,6 +71,9 @@ UNSAVED = "Colyseus, unsaved"
 COMPARED = [
     Row("get", "Read one float by handle and key", "entt::meta", 0.25),
     Row("set", "Write it, validated and tracked", "entt::meta", 0.4),
+    Row("set_events", "Write, tick, and read the event", "entt::meta", 1.5, EVENTS),
+    Row("set_connected", "Write, tick, send, and take the answer", "entt::meta", 2.5, PENDING),
+    Row("apply", "Receive and apply another peer's write", "entt::meta", 2.5, LOOKUP),
     Row("iterate", "position += k, in a C system", "EnTT view", 0.6, CHECKED_CHUNKS),
     Row("join", "A query over two components", "EnTT view", 1, CHECKED_CHUNKS),
     Row("create", "Make an entity with both components", "EnTT", 2, BOOKKEEPING),

@@ -18,12 +18,14 @@
 #define SYN_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define SYN_NOINLINE __attribute__((noinline))
 #define SYN_FLATTEN __attribute__((flatten))
+#define SYN_PREFETCH(address) __builtin_prefetch(address)
 #define SYN_PRINTF(format_index)                                                                   \
     __attribute__((format(SYN_PRINTF_DIALECT, format_index, (format_index) + 1)))
 #else
 #define SYN_LIKELY(condition) (condition)
 #define SYN_NOINLINE
 #define SYN_FLATTEN
+#define SYN_PREFETCH(address) ((void)(address))
 #define SYN_PRINTF(format_index)
 #endif
 

@@ -1,10 +1,12 @@
 /* Turns this world's edits into batches, and keeps them until the server has answered. */
+#include "base/hash.h"
 #include "client/state.h"
 #include "schema/validate.h"
 
 enum {
     FULL_BATCH_BYTES = 1 << 18,
     BATCH_HEADER_BYTES = 32,
+    BUCKETS_PER_CELL = 3,
     MAX_VALUE_OVERHEAD = 64 /* With definitions of its own. */
 };
 
@@ -34,7 +36,7 @@ void syn_pending_free(syn_client *client) {
     syn_encoder_reset(&client->open.encoder);
     syn_buffer_free(&client->open.records);
     free(client->open.run.items);
-    syn_table_free(&client->open.run_index);
+    free(client->open.run_buckets);
 }
 
 bool syn_pending_has_open(const syn_client *client) {
@@ -70,10 +72,47 @@ void syn_pending_write_run(syn_client *client, syn_buffer *out) {
     }
 }
 
+/* The bucket that has a cell of the run, or the empty one where it belongs. */
+static uint32_t bucket_of(const syn_open_batch *open, syn_component component, uint32_t column) {
+    uint32_t mask = open->bucket_count - 1;
+    uint32_t bucket = (uint32_t)syn_mix(component ^ (uint64_t)column << 44) & mask;
+    for (; open->run_buckets[bucket]; bucket = (bucket + 1) & mask) {
+        const syn_run_cell *cell = &open->run.items[open->run_buckets[bucket] - 1];
+        if (cell->component == component && cell->column == column) {
+            break;
+        }
+    }
+    return bucket;
+}
+
+SYN_NOINLINE static bool grow_buckets(syn_open_batch *open, uint64_t needed) {
+    uint64_t count = 16;
+    while (count < needed) {
+        count *= 2;
+    }
+    if (count > UINT32_MAX ||
+        !syn_resize_zeroed(&open->run_buckets, 0, (size_t)count, sizeof(uint32_t))) {
+        return false;
+    }
+    open->bucket_count = (uint32_t)count;
+    for (uint32_t index = 0; index < open->run.count; index++) {
+        syn_run_cell *cell = &open->run.items[index];
+        cell->bucket = bucket_of(open, cell->component, cell->column);
+        open->run_buckets[cell->bucket] = index + 1;
+    }
+    return true;
+}
+
+static bool reserve_run_cells(syn_open_batch *open, uint32_t extra) {
+    uint64_t needed = ((uint64_t)open->run.count + extra) * BUCKETS_PER_CELL;
+    return SYN_RESERVE(open->run, extra) &&
+           (needed <= open->bucket_count || grow_buckets(open, needed));
+}
+
+/* The newest go first, so emptying a bucket breaks the probe of no cell that stays. */
 static void forget_run_cells(syn_open_batch *open, uint32_t kept) {
-    for (; open->run.count > kept; open->run.count--) {
-        const syn_run_cell *cell = &open->run.items[open->run.count - 1];
-        syn_table_remove(&open->run_index, cell->component, cell->column);
+    while (open->run.count > kept) {
+        open->run_buckets[open->run.items[--open->run.count].bucket] = 0;
     }
 }
 
@@ -258,17 +297,8 @@ static syn_status state_epochs(syn_client *client, syn_group_author author,
 
 /* Lone writes. */
 
-static syn_run_cell cell_of(const syn_world *world, const syn_entry *entry) {
-    syn_ref component = {world->pools.items[entry->pool], entry->row};
-    return (syn_run_cell){.component = syn_ref_handle(component),
-                          .column = entry->column,
-                          .history_index = NOT_IN_HISTORY};
-}
-
-static syn_run_cell *find_in_run(const syn_client *client, const syn_entry *entry) {
-    syn_run_cell cell = cell_of(client->world, entry);
-    const uint64_t *found = syn_table_find(&client->open.run_index, cell.component, cell.column);
-    return found ? &client->open.run.items[*found] : NULL;
+static syn_component component_of(const syn_world *world, const syn_entry *entry) {
+    return syn_ref_handle((syn_ref){world->pools.items[entry->pool], entry->row});
 }
 
 static uint32_t text_bytes(syn_value_type type, syn_cell cell) {
@@ -283,22 +313,32 @@ static uint64_t bytes_of(const syn_world *world, const syn_entry *entry) {
     return MAX_VALUE_OVERHEAD + (uint64_t)text_bytes(type_of(world, entry), entry->after.cell);
 }
 
+/* Adds the bytes that a new cell takes to `bytes`. */
+static bool enter_cell(syn_client *client, const syn_entry *entry, uint64_t *bytes) {
+    syn_open_batch *open = &client->open;
+    syn_component component = component_of(client->world, entry);
+    uint32_t bucket = bucket_of(open, component, entry->column);
+    if (open->run_buckets[bucket]) {
+        return true;
+    }
+    syn_run_cell *cell = &open->run.items[open->run.count];
+    *cell = (syn_run_cell){component, entry->column, NOT_IN_HISTORY, .bucket = bucket};
+    if (!syn_encoder_add_value(&open->encoder, entry, &cell->place)) {
+        return false;
+    }
+    open->run_buckets[bucket] = ++open->run.count;
+    *bytes += bytes_of(client->world, entry);
+    return true;
+}
+
 /* Gives each cell its place in the run, or none of them. */
 static syn_status enter_cells(syn_client *client, const syn_entry *entries, uint32_t count) {
     syn_open_batch *open = &client->open;
     uint32_t old_count = open->run.count;
     uint64_t bytes = 0;
-    bool entered = SYN_RESERVE(open->run, count) && syn_table_reserve(&open->run_index, count);
+    bool entered = reserve_run_cells(open, count);
     for (const syn_entry *entry = entries; entered && entry < entries + count; entry++) {
-        if (syn_entry_is_shared(client->world, entry) && !find_in_run(client, entry)) {
-            syn_run_cell cell = cell_of(client->world, entry);
-            entered = syn_encoder_add_value(&open->encoder, entry, &cell.place);
-            if (entered) {
-                syn_table_put(&open->run_index, cell.component, cell.column, open->run.count);
-                open->run.items[open->run.count++] = cell;
-                bytes += bytes_of(client->world, entry);
-            }
-        }
+        entered = !syn_entry_is_shared(client->world, entry) || enter_cell(client, entry, &bytes);
     }
     if (!entered) {
         for (uint32_t index = open->run.count; index-- > old_count;) {
@@ -314,7 +354,8 @@ static syn_status enter_cells(syn_client *client, const syn_entry *entries, uint
 static void write_cell(syn_client *client, const syn_entry *entry) {
     syn_world *world = client->world;
     syn_open_batch *open = &client->open;
-    syn_run_cell *cell = find_in_run(client, entry);
+    uint32_t bucket = bucket_of(open, component_of(world, entry), entry->column);
+    syn_run_cell *cell = &open->run.items[open->run_buckets[bucket] - 1];
     const syn_defined_column *column = &open->encoder.columns.items[cell->place.column];
     open->run_bytes += text_bytes(column->type, entry->after.cell);
     open->run_bytes -= text_bytes(column->type, column->waiting.items[cell->place.index].cell);

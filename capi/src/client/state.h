@@ -31,6 +31,7 @@ typedef struct syn_run_cell {
     uint32_t column;
     uint32_t history_index; /**< UINT32_MAX once the history has moved. */
     syn_value_place place;
+    uint32_t bucket; /**< Where `run_buckets` has it. */
 } syn_run_cell;
 
 /** Who made a group: the SYN_GROUP flags, and a script's entity. */
@@ -50,7 +51,8 @@ typedef struct syn_open_batch {
     uint32_t request_count;
     bool shown_whole;
     SYN_ARRAY(syn_run_cell) run;
-    syn_table run_index;
+    uint32_t *run_buckets; /**< A hash table of indices into `run`, plus one. */
+    uint32_t bucket_count;
     syn_group_author run_author;
     uint64_t run_bytes; /**< No less than they will take. */
 } syn_open_batch;

@@ -4,6 +4,8 @@
 #include "schema/validate.h"
 #include "world/edit.h"
 
+enum { WRITES_AT_ONCE = 32 };
+
 static syn_status unreadable(const syn_applier *applier) {
     return syn_fail_unreadable(applier->world, "an operation");
 }
@@ -311,10 +313,34 @@ static syn_status apply_remove(syn_applier *applier, syn_reader *reader, bool is
 
 /* Values. */
 
-static syn_ref find_subject_component(const syn_applier *applier, const syn_pool *pool,
-                                      uint64_t id) {
-    uint32_t entity = find_entity(applier, applier->subject);
-    return entity ? syn_find_component(applier->world, entity, pool, id) : (syn_ref){0};
+typedef struct value_write {
+    syn_id entity;
+    uint64_t id;
+    syn_value value;
+    syn_ref component; /* If it was found ahead of its turn. */
+} value_write;
+
+static syn_ref find_target(const syn_applier *applier, const syn_pool *pool,
+                           const value_write *write) {
+    uint32_t entity = find_entity(applier, write->entity);
+    return entity ? syn_find_component(applier->world, entity, pool, write->id) : (syn_ref){0};
+}
+
+/* A lookup is a chain of cache misses. Those of different writes overlap if they come together. */
+static void find_targets(const syn_applier *applier, const syn_column_definition *definition,
+                         value_write *writes, uint32_t count) {
+    uint32_t entities[WRITES_AT_ONCE];
+    for (uint32_t index = 0; index < count; index++) {
+        entities[index] = find_entity(applier, writes[index].entity);
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        syn_ref found =
+            syn_find_component(applier->world, entities[index], definition->pool, writes[index].id);
+        if (found.pool) {
+            SYN_PREFETCH(syn_column_at(definition->column, found.row));
+        }
+        writes[index].component = found;
+    }
 }
 
 SYN_NOINLINE static syn_status refuse_absent(const syn_applier *applier,
@@ -327,8 +353,8 @@ SYN_NOINLINE static syn_status refuse_absent(const syn_applier *applier,
                     syn_describe_entity(applier->world, entity).text);
 }
 
-static syn_status store_value(syn_applier *applier, syn_column_definition *definition, uint64_t id,
-                              const syn_value *value) {
+static syn_status store_value(syn_applier *applier, syn_column_definition *definition,
+                              const value_write *write) {
     syn_world *world = applier->world;
     if (!definition->column) {
         SYN_TRY(bind_pool(applier, definition->type_id, (syn_text){"", 0}, &definition->pool));
@@ -338,10 +364,13 @@ static syn_status store_value(syn_applier *applier, syn_column_definition *defin
     if (is_left_out(applier, definition->pool)) {
         return SYN_OK;
     }
-    syn_ref component = find_subject_component(applier, definition->pool, id);
+    syn_ref component = write->component;
+    if (!component.pool || !syn_ref_visible(component)) {
+        component = find_target(applier, definition->pool, write);
+    }
     if (applier->revert_pending && (!component.pool || syn_history_touches(world, component))) {
         SYN_TRY(revert_pending(applier));
-        component = find_subject_component(applier, definition->pool, id);
+        component = find_target(applier, definition->pool, write);
     }
     if (!component.pool) {
         return refuse_absent(applier, definition);
@@ -349,7 +378,35 @@ static syn_status store_value(syn_applier *applier, syn_column_definition *defin
     if (applier->initial && syn_table_find(&applier->found, syn_ref_handle(component), 0)) {
         return SYN_OK;
     }
-    return write_value(applier, component, definition->column, value, world->author.copied);
+    return write_value(applier, component, definition->column, &write->value, world->author.copied);
+}
+
+static syn_status apply_writes(syn_applier *applier, syn_reader *reader,
+                               syn_column_definition *definition, uint32_t count) {
+    value_write writes[WRITES_AT_ONCE];
+    for (value_write *write = writes; write < writes + count; write++) {
+        write->entity = read_entity(applier, reader);
+        write->id = definition->implied_component ? definition->implied_component - 1
+                                                  : syn_read_at_most(reader, SYN_MAX_COMPONENT_ID);
+        write->value = syn_read_typed(reader, definition->type);
+        write->component = (syn_ref){0};
+    }
+    if (reader->failed) {
+        return unreadable(applier);
+    }
+    if (definition->column) {
+        find_targets(applier, definition, writes, count);
+    }
+    for (const value_write *write = writes; write < writes + count; write++) {
+        applier->subject = write->entity;
+        syn_status status = store_value(applier, definition, write);
+        if (applier->loose && status != SYN_OK && status != SYN_ERR_MEMORY) {
+            syn_execution_refuse(applier->execution, SYN_REFUSED_EDIT, status, applier->subject);
+        } else {
+            SYN_TRY(drop_if_disputed(applier, status));
+        }
+    }
+    return SYN_OK;
 }
 
 static syn_status apply_values(syn_applier *applier, syn_reader *reader, uint32_t column,
@@ -357,22 +414,9 @@ static syn_status apply_values(syn_applier *applier, syn_reader *reader, uint32_
     if (column >= applier->definitions->columns.count) {
         return unreadable(applier);
     }
-    syn_column_definition *definition = &applier->definitions->columns.items[column];
-    for (uint32_t index = 0; index < count; index++) {
-        applier->subject = read_entity(applier, reader);
-        uint64_t id = definition->implied_component
-                          ? definition->implied_component - 1
-                          : syn_read_at_most(reader, SYN_MAX_COMPONENT_ID);
-        syn_value value = syn_read_typed(reader, definition->type);
-        if (reader->failed) {
-            return unreadable(applier);
-        }
-        syn_status status = store_value(applier, definition, id, &value);
-        if (applier->loose && status != SYN_OK && status != SYN_ERR_MEMORY) {
-            syn_execution_refuse(applier->execution, SYN_REFUSED_EDIT, status, applier->subject);
-        } else {
-            SYN_TRY(drop_if_disputed(applier, status));
-        }
+    for (uint32_t step = 0; count > 0; count -= step) {
+        step = count < WRITES_AT_ONCE ? count : WRITES_AT_ONCE;
+        SYN_TRY(apply_writes(applier, reader, &applier->definitions->columns.items[column], step));
     }
     return SYN_OK;
 }

@@ -5,7 +5,9 @@
 enum {
     /* A column is defined once for each of these component ids, which then cost no byte. */
     IMPLIED_COMPONENT_IDS = 16,
-    MAX_WAITING_VALUES = 1 << 16
+    MAX_WAITING_VALUES = 1 << 16,
+    FEWEST_FOR_RADIX_SORT = 48,
+    DIGITS = 1 << 9
 };
 
 void syn_encoder_init(syn_encoder *encoder, syn_world *world, syn_audience audience) {
@@ -70,30 +72,39 @@ static bool refer(syn_encoder *encoder, syn_id id, syn_reference *out_reference)
     return true;
 }
 
-static bool column_index(syn_encoder *encoder, syn_ref component, const syn_column *column,
-                         uint32_t *out_index) {
-    uint64_t id = syn_ref_id(component);
-    uint64_t implied = id < IMPLIED_COMPONENT_IDS ? id + 1 : 0;
-    uint64_t place = (uint64_t)component.pool->index << 32 | column->index;
-    const uint64_t *found = syn_table_find(&encoder->column_indices, place, implied);
-    *out_index = found ? (uint32_t)*found : encoder->columns.count;
-    if (found) {
-        return true;
-    }
+SYN_NOINLINE static bool define_column(syn_encoder *encoder, const syn_pool *pool,
+                                       const syn_column *column, uint64_t implied, uint64_t key) {
     if (!SYN_RESERVE(encoder->columns, 1)) {
         return false;
     }
     syn_buffer *out = &encoder->definitions;
     uint32_t start = syn_record_begin(out, SYN_RECORD_COLUMN);
-    syn_write_number(out, component.pool->type_id);
+    syn_write_number(out, pool->type_id);
     syn_write_number(out, column->key);
     syn_write_number(out, column->type);
     syn_write_number(out, implied);
-    if (!define(encoder, start, &encoder->column_indices, place, implied, *out_index)) {
+    if (!define(encoder, start, &encoder->column_indices, key, 0, encoder->columns.count)) {
         return false;
     }
     encoder->columns.items[encoder->columns.count++] =
         (syn_defined_column){.type = column->type, .states_component = implied == 0};
+    return true;
+}
+
+static bool column_index(syn_encoder *encoder, syn_ref component, const syn_column *column,
+                         uint32_t *out_index) {
+    uint64_t id = syn_ref_id(component);
+    uint64_t implied = id < IMPLIED_COMPONENT_IDS ? id + 1 : 0;
+    uint64_t key = (uint64_t)(component.pool->index + 1) << 48 | implied << 32 | column->index;
+    if (key != encoder->last_column) {
+        const uint64_t *found = syn_table_find(&encoder->column_indices, key, 0);
+        if (!found && !define_column(encoder, component.pool, column, implied, key)) {
+            return false;
+        }
+        encoder->last_column = key;
+        encoder->last_column_index = found ? (uint32_t)*found : encoder->columns.count - 1;
+    }
+    *out_index = encoder->last_column_index;
     return true;
 }
 
@@ -162,21 +173,22 @@ static syn_ref component_of(const syn_encoder *encoder, const syn_entry *entry) 
 
 static bool add_value(syn_encoder *encoder, uint32_t entity, syn_ref component,
                       const syn_column *column, syn_cell cell, syn_value_place *out_place) {
-    syn_waiting_value value = {.component = syn_ref_id(component), .cell = cell};
-    if (!refer(encoder, syn_slot_id(&encoder->world->entities, entity), &value.entity) ||
+    syn_reference reference;
+    if (!refer(encoder, syn_slot_id(&encoder->world->entities, entity), &reference) ||
         !column_index(encoder, component, column, &out_place->column)) {
         return false;
     }
     syn_defined_column *defined = &encoder->columns.items[out_place->column];
-    value.order = out_place->index = defined->waiting.count;
+    out_place->index = defined->waiting.count;
     if (!SYN_RESERVE(defined->waiting, 1) ||
-        (value.order == 0 && !SYN_PUSH(encoder->busy_columns, out_place->column))) {
+        (out_place->index == 0 && !SYN_PUSH(encoder->busy_columns, out_place->column))) {
         return false;
     }
     if (syn_is_text_type(column->type)) {
         syn_blob_retain(cell.blob);
     }
-    defined->waiting.items[defined->waiting.count++] = value;
+    defined->waiting.items[defined->waiting.count++] =
+        (syn_waiting_value){reference, syn_ref_id(component), cell};
     encoder->waiting_count++;
     return true;
 }
@@ -225,23 +237,59 @@ static uint64_t rank_of(const syn_waiting_value *value) {
     return (uint64_t)value->entity.prefix << 32 | value->entity.counter;
 }
 
-static int compare_values(const void *left_value, const void *right_value) {
-    const syn_waiting_value *left = left_value;
-    const syn_waiting_value *right = right_value;
-    if (rank_of(left) != rank_of(right)) {
-        return rank_of(left) < rank_of(right) ? -1 : 1;
+static void insertion_sort(syn_waiting_value *values, uint32_t count) {
+    for (uint32_t index = 1; index < count; index++) {
+        syn_waiting_value value = values[index];
+        uint32_t place = index;
+        for (; place > 0 && rank_of(&values[place - 1]) > rank_of(&value); place--) {
+            values[place] = values[place - 1];
+        }
+        values[place] = value;
     }
-    return left->order < right->order ? -1 : left->order > right->order;
 }
 
+static void sort_by_digit(const syn_waiting_value *from, syn_waiting_value *to, uint32_t count,
+                          uint32_t shift) {
+    uint32_t starts[DIGITS + 1] = {0};
+    for (uint32_t index = 0; index < count; index++) {
+        starts[(rank_of(&from[index]) >> shift) % DIGITS + 1]++;
+    }
+    for (uint32_t digit = 1; digit < DIGITS; digit++) {
+        starts[digit] += starts[digit - 1];
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        to[starts[(rank_of(&from[index]) >> shift) % DIGITS]++] = from[index];
+    }
+}
+
+/* Stable, so that the last write to a cell stays the last. The order only saves bytes, so without
+ * memory the values stay as they are. */
 static void sort_values(syn_defined_column *defined) {
     syn_waiting_value *values = defined->waiting.items;
-    for (uint32_t index = 1; index < defined->waiting.count; index++) {
-        if (rank_of(&values[index]) < rank_of(&values[index - 1])) {
-            qsort(values, defined->waiting.count, sizeof *values, compare_values);
-            return;
-        }
+    uint32_t count = defined->waiting.count;
+    if (count < FEWEST_FOR_RADIX_SORT) {
+        insertion_sort(values, count);
+        return;
     }
+    uint64_t differing = 0;
+    bool is_sorted = true;
+    for (uint32_t index = 1; index < count; index++) {
+        differing |= rank_of(&values[index]) ^ rank_of(values);
+        is_sorted &= rank_of(&values[index - 1]) <= rank_of(&values[index]);
+    }
+    syn_waiting_value *spare = NULL;
+    if (is_sorted || !syn_resize(&spare, defined->waiting.capacity, sizeof *spare)) {
+        return;
+    }
+    while (differing) {
+        uint32_t shift = syn_lowest_bit(differing);
+        sort_by_digit(values, spare, count, shift);
+        differing &= ~((uint64_t)(DIGITS - 1) << shift);
+        defined->waiting.items = spare;
+        spare = values;
+        values = defined->waiting.items;
+    }
+    free(spare);
 }
 
 static bool is_overwritten(const syn_defined_column *defined, uint32_t index) {

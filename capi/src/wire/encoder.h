@@ -18,7 +18,6 @@ typedef struct syn_reference {
 
 typedef struct syn_waiting_value {
     syn_reference entity;
-    uint32_t order;
     uint64_t component;
     syn_cell cell;
 } syn_waiting_value;
@@ -48,6 +47,8 @@ typedef struct syn_encoder {
     syn_table prefixes;
     syn_id last_prefix; /**< With its index in the low 32 bits, while `prefixes` is not empty. */
     syn_table column_indices;
+    uint64_t last_column; /**< The key that was last looked up there, or 0; and what it gave. */
+    uint32_t last_column_index;
     SYN_ARRAY(syn_defined_column) columns;
     syn_table shapes;
     uint32_t shape_count;

@@ -390,3 +390,24 @@ syn_status syn_edit_value(syn_world *world, syn_ref component, syn_column *colum
     }
     return status;
 }
+
+syn_status syn_write_alone(syn_world *world, syn_ref component, syn_column *column, syn_cell cell) {
+    SYN_ASSERT(world->journal.depth == 0 && column->property && !syn_is_text_type(column->type));
+    const syn_layer *sync = &world->layers[SYN_LAYER_SYNC];
+    syn_entry entry = entry_about(SYN_ENTRY_VALUE, component, 0);
+    entry.column = (uint16_t)column->index;
+    entry.before.cell = syn_column_cell(column, component.row);
+    entry.after.cell = cell;
+    syn_sign_entry(world, &entry);
+    SYN_TRY(syn_guard_write(world, SYN_ENTRY_VALUE, entry.entity, component, column));
+    bool differs = !syn_cell_equal(column->type, entry.before.cell, cell);
+    if (sync->record && (differs || may_merge(world, component))) {
+        SYN_TRY(sync->record(sync->self, &entry, 1, SYN_EDIT_LONE));
+    }
+    syn_announce_store(world, component, column, cell);
+    if (differs) {
+        syn_column_store(column, component.row, cell, true);
+        syn_publish_write(world, &entry);
+    }
+    return SYN_OK;
+}

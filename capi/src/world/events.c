@@ -53,23 +53,32 @@ static bool is_recorded(const syn_event_queue *queue, syn_event_kind kind) {
     return (queue->mask >> kind & 1) && !queue->overflowed;
 }
 
-void syn_queue_event(syn_world *world, const syn_held_event *held) {
+syn_held_event *syn_append_event(syn_world *world, syn_event_kind kind) {
     syn_event_queue *queue = &world->events;
-    if (!is_recorded(queue, held->event.kind)) {
-        return;
+    if (!is_recorded(queue, kind)) {
+        return NULL;
     }
     uint32_t unread = queue->held.count - queue->read;
     if (queue->read > unread) {
-        memmove(queue->held.items, queue->held.items + queue->read, (size_t)unread * sizeof *held);
+        memmove(queue->held.items, queue->held.items + queue->read,
+                unread * sizeof(syn_held_event));
         queue->held.count = unread;
         queue->read = 0;
     }
-    if (unread >= queue->limit || !SYN_PUSH(queue->held, *held)) {
+    if (unread >= queue->limit || !SYN_RESERVE(queue->held, 1)) {
         queue->overflowed = true;
-        return;
+        return NULL;
     }
-    syn_blob_retain(held->name);
-    syn_blob_retain(held->text);
+    return &queue->held.items[queue->held.count++];
+}
+
+void syn_queue_event(syn_world *world, const syn_held_event *held) {
+    syn_held_event *queued = syn_append_event(world, held->event.kind);
+    if (queued) {
+        *queued = *held;
+        syn_blob_retain(held->name);
+        syn_blob_retain(held->text);
+    }
 }
 
 void syn_emit(syn_world *world, const syn_event *event) {
@@ -85,11 +94,19 @@ void syn_emit(syn_world *world, const syn_event *event) {
     }
 }
 
+static void release_last(syn_event_queue *queue) {
+    if (queue->last_name || queue->last_text) {
+        syn_blob_release(queue->last_name);
+        syn_blob_release(queue->last_text);
+        queue->last_name = queue->last_text = NULL;
+    }
+}
+
 void syn_events_free(syn_event_queue *queue) {
     for (uint32_t index = queue->read; index < queue->held.count; index++) {
         syn_release_event(&queue->held.items[index]);
     }
-    syn_release_event(&queue->last);
+    release_last(queue);
     free(queue->held.items);
 }
 
@@ -103,17 +120,27 @@ syn_status syn_world_set_event_mask(syn_world *world, uint64_t mask) {
 syn_status syn_world_next_event(syn_world *world, syn_event *out_event) {
     SYN_REQUIRE(world, out_event && out_event->size > sizeof out_event->size);
     syn_event_queue *queue = &world->events;
-    syn_release_event(&queue->last);
+    static const syn_held_event overflow = {.event = {.kind = SYN_EVENT_OVERFLOW}};
+    const syn_held_event *next = &overflow;
+    release_last(queue);
     if (queue->read < queue->held.count) {
-        queue->last = queue->held.items[queue->read++];
+        next = &queue->held.items[queue->read++];
     } else if (queue->overflowed) {
         queue->overflowed = false;
-        queue->last.event = (syn_event){.kind = SYN_EVENT_OVERFLOW};
     } else {
         return SYN_DONE;
     }
-    queue->last.event.name = syn_blob_text(queue->last.name);
-    queue->last.event.text = syn_blob_text(queue->last.text);
-    syn_sized_write(out_event, &queue->last.event, sizeof queue->last.event);
+    queue->last_name = next->name;
+    queue->last_text = next->text;
+    /* Nearly every caller has today's struct, which is filled in place. */
+    syn_event other;
+    syn_event *event = out_event->size == sizeof other ? out_event : &other;
+    *event = next->event;
+    event->size = sizeof other;
+    event->name = syn_blob_text(next->name);
+    event->text = syn_blob_text(next->text);
+    if (event == &other) {
+        syn_sized_write(out_event, &other, sizeof other);
+    }
     return SYN_OK;
 }

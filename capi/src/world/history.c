@@ -1,17 +1,6 @@
 /* Edits that have ended but can still be undone: a connected world's pending ones. */
 #include "world/store.h"
 
-static bool is_shared_entity(const syn_world *world, uint32_t entity) {
-    return !entity || syn_slot_lifetime(&world->entities, entity) != SYN_LIFETIME_LOCAL;
-}
-
-bool syn_entry_is_shared(const syn_world *world, const syn_entry *entry) {
-    bool of_component = entry->kind == SYN_ENTRY_ADD || entry->kind == SYN_ENTRY_REMOVE ||
-                        entry->kind == SYN_ENTRY_VALUE;
-    return entry->kind != SYN_ENTRY_NOTICE && is_shared_entity(world, entry->entity) &&
-           (!of_component || world->pools.items[entry->pool]->replicate);
-}
-
 static bool hides(const syn_entry *entry) {
     return entry->kind == SYN_ENTRY_DESTROY || entry->kind == SYN_ENTRY_REMOVE;
 }
@@ -44,7 +33,7 @@ syn_status syn_history_reserve(syn_world *world, uint32_t extra) {
 bool syn_history_keep(syn_world *world, const syn_entry *entry) {
     bool went_with_entity =
         entry->kind == SYN_ENTRY_REMOVE && (entry->flags & SYN_ENTRY_IMPLIED) &&
-        is_shared_entity(world, entry->entity) &&
+        syn_entity_is_shared(world, entry->entity) &&
         !syn_slot_visible(&world->entities, entry->entity) &&
         !(syn_row_of(syn_entry_component(world, entry))->flags & SYN_FLAG_FRESH);
     if (entry->kind == SYN_ENTRY_MESSAGE ||
@@ -106,7 +95,7 @@ static bool can_revert(const syn_world *world, const syn_entry *entry) {
     if (entry->kind == SYN_ENTRY_DESTROY) {
         uint32_t parent = entry[-1].before.parent; /* It left its parent just before. */
         return !syn_slot_visible(entities, entry->entity) &&
-               (is_shared_entity(world, parent) || follows_parent(world, parent));
+               (syn_entity_is_shared(world, parent) || follows_parent(world, parent));
     }
     return follows_parent(world, entry->entity) &&
            !(entry->kind == SYN_ENTRY_PARENT && syn_slot_links(entities, entry->entity).parent);

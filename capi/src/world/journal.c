@@ -10,11 +10,7 @@ void syn_commit_entry(syn_world *world, syn_entry *entry) {
     syn_journal *journal = &world->journal;
     if (journal->depth > 0) {
         SYN_ASSERT(journal->entries.count < journal->entries.capacity);
-        entry->origin = (uint8_t)world->author.origin;
-        entry->cause = (uint8_t)world->author.cause;
-        entry->actor = world->author.actor;
-        entry->server_time = world->author.server_time;
-        entry->flags |= world->author.copied ? SYN_ENTRY_COPIED : 0;
+        syn_sign_entry(world, entry);
         syn_entry_retain(world, entry);
         journal->entries.items[journal->entries.count++] = *entry;
     }
@@ -49,20 +45,13 @@ static void undo_to(syn_world *world, uint32_t mark) {
     }
 }
 
-static syn_author author_of(const syn_entry *entry) {
-    return (syn_author){.origin = entry->origin,
-                        .cause = entry->cause,
-                        .actor = entry->actor,
-                        .server_time = entry->server_time};
-}
-
 /* Commits the opposite of an entry of the open edit, as that entry's author. */
 static syn_status take_back(syn_world *world, uint32_t index) {
     SYN_TRY(syn_reserve_entry(world));
     const syn_entry *entry = &world->journal.entries.items[index];
     syn_entry inverse = syn_entry_inverse(entry);
     syn_author outer = world->author;
-    world->author = author_of(entry);
+    world->author = syn_entry_author(entry);
     syn_commit_entry(world, &inverse);
     world->author = outer;
     return SYN_OK;
@@ -120,7 +109,7 @@ static syn_status finish_destroying(syn_world *world, uint32_t index) {
     }
     SYN_TRY(take_back(world, index));
     syn_author outer = world->author;
-    world->author = author_of(&entry);
+    world->author = syn_entry_author(&entry);
     syn_status status = syn_destroy_unguarded(world, entry.entity);
     world->author = outer;
     return status;

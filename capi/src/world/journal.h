@@ -137,9 +137,6 @@ void syn_edit_begin(syn_world *world, syn_edit_kind kind);
  * the outermost can, and then it is undone too. Gives the final status. */
 syn_status syn_edit_end(syn_world *world, syn_status status);
 
-/** Whether an entry concerns state or a message that the server sees. */
-bool syn_entry_is_shared(const syn_world *world, const syn_entry *entry);
-
 /* The history holds a connected world's pending edits. */
 
 /** Makes room for `extra` more entries. */

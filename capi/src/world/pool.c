@@ -18,38 +18,6 @@ uint32_t syn_cell_size(syn_value_type type) {
     return type == SYN_VALUE_INT ? sizeof(int64_t) : syn_lane_count(type) * (uint32_t)sizeof(float);
 }
 
-syn_cell syn_column_cell(const syn_column *column, uint32_t row) {
-    syn_cell cell = {0};
-    syn_copy_cell(&cell, syn_column_at(column, row), column->cell_size);
-    return cell;
-}
-
-syn_value syn_cell_value(syn_value_type type, syn_cell cell) {
-    syn_value value = {.type = type};
-    if (syn_is_text_type(type)) {
-        value.as.text = syn_blob_text(cell.blob);
-        value.count = cell.blob ? cell.blob->count : 0;
-    } else {
-        memcpy(&value.as, &cell, sizeof cell);
-    }
-    return value;
-}
-
-bool syn_cell_equal(syn_value_type type, syn_cell left, syn_cell right) {
-    if (syn_is_text_type(type)) {
-        return left.blob == right.blob ||
-               syn_text_equal(syn_blob_text(left.blob), syn_blob_text(right.blob));
-    }
-    return left.words[0] == right.words[0] && left.words[1] == right.words[1];
-}
-
-void syn_column_store(syn_column *column, uint32_t row, syn_cell cell, bool present) {
-    syn_copy_cell(syn_column_at(column, row), &cell, column->cell_size);
-    if (!column->property) {
-        column->present[row] = present;
-    }
-}
-
 syn_column *syn_pool_known_column(const syn_pool *pool, uint32_t key) {
     if (key < pool->key_count) {
         return pool->by_key[key];

@@ -9,7 +9,7 @@
 
 #include "base/array.h"
 #include "base/blob.h"
-#include "schema/schema.h"
+#include "schema/validate.h"
 #include "world/bitset.h"
 
 /* A handle is a stamp of 28 bits, a kind of 12 (a pool's index, or one of these) and a row of 24.
@@ -185,13 +185,32 @@ static inline void syn_copy_cell(void *to, const void *from, uint32_t cell_size)
 uint32_t syn_cell_size(syn_value_type type);
 
 /** Borrows a row's value. */
-syn_cell syn_column_cell(const syn_column *column, uint32_t row);
+static inline syn_cell syn_column_cell(const syn_column *column, uint32_t row) {
+    syn_cell cell = {0};
+    syn_copy_cell(&cell, syn_column_at(column, row), column->cell_size);
+    return cell;
+}
 
 /** A view of `cell`, whose text lives as long as its blob. */
-syn_value syn_cell_value(syn_value_type type, syn_cell cell);
+static inline syn_value syn_cell_value(syn_value_type type, syn_cell cell) {
+    syn_value value = {.type = type};
+    if (syn_is_text_type(type)) {
+        value.as.text = syn_blob_text(cell.blob);
+        value.count = cell.blob ? cell.blob->count : 0;
+    } else {
+        memcpy(&value.as, &cell, sizeof cell);
+    }
+    return value;
+}
 
 /** Floats compare by their bits, so 0 and -0 differ. */
-bool syn_cell_equal(syn_value_type type, syn_cell left, syn_cell right);
+static inline bool syn_cell_equal(syn_value_type type, syn_cell left, syn_cell right) {
+    if (syn_is_text_type(type)) {
+        return left.blob == right.blob ||
+               syn_text_equal(syn_blob_text(left.blob), syn_blob_text(right.blob));
+    }
+    return left.words[0] == right.words[0] && left.words[1] == right.words[1];
+}
 
 /** Whether the pool's type is, or implements, `wanted`. */
 static inline bool syn_pool_matches(const syn_pool *pool, const syn_type *wanted) {
@@ -225,6 +244,11 @@ uint32_t syn_pool_take_row(syn_pool *pool, uint32_t first_stamp);
 void syn_pool_free_row(syn_pool *pool, uint32_t row, uint32_t first_stamp);
 
 /** Stores `cell` and takes over its reference. The caller owns that of the value it replaces. */
-void syn_column_store(syn_column *column, uint32_t row, syn_cell cell, bool present);
+static inline void syn_column_store(syn_column *column, uint32_t row, syn_cell cell, bool present) {
+    syn_copy_cell(syn_column_at(column, row), &cell, column->cell_size);
+    if (!column->property) {
+        column->present[row] = present;
+    }
+}
 
 #endif

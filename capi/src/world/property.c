@@ -26,14 +26,32 @@ static inline syn_column *peek(const syn_world *world, syn_component component, 
     return NULL;
 }
 
-static inline void store(syn_world *world, syn_column *column, syn_component component,
-                         const void *bytes, size_t size) {
+SYN_NOINLINE static syn_status store_watched(syn_world *world, syn_column *column, uint32_t row,
+                                             syn_cell cell) {
+    return syn_write_alone(world, (syn_ref){column->changes.pool, row}, column, cell);
+}
+
+/* For a valid value, while no edit is open. */
+static inline syn_status store(syn_world *world, syn_column *column, syn_component component,
+                               const void *bytes, size_t size) {
     uint32_t row = syn_handle_row(component);
+    if (!SYN_LIKELY(syn_is_unwatched(world))) {
+        SYN_PREFETCH(column->data + row * size);
+        syn_cell value = {0};
+        memcpy(&value, bytes, size);
+        return store_watched(world, column, row, value);
+    }
     uint8_t *cell = column->data + row * size;
     if (memcmp(cell, bytes, size) != 0) {
         memcpy(cell, bytes, size);
         syn_mark_changed(world, &column->changes, row);
     }
+    return SYN_OK;
+}
+
+/* Whether a write is an edit of its own. Every open edit makes the world observed. */
+static inline bool is_alone(const syn_world *world) {
+    return SYN_LIKELY(syn_is_unwatched(world)) || world->journal.depth == 0;
 }
 
 static inline bool is_plainly_valid(const syn_column *column, float number) {
@@ -159,9 +177,8 @@ syn_status syn_set_property(syn_world *world, syn_component component, uint32_t 
 
 syn_status syn_set_bool(syn_world *world, syn_component component, uint32_t key, bool value) {
     syn_column *column = peek(world, component, key, SYN_VALUE_BOOL);
-    if (SYN_LIKELY(column && syn_is_unwatched(world))) {
-        store(world, column, component, &value, sizeof value);
-        return SYN_OK;
+    if (SYN_LIKELY(column && is_alone(world))) {
+        return store(world, column, component, &value, sizeof value);
     }
     return syn_set_property(world, component, key,
                             &(syn_value){.type = SYN_VALUE_BOOL, .as.boolean = value});
@@ -169,10 +186,9 @@ syn_status syn_set_bool(syn_world *world, syn_component component, uint32_t key,
 
 syn_status syn_set_int(syn_world *world, syn_component component, uint32_t key, int64_t value) {
     syn_column *column = peek(world, component, key, SYN_VALUE_INT);
-    if (SYN_LIKELY(column && syn_is_unwatched(world) && !column->property->option_count &&
+    if (SYN_LIKELY(column && is_alone(world) && !column->property->option_count &&
                    column->property->minimum.type == SYN_VALUE_NONE)) {
-        store(world, column, component, &value, sizeof value);
-        return SYN_OK;
+        return store(world, column, component, &value, sizeof value);
     }
     return syn_set_property(world, component, key,
                             &(syn_value){.type = SYN_VALUE_INT, .as.integer = value});
@@ -184,20 +200,17 @@ SYN_NOINLINE static syn_status set_float_slowly(syn_world *world, syn_component 
                             &(syn_value){.type = SYN_VALUE_FLOAT, .as.number = value});
 }
 
-static inline bool try_set_float(syn_world *world, syn_component component, uint32_t key,
-                                 float value) {
+/* The column that may take this float as it is, or NULL. */
+static inline syn_column *peek_float(const syn_world *world, syn_component component, uint32_t key,
+                                     float value) {
     syn_column *column = peek(world, component, key, SYN_VALUE_FLOAT);
-    if (SYN_LIKELY(column && is_plainly_valid(column, value) && syn_is_unwatched(world))) {
-        store(world, column, component, &value, sizeof value);
-        return true;
-    }
-    return false;
+    return SYN_LIKELY(column && is_plainly_valid(column, value) && is_alone(world)) ? column : NULL;
 }
 
 syn_status syn_set_float(syn_world *world, syn_component component, uint32_t key, float value) {
-    return try_set_float(world, component, key, value)
-               ? SYN_OK
-               : set_float_slowly(world, component, key, value);
+    syn_column *column = peek_float(world, component, key, value);
+    return column ? store(world, column, component, &value, sizeof value)
+                  : set_float_slowly(world, component, key, value);
 }
 
 static syn_status refuse_description(syn_world *world, syn_ref target, const syn_column *column,
@@ -242,9 +255,10 @@ static syn_status set_number(syn_world *world, syn_component component, uint32_t
 }
 
 syn_status syn_set_number(syn_world *world, syn_component component, uint32_t key, double value) {
-    return try_set_float(world, component, key, (float)value)
-               ? SYN_OK
-               : syn_edit_result(world, set_number(world, component, key, value));
+    float number = (float)value;
+    syn_column *column = peek_float(world, component, key, number);
+    return column ? store(world, column, component, &number, sizeof number)
+                  : syn_edit_result(world, set_number(world, component, key, value));
 }
 
 syn_status syn_set_string(syn_world *world, syn_component component, uint32_t key, const char *text,
@@ -277,7 +291,7 @@ syn_status syn_set_vector(syn_world *world, syn_component component, uint32_t ke
         return syn_edit_result(world, refuse(world, component, key, description.text));
     }
     syn_column *column = peek(world, component, key, value.type);
-    bool plain = column && syn_is_unwatched(world);
+    bool plain = column && is_alone(world);
     for (uint32_t lane = 0; lane < lane_count; lane++) {
         value.as.vector[lane] = lanes[lane];
         plain = plain && is_plainly_valid(column, lanes[lane]);
@@ -285,12 +299,8 @@ syn_status syn_set_vector(syn_world *world, syn_component component, uint32_t ke
     if (!plain) {
         return syn_set_property(world, component, key, &value);
     }
-    if (lane_count == 3) {
-        store(world, column, component, lanes, 3 * sizeof(float));
-    } else {
-        store(world, column, component, lanes, lane_count * sizeof(float));
-    }
-    return SYN_OK;
+    return lane_count == 3 ? store(world, column, component, lanes, 3 * sizeof(float))
+                           : store(world, column, component, lanes, lane_count * sizeof(float));
 }
 
 syn_status syn_refuse_value(syn_world *world, syn_component component, uint32_t key,

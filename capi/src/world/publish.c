@@ -80,38 +80,39 @@ syn_status syn_net_entries(syn_world *world) {
     return SYN_OK;
 }
 
-static syn_event event_by(const syn_world *world, const syn_author *author, syn_event_kind kind,
-                          uint32_t entity, syn_ref component) {
+/* Field by field, which is far faster than clearing the event first. */
+static inline void describe(const syn_world *world, const syn_author *author, syn_event_kind kind,
+                            uint32_t entity, syn_ref component, syn_event *event) {
     bool own = author->origin == SYN_ORIGIN_LOCAL || author->origin == SYN_ORIGIN_SCRIPT;
-    syn_event event = {.kind = kind,
-                       .origin = author->origin,
-                       .cause = author->cause,
-                       .server_time = author->server_time,
-                       .peer = own ? world->peer : author->actor};
-    if (entity) {
-        event.entity = syn_slot_handle(&world->entities, entity);
-        event.entity_id = syn_slot_id(&world->entities, entity);
-    }
-    if (component.pool) {
-        event.component = syn_ref_handle(component);
-        event.type_id = component.pool->type_id;
-        event.number = syn_row_of(component)->number;
-    }
-    return event;
+    event->size = sizeof *event;
+    event->kind = kind;
+    event->origin = author->origin;
+    event->cause = author->cause;
+    event->entity = syn_slot_handle(&world->entities, entity);
+    event->component = component.pool ? syn_ref_handle(component) : 0;
+    event->entity_id = entity ? syn_slot_id(&world->entities, entity) : (syn_id){0};
+    event->type_id = component.pool ? component.pool->type_id : 0;
+    event->server_time = author->server_time;
+    event->key = 0;
+    event->number = component.pool ? syn_row_of(component)->number : 0;
+    event->peer = own ? world->peer : author->actor;
+    event->status = SYN_OK;
+    event->state = (syn_connection_state)0;
+    event->name = event->text = (syn_text){0};
 }
 
 syn_event syn_event_about(const syn_world *world, syn_event_kind kind, uint32_t entity,
                           syn_ref component) {
-    return event_by(world, &world->author, kind, entity, component);
+    syn_event event = {0};
+    describe(world, &world->author, kind, entity, component, &event);
+    return event;
 }
 
-static syn_held_event event_of(const syn_world *world, const syn_entry *entry, syn_event_kind kind,
-                               syn_ref component) {
-    syn_author author = {.origin = entry->origin,
-                         .cause = entry->cause,
-                         .actor = entry->actor,
-                         .server_time = entry->server_time};
-    return (syn_held_event){.event = event_by(world, &author, kind, entry->entity, component)};
+static inline void describe_entry(const syn_world *world, const syn_entry *entry,
+                                  syn_event_kind kind, syn_ref component, syn_held_event *held) {
+    syn_author author = syn_entry_author(entry);
+    describe(world, &author, kind, entry->entity, component, &held->event);
+    held->name = held->text = NULL;
 }
 
 static bool is_wanted(const syn_world *world, const syn_entry *entry, syn_event_kind kind,
@@ -121,20 +122,28 @@ static bool is_wanted(const syn_world *world, const syn_entry *entry, syn_event_
            (known || world->events.include_unknown);
 }
 
-static void report_entity(syn_world *world, const syn_entry *entry, syn_event_kind kind) {
-    if (is_wanted(world, entry, kind, true)) {
-        syn_held_event held = event_of(world, entry, kind, (syn_ref){0});
-        syn_queue_event(world, &held);
+/* Gives the queued event, or NULL. */
+static inline syn_event *report(syn_world *world, const syn_entry *entry, syn_event_kind kind,
+                                syn_ref component, bool known) {
+    syn_held_event *held =
+        is_wanted(world, entry, kind, known) ? syn_append_event(world, kind) : NULL;
+    if (!held) {
+        return NULL;
     }
+    describe_entry(world, entry, kind, component, held);
+    return &held->event;
+}
+
+static void report_entity(syn_world *world, const syn_entry *entry, syn_event_kind kind) {
+    report(world, entry, kind, (syn_ref){0}, true);
 }
 
 static void report_component(syn_world *world, const syn_entry *entry, syn_event_kind kind,
                              uint32_t number) {
     syn_ref component = syn_entry_component(world, entry);
-    if (is_wanted(world, entry, kind, component.pool->type != NULL)) {
-        syn_held_event held = event_of(world, entry, kind, component);
-        held.event.number = number;
-        syn_queue_event(world, &held);
+    syn_event *event = report(world, entry, kind, component, component.pool->type != NULL);
+    if (event) {
+        event->number = number;
     }
 }
 
@@ -156,21 +165,27 @@ static void publish_presence(syn_world *world, const syn_entry *first, const syn
     }
 }
 
-static void publish_value(syn_world *world, const syn_entry *first, const syn_entry *last) {
-    syn_ref component = syn_entry_component(world, last);
-    syn_column *column = syn_entry_column(world, last);
-    bool same = !(first->flags & SYN_ENTRY_WAS_ABSENT) == !(last->flags & SYN_ENTRY_IS_ABSENT) &&
-                syn_cell_equal(column->type, first->before.cell, last->after.cell);
-    if (same || !syn_ref_visible(component) || (syn_row_of(component)->flags & SYN_FLAG_APPEARED)) {
-        return;
-    }
+SYN_FLATTEN void syn_publish_write(syn_world *world, const syn_entry *entry) {
+    syn_ref component = syn_entry_component(world, entry);
+    syn_column *column = syn_entry_column(world, entry);
     if (column->property) {
         syn_mark_changed(world, &column->changes, component.row);
     }
-    if (is_wanted(world, last, SYN_EVENT_PROPERTY_CHANGED, column->property != NULL)) {
-        syn_held_event held = event_of(world, last, SYN_EVENT_PROPERTY_CHANGED, component);
-        held.event.key = column->key;
-        syn_queue_event(world, &held);
+    syn_event *event =
+        report(world, entry, SYN_EVENT_PROPERTY_CHANGED, component, column->property != NULL);
+    if (event) {
+        event->key = column->key;
+    }
+}
+
+static void publish_value(syn_world *world, const syn_entry *first, const syn_entry *last) {
+    syn_ref component = syn_entry_component(world, last);
+    bool same =
+        !(first->flags & SYN_ENTRY_WAS_ABSENT) == !(last->flags & SYN_ENTRY_IS_ABSENT) &&
+        syn_cell_equal(syn_entry_column(world, last)->type, first->before.cell, last->after.cell);
+    if (!same && syn_ref_visible(component) &&
+        !(syn_row_of(component)->flags & SYN_FLAG_APPEARED)) {
+        syn_publish_write(world, last);
     }
 }
 
@@ -187,7 +202,8 @@ static void deliver(syn_world *world, const syn_held_event *held) {
 
 static void publish_message(syn_world *world, const syn_entry *entry) {
     if (!world->layers[SYN_LAYER_SYNC].record || !syn_entry_is_shared(world, entry)) {
-        syn_held_event held = event_of(world, entry, SYN_EVENT_MESSAGE, (syn_ref){0});
+        syn_held_event held;
+        describe_entry(world, entry, SYN_EVENT_MESSAGE, (syn_ref){0}, &held);
         held.name = entry->before.cell.blob;
         held.text = entry->after.cell.blob;
         deliver(world, &held);

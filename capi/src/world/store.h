@@ -135,6 +135,22 @@ static inline syn_status syn_reserve_entry(syn_world *world) {
     return reserved ? SYN_OK : syn_fail_memory(world);
 }
 
+/** Makes an entry the current author's. */
+static inline void syn_sign_entry(const syn_world *world, syn_entry *entry) {
+    entry->origin = (uint8_t)world->author.origin;
+    entry->cause = (uint8_t)world->author.cause;
+    entry->actor = world->author.actor;
+    entry->server_time = world->author.server_time;
+    entry->flags |= world->author.copied ? SYN_ENTRY_COPIED : 0;
+}
+
+static inline syn_author syn_entry_author(const syn_entry *entry) {
+    return (syn_author){.origin = entry->origin,
+                        .cause = entry->cause,
+                        .actor = entry->actor,
+                        .server_time = entry->server_time};
+}
+
 /** Performs an entry as the current author's, and journals it if an edit is open. The entry's
  * references are borrowed. */
 void syn_commit_entry(syn_world *world, syn_entry *entry);
@@ -157,6 +173,9 @@ syn_status syn_net_entries(syn_world *world);
 /** Turns the netted entries into change marks, events and deliveries. */
 void syn_publish_entries(syn_world *world);
 
+/** The same for a VALUE entry that is a whole edit, and has changed its cell. */
+void syn_publish_write(syn_world *world, const syn_entry *entry);
+
 /* In events.c and log.c. */
 
 bool syn_hold_event(const syn_event *event, syn_held_event *out_held);
@@ -164,6 +183,10 @@ void syn_release_event(syn_held_event *held);
 
 /** Queues an event if the host wants its kind, with references of its own. */
 void syn_queue_event(syn_world *world, const syn_held_event *held);
+
+/** Adds an event of this kind to the queue, for the caller to fill in; or gives NULL if the host
+ * does not want it, or the queue has overflowed. */
+syn_held_event *syn_append_event(syn_world *world, syn_event_kind kind);
 
 void syn_events_free(syn_event_queue *queue);
 void syn_logger_free(syn_logger *logger);
@@ -212,6 +235,10 @@ bool syn_add_plainly(syn_world *world, uint32_t entity, syn_pool *pool, bool der
 
 /** Makes an unnamed root with a new id. */
 bool syn_create_plainly(syn_world *world, syn_lifetime lifetime, syn_entity *out_entity);
+
+/** Writes a valid value that is no text to a known column, outside any edit. Nothing is journalled,
+ * since nothing can fail once the write is recorded. */
+syn_status syn_write_alone(syn_world *world, syn_ref component, syn_column *column, syn_cell cell);
 
 /** Gives the world a prefix for new ids. */
 bool syn_renew_prefix(syn_world *world);

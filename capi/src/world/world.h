@@ -73,7 +73,8 @@ typedef struct syn_event_queue {
     bool overflowed;
     bool include_unknown; /**< Report types and keys that the engine does not know, too. */
     bool mute_own;        /**< Leave out what has a local or a script origin, notices aside. */
-    syn_held_event last;  /**< The one that the host is reading. */
+    syn_blob *last_name;  /**< The texts of the one that the host is reading. */
+    syn_blob *last_text;
 } syn_event_queue;
 
 typedef struct syn_log_line {
@@ -185,6 +186,19 @@ syn_status syn_check_text(syn_world *world, const char *what, syn_text text, uin
 
 /** Explains why a handle is not a live one of the kind wanted, which is 0 for any component. */
 syn_status syn_fail_handle(syn_world *world, uint64_t handle, uint32_t wanted_kind);
+
+/** Whether the server sees an entity. Slot 0, the world itself, counts. */
+static inline bool syn_entity_is_shared(const syn_world *world, uint32_t entity) {
+    return !entity || syn_slot_lifetime(&world->entities, entity) != SYN_LIFETIME_LOCAL;
+}
+
+/** Whether an entry concerns state or a message that the server sees. */
+static inline bool syn_entry_is_shared(const syn_world *world, const syn_entry *entry) {
+    bool of_component = entry->kind == SYN_ENTRY_ADD || entry->kind == SYN_ENTRY_REMOVE ||
+                        entry->kind == SYN_ENTRY_VALUE;
+    return entry->kind != SYN_ENTRY_NOTICE && syn_entity_is_shared(world, entry->entity) &&
+           (!of_component || world->pools.items[entry->pool]->replicate);
+}
 
 /** The slot of a live entity, or 0. */
 static inline uint32_t syn_peek_entity(const syn_world *world, syn_entity entity) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 class Contender {
   public:
@@ -29,6 +30,12 @@ class Contender {
     virtual double heights() = 0;
 };
 
+class Reflecting : public Contender {
+  public:
+    /** Like `set`, for the entities with these indices. */
+    virtual void set_some(const std::vector<uint32_t> &order, float gain) = 0;
+};
+
 /** Both have touched room for the handles of `count` entities, which is no part of their memory. */
 std::unique_ptr<Contender> make_syntity(uint32_t count, const char *schema_path);
-std::unique_ptr<Contender> make_entt(uint32_t count);
+std::unique_ptr<Reflecting> make_entt(uint32_t count);

@@ -20,7 +20,7 @@ struct Effect {
     int64_t mode = 0;
 };
 
-class WithEntt final : public Contender {
+class WithEntt final : public Reflecting {
   public:
     explicit WithEntt(uint32_t count) : entities(count, entt::entity{entt::null}) {
         entt::meta_factory<Effect>{}
@@ -53,6 +53,12 @@ class WithEntt final : public Contender {
     void set(float gain) override {
         for (entt::entity entity : entities) {
             reflect(entity).set(member_id, gain);
+        }
+    }
+
+    void set_some(const std::vector<uint32_t> &order, float gain) override {
+        for (uint32_t index : order) {
+            reflect(entities[index]).set(member_id, gain);
         }
     }
 
@@ -100,6 +106,6 @@ class WithEntt final : public Contender {
 
 } // namespace
 
-std::unique_ptr<Contender> make_entt(uint32_t count) {
+std::unique_ptr<Reflecting> make_entt(uint32_t count) {
     return std::make_unique<WithEntt>(count);
 }
