@@ -419,8 +419,7 @@ static void write_entries(syn_client *client, const syn_entry *entries, uint32_t
             index += syn_encode_entry(encoder, out, entry, count - index);
             continue;
         }
-        if (entry->kind == SYN_ENTRY_MESSAGE && client->restoring &&
-            entry->row == SYN_RESTORE_MARK) {
+        if (entry->kind == SYN_ENTRY_RESTORE) {
             syn_encode_values(encoder, out);
             syn_buffer_append_byte(out, SYN_OP_CLEAR);
         } else if (is_shared_message(client->world, entry)) {
@@ -462,7 +461,7 @@ static syn_group_author author_of(const syn_world *world, const syn_entry *entry
 
 static bool outlasts_session(const syn_world *world, const syn_entry *entry) {
     return syn_entry_is_shared(world, entry) &&
-           (entry->kind == SYN_ENTRY_MESSAGE ||
+           (!syn_entry_changes_state(entry) ||
             syn_slot_lifetime(&world->entities, entry->entity) == SYN_LIFETIME_PERSISTENT);
 }
 

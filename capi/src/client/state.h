@@ -170,9 +170,6 @@ struct syn_client {
     syn_error unreported; /**< The first refusal that no flush has given, unless SYN_OK. */
 };
 
-/** The recipient of the journal entry by which a transaction says that it is a restore. */
-#define SYN_RESTORE_MARK 0xFFFFFFFEU
-
 /* client.c */
 
 /** Asks for the link to be ended, for the reason that is the world's message. */

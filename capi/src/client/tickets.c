@@ -1,6 +1,5 @@
 /* A client's requests, and the tickets that carry their answers. */
 #include "client/state.h"
-#include "rules/applier.h"
 
 enum { MAX_TICKETS = 1 << 16 };
 
@@ -233,8 +232,7 @@ syn_status syn_client_begin_restore(syn_client *client) {
         syn_rules_need_role(&client->rules, &writer, SYN_ROLE_ADMIN, "restore a space");
     if (status == SYN_OK) {
         client->restoring = true;
-        status =
-            syn_edit_message(world, 0, SYN_RESTORE_MARK, syn_text_of("restore"), syn_text_of(""));
+        status = syn_edit_restore(world);
     }
-    return syn_edit_result(world, status == SYN_OK ? syn_clear_persistent(world) : status);
+    return syn_edit_result(world, status);
 }

@@ -163,16 +163,6 @@ static syn_status apply_parent(syn_applier *applier, syn_reader *reader, bool ha
     return syn_edit_parent(applier->world, entity, parent);
 }
 
-syn_status syn_clear_persistent(syn_world *world) {
-    for (uint32_t slot = 1; slot < world->entities.slot_count; slot++) {
-        if (syn_slot_visible(&world->entities, slot) &&
-            syn_slot_lifetime(&world->entities, slot) == SYN_LIFETIME_PERSISTENT) {
-            SYN_TRY(syn_edit_destroy(world, slot));
-        }
-    }
-    return SYN_OK;
-}
-
 /* Components. */
 
 static syn_status bind_pool(const syn_applier *applier, syn_type_id type_id, syn_text id,
@@ -455,7 +445,7 @@ static syn_status apply_request_only(syn_applier *applier, syn_reader *reader, u
         return apply_message(applier, reader);
     case SYN_OP_CLEAR:
         SYN_TRY(syn_execution_begin_restore(applier->execution));
-        return syn_clear_persistent(applier->world);
+        return syn_edit_restore(applier->world);
     default:
         return unreadable(applier);
     }

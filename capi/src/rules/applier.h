@@ -28,7 +28,4 @@ typedef struct syn_applier {
 /** Stops at the first failure, and leaves it to the caller to undo the rest. */
 syn_status syn_apply_operations(syn_applier *applier, syn_reader *operations);
 
-/** Destroys every persistent entity. */
-syn_status syn_clear_persistent(syn_world *world);
-
 #endif

@@ -417,7 +417,7 @@ static void write_add(syn_encoder *encoder, syn_buffer *out, uint32_t entity, sy
 }
 
 bool syn_encoder_wants(const syn_encoder *encoder, const syn_entry *entry) {
-    if (entry->kind == SYN_ENTRY_MESSAGE || entry->kind == SYN_ENTRY_NOTICE ||
+    if (!syn_entry_changes_state(entry) ||
         (entry->flags & (SYN_ENTRY_IMPLIED | SYN_ENTRY_IS_ABSENT))) {
         return false;
     }

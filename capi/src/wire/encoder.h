@@ -90,7 +90,7 @@ void syn_encoder_remove_value(syn_encoder *encoder, syn_value_place place);
 /** Gives a waiting value that of a later entry for the same cell. */
 void syn_encoder_replace_value(syn_encoder *encoder, syn_value_place place, const syn_entry *entry);
 
-/** Whether an entry is a change that this audience is told of. Messages and notices are not. */
+/** Whether an entry is a change that this audience is told of. What changes no state is not. */
 bool syn_encoder_wants(const syn_encoder *encoder, const syn_entry *entry);
 
 /** Writes the first of `count` entries, which it wants, and gives how many that took care of. */

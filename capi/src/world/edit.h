@@ -26,6 +26,9 @@ syn_status syn_edit_destroy(syn_world *world, uint32_t entity);
 /** Destroys a subtree, children first. */
 syn_status syn_edit_destroy_tree(syn_world *world, uint32_t root);
 
+/** Begins a restore, and destroys every persistent entity. */
+syn_status syn_edit_restore(syn_world *world);
+
 /** Hides all shared state, for a snapshot to show again. Local components and children stay on
  * entities that it does show. Needs a trusted author. */
 syn_status syn_edit_hide_shared(syn_world *world);

@@ -228,6 +228,19 @@ syn_status syn_edit_destroy_tree(syn_world *world, uint32_t root) {
     return destroy_tree(world, root, shared, syn_edit_destroy);
 }
 
+syn_status syn_edit_restore(syn_world *world) {
+    SYN_TRY(syn_guard_write(world, SYN_ENTRY_RESTORE, 0, (syn_ref){0}, NULL));
+    SYN_TRY(syn_reserve_entry(world));
+    syn_commit_entry(world, &(syn_entry){.kind = SYN_ENTRY_RESTORE});
+    for (uint32_t slot = 1; slot < world->entities.slot_count; slot++) {
+        if (syn_slot_visible(&world->entities, slot) &&
+            syn_slot_lifetime(&world->entities, slot) == SYN_LIFETIME_PERSISTENT) {
+            SYN_TRY(syn_edit_destroy(world, slot));
+        }
+    }
+    return SYN_OK;
+}
+
 syn_status syn_edit_hide_shared(syn_world *world) {
     for (uint32_t entity = 1; entity < world->entities.slot_count; entity++) {
         if (syn_slot_visible(&world->entities, entity) &&

@@ -36,7 +36,7 @@ bool syn_history_keep(syn_world *world, const syn_entry *entry) {
         syn_entity_is_shared(world, entry->entity) &&
         !syn_slot_visible(&world->entities, entry->entity) &&
         !(syn_row_of(syn_entry_component(world, entry))->flags & SYN_FLAG_FRESH);
-    if (entry->kind == SYN_ENTRY_MESSAGE ||
+    if (!syn_entry_changes_state(entry) ||
         !(went_with_entity || (entry->flags & SYN_ENTRY_WITH_SHARED) ||
           syn_entry_is_shared(world, entry))) {
         return false;

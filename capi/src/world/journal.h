@@ -22,7 +22,9 @@ typedef enum syn_entry_kind {
     SYN_ENTRY_VALUE,   /**< `entity`, `pool`, `row`, `column`, with `cell`. */
     SYN_ENTRY_MESSAGE, /**< `entity` or 0; `row` is the recipient; blobs: name before, text after.
                         */
-    SYN_ENTRY_NOTICE   /**< An event from a layer; `row` is its index in `notices`. */
+    SYN_ENTRY_NOTICE,  /**< An event from a layer; `row` is its index in `notices`. */
+    SYN_ENTRY_RESTORE /**< What follows replaces all that is persistent, even what this world lacks.
+                       */
 } syn_entry_kind;
 
 enum {
@@ -130,6 +132,11 @@ typedef struct syn_journal {
     uint32_t flagged_history;     /**< How many of those have set SYN_FLAG_WRITTEN on their rows. */
 } syn_journal;
 
+/** Whether undoing an entry changes the world. */
+static inline bool syn_entry_changes_state(const syn_entry *entry) {
+    return entry->kind < SYN_ENTRY_MESSAGE;
+}
+
 /** Opens an edit. Edits nest, and only the outermost kind counts. */
 void syn_edit_begin(syn_world *world, syn_edit_kind kind);
 
@@ -142,9 +149,9 @@ syn_status syn_edit_end(syn_world *world, syn_status status);
 /** Makes room for `extra` more entries. */
 syn_status syn_history_reserve(syn_world *world, uint32_t extra);
 
-/** Appends a copy of an entry of the open edit, and pins what it hid. Leaves out messages, notices
- * and local state, except what went with a shared entity; says whether it kept
- * it. The edit must not be undone afterwards. */
+/** Appends a copy of an entry of the open edit, and pins what it hid. Leaves out what changes no
+ * state, and local state, except what went with a shared entity; says whether it kept it. The edit
+ * must not be undone afterwards. */
 bool syn_history_keep(syn_world *world, const syn_entry *entry);
 
 /** Gives the VALUE entry at `index` the outcome of a later one for the same cell. */

@@ -30,7 +30,7 @@ static uint64_t subject_of(const syn_entry *entry) {
 
 /* Without a removal in the edit, nothing can have been made twice. */
 static bool may_repeat(const syn_entry *entry, bool hid) {
-    return is_existence(entry) ? hid : entry->kind < SYN_ENTRY_MESSAGE;
+    return is_existence(entry) ? hid : syn_entry_changes_state(entry);
 }
 
 static void chain(syn_journal *journal, uint32_t index, uint32_t mask) {
@@ -243,8 +243,11 @@ static void publish(syn_world *world, const syn_entry *first, const syn_entry *l
     case SYN_ENTRY_MESSAGE:
         publish_message(world, last);
         break;
-    default:
+    case SYN_ENTRY_NOTICE:
         deliver(world, &world->journal.notices.items[last->row]);
+        break;
+    default:
+        break;
     }
 }
 

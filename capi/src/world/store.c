@@ -156,7 +156,7 @@ syn_entry syn_entry_inverse(const syn_entry *entry) {
         [SYN_ENTRY_NAME] = SYN_ENTRY_NAME,      [SYN_ENTRY_PARENT] = SYN_ENTRY_PARENT,
         [SYN_ENTRY_ADD] = SYN_ENTRY_REMOVE,     [SYN_ENTRY_REMOVE] = SYN_ENTRY_ADD,
         [SYN_ENTRY_VALUE] = SYN_ENTRY_VALUE,    [SYN_ENTRY_MESSAGE] = SYN_ENTRY_MESSAGE,
-        [SYN_ENTRY_NOTICE] = SYN_ENTRY_NOTICE};
+        [SYN_ENTRY_NOTICE] = SYN_ENTRY_NOTICE,  [SYN_ENTRY_RESTORE] = SYN_ENTRY_RESTORE};
     syn_entry inverse = *entry;
     inverse.kind = opposite[entry->kind];
     inverse.before = entry->after;
