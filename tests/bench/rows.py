@@ -28,8 +28,8 @@ EVENTS = (
     " copied in and out of a queue. EnTT's write tells nobody."
 )
 PENDING = (
-    "Each write fetches its entity to check authority, is looked up among those that wait, keeps its"
-    " old value until the server answers, and is sorted and encoded. EnTT's write tells nobody."
+    "Each write fetches its entity to check authority, is looked up among those that wait, keeps"
+    " its old value until the server answers, and is sorted and encoded. EnTT's write tells nobody."
 )
 LOOKUP = (
     "Each write is decoded, finds its entity by id and then its component, and is journalled so"
