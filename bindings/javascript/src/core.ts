@@ -29,6 +29,8 @@ export class Core {
   readonly world: World;
   readonly types: ReadonlyMap<bigint, ComponentType>;
   readonly listeners: Listeners;
+  /** Gives another world's core, or throws. World supplies it, since an import would be a cycle. */
+  readonly coreOf: (world: unknown) => Core;
   readonly link: Link;
   readonly moves = new Moves(this);
   readonly #entities = new Wrappers<Entity>((handle) => this.hasEntity(handle));
@@ -39,10 +41,17 @@ export class Core {
   #deliveryQueued = false;
 
   /** Takes over `pointer`. */
-  constructor(world: World, pointer: Pointer, types: Core["types"], listeners: Listeners) {
+  constructor(
+    world: World,
+    pointer: Pointer,
+    types: Core["types"],
+    listeners: Listeners,
+    coreOf: Core["coreOf"],
+  ) {
     this.world = world;
     this.types = types;
     this.listeners = listeners;
+    this.coreOf = coreOf;
     this.#pointer = pointer;
     this.link = new Link(this, pointer);
     forgotten.register(this, [pointer, this.link], this);

@@ -8,7 +8,7 @@ import { type MessageOptions, postMessage } from "./messages.js";
 import type { TypeRef } from "./reflection.js";
 import { OUT, passText } from "./scratch.js";
 import { getValue, setValue, type Value, type ValueInput, type Vec3, type Vec4 } from "./values.js";
-import { World } from "./world.js";
+import type { World } from "./world.js";
 
 /** Replicated and saved; replicated until its creator's session ends; or in this world alone. */
 export type Lifetime = keyof typeof c.syn_lifetime;
@@ -191,7 +191,7 @@ export class Entity {
   moveTo(destination: World, options?: MoveOptions): Entity {
     const { parent = null } = expectOptions(options, ["parent"]);
     const parentHandle = Entity.handleOf(parent, "parent");
-    const other = World.coreOf(destination);
+    const other = this.#core.coreOf(destination);
     this.#core.edit((world) =>
       c.syn_entity_move(world, this.#handle, other.pointer, parentHandle, OUT),
     );

@@ -106,7 +106,7 @@ export class World {
     const level = expectMember(c.syn_log_level, logLevel, "logLevel");
     const listeners = new Listeners(expectFunction(log, "log"));
     this.engine = engine;
-    this.#core = new Core(this, createWorld(pointer, maxEvents), types, listeners);
+    this.#core = new Core(this, createWorld(pointer, maxEvents), types, listeners, World.coreOf);
     this.#systems = new Systems(this.#core);
     this.#core.call((world) => c.syn_world_keep_log(world, level));
   }
