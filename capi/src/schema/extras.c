@@ -43,9 +43,9 @@ static void put_item(syn_schema_reader *reader, syn_json_writer *writer, const c
         }
         syn_json_end_array(writer);
     } else if (cJSON_IsString(item)) {
-        syn_json_put_string(writer, syn_text_of(item->valuestring));
+        syn_json_put_string(writer, syn_tree_text(item));
     } else if (cJSON_IsNumber(item)) {
-        syn_json_put_raw(writer, syn_tree_number(&reader->source->tree, item));
+        syn_json_put_raw(writer, syn_tree_text(item));
     } else if (cJSON_IsBool(item)) {
         syn_json_put_bool(writer, cJSON_IsTrue(item));
     } else {

@@ -127,10 +127,9 @@ static void check_stranger(syn_schema_reader *reader, const cJSON *member, syn_l
                       "name of your own with x-",
                       written.text, level_phrase(level), meant->name, level_phrase(meant->levels));
     }
-    const syn_tree *tree = &reader->source->tree;
     syn_schema_reader_note(reader, is_error ? SYN_SEVERITY_ERROR : SYN_SEVERITY_WARNING,
-                           syn_tree_place_of(tree, member)->name_start,
-                           syn_tree_path(tree, member).text, finding.text);
+                           syn_tree_node_of(member)->name_start, syn_tree_path(member).text,
+                           finding.text);
 }
 
 void syn_check_members(syn_schema_reader *reader, const cJSON *object, syn_level level) {

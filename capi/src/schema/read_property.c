@@ -232,7 +232,7 @@ void syn_read_interface_property(syn_schema_reader *reader, syn_draft_property *
         syn_schema_reader_error(reader, name,
                                 "implementers are matched by name, so give this one a name");
     }
-    draft->property.key = syn_tree_place_of(&reader->source->tree, draft->item)->position;
+    draft->property.key = syn_tree_node_of(draft->item)->position;
     draft->has_key = true;
     draft->valid = reader->error_count == errors_before;
 }

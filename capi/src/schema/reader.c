@@ -30,15 +30,13 @@ void syn_schema_reader_note(syn_schema_reader *reader, syn_severity severity, ui
 
 static void note_item(syn_schema_reader *reader, syn_severity severity, const cJSON *item,
                       const char *format, va_list arguments) {
-    const syn_tree *tree = &reader->source->tree;
     syn_error error = {0};
     syn_json_path path = {""};
     if (*count_of(reader, severity) < SYN_MAX_FINDINGS) {
         syn_error_set_list(&error, SYN_ERR_SCHEMA, format, arguments);
-        path = syn_tree_path(tree, item);
+        path = syn_tree_path(item);
     }
-    syn_schema_reader_note(reader, severity, syn_tree_place_of(tree, item)->start, path.text,
-                           error.text);
+    syn_schema_reader_note(reader, severity, syn_tree_node_of(item)->start, path.text, error.text);
 }
 
 bool syn_schema_reader_error(syn_schema_reader *reader, const cJSON *item, const char *format,
@@ -116,20 +114,15 @@ const cJSON *syn_require(syn_schema_reader *reader, const cJSON *object, const c
     return member;
 }
 
-static syn_json_token token_of(const syn_schema_reader *reader, const cJSON *item) {
-    return syn_tree_place_of(&reader->source->tree, item)->token;
+static syn_json_token token_of(const cJSON *item) {
+    return syn_tree_node_of(item)->token;
 }
 
 bool syn_read_kind(syn_schema_reader *reader, const cJSON *item, syn_json_token token,
                    const char *wanted) {
-    return item && (token_of(reader, item) == token ||
+    return item && (token_of(item) == token ||
                     syn_schema_reader_error(reader, item, "found %s; write %s",
-                                            syn_json_token_phrase(token_of(reader, item)), wanted));
-}
-
-static syn_text text_of(const syn_schema_reader *reader, const cJSON *item) {
-    return cJSON_IsString(item) ? syn_text_of(item->valuestring)
-                                : syn_tree_number(&reader->source->tree, item);
+                                            syn_json_token_phrase(token_of(item)), wanted));
 }
 
 bool syn_read_value(syn_schema_reader *reader, const cJSON *item, syn_value_type type,
@@ -137,10 +130,10 @@ bool syn_read_value(syn_schema_reader *reader, const cJSON *item, syn_value_type
     if (!item) {
         return false;
     }
-    syn_literal_begin(&reader->literal, token_of(reader, item), text_of(reader, item));
+    syn_literal_begin(&reader->literal, token_of(item), syn_tree_text(item));
     for (const cJSON *child = item->child; child; child = child->next) {
         syn_literal_add(&reader->literal, syn_text_of(child->string ? child->string : ""),
-                        token_of(reader, child), text_of(reader, child));
+                        token_of(child), syn_tree_text(child));
     }
     syn_error error;
     syn_value value = {0};

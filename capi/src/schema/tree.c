@@ -1,28 +1,61 @@
-/* cJSON accepts text that is not JSON, gives no positions, and reads numbers as doubles in the
- * host's locale. So the strict scanner goes first and notes where each value is, and cJSON gets a
- * copy in which every number is 0. It can then fail only for want of memory. */
+/* The strict scanner builds the tree, because cJSON's parser accepts text that is not JSON, gives
+ * no positions, and reads numbers as doubles in the host's locale. */
 #include "schema/tree.h"
 
 #include "base/text.h"
 #include "schema/schema.h"
 
-static void scan_places(syn_tree *tree, syn_buffer *copy) {
+static char *copy_text(syn_arena *arena, syn_text text) {
+    char *copy = syn_arena_allocate(arena, (size_t)text.length + 1, 1);
+    return copy ? memcpy(copy, text.data, text.length) : NULL;
+}
+
+/* Makes the current token the item of `parent` that follows `last`. NULL when out of memory. */
+static syn_tree_node *add_node(syn_tree *tree, syn_tree_node *parent, const syn_tree_node *last) {
+    static const int types[] = {[SYN_JSON_NULL] = cJSON_NULL,     [SYN_JSON_FALSE] = cJSON_False,
+                                [SYN_JSON_TRUE] = cJSON_True,     [SYN_JSON_NUMBER] = cJSON_Number,
+                                [SYN_JSON_STRING] = cJSON_String, [SYN_JSON_ARRAY] = cJSON_Array,
+                                [SYN_JSON_OBJECT] = cJSON_Object};
+    const syn_json *json = &tree->scan;
+    syn_tree_node *node = syn_arena_allocate(&tree->arena, 1, sizeof *node);
+    if (!node) {
+        return NULL;
+    }
+    *node = (syn_tree_node){.item.type = types[json->token],
+                            .parent = parent,
+                            .position = last ? last->position + 1 : 0,
+                            .start = json->start,
+                            .name_start = json->name_start,
+                            .token = json->token};
+    if (json->token == SYN_JSON_STRING || json->token == SYN_JSON_NUMBER) {
+        node->item.valuestring = copy_text(&tree->arena, json->text);
+    }
+    if (parent && parent->token == SYN_JSON_OBJECT) {
+        node->item.string = copy_text(&tree->arena, json->name);
+    }
+    if (parent) {
+        cJSON_AddItemToArray(&parent->item, &node->item);
+    }
+    return tree->arena.failed ? NULL : node;
+}
+
+/* Gives the document's value, or NULL if the scan fails. */
+static const cJSON *read_root(syn_tree *tree) {
     syn_json *json = &tree->scan;
-    uint32_t copied = 0;
+    syn_tree_node *parent = NULL;
+    syn_tree_node *last = NULL;
     do {
-        if (!syn_json_more(json)) {
-            continue;
-        }
-        syn_tree_place place = {
-            .start = json->start, .name_start = json->name_start, .token = json->token};
-        if (json->token == SYN_JSON_NUMBER) {
-            place.number_length = json->text.length;
-            syn_buffer_append(copy, json->source.data + copied, json->start - copied);
-            syn_buffer_append_byte(copy, '0');
-            copied = json->offset;
-        }
-        if (!SYN_PUSH(tree->places, place)) {
-            syn_json_fail_memory(json);
+        if (syn_json_more(json)) {
+            last = add_node(tree, parent, last);
+            if (!last) {
+                syn_json_fail_memory(json);
+            } else if (json->token == SYN_JSON_ARRAY || json->token == SYN_JSON_OBJECT) {
+                parent = last;
+                last = NULL;
+            }
+        } else if (parent) {
+            last = parent;
+            parent = parent->parent;
         }
         /* The export puts a lone component in an array, and must load too. */
         if (json->depth == SYN_JSON_MAX_DEPTH && json->frames[0].is_object) {
@@ -31,75 +64,41 @@ static void scan_places(syn_tree *tree, syn_buffer *copy) {
                 "nesting is deeper than the limit of %d levels in a component; flatten it",
                 SYN_JSON_MAX_DEPTH - 1);
         }
-    } while (json->depth > 0 && json->error.status == SYN_OK);
-    syn_json_next(json);
-    syn_buffer_append(copy, json->source.data + copied, json->source.length - copied);
-}
-
-/* Visits the items in the order that the scanner met them, and keeps each one's index in it. */
-static void link_places(syn_tree *tree) {
-    cJSON *parents[SYN_JSON_MAX_DEPTH];
-    uint32_t depth = 0;
-    uint32_t position = 0;
-    cJSON *item = tree->root;
-    for (int index = 0; item; index++) {
-        item->valueint = index;
-        tree->places.items[index].parent = depth ? parents[depth - 1] : NULL;
-        tree->places.items[index].position = position;
-        if (item->child) {
-            parents[depth++] = item;
-            item = item->child;
-            position = 0;
-            continue;
-        }
-        while (!item->next && depth > 0) {
-            item = parents[--depth];
-        }
-        position = syn_tree_place_of(tree, item)->position + 1;
-        item = item->next;
-    }
+    } while (parent && json->error.status == SYN_OK);
+    return syn_json_next(json) == SYN_JSON_END && last ? &last->item : NULL;
 }
 
 void syn_tree_parse(syn_tree *tree, syn_text bytes) {
     memset(tree, 0, sizeof *tree);
-    syn_buffer copy = {0};
     syn_json_open(&tree->scan, (const uint8_t *)bytes.data, bytes.length, SYN_MAX_DOCUMENT_BYTES);
-    scan_places(tree, &copy);
-    if (tree->scan.error.status == SYN_OK) {
-        tree->root = copy.failed ? NULL : cJSON_Parse(syn_buffer_text(&copy).data);
-        if (tree->root) {
-            link_places(tree);
-        } else {
-            syn_json_fail_memory(&tree->scan);
-        }
+    tree->root = read_root(tree);
+    if (!tree->root) {
+        syn_arena_free(&tree->arena);
     }
-    syn_buffer_free(&copy);
 }
 
 void syn_tree_free(syn_tree *tree) {
-    cJSON_Delete(tree->root);
+    syn_arena_free(&tree->arena);
     syn_json_close(&tree->scan);
-    free(tree->places.items);
 }
 
-syn_text syn_tree_number(const syn_tree *tree, const cJSON *item) {
-    const syn_tree_place *place = syn_tree_place_of(tree, item);
-    return (syn_text){tree->scan.source.data + place->start, place->number_length};
+syn_text syn_tree_text(const cJSON *item) {
+    return syn_text_of(item->valuestring ? item->valuestring : "");
 }
 
-syn_json_path syn_tree_path(const syn_tree *tree, const cJSON *item) {
-    const cJSON *steps[SYN_JSON_MAX_DEPTH];
+syn_json_path syn_tree_path(const cJSON *item) {
+    const syn_tree_node *steps[SYN_JSON_MAX_DEPTH];
     uint32_t depth = 0;
-    for (; item != tree->root; item = syn_tree_place_of(tree, item)->parent) {
-        steps[depth++] = item;
+    for (const syn_tree_node *node = syn_tree_node_of(item); node->parent; node = node->parent) {
+        steps[depth++] = node;
     }
     syn_json_path path = {""};
     while (depth > 0) {
-        item = steps[--depth];
-        if (item->string) {
-            syn_json_path_add_name(&path, syn_text_of(item->string));
+        const syn_tree_node *node = steps[--depth];
+        if (node->item.string) {
+            syn_json_path_add_name(&path, syn_text_of(node->item.string));
         } else {
-            syn_json_path_add_index(&path, syn_tree_place_of(tree, item)->position);
+            syn_json_path_add_index(&path, node->position);
         }
     }
     return path;
