@@ -90,6 +90,27 @@ static void a_taken_number_gives_the_next_and_after_the_last_a_gap(void **state)
     check_list(world, syn_handle_row(entity), MANY + 3);
 }
 
+static void local_components_take_the_next_of_their_own_numbers(void **state) {
+    syn_world *world = *state;
+    syn_component components[MANY];
+    syn_entity entity = fill(world, components);
+    assert_int_equal(number_of(world, workshop_add(world, entity, MARKER)), SYN_FIRST_LOCAL_NUMBER);
+    syn_component second = workshop_add(world, entity, MARKER);
+    assert_int_equal(number_of(world, second), SYN_FIRST_LOCAL_NUMBER + 1);
+    assert_ok(syn_transaction_begin(world));
+    assert_ok(syn_component_remove(world, second));
+    assert_int_equal(number_of(world, workshop_add(world, entity, MARKER)),
+                     SYN_FIRST_LOCAL_NUMBER + 1);
+    assert_ok(syn_transaction_commit(world));
+    assert_int_equal(number_of(world, workshop_add(world, entity, RIG)), MANY);
+    syn_ref last;
+    assert_ok(syn_edit_add(world, syn_handle_row(entity), syn_find_pool(world, MARKER), SYN_NEW_ID,
+                           SYN_MAX_NUMBER, syn_text_of(""), &last));
+    assert_int_equal(number_of(world, workshop_add(world, entity, MARKER)),
+                     SYN_FIRST_LOCAL_NUMBER + 2);
+    check_list(world, syn_handle_row(entity), MANY + 5);
+}
+
 static void an_index_without_memory_loses_no_component(void **state) {
     (void)state;
     bool failed = true;
@@ -113,6 +134,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         workshop_test(removals_adds_and_aborts_keep_ids_and_numbers),
         workshop_test(a_taken_number_gives_the_next_and_after_the_last_a_gap),
+        workshop_test(local_components_take_the_next_of_their_own_numbers),
         cmocka_unit_test(an_index_without_memory_loses_no_component),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

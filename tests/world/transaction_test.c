@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "support/workshop.h"
+#include "world/world.h"
 
 static void events_come_in_an_order_that_a_host_can_follow(void **state) {
     syn_world *world = *state;
@@ -150,9 +151,27 @@ static void bulk_calls_are_all_or_nothing(void **state) {
                    SYN_ERR_ARGUMENT, "take 24 bytes");
 }
 
+static void an_event_holds_no_byte_of_what_its_place_held_before(void **state) {
+    syn_world *world = *state;
+    syn_event events[2];
+    assert_ok(syn_world_set_event_mask(world, SYN_ALL_EVENTS));
+    syn_component lamp = workshop_add(world, workshop_entity(world, "", 0), LAMP);
+    for (int round = 0; round < 2; round++) {
+        events[round] = (syn_event){.size = sizeof(syn_event)};
+        while (syn_world_next_event(world, &events[round]) == SYN_OK) {
+        }
+        memset(world->events.held.items, round ? 0xFF : 0,
+               world->events.held.capacity * sizeof(syn_held_event));
+        assert_ok(syn_set_int(world, lamp, LAMP_COUNT, round + 2));
+        assert_ok(syn_world_next_event(world, &events[round]));
+    }
+    assert_memory_equal(&events[0], &events[1], offsetof(syn_event, name));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workshop_test(events_come_in_an_order_that_a_host_can_follow),
+        workshop_test(an_event_holds_no_byte_of_what_its_place_held_before),
         cmocka_unit_test(unread_events_overflow_once),
         workshop_test(a_refused_edit_fails_its_own_transaction_alone),
         workshop_test(transactions_nest_to_a_limit_and_may_be_left_open),

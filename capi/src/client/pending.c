@@ -25,6 +25,26 @@ void syn_pending_fail_moves(syn_client *client, const syn_error *reason) {
     syn_move_answer(&client->open.move, reason);
 }
 
+/* Moves the batches to the start of their allocation. */
+static void pack_batches(syn_client *client) {
+    if (client->dropped_batches > 0) {
+        syn_batch *start = client->batches.items - client->dropped_batches;
+        client->batches.items =
+            memmove(start, client->batches.items, client->batches.count * sizeof *start);
+        client->batches.capacity += client->dropped_batches;
+        client->dropped_batches = 0;
+    }
+}
+
+/* Leaves room for as many again, so that packing is rare. */
+bool syn_pending_reserve_batch(syn_client *client) {
+    if (client->batches.count < client->batches.capacity) {
+        return true;
+    }
+    pack_batches(client);
+    return SYN_RESERVE(client->batches, client->batches.count + 1);
+}
+
 void syn_pending_free(syn_client *client) {
     syn_error reason;
     syn_error_set(&reason, SYN_ERR_NETWORK, "it was destroyed before its server answered");
@@ -32,6 +52,7 @@ void syn_pending_free(syn_client *client) {
     for (uint32_t index = 0; index < client->batches.count; index++) {
         syn_buffer_free(&client->batches.items[index].records);
     }
+    pack_batches(client);
     free(client->batches.items);
     syn_encoder_reset(&client->open.encoder);
     syn_buffer_free(&client->open.records);
@@ -155,10 +176,11 @@ syn_status syn_pending_seal(syn_client *client) {
         syn_buffer_append_buffer(&batch.records, &open->encoder.definitions);
         syn_buffer_append_buffer(&batch.records, &open->records);
     }
-    if (batch.records.failed || !SYN_PUSH(client->batches, batch)) {
+    if (batch.records.failed || !syn_pending_reserve_batch(client)) {
         syn_buffer_free(&batch.records);
         return syn_fail_memory(client->world);
     }
+    client->batches.items[client->batches.count++] = batch;
     client->sealed_bytes += batch.records.length;
     syn_encoder_reset(&open->encoder);
     syn_buffer_recycle(&open->records);
@@ -183,8 +205,10 @@ void syn_pending_drop_first(syn_client *client) {
     syn_batch batch = client->batches.items[0];
     SYN_ASSERT(batch.was_sent && (!batch.serial || batch.serial > client->answered_serial));
     syn_move_answer(&batch.move, NULL);
-    memmove(client->batches.items, client->batches.items + 1,
-            --client->batches.count * sizeof batch);
+    client->batches.items++;
+    client->batches.count--;
+    client->batches.capacity--;
+    client->dropped_batches++;
     client->sealed_bytes -= batch.records.length;
     syn_buffer_free(&batch.records);
     if (batch.serial) {

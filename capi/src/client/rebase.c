@@ -191,7 +191,7 @@ static bool insert_batch(remake *work) {
     syn_buffer_append_buffer(&batch.records, &work->groups);
     syn_encoder_reset(&work->encoder);
     syn_buffer_clear(&work->groups);
-    if (batch.records.failed || !SYN_RESERVE(client->batches, 1)) {
+    if (batch.records.failed || !syn_pending_reserve_batch(client)) {
         syn_buffer_free(&batch.records);
         return false;
     }

@@ -135,6 +135,7 @@ struct syn_client {
 
     /* What is pending. */
     SYN_ARRAY(syn_batch) batches;
+    uint32_t dropped_batches; /**< How many places of their allocation lie before the first. */
     syn_open_batch open;
     uint64_t sealed_bytes;
     uint64_t last_number;
@@ -166,6 +167,7 @@ struct syn_client {
     uint64_t error_time;            /**< Of the last one heard. */
 
     SYN_ARRAY(syn_open_ticket) tickets;
+    uint32_t settled_tickets; /**< None of this many at the start is pending. */
     syn_ticket last_ticket;
     syn_error unreported; /**< The first refusal that no flush has given, unless SYN_OK. */
 };
@@ -221,6 +223,9 @@ void syn_pending_history_moved(syn_client *client);
 
 /** Tells the sources of all pending moves that no answer will come. */
 void syn_pending_fail_moves(syn_client *client, const syn_error *reason);
+
+/** Makes room for one more batch. */
+bool syn_pending_reserve_batch(syn_client *client);
 
 /** Drops the oldest batch, and settles the tickets that waited for it. */
 void syn_pending_drop_first(syn_client *client);

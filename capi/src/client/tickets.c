@@ -50,10 +50,15 @@ static void finish_ticket(syn_client *client, syn_open_ticket *ticket) {
     }
 }
 
+/* A later ticket never waits for an earlier batch, so the first that must go on waiting ends this.
+ */
 void syn_tickets_settle(syn_client *client, uint64_t serial) {
-    for (uint32_t index = 0; index < client->tickets.count; index++) {
-        syn_open_ticket *ticket = &client->tickets.items[index];
-        if (ticket->status == SYN_PENDING && ticket->serial <= serial) {
+    for (; client->settled_tickets < client->tickets.count; client->settled_tickets++) {
+        syn_open_ticket *ticket = &client->tickets.items[client->settled_tickets];
+        if (ticket->status == SYN_PENDING) {
+            if (ticket->serial > serial) {
+                return;
+            }
             finish_ticket(client, ticket);
         }
     }
@@ -61,7 +66,8 @@ void syn_tickets_settle(syn_client *client, uint64_t serial) {
 
 void syn_tickets_refuse(syn_client *client, uint64_t serial, uint32_t request,
                         const syn_error *reason) {
-    for (uint32_t index = 0; index < client->tickets.count; index++) {
+    for (uint32_t index = client->settled_tickets;
+         index < client->tickets.count && client->tickets.items[index].serial <= serial; index++) {
         syn_open_ticket *ticket = &client->tickets.items[index];
         if (ticket->status == SYN_PENDING && ticket->kind == SYN_TICKET_REQUEST &&
             ticket->serial == serial && (request == UINT32_MAX || ticket->request == request)) {
@@ -98,6 +104,7 @@ static syn_open_ticket *find_ticket(syn_client *client, syn_ticket id) {
 
 static void remove_ticket(syn_client *client, syn_open_ticket *ticket) {
     const syn_open_ticket *end = client->tickets.items + client->tickets.count--;
+    client->settled_tickets -= ticket < client->tickets.items + client->settled_tickets;
     syn_blob_release(ticket->reason);
     memmove(ticket, ticket + 1, (size_t)(end - ticket - 1) * sizeof *ticket);
 }

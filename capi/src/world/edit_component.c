@@ -56,10 +56,14 @@ static survey survey_list(const syn_world *world, uint32_t entity, const syn_poo
     return found;
 }
 
+static syn_ref find_linked(const syn_component_index *index, syn_pool *pool, uint64_t id) {
+    uint32_t row = syn_index_find(index, pool, id);
+    return row == SYN_MAX_ROWS ? (syn_ref){0} : (syn_ref){pool, row};
+}
+
 static survey survey_index(const syn_component_index *index, syn_pool *pool, uint64_t id,
                            uint32_t wanted) {
-    uint32_t row = syn_index_find(index, pool, id);
-    return (survey){.same = {row == SYN_MAX_ROWS ? NULL : pool, row},
+    return (survey){.same = find_linked(index, pool, id),
                     .last = syn_index_last_up_to(index, SYN_MAX_NUMBER),
                     .next = syn_index_number_after_highest(index),
                     .gap = syn_index_lowest_free_number(index),
@@ -75,6 +79,20 @@ static void index_components(syn_world *world, uint32_t entity) {
     }
 }
 
+/* Whether a local component that takes the next number follows from the last component alone. */
+static bool survey_last(const syn_component_index *index, syn_pool *pool, uint64_t id,
+                        survey *out_found) {
+    syn_ref last = syn_index_last_up_to(index, SYN_MAX_NUMBER);
+    uint32_t next = last.pool ? syn_row_of(last)->number + 1U : 0;
+    if (next > SYN_FIRST_LOCAL_NUMBER && (next > SYN_MAX_NUMBER || !syn_ref_visible(last))) {
+        return false;
+    }
+    *out_found = (survey){.same = find_linked(index, pool, id),
+                          .last = last,
+                          .next = next > SYN_FIRST_LOCAL_NUMBER ? next : SYN_FIRST_LOCAL_NUMBER};
+    return true;
+}
+
 static survey take_survey(syn_world *world, uint32_t entity, syn_pool *pool, uint64_t id,
                           uint32_t wanted) {
     const syn_component_index *index = syn_index_of(&world->entities, entity);
@@ -82,7 +100,12 @@ static survey take_survey(syn_world *world, uint32_t entity, syn_pool *pool, uin
     if (index && pool->replicate && !is_local_number) {
         return survey_index(index, pool, id, wanted);
     }
-    survey found = survey_list(world, entity, pool, id, wanted);
+    survey found;
+    if (index && !pool->replicate && wanted > SYN_MAX_NUMBER &&
+        survey_last(index, pool, id, &found)) {
+        return found;
+    }
+    found = survey_list(world, entity, pool, id, wanted);
     if (!index && found.walked >= SYN_INDEXED_COMPONENTS) {
         index_components(world, entity);
     }
@@ -273,9 +296,10 @@ SYN_FLATTEN bool syn_add_plainly(syn_world *world, uint32_t entity, syn_pool *po
     uint64_t id = derived ? 0 : make_id(world, entity);
     uint32_t number = 0;
     syn_ref last = {0};
+    uint32_t walked = 0;
     for (syn_ref other = syn_first_linked(world, entity); other.pool;
          other = syn_next_linked(world, other)) {
-        if (other.pool == pool) {
+        if (other.pool == pool || ++walked == SYN_INDEXED_COMPONENTS) {
             return false;
         }
         last = other;

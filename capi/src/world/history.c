@@ -1,10 +1,6 @@
 /* Edits that have ended but can still be undone: a connected world's pending ones. */
 #include "world/store.h"
 
-static bool hides(const syn_entry *entry) {
-    return entry->kind == SYN_ENTRY_DESTROY || entry->kind == SYN_ENTRY_REMOVE;
-}
-
 static void set_row_flag(syn_row *row, unsigned flag, bool set) {
     row->flags = (set ? row->flags | flag : row->flags & ~flag) & 0xFFU;
 }
@@ -135,13 +131,14 @@ void syn_history_forget(syn_world *world, uint32_t count) {
     uint32_t total = world->journal.history.count;
     SYN_ASSERT(count <= total);
     flag_written(world, 0, world->journal.flagged_history, false);
-    bool hid = false;
+    bool cleared = false;
     for (uint32_t index = 0; index < count; index++) {
         set_held(world, &entries[index], false);
-        hid |= hides(&entries[index]);
+        cleared |= syn_entry_is_existence(&entries[index]);
     }
-    /* What was hidden, shown and hidden again is still needed by the later entry. */
-    for (uint32_t index = count; hid && index < total; index++) {
+    /* What was hidden twice is still pinned by the later entry, and what was made twice is still
+     * unconfirmed. */
+    for (uint32_t index = count; cleared && index < total; index++) {
         set_held(world, &entries[index], true);
     }
     for (uint32_t index = 0; index < count; index++) {

@@ -137,6 +137,12 @@ static inline bool syn_entry_changes_state(const syn_entry *entry) {
     return entry->kind < SYN_ENTRY_MESSAGE;
 }
 
+/** Whether an entry shows or hides an entity or a component. */
+static inline bool syn_entry_is_existence(const syn_entry *entry) {
+    return entry->kind == SYN_ENTRY_CREATE || entry->kind == SYN_ENTRY_DESTROY ||
+           entry->kind == SYN_ENTRY_ADD || entry->kind == SYN_ENTRY_REMOVE;
+}
+
 /** Opens an edit. Edits nest, and only the outermost kind counts. */
 void syn_edit_begin(syn_world *world, syn_edit_kind kind);
 

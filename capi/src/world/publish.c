@@ -6,11 +6,6 @@
 #include "world/edit.h"
 #include "world/store.h"
 
-static bool is_existence(const syn_entry *entry) {
-    return entry->kind == SYN_ENTRY_CREATE || entry->kind == SYN_ENTRY_DESTROY ||
-           entry->kind == SYN_ENTRY_ADD || entry->kind == SYN_ENTRY_REMOVE;
-}
-
 /* Equal for entries about the same thing. */
 static uint64_t subject_of(const syn_entry *entry) {
     switch (entry->kind) {
@@ -30,7 +25,7 @@ static uint64_t subject_of(const syn_entry *entry) {
 
 /* Without a removal in the edit, nothing can have been made twice. */
 static bool may_repeat(const syn_entry *entry, bool hid) {
-    return is_existence(entry) ? hid : syn_entry_changes_state(entry);
+    return syn_entry_is_existence(entry) ? hid : syn_entry_changes_state(entry);
 }
 
 static void chain(syn_journal *journal, uint32_t index, uint32_t mask) {
@@ -57,7 +52,7 @@ syn_status syn_net_entries(syn_world *world) {
     bool hid = false;
     for (uint32_t index = 0; index < count; index++) {
         entries[index].first = index;
-        changes += !is_existence(&entries[index]);
+        changes += !syn_entry_is_existence(&entries[index]);
         hid |= entries[index].kind == SYN_ENTRY_DESTROY || entries[index].kind == SYN_ENTRY_REMOVE;
     }
     uint64_t repeatable = hid ? count : changes;
@@ -97,8 +92,9 @@ static inline void describe(const syn_world *world, const syn_author *author, sy
     event->number = component.pool ? syn_row_of(component)->number : 0;
     event->peer = own ? world->peer : author->actor;
     event->status = SYN_OK;
-    event->state = (syn_connection_state)0;
-    event->name = event->text = (syn_text){0};
+    /* The rest with its padding, since the host is given a copy of every byte. */
+    memset((char *)event + offsetof(syn_event, state), 0,
+           sizeof *event - offsetof(syn_event, state));
 }
 
 syn_event syn_event_about(const syn_world *world, syn_event_kind kind, uint32_t entity,
