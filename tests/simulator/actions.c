@@ -104,7 +104,16 @@ static void write_value(simulation *run, syn_world *world) {
     } else {
         value.as.vector[0] = (float)number / 4;
     }
-    syn_set_property(world, handle, column->key, &value);
+    /* The typed setters have a path of their own, which skips the journal. */
+    if (value.type == SYN_VALUE_INT && number % 2) {
+        syn_set_int(world, handle, column->key, value.as.integer);
+    } else if (value.type == SYN_VALUE_FLOAT && number != 2) {
+        syn_set_float(world, handle, column->key, value.as.number);
+    } else if (value.type == SYN_VALUE_VEC3 && number != 2) {
+        syn_set_vector(world, handle, column->key, value.as.vector, 3);
+    } else {
+        syn_set_property(world, handle, column->key, &value);
+    }
 }
 
 static void make_entity(simulation *run, syn_world *world) {
