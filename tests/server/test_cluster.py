@@ -158,7 +158,7 @@ def test_no_flushed_write_is_lost_or_repeated_through_failures(engine):
             assert world.to_json() == scene
 
 
-@pytest.mark.parametrize("name", ["storage_test", "fencing"])
+@pytest.mark.parametrize("name", ["server_storage_test", "fencing"])
 def test_the_suites_in_c_pass_on_nats(lone_nats, name):
     program = Path(find_program().parent.parent, "tests", "bin", name)
     environment = {**os.environ, "SYNTITY_TEST_NATS": lone_nats.urls}
