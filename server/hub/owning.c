@@ -25,6 +25,12 @@ static void refer_to_owner(room *self) {
     self->retire_at = self->hub->now;
 }
 
+/* A job for those who only look makes no claim. Whoever came to stay while it ran needs one. */
+static bool must_claim_first(const room *self) {
+    return self->state == ROOM_OPEN && self->is_unclaimed && self->job.only_reads &&
+           !self->only_reads && !self->hub->stopping;
+}
+
 static void finish_load(room *self) {
     syn_error *outcome = &self->job.outcome;
     self->space = self->loaded;
@@ -48,6 +54,10 @@ static void finish_load(room *self) {
             syn_server_log("%s: loaded", self->name);
         }
     }
+    if (must_claim_first(self)) {
+        self->has_waiting = true;
+        return;
+    }
     syn_member *member = NULL;
     LIST_FOREACH(member, &self->members, in_room) {
         syn_member_link(member);
@@ -65,7 +75,7 @@ static void finish_claim(room *self) {
                       self->name, self->job.outcome.text);
         syn_room_stop(self);
     }
-    if (self->has_waiting) {
+    if (self->has_waiting && !must_claim_first(self)) {
         syn_room_admit_waiting(self);
     }
 }

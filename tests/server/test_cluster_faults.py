@@ -397,6 +397,17 @@ def test_a_reader_that_waits_on_one_server_sees_the_space_made_on_another(nats, 
     assert names(reader) == ["A"]
 
 
+def test_so_does_a_reader_that_arrives_while_a_lookup_of_the_space_ends(nats, serve, join):
+    one, other = (serve("--nats", nats.urls, secret=True) for _ in range(2))
+    for space in map("space{}".format, range(40)):
+        with pytest.raises(syntity.NotFoundError):
+            join(one.url(space), token=sign(space=space), must_exist=True)
+        reader = join(one.url(space), token=sign(space=space, role="read"))
+        save(join(other.url(space), token=sign(space=space)), "A")
+        reader.sync()
+        assert names(reader) == ["A"], space
+
+
 def test_all_that_is_stored_is_restored_through_a_relay_beyond_a_batch(nats, serve, join):
     flags = ("--nats", nats.urls, "--max-batch", 1 << 20)
     server = serve(*flags)
