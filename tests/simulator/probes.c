@@ -223,7 +223,20 @@ static void carry(simulation *run, const actor *who) {
     syn_entity_set_parent(world, load, avatar);
 }
 
+/* Everyone flips one switch, so a pending write often meets the same value from a peer, and then
+ * the other. */
+
+static void flip_switch(const actor *who) {
+    syn_world *world = who->peer->world;
+    syn_component transform = add_transform(world, ensure_named(world, "switch", 0));
+    float position[3] = {0};
+    syn_get_vector(world, transform, SYN_TRANSFORM_POSITION, position, 3);
+    position[0] = 1 - position[0];
+    syn_set_vector(world, transform, SYN_TRANSFORM_POSITION, position, 3);
+}
+
 void make_probe(simulation *run, actor *who) {
+    flip_switch(who);
     uint32_t choice = draw(run, 12);
     if (choice < 3) {
         take_coin(run, who);
