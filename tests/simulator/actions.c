@@ -347,7 +347,7 @@ static void restart_before_the_answer(simulation *run, const actor *who) {
 }
 
 /* It writes as a holder, not knowing that its session has ended. */
-static void outstay_grace(simulation *run, const actor *who) {
+static void outstay_grace(simulation *run, actor *who) {
     rig *self = &run->rig;
     claim_board(who);
     rig_settle(self);

@@ -144,7 +144,7 @@ void claim_board(const actor *who) {
     ask(who, SYN_AUTHORITY_CLAIM, ensure_named(who->peer->world, "board", 0), 0);
 }
 
-void write_on_board(simulation *run, const actor *who) {
+void write_on_board(simulation *run, actor *who) {
     syn_world *world = who->peer->world;
     const syn_client *client = who->peer->client;
     syn_entity board = ensure_named(world, "board", 0);
@@ -154,13 +154,18 @@ void write_on_board(simulation *run, const actor *who) {
     syn_transaction_begin(world);
     syn_component transform = add_transform(world, board);
     syn_get_vector(world, transform, SYN_TRANSFORM_POSITION, seen, 3);
+    /* Its own pending write from an earlier epoch may yet be refused, so it shows nothing. */
+    bool sees_own_guess = holds && seen[2] == (float)who->identity && who->board_epoch &&
+                          who->board_epoch != hold->epoch && syn_pending_bytes(client) > 0;
+    who->board_epoch = holds ? hold->epoch : 0;
+    holds &= !sees_own_guess;
     syn_set_vector(world, transform, SYN_TRANSFORM_POSITION,
                    (float[]){(float)run->step, holds ? seen[0] : -1, (float)who->identity}, 3);
     syn_transaction_commit(world);
 }
 
 /* The write goes in the batch of the request, and so before its answer. */
-static void fight_for_board(simulation *run, const actor *who) {
+static void fight_for_board(simulation *run, actor *who) {
     syn_world *world = who->peer->world;
     uint32_t choice = draw(run, 10);
     if (choice < 2) {

@@ -38,6 +38,7 @@ typedef struct actor {
     uint32_t wait_count;
     uint32_t last_message[MAX_STAMPS]; /**< By the sender's identity. */
     bool may_lose;
+    uint64_t board_epoch; /**< Under which it last wrote there, or 0. */
 } actor;
 
 typedef struct totals {
@@ -95,7 +96,7 @@ syn_entity any_entity(simulation *run, syn_world *world);
 
 void make_probe(simulation *run, actor *who);
 void claim_board(const actor *who);
-void write_on_board(simulation *run, const actor *who);
+void write_on_board(simulation *run, actor *who);
 void check_cargo(simulation *run, bool is_end);
 
 /** These see the server's edit just before it ends. `write` is a VALUE among its `entries`. */
