@@ -42,7 +42,7 @@ static void attend(room *self) {
             self); /* No claim was due: the space is ours by now, or has stopped. */
         return;
     }
-    /* Members do not keep a stopped space, or peers that keep knocking would prevent its recovery. */
+    /* Members do not keep a stopped space, or peers that keep trying would prevent its recovery. */
     bool needed = !self->name[0] || self->busy ||
                   (open && (!LIST_EMPTY(&self->members) || !syn_space_is_idle(self->space)));
     if (needed) {
