@@ -61,7 +61,7 @@ WRAPPING = (
     " the handle in its object, and checks the outcome."
 )
 WHOLE_LIBRARY = (
-    "Without Duktape, about 100 kB of wasm and 20 kB of JavaScript remain: schemas, worlds,"
+    "Without Duktape, more than half of the download remains: schemas, worlds,"
     " systems, scenes and replication, with their error messages. No one function is large, and the"
     " build already favours size, so the target would take leaving out a feature."
 )
@@ -111,7 +111,7 @@ COMPARED = [
 ]
 
 ALONE = [
-    Row("download", "What a page fetches, gzipped", at_most=250),
+    Row("download", "What a page fetches, gzipped", at_most=250, cause=WHOLE_LIBRARY),
     Row(
         "download_without_scripts",
         "The same, built without scripts",
