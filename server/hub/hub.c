@@ -38,8 +38,8 @@ static void attend(room *self) {
     }
     bool open = self->state == ROOM_OPEN;
     if (self->has_waiting && !self->busy) {
-        syn_room_admit_waiting(
-            self); /* No claim was due: the space is ours by now, or has stopped. */
+        /* No claim was due: the space is ours by now, or has stopped. */
+        syn_room_admit_waiting(self);
         return;
     }
     /* Members do not keep a stopped space, or peers that keep trying would prevent its recovery. */

@@ -38,7 +38,7 @@ static bool is_carried(const syn_entities *entities, uint32_t slot) {
 }
 
 static bool may_move_one(const syn_world *world, const syn_entry *entry) {
-    if (entry->kind < SYN_ENTRY_ADD || entry->kind > SYN_ENTRY_VALUE) {
+    if (!syn_entry_has_component(entry)) {
         return entry->kind == SYN_ENTRY_PARENT;
     }
     return syn_pool_matches(world->pools.items[entry->pool], world->engine->pose) &&

@@ -172,8 +172,7 @@ static void write_log_effects(syn_space *space, const syn_entry *entries, uint32
 static void review_runners(syn_space *space, const syn_entry *entries, uint32_t count) {
     uint32_t scripts = syn_find_pool(space->world, SYN_SCRIPT)->index;
     for (const syn_entry *entry = entries; entry < entries + count; entry++) {
-        if (entry->kind >= SYN_ENTRY_ADD && entry->kind <= SYN_ENTRY_VALUE &&
-            entry->pool == scripts) {
+        if (syn_entry_has_component(entry) && entry->pool == scripts) {
             syn_choose_runner(space, entry->entity);
         }
     }

@@ -322,7 +322,7 @@ static syn_status state_epochs(syn_client *client, syn_group_author author,
 /* Lone writes. */
 
 static syn_component component_of(const syn_world *world, const syn_entry *entry) {
-    return syn_ref_handle((syn_ref){world->pools.items[entry->pool], entry->row});
+    return syn_ref_handle(syn_entry_component(world, entry));
 }
 
 static uint32_t text_bytes(syn_value_type type, syn_cell cell) {

@@ -167,10 +167,6 @@ static void write_operation(syn_encoder *encoder, syn_buffer *out, uint32_t code
 
 /* Values. */
 
-static syn_ref component_of(const syn_encoder *encoder, const syn_entry *entry) {
-    return (syn_ref){encoder->world->pools.items[entry->pool], entry->row};
-}
-
 static bool add_value(syn_encoder *encoder, uint32_t entity, syn_ref component,
                       const syn_column *column, syn_cell cell, syn_value_place *out_place) {
     syn_reference reference;
@@ -195,7 +191,7 @@ static bool add_value(syn_encoder *encoder, uint32_t entity, syn_ref component,
 
 bool syn_encoder_add_value(syn_encoder *encoder, const syn_entry *entry,
                            syn_value_place *out_place) {
-    syn_ref component = component_of(encoder, entry);
+    syn_ref component = syn_entry_component(encoder->world, entry);
     return add_value(encoder, entry->entity, component,
                      component.pool->columns.items[entry->column], entry->after.cell, out_place);
 }
@@ -458,7 +454,7 @@ static bool is_required(const syn_encoder *encoder, const syn_entry *entry) {
 }
 
 static void write_component_entry(syn_encoder *encoder, syn_buffer *out, const syn_entry *entry) {
-    syn_ref component = component_of(encoder, entry);
+    syn_ref component = syn_entry_component(encoder->world, entry);
     bool is_request = encoder->audience == SYN_FOR_SERVER;
     bool copied = entry->flags & SYN_ENTRY_COPIED;
     if (entry->kind == SYN_ENTRY_VALUE) {

@@ -105,9 +105,9 @@ void syn_index_note_visibility(syn_component_index *index, syn_ref component) {
     }
 }
 
-uint32_t syn_index_find(const syn_component_index *index, const syn_pool *pool, uint64_t id) {
+syn_ref syn_index_find(const syn_component_index *index, syn_pool *pool, uint64_t id) {
     const uint64_t *row = syn_table_find(&index->rows_by_id, pool->index, id);
-    return row ? (uint32_t)*row : SYN_MAX_ROWS;
+    return row ? (syn_ref){pool, (uint32_t)*row} : (syn_ref){0};
 }
 
 syn_ref syn_index_last_up_to(const syn_component_index *index, uint32_t number) {

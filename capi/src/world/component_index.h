@@ -29,8 +29,8 @@ void syn_index_note_visibility(syn_component_index *index, syn_ref component);
 
 /* These count hidden components too. */
 
-/** The row of the component with this type and id, or SYN_MAX_ROWS. */
-uint32_t syn_index_find(const syn_component_index *index, const syn_pool *pool, uint64_t id);
+/** The component with this type and id, or none. */
+syn_ref syn_index_find(const syn_component_index *index, syn_pool *pool, uint64_t id);
 
 /** The last component whose number is at most this one, or none. */
 syn_ref syn_index_last_up_to(const syn_component_index *index, uint32_t number);

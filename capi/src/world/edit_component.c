@@ -56,14 +56,9 @@ static survey survey_list(const syn_world *world, uint32_t entity, const syn_poo
     return found;
 }
 
-static syn_ref find_linked(const syn_component_index *index, syn_pool *pool, uint64_t id) {
-    uint32_t row = syn_index_find(index, pool, id);
-    return row == SYN_MAX_ROWS ? (syn_ref){0} : (syn_ref){pool, row};
-}
-
 static survey survey_index(const syn_component_index *index, syn_pool *pool, uint64_t id,
                            uint32_t wanted) {
-    return (survey){.same = find_linked(index, pool, id),
+    return (survey){.same = syn_index_find(index, pool, id),
                     .last = syn_index_last_up_to(index, SYN_MAX_NUMBER),
                     .next = syn_index_number_after_highest(index),
                     .gap = syn_index_lowest_free_number(index),
@@ -87,7 +82,7 @@ static bool survey_last(const syn_component_index *index, syn_pool *pool, uint64
     if (next > SYN_FIRST_LOCAL_NUMBER && (next > SYN_MAX_NUMBER || !syn_ref_visible(last))) {
         return false;
     }
-    *out_found = (survey){.same = find_linked(index, pool, id),
+    *out_found = (survey){.same = syn_index_find(index, pool, id),
                           .last = last,
                           .next = next > SYN_FIRST_LOCAL_NUMBER ? next : SYN_FIRST_LOCAL_NUMBER};
     return true;

@@ -137,6 +137,11 @@ static inline bool syn_entry_changes_state(const syn_entry *entry) {
     return entry->kind < SYN_ENTRY_MESSAGE;
 }
 
+/** Whether an entry's `pool` and `row` name a component. */
+static inline bool syn_entry_has_component(const syn_entry *entry) {
+    return entry->kind >= SYN_ENTRY_ADD && entry->kind <= SYN_ENTRY_VALUE;
+}
+
 /** Whether an entry shows or hides an entity or a component. */
 static inline bool syn_entry_is_existence(const syn_entry *entry) {
     return entry->kind == SYN_ENTRY_CREATE || entry->kind == SYN_ENTRY_DESTROY ||

@@ -238,8 +238,8 @@ syn_ref syn_find_component(const syn_world *world, uint32_t entity, const syn_po
                            uint64_t id) {
     const syn_component_index *index = syn_index_of(&world->entities, entity);
     if (index && pool) {
-        syn_ref found = {world->pools.items[pool->index], syn_index_find(index, pool, id)};
-        return found.row != SYN_MAX_ROWS && syn_ref_visible(found) ? found : (syn_ref){0};
+        syn_ref found = syn_index_find(index, world->pools.items[pool->index], id);
+        return found.pool && syn_ref_visible(found) ? found : (syn_ref){0};
     }
     syn_ref component = syn_first_component(world, entity);
     while (component.pool && (component.pool != pool || syn_ref_id(component) != id)) {

@@ -22,10 +22,6 @@ static inline syn_ref syn_next_linked(const syn_world *world, syn_ref component)
     return syn_link_target(world, row->next_pool, row->next_row);
 }
 
-static inline syn_ref syn_entry_component(const syn_world *world, const syn_entry *entry) {
-    return (syn_ref){world->pools.items[entry->pool], entry->row};
-}
-
 static inline syn_column *syn_entry_column(const syn_world *world, const syn_entry *entry) {
     return world->pools.items[entry->pool]->columns.items[entry->column];
 }

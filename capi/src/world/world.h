@@ -187,6 +187,10 @@ syn_status syn_check_text(syn_world *world, const char *what, syn_text text, uin
 /** Explains why a handle is not a live one of the kind wanted, which is 0 for any component. */
 syn_status syn_fail_handle(syn_world *world, uint64_t handle, uint32_t wanted_kind);
 
+static inline syn_ref syn_entry_component(const syn_world *world, const syn_entry *entry) {
+    return (syn_ref){world->pools.items[entry->pool], entry->row};
+}
+
 /** Whether the server sees an entity. Slot 0, the world itself, counts. */
 static inline bool syn_entity_is_shared(const syn_world *world, uint32_t entity) {
     return !entity || syn_slot_lifetime(&world->entities, entity) != SYN_LIFETIME_LOCAL;
@@ -194,10 +198,8 @@ static inline bool syn_entity_is_shared(const syn_world *world, uint32_t entity)
 
 /** Whether an entry concerns state or a message that the server sees. */
 static inline bool syn_entry_is_shared(const syn_world *world, const syn_entry *entry) {
-    bool of_component = entry->kind == SYN_ENTRY_ADD || entry->kind == SYN_ENTRY_REMOVE ||
-                        entry->kind == SYN_ENTRY_VALUE;
     return entry->kind != SYN_ENTRY_NOTICE && syn_entity_is_shared(world, entry->entity) &&
-           (!of_component || world->pools.items[entry->pool]->replicate);
+           (!syn_entry_has_component(entry) || world->pools.items[entry->pool]->replicate);
 }
 
 /** The slot of a live entity, or 0. */
