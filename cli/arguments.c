@@ -133,8 +133,8 @@ static int check_operands(const cli_arguments *arguments) {
 }
 
 int cli_parse(cli_arguments *arguments, char *const *words, uint32_t word_count) {
-    arguments->operands = calloc((size_t)word_count + 1, sizeof *arguments->operands);
-    arguments->settings = calloc((size_t)word_count + 1, sizeof *arguments->settings);
+    arguments->operands = syn_calloc((size_t)word_count + 1, sizeof *arguments->operands);
+    arguments->settings = syn_calloc((size_t)word_count + 1, sizeof *arguments->settings);
     arguments->operand_count = arguments->setting_count = 0;
     if (!arguments->operands || !arguments->settings) {
         return cli_fail("out of memory");

@@ -103,7 +103,7 @@ int cli_load_files(const char *const *paths, uint32_t path_count, syn_engine **o
 
 int cli_load_engine(const cli_arguments *arguments, syn_engine **out_engine) {
     *out_engine = NULL;
-    const char **paths = calloc((size_t)arguments->setting_count + 1, sizeof *paths);
+    const char **paths = syn_calloc((size_t)arguments->setting_count + 1, sizeof *paths);
     if (!paths) {
         return cli_fail("out of memory");
     }
@@ -112,6 +112,6 @@ int cli_load_engine(const cli_arguments *arguments, syn_engine **out_engine) {
         paths[count] = cli_value_at(arguments, "schemas", count);
     }
     int status = cli_load_files(paths, count, out_engine);
-    free(paths);
+    syn_free(paths);
     return status;
 }

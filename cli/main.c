@@ -119,8 +119,8 @@ static int run_command(const cli_command *command, char *const *words, uint32_t 
     if (status == CLI_OK) {
         status = command->run(&arguments);
     }
-    free(arguments.operands);
-    free(arguments.settings);
+    syn_free(arguments.operands);
+    syn_free(arguments.settings);
     return status;
 }
 

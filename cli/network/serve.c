@@ -143,7 +143,7 @@ static int run(const cli_arguments *arguments) {
     syn_server_config config = syn_server_defaults();
     syn_buffer secret = {0};
     syn_buffer password = {0};
-    const char **names = calloc((size_t)arguments->setting_count + 1, sizeof *names);
+    const char **names = syn_calloc((size_t)arguments->setting_count + 1, sizeof *names);
     int status =
         names ? read_cluster(arguments, &config.cluster, &password) : cli_fail("out of memory");
     if (names && status == CLI_OK) {
@@ -152,7 +152,7 @@ static int run(const cli_arguments *arguments) {
     syn_engine_destroy(config.hub.engine);
     syn_buffer_free(&secret);
     syn_buffer_free(&password);
-    free(names);
+    syn_free(names);
     return status;
 }
 

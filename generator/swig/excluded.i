@@ -3,6 +3,7 @@
 /* No callback crosses into a binding: they read the log as data, and run the tick in steps. */
 %ignore syn_world_set_log_callback;
 %ignore syn_system_set_callback;
+%ignore syn_set_allocator;
 
 /* Chunks lend the library's memory. Bindings copy through the bulk functions. */
 %ignore syn_query_next_chunk;

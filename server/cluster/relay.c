@@ -49,10 +49,10 @@ static syn_node origin_of(const syn_tunnel *tunnel) {
 }
 
 static passage *add_passage(syn_relay *relay, syn_tunnel tunnel) {
-    passage *self = calloc(1, sizeof *self);
+    passage *self = syn_calloc(1, sizeof *self);
     if (!self ||
         !syn_table_put(&relay->by_origin, origin_of(&tunnel), tunnel.number, (uintptr_t)self)) {
-        free(self);
+        syn_free(self);
         return NULL;
     }
     self->relay = relay;
@@ -75,7 +75,7 @@ void syn_relay_close(syn_tunnel *tunnel, uint64_t now) {
     untouch(self);
     LIST_REMOVE(self, in_relay);
     syn_tunnel_free(tunnel);
-    free(self);
+    syn_free(self);
 }
 
 syn_tunnel *syn_relay_open(syn_relay *relay, syn_member *member, uint64_t now) {
@@ -209,7 +209,7 @@ bool syn_relay_step(syn_relay *relay, uint64_t now) {
     for (syn_datagram *datagram = relay->channel->take(relay->channel); datagram;) {
         syn_datagram *next = datagram->next;
         accept_datagram(relay, datagram, now);
-        free(datagram);
+        syn_free(datagram);
         datagram = next;
     }
     if (now >= relay->next_round) {
@@ -238,7 +238,7 @@ uint32_t syn_relay_count(const syn_relay *relay) {
 }
 
 syn_relay *syn_relay_create(syn_channel *channel, syn_hub *hub) {
-    syn_relay *relay = calloc(1, sizeof *relay);
+    syn_relay *relay = syn_calloc(1, sizeof *relay);
     if (relay) {
         relay->channel = channel;
         relay->hub = hub;
@@ -256,5 +256,5 @@ void syn_relay_destroy(syn_relay *relay, uint64_t now) {
         each = next;
     }
     syn_table_free(&relay->by_origin);
-    free(relay);
+    syn_free(relay);
 }

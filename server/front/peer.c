@@ -106,10 +106,10 @@ static void notice(syn_member *member) {
 
 int syn_peer_open(struct lws *socket) {
     syn_server *server = syn_server_of(socket);
-    peer *self = calloc(1, sizeof *self);
+    peer *self = syn_calloc(1, sizeof *self);
     syn_error error;
     if (!self || syn_route_space(socket, self->member.space, &error) != SYN_OK) {
-        free(self);
+        syn_free(self);
         return -1;
     }
     self->socket = socket;
@@ -235,7 +235,7 @@ void syn_peer_close(struct lws *socket) {
     }
     syn_hub_leave(server->hub, &self->member, syn_server_now(server));
     syn_buffer_free(&self->message);
-    free(self);
+    syn_free(self);
     server->peers--;
     syn_server_hurry(server);
 }

@@ -308,7 +308,7 @@ static syn_status start(syn_server *server, syn_error *error) {
 
 syn_status syn_server_create(const syn_server_config *config, syn_server **out_server,
                              syn_error *error) {
-    syn_server *server = calloc(1, sizeof *server);
+    syn_server *server = syn_calloc(1, sizeof *server);
     if (!server) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
@@ -344,5 +344,5 @@ void syn_server_destroy(syn_server *server) {
     if (server->listener != SYN_NO_SOCKET) {
         syn_socket_close(server->listener);
     }
-    free(server);
+    syn_free(server);
 }

@@ -166,7 +166,7 @@ static syn_status furnish(syn_hub *hub, syn_error *error) {
 
 syn_status syn_hub_create(const syn_hub_config *config, syn_storage *storage, uint64_t now,
                           syn_hub **out_hub, syn_error *error) {
-    syn_hub *hub = malloc(sizeof *hub);
+    syn_hub *hub = syn_malloc(sizeof *hub);
     if (!hub) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
@@ -191,5 +191,5 @@ void syn_hub_destroy(syn_hub *hub) {
         each = next;
     }
     syn_table_free(&hub->rooms_by_name);
-    free(hub);
+    syn_free(hub);
 }

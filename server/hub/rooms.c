@@ -43,7 +43,7 @@ syn_status syn_room_make_empty_space(room *self, syn_error *error) {
 }
 
 room *syn_room_create(syn_hub *hub, const char *name) {
-    room *self = calloc(1, sizeof *self);
+    room *self = syn_calloc(1, sizeof *self);
     if (self) {
         self->hub = hub;
         self->due = UINT64_MAX;
@@ -81,7 +81,7 @@ void syn_room_destroy(room *self) {
     LIST_REMOVE(self, in_hub);
     syn_space_destroy(self->space);
     syn_space_destroy(self->loaded);
-    free(self);
+    syn_free(self);
 }
 
 /** Unloads the space that has been idle for longest. False if none is idle. */

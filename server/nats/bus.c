@@ -96,7 +96,7 @@ static syn_status start(syn_bus *bus, syn_error *error) {
 }
 
 syn_status syn_bus_open(const syn_cluster_config *config, syn_bus **out_bus, syn_error *error) {
-    syn_bus *bus = malloc(sizeof *bus);
+    syn_bus *bus = syn_malloc(sizeof *bus);
     if (!bus) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
@@ -118,7 +118,7 @@ void syn_bus_close(syn_bus *bus) {
         natsConnection_Destroy(bus->connection);
         pthread_mutex_destroy(&bus->cap_mutex);
         pthread_rwlock_destroy(&bus->lock);
-        free(bus);
+        syn_free(bus);
     }
 }
 
@@ -385,6 +385,6 @@ syn_status syn_bus_erase(syn_bus *bus, const char *subject, uint64_t after, uint
     for (uint32_t index = 0; status == SYN_OK && index < places.count; index++) {
         status = erase_one(bus, places.items[index], error);
     }
-    free(places.items);
+    syn_free(places.items);
     return status;
 }

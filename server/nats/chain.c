@@ -285,7 +285,7 @@ static syn_status fetch(syn_chain *chain, uint64_t place, piece *out, syn_error 
 
 static syn_status fetch_chain(syn_chain *chain, piece **out_first, syn_error *error) {
     for (uint64_t place = chain->last; place; place = (*out_first)->fields.previous) {
-        piece *earlier = calloc(1, sizeof *earlier);
+        piece *earlier = syn_calloc(1, sizeof *earlier);
         if (!earlier) {
             return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
         }
@@ -352,7 +352,7 @@ syn_status syn_chain_read(syn_chain *chain, const syn_job *job, syn_error *error
             status = deliver_whole(&joined, job, error);
         }
         natsMsg_Destroy(each->message);
-        free(each);
+        syn_free(each);
     }
     if (status == SYN_OK && joined.length > 0) {
         status = fail_damaged("ends within a record", chain->last, error);

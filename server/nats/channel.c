@@ -15,7 +15,7 @@ typedef struct nats_channel {
 
 static void keep(nats_channel *self, const natsMsg *message) {
     uint32_t length = (uint32_t)natsMsg_GetDataLength(message);
-    syn_datagram *datagram = length ? malloc(sizeof *datagram + length) : NULL;
+    syn_datagram *datagram = length ? syn_malloc(sizeof *datagram + length) : NULL;
     if (!datagram) {
         return;
     }
@@ -79,7 +79,7 @@ static syn_datagram *take_datagrams(syn_channel *interface) {
 
 syn_status syn_channel_start(syn_bus *bus, syn_storage_signal signal, syn_channel **out_channel,
                              syn_error *error) {
-    nats_channel *self = malloc(sizeof *self);
+    nats_channel *self = syn_malloc(sizeof *self);
     if (!self) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
@@ -90,7 +90,7 @@ syn_status syn_channel_start(syn_bus *bus, syn_storage_signal signal, syn_channe
     natsStatus status = subscribe(self);
     if (status != NATS_OK || pthread_create(&self->thread, NULL, receive_datagrams, self) != 0) {
         natsSubscription_Destroy(self->subscription);
-        free(self);
+        syn_free(self);
         return syn_bus_fail(status == NATS_OK ? NATS_SYS_ERROR : status, "subscribe", error);
     }
     *out_channel = &self->interface;
@@ -107,10 +107,10 @@ void syn_channel_stop(syn_channel *channel) {
     natsSubscription_Destroy(self->subscription);
     for (syn_datagram *datagram = take_datagrams(channel); datagram;) {
         syn_datagram *next = datagram->next;
-        free(datagram);
+        syn_free(datagram);
         datagram = next;
     }
-    free(self);
+    syn_free(self);
 }
 
 syn_status syn_channel_probe(syn_bus *bus, syn_node node, syn_error *error) {

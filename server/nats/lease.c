@@ -121,7 +121,7 @@ static void *keep_renewing(void *argument) {
 
 syn_status syn_lease_take(syn_bus *bus, syn_storage_signal signal, syn_lease **out_lease,
                           syn_error *error) {
-    syn_lease *lease = malloc(sizeof *lease);
+    syn_lease *lease = syn_malloc(sizeof *lease);
     if (!lease) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
@@ -138,7 +138,7 @@ syn_status syn_lease_take(syn_bus *bus, syn_storage_signal signal, syn_lease **o
                      : syn_error_set(error, SYN_ERR_STATE, "cannot start a thread");
     }
     if (status != SYN_OK) {
-        free(lease);
+        syn_free(lease);
         return status;
     }
     *out_lease = lease;
@@ -152,7 +152,7 @@ void syn_lease_give_up(syn_lease *lease) {
         syn_error ignored;
         (void)publish(lease->bus, "", &ignored); /* Failing that, it expires. */
         pthread_mutex_destroy(&lease->mutex);
-        free(lease);
+        syn_free(lease);
     }
 }
 

@@ -181,7 +181,7 @@ static void finish(nats_storage *storage, syn_job *job, syn_status status) {
 
 static void free_tenancy(tenancy *self) {
     syn_buffer_free(&self->chain.loose);
-    free(self);
+    syn_free(self);
 }
 
 /** NULL once the storage closes and nothing waits. */
@@ -241,10 +241,10 @@ static tenancy *find_tenancy(const nats_storage *storage, const char *space) {
 }
 
 static tenancy *add_tenancy(nats_storage *storage, const char *space) {
-    tenancy *self = calloc(1, sizeof *self);
+    tenancy *self = syn_calloc(1, sizeof *self);
     if (!self || !syn_table_put(&storage->tenancies, hash_name(storage, space, 0),
                                 hash_name(storage, space, 1), (uintptr_t)self)) {
-        free(self);
+        syn_free(self);
         return NULL;
     }
     self->chain.bus = storage->bus;
@@ -315,7 +315,7 @@ static void close_storage(syn_storage *interface) {
     }
     syn_table_free(&storage->tenancies);
     pthread_mutex_destroy(&storage->mutex);
-    free(storage);
+    syn_free(storage);
 }
 
 static syn_status hire(crew *self, syn_error *error) {
@@ -347,7 +347,7 @@ static syn_status start(nats_storage *storage, const syn_cluster_config *config,
 syn_status syn_cluster_join(const syn_cluster_config *config, syn_storage_signal signal,
                             syn_storage **out_storage, syn_channel **out_channel,
                             syn_error *error) {
-    nats_storage *storage = malloc(sizeof *storage);
+    nats_storage *storage = syn_malloc(sizeof *storage);
     if (!storage) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }

@@ -100,10 +100,10 @@ static entry *find_entry(const syn_tally *tally, const char *space) {
 }
 
 static entry *add_entry(syn_tally *tally, const char *space) {
-    entry *self = calloc(1, sizeof *self);
+    entry *self = syn_calloc(1, sizeof *self);
     if (!self || !syn_table_put(&tally->by_name, hash_name(tally, space, 0),
                                 hash_name(tally, space, 1), (uintptr_t)self)) {
-        free(self);
+        syn_free(self);
         return NULL;
     }
     strncpy(self->space, space, SYN_MAX_SPACE_NAME_BYTES);
@@ -128,7 +128,7 @@ static void forget_before(syn_tally *tally, uint64_t time) {
         TAILQ_REMOVE(&tally->entries, oldest, by_age);
         syn_table_remove(&tally->by_name, hash_name(tally, oldest->space, 0),
                          hash_name(tally, oldest->space, 1));
-        free(oldest);
+        syn_free(oldest);
         oldest = next;
     }
     pthread_mutex_unlock(&tally->mutex);
@@ -227,7 +227,7 @@ static void *keep_storing(void *argument) {
 
 syn_status syn_tally_start(syn_bus *bus, syn_lease *lease, syn_tally **out_tally,
                            syn_error *error) {
-    syn_tally *tally = malloc(sizeof *tally);
+    syn_tally *tally = syn_malloc(sizeof *tally);
     if (!tally) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
@@ -236,7 +236,7 @@ syn_status syn_tally_start(syn_bus *bus, syn_lease *lease, syn_tally **out_tally
     TAILQ_INIT(&tally->due);
     if (!syn_random_bytes(tally->name_seeds, sizeof tally->name_seeds) ||
         pthread_create(&tally->thread, NULL, keep_storing, tally) != 0) {
-        free(tally);
+        syn_free(tally);
         return syn_error_set(error, SYN_ERR_STATE, "cannot start a thread");
     }
     *out_tally = tally;
@@ -250,6 +250,6 @@ void syn_tally_stop(syn_tally *tally) {
         forget_before(tally, UINT64_MAX);
         syn_table_free(&tally->by_name);
         pthread_mutex_destroy(&tally->mutex);
-        free(tally);
+        syn_free(tally);
     }
 }

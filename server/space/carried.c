@@ -27,7 +27,7 @@ static void drop(syn_carried *carried, syn_carried_entity *entity) {
 }
 
 void syn_carried_free(syn_carried *carried) {
-    free(carried->all.items);
+    syn_free(carried->all.items);
     syn_table_free(&carried->indexes);
 }
 

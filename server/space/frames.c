@@ -144,7 +144,7 @@ void syn_frame_send(syn_space *space) {
     if (syn_frame_is_empty(space)) {
         return;
     }
-    syn_link **others = malloc((space->links.count + 1) * sizeof(syn_link *));
+    syn_link **others = syn_malloc((space->links.count + 1) * sizeof(syn_link *));
     if (others && syn_space_survives(space, !space->frame.records.failed)) {
         uint32_t count = send_own_frames(space, others);
         if (space->frame.records.length > 0 && !space->has_stopped) {
@@ -154,7 +154,7 @@ void syn_frame_send(syn_space *space) {
         }
     }
     syn_space_survives(space, others != NULL);
-    free(others);
+    syn_free(others);
     syn_buffer_recycle(&space->scratch);
     syn_buffer_recycle(&space->frame.records);
     space->has_private_parts = false;

@@ -10,9 +10,9 @@ enum {
 
 syn_link *syn_space_open_link(syn_space *space, void *link_user, uint64_t now) {
     syn_space_set_time(space, now);
-    syn_link *link = calloc(1, sizeof *link);
+    syn_link *link = syn_calloc(1, sizeof *link);
     if (!link || !SYN_PUSH(space->links, link)) {
-        free(link);
+        syn_free(link);
         return NULL;
     }
     const syn_space_limits *limits = &space->config.limits;
@@ -32,11 +32,11 @@ syn_link *syn_space_open_link(syn_space *space, void *link_user, uint64_t now) {
 
 void syn_link_free(syn_link *link) {
     syn_link_drop_all(link);
-    free(link->queue.items);
-    free(link->private_parts.items);
+    syn_free(link->queue.items);
+    syn_free(link->private_parts.items);
     syn_buffer_free(&link->private_bytes);
     syn_buffer_free(&link->parts);
-    free(link);
+    syn_free(link);
 }
 
 void syn_link_close(syn_link *link, uint64_t now) {

@@ -15,7 +15,7 @@ static void wake(const syn_link *link) {
 static void release(syn_packet *packet) {
     if (--packet->references == 0) {
         syn_shared_frame_release(packet->frame);
-        free(packet);
+        syn_free(packet);
     }
 }
 
@@ -45,7 +45,7 @@ static bool enqueue(syn_link *link, syn_packet *packet) {
 }
 
 static syn_packet *allocate_packet(const syn_space *space, uint8_t message_kind, size_t room) {
-    syn_packet *packet = malloc(sizeof *packet + room);
+    syn_packet *packet = syn_malloc(sizeof *packet + room);
     if (packet) {
         bool tells_state = message_kind == SYN_WIRE_FRAME || message_kind == SYN_WIRE_WELCOME;
         packet->frame = NULL;
@@ -91,7 +91,7 @@ void syn_send_scratch(syn_link *link) {
 syn_shared_frame *syn_shared_frame_create(const syn_buffer *message) {
     size_t room = SYN_LINK_HEADROOM + message->length + SYN_MAX_SPLICED_BYTES;
     syn_shared_frame *frame =
-        message->failed ? NULL : malloc(sizeof *frame + message->length + room);
+        message->failed ? NULL : syn_malloc(sizeof *frame + message->length + room);
     if (frame) {
         frame->references = 1;
         frame->length = message->length;
@@ -102,7 +102,7 @@ syn_shared_frame *syn_shared_frame_create(const syn_buffer *message) {
 
 void syn_shared_frame_release(syn_shared_frame *frame) {
     if (frame && --frame->references == 0) {
-        free(frame);
+        syn_free(frame);
     }
 }
 

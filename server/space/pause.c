@@ -57,7 +57,7 @@ void syn_space_take_over(syn_space *space, syn_space *failed, const syn_error *r
     space->last_peer = failed->last_peer;
     space->last_epoch = failed->last_epoch;
 
-    free(space->links.items);
+    syn_free(space->links.items);
     space->links.items = failed->links.items;
     space->links.count = failed->links.count;
     space->links.capacity = failed->links.capacity;

@@ -126,7 +126,7 @@ static syn_status strip_key(syn_world *world, syn_ref component, uint32_t key, k
 }
 
 static syn_status drop_data(syn_world *world, syn_pool *pool, uint32_t key) {
-    kept_cell *kept = calloc(pool->columns.count + 1, sizeof *kept);
+    kept_cell *kept = syn_calloc(pool->columns.count + 1, sizeof *kept);
     if (!kept) {
         return syn_fail_memory(world);
     }
@@ -138,7 +138,7 @@ static syn_status drop_data(syn_world *world, syn_pool *pool, uint32_t key) {
                                            : strip_key(world, component, key, kept);
         }
     }
-    free(kept);
+    syn_free(kept);
     return status;
 }
 

@@ -8,7 +8,7 @@ void syn_session_free(syn_session *session) {
     syn_blob_release(session->user);
     syn_blob_release(session->name);
     syn_buffer_free(&session->refusals);
-    free(session);
+    syn_free(session);
 }
 
 static syn_session *find_session(const syn_table *table, uint64_t high, uint64_t low) {
@@ -211,7 +211,7 @@ static bool is_same_user(syn_link *link, const syn_session *session, const syn_g
 }
 
 static syn_session *make_session(syn_space *space, const syn_hello *hello, const syn_grant *grant) {
-    syn_session *session = calloc(1, sizeof *session);
+    syn_session *session = syn_calloc(1, sizeof *session);
     if (!session) {
         return NULL;
     }

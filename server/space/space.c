@@ -25,9 +25,9 @@ static syn_status guard(void *self, const syn_write *write) {
 
 syn_status syn_space_create(const syn_space_config *config, syn_space **out_space,
                             syn_error *error) {
-    syn_space *space = calloc(1, sizeof *space);
+    syn_space *space = syn_calloc(1, sizeof *space);
     if (!space || syn_world_create_bare(config->engine, config->seed, &space->world) != SYN_OK) {
-        free(space);
+        syn_free(space);
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
     syn_world_share_all_types(space->world);
@@ -80,9 +80,9 @@ void syn_space_destroy(syn_space *space) {
     for (uint32_t index = 0; index < space->ended_sessions.count; index++) {
         syn_session_free(space->ended_sessions.items[index]);
     }
-    free(space->links.items);
-    free(space->sessions.items);
-    free(space->ended_sessions.items);
+    syn_free(space->links.items);
+    syn_free(space->sessions.items);
+    syn_free(space->ended_sessions.items);
     syn_script_errors_free(&space->script_errors);
     syn_holds_free(&space->lapsed);
     syn_carried_free(&space->carried);
@@ -95,7 +95,7 @@ void syn_space_destroy(syn_space *space) {
     syn_buffer_free(&space->commit);
     syn_rules_free(&space->rules);
     syn_world_destroy(space->world);
-    free(space);
+    syn_free(space);
 }
 
 uint32_t syn_space_draw(syn_space *space) {

@@ -138,7 +138,7 @@ static void drop_session(syn_space *space, syn_id key) {
 }
 
 static bool load_session(syn_space *space, syn_reader *fields) {
-    syn_session *session = calloc(1, sizeof *session);
+    syn_session *session = syn_calloc(1, sizeof *session);
     if (!session) {
         return false;
     }

@@ -348,7 +348,7 @@ static bool lacks_room_for_index(const syn_database *database) {
 
 syn_status syn_database_open(const char *path, const char *vfs, bool may_create,
                              syn_database **out_database, syn_error *error) {
-    syn_database *database = calloc(1, sizeof *database);
+    syn_database *database = syn_calloc(1, sizeof *database);
     if (!database) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
@@ -404,7 +404,7 @@ static syn_status survey(syn_database *database, const char *path, syn_database_
 
 syn_status syn_database_inspect(const char *path, syn_database_survey *out_survey,
                                 syn_error *error) {
-    syn_database *database = calloc(1, sizeof *database);
+    syn_database *database = syn_calloc(1, sizeof *database);
     if (!database) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
@@ -420,6 +420,6 @@ void syn_database_close(syn_database *database) {
             (void)sqlite3_finalize(database->queries[index]);
         }
         (void)sqlite3_close(database->handle);
-        free(database);
+        syn_free(database);
     }
 }

@@ -65,7 +65,7 @@ static syn_status open_and_lock(syn_locked_file *file, syn_error *error) {
 
 syn_status syn_disk_lock(const char *path, syn_locked_file **out_file, syn_error *error) {
     size_t size = strlen(path) + 1;
-    syn_locked_file *file = malloc(sizeof *file + size);
+    syn_locked_file *file = syn_malloc(sizeof *file + size);
     if (!file) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
@@ -102,5 +102,5 @@ void syn_disk_unlock(syn_locked_file *file) {
     if (file && file->handle != INVALID_HANDLE_VALUE) {
         (void)CloseHandle(file->handle);
     }
-    free(file);
+    syn_free(file);
 }

@@ -215,7 +215,7 @@ static void close_storage(syn_storage *interface) {
     stop_worker(&storage->writer);
     pthread_mutex_destroy(&storage->mutex);
     syn_disk_unlock(storage->lock);
-    free(storage);
+    syn_free(storage);
 }
 
 static syn_status lock(folder_storage *storage, const char *folder, const char *path,
@@ -279,7 +279,7 @@ syn_status syn_storage_open_folder(const char *folder, syn_storage_signal signal
     if (!folder[0]) {
         return syn_error_set(error, SYN_ERR_ARGUMENT, "the name of the data folder is empty");
     }
-    folder_storage *storage = malloc(sizeof *storage);
+    folder_storage *storage = syn_malloc(sizeof *storage);
     if (!storage) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }

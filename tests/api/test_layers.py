@@ -38,3 +38,9 @@ def test_a_folder_includes_only_what_its_arrows_lead_to(name):
 @pytest.mark.parametrize("name", sorted(ARROWS))
 def test_each_arrow_is_in_the_code(name):
     assert ARROWS[name] <= included_by(name)
+
+
+def test_only_one_file_of_the_library_asks_the_system_for_memory():
+    call = re.compile(r"(?<![\w.>])(malloc|calloc|realloc|free|strdup)\(")
+    files = (ROOT / "capi/src").rglob("*.[ch]")
+    assert [file.name for file in files if call.search(file.read_text())] == ["memory.c"]

@@ -6,7 +6,7 @@ bool syn_resize(void *items, size_t count, size_t item_size) {
     }
     void *memory = NULL;
     memcpy(&memory, items, sizeof memory);
-    memory = realloc(memory, count * item_size);
+    memory = syn_realloc(memory, count * item_size);
     if (!memory) {
         return false;
     }

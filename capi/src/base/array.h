@@ -22,7 +22,7 @@
     (SYN_RESERVE(array, 1) && ((array).items[(array).count] = (__VA_ARGS__), ++(array).count))
 
 /** Frees the items and leaves the array empty. */
-#define SYN_ARRAY_FREE(array) (free((array).items), memset(&(array), 0, sizeof(array)))
+#define SYN_ARRAY_FREE(array) (syn_free((array).items), memset(&(array), 0, sizeof(array)))
 
 /** `items` is the address of the array's pointer. */
 bool syn_array_grow(void *items, uint32_t *capacity, uint64_t needed, size_t item_size);

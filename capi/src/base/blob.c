@@ -5,7 +5,7 @@ bool syn_blob_create(syn_text text, syn_blob **out_blob) {
     if (text.length == 0) {
         return true;
     }
-    syn_blob *blob = malloc(sizeof *blob + (size_t)text.length + 1);
+    syn_blob *blob = syn_malloc(sizeof *blob + (size_t)text.length + 1);
     if (!blob) {
         return false;
     }
@@ -20,6 +20,6 @@ bool syn_blob_create(syn_text text, syn_blob **out_blob) {
 
 void syn_blob_release(syn_blob *blob) {
     if (blob && --blob->references == 0) {
-        free(blob);
+        syn_free(blob);
     }
 }

@@ -6,7 +6,7 @@
 #include "base/array.h"
 
 void syn_buffer_free(syn_buffer *buffer) {
-    free(buffer->data);
+    syn_free(buffer->data);
     *buffer = (syn_buffer){0};
 }
 

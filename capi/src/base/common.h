@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "syntity/base.h"
 
 /* To mingw's GCC, plain `printf` means msvcrt's, which the build does not use. */

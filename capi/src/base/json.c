@@ -25,7 +25,7 @@ void syn_json_close(syn_json *json) {
     syn_buffer_free(&json->converted);
     syn_buffer_free(&json->string);
     syn_buffer_free(&json->names);
-    free(json->name_offsets.items);
+    syn_free(json->name_offsets.items);
     syn_table_free(&json->wide_names);
 }
 

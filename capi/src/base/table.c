@@ -17,7 +17,7 @@ static syn_table_slot *probe(const syn_table *table, uint64_t high, uint64_t low
 }
 
 void syn_table_free(syn_table *table) {
-    free(table->slots);
+    syn_free(table->slots);
     *table = (syn_table){.seed = table->seed};
 }
 
@@ -41,7 +41,7 @@ bool syn_table_reserve(syn_table *table, uint32_t extra) {
     while (grown.capacity < needed) {
         grown.capacity *= 2;
     }
-    grown.slots = calloc(grown.capacity, sizeof *grown.slots);
+    grown.slots = syn_calloc(grown.capacity, sizeof *grown.slots);
     if (!grown.slots) {
         return false;
     }
@@ -51,7 +51,7 @@ bool syn_table_reserve(syn_table *table, uint32_t extra) {
             *probe(&grown, slot->high, slot->low) = *slot;
         }
     }
-    free(table->slots);
+    syn_free(table->slots);
     *table = grown;
     return true;
 }

@@ -60,7 +60,7 @@ static void destroy(void *self) {
     syn_buffer_free(&client->scratch);
     syn_blob_release(client->name);
     syn_blob_release(client->token);
-    free(client);
+    syn_free(client);
 }
 
 static syn_status check_unattached(syn_world *world, const syn_connect_options *options) {
@@ -95,7 +95,7 @@ static syn_status prepare(syn_client *client, const syn_connect_options *options
 syn_status syn_client_attach(syn_world *world, const syn_connect_options *options,
                              syn_client **out_client, syn_ticket *out_ticket) {
     SYN_TRY(check_unattached(world, options));
-    syn_client *client = calloc(1, sizeof *client);
+    syn_client *client = syn_calloc(1, sizeof *client);
     if (!client) {
         return syn_fail_memory(world);
     }

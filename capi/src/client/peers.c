@@ -6,8 +6,8 @@ void syn_peers_free(syn_client *client) {
         syn_blob_release(client->peers.items[index].user);
         syn_blob_release(client->peers.items[index].name);
     }
-    free(client->peers.items);
-    free(client->handovers.items);
+    syn_free(client->peers.items);
+    syn_free(client->handovers.items);
     syn_holds_free(&client->handover_index);
 }
 

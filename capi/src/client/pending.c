@@ -53,11 +53,11 @@ void syn_pending_free(syn_client *client) {
         syn_buffer_free(&client->batches.items[index].records);
     }
     pack_batches(client);
-    free(client->batches.items);
+    syn_free(client->batches.items);
     syn_encoder_reset(&client->open.encoder);
     syn_buffer_free(&client->open.records);
-    free(client->open.run.items);
-    free(client->open.run_buckets);
+    syn_free(client->open.run.items);
+    syn_free(client->open.run_buckets);
 }
 
 bool syn_pending_has_open(const syn_client *client) {

@@ -7,7 +7,7 @@ void syn_tickets_free(syn_client *client) {
     for (uint32_t index = 0; index < client->tickets.count; index++) {
         syn_blob_release(client->tickets.items[index].reason);
     }
-    free(client->tickets.items);
+    syn_free(client->tickets.items);
 }
 
 static syn_status reserve_ticket(syn_client *client) {

@@ -277,12 +277,12 @@ static void destroy(void *layer) {
         syn_connection_leave_and_report(self);
     }
     hang_up(self);
-    free(self);
+    syn_free(self);
 }
 
 static syn_connection *make_connection(syn_world *world, syn_text url, syn_text ca_file) {
     syn_connection *self =
-        calloc(1, sizeof *self + 2 * ((size_t)url.length + 1) + ca_file.length + 1);
+        syn_calloc(1, sizeof *self + 2 * ((size_t)url.length + 1) + ca_file.length + 1);
     if (self) {
         self->url = self->addresses + url.length + 1;
         char *ca_text = self->url + url.length + 1;
@@ -314,7 +314,7 @@ syn_status syn_world_connect(syn_world *world, const char *url, uint32_t url_len
     }
     syn_status status = syn_client_attach(world, &complete, &self->client, out_ticket);
     if (status != SYN_OK) {
-        free(self);
+        syn_free(self);
         return status;
     }
     self->address_count = address_count;

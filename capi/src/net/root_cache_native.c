@@ -20,10 +20,10 @@ typedef struct bundle {
 static _Atomic(bundle *) bundles;
 
 static bundle *parse(syn_text pem) {
-    bundle *made = calloc(1, sizeof *made);
+    bundle *made = syn_calloc(1, sizeof *made);
     BIO *input = made ? BIO_new_mem_buf(pem.data, (int)pem.length) : NULL;
     if (!input) {
-        free(made);
+        syn_free(made);
         return NULL;
     }
     syn_buffer_append(&made->pem, pem.data, pem.length);
@@ -33,7 +33,7 @@ static bundle *parse(syn_text pem) {
         ERR_clear_error();
         sk_X509_INFO_pop_free(made->items, X509_INFO_free);
         syn_buffer_free(&made->pem);
-        free(made);
+        syn_free(made);
         return NULL;
     }
     return made;

@@ -25,7 +25,7 @@ struct syn_transport {
 
 syn_status syn_transport_open(const char *url, const char *ca_file, uint32_t max_message_bytes,
                               syn_transport **out_transport, syn_error *error) {
-    syn_transport *transport = calloc(1, sizeof *transport);
+    syn_transport *transport = syn_calloc(1, sizeof *transport);
     if (!transport) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
@@ -33,7 +33,7 @@ syn_status syn_transport_open(const char *url, const char *ca_file, uint32_t max
     transport->socket =
         syn_socket_open(url, SYN_SUBPROTOCOL, ca_file, max_message_bytes, reason, sizeof reason);
     if (!transport->socket) {
-        free(transport);
+        syn_free(transport);
         return syn_error_set(error, SYN_ERR_NETWORK, "%s", reason);
     }
     *out_transport = transport;
@@ -41,7 +41,7 @@ syn_status syn_transport_open(const char *url, const char *ca_file, uint32_t max
 }
 
 static void drop_message(syn_transport *transport) {
-    free(transport->message);
+    syn_free(transport->message);
     transport->message = NULL;
 }
 
@@ -49,7 +49,7 @@ void syn_transport_close(syn_transport *transport) {
     if (transport) {
         syn_socket_close(transport->socket);
         drop_message(transport);
-        free(transport);
+        syn_free(transport);
     }
 }
 
@@ -97,7 +97,8 @@ bool syn_transport_receive(syn_transport *transport, const uint8_t **out_bytes,
     if (length < 0) {
         return false;
     }
-    transport->message = malloc((size_t)length + 1); /* An empty message needs an address too. */
+    transport->message =
+        syn_malloc((size_t)length + 1); /* An empty message needs an address too. */
     if (!transport->message) {
         syn_error_set(&transport->error, SYN_ERR_MEMORY, "out of memory");
         return false;

@@ -247,7 +247,7 @@ syn_status syn_transport_open(const char *url, const char *ca_file, uint32_t max
     *out_transport = NULL;
     syn_url parsed;
     SYN_TRY(syn_url_parse_space(syn_text_of(url), &parsed, error));
-    syn_transport *transport = calloc(1, sizeof *transport);
+    syn_transport *transport = syn_calloc(1, sizeof *transport);
     if (!transport) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
@@ -285,7 +285,7 @@ void syn_transport_close(syn_transport *transport) {
     }
     syn_framer_free(&transport->framer);
     syn_buffer_free(&transport->response);
-    free(transport);
+    syn_free(transport);
 }
 
 /* libcurl's handles are left as they are: freeing them would end the parent's TLS session, and
@@ -294,7 +294,7 @@ void syn_transport_disown(syn_transport *transport) {
     if (transport) {
         syn_framer_free(&transport->framer);
         syn_buffer_free(&transport->response);
-        free(transport);
+        syn_free(transport);
     }
 }
 

@@ -1,7 +1,7 @@
 #include "rules/holds.h"
 
 void syn_holds_free(syn_holds *holds) {
-    free(holds->all.items);
+    syn_free(holds->all.items);
     syn_table_free(&holds->by_entity);
     *holds = (syn_holds){.by_entity = holds->by_entity};
 }

@@ -6,7 +6,7 @@ void syn_type_records_free(syn_type_records *records) {
     for (uint32_t index = 0; index < records->ids.count; index++) {
         syn_blob_release(records->ids.items[index]);
     }
-    free(records->ids.items);
+    syn_free(records->ids.items);
     syn_table_free(&records->table);
     *records = (syn_type_records){.table = records->table};
 }

@@ -2,10 +2,10 @@
 #include "scene/data.h"
 
 void syn_scene_free(syn_scene *scene) {
-    free(scene->entities.items);
-    free(scene->components.items);
-    free(scene->values.items);
-    free(scene->order);
+    syn_free(scene->entities.items);
+    syn_free(scene->components.items);
+    syn_free(scene->values.items);
+    syn_free(scene->order);
     syn_table_free(&scene->indexes);
     syn_arena_free(&scene->texts);
 }

@@ -88,7 +88,7 @@ void syn_scene_read_names(syn_world *world, syn_json *json, syn_table *names) {
     while (syn_json_more(json)) {
         read_entry(world, json, names, &waiting);
     }
-    free(waiting.keys.items);
+    syn_free(waiting.keys.items);
     syn_arena_free(&waiting.texts);
 }
 

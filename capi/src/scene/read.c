@@ -420,14 +420,14 @@ static void read_hierarchy(reader *self, bool is_prefab) {
     if (!is_sound(self) || scene->entities.count == 0) {
         return;
     }
-    uint8_t *states = calloc(scene->entities.count, 1);
-    scene->order = calloc(scene->entities.count, sizeof *scene->order);
+    uint8_t *states = syn_calloc(scene->entities.count, 1);
+    scene->order = syn_calloc(scene->entities.count, sizeof *scene->order);
     if (states && scene->order) {
         order_entities(self, states);
     } else {
         syn_json_fail_memory(&self->json);
     }
-    free(states);
+    syn_free(states);
 }
 
 static syn_status report(syn_world *world, const syn_json *json) {
@@ -457,6 +457,6 @@ syn_status syn_scene_read(syn_world *world, const uint8_t *bytes, uint32_t byte_
     syn_buffer_free(&self.literal.bytes);
     syn_buffer_free(&self.label_names);
     syn_table_free(&self.names);
-    free(self.labels.items);
+    syn_free(self.labels.items);
     return status;
 }

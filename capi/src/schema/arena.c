@@ -11,7 +11,7 @@ typedef struct syn_arena_block {
 
 static syn_arena_block *add_block(syn_arena *arena, size_t words) {
     size_t capacity = words > BLOCK_WORDS ? words : BLOCK_WORDS;
-    syn_arena_block *block = calloc(1, sizeof *block + capacity * sizeof(uint64_t));
+    syn_arena_block *block = syn_calloc(1, sizeof *block + capacity * sizeof(uint64_t));
     if (block) {
         /* A block that is full at once goes second, so that the first keeps its spare room. */
         syn_arena_block **link =
@@ -51,7 +51,7 @@ void syn_arena_free(syn_arena *arena) {
     while (arena->blocks) {
         syn_arena_block *block = arena->blocks;
         arena->blocks = block->next;
-        free(block);
+        syn_free(block);
     }
     arena->failed = false;
 }

@@ -8,15 +8,15 @@ syn_status syn_documents_create(syn_documents **out_documents) {
     if (!out_documents) {
         return SYN_ERR_ARGUMENT;
     }
-    *out_documents = calloc(1, sizeof **out_documents);
+    *out_documents = syn_calloc(1, sizeof **out_documents);
     return *out_documents ? SYN_OK : SYN_ERR_MEMORY;
 }
 
 void syn_documents_destroy(syn_documents *documents) {
     if (documents) {
         syn_arena_free(&documents->texts);
-        free(documents->list.items);
-        free(documents);
+        syn_free(documents->list.items);
+        syn_free(documents);
     }
 }
 

@@ -145,7 +145,7 @@ static syn_status build(syn_engine_storage *storage, const syn_documents *docume
     const syn_document built_in = {.name = syn_text_of("the built-ins"),
                                    .bytes = {syn_builtin_schemas, syn_builtin_schemas_length}};
     uint32_t count = 1 + (documents ? documents->list.count : 0);
-    syn_source *sources = calloc(count, sizeof *sources);
+    syn_source *sources = syn_calloc(count, sizeof *sources);
     if (!sources) {
         return SYN_ERR_MEMORY;
     }
@@ -167,7 +167,7 @@ static syn_status build(syn_engine_storage *storage, const syn_documents *docume
     for (uint32_t index = 0; index < count; index++) {
         syn_tree_free(&sources[index].tree);
     }
-    free(sources);
+    syn_free(sources);
     return status;
 }
 
@@ -195,7 +195,7 @@ syn_status syn_engine_create(const syn_documents *documents, const syn_engine_op
                       "the options have no size; fill them with syn_engine_options_init");
     }
     syn_report_clear(report);
-    syn_engine_storage *storage = calloc(1, sizeof *storage);
+    syn_engine_storage *storage = syn_calloc(1, sizeof *storage);
     if (!storage) {
         return refuse(report, SYN_ERR_MEMORY, "out of memory");
     }
@@ -220,7 +220,7 @@ void syn_engine_destroy(syn_engine *engine) {
         syn_arena_free(&storage->arena);
         syn_table_free(&storage->type_indexes);
         syn_buffer_free(&storage->exported);
-        free(storage);
+        syn_free(storage);
     }
 }
 

@@ -29,7 +29,7 @@ static void put_object(syn_schema_reader *reader, syn_json_writer *writer, const
         }
     }
     syn_json_end_object(writer);
-    free(members.items);
+    syn_free(members.items);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than SYN_JSON_MAX_DEPTH

@@ -8,7 +8,7 @@
 void syn_schema_reader_free(syn_schema_reader *reader) {
     syn_arena_free(&reader->scratch);
     syn_buffer_free(&reader->literal.bytes);
-    free(reader->findings.items);
+    syn_free(reader->findings.items);
 }
 
 static uint32_t *count_of(syn_schema_reader *reader, syn_severity severity) {

@@ -6,7 +6,7 @@
 #include "schema/validate.h"
 
 void syn_registry_free(syn_registry *registry) {
-    free(registry->types.items);
+    syn_free(registry->types.items);
     syn_table_free(&registry->reserved);
 }
 

@@ -18,7 +18,7 @@ syn_status syn_report_create(syn_report **out_report) {
     if (!out_report) {
         return SYN_ERR_ARGUMENT;
     }
-    *out_report = calloc(1, sizeof **out_report);
+    *out_report = syn_calloc(1, sizeof **out_report);
     return *out_report ? SYN_OK : SYN_ERR_MEMORY;
 }
 
@@ -33,8 +33,8 @@ void syn_report_clear(syn_report *report) {
 void syn_report_destroy(syn_report *report) {
     if (report) {
         syn_report_clear(report);
-        free(report->diagnostics.items);
-        free(report);
+        syn_free(report->diagnostics.items);
+        syn_free(report);
     }
 }
 

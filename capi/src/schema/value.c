@@ -98,7 +98,7 @@ syn_status syn_sort_map(const syn_value *map, char *out_bytes, syn_error *error)
         }
         return SYN_OK;
     }
-    const char **entries = calloc(map->count, sizeof *entries);
+    const char **entries = syn_calloc(map->count, sizeof *entries);
     if (!entries) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
@@ -108,7 +108,7 @@ syn_status syn_sort_map(const syn_value *map, char *out_bytes, syn_error *error)
     }
     qsort(entries, map->count, sizeof *entries, compare_entries);
     syn_status status = copy_entries(entries, map->count, out_bytes, error);
-    free(entries);
+    syn_free(entries);
     return status;
 }
 

@@ -52,7 +52,7 @@ static void destroy_subscription(syn_subscription *subscription) {
     }
     subscription->script->mailbox.tick_subscriptions -= is_for_ticks(subscription);
     syn_blob_release(subscription->name);
-    free(subscription);
+    syn_free(subscription);
 }
 
 void syn_mailbox_unsubscribe_all(syn_script *script) {
@@ -390,7 +390,7 @@ static void subscribe(duk_context *context, const request *wanted) {
         wanted->callback == DUK_INVALID_INDEX ? 0 : syn_hold(context, wanted->callback);
     syn_blob *name = NULL;
     syn_check_allocated(context, syn_blob_create(wanted->name, &name));
-    syn_subscription *subscription = malloc(sizeof *subscription);
+    syn_subscription *subscription = syn_malloc(sizeof *subscription);
     if (!subscription) {
         syn_blob_release(name);
         syn_script_stop(context, SYN_VIOLATION_HOST_MEMORY);

@@ -65,8 +65,8 @@ void syn_objects_forget(syn_sandbox *sandbox, uint32_t tag) {
 }
 
 void syn_objects_free(syn_script_objects *objects) {
-    free(objects->handles.items);
-    free(objects->free_held.items);
+    syn_free(objects->handles.items);
+    syn_free(objects->free_held.items);
     syn_table_free(&objects->by_handle);
     syn_table_free(&objects->prototypes);
     *objects = (syn_script_objects){0};

@@ -119,7 +119,7 @@ static void release(void *user, void *data) {
         sandbox->forget(sandbox, block->tag);
     }
     sandbox->used_bytes -= sizeof *block + block->size;
-    free(block);
+    syn_free(block);
 }
 
 static void *reallocate(void *user, void *data, duk_size_t size) {
@@ -138,7 +138,7 @@ static void *reallocate(void *user, void *data, duk_size_t size) {
     if (founding && !SYN_RESERVE(founding->blocks, 1)) {
         return refuse(sandbox, true);
     }
-    syn_block *block = realloc(old, sizeof *block + size);
+    syn_block *block = syn_realloc(old, sizeof *block + size);
     if (!block) {
         return refuse(sandbox, true);
     }
@@ -185,12 +185,12 @@ bool syn_sandbox_open(syn_sandbox *sandbox, syn_sandbox_shared *shared, duk_cont
     for (uint32_t index = 0; index < founding.blocks.count; index++) {
         syn_block *block = founding.blocks.items[index];
         if (!sandbox->context) {
-            free(block);
+            syn_free(block);
         } else if (block) {
             block->tag = 0;
         }
     }
-    free(founding.blocks.items);
+    syn_free(founding.blocks.items);
     if (sandbox->context) {
         syn_duktape_drop_unreachable(sandbox->context);
     }

@@ -36,7 +36,7 @@ syn_script *syn_scripts_ensure(syn_scripts *scripts, syn_ref component) {
         !syn_table_reserve(&scripts->by_component, 1)) {
         return NULL;
     }
-    syn_script *script = calloc(1, sizeof *script);
+    syn_script *script = syn_calloc(1, sizeof *script);
     if (script) {
         script->scripts = scripts;
         script->world = scripts->world;
@@ -74,8 +74,8 @@ static void destroy_script(syn_script *script) {
     syn_mailbox_discard(script);
     syn_table_remove(&script->scripts->by_component, script->component, 0);
     syn_blob_release(script->source);
-    free(script->mailbox.inbox.items);
-    free(script);
+    syn_free(script->mailbox.inbox.items);
+    syn_free(script);
 }
 
 static bool is_gone(const syn_script *script) {
@@ -305,18 +305,18 @@ static void destroy(void *self) {
         destroy_script(scripts->all.items[index]);
     }
     syn_script_close(&scripts->lender, SYN_SCRIPT_ELSEWHERE);
-    free(scripts->all.items);
-    free(scripts->due.items);
+    syn_free(scripts->all.items);
+    syn_free(scripts->due.items);
     syn_table_free(&scripts->by_component);
     syn_table_free(&scripts->subscriptions);
     syn_watcher_free(&scripts->sources);
     syn_watcher_free(&scripts->properties);
     syn_buffer_free(&scripts->line);
-    free(scripts);
+    syn_free(scripts);
 }
 
 syn_status syn_script_attach(syn_world *world) {
-    syn_scripts *scripts = calloc(1, sizeof *scripts);
+    syn_scripts *scripts = syn_calloc(1, sizeof *scripts);
     if (!scripts) {
         return syn_fail_memory(world);
     }

@@ -22,8 +22,8 @@ static void destroy_system(syn_script_system *system) {
     if (system->system) {
         syn_system_remove(system->script->world, system->system);
     }
-    free(system->queries.items);
-    free(system);
+    syn_free(system->queries.items);
+    syn_free(system);
 }
 
 void syn_script_remove_systems(syn_script *script) {
@@ -306,7 +306,7 @@ static duk_ret_t add_system(duk_context *context) {
         syn_throw(context, SYN_ERR_LIMIT, "a script may have %d systems", MAX_SYSTEMS);
     }
     syn_check_allocated(context, SYN_RESERVE(script->systems, 1));
-    syn_script_system *system = malloc(sizeof *system);
+    syn_script_system *system = syn_malloc(sizeof *system);
     if (!system) {
         syn_script_stop(context, SYN_VIOLATION_HOST_MEMORY);
     }

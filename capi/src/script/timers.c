@@ -104,8 +104,8 @@ void syn_timers_fire(syn_script *script) {
 }
 
 void syn_timers_free(syn_script_timers *timers) {
-    free(timers->pending.items);
-    free(timers->microtasks.items);
+    syn_free(timers->pending.items);
+    syn_free(timers->microtasks.items);
     *timers = (syn_script_timers){0};
 }
 

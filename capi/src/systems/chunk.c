@@ -45,7 +45,7 @@ static syn_status add_view(syn_world *world, syn_query_state *query, uint32_t fi
                            const syn_property *property) {
     if (query->view_count == query->views.count) {
         size_t size = SYN_CHUNK_ROWS * (sizeof(syn_cell) + sizeof(syn_replaced));
-        uint8_t *values = SYN_RESERVE(query->views, 1) ? malloc(size) : NULL;
+        uint8_t *values = SYN_RESERVE(query->views, 1) ? syn_malloc(size) : NULL;
         if (!values) {
             return syn_fail_memory(world);
         }

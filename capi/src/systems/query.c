@@ -6,22 +6,22 @@ void syn_query_free(syn_systems *systems, syn_query_state *query) {
         syn_registry_remove(&systems->queries, query->handle);
     }
     for (uint32_t index = 0; index < SYN_MAX_FIELDS; index++) {
-        free(query->fields[index].pools.items);
+        syn_free(query->fields[index].pools.items);
     }
     for (uint32_t index = 0; index < query->candidates.count; index++) {
         syn_bitset_free(&query->candidates.items[index]);
     }
     for (uint32_t index = 0; index < query->views.count; index++) {
-        free(query->views.items[index].values);
+        syn_free(query->views.items[index].values);
     }
     syn_blob_release(query->name);
-    free(query->without.items);
-    free(query->changed.items);
-    free(query->rows.items);
-    free(query->runs.items);
-    free(query->candidates.items);
-    free(query->views.items);
-    free(query);
+    syn_free(query->without.items);
+    syn_free(query->changed.items);
+    syn_free(query->rows.items);
+    syn_free(query->runs.items);
+    syn_free(query->candidates.items);
+    syn_free(query->views.items);
+    syn_free(query);
 }
 
 static syn_query_state *find_query(const syn_system_state *system, syn_text name) {
@@ -46,7 +46,7 @@ syn_status syn_query_create(syn_world *world, syn_system system, const char *nam
         return syn_fail(world, SYN_ERR_ARGUMENT, "the system has a query %s already",
                         syn_quote(text).text);
     }
-    syn_query_state *query = calloc(1, sizeof *query);
+    syn_query_state *query = syn_calloc(1, sizeof *query);
     if (!query) {
         return syn_fail_memory(world);
     }

@@ -251,15 +251,15 @@ static bool put_parents_first(const syn_entities *entities, syn_query_state *que
     if (!entities->links || query->row_count < 2) {
         return true;
     }
-    uint32_t *depths = calloc((size_t)entities->slot_count * 2, sizeof *depths);
-    uint64_t *sorted = depths ? malloc((size_t)query->rows.count * sizeof *sorted) : NULL;
+    uint32_t *depths = syn_calloc((size_t)entities->slot_count * 2, sizeof *depths);
+    uint64_t *sorted = depths ? syn_malloc((size_t)query->rows.count * sizeof *sorted) : NULL;
     if (sorted) {
         sort_by_depth(entities, query, depths, sorted);
-        free(query->rows.items);
+        syn_free(query->rows.items);
         query->rows.items = sorted;
         query->rows.capacity = query->rows.count;
     }
-    free(depths);
+    syn_free(depths);
     return sorted != NULL;
 }
 

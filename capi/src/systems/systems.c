@@ -7,8 +7,8 @@ void syn_system_free(syn_systems *systems, syn_system_state *system) {
     }
     syn_watcher_free(&system->watcher);
     syn_blob_release(system->name);
-    free(system->queries.items);
-    free(system);
+    syn_free(system->queries.items);
+    syn_free(system);
 }
 
 static void destroy(void *self) {
@@ -29,11 +29,11 @@ static void destroy(void *self) {
     for (uint32_t index = 0; index < systems->stages.count; index++) {
         syn_blob_release(systems->stages.items[index].name);
     }
-    free(systems->stages.items);
-    free(systems->systems.items);
-    free(systems->queries.items);
-    free(systems->schedule.items);
-    free(systems);
+    syn_free(systems->stages.items);
+    syn_free(systems->systems.items);
+    syn_free(systems->queries.items);
+    syn_free(systems->schedule.items);
+    syn_free(systems);
 }
 
 static bool needs_tick(void *self) {
@@ -65,7 +65,7 @@ static syn_status add_stage(syn_systems *systems, syn_text name, uint32_t positi
 
 syn_status syn_systems_attach(syn_world *world) {
     static const char *const stages[] = {"init", "pre_update", "update", "post_update"};
-    syn_systems *systems = calloc(1, sizeof *systems);
+    syn_systems *systems = syn_calloc(1, sizeof *systems);
     if (!systems) {
         return syn_fail_memory(world);
     }
@@ -132,7 +132,7 @@ syn_status syn_system_add(syn_world *world, const char *name, uint32_t name_leng
     SYN_TRY(syn_check_text(world, "a system's name", (syn_text){name, name_length},
                            SYN_MAX_NAME_BYTES));
     SYN_TRY(resolve_stage(systems, (syn_text){stage, stage_length}, &stage_index));
-    syn_system_state *system = malloc(sizeof *system);
+    syn_system_state *system = syn_malloc(sizeof *system);
     if (!system) {
         return syn_fail_memory(world);
     }

@@ -6,11 +6,11 @@
 void syn_definitions_free(syn_definitions *definitions) {
     for (uint32_t index = 0; index < definitions->shapes.count; index++) {
         syn_blob_release(definitions->shapes.items[index].bytes);
-        free(definitions->shapes.items[index].defaults.items);
+        syn_free(definitions->shapes.items[index].defaults.items);
     }
-    free(definitions->prefixes.items);
-    free(definitions->columns.items);
-    free(definitions->shapes.items);
+    syn_free(definitions->prefixes.items);
+    syn_free(definitions->columns.items);
+    syn_free(definitions->shapes.items);
     *definitions = (syn_definitions){0};
 }
 

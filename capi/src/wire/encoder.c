@@ -18,10 +18,10 @@ void syn_encoder_init(syn_encoder *encoder, syn_world *world, syn_audience audie
 void syn_encoder_reset(syn_encoder *encoder) {
     syn_encoder_drop_values(encoder);
     for (uint32_t index = 0; index < encoder->columns.count; index++) {
-        free(encoder->columns.items[index].waiting.items);
+        syn_free(encoder->columns.items[index].waiting.items);
     }
-    free(encoder->columns.items);
-    free(encoder->busy_columns.items);
+    syn_free(encoder->columns.items);
+    syn_free(encoder->busy_columns.items);
     syn_buffer_free(&encoder->definitions);
     syn_table_free(&encoder->prefixes);
     syn_table_free(&encoder->column_indices);
@@ -285,7 +285,7 @@ static void sort_values(syn_defined_column *defined) {
         spare = values;
         values = defined->waiting.items;
     }
-    free(spare);
+    syn_free(spare);
 }
 
 static bool is_overwritten(const syn_defined_column *defined, uint32_t index) {

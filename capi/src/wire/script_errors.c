@@ -11,7 +11,7 @@ void syn_script_errors_free(syn_script_errors *errors) {
     for (uint32_t index = 0; index < errors->count; index++) {
         release(&errors->items[index]);
     }
-    free(errors->items);
+    syn_free(errors->items);
     *errors = (syn_script_errors){0};
 }
 

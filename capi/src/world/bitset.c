@@ -3,8 +3,8 @@
 #include "base/array.h"
 
 void syn_bitset_free(syn_bitset *set) {
-    free(set->words);
-    free(set->used);
+    syn_free(set->words);
+    syn_free(set->used);
     *set = (syn_bitset){0};
 }
 

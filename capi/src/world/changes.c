@@ -15,7 +15,7 @@ static void free_watch(syn_watch *watch) {
     for (uint32_t index = 0; index <= watch->pool->known_count; index++) {
         syn_bitset_free(&watch->sets[index]);
     }
-    free(watch);
+    syn_free(watch);
 }
 
 syn_watch *syn_watcher_find(const syn_watcher *watcher, const syn_pool *pool) {
@@ -35,7 +35,7 @@ syn_status syn_watcher_add(syn_world *world, syn_watcher *watcher, syn_pool *poo
     if (syn_watcher_find(watcher, pool)) {
         return SYN_OK;
     }
-    syn_watch *watch = calloc(1, sizeof *watch + (pool->known_count + 1) * sizeof(syn_bitset));
+    syn_watch *watch = syn_calloc(1, sizeof *watch + (pool->known_count + 1) * sizeof(syn_bitset));
     if (!watch) {
         return syn_fail_memory(world);
     }

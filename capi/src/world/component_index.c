@@ -13,7 +13,7 @@ struct syn_component_index {
 void syn_index_start(syn_entities *entities, uint32_t entity) {
     if (syn_ensure_optional(&entities->indices, entities->capacity,
                             sizeof(syn_component_index *))) {
-        syn_component_index *index = calloc(1, sizeof *index);
+        syn_component_index *index = syn_calloc(1, sizeof *index);
         if (index) {
             index->rows_by_id.seed = entities->seed;
         }
@@ -24,9 +24,9 @@ void syn_index_start(syn_entities *entities, uint32_t entity) {
 void syn_index_drop(syn_entities *entities, uint32_t entity) {
     syn_component_index *index = syn_index_of(entities, entity);
     if (index) {
-        free(index->list.items);
+        syn_free(index->list.items);
         syn_table_free(&index->rows_by_id);
-        free(index);
+        syn_free(index);
         entities->indices[entity] = NULL;
     }
 }

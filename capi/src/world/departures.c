@@ -4,7 +4,7 @@
 #include "world/orphans.h"
 
 syn_move *syn_move_create(uint32_t count) {
-    syn_move *move = calloc(1, sizeof *move + count * sizeof(syn_entity));
+    syn_move *move = syn_calloc(1, sizeof *move + count * sizeof(syn_entity));
     if (move) {
         atomic_init(&move->references, 1);
         atomic_init(&move->is_awaited, false);
@@ -15,7 +15,7 @@ syn_move *syn_move_create(uint32_t count) {
 
 void syn_move_release(syn_move *move) {
     if (atomic_fetch_sub(&move->references, 1) == 1) {
-        free(move);
+        syn_free(move);
     }
 }
 
@@ -119,6 +119,6 @@ void syn_departures_free(syn_departures *departures) {
     for (uint32_t index = 0; index < departures->moves.count; index++) {
         syn_move_release(departures->moves.items[index]);
     }
-    free(departures->moves.items);
+    syn_free(departures->moves.items);
     syn_table_free(&departures->entities);
 }

@@ -57,14 +57,14 @@ void syn_entities_free(syn_entities *entities) {
     }
     syn_table_free(&entities->prefix_index);
     syn_bitset_free(&entities->moved);
-    free(entities->slots);
-    free(entities->links);
-    free(entities->namings);
-    free(entities->creators);
-    free((void *)entities->indices);
-    free(entities->buckets);
-    free(entities->prefixes.items);
-    free(entities->name_buckets);
+    syn_free(entities->slots);
+    syn_free(entities->links);
+    syn_free(entities->namings);
+    syn_free(entities->creators);
+    syn_free((void *)entities->indices);
+    syn_free(entities->buckets);
+    syn_free(entities->prefixes.items);
+    syn_free(entities->name_buckets);
 }
 
 bool syn_prefix_acquire(syn_entities *entities, syn_id id, uint32_t *out_prefix) {

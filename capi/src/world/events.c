@@ -107,7 +107,7 @@ void syn_events_free(syn_event_queue *queue) {
         syn_release_event(&queue->held.items[index]);
     }
     release_last(queue);
-    free(queue->held.items);
+    syn_free(queue->held.items);
 }
 
 syn_status syn_world_set_event_mask(syn_world *world, uint64_t mask) {

@@ -186,10 +186,10 @@ void syn_journal_free(syn_world *world) {
     syn_journal *journal = &world->journal;
     undo_to(world, 0);
     syn_history_clear(world);
-    free(journal->entries.items);
-    free(journal->notices.items);
-    free(journal->latest.items);
-    free(journal->history.items);
+    syn_free(journal->entries.items);
+    syn_free(journal->notices.items);
+    syn_free(journal->latest.items);
+    syn_free(journal->history.items);
 }
 
 void syn_end_ensuring(syn_journal *journal) {

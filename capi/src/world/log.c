@@ -38,7 +38,7 @@ void syn_logger_free(syn_logger *logger) {
         syn_blob_release(logger->lines.items[index].text);
     }
     syn_blob_release(logger->last);
-    free(logger->lines.items);
+    syn_free(logger->lines.items);
 }
 
 syn_status syn_fail(syn_world *world, syn_status status, const char *format, ...) {

@@ -25,7 +25,7 @@ static bool grow(syn_entities *entities) {
     syn_name **old = entities->name_buckets;
     uint32_t old_count = entities->name_bucket_count;
     uint32_t count = old_count ? old_count * 2 : 16;
-    syn_name **buckets = calloc(count, sizeof(syn_name *));
+    syn_name **buckets = syn_calloc(count, sizeof(syn_name *));
     if (!buckets) {
         return false;
     }
@@ -37,7 +37,7 @@ static bool grow(syn_entities *entities) {
             insert(entities, name);
         }
     }
-    free(old);
+    syn_free(old);
     return true;
 }
 
@@ -58,7 +58,7 @@ bool syn_name_acquire(syn_entities *entities, syn_text text, syn_name **out_name
             (entities->name_count == entities->name_bucket_count && !grow(entities))) {
             return false;
         }
-        name = calloc(1, sizeof *name + text.length + 1);
+        name = syn_calloc(1, sizeof *name + text.length + 1);
         if (!name) {
             return false;
         }
@@ -83,7 +83,7 @@ void syn_name_release(syn_entities *entities, syn_name *name) {
     }
     *link = name->next;
     entities->name_count--;
-    free(name);
+    syn_free(name);
 }
 
 void syn_name_list(syn_entities *entities, uint32_t slot, bool listed) {

@@ -130,7 +130,7 @@ syn_status syn_place_orphans(syn_world *world, uint32_t first, uint32_t kinds) {
     survey self = {.world = world};
     syn_status status = place_all(&self, first, kinds);
     syn_table_free(&self.facts);
-    free(self.globals.items);
-    free(self.path.items);
+    syn_free(self.globals.items);
+    syn_free(self.path.items);
     return status;
 }

@@ -48,13 +48,13 @@ static void destroy_column(syn_column *column, uint32_t row_count) {
         syn_blob_release(column->default_cell.blob);
     }
     syn_bitset_free(&column->changes.rows);
-    free(column->data);
-    free(column->present);
-    free(column);
+    syn_free(column->data);
+    syn_free(column->present);
+    syn_free(column);
 }
 
 static syn_column *append_column(syn_pool *pool, uint32_t key, syn_value_type type) {
-    syn_column *column = SYN_RESERVE(pool->columns, 1) ? malloc(sizeof *column) : NULL;
+    syn_column *column = SYN_RESERVE(pool->columns, 1) ? syn_malloc(sizeof *column) : NULL;
     if (column) {
         *column = (syn_column){.type = type,
                                .cell_size = syn_cell_size(type),
@@ -109,7 +109,7 @@ static bool add_known_columns(syn_pool *pool, const syn_type *type) {
 }
 
 syn_pool *syn_pool_create(uint32_t index, syn_type_id type_id, const syn_type *type) {
-    syn_pool *pool = malloc(sizeof *pool);
+    syn_pool *pool = syn_malloc(sizeof *pool);
     if (!pool) {
         return NULL;
     }
@@ -134,21 +134,21 @@ void syn_pool_destroy(syn_pool *pool) {
         syn_blob_release(pool->names[row]);
     }
     syn_bitset_free(&pool->additions.rows);
-    free(pool->columns.items);
-    free(pool->watches.items);
-    free(pool->by_key);
-    free(pool->rows);
-    free(pool->generations);
-    free(pool->wide_ids);
-    free(pool->names);
-    free(pool);
+    syn_free(pool->columns.items);
+    syn_free(pool->watches.items);
+    syn_free(pool->by_key);
+    syn_free(pool->rows);
+    syn_free(pool->generations);
+    syn_free(pool->wide_ids);
+    syn_free(pool->names);
+    syn_free(pool);
 }
 
 syn_column *syn_pool_add_extra_column(syn_pool *pool, uint32_t key, syn_value_type type) {
     syn_column *column = append_column(pool, key, type);
     if (column && pool->capacity > 0) {
-        column->data = calloc(pool->capacity, column->cell_size);
-        column->present = calloc(pool->capacity, 1);
+        column->data = syn_calloc(pool->capacity, column->cell_size);
+        column->present = syn_calloc(pool->capacity, 1);
         if (!column->data || !column->present) {
             pool->columns.count--;
             destroy_column(column, 0);

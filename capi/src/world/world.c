@@ -85,7 +85,7 @@ syn_status syn_world_create_bare(syn_engine *engine, const uint64_t seed[2],
     } else if (!syn_random_bytes(random, sizeof random)) {
         return SYN_ERR_STATE;
     }
-    syn_world *world = calloc(1, sizeof *world);
+    syn_world *world = syn_calloc(1, sizeof *world);
     if (!world) {
         return SYN_ERR_MEMORY;
     }
@@ -157,8 +157,8 @@ syn_status syn_world_destroy(syn_world *world) {
     syn_table_free(&world->pools_by_type);
     syn_buffer_free(&world->scene_text);
     syn_engine_destroy(world->engine);
-    free(world->pools.items);
-    free(world->transients.items);
-    free(world);
+    syn_free(world->pools.items);
+    syn_free(world->transients.items);
+    syn_free(world);
     return SYN_OK;
 }
