@@ -1,13 +1,12 @@
-/* Puts a world together with the layers above it, which the world itself knows nothing of. */
+/* Puts a world together with its extensions, which the world itself knows nothing of. */
+#include "scene/departures.h"
 #include "script/script.h"
 #include "systems/systems.h"
 
-static syn_status attach_layers(syn_world *world) {
+static syn_status attach_extensions(syn_world *world) {
+    SYN_TRY(syn_departures_attach(world));
     SYN_TRY(syn_systems_attach(world));
-#if SYN_WITH_SCRIPTS
-    SYN_TRY(syn_script_attach(world));
-#endif
-    return SYN_OK;
+    return syn_script_attach(world);
 }
 
 syn_status syn_world_create(syn_engine *engine, const syn_world_options *options,
@@ -25,7 +24,7 @@ syn_status syn_world_create(syn_engine *engine, const syn_world_options *options
     if (chosen.max_events > 0) {
         world->events.limit = chosen.max_events;
     }
-    syn_status status = attach_layers(world);
+    syn_status status = attach_extensions(world);
     if (status != SYN_OK) {
         syn_world_destroy(world);
         return status;

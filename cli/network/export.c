@@ -37,26 +37,24 @@ static int replace_file(const char *path, syn_text contents) {
 
 /** Does here alone what the end of every session would: their children move to the root. */
 static syn_status drop_session_entities(syn_world *world) {
+    const syn_author *author = &(syn_author){.trusted = true};
     const syn_entities *entities = &world->entities;
     for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
         if (syn_slot_visible(entities, slot) &&
             syn_slot_lifetime(entities, slot) == SYN_LIFETIME_SESSION) {
-            SYN_TRY(syn_edit_destroy(world, slot));
+            SYN_TRY(syn_edit_destroy(world, author, slot));
         }
     }
-    return syn_place_orphans(world, 0, SYN_SHARED_ORPHANS);
+    return syn_place_orphans(world, author, 0, SYN_SHARED_ORPHANS);
 }
 
 static syn_status save_persistent(syn_world *world, const syn_engine *schemas,
                                   syn_text *out_scene) {
-    syn_author author = world->author;
-    world->author.trusted = true;
     syn_edit_begin(world, SYN_EDIT_REMOTE);
     syn_status status = drop_session_entities(world);
     status = status == SYN_OK ? syn_scene_export(world, schemas, out_scene) : status;
     /* Ending the edit with a failure undoes it. */
     (void)syn_edit_end(world, SYN_ERR_STATE);
-    world->author = author;
     return status;
 }
 

@@ -80,10 +80,9 @@ static int apply_scene(importer *self, const cli_arguments *arguments) {
     }
     /* A restore starts from an empty space, so the differences are counted before it. It also ends
      * all authority, which must therefore not refuse the counting. */
-    world->author.trusted = true;
-    int status =
-        load(self, path, (syn_import_options){.replace = true, .dry_run = true}, &self->summary);
-    world->author.trusted = false;
+    int status = load(
+        self, path, (syn_import_options){.replace = true, .dry_run = true, .ignores_guards = true},
+        &self->summary);
     CLI_TRY(status);
     syn_import_summary from_empty;
     CLI_TRY(cli_peer_check(peer, syn_client_begin_restore(syn_client_of(world))));

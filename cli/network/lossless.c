@@ -3,20 +3,6 @@
 #include "client/client.h"
 #include "world/world.h"
 
-static bool has_dispute(const syn_world *world) {
-    for (uint32_t index = 0; index < world->pools.count; index++) {
-        const syn_pool *pool = world->pools.items[index];
-        bool disputed = pool->disputed;
-        for (uint32_t column = 0; column < pool->known_count; column++) {
-            disputed |= pool->columns.items[column]->disputed;
-        }
-        if (disputed) {
-            return true;
-        }
-    }
-    return false;
-}
-
 int cli_reconnect_without_schemas(cli_lossless_peer *self, const cli_arguments *arguments,
                                   const char *url) {
     cli_peer *peer = &self->peer;
@@ -36,7 +22,8 @@ int cli_connect_losslessly(cli_lossless_peer *self, const cli_arguments *argumen
     CLI_TRY(cli_peer_connect(peer, arguments, url));
     self->schemas = peer->world->engine;
     syn_engine_retain(self->schemas);
-    bool is_whole = !has_dispute(peer->world) && !syn_client_leaves_out(syn_client_of(peer->world));
+    bool is_whole = !syn_client_has_disputes(syn_client_of(peer->world)) &&
+                    !syn_client_leaves_out(syn_client_of(peer->world));
     return is_whole ? CLI_OK : cli_reconnect_without_schemas(self, arguments, url);
 }
 

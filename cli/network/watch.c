@@ -47,7 +47,7 @@ static void put_values(syn_json_writer *writer, syn_ref component, const syn_eve
     for (uint32_t index = 0; index < component.pool->columns.count; index++) {
         const syn_column *column = component.pool->columns.items[index];
         bool wanted = event->kind == SYN_EVENT_COMPONENT_ADDED || column->key == event->key;
-        if (wanted && !column->disputed && syn_column_has(column, component.row)) {
+        if (wanted && !column->shadowed && syn_column_has(column, component.row)) {
             syn_digits key = syn_number_from_int(column->key);
             bool named = column->property && column->property->name.length > 0;
             syn_value value = syn_cell_value(column->type, syn_column_cell(column, component.row));

@@ -39,10 +39,7 @@ static void refuse(void *self, uint32_t about, syn_status status, syn_id entity)
 /* Groups share one edit, so that their effects are packed together. */
 static void begin_editing(running_batch *batch) {
     if (!batch->is_editing) {
-        syn_world *world = batch->space->world;
-        world->author =
-            (syn_author){.origin = SYN_ORIGIN_PEER, .actor = batch->execution.writer.peer};
-        syn_edit_begin(world, SYN_EDIT_GROUP);
+        syn_edit_begin(batch->space->world, SYN_EDIT_GROUP);
         batch->is_editing = true;
     }
 }
@@ -192,8 +189,9 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
                      .has_peer = has_peer,
                      .has_lapsed = has_lapsed,
                      .refuse = refuse};
-    syn_execution_begin(&batch.execution, &space->rules, &batch.policy, session->peer,
-                        session->role);
+    syn_execution_begin(&batch.execution, &space->rules, &batch.policy,
+                        (syn_author){.origin = SYN_ORIGIN_PEER, .actor = session->peer},
+                        session->peer, session->role);
     space->author = session;
     space->execution = &batch.execution;
     /* The answer goes ahead of the effects, which its peer can then skip. */

@@ -126,11 +126,12 @@ void syn_carried_place(syn_space *space) {
     syn_carried *carried = &space->carried;
     bool had_to_commit = space->must_commit;
     syn_status status = SYN_OK;
-    syn_begin_own_edit(space);
+    syn_edit_begin(space->world, SYN_EDIT_GROUP);
     for (uint32_t index = 0; status == SYN_OK && index < carried->all.count; index++) {
         const syn_carried_entity *entity = &carried->all.items[index];
         uint32_t slot = syn_entities_find(&space->world->entities, entity->id);
-        status = slot ? syn_edit_pose(space->world, slot, &entity->pose) : SYN_OK;
+        status =
+            slot ? syn_edit_pose(space->world, &syn_space_author, slot, &entity->pose) : SYN_OK;
     }
     syn_space_survives(space, syn_edit_end(space->world, status) == SYN_OK);
     carried->may_have_moved = true;

@@ -3,10 +3,7 @@
 
 #define NO_RECORD UINT32_MAX
 
-void syn_begin_own_edit(syn_space *space) {
-    space->world->author = (syn_author){.origin = SYN_ORIGIN_PEER, .trusted = true};
-    syn_edit_begin(space->world, SYN_EDIT_GROUP);
-}
+const syn_author syn_space_author = {.origin = SYN_ORIGIN_PEER, .trusted = true};
 
 void syn_set_holder(syn_space *space, syn_id entity, syn_type_id type_id, syn_peer peer) {
     const syn_hold *old = syn_holds_find(&space->rules.holds, entity, type_id);
@@ -33,7 +30,7 @@ void syn_set_type_record(syn_space *space, const syn_type_record *record) {
     syn_write_type_record(&space->frame.records, record);
     syn_write_type_record(&space->log.records, record);
     space->must_commit = true;
-    syn_mark_dispute(space->world, record);
+    syn_mark_dispute(&space->rules, record);
     syn_space_survives(space, syn_type_records_put(&space->rules.types, record));
 }
 
@@ -182,6 +179,9 @@ syn_status syn_record_effects(void *self, const syn_entry *entries, uint32_t cou
                               syn_edit_kind kind) {
     (void)kind;
     syn_space *space = self;
+    if (count == 0) {
+        return SYN_OK;
+    }
     record_types(space, entries, count);
     write_log_effects(space, entries, count);
     syn_lapsed_note_edit(space, entries, count);

@@ -2,7 +2,7 @@
 #include "space/state.h"
 
 static syn_status need_role(const syn_space *space, syn_role role, const char *deed) {
-    return syn_rules_need_role(&space->rules, space->rules.writer, role, deed);
+    return syn_rules_need_role(&space->rules, &space->execution->writer, role, deed);
 }
 
 /* Authority. */
@@ -106,20 +106,21 @@ static syn_status strip_key(syn_world *world, syn_ref component, uint32_t key, k
         bool present = syn_column_has(column, component.row);
         has_key |= present && column->key == key;
         kept[index] = (kept_cell){syn_column_cell(column, component.row),
-                                  present && column->key != key && !column->disputed};
+                                  present && column->key != key && !column->shadowed};
     }
     if (!has_key) {
         return SYN_OK;
     }
     /* The journal keeps the old texts alive. */
-    SYN_TRY(syn_edit_remove(world, component));
-    SYN_TRY(syn_edit_add(world, syn_row_of(component)->entity, pool, syn_ref_id(component),
-                         syn_row_of(component)->number, syn_blob_text(syn_ref_name(component)),
-                         &component));
+    SYN_TRY(syn_edit_remove(world, &syn_space_author, component));
+    SYN_TRY(syn_edit_add(world, &syn_space_author, syn_row_of(component)->entity, pool,
+                         syn_ref_id(component), syn_row_of(component)->number,
+                         syn_blob_text(syn_ref_name(component)), &component));
     for (uint32_t index = 0; index < pool->columns.count; index++) {
         if (kept[index].present) {
             syn_value value = syn_cell_value(pool->columns.items[index]->type, kept[index].cell);
-            SYN_TRY(syn_edit_value(world, component, pool->columns.items[index], &value));
+            SYN_TRY(syn_edit_value(world, &syn_space_author, component, pool->columns.items[index],
+                                   &value));
         }
     }
     return SYN_OK;
@@ -134,7 +135,7 @@ static syn_status drop_data(syn_world *world, syn_pool *pool, uint32_t key) {
     for (uint32_t row = 0; status == SYN_OK && row < pool->row_count; row++) {
         syn_ref component = {pool, row};
         if (syn_ref_visible(component)) {
-            status = key == SYN_WHOLE_TYPE ? syn_edit_remove(world, component)
+            status = key == SYN_WHOLE_TYPE ? syn_edit_remove(world, &syn_space_author, component)
                                            : strip_key(world, component, key, kept);
         }
     }
@@ -162,7 +163,7 @@ static syn_status purge(syn_space *space, syn_type_id type_id, uint32_t key) {
     syn_table_free(&space->recorded_pools);
     syn_encoder_forget_shapes(&space->frame.encoder);
     syn_encoder_forget_shapes(&space->log.encoder);
-    syn_begin_own_edit(space);
+    syn_edit_begin(space->world, SYN_EDIT_GROUP);
     return syn_edit_end(space->world, pool ? drop_data(space->world, pool, key) : SYN_OK);
 }
 

@@ -96,10 +96,10 @@ static syn_status destroy_entities(syn_space *space, syn_peer peer) {
     for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
         if (syn_slot_visible(entities, slot) && syn_slot_creator(entities, slot) == peer &&
             syn_slot_lifetime(entities, slot) == SYN_LIFETIME_SESSION) {
-            SYN_TRY(syn_edit_destroy(space->world, slot));
+            SYN_TRY(syn_edit_destroy(space->world, &syn_space_author, slot));
         }
     }
-    return syn_place_orphans(space->world, 0, SYN_SHARED_ORPHANS);
+    return syn_place_orphans(space->world, &syn_space_author, 0, SYN_SHARED_ORPHANS);
 }
 
 /* Takes the session out of the space, with its authority and its entities. */
@@ -115,7 +115,7 @@ static void end_session(syn_space *space, syn_session *session) {
         }
     }
     if (session->has_entities) {
-        syn_begin_own_edit(space);
+        syn_edit_begin(space->world, SYN_EDIT_GROUP);
         syn_status status = syn_edit_end(space->world, destroy_entities(space, session->peer));
         syn_space_survives(space, status == SYN_OK);
         session->has_entities = false;

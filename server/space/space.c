@@ -17,12 +17,6 @@ syn_space_limits syn_space_default_limits(void) {
                               .min_log_bytes = 4U << 20};
 }
 
-static syn_status guard(void *self, const syn_write *write) {
-    const syn_space *space = self;
-    return syn_write_is_shared(write) ? syn_rules_check(&space->rules, space->rules.writer, write)
-                                      : SYN_OK;
-}
-
 syn_status syn_space_create(const syn_space_config *config, syn_space **out_space,
                             syn_error *error) {
     syn_space *space = syn_calloc(1, sizeof *space);
@@ -46,9 +40,7 @@ syn_status syn_space_create(const syn_space_config *config, syn_space **out_spac
 
 syn_status syn_space_start(syn_space *space, uint64_t now, syn_error *error) {
     syn_space_set_time(space, now);
-    space->world->layers[SYN_LAYER_SYNC] =
-        (syn_layer){.self = space, .guard = guard, .record = syn_record_effects};
-    syn_world_refresh(space->world);
+    syn_set_recorder(space->world, (syn_recorder){.self = space, .record = syn_record_effects});
     syn_carried_place(space);
     for (uint32_t index = 0; index < space->sessions.count; index++) {
         space->sessions.items[index]->life = syn_space_draw(space);

@@ -253,8 +253,8 @@ void syn_set_holder(syn_space *space, syn_id entity, syn_type_id type_id, syn_pe
 /** Keeps or drops a type record, and tells everyone. */
 void syn_set_type_record(syn_space *space, const syn_type_record *record);
 
-/** Opens an edit by the server itself. */
-void syn_begin_own_edit(syn_space *space);
+/** The author of what the space does by itself. */
+extern const syn_author syn_space_author;
 
 /* sessions.c */
 

@@ -170,11 +170,13 @@ static void load_counters(syn_space *space, syn_reader *fields) {
 }
 
 static syn_status load_effects(syn_space *space, syn_definitions *definitions, syn_reader *fields) {
-    syn_applier applier = {
-        .world = space->world, .definitions = definitions, .creator = syn_read_u32(fields)};
+    syn_applier applier = {.world = space->world,
+                           .author = syn_space_author,
+                           .decoder = {fields, definitions, SYN_EFFECTS},
+                           .creator = syn_read_u32(fields)};
     syn_read_signed(fields);
     syn_edit_begin(space->world, SYN_EDIT_REMOTE);
-    return syn_edit_end(space->world, syn_apply_operations(&applier, fields));
+    return syn_edit_end(space->world, syn_apply_operations(&applier));
 }
 
 static syn_status load_record(syn_space *space, syn_definitions *definitions, uint8_t kind,
@@ -194,7 +196,7 @@ static syn_status load_record(syn_space *space, syn_definitions *definitions, ui
         kept = syn_carried_load(space, fields);
     } else if (kind == SYN_RECORD_TYPE) {
         syn_type_record record = syn_read_type_record(fields);
-        syn_mark_dispute(space->world, &record);
+        syn_mark_dispute(&space->rules, &record);
         kept = syn_type_records_put(&space->rules.types, &record);
     } else if (kind == SYN_RECORD_SESSION) {
         kept = load_session(space, fields);
@@ -215,7 +217,6 @@ static syn_status load_records(syn_space *space, syn_reader *reader) {
     syn_status status = SYN_OK;
     uint8_t kind = 0;
     syn_reader fields = {0};
-    space->world->author = (syn_author){.origin = SYN_ORIGIN_PEER, .trusted = true};
     while (status == SYN_OK && !fields.failed && syn_read_record(reader, &kind, &fields)) {
         status = load_record(space, &definitions, kind, &fields);
     }

@@ -1,6 +1,6 @@
 /* A subtree that moves into a space stays in its source until the server has saved it. */
 #include "rig/studio.h"
-#include "world/departures.h"
+#include "scene/departures.h"
 
 typedef struct source {
     syn_world *world;

@@ -294,8 +294,8 @@ static void a_shared_entity_replaces_a_local_one_with_its_id(void **state) {
     s->b->has_model = false;
     assert_ok(syn_entity_get_id(s->a->world, make(s->a, "Amp", SYN_LIFETIME_PERSISTENT), &id));
     syn_edit_begin(s->b->world, SYN_EDIT_GROUP);
-    assert_ok(
-        syn_edit_end(s->b->world, syn_edit_create(s->b->world, &id, SYN_LIFETIME_LOCAL, 0, &slot)));
+    assert_ok(syn_edit_end(
+        s->b->world, syn_edit_create(s->b->world, &syn_host, &id, SYN_LIFETIME_LOCAL, 0, &slot)));
     rig_settle(&s->rig);
     assert_int_not_equal(find(s->b, "Amp"), 0);
 }

@@ -15,7 +15,7 @@ static syn_status put(rig_peer *peer, const char *name, uint32_t key, uint32_t t
     syn_column *column = NULL;
     assert_ok(syn_ensure_column(world, lamp.pool, key, value.type, &column));
     syn_edit_begin(world, SYN_EDIT_GROUP);
-    return syn_edit_end(world, syn_edit_value(world, lamp, column, &value));
+    return syn_edit_end(world, syn_edit_value(world, &syn_host, lamp, column, &value));
 }
 
 static bool has(rig_peer *peer, const char *name, uint32_t key, uint32_t type, syn_text bytes) {

@@ -1,4 +1,5 @@
 /* Cuts, restarts, expiry, and peers that fall behind. */
+#include "client/state.h"
 #include "rig/studio.h"
 
 static void share_amp(studio *s) {
@@ -138,7 +139,7 @@ static void offline_writes_coalesce(void **state) {
         assert_ok(set_count(s->a, "Amp", count));
     }
     assert_in_range(syn_client_info(s->a->client, s->rig.now).unsaved_bytes, 1, 200);
-    assert_int_equal(s->a->world->journal.history.count, 1);
+    assert_int_equal(s->a->client->pending.history.changes.count, 1);
     s->a->is_away = false;
     assert_ok(flush(s->a));
     assert_string_equal(diary(s->b), "changed:1");

@@ -1,4 +1,5 @@
 /* How the errors that a runner meets reach the other peers. */
+#include "client/state.h"
 #include "rig/studio.h"
 #include "wire/script_errors.h"
 
@@ -27,9 +28,8 @@ static rig_peer *start_robot(studio *s) {
 
 /* Does what the script layer would, which the rig's worlds do not have. */
 static void fail_script(rig_peer *peer, syn_component script, const char *text) {
-    const syn_layer *sync = &peer->world->layers[SYN_LAYER_SYNC];
-    sync->script_failed(sync->self, syn_peek_component(peer->world, script), SYN_ERR_LIMIT,
-                        syn_text_of(text));
+    syn_errors_note(peer->client, syn_peek_component(peer->world, script), SYN_ERR_LIMIT,
+                    syn_text_of(text));
 }
 
 static void fail_robot(rig_peer *peer, const char *text) {

@@ -1,4 +1,5 @@
 /* Who runs an entity's scripts, and whose effects count. */
+#include "client/state.h"
 #include "rig/studio.h"
 
 static rig_peer *join_runner(studio *s, const char *token, bool headless) {
@@ -21,18 +22,11 @@ static uint32_t robot_slot(rig_peer *peer) {
 }
 
 static uint32_t term_of(rig_peer *peer) {
-    const syn_layer *sync = &peer->world->layers[SYN_LAYER_SYNC];
-    return sync->runs_scripts(sync->self, robot_slot(peer), false);
-}
-
-static void enter_script(rig_peer *peer) {
-    peer->world->author = (syn_author){.origin = SYN_ORIGIN_SCRIPT, .actor = robot_slot(peer)};
+    return syn_peers_runs_scripts(peer->client, robot_slot(peer), false);
 }
 
 static void count_as_script(rig_peer *peer, int64_t count) {
-    enter_script(peer);
-    assert_ok(set_count(peer, "Robot", count));
-    peer->world->author = (syn_author){0};
+    assert_ok(set_as_script(peer, "Robot", "Robot", COUNT, (double)count));
 }
 
 static void the_peer_that_adds_a_script_runs_it_at_once(void **state) {
@@ -71,8 +65,7 @@ static void a_runner_is_replaced_when_it_stops_or_leaves(void **state) {
 }
 
 static void claim_robot(rig_peer *peer) {
-    const syn_layer *sync = &peer->world->layers[SYN_LAYER_SYNC];
-    assert_ok(sync->claim_runner(sync->self, robot_slot(peer)));
+    assert_ok(syn_peers_claim_runner(peer->client, robot_slot(peer)));
     rig_settle(peer->rig);
 }
 
@@ -136,11 +129,10 @@ static void a_script_has_the_write_role_but_may_end_itself(void **state) {
     make_robot(s->a);
     add(s->a, make(s->a, "Other", SYN_LIFETIME_PERSISTENT), SYN_SCRIPT);
     studio_quiet(s);
-    enter_script(runner);
-    assert_fails(runner, syn_entity_destroy(runner->world, find(runner, "Other")),
+    syn_author robot = script_of(runner, "Robot");
+    assert_fails(runner, syn_entity_destroy_as(runner->world, &robot, find(runner, "Other")),
                  SYN_ERR_PERMISSION, "a script may not");
-    assert_ok(syn_entity_destroy(runner->world, find(runner, "Robot")));
-    runner->world->author = (syn_author){0};
+    assert_ok(syn_entity_destroy_as(runner->world, &robot, find(runner, "Robot")));
     assert_ok(flush(runner));
     assert_int_equal(find(s->a, "Robot"), 0);
 }

@@ -43,7 +43,7 @@ static void own_effects_are_skipped_and_those_of_others_are_not(void **state) {
     share_amp(s);
     assert_ok(set_count(s->a, "Amp", 1));
     assert_ok(flush(s->a));
-    assert_true(s->a->client->skips_own);
+    assert_true(s->a->client->incoming.skips_own);
     assert_ok(set_count(s->b, "Amp", 2));
     assert_ok(flush(s->b));
     assert_int_equal(count_of(s->a, "Amp"), 2);
@@ -114,7 +114,7 @@ static void an_add_loses_the_keys_that_a_strict_server_drops(void **state) {
     rig_peer *reader = studio_join_as(s, SCHEMAS_NEW, "read");
     make_lamp(writer, "Amp");
     assert_ok(flush(writer));
-    assert_false(writer->client->skips_own);
+    assert_false(writer->client->incoming.skips_own);
     expect_same_scene(writer, reader);
 }
 
@@ -153,8 +153,8 @@ static void an_add_is_numbered_after_components_that_its_writer_has_no_room_for(
         syn_pool *pool = NULL;
         syn_ref added;
         assert_ok(syn_ensure_pool(world, type_id, &pool));
-        assert_ok(syn_edit_add(world, world->pools.count < SYN_MAX_TYPES ? shelf : tower, pool, 1,
-                               SYN_NEXT_NUMBER, syn_text_of(""), &added));
+        assert_ok(syn_edit_add(world, &syn_host, world->pools.count < SYN_MAX_TYPES ? shelf : tower,
+                               pool, 1, SYN_NEXT_NUMBER, syn_text_of(""), &added));
     }
     assert_ok(syn_transaction_commit(world));
     assert_ok(flush(s->a));
@@ -217,11 +217,6 @@ static void a_message_parts_the_writes_around_it(void **state) {
     assert_string_equal(diary(s->b), "changed:0 message:between changed:1");
 }
 
-static void enter_script(rig_peer *peer, const char *name) {
-    peer->world->author = (syn_author){.origin = SYN_ORIGIN_SCRIPT,
-                                       .actor = syn_peek_entity(peer->world, find(peer, name))};
-}
-
 static void a_write_is_judged_by_its_own_author(void **state) {
     studio *s = *state;
     share_amp(s);
@@ -231,11 +226,8 @@ static void a_write_is_judged_by_its_own_author(void **state) {
     add(s->a, make(s->a, "Robot", SYN_LIFETIME_PERSISTENT), SYN_SCRIPT);
     studio_quiet(s);
     /* It runs the scripts of Robot. Amp has none, so what is done in their name is dropped. */
-    enter_script(runner, "Amp");
-    set_level(runner, 1);
-    enter_script(runner, "Robot");
-    assert_ok(set_count(runner, "Amp", 1));
-    runner->world->author = (syn_author){0};
+    assert_ok(set_as_script(runner, "Amp", "Amp", LEVEL, 1));
+    assert_ok(set_as_script(runner, "Robot", "Amp", COUNT, 1));
     assert_ok(flush(runner));
     expect_level(s->b, 0.5F);
     assert_int_equal(count_of(s->b, "Amp"), 1);
@@ -247,9 +239,7 @@ static void a_hosts_write_after_a_scripts_keeps_the_hosts_role(void **state) {
     share_amp(s);
     syn_component script = add(s->a, find(s->a, "Amp"), SYN_SCRIPT);
     studio_quiet(s);
-    s->a->world->author = (syn_author){.origin = SYN_ORIGIN_SCRIPT};
-    assert_ok(set_count(s->a, "Amp", 1));
-    s->a->world->author = (syn_author){0};
+    assert_ok(set_as_script(s->a, NULL, "Amp", COUNT, 1));
     assert_ok(syn_set_string(s->a->world, script, SYN_SCRIPT_SOURCE, SYN_TEXT("1")));
     assert_ok(flush(s->a));
 }
@@ -273,7 +263,7 @@ static void a_run_is_closed_before_it_outgrows_a_batch(void **state) {
 }
 
 /* The answer to the first batch moves the history under the open run. */
-static void a_write_coalesces_with_no_other_after_an_answer(void **state) {
+static void writes_still_coalesce_after_an_answer(void **state) {
     studio *s = *state;
     share_amp(s);
     upgrade_server(s);
@@ -287,11 +277,10 @@ static void a_write_coalesces_with_no_other_after_an_answer(void **state) {
     assert_ok(set_count(slow, "Amp", 2));
     slow->holds_down = false;
     rig_settle(&s->rig);
-    assert_int_equal(slow->client->open.run.count, 2);
+    assert_int_equal(slow->client->pending.open.run.count, 2);
     set_level(slow, 1);
     assert_ok(set_count(slow, "Amp", 3));
-    /* The places of the first two are no longer known, so these are kept beside them. */
-    assert_int_equal(slow->world->journal.history.count, 4);
+    assert_int_equal(slow->client->pending.history.changes.count, 2);
     assert_int_equal(flush(slow), SYN_ERR_RANGE);
     expect_level(slow, 0.5F);
     assert_int_equal(count_of(slow, "Amp"), 3);
@@ -347,7 +336,7 @@ int main(void) {
         studio_test(a_write_is_judged_by_its_own_author),
         studio_test(a_hosts_write_after_a_scripts_keeps_the_hosts_role),
         studio_test(a_run_is_closed_before_it_outgrows_a_batch),
-        studio_test(a_write_coalesces_with_no_other_after_an_answer),
+        studio_test(writes_still_coalesce_after_an_answer),
         studio_test(the_server_takes_nothing_but_values_in_a_run),
         studio_test(a_refused_write_takes_no_other_of_its_run_with_it),
     };

@@ -144,7 +144,8 @@ static void more_keys_than_a_client_has_room_for_do_not_shut_it_out(void **state
     for (uint32_t key = 100; key < 100 + SYN_MAX_PROPERTIES; key++) {
         syn_column *column = NULL;
         assert_ok(syn_ensure_column(world, lamp.pool, key, SYN_VALUE_BOOL, &column));
-        assert_ok(syn_edit_value(world, lamp, column, &(syn_value){.type = SYN_VALUE_BOOL}));
+        assert_ok(
+            syn_edit_value(world, &syn_host, lamp, column, &(syn_value){.type = SYN_VALUE_BOOL}));
     }
     assert_ok(syn_transaction_commit(world));
     assert_ok(flush(s->a));

@@ -152,7 +152,8 @@ static const char *compare_peers(const event_model *model, const syn_world *worl
     if (held != model->held.count) {
         return "no event told of authority that the peer has lost";
     }
-    return model->peers.count + 1 == client->peers.count ? NULL : "events tell of other peers";
+    return model->peers.count + 1 == client->peers.known.count ? NULL
+                                                               : "events tell of other peers";
 }
 
 const char *model_compare(const event_model *model, syn_world *world) {
@@ -188,7 +189,7 @@ static uint64_t digest_component(syn_ref component) {
                           syn_row_of(component)->number);
     for (uint32_t index = 0; index < component.pool->columns.count; index++) {
         const syn_column *column = component.pool->columns.items[index];
-        if (syn_column_has(column, component.row) && !column->disputed) {
+        if (syn_column_has(column, component.row) && !column->shadowed) {
             sum += syn_mix(hash_cell(column, component.row) + column->key * 16 + column->type);
         }
     }

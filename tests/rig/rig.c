@@ -1,4 +1,5 @@
 #include "rig/rig.h"
+#include "scene/departures.h"
 
 #include <stdio.h>
 
@@ -258,6 +259,7 @@ rig_peer *rig_add_peer(rig *self, schema_version schemas, const syn_connect_opti
     seed[1] = syn_random_next(&self->random);
     rig_require(self,
                 syn_world_create_bare(self->engines[schemas], seed, &peer->world) == SYN_OK &&
+                    syn_departures_attach(peer->world) == SYN_OK &&
                     syn_world_set_event_mask(peer->world, SYN_ALL_EVENTS) == SYN_OK &&
                     syn_client_attach(peer->world, options, &peer->client, &peer->joined) == SYN_OK,
                 "a peer cannot be made");

@@ -152,6 +152,17 @@ syn_status set_count(rig_peer *peer, const char *name, int64_t count) {
     return syn_set_int(peer->world, component_of(peer, name, LAMP), COUNT, count);
 }
 
+syn_author script_of(rig_peer *peer, const char *name) {
+    return (syn_author){.origin = SYN_ORIGIN_SCRIPT,
+                        .actor = name ? syn_peek_entity(peer->world, find(peer, name)) : 0};
+}
+
+syn_status set_as_script(rig_peer *peer, const char *script_name, const char *name, uint32_t key,
+                         double number) {
+    syn_author author = script_of(peer, script_name);
+    return syn_set_number_as(peer->world, &author, component_of(peer, name, LAMP), key, number);
+}
+
 syn_entity parent_of(rig_peer *peer, const char *name) {
     syn_entity parent = 0;
     assert_ok(syn_entity_get_parent(peer->world, find(peer, name), &parent));

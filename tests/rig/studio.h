@@ -5,6 +5,7 @@
 
 #include "rig/rig.h"
 #include "support/testing.h"
+#include "world/calls.h"
 
 #define assert_ok(call) assert_int_equal((call), SYN_OK)
 
@@ -63,6 +64,14 @@ syn_component component_of(rig_peer *peer, const char *name, syn_type_id type_id
 
 int64_t count_of(rig_peer *peer, const char *name);
 syn_status set_count(rig_peer *peer, const char *name, int64_t count);
+
+/** The author that the scripts of this entity are, or for NULL those of a local one. */
+syn_author script_of(rig_peer *peer, const char *name);
+
+/** Writes to the Lamp of `name` as a script of `script_name`. */
+syn_status set_as_script(rig_peer *peer, const char *script_name, const char *name, uint32_t key,
+                         double number);
+
 syn_entity parent_of(rig_peer *peer, const char *name);
 syn_peer holder_of(rig_peer *peer, const char *name, syn_type_id type_id);
 

@@ -48,12 +48,13 @@ static bool is_open(const rig_peer *peer) {
 static void verify_peer(rig_peer *peer) {
     rig *self = peer->rig;
     const syn_client *client = peer->client;
-    rig_require(self, client->state == SYN_CONNECTION_CONNECTED, client->reason.text);
-    rig_require(self, syn_pending_bytes(client) == 0 && peer->world->journal.history.count == 0,
+    rig_require(self, client->session.state == SYN_CONNECTION_CONNECTED,
+                client->session.reason.text);
+    rig_require(self, syn_pending_bytes(client) == 0 && client->pending.history.changes.count == 0,
                 "a peer still has pending edits");
     rig_require(self, same_holds(&client->rules.holds, &self->space->rules.holds, true),
                 "a peer and the server differ on authority");
-    rig_require(self, client->peers.count == self->space->sessions.count,
+    rig_require(self, client->peers.known.count == self->space->sessions.count,
                 "a peer and the server differ on who is there");
     const char *fault = peer->has_model ? model_compare(&peer->model, peer->world) : NULL;
     rig_require(self, !fault, fault);
@@ -80,7 +81,7 @@ static void verify_schemas(rig *self, schema_version schemas, bool by_scenes) {
         }
     }
     /* A server keeps the components of a type that it disputes, which a client leaves out. */
-    if (self->engines[schemas] == self->config.engine && !joiner->client->leaves_out) {
+    if (self->engines[schemas] == self->config.engine && !joiner->client->incoming.leaves_out) {
         require_same(self, syn_space_world(self->space), joiner->world, by_scenes,
                      "the server and a fresh joiner differ");
     }
@@ -104,7 +105,7 @@ static uint64_t digest_after_restart(rig *self) {
             if (pass == 0) {
                 poses[slot] = syn_global_pose(world, slot);
             } else {
-                syn_edit_pose(world, slot, &poses[slot]);
+                syn_edit_pose(world, &syn_host, slot, &poses[slot]);
             }
         }
     }

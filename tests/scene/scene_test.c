@@ -255,7 +255,7 @@ static void session_entities_are_marked_and_local_ones_left_out(void **state) {
 
 static void a_disputed_column_gives_way_to_the_value_of_the_space(void **state) {
     fixture *self = *state;
-    syn_pool_known_column(syn_find_pool(self->world, 7), 0)->disputed = true;
+    syn_pool_known_column(syn_find_pool(self->world, 7), 0)->shadowed = true;
     merge(self->world, SCENE("{'id': " ID(
                            1) ", 'components': [{'typeId': 7, 'id': 300, 'name': "
                               "'left', 'properties': [{'key': 0, 'type': 'int', 'value': 3}]}]}"));

@@ -3,7 +3,9 @@
 
 #include "base/hash.h"
 #include "client/state.h"
+#include "scene/scene.h"
 #include "simulator.h"
+#include "world/calls.h"
 
 uint32_t draw(simulation *run, uint32_t bound) {
     return (uint32_t)(syn_random_next(&run->random) % bound);
@@ -83,7 +85,7 @@ static syn_peer any_peer(simulation *run) {
 
 /* Edits. */
 
-static void write_value(simulation *run, syn_world *world) {
+static void write_value(simulation *run, syn_world *world, const syn_author *author) {
     syn_component handle = any_component(run, world);
     const syn_pool *pool = syn_peek_component(world, handle).pool;
     if (!pool) {
@@ -104,8 +106,10 @@ static void write_value(simulation *run, syn_world *world) {
     } else {
         value.as.vector[0] = (float)number / 4;
     }
-    /* The typed setters have a path of their own, which skips the journal. */
-    if (value.type == SYN_VALUE_INT && number % 2) {
+    /* The typed setters have a path of their own, which skips the validator. */
+    if (author != &syn_host) {
+        syn_set_property_as(world, author, handle, column->key, &value);
+    } else if (value.type == SYN_VALUE_INT && number % 2) {
         syn_set_int(world, handle, column->key, value.as.integer);
     } else if (value.type == SYN_VALUE_FLOAT && number != 2) {
         syn_set_float(world, handle, column->key, value.as.number);
@@ -116,72 +120,71 @@ static void write_value(simulation *run, syn_world *world) {
     }
 }
 
-static void make_entity(simulation *run, syn_world *world) {
+static void make_entity(simulation *run, syn_world *world, const syn_author *author) {
     syn_entity parent = draw(run, 3) ? 0 : any_entity(run, world);
     syn_lifetime lifetime = any_lifetime(run);
     const char *name = any_word(run);
     syn_entity entity = 0;
     if (name[0] && draw(run, 2)) {
-        syn_entity_ensure(world, SYN_TEXT(name), parent, lifetime, &entity);
+        syn_entity_ensure_as(world, author, syn_text_of(name), parent, lifetime, &entity);
     } else {
-        syn_entity_create(world, SYN_TEXT(name), parent, lifetime, &entity);
+        syn_entity_create_as(world, author, syn_text_of(name), parent, lifetime, &entity);
     }
 }
 
-static void add_component(simulation *run, syn_world *world, syn_entity entity) {
+static void add_component(simulation *run, syn_world *world, const syn_author *author,
+                          syn_entity entity) {
     syn_type_id type_id = any_type(run);
     const char *name = any_word(run);
     syn_component component = 0;
-    if (draw(run, 2)) {
-        syn_component_add(world, entity, type_id, SYN_TEXT(name), &component);
-    } else {
-        syn_component_ensure(world, entity, type_id, SYN_TEXT(name), &component);
-    }
+    syn_component_add_as(world, author, draw(run, 2) ? SYN_ADD : SYN_ENSURE, entity, type_id,
+                         syn_text_of(name), &component);
 }
 
-static void post_message(simulation *run, const actor *sender, syn_entity entity) {
+static void post_message(simulation *run, const actor *sender, const syn_author *author,
+                         syn_entity entity) {
     uint32_t choice = draw(run, 3);
     syn_peer recipient = choice == 0 ? SYN_TO_ALL : (choice == 1 ? SYN_TO_RUNNER : any_peer(run));
     syn_lifetime lifetime = SYN_LIFETIME_LOCAL;
     syn_entity_get_lifetime(sender->peer->world, entity, &lifetime);
     char text[32];
     (void)snprintf(text, sizeof text, "%u %u", sender->identity, ++run->last_message);
-    syn_post_message(sender->peer->world, lifetime == SYN_LIFETIME_LOCAL ? 0 : entity, recipient,
-                     SYN_TEXT("note"), SYN_TEXT(text));
+    syn_post_message_as(sender->peer->world, author, lifetime == SYN_LIFETIME_LOCAL ? 0 : entity,
+                        recipient, syn_text_of("note"), syn_text_of(text));
 }
 
-static void make_edit(simulation *run, const actor *who) {
+static void make_edit(simulation *run, const actor *who, const syn_author *author) {
     syn_world *world = who->peer->world;
     syn_entity entity = any_entity(run, world);
     uint32_t choice = draw(run, 100);
     const char *word = any_word(run);
     if (choice < 12 || !entity) {
         trace(run, who, "creates");
-        make_entity(run, world);
+        make_entity(run, world, author);
     } else if (choice < 18) {
         trace(run, who, "destroys");
-        syn_entity_destroy(world, entity);
+        syn_entity_destroy_as(world, author, entity);
     } else if (choice < 22) {
         trace(run, who, "renames");
-        syn_entity_set_name(world, entity, SYN_TEXT(word));
+        syn_entity_set_name_as(world, author, entity, syn_text_of(word));
     } else if (choice < 30) {
         trace(run, who, "moves");
-        syn_entity_set_parent(world, entity, draw(run, 4) ? any_entity(run, world) : 0);
+        syn_entity_set_parent_as(world, author, entity, draw(run, 4) ? any_entity(run, world) : 0);
     } else if (choice < 48) {
         trace(run, who, "adds");
-        add_component(run, world, entity);
+        add_component(run, world, author, entity);
     } else if (choice < 55) {
         trace(run, who, "removes");
-        syn_component_remove(world, any_component(run, world));
+        syn_component_remove_as(world, author, any_component(run, world));
     } else if (choice < 56 && world->entities.visible_count < 36) {
         trace(run, who, "clones");
-        syn_entity_clone(world, entity, &entity);
+        syn_entity_clone_as(world, author, entity, &entity);
     } else if (choice < 63) {
         trace(run, who, "posts");
-        post_message(run, who, entity);
+        post_message(run, who, author, entity);
     } else {
         trace(run, who, "writes");
-        write_value(run, world);
+        write_value(run, world, author);
     }
 }
 
@@ -189,7 +192,7 @@ static void make_transaction(simulation *run, const actor *who) {
     trace(run, who, "begins a transaction");
     syn_transaction_begin(who->peer->world);
     for (uint32_t count = 1 + draw(run, 4); count > 0; count--) {
-        make_edit(run, who);
+        make_edit(run, who, &syn_host);
     }
     bool commits = draw(run, 6) != 0;
     syn_status status =
@@ -201,19 +204,16 @@ static void make_transaction(simulation *run, const actor *who) {
 static void act_as_script(simulation *run, const actor *who) {
     syn_world *world = who->peer->world;
     uint32_t slot = syn_peek_entity(world, any_entity(run, world));
-    const syn_layer *sync = &world->layers[SYN_LAYER_SYNC];
     if (!slot || !syn_owner_script(world, slot).pool) {
         return;
     }
-    if (sync->runs_scripts(sync->self, slot, false)) {
+    if (syn_peers_runs_scripts(who->peer->client, slot, false)) {
         trace(run, who, "runs a script");
-        world->author = (syn_author){.origin = SYN_ORIGIN_SCRIPT, .actor = slot};
-        sync->script_failed(sync->self, syn_owner_script(world, slot), SYN_ERR_SCRIPT,
-                            syn_text_of("it threw"));
-        make_edit(run, who);
-        world->author = (syn_author){0};
+        syn_errors_note(who->peer->client, syn_owner_script(world, slot), SYN_ERR_SCRIPT,
+                        syn_text_of("it threw"));
+        make_edit(run, who, &(syn_author){.origin = SYN_ORIGIN_SCRIPT, .actor = slot});
     } else {
-        sync->claim_runner(sync->self, slot);
+        syn_peers_claim_runner(who->peer->client, slot);
     }
 }
 
@@ -248,7 +248,7 @@ static void administer(simulation *run, const actor *who) {
         syn_transaction_begin(world);
         syn_client_begin_restore(who->peer->client);
         syn_scene_load(world, (const uint8_t *)scene.data, scene.length);
-        make_entity(run, world);
+        make_entity(run, world, &syn_host);
         bool restored = syn_transaction_commit(world) == SYN_OK;
         run->has_restored |= restored;
         run->totals->restores += restored;
@@ -258,7 +258,7 @@ static void administer(simulation *run, const actor *who) {
 static void act(simulation *run, actor *who) {
     uint32_t choice = draw(run, 100);
     if (choice < 48) {
-        make_edit(run, who);
+        make_edit(run, who, &syn_host);
     } else if (choice < 57) {
         make_transaction(run, who);
     } else if (choice < 61) {
@@ -339,7 +339,7 @@ static void restart(simulation *run) {
 
 /* What needs no commit reaches the others at once, and a restart then forgets that it did. */
 static void restart_before_the_answer(simulation *run, const actor *who) {
-    post_message(run, who, 0);
+    post_message(run, who, &syn_host, 0);
     who->peer->holds_down = true;
     rig_settle(&run->rig);
     who->peer->holds_down = false;

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/hash.h"
+#include "scene/departures.h"
 #include "simulator.h"
 
 enum { STEPS = 600 };
@@ -92,7 +93,8 @@ static void begin(simulation *run) {
     choose_climate(run);
     const uint64_t seed[] = {run->seed, 0};
     rig_require(self,
-                syn_world_create_bare(self->engines[SCHEMAS_NONE], seed, &run->depot) == SYN_OK,
+                syn_world_create_bare(self->engines[SCHEMAS_NONE], seed, &run->depot) == SYN_OK &&
+                    syn_departures_attach(run->depot) == SYN_OK,
                 "a world cannot be made");
     rig_restart(self);
     watch_server(run);

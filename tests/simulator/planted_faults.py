@@ -17,33 +17,53 @@ SEEDS = 500
 FAULTS = {
     "resent_messages_are_not_muted": (
         "capi/src/client/incoming.c",
-        "is_muted = client->batches.items[index].was_sent;",
+        "is_muted = client->pending.batches.items[index].was_sent;",
         "is_muted = false;",
     ),
     "own_effects_are_skipped_though_the_server_did_otherwise": (
         "capi/src/client/incoming.c",
-        "= verbatim && batch->shown_whole &&",
-        "= (verbatim || !fields->left) && batch->shown_whole &&",
+        "= verbatim && batch->shown.is_whole &&",
+        "= (verbatim || !fields->left) && batch->shown.is_whole &&",
     ),
     "own_effects_are_skipped_though_they_were_not_shown": (
         "capi/src/client/incoming.c",
-        "= verbatim && batch->shown_whole &&",
+        "= verbatim && batch->shown.is_whole &&",
         "= verbatim &&",
     ),
     "own_effects_are_skipped_within_a_rebase": (
         "capi/src/client/incoming.c",
-        " && !client->rebasing && ",
+        " && !client->rebase.has_reverted && ",
         " && ",
     ),
     "own_effects_are_skipped_though_components_are_left_out": (
         "capi/src/client/incoming.c",
-        " && !client->leaves_out;",
+        " && !client->incoming.leaves_out;",
         ";",
     ),
     "a_peers_write_lands_on_top_of_a_pending_one": (
-        "capi/src/world/history.c",
-        "(SYN_FLAG_WRITTEN | SYN_FLAG_UNCONFIRMED)",
-        "SYN_FLAG_UNCONFIRMED",
+        "capi/src/world/change_set.c",
+        "change->kind == SYN_ENTRY_VALUE || change->kind == SYN_ENTRY_ADD",
+        "change->kind == SYN_ENTRY_ADD",
+    ),
+    "a_peers_change_lands_on_an_entity_with_pending_ones": (
+        "capi/src/world/change_set.c",
+        "flag_slot(world, change->entity, SYN_FLAG_TOUCHED, touched);",
+        "",
+    ),
+    "a_peers_change_lands_on_a_pending_parent": (
+        "capi/src/world/change_set.c",
+        "flag_slot(world, change->before.parent, SYN_FLAG_TOUCHED, touched);",
+        "",
+    ),
+    "a_peers_change_passes_an_edit_that_found_nothing_to_do": (
+        "capi/src/rules/applier.c",
+        "applier->execution->is_self_contained = false;",
+        "",
+    ),
+    "a_run_with_a_refused_write_opens_again": (
+        "capi/src/client/recording.c",
+        "count != open->suspended.count",
+        "false",
     ),
     "a_replayed_write_that_changes_nothing_is_forgotten": (
         "capi/src/client/rebase.c",
@@ -72,13 +92,13 @@ FAULTS = {
     ),
     "a_coin_is_destroyed_twice": (
         "capi/src/rules/applier.c",
-        "apply_destroy(applier, reader, true)",
-        "apply_destroy(applier, reader, false)",
+        "operation->flag ? need_entity",
+        "false ? need_entity",
     ),
     "a_coin_is_removed_twice": (
-        "capi/src/rules/applier.c",
-        "apply_remove(applier, reader, true)",
-        "apply_remove(applier, reader, false)",
+        "capi/src/wire/decoder.c",
+        "operation->flag = code == SYN_OP_REMOVE_EXISTING;",
+        "operation->flag = false;",
     ),
     "an_ensure_resets_what_the_server_has": (
         "capi/src/rules/applier.c",
@@ -92,11 +112,11 @@ FAULTS = {
     ),
     "a_write_after_an_ensure_is_not_sent": (
         "capi/src/world/edit_component.c",
-        "(!ensuring && may_merge(world, component))",
-        "false",
+        "!syn_is_repeat_wanted(world, author, &entry)",
+        "!author->replays",
     ),
     "a_move_does_not_wait_for_the_save": (
-        "capi/src/world/departures.c",
+        "capi/src/scene/departures.c",
         "atomic_store(&move->is_awaited, true);",
         "",
     ),
@@ -117,7 +137,7 @@ FAULTS = {
     ),
     "an_orphan_jumps_when_a_session_ends": (
         "server/space/sessions.c",
-        "syn_place_orphans(space->world, 0, SYN_SHARED_ORPHANS)",
+        "syn_place_orphans(space->world, &syn_space_author, 0, SYN_SHARED_ORPHANS)",
         "SYN_OK",
     ),
     "a_carried_entity_jumps_at_a_restart": (

@@ -6,9 +6,9 @@
 #include <stdio.h>
 
 #include "client/state.h"
+#include "scene/departures.h"
 #include "simulator.h"
 #include "space/state.h"
-#include "world/departures.h"
 
 static syn_entity find_named(syn_world *world, const char *name) {
     syn_entity entity = 0;
@@ -149,7 +149,8 @@ void write_on_board(simulation *run, actor *who) {
     const syn_client *client = who->peer->client;
     syn_entity board = ensure_named(world, "board", 0);
     const syn_hold *hold = syn_holds_find(&client->rules.holds, id_of(world, board), SYN_TRANSFORM);
-    bool holds = hold && hold->peer == world->peer && hold->yielded_in <= client->answered_serial;
+    bool holds =
+        hold && hold->peer == world->peer && hold->yielded_in <= client->pending.answered_serial;
     float seen[3] = {0};
     syn_transaction_begin(world);
     syn_component transform = add_transform(world, board);

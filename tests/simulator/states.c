@@ -71,9 +71,9 @@ void check_peer_state(simulation *run, const rig_peer *peer) {
     const syn_client *client = peer->client;
     check_structure(&run->rig, peer->world);
     /* With other schemas than the server's, a world rightly holds other defaults and types. */
-    bool is_comparable = !run->has_changed_schemas && !client->leaves_out &&
+    bool is_comparable = !run->has_changed_schemas && !client->incoming.leaves_out &&
                          peer->world->engine == run->rig.config.engine;
-    if (is_comparable && client->state == SYN_CONNECTION_CONNECTED &&
+    if (is_comparable && client->session.state == SYN_CONNECTION_CONNECTED &&
         syn_pending_bytes(client) == 0) {
         rig_require(&run->rig,
                     syn_table_find(&run->server_states, world_digest(peer->world, false), 0),

@@ -70,8 +70,8 @@ static void removals_adds_and_aborts_keep_ids_and_numbers(void **state) {
 
 static uint32_t add_numbered(syn_world *world, syn_entity entity, uint32_t wanted) {
     syn_ref added;
-    assert_ok(syn_edit_add(world, syn_handle_row(entity), syn_find_pool(world, LAMP), SYN_NEW_ID,
-                           wanted, syn_text_of(""), &added));
+    assert_ok(syn_edit_add(world, &syn_host, syn_handle_row(entity), syn_find_pool(world, LAMP),
+                           SYN_NEW_ID, wanted, syn_text_of(""), &added));
     return syn_row_of(added)->number;
 }
 
@@ -104,8 +104,8 @@ static void local_components_take_the_next_of_their_own_numbers(void **state) {
     assert_ok(syn_transaction_commit(world));
     assert_int_equal(number_of(world, workshop_add(world, entity, RIG)), MANY);
     syn_ref last;
-    assert_ok(syn_edit_add(world, syn_handle_row(entity), syn_find_pool(world, MARKER), SYN_NEW_ID,
-                           SYN_MAX_NUMBER, syn_text_of(""), &last));
+    assert_ok(syn_edit_add(world, &syn_host, syn_handle_row(entity), syn_find_pool(world, MARKER),
+                           SYN_NEW_ID, SYN_MAX_NUMBER, syn_text_of(""), &last));
     assert_int_equal(number_of(world, workshop_add(world, entity, MARKER)),
                      SYN_FIRST_LOCAL_NUMBER + 2);
     check_list(world, syn_handle_row(entity), MANY + 5);

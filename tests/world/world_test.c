@@ -128,7 +128,7 @@ static void a_guessed_id_is_never_generated(void **state) {
     uint32_t slot = 0;
     assert_ok(syn_entity_get_id(world, workshop_entity(world, "", 0), &guessed));
     guessed.low++;
-    assert_ok(syn_edit_create(world, &guessed, SYN_LIFETIME_PERSISTENT, 0, &slot));
+    assert_ok(syn_edit_create(world, &syn_host, &guessed, SYN_LIFETIME_PERSISTENT, 0, &slot));
     assert_ok(syn_entity_get_id(world, workshop_entity(world, "", 0), &next));
     assert_memory_not_equal(&next, &guessed, sizeof next);
 }

@@ -16,9 +16,9 @@
 
 typedef struct syn_client syn_client;
 
-/** Becomes the world's sync layer, which the world destroys. Refuses a world that has one, or holds
- * shared entities. `options` is complete, and its texts are copied. The state is then CONNECTING,
- * and the ticket is done once the space has loaded. */
+/** Becomes an extension of the world, which the world destroys. Refuses a world that has one, or
+ * holds shared entities. `options` is complete, and its texts are copied. The state is then
+ * CONNECTING, and the ticket is done once the space has loaded. */
 syn_status syn_client_attach(syn_world *world, const syn_connect_options *options,
                              syn_client **out_client, syn_ticket *out_ticket);
 
@@ -124,6 +124,9 @@ void syn_client_declare_import(syn_client *client, uint32_t flags);
 
 /** Whether the space has components or values that this world cannot hold. */
 bool syn_client_leaves_out(const syn_client *client);
+
+/** Whether the space has another type for a key, or another `id` for a typeId, than this world. */
+bool syn_client_has_disputes(const syn_client *client);
 
 /** For an admin: has the space forget what it recorded of a key, or for SYN_ANY_KEY of the whole
  * type, and drop the data that it holds under that record. */

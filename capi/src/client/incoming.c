@@ -1,6 +1,10 @@
-/* Applies what the server has sent: snapshots, frames and answers. */
+#include "client/local_state.h"
 #include "client/state.h"
-#include "rules/applier.h"
+
+void syn_incoming_reset(syn_incoming *incoming) {
+    syn_definitions_free(&incoming->definitions);
+    incoming->skips_own = false;
+}
 
 /* Refusals. */
 
@@ -17,8 +21,8 @@ static syn_status report(syn_client *client, syn_id entity, syn_log_level level)
 
 static syn_status report_lost_edit(syn_client *client, syn_batch *batch, syn_id entity) {
     syn_move_answer(&batch->move, &client->world->error);
-    if (batch->serial && client->unreported.status == SYN_OK) {
-        client->unreported = client->world->error;
+    if (batch->serial && client->tickets.unreported.status == SYN_OK) {
+        client->tickets.unreported = client->world->error;
     }
     return report(client, entity, SYN_LOG_ERROR);
 }
@@ -46,8 +50,8 @@ static syn_status read_refusal(syn_client *client, syn_batch *batch, syn_reader 
 
 static uint32_t count_sent_up_to(const syn_client *client, uint64_t number) {
     uint32_t count = 0;
-    while (count < client->batches.count && client->batches.items[count].number &&
-           client->batches.items[count].number <= number) {
+    while (count < client->pending.batches.count && client->pending.batches.items[count].number &&
+           client->pending.batches.items[count].number <= number) {
         count++;
     }
     return count;
@@ -65,51 +69,48 @@ static syn_status read_answer(syn_client *client, syn_reader *fields, bool in_sn
     if (in_snapshot && number > 0) {
         drop_up_to(client, number - 1);
     }
-    syn_batch *batch = client->batches.count ? client->batches.items : NULL;
+    syn_batch *batch = client->pending.batches.count ? client->pending.batches.items : NULL;
     if (!batch || number == 0 || batch->number != number) {
         /* A snapshot repeats the refusals that the server does not know us to have seen. */
         return in_snapshot ? SYN_OK : syn_fail_unreadable(client->world, "an answer");
     }
     /* The server did just what this world has done, so there is nothing to take back or apply. */
-    client->skips_own = verbatim && batch->shown_whole && !client->rebasing && !client->leaves_out;
-    if (client->skips_own) {
-        syn_confirm_history(client, batch->history_count);
+    client->incoming.skips_own = verbatim && batch->shown.is_whole &&
+                                 !client->rebase.has_reverted && !client->incoming.leaves_out;
+    if (client->incoming.skips_own) {
+        syn_pending_confirm_first(client);
     } else {
         SYN_TRY(syn_rebase_begin(client));
     }
     while (fields->left > 0) {
         SYN_TRY(read_refusal(client, batch, fields));
     }
-    client->answered_number = number;
+    client->pending.answered_number = number;
     syn_pending_drop_first(client);
     return SYN_OK;
 }
 
 /* Changes. */
 
-static syn_status revert_pending(void *client) {
-    return syn_rebase_begin(client);
-}
-
 static syn_status read_effects(syn_client *client, syn_reader *fields) {
     syn_world *world = client->world;
     syn_peer author = syn_read_u32(fields);
-    client->stream_time += (uint64_t)syn_read_signed(fields);
-    world->author.server_time = (double)client->stream_time / 1000;
-    if (fields->left == 0 || (client->skips_own && author == world->peer)) {
+    client->incoming.stream_time += (uint64_t)syn_read_signed(fields);
+    client->incoming.author.server_time = (double)client->incoming.stream_time / 1000;
+    if (fields->left == 0 || (client->incoming.skips_own && author == world->peer)) {
         return SYN_OK;
     }
     syn_remote_edit_begin(client);
+    syn_overlay overlay = syn_rebase_overlay(client);
     syn_applier applier = {.world = world,
-                           .definitions = &client->definitions,
-                           .revert_pending = client->rebasing ? NULL : revert_pending,
-                           .client = client,
-                           .is_client = true,
+                           .author = client->incoming.author,
+                           .decoder = {fields, &client->incoming.definitions, SYN_EFFECTS},
+                           .client_rules = &client->rules,
+                           .overlay = client->rebase.has_reverted ? NULL : &overlay,
                            .creator = author};
-    world->author.actor = author;
-    syn_status status = syn_apply_operations(&applier, fields);
-    world->author.actor = 0;
-    client->leaves_out |= applier.left_out;
+    applier.author.actor = author;
+    syn_status status = syn_apply_operations(&applier);
+    client->incoming.leaves_out |= applier.left_out;
     return status;
 }
 
@@ -129,8 +130,8 @@ static syn_status read_message(syn_client *client, syn_reader *fields) {
 static syn_status drop_components(syn_client *client, syn_pool *pool) {
     for (uint32_t row = 0; row < pool->row_count; row++) {
         if (syn_ref_visible((syn_ref){pool, row})) {
-            client->leaves_out = true;
-            SYN_TRY(syn_edit_remove(client->world, (syn_ref){pool, row}));
+            client->incoming.leaves_out = true;
+            SYN_TRY(syn_edit_remove(client->world, &client->incoming.author, (syn_ref){pool, row}));
         }
     }
     return SYN_OK;
@@ -139,15 +140,15 @@ static syn_status drop_components(syn_client *client, syn_pool *pool) {
 static syn_status note_type(syn_client *client, const syn_type_record *record) {
     syn_world *world = client->world;
     syn_pool *pool = syn_find_pool(world, record->type_id);
-    syn_encoder_forget_shapes(&client->open.encoder);
-    if (!pool || !pool->replicate || !syn_mark_dispute(world, record)) {
+    syn_encoder_forget_shapes(&client->pending.open.encoder);
+    if (!pool || !pool->replicate || !syn_mark_dispute(&client->rules, record)) {
         return SYN_OK;
     }
     SYN_TRY(syn_rebase_begin(client));
     syn_type_record mine = syn_declared_type(world, record->type_id, record->key);
     syn_fail_dispute(world, &mine, "the space", record);
     SYN_TRY(report(client, (syn_id){0}, SYN_LOG_ERROR));
-    return pool->disputed ? drop_components(client, pool) : SYN_OK;
+    return syn_is_disputed(&client->rules, pool) ? drop_components(client, pool) : SYN_OK;
 }
 
 static syn_status read_type(syn_client *client, syn_reader *fields) {
@@ -163,29 +164,29 @@ static syn_status read_type(syn_client *client, syn_reader *fields) {
 
 static syn_status read_era(syn_client *client, syn_reader *fields) {
     uint32_t era = syn_read_u32(fields);
-    if (era != client->era) {
+    if (era != client->session.era) {
         SYN_TRY(syn_pending_seal_edits(client));
-        client->era = era;
+        client->session.era = era;
     }
     return SYN_OK;
 }
 
 static syn_status read_pause(syn_client *client, syn_reader *fields) {
-    syn_text reason = syn_read_utf8(fields, sizeof client->pause.text);
-    syn_error_set(&client->pause, reason.length ? SYN_ERR_STORAGE : SYN_OK, "%.*s",
+    syn_text reason = syn_read_utf8(fields, sizeof client->session.pause.text);
+    syn_error_set(&client->session.pause, reason.length ? SYN_ERR_STORAGE : SYN_OK, "%.*s",
                   (int)reason.length, reason.data);
     if (reason.length) {
-        syn_log(client->world, SYN_LOG_WARNING, syn_text_of(client->pause.text));
+        syn_log(client->world, SYN_LOG_WARNING, syn_text_of(client->session.pause.text));
     }
     return SYN_OK;
 }
 
 static syn_status read_record(syn_client *client, uint8_t kind, syn_reader *fields) {
     if (kind == SYN_RECORD_RESET) {
-        client->stream_time = 0;
+        client->incoming.stream_time = 0;
     }
     if (syn_is_definition(kind)) {
-        return syn_definitions_read(&client->definitions, client->world, kind, fields);
+        return syn_definitions_read(&client->incoming.definitions, client->world, kind, fields);
     }
     switch (kind) {
     case SYN_RECORD_EFFECTS:
@@ -234,7 +235,7 @@ static syn_status read_records(syn_client *client, syn_reader *reader, bool in_h
 
 static syn_status give_up_sent_batches(syn_client *client) {
     while (count_sent_up_to(client, UINT64_MAX) > 0) {
-        syn_batch *batch = client->batches.items;
+        syn_batch *batch = client->pending.batches.items;
         syn_fail(client->world, SYN_ERR_OUTCOME_UNKNOWN,
                  "the server has forgotten this session, so edits that were sent before may or may "
                  "not have been applied; they are not sent again");
@@ -250,9 +251,10 @@ static syn_status give_up_sent_batches(syn_client *client) {
 static syn_status resume_session(syn_client *client, const syn_welcome *welcome) {
     syn_world *world = client->world;
     bool forgotten = world->peer && welcome->peer != world->peer;
-    if (forgotten || (world->peer && welcome->life != client->life)) {
-        for (uint32_t index = 0; index < client->batches.count; index++) {
-            client->batches.items[index].is_muted = client->batches.items[index].was_sent;
+    if (forgotten || (world->peer && welcome->life != client->session.life)) {
+        for (uint32_t index = 0; index < client->pending.batches.count; index++) {
+            client->pending.batches.items[index].is_muted =
+                client->pending.batches.items[index].was_sent;
         }
         uint64_t last = forgotten ? UINT64_MAX : welcome->last_batch;
         SYN_TRY(syn_remake_session_entities(client, count_sent_up_to(client, last)));
@@ -264,7 +266,7 @@ static syn_status resume_session(syn_client *client, const syn_welcome *welcome)
         SYN_TRY(syn_peers_remove_peer(client, welcome->peer));
     }
     world->peer = welcome->peer;
-    client->life = welcome->life;
+    client->session.life = welcome->life;
     return SYN_OK;
 }
 
@@ -287,43 +289,39 @@ static syn_status read_snapshot(syn_client *client, const syn_welcome *welcome,
     SYN_TRY(syn_rebase_begin(client));
     SYN_TRY(resume_session(client, welcome));
     syn_peers_doubt(client);
-    client->pause.status = SYN_OK;
+    client->session.pause.status = SYN_OK;
     syn_type_records_free(&client->rules.types);
     SYN_TRY(read_records(client, reader, true));
     drop_up_to(client, welcome->last_batch);
-    client->answered_number = welcome->last_batch;
-    client->skips_own = client->leaves_out = false;
+    client->pending.answered_number = welcome->last_batch;
+    client->incoming.skips_own = client->incoming.leaves_out = false;
     SYN_TRY(syn_peers_sweep(client));
     SYN_TRY(review_disputes(client));
-    SYN_TRY(syn_edit_hide_shared(client->world));
+    SYN_TRY(syn_hide_shared_state(client->world, &client->incoming.author));
     return read_records(client, reader, false);
 }
 
 static syn_status read_welcome(syn_client *client, syn_reader *reader, uint64_t now) {
     syn_world *world = client->world;
     syn_welcome welcome = syn_read_welcome(reader);
-    if (reader->failed || welcome.peer == 0 || welcome.last_batch > client->last_number) {
+    if (reader->failed || welcome.peer == 0 || welcome.last_batch > client->link.last_number) {
         return syn_fail_unreadable(world, "the server's welcome");
     }
-    client->clock_offset = (int64_t)(welcome.time - now);
-    bool is_capped = client->patience_ms && client->patience_ms < welcome.silence_ms;
-    client->silence_ms = is_capped ? client->patience_ms : welcome.silence_ms;
-    client->max_batch_bytes = welcome.max_batch_bytes;
-    world->author.cause = SYN_CAUSE_SNAPSHOT;
-    world->author.server_time = (double)welcome.time / 1000;
+    client->session.clock_offset = (int64_t)(welcome.time - now);
+    syn_client_link_welcome(client, welcome.silence_ms, now);
+    client->session.max_batch_bytes = welcome.max_batch_bytes;
+    client->incoming.author.cause = SYN_CAUSE_SNAPSHOT;
+    client->incoming.author.server_time = (double)welcome.time / 1000;
     syn_status status = syn_remote_edit_end(client, read_snapshot(client, &welcome, reader));
-    world->author.cause = SYN_CAUSE_EDIT;
-    if (status != SYN_OK || client->state == SYN_CONNECTION_CONNECTED) {
+    client->incoming.author.cause = SYN_CAUSE_EDIT;
+    if (status != SYN_OK || client->session.state == SYN_CONNECTION_CONNECTED) {
         return status;
     }
     /* What the last link carried and the server has not seen goes again. */
-    for (uint32_t index = 0; index < client->batches.count; index++) {
-        client->batches.items[index].number = 0;
+    for (uint32_t index = 0; index < client->pending.batches.count; index++) {
+        client->pending.batches.items[index].number = 0;
     }
-    client->base_term = ++client->last_term;
-    if (client->next_ping > now + client->silence_ms / 3) {
-        client->next_ping = now + client->silence_ms / 3;
-    }
+    client->peers.base_term = ++client->peers.last_term;
     syn_client_set_state(client, SYN_CONNECTION_CONNECTED);
     syn_tickets_settle(client, 0);
     return SYN_OK;
@@ -337,7 +335,7 @@ static syn_status read_goodbye(syn_client *client, syn_reader *reader) {
     if (!reader->failed) {
         /* The hello is all that has been sent, and only an older server cannot read it. */
         bool is_older =
-            reason.status == SYN_ERR_PROTOCOL && client->state != SYN_CONNECTION_CONNECTED;
+            reason.status == SYN_ERR_PROTOCOL && client->session.state != SYN_CONNECTION_CONNECTED;
         syn_fail(client->world, reason.status, "the server ended the connection: %s%s", reason.text,
                  is_older ? "; it is older than this client, so upgrade the server" : "");
         syn_client_give_up(client, retry);
@@ -347,7 +345,7 @@ static syn_status read_goodbye(syn_client *client, syn_reader *reader) {
 
 static syn_status read_one(syn_client *client, syn_reader *reader, uint64_t now) {
     uint8_t kind = syn_read_byte(reader);
-    if (kind == SYN_WIRE_FRAME && client->state == SYN_CONNECTION_CONNECTED) {
+    if (kind == SYN_WIRE_FRAME && client->session.state == SYN_CONNECTION_CONNECTED) {
         return read_records(client, reader, false);
     }
     switch (kind) {
@@ -355,10 +353,10 @@ static syn_status read_one(syn_client *client, syn_reader *reader, uint64_t now)
         SYN_TRY(syn_remote_edit_end(client, SYN_OK));
         return read_welcome(client, reader, now);
     case SYN_WIRE_PONG:
-        client->clock_offset = (int64_t)(syn_read_number(reader) - now);
+        client->session.clock_offset = (int64_t)(syn_read_number(reader) - now);
         return SYN_OK;
     case SYN_WIRE_BEHIND:
-        syn_buffer_append_byte(&client->scratch, SYN_WIRE_READY);
+        syn_buffer_append_byte(&client->link.message, SYN_WIRE_READY);
         syn_client_post(client);
         return SYN_OK;
     case SYN_WIRE_GOODBYE:
@@ -369,8 +367,8 @@ static syn_status read_one(syn_client *client, syn_reader *reader, uint64_t now)
 }
 
 static syn_status read_inbox(syn_client *client, uint64_t now) {
-    syn_reader inbox = syn_reader_of(client->inbox.data, client->inbox.length);
-    while (inbox.left > 0 && !client->must_end) {
+    syn_reader inbox = syn_reader_of(client->link.inbox.data, client->link.inbox.length);
+    while (inbox.left > 0 && !client->link.must_end) {
         uint32_t length = (uint32_t)syn_read_fixed(&inbox, 4);
         syn_reader message = syn_reader_of(inbox.at, length);
         inbox = syn_reader_of(inbox.at + length, inbox.left - length);
@@ -383,18 +381,16 @@ static syn_status read_inbox(syn_client *client, uint64_t now) {
 }
 
 void syn_client_apply(syn_client *client, uint64_t now) {
-    syn_world *world = client->world;
-    if (!client->linked || client->inbox.length == 0) {
+    if (!client->link.is_up || client->link.inbox.length == 0) {
         return;
     }
-    syn_author author = world->author;
-    world->author = (syn_author){.origin = SYN_ORIGIN_PEER,
-                                 .server_time = (double)client->stream_time / 1000,
-                                 .trusted = true};
+    client->incoming.author =
+        (syn_author){.origin = SYN_ORIGIN_PEER,
+                     .server_time = (double)client->incoming.stream_time / 1000,
+                     .trusted = true};
     /* After a failure the world is as it was, and the next link's snapshot puts the rest right. */
     if (syn_remote_edit_end(client, read_inbox(client, now)) != SYN_OK) {
         syn_client_give_up(client, true);
     }
-    world->author = author;
-    syn_buffer_recycle(&client->inbox);
+    syn_buffer_recycle(&client->link.inbox);
 }

@@ -1,22 +1,22 @@
-/* What a client knows of the peers, of who holds what, and of who runs which scripts. */
 #include "client/state.h"
+#include "script/script.h"
 
 void syn_peers_free(syn_client *client) {
-    for (uint32_t index = 0; index < client->peers.count; index++) {
-        syn_blob_release(client->peers.items[index].user);
-        syn_blob_release(client->peers.items[index].name);
+    for (uint32_t index = 0; index < client->peers.known.count; index++) {
+        syn_blob_release(client->peers.known.items[index].user);
+        syn_blob_release(client->peers.known.items[index].name);
     }
-    syn_free(client->peers.items);
-    syn_free(client->handovers.items);
-    syn_holds_free(&client->handover_index);
+    syn_free(client->peers.known.items);
+    syn_free(client->peers.handovers.items);
+    syn_holds_free(&client->peers.handover_index);
 }
 
 /* Peers. */
 
 static syn_known_peer *find_peer(const syn_client *client, syn_peer peer) {
-    for (uint32_t index = 0; index < client->peers.count; index++) {
-        if (client->peers.items[index].peer == peer) {
-            return &client->peers.items[index];
+    for (uint32_t index = 0; index < client->peers.known.count; index++) {
+        if (client->peers.known.items[index].peer == peer) {
+            return &client->peers.known.items[index];
         }
     }
     return NULL;
@@ -36,7 +36,7 @@ static syn_status tell_of_peer(syn_client *client, syn_event_kind kind,
 
 static syn_status add_peer(syn_client *client, syn_known_peer known, syn_text user, syn_text name) {
     if (!syn_blob_create(user, &known.user) || !syn_blob_create(name, &known.name) ||
-        !SYN_PUSH(client->peers, known)) {
+        !SYN_PUSH(client->peers.known, known)) {
         syn_blob_release(known.user);
         syn_blob_release(known.name);
         return syn_fail_memory(client->world);
@@ -53,9 +53,9 @@ syn_status syn_peers_read_peer(syn_client *client, syn_reader *fields) {
     if (fields->failed) {
         return syn_fail_unreadable(client->world, "a peer's record");
     }
-    client->world->runner_version++;
-    if (read.peer == client->world->peer && read.role != client->role) {
-        client->role = read.role;
+    syn_scripts_review(client->world);
+    if (read.peer == client->world->peer && read.role != client->session.role) {
+        client->session.role = read.role;
         SYN_TRY(syn_rebase_begin(client));
     }
     syn_known_peer *known = find_peer(client, read.peer);
@@ -76,9 +76,9 @@ syn_status syn_peers_read_peer(syn_client *client, syn_reader *fields) {
 
 static syn_known_peer take_peer(syn_client *client, syn_known_peer *known) {
     syn_known_peer taken = *known;
-    const syn_known_peer *end = client->peers.items + client->peers.count--;
+    const syn_known_peer *end = client->peers.known.items + client->peers.known.count--;
     memmove(known, known + 1, (size_t)(end - known - 1) * sizeof taken);
-    client->world->runner_version++;
+    syn_scripts_review(client->world);
     return taken;
 }
 
@@ -95,12 +95,12 @@ syn_status syn_peers_remove_peer(syn_client *client, syn_peer peer) {
 }
 
 bool syn_client_peer_at(const syn_client *client, uint32_t index, syn_peer_info *out_peer) {
-    if (index >= client->peers.count) {
+    if (index >= client->peers.known.count) {
         return false;
     }
-    const syn_known_peer *known = &client->peers.items[index];
+    const syn_known_peer *known = &client->peers.known.items[index];
     bool is_cut_off =
-        known->peer == client->world->peer && client->state != SYN_CONNECTION_CONNECTED;
+        known->peer == client->world->peer && client->session.state != SYN_CONNECTION_CONNECTED;
     *out_peer = (syn_peer_info){.size = sizeof *out_peer,
                                 .peer = known->peer,
                                 .role = known->role,
@@ -131,13 +131,15 @@ static syn_status restate(syn_client *client, uint32_t entity, syn_type_id type_
     for (syn_ref component = syn_first_component(world, entity); component.pool;
          component = syn_next_component(world, component)) {
         if (component.pool == pool) {
-            syn_event event = syn_event_about(world, SYN_EVENT_COMPONENT_ADDED, entity, component);
+            syn_event event = syn_event_about(world, &client->incoming.author,
+                                              SYN_EVENT_COMPONENT_ADDED, entity, component);
             event.cause = SYN_CAUSE_AUTHORITY;
             SYN_TRY(syn_client_notice(client, &event));
             exists = true;
         }
     }
-    syn_event event = syn_event_about(world, SYN_EVENT_COMPONENT_REMOVED, entity, (syn_ref){0});
+    syn_event event = syn_event_about(world, &client->incoming.author, SYN_EVENT_COMPONENT_REMOVED,
+                                      entity, (syn_ref){0});
     event.cause = SYN_CAUSE_AUTHORITY;
     event.type_id = type_id;
     return exists ? SYN_OK : syn_client_notice(client, &event);
@@ -161,9 +163,9 @@ static syn_status finish_handover(syn_client *client, const syn_handover *handov
 /* The loss of what the host knows itself to hold is told at once, ahead of any removal. The rest
  * waits, so that it restates only what is still there when the host looks. */
 static syn_status begin_handover(syn_client *client, const syn_hold *hold, bool lost) {
-    syn_hold *earlier = syn_holds_find(&client->handover_index, hold->entity, hold->type_id);
+    syn_hold *earlier = syn_holds_find(&client->peers.handover_index, hold->entity, hold->type_id);
     if (earlier) {
-        client->handovers.items[earlier->epoch].precedes_another = true;
+        client->peers.handovers.items[earlier->epoch].precedes_another = true;
     }
     syn_handover handover = {.entity = hold->entity,
                              .type_id = hold->type_id,
@@ -173,9 +175,10 @@ static syn_status begin_handover(syn_client *client, const syn_hold *hold, bool 
                              .follows_another = earlier != NULL};
     syn_hold place = {.entity = hold->entity,
                       .type_id = hold->type_id,
-                      .epoch = client->handovers.count,
+                      .epoch = client->peers.handovers.count,
                       .peer = UINT32_MAX};
-    if (!SYN_PUSH(client->handovers, handover) || !syn_holds_put(&client->handover_index, &place)) {
+    if (!SYN_PUSH(client->peers.handovers, handover) ||
+        !syn_holds_put(&client->peers.handover_index, &place)) {
         return syn_fail_memory(client->world);
     }
     return lost && !handover.follows_another
@@ -184,11 +187,11 @@ static syn_status begin_handover(syn_client *client, const syn_hold *hold, bool 
 }
 
 syn_status syn_peers_tell(syn_client *client, syn_status status) {
-    for (uint32_t index = 0; status == SYN_OK && index < client->handovers.count; index++) {
-        status = finish_handover(client, &client->handovers.items[index]);
+    for (uint32_t index = 0; status == SYN_OK && index < client->peers.handovers.count; index++) {
+        status = finish_handover(client, &client->peers.handovers.items[index]);
     }
-    client->handovers.count = 0;
-    syn_holds_free(&client->handover_index);
+    client->peers.handovers.count = 0;
+    syn_holds_free(&client->peers.handover_index);
     return status;
 }
 
@@ -203,7 +206,7 @@ syn_status syn_peers_set_holder(syn_client *client, const syn_hold *hold) {
     }
     bool had_holder = old != NULL;
     bool lost = old && old->peer == world->peer;
-    SYN_TRY(syn_rebase_begin(client));
+    SYN_TRY(syn_rebase_for(client, hold->entity));
     if (lost) {
         /* A batch states one epoch for all its writes, so later ones need the next batch. */
         SYN_TRY(syn_pending_seal_edits(client));
@@ -214,12 +217,12 @@ syn_status syn_peers_set_holder(syn_client *client, const syn_hold *hold) {
     syn_hold *kept = syn_holds_find(&client->rules.holds, hold->entity, hold->type_id);
     if (kept) {
         kept->restated = true;
-        kept->term = had_holder ? ++client->last_term : 0;
+        kept->term = had_holder ? ++client->peers.last_term : 0;
     }
     if (hold->type_id != SYN_RUNNER_TYPE) {
         return begin_handover(client, hold, lost);
     }
-    world->runner_version++;
+    syn_scripts_review(client->world);
     return SYN_OK;
 }
 
@@ -241,8 +244,8 @@ void syn_peers_doubt(syn_client *client) {
     for (uint32_t index = 0; index < client->rules.holds.all.count; index++) {
         client->rules.holds.all.items[index].restated = false;
     }
-    for (uint32_t index = 0; index < client->peers.count; index++) {
-        client->peers.items[index].restated = false;
+    for (uint32_t index = 0; index < client->peers.known.count; index++) {
+        client->peers.known.items[index].restated = false;
     }
 }
 
@@ -253,9 +256,9 @@ syn_status syn_peers_sweep(syn_client *client) {
             SYN_TRY(end_hold(client, hold));
         }
     }
-    for (uint32_t index = client->peers.count; index-- > 0;) {
-        if (!client->peers.items[index].restated) {
-            SYN_TRY(syn_peers_remove_peer(client, client->peers.items[index].peer));
+    for (uint32_t index = client->peers.known.count; index-- > 0;) {
+        if (!client->peers.known.items[index].restated) {
+            SYN_TRY(syn_peers_remove_peer(client, client->peers.known.items[index].peer));
         }
     }
     return SYN_OK;
@@ -270,11 +273,11 @@ static bool may_presume(const syn_client *client, uint32_t entity) {
         return syn_slot_creator(&world->entities, entity) == world->peer;
     }
     syn_ref script = syn_owner_script(world, entity);
-    bool added_here = script.pool && (syn_row_of(script)->flags & SYN_FLAG_UNCONFIRMED);
+    bool added_here = script.pool && (syn_row_of(script)->flags & SYN_FLAG_MADE_BY_SET);
     uint32_t rival =
         SYN_PEER_CONNECTED | SYN_PEER_RUNS_SCRIPTS | (added_here ? SYN_PEER_HEADLESS : 0U);
-    for (uint32_t index = 0; index < client->peers.count; index++) {
-        const syn_known_peer *known = &client->peers.items[index];
+    for (uint32_t index = 0; index < client->peers.known.count; index++) {
+        const syn_known_peer *known = &client->peers.known.items[index];
         if (known->peer != world->peer && known->role != SYN_ROLE_READ &&
             (known->flags & rival) == rival) {
             return false;
@@ -293,10 +296,11 @@ uint32_t syn_peers_runs_scripts(void *self, uint32_t entity, bool local_scope) {
         return 1;
     }
     if (local_scope) {
-        return client->state == SYN_CONNECTION_CONNECTED ||
-               client->state == SYN_CONNECTION_RECONNECTING;
+        return client->session.state == SYN_CONNECTION_CONNECTED ||
+               client->session.state == SYN_CONNECTION_RECONNECTING;
     }
-    if (client->state != SYN_CONNECTION_CONNECTED || client->role == SYN_ROLE_READ) {
+    if (client->session.state != SYN_CONNECTION_CONNECTED ||
+        client->session.role == SYN_ROLE_READ) {
         return 0;
     }
     const syn_hold *runner = syn_holds_find(&client->rules.holds,
@@ -304,7 +308,7 @@ uint32_t syn_peers_runs_scripts(void *self, uint32_t entity, bool local_scope) {
     if (runner ? runner->peer != world->peer : !may_presume(client, entity)) {
         return 0;
     }
-    return runner && runner->term ? runner->term : client->base_term;
+    return runner && runner->term ? runner->term : client->peers.base_term;
 }
 
 syn_status syn_peers_claim_runner(void *self, uint32_t entity) {
@@ -313,7 +317,7 @@ syn_status syn_peers_claim_runner(void *self, uint32_t entity) {
     if (syn_slot_lifetime(entities, entity) == SYN_LIFETIME_LOCAL) {
         return SYN_OK;
     }
-    syn_writer writer = syn_client_writer(client);
+    syn_writer writer = syn_client_writer(client, &syn_host);
     SYN_TRY(syn_client_require_open(client));
     SYN_TRY(syn_rules_need_role(&client->rules, &writer, SYN_ROLE_WRITE, "run scripts for others"));
     return syn_pending_request(client, SYN_REQUEST_RUN, syn_slot_id(entities, entity),

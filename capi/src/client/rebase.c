@@ -1,78 +1,105 @@
-/* Keeps the pending edits on top: takes them back, lets the server's changes in, and replays them.
- * It is all one edit, so the journal reports only what differs in the end. Values and messages
- * that the pending edits have no bearing on come in without that. */
+#include "client/local_state.h"
 #include "client/state.h"
 #include "rules/execution.h"
 
-enum { FULL_REMAKE_BYTES = 1 << 18, SHORT_HISTORY = 1 << 14 };
+enum { FULL_REMAKE_BYTES = 1 << 18 };
 
-static void forget_confirmed(syn_client *client) {
-    if (client->confirmed_history > 0) {
-        syn_history_forget(client->world, client->confirmed_history);
-        syn_pending_history_moved(client);
-        client->confirmed_history = 0;
-    }
-}
-
-/* Forgetting moves the rest, so a long history waits until half of it can go. An import then takes
- * linear time, however many batches it makes. */
-void syn_confirm_history(syn_client *client, uint32_t count) {
-    client->confirmed_history += count;
-    uint32_t rest = client->world->journal.history.count - client->confirmed_history;
-    if (rest <= client->confirmed_history || rest < SHORT_HISTORY) {
-        forget_confirmed(client);
-    }
-}
-
-/* The entries of the history that pending edits account for. */
-static inline uint32_t count_pending_entries(const syn_client *client) {
-    uint32_t count = client->open.history_count;
-    for (uint32_t index = 0; index < client->batches.count; index++) {
-        count += client->batches.items[index].history_count;
+/* The changes of the history that batches account for. */
+static inline uint32_t count_shown(const syn_pending *pending) {
+    uint32_t count = pending->open.shown.change_count;
+    for (uint32_t index = 0; index < pending->batches.count; index++) {
+        count += pending->batches.items[index].shown.change_count;
     }
     return count;
 }
 
 void syn_remote_edit_begin(syn_client *client) {
-    if (!client->in_remote_edit) {
+    if (!client->rebase.is_open) {
         SYN_ASSERT(client->world->journal.depth == 0);
-        client->in_remote_edit = true;
+        client->rebase = (syn_rebase){.is_open = true, .is_plain = syn_pending_is_plain(client)};
         syn_edit_begin(client->world, SYN_EDIT_REMOTE);
     }
 }
 
 syn_status syn_rebase_begin(syn_client *client) {
-    if (client->rebasing) {
+    static const syn_author reverter = {.origin = SYN_ORIGIN_ROLLBACK, .trusted = true};
+    if (client->rebase.has_reverted) {
         return SYN_OK;
     }
-    syn_world *world = client->world;
-    syn_author author = world->author;
-    forget_confirmed(client);
-    SYN_ASSERT(world->journal.history.count == count_pending_entries(client));
+    syn_pending_forget_confirmed(client);
+    SYN_ASSERT(client->pending.history.changes.count == count_shown(&client->pending));
     syn_remote_edit_begin(client);
-    client->rebasing = true;
-    world->author = (syn_author){.origin = SYN_ORIGIN_ROLLBACK, .trusted = true};
-    syn_status status = syn_history_revert(world);
-    world->author = author;
-    return status;
+    SYN_TRY(syn_run_suspend(client));
+    client->rebase.has_reverted = true;
+    return syn_change_set_revert(client->world, &reverter, &client->pending.history);
 }
 
+/* What may come in while the pending edits are shown. */
+
+/* The slot of a visible entity that they leave alone, or 0. */
+static uint32_t find_untouched(syn_client *client, syn_id entity) {
+    uint32_t slot = syn_entities_find(&client->world->entities, entity);
+    return slot && client->rebase.is_plain &&
+                   !syn_change_set_touches_entity(client->world, &client->pending.history, slot)
+               ? slot
+               : 0;
+}
+
+syn_status syn_rebase_for(syn_client *client, syn_id entity) {
+    syn_remote_edit_begin(client);
+    return client->rebase.has_reverted || find_untouched(client, entity) ? SYN_OK
+                                                                         : syn_rebase_begin(client);
+}
+
+static bool bears_on(void *self, const syn_operation *operation) {
+    syn_client *client = self;
+    const syn_entities *entities = &client->world->entities;
+    if (!syn_same_id(operation->parent, (syn_id){0}) &&
+        !find_untouched(client, operation->parent)) {
+        return true;
+    }
+    if (operation->code == SYN_OP_CREATE) {
+        return !client->rebase.is_plain || syn_entities_find_any(entities, operation->entity);
+    }
+    uint32_t slot = find_untouched(client, operation->entity);
+    /* What happens to its children, and whether it makes a cycle, depends on all that is below. */
+    bool moves = operation->code == SYN_OP_DESTROY || operation->code == SYN_OP_PARENT;
+    return !slot || (moves && syn_slot_links(entities, slot).first_child);
+}
+
+static bool bears_on_value(void *self, syn_ref component) {
+    syn_client *client = self;
+    return syn_change_set_touches(client->world, &client->pending.history, component);
+}
+
+static syn_status revert(void *self) {
+    return syn_rebase_begin(self);
+}
+
+syn_overlay syn_rebase_overlay(syn_client *client) {
+    return (syn_overlay){client, bears_on, bears_on_value, revert};
+}
+
+/* Events. */
+
 syn_status syn_client_notice(syn_client *client, const syn_event *event) {
-    SYN_TRY(syn_rebase_begin(client));
+    syn_remote_edit_begin(client);
     return syn_edit_notice(client->world, event);
 }
 
 syn_event syn_client_event(const syn_client *client, syn_event_kind kind, syn_id entity) {
     const syn_world *world = client->world;
     uint32_t slot = syn_entities_find_any(&world->entities, entity);
-    syn_event event = syn_event_about(world, kind, slot, (syn_ref){0});
+    syn_event event = syn_event_about(world, &client->incoming.author, kind, slot, (syn_ref){0});
     event.entity_id = entity;
     event.peer = 0;
     return event;
 }
 
-static syn_status run_records(syn_execution *execution, const syn_buffer *records) {
-    syn_reader reader = syn_reader_of(records->data, records->length);
+/* Replaying. */
+
+static syn_status run_records(syn_execution *execution, const uint8_t *bytes, uint32_t length) {
+    syn_reader reader = syn_reader_of(bytes, length);
     uint8_t kind = 0;
     syn_reader fields;
     while (syn_read_record(&reader, &kind, &fields)) {
@@ -83,96 +110,100 @@ static syn_status run_records(syn_execution *execution, const syn_buffer *record
     return SYN_OK;
 }
 
-static syn_status replay(syn_client *client, const syn_buffer *const *pieces, uint32_t count,
-                         bool *out_whole) {
-    syn_world *world = client->world;
-    syn_author author = world->author;
+static void begin_replay(syn_client *client, syn_execution *execution) {
     /* What a replay changes in the end, the host did not just do, so it must not be muted. */
-    world->author = (syn_author){.origin = SYN_ORIGIN_ROLLBACK, .replays = true};
-    syn_execution execution;
-    syn_execution_begin(&execution, &client->rules, NULL, world->peer, client->role);
-    syn_status status = SYN_OK;
-    for (uint32_t index = 0; status == SYN_OK && index < count; index++) {
-        status = run_records(&execution, pieces[index]);
-    }
-    *out_whole = execution.verbatim;
-    syn_execution_end(&execution);
-    world->author = author;
+    syn_author author = {.origin = SYN_ORIGIN_ROLLBACK, .replays = true};
+    syn_execution_begin(execution, &client->rules, NULL, author, client->world->peer,
+                        client->session.role);
+}
+
+static syn_status end_replay(syn_execution *execution, syn_shown *shown, syn_status status) {
+    shown->is_whole = execution->verbatim;
+    shown->is_self_contained = execution->is_self_contained;
+    shown->replay_end = execution->rules->world->journal.entries.count;
+    syn_execution_end(execution);
     return status;
 }
 
 static syn_status replay_sealed(syn_client *client, uint32_t count) {
     for (uint32_t index = 0; index < count; index++) {
-        syn_batch *batch = &client->batches.items[index];
-        const syn_buffer *records = &batch->records;
-        SYN_TRY(replay(client, &records, 1, &batch->shown_whole));
-        batch->replay_end = client->world->journal.entries.count;
+        syn_batch *batch = &client->pending.batches.items[index];
+        syn_execution execution;
+        begin_replay(client, &execution);
+        syn_status status = run_records(&execution, batch->records.data, batch->records.length);
+        SYN_TRY(end_replay(&execution, &batch->shown, status));
     }
     return SYN_OK;
 }
 
-static syn_status replay_open(syn_client *client) {
-    syn_open_batch *open = &client->open;
-    syn_buffer *run = &client->scratch;
-    syn_pending_write_run(client, run);
-    const syn_buffer *pieces[] = {&open->encoder.definitions, &open->records, run};
-    syn_status status = run->failed
-                            ? syn_fail_memory(client->world)
-                            : replay(client, pieces, SYN_COUNT_OF(pieces), &open->shown_whole);
-    syn_buffer_recycle(run);
-    client->open_replay_end = client->world->journal.entries.count;
-    return status;
+static syn_status run_open(syn_client *client, syn_execution *execution) {
+    const syn_open_batch *open = &client->pending.open;
+    const syn_buffer *records = &open->records;
+    uint32_t split = open->suspended.count > 0 ? open->suspended_at : records->length;
+    SYN_TRY(
+        run_records(execution, open->encoder.definitions.data, open->encoder.definitions.length));
+    SYN_TRY(run_records(execution, records->data, split));
+    client->rebase.run_start = client->world->journal.entries.count;
+    return split < records->length
+               ? run_records(execution, records->data + split, records->length - split)
+               : SYN_OK;
 }
 
 static syn_status replay_all(syn_client *client) {
     syn_world *world = client->world;
     /* A replay that fails is no news: the server's answer will be. */
     syn_error error = world->error;
-    client->replay_start = world->journal.entries.count;
-    SYN_TRY(replay_sealed(client, client->batches.count));
-    SYN_TRY(replay_open(client));
+    client->rebase.replay_start = world->journal.entries.count;
+    SYN_TRY(replay_sealed(client, client->pending.batches.count));
+    syn_execution execution;
+    begin_replay(client, &execution);
+    SYN_TRY(end_replay(&execution, &client->pending.open.shown, run_open(client, &execution)));
     world->error = error;
-    return syn_history_reserve(world, client->open_replay_end - client->replay_start);
+    return syn_change_set_reserve(world, &client->pending.history,
+                                  world->journal.entries.count - client->rebase.replay_start);
 }
 
 syn_status syn_remote_edit_end(syn_client *client, syn_status status) {
-    if (!client->in_remote_edit) {
+    if (!client->rebase.is_open) {
         return status;
     }
-    if (client->rebasing) {
-        status = syn_peers_tell(client, status == SYN_OK ? replay_all(client) : status);
-        status = syn_errors_tell(client, status);
+    if (status == SYN_OK && client->rebase.has_reverted) {
+        status = replay_all(client);
+    }
+    status = syn_errors_tell(client, syn_peers_tell(client, status));
+    if (status == SYN_OK) {
+        status = syn_settle_local_state(client->world, &client->incoming.author);
     }
     status = syn_edit_end(client->world, status);
-    client->in_remote_edit = client->rebasing = false;
+    client->rebase = (syn_rebase){0};
     return status;
 }
 
-static uint32_t keep_entries(syn_world *world, const syn_entry *entries, uint32_t start,
-                             uint32_t end) {
-    uint32_t kept = 0;
-    for (uint32_t index = start; index < end; index++) {
-        kept += syn_history_keep(world, &entries[index]);
+/* Keeps the entries from `start` up to `end`, and gives `end`. */
+static uint32_t keep(syn_client *client, syn_shown *shown, const syn_entry *entries, uint32_t start,
+                     uint32_t end) {
+    shown->change_count = 0;
+    if (end > start) {
+        syn_pending_keep(client, shown, entries + start, end - start);
     }
-    return kept;
+    return end;
 }
 
-void syn_rebase_settle(void *self, const syn_entry *entries, uint32_t count) {
-    (void)count;
-    syn_client *client = self;
-    if (!client->rebasing) {
+void syn_rebase_settle(syn_client *client, const syn_entry *entries) {
+    syn_pending *pending = &client->pending;
+    if (!client->rebase.has_reverted) {
         return;
     }
-    syn_history_clear(client->world);
-    uint32_t start = client->replay_start;
-    for (uint32_t index = 0; index < client->batches.count; index++) {
-        syn_batch *batch = &client->batches.items[index];
-        batch->history_count = keep_entries(client->world, entries, start, batch->replay_end);
-        start = batch->replay_end;
+    syn_change_set_clear(client->world, &pending->history);
+    uint32_t start = client->rebase.replay_start;
+    for (uint32_t index = 0; index < pending->batches.count; index++) {
+        syn_shown *shown = &pending->batches.items[index].shown;
+        start = keep(client, shown, entries, start, shown->replay_end);
     }
-    client->open.history_count =
-        keep_entries(client->world, entries, start, client->open_replay_end);
-    syn_pending_history_moved(client);
+    start = keep(client, &pending->open.shown, entries, start, client->rebase.run_start);
+    if (pending->open.shown.replay_end > start) {
+        syn_run_resume(client, entries + start, pending->open.shown.replay_end - start);
+    }
 }
 
 /* Making session entities again. */
@@ -185,28 +216,19 @@ typedef struct remake {
 } remake;
 
 static bool insert_batch(remake *work) {
-    syn_client *client = work->client;
-    syn_batch batch = {0};
-    syn_buffer_append_buffer(&batch.records, &work->encoder.definitions);
-    syn_buffer_append_buffer(&batch.records, &work->groups);
+    syn_buffer records = {0};
+    syn_buffer_append_buffer(&records, &work->encoder.definitions);
+    syn_buffer_append_buffer(&records, &work->groups);
     syn_encoder_reset(&work->encoder);
     syn_buffer_clear(&work->groups);
-    if (batch.records.failed || !syn_pending_reserve_batch(client)) {
-        syn_buffer_free(&batch.records);
-        return false;
-    }
-    syn_batch *place = &client->batches.items[work->position];
-    memmove(place + 1, place, (client->batches.count++ - work->position++) * sizeof batch);
-    *place = batch;
-    client->sealed_bytes += batch.records.length;
-    return true;
+    return syn_pending_insert(work->client, work->position++, records);
 }
 
 /* Parents go in groups of their own, so that one which is gone costs only the link to it. */
 static bool write_groups(remake *work, bool of_parents) {
     const syn_world *world = work->client->world;
     const syn_entities *entities = &world->entities;
-    uint32_t most = work->client->max_batch_bytes / 8;
+    uint32_t most = work->client->session.max_batch_bytes / 8;
     for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
         uint32_t parent = syn_slot_links(entities, slot).parent;
         if (!syn_slot_visible(entities, slot) || syn_slot_creator(entities, slot) != world->peer ||

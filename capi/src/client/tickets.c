@@ -1,29 +1,28 @@
-/* A client's requests, and the tickets that carry their answers. */
 #include "client/state.h"
 
 enum { MAX_TICKETS = 1 << 16 };
 
 void syn_tickets_free(syn_client *client) {
-    for (uint32_t index = 0; index < client->tickets.count; index++) {
-        syn_blob_release(client->tickets.items[index].reason);
+    for (uint32_t index = 0; index < client->tickets.all.count; index++) {
+        syn_blob_release(client->tickets.all.items[index].reason);
     }
-    syn_free(client->tickets.items);
+    syn_free(client->tickets.all.items);
 }
 
 static syn_status reserve_ticket(syn_client *client) {
-    if (client->tickets.count == MAX_TICKETS) {
+    if (client->tickets.all.count - client->tickets.spent == MAX_TICKETS) {
         return syn_fail(client->world, SYN_ERR_LIMIT,
                         "%d tickets are open, which is the limit: read or discard each one",
                         MAX_TICKETS);
     }
-    return SYN_RESERVE(client->tickets, 1) ? SYN_OK : syn_fail_memory(client->world);
+    return SYN_RESERVE(client->tickets.all, 1) ? SYN_OK : syn_fail_memory(client->world);
 }
 
 /* Needs reserve_ticket. */
 static syn_open_ticket *add_ticket(syn_client *client, syn_ticket_kind kind, uint64_t serial,
                                    syn_ticket *out_ticket) {
-    syn_open_ticket *ticket = &client->tickets.items[client->tickets.count++];
-    *out_ticket = ++client->last_ticket;
+    syn_open_ticket *ticket = &client->tickets.all.items[client->tickets.all.count++];
+    *out_ticket = ++client->tickets.last;
     *ticket =
         (syn_open_ticket){.id = *out_ticket, .kind = kind, .serial = serial, .status = SYN_PENDING};
     return ticket;
@@ -44,17 +43,17 @@ static void fail_ticket(syn_open_ticket *ticket, const syn_error *reason) {
 
 static void finish_ticket(syn_client *client, syn_open_ticket *ticket) {
     ticket->status = SYN_OK;
-    if (ticket->kind == SYN_TICKET_FLUSH && client->unreported.status != SYN_OK) {
-        fail_ticket(ticket, &client->unreported);
-        client->unreported.status = SYN_OK;
+    if (ticket->kind == SYN_TICKET_FLUSH && client->tickets.unreported.status != SYN_OK) {
+        fail_ticket(ticket, &client->tickets.unreported);
+        client->tickets.unreported.status = SYN_OK;
     }
 }
 
 /* A later ticket never waits for an earlier batch, so the first that must go on waiting ends this.
  */
 void syn_tickets_settle(syn_client *client, uint64_t serial) {
-    for (; client->settled_tickets < client->tickets.count; client->settled_tickets++) {
-        syn_open_ticket *ticket = &client->tickets.items[client->settled_tickets];
+    for (; client->tickets.settled < client->tickets.all.count; client->tickets.settled++) {
+        syn_open_ticket *ticket = &client->tickets.all.items[client->tickets.settled];
         if (ticket->status == SYN_PENDING) {
             if (ticket->serial > serial) {
                 return;
@@ -66,9 +65,10 @@ void syn_tickets_settle(syn_client *client, uint64_t serial) {
 
 void syn_tickets_refuse(syn_client *client, uint64_t serial, uint32_t request,
                         const syn_error *reason) {
-    for (uint32_t index = client->settled_tickets;
-         index < client->tickets.count && client->tickets.items[index].serial <= serial; index++) {
-        syn_open_ticket *ticket = &client->tickets.items[index];
+    for (uint32_t index = client->tickets.settled;
+         index < client->tickets.all.count && client->tickets.all.items[index].serial <= serial;
+         index++) {
+        syn_open_ticket *ticket = &client->tickets.all.items[index];
         if (ticket->status == SYN_PENDING && ticket->kind == SYN_TICKET_REQUEST &&
             ticket->serial == serial && (request == UINT32_MAX || ticket->request == request)) {
             fail_ticket(ticket, reason);
@@ -78,9 +78,9 @@ void syn_tickets_refuse(syn_client *client, uint64_t serial, uint32_t request,
 
 void syn_tickets_fail_all(syn_client *client, const syn_error *reason) {
     syn_pending_fail_moves(client, reason);
-    for (uint32_t index = 0; index < client->tickets.count; index++) {
-        if (client->tickets.items[index].status == SYN_PENDING) {
-            fail_ticket(&client->tickets.items[index], reason);
+    for (uint32_t index = 0; index < client->tickets.all.count; index++) {
+        if (client->tickets.all.items[index].status == SYN_PENDING) {
+            fail_ticket(&client->tickets.all.items[index], reason);
         }
     }
 }
@@ -92,21 +92,43 @@ static int compare_tickets(const void *wanted, const void *item) {
 }
 
 static syn_open_ticket *find_ticket(syn_client *client, syn_ticket id) {
-    syn_open_ticket *ticket =
-        bsearch(&id, client->tickets.items, client->tickets.count, sizeof *ticket, compare_tickets);
-    if (!ticket) {
+    syn_open_ticket *ticket = bsearch(&id, client->tickets.all.items, client->tickets.all.count,
+                                      sizeof *ticket, compare_tickets);
+    if (!ticket || ticket->kind == SYN_TICKET_SPENT) {
         syn_fail(client->world, SYN_ERR_ARGUMENT,
                  "ticket %llu is not open: it was spent or discarded, or is another world's",
                  (unsigned long long)id);
+        return NULL;
     }
     return ticket;
 }
 
 static void remove_ticket(syn_client *client, syn_open_ticket *ticket) {
-    const syn_open_ticket *end = client->tickets.items + client->tickets.count--;
-    client->settled_tickets -= ticket < client->tickets.items + client->settled_tickets;
+    syn_tickets *tickets = &client->tickets;
     syn_blob_release(ticket->reason);
-    memmove(ticket, ticket + 1, (size_t)(end - ticket - 1) * sizeof *ticket);
+    *ticket = (syn_open_ticket){.id = ticket->id, .kind = SYN_TICKET_SPENT, .status = SYN_OK};
+    if (++tickets->spent <= tickets->all.count / 2) {
+        return;
+    }
+    uint32_t kept = 0;
+    for (uint32_t index = 0; index < tickets->all.count; index++) {
+        if (tickets->all.items[index].kind != SYN_TICKET_SPENT) {
+            tickets->all.items[kept++] = tickets->all.items[index];
+        }
+    }
+    tickets->all.count = kept;
+    tickets->spent = tickets->settled = 0;
+}
+
+syn_error syn_client_unreported_refusal(const syn_client *client) {
+    syn_error refusal = client->tickets.unreported;
+    for (uint32_t index = client->tickets.all.count; index-- > 0;) {
+        const syn_open_ticket *ticket = &client->tickets.all.items[index];
+        if (ticket->kind == SYN_TICKET_FLUSH && ticket->status < 0) {
+            syn_error_set(&refusal, ticket->status, "%s", syn_blob_text(ticket->reason).data);
+        }
+    }
+    return refusal;
 }
 
 syn_status syn_client_ticket_status(syn_client *client, syn_ticket ticket) {
@@ -127,7 +149,8 @@ syn_status syn_client_ticket_discard(syn_client *client, syn_ticket ticket) {
         return SYN_ERR_ARGUMENT;
     }
     if (open->kind == SYN_TICKET_FLUSH && open->status < 0) {
-        syn_error_set(&client->unreported, open->status, "%s", syn_blob_text(open->reason).data);
+        syn_error_set(&client->tickets.unreported, open->status, "%s",
+                      syn_blob_text(open->reason).data);
     }
     remove_ticket(client, open);
     return SYN_OK;
@@ -137,16 +160,19 @@ syn_status syn_client_ticket_discard(syn_client *client, syn_ticket ticket) {
 
 static syn_status begin_request(syn_client *client, const char *deed) {
     SYN_TRY(syn_require_settled(client->world, deed));
-    if (client->state == SYN_CONNECTION_CLOSED) {
-        syn_status status = client->reason.status;
+    if (client->session.state == SYN_CONNECTION_CLOSED) {
+        syn_status status = client->session.reason.status;
         return syn_fail(client->world, status == SYN_OK ? SYN_ERR_STATE : status,
-                        "cannot %s, since the connection is closed: %s", deed, client->reason.text);
+                        "cannot %s, since the connection is closed: %s", deed,
+                        client->session.reason.text);
     }
     return reserve_ticket(client);
 }
 
 static syn_batch *last_batch(const syn_client *client) {
-    return client->batches.count ? &client->batches.items[client->batches.count - 1] : NULL;
+    return client->pending.batches.count
+               ? &client->pending.batches.items[client->pending.batches.count - 1]
+               : NULL;
 }
 
 syn_status syn_client_flush(syn_client *client, syn_ticket *out_ticket) {
@@ -179,8 +205,8 @@ static syn_status request(syn_client *client, syn_request_kind kind, syn_id enti
                           syn_type_id type_id, uint32_t number, syn_ticket *out_ticket) {
     SYN_TRY(syn_pending_request(client, kind, entity, type_id, number));
     syn_open_ticket *ticket =
-        add_ticket(client, SYN_TICKET_REQUEST, client->open.serial, out_ticket);
-    ticket->request = client->open.request_count - 1;
+        add_ticket(client, SYN_TICKET_REQUEST, client->pending.open.serial, out_ticket);
+    ticket->request = client->pending.open.request_count - 1;
     return SYN_OK;
 }
 
@@ -206,7 +232,7 @@ syn_status syn_client_request_authority(syn_client *client, syn_authority_action
     /* What this world writes after giving authority up, it writes as anyone may. */
     syn_hold *hold = syn_holds_find(&client->rules.holds, id, type_id);
     if (hold && action != SYN_AUTHORITY_CLAIM) {
-        hold->yielded_in = client->open.serial;
+        hold->yielded_in = client->pending.open.serial;
     }
     return SYN_OK;
 }
@@ -234,12 +260,12 @@ syn_status syn_client_begin_restore(syn_client *client) {
     if (world->journal.transactions == 0) {
         return syn_fail(world, SYN_ERR_STATE, "a restore needs an open transaction");
     }
-    syn_writer writer = syn_client_writer(client);
+    syn_writer writer = syn_client_writer(client, &syn_host);
     syn_status status =
         syn_rules_need_role(&client->rules, &writer, SYN_ROLE_ADMIN, "restore a space");
     if (status == SYN_OK) {
-        client->restoring = true;
-        status = syn_edit_restore(world);
+        client->pending.restoring = true;
+        status = syn_edit_restore(world, &syn_host);
     }
     return syn_edit_result(world, status);
 }

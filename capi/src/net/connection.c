@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "net/connection_state.h"
 #include "net/url.h"
-#include "world/departures.h"
+#include "scene/departures.h"
 
 enum {
     OPENING_LIMIT_MS = 10000,
@@ -18,8 +18,15 @@ enum {
     LONGEST_RETRY_MS = 5000
 };
 
+static void destroy(void *connection);
+static syn_status begin_tick(void *connection);
+static syn_status end_tick(void *connection);
+
+static const syn_extension_type extension = {
+    .destroy = destroy, .begin_tick = begin_tick, .end_tick = end_tick};
+
 syn_connection *syn_connection_of(const syn_world *world) {
-    syn_connection *self = world->layers[SYN_LAYER_NET].self;
+    syn_connection *self = syn_find_extension(&world->extensions, &extension);
     if (self && syn_client_notice_fork(self->client)) {
         syn_transport_disown(self->transport);
         self->transport = NULL;
@@ -249,14 +256,14 @@ syn_status syn_ticket_wait(syn_world *world, syn_ticket ticket, uint32_t timeout
     return status;
 }
 
-static syn_status begin_tick(void *layer) {
-    const syn_connection *self = layer;
+static syn_status begin_tick(void *connection) {
+    const syn_connection *self = connection;
     (void)receive(syn_connection_of(self->world), 0);
     return SYN_OK;
 }
 
-static syn_status end_tick(void *layer) {
-    const syn_connection *self = layer;
+static syn_status end_tick(void *connection) {
+    const syn_connection *self = connection;
     send_edits(syn_connection_of(self->world), true);
     return SYN_OK;
 }
@@ -271,8 +278,8 @@ void syn_connection_hang_up(syn_connection *self) {
     hang_up(self);
 }
 
-static void destroy(void *layer) {
-    syn_connection *self = layer;
+static void destroy(void *connection) {
+    syn_connection *self = connection;
     if (syn_connection_of(self->world)->stay != SYN_LEFT) {
         syn_connection_leave_and_report(self);
     }
@@ -321,8 +328,7 @@ syn_status syn_world_connect(syn_world *world, const char *url, uint32_t url_len
     if (address_count > 1) {
         syn_client_limit_patience(self->client, HURRIED_ANSWER_MS);
     }
-    world->layers[SYN_LAYER_NET] = (syn_layer){
-        .self = self, .destroy = destroy, .begin_tick = begin_tick, .end_tick = end_tick};
+    syn_extend(world, &extension, self);
     dial(self);
     return SYN_OK;
 }

@@ -1,6 +1,6 @@
 /* Leaving a space: the wait for the last edits, its bound, and the report of what was not saved. */
 #include "net/connection_state.h"
-#include "world/departures.h"
+#include "scene/departures.h"
 
 enum {
     WAIT_STEP_MS = 100,
@@ -45,7 +45,7 @@ static bool is_worth_waiting(const syn_connection *self) {
                           ? info.unsaved_bytes > 0
                           : syn_client_has_lasting_edits(self->client);
     return info.state != SYN_CONNECTION_CLOSED &&
-           (is_unsaved || self->world->departures.moves.count > 0);
+           (is_unsaved || syn_departures_of(self->world)->moves.count > 0);
 }
 
 static syn_error describe_unsaved(const syn_connection *self, uint32_t patience_ms) {
@@ -81,7 +81,7 @@ static syn_status finish(syn_connection *self, uint32_t patience_ms) {
                       both ? "; and an earlier one was refused: " : "", both ? refusal.text : "");
     } else if (refusal.status != SYN_OK) {
         syn_error_set(&outcome, refusal.status, "an edit was not saved: %s", refusal.text);
-    } else if (self->world->departures.moves.count > 0) {
+    } else if (syn_departures_of(self->world)->moves.count > 0) {
         syn_error_set(&outcome, SYN_ERR_OUTCOME_UNKNOWN,
                       "what was moved to another world is not saved there yet, so it stays in %s "
                       "too: flush the destination before the source leaves",

@@ -1,9 +1,10 @@
 /* The public calls that have an answer offline too. A build without networking keeps this file. */
 #include "net/connection.h"
+#include "scene/departures.h"
 #include "syntity/authority.h"
 #include "syntity/system.h"
+#include "systems/systems.h"
 #include "wire/limits.h"
-#include "world/departures.h"
 
 #if SYN_WITH_NETWORK
 #include "client/client.h"
@@ -65,7 +66,7 @@ syn_status syn_connect_options_read(const syn_connect_options *given,
 }
 
 syn_status syn_connection_check_moment(syn_world *world, const char *action) {
-    if (world->ticking || world->callbacks > 0) {
+    if (syn_is_ticking(world) || world->callbacks > 0) {
         return syn_fail(world, SYN_ERR_STATE, "a world cannot %s during a tick", action);
     }
     if (world->journal.depth > 0) {
@@ -82,7 +83,7 @@ syn_status syn_world_unwind(syn_world *world) {
     while (world->journal.transactions > 0) {
         (void)syn_transaction_abort(world);
     }
-    if (world->ticking) {
+    if (syn_is_ticking(world)) {
         (void)syn_world_tick_end(world); /* The tick is over whatever its last system did. */
     }
     return SYN_OK;

@@ -6,14 +6,6 @@
 
 enum { WRITES_AT_ONCE = 32 };
 
-static syn_status unreadable(const syn_applier *applier) {
-    return syn_fail_unreadable(applier->world, "an operation");
-}
-
-static syn_id read_entity(syn_applier *applier, syn_reader *reader) {
-    return syn_read_reference(reader, applier->definitions, &applier->previous);
-}
-
 static uint32_t find_entity(const syn_applier *applier, syn_id id) {
     return syn_entities_find(&applier->world->entities, id);
 }
@@ -28,20 +20,29 @@ static syn_status need_entity(const syn_applier *applier, syn_id id, uint32_t *o
                     syn_id_format(id).text);
 }
 
-static syn_status revert_pending(syn_applier *applier) {
-    syn_status (*revert)(void *) = applier->revert_pending;
-    applier->revert_pending = NULL;
-    return revert ? revert(applier->client) : SYN_OK;
+static syn_status revert_overlay(syn_applier *applier) {
+    const syn_overlay *overlay = applier->overlay;
+    applier->overlay = NULL;
+    return overlay->revert(overlay->self);
+}
+
+/* For an operation that finds nothing to do, and so leaves no entry. */
+static syn_status pass_over(const syn_applier *applier) {
+    if (applier->execution) {
+        applier->execution->is_self_contained = false;
+    }
+    return SYN_OK;
 }
 
 static bool is_left_out(const syn_applier *applier, const syn_pool *pool) {
-    return applier->is_client && (pool->disputed || !pool->replicate);
+    return applier->client_rules &&
+           (!pool->replicate || syn_is_disputed(applier->client_rules, pool));
 }
 
 /* A space may hold more types or keys than fit beside a client's own. The client then goes without
  * them, since failing would shut it out of the space. */
 static bool does_without(syn_applier *applier, syn_status status) {
-    if (status != SYN_ERR_LIMIT || applier->execution || !applier->is_client) {
+    if (status != SYN_ERR_LIMIT || applier->execution || !applier->client_rules) {
         return false;
     }
     if (!applier->left_out) {
@@ -75,7 +76,7 @@ static syn_status make_way(const syn_applier *applier, syn_lifetime lifetime, bo
     }
     if (!*out_absent && syn_slot_lifetime(&world->entities, other) == SYN_LIFETIME_LOCAL) {
         *out_absent = true;
-        return syn_edit_destroy(world, other);
+        return syn_edit_destroy(world, &applier->author, other);
     }
     if (!*out_absent && applier->execution && lifetime == SYN_LIFETIME_PERSISTENT) {
         return syn_fail(world, SYN_ERR_STATE,
@@ -83,7 +84,7 @@ static syn_status make_way(const syn_applier *applier, syn_lifetime lifetime, bo
                         syn_describe_entity(world, other).text);
     }
     /* The log is written from the batch's journal, by each entity's lifetime at the end of it. */
-    if (*out_absent && !applier->is_client && applier->execution) {
+    if (*out_absent && !applier->client_rules && applier->execution) {
         return syn_fail(world, SYN_ERR_STATE,
                         "entity %s cannot be destroyed and made again with another lifetime in one "
                         "batch; flush between the two",
@@ -92,75 +93,53 @@ static syn_status make_way(const syn_applier *applier, syn_lifetime lifetime, bo
     return SYN_OK;
 }
 
-static syn_status apply_create(syn_applier *applier, syn_reader *reader, uint32_t flags) {
-    applier->subject = read_entity(applier, reader);
-    syn_text name = {"", 0};
-    if (flags & SYN_CREATE_NAMED) {
-        name = syn_read_utf8(reader, SYN_MAX_NAME_BYTES);
-    }
-    syn_id parent_id = flags & SYN_CREATE_CHILD ? read_entity(applier, reader) : (syn_id){0};
-    if (reader->failed) {
-        return unreadable(applier);
-    }
-    syn_lifetime lifetime =
-        flags & SYN_CREATE_SESSION ? SYN_LIFETIME_SESSION : SYN_LIFETIME_PERSISTENT;
+static syn_status need_unless_zero(const syn_applier *applier, syn_id id, uint32_t *out_entity) {
+    *out_entity = 0;
+    return syn_same_id(id, (syn_id){0}) ? SYN_OK : need_entity(applier, id, out_entity);
+}
+
+static syn_status apply_create(const syn_applier *applier, const syn_operation *operation) {
+    syn_world *world = applier->world;
     bool absent = false;
-    SYN_TRY(make_way(applier, lifetime, &absent));
+    SYN_TRY(make_way(applier, operation->lifetime, &absent));
     if (!absent) {
-        return applier->is_move ? syn_fail(applier->world, SYN_ERR_STATE,
+        return applier->is_move ? syn_fail(world, SYN_ERR_STATE,
                                            "entity %s cannot move into a space that has it already",
-                                           syn_id_format(applier->subject).text)
-                                : SYN_OK;
+                                           syn_id_format(operation->entity).text)
+                                : pass_over(applier);
     }
     uint32_t parent = 0;
-    if (flags & SYN_CREATE_CHILD) {
-        SYN_TRY(need_entity(applier, parent_id, &parent));
-    }
     uint32_t entity = 0;
-    SYN_TRY(
-        syn_edit_create(applier->world, &applier->subject, lifetime, applier->creator, &entity));
-    if (name.length) {
-        SYN_TRY(syn_edit_name(applier->world, entity, name));
+    SYN_TRY(need_unless_zero(applier, operation->parent, &parent));
+    SYN_TRY(syn_edit_create(world, &applier->author, &operation->entity, operation->lifetime,
+                            applier->creator, &entity));
+    if (operation->name.length) {
+        SYN_TRY(syn_edit_name(world, &applier->author, entity, operation->name));
     }
-    return parent ? syn_edit_parent(applier->world, entity, parent) : SYN_OK;
+    return parent ? syn_edit_parent(world, &applier->author, entity, parent) : SYN_OK;
 }
 
-static syn_status apply_destroy(syn_applier *applier, syn_reader *reader, bool is_required) {
-    applier->subject = read_entity(applier, reader);
-    if (reader->failed) {
-        return unreadable(applier);
-    }
-    uint32_t entity = find_entity(applier, applier->subject);
+static syn_status apply_destroy(const syn_applier *applier, const syn_operation *operation) {
+    uint32_t entity = find_entity(applier, operation->entity);
     if (!entity) {
-        return is_required ? need_entity(applier, applier->subject, &entity) : SYN_OK;
+        return operation->flag ? need_entity(applier, operation->entity, &entity)
+                               : pass_over(applier);
     }
-    return syn_edit_destroy(applier->world, entity);
+    return syn_edit_destroy(applier->world, &applier->author, entity);
 }
 
-static syn_status apply_name(syn_applier *applier, syn_reader *reader) {
-    applier->subject = read_entity(applier, reader);
-    syn_text name = syn_read_utf8(reader, SYN_MAX_NAME_BYTES);
-    if (reader->failed) {
-        return unreadable(applier);
-    }
+static syn_status apply_name(const syn_applier *applier, const syn_operation *operation) {
     uint32_t entity = 0;
-    SYN_TRY(need_entity(applier, applier->subject, &entity));
-    return syn_edit_name(applier->world, entity, name);
+    SYN_TRY(need_entity(applier, operation->entity, &entity));
+    return syn_edit_name(applier->world, &applier->author, entity, operation->name);
 }
 
-static syn_status apply_parent(syn_applier *applier, syn_reader *reader, bool has_parent) {
-    applier->subject = read_entity(applier, reader);
-    syn_id parent_id = has_parent ? read_entity(applier, reader) : (syn_id){0};
-    if (reader->failed) {
-        return unreadable(applier);
-    }
+static syn_status apply_parent(const syn_applier *applier, const syn_operation *operation) {
     uint32_t entity = 0;
     uint32_t parent = 0;
-    SYN_TRY(need_entity(applier, applier->subject, &entity));
-    if (has_parent) {
-        SYN_TRY(need_entity(applier, parent_id, &parent));
-    }
-    return syn_edit_parent(applier->world, entity, parent);
+    SYN_TRY(need_entity(applier, operation->entity, &entity));
+    SYN_TRY(need_unless_zero(applier, operation->parent, &parent));
+    return syn_edit_parent(applier->world, &applier->author, entity, parent);
 }
 
 /* Components. */
@@ -208,28 +187,27 @@ static syn_status bind_shape(syn_applier *applier, syn_shape *shape) {
             return syn_fail_memory(applier->world);
         }
     }
-    if (applier->execution && !applier->is_client && (dropped || known != pool->known_count)) {
+    if (applier->execution && !applier->client_rules && (dropped || known != pool->known_count)) {
         applier->execution->verbatim = false;
     }
     shape->pool = pool;
     return SYN_OK;
 }
 
-static syn_status write_value(const syn_applier *applier, syn_ref component, syn_column *column,
+static syn_status write_value(syn_applier *applier, syn_ref component, syn_column *column,
                               const syn_value *value, bool copied) {
-    syn_author *author = &applier->world->author;
+    syn_author *author = &applier->author;
     bool was_copied = author->copied;
     if (applier->execution) {
         author->copied =
             syn_execution_may_copy(applier->execution, component.pool, column, value, copied);
     }
-    syn_status status = syn_edit_value(applier->world, component, column, value);
+    syn_status status = syn_edit_value(applier->world, &applier->author, component, column, value);
     author->copied = was_copied;
     return status;
 }
 
-static syn_status write_defaults(const syn_applier *applier, const syn_shape *shape,
-                                 syn_ref component) {
+static syn_status write_defaults(syn_applier *applier, const syn_shape *shape, syn_ref component) {
     for (uint32_t index = 0; index < shape->defaults.count; index++) {
         const syn_default *given = &shape->defaults.items[index];
         if (applier->execution) {
@@ -240,16 +218,8 @@ static syn_status write_defaults(const syn_applier *applier, const syn_shape *sh
     return SYN_OK;
 }
 
-static syn_status apply_add(syn_applier *applier, syn_reader *reader, bool named) {
-    applier->subject = read_entity(applier, reader);
-    uint32_t index = syn_read_u32(reader);
-    uint64_t id = syn_read_at_most(reader, SYN_MAX_COMPONENT_ID);
-    uint32_t number = (uint32_t)syn_read_at_most(reader, SYN_FIRST_LOCAL_NUMBER);
-    syn_text name = named ? syn_read_utf8(reader, SYN_MAX_NAME_BYTES) : (syn_text){"", 0};
-    if (reader->failed || index >= applier->definitions->shapes.count) {
-        return unreadable(applier);
-    }
-    syn_shape *shape = &applier->definitions->shapes.items[index];
+static syn_status apply_add(syn_applier *applier, const syn_operation *operation) {
+    syn_shape *shape = operation->shape;
     uint32_t entity = 0;
     SYN_TRY(need_entity(applier, applier->subject, &entity));
     if (!shape->pool) {
@@ -260,76 +230,67 @@ static syn_status apply_add(syn_applier *applier, syn_reader *reader, bool named
     }
     if (is_left_out(applier, shape->pool)) {
         applier->left_out = true;
-        return SYN_OK;
+        return pass_over(applier);
     }
-    syn_ref component = syn_find_component(applier->world, entity, shape->pool, id);
+    syn_ref component =
+        syn_find_component(applier->world, entity, shape->pool, operation->component);
     if (component.pool) {
         return syn_table_put(&applier->found, syn_ref_handle(component), 0, 1)
-                   ? SYN_OK
+                   ? pass_over(applier)
                    : syn_fail_memory(applier->world);
     }
-    SYN_TRY(syn_edit_add(applier->world, entity, shape->pool, id,
-                         number ? number - 1 : SYN_NEXT_NUMBER, name, &component));
+    SYN_TRY(syn_edit_add(applier->world, &applier->author, entity, shape->pool,
+                         operation->component, operation->number, operation->name, &component));
     syn_table_remove(&applier->found, syn_ref_handle(component), 0);
     return write_defaults(applier, shape, component);
 }
 
-static syn_status apply_remove(syn_applier *applier, syn_reader *reader, bool is_required) {
+static syn_status apply_remove(const syn_applier *applier, const syn_operation *operation) {
     syn_world *world = applier->world;
-    applier->subject = read_entity(applier, reader);
-    syn_type_id type_id = syn_read_at_most(reader, SYN_MAX_TYPE_ID);
-    uint64_t id = syn_read_at_most(reader, SYN_MAX_COMPONENT_ID);
-    if (reader->failed) {
-        return unreadable(applier);
-    }
+    syn_type_id type_id = operation->type_id;
     const syn_pool *pool = syn_find_pool(world, type_id);
     uint32_t entity = find_entity(applier, applier->subject);
     bool is_other_type =
         (pool && is_left_out(applier, pool)) ||
         (applier->execution && syn_execution_is_foreign(applier->execution, type_id));
-    syn_ref component =
-        entity && !is_other_type ? syn_find_component(world, entity, pool, id) : (syn_ref){0};
+    syn_ref component = entity && !is_other_type
+                            ? syn_find_component(world, entity, pool, operation->component)
+                            : (syn_ref){0};
     if (component.pool) {
-        return syn_edit_remove(world, component);
+        return syn_edit_remove(world, &applier->author, component);
     }
-    return is_required
+    return operation->flag
                ? syn_fail(world, SYN_ERR_NOT_FOUND,
                           "the %s to remove is not on entity %s: it was removed already, or "
                           "its add was refused",
                           syn_describe_type(world, type_id).text,
                           syn_id_format(applier->subject).text)
-               : SYN_OK;
+               : pass_over(applier);
 }
 
 /* Values. */
 
-typedef struct value_write {
-    syn_id entity;
-    uint64_t id;
-    syn_value value;
-    syn_ref component; /* If it was found ahead of its turn. */
-} value_write;
-
 static syn_ref find_target(const syn_applier *applier, const syn_pool *pool,
-                           const value_write *write) {
+                           const syn_decoded_value *write) {
     uint32_t entity = find_entity(applier, write->entity);
-    return entity ? syn_find_component(applier->world, entity, pool, write->id) : (syn_ref){0};
+    return entity ? syn_find_component(applier->world, entity, pool, write->component)
+                  : (syn_ref){0};
 }
 
 /* A lookup is a chain of cache misses. Those of different writes overlap if they come together. */
 static void find_targets(const syn_applier *applier, const syn_column_definition *definition,
-                         value_write *writes, uint32_t count) {
+                         const syn_decoded_value *writes, uint32_t count, syn_ref *out_targets) {
     uint32_t entities[WRITES_AT_ONCE];
     for (uint32_t index = 0; index < count; index++) {
         entities[index] = find_entity(applier, writes[index].entity);
     }
     for (uint32_t index = 0; index < count; index++) {
-        syn_ref found =
-            syn_find_component(applier->world, entities[index], definition->pool, writes[index].id);
+        syn_ref found = syn_find_component(applier->world, entities[index], definition->pool,
+                                           writes[index].component);
         if (found.pool) {
             SYN_PREFETCH(syn_column_at(definition->column, found.row));
         }
-        writes[index].component = found;
+        out_targets[index] = found;
     }
 }
 
@@ -343,23 +304,23 @@ SYN_NOINLINE static syn_status refuse_absent(const syn_applier *applier,
                     syn_describe_entity(applier->world, entity).text);
 }
 
+/* `component` is none unless it was found ahead of its turn. */
 static syn_status store_value(syn_applier *applier, syn_column_definition *definition,
-                              const value_write *write) {
-    syn_world *world = applier->world;
+                              const syn_decoded_value *write, syn_ref component) {
     if (!definition->column) {
         SYN_TRY(bind_pool(applier, definition->type_id, (syn_text){"", 0}, &definition->pool));
         SYN_TRY(bind_column(applier, definition->pool, definition->key, definition->type,
                             &definition->column));
     }
     if (is_left_out(applier, definition->pool)) {
-        return SYN_OK;
+        return pass_over(applier);
     }
-    syn_ref component = write->component;
     if (!component.pool || !syn_ref_visible(component)) {
         component = find_target(applier, definition->pool, write);
     }
-    if (applier->revert_pending && (!component.pool || syn_history_touches(world, component))) {
-        SYN_TRY(revert_pending(applier));
+    const syn_overlay *overlay = applier->overlay;
+    if (overlay && (!component.pool || overlay->bears_on_value(overlay->self, component))) {
+        SYN_TRY(revert_overlay(applier));
         component = find_target(applier, definition->pool, write);
     }
     if (!component.pool) {
@@ -368,29 +329,26 @@ static syn_status store_value(syn_applier *applier, syn_column_definition *defin
     if (applier->initial && syn_table_find(&applier->found, syn_ref_handle(component), 0)) {
         return SYN_OK;
     }
-    return write_value(applier, component, definition->column, &write->value, world->author.copied);
+    return write_value(applier, component, definition->column, &write->value,
+                       applier->author.copied);
 }
 
-static syn_status apply_writes(syn_applier *applier, syn_reader *reader,
-                               syn_column_definition *definition, uint32_t count) {
-    value_write writes[WRITES_AT_ONCE];
-    for (value_write *write = writes; write < writes + count; write++) {
-        write->entity = read_entity(applier, reader);
-        write->id = definition->implied_component ? definition->implied_component - 1
-                                                  : syn_read_at_most(reader, SYN_MAX_COMPONENT_ID);
-        write->value = syn_read_typed(reader, definition->type);
-        write->component = (syn_ref){0};
+static syn_status apply_writes(syn_applier *applier, syn_column_definition *definition,
+                               const syn_decoded_value *writes, uint32_t count) {
+    syn_ref targets[WRITES_AT_ONCE];
+    bool looks_ahead = definition->column && count > 1;
+    if (looks_ahead) {
+        find_targets(applier, definition, writes, count, targets);
     }
-    if (reader->failed) {
-        return unreadable(applier);
-    }
-    if (definition->column) {
-        find_targets(applier, definition, writes, count);
-    }
-    for (const value_write *write = writes; write < writes + count; write++) {
-        applier->subject = write->entity;
-        syn_status status = store_value(applier, definition, write);
-        if (applier->loose && status != SYN_OK && status != SYN_ERR_MEMORY) {
+    bool is_loose = applier->decoder.allowed == SYN_VALUES_ALONE;
+    for (uint32_t index = 0; index < count; index++) {
+        applier->subject = writes[index].entity;
+        syn_status status = store_value(applier, definition, &writes[index],
+                                        looks_ahead ? targets[index] : (syn_ref){0});
+        if (status == SYN_OK) {
+            continue;
+        }
+        if (is_loose && status != SYN_ERR_MEMORY) {
             syn_execution_refuse(applier->execution, SYN_REFUSED_EDIT, status, applier->subject);
         } else {
             SYN_TRY(drop_if_disputed(applier, status));
@@ -399,102 +357,82 @@ static syn_status apply_writes(syn_applier *applier, syn_reader *reader,
     return SYN_OK;
 }
 
-static syn_status apply_values(syn_applier *applier, syn_reader *reader, uint32_t column,
-                               uint32_t count) {
-    if (column >= applier->definitions->columns.count) {
-        return unreadable(applier);
-    }
-    for (uint32_t step = 0; count > 0; count -= step) {
-        step = count < WRITES_AT_ONCE ? count : WRITES_AT_ONCE;
-        SYN_TRY(apply_writes(applier, reader, &applier->definitions->columns.items[column], step));
+static syn_status apply_values(syn_applier *applier, const syn_operation *operation) {
+    syn_decoded_value writes[WRITES_AT_ONCE];
+    for (uint32_t left = operation->count, step = 0; left > 0; left -= step) {
+        step = left < WRITES_AT_ONCE ? left : WRITES_AT_ONCE;
+        if (!syn_decode_values(&applier->decoder, operation->column, writes, step)) {
+            break;
+        }
+        SYN_TRY(apply_writes(applier, operation->column, writes, step));
     }
     return SYN_OK;
 }
 
 /* The rest. */
 
-static syn_status apply_message(syn_applier *applier, syn_reader *reader) {
-    bool has_entity = syn_read_at_most(reader, 1);
-    applier->subject = has_entity ? read_entity(applier, reader) : (syn_id){0};
-    syn_peer recipient = syn_read_u32(reader);
-    syn_text name = syn_read_utf8(reader, SYN_MAX_NAME_BYTES);
-    syn_text text = syn_read_utf8(reader, SYN_MAX_MESSAGE_BYTES);
-    if (reader->failed || (recipient == SYN_TO_RUNNER && !has_entity)) {
-        return unreadable(applier);
-    }
+static syn_status apply_message(const syn_applier *applier, const syn_operation *operation) {
     uint32_t entity = 0;
-    if (has_entity) {
-        SYN_TRY(need_entity(applier, applier->subject, &entity));
-    }
-    return syn_execution_post(applier->execution, entity, recipient, name, text);
+    SYN_TRY(need_unless_zero(applier, operation->entity, &entity));
+    return syn_execution_post(applier->execution, entity, operation->peer, operation->name,
+                              operation->text);
 }
 
-static syn_status apply_request_only(syn_applier *applier, syn_reader *reader, uint8_t code) {
-    switch (code) {
+static syn_status apply_to_entity(syn_applier *applier, const syn_operation *operation) {
+    const syn_overlay *overlay = applier->overlay;
+    if (overlay && overlay->bears_on(overlay->self, operation)) {
+        SYN_TRY(revert_overlay(applier));
+    }
+    applier->subject = operation->entity;
+    switch (operation->code) {
+    case SYN_OP_CREATE:
+        return apply_create(applier, operation);
+    case SYN_OP_DESTROY:
+        return apply_destroy(applier, operation);
+    case SYN_OP_NAME:
+        return apply_name(applier, operation);
+    case SYN_OP_PARENT:
+        return apply_parent(applier, operation);
+    case SYN_OP_ADD:
+        return apply_add(applier, operation);
+    case SYN_OP_REMOVE:
+        return apply_remove(applier, operation);
+    default:
+        SYN_ASSERT(operation->code == SYN_OP_MESSAGE);
+        return apply_message(applier, operation);
+    }
+}
+
+static syn_status apply_operation(syn_applier *applier, const syn_operation *operation) {
+    switch (operation->code) {
+    case SYN_OP_VALUES:
+        return apply_values(applier, operation);
+    case SYN_OP_CREATOR:
+        applier->creator = operation->peer;
+        return SYN_OK;
     case SYN_OP_COPIED:
-        applier->world->author.copied = syn_read_at_most(reader, 1);
+        applier->author.copied = operation->flag;
         return SYN_OK;
     case SYN_OP_INITIAL:
-        applier->initial = syn_read_at_most(reader, 1);
+        applier->initial = operation->flag;
         return SYN_OK;
-    case SYN_OP_DESTROY_EXISTING:
-        return apply_destroy(applier, reader, true);
-    case SYN_OP_REMOVE_EXISTING:
-        return apply_remove(applier, reader, true);
-    case SYN_OP_MESSAGE:
-        return apply_message(applier, reader);
     case SYN_OP_CLEAR:
         SYN_TRY(syn_execution_begin_restore(applier->execution));
-        return syn_edit_restore(applier->world);
+        return syn_edit_restore(applier->world, &applier->author);
     default:
-        return unreadable(applier);
+        return apply_to_entity(applier, operation);
     }
 }
 
-static syn_status apply_operation(syn_applier *applier, syn_reader *reader) {
-    uint8_t code = syn_read_byte(reader);
-    if (code >= SYN_OP_VALUE) {
-        return apply_values(applier, reader, code - (uint32_t)SYN_OP_VALUE, 1);
-    }
-    if (code == SYN_OP_VALUES) {
-        uint32_t column = syn_read_u32(reader);
-        return apply_values(applier, reader, column, syn_read_u32(reader));
-    }
-    if (applier->loose) {
-        return unreadable(applier);
-    }
-    SYN_TRY(revert_pending(applier));
-    if ((code & ~SYN_CREATE_FLAGS) == SYN_OP_CREATE) {
-        return apply_create(applier, reader, code & SYN_CREATE_FLAGS);
-    }
-    if (code == SYN_OP_CREATOR && !applier->execution) {
-        applier->creator = syn_read_u32(reader);
-        return SYN_OK;
-    }
-    switch (code) {
-    case SYN_OP_DESTROY:
-        return apply_destroy(applier, reader, false);
-    case SYN_OP_NAME:
-        return apply_name(applier, reader);
-    case SYN_OP_PARENT:
-    case SYN_OP_UNPARENT:
-        return apply_parent(applier, reader, code == SYN_OP_PARENT);
-    case SYN_OP_ADD:
-    case SYN_OP_ADD_NAMED:
-        return apply_add(applier, reader, code == SYN_OP_ADD_NAMED);
-    case SYN_OP_REMOVE:
-        return apply_remove(applier, reader, false);
-    default:
-        return applier->execution ? apply_request_only(applier, reader, code) : unreadable(applier);
-    }
-}
-
-syn_status syn_apply_operations(syn_applier *applier, syn_reader *operations) {
+syn_status syn_apply_operations(syn_applier *applier) {
     SYN_ASSERT(applier->world->journal.depth > 0);
     syn_status status = SYN_OK;
-    while (status == SYN_OK && operations->left > 0) {
-        status = apply_operation(applier, operations);
+    syn_operation operation;
+    while (status == SYN_OK && syn_decode_operation(&applier->decoder, &operation)) {
+        status = apply_operation(applier, &operation);
     }
     syn_table_free(&applier->found);
-    return status == SYN_OK && operations->failed ? unreadable(applier) : status;
+    return status == SYN_OK && applier->decoder.reader->failed
+               ? syn_fail_unreadable(applier->world, "an operation")
+               : status;
 }

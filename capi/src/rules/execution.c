@@ -8,19 +8,29 @@
 /* How much of the server's time one batch may spend looking for the originals of its copies. */
 enum { MAX_ROWS_SEARCHED = 1 << 26 };
 
+static syn_status guard(void *self, const syn_write *write) {
+    const syn_execution *execution = self;
+    return syn_write_is_shared(write) ? syn_rules_check(execution->rules, &execution->writer, write)
+                                      : SYN_OK;
+}
+
 void syn_execution_begin(syn_execution *execution, syn_rules *rules, syn_policy *policy,
-                         syn_peer peer, syn_role role) {
-    SYN_ASSERT(!rules->writer);
-    *execution = (syn_execution){.rules = rules, .policy = policy, .verbatim = true};
+                         syn_author author, syn_peer peer, syn_role role) {
+    author.guard = guard;
+    author.self = execution;
+    author.copied = policy && policy->is_backup;
+    *execution = (syn_execution){.rules = rules,
+                                 .policy = policy,
+                                 .author = author,
+                                 .verbatim = true,
+                                 .is_self_contained = true};
     execution->writer = (syn_writer){.peer = peer, .role = role, .ended = &execution->ended};
     uint64_t seed = rules->world->entities.seed;
     execution->ended.by_entity.seed = execution->proposed.table.seed =
         execution->foreign_types.seed = seed;
-    rules->writer = &execution->writer;
 }
 
 void syn_execution_end(syn_execution *execution) {
-    execution->rules->writer = NULL;
     syn_definitions_free(&execution->definitions);
     syn_holds_free(&execution->ended);
     syn_type_records_free(&execution->proposed);
@@ -170,6 +180,7 @@ syn_status syn_execution_post(syn_execution *execution, uint32_t entity, syn_pee
                               syn_text name, syn_text text) {
     const syn_policy *policy = execution->policy;
     syn_world *world = execution->rules->world;
+    execution->is_self_contained = false;
     SYN_TRY(syn_rules_check_message(execution->rules, &execution->writer, recipient));
     if (!policy) {
         return SYN_OK;
@@ -179,13 +190,16 @@ syn_status syn_execution_post(syn_execution *execution, uint32_t entity, syn_pee
         return syn_fail(world, SYN_ERR_NOT_FOUND, "message %s: peer %u is not in the space",
                         syn_quote(name).text, recipient);
     }
-    return policy->mutes_messages ? SYN_OK : syn_edit_message(world, entity, recipient, name, text);
+    return policy->mutes_messages
+               ? SYN_OK
+               : syn_edit_message(world, &execution->author, entity, recipient, name, text);
 }
 
 syn_status syn_execution_begin_restore(syn_execution *execution) {
     SYN_TRY(syn_rules_need_role(execution->rules, &execution->writer, SYN_ROLE_ADMIN,
                                 "restore a space"));
     execution->writer.restoring = true;
+    execution->is_self_contained = false;
     return SYN_OK;
 }
 
@@ -222,30 +236,28 @@ static syn_status return_session_children(syn_execution *execution, uint32_t fir
             continue;
         }
         execution->verbatim = false;
-        syn_status status = syn_edit_parent(world, entry.entity, entry.before.parent);
+        syn_status status =
+            syn_edit_parent(world, &execution->author, entry.entity, entry.before.parent);
         SYN_TRY(status == SYN_ERR_HIERARCHY ? SYN_OK : status);
     }
     return SYN_OK;
 }
 
-static syn_status apply_group(syn_execution *execution, syn_applier *applier,
-                              syn_reader *operations) {
+static syn_status apply_group(syn_execution *execution, syn_applier *applier) {
     syn_world *world = execution->rules->world;
     if (execution->policy && execution->policy->is_outdated) {
         return syn_fail(world, SYN_ERR_CONFLICT,
                         "the space was restored or replaced after this edit was made");
     }
-    bool was_copied = world->author.copied;
-    world->author.copied = execution->policy && execution->policy->is_backup;
     uint32_t first = world->journal.entries.count;
     syn_edit_begin(world, SYN_EDIT_GROUP);
-    syn_status status = syn_apply_operations(applier, operations);
+    syn_status status = syn_apply_operations(applier);
     if (status == SYN_OK && execution->policy && execution->writer.restoring) {
         status = return_session_children(execution, first);
     }
     if (status == SYN_OK) {
         uint32_t end = world->journal.entries.count;
-        status = syn_place_orphans(world, first, SYN_SHARED_ORPHANS);
+        status = syn_place_orphans(world, &execution->author, first, SYN_SHARED_ORPHANS);
         execution->verbatim &= world->journal.entries.count == end;
     }
     if (status == SYN_OK && execution->policy && execution->policy->is_dry_run) {
@@ -255,7 +267,6 @@ static syn_status apply_group(syn_execution *execution, syn_applier *applier,
         status = syn_edit_end(world, status);
         execution->restored |= status == SYN_OK && execution->writer.restoring;
     }
-    world->author.copied = was_copied;
     return status;
 }
 
@@ -263,17 +274,19 @@ static syn_status run_group(syn_execution *execution, syn_reader *fields) {
     syn_world *world = execution->rules->world;
     uint64_t flags = syn_read_at_most(fields, SYN_GROUP_FLAGS);
     syn_applier applier = {.world = world,
-                           .definitions = &execution->definitions,
+                           .author = execution->author,
+                           .decoder = {fields, &execution->definitions,
+                                       flags & SYN_GROUP_LOOSE ? SYN_VALUES_ALONE : SYN_REQUESTS},
                            .execution = execution,
-                           .is_client = !execution->policy,
-                           .loose = flags & SYN_GROUP_LOOSE,
+                           .client_rules = execution->policy ? NULL : execution->rules,
                            .is_move = flags & SYN_GROUP_MOVE,
                            .is_whole = (flags & SYN_GROUP_MOVE) ||
                                        (execution->policy && execution->policy->is_import),
                            .creator = execution->writer.peer};
     syn_id script = {0};
     if (flags & SYN_GROUP_RUNNER) {
-        script = syn_read_reference(fields, &execution->definitions, &applier.previous);
+        script = syn_decode_entity(&applier.decoder);
+        execution->is_self_contained = false;
     }
     if (fields->failed) {
         return syn_fail_unreadable(world, "a group");
@@ -284,7 +297,7 @@ static syn_status run_group(syn_execution *execution, syn_reader *fields) {
     }
     execution->writer.is_script = flags & (SYN_GROUP_SCRIPT | SYN_GROUP_RUNNER);
     execution->writer.script_entity = script;
-    syn_status status = apply_group(execution, &applier, fields);
+    syn_status status = apply_group(execution, &applier);
     execution->writer.is_script = false;
     execution->writer.restoring = false;
     if (status == SYN_OK || status == SYN_ERR_MEMORY || status == SYN_ERR_PROTOCOL) {
@@ -295,9 +308,8 @@ static syn_status run_group(syn_execution *execution, syn_reader *fields) {
 }
 
 static syn_status read_holding(syn_execution *execution, syn_reader *fields) {
-    syn_reference previous = {0};
-    syn_hold stated = {.entity = syn_read_reference(fields, &execution->definitions, &previous),
-                       .peer = UINT32_MAX};
+    syn_decoder decoder = {.reader = fields, .definitions = &execution->definitions};
+    syn_hold stated = {.entity = syn_decode_entity(&decoder), .peer = UINT32_MAX};
     stated.type_id = syn_read_at_most(fields, SYN_RUNNER_TYPE);
     stated.epoch = syn_read_number(fields);
     if (fields->failed) {

@@ -33,19 +33,21 @@ typedef struct syn_execution {
     syn_rules *rules;
     syn_policy *policy; /**< NULL on a client. */
     syn_writer writer;
+    syn_author author; /**< The writer, as the world sees it. */
     syn_definitions definitions;
     syn_holds ended;
     syn_type_records proposed; /**< Types that this batch is the first to use. */
     syn_table foreign_types;   /**< The typeIds that mean something else to the writer. */
     uint64_t rows_searched;
     uint32_t last_found_row;
-    bool verbatim; /**< So far, it has done exactly what it did in its writer's world. */
+    bool verbatim;          /**< So far, it has done exactly what it did in its writer's world. */
+    bool is_self_contained; /**< All that it has depended on has an entry in the journal. */
     bool restored;
 } syn_execution;
 
-/** Makes the execution's writer that of `rules`, so it must not move until syn_execution_end. */
+/** Gives `author` the rules as its guard. The execution must not move until syn_execution_end. */
 void syn_execution_begin(syn_execution *execution, syn_rules *rules, syn_policy *policy,
-                         syn_peer peer, syn_role role);
+                         syn_author author, syn_peer peer, syn_role role);
 void syn_execution_end(syn_execution *execution);
 
 /** Runs one record of a batch, other than a REQUEST, inside the caller's edit. A refused group is

@@ -15,11 +15,23 @@ void syn_rules_free(syn_rules *rules) {
     syn_type_records_free(&rules->types);
 }
 
-bool syn_write_is_shared(const syn_write *write) {
-    bool has_pool = write->kind == SYN_ENTRY_ADD || write->kind == SYN_ENTRY_REMOVE ||
-                    write->kind == SYN_ENTRY_VALUE;
-    return write->kind != SYN_ENTRY_MESSAGE && write->lifetime != SYN_LIFETIME_LOCAL &&
-           (!has_pool || write->pool->replicate);
+bool syn_mark_dispute(syn_rules *rules, const syn_type_record *record) {
+    syn_type_record declared = syn_declared_type(rules->world, record->type_id, record->key);
+    syn_pool *pool = syn_find_pool(rules->world, record->type_id);
+    if (!syn_type_record_exists(&declared)) {
+        return false;
+    }
+    bool clashes = syn_type_records_clash(&declared, record);
+    bool clashed = false;
+    if (record->key == SYN_WHOLE_TYPE) {
+        clashed = syn_is_disputed(rules, pool);
+        rules->disputed[pool->index / 64] ^= (uint64_t)(clashes != clashed) << pool->index % 64;
+    } else {
+        syn_column *column = syn_pool_known_column(pool, record->key);
+        clashed = column->shadowed;
+        column->shadowed = clashes;
+    }
+    return clashes && !clashed;
 }
 
 syn_status syn_rules_need_role(const syn_rules *rules, const syn_writer *writer, syn_role role,
@@ -126,12 +138,12 @@ static syn_status check_destroy(const syn_rules *rules, const syn_writer *writer
 
 static syn_status check_dispute(const syn_rules *rules, const syn_write *write) {
     const syn_pool *pool = write->pool;
-    bool of_column = write->kind == SYN_ENTRY_VALUE && write->column->disputed;
+    bool of_column = write->kind == SYN_ENTRY_VALUE && write->column->shadowed;
     /* A scene must still load. The server drops the disputed part of it alone. */
-    if ((!pool->disputed && !of_column) || rules->world->author.copied) {
+    if ((!syn_is_disputed(rules, pool) && !of_column) || write->author->copied) {
         return SYN_OK;
     }
-    uint32_t key = pool->disputed ? SYN_WHOLE_TYPE : write->column->key;
+    uint32_t key = syn_is_disputed(rules, pool) ? SYN_WHOLE_TYPE : write->column->key;
     syn_type_record mine = syn_declared_type(rules->world, pool->type_id, key);
     syn_type_record theirs = syn_type_records_get(&rules->types, pool->type_id, key);
     return syn_fail_dispute(rules->world, &mine, "the space", &theirs);

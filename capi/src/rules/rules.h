@@ -21,7 +21,7 @@ typedef struct syn_rules {
     syn_world *world;
     syn_holds holds;
     syn_type_records types;
-    const syn_writer *writer; /**< Whose batch is running, or NULL. */
+    uint64_t disputed[SYN_MAX_TYPES / 64 + 1]; /**< A bit for each pool. */
 } syn_rules;
 
 void syn_rules_init(syn_rules *rules, syn_world *world);
@@ -31,8 +31,14 @@ static inline bool syn_writer_is_admin(const syn_writer *writer) {
     return writer->role == SYN_ROLE_ADMIN && !writer->is_script;
 }
 
-/** Whether the server would see this write. Messages are judged apart. */
-bool syn_write_is_shared(const syn_write *write);
+/** Whether the space has another `id` for the pool's typeId. */
+static inline bool syn_is_disputed(const syn_rules *rules, const syn_pool *pool) {
+    return rules->disputed[pool->index / 64] >> pool->index % 64 & 1;
+}
+
+/** Begins or ends the dispute over the type that a record is about, or the shadowing of its column.
+ * True if one has begun. */
+bool syn_mark_dispute(syn_rules *rules, const syn_type_record *record);
 
 /** Judges a shared write. */
 syn_status syn_rules_check(const syn_rules *rules, const syn_writer *writer,

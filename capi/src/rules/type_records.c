@@ -74,20 +74,6 @@ bool syn_type_records_clash(const syn_type_record *left, const syn_type_record *
            (left->type != right->type || !syn_text_equal(left->id, right->id));
 }
 
-bool syn_mark_dispute(syn_world *world, const syn_type_record *record) {
-    syn_type_record declared = syn_declared_type(world, record->type_id, record->key);
-    syn_pool *pool = syn_find_pool(world, record->type_id);
-    if (!syn_type_record_exists(&declared)) {
-        return false;
-    }
-    bool *disputed = record->key == SYN_WHOLE_TYPE
-                         ? &pool->disputed
-                         : &syn_pool_known_column(pool, record->key)->disputed;
-    bool was_disputed = *disputed;
-    *disputed = syn_type_records_clash(&declared, record);
-    return *disputed && !was_disputed;
-}
-
 syn_status syn_fail_dispute(syn_world *world, const syn_type_record *mine, const char *owner,
                             const syn_type_record *theirs) {
     unsigned long long type_id = mine->type_id;

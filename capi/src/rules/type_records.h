@@ -35,10 +35,6 @@ bool syn_type_records_next(const syn_type_records *records, uint32_t *cursor,
 /** False when out of memory. */
 bool syn_type_records_put(syn_type_records *records, const syn_type_record *record);
 
-/** Sets or clears `disputed` on the pool or column that the record is about. True if it was clear
- * and is now set. */
-bool syn_mark_dispute(syn_world *world, const syn_type_record *record);
-
 /** Fails with SYN_ERR_CONFLICT, naming what `mine` says and what `owner` has in `theirs`. */
 syn_status syn_fail_dispute(syn_world *world, const syn_type_record *mine, const char *owner,
                             const syn_type_record *theirs);

@@ -6,6 +6,7 @@
 
 typedef struct applier {
     syn_world *world;
+    const syn_author *author;
     syn_scene *scene;
     syn_scene_plan plan;
 } applier;
@@ -39,7 +40,7 @@ static syn_status find_existing(const applier *self, syn_scene_entity *entity) {
         return SYN_OK;
     }
     entity->changed = true;
-    return syn_edit_parent(self->world, entity->slot, 0);
+    return syn_edit_parent(self->world, self->author, entity->slot, 0);
 }
 
 static syn_status place_entity(const applier *self, syn_scene_entity *entity) {
@@ -47,19 +48,19 @@ static syn_status place_entity(const applier *self, syn_scene_entity *entity) {
     const syn_entities *entities = &world->entities;
     if (!entity->slot) {
         entity->created = true;
-        SYN_TRY(syn_edit_create(world, self->plan.new_ids ? NULL : &entity->id, entity->lifetime,
-                                world->peer, &entity->slot));
+        SYN_TRY(syn_edit_create(world, self->author, self->plan.new_ids ? NULL : &entity->id,
+                                entity->lifetime, world->peer, &entity->slot));
     }
     if (entity->has_name &&
         !syn_text_equal(entity->name, syn_name_text(syn_slot_name(entities, entity->slot)))) {
         entity->changed = true;
-        SYN_TRY(syn_edit_name(world, entity->slot, entity->name));
+        SYN_TRY(syn_edit_name(world, self->author, entity->slot, entity->name));
     }
     uint32_t parent = parent_slot(self, entity);
     if ((entity->has_parent || entity->created) &&
         parent != syn_slot_links(entities, entity->slot).parent) {
         entity->changed = true;
-        SYN_TRY(syn_edit_parent(world, entity->slot, parent));
+        SYN_TRY(syn_edit_parent(world, self->author, entity->slot, parent));
     }
     return SYN_OK;
 }
@@ -107,7 +108,7 @@ static bool holds(const syn_column *column, uint32_t row, const syn_value *value
 static syn_status apply_value(const applier *self, syn_ref target, const syn_scene_value *source) {
     syn_value value = source->value;
     syn_column *column = syn_pool_known_column(target.pool, source->key);
-    if (column && column->type != value.type && !column->disputed && !source->disputed) {
+    if (column && column->type != value.type && !column->shadowed && !source->disputed) {
         return syn_fail(self->world, SYN_ERR_TYPE, "%s is of type %s here, and cannot take a %s",
                         syn_describe_column(target.pool, column).text, syn_type_word(column->type),
                         syn_describe_value_type(value.type).text);
@@ -119,8 +120,9 @@ static syn_status apply_value(const applier *self, syn_ref target, const syn_sce
     if (self->plan.new_ids && column->property && column->property->format == SYN_FORMAT_ENTITY) {
         SYN_TRY(remap(self, &value, &digits));
     }
-    return holds(column, target.row, &value) ? SYN_OK
-                                             : syn_edit_value(self->world, target, column, &value);
+    return holds(column, target.row, &value)
+               ? SYN_OK
+               : syn_edit_value(self->world, self->author, target, column, &value);
 }
 
 static bool mentions(const syn_scene *scene, const syn_scene_component *component,
@@ -140,18 +142,19 @@ static bool is_surplus(const syn_scene *scene, const syn_scene_component *compon
     bool is_set = column->property ? !syn_cell_equal(column->type, column->default_cell,
                                                      syn_column_cell(column, row))
                                    : syn_column_has(column, row);
-    return is_set && !column->disputed && !mentions(scene, component, column);
+    return is_set && !column->shadowed && !mentions(scene, component, column);
 }
 
-static syn_status add_component(syn_world *world, uint32_t entity, syn_pool *pool,
+static syn_status add_component(const applier *self, uint32_t entity, syn_pool *pool,
                                 const syn_scene_component *component, syn_ref *out_target) {
+    syn_world *world = self->world;
     /* A type that has changed its `replicate` since is numbered in the other range now. So is an
      * unknown one that goes to a server, which takes no local number. */
-    bool is_sent = world->layers[SYN_LAYER_SYNC].record &&
-                   syn_slot_lifetime(&world->entities, entity) != SYN_LIFETIME_LOCAL;
+    bool is_sent =
+        syn_is_recorded(world) && syn_slot_lifetime(&world->entities, entity) != SYN_LIFETIME_LOCAL;
     bool in_range = (!pool->type && !is_sent) ||
                     pool->replicate == (component->number < SYN_FIRST_LOCAL_NUMBER);
-    return syn_edit_add(world, entity, pool, component->id,
+    return syn_edit_add(world, self->author, entity, pool, component->id,
                         in_range ? component->number : SYN_NEXT_NUMBER, component->name,
                         out_target);
 }
@@ -181,11 +184,12 @@ static syn_status renew_if_needed(const applier *self, const syn_scene_component
         }
     }
     uint32_t entity = syn_row_of(*target)->entity;
-    SYN_TRY(syn_edit_remove(self->world, *target));
-    SYN_TRY(add_component(self->world, entity, pool, component, target));
+    SYN_TRY(syn_edit_remove(self->world, self->author, *target));
+    SYN_TRY(add_component(self, entity, pool, component, target));
     for (uint32_t index = 0; index < count; index++) {
         if (kept[index].type != SYN_VALUE_NONE) {
-            SYN_TRY(syn_edit_value(self->world, *target, pool->columns.items[index], &kept[index]));
+            SYN_TRY(syn_edit_value(self->world, self->author, *target, pool->columns.items[index],
+                                   &kept[index]));
         }
     }
     return SYN_OK;
@@ -214,7 +218,7 @@ static syn_status apply_component(const applier *self, const syn_scene_entity *e
     syn_ref target = entity->created ? (syn_ref){0}
                                      : syn_find_component(world, entity->slot, pool, component->id);
     SYN_TRY(target.pool ? renew_if_needed(self, component, &target)
-                        : add_component(world, entity->slot, pool, component, &target));
+                        : add_component(self, entity->slot, pool, component, &target));
     for (uint32_t index = 0; index < component->value_count; index++) {
         SYN_TRY(
             apply_value(self, target, &self->scene->values.items[component->first_value + index]));
@@ -234,7 +238,7 @@ static syn_status remove_surplus(const applier *self, const syn_scene_entity *en
                     !syn_scene_leaves_out(self->world, self->plan, component);
         }
         if (!stays) {
-            SYN_TRY(syn_edit_remove(self->world, held));
+            SYN_TRY(syn_edit_remove(self->world, self->author, held));
         }
     }
     return SYN_OK;
@@ -272,10 +276,9 @@ static syn_status apply(const applier *self) {
     return SYN_OK;
 }
 
-syn_status syn_scene_apply(syn_world *world, syn_scene *scene, syn_scene_plan plan) {
-    bool was_copied = world->author.copied;
-    world->author.copied = true;
-    syn_status status = apply(&(applier){world, scene, plan});
-    world->author.copied = was_copied;
-    return status;
+syn_status syn_scene_apply(syn_world *world, const syn_author *author, syn_scene *scene,
+                           syn_scene_plan plan) {
+    syn_author copier = *author;
+    copier.copied = true;
+    return apply(&(applier){world, &copier, scene, plan});
 }

@@ -31,16 +31,17 @@ syn_status syn_scene_export(syn_world *world, const syn_engine *schemas, syn_tex
     syn_status status = syn_scene_capture(world, 0, false, &scene);
     if (status == SYN_OK) {
         mark_differences(&scene, schemas);
-        status = syn_scene_write(world, &scene, &world->scene_text);
+        status = syn_scene_write(world, &scene, &world->lent_text);
     }
     syn_scene_free(&scene);
-    *out_json = syn_buffer_text(&world->scene_text);
+    *out_json = syn_buffer_text(&world->lent_text);
     return status;
 }
 
 /* Importing. */
 
-static syn_status destroy_surplus(syn_world *world, const syn_scene *scene, uint32_t *count) {
+static syn_status destroy_surplus(syn_world *world, const syn_author *author,
+                                  const syn_scene *scene, uint32_t *count) {
     const syn_entities *entities = &world->entities;
     for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
         if (!syn_slot_visible(entities, slot) ||
@@ -49,7 +50,7 @@ static syn_status destroy_surplus(syn_world *world, const syn_scene *scene, uint
         }
         uint32_t index = syn_scene_find(scene, syn_slot_id(entities, slot));
         if (index == SYN_NOT_IN_SCENE || !scene->entities.items[index].slot) {
-            SYN_TRY(syn_edit_destroy(world, slot));
+            SYN_TRY(syn_edit_destroy(world, author, slot));
             ++*count;
         }
     }
@@ -95,7 +96,7 @@ static bool loses_parent(const syn_scene *scene, const syn_scene_entity *entity)
 
 /* The child of an entity that is left out becomes a root, and keeps its global pose. That is read
  * from a world that holds the whole scene, after which `scene` tells of that world. */
-static syn_status place_orphans(syn_world *world, syn_scene *scene) {
+static syn_status place_orphans(syn_world *world, const syn_author *author, syn_scene *scene) {
     syn_world *whole = NULL;
     syn_status status = SYN_OK;
     for (uint32_t index = 0; status == SYN_OK && index < scene->entities.count; index++) {
@@ -104,15 +105,17 @@ static syn_status place_orphans(syn_world *world, syn_scene *scene) {
             continue;
         }
         if (!whole) {
-            if (syn_world_create_bare(world->engine, world->random, &whole) != SYN_OK) {
+            if (syn_world_create_bare(world->engine, world->ids.random, &whole) != SYN_OK) {
                 return syn_fail_memory(world);
             }
             syn_edit_begin(whole, SYN_EDIT_GROUP);
-            status = syn_edit_end(whole, syn_scene_apply(whole, scene, (syn_scene_plan){0}));
+            status =
+                syn_edit_end(whole, syn_scene_apply(whole, &syn_host, scene, (syn_scene_plan){0}));
         }
         syn_pose pose = syn_global_pose(whole, status == SYN_OK ? entity->slot : 0);
         status = status == SYN_OK
-                     ? syn_edit_pose(world, syn_entities_find(&world->entities, entity->id), &pose)
+                     ? syn_edit_pose(world, author, syn_entities_find(&world->entities, entity->id),
+                                     &pose)
                      : syn_fail(world, status, "%s", whole->error.text);
     }
     (void)syn_world_destroy(whole);
@@ -123,14 +126,15 @@ static syn_status import(syn_world *world, syn_scene *scene, syn_import_options 
                          syn_import_summary *summary) {
     syn_scene_plan plan = {
         .persistent_only = true, .replace = options.replace, .schemas = options.schemas};
+    const syn_author *author = &(syn_author){.trusted = options.ignores_guards};
     syn_edit_begin(world, SYN_EDIT_GROUP);
-    syn_status status = syn_scene_apply(world, scene, plan);
+    syn_status status = syn_scene_apply(world, author, scene, plan);
     if (status == SYN_OK && options.replace) {
-        status = destroy_surplus(world, scene, &summary->destroyed);
+        status = destroy_surplus(world, author, scene, &summary->destroyed);
     }
     summarise(scene, summary);
     summary->local_components = count_left_out(world, scene, plan);
-    status = status == SYN_OK ? place_orphans(world, scene) : status;
+    status = status == SYN_OK ? place_orphans(world, author, scene) : status;
     if (status == SYN_OK && options.dry_run) {
         syn_edit_end(world, SYN_ERR_STATE);
         return SYN_OK;

@@ -37,7 +37,7 @@ static bool capture_component(syn_scene *scene, syn_ref source) {
     bool has_extras = false;
     for (uint32_t index = 0; index < pool->columns.count; index++) {
         const syn_column *column = pool->columns.items[index];
-        if (!column->disputed && syn_column_has(column, source.row)) {
+        if (!column->shadowed && syn_column_has(column, source.row)) {
             has_extras |= !column->property;
             component.value_count++;
             scene->values.items[scene->values.count++] = (syn_scene_value){

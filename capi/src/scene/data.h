@@ -95,6 +95,7 @@ bool syn_scene_leaves_out(const syn_world *world, syn_scene_plan plan,
                           const syn_scene_component *component);
 
 /** Call it inside an edit. */
-syn_status syn_scene_apply(syn_world *world, syn_scene *scene, syn_scene_plan plan);
+syn_status syn_scene_apply(syn_world *world, const syn_author *author, syn_scene *scene,
+                           syn_scene_plan plan);
 
 #endif

@@ -1,6 +1,6 @@
 /* Moves a subtree to another world, by way of a scene. */
 #include "scene/data.h"
-#include "world/departures.h"
+#include "scene/departures.h"
 #include "world/edit.h"
 
 static syn_status arrive(syn_world *destination, syn_scene *scene, syn_entity parent,
@@ -13,7 +13,7 @@ static syn_status arrive(syn_world *destination, syn_scene *scene, syn_entity pa
         syn_id id = scene->entities.items[index].id;
         uint32_t twin = syn_entities_find(&destination->entities, id);
         if (twin) {
-            bool is_leaving = syn_table_find(&destination->departures.entities,
+            bool is_leaving = syn_table_find(&syn_departures_of(destination)->entities,
                                              syn_slot_handle(&destination->entities, twin), 0);
             return syn_fail(destination, SYN_ERR_STATE, "%s has the id %s already; %s",
                             syn_describe_entity(destination, twin).text, syn_id_format(id).text,
@@ -21,10 +21,11 @@ static syn_status arrive(syn_world *destination, syn_scene *scene, syn_entity pa
                                        : "destroy it first, or move a clone");
         }
     }
-    destination->journal.move = move;
+    syn_departures_of(destination)->arriving = move;
     syn_edit_begin(destination, SYN_EDIT_GROUP);
-    syn_status status = syn_edit_end(destination, syn_scene_apply(destination, scene, plan));
-    destination->journal.move = NULL;
+    syn_status status =
+        syn_edit_end(destination, syn_scene_apply(destination, &syn_host, scene, plan));
+    syn_departures_of(destination)->arriving = NULL;
     return status;
 }
 
@@ -32,7 +33,7 @@ static syn_status list_originals(syn_world *world, const syn_scene *scene, syn_m
     for (uint32_t index = 0; index < move->count; index++) {
         uint32_t slot = scene->entities.items[index].slot;
         move->entities[index] = syn_slot_handle(&world->entities, slot);
-        if (syn_table_find(&world->departures.entities, move->entities[index], 0)) {
+        if (syn_table_find(&syn_departures_of(world)->entities, move->entities[index], 0)) {
             return syn_fail(world, SYN_ERR_STATE, "%s is on its way to another world already",
                             syn_describe_entity(world, slot).text);
         }
@@ -43,26 +44,27 @@ static syn_status list_originals(syn_world *world, const syn_scene *scene, syn_m
 /* The subtree is hidden here while it arrives there, which shows that it may be destroyed. */
 static syn_status hand_over(syn_world *world, syn_world *destination, syn_entity parent,
                             syn_scene *scene, syn_move *move) {
-    bool has_server = destination->layers[SYN_LAYER_SYNC].record;
-    if (has_server && !syn_departures_reserve(&world->departures, move)) {
+    bool has_server = syn_is_recorded(destination);
+    if (has_server && !syn_departures_reserve(syn_departures_of(world), move)) {
         return syn_fail_memory(world);
     }
     syn_edit_begin(world, SYN_EDIT_GROUP);
-    syn_status status = syn_edit_destroy_tree(world, syn_handle_row(move->entities[0]));
+    syn_status status = syn_edit_destroy_tree(world, &syn_host, syn_handle_row(move->entities[0]));
     if (status == SYN_OK && (status = arrive(destination, scene, parent, move)) != SYN_OK) {
         syn_fail(world, status, "in the destination, %s", destination->error.text);
     }
     if (atomic_load(&move->is_awaited)) {
         SYN_ASSERT(status == SYN_OK);
         (void)syn_edit_end(world, SYN_ERR_STATE);
-        syn_departures_add(&world->departures, move);
+        syn_departures_add(syn_departures_of(world), move);
         return SYN_OK;
     }
     bool arrived = status == SYN_OK;
     status = syn_edit_end(world, status);
     if (arrived && status != SYN_OK) {
         syn_edit_begin(destination, SYN_EDIT_GROUP);
-        syn_status undone = syn_edit_destroy_tree(destination, scene->entities.items[0].slot);
+        syn_status undone =
+            syn_edit_destroy_tree(destination, &syn_host, scene->entities.items[0].slot);
         if (syn_edit_end(destination, undone) != SYN_OK) {
             return syn_fail(world, status, "%s; a copy is left in the destination",
                             world->error.text);

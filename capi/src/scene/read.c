@@ -161,7 +161,7 @@ static bool repeats_earlier(const syn_scene_value *values, uint32_t last) {
 static syn_status check_value_type(const syn_pool *pool, const syn_scene_value *value,
                                    syn_error *error) {
     const syn_column *column = pool ? syn_pool_known_column(pool, value->key) : NULL;
-    if (!column || column->type == value->value.type || column->disputed || value->disputed) {
+    if (!column || column->type == value->value.type || column->shadowed || value->disputed) {
         return SYN_OK;
     }
     return syn_error_set(error, SYN_ERR_SCENE,

@@ -1,10 +1,12 @@
 /* Saving, loading, prefabs and clones. */
+#include "scene/scene.h"
+
 #include "scene/data.h"
 #include "world/edit.h"
 
 static syn_status apply_as_group(syn_world *world, syn_scene *scene, syn_scene_plan plan) {
     syn_edit_begin(world, SYN_EDIT_GROUP);
-    return syn_edit_end(world, syn_scene_apply(world, scene, plan));
+    return syn_edit_end(world, syn_scene_apply(world, &syn_host, scene, plan));
 }
 
 /* Frees the scene of a public call that edits, and gives the call's result. */
@@ -21,11 +23,11 @@ syn_status syn_scene_save(syn_world *world, syn_entity root, syn_text *out_json)
     syn_scene scene = {0};
     syn_status status = syn_scene_capture(world, slot, with_local, &scene);
     if (status == SYN_OK) {
-        status = syn_scene_write(world, &scene, &world->scene_text);
+        status = syn_scene_write(world, &scene, &world->lent_text);
     }
     syn_scene_free(&scene);
     if (status == SYN_OK) {
-        *out_json = syn_buffer_text(&world->scene_text);
+        *out_json = syn_buffer_text(&world->lent_text);
     }
     return status;
 }
@@ -41,8 +43,8 @@ syn_status syn_scene_load(syn_world *world, const uint8_t *bytes, uint32_t byte_
 }
 
 /* Makes an entity to hold several roots, which lives as long as the longest-lived of them. */
-static syn_status hold_roots(syn_world *world, const syn_scene *scene, uint32_t parent,
-                             uint32_t *out_holder) {
+static syn_status hold_roots(syn_world *world, const syn_author *author, const syn_scene *scene,
+                             uint32_t parent, uint32_t *out_holder) {
     syn_lifetime lifetime = SYN_LIFETIME_LOCAL;
     uint32_t root_count = 0;
     for (uint32_t index = 0; index < scene->entities.count; index++) {
@@ -55,12 +57,12 @@ static syn_status hold_roots(syn_world *world, const syn_scene *scene, uint32_t 
     if (root_count == 1) {
         return SYN_OK;
     }
-    SYN_TRY(syn_edit_create(world, NULL, lifetime, world->peer, out_holder));
-    return parent ? syn_edit_parent(world, *out_holder, parent) : SYN_OK;
+    SYN_TRY(syn_edit_create(world, author, NULL, lifetime, world->peer, out_holder));
+    return parent ? syn_edit_parent(world, author, *out_holder, parent) : SYN_OK;
 }
 
-static syn_status instantiate(syn_world *world, syn_scene *scene, uint32_t parent,
-                              syn_entity *out_entity) {
+static syn_status instantiate(syn_world *world, const syn_author *author, syn_scene *scene,
+                              uint32_t parent, syn_entity *out_entity) {
     if (scene->entities.count == 0) {
         return syn_fail(world, SYN_ERR_SCENE, "the scene has no entities to instantiate");
     }
@@ -71,10 +73,11 @@ static syn_status instantiate(syn_world *world, syn_scene *scene, uint32_t paren
     }
     uint32_t holder = 0;
     syn_edit_begin(world, SYN_EDIT_GROUP);
-    syn_status status = hold_roots(world, scene, parent, &holder);
+    syn_status status = hold_roots(world, author, scene, parent, &holder);
     if (status == SYN_OK) {
-        status = syn_scene_apply(
-            world, scene, (syn_scene_plan){.parent = holder ? holder : parent, .new_ids = true});
+        status =
+            syn_scene_apply(world, author, scene,
+                            (syn_scene_plan){.parent = holder ? holder : parent, .new_ids = true});
     }
     SYN_TRY(syn_edit_end(world, status));
     uint32_t root = scene->entities.items[scene->order ? scene->order[0] : 0].slot;
@@ -82,9 +85,9 @@ static syn_status instantiate(syn_world *world, syn_scene *scene, uint32_t paren
     return SYN_OK;
 }
 
-syn_status syn_scene_instantiate(syn_world *world, const uint8_t *bytes, uint32_t byte_count,
-                                 syn_entity parent, syn_entity *out_entity) {
-    SYN_REQUIRE(world, (bytes || !byte_count) && out_entity);
+syn_status syn_scene_instantiate_as(syn_world *world, const syn_author *author,
+                                    const uint8_t *bytes, uint32_t byte_count, syn_entity parent,
+                                    syn_entity *out_entity) {
     syn_scene scene = {0};
     uint32_t parent_slot = 0;
     syn_status status = syn_resolve_entity_or_none(world, parent, &parent_slot);
@@ -92,21 +95,33 @@ syn_status syn_scene_instantiate(syn_world *world, const uint8_t *bytes, uint32_
         status = syn_scene_read(world, bytes, byte_count, true, &scene);
     }
     if (status == SYN_OK) {
-        status = instantiate(world, &scene, parent_slot, out_entity);
+        status = instantiate(world, author, &scene, parent_slot, out_entity);
     }
     return finish(world, &scene, status);
 }
 
-static syn_status clone_subtree(syn_world *world, syn_entity entity, syn_scene *scene,
-                                syn_entity *out_entity) {
+syn_status syn_scene_instantiate(syn_world *world, const uint8_t *bytes, uint32_t byte_count,
+                                 syn_entity parent, syn_entity *out_entity) {
+    SYN_REQUIRE(world, (bytes || !byte_count) && out_entity);
+    return syn_scene_instantiate_as(world, &syn_host, bytes, byte_count, parent, out_entity);
+}
+
+static syn_status clone_subtree(syn_world *world, const syn_author *author, syn_entity entity,
+                                syn_scene *scene, syn_entity *out_entity) {
     uint32_t root = 0;
     SYN_TRY(syn_resolve_entity(world, entity, &root));
     SYN_TRY(syn_scene_capture(world, root, true, scene));
-    return instantiate(world, scene, syn_slot_links(&world->entities, root).parent, out_entity);
+    return instantiate(world, author, scene, syn_slot_links(&world->entities, root).parent,
+                       out_entity);
+}
+
+syn_status syn_entity_clone_as(syn_world *world, const syn_author *author, syn_entity entity,
+                               syn_entity *out_entity) {
+    syn_scene scene = {0};
+    return finish(world, &scene, clone_subtree(world, author, entity, &scene, out_entity));
 }
 
 syn_status syn_entity_clone(syn_world *world, syn_entity entity, syn_entity *out_entity) {
     SYN_REQUIRE(world, out_entity);
-    syn_scene scene = {0};
-    return finish(world, &scene, clone_subtree(world, entity, &scene, out_entity));
+    return syn_entity_clone_as(world, &syn_host, entity, out_entity);
 }

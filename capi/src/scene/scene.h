@@ -1,11 +1,20 @@
-/* Making and restoring a backup, which is more than the public scene calls do. */
+/* What the library needs of scenes beyond the public calls: other authors, and backups. */
 #ifndef SYN_SCENE_SCENE_H
 #define SYN_SCENE_SCENE_H
 
 #include "syntity/engine.h"
 #include "syntity/scene.h"
+#include "world/author.h"
 
 #define SYN_MAX_SCENE_BYTES 2147483647
+
+/* As in world/calls.h. */
+
+syn_status syn_scene_instantiate_as(syn_world *world, const syn_author *author,
+                                    const uint8_t *bytes, uint32_t byte_count, syn_entity parent,
+                                    syn_entity *out_entity);
+syn_status syn_entity_clone_as(syn_world *world, const syn_author *author, syn_entity entity,
+                               syn_entity *out_entity);
 
 /** Has an empty world treat every type as one that replicates. A space keeps the components of a
  * type that has become local, so its server and its backups must hold them like any others. */
@@ -18,7 +27,8 @@ typedef struct syn_import_options {
     /** Also destroys the persistent entities that the scene lacks, and takes from the others the
      * shared components and the values that it lacks. */
     bool replace;
-    bool dry_run; /**< Checks and counts, then undoes it all. */
+    bool dry_run;        /**< Checks and counts, then undoes it all. */
+    bool ignores_guards; /**< For a dry run that counts what a restore would change. */
     /** These say which types are local, in a world that shares them all. NULL in any other. */
     const syn_engine *schemas;
 } syn_import_options;

@@ -1,6 +1,20 @@
 /* Answers for the script layer in a build without it. */
-#include "syntity/script.h"
+#include "script/script.h"
 #include "world/world.h"
+
+syn_status syn_script_attach(syn_world *world) {
+    (void)world;
+    return SYN_OK;
+}
+
+void syn_scripts_set_election(syn_world *world, syn_election election) {
+    (void)world;
+    (void)election;
+}
+
+void syn_scripts_review(syn_world *world) {
+    (void)world;
+}
 
 static syn_status unsupported(syn_world *world) {
     return syn_fail(world, SYN_ERR_UNSUPPORTED, "this build of Syntity leaves scripts out");

@@ -1,4 +1,4 @@
-/* The one way into a script: as its author, behind its guard and under its limits. */
+/* The one way into a script: under its limits, and the guard on what it writes. */
 #include "script/api.h"
 
 static syn_status guard_scripts(const syn_script *script, const syn_write *write) {
@@ -18,21 +18,13 @@ static syn_status guard_scripts(const syn_script *script, const syn_write *write
 }
 
 static syn_status guard(void *self, const syn_write *write) {
-    const syn_script *script = ((syn_scripts *)self)->running;
-    bool replicated = write->kind != SYN_ENTRY_MESSAGE && write->lifetime != SYN_LIFETIME_LOCAL &&
-                      (!write->pool || write->pool->replicate);
-    if (script->local_scope && replicated) {
+    const syn_script *script = self;
+    if (script->local_scope && syn_write_is_shared(write)) {
         return syn_fail(script->world, SYN_ERR_ACCESS,
                         "a script of Local scope may not write replicated state: use a local "
                         "entity or a type that does not replicate, or post a message");
     }
     return guard_scripts(script, write);
-}
-
-static void set_running(syn_scripts *scripts, syn_script *script) {
-    scripts->running = script;
-    scripts->world->layers[SYN_LAYER_SCRIPT].guard = script ? guard : NULL;
-    syn_world_refresh(scripts->world);
 }
 
 bool syn_script_is_live(const syn_script *script) {
@@ -101,25 +93,17 @@ void syn_script_call(syn_script *script, duk_safe_call_function function, void *
         script->usage = (syn_script_usage){.tick = scripts->tick};
         script->sandbox.tick_spent = 0;
     }
-    syn_author author = world->author;
-    /* A Local script speaks for its peer, which need not be the entity's runner. */
-    world->author = (syn_author){.origin = SYN_ORIGIN_SCRIPT,
-                                 .actor = script->local_scope ? 0 : syn_handle_row(script->entity)};
     world->callbacks++;
-    script->values_guarded = world->guarded || script->local_scope;
-    set_running(scripts, script);
     syn_sandbox_enter(&script->sandbox);
 
     run_protected(script, function, argument);
     run_microtasks(script);
 
     scripts->tick_spent += syn_sandbox_leave(&script->sandbox);
-    set_running(scripts, NULL);
     if (script->sandbox.violation != SYN_VIOLATION_NONE) {
         enforce_violation(script);
     }
     world->callbacks--;
-    world->author = author;
     if (syn_scripts_exhausted(scripts)) {
         syn_scripts_suspend_systems(scripts, true);
     }
@@ -159,6 +143,11 @@ static duk_context *ensure_lender(syn_scripts *scripts) {
 
 void syn_script_start(syn_script *script) {
     syn_scripts *scripts = script->scripts;
+    /* A Local script speaks for its peer, which need not be the entity's runner. */
+    script->author = (syn_author){.origin = SYN_ORIGIN_SCRIPT,
+                                  .actor = script->local_scope ? 0 : syn_handle_row(script->entity),
+                                  .guard = guard,
+                                  .self = script};
     syn_work_clock clock = {0};
     syn_work_clock_resume(&clock);
     bool opened = syn_sandbox_open(&script->sandbox, &scripts->shared, ensure_lender(scripts),

@@ -136,7 +136,8 @@ static duk_ret_t get_is_alive(duk_context *context) {
 
 static duk_ret_t remove_component(duk_context *context) {
     syn_component component = syn_ref_handle(syn_this_component(context));
-    syn_check(context, syn_component_remove(syn_script_of(context)->world, component));
+    const syn_script *script = syn_script_of(context);
+    syn_check(context, syn_component_remove_as(script->world, &script->author, component));
     return 0;
 }
 

@@ -1,4 +1,5 @@
 /* Entities as scripts see them. */
+#include "scene/scene.h"
 #include "schema/validate.h"
 #include "script/api.h"
 #include "syntity/component.h"
@@ -58,6 +59,10 @@ static duk_ret_t get_is_alive(duk_context *context) {
     return 1;
 }
 
+static const syn_author *author_of(duk_context *context) {
+    return &syn_script_of(context)->author;
+}
+
 static uint32_t parent_slot(duk_context *context) {
     return syn_slot_links(&world_of(context)->entities, this_slot(context)).parent;
 }
@@ -72,7 +77,8 @@ static duk_ret_t get_parent(duk_context *context) {
 }
 
 static duk_ret_t remove_parent(duk_context *context) {
-    syn_check(context, syn_entity_set_parent(world_of(context), syn_this_entity(context), 0));
+    syn_check(context, syn_entity_set_parent_as(world_of(context), author_of(context),
+                                                syn_this_entity(context), 0));
     return 0;
 }
 
@@ -86,7 +92,8 @@ static duk_ret_t set_parent_id(duk_context *context) {
         syn_throw(context, SYN_ERR_NOT_FOUND, "parentId: there is no entity with the id %s",
                   syn_quote(syn_require_text(context, 0, "parentId")).text);
     }
-    syn_check(context, syn_entity_set_parent(world_of(context), syn_this_entity(context), parent));
+    syn_check(context, syn_entity_set_parent_as(world_of(context), author_of(context),
+                                                syn_this_entity(context), parent));
     return 0;
 }
 
@@ -135,16 +142,14 @@ static void transact(duk_context *context, duk_safe_call_function edit, void *ar
     syn_check(context, syn_transaction_commit(world));
 }
 
-typedef syn_status (*adder)(syn_world *world, syn_entity entity, syn_type_id type_id,
-                            const char *name, uint32_t name_length, syn_component *out_component);
-
 static syn_component add_counted(duk_context *context, syn_entity entity, const syn_type *type,
-                                 syn_text name, adder add) {
+                                 syn_text name, syn_adding adding) {
     syn_world *world = world_of(context);
     syn_component component = 0;
     syn_quota_allow_creation(context);
     uint32_t before = type->is_interface ? 0 : world->pools.items[type->index]->visible_count;
-    syn_check(context, add(world, entity, type->type_id, name.data, name.length, &component));
+    syn_check(context, syn_component_add_as(world, author_of(context), adding, entity,
+                                            type->type_id, name, &component));
     if (world->pools.items[type->index]->visible_count != before) {
         syn_quota_note_creation(syn_script_of(context), component);
     }
@@ -155,7 +160,7 @@ static duk_ret_t add_transform_and_assign(duk_context *context, void *argument) 
     (void)argument;
     const syn_type *type = transform_type(context);
     syn_component transform =
-        add_counted(context, syn_this_entity(context), type, syn_text_of(""), syn_component_ensure);
+        add_counted(context, syn_this_entity(context), type, syn_text_of(""), SYN_ENSURE);
     syn_assign(context, 0, transform, syn_schema_property(type, pose_key(context)));
     return 0;
 }
@@ -223,11 +228,11 @@ static duk_ret_t get_bound_components(duk_context *context) {
     return push_components(context, types[duk_get_current_magic(context)].type_id);
 }
 
-static syn_component push_added(duk_context *context, const syn_type *type, adder ensure) {
+static syn_component push_added(duk_context *context, const syn_type *type, syn_adding ensure) {
     syn_text name = syn_optional_text(context, 1, "the component's name");
     syn_component component =
         add_counted(context, syn_this_entity(context), type, name,
-                    duk_get_current_magic(context) == ENSURE ? ensure : syn_component_add);
+                    duk_get_current_magic(context) == ENSURE ? ensure : SYN_ADD);
     syn_push_handle(context, component);
     return component;
 }
@@ -238,7 +243,7 @@ static duk_ret_t add_with_values(duk_context *context, void *argument) {
     if (!duk_is_object(context, 2)) {
         syn_throw(context, SYN_ERR_TYPE, "the values must be an object of names and values");
     }
-    syn_component component = push_added(context, type, syn_component_ensure_initial);
+    syn_component component = push_added(context, type, SYN_ENSURE_INITIAL);
     duk_enum(context, 2, DUK_ENUM_OWN_PROPERTIES_ONLY);
     while (duk_next(context, -1, true)) {
         syn_assign(context, -1, component, syn_require_property(context, -2, type));
@@ -250,7 +255,7 @@ static duk_ret_t add_with_values(duk_context *context, void *argument) {
 
 static duk_ret_t add_component(duk_context *context) {
     if (duk_is_undefined(context, 2)) {
-        push_added(context, syn_require_type(context, 0), syn_component_ensure);
+        push_added(context, syn_require_type(context, 0), SYN_ENSURE);
     } else {
         transact(context, add_with_values, NULL);
     }
@@ -258,7 +263,8 @@ static duk_ret_t add_component(duk_context *context) {
 }
 
 static duk_ret_t destroy(duk_context *context) {
-    syn_check(context, syn_entity_destroy(world_of(context), syn_this_entity(context)));
+    syn_check(context, syn_entity_destroy_as(world_of(context), author_of(context),
+                                             syn_this_entity(context)));
     return 0;
 }
 
@@ -277,7 +283,8 @@ void syn_push_new_subtree(duk_context *context, syn_entity (*make)(duk_context *
 
 static syn_entity make_clone(duk_context *context) {
     syn_entity copy = 0;
-    syn_check(context, syn_entity_clone(world_of(context), syn_this_entity(context), &copy));
+    syn_check(context, syn_entity_clone_as(world_of(context), author_of(context),
+                                           syn_this_entity(context), &copy));
     syn_quota_charge_subtree(context, copy);
     return copy;
 }
@@ -288,10 +295,10 @@ static duk_ret_t clone_entity(duk_context *context) {
 }
 
 static duk_ret_t claim_script_ownership(duk_context *context) {
-    const syn_layer *sync = &world_of(context)->layers[SYN_LAYER_SYNC];
+    const syn_election *election = &syn_script_of(context)->scripts->election;
     uint32_t slot = this_slot(context);
-    if (sync->claim_runner) {
-        syn_check(context, sync->claim_runner(sync->self, slot));
+    if (election->claim) {
+        syn_check(context, election->claim(election->self, slot));
     }
     return 0;
 }

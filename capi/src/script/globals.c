@@ -1,4 +1,5 @@
 /* The globals of a script: ThisEntity, TheEntitySystem, CSP and console. */
+#include "scene/scene.h"
 #include "script/api.h"
 #include "syntity/property.h"
 #include "syntity/scene.h"
@@ -87,8 +88,8 @@ static duk_ret_t create_entity(duk_context *context) {
     syn_quota_allow_creation(context);
     uint32_t before = world->entities.visible_count;
     syn_entity entity = 0;
-    syn_check(context, (ensure ? syn_entity_ensure : syn_entity_create)(
-                           world, name.data, name.length, parent, (syn_lifetime)lifetime, &entity));
+    syn_check(context, (ensure ? syn_entity_ensure_as : syn_entity_create_as)(
+                           world, &script->author, name, parent, (syn_lifetime)lifetime, &entity));
     if (world->entities.visible_count != before) {
         syn_quota_note_creation(script, entity);
     }
@@ -121,9 +122,9 @@ static syn_entity make_instance(duk_context *context) {
     duk_get_prop_string(context, 1, "parent");
     syn_entity parent = syn_optional_entity(context, -1, "the parent");
     syn_entity root = 0;
-    syn_check(context,
-              syn_scene_instantiate(syn_script_of(context)->world, (const uint8_t *)prefab.data,
-                                    prefab.length, parent, &root));
+    syn_check(context, syn_scene_instantiate_as(
+                           syn_script_of(context)->world, &syn_script_of(context)->author,
+                           (const uint8_t *)prefab.data, prefab.length, parent, &root));
     syn_quota_charge_subtree(context, root);
     duk_get_prop_string(context, 1, "overrides");
     if (!duk_is_undefined(context, -1)) {

@@ -484,10 +484,11 @@ static bool has_owner_script(const syn_scripts *scripts, uint32_t slot) {
 }
 
 /* Arrives in this world alone, as a message from its own peer would. */
-static syn_status post_here(syn_world *world, uint32_t slot, syn_text name, syn_text text) {
+static syn_status post_here(const syn_script *script, uint32_t slot, syn_text name, syn_text text) {
+    syn_world *world = script->world;
     SYN_TRY(syn_check_text(world, "the parameters", text, SYN_MAX_MESSAGE_BYTES));
-    syn_event event = syn_event_about(world, SYN_EVENT_MESSAGE, slot, (syn_ref){0});
-    event.peer = world->peer;
+    syn_event event =
+        syn_event_about(world, &script->author, SYN_EVENT_MESSAGE, slot, (syn_ref){0});
     event.name = name;
     event.text = text;
     syn_edit_begin(world, SYN_EDIT_LONE);
@@ -505,11 +506,11 @@ static duk_ret_t post_message(duk_context *context) {
     uint32_t recipient = syn_optional_word(context, 2, "recipient", recipients,
                                            has_owner_script(script->scripts, slot) ? RUNNER : HERE);
     syn_quota_charge_message(context, name.length + text.length);
-    syn_check(context, recipient == HERE
-                           ? post_here(script->world, slot, name, text)
-                           : syn_post_message(script->world, entity,
-                                              recipient == ALL ? SYN_TO_ALL : SYN_TO_RUNNER,
-                                              name.data, name.length, text.data, text.length));
+    syn_check(context,
+              recipient == HERE
+                  ? post_here(script, slot, name, text)
+                  : syn_post_message_as(script->world, &script->author, entity,
+                                        recipient == ALL ? SYN_TO_ALL : SYN_TO_RUNNER, name, text));
     return 0;
 }
 
@@ -518,8 +519,8 @@ static duk_ret_t invoke_action(duk_context *context) {
     syn_text text = syn_require_parameters(context, 1);
     syn_component component = syn_ref_handle(syn_this_component(context));
     syn_quota_charge_message(context, name.length + text.length);
-    syn_check(context, syn_invoke_action(syn_script_of(context)->world, component, name.data,
-                                         name.length, text.data, text.length));
+    const syn_script *script = syn_script_of(context);
+    syn_check(context, syn_invoke_action_as(script->world, &script->author, component, name, text));
     return 0;
 }
 

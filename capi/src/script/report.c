@@ -109,9 +109,8 @@ static void report(syn_script *script, syn_status status, syn_text text, const s
     append_stack(line, source, trace);
 
     syn_ref component = syn_peek_component(world, script->component);
-    syn_event event = syn_event_about(world, SYN_EVENT_SCRIPT_ERROR,
+    syn_event event = syn_event_about(world, &script->author, SYN_EVENT_SCRIPT_ERROR,
                                       syn_peek_entity(world, script->entity), component);
-    event.origin = SYN_ORIGIN_SCRIPT;
     event.entity = script->entity;
     event.component = script->component;
     event.type_id = SYN_SCRIPT;
@@ -122,9 +121,9 @@ static void report(syn_script *script, syn_status status, syn_text text, const s
     }
     log_uncharged(script, SYN_LOG_ERROR, event.text);
     syn_emit(world, &event);
-    const syn_layer *sync = &world->layers[SYN_LAYER_SYNC];
-    if (sync->script_failed && component.pool && !script->local_scope) {
-        sync->script_failed(sync->self, component, status, event.text);
+    const syn_election *election = &script->scripts->election;
+    if (election->failed && component.pool && !script->local_scope) {
+        election->failed(election->self, component, status, event.text);
     }
 }
 

@@ -3,6 +3,8 @@
 #define SYN_SCRIPT_RUNTIME_H
 
 #include "script/sandbox.h"
+#include "script/script.h"
+#include "world/calls.h"
 #include "world/edit.h"
 
 typedef enum syn_script_state {
@@ -80,13 +82,13 @@ typedef struct syn_script {
     syn_component component;
     syn_entity entity;
     syn_blob *source;
-    uint32_t term; /**< The sync layer's, under which it started. */
+    uint32_t term; /**< The election's, under which it started. */
     syn_script_state state;
+    syn_author author; /**< Of all that it does. */
     bool local_scope;
-    bool values_guarded; /**< Whether any guard could refuse a value in its current call. */
-    bool listed;         /**< Among those that are `due`. */
-    bool loaded;         /**< Whether it has had entitiesLoaded. */
-    double missed_ms;    /**< Of ticks in which it had to wait. */
+    bool listed;      /**< Among those that are `due`. */
+    bool loaded;      /**< Whether it has had entitiesLoaded. */
+    double missed_ms; /**< Of ticks in which it had to wait. */
     syn_script_usage usage;
     syn_script_objects objects;
     syn_script_mailbox mailbox;
@@ -100,12 +102,11 @@ typedef struct syn_scripts {
     syn_world *world;
     syn_pool *pool;
     syn_watcher sources;
-    uint32_t runner_version;
+    syn_election election;
     bool stale; /**< The list must be compared with the pool again. */
     SYN_ARRAY(syn_script *) all;
     SYN_ARRAY(syn_script *) due; /**< Those with something to do. It has room for all. */
     syn_table by_component;
-    syn_script *running;
     syn_script lender; /**< Has the globals and no source, and lends their names to the others. */
     syn_watcher properties;
     syn_table subscriptions; /**< Chains, by a handle and a key. */
@@ -122,6 +123,9 @@ static inline syn_script *syn_script_of(duk_context *context) {
 }
 
 /* script.c: which scripts run, and when. */
+
+/** NULL for a world that runs none. */
+syn_scripts *syn_scripts_of(const syn_world *world);
 
 /** The record of a Script, made if need be. NULL when out of memory. */
 syn_script *syn_scripts_ensure(syn_scripts *scripts, syn_ref component);
@@ -174,7 +178,7 @@ void syn_source_append_advice(syn_text source, uint32_t line, syn_text error, sy
 
 /* messages.c: messages and subscriptions. */
 
-/** The layer's `message` hook. */
+/** The extension's `message` hook. */
 void syn_scripts_receive(syn_scripts *scripts, const syn_event *event);
 
 /** Hands changed properties to their subscriptions. */

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "script/api.h"
+#include "systems/systems.h"
 
 enum { LOCAL_SCOPE = 0 };
 
@@ -119,12 +120,12 @@ static void drop_gone(syn_scripts *scripts) {
 
 /* Starts, restarts or ends a script as its component and its runner now require. */
 static void review(syn_script *script, syn_ref component, bool touched) {
-    const syn_layer *sync = &script->world->layers[SYN_LAYER_SYNC];
+    const syn_election *election = &script->scripts->election;
     syn_blob *source = cell_of(component, SYN_SCRIPT_SOURCE).blob;
     bool local_scope = syn_script_has_local_scope(component);
     uint32_t term = syn_blob_text(source).length > 0;
-    if (term && sync->runs_scripts) {
-        term = sync->runs_scripts(sync->self, syn_row_of(component)->entity, local_scope);
+    if (term && election->term) {
+        term = election->term(election->self, syn_row_of(component)->entity, local_scope);
     }
     bool same = term == script->term && local_scope == script->local_scope &&
                 (source == script->source ||
@@ -146,8 +147,7 @@ static bool needs_review(syn_scripts *scripts) {
         return scripts->pool->visible_count > 0 || scripts->all.count > 0;
     }
     syn_changes_collect(world, NULL);
-    return scripts->stale || scripts->runner_version != world->runner_version ||
-           syn_watcher_has_news(&scripts->sources);
+    return scripts->stale || syn_watcher_has_news(&scripts->sources);
 }
 
 static syn_status review_all(syn_scripts *scripts) {
@@ -171,7 +171,6 @@ static syn_status review_all(syn_scripts *scripts) {
         }
     }
     syn_watcher_clear(&scripts->sources);
-    scripts->runner_version = scripts->world->runner_version;
     scripts->stale = false;
     return SYN_OK;
 }
@@ -253,7 +252,8 @@ static void postpone(syn_scripts *scripts, uint32_t served, uint32_t count, doub
     reverse(due, count);
 }
 
-static syn_status update(void *self, double dt) {
+static syn_status update(void *self, syn_world *world, double dt) {
+    (void)world;
     syn_scripts *scripts = self;
     scripts->now_ms += dt * 1000;
     SYN_TRY(review_all(scripts));
@@ -315,6 +315,24 @@ static void destroy(void *self) {
     syn_free(scripts);
 }
 
+static const syn_extension_type extension = {
+    .destroy = destroy, .begin_tick = begin_tick, .needs_tick = needs_tick, .message = receive};
+
+syn_scripts *syn_scripts_of(const syn_world *world) {
+    return syn_find_extension(&world->extensions, &extension);
+}
+
+/* As the first system, it runs before the others of its stage and priority. */
+static syn_status add_system(syn_scripts *scripts) {
+    syn_system handle = 0;
+    syn_system_state *system = NULL;
+    SYN_TRY(syn_system_add(scripts->world, SYN_TEXT("scripts"), SYN_TEXT("update"), 0, &handle));
+    SYN_TRY(syn_resolve_system(scripts->world, handle, &system));
+    system->writes_anything = true; /* Each script has a guard of its own. */
+    system->has_run = true;         /* A world with no scripts needs no first tick for it. */
+    return syn_system_set_callback(scripts->world, handle, update, scripts);
+}
+
 syn_status syn_script_attach(syn_world *world) {
     syn_scripts *scripts = syn_calloc(1, sizeof *scripts);
     if (!scripts) {
@@ -325,17 +343,26 @@ syn_status syn_script_attach(syn_world *world) {
     scripts->lender.scripts = scripts;
     scripts->lender.world = world;
     scripts->pool = syn_find_pool(world, SYN_SCRIPT);
-    world->layers[SYN_LAYER_SCRIPT] = (syn_layer){.self = scripts,
-                                                  .destroy = destroy,
-                                                  .begin_tick = begin_tick,
-                                                  .needs_tick = needs_tick,
-                                                  .update = update,
-                                                  .message = receive};
-    return SYN_OK;
+    syn_extend(world, &extension, scripts);
+    return add_system(scripts);
+}
+
+void syn_scripts_set_election(syn_world *world, syn_election election) {
+    syn_scripts *scripts = syn_scripts_of(world);
+    if (scripts) {
+        scripts->election = election;
+    }
+}
+
+void syn_scripts_review(syn_world *world) {
+    syn_scripts *scripts = syn_scripts_of(world);
+    if (scripts) {
+        scripts->stale = true;
+    }
 }
 
 static syn_status find_limits(syn_world *world, syn_script_limits **out_limits) {
-    syn_scripts *scripts = world->layers[SYN_LAYER_SCRIPT].self;
+    syn_scripts *scripts = syn_scripts_of(world);
     if (!scripts) {
         syn_fail(world, SYN_ERR_UNSUPPORTED, "this world runs no scripts");
         return SYN_ERR_UNSUPPORTED;

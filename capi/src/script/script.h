@@ -1,10 +1,30 @@
-/* The layer that runs a world's Script components. */
+/* What the rest of the library knows of the running of a world's Script components. */
 #ifndef SYN_SCRIPT_SCRIPT_H
 #define SYN_SCRIPT_SCRIPT_H
 
 #include "syntity/script.h"
+#include "world/pool.h"
 
-/** Fills the world's SYN_LAYER_SCRIPT, which does no work until a Script exists. */
+/** Adds the system that gives scripts their turns, which does no work until a Script exists. */
 syn_status syn_script_attach(syn_world *world);
+
+/** Decides which of several worlds runs an entity's scripts. A world without one runs them all. */
+typedef struct syn_election {
+    void *self;
+    /** 0 unless this world runs the entity's scripts of this scope now; else a term, which changes
+     * when they must start afresh. */
+    uint32_t (*term)(void *self, uint32_t entity, bool local_scope);
+    /** Asks to become the runner of the entity's scripts. */
+    syn_status (*claim)(void *self, uint32_t entity);
+    /** An Owner script that runs here has thrown or was stopped. Must not edit. */
+    void (*failed)(void *self, syn_ref script, syn_status status, syn_text text);
+} syn_election;
+
+/* These do nothing in a world that runs no scripts. */
+
+void syn_scripts_set_election(syn_world *world, syn_election election);
+
+/** Says that any term may have changed. */
+void syn_scripts_review(syn_world *world);
 
 #endif

@@ -128,7 +128,7 @@ static duk_ret_t run_step(duk_context *context, void *argument) {
 static syn_status run_system(void *user, syn_world *world, double dt) {
     step current = {.system = user, .dt = dt};
     syn_script_call(current.system->script, run_step, &current);
-    world->running_watcher->reader_failed = !current.returned;
+    world->tracking.reader->reader_failed = !current.returned;
     return SYN_OK;
 }
 

@@ -104,6 +104,11 @@ static syn_status refuse(const assignment *target, const char *prefix, const cha
     return syn_refuse_value(target->world, target->component, target->key, SYN_TEXT(text));
 }
 
+static syn_status assign(const assignment *target, syn_value value) {
+    return syn_set_property_as(target->world, &syn_script_of(target->context)->author,
+                               target->component, target->key, &value);
+}
+
 static float narrow(double number) {
     /* Up to half a step beyond the largest float still rounds to it. */
     if (fabs(number) >= 0x1.ffffffp127) {
@@ -129,12 +134,14 @@ static syn_status assign_list(const assignment *target, duk_idx_t index) {
         lanes[lane] = narrow(duk_get_number(context, -1));
         duk_pop(context);
     }
-    return syn_set_vector(target->world, target->component, target->key, lanes, (uint32_t)count);
+    syn_value vector = {.type = (syn_value_type)(SYN_VALUE_VEC2 + count - 2)};
+    memcpy(vector.as.vector, lanes, count * sizeof *lanes);
+    return assign(target, vector);
 }
 
 static syn_status assign_text(const assignment *target, syn_value value) {
     syn_quota_allow_text(target->context, target->component, target->key, value.as.text.length);
-    SYN_TRY(syn_set_property(target->world, target->component, target->key, &value));
+    SYN_TRY(assign(target, value));
     syn_quota_note_text(syn_script_of(target->context), target->component, target->key,
                         value.as.text.length);
     return SYN_OK;
@@ -179,8 +186,8 @@ static syn_status assign_map(const assignment *target, duk_idx_t index) {
 static syn_status assign_other(const assignment *target, duk_idx_t index, syn_value_type type) {
     duk_context *context = target->context;
     if (duk_is_boolean(context, index)) {
-        return syn_set_bool(target->world, target->component, target->key,
-                            duk_get_boolean(context, index));
+        return assign(target, (syn_value){.type = SYN_VALUE_BOOL,
+                                          .as.boolean = duk_get_boolean(context, index)});
     }
     if (syn_is_string(context, index)) {
         syn_text text = syn_require_text(context, index, "the value");
@@ -195,17 +202,6 @@ static syn_status assign_other(const assignment *target, duk_idx_t index, syn_va
     return refuse(target, "", kind_of(context, index));
 }
 
-/* The commonest write. Scripts never hold a Script, so its guard has nothing to say about a value
- * of Owner scope, and lifting it opens the world's fast path. */
-static syn_status assign_number(const syn_script *script, syn_component component, uint32_t key,
-                                double number) {
-    syn_world *world = script->world;
-    world->guarded = script->values_guarded;
-    syn_status status = syn_set_number(world, component, key, number);
-    world->guarded = true;
-    return status;
-}
-
 static SYN_NOINLINE syn_status assign_value(duk_context *context, duk_idx_t index,
                                             syn_component component, const syn_property *property) {
     assignment target = {context, syn_script_of(context)->world, component, property->key};
@@ -217,11 +213,12 @@ static SYN_NOINLINE syn_status assign_value(duk_context *context, duk_idx_t inde
 
 void syn_assign(duk_context *context, duk_idx_t index, syn_component component,
                 const syn_property *property) {
+    const syn_script *script = syn_script_of(context);
     /* What is no number reads as NaN. */
     double number = duk_get_number(context, index);
     syn_status status =
         !isnan(number) || duk_is_number(context, index)
-            ? assign_number(syn_script_of(context), component, property->key, number)
+            ? syn_set_number_as(script->world, &script->author, component, property->key, number)
             : assign_value(context, index, component, property);
     if (status != SYN_OK) {
         syn_check(context, status);

@@ -6,12 +6,12 @@ syn_status syn_registry_add(syn_world *world, syn_registry *registry, uint32_t k
     uint32_t index = 0;
     while (index < registry->count &&
            (registry->items[index].item ||
-            registry->items[index].stamp - world->first_stamp >= SYN_STAMP_USES)) {
+            registry->items[index].stamp - world->ids.first_stamp >= SYN_STAMP_USES)) {
         index++;
     }
     if (index == registry->count &&
         (index == SYN_MAX_ROWS ||
-         !SYN_PUSH(*registry, (syn_registry_slot){NULL, world->first_stamp}))) {
+         !SYN_PUSH(*registry, (syn_registry_slot){NULL, world->ids.first_stamp}))) {
         return syn_fail_memory(world);
     }
     registry->items[index].item = item;

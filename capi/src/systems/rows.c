@@ -188,7 +188,7 @@ static bool prepare_candidates(const syn_world *world, syn_query_state *query, u
 
 /* Costs what changed, and not what exists. */
 static bool find_changed(syn_world *world, syn_query_state *query, uint32_t lead) {
-    const syn_watcher *watcher = query->system ? &query->system->watcher : &world->host_watcher;
+    const syn_watcher *watcher = query->system ? &query->system->watcher : &world->tracking.host;
     bool found = prepare_candidates(world, query, lead);
     syn_changes_collect(world, NULL);
     for (uint32_t index = 0; found && index < query->changed.count; index++) {

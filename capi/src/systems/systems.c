@@ -50,6 +50,8 @@ static bool needs_tick(void *self) {
     return false;
 }
 
+const syn_extension_type syn_systems_extension = {.destroy = destroy, .needs_tick = needs_tick};
+
 static syn_status add_stage(syn_systems *systems, syn_text name, uint32_t position) {
     syn_stage stage = {.position = position};
     if (!SYN_RESERVE(systems->stages, 1) || !syn_blob_create(name, &stage.name)) {
@@ -70,8 +72,7 @@ syn_status syn_systems_attach(syn_world *world) {
         return syn_fail_memory(world);
     }
     systems->world = world;
-    world->layers[SYN_LAYER_SYSTEMS] =
-        (syn_layer){.self = systems, .destroy = destroy, .needs_tick = needs_tick};
+    syn_extend(world, &syn_systems_extension, systems);
     for (uint32_t index = 0; index < SYN_COUNT_OF(stages); index++) {
         SYN_TRY(add_stage(systems, syn_text_of(stages[index]), index));
     }
@@ -111,7 +112,7 @@ syn_status syn_stage_insert(syn_world *world, const char *name, uint32_t name_le
     uint32_t beside = 0;
     SYN_TRY(syn_check_text(world, "a stage's name", text, SYN_MAX_NAME_BYTES));
     SYN_TRY(resolve_stage(systems, (syn_text){anchor, anchor_length}, &beside));
-    if (world->ticking) {
+    if (systems->ticking) {
         return syn_fail(world, SYN_ERR_STATE, "cannot insert a stage during a tick");
     }
     if (name_length == 0 || find_stage(systems, text) < systems->stages.count) {

@@ -1,4 +1,4 @@
-/* The systems layer of a world: stages, systems and their queries. */
+/* A world's stages, its systems and their queries. */
 #ifndef SYN_SYSTEMS_SYSTEMS_H
 #define SYN_SYSTEMS_SYSTEMS_H
 
@@ -97,11 +97,12 @@ typedef struct syn_system_state {
     void *user;
     bool enabled;
     bool has_run;
+    bool writes_anything; /**< It need not declare what it writes. */
     syn_watcher watcher;
     SYN_ARRAY(syn_query_state *) queries;
 } syn_system_state;
 
-/** A turn in a tick. System 0 stands for the scripts. */
+/** A turn in a tick. */
 typedef struct syn_turn {
     uint32_t position;
     int32_t priority;
@@ -120,6 +121,8 @@ typedef struct syn_systems {
     uint64_t last_serial;
     SYN_ARRAY(syn_turn) schedule;
     bool schedule_stale;
+    bool ticking;
+    bool tick_requested;
     uint32_t next_turn;
     double dt;
     syn_system_state *running;
@@ -128,11 +131,17 @@ typedef struct syn_systems {
     uint32_t run_counter;
 } syn_systems;
 
+extern const syn_extension_type syn_systems_extension;
+
 syn_status syn_systems_attach(syn_world *world);
 
 /** NULL for a bare world. */
 static inline syn_systems *syn_systems_of(const syn_world *world) {
-    return world ? world->layers[SYN_LAYER_SYSTEMS].self : NULL;
+    return world ? syn_find_extension(&world->extensions, &syn_systems_extension) : NULL;
+}
+
+static inline bool syn_is_ticking(const syn_world *world) {
+    return syn_systems_of(world)->ticking;
 }
 
 syn_status syn_resolve_system(syn_world *world, syn_system system, syn_system_state **out_system);

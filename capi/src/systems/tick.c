@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "systems/systems.h"
-#include "world/departures.h"
 
 static syn_quoted name_of(const syn_system_state *system) {
     return syn_quote(syn_blob_text(system->name));
@@ -23,7 +22,7 @@ static bool declares_write(const syn_system_state *system, const syn_pool *pool)
 static bool made_in_this_run(const syn_systems *systems, uint32_t entity) {
     const syn_world *world = systems->world;
     const syn_slot *slot = &world->entities.slots[entity];
-    return slot->prefix == world->own_prefix &&
+    return slot->prefix == world->ids.prefix &&
            (slot->prefix != systems->run_prefix || slot->counter >= systems->run_counter);
 }
 
@@ -50,16 +49,15 @@ static void set_running(syn_systems *systems, syn_system_state *system) {
     syn_world *world = systems->world;
     syn_changes_collect(world, NULL);
     systems->running = system;
-    world->running_watcher = system ? &system->watcher : NULL;
-    world->layers[SYN_LAYER_SYSTEMS].guard = system ? guard : NULL;
-    world->layers[SYN_LAYER_SYSTEMS].storing = NULL;
-    syn_world_refresh(world);
+    world->tracking.reader = system ? &system->watcher : NULL;
+    world->extensions.listener = (syn_store_listener){0};
+    syn_set_guard(world, &syn_systems_extension, system && !system->writes_anything ? guard : NULL);
 }
 
 static void start_system(syn_systems *systems, syn_system_state *system) {
     systems->run++;
-    systems->run_prefix = systems->world->own_prefix;
-    systems->run_counter = systems->world->next_counter;
+    systems->run_prefix = systems->world->ids.prefix;
+    systems->run_counter = systems->world->ids.next_counter;
     system->has_run = true;
     system->watcher.reader_failed = false;
     set_running(systems, system);
@@ -134,11 +132,10 @@ static int compare_turns(const void *left, const void *right) {
 static syn_status plan(syn_systems *systems) {
     const syn_stage *stages = systems->stages.items;
     systems->schedule.count = 0;
-    if (!SYN_RESERVE(systems->schedule, systems->systems.count + 1)) {
+    if (!SYN_RESERVE(systems->schedule, systems->systems.count)) {
         return syn_fail_memory(systems->world);
     }
     syn_turn *turns = systems->schedule.items;
-    turns[systems->schedule.count++] = (syn_turn){.position = stages[SYN_STAGE_UPDATE].position};
     for (uint32_t index = 0; index < systems->systems.count; index++) {
         const syn_system_state *system = systems->systems.items[index].item;
         if (system) {
@@ -146,7 +143,9 @@ static syn_status plan(syn_systems *systems) {
                 stages[system->stage].position, system->priority, system->serial, system->handle};
         }
     }
-    qsort(turns, systems->schedule.count, sizeof *turns, compare_turns);
+    if (turns) {
+        qsort(turns, systems->schedule.count, sizeof *turns, compare_turns);
+    }
     systems->schedule_stale = false;
     return SYN_OK;
 }
@@ -158,30 +157,29 @@ syn_status syn_world_tick_begin(syn_world *world, double dt) {
         return syn_fail(world, SYN_ERR_ARGUMENT,
                         "a tick's dt is a finite number of seconds, 0 or more");
     }
-    if (world->ticking || world->callbacks > 0) {
+    if (systems->ticking || world->callbacks > 0) {
         return syn_fail(world, SYN_ERR_STATE, "cannot tick inside a tick");
     }
     SYN_TRY(syn_require_settled(world, "tick"));
     if (systems->schedule_stale) {
         SYN_TRY(plan(systems));
     }
-    syn_changes_collect(world, &world->host_watcher);
-    syn_watcher_clear(&world->host_watcher);
-    for (uint32_t index = SYN_LAYER_COUNT; index-- > 0;) {
-        if (world->layers[index].begin_tick) {
-            SYN_TRY(world->layers[index].begin_tick(world->layers[index].self));
-        }
+    syn_changes_collect(world, &world->tracking.host);
+    syn_watcher_clear(&world->tracking.host);
+    for (uint32_t index = world->extensions.count; index-- > 0;) {
+        const syn_extension *extension = &world->extensions.items[index];
+        SYN_TRY(extension->type->begin_tick ? extension->type->begin_tick(extension->self)
+                                            : SYN_OK);
     }
-    syn_finish_moves(world);
-    world->ticking = true;
-    world->tick_requested = false;
+    systems->ticking = true;
+    systems->tick_requested = false;
     systems->next_turn = 0;
     systems->dt = dt;
     return SYN_OK;
 }
 
 static syn_status require_between_steps(syn_world *world) {
-    if (!world->ticking || world->callbacks > 0) {
+    if (!syn_is_ticking(world) || world->callbacks > 0) {
         return syn_fail(world, SYN_ERR_STATE, "a tick is stepped only by the caller that began it");
     }
     return SYN_OK;
@@ -190,7 +188,6 @@ static syn_status require_between_steps(syn_world *world) {
 syn_status syn_world_tick_next(syn_world *world, syn_system *out_system) {
     SYN_REQUIRE(world, out_system);
     syn_systems *systems = syn_systems_of(world);
-    const syn_layer *scripts = &world->layers[SYN_LAYER_SCRIPT];
     *out_system = 0;
     SYN_TRY(require_between_steps(world));
     SYN_TRY(finish_system(systems, SYN_OK));
@@ -198,9 +195,6 @@ syn_status syn_world_tick_next(syn_world *world, syn_system *out_system) {
     while (systems->next_turn < systems->schedule.count) {
         syn_system handle = systems->schedule.items[systems->next_turn++].system;
         syn_system_state *system = syn_registry_find(&systems->systems, SYN_KIND_SYSTEM, handle);
-        if (!handle && scripts->update) {
-            SYN_TRY(scripts->update(scripts->self, systems->dt));
-        }
         if (!system || !system->enabled || (system->stage == SYN_STAGE_INIT && system->has_run)) {
             continue;
         }
@@ -218,15 +212,17 @@ syn_status syn_world_tick_end(syn_world *world) {
     SYN_REQUIRE(world, true);
     SYN_TRY(require_between_steps(world));
     /* A host leaves a tick in the middle of a system when that system throws. */
-    if (world->running_watcher) {
-        world->running_watcher->reader_failed = true;
+    if (world->tracking.reader) {
+        world->tracking.reader->reader_failed = true;
     }
     syn_status status = finish_system(syn_systems_of(world), SYN_OK);
-    world->ticking = false;
-    world->transients.count = 0;
-    for (uint32_t index = 0; world->journal.depth == 0 && index < SYN_LAYER_COUNT; index++) {
-        const syn_layer *layer = &world->layers[index];
-        syn_status ended = layer->end_tick ? layer->end_tick(layer->self) : SYN_OK;
+    syn_systems_of(world)->ticking = false;
+    world->tracking.transients.count = 0;
+    for (uint32_t index = 0; world->journal.depth == 0 && index < world->extensions.count;
+         index++) {
+        const syn_extension *extension = &world->extensions.items[index];
+        syn_status ended =
+            extension->type->end_tick ? extension->type->end_tick(extension->self) : SYN_OK;
         status = status == SYN_OK ? ended : status;
     }
     return status;
@@ -252,17 +248,18 @@ syn_status syn_world_tick(syn_world *world, double dt) {
 
 syn_status syn_world_needs_tick(syn_world *world, bool *out_needed) {
     SYN_REQUIRE(world, out_needed);
-    *out_needed = world->tick_requested || world->departures.moves.count > 0 ||
-                  (!world->ticking && world->transients.count > 0);
-    for (uint32_t index = 0; !*out_needed && index < SYN_LAYER_COUNT; index++) {
-        const syn_layer *layer = &world->layers[index];
-        *out_needed = layer->needs_tick && layer->needs_tick(layer->self);
+    const syn_systems *systems = syn_systems_of(world);
+    *out_needed =
+        systems->tick_requested || (!systems->ticking && world->tracking.transients.count > 0);
+    for (uint32_t index = 0; !*out_needed && index < world->extensions.count; index++) {
+        const syn_extension *extension = &world->extensions.items[index];
+        *out_needed = extension->type->needs_tick && extension->type->needs_tick(extension->self);
     }
     return SYN_OK;
 }
 
 syn_status syn_world_request_tick(syn_world *world) {
     SYN_REQUIRE(world, true);
-    world->tick_requested = true;
+    syn_systems_of(world)->tick_requested = true;
     return SYN_OK;
 }

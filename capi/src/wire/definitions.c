@@ -85,21 +85,3 @@ syn_status syn_definitions_read(syn_definitions *definitions, syn_world *world, 
     }
     return fields->failed ? syn_fail_unreadable(world, "a definition") : SYN_OK;
 }
-
-syn_id syn_read_reference(syn_reader *reader, const syn_definitions *definitions,
-                          syn_reference *previous) {
-    uint64_t first = syn_read_at_most(reader, (uint64_t)UINT32_MAX << 1 | 1);
-    uint64_t prefix = first & 1 ? first >> 1 : previous->prefix;
-    uint64_t counter = first & 1 ? syn_read_number(reader) : previous->counter + (first >> 1);
-    if (reader->failed || prefix >= definitions->prefixes.count || counter > UINT32_MAX) {
-        syn_reader_fail(reader);
-        return (syn_id){0};
-    }
-    *previous = (syn_reference){(uint32_t)prefix, (uint32_t)counter};
-    syn_id id = definitions->prefixes.items[prefix];
-    id.low |= counter;
-    if (id.high == 0 && id.low == 0) {
-        syn_reader_fail(reader);
-    }
-    return id;
-}

@@ -44,10 +44,6 @@ static inline bool syn_is_definition(uint8_t kind) {
 syn_status syn_definitions_read(syn_definitions *definitions, syn_world *world, uint8_t kind,
                                 syn_reader *fields);
 
-/** Reads a reference, and makes it `previous`. */
-syn_id syn_read_reference(syn_reader *reader, const syn_definitions *definitions,
-                          syn_reference *previous);
-
 /** Fails with SYN_ERR_PROTOCOL. `what` names the thing that could not be read. */
 syn_status syn_fail_unreadable(syn_world *world, const char *what);
 

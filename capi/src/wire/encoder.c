@@ -1,6 +1,7 @@
 #include "wire/encoder.h"
 
 #include "schema/validate.h"
+#include "world/change_set.h"
 
 enum {
     /* A column is defined once for each of these component ids, which then cost no byte. */
@@ -120,7 +121,7 @@ static bool shape_index(syn_encoder *encoder, const syn_pool *pool, uint32_t *ou
     syn_write_text(out, pool->type ? pool->type->id : (syn_text){"", 0});
     for (uint32_t index = 0; index < pool->known_count; index++) {
         const syn_column *column = pool->columns.items[index];
-        if (!column->disputed) {
+        if (!column->shadowed) {
             syn_value value = syn_cell_value(column->type, column->default_cell);
             syn_write_number(out, column->key);
             syn_write_number(out, column->type);
@@ -168,16 +169,16 @@ static void write_operation(syn_encoder *encoder, syn_buffer *out, uint32_t code
 /* Values. */
 
 static bool add_value(syn_encoder *encoder, uint32_t entity, syn_ref component,
-                      const syn_column *column, syn_cell cell, syn_value_place *out_place) {
+                      const syn_column *column, syn_cell cell) {
     syn_reference reference;
+    uint32_t index = 0;
     if (!refer(encoder, syn_slot_id(&encoder->world->entities, entity), &reference) ||
-        !column_index(encoder, component, column, &out_place->column)) {
+        !column_index(encoder, component, column, &index)) {
         return false;
     }
-    syn_defined_column *defined = &encoder->columns.items[out_place->column];
-    out_place->index = defined->waiting.count;
+    syn_defined_column *defined = &encoder->columns.items[index];
     if (!SYN_RESERVE(defined->waiting, 1) ||
-        (out_place->index == 0 && !SYN_PUSH(encoder->busy_columns, out_place->column))) {
+        (defined->waiting.count == 0 && !SYN_PUSH(encoder->busy_columns, index))) {
         return false;
     }
     if (syn_is_text_type(column->type)) {
@@ -187,33 +188,6 @@ static bool add_value(syn_encoder *encoder, uint32_t entity, syn_ref component,
         (syn_waiting_value){reference, syn_ref_id(component), cell};
     encoder->waiting_count++;
     return true;
-}
-
-bool syn_encoder_add_value(syn_encoder *encoder, const syn_entry *entry,
-                           syn_value_place *out_place) {
-    syn_ref component = syn_entry_component(encoder->world, entry);
-    return add_value(encoder, entry->entity, component,
-                     component.pool->columns.items[entry->column], entry->after.cell, out_place);
-}
-
-void syn_encoder_remove_value(syn_encoder *encoder, syn_value_place place) {
-    syn_defined_column *defined = &encoder->columns.items[place.column];
-    if (syn_is_text_type(defined->type)) {
-        syn_blob_release(defined->waiting.items[place.index].cell.blob);
-    }
-    encoder->busy_columns.count -= --defined->waiting.count == 0;
-    encoder->waiting_count--;
-}
-
-void syn_encoder_replace_value(syn_encoder *encoder, syn_value_place place,
-                               const syn_entry *entry) {
-    syn_defined_column *defined = &encoder->columns.items[place.column];
-    syn_cell *cell = &defined->waiting.items[place.index].cell;
-    if (syn_is_text_type(defined->type)) {
-        syn_blob_retain(entry->after.cell.blob);
-        syn_blob_release(cell->blob);
-    }
-    *cell = entry->after.cell;
 }
 
 void syn_encoder_drop_values(syn_encoder *encoder) {
@@ -320,17 +294,11 @@ static void write_column(syn_encoder *encoder, syn_buffer *out, uint32_t column)
     }
 }
 
-void syn_encode_values_again(syn_encoder *encoder, syn_buffer *out) {
-    for (uint32_t busy = 0; busy < encoder->busy_columns.count; busy++) {
-        write_column(encoder, out, encoder->busy_columns.items[busy]);
-    }
-}
-
 void syn_encode_values(syn_encoder *encoder, syn_buffer *out) {
     for (uint32_t busy = 0; busy < encoder->busy_columns.count; busy++) {
         sort_values(&encoder->columns.items[encoder->busy_columns.items[busy]]);
+        write_column(encoder, out, encoder->busy_columns.items[busy]);
     }
-    syn_encode_values_again(encoder, out);
     if (!out->failed) {
         syn_encoder_drop_values(encoder);
     }
@@ -338,12 +306,21 @@ void syn_encode_values(syn_encoder *encoder, syn_buffer *out) {
 
 static void write_value(syn_encoder *encoder, syn_buffer *out, uint32_t entity, syn_ref component,
                         const syn_column *column, syn_cell cell) {
-    syn_value_place place;
-    if (out->failed || !add_value(encoder, entity, component, column, cell, &place)) {
+    if (out->failed || !add_value(encoder, entity, component, column, cell)) {
         out->failed = true;
     } else if (encoder->waiting_count >= MAX_WAITING_VALUES) {
         syn_encode_values(encoder, out);
     }
+}
+
+void syn_encode_writes(syn_encoder *encoder, syn_buffer *out, const syn_entry *entries,
+                       uint32_t count) {
+    const syn_world *world = encoder->world;
+    for (const syn_entry *entry = entries; entry < entries + count; entry++) {
+        write_value(encoder, out, entry->entity, syn_entry_component(world, entry),
+                    syn_entry_column(world, entry), entry->after.cell);
+    }
+    syn_encode_values(encoder, out);
 }
 
 /* An operation that holds for the values after it. */
@@ -468,12 +445,13 @@ static void write_component_entry(syn_encoder *encoder, syn_buffer *out, const s
                   is_request && !copied ? UINT32_MAX : entry->after.label.number,
                   syn_blob_text(entry->after.label.name));
     } else {
+        syn_change_subject subject = syn_subject_of(encoder->world, entry);
         syn_encode_values(encoder, out);
-        write_operation(encoder, out,
-                        is_required(encoder, entry) ? SYN_OP_REMOVE_EXISTING : SYN_OP_REMOVE,
-                        entry->entity);
-        syn_write_number(out, component.pool->type_id);
-        syn_write_number(out, syn_ref_id(component));
+        syn_buffer_append_byte(out, is_required(encoder, entry) ? SYN_OP_REMOVE_EXISTING
+                                                                : SYN_OP_REMOVE);
+        syn_encode_reference(encoder, out, subject.entity);
+        syn_write_number(out, subject.type_id);
+        syn_write_number(out, subject.component);
     }
 }
 
@@ -521,7 +499,7 @@ static void write_component(syn_encoder *encoder, syn_buffer *out, uint32_t enti
               syn_blob_text(syn_ref_name(component)));
     for (uint32_t index = 0; index < component.pool->columns.count; index++) {
         const syn_column *column = component.pool->columns.items[index];
-        if (column->disputed || !syn_column_has(column, component.row)) {
+        if (column->shadowed || !syn_column_has(column, component.row)) {
             continue;
         }
         syn_cell cell = syn_column_cell(column, component.row);

@@ -28,12 +28,6 @@ typedef struct syn_defined_column {
     SYN_ARRAY(syn_waiting_value) waiting;
 } syn_defined_column;
 
-/** Where a value waits. */
-typedef struct syn_value_place {
-    uint32_t column;
-    uint32_t index;
-} syn_value_place;
-
 typedef enum syn_audience {
     SYN_FOR_SERVER, /**< Requests. */
     SYN_FOR_PEERS,  /**< Effects. */
@@ -75,20 +69,11 @@ void syn_encoder_begin(syn_encoder *encoder, syn_peer author);
 /** Writes the waiting values. They go on waiting if that fails. */
 void syn_encode_values(syn_encoder *encoder, syn_buffer *out);
 
-/** Writes the waiting values as they are, and leaves them waiting in their places. */
-void syn_encode_values_again(syn_encoder *encoder, syn_buffer *out);
-
 void syn_encoder_drop_values(syn_encoder *encoder);
 
-/** Has a VALUE entry wait. False when out of memory. */
-bool syn_encoder_add_value(syn_encoder *encoder, const syn_entry *entry,
-                           syn_value_place *out_place);
-
-/** Takes back the value that was added last. */
-void syn_encoder_remove_value(syn_encoder *encoder, syn_value_place place);
-
-/** Gives a waiting value that of a later entry for the same cell. */
-void syn_encoder_replace_value(syn_encoder *encoder, syn_value_place place, const syn_entry *entry);
+/** Writes VALUE entries, of which the last to each cell counts. */
+void syn_encode_writes(syn_encoder *encoder, syn_buffer *out, const syn_entry *entries,
+                       uint32_t count);
 
 /** Whether an entry is a change that this audience is told of. What changes no state is not. */
 bool syn_encoder_wants(const syn_encoder *encoder, const syn_entry *entry);

@@ -16,14 +16,14 @@ typedef struct creation {
 
 static syn_status create_row(syn_world *world, const creation *request, uint32_t row) {
     uint32_t entity = 0;
-    SYN_TRY(syn_edit_create(world, NULL, request->lifetime, world->peer, &entity));
+    SYN_TRY(syn_edit_create(world, &syn_host, NULL, request->lifetime, world->peer, &entity));
     if (request->entities) {
         request->entities[row] = syn_slot_handle(&world->entities, entity);
     }
     for (uint32_t index = 0; index < request->type_count; index++) {
         syn_ref component;
         syn_pool *pool = syn_find_pool(world, request->type_ids[index]);
-        SYN_TRY(syn_add_as_host(world, entity, pool, (syn_text){0}, false, &component));
+        SYN_TRY(syn_add_or_find(world, &syn_host, entity, pool, (syn_text){0}, false, &component));
         if (request->components) {
             request->components[(size_t)index * request->count + row] = syn_ref_handle(component);
         }

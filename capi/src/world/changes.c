@@ -118,23 +118,23 @@ static void mark_moved_subtrees(syn_world *world) {
 
 void syn_changes_collect(syn_world *world, const syn_watcher *except) {
     mark_moved_subtrees(world);
-    for (syn_changes *changes = world->changed; changes; changes = changes->next) {
+    for (syn_changes *changes = world->tracking.changed; changes; changes = changes->next) {
         for (uint32_t index = 0; index < changes->pool->watches.count; index++) {
             syn_watch *watch = changes->pool->watches.items[index];
             /* A system has seen its own changes, whoever collects them. */
-            if (watch->watcher != except && watch->watcher != world->running_watcher) {
+            if (watch->watcher != except && watch->watcher != world->tracking.reader) {
                 syn_bitset_merge(&watch->sets[changes->index], &changes->rows);
                 watch->watcher->failed_reads = 0;
             }
         }
         syn_bitset_clear(&changes->rows);
     }
-    world->changed = NULL;
+    world->tracking.changed = NULL;
 }
 
 void syn_watcher_add_transients(syn_world *world, syn_watcher *watcher) {
-    for (uint32_t index = 0; index < world->transients.count; index++) {
-        syn_transient transient = world->transients.items[index];
+    for (uint32_t index = 0; index < world->tracking.transients.count; index++) {
+        syn_transient transient = world->tracking.transients.items[index];
         syn_ref component = syn_peek_component(world, transient.component);
         syn_watch *watch = component.pool ? syn_watcher_find(watcher, component.pool) : NULL;
         if (watch) {
@@ -209,7 +209,7 @@ syn_status syn_has_changed(syn_world *world, syn_component component, uint32_t k
     syn_column *column = NULL;
     SYN_TRY(resolve(world, component, key, &target, &column));
     const syn_watcher *watcher =
-        world->running_watcher ? world->running_watcher : &world->host_watcher;
+        world->tracking.reader ? world->tracking.reader : &world->tracking.host;
     const syn_watch *watch = syn_watcher_find(watcher, target.pool);
     if (!watch) {
         return syn_fail(world, SYN_ERR_ACCESS,
@@ -240,7 +240,7 @@ syn_status syn_touch_transient(syn_world *world, syn_component component, uint32
     syn_ref target;
     syn_column *column = NULL;
     SYN_TRY(resolve(world, component, key, &target, &column));
-    if (!SYN_PUSH(world->transients,
+    if (!SYN_PUSH(world->tracking.transients,
                   (syn_transient){component, changes_of(target, column)->index})) {
         return syn_fail_memory(world);
     }

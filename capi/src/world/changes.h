@@ -21,6 +21,18 @@ typedef struct syn_watcher {
     uint8_t failed_reads; /**< Of the changes that it holds, since the last was added. */
 } syn_watcher;
 
+typedef struct syn_transient {
+    syn_component component;
+    uint32_t set;
+} syn_transient;
+
+typedef struct syn_tracking {
+    syn_changes *changed; /**< A list of the sets of marks that are not empty. */
+    syn_watcher host;
+    syn_watcher *reader; /**< Whose turn in a tick it is, or NULL for the host's. */
+    SYN_ARRAY(syn_transient) transients;
+} syn_tracking;
+
 /** Makes room for a pool that is growing. */
 bool syn_watch_reserve(syn_watch *watch, uint32_t row_capacity);
 

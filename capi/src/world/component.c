@@ -1,13 +1,18 @@
 /* The public functions on components. */
 #include "syntity/component.h"
 
+#include "world/calls.h"
 #include "world/edit.h"
 #include "world/handle_list.h"
 #include "world/store.h"
 
-static syn_ref find_named(const syn_world *world, uint32_t entity, const syn_pool *pool,
-                          syn_text name) {
-    syn_ref component = syn_first_component(world, entity);
+static syn_ref find_named(const syn_world *world, uint32_t entity, syn_pool *pool, syn_text name) {
+    const syn_component_index *index = syn_index_of(&world->entities, entity);
+    syn_ref component = {0};
+    if (index && syn_index_find_named(index, pool, name, &component)) {
+        return component;
+    }
+    component = syn_first_component(world, entity);
     while (component.pool && !(component.pool == pool &&
                                syn_text_equal(syn_blob_text(syn_ref_name(component)), name))) {
         component = syn_next_component(world, component);
@@ -19,8 +24,8 @@ static bool is_always_ensured(const syn_pool *pool) {
     return pool->type_id == SYN_TRANSFORM || pool->type_id == SYN_SCRIPT;
 }
 
-syn_status syn_add_as_host(syn_world *world, uint32_t entity, syn_pool *pool, syn_text name,
-                           bool ensure, syn_ref *out_component) {
+syn_status syn_add_or_find(syn_world *world, const syn_author *author, uint32_t entity,
+                           syn_pool *pool, syn_text name, bool ensure, syn_ref *out_component) {
     uint64_t id = SYN_NEW_ID;
     if (ensure || is_always_ensured(pool)) {
         *out_component = find_named(world, entity, pool, name);
@@ -29,11 +34,12 @@ syn_status syn_add_as_host(syn_world *world, uint32_t entity, syn_pool *pool, sy
         }
         id = syn_derived_component_id(name);
     }
-    return syn_edit_add(world, entity, pool, id, SYN_NEXT_NUMBER, name, out_component);
+    return syn_edit_add(world, author, entity, pool, id, SYN_NEXT_NUMBER, name, out_component);
 }
 
-SYN_NOINLINE static syn_status add(syn_world *world, syn_entity entity, syn_type_id type_id,
-                                   syn_text name, bool ensure, syn_component *out_component) {
+static syn_status add(syn_world *world, const syn_author *author, syn_entity entity,
+                      syn_type_id type_id, syn_text name, bool ensure,
+                      syn_component *out_component) {
     uint32_t slot = 0;
     syn_pool *pool = NULL;
     syn_ref component = {0};
@@ -41,9 +47,29 @@ SYN_NOINLINE static syn_status add(syn_world *world, syn_entity entity, syn_type
     SYN_TRY(syn_resolve_entity(world, entity, &slot));
     SYN_TRY(syn_resolve_pool(world, type_id, &pool));
     bool opened = syn_step_begin(world);
-    SYN_TRY(
-        syn_step_end(world, opened, syn_add_as_host(world, slot, pool, name, ensure, &component)));
+    SYN_TRY(syn_step_end(world, opened,
+                         syn_add_or_find(world, author, slot, pool, name, ensure, &component)));
     *out_component = syn_ref_handle(component);
+    return SYN_OK;
+}
+
+SYN_NOINLINE syn_status syn_component_add_as(syn_world *world, const syn_author *author,
+                                             syn_adding adding, syn_entity entity,
+                                             syn_type_id type_id, syn_text name,
+                                             syn_component *out_component) {
+    syn_journal *journal = &world->journal;
+    if (adding == SYN_ENSURE_INITIAL && journal->transactions == 0) {
+        return syn_fail(world, SYN_ERR_STATE, "initial values need an open transaction");
+    }
+    uint32_t entry_count = journal->entries.count;
+    SYN_TRY(syn_edit_result(
+        world, add(world, author, entity, type_id, name, adding != SYN_ADD, out_component)));
+    if (adding == SYN_ENSURE_INITIAL) {
+        syn_end_ensuring(journal);
+        journal->ensurings[journal->ensuring_count++] =
+            (syn_ensuring){*out_component, journal->transactions,
+                           .was_found = journal->entries.count == entry_count};
+    }
     return SYN_OK;
 }
 
@@ -56,50 +82,49 @@ syn_status syn_component_add(syn_world *world, syn_entity entity, syn_type_id ty
         syn_add_plainly(world, slot, pool, is_always_ensured(pool), out_component)) {
         return SYN_OK;
     }
-    return syn_edit_result(
-        world, add(world, entity, type_id, (syn_text){name, name_length}, false, out_component));
+    return syn_component_add_as(world, &syn_host, SYN_ADD, entity, type_id,
+                                (syn_text){name, name_length}, out_component);
 }
 
 syn_status syn_component_ensure(syn_world *world, syn_entity entity, syn_type_id type_id,
                                 const char *name, uint32_t name_length,
                                 syn_component *out_component) {
     SYN_REQUIRE(world, (name || !name_length) && out_component);
-    return syn_edit_result(
-        world, add(world, entity, type_id, (syn_text){name, name_length}, true, out_component));
+    return syn_component_add_as(world, &syn_host, SYN_ENSURE, entity, type_id,
+                                (syn_text){name, name_length}, out_component);
 }
 
 syn_status syn_component_ensure_initial(syn_world *world, syn_entity entity, syn_type_id type_id,
                                         const char *name, uint32_t name_length,
                                         syn_component *out_component) {
-    SYN_REQUIRE(world, true);
-    syn_journal *journal = &world->journal;
-    if (journal->transactions == 0) {
-        return syn_fail(world, SYN_ERR_STATE, "initial values need an open transaction");
-    }
-    uint32_t entry_count = journal->entries.count;
-    SYN_TRY(syn_component_ensure(world, entity, type_id, name, name_length, out_component));
-    syn_end_ensuring(journal);
-    journal->ensurings[journal->ensuring_count++] = (syn_ensuring){
-        *out_component, journal->transactions, .was_found = journal->entries.count == entry_count};
-    return SYN_OK;
+    SYN_REQUIRE(world, (name || !name_length) && out_component);
+    return syn_component_add_as(world, &syn_host, SYN_ENSURE_INITIAL, entity, type_id,
+                                (syn_text){name, name_length}, out_component);
 }
 
-static syn_status remove_component(syn_world *world, syn_component component) {
+static syn_status remove_component(syn_world *world, const syn_author *author,
+                                   syn_component component) {
     syn_ref target;
     SYN_TRY(syn_resolve_component(world, component, &target));
-    if (SYN_LIKELY(syn_is_unwatched(world))) {
-        syn_remove_at_once(world, target);
-        return SYN_OK;
-    }
     bool opened = syn_step_begin(world);
-    SYN_TRY(syn_step_end(world, opened, syn_edit_remove(world, target)));
+    SYN_TRY(syn_step_end(world, opened, syn_edit_remove(world, author, target)));
     syn_require_target(world);
     return SYN_OK;
 }
 
+SYN_NOINLINE syn_status syn_component_remove_as(syn_world *world, const syn_author *author,
+                                                syn_component component) {
+    return syn_edit_result(world, remove_component(world, author, component));
+}
+
 syn_status syn_component_remove(syn_world *world, syn_component component) {
     SYN_REQUIRE(world, true);
-    return syn_edit_result(world, remove_component(world, component));
+    syn_ref target = syn_peek_component(world, component);
+    if (SYN_LIKELY(target.pool && syn_is_unwatched(world))) {
+        syn_remove_at_once(world, target);
+        return SYN_OK;
+    }
+    return syn_component_remove_as(world, &syn_host, component);
 }
 
 bool syn_component_is_alive(const syn_world *world, syn_component component) {

@@ -1,11 +1,16 @@
 #include "world/component_index.h"
 
+#include "base/hash.h"
+
 enum { NUMBER_WORDS = SYN_FIRST_LOCAL_NUMBER / 64 };
 
 struct syn_component_index {
     SYN_ARRAY(syn_ref) list; /* From `first` on, so that taking from the front moves nothing. */
     uint32_t first;
     syn_table rows_by_id;
+    /* For a pool and a name's hash: how many visible components have them, above the exclusive or
+     * of their rows. */
+    syn_table rows_by_name;
     uint32_t word_count; /* Up to the last that is not 0. */
     uint64_t numbers[NUMBER_WORDS];
 };
@@ -15,7 +20,7 @@ void syn_index_start(syn_entities *entities, uint32_t entity) {
                             sizeof(syn_component_index *))) {
         syn_component_index *index = syn_calloc(1, sizeof *index);
         if (index) {
-            index->rows_by_id.seed = entities->seed;
+            index->rows_by_id.seed = index->rows_by_name.seed = entities->seed;
         }
         entities->indices[entity] = index;
     }
@@ -26,6 +31,7 @@ void syn_index_drop(syn_entities *entities, uint32_t entity) {
     if (index) {
         syn_free(index->list.items);
         syn_table_free(&index->rows_by_id);
+        syn_table_free(&index->rows_by_name);
         syn_free(index);
         entities->indices[entity] = NULL;
     }
@@ -70,7 +76,7 @@ void syn_index_insert(syn_entities *entities, syn_ref component) {
     move(index, place + 1, place, index->list.count++);
     index->list.items[place] = component;
     if (syn_ref_visible(component)) {
-        syn_index_note_visibility(index, component);
+        syn_index_note_visibility(entities, component);
     }
 }
 
@@ -91,7 +97,24 @@ syn_ref syn_index_remove(syn_component_index *index, syn_ref component) {
     return previous;
 }
 
-void syn_index_note_visibility(syn_component_index *index, syn_ref component) {
+static bool note_name(syn_table *names, syn_ref component) {
+    const uint64_t one = UINT64_C(1) << 32;
+    uint64_t hash = syn_hash_text(syn_blob_text(syn_ref_name(component)), names->seed);
+    const uint64_t *found = syn_table_find(names, component.pool->index, hash);
+    uint64_t rows = (found ? *found : 0) ^ component.row;
+    rows = syn_ref_visible(component) ? rows + one : rows - one;
+    if (rows == 0) {
+        syn_table_remove(names, component.pool->index, hash);
+    }
+    return rows == 0 || syn_table_put(names, component.pool->index, hash, rows);
+}
+
+void syn_index_note_visibility(syn_entities *entities, syn_ref component) {
+    syn_component_index *index = entities->indices[syn_row_of(component)->entity];
+    if (!note_name(&index->rows_by_name, component)) {
+        syn_index_drop(entities, syn_row_of(component)->entity);
+        return;
+    }
     uint32_t number = syn_row_of(component)->number;
     if (number < SYN_FIRST_LOCAL_NUMBER) {
         uint32_t word = number / 64;
@@ -108,6 +131,15 @@ void syn_index_note_visibility(syn_component_index *index, syn_ref component) {
 syn_ref syn_index_find(const syn_component_index *index, syn_pool *pool, uint64_t id) {
     const uint64_t *row = syn_table_find(&index->rows_by_id, pool->index, id);
     return row ? (syn_ref){pool, (uint32_t)*row} : (syn_ref){0};
+}
+
+bool syn_index_find_named(const syn_component_index *index, syn_pool *pool, syn_text name,
+                          syn_ref *out_component) {
+    const syn_table *names = &index->rows_by_name;
+    const uint64_t *rows = syn_table_find(names, pool->index, syn_hash_text(name, names->seed));
+    *out_component = rows ? (syn_ref){pool, (uint32_t)*rows} : (syn_ref){0};
+    return !rows ||
+           (*rows >> 32 == 1 && syn_text_equal(syn_blob_text(syn_ref_name(*out_component)), name));
 }
 
 syn_ref syn_index_last_up_to(const syn_component_index *index, uint32_t number) {

@@ -25,7 +25,11 @@ void syn_index_insert(syn_entities *entities, syn_ref component);
 syn_ref syn_index_remove(syn_component_index *index, syn_ref component);
 
 /** Notes that a component was shown or hidden. */
-void syn_index_note_visibility(syn_component_index *index, syn_ref component);
+void syn_index_note_visibility(syn_entities *entities, syn_ref component);
+
+/** Gives the visible component with this type and name, or none. False if there may be several. */
+bool syn_index_find_named(const syn_component_index *index, syn_pool *pool, syn_text name,
+                          syn_ref *out_component);
 
 /* These count hidden components too. */
 

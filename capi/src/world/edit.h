@@ -1,8 +1,7 @@
 /* The changes that a world can undergo. Everything that edits a world comes through here.
  *
- * Each function asks the guards and validates as the world's `author` requires, and leaves a
- * message when it fails. Targets must be visible. Call them inside an edit, and end that with their
- * status.
+ * Each function asks the guards and validates as its `author` requires, and leaves a message when
+ * it fails. Targets must be visible. Call them inside an edit, and end that with their status.
  */
 #ifndef SYN_WORLD_EDIT_H
 #define SYN_WORLD_EDIT_H
@@ -17,55 +16,58 @@
 #define SYN_NEXT_NUMBER UINT32_MAX
 
 /** Makes an unnamed root with this id, which no visible entity may have, or a new one for NULL. */
-syn_status syn_edit_create(syn_world *world, const syn_id *id, syn_lifetime lifetime,
-                           syn_peer creator, uint32_t *out_slot);
+syn_status syn_edit_create(syn_world *world, const syn_author *author, const syn_id *id,
+                           syn_lifetime lifetime, syn_peer creator, uint32_t *out_slot);
 
 /** Destroys one entity with its components. Its children move to the root. */
-syn_status syn_edit_destroy(syn_world *world, uint32_t entity);
+syn_status syn_edit_destroy(syn_world *world, const syn_author *author, uint32_t entity);
 
 /** Destroys a subtree, children first. */
-syn_status syn_edit_destroy_tree(syn_world *world, uint32_t root);
+syn_status syn_edit_destroy_tree(syn_world *world, const syn_author *author, uint32_t root);
+
+/** Hides an entity with its shared components, and leaves its children and its other components on
+ * it. Before the edit ends it must be created again, or shown and destroyed. Asks no guard. */
+syn_status syn_edit_hide(syn_world *world, const syn_author *author, uint32_t entity);
 
 /** Begins a restore, and destroys every persistent entity. */
-syn_status syn_edit_restore(syn_world *world);
+syn_status syn_edit_restore(syn_world *world, const syn_author *author);
 
-/** Hides all shared state, for a snapshot to show again. Local components and children stay on
- * entities that it does show. Needs a trusted author. */
-syn_status syn_edit_hide_shared(syn_world *world);
-
-syn_status syn_edit_name(syn_world *world, uint32_t entity, syn_text name);
+syn_status syn_edit_name(syn_world *world, const syn_author *author, uint32_t entity,
+                         syn_text name);
 
 /** Refuses a cycle, and a shared entity under a local one. */
-syn_status syn_edit_parent(syn_world *world, uint32_t entity, uint32_t parent);
+syn_status syn_edit_parent(syn_world *world, const syn_author *author, uint32_t entity,
+                           uint32_t parent);
 
 /** Adds a component with default values, under an id that no visible one of its type has there.
  * It gets `number` if that is free, else the next. */
-syn_status syn_edit_add(syn_world *world, uint32_t entity, syn_pool *pool, uint64_t id,
-                        uint32_t number, syn_text name, syn_ref *out_component);
+syn_status syn_edit_add(syn_world *world, const syn_author *author, uint32_t entity, syn_pool *pool,
+                        uint64_t id, uint32_t number, syn_text name, syn_ref *out_component);
 
-syn_status syn_edit_remove(syn_world *world, syn_ref component);
+syn_status syn_edit_remove(syn_world *world, const syn_author *author, syn_ref component);
 
-/** Writes a known or an extra column. An equal value makes no entry, except on an unconfirmed
- * component with a derived id, where what was explicitly written decides the merge. */
-syn_status syn_edit_value(syn_world *world, syn_ref component, syn_column *column,
-                          const syn_value *value);
+/** Writes a known or an extra column. An equal value makes no entry, unless the author replays or
+ * the recorder wants one. Outside an edit, it is an edit of its own. */
+syn_status syn_edit_value(syn_world *world, const syn_author *author, syn_ref component,
+                          syn_column *column, const syn_value *value);
 
-syn_status syn_edit_message(syn_world *world, uint32_t entity, syn_peer recipient, syn_text name,
-                            syn_text text);
+/** The same for a cell that is known to be valid. */
+syn_status syn_edit_cell(syn_world *world, const syn_author *author, syn_ref component,
+                         syn_column *column, syn_cell cell);
+
+syn_status syn_edit_message(syn_world *world, const syn_author *author, uint32_t entity,
+                            syn_peer recipient, syn_text name, syn_text text);
 
 /** Queues an event in its place among the edit's changes, as given but for `size`, and copies its
- * texts. A SYN_EVENT_MESSAGE also reaches scripts. */
+ * texts. A SYN_EVENT_MESSAGE also reaches the extensions. */
 syn_status syn_edit_notice(syn_world *world, const syn_event *event);
 
-/** An event of this kind by the current author, about `entity` (or 0) and `component` (or none). */
-syn_event syn_event_about(const syn_world *world, syn_event_kind kind, uint32_t entity,
-                          syn_ref component);
+/** Does the opposite of the open edit's entry at `index`, as that entry's author. */
+syn_status syn_edit_take_back(syn_world *world, uint32_t index);
 
-/** Queues an event at once, outside any edit. Out of memory counts as an overflow. */
-void syn_emit(syn_world *world, const syn_event *event);
-
-/** The id that syn_component_ensure derives from a name: 0 for the empty one. */
-uint64_t syn_derived_component_id(syn_text name);
+/** An event of this kind about `entity` (or 0) and `component` (or none). */
+syn_event syn_event_about(const syn_world *world, const syn_author *author, syn_event_kind kind,
+                          uint32_t entity, syn_ref component);
 
 /** Makes the innermost transaction, if one is open, fail with the last error. */
 void syn_fail_transaction(syn_world *world);

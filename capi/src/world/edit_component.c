@@ -1,25 +1,7 @@
 /* The changes of edit.h that concern components and their values. Like those of entities, each also
  * works outside an edit. */
-#include "base/hash.h"
 #include "world/edit.h"
 #include "world/store.h"
-
-/* Ids are 0 or have this bit when derived, and lack it when made. */
-#define DERIVED_BIT (UINT64_C(1) << 48)
-
-uint64_t syn_derived_component_id(syn_text name) {
-    return name.length ? (syn_hash_text(name, 0x636F6D70) & (DERIVED_BIT - 1)) | DERIVED_BIT : 0;
-}
-
-/* An entity's maker counts, which takes one byte to store and send. Others draw at random. */
-static uint64_t make_id(syn_world *world, uint32_t entity) {
-    syn_world_notice_fork(world);
-    uint32_t next = world->entities.slots[entity].made_ids + 1U;
-    if (next < SYN_WIDE_ID) {
-        return next;
-    }
-    return (syn_random_next(&world->random[0]) & (DERIVED_BIT - 1)) | (SYN_WIDE_ID + 1);
-}
 
 /* What an entity's components say about one that is to be added. */
 typedef struct survey {
@@ -132,61 +114,65 @@ static syn_side label_of(syn_ref component) {
     return (syn_side){.label = {syn_ref_name(component), syn_row_of(component)->number}};
 }
 
-/* Nothing can be undone to the middle of a row that the one open edit allocated, so only a recorder
- * has a use for its values. Leaving them out makes loading and joining far lighter. */
+/* Nothing can be undone to the middle of a row that the library's one open edit allocated, so only
+ * a recorder has a use for its values. Leaving them out makes loading and joining far lighter. */
 static bool needs_entry(const syn_world *world, syn_ref component) {
     const syn_journal *journal = &world->journal;
-    bool recorded = journal->kind != SYN_EDIT_REMOTE && world->layers[SYN_LAYER_SYNC].record;
-    return journal->depth > 1 ||
-           (journal->depth == 1 && (recorded || !(syn_row_of(component)->flags & SYN_FLAG_FRESH)));
+    bool is_recorded = journal->kind != SYN_EDIT_REMOTE && syn_is_recorded(world);
+    return journal->depth > 1 || journal->transactions > 0 || is_recorded ||
+           !(syn_row_of(component)->flags & SYN_FLAG_FRESH);
 }
 
-static syn_status set_cell(syn_world *world, syn_ref component, syn_column *column, syn_cell cell,
-                           uint8_t flags) {
+static syn_entry value_entry(syn_ref component, const syn_column *column, syn_cell cell,
+                             uint8_t flags) {
     syn_entry entry = entry_about(SYN_ENTRY_VALUE, component, flags);
     entry.column = (uint16_t)column->index;
     entry.flags |= syn_column_has(column, component.row) ? 0 : SYN_ENTRY_WAS_ABSENT;
     entry.before.cell = syn_column_cell(column, component.row);
     entry.after.cell = cell;
+    return entry;
+}
+
+static syn_status commit_value(syn_world *world, const syn_author *author, syn_ref component,
+                               syn_entry *entry) {
     if (needs_entry(world, component)) {
         SYN_TRY(syn_reserve_entry(world));
-        syn_commit_entry(world, &entry);
-        return SYN_OK;
-    }
-    syn_perform(world, &entry);
-    if (world->journal.depth == 0 && column->property) {
-        syn_mark_changed(world, &column->changes, component.row);
+        syn_commit_entry(world, author, entry);
+    } else {
+        syn_perform(world, entry);
     }
     return SYN_OK;
 }
 
-static syn_status reset_values(syn_world *world, syn_ref component) {
+static syn_status reset_values(syn_world *world, const syn_author *author, syn_ref component) {
     for (uint32_t index = 0; index < component.pool->columns.count; index++) {
         syn_column *column = component.pool->columns.items[index];
         bool differs = column->property ? !syn_cell_equal(column->type, column->default_cell,
                                                           syn_column_cell(column, component.row))
                                         : column->present[component.row];
         if (differs) {
-            SYN_TRY(set_cell(world, component, column, column->default_cell,
-                             SYN_ENTRY_IMPLIED | (column->property ? 0 : SYN_ENTRY_IS_ABSENT)));
+            syn_entry entry =
+                value_entry(component, column, column->default_cell,
+                            SYN_ENTRY_IMPLIED | (column->property ? 0 : SYN_ENTRY_IS_ABSENT));
+            SYN_TRY(commit_value(world, author, component, &entry));
         }
     }
     return SYN_OK;
 }
 
-SYN_NOINLINE static syn_status revive(syn_world *world, syn_ref component, syn_blob *name,
-                                      uint32_t number) {
+SYN_NOINLINE static syn_status revive(syn_world *world, const syn_author *author, syn_ref component,
+                                      syn_blob *name, uint32_t number) {
     if (syn_ref_visible(component)) {
         return syn_fail(world, SYN_ERR_STATE, "%s has this %s component already",
                         syn_describe_entity(world, syn_row_of(component)->entity).text,
                         syn_describe_pool(component.pool).text);
     }
-    SYN_TRY(reset_values(world, component));
+    SYN_TRY(reset_values(world, author, component));
     SYN_TRY(syn_reserve_entry(world));
     syn_entry entry = entry_about(SYN_ENTRY_ADD, component, 0);
     entry.before = label_of(component);
     entry.after = (syn_side){.label = {name, number}};
-    syn_commit_entry(world, &entry);
+    syn_commit_entry(world, author, &entry);
     return SYN_OK;
 }
 
@@ -209,7 +195,7 @@ static syn_status reserve_row(syn_world *world, syn_pool *pool, uint64_t id, boo
 
 static syn_ref take_row(syn_world *world, uint32_t entity, syn_pool *pool, uint64_t id,
                         uint32_t number, syn_ref last) {
-    syn_ref component = {pool, syn_pool_take_row(pool, world->first_stamp)};
+    syn_ref component = {pool, syn_pool_take_row(pool, world->ids.first_stamp)};
     syn_row *row = syn_row_of(component);
     syn_slot *slot = &world->entities.slots[entity];
     row->entity = entity & SYN_MAX_ROWS;
@@ -228,7 +214,8 @@ static syn_ref take_row(syn_world *world, uint32_t entity, syn_pool *pool, uint6
     return component;
 }
 
-SYN_NOINLINE static syn_status journal_new(syn_world *world, syn_ref component, syn_blob *name) {
+SYN_NOINLINE static syn_status journal_new(syn_world *world, const syn_author *author,
+                                           syn_ref component, syn_blob *name) {
     syn_status status = syn_reserve_entry(world);
     if (status != SYN_OK) {
         syn_free_component(world, component);
@@ -237,7 +224,7 @@ SYN_NOINLINE static syn_status journal_new(syn_world *world, syn_ref component, 
     syn_entry entry = entry_about(SYN_ENTRY_ADD, component, SYN_ENTRY_ALLOCATED);
     entry.before = entry.after = (syn_side){.label = {name, syn_row_of(component)->number}};
     syn_row_of(component)->flags = SYN_FLAG_FRESH;
-    syn_commit_entry(world, &entry);
+    syn_commit_entry(world, author, &entry);
     return SYN_OK;
 }
 
@@ -246,9 +233,10 @@ static void show_at_once(syn_world *world, syn_ref component) {
     syn_mark_changed(world, &component.pool->additions, component.row);
 }
 
-static syn_status show_new(syn_world *world, syn_ref component, syn_blob *name) {
+static syn_status show_new(syn_world *world, const syn_author *author, syn_ref component,
+                           syn_blob *name) {
     if (world->journal.depth > 0) {
-        return journal_new(world, component, name);
+        return journal_new(world, author, component, name);
     }
     if (name) {
         component.pool->names[component.row] = syn_blob_retain(name);
@@ -257,11 +245,11 @@ static syn_status show_new(syn_world *world, syn_ref component, syn_blob *name) 
     return SYN_OK;
 }
 
-syn_status syn_edit_add(syn_world *world, uint32_t entity, syn_pool *pool, uint64_t id,
-                        uint32_t number, syn_text name, syn_ref *out_component) {
-    SYN_TRY(syn_guard_write(world, SYN_ENTRY_ADD, entity, (syn_ref){pool, 0}, NULL));
+syn_status syn_edit_add(syn_world *world, const syn_author *author, uint32_t entity, syn_pool *pool,
+                        uint64_t id, uint32_t number, syn_text name, syn_ref *out_component) {
+    SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_ADD, entity, pool, NULL));
     if (id == SYN_NEW_ID) {
-        id = make_id(world, entity);
+        id = syn_new_component_id(&world->ids, &world->entities, entity);
     } else if (id > SYN_MAX_COMPONENT_ID) {
         return syn_fail(world, SYN_ERR_VALUE, "a component's id has at most 49 bits");
     }
@@ -277,8 +265,8 @@ syn_status syn_edit_add(syn_world *world, uint32_t entity, syn_pool *pool, uint6
     }
     syn_ref component =
         found.same.pool ? found.same : take_row(world, entity, pool, id, number, found.last);
-    syn_status status = found.same.pool ? revive(world, component, label, number)
-                                        : show_new(world, component, label);
+    syn_status status = found.same.pool ? revive(world, author, component, label, number)
+                                        : show_new(world, author, component, label);
     if (label) {
         syn_blob_release(label);
     }
@@ -288,7 +276,7 @@ syn_status syn_edit_add(syn_world *world, uint32_t entity, syn_pool *pool, uint6
 
 SYN_FLATTEN bool syn_add_plainly(syn_world *world, uint32_t entity, syn_pool *pool, bool derived,
                                  syn_component *out_component) {
-    uint64_t id = derived ? 0 : make_id(world, entity);
+    uint64_t id = derived ? 0 : syn_new_component_id(&world->ids, &world->entities, entity);
     uint32_t number = 0;
     syn_ref last = {0};
     uint32_t walked = 0;
@@ -309,7 +297,8 @@ SYN_FLATTEN bool syn_add_plainly(syn_world *world, uint32_t entity, syn_pool *po
     return true;
 }
 
-syn_status syn_remove_unguarded(syn_world *world, syn_ref component, uint8_t flags) {
+syn_status syn_remove_unguarded(syn_world *world, const syn_author *author, syn_ref component,
+                                uint8_t flags) {
     if (world->journal.depth == 0) {
         syn_remove_at_once(world, component);
         return SYN_OK;
@@ -317,14 +306,14 @@ syn_status syn_remove_unguarded(syn_world *world, syn_ref component, uint8_t fla
     SYN_TRY(syn_reserve_entry(world));
     syn_entry entry = entry_about(SYN_ENTRY_REMOVE, component, flags);
     entry.before = entry.after = label_of(component);
-    syn_commit_entry(world, &entry);
+    syn_commit_entry(world, author, &entry);
     return SYN_OK;
 }
 
-syn_status syn_edit_remove(syn_world *world, syn_ref component) {
-    SYN_TRY(
-        syn_guard_write(world, SYN_ENTRY_REMOVE, syn_row_of(component)->entity, component, NULL));
-    return syn_remove_unguarded(world, component, 0);
+syn_status syn_edit_remove(syn_world *world, const syn_author *author, syn_ref component) {
+    SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_REMOVE, syn_row_of(component)->entity,
+                            component.pool, NULL));
+    return syn_remove_unguarded(world, author, component, 0);
 }
 
 static syn_status refuse(syn_world *world, const syn_pool *pool, const syn_column *column,
@@ -333,10 +322,10 @@ static syn_status refuse(syn_world *world, const syn_pool *pool, const syn_colum
                     error->text);
 }
 
-syn_status syn_validate(syn_world *world, const syn_pool *pool, const syn_column *column,
-                        const syn_value *value) {
+syn_status syn_validate(syn_world *world, const syn_author *author, const syn_pool *pool,
+                        const syn_column *column, const syn_value *value) {
     syn_error error;
-    bool type_only = !column->property || world->author.copied || world->author.trusted;
+    bool type_only = !column->property || author->copied || author->trusted;
     if (syn_check_type(column->type, value, &error) != SYN_OK ||
         (!type_only && syn_check_rules(column->property, value, &error) != SYN_OK)) {
         return refuse(world, pool, column, &error);
@@ -364,15 +353,6 @@ static syn_status make_cell(syn_world *world, const syn_pool *pool, const syn_co
     return SYN_OK;
 }
 
-/* Whether another peer may be adding the same component with other values. */
-static bool may_merge(const syn_world *world, syn_ref component) {
-    if (!syn_is_unconfirmed(world, syn_row_of(component)->flags)) {
-        return false;
-    }
-    uint64_t id = syn_ref_id(component);
-    return id == 0 || (id & DERIVED_BIT);
-}
-
 /* The open ensure of this component, which makes a write to it an initial value; or NULL. */
 static const syn_ensuring *ensuring_of(const syn_world *world, syn_ref component) {
     for (uint32_t index = world->journal.ensuring_count; index-- > 0;) {
@@ -383,50 +363,64 @@ static const syn_ensuring *ensuring_of(const syn_world *world, syn_ref component
     return NULL;
 }
 
-syn_status syn_edit_value(syn_world *world, syn_ref component, syn_column *column,
-                          const syn_value *value) {
+/* Needs no journal, since nothing can fail once the write is recorded. */
+static syn_status write_alone(syn_world *world, const syn_author *author, syn_entry *entry,
+                              bool differs) {
+    const syn_recorder *recorder = &world->extensions.recorder;
+    syn_sign_entry(author, entry);
+    SYN_TRY(recorder->record ? recorder->record(recorder->self, entry, 1, SYN_EDIT_LONE) : SYN_OK);
+    syn_perform_value(world, entry);
+    if (differs) {
+        syn_publish_write(world, entry);
+    }
+    return SYN_OK;
+}
+
+/* An ensure that found its component skips the initial values, so no guard has a say in them. */
+static bool is_skipped(const syn_ensuring *ensuring) {
+    return ensuring && ensuring->was_found;
+}
+
+static syn_status guard_value(syn_world *world, const syn_author *author, syn_ref component,
+                              const syn_column *column) {
+    return is_skipped(ensuring_of(world, component))
+               ? SYN_OK
+               : syn_guard_write(world, author, SYN_ENTRY_VALUE, syn_row_of(component)->entity,
+                                 component.pool, column);
+}
+
+static syn_status write_cell(syn_world *world, const syn_author *author, syn_ref component,
+                             syn_column *column, syn_cell cell) {
     SYN_ASSERT(syn_ref_visible(component));
     const syn_ensuring *ensuring = ensuring_of(world, component);
-    bool applies = !ensuring || !ensuring->was_found;
-    SYN_TRY(applies ? syn_guard_write(world, SYN_ENTRY_VALUE, syn_row_of(component)->entity,
-                                      component, column)
-                    : SYN_OK);
-    SYN_TRY(syn_validate(world, component.pool, column, value));
+    syn_entry entry = value_entry(component, column, cell, ensuring ? SYN_ENTRY_INITIAL : 0);
+    bool differs = (entry.flags & SYN_ENTRY_WAS_ABSENT) ||
+                   !syn_cell_equal(column->type, entry.before.cell, cell);
+    if (is_skipped(ensuring) ||
+        (!differs && (ensuring || !syn_is_repeat_wanted(world, author, &entry)))) {
+        /* The listener may hold another value. */
+        syn_announce_store(world, component, column, cell);
+        return SYN_OK;
+    }
+    return world->journal.depth == 0 ? write_alone(world, author, &entry, differs)
+                                     : commit_value(world, author, component, &entry);
+}
+
+SYN_FLATTEN syn_status syn_edit_cell(syn_world *world, const syn_author *author, syn_ref component,
+                                     syn_column *column, syn_cell cell) {
+    SYN_TRY(guard_value(world, author, component, column));
+    return write_cell(world, author, component, column, cell);
+}
+
+syn_status syn_edit_value(syn_world *world, const syn_author *author, syn_ref component,
+                          syn_column *column, const syn_value *value) {
+    SYN_TRY(guard_value(world, author, component, column));
+    SYN_TRY(syn_validate(world, author, component.pool, column, value));
     syn_cell cell = {0};
     SYN_TRY(make_cell(world, component.pool, column, value, &cell));
-    syn_status status = SYN_OK;
-    bool differs = !syn_column_has(column, component.row) ||
-                   !syn_cell_equal(column->type, syn_column_cell(column, component.row), cell);
-    if (applies &&
-        (differs || world->author.replays || (!ensuring && may_merge(world, component)))) {
-        status = set_cell(world, component, column, cell, ensuring ? SYN_ENTRY_INITIAL : 0);
-    } else {
-        /* An open chunk may hold another value. */
-        syn_announce_store(world, component, column, cell);
-    }
+    syn_status status = write_cell(world, author, component, column, cell);
     if (syn_is_text_type(column->type)) {
         syn_blob_release(cell.blob);
     }
     return status;
-}
-
-syn_status syn_write_alone(syn_world *world, syn_ref component, syn_column *column, syn_cell cell) {
-    SYN_ASSERT(world->journal.depth == 0 && column->property && !syn_is_text_type(column->type));
-    const syn_layer *sync = &world->layers[SYN_LAYER_SYNC];
-    syn_entry entry = entry_about(SYN_ENTRY_VALUE, component, 0);
-    entry.column = (uint16_t)column->index;
-    entry.before.cell = syn_column_cell(column, component.row);
-    entry.after.cell = cell;
-    syn_sign_entry(world, &entry);
-    SYN_TRY(syn_guard_write(world, SYN_ENTRY_VALUE, entry.entity, component, column));
-    bool differs = !syn_cell_equal(column->type, entry.before.cell, cell);
-    if (sync->record && (differs || may_merge(world, component))) {
-        SYN_TRY(sync->record(sync->self, &entry, 1, SYN_EDIT_LONE));
-    }
-    syn_announce_store(world, component, column, cell);
-    if (differs) {
-        syn_column_store(column, component.row, cell, true);
-        syn_publish_write(world, &entry);
-    }
-    return SYN_OK;
 }

@@ -1,94 +1,47 @@
 /* The changes of edit.h that concern entities. Each also works outside an edit, as a single step
  * that publishes itself, which is how an unobserved world avoids the journal. */
-#include "base/hash.h"
 #include "world/edit.h"
 #include "world/store.h"
 
-syn_status syn_ask_guards(syn_world *world, syn_write write) {
-    for (uint32_t index = 0; !world->author.trusted && index < SYN_LAYER_COUNT; index++) {
-        const syn_layer *layer = &world->layers[index];
-        if (layer->guard) {
-            SYN_TRY(layer->guard(layer->self, &write));
-        }
-    }
-    return SYN_OK;
-}
-
-bool syn_renew_prefix(syn_world *world) {
-    syn_id id = {syn_random_next(&world->random[0]), syn_random_next(&world->random[1])};
-    uint32_t prefix = 0;
-    if (!syn_prefix_acquire(&world->entities, id, &prefix)) {
-        return false;
-    }
-    if (world->next_counter > 0) {
-        syn_prefix_release(&world->entities, world->own_prefix);
-    }
-    world->own_prefix = prefix;
-    world->next_counter = 1;
-    return true;
-}
-
-static syn_status take_generated(syn_world *world, uint32_t *out_slot) {
-    syn_world_notice_fork(world);
-    if (world->next_counter == UINT32_MAX && !syn_renew_prefix(world)) {
-        return syn_fail_memory(world);
-    }
-    world->entities.prefixes.items[world->own_prefix].references++;
-    *out_slot = syn_entities_take(&world->entities, world->own_prefix, world->next_counter++,
-                                  world->first_stamp);
-    return SYN_OK;
-}
-
-static syn_status take_given(syn_world *world, syn_id id, uint32_t *out_slot) {
-    uint32_t prefix = 0;
-    if (!syn_prefix_acquire(&world->entities, id, &prefix)) {
-        return syn_fail_memory(world);
-    }
-    /* Someone has guessed an id that this world has yet to make, so it makes no more like it. */
-    if (prefix == world->own_prefix && (uint32_t)id.low >= world->next_counter) {
-        world->next_counter = UINT32_MAX;
-    }
-    *out_slot = syn_entities_take(&world->entities, prefix, (uint32_t)id.low, world->first_stamp);
-    /* Small component ids are for the entity's maker alone, and only while it remembers them. */
-    world->entities.slots[*out_slot].made_ids = SYN_WIDE_ID;
-    return SYN_OK;
-}
-
 static syn_status take_slot(syn_world *world, const syn_id *id, uint32_t *out_slot) {
-    if (syn_entities_reserve(&world->entities)) {
-        return id ? take_given(world, *id, out_slot) : take_generated(world, out_slot);
+    syn_entities *entities = &world->entities;
+    if (syn_entities_reserve(entities)) {
+        *out_slot = id ? syn_take_slot_of(&world->ids, entities, *id)
+                       : syn_take_new_slot(&world->ids, entities);
+        return *out_slot ? SYN_OK : syn_fail_memory(world);
     }
-    if (world->entities.slot_count == SYN_MAX_ROWS) {
+    if (entities->slot_count == SYN_MAX_ROWS) {
         return syn_fail(world, SYN_ERR_LIMIT, "a world holds at most %u entities",
                         SYN_MAX_ROWS - 1);
     }
     return syn_fail_memory(world);
 }
 
-/* Whether the server may have an entity of this id already, with another name and parent. */
-static bool may_merge(const syn_world *world, uint32_t entity, uint8_t flags) {
-    return !(flags & SYN_ENTRY_IMPLIED) && syn_slot_is_derived(&world->entities, entity) &&
-           syn_is_unconfirmed(world, world->entities.slots[entity].flags);
+static bool is_repeat_wanted(const syn_world *world, const syn_author *author,
+                             const syn_entry *entry) {
+    return !(entry->flags & SYN_ENTRY_IMPLIED) && syn_is_repeat_wanted(world, author, entry);
 }
 
-static syn_status set_name(syn_world *world, uint32_t entity, syn_name *name, uint8_t flags) {
+static syn_status set_name(syn_world *world, const syn_author *author, uint32_t entity,
+                           syn_name *name, uint8_t flags) {
     syn_entry entry = {.kind = SYN_ENTRY_NAME, .flags = flags, .entity = entity};
     entry.before.name = syn_slot_name(&world->entities, entity);
     entry.after.name = name;
-    if (entry.before.name != name || may_merge(world, entity, flags)) {
+    if (entry.before.name != name || is_repeat_wanted(world, author, &entry)) {
         SYN_TRY(syn_reserve_entry(world));
-        syn_commit_entry(world, &entry);
+        syn_commit_entry(world, author, &entry);
     }
     return SYN_OK;
 }
 
-static syn_status set_parent(syn_world *world, uint32_t entity, uint32_t parent, uint8_t flags) {
+static syn_status set_parent(syn_world *world, const syn_author *author, uint32_t entity,
+                             uint32_t parent, uint8_t flags) {
     syn_entry entry = {.kind = SYN_ENTRY_PARENT, .flags = flags, .entity = entity};
     entry.before.parent = syn_slot_links(&world->entities, entity).parent;
     entry.after.parent = parent;
-    if (entry.before.parent != parent || may_merge(world, entity, flags)) {
+    if (entry.before.parent != parent || is_repeat_wanted(world, author, &entry)) {
         SYN_TRY(syn_reserve_entry(world));
-        syn_commit_entry(world, &entry);
+        syn_commit_entry(world, author, &entry);
         if (world->journal.depth == 0) {
             syn_mark_moved(world, entity);
         }
@@ -101,14 +54,15 @@ static syn_side maker_of(const syn_world *world, uint32_t entity) {
                                 syn_slot_creator(&world->entities, entity)}};
 }
 
-static syn_status check_revival(syn_world *world, uint32_t slot, syn_lifetime lifetime) {
+static syn_status check_revival(syn_world *world, const syn_author *author, uint32_t slot,
+                                syn_lifetime lifetime) {
     bool was_local = syn_slot_lifetime(&world->entities, slot) == SYN_LIFETIME_LOCAL;
     if (syn_slot_visible(&world->entities, slot)) {
         return syn_fail(world, SYN_ERR_STATE, "%s exists already",
                         syn_describe_entity(world, slot).text);
     }
-    /* The server's entity takes the place of a local one that has its id. */
-    if (was_local != (lifetime == SYN_LIFETIME_LOCAL) && !world->author.trusted) {
+    /* A shared entity that was decided elsewhere takes the place of a local one with its id. */
+    if (was_local != (lifetime == SYN_LIFETIME_LOCAL) && !author->trusted) {
         return syn_fail(world, SYN_ERR_STATE,
                         "%s cannot change between local and shared until its destruction is final",
                         syn_describe_entity(world, slot).text);
@@ -116,12 +70,11 @@ static syn_status check_revival(syn_world *world, uint32_t slot, syn_lifetime li
     return SYN_OK;
 }
 
-syn_status syn_edit_create(syn_world *world, const syn_id *id, syn_lifetime lifetime,
-                           syn_peer creator, uint32_t *out_slot) {
+syn_status syn_edit_create(syn_world *world, const syn_author *author, const syn_id *id,
+                           syn_lifetime lifetime, syn_peer creator, uint32_t *out_slot) {
     syn_entities *entities = &world->entities;
-    if (world->guarded) {
-        SYN_TRY(syn_ask_guards(world, (syn_write){.kind = SYN_ENTRY_CREATE, .lifetime = lifetime}));
-    }
+    SYN_TRY(syn_ask_guards(
+        world, &(syn_write){.author = author, .kind = SYN_ENTRY_CREATE, .lifetime = lifetime}));
     if (id && !id->high && !id->low) {
         return syn_fail(world, SYN_ERR_VALUE, "an entity's id cannot be all zero");
     }
@@ -131,8 +84,8 @@ syn_status syn_edit_create(syn_world *world, const syn_id *id, syn_lifetime life
     syn_entry entry = {.kind = SYN_ENTRY_CREATE, .after.maker = {lifetime, creator}};
     entry.entity = id ? syn_entities_find_any(entities, *id) : 0;
     if (entry.entity) {
-        SYN_TRY(check_revival(world, entry.entity, lifetime));
-        SYN_TRY(set_name(world, entry.entity, NULL, SYN_ENTRY_IMPLIED));
+        SYN_TRY(check_revival(world, author, entry.entity, lifetime));
+        SYN_TRY(set_name(world, author, entry.entity, NULL, SYN_ENTRY_IMPLIED));
         SYN_TRY(syn_reserve_entry(world));
         entry.before = maker_of(world, entry.entity);
     } else {
@@ -142,51 +95,55 @@ syn_status syn_edit_create(syn_world *world, const syn_id *id, syn_lifetime life
         entities->slots[entry.entity].flags = world->journal.depth > 0 ? SYN_FLAG_FRESH : 0;
         entry.before = entry.after;
     }
-    syn_commit_entry(world, &entry);
+    syn_commit_entry(world, author, &entry);
     *out_slot = entry.entity;
     return SYN_OK;
 }
 
 bool syn_create_plainly(syn_world *world, syn_lifetime lifetime, syn_entity *out_entity) {
     syn_entities *entities = &world->entities;
-    uint32_t slot = 0;
-    if (world->peer || entities->creators || !syn_entities_reserve(entities) ||
-        take_generated(world, &slot) != SYN_OK) {
+    if (world->peer || entities->creators || !syn_entities_reserve(entities)) {
         return false;
     }
-    entities->slots[slot].lifetime = (unsigned)lifetime & 3U;
+    uint32_t slot = syn_take_new_slot(&world->ids, entities);
+    if (!slot) {
+        return false;
+    }
+    entities->slots[slot].lifetime = (uint8_t)lifetime;
     syn_entities_set_visible(entities, slot, true);
     *out_entity = syn_slot_handle(entities, slot);
     return true;
 }
 
-static syn_status hide(syn_world *world, uint32_t entity) {
-    SYN_TRY(set_parent(world, entity, 0, SYN_ENTRY_IMPLIED));
+static syn_status hide(syn_world *world, const syn_author *author, uint32_t entity) {
+    SYN_TRY(set_parent(world, author, entity, 0, SYN_ENTRY_IMPLIED));
     SYN_TRY(syn_reserve_entry(world));
     syn_entry entry = {.kind = SYN_ENTRY_DESTROY, .entity = entity};
     entry.before = entry.after = maker_of(world, entity);
-    syn_commit_entry(world, &entry);
+    syn_commit_entry(world, author, &entry);
     if (world->journal.depth == 0) {
         syn_free_entity(world, entity);
     }
     return SYN_OK;
 }
 
-static syn_status remove_components(syn_world *world, uint32_t entity, bool local_too) {
+static syn_status remove_components(syn_world *world, const syn_author *author, uint32_t entity,
+                                    bool local_too) {
     syn_ref next = {0};
     for (syn_ref component = syn_first_component(world, entity); component.pool; component = next) {
         next = syn_next_component(world, component);
         if (local_too || component.pool->replicate) {
-            SYN_TRY(syn_remove_unguarded(world, component, SYN_ENTRY_IMPLIED));
+            SYN_TRY(syn_remove_unguarded(world, author, component, SYN_ENTRY_IMPLIED));
         }
     }
     return SYN_OK;
 }
 
-/* Children go first. `with_shared` says that a shared ancestor is going too, so the history must be
- * able to bring local entities back with it. */
-static syn_status destroy_tree(syn_world *world, uint32_t root, bool with_shared,
-                               syn_status (*destroy)(syn_world *, uint32_t)) {
+/* Children go first. `with_shared` says that a shared ancestor is going too, so a change set must
+ * be able to bring local entities back with it. */
+static syn_status destroy_tree(syn_world *world, const syn_author *author, uint32_t root,
+                               bool with_shared,
+                               syn_status (*destroy)(syn_world *, const syn_author *, uint32_t)) {
     for (uint32_t entity = root;;) {
         syn_links links = syn_slot_links(&world->entities, entity);
         if (links.first_child) {
@@ -196,7 +153,7 @@ static syn_status destroy_tree(syn_world *world, uint32_t root, bool with_shared
         bool follows =
             with_shared && syn_slot_lifetime(&world->entities, entity) == SYN_LIFETIME_LOCAL;
         uint32_t first_entry = world->journal.entries.count;
-        SYN_TRY(destroy(world, entity));
+        SYN_TRY(destroy(world, author, entity));
         for (uint32_t index = first_entry; follows && index < world->journal.entries.count;
              index++) {
             world->journal.entries.items[index].flags |= SYN_ENTRY_WITH_SHARED;
@@ -208,58 +165,54 @@ static syn_status destroy_tree(syn_world *world, uint32_t root, bool with_shared
     }
 }
 
-syn_status syn_destroy_unguarded(syn_world *world, uint32_t entity) {
-    SYN_TRY(remove_components(world, entity, true));
+static syn_status destroy_unguarded(syn_world *world, const syn_author *author, uint32_t entity) {
+    SYN_TRY(remove_components(world, author, entity, true));
     for (uint32_t child = 0; (child = syn_slot_links(&world->entities, entity).first_child) != 0;) {
         SYN_TRY(world->entities.slots[child].flags & SYN_FLAG_FOLLOWS_PARENT
-                    ? destroy_tree(world, child, true, syn_destroy_unguarded)
-                    : set_parent(world, child, 0, SYN_ENTRY_IMPLIED));
+                    ? destroy_tree(world, author, child, true, destroy_unguarded)
+                    : set_parent(world, author, child, 0, SYN_ENTRY_IMPLIED));
     }
-    return hide(world, entity);
+    return hide(world, author, entity);
 }
 
-syn_status syn_edit_destroy(syn_world *world, uint32_t entity) {
-    SYN_TRY(syn_guard_write(world, SYN_ENTRY_DESTROY, entity, (syn_ref){0}, NULL));
-    return syn_destroy_unguarded(world, entity);
+syn_status syn_edit_destroy(syn_world *world, const syn_author *author, uint32_t entity) {
+    SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_DESTROY, entity, NULL, NULL));
+    return destroy_unguarded(world, author, entity);
 }
 
-syn_status syn_edit_destroy_tree(syn_world *world, uint32_t root) {
+syn_status syn_edit_destroy_tree(syn_world *world, const syn_author *author, uint32_t root) {
     bool shared = syn_slot_lifetime(&world->entities, root) != SYN_LIFETIME_LOCAL;
-    return destroy_tree(world, root, shared, syn_edit_destroy);
+    return destroy_tree(world, author, root, shared, syn_edit_destroy);
 }
 
-syn_status syn_edit_restore(syn_world *world) {
-    SYN_TRY(syn_guard_write(world, SYN_ENTRY_RESTORE, 0, (syn_ref){0}, NULL));
+syn_status syn_edit_restore(syn_world *world, const syn_author *author) {
+    SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_RESTORE, 0, NULL, NULL));
     SYN_TRY(syn_reserve_entry(world));
-    syn_commit_entry(world, &(syn_entry){.kind = SYN_ENTRY_RESTORE});
+    syn_commit_entry(world, author, &(syn_entry){.kind = SYN_ENTRY_RESTORE});
     for (uint32_t slot = 1; slot < world->entities.slot_count; slot++) {
         if (syn_slot_visible(&world->entities, slot) &&
             syn_slot_lifetime(&world->entities, slot) == SYN_LIFETIME_PERSISTENT) {
-            SYN_TRY(syn_edit_destroy(world, slot));
+            SYN_TRY(syn_edit_destroy(world, author, slot));
         }
     }
     return SYN_OK;
 }
 
-syn_status syn_edit_hide_shared(syn_world *world) {
-    for (uint32_t entity = 1; entity < world->entities.slot_count; entity++) {
-        if (syn_slot_visible(&world->entities, entity) &&
-            syn_slot_lifetime(&world->entities, entity) != SYN_LIFETIME_LOCAL) {
-            SYN_TRY(remove_components(world, entity, false));
-            SYN_TRY(hide(world, entity));
-        }
-    }
-    return SYN_OK;
+syn_status syn_edit_hide(syn_world *world, const syn_author *author, uint32_t entity) {
+    SYN_ASSERT(world->journal.depth > 0);
+    SYN_TRY(remove_components(world, author, entity, false));
+    return hide(world, author, entity);
 }
 
-syn_status syn_edit_name(syn_world *world, uint32_t entity, syn_text name) {
-    SYN_TRY(syn_guard_write(world, SYN_ENTRY_NAME, entity, (syn_ref){0}, NULL));
+syn_status syn_edit_name(syn_world *world, const syn_author *author, uint32_t entity,
+                         syn_text name) {
+    SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_NAME, entity, NULL, NULL));
     SYN_TRY(syn_check_text(world, "an entity's name", name, SYN_MAX_NAME_BYTES));
     syn_name *record = NULL;
     if (!syn_name_acquire(&world->entities, name, &record)) {
         return syn_fail_memory(world);
     }
-    syn_status status = set_name(world, entity, record, 0);
+    syn_status status = set_name(world, author, entity, record, 0);
     syn_name_release(&world->entities, record);
     return status;
 }
@@ -295,19 +248,15 @@ static syn_status check_parent(syn_world *world, uint32_t entity, uint32_t paren
     return SYN_OK;
 }
 
-syn_status syn_edit_parent(syn_world *world, uint32_t entity, uint32_t parent) {
+syn_status syn_edit_parent(syn_world *world, const syn_author *author, uint32_t entity,
+                           uint32_t parent) {
     syn_entities *entities = &world->entities;
-    if (world->guarded) {
-        SYN_TRY(syn_ask_guards(world, (syn_write){.kind = SYN_ENTRY_PARENT,
-                                                  .entity = entity,
-                                                  .lifetime = syn_slot_lifetime(entities, entity),
-                                                  .parent = parent}));
-    }
+    SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_PARENT, entity, NULL, NULL));
     if (parent) {
         SYN_TRY(check_parent(world, entity, parent));
         if (!syn_ensure_optional(&entities->links, entities->capacity, sizeof(syn_links))) {
             return syn_fail_memory(world);
         }
     }
-    return set_parent(world, entity, parent, 0);
+    return set_parent(world, author, entity, parent, 0);
 }

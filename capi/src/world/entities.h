@@ -23,9 +23,9 @@ typedef struct syn_slot {
     uint32_t counter; /**< The low 32 bits of the id. */
     uint32_t next;    /**< In its bucket of the id index, or among the free slots. */
     unsigned first_row : 24;
-    unsigned flags : 6;
-    unsigned lifetime : 2;
+    unsigned flags : 8;
     uint16_t first_pool;
+    uint8_t lifetime;
     uint8_t made_ids; /**< The last small component id given here; SYN_WIDE_ID if none may be. */
 } syn_slot;
 

@@ -1,18 +1,19 @@
 /* The public functions on entities. */
 #include "base/hash.h"
+#include "world/calls.h"
 #include "world/edit.h"
 #include "world/handle_list.h"
 #include "world/store.h"
 
-static syn_status build(syn_world *world, const syn_id *id, syn_text name, uint32_t parent,
-                        syn_lifetime lifetime, uint32_t *out_slot) {
-    SYN_TRY(syn_edit_create(world, id, lifetime, world->peer, out_slot));
+static syn_status build(syn_world *world, const syn_author *author, const syn_id *id, syn_text name,
+                        uint32_t parent, syn_lifetime lifetime, uint32_t *out_slot) {
+    SYN_TRY(syn_edit_create(world, author, id, lifetime, world->peer, out_slot));
     uint32_t first = world->journal.entries.count;
     if (name.length > 0) {
-        SYN_TRY(syn_edit_name(world, *out_slot, name));
+        SYN_TRY(syn_edit_name(world, author, *out_slot, name));
     }
     if (parent) {
-        SYN_TRY(syn_edit_parent(world, *out_slot, parent));
+        SYN_TRY(syn_edit_parent(world, author, *out_slot, parent));
     }
     for (uint32_t index = first; index < world->journal.entries.count; index++) {
         world->journal.entries.items[index].flags |= SYN_ENTRY_INITIAL;
@@ -20,8 +21,8 @@ static syn_status build(syn_world *world, const syn_id *id, syn_text name, uint3
     return SYN_OK;
 }
 
-SYN_NOINLINE static syn_status create(syn_world *world, const syn_id *id, syn_text name,
-                                      syn_entity parent, syn_lifetime lifetime,
+SYN_NOINLINE static syn_status create(syn_world *world, const syn_author *author, const syn_id *id,
+                                      syn_text name, syn_entity parent, syn_lifetime lifetime,
                                       syn_entity *out_entity) {
     uint32_t parent_slot = 0;
     uint32_t slot = 0;
@@ -30,9 +31,16 @@ SYN_NOINLINE static syn_status create(syn_world *world, const syn_id *id, syn_te
     if (journaled) {
         syn_edit_begin(world, SYN_EDIT_GROUP);
     }
-    SYN_TRY(syn_step_end(world, journaled, build(world, id, name, parent_slot, lifetime, &slot)));
+    SYN_TRY(syn_step_end(world, journaled,
+                         build(world, author, id, name, parent_slot, lifetime, &slot)));
     *out_entity = syn_slot_handle(&world->entities, slot);
     return SYN_OK;
+}
+
+syn_status syn_entity_create_as(syn_world *world, const syn_author *author, syn_text name,
+                                syn_entity parent, syn_lifetime lifetime, syn_entity *out_entity) {
+    *out_entity = 0;
+    return syn_edit_result(world, create(world, author, NULL, name, parent, lifetime, out_entity));
 }
 
 syn_status syn_entity_create(syn_world *world, const char *name, uint32_t name_length,
@@ -42,9 +50,8 @@ syn_status syn_entity_create(syn_world *world, const char *name, uint32_t name_l
         syn_create_plainly(world, lifetime, out_entity)) {
         return SYN_OK;
     }
-    *out_entity = 0;
-    return syn_edit_result(
-        world, create(world, NULL, (syn_text){name, name_length}, parent, lifetime, out_entity));
+    return syn_entity_create_as(world, &syn_host, (syn_text){name, name_length}, parent, lifetime,
+                                out_entity);
 }
 
 /* The counter stays 0, which is the cheapest to send. A local entity has an id of its own, so that
@@ -59,8 +66,8 @@ static uint32_t find_by_key(const syn_entities *entities, syn_text key, bool loc
     return slot ? slot : syn_entities_find(entities, derive_id(key, false));
 }
 
-static syn_status ensure(syn_world *world, syn_text key, syn_entity parent, syn_lifetime lifetime,
-                         syn_entity *out_entity) {
+static syn_status ensure(syn_world *world, const syn_author *author, syn_text key,
+                         syn_entity parent, syn_lifetime lifetime, syn_entity *out_entity) {
     SYN_TRY(syn_check_text(world, "an entity's key", key, SYN_MAX_NAME_BYTES));
     if (key.length == 0) {
         return syn_fail(world, SYN_ERR_VALUE, "an entity's key is empty");
@@ -69,7 +76,7 @@ static syn_status ensure(syn_world *world, syn_text key, syn_entity parent, syn_
     uint32_t slot = find_by_key(&world->entities, key, local);
     if (!slot) {
         syn_id id = derive_id(key, local);
-        return create(world, &id, key, parent, lifetime, out_entity);
+        return create(world, author, &id, key, parent, lifetime, out_entity);
     }
     /* The two have one id, so a persistent entity cannot be made beside a session one. */
     if (lifetime == SYN_LIFETIME_PERSISTENT &&
@@ -83,29 +90,38 @@ static syn_status ensure(syn_world *world, syn_text key, syn_entity parent, syn_
     return SYN_OK;
 }
 
+syn_status syn_entity_ensure_as(syn_world *world, const syn_author *author, syn_text key,
+                                syn_entity parent, syn_lifetime lifetime, syn_entity *out_entity) {
+    *out_entity = 0;
+    return syn_edit_result(world, ensure(world, author, key, parent, lifetime, out_entity));
+}
+
 syn_status syn_entity_ensure(syn_world *world, const char *key, uint32_t key_length,
                              syn_entity parent, syn_lifetime lifetime, syn_entity *out_entity) {
     SYN_REQUIRE(world, out_entity && (uint32_t)lifetime <= SYN_LIFETIME_LOCAL);
-    *out_entity = 0;
-    return syn_edit_result(
-        world, ensure(world, (syn_text){key, key_length}, parent, lifetime, out_entity));
+    return syn_entity_ensure_as(world, &syn_host, (syn_text){key, key_length}, parent, lifetime,
+                                out_entity);
 }
 
-static syn_status destroy(syn_world *world, syn_entity entity) {
+static syn_status destroy(syn_world *world, const syn_author *author, syn_entity entity) {
     uint32_t slot = 0;
     SYN_TRY(syn_resolve_entity(world, entity, &slot));
-    bool journaled = !syn_is_unwatched(world);
+    bool journaled = !syn_is_unwatched(world) || author->guard;
     if (journaled) {
         syn_edit_begin(world, SYN_EDIT_GROUP);
     }
-    SYN_TRY(syn_step_end(world, journaled, syn_edit_destroy_tree(world, slot)));
+    SYN_TRY(syn_step_end(world, journaled, syn_edit_destroy_tree(world, author, slot)));
     syn_require_target(world);
     return SYN_OK;
 }
 
+syn_status syn_entity_destroy_as(syn_world *world, const syn_author *author, syn_entity entity) {
+    return syn_edit_result(world, destroy(world, author, entity));
+}
+
 syn_status syn_entity_destroy(syn_world *world, syn_entity entity) {
     SYN_REQUIRE(world, true);
-    return syn_edit_result(world, destroy(world, entity));
+    return syn_entity_destroy_as(world, &syn_host, entity);
 }
 
 bool syn_entity_is_alive(const syn_world *world, syn_entity entity) {
@@ -137,17 +153,23 @@ syn_status syn_entity_get_name(syn_world *world, syn_entity entity, syn_text *ou
     return SYN_OK;
 }
 
-static syn_status set_name(syn_world *world, syn_entity entity, syn_text name) {
+static syn_status set_name(syn_world *world, const syn_author *author, syn_entity entity,
+                           syn_text name) {
     uint32_t slot = 0;
     SYN_TRY(syn_resolve_entity(world, entity, &slot));
     bool opened = syn_step_begin(world);
-    return syn_step_end(world, opened, syn_edit_name(world, slot, name));
+    return syn_step_end(world, opened, syn_edit_name(world, author, slot, name));
+}
+
+syn_status syn_entity_set_name_as(syn_world *world, const syn_author *author, syn_entity entity,
+                                  syn_text name) {
+    return syn_edit_result(world, set_name(world, author, entity, name));
 }
 
 syn_status syn_entity_set_name(syn_world *world, syn_entity entity, const char *name,
                                uint32_t name_length) {
     SYN_REQUIRE(world, true);
-    return syn_edit_result(world, set_name(world, entity, (syn_text){name, name_length}));
+    return syn_entity_set_name_as(world, &syn_host, entity, (syn_text){name, name_length});
 }
 
 syn_status syn_entity_get_parent(syn_world *world, syn_entity entity, syn_entity *out_entity) {
@@ -158,18 +180,24 @@ syn_status syn_entity_get_parent(syn_world *world, syn_entity entity, syn_entity
     return SYN_OK;
 }
 
-static syn_status set_parent(syn_world *world, syn_entity entity, syn_entity parent) {
+static syn_status set_parent(syn_world *world, const syn_author *author, syn_entity entity,
+                             syn_entity parent) {
     uint32_t slot = 0;
     uint32_t parent_slot = 0;
     SYN_TRY(syn_resolve_entity(world, entity, &slot));
     SYN_TRY(syn_resolve_entity_or_none(world, parent, &parent_slot));
     bool opened = syn_step_begin(world);
-    return syn_step_end(world, opened, syn_edit_parent(world, slot, parent_slot));
+    return syn_step_end(world, opened, syn_edit_parent(world, author, slot, parent_slot));
+}
+
+syn_status syn_entity_set_parent_as(syn_world *world, const syn_author *author, syn_entity entity,
+                                    syn_entity parent) {
+    return syn_edit_result(world, set_parent(world, author, entity, parent));
 }
 
 syn_status syn_entity_set_parent(syn_world *world, syn_entity entity, syn_entity parent) {
     SYN_REQUIRE(world, true);
-    return syn_edit_result(world, set_parent(world, entity, parent));
+    return syn_entity_set_parent_as(world, &syn_host, entity, parent);
 }
 
 static uint32_t list_entities(const syn_entities *entities, bool roots_only, syn_handle_list list) {
@@ -222,8 +250,8 @@ syn_status syn_world_find_entity_by_id(syn_world *world, const syn_id *id, syn_e
 
 syn_status syn_world_format_id(syn_world *world, const syn_id *id, syn_text *out_text) {
     SYN_REQUIRE(world, id && out_text);
-    world->id_text = syn_id_format(*id);
-    *out_text = syn_text_of(world->id_text.text);
+    world->lent_id = syn_id_format(*id);
+    *out_text = syn_text_of(world->lent_id.text);
     return SYN_OK;
 }
 

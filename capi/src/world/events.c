@@ -1,4 +1,3 @@
-/* The queue of events that the host has yet to read. */
 #include "base/text.h"
 #include "world/edit.h"
 #include "world/store.h"

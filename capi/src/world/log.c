@@ -1,4 +1,3 @@
-/* A world's last error and its log. */
 #include <stdio.h>
 
 #include "world/store.h"

@@ -8,6 +8,7 @@ typedef enum fact { FORMER_PARENT, FORMER_POSE, GLOBAL_POSE } fact;
 
 typedef struct survey {
     syn_world *world;
+    const syn_author *author;
     syn_table facts; /* By slot and fact. */
     SYN_ARRAY(syn_affine) globals;
     SYN_ARRAY(uint32_t) path;
@@ -24,7 +25,7 @@ static bool may_be_orphan(const syn_world *world, const syn_entry *entry, uint32
         return false;
     }
     bool is_local = syn_slot_lifetime(entities, entry->entity) == SYN_LIFETIME_LOCAL;
-    /* A pose that does not replicate is not the server's to write. */
+    /* A pose that does not replicate is each world's own to write. */
     const syn_pool *pool = syn_pose_component(world, entry->entity).pool;
     return is_local ? kinds & SYN_LOCAL_ORPHANS
                     : (kinds & SYN_SHARED_ORPHANS) && (!pool || pool->replicate);
@@ -98,7 +99,7 @@ static syn_status place(survey *self, uint32_t entity) {
     }
     syn_pose pose =
         syn_affine_pose(&self->globals.items[*syn_table_find(&self->facts, entity, GLOBAL_POSE)]);
-    return syn_edit_pose(self->world, entity, &pose);
+    return syn_edit_pose(self->world, self->author, entity, &pose);
 }
 
 static syn_status place_all(survey *self, uint32_t first, uint32_t kinds) {
@@ -118,8 +119,12 @@ static syn_status place_all(survey *self, uint32_t first, uint32_t kinds) {
     return SYN_OK;
 }
 
-syn_status syn_place_orphans(syn_world *world, uint32_t first, uint32_t kinds) {
+syn_status syn_place_orphans(syn_world *world, const syn_author *author, uint32_t first,
+                             uint32_t kinds) {
     SYN_ASSERT(world->journal.depth > 0);
+    if (!syn_journal_has(&world->journal, SYN_ENTRY_DESTROY)) {
+        return SYN_OK;
+    }
     bool has_orphan = false;
     for (uint32_t index = first; !has_orphan && index < world->journal.entries.count; index++) {
         has_orphan = may_be_orphan(world, &world->journal.entries.items[index], kinds);
@@ -127,7 +132,7 @@ syn_status syn_place_orphans(syn_world *world, uint32_t first, uint32_t kinds) {
     if (!has_orphan) {
         return SYN_OK;
     }
-    survey self = {.world = world};
+    survey self = {.world = world, .author = author};
     syn_status status = place_all(&self, first, kinds);
     syn_table_free(&self.facts);
     syn_free(self.globals.items);

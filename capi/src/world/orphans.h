@@ -6,11 +6,12 @@
 
 #include "world/world.h"
 
-/** The server places shared orphans, and each world its local ones. */
+/** Whoever decides shared state places shared orphans, and each world its local ones. */
 enum { SYN_SHARED_ORPHANS = 1, SYN_LOCAL_ORPHANS = 2 };
 
 /** Gives the orphans of the open edit, from its entry `first` on, the global poses that they had.
  * Call it once for each kind in `kinds`, or they move twice. */
-syn_status syn_place_orphans(syn_world *world, uint32_t first, uint32_t kinds);
+syn_status syn_place_orphans(syn_world *world, const syn_author *author, uint32_t first,
+                             uint32_t kinds);
 
 #endif

@@ -43,7 +43,7 @@ syn_status syn_packed_check(syn_world *world, syn_ref component, syn_column *col
         return SYN_OK;
     }
     syn_value value = unpack(column, bytes);
-    return syn_validate(world, component.pool, column, &value);
+    return syn_validate(world, &syn_host, component.pool, column, &value);
 }
 
 syn_status syn_packed_store(syn_world *world, syn_ref component, syn_column *column,
@@ -60,7 +60,7 @@ syn_status syn_packed_store(syn_world *world, syn_ref component, syn_column *col
 syn_status syn_packed_edit(syn_world *world, syn_ref component, syn_column *column,
                            const uint8_t *bytes) {
     syn_value value = unpack(column, bytes);
-    return syn_edit_value(world, component, column, &value);
+    return syn_edit_value(world, &syn_host, component, column, &value);
 }
 
 void syn_packed_store_run(syn_world *world, syn_column *column, uint32_t first_row,

@@ -50,6 +50,7 @@ static void destroy_column(syn_column *column, uint32_t row_count) {
     syn_bitset_free(&column->changes.rows);
     syn_free(column->data);
     syn_free(column->present);
+    syn_free(column->marks);
     syn_free(column);
 }
 

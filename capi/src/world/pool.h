@@ -45,16 +45,17 @@ static inline bool syn_stamp_advance(uint32_t *stamp, uint32_t first_stamp) {
 /* Flags of rows and of entities. */
 enum {
     SYN_FLAG_FREE = 1,
-    SYN_FLAG_PINNED = 2,   /**< Hidden by an entry in the history, so not to be freed. */
-    SYN_FLAG_FRESH = 4,    /**< Allocated in the open edit. */
-    SYN_FLAG_APPEARED = 8, /**< Scratch of publishing. */
+    SYN_FLAG_FRESH = 2,    /**< Allocated in the open edit. */
+    SYN_FLAG_APPEARED = 4, /**< Scratch of publishing. */
+    /* A change set's. */
+    SYN_FLAG_PINNED = 8,       /**< The set has hidden it, so it is not to be freed. */
+    SYN_FLAG_MADE_BY_SET = 16, /**< The set has created or added it. */
+    SYN_FLAG_TOUCHED = 32,     /**< Scratch of syn_change_set_touches. */
     SYN_FLAG_FOLLOWS_PARENT =
-        32, /**< A local entity that reverting showed: it goes if its parent does. */
-    SYN_FLAG_UNCONFIRMED = 16, /**< Made here, and the server has yet to answer. */
-    SYN_FLAG_WRITTEN = 64      /**< Of a row: scratch of syn_history_touches. */
+        64 /**< A local entity that reverting showed: it goes if its parent does. */
 };
 
-/** Components of types that do not replicate are numbered from here, apart from the server's. */
+/** Components of types that do not replicate are numbered from here, apart from shared ones. */
 #define SYN_FIRST_LOCAL_NUMBER 32768U
 #define SYN_MAX_NUMBER 65535U
 
@@ -87,12 +88,15 @@ typedef struct syn_column {
     float highest;
     syn_changes changes;
     const syn_property *property; /**< NULL for an extra column. */
-    uint8_t *present;             /**< Of an extra column: whether each row has a value. */
+    uint32_t *marks; /**< A change set's: for each row, where its last change may be. */
+    uint32_t mark_count;
+    uint8_t *present; /**< Of an extra column: whether each row has a value. */
     syn_cell default_cell;
     uint32_t key;
     uint32_t index;
-    bool disputed; /**< The space has another type for this key: leave it out of scenes and batches.
-                    */
+    /** A known column that is out of use, since the data has another type for its key. Scenes and
+     * operations leave it out. */
+    bool shadowed;
 } syn_column;
 
 typedef struct syn_row {
@@ -122,7 +126,6 @@ typedef struct syn_pool {
     uint32_t index;
     bool replicate;
     bool has_text; /**< Whether freeing a row has anything to release. */
-    bool disputed; /**< The space has another `id` for this typeId. */
     syn_type_id type_id;
     const syn_type *type; /**< NULL if the engine does not know it. */
     uint64_t version;     /**< Grows whenever a row shows or hides. */

@@ -146,7 +146,8 @@ static bool are_equal(const float *left, const float *right, uint32_t count) {
     return equal;
 }
 
-static syn_status write_pose(syn_world *world, uint32_t entity, const syn_pose *pose) {
+static syn_status write_pose(syn_world *world, const syn_author *author, uint32_t entity,
+                             const syn_pose *pose) {
     syn_ref component = syn_pose_component(world, entity);
     syn_affine local = syn_affine_of(component);
     syn_pose old = syn_affine_pose(&local);
@@ -163,26 +164,27 @@ static syn_status write_pose(syn_world *world, uint32_t entity, const syn_pose *
             continue;
         }
         if (!component.pool) {
-            SYN_TRY(syn_add_as_host(world, entity, syn_find_pool(world, SYN_TRANSFORM),
+            SYN_TRY(syn_add_or_find(world, author, entity, syn_find_pool(world, SYN_TRANSFORM),
                                     syn_text_of(""), true, &component));
         }
         syn_column *column = column_named(component, parts[index].name);
         syn_value value = {.type = column->type};
         memcpy(value.as.vector, parts[index].lanes, parts[index].count * sizeof(float));
-        SYN_TRY(column->disputed ? SYN_OK : syn_edit_value(world, component, column, &value));
+        SYN_TRY(column->shadowed ? SYN_OK
+                                 : syn_edit_value(world, author, component, column, &value));
     }
     return SYN_OK;
 }
 
-syn_status syn_edit_pose(syn_world *world, uint32_t entity, const syn_pose *pose) {
+syn_status syn_edit_pose(syn_world *world, const syn_author *author, uint32_t entity,
+                         const syn_pose *pose) {
     if (!are_finite(pose->position, 3) || !are_finite(pose->rotation, 4) ||
         !are_finite(pose->scale, 3)) {
         return SYN_OK;
     }
-    syn_author author = world->author;
-    world->author.trusted = true;
-    syn_status status = write_pose(world, entity, pose);
-    world->author = author;
+    syn_author trusted = *author;
+    trusted.trusted = true;
+    syn_status status = write_pose(world, &trusted, entity, pose);
     /* An entity with no room for a Transform is no reason to refuse what moved it. */
     return status == SYN_ERR_LIMIT ? SYN_OK : status;
 }

@@ -34,6 +34,7 @@ syn_pose syn_global_pose(const syn_world *world, uint32_t entity);
 /** Gives an entity this pose, with a new Transform if it has none and needs one. It is the world's
  * doing, so no guard or range applies. A pose too large for floats is not written. Inside an edit.
  */
-syn_status syn_edit_pose(syn_world *world, uint32_t entity, const syn_pose *pose);
+syn_status syn_edit_pose(syn_world *world, const syn_author *author, uint32_t entity,
+                         const syn_pose *pose);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "world/calls.h"
 #include "world/edit.h"
 #include "world/store.h"
 
@@ -28,10 +29,11 @@ static inline syn_column *peek(const syn_world *world, syn_component component, 
 
 SYN_NOINLINE static syn_status store_watched(syn_world *world, syn_column *column, uint32_t row,
                                              syn_cell cell) {
-    return syn_write_alone(world, (syn_ref){column->changes.pool, row}, column, cell);
+    syn_ref component = {column->changes.pool, row};
+    return syn_edit_result(world, syn_edit_cell(world, &syn_host, component, column, cell));
 }
 
-/* For a valid value, while no edit is open. */
+/* For a valid value of the host's. */
 static inline syn_status store(syn_world *world, syn_column *column, syn_component component,
                                const void *bytes, size_t size) {
     uint32_t row = syn_handle_row(component);
@@ -47,11 +49,6 @@ static inline syn_status store(syn_world *world, syn_column *column, syn_compone
         syn_mark_changed(world, &column->changes, row);
     }
     return SYN_OK;
-}
-
-/* Whether a write is an edit of its own. Every open edit makes the world observed. */
-static inline bool is_alone(const syn_world *world) {
-    return SYN_LIKELY(syn_is_unwatched(world)) || world->journal.depth == 0;
 }
 
 static inline bool is_plainly_valid(const syn_column *column, float number) {
@@ -151,33 +148,41 @@ syn_status syn_get_vector(syn_world *world, syn_component component, uint32_t ke
                      lane_count * sizeof(float));
 }
 
-static syn_status write_value(syn_world *world, syn_ref target, syn_column *column,
-                              syn_value value) {
+static syn_status write_value(syn_world *world, const syn_author *author, syn_ref target,
+                              syn_column *column, syn_value value) {
     if (value.type == SYN_VALUE_INT && column->type == SYN_VALUE_FLOAT) {
         value = (syn_value){.type = SYN_VALUE_FLOAT, .as.number = (float)value.as.integer};
     }
-    bool opened = syn_step_begin(world);
-    return syn_step_end(world, opened, syn_edit_value(world, target, column, &value));
+    return syn_edit_value(world, author, target, column, &value);
 }
 
-static syn_status set_value(syn_world *world, syn_component component, uint32_t key,
-                            const syn_value *value) {
-    SYN_REQUIRE(world, value && (!syn_is_text_type(value->type) || value->as.text.data ||
-                                 !value->as.text.length));
+static syn_status set_value(syn_world *world, const syn_author *author, syn_component component,
+                            uint32_t key, const syn_value *value) {
     syn_ref target;
     syn_column *column = NULL;
     SYN_TRY(resolve(world, component, key, &target, &column));
-    return write_value(world, target, column, *value);
+    return write_value(world, author, target, column, *value);
+}
+
+syn_status syn_set_property_as(syn_world *world, const syn_author *author, syn_component component,
+                               uint32_t key, const syn_value *value) {
+    return syn_edit_result(world, set_value(world, author, component, key, value));
 }
 
 syn_status syn_set_property(syn_world *world, syn_component component, uint32_t key,
                             const syn_value *value) {
-    return syn_edit_result(world, set_value(world, component, key, value));
+    if (!world || !value ||
+        (syn_is_text_type(value->type) && !value->as.text.data && value->as.text.length)) {
+        syn_fail_argument(world, __func__,
+                          "value && (value->as.text.data || !value->as.text.length)");
+        return syn_edit_result(world, SYN_ERR_ARGUMENT);
+    }
+    return syn_set_property_as(world, &syn_host, component, key, value);
 }
 
 syn_status syn_set_bool(syn_world *world, syn_component component, uint32_t key, bool value) {
     syn_column *column = peek(world, component, key, SYN_VALUE_BOOL);
-    if (SYN_LIKELY(column && is_alone(world))) {
+    if (SYN_LIKELY(column)) {
         return store(world, column, component, &value, sizeof value);
     }
     return syn_set_property(world, component, key,
@@ -186,7 +191,7 @@ syn_status syn_set_bool(syn_world *world, syn_component component, uint32_t key,
 
 syn_status syn_set_int(syn_world *world, syn_component component, uint32_t key, int64_t value) {
     syn_column *column = peek(world, component, key, SYN_VALUE_INT);
-    if (SYN_LIKELY(column && is_alone(world) && !column->property->option_count &&
+    if (SYN_LIKELY(column && !column->property->option_count &&
                    column->property->minimum.type == SYN_VALUE_NONE)) {
         return store(world, column, component, &value, sizeof value);
     }
@@ -204,7 +209,7 @@ SYN_NOINLINE static syn_status set_float_slowly(syn_world *world, syn_component 
 static inline syn_column *peek_float(const syn_world *world, syn_component component, uint32_t key,
                                      float value) {
     syn_column *column = peek(world, component, key, SYN_VALUE_FLOAT);
-    return SYN_LIKELY(column && is_plainly_valid(column, value) && is_alone(world)) ? column : NULL;
+    return SYN_LIKELY(column && is_plainly_valid(column, value)) ? column : NULL;
 }
 
 syn_status syn_set_float(syn_world *world, syn_component component, uint32_t key, float value) {
@@ -227,9 +232,8 @@ static syn_status refuse_number(syn_world *world, syn_ref target, const syn_colu
                     rule);
 }
 
-static syn_status set_number(syn_world *world, syn_component component, uint32_t key,
-                             double number) {
-    SYN_REQUIRE(world, true);
+static syn_status set_number(syn_world *world, const syn_author *author, syn_component component,
+                             uint32_t key, double number) {
     syn_ref target;
     syn_column *column = NULL;
     SYN_TRY(resolve(world, component, key, &target, &column));
@@ -237,7 +241,7 @@ static syn_status set_number(syn_world *world, syn_component component, uint32_t
         if (isfinite(number) && isinf((float)number)) {
             return refuse_number(world, target, column, number, "is too large for a 32-bit float");
         }
-        return write_value(world, target, column,
+        return write_value(world, author, target, column,
                            (syn_value){.type = SYN_VALUE_FLOAT, .as.number = (float)number});
     }
     if (column->type == SYN_VALUE_INT && !isfinite(number)) {
@@ -250,15 +254,27 @@ static syn_status set_number(syn_world *world, syn_component component, uint32_t
         return refuse_number(world, target, column, number,
                              "may have been rounded, since it is past 2^53: give a 64-bit integer");
     }
-    return write_value(world, target, column,
+    return write_value(world, author, target, column,
                        (syn_value){.type = SYN_VALUE_INT, .as.integer = (int64_t)number});
+}
+
+SYN_NOINLINE syn_status syn_set_number_as(syn_world *world, const syn_author *author,
+                                          syn_component component, uint32_t key, double value) {
+    syn_cell cell = {.lanes = {(float)value}};
+    syn_column *column = peek_float(world, component, key, cell.lanes[0]);
+    syn_ref target = {column ? column->changes.pool : NULL, syn_handle_row(component)};
+    return syn_edit_result(world, column ? syn_edit_cell(world, author, target, column, cell)
+                                         : set_number(world, author, component, key, value));
 }
 
 syn_status syn_set_number(syn_world *world, syn_component component, uint32_t key, double value) {
     float number = (float)value;
     syn_column *column = peek_float(world, component, key, number);
-    return column ? store(world, column, component, &number, sizeof number)
-                  : syn_edit_result(world, set_number(world, component, key, value));
+    if (SYN_LIKELY(column)) {
+        return store(world, column, component, &number, sizeof number);
+    }
+    SYN_REQUIRE(world, true);
+    return syn_set_number_as(world, &syn_host, component, key, value);
 }
 
 syn_status syn_set_string(syn_world *world, syn_component component, uint32_t key, const char *text,
@@ -291,7 +307,7 @@ syn_status syn_set_vector(syn_world *world, syn_component component, uint32_t ke
         return syn_edit_result(world, refuse(world, component, key, description.text));
     }
     syn_column *column = peek(world, component, key, value.type);
-    bool plain = column && is_alone(world);
+    bool plain = column != NULL;
     for (uint32_t lane = 0; lane < lane_count; lane++) {
         value.as.vector[lane] = lanes[lane];
         plain = plain && is_plainly_valid(column, lanes[lane]);

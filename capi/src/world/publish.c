@@ -78,7 +78,6 @@ syn_status syn_net_entries(syn_world *world) {
 /* Field by field, which is far faster than clearing the event first. */
 static inline void describe(const syn_world *world, const syn_author *author, syn_event_kind kind,
                             uint32_t entity, syn_ref component, syn_event *event) {
-    bool own = author->origin == SYN_ORIGIN_LOCAL || author->origin == SYN_ORIGIN_SCRIPT;
     event->size = sizeof *event;
     event->kind = kind;
     event->origin = author->origin;
@@ -90,17 +89,17 @@ static inline void describe(const syn_world *world, const syn_author *author, sy
     event->server_time = author->server_time;
     event->key = 0;
     event->number = component.pool ? syn_row_of(component)->number : 0;
-    event->peer = own ? world->peer : author->actor;
+    event->peer = syn_origin_is_own(author->origin) ? world->peer : author->actor;
     event->status = SYN_OK;
     /* The rest with its padding, since the host is given a copy of every byte. */
     memset((char *)event + offsetof(syn_event, state), 0,
            sizeof *event - offsetof(syn_event, state));
 }
 
-syn_event syn_event_about(const syn_world *world, syn_event_kind kind, uint32_t entity,
-                          syn_ref component) {
+syn_event syn_event_about(const syn_world *world, const syn_author *author, syn_event_kind kind,
+                          uint32_t entity, syn_ref component) {
     syn_event event = {0};
-    describe(world, &world->author, kind, entity, component, &event);
+    describe(world, author, kind, entity, component, &event);
     return event;
 }
 
@@ -113,7 +112,7 @@ static inline void describe_entry(const syn_world *world, const syn_entry *entry
 
 static bool is_wanted(const syn_world *world, const syn_entry *entry, syn_event_kind kind,
                       bool known) {
-    bool own = entry->origin == SYN_ORIGIN_LOCAL || entry->origin == SYN_ORIGIN_SCRIPT;
+    bool own = syn_origin_is_own(entry->origin);
     return (world->events.mask >> kind & 1) && !(own && world->events.mute_own) &&
            (known || world->events.include_unknown);
 }
@@ -186,18 +185,17 @@ static void publish_value(syn_world *world, const syn_entry *first, const syn_en
 }
 
 static void deliver(syn_world *world, const syn_held_event *held) {
-    const syn_layer *scripts = &world->layers[SYN_LAYER_SCRIPT];
     syn_queue_event(world, held);
-    if (held->event.kind == SYN_EVENT_MESSAGE && scripts->message) {
+    if (held->event.kind == SYN_EVENT_MESSAGE) {
         syn_event event = held->event;
         event.name = syn_blob_text(held->name);
         event.text = syn_blob_text(held->text);
-        scripts->message(scripts->self, &event);
+        syn_pass_on_message(&world->extensions, &event);
     }
 }
 
 static void publish_message(syn_world *world, const syn_entry *entry) {
-    if (!world->layers[SYN_LAYER_SYNC].record || !syn_entry_is_shared(world, entry)) {
+    if (!syn_is_recorded(world) || !syn_entry_is_shared(world, entry)) {
         syn_held_event held;
         describe_entry(world, entry, SYN_EVENT_MESSAGE, (syn_ref){0}, &held);
         held.name = entry->before.cell.blob;
@@ -250,7 +248,9 @@ static void publish(syn_world *world, const syn_entry *first, const syn_entry *l
 /* What has appeared is reported as a whole, and not value by value. */
 static void toggle_appeared(syn_world *world) {
     const syn_entry *entries = world->journal.entries.items;
-    for (uint32_t index = 0; index < world->journal.entries.count; index++) {
+    bool has_any = syn_journal_has(&world->journal, SYN_ENTRY_CREATE) ||
+                   syn_journal_has(&world->journal, SYN_ENTRY_ADD);
+    for (uint32_t index = 0; has_any && index < world->journal.entries.count; index++) {
         const syn_entry *entry = &entries[index];
         if ((entry->flags & SYN_ENTRY_SUPERSEDED) || entries[entry->first].kind != entry->kind) {
             continue;

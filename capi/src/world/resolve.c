@@ -81,7 +81,7 @@ syn_status syn_fail_handle(syn_world *world, uint64_t handle, uint32_t wanted_ki
         return syn_fail(world, SYN_ERR_HANDLE, "the handle is that of %s, where %s is needed",
                         kind_word(kind), wanted);
     }
-    bool ours = syn_handle_stamp(handle) - world->first_stamp < SYN_STAMP_USES;
+    bool ours = syn_handle_stamp(handle) - world->ids.first_stamp < SYN_STAMP_USES;
     uint32_t row = syn_handle_row(handle);
     uint32_t newest = syn_handle_stamp(handle);
     if (kind == SYN_KIND_ENTITY) {

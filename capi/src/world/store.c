@@ -41,7 +41,7 @@ static void unlink_component(syn_world *world, syn_ref component) {
 
 void syn_free_component(syn_world *world, syn_ref component) {
     unlink_component(world, component);
-    syn_pool_free_row(component.pool, component.row, world->first_stamp);
+    syn_pool_free_row(component.pool, component.row, world->ids.first_stamp);
 }
 
 SYN_FLATTEN void syn_remove_at_once(syn_world *world, syn_ref component) {
@@ -56,12 +56,12 @@ void syn_free_entity(syn_world *world, uint32_t entity) {
          component = syn_first_linked(world, entity)) {
         syn_free_component(world, component);
     }
-    syn_entities_release(&world->entities, entity, world->first_stamp);
+    syn_entities_release(&world->entities, entity, world->ids.first_stamp);
 }
 
 static void perform_existence(syn_world *world, const syn_entry *entry) {
     syn_entities *entities = &world->entities;
-    entities->slots[entry->entity].lifetime = (unsigned)entry->after.maker.lifetime & 3U;
+    entities->slots[entry->entity].lifetime = (uint8_t)entry->after.maker.lifetime;
     if (entities->creators) {
         entities->creators[entry->entity] = entry->after.maker.creator;
     }
@@ -86,16 +86,6 @@ static void perform_presence(syn_world *world, const syn_entry *entry) {
     if (entry->kind == SYN_ENTRY_ADD) {
         syn_set_component_visible(world, component, true);
     }
-}
-
-static void perform_value(syn_world *world, const syn_entry *entry) {
-    syn_column *column = syn_entry_column(world, entry);
-    syn_announce_store(world, syn_entry_component(world, entry), column, entry->after.cell);
-    if (syn_is_text_type(column->type)) {
-        syn_blob_retain(entry->after.cell.blob);
-        syn_blob_release(syn_column_cell(column, entry->row).blob);
-    }
-    syn_column_store(column, entry->row, entry->after.cell, !(entry->flags & SYN_ENTRY_IS_ABSENT));
 }
 
 /* Whether an entry starts from the state that the world is in. */
@@ -143,7 +133,7 @@ void syn_perform(syn_world *world, const syn_entry *entry) {
         perform_presence(world, entry);
         break;
     case SYN_ENTRY_VALUE:
-        perform_value(world, entry);
+        syn_perform_value(world, entry);
         break;
     default:
         break;

@@ -22,16 +22,12 @@ static inline syn_ref syn_next_linked(const syn_world *world, syn_ref component)
     return syn_link_target(world, row->next_pool, row->next_row);
 }
 
-static inline syn_column *syn_entry_column(const syn_world *world, const syn_entry *entry) {
-    return world->pools.items[entry->pool]->columns.items[entry->column];
-}
-
 /** Marks the rows of `bits` in one word of a set. */
 static inline void syn_mark_rows(syn_world *world, syn_changes *changes, uint32_t word,
                                  uint64_t bits) {
     if (changes->rows.words[word] == 0 && changes->rows.used_count == 0) {
-        changes->next = world->changed;
-        world->changed = changes;
+        changes->next = world->tracking.changed;
+        world->tracking.changed = changes;
     }
     syn_bitset_mark_word(&changes->rows, word, bits);
 }
@@ -64,17 +60,16 @@ static inline void syn_set_component_visible(syn_world *world, syn_ref component
     row->stamp = visible ? row->stamp & ~SYN_HIDDEN : row->stamp | SYN_HIDDEN;
     component.pool->visible_count += visible ? 1 : UINT32_MAX;
     component.pool->version++;
-    syn_component_index *index = syn_index_of(&world->entities, row->entity);
-    if (index) {
-        syn_index_note_visibility(index, component);
+    if (syn_index_of(&world->entities, row->entity)) {
+        syn_index_note_visibility(&world->entities, component);
     }
 }
 
 static inline void syn_announce_store(syn_world *world, syn_ref component, const syn_column *column,
                                       syn_cell value) {
-    const syn_layer *systems = &world->layers[SYN_LAYER_SYSTEMS];
-    if (systems->storing) {
-        systems->storing(systems->self, component, column, value);
+    const syn_store_listener *listener = &world->extensions.listener;
+    if (listener->storing) {
+        listener->storing(listener->self, component, column, value);
     }
 }
 
@@ -111,6 +106,16 @@ void syn_remove_at_once(syn_world *world, syn_ref component);
 /** Frees a hidden entity with its components, which are hidden too. */
 void syn_free_entity(syn_world *world, uint32_t entity);
 
+static inline void syn_perform_value(syn_world *world, const syn_entry *entry) {
+    syn_column *column = syn_entry_column(world, entry);
+    syn_announce_store(world, syn_entry_component(world, entry), column, entry->after.cell);
+    if (syn_is_text_type(column->type)) {
+        syn_blob_retain(entry->after.cell.blob);
+        syn_blob_release(syn_column_cell(column, entry->row).blob);
+    }
+    syn_column_store(column, entry->row, entry->after.cell, !(entry->flags & SYN_ENTRY_IS_ABSENT));
+}
+
 /** Brings the world from an entry's `before` to its `after`. */
 void syn_perform(syn_world *world, const syn_entry *entry);
 
@@ -131,31 +136,15 @@ static inline syn_status syn_reserve_entry(syn_world *world) {
     return reserved ? SYN_OK : syn_fail_memory(world);
 }
 
-/** Makes an entry the current author's. */
-static inline void syn_sign_entry(const syn_world *world, syn_entry *entry) {
-    entry->origin = (uint8_t)world->author.origin;
-    entry->cause = (uint8_t)world->author.cause;
-    entry->actor = world->author.actor;
-    entry->server_time = world->author.server_time;
-    entry->flags |= world->author.copied ? SYN_ENTRY_COPIED : 0;
-}
-
-static inline syn_author syn_entry_author(const syn_entry *entry) {
-    return (syn_author){.origin = entry->origin,
-                        .cause = entry->cause,
-                        .actor = entry->actor,
-                        .server_time = entry->server_time};
-}
-
-/** Performs an entry as the current author's, and journals it if an edit is open. The entry's
- * references are borrowed. */
-void syn_commit_entry(syn_world *world, syn_entry *entry);
+/** Performs an entry as the author's, and journals it if an edit is open. The entry's references
+ * are borrowed. */
+void syn_commit_entry(syn_world *world, const syn_author *author, syn_entry *entry);
 
 /** Ends the initial values of the innermost transaction, if it is writing any. */
 void syn_end_ensuring(syn_journal *journal);
 
 /** Follows a destroy or a removal by the host. In a transaction, whatever else that does may depend
- * on it, so the server must refuse it if the target is gone by then. */
+ * on it, so it must be refused wherever the target is gone by then. */
 void syn_require_target(syn_world *world);
 
 void syn_journal_free(syn_world *world);
@@ -172,55 +161,33 @@ void syn_publish_entries(syn_world *world);
 /** The same for a VALUE entry that is a whole edit, and has changed its cell. */
 void syn_publish_write(syn_world *world, const syn_entry *entry);
 
-/* In events.c and log.c. */
-
-bool syn_hold_event(const syn_event *event, syn_held_event *out_held);
-void syn_release_event(syn_held_event *held);
-
-/** Queues an event if the host wants its kind, with references of its own. */
-void syn_queue_event(syn_world *world, const syn_held_event *held);
-
-/** Adds an event of this kind to the queue, for the caller to fill in; or gives NULL if the host
- * does not want it, or the queue has overflowed. */
-syn_held_event *syn_append_event(syn_world *world, syn_event_kind kind);
-
-void syn_events_free(syn_event_queue *queue);
-void syn_logger_free(syn_logger *logger);
-
 /* In edit_entity.c and edit_component.c. */
 
-syn_status syn_ask_guards(syn_world *world, syn_write write);
-
-/** Asks the guards about a write to `entity`, if there are any. */
-static inline syn_status syn_guard_write(syn_world *world, syn_entry_kind kind, uint32_t entity,
-                                         syn_ref component, const syn_column *column) {
-    if (!world->guarded) {
+/** Asks the guards about a write, if there are any. `entity` is 0 for a creation. */
+static inline syn_status syn_guard_write(syn_world *world, const syn_author *author,
+                                         syn_entry_kind kind, uint32_t entity, syn_pool *pool,
+                                         const syn_column *column) {
+    if (author->trusted || (!world->guarded && !author->guard)) {
         return SYN_OK;
     }
-    return syn_ask_guards(world,
-                          (syn_write){.kind = kind,
-                                      .entity = entity,
-                                      .lifetime = syn_slot_lifetime(&world->entities, entity),
-                                      .pool = component.pool,
-                                      .row = component.row,
-                                      .column = column});
+    syn_lifetime lifetime = syn_slot_lifetime(&world->entities, entity);
+    return syn_ask_guards(world, &(syn_write){author, kind, entity, lifetime, pool, column});
 }
 
-/** Whether the host is writing to a row or a slot, with these flags, whose making the server has
- * yet to answer. */
-static inline bool syn_is_unconfirmed(const syn_world *world, uint32_t flags) {
-    return (flags & (SYN_FLAG_UNCONFIRMED | SYN_FLAG_FRESH)) && !world->author.trusted &&
-           !world->author.copied && world->layers[SYN_LAYER_SYNC].record;
+/** Whether a NAME, PARENT or VALUE that changes nothing is to be an entry all the same. */
+static inline bool syn_is_repeat_wanted(const syn_world *world, const syn_author *author,
+                                        const syn_entry *entry) {
+    const syn_recorder *recorder = &world->extensions.recorder;
+    return author->replays || (recorder->wants_repeat && !author->trusted && !author->copied &&
+                               recorder->wants_repeat(recorder->self, entry));
 }
 
-/** Destroys an entity without asking the guards. */
-syn_status syn_destroy_unguarded(syn_world *world, uint32_t entity);
-
-syn_status syn_remove_unguarded(syn_world *world, syn_ref component, uint8_t flags);
+syn_status syn_remove_unguarded(syn_world *world, const syn_author *author, syn_ref component,
+                                uint8_t flags);
 
 /** Adds or finds a component as syn_component_add or syn_component_ensure would. */
-syn_status syn_add_as_host(syn_world *world, uint32_t entity, syn_pool *pool, syn_text name,
-                           bool ensure, syn_ref *out_component);
+syn_status syn_add_or_find(syn_world *world, const syn_author *author, uint32_t entity,
+                           syn_pool *pool, syn_text name, bool ensure, syn_ref *out_component);
 
 /* The commonest edits, for a world that nothing watches. Each does nothing and gives false if there
  * is anything unusual, for the general path to handle or refuse. */
@@ -232,18 +199,11 @@ bool syn_add_plainly(syn_world *world, uint32_t entity, syn_pool *pool, bool der
 /** Makes an unnamed root with a new id. */
 bool syn_create_plainly(syn_world *world, syn_lifetime lifetime, syn_entity *out_entity);
 
-/** Writes a valid value that is no text to a known column, outside any edit. Nothing is journalled,
- * since nothing can fail once the write is recorded. */
-syn_status syn_write_alone(syn_world *world, syn_ref component, syn_column *column, syn_cell cell);
-
-/** Gives the world a prefix for new ids. */
-bool syn_renew_prefix(syn_world *world);
-
 /** Checks a value as syn_edit_value does. */
-syn_status syn_validate(syn_world *world, const syn_pool *pool, const syn_column *column,
-                        const syn_value *value);
+syn_status syn_validate(syn_world *world, const syn_author *author, const syn_pool *pool,
+                        const syn_column *column, const syn_value *value);
 
-/** Whether a write may go straight to storage. */
+/** Whether a write by the host may go straight to storage. */
 static inline bool syn_is_unwatched(const syn_world *world) {
     return !(world->observed | world->guarded);
 }

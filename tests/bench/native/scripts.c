@@ -92,7 +92,7 @@ static void measure_assignment(syn_world *world) {
     syn_entity entity = 0;
     syn_component meter = add_scripted(world, writer_source, &entity);
     time_ticks(world, 1);
-    const syn_scripts *scripts = world->layers[SYN_LAYER_SCRIPT].self;
+    const syn_scripts *scripts = syn_scripts_of(world);
     syn_script_call(scripts->all.items[0], add_empty_setter, NULL);
     for (int round = 0; round < ROUNDS * 2; round++) {
         const char *target = targets[round % 2];

@@ -1,26 +1,40 @@
 /* Subtrees on their way to other worlds. The source keeps one until the destination has saved it,
  * so a refusal or a crash can leave it in both worlds, but never in neither. */
-#ifndef SYN_WORLD_DEPARTURES_H
-#define SYN_WORLD_DEPARTURES_H
+#ifndef SYN_SCENE_DEPARTURES_H
+#define SYN_SCENE_DEPARTURES_H
 
 #include <stdatomic.h>
 
 #include "world/world.h"
 
 /** The two worlds share it, and may be on different threads. */
-struct syn_move {
+typedef struct syn_move {
     atomic_uint references;
     atomic_bool is_awaited;
     syn_error outcome; /**< The destination's to write while it is awaited. */
     uint32_t count;
     syn_entity entities[]; /**< In the source, parents first. */
-};
+} syn_move;
+
+/** A world's part in moves. */
+typedef struct syn_departures {
+    syn_world *world;
+    SYN_ARRAY(syn_move *) moves; /**< The subtrees that stay until they are saved elsewhere. */
+    syn_table entities;          /**< The handles of all that is in them. */
+    syn_move *arriving;          /**< Whose subtree the open edit brings, or NULL. */
+    bool is_finishing; /**< The open edit ends a move, which even a world that is leaving may do. */
+} syn_departures;
+
+/** Call it before any other extension, which may then finish moves as it is destroyed. */
+syn_status syn_departures_attach(syn_world *world);
+
+syn_departures *syn_departures_of(const syn_world *world);
 
 /** With one reference, and room for `count` entities. NULL when out of memory. */
 syn_move *syn_move_create(uint32_t count);
 void syn_move_release(syn_move *move);
 
-/** For the sync layer, when it records the edit that has the journal's `move`. */
+/** For the recorder of the edit that brings `arriving`. */
 syn_move *syn_move_await(syn_move *move);
 
 /** Tells the source that the subtree is saved, or for a `refusal` that it is not. Ends the wait,
@@ -34,7 +48,5 @@ void syn_departures_add(syn_departures *departures, syn_move *move);
 /** Destroys the subtrees that their destinations have saved, and reports those that they have
  * refused. Outside an edit only. */
 void syn_finish_moves(syn_world *world);
-
-void syn_departures_free(syn_departures *departures);
 
 #endif

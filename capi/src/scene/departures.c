@@ -1,4 +1,4 @@
-#include "world/departures.h"
+#include "scene/departures.h"
 
 #include "world/edit.h"
 #include "world/orphans.h"
@@ -55,10 +55,11 @@ void syn_departures_add(syn_departures *departures, syn_move *move) {
 static syn_status destroy_originals(syn_world *world, const syn_move *move) {
     for (uint32_t index = move->count; index-- > 0;) {
         uint32_t slot = syn_peek_entity(world, move->entities[index]);
-        SYN_TRY(slot ? syn_edit_destroy(world, slot) : SYN_OK);
+        SYN_TRY(slot ? syn_edit_destroy(world, &syn_host, slot) : SYN_OK);
     }
-    bool has_server = world->layers[SYN_LAYER_SYNC].record;
-    return syn_place_orphans(world, 0, SYN_LOCAL_ORPHANS | (has_server ? 0 : SYN_SHARED_ORPHANS));
+    bool has_server = syn_is_recorded(world);
+    return syn_place_orphans(world, &syn_host, 0,
+                             SYN_LOCAL_ORPHANS | (has_server ? 0 : SYN_SHARED_ORPHANS));
 }
 
 static void report(syn_world *world, const syn_move *move, const syn_error *cause,
@@ -70,7 +71,7 @@ static void report(syn_world *world, const syn_move *move, const syn_error *caus
     syn_error reason;
     syn_error_set(&reason, cause->status, "%s %s: %s", syn_describe_entity(world, root).text,
                   outcome, cause->text);
-    syn_event event = syn_event_about(world, SYN_EVENT_REFUSED, root, (syn_ref){0});
+    syn_event event = syn_event_about(world, &syn_host, SYN_EVENT_REFUSED, root, (syn_ref){0});
     event.origin = SYN_ORIGIN_ROLLBACK;
     event.status = reason.status;
     event.text = syn_text_of(reason.text);
@@ -83,10 +84,10 @@ static void finish(syn_world *world, const syn_move *move) {
         report(world, move, &move->outcome, "stays here, since the destination has not saved it");
         return;
     }
-    world->departures.is_finishing = true;
+    syn_departures_of(world)->is_finishing = true;
     syn_edit_begin(world, SYN_EDIT_GROUP);
     syn_status status = syn_edit_end(world, destroy_originals(world, move));
-    world->departures.is_finishing = false;
+    syn_departures_of(world)->is_finishing = false;
     if (status != SYN_OK) {
         report(world, move, &world->error, "was copied to the destination, but stays here too");
     }
@@ -101,7 +102,7 @@ static void forget(syn_departures *departures, syn_move *move) {
 
 void syn_finish_moves(syn_world *world) {
     SYN_ASSERT(world->journal.depth == 0);
-    syn_departures *departures = &world->departures;
+    syn_departures *departures = syn_departures_of(world);
     uint32_t kept = 0;
     for (uint32_t index = 0; index < departures->moves.count; index++) {
         syn_move *move = departures->moves.items[index];
@@ -115,10 +116,38 @@ void syn_finish_moves(syn_world *world) {
     departures->moves.count = kept;
 }
 
-void syn_departures_free(syn_departures *departures) {
+static void destroy(void *self) {
+    syn_departures *departures = self;
     for (uint32_t index = 0; index < departures->moves.count; index++) {
         syn_move_release(departures->moves.items[index]);
     }
     syn_free(departures->moves.items);
     syn_table_free(&departures->entities);
+    syn_free(departures);
+}
+
+static syn_status begin_tick(void *self) {
+    syn_finish_moves(((syn_departures *)self)->world);
+    return SYN_OK;
+}
+
+static bool needs_tick(void *self) {
+    return ((syn_departures *)self)->moves.count > 0;
+}
+
+static const syn_extension_type extension = {
+    .destroy = destroy, .begin_tick = begin_tick, .needs_tick = needs_tick};
+
+syn_status syn_departures_attach(syn_world *world) {
+    syn_departures *departures = syn_calloc(1, sizeof *departures);
+    if (!departures) {
+        return syn_fail_memory(world);
+    }
+    departures->world = world;
+    syn_extend(world, &extension, departures);
+    return SYN_OK;
+}
+
+syn_departures *syn_departures_of(const syn_world *world) {
+    return syn_find_extension(&world->extensions, &extension);
 }

@@ -1,0 +1,18 @@
+/* Applies what the server has sent: snapshots, frames and answers. */
+#ifndef SYN_CLIENT_INCOMING_H
+#define SYN_CLIENT_INCOMING_H
+
+#include "wire/definitions.h"
+
+typedef struct syn_incoming {
+    syn_definitions definitions;
+    syn_author author; /**< Of what is being read. */
+    uint64_t stream_time;
+    bool skips_own;  /**< The effects that follow are those that this world has made already. */
+    bool leaves_out; /**< The space has components that this world does not. */
+} syn_incoming;
+
+/** Forgets what only the last link's stream meant. */
+void syn_incoming_reset(syn_incoming *incoming);
+
+#endif

@@ -1,0 +1,309 @@
+#include "client/state.h"
+
+enum {
+    FIRST_SILENCE_MS = 30000, /* Until the server has said its own. */
+    PING_MS = 5000,
+    TICK_REPORT_MS = 500,
+    MAX_BYTES_IN_FLIGHT = 8 << 20
+};
+
+static void forget_link(syn_client *client) {
+    syn_buffer_free(&client->link.parts);
+    syn_buffer_free(&client->link.inbox);
+    syn_buffer_free(&client->link.outbox);
+    syn_incoming_reset(&client->incoming);
+    client->link.outbox_read = 0;
+    client->session.pause.status = SYN_OK;
+    client->link.is_up = client->link.must_end = client->link.awaits_reply = false;
+}
+
+void syn_client_link_init(syn_client *client) {
+    client->link.silence_ms = FIRST_SILENCE_MS;
+}
+
+void syn_client_link_free(syn_client *client) {
+    forget_link(client);
+    syn_buffer_free(&client->link.message);
+}
+
+void syn_client_link_welcome(syn_client *client, uint32_t silence_ms, uint64_t now) {
+    syn_client_link *link = &client->link;
+    bool is_capped = link->patience_ms && link->patience_ms < silence_ms;
+    link->silence_ms = is_capped ? link->patience_ms : silence_ms;
+    if (link->next_ping > now + link->silence_ms / 3) {
+        link->next_ping = now + link->silence_ms / 3;
+    }
+}
+
+void syn_client_give_up(syn_client *client, bool may_retry) {
+    if (!client->link.must_end) {
+        client->link.must_end = true;
+        client->link.may_retry = may_retry;
+        client->link.end_reason = client->world->error;
+    }
+}
+
+static void run_out_of_memory(syn_client *client) {
+    syn_fail_memory(client->world);
+    syn_client_give_up(client, true);
+}
+
+const syn_error *syn_client_end_reason(const syn_client *client) {
+    return client->link.must_end ? &client->link.end_reason : NULL;
+}
+
+void syn_client_post(syn_client *client) {
+    syn_buffer *message = &client->link.message;
+    if (client->link.outbox_read == client->link.outbox.length) {
+        syn_buffer_recycle(&client->link.outbox);
+        client->link.outbox_read = 0;
+    }
+    uint32_t start = client->link.outbox.length;
+    /* Nothing may follow a message that was lost. */
+    for (uint32_t offset = 0; offset < message->length && !client->link.must_end;) {
+        syn_piece piece = syn_next_piece(message->data, message->length, &offset);
+        syn_write_fixed(&client->link.outbox, piece.length + (piece.kind != 0), 4);
+        syn_buffer_append(&client->link.outbox, &piece.kind, piece.kind != 0);
+        syn_buffer_append(&client->link.outbox, piece.bytes, piece.length);
+    }
+    if (message->failed || client->link.outbox.failed) {
+        syn_buffer_rewind(&client->link.outbox, start);
+        run_out_of_memory(client);
+    }
+    syn_buffer_recycle(message);
+}
+
+bool syn_client_next_message(syn_client *client, const uint8_t **out_bytes, uint32_t *out_length) {
+    if (client->link.outbox_read == client->link.outbox.length) {
+        return false;
+    }
+    syn_reader reader = syn_reader_of(client->link.outbox.data + client->link.outbox_read, 4);
+    *out_length = (uint32_t)syn_read_fixed(&reader, 4);
+    *out_bytes = reader.at;
+    client->link.outbox_read += 4 + *out_length;
+    return true;
+}
+
+static void expect_reply(syn_client *client, uint64_t now) {
+    if (!client->link.awaits_reply) {
+        client->link.awaits_reply = true;
+        client->link.asked_at = now;
+    }
+    uint32_t third = client->link.silence_ms / 3;
+    client->link.next_ping = now + (third < PING_MS ? third : PING_MS);
+}
+
+void syn_client_limit_patience(syn_client *client, uint32_t patience_ms) {
+    client->link.patience_ms = patience_ms;
+}
+
+void syn_client_declare_import(syn_client *client, uint32_t flags) {
+    SYN_ASSERT(!client->link.is_up);
+    client->session.import_flags = flags;
+}
+
+void syn_client_link_up(syn_client *client, uint64_t now) {
+    if (client->session.state == SYN_CONNECTION_CLOSED) {
+        return;
+    }
+    forget_link(client);
+    client->link.is_up = true;
+    if (client->link.patience_ms) {
+        client->link.silence_ms =
+            FIRST_SILENCE_MS; /* The server may have to take the space over. */
+    }
+    client->link.next_tick_report = 0;
+    syn_hello hello = {.version = SYN_PROTOCOL_VERSION,
+                       .token = syn_blob_text(client->session.token),
+                       .session = client->session.key,
+                       .flags = (client->options.run_scripts ? SYN_PEER_RUNS_SCRIPTS : 0U) |
+                                (client->options.headless ? SYN_PEER_HEADLESS : 0U) |
+                                (client->options.must_exist ? SYN_HELLO_MUST_EXIST : 0U) |
+                                client->session.import_flags,
+                       .name = syn_blob_text(client->session.name)};
+    syn_write_hello(&client->link.message, &hello);
+    syn_client_post(client);
+    expect_reply(client, now);
+}
+
+void syn_client_link_down(syn_client *client, const syn_error *why) {
+    syn_error reason = client->link.must_end ? client->link.end_reason : *why;
+    bool retry = (!client->link.must_end || client->link.may_retry) && client->options.reconnect &&
+                 client->session.state != SYN_CONNECTION_CONNECTING;
+    forget_link(client);
+    if (client->session.state == SYN_CONNECTION_CLOSED) {
+        return;
+    }
+    /* A failed attempt that says nothing new is no event. */
+    bool is_news = client->session.state != SYN_CONNECTION_RECONNECTING || !retry ||
+                   reason.status != client->session.reason.status;
+    client->session.reason = reason;
+    if (is_news) {
+        syn_log(client->world, retry ? SYN_LOG_WARNING : SYN_LOG_ERROR, syn_text_of(reason.text));
+        syn_client_set_state(client, retry ? SYN_CONNECTION_RECONNECTING : SYN_CONNECTION_CLOSED);
+    }
+    if (!retry) {
+        syn_tickets_fail_all(client, &reason);
+    }
+}
+
+void syn_client_receive(syn_client *client, const uint8_t *bytes, uint32_t length, uint64_t now) {
+    if (!client->link.is_up || client->link.must_end) {
+        return;
+    }
+    client->link.awaits_reply = false;
+    syn_reader message;
+    syn_error error;
+    syn_status status =
+        syn_assemble(&client->link.parts, bytes, length, SYN_MAX_SNAPSHOT_BYTES, &message, &error);
+    if (status < 0) {
+        syn_fail(client->world, status, "%s", error.text);
+        syn_client_give_up(client, true);
+    } else if (status == SYN_PENDING) {
+        client->link.awaits_reply = true;
+        client->link.asked_at = now;
+    } else if (syn_buffer_reserve(&client->link.inbox, (size_t)message.left + 4)) {
+        syn_write_fixed(&client->link.inbox, message.left, 4);
+        syn_buffer_append(&client->link.inbox, message.at, message.left);
+        syn_buffer_recycle(&client->link.parts);
+    } else {
+        run_out_of_memory(client);
+    }
+}
+
+syn_status syn_client_set_token(syn_client *client, syn_text token) {
+    SYN_TRY(syn_check_text(client->world, "the token", token, SYN_MAX_TOKEN_BYTES));
+    syn_blob *copy = NULL;
+    if (!syn_blob_create(token, &copy)) {
+        return syn_fail_memory(client->world);
+    }
+    syn_blob_release(client->session.token);
+    client->session.token = copy;
+    if (client->link.is_up) {
+        syn_buffer_append_byte(&client->link.message, SYN_WIRE_TOKEN);
+        syn_write_text(&client->link.message, token);
+        syn_client_post(client);
+    }
+    return SYN_OK;
+}
+
+/* Sending. */
+
+static void post_batch(syn_client *client, syn_batch *batch) {
+    batch->number = ++client->link.last_number;
+    syn_buffer *out = &client->link.message;
+    syn_buffer_append_byte(out, SYN_WIRE_BATCH);
+    syn_write_number(out, batch->number);
+    syn_write_number(out, batch->number - client->pending.answered_number);
+    syn_write_number(out, batch->era);
+    syn_buffer_append_byte(out, batch->is_muted);
+    syn_buffer_append_buffer(out, &batch->records);
+    batch->was_sent = true;
+    syn_client_post(client);
+}
+
+/* Whether the next batch may leave, and its index, which may be that of the open one. While the
+ * server is far behind, edits wait here, where they coalesce. */
+static bool has_room(const syn_client *client, uint32_t *out_index) {
+    uint64_t bytes = 0;
+    uint32_t index = 0;
+    for (; index < client->pending.batches.count && client->pending.batches.items[index].number;
+         index++) {
+        bytes += client->pending.batches.items[index].records.length;
+    }
+    *out_index = index;
+    /* A server that cannot save may not have stored this session, and after a restart could not say
+     * what became of its edits. The empty batch of a sync is safe. */
+    bool is_sync = index < client->pending.batches.count &&
+                   !client->pending.batches.items[index].records.length;
+    return client->session.state == SYN_CONNECTION_CONNECTED && !client->link.must_end &&
+           (client->session.pause.status == SYN_OK || is_sync) &&
+           index < SYN_MAX_BATCHES_IN_FLIGHT && bytes < MAX_BYTES_IN_FLIGHT;
+}
+
+static uint64_t open_batch_due(const syn_client *client) {
+    if (!syn_pending_has_open(client)) {
+        return UINT64_MAX;
+    }
+    return client->pending.open.request_count ? 0 : client->link.next_batch;
+}
+
+static void send_batches(syn_client *client, uint64_t now) {
+    for (uint32_t index = 0; has_room(client, &index);) {
+        if (index == client->pending.batches.count) {
+            if (now < open_batch_due(client)) {
+                return;
+            }
+            if (syn_pending_seal(client) != SYN_OK) {
+                syn_client_give_up(client, true);
+                return;
+            }
+            uint32_t rate = client->options.send_rate;
+            uint64_t interval = rate ? (1000 + rate - 1) / rate : 0;
+            /* Counting from when it was due keeps the rate when ticks do not divide it. */
+            bool on_time =
+                now >= client->link.next_batch && now - client->link.next_batch < interval;
+            client->link.next_batch = (on_time ? client->link.next_batch : now) + interval;
+        }
+        post_batch(client, &client->pending.batches.items[index]);
+    }
+}
+
+static void send_heartbeat(syn_client *client, uint64_t now) {
+    bool reports = client->link.has_ticked && now >= client->link.next_tick_report;
+    if (!reports && now < client->link.next_ping) {
+        return;
+    }
+    syn_buffer_append_byte(&client->link.message, SYN_WIRE_PING);
+    syn_buffer_append_byte(&client->link.message, client->link.has_ticked);
+    syn_client_post(client);
+    if (client->link.has_ticked) {
+        client->link.next_tick_report = now + TICK_REPORT_MS;
+    }
+    client->link.has_ticked = false;
+    expect_reply(client, now);
+}
+
+void syn_client_send(syn_client *client, uint64_t now, bool ticked) {
+    client->link.has_ticked |= ticked && client->options.run_scripts;
+    if (!client->link.is_up || client->link.must_end) {
+        return;
+    }
+    if (client->link.awaits_reply && now - client->link.asked_at >= client->link.silence_ms) {
+        syn_fail(client->world, SYN_ERR_NETWORK, "the server has not answered for %u ms",
+                 client->link.silence_ms);
+        syn_client_give_up(client, true);
+        return;
+    }
+    send_heartbeat(client, now);
+    send_batches(client, now);
+    if (now >= syn_errors_due(client)) {
+        syn_errors_send(client, now);
+    }
+}
+
+uint64_t syn_client_deadline(const syn_client *client) {
+    if (!client->link.is_up) {
+        return UINT64_MAX;
+    }
+    uint64_t errors_due = syn_errors_due(client);
+    uint64_t deadline = errors_due < client->link.next_ping ? errors_due : client->link.next_ping;
+    uint32_t index = 0;
+    if (has_room(client, &index)) {
+        uint64_t due = index < client->pending.batches.count ? 0 : open_batch_due(client);
+        deadline = due < deadline ? due : deadline;
+    }
+    uint64_t silence =
+        client->link.awaits_reply ? client->link.asked_at + client->link.silence_ms : UINT64_MAX;
+    return silence < deadline ? silence : deadline;
+}
+
+void syn_client_post_all(syn_client *client) {
+    (void)syn_pending_seal_edits(client); /* Out of memory, they still count as unsaved. */
+    for (uint32_t index = 0; index < client->pending.batches.count; index++) {
+        if (!client->pending.batches.items[index].number) {
+            post_batch(client, &client->pending.batches.items[index]);
+        }
+    }
+    syn_errors_send(client, 0);
+}

@@ -1,0 +1,132 @@
+/* This world's edits, as batches, until the server has answered them. */
+#ifndef SYN_CLIENT_PENDING_H
+#define SYN_CLIENT_PENDING_H
+
+#include "client/client.h"
+#include "scene/departures.h"
+#include "wire/encoder.h"
+#include "world/change_set.h"
+
+/** What the world shows of a batch. */
+typedef struct syn_shown {
+    uint32_t change_count;  /**< In the history. */
+    bool is_whole;          /**< Each of its groups applies. */
+    bool is_self_contained; /**< It depends on no entity but those that its changes name. */
+    uint32_t replay_end;    /**< Where its entries end in the journal of a rebase. */
+} syn_shown;
+
+/** Edits and requests that the server has yet to answer. */
+typedef struct syn_batch {
+    syn_buffer records;
+    uint64_t serial; /**< Its place among this world's batches; 0 if it remakes session entities. */
+    uint64_t number; /**< As sent, or 0. A batch that a new link sends again gets a new one. */
+    syn_move *move;  /**< If set, the batch holds nothing but its subtree. */
+    uint32_t era;
+    syn_shown shown;
+    bool was_sent;
+    bool is_muted; /**< A server that has since lost count may have delivered its messages. */
+} syn_batch;
+
+/** Who made a group: the SYN_GROUP flags, and a script's entity. */
+typedef struct syn_group_author {
+    uint32_t flags;
+    syn_id entity;
+} syn_group_author;
+
+/** Lone writes that are not yet encoded. They are the last changes of the history, where a later
+ * write to a cell amends the earlier. */
+typedef struct syn_run {
+    uint32_t count;
+    syn_group_author author;
+    uint64_t bytes; /**< No less than they will take. */
+} syn_run;
+
+/** The batch that still takes edits. It ends in its run. */
+typedef struct syn_open_batch {
+    syn_encoder encoder;
+    syn_buffer records;
+    uint64_t serial;
+    syn_move *move;
+    syn_shown shown;
+    uint32_t request_count;
+    syn_run run;
+    syn_run suspended;     /**< During a rebase, the run, which is then in `records`. */
+    uint32_t suspended_at; /**< Where in them. */
+} syn_open_batch;
+
+typedef struct syn_pending {
+    syn_change_set history; /**< What the batches have done to the world. */
+    uint32_t confirmed;     /**< Changes at the start of the history that are final. */
+    syn_open_batch open;
+    SYN_ARRAY(syn_batch) batches;
+    uint32_t dropped_batches; /**< How many places of their allocation lie before the first. */
+    uint64_t sealed_bytes;
+    uint64_t answered_number;
+    uint64_t answered_serial;
+    uint64_t lasting_serial; /**< The last batch with a message or an edit of what is stored. */
+    syn_departures *departures;
+    bool restoring;
+} syn_pending;
+
+/* pending.c: the batches. */
+
+void syn_pending_init(syn_client *client);
+void syn_pending_free(syn_client *client);
+
+static inline uint64_t syn_open_bytes(const syn_open_batch *open) {
+    return (uint64_t)open->encoder.definitions.length + open->records.length + open->run.bytes;
+}
+
+bool syn_pending_has_open(const syn_client *client);
+uint64_t syn_pending_bytes(const syn_client *client);
+
+/** Whether every batch is shown whole, and is self-contained. */
+bool syn_pending_is_plain(const syn_client *client);
+
+/** Closes the open batch, even an empty one, and opens the next. */
+syn_status syn_pending_seal(syn_client *client);
+
+/** Does so only if it holds something. */
+syn_status syn_pending_seal_edits(syn_client *client);
+
+/** Puts a batch that is not shown yet at `index`, and takes over its records. False when out of
+ * memory. */
+bool syn_pending_insert(syn_client *client, uint32_t index, syn_buffer records);
+
+/** Says that the server has done just what the world shows of the oldest batch. Not within a
+ * rebase. */
+void syn_pending_confirm_first(syn_client *client);
+
+/** Takes the confirmed changes out of the history. */
+void syn_pending_forget_confirmed(syn_client *client);
+
+/** Drops the oldest batch, and settles the tickets that waited for it. */
+void syn_pending_drop_first(syn_client *client);
+
+/** Tells the sources of all pending moves that no answer will come. */
+void syn_pending_fail_moves(syn_client *client, const syn_error *reason);
+
+/* recording.c: what goes into the open batch. */
+
+/** The world's recorder. */
+syn_recorder syn_pending_recorder(syn_client *client);
+
+/** Adds a request to the open batch. `number` is a peer, or the key of a purge. */
+syn_status syn_pending_request(syn_client *client, syn_request_kind kind, syn_id entity,
+                               syn_type_id type_id, uint32_t number);
+
+/** Encodes the run as a group. */
+syn_status syn_run_close(syn_client *client);
+
+/** Closes the run for a rebase, which cannot replay what is not encoded. */
+syn_status syn_run_suspend(syn_client *client);
+
+/** Adds those of a batch's entries that the history keeps, for which it has room. */
+void syn_pending_keep(syn_client *client, syn_shown *shown, const syn_entry *entries,
+                      uint32_t count);
+
+/** The same for what the suspended run did when it was replayed. If that is all of it, the run
+ * opens again, so that its cells are still sent only once. */
+void syn_run_resume(syn_client *client, const syn_entry *entries, uint32_t count);
+
+#endif

@@ -1,0 +1,48 @@
+/* Keeps the pending edits on top: takes them back, lets the server's changes in, and replays them.
+ * It is all one edit, so the journal reports only what differs in the end. What the pending edits
+ * have no bearing on comes in without that. */
+#ifndef SYN_CLIENT_REBASE_H
+#define SYN_CLIENT_REBASE_H
+
+#include "client/client.h"
+#include "rules/applier.h"
+
+/** The edit that holds what the server has sent. */
+typedef struct syn_rebase {
+    bool is_open;
+    bool has_reverted; /**< It has taken the pending edits back. */
+    bool is_plain;     /**< What syn_pending_is_plain gave as it opened. */
+    /* Places in the journal. */
+    uint32_t replay_start;
+    uint32_t run_start;
+} syn_rebase;
+
+/** Opens that edit, unless it is open. */
+void syn_remote_edit_begin(syn_client *client);
+
+/** Unless that is done already, opens that edit and takes the pending edits back. */
+syn_status syn_rebase_begin(syn_client *client);
+
+/** Does so only if they may have a bearing on this entity. */
+syn_status syn_rebase_for(syn_client *client, syn_id entity);
+
+/** For an applier of effects, while they are not taken back. */
+syn_overlay syn_rebase_overlay(syn_client *client);
+
+/** Ends that edit if it is open, after replaying what it has taken back. */
+syn_status syn_remote_edit_end(syn_client *client, syn_status status);
+
+/** Once that edit is certain to stand, makes the replayed entries the history. */
+void syn_rebase_settle(syn_client *client, const syn_entry *entries);
+
+/** Within a rebase, puts batches in front that make this world's session entities again, as the
+ * first `answered` batches left them. */
+syn_status syn_remake_session_entities(syn_client *client, uint32_t answered);
+
+/** Queues an event among the changes that are being applied. */
+syn_status syn_client_notice(syn_client *client, const syn_event *event);
+
+/** An event by the server about an entity that may be absent. */
+syn_event syn_client_event(const syn_client *client, syn_event_kind kind, syn_id entity);
+
+#endif

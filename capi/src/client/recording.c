@@ -1,0 +1,367 @@
+/* Turns this world's edits and requests into the records of the open batch. */
+#include "client/state.h"
+#include "schema/validate.h"
+
+enum {
+    FULL_BATCH_BYTES = 1 << 18,
+    BATCH_HEADER_BYTES = 32,
+    MAX_VALUE_OVERHEAD = 64 /* With definitions of its own. */
+};
+
+static uint32_t begin_group(syn_encoder *encoder, syn_buffer *out, syn_group_author author) {
+    uint32_t start = syn_record_begin(out, SYN_RECORD_GROUP);
+    syn_encoder_begin(encoder, 0);
+    syn_write_number(out, author.flags);
+    if (author.flags & SYN_GROUP_RUNNER) {
+        syn_encode_reference(encoder, out, author.entity);
+    }
+    return start;
+}
+
+syn_status syn_run_close(syn_client *client) {
+    syn_open_batch *open = &client->pending.open;
+    const syn_change_set *history = &client->pending.history;
+    uint32_t count = open->run.count;
+    if (count == 0) {
+        return SYN_OK;
+    }
+    uint32_t start = begin_group(&open->encoder, &open->records, open->run.author);
+    syn_encode_writes(&open->encoder, &open->records,
+                      history->changes.items + (history->changes.count - count), count);
+    syn_record_end(&open->records, start);
+    if (open->records.failed) {
+        syn_encoder_drop_values(&open->encoder);
+        syn_buffer_rewind(&open->records, start);
+        return syn_fail_memory(client->world);
+    }
+    open->run.count = 0;
+    open->run.bytes = 0;
+    return SYN_OK;
+}
+
+syn_status syn_run_suspend(syn_client *client) {
+    syn_open_batch *open = &client->pending.open;
+    open->suspended = open->run;
+    open->suspended_at = open->records.length;
+    return syn_run_close(client);
+}
+
+/* Makes way for a record that takes up to `bytes`, or at least that many if it is not known. */
+static syn_status start_record(syn_client *client, uint64_t bytes) {
+    const syn_open_batch *open = &client->pending.open;
+    SYN_TRY(syn_run_close(client));
+    uint64_t used = syn_open_bytes(open);
+    bool is_full = used >= FULL_BATCH_BYTES ||
+                   used + bytes >= client->session.max_batch_bytes / 8 ||
+                   open->request_count == SYN_MAX_BATCH_REQUESTS;
+    /* An answer says that a batch had a refusal, not which group, so a move goes alone. */
+    return is_full || open->move || client->pending.departures->arriving
+               ? syn_pending_seal_edits(client)
+               : SYN_OK;
+}
+
+static syn_status check_room(syn_client *client, uint64_t extra) {
+    if (syn_open_bytes(&client->pending.open) + extra + BATCH_HEADER_BYTES >
+        client->session.max_batch_bytes) {
+        return syn_fail(client->world, SYN_ERR_LIMIT,
+                        "this edit takes more than the %u bytes that the server accepts at once: "
+                        "make it in smaller steps",
+                        client->session.max_batch_bytes);
+    }
+    uint32_t most = client->session.max_batch_bytes > SYN_MAX_PENDING_BYTES
+                        ? client->session.max_batch_bytes
+                        : SYN_MAX_PENDING_BYTES;
+    if (syn_pending_bytes(client) + extra > most) {
+        return syn_fail(client->world, SYN_ERR_LIMIT,
+                        "%u bytes of edits wait for the server, which is the limit: flush first",
+                        most);
+    }
+    return SYN_OK;
+}
+
+/* Keeps the record that began at `start`, or drops it and fails. */
+static syn_status keep_record(syn_client *client, uint32_t start) {
+    syn_buffer *out = &client->pending.open.records;
+    syn_record_end(out, start);
+    syn_status status = out->failed ? syn_fail_memory(client->world) : check_room(client, 0);
+    if (status != SYN_OK) {
+        syn_encoder_drop_values(&client->pending.open.encoder);
+        syn_buffer_rewind(out, start);
+        (void)syn_pending_seal_edits(client); /* The next edit should not carry its definitions. */
+    }
+    return status;
+}
+
+syn_status syn_pending_request(syn_client *client, syn_request_kind kind, syn_id entity,
+                               syn_type_id type_id, uint32_t number) {
+    SYN_TRY(start_record(client, 0));
+    syn_buffer *out = &client->pending.open.records;
+    uint32_t start = syn_record_begin(out, SYN_RECORD_REQUEST);
+    syn_write_number(out, kind);
+    syn_write_id(out, entity);
+    syn_write_number(out, type_id);
+    syn_write_number(out, number);
+    SYN_TRY(keep_record(client, start));
+    client->pending.open.request_count++;
+    return SYN_OK;
+}
+
+/* Epochs. */
+
+/* Says, once in a batch, under which epoch this world holds something. It goes among the
+ * definitions, so that it comes before the writes even while they wait in the run. */
+static bool state_epoch(syn_client *client, syn_id entity, syn_type_id type_id) {
+    syn_open_batch *open = &client->pending.open;
+    syn_hold *hold = syn_holds_find(&client->rules.holds, entity, type_id);
+    if (!hold || hold->peer != client->world->peer || hold->stated_in == open->serial ||
+        hold->yielded_in > client->pending.answered_serial) {
+        return true;
+    }
+    syn_buffer *fields = &client->link.message;
+    syn_encoder_begin(&open->encoder, 0);
+    syn_encode_reference(&open->encoder, fields, entity);
+    syn_write_number(fields, type_id);
+    syn_write_number(fields, hold->epoch);
+    syn_buffer *out = &open->encoder.definitions;
+    uint32_t start = syn_record_begin(out, SYN_RECORD_HOLDING);
+    syn_buffer_append_buffer(out, fields);
+    syn_record_end(out, start);
+    syn_buffer_clear(fields);
+    if (out->failed) {
+        syn_buffer_rewind(out, start);
+        return false;
+    }
+    hold->stated_in = open->serial;
+    return true;
+}
+
+static syn_status state_epochs(syn_client *client, syn_group_author author,
+                               const syn_entry *entries, uint32_t count) {
+    syn_world *world = client->world;
+    if (syn_holds_empty(&client->rules.holds) || client->pending.restoring) {
+        return SYN_OK;
+    }
+    bool stated =
+        !(author.flags & SYN_GROUP_RUNNER) || state_epoch(client, author.entity, SYN_RUNNER_TYPE);
+    for (const syn_entry *entry = entries; stated && entry < entries + count; entry++) {
+        if (syn_needs_authority(entry) && syn_encoder_wants(&client->pending.open.encoder, entry)) {
+            stated = state_epoch(client, syn_slot_id(&world->entities, entry->entity),
+                                 syn_authority_type(world, entry));
+        }
+    }
+    return stated ? SYN_OK : syn_fail_memory(world);
+}
+
+/* The history. */
+
+/* Local state is not taken back, except for what went with a shared entity. */
+static bool is_kept(const syn_world *world, const syn_entry *entry) {
+    if (syn_entry_is_shared(world, entry) || (entry->flags & SYN_ENTRY_WITH_SHARED)) {
+        return syn_entry_changes_state(entry);
+    }
+    return entry->kind == SYN_ENTRY_REMOVE && (entry->flags & SYN_ENTRY_IMPLIED) &&
+           syn_entity_is_shared(world, entry->entity) &&
+           !syn_slot_visible(&world->entities, entry->entity) &&
+           !(syn_row_of(syn_entry_component(world, entry))->flags & SYN_FLAG_FRESH);
+}
+
+void syn_pending_keep(syn_client *client, syn_shown *shown, const syn_entry *entries,
+                      uint32_t count) {
+    for (uint32_t index = 0; index < count; index++) {
+        if (is_kept(client->world, &entries[index])) {
+            syn_change_set_add(client->world, &client->pending.history, &entries[index]);
+            shown->change_count++;
+        }
+    }
+}
+
+/* Lone writes. */
+
+static uint64_t bytes_of(const syn_world *world, const syn_entry *entry) {
+    bool is_text = syn_is_text_type(syn_entry_column(world, entry)->type);
+    return MAX_VALUE_OVERHEAD +
+           (uint64_t)(is_text ? syn_blob_text(entry->after.cell.blob).length : 0);
+}
+
+static void add_to_run(syn_client *client, const syn_entry *entry) {
+    syn_world *world = client->world;
+    syn_change_set *history = &client->pending.history;
+    syn_open_batch *open = &client->pending.open;
+    syn_entry *earlier = syn_change_set_find(world, history, entry, open->run.count);
+    open->run.bytes += bytes_of(world, entry);
+    if (earlier) {
+        open->run.bytes -= bytes_of(world, earlier);
+        syn_change_amend(world, earlier, entry);
+    } else {
+        syn_change_set_add_write(world, history, entry);
+        open->run.count++;
+        open->shown.change_count++;
+    }
+}
+
+void syn_run_resume(syn_client *client, const syn_entry *entries, uint32_t count) {
+    syn_open_batch *open = &client->pending.open;
+    if (count != open->suspended.count) {
+        syn_pending_keep(client, &open->shown, entries, count);
+        return;
+    }
+    syn_buffer_rewind(&open->records, open->suspended_at);
+    open->run.author = open->suspended.author;
+    for (uint32_t index = 0; index < count; index++) {
+        add_to_run(client, &entries[index]);
+    }
+}
+
+static syn_status record_writes(syn_client *client, syn_group_author author,
+                                const syn_entry *entries, uint32_t count) {
+    syn_run *run = &client->pending.open.run;
+    uint64_t bytes = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        bytes += bytes_of(client->world, &entries[index]);
+    }
+    author.flags |= SYN_GROUP_LOOSE;
+    if (run->count == 0 || author.flags != run->author.flags ||
+        !syn_same_id(author.entity, run->author.entity) ||
+        run->bytes + bytes > client->session.max_batch_bytes / 2) {
+        SYN_TRY(start_record(client, bytes));
+        run->author = author;
+    }
+    SYN_TRY(check_room(client, bytes));
+    SYN_TRY(state_epochs(client, author, entries, count));
+    for (uint32_t index = 0; index < count; index++) {
+        if (syn_entry_is_shared(client->world, &entries[index])) {
+            add_to_run(client, &entries[index]);
+        }
+    }
+    return SYN_OK;
+}
+
+/* Groups. */
+
+static bool is_shared_message(const syn_world *world, const syn_entry *entry) {
+    return entry->kind == SYN_ENTRY_MESSAGE && syn_entry_is_shared(world, entry);
+}
+
+static syn_status check_messages(syn_client *client, const syn_entry *entries, uint32_t count) {
+    for (uint32_t index = 0; index < count; index++) {
+        if (is_shared_message(client->world, &entries[index])) {
+            syn_author author = syn_entry_author(&entries[index]);
+            syn_writer writer = syn_client_writer(client, &author);
+            SYN_TRY(syn_client_require_open(client));
+            SYN_TRY(syn_rules_check_message(&client->rules, &writer, entries[index].row));
+        }
+    }
+    return SYN_OK;
+}
+
+static void write_entries(syn_client *client, const syn_entry *entries, uint32_t count) {
+    syn_encoder *encoder = &client->pending.open.encoder;
+    syn_buffer *out = &client->pending.open.records;
+    for (uint32_t index = 0; index < count && !out->failed;) {
+        const syn_entry *entry = &entries[index];
+        if (syn_encoder_wants(encoder, entry)) {
+            index += syn_encode_entry(encoder, out, entry, count - index);
+            continue;
+        }
+        if (entry->kind == SYN_ENTRY_RESTORE) {
+            syn_encode_values(encoder, out);
+            syn_buffer_append_byte(out, SYN_OP_CLEAR);
+        } else if (is_shared_message(client->world, entry)) {
+            syn_encode_message(encoder, out, entry);
+        }
+        index++;
+    }
+    syn_encode_values(encoder, out);
+}
+
+static syn_status record_group(syn_client *client, syn_group_author author,
+                               const syn_entry *entries, uint32_t count) {
+    syn_open_batch *open = &client->pending.open;
+    SYN_TRY(check_messages(client, entries, count));
+    SYN_TRY(start_record(client, 0));
+    SYN_TRY(state_epochs(client, author, entries, count));
+    syn_move *move = client->pending.departures->arriving;
+    author.flags |= move ? SYN_GROUP_MOVE : 0U;
+    uint32_t start = begin_group(&open->encoder, &open->records, author);
+    write_entries(client, entries, count);
+    SYN_TRY(keep_record(client, start));
+    open->move = move ? syn_move_await(move) : NULL;
+    syn_pending_keep(client, &open->shown, entries, count);
+    open->shown.is_self_contained &= !syn_journal_has(&client->world->journal, SYN_ENTRY_MESSAGE) &&
+                                     !syn_journal_has(&client->world->journal, SYN_ENTRY_RESTORE);
+    return SYN_OK;
+}
+
+static syn_group_author author_of(const syn_world *world, const syn_entry *entry) {
+    if (entry->origin != SYN_ORIGIN_SCRIPT) {
+        return (syn_group_author){0};
+    }
+    if (!entry->actor || syn_slot_lifetime(&world->entities, entry->actor) == SYN_LIFETIME_LOCAL) {
+        return (syn_group_author){.flags = SYN_GROUP_SCRIPT};
+    }
+    return (syn_group_author){SYN_GROUP_SCRIPT | SYN_GROUP_RUNNER,
+                              syn_slot_id(&world->entities, entry->actor)};
+}
+
+static bool outlasts_session(const syn_world *world, const syn_entry *entry) {
+    return syn_entry_is_shared(world, entry) &&
+           (!syn_entry_changes_state(entry) ||
+            syn_slot_lifetime(&world->entities, entry->entity) == SYN_LIFETIME_PERSISTENT);
+}
+
+static void note_lasting(syn_client *client, const syn_entry *entries, uint32_t count) {
+    uint64_t serial = client->pending.open.serial;
+    for (uint32_t index = 0; index < count && client->pending.lasting_serial != serial; index++) {
+        if (outlasts_session(client->world, &entries[index])) {
+            client->pending.lasting_serial = serial;
+        }
+    }
+}
+
+static syn_status record(void *self, const syn_entry *entries, uint32_t count, syn_edit_kind kind) {
+    syn_client *client = self;
+    if (kind == SYN_EDIT_REMOTE) {
+        syn_rebase_settle(client, entries);
+        return SYN_OK;
+    }
+    const syn_entry *first_shared = NULL;
+    bool only_writes = kind == SYN_EDIT_LONE;
+    for (uint32_t index = 0; index < count; index++) {
+        const syn_entry *entry = &entries[index];
+        if (!first_shared && syn_entry_is_shared(client->world, entry)) {
+            first_shared = entry;
+        }
+        only_writes &= entry->kind == SYN_ENTRY_VALUE && !(entry->flags & SYN_ENTRY_COPIED);
+    }
+    if (!first_shared) {
+        return SYN_OK;
+    }
+    SYN_TRY(syn_change_set_reserve(client->world, &client->pending.history, count));
+    syn_group_author author = author_of(client->world, first_shared);
+    syn_status status = only_writes ? record_writes(client, author, entries, count)
+                                    : record_group(client, author, entries, count);
+    client->pending.restoring = false;
+    if (status == SYN_OK) {
+        client->pending.open.shown.is_self_contained &= !(author.flags & SYN_GROUP_RUNNER);
+        note_lasting(client, entries, count);
+    }
+    return status;
+}
+
+/* Another peer may be making the same entity or component with other values. Until the server has
+ * answered, even a write that changes nothing here must therefore be sent. */
+static bool may_merge(void *self, const syn_entry *entry) {
+    const syn_world *world = ((syn_client *)self)->world;
+    const uint32_t unconfirmed = SYN_FLAG_MADE_BY_SET | SYN_FLAG_FRESH;
+    if (entry->kind != SYN_ENTRY_VALUE) {
+        return (world->entities.slots[entry->entity].flags & unconfirmed) &&
+               syn_slot_is_derived(&world->entities, entry->entity);
+    }
+    syn_ref component = syn_entry_component(world, entry);
+    return (syn_row_of(component)->flags & unconfirmed) &&
+           syn_component_id_is_derived(syn_ref_id(component));
+}
+
+syn_recorder syn_pending_recorder(syn_client *client) {
+    return (syn_recorder){client, record, may_merge};
+}

@@ -1,0 +1,118 @@
+#include "base/fork.h"
+#include "client/state.h"
+#include "script/script.h"
+
+#define INHERITED                                                                                  \
+    "the connection belongs to the process that this one was forked from: connect a new world "    \
+    "here"
+
+syn_status syn_client_require_open(syn_client *client) {
+    const char *reason = NULL;
+    if (client->session.process_mark != syn_process_mark) {
+        reason = INHERITED;
+    } else if (client->session.state == SYN_CONNECTION_CLOSED) {
+        reason = client->session.reason.text;
+    } else if (client->session.is_leaving && !client->pending.departures->is_finishing) {
+        reason = "this world is leaving its space";
+    }
+    return reason ? syn_fail(client->world, SYN_ERR_STATE, "the connection is closed: %s", reason)
+                  : SYN_OK;
+}
+
+syn_writer syn_client_writer(const syn_client *client, const syn_author *author) {
+    const syn_world *world = client->world;
+    syn_writer writer = {.peer = world->peer,
+                         .role = client->session.role,
+                         .is_script = author->origin == SYN_ORIGIN_SCRIPT,
+                         .restoring = client->pending.restoring && world->journal.transactions > 0};
+    if (writer.is_script && author->actor) {
+        writer.script_entity = syn_slot_id(&world->entities, author->actor);
+    }
+    return writer;
+}
+
+syn_status syn_client_guard(void *self, const syn_write *write) {
+    syn_client *client = self;
+    if (!syn_write_is_shared(write)) {
+        return SYN_OK;
+    }
+    SYN_TRY(syn_client_require_open(client));
+    syn_writer writer = syn_client_writer(client, write->author);
+    return syn_rules_check(&client->rules, &writer, write);
+}
+
+void syn_client_set_state(syn_client *client, syn_connection_state state) {
+    client->session.state = state;
+    /* While connected, that status says only that the server cannot save now. */
+    if (state == SYN_CONNECTION_CONNECTED && client->session.reason.status == SYN_ERR_STORAGE) {
+        client->session.reason = (syn_error){0};
+    }
+    syn_scripts_review(client->world);
+    syn_event event = {.kind = SYN_EVENT_CONNECTION,
+                       .origin = SYN_ORIGIN_PEER,
+                       .state = state,
+                       .peer = client->world->peer};
+    if (state == SYN_CONNECTION_RECONNECTING || state == SYN_CONNECTION_CLOSED) {
+        event.status = client->session.reason.status;
+        event.text = syn_text_of(client->session.reason.text);
+    }
+    syn_emit(client->world, &event);
+}
+
+void syn_client_stop_edits(syn_client *client) {
+    client->session.is_leaving = true;
+    client->options.send_rate = 0;
+    client->link.next_batch = 0;
+    client->options.run_scripts = false;
+    syn_scripts_review(client->world);
+}
+
+bool syn_client_has_lasting_edits(const syn_client *client) {
+    return client->pending.lasting_serial > client->pending.answered_serial &&
+           syn_pending_bytes(client) > 0;
+}
+
+static void set_closed(syn_client *client, const syn_error *reason, const syn_error *for_tickets) {
+    client->link.is_up = false;
+    client->session.reason = *reason;
+    syn_client_set_state(client, SYN_CONNECTION_CLOSED);
+    syn_tickets_fail_all(client, for_tickets);
+}
+
+void syn_client_abandon(syn_client *client) {
+    if (client->session.state == SYN_CONNECTION_CLOSED) {
+        return;
+    }
+    if (client->link.is_up) {
+        syn_write_goodbye(&client->link.message, SYN_ERR_NETWORK, false, "");
+        syn_client_post(client);
+    }
+    syn_error reason;
+    syn_error unanswered;
+    syn_error_set(&reason, SYN_OK, "this world has disconnected");
+    syn_error_set(&unanswered, SYN_ERR_NETWORK,
+                  "this world disconnected before the server answered");
+    set_closed(client, &reason, &unanswered);
+}
+
+void syn_client_close(syn_client *client) {
+    if (client->session.state == SYN_CONNECTION_CONNECTED) {
+        syn_client_post_all(client);
+    }
+    syn_client_abandon(client);
+}
+
+void syn_client_write_farewell(syn_buffer *out) {
+    syn_write_goodbye(out, SYN_ERR_NETWORK, true, "");
+}
+
+bool syn_client_notice_fork(syn_client *client) {
+    if (client->session.process_mark == syn_process_mark) {
+        return false;
+    }
+    client->session.process_mark = syn_process_mark;
+    syn_error reason;
+    syn_error_set(&reason, SYN_ERR_STATE, INHERITED);
+    set_closed(client, &reason, &reason);
+    return true;
+}

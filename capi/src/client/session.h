@@ -1,0 +1,36 @@
+/* A client's stay in a space: who it is, what the server has granted it, and how it ends. */
+#ifndef SYN_CLIENT_SESSION_H
+#define SYN_CLIENT_SESSION_H
+
+#include "client/client.h"
+#include "rules/rules.h"
+
+typedef struct syn_client_session {
+    syn_id key;
+    syn_blob *name;
+    syn_blob *token;
+    uint64_t process_mark; /**< Of the process whose session it is. */
+    uint32_t import_flags; /**< For the hello. */
+    bool is_leaving;
+    syn_connection_state state;
+    syn_error reason; /**< Why the connection last ended. */
+    syn_error pause;  /**< Why the server cannot save, unless SYN_OK. Edits then wait here. */
+    syn_role role;
+    uint32_t life;
+    uint32_t era;
+    uint32_t max_batch_bytes;
+    int64_t clock_offset; /**< The server's time less ours. */
+} syn_client_session;
+
+void syn_client_set_state(syn_client *client, syn_connection_state state);
+
+/** Fails once the connection is closed, is about to be, or is another process's. */
+syn_status syn_client_require_open(syn_client *client);
+
+/** An author of this world as the rules see it. */
+syn_writer syn_client_writer(const syn_client *client, const syn_author *author);
+
+/** The client's guard. */
+syn_status syn_client_guard(void *self, const syn_write *write);
+
+#endif

@@ -1,0 +1,92 @@
+/* A change set: what edits did, oldest first, with the values before and after.
+ *
+ * A change names its slot and its row, and the set keeps those allocated even if they are hidden.
+ * So the entity's id, the typeId, the component's id and the key can be read from a change for as
+ * long as the set has it, applying one takes no lookup, and what it brings back has its old handle.
+ * The set marks slots and rows with flags, so a world has one such set at a time.
+ */
+#ifndef SYN_WORLD_CHANGE_SET_H
+#define SYN_WORLD_CHANGE_SET_H
+
+#include "world/world.h"
+
+/** A zeroed set is empty. */
+typedef struct syn_change_set {
+    SYN_ARRAY(syn_entry) changes;
+    uint32_t dropped; /**< How many changes have left it. This plus an index outlasts forgetting. */
+    uint32_t flagged; /**< How many at its start have set SYN_FLAG_TOUCHED. */
+} syn_change_set;
+
+/** What a change is about, by the names that it has in every world. */
+typedef struct syn_change_subject {
+    syn_id entity;
+    syn_type_id type_id; /**< Like `component`, 0 for a change of the entity itself. */
+    uint64_t component;
+    uint32_t key; /**< Of a VALUE. */
+} syn_change_subject;
+
+static inline syn_change_subject syn_subject_of(const syn_world *world, const syn_entry *change) {
+    syn_change_subject subject = {.entity = syn_slot_id(&world->entities, change->entity)};
+    if (syn_entry_has_component(change)) {
+        syn_ref component = syn_entry_component(world, change);
+        subject.type_id = component.pool->type_id;
+        subject.component = syn_ref_id(component);
+        subject.key = change->kind == SYN_ENTRY_VALUE ? syn_entry_column(world, change)->key : 0;
+    }
+    return subject;
+}
+
+/** Makes room for `extra` more changes. */
+static inline syn_status syn_change_set_reserve(syn_world *world, syn_change_set *set,
+                                                uint32_t extra) {
+    return SYN_RESERVE(set->changes, extra) ? SYN_OK : syn_fail_memory(world);
+}
+
+/** Appends a copy of an entry that changes state, of an edit that can no longer be undone. */
+void syn_change_set_add(syn_world *world, syn_change_set *set, const syn_entry *entry);
+
+/** The same for a VALUE entry, and marks its cell so that syn_change_set_find can find it. */
+void syn_change_set_add_write(syn_world *world, syn_change_set *set, const syn_entry *entry);
+
+/** The marked change to the same cell as a VALUE entry, if it is among the `last` newest; or NULL.
+ * Marks only save work: one may be lost when its pool grows, or for want of memory. */
+static inline syn_entry *syn_change_set_find(const syn_world *world, const syn_change_set *set,
+                                             const syn_entry *entry, uint32_t last) {
+    const syn_column *column = syn_entry_column(world, entry);
+    if (entry->row >= column->mark_count) {
+        return NULL;
+    }
+    uint32_t index = column->marks[entry->row] - set->dropped;
+    bool is_recent = set->changes.count - 1 - index < last;
+    return is_recent && syn_same_cell(&set->changes.items[index], entry)
+               ? &set->changes.items[index]
+               : NULL;
+}
+
+/** Gives a VALUE change the outcome of a later entry for the same cell. */
+void syn_change_amend(const syn_world *world, syn_entry *kept, const syn_entry *later);
+
+/* A change to something visible that the set does not touch may come before or after it. */
+
+/** Whether the set has added or written to the component. */
+bool syn_change_set_touches(syn_world *world, syn_change_set *set, syn_ref component);
+
+/** Whether it has changed the entity, any of its components, or which children it has. */
+bool syn_change_set_touches_entity(syn_world *world, syn_change_set *set, uint32_t entity);
+
+/** Undoes every change, newest first, within the open edit. The set stays as it is, so that this
+ * edit may itself be undone. */
+syn_status syn_change_set_revert(syn_world *world, const syn_author *author,
+                                 const syn_change_set *set);
+
+/** Empties a set that was reverted. */
+void syn_change_set_clear(syn_world *world, syn_change_set *set);
+
+/** Makes the oldest `count` changes final, and frees what they hid. An open edit may hold only
+ * changes to what the set does not touch. */
+void syn_change_set_forget(syn_world *world, syn_change_set *set, uint32_t count);
+
+/** For a world that is about to be destroyed, which frees what is still hidden. */
+void syn_change_set_free(syn_world *world, syn_change_set *set);
+
+#endif

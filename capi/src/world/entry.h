@@ -1,0 +1,90 @@
+/* An entry: one change to a world, with its old and its new value. */
+#ifndef SYN_WORLD_ENTRY_H
+#define SYN_WORLD_ENTRY_H
+
+#include "syntity/event.h"
+#include "world/entities.h"
+
+typedef enum syn_entry_kind {
+    SYN_ENTRY_CREATE,  /**< `entity`, with `after.maker`. Its name and parent follow as entries. */
+    SYN_ENTRY_DESTROY, /**< `entity`. Entries that empty it and unlink it come first. */
+    SYN_ENTRY_NAME,    /**< `entity`, with `name`. */
+    SYN_ENTRY_PARENT,  /**< `entity`, with `parent`. */
+    SYN_ENTRY_ADD,     /**< `entity`, `pool`, `row`, with `after.label` and default values. */
+    SYN_ENTRY_REMOVE,  /**< `entity`, `pool`, `row`. */
+    SYN_ENTRY_VALUE,   /**< `entity`, `pool`, `row`, `column`, with `cell`. */
+    SYN_ENTRY_MESSAGE, /**< `entity` or 0; `row` is the recipient; blobs: name before, text after.
+                        */
+    SYN_ENTRY_NOTICE,  /**< An event from an extension; `row` is its index in `notices`. */
+    SYN_ENTRY_RESTORE /**< What follows replaces all that is persistent, even what this world lacks.
+                       */
+} syn_entry_kind;
+
+enum {
+    SYN_ENTRY_WAS_ABSENT = 1, /**< An extra column had no value before. */
+    SYN_ENTRY_IS_ABSENT = 2,  /**< It has none after. */
+    SYN_ENTRY_COPIED = 4,     /**< The author's `copied`. */
+    /** Part of the CREATE, DESTROY or ADD that follows, and redone by it: needed for undoing, and
+     * not to be sent. */
+    SYN_ENTRY_IMPLIED = 8,
+    SYN_ENTRY_ALLOCATED = 32,   /**< A CREATE or an ADD that took a new slot or row. */
+    SYN_ENTRY_WITH_SHARED = 64, /**< Destroys a local entity along with a shared ancestor. */
+    /** A NAME, PARENT or VALUE that counts only where what it is about is made too. */
+    SYN_ENTRY_INITIAL = 128,
+    SYN_ENTRY_REQUIRED = 128, /**< A DESTROY or REMOVE that is refused if its target is gone. */
+    SYN_ENTRY_SUPERSEDED = 16 /**< Scratch of publishing. */
+};
+
+typedef union syn_side {
+    syn_cell cell;
+    syn_name *name;
+    uint32_t parent;
+    struct {
+        syn_lifetime lifetime;
+        syn_peer creator;
+    } maker;
+    struct {
+        syn_blob *name;
+        uint32_t number;
+    } label;
+} syn_side;
+
+/** Holds references to its names and blobs. The slots and rows that it names stay allocated. */
+typedef struct syn_entry {
+    uint8_t kind;
+    uint8_t flags;
+    uint8_t origin;
+    uint8_t cause;
+    uint16_t pool;
+    uint16_t column;
+    uint32_t entity;
+    uint32_t row;
+    uint32_t actor;
+    uint32_t first; /**< Scratch of publishing. */
+    double server_time;
+    syn_side before;
+    syn_side after;
+} syn_entry;
+
+/** Whether undoing an entry changes the world. */
+static inline bool syn_entry_changes_state(const syn_entry *entry) {
+    return entry->kind < SYN_ENTRY_MESSAGE;
+}
+
+/** Whether an entry's `pool` and `row` name a component. */
+static inline bool syn_entry_has_component(const syn_entry *entry) {
+    return entry->kind >= SYN_ENTRY_ADD && entry->kind <= SYN_ENTRY_VALUE;
+}
+
+/** Whether an entry shows or hides an entity or a component. */
+static inline bool syn_entry_is_existence(const syn_entry *entry) {
+    return entry->kind == SYN_ENTRY_CREATE || entry->kind == SYN_ENTRY_DESTROY ||
+           entry->kind == SYN_ENTRY_ADD || entry->kind == SYN_ENTRY_REMOVE;
+}
+
+static inline bool syn_same_cell(const syn_entry *left, const syn_entry *right) {
+    return left->kind == SYN_ENTRY_VALUE && right->kind == SYN_ENTRY_VALUE &&
+           left->pool == right->pool && left->row == right->row && left->column == right->column;
+}
+
+#endif
