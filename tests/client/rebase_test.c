@@ -1,148 +1,114 @@
-/* What the server sends disturbs only the pending edits that it has a bearing on. */
+/* When pending edits are taken back for what arrives, and what becomes of them. */
+#include "client/state.h"
 #include "rig/studio.h"
 
-enum { MANY = 700 };
-
-/* Taking back a pending creation hides it, which moves this on. */
-static uint64_t showings(const rig_peer *peer) {
-    return peer->world->entities.version;
+/* A rebase replaces every change of the history. */
+static uint32_t changes_dropped(const rig_peer *peer) {
+    return peer->client->pending.history.dropped;
 }
 
-static void hold_a_creation(studio *s) {
-    make_lamp(s->a, "Desk");
-    make_lamp(s->a, "Floor");
+static void share_lamps(studio *s) {
+    make_lamp(s->a, "Amp");
+    make_lamp(s->a, "Bulb");
     studio_quiet(s);
-    s->b->holds_up = true;
-    make_lamp(s->b, "Pending");
 }
 
-static void a_write_to_another_component_takes_nothing_back(void **state) {
+static void what_touches_no_pending_edit_takes_none_back(void **state) {
     studio *s = *state;
-    hold_a_creation(s);
-    assert_ok(set_count(s->b, "Floor", 3));
-    studio_quiet(s);
-    uint64_t before = showings(s->b);
-    assert_ok(set_count(s->a, "Desk", 7));
-    assert_ok(syn_post_message(s->a->world, 0, SYN_TO_ALL, SYN_TEXT("hello"), SYN_TEXT("")));
+    share_lamps(s);
+    s->a->holds_up = true;
+    make_lamp(s->a, "Import");
+    assert_ok(set_count(s->a, "Amp", 1));
+    uint32_t dropped = changes_dropped(s->a);
+
+    syn_component spark = make_lamp(s->b, "Spark");
+    rig_settle(&s->rig);
+    assert_ok(syn_entity_set_parent(s->b->world, find(s->b, "Spark"), find(s->b, "Bulb")));
+    assert_ok(syn_entity_set_name(s->b->world, find(s->b, "Bulb"), SYN_TEXT("Globe")));
+    assert_ok(outcome(s->b, ask(s->b, SYN_AUTHORITY_CLAIM, "Spark", LAMP, NULL)));
+    assert_ok(syn_component_remove(s->b->world, spark));
+    assert_ok(syn_entity_destroy(s->b->world, find(s->b, "Spark")));
+    rig_settle(&s->rig);
+    rig_remove_peer(studio_join_as(s, SCHEMAS_OLD, "write"));
+    rig_settle(&s->rig);
+    assert_int_not_equal(find(s->a, "Globe"), 0);
+    assert_int_equal(changes_dropped(s->a), dropped);
+
+    add(s->b, find(s->b, "Amp"), SYN_TRANSFORM);
+    rig_settle(&s->rig);
+    assert_int_not_equal(changes_dropped(s->a), dropped);
+    s->a->holds_up = false;
     assert_ok(flush(s->a));
-    assert_string_equal(diary(s->b), "changed:1 message:hello");
-    assert_int_equal(count_of(s->b, "Desk"), 7);
-    s->b->holds_up = false;
+    assert_int_equal(count_of(s->b, "Amp"), 1);
+}
+
+static void a_parent_that_a_pending_edit_has_left_may_go(void **state) {
+    studio *s = *state;
+    share_lamps(s);
+    rig_peer *visitor = studio_join_as(s, SCHEMAS_OLD, "write");
+    syn_entity hand = make(visitor, "Hand", SYN_LIFETIME_SESSION);
+    assert_ok(syn_entity_set_parent(visitor->world, find(visitor, "Amp"), hand));
+    studio_quiet(s);
+    s->a->holds_up = true;
+    assert_ok(syn_entity_set_parent(s->a->world, find(s->a, "Amp"), find(s->a, "Bulb")));
+    syn_client_close(visitor->client);
+    rig_settle(&s->rig);
+    assert_int_equal(find(s->a, "Hand"), 0);
+    assert_ok(syn_entity_destroy(s->b->world, find(s->b, "Bulb")));
+    rig_settle(&s->rig);
+    assert_int_equal(parent_of(s->a, "Amp"), 0);
+    s->a->holds_up = false;
+    assert_int_equal(flush(s->a), SYN_ERR_NOT_FOUND);
+}
+
+/* It has just sent a batch, so its next writes wait for a second. */
+static rig_peer *join_slow_writer(studio *s) {
+    share_lamps(s);
+    syn_connect_options options = rig_options("write");
+    options.send_rate = 1;
+    rig_peer *slow = studio_join(s, SCHEMAS_OLD, &options);
+    assert_ok(set_count(slow, "Amp", 1));
+    studio_quiet(s);
+    return slow;
+}
+
+static void waiting_writes_coalesce_across_rebases(void **state) {
+    studio *s = *state;
+    rig_peer *slow = join_slow_writer(s);
+    assert_ok(set_count(slow, "Amp", 2));
+    uint64_t bytes = syn_pending_bytes(slow->client);
+    uint64_t settled = 0;
+    for (int64_t count = 3; count < 9; count++) {
+        assert_ok(set_count(s->b, "Amp", count + 10));
+        assert_ok(flush(s->b));
+        assert_int_equal(count_of(slow, "Amp"), count - 1);
+        assert_ok(set_count(slow, "Amp", count));
+        settled = settled ? settled : syn_pending_bytes(slow->client);
+        assert_int_equal(syn_pending_bytes(slow->client), settled);
+    }
+    assert_true(settled < 2 * bytes);
+    assert_ok(flush(slow));
+    assert_int_equal(count_of(s->b, "Amp"), 8);
+}
+
+static void a_waiting_write_that_stops_applying_is_still_reported(void **state) {
+    studio *s = *state;
+    rig_peer *slow = join_slow_writer(s);
+    assert_ok(set_count(slow, "Amp", 2));
+    assert_ok(set_count(slow, "Bulb", 2));
+    assert_ok(syn_entity_destroy(s->b->world, find(s->b, "Bulb")));
     assert_ok(flush(s->b));
-    assert_int_equal(showings(s->b), before);
-}
-
-static void a_pending_write_stays_on_top_even_after_it_changed_nothing(void **state) {
-    studio *s = *state;
-    hold_a_creation(s);
-    assert_ok(set_count(s->b, "Desk", 3));
-    for (int64_t count = 2; count <= 4; count++) {
-        assert_ok(set_count(s->a, "Desk", count));
-        assert_ok(flush(s->a));
-        assert_int_equal(count_of(s->b, "Desk"), 3);
-    }
-}
-
-static void a_write_to_what_is_pending_removal_shows_if_that_is_refused(void **state) {
-    studio *s = *state;
-    hold_a_creation(s);
-    assert_ok(syn_component_remove(s->b->world, component_of(s->b, "Desk", LAMP)));
-    assert_ok(set_count(s->a, "Desk", 7));
-    assert_ok(outcome(s->a, ask(s->a, SYN_AUTHORITY_CLAIM, "Desk", LAMP, NULL)));
-    s->b->holds_up = false;
-    assert_int_equal(flush(s->b), SYN_ERR_AUTHORITY);
-    assert_int_equal(count_of(s->b, "Desk"), 7);
-}
-
-static syn_component ensure_lamp(rig_peer *peer, const char *name) {
-    syn_component lamp = 0;
-    assert_ok(syn_component_ensure(peer->world, find(peer, name), LAMP, NULL, 0, &lamp));
-    return lamp;
-}
-
-/* The server has the first add, whose answer arrives after the second was made. */
-static void add_twice(studio *s) {
-    make(s->a, "Desk", SYN_LIFETIME_PERSISTENT);
-    studio_quiet(s);
-    s->b->holds_down = true;
-    syn_component lamp = ensure_lamp(s->b, "Desk");
-    studio_quiet(s);
-    s->b->holds_up = true;
-    assert_ok(syn_component_remove(s->b->world, lamp));
-    ensure_lamp(s->b, "Desk");
-    s->b->holds_down = false;
-    studio_quiet(s);
-}
-
-static void a_write_does_not_outlive_a_pending_removal_and_add(void **state) {
-    studio *s = *state;
-    add_twice(s);
-    int64_t usual = count_of(s->b, "Desk");
-    assert_ok(set_count(s->a, "Desk", usual + 1));
-    assert_ok(flush(s->a));
-    s->b->holds_up = false;
-    assert_ok(flush(s->b));
-    assert_int_equal(count_of(s->a, "Desk"), usual);
-    assert_int_equal(count_of(s->b, "Desk"), usual);
-}
-
-static void write_all(rig_peer *peer, const syn_component *lamps, uint32_t stride, int64_t count) {
-    for (uint32_t index = 0; index < MANY; index++) {
-        assert_ok(syn_set_int(peer->world, lamps[index * stride % MANY], COUNT, count));
-    }
-}
-
-static void shuffled_writes_take_no_more_bytes_and_the_last_of_each_counts(void **state) {
-    studio *s = *state;
-    syn_component lamps[MANY];
-    for (uint32_t index = 0; index < MANY; index++) {
-        lamps[index] = make_lamp(s->a, "Lamp");
-    }
-    studio_quiet(s);
-    uint64_t before = s->b->bytes_received;
-    assert_ok(syn_transaction_begin(s->a->world));
-    write_all(s->a, lamps, 331, 1);
-    write_all(s->a, lamps, 97, 2);
-    assert_ok(syn_transaction_commit(s->a->world));
-    assert_ok(flush(s->a));
-    assert_in_range(s->b->bytes_received - before, 2 * MANY, 2 * MANY + 64);
-    assert_int_equal(count_of(s->b, "Lamp"), 2);
-}
-
-static void each_of_many_waiting_flushes_ends_with_its_own_batch(void **state) {
-    enum { FLUSHES = 100, AHEAD = 7 };
-    studio *s = *state;
-    make_lamp(s->a, "Desk");
-    studio_quiet(s);
-    s->a->holds_down = true;
-    syn_ticket tickets[FLUSHES];
-    for (uint32_t index = 0; index < FLUSHES; index++) {
-        assert_ok(set_count(s->a, "Desk", index % 2 + 1));
-        tickets[index] = begin_flush(s->a);
-        studio_quiet(s);
-        if (index < AHEAD) {
-            continue;
-        }
-        syn_ticket oldest = tickets[index - AHEAD];
-        while (syn_client_ticket_status(s->a->client, oldest) == SYN_PENDING) {
-            assert_true(rig_carry_down(&s->rig, s->a->wire, 1));
-            rig_poll(s->a);
-        }
-        assert_int_equal(syn_client_ticket_status(s->a->client, tickets[index - AHEAD + 1]),
-                         SYN_PENDING);
-    }
-    s->a->holds_down = false;
-    assert_ok(outcome(s->a, tickets[FLUSHES - 1]));
+    assert_int_equal(find(slow, "Bulb"), 0);
+    assert_int_equal(flush(slow), SYN_ERR_NOT_FOUND);
+    assert_int_equal(count_of(s->b, "Amp"), 2);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        studio_test(a_write_to_another_component_takes_nothing_back),
-        studio_test(a_pending_write_stays_on_top_even_after_it_changed_nothing),
-        studio_test(a_write_to_what_is_pending_removal_shows_if_that_is_refused),
-        studio_test(a_write_does_not_outlive_a_pending_removal_and_add),
-        studio_test(each_of_many_waiting_flushes_ends_with_its_own_batch),
-        studio_test(shuffled_writes_take_no_more_bytes_and_the_last_of_each_counts),
+        studio_test(what_touches_no_pending_edit_takes_none_back),
+        studio_test(a_parent_that_a_pending_edit_has_left_may_go),
+        studio_test(waiting_writes_coalesce_across_rebases),
+        studio_test(a_waiting_write_that_stops_applying_is_still_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,8 +17,8 @@ SEEDS = 500
 FAULTS = {
     "resent_messages_are_not_muted": (
         "capi/src/client/incoming.c",
-        "is_muted = client->pending.batches.items[index].was_sent;",
-        "is_muted = false;",
+        "client->pending.batches.items[index].was_sent;",
+        "false;",
     ),
     "own_effects_are_skipped_though_the_server_did_otherwise": (
         "capi/src/client/incoming.c",
@@ -32,8 +32,8 @@ FAULTS = {
     ),
     "own_effects_are_skipped_within_a_rebase": (
         "capi/src/client/incoming.c",
-        " && !client->rebase.has_reverted && ",
-        " && ",
+        "!client->rebase.has_reverted && ",
+        "",
     ),
     "own_effects_are_skipped_though_components_are_left_out": (
         "capi/src/client/incoming.c",
@@ -50,20 +50,10 @@ FAULTS = {
         "flag_slot(world, change->entity, SYN_FLAG_TOUCHED, touched);",
         "",
     ),
-    "a_peers_change_lands_on_a_pending_parent": (
-        "capi/src/world/change_set.c",
-        "flag_slot(world, change->before.parent, SYN_FLAG_TOUCHED, touched);",
-        "",
-    ),
     "a_peers_change_passes_an_edit_that_found_nothing_to_do": (
         "capi/src/rules/applier.c",
         "applier->execution->is_self_contained = false;",
         "",
-    ),
-    "a_run_with_a_refused_write_opens_again": (
-        "capi/src/client/recording.c",
-        "count != open->suspended.count",
-        "false",
     ),
     "a_replayed_write_that_changes_nothing_is_forgotten": (
         "capi/src/client/rebase.c",

@@ -1,4 +1,6 @@
 /* An entity with enough components to have an index behaves as one without. */
+#include <stdio.h>
+
 #include "base/hash.h"
 #include "support/allocation.h"
 #include "support/workshop.h"
@@ -130,11 +132,41 @@ static void an_index_without_memory_loses_no_component(void **state) {
     }
 }
 
+static syn_component ensure_numbered(syn_world *world, syn_entity entity, uint32_t number) {
+    char name[16];
+    (void)snprintf(name, sizeof name, "lamp %u", number);
+    syn_component component = 0;
+    assert_ok(syn_component_ensure(world, entity, LAMP, SYN_TEXT(name), &component));
+    return component;
+}
+
+static void an_ensure_finds_the_first_of_its_name(void **state) {
+    syn_world *world = *state;
+    syn_entity entity = workshop_entity(world, "Rack", 0);
+    syn_component components[MANY];
+    for (uint32_t index = 0; index < MANY; index++) {
+        components[index] = ensure_numbered(world, entity, index);
+    }
+    syn_component twin = 0;
+    assert_ok(syn_component_add(world, entity, LAMP, SYN_TEXT("lamp 7"), &twin));
+    assert_ok(syn_transaction_begin(world));
+    assert_ok(syn_component_remove(world, components[7]));
+    assert_int_equal(ensure_numbered(world, entity, 7), twin);
+    assert_ok(syn_component_remove(world, components[8]));
+    ensure_numbered(world, entity, 8);
+    assert_ok(syn_transaction_abort(world));
+    for (uint32_t index = 0; index < MANY; index++) {
+        assert_int_equal(ensure_numbered(world, entity, index), components[index]);
+    }
+    assert_int_equal(check_list(world, syn_handle_row(entity), MANY + 1), MANY + 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workshop_test(removals_adds_and_aborts_keep_ids_and_numbers),
         workshop_test(a_taken_number_gives_the_next_and_after_the_last_a_gap),
         workshop_test(local_components_take_the_next_of_their_own_numbers),
+        workshop_test(an_ensure_finds_the_first_of_its_name),
         cmocka_unit_test(an_index_without_memory_loses_no_component),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
