@@ -50,7 +50,7 @@ static void put_values(syn_json_writer *writer, syn_ref component, const syn_eve
         if (wanted && !column->shadowed && syn_column_has(column, component.row)) {
             syn_digits key = syn_number_from_int(column->key);
             bool named = column->property && column->property->name.length > 0;
-            syn_value value = syn_cell_value(column->type, syn_column_cell(column, component.row));
+            syn_value value = syn_column_value(column, component.row);
             syn_json_put_value(
                 syn_json_member(writer, named ? column->property->name.data : key.text), &value);
         }

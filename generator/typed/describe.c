@@ -44,7 +44,7 @@ static void put_default(syn_buffer *text, const syn_property *property) {
             return;
         }
     }
-    bool is_empty = syn_is_text_type(value->type) && value->as.text.length == 0;
+    bool is_empty = syn_is_blob_type(value->type) && value->as.text.length == 0;
     syn_buffer_format(text, "The default is %s.",
                       is_empty ? "empty" : syn_describe_value(value).text);
 }

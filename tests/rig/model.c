@@ -14,8 +14,8 @@ void model_free(event_model *model) {
 
 static uint64_t hash_cell(const syn_column *column, uint32_t row) {
     syn_cell cell = syn_column_cell(column, row);
-    return syn_is_text_type(column->type) ? syn_hash_text(syn_blob_text(cell.blob), 1)
-                                          : syn_mix(syn_mix(cell.words[0]) + cell.words[1]);
+    return column->is_blob ? syn_hash_text(syn_blob_text(cell.blob), 1)
+                           : syn_mix(syn_mix(cell.words[0]) + cell.words[1]);
 }
 
 static uint64_t hash_id(syn_id id) {

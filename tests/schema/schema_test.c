@@ -319,7 +319,7 @@ static void malformed_values_are_refused(void **state) {
     }
     char sorted[12];
     syn_value repeats = {SYN_VALUE_MAP, 3, {.text = {"b\0x\0a\0y\0b\0z", 12}}};
-    assert_int_equal(syn_sort_map(&repeats, sorted, &error), SYN_ERR_VALUE);
+    assert_int_equal(syn_map_functions.sort(&repeats, sorted, &error), SYN_ERR_VALUE);
 }
 
 static void assert_limit(const char *start, const char *before, const char *after, const char *end,

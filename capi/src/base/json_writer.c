@@ -120,10 +120,6 @@ void syn_json_put_int(syn_json_writer *writer, int64_t integer) {
     put_digits(writer, syn_number_from_int(integer));
 }
 
-void syn_json_put_float(syn_json_writer *writer, float number) {
-    put_digits(writer, syn_number_from_float(number));
-}
-
 void syn_json_put_double(syn_json_writer *writer, double number) {
     put_digits(writer, syn_number_from_double(number));
 }

@@ -37,9 +37,6 @@ void syn_json_put_bool(syn_json_writer *writer, bool boolean);
 void syn_json_put_int(syn_json_writer *writer, int64_t integer);
 
 /** The number must be finite. */
-void syn_json_put_float(syn_json_writer *writer, float number);
-
-/** The number must be finite. */
 void syn_json_put_double(syn_json_writer *writer, double number);
 
 /** Writes text that is JSON already: a value, or members where a member is due. */

@@ -178,7 +178,7 @@ void syn_pending_keep(syn_client *client, syn_shown *shown, const syn_entry *ent
 /* Lone writes. */
 
 static uint64_t bytes_of(const syn_world *world, const syn_entry *entry) {
-    bool is_text = syn_is_text_type(syn_entry_column(world, entry)->type);
+    bool is_text = syn_entry_column(world, entry)->is_blob;
     return MAX_VALUE_OVERHEAD +
            (uint64_t)(is_text ? syn_blob_text(entry->after.cell.blob).length : 0);
 }

@@ -180,9 +180,8 @@ static syn_status bind_shape(syn_applier *applier, syn_shape *shape) {
             continue;
         }
         known += given.column->property != NULL;
-        bool is_usual =
-            given.column->property &&
-            syn_cell_holds(given.column->type, given.column->default_cell, &given.value);
+        bool is_usual = given.column->property &&
+                        syn_cell_holds(given.column, given.column->default_cell, &given.value);
         if (!is_usual && !SYN_PUSH(shape->defaults, given)) {
             return syn_fail_memory(applier->world);
         }

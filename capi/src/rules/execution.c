@@ -117,19 +117,6 @@ syn_status syn_execution_admit_key(syn_execution *execution, const syn_pool *poo
 
 /* Values. */
 
-bool syn_cell_holds(syn_value_type type, syn_cell cell, const syn_value *value) {
-    if (syn_is_text_type(type)) {
-        return syn_text_equal(syn_blob_text(cell.blob), value->as.text);
-    }
-    if (type == SYN_VALUE_BOOL) {
-        return cell.boolean == value->as.boolean;
-    }
-    if (type == SYN_VALUE_INT) {
-        return cell.integer == value->as.integer;
-    }
-    return memcmp(cell.words, &value->as, syn_lane_count(type) * sizeof(float)) == 0;
-}
-
 /* Copies come in runs, so the search starts where the last one ended. */
 static bool column_holds(syn_execution *execution, const syn_pool *pool, const syn_column *column,
                          const syn_value *value) {
@@ -138,7 +125,7 @@ static bool column_holds(syn_execution *execution, const syn_pool *pool, const s
         uint32_t row = (execution->last_found_row + step) % pool->row_count;
         execution->rows_searched++;
         if (!(pool->rows[row].flags & SYN_FLAG_FREE) &&
-            syn_cell_holds(column->type, syn_column_cell(column, row), value)) {
+            syn_cell_holds(column, syn_column_cell(column, row), value)) {
             execution->last_found_row = row;
             return true;
         }
@@ -162,7 +149,7 @@ bool syn_execution_may_copy(syn_execution *execution, const syn_pool *pool,
 }
 
 syn_status syn_execution_spend(syn_execution *execution, const syn_value *value) {
-    uint64_t cost = sizeof(float) + (syn_is_text_type(value->type) ? value->as.text.length : 0);
+    uint64_t cost = sizeof(float) + (syn_is_blob_type(value->type) ? value->as.text.length : 0);
     if (!execution->policy) {
         return SYN_OK;
     }

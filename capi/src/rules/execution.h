@@ -77,7 +77,4 @@ syn_status syn_execution_post(syn_execution *execution, uint32_t entity, syn_pee
                               syn_text name, syn_text text);
 syn_status syn_execution_begin_restore(syn_execution *execution);
 
-/** Whether a cell has exactly this value, which is of its type. */
-bool syn_cell_holds(syn_value_type type, syn_cell cell, const syn_value *value);
-
 #endif

@@ -96,15 +96,6 @@ static syn_status remap(const applier *self, syn_value *value, syn_id_digits *di
     return SYN_OK;
 }
 
-static bool holds(const syn_column *column, uint32_t row, const syn_value *value) {
-    if (!syn_column_has(column, row)) {
-        return false;
-    }
-    return syn_is_text_type(column->type)
-               ? syn_text_equal(syn_blob_text(syn_column_cell(column, row).blob), value->as.text)
-               : memcmp(syn_column_at(column, row), &value->as, column->cell_size) == 0;
-}
-
 static syn_status apply_value(const applier *self, syn_ref target, const syn_scene_value *source) {
     syn_value value = source->value;
     syn_column *column = syn_pool_known_column(target.pool, source->key);
@@ -120,7 +111,8 @@ static syn_status apply_value(const applier *self, syn_ref target, const syn_sce
     if (self->plan.new_ids && column->property && column->property->format == SYN_FORMAT_ENTITY) {
         SYN_TRY(remap(self, &value, &digits));
     }
-    return holds(column, target.row, &value)
+    return syn_column_has(column, target.row) &&
+                   syn_cell_holds(column, syn_column_cell(column, target.row), &value)
                ? SYN_OK
                : syn_edit_value(self->world, self->author, target, column, &value);
 }
@@ -139,9 +131,9 @@ static bool mentions(const syn_scene *scene, const syn_scene_component *componen
 /* Whether the column holds more for this row than a fresh load of `component` would. */
 static bool is_surplus(const syn_scene *scene, const syn_scene_component *component,
                        const syn_column *column, uint32_t row) {
-    bool is_set = column->property ? !syn_cell_equal(column->type, column->default_cell,
-                                                     syn_column_cell(column, row))
-                                   : syn_column_has(column, row);
+    bool is_set = column->property
+                      ? !syn_cell_equal(column, column->default_cell, syn_column_cell(column, row))
+                      : syn_column_has(column, row);
     return is_set && !column->shadowed && !mentions(scene, component, column);
 }
 
@@ -180,7 +172,7 @@ static syn_status renew_if_needed(const applier *self, const syn_scene_component
     for (uint32_t index = 0; index < count; index++) {
         const syn_column *column = pool->columns.items[index];
         if (is_surplus(self->scene, component, column, target->row)) {
-            kept[index] = syn_cell_value(column->type, syn_column_cell(column, target->row));
+            kept[index] = syn_column_value(column, target->row);
         }
     }
     uint32_t entity = syn_row_of(*target)->entity;

@@ -41,7 +41,7 @@ static bool capture_component(syn_scene *scene, syn_ref source) {
             has_extras |= !column->property;
             component.value_count++;
             scene->values.items[scene->values.count++] = (syn_scene_value){
-                .value = syn_cell_value(column->type, syn_column_cell(column, source.row)),
+                .value = syn_column_value(column, source.row),
                 .key = column->key,
                 .disputed = !column->property && syn_pool_known_column(pool, column->key)};
         }

@@ -80,7 +80,7 @@ static syn_value_type read_type_number(syn_json *json) {
         syn_json_fail(json, json->start,
                       "only the types of later versions, from %d on, go by number; write the name "
                       "of a type, such as \"float\"",
-                      SYN_VALUE_MAP + 1);
+                      SYN_FIRST_OPAQUE_TYPE);
     }
     return type;
 }
@@ -130,7 +130,7 @@ static void read_value(reader *self) {
         syn_literal_to_value(&self->literal, type, &value.value, &error) != SYN_OK) {
         fail_behind(self, value_offset, NULL, 0, "value", &error);
     }
-    if (is_sound(self) && syn_is_text_type(type)) {
+    if (is_sound(self) && syn_is_blob_type(type)) {
         value.value.as.text = keep(self, value.value.as.text);
     }
     written.offset = members.start;

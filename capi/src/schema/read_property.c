@@ -9,9 +9,7 @@ const char *syn_format_word(syn_format format) {
 }
 
 static const char *example_of(syn_value_type type) {
-    static const char *const examples[] = {
-        "0", "false", "0", "0.5", "\"\"", "[0, 0]", "[0, 0, 0]", "[0, 0, 0, 0]", "{}"};
-    return examples[type];
+    return syn_descriptor_of(type)->example;
 }
 
 static void read_type(syn_schema_reader *reader, const cJSON *object, syn_property *property) {
@@ -24,17 +22,16 @@ static void read_type(syn_schema_reader *reader, const cJSON *object, syn_proper
 }
 
 static bool check_applies(syn_schema_reader *reader, const cJSON *item,
-                          const syn_property *property, bool applies, const char *types) {
-    return item && (applies ||
-                    syn_schema_reader_error(
-                        reader, item, "\"%s\" is for %s only, not %s; remove it or change the type",
-                        item->string, types, syn_type_word(property->type)));
+                          const syn_property *property, uint32_t rule) {
+    return item &&
+           ((syn_descriptor_of(property->type)->takes & rule) ||
+            syn_schema_reader_error(
+                reader, item, "\"%s\" is for %s only, not %s; remove it or change the type",
+                item->string, syn_list_types(rule, " and ").text, syn_type_word(property->type)));
 }
 
 static void read_range(syn_schema_reader *reader, const cJSON *item, syn_property *property) {
-    bool is_int = property->type == SYN_VALUE_INT;
-    if (!check_applies(reader, item, property, is_int || property->type == SYN_VALUE_FLOAT,
-                       "int and float") ||
+    if (!check_applies(reader, item, property, SYN_TAKES_RANGE) ||
         !syn_read_kind(reader, item, SYN_JSON_OBJECT, "a range, as {\"min\": 0, \"max\": 1}")) {
         return;
     }
@@ -48,7 +45,7 @@ static void read_range(syn_schema_reader *reader, const cJSON *item, syn_propert
     if (!has_minimum || !has_maximum) {
         return;
     }
-    if (is_int ? minimum.as.integer > maximum.as.integer : minimum.as.number > maximum.as.number) {
+    if (syn_value_exceeds(&minimum, &maximum)) {
         syn_schema_reader_error(reader, item, "min %s is above max %s, so no value fits; swap them",
                                 syn_describe_value(&minimum).text,
                                 syn_describe_value(&maximum).text);
@@ -93,10 +90,7 @@ static void warn_if_repeated(syn_schema_reader *reader, const cJSON *item,
 }
 
 static void read_options(syn_schema_reader *reader, const cJSON *item, syn_property *property) {
-    syn_value_type type = property->type;
-    if (!check_applies(reader, item, property,
-                       type == SYN_VALUE_INT || type == SYN_VALUE_FLOAT || type == SYN_VALUE_STRING,
-                       "int, float and string") ||
+    if (!check_applies(reader, item, property, SYN_TAKES_OPTIONS) ||
         !syn_read_kind(reader, item, SYN_JSON_ARRAY, "an array of options")) {
         return;
     }
@@ -131,19 +125,15 @@ static void read_format(syn_schema_reader *reader, const cJSON *item, syn_proper
             property->format = format;
         }
     }
-    syn_value_type type = property->type;
-    bool is_color = property->format == SYN_FORMAT_COLOR;
-    syn_value_type fitting =
-        is_color || property->format == SYN_FORMAT_QUATERNION ? SYN_VALUE_VEC4 : SYN_VALUE_STRING;
+    uint32_t rule = SYN_TAKES_FORMAT(property->format);
     if (property->format == SYN_FORMAT_NONE) {
         syn_schema_reader_error(
             reader, item, "%s is not a format; use color, quaternion, uri or entity%s",
             syn_quote(suggestion.wanted).text, syn_suggestion_phrase(&suggestion).text);
-    } else if (type != fitting && !(is_color && type == SYN_VALUE_VEC3)) {
+    } else if (!(syn_descriptor_of(property->type)->takes & rule)) {
         syn_schema_reader_error(
-            reader, item, "the format %s is for %s%s only, not %s; remove it or change the type",
-            item->valuestring, is_color ? "vec3 and " : "", syn_type_word(fitting),
-            syn_type_word(type));
+            reader, item, "the format %s is for %s only, not %s; remove it or change the type",
+            item->valuestring, syn_list_types(rule, " and ").text, syn_type_word(property->type));
     }
 }
 
@@ -153,8 +143,7 @@ static void read_constraints(syn_schema_reader *reader, const cJSON *object,
     const cJSON *range = syn_tree_member(object, "range");
     const cJSON *options = syn_tree_member(object, "options");
     uint64_t limit = 0;
-    if (check_applies(reader, max_bytes, property, syn_is_text_type(property->type),
-                      "string and stringToStringMap") &&
+    if (check_applies(reader, max_bytes, property, SYN_TAKES_MAX_BYTES) &&
         syn_read_unsigned(reader, max_bytes, 1, SYN_MAX_VALUE_BYTES, &limit)) {
         property->max_bytes = (uint32_t)limit;
     }

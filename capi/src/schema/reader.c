@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "schema/report.h"
+#include "schema/value_types.h"
 
 void syn_schema_reader_free(syn_schema_reader *reader) {
     syn_arena_free(&reader->scratch);
@@ -143,7 +144,7 @@ bool syn_read_value(syn_schema_reader *reader, const cJSON *item, syn_value_type
         return syn_schema_reader_error(reader, item, "invalid \"%s\": %s",
                                        item->string ? item->string : "item", error.text);
     }
-    if (type == SYN_VALUE_STRING || type == SYN_VALUE_MAP) {
+    if (syn_is_blob_type(type)) {
         value.as.text = syn_arena_copy(reader->kept, value.as.text);
     }
     *out_value = value;

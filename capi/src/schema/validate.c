@@ -6,12 +6,12 @@
 enum { LISTED_OPTIONS = 8 };
 
 static const char *article(syn_value_type type) {
-    return type == SYN_VALUE_INT ? "an" : "a";
+    return strchr("aeio", syn_type_word(type)[0]) ? "an" : "a";
 }
 
 SYN_NOINLINE static syn_status refuse_type(syn_value_type type, const syn_value *value,
                                            syn_error *error) {
-    if (value->type < SYN_VALUE_BOOL || value->type > SYN_VALUE_MAP) {
+    if (value->type == SYN_VALUE_NONE || syn_is_opaque_type(value->type)) {
         return syn_error_set(error, SYN_ERR_TYPE, "expected %s %s, but got no value", article(type),
                              syn_type_word(type));
     }
@@ -20,7 +20,7 @@ SYN_NOINLINE static syn_status refuse_type(syn_value_type type, const syn_value 
                          syn_type_word(value->type), article(type), syn_type_word(type));
 }
 
-static syn_status check_string(syn_text text, const char *role, syn_error *error) {
+syn_status syn_check_string(syn_text text, const char *role, syn_error *error) {
     uint32_t offset = 0;
     const char *fault = syn_text_fault(text, &offset);
     return fault ? syn_error_set(error, SYN_ERR_VALUE, "%s%s %s (at byte %u)", role,
@@ -28,25 +28,7 @@ static syn_status check_string(syn_text text, const char *role, syn_error *error
                  : SYN_OK;
 }
 
-static syn_status check_map(const syn_value *map, syn_error *error) {
-    uint32_t cursor = 0;
-    uint32_t count = 0;
-    syn_text key;
-    syn_text text;
-    for (; syn_map_next(map, &cursor, &key, &text) == SYN_OK; count++) {
-        SYN_TRY(check_string(key, "the map key ", error));
-        SYN_TRY(check_string(text, "the map value ", error));
-    }
-    if (cursor != map->as.text.length || count != map->count) {
-        return syn_error_set(error, SYN_ERR_VALUE,
-                             "%s is not packed as key, NUL, value, NUL for each entry; a key or a "
-                             "value contains NUL, or the count is wrong",
-                             syn_describe_value(map).text);
-    }
-    return SYN_OK;
-}
-
-SYN_NOINLINE static syn_status check_text(const syn_value *value, syn_error *error) {
+SYN_NOINLINE static syn_status check_blob(const syn_value *value, syn_error *error) {
     syn_text text = value->as.text;
     if (!text.data && text.length > 0) {
         return syn_error_set(error, SYN_ERR_ARGUMENT, "the text is NULL, but its length is %u",
@@ -56,10 +38,8 @@ SYN_NOINLINE static syn_status check_text(const syn_value *value, syn_error *err
         return syn_error_set(error, SYN_ERR_VALUE, "the value has %u bytes, over the limit of %d",
                              text.length, SYN_MAX_VALUE_BYTES);
     }
-    if (syn_is_opaque_type(value->type)) {
-        return SYN_OK;
-    }
-    return value->type == SYN_VALUE_MAP ? check_map(value, error) : check_string(text, "", error);
+    const syn_blob_functions *blob = syn_descriptor_of(value->type)->blob;
+    return blob->check ? blob->check(value, error) : SYN_OK;
 }
 
 SYN_NOINLINE static syn_status refuse_infinite(const syn_value *value, syn_error *error) {
@@ -67,15 +47,15 @@ SYN_NOINLINE static syn_status refuse_infinite(const syn_value *value, syn_error
 }
 
 syn_status syn_check_type(syn_value_type type, const syn_value *value, syn_error *error) {
-    if (value->type != type || type < SYN_VALUE_BOOL || type > SYN_MAX_VALUE_TYPE) {
+    if (value->type != type || type == SYN_VALUE_NONE || (uint32_t)type > SYN_MAX_VALUE_TYPE) {
         return refuse_type(type, value, error);
     }
-    for (uint32_t lane = 0; lane < syn_lane_count(type); lane++) {
+    for (uint32_t lane = 0; lane < syn_float_count(type); lane++) {
         if (!isfinite(value->as.vector[lane])) {
             return refuse_infinite(value, error);
         }
     }
-    return syn_is_text_type(type) ? check_text(value, error) : SYN_OK;
+    return syn_is_blob_type(type) ? check_blob(value, error) : SYN_OK;
 }
 
 SYN_NOINLINE static syn_status refuse_range(const syn_property *property, const syn_value *value,
@@ -107,13 +87,9 @@ SYN_NOINLINE static syn_status refuse_option(const syn_property *property, const
 }
 
 static bool in_range(const syn_property *property, const syn_value *value) {
-    const syn_value *minimum = &property->minimum;
-    const syn_value *maximum = &property->maximum;
-    if (minimum->type == SYN_VALUE_INT) {
-        return value->as.integer >= minimum->as.integer && value->as.integer <= maximum->as.integer;
-    }
-    return minimum->type == SYN_VALUE_NONE ||
-           (value->as.number >= minimum->as.number && value->as.number <= maximum->as.number);
+    return property->minimum.type == SYN_VALUE_NONE ||
+           !(syn_value_exceeds(&property->minimum, value) ||
+             syn_value_exceeds(value, &property->maximum));
 }
 
 syn_status syn_check_rules(const syn_property *property, const syn_value *value, syn_error *error) {

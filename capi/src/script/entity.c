@@ -125,7 +125,7 @@ static duk_ret_t get_local(duk_context *context) {
                        syn_pool_known_column(transform.pool, pose_key(context)));
     } else {
         const syn_value *identity = &syn_schema_property(type, pose_key(context))->default_value;
-        syn_push_lanes(context, identity->as.vector, syn_lane_count(identity->type));
+        syn_push_lanes(context, identity->as.vector, syn_float_count(identity->type));
     }
     return 1;
 }

@@ -94,7 +94,7 @@ static void charge_component(duk_context *context, syn_ref component) {
     charge_creation(context, handle);
     for (uint32_t index = 0; index < component.pool->columns.count; index++) {
         const syn_column *column = component.pool->columns.items[index];
-        if (syn_is_text_type(column->type) && syn_column_has(column, component.row)) {
+        if (column->is_blob && syn_column_has(column, component.row)) {
             /* An extra column may share its key with a known one. */
             uint32_t key = column->property ? column->key : SYN_MAX_KEY + index + 1;
             uint32_t bytes = syn_blob_text(syn_column_cell(column, component.row).blob).length;

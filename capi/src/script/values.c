@@ -30,8 +30,9 @@ static void push_map(duk_context *context, const syn_value *map) {
 }
 
 void syn_push_value(duk_context *context, syn_ref component, const syn_column *column) {
-    syn_value value = syn_cell_value(column->type, syn_column_cell(column, component.row));
-    switch (value.type) {
+    syn_value value = syn_column_value(column, component.row);
+    const syn_value_descriptor *descriptor = syn_descriptor_of(value.type);
+    switch (descriptor->element) {
     case SYN_VALUE_BOOL:
         duk_push_boolean(context, value.as.boolean);
         break;
@@ -43,9 +44,6 @@ void syn_push_value(duk_context *context, syn_ref component, const syn_column *c
         }
         duk_push_number(context, (double)value.as.integer);
         break;
-    case SYN_VALUE_FLOAT:
-        duk_push_number(context, value.as.number);
-        break;
     case SYN_VALUE_STRING:
         syn_push_text(context, value.as.text);
         break;
@@ -53,7 +51,11 @@ void syn_push_value(duk_context *context, syn_ref component, const syn_column *c
         push_map(context, &value);
         break;
     default:
-        syn_push_lanes(context, value.as.vector, syn_lane_count(value.type));
+        if (descriptor->lane_count == 1) {
+            duk_push_number(context, value.as.number);
+        } else {
+            syn_push_lanes(context, value.as.vector, descriptor->lane_count);
+        }
         break;
     }
 }
@@ -119,9 +121,9 @@ static float narrow(double number) {
 
 static syn_status assign_list(const assignment *target, duk_idx_t index) {
     duk_context *context = target->context;
-    float lanes[4];
     duk_size_t count = duk_get_length(context, index);
-    if (count < 2 || count > SYN_COUNT_OF(lanes)) {
+    syn_value vector = {.type = syn_vector_type(count)};
+    if (vector.type == SYN_VALUE_NONE) {
         char length[24];
         snprintf(length, sizeof length, "%lu", (unsigned long)count);
         return refuse(target, "an array of length ", length);
@@ -131,11 +133,9 @@ static syn_status assign_list(const assignment *target, duk_idx_t index) {
         if (!duk_is_number(context, -1)) {
             return refuse(target, "an array with ", kind_of(context, -1));
         }
-        lanes[lane] = narrow(duk_get_number(context, -1));
+        vector.as.vector[lane] = narrow(duk_get_number(context, -1));
         duk_pop(context);
     }
-    syn_value vector = {.type = (syn_value_type)(SYN_VALUE_VEC2 + count - 2)};
-    memcpy(vector.as.vector, lanes, count * sizeof *lanes);
     return assign(target, vector);
 }
 

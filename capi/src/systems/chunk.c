@@ -23,7 +23,7 @@ static syn_status locate(syn_world *world, const syn_query_state *query, syn_vie
 }
 
 static syn_status fill(syn_world *world, const syn_query_state *query, syn_view *view) {
-    uint32_t size = syn_cell_size(view->packed.type);
+    uint32_t size = syn_packed_size(view->packed.type);
     syn_ref component = run_of(world, query, view->field);
     if (component.pool) {
         SYN_TRY(syn_packed_select(world, &view->packed, component.pool));
@@ -136,7 +136,7 @@ syn_status syn_chunk_write(syn_world *world, syn_query query, uint32_t field, co
  * changes are all found first, since one component may fill several rows. */
 static syn_status for_each_change(syn_world *world, const syn_query_state *query, syn_view *view,
                                   syn_packed_step step) {
-    uint32_t size = syn_cell_size(view->packed.type);
+    uint32_t size = syn_packed_size(view->packed.type);
     uint16_t changed[SYN_CHUNK_ROWS];
     uint32_t count = 0;
     syn_ref component;
@@ -174,7 +174,7 @@ static syn_status check_view(syn_world *world, const syn_query_state *query, syn
 
 static syn_status store_view(syn_world *world, const syn_query_state *query, syn_view *view) {
     syn_ref first = run_of(world, query, view->field);
-    if (!first.pool || view->packed.type == SYN_VALUE_BOOL) {
+    if (!first.pool || !syn_is_packed_as_stored(view->packed.type)) {
         return for_each_change(world, query, view, syn_packed_store);
     }
     syn_packed_store_run(world, view->packed.column, first.row, view->values, query->chunk_rows);

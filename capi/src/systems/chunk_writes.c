@@ -7,7 +7,7 @@
 /* Gives a row the value, or what the write that is being undone took from it. */
 static void follow_row(const syn_journal *journal, syn_view *view, uint32_t row, const void *stored,
                        syn_cell value) {
-    uint32_t size = syn_cell_size(view->packed.type);
+    uint32_t size = syn_packed_size(view->packed.type);
     uint8_t *cell = view->values + (size_t)row * size;
     if (!view->has_replaced) {
         memset(view->replaced, 0, SYN_CHUNK_ROWS * sizeof *view->replaced);

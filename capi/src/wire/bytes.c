@@ -1,7 +1,7 @@
 #include "wire/bytes.h"
 
 #include "base/text.h"
-#include "schema/validate.h"
+#include "schema/value_types.h"
 
 enum { MAX_NUMBER_BYTES = 10, KEPT_CAPACITY = 1 << 16 };
 
@@ -85,28 +85,22 @@ syn_status syn_read_status(syn_reader *reader) {
     return (syn_status)-code;
 }
 
-static uint32_t count_entries(syn_text packed) {
-    uint32_t ends = 0;
-    for (uint32_t index = 0; index < packed.length; index++) {
-        ends += packed.data[index] == 0;
-    }
-    return ends / 2;
-}
-
 syn_value syn_read_typed(syn_reader *reader, uint32_t type) {
     syn_value value = {0};
     value.type = (syn_value_type)type;
-    if (type == SYN_VALUE_BOOL) {
-        value.as.boolean = syn_read_at_most(reader, 1);
-    } else if (type == SYN_VALUE_INT) {
+    const syn_value_descriptor *descriptor = syn_descriptor_of(value.type);
+    if (descriptor->codec == SYN_CODEC_WORDS) {
+        for (uint32_t lane = 0; lane < descriptor->lane_count; lane++) {
+            uint32_t bits = (uint32_t)syn_read_fixed(reader, sizeof bits);
+            memcpy(&value.as.vector[lane], &bits, sizeof bits);
+        }
+    } else if (descriptor->codec == SYN_CODEC_SIGNED) {
         value.as.integer = syn_read_signed(reader);
-    } else if (syn_is_text_type(value.type)) {
+    } else if (descriptor->codec == SYN_CODEC_FLAG) {
+        value.as.boolean = syn_read_at_most(reader, 1);
+    } else if (descriptor->blob) {
         value.as.text = syn_read_bytes(reader);
-        value.count = type == SYN_VALUE_MAP ? count_entries(value.as.text) : 0;
-    }
-    for (uint32_t lane = 0; lane < syn_lane_count(value.type); lane++) {
-        uint32_t bits = (uint32_t)syn_read_fixed(reader, sizeof bits);
-        memcpy(&value.as.vector[lane], &bits, sizeof bits);
+        value.count = descriptor->blob->count ? descriptor->blob->count(value.as.text) : 0;
     }
     return value;
 }
@@ -164,17 +158,19 @@ void syn_write_status(syn_buffer *out, syn_status status) {
 }
 
 void syn_write_typed(syn_buffer *out, const syn_value *value) {
-    if (value->type == SYN_VALUE_BOOL) {
-        syn_buffer_append_byte(out, value->as.boolean);
-    } else if (value->type == SYN_VALUE_INT) {
+    const syn_value_descriptor *descriptor = syn_descriptor_of(value->type);
+    if (descriptor->codec == SYN_CODEC_WORDS) {
+        for (uint32_t lane = 0; lane < descriptor->lane_count; lane++) {
+            uint32_t bits = 0;
+            memcpy(&bits, &value->as.vector[lane], sizeof bits);
+            syn_write_fixed(out, bits, sizeof bits);
+        }
+    } else if (descriptor->codec == SYN_CODEC_SIGNED) {
         syn_write_signed(out, value->as.integer);
-    } else if (syn_is_text_type(value->type)) {
+    } else if (descriptor->codec == SYN_CODEC_FLAG) {
+        syn_buffer_append_byte(out, value->as.boolean);
+    } else {
         syn_write_text(out, value->as.text);
-    }
-    for (uint32_t lane = 0; lane < syn_lane_count(value->type); lane++) {
-        uint32_t bits = 0;
-        memcpy(&bits, &value->as.vector[lane], sizeof bits);
-        syn_write_fixed(out, bits, sizeof bits);
     }
 }
 

@@ -181,7 +181,7 @@ static bool add_value(syn_encoder *encoder, uint32_t entity, syn_ref component,
         (defined->waiting.count == 0 && !SYN_PUSH(encoder->busy_columns, index))) {
         return false;
     }
-    if (syn_is_text_type(column->type)) {
+    if (column->is_blob) {
         syn_blob_retain(cell.blob);
     }
     defined->waiting.items[defined->waiting.count++] =
@@ -193,7 +193,7 @@ static bool add_value(syn_encoder *encoder, uint32_t entity, syn_ref component,
 void syn_encoder_drop_values(syn_encoder *encoder) {
     for (uint32_t busy = 0; busy < encoder->busy_columns.count; busy++) {
         syn_defined_column *defined = &encoder->columns.items[encoder->busy_columns.items[busy]];
-        for (uint32_t index = 0; syn_is_text_type(defined->type) && index < defined->waiting.count;
+        for (uint32_t index = 0; syn_is_blob_type(defined->type) && index < defined->waiting.count;
              index++) {
             syn_blob_release(defined->waiting.items[index].cell.blob);
         }
@@ -503,7 +503,7 @@ static void write_component(syn_encoder *encoder, syn_buffer *out, uint32_t enti
             continue;
         }
         syn_cell cell = syn_column_cell(column, component.row);
-        if (!column->property || !syn_cell_equal(column->type, cell, column->default_cell)) {
+        if (!column->property || !syn_cell_equal(column, cell, column->default_cell)) {
             write_value(encoder, out, entity, component, column, cell);
         }
     }

@@ -61,7 +61,7 @@ syn_status syn_bulk_create(syn_world *world, uint32_t count, const syn_type_id *
 static syn_status check_size(syn_world *world, syn_value_type type, uint32_t count,
                              uint32_t byte_count) {
     SYN_TRY(syn_require_packable(world, type));
-    uint64_t needed = (uint64_t)count * syn_cell_size(type);
+    uint64_t needed = (uint64_t)count * syn_packed_size(type);
     if (needed != byte_count) {
         return syn_fail(world, SYN_ERR_ARGUMENT, "%u values of type %s take %llu bytes, not %u",
                         (unsigned)count, syn_type_word(type), (unsigned long long)needed,

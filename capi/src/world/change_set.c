@@ -56,7 +56,7 @@ void syn_change_set_add_write(syn_world *world, syn_change_set *set, const syn_e
 
 void syn_change_amend(const syn_world *world, syn_entry *kept, const syn_entry *later) {
     SYN_ASSERT(syn_same_cell(kept, later));
-    if (syn_is_text_type(syn_entry_column(world, kept)->type)) {
+    if (syn_entry_column(world, kept)->is_blob) {
         syn_blob_retain(later->after.cell.blob);
         syn_blob_release(kept->after.cell.blob);
     }

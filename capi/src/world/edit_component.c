@@ -147,7 +147,7 @@ static syn_status commit_value(syn_world *world, const syn_author *author, syn_r
 static syn_status reset_values(syn_world *world, const syn_author *author, syn_ref component) {
     for (uint32_t index = 0; index < component.pool->columns.count; index++) {
         syn_column *column = component.pool->columns.items[index];
-        bool differs = column->property ? !syn_cell_equal(column->type, column->default_cell,
+        bool differs = column->property ? !syn_cell_equal(column, column->default_cell,
                                                           syn_column_cell(column, component.row))
                                         : column->present[component.row];
         if (differs) {
@@ -333,26 +333,6 @@ syn_status syn_validate(syn_world *world, const syn_author *author, const syn_po
     return SYN_OK;
 }
 
-static syn_status make_cell(syn_world *world, const syn_pool *pool, const syn_column *column,
-                            const syn_value *value, syn_cell *out_cell) {
-    if (!syn_is_text_type(column->type)) {
-        syn_copy_cell(out_cell, &value->as, column->cell_size);
-        return SYN_OK;
-    }
-    if (!syn_blob_create(value->as.text, &out_cell->blob)) {
-        return syn_fail_memory(world);
-    }
-    if (column->type == SYN_VALUE_MAP && out_cell->blob) {
-        syn_error error;
-        out_cell->blob->count = value->count;
-        if (syn_sort_map(value, out_cell->blob->data, &error) != SYN_OK) {
-            syn_blob_release(out_cell->blob);
-            return refuse(world, pool, column, &error);
-        }
-    }
-    return SYN_OK;
-}
-
 /* The open ensure of this component, which makes a write to it an initial value; or NULL. */
 static const syn_ensuring *ensuring_of(const syn_world *world, syn_ref component) {
     for (uint32_t index = world->journal.ensuring_count; index-- > 0;) {
@@ -394,8 +374,8 @@ static syn_status write_cell(syn_world *world, const syn_author *author, syn_ref
     SYN_ASSERT(syn_ref_visible(component));
     const syn_ensuring *ensuring = ensuring_of(world, component);
     syn_entry entry = value_entry(component, column, cell, ensuring ? SYN_ENTRY_INITIAL : 0);
-    bool differs = (entry.flags & SYN_ENTRY_WAS_ABSENT) ||
-                   !syn_cell_equal(column->type, entry.before.cell, cell);
+    bool differs =
+        (entry.flags & SYN_ENTRY_WAS_ABSENT) || !syn_cell_equal(column, entry.before.cell, cell);
     if (is_skipped(ensuring) ||
         (!differs && (ensuring || !syn_is_repeat_wanted(world, author, &entry)))) {
         /* The listener may hold another value. */
@@ -417,9 +397,12 @@ syn_status syn_edit_value(syn_world *world, const syn_author *author, syn_ref co
     SYN_TRY(guard_value(world, author, component, column));
     SYN_TRY(syn_validate(world, author, component.pool, column, value));
     syn_cell cell = {0};
-    SYN_TRY(make_cell(world, component.pool, column, value, &cell));
+    syn_error error;
+    if (syn_cell_create(column, value, &cell, &error) != SYN_OK) {
+        return refuse(world, component.pool, column, &error);
+    }
     syn_status status = write_cell(world, author, component, column, cell);
-    if (syn_is_text_type(column->type)) {
+    if (column->is_blob) {
         syn_blob_release(cell.blob);
     }
     return status;

@@ -5,7 +5,7 @@
 #include "world/store.h"
 
 syn_status syn_require_packable(syn_world *world, syn_value_type type) {
-    if (type != SYN_VALUE_BOOL && type != SYN_VALUE_INT && syn_lane_count(type) == 0) {
+    if (syn_packed_size(type) == 0) {
         return syn_fail(world, SYN_ERR_TYPE,
                         "values of type %s cannot be packed in an array: use them one by one",
                         syn_type_word(type));
@@ -21,19 +21,18 @@ syn_status syn_packed_lookup(syn_world *world, syn_packed *packed, const syn_poo
     return SYN_OK;
 }
 
-/* Any byte but 0 is true. */
 static syn_value unpack(const syn_column *column, const uint8_t *bytes) {
     syn_value value = {.type = column->type};
-    if (column->type == SYN_VALUE_BOOL) {
-        value.as.boolean = *bytes != 0;
-    } else {
+    if (syn_is_packed_as_stored(column->type)) {
         syn_copy_cell(&value.as, bytes, column->cell_size);
+    } else {
+        value.as.boolean = *bytes != 0;
     }
     return value;
 }
 
 bool syn_packed_plainly_valid(const syn_column *column, const void *values, uint32_t count) {
-    size_t lanes = (size_t)count * syn_lane_count(column->type);
+    size_t lanes = (size_t)count * syn_float_count(column->type);
     return lanes > 0 && syn_lanes_within(values, lanes, column->lowest, column->highest);
 }
 
@@ -49,8 +48,7 @@ syn_status syn_packed_check(syn_world *world, syn_ref component, syn_column *col
 syn_status syn_packed_store(syn_world *world, syn_ref component, syn_column *column,
                             const uint8_t *bytes) {
     syn_value value = unpack(column, bytes);
-    syn_cell cell = syn_column_cell(column, component.row);
-    if (memcmp(&cell, &value.as, column->cell_size) != 0) {
+    if (!syn_cell_holds(column, syn_column_cell(column, component.row), &value)) {
         syn_copy_cell(syn_column_at(column, component.row), &value.as, column->cell_size);
         syn_mark_changed(world, &column->changes, component.row);
     }

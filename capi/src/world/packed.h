@@ -13,6 +13,11 @@ typedef struct syn_packed {
     syn_column *column;
 } syn_packed;
 
+/** In an array of bools, any byte but 0 is true, while a cell holds only 0 or 1. */
+static inline bool syn_is_packed_as_stored(syn_value_type type) {
+    return type != SYN_VALUE_BOOL;
+}
+
 /** Refuses the types that have no fixed size. */
 syn_status syn_require_packable(syn_world *world, syn_value_type type);
 

@@ -8,14 +8,26 @@
 /* Keys below this are found by indexing, and the rare others by searching. */
 enum { DIRECT_KEYS = 256 };
 
-uint32_t syn_cell_size(syn_value_type type) {
-    if (syn_is_text_type(type)) {
-        return sizeof(syn_blob *);
+bool syn_cell_holds(const syn_column *column, syn_cell cell, const syn_value *value) {
+    return column->is_blob ? syn_text_equal(syn_blob_text(cell.blob), value->as.text)
+                           : memcmp(&cell, &value->as, column->cell_size) == 0;
+}
+
+syn_status syn_cell_create_blob(const syn_value *value, syn_cell *out_cell, syn_error *error) {
+    syn_blob *blob = NULL;
+    if (!syn_blob_create(value->as.text, &blob)) {
+        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
-    if (type == SYN_VALUE_BOOL) {
-        return 1;
+    const syn_blob_functions *functions = syn_descriptor_of(value->type)->blob;
+    if (blob && functions->count) {
+        blob->count = value->count;
     }
-    return type == SYN_VALUE_INT ? sizeof(int64_t) : syn_lane_count(type) * (uint32_t)sizeof(float);
+    if (blob && functions->sort && functions->sort(value, blob->data, error) != SYN_OK) {
+        syn_blob_release(blob);
+        return error->status;
+    }
+    out_cell->blob = blob;
+    return SYN_OK;
 }
 
 syn_column *syn_pool_known_column(const syn_pool *pool, uint32_t key) {
@@ -41,7 +53,7 @@ syn_column *syn_pool_find_column(const syn_pool *pool, uint32_t key, syn_value_t
 }
 
 static void destroy_column(syn_column *column, uint32_t row_count) {
-    if (syn_is_text_type(column->type)) {
+    if (column->is_blob) {
         for (uint32_t row = 0; row < row_count; row++) {
             syn_blob_release(syn_column_cell(column, row).blob);
         }
@@ -57,15 +69,17 @@ static void destroy_column(syn_column *column, uint32_t row_count) {
 static syn_column *append_column(syn_pool *pool, uint32_t key, syn_value_type type) {
     syn_column *column = SYN_RESERVE(pool->columns, 1) ? syn_malloc(sizeof *column) : NULL;
     if (column) {
+        bool is_blob = syn_is_blob_type(type);
         *column = (syn_column){.type = type,
-                               .cell_size = syn_cell_size(type),
+                               .cell_size = is_blob ? sizeof(syn_blob *) : syn_packed_size(type),
                                .lowest = -FLT_MAX,
                                .highest = FLT_MAX,
+                               .is_blob = is_blob,
                                .changes = {.pool = pool, .index = pool->columns.count},
                                .key = key,
                                .index = pool->columns.count};
         pool->columns.items[pool->columns.count++] = column;
-        pool->has_text |= syn_is_text_type(type);
+        pool->has_blobs |= is_blob;
     }
     return column;
 }
@@ -82,18 +96,13 @@ static bool add_known_column(syn_pool *pool, const syn_property *property) {
     if (property->option_count > 0) {
         column->lowest = FLT_MAX;
         column->highest = -FLT_MAX;
-    } else if (property->minimum.type == SYN_VALUE_FLOAT) {
+    } else if (syn_float_count(property->minimum.type) > 0) {
         column->lowest = property->minimum.as.number;
         column->highest = property->maximum.as.number;
     }
-    if (!syn_is_text_type(property->type)) {
-        memcpy(&column->default_cell, &property->default_value.as, column->cell_size);
-    } else if (!syn_blob_create(property->default_value.as.text, &column->default_cell.blob)) {
-        return false;
-    } else if (column->default_cell.blob) {
-        column->default_cell.blob->count = property->default_value.count;
-    }
-    return true;
+    syn_error error;
+    return syn_cell_create(column, &property->default_value, &column->default_cell, &error) ==
+           SYN_OK;
 }
 
 static bool add_known_columns(syn_pool *pool, const syn_type *type) {
@@ -206,11 +215,11 @@ uint32_t syn_pool_take_row(syn_pool *pool, uint32_t first_stamp) {
         const syn_column *column = columns[index];
         syn_copy_cell(syn_column_at(column, row), &column->default_cell, column->cell_size);
     }
-    for (uint32_t index = 0; (pool->has_text || count > pool->known_count) && index < count;
+    for (uint32_t index = 0; (pool->has_blobs || count > pool->known_count) && index < count;
          index++) {
         if (!columns[index]->property) {
             columns[index]->present[row] = false;
-        } else if (syn_is_text_type(columns[index]->type)) {
+        } else if (columns[index]->is_blob) {
             syn_blob_retain(columns[index]->default_cell.blob);
         }
     }
@@ -218,9 +227,9 @@ uint32_t syn_pool_take_row(syn_pool *pool, uint32_t first_stamp) {
 }
 
 void syn_pool_free_row(syn_pool *pool, uint32_t row, uint32_t first_stamp) {
-    for (uint32_t index = 0; pool->has_text && index < pool->columns.count; index++) {
+    for (uint32_t index = 0; pool->has_blobs && index < pool->columns.count; index++) {
         syn_column *column = pool->columns.items[index];
-        if (syn_is_text_type(column->type)) {
+        if (column->is_blob) {
             syn_blob_release(syn_column_cell(column, row).blob);
             syn_column_store(column, row, (syn_cell){0}, false);
         }

@@ -86,6 +86,7 @@ typedef struct syn_column {
     uint32_t cell_size;
     float lowest; /**< A float between these two is valid; the validator judges any other. */
     float highest;
+    bool is_blob; /**< Like `cell_size`, from the type's descriptor. */
     syn_changes changes;
     const syn_property *property; /**< NULL for an extra column. */
     uint32_t *marks; /**< A change set's: for each row, where its last change may be. */
@@ -125,7 +126,7 @@ typedef struct syn_pool {
     uint32_t visible_count;
     uint32_t index;
     bool replicate;
-    bool has_text; /**< Whether freeing a row has anything to release. */
+    bool has_blobs; /**< Whether freeing a row has anything to release. */
     syn_type_id type_id;
     const syn_type *type; /**< NULL if the engine does not know it. */
     uint64_t version;     /**< Grows whenever a row shows or hides. */
@@ -185,8 +186,6 @@ static inline void syn_copy_cell(void *to, const void *from, uint32_t cell_size)
     }
 }
 
-uint32_t syn_cell_size(syn_value_type type);
-
 /** Borrows a row's value. */
 static inline syn_cell syn_column_cell(const syn_column *column, uint32_t row) {
     syn_cell cell = {0};
@@ -197,7 +196,7 @@ static inline syn_cell syn_column_cell(const syn_column *column, uint32_t row) {
 /** A view of `cell`, whose text lives as long as its blob. */
 static inline syn_value syn_cell_value(syn_value_type type, syn_cell cell) {
     syn_value value = {.type = type};
-    if (syn_is_text_type(type)) {
+    if (syn_is_blob_type(type)) {
         value.as.text = syn_blob_text(cell.blob);
         value.count = cell.blob ? cell.blob->count : 0;
     } else {
@@ -206,13 +205,35 @@ static inline syn_value syn_cell_value(syn_value_type type, syn_cell cell) {
     return value;
 }
 
+/** A view of a row's value. */
+static inline syn_value syn_column_value(const syn_column *column, uint32_t row) {
+    return syn_cell_value(column->type, syn_column_cell(column, row));
+}
+
 /** Floats compare by their bits, so 0 and -0 differ. */
-static inline bool syn_cell_equal(syn_value_type type, syn_cell left, syn_cell right) {
-    if (syn_is_text_type(type)) {
+static inline bool syn_cell_equal(const syn_column *column, syn_cell left, syn_cell right) {
+    if (column->is_blob) {
         return left.blob == right.blob ||
                syn_text_equal(syn_blob_text(left.blob), syn_blob_text(right.blob));
     }
     return left.words[0] == right.words[0] && left.words[1] == right.words[1];
+}
+
+/** Whether a cell has exactly this value, which is of the column's type. */
+bool syn_cell_holds(const syn_column *column, syn_cell cell, const syn_value *value);
+
+/** The general case of syn_cell_create. */
+syn_status syn_cell_create_blob(const syn_value *value, syn_cell *out_cell, syn_error *error);
+
+/** Copies a well-formed value of the column's type into a zeroed cell. The caller owns the blob's
+ * reference. Sorting may still refuse the value. */
+static inline syn_status syn_cell_create(const syn_column *column, const syn_value *value,
+                                         syn_cell *out_cell, syn_error *error) {
+    if (column->is_blob) {
+        return syn_cell_create_blob(value, out_cell, error);
+    }
+    syn_copy_cell(out_cell, &value->as, column->cell_size);
+    return SYN_OK;
 }
 
 /** Whether the pool's type is, or implements, `wanted`. */

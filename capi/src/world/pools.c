@@ -50,7 +50,7 @@ syn_status syn_ensure_column(syn_world *world, syn_pool *pool, uint32_t key, syn
     if (*out_column) {
         return SYN_OK;
     }
-    if (key > UINT16_MAX || type < SYN_VALUE_BOOL || type > SYN_MAX_VALUE_TYPE) {
+    if (key > UINT16_MAX || type == SYN_VALUE_NONE || (uint32_t)type > SYN_MAX_VALUE_TYPE) {
         return syn_fail(world, SYN_ERR_VALUE,
                         "%s cannot have a property of key %" PRIu32 " and type %" PRIu32,
                         syn_describe_pool(pool).text, key, (uint32_t)type);

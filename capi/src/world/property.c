@@ -55,11 +55,6 @@ static inline bool is_plainly_valid(const syn_column *column, float number) {
     return number >= column->lowest && number <= column->highest;
 }
 
-static syn_value_type vector_type(uint32_t lane_count) {
-    return lane_count >= 2 && lane_count <= 4 ? (syn_value_type)(SYN_VALUE_VEC2 + lane_count - 2)
-                                              : SYN_VALUE_NONE;
-}
-
 static syn_status resolve(syn_world *world, syn_component component, uint32_t key,
                           syn_ref *out_component, syn_column **out_column) {
     SYN_TRY(syn_resolve_component(world, component, out_component));
@@ -82,7 +77,7 @@ syn_status syn_get_property(syn_world *world, syn_component component, uint32_t 
     syn_ref target;
     syn_column *column = NULL;
     SYN_TRY(resolve(world, component, key, &target, &column));
-    *out_value = syn_cell_value(column->type, syn_column_cell(column, target.row));
+    *out_value = syn_column_value(column, target.row);
     return SYN_OK;
 }
 
@@ -93,8 +88,8 @@ SYN_NOINLINE static syn_status get_typed(syn_world *world, syn_component compone
     syn_column *column = NULL;
     SYN_TRY(resolve(world, component, key, &target, &column));
     SYN_TRY(syn_require_column_type(world, target.pool, column, type));
-    syn_value value = syn_cell_value(type, syn_column_cell(column, target.row));
-    memcpy(out_value, &value.as, type == SYN_VALUE_STRING ? sizeof(syn_text) : column->cell_size);
+    syn_value value = syn_column_value(column, target.row);
+    memcpy(out_value, &value.as, column->is_blob ? sizeof(syn_text) : column->cell_size);
     return SYN_OK;
 }
 
@@ -134,7 +129,7 @@ syn_status syn_get_map(syn_world *world, syn_component component, uint32_t key,
     syn_column *column = NULL;
     SYN_TRY(resolve(world, component, key, &target, &column));
     SYN_TRY(syn_require_column_type(world, target.pool, column, SYN_VALUE_MAP));
-    *out_value = syn_cell_value(SYN_VALUE_MAP, syn_column_cell(column, target.row));
+    *out_value = syn_column_value(column, target.row);
     return SYN_OK;
 }
 
@@ -144,7 +139,7 @@ syn_status syn_get_vector(syn_world *world, syn_component component, uint32_t ke
         return get_plain(world, component, key, SYN_VALUE_VEC3, out_lanes, 3 * sizeof(float));
     }
     SYN_REQUIRE(world, lane_count >= 2 && lane_count <= 4);
-    return get_plain(world, component, key, vector_type(lane_count), out_lanes,
+    return get_plain(world, component, key, syn_vector_type(lane_count), out_lanes,
                      lane_count * sizeof(float));
 }
 
@@ -172,7 +167,7 @@ syn_status syn_set_property_as(syn_world *world, const syn_author *author, syn_c
 syn_status syn_set_property(syn_world *world, syn_component component, uint32_t key,
                             const syn_value *value) {
     if (!world || !value ||
-        (syn_is_text_type(value->type) && !value->as.text.data && value->as.text.length)) {
+        (syn_is_blob_type(value->type) && !value->as.text.data && value->as.text.length)) {
         syn_fail_argument(world, __func__,
                           "value && (value->as.text.data || !value->as.text.length)");
         return syn_edit_result(world, SYN_ERR_ARGUMENT);
@@ -300,7 +295,7 @@ static syn_status refuse(syn_world *world, syn_component component, uint32_t key
 syn_status syn_set_vector(syn_world *world, syn_component component, uint32_t key,
                           const float *lanes, uint32_t lane_count) {
     SYN_REQUIRE(world, lanes || !lane_count);
-    syn_value value = {.type = vector_type(lane_count)};
+    syn_value value = {.type = syn_vector_type(lane_count)};
     if (value.type == SYN_VALUE_NONE) {
         syn_error description;
         syn_error_set(&description, SYN_ERR_TYPE, "a list of length %u", (unsigned)lane_count);

@@ -175,9 +175,8 @@ SYN_FLATTEN void syn_publish_write(syn_world *world, const syn_entry *entry) {
 
 static void publish_value(syn_world *world, const syn_entry *first, const syn_entry *last) {
     syn_ref component = syn_entry_component(world, last);
-    bool same =
-        !(first->flags & SYN_ENTRY_WAS_ABSENT) == !(last->flags & SYN_ENTRY_IS_ABSENT) &&
-        syn_cell_equal(syn_entry_column(world, last)->type, first->before.cell, last->after.cell);
+    bool same = !(first->flags & SYN_ENTRY_WAS_ABSENT) == !(last->flags & SYN_ENTRY_IS_ABSENT) &&
+                syn_cell_equal(syn_entry_column(world, last), first->before.cell, last->after.cell);
     if (!same && syn_ref_visible(component) &&
         !(syn_row_of(component)->flags & SYN_FLAG_APPEARED)) {
         syn_publish_write(world, last);

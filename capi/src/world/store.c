@@ -104,7 +104,7 @@ static inline bool follows(const syn_world *world, const syn_entry *entry) {
         return syn_ref_visible(syn_entry_component(world, entry)) ==
                (entry->kind == SYN_ENTRY_REMOVE);
     case SYN_ENTRY_VALUE:
-        return syn_cell_equal(syn_entry_column(world, entry)->type, entry->before.cell,
+        return syn_cell_equal(syn_entry_column(world, entry), entry->before.cell,
                               syn_column_cell(syn_entry_column(world, entry), entry->row));
     default:
         return true;
@@ -159,7 +159,7 @@ syn_entry syn_entry_inverse(const syn_entry *entry) {
 /* A label's name and a cell's blob are both the first member of a side. */
 static bool holds_blobs(const syn_world *world, const syn_entry *entry) {
     if (entry->kind == SYN_ENTRY_VALUE) {
-        return syn_is_text_type(syn_entry_column(world, entry)->type);
+        return syn_entry_column(world, entry)->is_blob;
     }
     return entry->kind == SYN_ENTRY_ADD || entry->kind == SYN_ENTRY_REMOVE ||
            entry->kind == SYN_ENTRY_MESSAGE;

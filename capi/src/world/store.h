@@ -109,7 +109,7 @@ void syn_free_entity(syn_world *world, uint32_t entity);
 static inline void syn_perform_value(syn_world *world, const syn_entry *entry) {
     syn_column *column = syn_entry_column(world, entry);
     syn_announce_store(world, syn_entry_component(world, entry), column, entry->after.cell);
-    if (syn_is_text_type(column->type)) {
+    if (column->is_blob) {
         syn_blob_retain(entry->after.cell.blob);
         syn_blob_release(syn_column_cell(column, entry->row).blob);
     }

@@ -1,0 +1,118 @@
+/* The value descriptors: one row for each value type, with all that is particular to it.
+ *
+ * Storing, validating and encoding an inline value read only the row's data. Its functions are for
+ * text forms and for blobs.
+ */
+#ifndef SYN_SCHEMA_VALUE_TYPES_H
+#define SYN_SCHEMA_VALUE_TYPES_H
+
+#include "base/error.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "syntity/value.h"
+
+/** The types from here on are those of later versions. Their values are any bytes, in `as.text`. No
+ * schema has one, so they live in extra columns, where the public API does not reach. */
+#define SYN_FIRST_OPAQUE_TYPE (SYN_VALUE_MAP + 1)
+
+/** The highest number that a value type may have, in any version. */
+#define SYN_MAX_VALUE_TYPE 65535
+
+struct syn_json_writer;
+struct syn_literal;
+
+/** How a value goes on the wire. Older versions skip a type that they do not know by its length, so
+ * every new type must start with one. */
+typedef enum syn_value_codec {
+    SYN_CODEC_BYTES,  /**< A length, then the bytes of `as.text`. */
+    SYN_CODEC_FLAG,   /**< 0 or 1. */
+    SYN_CODEC_SIGNED, /**< A signed number of variable length. */
+    SYN_CODEC_WORDS   /**< Four little-endian bytes for each lane. */
+} syn_value_codec;
+
+/* What a schema may say of a property of the type. */
+enum { SYN_TAKES_RANGE = 1, SYN_TAKES_OPTIONS = 2, SYN_TAKES_MAX_BYTES = 4 };
+#define SYN_TAKES_FORMAT(format) (4U << (format))
+
+/** What is particular to a type whose values are bytes in `as.text`, stored as counted blobs. */
+typedef struct syn_blob_functions {
+    /** Checks bytes that are within the size limit. NULL allows any. */
+    syn_status (*check)(const syn_value *value, syn_error *error);
+    /** The `count` of a value, from bytes that are not checked yet. NULL for 0. */
+    uint32_t (*count)(syn_text bytes);
+    /** Copies a well-formed value's bytes in the order in which they are stored, which may refuse
+     * them. NULL if that is the order given. */
+    syn_status (*sort)(const syn_value *value, char *out_bytes, syn_error *error);
+    /** Checks a literal's shape, and turns its bytes into the value's. NULL if they are those. */
+    syn_status (*decode)(struct syn_literal *literal, syn_value_type type, syn_error *error);
+    void (*put)(struct syn_json_writer *writer, const syn_value *value);
+    /** For a message. NULL for "no value". */
+    syn_quoted (*describe)(const syn_value *value);
+} syn_blob_functions;
+
+typedef struct syn_value_descriptor {
+    const char *name;    /**< As schemas spell it. */
+    const char *phrase;  /**< What to write in JSON: "an array of 3 numbers". */
+    const char *example; /**< In JSON. */
+    uint8_t element;     /**< The type of one lane: float for a vector, else the type itself. */
+    uint8_t lane_count;
+    uint8_t packed_size; /**< Of an inline value, in a cell or an array. 0 for a blob. */
+    uint8_t codec;
+    uint8_t token; /**< The syn_json_token that a literal starts with. True stands for false too. */
+    uint8_t takes;
+    /* An inline type has the first two, and a blob type the third. */
+    syn_status (*read_lane)(const struct syn_literal *literal, uint32_t lane, syn_value *value,
+                            syn_error *error);
+    syn_digits (*spell_lane)(const syn_value *value, uint32_t lane);
+    const syn_blob_functions *blob;
+} syn_value_descriptor;
+
+/** By type. The last row serves every opaque type. */
+extern const syn_value_descriptor syn_value_descriptors[SYN_FIRST_OPAQUE_TYPE + 1];
+
+extern const syn_blob_functions syn_map_functions;
+extern const syn_blob_functions syn_opaque_functions;
+
+static inline bool syn_is_opaque_type(syn_value_type type) {
+    return (uint32_t)type >= SYN_FIRST_OPAQUE_TYPE;
+}
+
+/** Takes any number. */
+static inline const syn_value_descriptor *syn_descriptor_of(syn_value_type type) {
+    return &syn_value_descriptors[syn_is_opaque_type(type) ? SYN_FIRST_OPAQUE_TYPE : type];
+}
+
+static inline bool syn_is_blob_type(syn_value_type type) {
+    return syn_descriptor_of(type)->blob != NULL;
+}
+
+static inline uint32_t syn_packed_size(syn_value_type type) {
+    return syn_descriptor_of(type)->packed_size;
+}
+
+/** The floats in a value of this type: 1 for a float, 2 to 4 for a vector, else 0. */
+static inline uint32_t syn_float_count(syn_value_type type) {
+    const syn_value_descriptor *descriptor = syn_descriptor_of(type);
+    return descriptor->element == SYN_VALUE_FLOAT ? descriptor->lane_count : 0;
+}
+
+/** The vector of this many floats, or SYN_VALUE_NONE. */
+static inline syn_value_type syn_vector_type(size_t lane_count) {
+    return lane_count >= 2 && lane_count <= 4 ? (syn_value_type)(SYN_VALUE_VEC2 + lane_count - 2)
+                                              : SYN_VALUE_NONE;
+}
+
+/** Orders two well-formed values of one type that takes a range. */
+static inline bool syn_value_exceeds(const syn_value *value, const syn_value *bound) {
+    return value->type == SYN_VALUE_INT ? value->as.integer > bound->as.integer
+                                        : value->as.number > bound->as.number;
+}
+
+/** "vec3", and "none" for what is no type. */
+const char *syn_type_word(syn_value_type type);
+
+/** For a message: the types that take all of `takes`, as "int, float and string". `last` goes
+ * before the last one. */
+syn_quoted syn_list_types(uint32_t takes, const char *last);
+
+#endif
