@@ -1,10 +1,7 @@
-/* Runs a client's batch, and answers it. */
 #include "space/state.h"
 
-enum {
-    MAX_REFUSED_EDITS = 16, /* Told for one batch. The rest are rolled back all the same. */
-    MAX_KEPT_REFUSAL_BYTES = 8 << 20
-};
+/* Told for one batch. The rest are rolled back all the same. */
+enum { MAX_REFUSED_EDITS = 16 };
 
 typedef struct running_batch {
     syn_space *space;
@@ -42,16 +39,6 @@ static void begin_editing(running_batch *batch) {
         syn_edit_begin(batch->space->world, SYN_EDIT_GROUP);
         batch->is_editing = true;
     }
-}
-
-static void begin_era(syn_space *space, uint32_t batch_era) {
-    space->restorer = space->author->peer;
-    space->restorer_era = batch_era;
-    for (uint32_t old = space->era; space->era == old;) {
-        space->era = syn_space_draw(space);
-    }
-    syn_write_era(space, &space->frame.records);
-    space->must_commit = space->must_snapshot = true; /* Nothing stored is of use any more. */
 }
 
 static syn_status end_editing(running_batch *batch, syn_status status) {
@@ -108,24 +95,6 @@ static syn_status run_records(running_batch *batch, syn_reader *message) {
     return message->failed ? syn_fail_unreadable(batch->space->world, "a batch") : SYN_OK;
 }
 
-/* Forgets the refusals that the peer has seen, and the oldest of a peer that never says so. */
-static void prune_refusals(syn_buffer *kept, uint64_t seen) {
-    syn_reader rest = syn_reader_of(kept->data, kept->length);
-    syn_reader next = rest;
-    uint8_t kind = 0;
-    syn_reader fields;
-    while (syn_read_record(&next, &kind, &fields) &&
-           (syn_read_number(&fields) <= seen || rest.left > MAX_KEPT_REFUSAL_BYTES)) {
-        rest = next;
-    }
-    if (rest.left == 0) {
-        syn_buffer_free(kept);
-    } else if (rest.left < kept->length) {
-        memmove(kept->data, rest.at, rest.left);
-        kept->length = rest.left;
-    }
-}
-
 static void write_answer(syn_buffer *out, const running_batch *batch, uint64_t number) {
     uint32_t start = syn_record_begin(out, SYN_RECORD_ANSWER);
     syn_write_number(out, number);
@@ -136,24 +105,23 @@ static void write_answer(syn_buffer *out, const running_batch *batch, uint64_t n
 
 static void answer(syn_link *link, const running_batch *batch, uint32_t part) {
     syn_session *session = link->session;
-    uint32_t start = link->private_bytes.length;
-    write_answer(&link->private_bytes, batch, session->last_batch);
-    syn_private_fill(link, part, start);
+    write_answer(syn_private_begin(link, part), batch, session->last_batch);
+    syn_private_end(link, part);
     if (batch->refusals.length > 0) {
-        write_answer(&session->refusals, batch, session->last_batch);
-        syn_space_survives(link->space, !session->refusals.failed);
+        syn_buffer *kept = syn_session_refusals(session);
+        write_answer(kept, batch, session->last_batch);
+        syn_space_survives(link->space, !kept->failed);
     }
 }
 
-static bool is_outdated(const syn_space *space, const syn_session *session, uint32_t era) {
-    return era != 0 && era != space->era &&
-           !(session->peer == space->restorer && era == space->restorer_era);
+syn_status syn_batch_need_role(const syn_space *space, syn_role role, const char *deed) {
+    return syn_rules_need_role(&space->rules, &space->batch.execution->writer, role, deed);
 }
 
 void syn_handle_batch(syn_link *link, syn_reader *message) {
     syn_space *space = link->space;
     syn_session *session = link->session;
-    SYN_ASSERT(session->link == link && !session->has_ended && !space->author);
+    SYN_ASSERT(session->link == link && !session->has_ended && !space->batch.author);
     uint64_t number = syn_read_number(message);
     uint64_t seen = number - syn_read_at_most(message, number);
     uint32_t era = syn_read_u32(message);
@@ -168,10 +136,8 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
         syn_link_end(link, space->pause.status, true, "%s", space->pause.text);
         return;
     }
-    session->last_batch = number;
-    session->is_unsaved = true;
+    syn_session_begin_batch(session, number, seen);
     space->counters.batches++;
-    prune_refusals(&session->refusals, seen);
 
     bool is_backup = syn_link_brings_backup(link);
     running_batch batch = {.space = space};
@@ -184,7 +150,7 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
                      .is_dry_run = link->hello_flags & SYN_HELLO_DRY_RUN,
                      .offers_to_run = syn_session_offers_to_run(session),
                      .mutes_messages = is_muted,
-                     .is_outdated = is_outdated(space, session, era),
+                     .is_outdated = syn_era_is_over(space, session->peer, era),
                      .allowance = syn_link_batch_limit(link),
                      .has_peer = has_peer,
                      .has_lapsed = has_lapsed,
@@ -192,19 +158,17 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
     syn_execution_begin(&batch.execution, &space->rules, &batch.policy,
                         (syn_author){.origin = SYN_ORIGIN_PEER, .actor = session->peer},
                         session->peer, session->role);
-    space->author = session;
-    space->execution = &batch.execution;
+    space->batch = (syn_current_batch){session, &batch.execution};
     /* The answer goes ahead of the effects, which its peer can then skip. */
     uint32_t part = syn_private_open(link);
     syn_status status = end_editing(&batch, run_records(&batch, message));
     if (batch.execution.restored) {
-        begin_era(space, era);
+        syn_era_begin(space, session->peer, era);
     }
     if (has_edits) {
-        session->awaited_commit = syn_awaited_commit(space);
+        syn_session_await_commit(space, session);
     }
-    space->author = NULL;
-    space->execution = NULL;
+    space->batch = (syn_current_batch){0};
     if (status == SYN_OK) {
         answer(link, &batch, part);
     } else if (syn_space_survives(space, status != SYN_ERR_MEMORY)) {

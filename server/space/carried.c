@@ -1,5 +1,3 @@
-/* Persistent children of session entities. Their parents are not stored, so each is stored as a
- * root with its global pose beside it, and is put there when the space is loaded. */
 #include "space/state.h"
 #include "world/pose.h"
 
@@ -26,9 +24,13 @@ static void drop(syn_carried *carried, syn_carried_entity *entity) {
     syn_table_remove(&carried->indexes, id.high, id.low);
 }
 
-void syn_carried_free(syn_carried *carried) {
-    syn_free(carried->all.items);
-    syn_table_free(&carried->indexes);
+void syn_carried_init(syn_space *space) {
+    space->carried.indexes.seed = space->world->entities.seed;
+}
+
+void syn_carried_free(syn_space *space) {
+    SYN_ARRAY_FREE(space->carried.all);
+    syn_table_free(&space->carried.indexes);
 }
 
 static bool is_carried(const syn_entities *entities, uint32_t slot) {
@@ -86,8 +88,7 @@ void syn_carried_save(syn_space *space) {
         if (stays != entity->is_stored || memcmp(&pose, &entity->pose, sizeof pose) != 0) {
             entity->pose = pose;
             entity->is_stored = stays;
-            write_record(&space->log.records, entity);
-            space->must_commit = true;
+            write_record(syn_log_records(space), entity);
         }
         if (!stays) {
             drop(carried, entity);
@@ -124,7 +125,6 @@ bool syn_carried_load(syn_space *space, syn_reader *fields) {
 
 void syn_carried_place(syn_space *space) {
     syn_carried *carried = &space->carried;
-    bool had_to_commit = space->must_commit;
     syn_status status = SYN_OK;
     syn_edit_begin(space->world, SYN_EDIT_GROUP);
     for (uint32_t index = 0; status == SYN_OK && index < carried->all.count; index++) {
@@ -136,6 +136,4 @@ void syn_carried_place(syn_space *space) {
     syn_space_survives(space, syn_edit_end(space->world, status) == SYN_OK);
     carried->may_have_moved = true;
     syn_carried_save(space);
-    /* The next load would do the same, so this can wait for a commit that something else needs. */
-    space->must_commit = had_to_commit;
 }

@@ -1,12 +1,13 @@
-/* Authority that ended only because its holder stayed away past the grace period. What the holder
- * wrote under it still counts, until another peer claims or writes the same thing.
- *
- * Each is kept as a hold whose `peer` is a hash of the holder's session id, since after the
- * retention the holder comes back under another number. Its `epoch` is the first that lapsed: with
- * no rival since, any later one was the same holder's.
- */
 #include "base/hash.h"
 #include "space/state.h"
+
+void syn_lapsed_init(syn_space *space) {
+    space->lapsed.by_entity.seed = space->world->entities.seed;
+}
+
+void syn_lapsed_free(syn_space *space) {
+    syn_holds_free(&space->lapsed);
+}
 
 /* 0 for the server itself. */
 static uint32_t hash_of(const syn_session *session) {
@@ -14,8 +15,7 @@ static uint32_t hash_of(const syn_session *session) {
 }
 
 static void set_lapsed(syn_space *space, const syn_hold *hold) {
-    syn_write_hold(&space->log.records, SYN_RECORD_LAPSED, hold);
-    space->must_commit = true;
+    syn_write_hold(syn_log_records(space), SYN_RECORD_LAPSED, hold);
     syn_space_survives(space, syn_holds_put(&space->lapsed, hold));
 }
 
@@ -32,7 +32,7 @@ void syn_lapse_holds(syn_space *space, const syn_session *session) {
 
 bool syn_has_lapsed(const syn_space *space, const syn_hold *stated) {
     const syn_hold *hold = syn_holds_find(&space->lapsed, stated->entity, stated->type_id);
-    return hold && hold->peer == hash_of(space->author) && hold->epoch <= stated->epoch;
+    return hold && hold->peer == hash_of(space->batch.author) && hold->epoch <= stated->epoch;
 }
 
 void syn_lapsed_note_use(syn_space *space, syn_id entity, syn_type_id type_id,
@@ -54,7 +54,8 @@ void syn_lapsed_note_edit(syn_space *space, const syn_entry *entries, uint32_t c
             syn_lapsed_note_use(space, entity, hold->type_id, NULL);
         }
         if (syn_needs_authority(entry)) {
-            syn_lapsed_note_use(space, entity, syn_authority_type(world, entry), space->author);
+            syn_lapsed_note_use(space, entity, syn_authority_type(world, entry),
+                                space->batch.author);
         }
     }
 }
@@ -65,4 +66,9 @@ void syn_write_lapsed(const syn_space *space, syn_buffer *out) {
             syn_write_hold(out, SYN_RECORD_LAPSED, &space->lapsed.all.items[index]);
         }
     }
+}
+
+bool syn_lapsed_load(syn_space *space, syn_reader *fields) {
+    syn_hold hold = syn_read_hold(fields);
+    return syn_holds_put(&space->lapsed, &hold);
 }

@@ -1,5 +1,5 @@
-/* A link's life, its limits, and what it receives. */
 #include "space/state.h"
+#include "wire/messages.h"
 
 enum {
     MAX_HELLO_BYTES = 1 << 14,
@@ -7,6 +7,22 @@ enum {
     MAX_UNSAVED_BYTES = 32 << 20,
     MAX_UNREAD_PONGS = 4
 };
+
+/* Says it after what is queued. The caller lets the session know. */
+static void say_goodbye(syn_link *link, const syn_error *reason, bool may_retry) {
+    syn_space *space = link->space;
+    space->counters.links_ended += !link->has_ended;
+    link->has_ended = true;
+    link->may_retry = may_retry;
+    link->reason = *reason;
+    syn_buffer goodbye = {0};
+    syn_write_goodbye(&goodbye, reason->status, may_retry, reason->text);
+    syn_send(space, &link, 1, &goodbye);
+    syn_buffer_free(&goodbye);
+    if (space->config.wake) {
+        space->config.wake(space->config.user, link->user);
+    }
+}
 
 syn_link *syn_space_open_link(syn_space *space, void *link_user, uint64_t now) {
     syn_space_set_time(space, now);
@@ -25,18 +41,51 @@ syn_link *syn_space_open_link(syn_space *space, void *link_user, uint64_t now) {
                        .byte_credit = (int64_t)limits->bytes_per_second * 1000};
     syn_space_check_at(space, space->now + limits->hello_ms);
     if (space->has_stopped) {
-        syn_link_say_goodbye(link, &space->reason, true);
+        say_goodbye(link, &space->reason, true);
     }
     return link;
 }
 
-void syn_link_free(syn_link *link) {
-    syn_link_drop_all(link);
-    syn_free(link->queue.items);
-    syn_free(link->private_parts.items);
-    syn_buffer_free(&link->private_bytes);
+static void free_link(syn_link *link) {
+    syn_link_free_queue(link);
+    syn_link_free_frames(link);
     syn_buffer_free(&link->parts);
     syn_free(link);
+}
+
+void syn_links_free(syn_space *space) {
+    for (uint32_t index = 0; index < space->links.count; index++) {
+        free_link(space->links.items[index]);
+    }
+    SYN_ARRAY_FREE(space->links);
+}
+
+void syn_links_stop(syn_space *space) {
+    for (uint32_t index = 0; index < space->links.count; index++) {
+        syn_link *link = space->links.items[index];
+        syn_error own_reason = link->has_ended ? link->reason : space->reason;
+        syn_link_drop_after(link, space->commits.done);
+        say_goodbye(link, &own_reason, !link->has_ended || link->may_retry);
+    }
+}
+
+void syn_links_take_over(syn_space *space, syn_space *failed) {
+    SYN_ASSERT(space->links.count == 0);
+    syn_free(space->links.items);
+    space->links = failed->links;
+    failed->links = (syn_link_list){0};
+    for (uint32_t index = 0; index < space->links.count; index++) {
+        space->links.items[index]->space = space;
+    }
+    for (uint32_t index = 0; index < space->links.count; index++) {
+        syn_link *link = space->links.items[index];
+        syn_link_leave_frames(link);
+        syn_link_drop_after(link, failed->commits.done);
+        if (link->has_ended) {
+            syn_error reason = link->reason;
+            say_goodbye(link, &reason, link->may_retry);
+        }
+    }
 }
 
 void syn_link_close(syn_link *link, uint64_t now) {
@@ -46,22 +95,7 @@ void syn_link_close(syn_link *link, uint64_t now) {
     space->links.items[link->index] = last;
     last->index = link->index;
     syn_session_lose_link(link);
-    syn_link_free(link);
-}
-
-void syn_link_say_goodbye(syn_link *link, const syn_error *reason, bool may_retry) {
-    syn_space *space = link->space;
-    space->counters.links_ended += !link->has_ended;
-    link->has_ended = true;
-    link->may_retry = may_retry;
-    link->reason = *reason;
-    syn_buffer goodbye = {0};
-    syn_write_goodbye(&goodbye, reason->status, may_retry, reason->text);
-    syn_send(space, &link, 1, &goodbye);
-    syn_buffer_free(&goodbye);
-    if (space->config.wake) {
-        space->config.wake(space->config.user, link->user);
-    }
+    free_link(link);
 }
 
 void syn_link_end(syn_link *link, syn_status status, bool may_retry, const char *format, ...) {
@@ -73,12 +107,16 @@ void syn_link_end(syn_link *link, syn_status status, bool may_retry, const char 
     va_start(arguments, format);
     syn_error_set_list(&reason, status, format, arguments);
     va_end(arguments);
-    syn_link_say_goodbye(link, &reason, may_retry);
+    say_goodbye(link, &reason, may_retry);
     syn_session_lose_link(link);
 }
 
 const syn_error *syn_link_ended(const syn_link *link) {
     return link->has_ended ? &link->reason : NULL;
+}
+
+void syn_link_set_hello_flags(syn_link *link, uint32_t flags) {
+    link->hello_flags = flags;
 }
 
 bool syn_link_brings_backup(const syn_link *link) {
@@ -90,8 +128,8 @@ uint32_t syn_link_batch_limit(const syn_link *link) {
                                         : link->space->config.limits.max_batch_bytes;
 }
 
-uint64_t syn_link_expire(syn_link *link) {
-    const syn_space *space = link->space;
+void syn_link_watch(syn_link *link) {
+    syn_space *space = link->space;
     uint32_t patience =
         link->session ? space->config.limits.silence_ms : space->config.limits.hello_ms;
     uint64_t silent_at = link->heard_at + patience;
@@ -102,10 +140,21 @@ uint64_t syn_link_expire(syn_link *link) {
         syn_link_end(link, SYN_ERR_TIMEOUT, true, "no %s came from this client for %u ms",
                      link->session ? "message" : "hello", patience);
     }
-    if (link->has_ended) {
-        return UINT64_MAX;
+    if (!link->has_ended) {
+        syn_space_check_at(space, silent_at < expires_at ? silent_at : expires_at);
     }
-    return silent_at < expires_at ? silent_at : expires_at;
+}
+
+void syn_links_expire(syn_space *space) {
+    for (uint32_t index = 0; index < space->links.count; index++) {
+        syn_link_watch(space->links.items[index]);
+    }
+}
+
+void syn_link_renew(syn_link *link, uint64_t expires_at) {
+    link->expires_at = expires_at;
+    link->heard_at = link->space->now;
+    syn_link_watch(link);
 }
 
 /* Rates. A link may save up one second's worth. */
@@ -129,9 +178,9 @@ static void refill(syn_link *link, uint64_t now) {
 bool syn_link_may_receive(syn_link *link, uint64_t now) {
     const syn_space *space = link->space;
     refill(link, now);
-    bool disk_is_behind = space->taken_commit != space->done_commit &&
-                          (space->log.records.length > MAX_UNSAVED_BYTES ||
-                           space->frame.records.length > MAX_UNSAVED_BYTES);
+    bool disk_is_behind =
+        syn_commit_is_in_flight(space) && (space->commits.log.records.length > MAX_UNSAVED_BYTES ||
+                                           space->frames.open.records.length > MAX_UNSAVED_BYTES);
     if (link->has_ended || (link->message_credit > 0 && link->byte_credit > 0 && !disk_is_behind)) {
         return true;
     }
@@ -160,7 +209,7 @@ static bool charge(syn_link *link, uint32_t length) {
 
 static void send_pong(syn_link *link) {
     /* A client that has this much left to read will hear from us anyway. */
-    if (link->queue.count - link->queue_start < MAX_UNREAD_PONGS) {
+    if (link->queue.packets.count - link->queue.start < MAX_UNREAD_PONGS) {
         syn_buffer_append_byte(&link->space->scratch, SYN_WIRE_PONG);
         syn_write_number(&link->space->scratch, link->space->now);
         syn_send_scratch(link);
@@ -173,12 +222,10 @@ static void handle_goodbye(syn_link *link, syn_reader *message) {
     if (syn_read_at_most(message, 1)) {
         /* It may return, and must then learn which of its edits arrived. So only its grace ends. */
         syn_link_end(link, SYN_ERR_NETWORK, true, "the client is away");
-        session->ends_at = link->space->now;
-        syn_space_check_at(link->space, session->ends_at);
+        syn_session_end_grace(link->space, session);
         return;
     }
-    session->link = NULL;
-    link->session = NULL;
+    syn_session_unlink(link);
     syn_link_end(link, SYN_ERR_NETWORK, false, "the client has left");
     syn_session_leave(link->space, session);
 }
@@ -198,7 +245,7 @@ static void handle_message(syn_link *link, syn_reader *message) {
     } else if (kind == SYN_WIRE_SCRIPT_ERROR) {
         syn_handle_script_error(link, message);
     } else if (kind == SYN_WIRE_READY) {
-        if (link->is_behind) {
+        if (link->frames.is_behind) {
             space->counters.resyncs++;
             syn_send_snapshot(link);
         }
@@ -222,7 +269,8 @@ void syn_link_receive(syn_link *link, const uint8_t *bytes, uint32_t length, uin
         syn_handle_hello(link, syn_reader_of(bytes, length <= MAX_HELLO_BYTES ? length : 0));
         return;
     }
-    if (syn_link_expire(link) == UINT64_MAX) {
+    syn_link_watch(link);
+    if (link->has_ended) {
         return;
     }
     /* A reader has nothing long to say, so it gets no memory to say it in. */

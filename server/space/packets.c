@@ -1,8 +1,30 @@
-/* The queue of what each link has yet to write. */
 #include "space/state.h"
+#include "wire/messages.h"
+
+/** A frame that links share though each has private parts in it, as every peer that writes has.
+ * With a copy for each, memory would grow with the square of the peers. */
+struct syn_shared_frame {
+    uint32_t references;
+    uint32_t length;
+    uint8_t bytes[]; /**< The message, then room to splice it for one link at a time. */
+};
+
+/** One WebSocket message, which many links may share. */
+typedef struct syn_packet {
+    /** If set, `bytes` has only the private parts to splice into this: each syn_private_part, then
+     * its bytes. */
+    syn_shared_frame *frame;
+    uint64_t awaited_commit;
+    uint32_t references;
+    uint32_t length;
+    bool is_snapshot;
+    uint8_t bytes[]; /**< SYN_LINK_HEADROOM of them, then the message. */
+} syn_packet;
 
 static syn_packet *first_packet(const syn_link *link) {
-    return link->queue_start < link->queue.count ? link->queue.items[link->queue_start] : NULL;
+    return link->queue.start < link->queue.packets.count
+               ? link->queue.packets.items[link->queue.start]
+               : NULL;
 }
 
 static void wake(const syn_link *link) {
@@ -20,25 +42,26 @@ static void release(syn_packet *packet) {
 }
 
 static void unqueue(syn_link *link, syn_packet *packet) {
-    link->backlog -= packet->length;
-    link->snapshot_backlog -= packet->is_snapshot ? packet->length : 0;
+    link->queue.bytes -= packet->length;
+    link->queue.snapshot_bytes -= packet->is_snapshot ? packet->length : 0;
     release(packet);
 }
 
 static bool enqueue(syn_link *link, syn_packet *packet) {
-    uint32_t waiting = link->queue.count - link->queue_start;
-    if (link->queue_start > waiting) {
-        memmove(link->queue.items, link->queue.items + link->queue_start, waiting * sizeof packet);
-        link->queue.count = waiting;
-        link->queue_start = 0;
+    uint32_t waiting = link->queue.packets.count - link->queue.start;
+    if (link->queue.start > waiting) {
+        memmove(link->queue.packets.items, link->queue.packets.items + link->queue.start,
+                waiting * sizeof packet);
+        link->queue.packets.count = waiting;
+        link->queue.start = 0;
     }
-    if (!SYN_PUSH(link->queue, packet)) {
+    if (!SYN_PUSH(link->queue.packets, packet)) {
         return false;
     }
     packet->references++;
-    link->backlog += packet->length;
-    link->snapshot_backlog += packet->is_snapshot ? packet->length : 0;
-    if (waiting == 0 && packet->awaited_commit <= link->space->done_commit) {
+    link->queue.bytes += packet->length;
+    link->queue.snapshot_bytes += packet->is_snapshot ? packet->length : 0;
+    if (waiting == 0 && packet->awaited_commit <= link->space->commits.done) {
         wake(link);
     }
     return true;
@@ -113,7 +136,8 @@ static uint8_t *put(uint8_t *out, const void *bytes, size_t length) {
 
 void syn_send_spliced(syn_link *link, syn_shared_frame *frame) {
     syn_space *space = link->space;
-    size_t room = link->private_parts.count * sizeof(syn_private_part) + link->private_bytes.length;
+    size_t room = link->frames.private_parts.count * sizeof(syn_private_part) +
+                  link->frames.private_bytes.length;
     syn_packet *packet = allocate_packet(space, SYN_WIRE_FRAME, room);
     if (!packet) {
         syn_space_survives(space, false);
@@ -123,13 +147,13 @@ void syn_send_spliced(syn_link *link, syn_shared_frame *frame) {
     packet->length = frame->length;
     frame->references++;
     uint8_t *out = packet->bytes;
-    for (uint32_t index = 0; index < link->private_parts.count; index++) {
-        syn_private_part part = link->private_parts.items[index];
+    for (uint32_t index = 0; index < link->frames.private_parts.count; index++) {
+        syn_private_part part = link->frames.private_parts.items[index];
         if (part.length > 0) {
             /* The records are the end of the message. */
-            part.position += frame->length - space->frame.records.length;
+            part.position += frame->length - space->frames.open.records.length;
             out = put(out, &part, sizeof part);
-            out = put(out, link->private_bytes.data + part.start, part.length);
+            out = put(out, link->frames.private_bytes.data + part.start, part.length);
             packet->length += part.length;
         }
     }
@@ -158,27 +182,33 @@ static uint8_t *splice_private_parts(const syn_packet *packet) {
 }
 
 static void drop_from(syn_link *link, uint32_t position) {
-    while (link->queue.count > position) {
-        unqueue(link, link->queue.items[--link->queue.count]);
+    while (link->queue.packets.count > position) {
+        unqueue(link, link->queue.packets.items[--link->queue.packets.count]);
     }
 }
 
 void syn_link_drop_after(syn_link *link, uint64_t commit) {
-    uint32_t position = link->queue_start;
-    while (position < link->queue.count && link->queue.items[position]->awaited_commit <= commit) {
+    uint32_t position = link->queue.start;
+    while (position < link->queue.packets.count &&
+           link->queue.packets.items[position]->awaited_commit <= commit) {
         position++;
     }
     drop_from(link, position);
 }
 
 void syn_link_drop_all(syn_link *link) {
-    drop_from(link, link->queue_start);
+    drop_from(link, link->queue.start);
+}
+
+void syn_link_free_queue(syn_link *link) {
+    syn_link_drop_all(link);
+    SYN_ARRAY_FREE(link->queue.packets);
 }
 
 void syn_wake_committed(syn_space *space) {
     for (uint32_t index = 0; index < space->links.count; index++) {
         const syn_packet *packet = first_packet(space->links.items[index]);
-        if (packet && packet->awaited_commit == space->done_commit) {
+        if (packet && packet->awaited_commit == space->commits.done) {
             wake(space->links.items[index]);
         }
     }
@@ -186,7 +216,7 @@ void syn_wake_committed(syn_space *space) {
 
 bool syn_link_peek(syn_link *link, uint8_t **out_bytes, uint32_t *out_length) {
     syn_packet *packet = first_packet(link);
-    if (!packet || packet->awaited_commit > link->space->done_commit) {
+    if (!packet || packet->awaited_commit > link->space->commits.done) {
         return false;
     }
     *out_bytes = packet->frame ? splice_private_parts(packet) : packet->bytes + SYN_LINK_HEADROOM;
@@ -195,13 +225,13 @@ bool syn_link_peek(syn_link *link, uint8_t **out_bytes, uint32_t *out_length) {
 }
 
 void syn_link_pop(syn_link *link) {
-    SYN_ASSERT(first_packet(link)->awaited_commit <= link->space->done_commit);
-    syn_packet *packet = link->queue.items[link->queue_start++];
+    SYN_ASSERT(first_packet(link)->awaited_commit <= link->space->commits.done);
+    syn_packet *packet = link->queue.packets.items[link->queue.start++];
     link->space->counters.messages_sent++;
     link->space->counters.bytes_sent += packet->length;
     unqueue(link, packet);
 }
 
 uint64_t syn_link_backlog(const syn_link *link) {
-    return link->backlog;
+    return link->queue.bytes;
 }

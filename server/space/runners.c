@@ -1,4 +1,3 @@
-/* Chooses the one peer that runs an entity's Owner scripts. */
 #include "space/state.h"
 
 typedef enum fitness { UNFIT, OFFERING, TICKING, HEADLESS, ADMIN_HEADLESS } fitness;
@@ -12,7 +11,7 @@ static fitness fitness_of(const syn_session *session) {
     if (!session || !syn_session_offers_to_run(session)) {
         return UNFIT;
     }
-    if (!session->is_ticking) {
+    if (!session->ticks.are_coming) {
         return OFFERING;
     }
     if (!(session->flags & SYN_PEER_HEADLESS)) {
@@ -23,10 +22,10 @@ static fitness fitness_of(const syn_session *session) {
 
 /* Among equals, the author of the running batch, which may have started its script already. */
 static const syn_session *fittest(const syn_space *space) {
-    const syn_session *best = space->author;
-    for (uint32_t index = 0; index < space->sessions.count; index++) {
-        if (fitness_of(space->sessions.items[index]) > fitness_of(best)) {
-            best = space->sessions.items[index];
+    const syn_session *best = space->batch.author;
+    for (uint32_t index = 0; index < space->sessions.live.count; index++) {
+        if (fitness_of(space->sessions.live.items[index]) > fitness_of(best)) {
+            best = space->sessions.live.items[index];
         }
     }
     return best;
@@ -81,11 +80,35 @@ void syn_choose_runners(syn_space *space) {
     }
 }
 
+void syn_runners_note_edit(syn_space *space, const syn_entry *entries, uint32_t count) {
+    uint32_t scripts = syn_find_pool(space->world, SYN_SCRIPT)->index;
+    for (const syn_entry *entry = entries; entry < entries + count; entry++) {
+        if (syn_entry_has_component(entry) && entry->pool == scripts) {
+            syn_choose_runner(space, entry->entity);
+        }
+    }
+}
+
 void syn_note_tick(syn_space *space, syn_session *session) {
-    session->ticked_at = space->now;
-    if (!session->is_ticking) {
-        session->is_ticking = true;
+    session->ticks.last_at = space->now;
+    if (!session->ticks.are_coming) {
+        session->ticks.are_coming = true;
         syn_space_check_at(space, space->now + space->config.limits.runner_ms);
         syn_choose_runners(space);
     }
+}
+
+void syn_runner_stop(syn_space *space, syn_session *session) {
+    session->ticks.are_coming = false;
+    if (!space->has_stopped) {
+        syn_choose_runners(space);
+    }
+}
+
+uint64_t syn_runner_expire(syn_space *space, syn_session *session) {
+    uint64_t idle_at = session->ticks.last_at + space->config.limits.runner_ms;
+    if (session->ticks.are_coming && space->now >= idle_at) {
+        syn_runner_stop(space, session);
+    }
+    return session->ticks.are_coming ? idle_at : UINT64_MAX;
 }

@@ -1,4 +1,3 @@
-/* Passes on the errors that runners meet, and keeps the last of each script for those who join. */
 #include "space/state.h"
 
 static void write_record(syn_buffer *out, const syn_script_error *error) {
@@ -26,7 +25,7 @@ void syn_handle_script_error(syn_link *link, syn_reader *message) {
         syn_script_errors_put(&space->script_errors, space->world, script, &error, text);
     syn_space_survives(space, kept != NULL);
     if (kept) {
-        write_record(&space->frame.records, kept);
+        write_record(syn_frame_records(space), kept);
     }
 }
 

@@ -28,12 +28,13 @@ syn_status syn_space_create(const syn_space_config *config, syn_space **out_spac
     space->config = *config;
     space->random = syn_mix(config->seed[0]) + config->seed[1];
     space->next_check = UINT64_MAX;
-    space->sessions_by_key.seed = space->lapsed.by_entity.seed = space->carried.indexes.seed =
-        space->world->entities.seed;
-    space->era = syn_space_draw(space);
     syn_rules_init(&space->rules, space->world);
-    syn_encoder_init(&space->frame.encoder, space->world, SYN_FOR_PEERS);
-    syn_encoder_init(&space->log.encoder, space->world, SYN_FOR_STORAGE);
+    syn_sessions_init(space);
+    syn_era_init(space);
+    syn_lapsed_init(space);
+    syn_carried_init(space);
+    syn_frames_init(space);
+    syn_commits_init(space);
     *out_space = space;
     return SYN_OK;
 }
@@ -42,49 +43,27 @@ syn_status syn_space_start(syn_space *space, uint64_t now, syn_error *error) {
     syn_space_set_time(space, now);
     syn_set_recorder(space->world, (syn_recorder){.self = space, .record = syn_record_effects});
     syn_carried_place(space);
-    for (uint32_t index = 0; index < space->sessions.count; index++) {
-        space->sessions.items[index]->life = syn_space_draw(space);
-        space->sessions.items[index]->ends_at = now + space->config.limits.grace_ms;
-    }
-    space->must_commit |= space->must_erase;
-    space->next_check = syn_sessions_expire(space);
+    syn_commits_start(space);
+    syn_sessions_start(space);
     if (space->has_stopped) {
         *error = space->reason;
     }
     return space->reason.status;
 }
 
-static void free_stream(syn_stream *stream) {
-    syn_encoder_reset(&stream->encoder);
-    syn_buffer_free(&stream->records);
-}
-
 void syn_space_destroy(syn_space *space) {
     if (!space) {
         return;
     }
-    for (uint32_t index = 0; index < space->links.count; index++) {
-        syn_link_free(space->links.items[index]);
-    }
-    for (uint32_t index = 0; index < space->sessions.count; index++) {
-        syn_session_free(space->sessions.items[index]);
-    }
-    for (uint32_t index = 0; index < space->ended_sessions.count; index++) {
-        syn_session_free(space->ended_sessions.items[index]);
-    }
-    syn_free(space->links.items);
-    syn_free(space->sessions.items);
-    syn_free(space->ended_sessions.items);
+    syn_links_free(space);
+    syn_sessions_free(space);
+    syn_lapsed_free(space);
+    syn_types_free(space);
+    syn_carried_free(space);
     syn_script_errors_free(&space->script_errors);
-    syn_holds_free(&space->lapsed);
-    syn_carried_free(&space->carried);
-    syn_table_free(&space->sessions_by_key);
-    syn_table_free(&space->sessions_by_peer);
-    syn_table_free(&space->recorded_pools);
-    free_stream(&space->frame);
-    free_stream(&space->log);
+    syn_frames_free(space);
+    syn_commits_free(space);
     syn_buffer_free(&space->scratch);
-    syn_buffer_free(&space->commit);
     syn_rules_free(&space->rules);
     syn_world_destroy(space->world);
     syn_free(space);
@@ -103,26 +82,15 @@ void syn_space_check_at(syn_space *space, uint64_t time) {
     space->next_check = time < space->next_check ? time : space->next_check;
 }
 
-/* A frame that could not leave before the commit after this one may as well go on growing. */
-static uint64_t frame_due(const syn_space *space) {
-    bool waits = syn_awaited_commit(space) > space->done_commit + 1;
-    return syn_frame_is_empty(space) || waits ? UINT64_MAX : space->next_frame;
-}
-
 void syn_space_update(syn_space *space, uint64_t now) {
     syn_space_set_time(space, now);
     if (!space->has_stopped && space->now >= space->next_check) {
         space->next_check = UINT64_MAX;
-        for (uint32_t index = 0; index < space->links.count; index++) {
-            syn_space_check_at(space, syn_link_expire(space->links.items[index]));
-        }
-        syn_space_check_at(space, syn_sessions_expire(space));
+        syn_links_expire(space);
+        syn_sessions_expire(space);
     }
-    if (!space->has_stopped && space->now >= frame_due(space)) {
-        syn_frame_send(space);
-        uint32_t interval = space->config.limits.send_interval_ms;
-        bool on_time = space->now - space->next_frame < interval;
-        space->next_frame = (on_time ? space->next_frame : space->now) + interval;
+    if (!space->has_stopped) {
+        syn_frames_update(space);
     }
 }
 
@@ -130,13 +98,14 @@ uint64_t syn_space_deadline(const syn_space *space) {
     if (space->has_stopped) {
         return UINT64_MAX;
     }
-    return frame_due(space) < space->next_check ? frame_due(space) : space->next_check;
+    uint64_t frame_due = syn_frames_deadline(space);
+    return frame_due < space->next_check ? frame_due : space->next_check;
 }
 
 bool syn_space_is_idle(const syn_space *space) {
-    bool is_saved = syn_awaited_commit(space) <= space->done_commit;
+    bool is_saved = syn_awaited_commit(space) <= space->commits.done;
     return space->links.count == 0 &&
-           (space->has_stopped || (space->sessions.count == 0 && is_saved));
+           (space->has_stopped || (space->sessions.live.count == 0 && is_saved));
 }
 
 void syn_space_stop(syn_space *space, syn_status status, const char *reason) {
@@ -145,12 +114,7 @@ void syn_space_stop(syn_space *space, syn_status status, const char *reason) {
     }
     space->has_stopped = true;
     syn_error_set(&space->reason, status, "%s", reason);
-    for (uint32_t index = 0; index < space->links.count; index++) {
-        syn_link *link = space->links.items[index];
-        syn_error own_reason = link->has_ended ? link->reason : space->reason;
-        syn_link_drop_after(link, space->done_commit);
-        syn_link_say_goodbye(link, &own_reason, !link->has_ended || link->may_retry);
-    }
+    syn_links_stop(space);
 }
 
 bool syn_space_survives(syn_space *space, bool worked) {
@@ -167,10 +131,10 @@ const syn_error *syn_space_stopped(const syn_space *space) {
 syn_space_counters syn_space_count(const syn_space *space) {
     syn_space_counters counters = space->counters;
     counters.links = space->links.count;
-    counters.sessions = space->sessions.count;
+    counters.sessions = space->sessions.live.count;
     counters.entities = space->world->entities.visible_count;
     for (uint32_t index = 0; index < space->links.count; index++) {
-        counters.backlog_bytes += space->links.items[index]->backlog;
+        counters.backlog_bytes += space->links.items[index]->queue.bytes;
     }
     return counters;
 }

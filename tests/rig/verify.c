@@ -54,7 +54,7 @@ static void verify_peer(rig_peer *peer) {
                 "a peer still has pending edits");
     rig_require(self, same_holds(&client->rules.holds, &self->space->rules.holds, true),
                 "a peer and the server differ on authority");
-    rig_require(self, client->peers.known.count == self->space->sessions.count,
+    rig_require(self, client->peers.known.count == self->space->sessions.live.count,
                 "a peer and the server differ on who is there");
     const char *fault = peer->has_model ? model_compare(&peer->model, peer->world) : NULL;
     rig_require(self, !fault, fault);
@@ -134,7 +134,7 @@ void rig_verify(rig *self, bool by_scenes) {
     verify_disk(self);
     uint32_t interval = self->space->config.limits.send_interval_ms;
     self->space->config.limits.send_interval_ms = 0;
-    self->space->next_frame = 0;
+    self->space->frames.next_at = 0;
     for (uint32_t schemas = 0; schemas < SCHEMA_VERSIONS; schemas++) {
         verify_schemas(self, (schema_version)schemas, by_scenes);
     }

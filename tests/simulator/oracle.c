@@ -24,7 +24,7 @@ static void note_stamp(simulation *run, const syn_space *space, const syn_entry 
         return; /* A clone of it. */
     }
     rig_require(&run->rig, made->commit == 0, "an edit was applied twice");
-    made->commit = space->taken_commit + 1;
+    made->commit = space->commits.taken + 1;
     check_stamp(run, made);
 }
 
@@ -39,7 +39,7 @@ static syn_status watch_effects(void *self, const syn_entry *entries, uint32_t c
             check_probe_write(run, entries, entry);
         }
     }
-    note_server_state(run, !space->execution);
+    note_server_state(run, !space->batch.execution);
     return syn_record_effects(self, entries, count, kind);
 }
 

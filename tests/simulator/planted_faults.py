@@ -63,10 +63,10 @@ FAULTS = {
     "an_edit_is_acknowledged_before_it_is_saved": (
         "server/space/packets.c",
         "tells_state ? syn_awaited_commit(space) : 0;",
-        "tells_state ? space->done_commit : 0;",
+        "tells_state ? space->commits.done : 0;",
     ),
     "the_last_batch_number_is_not_saved": (
-        "server/space/batches.c",
+        "server/space/session_records.c",
         "session->is_unsaved = true;",
         "",
     ),

@@ -1,0 +1,19 @@
+/* Runs a client's batch, and answers it. The current batch belongs to batches.c. */
+#ifndef SYN_SERVER_SPACE_BATCHES_H
+#define SYN_SERVER_SPACE_BATCHES_H
+
+#include "rules/execution.h"
+#include "space/sessions.h"
+
+/** Both are NULL while no batch runs. */
+typedef struct syn_current_batch {
+    syn_session *author;
+    const syn_execution *execution;
+} syn_current_batch;
+
+void syn_handle_batch(syn_link *link, syn_reader *message);
+
+/** Fails unless the author of the current batch has `role`. `deed` completes "may not ...". */
+syn_status syn_batch_need_role(const syn_space *space, syn_role role, const char *deed);
+
+#endif

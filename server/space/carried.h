@@ -1,0 +1,39 @@
+/* Persistent children of session entities. Their parents are not stored, so each is stored as a
+ * root with its global pose beside it, and is put there when the space is loaded. They belong to
+ * carried.c. */
+#ifndef SYN_SERVER_SPACE_CARRIED_H
+#define SYN_SERVER_SPACE_CARRIED_H
+
+#include "space/space.h"
+#include "wire/bytes.h"
+#include "world/edit.h"
+
+/** A persistent child of a session entity. */
+typedef struct syn_carried_entity {
+    syn_id id;
+    syn_pose pose; /**< The global one that is stored for it, if `is_stored`. */
+    bool is_stored;
+} syn_carried_entity;
+
+typedef struct syn_carried {
+    SYN_ARRAY(syn_carried_entity) all;
+    syn_table indexes;
+    bool may_have_moved;
+} syn_carried;
+
+void syn_carried_init(syn_space *space);
+void syn_carried_free(syn_space *space);
+void syn_carried_note(syn_space *space, const syn_entry *entries, uint32_t count);
+
+/** Logs the global poses that have changed. Call it before a frame or a commit is made. */
+void syn_carried_save(syn_space *space);
+
+void syn_write_carried(const syn_space *space, syn_buffer *out);
+
+/** False when out of memory. */
+bool syn_carried_load(syn_space *space, syn_reader *fields);
+
+/** Puts those that were loaded, and so are roots now, where they were. */
+void syn_carried_place(syn_space *space);
+
+#endif

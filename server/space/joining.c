@@ -1,0 +1,156 @@
+/* Hellos and tokens: how a session begins, resumes and changes its role. */
+#include "space/state.h"
+#include "wire/messages.h"
+
+static void announce(syn_space *space, const syn_session *session) {
+    syn_write_peer(syn_frame_records(space), session);
+    syn_choose_runners(space);
+}
+
+/* A client may be given a better token at any time, so a refusal is never final. */
+static bool verify(syn_link *link, syn_text token, syn_grant *out_grant) {
+    const syn_space_config *config = &link->space->config;
+    *out_grant = (syn_grant){.role = config->verify ? SYN_ROLE_READ : SYN_ROLE_ADMIN};
+    syn_error error = {0};
+    syn_status status = config->verify
+                            ? config->verify(config->user, link->user, token, out_grant, &error)
+                            : SYN_OK;
+    if (status != SYN_OK) {
+        syn_link_end(link, status, true, "%s", error.text);
+        return false;
+    }
+    syn_link_renew(link, out_grant->expires_at);
+    return !link->has_ended;
+}
+
+static bool is_same_user(syn_link *link, const syn_session *session, const syn_grant *grant) {
+    if (!syn_text_equal(syn_blob_text(session->user), syn_text_of(grant->user))) {
+        syn_link_end(link, SYN_ERR_PERMISSION, true,
+                     "the token is for user %s, but this session is another user's",
+                     syn_quote(syn_text_of(grant->user)).text);
+    }
+    return !link->has_ended;
+}
+
+static syn_session *make_session(syn_space *space, const syn_hello *hello, const syn_grant *grant) {
+    syn_session *session = syn_calloc(1, sizeof *session);
+    if (!session) {
+        return NULL;
+    }
+    session->key = hello->session;
+    session->peer = ++space->sessions.last_peer;
+    if (!syn_blob_create(syn_text_of(grant->user), &session->user) ||
+        !syn_blob_create(hello->name, &session->name)) {
+        syn_session_free(session);
+        return NULL;
+    }
+    return session;
+}
+
+/* Starts a session, or a new life of one that has ended. NULL if the link has been ended. */
+static syn_session *begin_session(syn_link *link, syn_session *ended, const syn_hello *hello,
+                                  const syn_grant *grant) {
+    syn_space *space = link->space;
+    if (space->sessions.live.count >= space->config.limits.max_peers ||
+        space->sessions.last_peer >= SYN_TO_ALL - 2) {
+        syn_link_end(link, SYN_ERR_LIMIT, true, "the space has %u peers, which is the limit",
+                     space->sessions.live.count);
+        return NULL;
+    }
+    if (ended) {
+        syn_session_take(space, ended);
+    }
+    syn_session *session = ended ? ended : make_session(space, hello, grant);
+    if (session) {
+        session->has_ended = false;
+        session->life = syn_space_draw(space);
+    }
+    syn_need_commit(space, SYN_COMMIT_RECORDS);
+    if (!session || !syn_session_add(space, session)) {
+        syn_space_survives(space, false);
+        return NULL;
+    }
+    return session;
+}
+
+static bool read_hello(syn_link *link, syn_reader message, syn_hello *out_hello) {
+    if (syn_read_hello(message.at, message.left, out_hello)) {
+        return true;
+    }
+    uint32_t version = out_hello->version;
+    if (version == 0 || version == SYN_PROTOCOL_VERSION) {
+        syn_link_end(link, SYN_ERR_PROTOCOL, false, "the first message must be a readable hello");
+    } else {
+        syn_link_end(link, SYN_ERR_UNSUPPORTED, false,
+                     "this client speaks version %u of the protocol, and the server (Syntity %s) "
+                     "version %u: upgrade the %s",
+                     version, SYN_VERSION, SYN_PROTOCOL_VERSION,
+                     version < SYN_PROTOCOL_VERSION ? "client's Syntity package" : "server");
+    }
+    return false;
+}
+
+/* Any refusal may be tried again, since the server's storage may come back or be mended. */
+static bool may_enter(syn_link *link, const syn_session *session, const syn_grant *grant) {
+    const syn_space *space = link->space;
+    if ((link->hello_flags & SYN_HELLO_MUST_EXIST) && space->commits.done == 0) {
+        syn_link_end(link, SYN_ERR_NOT_FOUND, true, "there is no space \"%s\" on this server",
+                     space->config.name);
+    } else if (session && grant->role == SYN_ROLE_ADMIN && syn_space_is_paused(space) &&
+               syn_erasing_is_unfinished(space)) {
+        /* Its welcome could acknowledge a purge whose values are still on the disk. */
+        syn_link_end(link, space->pause.status, true, "%s", space->pause.text);
+    }
+    return !link->has_ended && (!session || is_same_user(link, session, grant));
+}
+
+/* A peer that can change nothing may wait in a space, but does not make it. */
+static void set_role(syn_link *link, syn_role role) {
+    link->session->role = role;
+    link->session->is_unsaved = true;
+    if (role != SYN_ROLE_READ && !(link->hello_flags & SYN_HELLO_DRY_RUN)) {
+        syn_begin_saving(link->space);
+    }
+}
+
+void syn_handle_hello(syn_link *link, syn_reader message) {
+    syn_space *space = link->space;
+    syn_hello hello;
+    syn_grant grant;
+    if (!read_hello(link, message, &hello) || !verify(link, hello.token, &grant)) {
+        return;
+    }
+    syn_session *session = syn_session_of_key(space, hello.session);
+    syn_link_set_hello_flags(link, hello.flags);
+    if (!may_enter(link, session, &grant)) {
+        return;
+    }
+    if (!session || session->has_ended) {
+        session = begin_session(link, session, &hello, &grant);
+    } else if (session->link) {
+        /* If this hello was held up on its way, the link that ends is the client's live one. */
+        syn_link_end(session->link, SYN_ERR_NETWORK, true,
+                     "the session has resumed on another connection");
+    }
+    if (!session) {
+        return;
+    }
+    session->link = link;
+    session->flags = hello.flags & (SYN_PEER_RUNS_SCRIPTS | SYN_PEER_HEADLESS);
+    link->session = session;
+    set_role(link, grant.role);
+    syn_link_watch(link);
+    announce(space, session);
+    syn_send_snapshot(link);
+}
+
+void syn_handle_token(syn_link *link, syn_reader *message) {
+    syn_session *session = link->session;
+    syn_text token = syn_read_utf8(message, SYN_MAX_TOKEN_BYTES);
+    syn_grant grant;
+    if (!message->failed && verify(link, token, &grant) && is_same_user(link, session, &grant) &&
+        grant.role != session->role) {
+        set_role(link, grant.role);
+        announce(link->space, session);
+    }
+}

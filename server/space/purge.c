@@ -1,0 +1,70 @@
+/* Removes a type's or a key's record with its data. */
+#include "space/state.h"
+
+typedef struct kept_cell {
+    syn_cell cell;
+    bool present;
+} kept_cell;
+
+/* No operation takes a value away, so the component is added again without it. Peers keep their
+ * handles and see only the difference. `kept` has room for every column. */
+static syn_status strip_key(syn_world *world, syn_ref component, uint32_t key, kept_cell *kept) {
+    syn_pool *pool = component.pool;
+    bool has_key = false;
+    for (uint32_t index = 0; index < pool->columns.count; index++) {
+        const syn_column *column = pool->columns.items[index];
+        bool present = syn_column_has(column, component.row);
+        has_key |= present && column->key == key;
+        kept[index] = (kept_cell){syn_column_cell(column, component.row),
+                                  present && column->key != key && !column->shadowed};
+    }
+    if (!has_key) {
+        return SYN_OK;
+    }
+    /* The journal keeps the old texts alive. */
+    SYN_TRY(syn_edit_remove(world, &syn_space_author, component));
+    SYN_TRY(syn_edit_add(world, &syn_space_author, syn_row_of(component)->entity, pool,
+                         syn_ref_id(component), syn_row_of(component)->number,
+                         syn_blob_text(syn_ref_name(component)), &component));
+    for (uint32_t index = 0; index < pool->columns.count; index++) {
+        if (kept[index].present) {
+            syn_value value = syn_cell_value(pool->columns.items[index]->type, kept[index].cell);
+            SYN_TRY(syn_edit_value(world, &syn_space_author, component, pool->columns.items[index],
+                                   &value));
+        }
+    }
+    return SYN_OK;
+}
+
+static syn_status drop_data(syn_world *world, syn_pool *pool, uint32_t key) {
+    kept_cell *kept = syn_calloc(pool->columns.count + 1, sizeof *kept);
+    if (!kept) {
+        return syn_fail_memory(world);
+    }
+    syn_status status = SYN_OK;
+    for (uint32_t row = 0; status == SYN_OK && row < pool->row_count; row++) {
+        syn_ref component = {pool, row};
+        if (syn_ref_visible(component)) {
+            status = key == SYN_WHOLE_TYPE ? syn_edit_remove(world, &syn_space_author, component)
+                                           : strip_key(world, component, key, kept);
+        }
+    }
+    syn_free(kept);
+    return status;
+}
+
+syn_status syn_purge(syn_space *space, syn_type_id type_id, uint32_t key) {
+    SYN_TRY(syn_batch_need_role(space, SYN_ROLE_ADMIN, "purge a type record"));
+    bool found = syn_types_drop(space, type_id, key);
+    syn_pool *pool = syn_find_pool(space->world, type_id);
+    if (!found && !(pool && pool->visible_count > 0 && key == SYN_WHOLE_TYPE)) {
+        return syn_fail(space->world, SYN_ERR_NOT_FOUND,
+                        "the space has no record of that %s of typeId %llu",
+                        key == SYN_WHOLE_TYPE ? "kind" : "key", (unsigned long long)type_id);
+    }
+    syn_need_commit(space, SYN_COMMIT_ERASING);
+    syn_encoder_forget_shapes(&syn_frame_stream(space)->encoder);
+    syn_log_forget_shapes(space);
+    syn_edit_begin(space->world, SYN_EDIT_GROUP);
+    return syn_edit_end(space->world, pool ? drop_data(space->world, pool, key) : SYN_OK);
+}
