@@ -3,15 +3,6 @@
 #include "base/json.h"
 #include "base/text.h"
 
-static bool take_mark(syn_text *bytes, const char *mark) {
-    uint32_t length = (uint32_t)strlen(mark);
-    if (bytes->length < length || memcmp(bytes->data, mark, length) != 0) {
-        return false;
-    }
-    *bytes = (syn_text){bytes->data + length, bytes->length - length};
-    return true;
-}
-
 static uint32_t unit_at(syn_text bytes, uint32_t offset, bool big_endian) {
     const uint8_t *pair = (const uint8_t *)bytes.data + offset;
     return (uint32_t)pair[!big_endian] << 8 | pair[big_endian];
@@ -36,12 +27,12 @@ static bool convert_utf16(syn_text bytes, bool big_endian, syn_buffer *converted
 syn_status syn_bytes_to_text(syn_text bytes, syn_buffer *converted, syn_text *out_text,
                              syn_error *error) {
     bool is_whole = true;
-    bool big_endian = take_mark(&bytes, "\xFE\xFF");
-    if (big_endian || take_mark(&bytes, "\xFF\xFE")) {
+    bool big_endian = syn_take_prefix(&bytes, "\xFE\xFF");
+    if (big_endian || syn_take_prefix(&bytes, "\xFF\xFE")) {
         is_whole = convert_utf16(bytes, big_endian, converted);
         bytes = syn_buffer_text(converted);
     } else {
-        (void)take_mark(&bytes, "\xEF\xBB\xBF");
+        (void)syn_take_prefix(&bytes, "\xEF\xBB\xBF");
     }
     *out_text = bytes.length > 0 ? bytes : syn_text_of("");
     if (converted->failed) {

@@ -10,6 +10,17 @@ int syn_text_compare(syn_text left, syn_text right) {
     return order ? order : (left.length > right.length) - (left.length < right.length);
 }
 
+bool syn_take_prefix(syn_text *text, const char *prefix) {
+    uint32_t length = 0;
+    for (; prefix[length]; length++) {
+        if (length == text->length || syn_ascii_lower(text->data[length]) != prefix[length]) {
+            return false;
+        }
+    }
+    *text = (syn_text){text->data + length, text->length - length};
+    return true;
+}
+
 uint32_t syn_utf8_decode(syn_text text, uint32_t offset, uint32_t *out_code_point) {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
     const uint8_t *bytes = (const uint8_t *)text.data + offset;

@@ -16,6 +16,13 @@ static inline bool syn_text_equal(syn_text left, syn_text right) {
 /** Orders by bytes, which for UTF-8 is by code points. */
 int syn_text_compare(syn_text left, syn_text right);
 
+static inline int syn_ascii_lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+/** Takes `prefix`, which has no capitals, off the front of `text` if it is there in any case. */
+bool syn_take_prefix(syn_text *text, const char *prefix);
+
 /** Reads the code point at `offset` and gives its length in bytes, or 0 if it is malformed. */
 uint32_t syn_utf8_decode(syn_text text, uint32_t offset, uint32_t *out_code_point);
 

@@ -15,30 +15,15 @@ static uint32_t find(syn_text text, char wanted) {
     return offset;
 }
 
-static int lower(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 /** Whether the text has only ASCII letters, digits and `others`. */
 static bool is_made_of(syn_text text, const char *others) {
     for (uint32_t index = 0; index < text.length; index++) {
-        int letter = lower(text.data[index]);
+        int letter = syn_ascii_lower(text.data[index]);
         bool plain = (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9');
         if (!plain && (letter == 0 || !strchr(others, letter))) {
             return false;
         }
     }
-    return true;
-}
-
-bool syn_take_prefix(syn_text *text, const char *prefix) {
-    uint32_t length = 0;
-    for (; prefix[length]; length++) {
-        if (length == text->length || lower(text->data[length]) != prefix[length]) {
-            return false;
-        }
-    }
-    *text = slice(*text, length, text->length);
     return true;
 }
 

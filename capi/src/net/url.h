@@ -37,9 +37,6 @@ bool syn_split_authority(syn_text authority, syn_text *out_host, int32_t *out_po
 /** Whether a host is this machine whatever DNS says: localhost, 127.x.x.x or [::1]. */
 bool syn_host_is_loopback(syn_text host);
 
-/** Takes `prefix`, which is in lower case, off the front of `text` if it is there in any case. */
-bool syn_take_prefix(syn_text *text, const char *prefix);
-
 /** Whether `text` is `word`, which is in lower case, in any case. */
 bool syn_is_word(syn_text text, const char *word);
 
