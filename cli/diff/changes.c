@@ -1,10 +1,10 @@
 /* The list of changes, and the comparisons that types and properties share. */
 #include "changes.h"
 
-#include <cJSON.h>
 #include <stdarg.h>
 
 #include "base/text.h"
+#include "schema/tree.h"
 
 const diff_rule diff_notes_changed = {"notes_changed", DIFF_SAFE, NULL, NULL};
 
@@ -62,14 +62,71 @@ void diff_compare_scriptable(diff_changes *changes, diff_place place, bool befor
     }
 }
 
+/* A JSON number with its spelling taken away, and nothing rounded. */
+typedef struct decimal {
+    const char *first; /* Like `last`, a digit other than 0. NULL for zero. */
+    const char *last;
+    uint64_t power; /* Of ten, at `first`. It wraps below zero. */
+} decimal;
+
+static decimal read_decimal(const char *number) {
+    const char *end = number + strcspn(number, "eE");
+    const char *point = number + strcspn(number, ".eE");
+    decimal read = {.first = number + strspn(number, "-0."), .last = end - 1};
+    if (read.first == end) {
+        return (decimal){0};
+    }
+    while (*read.last == '0' || *read.last == '.') {
+        read.last--;
+    }
+    read.power = (uint64_t)(point - read.first - (read.first < point)) +
+                 (*end ? (uint64_t)strtoll(end + 1, NULL, 10) : 0);
+    return read;
+}
+
+static bool same_number(const char *before, const char *after) {
+    decimal old = read_decimal(before);
+    decimal now = read_decimal(after);
+    if (!old.first || !now.first) {
+        return old.first == now.first;
+    }
+    while (old.first < old.last && now.first < now.last && *old.first == *now.first) {
+        old.first += old.first[1] == '.' ? 2 : 1;
+        now.first += now.first[1] == '.' ? 2 : 1;
+    }
+    return old.first == old.last && now.first == now.last && *old.first == *now.first &&
+           old.power == now.power && (*before == '-') == (*after == '-');
+}
+
+/* The order of an object's members does not count. */
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than SYN_JSON_MAX_DEPTH
+static bool same_json(const cJSON *old, const cJSON *now) {
+    if (!old || !now || old->type != now->type ||
+        cJSON_GetArraySize(old) != cJSON_GetArraySize(now)) {
+        return false;
+    }
+    if (cJSON_IsNumber(old)) {
+        return same_number(syn_tree_text(old).data, syn_tree_text(now).data);
+    }
+    const cJSON *beside = now->child;
+    for (const cJSON *item = old->child; item; item = item->next, beside = beside->next) {
+        if (!same_json(item, item->string ? syn_tree_member(now, item->string) : beside)) {
+            return false;
+        }
+    }
+    return syn_text_equal(syn_tree_text(old), syn_tree_text(now));
+}
+
 bool diff_same_extras(syn_text before, syn_text after) {
     if (syn_text_equal(before, after)) {
         return true;
     }
-    cJSON *old = cJSON_ParseWithLength(before.data, before.length);
-    cJSON *now = cJSON_ParseWithLength(after.data, after.length);
-    bool same = cJSON_Compare(old, now, true);
-    cJSON_Delete(old);
-    cJSON_Delete(now);
+    syn_tree old;
+    syn_tree now;
+    syn_tree_parse(&old, before);
+    syn_tree_parse(&now, after);
+    bool same = same_json(old.root, now.root);
+    syn_tree_free(&old);
+    syn_tree_free(&now);
     return same;
 }

@@ -133,6 +133,34 @@ def test_a_change_is_classed(diff, expected, new):
     assert all(each["hurts"] and each["instead"] for each in changes if each["class"] != "safe")
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "is_same"),
+    [
+        ("9007199254740992", "9007199254740993", False),
+        ("[18446744073709551614]", "[18446744073709551615]", False),
+        ("0.1", "0.10000000000000000001", False),
+        ("15", "1.5", False),
+        ("15", "-15", False),
+        ("15", "151", False),
+        ("0", "1e-400", False),
+        ("1", '"1"', False),
+        ("[1, 2]", "[2, 1]", False),
+        ('{"a": 1}', '{"b": 1}', False),
+        ("1500", "1.50E+3", True),
+        ("0.015", "15e-3", True),
+        ("10.01", "1001e-2", True),
+        ("0", "-0.0e5", True),
+        ('{"a": 1, "b": [null, "c"]}', '{"b": [null, "c"], "a": 1.0}', True),
+    ],
+)
+def test_notes_are_compared_by_their_exact_values(tmp_path, old, new, is_same):
+    document = '{"typeId": 808, "name": "Amp", "properties": [], "x-a": %s}'
+    (tmp_path / "old.json").write_text(document % old)
+    result = syntity("diff", tmp_path / "old.json", "-", "--json", input=document % new)
+    codes = [each["code"] for each in json.loads(result.stdout)["changes"]]
+    assert codes == ([] if is_same else ["notes_changed"])
+
+
 def test_strict_fails_on_risk_alone(diff):
     diff(amp(LEVEL), "--strict", status=1)
     diff(gain_from(0, 2), "--strict", status=0)
