@@ -13,6 +13,7 @@ static void add_totals(syn_space_counters *sum, const syn_space_counters *part) 
     sum->snapshots_sent += part->snapshots_sent;
     sum->resyncs += part->resyncs;
     sum->links_ended += part->links_ended;
+    sum->upkeep_steps += part->upkeep_steps;
 }
 
 void syn_hub_keep_totals(syn_hub *hub, const syn_space *space) {

@@ -1,5 +1,32 @@
 #include "space/state.h"
 
+static bool is_hold_of(const syn_space *space, uint32_t index, syn_peer peer) {
+    return space->rules.holds.all.items[index].peer == peer;
+}
+
+/* Accepts NULL. */
+static void list_hold(syn_space *space, const syn_hold *hold) {
+    syn_session *holder = hold ? syn_session_of_peer(space, hold->peer) : NULL;
+    if (holder) {
+        uint32_t index = (uint32_t)(hold - space->rules.holds.all.items);
+        syn_index_list_add(space, &holder->holds, index, holder->peer, is_hold_of);
+    }
+}
+
+void syn_list_all_holds(syn_space *space) {
+    for (uint32_t index = 0; index < space->sessions.live.count; index++) {
+        space->sessions.live.items[index]->holds.count = 0;
+    }
+    for (uint32_t index = 0; index < space->rules.holds.all.count; index++) {
+        list_hold(space, &space->rules.holds.all.items[index]);
+    }
+}
+
+const syn_index_list *syn_holds_of(syn_space *space, syn_session *session) {
+    syn_index_list_tidy(space, &session->holds, session->peer, is_hold_of);
+    return &session->holds;
+}
+
 void syn_set_holder(syn_space *space, syn_id entity, syn_type_id type_id, syn_peer peer) {
     const syn_hold *old = syn_holds_find(&space->rules.holds, entity, type_id);
     if ((old ? old->peer : 0) == peer) {
@@ -12,6 +39,7 @@ void syn_set_holder(syn_space *space, syn_id entity, syn_type_id type_id, syn_pe
     syn_hold hold = {
         .entity = entity, .type_id = type_id, .peer = peer, .epoch = ++space->authority.last_epoch};
     syn_space_survives(space, syn_holds_put(&space->rules.holds, &hold));
+    list_hold(space, syn_holds_find(&space->rules.holds, entity, type_id));
     syn_write_hold(syn_frame_records(space), SYN_RECORD_HOLDER, &hold);
     if (type_id != SYN_RUNNER_TYPE) {
         syn_write_hold(syn_log_records(space), SYN_RECORD_HOLDER, &hold);
@@ -26,13 +54,13 @@ void syn_set_claimed_runner(syn_space *space, syn_id entity, syn_peer peer) {
     }
 }
 
-void syn_release_holds(syn_space *space, syn_peer peer) {
-    for (uint32_t index = 0; index < space->rules.holds.all.count; index++) {
-        const syn_hold *hold = &space->rules.holds.all.items[index];
-        if (hold->peer == peer) {
-            syn_set_holder(space, hold->entity, hold->type_id, 0);
-        }
+void syn_release_holds(syn_space *space, syn_session *session) {
+    const syn_index_list *held = syn_holds_of(space, session);
+    for (uint32_t index = 0; index < held->count; index++) {
+        const syn_hold *hold = &space->rules.holds.all.items[held->items[index]];
+        syn_set_holder(space, hold->entity, hold->type_id, 0);
     }
+    SYN_ARRAY_FREE(session->holds);
 }
 
 void syn_set_last_epoch(syn_space *space, uint64_t epoch) {

@@ -1,9 +1,9 @@
-/* Who holds what: authority over a type on an entity, or the running of its scripts. This part and
- * the rules' holds belong to authority.c. */
+/* Who holds what: authority over a type on an entity, or the running of its scripts. This part, the
+ * rules' holds and each session's list of them belong to authority.c. */
 #ifndef SYN_SERVER_SPACE_AUTHORITY_H
 #define SYN_SERVER_SPACE_AUTHORITY_H
 
-#include "space/space.h"
+#include "space/sessions.h"
 #include "wire/encoder.h"
 
 typedef struct syn_authority {
@@ -16,8 +16,15 @@ void syn_set_holder(syn_space *space, syn_id entity, syn_type_id type_id, syn_pe
 /** Makes `peer` the runner of an entity's scripts, at its own wish. */
 void syn_set_claimed_runner(syn_space *space, syn_id entity, syn_peer peer);
 
-/** Ends all that a peer holds. */
-void syn_release_holds(syn_space *space, syn_peer peer);
+/** Lists each session's holds afresh, after a load or after sessions have come from another space.
+ */
+void syn_list_all_holds(syn_space *space);
+
+/** The indexes of its holds among the rules'. They stay right until it is given another. */
+const syn_index_list *syn_holds_of(syn_space *space, syn_session *session);
+
+/** Ends all that a session holds. */
+void syn_release_holds(syn_space *space, syn_session *session);
 
 /** Has new epochs follow this one, which a stored or a failed space has given out. */
 void syn_set_last_epoch(syn_space *space, uint64_t epoch);

@@ -30,6 +30,7 @@ void syn_carried_init(syn_space *space) {
 
 void syn_carried_free(syn_space *space) {
     SYN_ARRAY_FREE(space->carried.all);
+    SYN_ARRAY_FREE(space->carried.moved);
     syn_table_free(&space->carried.indexes);
 }
 
@@ -48,6 +49,21 @@ static bool may_move_one(const syn_world *world, const syn_entry *entry) {
             is_carried(&world->entities, entry->entity));
 }
 
+static void list_subtree(syn_space *space, uint32_t root) {
+    const syn_entities *entities = &space->world->entities;
+    syn_carried *carried = &space->carried;
+    for (uint32_t slot = root; slot && !carried->all_may_have_moved;
+         slot = syn_subtree_next(entities, root, slot)) {
+        syn_carried_entity *entity = find(carried, syn_slot_id(entities, slot));
+        if (entity && !entity->is_listed) {
+            entity->is_listed = true;
+            syn_space_survives(space, SYN_PUSH(carried->moved, entity->id));
+        }
+        carried->all_may_have_moved = ++carried->steps > carried->all.count;
+        space->counters.upkeep_steps++;
+    }
+}
+
 void syn_carried_note(syn_space *space, const syn_entry *entries, uint32_t count) {
     const syn_entities *entities = &space->world->entities;
     syn_carried *carried = &space->carried;
@@ -55,7 +71,9 @@ void syn_carried_note(syn_space *space, const syn_entry *entries, uint32_t count
         if (entry->kind == SYN_ENTRY_PARENT && is_carried(entities, entry->entity)) {
             syn_space_survives(space, ensure(carried, syn_slot_id(entities, entry->entity)));
         }
-        carried->may_have_moved |= carried->all.count > 0 && may_move_one(space->world, entry);
+        if (carried->all.count > 0 && may_move_one(space->world, entry)) {
+            list_subtree(space, entry->entity);
+        }
     }
 }
 
@@ -76,29 +94,41 @@ static void write_record(syn_buffer *out, const syn_carried_entity *entity) {
     syn_record_end(out, start);
 }
 
-void syn_carried_save(syn_space *space) {
+static void save(syn_space *space, syn_carried_entity *entity) {
     const syn_entities *entities = &space->world->entities;
+    space->counters.upkeep_steps++;
+    entity->is_listed = false;
+    uint32_t slot = syn_entities_find(entities, entity->id);
+    bool stays = is_carried(entities, slot);
+    syn_pose pose = stays ? syn_global_pose(space->world, slot) : entity->pose;
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the stored bits are what count */
+    if (stays != entity->is_stored || memcmp(&pose, &entity->pose, sizeof pose) != 0) {
+        entity->pose = pose;
+        entity->is_stored = stays;
+        write_record(syn_log_records(space), entity);
+    }
+    if (!stays) {
+        drop(&space->carried, entity);
+    }
+}
+
+void syn_carried_save(syn_space *space) {
     syn_carried *carried = &space->carried;
-    for (uint32_t index = carried->may_have_moved ? carried->all.count : 0; index-- > 0;) {
-        syn_carried_entity *entity = &carried->all.items[index];
-        uint32_t slot = syn_entities_find(entities, entity->id);
-        bool stays = is_carried(entities, slot);
-        syn_pose pose = stays ? syn_global_pose(space->world, slot) : entity->pose;
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the stored bits are what count */
-        if (stays != entity->is_stored || memcmp(&pose, &entity->pose, sizeof pose) != 0) {
-            entity->pose = pose;
-            entity->is_stored = stays;
-            write_record(syn_log_records(space), entity);
+    if (carried->all_may_have_moved) {
+        for (uint32_t index = carried->all.count; index-- > 0;) {
+            save(space, &carried->all.items[index]);
         }
-        if (!stays) {
-            drop(carried, entity);
+    } else {
+        for (uint32_t index = 0; index < carried->moved.count; index++) {
+            save(space, find(carried, carried->moved.items[index]));
         }
     }
-    carried->may_have_moved = false;
+    carried->moved.count = carried->steps = 0;
+    carried->all_may_have_moved = false;
 }
 
 void syn_write_carried(const syn_space *space, syn_buffer *out) {
-    SYN_ASSERT(!space->carried.may_have_moved);
+    SYN_ASSERT(space->carried.steps == 0);
     for (uint32_t index = 0; index < space->carried.all.count; index++) {
         write_record(out, &space->carried.all.items[index]);
     }
@@ -134,6 +164,6 @@ void syn_carried_place(syn_space *space) {
             slot ? syn_edit_pose(space->world, &syn_space_author, slot, &entity->pose) : SYN_OK;
     }
     syn_space_survives(space, syn_edit_end(space->world, status) == SYN_OK);
-    carried->may_have_moved = true;
+    carried->all_may_have_moved = true;
     syn_carried_save(space);
 }

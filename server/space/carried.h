@@ -13,12 +13,16 @@ typedef struct syn_carried_entity {
     syn_id id;
     syn_pose pose; /**< The global one that is stored for it, if `is_stored`. */
     bool is_stored;
+    bool is_listed; /**< Among those that may have moved. */
 } syn_carried_entity;
 
 typedef struct syn_carried {
     SYN_ARRAY(syn_carried_entity) all;
     syn_table indexes;
-    bool may_have_moved;
+    /* Since the last save. */
+    SYN_ARRAY(syn_id) moved; /**< Those at or below an entity that has moved. */
+    uint32_t steps;          /**< Taken to find them. */
+    bool all_may_have_moved; /**< To find them would take longer than to check all. */
 } syn_carried;
 
 void syn_carried_init(syn_space *space);

@@ -55,7 +55,7 @@ static void write_frame_effects(syn_space *space, const syn_entry *entries, uint
         }
         if (entry->kind == SYN_ENTRY_CREATE && space->batch.author &&
             entry->after.maker.lifetime == SYN_LIFETIME_SESSION) {
-            syn_session_note_entity(space->batch.author);
+            syn_session_note_entity(space, space->batch.author, entry->entity);
         }
         index += syn_stream_write_effect(frame, entry, count - index, space->now);
     }

@@ -19,10 +19,11 @@ static void set_lapsed(syn_space *space, const syn_hold *hold) {
     syn_space_survives(space, syn_holds_put(&space->lapsed, hold));
 }
 
-void syn_lapse_holds(syn_space *space, const syn_session *session) {
-    for (uint32_t index = 0; index < space->rules.holds.all.count; index++) {
-        syn_hold hold = space->rules.holds.all.items[index];
-        if (hold.peer == session->peer && hold.type_id != SYN_RUNNER_TYPE &&
+void syn_lapse_holds(syn_space *space, syn_session *session) {
+    const syn_index_list *held = syn_holds_of(space, session);
+    for (uint32_t index = 0; index < held->count; index++) {
+        syn_hold hold = space->rules.holds.all.items[held->items[index]];
+        if (hold.type_id != SYN_RUNNER_TYPE &&
             !syn_holds_find(&space->lapsed, hold.entity, hold.type_id)) {
             hold.peer = hash_of(session);
             set_lapsed(space, &hold);

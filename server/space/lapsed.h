@@ -17,7 +17,7 @@ void syn_lapsed_init(syn_space *space);
 void syn_lapsed_free(syn_space *space);
 
 /** Remembers what a session holds, whose grace period is about to end. */
-void syn_lapse_holds(syn_space *space, const syn_session *session);
+void syn_lapse_holds(syn_space *space, syn_session *session);
 
 /** Whether the running batch may write under this epoch, which has ended. */
 bool syn_has_lapsed(const syn_space *space, const syn_hold *stated);

@@ -74,6 +74,8 @@ void syn_links_take_over(syn_space *space, syn_space *failed) {
     syn_free(space->links.items);
     space->links = failed->links;
     failed->links = (syn_link_list){0};
+    space->counters.backlog_bytes = failed->counters.backlog_bytes;
+    failed->counters.backlog_bytes = 0;
     for (uint32_t index = 0; index < space->links.count; index++) {
         space->links.items[index]->space = space;
     }

@@ -43,6 +43,7 @@ static void release(syn_packet *packet) {
 
 static void unqueue(syn_link *link, syn_packet *packet) {
     link->queue.bytes -= packet->length;
+    link->space->counters.backlog_bytes -= packet->length;
     link->queue.snapshot_bytes -= packet->is_snapshot ? packet->length : 0;
     release(packet);
 }
@@ -60,6 +61,7 @@ static bool enqueue(syn_link *link, syn_packet *packet) {
     }
     packet->references++;
     link->queue.bytes += packet->length;
+    link->space->counters.backlog_bytes += packet->length;
     link->queue.snapshot_bytes += packet->is_snapshot ? packet->length : 0;
     if (waiting == 0 && packet->awaited_commit <= link->space->commits.done) {
         wake(link);

@@ -36,6 +36,7 @@ void syn_space_take_over(syn_space *space, syn_space *failed, const syn_error *r
             syn_link_end(link, space->pause.status, true, "%s", space->pause.text);
         }
     }
+    syn_list_all_holds(space);
     syn_choose_runners(space);
     for (uint32_t index = 0; index < space->links.count; index++) {
         if (space->links.items[index]->session) {

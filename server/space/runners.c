@@ -20,15 +20,26 @@ static fitness fitness_of(const syn_session *session) {
     return session->role == SYN_ROLE_ADMIN ? ADMIN_HEADLESS : HEADLESS;
 }
 
-/* Among equals, the author of the running batch, which may have started its script already. */
-static const syn_session *fittest(const syn_space *space) {
-    const syn_session *best = space->batch.author;
+static syn_peer search_for_fittest(const syn_space *space) {
+    const syn_session *best = NULL;
     for (uint32_t index = 0; index < space->sessions.live.count; index++) {
         if (fitness_of(space->sessions.live.items[index]) > fitness_of(best)) {
             best = space->sessions.live.items[index];
         }
     }
-    return best;
+    return best ? best->peer : 0;
+}
+
+static void update_fittest(syn_space *space) {
+    space->runners.fittest = search_for_fittest(space);
+    space->counters.upkeep_steps += space->sessions.live.count;
+}
+
+/* Among equals, the author of the running batch, which may have started its script already. */
+static const syn_session *fittest(const syn_space *space) {
+    SYN_ASSERT(space->runners.fittest == search_for_fittest(space));
+    const syn_session *best = syn_session_of_peer(space, space->runners.fittest);
+    return fitness_of(best) > fitness_of(space->batch.author) ? best : space->batch.author;
 }
 
 /* Any writer can call itself headless, or claim. Neither takes scripts from an admin's runner. */
@@ -60,6 +71,7 @@ static const syn_session *runner_for(const syn_space *space, uint32_t entity,
 }
 
 static syn_peer choose(syn_space *space, uint32_t entity, const syn_session *best) {
+    space->counters.upkeep_steps++;
     const syn_session *runner = runner_for(space, entity, best);
     syn_peer peer = runner && fitness_of(runner) != UNFIT ? runner->peer : 0;
     syn_set_holder(space, syn_slot_id(&space->world->entities, entity), SYN_RUNNER_TYPE, peer);
@@ -72,7 +84,8 @@ syn_peer syn_choose_runner(syn_space *space, uint32_t entity) {
 
 void syn_choose_runners(syn_space *space) {
     syn_pool *scripts = syn_find_pool(space->world, SYN_SCRIPT);
-    const syn_session *best = scripts->visible_count ? fittest(space) : NULL;
+    update_fittest(space);
+    const syn_session *best = fittest(space);
     for (uint32_t row = 0; row < scripts->row_count; row++) {
         if (syn_ref_visible((syn_ref){scripts, row})) {
             choose(space, scripts->rows[row].entity, best);
@@ -100,8 +113,17 @@ void syn_note_tick(syn_space *space, syn_session *session) {
 
 void syn_runner_stop(syn_space *space, syn_session *session) {
     session->ticks.are_coming = false;
-    if (!space->has_stopped) {
-        syn_choose_runners(space);
+    if (session->peer == space->runners.fittest) {
+        update_fittest(space);
+    }
+    /* That it is less fit is no reason to move any scripts but its own. */
+    const syn_session *best = fittest(space);
+    const syn_index_list *held = syn_holds_of(space, session);
+    for (uint32_t index = 0; index < held->count && !space->has_stopped; index++) {
+        const syn_hold *hold = &space->rules.holds.all.items[held->items[index]];
+        if (hold->type_id == SYN_RUNNER_TYPE) {
+            choose(space, syn_entities_find(&space->world->entities, hold->entity), best);
+        }
     }
 }
 

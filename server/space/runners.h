@@ -1,4 +1,5 @@
-/* Chooses the one peer that runs an entity's Owner scripts. A session's ticks belong to runners.c.
+/* Chooses the one peer that runs an entity's Owner scripts. This part and each session's ticks
+ * belong to runners.c.
  */
 #ifndef SYN_SERVER_SPACE_RUNNERS_H
 #define SYN_SERVER_SPACE_RUNNERS_H
@@ -6,13 +7,19 @@
 #include "space/sessions.h"
 #include "world/edit.h"
 
+typedef struct syn_runners {
+    syn_peer fittest; /**< The first of the fittest sessions, or 0 if none is fit. */
+} syn_runners;
+
 bool syn_session_offers_to_run(const syn_session *session);
 bool syn_session_may_claim_scripts(const syn_space *space, const syn_session *session);
 
 /** Gives an entity's scripts the runner that they should have, and returns it, or 0. */
 syn_peer syn_choose_runner(syn_space *space, uint32_t entity);
 
+/** Does so for every entity. Call it when a session may have become fitter. */
 void syn_choose_runners(syn_space *space);
+
 void syn_runners_note_edit(syn_space *space, const syn_entry *entries, uint32_t count);
 
 void syn_note_tick(syn_space *space, syn_session *session);

@@ -8,6 +8,8 @@ void syn_session_free(syn_session *session) {
     syn_blob_release(session->user);
     syn_blob_release(session->name);
     syn_buffer_free(&session->refusals);
+    syn_free(session->entities.items);
+    syn_free(session->holds.items);
     syn_free(session);
 }
 
@@ -97,7 +99,7 @@ void syn_session_drop(syn_space *space, syn_id key) {
 bool syn_session_take_over(syn_link *link, syn_space *failed) {
     syn_session *session = link->session;
     link->session = NULL;
-    if (session->has_entities || session->awaited_commit > failed->commits.done) {
+    if (session->entities.count > 0 || session->awaited_commit > failed->commits.done) {
         return false;
     }
     syn_session_drop(link->space, session->key);
@@ -138,15 +140,23 @@ void syn_session_end_grace(syn_space *space, syn_session *session) {
     end_grace_at(space, session, space->now);
 }
 
-void syn_session_note_entity(syn_session *session) {
-    session->has_entities = true;
+static bool is_entity_of(const syn_space *space, uint32_t slot, syn_peer peer) {
+    const syn_entities *entities = &space->world->entities;
+    return slot < entities->slot_count && syn_slot_visible(entities, slot) &&
+           syn_slot_creator(entities, slot) == peer &&
+           syn_slot_lifetime(entities, slot) == SYN_LIFETIME_SESSION;
 }
 
-static syn_status destroy_entities(syn_space *space, syn_peer peer) {
-    const syn_entities *entities = &space->world->entities;
-    for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
-        if (syn_slot_visible(entities, slot) && syn_slot_creator(entities, slot) == peer &&
-            syn_slot_lifetime(entities, slot) == SYN_LIFETIME_SESSION) {
+void syn_session_note_entity(syn_space *space, syn_session *session, uint32_t slot) {
+    syn_index_list_add(space, &session->entities, slot, session->peer, is_entity_of);
+}
+
+static syn_status destroy_entities(syn_space *space, syn_session *session) {
+    syn_index_list_tidy(space, &session->entities, session->peer, is_entity_of);
+    for (uint32_t index = 0; index < session->entities.count; index++) {
+        uint32_t slot = session->entities.items[index];
+        /* It may have gone with its parent. */
+        if (is_entity_of(space, slot, session->peer)) {
             SYN_TRY(syn_edit_destroy(space->world, &syn_space_author, slot));
         }
     }
@@ -158,13 +168,13 @@ static void end_session(syn_space *space, syn_session *session) {
     SYN_ASSERT(!session->link && !session->has_ended);
     syn_session_take(space, session);
     session->has_ended = true;
-    syn_choose_runners(space);
-    syn_release_holds(space, session->peer);
-    if (session->has_entities) {
+    syn_runner_stop(space, session);
+    syn_release_holds(space, session);
+    if (session->entities.count > 0) {
         syn_edit_begin(space->world, SYN_EDIT_GROUP);
-        syn_status status = syn_edit_end(space->world, destroy_entities(space, session->peer));
+        syn_status status = syn_edit_end(space->world, destroy_entities(space, session));
         syn_space_survives(space, status == SYN_OK);
-        session->has_entities = false;
+        SYN_ARRAY_FREE(session->entities);
     }
     syn_buffer *frame = syn_frame_records(space);
     uint32_t start = syn_record_begin(frame, SYN_RECORD_PEER_LEFT);

@@ -6,7 +6,7 @@
 #include "base/array.h"
 #include "base/blob.h"
 #include "base/table.h"
-#include "space/space.h"
+#include "space/index_list.h"
 #include "wire/bytes.h"
 
 typedef struct syn_ticks {
@@ -27,12 +27,13 @@ typedef struct syn_session {
     uint64_t awaited_commit; /**< That which holds the outcome of its last edits. */
     uint64_t ends_at; /**< Of its grace while it has no link; of its retention once it has ended. */
     syn_buffer refusals; /**< The ANSWER records with refusals that its peer may not have seen. */
+    syn_index_list entities; /**< The slots of its session entities. Empty until it makes one. */
     bool has_ended;
-    bool has_entities;
     bool is_unsaved;
 
     /* What other parts keep for each session. */
     syn_ticks ticks;
+    syn_index_list holds;
 } syn_session;
 
 typedef struct syn_sessions {
@@ -60,7 +61,7 @@ syn_session *syn_session_of_peer(const syn_space *space, syn_peer peer);
 syn_session *syn_session_of_key(const syn_space *space, syn_id key);
 
 /** Notes that it has made a session entity. */
-void syn_session_note_entity(syn_session *session);
+void syn_session_note_entity(syn_space *space, syn_session *session, uint32_t slot);
 
 /** Parts a link from its session, and tells no one. */
 void syn_session_unlink(syn_link *link);

@@ -42,6 +42,7 @@ syn_status syn_space_create(const syn_space_config *config, syn_space **out_spac
 syn_status syn_space_start(syn_space *space, uint64_t now, syn_error *error) {
     syn_space_set_time(space, now);
     syn_set_recorder(space->world, (syn_recorder){.self = space, .record = syn_record_effects});
+    syn_list_all_holds(space);
     syn_carried_place(space);
     syn_commits_start(space);
     syn_sessions_start(space);
@@ -133,9 +134,6 @@ syn_space_counters syn_space_count(const syn_space *space) {
     counters.links = space->links.count;
     counters.sessions = space->sessions.live.count;
     counters.entities = space->world->entities.visible_count;
-    for (uint32_t index = 0; index < space->links.count; index++) {
-        counters.backlog_bytes += space->links.items[index]->queue.bytes;
-    }
     return counters;
 }
 

@@ -169,6 +169,9 @@ typedef struct syn_space_counters {
     uint64_t snapshots_sent;
     uint64_t resyncs; /**< Snapshots for links that fell behind. */
     uint64_t links_ended;
+    /** Sessions, holds and entities that were looked at to end sessions, choose runners and follow
+     * carried entities. It shows how that work grows, with no clock. */
+    uint64_t upkeep_steps;
 } syn_space_counters;
 
 syn_space_counters syn_space_count(const syn_space *space);

@@ -48,6 +48,7 @@ struct syn_space {
     syn_current_batch batch;
     syn_era era;
     syn_authority authority;
+    syn_runners runners;
     syn_holds lapsed;
     syn_space_types types;
     syn_carried carried;

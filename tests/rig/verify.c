@@ -124,6 +124,29 @@ static void verify_disk(rig *self) {
     rig_require(self, same, "the server and its disk differ");
 }
 
+/* The space ends a session by lists of what it has, and keeps its backlog as a running sum. */
+static void verify_lists(rig *self) {
+    const syn_space *space = self->space;
+    const syn_entities *entities = &space->world->entities;
+    for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
+        rig_require(self,
+                    !syn_slot_visible(entities, slot) ||
+                        syn_slot_lifetime(entities, slot) != SYN_LIFETIME_SESSION ||
+                        syn_session_of_peer(space, syn_slot_creator(entities, slot)),
+                    "a session entity has outlived its session");
+    }
+    for (uint32_t index = 0; index < space->rules.holds.all.count; index++) {
+        syn_peer holder = space->rules.holds.all.items[index].peer;
+        rig_require(self, !holder || syn_session_of_peer(space, holder),
+                    "a hold has outlived its session");
+    }
+    uint64_t backlog = 0;
+    for (uint32_t index = 0; index < space->links.count; index++) {
+        backlog += syn_link_backlog(space->links.items[index]);
+    }
+    rig_require(self, backlog == space->counters.backlog_bytes, "the backlog is miscounted");
+}
+
 void rig_verify(rig *self, bool by_scenes) {
     self->holds_disk = false;
     for (rig_peer *peer = self->peers; peer < self->peers + RIG_MAX_PEERS; peer++) {
@@ -132,6 +155,7 @@ void rig_verify(rig *self, bool by_scenes) {
     rig_settle(self);
     rig_pass_time(self, 2000); /* For what waits for a send rate. */
     verify_disk(self);
+    verify_lists(self);
     uint32_t interval = self->space->config.limits.send_interval_ms;
     self->space->config.limits.send_interval_ms = 0;
     self->space->frames.next_at = 0;
