@@ -135,7 +135,7 @@ static uint64_t time_to_doze(const syn_server *server) {
     uint64_t left = server->timer_due > now ? server->timer_due - now : 0;
     bool has_only_peers = server->sockets <= (int64_t)server->peers + 1;
     if (left == 0 || left > server->config.hub.limits.send_interval_ms || !has_only_peers ||
-        server->is_mid_message || syn_hub_count(server->hub).spaces.backlog_bytes > 0) {
+        server->is_mid_message || syn_hub_has_backlog(server->hub)) {
         return 0;
     }
     return left < LONGEST_DOZE_MS ? left : LONGEST_DOZE_MS;

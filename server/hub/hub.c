@@ -1,7 +1,6 @@
 /* The hub itself, and the step that gives each room its turn. */
 #include "hub/hub.h"
 
-#include "base/hash.h"
 #include "hub/room.h"
 #include "log.h"
 
@@ -30,12 +29,19 @@ static void run_space(room *self) {
     }
 }
 
+static void count_backlog(room *self) {
+    uint64_t bytes = syn_room_has_counters(self) ? syn_space_count(self->space).backlog_bytes : 0;
+    self->hub->backlog_bytes += bytes - self->backlog_bytes;
+    self->backlog_bytes = bytes;
+}
+
 static void attend(room *self) {
     syn_hub *hub = self->hub;
     syn_room_check_lease(self);
     if (self->state == ROOM_OPEN) {
         run_space(self);
     }
+    count_backlog(self);
     bool open = self->state == ROOM_OPEN;
     if (self->has_waiting && !self->busy) {
         /* No claim was due: the space is ours by now, or has stopped. */
@@ -134,6 +140,10 @@ bool syn_hub_is_saving(const syn_hub *hub) {
     return hub->jobs > 0;
 }
 
+bool syn_hub_has_backlog(const syn_hub *hub) {
+    return hub->backlog_bytes > 0;
+}
+
 const char *syn_hub_trouble(const syn_hub *hub, uint64_t now) {
     if (hub->stopping) {
         return "the server is stopping";
@@ -145,7 +155,7 @@ const char *syn_hub_trouble(const syn_hub *hub, uint64_t now) {
 }
 
 static syn_status furnish(syn_hub *hub, syn_error *error) {
-    if (!syn_random_bytes(hub->name_seeds, sizeof hub->name_seeds)) {
+    if (!syn_name_table_init(&hub->rooms_by_name)) {
         return syn_error_set(error, SYN_ERR_STATE, "the system gives no random numbers");
     }
     hub->lobby = syn_room_create(hub, "");
@@ -190,6 +200,6 @@ void syn_hub_destroy(syn_hub *hub) {
         syn_room_destroy(each);
         each = next;
     }
-    syn_table_free(&hub->rooms_by_name);
+    syn_name_table_free(&hub->rooms_by_name);
     syn_free(hub);
 }

@@ -86,6 +86,9 @@ void syn_hub_stop(syn_hub *hub);
 /** Whether the storage has a job of the hub's. */
 bool syn_hub_is_saving(const syn_hub *hub);
 
+/** Whether any space had something left to write at the last step. */
+bool syn_hub_has_backlog(const syn_hub *hub);
+
 /** Why the hub should get no new peers: it is stopping, has no lease, or its last commit failed.
  * Else NULL. */
 const char *syn_hub_trouble(const syn_hub *hub, uint64_t now);

@@ -2,8 +2,8 @@
 #ifndef SYN_SERVER_HUB_ROOM_H
 #define SYN_SERVER_HUB_ROOM_H
 
-#include "base/table.h"
 #include "hub/hub.h"
+#include "name_table.h"
 
 /** A space that failed is left alone for so long, so that a full disk causes no storm of loads. */
 enum { REST_MS = 500 };
@@ -41,6 +41,7 @@ typedef struct syn_room {
     uint64_t job_began;
     uint64_t retire_at; /**< 0 while it is in use. */
     uint64_t due;
+    uint64_t backlog_bytes; /**< When it was last attended to. */
     bool touched;
     LIST_ENTRY(syn_room) in_hub;
     struct syn_room *next_touched;
@@ -53,8 +54,7 @@ struct syn_hub {
     uint64_t now;
     uint64_t due; /**< No room is due sooner. */
     LIST_HEAD(, syn_room) rooms;
-    syn_table rooms_by_name; /**< By two hashes whose seeds are secret. */
-    uint64_t name_seeds[2];
+    syn_name_table rooms_by_name;
     room *touched;
     LIST_HEAD(, syn_member) woken;
 
@@ -63,6 +63,7 @@ struct syn_hub {
     room *overflow; /**< Stopped from the start: it turns away members when spaces are too many. */
 
     uint32_t jobs;
+    uint64_t backlog_bytes; /**< The sum of the rooms'. */
     bool stopping;
     uint64_t troubled_until;
     syn_hub_counters counters;

@@ -1,6 +1,5 @@
 /* Making, finding and ending rooms, and handing their jobs to the storage. */
 #include "base/hash.h"
-#include "base/text.h"
 #include "hub/room.h"
 #include "log.h"
 
@@ -53,16 +52,11 @@ room *syn_room_create(syn_hub *hub, const char *name) {
     return self;
 }
 
-static uint64_t hash_name(const syn_hub *hub, const char *name, int which) {
-    return syn_hash_text(syn_text_of(name), hub->name_seeds[which]);
-}
-
 void syn_room_retire(room *self) {
     syn_hub *hub = self->hub;
     if (self->state != ROOM_RETIRED) {
         self->state = ROOM_RETIRED;
-        syn_table_remove(&hub->rooms_by_name, hash_name(hub, self->name, 0),
-                         hash_name(hub, self->name, 1));
+        syn_name_table_remove(&hub->rooms_by_name, self->name);
         if (self->name[0] && hub->storage) {
             hub->storage->release(hub->storage, self->name);
         }
@@ -78,6 +72,7 @@ void syn_room_destroy(room *self) {
         }
     }
     syn_room_retire(self);
+    hub->backlog_bytes -= self->backlog_bytes;
     LIST_REMOVE(self, in_hub);
     syn_space_destroy(self->space);
     syn_space_destroy(self->loaded);
@@ -101,20 +96,17 @@ static bool make_way(syn_hub *hub) {
 }
 
 room *syn_room_find(syn_hub *hub, const char *name, bool only_reads) {
-    uint64_t high = hash_name(hub, name, 0);
-    uint64_t low = hash_name(hub, name, 1);
-    const uint64_t *found = syn_table_find(&hub->rooms_by_name, high, low);
-    if (found) {
-        room *known = (room *)(uintptr_t)*found; // NOLINT(performance-no-int-to-ptr)
+    room *known = syn_name_table_find(&hub->rooms_by_name, name);
+    if (known) {
         return strcmp(known->name, name) == 0 ? known : NULL;
     }
-    if (hub->rooms_by_name.count >= hub->config.max_spaces && !make_way(hub)) {
+    if (syn_name_table_count(&hub->rooms_by_name) >= hub->config.max_spaces && !make_way(hub)) {
         return hub->overflow;
     }
     room *self = syn_room_create(hub, name);
     syn_error error;
     if (self && (syn_room_make_space(self, &self->loaded, &error) != SYN_OK ||
-                 !syn_table_put(&hub->rooms_by_name, high, low, (uintptr_t)self))) {
+                 !syn_name_table_put(&hub->rooms_by_name, name, self))) {
         syn_room_destroy(self);
         return NULL;
     }

@@ -4,9 +4,7 @@
 #include <stdatomic.h>
 #include <sys/queue.h>
 
-#include "base/hash.h"
-#include "base/table.h"
-#include "base/text.h"
+#include "name_table.h"
 #include "wire/bytes.h"
 
 enum {
@@ -30,11 +28,10 @@ typedef struct entry {
 struct syn_tally {
     syn_bus *bus;
     syn_lease *lease;
-    uint64_t name_seeds[2];
     pthread_t thread;
     atomic_bool ending;
-    pthread_mutex_t mutex;       /**< Guards what follows. Only the thread frees an entry. */
-    syn_table by_name;           /**< By two hashes with secret seeds. */
+    pthread_mutex_t mutex; /**< Guards what follows. Only the thread frees an entry. */
+    syn_name_table by_name;
     TAILQ_HEAD(, entry) entries; /**< Oldest first. */
     TAILQ_HEAD(, entry) due;
 };
@@ -89,20 +86,9 @@ syn_status syn_tally_raise(syn_tally *tally, const char *space, syn_count count,
 
 /* What this node remembers. */
 
-static uint64_t hash_name(const syn_tally *tally, const char *space, int which) {
-    return syn_hash_text(syn_text_of(space), tally->name_seeds[which]);
-}
-
-static entry *find_entry(const syn_tally *tally, const char *space) {
-    const uint64_t *found =
-        syn_table_find(&tally->by_name, hash_name(tally, space, 0), hash_name(tally, space, 1));
-    return found ? (entry *)(uintptr_t)*found : NULL; // NOLINT(performance-no-int-to-ptr)
-}
-
 static entry *add_entry(syn_tally *tally, const char *space) {
     entry *self = syn_calloc(1, sizeof *self);
-    if (!self || !syn_table_put(&tally->by_name, hash_name(tally, space, 0),
-                                hash_name(tally, space, 1), (uintptr_t)self)) {
+    if (!self || !syn_name_table_put(&tally->by_name, space, self)) {
         syn_free(self);
         return NULL;
     }
@@ -126,8 +112,7 @@ static void forget_before(syn_tally *tally, uint64_t time) {
         entry *next = TAILQ_NEXT(oldest, by_age);
         set_due(tally, oldest, false);
         TAILQ_REMOVE(&tally->entries, oldest, by_age);
-        syn_table_remove(&tally->by_name, hash_name(tally, oldest->space, 0),
-                         hash_name(tally, oldest->space, 1));
+        syn_name_table_remove(&tally->by_name, oldest->space);
         syn_free(oldest);
         oldest = next;
     }
@@ -139,7 +124,7 @@ void syn_tally_note(syn_tally *tally, const char *space, syn_count count) {
         return;
     }
     pthread_mutex_lock(&tally->mutex);
-    entry *self = find_entry(tally, space);
+    entry *self = syn_name_table_find(&tally->by_name, space);
     self = self ? self : add_entry(tally, space);
     if (self) {
         self->noted_at = syn_bus_now();
@@ -157,7 +142,7 @@ syn_status syn_tally_read(syn_tally *tally, const char *space, syn_count *out_co
                           syn_error *error) {
     SYN_TRY(read_stored(tally->bus, space, out_count, error));
     pthread_mutex_lock(&tally->mutex);
-    const entry *known = find_entry(tally, space);
+    const entry *known = syn_name_table_find(&tally->by_name, space);
     if (known && is_above(known->count, *out_count)) {
         *out_count = known->count;
     }
@@ -234,7 +219,7 @@ syn_status syn_tally_start(syn_bus *bus, syn_lease *lease, syn_tally **out_tally
     *tally = (syn_tally){.bus = bus, .lease = lease, .mutex = PTHREAD_MUTEX_INITIALIZER};
     TAILQ_INIT(&tally->entries);
     TAILQ_INIT(&tally->due);
-    if (!syn_random_bytes(tally->name_seeds, sizeof tally->name_seeds) ||
+    if (!syn_name_table_init(&tally->by_name) ||
         pthread_create(&tally->thread, NULL, keep_storing, tally) != 0) {
         syn_free(tally);
         return syn_error_set(error, SYN_ERR_STATE, "cannot start a thread");
@@ -248,7 +233,7 @@ void syn_tally_stop(syn_tally *tally) {
         atomic_store(&tally->ending, true);
         pthread_join(tally->thread, NULL);
         forget_before(tally, UINT64_MAX);
-        syn_table_free(&tally->by_name);
+        syn_name_table_free(&tally->by_name);
         pthread_mutex_destroy(&tally->mutex);
         syn_free(tally);
     }
