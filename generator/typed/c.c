@@ -282,7 +282,7 @@ static void write_schemas(header *self, const char *name) {
     }
     gen_close(writer, "};");
     gen_line(writer,
-             "uint8_t *bytes = (uint8_t *)syn_malloc(%zu);\n"
+             "uint8_t *bytes = (uint8_t *)malloc(%zu);\n"
              "if (!bytes) {\n\treturn SYN_ERR_MEMORY;\n}\n"
              "uint32_t length = 0;\n"
              "for (size_t index = 0; index < sizeof pieces / sizeof *pieces; index++) {\n"
@@ -291,7 +291,7 @@ static void write_schemas(header *self, const char *name) {
              "\tlength += piece_length;\n"
              "}\n"
              "syn_status status = syn_documents_add(documents, SYN_TEXT(\"%s\"), bytes, length);\n"
-             "syn_free(bytes);\n"
+             "free(bytes);\n"
              "return status;",
              total, self->lower_prefix);
     gen_close(writer, "}");
