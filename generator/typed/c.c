@@ -46,18 +46,20 @@ static const char *quote(gen_writer *writer, syn_text text) {
 }
 
 static const char *literal(gen_writer *writer, const syn_value *value) {
-    if (value->type == SYN_VALUE_STRING) {
+    const gen_spelling *spelling = gen_spelling_of(value->type);
+    if (syn_is_blob_type(value->type)) {
         return quote(writer, value->as.text);
     }
-    if (value->type == SYN_VALUE_INT) {
+    if (spelling->is_integer) {
         return value->as.integer == INT64_MIN
                    ? "INT64_MIN"
                    : gen_format(writer, "(%sINT64_C(%" PRId64 "))",
                                 value->as.integer < 0 ? "-" : "",
                                 value->as.integer < 0 ? -value->as.integer : value->as.integer);
     }
-    syn_digits digits = syn_number_from_float(value->as.number);
-    return gen_format(writer, "(%s%sf)", digits.text, strpbrk(digits.text, ".e") ? "" : ".0");
+    syn_digits digits = syn_descriptor_of(value->type)->spell_lane(value, 0);
+    return gen_format(writer, "(%s%s%s)", digits.text, strpbrk(digits.text, ".e") ? "" : ".0",
+                      spelling->real_suffix);
 }
 
 static void open_function(gen_writer *writer, const char *result, const char *name,
@@ -71,7 +73,7 @@ static void open_function(gen_writer *writer, const char *result, const char *na
 }
 
 static bool fits_enum(const syn_property *property) {
-    bool fits = property->type == SYN_VALUE_INT;
+    bool fits = gen_spelling_of(property->type)->is_integer;
     for (uint32_t index = 0; fits && index < property->option_count; index++) {
         int64_t value = property->options[index].value.as.integer;
         fits = value > INT32_MIN && value <= INT32_MAX;
@@ -109,34 +111,6 @@ static const char *write_options(header *self, const syn_type *type, const syn_p
     return name;
 }
 
-/* How one direction of a property is declared, and what it passes on after the key. */
-typedef struct access {
-    const char *parameters;
-    const char *function;
-    const char *arguments;
-} access;
-
-static const access getters[] = {
-    [SYN_VALUE_BOOL] = {"bool *out_value", "syn_get_bool", "out_value"},
-    [SYN_VALUE_INT] = {"int64_t *out_value", "syn_get_int", "out_value"},
-    [SYN_VALUE_FLOAT] = {"float *out_value", "syn_get_float", "out_value"},
-    [SYN_VALUE_STRING] = {"syn_text *out_text", "syn_get_string", "out_text"},
-    [SYN_VALUE_VEC2] = {"float out_lanes[2]", "syn_get_vector", "out_lanes, 2"},
-    [SYN_VALUE_VEC3] = {"float out_lanes[3]", "syn_get_vector", "out_lanes, 3"},
-    [SYN_VALUE_VEC4] = {"float out_lanes[4]", "syn_get_vector", "out_lanes, 4"},
-    [SYN_VALUE_MAP] = {"syn_value *out_map", "syn_get_map", "out_map"}};
-
-static const access setters[] = {
-    [SYN_VALUE_BOOL] = {"bool value", "syn_set_bool", "value"},
-    [SYN_VALUE_INT] = {"int64_t value", "syn_set_int", "value"},
-    [SYN_VALUE_FLOAT] = {"float value", "syn_set_float", "value"},
-    [SYN_VALUE_STRING] = {"const char *text, uint32_t length", "syn_set_string", "text, length"},
-    [SYN_VALUE_VEC2] = {"const float lanes[2]", "syn_set_vector", "lanes, 2"},
-    [SYN_VALUE_VEC3] = {"const float lanes[3]", "syn_set_vector", "lanes, 3"},
-    [SYN_VALUE_VEC4] = {"const float lanes[4]", "syn_set_vector", "lanes, 4"},
-    [SYN_VALUE_MAP] = {"const char *packed, uint32_t length, uint32_t count", "syn_set_map",
-                       "packed, length, count"}};
-
 static void open_accessor(header *self, const syn_type *type, const syn_property *property,
                           const char *verb, const char *parameters) {
     gen_writer *writer = self->writer;
@@ -149,7 +123,7 @@ static void open_accessor(header *self, const syn_type *type, const syn_property
 
 /* `key` is NULL for an interface, whose implementers share names and not keys. */
 static void write_accessor(header *self, const syn_type *type, const syn_property *property,
-                           const char *key, const char *verb, access how) {
+                           const char *key, const char *verb, gen_c_access how) {
     gen_writer *writer = self->writer;
     open_accessor(self, type, property, verb, how.parameters);
     if (key) {
@@ -170,7 +144,7 @@ static void write_property(header *self, const syn_type *type, const syn_propert
     gen_writer *writer = self->writer;
     const char *choice =
         property->option_count > 0 ? write_options(self, type, property, key) : NULL;
-    access setter = setters[property->type];
+    gen_c_access setter = gen_spelling_of(property->type)->c_setter;
     gen_blank(writer);
     comment(writer, gen_describe_property(writer, type, property));
     if (choice) {
@@ -184,7 +158,7 @@ static void write_property(header *self, const syn_type *type, const syn_propert
                  key, choice);
         gen_close(writer, "}");
     } else {
-        write_accessor(self, type, property, key, "get", getters[property->type]);
+        write_accessor(self, type, property, key, "get", gen_spelling_of(property->type)->c_getter);
     }
     gen_blank(writer);
     write_accessor(self, type, property, key, "set", setter);

@@ -58,17 +58,10 @@ typedef struct value_kind {
 } value_kind;
 
 static value_kind kind_of(const syn_property *property) {
-    static const value_kind kinds[] = {
-        [SYN_VALUE_BOOL] = {"bool", "Bool"},
-        [SYN_VALUE_INT] = {"long", "Int"},
-        [SYN_VALUE_FLOAT] = {"float", "Float"},
-        [SYN_VALUE_STRING] = {"string", "String"},
-        [SYN_VALUE_VEC2] = {"Vector2", "Vector2"},
-        [SYN_VALUE_VEC3] = {"Vector3", "Vector3"},
-        [SYN_VALUE_VEC4] = {"Vector4", "Vector4"},
-        [SYN_VALUE_MAP] = {"IReadOnlyDictionary<string, string>", "Map"}};
-    return property->format == SYN_FORMAT_QUATERNION ? (value_kind){"Quaternion", "Quaternion"}
-                                                     : kinds[property->type];
+    const gen_spelling *spelling = gen_spelling_of(property->type);
+    return property->format == SYN_FORMAT_QUATERNION
+               ? (value_kind){"Quaternion", "Quaternion"}
+               : (value_kind){spelling->csharp, spelling->csharp_accessor};
 }
 
 static void comment(gen_writer *writer, const char *text) {
@@ -78,7 +71,8 @@ static void comment(gen_writer *writer, const char *text) {
 /* A C# enum holds only integers, so other options are constants. */
 static void write_options(gen_writer *writer, const syn_type *type, const syn_property *property,
                           const char *name) {
-    bool is_enum = property->type == SYN_VALUE_INT;
+    const gen_spelling *spelling = gen_spelling_of(property->type);
+    bool is_enum = spelling->is_integer;
     gen_scope own_name = {.writer = writer};
     gen_scope members = {.writer = writer};
     if (!is_enum) {
@@ -101,9 +95,10 @@ static void write_options(gen_writer *writer, const syn_type *type, const syn_pr
                             option, gen_format(writer, "The option \"%s\".", option->name.data)));
         if (is_enum) {
             gen_line(writer, "%s = %" PRId64 ",", member, option->value.as.integer);
-        } else if (property->type == SYN_VALUE_FLOAT) {
-            gen_line(writer, "public const float %s = %sf;", member,
-                     syn_number_from_float(option->value.as.number).text);
+        } else if (spelling->real_suffix) {
+            gen_line(writer, "public const %s %s = %s%s;", spelling->csharp, member,
+                     syn_descriptor_of(property->type)->spell_lane(&option->value, 0).text,
+                     spelling->real_suffix);
         } else {
             gen_line(writer, "public const string %s = %s;", member,
                      gen_quote(writer, option->value.as.text));
@@ -117,7 +112,7 @@ static void write_options(gen_writer *writer, const syn_type *type, const syn_pr
 static void write_property(gen_writer *writer, const wrapper *self, uint32_t index) {
     const syn_property *property = &self->type->properties[index];
     value_kind kind = kind_of(property);
-    const char *choice = property->type == SYN_VALUE_INT ? self->enums[index] : NULL;
+    const char *choice = gen_spelling_of(property->type)->is_integer ? self->enums[index] : NULL;
     const char *which = self->type->is_interface
                             ? gen_quote(writer, property->name)
                             : gen_format(writer, "Keys.%s", self->members[index]);

@@ -7,10 +7,11 @@
 /** A name as a member of an interface: bare if it may be, else in quotes. */
 const char *gen_member_key(gen_writer *writer, syn_text name);
 
-/** Whether a number holds this int exactly. */
-static inline bool gen_is_safe_integer(int64_t integer) {
+/** Whether this is an integer that a number does not hold exactly. */
+static inline bool gen_needs_bigint(const syn_value *value) {
     const int64_t most = (INT64_C(1) << 53) - 1;
-    return integer >= -most && integer <= most;
+    return gen_spelling_of(value->type)->is_integer &&
+           (value->as.integer < -most || value->as.integer > most);
 }
 
 #endif

@@ -22,11 +22,9 @@ static void comment(gen_writer *writer, const char *text) {
 
 static void write_options(gen_writer *writer, const syn_type *type, const syn_property *property,
                           const char *name) {
-    const char *bases = property->type == SYN_VALUE_INT     ? "enum.IntEnum"
-                        : property->type == SYN_VALUE_FLOAT ? "float, enum.Enum"
-                                                            : "str, enum.Enum";
+    const gen_spelling *spelling = gen_spelling_of(property->type);
     gen_scope members = {.writer = writer};
-    gen_open(writer, "\n\nclass %s(%s):", name, bases);
+    gen_open(writer, "\n\nclass %s(%s):", name, spelling->python_enum);
     comment(writer, gen_format(writer, "The options of %s.%s.", gen_type_label(writer, type),
                                gen_property_label(writer, property)));
     gen_blank(writer);
@@ -34,7 +32,7 @@ static void write_options(gen_writer *writer, const syn_type *type, const syn_pr
         const syn_option *option = &property->options[index];
         const char *member = gen_option_name(writer, property, index, GEN_UPPER);
         const char *value = gen_literal(writer, &option->value);
-        bool needs_point = property->type == SYN_VALUE_FLOAT && !strpbrk(value, ".e");
+        bool needs_point = spelling->real_suffix && !strpbrk(value, ".e");
         gen_line(writer, "%s = %s%s", gen_claim(&members, member, "", index), value,
                  needs_point ? ".0" : "");
         comment(writer, gen_describe_option(option, ""));
@@ -45,10 +43,6 @@ static void write_options(gen_writer *writer, const syn_type *type, const syn_pr
 
 static void write_field(gen_scope *members, const syn_type *type, const syn_property *property,
                         const char *options) {
-    static const char *const fields[] = {
-        [SYN_VALUE_BOOL] = "Bool",     [SYN_VALUE_INT] = "Int",   [SYN_VALUE_FLOAT] = "Float",
-        [SYN_VALUE_STRING] = "String", [SYN_VALUE_VEC2] = "Vec2", [SYN_VALUE_VEC3] = "Vec3",
-        [SYN_VALUE_VEC4] = "Vec4",     [SYN_VALUE_MAP] = "Map"};
     gen_writer *writer = members->writer;
     const char *name =
         gen_claim(members, gen_property_name(writer, property, GEN_SNAKE), "_", property->key);
@@ -57,7 +51,8 @@ static void write_field(gen_scope *members, const syn_type *type, const syn_prop
     if (options) {
         gen_line(writer, "\n%s = typed.Choice(%s, %s)", name, which, options);
     } else {
-        gen_line(writer, "\n%s = typed.%s(%s)", name, fields[property->type], which);
+        gen_line(writer, "\n%s = typed.%s(%s)", name, gen_spelling_of(property->type)->python,
+                 which);
     }
     comment(writer, gen_describe_property(writer, type, property));
 }

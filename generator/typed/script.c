@@ -31,19 +31,15 @@ static bool has_getter(const syn_type *type) {
 }
 
 static const char *type_of(gen_writer *writer, const syn_property *property) {
-    static const char *const types[] = {
-        [SYN_VALUE_BOOL] = "boolean",      [SYN_VALUE_INT] = "number",
-        [SYN_VALUE_FLOAT] = "number",      [SYN_VALUE_STRING] = "string",
-        [SYN_VALUE_VEC2] = "Syntity.Vec2", [SYN_VALUE_VEC3] = "Syntity.Vec3",
-        [SYN_VALUE_VEC4] = "Syntity.Vec4", [SYN_VALUE_MAP] = "Syntity.StringMap"};
+    const gen_spelling *spelling = gen_spelling_of(property->type);
     /* A script has no enum to take a float's exact digits from, and would write 0.1. */
-    if (property->option_count == 0 || property->type == SYN_VALUE_FLOAT) {
-        return types[property->type];
+    if (property->option_count == 0 || syn_float_count(property->type) > 0) {
+        return spelling->script;
     }
     syn_buffer choices = {0};
     for (uint32_t index = 0; index < property->option_count; index++) {
         const syn_value *value = &property->options[index].value;
-        if (value->type != SYN_VALUE_INT || gen_is_safe_integer(value->as.integer)) {
+        if (!gen_needs_bigint(value)) {
             syn_buffer_format(&choices, "%s%s", choices.length > 0 ? " | " : "",
                               gen_literal(writer, value));
         }

@@ -31,15 +31,10 @@ static void comment(gen_writer *writer, const char *text) {
 }
 
 static const char *type_of(const syn_property *property) {
-    static const char *const types[] = {
-        [SYN_VALUE_BOOL] = "boolean",      [SYN_VALUE_INT] = "syntity.Int",
-        [SYN_VALUE_FLOAT] = "number",      [SYN_VALUE_STRING] = "string",
-        [SYN_VALUE_VEC2] = "syntity.Vec2", [SYN_VALUE_VEC3] = "syntity.Vec3",
-        [SYN_VALUE_VEC4] = "syntity.Vec4", [SYN_VALUE_MAP] = "Record<string, string>"};
-    bool is_small = property->minimum.type == SYN_VALUE_INT &&
-                    gen_is_safe_integer(property->minimum.as.integer) &&
-                    gen_is_safe_integer(property->maximum.as.integer);
-    return is_small ? "number" : types[property->type];
+    const gen_spelling *spelling = gen_spelling_of(property->type);
+    bool is_small = spelling->is_integer && property->minimum.type != SYN_VALUE_NONE &&
+                    !gen_needs_bigint(&property->minimum) && !gen_needs_bigint(&property->maximum);
+    return is_small ? "number" : spelling->typescript;
 }
 
 static void write_options(gen_writer *writer, const syn_type *type, const syn_property *property,
@@ -51,12 +46,11 @@ static void write_options(gen_writer *writer, const syn_type *type, const syn_pr
     gen_open(writer, "export const %s = {", name);
     for (uint32_t index = 0; index < property->option_count; index++) {
         const syn_value *value = &property->options[index].value;
-        bool is_big = value->type == SYN_VALUE_INT && !gen_is_safe_integer(value->as.integer);
         comment(writer, gen_describe_option(&property->options[index], ""));
         gen_line(
             writer, "%s: %s%s,",
             gen_claim(&members, gen_option_name(writer, property, index, GEN_PASCAL), "", index),
-            gen_literal(writer, value), is_big ? "n" : "");
+            gen_literal(writer, value), gen_needs_bigint(value) ? "n" : "");
     }
     gen_close(writer, "} as const;");
     gen_line(writer, "export type %s = (typeof %s)[keyof typeof %s];", name, name, name);

@@ -214,13 +214,13 @@ const char *gen_quote(gen_writer *writer, syn_text text) {
 }
 
 const char *gen_literal(gen_writer *writer, const syn_value *value) {
-    if (value->type == SYN_VALUE_STRING) {
+    if (syn_is_blob_type(value->type)) {
         return gen_quote(writer, value->as.text);
     }
     /* A float is read as a double, and only all of that one's digits compare equal to it. */
-    syn_digits digits = value->type == SYN_VALUE_INT
-                            ? syn_number_from_int(value->as.integer)
-                            : syn_number_from_double((double)value->as.number);
+    syn_digits digits = syn_float_count(value->type) > 0
+                            ? syn_number_from_double((double)value->as.number)
+                            : syn_descriptor_of(value->type)->spell_lane(value, 0);
     return gen_format(writer, "%s", digits.text);
 }
 

@@ -7,6 +7,7 @@
 #define SYN_TYPED_WRITER_H
 
 #include "schema/schema.h"
+#include "spellings.h"
 #include "typed.h"
 
 struct gen_writer {
