@@ -85,6 +85,9 @@ public class EngineTests : WorldTest
         Assert.Equal(
             ["true", "-7", "0.25", "plain", "[1, 2]", "[1, 2, 3]", "[1, 2, 3, 4]", "{a: b}"],
             Engine.FindType("org.example.tests/Everything")!.Properties.Select(property => property.DefaultValue.ToString()));
+        Assert.Equal(
+            ["Bool 1 1", "Int 1 8", "Float 1 4", "String 1 0", "Float 2 8", "Float 3 12", "Float 4 16", "Map 1 0"],
+            Engine.FindType("org.example.tests/Everything")!.Properties.Select(property => $"{property.ElementType} {property.LaneCount} {property.PackedSize}"));
     }
 
     [Fact]

@@ -85,6 +85,12 @@ test("reflection gives the whole schema, frozen", async () => {
   assert.deepEqual([mode.minimum, code.maxBytes, secret.scriptable], [null, 4, false]);
   const everything = engine.findType("org.example.tests/Everything");
   assert.equal(everything, engine.findType(100));
+  assert.equal(
+    everything.properties
+      .map((one) => `${one.elementType} ${one.laneCount} ${one.packedSize}`)
+      .join(", "),
+    "bool 1 1, int 1 8, float 1 4, string 1 0, float 2 8, float 3 12, float 4 16, stringToStringMap 1 0",
+  );
   assert.deepEqual(
     everything.properties.map(({ type, defaultValue }) => [type, defaultValue]).slice(-2),
     [

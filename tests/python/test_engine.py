@@ -71,6 +71,20 @@ def test_a_path_is_not_cut_at_a_nul():
         syntity.Engine(schemas=[Path(f"{EFFECTS}\0more")])
 
 
+def test_reflection_gives_each_types_lanes(engine):
+    properties = engine.get_type("org.example.tests/Everything").properties
+    assert {p.type: (p.element_type, p.lane_count, p.packed_size) for p in properties} == {
+        "bool": ("bool", 1, 1),
+        "int": ("int", 1, 8),
+        "float": ("float", 1, 4),
+        "string": ("string", 1, 0),
+        "vec2": ("float", 2, 8),
+        "vec3": ("float", 3, 12),
+        "vec4": ("float", 4, 16),
+        "stringToStringMap": ("stringToStringMap", 1, 0),
+    }
+
+
 def test_reflection(engine):
     bounded = engine.get_type("Bounded")
     gain, steps, mode, _, _, code, secret, _ = bounded.properties

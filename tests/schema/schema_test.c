@@ -268,7 +268,11 @@ static void reflection_gives_everything(void **state) {
     syn_property_info property = {.size = sizeof property};
     assert_int_equal(syn_engine_get_property_at(engine, 7, 0, &property), SYN_OK);
     assert_true(property.key == 1 && property.minimum.as.number == 0.1F);
+    assert_int_equal(syn_engine_get_property_at(engine, 7, 2, &property), SYN_OK);
+    assert_true(property.type == SYN_VALUE_VEC3 && property.element_type == SYN_VALUE_FLOAT);
+    assert_true(property.lane_count == 3 && property.packed_size == 12);
     assert_int_equal(syn_engine_get_property_at(engine, 7, 3, &property), SYN_OK);
+    assert_true(property.element_type == SYN_VALUE_MAP && property.packed_size == 0);
     assert_true(property.max_bytes == 16 && !property.scriptable);
     assert_memory_equal(property.default_value.as.text.data,
                         "a\0"

@@ -5,9 +5,8 @@ import type { Core } from "./core.js";
 import type { Entity } from "./entity.js";
 import * as c from "./generated/native.js";
 import { readBuffer } from "./memory.js";
-import type { ComponentType } from "./reflection.js";
+import type { ComponentType, Property, ValueType } from "./reflection.js";
 import { allocate, passBytes, passHandles, passText, withScratch } from "./scratch.js";
-import { laneCount } from "./values.js";
 
 /** One property of many components: floats and vectors' lanes, ints, or bools as 0 and 1. */
 export type PackedValues = Float32Array | BigInt64Array | Uint8Array;
@@ -49,26 +48,28 @@ export class List<Item> implements Iterable<Item> {
   }
 }
 
-function packColumn(values: PackedValuesInput): [type: number, bytes: Uint8Array] {
+/** The array for each type of lane. */
+const ARRAYS = { bool: Uint8Array, int: BigInt64Array, float: Float32Array };
+
+type Element = keyof typeof ARRAYS;
+
+function packColumn(values: PackedValuesInput): [element: Element, bytes: Uint8Array] {
   if (values instanceof Float64Array) {
     return packColumn(new Float32Array(values));
   }
   if (values instanceof Int32Array || values instanceof Uint32Array) {
     return packColumn(BigInt64Array.from(values, BigInt));
   }
-  const type =
-    (values instanceof Float32Array && c.SYN_VALUE_FLOAT) ||
-    (values instanceof BigInt64Array && c.SYN_VALUE_INT) ||
-    (values instanceof Uint8Array && c.SYN_VALUE_BOOL);
+  const element = (Object.keys(ARRAYS) as Element[]).find((one) => values instanceof ARRAYS[one]);
   const bytes = bytesOf(values);
-  if (!type || !bytes) {
+  if (!element || !bytes) {
     throw wrongArgument("the values", "a Float32Array, a BigInt64Array or a Uint8Array", values);
   }
-  return [type, bytes];
+  return [element, bytes];
 }
 
-function isVector(type: number): boolean {
-  return type >= c.SYN_VALUE_VEC2 && type <= c.SYN_VALUE_VEC4;
+function numberOf(type: ValueType): number {
+  return c.syn_value_type[type === "stringToStringMap" ? "map" : type];
 }
 
 /** Components whose properties can be read and written together. */
@@ -88,19 +89,13 @@ export class ComponentList<Item = ComponentOf<unknown>> extends List<Item> {
   /** Copies a bool, int, float or vector property of every component. */
   read<Result extends PackedValues = Float32Array>(property: string | number): Result {
     const name = spellProperty(property);
-    const type = this.#valueType(name);
-    const Packed =
-      type === c.SYN_VALUE_BOOL
-        ? Uint8Array
-        : type === c.SYN_VALUE_INT
-          ? BigInt64Array
-          : Float32Array;
-    const size =
-      this.#handles.length * Packed.BYTES_PER_ELEMENT * (isVector(type) ? laneCount(type) : 1);
+    // Where there is no such property any type will do, since the library then says so.
+    const { type = "float", elementType = type, packedSize = 4 } = this.#property(name) ?? {};
+    const size = this.#handles.length * packedSize;
     return withScratch(() => {
       const at = allocate(size);
-      this.#core.call((world) => c.syn_bulk_read(world, ...this.#pass(name), type, at, size));
-      return new Packed(readBuffer(at, size)) as Result;
+      this.#core.call((world) => c.syn_bulk_read(world, ...this.#pass(name, type), at, size));
+      return new ARRAYS[elementType as Element](readBuffer(at, size)) as Result;
     });
   }
 
@@ -108,10 +103,10 @@ export class ComponentList<Item = ComponentOf<unknown>> extends List<Item> {
   write(property: string | number, values: PackedValuesInput): void {
     const name = spellProperty(property);
     const [given, bytes] = packColumn(values);
-    const declared = this.#valueType(name);
-    const type = given === c.SYN_VALUE_FLOAT && isVector(declared) ? declared : given;
+    const declared = this.#property(name);
+    const type = declared?.elementType === given ? declared.type : given;
     this.#core.edit((world) =>
-      c.syn_bulk_write(world, ...this.#pass(name), type, ...passBytes(bytes)),
+      c.syn_bulk_write(world, ...this.#pass(name, type), ...passBytes(bytes)),
     );
   }
 
@@ -119,18 +114,19 @@ export class ComponentList<Item = ComponentOf<unknown>> extends List<Item> {
     return "ComponentList";
   }
 
-  #pass(name: string) {
-    return [...passHandles(this.#handles), ...passText(name, "a property's name")] as const;
+  #pass(name: string, type: ValueType) {
+    return [
+      ...passHandles(this.#handles),
+      ...passText(name, "a property's name"),
+      numberOf(type),
+    ] as const;
   }
 
-  /** Where there is no such property any type will do, since the library then says so. */
-  #valueType(name: string): number {
+  #property(name: string): Property | undefined {
     const first = this.#handles[0];
     const type =
       first && this.#core.hasComponent(first) ? this.#core.component(first).type : this.#type;
-    const property = type?.properties.find((one) => one.name === name || `${one.key}` === name);
-    const types: Record<string, number> = c.syn_value_type;
-    return property ? (types[property.type] ?? c.SYN_VALUE_MAP) : c.SYN_VALUE_FLOAT;
+    return type?.properties.find((one) => one.name === name || `${one.key}` === name);
   }
 }
 

@@ -24,6 +24,12 @@ export interface Property {
   readonly key: number;
   readonly name: string;
   readonly type: ValueType;
+  /** The type of one lane: "float" for a vector, else `type`. */
+  readonly elementType: ValueType;
+  /** 2 to 4 for a vector, else 1. */
+  readonly laneCount: number;
+  /** The bytes of one value in a typed array, or 0 if it has no such form. */
+  readonly packedSize: number;
   readonly defaultValue: Value | null;
   /** Both are null where there is no range. */
   readonly minimum: Int | null;
@@ -81,6 +87,11 @@ function readOption(engine: Pointer, typeId: bigint, key: number, index: number)
   return { name, value: decodeValue(value), description, extras: JSON.parse(extras) };
 }
 
+function nameOf(type: number): ValueType {
+  c.syn_value_type_name(type, OUT);
+  return c.read_syn_text(OUT) as ValueType;
+}
+
 function readProperty(engine: Pointer, typeId: bigint, index: number): Property {
   const out = sized(c.syn_property_info);
   expectSuccess(c.syn_engine_get_property_at(engine, typeId, index, out), READING);
@@ -90,11 +101,13 @@ function readProperty(engine: Pointer, typeId: bigint, index: number): Property 
     info.minimum,
     info.maximum,
   ].map((value) => (value.type === c.SYN_VALUE_NONE ? undefined : decodeValue(value)));
-  c.syn_value_type_name(info.type, OUT);
   return {
     key: info.key,
     name: info.name,
-    type: c.read_syn_text(OUT) as ValueType,
+    type: nameOf(info.type),
+    elementType: nameOf(info.element_type),
+    laneCount: info.lane_count,
+    packedSize: info.packed_size,
     defaultValue,
     minimum: minimum as Int | null,
     maximum: maximum as Int | null,

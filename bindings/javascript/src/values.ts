@@ -24,11 +24,6 @@ export function toInt(value: bigint): Int {
   return Number.isSafeInteger(number) ? number : value;
 }
 
-/** The floats in one value of this type. */
-export function laneCount(type: number): number {
-  return type === c.SYN_VALUE_FLOAT ? 1 : type - c.SYN_VALUE_VEC2 + 2;
-}
-
 function decodeMap(packed: string): Record<string, string> {
   const texts = packed.split("\0");
   const entries: [string, string][] = [];
@@ -53,7 +48,7 @@ export function decodeValue({ type, as }: ReturnType<typeof c.read_syn_value>): 
       return decodeMap(c.read_syn_text(as));
     default: {
       const lanes: number[] = [];
-      for (let lane = 0; lane < laneCount(type); lane++) {
+      for (let lane = 0; lane < type - c.SYN_VALUE_VEC2 + 2; lane++) {
         lanes.push(readFloat32(as + 4 * lane));
       }
       return lanes as Vec2 | Vec3 | Vec4;

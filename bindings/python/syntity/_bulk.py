@@ -15,17 +15,11 @@ from ._enums import ValueType, to_number
 from ._errors import ArgumentError, Error, HandleError, NotFoundError, wrong_argument
 
 if TYPE_CHECKING:
+    from ._reflection import Property
     from ._world import World
 
-# How the library packs a value: NumPy's type, and the shape of one row.
-_LAYOUTS: dict[ValueType, tuple[str, tuple[int, ...]]] = {
-    ValueType.BOOL: ("bool", ()),
-    ValueType.INT: ("int64", ()),
-    ValueType.FLOAT: ("float32", ()),
-    ValueType.VEC2: ("float32", (2,)),
-    ValueType.VEC3: ("float32", (3,)),
-    ValueType.VEC4: ("float32", (4,)),
-}
+# NumPy's name for each type of lane.
+_DTYPES = {ValueType.BOOL: "bool", ValueType.INT: "int64", ValueType.FLOAT: "float32"}
 
 
 class ComponentList(Sequence[Component | None]):
@@ -71,13 +65,16 @@ class ComponentList(Sequence[Component | None]):
     def read_array(self, property: PropertyName) -> Any:
         """Copies a bool, int, float or vector property into a new NumPy array, a row each."""
         numpy = importlib.import_module("numpy")
-        kind = self._value_type(property)
-        if kind not in _LAYOUTS:
-            raise ArgumentError(f"a {kind} property has no array form: read it as a list")
-        dtype, shape = _LAYOUTS[kind]
-        room = bytearray(len(self) * numpy.empty(shape, dtype).nbytes)
-        _native.syn_bulk_read(*self._target(property, kind), room)
-        return numpy.frombuffer(room, dtype).reshape(len(self), *shape)
+        declared = self._declared(property)
+        if declared is None:
+            # There is nothing to read, but a closed world must still be refused.
+            _native.syn_bulk_read(*self._target(property, ValueType.FLOAT), bytearray())
+            return numpy.empty(0, "float32")
+        if not declared.packed_size:
+            raise ArgumentError(f"a {declared.type} property has no array form: read it as a list")
+        room = bytearray(len(self) * declared.packed_size)
+        _native.syn_bulk_read(*self._target(property, declared.type), room)
+        return numpy.frombuffer(room, _DTYPES[declared.element_type]).reshape(self._shape(declared))
 
     def write(self, property: PropertyName, values: Iterable[Any]) -> None:
         """Writes a value to each component, from a list or a NumPy array: all of them, or none."""
@@ -126,8 +123,14 @@ class ComponentList(Sequence[Component | None]):
         number = to_number(ValueType, kind, "type")
         return self._world._resource, self._handles.tobytes(), str(property), number
 
-    def _value_type(self, property: PropertyName) -> ValueType:
-        """Takes the type from the first row. The library holds the other rows to it."""
+    def _shape(self, declared: Property) -> tuple[int, ...]:
+        return (len(self), declared.lane_count) if declared.lane_count > 1 else (len(self),)
+
+    def _declared(self, property: PropertyName) -> Property | None:
+        """Takes the property from the first row. The library holds the other rows to its type.
+
+        Gives None for an empty list of no type.
+        """
         if self._handles:
             try:
                 first = self._present(0)
@@ -136,30 +139,30 @@ class ComponentList(Sequence[Component | None]):
                 raise _in_row(error, 0) from None
             schema = first.type
         elif self._type_id is None:
-            return ValueType.FLOAT
+            return None
         else:
             schema = self._world.engine._types[self._type_id]
         for each in schema.properties:
             if property in (each.name, each.key):
-                return each.type
+                return each
         raise NotFoundError(f"{schema.name} has no property {property!r}")
 
     def _write_array(self, numpy: Any, property: PropertyName, values: Any) -> bool:
         """Gives False if the array does not fit, so that its rows are judged one by one."""
-        kind = self._value_type(property)
-        if kind not in _LAYOUTS:
+        declared = self._declared(property)
+        if declared is None or not declared.packed_size:
             return False
-        dtype, shape = _LAYOUTS[kind]
-        if dtype == "float32":
+        dtype = numpy.dtype(_DTYPES[declared.element_type])
+        if dtype.kind == "f":
             fits = values.dtype.kind in "fiu"
         else:
-            same_kind = (values.dtype.kind == "b") == (dtype == "bool")
+            same_kind = (values.dtype.kind == "b") == (dtype.kind == "b")
             fits = same_kind and numpy.can_cast(values.dtype, dtype)
-        if not fits or values.shape != (len(self), *shape):
+        if not fits or values.shape != self._shape(declared):
             return False
         with numpy.errstate(over="ignore"):  # What overflows is infinite, and so is refused.
             packed = values.astype(dtype, copy=False).tobytes()
-        _native.syn_bulk_write(*self._target(property, kind), packed)
+        _native.syn_bulk_write(*self._target(property, declared.type), packed)
         return True
 
 

@@ -42,6 +42,8 @@ class Property:
     """A property of a component type. Those of an interface have no default, range or options.
 
     `extras` holds the members that Syntity does not know, such as those that start with `x-`.
+    A value is `lane_count` of `element_type`: 3 floats for a `vec3`, and 1 of `type` for what is no
+    vector. `packed_size` is its bytes in an array, or 0 if it has no array form.
     """
 
     key: int
@@ -56,6 +58,9 @@ class Property:
     scriptable: bool = field(repr=False)
     description: str = field(repr=False)
     extras: Mapping[str, Any] = field(repr=False, hash=False)
+    element_type: ValueType = field(repr=False)
+    lane_count: int = field(repr=False)
+    packed_size: int = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -124,7 +129,8 @@ def _read_property(engine: _native.Resource, type_id: int, index: int) -> Proper
     key, kind, option_count, max_bytes, *rest = _native.syn_engine_get_property_at(
         engine, type_id, index
     )
-    scriptable, default, minimum, maximum, name, description, meaning, extras = rest
+    scriptable, default, minimum, maximum, name, description, meaning, extras, *layout = rest
+    element, lane_count, packed_size = layout
     return Property(
         key=key,
         name=name,
@@ -138,6 +144,9 @@ def _read_property(engine: _native.Resource, type_id: int, index: int) -> Proper
         scriptable=scriptable,
         description=description,
         extras=_read_extras(extras),
+        element_type=_VALUE_TYPES[element],
+        lane_count=lane_count,
+        packed_size=packed_size,
     )
 
 

@@ -38,8 +38,11 @@ typedef struct syn_property_info {
     syn_value maximum;
     syn_text name;
     syn_text description;
-    syn_text format; /**< "color", "quaternion", "uri", "entity", or empty. */
-    syn_text extras; /**< Unknown and `x-` members, as a JSON object. */
+    syn_text format;             /**< "color", "quaternion", "uri", "entity", or empty. */
+    syn_text extras;             /**< Unknown and `x-` members, as a JSON object. */
+    syn_value_type element_type; /**< The type of one lane: float for a vector, else `type`. */
+    uint32_t lane_count;         /**< 2 to 4 for a vector, else 1. */
+    uint32_t packed_size; /**< The bytes of one value in a bulk call, or 0 if those refuse it. */
 } syn_property_info;
 
 /** One of the values that a property is limited to. */

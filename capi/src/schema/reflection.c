@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "schema/schema.h"
+#include "schema/value_types.h"
 
 static syn_status find_type(const syn_engine *engine, syn_type_id type_id,
                             const syn_type **out_type) {
@@ -71,6 +72,7 @@ syn_status syn_engine_get_property_at(const syn_engine *engine, syn_type_id type
         return SYN_DONE;
     }
     const syn_property *property = &type->properties[index];
+    const syn_value_descriptor *descriptor = syn_descriptor_of(property->type);
     const syn_property_info info = {.key = property->key,
                                     .type = property->type,
                                     .option_count = property->option_count,
@@ -82,7 +84,10 @@ syn_status syn_engine_get_property_at(const syn_engine *engine, syn_type_id type
                                     .name = property->name,
                                     .description = property->description,
                                     .format = syn_text_of(syn_format_word(property->format)),
-                                    .extras = property->extras};
+                                    .extras = property->extras,
+                                    .element_type = (syn_value_type)descriptor->element,
+                                    .lane_count = descriptor->lane_count,
+                                    .packed_size = descriptor->packed_size};
     return give(out_property, &info, sizeof info);
 }
 

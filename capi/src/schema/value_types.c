@@ -13,7 +13,9 @@ static syn_status read_bool(const syn_literal *literal, uint32_t lane, syn_value
 
 static syn_digits spell_bool(const syn_value *value, uint32_t lane) {
     (void)lane;
-    return value->as.boolean ? (syn_digits){"true", 4} : (syn_digits){"false", 5};
+    syn_digits word = {.length = value->as.boolean ? 4 : 5};
+    memcpy(word.text, value->as.boolean ? "true" : "false", word.length);
+    return word;
 }
 
 static syn_status refuse_number(syn_text number, const char *reason, syn_error *error) {

@@ -13,8 +13,7 @@ import { Note } from "../note.js";
 import { propertyLabel } from "../words.js";
 import { ScriptEditor } from "./script.js";
 
-function createVectorEditor(binding: Binding<number[]>, { type, format }: Property): Editor {
-  const laneCount = Number(type.at(-1));
+function createVectorEditor(binding: Binding<number[]>, { laneCount, format }: Property): Editor {
   if (format === "color") {
     return colorEditor(binding, "rgba".slice(0, laneCount));
   }
@@ -27,12 +26,12 @@ function createEditor(binding: Binding<Value>, property: Property, context: Cont
   if (property.options.length > 0) {
     return menuEditor(binding, property);
   }
+  if (property.laneCount > 1) {
+    return createVectorEditor(binding as Binding<number[]>, property);
+  }
   switch (property.type) {
     case "bool":
       return switchEditor(binding as Binding<boolean>);
-    case "int":
-    case "float":
-      return numberEditor(binding as Binding<number>, property);
     case "string":
       return property.format === "entity"
         ? referenceEditor(binding as Binding<string>, context)
@@ -40,7 +39,7 @@ function createEditor(binding: Binding<Value>, property: Property, context: Cont
     case "stringToStringMap":
       return new MapEditor(binding as Binding<Record<string, string>>);
     default:
-      return createVectorEditor(binding as Binding<number[]>, property);
+      return numberEditor(binding as Binding<number>, property);
   }
 }
 

@@ -14,6 +14,9 @@ namespace Syntity
             Key = (int)property.key;
             Name = property.name.Decode();
             Type = property.type;
+            ElementType = property.element_type;
+            LaneCount = (int)property.lane_count;
+            PackedSize = (int)property.packed_size;
             Description = property.description.Decode();
             Format = property.format.Decode();
             Extras = property.extras.Decode();
@@ -39,6 +42,15 @@ namespace Syntity
         public string Name { get; }
 
         public PropertyType Type { get; }
+
+        /// <summary>The type of one lane: a float for a vector, else <see cref="Type"/>.</summary>
+        public PropertyType ElementType { get; }
+
+        /// <summary>2 to 4 for a vector, else 1.</summary>
+        public int LaneCount { get; }
+
+        /// <summary>The bytes of one value in a <see cref="ComponentList"/>'s span, or 0 if it has no such form.</summary>
+        public int PackedSize { get; }
 
         public string Description { get; }
 
