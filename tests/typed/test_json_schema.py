@@ -146,6 +146,14 @@ def test_real_documents_pass(path):
     VALIDATOR.validate(json.loads(path.read_text()))
 
 
+def test_it_has_the_value_types_of_the_library():
+    """The parser's refusal lists them from its table. With DEFAULTS, the next test tries each."""
+    (refusal,) = errors_of([json.dumps(component(type="?"))])
+    names = re.split(", | or ", re.search(r"is not a type; use ([^;.]+)", refusal)[1])
+    assert SCHEMA["definitions"]["type"]["enum"] == names
+    assert sorted(DEFAULTS) == sorted(names) == sorted(syntity.ValueType)
+
+
 def test_it_agrees_on_every_member_with_every_value():
     assert list(filter(None, map(disagreement, variations()))) == []
 

@@ -1,0 +1,74 @@
+"""Only a few files name a particular value type. The rest read its row in the descriptor table."""
+
+import os
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PRODUCT = ["bindings", "capi", "cli", "generator", "inspector", "server"]
+BUILT = {"dist", "generated", "Generated", "node_modules", "obj", "bin"}
+
+# A new type is added to these.
+TABLES = {
+    "capi/include/syntity/value.h",
+    "capi/src/schema/value_types.c",
+    "capi/src/schema/value_types.h",
+    "generator/typed/spellings.c",
+    "bindings/csharp/Runtime/Core/Values/PropertyType.cs",
+    "bindings/javascript/src/reflection.ts",
+    "bindings/python/syntity/_enums.py",
+}
+
+# These have one conversion, accessor or editor for each kind of host value.
+CONVERSIONS = {
+    "capi/src/script/values.c",
+    "capi/src/world/property.c",
+    "bindings/csharp/Editor/PropertyControl.cs",
+    "bindings/csharp/Runtime/Core/Interop/NativeValue.cs",
+    "bindings/csharp/Runtime/Core/Values/PropertyValue.cs",
+    "bindings/csharp/Runtime/Core/Worlds/ComponentList.cs",
+    "bindings/csharp/Runtime/Core/Worlds/EntityComponent.Properties.cs",
+    "bindings/javascript/src/bulk.ts",
+    "bindings/javascript/src/values.ts",
+    "bindings/python/native/from_python.c",
+    "bindings/python/native/to_python.c",
+    "bindings/python/syntity/_bulk.py",
+    "inspector/src/details/property.ts",
+    "inspector/src/editors/scalars.ts",
+}
+
+# These concern a type for a reason of their own, and a new one leaves them alone.
+USERS = {
+    "capi/src/schema/map.c",  # Walks a map.
+    "capi/src/schema/reader.c",  # Reads a schema's own members.
+    "capi/src/world/packed.h",  # Takes any byte for a bool.
+    "generator/swig/python/typemaps_for_language.i",  # Passes a map to syn_map_next.
+    "bindings/javascript/src/component.ts",  # Has a fast path for floats.
+    "bindings/javascript/src/interpolator.ts",  # Blends floats.
+    "inspector/src/details/unknown.ts",  # Keeps an int's digits.
+}
+
+CONSTANT = r"\bSYN_VALUE_(?!NONE\b|TYPES?_)[A-Z]\w*"
+MEMBER = r"\b(?:Value|Property)Type\.(?!None\b)[A-Z]\w*"
+# "string" is left out, since it is also what `typeof` gives.
+WORD = r'"(?:bool|int|float|vec\d|stringToStringMap)"'
+PATTERNS = {
+    **dict.fromkeys([".c", ".h", ".i"], re.compile(CONSTANT)),
+    **dict.fromkeys([".cs", ".py", ".ts"], re.compile(f"{CONSTANT}|{MEMBER}|{WORD}")),
+}
+
+
+def files_that_name_a_type():
+    for top in PRODUCT:
+        for folder, children, names in os.walk(ROOT / top):
+            children[:] = set(children) - BUILT
+            for file in (Path(folder, name) for name in names):
+                pattern = PATTERNS.get(file.suffix)
+                if pattern and pattern.search(file.read_text()):
+                    yield file.relative_to(ROOT).as_posix()
+
+
+def test_only_the_listed_files_name_a_value_type():
+    found = set(files_that_name_a_type())
+    assert found >= TABLES | CONVERSIONS
+    assert found - TABLES - CONVERSIONS - USERS == set()
