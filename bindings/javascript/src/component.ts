@@ -81,11 +81,15 @@ const PROBES = new Set([
 /** An instance of a schema on an entity. Each of the schema's properties is a property of this. */
 export class Component {
   static readonly #classes = new WeakMap<ComponentType, typeof Component>();
-  /** One field, since an accessor that serves many classes looks each field up slowly. */
-  readonly #target: { readonly core: Core; readonly handle: bigint; readonly type: ComponentType };
+  // Not grouped in one object, which among many components would cost each access a cache miss.
+  readonly #core: Core;
+  readonly #handle: bigint;
+  readonly #type: ComponentType;
 
   private constructor(core: Core, handle: bigint, type: ComponentType) {
-    this.#target = { core, handle, type };
+    this.#core = core;
+    this.#handle = handle;
+    this.#type = type;
   }
 
   static {
@@ -93,12 +97,12 @@ export class Component {
     const misspellings: ProxyHandler<object> = {
       get(target, name, receiver: object) {
         const isWord = typeof name === "string" && /^\p{L}/u.test(name) && !PROBES.has(name);
-        return isWord && !(name in target) && #target in receiver
+        return isWord && !(name in target) && #core in receiver
           ? receiver.getProperty(name)
           : Reflect.get(target, name, receiver);
       },
       set(target, name, value, receiver: object) {
-        if (typeof name === "symbol" || !(#target in receiver)) {
+        if (typeof name === "symbol" || !(#core in receiver)) {
           return Reflect.set(target, name, value, receiver);
         }
         receiver.setProperty(name, value);
@@ -112,11 +116,13 @@ export class Component {
     const isFloat = type === "float";
     return {
       get() {
-        const { core, handle } = this.#target;
+        const core = this.#core;
+        const handle = this.#handle;
         return isFloat ? getFloat(core, handle, key) : getValue(core, handle, key);
       },
       set(value) {
-        const { core, handle } = this.#target;
+        const core = this.#core;
+        const handle = this.#handle;
         if (typeof value === "number") {
           core.edited(c.syn_set_number(core.pointer, handle, key, value));
         } else {
@@ -159,7 +165,7 @@ export class Component {
 
   /** @internal */
   static handleOf(value: unknown): bigint {
-    if (typeof value !== "object" || value === null || !(#target in value)) {
+    if (typeof value !== "object" || value === null || !(#core in value)) {
       throw wrongArgument("a component", "a Component", value);
     }
     return value.#handle;
@@ -170,7 +176,7 @@ export class Component {
   }
 
   get type(): ComponentType {
-    return this.#target.type;
+    return this.#type;
   }
 
   /** False once it is removed, its entity is destroyed or its world is closed. */
@@ -210,7 +216,7 @@ export class Component {
 
   /** Copies all named properties. */
   getProperties(): Record<string, Value> {
-    const named = this.#target.type.properties.filter(({ name }) => name !== "");
+    const named = this.#type.properties.filter(({ name }) => name !== "");
     return Object.fromEntries(named.map(({ name, key }) => [name, this.getProperty(key)]));
   }
 
@@ -267,15 +273,7 @@ export class Component {
     inspect: (value: unknown, options: object) => string,
   ): string {
     const values = this.isAlive ? inspect(this.getProperties(), options) : "<removed>";
-    return `${this.#target.type.name || this.#target.type.typeId} ${values}`;
-  }
-
-  get #core(): Core {
-    return this.#target.core;
-  }
-
-  get #handle(): bigint {
-    return this.#target.handle;
+    return `${this.#type.name || this.#type.typeId} ${values}`;
   }
 
   #info() {
