@@ -1,6 +1,6 @@
 # ./dev bench. Each group installs and builds only what it needs; tests/bench/run.py measures.
 
-bench_groups=(core bytes server setters scripts csharp download scale capacity cluster)
+bench_groups=(core bytes server setters javascript scripts csharp download scale capacity cluster)
 
 # The peers have a package of their own, so that nothing else has to install them.
 install_bench_packages() {
@@ -56,7 +56,7 @@ dev_bench() {
     fi
     install_for build
     install_bench_packages
-    if [[ ${wanted[*]} =~ setters|download ]]; then
+    if [[ ${wanted[*]} =~ setters|javascript|download ]]; then
         build_preset wasm
     fi
     if [[ ${wanted[*]} =~ download ]]; then

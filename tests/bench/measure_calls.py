@@ -65,6 +65,12 @@ def measure_setters() -> Figures:
     }
 
 
+def measure_javascript() -> Figures:
+    with syntity_server() as server:
+        best = run_program("node", HERE / "javascript" / "set_connected.js", server.url("writes"))
+    return {"set_connected_js": figure(best["ours"], "ns", best["peer"])}
+
+
 def measure_scripts() -> Figures:
     many = run_program(PROGRAMS / "bench_scripts", "many")
     return {

@@ -31,6 +31,10 @@ PENDING = (
     "Each write fetches its entity to check authority, is looked up among those that wait, keeps"
     " its old value until the server answers, and is sorted and encoded. EnTT's write tells nobody."
 )
+SENDING = (
+    "Each write crosses into WebAssembly, is validated and keeps its old value, and the batch is sent"
+    " and answered. Colyseus only marks and encodes it."
+)
 LOOKUP = (
     "Each write is decoded, finds its entity by id and then its component, and is journalled so"
     " that a frame applies whole. EnTT starts from a handle."
@@ -74,6 +78,7 @@ COMPARED = [
     Row("set_events", "Write, tick, and read the event", "entt::meta", 1.5, EVENTS),
     Row("set_connected", "Write, tick, send, and take the answer", "entt::meta", 2.5, PENDING),
     Row("apply", "Receive and apply another peer's write", "entt::meta", 2.5, LOOKUP),
+    Row("set_connected_js", "`set_connected` in JavaScript", "@colyseus/schema", 0.3, SENDING),
     Row("iterate", "position += k, in a C system", "EnTT view", 0.6, CHECKED_CHUNKS),
     Row("join", "A query over two components", "EnTT view", 1, CHECKED_CHUNKS),
     Row("create", "Make an entity with both components", "EnTT", 2, BOOKKEEPING),

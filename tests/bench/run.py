@@ -20,6 +20,7 @@ GROUPS: dict[str, Callable[[], Figures]] = {
     "bytes": measure_bytes.measure,
     "server": measure_server.measure,
     "setters": measure_calls.measure_setters,
+    "javascript": measure_calls.measure_javascript,
     "scripts": measure_calls.measure_scripts,
     "csharp": measure_calls.measure_csharp,
     "download": measure_calls.measure_download,

@@ -2,17 +2,8 @@
 import { defineRoom, defineServer, Room } from "@colyseus/core";
 import { Encoder, schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
+import { Effect, Entity, SceneState, Transform } from "./scene.js";
 
-const floats = (...names) => Object.fromEntries(names.map((name) => [name, t.float32()]));
-
-// Flat fields take fewer bytes than a structure for each vector would.
-const Transform = schema(
-  floats("x", "y", "z", "rx", "ry", "rz", "rw", "sx", "sy", "sz"),
-  "Transform",
-);
-const Effect = schema({ ...floats("gain", "level"), mode: t.uint8() }, "Effect");
-const Entity = schema({ transform: Transform, effect: Effect }, "Entity");
-const SceneState = schema({ entities: t.map(Entity) }, "SceneState");
 const AvatarState = schema({ avatars: t.map(Transform) }, "AvatarState");
 
 /** Entities that a client fills in and changes. */
