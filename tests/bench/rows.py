@@ -32,8 +32,8 @@ PENDING = (
     " its old value until the server answers, and is sorted and encoded. EnTT's write tells nobody."
 )
 SENDING = (
-    "Each write crosses into WebAssembly, is validated and keeps its old value, and the batch is sent"
-    " and answered. Colyseus only marks and encodes it."
+    "Each write crosses into WebAssembly, is validated and keeps its old value, and the batch is"
+    " sent and answered. Colyseus only marks and encodes it."
 )
 LOOKUP = (
     "Each write is decoded, finds its entity by id and then its component, and is journalled so"
