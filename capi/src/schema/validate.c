@@ -1,6 +1,5 @@
 #include "schema/validate.h"
 
-#include <math.h>
 #include <stdio.h>
 
 enum { LISTED_OPTIONS = 8 };
@@ -50,10 +49,8 @@ syn_status syn_check_type(syn_value_type type, const syn_value *value, syn_error
     if (value->type != type || type == SYN_VALUE_NONE || (uint32_t)type > SYN_MAX_VALUE_TYPE) {
         return refuse_type(type, value, error);
     }
-    for (uint32_t lane = 0; lane < syn_float_count(type); lane++) {
-        if (!isfinite(value->as.vector[lane])) {
-            return refuse_infinite(value, error);
-        }
+    if (!syn_value_is_finite(value)) {
+        return refuse_infinite(value, error);
     }
     return syn_is_blob_type(type) ? check_blob(value, error) : SYN_OK;
 }

@@ -1,4 +1,4 @@
-/* Naming, comparing and describing values. */
+/* Naming and describing values. */
 #include <stdio.h>
 
 #include "base/number.h"
@@ -22,22 +22,6 @@ void syn_value_type_name(syn_value_type type, syn_text *out_name) {
     if (out_name) {
         *out_name = syn_text_of(syn_type_word(type));
     }
-}
-
-bool syn_values_match(const syn_value *left, const syn_value *right) {
-    if (left->type != right->type) {
-        return false;
-    }
-    if (syn_is_blob_type(left->type)) {
-        return syn_text_equal(left->as.text, right->as.text);
-    }
-    uint32_t floats = syn_float_count(left->type);
-    for (uint32_t lane = 0; lane < floats; lane++) {
-        if (left->as.vector[lane] != right->as.vector[lane]) {
-            return false;
-        }
-    }
-    return floats > 0 || memcmp(&left->as, &right->as, syn_packed_size(left->type)) == 0;
 }
 
 static void add(syn_quoted *quoted, const char *text) {

@@ -164,3 +164,19 @@ const syn_value_descriptor syn_value_descriptors[] = {
                        .blob = &syn_map_functions},
     [SYN_FIRST_OPAQUE_TYPE] = {
         .name = "none", .codec = SYN_CODEC_BYTES, .blob = &syn_opaque_functions}};
+
+bool syn_values_match(const syn_value *left, const syn_value *right) {
+    if (left->type != right->type) {
+        return false;
+    }
+    if (syn_is_blob_type(left->type)) {
+        return syn_text_equal(left->as.text, right->as.text);
+    }
+    uint32_t floats = syn_float_count(left->type);
+    for (uint32_t lane = 0; lane < floats; lane++) {
+        if (left->as.vector[lane] != right->as.vector[lane]) {
+            return false;
+        }
+    }
+    return floats > 0 || memcmp(&left->as, &right->as, syn_packed_size(left->type)) == 0;
+}

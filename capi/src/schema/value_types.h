@@ -6,6 +6,8 @@
 #ifndef SYN_SCHEMA_VALUE_TYPES_H
 #define SYN_SCHEMA_VALUE_TYPES_H
 
+#include <math.h>
+
 #include "base/error.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -100,6 +102,16 @@ static inline uint32_t syn_float_count(syn_value_type type) {
 static inline syn_value_type syn_vector_type(size_t lane_count) {
     return lane_count >= 2 && lane_count <= 4 ? (syn_value_type)(SYN_VALUE_VEC2 + lane_count - 2)
                                               : SYN_VALUE_NONE;
+}
+
+/** False if a lane is infinite or NaN. */
+static inline bool syn_value_is_finite(const syn_value *value) {
+    for (uint32_t lane = 0; lane < syn_float_count(value->type); lane++) {
+        if (!isfinite(value->as.vector[lane])) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /** Orders two well-formed values of one type that takes a range. */
