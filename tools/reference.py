@@ -29,6 +29,7 @@ SUBJECTS = {
     "scene.h": ("Scenes", "scenes.md"),
     "connection.h": ("Connections", "replication.md"),
     "authority.h": ("Authority", "replication.md"),
+    "interpolation.h": ("Interpolation", "replication.md"),
     "allocator.h": ("Memory", "c.md"),
     "script.h": ("Scripts", "scripting.md"),
 }

@@ -11,7 +11,7 @@ static const char reserved_types[] =
     /* Syntity's. */
     "Component ComponentList ComponentType ConnectOptions ConnectionInfo ConnectionState "
     "Diagnostic Engine Entity EntityComponent EntityId EntityUid EventCause EventKind EventOrigin "
-    "GlobalPose Lifetime "
+    "GlobalPose Interpolator Lifetime "
     "LogLevel LogLine Peer Property PropertyOption PropertyRef PropertyType PropertyValue Query "
     "Recipient Role Row Rows Schema SchemaException ScriptLimits Severity Stages Status "
     "SyntityException SystemAction SystemStep Transaction TypeRef Unread ValidationException World "

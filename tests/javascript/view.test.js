@@ -188,7 +188,12 @@ async function watchMotion(t, delay) {
     original.setProperties(values);
     await ann.flush();
     await bo.sync();
-    return events.at(-1).serverTime;
+    const { serverTime } = events.at(-1);
+    // The frame in which it arrives.
+    for (const property of Object.keys(values)) {
+      smooth.get(transform, property, serverTime - delay);
+    }
+    return serverTime;
   }
   return { bo, smooth, transform, write };
 }
@@ -224,6 +229,17 @@ test("a world's own edit shows at once, and others' go on from it", async (t) =>
   assertNear(smooth.get(transform, "position", time - 500), [0, 0, 3]);
 });
 
+test("a skip shows the current values, as does an interpolator that is closed", async (t) => {
+  const { smooth, transform, write } = await watchMotion(t, 1000);
+  await write({ position: [4, 0, 0] });
+  smooth.skip(transform);
+  assert.deepEqual(smooth.get(transform, "position"), [4, 0, 0]);
+  await write({ position: [8, 0, 0] });
+  assert.ok(smooth.get(transform, "position")[0] < 5);
+  smooth.close();
+  assert.deepEqual(smooth.get(transform, "position"), [8, 0, 0]);
+});
+
 test("old motion is forgotten", async (t) => {
   const { smooth, transform, write } = await watchMotion(t, 0.001);
   for (const x of [1, 2, 3]) {
@@ -237,8 +253,13 @@ test("offline it gives current values, and wrong arguments are TypeErrors", (t) 
   const fx = world.createEntity().addComponent(EFFECT);
   const smooth = new Interpolator(world);
   assert.equal(smooth.get(fx, "gain"), 0.25);
+  assert.throws(() => smooth.get(fx, "mode"), {
+    status: "type",
+    message: /DistortionAudioEffect.mode is not a float or a vector/,
+  });
+  assert.throws(() => smooth.get(fx, "gian"), { status: "not_found", message: /gain/ });
   for (const [call, message] of [
-    [() => smooth.get(fx, "mode"), /"mode" is not a float or vector property of Distortion/],
+    [() => smooth.get(fx, "gain", "now"), /the time must be a number/],
     [() => smooth.get(null, "gain"), /must be a Component, not null/],
     [() => new Interpolator(world, { delay: -1 }), /delay must be/],
     [() => new Interpolator(engine), /must be a World/],

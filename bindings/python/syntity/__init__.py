@@ -48,6 +48,7 @@ from ._errors import (
     WaitTimeoutError,
 )
 from ._events import Event
+from ._interpolator import Interpolator
 from ._query import Query, Row, Rows
 from ._reflection import ComponentType, Diagnostic, Property, PropertyOption
 from ._system import Step, System
@@ -77,6 +78,7 @@ __all__ = [
     "EventOrigin",
     "HandleError",
     "HierarchyError",
+    "Interpolator",
     "Lifetime",
     "LimitError",
     "NetworkError",

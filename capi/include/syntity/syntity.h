@@ -13,6 +13,7 @@
 #include "syntity/engine.h"
 #include "syntity/entity.h"
 #include "syntity/event.h"
+#include "syntity/interpolation.h"
 #include "syntity/message.h"
 #include "syntity/property.h"
 #include "syntity/query.h"

@@ -384,6 +384,7 @@ void syn_client_apply(syn_client *client, uint64_t now) {
     if (!client->link.is_up || client->link.inbox.length == 0) {
         return;
     }
+    uint64_t earlier_time = client->incoming.stream_time;
     client->incoming.author =
         (syn_author){.origin = SYN_ORIGIN_PEER,
                      .server_time = (double)client->incoming.stream_time / 1000,
@@ -391,6 +392,11 @@ void syn_client_apply(syn_client *client, uint64_t now) {
     /* After a failure the world is as it was, and the next link's snapshot puts the rest right. */
     if (syn_remote_edit_end(client, read_inbox(client, now)) != SYN_OK) {
         syn_client_give_up(client, true);
+    }
+    /* A pong that was read late puts the clock behind, and an edit cannot be from the future. */
+    int64_t least_offset = (int64_t)(client->incoming.stream_time - now);
+    if (client->incoming.stream_time > earlier_time && least_offset > client->session.clock_offset) {
+        client->session.clock_offset = least_offset;
     }
     syn_buffer_recycle(&client->link.inbox);
 }

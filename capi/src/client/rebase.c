@@ -1,5 +1,6 @@
 #include "client/local_state.h"
 #include "client/state.h"
+#include "motion/interpolation.h"
 #include "rules/execution.h"
 
 enum { FULL_REMAKE_BYTES = 1 << 18 };
@@ -174,6 +175,7 @@ syn_status syn_remote_edit_end(syn_client *client, syn_status status) {
     if (status == SYN_OK) {
         status = syn_settle_local_state(client->world, &client->incoming.author);
     }
+    syn_interpolation_record(client->world);
     status = syn_edit_end(client->world, status);
     client->rebase = (syn_rebase){0};
     return status;

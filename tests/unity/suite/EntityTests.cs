@@ -76,18 +76,49 @@ public class EntityTests(Server server) : PlayTest(server)
         var origins = new List<EventOrigin>();
         cube.EventReceived += happened => origins.Add(happened.Origin);
 
-        // Changing the delay moves the time that is shown, so that the test need not wait for it.
+        // The test chooses the time that is shown, so that it need not wait for it.
         space.InterpolationDelay = 10000;
         remote["Transform.position"] = new Numerics.Vector3(10, 0, 0);
         Settle(space);
         Assert.Equal(0, cube.transform.position.x, 0.1);
-        space.InterpolationDelay = 5000;
-        Frame();
+        cube.View!.Show(space.World.Connection.ServerTime - 5000);
         Assert.Equal(-5, cube.transform.position.x, 0.1);
         space.InterpolationDelay = -1000;
         Settle(space);
         Near(new(-10, 0, 0), cube.transform.position);
         Assert.Equal([EventOrigin.Peer], origins);
+    }
+
+    [Fact]
+    public void AnOwnMoveEndsAPeersMotion()
+    {
+        (SyntitySpace space, SyntityEntity cube, Entity remote) = ShareACube();
+        space.InterpolationDelay = 10000;
+        remote["Transform.scale"] = new Numerics.Vector3(9, 9, 9);
+        Settle(space);
+        Assert.Equal(1, cube.transform.localScale.x, 0.1);
+        cube.transform.position = new Vector3(0, 4, 0);
+        Frame();
+        Near(new(9, 9, 9), cube.transform.localScale);
+        Near(new(0, 4, 0), cube.transform.position);
+    }
+
+    [Fact]
+    public void ShowingMotionAllocatesNothing()
+    {
+        (SyntitySpace space, SyntityEntity cube, Entity remote) = ShareACube();
+        space.InterpolationDelay = 10000;
+        remote["Transform.position"] = new Numerics.Vector3(10, 0, 0);
+        Settle(space);
+        double now = space.World.Connection.ServerTime;
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        for (int behind = 10000; behind >= 5000; behind -= 50)
+        {
+            cube.View!.Show(now - behind);
+        }
+
+        Assert.Equal(before, GC.GetAllocatedBytesForCurrentThread());
+        Assert.Equal(-5, cube.transform.position.x, 0.1);
     }
 
     [Fact]

@@ -56,7 +56,7 @@ namespace Syntity
                 }
 
                 ReadEvents();
-                Mirror.Show(World.Connection.ServerTime - _space.InterpolationDelay);
+                Mirror.Show(_space.InterpolationDelay);
                 WriteLog();
                 RaiseEvents(joins);
             }

@@ -20,11 +20,6 @@ namespace Syntity
 
         public Vector3 Scale { get; }
 
-        public static LocalPose Blend(in LocalPose from, in LocalPose to, float share) => new LocalPose(
-            Vector3.Lerp(from.Position, to.Position, share),
-            Quaternion.Slerp(from.Rotation, to.Rotation, share),
-            Vector3.Lerp(from.Scale, to.Scale, share));
-
         public bool SameAs(in LocalPose other) => Position == other.Position && Rotation == other.Rotation && Scale == other.Scale;
     }
 }

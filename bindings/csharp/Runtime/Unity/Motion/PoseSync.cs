@@ -1,4 +1,3 @@
-using System;
 using System.Numerics;
 
 namespace Syntity
@@ -13,14 +12,16 @@ namespace Syntity
         private const int ScaleKey = 2;
 
         private readonly Entity _entity;
-        private readonly MotionBuffer _motion = new MotionBuffer();
-        private LocalPose _latest;
+        private readonly Interpolator _interpolator;
+        private LocalPose _given;
+        private bool _isOnShow;
         private bool _isStale;
         private double _editTime;
 
-        public PoseSync(Entity entity)
+        public PoseSync(Entity entity, Interpolator interpolator)
         {
             _entity = entity;
+            _interpolator = interpolator;
             Reset();
         }
 
@@ -64,71 +65,49 @@ namespace Syntity
         /// <summary>Makes the next pose the world's, with no motion towards it.</summary>
         public void Reset()
         {
-            _latest = Read();
-            _motion.Jump(_latest);
+            if (_entity.TryGetComponent(TransformType, out EntityComponent transform))
+            {
+                _interpolator.Skip(transform);
+            }
+
+            _isOnShow = false;
+            _isStale = true;
         }
 
         /// <summary>Ends the motion, now that this peer has written a pose that it already shows.</summary>
         public void TakeOver(in LocalPose shown)
         {
             Reset();
-
-            // Setting a Transform to its own values would disturb a Rigidbody.
-            if (_latest.SameAs(shown))
-            {
-                _motion.Advance(0, out _);
-            }
+            _given = shown;
+            _isOnShow = true;
         }
 
-        /// <summary>Takes note of an event about the Transform. Only a peer's edit is motion; the rest are jumps.</summary>
+        /// <summary>Takes note of an event about the Transform.</summary>
         public void Notice(in WorldEvent happened)
         {
-            bool isMotion = happened.Kind == EventKind.PropertyChanged &&
-                happened.Origin == EventOrigin.Peer && happened.Cause == EventCause.Edit;
-            _editTime = isMotion ? happened.ServerTime : 0;
+            _editTime = happened.ServerTime > 0 ? happened.ServerTime : _editTime;
             _isStale = true;
         }
 
-        /// <summary>Gives the pose to show at a time on the server's clock, or false if there is no new one.</summary>
+        /// <summary>Gives the pose to show at a time on the server's clock, and whether it is a new one.</summary>
         public bool Advance(double time, out LocalPose pose)
         {
-            // Events carry no values, so all of a frame's make one sample, at the time of the last.
-            if (_isStale)
-            {
-                _isStale = false;
-                Sample(time);
-            }
+            // What rests costs no call into the library.
+            pose = _isStale ? Read(time) : _given;
+            _isStale &= time < _editTime;
 
-            return _motion.Advance(time, out pose);
+            // Setting a Transform to its own values would disturb a Rigidbody.
+            bool isNew = !_isOnShow || !pose.SameAs(_given);
+            _given = pose;
+            _isOnShow = true;
+            return isNew;
         }
 
-        // The schema allows any four numbers, and Unity only a unit quaternion.
-        private static Quaternion Normalized(Quaternion rotation)
-        {
-            float length = rotation.Length();
-            return Math.Abs(length - 1) < 1e-5 ? rotation
-                : float.IsNormal(length) ? Quaternion.Normalize(rotation)
-                : Quaternion.Identity;
-        }
-
-        private void Sample(double shownTime)
-        {
-            LocalPose pose = Read();
-            if (_editTime > 0)
-            {
-                _motion.Add(pose, _editTime, shownTime);
-            }
-            else if (!pose.SameAs(_latest))
-            {
-                _motion.Jump(pose);
-            }
-
-            _latest = pose;
-        }
-
-        private LocalPose Read() => _entity.TryGetComponent(TransformType, out EntityComponent transform)
+        private LocalPose Read(double time) => _entity.TryGetComponent(TransformType, out EntityComponent transform)
             ? new LocalPose(
-                transform.GetVector3(PositionKey), Normalized(transform.GetQuaternion(RotationKey)), transform.GetVector3(ScaleKey))
+                (Vector3)_interpolator.Get(transform, PositionKey, time),
+                (Quaternion)_interpolator.Get(transform, RotationKey, time),
+                (Vector3)_interpolator.Get(transform, ScaleKey, time))
             : LocalPose.Identity;
     }
 }

@@ -10,13 +10,13 @@ namespace Syntity
         private Transform? _shownParent;
         private LocalPose _shown;
 
-        public EntityView(SyntityEntity behaviour, Entity entity, EntityView? parent, GameObject? prefab)
+        public EntityView(SyntityEntity behaviour, Entity entity, EntityView? parent, GameObject? prefab, Interpolator interpolator)
         {
             Behaviour = behaviour;
             Entity = entity;
             Id = entity.Id;
             Prefab = prefab;
-            Pose = new PoseSync(entity);
+            Pose = new PoseSync(entity, interpolator);
             _transform = behaviour.transform;
             _parent = parent;
             _shownParent = _transform.parent;

@@ -9,6 +9,7 @@ namespace Syntity
     {
         private readonly SyntitySpace _space;
         private readonly World _world;
+        private readonly Interpolator _interpolator;
         private readonly Dictionary<EntityUid, EntityView> _views = new Dictionary<EntityUid, EntityView>();
         private readonly List<EntityView> _visited = new List<EntityView>();
         private readonly HashSet<EntityUid> _changed = new HashSet<EntityUid>();
@@ -20,6 +21,7 @@ namespace Syntity
         {
             _space = space;
             _world = world;
+            _interpolator = new Interpolator(world);
             Prefabs = new PrefabRegistry(space.Prefabs, world.Engine, space);
             _nursery.SetActive(false);
             _nursery.transform.SetParent(space.transform, false);
@@ -72,9 +74,12 @@ namespace Syntity
             }
         }
 
-        /// <summary>Acts on what was noticed, and shows the poses of a time on the server's clock.</summary>
-        public void Show(double time)
+        /// <summary>Acts on what was noticed, and shows the poses of <paramref name="delay"/> seconds ago.</summary>
+        public void Show(double delay)
         {
+            _interpolator.Delay = delay > 0 ? delay : 0;
+            double time = _interpolator.Time;
+
             // Survivors go to their new parents before the old ones are destroyed.
             foreach (EntityUid id in _changed)
             {
@@ -212,7 +217,7 @@ namespace Syntity
 
         private EntityView Bind(SyntityEntity behaviour, Entity entity, EntityView? parent, GameObject? prefab)
         {
-            var view = new EntityView(behaviour, entity, parent, prefab);
+            var view = new EntityView(behaviour, entity, parent, prefab, _interpolator);
             _views[view.Id] = view;
             behaviour.Bind(_space, view);
             return view;
