@@ -75,6 +75,39 @@ public class WorldTests : WorldTest
     }
 
     [Fact]
+    public void AnOverrideTakesWhatAPropertyTakesAndIsValidatedInFull()
+    {
+        Entity box = Add("Everything").Entity;
+        box.AddComponent("Bounded");
+        string prefab = box.ToJson();
+        var values = new Dictionary<string, PropertyValue>
+        {
+            ["Everything.flag"] = false,
+            ["Everything.count"] = long.MinValue,
+            ["Everything.amount"] = 0.5,
+            ["Bounded.gain"] = 0.0625f,
+            ["Everything.label"] = "🎸",
+            ["Everything.size"] = new Vector2(3, 4),
+            ["Everything.offset"] = new Vector3(5, 6, 7),
+            ["Everything.tint"] = Quaternion.Identity,
+            ["Everything.tags"] = new Dictionary<string, string> { ["k"] = "é", [""] = "" },
+        };
+        Entity made = World.Instantiate(prefab, overrides: values, name: "");
+        Assert.All(values, given => Assert.Equal(given.Value, made[given.Key]));
+        Assert.Equal("", made.Name);
+
+        Entity Make(string path, PropertyValue value) => World.Instantiate(prefab, null, [new(path, value)]);
+        Assert.True((bool)Make("Everything.flag", true)["Everything.flag"]);
+        Assert.Equal("", (string)Make("Everything.label", "")["Everything.label"]);
+        Refused(Status.Option, () => Make("Bounded.curve", "flat"), "in the override \"Bounded.curve\"");
+        Refused(Status.Value, () => Make("Bounded.code", "12345"), "maxBytes");
+        Refused(Status.Value, () => Make("Everything.amount", 1e300), "too large");
+        Refused(Status.Type, () => Make("Everything.label", default), "null is not of type string");
+        Refused(Status.Type, () => Make("Everything.tags", new Dictionary<string, string> { ["k"] = null! }), "holds null");
+        Assert.Throws<ArgumentNullException>(() => Make(null!, 1));
+    }
+
+    [Fact]
     public void ASubtreeMovesUnderAParentInAnotherWorld()
     {
         using World other = Engine.CreateWorld();

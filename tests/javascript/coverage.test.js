@@ -17,7 +17,12 @@ const UNUSED = {
   syn_get_string: "syn_get_property",
   syn_get_vector: "syn_get_property",
   syn_set_float: "syn_set_number",
-  syn_set_property: "the typed setters",
+  syn_set_bool: "syn_set_property",
+  syn_set_int: "syn_set_property",
+  syn_set_string: "syn_set_property",
+  syn_set_vector: "syn_set_property",
+  syn_set_map: "syn_set_property",
+  syn_scene_instantiate: "syn_scene_instantiate_with",
   syn_world_tick: "the tick runs in steps",
   syn_query_find: "a system keeps its queries' handles",
 };

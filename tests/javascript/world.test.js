@@ -61,6 +61,40 @@ test("a prefab takes overrides, or is not made", (t) => {
   assert.equal(world.toJson(), before);
 });
 
+test("an override takes what a property takes, and is validated in full", (t) => {
+  const world = createWorld(t);
+  const box = world.createEntity();
+  box.addComponent("Everything");
+  box.addComponent("Bounded");
+  const make = (overrides) => world.instantiate(box.toJson(), { overrides });
+  const values = {
+    "Everything.flag": false,
+    "Everything.count": -(2n ** 63n),
+    "Bounded.steps": 2,
+    "Everything.amount": 0.5,
+    "Everything.label": "🎸".repeat(50_000),
+    "Everything.size": [3, 4],
+    "Everything.offset": [5, 6, 7],
+    "Everything.tint": [0, 0, 0, 1],
+    "Everything.tags": { k: "é" },
+  };
+  const made = make(values);
+  for (const [path, value] of Object.entries(values)) {
+    assert.deepEqual(made.getPropertyAt(path), value);
+  }
+  for (const [path, value, status, message] of [
+    ["Bounded.curve", "flat", "option", /in the override "Bounded.curve"/],
+    ["Bounded.code", "12345", "value", /maxBytes/],
+    ["Everything.count", 0.5, "type", /0.5 is not of type int/],
+    ["Everything.size", [1, "2"], "type", /an array that holds/],
+    ["Everything.flag", null, "type", /null is not of type bool/],
+  ]) {
+    assert.throws(() => make({ [path]: value }), { status, message });
+  }
+  assert.throws(() => world.instantiate(box.toJson(), { name: 1 }), TypeError);
+  assert.equal(world.entities.length, 2);
+});
+
 test("a subtree moves under a parent in another world, whose listeners hear of it", async (t) => {
   const [here, there] = [createWorld(t), createWorld(t)];
   const parent = there.createEntity();

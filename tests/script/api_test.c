@@ -301,8 +301,36 @@ static void a_prefab_is_made_whole_or_not_at_all(void **state) {
         "post.getChildren()[0].getComponent('Lamp').glow);"
         "attempt(function () { make({'Bulb/Lamp.secret': 2}); });"
         "attempt(function () { make({'Bulb/Lamp.glow': 2}); })");
-    assert_contains(log, "Post Amp 1|access: Lamp.secret is not scriptable|range: Lamp.glow");
+    assert_contains(log, "Post Amp 1|access: Lamp.secret is not scriptable (in the override "
+                         "\"Bulb/Lamp.secret\")|range: Lamp.glow");
     assert_int_equal(entity_count(fixture), 3);
+}
+
+static void overrides_of_every_kind_are_converted(void **state) {
+    script_world *fixture = *state;
+    syn_entity root = script_entity(fixture, "Post", 0);
+    script_component(fixture, root, LAMP);
+    script_component(fixture, root, SYN_TRANSFORM);
+    for (int child = 0; child < 100; child++) {
+        char name[16];
+        (void)snprintf(name, sizeof name, "%d", child);
+        script_component(fixture, script_entity(fixture, name, root), SYN_TRANSFORM);
+    }
+    store_as_prefab(fixture, root);
+    const char *log = script_run(
+        fixture, WITH_LAMP
+        "function make(overrides) { return TheEntitySystem.instantiate(lamp.label,"
+        "                                                             {overrides: overrides}); }"
+        "var all = {'Lamp.label': 'a\\ud83d\\ude00', 'Lamp.tags': {k: 'v'}};"
+        "for (var n = 0; n < 100; n++) { all[n + '/Transform.position'] = [n, 1, 2]; }"
+        "var post = make(all), made = post.getComponent('Lamp'), sum = 0;"
+        "post.getChildren().forEach(function (child) {"
+        "    sum += child.getComponent('Transform').position[0]; });"
+        "CSP.Log(made.label.length, made.tags.k, sum);"
+        "attempt(function () { make({'Lamp.glow': null}); });"
+        "attempt(function () { make({'Transform.scale': [1, 'a', 3]}); })");
+    assert_contains(log, "3 v 4950|type: Lamp.glow: null is not of type float (in the override");
+    assert_contains(log, "Transform.scale: an array with a string is not of type vec3");
 }
 
 static void a_prefab_cannot_bring_a_script(void **state) {
@@ -387,6 +415,7 @@ int main(void) {
         SCRIPT_TEST(values_given_to_an_ensure_are_initial),
         SCRIPT_TEST(a_script_may_destroy_its_own_entity_alone),
         SCRIPT_TEST(a_prefab_is_made_whole_or_not_at_all),
+        SCRIPT_TEST(overrides_of_every_kind_are_converted),
         SCRIPT_TEST(a_prefab_cannot_bring_a_script),
         SCRIPT_TEST(local_scope_writes_no_replicated_state),
         SCRIPT_TEST(scripts_see_nothing_of_each_other),

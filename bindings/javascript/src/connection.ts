@@ -4,7 +4,7 @@ import type { Core } from "./core.js";
 import type { Status } from "./errors.js";
 import * as c from "./generated/native.js";
 import { type Pointer, writeBool, writeUint32 } from "./memory.js";
-import { allocate, OUT, passText, sized } from "./scratch.js";
+import { allocate, OUT, sized, writeText } from "./scratch.js";
 
 export type ConnectionState = keyof typeof c.syn_connection_state;
 export type Role = keyof typeof c.syn_role;
@@ -97,9 +97,7 @@ export function passConnectOptions(options: ConnectOptions): Pointer {
   }
   for (const [name, offset] of Object.entries(TEXTS)) {
     if (given[name] !== undefined) {
-      const [data, length] = passText(given[name], name);
-      writeUint32(at + offset + c.syn_text.data, data);
-      writeUint32(at + offset + c.syn_text.length, length);
+      writeText(at + offset, given[name], name);
     }
   }
   if (options.sendRate !== undefined) {

@@ -40,6 +40,8 @@ export const writeBool = (at: Pointer, value: boolean): void => view().setUint8(
 export const writeUint32 = (at: Pointer, value: number): void => view().setUint32(at, value, true);
 export const writeFloat32 = (at: Pointer, value: number): void =>
   view().setFloat32(at, value, true);
+export const writeFloat64 = (at: Pointer, value: number): void =>
+  view().setFloat64(at, value, true);
 export const writeUint64 = (at: Pointer, value: bigint): void =>
   view().setBigUint64(at, value, true);
 

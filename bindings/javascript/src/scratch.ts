@@ -110,6 +110,13 @@ export function passText(value: unknown, what: string): Span {
   return [start, length];
 }
 
+/** Fills a `syn_text`. */
+export function writeText(at: Pointer, value: unknown, what: string): void {
+  const [data, length] = passText(value, what);
+  writeUint32(at + c.syn_text.data, data);
+  writeUint32(at + c.syn_text.length, length);
+}
+
 /** Passes a JSON document, as text or as the bytes of a file. */
 export function passDocument(document: string | Uint8Array): Span {
   return typeof document === "string" ? passText(document, "a document") : passBytes(document);

@@ -2,8 +2,18 @@
 import { describe, entriesOf } from "./checks.js";
 import type { Core } from "./core.js";
 import * as c from "./generated/native.js";
-import { readBool, readFloat32, readInt64, writeFloat32 } from "./memory.js";
-import { allocate, OUT, passText } from "./scratch.js";
+import {
+  heap,
+  type Pointer,
+  readBool,
+  readFloat32,
+  readInt64,
+  writeFloat32,
+  writeFloat64,
+  writeUint32,
+  writeUint64,
+} from "./memory.js";
+import { allocate, OUT, passText, type Span, writeText } from "./scratch.js";
 
 /** An `int` reads as a number when that is exact, and as a BigInt otherwise. */
 export type Int = number | bigint;
@@ -66,69 +76,106 @@ export function getValue(core: Core, component: bigint, key: number): Value {
   return decodeValue(c.read_syn_value(OUT));
 }
 
-function refuse(core: Core, component: bigint, key: number, description: string): void {
-  core.edit((world) => c.syn_refuse_value(world, component, key, ...passText(description, "it")));
+/** The fields of a `syn_value`. With no type, `as` describes what no property takes. */
+interface Converted {
+  readonly type: number;
+  readonly count?: number;
+  readonly as: string | bigint | number[];
 }
 
-function setVector(core: Core, component: bigint, key: number, list: ArrayLike<unknown>): void {
+function unconvertible(description: string): Converted {
+  return { type: c.SYN_VALUE_NONE, as: description };
+}
+
+function convertVector(list: ArrayLike<unknown>): Converted {
   const count = Number(list.length);
   if (!(count >= 2 && count <= MAX_LANES)) {
-    refuse(core, component, key, `an array of length ${count}`);
-    return;
+    return unconvertible(`an array of length ${count}`);
   }
   const lanes: number[] = [];
   for (let index = 0; index < count; index++) {
     const lane = list[index];
     if (typeof lane !== "number") {
-      refuse(core, component, key, `an array that holds ${describe(lane)}`);
-      return;
+      return unconvertible(`an array that holds ${describe(lane)}`);
     }
     lanes.push(lane);
   }
-  core.edit((world) => {
-    const at = allocate(4 * lanes.length);
-    for (const [index, lane] of lanes.entries()) {
-      writeFloat32(at + 4 * index, lane);
-    }
-    return c.syn_set_vector(world, component, key, at, lanes.length);
-  });
+  return { type: c.SYN_VALUE_VEC2 + lanes.length - 2, as: lanes };
 }
 
-function setMap(core: Core, component: bigint, key: number, entries: [unknown, unknown][]): void {
+function convertMap(entries: [unknown, unknown][]): Converted {
   let packed = "";
   for (const text of entries.flat()) {
     if (typeof text !== "string") {
-      refuse(core, component, key, `a map that holds ${describe(text)}`);
-      return;
+      return unconvertible(`a map that holds ${describe(text)}`);
     }
     packed += `${text}\0`;
   }
-  core.edit((world) =>
-    c.syn_set_map(world, component, key, ...passText(packed, "a map"), entries.length),
-  );
+  return { type: c.SYN_VALUE_MAP, count: entries.length, as: packed };
 }
 
-export function setValue(core: Core, component: bigint, key: number, value: unknown): void {
-  if (typeof value === "number") {
-    core.edited(c.syn_set_number(core.pointer, component, key, value));
-  } else if (typeof value === "boolean") {
-    core.edited(c.syn_set_bool(core.pointer, component, key, value));
-  } else if (typeof value === "string") {
-    core.edit((world) => c.syn_set_string(world, component, key, ...passText(value, "a value")));
-  } else if (typeof value === "bigint") {
-    if (BigInt.asIntN(64, value) === value) {
-      core.edited(c.syn_set_int(core.pointer, component, key, value));
-    } else {
-      refuse(core, component, key, "a BigInt of more than 64 bits");
-    }
-  } else if (Array.isArray(value) || ArrayBuffer.isView(value)) {
-    setVector(core, component, key, value as ArrayLike<unknown>);
+/** Reads a value, which may run the user's code. A number stays one, for the library to narrow. */
+export function convertValue(value: unknown): Converted | number {
+  switch (typeof value) {
+    case "number":
+      return value;
+    case "boolean":
+      return { type: c.SYN_VALUE_BOOL, as: value ? 1n : 0n };
+    case "string":
+      return { type: c.SYN_VALUE_STRING, as: value };
+    case "bigint":
+      return BigInt.asIntN(64, value) === value
+        ? { type: c.SYN_VALUE_INT, as: value }
+        : unconvertible("a BigInt of more than 64 bits");
+  }
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) {
+    return convertVector(value as ArrayLike<unknown>);
+  }
+  const entries = entriesOf(value);
+  return entries ? convertMap(entries) : unconvertible(describe(value));
+}
+
+function writeValue(at: Pointer, { type, count = 0, as }: Converted): void {
+  writeUint32(at + c.syn_value.type, type);
+  writeUint32(at + c.syn_value.count, count);
+  if (typeof as === "string") {
+    writeText(at + c.syn_value.as, as, "a value");
+  } else if (typeof as === "bigint") {
+    writeUint64(at + c.syn_value.as, as);
   } else {
-    const entries = entriesOf(value);
-    if (entries) {
-      setMap(core, component, key, entries);
-    } else {
-      refuse(core, component, key, describe(value));
+    for (let lane = 0; lane < as.length; lane++) {
+      writeFloat32(at + c.syn_value.as + 4 * lane, as[lane] as number);
     }
   }
+}
+
+export function setValue(core: Core, component: bigint, key: number, given: unknown): void {
+  const value = convertValue(given);
+  core.edit((world) => {
+    if (typeof value === "number") {
+      return c.syn_set_number(world, component, key, value);
+    }
+    if (value.type === c.SYN_VALUE_NONE) {
+      return c.syn_refuse_value(world, component, key, ...passText(value.as, "it"));
+    }
+    const at = allocate(c.syn_value.sizeof);
+    writeValue(at, value);
+    return c.syn_set_property(world, component, key, at);
+  });
+}
+
+export function passOverrides(overrides: (readonly [string, Converted | number])[]): Span {
+  const layout = c.syn_override;
+  const start = allocate(layout.sizeof * overrides.length);
+  heap().fill(0, start, start + layout.sizeof * overrides.length);
+  for (const [index, [path, value]] of overrides.entries()) {
+    const at = start + layout.sizeof * index;
+    writeText(at + layout.path, path, "a path");
+    if (typeof value === "number") {
+      writeFloat64(at + layout.number, value);
+    } else {
+      writeValue(at + layout.value, value);
+    }
+  }
+  return [start, overrides.length];
 }

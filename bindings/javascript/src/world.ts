@@ -42,10 +42,10 @@ import { type Pointer, readBool, readUint32, readUint64, writeUint32 } from "./m
 import { type MessageOptions, postMessage } from "./messages.js";
 import { type Query, QueryPlan, Rows } from "./query.js";
 import type { TypeRef } from "./reflection.js";
-import { OUT, passDocument, passText } from "./scratch.js";
+import { allocate, OUT, passDocument, passText, writeText } from "./scratch.js";
 import { readScriptLimits, type ScriptLimits, writeScriptLimits } from "./script-limits.js";
 import { type System, type SystemFunction, type SystemOptions, Systems } from "./systems.js";
-import type { ValueInput } from "./values.js";
+import { convertValue, passOverrides, type ValueInput } from "./values.js";
 
 export interface WorldOptions {
   /** Gets what scripts print, their errors and the server's refusals. By default, the console. */
@@ -234,21 +234,27 @@ export class World {
       overrides = {},
     } = expectOptions(options, ["parent", "name", "overrides"]);
     const document = expectDocument(prefab, "a prefab");
-    const values = expectEntries(overrides, "overrides");
+    const values = expectEntries(overrides, "overrides").map(
+      ([path, value]) => [path, convertValue(value)] as const,
+    );
     const parentHandle = Entity.handleOf(parent, "parent");
-    return core.transaction(() => {
-      core.edit((world) =>
-        c.syn_scene_instantiate(world, ...passDocument(document), parentHandle, OUT),
-      );
-      const root = core.entity(readUint64(OUT));
+    core.edit((world) => {
+      const rootName = name === undefined ? 0 : allocate(c.syn_text.sizeof);
       if (name !== undefined) {
-        root.name = name;
+        writeText(rootName, name, "a name");
       }
-      for (const [path, value] of values) {
-        root.setPropertyAt(path, value as ValueInput);
-      }
-      return root;
+      const source = passDocument(document);
+      const converted = passOverrides(values);
+      return c.syn_scene_instantiate_with(
+        world,
+        ...source,
+        parentHandle,
+        rootName,
+        ...converted,
+        OUT,
+      );
     });
+    return core.entity(readUint64(OUT));
   }
 
   // Events and messages.

@@ -29,6 +29,15 @@ bool python_to_memory(PyObject *object, size_t item_size, void **out_data, uint3
     return true;
 }
 
+bool python_to_text(PyObject *object, syn_text *out_text) {
+    void *data = NULL;
+    if (!python_to_memory(object, 1, &data, &out_text->length)) {
+        return false;
+    }
+    out_text->data = data;
+    return true;
+}
+
 /** Gives an int for whatever can be an index, such as NumPy's integers, but not for a bool. */
 static PyObject *to_integer(PyObject *object, const char *parameter) {
     PyObject *integer = PyBool_Check(object) ? NULL : PyNumber_Index(object);
@@ -163,6 +172,57 @@ bool python_to_value(PyObject *object, syn_value *out_value, PyObject **out_owne
     return to_lane(object, &out_value->as.number);
 }
 
+/** Takes over `object`, which may be NULL after a failure. */
+static bool keep(PyObject *owners, PyObject *object) {
+    bool kept = object && PyList_Append(owners, object) == 0;
+    Py_XDECREF(object);
+    return kept;
+}
+
+static bool to_override(PyObject *object, PyObject *owners, syn_override *out_override) {
+    PyObject *path = NULL;
+    PyObject *value = NULL;
+    PyObject *text = NULL;
+    PyObject *owner = NULL;
+    int map_count = -1;
+    *out_override = (syn_override){0};
+    if (!PyArg_ParseTuple(object, "SOS|i", &path, &value, &text, &map_count) ||
+        !python_to_text(path, &out_override->path)) {
+        return false;
+    }
+    if (PyFloat_Check(value)) {
+        out_override->number = PyFloat_AsDouble(value);
+        return true;
+    }
+    if (python_to_value(value, &out_override->value, &owner)) {
+        return !owner || keep(owners, owner);
+    }
+    out_override->value = map_count < 0
+                              ? (syn_value){.type = SYN_VALUE_NONE}
+                              : (syn_value){.type = SYN_VALUE_MAP, .count = (uint32_t)map_count};
+    return !PyErr_Occurred() && python_to_text(text, &out_override->value.as.text);
+}
+
+bool python_to_overrides(PyObject *object, PyObject *owners, syn_override **out_overrides,
+                         uint32_t *out_count) {
+    Py_ssize_t count = PyTuple_Size(object);
+    PyObject *memory =
+        count < 0 ? NULL
+                  : PyByteArray_FromStringAndSize(NULL, count * (Py_ssize_t)sizeof(syn_override));
+    void *data = NULL;
+    if (!keep(owners, memory) ||
+        !python_to_memory(memory, sizeof(syn_override), &data, out_count)) {
+        return false;
+    }
+    *out_overrides = data;
+    for (Py_ssize_t index = 0; index < count; index++) {
+        if (!to_override(PyTuple_GetItem(object, index), owners, *out_overrides + index)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /** Keeps the default in `*field` for None. */
 static bool to_count_option(PyObject *object, const char *parameter, uint32_t *field) {
     uint64_t count = *field;
@@ -170,15 +230,6 @@ static bool to_count_option(PyObject *object, const char *parameter, uint32_t *f
         return false;
     }
     *field = (uint32_t)count;
-    return true;
-}
-
-static bool to_text_option(PyObject *object, syn_text *field) {
-    void *data = NULL;
-    if (!python_to_memory(object, 1, &data, &field->length)) {
-        return false;
-    }
-    field->data = data;
     return true;
 }
 
@@ -207,9 +258,9 @@ bool python_to_connect_options(PyObject *object, syn_connect_options *out_option
            python_to_bool(given[3], "reconnect", &out_options->reconnect) &&
            python_to_bool(given[4], "dynamic_components", &out_options->dynamic_components) &&
            python_to_bool(given[5], "own_events", &out_options->own_events) &&
-           to_text_option(given[6], &out_options->name) &&
-           to_text_option(given[7], &out_options->token) &&
-           to_text_option(given[8], &out_options->ca_file) &&
+           python_to_text(given[6], &out_options->name) &&
+           python_to_text(given[7], &out_options->token) &&
+           python_to_text(given[8], &out_options->ca_file) &&
            python_to_bool(given[9], "must_exist", &out_options->must_exist);
 }
 

@@ -100,6 +100,9 @@ PyObject *python_encode(PyObject *object, const char *parameter);
 /** Borrows the contents of bytes or a bytearray, as a count of items of `item_size`. */
 bool python_to_memory(PyObject *object, size_t item_size, void **out_data, uint32_t *out_count);
 
+/** Borrows bytes as text. */
+bool python_to_text(PyObject *object, syn_text *out_text);
+
 bool python_to_unsigned(PyObject *object, const char *parameter, uint64_t most, uint64_t *out);
 bool python_to_signed(PyObject *object, const char *parameter, int64_t most, int64_t *out);
 bool python_to_double(PyObject *object, const char *parameter, double *out);
@@ -108,6 +111,10 @@ bool python_to_bool(PyObject *object, const char *parameter, bool *out);
 /** Converts a bool, an int of 64 bits, a float, a str, or a tuple or list of 2 to 4 numbers. The
  * caller releases `*out_owner`. Anything else gives false with no exception. */
 bool python_to_value(PyObject *object, syn_value *out_value, PyObject **out_owner);
+
+/** Converts a tuple of what `_convert.override` gives. The list `owners` gets the memory. */
+bool python_to_overrides(PyObject *object, PyObject *owners, syn_override **out_overrides,
+                         uint32_t *out_count);
 
 /* Options come as tuples in the order of their fields. Their texts are borrowed bytes. */
 bool python_to_engine_options(PyObject *object, syn_engine_options *out_options);

@@ -6,11 +6,12 @@ import itertools
 import json
 import numbers
 import os
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ._errors import ArgumentError, SceneError, wrong_argument
+from ._errors import ArgumentError, SceneError, describe, wrong_argument
 
 #: JSON text, its bytes, its parsed form, or the path of a file that holds it.
 Document = str | bytes | os.PathLike[str] | Mapping[str, Any] | Sequence[Any]
@@ -69,6 +70,19 @@ def pack_map(value: object) -> list[str] | None:
     if not all(isinstance(key, str) and isinstance(text, str) for key, text in items):
         return None
     return ["\0".join((key, text, "")) for key, text in items]
+
+
+def override(path: str, value: object) -> tuple[object, ...]:
+    """Gives a path, a plain value, and the text that stands for a value that has no plain form.
+
+    That text is a packed map if a count follows, and else a description for the refusal.
+    """
+    encoded, converted = encode(path, "a path"), plain(value)
+    if (entries := pack_map(converted)) is not None:
+        return encoded, None, encode("".join(entries), "a map"), len(entries)
+    if isinstance(converted, int) and 2**63 <= max(converted, ~converted) <= sys.float_info.max:
+        converted = float(converted)
+    return encoded, converted, encode(describe(value) or "it", "a value")
 
 
 def to_json(value: object, parameter: str) -> str:

@@ -30,10 +30,12 @@ from ._connection import (
 from ._convert import (
     HANDLE_BYTES,
     Document,
+    encode,
     flag,
     list_handles,
     message_text,
     one_or_many,
+    override,
     plain,
     scene_bytes,
 )
@@ -298,14 +300,14 @@ class World:
         """
         if not (overrides is None or isinstance(overrides, Mapping)):
             raise wrong_argument("overrides", "a mapping", overrides)
-        source = scene_bytes(prefab), self._entity_handle(parent, "parent")
-        with self.transaction():
-            root = self._entity(_native.syn_scene_instantiate(self._resource, *source))
-            if name is not None:
-                root.name = name
-            for path, value in (overrides or {}).items():
-                root.set_property_at(path, value)
-        return root
+        root = _native.syn_scene_instantiate_with(
+            self._resource,
+            scene_bytes(prefab),
+            self._entity_handle(parent, "parent"),
+            None if name is None else encode(name, "name"),
+            tuple(override(path, value) for path, value in (overrides or {}).items()),
+        )
+        return self._entity(root)
 
     # Ticks and systems
 

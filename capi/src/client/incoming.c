@@ -395,7 +395,8 @@ void syn_client_apply(syn_client *client, uint64_t now) {
     }
     /* A pong that was read late puts the clock behind, and an edit cannot be from the future. */
     int64_t least_offset = (int64_t)(client->incoming.stream_time - now);
-    if (client->incoming.stream_time > earlier_time && least_offset > client->session.clock_offset) {
+    if (client->incoming.stream_time > earlier_time &&
+        least_offset > client->session.clock_offset) {
         client->session.clock_offset = least_offset;
     }
     syn_buffer_recycle(&client->link.inbox);

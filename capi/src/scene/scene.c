@@ -62,7 +62,8 @@ static syn_status hold_roots(syn_world *world, const syn_author *author, const s
 }
 
 static syn_status instantiate(syn_world *world, const syn_author *author, syn_scene *scene,
-                              uint32_t parent, syn_entity *out_entity) {
+                              uint32_t parent, const syn_overrides *overrides,
+                              syn_entity *out_entity) {
     if (scene->entities.count == 0) {
         return syn_fail(world, SYN_ERR_SCENE, "the scene has no entities to instantiate");
     }
@@ -79,15 +80,20 @@ static syn_status instantiate(syn_world *world, const syn_author *author, syn_sc
             syn_scene_apply(world, author, scene,
                             (syn_scene_plan){.parent = holder ? holder : parent, .new_ids = true});
     }
+    syn_entity root = 0;
+    if (status == SYN_OK) {
+        uint32_t first = scene->entities.items[scene->order ? scene->order[0] : 0].slot;
+        root = syn_slot_handle(&world->entities, holder ? holder : first);
+        status = syn_overrides_write(world, author, root, overrides);
+    }
     SYN_TRY(syn_edit_end(world, status));
-    uint32_t root = scene->entities.items[scene->order ? scene->order[0] : 0].slot;
-    *out_entity = syn_slot_handle(&world->entities, holder ? holder : root);
+    *out_entity = root;
     return SYN_OK;
 }
 
 syn_status syn_scene_instantiate_as(syn_world *world, const syn_author *author,
                                     const uint8_t *bytes, uint32_t byte_count, syn_entity parent,
-                                    syn_entity *out_entity) {
+                                    const syn_overrides *overrides, syn_entity *out_entity) {
     syn_scene scene = {0};
     uint32_t parent_slot = 0;
     syn_status status = syn_resolve_entity_or_none(world, parent, &parent_slot);
@@ -95,15 +101,24 @@ syn_status syn_scene_instantiate_as(syn_world *world, const syn_author *author,
         status = syn_scene_read(world, bytes, byte_count, true, &scene);
     }
     if (status == SYN_OK) {
-        status = instantiate(world, author, &scene, parent_slot, out_entity);
+        status = instantiate(world, author, &scene, parent_slot, overrides, out_entity);
     }
     return finish(world, &scene, status);
 }
 
 syn_status syn_scene_instantiate(syn_world *world, const uint8_t *bytes, uint32_t byte_count,
                                  syn_entity parent, syn_entity *out_entity) {
-    SYN_REQUIRE(world, (bytes || !byte_count) && out_entity);
-    return syn_scene_instantiate_as(world, &syn_host, bytes, byte_count, parent, out_entity);
+    return syn_scene_instantiate_with(world, bytes, byte_count, parent, NULL, NULL, 0, out_entity);
+}
+
+syn_status syn_scene_instantiate_with(syn_world *world, const uint8_t *bytes, uint32_t byte_count,
+                                      syn_entity parent, const syn_text *root_name,
+                                      const syn_override *overrides, uint32_t override_count,
+                                      syn_entity *out_entity) {
+    SYN_REQUIRE(world, (bytes || !byte_count) && (overrides || !override_count) && out_entity);
+    return syn_scene_instantiate_as(world, &syn_host, bytes, byte_count, parent,
+                                    &(syn_overrides){root_name, overrides, override_count},
+                                    out_entity);
 }
 
 static syn_status clone_subtree(syn_world *world, const syn_author *author, syn_entity entity,
@@ -112,7 +127,7 @@ static syn_status clone_subtree(syn_world *world, const syn_author *author, syn_
     SYN_TRY(syn_resolve_entity(world, entity, &root));
     SYN_TRY(syn_scene_capture(world, root, true, scene));
     return instantiate(world, author, scene, syn_slot_links(&world->entities, root).parent,
-                       out_entity);
+                       &(syn_overrides){0}, out_entity);
 }
 
 syn_status syn_entity_clone_as(syn_world *world, const syn_author *author, syn_entity entity,

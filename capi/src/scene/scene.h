@@ -2,6 +2,7 @@
 #ifndef SYN_SCENE_SCENE_H
 #define SYN_SCENE_SCENE_H
 
+#include "scene/overrides.h"
 #include "syntity/engine.h"
 #include "syntity/scene.h"
 #include "world/author.h"
@@ -12,7 +13,7 @@
 
 syn_status syn_scene_instantiate_as(syn_world *world, const syn_author *author,
                                     const uint8_t *bytes, uint32_t byte_count, syn_entity parent,
-                                    syn_entity *out_entity);
+                                    const syn_overrides *overrides, syn_entity *out_entity);
 syn_status syn_entity_clone_as(syn_world *world, const syn_author *author, syn_entity entity,
                                syn_entity *out_entity);
 

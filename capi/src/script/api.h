@@ -101,6 +101,11 @@ void syn_let_go(duk_context *context, syn_held held);
 void syn_push_lanes(duk_context *context, const float *lanes, uint32_t count);
 void syn_push_value(duk_context *context, syn_ref component, const syn_column *column);
 
+/** Converts the value at `index`, which is no number. What no property takes has the type
+ * SYN_VALUE_NONE, and a description for its text. Its text lives as long as the value and what this
+ * leaves on the stack. */
+syn_value syn_convert_value(duk_context *context, duk_idx_t index, bool may_be_map);
+
 /** Writes the value at `index` to a property, or throws the refusal. */
 void syn_assign(duk_context *context, duk_idx_t index, syn_component component,
                 const syn_property *property);
@@ -124,6 +129,10 @@ const syn_type *syn_require_type(duk_context *context, duk_idx_t index);
 /** A scriptable property, by name or key. */
 const syn_property *syn_require_property(duk_context *context, duk_idx_t index,
                                          const syn_type *type);
+
+/** Refuses a component type, or its property, that is hidden from scripts. */
+syn_status syn_require_scriptable(syn_world *world, const syn_type *type,
+                                  const syn_property *property);
 
 void syn_check_scriptable(duk_context *context, const syn_type *type, const syn_property *property);
 

@@ -22,21 +22,32 @@ bool syn_type_is_bound(const syn_type *type) {
     return false;
 }
 
-static void check_type_scriptable(duk_context *context, const syn_type *type) {
+static syn_status require_type_scriptable(syn_world *world, const syn_type *type) {
     if (!type->is_interface && !syn_type_is_scriptable(type)) {
-        syn_throw(context, SYN_ERR_ACCESS, "%s is not scriptable",
-                  syn_describe_pool(syn_script_of(context)->world->pools.items[type->index]).text);
+        return syn_fail(world, SYN_ERR_ACCESS, "%s is not scriptable",
+                        syn_describe_pool(world->pools.items[type->index]).text);
     }
+    return SYN_OK;
+}
+
+static void check_type_scriptable(duk_context *context, const syn_type *type) {
+    syn_check(context, require_type_scriptable(syn_script_of(context)->world, type));
+}
+
+syn_status syn_require_scriptable(syn_world *world, const syn_type *type,
+                                  const syn_property *property) {
+    SYN_TRY(require_type_scriptable(world, type));
+    if (!type->is_interface && !is_scriptable(property)) {
+        const syn_pool *pool = world->pools.items[type->index];
+        return syn_fail(world, SYN_ERR_ACCESS, "%s is not scriptable",
+                        syn_describe_column(pool, syn_pool_known_column(pool, property->key)).text);
+    }
+    return SYN_OK;
 }
 
 void syn_check_scriptable(duk_context *context, const syn_type *type,
                           const syn_property *property) {
-    check_type_scriptable(context, type);
-    if (!type->is_interface && !is_scriptable(property)) {
-        const syn_pool *pool = syn_script_of(context)->world->pools.items[type->index];
-        syn_throw(context, SYN_ERR_ACCESS, "%s is not scriptable",
-                  syn_describe_column(pool, syn_pool_known_column(pool, property->key)).text);
-    }
+    syn_check(context, syn_require_scriptable(syn_script_of(context)->world, type, property));
 }
 
 syn_text syn_require_name(duk_context *context, duk_idx_t index, const char *what) {

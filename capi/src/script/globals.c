@@ -1,7 +1,6 @@
 /* The globals of a script: ThisEntity, TheEntitySystem, CSP and console. */
 #include "scene/scene.h"
 #include "script/api.h"
-#include "syntity/property.h"
 #include "syntity/scene.h"
 
 /* The lists of entities. The first two are lifetimes. */
@@ -97,39 +96,61 @@ static duk_ret_t create_entity(duk_context *context) {
     return 1;
 }
 
-static void apply_overrides(duk_context *context, duk_idx_t overrides, syn_entity root) {
-    syn_world *world = syn_script_of(context)->world;
-    if (!duk_is_object(context, overrides)) {
+/* Converts the object on top of the stack. The result lives in what this leaves above it. */
+static syn_overrides convert_overrides(duk_context *context) {
+    enum { SLOTS_FOR_ONE = 16 };
+    syn_override *overrides = NULL;
+    uint32_t count = 0;
+    if (!duk_is_object(context, -1)) {
         syn_throw(context, SYN_ERR_TYPE, "overrides must be an object of paths and values");
     }
-    duk_enum(context, overrides, DUK_ENUM_OWN_PROPERTIES_ONLY);
-    while (duk_next(context, -1, true)) {
-        syn_text path = syn_require_text(context, -2, "a path");
-        syn_component component = 0;
-        uint32_t key = 0;
-        syn_check(context,
-                  syn_entity_find_property(world, root, path.data, path.length, &component, &key));
-        const syn_type *type = world->pools.items[syn_handle_kind(component)]->type;
-        const syn_property *property = syn_schema_property(type, key);
-        syn_check_scriptable(context, type, property);
-        syn_assign(context, -1, component, property);
-        duk_pop_2(context);
+    duk_enum(context, -1, DUK_ENUM_OWN_PROPERTIES_ONLY);
+    duk_idx_t entries = duk_get_top_index(context);
+    duk_push_dynamic_buffer(context, 0);
+    for (size_t room = 0; duk_next(context, entries, true); count++) {
+        duk_require_stack(context, SLOTS_FOR_ONE);
+        if (count == room) {
+            room = room * 2 + 4;
+            overrides = duk_resize_buffer(context, entries + 1, room * sizeof *overrides);
+        }
+        syn_override override = {.path = syn_require_text(context, -2, "a path")};
+        if (duk_is_number(context, -1)) {
+            override.number = duk_get_number(context, -1);
+        } else {
+            override.value = syn_convert_value(context, -1, true);
+        }
+        overrides[count] = override;
     }
+    return (syn_overrides){.items = overrides, .count = count};
+}
+
+/* A prefab may bring values that are hidden from scripts, but an override may not write one. */
+static syn_status guard_instance(void *self, const syn_write *write) {
+    const syn_script *script = self;
+    if (write->kind == SYN_ENTRY_VALUE && !write->author->copied) {
+        SYN_TRY(syn_require_scriptable(script->world, write->pool->type, write->column->property));
+    }
+    return script->author.guard(self, write);
 }
 
 static syn_entity make_instance(duk_context *context) {
+    syn_script *script = syn_script_of(context);
     syn_text prefab = syn_require_parameters(context, 0);
     duk_get_prop_string(context, 1, "parent");
     syn_entity parent = syn_optional_entity(context, -1, "the parent");
-    syn_entity root = 0;
-    syn_check(context, syn_scene_instantiate_as(
-                           syn_script_of(context)->world, &syn_script_of(context)->author,
-                           (const uint8_t *)prefab.data, prefab.length, parent, &root));
-    syn_quota_charge_subtree(context, root);
+    duk_idx_t top = duk_get_top(context);
     duk_get_prop_string(context, 1, "overrides");
-    if (!duk_is_undefined(context, -1)) {
-        apply_overrides(context, -1, root);
-    }
+    syn_overrides overrides =
+        duk_is_undefined(context, -1) ? (syn_overrides){0} : convert_overrides(context);
+    syn_author author = script->author;
+    SYN_ASSERT(author.self == script);
+    author.guard = guard_instance;
+    syn_entity root = 0;
+    syn_check(context,
+              syn_scene_instantiate_as(script->world, &author, (const uint8_t *)prefab.data,
+                                       prefab.length, parent, &overrides, &root));
+    duk_set_top(context, top);
+    syn_quota_charge_subtree(context, root);
     return root;
 }
 

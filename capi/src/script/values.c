@@ -92,23 +92,10 @@ static const char *kind_of(duk_context *context, duk_idx_t index) {
     return is_list(context, index) ? "an array" : "an object";
 }
 
-/* A write in progress. Reading an array or an object may run the script, so it holds no row. */
-typedef struct assignment {
-    duk_context *context;
-    syn_world *world;
-    syn_component component;
-    uint32_t key;
-} assignment;
-
-static syn_status refuse(const assignment *target, const char *prefix, const char *kind) {
-    char text[64];
-    snprintf(text, sizeof text, "%s%s", prefix, kind);
-    return syn_refuse_value(target->world, target->component, target->key, SYN_TEXT(text));
-}
-
-static syn_status assign(const assignment *target, syn_value value) {
-    return syn_set_property_as(target->world, &syn_script_of(target->context)->author,
-                               target->component, target->key, &value);
+/* Stands for a value that no property takes. */
+static syn_value describe(duk_context *context, const char *prefix, const char *kind) {
+    const char *text = duk_push_sprintf(context, "%s%s", prefix, kind);
+    return (syn_value){.type = SYN_VALUE_NONE, .as.text = syn_text_of(text)};
 }
 
 static float narrow(double number) {
@@ -119,32 +106,23 @@ static float narrow(double number) {
     return fabs(number) > FLT_MAX ? (float)copysign(FLT_MAX, number) : (float)number;
 }
 
-static syn_status assign_list(const assignment *target, duk_idx_t index) {
-    duk_context *context = target->context;
+static syn_value convert_list(duk_context *context, duk_idx_t index) {
     duk_size_t count = duk_get_length(context, index);
     syn_value vector = {.type = syn_vector_type(count)};
     if (vector.type == SYN_VALUE_NONE) {
         char length[24];
         snprintf(length, sizeof length, "%lu", (unsigned long)count);
-        return refuse(target, "an array of length ", length);
+        return describe(context, "an array of length ", length);
     }
     for (uint32_t lane = 0; lane < count; lane++) {
         duk_get_prop_index(context, index, lane);
         if (!duk_is_number(context, -1)) {
-            return refuse(target, "an array with ", kind_of(context, -1));
+            return describe(context, "an array with ", kind_of(context, -1));
         }
         vector.as.vector[lane] = narrow(duk_get_number(context, -1));
         duk_pop(context);
     }
-    return assign(target, vector);
-}
-
-static syn_status assign_text(const assignment *target, syn_value value) {
-    syn_quota_allow_text(target->context, target->component, target->key, value.as.text.length);
-    SYN_TRY(assign(target, value));
-    syn_quota_note_text(syn_script_of(target->context), target->component, target->key,
-                        value.as.text.length);
-    return SYN_OK;
+    return vector;
 }
 
 /* Appends the string at `index` and a NUL to the buffer at `packed`, and gives the new length. */
@@ -163,8 +141,7 @@ static uint32_t pack(duk_context *context, duk_idx_t packed, uint32_t length, du
     return needed;
 }
 
-static syn_status assign_map(const assignment *target, duk_idx_t index) {
-    duk_context *context = target->context;
+static syn_value convert_map(duk_context *context, duk_idx_t index) {
     syn_value map = {.type = SYN_VALUE_MAP};
     duk_push_dynamic_buffer(context, 1);
     duk_idx_t packed = duk_get_top_index(context);
@@ -172,7 +149,7 @@ static syn_status assign_map(const assignment *target, duk_idx_t index) {
     uint32_t length = 0;
     while (length <= SYN_MAX_VALUE_BYTES && duk_next(context, packed + 1, true)) {
         if (!syn_is_string(context, -1)) {
-            return refuse(target, "an object with ", kind_of(context, -1));
+            return describe(context, "an object with ", kind_of(context, -1));
         }
         length = pack(context, packed, length, -2, "a key of the map");
         length = pack(context, packed, length, -1, "a value of the map");
@@ -180,33 +157,51 @@ static syn_status assign_map(const assignment *target, duk_idx_t index) {
         duk_pop_2(context);
     }
     map.as.text = (syn_text){duk_get_buffer(context, packed, NULL), length};
-    return assign_text(target, map);
+    return map;
 }
 
-static syn_status assign_other(const assignment *target, duk_idx_t index, syn_value_type type) {
-    duk_context *context = target->context;
+syn_value syn_convert_value(duk_context *context, duk_idx_t index, bool may_be_map) {
+    index = duk_normalize_index(context, index);
     if (duk_is_boolean(context, index)) {
-        return assign(target, (syn_value){.type = SYN_VALUE_BOOL,
-                                          .as.boolean = duk_get_boolean(context, index)});
+        return (syn_value){.type = SYN_VALUE_BOOL, .as.boolean = duk_get_boolean(context, index)};
     }
     if (syn_is_string(context, index)) {
-        syn_text text = syn_require_text(context, index, "the value");
-        return assign_text(target, (syn_value){.type = SYN_VALUE_STRING, .as.text = text});
+        return (syn_value){.type = SYN_VALUE_STRING,
+                           .as.text = syn_require_text(context, index, "the value")};
     }
     if (is_list(context, index)) {
-        return assign_list(target, index);
+        return convert_list(context, index);
     }
-    if (type == SYN_VALUE_MAP && is_plain_object(context, index)) {
-        return assign_map(target, index);
+    if (may_be_map && is_plain_object(context, index)) {
+        return convert_map(context, index);
     }
-    return refuse(target, "", kind_of(context, index));
+    return describe(context, "", kind_of(context, index));
 }
 
+static syn_status assign(duk_context *context, syn_component component, uint32_t key,
+                         const syn_value *value) {
+    syn_script *script = syn_script_of(context);
+    if (value->type == SYN_VALUE_NONE) {
+        return syn_refuse_value(script->world, component, key, value->as.text.data,
+                                value->as.text.length);
+    }
+    bool is_blob = syn_is_blob_type(value->type);
+    if (is_blob) {
+        syn_quota_allow_text(context, component, key, value->as.text.length);
+    }
+    SYN_TRY(syn_set_property_as(script->world, &script->author, component, key, value));
+    if (is_blob) {
+        syn_quota_note_text(script, component, key, value->as.text.length);
+    }
+    return SYN_OK;
+}
+
+/* Reading an array or an object may run the script, so this holds no row. */
 static SYN_NOINLINE syn_status assign_value(duk_context *context, duk_idx_t index,
                                             syn_component component, const syn_property *property) {
-    assignment target = {context, syn_script_of(context)->world, component, property->key};
     duk_idx_t top = duk_get_top(context);
-    syn_status status = assign_other(&target, duk_normalize_index(context, index), property->type);
+    syn_value value = syn_convert_value(context, index, property->type == SYN_VALUE_MAP);
+    syn_status status = assign(context, component, property->key, &value);
     duk_set_top(context, top);
     return status;
 }

@@ -148,6 +148,7 @@ FIXED_STRUCT(syn_text, "Slice")
 FIXED_STRUCT(syn_value, "NativeValue")
 FIXED_STRUCT(syn_id, "EntityUid")
 FIXED_STRUCT(syn_pose, "GlobalPose")
+%ignore syn_override;
 %ignore syn_value_as;
 %namewarn("") "as";
 
@@ -193,6 +194,11 @@ SPAN(syn_entity *out_entities, capacity, "Span<ulong>")
 SPAN(syn_component *out_components, capacity, "Span<ulong>")
 SPAN(const float *lanes, lane_count, "ReadOnlySpan<float>")
 SPAN(float *out_lanes, lane_count, "Span<float>")
+
+/* NativeOverrides lays these out, in memory that needs no pinning. */
+SLICE(const syn_override *overrides, override_count, "Slice")
+%typemap(csin) (const syn_override *overrides, uint32_t override_count) "$csinput"
+PASS(const syn_text *root_name, "Slice*", "Slice*", "$csinput")
 
 /* The lengths of these two follow from other parameters. */
 PASS(syn_entity *out_entities, "ulong*", "ulong*", "$csinput")

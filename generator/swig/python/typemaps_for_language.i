@@ -186,6 +186,20 @@ TEXT(url, false)
 }
 %typemap(freearg) const syn_value *value { Py_XDECREF(owner$argnum); }
 
+%typemap(in) const syn_text *root_name (syn_text name) {
+    if ($input != Py_None) {
+        if (!python_to_text($input, &name)) SWIG_fail;
+        $1 = &name;
+    }
+}
+
+%typemap(in) (const syn_override *overrides, uint32_t override_count) (PyObject *owners = NULL) {
+    if (!(owners = PyList_New(0)) || !python_to_overrides($input, owners, &$1, &$2)) SWIG_fail;
+}
+%typemap(freearg) (const syn_override *overrides, uint32_t override_count) {
+    Py_XDECREF(owners$argnum);
+}
+
 %typemap(in) const syn_value *map (syn_value map) {
     void *data = NULL;
     map.type = SYN_VALUE_MAP;

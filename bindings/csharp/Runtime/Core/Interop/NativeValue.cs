@@ -1,14 +1,16 @@
 using System.Collections.Generic;
 using System.Numerics;
 using System.Runtime.InteropServices;
+using System.Text;
 
 namespace Syntity.Interop
 {
-    /// <summary>A <c>syn_value</c> that the library gave.</summary>
+    /// <summary>A <c>syn_value</c> that the library gave, or is to be given.</summary>
     [StructLayout(LayoutKind.Explicit, Size = 24)]
     internal readonly struct NativeValue
     {
         [FieldOffset(0)] private readonly PropertyType _type;
+        [FieldOffset(4)] private readonly uint _count;
         [FieldOffset(8)] private readonly Flag _boolean;
         [FieldOffset(8)] private readonly long _integer;
         [FieldOffset(8)] private readonly Slice _text;
@@ -16,6 +18,33 @@ namespace Syntity.Interop
         [FieldOffset(12)] private readonly float _y;
         [FieldOffset(16)] private readonly float _z;
         [FieldOffset(20)] private readonly float _w;
+
+        /// <summary>A bool or an int.</summary>
+        public NativeValue(PropertyType type, long integer) : this() => (_type, _integer) = (type, integer);
+
+        public NativeValue(PropertyType type, Vector4 lanes) : this() =>
+            (_type, _x, _y, _z, _w) = (type, lanes.X, lanes.Y, lanes.Z, lanes.W);
+
+        public NativeValue(PropertyType type, Slice text, uint count) : this() => (_type, _text, _count) = (type, text, count);
+
+        /// <summary>Gives a map's entries as the library takes them, or null if one holds null.</summary>
+        public static string? Pack(IReadOnlyDictionary<string, string> map, out uint count)
+        {
+            var packed = new StringBuilder();
+            count = 0;
+            foreach ((string key, string text) in map)
+            {
+                if (key == null || text == null)
+                {
+                    return null;
+                }
+
+                packed.Append(key).Append('\0').Append(text).Append('\0');
+                count++;
+            }
+
+            return packed.ToString();
+        }
 
         public PropertyValue Copy() => _type switch
         {

@@ -28,6 +28,9 @@ namespace Syntity.Interop
 
         public Slice Slice { get; }
 
+        /// <summary>Memory for the caller to free with <see cref="Marshal.FreeHGlobal"/>, in place of <see cref="Dispose"/>, or zero.</summary>
+        public IntPtr Allocation => _allocation;
+
         public void Dispose()
         {
             if (_allocation != IntPtr.Zero)

@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
 using System.Numerics;
+using Syntity.Interop;
 
 namespace Syntity
 {
@@ -118,6 +119,18 @@ namespace Syntity
             PropertyType.Vector4 => $"[{Spell(_lanes.X, _lanes.Y, _lanes.Z, _lanes.W)}]",
             PropertyType.Map => "{" + string.Join(", ", AsMap().Select(entry => $"{entry.Key}: {entry.Value}")) + "}",
             _ => "null",
+        };
+
+        /// <summary>The <c>value</c> of a <c>syn_override</c>, which is all zero where <see cref="Unnarrowed"/> stands for it.</summary>
+        internal NativeValue ToNative(NativeOverrides memory) => Type switch
+        {
+            PropertyType.None => memory.Text(Type, "null"),
+            PropertyType.Bool or PropertyType.Int => new NativeValue(Type, _integer),
+            PropertyType.String => memory.Text(Type, (string)this),
+            PropertyType.Map => NativeValue.Pack(AsMap(), out uint count) is string packed
+                ? memory.Text(Type, packed, count)
+                : memory.Text(PropertyType.None, "a map that holds null"),
+            _ => Unnarrowed == null ? new NativeValue(Type, _lanes) : default,
         };
 
         private static string Spell(params float[] numbers) =>

@@ -1,7 +1,6 @@
 using System;
 using System.Collections.Generic;
 using System.Numerics;
-using System.Text;
 using Syntity.Interop;
 
 namespace Syntity
@@ -155,21 +154,10 @@ namespace Syntity
 
         public void SetMap(PropertyRef property, IReadOnlyDictionary<string, string> value)
         {
-            var packed = new StringBuilder();
-            uint count = 0;
-            foreach ((string key, string text) in value ?? throw Refusal(property, "null"))
-            {
-                if (key == null || text == null)
-                {
-                    throw Refusal(property, "a map that holds null");
-                }
-
-                packed.Append(key).Append('\0').Append(text).Append('\0');
-                count++;
-            }
-
+            string packed = NativeValue.Pack(value ?? throw Refusal(property, "null"), out uint count) ??
+                throw Refusal(property, "a map that holds null");
             using Call call = Enter();
-            call.Check(Native.syn_set_map(call.World, Handle, property.Resolve(call, Handle), packed.ToString(), count));
+            call.Check(Native.syn_set_map(call.World, Handle, property.Resolve(call, Handle), packed, count));
         }
 
         private void SetNumber(PropertyRef property, double value)

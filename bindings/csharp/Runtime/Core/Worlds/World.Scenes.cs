@@ -41,26 +41,17 @@ namespace Syntity
         }
 
         /// <inheritdoc cref="Instantiate(string, Entity?, IEnumerable{KeyValuePair{string, PropertyValue}}, string)"/>
-        public Entity Instantiate(
+        public unsafe Entity Instantiate(
             ReadOnlySpan<byte> prefab, Entity? parent = null, IEnumerable<KeyValuePair<string, PropertyValue>>? overrides = null,
             string? name = null)
         {
+            using var memory = new NativeOverrides();
+            Slice converted = overrides == null ? default : memory.Convert(overrides);
+            Slice rootName = memory.Encode(name ?? "", nameof(name));
             using Call call = Gate.Enter();
-            using Transaction transaction = BeginTransaction();
-            call.Check(Native.syn_scene_instantiate(call.World, prefab, HandleOf(parent), out ulong handle));
-            var root = new Entity(this, handle);
-            if (name != null)
-            {
-                root.Name = name;
-            }
-
-            foreach ((string path, PropertyValue value) in overrides ?? Array.Empty<KeyValuePair<string, PropertyValue>>())
-            {
-                root[path] = value;
-            }
-
-            transaction.Commit();
-            return root;
+            call.Check(Native.syn_scene_instantiate_with(
+                call.World, prefab, HandleOf(parent), name == null ? null : &rootName, converted, out ulong root));
+            return new Entity(this, root);
         }
 
         internal string SceneOf(ulong root)
