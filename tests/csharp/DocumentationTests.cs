@@ -170,6 +170,20 @@ public class DocumentationTests(Server server) : ServerTest(server)
         Assert.Contains(bob.ReadEvents(), happened => happened.Name == "yourTurn");
     }
 
+    [Fact]
+    public void SmoothMotion()
+    {
+        World world = Join("Alice");
+        EntityComponent transform = world.CreateEntity("Ball").AddComponent("Transform");
+        transform["position"] = Vector3.One;
+
+        var smooth = new Interpolator(world, delay: 0.1);
+        var position = (Vector3)smooth.Get(transform, "position"); // in each frame, after Tick
+        var rotation = (Quaternion)smooth.Get(transform, "rotation");
+
+        Assert.Equal((Vector3.One, Quaternion.Identity), (position, rotation));
+    }
+
     private sealed class Printed : List<string?>
     {
         public void WriteLine(object line) => Add(line.ToString());
