@@ -49,13 +49,24 @@ static void record_pool(syn_space *space, const syn_pool *pool) {
 }
 
 void syn_types_note_edit(syn_space *space, const syn_entry *entries, uint32_t count) {
+    /* An edit names the same few again and again. */
+    const void *noted[16] = {0};
     for (const syn_entry *entry = entries; entry < entries + count; entry++) {
-        if (entry->kind == SYN_ENTRY_ADD) {
-            record_pool(space, space->world->pools.items[entry->pool]);
-        } else if (entry->kind == SYN_ENTRY_VALUE && !(entry->flags & SYN_ENTRY_IMPLIED)) {
-            const syn_pool *pool = space->world->pools.items[entry->pool];
-            record_column(space, pool, pool->columns.items[entry->column]);
+        bool is_write = entry->kind == SYN_ENTRY_VALUE && !(entry->flags & SYN_ENTRY_IMPLIED);
+        if (!is_write && entry->kind != SYN_ENTRY_ADD) {
+            continue;
         }
+        const syn_pool *pool = space->world->pools.items[entry->pool];
+        const syn_column *column = is_write ? pool->columns.items[entry->column] : NULL;
+        const void *subject = column ? (const void *)column : pool;
+        const void **place =
+            &noted[(entry->pool * 5U + (column ? entry->column + 1U : 0)) % SYN_COUNT_OF(noted)];
+        if (*place != subject && column) {
+            record_column(space, pool, column);
+        } else if (*place != subject) {
+            record_pool(space, pool);
+        }
+        *place = subject;
     }
 }
 

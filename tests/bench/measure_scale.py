@@ -10,6 +10,7 @@ COUNTS = (1_000, 10_000, 100_000, 1_000_000)
 UNITS = {
     "create": ("ms", 1e3),
     "memory": ("MiB", 2**-20),
+    "memory_left": ("MiB", 2**-20),
     "idle_tick": ("µs", 1e6),
     "busy_tick": ("µs", 1e6),
     "connected_tick": ("µs", 1e6),
@@ -26,6 +27,7 @@ UNITS = {
 def measure_size(count: int) -> dict[str, float]:
     program = PROGRAMS / "bench_scale"
     steps: dict[str, float] = run_program(program, "offline", count)
+    steps |= run_program(program, "shrink", count)
     with syntity_server() as server:
         steps |= run_program(program, "upload", count, server.url())
         steps |= run_program(program, "join", count, server.url())

@@ -79,11 +79,11 @@ COMPARED = [
     Row("set_connected", "Write, tick, send, and take the answer", "entt::meta", 2.5, PENDING),
     Row("apply", "Receive and apply another peer's write", "entt::meta", 2.5, LOOKUP),
     Row("set_connected_js", "`set_connected` in JavaScript", "@colyseus/schema", 0.3, SENDING),
-    Row("iterate", "position += k, in a C system", "EnTT view", 0.6, CHECKED_CHUNKS),
+    Row("iterate", "position += k, in a C system", "EnTT view", 0.7, CHECKED_CHUNKS),
     Row("join", "A query over two components", "EnTT view", 1, CHECKED_CHUNKS),
-    Row("create", "Make an entity with both components", "EnTT", 2, BOOKKEEPING),
-    Row("add_remove", "Remove a component and add it again", "EnTT", 1.5, BOOKKEEPING),
-    Row("memory", "Resident, for each entity", "EnTT", 1.6, IDENTITY),
+    Row("create", "Make an entity with both components", "EnTT", 1.5, BOOKKEEPING),
+    Row("add_remove", "Remove a component and add it again", "EnTT", 1.2, BOOKKEEPING),
+    Row("memory", "Resident, for each entity", "EnTT", 1.3, IDENTITY),
     Row("bytes_one", "One float changes; headers aside", "Colyseus", 1),
     Row(
         "bytes_one_with_headers",
@@ -152,6 +152,7 @@ CLUSTER = [
 SCALED = [
     Row("create", "Create, and write a position and a gain"),
     Row("memory", "The world's memory"),
+    Row("memory_left", "The same, after destroying the oldest 99%"),
     Row("idle_tick", "A tick with no change"),
     Row("busy_tick", "100 writes, and a tick whose system visits them"),
     Row("connected_tick", "The same while connected"),

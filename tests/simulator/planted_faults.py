@@ -101,8 +101,8 @@ FAULTS = {
         ".was_found = journal->entries.count < entry_count",
     ),
     "a_write_after_an_ensure_is_not_sent": (
-        "capi/src/world/edit_component.c",
-        "!syn_is_repeat_wanted(world, author, &entry)",
+        "capi/src/world/edit_value.c",
+        "!is_repeat_wanted(world, author, component, column)",
         "!author->replays",
     ),
     "a_move_does_not_wait_for_the_save": (

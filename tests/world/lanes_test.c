@@ -22,6 +22,24 @@ static void one_bad_lane_is_found_anywhere(void **state) {
     }
 }
 
+static void every_range_agrees_with_plain_comparisons(void **state) {
+    (void)state;
+    const float numbers[] = {-INFINITY, -3, -2, -1, -0.0F, 0, 1, 2, 3, INFINITY, NAN, -NAN};
+    enum { COUNT = sizeof numbers / sizeof *numbers };
+    for (size_t choice = 0; choice < (size_t)COUNT * COUNT * COUNT * COUNT; choice++) {
+        float lowest = numbers[choice % COUNT];
+        float highest = numbers[choice / COUNT % COUNT];
+        float usual = numbers[choice / COUNT / COUNT % COUNT];
+        float odd = numbers[choice / COUNT / COUNT / COUNT];
+        float lanes[64];
+        for (size_t lane = 0; lane < 64; lane++) {
+            lanes[lane] = lane == choice % 61 ? odd : usual;
+        }
+        assert_int_equal(syn_lanes_within(lanes, 64, lowest, highest),
+                         usual >= lowest && usual <= highest && odd >= lowest && odd <= highest);
+    }
+}
+
 static void one_changed_byte_marks_its_cell_alone(void **state) {
     (void)state;
     for (uint32_t size = 4; size <= 16; size += 4) {
@@ -52,6 +70,7 @@ static void copies_stop_at_their_size(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_bad_lane_is_found_anywhere),
+        cmocka_unit_test(every_range_agrees_with_plain_comparisons),
         cmocka_unit_test(one_changed_byte_marks_its_cell_alone),
         cmocka_unit_test(copies_stop_at_their_size),
     };

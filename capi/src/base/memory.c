@@ -3,6 +3,16 @@
 #include "base/common.h"
 #include "syntity/allocator.h"
 
+#if defined(_WIN32)
+#include <windows.h>
+#elif !defined(__EMSCRIPTEN__)
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
+
 // NOLINTBEGIN(*-non-const-global-variables): memory outlives any one engine or world.
 static syn_allocator supplied;
 static atomic_bool has_allocated;
@@ -61,4 +71,47 @@ void syn_free(void *memory) {
     } else if (memory) {
         supplied.release(supplied.user, memory);
     }
+}
+
+/* A page that is given back reads as it was or as zeros, depending on the system. */
+static void give_back_pages(uint8_t *start, size_t size) {
+#if defined(__EMSCRIPTEN__)
+    /* WebAssembly's memory only grows. */
+    (void)start;
+    (void)size;
+#else
+#if defined(_WIN32)
+    size_t page = 4096;
+#else
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+#endif
+    size_t skipped = (page - (uintptr_t)start % page) % page;
+    if (size < skipped + page) {
+        return;
+    }
+    size = (size - skipped) / page * page;
+#if defined(_WIN32)
+    (void)VirtualAlloc(start + skipped, size, MEM_RESET, PAGE_READWRITE);
+#elif defined(__APPLE__)
+    (void)madvise(start + skipped, size, MADV_FREE);
+#else
+    (void)madvise(start + skipped, size, MADV_DONTNEED);
+#endif
+#endif
+}
+
+void syn_discard(void *items, size_t start, size_t count, size_t item_size) {
+    if (items) {
+        uint8_t *first = memset((uint8_t *)items + start * item_size, 0, count * item_size);
+        /* The pages of a host's allocator are its own affair. */
+        give_back_pages(first, supplied.allocate ? 0 : count * item_size);
+    }
+}
+
+void syn_return_freed_memory(void) {
+#if defined(__GLIBC__)
+    if (!supplied.allocate) {
+        (void)malloc_trim(0);
+    }
+#endif
 }

@@ -9,4 +9,11 @@ void *syn_calloc(size_t count, size_t size);
 void *syn_realloc(void *memory, size_t size);
 void syn_free(void *memory);
 
+/** Zeroes `count` items of an array from `start` on, and lets the system have the pages that lie
+ * within them until they are next written. Does nothing for a NULL array. */
+void syn_discard(void *items, size_t start, size_t count, size_t item_size);
+
+/** Lets the system have what has been freed, where the C library would keep it. */
+void syn_return_freed_memory(void);
+
 #endif

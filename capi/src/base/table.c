@@ -29,31 +29,42 @@ uint64_t *syn_table_find(const syn_table *table, uint64_t high, uint64_t low) {
     return slot->used ? &slot->value : NULL;
 }
 
-bool syn_table_reserve(syn_table *table, uint32_t extra) {
-    uint64_t needed = ((uint64_t)table->count + extra) * 3 / 2 + 1;
-    if (needed <= table->capacity) {
-        return true;
-    }
+static uint64_t room_for(uint64_t count) {
+    return count * 3 / 2 + 1;
+}
+
+static bool rebuild(syn_table *table, uint64_t needed) {
     if (needed > (1U << 30)) {
         return false;
     }
-    syn_table grown = {.count = table->count, .capacity = 8, .seed = table->seed};
-    while (grown.capacity < needed) {
-        grown.capacity *= 2;
+    syn_table rebuilt = {.count = table->count, .capacity = 8, .seed = table->seed};
+    while (rebuilt.capacity < needed) {
+        rebuilt.capacity *= 2;
     }
-    grown.slots = syn_calloc(grown.capacity, sizeof *grown.slots);
-    if (!grown.slots) {
+    rebuilt.slots = syn_calloc(rebuilt.capacity, sizeof *rebuilt.slots);
+    if (!rebuilt.slots) {
         return false;
     }
     for (uint32_t index = 0; index < table->capacity; index++) {
         const syn_table_slot *slot = &table->slots[index];
         if (slot->used) {
-            *probe(&grown, slot->high, slot->low) = *slot;
+            *probe(&rebuilt, slot->high, slot->low) = *slot;
         }
     }
     syn_free(table->slots);
-    *table = grown;
+    *table = rebuilt;
     return true;
+}
+
+bool syn_table_reserve(syn_table *table, uint32_t extra) {
+    uint64_t needed = room_for((uint64_t)table->count + extra);
+    return needed <= table->capacity || rebuild(table, needed);
+}
+
+void syn_table_shrink(syn_table *table) {
+    if (room_for(table->count) <= table->capacity / 16) {
+        (void)rebuild(table, room_for(table->count) * 2);
+    }
 }
 
 bool syn_table_put(syn_table *table, uint64_t high, uint64_t low, uint64_t value) {

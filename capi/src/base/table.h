@@ -28,6 +28,9 @@ uint64_t *syn_table_find(const syn_table *table, uint64_t high, uint64_t low);
 /** Makes room so that `extra` puts cannot fail. */
 bool syn_table_reserve(syn_table *table, uint32_t extra);
 
+/** Gives back the memory of a table that is nearly empty, and ends what was reserved. */
+void syn_table_shrink(syn_table *table);
+
 /** Adds or replaces. False when out of memory. */
 bool syn_table_put(syn_table *table, uint64_t high, uint64_t low, uint64_t value);
 

@@ -47,7 +47,7 @@ syn_status syn_run_suspend(syn_client *client) {
 }
 
 /* Makes way for a record that takes up to `bytes`, or at least that many if it is not known. */
-static syn_status start_record(syn_client *client, uint64_t bytes) {
+SYN_NOINLINE static syn_status start_record(syn_client *client, uint64_t bytes) {
     const syn_open_batch *open = &client->pending.open;
     SYN_TRY(syn_run_close(client));
     uint64_t used = syn_open_bytes(open);
@@ -71,7 +71,7 @@ static syn_status check_room(syn_client *client, uint64_t extra) {
     uint32_t most = client->session.max_batch_bytes > SYN_MAX_PENDING_BYTES
                         ? client->session.max_batch_bytes
                         : SYN_MAX_PENDING_BYTES;
-    if (syn_pending_bytes(client) + extra > most) {
+    if (client->pending.sealed_bytes + syn_open_bytes(&client->pending.open) + extra > most) {
         return syn_fail(client->world, SYN_ERR_LIMIT,
                         "%u bytes of edits wait for the server, which is the limit: flush first",
                         most);
@@ -110,7 +110,7 @@ syn_status syn_pending_request(syn_client *client, syn_request_kind kind, syn_id
 
 /* Says, once in a batch, under which epoch this world holds something. It goes among the
  * definitions, so that it comes before the writes even while they wait in the run. */
-static bool state_epoch(syn_client *client, syn_id entity, syn_type_id type_id) {
+SYN_NOINLINE static bool state_epoch(syn_client *client, syn_id entity, syn_type_id type_id) {
     syn_open_batch *open = &client->pending.open;
     syn_hold *hold = syn_holds_find(&client->rules.holds, entity, type_id);
     if (!hold || hold->peer != client->world->peer || hold->stated_in == open->serial ||
@@ -274,8 +274,8 @@ static void write_entries(syn_client *client, const syn_entry *entries, uint32_t
     syn_encode_values(encoder, out);
 }
 
-static syn_status record_group(syn_client *client, syn_group_author author,
-                               const syn_entry *entries, uint32_t count) {
+SYN_NOINLINE static syn_status record_group(syn_client *client, syn_group_author author,
+                                            const syn_entry *entries, uint32_t count) {
     syn_open_batch *open = &client->pending.open;
     SYN_TRY(check_messages(client, entries, count));
     SYN_TRY(start_record(client, 0));
@@ -318,7 +318,8 @@ static void note_lasting(syn_client *client, const syn_entry *entries, uint32_t 
     }
 }
 
-static syn_status record(void *self, const syn_entry *entries, uint32_t count, syn_edit_kind kind) {
+static inline syn_status record(void *self, const syn_entry *entries, uint32_t count,
+                                syn_edit_kind kind) {
     syn_client *client = self;
     if (kind == SYN_EDIT_REMOTE) {
         syn_rebase_settle(client, entries);
@@ -348,6 +349,11 @@ static syn_status record(void *self, const syn_entry *entries, uint32_t count, s
     return status;
 }
 
+/* The same code, which the compiler specialises for the commonest edit. */
+SYN_FLATTEN static syn_status record_write(void *self, const syn_entry *entry) {
+    return record(self, entry, 1, SYN_EDIT_LONE);
+}
+
 /* Another peer may be making the same entity or component with other values. Until the server has
  * answered, even a write that changes nothing here must therefore be sent. */
 static bool may_merge(void *self, const syn_entry *entry) {
@@ -363,5 +369,5 @@ static bool may_merge(void *self, const syn_entry *entry) {
 }
 
 syn_recorder syn_pending_recorder(syn_client *client) {
-    return (syn_recorder){client, record, may_merge};
+    return (syn_recorder){client, record, record_write, may_merge};
 }

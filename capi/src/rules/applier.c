@@ -4,7 +4,7 @@
 #include "schema/validate.h"
 #include "world/edit.h"
 
-enum { WRITES_AT_ONCE = 32 };
+enum { WRITES_AT_ONCE = 32, STEPS_AHEAD = 8 };
 
 static uint32_t find_entity(const syn_applier *applier, syn_id id) {
     return syn_entities_find(&applier->world->entities, id);
@@ -170,7 +170,8 @@ static syn_status bind_shape(syn_applier *applier, syn_shape *shape) {
     for (syn_reader reader = shape->properties; reader.left > 0;) {
         uint32_t key = syn_read_u32(&reader);
         uint32_t type = syn_read_u32(&reader);
-        syn_default given = {.value = syn_read_typed(&reader, type)};
+        syn_default given = {0};
+        syn_read_typed(&reader, type, &given.value);
         syn_status status = bind_column(applier, pool, key, type, &given.column);
         if (status != SYN_OK && status != SYN_ERR_CONFLICT && !does_without(applier, status)) {
             return status;
@@ -276,20 +277,50 @@ static syn_ref find_target(const syn_applier *applier, const syn_pool *pool,
                   : (syn_ref){0};
 }
 
-/* A lookup is a chain of cache misses. Those of different writes overlap if they come together. */
-static void find_targets(const syn_applier *applier, const syn_column_definition *definition,
-                         const syn_decoded_value *writes, uint32_t count, syn_ref *out_targets) {
-    uint32_t entities[WRITES_AT_ONCE];
+/* A lookup is a chain of cache misses. Those of different writes overlap if they come together. It
+ * gives a guess for each: some component of its entity, or none. */
+static void guess_targets(const syn_applier *applier, const syn_column_definition *definition,
+                          const syn_decoded_value *writes, uint32_t count, syn_ref *out_targets) {
+    const syn_world *world = applier->world;
+    const syn_entities *entities = &world->entities;
+    const uint32_t *buckets[WRITES_AT_ONCE];
+    uint32_t prefixes[WRITES_AT_ONCE];
     for (uint32_t index = 0; index < count; index++) {
-        entities[index] = find_entity(applier, writes[index].entity);
+        syn_id id = writes[index].entity;
+        bool is_same = index > 0 && id.high == writes[index - 1].entity.high &&
+                       id.low >> 32 == writes[index - 1].entity.low >> 32;
+        prefixes[index] = is_same ? prefixes[index - 1] : syn_find_prefix(entities, id);
+        buckets[index] = syn_bucket_of(entities, prefixes[index], (uint32_t)id.low);
+        SYN_PREFETCH(buckets[index]);
     }
     for (uint32_t index = 0; index < count; index++) {
-        syn_ref found = syn_find_component(applier->world, entities[index], definition->pool,
-                                           writes[index].component);
-        if (found.pool) {
-            SYN_PREFETCH(syn_column_at(definition->column, found.row));
+        SYN_PREFETCH(&entities->slots[*buckets[index]]);
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        uint32_t slot = syn_find_in_bucket(entities, *buckets[index], prefixes[index],
+                                           (uint32_t)writes[index].entity.low);
+        out_targets[index] = syn_first_linked(world, slot);
+        if (out_targets[index].pool) {
+            SYN_PREFETCH(syn_row_of(out_targets[index]));
         }
-        out_targets[index] = found;
+    }
+    /* Each round takes one step along every list that has not reached its component. */
+    bool is_walking = true;
+    for (uint32_t round = 0; is_walking && round < STEPS_AHEAD; round++) {
+        is_walking = false;
+        for (uint32_t index = 0; index < count; index++) {
+            syn_ref *target = &out_targets[index];
+            if (target->pool && target->pool != definition->pool) {
+                *target = syn_next_linked(world, *target);
+                is_walking = true;
+                if (target->pool) {
+                    SYN_PREFETCH(syn_row_of(*target));
+                }
+            }
+            if (target->pool == definition->pool) {
+                SYN_PREFETCH(syn_column_at(definition->column, target->row));
+            }
+        }
     }
 }
 
@@ -303,7 +334,7 @@ SYN_NOINLINE static syn_status refuse_absent(const syn_applier *applier,
                     syn_describe_entity(applier->world, entity).text);
 }
 
-/* `component` is none unless it was found ahead of its turn. */
+/* `component` is a guess. */
 static syn_status store_value(syn_applier *applier, syn_column_definition *definition,
                               const syn_decoded_value *write, syn_ref component) {
     if (!definition->column) {
@@ -314,7 +345,8 @@ static syn_status store_value(syn_applier *applier, syn_column_definition *defin
     if (is_left_out(applier, definition->pool)) {
         return pass_over(applier);
     }
-    if (!component.pool || !syn_ref_visible(component)) {
+    if (component.pool != definition->pool || !syn_ref_visible(component) ||
+        syn_ref_id(component) != write->component) {
         component = find_target(applier, definition->pool, write);
     }
     const syn_overlay *overlay = applier->overlay;
@@ -337,7 +369,7 @@ static syn_status apply_writes(syn_applier *applier, syn_column_definition *defi
     syn_ref targets[WRITES_AT_ONCE];
     bool looks_ahead = definition->column && count > 1;
     if (looks_ahead) {
-        find_targets(applier, definition, writes, count, targets);
+        guess_targets(applier, definition, writes, count, targets);
     }
     bool is_loose = applier->decoder.allowed == SYN_VALUES_ALONE;
     for (uint32_t index = 0; index < count; index++) {

@@ -124,7 +124,7 @@ static bool column_holds(syn_execution *execution, const syn_pool *pool, const s
          step++) {
         uint32_t row = (execution->last_found_row + step) % pool->row_count;
         execution->rows_searched++;
-        if (!(pool->rows[row].flags & SYN_FLAG_FREE) &&
+        if ((pool->rows[row].stamp & SYN_IN_USE) &&
             syn_cell_holds(column, syn_column_cell(column, row), value)) {
             execution->last_found_row = row;
             return true;

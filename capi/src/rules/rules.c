@@ -86,10 +86,12 @@ syn_status syn_fail_held(syn_world *world, uint32_t entity, syn_type_id type_id,
                     syn_describe_entity(world, entity).text);
 }
 
-static syn_status check_authority(const syn_rules *rules, const syn_writer *writer, uint32_t entity,
-                                  syn_type_id type_id) {
+static syn_status check_authority(const syn_rules *rules, const syn_writer *writer,
+                                  const syn_write *write, syn_type_id type_id) {
     syn_world *world = rules->world;
-    syn_peer holder = syn_rules_holder(rules, entity, type_id);
+    uint32_t entity = write->entity;
+    bool may_be_held = write->lifetime == SYN_LIFETIME_SESSION || !syn_holds_empty(&rules->holds);
+    syn_peer holder = may_be_held ? syn_rules_holder(rules, entity, type_id) : 0;
     if (holder && holder != writer->peer) {
         return syn_fail_held(world, entity, type_id, holder);
     }
@@ -156,8 +158,7 @@ static syn_status check_component(const syn_rules *rules, const syn_writer *writ
             syn_rules_need_role(rules, writer, SYN_ROLE_ADMIN, "add, change or remove a Script"));
     }
     SYN_TRY(check_dispute(rules, write));
-    return writer->restoring ? SYN_OK
-                             : check_authority(rules, writer, write->entity, write->pool->type_id);
+    return writer->restoring ? SYN_OK : check_authority(rules, writer, write, write->pool->type_id);
 }
 
 syn_status syn_rules_check(const syn_rules *rules, const syn_writer *writer,
@@ -169,8 +170,7 @@ syn_status syn_rules_check(const syn_rules *rules, const syn_writer *writer,
     case SYN_ENTRY_NAME:
         return check_session(rules, writer, write->entity);
     case SYN_ENTRY_PARENT:
-        return writer->restoring ? SYN_OK
-                                 : check_authority(rules, writer, write->entity, SYN_TRANSFORM);
+        return writer->restoring ? SYN_OK : check_authority(rules, writer, write, SYN_TRANSFORM);
     case SYN_ENTRY_ADD:
     case SYN_ENTRY_REMOVE:
     case SYN_ENTRY_VALUE:

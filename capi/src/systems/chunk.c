@@ -27,8 +27,14 @@ static syn_status fill(syn_world *world, const syn_query_state *query, syn_view 
     syn_ref component = run_of(world, query, view->field);
     if (component.pool) {
         SYN_TRY(syn_packed_select(world, &view->packed, component.pool));
+    }
+    if (component.pool && view->packed.column->stride) {
         syn_lanes_copy(view->values, syn_column_at(view->packed.column, component.row),
                        (size_t)query->chunk_rows * size);
+        return SYN_OK;
+    }
+    if (component.pool) {
+        syn_cells_fill(view->values, view->packed.column->default_cell, query->chunk_rows, size);
         return SYN_OK;
     }
     const syn_cell zero = {0};
@@ -45,18 +51,20 @@ static syn_status add_view(syn_world *world, syn_query_state *query, uint32_t fi
                            const syn_property *property) {
     if (query->view_count == query->views.count) {
         size_t size = SYN_CHUNK_ROWS * (sizeof(syn_cell) + sizeof(syn_replaced));
-        uint8_t *values = SYN_RESERVE(query->views, 1) ? syn_malloc(size) : NULL;
-        if (!values) {
+        uint8_t *block = SYN_RESERVE(query->views, 1) ? syn_malloc(size + SYN_LINE_BYTES) : NULL;
+        if (!block) {
             return syn_fail_memory(world);
         }
-        query->views.items[query->views.count++] = (syn_view){.values = values};
+        query->views.items[query->views.count++] = (syn_view){.block = block};
     }
     syn_view *view = &query->views.items[query->view_count];
+    uint8_t *values = syn_align_to_line(view->block);
     *view = (syn_view){.field = field,
                        .property = property,
                        .packed = {.name = property->name, .type = property->type},
-                       .values = view->values,
-                       .replaced = (void *)(view->values + SYN_CHUNK_ROWS * sizeof(syn_cell))};
+                       .block = view->block,
+                       .values = values,
+                       .replaced = (void *)(values + SYN_CHUNK_ROWS * sizeof(syn_cell))};
     const syn_field *source = &query->fields[field];
     if (!source->type->is_interface) {
         view->packed.pool = source->pools.items[0];
@@ -174,7 +182,8 @@ static syn_status check_view(syn_world *world, const syn_query_state *query, syn
 
 static syn_status store_view(syn_world *world, const syn_query_state *query, syn_view *view) {
     syn_ref first = run_of(world, query, view->field);
-    if (!first.pool || !syn_is_packed_as_stored(view->packed.type)) {
+    if (!first.pool || !view->packed.column->stride ||
+        !syn_is_packed_as_stored(view->packed.type)) {
         return for_each_change(world, query, view, syn_packed_store);
     }
     syn_packed_store_run(world, view->packed.column, first.row, view->values, query->chunk_rows);

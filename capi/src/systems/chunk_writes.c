@@ -39,8 +39,7 @@ void syn_chunks_follow(void *self, syn_ref component, const syn_column *column, 
     const syn_systems *systems = self;
     const syn_system_state *system = systems->running;
     /* A component that returns under its old handle gets its values while it is still hidden. */
-    uint64_t handle = syn_handle(syn_row_of(component)->stamp & ~SYN_HIDDEN, component.pool->index,
-                                 component.row);
+    uint64_t handle = syn_ref_handle(component);
     for (uint32_t index = 0; column->property && index < system->queries.count; index++) {
         syn_query_state *query = system->queries.items[index];
         for (uint32_t place = 0; place < query->view_count; place++) {

@@ -12,7 +12,7 @@ void syn_query_free(syn_systems *systems, syn_query_state *query) {
         syn_bitset_free(&query->candidates.items[index]);
     }
     for (uint32_t index = 0; index < query->views.count; index++) {
-        syn_free(query->views.items[index].values);
+        syn_free(query->views.items[index].block);
     }
     syn_blob_release(query->name);
     syn_free(query->without.items);

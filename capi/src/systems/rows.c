@@ -290,6 +290,9 @@ static bool find_runs(syn_query_state *query) {
     return true;
 }
 
+/* A query that had far more rows than it last found gives their memory back. */
+enum { KEPT_HANDLES = 1 << 18 };
+
 syn_status syn_query_build(syn_world *world, syn_query_state *query) {
     const syn_systems *systems = syn_systems_of(world);
     if (query->system && query->system != systems->running) {
@@ -302,6 +305,9 @@ syn_status syn_query_build(syn_world *world, syn_query_state *query) {
         return SYN_OK;
     }
     uint32_t lead = leading_field(query);
+    if (query->rows.capacity > KEPT_HANDLES && query->rows.count < query->rows.capacity / 8) {
+        SYN_ARRAY_FREE(query->rows);
+    }
     query->rows.count = query->row_count = 0;
     query->built_version = version_of(world, query);
     query->built =

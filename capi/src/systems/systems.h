@@ -53,8 +53,9 @@ typedef struct syn_view {
     bool written;
     bool storing;
     bool has_replaced;
+    uint8_t *block; /**< The allocation that holds the next two. */
     uint8_t *values;
-    syn_replaced *replaced; /**< For each row, if `has_replaced`. Part of the block of `values`. */
+    syn_replaced *replaced; /**< For each row, if `has_replaced`. */
 } syn_view;
 
 typedef struct syn_query_state {

@@ -1,11 +1,10 @@
 #include "wire/bytes.h"
 
 #include "base/text.h"
-#include "schema/value_types.h"
 
-enum { MAX_NUMBER_BYTES = 10, KEPT_CAPACITY = 1 << 16 };
+enum { KEPT_CAPACITY = 1 << 16 };
 
-uint64_t syn_read_number(syn_reader *reader) {
+uint64_t syn_read_long_number(syn_reader *reader) {
     uint64_t number = 0;
     for (uint32_t shift = 0; shift < 64; shift += 7) {
         uint8_t byte = syn_read_byte(reader);
@@ -19,15 +18,6 @@ uint64_t syn_read_number(syn_reader *reader) {
     }
     syn_reader_fail(reader);
     return 0;
-}
-
-uint64_t syn_read_at_most(syn_reader *reader, uint64_t most) {
-    uint64_t number = syn_read_number(reader);
-    if (number > most) {
-        syn_reader_fail(reader);
-        return 0;
-    }
-    return number;
 }
 
 int64_t syn_read_signed(syn_reader *reader) {
@@ -85,26 +75,6 @@ syn_status syn_read_status(syn_reader *reader) {
     return (syn_status)-code;
 }
 
-syn_value syn_read_typed(syn_reader *reader, uint32_t type) {
-    syn_value value = {0};
-    value.type = (syn_value_type)type;
-    const syn_value_descriptor *descriptor = syn_descriptor_of(value.type);
-    if (descriptor->codec == SYN_CODEC_WORDS) {
-        for (uint32_t lane = 0; lane < descriptor->lane_count; lane++) {
-            uint32_t bits = (uint32_t)syn_read_fixed(reader, sizeof bits);
-            memcpy(&value.as.vector[lane], &bits, sizeof bits);
-        }
-    } else if (descriptor->codec == SYN_CODEC_SIGNED) {
-        value.as.integer = syn_read_signed(reader);
-    } else if (descriptor->codec == SYN_CODEC_FLAG) {
-        value.as.boolean = syn_read_at_most(reader, 1);
-    } else if (descriptor->blob) {
-        value.as.text = syn_read_bytes(reader);
-        value.count = descriptor->blob->count ? descriptor->blob->count(value.as.text) : 0;
-    }
-    return value;
-}
-
 bool syn_read_record(syn_reader *reader, uint8_t *out_kind, syn_reader *out_fields) {
     if (reader->left == 0) {
         return false;
@@ -113,22 +83,6 @@ bool syn_read_record(syn_reader *reader, uint8_t *out_kind, syn_reader *out_fiel
     syn_text fields = syn_read_bytes(reader);
     *out_fields = syn_reader_of((const uint8_t *)fields.data, fields.length);
     return !reader->failed;
-}
-
-static uint32_t spell_number(uint64_t number, uint8_t bytes[MAX_NUMBER_BYTES]) {
-    uint32_t length = 0;
-    for (; number >= 0x80; number >>= 7) {
-        bytes[length++] = (uint8_t)(number | 0x80);
-    }
-    bytes[length++] = (uint8_t)number;
-    return length;
-}
-
-void syn_write_number(syn_buffer *out, uint64_t number) {
-    if (out->capacity - out->length > MAX_NUMBER_BYTES ||
-        syn_buffer_reserve(out, MAX_NUMBER_BYTES)) {
-        out->length += spell_number(number, out->data + out->length);
-    }
 }
 
 void syn_write_signed(syn_buffer *out, int64_t number) {
@@ -157,28 +111,11 @@ void syn_write_status(syn_buffer *out, syn_status status) {
     syn_write_number(out, (uint64_t) - (int64_t)status);
 }
 
-void syn_write_typed(syn_buffer *out, const syn_value *value) {
-    const syn_value_descriptor *descriptor = syn_descriptor_of(value->type);
-    if (descriptor->codec == SYN_CODEC_WORDS) {
-        for (uint32_t lane = 0; lane < descriptor->lane_count; lane++) {
-            uint32_t bits = 0;
-            memcpy(&bits, &value->as.vector[lane], sizeof bits);
-            syn_write_fixed(out, bits, sizeof bits);
-        }
-    } else if (descriptor->codec == SYN_CODEC_SIGNED) {
-        syn_write_signed(out, value->as.integer);
-    } else if (descriptor->codec == SYN_CODEC_FLAG) {
-        syn_buffer_append_byte(out, value->as.boolean);
-    } else {
-        syn_write_text(out, value->as.text);
-    }
-}
-
 /* Most records are short, so one byte is left for the length, and the rest move if it takes more.
  */
 uint32_t syn_record_begin(syn_buffer *out, syn_record_kind kind) {
     uint32_t start = out->length;
-    syn_write_fixed(out, kind, 2);
+    syn_buffer_append(out, (const uint8_t[]){(uint8_t)kind, 0}, 2);
     return start;
 }
 
@@ -186,17 +123,18 @@ void syn_record_end(syn_buffer *out, uint32_t start) {
     if (out->failed) {
         return;
     }
-    uint8_t spelt[MAX_NUMBER_BYTES];
+    uint8_t spelt[SYN_MAX_NUMBER_BYTES];
     uint32_t length = out->length - start - 2;
-    uint32_t size = spell_number(length, spelt);
+    uint32_t size = syn_spell_number(length, spelt);
     if (size > 1) {
         if (!syn_buffer_reserve(out, size - 1)) {
             return;
         }
         memmove(out->data + start + 1 + size, out->data + start + 2, length);
         out->length += size - 1;
+        memcpy(out->data + start + 2, spelt + 1, size - 1);
     }
-    memcpy(out->data + start + 1, spelt, size);
+    out->data[start + 1] = spelt[0];
 }
 
 void syn_buffer_recycle(syn_buffer *buffer) {

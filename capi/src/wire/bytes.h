@@ -6,8 +6,9 @@
 #define SYN_WIRE_BYTES_H
 
 #include "base/buffer.h"
-#include "syntity/value.h"
+#include "schema/value_types.h"
 #include "wire/format.h"
+#include "world/pool.h"
 
 typedef struct syn_reader {
     const uint8_t *at;
@@ -33,10 +34,25 @@ static inline uint8_t syn_read_byte(syn_reader *reader) {
     return *reader->at++;
 }
 
-uint64_t syn_read_number(syn_reader *reader);
+uint64_t syn_read_long_number(syn_reader *reader);
+
+static inline uint64_t syn_read_number(syn_reader *reader) {
+    if (SYN_LIKELY(reader->left > 0 && *reader->at < 0x80)) {
+        reader->left--;
+        return *reader->at++;
+    }
+    return syn_read_long_number(reader);
+}
 
 /** Fails for a number above `most`. */
-uint64_t syn_read_at_most(syn_reader *reader, uint64_t most);
+static inline uint64_t syn_read_at_most(syn_reader *reader, uint64_t most) {
+    uint64_t number = syn_read_number(reader);
+    if (number > most) {
+        syn_reader_fail(reader);
+        return 0;
+    }
+    return number;
+}
 
 static inline uint32_t syn_read_u32(syn_reader *reader) {
     return (uint32_t)syn_read_at_most(reader, UINT32_MAX);
@@ -59,18 +75,70 @@ syn_text syn_read_utf8(syn_reader *reader, uint32_t most);
 syn_status syn_read_status(syn_reader *reader);
 
 /** Checks the form alone. `type` is at most SYN_MAX_VALUE_TYPE, and may be opaque. */
-syn_value syn_read_typed(syn_reader *reader, uint32_t type);
+static inline void syn_read_typed(syn_reader *reader, uint32_t type, syn_value *out_value) {
+    *out_value = (syn_value){.type = (syn_value_type)type};
+    const syn_value_descriptor *descriptor = syn_descriptor_of(out_value->type);
+    if (descriptor->codec == SYN_CODEC_WORDS) {
+        if (reader->left < descriptor->packed_size) {
+            syn_reader_fail(reader);
+            return;
+        }
+        syn_copy_cell(&out_value->as, reader->at, descriptor->packed_size);
+        reader->at += descriptor->packed_size;
+        reader->left -= descriptor->packed_size;
+    } else if (descriptor->codec == SYN_CODEC_SIGNED) {
+        out_value->as.integer = syn_read_signed(reader);
+    } else if (descriptor->codec == SYN_CODEC_FLAG) {
+        out_value->as.boolean = syn_read_at_most(reader, 1);
+    } else if (descriptor->blob) {
+        out_value->as.text = syn_read_bytes(reader);
+        out_value->count =
+            descriptor->blob->count ? descriptor->blob->count(out_value->as.text) : 0;
+    }
+}
 
 /** Takes the next record. False at the end, and on failure. */
 bool syn_read_record(syn_reader *reader, uint8_t *out_kind, syn_reader *out_fields);
 
-void syn_write_number(syn_buffer *out, uint64_t number);
+#define SYN_MAX_NUMBER_BYTES 10
+
+static inline uint32_t syn_spell_number(uint64_t number, uint8_t bytes[SYN_MAX_NUMBER_BYTES]) {
+    uint32_t length = 0;
+    for (; number >= 0x80; number >>= 7) {
+        bytes[length++] = (uint8_t)(number | 0x80);
+    }
+    bytes[length++] = (uint8_t)number;
+    return length;
+}
+
+static inline void syn_write_number(syn_buffer *out, uint64_t number) {
+    if (out->capacity - out->length > SYN_MAX_NUMBER_BYTES ||
+        syn_buffer_reserve(out, SYN_MAX_NUMBER_BYTES)) {
+        out->length += syn_spell_number(number, out->data + out->length);
+    }
+}
+
 void syn_write_signed(syn_buffer *out, int64_t number);
 void syn_write_fixed(syn_buffer *out, uint64_t number, uint32_t size);
 void syn_write_id(syn_buffer *out, syn_id id);
 void syn_write_text(syn_buffer *out, syn_text text);
 void syn_write_status(syn_buffer *out, syn_status status);
-void syn_write_typed(syn_buffer *out, const syn_value *value);
+
+static inline void syn_write_cell(syn_buffer *out, syn_value_type type, syn_cell cell) {
+    const syn_value_descriptor *descriptor = syn_descriptor_of(type);
+    if (descriptor->codec == SYN_CODEC_WORDS) {
+        if (out->capacity - out->length > sizeof cell || syn_buffer_reserve(out, sizeof cell)) {
+            syn_store_cell(out->data + out->length, cell, sizeof cell);
+            out->length += descriptor->packed_size;
+        }
+    } else if (descriptor->codec == SYN_CODEC_SIGNED) {
+        syn_write_signed(out, cell.integer);
+    } else if (descriptor->codec == SYN_CODEC_FLAG) {
+        syn_buffer_append_byte(out, cell.boolean);
+    } else {
+        syn_write_text(out, syn_blob_text(cell.blob));
+    }
+}
 
 /** Starts a record, and gives its offset for syn_record_end. */
 uint32_t syn_record_begin(syn_buffer *out, syn_record_kind kind);

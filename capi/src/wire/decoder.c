@@ -154,7 +154,7 @@ SYN_FLATTEN bool syn_decode_values(syn_decoder *decoder, const syn_column_defini
         decoded->component = column->implied_component
                                  ? column->implied_component - 1
                                  : syn_read_at_most(reader, SYN_MAX_COMPONENT_ID);
-        decoded->value = syn_read_typed(reader, column->type);
+        syn_read_typed(reader, column->type, &decoded->value);
     }
     return !reader->failed;
 }

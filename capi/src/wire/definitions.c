@@ -59,7 +59,7 @@ static bool read_shape(syn_definitions *definitions, syn_reader *fields) {
     shape.properties = *fields;
     for (uint32_t count = 0; fields->left > 0; count++) {
         syn_read_at_most(fields, SYN_MAX_KEY);
-        syn_read_typed(fields, read_value_type(fields));
+        syn_read_typed(fields, read_value_type(fields), &(syn_value){0});
         if (count == SYN_MAX_PROPERTIES) {
             syn_reader_fail(fields);
         }

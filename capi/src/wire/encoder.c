@@ -7,6 +7,7 @@ enum {
     /* A column is defined once for each of these component ids, which then cost no byte. */
     IMPLIED_COMPONENT_IDS = 16,
     MAX_WAITING_VALUES = 1 << 16,
+    ENTRIES_AHEAD = 16,
     FEWEST_FOR_RADIX_SORT = 48,
     DIGITS = 1 << 9
 };
@@ -32,6 +33,7 @@ void syn_encoder_reset(syn_encoder *encoder) {
 
 void syn_encoder_forget_shapes(syn_encoder *encoder) {
     syn_table_free(&encoder->shapes);
+    memset(encoder->recent_shapes, 0, sizeof encoder->recent_shapes);
 }
 
 void syn_encoder_begin(syn_encoder *encoder, syn_peer author) {
@@ -53,24 +55,34 @@ static bool define(syn_encoder *encoder, uint32_t start, syn_table *table, uint6
     return true;
 }
 
-static bool refer(syn_encoder *encoder, syn_id id, syn_reference *out_reference) {
-    uint64_t middle = id.low >> 32;
-    if (encoder->prefixes.count == 0 || encoder->last_prefix.high != id.high ||
-        encoder->last_prefix.low >> 32 != middle) {
-        const uint64_t *found = syn_table_find(&encoder->prefixes, id.high, middle);
-        uint32_t index = found ? (uint32_t)*found : encoder->prefixes.count;
-        if (!found) {
-            uint32_t start = syn_record_begin(&encoder->definitions, SYN_RECORD_PREFIX);
-            syn_write_fixed(&encoder->definitions, id.high, 8);
-            syn_write_fixed(&encoder->definitions, middle, 4);
-            if (!define(encoder, start, &encoder->prefixes, id.high, middle, index)) {
-                return false;
-            }
+SYN_NOINLINE static bool switch_prefix(syn_encoder *encoder, uint64_t high, uint64_t middle) {
+    const uint64_t *found = syn_table_find(&encoder->prefixes, high, middle);
+    uint32_t index = found ? (uint32_t)*found : encoder->prefixes.count;
+    if (!found) {
+        uint32_t start = syn_record_begin(&encoder->definitions, SYN_RECORD_PREFIX);
+        syn_write_fixed(&encoder->definitions, high, 8);
+        syn_write_fixed(&encoder->definitions, middle, 4);
+        if (!define(encoder, start, &encoder->prefixes, high, middle, index)) {
+            return false;
         }
-        encoder->last_prefix = (syn_id){id.high, middle << 32 | index};
+    }
+    encoder->last_prefix = (syn_id){high, middle << 32 | index};
+    return true;
+}
+
+static inline bool refer(syn_encoder *encoder, syn_id id, syn_reference *out_reference) {
+    uint64_t middle = id.low >> 32;
+    bool is_last = encoder->prefixes.count > 0 && encoder->last_prefix.high == id.high &&
+                   encoder->last_prefix.low >> 32 == middle;
+    if (!is_last && !switch_prefix(encoder, id.high, middle)) {
+        return false;
     }
     *out_reference = (syn_reference){(uint32_t)encoder->last_prefix.low, (uint32_t)id.low};
     return true;
+}
+
+static syn_recent_definition *recent_for(syn_recent_definition *recent, uint64_t key) {
+    return &recent[(key ^ key >> 46) % SYN_RECENT_DEFINITIONS];
 }
 
 SYN_NOINLINE static bool define_column(syn_encoder *encoder, const syn_pool *pool,
@@ -97,19 +109,21 @@ static bool column_index(syn_encoder *encoder, syn_ref component, const syn_colu
     uint64_t id = syn_ref_id(component);
     uint64_t implied = id < IMPLIED_COMPONENT_IDS ? id + 1 : 0;
     uint64_t key = (uint64_t)(component.pool->index + 1) << 48 | implied << 32 | column->index;
-    if (key != encoder->last_column) {
+    syn_recent_definition *recent = recent_for(encoder->recent_columns, key);
+    if (recent->key != key) {
         const uint64_t *found = syn_table_find(&encoder->column_indices, key, 0);
         if (!found && !define_column(encoder, component.pool, column, implied, key)) {
             return false;
         }
-        encoder->last_column = key;
-        encoder->last_column_index = found ? (uint32_t)*found : encoder->columns.count - 1;
+        *recent =
+            (syn_recent_definition){key, found ? (uint32_t)*found : encoder->columns.count - 1};
     }
-    *out_index = encoder->last_column_index;
+    *out_index = recent->index;
     return true;
 }
 
-static bool shape_index(syn_encoder *encoder, const syn_pool *pool, uint32_t *out_index) {
+SYN_NOINLINE static bool find_shape(syn_encoder *encoder, const syn_pool *pool,
+                                    uint32_t *out_index) {
     const uint64_t *found = syn_table_find(&encoder->shapes, pool->index, 0);
     *out_index = found ? (uint32_t)*found : encoder->shape_count;
     if (found) {
@@ -122,16 +136,27 @@ static bool shape_index(syn_encoder *encoder, const syn_pool *pool, uint32_t *ou
     for (uint32_t index = 0; index < pool->known_count; index++) {
         const syn_column *column = pool->columns.items[index];
         if (!column->shadowed) {
-            syn_value value = syn_cell_value(column->type, column->default_cell);
             syn_write_number(out, column->key);
             syn_write_number(out, column->type);
-            syn_write_typed(out, &value);
+            syn_write_cell(out, column->type, column->default_cell);
         }
     }
     if (!define(encoder, start, &encoder->shapes, pool->index, 0, *out_index)) {
         return false;
     }
     encoder->shape_count++;
+    return true;
+}
+
+static bool shape_index(syn_encoder *encoder, const syn_pool *pool, uint32_t *out_index) {
+    syn_recent_definition *recent = recent_for(encoder->recent_shapes, pool->index + 1);
+    if (recent->key != pool->index + 1) {
+        if (!find_shape(encoder, pool, out_index)) {
+            return false;
+        }
+        *recent = (syn_recent_definition){pool->index + 1, *out_index};
+    }
+    *out_index = recent->index;
     return true;
 }
 
@@ -284,17 +309,16 @@ static void write_column(syn_encoder *encoder, syn_buffer *out, uint32_t column)
     for (uint32_t index = 0; index < defined->waiting.count; index++) {
         const syn_waiting_value *waiting = &defined->waiting.items[index];
         if (!is_overwritten(defined, index)) {
-            syn_value value = syn_cell_value(defined->type, waiting->cell);
             write_reference(encoder, out, waiting->entity);
             if (defined->states_component) {
                 syn_write_number(out, waiting->component);
             }
-            syn_write_typed(out, &value);
+            syn_write_cell(out, defined->type, waiting->cell);
         }
     }
 }
 
-void syn_encode_values(syn_encoder *encoder, syn_buffer *out) {
+SYN_NOINLINE void syn_encode_values(syn_encoder *encoder, syn_buffer *out) {
     for (uint32_t busy = 0; busy < encoder->busy_columns.count; busy++) {
         sort_values(&encoder->columns.items[encoder->busy_columns.items[busy]]);
         write_column(encoder, out, encoder->busy_columns.items[busy]);
@@ -313,10 +337,14 @@ static void write_value(syn_encoder *encoder, syn_buffer *out, uint32_t entity, 
     }
 }
 
-void syn_encode_writes(syn_encoder *encoder, syn_buffer *out, const syn_entry *entries,
-                       uint32_t count) {
+SYN_FLATTEN void syn_encode_writes(syn_encoder *encoder, syn_buffer *out, const syn_entry *entries,
+                                   uint32_t count) {
     const syn_world *world = encoder->world;
     for (const syn_entry *entry = entries; entry < entries + count; entry++) {
+        if (entries + count - entry > ENTRIES_AHEAD) {
+            SYN_PREFETCH(&world->entities.slots[entry[ENTRIES_AHEAD].entity]);
+            SYN_PREFETCH(syn_row_of(syn_entry_component(world, &entry[ENTRIES_AHEAD])));
+        }
         write_value(encoder, out, entry->entity, syn_entry_component(world, entry),
                     syn_entry_column(world, entry), entry->after.cell);
     }

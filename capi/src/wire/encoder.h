@@ -28,6 +28,14 @@ typedef struct syn_defined_column {
     SYN_ARRAY(syn_waiting_value) waiting;
 } syn_defined_column;
 
+/** What a table of definitions last gave for a key, which is never 0. */
+typedef struct syn_recent_definition {
+    uint64_t key;
+    uint32_t index;
+} syn_recent_definition;
+
+#define SYN_RECENT_DEFINITIONS 16U
+
 typedef enum syn_audience {
     SYN_FOR_SERVER, /**< Requests. */
     SYN_FOR_PEERS,  /**< Effects. */
@@ -41,10 +49,10 @@ typedef struct syn_encoder {
     syn_table prefixes;
     syn_id last_prefix; /**< With its index in the low 32 bits, while `prefixes` is not empty. */
     syn_table column_indices;
-    uint64_t last_column; /**< The key that was last looked up there, or 0; and what it gave. */
-    uint32_t last_column_index;
+    syn_recent_definition recent_columns[SYN_RECENT_DEFINITIONS];
     SYN_ARRAY(syn_defined_column) columns;
     syn_table shapes;
+    syn_recent_definition recent_shapes[SYN_RECENT_DEFINITIONS];
     uint32_t shape_count;
     SYN_ARRAY(uint32_t) busy_columns;
     uint32_t waiting_count;

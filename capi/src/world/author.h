@@ -3,6 +3,7 @@
 #define SYN_WORLD_AUTHOR_H
 
 #include "world/entry.h"
+#include "world/events.h"
 
 /** A change that is about to be made, for a guard to judge. */
 typedef struct syn_write {
@@ -32,11 +33,6 @@ typedef struct syn_author {
 
 /** The author of what is done through the public API. */
 extern const syn_author syn_host;
-
-/** Whether the change is this world's doing, and no repetition of what was decided elsewhere. */
-static inline bool syn_origin_is_own(uint32_t origin) {
-    return origin == SYN_ORIGIN_LOCAL || origin == SYN_ORIGIN_SCRIPT;
-}
 
 /** Whether a write changes what other worlds see. Messages are judged apart. */
 static inline bool syn_write_is_shared(const syn_write *write) {

@@ -30,28 +30,21 @@ static void set_held(syn_world *world, const syn_entry *change, bool held) {
 
 void syn_change_set_add(syn_world *world, syn_change_set *set, const syn_entry *entry) {
     SYN_ASSERT(syn_entry_changes_state(entry) && set->changes.count < set->changes.capacity);
-    syn_entry_retain(world, entry);
+    if (syn_entry_holds_references(world, entry)) {
+        set->holds_references = true;
+        syn_entry_retain(world, entry);
+    }
+    set->has_existence |= syn_entry_is_existence(entry);
     set_held(world, entry, true);
     set->changes.items[set->changes.count++] = *entry;
 }
 
 /* Zeroed memory costs nothing until it is touched, which copying the old marks would do. */
-SYN_NOINLINE static void grow_marks(syn_column *column) {
+void syn_column_grow_marks(syn_column *column) {
     uint32_t count = column->changes.pool->capacity;
     syn_free(column->marks);
     column->marks = syn_calloc(count, sizeof *column->marks);
     column->mark_count = column->marks ? count : 0;
-}
-
-void syn_change_set_add_write(syn_world *world, syn_change_set *set, const syn_entry *entry) {
-    syn_column *column = syn_entry_column(world, entry);
-    if (entry->row >= column->mark_count) {
-        grow_marks(column);
-    }
-    if (column->marks) {
-        column->marks[entry->row] = set->dropped + set->changes.count;
-    }
-    syn_change_set_add(world, set, entry);
 }
 
 void syn_change_amend(const syn_world *world, syn_entry *kept, const syn_entry *later) {
@@ -149,25 +142,32 @@ void syn_change_set_forget(syn_world *world, syn_change_set *set, uint32_t count
     SYN_ASSERT(count <= total);
     flag_touched(world, set, 0, set->flagged, false);
     bool has_existence = false;
-    for (uint32_t index = 0; index < count; index++) {
+    for (uint32_t index = 0; (set->has_existence || set->holds_references) && index < count;
+         index++) {
         if (syn_entry_is_existence(&changes[index])) {
             set_held(world, &changes[index], false);
             has_existence = true;
         }
-        syn_entry_release(world, &changes[index]);
+        if (set->holds_references) {
+            syn_entry_release(world, &changes[index]);
+        }
     }
     /* What was hidden or made twice is still held by the later change. */
     for (uint32_t index = count; has_existence && index < total; index++) {
         set_held(world, &changes[index], true);
     }
     for (uint32_t index = 0; has_existence && index < count; index++) {
-        syn_entry_reclaim(world, &changes[index]);
+        if (changes[index].kind == SYN_ENTRY_DESTROY || changes[index].kind == SYN_ENTRY_REMOVE) {
+            syn_entry_reclaim(world, &changes[index]);
+        }
     }
     set->dropped += count;
     set->changes.count = total - count;
     if (count > 0) {
         memmove(changes, changes + count, (size_t)(total - count) * sizeof *changes);
     }
+    set->has_existence &= count < total;
+    set->holds_references &= count < total;
     if (set->changes.count == 0 && set->changes.capacity > KEPT_CHANGES) {
         SYN_ARRAY_FREE(set->changes);
     }

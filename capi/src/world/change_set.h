@@ -15,6 +15,10 @@ typedef struct syn_change_set {
     SYN_ARRAY(syn_entry) changes;
     uint32_t dropped; /**< How many changes have left it. This plus an index outlasts forgetting. */
     uint32_t flagged; /**< How many at its start have set SYN_FLAG_TOUCHED. */
+    /* Whether any change may show or hide something, or hold a reference. Most sets of writes can
+     * be forgotten without a look at them. */
+    bool has_existence;
+    bool holds_references;
 } syn_change_set;
 
 /** What a change is about, by the names that it has in every world. */
@@ -45,8 +49,24 @@ static inline syn_status syn_change_set_reserve(syn_world *world, syn_change_set
 /** Appends a copy of an entry that changes state, of an edit that can no longer be undone. */
 void syn_change_set_add(syn_world *world, syn_change_set *set, const syn_entry *entry);
 
+void syn_column_grow_marks(syn_column *column);
+
 /** The same for a VALUE entry, and marks its cell so that syn_change_set_find can find it. */
-void syn_change_set_add_write(syn_world *world, syn_change_set *set, const syn_entry *entry);
+static inline void syn_change_set_add_write(syn_world *world, syn_change_set *set,
+                                            const syn_entry *entry) {
+    syn_column *column = syn_entry_column(world, entry);
+    if (entry->row >= column->mark_count) {
+        syn_column_grow_marks(column);
+    }
+    if (column->marks) {
+        column->marks[entry->row] = set->dropped + set->changes.count;
+    }
+    if (column->is_blob) {
+        syn_change_set_add(world, set, entry);
+    } else {
+        set->changes.items[set->changes.count++] = *entry;
+    }
+}
 
 /** The marked change to the same cell as a VALUE entry, if it is among the `last` newest; or NULL.
  * Marks only save work: one may be lost when its pool grows, or for want of memory. */

@@ -74,7 +74,7 @@ static void mark_poses(syn_world *world, uint32_t entity) {
     for (syn_ref component = syn_first_component(world, entity); component.pool;
          component = syn_next_component(world, component)) {
         const syn_type *type = component.pool->type;
-        uint32_t count = syn_pool_matches(component.pool, pose) ? pose->property_count : 0;
+        uint32_t count = component.pool->is_pose ? pose->property_count : 0;
         for (uint32_t index = 0; index < count; index++) {
             const syn_property *own = syn_schema_property_named(type, pose->properties[index].name);
             syn_column *column = component.pool->columns.items[own - type->properties];

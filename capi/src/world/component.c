@@ -20,14 +20,10 @@ static syn_ref find_named(const syn_world *world, uint32_t entity, syn_pool *poo
     return component;
 }
 
-static bool is_always_ensured(const syn_pool *pool) {
-    return pool->type_id == SYN_TRANSFORM || pool->type_id == SYN_SCRIPT;
-}
-
 syn_status syn_add_or_find(syn_world *world, const syn_author *author, uint32_t entity,
                            syn_pool *pool, syn_text name, bool ensure, syn_ref *out_component) {
     uint64_t id = SYN_NEW_ID;
-    if (ensure || is_always_ensured(pool)) {
+    if (ensure || pool->is_unique) {
         *out_component = find_named(world, entity, pool, name);
         if (out_component->pool) {
             return SYN_OK;
@@ -53,10 +49,9 @@ static syn_status add(syn_world *world, const syn_author *author, syn_entity ent
     return SYN_OK;
 }
 
-SYN_NOINLINE syn_status syn_component_add_as(syn_world *world, const syn_author *author,
-                                             syn_adding adding, syn_entity entity,
-                                             syn_type_id type_id, syn_text name,
-                                             syn_component *out_component) {
+syn_status syn_component_add_as(syn_world *world, const syn_author *author, syn_adding adding,
+                                syn_entity entity, syn_type_id type_id, syn_text name,
+                                syn_component *out_component) {
     syn_journal *journal = &world->journal;
     if (adding == SYN_ENSURE_INITIAL && journal->transactions == 0) {
         return syn_fail(world, SYN_ERR_STATE, "initial values need an open transaction");
@@ -71,19 +66,6 @@ SYN_NOINLINE syn_status syn_component_add_as(syn_world *world, const syn_author 
                            .was_found = journal->entries.count == entry_count};
     }
     return SYN_OK;
-}
-
-syn_status syn_component_add(syn_world *world, syn_entity entity, syn_type_id type_id,
-                             const char *name, uint32_t name_length, syn_component *out_component) {
-    SYN_REQUIRE(world, (name || !name_length) && out_component);
-    uint32_t slot = syn_peek_entity(world, entity);
-    syn_pool *pool = syn_find_pool(world, type_id);
-    if (SYN_LIKELY(slot && pool && pool->type && name_length == 0 && syn_is_unwatched(world)) &&
-        syn_add_plainly(world, slot, pool, is_always_ensured(pool), out_component)) {
-        return SYN_OK;
-    }
-    return syn_component_add_as(world, &syn_host, SYN_ADD, entity, type_id,
-                                (syn_text){name, name_length}, out_component);
 }
 
 syn_status syn_component_ensure(syn_world *world, syn_entity entity, syn_type_id type_id,
@@ -112,19 +94,9 @@ static syn_status remove_component(syn_world *world, const syn_author *author,
     return SYN_OK;
 }
 
-SYN_NOINLINE syn_status syn_component_remove_as(syn_world *world, const syn_author *author,
-                                                syn_component component) {
+syn_status syn_component_remove_as(syn_world *world, const syn_author *author,
+                                   syn_component component) {
     return syn_edit_result(world, remove_component(world, author, component));
-}
-
-syn_status syn_component_remove(syn_world *world, syn_component component) {
-    SYN_REQUIRE(world, true);
-    syn_ref target = syn_peek_component(world, component);
-    if (SYN_LIKELY(target.pool && syn_is_unwatched(world))) {
-        syn_remove_at_once(world, target);
-        return SYN_OK;
-    }
-    return syn_component_remove_as(world, &syn_host, component);
 }
 
 bool syn_component_is_alive(const syn_world *world, syn_component component) {

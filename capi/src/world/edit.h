@@ -52,8 +52,8 @@ syn_status syn_edit_value(syn_world *world, const syn_author *author, syn_ref co
                           syn_column *column, const syn_value *value);
 
 /** The same for a cell that is known to be valid. */
-syn_status syn_edit_cell(syn_world *world, const syn_author *author, syn_ref component,
-                         syn_column *column, syn_cell cell);
+syn_status syn_edit_cell(syn_world *world, const syn_author *author, syn_column *column,
+                         uint32_t row, syn_cell cell);
 
 syn_status syn_edit_message(syn_world *world, const syn_author *author, uint32_t entity,
                             syn_peer recipient, syn_text name, syn_text text);

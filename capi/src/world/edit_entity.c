@@ -5,7 +5,8 @@
 
 static syn_status take_slot(syn_world *world, const syn_id *id, uint32_t *out_slot) {
     syn_entities *entities = &world->entities;
-    if (syn_entities_reserve(entities)) {
+    if (syn_entities_reserve(entities, world->ids.first_stamp) &&
+        (id || syn_ids_are_ready(&world->ids) || syn_ids_renew(&world->ids, entities))) {
         *out_slot = id ? syn_take_slot_of(&world->ids, entities, *id)
                        : syn_take_new_slot(&world->ids, entities);
         return *out_slot ? SYN_OK : syn_fail_memory(world);
@@ -100,21 +101,6 @@ syn_status syn_edit_create(syn_world *world, const syn_author *author, const syn
     return SYN_OK;
 }
 
-bool syn_create_plainly(syn_world *world, syn_lifetime lifetime, syn_entity *out_entity) {
-    syn_entities *entities = &world->entities;
-    if (world->peer || entities->creators || !syn_entities_reserve(entities)) {
-        return false;
-    }
-    uint32_t slot = syn_take_new_slot(&world->ids, entities);
-    if (!slot) {
-        return false;
-    }
-    entities->slots[slot].lifetime = (uint8_t)lifetime;
-    syn_entities_set_visible(entities, slot, true);
-    *out_entity = syn_slot_handle(entities, slot);
-    return true;
-}
-
 static syn_status hide(syn_world *world, const syn_author *author, uint32_t entity) {
     SYN_TRY(set_parent(world, author, entity, 0, SYN_ENTRY_IMPLIED));
     SYN_TRY(syn_reserve_entry(world));
@@ -176,7 +162,7 @@ static syn_status destroy_unguarded(syn_world *world, const syn_author *author, 
 }
 
 syn_status syn_edit_destroy(syn_world *world, const syn_author *author, uint32_t entity) {
-    SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_DESTROY, entity, NULL, NULL));
+    SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_DESTROY, entity, NULL));
     return destroy_unguarded(world, author, entity);
 }
 
@@ -186,7 +172,7 @@ syn_status syn_edit_destroy_tree(syn_world *world, const syn_author *author, uin
 }
 
 syn_status syn_edit_restore(syn_world *world, const syn_author *author) {
-    SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_RESTORE, 0, NULL, NULL));
+    SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_RESTORE, 0, NULL));
     SYN_TRY(syn_reserve_entry(world));
     syn_commit_entry(world, author, &(syn_entry){.kind = SYN_ENTRY_RESTORE});
     for (uint32_t slot = 1; slot < world->entities.slot_count; slot++) {
@@ -206,7 +192,7 @@ syn_status syn_edit_hide(syn_world *world, const syn_author *author, uint32_t en
 
 syn_status syn_edit_name(syn_world *world, const syn_author *author, uint32_t entity,
                          syn_text name) {
-    SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_NAME, entity, NULL, NULL));
+    SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_NAME, entity, NULL));
     SYN_TRY(syn_check_text(world, "an entity's name", name, SYN_MAX_NAME_BYTES));
     syn_name *record = NULL;
     if (!syn_name_acquire(&world->entities, name, &record)) {
@@ -251,7 +237,7 @@ static syn_status check_parent(syn_world *world, uint32_t entity, uint32_t paren
 syn_status syn_edit_parent(syn_world *world, const syn_author *author, uint32_t entity,
                            uint32_t parent) {
     syn_entities *entities = &world->entities;
-    SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_PARENT, entity, NULL, NULL));
+    SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_PARENT, entity, NULL));
     if (parent) {
         SYN_TRY(check_parent(world, entity, parent));
         if (!syn_ensure_optional(&entities->links, entities->capacity, sizeof(syn_links))) {

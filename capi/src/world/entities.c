@@ -1,19 +1,12 @@
 #include "world/entities.h"
 
-#include "base/hash.h"
 #include "world/component_index.h"
 
-#define NO_PREFIX UINT32_MAX
-
-/* Neighbouring counters have neighbouring buckets, since they are made and sent in order. */
-static uint32_t *bucket_of(const syn_entities *entities, uint32_t prefix, uint32_t counter) {
-    uint64_t block = syn_mix(entities->seed ^ ((uint64_t)prefix << 32 | counter >> 8));
-    return &entities->buckets[((uint32_t)block + counter) & (entities->bucket_count - 1)];
-}
+_Static_assert(offsetof(syn_slot, next) == SYN_SPARE_LINK_OFFSET, "a free slot is in no bucket");
 
 static void index_slot(syn_entities *entities, uint32_t slot) {
     syn_slot *record = &entities->slots[slot];
-    uint32_t *bucket = bucket_of(entities, record->prefix, record->counter);
+    uint32_t *bucket = syn_bucket_of(entities, record->prefix, record->counter);
     record->next = *bucket;
     *bucket = slot;
 }
@@ -31,9 +24,9 @@ static bool grow(syn_entities *entities) {
         return false;
     }
     entities->capacity = capacity;
-    entities->bucket_count = capacity;
+    entities->bucket_bits = syn_lowest_bit(capacity);
     for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
-        if (!(entities->slots[slot].flags & SYN_FLAG_FREE)) {
+        if (entities->slots[slot].stamp & SYN_IN_USE) {
             index_slot(entities, slot);
         }
     }
@@ -41,12 +34,13 @@ static bool grow(syn_entities *entities) {
 }
 
 bool syn_entities_init(syn_entities *entities, uint64_t seed) {
-    *entities = (syn_entities){.seed = seed, .free_prefix = NO_PREFIX, .prefix_index.seed = seed};
+    *entities =
+        (syn_entities){.seed = seed, .free_prefix = SYN_NO_PREFIX, .prefix_index.seed = seed};
     if (!grow(entities)) {
         return false;
     }
     entities->slots[entities->slot_count++] =
-        (syn_slot){.stamp = SYN_HIDDEN, .flags = SYN_FLAG_FREE, .first_pool = SYN_NO_POOL};
+        (syn_slot){.stamp = SYN_IN_USE, .first_pool = SYN_NO_POOL};
     return true;
 }
 
@@ -62,20 +56,32 @@ void syn_entities_free(syn_entities *entities) {
     syn_free(entities->namings);
     syn_free(entities->creators);
     syn_free((void *)entities->indices);
+    syn_free(entities->spares.released.items);
     syn_free(entities->buckets);
     syn_free(entities->prefixes.items);
     syn_free(entities->name_buckets);
 }
 
+uint32_t syn_find_prefix(const syn_entities *entities, syn_id id) {
+    if (entities->recent_prefix < entities->prefixes.count) {
+        const syn_prefix *recent = &entities->prefixes.items[entities->recent_prefix];
+        if (recent->high == id.high && recent->middle == id.low >> 32 && recent->references > 0) {
+            return entities->recent_prefix;
+        }
+    }
+    const uint64_t *known = syn_table_find(&entities->prefix_index, id.high, id.low >> 32);
+    return known ? (uint32_t)*known : SYN_NO_PREFIX;
+}
+
 bool syn_prefix_acquire(syn_entities *entities, syn_id id, uint32_t *out_prefix) {
     uint32_t middle = (uint32_t)(id.low >> 32);
-    const uint64_t *known = syn_table_find(&entities->prefix_index, id.high, middle);
-    if (known) {
-        *out_prefix = (uint32_t)*known;
+    *out_prefix = syn_find_prefix(entities, id);
+    if (*out_prefix != SYN_NO_PREFIX) {
+        entities->recent_prefix = *out_prefix;
         entities->prefixes.items[*out_prefix].references++;
         return true;
     }
-    bool reuse = entities->free_prefix != NO_PREFIX;
+    bool reuse = entities->free_prefix != SYN_NO_PREFIX;
     uint32_t prefix = reuse ? entities->free_prefix : entities->prefixes.count;
     if (!SYN_RESERVE(entities->prefixes, 1) ||
         !syn_table_put(&entities->prefix_index, id.high, middle, prefix)) {
@@ -101,13 +107,12 @@ void syn_prefix_release(syn_entities *entities, uint32_t prefix) {
 }
 
 uint32_t syn_entities_find_any(const syn_entities *entities, syn_id id) {
-    const uint64_t *prefix = syn_table_find(&entities->prefix_index, id.high, id.low >> 32);
-    uint32_t slot = prefix ? *bucket_of(entities, (uint32_t)*prefix, (uint32_t)id.low) : 0;
-    while (slot && (entities->slots[slot].counter != (uint32_t)id.low ||
-                    entities->slots[slot].prefix != *prefix)) {
-        slot = entities->slots[slot].next;
-    }
-    return slot;
+    uint32_t prefix = syn_find_prefix(entities, id);
+    uint32_t counter = (uint32_t)id.low;
+    return prefix == SYN_NO_PREFIX
+               ? 0
+               : syn_find_in_bucket(entities, *syn_bucket_of(entities, prefix, counter), prefix,
+                                    counter);
 }
 
 uint32_t syn_entities_find(const syn_entities *entities, syn_id id) {
@@ -115,30 +120,37 @@ uint32_t syn_entities_find(const syn_entities *entities, syn_id id) {
     return syn_slot_visible(entities, slot) ? slot : 0;
 }
 
-bool syn_entities_grow(syn_entities *entities) {
-    return entities->slot_count < SYN_MAX_ROWS &&
-           (entities->slot_count < entities->capacity || grow(entities));
+bool syn_entities_grow(syn_entities *entities, uint32_t first_stamp) {
+    if (syn_spares_refill(&entities->spares, syn_entities_records(entities, first_stamp))) {
+        return true;
+    }
+    if (entities->slot_count == SYN_MAX_ROWS ||
+        (entities->slot_count == entities->capacity && !grow(entities))) {
+        return false;
+    }
+    entities->slot_count += syn_spares_extend(
+        &entities->spares, syn_entities_records(entities, first_stamp), entities->capacity);
+    return true;
 }
 
-uint32_t syn_entities_take(syn_entities *entities, uint32_t prefix, uint32_t counter,
-                           uint32_t first_stamp) {
-    uint32_t slot = entities->free_slot;
-    uint32_t stamp = first_stamp | SYN_HIDDEN;
-    if (slot) {
-        entities->free_slot = entities->slots[slot].next;
-        stamp = entities->slots[slot].stamp;
-    } else {
-        slot = entities->slot_count++;
+static void discard_slots(void *self, uint32_t start, uint32_t count) {
+    syn_entities *entities = self;
+    syn_discard(entities->links, start, count, sizeof *entities->links);
+    syn_discard(entities->namings, start, count, sizeof *entities->namings);
+    syn_discard(entities->creators, start, count, sizeof *entities->creators);
+    syn_discard((void *)entities->indices, start, count, sizeof(syn_component_index *));
+}
+
+SYN_NOINLINE static void trim(syn_entities *entities, syn_records slots) {
+    if (syn_spares_trim(&entities->spares, slots, discard_slots, entities)) {
+        syn_table_shrink(&entities->prefix_index);
+        syn_return_freed_memory();
     }
-    entities->slots[slot] =
-        (syn_slot){.stamp = stamp, .prefix = prefix, .counter = counter, .first_pool = SYN_NO_POOL};
-    index_slot(entities, slot);
-    return slot;
 }
 
 void syn_entities_release(syn_entities *entities, uint32_t slot, uint32_t first_stamp) {
     syn_slot *record = &entities->slots[slot];
-    uint32_t *link = bucket_of(entities, record->prefix, record->counter);
+    uint32_t *link = syn_bucket_of(entities, record->prefix, record->counter);
     while (*link != slot) {
         link = &entities->slots[*link].next;
     }
@@ -147,24 +159,9 @@ void syn_entities_release(syn_entities *entities, uint32_t slot, uint32_t first_
     if (syn_slot_name(entities, slot)) {
         syn_entities_set_name(entities, slot, NULL);
     }
-    record->flags = SYN_FLAG_FREE;
-    if (syn_stamp_advance(&record->stamp, first_stamp)) {
-        record->next = entities->free_slot;
-        entities->free_slot = slot;
-    }
-}
-
-void syn_entities_set_visible(syn_entities *entities, uint32_t slot, bool visible) {
-    entities->version++;
-    if (visible) {
-        entities->slots[slot].stamp &= ~SYN_HIDDEN;
-        entities->visible_count++;
-    } else {
-        entities->slots[slot].stamp |= SYN_HIDDEN;
-        entities->visible_count--;
-    }
-    if (syn_slot_name(entities, slot)) {
-        syn_name_list(entities, slot, visible);
+    syn_records slots = syn_entities_records(entities, first_stamp);
+    if (syn_spares_put(&entities->spares, slots, slot)) {
+        trim(entities, slots);
     }
 }
 

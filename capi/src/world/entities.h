@@ -6,6 +6,7 @@
 #ifndef SYN_WORLD_ENTITIES_H
 #define SYN_WORLD_ENTITIES_H
 
+#include "base/hash.h"
 #include "base/table.h"
 #include "syntity/entity.h"
 #include "world/pool.h"
@@ -21,7 +22,7 @@ typedef struct syn_slot {
     uint32_t stamp;
     uint32_t prefix;  /**< An index into `prefixes`, which may be reused once no entity has it. */
     uint32_t counter; /**< The low 32 bits of the id. */
-    uint32_t next;    /**< In its bucket of the id index, or among the free slots. */
+    uint32_t next;    /**< In its bucket of the id index. */
     unsigned first_row : 24;
     unsigned flags : 8;
     uint16_t first_pool;
@@ -58,16 +59,17 @@ typedef struct syn_entities {
     syn_slot *slots;
     uint32_t slot_count; /**< Slots ever used, 0 included. */
     uint32_t capacity;
-    uint32_t free_slot;
+    syn_spares spares;
     uint32_t visible_count;
     syn_links *links; /**< Like the next three, NULL until first needed. */
     syn_naming *namings;
     syn_peer *creators;
     syn_component_index **indices;
     uint32_t *buckets;
-    uint32_t bucket_count;
+    uint32_t bucket_bits; /**< There are two to this power. */
     SYN_ARRAY(syn_prefix) prefixes;
-    uint32_t free_prefix; /**< UINT32_MAX for none. */
+    uint32_t free_prefix;
+    uint32_t recent_prefix; /**< The last that was acquired, which is tried before the index. */
     syn_table prefix_index;
     syn_name **name_buckets;
     uint32_t name_bucket_count;
@@ -79,7 +81,7 @@ typedef struct syn_entities {
 } syn_entities;
 
 static inline bool syn_slot_visible(const syn_entities *entities, uint32_t slot) {
-    return !(entities->slots[slot].stamp & SYN_HIDDEN);
+    return entities->slots[slot].stamp & SYN_VISIBLE;
 }
 
 /** 0 for slot 0. */
@@ -118,6 +120,30 @@ static inline syn_name *syn_slot_name(const syn_entities *entities, uint32_t slo
     return entities->namings ? entities->namings[slot].name : NULL;
 }
 
+/** The counters of one prefix are made and sent in order, so they have neighbouring buckets, and
+ * share none until there are more of them than buckets. */
+static inline uint32_t *syn_bucket_of(const syn_entities *entities, uint32_t prefix,
+                                      uint32_t counter) {
+    uint32_t bits = entities->bucket_bits;
+    uint64_t offset = syn_mix(entities->seed ^ ((uint64_t)prefix << 32 | counter >> bits));
+    return &entities->buckets[((uint32_t)offset + counter) & ((1U << bits) - 1)];
+}
+
+/** The entity with this id, hidden or not, in the chain that starts at `slot`; or 0. */
+static inline uint32_t syn_find_in_bucket(const syn_entities *entities, uint32_t slot,
+                                          uint32_t prefix, uint32_t counter) {
+    while (slot &&
+           (entities->slots[slot].counter != counter || entities->slots[slot].prefix != prefix)) {
+        slot = entities->slots[slot].next;
+    }
+    return slot;
+}
+
+#define SYN_NO_PREFIX UINT32_MAX
+
+/** The index of the prefix of `id`, or SYN_NO_PREFIX. */
+uint32_t syn_find_prefix(const syn_entities *entities, syn_id id);
+
 /** The visible entity with this id, or 0. */
 uint32_t syn_entities_find(const syn_entities *entities, syn_id id);
 
@@ -150,22 +176,36 @@ uint32_t syn_entities_find_any(const syn_entities *entities, syn_id id);
 bool syn_prefix_acquire(syn_entities *entities, syn_id id, uint32_t *out_prefix);
 void syn_prefix_release(syn_entities *entities, uint32_t prefix);
 
-bool syn_entities_grow(syn_entities *entities);
+bool syn_entities_grow(syn_entities *entities, uint32_t first_stamp);
 
-/** Makes sure that the next syn_entities_take has a slot to give. */
-static inline bool syn_entities_reserve(syn_entities *entities) {
-    return entities->free_slot || syn_entities_grow(entities);
+/** Makes sure that the next syn_entities_take has a slot to give. New slots start at `first_stamp`.
+ */
+static inline bool syn_entities_reserve(syn_entities *entities, uint32_t first_stamp) {
+    return SYN_LIKELY(entities->spares.count > 0) || syn_entities_grow(entities, first_stamp);
 }
 
-/** Gives a hidden slot with this id. New slots start at `first_stamp`. */
-uint32_t syn_entities_take(syn_entities *entities, uint32_t prefix, uint32_t counter,
-                           uint32_t first_stamp);
+static inline syn_records syn_entities_records(const syn_entities *entities, uint32_t first_stamp) {
+    return (syn_records){entities->slots, sizeof(syn_slot), entities->slot_count, first_stamp};
+}
+
+/** Gives a hidden slot with this id. */
+static inline uint32_t syn_entities_take(syn_entities *entities, uint32_t prefix,
+                                         uint32_t counter) {
+    uint32_t slot = syn_spares_take(&entities->spares, syn_entities_records(entities, 0));
+    uint32_t *bucket = syn_bucket_of(entities, prefix, counter);
+    uint32_t next = *bucket;
+    *bucket = slot;
+    syn_slot *record = &entities->slots[slot];
+    *record = (syn_slot){.stamp = record->stamp | SYN_IN_USE,
+                         .prefix = prefix,
+                         .counter = counter,
+                         .next = next,
+                         .first_pool = SYN_NO_POOL};
+    return slot;
+}
 
 /** Forgets a hidden entity's id and name, and ends its handles for good. */
 void syn_entities_release(syn_entities *entities, uint32_t slot, uint32_t first_stamp);
-
-/** Shows or hides an entity, in the name index too. */
-void syn_entities_set_visible(syn_entities *entities, uint32_t slot, bool visible);
 
 /** Needs `links`. */
 void syn_entities_set_parent(syn_entities *entities, uint32_t slot, uint32_t parent);
@@ -179,5 +219,16 @@ void syn_entities_set_name(syn_entities *entities, uint32_t slot, syn_name *name
 
 /** Adds the entity to those of its name, or takes it out. */
 void syn_name_list(syn_entities *entities, uint32_t slot, bool listed);
+
+/** Shows or hides an entity, in the name index too. */
+static inline void syn_entities_set_visible(syn_entities *entities, uint32_t slot, bool visible) {
+    syn_slot *record = &entities->slots[slot];
+    record->stamp = visible ? record->stamp | SYN_VISIBLE : record->stamp & ~SYN_VISIBLE;
+    entities->visible_count += visible ? 1 : UINT32_MAX;
+    entities->version++;
+    if (syn_slot_name(entities, slot)) {
+        syn_name_list(entities, slot, visible);
+    }
+}
 
 #endif

@@ -21,9 +21,9 @@ static syn_status build(syn_world *world, const syn_author *author, const syn_id
     return SYN_OK;
 }
 
-SYN_NOINLINE static syn_status create(syn_world *world, const syn_author *author, const syn_id *id,
-                                      syn_text name, syn_entity parent, syn_lifetime lifetime,
-                                      syn_entity *out_entity) {
+static syn_status create(syn_world *world, const syn_author *author, const syn_id *id,
+                         syn_text name, syn_entity parent, syn_lifetime lifetime,
+                         syn_entity *out_entity) {
     uint32_t parent_slot = 0;
     uint32_t slot = 0;
     SYN_TRY(syn_resolve_entity_or_none(world, parent, &parent_slot));
@@ -41,17 +41,6 @@ syn_status syn_entity_create_as(syn_world *world, const syn_author *author, syn_
                                 syn_entity parent, syn_lifetime lifetime, syn_entity *out_entity) {
     *out_entity = 0;
     return syn_edit_result(world, create(world, author, NULL, name, parent, lifetime, out_entity));
-}
-
-syn_status syn_entity_create(syn_world *world, const char *name, uint32_t name_length,
-                             syn_entity parent, syn_lifetime lifetime, syn_entity *out_entity) {
-    SYN_REQUIRE(world, out_entity && (uint32_t)lifetime <= SYN_LIFETIME_LOCAL);
-    if (!name_length && !parent && syn_is_unwatched(world) &&
-        syn_create_plainly(world, lifetime, out_entity)) {
-        return SYN_OK;
-    }
-    return syn_entity_create_as(world, &syn_host, (syn_text){name, name_length}, parent, lifetime,
-                                out_entity);
 }
 
 /* The counter stays 0, which is the cheapest to send. A local entity has an id of its own, so that

@@ -13,8 +13,20 @@ typedef struct syn_held_event {
     syn_blob *text;
 } syn_held_event;
 
+/** The event of a lone write, which is spelt out only when it is read or another must follow it.
+ * Until then no edit has begun, so its entity is still there. */
+typedef struct syn_write_event {
+    syn_component component;
+    unsigned entity : 24;
+    unsigned origin : 8;
+    uint16_t key;
+    uint16_t number;
+} syn_write_event;
+
 typedef struct syn_event_queue {
     SYN_ARRAY(syn_held_event) held;
+    SYN_ARRAY(syn_write_event) writes; /**< These follow `held`. */
+    uint32_t writes_read;
     uint64_t mask;
     uint32_t read;
     uint32_t limit;
@@ -24,6 +36,18 @@ typedef struct syn_event_queue {
     syn_blob *last_name;  /**< The texts of the one that the host is reading. */
     syn_blob *last_text;
 } syn_event_queue;
+
+/** Whether the change is this world's doing, and no repetition of what was decided elsewhere. */
+static inline bool syn_origin_is_own(uint32_t origin) {
+    return origin == SYN_ORIGIN_LOCAL || origin == SYN_ORIGIN_SCRIPT;
+}
+
+/** Whether the host wants to hear of a change. `known` is about its type and its key. */
+static inline bool syn_is_reported(const syn_event_queue *queue, uint32_t origin,
+                                   syn_event_kind kind, bool known) {
+    return (queue->mask >> kind & 1) && !(queue->mute_own && syn_origin_is_own(origin)) &&
+           (known || queue->include_unknown);
+}
 
 /** Queues an event at once, outside any edit. Out of memory counts as an overflow. */
 void syn_emit(syn_world *world, const syn_event *event);
@@ -39,6 +63,24 @@ void syn_queue_event(syn_world *world, const syn_held_event *held);
 /** Adds an event of this kind to the queue, for the caller to fill in; or gives NULL if the host
  * does not want it, or the queue has overflowed. */
 syn_held_event *syn_append_event(syn_world *world, syn_event_kind kind);
+
+static inline uint32_t syn_unread_events(const syn_event_queue *queue) {
+    return queue->held.count - queue->read + queue->writes.count - queue->writes_read;
+}
+
+/** Makes room for one more of `writes`. False if the queue has overflowed. */
+bool syn_reserve_write_event(syn_event_queue *queue);
+
+static inline void syn_queue_write(syn_event_queue *queue, syn_write_event event) {
+    bool has_room = queue->writes.count < queue->writes.capacity && !queue->overflowed &&
+                    syn_unread_events(queue) < queue->limit;
+    if (SYN_LIKELY(has_room) || syn_reserve_write_event(queue)) {
+        queue->writes.items[queue->writes.count++] = event;
+    }
+}
+
+/** Moves `writes` to `held`. */
+void syn_expand_writes(syn_world *world);
 
 void syn_events_free(syn_event_queue *queue);
 

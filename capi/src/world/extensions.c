@@ -10,14 +10,15 @@ void syn_extend(syn_world *world, const syn_extension_type *type, void *self) {
 }
 
 void syn_set_guard(syn_world *world, const syn_extension_type *type, syn_guard guard) {
-    world->guarded = false;
     for (uint32_t index = 0; index < world->extensions.count; index++) {
         syn_extension *extension = &world->extensions.items[index];
         if (extension->type == type) {
             extension->guard = guard;
+            world->extensions.guarding &= ~(1U << index);
+            world->extensions.guarding |= guard ? 1U << index : 0;
         }
-        world->guarded |= extension->guard != NULL;
     }
+    world->guarded = world->extensions.guarding != 0;
 }
 
 void syn_set_recorder(syn_world *world, syn_recorder recorder) {
@@ -32,20 +33,6 @@ void syn_extensions_free(syn_extensions *extensions) {
             newest->type->destroy(newest->self);
         }
     }
-}
-
-syn_status syn_ask_guards(syn_world *world, const syn_write *write) {
-    const syn_author *author = write->author;
-    if (author->trusted) {
-        return SYN_OK;
-    }
-    SYN_TRY(author->guard ? author->guard(author->self, write) : SYN_OK);
-    uint32_t count = syn_origin_is_own(author->origin) ? world->extensions.count : 0;
-    for (uint32_t index = 0; index < count; index++) {
-        const syn_extension *extension = &world->extensions.items[index];
-        SYN_TRY(extension->guard ? extension->guard(extension->self, write) : SYN_OK);
-    }
-    return SYN_OK;
 }
 
 void syn_pass_on_message(const syn_extensions *extensions, const syn_event *event) {

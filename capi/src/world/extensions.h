@@ -28,6 +28,9 @@ typedef struct syn_recorder {
     /** Sees the entries of each outermost edit, before what they hid is freed. A failure undoes the
      * edit; after SYN_OK nothing can. */
     syn_status (*record)(void *self, const syn_entry *entries, uint32_t count, syn_edit_kind kind);
+    /** The same for a VALUE that is an edit of its own, before it is stored. May be NULL if there
+     * are no such writes. */
+    syn_status (*record_write)(void *self, const syn_entry *entry);
     /** Whether a NAME, PARENT or VALUE that changes nothing is to be an entry all the same. May be
      * NULL. */
     bool (*wants_repeat)(void *self, const syn_entry *entry);
@@ -42,6 +45,7 @@ typedef struct syn_store_listener {
 typedef struct syn_extensions {
     syn_extension items[6];
     uint32_t count;
+    uint32_t guarding; /**< A bit for each that has a guard. */
     syn_recorder recorder;
     syn_store_listener listener;
 } syn_extensions;
@@ -68,8 +72,6 @@ void syn_set_recorder(syn_world *world, syn_recorder recorder);
 /* For the world's own use. */
 
 void syn_extensions_free(syn_extensions *extensions);
-
-syn_status syn_ask_guards(syn_world *world, const syn_write *write);
 
 void syn_pass_on_message(const syn_extensions *extensions, const syn_event *event);
 

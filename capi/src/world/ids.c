@@ -2,11 +2,9 @@
 
 #include "base/hash.h"
 
-#define NO_PREFIX UINT32_MAX
-
 bool syn_ids_init(syn_id_source *ids, const uint64_t seed[2], uint64_t *out_hash_seed) {
     *ids = (syn_id_source){
-        .prefix = NO_PREFIX, .next_counter = UINT32_MAX, .process_mark = syn_process_mark};
+        .prefix = SYN_NO_PREFIX, .next_counter = UINT32_MAX, .process_mark = syn_process_mark};
     if (seed) {
         ids->random[0] = syn_mix(seed[0]) + seed[1];
         ids->random[1] = syn_mix(seed[1] + 1);
@@ -43,7 +41,7 @@ bool syn_ids_renew(syn_id_source *ids, syn_entities *entities) {
     if (!syn_prefix_acquire(entities, id, &prefix)) {
         return false;
     }
-    if (ids->prefix != NO_PREFIX) {
+    if (ids->prefix != SYN_NO_PREFIX) {
         syn_prefix_release(entities, ids->prefix);
     }
     ids->prefix = prefix;
@@ -60,7 +58,7 @@ uint32_t syn_take_slot_of(syn_id_source *ids, syn_entities *entities, syn_id id)
     if (prefix == ids->prefix && (uint32_t)id.low >= ids->next_counter) {
         ids->next_counter = UINT32_MAX;
     }
-    uint32_t slot = syn_entities_take(entities, prefix, (uint32_t)id.low, ids->first_stamp);
+    uint32_t slot = syn_entities_take(entities, prefix, (uint32_t)id.low);
     /* Small component ids are for the entity's maker alone, and only while it remembers them. */
     entities->slots[slot].made_ids = SYN_WIDE_ID;
     return slot;

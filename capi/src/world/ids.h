@@ -21,14 +21,15 @@ bool syn_ids_init(syn_id_source *ids, const uint64_t seed[2], uint64_t *out_hash
  * out of memory. */
 bool syn_ids_renew(syn_id_source *ids, syn_entities *entities);
 
-/** Gives a reserved slot a new id. 0 when out of memory. */
+/** Whether syn_ids_renew has nothing to do. */
+static inline bool syn_ids_are_ready(const syn_id_source *ids) {
+    return ids->process_mark == syn_process_mark && ids->next_counter != UINT32_MAX;
+}
+
+/** Gives a reserved slot a new id. The source must be ready. */
 static inline uint32_t syn_take_new_slot(syn_id_source *ids, syn_entities *entities) {
-    bool is_usable = ids->process_mark == syn_process_mark && ids->next_counter != UINT32_MAX;
-    if (!SYN_LIKELY(is_usable) && !syn_ids_renew(ids, entities)) {
-        return 0;
-    }
     entities->prefixes.items[ids->prefix].references++;
-    return syn_entities_take(entities, ids->prefix, ids->next_counter++, ids->first_stamp);
+    return syn_entities_take(entities, ids->prefix, ids->next_counter++);
 }
 
 /** Gives a reserved slot this id. 0 when out of memory. */

@@ -5,24 +5,16 @@
 /* After a larger edit the journal gives its memory back. */
 enum { KEPT_ENTRIES = 1 << 16 };
 
-void syn_commit_entry(syn_world *world, const syn_author *author, syn_entry *entry) {
-    syn_journal *journal = &world->journal;
-    if (journal->depth > 0) {
-        SYN_ASSERT(journal->entries.count < journal->entries.capacity);
-        syn_sign_entry(author, entry);
-        journal->kinds |= 1U << entry->kind;
-        syn_entry_retain(world, entry);
-        journal->entries.items[journal->entries.count++] = *entry;
-    }
-    syn_perform(world, entry);
-}
-
 void syn_edit_begin(syn_world *world, syn_edit_kind kind) {
     syn_journal *journal = &world->journal;
     SYN_ASSERT(journal->depth < SYN_MAX_EDITS);
     if (journal->depth == 0) {
         SYN_ASSERT(journal->entries.count == 0 && journal->notices.count == 0);
         journal->kind = kind;
+        journal->serial++;
+        if (world->events.writes.count > 0) {
+            syn_expand_writes(world);
+        }
     }
     journal->marks[journal->depth++] = journal->entries.count;
     world->observed = true;
@@ -75,12 +67,18 @@ static void clear_edit_flags(syn_world *world, const syn_entry *entry) {
 
 static void empty(syn_world *world) {
     syn_journal *journal = &world->journal;
-    for (uint32_t index = 0; index < journal->entries.count; index++) {
+    bool is_plain = journal->kinds == 1U << SYN_ENTRY_VALUE && !journal->holds_references;
+    for (uint32_t index = 0; !is_plain && index < journal->entries.count; index++) {
         const syn_entry *entry = &journal->entries.items[index];
         clear_edit_flags(world, entry);
-        syn_entry_reclaim(world, entry);
-        syn_entry_release(world, entry);
+        if (entry->kind == SYN_ENTRY_DESTROY || entry->kind == SYN_ENTRY_REMOVE) {
+            syn_entry_reclaim(world, entry);
+        }
+        if (journal->holds_references) {
+            syn_entry_release(world, entry);
+        }
     }
+    journal->may_repeat_values = journal->holds_references = false;
     journal->entries.count = journal->kinds = 0;
     while (journal->notices.count > 0) {
         syn_release_event(&journal->notices.items[--journal->notices.count]);

@@ -39,6 +39,9 @@ typedef struct syn_journal {
     uint32_t marks[SYN_MAX_EDITS];
     uint32_t depth;
     uint32_t kinds;         /**< A bit for each kind of entry that the open edit has made. */
+    uint64_t serial;        /**< Of the outermost edit. */
+    bool may_repeat_values; /**< It may have two entries for one cell. */
+    bool holds_references;  /**< Some of its entries may. */
     bool undoing;           /**< Whether what is being performed undoes an entry. */
     bool moves_marked;      /**< Earlier moves were marked in this edit, with no undoing since. */
     syn_edit_kind kind;     /**< Of the outermost edit. */

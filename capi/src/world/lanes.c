@@ -31,54 +31,80 @@ static bool has_wide_lanes(void) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
 }
 
-/* Takes a multiple of 32 floats. */
+WIDE static inline __m256i load(const uint8_t *bytes) {
+    return _mm256_loadu_si256((const void *)bytes);
+}
+
+/* Takes a multiple of 32 floats. As integers, the bits of floats order by magnitude, and those of a
+ * NaN are beyond any bound. So the largest positive one is the signed maximum, and the largest
+ * negative one the unsigned maximum. */
 WIDE static bool within_wide(const uint8_t *bytes, size_t count, float lowest, float highest) {
-    const __m256 low = _mm256_set1_ps(lowest);
-    const __m256 high = _mm256_set1_ps(highest);
-    __m256 outside = _mm256_setzero_ps();
-    for (size_t start = 0; start < count; start += 32) {
-        __m256 faults[4];
-        for (size_t part = 0; part < 4; part++) {
-            __m256 lanes = _mm256_loadu_ps((const float *)(const void *)bytes + start + part * 8);
-            faults[part] = _mm256_or_ps(_mm256_cmp_ps(lanes, low, _CMP_NGE_UQ),
-                                        _mm256_cmp_ps(lanes, high, _CMP_GT_OQ));
+    __m256i positive = load(bytes);
+    __m256i negative = positive;
+    __m256i least = positive;
+    bool spans_zero = lowest <= 0 && highest >= 0;
+    for (const uint8_t *at = bytes; at < bytes + count * sizeof(float); at += 128) {
+        __m256i lanes[] = {load(at), load(at + 32), load(at + 64), load(at + 96)};
+        positive =
+            _mm256_max_epi32(positive, _mm256_max_epi32(_mm256_max_epi32(lanes[0], lanes[1]),
+                                                        _mm256_max_epi32(lanes[2], lanes[3])));
+        negative =
+            _mm256_max_epu32(negative, _mm256_max_epu32(_mm256_max_epu32(lanes[0], lanes[1]),
+                                                        _mm256_max_epu32(lanes[2], lanes[3])));
+        /* Any other range holds floats of one sign, and the smallest in magnitude counts too. */
+        if (!spans_zero) {
+            least = _mm256_min_epu32(least, _mm256_min_epu32(_mm256_min_epu32(lanes[0], lanes[1]),
+                                                             _mm256_min_epu32(lanes[2], lanes[3])));
         }
-        outside = _mm256_or_ps(outside, _mm256_or_ps(_mm256_or_ps(faults[0], faults[1]),
-                                                     _mm256_or_ps(faults[2], faults[3])));
     }
-    return _mm256_movemask_ps(outside) == 0;
+    const __m256i extremes[] = {positive, negative, least};
+    return within_portable((const uint8_t *)extremes, SYN_COUNT_OF(extremes) * 8, lowest, highest);
 }
 
-/* Replaces 16 words, and gives a bit for each that was equal. */
-WIDE static inline uint64_t replace_line(uint8_t *stored, const uint8_t *written) {
-    uint64_t bits = 0;
-    for (size_t half = 0; half < 2; half++) {
-        __m256i lanes = _mm256_loadu_si256((const void *)(written + half * 32));
-        __m256i equal =
-            _mm256_cmpeq_epi32(_mm256_loadu_si256((const void *)(stored + half * 32)), lanes);
-        _mm256_storeu_si256((void *)(stored + half * 32), lanes);
-        bits |= (uint64_t)(uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(equal)) << (half * 8);
-    }
-    return bits;
+/* Replaces 8 words, and gives all ones for each that was equal. */
+WIDE static inline __m256i replace_vector(uint8_t *stored, const uint8_t *written) {
+    __m256i lanes = load(written);
+    __m256i equal = _mm256_cmpeq_epi32(load(stored), lanes);
+    _mm256_storeu_si256((void *)stored, lanes);
+    return equal;
 }
 
-/* Takes 64 cells of `words` words, 16 cells at a time. */
+/* Replaces 32 words, and gives a bit for each that was equal. */
+WIDE static inline uint64_t replace_lines(uint8_t *stored, const uint8_t *written) {
+    __m256i low = _mm256_packs_epi32(replace_vector(stored, written),
+                                     replace_vector(stored + 32, written + 32));
+    __m256i high = _mm256_packs_epi32(replace_vector(stored + 64, written + 64),
+                                      replace_vector(stored + 96, written + 96));
+    __m256i bytes = _mm256_permutevar8x32_epi32(_mm256_packs_epi16(low, high),
+                                                _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    return (uint32_t)_mm256_movemask_epi8(bytes);
+}
+
+/* Takes 64 cells of `words` words. */
 WIDE static inline uint64_t replace_words(uint8_t *stored, const uint8_t *written, size_t words) {
     static const uint64_t first_words[] = {0, 0xFFFF, 0x55555555, 0x249249249249,
                                            0x1111111111111111};
-    uint64_t same_cells = 0;
-    for (size_t group = 0; group < 4; group++) {
-        uint64_t equal = 0;
-        for (size_t part = 0; part < words; part++) {
-            size_t offset = (group * words + part) * 64;
+    uint64_t equal[5] = {0};
+    uint64_t any = 0;
+    for (size_t part = 0; part < words; part++) {
+        size_t offset = part * 256;
+        for (size_t line = 0; line < 256; line += 64) {
             /* The next chunk arrives while this one is worked on. A bad address is ignored. */
             __builtin_prefetch(
-                (const void *)((uintptr_t)stored + offset + SYN_CHUNK_ROWS * words * 4));
-            equal |= replace_line(stored + offset, written + offset) << (part * 16);
+                (const void *)((uintptr_t)stored + offset + line + SYN_CHUNK_ROWS * words * 4), 0,
+                2);
         }
-        uint64_t same = equal;
+        equal[part] = replace_lines(stored + offset, written + offset) |
+                      replace_lines(stored + offset + 128, written + offset + 128) << 32;
+        any |= equal[part];
+    }
+    uint64_t same_cells = 0;
+    for (size_t group = 0; any && group < 4; group++) {
+        size_t bit = group * 16 * words;
+        uint64_t bits = equal[bit / 64] >> bit % 64 | equal[bit / 64 + 1] << 1 << (63 - bit % 64);
+        uint64_t same = bits;
         for (size_t word = 1; word < words; word++) {
-            same &= equal >> word;
+            same &= bits >> word;
         }
         same_cells |= _pext_u64(same, first_words[words]) << (group * 16);
     }

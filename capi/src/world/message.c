@@ -33,7 +33,7 @@ syn_status syn_edit_message(syn_world *world, const syn_author *author, uint32_t
     syn_entry entry = {.kind = SYN_ENTRY_MESSAGE, .entity = entity, .row = recipient};
     SYN_TRY(check_note(world, "a message's name", name, text));
     SYN_TRY(check_recipient(world, &entry));
-    SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_MESSAGE, entity, NULL, NULL));
+    SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_MESSAGE, entity, NULL));
     SYN_TRY(syn_reserve_entry(world));
     bool copied = syn_blob_create(name, &entry.before.cell.blob) &&
                   syn_blob_create(text, &entry.after.cell.blob);

@@ -37,8 +37,7 @@ static bool note(survey *self, const syn_entry *entry) {
     if (is_unlinking(entry)) {
         return syn_table_put(facts, entry->entity, FORMER_PARENT, entry->before.parent);
     }
-    bool of_pose = syn_entry_has_component(entry) &&
-                   syn_pool_matches(world->pools.items[entry->pool], world->engine->pose);
+    bool of_pose = syn_entry_has_component(entry) && world->pools.items[entry->pool]->is_pose;
     bool is_implied = entry->flags & SYN_ENTRY_IMPLIED;
     bool is_back =
         entry->kind == SYN_ENTRY_CREATE && syn_slot_visible(&world->entities, entry->entity);

@@ -32,17 +32,18 @@ static syn_value unpack(const syn_column *column, const uint8_t *bytes) {
 }
 
 bool syn_packed_plainly_valid(const syn_column *column, const void *values, uint32_t count) {
-    size_t lanes = (size_t)count * syn_float_count(column->type);
-    return lanes > 0 && syn_lanes_within(values, lanes, column->lowest, column->highest);
+    size_t lanes = (size_t)count * column->float_count;
+    return lanes > 0 && column->stride &&
+           syn_lanes_within(values, lanes, column->lowest, column->highest);
 }
 
 syn_status syn_packed_check(syn_world *world, syn_ref component, syn_column *column,
                             const uint8_t *bytes) {
-    if (syn_packed_plainly_valid(column, bytes, 1)) {
-        return SYN_OK;
-    }
     syn_value value = unpack(column, bytes);
-    return syn_validate(world, &syn_host, component.pool, column, &value);
+    if (!syn_is_plainly_valid(column, value.as.vector)) {
+        SYN_TRY(syn_validate(world, &syn_host, component.pool, column, &value));
+    }
+    return syn_column_reserve(column) ? SYN_OK : syn_fail_memory(world);
 }
 
 syn_status syn_packed_store(syn_world *world, syn_ref component, syn_column *column,

@@ -40,6 +40,7 @@ static inline syn_status syn_at_row(syn_world *world, uint32_t row, syn_status s
 typedef syn_status (*syn_packed_step)(syn_world *world, syn_ref component, syn_column *column,
                                       const uint8_t *bytes);
 
+/** Also makes sure that it can be stored. */
 syn_status syn_packed_check(syn_world *world, syn_ref component, syn_column *column,
                             const uint8_t *bytes);
 
@@ -51,7 +52,7 @@ syn_status syn_packed_store(syn_world *world, syn_ref component, syn_column *col
 syn_status syn_packed_edit(syn_world *world, syn_ref component, syn_column *column,
                            const uint8_t *bytes);
 
-/** Whether `count` packed floats or vectors are all valid without asking the validator. */
+/** Whether `count` packed floats or vectors may all be stored without syn_packed_check. */
 bool syn_packed_plainly_valid(const syn_column *column, const void *values, uint32_t count);
 
 /** Stores checked values, bools aside, in neighbouring rows of a world that nothing observes. */

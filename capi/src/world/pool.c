@@ -8,6 +8,18 @@
 /* Keys below this are found by indexing, and the rare others by searching. */
 enum { DIRECT_KEYS = 256 };
 
+_Static_assert(offsetof(syn_row, next_pool) == SYN_SPARE_LINK_OFFSET, "a free row needs no more");
+
+void syn_cells_fill(uint8_t *cells, syn_cell value, uint32_t count, uint32_t cell_size) {
+    size_t total = (size_t)count * cell_size;
+    if (count > 0) {
+        syn_store_cell(cells, value, cell_size);
+    }
+    for (size_t done = cell_size; done < total; done *= 2) {
+        memcpy(cells + done, cells, done < total - done ? done : total - done);
+    }
+}
+
 bool syn_cell_holds(const syn_column *column, syn_cell cell, const syn_value *value) {
     return column->is_blob ? syn_text_equal(syn_blob_text(cell.blob), value->as.text)
                            : memcmp(&cell, &value->as, column->cell_size) == 0;
@@ -54,13 +66,13 @@ syn_column *syn_pool_find_column(const syn_pool *pool, uint32_t key, syn_value_t
 
 static void destroy_column(syn_column *column, uint32_t row_count) {
     if (column->is_blob) {
-        for (uint32_t row = 0; row < row_count; row++) {
+        for (uint32_t row = 0; column->stride && row < row_count; row++) {
             syn_blob_release(syn_column_cell(column, row).blob);
         }
         syn_blob_release(column->default_cell.blob);
     }
     syn_bitset_free(&column->changes.rows);
-    syn_free(column->data);
+    syn_free(column->block);
     syn_free(column->present);
     syn_free(column->marks);
     syn_free(column);
@@ -70,16 +82,17 @@ static syn_column *append_column(syn_pool *pool, uint32_t key, syn_value_type ty
     syn_column *column = SYN_RESERVE(pool->columns, 1) ? syn_malloc(sizeof *column) : NULL;
     if (column) {
         bool is_blob = syn_is_blob_type(type);
-        *column = (syn_column){.type = type,
+        *column = (syn_column){.data = (uint8_t *)&column->default_cell,
+                               .type = type,
                                .cell_size = is_blob ? sizeof(syn_blob *) : syn_packed_size(type),
                                .lowest = -FLT_MAX,
                                .highest = FLT_MAX,
+                               .float_count = (uint8_t)syn_float_count(type),
                                .is_blob = is_blob,
                                .changes = {.pool = pool, .index = pool->columns.count},
                                .key = key,
                                .index = pool->columns.count};
         pool->columns.items[pool->columns.count++] = column;
-        pool->has_blobs |= is_blob;
     }
     return column;
 }
@@ -127,7 +140,7 @@ syn_pool *syn_pool_create(uint32_t index, syn_type_id type_id, const syn_type *t
                        .type_id = type_id,
                        .type = type,
                        .replicate = !type || type->replicate,
-                       .free_row = SYN_MAX_ROWS};
+                       .is_unique = type_id == SYN_TRANSFORM || type_id == SYN_SCRIPT};
     if (type && !add_known_columns(pool, type)) {
         syn_pool_destroy(pool);
         return NULL;
@@ -145,6 +158,8 @@ void syn_pool_destroy(syn_pool *pool) {
     }
     syn_bitset_free(&pool->additions.rows);
     syn_free(pool->columns.items);
+    syn_free(pool->stored.items);
+    syn_free(pool->spares.released.items);
     syn_free(pool->watches.items);
     syn_free(pool->by_key);
     syn_free(pool->rows);
@@ -154,12 +169,32 @@ void syn_pool_destroy(syn_pool *pool) {
     syn_free(pool);
 }
 
+bool syn_column_allocate(syn_column *column) {
+    syn_pool *pool = column->changes.pool;
+    size_t size = (size_t)pool->capacity * column->cell_size + SYN_LINE_BYTES;
+    column->block = SYN_RESERVE(pool->stored, 1) ? syn_calloc(size, 1) : NULL;
+    if (!column->block) {
+        return false;
+    }
+    column->data = syn_align_to_line(column->block);
+    column->stride = column->cell_size;
+    pool->stored.items[pool->stored.count++] = column;
+    pool->has_blobs |= column->is_blob;
+    bool is_zero = !column->default_cell.words[0] && !column->default_cell.words[1];
+    for (uint32_t row = 0; !is_zero && row < pool->row_count; row++) {
+        if (pool->rows[row].stamp & SYN_IN_USE) {
+            syn_blob_retain(column->is_blob ? column->default_cell.blob : NULL);
+            syn_column_store(column, row, column->default_cell, false);
+        }
+    }
+    return true;
+}
+
 syn_column *syn_pool_add_extra_column(syn_pool *pool, uint32_t key, syn_value_type type) {
     syn_column *column = append_column(pool, key, type);
-    if (column && pool->capacity > 0) {
-        column->data = syn_calloc(pool->capacity, column->cell_size);
+    if (column) {
         column->present = syn_calloc(pool->capacity, 1);
-        if (!column->data || !column->present) {
+        if (!column->present || !syn_column_allocate(column)) {
             pool->columns.count--;
             destroy_column(column, 0);
             return NULL;
@@ -168,8 +203,21 @@ syn_column *syn_pool_add_extra_column(syn_pool *pool, uint32_t key, syn_value_ty
     return column;
 }
 
+static bool grow_cells(syn_column *column, uint32_t capacity) {
+    size_t offset = (size_t)(column->data - column->block);
+    if (!syn_resize(&column->block, (size_t)capacity * column->cell_size + SYN_LINE_BYTES, 1)) {
+        return false;
+    }
+    column->data = syn_align_to_line(column->block);
+    if (column->data != column->block + offset) {
+        memmove(column->data, column->block + offset,
+                (size_t)column->changes.pool->row_count * column->cell_size);
+    }
+    return true;
+}
+
 static bool grow_column(syn_column *column, uint32_t capacity) {
-    return syn_resize(&column->data, capacity, column->cell_size) &&
+    return (!column->stride || grow_cells(column, capacity)) &&
            (column->property ? syn_bitset_reserve(&column->changes.rows, capacity)
                              : syn_resize(&column->present, capacity, 1));
 }
@@ -195,40 +243,30 @@ static bool grow(syn_pool *pool) {
     return grown;
 }
 
-bool syn_pool_grow(syn_pool *pool) {
-    return pool->row_count < SYN_MAX_ROWS && (pool->row_count < pool->capacity || grow(pool));
-}
-
-uint32_t syn_pool_take_row(syn_pool *pool, uint32_t first_stamp) {
-    uint32_t row = pool->free_row;
-    uint32_t stamp = first_stamp | SYN_HIDDEN;
-    if (row == SYN_MAX_ROWS) {
-        row = pool->row_count++;
-    } else {
-        pool->free_row = pool->rows[row].next_row;
-        stamp = pool->rows[row].stamp;
+bool syn_pool_grow(syn_pool *pool, uint32_t first_stamp) {
+    if (syn_spares_refill(&pool->spares, syn_pool_records(pool, first_stamp))) {
+        return true;
     }
-    pool->rows[row] = (syn_row){.stamp = stamp, .next_pool = SYN_NO_POOL};
-    syn_column *const *columns = pool->columns.items;
-    uint32_t count = pool->columns.count;
-    for (uint32_t index = 0; index < count; index++) {
-        const syn_column *column = columns[index];
-        syn_copy_cell(syn_column_at(column, row), &column->default_cell, column->cell_size);
+    if (pool->row_count == SYN_MAX_ROWS || (pool->row_count == pool->capacity && !grow(pool))) {
+        return false;
     }
-    for (uint32_t index = 0; (pool->has_blobs || count > pool->known_count) && index < count;
-         index++) {
-        if (!columns[index]->property) {
-            columns[index]->present[row] = false;
-        } else if (columns[index]->is_blob) {
-            syn_blob_retain(columns[index]->default_cell.blob);
+    uint32_t start = pool->row_count;
+    uint32_t count =
+        syn_spares_extend(&pool->spares, syn_pool_records(pool, first_stamp), pool->capacity);
+    pool->row_count += count;
+    for (uint32_t index = 0; index < pool->stored.count; index++) {
+        syn_column *column = pool->stored.items[index];
+        memset(syn_column_at(column, start), 0, (size_t)count * column->cell_size);
+        if (column->present) {
+            memset(column->present + start, 0, count);
         }
     }
-    return row;
+    return true;
 }
 
-void syn_pool_free_row(syn_pool *pool, uint32_t row, uint32_t first_stamp) {
-    for (uint32_t index = 0; pool->has_blobs && index < pool->columns.count; index++) {
-        syn_column *column = pool->columns.items[index];
+void syn_pool_release_blobs(syn_pool *pool, uint32_t row) {
+    for (uint32_t index = 0; index < pool->stored.count; index++) {
+        syn_column *column = pool->stored.items[index];
         if (column->is_blob) {
             syn_blob_release(syn_column_cell(column, row).blob);
             syn_column_store(column, row, (syn_cell){0}, false);
@@ -238,11 +276,25 @@ void syn_pool_free_row(syn_pool *pool, uint32_t row, uint32_t first_stamp) {
         syn_blob_release(pool->names[row]);
         pool->names[row] = NULL;
     }
-    uint32_t stamp = pool->rows[row].stamp;
-    bool reusable = syn_stamp_advance(&stamp, first_stamp);
-    pool->rows[row] = (syn_row){
-        .stamp = stamp, .next_row = pool->free_row & SYN_MAX_ROWS, .flags = SYN_FLAG_FREE};
-    if (reusable) {
-        pool->free_row = row;
+}
+
+static void discard_rows(void *self, uint32_t start, uint32_t count) {
+    syn_pool *pool = self;
+    syn_discard(pool->generations, start, count, sizeof *pool->generations);
+    syn_discard(pool->wide_ids, start, count, sizeof *pool->wide_ids);
+    syn_discard((void *)pool->names, start, count, sizeof(syn_blob *));
+    for (uint32_t index = 0; index < pool->stored.count; index++) {
+        syn_column *column = pool->stored.items[index];
+        syn_discard(column->data, start, count, column->cell_size);
+        syn_discard(column->present, start, count, 1);
+        syn_discard(start + count <= column->mark_count ? column->marks : NULL, start, count,
+                    sizeof *column->marks);
+    }
+}
+
+void syn_pool_trim(syn_pool *pool, uint32_t first_stamp) {
+    if (syn_spares_trim(&pool->spares, syn_pool_records(pool, first_stamp), discard_rows, pool) &&
+        (pool->has_blobs || pool->names)) {
+        syn_return_freed_memory();
     }
 }

@@ -11,21 +11,15 @@
 #include "base/blob.h"
 #include "schema/validate.h"
 #include "world/bitset.h"
+#include "world/spares.h"
 
 /* A handle is a stamp of 28 bits, a kind of 12 (a pool's index, or one of these) and a row of 24.
  */
 enum { SYN_KIND_QUERY = 0xFFD, SYN_KIND_SYSTEM = 0xFFE, SYN_KIND_ENTITY = 0xFFF };
-#define SYN_MAX_ROWS 0xFFFFFFU
 #define SYN_NO_POOL 0xFFFFU
 
-/** Set in the stamp of whatever is hidden or free, so that no handle matches it. */
-#define SYN_HIDDEN 0x80000000U
-
-/** A row is retired after this many uses, so that a stamp never comes round again. */
-#define SYN_STAMP_USES (1U << 20)
-
 static inline uint64_t syn_handle(uint32_t stamp, uint32_t kind, uint32_t row) {
-    return (uint64_t)(stamp & ~SYN_HIDDEN) << 36 | (uint64_t)kind << 24 | row;
+    return (uint64_t)stamp << 36 | (uint64_t)kind << 24 | row;
 }
 static inline uint32_t syn_handle_stamp(uint64_t handle) {
     return (uint32_t)(handle >> 36);
@@ -37,14 +31,15 @@ static inline uint32_t syn_handle_row(uint64_t handle) {
     return (uint32_t)handle & SYN_MAX_ROWS;
 }
 
-/** Ends the handles of a hidden row or slot, and says whether it may be used again. */
-static inline bool syn_stamp_advance(uint32_t *stamp, uint32_t first_stamp) {
-    return (++*stamp & ~SYN_HIDDEN) - first_stamp < SYN_STAMP_USES;
+/** Whether a handle names what has this first word, and that is visible. */
+static inline bool syn_stamp_matches(uint32_t stamp, uint64_t handle) {
+    return stamp == (syn_handle_stamp(handle) | SYN_VISIBLE | SYN_IN_USE);
 }
 
 /* Flags of rows and of entities. */
 enum {
-    SYN_FLAG_FREE = 1,
+    SYN_FLAG_PERSISTENT =
+        1,                 /**< Of a row: its entity is, which spares a write a look at the slot. */
     SYN_FLAG_FRESH = 2,    /**< Allocated in the open edit. */
     SYN_FLAG_APPEARED = 4, /**< Scratch of publishing. */
     /* A change set's. */
@@ -81,17 +76,23 @@ typedef struct syn_changes {
 
 /** A property that the schema has, or an extra one: a key and a type that only the data has. */
 typedef struct syn_column {
+    /* Until some row needs another value than the default, `data` is `default_cell` and `stride` is
+     * 0. So a property that nobody writes costs no memory, and nothing when a row is added. */
     uint8_t *data;
+    uint32_t stride;
     syn_value_type type;
     uint32_t cell_size;
     float lowest; /**< A float between these two is valid; the validator judges any other. */
     float highest;
-    bool is_blob; /**< Like `cell_size`, from the type's descriptor. */
+    uint8_t float_count;
+    bool is_blob; /**< Like `float_count` and `cell_size`, from the type's descriptor. */
     syn_changes changes;
     const syn_property *property; /**< NULL for an extra column. */
     uint32_t *marks; /**< A change set's: for each row, where its last change may be. */
     uint32_t mark_count;
-    uint8_t *present; /**< Of an extra column: whether each row has a value. */
+    uint64_t last_written; /**< The journal's: its `serial`, above a row. */
+    uint8_t *block;        /**< The allocation that holds `data`, or NULL. */
+    uint8_t *present;      /**< Of an extra column: whether each row has a value. */
     syn_cell default_cell;
     uint32_t key;
     uint32_t index;
@@ -104,8 +105,7 @@ typedef struct syn_row {
     uint32_t stamp;
     unsigned entity : 24;
     unsigned small_id : 8;
-    unsigned
-        next_row : 24; /**< The entity's next component, hidden ones too; or the next free row. */
+    unsigned next_row : 24; /**< The entity's next component, hidden ones too. */
     unsigned flags : 8;
     uint16_t next_pool;
     uint16_t number;
@@ -120,13 +120,16 @@ typedef struct syn_pool {
     uint64_t *wide_ids;
     syn_blob **names;
     SYN_ARRAY(syn_column *) columns; /**< The known ones by key, then the extra ones. */
+    SYN_ARRAY(syn_column *) stored;  /**< Those with a `stride`. */
     uint32_t known_count;
     uint32_t capacity;
-    uint32_t free_row; /**< SYN_MAX_ROWS for none. */
+    syn_spares spares;
     uint32_t visible_count;
     uint32_t index;
     bool replicate;
-    bool has_blobs; /**< Whether freeing a row has anything to release. */
+    bool is_pose;   /**< Its type implements Pose. */
+    bool is_unique; /**< An add is always an ensure. */
+    bool has_blobs; /**< Whether any of `stored` has them. */
     syn_type_id type_id;
     const syn_type *type; /**< NULL if the engine does not know it. */
     uint64_t version;     /**< Grows whenever a row shows or hides. */
@@ -146,7 +149,7 @@ static inline syn_row *syn_row_of(syn_ref component) {
 }
 
 static inline bool syn_ref_visible(syn_ref component) {
-    return !(syn_row_of(component)->stamp & SYN_HIDDEN);
+    return syn_row_of(component)->stamp & SYN_VISIBLE;
 }
 
 static inline syn_component syn_ref_handle(syn_ref component) {
@@ -168,29 +171,70 @@ static inline bool syn_column_has(const syn_column *column, uint32_t row) {
 }
 
 static inline uint8_t *syn_column_at(const syn_column *column, uint32_t row) {
-    return column->data + (size_t)row * column->cell_size;
+    return column->data + (size_t)row * column->stride;
+}
+
+/** Vector instructions are slow across cache lines, so arrays of cells start on one. */
+#define SYN_LINE_BYTES 64U
+
+static inline uint8_t *syn_align_to_line(uint8_t *block) {
+    return block + (SYN_LINE_BYTES - (uintptr_t)block % SYN_LINE_BYTES) % SYN_LINE_BYTES;
+}
+
+/* These two keep a cell in registers. Copying part of one through memory would make the processor
+ * wait for all earlier stores, cache misses among them. Every target is little-endian. */
+
+static inline syn_cell syn_load_cell(const void *from, uint32_t cell_size) {
+    const uint8_t *bytes = from;
+    uint32_t half = 0;
+    uint64_t low = 0;
+    uint64_t high = 0;
+    if (cell_size == 4) {
+        memcpy(&half, bytes, 4);
+        low = half;
+    } else if (cell_size == 1) {
+        low = *bytes;
+    } else {
+        memcpy(&low, bytes, 8);
+        if (cell_size == 12) {
+            memcpy(&half, bytes + 8, 4);
+            high = half;
+        } else if (cell_size == 16) {
+            memcpy(&high, bytes + 8, 8);
+        }
+    }
+    return (syn_cell){.words = {low, high}};
+}
+
+static inline void syn_store_cell(void *to, syn_cell cell, uint32_t cell_size) {
+    uint8_t *bytes = to;
+    uint64_t low = cell.words[0];
+    uint64_t high = cell.words[1];
+    if (cell_size == 4) {
+        memcpy(bytes, &(uint32_t){(uint32_t)low}, 4);
+    } else if (cell_size == 1) {
+        *bytes = (uint8_t)low;
+    } else {
+        memcpy(bytes, &low, 8);
+        if (cell_size == 12) {
+            memcpy(bytes + 8, &(uint32_t){(uint32_t)high}, 4);
+        } else if (cell_size == 16) {
+            memcpy(bytes + 8, &high, 8);
+        }
+    }
 }
 
 /** A memcpy of one cell that the compiler can turn into moves. */
 static inline void syn_copy_cell(void *to, const void *from, uint32_t cell_size) {
-    if (cell_size == 4) {
-        memcpy(to, from, 4);
-    } else if (cell_size == 12) {
-        memcpy(to, from, 12);
-    } else if (cell_size == 8) {
-        memcpy(to, from, 8);
-    } else if (cell_size == 16) {
-        memcpy(to, from, 16);
-    } else {
-        memcpy(to, from, 1);
-    }
+    syn_store_cell(to, syn_load_cell(from, cell_size), cell_size);
 }
+
+/** Gives `count` cells one value. */
+void syn_cells_fill(uint8_t *cells, syn_cell value, uint32_t count, uint32_t cell_size);
 
 /** Borrows a row's value. */
 static inline syn_cell syn_column_cell(const syn_column *column, uint32_t row) {
-    syn_cell cell = {0};
-    syn_copy_cell(&cell, syn_column_at(column, row), column->cell_size);
-    return cell;
+    return syn_load_cell(syn_column_at(column, row), column->cell_size);
 }
 
 /** A view of `cell`, whose text lives as long as its blob. */
@@ -219,6 +263,15 @@ static inline bool syn_cell_equal(const syn_column *column, syn_cell left, syn_c
     return left.words[0] == right.words[0] && left.words[1] == right.words[1];
 }
 
+/** Whether the column holds floats, and these need no validator. */
+static inline bool syn_is_plainly_valid(const syn_column *column, const float *lanes) {
+    bool valid = column->float_count > 0;
+    for (uint32_t lane = 0; lane < column->float_count; lane++) {
+        valid &= lanes[lane] >= column->lowest && lanes[lane] <= column->highest;
+    }
+    return valid;
+}
+
 /** Whether a cell has exactly this value, which is of the column's type. */
 bool syn_cell_holds(const syn_column *column, syn_cell cell, const syn_value *value);
 
@@ -232,7 +285,7 @@ static inline syn_status syn_cell_create(const syn_column *column, const syn_val
     if (column->is_blob) {
         return syn_cell_create_blob(value, out_cell, error);
     }
-    syn_copy_cell(out_cell, &value->as, column->cell_size);
+    *out_cell = syn_load_cell(&value->as, column->cell_size);
     return SYN_OK;
 }
 
@@ -254,24 +307,59 @@ syn_pool *syn_pool_create(uint32_t index, syn_type_id type_id, const syn_type *t
 void syn_pool_destroy(syn_pool *pool);
 syn_column *syn_pool_add_extra_column(syn_pool *pool, uint32_t key, syn_value_type type);
 
-bool syn_pool_grow(syn_pool *pool);
+bool syn_column_allocate(syn_column *column);
 
-/** Makes sure that the next syn_pool_take_row has a row to give. */
-static inline bool syn_pool_reserve_row(syn_pool *pool) {
-    return pool->free_row != SYN_MAX_ROWS || syn_pool_grow(pool);
+/** Makes sure that the column's rows can be written. */
+static inline bool syn_column_reserve(syn_column *column) {
+    return SYN_LIKELY(column->stride) || syn_column_allocate(column);
 }
 
-/** Gives a hidden row with default values. New rows start at `first_stamp`. */
-uint32_t syn_pool_take_row(syn_pool *pool, uint32_t first_stamp);
-
-/** Releases a row's text and ends its handles for good. */
-void syn_pool_free_row(syn_pool *pool, uint32_t row, uint32_t first_stamp);
-
-/** Stores `cell` and takes over its reference. The caller owns that of the value it replaces. */
+/** Stores `cell` in a reserved column and takes over its reference. The caller owns that of the
+ * value it replaces. */
 static inline void syn_column_store(syn_column *column, uint32_t row, syn_cell cell, bool present) {
-    syn_copy_cell(syn_column_at(column, row), &cell, column->cell_size);
+    SYN_ASSERT(column->stride);
+    syn_store_cell(syn_column_at(column, row), cell, column->cell_size);
     if (!column->property) {
         column->present[row] = present;
+    }
+}
+
+static inline syn_records syn_pool_records(const syn_pool *pool, uint32_t first_stamp) {
+    return (syn_records){pool->rows, sizeof(syn_row), pool->row_count, first_stamp};
+}
+
+bool syn_pool_grow(syn_pool *pool, uint32_t first_stamp);
+
+/** Makes sure that the next syn_pool_take_row has a row to give. New rows start at `first_stamp`.
+ */
+static inline bool syn_pool_reserve_row(syn_pool *pool, uint32_t first_stamp) {
+    return SYN_LIKELY(pool->spares.count > 0) || syn_pool_grow(pool, first_stamp);
+}
+
+/** Gives a row with default values, whose record is the caller's to fill in but for its stamp. */
+static inline uint32_t syn_pool_take_row(syn_pool *pool) {
+    uint32_t row = syn_spares_take(&pool->spares, syn_pool_records(pool, 0));
+    syn_column *const *stored = pool->stored.items;
+    for (uint32_t index = 0, count = pool->stored.count; index < count; index++) {
+        syn_column *column = stored[index];
+        if (column->is_blob) {
+            syn_blob_retain(column->default_cell.blob);
+        }
+        syn_column_store(column, row, column->default_cell, false);
+    }
+    return row;
+}
+
+void syn_pool_release_blobs(syn_pool *pool, uint32_t row);
+void syn_pool_trim(syn_pool *pool, uint32_t first_stamp);
+
+/** Releases a hidden row's text and ends its handles for good. */
+static inline void syn_pool_free_row(syn_pool *pool, uint32_t row, uint32_t first_stamp) {
+    if (pool->has_blobs || pool->names) {
+        syn_pool_release_blobs(pool, row);
+    }
+    if (syn_spares_put(&pool->spares, syn_pool_records(pool, first_stamp), row)) {
+        syn_pool_trim(pool, first_stamp);
     }
 }
 

@@ -20,10 +20,16 @@ syn_status syn_ensure_pool(syn_world *world, syn_type_id type_id, syn_pool **out
 syn_status syn_ensure_column(syn_world *world, syn_pool *pool, uint32_t key, syn_value_type type,
                              syn_column **out_column);
 
+/** The pool of a type if `recent` has it, or NULL. */
+static inline syn_pool *syn_pools_find_recent(const syn_pools *pools, syn_type_id type_id) {
+    syn_pool *recent = pools->recent[type_id % SYN_COUNT_OF(pools->recent)];
+    return recent && recent->type_id == type_id ? recent : NULL;
+}
+
 /** The pool of a type, known or not, or NULL. */
 static inline syn_pool *syn_pools_find(const syn_pools *pools, syn_type_id type_id) {
-    syn_pool *recent = pools->recent[type_id % SYN_COUNT_OF(pools->recent)];
-    if (SYN_LIKELY(recent && recent->type_id == type_id)) {
+    syn_pool *recent = syn_pools_find_recent(pools, type_id);
+    if (SYN_LIKELY(recent)) {
         return recent;
     }
     const uint64_t *index = syn_table_find(&pools->by_type, 0, type_id);

@@ -29,21 +29,22 @@ static inline syn_column *peek(const syn_world *world, syn_component component, 
 
 SYN_NOINLINE static syn_status store_watched(syn_world *world, syn_column *column, uint32_t row,
                                              syn_cell cell) {
-    syn_ref component = {column->changes.pool, row};
-    return syn_edit_result(world, syn_edit_cell(world, &syn_host, component, column, cell));
+    return syn_edit_result(world, syn_edit_cell(world, &syn_host, column, row, cell));
 }
 
 /* For a valid value of the host's. */
 static inline syn_status store(syn_world *world, syn_column *column, syn_component component,
-                               const void *bytes, size_t size) {
+                               const void *bytes, uint32_t size) {
     uint32_t row = syn_handle_row(component);
-    if (!SYN_LIKELY(syn_is_unwatched(world))) {
-        SYN_PREFETCH(column->data + row * size);
-        syn_cell value = {0};
-        memcpy(&value, bytes, size);
-        return store_watched(world, column, row, value);
+    if (!SYN_LIKELY(syn_is_unwatched(world) && column->stride)) {
+        /* These misses then overlap with that of the row. */
+        SYN_PREFETCH(syn_column_at(column, row));
+        if (row < column->mark_count) {
+            SYN_PREFETCH(&column->marks[row]);
+        }
+        return store_watched(world, column, row, syn_load_cell(bytes, size));
     }
-    uint8_t *cell = column->data + row * size;
+    uint8_t *cell = column->data + (size_t)row * size;
     if (memcmp(cell, bytes, size) != 0) {
         memcpy(cell, bytes, size);
         syn_mark_changed(world, &column->changes, row);
@@ -97,7 +98,7 @@ static inline syn_status get_plain(syn_world *world, syn_component component, ui
                                    syn_value_type type, void *out_value, size_t size) {
     const syn_column *column = peek(world, component, key, type);
     if (SYN_LIKELY(column && out_value)) {
-        memcpy(out_value, column->data + syn_handle_row(component) * size, size);
+        memcpy(out_value, syn_column_at(column, syn_handle_row(component)), size);
         return SYN_OK;
     }
     return get_typed(world, component, key, type, out_value);
@@ -255,11 +256,12 @@ static syn_status set_number(syn_world *world, const syn_author *author, syn_com
 
 SYN_NOINLINE syn_status syn_set_number_as(syn_world *world, const syn_author *author,
                                           syn_component component, uint32_t key, double value) {
-    syn_cell cell = {.lanes = {(float)value}};
-    syn_column *column = peek_float(world, component, key, cell.lanes[0]);
-    syn_ref target = {column ? column->changes.pool : NULL, syn_handle_row(component)};
-    return syn_edit_result(world, column ? syn_edit_cell(world, author, target, column, cell)
-                                         : set_number(world, author, component, key, value));
+    float number = (float)value;
+    syn_column *column = peek_float(world, component, key, number);
+    return syn_edit_result(world,
+                           column ? syn_edit_cell(world, author, column, syn_handle_row(component),
+                                                  syn_load_cell(&number, sizeof number))
+                                  : set_number(world, author, component, key, value));
 }
 
 syn_status syn_set_number(syn_world *world, syn_component component, uint32_t key, double value) {
@@ -310,8 +312,9 @@ syn_status syn_set_vector(syn_world *world, syn_component component, uint32_t ke
     if (!plain) {
         return syn_set_property(world, component, key, &value);
     }
-    return lane_count == 3 ? store(world, column, component, lanes, 3 * sizeof(float))
-                           : store(world, column, component, lanes, lane_count * sizeof(float));
+    return lane_count == 3
+               ? store(world, column, component, lanes, 3 * sizeof(float))
+               : store(world, column, component, lanes, lane_count * (uint32_t)sizeof(float));
 }
 
 syn_status syn_refuse_value(syn_world *world, syn_component component, uint32_t key,

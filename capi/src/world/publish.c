@@ -48,16 +48,16 @@ syn_status syn_net_entries(syn_world *world) {
     syn_journal *journal = &world->journal;
     syn_entry *entries = journal->entries.items;
     uint32_t count = journal->entries.count;
-    uint64_t changes = 0;
-    bool hid = false;
-    for (uint32_t index = 0; index < count; index++) {
-        entries[index].first = index;
-        changes += !syn_entry_is_existence(&entries[index]);
-        hid |= entries[index].kind == SYN_ENTRY_DESTROY || entries[index].kind == SYN_ENTRY_REMOVE;
-    }
-    uint64_t repeatable = hid ? count : changes;
-    if (repeatable < 2) {
+    bool hid =
+        syn_journal_has(journal, SYN_ENTRY_DESTROY) || syn_journal_has(journal, SYN_ENTRY_REMOVE);
+    if (count < 2 ||
+        !(hid || journal->may_repeat_values || syn_journal_has(journal, SYN_ENTRY_NAME) ||
+          syn_journal_has(journal, SYN_ENTRY_PARENT))) {
         return SYN_OK;
+    }
+    uint64_t repeatable = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        repeatable += may_repeat(&entries[index], hid);
     }
     uint64_t size = 8;
     while (size < repeatable * 3) {
@@ -75,25 +75,14 @@ syn_status syn_net_entries(syn_world *world) {
     return SYN_OK;
 }
 
-/* Field by field, which is far faster than clearing the event first. */
 static inline void describe(const syn_world *world, const syn_author *author, syn_event_kind kind,
                             uint32_t entity, syn_ref component, syn_event *event) {
-    event->size = sizeof *event;
-    event->kind = kind;
-    event->origin = author->origin;
-    event->cause = author->cause;
-    event->entity = syn_slot_handle(&world->entities, entity);
-    event->component = component.pool ? syn_ref_handle(component) : 0;
-    event->entity_id = entity ? syn_slot_id(&world->entities, entity) : (syn_id){0};
-    event->type_id = component.pool ? component.pool->type_id : 0;
-    event->server_time = author->server_time;
-    event->key = 0;
-    event->number = component.pool ? syn_row_of(component)->number : 0;
-    event->peer = syn_origin_is_own(author->origin) ? world->peer : author->actor;
-    event->status = SYN_OK;
-    /* The rest with its padding, since the host is given a copy of every byte. */
-    memset((char *)event + offsetof(syn_event, state), 0,
-           sizeof *event - offsetof(syn_event, state));
+    syn_describe_event(world, author, kind, entity, event);
+    if (component.pool) {
+        event->component = syn_ref_handle(component);
+        event->type_id = component.pool->type_id;
+        event->number = syn_row_of(component)->number;
+    }
 }
 
 syn_event syn_event_about(const syn_world *world, const syn_author *author, syn_event_kind kind,
@@ -110,18 +99,12 @@ static inline void describe_entry(const syn_world *world, const syn_entry *entry
     held->name = held->text = NULL;
 }
 
-static bool is_wanted(const syn_world *world, const syn_entry *entry, syn_event_kind kind,
-                      bool known) {
-    bool own = syn_origin_is_own(entry->origin);
-    return (world->events.mask >> kind & 1) && !(own && world->events.mute_own) &&
-           (known || world->events.include_unknown);
-}
-
 /* Gives the queued event, or NULL. */
 static inline syn_event *report(syn_world *world, const syn_entry *entry, syn_event_kind kind,
                                 syn_ref component, bool known) {
-    syn_held_event *held =
-        is_wanted(world, entry, kind, known) ? syn_append_event(world, kind) : NULL;
+    syn_held_event *held = syn_is_reported(&world->events, entry->origin, kind, known)
+                               ? syn_append_event(world, kind)
+                               : NULL;
     if (!held) {
         return NULL;
     }
@@ -160,30 +143,25 @@ static void publish_presence(syn_world *world, const syn_entry *first, const syn
     }
 }
 
-SYN_FLATTEN void syn_publish_write(syn_world *world, const syn_entry *entry) {
-    syn_ref component = syn_entry_component(world, entry);
-    syn_column *column = syn_entry_column(world, entry);
+static void publish_value(syn_world *world, const syn_entry *first, const syn_entry *last) {
+    syn_ref component = syn_entry_component(world, last);
+    syn_column *column = syn_entry_column(world, last);
+    bool same = !(first->flags & SYN_ENTRY_WAS_ABSENT) == !(last->flags & SYN_ENTRY_IS_ABSENT) &&
+                syn_cell_equal(column, first->before.cell, last->after.cell);
+    if (same || !syn_ref_visible(component) || (syn_row_of(component)->flags & SYN_FLAG_APPEARED)) {
+        return;
+    }
     if (column->property) {
         syn_mark_changed(world, &column->changes, component.row);
     }
     syn_event *event =
-        report(world, entry, SYN_EVENT_PROPERTY_CHANGED, component, column->property != NULL);
+        report(world, last, SYN_EVENT_PROPERTY_CHANGED, component, column->property != NULL);
     if (event) {
         event->key = column->key;
     }
 }
 
-static void publish_value(syn_world *world, const syn_entry *first, const syn_entry *last) {
-    syn_ref component = syn_entry_component(world, last);
-    bool same = !(first->flags & SYN_ENTRY_WAS_ABSENT) == !(last->flags & SYN_ENTRY_IS_ABSENT) &&
-                syn_cell_equal(syn_entry_column(world, last), first->before.cell, last->after.cell);
-    if (!same && syn_ref_visible(component) &&
-        !(syn_row_of(component)->flags & SYN_FLAG_APPEARED)) {
-        syn_publish_write(world, last);
-    }
-}
-
-static void deliver(syn_world *world, const syn_held_event *held) {
+SYN_NOINLINE static void deliver(syn_world *world, const syn_held_event *held) {
     syn_queue_event(world, held);
     if (held->event.kind == SYN_EVENT_MESSAGE) {
         syn_event event = held->event;
@@ -205,7 +183,7 @@ static void publish_message(syn_world *world, const syn_entry *entry) {
 
 static void publish(syn_world *world, const syn_entry *first, const syn_entry *last) {
     const syn_slot *slot = &world->entities.slots[last->entity];
-    bool visible = !(slot->stamp & SYN_HIDDEN);
+    bool visible = last->kind <= SYN_ENTRY_PARENT && (slot->stamp & SYN_VISIBLE);
     switch (last->kind) {
     case SYN_ENTRY_CREATE:
     case SYN_ENTRY_DESTROY:
@@ -247,8 +225,9 @@ static void publish(syn_world *world, const syn_entry *first, const syn_entry *l
 /* What has appeared is reported as a whole, and not value by value. */
 static void toggle_appeared(syn_world *world) {
     const syn_entry *entries = world->journal.entries.items;
-    bool has_any = syn_journal_has(&world->journal, SYN_ENTRY_CREATE) ||
-                   syn_journal_has(&world->journal, SYN_ENTRY_ADD);
+    bool has_any =
+        world->journal.entries.count > 1 && (syn_journal_has(&world->journal, SYN_ENTRY_CREATE) ||
+                                             syn_journal_has(&world->journal, SYN_ENTRY_ADD));
     for (uint32_t index = 0; has_any && index < world->journal.entries.count; index++) {
         const syn_entry *entry = &entries[index];
         if ((entry->flags & SYN_ENTRY_SUPERSEDED) || entries[entry->first].kind != entry->kind) {
@@ -262,13 +241,9 @@ static void toggle_appeared(syn_world *world) {
     }
 }
 
-void syn_publish_entries(syn_world *world) {
+SYN_FLATTEN void syn_publish_entries(syn_world *world) {
     const syn_entry *entries = world->journal.entries.items;
     uint32_t count = world->journal.entries.count;
-    if (count == 1) {
-        publish(world, entries, entries);
-        return;
-    }
     toggle_appeared(world);
     for (uint32_t index = 0; index < count; index++) {
         const syn_entry *entry = &entries[index];

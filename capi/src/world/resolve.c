@@ -85,12 +85,13 @@ syn_status syn_fail_handle(syn_world *world, uint64_t handle, uint32_t wanted_ki
     uint32_t row = syn_handle_row(handle);
     uint32_t newest = syn_handle_stamp(handle);
     if (kind == SYN_KIND_ENTITY) {
-        newest = row < world->entities.slot_count ? world->entities.slots[row].stamp : 0;
+        newest = row < world->entities.slot_count ? world->entities.slots[row].stamp : SYN_IN_USE;
     } else if (kind < SYN_KIND_QUERY) {
         const syn_pool *pool = kind < world->pools.count ? world->pools.items[kind] : NULL;
-        newest = pool && row < pool->row_count ? pool->rows[row].stamp : 0;
+        newest = pool && row < pool->row_count ? pool->rows[row].stamp : SYN_IN_USE;
     }
-    if (!ours || syn_handle_stamp(handle) > (newest & ~SYN_HIDDEN)) {
+    /* What was released has no stamp. */
+    if (!ours || (newest && syn_handle_stamp(handle) > (newest & SYN_STAMP_MASK))) {
         return syn_fail(world, SYN_ERR_HANDLE, "the handle is that of %s of another world", wanted);
     }
     if (kind < SYN_KIND_QUERY) {

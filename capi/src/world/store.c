@@ -16,38 +16,23 @@ void syn_link_component(syn_world *world, syn_ref component) {
     syn_link_after(world, previous, component);
 }
 
-static syn_ref walk_to_previous(const syn_world *world, const syn_row *row) {
-    syn_ref previous = {0};
-    for (syn_ref other = syn_first_linked(world, row->entity);
-         other.pool && syn_row_of(other) != row; other = syn_next_linked(world, other)) {
-        previous = other;
-    }
-    return previous;
-}
-
 static void unlink_component(syn_world *world, syn_ref component) {
     SYN_ASSERT(!syn_ref_visible(component));
     const syn_row *row = syn_row_of(component);
     syn_component_index *index = syn_index_of(&world->entities, row->entity);
-    syn_ref previous = index ? syn_index_remove(index, component) : walk_to_previous(world, row);
-    if (previous.pool) {
-        syn_row_of(previous)->next_pool = row->next_pool;
-        syn_row_of(previous)->next_row = row->next_row;
+    syn_row *previous = NULL;
+    if (index) {
+        syn_ref indexed = syn_index_remove(index, component);
+        previous = indexed.pool ? syn_row_of(indexed) : NULL;
     } else {
-        world->entities.slots[row->entity].first_pool = row->next_pool;
-        world->entities.slots[row->entity].first_row = row->next_row;
+        previous = syn_walk_to_previous(world, row);
     }
+    syn_point_at(&world->entities.slots[row->entity], previous, row->next_pool, row->next_row);
 }
 
 void syn_free_component(syn_world *world, syn_ref component) {
     unlink_component(world, component);
     syn_pool_free_row(component.pool, component.row, world->ids.first_stamp);
-}
-
-SYN_FLATTEN void syn_remove_at_once(syn_world *world, syn_ref component) {
-    syn_set_component_visible(world, component, false);
-    syn_mark_removed(world, component, syn_row_of(component)->entity);
-    syn_free_component(world, component);
 }
 
 void syn_free_entity(syn_world *world, uint32_t entity) {
@@ -133,7 +118,8 @@ void syn_perform(syn_world *world, const syn_entry *entry) {
         perform_presence(world, entry);
         break;
     case SYN_ENTRY_VALUE:
-        syn_perform_value(world, entry);
+        syn_store_value(world, syn_entry_component(world, entry), syn_entry_column(world, entry),
+                        entry->after.cell, !(entry->flags & SYN_ENTRY_IS_ABSENT));
         break;
     default:
         break;
@@ -156,43 +142,35 @@ syn_entry syn_entry_inverse(const syn_entry *entry) {
     return inverse;
 }
 
-/* A label's name and a cell's blob are both the first member of a side. */
-static bool holds_blobs(const syn_world *world, const syn_entry *entry) {
-    if (entry->kind == SYN_ENTRY_VALUE) {
-        return syn_entry_column(world, entry)->is_blob;
-    }
-    return entry->kind == SYN_ENTRY_ADD || entry->kind == SYN_ENTRY_REMOVE ||
-           entry->kind == SYN_ENTRY_MESSAGE;
-}
-
 static void retain_name(syn_name *name) {
     if (name) {
         name->references++;
     }
 }
 
+/* A label's name and a cell's blob are both the first member of a side. */
 void syn_entry_retain(const syn_world *world, const syn_entry *entry) {
-    if (holds_blobs(world, entry)) {
-        syn_blob_retain(entry->before.cell.blob);
-        syn_blob_retain(entry->after.cell.blob);
-    } else if (entry->kind == SYN_ENTRY_NAME) {
+    if (entry->kind == SYN_ENTRY_NAME) {
         retain_name(entry->before.name);
         retain_name(entry->after.name);
+    } else if (syn_entry_holds_references(world, entry)) {
+        syn_blob_retain(entry->before.cell.blob);
+        syn_blob_retain(entry->after.cell.blob);
     }
 }
 
 void syn_entry_release(syn_world *world, const syn_entry *entry) {
-    if (holds_blobs(world, entry)) {
-        syn_blob_release(entry->before.cell.blob);
-        syn_blob_release(entry->after.cell.blob);
-    } else if (entry->kind == SYN_ENTRY_NAME) {
+    if (entry->kind == SYN_ENTRY_NAME) {
         syn_name_release(&world->entities, entry->before.name);
         syn_name_release(&world->entities, entry->after.name);
+    } else if (syn_entry_holds_references(world, entry)) {
+        syn_blob_release(entry->before.cell.blob);
+        syn_blob_release(entry->after.cell.blob);
     }
 }
 
 static bool is_garbage(uint32_t stamp, uint32_t flags) {
-    return (stamp & SYN_HIDDEN) && !(flags & (SYN_FLAG_FREE | SYN_FLAG_PINNED));
+    return (stamp & (SYN_VISIBLE | SYN_IN_USE)) == SYN_IN_USE && !(flags & SYN_FLAG_PINNED);
 }
 
 void syn_entry_reclaim(syn_world *world, const syn_entry *entry) {

@@ -7,21 +7,6 @@
 #include "world/component_index.h"
 #include "world/world.h"
 
-static inline syn_ref syn_link_target(const syn_world *world, uint32_t pool, uint32_t row) {
-    return pool == SYN_NO_POOL ? (syn_ref){0} : (syn_ref){world->pools.items[pool], row};
-}
-
-/** Walks an entity's components, hidden ones too. */
-static inline syn_ref syn_first_linked(const syn_world *world, uint32_t entity) {
-    const syn_slot *slot = &world->entities.slots[entity];
-    return syn_link_target(world, slot->first_pool, slot->first_row);
-}
-
-static inline syn_ref syn_next_linked(const syn_world *world, syn_ref component) {
-    const syn_row *row = syn_row_of(component);
-    return syn_link_target(world, row->next_pool, row->next_row);
-}
-
 /** Marks the rows of `bits` in one word of a set. */
 static inline void syn_mark_rows(syn_world *world, syn_changes *changes, uint32_t word,
                                  uint64_t bits) {
@@ -50,14 +35,19 @@ static inline void syn_mark_moved(syn_world *world, uint32_t entity) {
 /** Tells watchers that a component is gone. */
 static inline void syn_mark_removed(syn_world *world, syn_ref component, uint32_t entity) {
     component.pool->removals++;
-    if (syn_pool_matches(component.pool, world->engine->pose)) {
+    if (component.pool->is_pose) {
         syn_mark_moved(world, entity);
     }
 }
 
 static inline void syn_set_component_visible(syn_world *world, syn_ref component, bool visible) {
     syn_row *row = syn_row_of(component);
-    row->stamp = visible ? row->stamp & ~SYN_HIDDEN : row->stamp | SYN_HIDDEN;
+    row->stamp = visible ? row->stamp | SYN_VISIBLE : row->stamp & ~SYN_VISIBLE;
+    bool lasts =
+        visible && syn_slot_lifetime(&world->entities, row->entity) == SYN_LIFETIME_PERSISTENT;
+    if (visible && lasts != (row->flags & SYN_FLAG_PERSISTENT)) {
+        row->flags ^= SYN_FLAG_PERSISTENT;
+    }
     component.pool->visible_count += visible ? 1 : UINT32_MAX;
     component.pool->version++;
     if (syn_index_of(&world->entities, row->entity)) {
@@ -73,23 +63,36 @@ static inline void syn_announce_store(syn_world *world, syn_ref component, const
     }
 }
 
+/** Makes a row the one after `previous` in an entity's list, or for NULL the first. */
+static inline void syn_point_at(syn_slot *slot, syn_row *previous, uint32_t pool, uint32_t row) {
+    if (previous) {
+        previous->next_pool = (uint16_t)pool;
+        previous->next_row = row & SYN_MAX_ROWS;
+    } else {
+        slot->first_pool = (uint16_t)pool;
+        slot->first_row = row & SYN_MAX_ROWS;
+    }
+}
+
+/** The row before this one in its entity's list, or NULL. */
+static inline syn_row *syn_walk_to_previous(const syn_world *world, const syn_row *row) {
+    syn_row *previous = NULL;
+    for (syn_ref other = syn_first_linked(world, row->entity);
+         other.pool && syn_row_of(other) != row; other = syn_next_linked(world, other)) {
+        previous = syn_row_of(other);
+    }
+    return previous;
+}
+
 /** Puts a component into its entity's list, after the last whose number is no higher than its own,
  * which is `previous` or none. */
 static inline void syn_link_after(syn_world *world, syn_ref previous, syn_ref component) {
     syn_row *row = syn_row_of(component);
-    if (previous.pool) {
-        syn_row *before = syn_row_of(previous);
-        row->next_pool = before->next_pool;
-        row->next_row = before->next_row;
-        before->next_pool = (uint16_t)component.pool->index;
-        before->next_row = component.row & SYN_MAX_ROWS;
-    } else {
-        syn_slot *slot = &world->entities.slots[row->entity];
-        row->next_pool = slot->first_pool;
-        row->next_row = slot->first_row;
-        slot->first_pool = (uint16_t)component.pool->index;
-        slot->first_row = component.row & SYN_MAX_ROWS;
-    }
+    syn_slot *slot = &world->entities.slots[row->entity];
+    syn_row *before = previous.pool ? syn_row_of(previous) : NULL;
+    row->next_pool = before ? before->next_pool : slot->first_pool;
+    row->next_row = (before ? before->next_row : slot->first_row) & SYN_MAX_ROWS;
+    syn_point_at(slot, before, component.pool->index, component.row);
     if (syn_index_of(&world->entities, row->entity)) {
         syn_index_insert(&world->entities, component);
     }
@@ -100,20 +103,18 @@ void syn_link_component(syn_world *world, syn_ref component);
 
 void syn_free_component(syn_world *world, syn_ref component);
 
-/** Removes a component outside any edit. */
-void syn_remove_at_once(syn_world *world, syn_ref component);
-
 /** Frees a hidden entity with its components, which are hidden too. */
 void syn_free_entity(syn_world *world, uint32_t entity);
 
-static inline void syn_perform_value(syn_world *world, const syn_entry *entry) {
-    syn_column *column = syn_entry_column(world, entry);
-    syn_announce_store(world, syn_entry_component(world, entry), column, entry->after.cell);
+/** Stores a borrowed cell in a reserved column. */
+static inline void syn_store_value(syn_world *world, syn_ref component, syn_column *column,
+                                   syn_cell cell, bool present) {
+    syn_announce_store(world, component, column, cell);
     if (column->is_blob) {
-        syn_blob_retain(entry->after.cell.blob);
-        syn_blob_release(syn_column_cell(column, entry->row).blob);
+        syn_blob_retain(cell.blob);
+        syn_blob_release(syn_column_cell(column, component.row).blob);
     }
-    syn_column_store(column, entry->row, entry->after.cell, !(entry->flags & SYN_ENTRY_IS_ABSENT));
+    syn_column_store(column, component.row, cell, present);
 }
 
 /** Brings the world from an entry's `before` to its `after`. */
@@ -121,6 +122,19 @@ void syn_perform(syn_world *world, const syn_entry *entry);
 
 /** The entry that undoes `entry`. It borrows the same references. */
 syn_entry syn_entry_inverse(const syn_entry *entry);
+
+/** Whether the next two have anything to do. */
+static inline bool syn_entry_holds_references(const syn_world *world, const syn_entry *entry) {
+    switch (entry->kind) {
+    case SYN_ENTRY_VALUE:
+        return syn_entry_column(world, entry)->is_blob;
+    case SYN_ENTRY_ADD:
+    case SYN_ENTRY_REMOVE:
+        return entry->before.label.name || entry->after.label.name;
+    default:
+        return entry->kind == SYN_ENTRY_NAME || entry->kind == SYN_ENTRY_MESSAGE;
+    }
+}
 
 void syn_entry_retain(const syn_world *world, const syn_entry *entry);
 void syn_entry_release(syn_world *world, const syn_entry *entry);
@@ -136,9 +150,37 @@ static inline syn_status syn_reserve_entry(syn_world *world) {
     return reserved ? SYN_OK : syn_fail_memory(world);
 }
 
-/** Performs an entry as the author's, and journals it if an edit is open. The entry's references
+/** Makes the entry that has been written past the end of the journal a part of it. Its references
  * are borrowed. */
-void syn_commit_entry(syn_world *world, const syn_author *author, syn_entry *entry);
+static inline void syn_append_entry(syn_world *world, const syn_author *author) {
+    syn_journal *journal = &world->journal;
+    SYN_ASSERT(journal->entries.count < journal->entries.capacity);
+    syn_entry *entry = &journal->entries.items[journal->entries.count];
+    entry->first = journal->entries.count++;
+    syn_sign_entry(author, entry);
+    journal->kinds |= 1U << entry->kind;
+    if (entry->kind == SYN_ENTRY_VALUE) {
+        /* While each column's rows ascend, no cell has been written twice. */
+        syn_column *column = syn_entry_column(world, entry);
+        uint64_t place = journal->serial << 24 | entry->row;
+        journal->may_repeat_values |= place <= column->last_written;
+        column->last_written = place;
+    }
+    if (syn_entry_holds_references(world, entry)) {
+        journal->holds_references = true;
+        syn_entry_retain(world, entry);
+    }
+}
+
+/** Performs an entry as the author's, and journals it if an edit is open. */
+static inline void syn_commit_entry(syn_world *world, const syn_author *author,
+                                    const syn_entry *entry) {
+    if (world->journal.depth > 0) {
+        world->journal.entries.items[world->journal.entries.count] = *entry;
+        syn_append_entry(world, author);
+    }
+    syn_perform(world, entry);
+}
 
 /** Ends the initial values of the innermost transaction, if it is writing any. */
 void syn_end_ensuring(syn_journal *journal);
@@ -149,6 +191,28 @@ void syn_require_target(syn_world *world);
 
 void syn_journal_free(syn_world *world);
 
+/** Fills an event about `entity`, or 0, and no component. Field by field, which is far faster than
+ * clearing it first. */
+static inline void syn_describe_event(const syn_world *world, const syn_author *author,
+                                      syn_event_kind kind, uint32_t entity, syn_event *event) {
+    event->size = sizeof *event;
+    event->kind = kind;
+    event->origin = author->origin;
+    event->cause = author->cause;
+    event->entity = syn_slot_handle(&world->entities, entity);
+    event->component = 0;
+    event->entity_id = entity ? syn_slot_id(&world->entities, entity) : (syn_id){0};
+    event->type_id = 0;
+    event->server_time = author->server_time;
+    event->key = 0;
+    event->number = 0;
+    event->peer = syn_origin_is_own(author->origin) ? world->peer : author->actor;
+    event->status = SYN_OK;
+    /* The rest with its padding, since the host is given a copy of every byte. */
+    memset((char *)event + offsetof(syn_event, state), 0,
+           sizeof *event - offsetof(syn_event, state));
+}
+
 /* In publish.c. */
 
 /** Finds each entry's first and last for the same thing. This is all of publishing that can fail.
@@ -158,20 +222,34 @@ syn_status syn_net_entries(syn_world *world);
 /** Turns the netted entries into change marks, events and deliveries. */
 void syn_publish_entries(syn_world *world);
 
-/** The same for a VALUE entry that is a whole edit, and has changed its cell. */
-void syn_publish_write(syn_world *world, const syn_entry *entry);
+/* In the files of edit.h. */
 
-/* In edit_entity.c and edit_component.c. */
+static inline bool syn_is_guarded(const syn_world *world, const syn_author *author) {
+    return !author->trusted && (world->guarded || author->guard);
+}
 
-/** Asks the guards about a write, if there are any. `entity` is 0 for a creation. */
+static inline syn_status syn_ask_guards(syn_world *world, const syn_write *write) {
+    const syn_author *author = write->author;
+    if (author->trusted) {
+        return SYN_OK;
+    }
+    SYN_TRY(author->guard ? author->guard(author->self, write) : SYN_OK);
+    uint32_t left = syn_origin_is_own(author->origin) ? world->extensions.guarding : 0;
+    for (; left; left &= left - 1) {
+        const syn_extension *extension = &world->extensions.items[syn_lowest_bit(left)];
+        SYN_TRY(extension->guard(extension->self, write));
+    }
+    return SYN_OK;
+}
+
+/** Asks the guards about a change other than a VALUE, if there are any. */
 static inline syn_status syn_guard_write(syn_world *world, const syn_author *author,
-                                         syn_entry_kind kind, uint32_t entity, syn_pool *pool,
-                                         const syn_column *column) {
-    if (author->trusted || (!world->guarded && !author->guard)) {
+                                         syn_entry_kind kind, uint32_t entity, syn_pool *pool) {
+    if (!syn_is_guarded(world, author)) {
         return SYN_OK;
     }
     syn_lifetime lifetime = syn_slot_lifetime(&world->entities, entity);
-    return syn_ask_guards(world, &(syn_write){author, kind, entity, lifetime, pool, column});
+    return syn_ask_guards(world, &(syn_write){author, kind, entity, lifetime, pool, NULL});
 }
 
 /** Whether a NAME, PARENT or VALUE that changes nothing is to be an entry all the same. */
@@ -189,15 +267,8 @@ syn_status syn_remove_unguarded(syn_world *world, const syn_author *author, syn_
 syn_status syn_add_or_find(syn_world *world, const syn_author *author, uint32_t entity,
                            syn_pool *pool, syn_text name, bool ensure, syn_ref *out_component);
 
-/* The commonest edits, for a world that nothing watches. Each does nothing and gives false if there
- * is anything unusual, for the general path to handle or refuse. */
-
-/** Adds the first of its type, without a name, after the entity's other components. */
-bool syn_add_plainly(syn_world *world, uint32_t entity, syn_pool *pool, bool derived,
-                     syn_component *out_component);
-
-/** Makes an unnamed root with a new id. */
-bool syn_create_plainly(syn_world *world, syn_lifetime lifetime, syn_entity *out_entity);
+/** Gives a hidden row its defaults again. */
+syn_status syn_reset_values(syn_world *world, const syn_author *author, syn_ref component);
 
 /** Checks a value as syn_edit_value does. */
 syn_status syn_validate(syn_world *world, const syn_author *author, const syn_pool *pool,

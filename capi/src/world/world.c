@@ -11,6 +11,9 @@ static bool fill(syn_world *world, uint64_t hash_seed) {
         const syn_type *type = &world->engine->types[index];
         filled = syn_pools_add(&world->pools, type->type_id, type) &&
                  syn_watcher_add(world, &world->tracking.host, world->pools.items[index]) == SYN_OK;
+        if (filled) {
+            world->pools.items[index]->is_pose = syn_schema_matches(type, world->engine->pose);
+        }
     }
     return filled;
 }

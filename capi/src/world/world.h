@@ -67,17 +67,28 @@ static inline bool syn_entity_is_shared(const syn_world *world, uint32_t entity)
     return !entity || syn_slot_lifetime(&world->entities, entity) != SYN_LIFETIME_LOCAL;
 }
 
+/** The lifetime of a visible component's entity. */
+static inline syn_lifetime syn_ref_lifetime(const syn_world *world, syn_ref component) {
+    const syn_row *row = syn_row_of(component);
+    return SYN_LIKELY(row->flags & SYN_FLAG_PERSISTENT)
+               ? SYN_LIFETIME_PERSISTENT
+               : syn_slot_lifetime(&world->entities, row->entity);
+}
+
 /** Whether an entry concerns state or a message that other worlds may see. */
 static inline bool syn_entry_is_shared(const syn_world *world, const syn_entry *entry) {
-    return entry->kind != SYN_ENTRY_NOTICE && syn_entity_is_shared(world, entry->entity) &&
-           (!syn_entry_has_component(entry) || world->pools.items[entry->pool]->replicate);
+    if (!syn_entry_has_component(entry)) {
+        return entry->kind != SYN_ENTRY_NOTICE && syn_entity_is_shared(world, entry->entity);
+    }
+    syn_ref component = syn_entry_component(world, entry);
+    return component.pool->replicate && syn_ref_lifetime(world, component) != SYN_LIFETIME_LOCAL;
 }
 
 /** The slot of a live entity, or 0. */
 static inline uint32_t syn_peek_entity(const syn_world *world, syn_entity entity) {
     uint32_t slot = syn_handle_row(entity);
     bool live = syn_handle_kind(entity) == SYN_KIND_ENTITY && slot < world->entities.slot_count &&
-                world->entities.slots[slot].stamp == syn_handle_stamp(entity);
+                syn_stamp_matches(world->entities.slots[slot].stamp, entity);
     return live ? slot : 0;
 }
 
@@ -88,7 +99,7 @@ static inline syn_ref syn_peek_component(const syn_world *world, syn_component c
     if (SYN_LIKELY(kind < world->pools.count)) {
         syn_pool *pool = world->pools.items[kind];
         if (SYN_LIKELY(row < pool->row_count &&
-                       pool->rows[row].stamp == syn_handle_stamp(component))) {
+                       syn_stamp_matches(pool->rows[row].stamp, component))) {
             return (syn_ref){pool, row};
         }
     }
@@ -139,6 +150,7 @@ static inline syn_status syn_resolve_pool(syn_world *world, syn_type_id type_id,
                                           syn_pool **out_pool) {
     *out_pool = syn_find_pool(world, type_id);
     if (SYN_LIKELY(*out_pool && (*out_pool)->type)) {
+        world->pools.recent[type_id % SYN_COUNT_OF(world->pools.recent)] = *out_pool;
         return SYN_OK;
     }
     return syn_fail_pool(world, type_id) == SYN_ERR_ARGUMENT ? SYN_ERR_ARGUMENT : SYN_ERR_NOT_FOUND;
@@ -165,6 +177,21 @@ syn_status syn_fail_property(syn_world *world, const syn_type *type, syn_text na
 /** Splits "Type.property" at its last dot, and looks up the type. NULL without a dot too. */
 const syn_type *syn_lookup_dotted(const syn_world *world, syn_text text, syn_text *out_type_name,
                                   syn_text *out_property_name);
+
+static inline syn_ref syn_link_target(const syn_world *world, uint32_t pool, uint32_t row) {
+    return pool == SYN_NO_POOL ? (syn_ref){0} : (syn_ref){world->pools.items[pool], row};
+}
+
+/** Walks an entity's components, hidden ones too. */
+static inline syn_ref syn_first_linked(const syn_world *world, uint32_t entity) {
+    const syn_slot *slot = &world->entities.slots[entity];
+    return syn_link_target(world, slot->first_pool, slot->first_row);
+}
+
+static inline syn_ref syn_next_linked(const syn_world *world, syn_ref component) {
+    const syn_row *row = syn_row_of(component);
+    return syn_link_target(world, row->next_pool, row->next_row);
+}
 
 /** An entity's visible components by number, unknown types included; none after the last. */
 syn_ref syn_first_component(const syn_world *world, uint32_t entity);

@@ -1,6 +1,7 @@
 /* Measures one world of many entities. Times are in seconds.
  *
  *   bench_scale offline COUNT       create, tick, save, load and memory
+ *   bench_scale shrink COUNT        memory after most of the entities are destroyed
  *   bench_scale upload COUNT URL    creates the entities in a space, and ticks while connected
  *   bench_scale join COUNT URL      joins that space
  */
@@ -101,6 +102,21 @@ static double time_tick(scene *self, uint32_t changes) {
     return best;
 }
 
+/* Before anything else has used and freed memory. */
+static void measure_shrinking(scene *self) {
+    syn_entity *entities = allocate(self->count, sizeof *entities);
+    memset(entities, 1, self->count * sizeof *entities);
+    double empty_bytes = resident_bytes();
+    populate(self);
+    uint32_t found = 0;
+    check(self->world, syn_world_get_entities(self->world, entities, self->count, &found));
+    for (uint32_t index = 0; index < found - found / 100; index++) {
+        check(self->world, syn_entity_destroy(self->world, entities[index]));
+    }
+    printf("{\"memory_left\": %g}\n", resident_bytes() - empty_bytes);
+    free(entities);
+}
+
 static void measure_offline(syn_engine *engine, scene *self) {
     double empty_bytes = resident_bytes();
     double start = thread_seconds();
@@ -147,7 +163,9 @@ int main(int count, char **arguments) {
     syn_engine *engine = load_engine();
     scene self = {.world = make_world(engine), .count = parse_count(arguments[2])};
     require(self.count > 0 && self.count % CHANGES == 0, "get a multiple of 100");
-    if (count == 3) {
+    if (strcmp(arguments[1], "shrink") == 0) {
+        measure_shrinking(&self);
+    } else if (count == 3) {
         measure_offline(engine, &self);
     } else if (strcmp(arguments[1], "upload") == 0) {
         measure_upload(&self, arguments[3]);
