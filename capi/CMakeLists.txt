@@ -9,7 +9,7 @@ if(NOT SYN_WITH_SCRIPTS)
   list(APPEND absent_layers script)
 endif()
 if(NOT SYN_WITH_NETWORK)
-  list(APPEND absent_layers wire rules client net)
+  list(APPEND absent_layers wire rules client net jobs)
 endif()
 
 file(GLOB_RECURSE all_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" src/*.c)

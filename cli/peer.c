@@ -4,12 +4,9 @@
 #include <time.h>
 
 #include "base/text.h"
-#include "scene/scene.h"
 #include "system.h"
-#include "wire/limits.h"
-#include "world/world.h"
 
-enum { DEFAULT_TIMEOUT_SECONDS = 120, LONGEST_TIMEOUT_SECONDS = 1000000, WAIT_STEP_MS = 200 };
+enum { LONGEST_TIMEOUT_SECONDS = 1000000, WAIT_STEP_MS = 200 };
 
 static volatile sig_atomic_t stop_requested;
 
@@ -57,10 +54,11 @@ int cli_peer_check(const cli_peer *peer, syn_status status) {
     return cli_fail("%s", message.data);
 }
 
-/** Takes over the engine. */
-static int make_world(cli_peer *peer, syn_engine *engine) {
-    syn_status status = syn_world_create(engine, NULL, &peer->world);
-    syn_engine_destroy(engine);
+static int make_world(cli_peer *peer) {
+    syn_world_options options;
+    syn_world_options_init(&options, sizeof options);
+    options.unknown_events = peer->unknown_events;
+    syn_status status = syn_world_create(peer->engine, &options, &peer->world);
     if (status != SYN_OK) {
         return cli_fail("a world could not be made: out of memory, or of random numbers");
     }
@@ -68,9 +66,8 @@ static int make_world(cli_peer *peer, syn_engine *engine) {
 }
 
 int cli_peer_open(cli_peer *peer, const cli_arguments *arguments) {
-    syn_engine *engine = NULL;
-    CLI_TRY(cli_load_engine(arguments, &engine));
-    CLI_TRY(make_world(peer, engine));
+    CLI_TRY(cli_load_engine(arguments, &peer->engine));
+    CLI_TRY(make_world(peer));
     return cli_peer_check(peer, syn_world_set_log_callback(peer->world, print_log, peer));
 }
 
@@ -104,8 +101,7 @@ static int fetch_engine(const cli_peer *peer, const char *url, const syn_connect
     syn_status status = syn_documents_create(&documents);
     status = status == SYN_OK ? syn_report_create(&report) : status;
     if (status == SYN_OK) {
-        status =
-            syn_documents_add_url(documents, SYN_TEXT(url), options, (uint32_t)peer->timeout_ms);
+        status = syn_documents_add_url(documents, SYN_TEXT(url), options, peer->timeout_ms);
     }
     status = status == SYN_OK ? syn_engine_create(documents, NULL, report, out_engine) : status;
     if (status == SYN_ERR_SCHEMA && may_skip) {
@@ -125,17 +121,16 @@ static int fetch_engine(const cli_peer *peer, const char *url, const syn_connect
 
 static int read_options(cli_peer *peer, const cli_arguments *arguments,
                         syn_connect_options *out_options) {
-    uint64_t seconds = DEFAULT_TIMEOUT_SECONDS;
+    uint64_t seconds = SYN_JOB_TIMEOUT_MS / 1000;
     CLI_TRY(cli_number(arguments, "timeout", 1, LONGEST_TIMEOUT_SECONDS, &seconds));
-    peer->timeout_ms = seconds * 1000;
-    peer->patience_ms =
-        cli_has(arguments, "timeout") ? (uint32_t)peer->timeout_ms : SYN_LEAVE_PATIENCE_MS;
+    peer->timeout_ms = (uint32_t)seconds * 1000;
+    peer->patience_ms = cli_has(arguments, "timeout") ? peer->timeout_ms : SYN_LEAVE_PATIENCE_MS;
     peer->token_file = cli_value(arguments, "token-file", NULL);
     if (peer->token_file && cli_has(arguments, "token")) {
         return cli_usage_error(arguments, "give --token or --token-file, not both");
     }
     const char *token = cli_value(arguments, "token", getenv("SYNTITY_TOKEN"));
-    if (peer->token_file && peer->token.length == 0) {
+    if (peer->token_file) {
         CLI_TRY(cli_read_value_file(peer->token_file, SYN_MAX_TOKEN_BYTES, &peer->token));
     }
     syn_connect_options_init(out_options, sizeof *out_options);
@@ -158,31 +153,28 @@ int cli_fetch_engine(const cli_arguments *arguments, const char *url, syn_engine
     return status;
 }
 
-int cli_peer_connect(cli_peer *peer, const cli_arguments *arguments, const char *url) {
-    syn_connect_options options;
-    syn_engine *engine = NULL;
-    syn_ticket joined = 0;
-    CLI_TRY(read_options(peer, arguments, &options));
+int cli_peer_prepare(cli_peer *peer, const cli_arguments *arguments, const char *url,
+                     syn_connect_options *out_options) {
+    CLI_TRY(read_options(peer, arguments, out_options));
+    if (peer->built_ins_only) {
+        return cli_load_files(NULL, 0, &peer->engine);
+    }
     /* Connecting explains what is wrong with any other address. */
     bool can_fetch = strncmp(url, "ws://", 5) == 0 || strncmp(url, "wss://", 6) == 0;
-    if (peer->built_ins_only) {
-        CLI_TRY(cli_load_files(NULL, 0, &engine));
-    } else if (cli_has(arguments, "schemas") || !can_fetch) {
-        CLI_TRY(cli_load_engine(arguments, &engine));
-    } else {
-        CLI_TRY(fetch_engine(peer, url, &options, true, &engine));
-    }
-    CLI_TRY(make_world(peer, engine));
-    if (peer->shares_all_types) {
-        syn_world_share_all_types(peer->world);
-    }
+    return cli_has(arguments, "schemas") || !can_fetch
+               ? cli_load_engine(arguments, &peer->engine)
+               : fetch_engine(peer, url, out_options, true, &peer->engine);
+}
+
+int cli_peer_connect(cli_peer *peer, const cli_arguments *arguments, const char *url) {
+    syn_connect_options options;
+    syn_ticket joined = 0;
+    CLI_TRY(cli_peer_prepare(peer, arguments, url, &options));
+    CLI_TRY(make_world(peer));
     /* Until it has joined, the log would only repeat the message of a failure. */
     CLI_TRY(cli_peer_check(peer, syn_world_keep_log(peer->world, peer->log_level)));
     CLI_TRY(cli_peer_check(peer, syn_world_connect(peer->world, SYN_TEXT(url), &options, &joined)));
-    if (peer->on_connect) {
-        peer->on_connect(peer);
-    }
-    CLI_TRY(cli_peer_wait(peer, joined, NULL));
+    CLI_TRY(cli_peer_wait(peer, joined));
     syn_log_level level = SYN_LOG_OFF;
     syn_text line;
     while (syn_world_next_log(peer->world, &level, &line) == SYN_OK) {
@@ -197,8 +189,14 @@ void cli_peer_close(cli_peer *peer) {
     (void)syn_world_unwind(peer->world);
     (void)syn_world_abandon(peer->world);
     (void)syn_world_destroy(peer->world);
-    peer->world = NULL;
+    syn_job_destroy(peer->job);
+    syn_engine_destroy(peer->engine);
     syn_buffer_free(&peer->token);
+}
+
+static syn_status set_token(const cli_peer *peer, syn_text token) {
+    return peer->job ? syn_job_set_token(peer->job, token.data, token.length)
+                     : syn_world_set_token(peer->world, token.data, token.length);
 }
 
 /* A file that is being replaced may be missing or empty for a moment; the old token serves on. */
@@ -212,8 +210,7 @@ static void renew_token(cli_peer *peer) {
     syn_status status = cli_try_value_file(peer->token_file, SYN_MAX_TOKEN_BYTES, &token, &error);
     syn_text text = syn_buffer_text(&token);
     if (status == SYN_OK && text.length > 0 &&
-        !syn_text_equal(text, syn_buffer_text(&peer->token)) &&
-        syn_world_set_token(peer->world, text.data, text.length) == SYN_OK) {
+        !syn_text_equal(text, syn_buffer_text(&peer->token)) && set_token(peer, text) == SYN_OK) {
         syn_buffer_free(&peer->token);
         peer->token = token;
     } else {
@@ -221,15 +218,12 @@ static void renew_token(cli_peer *peer) {
     }
 }
 
-int cli_peer_wait(cli_peer *peer, syn_ticket ticket, void (*progress)(cli_peer *peer)) {
+int cli_peer_wait(cli_peer *peer, syn_ticket ticket) {
     double deadline = cli_now() + (double)peer->timeout_ms / 1000;
     syn_status status = SYN_ERR_TIMEOUT;
     while (status == SYN_ERR_TIMEOUT && cli_now() < deadline) {
         status = syn_ticket_wait(peer->world, ticket, WAIT_STEP_MS);
         renew_token(peer);
-        if (progress && status == SYN_ERR_TIMEOUT) {
-            progress(peer);
-        }
     }
     syn_connection_info info = {.size = sizeof info};
     if (status == SYN_ERR_TIMEOUT && syn_world_get_connection(peer->world, &info) == SYN_OK) {
@@ -237,9 +231,23 @@ int cli_peer_wait(cli_peer *peer, syn_ticket ticket, void (*progress)(cli_peer *
         return cli_fail("the server did not answer within --timeout%s%s", away ? ": " : "",
                         away ? info.reason.data : "");
     }
-    peer->found_no_space = status == SYN_ERR_NOT_FOUND && !peer->world->peer;
-    return peer->found_no_space && peer->accepts_no_space ? CLI_FAILED
-                                                          : cli_peer_check(peer, status);
+    return cli_peer_check(peer, status);
+}
+
+syn_status cli_job_poll(cli_peer *peer) {
+    renew_token(peer);
+    return syn_job_poll(peer->job, WAIT_STEP_MS);
+}
+
+int cli_job_check(const cli_peer *peer, syn_status status, const char *subject) {
+    if (status == SYN_OK) {
+        return CLI_OK;
+    }
+    syn_text message;
+    syn_job_get_error(peer->job, &message);
+    return cli_fail("%s%s%s%s", subject ? subject : "", subject ? ": " : "",
+                    peer->job ? message.data : "out of memory",
+                    status == SYN_ERR_TIMEOUT ? " (see --timeout)" : "");
 }
 
 int cli_peer_leave(cli_peer *peer) {

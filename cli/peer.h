@@ -1,5 +1,4 @@
-/* What the commands that hold a world share: making it, connecting it, waiting and being stopped.
- */
+/* What the commands that hold a world or a job share: connecting, waiting and being stopped. */
 #ifndef SYN_CLI_PEER_H
 #define SYN_CLI_PEER_H
 
@@ -17,19 +16,17 @@
 
 /** Zero it, and close it whatever happens. */
 typedef struct cli_peer {
+    syn_engine *engine;
     syn_world *world;
+    syn_job *job;            /**< In place of the world. */
     syn_log_level log_level; /**< Lines of this level and above go to the error stream. */
     uint64_t event_mask;     /**< Set these before opening. */
+    bool unknown_events;
     bool runs_scripts;
     bool built_ins_only; /**< Do not ask the server for its schemas. */
     bool must_exist;     /**< Do not make the space. */
-    bool shares_all_types;
-    bool accepts_no_space;                     /**< If it does not exist, fail with no message. */
-    void (*on_connect)(struct cli_peer *peer); /**< Called before the hello. May be NULL. */
 
-    bool found_no_space;
-
-    uint64_t timeout_ms;
+    uint32_t timeout_ms;
     uint32_t patience_ms; /**< For leaving. */
     const char *token_file;
     syn_buffer token;
@@ -39,7 +36,12 @@ typedef struct cli_peer {
 /** Makes an offline world of the `--schemas` flags. */
 int cli_peer_open(cli_peer *peer, const cli_arguments *arguments);
 
-/** Makes a world of the `--schemas` flags, or else of the server's schemas, and joins the space. */
+/** Makes the engine of the `--schemas` flags, or else of the server's schemas, and reads the
+ * options for joining the space. */
+int cli_peer_prepare(cli_peer *peer, const cli_arguments *arguments, const char *url,
+                     syn_connect_options *out_options);
+
+/** Prepares, makes a world, and joins the space. */
 int cli_peer_connect(cli_peer *peer, const cli_arguments *arguments, const char *url);
 
 /** Makes an engine of the schemas that a server has, with no world and no space. */
@@ -54,9 +56,15 @@ void cli_peer_close(cli_peer *peer);
 /** Gives CLI_OK for SYN_OK, and otherwise prints the world's message. */
 int cli_peer_check(const cli_peer *peer, syn_status status);
 
-/** Waits for a ticket, as long as `--timeout` allows. `progress`, which may be NULL, is called a
- * few times a second. */
-int cli_peer_wait(cli_peer *peer, syn_ticket ticket, void (*progress)(cli_peer *peer));
+/** Waits for a ticket, as long as `--timeout` allows. */
+int cli_peer_wait(cli_peer *peer, syn_ticket ticket);
+
+/** Polls the job for a moment, and renews the token if its file has changed. */
+syn_status cli_job_poll(cli_peer *peer);
+
+/** Gives CLI_OK for SYN_OK, and otherwise prints the job's message, after `subject` if that is not
+ * NULL. */
+int cli_job_check(const cli_peer *peer, syn_status status, const char *subject);
 
 /** Polls, for up to `timeout_ms`, and renews the token if its file has changed. Fails once the
  * connection has closed for good. */

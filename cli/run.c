@@ -4,7 +4,6 @@
 
 #include "commands.h"
 #include "peer.h"
-#include "scene/scene.h"
 #include "script_files.h"
 
 enum { DEFAULT_RATE = 60, HIGHEST_RATE = 1000 };

@@ -30,6 +30,8 @@ SUBJECTS = {
     "connection.h": ("Connections", "replication.md"),
     "authority.h": ("Authority", "replication.md"),
     "interpolation.h": ("Interpolation", "replication.md"),
+    "job.h": ("Jobs", "backups.md"),
+    "unknown.h": ("Data without a schema", "worlds.md"),
     "allocator.h": ("Memory", "c.md"),
     "script.h": ("Scripts", "scripting.md"),
 }

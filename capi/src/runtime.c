@@ -24,6 +24,7 @@ syn_status syn_world_create(syn_engine *engine, const syn_world_options *options
     if (chosen.max_events > 0) {
         world->events.limit = chosen.max_events;
     }
+    world->events.include_unknown = chosen.unknown_events;
     syn_status status = attach_extensions(world);
     if (status != SYN_OK) {
         syn_world_destroy(world);

@@ -4,14 +4,21 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "network/lossless.h"
-#include "scene/scene.h"
+#include "peer.h"
 #include "system.h"
-#include "world/edit.h"
-#include "world/orphans.h"
+
+static bool write_scene(syn_job *job, FILE *file) {
+    syn_text piece;
+    while (syn_job_next_text(job, &piece) == SYN_OK) {
+        if (fwrite(piece.data, 1, piece.length, file) != piece.length) {
+            return false;
+        }
+    }
+    return true;
+}
 
 /** The file is the old one or the new one, whenever this is interrupted. */
-static int replace_file(const char *path, syn_text contents) {
+static int replace_file(const char *path, syn_job *job) {
     syn_buffer draft = {0};
     syn_buffer_format(&draft, "%s.XXXXXX", path);
     if (draft.failed) {
@@ -20,8 +27,7 @@ static int replace_file(const char *path, syn_text contents) {
     char *draft_path = (char *)draft.data;
     int descriptor = mkstemp(draft_path);
     FILE *file = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
-    bool written = file && fwrite(contents.data, 1, contents.length, file) == contents.length &&
-                   fflush(file) == 0 && cli_sync(descriptor);
+    bool written = file && write_scene(job, file) && fflush(file) == 0 && cli_sync(descriptor);
     if (descriptor >= 0) {
         /* Windows renames no open file. */
         written = (file ? fclose(file) : close(descriptor)) == 0 && written &&
@@ -35,46 +41,31 @@ static int replace_file(const char *path, syn_text contents) {
     return status;
 }
 
-/** Does here alone what the end of every session would: their children move to the root. */
-static syn_status drop_session_entities(syn_world *world) {
-    const syn_author *author = &(syn_author){.trusted = true};
-    const syn_entities *entities = &world->entities;
-    for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
-        if (syn_slot_visible(entities, slot) &&
-            syn_slot_lifetime(entities, slot) == SYN_LIFETIME_SESSION) {
-            SYN_TRY(syn_edit_destroy(world, author, slot));
-        }
-    }
-    return syn_place_orphans(world, author, 0, SYN_SHARED_ORPHANS);
-}
-
-static syn_status save_persistent(syn_world *world, const syn_engine *schemas,
-                                  syn_text *out_scene) {
-    syn_edit_begin(world, SYN_EDIT_REMOTE);
-    syn_status status = drop_session_entities(world);
-    status = status == SYN_OK ? syn_scene_export(world, schemas, out_scene) : status;
-    /* Ending the edit with a failure undoes it. */
-    (void)syn_edit_end(world, SYN_ERR_STATE);
-    return status;
-}
-
-static int export_space(cli_lossless_peer *self, const cli_arguments *arguments) {
-    const cli_peer *peer = &self->peer;
+static int export_space(cli_peer *peer, const cli_arguments *arguments) {
+    const char *url = arguments->operands[0];
     const char *path = cli_value(arguments, "out", NULL);
-    syn_text scene = {0};
-    CLI_TRY(cli_connect_losslessly(self, arguments, arguments->operands[0]));
-    CLI_TRY(cli_peer_check(peer, save_persistent(peer->world, self->schemas, &scene)));
+    syn_connect_options connect;
+    CLI_TRY(cli_peer_prepare(peer, arguments, url, &connect));
+    syn_job_options options = {.size = sizeof options, .timeout_ms = peer->timeout_ms};
+    syn_status status = syn_job_export(peer->engine, SYN_TEXT(url), &connect, &options, &peer->job);
+    CLI_TRY(cli_job_check(peer, status, NULL));
+    do {
+        status = cli_job_poll(peer);
+    } while (status == SYN_PENDING);
+    CLI_TRY(cli_job_check(peer, status, NULL));
     if (path) {
-        return replace_file(path, scene);
+        return replace_file(path, peer->job);
     }
-    cli_print(scene);
+    for (syn_text piece; syn_job_next_text(peer->job, &piece) == SYN_OK;) {
+        cli_print(piece);
+    }
     return CLI_OK;
 }
 
 static int run(const cli_arguments *arguments) {
-    cli_lossless_peer self = {.peer = {.log_level = SYN_LOG_OFF, .must_exist = true}};
-    int status = export_space(&self, arguments);
-    cli_lossless_close(&self);
+    cli_peer peer = {0};
+    int status = export_space(&peer, arguments);
+    cli_peer_close(&peer);
     return status;
 }
 

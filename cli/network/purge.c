@@ -2,14 +2,12 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "client/client.h"
 #include "commands.h"
 #include "peer.h"
-#include "schema/schema.h"
 
 static int purge(cli_peer *peer, const cli_arguments *arguments) {
     uint64_t type_id = 0;
-    uint64_t key = SYN_ANY_KEY;
+    uint64_t key = 0;
     if (!syn_text_to_unsigned(syn_text_of(arguments->operands[1]), &type_id) ||
         type_id > SYN_MAX_TYPE_ID) {
         return cli_usage_error(arguments, "%s is not a typeId: give its number",
@@ -18,9 +16,11 @@ static int purge(cli_peer *peer, const cli_arguments *arguments) {
     CLI_TRY(cli_number(arguments, "key", 0, SYN_MAX_KEY, &key));
     CLI_TRY(cli_peer_connect(peer, arguments, arguments->operands[0]));
     syn_ticket purged = 0;
-    CLI_TRY(cli_peer_check(
-        peer, syn_client_purge(syn_client_of(peer->world), type_id, (uint32_t)key, &purged)));
-    return cli_peer_wait(peer, purged, NULL);
+    syn_status status = cli_has(arguments, "key")
+                            ? syn_world_purge_key(peer->world, type_id, (uint32_t)key, &purged)
+                            : syn_world_purge_type(peer->world, type_id, &purged);
+    CLI_TRY(cli_peer_check(peer, status));
+    return cli_peer_wait(peer, purged);
 }
 
 static int run(const cli_arguments *arguments) {

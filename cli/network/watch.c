@@ -1,11 +1,11 @@
 /* `syntity watch`: a space's events, as a line of JSON each. */
 #include <stdio.h>
 
+#include "base/json_writer.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "commands.h"
 #include "peer.h"
-#include "schema/literal.h"
-#include "world/world.h"
 
 enum { POLL_MS = 250 };
 
@@ -18,68 +18,85 @@ static void put_text(syn_json_writer *writer, const char *member, syn_text text)
     }
 }
 
-static void put_id(syn_json_writer *writer, const char *member, syn_id id) {
-    put_text(writer, member, syn_text_of(syn_id_format(id).text));
+static void put_id(syn_json_writer *writer, syn_world *world, const char *member, syn_id id) {
+    syn_text digits;
+    if (syn_world_format_id(world, &id, &digits) == SYN_OK) {
+        put_text(writer, member, digits);
+    }
 }
 
-static void put_entity(syn_json_writer *writer, const syn_world *world, const syn_event *event) {
-    const syn_entities *entities = &world->entities;
-    uint32_t slot = syn_peek_entity(world, event->entity);
-    if (slot) {
-        put_text(writer, "entity", syn_name_text(syn_slot_name(entities, slot)));
+static void put_parent(syn_json_writer *writer, syn_world *world, syn_entity entity) {
+    syn_entity parent = 0;
+    syn_id id;
+    if (syn_entity_get_parent(world, entity, &parent) == SYN_OK && parent &&
+        syn_entity_get_id(world, parent, &id) == SYN_OK) {
+        put_id(writer, world, "parent", id);
+    } else {
+        syn_json_put_raw(syn_json_member(writer, "parent"), syn_text_of("null"));
+    }
+}
+
+static void put_entity(syn_json_writer *writer, syn_world *world, const syn_event *event) {
+    bool is_alive = syn_entity_is_alive(world, event->entity);
+    syn_text name;
+    if (is_alive && syn_entity_get_name(world, event->entity, &name) == SYN_OK) {
+        put_text(writer, "entity", name);
     }
     if (event->entity_id.high || event->entity_id.low) {
-        put_id(writer, "id", event->entity_id);
+        put_id(writer, world, "id", event->entity_id);
     }
-    if (slot && event->kind == SYN_EVENT_PARENT_CHANGED) {
-        uint32_t parent = syn_slot_links(entities, slot).parent;
-        if (parent) {
-            put_id(writer, "parent", syn_slot_id(entities, parent));
-        } else {
-            syn_json_put_raw(syn_json_member(writer, "parent"), syn_text_of("null"));
-        }
+    if (is_alive && event->kind == SYN_EVENT_PARENT_CHANGED) {
+        put_parent(writer, world, event->entity);
     }
 }
 
-/** Values go by name, or by key where there is no name. */
-static void put_values(syn_json_writer *writer, syn_ref component, const syn_event *event) {
+/** A value goes by name, or by key where there is no name. */
+static void put_value(syn_json_writer *writer, syn_world *world, syn_component component,
+                      const syn_value_info *info) {
+    syn_digits key = syn_number_from_int(info->key);
+    syn_text json;
+    if (syn_component_format_value(world, component, info->key, info->value.type, &json) ==
+        SYN_OK) {
+        syn_json_put_raw(syn_json_member(writer, info->name.length ? info->name.data : key.text),
+                         json);
+    } else {
+        writer->buffer->failed = true;
+    }
+}
+
+static void put_values(syn_json_writer *writer, syn_world *world, const syn_event *event) {
     syn_json_begin_object(syn_json_member(writer, "values"), SYN_JSON_INLINE);
-    for (uint32_t index = 0; index < component.pool->columns.count; index++) {
-        const syn_column *column = component.pool->columns.items[index];
-        bool wanted = event->kind == SYN_EVENT_COMPONENT_ADDED || column->key == event->key;
-        if (wanted && !column->shadowed && syn_column_has(column, component.row)) {
-            syn_digits key = syn_number_from_int(column->key);
-            bool named = column->property && column->property->name.length > 0;
-            syn_value value = syn_column_value(column, component.row);
-            syn_json_put_value(
-                syn_json_member(writer, named ? column->property->name.data : key.text), &value);
+    syn_value_info info = {.size = sizeof info};
+    uint32_t cursor = 0;
+    while (syn_component_next_value(world, event->component, &cursor, &info) == SYN_OK) {
+        if (event->kind == SYN_EVENT_COMPONENT_ADDED || info.key == event->key) {
+            put_value(writer, world, event->component, &info);
         }
     }
     syn_json_end_object(writer);
 }
 
-static void put_component(syn_json_writer *writer, const syn_world *world, const syn_event *event) {
+static void put_component(syn_json_writer *writer, const cli_peer *peer, const syn_event *event) {
     bool about_authority =
         event->kind >= SYN_EVENT_AUTHORITY_GAINED && event->kind <= SYN_EVENT_AUTHORITY_CHANGED;
     if (!event->component && !about_authority) {
         return;
     }
-    const syn_pool *pool = syn_find_pool(world, event->type_id);
-    if (pool && pool->type) {
-        put_text(writer, "type", pool->type->name);
+    syn_type_info type = {.size = sizeof type};
+    if (syn_engine_get_type(peer->engine, event->type_id, &type) == SYN_OK) {
+        put_text(writer, "type", type.name);
     }
     syn_json_put_int(syn_json_member(writer, "typeId"), (int64_t)event->type_id);
     if (event->component) {
         syn_json_put_int(syn_json_member(writer, "number"), event->number);
     }
-    syn_ref component = syn_peek_component(world, event->component);
-    if (component.pool &&
+    if (syn_component_is_alive(peer->world, event->component) &&
         (event->kind == SYN_EVENT_COMPONENT_ADDED || event->kind == SYN_EVENT_PROPERTY_CHANGED)) {
-        put_values(writer, component, event);
+        put_values(writer, peer->world, event);
     }
 }
 
-static void write_event(syn_buffer *line, const syn_world *world, const syn_event *event) {
+static void write_event(syn_buffer *line, const cli_peer *peer, const syn_event *event) {
     syn_json_writer writer = {.buffer = line};
     syn_json_begin_object(&writer, SYN_JSON_INLINE);
     syn_text kind;
@@ -88,8 +105,8 @@ static void write_event(syn_buffer *line, const syn_world *world, const syn_even
     if (event->kind == SYN_EVENT_CONNECTION && (size_t)event->state < SYN_COUNT_OF(state_names)) {
         put_text(&writer, "state", syn_text_of(state_names[event->state]));
     }
-    put_entity(&writer, world, event);
-    put_component(&writer, world, event);
+    put_entity(&writer, peer->world, event);
+    put_component(&writer, peer, event);
     put_text(&writer, "name", event->name);
     bool about_peer = event->kind == SYN_EVENT_PEER_JOINED || event->kind == SYN_EVENT_PEER_LEFT;
     put_text(&writer, about_peer ? "user" : "text", event->text);
@@ -105,12 +122,12 @@ static void write_event(syn_buffer *line, const syn_world *world, const syn_even
     syn_buffer_append_byte(line, '\n');
 }
 
-static int print_events(syn_world *world) {
+static int print_events(const cli_peer *peer) {
     syn_buffer line = {0};
     syn_event event = {.size = sizeof event};
-    while (!line.failed && syn_world_next_event(world, &event) == SYN_OK) {
+    while (!line.failed && syn_world_next_event(peer->world, &event) == SYN_OK) {
         syn_buffer_clear(&line);
-        write_event(&line, world, &event);
+        write_event(&line, peer, &event);
         cli_print(line.failed ? syn_text_of("") : syn_buffer_text(&line));
     }
     int status = line.failed ? cli_fail("out of memory") : CLI_OK;
@@ -122,7 +139,7 @@ static int watch(cli_peer *peer, const cli_arguments *arguments) {
     CLI_TRY(cli_peer_connect(peer, arguments, arguments->operands[0]));
     cli_catch_stop();
     for (int status = CLI_OK;; status = cli_peer_poll(peer, POLL_MS)) {
-        CLI_TRY(print_events(peer->world));
+        CLI_TRY(print_events(peer));
         if (status != CLI_OK || cli_stop_requested()) {
             return status;
         }
@@ -130,7 +147,10 @@ static int watch(cli_peer *peer, const cli_arguments *arguments) {
 }
 
 static int run(const cli_arguments *arguments) {
-    cli_peer peer = {.log_level = SYN_LOG_ERROR, .event_mask = SYN_ALL_EVENTS, .must_exist = true};
+    cli_peer peer = {.log_level = SYN_LOG_ERROR,
+                     .event_mask = SYN_ALL_EVENTS,
+                     .unknown_events = true,
+                     .must_exist = true};
     int status = watch(&peer, arguments);
     cli_peer_close(&peer);
     return status;

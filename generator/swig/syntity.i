@@ -29,6 +29,8 @@
 %include "syntity/query.h"
 %include "syntity/script.h"
 %include "syntity/authority.h"
+%include "syntity/job.h"
+%include "syntity/unknown.h"
 %include "syntity/interpolation.h"
 
 /* From world/property.h. It is no export, but each wrapper links the static library. */

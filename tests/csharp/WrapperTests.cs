@@ -65,6 +65,7 @@ public class WrapperTests
         string[] otherwise =
         [
             "syn_event_kind_name", // EventKind has names.
+            "syn_scene_instantiate", // The form that takes overrides.
             "syn_set_property", // The indexer picks the typed setter.
             "syn_ticket_wait", // Waits poll in short turns, to let other threads in.
             "syn_value_type_name", // PropertyType has names.
@@ -88,6 +89,7 @@ public class WrapperTests
     [InlineData(typeof(syn_cause), typeof(EventCause))]
     [InlineData(typeof(syn_connection_state), typeof(ConnectionState))]
     [InlineData(typeof(syn_role), typeof(Role))]
+    [InlineData(typeof(syn_job_step), typeof(JobStep))]
     public void APublicEnumHasEveryValueOfTheHeaders(Type generated, Type published) =>
         Assert.Equal(Enum.GetValuesAsUnderlyingType(generated), Enum.GetValuesAsUnderlyingType(published));
 

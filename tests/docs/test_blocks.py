@@ -29,6 +29,7 @@ CLAIMS = {
     "bindings/javascript/README.md": [("js", 1, NPM_PACKAGE)],
     "cli/starter/README.md": [("sh", 5, COMMANDS)],
     "docs/architecture.md": [("mermaid", 1, "tests/api/test_layers.py")],
+    "docs/backups.md": [("python", ALL, GENERAL)],
     "docs/c.md": [("c", ALL, GENERAL)],
     "docs/cli.md": [("sh", 11, COMMANDS)],
     "docs/cluster.md": [("sh", 2, CLUSTER), ("conf", 2, CLUSTER)],

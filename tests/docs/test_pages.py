@@ -30,6 +30,18 @@ def test_the_readme_saves_a_gain_with_its_own_schema(tmp_path):
     assert "0.5" in scene
 
 
+def test_the_backups_page_restores_and_purges():
+    effects = ROOT / "samples/effects.json"
+    with Server(effects) as server, syntity.Engine(effects).connect(server.url("studio")) as world:
+        amp = world.create_entity("Amp")
+        amp.add_component("DistortionAudioEffect")
+        world.flush()
+        program = "\n".join([f"url = {server.url('studio')!r}", *examples("docs/backups.md", "python")])
+        subprocess.run([sys.executable, "-c", program], check=True)
+        world.sync()
+        assert (world.entities, amp.components) == ([amp], [])
+
+
 @pytest.mark.parametrize("page", ["docs/c.md", "docs/systems.md"])
 def test_c_examples_come_from_the_samples(page):
     samples = " ".join(" ".join(path.read_text().split()) for path in ROOT.glob("samples/c/*.c"))

@@ -99,7 +99,7 @@ static void an_abort_brings_them_back(void **state) {
     assert_intact(self->world, self->bulb);
 }
 
-static void the_public_api_neither_gives_nor_takes_one(void **state) {
+static void the_getters_and_setters_neither_give_nor_take_one(void **state) {
     fixture *self = *state;
     syn_component component = 0;
     assert_int_equal(syn_entity_get_component(self->world, self->bulb, 7, &component), SYN_OK);
@@ -166,7 +166,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {WITH_ROOM(a_scene_reads_back_as_the_same_text),
                                        WITH_ROOM(clones_prefabs_and_moves_keep_them),
                                        WITH_ROOM(an_abort_brings_them_back),
-                                       WITH_ROOM(the_public_api_neither_gives_nor_takes_one),
+                                       WITH_ROOM(the_getters_and_setters_neither_give_nor_take_one),
                                        WITH_ROOM(a_faulty_one_is_refused_with_the_cause),
                                        WITH_ROOM(the_largest_one_reads_back)};
     return cmocka_run_group_tests(tests, NULL, NULL);

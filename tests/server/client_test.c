@@ -239,6 +239,73 @@ static void each_failed_allocation_of_a_join_or_a_download_is_reported(void **st
     }
 }
 
+/* Gives the outcome, and the job if it started. `scene` is NULL for an export. */
+static syn_status run_job(const fixture *self, const char *scene, syn_job **out_job) {
+    syn_job_options options = {.size = sizeof options, .replace = true, .timeout_ms = PATIENCE_MS};
+    SYN_TRY(scene ? syn_job_import(self->engine, SYN_TEXT(self->url), NULL, &options,
+                                   (const uint8_t *)scene, (uint32_t)strlen(scene), out_job)
+                  : syn_job_export(self->engine, SYN_TEXT(self->url), NULL, NULL, out_job));
+    syn_status status = SYN_PENDING;
+    while (status == SYN_PENDING) {
+        status = syn_job_poll(*out_job, PATIENCE_MS);
+    }
+    return status;
+}
+
+static void a_job_keeps_its_outcome_and_gives_its_scene_once(void **state) {
+    const fixture *self = *state;
+    syn_job *job = NULL;
+    syn_text scene;
+    syn_text text;
+    assert_int_equal(run_job(self, NULL, &job), SYN_ERR_NOT_FOUND);
+    assert_int_equal(syn_job_poll(job, 0), SYN_ERR_NOT_FOUND);
+    assert_int_equal(syn_job_next_text(job, &text), SYN_ERR_NOT_FOUND);
+    syn_job_get_error(job, &text);
+    assert_non_null(strstr(text.data, "no space"));
+    syn_job_destroy(job);
+
+    syn_world *world = make_world(self);
+    syn_import_summary summary = {.size = sizeof summary};
+    add_script(world, "saved", 1);
+    assert_int_equal(syn_scene_save(world, 0, &scene), SYN_OK);
+    assert_int_equal(run_job(self, scene.data, &job), SYN_OK);
+    assert_int_equal(syn_job_get_summary(job, &summary), SYN_OK);
+    assert_true(summary.created == 1 && summary.is_new_space);
+    syn_job_destroy(job);
+
+    assert_int_equal(run_job(self, NULL, &job), SYN_OK);
+    assert_int_equal(syn_job_next_text(job, &text), SYN_OK);
+    assert_string_equal(text.data, scene.data);
+    assert_int_equal(syn_job_next_text(job, &text), SYN_DONE);
+    syn_job_destroy(job);
+    assert_int_equal(syn_world_destroy(world), SYN_OK);
+}
+
+static void an_export_that_lacks_memory_fails_or_is_whole(void **state) {
+    const fixture *self = *state;
+    syn_world *world = join(self);
+    syn_text scene;
+    add_script(world, "saved", 1);
+    flush(world);
+    assert_int_equal(syn_world_disconnect(world), SYN_OK);
+    assert_int_equal(syn_scene_save(world, 0, &scene), SYN_OK);
+    bool failed = true;
+    for (uint64_t successes = 0; failed; successes++) {
+        syn_job *job = NULL;
+        syn_text text;
+        allocation_fail_after(successes);
+        syn_status status = run_job(self, NULL, &job);
+        failed = allocation_restore();
+        assert_true(status == SYN_OK || (failed && status == SYN_ERR_MEMORY));
+        if (status == SYN_OK) {
+            assert_int_equal(syn_job_next_text(job, &text), SYN_OK);
+            assert_string_equal(text.data, scene.data);
+        }
+        syn_job_destroy(job);
+    }
+    assert_int_equal(syn_world_destroy(world), SYN_OK);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -249,6 +316,8 @@ int main(void) {
         TEST(destroying_a_world_logs_what_was_not_saved),
         TEST(a_world_can_be_destroyed_in_a_transaction_or_a_stall),
         TEST(each_failed_allocation_of_a_join_or_a_download_is_reported),
+        TEST(a_job_keeps_its_outcome_and_gives_its_scene_once),
+        TEST(an_export_that_lacks_memory_fails_or_is_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,6 +70,15 @@ def test_commands_that_only_read_make_no_space(server, scene):
     assert stored_spaces(server) == []
 
 
+def test_an_import_and_its_dry_run_can_be_told_to_make_no_space(server, scene):
+    words = ("import", server.url(), scene, "--must-exist")
+    for flags in ((), ("--dry-run",)):
+        assert 'there is no space "test"' in cli(*words, *flags, status=1).stderr
+    assert stored_spaces(server) == []
+    cli("import", server.url(), scene)
+    assert "1 unchanged" in cli(*words).stdout
+
+
 def test_an_import_that_fails_makes_no_space(serve, scene):
     server = serve("--strict", schemas=(), secret=True)
     for text, cause in (("{", "line 1"), (scene.read_text(), "refused")):

@@ -1,5 +1,6 @@
 """export, import, purge, watch and run."""
 
+import itertools
 import json
 import time
 
@@ -186,6 +187,22 @@ def test_watch_prints_the_state_and_then_each_change(server, join):
         note.entity.destroy()
         world.flush()
         assert next_of("entity_destroyed")["id"] == added["id"]
+
+
+def test_watch_prints_by_key_what_it_has_no_schema_for(serve, join):
+    server = serve(schemas=())
+    world = join(server.url())
+    note = add_note(world, "A", count=1)
+    world.flush()
+    with running("watch", server.url()) as watcher:
+        lines = map(json.loads, watcher.stdout)
+        joining = list(itertools.takewhile(lambda line: line.get("state") != "connected", lines))
+        [added] = (line for line in joining if line["event"] == "component_added")
+        assert (added["typeId"], added["values"]) == (900, {"0": "", "1": 1})
+        assert "type" not in added
+        note.count = 2
+        world.flush()
+        assert next(line for line in lines if "values" in line)["values"] == {"1": 2}
 
 
 def test_run_prints_a_scene_after_its_scripts(engine, tmp_path):

@@ -1,8 +1,21 @@
-import { expectArray, expectBoolean, expectOptions, expectString } from "./checks.js";
+import {
+  expectArray,
+  expectBoolean,
+  expectOptions,
+  expectString,
+  type JsonDocument,
+} from "./checks.js";
 import { CONNECT_OPTIONS, type ConnectOptions } from "./connection.js";
 import { createError, type Diagnostic, expectSuccess } from "./errors.js";
 import * as c from "./generated/native.js";
 import { init } from "./init.js";
+import {
+  type ExportOptions,
+  exportSpace,
+  type ImportOptions,
+  type ImportSummary,
+  importSpace,
+} from "./job.js";
 import { type Pointer, readUint64 } from "./memory.js";
 import { type ComponentType, readTypes, spellType, type TypeRef } from "./reflection.js";
 import { createEngine, readDocument, type SchemaSource } from "./schemas.js";
@@ -95,8 +108,8 @@ export class Engine {
   /** Makes a world, joins the space at `ws://host:port/space`, and resolves once it has loaded. */
   async connect(url: string | URL, options?: WorldOptions & ConnectOptions): Promise<World> {
     const all = expectOptions(options, [...WORLD_OPTIONS, ...CONNECT_OPTIONS]);
-    const { log, logLevel, maxEvents, ...connectOptions } = all;
-    const world = this.createWorld({ log, logLevel, maxEvents });
+    const { log, logLevel, maxEvents, unknownEvents, ...connectOptions } = all;
+    const world = this.createWorld({ log, logLevel, maxEvents, unknownEvents });
     try {
       await world.connect(url, connectOptions);
       return world;
@@ -104,6 +117,26 @@ export class Engine {
       world.close();
       throw error;
     }
+  }
+
+  /**
+   * Gives all that the server stores of a space as a scene, or rejects with a `NotFoundError`. What
+   * this engine has no schema for is kept by typeId and key.
+   */
+  async exportSpace(url: string | URL, options?: ExportOptions): Promise<string> {
+    return exportSpace(() => this.#open, url, options);
+  }
+
+  /**
+   * Loads a scene's persistent entities into a space, all or none. It makes a space that is new,
+   * unless `mustExist` is set. This engine says which types do not replicate.
+   */
+  async importSpace(
+    url: string | URL,
+    scene: JsonDocument,
+    options?: ImportOptions,
+  ): Promise<ImportSummary> {
+    return importSpace(() => this.#open, url, scene, options);
   }
 
   /** Frees the engine now, or when its last world closes. Optional, and safe to repeat. */

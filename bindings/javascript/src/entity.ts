@@ -7,6 +7,7 @@ import { type Pointer, readBool, readInt32, readUint32, readUint64 } from "./mem
 import { type MessageOptions, postMessage } from "./messages.js";
 import type { TypeRef } from "./reflection.js";
 import { OUT, passText } from "./scratch.js";
+import { readUnknown, type UnknownComponent } from "./unknown.js";
 import { getValue, setValue, type Value, type ValueInput, type Vec3, type Vec4 } from "./values.js";
 import type { World } from "./world.js";
 
@@ -162,6 +163,11 @@ export class Entity {
       c.syn_entity_get_components(world, this.#handle, typeId, ...out),
     );
     return Array.from(handles, (handle) => core.component(handle, info) as ComponentOf<Type>);
+  }
+
+  /** Copies what it holds of types and keys that the engine has no schema for, by number. */
+  getUnknownComponents(): UnknownComponent[] {
+    return readUnknown(this.#core, this.#handle);
   }
 
   /** Reads by a path such as "Arm/Bulb/Light.range": names of children, a type and a property. */

@@ -59,6 +59,7 @@ export type {
   WorldEvent,
 } from "./events.js";
 export { type InitOptions, init, version } from "./init.js";
+export type { ExportOptions, ImportOptions, ImportSummary, JobProgress, JobStep } from "./job.js";
 export type { MessageOptions } from "./messages.js";
 export type { Query, Row, Rows } from "./query.js";
 export type {
@@ -73,5 +74,12 @@ export type { SchemaSource } from "./schemas.js";
 export type { ScriptLimits } from "./script-limits.js";
 export type { Step, System, SystemFunction, SystemOptions } from "./systems.js";
 export { decodeText } from "./text.js";
+export type { UnknownComponent, UnknownValue } from "./unknown.js";
 export type { Int, Value, ValueInput, Vec2, Vec3, Vec4 } from "./values.js";
-export { type EntityOptions, type InstantiateOptions, World, type WorldOptions } from "./world.js";
+export {
+  type EntityOptions,
+  type InstantiateOptions,
+  type PurgeOptions,
+  World,
+  type WorldOptions,
+} from "./world.js";

@@ -28,17 +28,40 @@ type LinkSocket = Socket & { syntityFarewell?(): void };
 
 const MAX_IDLE_MS = 60_000;
 
-/** The link whose call is running, to which a socket that the library opens belongs. */
-let calling: Link | undefined;
+/** A link or a job. */
+interface SocketOwner {
+  adopt(socket: Socket): void;
+  pollNext(): void;
+}
+
+/** Whose call is running. A socket that the library opens belongs to it. */
+let calling: SocketOwner | undefined;
+
+export function callAs(owner: SocketOwner, call: () => number): number {
+  try {
+    calling = owner;
+    return call();
+  } finally {
+    calling = undefined;
+  }
+}
+
+/** Throws if it is no signal, or is aborted. */
+export function checkSignal(signal: AbortSignal | undefined): void {
+  if (signal !== undefined && !(signal instanceof AbortSignal)) {
+    throw wrongArgument("signal", "an AbortSignal", signal);
+  }
+  signal?.throwIfAborted();
+}
 
 export function createSocket(...settings: Parameters<typeof platform.createSocket>): Socket {
-  const link = calling;
+  const owner = calling;
   const socket = platform.createSocket(...settings);
-  link?.adopt(socket);
+  owner?.adopt(socket);
   // Listeners run in the order added, and the transport has yet to add the ones that take the news.
   queueMicrotask(() => {
     for (const type of ["open", "message", "error", "close"] as const) {
-      socket.addEventListener(type, () => link?.pollNext());
+      socket.addEventListener(type, () => owner?.pollNext());
     }
   });
   return socket;
@@ -84,15 +107,12 @@ export class Link {
 
   /** Makes a call that may open a socket or take in the server's answers. */
   exchange(core: Core, call: Call): number {
-    return this.#asCaller(() => core.call(call));
+    return callAs(this, () => core.call(call));
   }
 
   /** Makes a call that gives a ticket, and waits for its outcome. */
   async request(core: Core, call: Call, signal: AbortSignal | undefined): Promise<void> {
-    if (signal !== undefined && !(signal instanceof AbortSignal)) {
-      throw wrongArgument("signal", "an AbortSignal", signal);
-    }
-    signal?.throwIfAborted();
+    checkSignal(signal);
     core.edited(this.exchange(core, call));
     const ticket = readUint64(OUT);
     if (core.check(c.syn_ticket_check(core.pointer, ticket)) !== c.SYN_PENDING) {
@@ -150,7 +170,7 @@ export class Link {
   suspend(): void {
     if (c.syn_world_flush(this.#pointer, OUT) === c.SYN_OK) {
       c.syn_ticket_discard(this.#pointer, readUint64(OUT));
-      this.#asCaller(() => c.syn_world_poll(this.#pointer, 0));
+      callAs(this, () => c.syn_world_poll(this.#pointer, 0));
     }
     this.#isSuspended = true;
     this.#socket?.syntityFarewell?.();
@@ -224,17 +244,8 @@ export class Link {
     }
   }
 
-  #asCaller(call: () => number): number {
-    try {
-      calling = this;
-      return call();
-    } finally {
-      calling = undefined;
-    }
-  }
-
   #goOnLeaving(leaving: Leaving): void {
-    const status = this.#asCaller(() => c.syn_world_leave(this.#pointer, leaving.patience));
+    const status = callAs(this, () => c.syn_world_leave(this.#pointer, leaving.patience));
     if (status === c.SYN_PENDING) {
       this.#planPoll();
       return;

@@ -1,6 +1,7 @@
 import { type ComponentList, createEntities, listComponents } from "./bulk.js";
 import {
   expectArray,
+  expectBoolean,
   expectDocument,
   expectEntries,
   expectFunction,
@@ -38,7 +39,14 @@ import {
   type WorldEvent,
 } from "./events.js";
 import * as c from "./generated/native.js";
-import { type Pointer, readBool, readUint32, readUint64, writeUint32 } from "./memory.js";
+import {
+  type Pointer,
+  readBool,
+  readUint32,
+  readUint64,
+  writeBool,
+  writeUint32,
+} from "./memory.js";
 import { type MessageOptions, postMessage } from "./messages.js";
 import { type Query, QueryPlan, Rows } from "./query.js";
 import type { TypeRef } from "./reflection.js";
@@ -54,6 +62,11 @@ export interface WorldOptions {
   logLevel?: LogLevel | "off" | undefined;
   /** How many undelivered events are kept before an "overflow". */
   maxEvents?: number | undefined;
+  /**
+   * Report types and keys that the engine lacks, too. Such an event has null for its `property`, and
+   * for an unknown type also for its `type` and `component`, whatever `EventOf` says. Default false.
+   */
+  unknownEvents?: boolean | undefined;
 }
 
 export interface EntityOptions {
@@ -70,14 +83,23 @@ export interface InstantiateOptions {
   overrides?: Readonly<Record<string, ValueInput>> | undefined;
 }
 
-export const WORLD_OPTIONS = ["log", "logLevel", "maxEvents"] as const;
+export interface PurgeOptions extends WaitOptions {
+  /** Purges this property's values alone. */
+  key?: number | undefined;
+}
 
-function createWorld(engine: Pointer, maxEvents: number | undefined): Pointer {
+export const WORLD_OPTIONS = ["log", "logLevel", "maxEvents", "unknownEvents"] as const;
+
+function createWorld(engine: Pointer, { maxEvents, unknownEvents = false }: WorldOptions): Pointer {
   const options = OUT + 8;
   c.syn_world_options_init(options, c.syn_world_options.sizeof);
   if (maxEvents !== undefined) {
     writeUint32(options + c.syn_world_options.max_events, expectUint32(maxEvents, "maxEvents"));
   }
+  writeBool(
+    options + c.syn_world_options.unknown_events,
+    expectBoolean(unknownEvents, "unknownEvents"),
+  );
   expectSuccess(c.syn_world_create(engine, options, OUT), "create the world");
   return readUint32(OUT);
 }
@@ -102,11 +124,11 @@ export class World {
     if (!(types instanceof Map)) {
       throw new TypeError("a world comes from engine.createWorld() or engine.connect(url)");
     }
-    const { log = logToConsole, logLevel = "info", maxEvents } = options;
+    const { log = logToConsole, logLevel = "info" } = options;
     const level = expectMember(c.syn_log_level, logLevel, "logLevel");
     const listeners = new Listeners(expectFunction(log, "log"));
     this.engine = engine;
-    this.#core = new Core(this, createWorld(pointer, maxEvents), types, listeners, World.coreOf);
+    this.#core = new Core(this, createWorld(pointer, options), types, listeners, World.coreOf);
     this.#systems = new Systems(this.#core);
     this.#core.call((world) => c.syn_world_keep_log(world, level));
   }
@@ -401,6 +423,25 @@ export class World {
   /** Resolves once all that the server has saved by now is here. */
   async sync(options?: WaitOptions): Promise<void> {
     await this.#request(c.syn_world_sync, options);
+  }
+
+  /**
+   * Erases a type's components from the space, so that its typeId can be given a new meaning. It
+   * takes the admin role, and cannot be undone. The engine need not know a typeId.
+   */
+  async purge(type: TypeRef, options?: PurgeOptions): Promise<void> {
+    const core = this.#core;
+    const { key, signal } = expectOptions(options, ["key", "signal"]);
+    const isNumber = typeof type === "number" || typeof type === "bigint";
+    const typeId = isNumber ? BigInt(type) : core.typeId(type);
+    if (BigInt.asUintN(64, typeId) !== typeId) {
+      throw wrongArgument("a type", "a name or a typeId", type);
+    }
+    const purge = (world: Pointer) =>
+      key === undefined
+        ? c.syn_world_purge_type(world, typeId, OUT)
+        : c.syn_world_purge_key(world, typeId, expectUint32(key, "key"), OUT);
+    await core.link.request(core, purge, signal);
   }
 
   #request(request: typeof c.syn_world_flush, options: WaitOptions | undefined): Promise<void> {

@@ -16,14 +16,24 @@ static void raise_made(const char *maker, PyObject *arguments) {
     Py_DECREF(arguments);
 }
 
-void python_raise_status(syn_status status, const syn_world *world) {
+static void raise_message(syn_status status, const syn_text *message) {
     syn_text name;
     syn_status_name(status, &name);
+    raise_made("error_for", Py_BuildValue("(sN)", name.data, python_from_text(message)));
+}
+
+void python_raise_status(syn_status status, const syn_world *world) {
     syn_text message = {"", 0};
     if (world) {
         syn_world_get_error(world, &message);
     }
-    raise_made("error_for", Py_BuildValue("(sN)", name.data, python_from_text(&message)));
+    raise_message(status, &message);
+}
+
+void python_raise_job_status(syn_status status, const syn_job *job) {
+    syn_text message;
+    syn_job_get_error(job, &message);
+    raise_message(status, &message);
 }
 
 void python_raise_argument(const char *parameter, const char *expected, PyObject *given) {

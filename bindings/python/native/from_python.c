@@ -242,9 +242,11 @@ bool python_to_engine_options(PyObject *object, syn_engine_options *out_options)
 
 bool python_to_world_options(PyObject *object, syn_world_options *out_options) {
     PyObject *max_events = NULL;
+    PyObject *unknown_events = NULL;
     syn_world_options_init(out_options, sizeof *out_options);
-    return PyArg_ParseTuple(object, "O", &max_events) &&
-           to_count_option(max_events, "max_events", &out_options->max_events);
+    return PyArg_ParseTuple(object, "OO", &max_events, &unknown_events) &&
+           to_count_option(max_events, "max_events", &out_options->max_events) &&
+           python_to_bool(unknown_events, "unknown_events", &out_options->unknown_events);
 }
 
 bool python_to_connect_options(PyObject *object, syn_connect_options *out_options) {

@@ -1,4 +1,4 @@
-/* The owner of an engine, a world, a list of documents or a report. */
+/* The owner of an engine, a world, a job, a list of documents or a report. */
 #include "support.h"
 
 #include <structmember.h>
@@ -16,6 +16,9 @@ static void destroy(resource_kind kind, void *pointer) {
         break;
     case RESOURCE_DOCUMENTS:
         syn_documents_destroy(pointer);
+        break;
+    case RESOURCE_JOB:
+        syn_job_destroy(pointer);
         break;
     case RESOURCE_REPORT:
         syn_report_destroy(pointer);

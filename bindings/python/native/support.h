@@ -24,6 +24,7 @@
 
 /** Raises the exception for `status`, with the message of `world` if that is not NULL. */
 void python_raise_status(syn_status status, const syn_world *world);
+void python_raise_job_status(syn_status status, const syn_job *job);
 
 /** Raises ArgumentError: `parameter` must be `expected`, and not `given`. */
 void python_raise_argument(const char *parameter, const char *expected, PyObject *given);
@@ -37,6 +38,7 @@ typedef enum resource_kind {
     RESOURCE_ENGINE = 1,
     RESOURCE_WORLD,
     RESOURCE_DOCUMENTS,
+    RESOURCE_JOB,
     RESOURCE_REPORT
 } resource_kind;
 
@@ -92,6 +94,12 @@ bool resource_is_stranded(const resource *self);
 
 bool handle_add_types(PyObject *module);
 
+/* job.c */
+
+bool python_to_job_options(PyObject *object, syn_job_options *out_options);
+PyObject *python_from_job_progress(const syn_job_progress *progress);
+PyObject *python_from_import_summary(const syn_import_summary *summary);
+
 /* from_python.c */
 
 /** Gives a str as bytes of UTF-8. Lone surrogates pass through, for the library to refuse. */
@@ -139,6 +147,7 @@ PyObject *python_from_type_info(const syn_type_info *type);
 PyObject *python_from_property_info(const syn_property_info *property);
 PyObject *python_from_option_info(const syn_option_info *option);
 PyObject *python_from_component_info(const syn_component_info *component);
+PyObject *python_from_value_info(const syn_value_info *info); /**< Without its name. */
 PyObject *python_from_event(const syn_event *event);
 PyObject *python_from_connection_info(const syn_connection_info *connection);
 PyObject *python_from_peer_info(const syn_peer_info *peer);

@@ -136,6 +136,12 @@ PyObject *python_from_component_info(const syn_component_info *component) {
                          python_from_text(&component->name));
 }
 
+PyObject *python_from_value_info(const syn_value_info *info) {
+    return Py_BuildValue("(IiNNN)", info->key, (int)info->value.type,
+                         python_from_value(&info->value), PyBool_FromLong(info->known),
+                         PyBool_FromLong(info->disputed));
+}
+
 PyObject *python_from_event(const syn_event *event) {
     return Py_BuildValue(
         "(iiiKK(KK)KdIIIiiNN)", (int)event->kind, (int)event->origin, (int)event->cause,
@@ -162,7 +168,7 @@ PyObject *python_from_engine_options(const syn_engine_options *options) {
 }
 
 PyObject *python_from_world_options(const syn_world_options *options) {
-    return Py_BuildValue("(I)", options->max_events);
+    return Py_BuildValue("(IN)", options->max_events, PyBool_FromLong(options->unknown_events));
 }
 
 PyObject *python_from_connect_options(const syn_connect_options *options) {

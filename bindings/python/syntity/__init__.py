@@ -16,6 +16,7 @@ from ._enums import (
     EventCause,
     EventKind,
     EventOrigin,
+    JobStep,
     Lifetime,
     Role,
     Severity,
@@ -49,10 +50,12 @@ from ._errors import (
 )
 from ._events import Event
 from ._interpolator import Interpolator
+from ._job import ImportSummary, JobProgress
 from ._query import Query, Row, Rows
 from ._reflection import ComponentType, Diagnostic, Property, PropertyOption
 from ._system import Step, System
 from ._text import decode_text
+from ._unknown import UnknownComponent, UnknownValue
 from ._world import ScriptLimits, World
 
 __version__ = _native.syn_version()
@@ -78,7 +81,10 @@ __all__ = [
     "EventOrigin",
     "HandleError",
     "HierarchyError",
+    "ImportSummary",
     "Interpolator",
+    "JobProgress",
+    "JobStep",
     "Lifetime",
     "LimitError",
     "NetworkError",
@@ -105,7 +111,9 @@ __all__ = [
     "StorageError",
     "System",
     "Ticket",
+    "UnknownComponent",
     "UnknownPropertyError",
+    "UnknownValue",
     "UnsupportedError",
     "Url",
     "ValidationError",

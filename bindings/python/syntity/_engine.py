@@ -8,14 +8,16 @@ import warnings
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Future
 from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
 from typing import Any
 
 from . import _native
 from ._component import Component, TypeName, class_for
 from ._connection import DEFAULT_TIMEOUT, ConnectOptions, seconds
-from ._convert import Document, document_bytes, one_or_many, path_bytes
+from ._convert import Document, document_bytes, one_or_many, path_bytes, scene_bytes
 from ._errors import NotFoundError, SchemaError, SchemaWarning, describe
 from ._events import EventChoice
+from ._job import JOB_TIMEOUT, ImportSummary, OnProgress, finished, job_options
 from ._reflection import ComponentType, Diagnostic, read_diagnostics, read_types
 from ._world import World
 from .typed import TypedComponent, join_classes, untyped
@@ -107,9 +109,18 @@ class Engine:
         """All schemas as one normalised document, which makes an equal engine."""
         return _native.syn_engine_to_json(self._resource)
 
-    def create_world(self, *, events: EventChoice = False, max_events: int | None = None) -> World:
-        """Makes an empty, offline world. `events` is as for `World.record_events`."""
-        return World(self, events=events, max_events=max_events)
+    def create_world(
+        self,
+        *,
+        events: EventChoice = False,
+        max_events: int | None = None,
+        unknown_events: bool = False,
+    ) -> World:
+        """Makes an empty, offline world. `events` is as for `World.record_events`.
+
+        With `unknown_events`, they tell of types and keys that the engine lacks too.
+        """
+        return World(self, events=events, max_events=max_events, unknown_events=unknown_events)
 
     def connect(
         self,
@@ -127,13 +138,16 @@ class Engine:
         ca_file: str | os.PathLike[str] = "",
         events: EventChoice = False,
         max_events: int | None = None,
+        unknown_events: bool = False,
         timeout: float | None = DEFAULT_TIMEOUT,
     ) -> World:
         """Joins the space at `ws://host:port/space`, and gives its world once it has loaded.
 
         The options are those of `create_world` and `World.connect`.
         """
-        world = self.create_world(events=events, max_events=max_events)
+        world = self.create_world(
+            events=events, max_events=max_events, unknown_events=unknown_events
+        )
         try:
             world.connect(
                 url,
@@ -153,6 +167,52 @@ class Engine:
             world.close()
             raise
         return world
+
+    def export_space(
+        self,
+        url: str,
+        *,
+        name: str = "",
+        token: str = "",
+        ca_file: str | os.PathLike[str] = "",
+        timeout: float | None = JOB_TIMEOUT,
+        on_progress: OnProgress | None = None,
+    ) -> str:
+        """Gives all that the server stores of a space as a scene, or raises `NotFoundError`.
+
+        What this engine has no schema for is kept by typeId and key. `timeout` is for each answer
+        of the server. `on_progress` is called at each step, and several times a second.
+        """
+        connect = ConnectOptions(name=name, token=token, ca_file=ca_file).pack()
+        start = partial(_native.syn_job_export, self._resource, url, connect, job_options(timeout))
+        with finished(start, on_progress) as job:
+            return "".join(iter(partial(_native.syn_job_next_text, job), None))
+
+    def import_space(
+        self,
+        url: str,
+        scene: Document,
+        *,
+        replace: bool = False,
+        dry_run: bool = False,
+        must_exist: bool = False,
+        name: str = "",
+        token: str = "",
+        ca_file: str | os.PathLike[str] = "",
+        timeout: float | None = JOB_TIMEOUT,
+        on_progress: OnProgress | None = None,
+    ) -> ImportSummary:
+        """Loads a scene's persistent entities into a space, all or none.
+
+        `replace` makes the space exactly the scene, which takes the admin role. `dry_run` has the
+        server judge the import and undo it. `must_exist` raises `NotFoundError` in place of making
+        the space. This engine says which types do not replicate. The rest is as for `export_space`.
+        """
+        connect = ConnectOptions(name=name, token=token, ca_file=ca_file, must_exist=must_exist)
+        options = connect.pack(), job_options(timeout, replace=replace, dry_run=dry_run)
+        start = partial(_native.syn_job_import, self._resource, url, *options, scene_bytes(scene))
+        with finished(start, on_progress) as job:
+            return ImportSummary(*_native.syn_job_get_summary(job))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.to_json(),)

@@ -15,6 +15,7 @@ from ._enums import Lifetime, members_by_number
 from ._errors import ArgumentError, ClosedError, wrong_argument
 from ._handle import Handle
 from ._reflection import ComponentType
+from ._unknown import UnknownComponent, read_unknown
 
 if TYPE_CHECKING:
     from ._world import World
@@ -96,6 +97,10 @@ class Entity(Handle):
     def components(self) -> list[Component]:
         """All of its components, by number."""
         return self.get_components()
+
+    def get_unknown_components(self) -> list[UnknownComponent]:
+        """Copies what it holds of types and keys that the engine has no schema for, by number."""
+        return read_unknown(self._resource, self._handle, self.world.engine._types)
 
     @overload
     def add_component(self, type: type[_Typed], /, name: str = "", **values: object) -> _Typed: ...

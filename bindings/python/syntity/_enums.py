@@ -104,6 +104,14 @@ class Role(_Named):
     ADMIN = "admin"
 
 
+class JobStep(_Named):
+    """What an export or an import is doing."""
+
+    LOADING = "loading"
+    APPLYING = "applying"
+    SENDING = "sending"
+
+
 PREFIXES: dict[type[_Named], str] = {
     Lifetime: "SYN_LIFETIME_",
     ValueType: "SYN_VALUE_",
@@ -113,6 +121,7 @@ PREFIXES: dict[type[_Named], str] = {
     EventCause: "SYN_CAUSE_",
     ConnectionState: "SYN_CONNECTION_",
     Role: "SYN_ROLE_",
+    JobStep: "SYN_JOB_",
 }
 
 _NUMBERS: dict[type[_Named], dict[str, int]] = {

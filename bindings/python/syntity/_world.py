@@ -106,12 +106,17 @@ class World:
     )
 
     def __init__(
-        self, engine: Engine, *, events: EventChoice = False, max_events: int | None = None
+        self,
+        engine: Engine,
+        *,
+        events: EventChoice = False,
+        max_events: int | None = None,
+        unknown_events: bool = False,
     ) -> None:
         if not hasattr(engine, "_component_class"):
             raise wrong_argument("engine", "an Engine", engine)
         self._engine = engine
-        self._resource = _native.syn_world_create(engine._resource, (max_events,))
+        self._resource = _native.syn_world_create(engine._resource, (max_events, unknown_events))
         self._systems: dict[int, System] = {}
         self._destinations: list[World] = []
         self._dropped_tickets: list[int] = []
@@ -511,6 +516,26 @@ class World:
         """Returns once all that the server has saved by now is here."""
         request = partial(_native.syn_world_sync, self._resource)
         return Ticket._ask(self, "the sync", request, wait, timeout)
+
+    def purge(
+        self,
+        type: TypeName,
+        key: int | None = None,
+        *,
+        wait: bool = True,
+        timeout: float | None = DEFAULT_TIMEOUT,
+    ) -> Ticket:
+        """Erases a type's components from the space, or with `key` one property's values.
+
+        The typeId or key can then be given a new meaning. It takes the admin role, and cannot be
+        undone. The engine need not know a typeId.
+        """
+        subject = self._resource, self._type_id(type)
+        if key is None:
+            request = partial(_native.syn_world_purge_type, *subject)
+        else:
+            request = partial(_native.syn_world_purge_key, *subject, key)
+        return Ticket._ask(self, "the purge", request, wait, timeout)
 
     def poll(self) -> None:
         """Sends and receives, with no tick and no wait."""

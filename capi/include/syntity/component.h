@@ -55,8 +55,8 @@ SYN_API syn_status syn_entity_get_component(syn_world *world, syn_entity entity,
                                             syn_type_id type_id, syn_component *out_component);
 
 /** Lists the entity's components of a type, an interface or SYN_ANY_TYPE, by number. Those of types
- * that the engine does not know are kept but not listed. Writes at most `capacity` handles, and the
- * full number to `out_count`. */
+ * that the engine does not know are left to syn_entity_get_all_components. Writes at most
+ * `capacity` handles, and the full number to `out_count`. */
 SYN_API syn_status syn_entity_get_components(syn_world *world, syn_entity entity,
                                              syn_type_id type_id, syn_component *out_components,
                                              uint32_t capacity, uint32_t *out_count);

@@ -93,6 +93,9 @@ SYN_API syn_status syn_world_abandon(syn_world *world);
  * Refused with SYN_ERR_STATE inside a callback. */
 SYN_API syn_status syn_world_unwind(syn_world *world);
 
+/** The most bytes in a token. */
+#define SYN_MAX_TOKEN_BYTES 8192
+
 /** Renews the token, for this connection and later ones. */
 SYN_API syn_status syn_world_set_token(syn_world *world, const char *token, uint32_t token_length);
 
@@ -106,6 +109,16 @@ SYN_API syn_status syn_world_flush(syn_world *world, syn_ticket *out_ticket);
 
 /** The ticket is done once all that the server has saved by now is here. Offline, at once. */
 SYN_API syn_status syn_world_sync(syn_world *world, syn_ticket *out_ticket);
+
+/** Has the space erase a type's components and forget the type, so that its typeId can be given a
+ * new meaning. It takes the admin role and cannot be undone. The engine need not know the type. The
+ * ticket fails with SYN_ERR_NOT_FOUND if the space does not. Offline it gives SYN_ERR_STATE. */
+SYN_API syn_status syn_world_purge_type(syn_world *world, syn_type_id type_id,
+                                        syn_ticket *out_ticket);
+
+/** Like syn_world_purge_type, for the values of one key. */
+SYN_API syn_status syn_world_purge_key(syn_world *world, syn_type_id type_id, uint32_t key,
+                                       syn_ticket *out_ticket);
 
 /** Gives SYN_PENDING, or the outcome, after which the ticket is spent. */
 SYN_API syn_status syn_ticket_check(syn_world *world, syn_ticket ticket);

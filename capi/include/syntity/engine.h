@@ -19,6 +19,10 @@ extern "C" {
 #define SYN_SCRIPT_OWNER_ID 2
 #define SYN_SCRIPT_SCOPE 3
 
+/** The highest typeId and the highest key that a schema may have. */
+#define SYN_MAX_TYPE_ID ((UINT64_C(1) << 53) - 1)
+#define SYN_MAX_KEY 64510
+
 /** The documents that an engine is made from, in order. */
 typedef struct syn_documents syn_documents;
 

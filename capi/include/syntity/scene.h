@@ -13,8 +13,12 @@
 extern "C" {
 #endif
 
+/** The most bytes in a scene. */
+#define SYN_MAX_SCENE_BYTES 2147483647
+
 /** Writes the world, or the subtree at `root` if that is not 0, as canonical JSON. Local entities
- * are left out unless `root` is one. The text lives until this is called again. */
+ * are left out unless `root` is one. The text lives until this or syn_component_format_value is
+ * called. */
 SYN_API syn_status syn_scene_save(syn_world *world, syn_entity root, syn_text *out_json);
 
 /** Merges a scene, in UTF-8 or UTF-16, into the world. Ids are kept: what exists takes the scene's

@@ -14,6 +14,7 @@
 #include "syntity/entity.h"
 #include "syntity/event.h"
 #include "syntity/interpolation.h"
+#include "syntity/job.h"
 #include "syntity/message.h"
 #include "syntity/property.h"
 #include "syntity/query.h"
@@ -22,6 +23,7 @@
 #include "syntity/scene.h"
 #include "syntity/script.h"
 #include "syntity/system.h"
+#include "syntity/unknown.h"
 #include "syntity/value.h"
 #include "syntity/world.h"
 

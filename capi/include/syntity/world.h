@@ -12,6 +12,7 @@ extern "C" {
 typedef struct syn_world_options {
     uint32_t size;
     uint32_t max_events; /**< Unread events kept before SYN_EVENT_OVERFLOW. Default 4,194,304. */
+    bool unknown_events; /**< Report types and keys that the engine lacks, too. Default false. */
 } syn_world_options;
 
 /** How much a line of the log matters. No line has SYN_LOG_OFF. */

@@ -2,6 +2,7 @@
 #include "net/connection.h"
 #include "scene/departures.h"
 #include "syntity/authority.h"
+#include "syntity/change.h"
 #include "syntity/system.h"
 #include "systems/systems.h"
 #include "wire/limits.h"
@@ -113,6 +114,32 @@ syn_status syn_world_sync(syn_world *world, syn_ticket *out_ticket) {
     RETURN_IF_CONNECTED(world, syn_client_sync(client, out_ticket));
     *out_ticket = GRANTED;
     return SYN_OK;
+}
+
+static syn_status purge(syn_world *world, syn_type_id type_id, uint32_t key,
+                        syn_ticket *out_ticket) {
+    (void)key, (void)out_ticket;
+    if (type_id > SYN_MAX_TYPE_ID) {
+        return syn_fail(world, SYN_ERR_ARGUMENT, "%llu is not the typeId of a component type",
+                        (unsigned long long)type_id);
+    }
+    RETURN_IF_CONNECTED(world, syn_client_purge(client, type_id, key, out_ticket));
+    return syn_fail(world, SYN_ERR_STATE, "the world is offline: only a space can be purged");
+}
+
+syn_status syn_world_purge_type(syn_world *world, syn_type_id type_id, syn_ticket *out_ticket) {
+    SYN_REQUIRE(world, out_ticket);
+    return purge(world, type_id, SYN_ANY_KEY, out_ticket);
+}
+
+syn_status syn_world_purge_key(syn_world *world, syn_type_id type_id, uint32_t key,
+                               syn_ticket *out_ticket) {
+    SYN_REQUIRE(world, out_ticket);
+    if (key > SYN_MAX_KEY) {
+        return syn_fail(world, SYN_ERR_ARGUMENT, "%u is not a key: the highest is %d", key,
+                        SYN_MAX_KEY);
+    }
+    return purge(world, type_id, key, out_ticket);
 }
 
 static syn_status fail_ticket(syn_world *world) {

@@ -1,6 +1,7 @@
 /* Exporting a space as a scene, and importing one. */
 #include "scene/data.h"
 #include "world/edit.h"
+#include "world/orphans.h"
 #include "world/pose.h"
 
 void syn_world_share_all_types(syn_world *world) {
@@ -26,15 +27,31 @@ static void mark_differences(syn_scene *scene, const syn_engine *schemas) {
     }
 }
 
-syn_status syn_scene_export(syn_world *world, const syn_engine *schemas, syn_text *out_json) {
+/* Does here alone what the end of every session would: their children move to the root. */
+static syn_status drop_session_entities(syn_world *world) {
+    const syn_author *author = &(syn_author){.trusted = true};
+    const syn_entities *entities = &world->entities;
+    for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
+        if (syn_slot_visible(entities, slot) &&
+            syn_slot_lifetime(entities, slot) == SYN_LIFETIME_SESSION) {
+            SYN_TRY(syn_edit_destroy(world, author, slot));
+        }
+    }
+    return syn_place_orphans(world, author, 0, SYN_SHARED_ORPHANS);
+}
+
+syn_status syn_scene_export(syn_world *world, const syn_engine *schemas, syn_buffer *text) {
     syn_scene scene = {0};
-    syn_status status = syn_scene_capture(world, 0, false, &scene);
+    syn_edit_begin(world, SYN_EDIT_REMOTE);
+    syn_status status = drop_session_entities(world);
+    status = status == SYN_OK ? syn_scene_capture(world, 0, false, &scene) : status;
     if (status == SYN_OK) {
         mark_differences(&scene, schemas);
-        status = syn_scene_write(world, &scene, &world->lent_text);
+        status = syn_scene_write(world, &scene, text);
     }
     syn_scene_free(&scene);
-    *out_json = syn_buffer_text(&world->lent_text);
+    /* Ending the edit with a failure undoes it. */
+    (void)syn_edit_end(world, SYN_ERR_STATE);
     return status;
 }
 
@@ -133,7 +150,7 @@ static syn_status import(syn_world *world, syn_scene *scene, syn_import_options 
         status = destroy_surplus(world, author, scene, &summary->destroyed);
     }
     summarise(scene, summary);
-    summary->local_components = count_left_out(world, scene, plan);
+    summary->skipped_components = count_left_out(world, scene, plan);
     status = status == SYN_OK ? place_orphans(world, author, scene) : status;
     if (status == SYN_OK && options.dry_run) {
         syn_edit_end(world, SYN_ERR_STATE);
@@ -147,7 +164,9 @@ syn_status syn_scene_import(syn_world *world, const uint8_t *bytes, uint32_t byt
     *out_summary = (syn_import_summary){0};
     syn_scene scene = {0};
     syn_status status = syn_scene_read(world, bytes, byte_count, false, &scene);
-    out_summary->has_disputes = status == SYN_OK && has_disputes(&scene);
+    if (options.out_has_disputes) {
+        *options.out_has_disputes = status == SYN_OK && has_disputes(&scene);
+    }
     if (status == SYN_OK) {
         status = import(world, &scene, options, out_summary);
     }

@@ -2,12 +2,12 @@
 #ifndef SYN_SCENE_SCENE_H
 #define SYN_SCENE_SCENE_H
 
+#include "base/buffer.h"
 #include "scene/overrides.h"
 #include "syntity/engine.h"
+#include "syntity/job.h"
 #include "syntity/scene.h"
 #include "world/author.h"
-
-#define SYN_MAX_SCENE_BYTES 2147483647
 
 /* As in world/calls.h. */
 
@@ -21,8 +21,9 @@ syn_status syn_entity_clone_as(syn_world *world, const syn_author *author, syn_e
  * type that has become local, so its server and its backups must hold them like any others. */
 void syn_world_share_all_types(syn_world *world);
 
-/** Like syn_scene_save, and marks what the space holds although `schemas` say otherwise. */
-syn_status syn_scene_export(syn_world *world, const syn_engine *schemas, syn_text *out_json);
+/** Writes the persistent entities as they would be if every session ended, and marks what the space
+ * holds although `schemas` say otherwise. Replaces the contents of `text`. */
+syn_status syn_scene_export(syn_world *world, const syn_engine *schemas, syn_buffer *text);
 
 typedef struct syn_import_options {
     /** Also destroys the persistent entities that the scene lacks, and takes from the others the
@@ -32,18 +33,8 @@ typedef struct syn_import_options {
     bool ignores_guards; /**< For a dry run that counts what a restore would change. */
     /** These say which types are local, in a world that shares them all. NULL in any other. */
     const syn_engine *schemas;
+    bool *out_has_disputes; /**< Whether the scene marks a value as disputed. May be NULL. */
 } syn_import_options;
-
-/** The first five count entities. */
-typedef struct syn_import_summary {
-    uint32_t created;
-    uint32_t changed;
-    uint32_t unchanged;
-    uint32_t destroyed;
-    uint32_t skipped;          /**< Session and local ones, which would not outlive the importer. */
-    uint32_t local_components; /**< Left out. */
-    bool has_disputes;         /**< Some of the scene's values are marked as disputed. */
-} syn_import_summary;
 
 /** Loads the persistent entities of a scene, all or nothing. */
 syn_status syn_scene_import(syn_world *world, const uint8_t *bytes, uint32_t byte_count,

@@ -12,8 +12,6 @@
 #define SYN_MAX_PROPERTIES 1024
 #define SYN_MAX_OPTIONS 1024
 #define SYN_MAX_DOCUMENT_BYTES 16777216
-#define SYN_MAX_KEY 64510
-#define SYN_MAX_TYPE_ID ((UINT64_C(1) << 53) - 1)
 
 /** An interface's id is this plus its index in the engine. */
 #define SYN_FIRST_INTERFACE_ID (UINT64_C(1) << 53)

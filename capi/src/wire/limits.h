@@ -2,6 +2,8 @@
 #ifndef SYN_WIRE_LIMITS_H
 #define SYN_WIRE_LIMITS_H
 
+#include "syntity/connection.h"
+
 /** The longest WebSocket message, either way. What is longer travels in parts. */
 #define SYN_MAX_WIRE_BYTES 1048576U
 
@@ -17,7 +19,6 @@
 /** The most that an admin's import may take. A scene's text has the same limit, and is longer. */
 #define SYN_MAX_BACKUP_BYTES 2147483647U
 
-#define SYN_MAX_TOKEN_BYTES 8192U
 #define SYN_MAX_USER_BYTES 256U
 
 #endif

@@ -71,6 +71,7 @@ ENUM(syn_origin, "EventOrigin")
 ENUM(syn_cause, "EventCause")
 ENUM(syn_connection_state, "ConnectionState")
 ENUM(syn_role, "Role")
+ENUM(syn_job_step, "JobStep")
 
 %define INTERNAL_ENUM(TYPE)
 PASS(enum TYPE, #TYPE, #TYPE, "$csinput")
@@ -91,6 +92,7 @@ OPAQUE(syn_report)
 OPAQUE(syn_documents)
 OPAQUE(syn_engine)
 OPAQUE(syn_world)
+OPAQUE(syn_job)
 
 /* Structs. Each member becomes an automatic property, so the C# struct has the header's fields in
  * the header's order, and reading one is no call. */
@@ -134,6 +136,10 @@ STRUCT(syn_connect_options)
 STRUCT(syn_connection_info)
 STRUCT(syn_peer_info)
 STRUCT(syn_script_limits)
+STRUCT(syn_job_options)
+STRUCT(syn_job_progress)
+STRUCT(syn_import_summary)
+STRUCT(syn_value_info)
 
 %define FIXED_STRUCT(TYPE, MANAGED)
 %ignore TYPE;

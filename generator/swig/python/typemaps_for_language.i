@@ -26,7 +26,8 @@
 %typemap(out) uint32_t { $result = PyLong_FromUnsignedLong($1); }
 %typemap(out) syn_status {
     if ($1 < SYN_OK) {
-        python_raise_status($1, _Generic(arg1, syn_world *: arg1, default: NULL));
+        _Generic(arg1, syn_job *: python_raise_job_status, default: python_raise_status)(
+            $1, _Generic(arg1, syn_world *: arg1, syn_job *: arg1, default: NULL));
         SWIG_fail;
     }
     $result = $1 == SYN_OK ? Py_True : Py_None;
@@ -74,6 +75,9 @@ SIZED_OUTPUT(syn_event, out_event, python_from_event)
 SIZED_OUTPUT(syn_connection_info, out_connection, python_from_connection_info)
 SIZED_OUTPUT(syn_peer_info, out_peer, python_from_peer_info)
 SIZED_OUTPUT(syn_script_limits, out_limits, python_from_script_limits)
+SIZED_OUTPUT(syn_job_progress, out_progress, python_from_job_progress)
+SIZED_OUTPUT(syn_import_summary, out_summary, python_from_import_summary)
+SIZED_OUTPUT(syn_value_info, out_value_info, python_from_value_info)
 
 %apply bool *out_value { bool *out_changed, bool *out_needed, bool *out_own };
 %apply syn_text *out_text {
@@ -235,6 +239,11 @@ OPTIONS(engine_options)
 OPTIONS(world_options)
 OPTIONS(connect_options)
 
+%typemap(in) const syn_job_options * (syn_job_options converted) {
+    if (!python_to_job_options($input, &converted)) SWIG_fail;
+    $1 = &converted;
+}
+
 %typemap(in) const syn_script_limits *limits (syn_script_limits converted) {
     if (!python_to_script_limits($input, &converted)) SWIG_fail;
     $1 = &converted;
@@ -262,6 +271,7 @@ RESOURCE(syn_engine, RESOURCE_ENGINE)
 RESOURCE(syn_world, RESOURCE_WORLD)
 RESOURCE(syn_documents, RESOURCE_DOCUMENTS)
 RESOURCE(syn_report, RESOURCE_REPORT)
+RESOURCE(syn_job, RESOURCE_JOB)
 
 %exception syn_world_destroy {
     $action
@@ -290,4 +300,5 @@ RESOURCE(syn_report, RESOURCE_REPORT)
 WAITS(syn_world_disconnect)
 WAITS(syn_world_poll)
 WAITS(syn_ticket_wait)
+WAITS(syn_job_poll)
 WAITS(syn_documents_add_url)

@@ -32,7 +32,8 @@ namespace Syntity
 
         public EntityUid EntityId => _event.entity_id;
 
-        public EntityComponent Component => _world == null ? default : new EntityComponent(_world, _event.component);
+        /// <summary>The default value if the engine lacks its type.</summary>
+        public EntityComponent Component => Type == null ? default : new EntityComponent(_world!, _event.component);
 
         /// <summary>Of the component, or of the authority that moved.</summary>
         public ulong TypeId => _event.type_id;

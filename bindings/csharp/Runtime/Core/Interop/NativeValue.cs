@@ -46,6 +46,8 @@ namespace Syntity.Interop
             return packed.ToString();
         }
 
+        public PropertyType Type => _type;
+
         public PropertyValue Copy() => _type switch
         {
             PropertyType.Bool => (bool)_boolean,

@@ -20,6 +20,8 @@ namespace Syntity
         // Short, since no other thread can use or dispose the world meanwhile.
         public const uint BlockingTurnMilliseconds = 10;
 
+        public const string WebGlCannotBlock = "no answer can arrive while a WebGL player blocks; await the Async method instead";
+
         private const int TimerMilliseconds = 1;
 
         private readonly World _world;
@@ -124,7 +126,7 @@ namespace Syntity
                 if (millisecondsLeft <= 0)
                 {
                     throw new SyntityException(Status.Timeout, Platform.IsWebGl
-                        ? "no answer can arrive while a WebGL player blocks; await the Async method instead"
+                        ? WebGlCannotBlock
                         : $"the server has not answered in time ({_world.Connection})");
                 }
 

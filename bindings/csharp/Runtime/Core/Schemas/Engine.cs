@@ -7,7 +7,7 @@ using Syntity.Interop;
 namespace Syntity
 {
     /// <summary>A fixed set of component types, from which worlds are made. Any thread may use it.</summary>
-    public sealed class Engine : IDisposable
+    public sealed partial class Engine : IDisposable
     {
         private readonly object _lock = new object();
         private readonly Dictionary<ulong, ComponentType> _typesById = new Dictionary<ulong, ComponentType>();

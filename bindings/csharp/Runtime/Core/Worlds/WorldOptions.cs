@@ -18,6 +18,13 @@ namespace Syntity
             set => _options.max_events = value;
         }
 
+        /// <summary>Report types and keys that the engine lacks, too. False by default.</summary>
+        public bool UnknownEvents
+        {
+            get => _options.unknown_events;
+            set => _options.unknown_events = value;
+        }
+
         /// <summary>
         /// How long a thread waits for its turn with the world before it throws, which turns a
         /// deadlock into an error. The default is 30 seconds.

@@ -1,0 +1,85 @@
+using System;
+using System.Threading;
+using System.Threading.Tasks;
+using Syntity.Interop;
+
+namespace Syntity
+{
+    public sealed partial class Engine
+    {
+        /// <summary>
+        /// Gives all that the server stores of a space, as a scene. What this engine has no schema for is kept
+        /// by typeId and key. It throws with <see cref="Status.NotFound"/> if there is no such space.
+        /// </summary>
+        public string ExportSpace(string url, JobOptions? options = null, ConnectOptions? connectOptions = null)
+        {
+            using Job job = StartExport(url, options, connectOptions);
+            job.Wait();
+            return job.ReadScene();
+        }
+
+        /// <inheritdoc cref="ExportSpace"/>
+        public async Task<string> ExportSpaceAsync(
+            string url, JobOptions? options = null, ConnectOptions? connectOptions = null, CancellationToken cancellationToken = default)
+        {
+            cancellationToken.ThrowIfCancellationRequested();
+            using Job job = StartExport(url, options, connectOptions);
+            await job.WaitAsync(cancellationToken);
+            return job.ReadScene();
+        }
+
+        /// <summary>
+        /// Loads the persistent entities of a scene into a space, all or none. It makes a space that is new,
+        /// unless <see cref="ConnectOptions.MustExist"/> is set. This engine says which types do not replicate.
+        /// </summary>
+        public ImportSummary ImportSpace(string url, string scene, ImportOptions? options = null, ConnectOptions? connectOptions = null)
+        {
+            using Job job = StartImport(url, scene, options, connectOptions);
+            job.Wait();
+            return job.ReadSummary();
+        }
+
+        /// <inheritdoc cref="ImportSpace"/>
+        /// <remarks>An import that is cancelled while it is being sent may still be saved, though never in part.</remarks>
+        public async Task<ImportSummary> ImportSpaceAsync(
+            string url, string scene, ImportOptions? options = null, ConnectOptions? connectOptions = null,
+            CancellationToken cancellationToken = default)
+        {
+            cancellationToken.ThrowIfCancellationRequested();
+            using Job job = StartImport(url, scene, options, connectOptions);
+            await job.WaitAsync(cancellationToken);
+            return job.ReadSummary();
+        }
+
+        private static syn_job_options NativeOptions(JobOptions? options) => new syn_job_options
+        {
+            size = Size.Of<syn_job_options>(),
+            timeout_ms = options?.Timeout is TimeSpan timeout ? Math.Max(Timeouts.Milliseconds(timeout), 1) : 0,
+            replace = options is ImportOptions { Replace: true },
+            dry_run = options is ImportOptions { DryRun: true },
+        };
+
+        private Job StartExport(string url, JobOptions? options, ConnectOptions? connectOptions)
+        {
+            using var lent = new ConnectOptions.Lent(connectOptions);
+            lock (_lock)
+            {
+                Status status = Native.syn_job_export(Pointer, url, lent.Options, NativeOptions(options), out IntPtr job);
+                SyntityException.Check(status, "start the export");
+                return new Job(job, options?.OnProgress);
+            }
+        }
+
+        private Job StartImport(string url, string scene, ImportOptions? options, ConnectOptions? connectOptions)
+        {
+            using var lent = new ConnectOptions.Lent(connectOptions);
+            using var text = new Utf8Text(scene, nameof(scene));
+            lock (_lock)
+            {
+                Status status = Native.syn_job_import(Pointer, url, lent.Options, NativeOptions(options), text.Slice.Bytes, out IntPtr job);
+                SyntityException.Check(status, "start the import");
+                return new Job(job, options?.OnProgress);
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+using Syntity.Interop;
+
+namespace Syntity
+{
+    /// <summary>What an export or an import is doing.</summary>
+    public enum JobStep
+    {
+        /// <summary>It joins the space, which it may do several times.</summary>
+        Loading = syn_job_step.SYN_JOB_LOADING,
+
+        /// <summary>It is about to read the scene, which takes long for a large one.</summary>
+        Applying = syn_job_step.SYN_JOB_APPLYING,
+
+        /// <summary>Lasts until the server has saved the import.</summary>
+        Sending = syn_job_step.SYN_JOB_SENDING,
+    }
+
+    /// <summary>How far an export or an import is.</summary>
+    public sealed class JobProgress
+    {
+        private readonly Job _job;
+        private readonly syn_job_progress _progress;
+
+        internal JobProgress(Job job, syn_job_progress progress)
+        {
+            _job = job;
+            _progress = progress;
+        }
+
+        public JobStep Step => _progress.step;
+
+        public ConnectionState State => _progress.state;
+
+        /// <summary>Also true in the dry run that comes before an import makes a space.</summary>
+        public bool IsDryRun => _progress.is_dry_run;
+
+        /// <summary>How many of <see cref="TotalBytes"/> have left.</summary>
+        public long SentBytes => (long)_progress.sent_bytes;
+
+        /// <summary>Of what is being sent, roughly.</summary>
+        public long TotalBytes => (long)_progress.total_bytes;
+
+        /// <summary>Renews the job's token.</summary>
+        public void SetToken(string token) => _job.SetToken(token);
+    }
+}

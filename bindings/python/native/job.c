@@ -1,0 +1,23 @@
+/* The conversions of jobs. */
+#include "support.h"
+
+bool python_to_job_options(PyObject *object, syn_job_options *out_options) {
+    PyObject *replace = NULL;
+    PyObject *dry_run = NULL;
+    *out_options = (syn_job_options){.size = sizeof *out_options};
+    return PyArg_ParseTuple(object, "IOO", &out_options->timeout_ms, &replace, &dry_run) &&
+           python_to_bool(replace, "replace", &out_options->replace) &&
+           python_to_bool(dry_run, "dry_run", &out_options->dry_run);
+}
+
+PyObject *python_from_job_progress(const syn_job_progress *progress) {
+    return Py_BuildValue(
+        "(iiNKK)", (int)progress->step, (int)progress->state, PyBool_FromLong(progress->is_dry_run),
+        (unsigned long long)progress->sent_bytes, (unsigned long long)progress->total_bytes);
+}
+
+PyObject *python_from_import_summary(const syn_import_summary *summary) {
+    return Py_BuildValue("(IIIIIIN)", summary->created, summary->changed, summary->destroyed,
+                         summary->unchanged, summary->skipped, summary->skipped_components,
+                         PyBool_FromLong(summary->is_new_space));
+}

@@ -1,0 +1,84 @@
+"""Jobs: exporting and importing a space, with no world of the caller's."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from . import _native
+from ._connection import SLICE_MILLISECONDS, STATES, seconds
+from ._enums import ConnectionState, JobStep, members_by_number
+from ._errors import wrong_argument
+
+#: The seconds that a job waits for each answer of the server, unless it is given a `timeout`.
+JOB_TIMEOUT = _native.SYN_JOB_TIMEOUT_MS / 1000
+
+_FOR_EVER = 2**32 - 1
+_STEPS = members_by_number(JobStep)
+
+
+@dataclass(frozen=True)
+class ImportSummary:
+    """What an import did, or a dry run found that it would do. The first five count entities.
+
+    `skipped` are the session and local ones, and `skipped_components` are of types that do not
+    replicate. `is_new_space` says that there was no such space before.
+    """
+
+    created: int
+    changed: int
+    destroyed: int
+    unchanged: int
+    skipped: int
+    skipped_components: int
+    is_new_space: bool
+
+
+@dataclass(frozen=True)
+class JobProgress:
+    """How far an export or an import is.
+
+    `is_dry_run` is also true in the dry run that comes before an import makes a space. The bytes
+    are those of what is being sent, roughly.
+    """
+
+    step: JobStep
+    state: ConnectionState
+    is_dry_run: bool
+    sent_bytes: int
+    total_bytes: int
+    _job: _native.Resource = field(repr=False, compare=False)
+
+    def set_token(self, token: str) -> None:
+        """Renews the job's token."""
+        _native.syn_job_set_token(self._job, token)
+
+
+OnProgress = Callable[[JobProgress], object]
+
+
+def job_options(
+    timeout: float | None, *, replace: bool = False, dry_run: bool = False
+) -> tuple[object, ...]:
+    """The fields of syn_job_options."""
+    return max(1, math.ceil(min(seconds(timeout) * 1000, _FOR_EVER))), replace, dry_run
+
+
+@contextlib.contextmanager
+def finished(
+    start: Callable[[], _native.Resource], on_progress: OnProgress | None
+) -> Iterator[_native.Resource]:
+    """Starts a job, and gives it once it has succeeded."""
+    if not (on_progress is None or callable(on_progress)):
+        raise wrong_argument("on_progress", "callable", on_progress)
+    job = start()
+    try:
+        while not _native.syn_job_poll(job, SLICE_MILLISECONDS):
+            if on_progress is not None:
+                step, state, is_dry_run, sent, total = _native.syn_job_get_progress(job)
+                on_progress(JobProgress(_STEPS[step], STATES[state], is_dry_run, sent, total, job))
+        yield job
+    finally:
+        _native.syn_job_destroy(job)

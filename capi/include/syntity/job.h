@@ -1,0 +1,103 @@
+/* Jobs: exporting and importing a space, which need no world of yours.
+ *
+ * A job joins the space as often as it must. Start one, poll it until it has an outcome, read its
+ * result, and destroy it. Starting fails only for a NULL argument, for lack of memory, or in a
+ * build without networking; any other failure is the job's outcome.
+ */
+#ifndef SYNTITY_JOB_H
+#define SYNTITY_JOB_H
+
+#include "syntity/base.h"
+#include "syntity/connection.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** An export or an import. Used by one thread at a time. */
+typedef struct syn_job syn_job;
+
+/** For how long a job waits for each answer of the server, unless you choose. */
+#define SYN_JOB_TIMEOUT_MS 120000
+
+/** For starting a job. Set `size`; each other field has its default at 0. */
+typedef struct syn_job_options {
+    uint32_t size;
+    uint32_t timeout_ms; /**< For each answer. 0 is SYN_JOB_TIMEOUT_MS, and UINT32_MAX for ever. */
+    bool replace; /**< An import restores: the space becomes exactly the scene. For an admin. */
+    bool dry_run; /**< The server judges an import and undoes it. The outcome is the import's. */
+} syn_job_options;
+
+/** What a job is doing. It starts again at SYN_JOB_LOADING each time that it joins the space. */
+typedef enum syn_job_step {
+    SYN_JOB_LOADING = 0,
+    SYN_JOB_APPLYING = 1, /**< The next poll reads the scene, which takes long for a large one. */
+    SYN_JOB_SENDING = 2   /**< Lasts until the server has saved the import. */
+} syn_job_step;
+
+/** How far a job is, or was when it ended. */
+typedef struct syn_job_progress {
+    uint32_t size;
+    syn_job_step step;
+    syn_connection_state state;
+    bool is_dry_run; /**< As asked for, or the one that comes before an import makes a space. */
+    uint64_t sent_bytes;
+    uint64_t total_bytes; /**< Of what is being sent, roughly. */
+} syn_job_progress;
+
+/** What an import did, or a dry run found that it would do. The first five count entities. */
+typedef struct syn_import_summary {
+    uint32_t size;
+    uint32_t created;
+    uint32_t changed;
+    uint32_t destroyed;
+    uint32_t unchanged;
+    uint32_t skipped;            /**< Session and local ones, which would not outlive the job. */
+    uint32_t skipped_components; /**< Of types that do not replicate. */
+    bool is_new_space;           /**< There was no such space before. */
+} syn_import_summary;
+
+/** Starts to export all that the server stores of the space at `url`, as a scene. It never makes
+ * the space. `engine` gives names to the values, and what it lacks or disagrees with is kept by
+ * typeId and key. `connect_options` and `options` may be NULL. A job runs no scripts. */
+SYN_API syn_status syn_job_export(syn_engine *engine, const char *url, uint32_t url_length,
+                                  const syn_connect_options *connect_options,
+                                  const syn_job_options *options, syn_job **out_job);
+
+/** Starts to load the persistent entities of a scene into the space at `url`, as one transaction.
+ * `engine` says which types do not replicate, so give it the server's schemas. A space that is new
+ * is made only once a dry run has passed, and with `must_exist` not at all. */
+SYN_API syn_status syn_job_import(syn_engine *engine, const char *url, uint32_t url_length,
+                                  const syn_connect_options *connect_options,
+                                  const syn_job_options *options, const uint8_t *bytes,
+                                  uint32_t byte_count, syn_job **out_job);
+
+/** Does the job's work, waiting up to `timeout_ms` for the server; browsers cannot wait. Gives
+ * SYN_PENDING, at least once for each step, and then always the outcome. */
+SYN_API syn_status syn_job_poll(syn_job *job, uint32_t timeout_ms);
+
+/** The message of the job's failure, or of a refused token. It lives until the job's next call. */
+SYN_API void syn_job_get_error(const syn_job *job, syn_text *out_message);
+
+/** Describes how far the job is. */
+SYN_API syn_status syn_job_get_progress(syn_job *job, syn_job_progress *out_progress);
+
+/** Renews the token. After the outcome it does nothing. */
+SYN_API syn_status syn_job_set_token(syn_job *job, const char *token, uint32_t token_length);
+
+/** Takes the next piece of an export's scene, or gives SYN_DONE after the last. Each piece is whole
+ * UTF-8, and lives until the job's next call. Until the job has succeeded, it gives what
+ * syn_job_poll last gave. */
+SYN_API syn_status syn_job_next_text(syn_job *job, syn_text *out_text);
+
+/** Gives an import's summary. Until the job has succeeded, it gives what syn_job_poll last gave. */
+SYN_API syn_status syn_job_get_summary(syn_job *job, syn_import_summary *out_summary);
+
+/** Ends the job at once, and frees it. Accepts NULL. An import that ends or times out while it is
+ * sending may still be saved, though never in part. */
+SYN_API void syn_job_destroy(syn_job *job);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

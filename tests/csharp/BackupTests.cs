@@ -1,0 +1,94 @@
+namespace Syntity.Tests;
+
+/// <summary>Exporting, importing, purging and reading data that has no schema.</summary>
+public class BackupTests(Server server) : ServerTest(server)
+{
+    private static readonly Engine Bare = new();
+
+    private static readonly Property Gain = Engine.FindType(808)!.Properties.Single(property => property.Name == "gain");
+
+    [Fact]
+    public async Task ARestoreDoesWhatItsDryRunSaid()
+    {
+        World world = Join("Ann");
+        DistortionAudioEffect effect = AddAmp(world);
+        string backup = Engine.ExportSpace(Url);
+        Assert.Equal(world.ToJson(), backup);
+        effect.Gain = 1;
+        world.CreateEntity("Extra");
+        world.Flush();
+
+        ImportSummary foreseen = Engine.ImportSpace(Url, backup, new ImportOptions { Replace = true, DryRun = true });
+        Assert.Equal((0, 1, 1, 0, false), (foreseen.Created, foreseen.Changed, foreseen.Destroyed, foreseen.Unchanged, foreseen.IsNewSpace));
+        Assert.Equal(world.ToJson(), await Engine.ExportSpaceAsync(Url));
+        Assert.Equal(foreseen, await Engine.ImportSpaceAsync(Url, backup, new ImportOptions { Replace = true }));
+        world.Sync();
+        Assert.Equal(backup, world.ToJson());
+    }
+
+    [Fact]
+    public async Task OnlyAnImportThatSucceedsMakesASpace()
+    {
+        using World offline = Engine.CreateWorld();
+        offline.CreateEntity("A");
+        string scene = offline.ToJson();
+        Assert.Equal(Status.NotFound, Refusal(() => Engine.ImportSpace(Url, scene, null, new ConnectOptions { MustExist = true })));
+        Assert.Equal(Status.Scene, Refusal(() => Engine.ImportSpace(Url, "{")));
+        using var stop = new CancellationTokenSource();
+        var cancelling = new ImportOptions { OnProgress = _ => stop.Cancel() };
+        await Assert.ThrowsAnyAsync<OperationCanceledException>(() => Engine.ImportSpaceAsync(Url, scene, cancelling, null, stop.Token));
+        Assert.Equal(Status.NotFound, Refusal(() => Engine.ExportSpace(Url)));
+
+        var seen = new List<JobProgress>();
+        void Note(JobProgress progress)
+        {
+            progress.SetToken("");
+            seen.Add(progress);
+        }
+
+        Assert.True(Engine.ImportSpace(Url, scene, new ImportOptions { OnProgress = Note }).IsNewSpace);
+        Assert.Equal([true, false], seen.Where(now => now.Step == JobStep.Sending).Select(now => now.IsDryRun).Distinct());
+        Assert.Throws<InvalidOperationException>(() => seen[0].SetToken(""));
+        Assert.Equal(scene, Engine.ExportSpace(Url));
+    }
+
+    [Fact]
+    public async Task APurgeTakesAKeyOrATypeThatTheEngineNeedNotKnow()
+    {
+        World world = Join("Ann");
+        DistortionAudioEffect effect = AddAmp(world);
+        float unset = effect.Gain;
+        effect.Gain = 1;
+        world.Flush();
+        using World admin = Bare.Connect(Url);
+        Assert.Equal(Status.Argument, Refusal(() => admin.Purge(808, -1)));
+        admin.Purge(808, Gain.Key);
+        world.Sync();
+        Assert.Equal(unset, effect.Gain);
+        await world.PurgeAsync("DistortionAudioEffect");
+        Assert.Empty(world.FindEntity("Amp")!.Value.Components);
+    }
+
+    [Fact]
+    public void APeerWithNoSchemaReadsValuesAndGetsTheirEvents()
+    {
+        World world = Join("Ann");
+        DistortionAudioEffect effect = AddAmp(world);
+        using World tool = Bare.Connect(Url, worldOptions: new WorldOptions { UnknownEvents = true });
+        tool.RecordEvents(EventKind.PropertyChanged);
+        effect.Gain = 0.1f;
+        world.Flush();
+        tool.Sync();
+
+        WorldEvent changed = Assert.Single(tool.ReadEvents());
+        Assert.Equal((808UL, Gain.Key, default(EntityComponent)), (changed.TypeId, changed.Key, changed.Component));
+        UnknownComponent component = Assert.Single(changed.Entity.GetUnknownComponents());
+        Assert.Equal((808UL, changed.Number), (component.TypeId, component.Number));
+        Assert.Null(component.Type);
+        UnknownValue value = component.Values.Single(each => each.Key == Gain.Key);
+        Assert.Equal((PropertyType.Float, 0.1f, "0.1", false), (value.Type, (float)value.Value, value.Json, value.IsDisputed));
+        Assert.Empty(world.FindEntity("Amp")!.Value.GetUnknownComponents());
+    }
+
+    private static Status Refusal(Action action) => Assert.ThrowsAny<SyntityException>(action).Status;
+}

@@ -1,0 +1,121 @@
+"""Exporting, importing and purging, against the real server."""
+
+import json
+import subprocess
+
+import pytest
+from support import EFFECTS, refused
+
+import syntity
+import syntity.testing
+from syntity import ImportSummary
+
+FX = "DistortionAudioEffect"
+
+
+@pytest.fixture
+def amp(join, url):
+    world = join(url)
+    fx = world.create_entity("Amp").add_component(FX, gain=0.5)
+    world.create_entity("Hat", world.create_entity("Avatar", lifetime="session"))
+    world.flush()
+    return fx
+
+
+def test_an_export_is_what_the_program_prints(amp, url):
+    backup = syntity.Engine(syntity.Url(url)).export_space(url)
+    program = syntity.testing.find_program()
+    assert backup == subprocess.check_output([program, "export", url], text=True)
+    assert sorted(entity["name"] for entity in json.loads(backup)["entities"]) == ["Amp", "Hat"]
+
+
+def test_a_merge_keeps_and_a_restore_destroys_as_their_dry_runs_say(engine, amp, url):
+    backup = engine.export_space(url)
+    world = amp.world
+    for replace in (False, True):
+        amp.gain = 1
+        world.ensure_entity("Extra")
+        world.flush()
+        expected = ImportSummary(0, 1, int(replace), 1, 0, 0, is_new_space=False)
+        world.find_entity("Hat").parent = None
+        world.flush()
+        assert engine.import_space(url, backup, replace=replace, dry_run=True) == expected
+        world.sync()
+        assert amp.gain == 1
+        assert engine.import_space(url, backup, replace=replace) == expected
+        world.sync()
+        assert (amp.gain, world.find_entity("Extra") is None) == (0.5, replace)
+
+
+def test_only_an_import_that_succeeds_makes_a_space(engine, fx, url):
+    scene = fx.world.to_json()
+    with refused("not_found"):
+        engine.import_space(url, scene, must_exist=True)
+    with refused("scene", "line 1"):
+        engine.import_space(url, "{")
+    assert engine.import_space(url, scene, dry_run=True).is_new_space
+    with refused("not_found", "no space"):
+        engine.export_space(url)
+    seen = []
+    summary = engine.import_space(url, scene, on_progress=seen.append)
+    assert (summary.created, summary.is_new_space) == (1, True)
+    sent = dict.fromkeys((now.step, now.is_dry_run) for now in seen if now.step != "loading")
+    assert list(sent) == [(step, dry) for dry in (True, False) for step in ("applying", "sending")]
+    assert engine.export_space(url) == scene
+    with pytest.raises(syntity.ClosedError):
+        seen[0].set_token("late")
+
+
+def test_a_token_is_renewed_between_the_joins_of_an_import(engine, fx):
+    secret = {"SYNTITY_SECRET": "0123456789abcdef" * 4}
+
+    def sign(role):
+        words = ["token", "--user", "ann", "--space", "*", "--role", role]
+        program = syntity.testing.find_program()
+        return subprocess.check_output([program, *words], env=secret, text=True).strip()
+
+    writer, admin, scene = sign("write"), sign("admin"), fx.world.to_json()
+    with syntity.testing.Server(EFFECTS, environment=secret) as server:
+        url = server.url("studio")
+        with refused("permission", "admin"):
+            engine.import_space(url, scene, replace=True, token=writer)
+        with refused("permission", "read role"):
+            reader = sign("read")
+            engine.import_space(
+                url, scene, token=admin, on_progress=lambda now: now.set_token(reader)
+            )
+        with engine.connect(url, token=writer) as world, refused("permission", "admin"):
+            world.purge(FX)
+
+
+def test_a_job_ends_on_a_bad_address_an_exception_or_a_timeout(engine, fx, own_server):
+    url, scene = own_server.url("studio"), fx.world.to_json()
+    with refused("argument", "ws://"):
+        engine.export_space("studio")
+    with pytest.raises(ZeroDivisionError):
+        engine.import_space(url, scene, on_progress=lambda now: 1 / 0)
+    engine.connect(url).close()
+
+    def kill_before_sending(now):
+        if now.step == "applying":
+            own_server.kill()
+
+    with refused("timeout", "did not answer in 2000 ms"):
+        engine.import_space(url, scene, timeout=2, on_progress=kill_before_sending)
+
+
+def test_a_purge_takes_a_key_or_a_type_that_the_engine_need_not_know(amp, join, url, world):
+    bare = join(url, syntity.Engine())
+    [gain] = (each for each in amp.type.properties if each.name == "gain")
+    with refused("argument", "65535"):
+        bare.purge(808, 65535)
+    bare.purge(808, gain.key)
+    amp.world.sync()
+    assert amp.gain == gain.default_value
+    entity = amp.entity
+    amp.world.purge(FX, wait=False).wait()
+    assert entity.components == []
+    with refused("not_found"):
+        bare.purge(808)
+    with refused("state", "offline"):
+        world.purge(808)
