@@ -15,8 +15,10 @@ uint64_t syn_hash_text(syn_text text, uint64_t seed) {
     uint64_t hash = syn_mix(seed + text.length);
     for (uint32_t start = 0; start < text.length; start += 8) {
         uint64_t word = 0;
-        for (uint32_t index = 0; index < 8 && index < text.length - start; index++) {
-            word |= (uint64_t)(uint8_t)text.data[start + index] << (index * 8);
+        if (text.length - start >= sizeof word) {
+            memcpy(&word, text.data + start, sizeof word);
+        } else {
+            memcpy(&word, text.data + start, text.length - start);
         }
         hash = syn_mix(hash ^ word) + seed;
     }

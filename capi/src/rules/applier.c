@@ -462,7 +462,9 @@ syn_status syn_apply_operations(syn_applier *applier) {
     while (status == SYN_OK && syn_decode_operation(&applier->decoder, &operation)) {
         status = apply_operation(applier, &operation);
     }
-    syn_table_free(&applier->found);
+    if (applier->found.capacity > 0) {
+        syn_table_free(&applier->found);
+    }
     return status == SYN_OK && applier->decoder.reader->failed
                ? syn_fail_unreadable(applier->world, "an operation")
                : status;

@@ -1,6 +1,5 @@
 #include "rules/execution.h"
 
-#include "rules/applier.h"
 #include "schema/validate.h"
 #include "world/edit.h"
 #include "world/orphans.h"
@@ -25,6 +24,12 @@ void syn_execution_begin(syn_execution *execution, syn_rules *rules, syn_policy 
                                  .verbatim = true,
                                  .is_self_contained = true};
     execution->writer = (syn_writer){.peer = peer, .role = role, .ended = &execution->ended};
+    execution->applier = (syn_applier){.world = rules->world,
+                                       .author = author,
+                                       .decoder.definitions = &execution->definitions,
+                                       .execution = execution,
+                                       .client_rules = policy ? NULL : rules,
+                                       .creator = peer};
     uint64_t seed = rules->world->entities.seed;
     execution->ended.by_entity.seed = execution->proposed.table.seed =
         execution->foreign_types.seed = seed;
@@ -260,19 +265,18 @@ static syn_status apply_group(syn_execution *execution, syn_applier *applier) {
 static syn_status run_group(syn_execution *execution, syn_reader *fields) {
     syn_world *world = execution->rules->world;
     uint64_t flags = syn_read_at_most(fields, SYN_GROUP_FLAGS);
-    syn_applier applier = {.world = world,
-                           .author = execution->author,
-                           .decoder = {fields, &execution->definitions,
-                                       flags & SYN_GROUP_LOOSE ? SYN_VALUES_ALONE : SYN_REQUESTS},
-                           .execution = execution,
-                           .client_rules = execution->policy ? NULL : execution->rules,
-                           .is_move = flags & SYN_GROUP_MOVE,
-                           .is_whole = (flags & SYN_GROUP_MOVE) ||
-                                       (execution->policy && execution->policy->is_import),
-                           .creator = execution->writer.peer};
+    syn_applier *applier = &execution->applier;
+    applier->author.copied = execution->author.copied;
+    applier->decoder.reader = fields;
+    applier->decoder.allowed = flags & SYN_GROUP_LOOSE ? SYN_VALUES_ALONE : SYN_REQUESTS;
+    applier->decoder.previous = (syn_reference){0};
+    applier->is_move = flags & SYN_GROUP_MOVE;
+    applier->is_whole = applier->is_move || (execution->policy && execution->policy->is_import);
+    applier->initial = false;
+    applier->subject = (syn_id){0};
     syn_id script = {0};
     if (flags & SYN_GROUP_RUNNER) {
-        script = syn_decode_entity(&applier.decoder);
+        script = syn_decode_entity(&applier->decoder);
         execution->is_self_contained = false;
     }
     if (fields->failed) {
@@ -284,13 +288,13 @@ static syn_status run_group(syn_execution *execution, syn_reader *fields) {
     }
     execution->writer.is_script = flags & (SYN_GROUP_SCRIPT | SYN_GROUP_RUNNER);
     execution->writer.script_entity = script;
-    syn_status status = apply_group(execution, &applier);
+    syn_status status = apply_group(execution, applier);
     execution->writer.is_script = false;
     execution->writer.restoring = false;
     if (status == SYN_OK || status == SYN_ERR_MEMORY || status == SYN_ERR_PROTOCOL) {
         return status;
     }
-    syn_execution_refuse(execution, SYN_REFUSED_EDIT, status, applier.subject);
+    syn_execution_refuse(execution, SYN_REFUSED_EDIT, status, applier->subject);
     return SYN_OK;
 }
 

@@ -6,8 +6,7 @@
 #ifndef SYN_RULES_EXECUTION_H
 #define SYN_RULES_EXECUTION_H
 
-#include "rules/rules.h"
-#include "wire/definitions.h"
+#include "rules/applier.h"
 
 /** What the server adds to an execution. */
 typedef struct syn_policy {
@@ -33,7 +32,8 @@ typedef struct syn_execution {
     syn_rules *rules;
     syn_policy *policy; /**< NULL on a client. */
     syn_writer writer;
-    syn_author author; /**< The writer, as the world sees it. */
+    syn_author author;   /**< The writer, as the world sees it. */
+    syn_applier applier; /**< Made once, since a batch may have a group for every few bytes. */
     syn_definitions definitions;
     syn_holds ended;
     syn_type_records proposed; /**< Types that this batch is the first to use. */

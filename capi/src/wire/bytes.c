@@ -115,7 +115,7 @@ void syn_write_status(syn_buffer *out, syn_status status) {
  */
 uint32_t syn_record_begin(syn_buffer *out, syn_record_kind kind) {
     uint32_t start = out->length;
-    syn_buffer_append(out, (const uint8_t[]){(uint8_t)kind, 0}, 2);
+    syn_buffer_append(out, &(uint16_t){(uint16_t)kind}, 2);
     return start;
 }
 

@@ -35,6 +35,7 @@ void syn_change_set_add(syn_world *world, syn_change_set *set, const syn_entry *
         syn_entry_retain(world, entry);
     }
     set->has_existence |= syn_entry_is_existence(entry);
+    set->has_hidden |= syn_entry_hides(entry);
     set_held(world, entry, true);
     set->changes.items[set->changes.count++] = *entry;
 }
@@ -142,24 +143,25 @@ void syn_change_set_forget(syn_world *world, syn_change_set *set, uint32_t count
     SYN_ASSERT(count <= total);
     flag_touched(world, set, 0, set->flagged, false);
     bool has_existence = false;
+    bool has_hidden = false;
     for (uint32_t index = 0; (set->has_existence || set->holds_references) && index < count;
          index++) {
         if (syn_entry_is_existence(&changes[index])) {
             set_held(world, &changes[index], false);
             has_existence = true;
+            has_hidden |= syn_entry_hides(&changes[index]);
         }
         if (set->holds_references) {
             syn_entry_release(world, &changes[index]);
         }
     }
-    /* What was hidden or made twice is still held by the later change. */
-    for (uint32_t index = count; has_existence && index < total; index++) {
+    /* What was hidden or made twice is still held by the later change. To be made twice, it must
+     * have been hidden in between. */
+    for (uint32_t index = count; has_existence && set->has_hidden && index < total; index++) {
         set_held(world, &changes[index], true);
     }
-    for (uint32_t index = 0; has_existence && index < count; index++) {
-        if (changes[index].kind == SYN_ENTRY_DESTROY || changes[index].kind == SYN_ENTRY_REMOVE) {
-            syn_entry_reclaim(world, &changes[index]);
-        }
+    for (uint32_t index = 0; has_hidden && index < count; index++) {
+        syn_entry_reclaim(world, &changes[index]);
     }
     set->dropped += count;
     set->changes.count = total - count;
@@ -167,6 +169,7 @@ void syn_change_set_forget(syn_world *world, syn_change_set *set, uint32_t count
         memmove(changes, changes + count, (size_t)(total - count) * sizeof *changes);
     }
     set->has_existence &= count < total;
+    set->has_hidden &= count < total;
     set->holds_references &= count < total;
     if (set->changes.count == 0 && set->changes.capacity > KEPT_CHANGES) {
         SYN_ARRAY_FREE(set->changes);

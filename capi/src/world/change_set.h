@@ -15,9 +15,10 @@ typedef struct syn_change_set {
     SYN_ARRAY(syn_entry) changes;
     uint32_t dropped; /**< How many changes have left it. This plus an index outlasts forgetting. */
     uint32_t flagged; /**< How many at its start have set SYN_FLAG_TOUCHED. */
-    /* Whether any change may show or hide something, or hold a reference. Most sets of writes can
-     * be forgotten without a look at them. */
+    /* Whether any change may show or hide something, hide something, or hold a reference.
+     * Forgetting looks at no more than these call for. */
     bool has_existence;
+    bool has_hidden;
     bool holds_references;
 } syn_change_set;
 

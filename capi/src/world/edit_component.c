@@ -173,10 +173,17 @@ SYN_NOINLINE static syn_status journal_new(syn_world *world, const syn_author *a
         syn_free_component(world, component);
         return status;
     }
-    syn_entry entry = entry_about(SYN_ENTRY_ADD, component, SYN_ENTRY_ALLOCATED);
-    entry.before = entry.after = (syn_side){.label = {name, syn_row_of(component)->number}};
-    syn_row_of(component)->flags |= SYN_FLAG_FRESH;
-    syn_commit_entry(world, author, &entry);
+    syn_row *row = syn_row_of(component);
+    syn_entry *entry = syn_next_entry(world, NULL);
+    *entry = (syn_entry){.kind = SYN_ENTRY_ADD,
+                         .flags = SYN_ENTRY_ALLOCATED,
+                         .pool = (uint16_t)component.pool->index,
+                         .entity = row->entity,
+                         .row = component.row,
+                         .before.label = {name, row->number},
+                         .after.label = {name, row->number}};
+    row->flags |= SYN_FLAG_FRESH;
+    syn_commit_entry(world, author, entry);
     return SYN_OK;
 }
 

@@ -82,22 +82,29 @@ syn_status syn_edit_create(syn_world *world, const syn_author *author, const syn
     if (creator && !syn_ensure_optional(&entities->creators, entities->capacity, sizeof creator)) {
         return syn_fail_memory(world);
     }
-    syn_entry entry = {.kind = SYN_ENTRY_CREATE, .after.maker = {lifetime, creator}};
-    entry.entity = id ? syn_entities_find_any(entities, *id) : 0;
-    if (entry.entity) {
-        SYN_TRY(check_revival(world, author, entry.entity, lifetime));
-        SYN_TRY(set_name(world, author, entry.entity, NULL, SYN_ENTRY_IMPLIED));
-        SYN_TRY(syn_reserve_entry(world));
-        entry.before = maker_of(world, entry.entity);
-    } else {
-        SYN_TRY(syn_reserve_entry(world));
-        SYN_TRY(take_slot(world, id, &entry.entity));
-        entry.flags = SYN_ENTRY_ALLOCATED;
-        entities->slots[entry.entity].flags = world->journal.depth > 0 ? SYN_FLAG_FRESH : 0;
-        entry.before = entry.after;
+    uint32_t slot = id ? syn_entities_find_any(entities, *id) : 0;
+    bool is_new = slot == 0;
+    if (!is_new) {
+        SYN_TRY(check_revival(world, author, slot, lifetime));
+        SYN_TRY(set_name(world, author, slot, NULL, SYN_ENTRY_IMPLIED));
     }
-    syn_commit_entry(world, author, &entry);
-    *out_slot = entry.entity;
+    SYN_TRY(syn_reserve_entry(world));
+    if (is_new) {
+        SYN_TRY(take_slot(world, id, &slot));
+        entities->slots[slot].flags = world->journal.depth > 0 ? SYN_FLAG_FRESH : 0;
+    }
+    syn_entry spare;
+    syn_entry *entry = syn_next_entry(world, &spare);
+    *entry = (syn_entry){.kind = SYN_ENTRY_CREATE,
+                         .flags = is_new ? SYN_ENTRY_ALLOCATED : 0,
+                         .entity = slot,
+                         .before.maker = {lifetime, creator},
+                         .after.maker = {lifetime, creator}};
+    if (!is_new) {
+        entry->before = maker_of(world, slot);
+    }
+    syn_commit_entry(world, author, entry);
+    *out_slot = slot;
     return SYN_OK;
 }
 

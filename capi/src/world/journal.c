@@ -71,7 +71,7 @@ static void empty(syn_world *world) {
     for (uint32_t index = 0; !is_plain && index < journal->entries.count; index++) {
         const syn_entry *entry = &journal->entries.items[index];
         clear_edit_flags(world, entry);
-        if (entry->kind == SYN_ENTRY_DESTROY || entry->kind == SYN_ENTRY_REMOVE) {
+        if (syn_entry_hides(entry)) {
             syn_entry_reclaim(world, entry);
         }
         if (journal->holds_references) {

@@ -172,11 +172,20 @@ static inline void syn_append_entry(syn_world *world, const syn_author *author) 
     }
 }
 
+/** Where to write the next entry, which spares syn_commit_entry a copy: past the end of the
+ * journal, or outside an edit in `spare`. */
+static inline syn_entry *syn_next_entry(syn_world *world, syn_entry *spare) {
+    syn_journal *journal = &world->journal;
+    return journal->depth > 0 ? &journal->entries.items[journal->entries.count] : spare;
+}
+
 /** Performs an entry as the author's, and journals it if an edit is open. */
-static inline void syn_commit_entry(syn_world *world, const syn_author *author,
-                                    const syn_entry *entry) {
+static inline void syn_commit_entry(syn_world *world, const syn_author *author, syn_entry *entry) {
+    syn_entry *next = syn_next_entry(world, entry);
+    if (next != entry) {
+        *next = *entry;
+    }
     if (world->journal.depth > 0) {
-        world->journal.entries.items[world->journal.entries.count] = *entry;
         syn_append_entry(world, author);
     }
     syn_perform(world, entry);
