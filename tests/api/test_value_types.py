@@ -44,7 +44,6 @@ USERS = {
     "capi/src/world/packed.h",  # Takes any byte for a bool.
     "generator/swig/python/typemaps_for_language.i",  # Passes a map to syn_map_next.
     "bindings/javascript/src/component.ts",  # Has a fast path for floats.
-    "inspector/src/details/unknown.ts",  # Keeps an int's digits.
 }
 
 CONSTANT = r"\bSYN_VALUE_(?!NONE\b|TYPES?_)[A-Z]\w*"

@@ -90,7 +90,11 @@ SYN_NOINLINE static syn_status get_typed(syn_world *world, syn_component compone
     SYN_TRY(resolve(world, component, key, &target, &column));
     SYN_TRY(syn_require_column_type(world, target.pool, column, type));
     syn_value value = syn_column_value(column, target.row);
-    memcpy(out_value, &value.as, column->is_blob ? sizeof(syn_text) : column->cell_size);
+    if (type == SYN_VALUE_MAP) {
+        *(syn_value *)out_value = value;
+    } else {
+        memcpy(out_value, &value.as, column->is_blob ? sizeof(syn_text) : column->cell_size);
+    }
     return SYN_OK;
 }
 
@@ -126,12 +130,7 @@ syn_status syn_get_string(syn_world *world, syn_component component, uint32_t ke
 syn_status syn_get_map(syn_world *world, syn_component component, uint32_t key,
                        syn_value *out_value) {
     SYN_REQUIRE(world, out_value);
-    syn_ref target;
-    syn_column *column = NULL;
-    SYN_TRY(resolve(world, component, key, &target, &column));
-    SYN_TRY(syn_require_column_type(world, target.pool, column, SYN_VALUE_MAP));
-    *out_value = syn_column_value(column, target.row);
-    return SYN_OK;
+    return get_typed(world, component, key, SYN_VALUE_MAP, out_value);
 }
 
 syn_status syn_get_vector(syn_world *world, syn_component component, uint32_t key, float *out_lanes,
