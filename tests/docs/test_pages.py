@@ -36,7 +36,9 @@ def test_the_backups_page_restores_and_purges():
         amp = world.create_entity("Amp")
         amp.add_component("DistortionAudioEffect")
         world.flush()
-        program = "\n".join([f"url = {server.url('studio')!r}", *examples("docs/backups.md", "python")])
+        program = "\n".join(
+            [f"url = {server.url('studio')!r}", *examples("docs/backups.md", "python")]
+        )
         subprocess.run([sys.executable, "-c", program], check=True)
         world.sync()
         assert (world.entities, amp.components) == ([amp], [])
