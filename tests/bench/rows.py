@@ -77,6 +77,7 @@ COMPARED = [
     Row("set", "Write it, validated and tracked", "entt::meta", 0.4),
     Row("set_events", "Write, tick, and read the event", "entt::meta", 1.5, EVENTS),
     Row("set_connected", "Write, tick, send, and take the answer", "entt::meta", 2.5, PENDING),
+    Row("set_flushed", "The same, with a wait for the disk after each tick", "entt::meta, after that wait", cause=PENDING),
     Row("apply", "Receive and apply another peer's write", "entt::meta", 2.5, LOOKUP),
     Row("set_connected_js", "`set_connected` in JavaScript", "@colyseus/schema", 0.3, SENDING),
     Row("iterate", "position += k, in a C system", "EnTT view", 0.7, CHECKED_CHUNKS),

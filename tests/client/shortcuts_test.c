@@ -277,7 +277,7 @@ static void writes_still_coalesce_after_an_answer(void **state) {
     assert_ok(set_count(slow, "Amp", 2));
     slow->holds_down = false;
     rig_settle(&s->rig);
-    assert_int_equal(slow->client->pending.open.run.count, 2);
+    assert_int_equal(slow->client->pending.history.open_count, 2);
     set_level(slow, 1);
     assert_ok(set_count(slow, "Amp", 3));
     assert_int_equal(slow->client->pending.history.changes.count, 2);

@@ -38,6 +38,22 @@ bool syn_array_grow(void *items, uint32_t *capacity, uint64_t needed, size_t ite
     return true;
 }
 
+/* After moving the items it leaves room for as many again, so that moving is rare. */
+bool syn_queue_grow(void *items, uint32_t count, uint32_t *capacity, uint32_t *skipped,
+                    uint32_t extra, size_t item_size) {
+    uint64_t needed = (uint64_t)count + extra;
+    if (*skipped > 0) {
+        char *memory = NULL;
+        memcpy(&memory, items, sizeof memory);
+        memory = memmove(memory - *skipped * item_size, memory, count * item_size);
+        memcpy(items, &memory, sizeof memory);
+        *capacity += *skipped;
+        *skipped = 0;
+        needed += count;
+    }
+    return needed <= *capacity || syn_array_grow(items, capacity, needed, item_size);
+}
+
 static bool is_allocated(const void *items) {
     void *memory = NULL;
     memcpy(&memory, items, sizeof memory);

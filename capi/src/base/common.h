@@ -18,7 +18,11 @@
 #if defined(__GNUC__)
 #define SYN_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define SYN_NOINLINE __attribute__((noinline))
+#if defined(__OPTIMIZE_SIZE__)
+#define SYN_FLATTEN
+#else
 #define SYN_FLATTEN __attribute__((flatten))
+#endif
 #define SYN_PREFETCH(address) __builtin_prefetch(address)
 #define SYN_PRINTF(format_index)                                                                   \
     __attribute__((format(SYN_PRINTF_DIALECT, format_index, (format_index) + 1)))

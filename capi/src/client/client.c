@@ -19,7 +19,8 @@ static void destroy(void *self) {
     syn_free(client);
 }
 
-static const syn_extension_type extension = {.destroy = destroy};
+static const syn_extension_type extension = {.destroy = destroy,
+                                             .allows_all = syn_client_allows_all};
 
 syn_client *syn_client_of(const syn_world *world) {
     return syn_find_extension(&world->extensions, &extension);

@@ -19,26 +19,6 @@ void syn_pending_fail_moves(syn_client *client, const syn_error *reason) {
     syn_move_answer(&pending->open.move, reason);
 }
 
-/* Moves the batches to the start of their allocation. */
-static void pack_batches(syn_pending *pending) {
-    if (pending->dropped_batches > 0) {
-        syn_batch *start = pending->batches.items - pending->dropped_batches;
-        pending->batches.items =
-            memmove(start, pending->batches.items, pending->batches.count * sizeof *start);
-        pending->batches.capacity += pending->dropped_batches;
-        pending->dropped_batches = 0;
-    }
-}
-
-/* Leaves room for as many again, so that packing is rare. */
-static bool reserve_batch(syn_pending *pending) {
-    if (pending->batches.count < pending->batches.capacity) {
-        return true;
-    }
-    pack_batches(pending);
-    return SYN_RESERVE(pending->batches, pending->batches.count + 1);
-}
-
 void syn_pending_free(syn_client *client) {
     syn_pending *pending = &client->pending;
     syn_error reason;
@@ -47,21 +27,19 @@ void syn_pending_free(syn_client *client) {
     for (uint32_t index = 0; index < pending->batches.count; index++) {
         syn_buffer_free(&pending->batches.items[index].records);
     }
-    pack_batches(pending);
-    syn_free(pending->batches.items);
+    SYN_QUEUE_FREE(pending->batches);
     syn_encoder_reset(&pending->open.encoder);
     syn_buffer_free(&pending->open.records);
     syn_change_set_free(client->world, &pending->history);
 }
 
 bool syn_pending_has_open(const syn_client *client) {
-    return client->pending.open.records.length > 0 || client->pending.open.run.count > 0;
+    return client->pending.open.records.length > 0 || client->pending.history.open_count > 0;
 }
 
 uint64_t syn_pending_bytes(const syn_client *client) {
     const syn_pending *pending = &client->pending;
-    return pending->sealed_bytes +
-           (syn_pending_has_open(client) ? syn_open_bytes(&pending->open) : 0);
+    return pending->sealed_bytes + (syn_pending_has_open(client) ? syn_open_bytes(pending) : 0);
 }
 
 static bool is_plain(syn_shown shown) {
@@ -79,7 +57,7 @@ bool syn_pending_is_plain(const syn_client *client) {
 
 bool syn_pending_insert(syn_client *client, uint32_t index, syn_buffer records) {
     syn_pending *pending = &client->pending;
-    if (records.failed || !reserve_batch(pending)) {
+    if (records.failed || !SYN_QUEUE_RESERVE(pending->batches, 1)) {
         syn_buffer_free(&records);
         return false;
     }
@@ -96,7 +74,7 @@ syn_status syn_pending_seal(syn_client *client) {
     SYN_TRY(syn_run_close(client));
     syn_buffer records = {0};
     if (open->records.length > 0) {
-        syn_buffer_reserve(&records, (size_t)syn_open_bytes(open));
+        syn_buffer_reserve(&records, (size_t)syn_open_bytes(pending));
         syn_buffer_append_buffer(&records, &open->encoder.definitions);
         syn_buffer_append_buffer(&records, &open->records);
     }
@@ -112,7 +90,7 @@ syn_status syn_pending_seal(syn_client *client) {
     syn_buffer_recycle(&open->records);
     open->move = NULL;
     open->shown = nothing_shown;
-    open->request_count = open->suspended.count = 0;
+    open->request_count = open->suspended_count = 0;
     return SYN_OK;
 }
 
@@ -133,8 +111,8 @@ void syn_pending_forget_confirmed(syn_client *client) {
     }
 }
 
-/* Forgetting moves the rest, so a long history waits until half of it can go. An import then takes
- * linear time, however many batches it makes. */
+/* Forgetting may look at the rest, so a long history waits until half of it can go. An import then
+ * takes linear time, however many batches it makes. */
 void syn_pending_confirm_first(syn_client *client) {
     syn_pending *pending = &client->pending;
     pending->confirmed += pending->batches.items[0].shown.change_count;
@@ -149,10 +127,7 @@ void syn_pending_drop_first(syn_client *client) {
     syn_batch batch = pending->batches.items[0];
     SYN_ASSERT(batch.was_sent && (!batch.serial || batch.serial > pending->answered_serial));
     syn_move_answer(&batch.move, NULL);
-    pending->batches.items++;
-    pending->batches.count--;
-    pending->batches.capacity--;
-    pending->dropped_batches++;
+    SYN_QUEUE_DROP(pending->batches, 1);
     pending->sealed_bytes -= batch.records.length;
     syn_buffer_free(&batch.records);
     if (batch.serial) {

@@ -9,7 +9,7 @@
 
 /** What the world shows of a batch. */
 typedef struct syn_shown {
-    uint32_t change_count;  /**< In the history. */
+    uint32_t change_count;  /**< In the history, open writes aside. */
     bool is_whole;          /**< Each of its groups applies. */
     bool is_self_contained; /**< It depends on no entity but those that its changes name. */
     uint32_t replay_end;    /**< Where its entries end in the journal of a rebase. */
@@ -33,13 +33,14 @@ typedef struct syn_group_author {
     syn_id entity;
 } syn_group_author;
 
-/** Lone writes that are not yet encoded. They are the last changes of the history, where a later
- * write to a cell amends the earlier. */
+/** Lone writes that are not yet encoded: the open writes of the history. */
 typedef struct syn_run {
-    uint32_t count;
     syn_group_author author;
-    uint64_t bytes; /**< No less than they will take. */
+    uint64_t text_bytes;
 } syn_run;
+
+/** The most that a value takes beside its text, with definitions of its own. */
+#define SYN_MAX_VALUE_OVERHEAD 64U
 
 /** The batch that still takes edits. It ends in its run. */
 typedef struct syn_open_batch {
@@ -50,16 +51,15 @@ typedef struct syn_open_batch {
     syn_shown shown;
     uint32_t request_count;
     syn_run run;
-    syn_run suspended;     /**< During a rebase, the run, which is then in `records`. */
-    uint32_t suspended_at; /**< Where in them. */
+    uint32_t suspended_count; /**< During a rebase, of the run, which is then in `records`. */
+    uint32_t suspended_at;    /**< Where in them. */
 } syn_open_batch;
 
 typedef struct syn_pending {
     syn_change_set history; /**< What the batches have done to the world. */
     uint32_t confirmed;     /**< Changes at the start of the history that are final. */
     syn_open_batch open;
-    SYN_ARRAY(syn_batch) batches;
-    uint32_t dropped_batches; /**< How many places of their allocation lie before the first. */
+    SYN_QUEUE(syn_batch) batches;
     uint64_t sealed_bytes;
     uint64_t answered_number;
     uint64_t answered_serial;
@@ -73,8 +73,15 @@ typedef struct syn_pending {
 void syn_pending_init(syn_client *client);
 void syn_pending_free(syn_client *client);
 
-static inline uint64_t syn_open_bytes(const syn_open_batch *open) {
-    return (uint64_t)open->encoder.definitions.length + open->records.length + open->run.bytes;
+/** No less than the run will take. */
+static inline uint64_t syn_run_bytes(const syn_pending *pending) {
+    return (uint64_t)pending->history.open_count * SYN_MAX_VALUE_OVERHEAD +
+           pending->open.run.text_bytes;
+}
+
+static inline uint64_t syn_open_bytes(const syn_pending *pending) {
+    return (uint64_t)pending->open.encoder.definitions.length + pending->open.records.length +
+           syn_run_bytes(pending);
 }
 
 bool syn_pending_has_open(const syn_client *client);

@@ -7,7 +7,7 @@ enum { FULL_REMAKE_BYTES = 1 << 18 };
 
 /* The changes of the history that batches account for. */
 static inline uint32_t count_shown(const syn_pending *pending) {
-    uint32_t count = pending->open.shown.change_count;
+    uint32_t count = pending->open.shown.change_count + pending->history.open_count;
     for (uint32_t index = 0; index < pending->batches.count; index++) {
         count += pending->batches.items[index].shown.change_count;
     }
@@ -140,7 +140,7 @@ static syn_status replay_sealed(syn_client *client, uint32_t count) {
 static syn_status run_open(syn_client *client, syn_execution *execution) {
     const syn_open_batch *open = &client->pending.open;
     const syn_buffer *records = &open->records;
-    uint32_t split = open->suspended.count > 0 ? open->suspended_at : records->length;
+    uint32_t split = open->suspended_count > 0 ? open->suspended_at : records->length;
     SYN_TRY(
         run_records(execution, open->encoder.definitions.data, open->encoder.definitions.length));
     SYN_TRY(run_records(execution, records->data, split));

@@ -2,11 +2,7 @@
 #include "client/state.h"
 #include "schema/validate.h"
 
-enum {
-    FULL_BATCH_BYTES = 1 << 18,
-    BATCH_HEADER_BYTES = 32,
-    MAX_VALUE_OVERHEAD = 64 /* With definitions of its own. */
-};
+enum { FULL_BATCH_BYTES = 1 << 18, BATCH_HEADER_BYTES = 32 };
 
 static uint32_t begin_group(syn_encoder *encoder, syn_buffer *out, syn_group_author author) {
     uint32_t start = syn_record_begin(out, SYN_RECORD_GROUP);
@@ -20,8 +16,8 @@ static uint32_t begin_group(syn_encoder *encoder, syn_buffer *out, syn_group_aut
 
 syn_status syn_run_close(syn_client *client) {
     syn_open_batch *open = &client->pending.open;
-    const syn_change_set *history = &client->pending.history;
-    uint32_t count = open->run.count;
+    syn_change_set *history = &client->pending.history;
+    uint32_t count = history->open_count;
     if (count == 0) {
         return SYN_OK;
     }
@@ -34,23 +30,24 @@ syn_status syn_run_close(syn_client *client) {
         syn_buffer_rewind(&open->records, start);
         return syn_fail_memory(client->world);
     }
-    open->run.count = 0;
-    open->run.bytes = 0;
+    open->shown.change_count += count;
+    open->run.text_bytes = history->open_count = 0;
+    syn_revoke_permits(&client->world->extensions);
     return SYN_OK;
 }
 
 syn_status syn_run_suspend(syn_client *client) {
     syn_open_batch *open = &client->pending.open;
-    open->suspended = open->run;
+    open->suspended_count = client->pending.history.open_count;
     open->suspended_at = open->records.length;
     return syn_run_close(client);
 }
 
 /* Makes way for a record that takes up to `bytes`, or at least that many if it is not known. */
-SYN_NOINLINE static syn_status start_record(syn_client *client, uint64_t bytes) {
+static syn_status start_record(syn_client *client, uint64_t bytes) {
     const syn_open_batch *open = &client->pending.open;
     SYN_TRY(syn_run_close(client));
-    uint64_t used = syn_open_bytes(open);
+    uint64_t used = syn_open_bytes(&client->pending);
     bool is_full = used >= FULL_BATCH_BYTES ||
                    used + bytes >= client->session.max_batch_bytes / 8 ||
                    open->request_count == SYN_MAX_BATCH_REQUESTS;
@@ -61,7 +58,7 @@ SYN_NOINLINE static syn_status start_record(syn_client *client, uint64_t bytes) 
 }
 
 static syn_status check_room(syn_client *client, uint64_t extra) {
-    if (syn_open_bytes(&client->pending.open) + extra + BATCH_HEADER_BYTES >
+    if (syn_open_bytes(&client->pending) + extra + BATCH_HEADER_BYTES >
         client->session.max_batch_bytes) {
         return syn_fail(client->world, SYN_ERR_LIMIT,
                         "this edit takes more than the %u bytes that the server accepts at once: "
@@ -71,7 +68,7 @@ static syn_status check_room(syn_client *client, uint64_t extra) {
     uint32_t most = client->session.max_batch_bytes > SYN_MAX_PENDING_BYTES
                         ? client->session.max_batch_bytes
                         : SYN_MAX_PENDING_BYTES;
-    if (client->pending.sealed_bytes + syn_open_bytes(&client->pending.open) + extra > most) {
+    if (client->pending.sealed_bytes + syn_open_bytes(&client->pending) + extra > most) {
         return syn_fail(client->world, SYN_ERR_LIMIT,
                         "%u bytes of edits wait for the server, which is the limit: flush first",
                         most);
@@ -110,7 +107,7 @@ syn_status syn_pending_request(syn_client *client, syn_request_kind kind, syn_id
 
 /* Says, once in a batch, under which epoch this world holds something. It goes among the
  * definitions, so that it comes before the writes even while they wait in the run. */
-SYN_NOINLINE static bool state_epoch(syn_client *client, syn_id entity, syn_type_id type_id) {
+static bool state_epoch(syn_client *client, syn_id entity, syn_type_id type_id) {
     syn_open_batch *open = &client->pending.open;
     syn_hold *hold = syn_holds_find(&client->rules.holds, entity, type_id);
     if (!hold || hold->peer != client->world->peer || hold->stated_in == open->serial ||
@@ -179,34 +176,22 @@ void syn_pending_keep(syn_client *client, syn_shown *shown, const syn_entry *ent
 
 static uint64_t bytes_of(const syn_world *world, const syn_entry *entry) {
     bool is_text = syn_entry_column(world, entry)->is_blob;
-    return MAX_VALUE_OVERHEAD +
+    return SYN_MAX_VALUE_OVERHEAD +
            (uint64_t)(is_text ? syn_blob_text(entry->after.cell.blob).length : 0);
 }
 
 static void add_to_run(syn_client *client, const syn_entry *entry) {
-    syn_world *world = client->world;
-    syn_change_set *history = &client->pending.history;
-    syn_open_batch *open = &client->pending.open;
-    syn_entry *earlier = syn_change_set_find(world, history, entry, open->run.count);
-    open->run.bytes += bytes_of(world, entry);
-    if (earlier) {
-        open->run.bytes -= bytes_of(world, earlier);
-        syn_change_amend(world, earlier, entry);
-    } else {
-        syn_change_set_add_write(world, history, entry);
-        open->run.count++;
-        open->shown.change_count++;
-    }
+    client->pending.open.run.text_bytes +=
+        (uint64_t)syn_change_set_write(client->world, &client->pending.history, entry);
 }
 
 void syn_run_resume(syn_client *client, const syn_entry *entries, uint32_t count) {
     syn_open_batch *open = &client->pending.open;
-    if (count != open->suspended.count) {
+    if (count != open->suspended_count) {
         syn_pending_keep(client, &open->shown, entries, count);
         return;
     }
     syn_buffer_rewind(&open->records, open->suspended_at);
-    open->run.author = open->suspended.author;
     for (uint32_t index = 0; index < count; index++) {
         add_to_run(client, &entries[index]);
     }
@@ -220,13 +205,16 @@ static syn_status record_writes(syn_client *client, syn_group_author author,
         bytes += bytes_of(client->world, &entries[index]);
     }
     author.flags |= SYN_GROUP_LOOSE;
-    if (run->count == 0 || author.flags != run->author.flags ||
+    if (client->pending.history.open_count == 0 || author.flags != run->author.flags ||
         !syn_same_id(author.entity, run->author.entity) ||
-        run->bytes + bytes > client->session.max_batch_bytes / 2) {
+        syn_run_bytes(&client->pending) + bytes > client->session.max_batch_bytes / 2) {
         SYN_TRY(start_record(client, bytes));
         run->author = author;
     }
     SYN_TRY(check_room(client, bytes));
+    if (bytes > SYN_MAX_VALUE_OVERHEAD) {
+        syn_revoke_permits(&client->world->extensions); /* They did not count on this text. */
+    }
     SYN_TRY(state_epochs(client, author, entries, count));
     for (uint32_t index = 0; index < count; index++) {
         if (syn_entry_is_shared(client->world, &entries[index])) {
@@ -274,8 +262,8 @@ static void write_entries(syn_client *client, const syn_entry *entries, uint32_t
     syn_encode_values(encoder, out);
 }
 
-SYN_NOINLINE static syn_status record_group(syn_client *client, syn_group_author author,
-                                            const syn_entry *entries, uint32_t count) {
+static syn_status record_group(syn_client *client, syn_group_author author,
+                               const syn_entry *entries, uint32_t count) {
     syn_open_batch *open = &client->pending.open;
     SYN_TRY(check_messages(client, entries, count));
     SYN_TRY(start_record(client, 0));
@@ -318,8 +306,7 @@ static void note_lasting(syn_client *client, const syn_entry *entries, uint32_t 
     }
 }
 
-static inline syn_status record(void *self, const syn_entry *entries, uint32_t count,
-                                syn_edit_kind kind) {
+static syn_status record(void *self, const syn_entry *entries, uint32_t count, syn_edit_kind kind) {
     syn_client *client = self;
     if (kind == SYN_EDIT_REMOTE) {
         syn_rebase_settle(client, entries);
@@ -349,9 +336,19 @@ static inline syn_status record(void *self, const syn_entry *entries, uint32_t c
     return status;
 }
 
-/* The same code, which the compiler specialises for the commonest edit. */
-SYN_FLATTEN static syn_status record_write(void *self, const syn_entry *entry) {
+static syn_status record_write(void *self, const syn_entry *entry) {
     return record(self, entry, 1, SYN_EDIT_LONE);
+}
+
+/* Within half a batch, and with a whole batch to spare, no limit can refuse a write. */
+static void open_writes(void *self, syn_permit *permit) {
+    syn_pending *pending = &((syn_client *)self)->pending;
+    uint64_t most = ((syn_client *)self)->session.max_batch_bytes;
+    uint64_t used = syn_open_bytes(pending) + BATCH_HEADER_BYTES;
+    bool has_room = used < most / 2 && pending->sealed_bytes + most <= SYN_MAX_PENDING_BYTES;
+    permit->set = &pending->history;
+    permit->most_open = pending->history.open_count +
+                        (uint32_t)(has_room ? (most / 2 - used) / SYN_MAX_VALUE_OVERHEAD : 0);
 }
 
 /* Another peer may be making the same entity or component with other values. Until the server has
@@ -369,5 +366,5 @@ static bool may_merge(void *self, const syn_entry *entry) {
 }
 
 syn_recorder syn_pending_recorder(syn_client *client) {
-    return (syn_recorder){client, record, record_write, may_merge};
+    return (syn_recorder){client, record, record_write, open_writes, may_merge};
 }

@@ -41,8 +41,16 @@ syn_status syn_client_guard(void *self, const syn_write *write) {
     return syn_rules_check(&client->rules, &writer, write);
 }
 
+/* The rules look at the entity only for its holder, and a write under a hold must state its epoch.
+ */
+bool syn_client_allows_all(void *self, const syn_pool *pool) {
+    const syn_client *client = self;
+    return !syn_holds_may_have(&client->rules.holds, pool->type_id);
+}
+
 void syn_client_set_state(syn_client *client, syn_connection_state state) {
     client->session.state = state;
+    syn_revoke_permits(&client->world->extensions);
     /* While connected, that status says only that the server cannot save now. */
     if (state == SYN_CONNECTION_CONNECTED && client->session.reason.status == SYN_ERR_STORAGE) {
         client->session.reason = (syn_error){0};
@@ -61,6 +69,7 @@ void syn_client_set_state(syn_client *client, syn_connection_state state) {
 
 void syn_client_stop_edits(syn_client *client) {
     client->session.is_leaving = true;
+    syn_revoke_permits(&client->world->extensions);
     client->options.send_rate = 0;
     client->link.next_batch = 0;
     client->options.run_scripts = false;

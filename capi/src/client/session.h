@@ -32,5 +32,6 @@ syn_writer syn_client_writer(const syn_client *client, const syn_author *author)
 
 /** The client's guard. */
 syn_status syn_client_guard(void *self, const syn_write *write);
+bool syn_client_allows_all(void *self, const syn_pool *pool);
 
 #endif

@@ -79,6 +79,8 @@ bool syn_holds_put(syn_holds *holds, const syn_hold *hold) {
         }
         return true;
     }
+    holds->type_bits =
+        (syn_holds_empty(holds) ? 0 : holds->type_bits) | syn_type_bit(fresh.type_id);
     if (!place) {
         place = add_hold(holds, fresh.entity);
     }

@@ -29,12 +29,22 @@ typedef struct syn_holds {
     SYN_ARRAY(syn_hold) all;
     syn_table by_entity;
     uint32_t first_free;
+    uint64_t type_bits; /**< One for each type that it has had since it was last empty. */
 } syn_holds;
 
 void syn_holds_free(syn_holds *holds);
 
 static inline bool syn_holds_empty(const syn_holds *holds) {
     return holds->by_entity.count == 0;
+}
+
+static inline uint64_t syn_type_bit(syn_type_id type_id) {
+    return UINT64_C(1) << (type_id == SYN_RUNNER_TYPE ? 63 : type_id % 63);
+}
+
+/** False only if no entity has a hold on this type. */
+static inline bool syn_holds_may_have(const syn_holds *holds, syn_type_id type_id) {
+    return !syn_holds_empty(holds) && (holds->type_bits & syn_type_bit(type_id));
 }
 
 /** Walks an entity's holds. NULL after the last. */

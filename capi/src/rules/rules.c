@@ -90,7 +90,8 @@ static syn_status check_authority(const syn_rules *rules, const syn_writer *writ
                                   const syn_write *write, syn_type_id type_id) {
     syn_world *world = rules->world;
     uint32_t entity = write->entity;
-    bool may_be_held = write->lifetime == SYN_LIFETIME_SESSION || !syn_holds_empty(&rules->holds);
+    bool may_be_held =
+        write->lifetime == SYN_LIFETIME_SESSION || syn_holds_may_have(&rules->holds, type_id);
     syn_peer holder = may_be_held ? syn_rules_holder(rules, entity, type_id) : 0;
     if (holder && holder != writer->peer) {
         return syn_fail_held(world, entity, type_id, holder);

@@ -118,7 +118,8 @@ static syn_status open_view(syn_world *world, syn_query handle, uint32_t field, 
     }
     if (written) {
         query->views.items[index].written = true;
-        world->extensions.listener = (syn_store_listener){syn_systems_of(world), syn_chunks_follow};
+        syn_set_listener(&world->extensions,
+                         (syn_store_listener){syn_systems_of(world), syn_chunks_follow});
     }
     *out_values = query->views.items[index].values;
     return SYN_OK;

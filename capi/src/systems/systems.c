@@ -50,7 +50,8 @@ static bool needs_tick(void *self) {
     return false;
 }
 
-const syn_extension_type syn_systems_extension = {.destroy = destroy, .needs_tick = needs_tick};
+const syn_extension_type syn_systems_extension = {
+    .destroy = destroy, .needs_tick = needs_tick, .allows_all = syn_systems_allow_all};
 
 static syn_status add_stage(syn_systems *systems, syn_text name, uint32_t position) {
     syn_stage stage = {.position = position};

@@ -169,6 +169,9 @@ syn_status syn_require_field(syn_world *world, const syn_query_state *query, uin
 /** Stores what was written to the open chunk, if there is one. */
 syn_status syn_chunk_commit(syn_world *world, syn_query_state *query);
 
+/** The `allows_all` hook. */
+bool syn_systems_allow_all(void *self, const syn_pool *pool);
+
 /* In chunk_writes.c. */
 
 /** The `storing` hook: shows a write in each array that is open for writing to its property. */

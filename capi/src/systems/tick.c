@@ -45,12 +45,16 @@ static syn_status guard(void *self, const syn_write *write) {
     return SYN_OK;
 }
 
+bool syn_systems_allow_all(void *self, const syn_pool *pool) {
+    return declares_write(((const syn_systems *)self)->running, pool);
+}
+
 static void set_running(syn_systems *systems, syn_system_state *system) {
     syn_world *world = systems->world;
     syn_changes_collect(world, NULL);
     systems->running = system;
     world->tracking.reader = system ? &system->watcher : NULL;
-    world->extensions.listener = (syn_store_listener){0};
+    syn_set_listener(&world->extensions, (syn_store_listener){0});
     syn_set_guard(world, &syn_systems_extension, system && !system->writes_anything ? guard : NULL);
 }
 

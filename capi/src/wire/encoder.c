@@ -342,7 +342,9 @@ SYN_FLATTEN void syn_encode_writes(syn_encoder *encoder, syn_buffer *out, const 
     const syn_world *world = encoder->world;
     for (const syn_entry *entry = entries; entry < entries + count; entry++) {
         if (entries + count - entry > ENTRIES_AHEAD) {
-            SYN_PREFETCH(&world->entities.slots[entry[ENTRIES_AHEAD].entity]);
+            const syn_slot *slot = &world->entities.slots[entry[ENTRIES_AHEAD].entity];
+            SYN_PREFETCH(&slot->prefix);
+            SYN_PREFETCH(&slot->counter);
             SYN_PREFETCH(syn_row_of(syn_entry_component(world, &entry[ENTRIES_AHEAD])));
         }
         write_value(encoder, out, entry->entity, syn_entry_component(world, entry),

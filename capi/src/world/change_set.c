@@ -3,7 +3,7 @@
 #include "world/store.h"
 
 /* A larger set gives its memory back once it is empty. */
-enum { KEPT_CHANGES = 1 << 16 };
+enum { KEPT_CHANGES = 1 << 17 };
 
 static void flag_row(syn_world *world, const syn_entry *change, unsigned flag, bool set) {
     syn_row *row = syn_row_of(syn_entry_component(world, change));
@@ -29,7 +29,8 @@ static void set_held(syn_world *world, const syn_entry *change, bool held) {
 }
 
 void syn_change_set_add(syn_world *world, syn_change_set *set, const syn_entry *entry) {
-    SYN_ASSERT(syn_entry_changes_state(entry) && set->changes.count < set->changes.capacity);
+    SYN_ASSERT(set->open_count == 0 && syn_entry_changes_state(entry) &&
+               set->changes.count < set->changes.capacity);
     if (syn_entry_holds_references(world, entry)) {
         set->holds_references = true;
         syn_entry_retain(world, entry);
@@ -41,22 +42,35 @@ void syn_change_set_add(syn_world *world, syn_change_set *set, const syn_entry *
 }
 
 /* Zeroed memory costs nothing until it is touched, which copying the old marks would do. */
-void syn_column_grow_marks(syn_column *column) {
+static void grow_marks(syn_column *column) {
     uint32_t count = column->changes.pool->capacity;
     syn_free(column->marks);
     column->marks = syn_calloc(count, sizeof *column->marks);
     column->mark_count = column->marks ? count : 0;
 }
 
-void syn_change_amend(const syn_world *world, syn_entry *kept, const syn_entry *later) {
-    SYN_ASSERT(syn_same_cell(kept, later));
-    if (syn_entry_column(world, kept)->is_blob) {
-        syn_blob_retain(later->after.cell.blob);
-        syn_blob_release(kept->after.cell.blob);
+int64_t syn_change_set_write(syn_world *world, syn_change_set *set, const syn_entry *entry) {
+    syn_column *column = syn_entry_column(world, entry);
+    if (entry->row >= column->mark_count) {
+        grow_marks(column);
     }
-    kept->after = later->after;
-    kept->flags =
-        (uint8_t)((kept->flags & ~SYN_ENTRY_IS_ABSENT) | (later->flags & SYN_ENTRY_IS_ABSENT));
+    syn_entry *open = column->marks ? syn_find_open_write(set, column, entry->row) : NULL;
+    int64_t growth = 0;
+    if (column->is_blob) {
+        set->holds_references = true;
+        growth = (int64_t)syn_blob_text(entry->after.cell.blob).length -
+                 (open ? syn_blob_text(open->after.cell.blob).length : 0);
+        syn_blob_retain(entry->after.cell.blob);
+        syn_blob_retain(open ? NULL : entry->before.cell.blob);
+        syn_blob_release(open ? open->after.cell.blob : NULL);
+    }
+    if (open) {
+        open->after = entry->after;
+    } else {
+        SYN_ASSERT(set->changes.count < set->changes.capacity);
+        *syn_add_open_write(set, column, entry->row) = *entry;
+    }
+    return growth;
 }
 
 static void flag_touched(syn_world *world, syn_change_set *set, uint32_t start, uint32_t end,
@@ -140,7 +154,7 @@ void syn_change_set_clear(syn_world *world, syn_change_set *set) {
 void syn_change_set_forget(syn_world *world, syn_change_set *set, uint32_t count) {
     syn_entry *changes = set->changes.items;
     uint32_t total = set->changes.count;
-    SYN_ASSERT(count <= total);
+    SYN_ASSERT(count <= total - set->open_count);
     flag_touched(world, set, 0, set->flagged, false);
     bool has_existence = false;
     bool has_hidden = false;
@@ -164,19 +178,18 @@ void syn_change_set_forget(syn_world *world, syn_change_set *set, uint32_t count
         syn_entry_reclaim(world, &changes[index]);
     }
     set->dropped += count;
-    set->changes.count = total - count;
     if (count > 0) {
-        memmove(changes, changes + count, (size_t)(total - count) * sizeof *changes);
+        SYN_QUEUE_DROP(set->changes, count);
     }
     set->has_existence &= count < total;
     set->has_hidden &= count < total;
     set->holds_references &= count < total;
     if (set->changes.count == 0 && set->changes.capacity > KEPT_CHANGES) {
-        SYN_ARRAY_FREE(set->changes);
+        SYN_QUEUE_FREE(set->changes);
     }
 }
 
 void syn_change_set_free(syn_world *world, syn_change_set *set) {
     syn_change_set_clear(world, set);
-    SYN_ARRAY_FREE(set->changes);
+    SYN_QUEUE_FREE(set->changes);
 }

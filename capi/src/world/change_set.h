@@ -12,7 +12,8 @@
 
 /** A zeroed set is empty. */
 typedef struct syn_change_set {
-    SYN_ARRAY(syn_entry) changes;
+    SYN_QUEUE(syn_entry) changes;
+    uint32_t open_count; /**< The last this many are open writes, which later ones amend. */
     uint32_t dropped; /**< How many changes have left it. This plus an index outlasts forgetting. */
     uint32_t flagged; /**< How many at its start have set SYN_FLAG_TOUCHED. */
     /* Whether any change may show or hide something, hide something, or hold a reference.
@@ -44,48 +45,39 @@ static inline syn_change_subject syn_subject_of(const syn_world *world, const sy
 /** Makes room for `extra` more changes. */
 static inline syn_status syn_change_set_reserve(syn_world *world, syn_change_set *set,
                                                 uint32_t extra) {
-    return SYN_RESERVE(set->changes, extra) ? SYN_OK : syn_fail_memory(world);
+    return SYN_QUEUE_RESERVE(set->changes, extra) ? SYN_OK : syn_fail_memory(world);
 }
 
 /** Appends a copy of an entry that changes state, of an edit that can no longer be undone. */
 void syn_change_set_add(syn_world *world, syn_change_set *set, const syn_entry *entry);
 
-void syn_column_grow_marks(syn_column *column);
-
-/** The same for a VALUE entry, and marks its cell so that syn_change_set_find can find it. */
-static inline void syn_change_set_add_write(syn_world *world, syn_change_set *set,
-                                            const syn_entry *entry) {
-    syn_column *column = syn_entry_column(world, entry);
-    if (entry->row >= column->mark_count) {
-        syn_column_grow_marks(column);
-    }
-    if (column->marks) {
-        column->marks[entry->row] = set->dropped + set->changes.count;
-    }
-    if (column->is_blob) {
-        syn_change_set_add(world, set, entry);
-    } else {
-        set->changes.items[set->changes.count++] = *entry;
-    }
-}
-
-/** The marked change to the same cell as a VALUE entry, if it is among the `last` newest; or NULL.
- * Marks only save work: one may be lost when its pool grows, or for want of memory. */
-static inline syn_entry *syn_change_set_find(const syn_world *world, const syn_change_set *set,
-                                             const syn_entry *entry, uint32_t last) {
-    const syn_column *column = syn_entry_column(world, entry);
-    if (entry->row >= column->mark_count) {
+/** The open write to this cell, or NULL. A cell's mark says where it is. Marks only save work: one
+ * may be lost when its pool grows, or for want of memory. `row` must be below `mark_count`. */
+static inline syn_entry *syn_find_open_write(const syn_change_set *set, const syn_column *column,
+                                             uint32_t row) {
+    uint32_t index = column->marks[row] - set->dropped;
+    if (set->changes.count - 1 - index >= set->open_count) {
         return NULL;
     }
-    uint32_t index = column->marks[entry->row] - set->dropped;
-    bool is_recent = set->changes.count - 1 - index < last;
-    return is_recent && syn_same_cell(&set->changes.items[index], entry)
-               ? &set->changes.items[index]
+    syn_entry *change = &set->changes.items[index];
+    return change->row == row && change->column == column->index &&
+                   change->pool == column->changes.pool->index
+               ? change
                : NULL;
 }
 
-/** Gives a VALUE change the outcome of a later entry for the same cell. */
-void syn_change_amend(const syn_world *world, syn_entry *kept, const syn_entry *later);
+/** Appends an open write for the caller to fill in, and marks its cell. */
+static inline syn_entry *syn_add_open_write(syn_change_set *set, syn_column *column, uint32_t row) {
+    if (row < column->mark_count) {
+        column->marks[row] = set->dropped + set->changes.count;
+    }
+    set->open_count++;
+    return &set->changes.items[set->changes.count++];
+}
+
+/** Makes a VALUE entry an open write, or amends the one that its cell has. Gives by how much that
+ * changes the bytes of text in the open writes' new values. */
+int64_t syn_change_set_write(syn_world *world, syn_change_set *set, const syn_entry *entry);
 
 /* A change to something visible that the set does not touch may come before or after it. */
 

@@ -1,6 +1,6 @@
 /* The changes of edit.h that write values. */
 #include "world/edit.h"
-#include "world/store.h"
+#include "world/permit.h"
 
 static syn_status refuse(syn_world *world, const syn_pool *pool, const syn_column *column,
                          const syn_error *error) {
@@ -28,26 +28,14 @@ static bool needs_entry(const syn_world *world, syn_ref component) {
            !(syn_row_of(component)->flags & SYN_FLAG_FRESH);
 }
 
-/* Field by field and in place, since a copy would have to wait for each of these stores. */
-static inline void fill_entry(syn_entry *entry, syn_ref component, const syn_column *column,
-                              syn_cell before, syn_cell after, uint8_t flags) {
-    entry->kind = SYN_ENTRY_VALUE;
-    entry->flags = flags | (syn_column_has(column, component.row) ? 0 : SYN_ENTRY_WAS_ABSENT);
-    entry->pool = (uint16_t)component.pool->index;
-    entry->column = (uint16_t)column->index;
-    entry->entity = syn_row_of(component)->entity;
-    entry->row = component.row;
-    entry->before.cell = before;
-    entry->after.cell = after;
-}
-
 static inline syn_status write_in_edit(syn_world *world, const syn_author *author,
                                        syn_ref component, syn_column *column, syn_cell before,
                                        syn_cell after, uint8_t flags) {
     if (needs_entry(world, component)) {
         SYN_TRY(syn_reserve_entry(world));
-        fill_entry(&world->journal.entries.items[world->journal.entries.count], component, column,
-                   before, after, flags);
+        syn_entry *entry = &world->journal.entries.items[world->journal.entries.count];
+        syn_fill_write(entry, component, column, before, flags);
+        entry->after.cell = after;
         syn_append_entry(world, author);
     }
     syn_store_value(world, component, column, after, !(flags & SYN_ENTRY_IS_ABSENT));
@@ -71,15 +59,14 @@ syn_status syn_reset_values(syn_world *world, const syn_author *author, syn_ref 
 
 static inline void publish_alone(syn_world *world, const syn_author *author, syn_ref component,
                                  syn_column *column) {
-    const syn_row *row = syn_row_of(component);
+    syn_event_queue *events = &world->events;
     if (column->property) {
         syn_mark_changed(world, &column->changes, component.row);
     }
-    if (syn_is_reported(&world->events, author->origin, SYN_EVENT_PROPERTY_CHANGED,
-                        column->property != NULL)) {
-        syn_queue_write(&world->events, (syn_write_event){syn_ref_handle(component), row->entity,
-                                                          (uint8_t)author->origin,
-                                                          (uint16_t)column->key, row->number});
+    if (syn_is_reported(events, author->origin, SYN_EVENT_PROPERTY_CHANGED,
+                        column->property != NULL) &&
+        (syn_has_room_for_write(events) || syn_reserve_write_event(events))) {
+        syn_queue_write(events, component, column, author->origin);
     }
 }
 
@@ -91,13 +78,18 @@ static inline syn_status write_alone(syn_world *world, const syn_author *author,
     SYN_ASSERT(syn_origin_is_own(author->origin));
     if (recorder->record_write) {
         syn_entry entry;
-        fill_entry(&entry, component, column, before, after, 0);
+        syn_fill_write(&entry, component, column, before, 0);
+        entry.after.cell = after;
         syn_sign_entry(author, &entry);
         SYN_TRY(recorder->record_write(recorder->self, &entry));
     }
     syn_store_value(world, component, column, after, true);
     if (differs) {
         publish_alone(world, author, component, column);
+    }
+    if (author == &syn_host && column->property && !column->is_blob &&
+        (syn_row_of(component)->flags & SYN_FLAG_PERSISTENT)) {
+        syn_seek_permit(world, column);
     }
     return SYN_OK;
 }
@@ -126,7 +118,7 @@ static inline syn_status guard_value(syn_world *world, const syn_author *author,
 SYN_NOINLINE static bool is_repeat_wanted(const syn_world *world, const syn_author *author,
                                           syn_ref component, const syn_column *column) {
     syn_entry entry = {0};
-    fill_entry(&entry, component, column, (syn_cell){0}, (syn_cell){0}, 0);
+    syn_fill_write(&entry, component, column, (syn_cell){0}, 0);
     return syn_is_repeat_wanted(world, author, &entry);
 }
 

@@ -86,9 +86,4 @@ static inline bool syn_entry_hides(const syn_entry *entry) {
     return entry->kind == SYN_ENTRY_DESTROY || entry->kind == SYN_ENTRY_REMOVE;
 }
 
-static inline bool syn_same_cell(const syn_entry *left, const syn_entry *right) {
-    return left->kind == SYN_ENTRY_VALUE && right->kind == SYN_ENTRY_VALUE &&
-           left->pool == right->pool && left->row == right->row && left->column == right->column;
-}
-
 #endif

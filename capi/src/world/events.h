@@ -2,9 +2,8 @@
 #ifndef SYN_WORLD_EVENTS_H
 #define SYN_WORLD_EVENTS_H
 
-#include "base/array.h"
-#include "base/blob.h"
 #include "syntity/event.h"
+#include "world/pool.h"
 
 /** An event with the blobs that its texts point into. */
 typedef struct syn_held_event {
@@ -71,12 +70,18 @@ static inline uint32_t syn_unread_events(const syn_event_queue *queue) {
 /** Makes room for one more of `writes`. False if the queue has overflowed. */
 bool syn_reserve_write_event(syn_event_queue *queue);
 
-static inline void syn_queue_write(syn_event_queue *queue, syn_write_event event) {
-    bool has_room = queue->writes.count < queue->writes.capacity && !queue->overflowed &&
-                    syn_unread_events(queue) < queue->limit;
-    if (SYN_LIKELY(has_room) || syn_reserve_write_event(queue)) {
-        queue->writes.items[queue->writes.count++] = event;
-    }
+static inline bool syn_has_room_for_write(const syn_event_queue *queue) {
+    return queue->writes.count < queue->writes.capacity && !queue->overflowed &&
+           syn_unread_events(queue) < queue->limit;
+}
+
+/** Needs room. */
+static inline void syn_queue_write(syn_event_queue *queue, syn_ref component,
+                                   const syn_column *column, syn_origin origin) {
+    const syn_row *row = syn_row_of(component);
+    queue->writes.items[queue->writes.count++] =
+        (syn_write_event){syn_ref_handle(component), row->entity, (uint8_t)origin,
+                          (uint16_t)column->key, row->number};
 }
 
 /** Moves `writes` to `held`. */

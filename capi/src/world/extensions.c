@@ -18,11 +18,13 @@ void syn_set_guard(syn_world *world, const syn_extension_type *type, syn_guard g
             world->extensions.guarding |= guard ? 1U << index : 0;
         }
     }
+    syn_revoke_permits(&world->extensions);
     world->guarded = world->extensions.guarding != 0;
 }
 
 void syn_set_recorder(syn_world *world, syn_recorder recorder) {
     world->extensions.recorder = recorder;
+    syn_revoke_permits(&world->extensions);
     syn_world_refresh(world);
 }
 

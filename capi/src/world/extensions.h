@@ -11,6 +11,9 @@ typedef struct syn_extension_type {
     syn_status (*begin_tick)(void *self);
     syn_status (*end_tick)(void *self);
     bool (*needs_tick)(void *self);
+    /** Whether its guard, which has just let the host write to one of these components on a
+     * persistent entity, would let it write to that column of any other. Needed with a guard. */
+    bool (*allows_all)(void *self, const syn_pool *pool);
     /** A message has arrived here. Called while an edit ends, so it may only queue it. */
     void (*message)(void *self, const syn_event *event);
 } syn_extension_type;
@@ -21,6 +24,13 @@ typedef struct syn_extension {
     syn_guard guard;
 } syn_extension;
 
+/** See permit.h. */
+typedef struct syn_permit {
+    uint64_t serial;
+    struct syn_change_set *set; /**< Where writes go, or NULL if nothing records them. */
+    uint32_t most_open;         /**< How many open writes it may have. */
+} syn_permit;
+
 /** What keeps a world's edits or passes them on. It also delivers the messages about shared things,
  * through syn_edit_notice. */
 typedef struct syn_recorder {
@@ -28,9 +38,11 @@ typedef struct syn_recorder {
     /** Sees the entries of each outermost edit, before what they hid is freed. A failure undoes the
      * edit; after SYN_OK nothing can. */
     syn_status (*record)(void *self, const syn_entry *entries, uint32_t count, syn_edit_kind kind);
-    /** The same for a VALUE that is an edit of its own, before it is stored. May be NULL if there
-     * are no such writes. */
+    /* The next two may be NULL if there are no lone writes. */
+    /** The same for a VALUE that is an edit of its own, before it is stored. */
     syn_status (*record_write)(void *self, const syn_entry *entry);
+    /** Has just recorded one by the host, and says where more like it may go without a call. */
+    void (*open_writes)(void *self, syn_permit *permit);
     /** Whether a NAME, PARENT or VALUE that changes nothing is to be an entry all the same. May be
      * NULL. */
     bool (*wants_repeat)(void *self, const syn_entry *entry);
@@ -48,7 +60,20 @@ typedef struct syn_extensions {
     uint32_t guarding; /**< A bit for each that has a guard. */
     syn_recorder recorder;
     syn_store_listener listener;
+    syn_permit permit;
 } syn_extensions;
+
+/** Call it whenever an answer of `allows_all` or `open_writes` may change. An edit's beginning, and
+ * the setting of a guard, a recorder or a listener, do so by themselves. */
+static inline void syn_revoke_permits(syn_extensions *extensions) {
+    extensions->permit.serial++;
+    extensions->permit.set = NULL;
+}
+
+static inline void syn_set_listener(syn_extensions *extensions, syn_store_listener listener) {
+    extensions->listener = listener;
+    syn_revoke_permits(extensions);
+}
 
 /** A world has at most one of each type. */
 void syn_extend(syn_world *world, const syn_extension_type *type, void *self);

@@ -12,6 +12,7 @@ void syn_edit_begin(syn_world *world, syn_edit_kind kind) {
         SYN_ASSERT(journal->entries.count == 0 && journal->notices.count == 0);
         journal->kind = kind;
         journal->serial++;
+        syn_revoke_permits(&world->extensions);
         if (world->events.writes.count > 0) {
             syn_expand_writes(world);
         }

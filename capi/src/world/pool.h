@@ -90,6 +90,7 @@ typedef struct syn_column {
     const syn_property *property; /**< NULL for an extra column. */
     uint32_t *marks; /**< A change set's: for each row, where its last change may be. */
     uint32_t mark_count;
+    uint64_t permit;       /**< See permit.h. */
     uint64_t last_written; /**< The journal's: its `serial`, above a row. */
     uint8_t *block;        /**< The allocation that holds `data`, or NULL. */
     uint8_t *present;      /**< Of an extra column: whether each row has a value. */

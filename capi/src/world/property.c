@@ -6,7 +6,7 @@
 
 #include "world/calls.h"
 #include "world/edit.h"
-#include "world/store.h"
+#include "world/permit.h"
 
 _Static_assert(sizeof(syn_value) == 24, "bindings rely on the size of a value");
 
@@ -27,9 +27,26 @@ static inline syn_column *peek(const syn_world *world, syn_component component, 
     return NULL;
 }
 
-SYN_NOINLINE static syn_status store_watched(syn_world *world, syn_column *column, uint32_t row,
-                                             syn_cell cell) {
+SYN_NOINLINE static syn_status store_slowly(syn_world *world, syn_column *column, uint32_t row,
+                                            syn_cell cell) {
     return syn_edit_result(world, syn_edit_cell(world, &syn_host, column, row, cell));
+}
+
+/* These two are apart from their callers, which then save no registers. */
+
+SYN_NOINLINE SYN_FLATTEN static syn_status store_watched(syn_world *world, syn_column *column,
+                                                         uint32_t row, syn_cell cell) {
+    return syn_write_permitted(world, column, row, cell, column->cell_size)
+               ? SYN_OK
+               : store_slowly(world, column, row, cell);
+}
+
+SYN_NOINLINE SYN_FLATTEN static syn_status store_watched_word(syn_world *world, syn_column *column,
+                                                              uint32_t row, uint64_t word) {
+    syn_cell cell = {.words = {word, 0}};
+    return syn_write_permitted(world, column, row, cell, sizeof(float))
+               ? SYN_OK
+               : store_slowly(world, column, row, cell);
 }
 
 /* For a valid value of the host's. */
@@ -37,12 +54,9 @@ static inline syn_status store(syn_world *world, syn_column *column, syn_compone
                                const void *bytes, uint32_t size) {
     uint32_t row = syn_handle_row(component);
     if (!SYN_LIKELY(syn_is_unwatched(world) && column->stride)) {
-        /* These misses then overlap with that of the row. */
-        SYN_PREFETCH(syn_column_at(column, row));
-        if (row < column->mark_count) {
-            SYN_PREFETCH(&column->marks[row]);
-        }
-        return store_watched(world, column, row, syn_load_cell(bytes, size));
+        syn_cell cell = syn_load_cell(bytes, size);
+        return size == sizeof(float) ? store_watched_word(world, column, row, cell.words[0])
+                                     : store_watched(world, column, row, cell);
     }
     uint8_t *cell = column->data + (size_t)row * size;
     if (memcmp(cell, bytes, size) != 0) {

@@ -90,7 +90,7 @@ syn_status syn_component_remove(syn_world *world, syn_component component) {
         return syn_component_remove_as(world, &syn_host, component);
     }
     const syn_row *row = syn_row_of(target);
-    syn_point_at(&world->entities.slots[row->entity], syn_walk_to_previous(world, row),
+    syn_point_at(&world->entities.slots[row->entity], syn_walk_to_previous(world, target),
                  row->next_pool, row->next_row);
     pool->visible_count--;
     pool->version++;

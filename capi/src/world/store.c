@@ -25,7 +25,7 @@ static void unlink_component(syn_world *world, syn_ref component) {
         syn_ref indexed = syn_index_remove(index, component);
         previous = indexed.pool ? syn_row_of(indexed) : NULL;
     } else {
-        previous = syn_walk_to_previous(world, row);
+        previous = syn_walk_to_previous(world, component);
     }
     syn_point_at(&world->entities.slots[row->entity], previous, row->next_pool, row->next_row);
 }

@@ -74,12 +74,14 @@ static inline void syn_point_at(syn_slot *slot, syn_row *previous, uint32_t pool
     }
 }
 
-/** The row before this one in its entity's list, or NULL. */
-static inline syn_row *syn_walk_to_previous(const syn_world *world, const syn_row *row) {
+/** The row before a component in its entity's list, or NULL. */
+static inline syn_row *syn_walk_to_previous(const syn_world *world, syn_ref component) {
+    const syn_slot *slot = &world->entities.slots[syn_row_of(component)->entity];
     syn_row *previous = NULL;
-    for (syn_ref other = syn_first_linked(world, row->entity);
-         other.pool && syn_row_of(other) != row; other = syn_next_linked(world, other)) {
-        previous = syn_row_of(other);
+    for (uint32_t pool = slot->first_pool, row = slot->first_row;
+         pool != component.pool->index || row != component.row;
+         pool = previous->next_pool, row = previous->next_row) {
+        previous = &world->pools.items[pool]->rows[row];
     }
     return previous;
 }
@@ -148,6 +150,19 @@ void syn_entry_reclaim(syn_world *world, const syn_entry *entry);
 static inline syn_status syn_reserve_entry(syn_world *world) {
     bool reserved = world->journal.depth == 0 || SYN_RESERVE(world->journal.entries, 1);
     return reserved ? SYN_OK : syn_fail_memory(world);
+}
+
+/** Fills a VALUE entry but for its author and its `after`. Field by field and in place, since a
+ * copy would have to wait for each of these stores. */
+static inline void syn_fill_write(syn_entry *entry, syn_ref component, const syn_column *column,
+                                  syn_cell before, uint8_t flags) {
+    entry->kind = SYN_ENTRY_VALUE;
+    entry->flags = flags | (syn_column_has(column, component.row) ? 0 : SYN_ENTRY_WAS_ABSENT);
+    entry->pool = (uint16_t)component.pool->index;
+    entry->column = (uint16_t)column->index;
+    entry->entity = syn_row_of(component)->entity;
+    entry->row = component.row;
+    entry->before.cell = before;
 }
 
 /** Makes the entry that has been written past the end of the journal a part of it. Its references

@@ -5,6 +5,7 @@
 #include <functional>
 #include <numeric>
 #include <random>
+#include <string>
 #include <vector>
 
 #include "contender.hpp"
@@ -93,10 +94,27 @@ void require_gain(const Stage &writer, syn_world *reader, uint32_t index, float 
 }
 
 /** Processor time, since the wait for the server is not the client's work. */
-void keep_best(double &best, const std::function<void()> &work) {
+double time_round(const std::function<void()> &work) {
     const double start = thread_seconds();
     work();
-    best = std::min(best, (thread_seconds() - start) * 1e9 / writes_per_tick);
+    return (thread_seconds() - start) * 1e9 / writes_per_tick;
+}
+
+void keep_best(double &best, const std::function<void()> &work) {
+    best = std::min(best, time_round(work));
+}
+
+/** Ticks follow each other, as in a game, and each takes the answers that have come. So the last
+ * half is timed whole, with the wait for the answers that are left. */
+double time_connected(const Stage &stage, const std::vector<Round> &rounds) {
+    const size_t half = rounds.size() / 2;
+    double total = 0;
+    for (size_t index = 0; index < rounds.size(); index++) {
+        const double taken = time_round([&] { stage.write_and_tick(rounds[index]); });
+        total += index >= half ? taken : 0;
+    }
+    total += time_round([&] { flush_world(stage.world); });
+    return total / static_cast<double>(rounds.size() - half);
 }
 
 void print_row(const char *before, const char *name, double ours, double peer) {
@@ -113,6 +131,8 @@ int main(int count, char **arguments) {
     entt->create(entity_count);
     const Stage offline(engine, nullptr);
     check(offline.world, syn_world_set_event_mask(offline.world, SYN_ALL_EVENTS));
+    const Stage alone(engine, (std::string(arguments[1]) + "-alone").c_str());
+    flush_world(alone.world);
     const Stage writer(engine, arguments[1]);
     flush_world(writer.world);
     syn_world *reader = make_world(engine);
@@ -121,17 +141,20 @@ int main(int count, char **arguments) {
     std::vector<uint32_t> all(entity_count);
     std::iota(all.begin(), all.end(), 0);
     std::mt19937 random(entity_count);
+    float last_gain = 0;
     double peer = 1e300;
     double events = 1e300;
     double connected = 1e300;
     double applied = 1e300;
+    double flushed = 1e300;
+    double peer_after_wait = 1e300;
     // Turns of a few rounds spread noise over all, and still let each warm the cache.
     for (int turn = 0; turn < turns; turn++) {
         std::vector<Round> rounds;
         for (int round = turn * rounds_per_turn; round < (turn + 1) * rounds_per_turn; round++) {
             std::shuffle(all.begin(), all.end(), random);
-            rounds.push_back({{all.begin(), all.begin() + writes_per_tick},
-                              0.5F + static_cast<float>(round) / 1024});
+            last_gain = 0.5F + static_cast<float>(round) / 1024;
+            rounds.push_back({{all.begin(), all.begin() + writes_per_tick}, last_gain});
         }
         for (const Round &round : rounds) {
             keep_best(peer, [&] { entt->set_some(round.order, round.gain); });
@@ -142,11 +165,14 @@ int main(int count, char **arguments) {
                 read_changes(offline.world);
             });
         }
+        connected = std::min(connected, time_connected(alone, rounds));
+        // A wait for the disk leaves the cache cold, so EnTT has its turn after the same wait.
         for (const Round &round : rounds) {
-            keep_best(connected, [&] {
+            keep_best(flushed, [&] {
                 writer.write_and_tick(round);
                 flush_world(writer.world);
             });
+            keep_best(peer_after_wait, [&] { entt->set_some(round.order, round.gain + 0.25F); });
             keep_best(applied, [&] {
                 catch_up(reader);
                 check(reader, syn_world_tick(reader, 0));
@@ -154,9 +180,14 @@ int main(int count, char **arguments) {
             require_gain(writer, reader, round.order.back(), round.gain);
         }
     }
+    syn_world *witness = make_world(engine);
+    join_space(witness, (std::string(arguments[1]) + "-alone").c_str());
+    require_gain(alone, witness, all[0], last_gain);
+    syn_world_destroy(witness);
     require(entt->get() > 0.45 * entity_count, "write through entt::meta");
     print_row("{", "set_events", events, peer);
     print_row(",", "set_connected", connected, peer);
+    print_row(",", "set_flushed", flushed, peer_after_wait);
     print_row(",", "apply", applied, peer);
     std::puts("}");
     syn_world_destroy(reader);
