@@ -16,24 +16,18 @@ class Row:
 
 CHECKED_CHUNKS = (
     "A system writes to a copy of each chunk, which is then validated, compared for change tracking"
-    " and stored. EnTT's loop writes in place and checks nothing."
+    " and stored. Those passes take about half of the time, the system's own loop a fifth, and"
+    " finding chunks and merging marks the rest. EnTT's loop writes in place and checks nothing."
 )
 BOOKKEEPING = (
     "An entity and each component get an id that is unique among peers, a checked handle and marks"
     " for change tracking, and each call crosses into a shared library. EnTT appends to arrays,"
     " inline."
 )
-EVENTS = (
-    "An event carries its entity's handle and id, which take one more cache miss to fetch, and is"
-    " copied in and out of a queue. EnTT's write tells nobody."
-)
+EVENTS = "Each write queues an event, which is then read. EnTT's write tells nobody."
 PENDING = (
-    "Each write fetches its entity to check authority, is looked up among those that wait, keeps"
-    " its old value until the server answers, and is sorted and encoded. EnTT's write tells nobody."
-)
-SENDING = (
-    "Each write crosses into WebAssembly, is validated and keeps its old value, and the batch is"
-    " sent and answered. Colyseus only marks and encodes it."
+    "Each write keeps its old value until the server answers. Then its entity's id is fetched, and it"
+    " is sorted and encoded, which is half of the time. EnTT's write tells nobody."
 )
 LOOKUP = (
     "Each write is decoded, finds its entity by id and then its component, and is journalled so"
