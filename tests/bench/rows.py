@@ -29,6 +29,11 @@ PENDING = (
     "Each write keeps its old value until the server answers. Then its entity's id is fetched, and it"
     " is sorted and encoded, which is half of the time. EnTT's write tells nobody."
 )
+SENDING = (
+    "Reaching one of 100,000 component objects and its handle, and calling into WebAssembly, take"
+    " about 0.28x by themselves. The write is then validated, keeps its old value, and is sent and"
+    " answered. Colyseus only marks and encodes it."
+)
 LOOKUP = (
     "Each write is decoded, finds its entity by id and then its component, and is journalled so"
     " that a frame applies whole. EnTT starts from a handle."
