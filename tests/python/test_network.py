@@ -244,6 +244,20 @@ def test_after_disconnecting_a_world_is_read_only(engine, url):
             amp.name = "Late"
 
 
+def test_a_scripts_prefab_reaches_the_server(url, join, fx):
+    fx.gain = 0.75
+    fx.entity.add_component("Transform", position=(1, 2, 3))
+    name, prefab = fx.entity.name, fx.entity.to_json()
+    runner = join(url, run_scripts=True)
+    source = f"TheEntitySystem.instantiate({prefab})"
+    runner.create_entity("Spawner").add_component("Script", scriptSource=source)
+    runner.wait_until(lambda: runner.tick(0) or runner.find_entity(name))
+    runner.flush()
+    made = join(url).find_entity(name)
+    assert made.get_property_at(f"{FX}.gain") == 0.75
+    assert made.get_property_at("Transform.position") == (1, 2, 3)
+
+
 def test_scripts_run_only_when_offered(url, join):
     tool = join(url)
     amp = tool.create_entity("Amp")

@@ -344,6 +344,51 @@ static void a_prefab_cannot_bring_a_script(void **state) {
     assert_int_equal(entity_count(fixture), 1);
 }
 
+static void a_prefab_brings_only_what_the_script_could_write(void **state) {
+    static const char *const cases[][2] = {
+        {"900, {key: 0, type: 'float', value: 2}", "range: Lamp.glow: 2 is outside"},
+        {"900, {key: 9, type: 'int', value: 5}", "option: Lamp.mode: 5"},
+        {"900, {key: 8, type: 'int', value: 1}", "access: Lamp.secret is not scriptable"},
+        {"901", "access: Vault is not scriptable"},
+        {"4000", "not_found: no schema has the typeId 4000"},
+        {"900, {key: 50, type: 'int', value: 1}", "not_found: Lamp has no property of key 50"},
+        {"900, {key: 0, type: 'int', value: 9, disputed: true}", "no property of key 0 and type"},
+        {"900, {key: 8, type: 'int', value: 7}, {key: 0, type: 'float', value: 1}", "made 1"},
+    };
+    script_world *fixture = *state;
+    for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
+        char source[1024];
+        (void)snprintf(source, sizeof source,
+                       "function make(typeId) { var values = [].slice.call(arguments, 1);"
+                       "  return TheEntitySystem.instantiate({format: 'syntity-scene', version: 1,"
+                       "    entities: [{id: ThisEntity.id,"
+                       "                components: [{typeId: typeId, properties: values}]}]}); }"
+                       "attempt(function () { CSP.Log('made', make(%s).getComponent(900).glow); })",
+                       cases[index][0]);
+        assert_int_equal(entity_count(fixture), 1);
+        assert_contains(script_run(fixture, source), cases[index][1]);
+    }
+    assert_int_equal(entity_count(fixture), 2);
+}
+
+static void a_clone_keeps_what_the_script_could_not_write(void **state) {
+    script_world *fixture = *state;
+    syn_entity safe = script_entity(fixture, "Safe", 0);
+    assert_int_equal(syn_set_int(fixture->world, script_component(fixture, safe, VAULT), 0, 1234),
+                     SYN_OK);
+    assert_string_equal(script_run(fixture, "var safe = TheEntitySystem.getEntityByName('Safe');"
+                                            "safe.clone().parentId = ThisEntity.id;"),
+                        "");
+    syn_component vault = 0;
+    uint32_t key = 0;
+    int64_t code = 0;
+    assert_int_equal(syn_entity_find_property(fixture->world, fixture->entity,
+                                              SYN_TEXT("Safe/Vault.code"), &vault, &key),
+                     SYN_OK);
+    assert_int_equal(syn_get_int(fixture->world, vault, key, &code), SYN_OK);
+    assert_int_equal(code, 1234);
+}
+
 static void local_scope_writes_no_replicated_state(void **state) {
     script_world *fixture = *state;
     syn_component script = script_set(fixture, fixture->entity, "");
@@ -417,6 +462,8 @@ int main(void) {
         SCRIPT_TEST(a_prefab_is_made_whole_or_not_at_all),
         SCRIPT_TEST(overrides_of_every_kind_are_converted),
         SCRIPT_TEST(a_prefab_cannot_bring_a_script),
+        SCRIPT_TEST(a_prefab_brings_only_what_the_script_could_write),
+        SCRIPT_TEST(a_clone_keeps_what_the_script_could_not_write),
         SCRIPT_TEST(local_scope_writes_no_replicated_state),
         SCRIPT_TEST(scripts_see_nothing_of_each_other),
         SCRIPT_TEST(edits_have_a_script_origin),

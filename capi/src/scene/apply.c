@@ -1,5 +1,7 @@
 /* Making a world hold what a scene says. What it holds already is not written again, so a scene
  * needs no right to what it leaves as it is. */
+#include <inttypes.h>
+
 #include "scene/data.h"
 #include "schema/validate.h"
 #include "world/edit.h"
@@ -7,6 +9,7 @@
 typedef struct applier {
     syn_world *world;
     const syn_author *author;
+    const syn_author *value_author;
     syn_scene *scene;
     syn_scene_plan plan;
 } applier;
@@ -105,6 +108,12 @@ static syn_status apply_value(const applier *self, syn_ref target, const syn_sce
                         syn_describe_value_type(value.type).text);
     }
     if (!column || column->type != value.type) {
+        if (self->plan.validates) {
+            return syn_fail(self->world, SYN_ERR_NOT_FOUND,
+                            "%s has no property of key %u and type %s",
+                            syn_describe_pool(target.pool).text, source->key,
+                            syn_describe_value_type(value.type).text);
+        }
         SYN_TRY(syn_ensure_column(self->world, target.pool, source->key, value.type, &column));
     }
     syn_id_digits digits;
@@ -114,7 +123,7 @@ static syn_status apply_value(const applier *self, syn_ref target, const syn_sce
     return syn_column_has(column, target.row) &&
                    syn_cell_holds(column, syn_column_cell(column, target.row), &value)
                ? SYN_OK
-               : syn_edit_value(self->world, self->author, target, column, &value);
+               : syn_edit_value(self->world, self->value_author, target, column, &value);
 }
 
 static bool mentions(const syn_scene *scene, const syn_scene_component *component,
@@ -202,6 +211,10 @@ bool syn_scene_leaves_out(const syn_world *world, syn_scene_plan plan,
 static syn_status apply_component(const applier *self, const syn_scene_entity *entity,
                                   const syn_scene_component *component) {
     syn_world *world = self->world;
+    if (self->plan.validates && !syn_schema_type(world->engine, component->type_id)) {
+        return syn_fail(world, SYN_ERR_NOT_FOUND, "no schema has the typeId %" PRIu64,
+                        component->type_id);
+    }
     syn_pool *pool = NULL;
     SYN_TRY(syn_ensure_pool(world, component->type_id, &pool));
     if (syn_scene_leaves_out(world, self->plan, component)) {
@@ -272,5 +285,5 @@ syn_status syn_scene_apply(syn_world *world, const syn_author *author, syn_scene
                            syn_scene_plan plan) {
     syn_author copier = *author;
     copier.copied = true;
-    return apply(&(applier){world, &copier, scene, plan});
+    return apply(&(applier){world, &copier, plan.validates ? author : &copier, scene, plan});
 }

@@ -87,6 +87,7 @@ typedef struct syn_scene_plan {
     bool new_ids;         /**< Also remaps `entity` references. */
     bool persistent_only; /**< Leaves the `slot` of the others 0. */
     bool replace;
+    bool validates; /**< Values are new writes, which need a schema and must pass its rules. */
     const syn_engine *schemas; /**< If set, what is local by these is left out unless `stored`. */
 } syn_scene_plan;
 

@@ -62,8 +62,9 @@ static syn_status hold_roots(syn_world *world, const syn_author *author, const s
 }
 
 static syn_status instantiate(syn_world *world, const syn_author *author, syn_scene *scene,
-                              uint32_t parent, const syn_overrides *overrides,
+                              syn_scene_plan plan, const syn_overrides *overrides,
                               syn_entity *out_entity) {
+    uint32_t parent = plan.parent;
     if (scene->entities.count == 0) {
         return syn_fail(world, SYN_ERR_SCENE, "the scene has no entities to instantiate");
     }
@@ -76,9 +77,9 @@ static syn_status instantiate(syn_world *world, const syn_author *author, syn_sc
     syn_edit_begin(world, SYN_EDIT_GROUP);
     syn_status status = hold_roots(world, author, scene, parent, &holder);
     if (status == SYN_OK) {
-        status =
-            syn_scene_apply(world, author, scene,
-                            (syn_scene_plan){.parent = holder ? holder : parent, .new_ids = true});
+        plan.parent = holder ? holder : parent;
+        plan.new_ids = true;
+        status = syn_scene_apply(world, author, scene, plan);
     }
     syn_entity root = 0;
     if (status == SYN_OK) {
@@ -95,13 +96,14 @@ syn_status syn_scene_instantiate_as(syn_world *world, const syn_author *author,
                                     const uint8_t *bytes, uint32_t byte_count, syn_entity parent,
                                     const syn_overrides *overrides, syn_entity *out_entity) {
     syn_scene scene = {0};
-    uint32_t parent_slot = 0;
-    syn_status status = syn_resolve_entity_or_none(world, parent, &parent_slot);
+    /* A script can write a prefab's text itself, so its values may never have been valid. */
+    syn_scene_plan plan = {.validates = author->origin == SYN_ORIGIN_SCRIPT};
+    syn_status status = syn_resolve_entity_or_none(world, parent, &plan.parent);
     if (status == SYN_OK) {
         status = syn_scene_read(world, bytes, byte_count, true, &scene);
     }
     if (status == SYN_OK) {
-        status = instantiate(world, author, &scene, parent_slot, overrides, out_entity);
+        status = instantiate(world, author, &scene, plan, overrides, out_entity);
     }
     return finish(world, &scene, status);
 }
@@ -126,8 +128,8 @@ static syn_status clone_subtree(syn_world *world, const syn_author *author, syn_
     uint32_t root = 0;
     SYN_TRY(syn_resolve_entity(world, entity, &root));
     SYN_TRY(syn_scene_capture(world, root, true, scene));
-    return instantiate(world, author, scene, syn_slot_links(&world->entities, root).parent,
-                       &(syn_overrides){0}, out_entity);
+    syn_scene_plan plan = {.parent = syn_slot_links(&world->entities, root).parent};
+    return instantiate(world, author, scene, plan, &(syn_overrides){0}, out_entity);
 }
 
 syn_status syn_entity_clone_as(syn_world *world, const syn_author *author, syn_entity entity,

@@ -131,6 +131,7 @@ const syn_property *syn_require_property(duk_context *context, duk_idx_t index,
                                          const syn_type *type);
 
 /** Refuses a component type, or its property, that is hidden from scripts. */
+syn_status syn_require_type_scriptable(syn_world *world, const syn_type *type);
 syn_status syn_require_scriptable(syn_world *world, const syn_type *type,
                                   const syn_property *property);
 

@@ -22,7 +22,7 @@ bool syn_type_is_bound(const syn_type *type) {
     return false;
 }
 
-static syn_status require_type_scriptable(syn_world *world, const syn_type *type) {
+syn_status syn_require_type_scriptable(syn_world *world, const syn_type *type) {
     if (!type->is_interface && !syn_type_is_scriptable(type)) {
         return syn_fail(world, SYN_ERR_ACCESS, "%s is not scriptable",
                         syn_describe_pool(world->pools.items[type->index]).text);
@@ -31,12 +31,12 @@ static syn_status require_type_scriptable(syn_world *world, const syn_type *type
 }
 
 static void check_type_scriptable(duk_context *context, const syn_type *type) {
-    syn_check(context, require_type_scriptable(syn_script_of(context)->world, type));
+    syn_check(context, syn_require_type_scriptable(syn_script_of(context)->world, type));
 }
 
 syn_status syn_require_scriptable(syn_world *world, const syn_type *type,
                                   const syn_property *property) {
-    SYN_TRY(require_type_scriptable(world, type));
+    SYN_TRY(syn_require_type_scriptable(world, type));
     if (!type->is_interface && !is_scriptable(property)) {
         const syn_pool *pool = world->pools.items[type->index];
         return syn_fail(world, SYN_ERR_ACCESS, "%s is not scriptable",

@@ -124,13 +124,16 @@ static syn_overrides convert_overrides(duk_context *context) {
     return (syn_overrides){.items = overrides, .count = count};
 }
 
-/* A prefab may bring values that are hidden from scripts, but an override may not write one. */
+/* What a script may not add or assign, neither a prefab nor an override may bring. */
 static syn_status guard_instance(void *self, const syn_write *write) {
     const syn_script *script = self;
-    if (write->kind == SYN_ENTRY_VALUE && !write->author->copied) {
-        SYN_TRY(syn_require_scriptable(script->world, write->pool->type, write->column->property));
+    SYN_TRY(script->author.guard(self, write));
+    if (write->kind == SYN_ENTRY_VALUE) {
+        return syn_require_scriptable(script->world, write->pool->type, write->column->property);
     }
-    return script->author.guard(self, write);
+    return write->kind == SYN_ENTRY_ADD
+               ? syn_require_type_scriptable(script->world, write->pool->type)
+               : SYN_OK;
 }
 
 static syn_entity make_instance(duk_context *context) {
