@@ -58,9 +58,12 @@ syn_status syn_purge(syn_space *space, syn_type_id type_id, uint32_t key) {
     bool found = syn_types_drop(space, type_id, key);
     syn_pool *pool = syn_find_pool(space->world, type_id);
     if (!found && !(pool && pool->visible_count > 0 && key == SYN_WHOLE_TYPE)) {
-        return syn_fail(space->world, SYN_ERR_NOT_FOUND,
-                        "the space has no record of that %s of typeId %llu",
-                        key == SYN_WHOLE_TYPE ? "kind" : "key", (unsigned long long)type_id);
+        unsigned long long number = type_id;
+        return key == SYN_WHOLE_TYPE
+                   ? syn_fail(space->world, SYN_ERR_NOT_FOUND,
+                              "the space has no record of typeId %llu", number)
+                   : syn_fail(space->world, SYN_ERR_NOT_FOUND,
+                              "the space has no record of key %u of typeId %llu", key, number);
     }
     syn_need_commit(space, SYN_COMMIT_ERASING);
     syn_encoder_forget_shapes(&syn_frame_stream(space)->encoder);

@@ -115,7 +115,9 @@ def test_a_purge_takes_a_key_or_a_type_that_the_engine_need_not_know(amp, join, 
     entity = amp.entity
     amp.world.purge(FX, wait=False).wait()
     assert entity.components == []
-    with refused("not_found"):
+    with refused("not_found", "no record of typeId 808"):
         bare.purge(808)
+    with refused("not_found", "no record of key 77 of typeId 808"):
+        bare.purge(808, 77)
     with refused("state", "offline"):
         world.purge(808)
