@@ -5,6 +5,7 @@
  * since the next rebase or snapshot could put a wrong view right. */
 #include "client/state.h"
 #include "rig/studio.h"
+#include "support/allocation.h"
 #include "world/edit.h"
 
 static void share_amp(studio *s) {
@@ -286,6 +287,28 @@ static void writes_still_coalesce_after_an_answer(void **state) {
     assert_int_equal(count_of(slow, "Amp"), 3);
 }
 
+/* With no memory for marks, the cell gets a change for each write, one of them the history's first.
+ */
+static void the_last_write_counts_after_a_want_of_memory(void **state) {
+    studio *s = *state;
+    share_amp(s);
+    assert_ok(set_count(s->a, "Amp", 9));
+    studio_quiet(s);
+    syn_world *world = s->b->world;
+    syn_component lamp = component_of(s->b, "Amp", LAMP);
+    assert_ok(syn_change_set_reserve(world, &s->b->client->pending.history, 3));
+    assert_true(syn_reserve_write_event(&world->events));
+    allocation_exhaust_after(0);
+    syn_status first = syn_set_int(world, lamp, COUNT, 1);
+    syn_status second = syn_set_int(world, lamp, COUNT, 2);
+    assert_true(allocation_restore());
+    assert_ok(first);
+    assert_ok(second);
+    assert_ok(syn_set_int(world, lamp, COUNT, 3));
+    assert_ok(flush(s->b));
+    assert_int_equal(count_of(s->a, "Amp"), 3);
+}
+
 static bool server_takes_group(studio *s, uint8_t flags) {
     rig_wire wire = {0};
     syn_link *link = syn_space_open_link(s->rig.space, &wire, s->rig.now);
@@ -337,6 +360,7 @@ int main(void) {
         studio_test(a_hosts_write_after_a_scripts_keeps_the_hosts_role),
         studio_test(a_run_is_closed_before_it_outgrows_a_batch),
         studio_test(writes_still_coalesce_after_an_answer),
+        studio_test(the_last_write_counts_after_a_want_of_memory),
         studio_test(the_server_takes_nothing_but_values_in_a_run),
         studio_test(a_refused_write_takes_no_other_of_its_run_with_it),
     };

@@ -52,10 +52,11 @@ static inline syn_status syn_change_set_reserve(syn_world *world, syn_change_set
 void syn_change_set_add(syn_world *world, syn_change_set *set, const syn_entry *entry);
 
 /** The open write to this cell, or NULL. A cell's mark says where it is. Marks only save work: one
- * may be lost when its pool grows, or for want of memory. `row` must be below `mark_count`. */
+ * may be lost when its pool grows, or for want of memory. The cell then gets a second write, so
+ * marks count from 1, lest a lost one name the first. `row` must be below `mark_count`. */
 static inline syn_entry *syn_find_open_write(const syn_change_set *set, const syn_column *column,
                                              uint32_t row) {
-    uint32_t index = column->marks[row] - set->dropped;
+    uint32_t index = column->marks[row] - 1 - set->dropped;
     if (set->changes.count - 1 - index >= set->open_count) {
         return NULL;
     }
@@ -69,7 +70,7 @@ static inline syn_entry *syn_find_open_write(const syn_change_set *set, const sy
 /** Appends an open write for the caller to fill in, and marks its cell. */
 static inline syn_entry *syn_add_open_write(syn_change_set *set, syn_column *column, uint32_t row) {
     if (row < column->mark_count) {
-        column->marks[row] = set->dropped + set->changes.count;
+        column->marks[row] = set->dropped + set->changes.count + 1;
     }
     set->open_count++;
     return &set->changes.items[set->changes.count++];
