@@ -211,7 +211,7 @@ static bool charge(syn_link *link, uint32_t length) {
 
 static void send_pong(syn_link *link) {
     /* A client that has this much left to read will hear from us anyway. */
-    if (link->queue.packets.count - link->queue.start < MAX_UNREAD_PONGS) {
+    if (link->queue.packets.count < MAX_UNREAD_PONGS) {
         syn_buffer_append_byte(&link->space->scratch, SYN_WIRE_PONG);
         syn_write_number(&link->space->scratch, link->space->now);
         syn_send_scratch(link);

@@ -22,9 +22,7 @@ typedef struct syn_packet {
 } syn_packet;
 
 static syn_packet *first_packet(const syn_link *link) {
-    return link->queue.start < link->queue.packets.count
-               ? link->queue.packets.items[link->queue.start]
-               : NULL;
+    return link->queue.packets.count > 0 ? link->queue.packets.items[0] : NULL;
 }
 
 static void wake(const syn_link *link) {
@@ -49,16 +47,11 @@ static void unqueue(syn_link *link, syn_packet *packet) {
 }
 
 static bool enqueue(syn_link *link, syn_packet *packet) {
-    uint32_t waiting = link->queue.packets.count - link->queue.start;
-    if (link->queue.start > waiting) {
-        memmove(link->queue.packets.items, link->queue.packets.items + link->queue.start,
-                waiting * sizeof packet);
-        link->queue.packets.count = waiting;
-        link->queue.start = 0;
-    }
-    if (!SYN_PUSH(link->queue.packets, packet)) {
+    uint32_t waiting = link->queue.packets.count;
+    if (!SYN_QUEUE_RESERVE(link->queue.packets, 1)) {
         return false;
     }
+    link->queue.packets.items[link->queue.packets.count++] = packet;
     packet->references++;
     link->queue.bytes += packet->length;
     link->space->counters.backlog_bytes += packet->length;
@@ -190,7 +183,7 @@ static void drop_from(syn_link *link, uint32_t position) {
 }
 
 void syn_link_drop_after(syn_link *link, uint64_t commit) {
-    uint32_t position = link->queue.start;
+    uint32_t position = 0;
     while (position < link->queue.packets.count &&
            link->queue.packets.items[position]->awaited_commit <= commit) {
         position++;
@@ -199,12 +192,12 @@ void syn_link_drop_after(syn_link *link, uint64_t commit) {
 }
 
 void syn_link_drop_all(syn_link *link) {
-    drop_from(link, link->queue.start);
+    drop_from(link, 0);
 }
 
 void syn_link_free_queue(syn_link *link) {
     syn_link_drop_all(link);
-    SYN_ARRAY_FREE(link->queue.packets);
+    SYN_QUEUE_FREE(link->queue.packets);
 }
 
 void syn_wake_committed(syn_space *space) {
@@ -228,7 +221,8 @@ bool syn_link_peek(syn_link *link, uint8_t **out_bytes, uint32_t *out_length) {
 
 void syn_link_pop(syn_link *link) {
     SYN_ASSERT(first_packet(link)->awaited_commit <= link->space->commits.done);
-    syn_packet *packet = link->queue.packets.items[link->queue.start++];
+    syn_packet *packet = link->queue.packets.items[0];
+    SYN_QUEUE_DROP(link->queue.packets, 1);
     link->space->counters.messages_sent++;
     link->space->counters.bytes_sent += packet->length;
     unqueue(link, packet);

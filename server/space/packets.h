@@ -12,8 +12,7 @@
 typedef struct syn_shared_frame syn_shared_frame;
 
 typedef struct syn_packet_queue {
-    SYN_ARRAY(struct syn_packet *) packets;
-    uint32_t start; /**< Those before it are written. */
+    SYN_QUEUE(struct syn_packet *) packets;
     uint64_t bytes;
     uint64_t snapshot_bytes; /**< Among `bytes`. */
 } syn_packet_queue;

@@ -6,13 +6,7 @@ enum { MAX_KEPT_LINES = 4096 };
 
 static void keep(syn_logger *logger, syn_log_level level, syn_text text) {
     syn_log_line line = {.level = level};
-    uint32_t unread = logger->lines.count - logger->read;
-    if (logger->read > unread) {
-        memmove(logger->lines.items, logger->lines.items + logger->read, unread * sizeof line);
-        logger->lines.count = unread;
-        logger->read = 0;
-    }
-    if (unread < MAX_KEPT_LINES && SYN_RESERVE(logger->lines, 1) &&
+    if (logger->lines.count < MAX_KEPT_LINES && SYN_QUEUE_RESERVE(logger->lines, 1) &&
         syn_blob_create(text, &line.text)) {
         logger->lines.items[logger->lines.count++] = line;
     } else {
@@ -33,11 +27,11 @@ void syn_log(syn_world *world, syn_log_level level, syn_text text) {
 }
 
 void syn_logger_free(syn_logger *logger) {
-    for (uint32_t index = logger->read; index < logger->lines.count; index++) {
+    for (uint32_t index = 0; index < logger->lines.count; index++) {
         syn_blob_release(logger->lines.items[index].text);
     }
     syn_blob_release(logger->last);
-    syn_free(logger->lines.items);
+    SYN_QUEUE_FREE(logger->lines);
 }
 
 syn_status syn_fail(syn_world *world, syn_status status, const char *format, ...) {
@@ -82,17 +76,18 @@ syn_status syn_world_keep_log(syn_world *world, syn_log_level level) {
 syn_status syn_world_next_log(syn_world *world, syn_log_level *out_level, syn_text *out_text) {
     SYN_REQUIRE(world, out_level && out_text);
     syn_logger *logger = &world->logger;
-    if (logger->read == logger->lines.count && logger->dropped > 0) {
+    if (logger->lines.count == 0 && logger->dropped > 0) {
         char notice[64];
         (void)snprintf(notice, sizeof notice, "%u log lines were dropped",
                        (unsigned)logger->dropped);
         logger->dropped = 0;
         keep(logger, SYN_LOG_WARNING, syn_text_of(notice));
     }
-    if (logger->read == logger->lines.count) {
+    if (logger->lines.count == 0) {
         return SYN_DONE;
     }
-    syn_log_line line = logger->lines.items[logger->read++];
+    syn_log_line line = logger->lines.items[0];
+    SYN_QUEUE_DROP(logger->lines, 1);
     syn_blob_release(logger->last);
     logger->last = line.text;
     *out_level = line.level;

@@ -15,8 +15,7 @@ typedef struct syn_logger {
     syn_log_callback callback;
     void *user;
     syn_log_level kept_level;
-    SYN_ARRAY(syn_log_line) lines;
-    uint32_t read;
+    SYN_QUEUE(syn_log_line) lines;
     uint32_t dropped;
     syn_blob *last;
 } syn_logger;
