@@ -1,6 +1,7 @@
 /* The changes of edit.h that add and remove components. Like those of entities, each also
  * works outside an edit. */
 #include "world/edit.h"
+#include "world/guards.h"
 #include "world/store.h"
 
 /* What an entity's components say about one that is to be added. */

@@ -1,6 +1,7 @@
 /* The changes of edit.h that concern entities. Each also works outside an edit, as a single step
  * that publishes itself, which is how an unobserved world avoids the journal. */
 #include "world/edit.h"
+#include "world/guards.h"
 #include "world/store.h"
 
 static syn_status take_slot(syn_world *world, const syn_id *id, uint32_t *out_slot) {

@@ -1,5 +1,6 @@
 /* The changes of edit.h that write values. */
 #include "world/edit.h"
+#include "world/guards.h"
 #include "world/permit.h"
 
 static syn_status refuse(syn_world *world, const syn_pool *pool, const syn_column *column,

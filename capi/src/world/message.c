@@ -4,6 +4,7 @@
 
 #include "world/calls.h"
 #include "world/edit.h"
+#include "world/guards.h"
 #include "world/store.h"
 
 static syn_status check_note(syn_world *world, const char *name_is, syn_text name, syn_text text) {

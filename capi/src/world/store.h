@@ -1,5 +1,5 @@
-/* Raw steps on a world's storage, private to this layer. None checks anything, and none can fail.
- */
+/* Raw steps on a world's storage and its journal, private to this folder. None checks anything, and
+ * only the reserving of room can fail. What other files add to them is declared at the end. */
 #ifndef SYN_WORLD_STORE_H
 #define SYN_WORLD_STORE_H
 
@@ -144,7 +144,7 @@ void syn_entry_release(syn_world *world, const syn_entry *entry);
 /** Frees what a DESTROY or a REMOVE hid, unless it is shown again, pinned or free. */
 void syn_entry_reclaim(syn_world *world, const syn_entry *entry);
 
-/* In journal.c. */
+/* The journal. */
 
 /** Makes room for the next syn_commit_entry. */
 static inline syn_status syn_reserve_entry(syn_world *world) {
@@ -206,15 +206,6 @@ static inline void syn_commit_entry(syn_world *world, const syn_author *author, 
     syn_perform(world, entry);
 }
 
-/** Ends the initial values of the innermost transaction, if it is writing any. */
-void syn_end_ensuring(syn_journal *journal);
-
-/** Follows a destroy or a removal by the host. In a transaction, whatever else that does may depend
- * on it, so it must be refused wherever the target is gone by then. */
-void syn_require_target(syn_world *world);
-
-void syn_journal_free(syn_world *world);
-
 /** Fills an event about `entity`, or 0, and no component. Field by field, which is far faster than
  * clearing it first. */
 static inline void syn_describe_event(const syn_world *world, const syn_author *author,
@@ -237,6 +228,17 @@ static inline void syn_describe_event(const syn_world *world, const syn_author *
            sizeof *event - offsetof(syn_event, state));
 }
 
+/* In journal.c. */
+
+/** Ends the initial values of the innermost transaction, if it is writing any. */
+void syn_end_ensuring(syn_journal *journal);
+
+/** Follows a destroy or a removal by the host. In a transaction, whatever else that does may depend
+ * on it, so it must be refused wherever the target is gone by then. */
+void syn_require_target(syn_world *world);
+
+void syn_journal_free(syn_world *world);
+
 /* In publish.c. */
 
 /** Finds each entry's first and last for the same thing. This is all of publishing that can fail.
@@ -247,34 +249,6 @@ syn_status syn_net_entries(syn_world *world);
 void syn_publish_entries(syn_world *world);
 
 /* In the files of edit.h. */
-
-static inline bool syn_is_guarded(const syn_world *world, const syn_author *author) {
-    return !author->trusted && (world->guarded || author->guard);
-}
-
-static inline syn_status syn_ask_guards(syn_world *world, const syn_write *write) {
-    const syn_author *author = write->author;
-    if (author->trusted) {
-        return SYN_OK;
-    }
-    SYN_TRY(author->guard ? author->guard(author->self, write) : SYN_OK);
-    uint32_t left = syn_origin_is_own(author->origin) ? world->extensions.guarding : 0;
-    for (; left; left &= left - 1) {
-        const syn_extension *extension = &world->extensions.items[syn_lowest_bit(left)];
-        SYN_TRY(extension->guard(extension->self, write));
-    }
-    return SYN_OK;
-}
-
-/** Asks the guards about a change other than a VALUE, if there are any. */
-static inline syn_status syn_guard_write(syn_world *world, const syn_author *author,
-                                         syn_entry_kind kind, uint32_t entity, syn_pool *pool) {
-    if (!syn_is_guarded(world, author)) {
-        return SYN_OK;
-    }
-    syn_lifetime lifetime = syn_slot_lifetime(&world->entities, entity);
-    return syn_ask_guards(world, &(syn_write){author, kind, entity, lifetime, pool, NULL});
-}
 
 /** Whether a NAME, PARENT or VALUE that changes nothing is to be an entry all the same. */
 static inline bool syn_is_repeat_wanted(const syn_world *world, const syn_author *author,
