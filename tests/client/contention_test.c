@@ -122,6 +122,9 @@ static void take_step(studio *s, editor edit) {
 }
 
 static void contend(studio *s, editor edit) {
+    /* Each round loads the space from its disk, so the log must stay short. */
+    s->rig.config.limits.min_log_bytes = 4000;
+    studio_restart(s);
     for (uint32_t round = 0; round < ROUNDS; round++) {
         for (uint32_t steps = 5 + draw(40); steps > 0; steps--) {
             take_step(s, edit);
