@@ -124,7 +124,10 @@ def test_a_handle_of_another_world_is_refused(engine, world, fx):
 
 
 @pytest.mark.parametrize("order", list(itertools.permutations(range(4))))
-def test_collection_in_any_order(order):
+def test_collection_in_any_order(order, request):
+    # A collection of Python's own could move the world to the generation that is not collected.
+    gc.disable()
+    request.addfinalizer(gc.enable)
     engine = syntity.Engine()
     world = engine.create_world()
     entity = world.create_entity("Kept")

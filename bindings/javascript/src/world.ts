@@ -432,8 +432,8 @@ export class World {
   async purge(type: TypeRef, options?: PurgeOptions): Promise<void> {
     const core = this.#core;
     const { key, signal } = expectOptions(options, ["key", "signal"]);
-    const isNumber = typeof type === "number" || typeof type === "bigint";
-    const typeId = isNumber ? BigInt(type) : core.typeId(type);
+    const isWhole = Number.isInteger(type) || typeof type === "bigint";
+    const typeId = isWhole ? BigInt(type as number | bigint) : core.typeId(type);
     if (BigInt.asUintN(64, typeId) !== typeId) {
       throw wrongArgument("a type", "a name or a typeId", type);
     }
