@@ -1,6 +1,6 @@
 # The `syntity` program. The commands in network/ need networking, and some of them the server.
 
-file(GLOB sources CONFIGURE_DEPENDS *.c diff/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
 syn_drop_other_systems(sources)
 add_executable(syntity_cli ${sources})
 add_executable(syntity::program ALIAS syntity_cli)

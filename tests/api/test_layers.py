@@ -42,7 +42,7 @@ def test_each_arrow_is_in_the_code(name):
 
 # Beside base/, what each part of the program may include of the library and the server.
 PROGRAM_MAY_INCLUDE = {
-    r"check\.c|files\.c|diff/.*": r"schema/.*",  # They read schema documents, and hold no world.
+    r"check\.c|files\.c|diff\.c": r"(schema|diff)/.*",  # They read schemas, and hold no world.
     r"network/(secret|token)\.[ch]": r"access/token\.h|net/url\.h",  # The server's own tokens.
 }
 

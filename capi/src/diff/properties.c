@@ -1,65 +1,65 @@
 /* Changes to the properties of a component type. */
 #include "base/text.h"
-#include "changes.h"
+#include "diff/changes.h"
 #include "schema/validate.h"
 
-static const diff_rule property_added = {"property_added", DIFF_SAFE, NULL, NULL};
+static const syn_diff_rule property_added = {"property_added", SYN_DIFF_SAFE, NULL, NULL};
 
-static const diff_rule property_retired = {"property_retired", DIFF_SAFE,
-                                           "only scripts and code that still use it", NULL};
+static const syn_diff_rule property_retired = {"property_retired", SYN_DIFF_SAFE,
+                                               "only scripts and code that still use it", NULL};
 
-static const diff_rule property_removed = {
-    "property_removed", DIFF_RISKY,
+static const syn_diff_rule property_removed = {
+    "property_removed", SYN_DIFF_RISKY,
     "scripts and code that use it, and whoever next takes the key, unaware of the old data",
     "leave a reserved stub in its place"};
 
-static const diff_rule property_moved = {
-    "property_moved", DIFF_BREAKING,
+static const syn_diff_rule property_moved = {
+    "property_moved", SYN_DIFF_BREAKING,
     "spaces, scenes and old clients, whose values new clients no longer see",
     "restore the key. To start afresh, leave a reserved stub at the old one"};
 
-static const diff_rule key_reused = {
-    "key_reused", DIFF_BREAKING,
+static const syn_diff_rule key_reused = {
+    "key_reused", SYN_DIFF_BREAKING,
     "spaces, scenes and old clients, which take one property's values for the other's",
     "restore it or leave a reserved stub, and give the new property an unused key"};
 
-static const diff_rule property_retyped = {
-    "property_retyped", DIFF_BREAKING,
+static const syn_diff_rule property_retyped = {
+    "property_retyped", SYN_DIFF_BREAKING,
     "new clients, which lose the property in every space and scene that has the old type",
     "leave a reserved stub at this key, and add the property under an unused one"};
 
-static const diff_rule default_changed = {
-    "default_changed", DIFF_RISKY,
+static const syn_diff_rule default_changed = {
+    "default_changed", SYN_DIFF_RISKY,
     "old and new clients, which start from different values and disagree where none is stored",
     "keep the default, and write the value when adding the component"};
 
-static const diff_rule loosened = {"loosened", DIFF_SAFE, NULL, NULL};
+static const syn_diff_rule loosened = {"loosened", SYN_DIFF_SAFE, NULL, NULL};
 
-static const diff_rule tightened = {
-    "tightened", DIFF_RISKY,
+static const syn_diff_rule tightened = {
+    "tightened", SYN_DIFF_RISKY,
     "new clients, which still read stored values outside it, and old ones, whose writes are "
     "refused",
     "keep the limit and narrow it in your editor, or rewrite the stored values first"};
 
-static const diff_rule option_added = {"option_added", DIFF_SAFE, NULL, NULL};
+static const syn_diff_rule option_added = {"option_added", SYN_DIFF_SAFE, NULL, NULL};
 
-static const diff_rule option_renamed = {"option_renamed", DIFF_SAFE,
-                                         "only generated code that uses the old name", NULL};
+static const syn_diff_rule option_renamed = {"option_renamed", SYN_DIFF_SAFE,
+                                             "only generated code that uses the old name", NULL};
 
-static const diff_rule option_removed = {
-    "option_removed", DIFF_RISKY,
+static const syn_diff_rule option_removed = {
+    "option_removed", SYN_DIFF_RISKY,
     "new clients, which still read it where it is stored, and old ones, whose writes are refused",
     "keep the option and hide it in your editor, or rewrite the stored values first"};
 
-static const diff_rule option_reused = {
-    "option_reused", DIFF_BREAKING,
+static const syn_diff_rule option_reused = {
+    "option_reused", SYN_DIFF_BREAKING,
     "spaces, scenes and old clients, which hold the value and mean the old option by it",
     "keep each option's value, and give new options unused ones"};
 
-static const diff_rule format_changed = {"format_changed", DIFF_RISKY,
-                                         "editors and generated code; and for entity, clones, "
-                                         "which start or stop remapping the value",
-                                         "check that the stored values fit the new format"};
+static const syn_diff_rule format_changed = {"format_changed", SYN_DIFF_RISKY,
+                                             "editors and generated code; and for entity, clones, "
+                                             "which start or stop remapping the value",
+                                             "check that the stored values fit the new format"};
 
 static bool has_range(const syn_property *property) {
     return property->minimum.type != SYN_VALUE_NONE;
@@ -94,33 +94,33 @@ static const syn_option *option_named(const syn_property *property, syn_text nam
     return NULL;
 }
 
-static void compare_options(diff_changes *changes, diff_place place, const syn_property *before,
-                            const syn_property *after) {
+static void compare_options(syn_diff_changes *changes, syn_diff_place place,
+                            const syn_property *before, const syn_property *after) {
     for (uint32_t index = 0; index < before->option_count; index++) {
         const syn_option *old = &before->options[index];
         const syn_option *kept = option_named(after, old->name, &old->value);
         const syn_option *now = option_of_value(after, &old->value);
         syn_quoted value = syn_describe_value(&old->value);
         if (kept && !syn_text_equal(kept->description, old->description)) {
-            diff_note(changes, &diff_notes_changed, place, "the notes of the option %s changed",
-                      syn_quote(old->name).text);
+            syn_diff_note(changes, &syn_diff_notes_changed, place,
+                          "the notes of the option %s changed", syn_quote(old->name).text);
         } else if (!now) {
-            diff_note(changes, &option_removed, place, "the option %s (%s) was removed",
-                      syn_quote(old->name).text, value.text);
+            syn_diff_note(changes, &option_removed, place, "the option %s (%s) was removed",
+                          syn_quote(old->name).text, value.text);
         } else if (!kept) {
             bool swapped = option_named(after, old->name, NULL) ||
                            (option_named(before, now->name, NULL) &&
                             !option_named(before, now->name, &now->value));
-            diff_note(changes, swapped ? &option_reused : &option_renamed, place,
-                      "the value %s was %s and is now %s", value.text, syn_quote(old->name).text,
-                      syn_quote(now->name).text);
+            syn_diff_note(changes, swapped ? &option_reused : &option_renamed, place,
+                          "the value %s was %s and is now %s", value.text,
+                          syn_quote(old->name).text, syn_quote(now->name).text);
         }
     }
     for (uint32_t index = 0; index < after->option_count; index++) {
         const syn_option *now = &after->options[index];
         if (!option_of_value(before, &now->value)) {
-            diff_note(changes, &option_added, place, "the option %s (%s) was added",
-                      syn_quote(now->name).text, syn_describe_value(&now->value).text);
+            syn_diff_note(changes, &option_added, place, "the option %s (%s) was added",
+                          syn_quote(now->name).text, syn_describe_value(&now->value).text);
         }
     }
 }
@@ -150,42 +150,42 @@ static syn_error describe_values(const syn_property *property) {
     return phrase;
 }
 
-static void compare_limits(diff_changes *changes, diff_place place, const syn_property *before,
-                           const syn_property *after) {
+static void compare_limits(syn_diff_changes *changes, syn_diff_place place,
+                           const syn_property *before, const syn_property *after) {
     if (before->option_count > 0 && after->option_count > 0) {
         compare_options(changes, place, before, after);
     } else if (before->option_count != after->option_count ||
                !syn_values_match(&before->minimum, &after->minimum) ||
                !syn_values_match(&before->maximum, &after->maximum)) {
-        diff_note(changes, allows_as_much(before, after) ? &loosened : &tightened, place,
-                  "it took %s, and now takes %s", describe_values(before).text,
-                  describe_values(after).text);
+        syn_diff_note(changes, allows_as_much(before, after) ? &loosened : &tightened, place,
+                      "it took %s, and now takes %s", describe_values(before).text,
+                      describe_values(after).text);
     }
     uint32_t old_bytes = before->max_bytes ? before->max_bytes : SYN_MAX_VALUE_BYTES;
     uint32_t new_bytes = after->max_bytes ? after->max_bytes : SYN_MAX_VALUE_BYTES;
     if (old_bytes != new_bytes) {
-        diff_note(changes, new_bytes > old_bytes ? &loosened : &tightened, place,
-                  "it took %u bytes, and now takes %u", old_bytes, new_bytes);
+        syn_diff_note(changes, new_bytes > old_bytes ? &loosened : &tightened, place,
+                      "it took %u bytes, and now takes %u", old_bytes, new_bytes);
     }
 }
 
-static void compare_versions(diff_changes *changes, diff_place place, const syn_property *before,
-                             const syn_property *after) {
-    diff_compare_names(changes, place, before->name, after->name);
-    diff_compare_scriptable(changes, place, before->scriptable, after->scriptable);
+static void compare_versions(syn_diff_changes *changes, syn_diff_place place,
+                             const syn_property *before, const syn_property *after) {
+    syn_diff_compare_names(changes, place, before->name, after->name);
+    syn_diff_compare_scriptable(changes, place, before->scriptable, after->scriptable);
     if (!syn_values_match(&before->default_value, &after->default_value)) {
-        diff_note(changes, &default_changed, place, "its default changed from %s to %s",
-                  syn_describe_value(&before->default_value).text,
-                  syn_describe_value(&after->default_value).text);
+        syn_diff_note(changes, &default_changed, place, "its default changed from %s to %s",
+                      syn_describe_value(&before->default_value).text,
+                      syn_describe_value(&after->default_value).text);
     }
     compare_limits(changes, place, before, after);
     if (before->format != after->format) {
-        diff_note(changes, &format_changed, place, "its format changed from \"%s\" to \"%s\"",
-                  syn_format_word(before->format), syn_format_word(after->format));
+        syn_diff_note(changes, &format_changed, place, "its format changed from \"%s\" to \"%s\"",
+                      syn_format_word(before->format), syn_format_word(after->format));
     }
     if (!syn_text_equal(before->description, after->description) ||
-        !diff_same_extras(before->extras, after->extras)) {
-        diff_note(changes, &diff_notes_changed, place, "its notes changed");
+        !syn_diff_same_extras(before->extras, after->extras)) {
+        syn_diff_note(changes, &syn_diff_notes_changed, place, "its notes changed");
     }
 }
 
@@ -198,60 +198,62 @@ static bool is_reserved(const syn_type *type, uint32_t key) {
     return false;
 }
 
-static diff_place place_of(const syn_type *type, const syn_property *property, uint32_t key) {
-    return (diff_place){
+static syn_diff_place place_of(const syn_type *type, const syn_property *property, uint32_t key) {
+    return (syn_diff_place){
         .type = type, .type_id = type->type_id, .property = property, .has_key = true, .key = key};
 }
 
-static void follow_old_property(diff_changes *changes, const syn_type *before,
+static void follow_old_property(syn_diff_changes *changes, const syn_type *before,
                                 const syn_type *after, const syn_property *old) {
     const syn_property *now = syn_schema_property(after, old->key);
     const syn_property *namesake = syn_schema_property_named(after, old->name);
-    diff_place place = place_of(after, old, old->key);
+    syn_diff_place place = place_of(after, old, old->key);
     bool renamed = now && !syn_text_equal(now->name, old->name);
     if (renamed &&
         (namesake || syn_schema_property_named(before, now->name) || now->type != old->type)) {
-        diff_note(changes, &key_reused, place, "its key now means the %s %s",
-                  syn_type_word(now->type), syn_quote(now->name).text);
+        syn_diff_note(changes, &key_reused, place, "its key now means the %s %s",
+                      syn_type_word(now->type), syn_quote(now->name).text);
     } else if (now && now->type != old->type) {
-        diff_note(changes, &property_retyped, place, "its type changed from %s to %s",
-                  syn_type_word(old->type), syn_type_word(now->type));
+        syn_diff_note(changes, &property_retyped, place, "its type changed from %s to %s",
+                      syn_type_word(old->type), syn_type_word(now->type));
     } else if (now) {
         compare_versions(changes, place_of(after, now, now->key), old, now);
     } else if (is_reserved(after, old->key)) {
-        diff_note(changes, &property_retired, place, "replaced by a stub");
+        syn_diff_note(changes, &property_retired, place, "replaced by a stub");
     } else if (namesake) {
-        diff_note(changes, &property_moved, place, "moved to key %u", namesake->key);
+        syn_diff_note(changes, &property_moved, place, "moved to key %u", namesake->key);
     } else {
-        diff_note(changes, &property_removed, place,
-                  "removed without the stub {\"key\": %u, \"reserved\": true}", old->key);
+        syn_diff_note(changes, &property_removed, place,
+                      "removed without the stub {\"key\": %u, \"reserved\": true}", old->key);
     }
 }
 
-void diff_compare_properties(diff_changes *changes, const syn_type *before, const syn_type *after) {
+void syn_diff_compare_properties(syn_diff_changes *changes, const syn_type *before,
+                                 const syn_type *after) {
     for (uint32_t index = 0; index < before->property_count; index++) {
         follow_old_property(changes, before, after, &before->properties[index]);
     }
     for (uint32_t index = 0; index < after->property_count; index++) {
         const syn_property *now = &after->properties[index];
-        diff_place place = place_of(after, now, now->key);
+        syn_diff_place place = place_of(after, now, now->key);
         if (is_reserved(before, now->key)) {
-            diff_note(changes, &diff_stub_reused, place, "takes a reserved key");
+            syn_diff_note(changes, &syn_diff_stub_reused, place, "takes a reserved key");
         } else if (!syn_schema_property(before, now->key)) {
-            diff_note(changes, &property_added, place, "added");
+            syn_diff_note(changes, &property_added, place, "added");
         }
     }
     for (uint32_t index = 0; index < before->reserved_key_count; index++) {
         uint32_t key = before->reserved_keys[index];
         if (!is_reserved(after, key) && !syn_schema_property(after, key)) {
-            diff_note(changes, &diff_stub_removed, place_of(after, NULL, key),
-                      "its stub was removed");
+            syn_diff_note(changes, &syn_diff_stub_removed, place_of(after, NULL, key),
+                          "its stub was removed");
         }
     }
     for (uint32_t index = 0; index < after->reserved_key_count; index++) {
         uint32_t key = after->reserved_keys[index];
         if (!is_reserved(before, key) && !syn_schema_property(before, key)) {
-            diff_note(changes, &diff_stub_added, place_of(after, NULL, key), "now reserved");
+            syn_diff_note(changes, &syn_diff_stub_added, place_of(after, NULL, key),
+                          "now reserved");
         }
     }
 }

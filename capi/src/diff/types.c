@@ -2,63 +2,63 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "changes.h"
+#include "diff/changes.h"
 #include "schema/validate.h"
 
-static const diff_rule type_added = {"type_added", DIFF_SAFE, NULL, NULL};
+static const syn_diff_rule type_added = {"type_added", SYN_DIFF_SAFE, NULL, NULL};
 
-static const diff_rule type_retired = {"type_retired", DIFF_SAFE,
-                                       "only scripts and code that still use it", NULL};
+static const syn_diff_rule type_retired = {"type_retired", SYN_DIFF_SAFE,
+                                           "only scripts and code that still use it", NULL};
 
-static const diff_rule type_removed = {
-    "type_removed", DIFF_RISKY,
+static const syn_diff_rule type_removed = {
+    "type_removed", SYN_DIFF_RISKY,
     "scripts and code that use it, and whoever next takes the typeId, unaware of the old data",
     "leave a reserved stub in its place"};
 
-static const diff_rule type_moved = {
-    "type_moved", DIFF_BREAKING,
+static const syn_diff_rule type_moved = {
+    "type_moved", SYN_DIFF_BREAKING,
     "spaces, scenes and old clients, whose components new clients no longer recognise",
     "restore the typeId. To start afresh, leave a reserved stub at the old one"};
 
-static const diff_rule type_reused = {
-    "type_reused", DIFF_BREAKING,
+static const syn_diff_rule type_reused = {
+    "type_reused", SYN_DIFF_BREAKING,
     "spaces, scenes and old clients, which take one component's data for the other's",
     "restore it or leave a reserved stub, and give the new component an unused typeId"};
 
-static const diff_rule id_added = {"id_added", DIFF_SAFE, NULL, NULL};
+static const syn_diff_rule id_added = {"id_added", SYN_DIFF_SAFE, NULL, NULL};
 
-static const diff_rule id_removed = {"id_removed", DIFF_RISKY,
-                                     "scripts and code that find the type by its id", "keep it"};
+static const syn_diff_rule id_removed = {
+    "id_removed", SYN_DIFF_RISKY, "scripts and code that find the type by its id", "keep it"};
 
-static const diff_rule id_changed = {
-    "id_changed", DIFF_BREAKING,
+static const syn_diff_rule id_changed = {
+    "id_changed", SYN_DIFF_BREAKING,
     "new clients, which lose the type in every space that has recorded the old id",
     "restore the id, and give a different component an unused typeId"};
 
-static const diff_rule replication_changed = {
-    "replication_changed", DIFF_RISKY,
+static const syn_diff_rule replication_changed = {
+    "replication_changed", SYN_DIFF_RISKY,
     "old and new clients, which no longer see the same instances",
     "add a new type, or update all clients at once"};
 
-static const diff_rule interface_added = {"interface_added", DIFF_SAFE, NULL, NULL};
+static const syn_diff_rule interface_added = {"interface_added", SYN_DIFF_SAFE, NULL, NULL};
 
-static const diff_rule interface_removed = {"interface_removed", DIFF_RISKY,
-                                            "queries, scripts and code that name the interface",
-                                            "keep it until nothing names it"};
+static const syn_diff_rule interface_removed = {"interface_removed", SYN_DIFF_RISKY,
+                                                "queries, scripts and code that name the interface",
+                                                "keep it until nothing names it"};
 
-static const diff_rule interface_changed = {
-    "interface_changed", DIFF_RISKY,
+static const syn_diff_rule interface_changed = {
+    "interface_changed", SYN_DIFF_RISKY,
     "code that uses the interface, and other documents that implement or repeat it",
     "declare a new interface, and implement both"};
 
 typedef struct comparison {
-    diff_changes *changes;
+    syn_diff_changes *changes;
     const syn_engine *before;
     const syn_engine *after;
 } comparison;
 
-static diff_place place_of(const syn_type *type) {
-    return (diff_place){.type = type, .type_id = type->type_id};
+static syn_diff_place place_of(const syn_type *type) {
+    return (syn_diff_place){.type = type, .type_id = type->type_id};
 }
 
 static bool is_reserved(const syn_engine *engine, syn_type_id type_id) {
@@ -107,115 +107,120 @@ static bool implements(const syn_type *type, syn_text name) {
     return false;
 }
 
-static void compare_implements(diff_changes *changes, const syn_type *before,
+static void compare_implements(syn_diff_changes *changes, const syn_type *before,
                                const syn_type *after) {
     for (uint32_t index = 0; index < before->interface_count; index++) {
         syn_text name = before->interfaces[index]->name;
         if (!implements(after, name)) {
-            diff_note(changes, &interface_removed, place_of(after), "no longer implements %s",
-                      syn_quote(name).text);
+            syn_diff_note(changes, &interface_removed, place_of(after), "no longer implements %s",
+                          syn_quote(name).text);
         }
     }
     for (uint32_t index = 0; index < after->interface_count; index++) {
         syn_text name = after->interfaces[index]->name;
         if (!implements(before, name)) {
-            diff_note(changes, &interface_added, place_of(after), "now implements %s",
-                      syn_quote(name).text);
+            syn_diff_note(changes, &interface_added, place_of(after), "now implements %s",
+                          syn_quote(name).text);
         }
     }
 }
 
-static void compare_notes(diff_changes *changes, const syn_type *before, const syn_type *after) {
+static void compare_notes(syn_diff_changes *changes, const syn_type *before,
+                          const syn_type *after) {
     if (!syn_text_equal(before->description, after->description) ||
-        !diff_same_extras(before->extras, after->extras)) {
-        diff_note(changes, &diff_notes_changed, place_of(after), "its notes changed");
+        !syn_diff_same_extras(before->extras, after->extras)) {
+        syn_diff_note(changes, &syn_diff_notes_changed, place_of(after), "its notes changed");
     }
 }
 
-static void compare_versions(diff_changes *changes, const syn_type *before, const syn_type *after) {
-    diff_place place = place_of(after);
-    diff_compare_names(changes, place, before->name, after->name);
+static void compare_versions(syn_diff_changes *changes, const syn_type *before,
+                             const syn_type *after) {
+    syn_diff_place place = place_of(after);
+    syn_diff_compare_names(changes, place, before->name, after->name);
     if (!syn_text_equal(before->id, after->id)) {
-        const diff_rule *rule = before->id.length == 0  ? &id_added
-                                : after->id.length == 0 ? &id_removed
-                                                        : &id_changed;
-        diff_note(changes, rule, place, "its id changed from %s to %s", syn_quote(before->id).text,
-                  syn_quote(after->id).text);
+        const syn_diff_rule *rule = before->id.length == 0  ? &id_added
+                                    : after->id.length == 0 ? &id_removed
+                                                            : &id_changed;
+        syn_diff_note(changes, rule, place, "its id changed from %s to %s",
+                      syn_quote(before->id).text, syn_quote(after->id).text);
     }
-    diff_compare_scriptable(changes, place, before->scriptable, after->scriptable);
+    syn_diff_compare_scriptable(changes, place, before->scriptable, after->scriptable);
     if (before->replicate != after->replicate) {
-        diff_note(changes, &replication_changed, place, "%s replicated",
-                  after->replicate ? "now" : "no longer");
+        syn_diff_note(changes, &replication_changed, place, "%s replicated",
+                      after->replicate ? "now" : "no longer");
     }
     compare_implements(changes, before, after);
     compare_notes(changes, before, after);
-    diff_compare_properties(changes, before, after);
+    syn_diff_compare_properties(changes, before, after);
 }
 
 static void follow_old_type(const comparison *self, const syn_type *before) {
     const syn_type *after = syn_schema_type(self->after, before->type_id);
     const syn_type *moved = namesake(self->after, before);
-    diff_place place = place_of(before);
+    syn_diff_place place = place_of(before);
     if (after && is_another_type(self, before, after)) {
-        diff_note(self->changes, &type_reused, place, "its typeId now means %s",
-                  syn_quote(after->name).text);
+        syn_diff_note(self->changes, &type_reused, place, "its typeId now means %s",
+                      syn_quote(after->name).text);
     } else if (after) {
         compare_versions(self->changes, before, after);
     } else if (is_reserved(self->after, before->type_id)) {
-        diff_note(self->changes, &type_retired, place, "replaced by a stub");
+        syn_diff_note(self->changes, &type_retired, place, "replaced by a stub");
     } else if (moved) {
-        diff_note(self->changes, &type_moved, place, "moved to typeId %" PRIu64, moved->type_id);
+        syn_diff_note(self->changes, &type_moved, place, "moved to typeId %" PRIu64,
+                      moved->type_id);
     } else {
-        diff_note(self->changes, &type_removed, place,
-                  "removed without the stub {\"typeId\": %" PRIu64 ", \"reserved\": true}",
-                  before->type_id);
+        syn_diff_note(self->changes, &type_removed, place,
+                      "removed without the stub {\"typeId\": %" PRIu64 ", \"reserved\": true}",
+                      before->type_id);
     }
 }
 
 static void follow_new_type(const comparison *self, const syn_type *after) {
     if (is_reserved(self->before, after->type_id)) {
-        diff_note(self->changes, &diff_stub_reused, place_of(after), "takes a reserved typeId");
+        syn_diff_note(self->changes, &syn_diff_stub_reused, place_of(after),
+                      "takes a reserved typeId");
     } else if (!syn_schema_type(self->before, after->type_id)) {
-        diff_note(self->changes, &type_added, place_of(after), "added");
+        syn_diff_note(self->changes, &type_added, place_of(after), "added");
     }
 }
 
 /* Notes the stubs of `engine` for which `other` has nothing. */
-static void note_lone_stubs(diff_changes *changes, const syn_engine *engine,
-                            const syn_engine *other, const diff_rule *rule, const char *what) {
+static void note_lone_stubs(syn_diff_changes *changes, const syn_engine *engine,
+                            const syn_engine *other, const syn_diff_rule *rule, const char *what) {
     for (uint32_t index = 0; index < engine->reserved_type_id_count; index++) {
         syn_type_id type_id = engine->reserved_type_ids[index];
         if (!is_reserved(other, type_id) && !syn_schema_type(other, type_id)) {
-            diff_note(changes, rule, (diff_place){.type_id = type_id}, "%s", what);
+            syn_diff_note(changes, rule, (syn_diff_place){.type_id = type_id}, "%s", what);
         }
     }
 }
 
-static void compare_interfaces(diff_changes *changes, const syn_type *before,
+static void compare_interfaces(syn_diff_changes *changes, const syn_type *before,
                                const syn_type *after) {
     compare_notes(changes, before, after);
-    diff_place place = place_of(after);
+    syn_diff_place place = place_of(after);
     for (uint32_t index = 0; index < before->property_count; index++) {
         const syn_property *old = place.property = &before->properties[index];
         const syn_property *now = syn_schema_property_named(after, old->name);
         if (!now) {
-            diff_note(changes, &interface_changed, place, "removed");
+            syn_diff_note(changes, &interface_changed, place, "removed");
         } else if (now->type != old->type) {
-            diff_note(changes, &interface_changed, place, "its type changed from %s to %s",
-                      syn_type_word(old->type), syn_type_word(now->type));
+            syn_diff_note(changes, &interface_changed, place, "its type changed from %s to %s",
+                          syn_type_word(old->type), syn_type_word(now->type));
         } else if (!syn_text_equal(now->description, old->description)) {
-            diff_note(changes, &diff_notes_changed, place, "its notes changed");
+            syn_diff_note(changes, &syn_diff_notes_changed, place, "its notes changed");
         }
     }
     for (uint32_t index = 0; index < after->property_count; index++) {
         place.property = &after->properties[index];
         if (!syn_schema_property_named(before, place.property->name)) {
-            diff_note(changes, &interface_changed, place, "added");
+            syn_diff_note(changes, &interface_changed, place, "added");
         }
     }
 }
 
-void diff_compare(diff_changes *changes, const syn_engine *before, const syn_engine *after) {
+void syn_diff_compare(syn_diff_changes *changes, const syn_engine *before,
+                      const syn_engine *after) {
     const comparison self = {changes, before, after};
     for (uint32_t index = 0; index < before->type_count; index++) {
         const syn_type *type = &before->types[index];
@@ -225,7 +230,7 @@ void diff_compare(diff_changes *changes, const syn_engine *before, const syn_eng
         } else if (same) {
             compare_interfaces(changes, type, same);
         } else {
-            diff_note(changes, &interface_removed, place_of(type), "removed");
+            syn_diff_note(changes, &interface_removed, place_of(type), "removed");
         }
     }
     for (uint32_t index = 0; index < after->type_count; index++) {
@@ -233,9 +238,9 @@ void diff_compare(diff_changes *changes, const syn_engine *before, const syn_eng
         if (!type->is_interface) {
             follow_new_type(&self, type);
         } else if (!namesake(before, type)) {
-            diff_note(changes, &interface_added, place_of(type), "added");
+            syn_diff_note(changes, &interface_added, place_of(type), "added");
         }
     }
-    note_lone_stubs(changes, before, after, &diff_stub_removed, "its stub was removed");
-    note_lone_stubs(changes, after, before, &diff_stub_added, "now reserved");
+    note_lone_stubs(changes, before, after, &syn_diff_stub_removed, "its stub was removed");
+    note_lone_stubs(changes, after, before, &syn_diff_stub_added, "now reserved");
 }

@@ -4,13 +4,13 @@
 
 #include "base/json_writer.h"
 #include "base/text.h"
-#include "changes.h"
 #include "commands.h"
+#include "diff/changes.h"
 #include "peer.h"
 
 static const char *const class_words[] = {"safe", "risky", "breaking"};
 
-static uint32_t count_of(const diff_changes *changes, diff_class level) {
+static uint32_t count_of(const syn_diff_changes *changes, syn_diff_class level) {
     uint32_t count = 0;
     for (uint32_t index = 0; index < changes->list.count; index++) {
         count += changes->list.items[index].rule->level == level;
@@ -19,7 +19,7 @@ static uint32_t count_of(const diff_changes *changes, diff_class level) {
 }
 
 /* As in "Lamp.glow (typeId 900, key 0)". */
-static void put_place(syn_buffer *text, const diff_place *place) {
+static void put_place(syn_buffer *text, const syn_diff_place *place) {
     if (place->type) {
         syn_buffer_append_string(text, syn_escape(place->type->name).text);
         if (place->property && place->property->name.length > 0) {
@@ -36,7 +36,7 @@ static void put_place(syn_buffer *text, const diff_place *place) {
     }
 }
 
-static void put_text(syn_buffer *text, const diff_change *change) {
+static void put_text(syn_buffer *text, const syn_diff_change *change) {
     syn_buffer_format(text, "%s: ", class_words[change->rule->level]);
     put_place(text, &change->place);
     syn_buffer_format(text, ": %s\n", change->what.data);
@@ -49,8 +49,8 @@ static void put_text(syn_buffer *text, const diff_change *change) {
 }
 
 /* The worst come last, where a terminal leaves them in view. */
-static void write_text(syn_buffer *text, const diff_changes *changes) {
-    for (diff_class level = DIFF_SAFE; level < DIFF_CLASS_COUNT; level++) {
+static void write_text(syn_buffer *text, const syn_diff_changes *changes) {
+    for (syn_diff_class level = SYN_DIFF_SAFE; level < SYN_DIFF_CLASS_COUNT; level++) {
         for (uint32_t index = 0; index < changes->list.count; index++) {
             if (changes->list.items[index].rule->level == level) {
                 put_text(text, &changes->list.items[index]);
@@ -61,8 +61,8 @@ static void write_text(syn_buffer *text, const diff_changes *changes) {
         syn_buffer_append_string(text, "no changes\n");
     } else {
         syn_buffer_format(text, "%u breaking, %u risky, %u safe\n",
-                          count_of(changes, DIFF_BREAKING), count_of(changes, DIFF_RISKY),
-                          count_of(changes, DIFF_SAFE));
+                          count_of(changes, SYN_DIFF_BREAKING), count_of(changes, SYN_DIFF_RISKY),
+                          count_of(changes, SYN_DIFF_SAFE));
     }
 }
 
@@ -72,8 +72,8 @@ static void put_words(syn_json_writer *writer, const char *member, const char *w
     }
 }
 
-static void put_json(syn_json_writer *writer, const diff_change *change) {
-    const diff_place *place = &change->place;
+static void put_json(syn_json_writer *writer, const syn_diff_change *change) {
+    const syn_diff_place *place = &change->place;
     syn_json_begin_object(writer, SYN_JSON_BLOCK);
     put_words(writer, "class", class_words[change->rule->level]);
     put_words(writer, "code", change->rule->code);
@@ -91,11 +91,11 @@ static void put_json(syn_json_writer *writer, const diff_change *change) {
     syn_json_end_object(writer);
 }
 
-static void write_json(syn_buffer *text, const diff_changes *changes, bool passes) {
+static void write_json(syn_buffer *text, const syn_diff_changes *changes, bool passes) {
     syn_json_writer writer = {.buffer = text};
     syn_json_begin_object(&writer, SYN_JSON_BLOCK);
     syn_json_put_bool(syn_json_member(&writer, "ok"), passes);
-    for (diff_class level = DIFF_SAFE; level < DIFF_CLASS_COUNT; level++) {
+    for (syn_diff_class level = SYN_DIFF_SAFE; level < SYN_DIFF_CLASS_COUNT; level++) {
         syn_json_put_int(syn_json_member(&writer, class_words[level]), count_of(changes, level));
     }
     syn_json_begin_array(syn_json_member(&writer, "changes"), SYN_JSON_BLOCK);
@@ -109,11 +109,11 @@ static void write_json(syn_buffer *text, const diff_changes *changes, bool passe
 
 static int report(const cli_arguments *arguments, const syn_engine *before,
                   const syn_engine *after) {
-    diff_changes changes = {0};
+    syn_diff_changes changes = {0};
     syn_buffer text = {0};
-    diff_compare(&changes, before, after);
-    bool passes = count_of(&changes, DIFF_BREAKING) == 0 &&
-                  !(cli_has(arguments, "strict") && count_of(&changes, DIFF_RISKY) > 0);
+    syn_diff_compare(&changes, before, after);
+    bool passes = count_of(&changes, SYN_DIFF_BREAKING) == 0 &&
+                  !(cli_has(arguments, "strict") && count_of(&changes, SYN_DIFF_RISKY) > 0);
     if (cli_has(arguments, "json")) {
         write_json(&text, &changes, passes);
     } else {
@@ -126,7 +126,7 @@ static int report(const cli_arguments *arguments, const syn_engine *before,
         cli_print(syn_buffer_text(&text));
     }
     syn_buffer_free(&text);
-    diff_free(&changes);
+    syn_diff_free(&changes);
     return status;
 }
 
