@@ -214,7 +214,14 @@ uint64_t world_digest(const syn_world *world, bool stored) {
                                      hash_id(syn_slot_id(entities, slot)) +
                                          syn_slot_creator(entities, slot) * 4 +
                                          syn_slot_lifetime(entities, slot));
-        sum += counts(entities, parent, stored) ? hash_id(syn_slot_id(entities, parent)) : 0;
+        if (counts(entities, parent, stored)) {
+            uint32_t next = syn_slot_links(entities, slot).next;
+            while (next && !counts(entities, next, stored)) {
+                next = syn_slot_links(entities, next).next;
+            }
+            sum += hash_id(syn_slot_id(entities, parent)) +
+                   (next ? syn_mix(hash_id(syn_slot_id(entities, next))) : 0);
+        }
         for (syn_ref component = syn_first_component(world, slot); component.pool;
              component = syn_next_component(world, component)) {
             sum += component.pool->replicate ? digest_component(component) : 0;

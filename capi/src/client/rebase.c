@@ -65,7 +65,12 @@ static bool bears_on(void *self, const syn_operation *operation) {
     uint32_t slot = find_untouched(client, operation->entity);
     /* What happens to its children, and whether it makes a cycle, depends on all that is below. */
     bool moves = operation->code == SYN_OP_DESTROY || operation->code == SYN_OP_PARENT;
-    return !slot || (moves && syn_slot_links(entities, slot).first_child);
+    syn_links links = syn_slot_links(entities, slot);
+    /* A pending move out of its parent may have it as the sibling to go back before. */
+    return !slot ||
+           (moves &&
+            (links.first_child ||
+             (links.parent && !find_untouched(client, syn_slot_id(entities, links.parent)))));
 }
 
 static bool bears_on_value(void *self, syn_ref component) {
@@ -227,41 +232,51 @@ static bool insert_batch(remake *work) {
 }
 
 /* Parents go in groups of their own, so that one which is gone costs only the link to it. */
-static bool write_groups(remake *work, bool of_parents) {
+static bool write_group(remake *work, uint32_t slot, bool of_parent) {
     const syn_world *world = work->client->world;
     const syn_entities *entities = &world->entities;
+    if (!syn_slot_visible(entities, slot) || syn_slot_creator(entities, slot) != world->peer ||
+        syn_slot_lifetime(entities, slot) != SYN_LIFETIME_SESSION) {
+        return true;
+    }
+    uint32_t start = syn_record_begin(&work->groups, SYN_RECORD_GROUP);
+    syn_write_number(&work->groups, 0);
+    syn_encoder_begin(&work->encoder, 0);
+    if (of_parent) {
+        syn_encode_parent(&work->encoder, &work->groups, slot,
+                          syn_slot_links(entities, slot).parent);
+    } else {
+        syn_encode_copied(&work->encoder, &work->groups, true);
+        syn_encode_entity(&work->encoder, &work->groups, slot, 0);
+        syn_encode_values(&work->encoder, &work->groups);
+    }
+    syn_record_end(&work->groups, start);
     uint32_t most = work->client->session.max_batch_bytes / 8;
-    for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
-        uint32_t parent = syn_slot_links(entities, slot).parent;
-        if (!syn_slot_visible(entities, slot) || syn_slot_creator(entities, slot) != world->peer ||
-            syn_slot_lifetime(entities, slot) != SYN_LIFETIME_SESSION || (of_parents && !parent)) {
-            continue;
-        }
-        uint32_t start = syn_record_begin(&work->groups, SYN_RECORD_GROUP);
-        syn_write_number(&work->groups, 0);
-        syn_encoder_begin(&work->encoder, 0);
-        if (of_parents) {
-            syn_encode_parent(&work->encoder, &work->groups, slot, parent);
-        } else {
-            syn_encode_copied(&work->encoder, &work->groups, true);
-            syn_encode_entity(&work->encoder, &work->groups, slot, 0);
-            syn_encode_values(&work->encoder, &work->groups);
-        }
-        syn_record_end(&work->groups, start);
-        if ((work->groups.length >= FULL_REMAKE_BYTES || work->groups.length >= most) &&
-            !insert_batch(work)) {
-            return false;
+    return (work->groups.length < FULL_REMAKE_BYTES && work->groups.length < most) ||
+           insert_batch(work);
+}
+
+/* Children are linked in their order. */
+static bool write_groups(remake *work) {
+    const syn_entities *entities = &work->client->world->entities;
+    bool written = true;
+    for (uint32_t slot = 1; written && slot < entities->slot_count; slot++) {
+        written = write_group(work, slot, false);
+    }
+    for (uint32_t parent = 1; parent < entities->slot_count; parent++) {
+        for (uint32_t child = syn_slot_links(entities, parent).first_child; written && child;
+             child = syn_slot_links(entities, child).next) {
+            written = write_group(work, child, true);
         }
     }
-    return !work->groups.failed;
+    return written && !work->groups.failed;
 }
 
 syn_status syn_remake_session_entities(syn_client *client, uint32_t answered) {
     SYN_TRY(replay_sealed(client, answered));
     remake work = {.client = client, .position = answered};
     syn_encoder_init(&work.encoder, client->world, SYN_FOR_SERVER);
-    bool made = write_groups(&work, false) && write_groups(&work, true) &&
-                (work.groups.length == 0 || insert_batch(&work));
+    bool made = write_groups(&work) && (work.groups.length == 0 || insert_batch(&work));
     syn_encoder_reset(&work.encoder);
     syn_buffer_free(&work.groups);
     return made ? SYN_OK : syn_fail_memory(client->world);

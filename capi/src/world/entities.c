@@ -177,7 +177,31 @@ static void leave_parent(syn_links *links, uint32_t slot) {
     *child = (syn_links){.first_child = child->first_child};
 }
 
-void syn_entities_set_parent(syn_entities *entities, uint32_t slot, uint32_t parent) {
+/* The first sibling from `next` on whose order with `slot` every peer knows, or 0. */
+static uint32_t skip_local_siblings(const syn_entities *entities, uint32_t slot, uint32_t next) {
+    bool is_shared = syn_slot_lifetime(entities, slot) != SYN_LIFETIME_LOCAL;
+    while (is_shared && next && syn_slot_lifetime(entities, next) == SYN_LIFETIME_LOCAL) {
+        next = entities->links[next].next;
+    }
+    return next;
+}
+
+syn_sibling_place syn_entities_place_of(const syn_entities *entities, uint32_t slot) {
+    uint32_t next = syn_slot_links(entities, slot).next;
+    return (syn_sibling_place){next, skip_local_siblings(entities, slot, next)};
+}
+
+static uint32_t find_next_sibling(const syn_entities *entities, uint32_t slot, uint32_t parent,
+                                  syn_sibling_place place) {
+    if (entities->links[place.next].parent == parent &&
+        skip_local_siblings(entities, slot, place.next) == place.next_shared) {
+        return place.next;
+    }
+    return entities->links[place.next_shared].parent == parent ? place.next_shared : 0;
+}
+
+void syn_entities_set_parent(syn_entities *entities, uint32_t slot, uint32_t parent,
+                             syn_sibling_place place) {
     syn_links *links = entities->links;
     entities->hierarchy_version++;
     if (links[slot].parent) {
@@ -186,15 +210,17 @@ void syn_entities_set_parent(syn_entities *entities, uint32_t slot, uint32_t par
     if (!parent) {
         return;
     }
-    links[slot].parent = parent;
     uint32_t first = links[parent].first_child;
+    uint32_t next = find_next_sibling(entities, slot, parent, place);
+    uint32_t previous = first ? links[next ? next : first].previous : slot;
+    links[slot] = (syn_links){parent, links[slot].first_child, next, previous};
     if (first) {
-        links[slot].previous = links[first].previous;
-        links[links[first].previous].next = slot;
-        links[first].previous = slot;
-    } else {
-        links[slot].previous = slot;
+        links[next ? next : first].previous = slot;
+    }
+    if (next == first) {
         links[parent].first_child = slot;
+    } else {
+        links[previous].next = slot;
     }
 }
 

@@ -37,6 +37,13 @@ typedef struct syn_links {
     uint32_t previous; /**< The previous sibling; for the first, the last. */
 } syn_links;
 
+/** Where an entity stood among its siblings, so that undoing can put it back. Local siblings may
+ * come and go meanwhile, which must not change the order of the shared ones. */
+typedef struct syn_sibling_place {
+    uint32_t next;
+    uint32_t next_shared; /**< For a local entity, the same as `next`. */
+} syn_sibling_place;
+
 /** One record for all entities of a name, so that many alike cost a lookup nothing. */
 typedef struct syn_name {
     struct syn_name *next;
@@ -207,8 +214,11 @@ static inline uint32_t syn_entities_take(syn_entities *entities, uint32_t prefix
 /** Forgets a hidden entity's id and name, and ends its handles for good. */
 void syn_entities_release(syn_entities *entities, uint32_t slot, uint32_t first_stamp);
 
-/** Needs `links`. */
-void syn_entities_set_parent(syn_entities *entities, uint32_t slot, uint32_t parent);
+syn_sibling_place syn_entities_place_of(const syn_entities *entities, uint32_t slot);
+
+/** Needs `links`. The entity goes last, unless a sibling that `place` names is still there. */
+void syn_entities_set_parent(syn_entities *entities, uint32_t slot, uint32_t parent,
+                             syn_sibling_place place);
 
 /** Takes a reference to the record of `text`, which is NULL for the empty name. */
 bool syn_name_acquire(syn_entities *entities, syn_text text, syn_name **out_name);

@@ -38,7 +38,10 @@ enum {
 typedef union syn_side {
     syn_cell cell;
     syn_name *name;
-    uint32_t parent;
+    struct {
+        uint32_t parent;
+        syn_sibling_place place; /**< Zero for the end, as every arrival has it. */
+    };
     struct {
         syn_lifetime lifetime;
         syn_peer creator;

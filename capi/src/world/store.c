@@ -110,7 +110,8 @@ void syn_perform(syn_world *world, const syn_entry *entry) {
         break;
     case SYN_ENTRY_PARENT:
         if (entry->before.parent != entry->after.parent) {
-            syn_entities_set_parent(&world->entities, entry->entity, entry->after.parent);
+            syn_entities_set_parent(&world->entities, entry->entity, entry->after.parent,
+                                    entry->after.place);
         }
         break;
     case SYN_ENTRY_ADD:

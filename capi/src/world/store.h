@@ -197,6 +197,9 @@ static inline syn_entry *syn_next_entry(syn_world *world, syn_entry *spare) {
 /** Performs an entry as the author's, and journals it if an edit is open. */
 static inline void syn_commit_entry(syn_world *world, const syn_author *author, syn_entry *entry) {
     syn_entry *next = syn_next_entry(world, entry);
+    if (entry->kind == SYN_ENTRY_PARENT && world->journal.depth > 0) {
+        entry->before.place = syn_entities_place_of(&world->entities, entry->entity);
+    }
     if (next != entry) {
         *next = *entry;
     }
