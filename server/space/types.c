@@ -57,7 +57,7 @@ void syn_types_note_edit(syn_space *space, const syn_entry *entries, uint32_t co
             continue;
         }
         const syn_pool *pool = space->world->pools.items[entry->pool];
-        const syn_column *column = is_write ? pool->columns.items[entry->column] : NULL;
+        const syn_column *column = is_write ? syn_entry_column(space->world, entry) : NULL;
         const void *subject = column ? (const void *)column : pool;
         const void **place =
             &noted[(entry->pool * 5U + (column ? entry->column + 1U : 0)) % SYN_COUNT_OF(noted)];

@@ -67,6 +67,7 @@ class EventKind(_Named):
     REFUSED = "refused"
     CONNECTION = "connection"
     SCRIPT_ERROR = "script_error"
+    SCHEMA_CHANGED = "schema_changed"
 
 
 class EventOrigin(_Named):
@@ -84,6 +85,7 @@ class EventCause(_Named):
     EDIT = "edit"
     SNAPSHOT = "snapshot"
     AUTHORITY = "authority"
+    SCHEMA = "schema"
 
 
 class ConnectionState(_Named):

@@ -30,7 +30,10 @@ typedef enum syn_event_kind {
     SYN_EVENT_CONNECTION = 16, /**< The new `state`, and why in `status` and `text`. */
     /** `component` threw or was stopped: `status` and `text`. It ran here, or with SYN_ORIGIN_PEER
      * on `peer`. */
-    SYN_EVENT_SCRIPT_ERROR = 17
+    SYN_EVENT_SCRIPT_ERROR = 17,
+    /** The world's types have changed: see syn_world_reflect. It comes before any event that needs
+     * the new ones, and stands for the values of the properties that are new. */
+    SYN_EVENT_SCHEMA_CHANGED = 18
 } syn_event_kind;
 
 /** The mask of one kind. Join several with `|`. */
@@ -51,7 +54,10 @@ typedef enum syn_origin {
 typedef enum syn_cause {
     SYN_CAUSE_EDIT = 0,
     SYN_CAUSE_SNAPSHOT = 1,
-    SYN_CAUSE_AUTHORITY = 2 /**< Restates a component as authority moves: nothing is new. */
+    SYN_CAUSE_AUTHORITY = 2, /**< Restates a component as authority moves: nothing is new. */
+    /** The types changed. A component is added when its type becomes known, and removed when it
+     * becomes unknown, though its handle and its data stay. Not with `unknown_events`. */
+    SYN_CAUSE_SCHEMA = 3
 } syn_cause;
 
 /** One thing that happened. Fields that a kind does not use are zero or empty. Read values through

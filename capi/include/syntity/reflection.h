@@ -61,7 +61,8 @@ SYN_API uint32_t syn_engine_get_type_count(const syn_engine *engine);
 SYN_API syn_status syn_engine_get_type_at(const syn_engine *engine, uint32_t index,
                                           syn_type_id *out_type_id);
 
-/** Finds a type or an interface by name or namespaced id, else gives SYN_ERR_NOT_FOUND. */
+/** Finds a type or an interface by name, former name or namespaced id, else gives
+ * SYN_ERR_NOT_FOUND. */
 SYN_API syn_status syn_engine_find_type(const syn_engine *engine, const char *name,
                                         uint32_t name_length, syn_type_id *out_type_id);
 
@@ -81,6 +82,11 @@ SYN_API syn_status syn_engine_get_option_at(const syn_engine *engine, syn_type_i
 /** Lists the interfaces that a type implements. */
 SYN_API syn_status syn_engine_get_interface_at(const syn_engine *engine, syn_type_id type_id,
                                                uint32_t index, syn_type_id *out_type_id);
+
+/** Lists the other names that a property answers to, or for SYN_ANY_KEY the type: its
+ * `formerNames`, and in a world what the space calls it. */
+SYN_API syn_status syn_engine_get_former_name_at(const syn_engine *engine, syn_type_id type_id,
+                                                 uint32_t key, uint32_t index, syn_text *out_name);
 
 #ifdef __cplusplus
 }

@@ -48,6 +48,16 @@ SYN_API void syn_world_get_error(const syn_world *world, syn_text *out_message);
 SYN_API syn_status syn_world_find_type(syn_world *world, const char *name, uint32_t name_length,
                                        syn_type_id *out_type_id);
 
+/** Gives an engine with the types that the world has now: those of its own engine, its space and
+ * the scenes that it has loaded. Read it with the functions of reflection.h, and give it up with
+ * syn_engine_destroy. It never changes, so ask again after SYN_EVENT_SCHEMA_CHANGED. The ids of
+ * types and interfaces stay the same from one to the next. */
+SYN_API syn_status syn_world_reflect(syn_world *world, syn_engine **out_engine);
+
+/** A number that grows whenever the world's types change, even before the event is read. It is 0
+ * until they first differ from those of the world's own engine. */
+SYN_API uint32_t syn_world_get_schema_version(const syn_world *world);
+
 /** Sends every log line to `callback`, or to none when it is NULL. */
 SYN_API syn_status syn_world_set_log_callback(syn_world *world, syn_log_callback callback,
                                               void *user);

@@ -272,9 +272,9 @@ static syn_status resume_session(syn_client *client, const syn_welcome *welcome)
 
 /* Ends the disputes whose records the snapshot no longer has. */
 static syn_status review_disputes(syn_client *client) {
-    for (uint32_t index = 0; index < client->world->engine->component_type_count; index++) {
+    for (uint32_t index = 0; index < client->world->pools.count; index++) {
         const syn_pool *pool = client->world->pools.items[index];
-        for (uint32_t column = 0; column <= pool->known_count; column++) {
+        for (uint32_t column = 0; pool->type && column <= pool->known_count; column++) {
             uint32_t key =
                 column < pool->known_count ? pool->columns.items[column]->key : SYN_WHOLE_TYPE;
             syn_type_record record = syn_type_records_get(&client->rules.types, pool->type_id, key);

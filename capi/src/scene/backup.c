@@ -6,6 +6,7 @@
 
 void syn_world_share_all_types(syn_world *world) {
     SYN_ASSERT(world->entities.visible_count == 0);
+    world->schemas.shares_all = true;
     for (uint32_t index = 0; index < world->pools.count; index++) {
         world->pools.items[index]->replicate = true;
     }

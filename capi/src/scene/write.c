@@ -38,8 +38,9 @@ static void put_types(syn_json_writer *writer, const syn_world *world, const syn
     }
     syn_json_begin_array(syn_json_member(writer, "types"), SYN_JSON_BLOCK);
     for (uint32_t index = 0; index < world->engine->component_type_count; index++) {
-        if (used[index]) {
-            put_type(writer, &world->engine->types[index]);
+        const syn_type *type = &world->engine->types[index];
+        if (used[syn_find_pool(world, type->type_id)->index]) {
+            put_type(writer, type);
         }
     }
     syn_json_end_array(writer);

@@ -27,6 +27,9 @@ bool syn_is_interface_entry(const cJSON *item);
 
 void syn_read_entry(syn_schema_reader *reader, const cJSON *item, syn_draft *out_draft);
 
+/** Reads the `formerNames` of a component or a property, if it has any. */
+syn_former_names syn_read_former_names(syn_schema_reader *reader, const cJSON *object);
+
 void syn_read_property(syn_schema_reader *reader, syn_draft_property *draft);
 
 void syn_read_interface_property(syn_schema_reader *reader, syn_draft_property *draft);

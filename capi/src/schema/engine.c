@@ -1,22 +1,11 @@
 /* Making an engine from documents, and looking things up in it. */
-#include <stdatomic.h>
-
 #include "base/text.h"
 #include "embedded/syn_builtin_schemas.h"
 #include "schema/documents.h"
+#include "schema/engine_storage.h"
 #include "schema/export.h"
 #include "schema/registry.h"
 #include "schema/report.h"
-
-typedef struct syn_engine_storage {
-    syn_engine engine;
-    atomic_uint references;
-    syn_arena arena;
-    syn_names type_names;
-    syn_table type_indexes;
-    syn_buffer exported;
-    syn_text json;
-} syn_engine_storage;
 
 static void parse_source(syn_schema_reader *reader, syn_source *source,
                          const syn_document *document) {
@@ -64,51 +53,74 @@ static int compare_types(const void *left_type, const void *right_type) {
 
 static bool index_types(syn_engine_storage *storage, syn_type *types) {
     syn_engine *engine = &storage->engine;
-    if (!syn_names_create(&storage->type_names, &storage->arena, engine->type_count * 2) ||
+    uint32_t name_count = engine->type_count * 2;
+    for (uint32_t index = 0; index < engine->type_count; index++) {
+        name_count += types[index].former_names.count;
+    }
+    if (!syn_names_create(&storage->type_names, &storage->arena, name_count) ||
         !syn_table_reserve(&storage->type_indexes, engine->type_count)) {
         return false;
     }
     for (uint32_t index = 0; index < engine->type_count; index++) {
         syn_type *type = &types[index];
         type->index = index;
-        if (type->is_interface) {
-            type->type_id = SYN_FIRST_INTERFACE_ID + index;
-        } else {
+        if (!type->is_interface) {
             engine->component_type_count++;
+        } else if (type->type_id == 0) {
+            type->type_id = SYN_FIRST_INTERFACE_ID + index;
         }
         syn_table_put(&storage->type_indexes, 0, type->type_id, index);
         syn_names_add(&storage->type_names, type->name, type);
         syn_names_add(&storage->type_names, type->id, type);
     }
+    for (uint32_t index = 0; index < engine->type_count; index++) {
+        syn_add_former_names(&storage->type_names, types[index].former_names, &types[index]);
+    }
     return true;
 }
 
-/* Points a type at the engine's interfaces instead of the registry's. */
-static bool relink_interfaces(syn_engine_storage *storage, syn_type *type) {
-    const syn_type **interfaces =
-        syn_arena_allocate(&storage->arena, type->interface_count, sizeof(syn_type *));
-    for (uint32_t index = 0; interfaces && index < type->interface_count; index++) {
-        interfaces[index] = syn_names_find(&storage->type_names, type->interfaces[index]->name);
+static bool satisfies(const syn_type *type, const syn_type *interface) {
+    bool satisfied = interface && interface->is_interface;
+    for (uint32_t index = 0; satisfied && index < interface->property_count; index++) {
+        const syn_property *wanted = &interface->properties[index];
+        const syn_property *property = syn_schema_property_named(type, wanted->name);
+        satisfied = property && property->type == wanted->type;
     }
-    type->interfaces = interfaces;
-    return interfaces != NULL;
+    return satisfied;
 }
 
-static bool settle_types(syn_engine_storage *storage, const syn_registry *registry) {
-    syn_engine *engine = &storage->engine;
-    syn_type *types = syn_arena_allocate(&storage->arena, registry->types.count, sizeof *types);
-    if (!types) {
+static int compare_interfaces(const void *left, const void *right) {
+    return compare_types(*(const syn_type *const *)left, *(const syn_type *const *)right);
+}
+
+/* Points a type at this engine's interfaces. In a merged engine, a name may have come to mean
+ * another interface, which the type need not satisfy. */
+static bool relink_interfaces(syn_engine_storage *storage, syn_type *type) {
+    const syn_type *const *listed = type->interfaces;
+    uint32_t count = type->interface_count;
+    const syn_type **interfaces = syn_arena_allocate(&storage->arena, count, sizeof(syn_type *));
+    if (!interfaces) {
         return false;
     }
-    for (uint32_t index = 0; index < registry->types.count; index++) {
-        if (registry->types.items[index]->valid) {
-            types[engine->type_count++] = registry->types.items[index]->type;
+    type->interfaces = interfaces;
+    type->interface_count = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        const syn_type *interface = syn_names_find(&storage->type_names, listed[index]->name);
+        if (satisfies(type, interface) && !syn_schema_matches(type, interface)) {
+            interfaces[type->interface_count++] = interface;
         }
     }
-    qsort(types, engine->type_count, sizeof *types, compare_types);
+    qsort(interfaces, type->interface_count, sizeof(syn_type *), compare_interfaces);
+    return true;
+}
+
+static bool settle_types(syn_engine_storage *storage, syn_type *types, uint32_t count) {
+    syn_engine *engine = &storage->engine;
+    qsort(types, count, sizeof *types, compare_types);
     engine->types = types;
+    engine->type_count = count;
     bool settled = index_types(storage, types);
-    for (uint32_t index = 0; settled && index < engine->type_count; index++) {
+    for (uint32_t index = 0; settled && index < count; index++) {
         settled = relink_interfaces(storage, &types[index]);
     }
     engine->pose = syn_schema_type_named(engine, syn_text_of("Pose"));
@@ -131,13 +143,35 @@ static bool settle_stubs(syn_engine_storage *storage, const syn_table *reserved)
     return true;
 }
 
-static syn_status settle(syn_engine_storage *storage, const syn_registry *registry) {
-    if (!settle_types(storage, registry) || !settle_stubs(storage, &registry->reserved)) {
-        return SYN_ERR_MEMORY;
+bool syn_engine_settle(syn_engine_storage *storage, syn_type *types, uint32_t count,
+                       const syn_table *reserved) {
+    if (!settle_types(storage, types, count) || !settle_stubs(storage, reserved)) {
+        return false;
     }
     syn_export_schemas(&storage->engine, &storage->exported);
     storage->json = syn_buffer_text(&storage->exported);
-    return storage->exported.failed ? SYN_ERR_MEMORY : SYN_OK;
+    return !storage->exported.failed;
+}
+
+static syn_status settle(syn_engine_storage *storage, const syn_registry *registry) {
+    syn_type *types = syn_arena_allocate(&storage->arena, registry->types.count, sizeof *types);
+    uint32_t count = 0;
+    for (uint32_t index = 0; types && index < registry->types.count; index++) {
+        if (registry->types.items[index]->valid) {
+            types[count++] = registry->types.items[index]->type;
+        }
+    }
+    return types && syn_engine_settle(storage, types, count, &registry->reserved) ? SYN_OK
+                                                                                  : SYN_ERR_MEMORY;
+}
+
+syn_engine_storage *syn_engine_allocate(void) {
+    syn_engine_storage *storage = syn_calloc(1, sizeof *storage);
+    if (storage) {
+        storage->engine.storage = storage;
+        atomic_init(&storage->references, 1);
+    }
+    return storage;
 }
 
 static syn_status build(syn_engine_storage *storage, const syn_documents *documents,
@@ -195,12 +229,10 @@ syn_status syn_engine_create(const syn_documents *documents, const syn_engine_op
                       "the options have no size; fill them with syn_engine_options_init");
     }
     syn_report_clear(report);
-    syn_engine_storage *storage = syn_calloc(1, sizeof *storage);
+    syn_engine_storage *storage = syn_engine_allocate();
     if (!storage) {
         return refuse(report, SYN_ERR_MEMORY, "out of memory");
     }
-    storage->engine.storage = storage;
-    atomic_init(&storage->references, 1);
     syn_status status = build(storage, documents, settings.skip_invalid, report);
     if (status != SYN_OK) {
         syn_engine_destroy(&storage->engine);
@@ -214,9 +246,14 @@ void syn_engine_retain(syn_engine *engine) {
     atomic_fetch_add(&engine->storage->references, 1);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): one level for each merger that is made from a merger */
 void syn_engine_destroy(syn_engine *engine) {
     syn_engine_storage *storage = engine ? engine->storage : NULL;
     if (storage && atomic_fetch_sub(&storage->references, 1) == 1) {
+        for (uint32_t index = 0; index < storage->sources.count; index++) {
+            syn_engine_destroy(storage->sources.items[index]);
+        }
+        syn_free(storage->sources.items);
         syn_arena_free(&storage->arena);
         syn_table_free(&storage->type_indexes);
         syn_buffer_free(&storage->exported);
@@ -239,34 +276,4 @@ const syn_type *syn_schema_type(const syn_engine *engine, syn_type_id type_id) {
 
 const syn_type *syn_schema_type_named(const syn_engine *engine, syn_text name) {
     return syn_names_find(&engine->storage->type_names, name);
-}
-
-const syn_property *syn_schema_search_property(const syn_type *type, uint32_t key) {
-    uint32_t low = 0;
-    /* Keys are distinct, so none comes later than its own value. */
-    uint32_t high = key < type->property_count ? key + 1 : type->property_count;
-    if (high > 1 && type->properties[high - 2].key == key) {
-        return &type->properties[high - 2]; /* The keys count from 1. */
-    }
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        if (type->properties[middle].key == key) {
-            return &type->properties[middle];
-        }
-        if (type->properties[middle].key < key) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return NULL;
-}
-
-bool syn_schema_matches(const syn_type *type, const syn_type *wanted) {
-    for (uint32_t index = 0; index < type->interface_count; index++) {
-        if (type->interfaces[index] == wanted) {
-            return true;
-        }
-    }
-    return type == wanted;
 }

@@ -33,6 +33,9 @@ static void keep_property(syn_schema_reader *reader, syn_draft_property *draft,
     property->format = property->format ? property->format : earlier->format;
     property->max_bytes = property->max_bytes ? property->max_bytes : earlier->max_bytes;
     inherit_notes(&property->description, &property->extras, earlier->description, earlier->extras);
+    if (property->former_names.count == 0) {
+        property->former_names = earlier->former_names;
+    }
     bool retyped = property->type != earlier->type;
     const struct {
         const char *member;
@@ -129,6 +132,9 @@ void syn_evolve(syn_schema_reader *reader, syn_draft *draft, const syn_type *ear
     syn_type *type = &draft->type;
     type->built_in = earlier->built_in;
     inherit_notes(&type->description, &type->extras, earlier->description, earlier->extras);
+    if (type->former_names.count == 0) {
+        type->former_names = earlier->former_names;
+    }
     if (type->id.length == 0) {
         type->id = earlier->id;
     } else if (earlier->id.length > 0 && !syn_text_equal(type->id, earlier->id)) {

@@ -15,6 +15,16 @@ static void put_if_false(syn_json_writer *writer, const char *name, bool flag) {
     }
 }
 
+static void put_former_names(syn_json_writer *writer, syn_former_names names) {
+    if (names.count > 0) {
+        syn_json_begin_array(syn_json_member(writer, "formerNames"), SYN_JSON_INLINE);
+        for (uint32_t index = 0; index < names.count; index++) {
+            syn_json_put_string(writer, names.items[index]);
+        }
+        syn_json_end_array(writer);
+    }
+}
+
 static void end_object(syn_json_writer *writer, syn_text extras) {
     if (extras.length > 2) {
         syn_json_put_raw(writer, (syn_text){extras.data + 1, extras.length - 2});
@@ -49,6 +59,7 @@ static void put_property(syn_json_writer *writer, const syn_property *property, 
         syn_json_put_int(syn_json_member(writer, "key"), property->key);
     }
     syn_json_put_string(syn_json_member(writer, "name"), property->name);
+    put_former_names(writer, property->former_names);
     put_text(writer, "description", property->description);
     put_text(writer, "type", syn_text_of(syn_type_word(property->type)));
     put_text(writer, "format", syn_text_of(syn_format_word(property->format)));
@@ -94,6 +105,7 @@ static void put_type(syn_json_writer *writer, const syn_type *type) {
     }
     syn_json_put_string(syn_json_member(writer, type->is_interface ? "interface" : "name"),
                         type->name);
+    put_former_names(writer, type->former_names);
     put_text(writer, "id", type->id);
     put_text(writer, "description", type->description);
     if (type->interface_count > 0) {

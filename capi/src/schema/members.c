@@ -34,6 +34,7 @@ static const known_member members[] = {
     {"replicate", SYN_IN_COMPONENT, true},
     {"format", SYN_IN_PROPERTY, false},
     {"maxBytes", SYN_IN_PROPERTY, false},
+    {"formerNames", SYN_IN_COMPONENT | SYN_IN_PROPERTY, false},
 };
 
 /** Names the first of the levels. */

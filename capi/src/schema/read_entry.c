@@ -92,6 +92,33 @@ static void read_type_id(syn_schema_reader *reader, syn_draft *draft) {
     }
 }
 
+syn_former_names syn_read_former_names(syn_schema_reader *reader, const cJSON *object) {
+    const cJSON *list = syn_tree_member(object, "formerNames");
+    syn_former_names names = {0};
+    if (!syn_read_kind(reader, list, SYN_JSON_ARRAY, "an array of names")) {
+        return names;
+    }
+    uint32_t total = (uint32_t)cJSON_GetArraySize(list);
+    if (total > SYN_MAX_FORMER_NAMES) {
+        syn_schema_reader_error(reader, list,
+                                "%u former names are over the limit of %d; drop the oldest", total,
+                                SYN_MAX_FORMER_NAMES);
+        return names;
+    }
+    syn_text *items = syn_arena_allocate(reader->kept, total, sizeof *items);
+    names.items = items;
+    for (const cJSON *item = list->child; item && items; item = item->next) {
+        syn_text name;
+        if (syn_read_name(reader, item, SYN_STYLE_ANY, &name) &&
+            (name.length > 0 ||
+             syn_schema_reader_error(reader, item, "the name is empty; remove it")) &&
+            !syn_has_former_name(names, name)) {
+            items[names.count++] = name;
+        }
+    }
+    return names;
+}
+
 static void read_component(syn_schema_reader *reader, syn_draft *draft) {
     const cJSON *object = draft->item;
     syn_type *type = &draft->type;
@@ -103,6 +130,7 @@ static void read_component(syn_schema_reader *reader, syn_draft *draft) {
     }
     draft->has_identity &= syn_read_name(
         reader, syn_require(reader, object, "name", "\"TidePool\""), SYN_STYLE_PASCAL, &type->name);
+    type->former_names = syn_read_former_names(reader, object);
     syn_read_bool(reader, syn_tree_member(object, "scriptable"), &type->scriptable);
     syn_read_bool(reader, syn_tree_member(object, "replicate"), &type->replicate);
     syn_read_text(reader, syn_tree_member(object, "description"), &type->description);

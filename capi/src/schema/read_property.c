@@ -199,6 +199,7 @@ void syn_read_property(syn_schema_reader *reader, syn_draft_property *draft) {
     draft->reserved = syn_read_reserved(reader, object);
     if (!draft->reserved) {
         read_heading(reader, object, SYN_IN_PROPERTY, property);
+        property->former_names = syn_read_former_names(reader, object);
         syn_read_bool(reader, syn_tree_member(object, "scriptable"), &property->scriptable);
         const cJSON *value =
             syn_require(reader, object, "defaultValue", example_of(property->type));

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "schema/schema.h"
 #include "schema/value_types.h"
+#include "syntity/change.h"
 
 static syn_status find_type(const syn_engine *engine, syn_type_id type_id,
                             const syn_type **out_type) {
@@ -122,4 +123,25 @@ syn_status syn_engine_get_interface_at(const syn_engine *engine, syn_type_id typ
     }
     *out_type_id = type->interfaces[index]->type_id;
     return SYN_OK;
+}
+
+syn_status syn_engine_get_former_name_at(const syn_engine *engine, syn_type_id type_id,
+                                         uint32_t key, uint32_t index, syn_text *out_name) {
+    const syn_type *type = NULL;
+    SYN_TRY(find_type(engine, type_id, &type));
+    const syn_property *property = syn_schema_property(type, key);
+    if (!out_name || (!property && key != SYN_ANY_KEY)) {
+        return out_name ? SYN_ERR_NOT_FOUND : SYN_ERR_ARGUMENT;
+    }
+    syn_former_names names = property ? property->former_names : type->former_names;
+    for (uint32_t place = 0; place < names.count; place++) {
+        syn_text name = names.items[place];
+        bool answers = property ? syn_schema_property_named(type, name) == property
+                                : syn_schema_type_named(engine, name) == type;
+        if (answers && index-- == 0) {
+            *out_name = name;
+            return SYN_OK;
+        }
+    }
+    return SYN_DONE;
 }

@@ -102,16 +102,28 @@ static void reserve(syn_registry *registry, syn_schema_reader *reader, const syn
     }
 }
 
+/* By its name, or else by a former one. */
+static const syn_draft_property *find_property(const syn_draft *draft, syn_text name) {
+    const syn_draft_property *renamed = NULL;
+    for (uint32_t index = 0; index < draft->property_count; index++) {
+        const syn_draft_property *candidate = &draft->properties[index];
+        if (syn_text_equal(candidate->property.name, name)) {
+            return candidate;
+        }
+        if (syn_has_former_name(candidate->property.former_names, name) &&
+            (!renamed || candidate->property.key < renamed->property.key)) {
+            renamed = candidate;
+        }
+    }
+    return renamed;
+}
+
 static void check_implementer(syn_schema_reader *reader, const syn_draft *draft, const cJSON *item,
                               const syn_type *interface) {
     for (uint32_t index = 0; index < interface->property_count; index++) {
         const syn_property *wanted = &interface->properties[index];
-        const syn_draft_property *match = draft->properties;
-        const syn_draft_property *end = match + draft->property_count;
-        while (match < end && !syn_text_equal(match->property.name, wanted->name)) {
-            match++;
-        }
-        if (match == end) {
+        const syn_draft_property *match = find_property(draft, wanted->name);
+        if (!match) {
             syn_schema_reader_error(reader, item, "%s needs the %s property %s; add it",
                                     syn_quote(interface->name).text, syn_type_word(wanted->type),
                                     syn_quote(wanted->name).text);
@@ -150,11 +162,6 @@ static const syn_type *find_interface(const syn_registry *registry, syn_schema_r
     return NULL;
 }
 
-static int compare_interfaces(const void *left, const void *right) {
-    return syn_text_compare((*(const syn_type *const *)left)->name,
-                            (*(const syn_type *const *)right)->name);
-}
-
 static void read_implements(const syn_registry *registry, syn_schema_reader *reader,
                             syn_draft *draft, const syn_type *earlier) {
     const cJSON *list = syn_tree_member(draft->item, "implements");
@@ -182,29 +189,6 @@ static void read_implements(const syn_registry *registry, syn_schema_reader *rea
             interfaces[type->interface_count++] = interface;
         }
     }
-    qsort(interfaces, type->interface_count, sizeof(syn_type *), compare_interfaces);
-}
-
-static int compare_keys(const void *left, const void *right) {
-    uint32_t left_key = *(const uint32_t *)left;
-    uint32_t right_key = *(const uint32_t *)right;
-    return (left_key > right_key) - (left_key < right_key);
-}
-
-static int compare_properties(const void *left, const void *right) {
-    return compare_keys(&((const syn_property *)left)->key, &((const syn_property *)right)->key);
-}
-
-/* Sorts, and drops repeats. Gives the count that is left. */
-static uint32_t sort_keys(uint32_t *keys, uint32_t count) {
-    qsort(keys, count, sizeof *keys, compare_keys);
-    uint32_t kept = 0;
-    for (uint32_t index = 0; index < count; index++) {
-        if (kept == 0 || keys[kept - 1] != keys[index]) {
-            keys[kept++] = keys[index];
-        }
-    }
-    return kept;
 }
 
 static void settle_properties(syn_schema_reader *reader, syn_draft *draft,
@@ -214,7 +198,7 @@ static void settle_properties(syn_schema_reader *reader, syn_draft *draft,
     uint32_t total = draft->property_count;
     syn_property *properties = syn_arena_allocate(reader->kept, total, sizeof *properties);
     uint32_t *keys = syn_arena_allocate(reader->kept, (size_t)total + key_count, sizeof *keys);
-    if (!properties || !keys || !syn_names_create(&type->property_names, reader->kept, total)) {
+    if (!properties || !keys) {
         return;
     }
     if (key_count > 0) {
@@ -227,13 +211,8 @@ static void settle_properties(syn_schema_reader *reader, syn_draft *draft,
             properties[type->property_count++] = draft->properties[index].property;
         }
     }
-    qsort(properties, type->property_count, sizeof *properties, compare_properties);
-    for (uint32_t index = 0; index < type->property_count; index++) {
-        syn_names_add(&type->property_names, properties[index].name, &properties[index]);
-    }
-    type->properties = properties;
-    type->reserved_keys = keys;
-    type->reserved_key_count = sort_keys(keys, key_count);
+    syn_type_set_properties(type, properties, type->property_count, reader->kept);
+    syn_type_set_reserved_keys(type, keys, key_count);
     if (type->property_count + type->reserved_key_count > SYN_MAX_PROPERTIES) {
         syn_schema_reader_error(
             reader, draft->item,

@@ -11,9 +11,10 @@
 #define SYN_MAX_TYPES 4000
 #define SYN_MAX_PROPERTIES 1024
 #define SYN_MAX_OPTIONS 1024
+#define SYN_MAX_FORMER_NAMES 256
 #define SYN_MAX_DOCUMENT_BYTES 16777216
 
-/** An interface's id is this plus its index in the engine. */
+/** An interface's id is this plus its index in the engine that was made from its document. */
 #define SYN_FIRST_INTERFACE_ID (UINT64_C(1) << 53)
 
 typedef enum syn_format {
@@ -23,6 +24,12 @@ typedef enum syn_format {
     SYN_FORMAT_URI,
     SYN_FORMAT_ENTITY
 } syn_format;
+
+/** Other names that a type or a property answers to, unless another one has taken them. */
+typedef struct syn_former_names {
+    const syn_text *items;
+    uint32_t count;
+} syn_former_names;
 
 typedef struct syn_option {
     syn_value value;
@@ -46,12 +53,18 @@ typedef struct syn_property {
     syn_text description;
     syn_text extras;       /**< Unknown members, as a JSON object. */
     syn_text range_extras; /**< Those of its range. */
+    syn_former_names former_names;
+    /* In a merged engine, the definitions whose rules a write must pass, if a space has one. The
+     * rules above then say what both allow, or if that is not even a default, what the space does.
+     */
+    const struct syn_property *own_rules;
+    const struct syn_property *space_rules;
 } syn_property;
 
 /** A component type, or an interface, whose properties are keyed from 0 in the order declared. */
 typedef struct syn_type {
     syn_type_id type_id;
-    uint32_t index; /**< In the engine's `types`, and of its pool in every world. */
+    uint32_t index; /**< In the engine's `types`. Its pool has another: see syn_find_pool. */
     bool is_interface;
     bool scriptable;
     bool replicate;
@@ -68,6 +81,7 @@ typedef struct syn_type {
     syn_text id;
     syn_text description;
     syn_text extras;
+    syn_former_names former_names;
 } syn_type;
 
 struct syn_engine {
@@ -87,7 +101,7 @@ void syn_engine_retain(syn_engine *engine);
 
 const syn_type *syn_schema_type(const syn_engine *engine, syn_type_id type_id);
 
-/** By name or namespaced id. */
+/** By name, namespaced id or former name. */
 const syn_type *syn_schema_type_named(const syn_engine *engine, syn_text name);
 
 /** The general case of syn_schema_property. */
@@ -110,5 +124,19 @@ const char *syn_format_word(syn_format format);
 
 /** Whether `type` is `wanted` or implements it. */
 bool syn_schema_matches(const syn_type *type, const syn_type *wanted);
+
+bool syn_has_former_name(syn_former_names names, syn_text name);
+
+/* For making a type. */
+
+/** Sorts the properties and indexes their names. Out of memory, the arena has `failed`. */
+void syn_type_set_properties(syn_type *type, syn_property *properties, uint32_t count,
+                             syn_arena *arena);
+
+/** Sorts the keys, and drops repeats. */
+void syn_type_set_reserved_keys(syn_type *type, uint32_t *keys, uint32_t count);
+
+/** Adds those that are free. Call it once every current name is in. */
+void syn_add_former_names(syn_names *names, syn_former_names former, const void *item);
 
 #endif

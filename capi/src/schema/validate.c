@@ -89,7 +89,8 @@ static bool in_range(const syn_property *property, const syn_value *value) {
              syn_value_exceeds(value, &property->maximum));
 }
 
-syn_status syn_check_rules(const syn_property *property, const syn_value *value, syn_error *error) {
+static syn_status check_rules(const syn_property *property, const syn_value *value,
+                              syn_error *error) {
     if (!in_range(property, value)) {
         return refuse_range(property, value, error);
     }
@@ -104,4 +105,22 @@ syn_status syn_check_rules(const syn_property *property, const syn_value *value,
         }
     }
     return property->option_count ? refuse_option(property, value, error) : SYN_OK;
+}
+
+SYN_NOINLINE static syn_status blame_space(syn_error *error) {
+    syn_error reason = *error;
+    return syn_error_set(error, reason.status,
+                         "%s, by the space's schema; publish a new one to change that",
+                         reason.text);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): one level for each merger that is made from a merger */
+syn_status syn_check_rules(const syn_property *property, const syn_value *value, syn_error *error) {
+    if (!property->space_rules) {
+        return check_rules(property, value, error);
+    }
+    if (property->own_rules) {
+        SYN_TRY(syn_check_rules(property->own_rules, value, error));
+    }
+    return check_rules(property->space_rules, value, error) == SYN_OK ? SYN_OK : blame_space(error);
 }

@@ -48,6 +48,9 @@ void syn_objects_init(duk_context *context);
 void syn_objects_forget(syn_sandbox *sandbox, uint32_t tag);
 void syn_objects_free(syn_script_objects *objects);
 
+/** Brings the prototypes up to date with the world's types, and so every object that has one. */
+void syn_objects_follow_schema(duk_context *context);
+
 /** Adds members to the object on top of the stack. */
 void syn_define_members(duk_context *context, const syn_member *members);
 
@@ -146,6 +149,9 @@ void syn_push_base_component_prototype(duk_context *context);
 /** For syn_push_prototype. */
 void syn_make_component_prototype(duk_context *context, uint32_t kind);
 
+/** Gives the prototype on top of the stack the properties that the pool's type has now. */
+void syn_update_component_prototype(duk_context *context, const syn_pool *pool);
+
 /* entity.c */
 
 /** `this`, as a live entity. */
@@ -156,6 +162,9 @@ syn_entity syn_find_entity_by_id(duk_context *context, duk_idx_t index);
 
 /** For syn_push_prototype. */
 void syn_make_entity_prototype(duk_context *context, uint32_t kind);
+
+/** Gives the prototype on top of the stack a get<Name>Components for each name of each type. */
+void syn_define_type_methods(duk_context *context);
 
 /** Throws for a name that entities lack, if it is written or plainly misspelt. */
 void syn_explain_missing_of_entity(duk_context *context, syn_text name, bool writing);

@@ -83,6 +83,12 @@ static void enforce_violation(syn_script *script) {
     syn_script_close(script, SYN_SCRIPT_STOPPED);
 }
 
+static duk_ret_t follow_schema(duk_context *context, void *argument) {
+    (void)argument;
+    syn_objects_follow_schema(context);
+    return 0;
+}
+
 void syn_script_call(syn_script *script, duk_safe_call_function function, void *argument) {
     if (!syn_script_is_live(script)) {
         return;
@@ -96,7 +102,12 @@ void syn_script_call(syn_script *script, duk_safe_call_function function, void *
     world->callbacks++;
     syn_sandbox_enter(&script->sandbox);
 
-    run_protected(script, function, argument);
+    if (script->objects.schema_version != world->schemas.version) {
+        run_protected(script, follow_schema, NULL);
+    }
+    if (script->sandbox.violation == SYN_VIOLATION_NONE) {
+        run_protected(script, function, argument);
+    }
     run_microtasks(script);
 
     scripts->tick_spent += syn_sandbox_leave(&script->sandbox);

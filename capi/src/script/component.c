@@ -25,7 +25,7 @@ bool syn_type_is_bound(const syn_type *type) {
 syn_status syn_require_type_scriptable(syn_world *world, const syn_type *type) {
     if (!type->is_interface && !syn_type_is_scriptable(type)) {
         return syn_fail(world, SYN_ERR_ACCESS, "%s is not scriptable",
-                        syn_describe_pool(world->pools.items[type->index]).text);
+                        syn_describe_pool(syn_find_pool(world, type->type_id)).text);
     }
     return SYN_OK;
 }
@@ -38,7 +38,7 @@ syn_status syn_require_scriptable(syn_world *world, const syn_type *type,
                                   const syn_property *property) {
     SYN_TRY(syn_require_type_scriptable(world, type));
     if (!type->is_interface && !is_scriptable(property)) {
-        const syn_pool *pool = world->pools.items[type->index];
+        const syn_pool *pool = syn_find_pool(world, type->type_id);
         return syn_fail(world, SYN_ERR_ACCESS, "%s is not scriptable",
                         syn_describe_column(pool, syn_pool_known_column(pool, property->key)).text);
     }
@@ -72,7 +72,8 @@ const syn_property *syn_require_property(duk_context *context, duk_idx_t index,
     syn_world *world = syn_script_of(context)->world;
     syn_text name = syn_require_name(context, index, "the property");
     syn_column *column = NULL;
-    syn_check(context, syn_resolve_column(world, world->pools.items[type->index], name, &column));
+    syn_check(context,
+              syn_resolve_column(world, syn_find_pool(world, type->type_id), name, &column));
     syn_check_scriptable(context, type, column->property);
     return column->property;
 }
@@ -82,28 +83,31 @@ static SYN_NOINLINE void throw_not_a_component(duk_context *context, uint64_t ha
     if (!handle || syn_handle_kind(handle) >= world->pools.count) {
         syn_throw(context, SYN_ERR_TYPE, "this is not a component");
     }
-    syn_throw(context, SYN_ERR_HANDLE, "this %s has been removed",
-              syn_describe_pool(world->pools.items[syn_handle_kind(handle)]).text);
+    syn_quoted type = syn_describe_pool(world->pools.items[syn_handle_kind(handle)]);
+    if (syn_peek_component(world, handle).pool) {
+        syn_throw(context, SYN_ERR_ACCESS, "%s is no longer scriptable", type.text);
+    }
+    syn_throw(context, SYN_ERR_HANDLE, "this %s has been removed", type.text);
 }
 
 syn_ref syn_this_component(duk_context *context) {
     const syn_script *script = syn_script_of(context);
     uint64_t handle = syn_object_handle(script, syn_duktape_this(context));
     syn_ref component = handle ? syn_peek_component(script->world, handle) : (syn_ref){0};
-    if (!component.pool) {
+    if (!component.pool || !syn_type_is_scriptable(component.pool->type)) {
         throw_not_a_component(context, handle);
     }
     return component;
 }
 
-/* An accessor knows only its column's place, and a script can call it on any component. */
+/* An accessor knows only its column's index, and a script can call it on any component. */
 static const syn_column *this_column(duk_context *context, syn_ref component) {
     uint32_t index = (uint32_t)duk_get_current_magic(context);
-    if (index >= component.pool->known_count ||
-        !is_scriptable(component.pool->columns.items[index]->property)) {
+    if (index >= component.pool->by_index.count ||
+        !is_scriptable(component.pool->by_index.items[index]->property)) {
         syn_throw(context, SYN_ERR_TYPE, "this accessor belongs to another type");
     }
-    return component.pool->columns.items[index];
+    return component.pool->by_index.items[index];
 }
 
 static duk_ret_t get_property(duk_context *context) {
@@ -189,25 +193,65 @@ void syn_push_base_component_prototype(duk_context *context) {
     syn_push_prototype(context, BASE_KIND, make_base_prototype);
 }
 
-void syn_make_component_prototype(duk_context *context, uint32_t kind) {
-    const syn_pool *pool = syn_script_of(context)->world->pools.items[kind];
-    duk_push_bare_object(context);
+static void define_accessor(duk_context *context, const syn_column *column, syn_text name,
+                            duk_uint_t flags) {
+    syn_push_text(context, name);
+    duk_push_c_function(context, get_property, 0);
+    duk_set_magic(context, -1, (duk_int_t)column->index);
+    duk_push_c_function(context, set_property, 1);
+    duk_set_magic(context, -1, (duk_int_t)column->index);
+    duk_def_prop(context, -4,
+                 DUK_DEFPROP_HAVE_GETTER | DUK_DEFPROP_HAVE_SETTER | DUK_DEFPROP_FORCE | flags);
+}
+
+static void define_accessors(duk_context *context, const syn_pool *pool) {
     for (uint32_t index = 0; index < pool->known_count; index++) {
-        const syn_property *property = pool->columns.items[index]->property;
-        if (is_scriptable(property)) {
-            syn_push_text(context, property->name);
-            duk_push_c_function(context, get_property, 0);
-            duk_set_magic(context, -1, (duk_int_t)index);
-            duk_push_c_function(context, set_property, 1);
-            duk_set_magic(context, -1, (duk_int_t)index);
-            duk_def_prop(context, -4,
-                         DUK_DEFPROP_HAVE_GETTER | DUK_DEFPROP_HAVE_SETTER |
-                             DUK_DEFPROP_SET_ENUMERABLE);
+        const syn_column *column = pool->columns.items[index];
+        const syn_property *property = column->property;
+        if (!is_scriptable(property)) {
+            continue;
         }
+        for (uint32_t place = 0; place < property->former_names.count; place++) {
+            syn_text name = property->former_names.items[place];
+            if (syn_schema_property_named(pool->type, name) == property) {
+                define_accessor(context, column, name, DUK_DEFPROP_CLEAR_ENUMERABLE);
+            }
+        }
+        define_accessor(context, column, property->name, DUK_DEFPROP_SET_ENUMERABLE);
     }
     duk_compact(context, -1);
+}
+
+/* What the script itself has put on the prototype stays. */
+static void delete_accessors(duk_context *context) {
+    duk_idx_t prototype = duk_get_top_index(context);
+    duk_enum(context, prototype, DUK_ENUM_OWN_PROPERTIES_ONLY | DUK_ENUM_INCLUDE_NONENUMERABLE);
+    while (duk_next(context, prototype + 1, false)) {
+        duk_idx_t name = duk_get_top_index(context);
+        duk_dup(context, name);
+        duk_get_prop_desc(context, prototype, 0);
+        duk_get_prop_string(context, -1, "get");
+        if (duk_get_c_function(context, -1) == get_property) {
+            duk_dup(context, name);
+            duk_def_prop(context, prototype, DUK_DEFPROP_SET_CONFIGURABLE | DUK_DEFPROP_FORCE);
+            duk_dup(context, name);
+            duk_del_prop(context, prototype);
+        }
+        duk_set_top(context, name);
+    }
+    duk_pop(context);
+}
+
+void syn_make_component_prototype(duk_context *context, uint32_t kind) {
+    duk_push_bare_object(context);
+    define_accessors(context, syn_script_of(context)->world->pools.items[kind]);
     syn_push_base_component_prototype(context);
     duk_set_prototype(context, -2);
+}
+
+void syn_update_component_prototype(duk_context *context, const syn_pool *pool) {
+    delete_accessors(context);
+    define_accessors(context, pool);
 }
 
 static bool any_type_has(const syn_engine *engine, syn_text name) {
@@ -223,6 +267,10 @@ static bool any_type_has(const syn_engine *engine, syn_text name) {
 static void explain_missing(duk_context *context, const syn_pool *pool, syn_text name,
                             bool writing) {
     const syn_type *type = pool->type;
+    if (!type) {
+        syn_throw(context, SYN_ERR_ACCESS, "%s is no longer scriptable",
+                  syn_describe_pool(pool).text);
+    }
     const syn_property *hidden = syn_schema_property_named(type, name);
     if (hidden && writing) {
         syn_check_scriptable(context, type, hidden);

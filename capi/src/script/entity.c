@@ -147,10 +147,11 @@ static syn_component add_counted(duk_context *context, syn_entity entity, const 
     syn_world *world = world_of(context);
     syn_component component = 0;
     syn_quota_allow_creation(context);
-    uint32_t before = type->is_interface ? 0 : world->pools.items[type->index]->visible_count;
+    const syn_pool *pool = syn_find_pool(world, type->type_id);
+    uint32_t before = pool ? pool->visible_count : 0;
     syn_check(context, syn_component_add_as(world, author_of(context), adding, entity,
                                             type->type_id, name, &component));
-    if (world->pools.items[type->index]->visible_count != before) {
+    if (pool && pool->visible_count != before) {
         syn_quota_note_creation(syn_script_of(context), component);
     }
     return component;
@@ -224,8 +225,8 @@ static duk_ret_t get_component(duk_context *context) {
 }
 
 static duk_ret_t get_bound_components(duk_context *context) {
-    const syn_type *types = world_of(context)->engine->types;
-    return push_components(context, types[duk_get_current_magic(context)].type_id);
+    const syn_pool *pool = world_of(context)->pools.items[duk_get_current_magic(context)];
+    return push_components(context, pool->type_id);
 }
 
 static syn_component push_added(duk_context *context, const syn_type *type, syn_adding ensure) {
@@ -279,6 +280,7 @@ static duk_ret_t make_subtree(duk_context *context, void *maker) {
 
 void syn_push_new_subtree(duk_context *context, syn_entity (*make)(duk_context *context)) {
     transact(context, make_subtree, &(subtree_maker){make});
+    syn_objects_follow_schema(context); /* A prefab may have brought types. */
 }
 
 static syn_entity make_clone(duk_context *context) {
@@ -339,29 +341,44 @@ static const syn_member members[] = {
     {NULL},
 };
 
+static void define_type_method(duk_context *context, const syn_pool *pool, syn_text name) {
+    duk_push_string(context, "get");
+    syn_push_text(context, name);
+    duk_push_string(context, "Components");
+    duk_concat(context, 3);
+    if (pool->index <= INT8_MAX) {
+        duk_push_c_lightfunc(context, get_bound_components, 0, 0, (duk_int_t)pool->index);
+    } else {
+        duk_push_c_function(context, get_bound_components, 0);
+        duk_set_magic(context, -1, (duk_int_t)pool->index);
+    }
+    duk_def_prop(context, -3, DUK_DEFPROP_HAVE_VALUE | DUK_DEFPROP_ATTR_WC | DUK_DEFPROP_FORCE);
+}
+
+void syn_define_type_methods(duk_context *context) {
+    const syn_world *world = world_of(context);
+    for (uint32_t index = 0; index < world->pools.count; index++) {
+        const syn_pool *pool = world->pools.items[index];
+        const syn_type *type = pool->type;
+        if (!type || !syn_type_is_bound(type)) {
+            continue;
+        }
+        define_type_method(context, pool, type->name);
+        for (uint32_t place = 0; place < type->former_names.count; place++) {
+            if (syn_schema_type_named(world->engine, type->former_names.items[place]) == type) {
+                define_type_method(context, pool, type->former_names.items[place]);
+            }
+        }
+    }
+    duk_compact(context, -1);
+}
+
 void syn_make_entity_prototype(duk_context *context, uint32_t kind) {
     (void)kind;
-    const syn_engine *engine = world_of(context)->engine;
     duk_push_object(context);
     syn_define_members(context, members);
     syn_define_members(context, syn_entity_message_members);
-    for (uint32_t index = 0; index < engine->component_type_count; index++) {
-        if (!syn_type_is_bound(&engine->types[index])) {
-            continue;
-        }
-        duk_push_string(context, "get");
-        syn_push_text(context, engine->types[index].name);
-        duk_push_string(context, "Components");
-        duk_concat(context, 3);
-        if (index <= INT8_MAX) {
-            duk_push_c_lightfunc(context, get_bound_components, 0, 0, (duk_int_t)index);
-        } else {
-            duk_push_c_function(context, get_bound_components, 0);
-            duk_set_magic(context, -1, (duk_int_t)index);
-        }
-        duk_def_prop(context, -3, DUK_DEFPROP_HAVE_VALUE | DUK_DEFPROP_ATTR_WC);
-    }
-    duk_compact(context, -1);
+    syn_define_type_methods(context);
 }
 
 void syn_explain_missing_of_entity(duk_context *context, syn_text name, bool writing) {

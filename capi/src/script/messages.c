@@ -176,10 +176,10 @@ void syn_scripts_note_changes(syn_scripts *scripts) {
     for (uint32_t index = 0; index < watcher->watches.count; index++) {
         const syn_watch *watch = watcher->watches.items[index];
         for (uint32_t column = 0; column < watch->pool->known_count; column++) {
-            uint32_t key = watch->pool->columns.items[column]->key;
-            note_column(scripts, watch->pool, key, &watch->sets[column]);
+            const syn_column *known = watch->pool->columns.items[column];
+            note_column(scripts, watch->pool, known->key, &watch->sets[known->changes.index]);
             /* A row that counts as added has changed in every property. */
-            note_column(scripts, watch->pool, key, &watch->sets[watch->pool->known_count]);
+            note_column(scripts, watch->pool, known->key, &watch->sets[SYN_ADDED_SET]);
         }
     }
     syn_watcher_clear(watcher);
@@ -437,7 +437,12 @@ static duk_ret_t change_property_subscription(duk_context *context, syn_ref comp
     const syn_property *property = syn_require_property(context, first, component.pool->type);
     request wanted = {syn_ref_handle(component), property->key, {NULL, 0}, DUK_INVALID_INDEX};
     if (duk_is_function(context, first + 1)) {
-        wanted.name = property->name;
+        /* The callback is told the name that its script knows, which may be a former one. */
+        syn_text given = syn_require_name(context, first, "the property");
+        if (!ending) {
+            wanted.name =
+                syn_schema_property_named(component.pool->type, given) ? given : property->name;
+        }
         wanted.callback = first + 1;
     } else if (!ending || !duk_is_undefined(context, first + 1)) {
         wanted.name = require_message_name(context, first + 1);

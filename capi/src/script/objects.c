@@ -164,6 +164,26 @@ void syn_push_prototype(duk_context *context, uint32_t kind,
     }
 }
 
+void syn_objects_follow_schema(duk_context *context) {
+    syn_script *script = syn_script_of(context);
+    const syn_world *world = script->world;
+    const syn_table *prototypes = &script->objects.prototypes;
+    if (script->objects.schema_version == world->schemas.version) {
+        return;
+    }
+    script->objects.schema_version = world->schemas.version;
+    if (push_listed(context, prototypes, SYN_KIND_ENTITY)) {
+        syn_define_type_methods(context);
+        duk_pop(context);
+    }
+    for (uint32_t kind = 0; kind < world->pools.count; kind++) {
+        if (push_listed(context, prototypes, kind)) {
+            syn_update_component_prototype(context, world->pools.items[kind]);
+            duk_pop(context);
+        }
+    }
+}
+
 void syn_push_wrapper(duk_context *context, uint64_t handle) {
     syn_script_objects *objects = &syn_script_of(context)->objects;
     duk_push_bare_object(context);

@@ -26,6 +26,7 @@ typedef struct syn_script_objects {
     void *held;           /**< An array. */
     SYN_ARRAY(syn_held) free_held;
     uint32_t held_count;
+    uint32_t schema_version; /**< The world's, which the prototypes show. */
 } syn_script_objects;
 
 typedef struct syn_script_message {

@@ -7,7 +7,8 @@ enum { MAX_SYSTEMS = 64, MAX_QUERIES = 16, MAX_FIELDS = 16 };
 typedef struct script_query {
     syn_query query;
     syn_held name; /**< None for the one whose rows are `step.rows`. */
-    const syn_type *fields[MAX_FIELDS];
+    syn_type_id fields[MAX_FIELDS];
+    uint32_t field_count;
 } script_query;
 
 typedef struct syn_script_system {
@@ -79,11 +80,21 @@ static void push_rows(duk_context *context, const script_query *query) {
     syn_check(context, syn_query_get_entities(world, query->query, handles, count, &listed));
     duk_push_string(context, "entity");
     define_in_rows(context, rows, handles, count);
-    for (uint32_t field = 0; field < MAX_FIELDS && query->fields[field]; field++) {
+    for (uint32_t field = 0; field < query->field_count; field++) {
+        const syn_type *type = syn_schema_type(world->engine, query->fields[field]);
+        if (!type) {
+            continue;
+        }
         syn_check(context,
                   syn_query_get_components(world, query->query, field, handles, count, &listed));
-        syn_push_text(context, query->fields[field]->name);
+        syn_push_text(context, type->name);
         define_in_rows(context, rows, handles, count);
+        for (uint32_t place = 0; place < type->former_names.count; place++) {
+            if (syn_schema_type_named(world->engine, type->former_names.items[place]) == type) {
+                syn_push_text(context, type->former_names.items[place]);
+                define_in_rows(context, rows, handles, count);
+            }
+        }
     }
     duk_remove(context, -2);
 }
@@ -160,12 +171,13 @@ static void add_terms(duk_context *context, script_query *query, syn_term term, 
         duk_get_prop_index(context, -1, index);
         syn_text name = syn_require_name(context, -1, "a query's term");
         syn_check(context, syn_check_text(world, "a query's term", name, SYN_MAX_NAME_BYTES));
-        const syn_type *type = require_term_type(context, name, term);
+        syn_type_id type_id = require_term_type(context, name, term)->type_id;
         uint32_t field = 0;
         syn_check(context,
                   syn_query_add_term(world, query->query, term, name.data, name.length, &field));
         if (field < MAX_FIELDS) {
-            query->fields[field] = type;
+            query->fields[field] = type_id;
+            query->field_count += field == query->field_count;
         }
         duk_pop(context);
     }

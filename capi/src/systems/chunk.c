@@ -67,8 +67,9 @@ static syn_status add_view(syn_world *world, syn_query_state *query, uint32_t fi
                        .replaced = (void *)(values + SYN_CHUNK_ROWS * sizeof(syn_cell))};
     const syn_field *source = &query->fields[field];
     if (!source->type->is_interface) {
-        view->packed.pool = source->pools.items[0];
-        view->packed.column = view->packed.pool->columns.items[property - source->type->properties];
+        view->packed.pool = syn_find_pool(world, source->type->type_id);
+        view->packed.column =
+            syn_pool_find_column(view->packed.pool, property->key, property->type);
     }
     SYN_TRY(fill(world, query, view));
     query->view_count++;

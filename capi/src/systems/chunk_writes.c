@@ -26,13 +26,20 @@ static void follow_row(const syn_journal *journal, syn_view *view, uint32_t row,
     syn_copy_cell(cell, &value, size);
 }
 
-static bool holds(const syn_query_state *query, const syn_view *view, const syn_pool *pool,
-                  const syn_property *property) {
-    const syn_type *type = query->fields[view->field].type;
-    if (!type->is_interface) {
-        return view->property == property;
+/* The column that a view shows of a pool that its field matches, or NULL. */
+static const syn_column *column_of(const syn_query_state *query, const syn_view *view,
+                                   const syn_pool *pool) {
+    if (!query->fields[view->field].type->is_interface) {
+        return view->packed.column;
     }
-    return syn_pool_matches(pool, type) && syn_text_equal(view->property->name, property->name);
+    const syn_property *property = syn_schema_property_named(pool->type, view->property->name);
+    return property ? syn_pool_known_column(pool, property->key) : NULL;
+}
+
+static bool holds(const syn_query_state *query, const syn_view *view, const syn_column *column) {
+    const syn_pool *pool = column->changes.pool;
+    return syn_pool_matches(pool, query->fields[view->field].type) &&
+           column_of(query, view, pool) == column;
 }
 
 void syn_chunks_follow(void *self, syn_ref component, const syn_column *column, syn_cell value) {
@@ -44,8 +51,7 @@ void syn_chunks_follow(void *self, syn_ref component, const syn_column *column, 
         syn_query_state *query = system->queries.items[index];
         for (uint32_t place = 0; place < query->view_count; place++) {
             syn_view *view = &query->views.items[place];
-            if (!view->written || view->storing ||
-                !holds(query, view, component.pool, column->property)) {
+            if (!view->written || view->storing || !holds(query, view, column)) {
                 continue;
             }
             for (uint32_t row = 0; row < query->chunk_rows; row++) {
@@ -58,9 +64,13 @@ void syn_chunks_follow(void *self, syn_ref component, const syn_column *column, 
     }
 }
 
-static bool share_a_pool(const syn_field *first, const syn_field *second) {
-    for (uint32_t index = 0; index < first->pools.count; index++) {
-        if (syn_pool_matches(first->pools.items[index], second->type)) {
+static bool share_a_column(const syn_query_state *query, const syn_view *view,
+                           const syn_query_state *other, const syn_view *rival) {
+    const syn_field *field = &query->fields[view->field];
+    for (uint32_t index = 0; index < field->pools.count; index++) {
+        const syn_pool *pool = field->pools.items[index];
+        const syn_column *column = pool->type ? column_of(query, view, pool) : NULL;
+        if (column && holds(other, rival, column)) {
             return true;
         }
     }
@@ -72,9 +82,7 @@ static bool view_overlaps(const syn_query_state *query, const syn_view *view) {
         const syn_query_state *other = query->system->queries.items[index];
         for (uint32_t place = 0; place < other->view_count; place++) {
             const syn_view *rival = &other->views.items[place];
-            if (rival != view && rival->written &&
-                syn_text_equal(rival->property->name, view->property->name) &&
-                share_a_pool(&query->fields[view->field], &other->fields[rival->field])) {
+            if (rival != view && rival->written && share_a_column(query, view, other, rival)) {
                 return true;
             }
         }

@@ -1,4 +1,5 @@
 /* Making queries, and listing their rows. */
+#include "syntity/change.h"
 #include "systems/systems.h"
 
 void syn_query_free(syn_systems *systems, syn_query_state *query) {
@@ -7,6 +8,10 @@ void syn_query_free(syn_systems *systems, syn_query_state *query) {
     }
     for (uint32_t index = 0; index < SYN_MAX_FIELDS; index++) {
         syn_free(query->fields[index].pools.items);
+        syn_engine_destroy(query->fields[index].engine);
+    }
+    for (uint32_t index = 0; index < query->changed.count; index++) {
+        syn_blob_release(query->changed.items[index].name);
     }
     for (uint32_t index = 0; index < query->candidates.count; index++) {
         syn_bitset_free(&query->candidates.items[index]);
@@ -15,6 +20,7 @@ void syn_query_free(syn_systems *systems, syn_query_state *query) {
         syn_free(query->views.items[index].block);
     }
     syn_blob_release(query->name);
+    syn_free(query->excluded.items);
     syn_free(query->without.items);
     syn_free(query->changed.items);
     syn_free(query->rows.items);
@@ -52,6 +58,7 @@ syn_status syn_query_create(syn_world *world, syn_system system, const char *nam
     }
     query->system = owner;
     query->order = order;
+    query->schema_version = world->schemas.version;
     syn_status status =
         syn_blob_create(text, &query->name) && (!owner || SYN_RESERVE(owner->queries, 1))
             ? syn_registry_add(world, &systems->queries, SYN_KIND_QUERY, query, &query->handle)
@@ -106,7 +113,7 @@ static syn_status list_pools(syn_world *world, const syn_query_state *query, con
                              syn_pool_list *list) {
     uint32_t old_count = list->count;
     for (uint32_t index = 0; index < world->engine->component_type_count; index++) {
-        syn_pool *pool = world->pools.items[index];
+        syn_pool *pool = syn_find_pool(world, world->engine->types[index].type_id);
         if (syn_pool_matches(pool, type) &&
             (!SYN_PUSH(*list, pool) ||
              (query->system && syn_watcher_add(world, &query->system->watcher, pool) != SYN_OK))) {
@@ -117,10 +124,41 @@ static syn_status list_pools(syn_world *world, const syn_query_state *query, con
     return SYN_OK;
 }
 
+static void set_type(const syn_world *world, syn_field *field, const syn_type *type) {
+    syn_engine_retain(world->engine);
+    syn_engine_destroy(field->engine);
+    field->engine = world->engine;
+    field->type = type;
+}
+
+syn_status syn_query_follow_schema(syn_world *world, syn_query_state *query) {
+    if (query->schema_version == world->schemas.version) {
+        return SYN_OK;
+    }
+    query->built = false;
+    for (uint32_t index = 0; index < query->field_count; index++) {
+        syn_field *field = &query->fields[index];
+        const syn_type *type = syn_schema_type(world->engine, field->type->type_id);
+        field->pools.count = 0;
+        if (type) {
+            set_type(world, field, type);
+            SYN_TRY(list_pools(world, query, type, &field->pools));
+        }
+    }
+    query->without.count = 0;
+    for (uint32_t index = 0; index < query->excluded.count; index++) {
+        const syn_type *type = syn_schema_type(world->engine, query->excluded.items[index]);
+        SYN_TRY(type ? list_pools(world, query, type, &query->without) : SYN_OK);
+    }
+    query->schema_version = world->schemas.version;
+    return SYN_OK;
+}
+
 static syn_status ensure_field(syn_world *world, syn_query_state *query, const syn_type *type,
                                uint32_t *out_field) {
     *out_field = 0;
-    while (*out_field < query->field_count && query->fields[*out_field].type != type) {
+    while (*out_field < query->field_count &&
+           query->fields[*out_field].type->type_id != type->type_id) {
         ++*out_field;
     }
     if (*out_field < query->field_count) {
@@ -130,7 +168,7 @@ static syn_status ensure_field(syn_world *world, syn_query_state *query, const s
         return syn_fail(world, SYN_ERR_LIMIT, "a query has at most %d fields", SYN_MAX_FIELDS);
     }
     SYN_TRY(list_pools(world, query, type, &query->fields[*out_field].pools));
-    query->fields[query->field_count++].type = type;
+    set_type(world, &query->fields[query->field_count++], type);
     return SYN_OK;
 }
 
@@ -155,6 +193,32 @@ static syn_status parse_term(syn_world *world, syn_term term, syn_text text,
     return *out_property ? SYN_OK : syn_fail_property(world, *out_type, property_name);
 }
 
+static syn_status exclude(syn_world *world, syn_query_state *query, const syn_type *type) {
+    if (!SYN_RESERVE(query->excluded, 1)) {
+        return syn_fail_memory(world);
+    }
+    SYN_TRY(list_pools(world, query, type, &query->without));
+    query->excluded.items[query->excluded.count++] = type->type_id;
+    return SYN_OK;
+}
+
+static syn_status add_changed_term(syn_world *world, syn_query_state *query, const syn_type *type,
+                                   const syn_property *property, uint32_t *out_field) {
+    syn_blob *name = NULL;
+    if (!SYN_RESERVE(query->changed, 1) ||
+        (property && type->is_interface && !syn_blob_create(property->name, &name))) {
+        return syn_fail_memory(world);
+    }
+    syn_status status = ensure_field(world, query, type, out_field);
+    if (status != SYN_OK) {
+        syn_blob_release(name);
+        return status;
+    }
+    query->changed.items[query->changed.count++] =
+        (syn_changed_term){*out_field, property ? property->key : SYN_ANY_KEY, name};
+    return SYN_OK;
+}
+
 static syn_status add_term(syn_world *world, syn_query_state *query, syn_term term, syn_text text,
                            uint32_t *out_field) {
     const syn_type *type = NULL;
@@ -162,17 +226,14 @@ static syn_status add_term(syn_world *world, syn_query_state *query, syn_term te
     SYN_TRY(parse_term(world, term, text, &type, &property));
     query->built = false;
     if (term == SYN_TERM_WITHOUT) {
-        return list_pools(world, query, type, &query->without);
+        return exclude(world, query, type);
     }
-    if (term == SYN_TERM_CHANGED && !SYN_RESERVE(query->changed, 1)) {
-        return syn_fail_memory(world);
+    if (term == SYN_TERM_CHANGED) {
+        return add_changed_term(world, query, type, property, out_field);
     }
     SYN_TRY(ensure_field(world, query, type, out_field));
     query->fields[*out_field].written |= term == SYN_TERM_WRITE;
     query->fields[*out_field].optional |= term == SYN_TERM_OPTIONAL;
-    if (term == SYN_TERM_CHANGED) {
-        query->changed.items[query->changed.count++] = (syn_changed_term){*out_field, property};
-    }
     return SYN_OK;
 }
 

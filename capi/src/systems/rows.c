@@ -2,6 +2,7 @@
  *
  * Rows come from the components of the leading field: the first that is not optional. A query
  * without one is led by the entities themselves. */
+#include "syntity/change.h"
 #include "systems/systems.h"
 
 static uint32_t leading_field(const syn_query_state *query) {
@@ -146,22 +147,21 @@ static void mark_rows_of(const syn_world *world, syn_query_state *query, uint32_
     }
 }
 
-static bool term_watches(const syn_field *field, const syn_changed_term *term, const syn_pool *pool,
-                         uint32_t set) {
-    if (!term->property || set == pool->known_count) {
+static bool term_watches(const syn_changed_term *term, const syn_pool *pool, uint32_t set) {
+    if (term->key == SYN_ANY_KEY || set == SYN_ADDED_SET) {
         return true;
     }
-    const syn_property *property = &pool->type->properties[set];
-    return field->type->is_interface ? syn_text_equal(property->name, term->property->name)
-                                     : property == term->property;
+    const syn_property *property =
+        term->name ? syn_schema_property_named(pool->type, syn_blob_text(term->name))
+                   : syn_schema_property(pool->type, term->key);
+    return property && syn_pool_known_column(pool, property->key)->changes.index == set;
 }
 
 static void mark_term(const syn_world *world, syn_query_state *query, uint32_t lead,
                       const syn_changed_term *term, const syn_watch *watch) {
-    for (uint32_t set = 0; set <= watch->pool->known_count; set++) {
+    for (uint32_t set = 0; set < watch->set_count; set++) {
         const syn_bitset *rows = &watch->sets[set];
-        if (!rows->used_count ||
-            !term_watches(&query->fields[term->field], term, watch->pool, set)) {
+        if (!rows->used_count || !term_watches(term, watch->pool, set)) {
             continue;
         }
         for (uint32_t index = 0; index < rows->used_count; index++) {
@@ -300,6 +300,7 @@ syn_status syn_query_build(syn_world *world, syn_query_state *query) {
                         "a system's query has rows only while the system runs");
     }
     bool frozen = query->system && query->built && query->built_run == systems->run;
+    SYN_TRY(frozen ? SYN_OK : syn_query_follow_schema(world, query));
     query->built_run = systems->run;
     if (frozen || (query->changed.count == 0 && syn_query_is_current(world, query))) {
         return SYN_OK;

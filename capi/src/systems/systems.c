@@ -36,6 +36,16 @@ static void destroy(void *self) {
     syn_free(systems);
 }
 
+/* A type that is new may bring a query rows that its system has not seen. */
+static bool has_news(const syn_world *world, const syn_system_state *system) {
+    for (uint32_t index = 0; index < system->queries.count; index++) {
+        if (system->queries.items[index]->schema_version != world->schemas.version) {
+            return true;
+        }
+    }
+    return syn_watcher_has_news(&system->watcher);
+}
+
 static bool needs_tick(void *self) {
     const syn_systems *systems = self;
     syn_changes_collect(systems->world, NULL);
@@ -43,7 +53,7 @@ static bool needs_tick(void *self) {
         const syn_system_state *system = systems->systems.items[index].item;
         if (system && system->enabled &&
             (!system->has_run ||
-             (system->stage != SYN_STAGE_INIT && syn_watcher_has_news(&system->watcher)))) {
+             (system->stage != SYN_STAGE_INIT && has_news(systems->world, system)))) {
             return true;
         }
     }

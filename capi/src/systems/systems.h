@@ -29,6 +29,7 @@ typedef SYN_ARRAY(syn_pool *) syn_pool_list;
 
 typedef struct syn_field {
     const syn_type *type;
+    syn_engine *engine;  /**< The last of the world's engines that had `type`. Retained. */
     syn_pool_list pools; /**< The type's, or those of the interface's implementers. */
     bool optional;
     bool written;
@@ -36,7 +37,8 @@ typedef struct syn_field {
 
 typedef struct syn_changed_term {
     uint32_t field;
-    const syn_property *property; /**< Of the field's type, or NULL for any. */
+    uint32_t key;   /**< Or SYN_ANY_KEY. */
+    syn_blob *name; /**< Of an interface's property, which implementers have under any key. */
 } syn_changed_term;
 
 /** A value in a chunk's array that was not yet stored when an edit wrote over it. */
@@ -65,7 +67,9 @@ typedef struct syn_query_state {
     syn_query_order order;
     syn_field fields[SYN_MAX_FIELDS];
     uint32_t field_count;
-    syn_pool_list without;
+    SYN_ARRAY(syn_type_id) excluded;
+    syn_pool_list without;   /**< The pools of `excluded`. */
+    uint32_t schema_version; /**< The world's, when the types and pools above were found. */
     SYN_ARRAY(syn_changed_term) changed;
 
     /* The rows, kept from tick to tick while nothing that they depend on has changed. */
@@ -153,6 +157,9 @@ void syn_system_free(syn_systems *systems, syn_system_state *system);
 
 /** Ends a query's handle and frees it. Its system's list is the caller's to mend. */
 void syn_query_free(syn_systems *systems, syn_query_state *query);
+
+/** Finds the query's types and pools again if the world's types have changed. No chunk is open. */
+syn_status syn_query_follow_schema(syn_world *world, syn_query_state *query);
 
 /** Brings the rows up to date, unless the running system has them already. */
 syn_status syn_query_build(syn_world *world, syn_query_state *query);

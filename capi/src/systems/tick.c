@@ -165,6 +165,7 @@ syn_status syn_world_tick_begin(syn_world *world, double dt) {
         return syn_fail(world, SYN_ERR_STATE, "cannot tick inside a tick");
     }
     SYN_TRY(syn_require_settled(world, "tick"));
+    syn_schemas_release_retired(&world->schemas);
     if (systems->schedule_stale) {
         SYN_TRY(plan(systems));
     }
@@ -201,6 +202,9 @@ syn_status syn_world_tick_next(syn_world *world, syn_system *out_system) {
         syn_system_state *system = syn_registry_find(&systems->systems, SYN_KIND_SYSTEM, handle);
         if (!system || !system->enabled || (system->stage == SYN_STAGE_INIT && system->has_run)) {
             continue;
+        }
+        for (uint32_t index = 0; index < system->queries.count; index++) {
+            SYN_TRY(syn_query_follow_schema(world, system->queries.items[index]));
         }
         start_system(systems, system);
         if (!system->callback) {

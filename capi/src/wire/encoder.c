@@ -149,6 +149,10 @@ SYN_NOINLINE static bool find_shape(syn_encoder *encoder, const syn_pool *pool,
 }
 
 static bool shape_index(syn_encoder *encoder, const syn_pool *pool, uint32_t *out_index) {
+    if (encoder->schema_version != encoder->world->schemas.version) {
+        encoder->schema_version = encoder->world->schemas.version;
+        syn_encoder_forget_shapes(encoder);
+    }
     syn_recent_definition *recent = recent_for(encoder->recent_shapes, pool->index + 1);
     if (recent->key != pool->index + 1) {
         if (!find_shape(encoder, pool, out_index)) {
@@ -468,8 +472,8 @@ static void write_component_entry(syn_encoder *encoder, syn_buffer *out, const s
         syn_encode_copied(encoder, out, is_request && copied);
         write_mode(encoder, out, SYN_OP_INITIAL, &encoder->initial,
                    is_request && (entry->flags & SYN_ENTRY_INITIAL));
-        write_value(encoder, out, entry->entity, component,
-                    component.pool->columns.items[entry->column], entry->after.cell);
+        write_value(encoder, out, entry->entity, component, syn_entry_column(encoder->world, entry),
+                    entry->after.cell);
     } else if (entry->kind == SYN_ENTRY_ADD) {
         write_add(encoder, out, entry->entity, component,
                   is_request && !copied ? UINT32_MAX : entry->after.label.number,

@@ -54,6 +54,7 @@ typedef struct syn_encoder {
     syn_table shapes;
     syn_recent_definition recent_shapes[SYN_RECENT_DEFINITIONS];
     uint32_t shape_count;
+    uint32_t schema_version; /**< The world's, for which `shapes` holds. */
     SYN_ARRAY(uint32_t) busy_columns;
     uint32_t waiting_count;
     /* What a reader remembers from one operation to the next. */

@@ -5,21 +5,32 @@
 
 bool syn_watch_reserve(syn_watch *watch, uint32_t row_capacity) {
     bool reserved = true;
-    for (uint32_t index = 0; reserved && index <= watch->pool->known_count; index++) {
+    for (uint32_t index = 0; reserved && index < watch->set_count; index++) {
         reserved = syn_bitset_reserve(&watch->sets[index], row_capacity);
     }
     return reserved;
 }
 
+bool syn_watch_widen(syn_watch *watch, uint32_t set_count) {
+    if (set_count > watch->set_count) {
+        if (!syn_resize_zeroed(&watch->sets, watch->set_count, set_count, sizeof *watch->sets)) {
+            return false;
+        }
+        watch->set_count = set_count;
+    }
+    return syn_watch_reserve(watch, watch->pool->capacity);
+}
+
 static void free_watch(syn_watch *watch) {
-    for (uint32_t index = 0; index <= watch->pool->known_count; index++) {
+    for (uint32_t index = 0; index < watch->set_count; index++) {
         syn_bitset_free(&watch->sets[index]);
     }
+    syn_free(watch->sets);
     syn_free(watch);
 }
 
 syn_watch *syn_watcher_find(const syn_watcher *watcher, const syn_pool *pool) {
-    /* The host watches every pool, in order. */
+    /* The host watches every known pool, and those of the world's own engine in order. */
     if (pool->index < watcher->watches.count && watcher->watches.items[pool->index]->pool == pool) {
         return watcher->watches.items[pool->index];
     }
@@ -35,14 +46,14 @@ syn_status syn_watcher_add(syn_world *world, syn_watcher *watcher, syn_pool *poo
     if (syn_watcher_find(watcher, pool)) {
         return SYN_OK;
     }
-    syn_watch *watch = syn_calloc(1, sizeof *watch + (pool->known_count + 1) * sizeof(syn_bitset));
+    syn_watch *watch = syn_calloc(1, sizeof *watch);
     if (!watch) {
         return syn_fail_memory(world);
     }
     watch->watcher = watcher;
     watch->pool = pool;
     watch->seen_removals = pool->removals;
-    if (!syn_watch_reserve(watch, pool->capacity) || !SYN_RESERVE(watcher->watches, 1) ||
+    if (!syn_watch_widen(watch, pool->set_count) || !SYN_RESERVE(watcher->watches, 1) ||
         !SYN_PUSH(pool->watches, watch)) {
         free_watch(watch);
         return syn_fail_memory(world);
@@ -50,7 +61,7 @@ syn_status syn_watcher_add(syn_world *world, syn_watcher *watcher, syn_pool *poo
     watcher->watches.items[watcher->watches.count++] = watch;
     for (uint32_t row = 0; row < pool->row_count; row++) {
         if (syn_ref_visible((syn_ref){pool, row})) {
-            syn_bitset_mark(&watch->sets[pool->known_count], row);
+            syn_bitset_mark(&watch->sets[SYN_ADDED_SET], row);
         }
     }
     return SYN_OK;
@@ -144,11 +155,11 @@ void syn_watcher_add_transients(syn_world *world, syn_watcher *watcher) {
 }
 
 bool syn_watch_has(const syn_watch *watch, uint32_t row, const syn_column *column) {
-    bool changed = syn_bitset_has(&watch->sets[watch->pool->known_count], row);
+    bool changed = syn_bitset_has(&watch->sets[SYN_ADDED_SET], row);
     if (column) {
-        return changed || syn_bitset_has(&watch->sets[column->index], row);
+        return changed || syn_bitset_has(&watch->sets[column->changes.index], row);
     }
-    for (uint32_t index = 0; !changed && index < watch->pool->known_count; index++) {
+    for (uint32_t index = 0; !changed && index < watch->set_count; index++) {
         changed = syn_bitset_has(&watch->sets[index], row);
     }
     return changed;
@@ -173,7 +184,7 @@ bool syn_watcher_has_news(const syn_watcher *watcher) {
     for (uint32_t index = 0; !news && index < watcher->watches.count; index++) {
         const syn_watch *watch = watcher->watches.items[index];
         news = watch->seen_removals != watch->pool->removals;
-        for (uint32_t set = 0; !news && set <= watch->pool->known_count; set++) {
+        for (uint32_t set = 0; !news && set < watch->set_count; set++) {
             news = watch->sets[set].used_count > 0 && watcher->failed_reads < MAX_FAILED_READS;
         }
     }
@@ -185,7 +196,7 @@ void syn_watcher_clear(syn_watcher *watcher) {
     for (uint32_t index = 0; index < watcher->watches.count; index++) {
         syn_watch *watch = watcher->watches.items[index];
         watch->seen_removals = watch->pool->removals;
-        for (uint32_t set = 0; watch->pool->row_count && set <= watch->pool->known_count; set++) {
+        for (uint32_t set = 0; watch->pool->row_count && set < watch->set_count; set++) {
             syn_bitset_clear(&watch->sets[set]);
         }
     }

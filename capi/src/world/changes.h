@@ -10,7 +10,8 @@ typedef struct syn_watch {
     syn_pool *pool;
     uint64_t seen_removals;
     syn_bitset
-        sets[]; /**< One for each known column, then one of added rows. May hold dead rows. */
+        *sets; /**< By the `index` of the pool's and the columns' changes. May hold dead rows. */
+    uint32_t set_count;
 } syn_watch;
 
 /** A zeroed watcher watches nothing. It must not move while it watches. */
@@ -35,6 +36,9 @@ typedef struct syn_tracking {
 
 /** Makes room for a pool that is growing. */
 bool syn_watch_reserve(syn_watch *watch, uint32_t row_capacity);
+
+/** Makes room for a pool that is about to have this many sets of changes. */
+bool syn_watch_widen(syn_watch *watch, uint32_t set_count);
 
 /** Starts to watch a pool, whose components all count as added. Watching twice is harmless. */
 syn_status syn_watcher_add(syn_world *world, syn_watcher *watcher, syn_pool *pool);

@@ -23,6 +23,7 @@ static const char *const kind_names[] = {
     [SYN_EVENT_REFUSED] = "refused",
     [SYN_EVENT_CONNECTION] = "connection",
     [SYN_EVENT_SCRIPT_ERROR] = "script_error",
+    [SYN_EVENT_SCHEMA_CHANGED] = "schema_changed",
 };
 
 _Static_assert(SYN_COUNT_OF(kind_names) <= 64, "each kind has a bit in the mask");

@@ -99,9 +99,16 @@ syn_status syn_edit_end(syn_world *world, syn_status status) {
     if (status != SYN_OK) {
         undo_to(world, journal->marks[journal->depth - 1]);
     }
-    if (--journal->depth == 0) {
+    journal->depth--;
+    if (world->schemas.is_unsettled) {
+        syn_schemas_end_edit(world, status != SYN_OK);
+    }
+    if (journal->depth == 0) {
         journal->moves_marked = false;
         syn_publish_entries(world);
+        if (world->schemas.is_unsettled) {
+            syn_schemas_settle(world);
+        }
         empty(world);
         syn_world_refresh(world);
     }

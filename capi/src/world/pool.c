@@ -5,9 +5,6 @@
 #include "schema/validate.h"
 #include "world/changes.h"
 
-/* Keys below this are found by indexing, and the rare others by searching. */
-enum { DIRECT_KEYS = 256 };
-
 _Static_assert(offsetof(syn_row, next_pool) == SYN_SPARE_LINK_OFFSET, "a free row needs no more");
 
 void syn_cells_fill(uint8_t *cells, syn_cell value, uint32_t count, uint32_t cell_size) {
@@ -64,7 +61,7 @@ syn_column *syn_pool_find_column(const syn_pool *pool, uint32_t key, syn_value_t
     return NULL;
 }
 
-static void destroy_column(syn_column *column, uint32_t row_count) {
+void syn_column_destroy(syn_column *column, uint32_t row_count) {
     if (column->is_blob) {
         for (uint32_t row = 0; column->stride && row < row_count; row++) {
             syn_blob_release(syn_column_cell(column, row).blob);
@@ -78,8 +75,8 @@ static void destroy_column(syn_column *column, uint32_t row_count) {
     syn_free(column);
 }
 
-static syn_column *append_column(syn_pool *pool, uint32_t key, syn_value_type type) {
-    syn_column *column = SYN_RESERVE(pool->columns, 1) ? syn_malloc(sizeof *column) : NULL;
+syn_column *syn_column_create(syn_pool *pool, uint32_t key, syn_value_type type) {
+    syn_column *column = syn_malloc(sizeof *column);
     if (column) {
         bool is_blob = syn_is_blob_type(type);
         *column = (syn_column){.data = (uint8_t *)&column->default_cell,
@@ -89,75 +86,36 @@ static syn_column *append_column(syn_pool *pool, uint32_t key, syn_value_type ty
                                .highest = FLT_MAX,
                                .float_count = (uint8_t)syn_float_count(type),
                                .is_blob = is_blob,
-                               .changes = {.pool = pool, .index = pool->columns.count},
+                               .changes = {.pool = pool},
                                .key = key,
-                               .index = pool->columns.count};
-        pool->columns.items[pool->columns.count++] = column;
+                               .index = SYN_NO_COLUMN};
     }
     return column;
 }
 
-static bool add_known_column(syn_pool *pool, const syn_property *property) {
-    syn_column *column = append_column(pool, property->key, property->type);
-    if (!column) {
-        return false;
-    }
-    column->property = property;
-    if (property->key < pool->key_count) {
-        pool->by_key[property->key] = column;
-    }
-    if (property->option_count > 0) {
-        column->lowest = FLT_MAX;
-        column->highest = -FLT_MAX;
-    } else if (syn_float_count(property->minimum.type) > 0) {
-        column->lowest = property->minimum.as.number;
-        column->highest = property->maximum.as.number;
-    }
-    syn_error error;
-    return syn_cell_create(column, &property->default_value, &column->default_cell, &error) ==
-           SYN_OK;
-}
-
-static bool add_known_columns(syn_pool *pool, const syn_type *type) {
-    if (type->property_count > 0) {
-        uint32_t last_key = type->properties[type->property_count - 1].key;
-        pool->key_count = last_key < DIRECT_KEYS ? last_key + 1 : DIRECT_KEYS;
-    }
-    bool added = syn_resize_zeroed(&pool->by_key, 0, pool->key_count, sizeof(syn_column *));
-    for (uint32_t index = 0; added && index < type->property_count; index++) {
-        added = add_known_column(pool, &type->properties[index]);
-    }
-    pool->known_count = pool->columns.count;
-    return added;
-}
-
-syn_pool *syn_pool_create(uint32_t index, syn_type_id type_id, const syn_type *type) {
+syn_pool *syn_pool_create(uint32_t index, syn_type_id type_id) {
     syn_pool *pool = syn_malloc(sizeof *pool);
-    if (!pool) {
-        return NULL;
+    if (pool) {
+        *pool = (syn_pool){.index = index,
+                           .type_id = type_id,
+                           .replicate = true,
+                           .is_unique = type_id == SYN_TRANSFORM || type_id == SYN_SCRIPT,
+                           .additions = {.pool = pool, .index = SYN_ADDED_SET},
+                           .set_count = 1};
     }
-    *pool = (syn_pool){.index = index,
-                       .type_id = type_id,
-                       .type = type,
-                       .replicate = !type || type->replicate,
-                       .is_unique = type_id == SYN_TRANSFORM || type_id == SYN_SCRIPT};
-    if (type && !add_known_columns(pool, type)) {
-        syn_pool_destroy(pool);
-        return NULL;
-    }
-    pool->additions = (syn_changes){.pool = pool, .index = pool->known_count};
     return pool;
 }
 
 void syn_pool_destroy(syn_pool *pool) {
     for (uint32_t index = 0; index < pool->columns.count; index++) {
-        destroy_column(pool->columns.items[index], pool->row_count);
+        syn_column_destroy(pool->columns.items[index], pool->row_count);
     }
     for (uint32_t row = 0; pool->names && row < pool->row_count; row++) {
         syn_blob_release(pool->names[row]);
     }
     syn_bitset_free(&pool->additions.rows);
     syn_free(pool->columns.items);
+    syn_free(pool->by_index.items);
     syn_free(pool->stored.items);
     syn_free(pool->spares.released.items);
     syn_free(pool->watches.items);
@@ -191,15 +149,19 @@ bool syn_column_allocate(syn_column *column) {
 }
 
 syn_column *syn_pool_add_extra_column(syn_pool *pool, uint32_t key, syn_value_type type) {
-    syn_column *column = append_column(pool, key, type);
-    if (column) {
-        column->present = syn_calloc(pool->capacity, 1);
-        if (!column->present || !syn_column_allocate(column)) {
-            pool->columns.count--;
-            destroy_column(column, 0);
-            return NULL;
-        }
+    syn_column *column =
+        syn_pool_reserve_columns(pool, 1) ? syn_column_create(pool, key, type) : NULL;
+    if (!column) {
+        return NULL;
     }
+    column->present = syn_calloc(pool->capacity, 1);
+    if (!column->present || !syn_column_allocate(column)) {
+        syn_column_destroy(column, 0);
+        return NULL;
+    }
+    column->index = pool->by_index.count;
+    pool->by_index.items[pool->by_index.count++] = column;
+    pool->columns.items[pool->columns.count++] = column;
     return column;
 }
 
@@ -218,8 +180,9 @@ static bool grow_cells(syn_column *column, uint32_t capacity) {
 
 static bool grow_column(syn_column *column, uint32_t capacity) {
     return (!column->stride || grow_cells(column, capacity)) &&
-           (column->property ? syn_bitset_reserve(&column->changes.rows, capacity)
-                             : syn_resize(&column->present, capacity, 1));
+           (!syn_column_is_tracked(column) ||
+            syn_bitset_reserve(&column->changes.rows, capacity)) &&
+           (!column->present || syn_resize(&column->present, capacity, 1));
 }
 
 /* A failure leaves some arrays longer than the capacity says, which is harmless. */

@@ -66,11 +66,17 @@ typedef union syn_cell {
     syn_blob *blob;
 } syn_cell;
 
+/** The set of added rows. A column gets the next set when it first becomes known, and keeps it. */
+#define SYN_ADDED_SET 0U
+
+/** The index of a column that its pool does not hold yet. */
+#define SYN_NO_COLUMN UINT32_MAX
+
 /** The rows changed since watchers were last told. */
 typedef struct syn_changes {
     syn_bitset rows;
     struct syn_pool *pool;
-    uint32_t index;           /**< A column's, or the pool's `known_count` for additions. */
+    uint32_t index;           /**< Of its set in each watch of the pool. */
     struct syn_changes *next; /**< In the world's list of those that are not empty. */
 } syn_changes;
 
@@ -93,10 +99,10 @@ typedef struct syn_column {
     uint64_t permit;       /**< See permit.h. */
     uint64_t last_written; /**< The journal's: its `serial`, above a row. */
     uint8_t *block;        /**< The allocation that holds `data`, or NULL. */
-    uint8_t *present;      /**< Of an extra column: whether each row has a value. */
+    uint8_t *present;      /**< Whether each row has a value. It counts only in an extra column. */
     syn_cell default_cell;
     uint32_t key;
-    uint32_t index;
+    uint32_t index; /**< In its pool's `by_index`. */
     /** A known column that is out of use, since the data has another type for its key. Scenes and
      * operations leave it out. */
     bool shadowed;
@@ -120,8 +126,9 @@ typedef struct syn_pool {
     uint64_t *generations; /**< Like `wide_ids` and `names`, NULL until first needed. */
     uint64_t *wide_ids;
     syn_blob **names;
-    SYN_ARRAY(syn_column *) columns; /**< The known ones by key, then the extra ones. */
-    SYN_ARRAY(syn_column *) stored;  /**< Those with a `stride`. */
+    SYN_ARRAY(syn_column *) columns;  /**< The known ones by key, then the extra ones. */
+    SYN_ARRAY(syn_column *) by_index; /**< The same, in an order that no new schema changes. */
+    SYN_ARRAY(syn_column *) stored;   /**< Those with a `stride`. */
     uint32_t known_count;
     uint32_t capacity;
     syn_spares spares;
@@ -132,10 +139,12 @@ typedef struct syn_pool {
     bool is_unique; /**< An add is always an ensure. */
     bool has_blobs; /**< Whether any of `stored` has them. */
     syn_type_id type_id;
-    const syn_type *type; /**< NULL if the engine does not know it. */
+    const syn_type *type; /**< NULL if the world does not know it. */
     uint64_t version;     /**< Grows whenever a row shows or hides. */
     uint64_t removals;    /**< Grows when an edit ends with a component gone. */
     syn_changes additions;
+    uint32_t set_count; /**< The sets of changes that it has given out. */
+    bool is_reported;   /**< Whether the events so far treat its type as known. */
     SYN_ARRAY(struct syn_watch *) watches;
 } syn_pool;
 
@@ -169,6 +178,10 @@ static inline syn_blob *syn_ref_name(syn_ref component) {
 
 static inline bool syn_column_has(const syn_column *column, uint32_t row) {
     return column->property || column->present[row];
+}
+
+static inline bool syn_column_is_tracked(const syn_column *column) {
+    return column->changes.index != SYN_ADDED_SET;
 }
 
 static inline uint8_t *syn_column_at(const syn_column *column, uint32_t row) {
@@ -290,10 +303,16 @@ static inline syn_status syn_cell_create(const syn_column *column, const syn_val
     return SYN_OK;
 }
 
-/** Whether the pool's type is, or implements, `wanted`. */
+/** Whether the pool's type is, or implements, `wanted`, which may be of an earlier engine. */
 static inline bool syn_pool_matches(const syn_pool *pool, const syn_type *wanted) {
-    return pool->type == wanted ||
-           (wanted->is_interface && pool->type && syn_schema_matches(pool->type, wanted));
+    const syn_type *type = pool->type;
+    for (uint32_t index = 0; wanted->is_interface && type && index < type->interface_count;
+         index++) {
+        if (type->interfaces[index]->type_id == wanted->type_id) {
+            return true;
+        }
+    }
+    return pool->type_id == wanted->type_id && type;
 }
 
 /** The known column of `key`, or NULL. */
@@ -304,10 +323,18 @@ syn_column *syn_pool_find_column(const syn_pool *pool, uint32_t key, syn_value_t
 
 /* For the world's own use. Those that can fail give false or NULL when out of memory. */
 
-syn_pool *syn_pool_create(uint32_t index, syn_type_id type_id, const syn_type *type);
+/** The pool of an unknown type, until it is bound. */
+syn_pool *syn_pool_create(uint32_t index, syn_type_id type_id);
 void syn_pool_destroy(syn_pool *pool);
 syn_column *syn_pool_add_extra_column(syn_pool *pool, uint32_t key, syn_value_type type);
 
+static inline bool syn_pool_reserve_columns(syn_pool *pool, uint32_t extra) {
+    return SYN_RESERVE(pool->columns, extra) && SYN_RESERVE(pool->by_index, extra);
+}
+
+/** A column that the pool does not hold yet. */
+syn_column *syn_column_create(syn_pool *pool, uint32_t key, syn_value_type type);
+void syn_column_destroy(syn_column *column, uint32_t row_count);
 bool syn_column_allocate(syn_column *column);
 
 /** Makes sure that the column's rows can be written. */

@@ -2,12 +2,12 @@
 
 #include "world/world.h"
 
-bool syn_pools_add(syn_pools *pools, syn_type_id type_id, const syn_type *type) {
+static bool add_pool(syn_pools *pools, syn_type_id type_id) {
     uint32_t index = pools->count;
     if (!SYN_RESERVE(*pools, 1) || !syn_table_reserve(&pools->by_type, 1)) {
         return false;
     }
-    syn_pool *pool = syn_pool_create(index, type_id, type);
+    syn_pool *pool = syn_pool_create(index, type_id);
     if (!pool) {
         return false;
     }
@@ -37,7 +37,7 @@ syn_status syn_ensure_pool(syn_world *world, syn_type_id type_id, syn_pool **out
                         "no room for type %" PRIu64 ": a world holds %d types", type_id,
                         SYN_MAX_TYPES);
     }
-    if (!syn_pools_add(&world->pools, type_id, NULL)) {
+    if (!add_pool(&world->pools, type_id)) {
         return syn_fail_memory(world);
     }
     *out_pool = world->pools.items[world->pools.count - 1];

@@ -6,7 +6,7 @@
 #include "world/pool.h"
 
 typedef struct syn_pools {
-    syn_pool **items; /**< The engine's types in its order, then unknown ones. */
+    syn_pool **items; /**< In the order in which they were made. */
     uint32_t count;
     uint32_t capacity;
     syn_table by_type;
@@ -38,8 +38,6 @@ static inline syn_pool *syn_pools_find(const syn_pools *pools, syn_type_id type_
 
 /* For the world's own use. */
 
-/** False when out of memory. */
-bool syn_pools_add(syn_pools *pools, syn_type_id type_id, const syn_type *type);
 void syn_pools_free(syn_pools *pools);
 
 #endif

@@ -119,7 +119,7 @@ static void report_entity(syn_world *world, const syn_entry *entry, syn_event_ki
 static void report_component(syn_world *world, const syn_entry *entry, syn_event_kind kind,
                              uint32_t number) {
     syn_ref component = syn_entry_component(world, entry);
-    syn_event *event = report(world, entry, kind, component, component.pool->type != NULL);
+    syn_event *event = report(world, entry, kind, component, component.pool->is_reported);
     if (event) {
         event->number = number;
     }
@@ -154,8 +154,8 @@ static void publish_value(syn_world *world, const syn_entry *first, const syn_en
     if (column->property) {
         syn_mark_changed(world, &column->changes, component.row);
     }
-    syn_event *event =
-        report(world, last, SYN_EVENT_PROPERTY_CHANGED, component, column->property != NULL);
+    syn_event *event = report(world, last, SYN_EVENT_PROPERTY_CHANGED, component,
+                              column->property && component.pool->is_reported);
     if (event) {
         event->key = column->key;
     }

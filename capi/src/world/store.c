@@ -73,6 +73,14 @@ static void perform_presence(syn_world *world, const syn_entry *entry) {
     }
 }
 
+/* A column may have become known since the entry was made. No value then means its default. */
+static void perform_value(syn_world *world, const syn_entry *entry) {
+    syn_column *column = syn_entry_column(world, entry);
+    bool present = !(entry->flags & SYN_ENTRY_IS_ABSENT);
+    syn_store_value(world, syn_entry_component(world, entry), column,
+                    present ? entry->after.cell : column->default_cell, present);
+}
+
 /* Whether an entry starts from the state that the world is in. */
 static inline bool follows(const syn_world *world, const syn_entry *entry) {
     const syn_entities *entities = &world->entities;
@@ -89,7 +97,8 @@ static inline bool follows(const syn_world *world, const syn_entry *entry) {
         return syn_ref_visible(syn_entry_component(world, entry)) ==
                (entry->kind == SYN_ENTRY_REMOVE);
     case SYN_ENTRY_VALUE:
-        return syn_cell_equal(syn_entry_column(world, entry), entry->before.cell,
+        return (entry->flags & SYN_ENTRY_WAS_ABSENT) ||
+               syn_cell_equal(syn_entry_column(world, entry), entry->before.cell,
                               syn_column_cell(syn_entry_column(world, entry), entry->row));
     default:
         return true;
@@ -119,8 +128,7 @@ void syn_perform(syn_world *world, const syn_entry *entry) {
         perform_presence(world, entry);
         break;
     case SYN_ENTRY_VALUE:
-        syn_store_value(world, syn_entry_component(world, entry), syn_entry_column(world, entry),
-                        entry->after.cell, !(entry->flags & SYN_ENTRY_IS_ABSENT));
+        perform_value(world, entry);
         break;
     default:
         break;

@@ -3,19 +3,11 @@
 
 enum { DEFAULT_MAX_EVENTS = 1 << 22 };
 
-static bool fill(syn_world *world, uint64_t hash_seed) {
+static bool fill(syn_world *world, syn_engine *engine, uint64_t hash_seed) {
     world->pools.by_type.seed = hash_seed;
-    bool filled = syn_entities_init(&world->entities, hash_seed) &&
-                  syn_ids_renew(&world->ids, &world->entities);
-    for (uint32_t index = 0; filled && index < world->engine->component_type_count; index++) {
-        const syn_type *type = &world->engine->types[index];
-        filled = syn_pools_add(&world->pools, type->type_id, type) &&
-                 syn_watcher_add(world, &world->tracking.host, world->pools.items[index]) == SYN_OK;
-        if (filled) {
-            world->pools.items[index]->is_pose = syn_schema_matches(type, world->engine->pose);
-        }
-    }
-    return filled;
+    return syn_entities_init(&world->entities, hash_seed) &&
+           syn_ids_renew(&world->ids, &world->entities) &&
+           syn_schemas_init(world, engine) == SYN_OK;
 }
 
 syn_status syn_world_create_bare(syn_engine *engine, const uint64_t seed[2],
@@ -30,12 +22,10 @@ syn_status syn_world_create_bare(syn_engine *engine, const uint64_t seed[2],
     if (!world) {
         return SYN_ERR_MEMORY;
     }
-    syn_engine_retain(engine);
-    world->engine = engine;
     world->ids = ids;
     world->events.limit = DEFAULT_MAX_EVENTS;
     world->logger.kept_level = SYN_LOG_OFF;
-    if (!fill(world, hash_seed)) {
+    if (!fill(world, engine, hash_seed)) {
         syn_world_destroy(world);
         return SYN_ERR_MEMORY;
     }
@@ -68,7 +58,7 @@ syn_status syn_world_destroy(syn_world *world) {
     syn_events_free(&world->events);
     syn_logger_free(&world->logger);
     syn_buffer_free(&world->lent_text);
-    syn_engine_destroy(world->engine);
+    syn_schemas_free(world);
     syn_free(world);
     return SYN_OK;
 }

@@ -9,6 +9,7 @@
 #include "world/ids.h"
 #include "world/log.h"
 #include "world/pools.h"
+#include "world/schemas.h"
 
 /** Each part is changed by the files that its header names. */
 struct syn_world {
@@ -18,7 +19,7 @@ struct syn_world {
     syn_tracking tracking;
     syn_entities entities;
     syn_id_source ids;
-    syn_engine *engine;
+    syn_engine *engine; /**< All its types of the moment: see schemas.h. */
     syn_peer peer; /**< The creator of what this world makes, and the peer of its own events. */
     syn_journal journal;
     syn_extensions extensions;
@@ -26,6 +27,7 @@ struct syn_world {
     syn_logger logger;
     syn_error error;
     uint32_t callbacks; /**< How many callbacks into the host or a script are running. */
+    syn_schemas schemas;
 
     /* What public calls lend to the host. */
     syn_buffer lent_text;
@@ -59,7 +61,7 @@ static inline syn_ref syn_entry_component(const syn_world *world, const syn_entr
 }
 
 static inline syn_column *syn_entry_column(const syn_world *world, const syn_entry *entry) {
-    return world->pools.items[entry->pool]->columns.items[entry->column];
+    return world->pools.items[entry->pool]->by_index.items[entry->column];
 }
 
 /** Whether other worlds may see an entity. Slot 0, the world itself, counts. */

@@ -58,6 +58,9 @@ namespace Syntity
 
         /// <summary>A script threw or was stopped, here or on the peer that runs it: a status and a text.</summary>
         ScriptError = syn_event_kind.SYN_EVENT_SCRIPT_ERROR,
+
+        /// <summary>The world's types have changed.</summary>
+        SchemaChanged = syn_event_kind.SYN_EVENT_SCHEMA_CHANGED,
     }
 
     /// <summary>Who brought an event about.</summary>
@@ -87,5 +90,8 @@ namespace Syntity
 
         /// <summary>A component is restated as authority moves: nothing is new.</summary>
         Authority = syn_cause.SYN_CAUSE_AUTHORITY,
+
+        /// <summary>The types changed, so that a component's type became known or unknown.</summary>
+        Schema = syn_cause.SYN_CAUSE_SCHEMA,
     }
 }
