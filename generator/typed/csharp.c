@@ -59,20 +59,32 @@ typedef struct value_kind {
 
 static value_kind kind_of(const syn_property *property) {
     const gen_spelling *spelling = gen_spelling_of(property->type);
-    return property->format == SYN_FORMAT_QUATERNION
-               ? (value_kind){"Quaternion", "Quaternion"}
-               : (value_kind){spelling->csharp, spelling->csharp_accessor};
+    if (property->format != SYN_FORMAT_QUATERNION) {
+        return (value_kind){spelling->csharp, spelling->csharp_accessor};
+    }
+    return syn_is_list_type(property->type)
+               ? (value_kind){"IReadOnlyList<Quaternion>", "List<Quaternion>"}
+               : (value_kind){"Quaternion", "Quaternion"};
+}
+
+/* Of an option. Without a suffix, a large double would be an integer that is too large. */
+static const char *literal(gen_writer *writer, const syn_value *value) {
+    const char *suffix = gen_spelling_of(value->type)->real_suffix;
+    if (!suffix) {
+        return gen_literal(writer, value);
+    }
+    return gen_format(writer, "%s%s", syn_descriptor_of(value->type)->spell_lane(value, 0).text,
+                      suffix[0] ? suffix : "d");
 }
 
 static void comment(gen_writer *writer, const char *text) {
     gen_comment(writer, GEN_COMMENT_XML, text);
 }
 
-/* A C# enum holds only integers, so other options are constants. */
+/* A C# enum holds only integers, so other options are constants, as a list's are. */
 static void write_options(gen_writer *writer, const syn_type *type, const syn_property *property,
                           const char *name) {
-    const gen_spelling *spelling = gen_spelling_of(property->type);
-    bool is_enum = spelling->is_integer;
+    bool is_enum = gen_spelling_of(property->type)->is_integer;
     gen_scope own_name = {.writer = writer};
     gen_scope members = {.writer = writer};
     if (!is_enum) {
@@ -95,13 +107,10 @@ static void write_options(gen_writer *writer, const syn_type *type, const syn_pr
                             option, gen_format(writer, "The option \"%s\".", option->name.data)));
         if (is_enum) {
             gen_line(writer, "%s = %" PRId64 ",", member, option->value.as.integer);
-        } else if (spelling->real_suffix) {
-            gen_line(writer, "public const %s %s = %s%s;", spelling->csharp, member,
-                     syn_descriptor_of(property->type)->spell_lane(&option->value, 0).text,
-                     spelling->real_suffix);
         } else {
-            gen_line(writer, "public const string %s = %s;", member,
-                     gen_quote(writer, option->value.as.text));
+            gen_line(writer, "public const %s %s = %s;",
+                     gen_spelling_of(option->value.type)->csharp, member,
+                     literal(writer, &option->value));
         }
     }
     gen_close(writer, "}");

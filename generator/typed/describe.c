@@ -62,6 +62,10 @@ const char *gen_describe_property(gen_writer *writer, const syn_type *type,
     } else if (type->is_interface) {
         syn_buffer_format(&text, "The implementer's %s.", property->name.data);
     }
+    bool has_rule = property->format || property->max_bytes || property->minimum.type;
+    if (has_rule && syn_is_list_type(property->type)) {
+        syn_buffer_append_string(&text, "Each item: ");
+    }
     syn_buffer_append_string(&text, formats[property->format]);
     if (property->minimum.type != SYN_VALUE_NONE) {
         syn_buffer_format(&text, "From %s to %s. ", syn_describe_value(&property->minimum).text,
@@ -69,6 +73,9 @@ const char *gen_describe_property(gen_writer *writer, const syn_type *type,
     }
     if (property->max_bytes > 0) {
         syn_buffer_format(&text, "At most %u bytes. ", property->max_bytes);
+    }
+    if (property->max_items > 0) {
+        syn_buffer_format(&text, "At most %u items. ", property->max_items);
     }
     if (!type->is_interface) {
         put_default(&text, property);

@@ -22,7 +22,7 @@ static void comment(gen_writer *writer, const char *text) {
 
 static void write_options(gen_writer *writer, const syn_type *type, const syn_property *property,
                           const char *name) {
-    const gen_spelling *spelling = gen_spelling_of(property->type);
+    const gen_spelling *spelling = gen_spelling_of(syn_item_type(property->type));
     gen_scope members = {.writer = writer};
     gen_open(writer, "\n\nclass %s(%s):", name, spelling->python_enum);
     comment(writer, gen_format(writer, "The options of %s.%s.", gen_type_label(writer, type),
@@ -49,7 +49,8 @@ static void write_field(gen_scope *members, const syn_type *type, const syn_prop
     const char *which = type->is_interface ? gen_quote(writer, property->name)
                                            : gen_format(writer, "%u", property->key);
     if (options) {
-        gen_line(writer, "\n%s = typed.Choice(%s, %s)", name, which, options);
+        gen_line(writer, "\n%s = typed.Choice%s(%s, %s)", name,
+                 syn_is_list_type(property->type) ? "List" : "", which, options);
     } else {
         gen_line(writer, "\n%s = typed.%s(%s)", name, gen_spelling_of(property->type)->python,
                  which);

@@ -33,7 +33,7 @@ static bool has_getter(const syn_type *type) {
 static const char *type_of(gen_writer *writer, const syn_property *property) {
     const gen_spelling *spelling = gen_spelling_of(property->type);
     /* A script has no enum to take a float's exact digits from, and would write 0.1. */
-    if (property->option_count == 0 || syn_float_count(property->type) > 0) {
+    if (property->option_count == 0 || syn_float_count(syn_item_type(property->type)) > 0) {
         return spelling->script;
     }
     syn_buffer choices = {0};
@@ -45,7 +45,8 @@ static const char *type_of(gen_writer *writer, const syn_property *property) {
         }
     }
     const char *text = gen_keep(writer, &choices);
-    return text[0] ? text : "never";
+    text = text[0] ? text : "never";
+    return syn_is_list_type(property->type) ? gen_format(writer, "(%s)[]", text) : text;
 }
 
 static void write_property(gen_writer *writer, const syn_type *type, const syn_property *property) {
@@ -128,7 +129,7 @@ static void write_lookups(gen_writer *writer, const char **names) {
 }
 
 static void write_file(gen_writer *writer) {
-    gen_scope scope = {.writer = writer, .reserved = "Omit Syntity "};
+    gen_scope scope = {.writer = writer, .reserved = "Omit Syntity Uint8Array "};
     const char **names = gen_claim_types(&scope);
     gen_line(writer, "// " GEN_MARK "\n");
     syn_buffer_append(writer->code, gen_script_api, gen_script_api_length);

@@ -1,5 +1,15 @@
 #include "spellings.h"
 
+#define LIST_OF(ITEM, in_csharp, in_python, in_typescript, in_script)                              \
+    [SYN_ROW_OF(ITEM##_LIST)] = {                                                                  \
+        .c_getter = {"syn_value *out_list", "syn_get_list", "out_list"},                           \
+        .c_setter = {"const syn_value *items, uint32_t count", "syn_set_list", "items, count"},    \
+        .csharp = "IReadOnlyList<" in_csharp ">",                                                  \
+        .csharp_accessor = "List<" in_csharp ">",                                                  \
+        .python = in_python "List",                                                                \
+        .typescript = in_typescript "[]",                                                          \
+        .script = in_script "[]"}
+
 static const gen_spelling spellings[] = {
     [SYN_VALUE_BOOL] = {.c_getter = {"bool *out_value", "syn_get_bool", "out_value"},
                         .c_setter = {"bool value", "syn_set_bool", "value"},
@@ -63,11 +73,38 @@ static const gen_spelling spellings[] = {
                        .csharp_accessor = "Map",
                        .python = "Map",
                        .typescript = "Record<string, string>",
-                       .script = "Syntity.StringMap"}};
+                       .script = "Syntity.StringMap"},
+    [SYN_ROW_OF(SYN_VALUE_DOUBLE)] = {.c_getter = {"double *out_value", "syn_get_double",
+                                                   "out_value"},
+                                      .c_setter = {"double value", "syn_set_double", "value"},
+                                      .csharp = "double",
+                                      .csharp_accessor = "Double",
+                                      .python = "Double",
+                                      .typescript = "number",
+                                      .script = "number",
+                                      .python_enum = "float, enum.Enum",
+                                      .real_suffix = ""},
+    [SYN_ROW_OF(SYN_VALUE_BYTES)] = {.c_getter = {"syn_text *out_data", "syn_get_bytes",
+                                                  "out_data"},
+                                     .c_setter = {"const uint8_t *bytes, uint32_t count",
+                                                  "syn_set_bytes", "bytes, count"},
+                                     .csharp = "byte[]",
+                                     .csharp_accessor = "Bytes",
+                                     .python = "Bytes",
+                                     .typescript = "Uint8Array",
+                                     .script = "Uint8Array"},
+    LIST_OF(SYN_VALUE_BOOL, "bool", "Bool", "boolean", "boolean"),
+    LIST_OF(SYN_VALUE_INT, "long", "Int", "syntity.Int", "number"),
+    LIST_OF(SYN_VALUE_FLOAT, "float", "Float", "number", "number"),
+    LIST_OF(SYN_VALUE_STRING, "string", "String", "string", "string"),
+    LIST_OF(SYN_VALUE_VEC2, "Vector2", "Vec2", "syntity.Vec2", "Syntity.Vec2"),
+    LIST_OF(SYN_VALUE_VEC3, "Vector3", "Vec3", "syntity.Vec3", "Syntity.Vec3"),
+    LIST_OF(SYN_VALUE_VEC4, "Vector4", "Vec4", "syntity.Vec4", "Syntity.Vec4"),
+    LIST_OF(SYN_VALUE_DOUBLE, "double", "Double", "number", "number")};
 
-_Static_assert(SYN_COUNT_OF(spellings) == SYN_FIRST_OPAQUE_TYPE, "each value type needs a row");
+_Static_assert(SYN_COUNT_OF(spellings) == SYN_OPAQUE_ROW, "each value type needs a row");
 
 const gen_spelling *gen_spelling_of(syn_value_type type) {
     SYN_ASSERT(type != SYN_VALUE_NONE && !syn_is_opaque_type(type));
-    return &spellings[type];
+    return &spellings[SYN_ROW_OF(type)];
 }

@@ -9,7 +9,7 @@
 /* What the generated code names, and the globals that an import would most likely hide. */
 static const char reserved_types[] =
     "Array Boolean Component Components Date Engine Entity Error Function Infinity JSON Map Math "
-    "NaN Number Object Promise Record Set String Symbol URL World ";
+    "NaN Number Object Promise Record Set String Symbol URL Uint8Array World ";
 
 /* Members of a Component in the binding, which keep their meaning. */
 static const char hidden_properties[] =
@@ -30,11 +30,16 @@ static void comment(gen_writer *writer, const char *text) {
     gen_comment(writer, GEN_COMMENT_JSDOC, text);
 }
 
-static const char *type_of(const syn_property *property) {
-    const gen_spelling *spelling = gen_spelling_of(property->type);
-    bool is_small = spelling->is_integer && property->minimum.type != SYN_VALUE_NONE &&
+/* `options` is the name of their type, or NULL. */
+static const char *type_of(gen_writer *writer, const syn_property *property, const char *options) {
+    bool is_small = gen_spelling_of(syn_item_type(property->type))->is_integer &&
+                    property->minimum.type != SYN_VALUE_NONE &&
                     !gen_needs_bigint(&property->minimum) && !gen_needs_bigint(&property->maximum);
-    return is_small ? "number" : spelling->typescript;
+    if (!options && !is_small) {
+        return gen_spelling_of(property->type)->typescript;
+    }
+    return gen_format(writer, "%s%s", options ? options : "number",
+                      syn_is_list_type(property->type) ? "[]" : "");
 }
 
 static void write_options(gen_writer *writer, const syn_type *type, const syn_property *property,
@@ -64,7 +69,7 @@ static void write_properties(gen_writer *writer, const syn_type *type, const cha
     gen_open(writer, "export interface %s {", name);
     for (uint32_t index = 0; index < type->property_count; index++) {
         const syn_property *property = &type->properties[index];
-        const char *value_type = enums[index] ? enums[index] : type_of(property);
+        const char *value_type = type_of(writer, property, enums[index]);
         if (property->name.length == 0) {
             gen_line(writer, "// Key %u has no name: use getProperty and setProperty.",
                      property->key);

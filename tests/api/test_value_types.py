@@ -21,6 +21,7 @@ TABLES = {
 
 # These have one conversion, accessor or editor for each kind of host value.
 CONVERSIONS = {
+    "capi/src/schema/coerce.c",
     "capi/src/script/values.c",
     "capi/src/world/property.c",
     "bindings/csharp/Editor/PropertyControl.cs",

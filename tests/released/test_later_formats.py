@@ -123,7 +123,7 @@ def with_schemas(server, body):
 
 def test_a_backup_goes_without_the_types_of_a_later_server(tmp_path):
     schemas = read_json(FIRST / "schemas.json")
-    schemas[1]["properties"].append({"key": 21, "name": "a", "type": "bytes", "defaultValue": ""})
+    schemas[1]["properties"].append({"key": 21, "name": "a", "type": "curve", "defaultValue": ""})
     schemas[1]["properties"][0]["format"] = "decibels"
     with serve(FIRST, data=stores.unpack_folder(FIRST, tmp_path)) as server:
 
@@ -134,7 +134,7 @@ def test_a_backup_goes_without_the_types_of_a_later_server(tmp_path):
 
         done = back_up(json.dumps(schemas).encode(), 0)
         assert scene_facts(done.stdout) == scene_facts(export(server))
-        assert '"bytes" is not a type' in done.stderr
+        assert '"curve" is not a type' in done.stderr
         assert "cannot get the server's schemas" in back_up(b"<html>", 1).stderr
 
 

@@ -121,7 +121,7 @@ static void a_faulty_one_is_refused_with_the_cause(void **state) {
         {"'00ff80c3'", "['00', 1]", "two hexadecimal digits for each byte"},
         {"'type': 9", "'type': 8", "from 9 on, go by number"},
         {"'type': 9", "'type': 0", "from 9 on, go by number"},
-        {"'type': 9", "'type': 65536", "found 65536"},
+        {"'type': 9", "'type': 131072", "found 131072"},
         {"'type': 9", "'type': '9'", "\"9\" is not a type"},
         {"'key': 5", "'key': 0", "float in the schema, but type 9 of a later version here"}};
     for (uint32_t index = 0; index < SYN_COUNT_OF(edits); index++) {

@@ -143,7 +143,7 @@ static void each_rule_has_its_message(void **state) {
         {PROPERTY("'type': 'float', 'defaultValue': 1e39"), NULL, "too large for a 32-bit float"},
         {PROPERTY(FLOAT ", 'format': 'color'"), NULL, "for vec3 and vec4 only"},
         {PROPERTY(FLOAT ", 'format': 'colour'"), NULL, "did you mean \"color\"?"},
-        {PROPERTY(FLOAT ", 'maxBytes': 4"), NULL, "for string and stringToStringMap only"},
+        {PROPERTY(FLOAT ", 'maxBytes': 4"), NULL, "string, stringToStringMap and bytes only"},
         {PROPERTY(FLOAT ", 'options': []"), NULL, "there are 0 options"},
         {PROPERTY(FLOAT ", 'options': [{'name': 'A', 'value': 1}]"), NULL, "the options 1 (A)"},
         {PROPERTY("'type': 'string', 'defaultValue': 'ab', 'maxBytes': 1"), NULL, "maxBytes of 1"},

@@ -330,7 +330,7 @@ static void overrides_of_every_kind_are_converted(void **state) {
         "attempt(function () { make({'Lamp.glow': null}); });"
         "attempt(function () { make({'Transform.scale': [1, 'a', 3]}); })");
     assert_contains(log, "3 v 4950|type: Lamp.glow: null is not of type float (in the override");
-    assert_contains(log, "Transform.scale: an array with a string is not of type vec3");
+    assert_contains(log, "Transform.scale: a list that holds \"a\" is not of type vec3");
 }
 
 static void a_prefab_cannot_bring_a_script(void **state) {

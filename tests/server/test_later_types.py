@@ -133,6 +133,6 @@ def test_they_have_the_size_limit_of_other_values(serve):
 
 def test_a_type_beyond_the_range_is_malformed(server):
     with NewerClient(server) as newer:
-        newer.send(note_batch(b"", value_type=65536))
+        newer.send(note_batch(b"", value_type=131072))
         assert b"a definition is cut short or malformed" in newer.farewell()[1]
     assert notes_in(server) == []

@@ -137,6 +137,7 @@ bool python_to_script_limits(PyObject *object, syn_script_limits *out_limits);
 PyObject *python_add_output(PyObject *result, PyObject *output);
 
 PyObject *python_from_text(const syn_text *text);
+PyObject *python_from_bytes(const syn_text *bytes);
 PyObject *python_from_value(const syn_value *value);
 
 /* Structs become tuples, in the order of their fields. */

@@ -26,6 +26,10 @@ PyObject *python_from_text(const syn_text *text) {
     return PyUnicode_DecodeUTF8(text->length ? text->data : "", text->length, "replace");
 }
 
+PyObject *python_from_bytes(const syn_text *bytes) {
+    return PyBytes_FromStringAndSize(bytes->data, bytes->length);
+}
+
 static bool add_entry(PyObject *entries, const syn_text *key, const syn_text *text) {
     PyObject *name = python_from_text(key);
     PyObject *value = python_from_text(text);
@@ -36,7 +40,7 @@ static bool add_entry(PyObject *entries, const syn_text *key, const syn_text *te
 }
 
 static PyObject *from_map(const syn_value *borrowed) {
-    PyObject *copy = PyBytes_FromStringAndSize(borrowed->as.text.data, borrowed->as.text.length);
+    PyObject *copy = python_from_bytes(&borrowed->as.text);
     if (!copy) {
         return NULL;
     }
@@ -66,7 +70,7 @@ static PyObject *from_lanes(const float *lanes, Py_ssize_t count) {
     return vector;
 }
 
-PyObject *python_from_value(const syn_value *value) {
+static PyObject *from_one(const syn_value *value) {
     switch (value->type) {
     case SYN_VALUE_BOOL:
         return PyBool_FromLong(value->as.boolean);
@@ -82,10 +86,38 @@ PyObject *python_from_value(const syn_value *value) {
         return from_lanes(value->as.vector, 2 + ((Py_ssize_t)value->type - SYN_VALUE_VEC2));
     case SYN_VALUE_MAP:
         return from_map(value);
-    case SYN_VALUE_NONE:
-        break;
+    case SYN_VALUE_DOUBLE:
+        return PyFloat_FromDouble(value->as.real);
+    case SYN_VALUE_BYTES:
+        return python_from_bytes(&value->as.text);
+    default:
+        Py_RETURN_NONE;
     }
-    Py_RETURN_NONE;
+}
+
+static PyObject *from_list(const syn_value *borrowed) {
+    PyObject *copy = python_from_bytes(&borrowed->as.text);
+    if (!copy) {
+        return NULL;
+    }
+    syn_value list = *borrowed;
+    list.as.text.data = PyBytes_AsString(copy);
+    PyObject *items = PyList_New(0);
+    syn_value item;
+    for (uint32_t cursor = 0; items && syn_list_next(&list, &cursor, &item) == SYN_OK;) {
+        PyObject *object = from_one(&item);
+        if (!object || PyList_Append(items, object) != 0) {
+            Py_CLEAR(items);
+        }
+        Py_XDECREF(object);
+    }
+    Py_DECREF(copy);
+    return items;
+}
+
+PyObject *python_from_value(const syn_value *value) {
+    bool is_list = value->type >= SYN_VALUE_BOOL_LIST && value->type <= SYN_VALUE_DOUBLE_LIST;
+    return is_list ? from_list(value) : from_one(value);
 }
 
 PyObject *python_from_id(const syn_id *id) {

@@ -37,6 +37,16 @@ class ValueType(_Named):
     VEC3 = "vec3"
     VEC4 = "vec4"
     MAP = "stringToStringMap"
+    DOUBLE = "double"
+    BYTES = "bytes"
+    BOOL_LIST = "bool[]"
+    INT_LIST = "int[]"
+    FLOAT_LIST = "float[]"
+    STRING_LIST = "string[]"
+    VEC2_LIST = "vec2[]"
+    VEC3_LIST = "vec3[]"
+    VEC4_LIST = "vec4[]"
+    DOUBLE_LIST = "double[]"
 
 
 class Severity(_Named):

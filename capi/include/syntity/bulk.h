@@ -1,7 +1,8 @@
 /* Many entities or values in one call. Each call is all or nothing, and its error names the row.
  *
  * A property is given by name, or by key in decimal, so the components may be of several types.
- * Values are packed: a bool in one byte, an int in an int64_t, a float or a vector in floats.
+ * Values are packed: a bool in one byte, an int in an int64_t, a float or a vector in floats, and
+ * a double in a double.
  */
 #ifndef SYNTITY_BULK_H
 #define SYNTITY_BULK_H

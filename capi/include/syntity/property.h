@@ -27,8 +27,8 @@ SYN_API syn_status syn_entity_find_property(syn_world *world, syn_entity root, c
 SYN_API syn_status syn_get_property(syn_world *world, syn_component component, uint32_t key,
                                     syn_value *out_value);
 
-/** Writes a property. The value must have the property's type, except that an int serves for a
- * float. */
+/** Writes a property. The value must have the property's type, except that any number serves for
+ * a float or a double, and a double for an int as in syn_set_number. */
 SYN_API syn_status syn_set_property(syn_world *world, syn_component component, uint32_t key,
                                     const syn_value *value);
 
@@ -47,7 +47,7 @@ SYN_API syn_status syn_set_bool(syn_world *world, syn_component component, uint3
 SYN_API syn_status syn_get_int(syn_world *world, syn_component component, uint32_t key,
                                int64_t *out_value);
 
-/** Writes an `int` property, or a `float` one. */
+/** Writes an `int` property, or a `float` or `double` one. */
 SYN_API syn_status syn_set_int(syn_world *world, syn_component component, uint32_t key,
                                int64_t value);
 
@@ -59,8 +59,16 @@ SYN_API syn_status syn_get_float(syn_world *world, syn_component component, uint
 SYN_API syn_status syn_set_float(syn_world *world, syn_component component, uint32_t key,
                                  float value);
 
-/** For languages with one kind of number: narrows `value` for a float property, and takes it for an
- * int property if it is whole and at most 2^53 - 1 in size. */
+/** Reads a `double` property. */
+SYN_API syn_status syn_get_double(syn_world *world, syn_component component, uint32_t key,
+                                  double *out_value);
+
+/** Writes a `double` property, or another number as syn_set_number does. */
+SYN_API syn_status syn_set_double(syn_world *world, syn_component component, uint32_t key,
+                                  double value);
+
+/** For languages with one kind of number: writes a double property, narrows `value` for a float
+ * one, and takes it for an int one if it is whole and at most 2^53 - 1 in size. */
 SYN_API syn_status syn_set_number(syn_world *world, syn_component component, uint32_t key,
                                   double value);
 
@@ -71,6 +79,14 @@ SYN_API syn_status syn_get_string(syn_world *world, syn_component component, uin
 /** Writes a `string` property. */
 SYN_API syn_status syn_set_string(syn_world *world, syn_component component, uint32_t key,
                                   const char *text, uint32_t text_length);
+
+/** Reads a `bytes` property. */
+SYN_API syn_status syn_get_bytes(syn_world *world, syn_component component, uint32_t key,
+                                 syn_text *out_data);
+
+/** Writes a `bytes` property. */
+SYN_API syn_status syn_set_bytes(syn_world *world, syn_component component, uint32_t key,
+                                 const uint8_t *bytes, uint32_t byte_count);
 
 /** Reads a vector. `lane_count` must be the vector's: 2, 3 or 4. */
 SYN_API syn_status syn_get_vector(syn_world *world, syn_component component, uint32_t key,
@@ -87,6 +103,14 @@ SYN_API syn_status syn_get_map(syn_world *world, syn_component component, uint32
 /** Writes a map. `text` holds `count` entries, packed as syn_value describes. */
 SYN_API syn_status syn_set_map(syn_world *world, syn_component component, uint32_t key,
                                const char *text, uint32_t text_length, uint32_t count);
+
+/** Reads a list of any type, for syn_list_next to walk. */
+SYN_API syn_status syn_get_list(syn_world *world, syn_component component, uint32_t key,
+                                syn_value *out_value);
+
+/** Writes a list. Each item is taken as syn_set_property takes a value of the items' type. */
+SYN_API syn_status syn_set_list(syn_world *world, syn_component component, uint32_t key,
+                                const syn_value *items, uint32_t item_count);
 
 #ifdef __cplusplus
 }

@@ -43,6 +43,10 @@ typedef struct syn_property_info {
     syn_value_type element_type; /**< The type of one lane: float for a vector, else `type`. */
     uint32_t lane_count;         /**< 2 to 4 for a vector, else 1. */
     uint32_t packed_size; /**< The bytes of one value in a bulk call, or 0 if those refuse it. */
+    uint32_t max_items;   /**< As declared, or 0. */
+    /** A list's, else none. The lanes, range, options, format and `max_bytes` are then an item's.
+     */
+    syn_value_type item_type;
 } syn_property_info;
 
 /** One of the values that a property is limited to. */

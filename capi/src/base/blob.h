@@ -8,7 +8,7 @@
 typedef struct syn_blob {
     uint32_t references;
     uint32_t length;
-    uint32_t count; /**< The entries of a packed map, else 0. */
+    uint32_t count; /**< The entries of a packed map or the items of a packed list, else 0. */
     char data[];    /**< Followed by a NUL. */
 } syn_blob;
 

@@ -167,6 +167,12 @@ static void compare_limits(syn_diff_changes *changes, syn_diff_place place,
         syn_diff_note(changes, new_bytes > old_bytes ? &loosened : &tightened, place,
                       "it took %u bytes, and now takes %u", old_bytes, new_bytes);
     }
+    uint32_t old_items = before->max_items ? before->max_items : SYN_MAX_VALUE_BYTES;
+    uint32_t new_items = after->max_items ? after->max_items : SYN_MAX_VALUE_BYTES;
+    if (old_items != new_items) {
+        syn_diff_note(changes, new_items > old_items ? &loosened : &tightened, place,
+                  "it took %u items, and now takes %u", old_items, new_items);
+    }
 }
 
 static void compare_versions(syn_diff_changes *changes, syn_diff_place place,

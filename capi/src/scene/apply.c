@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "scene/data.h"
+#include "schema/list.h"
 #include "schema/validate.h"
 #include "world/edit.h"
 
@@ -99,6 +100,39 @@ static syn_status remap(const applier *self, syn_value *value, syn_id_digits *di
     return SYN_OK;
 }
 
+static syn_status write_value(const applier *self, syn_ref target, syn_column *column,
+                              const syn_value *value) {
+    return syn_column_has(column, target.row) &&
+                   syn_cell_holds(column, syn_column_cell(column, target.row), value)
+               ? SYN_OK
+               : syn_edit_value(self->world, self->value_author, target, column, value);
+}
+
+/* For the id of an entity, or a list of them. */
+static syn_status write_remapped(const applier *self, syn_ref target, syn_column *column,
+                                 syn_value value) {
+    syn_id_digits digits;
+    if (!syn_is_list_type(value.type)) {
+        SYN_TRY(remap(self, &value, &digits));
+        return write_value(self, target, column, &value);
+    }
+    syn_buffer packed = {0};
+    syn_status status = SYN_OK;
+    syn_value item;
+    for (uint32_t cursor = 0;
+         status == SYN_OK && syn_list_next(&value, &cursor, &item) == SYN_OK;) {
+        status = remap(self, &item, &digits);
+        syn_list_append(&packed, &item);
+    }
+    value.as.text = syn_buffer_text(&packed);
+    if (status == SYN_OK) {
+        status = packed.failed ? syn_fail_memory(self->world)
+                               : write_value(self, target, column, &value);
+    }
+    syn_buffer_free(&packed);
+    return status;
+}
+
 static syn_status apply_value(const applier *self, syn_ref target, const syn_scene_value *source) {
     syn_value value = source->value;
     syn_column *column = syn_pool_known_column(target.pool, source->key);
@@ -116,14 +150,10 @@ static syn_status apply_value(const applier *self, syn_ref target, const syn_sce
         }
         SYN_TRY(syn_ensure_column(self->world, target.pool, source->key, value.type, &column));
     }
-    syn_id_digits digits;
     if (self->plan.new_ids && column->property && column->property->format == SYN_FORMAT_ENTITY) {
-        SYN_TRY(remap(self, &value, &digits));
+        return write_remapped(self, target, column, value);
     }
-    return syn_column_has(column, target.row) &&
-                   syn_cell_holds(column, syn_column_cell(column, target.row), &value)
-               ? SYN_OK
-               : syn_edit_value(self->world, self->value_author, target, column, &value);
+    return write_value(self, target, column, &value);
 }
 
 static bool mentions(const syn_scene *scene, const syn_scene_component *component,

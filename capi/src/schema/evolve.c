@@ -32,6 +32,7 @@ static void keep_property(syn_schema_reader *reader, syn_draft_property *draft,
     syn_property *property = &draft->property;
     property->format = property->format ? property->format : earlier->format;
     property->max_bytes = property->max_bytes ? property->max_bytes : earlier->max_bytes;
+    property->max_items = property->max_items ? property->max_items : earlier->max_items;
     inherit_notes(&property->description, &property->extras, earlier->description, earlier->extras);
     if (property->former_names.count == 0) {
         property->former_names = earlier->former_names;
@@ -49,7 +50,8 @@ static void keep_property(syn_schema_reader *reader, syn_draft_property *draft,
                    {"options", retyped || same_options(property, earlier)},
                    {"scriptable", property->scriptable == earlier->scriptable},
                    {"format", property->format == earlier->format},
-                   {"maxBytes", property->max_bytes == earlier->max_bytes}};
+                   {"maxBytes", property->max_bytes == earlier->max_bytes},
+                   {"maxItems", property->max_items == earlier->max_items}};
     for (size_t index = 0; index < SYN_COUNT_OF(members); index++) {
         if (!members[index].kept) {
             syn_schema_reader_error(

@@ -78,6 +78,9 @@ static void put_property(syn_json_writer *writer, const syn_property *property, 
     if (property->max_bytes > 0) {
         syn_json_put_int(syn_json_member(writer, "maxBytes"), property->max_bytes);
     }
+    if (property->max_items > 0) {
+        syn_json_put_int(syn_json_member(writer, "maxItems"), property->max_items);
+    }
     put_if_false(writer, "scriptable", property->scriptable);
     end_object(writer, property->extras);
 }

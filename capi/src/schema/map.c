@@ -108,7 +108,8 @@ static syn_status check_map(const syn_value *map, syn_error *error) {
     return SYN_OK;
 }
 
-static uint32_t count_entries(syn_text packed) {
+static uint32_t count_entries(const syn_value *map) {
+    syn_text packed = map->as.text;
     uint32_t ends = 0;
     for (uint32_t index = 0; index < packed.length; index++) {
         ends += packed.data[index] == 0;

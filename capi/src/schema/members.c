@@ -34,6 +34,7 @@ static const known_member members[] = {
     {"replicate", SYN_IN_COMPONENT, true},
     {"format", SYN_IN_PROPERTY, false},
     {"maxBytes", SYN_IN_PROPERTY, false},
+    {"maxItems", SYN_IN_LIST_PROPERTY, false},
     {"formerNames", SYN_IN_COMPONENT | SYN_IN_PROPERTY, false},
 };
 
@@ -114,7 +115,13 @@ static void check_stranger(syn_schema_reader *reader, const cJSON *member, syn_l
     bool is_error = known || (meant->hides && is_false);
     syn_quoted written = syn_quote(syn_text_of(member->string));
     syn_error finding;
-    if (!is_error) {
+    if (meant->levels == SYN_IN_LIST_PROPERTY && !(meant->levels & level)) {
+        /* Documents from before there were lists may use the name for something of their own. */
+        is_error = false;
+        syn_error_set(&finding, SYN_ERR_SCHEMA,
+                      "%s has no effect here; it belongs in a property whose type is a list",
+                      written.text);
+    } else if (!is_error) {
         syn_error_set(&finding, SYN_ERR_SCHEMA,
                       "the unknown member %s has no effect; did you mean \"%s\"?", written.text,
                       meant->name);

@@ -30,9 +30,7 @@ static bool decode_digits(syn_buffer *bytes) {
 }
 
 static syn_status decode_opaque(syn_literal *literal, syn_value_type type, syn_error *error) {
-    bool is_text = literal->token == SYN_JSON_STRING ||
-                   (literal->token == SYN_JSON_ARRAY && literal->piece_count == literal->count);
-    if (!is_text || (!literal->bytes.failed && !decode_digits(&literal->bytes))) {
+    if (!syn_literal_join(literal) || (!literal->bytes.failed && !decode_digits(&literal->bytes))) {
         return syn_error_set(error, SYN_ERR_TYPE,
                              "this is not a value of %s; write a string with two hexadecimal "
                              "digits for each byte",
@@ -51,18 +49,8 @@ static void put_digits(syn_json_writer *writer, syn_text bytes) {
     syn_buffer_append_byte(writer->buffer, '"');
 }
 
-/* A JSON string has the limit of a value, and digits take twice the room of their bytes. */
 static void put_opaque(syn_json_writer *writer, const syn_value *value) {
-    enum { MOST = SYN_MAX_VALUE_BYTES / 2 };
-    syn_text bytes = value->as.text;
-    if (bytes.length <= MOST) {
-        put_digits(writer, bytes);
-        return;
-    }
-    syn_json_begin_array(writer, SYN_JSON_INLINE);
-    put_digits(writer, (syn_text){bytes.data, MOST});
-    put_digits(writer, (syn_text){bytes.data + MOST, bytes.length - MOST});
-    syn_json_end_array(writer);
+    syn_json_put_spelt(writer, value->as.text, SYN_JSON_MAX_STRING_BYTES / 2, put_digits);
 }
 
 const syn_blob_functions syn_opaque_functions = {.decode = decode_opaque, .put = put_opaque};

@@ -24,7 +24,7 @@ static void read_type(syn_schema_reader *reader, const cJSON *object, syn_proper
 static bool check_applies(syn_schema_reader *reader, const cJSON *item,
                           const syn_property *property, uint32_t rule) {
     return item &&
-           ((syn_descriptor_of(property->type)->takes & rule) ||
+           ((syn_descriptor_of(syn_item_type(property->type))->takes & rule) ||
             syn_schema_reader_error(
                 reader, item, "\"%s\" is for %s only, not %s; remove it or change the type",
                 item->string, syn_list_types(rule, " and ").text, syn_type_word(property->type)));
@@ -36,12 +36,13 @@ static void read_range(syn_schema_reader *reader, const cJSON *item, syn_propert
         return;
     }
     property->range_extras = syn_read_extras(reader, item, SYN_IN_RANGE);
+    syn_value_type type = syn_item_type(property->type);
     syn_value minimum;
     syn_value maximum;
     bool has_minimum =
-        syn_read_value(reader, syn_require(reader, item, "min", "0"), property->type, &minimum);
+        syn_read_value(reader, syn_require(reader, item, "min", "0"), type, &minimum);
     bool has_maximum =
-        syn_read_value(reader, syn_require(reader, item, "max", "1"), property->type, &maximum);
+        syn_read_value(reader, syn_require(reader, item, "max", "1"), type, &maximum);
     if (!has_minimum || !has_maximum) {
         return;
     }
@@ -66,9 +67,10 @@ static bool read_option(syn_schema_reader *reader, const cJSON *item, const syn_
                   &option->name);
     syn_read_text(reader, syn_tree_member(item, "description"), &option->description);
     option->extras = syn_read_extras(reader, item, SYN_IN_OPTION);
-    const cJSON *value = syn_require(reader, item, "value", example_of(property->type));
+    syn_value_type type = syn_item_type(property->type);
+    const cJSON *value = syn_require(reader, item, "value", example_of(type));
     syn_error error;
-    if (syn_read_value(reader, value, property->type, &option->value) &&
+    if (syn_read_value(reader, value, type, &option->value) &&
         syn_check_rules(&(syn_property){.max_bytes = property->max_bytes}, &option->value,
                         &error) != SYN_OK) {
         syn_schema_reader_error(reader, value, "%s; shorten it or raise maxBytes", error.text);
@@ -130,7 +132,7 @@ static void read_format(syn_schema_reader *reader, const cJSON *item, syn_proper
         syn_schema_reader_error(
             reader, item, "%s is not a format; use color, quaternion, uri or entity%s",
             syn_quote(suggestion.wanted).text, syn_suggestion_phrase(&suggestion).text);
-    } else if (!(syn_descriptor_of(property->type)->takes & rule)) {
+    } else if (!(syn_descriptor_of(syn_item_type(property->type))->takes & rule)) {
         syn_schema_reader_error(
             reader, item, "the format %s is for %s only, not %s; remove it or change the type",
             item->valuestring, syn_list_types(rule, " and ").text, syn_type_word(property->type));
@@ -146,6 +148,11 @@ static void read_constraints(syn_schema_reader *reader, const cJSON *object,
     if (check_applies(reader, max_bytes, property, SYN_TAKES_MAX_BYTES) &&
         syn_read_unsigned(reader, max_bytes, 1, SYN_MAX_VALUE_BYTES, &limit)) {
         property->max_bytes = (uint32_t)limit;
+    }
+    if (syn_is_list_type(property->type) &&
+        syn_read_unsigned(reader, syn_tree_member(object, "maxItems"), 1, SYN_MAX_VALUE_BYTES,
+                          &limit)) {
+        property->max_items = (uint32_t)limit;
     }
     read_format(reader, syn_tree_member(object, "format"), property);
     read_range(reader, range, property);
@@ -181,8 +188,11 @@ static void read_heading(syn_schema_reader *reader, const cJSON *object, syn_lev
     syn_read_name(reader, syn_require(reader, object, "name", "\"depth\""), SYN_STYLE_CAMEL,
                   &property->name);
     syn_read_text(reader, syn_tree_member(object, "description"), &property->description);
-    property->extras = syn_read_extras(reader, object, level);
     read_type(reader, object, property);
+    if (level == SYN_IN_PROPERTY && syn_is_list_type(property->type)) {
+        level = (syn_level)(level | SYN_IN_LIST_PROPERTY);
+    }
+    property->extras = syn_read_extras(reader, object, level);
 }
 
 void syn_read_property(syn_schema_reader *reader, syn_draft_property *draft) {

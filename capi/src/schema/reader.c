@@ -135,6 +135,10 @@ bool syn_read_value(syn_schema_reader *reader, const cJSON *item, syn_value_type
     for (const cJSON *child = item->child; child; child = child->next) {
         syn_literal_add(&reader->literal, syn_text_of(child->string ? child->string : ""),
                         token_of(child), syn_tree_text(child));
+        bool has_lanes = cJSON_IsArray(item) && cJSON_IsArray(child);
+        for (const cJSON *lane = has_lanes ? child->child : NULL; lane; lane = lane->next) {
+            syn_literal_add_lane(&reader->literal, token_of(lane), syn_tree_text(lane));
+        }
     }
     syn_error error;
     syn_value value = {0};

@@ -74,6 +74,7 @@ syn_status syn_engine_get_property_at(const syn_engine *engine, syn_type_id type
     }
     const syn_property *property = &type->properties[index];
     const syn_value_descriptor *descriptor = syn_descriptor_of(property->type);
+    const syn_value_descriptor *item = syn_descriptor_of(syn_item_type(property->type));
     const syn_property_info info = {.key = property->key,
                                     .type = property->type,
                                     .option_count = property->option_count,
@@ -86,9 +87,11 @@ syn_status syn_engine_get_property_at(const syn_engine *engine, syn_type_id type
                                     .description = property->description,
                                     .format = syn_text_of(syn_format_word(property->format)),
                                     .extras = property->extras,
-                                    .element_type = (syn_value_type)descriptor->element,
-                                    .lane_count = descriptor->lane_count,
-                                    .packed_size = descriptor->packed_size};
+                                    .element_type = item->element,
+                                    .lane_count = item->lane_count,
+                                    .packed_size = descriptor->packed_size,
+                                    .max_items = property->max_items,
+                                    .item_type = descriptor->item};
     return give(out_property, &info, sizeof info);
 }
 

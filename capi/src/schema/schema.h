@@ -42,7 +42,8 @@ typedef struct syn_property {
     uint32_t key;
     syn_value_type type;
     syn_format format;
-    uint32_t max_bytes; /**< Or 0. */
+    uint32_t max_bytes; /**< Or 0. Of a list, this and the rules below are for each item. */
+    uint32_t max_items; /**< Or 0. */
     bool scriptable;    /**< As declared: scripts also need a name, and the type's flag. */
     syn_value default_value;
     syn_value minimum; /**< Of type SYN_VALUE_NONE without a range. */

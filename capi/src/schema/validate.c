@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "schema/list.h"
+
 enum { LISTED_OPTIONS = 8 };
 
 static const char *article(syn_value_type type) {
@@ -115,7 +117,8 @@ SYN_NOINLINE static syn_status blame_space(syn_error *error) {
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): one level for each merger that is made from a merger */
-syn_status syn_check_rules(const syn_property *property, const syn_value *value, syn_error *error) {
+static inline syn_status check_one(const syn_property *property, const syn_value *value,
+                                   syn_error *error) {
     if (!property->space_rules) {
         return check_rules(property, value, error);
     }
@@ -123,4 +126,22 @@ syn_status syn_check_rules(const syn_property *property, const syn_value *value,
         SYN_TRY(syn_check_rules(property->own_rules, value, error));
     }
     return check_rules(property->space_rules, value, error) == SYN_OK ? SYN_OK : blame_space(error);
+}
+
+SYN_NOINLINE static syn_status check_items(const syn_property *property, const syn_value *list,
+                                           syn_error *error) {
+    if (property->max_items > 0 && list->count > property->max_items) {
+        return syn_error_set(error, SYN_ERR_VALUE, "the list has %u items, over its maxItems of %u",
+                             list->count, property->max_items);
+    }
+    syn_value item;
+    for (uint32_t index = 0, cursor = 0; syn_list_next(list, &cursor, &item) == SYN_OK; index++) {
+        SYN_TRY(syn_at_item(error, index, check_one(property, &item, error)));
+    }
+    return SYN_OK;
+}
+
+syn_status syn_check_rules(const syn_property *property, const syn_value *value, syn_error *error) {
+    return syn_is_list_type(value->type) ? check_items(property, value, error)
+                                         : check_one(property, value, error);
 }

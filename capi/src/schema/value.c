@@ -38,11 +38,11 @@ syn_quoted syn_describe_double(double number) {
 syn_quoted syn_list_types(uint32_t takes, const char *last) {
     syn_quoted list = {""};
     const char *waiting = "";
-    for (uint32_t type = SYN_VALUE_NONE + 1; type < SYN_FIRST_OPAQUE_TYPE; type++) {
-        if ((syn_value_descriptors[type].takes & takes) == takes) {
+    for (syn_value_type type = syn_next_type(SYN_VALUE_NONE); type; type = syn_next_type(type)) {
+        if (!syn_is_list_type(type) && (syn_descriptor_of(type)->takes & takes) == takes) {
             add(&list, list.text[0] ? ", " : "");
             add(&list, waiting);
-            waiting = syn_value_descriptors[type].name;
+            waiting = syn_type_word(type);
         }
     }
     add(&list, list.text[0] ? last : "");

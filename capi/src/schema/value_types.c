@@ -60,6 +60,20 @@ static syn_digits spell_float(const syn_value *value, uint32_t lane) {
     return syn_number_from_float(value->as.vector[lane]);
 }
 
+static syn_status read_double(const syn_literal *literal, uint32_t lane, syn_value *value,
+                              syn_error *error) {
+    syn_text number = literal->numbers[lane];
+    return syn_number_to_double(number, &value->as.real) == SYN_NUMBER_FITS
+               ? SYN_OK
+               : refuse_number(number, "is too large for a double; stay within 1.7e308 either way",
+                               error);
+}
+
+static syn_digits spell_double(const syn_value *value, uint32_t lane) {
+    (void)lane;
+    return syn_number_from_double(value->as.real);
+}
+
 static syn_status check_string(const syn_value *value, syn_error *error) {
     return syn_check_string(value->as.text, "", error);
 }
@@ -74,6 +88,17 @@ static syn_quoted describe_string(const syn_value *value) {
 
 static const syn_blob_functions string_functions = {
     .check = check_string, .put = put_string, .describe = describe_string};
+
+#define LIST_OF(ITEM, item_name, items)                                                            \
+    [SYN_ROW_OF(ITEM##_LIST)] = {.name = item_name "[]",                                           \
+                                 .phrase = "an array of " items,                                   \
+                                 .example = "[]",                                                  \
+                                 .element = ITEM##_LIST,                                           \
+                                 .item = (ITEM),                                                   \
+                                 .lane_count = 1,                                                  \
+                                 .codec = SYN_CODEC_BYTES,                                         \
+                                 .token = SYN_JSON_ARRAY,                                          \
+                                 .blob = &syn_list_functions}
 
 const syn_value_descriptor syn_value_descriptors[] = {
     [SYN_VALUE_NONE] = {.name = "none", .example = "0"},
@@ -162,8 +187,35 @@ const syn_value_descriptor syn_value_descriptors[] = {
                        .token = SYN_JSON_OBJECT,
                        .takes = SYN_TAKES_MAX_BYTES,
                        .blob = &syn_map_functions},
-    [SYN_FIRST_OPAQUE_TYPE] = {
-        .name = "none", .codec = SYN_CODEC_BYTES, .blob = &syn_opaque_functions}};
+    [SYN_ROW_OF(SYN_VALUE_DOUBLE)] = {.name = "double",
+                                      .phrase = "a number",
+                                      .example = "0.5",
+                                      .element = SYN_VALUE_DOUBLE,
+                                      .lane_count = 1,
+                                      .packed_size = 8,
+                                      .codec = SYN_CODEC_SIZED,
+                                      .token = SYN_JSON_NUMBER,
+                                      .takes = SYN_TAKES_RANGE | SYN_TAKES_OPTIONS,
+                                      .read_lane = read_double,
+                                      .spell_lane = spell_double},
+    [SYN_ROW_OF(SYN_VALUE_BYTES)] = {.name = "bytes",
+                                     .phrase = "a string in base64, with its padding",
+                                     .example = "\"\"",
+                                     .element = SYN_VALUE_BYTES,
+                                     .lane_count = 1,
+                                     .codec = SYN_CODEC_BYTES,
+                                     .token = SYN_JSON_STRING,
+                                     .takes = SYN_TAKES_MAX_BYTES,
+                                     .blob = &syn_bytes_functions},
+    LIST_OF(SYN_VALUE_BOOL, "bool", "true and false"),
+    LIST_OF(SYN_VALUE_INT, "int", "whole numbers"),
+    LIST_OF(SYN_VALUE_FLOAT, "float", "numbers"),
+    LIST_OF(SYN_VALUE_STRING, "string", "strings"),
+    LIST_OF(SYN_VALUE_VEC2, "vec2", "arrays of 2 numbers"),
+    LIST_OF(SYN_VALUE_VEC3, "vec3", "arrays of 3 numbers"),
+    LIST_OF(SYN_VALUE_VEC4, "vec4", "arrays of 4 numbers"),
+    LIST_OF(SYN_VALUE_DOUBLE, "double", "numbers"),
+    [SYN_OPAQUE_ROW] = {.name = "none", .codec = SYN_CODEC_BYTES, .blob = &syn_opaque_functions}};
 
 bool syn_values_match(const syn_value *left, const syn_value *right) {
     if (left->type != right->type) {
@@ -171,6 +223,9 @@ bool syn_values_match(const syn_value *left, const syn_value *right) {
     }
     if (syn_is_blob_type(left->type)) {
         return syn_text_equal(left->as.text, right->as.text);
+    }
+    if (left->type == SYN_VALUE_DOUBLE) {
+        return left->as.real == right->as.real;
     }
     uint32_t floats = syn_float_count(left->type);
     for (uint32_t lane = 0; lane < floats; lane++) {

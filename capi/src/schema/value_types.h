@@ -13,12 +13,19 @@
 #include "base/text.h"
 #include "syntity/value.h"
 
-/** The types from here on are those of later versions. Their values are any bytes, in `as.text`. No
- * schema has one, so they live in extra columns, where the public API does not reach. */
+/** A number from here to SYN_MAX_VALUE_TYPE that no type has is opaque: it stands for a type of a
+ * later version, and its values are any bytes, in `as.text`. No schema has one, so they live in
+ * extra columns, where the public API does not reach. */
 #define SYN_FIRST_OPAQUE_TYPE (SYN_VALUE_MAP + 1)
 
-/** The highest number that a value type may have, in any version. */
-#define SYN_MAX_VALUE_TYPE 65535
+/** The highest number that a stored value's type may have. */
+#define SYN_MAX_VALUE_TYPE 131071
+
+/** A known type's place in a table of types. The numbers have a gap, and the rows do not. */
+#define SYN_ROW_OF(type)                                                                           \
+    ((type) <= SYN_VALUE_MAP ? (type) : (type)-SYN_VALUE_DOUBLE + SYN_FIRST_OPAQUE_TYPE)
+#define SYN_LAST_KNOWN_TYPE SYN_VALUE_DOUBLE_LIST
+#define SYN_OPAQUE_ROW (SYN_ROW_OF(SYN_LAST_KNOWN_TYPE) + 1)
 
 struct syn_json_writer;
 struct syn_literal;
@@ -29,7 +36,8 @@ typedef enum syn_value_codec {
     SYN_CODEC_BYTES,  /**< A length, then the bytes of `as.text`. */
     SYN_CODEC_FLAG,   /**< 0 or 1. */
     SYN_CODEC_SIGNED, /**< A signed number of variable length. */
-    SYN_CODEC_WORDS   /**< Four little-endian bytes for each lane. */
+    SYN_CODEC_WORDS,  /**< Four little-endian bytes for each lane. */
+    SYN_CODEC_SIZED   /**< A length, which is `packed_size`, then that many little-endian bytes. */
 } syn_value_codec;
 
 /* What a schema may say of a property of the type. */
@@ -41,7 +49,7 @@ typedef struct syn_blob_functions {
     /** Checks bytes that are within the size limit. NULL allows any. */
     syn_status (*check)(const syn_value *value, syn_error *error);
     /** The `count` of a value, from bytes that are not checked yet. NULL for 0. */
-    uint32_t (*count)(syn_text bytes);
+    uint32_t (*count)(const syn_value *value);
     /** Copies a well-formed value's bytes in the order in which they are stored, which may refuse
      * them. NULL if that is the order given. */
     syn_status (*sort)(const syn_value *value, char *out_bytes, syn_error *error);
@@ -53,10 +61,11 @@ typedef struct syn_blob_functions {
 } syn_blob_functions;
 
 typedef struct syn_value_descriptor {
-    const char *name;    /**< As schemas spell it. */
-    const char *phrase;  /**< What to write in JSON: "an array of 3 numbers". */
-    const char *example; /**< In JSON. */
-    uint8_t element;     /**< The type of one lane: float for a vector, else the type itself. */
+    const char *name;       /**< As schemas spell it. */
+    const char *phrase;     /**< What to write in JSON: "an array of 3 numbers". */
+    const char *example;    /**< In JSON. */
+    syn_value_type element; /**< The type of one lane: float for a vector, else the type itself. */
+    syn_value_type item;    /**< Of a list, which takes the rules that its items take. Else none. */
     uint8_t lane_count;
     uint8_t packed_size; /**< Of an inline value, in a cell or an array. 0 for a blob. */
     uint8_t codec;
@@ -69,19 +78,43 @@ typedef struct syn_value_descriptor {
     const syn_blob_functions *blob;
 } syn_value_descriptor;
 
-/** By type. The last row serves every opaque type. */
-extern const syn_value_descriptor syn_value_descriptors[SYN_FIRST_OPAQUE_TYPE + 1];
+/** By row. The last one serves every opaque type. */
+extern const syn_value_descriptor syn_value_descriptors[SYN_OPAQUE_ROW + 1];
 
+extern const syn_blob_functions syn_bytes_functions;
+extern const syn_blob_functions syn_list_functions;
 extern const syn_blob_functions syn_map_functions;
 extern const syn_blob_functions syn_opaque_functions;
 
 static inline bool syn_is_opaque_type(syn_value_type type) {
-    return (uint32_t)type >= SYN_FIRST_OPAQUE_TYPE;
+    return (uint32_t)type >= SYN_FIRST_OPAQUE_TYPE &&
+           (uint32_t)type - SYN_VALUE_DOUBLE > SYN_LAST_KNOWN_TYPE - SYN_VALUE_DOUBLE;
+}
+
+/** Walks the known types, from and back to SYN_VALUE_NONE. */
+static inline syn_value_type syn_next_type(syn_value_type type) {
+    if (type == SYN_VALUE_MAP) {
+        return SYN_VALUE_DOUBLE;
+    }
+    return type == SYN_LAST_KNOWN_TYPE ? SYN_VALUE_NONE : (syn_value_type)(type + 1);
 }
 
 /** Takes any number. */
 static inline const syn_value_descriptor *syn_descriptor_of(syn_value_type type) {
-    return &syn_value_descriptors[syn_is_opaque_type(type) ? SYN_FIRST_OPAQUE_TYPE : type];
+    if (SYN_LIKELY((uint32_t)type < SYN_FIRST_OPAQUE_TYPE)) {
+        return &syn_value_descriptors[type];
+    }
+    return &syn_value_descriptors[syn_is_opaque_type(type) ? SYN_OPAQUE_ROW : SYN_ROW_OF(type)];
+}
+
+static inline bool syn_is_list_type(syn_value_type type) {
+    return syn_descriptor_of(type)->item != SYN_VALUE_NONE;
+}
+
+/** What a range, options, a format and `maxBytes` apply to: a list's items, else the type itself.
+ */
+static inline syn_value_type syn_item_type(syn_value_type type) {
+    return syn_is_list_type(type) ? syn_descriptor_of(type)->item : type;
 }
 
 static inline bool syn_is_blob_type(syn_value_type type) {
@@ -111,20 +144,23 @@ static inline bool syn_value_is_finite(const syn_value *value) {
             return false;
         }
     }
-    return true;
+    return value->type != SYN_VALUE_DOUBLE || isfinite(value->as.real);
 }
 
 /** Orders two well-formed values of one type that takes a range. */
 static inline bool syn_value_exceeds(const syn_value *value, const syn_value *bound) {
-    return value->type == SYN_VALUE_INT ? value->as.integer > bound->as.integer
-                                        : value->as.number > bound->as.number;
+    if (value->type == SYN_VALUE_INT) {
+        return value->as.integer > bound->as.integer;
+    }
+    return value->type == SYN_VALUE_FLOAT ? value->as.number > bound->as.number
+                                          : value->as.real > bound->as.real;
 }
 
 /** "vec3", and "none" for what is no type. */
 const char *syn_type_word(syn_value_type type);
 
-/** For a message: the types that take all of `takes`, as "int, float and string". `last` goes
- * before the last one. */
+/** For a message: the types that take all of `takes`, as "int, float and string", lists aside.
+ * `last` goes before the last one. */
 syn_quoted syn_list_types(uint32_t takes, const char *last);
 
 #endif

@@ -104,10 +104,10 @@ void syn_let_go(duk_context *context, syn_held held);
 void syn_push_lanes(duk_context *context, const float *lanes, uint32_t count);
 void syn_push_value(duk_context *context, syn_ref component, const syn_column *column);
 
-/** Converts the value at `index`, which is no number. What no property takes has the type
- * SYN_VALUE_NONE, and a description for its text. Its text lives as long as the value and what this
- * leaves on the stack. */
-syn_value syn_convert_value(duk_context *context, duk_idx_t index, bool may_be_map);
+/** Converts the value at `index` for a property of type `wanted`, or of any for SYN_VALUE_NONE.
+ * What no property takes has the type SYN_VALUE_NONE, and a description for its text. Its text and
+ * items live as long as the value and what this leaves on the stack. */
+syn_value syn_convert_value(duk_context *context, duk_idx_t index, syn_value_type wanted);
 
 /** Writes the value at `index` to a property, or throws the refusal. */
 void syn_assign(duk_context *context, duk_idx_t index, syn_component component,

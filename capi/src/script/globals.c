@@ -117,7 +117,7 @@ static syn_overrides convert_overrides(duk_context *context) {
         if (duk_is_number(context, -1)) {
             override.number = duk_get_number(context, -1);
         } else {
-            override.value = syn_convert_value(context, -1, true);
+            override.value = syn_convert_value(context, -1, SYN_VALUE_NONE);
         }
         overrides[count] = override;
     }

@@ -56,6 +56,15 @@ syn_text syn_read_bytes(syn_reader *reader) {
     return text;
 }
 
+void syn_read_sized(syn_reader *reader, uint32_t size, void *out_bytes) {
+    syn_text bytes = syn_read_bytes(reader);
+    if (bytes.length == size) {
+        memcpy(out_bytes, bytes.data, size);
+    } else {
+        syn_reader_fail(reader);
+    }
+}
+
 syn_text syn_read_utf8(syn_reader *reader, uint32_t most) {
     syn_text text = syn_read_bytes(reader);
     uint32_t offset = 0;

@@ -74,6 +74,9 @@ syn_text syn_read_utf8(syn_reader *reader, uint32_t most);
 /** An error's status. One that is no error fails. */
 syn_status syn_read_status(syn_reader *reader);
 
+/** A length and that many bytes. Fails unless the length is `size`. */
+void syn_read_sized(syn_reader *reader, uint32_t size, void *out_bytes);
+
 /** Checks the form alone. `type` is at most SYN_MAX_VALUE_TYPE, and may be opaque. */
 static inline void syn_read_typed(syn_reader *reader, uint32_t type, syn_value *out_value) {
     *out_value = (syn_value){.type = (syn_value_type)type};
@@ -92,8 +95,9 @@ static inline void syn_read_typed(syn_reader *reader, uint32_t type, syn_value *
         out_value->as.boolean = syn_read_at_most(reader, 1);
     } else if (descriptor->blob) {
         out_value->as.text = syn_read_bytes(reader);
-        out_value->count =
-            descriptor->blob->count ? descriptor->blob->count(out_value->as.text) : 0;
+        out_value->count = descriptor->blob->count ? descriptor->blob->count(out_value) : 0;
+    } else if (descriptor->codec == SYN_CODEC_SIZED) {
+        syn_read_sized(reader, descriptor->packed_size, &out_value->as);
     }
 }
 
@@ -135,6 +139,9 @@ static inline void syn_write_cell(syn_buffer *out, syn_value_type type, syn_cell
         syn_write_signed(out, cell.integer);
     } else if (descriptor->codec == SYN_CODEC_FLAG) {
         syn_buffer_append_byte(out, cell.boolean);
+    } else if (descriptor->codec == SYN_CODEC_SIZED) {
+        syn_buffer_append_byte(out, descriptor->packed_size);
+        syn_write_fixed(out, cell.words[0], descriptor->packed_size);
     } else {
         syn_write_text(out, syn_blob_text(cell.blob));
     }

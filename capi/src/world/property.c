@@ -4,13 +4,12 @@
 
 #include <math.h>
 
+#include "schema/coerce.h"
 #include "world/calls.h"
 #include "world/edit.h"
 #include "world/permit.h"
 
 _Static_assert(sizeof(syn_value) == 24, "bindings rely on the size of a value");
-
-#define MAX_EXACT_INTEGER 9007199254740991.0
 
 /* The column of a live component's property if it has this type, else NULL. */
 static inline syn_column *peek(const syn_world *world, syn_component component, uint32_t key,
@@ -136,6 +135,37 @@ syn_status syn_get_float(syn_world *world, syn_component component, uint32_t key
     return get_plain(world, component, key, SYN_VALUE_FLOAT, out_value, sizeof *out_value);
 }
 
+syn_status syn_get_double(syn_world *world, syn_component component, uint32_t key,
+                          double *out_value) {
+    return get_plain(world, component, key, SYN_VALUE_DOUBLE, out_value, sizeof *out_value);
+}
+
+syn_status syn_get_bytes(syn_world *world, syn_component component, uint32_t key,
+                         syn_text *out_data) {
+    return get_typed(world, component, key, SYN_VALUE_BYTES, out_data);
+}
+
+static syn_status resolve_list(syn_world *world, syn_component component, uint32_t key,
+                               syn_ref *out_component, syn_column **out_column) {
+    SYN_TRY(resolve(world, component, key, out_component, out_column));
+    if (!syn_is_list_type((*out_column)->type)) {
+        return syn_fail(world, SYN_ERR_TYPE, "%s has type %s, which is not a list",
+                        syn_describe_column(out_component->pool, *out_column).text,
+                        syn_type_word((*out_column)->type));
+    }
+    return SYN_OK;
+}
+
+syn_status syn_get_list(syn_world *world, syn_component component, uint32_t key,
+                        syn_value *out_value) {
+    SYN_REQUIRE(world, out_value);
+    syn_ref target;
+    syn_column *column = NULL;
+    SYN_TRY(resolve_list(world, component, key, &target, &column));
+    *out_value = syn_column_value(column, target.row);
+    return SYN_OK;
+}
+
 syn_status syn_get_string(syn_world *world, syn_component component, uint32_t key,
                           syn_text *out_value) {
     return get_typed(world, component, key, SYN_VALUE_STRING, out_value);
@@ -157,12 +187,27 @@ syn_status syn_get_vector(syn_world *world, syn_component component, uint32_t ke
                      lane_count * sizeof(float));
 }
 
-static syn_status write_value(syn_world *world, const syn_author *author, syn_ref target,
-                              syn_column *column, syn_value value) {
-    if (value.type == SYN_VALUE_INT && column->type == SYN_VALUE_FLOAT) {
-        value = (syn_value){.type = SYN_VALUE_FLOAT, .as.number = (float)value.as.integer};
+SYN_NOINLINE static syn_status write_coerced(syn_world *world, const syn_author *author,
+                                             syn_ref target, syn_column *column, syn_value value) {
+    syn_buffer packed = {0};
+    syn_error error;
+    syn_status status = syn_coerce(column->type, &value, &packed, &error);
+    if (status == SYN_OK) {
+        status = syn_edit_value(world, author, target, column, &value);
+    } else {
+        syn_fail(world, status, "%s: %s", syn_describe_column(target.pool, column).text,
+                 error.text);
     }
-    return syn_edit_value(world, author, target, column, &value);
+    if (packed.data) {
+        syn_buffer_free(&packed);
+    }
+    return status;
+}
+
+static syn_status write_value(syn_world *world, const syn_author *author, syn_ref target,
+                              syn_column *column, const syn_value *value) {
+    return value->type == column->type ? syn_edit_value(world, author, target, column, value)
+                                       : write_coerced(world, author, target, column, *value);
 }
 
 static syn_status set_value(syn_world *world, const syn_author *author, syn_component component,
@@ -170,7 +215,7 @@ static syn_status set_value(syn_world *world, const syn_author *author, syn_comp
     syn_ref target;
     syn_column *column = NULL;
     SYN_TRY(resolve(world, component, key, &target, &column));
-    return write_value(world, author, target, column, *value);
+    return write_value(world, author, target, column, value);
 }
 
 syn_status syn_set_property_as(syn_world *world, const syn_author *author, syn_component component,
@@ -181,7 +226,8 @@ syn_status syn_set_property_as(syn_world *world, const syn_author *author, syn_c
 syn_status syn_set_property(syn_world *world, syn_component component, uint32_t key,
                             const syn_value *value) {
     if (!world || !value ||
-        (syn_is_blob_type(value->type) && !value->as.text.data && value->as.text.length)) {
+        (syn_is_blob_type(value->type) && value->type <= SYN_MAX_VALUE_TYPE &&
+         !value->as.text.data && value->as.text.length)) {
         syn_fail_argument(world, __func__,
                           "value && (value->as.text.data || !value->as.text.length)");
         return syn_edit_result(world, SYN_ERR_ARGUMENT);
@@ -198,10 +244,13 @@ syn_status syn_set_bool(syn_world *world, syn_component component, uint32_t key,
                             &(syn_value){.type = SYN_VALUE_BOOL, .as.boolean = value});
 }
 
+static inline bool has_no_rule(const syn_column *column) {
+    return !column->property->option_count && column->property->minimum.type == SYN_VALUE_NONE;
+}
+
 syn_status syn_set_int(syn_world *world, syn_component component, uint32_t key, int64_t value) {
     syn_column *column = peek(world, component, key, SYN_VALUE_INT);
-    if (SYN_LIKELY(column && !column->property->option_count &&
-                   column->property->minimum.type == SYN_VALUE_NONE)) {
+    if (SYN_LIKELY(column && has_no_rule(column))) {
         return store(world, column, component, &value, sizeof value);
     }
     return syn_set_property(world, component, key,
@@ -227,44 +276,18 @@ syn_status syn_set_float(syn_world *world, syn_component component, uint32_t key
                   : set_float_slowly(world, component, key, value);
 }
 
-static syn_status refuse_description(syn_world *world, syn_ref target, const syn_column *column,
-                                     const char *description) {
-    return syn_fail(world, SYN_ERR_TYPE, "%s: %s is not of type %s",
-                    syn_describe_column(target.pool, column).text, description,
-                    syn_type_word(column->type));
+syn_status syn_set_double(syn_world *world, syn_component component, uint32_t key, double value) {
+    syn_column *column = peek(world, component, key, SYN_VALUE_DOUBLE);
+    if (column && has_no_rule(column) && isfinite(value)) {
+        return store(world, column, component, &value, sizeof value);
+    }
+    return syn_set_number(world, component, key, value);
 }
 
-static syn_status refuse_number(syn_world *world, syn_ref target, const syn_column *column,
-                                double number, const char *rule) {
-    return syn_fail(world, SYN_ERR_VALUE, "%s: %s %s",
-                    syn_describe_column(target.pool, column).text, syn_describe_double(number).text,
-                    rule);
-}
-
-static syn_status set_number(syn_world *world, const syn_author *author, syn_component component,
-                             uint32_t key, double number) {
-    syn_ref target;
-    syn_column *column = NULL;
-    SYN_TRY(resolve(world, component, key, &target, &column));
-    if (column->type == SYN_VALUE_FLOAT) {
-        if (isfinite(number) && isinf((float)number)) {
-            return refuse_number(world, target, column, number, "is too large for a 32-bit float");
-        }
-        return write_value(world, author, target, column,
-                           (syn_value){.type = SYN_VALUE_FLOAT, .as.number = (float)number});
-    }
-    if (column->type == SYN_VALUE_INT && !isfinite(number)) {
-        return refuse_number(world, target, column, number, "is not a finite number");
-    }
-    if (column->type != SYN_VALUE_INT || number != floor(number)) {
-        return refuse_description(world, target, column, syn_describe_double(number).text);
-    }
-    if (fabs(number) > MAX_EXACT_INTEGER) {
-        return refuse_number(world, target, column, number,
-                             "may have been rounded, since it is past 2^53: give a 64-bit integer");
-    }
-    return write_value(world, author, target, column,
-                       (syn_value){.type = SYN_VALUE_INT, .as.integer = (int64_t)number});
+SYN_NOINLINE static syn_status set_number(syn_world *world, const syn_author *author,
+                                          syn_component component, uint32_t key, double number) {
+    return set_value(world, author, component, key,
+                     &(syn_value){.type = SYN_VALUE_DOUBLE, .as.real = number});
 }
 
 SYN_NOINLINE syn_status syn_set_number_as(syn_world *world, const syn_author *author,
@@ -293,6 +316,27 @@ syn_status syn_set_string(syn_world *world, syn_component component, uint32_t ke
     return syn_set_property(world, component, key, &value);
 }
 
+syn_status syn_set_bytes(syn_world *world, syn_component component, uint32_t key,
+                         const uint8_t *bytes, uint32_t byte_count) {
+    syn_value value = {.type = SYN_VALUE_BYTES, .as.text = {(const char *)bytes, byte_count}};
+    return syn_set_property(world, component, key, &value);
+}
+
+static syn_status set_list(syn_world *world, syn_component component, uint32_t key,
+                           const syn_value *items) {
+    syn_ref target;
+    syn_column *column = NULL;
+    SYN_TRY(resolve_list(world, component, key, &target, &column));
+    return write_value(world, &syn_host, target, column, items);
+}
+
+syn_status syn_set_list(syn_world *world, syn_component component, uint32_t key,
+                        const syn_value *items, uint32_t item_count) {
+    SYN_REQUIRE(world, true);
+    syn_value value = {.type = SYN_VALUE_ITEMS, .count = item_count, .as.items = items};
+    return syn_edit_result(world, set_list(world, component, key, &value));
+}
+
 syn_status syn_set_map(syn_world *world, syn_component component, uint32_t key, const char *text,
                        uint32_t text_length, uint32_t count) {
     syn_value value = {.type = SYN_VALUE_MAP, .count = count, .as.text = {text, text_length}};
@@ -304,7 +348,9 @@ static syn_status refuse(syn_world *world, syn_component component, uint32_t key
     syn_ref target;
     syn_column *column = NULL;
     SYN_TRY(resolve(world, component, key, &target, &column));
-    return refuse_description(world, target, column, description);
+    return syn_fail(world, SYN_ERR_TYPE, "%s: %s is not of type %s",
+                    syn_describe_column(target.pool, column).text, description,
+                    syn_type_word(column->type));
 }
 
 syn_status syn_set_vector(syn_world *world, syn_component component, uint32_t key,

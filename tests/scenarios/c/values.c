@@ -130,7 +130,7 @@ cJSON *describe_value(const syn_value *value) {
     case SYN_VALUE_MAP:
         cJSON_AddItemToObject(json, "map", describe_map(value));
         break;
-    case SYN_VALUE_NONE:
+    default:
         break;
     }
     return json;
