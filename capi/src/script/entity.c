@@ -226,6 +226,10 @@ static duk_ret_t get_component(duk_context *context) {
 
 static duk_ret_t get_bound_components(duk_context *context) {
     const syn_pool *pool = world_of(context)->pools.items[duk_get_current_magic(context)];
+    if (!pool->type) {
+        duk_push_array(context);
+        return 1;
+    }
     return push_components(context, pool->type_id);
 }
 

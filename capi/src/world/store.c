@@ -73,12 +73,16 @@ static void perform_presence(syn_world *world, const syn_entry *entry) {
     }
 }
 
-/* A column may have become known since the entry was made. No value then means its default. */
+/* A column may have become known since the entry was made. No value then means its default, and
+ * `present` is still kept up, since an undo may make the column an extra one again. */
 static void perform_value(syn_world *world, const syn_entry *entry) {
     syn_column *column = syn_entry_column(world, entry);
     bool present = !(entry->flags & SYN_ENTRY_IS_ABSENT);
     syn_store_value(world, syn_entry_component(world, entry), column,
                     present ? entry->after.cell : column->default_cell, present);
+    if (entry->flags & (SYN_ENTRY_WAS_ABSENT | SYN_ENTRY_IS_ABSENT)) {
+        column->present[entry->row] = present;
+    }
 }
 
 /* Whether an entry starts from the state that the world is in. */
