@@ -159,6 +159,23 @@ static void the_space_limits_an_int_that_the_engine_leaves_free(void **unused) {
     assert_ok(syn_world_destroy(world));
 }
 
+static void a_list_passes_both_rules(void **unused) {
+    (void)unused;
+#define SIZES(rule) "{'key': 0, 'name': 'sizes', 'type': 'int[]', 'defaultValue': [], " rule "}"
+    syn_world *world = scene_world(TYPE(700, "Buoy", "", SIZES("'range': {'min': 0, 'max': 2}")));
+    syn_component buoy = add(world, BUOY);
+    const syn_value one = {.type = SYN_VALUE_INT, .as.integer = 1};
+    const syn_value ones[] = {one, one};
+    live_set_space(world, TYPE(700, "Buoy", "", SIZES("'maxItems': 1")));
+    assert_ok(syn_set_list(world, buoy, 0, ones, 1));
+    assert_refused(world, syn_set_list(world, buoy, 0, ones, 2), SYN_ERR_VALUE,
+                   "maxItems of 1, by the space's schema");
+    live_set_space(world, TYPE(700, "Buoy", "", SIZES("'range': {'min': 5, 'max': 6}")));
+    assert_refused(world, syn_set_list(world, buoy, 0, ones, 1), SYN_ERR_RANGE,
+                   "5 to 6, by the space's schema");
+    assert_ok(syn_world_destroy(world));
+}
+
 static void what_is_disputed_stays_the_engines(void **unused) {
     (void)unused;
     syn_world *world = scene_world("[" A_BUOY("'id': 'a/Buoy', ") "," TYPE(
@@ -439,6 +456,7 @@ int main(void) {
         cmocka_unit_test(reflection_outlives_the_change_and_the_world),
         cmocka_unit_test(a_write_passes_both_rules_by_both_names),
         cmocka_unit_test(the_space_limits_an_int_that_the_engine_leaves_free),
+        cmocka_unit_test(a_list_passes_both_rules),
         cmocka_unit_test(what_is_disputed_stays_the_engines),
         cmocka_unit_test(a_scene_only_fills_gaps),
         workshop_test(a_connected_world_never_shares_what_was_local),

@@ -74,32 +74,46 @@ static uint32_t lower_limit(uint32_t first, uint32_t second) {
 static void narrow_options(merger *self, syn_property *merged, const syn_property *listing,
                            const syn_property *judge) {
     syn_option *options = syn_arena_allocate(self->arena, listing->option_count, sizeof *options);
-    merged->options = options;
-    merged->option_count = 0;
-    merged->minimum = merged->maximum = (syn_value){0};
+    uint32_t count = 0;
     for (uint32_t index = 0; options && index < listing->option_count; index++) {
         if (allows(judge, &listing->options[index].value)) {
-            options[merged->option_count++] = listing->options[index];
+            options[count++] = listing->options[index];
         }
+    }
+    if (count > 0) {
+        merged->options = options;
+        merged->option_count = count;
+        merged->minimum = merged->maximum = (syn_value){0};
     }
 }
 
-/* Gives a copy of `first` the rules that say what both allow, which must be something. */
+static void narrow_range(syn_property *merged, const syn_property *other) {
+    bool is_free = merged->minimum.type == SYN_VALUE_NONE;
+    if (!is_free && (syn_value_exceeds(&other->minimum, &merged->maximum) ||
+                     syn_value_exceeds(&merged->minimum, &other->maximum))) {
+        return;
+    }
+    if (is_free || syn_value_exceeds(&other->minimum, &merged->minimum)) {
+        merged->minimum = other->minimum;
+    }
+    if (is_free || syn_value_exceeds(&merged->maximum, &other->maximum)) {
+        merged->maximum = other->maximum;
+    }
+}
+
+/* Gives a copy of `first` the rules that say what both allow. They agree on a default, which for a
+ * list may be empty: if they allow no item, the copy keeps its rule, since no schema can say that.
+ */
 static void narrow(merger *self, syn_property *merged, const syn_property *first,
                    const syn_property *second) {
     merged->max_bytes = lower_limit(first->max_bytes, second->max_bytes);
+    merged->max_items = lower_limit(first->max_items, second->max_items);
     if (first->option_count > 0) {
         narrow_options(self, merged, first, second);
     } else if (second->option_count > 0) {
         narrow_options(self, merged, second, first);
     } else if (second->minimum.type != SYN_VALUE_NONE) {
-        bool is_free = first->minimum.type == SYN_VALUE_NONE;
-        if (is_free || syn_value_exceeds(&second->minimum, &first->minimum)) {
-            merged->minimum = second->minimum;
-        }
-        if (is_free || syn_value_exceeds(&first->maximum, &second->maximum)) {
-            merged->maximum = second->maximum;
-        }
+        narrow_range(merged, second);
     }
 }
 
