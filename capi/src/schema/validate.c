@@ -109,25 +109,6 @@ static syn_status check_rules(const syn_property *property, const syn_value *val
     return property->option_count ? refuse_option(property, value, error) : SYN_OK;
 }
 
-SYN_NOINLINE static syn_status blame_space(syn_error *error) {
-    syn_error reason = *error;
-    return syn_error_set(error, reason.status,
-                         "%s, by the space's schema; publish a new one to change that",
-                         reason.text);
-}
-
-/* NOLINTNEXTLINE(misc-no-recursion): one level for each merger that is made from a merger */
-static inline syn_status check_one(const syn_property *property, const syn_value *value,
-                                   syn_error *error) {
-    if (!property->space_rules) {
-        return check_rules(property, value, error);
-    }
-    if (property->own_rules) {
-        SYN_TRY(syn_check_rules(property->own_rules, value, error));
-    }
-    return check_rules(property->space_rules, value, error) == SYN_OK ? SYN_OK : blame_space(error);
-}
-
 SYN_NOINLINE static syn_status check_items(const syn_property *property, const syn_value *list,
                                            syn_error *error) {
     if (property->max_items > 0 && list->count > property->max_items) {
@@ -136,12 +117,37 @@ SYN_NOINLINE static syn_status check_items(const syn_property *property, const s
     }
     syn_value item;
     for (uint32_t index = 0, cursor = 0; syn_list_next(list, &cursor, &item) == SYN_OK; index++) {
-        SYN_TRY(syn_at_item(error, index, check_one(property, &item, error)));
+        SYN_TRY(syn_at_item(error, index, check_rules(property, &item, error)));
+    }
+    return SYN_OK;
+}
+
+static inline syn_status check_definition(const syn_property *property, const syn_value *value,
+                                          syn_error *error) {
+    return syn_is_list_type(value->type) ? check_items(property, value, error)
+                                         : check_rules(property, value, error);
+}
+
+/* A world may be made from a merged engine, so `own_rules` may be merged too. */
+SYN_NOINLINE static syn_status check_merged(const syn_property *property, const syn_value *value,
+                                            syn_error *error) {
+    const syn_property *own = property;
+    while (own && own->space_rules) {
+        own = own->own_rules;
+    }
+    SYN_TRY(own ? check_definition(own, value, error) : SYN_OK);
+    for (; property != own; property = property->own_rules) {
+        syn_error reason;
+        if (check_definition(property->space_rules, value, &reason) != SYN_OK) {
+            return syn_error_set(error, reason.status,
+                                 "%s, by the space's schema; publish a new one to change that",
+                                 reason.text);
+        }
     }
     return SYN_OK;
 }
 
 syn_status syn_check_rules(const syn_property *property, const syn_value *value, syn_error *error) {
-    return syn_is_list_type(value->type) ? check_items(property, value, error)
-                                         : check_one(property, value, error);
+    return property->space_rules ? check_merged(property, value, error)
+                                 : check_definition(property, value, error);
 }
