@@ -26,7 +26,9 @@ CONVERSIONS = {
     "capi/src/world/property.c",
     "bindings/csharp/Editor/PropertyControl.cs",
     "bindings/csharp/Runtime/Core/Interop/NativeValue.cs",
+    "bindings/csharp/Runtime/Core/Interop/NativeOverrides.cs",
     "bindings/csharp/Runtime/Core/Values/PropertyValue.cs",
+    "bindings/csharp/Runtime/Core/Values/PropertyValue.Lists.cs",
     "bindings/csharp/Runtime/Core/Worlds/ComponentList.cs",
     "bindings/csharp/Runtime/Core/Worlds/EntityComponent.Properties.cs",
     "bindings/javascript/src/bulk.ts",
@@ -35,6 +37,7 @@ CONVERSIONS = {
     "bindings/python/native/to_python.c",
     "bindings/python/syntity/_bulk.py",
     "inspector/src/details/property.ts",
+    "inspector/src/editors/list.ts",
     "inspector/src/editors/scalars.ts",
 }
 
@@ -50,7 +53,7 @@ USERS = {
 CONSTANT = r"\bSYN_VALUE_(?!NONE\b|TYPES?_)[A-Z]\w*"
 MEMBER = r"\b(?:Value|Property)Type\.(?!None\b)[A-Z]\w*"
 # "string" is left out, since it is also what `typeof` gives.
-WORD = r'"(?:bool|int|float|vec\d|stringToStringMap)"'
+WORD = r'"(?:bool|int|float|double|vec\d|stringToStringMap)"'
 PATTERNS = {
     **dict.fromkeys([".c", ".h", ".i"], re.compile(CONSTANT)),
     **dict.fromkeys([".cs", ".py", ".ts"], re.compile(f"{CONSTANT}|{MEMBER}|{WORD}")),

@@ -66,7 +66,8 @@ public class WrapperTests
         [
             "syn_event_kind_name", // EventKind has names.
             "syn_scene_instantiate", // The form that takes overrides.
-            "syn_set_property", // The indexer picks the typed setter.
+            "syn_set_list", // syn_set_property takes the items.
+            "syn_set_number", // syn_set_double follows the same rules.
             "syn_ticket_wait", // Waits poll in short turns, to let other threads in.
             "syn_value_type_name", // PropertyType has names.
             "syn_world_format_id", // EntityUid.ToString has no world.
@@ -91,7 +92,10 @@ public class WrapperTests
     [InlineData(typeof(syn_role), typeof(Role))]
     [InlineData(typeof(syn_job_step), typeof(JobStep))]
     public void APublicEnumHasEveryValueOfTheHeaders(Type generated, Type published) =>
-        Assert.Equal(Enum.GetValuesAsUnderlyingType(generated), Enum.GetValuesAsUnderlyingType(published));
+        Assert.Equal(
+            // No value that is read has this one.
+            Enum.GetValues(generated).Cast<object>().Where(value => value is not syn_value_type.SYN_VALUE_ITEMS).Select(Convert.ToInt64),
+            Enum.GetValues(published).Cast<object>().Select(Convert.ToInt64));
 
     [Fact]
     public void StatusesHaveTheLibrarysNames() => Assert.All(Enum.GetValues<Status>(), status =>

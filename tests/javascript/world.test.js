@@ -86,7 +86,7 @@ test("an override takes what a property takes, and is validated in full", (t) =>
     ["Bounded.curve", "flat", "option", /in the override "Bounded.curve"/],
     ["Bounded.code", "12345", "value", /maxBytes/],
     ["Everything.count", 0.5, "type", /0.5 is not of type int/],
-    ["Everything.size", [1, "2"], "type", /an array that holds/],
+    ["Everything.size", [1, "2"], "type", /a list that holds "2"/],
     ["Everything.flag", null, "type", /null is not of type bool/],
   ]) {
     assert.throws(() => make({ [path]: value }), { status, message });

@@ -47,7 +47,7 @@ def test_the_stub_declares_what_is_wrapped():
 
 def test_the_enumerations_are_whole():
     for kind, prefix in _enums.PREFIXES.items():
-        in_c = set(re.findall(rf"\b{prefix}(\w+) =", HEADERS)) - {"NONE"}
+        in_c = set(re.findall(rf"\b{prefix}(\w+) =", HEADERS)) - {"NONE", "ITEMS"}
         assert in_c == set(kind.__members__), kind
 
 

@@ -19,7 +19,8 @@ LEVEL = {"key": 1, "name": "level", "type": "float", "defaultValue": 0}
 MODE = {"key": 2, "name": "mode", "type": "int", "defaultValue": 0, "options": OPTIONS}
 LABEL = {"key": 3, "name": "label", "type": "string", "defaultValue": "", "maxBytes": 8}
 STUB = {"key": 4, "reserved": True}
-PROPERTIES = [GAIN, LEVEL, MODE, LABEL, STUB]
+TAGS = {"key": 40, "name": "tags", "type": "int[]", "defaultValue": [1], "maxItems": 3}
+PROPERTIES = [GAIN, LEVEL, MODE, LABEL, STUB, TAGS]
 AMP = {"typeId": 808, "name": "Amp", "implements": ["Loud"], "properties": PROPERTIES}
 ECHO = {"typeId": 809, "name": "Echo", "id": "a/Echo", "properties": [LEVEL], "x-a": 1, "x-b": 2}
 RETIRED = {"typeId": 810, "reserved": True}
@@ -50,7 +51,7 @@ def gain_from(least, most):
     return amp(GAIN, GAIN | {"range": {"min": least, "max": most}})
 
 
-SWAPPED = [GAIN | {"key": 1}, LEVEL | {"key": 0}, MODE, LABEL, STUB]
+SWAPPED = [GAIN | {"key": 1}, LEVEL | {"key": 0}, MODE, LABEL, STUB, TAGS]
 CHANGES = [
     ("", OLD[::-1]),
     ("", entry(ECHO, dict(reversed(ECHO.items())))),
@@ -104,6 +105,11 @@ CHANGES = [
     ("risky tightened", amp(MODE, MODE | {"options": None, "range": {"min": 0, "max": 0}})),
     ("risky tightened", amp(LABEL, LABEL | {"maxBytes": 7})),
     ("safe loosened", amp(LABEL, LABEL | {"maxBytes": None})),
+    ("risky tightened", amp(TAGS, TAGS | {"maxItems": 2})),
+    ("safe loosened", amp(TAGS, TAGS | {"maxItems": None})),
+    ("risky tightened", amp(TAGS, TAGS | {"range": {"min": 0, "max": 1}})),
+    ("risky default_changed", amp(TAGS, TAGS | {"defaultValue": [1, 1]})),
+    ("breaking property_retyped", amp(TAGS, TAGS | {"type": "double[]"})),
     ("safe option_added", options(Vintage=0, Modern=1, Future=2)),
     ("risky option_removed", options(Vintage=0)),
     ("safe option_renamed", options(Classic=0, Modern=1)),

@@ -29,10 +29,14 @@ VALUES = [
     *("a/b", "/b", "a/", "a/b/", "a b/c", "a/b\n", "syntity/a", "color", "quaternion", "uri"),
     *("entity", "bool", "int", "float", "string", "vec2", "vec3", "vec4", "stringToStringMap"),
     *([], [1], [1, 2], [1, 2, 3], [1, 2, 3, 4], [1, "2"], ["Pose", "Pose"], [{}], {}),
+    *("AA==", "AAA=", "A===", [True], [[1, 2]], [[1, 2, 3]], "int[]", "bytes[]"),
     *({"a": "b"}, {"a": 1}, {"a\0": ""}, {"min": 0, "max": 1}, [{"name": "A", "value": 0}]),
 ]
 DEFAULTS = {"bool": True, "int": 0, "float": 0, "string": "", "stringToStringMap": {}}
 DEFAULTS |= {f"vec{count}": [0] * count for count in (2, 3, 4)}
+DEFAULTS |= {"double": 0}
+LISTS = {f"{kind}[]": [] for kind in DEFAULTS if kind != "stringToStringMap"}
+DEFAULTS |= {"bytes": ""} | LISTS
 ENTRY_MEMBERS = "typeId name id description scriptable replicate reserved properties"
 PROPERTY_MEMBERS = "key name type description scriptable reserved"
 TYPED_MEMBERS = "defaultValue range options maxBytes format"
@@ -62,7 +66,9 @@ def starting_points():
     yield component(reserved=True), first, "key name reserved defaultValue"
     for kind in DEFAULTS:
         yield component(kind), first, TYPED_MEMBERS
-    for kind in ("int", "float"):
+    for kind in ("string", "string[]"):
+        yield component(kind), first, "maxItems max_items"
+    for kind in ("int", "float", "double", "int[]"):
         yield component(kind, range={"min": 0, "max": 0}), (*first, "range"), "min max"
         yield component(kind, range={"min": 0, "max": 0}), first, "options"
     for kind in ("int", "float", "string"):
@@ -150,7 +156,8 @@ def test_it_has_the_value_types_of_the_library():
     """The parser's refusal lists them from its table. With DEFAULTS, the next test tries each."""
     (refusal,) = errors_of([json.dumps(component(type="?"))])
     names = re.split(", | or ", re.search(r"is not a type; use ([^;.]+)", refusal)[1])
-    assert SCHEMA["definitions"]["type"]["enum"] == names
+    names += LISTS
+    assert sorted(SCHEMA["definitions"]["type"]["enum"]) == sorted(names)
     assert sorted(DEFAULTS) == sorted(names) == sorted(syntity.ValueType)
 
 

@@ -15,6 +15,7 @@ from typed_support import (
     CSP,
     EFFECTS,
     HERE,
+    INVENTORY,
     ROOT,
     SPATIAL,
     find_csharp_compiler,
@@ -78,7 +79,7 @@ class Project:
 def project(request):
     if request.param == "csp" and not CSP.exists():
         pytest.skip(f"{CSP.name} is not beside the checkout")
-    schemas = {"awkward": [AWKWARD, SPATIAL, EFFECTS], "csp": [CSP], "docs": [EFFECTS]}
+    schemas = {"awkward": [AWKWARD, SPATIAL, EFFECTS, INVENTORY], "csp": [CSP], "docs": [EFFECTS]}
     (ROOT / "build").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="typed-", dir=ROOT / "build") as folder:
         yield Project(Path(folder), request.param, schemas[request.param])

@@ -12,6 +12,7 @@ ROOT = HERE.parents[1]
 BUILD = Path(os.environ.get("SYNTITY_BUILD_DIR", ROOT / "build/release"))
 EFFECTS = ROOT / "samples/effects.json"
 SPATIAL = ROOT / "schemas/spatial.json"
+INVENTORY = ROOT / "tests/support/inventory.json"
 AWKWARD = HERE / "awkward.json"
 CSP = ROOT.parent / "shared/data/csp-components.json"
 LANGUAGES = ["c", "csharp", "python", "typescript", "script"]

@@ -13,16 +13,24 @@ namespace Syntity.EditorTools
         // Beyond this a float, which Unity's sliders use, skips whole numbers.
         private const long LargestSliderInteger = 1 << 24;
 
+        private const int MostBytesShown = 192;
+        private const int MostItemsShown = 100;
+
         /// <summary>Gives the value that the control shows afterwards.</summary>
         public static PropertyValue Draw(Property property, PropertyValue value)
         {
             var label = new GUIContent(ObjectNames.NicifyVariableName(property.ToString()), property.Description);
+            return property.ItemType == PropertyType.None ? DrawOne(label, property, value) : DrawList(label, property, value);
+        }
+
+        private static PropertyValue DrawOne(GUIContent label, Property property, PropertyValue value)
+        {
             if (property.Options.Count > 0)
             {
                 return DrawOptions(label, property.Options, value);
             }
 
-            return (property.Type, property.Format) switch
+            return (value.Type, property.Format) switch
             {
                 (PropertyType.Bool, _) => EditorGUILayout.Toggle(label, (bool)value),
                 (PropertyType.Int, _) => DrawInteger(label, property, (long)value),
@@ -34,8 +42,75 @@ namespace Syntity.EditorTools
                 (PropertyType.Vector4, "color") => DrawColor(label, ((Numerics.Vector4)value).ToUnityColor(), true).ToSyntityRgba(),
                 (PropertyType.Vector4, _) => EditorGUILayout.Vector4Field(label, ((Numerics.Vector4)value).ToUnityVector()).ToSyntityVector(),
                 (PropertyType.Map, _) => DrawMap(label, value.AsMap()),
+                // Unity's sliders hold floats, and would round a double.
+                (PropertyType.Double, _) => EditorGUILayout.DoubleField(label, (double)value),
+                (PropertyType.Bytes, _) => DrawBytes(label, (byte[])value),
                 _ => value,
             };
+        }
+
+        private static PropertyValue DrawList(GUIContent label, Property property, PropertyValue list)
+        {
+            PropertyValue[] items = list.AsList<PropertyValue>();
+            var edited = new List<PropertyValue>();
+            EditorGUILayout.LabelField(label);
+            EditorGUI.indentLevel++;
+            for (int index = 0; index < Math.Min(items.Length, MostItemsShown); index++)
+            {
+                string name = $"{label.text} {index}";
+                EditorGUILayout.BeginHorizontal();
+                EditorGUI.BeginChangeCheck();
+                PropertyValue shown = DrawOne(new GUIContent(name), property, items[index]);
+                // A colour that was not touched does not come back from its control bit for bit.
+                PropertyValue item = EditorGUI.EndChangeCheck() ? shown : items[index];
+                if (!GUILayout.Button(new GUIContent("Remove", name), GUILayout.ExpandWidth(false)))
+                {
+                    edited.Add(item);
+                }
+
+                EditorGUILayout.EndHorizontal();
+            }
+
+            if (items.Length > MostItemsShown)
+            {
+                EditorGUILayout.LabelField(new GUIContent($"{items.Length - MostItemsShown} more"));
+                edited.AddRange(items.Skip(MostItemsShown));
+            }
+
+            if (GUILayout.Button(new GUIContent("Add Item", label.text), GUILayout.ExpandWidth(false)))
+            {
+                edited.Add(NewItem(property));
+            }
+
+            EditorGUI.indentLevel--;
+            return PropertyValue.FromItems(list.Type, edited);
+        }
+
+        // One that passes the property's rules.
+        private static PropertyValue NewItem(Property property) =>
+            property.Options.Count > 0 ? property.Options[0].Value : property.Minimum ?? (property.ItemType, property.Format) switch
+            {
+                (PropertyType.Bool, _) => false,
+                (PropertyType.String, _) => "",
+                (PropertyType.Vector2, _) => Numerics.Vector2.Zero,
+                (PropertyType.Vector3, _) => Numerics.Vector3.Zero,
+                (PropertyType.Vector4, "") => Numerics.Vector4.Zero,
+                (PropertyType.Vector4, _) => Numerics.Vector4.UnitW,
+                _ => (PropertyValue)0,
+            };
+
+        // Text that is not base64 leaves the value as it is.
+        private static byte[] DrawBytes(GUIContent label, byte[] value)
+        {
+            if (value.Length > MostBytesShown)
+            {
+                EditorGUILayout.LabelField(label.text, $"{value.Length} bytes");
+                return value;
+            }
+
+            string text = EditorGUILayout.DelayedTextField(label, Convert.ToBase64String(value));
+            var bytes = new byte[text.Length];
+            return Convert.TryFromBase64String(text, bytes, out int count) ? bytes.Take(count).ToArray() : value;
         }
 
         private static PropertyValue DrawOptions(GUIContent label, IReadOnlyList<PropertyOption> options, PropertyValue value)

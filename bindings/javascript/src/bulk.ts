@@ -5,14 +5,14 @@ import type { Core } from "./core.js";
 import type { Entity } from "./entity.js";
 import * as c from "./generated/native.js";
 import { readBuffer } from "./memory.js";
-import type { ComponentType, Property, ValueType } from "./reflection.js";
+import { type ComponentType, numberOf, type Property, type ValueType } from "./reflection.js";
 import { allocate, passBytes, passHandles, passText, withScratch } from "./scratch.js";
 
-/** One property of many components: floats and vectors' lanes, ints, or bools as 0 and 1. */
-export type PackedValues = Float32Array | BigInt64Array | Uint8Array;
+/** One property of many components: floats and vectors' lanes, doubles, ints, or bools as 0 and 1. */
+export type PackedValues = Float32Array | Float64Array | BigInt64Array | Uint8Array;
 
-/** Doubles are narrowed to floats, and smaller integers widened to ints. */
-export type PackedValuesInput = PackedValues | Float64Array | Int32Array | Uint32Array;
+/** Floats and doubles serve for each other, and smaller integers are widened to ints. */
+export type PackedValuesInput = PackedValues | Int32Array | Uint32Array;
 
 /** A fixed list of entities or components. */
 export class List<Item> implements Iterable<Item> {
@@ -49,12 +49,15 @@ export class List<Item> implements Iterable<Item> {
 }
 
 /** The array for each type of lane. */
-const ARRAYS = { bool: Uint8Array, int: BigInt64Array, float: Float32Array };
+const ARRAYS = { bool: Uint8Array, int: BigInt64Array, float: Float32Array, double: Float64Array };
 
 type Element = keyof typeof ARRAYS;
 
-function packColumn(values: PackedValuesInput): [element: Element, bytes: Uint8Array] {
-  if (values instanceof Float64Array) {
+function packColumn(values: PackedValuesInput, isDouble = false): [element: Element, bytes: Uint8Array] {
+  if (values instanceof Float32Array && isDouble) {
+    return packColumn(new Float64Array(values), isDouble);
+  }
+  if (values instanceof Float64Array && !isDouble) {
     return packColumn(new Float32Array(values));
   }
   if (values instanceof Int32Array || values instanceof Uint32Array) {
@@ -66,10 +69,6 @@ function packColumn(values: PackedValuesInput): [element: Element, bytes: Uint8A
     throw wrongArgument("the values", "a Float32Array, a BigInt64Array or a Uint8Array", values);
   }
   return [element, bytes];
-}
-
-function numberOf(type: ValueType): number {
-  return c.syn_value_type[type === "stringToStringMap" ? "map" : type];
 }
 
 /** Components whose properties can be read and written together. */
@@ -86,7 +85,7 @@ export class ComponentList<Item = ComponentOf<unknown>> extends List<Item> {
     this.#type = type;
   }
 
-  /** Copies a bool, int, float or vector property of every component. */
+  /** Copies a bool, number or vector property of every component. */
   read<Result extends PackedValues = Float32Array>(property: string | number): Result {
     const name = spellProperty(property);
     // Where there is no such property any type will do, since the library then says so.
@@ -102,8 +101,8 @@ export class ComponentList<Item = ComponentOf<unknown>> extends List<Item> {
   /** Writes a property of every component. A refusal names the row and changes nothing. */
   write(property: string | number, values: PackedValuesInput): void {
     const name = spellProperty(property);
-    const [given, bytes] = packColumn(values);
     const declared = this.#property(name);
+    const [given, bytes] = packColumn(values, declared?.type === "double");
     const type = declared?.elementType === given ? declared.type : given;
     this.#core.edit((world) =>
       c.syn_bulk_write(world, ...this.#pass(name, type), ...passBytes(bytes)),

@@ -16,6 +16,7 @@ import {
   getFloat,
   getValue,
   type Int,
+  setPlainValue,
   setValue,
   toInt,
   type Value,
@@ -112,7 +113,8 @@ export class Component {
     Object.setPrototypeOf(Component.prototype, new Proxy({}, misspellings));
   }
 
-  static #accessor({ key, type }: Property): PropertyDescriptor & ThisType<Component> {
+  static #accessor({ key, type, packedSize }: Property): PropertyDescriptor & ThisType<Component> {
+    const write = packedSize > 0 ? setPlainValue : setValue;
     const isFloat = type === "float";
     return {
       get() {
@@ -126,7 +128,7 @@ export class Component {
         if (typeof value === "number") {
           core.edited(c.syn_set_number(core.pointer, handle, key, value));
         } else {
-          setValue(core, handle, key, value);
+          write(core, handle, key, value);
         }
       },
     };

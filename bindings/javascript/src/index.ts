@@ -65,6 +65,7 @@ export type { Query, Row, Rows } from "./query.js";
 export type {
   ComponentType,
   Extras,
+  ItemType,
   Property,
   PropertyOption,
   TypeRef,
@@ -75,7 +76,7 @@ export type { ScriptLimits } from "./script-limits.js";
 export type { Step, System, SystemFunction, SystemOptions } from "./systems.js";
 export { decodeText } from "./text.js";
 export type { UnknownComponent, UnknownValue } from "./unknown.js";
-export type { Int, Value, ValueInput, Vec2, Vec3, Vec4 } from "./values.js";
+export type { Int, Item, Value, ValueInput, Vec2, Vec3, Vec4 } from "./values.js";
 export {
   type EntityOptions,
   type InstantiateOptions,

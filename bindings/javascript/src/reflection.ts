@@ -6,8 +6,10 @@ import { type Pointer, readUint64 } from "./memory.js";
 import { OUT, sized } from "./scratch.js";
 import { decodeValue, type Int, toInt, type Value } from "./values.js";
 
-export type ValueType =
-  "bool" | "int" | "float" | "string" | "vec2" | "vec3" | "vec4" | "stringToStringMap";
+/** What a list's items may be. */
+export type ItemType = "bool" | "int" | "float" | "double" | "string" | "vec2" | "vec3" | "vec4";
+
+export type ValueType = ItemType | `${ItemType}[]` | "bytes" | "stringToStringMap";
 
 /** The unknown and `x-` members of a part of a schema. */
 export type Extras = Readonly<Record<string, unknown>>;
@@ -24,6 +26,9 @@ export interface Property {
   readonly key: number;
   readonly name: string;
   readonly type: ValueType;
+  /** Null unless it is a list. The lanes, range, options, format and `maxBytes` are then an item's. */
+  readonly itemType: ItemType | null;
+  readonly maxItems: number | null;
   /** The type of one lane: "float" for a vector, else `type`. */
   readonly elementType: ValueType;
   /** 2 to 4 for a vector, else 1. */
@@ -70,7 +75,8 @@ type TypesById = ReadonlyMap<bigint, ComponentType>;
 const READING = "read the schemas";
 
 function freezeDeeply<T>(value: T): T {
-  if (typeof value === "object" && value !== null) {
+  // A typed array cannot be frozen.
+  if (typeof value === "object" && value !== null && !ArrayBuffer.isView(value)) {
     Object.values(Object.freeze(value)).forEach(freezeDeeply);
   }
   return value;
@@ -92,6 +98,13 @@ function nameOf(type: number): ValueType {
   return c.read_syn_text(OUT) as ValueType;
 }
 
+let typeNumbers: Map<ValueType, number> | undefined;
+
+export function numberOf(type: ValueType): number {
+  typeNumbers ??= new Map(Object.values(c.syn_value_type).map((one) => [nameOf(one), one]));
+  return typeNumbers.get(type) as number;
+}
+
 function readProperty(engine: Pointer, typeId: bigint, index: number): Property {
   const out = sized(c.syn_property_info);
   expectSuccess(c.syn_engine_get_property_at(engine, typeId, index, out), READING);
@@ -105,6 +118,8 @@ function readProperty(engine: Pointer, typeId: bigint, index: number): Property 
     key: info.key,
     name: info.name,
     type: nameOf(info.type),
+    itemType: info.item_type ? (nameOf(info.item_type) as ItemType) : null,
+    maxItems: info.max_items || null,
     elementType: nameOf(info.element_type),
     laneCount: info.lane_count,
     packedSize: info.packed_size,

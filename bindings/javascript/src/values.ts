@@ -6,14 +6,17 @@ import {
   heap,
   type Pointer,
   readBool,
+  readBuffer,
   readFloat32,
+  readFloat64,
   readInt64,
+  readUint32,
   writeFloat32,
   writeFloat64,
   writeUint32,
   writeUint64,
 } from "./memory.js";
-import { allocate, OUT, passText, type Span, writeText } from "./scratch.js";
+import { allocate, OUT, passBytes, passText, type Span, withScratch, writeText } from "./scratch.js";
 
 /** An `int` reads as a number when that is exact, and as a BigInt otherwise. */
 export type Int = number | bigint;
@@ -21,11 +24,18 @@ export type Vec2 = [x: number, y: number];
 export type Vec3 = [x: number, y: number, z: number];
 export type Vec4 = [x: number, y: number, z: number, w: number];
 
-/** What a property reads as. Vectors and maps are copies: change one, then assign it back. */
-export type Value = boolean | Int | string | Vec2 | Vec3 | Vec4 | Record<string, string>;
+/** What a list may hold. */
+export type Item = boolean | Int | string | Vec2 | Vec3 | Vec4;
+
+/** What a property reads as. Objects and arrays are copies: change one, then assign it back. */
+export type Value = Item | Item[] | Uint8Array | Record<string, string>;
 
 /** What may be written to a property. */
-export type ValueInput = Value | ArrayLike<number> | ReadonlyMap<string, string>;
+export type ValueInput =
+  | Value
+  | ArrayLike<Item | ArrayLike<number>>
+  | ArrayBuffer
+  | ReadonlyMap<string, string>;
 
 const MAX_LANES = 4;
 
@@ -44,6 +54,22 @@ function decodeMap(packed: string): Record<string, string> {
   return Object.fromEntries(entries);
 }
 
+function isList(type: number): boolean {
+  return type >= c.SYN_VALUE_BOOL_LIST && type <= c.SYN_VALUE_DOUBLE_LIST;
+}
+
+function decodeList(list: Pointer): Item[] {
+  return withScratch(() => {
+    const items: Item[] = [];
+    const item = allocate(c.syn_value.sizeof);
+    const cursor = allocate(4);
+    for (writeUint32(cursor, 0); c.syn_list_next(list, cursor, item) === c.SYN_OK; ) {
+      items.push(decodeValue(c.read_syn_value(item)) as Item);
+    }
+    return items;
+  });
+}
+
 export function decodeValue({ type, as }: ReturnType<typeof c.read_syn_value>): Value {
   switch (type) {
     case c.SYN_VALUE_BOOL:
@@ -56,7 +82,16 @@ export function decodeValue({ type, as }: ReturnType<typeof c.read_syn_value>): 
       return c.read_syn_text(as);
     case c.SYN_VALUE_MAP:
       return decodeMap(c.read_syn_text(as));
+    case c.SYN_VALUE_DOUBLE:
+      return readFloat64(as);
+    case c.SYN_VALUE_BYTES:
+      return new Uint8Array(
+        readBuffer(readUint32(as + c.syn_text.data), readUint32(as + c.syn_text.length)),
+      );
     default: {
+      if (isList(type)) {
+        return decodeList(as - c.syn_value.as);
+      }
       const lanes: number[] = [];
       for (let lane = 0; lane < type - c.SYN_VALUE_VEC2 + 2; lane++) {
         lanes.push(readFloat32(as + 4 * lane));
@@ -80,7 +115,7 @@ export function getValue(core: Core, component: bigint, key: number): Value {
 interface Converted {
   readonly type: number;
   readonly count?: number;
-  readonly as: string | bigint | number[];
+  readonly as: string | bigint | number[] | Uint8Array | { items: (Converted | number)[] };
 }
 
 function unconvertible(description: string): Converted {
@@ -114,8 +149,41 @@ function convertMap(entries: [unknown, unknown][]): Converted {
   return { type: c.SYN_VALUE_MAP, count: entries.length, as: packed };
 }
 
-/** Reads a value, which may run the user's code. A number stays one, for the library to narrow. */
-export function convertValue(value: unknown): Converted | number {
+function isArray(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || ArrayBuffer.isView(value);
+}
+
+/** Stops after an item that no list takes. */
+function convertItems(list: ArrayLike<unknown>): Converted {
+  const count = Number(list.length);
+  if (!(count <= c.SYN_MAX_VALUE_BYTES)) {
+    return unconvertible(`an array of length ${count}`);
+  }
+  const items: (Converted | number)[] = [];
+  for (let index = 0; index < count; index++) {
+    const item = convertOne(list[index]);
+    items.push(item);
+    if (typeof item !== "number" && item.type === c.SYN_VALUE_NONE) {
+      break;
+    }
+  }
+  return { type: c.SYN_VALUE_ITEMS, count: items.length, as: { items } };
+}
+
+/**
+ * Reads a value, which may run the user's code. A number stays one, for the library to narrow.
+ * `wanted` is the property's type, where that is known.
+ */
+export function convertValue(value: unknown, wanted: number = c.SYN_VALUE_NONE): Converted | number {
+  const isAny = wanted === c.SYN_VALUE_NONE;
+  const isBytes = value instanceof Uint8Array || value instanceof ArrayBuffer;
+  if (isBytes && (isAny || wanted === c.SYN_VALUE_BYTES)) {
+    return { type: c.SYN_VALUE_BYTES, as: new Uint8Array(value) };
+  }
+  return (isAny || isList(wanted)) && isArray(value) ? convertItems(value) : convertOne(value);
+}
+
+function convertOne(value: unknown): Converted | number {
   switch (typeof value) {
     case "number":
       return value;
@@ -128,29 +196,57 @@ export function convertValue(value: unknown): Converted | number {
         ? { type: c.SYN_VALUE_INT, as: value }
         : unconvertible("a BigInt of more than 64 bits");
   }
-  if (Array.isArray(value) || ArrayBuffer.isView(value)) {
-    return convertVector(value as ArrayLike<unknown>);
+  if (isArray(value)) {
+    return convertVector(value);
   }
   const entries = entriesOf(value);
   return entries ? convertMap(entries) : unconvertible(describe(value));
 }
 
-function writeValue(at: Pointer, { type, count = 0, as }: Converted): void {
+function writeValue(at: Pointer, value: Converted | number): void {
+  if (typeof value === "number") {
+    writeUint32(at + c.syn_value.type, c.SYN_VALUE_DOUBLE);
+    writeUint32(at + c.syn_value.count, 0);
+    writeFloat64(at + c.syn_value.as, value);
+    return;
+  }
+  const { type, count = 0, as } = value;
   writeUint32(at + c.syn_value.type, type);
   writeUint32(at + c.syn_value.count, count);
   if (typeof as === "string") {
     writeText(at + c.syn_value.as, as, "a value");
   } else if (typeof as === "bigint") {
     writeUint64(at + c.syn_value.as, as);
-  } else {
+  } else if (Array.isArray(as)) {
     for (let lane = 0; lane < as.length; lane++) {
       writeFloat32(at + c.syn_value.as + 4 * lane, as[lane] as number);
+    }
+  } else if (as instanceof Uint8Array) {
+    writeUint32(at + c.syn_value.as + c.syn_text.data, passBytes(as)[0]);
+    writeUint32(at + c.syn_value.as + c.syn_text.length, as.length);
+  } else {
+    const start = allocate(count * c.syn_value.sizeof);
+    writeUint32(at + c.syn_value.as, start);
+    for (const [index, item] of as.items.entries()) {
+      writeValue(start + index * c.syn_value.sizeof, item);
     }
   }
 }
 
+/** For a property that is no list and no `bytes`, where its type changes no conversion. */
+export function setPlainValue(core: Core, component: bigint, key: number, given: unknown): void {
+  setConverted(core, component, key, convertOne(given));
+}
+
 export function setValue(core: Core, component: bigint, key: number, given: unknown): void {
-  const value = convertValue(given);
+  // Where there is no such property, the write says so.
+  const isTyped =
+    typeof given === "object" && c.syn_get_property(core.pointer, component, key, OUT) === c.SYN_OK;
+  const wanted = isTyped ? readUint32(OUT + c.syn_value.type) : c.SYN_VALUE_NONE;
+  setConverted(core, component, key, convertValue(given, wanted));
+}
+
+function setConverted(core: Core, component: bigint, key: number, value: Converted | number): void {
   core.edit((world) => {
     if (typeof value === "number") {
       return c.syn_set_number(world, component, key, value);
@@ -171,11 +267,7 @@ export function passOverrides(overrides: (readonly [string, Converted | number])
   for (const [index, [path, value]] of overrides.entries()) {
     const at = start + layout.sizeof * index;
     writeText(at + layout.path, path, "a path");
-    if (typeof value === "number") {
-      writeFloat64(at + layout.number, value);
-    } else {
-      writeValue(at + layout.value, value);
-    }
+    writeValue(at + layout.value, value);
   }
   return [start, overrides.length];
 }

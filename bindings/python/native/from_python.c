@@ -120,19 +120,22 @@ static bool to_lane(PyObject *object, float *out_lane) {
     return true;
 }
 
-static bool to_vector(PyObject *object, syn_value *out_value) {
+bool python_to_vector(PyObject *object, float out_lanes[4], uint32_t *out_count) {
     bool is_tuple = PyTuple_Check(object);
+    if (!is_tuple && !PyList_Check(object)) {
+        return false;
+    }
     Py_ssize_t count = is_tuple ? PyTuple_Size(object) : PyList_Size(object);
     if (count < 2 || count > 4) {
         return false;
     }
     for (Py_ssize_t lane = 0; lane < count; lane++) {
         PyObject *item = is_tuple ? PyTuple_GetItem(object, lane) : PyList_GetItem(object, lane);
-        if (!to_lane(item, &out_value->as.vector[lane])) {
+        if (!to_lane(item, &out_lanes[lane])) {
             return false;
         }
     }
-    out_value->type = (syn_value_type)(SYN_VALUE_VEC2 + (count - 2));
+    *out_count = (uint32_t)count;
     return true;
 }
 
@@ -149,7 +152,7 @@ static bool to_string(PyObject *object, syn_value *out_value, PyObject **out_own
     return true;
 }
 
-bool python_to_value(PyObject *object, syn_value *out_value, PyObject **out_owner) {
+static bool to_one(PyObject *object, syn_value *out_value, PyObject **out_owner) {
     *out_value = (syn_value){.type = SYN_VALUE_NONE};
     if (PyBool_Check(object)) {
         out_value->type = SYN_VALUE_BOOL;
@@ -162,14 +165,23 @@ bool python_to_value(PyObject *object, syn_value *out_value, PyObject **out_owne
         out_value->as.integer = PyLong_AsLongLongAndOverflow(object, &overflow);
         return !overflow;
     }
-    if (PyTuple_Check(object) || PyList_Check(object)) {
-        return to_vector(object, out_value);
-    }
     if (PyUnicode_Check(object)) {
         return to_string(object, out_value, out_owner);
     }
-    out_value->type = SYN_VALUE_FLOAT;
-    return to_lane(object, &out_value->as.number);
+    if (PyFloat_Check(object)) {
+        *out_value = (syn_value){.type = SYN_VALUE_DOUBLE, .as.real = PyFloat_AsDouble(object)};
+        return true;
+    }
+    if (PyBytes_Check(object)) {
+        out_value->type = SYN_VALUE_BYTES;
+        return python_to_text(object, &out_value->as.text);
+    }
+    uint32_t count = 0;
+    if (!python_to_vector(object, out_value->as.vector, &count)) {
+        return false;
+    }
+    out_value->type = (syn_value_type)(SYN_VALUE_VEC2 + (count - 2));
+    return true;
 }
 
 /** Takes over `object`, which may be NULL after a failure. */
@@ -177,6 +189,45 @@ static bool keep(PyObject *owners, PyObject *object) {
     bool kept = object && PyList_Append(owners, object) == 0;
     Py_XDECREF(object);
     return kept;
+}
+
+/** Gives room for `count` things in memory that `owners` keeps. */
+static bool allocate(PyObject *owners, Py_ssize_t count, size_t size, void **out_data,
+                     uint32_t *out_count) {
+    PyObject *memory = PyByteArray_FromStringAndSize(NULL, count * (Py_ssize_t)size);
+    return keep(owners, memory) && python_to_memory(memory, size, out_data, out_count);
+}
+
+static bool to_items(PyObject *sequence, PyObject *owners, syn_value *out_value) {
+    /* A copy, since the garbage collector may run code that changes a list. */
+    PyObject *tuple = PySequence_Tuple(sequence);
+    void *data = NULL;
+    *out_value = (syn_value){.type = SYN_VALUE_ITEMS};
+    if (!keep(owners, tuple) ||
+        !allocate(owners, PyTuple_Size(tuple), sizeof(syn_value), &data, &out_value->count)) {
+        return false;
+    }
+    syn_value *items = data;
+    out_value->as.items = items;
+    for (uint32_t index = 0; index < out_value->count; index++) {
+        PyObject *owner = NULL;
+        if (!to_one(PyTuple_GetItem(tuple, index), &items[index], &owner) ||
+            (owner && !keep(owners, owner))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool python_to_value(PyObject *object, syn_value *out_value, PyObject **out_owner) {
+    if (!PyTuple_Check(object) && !PyList_Check(object)) {
+        return to_one(object, out_value, out_owner);
+    }
+    *out_owner = PyList_New(0);
+    if (*out_owner && !to_items(object, *out_owner, out_value)) {
+        Py_CLEAR(*out_owner);
+    }
+    return *out_owner != NULL;
 }
 
 static bool to_override(PyObject *object, PyObject *owners, syn_override *out_override) {
@@ -190,10 +241,6 @@ static bool to_override(PyObject *object, PyObject *owners, syn_override *out_ov
         !python_to_text(path, &out_override->path)) {
         return false;
     }
-    if (PyFloat_Check(value)) {
-        out_override->number = PyFloat_AsDouble(value);
-        return true;
-    }
     if (python_to_value(value, &out_override->value, &owner)) {
         return !owner || keep(owners, owner);
     }
@@ -206,12 +253,8 @@ static bool to_override(PyObject *object, PyObject *owners, syn_override *out_ov
 bool python_to_overrides(PyObject *object, PyObject *owners, syn_override **out_overrides,
                          uint32_t *out_count) {
     Py_ssize_t count = PyTuple_Size(object);
-    PyObject *memory =
-        count < 0 ? NULL
-                  : PyByteArray_FromStringAndSize(NULL, count * (Py_ssize_t)sizeof(syn_override));
     void *data = NULL;
-    if (!keep(owners, memory) ||
-        !python_to_memory(memory, sizeof(syn_override), &data, out_count)) {
+    if (count < 0 || !allocate(owners, count, sizeof(syn_override), &data, out_count)) {
         return false;
     }
     *out_overrides = data;

@@ -46,10 +46,33 @@ static bool write_float(const handle *self, uint32_t key, double number) {
     return status == SYN_OK;
 }
 
+/** Gives false with no exception unless both the object and the property are such a vector. */
+static bool write_vector(const handle *self, uint32_t key, PyObject *object) {
+    float lanes[4];
+    float present[4];
+    uint32_t count = 0;
+    syn_world *world =
+        python_to_vector(object, lanes, &count) ? resource_enter(self->native) : NULL;
+    if (!world || syn_get_vector(world, self->value, key, present, count) != SYN_OK) {
+        return false;
+    }
+    syn_status status = syn_set_vector(world, self->value, key, lanes, count);
+    if (status != SYN_OK) {
+        python_raise_status(status, world);
+    }
+    return status == SYN_OK;
+}
+
 /** Gives false with no exception if python_to_value does not know the object. */
 static bool write_plain(const handle *self, uint32_t key, PyObject *object) {
     if (PyFloat_Check(object)) {
         return write_float(self, key, PyFloat_AsDouble(object));
+    }
+    if (PyTuple_Check(object) || PyList_Check(object)) {
+        bool written = write_vector(self, key, object);
+        if (written || PyErr_Occurred()) {
+            return written;
+        }
     }
     syn_value value;
     PyObject *owner = NULL;

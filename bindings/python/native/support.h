@@ -116,8 +116,11 @@ bool python_to_signed(PyObject *object, const char *parameter, int64_t most, int
 bool python_to_double(PyObject *object, const char *parameter, double *out);
 bool python_to_bool(PyObject *object, const char *parameter, bool *out);
 
-/** Converts a bool, an int of 64 bits, a float, a str, or a tuple or list of 2 to 4 numbers. The
- * caller releases `*out_owner`. Anything else gives false with no exception. */
+/** Converts a tuple or list of 2 to 4 numbers. Anything else gives false with no exception. */
+bool python_to_vector(PyObject *object, float out_lanes[4], uint32_t *out_count);
+
+/** Converts a bool, an int of 64 bits, a float, a str, bytes, or a tuple or list of those or of
+ * vectors. The caller releases `*out_owner`. Anything else gives false with no exception. */
 bool python_to_value(PyObject *object, syn_value *out_value, PyObject **out_owner);
 
 /** Converts a tuple of what `_convert.override` gives. The list `owners` gets the memory. */

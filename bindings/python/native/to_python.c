@@ -147,13 +147,13 @@ PyObject *python_from_type_info(const syn_type_info *type) {
 
 PyObject *python_from_property_info(const syn_property_info *property) {
     return Py_BuildValue(
-        "(IiIINNNNNNNNiII)", property->key, (int)property->type, property->option_count,
+        "(IiIINNNNNNNNiIIIi)", property->key, (int)property->type, property->option_count,
         property->max_bytes, PyBool_FromLong(property->scriptable),
         python_from_value(&property->default_value), python_from_value(&property->minimum),
         python_from_value(&property->maximum), python_from_text(&property->name),
         python_from_text(&property->description), python_from_text(&property->format),
         python_from_text(&property->extras), (int)property->element_type, property->lane_count,
-        property->packed_size);
+        property->packed_size, property->max_items, (int)property->item_type);
 }
 
 PyObject *python_from_option_info(const syn_option_info *option) {

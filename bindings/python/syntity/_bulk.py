@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ._world import World
 
 # NumPy's name for each type of lane.
-_DTYPES = {ValueType.BOOL: "bool", ValueType.INT: "int64", ValueType.FLOAT: "float32"}
+_DTYPES = {ValueType.BOOL: "bool", ValueType.INT: "int64", ValueType.FLOAT: "float32", ValueType.DOUBLE: "float64"}
 
 
 class ComponentList(Sequence[Component | None]):
@@ -63,7 +63,7 @@ class ComponentList(Sequence[Component | None]):
         return values
 
     def read_array(self, property: PropertyName) -> Any:
-        """Copies a bool, int, float or vector property into a new NumPy array, a row each."""
+        """Copies a bool, number or vector property into a new NumPy array, a row each."""
         numpy = importlib.import_module("numpy")
         declared = self._declared(property)
         if declared is None:

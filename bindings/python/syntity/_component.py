@@ -189,7 +189,8 @@ class Component(Handle):
     def _write_other(self, key: int, value: object) -> None:
         """Writes what the fast path does not know, or has the library refuse it."""
         target = (self._resource, self._handle, key)
-        converted = plain(value)
+        declared = self._type._by_key.get(key)
+        converted = plain(value, may_be_list=bool(declared and declared.item_type))
         if self._write_plain(key, converted):
             return
         if (entries := pack_map(converted)) is not None:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from . import _native
 from ._errors import ArgumentError, SceneError, describe, wrong_argument
 
 #: JSON text, its bytes, its parsed form, or the path of a file that holds it.
@@ -40,15 +41,20 @@ def flag(value: object, parameter: str) -> bool:
     return value
 
 
-def plain(value: object) -> object:
+def plain(value: object, *, may_be_list: bool = True) -> object:
     """Gives the built-in form of NumPy's scalars and arrays, and of other numbers and sequences.
 
-    Of a sequence it keeps just enough to tell a vector from one that is too long.
+    Of a sequence it keeps just enough to tell a list, or a vector, from one that is too long.
     """
+    if isinstance(value, bytearray) or (isinstance(value, memoryview) and value.format == "B"):
+        return bytes(value)
     value = _plain_item(value)
-    if isinstance(value, Sequence) and not isinstance(value, (str, bytes, bytearray)):
-        return tuple(map(_plain_item, itertools.islice(value, _MOST_LANES + 1)))
-    return value
+    if not isinstance(value, Sequence) or isinstance(value, (str, bytes)):
+        return value
+    if may_be_list:
+        items = itertools.islice(value, _native.SYN_MAX_VALUE_BYTES + 1)
+        return tuple(plain(item, may_be_list=False) for item in items)
+    return tuple(map(_plain_item, itertools.islice(value, _MOST_LANES + 1)))
 
 
 def _plain_item(value: object) -> object:

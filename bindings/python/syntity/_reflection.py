@@ -44,6 +44,7 @@ class Property:
     `extras` holds the members that Syntity does not know, such as those that start with `x-`.
     A value is `lane_count` of `element_type`: 3 floats for a `vec3`, and 1 of `type` for what is no
     vector. `packed_size` is its bytes in an array, or 0 if it has no array form.
+    A list has an `item_type`, and its lanes, range, options, format and `max_bytes` are an item's.
     """
 
     key: int
@@ -61,6 +62,8 @@ class Property:
     element_type: ValueType = field(repr=False)
     lane_count: int = field(repr=False)
     packed_size: int = field(repr=False)
+    max_items: int | None = field(repr=False)
+    item_type: ValueType | None = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -130,7 +133,7 @@ def _read_property(engine: _native.Resource, type_id: int, index: int) -> Proper
         engine, type_id, index
     )
     scriptable, default, minimum, maximum, name, description, meaning, extras, *layout = rest
-    element, lane_count, packed_size = layout
+    element, lane_count, packed_size, max_items, item = layout
     return Property(
         key=key,
         name=name,
@@ -147,6 +150,8 @@ def _read_property(engine: _native.Resource, type_id: int, index: int) -> Proper
         element_type=_VALUE_TYPES[element],
         lane_count=lane_count,
         packed_size=packed_size,
+        max_items=max_items or None,
+        item_type=_VALUE_TYPES.get(item),
     )
 
 

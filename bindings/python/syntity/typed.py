@@ -18,16 +18,27 @@ from ._reflection import ComponentType
 
 __all__ = [
     "Bool",
+    "BoolList",
+    "Bytes",
     "Choice",
+    "ChoiceList",
+    "Double",
+    "DoubleList",
     "Field",
     "Float",
+    "FloatList",
     "Int",
+    "IntList",
     "Map",
     "String",
+    "StringList",
     "TypedComponent",
     "Vec2",
+    "Vec2List",
     "Vec3",
+    "Vec3List",
     "Vec4",
+    "Vec4List",
 ]
 
 _Typed = TypeVar("_Typed", bound="TypedComponent")
@@ -98,6 +109,14 @@ class Float(Field[float, float]):
     """A `float` property."""
 
 
+class Double(Field[float, float]):
+    """A `double` property."""
+
+
+class Bytes(Field[bytes, bytes | bytearray | memoryview]):
+    """A `bytes` property."""
+
+
 class String(Field[str, str]):
     """A `string` property."""
 
@@ -118,6 +137,38 @@ class Map(Field[dict[str, str], Mapping[str, str]]):
     """A `stringToStringMap` property. Reading gives a copy."""
 
 
+class BoolList(Field[list[bool], Sequence[bool]]):
+    """A `bool[]` property. Reading gives a copy."""
+
+
+class IntList(Field[list[int], Sequence[int]]):
+    """An `int[]` property. Reading gives a copy."""
+
+
+class FloatList(Field[list[float], Sequence[float]]):
+    """A `float[]` property. Reading gives a copy."""
+
+
+class DoubleList(Field[list[float], Sequence[float]]):
+    """A `double[]` property. Reading gives a copy."""
+
+
+class StringList(Field[list[str], Sequence[str]]):
+    """A `string[]` property. Reading gives a copy."""
+
+
+class Vec2List(Field[list[tuple[float, float]], Sequence[Sequence[float]]]):
+    """A `vec2[]` property. Reading gives a copy."""
+
+
+class Vec3List(Field[list[tuple[float, float, float]], Sequence[Sequence[float]]]):
+    """A `vec3[]` property. Reading gives a copy."""
+
+
+class Vec4List(Field[list[tuple[float, float, float, float]], Sequence[Sequence[float]]]):
+    """A `vec4[]` property. Reading gives a copy."""
+
+
 class Choice(Field[_Options, _Options]):
     """A property with options. A stored value that is none of them is read as it is."""
 
@@ -134,6 +185,22 @@ class Choice(Field[_Options, _Options]):
             return members.get(value, value)
 
         return property(read, accessor.__set__)
+
+
+class ChoiceList(Field[list[_Options], Sequence[_Options]]):
+    """A list whose items have options. A stored item that is none of them is read as it is."""
+
+    def __init__(self, key: PropertyName, options: type[_Options]) -> None:
+        super().__init__(key)
+        self.options = options
+
+    def _accessor(self, key: int) -> object:
+        accessor = _native.Accessor(key)
+        members = {member.value: member for member in self.options}
+        return property(
+            lambda component: [members.get(item, item) for item in accessor.__get__(component)],
+            accessor.__set__,
+        )
 
 
 def typed_class(given: object) -> type[TypedComponent] | None:

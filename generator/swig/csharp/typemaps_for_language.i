@@ -204,6 +204,8 @@ SPAN(float *out_lanes, lane_count, "Span<float>")
 /* NativeOverrides lays these out, in memory that needs no pinning. */
 SLICE(const syn_override *overrides, override_count, "Slice")
 %typemap(csin) (const syn_override *overrides, uint32_t override_count) "$csinput"
+SLICE(const syn_value *items, item_count, "Slice")
+%typemap(csin) (const syn_value *items, uint32_t item_count) "$csinput"
 PASS(const syn_text *root_name, "Slice*", "Slice*", "$csinput")
 
 /* The lengths of these two follow from other parameters. */

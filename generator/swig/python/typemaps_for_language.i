@@ -57,13 +57,16 @@
 
 OUTPUT(bool, out_value, PyBool_FromLong(*$1))
 OUTPUT(float, out_value, PyFloat_FromDouble(*$1))
+OUTPUT(double, out_value, PyFloat_FromDouble(*$1))
 OUTPUT(int64_t, out_value, PyLong_FromLongLong(*$1))
 OUTPUT(uint32_t, out_count, PyLong_FromUnsignedLong(*$1))
 OUTPUT(uint64_t, out_generation, PyLong_FromUnsignedLongLong(*$1))
 OUTPUT(syn_lifetime, out_lifetime, PyLong_FromLong(*$1))
 OUTPUT(syn_log_level, out_level, PyLong_FromLong(*$1))
 OUTPUT(syn_text, out_text, python_from_text($1))
+OUTPUT(syn_text, out_data, python_from_bytes($1))
 OUTPUT(syn_value, out_value, python_from_value($1))
+OUTPUT(syn_value, out_item, python_from_value($1))
 OUTPUT(syn_id, out_id, python_from_id($1))
 OUTPUT(syn_pose, out_pose, python_from_pose($1))
 SIZED_OUTPUT(syn_diagnostic, out_diagnostic, python_from_diagnostic)
@@ -189,6 +192,28 @@ TEXT(url, false)
     $1 = &converted;
 }
 %typemap(freearg) const syn_value *value { Py_XDECREF(owner$argnum); }
+
+%typemap(in) (const syn_value *items, uint32_t item_count) (PyObject *owner = NULL) {
+    syn_value converted;
+    if (!python_to_value($input, &converted, &owner) || converted.type != SYN_VALUE_ITEMS) {
+        if (!PyErr_Occurred()) python_raise_argument("items", "a list of plain values", $input);
+        SWIG_fail;
+    }
+    $1 = (syn_value *)converted.as.items;
+    $2 = converted.count;
+}
+%typemap(freearg) (const syn_value *items, uint32_t item_count) { Py_XDECREF(owner$argnum); }
+
+/* A list's type, and its packed items. */
+%typemap(in) const syn_value *list (syn_value list) {
+    int type = 0;
+    PyObject *packed = NULL;
+    if (!PyArg_Parse($input, "(iS)", &type, &packed)) SWIG_fail;
+    if (!python_to_text(packed, &list.as.text)) SWIG_fail;
+    list.type = (syn_value_type)type;
+    list.count = 0;
+    $1 = &list;
+}
 
 %typemap(in) const syn_text *root_name (syn_text name) {
     if ($input != Py_None) {

@@ -1,8 +1,10 @@
 // One property of a component: its name, the editor that its schema calls for, and its note.
-import type { Component, Property, Value } from "syntity";
+import type { Component, Item, Property, Value } from "syntity";
 import type { Context } from "../context.js";
 import { element } from "../dom.js";
+import { bytesEditor } from "../editors/bytes.js";
 import type { Binding, Editor } from "../editors/editor.js";
+import { ListEditor } from "../editors/list.js";
 import { MapEditor } from "../editors/map.js";
 import { formatFloat } from "../editors/numbers.js";
 import { referenceEditor } from "../editors/reference.js";
@@ -23,6 +25,12 @@ function createVectorEditor(binding: Binding<number[]>, { laneCount, format }: P
 }
 
 function createEditor(binding: Binding<Value>, property: Property, context: Context): Editor {
+  if (property.itemType) {
+    const item = { ...property, type: property.itemType, itemType: null };
+    return new ListEditor(binding as Binding<Item[]>, item, (one) =>
+      createEditor(one as Binding<Value>, item, context),
+    );
+  }
   if (property.options.length > 0) {
     return menuEditor(binding, property);
   }
@@ -36,6 +44,8 @@ function createEditor(binding: Binding<Value>, property: Property, context: Cont
       return property.format === "entity"
         ? referenceEditor(binding as Binding<string>, context)
         : new TextField(binding as Binding<string>);
+    case "bytes":
+      return bytesEditor(binding as Binding<Uint8Array>);
     case "stringToStringMap":
       return new MapEditor(binding as Binding<Record<string, string>>);
     default:
@@ -43,12 +53,14 @@ function createEditor(binding: Binding<Value>, property: Property, context: Cont
   }
 }
 
-function describe({ description, type, key, minimum, maximum, maxBytes }: Property): string {
-  const spell = (bound: number | bigint) => (type === "float" ? formatFloat(Number(bound)) : bound);
+function describe(property: Property): string {
+  const { description, type, elementType, key, minimum, maximum, maxBytes, maxItems } = property;
+  const spell = (bound: number | bigint) => (elementType === "float" ? formatFloat(Number(bound)) : bound);
   const facts = [
     type,
     minimum !== null && maximum !== null && `${spell(minimum)} to ${spell(maximum)}`,
     maxBytes && `at most ${maxBytes} bytes`,
+    maxItems && `at most ${maxItems} items`,
     `key ${key}`,
   ];
   return `${description}\n${facts.filter(Boolean).join(", ")}`.trim();

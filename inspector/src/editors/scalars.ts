@@ -17,6 +17,15 @@ export function floatField(binding: Binding<number>, step = 0.1): TextField {
   );
 }
 
+function doubleField(binding: Binding<number>, step = 0.1): TextField {
+  // A sum has noise in its last digits.
+  const stepped = (text: string, by: number) => Number((parseDecimal(text) + by).toPrecision(15));
+  return new TextField(
+    partOf<number, string>(binding, "", String, (_, text) => parseDecimal(text)),
+    { step: (text, direction) => String(stepped(text, direction * step)) },
+  );
+}
+
 function intField(binding: Binding<Int>): TextField {
   return new TextField(
     partOf<Int, string>(binding, "", String, (_, text) => parseWhole(text)),
@@ -88,16 +97,17 @@ function slider(binding: Binding<number>, scale: Scale): Editor {
 export function numberEditor(binding: Binding<number>, property: Property): Editor {
   const { type, minimum: min, maximum: max } = property;
   const isWhole = type === "int";
+  const realField = type === "double" ? doubleField : floatField;
   if (
     typeof min !== "number" ||
     typeof max !== "number" ||
     min === max ||
     max - min > MAX_SLIDER_SPAN
   ) {
-    return isWhole ? intField(binding as Binding<Int>) : floatField(binding);
+    return isWhole ? intField(binding as Binding<Int>) : realField(binding);
   }
   const step = Math.min(10 ** Math.round(Math.log10((max - min) / 100)), 1);
-  const field = isWhole ? intField(binding as Binding<Int>) : floatField(binding, step);
+  const field = isWhole ? intField(binding as Binding<Int>) : realField(binding, step);
   const bar = slider(binding, scaleFor(min, max, isWhole));
   return group(element("div", "ranged", bar.element, field.element), [bar, field]);
 }

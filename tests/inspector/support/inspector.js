@@ -14,6 +14,7 @@ import { EFFECTS, ROOT, SCHEMA } from "../../javascript/support/fixtures.js";
 const PATIENCE_MS = 60_000;
 
 export const SPATIAL = fileURLToPath(new URL("schemas/spatial.json", ROOT));
+export const INVENTORY = fileURLToPath(new URL("tests/support/inventory.json", ROOT));
 
 const browser = await launchChromium();
 const context = await browser.newContext({ viewport: { width: 1280, height: 900 } });
@@ -38,7 +39,7 @@ export async function becomes(read, expected) {
 export function startPython(t, space, token = "") {
   const files = [new URL("peer.py", import.meta.url), SCHEMA, EFFECTS];
   const [program, ...schemas] = files.map((url) => fileURLToPath(url));
-  const words = [program, space, token, ...schemas, SPATIAL];
+  const words = [program, space, token, ...schemas, SPATIAL, INVENTORY];
   const child = spawn(process.env.PYTHON ?? "python3", words, {
     stdio: ["pipe", "pipe", "inherit"],
   });

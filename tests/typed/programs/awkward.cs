@@ -16,6 +16,11 @@ internal static class Program
 
     private static void UseEachKind(Entity entity)
     {
+        Inventory bag = entity.AddComponent<Inventory>();
+        bag.Sizes = new[] { InventorySizes.Large };
+        bag.Turns = new[] { System.Numerics.Quaternion.Identity };
+        bag.Rate = InventoryRate.Fast;
+        Check(bag.Sizes[0] == 5 && bag.Turns[0].IsIdentity && bag.Rate == 1e20 && bag.Icon[1] == 255);
         Kinds kinds = entity.AddComponent<Kinds>();
         Check(kinds.Flag && kinds.Count == long.MinValue && kinds.Turn.IsIdentity);
         kinds.Gain = 0.5f;

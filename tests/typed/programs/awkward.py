@@ -17,6 +17,13 @@ def raises(error: type[Exception]) -> Iterator[None]:
 
 
 def use_each_kind(entity: syntity.Entity) -> None:
+    bag = entity.add_component(c.Inventory)
+    bag.sizes = [c.InventorySizes.LARGE]
+    bag.path = [*bag.path, [4, 5, 6]]
+    assert bag.sizes[0] is c.InventorySizes.LARGE and bag.rate is c.InventoryRate.SLOW
+    assert (bag.icon, bag.path) == (b"\0\xff", [(1, 2, 3), (4, 5, 6)])
+    with raises(syntity.ValidationError):
+        bag.tags = [1]  # type: ignore[list-item]
     kinds = entity.add_component(c.Kinds, gain=0.5)
     kinds.tint = [0, 0.5, 1]
     kinds.tags = {"a": "b"}

@@ -26,6 +26,11 @@ assert.throws(() => entity.addComponent("Kinds", { gain: "loud" }), ValidationEr
 // @ts-expect-error: there is no such property
 assert.throws(() => kinds.gian, /gain/);
 
+const bag = entity.addComponent(c.Inventory, { sizes: [c.InventorySizes.Large] });
+assert.deepEqual([bag.sizes, bag.icon[1], bag.rate], [[5], 255, c.InventoryRate.Slow]);
+// @ts-expect-error: an item is one of the options
+assert.throws(() => (bag.sizes = [2]), ValidationError);
+
 // A property never hides a member, and the generated type knows which they are.
 const members = entity.addComponent(c.Members, {}, { name: "own" });
 const hidden: Extract<keyof c.MembersProperties, keyof Component>[] = [];

@@ -53,9 +53,21 @@ public sealed class EditorGUI
 {
     public static int indentLevel { get; set; }
 
-    public static void BeginChangeCheck() => Screenplay.Changed = false;
+    // Checks nest, and a change in an inner one counts for the outer too.
+    private static readonly Stack<bool> ChangedBefore = new();
 
-    public static bool EndChangeCheck() => Screenplay.Changed;
+    public static void BeginChangeCheck()
+    {
+        ChangedBefore.Push(Screenplay.Changed);
+        Screenplay.Changed = false;
+    }
+
+    public static bool EndChangeCheck()
+    {
+        bool changed = Screenplay.Changed;
+        Screenplay.Changed |= ChangedBefore.Pop();
+        return changed;
+    }
 }
 
 public sealed class EditorGUILayout
@@ -82,6 +94,8 @@ public sealed class EditorGUILayout
     public static long LongField(GUIContent label, long value, params GUILayoutOption[] options) => Screenplay.Draw("Long", label.text, value);
 
     public static float FloatField(GUIContent label, float value, params GUILayoutOption[] options) => Screenplay.Draw("Float", label.text, value);
+
+    public static double DoubleField(GUIContent label, double value, params GUILayoutOption[] options) => Screenplay.Draw("Double", label.text, value);
 
     public static int IntSlider(GUIContent label, int value, int leftValue, int rightValue, params GUILayoutOption[] options) =>
         Screenplay.Draw("IntSlider", label.text, value, $"{leftValue}..{rightValue}");

@@ -91,7 +91,7 @@ public class GUIContent(string text, string tooltip)
     {
     }
 
-    internal string text { get; } = text;
+    public string text { get; } = text;
 
     internal string tooltip { get; } = tooltip;
 }

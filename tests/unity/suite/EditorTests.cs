@@ -10,6 +10,7 @@ public class EditorTests(Server server) : PlayTest(server)
     [Theory]
     [InlineData("Everything", "Toggle Flag", "Long Count", "Float Amount", "Text Label", "Vector2 Size", "Vector3 Offset", "Vector4 Tint", "Text a")]
     [InlineData("Bounded", "Slider Gain -0.1..0.1", "Long Steps", "Popup Mode Vintage|Modern", "Popup Curve Soft|Hard", "Long 7")]
+    [InlineData("Inventory", "Double Longitude", "Text Icon", "Text Tags 0", "IntSlider Slots 1 0..9", "Vector3 Path 0")]
     [InlineData("Dial", "IntSlider Notch 0..11")]
     [InlineData("Model", "Color Tint with alpha")]
     [InlineData("LightSource", "Color Color")]
@@ -47,6 +48,28 @@ public class EditorTests(Server server) : PlayTest(server)
         Assert.Contains("TextArea", Draw(editor));
         Draw(editor, "Remove Everything", true);
         Assert.False(all.IsAlive);
+    }
+
+    [Fact]
+    public void ControlsWriteDoublesBytesAndLists()
+    {
+        (Editor editor, EntityComponent bag) = Inspect("Inventory");
+        (string Label, object Entry, string Name, string Written)[] edits =
+        [
+            ("Longitude", 51.123456789012, "longitude", "51.123456789012"),
+            ("Icon", "AQID", "icon", "AQID"),
+            ("Icon", "not base64", "icon", "AQID"),
+            ("Slots 1", 7, "slots", "[1, 7]"),
+            ("Remove Slots 0", true, "slots", "[7]"),
+            ("Add Item Sizes", true, "sizes", "[1]"),
+            ("Add Item Times", true, "times", "[0]"),
+            ("Add Item Turns", true, "turns", "[[0, 0, 0, 1]]"),
+        ];
+        foreach ((string label, object entry, string name, string written) in edits)
+        {
+            Draw(editor, label, entry);
+            Assert.Equal(written, bag[name].ToString());
+        }
     }
 
     [Fact]
@@ -179,6 +202,7 @@ public class EditorTests(Server server) : PlayTest(server)
     {
         Url = "";
         Schemas.Documents.Add(new TextAsset(File.ReadAllText(Paths.TestSchema)));
+        Schemas.Documents.Add(new TextAsset(File.ReadAllText(Paths.Source("tests/support/inventory.json"))));
         Schemas.Documents.Add(new TextAsset("""
             {"typeId": 900, "name": "Dial", "properties": [
               {"key": 0, "name": "notch", "type": "int", "defaultValue": 0, "range": {"min": 0, "max": 11}}]}

@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Numerics;
 using System.Runtime.InteropServices;
@@ -19,7 +20,7 @@ namespace Syntity.Interop
         [FieldOffset(16)] private readonly float _z;
         [FieldOffset(20)] private readonly float _w;
 
-        /// <summary>A bool or an int.</summary>
+        /// <summary>A bool, an int, or the bits of a double.</summary>
         public NativeValue(PropertyType type, long integer) : this() => (_type, _integer) = (type, integer);
 
         public NativeValue(PropertyType type, Vector4 lanes) : this() =>
@@ -58,8 +59,22 @@ namespace Syntity.Interop
             PropertyType.Vector3 => new Vector3(_x, _y, _z),
             PropertyType.Vector4 => new Vector4(_x, _y, _z, _w),
             PropertyType.Map => CopyMap(),
-            _ => default(PropertyValue),
+            PropertyType.Double => BitConverter.Int64BitsToDouble(_integer),
+            PropertyType.Bytes => _text.Bytes.ToArray(),
+            _ => PropertyValue.IsList(_type) ? CopyList() : default,
         };
+
+        private PropertyValue CopyList()
+        {
+            var items = new List<PropertyValue>((int)_count);
+            uint cursor = 0;
+            while (Native.syn_list_next(this, ref cursor, out NativeValue item) == Status.Ok)
+            {
+                items.Add(item.Copy());
+            }
+
+            return PropertyValue.FromItems(_type, items);
+        }
 
         private Dictionary<string, string> CopyMap()
         {

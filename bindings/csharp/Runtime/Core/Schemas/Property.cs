@@ -22,6 +22,8 @@ namespace Syntity
             Extras = property.extras.Decode();
             IsScriptable = property.scriptable;
             MaxBytes = property.max_bytes == 0 ? null : (int?)property.max_bytes;
+            MaxItems = property.max_items == 0 ? null : (int?)property.max_items;
+            ItemType = property.item_type;
             DefaultValue = property.default_value.Copy();
             Minimum = Bound(property.minimum);
             Maximum = Bound(property.maximum);
@@ -43,6 +45,12 @@ namespace Syntity
 
         public PropertyType Type { get; }
 
+        /// <summary>A list's, else <see cref="PropertyType.None"/>. The lanes, range, options, format and <see cref="MaxBytes"/> are then an item's.</summary>
+        public PropertyType ItemType { get; }
+
+        /// <summary>The declared limit on a list, or null.</summary>
+        public int? MaxItems { get; }
+
         /// <summary>The type of one lane: a float for a vector, else <see cref="Type"/>.</summary>
         public PropertyType ElementType { get; }
 
@@ -62,7 +70,7 @@ namespace Syntity
 
         public bool IsScriptable { get; }
 
-        /// <summary>The declared limit on a string or a map, or null.</summary>
+        /// <summary>The declared limit on a string, a map or <c>bytes</c>, or null.</summary>
         public int? MaxBytes { get; }
 
         public PropertyValue DefaultValue { get; }

@@ -11,8 +11,9 @@ namespace Syntity
     /// A value of any property type, held without boxing. Each type converts to it by itself, and
     /// back by a cast, which throws <see cref="InvalidCastException"/> for the wrong type.
     /// </summary>
-    public readonly struct PropertyValue : IEquatable<PropertyValue>
+    public readonly partial struct PropertyValue : IEquatable<PropertyValue>
     {
+        // A double has its bits here, and the nearest float in the first lane.
         private readonly long _integer;
         private readonly Vector4 _lanes;
         private readonly object? _reference;
@@ -34,18 +35,17 @@ namespace Syntity
             _integer = integer;
         }
 
-        private PropertyValue(PropertyType type, Vector4 lanes, double? unnarrowed = null) : this()
+        private PropertyValue(PropertyType type, Vector4 lanes, long integer = 0) : this()
         {
             Type = type;
             _lanes = lanes;
-            Unnarrowed = unnarrowed;
+            _integer = integer;
         }
 
         /// <summary><see cref="PropertyType.None"/> for the default value and for null, which no property takes.</summary>
         public PropertyType Type { get; }
 
-        /// <summary>The double that this was made from. The library narrows it, and so can refuse it by its own name.</summary>
-        internal double? Unnarrowed { get; }
+        private bool IsReal => Type is PropertyType.Float or PropertyType.Double;
 
         public static implicit operator PropertyValue(bool value) => new PropertyValue(PropertyType.Bool, value ? 1 : 0);
 
@@ -55,7 +55,10 @@ namespace Syntity
             new PropertyValue(PropertyType.Float, new Vector4(value, 0, 0, 0));
 
         public static implicit operator PropertyValue(double value) =>
-            new PropertyValue(PropertyType.Float, new Vector4((float)value, 0, 0, 0), value);
+            new PropertyValue(PropertyType.Double, new Vector4((float)value, 0, 0, 0), BitConverter.DoubleToInt64Bits(value));
+
+        /// <summary>The value refers to the array, and does not copy it.</summary>
+        public static implicit operator PropertyValue(byte[]? value) => new PropertyValue(PropertyType.Bytes, value);
 
         public static implicit operator PropertyValue(string? value) => new PropertyValue(PropertyType.String, value);
 
@@ -75,7 +78,15 @@ namespace Syntity
 
         public static explicit operator long(PropertyValue value) => value.Expect(PropertyType.Int)._integer;
 
-        public static explicit operator float(PropertyValue value) => value.Expect(PropertyType.Float)._lanes.X;
+        /// <summary>A float, or the nearest to a double.</summary>
+        public static explicit operator float(PropertyValue value) =>
+            (value.IsReal ? value : value.Expect(PropertyType.Float))._lanes.X;
+
+        /// <summary>A double or a float.</summary>
+        public static explicit operator double(PropertyValue value) =>
+            value.Type == PropertyType.Float ? value._lanes.X : BitConverter.Int64BitsToDouble(value.Expect(PropertyType.Double)._integer);
+
+        public static explicit operator byte[](PropertyValue value) => (byte[])value.Expect(PropertyType.Bytes)._reference!;
 
         public static explicit operator string(PropertyValue value) => (string)value.Expect(PropertyType.String)._reference!;
 
@@ -98,14 +109,21 @@ namespace Syntity
         public IReadOnlyDictionary<string, string> AsMap() =>
             (IReadOnlyDictionary<string, string>)Expect(PropertyType.Map)._reference!;
 
-        /// <summary>Whether both have one type and the same content.</summary>
-        public bool Equals(PropertyValue other) =>
-            Type == other.Type && _integer == other._integer && _lanes.Equals(other._lanes) &&
-            (Type == PropertyType.Map ? SameEntries(AsMap(), other.AsMap()) : Equals(_reference, other._reference));
+        /// <summary>Whether both have one type and the same content. A float also equals the doubles that narrow to it.</summary>
+        public bool Equals(PropertyValue other) => Type != other.Type
+            ? IsReal && other.IsReal && _lanes.Equals(other._lanes)
+            : _reference switch
+            {
+                IReadOnlyDictionary<string, string> map => SameEntries(map, other.AsMap()),
+                byte[] bytes => bytes.SequenceEqual((byte[])other),
+                PropertyValue[] items => items.SequenceEqual(other.Items),
+                _ => (_integer == other._integer || (IsReal && (double)this == (double)other)) &&
+                    _lanes.Equals(other._lanes) && Equals(_reference, other._reference),
+            };
 
         public override bool Equals(object? obj) => obj is PropertyValue other && Equals(other);
 
-        public override int GetHashCode() => HashCode.Combine(Type, _integer, _lanes, _reference as string);
+        public override int GetHashCode() => IsReal ? _lanes.GetHashCode() : HashCode.Combine(Type, _integer, _lanes, _reference as string);
 
         /// <summary>The value for people to read, the same in every culture.</summary>
         public override string ToString() => Type switch
@@ -118,19 +136,22 @@ namespace Syntity
             PropertyType.Vector3 => $"[{Spell(_lanes.X, _lanes.Y, _lanes.Z)}]",
             PropertyType.Vector4 => $"[{Spell(_lanes.X, _lanes.Y, _lanes.Z, _lanes.W)}]",
             PropertyType.Map => "{" + string.Join(", ", AsMap().Select(entry => $"{entry.Key}: {entry.Value}")) + "}",
-            _ => "null",
+            PropertyType.Double => ((double)this).ToString("R", CultureInfo.InvariantCulture),
+            PropertyType.Bytes => Convert.ToBase64String((byte[])this),
+            _ => _reference is PropertyValue[] items ? $"[{string.Join(", ", items)}]" : "null",
         };
 
-        /// <summary>The <c>value</c> of a <c>syn_override</c>, which is all zero where <see cref="Unnarrowed"/> stands for it.</summary>
+        /// <summary>As the library takes it, with its text and items in <paramref name="memory"/>.</summary>
         internal NativeValue ToNative(NativeOverrides memory) => Type switch
         {
             PropertyType.None => memory.Text(Type, "null"),
-            PropertyType.Bool or PropertyType.Int => new NativeValue(Type, _integer),
+            PropertyType.Bool or PropertyType.Int or PropertyType.Double => new NativeValue(Type, _integer),
             PropertyType.String => memory.Text(Type, (string)this),
             PropertyType.Map => NativeValue.Pack(AsMap(), out uint count) is string packed
                 ? memory.Text(Type, packed, count)
                 : memory.Text(PropertyType.None, "a map that holds null"),
-            _ => Unnarrowed == null ? new NativeValue(Type, _lanes) : default,
+            PropertyType.Bytes => memory.Bytes((byte[])this),
+            _ => _reference is PropertyValue[] items ? memory.Items(items) : new NativeValue(Type, _lanes),
         };
 
         private static string Spell(params float[] numbers) =>

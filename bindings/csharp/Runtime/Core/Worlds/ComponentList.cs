@@ -37,6 +37,9 @@ namespace Syntity
         public void Read(string property, Span<float> values) => Read(property, PropertyType.Float, values);
 
         /// <inheritdoc cref="Read(string, Span{bool})"/>
+        public void Read(string property, Span<double> values) => Read(property, PropertyType.Double, values);
+
+        /// <inheritdoc cref="Read(string, Span{bool})"/>
         public void Read(string property, Span<Vector2> values) => Read(property, PropertyType.Vector2, values);
 
         /// <inheritdoc cref="Read(string, Span{bool})"/>
@@ -58,6 +61,9 @@ namespace Syntity
 
         /// <inheritdoc cref="Write(string, ReadOnlySpan{bool})"/>
         public void Write(string property, ReadOnlySpan<float> values) => Write(property, PropertyType.Float, values);
+
+        /// <inheritdoc cref="Write(string, ReadOnlySpan{bool})"/>
+        public void Write(string property, ReadOnlySpan<double> values) => Write(property, PropertyType.Double, values);
 
         /// <inheritdoc cref="Write(string, ReadOnlySpan{bool})"/>
         public void Write(string property, ReadOnlySpan<Vector2> values) => Write(property, PropertyType.Vector2, values);

@@ -30,14 +30,16 @@ namespace Syntity
             {
                 case PropertyType.Bool: SetBool(property, (bool)value); break;
                 case PropertyType.Int: SetInt(property, (long)value); break;
-                case PropertyType.Float when value.Unnarrowed is double number: SetNumber(property, number); break;
+                case PropertyType.Double: SetDouble(property, (double)value); break;
                 case PropertyType.Float: SetFloat(property, (float)value); break;
                 case PropertyType.String: SetString(property, (string)value); break;
                 case PropertyType.Vector2: SetVector2(property, (Vector2)value); break;
                 case PropertyType.Vector3: SetVector3(property, (Vector3)value); break;
                 case PropertyType.Vector4: SetVector4(property, (Vector4)value); break;
                 case PropertyType.Map: SetMap(property, value.AsMap()); break;
-                default: throw Refusal(property, "null");
+                case PropertyType.Bytes: SetBytes(property, (byte[])value); break;
+                case PropertyType.None: throw Refusal(property, "null");
+                default: SetItems(property, value); break;
             }
         }
 
@@ -160,10 +162,53 @@ namespace Syntity
             call.Check(Native.syn_set_map(call.World, Handle, property.Resolve(call, Handle), packed, count));
         }
 
-        private void SetNumber(PropertyRef property, double value)
+        public double GetDouble(PropertyRef property)
         {
             using Call call = Enter();
-            call.Check(Native.syn_set_number(call.World, Handle, property.Resolve(call, Handle), value));
+            call.Check(Native.syn_get_double(call.World, Handle, property.Resolve(call, Handle), out double value));
+            return value;
+        }
+
+        public void SetDouble(PropertyRef property, double value)
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_set_double(call.World, Handle, property.Resolve(call, Handle), value));
+        }
+
+        /// <summary>A copy of a <c>bytes</c> property.</summary>
+        public byte[] GetBytes(PropertyRef property)
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_get_bytes(call.World, Handle, property.Resolve(call, Handle), out Slice value));
+            return value.Bytes.ToArray();
+        }
+
+        public void SetBytes(PropertyRef property, byte[] value)
+        {
+            byte[] bytes = value ?? throw Refusal(property, "null");
+            using Call call = Enter();
+            call.Check(Native.syn_set_bytes(call.World, Handle, property.Resolve(call, Handle), bytes));
+        }
+
+        /// <summary>A copy of a list. To change the property, change the copy and set it.</summary>
+        /// <inheritdoc cref="PropertyValue.AsList{T}"/>
+        public T[] GetList<T>(PropertyRef property)
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_get_list(call.World, Handle, property.Resolve(call, Handle), out NativeValue value));
+            return value.Copy().AsList<T>();
+        }
+
+        /// <summary>Writes a list.</summary>
+        /// <inheritdoc cref="PropertyValue.FromList{T}"/>
+        public void SetList<T>(PropertyRef property, IEnumerable<T> value) => SetProperty(property, PropertyValue.FromList(value));
+
+        private void SetItems(PropertyRef property, PropertyValue value)
+        {
+            using var memory = new NativeOverrides();
+            NativeValue items = value.ToNative(memory);
+            using Call call = Enter();
+            call.Check(Native.syn_set_property(call.World, Handle, property.Resolve(call, Handle), items));
         }
 
         private unsafe T GetLanes<T>(PropertyRef property) where T : unmanaged
