@@ -28,7 +28,7 @@ declare namespace Syntity {
     status: string;
   }
 
-  /** Vectors and maps are read as copies: change one, then assign it back. */
+  /** Vectors, bytes, maps and lists are read as copies: change one, then assign it back. */
   interface Component {
     /** Its number within the entity. */
     readonly id: number;
