@@ -1,5 +1,4 @@
 /* `syntity diff`: loads both sides, and prints what changed. */
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "base/json_writer.h"
@@ -18,27 +17,9 @@ static uint32_t count_of(const syn_diff_changes *changes, syn_diff_class level) 
     return count;
 }
 
-/* As in "Lamp.glow (typeId 900, key 0)". */
-static void put_place(syn_buffer *text, const syn_diff_place *place) {
-    if (place->type) {
-        syn_buffer_append_string(text, syn_escape(place->type->name).text);
-        if (place->property && place->property->name.length > 0) {
-            syn_buffer_format(text, ".%s", syn_escape(place->property->name).text);
-        }
-        syn_buffer_append_byte(text, ' ');
-    }
-    if (place->type && place->type->is_interface) {
-        syn_buffer_append_string(text, "(interface)");
-    } else if (place->has_key) {
-        syn_buffer_format(text, "(typeId %" PRIu64 ", key %u)", place->type_id, place->key);
-    } else {
-        syn_buffer_format(text, "(typeId %" PRIu64 ")", place->type_id);
-    }
-}
-
 static void put_text(syn_buffer *text, const syn_diff_change *change) {
     syn_buffer_format(text, "%s: ", class_words[change->rule->level]);
-    put_place(text, &change->place);
+    syn_diff_put_place(text, &change->place);
     syn_buffer_format(text, ": %s\n", change->what.data);
     if (change->rule->hurts) {
         syn_buffer_format(text, "  hurts: %s\n", change->rule->hurts);

@@ -16,6 +16,10 @@ static syn_status on_verify(void *user, void *link_user, syn_text token, syn_gra
     return status;
 }
 
+static void on_error(void *user, const char *text) {
+    syn_server_log("%s: error: %s", ((room *)user)->name, text);
+}
+
 syn_status syn_room_make_space(room *self, syn_space **out_space, syn_error *error) {
     const syn_hub_config *hub = &self->hub->config;
     syn_space_config config = {.name = self->name,
@@ -24,7 +28,8 @@ syn_status syn_room_make_space(room *self, syn_space **out_space, syn_error *err
                                .limits = hub->limits,
                                .user = self,
                                .verify = on_verify,
-                               .wake = on_wake};
+                               .wake = on_wake,
+                               .log_error = on_error};
     if (!syn_random_bytes(config.seed, sizeof config.seed)) {
         return syn_error_set(error, SYN_ERR_STATE, "the system gives no random numbers");
     }

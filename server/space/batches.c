@@ -22,6 +22,10 @@ static bool has_lapsed(void *self, const syn_hold *stated) {
     return syn_has_lapsed(((running_batch *)self)->space, stated);
 }
 
+static bool may_dispute(void *self, const syn_type_record *brought) {
+    return syn_types_may_dispute(((running_batch *)self)->space, brought);
+}
+
 static void refuse(void *self, uint32_t about, syn_status status, syn_id entity) {
     running_batch *batch = self;
     batch->group_failed = true;
@@ -53,6 +57,9 @@ static syn_status run_request(running_batch *batch, syn_reader *fields) {
     request.entity = syn_read_id(fields);
     request.type_id = syn_read_at_most(fields, SYN_RUNNER_TYPE);
     request.number = syn_read_u32(fields);
+    if (request.kind == SYN_REQUEST_PUBLISH) {
+        request.document = syn_read_bytes(fields);
+    }
     if (fields->failed || batch->request_count == SYN_MAX_BATCH_REQUESTS ||
         batch->policy.is_dry_run) {
         return syn_fail_unreadable(world, "a request");
@@ -66,7 +73,10 @@ static syn_status run_request(running_batch *batch, syn_reader *fields) {
         refuse(batch, SYN_REFUSED_FIRST_REQUEST + batch->request_count, status, request.entity);
     }
     batch->request_count++;
-    batch->execution.verbatim &= request.kind != SYN_REQUEST_PURGE;
+    if (request.kind == SYN_REQUEST_PURGE || request.kind == SYN_REQUEST_PUBLISH) {
+        batch->execution.verbatim = false;
+        syn_execution_forget_types(&batch->execution);
+    }
     return status == SYN_ERR_MEMORY ? status : SYN_OK;
 }
 
@@ -138,6 +148,7 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
     }
     syn_session_begin_batch(session, number, seen);
     space->counters.batches++;
+    syn_schema_note_use(link, *message);
 
     bool is_backup = syn_link_brings_backup(link);
     running_batch batch = {.space = space};
@@ -152,6 +163,7 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
                      .mutes_messages = is_muted,
                      .is_outdated = syn_era_is_over(space, session->peer, era),
                      .allowance = syn_link_batch_limit(link),
+                     .may_dispute = may_dispute,
                      .has_peer = has_peer,
                      .has_lapsed = has_lapsed,
                      .refuse = refuse};

@@ -221,4 +221,16 @@ void syn_frames_end_snapshot(syn_link *link) {
     syn_record_end(out, start);
     syn_send_scratch(link);
     link->frames.is_behind = false;
+    link->frames.schema_version = space->schema.version;
+}
+
+void syn_handle_ready(syn_link *link) {
+    syn_space *space = link->space;
+    if (link->frames.is_behind) {
+        space->counters.resyncs++;
+        syn_send_snapshot(link);
+    } else if (link->frames.schema_version != space->schema.version) {
+        send_frame(space); /* A snapshot would not repeat its messages. */
+        syn_send_snapshot(link);
+    }
 }

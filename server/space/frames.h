@@ -16,7 +16,8 @@ typedef struct syn_private_part {
 typedef struct syn_link_frames {
     SYN_ARRAY(syn_private_part) private_parts;
     syn_buffer private_bytes;
-    bool is_behind; /**< It gets no frames until it has had a snapshot. */
+    uint32_t schema_version; /**< As of its last snapshot. */
+    bool is_behind;          /**< It gets no frames until it has had a snapshot. */
 } syn_link_frames;
 
 typedef struct syn_frames {
@@ -59,6 +60,9 @@ void syn_frames_begin_snapshot(syn_link *link);
 
 /** Completes and sends the snapshot in the space's `scratch`. The link gets frames from then on. */
 void syn_frames_end_snapshot(syn_link *link);
+
+/** Answers a READY, from a link that fell behind or could not follow a change of the schema. */
+void syn_handle_ready(syn_link *link);
 
 /* snapshots.c */
 

@@ -247,10 +247,7 @@ static void handle_message(syn_link *link, syn_reader *message) {
     } else if (kind == SYN_WIRE_SCRIPT_ERROR) {
         syn_handle_script_error(link, message);
     } else if (kind == SYN_WIRE_READY) {
-        if (link->frames.is_behind) {
-            space->counters.resyncs++;
-            syn_send_snapshot(link);
-        }
+        syn_handle_ready(link);
     } else if (kind == SYN_WIRE_GOODBYE) {
         handle_goodbye(link, message);
     } else if (syn_skip_unknown(space->world, kind, "message") != SYN_OK) {

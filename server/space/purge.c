@@ -1,4 +1,4 @@
-/* Removes a type's or a key's record with its data. */
+/* Removes a type or a key from the schema and the type records, with its data. */
 #include "space/state.h"
 
 typedef struct kept_cell {
@@ -53,11 +53,23 @@ static syn_status drop_data(syn_world *world, syn_pool *pool, uint32_t key) {
     return status;
 }
 
+static syn_status drop_definition(syn_space *space, syn_type_id type_id, uint32_t key) {
+    syn_revision revision;
+    syn_schema_revise(space, &revision);
+    syn_revision_drop(&revision, type_id, key);
+    return syn_schema_adopt(space, &revision);
+}
+
 syn_status syn_purge(syn_space *space, syn_type_id type_id, uint32_t key) {
-    SYN_TRY(syn_batch_need_role(space, SYN_ROLE_ADMIN, "purge a type record"));
-    bool found = syn_types_drop(space, type_id, key);
+    SYN_TRY(syn_batch_need_role(space, SYN_ROLE_ADMIN, "purge a type or a key"));
+    uint32_t version = space->schema.version;
+    SYN_TRY(drop_definition(space, type_id, key));
+    bool found = syn_types_drop(space, type_id, key) || space->schema.version != version;
+    /* A built-in keeps its definition, and a type with no keys needs no record. */
     syn_pool *pool = syn_find_pool(space->world, type_id);
-    if (!found && !(pool && pool->visible_count > 0 && key == SYN_WHOLE_TYPE)) {
+    found |= pool && (key == SYN_WHOLE_TYPE ? pool->type || pool->visible_count > 0
+                                            : syn_pool_known_column(pool, key) != NULL);
+    if (!found) {
         unsigned long long number = type_id;
         return key == SYN_WHOLE_TYPE
                    ? syn_fail(space->world, SYN_ERR_NOT_FOUND,
@@ -69,5 +81,7 @@ syn_status syn_purge(syn_space *space, syn_type_id type_id, uint32_t key) {
     syn_encoder_forget_shapes(&syn_frame_stream(space)->encoder);
     syn_log_forget_shapes(space);
     syn_edit_begin(space->world, SYN_EDIT_GROUP);
-    return syn_edit_end(space->world, pool ? drop_data(space->world, pool, key) : SYN_OK);
+    SYN_TRY(syn_edit_end(space->world, pool ? drop_data(space->world, pool, key) : SYN_OK));
+    syn_schema_files_note_purge(space, type_id);
+    return SYN_OK;
 }

@@ -81,11 +81,14 @@ static syn_status claim_runner(syn_space *space, const syn_request *request, uin
 syn_status syn_grant_request(syn_space *space, const syn_request *request) {
     syn_world *world = space->world;
     bool is_run = request->kind == SYN_REQUEST_RUN;
-    if (request->kind > SYN_REQUEST_PURGE || is_run != (request->type_id == SYN_RUNNER_TYPE)) {
+    if (request->kind > SYN_REQUEST_PUBLISH || is_run != (request->type_id == SYN_RUNNER_TYPE)) {
         return syn_fail(world, SYN_ERR_UNSUPPORTED, "this server knows no such request");
     }
     if (request->kind == SYN_REQUEST_PURGE) {
         return syn_purge(space, request->type_id, request->number);
+    }
+    if (request->kind == SYN_REQUEST_PUBLISH) {
+        return syn_schema_publish(space, request->document, request->number != 0);
     }
     uint32_t entity = syn_entities_find(&world->entities, request->entity);
     if (!entity) {

@@ -1,4 +1,5 @@
-/* What a batch may ask for besides edits: authority, the running of scripts, and purges. */
+/* What a batch may ask for besides edits: authority, the running of scripts, publications and
+ * purges. */
 #ifndef SYN_SERVER_SPACE_REQUESTS_H
 #define SYN_SERVER_SPACE_REQUESTS_H
 
@@ -9,7 +10,8 @@ typedef struct syn_request {
     syn_request_kind kind;
     syn_id entity;
     syn_type_id type_id;
-    uint32_t number; /**< A peer, or the key of a purge. */
+    uint32_t number;   /**< A peer, the key of a purge, or whether a publication may loosen. */
+    syn_text document; /**< Of a publication. */
 } syn_request;
 
 /* requests.c */

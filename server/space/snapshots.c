@@ -24,6 +24,7 @@ void syn_send_snapshot(syn_link *link) {
     for (uint32_t index = 0; index < space->sessions.live.count; index++) {
         syn_write_peer(out, space->sessions.live.items[index]);
     }
+    syn_write_schema(space, out);
     syn_write_type_records(space, out);
     syn_write_holders(space, out, SYN_FOR_PEERS);
     syn_write_empty_record(out, SYN_RECORD_STATE);

@@ -20,12 +20,17 @@ syn_space_limits syn_space_default_limits(void) {
 syn_status syn_space_create(const syn_space_config *config, syn_space **out_space,
                             syn_error *error) {
     syn_space *space = syn_calloc(1, sizeof *space);
-    if (!space || syn_world_create_bare(config->engine, config->seed, &space->world) != SYN_OK) {
+    syn_engine *built_ins = NULL;
+    if (!space || syn_engine_create(NULL, NULL, NULL, &built_ins) != SYN_OK ||
+        syn_world_create_bare(built_ins, config->seed, &space->world) != SYN_OK) {
+        syn_engine_destroy(built_ins);
         syn_free(space);
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
     syn_world_share_all_types(space->world);
+    space->schema.engine = built_ins;
     space->config = *config;
+    syn_engine_retain(config->engine);
     space->random = syn_mix(config->seed[0]) + config->seed[1];
     space->next_check = UINT64_MAX;
     syn_rules_init(&space->rules, space->world);
@@ -42,6 +47,7 @@ syn_status syn_space_create(const syn_space_config *config, syn_space **out_spac
 syn_status syn_space_start(syn_space *space, uint64_t now, syn_error *error) {
     syn_space_set_time(space, now);
     syn_set_recorder(space->world, (syn_recorder){.self = space, .record = syn_record_effects});
+    syn_schema_files_take(space);
     syn_list_all_holds(space);
     syn_carried_place(space);
     syn_commits_start(space);
@@ -59,7 +65,8 @@ void syn_space_destroy(syn_space *space) {
     syn_links_free(space);
     syn_sessions_free(space);
     syn_lapsed_free(space);
-    syn_types_free(space);
+    syn_schema_free(space);
+    syn_schema_files_free(space);
     syn_carried_free(space);
     syn_script_errors_free(&space->script_errors);
     syn_frames_free(space);
@@ -67,6 +74,7 @@ void syn_space_destroy(syn_space *space) {
     syn_buffer_free(&space->scratch);
     syn_rules_free(&space->rules);
     syn_world_destroy(space->world);
+    syn_engine_destroy(space->config.engine);
     syn_free(space);
 }
 

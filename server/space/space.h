@@ -1,4 +1,4 @@
-/* One space: its sessions, the order of its edits, its authority, runners and type records.
+/* One space: its sessions, the order of its edits, its schema, authority and runners.
  *
  * It does no I/O and reads no clock, and is used by one thread. Storage keeps opaque bytes for it:
  * one snapshot, and the records committed since, in order. `now` is in milliseconds since 1970, and
@@ -45,8 +45,8 @@ syn_space_limits syn_space_default_limits(void);
 
 typedef struct syn_space_config {
     const char *name;   /**< For messages. Borrowed. */
-    syn_engine *engine; /**< The space takes a reference. */
-    bool strict;        /**< Refuse types and keys that the engine does not know. */
+    syn_engine *engine; /**< The server's schema files. The space takes a reference. */
+    bool strict;        /**< Refuse types and keys that the space's schema does not have. */
     uint64_t seed[2];   /**< Fresh random bits for each space that is made. */
     syn_space_limits limits;
     void *user;
@@ -57,6 +57,8 @@ typedef struct syn_space_config {
     /** A link that had nothing to write now has, or has ended. Must not call the space. May be
      * NULL. */
     void (*wake)(void *user, void *link_user);
+    /** Tells the operator of an entry of `engine` that the space cannot take. May be NULL. */
+    void (*log_error)(void *user, const char *text);
 } syn_space_config;
 
 /* Life. Create, load what is stored (nothing for a new space), then start. After a failure,

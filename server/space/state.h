@@ -24,6 +24,7 @@
 #include "space/pause.h"
 #include "space/requests.h"
 #include "space/runners.h"
+#include "space/schema.h"
 #include "space/script_errors.h"
 #include "space/sessions.h"
 #include "space/types.h"
@@ -50,7 +51,8 @@ struct syn_space {
     syn_authority authority;
     syn_runners runners;
     syn_holds lapsed;
-    syn_space_types types;
+    syn_space_schema schema;
+    syn_schema_files files;
     syn_carried carried;
     syn_script_errors script_errors;
     syn_frames frames;

@@ -5,7 +5,7 @@
 
 #define MAGIC 0x534E5953U /* "SYNS" */
 
-enum { STORED_VERSION = 1, CHECKSUM_AT = 14, HEADER_BYTES = 22 };
+enum { STORED_VERSION = 2, CHECKSUM_AT = 14, HEADER_BYTES = 22 };
 
 static uint64_t checksum(const uint8_t *bytes, uint32_t length, uint64_t sequence,
                          bool is_snapshot) {
@@ -24,6 +24,8 @@ static void write_counters(const syn_space *space, syn_buffer *out) {
 }
 
 static void write_snapshot(const syn_space *space, syn_buffer *out) {
+    syn_write_schema(space, out);
+    syn_write_taken(space, out);
     syn_write_type_records(space, out);
     syn_write_holders(space, out, SYN_FOR_STORAGE);
     syn_write_entities(space->world, out, SYN_FOR_STORAGE, space->now);
@@ -69,10 +71,10 @@ static bool load_counters(syn_space *space, syn_reader *fields) {
 
 /* The records that hold the state of a part. A loader gives false when out of memory. */
 static bool (*const loaders[UINT8_MAX + 1])(syn_space *space, syn_reader *fields) = {
-    [SYN_RECORD_CARRIED] = syn_carried_load,  [SYN_RECORD_COUNTERS] = load_counters,
-    [SYN_RECORD_HOLDER] = syn_holder_load,    [SYN_RECORD_LAPSED] = syn_lapsed_load,
-    [SYN_RECORD_SESSION] = syn_session_load,  [SYN_RECORD_SESSION_GONE] = syn_session_load_gone,
-    [SYN_RECORD_TYPE] = syn_type_record_load,
+    [SYN_RECORD_CARRIED] = syn_carried_load, [SYN_RECORD_COUNTERS] = load_counters,
+    [SYN_RECORD_HOLDER] = syn_holder_load,   [SYN_RECORD_LAPSED] = syn_lapsed_load,
+    [SYN_RECORD_SESSION] = syn_session_load, [SYN_RECORD_SESSION_GONE] = syn_session_load_gone,
+    [SYN_RECORD_TAKEN] = syn_taken_load,     [SYN_RECORD_TYPE] = syn_type_record_load,
 };
 
 static syn_status load_effects(syn_space *space, syn_definitions *definitions, syn_reader *fields) {
@@ -92,6 +94,9 @@ static syn_status load_record(syn_space *space, syn_definitions *definitions, ui
     }
     if (kind == SYN_RECORD_EFFECTS) {
         return load_effects(space, definitions, fields);
+    }
+    if (kind == SYN_RECORD_SCHEMA) {
+        return syn_schema_load(space, fields);
     }
     if (!loaders[kind]) {
         return syn_skip_unknown(space->world, kind, "record");
@@ -131,7 +136,7 @@ syn_status syn_space_load(syn_space *space, const uint8_t *bytes, uint32_t lengt
                              "the space was saved in format %u, and this server reads up to %d",
                              version, STORED_VERSION);
     }
-    if (reader.failed || magic != MAGIC || version != STORED_VERSION || is_snapshot > 1 ||
+    if (reader.failed || magic != MAGIC || version == 0 || is_snapshot > 1 ||
         sum != checksum(bytes, length, sequence, is_snapshot)) {
         return syn_error_set(
             error, SYN_ERR_STORAGE,

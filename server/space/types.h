@@ -1,4 +1,4 @@
-/* What a space records of the types that it holds. This part and the rules' type records belong to
+/* What a space records of data that its schema does not define. The rules' type records belong to
  * types.c. */
 #ifndef SYN_SERVER_SPACE_TYPES_H
 #define SYN_SERVER_SPACE_TYPES_H
@@ -7,14 +7,17 @@
 #include "wire/bytes.h"
 #include "world/edit.h"
 
-typedef struct syn_space_types {
-    syn_table recorded_pools; /**< Those whose known columns all have records. */
-} syn_space_types;
-
-void syn_types_free(syn_space *space);
-
 /** Records the types and keys that an edit is the first to use, and tells everyone. */
 void syn_types_note_edit(syn_space *space, const syn_entry *entries, uint32_t count);
+
+/** Records what the schema defines and `next` does not, of the types that have components. */
+void syn_types_keep_retired(syn_space *space, const syn_engine *next);
+
+/** Puts out of use the keys of a new schema for which the space has recorded other types. */
+void syn_types_review(syn_space *space);
+
+/** The policy's `may_dispute`. */
+bool syn_types_may_dispute(const syn_space *space, const syn_type_record *brought);
 
 /** Drops the record of a key, or for SYN_WHOLE_TYPE all of the type's, and tells everyone. False if
  * there was none. */

@@ -106,7 +106,7 @@ static void a_server_that_knows_the_key_drops_only_that_property(void **state) {
     assert_ok(put(s->a, "Amp", CURVE, LATER, curve));
     assert_ok(syn_transaction_commit(s->a->world));
     assert_fails(s->a, flush(s->a), SYN_ERR_CONFLICT,
-                 "key 2 is type 9 of a later version in this client, but string in the server's");
+                 "key 2 is type 9 of a later version in this client, but string in the space");
     assert_false(has(s->b, "Amp", LABEL, LATER, curve));
     assert_true(has(s->b, "Amp", CURVE, LATER, curve));
 }

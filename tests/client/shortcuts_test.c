@@ -13,7 +13,7 @@ static void share_amp(studio *s) {
     studio_quiet(s);
 }
 
-/* The server then refuses a level above 0.75, which the three peers allow. */
+/* The server then refuses a level above 0.75, which the three peers allow until they hear. */
 static void upgrade_server(studio *s) {
     s->rig.config.engine = s->engines[SCHEMAS_NEW];
     studio_restart(s);
@@ -53,8 +53,8 @@ static void own_effects_are_skipped_and_those_of_others_are_not(void **state) {
 static void a_refused_write_is_taken_back(void **state) {
     studio *s = *state;
     share_amp(s);
-    upgrade_server(s);
     set_level(s->a, 1);
+    upgrade_server(s);
     assert_int_equal(flush(s->a), SYN_ERR_RANGE);
     expect_level(s->a, 0.5F);
 }
@@ -199,11 +199,11 @@ static void a_restorer_sees_session_children_return(void **state) {
 static void a_transaction_of_writes_alone_is_refused_whole(void **state) {
     studio *s = *state;
     share_amp(s);
-    upgrade_server(s);
     assert_ok(syn_transaction_begin(s->a->world));
     assert_ok(set_count(s->a, "Amp", 1));
     set_level(s->a, 1);
     assert_ok(syn_transaction_commit(s->a->world));
+    upgrade_server(s);
     assert_int_equal(flush(s->a), SYN_ERR_RANGE);
     assert_int_equal(count_of(s->b, "Amp"), 0);
 }
@@ -267,7 +267,6 @@ static void a_run_is_closed_before_it_outgrows_a_batch(void **state) {
 static void writes_still_coalesce_after_an_answer(void **state) {
     studio *s = *state;
     share_amp(s);
-    upgrade_server(s);
     syn_connect_options options = rig_options("write");
     options.send_rate = 1;
     rig_peer *slow = studio_join(s, SCHEMAS_OLD, &options);
@@ -282,6 +281,7 @@ static void writes_still_coalesce_after_an_answer(void **state) {
     set_level(slow, 1);
     assert_ok(set_count(slow, "Amp", 3));
     assert_int_equal(slow->client->pending.history.changes.count, 2);
+    upgrade_server(s);
     assert_int_equal(flush(slow), SYN_ERR_RANGE);
     expect_level(slow, 0.5F);
     assert_int_equal(count_of(slow, "Amp"), 3);
@@ -334,9 +334,9 @@ static void the_server_takes_nothing_but_values_in_a_run(void **state) {
 static void a_refused_write_takes_no_other_of_its_run_with_it(void **state) {
     studio *s = *state;
     share_amp(s);
-    upgrade_server(s);
     set_level(s->a, 1);
     assert_ok(set_count(s->a, "Amp", 1));
+    upgrade_server(s);
     assert_int_equal(flush(s->a), SYN_ERR_RANGE);
     assert_int_equal(count_of(s->b, "Amp"), 1);
 }

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "rig/studio.h"
+#include "space/state.h"
 #include "support/allocation.h"
 #include "wire/messages.h"
 
@@ -243,7 +244,8 @@ static void changes_cost_little_more_than_their_values(void **state) {
     }
     rig_settle(&s->rig);
     rig_peer *late = studio_join_as(s, SCHEMAS_OLD, "read");
-    assert_in_range(late->bytes_received, 0, ENTITIES * 12 + 600);
+    assert_in_range(late->bytes_received, 0,
+                    ENTITIES * 12 + 600 + s->rig.space->schema.document.length);
 
     uint64_t before = late->bytes_received;
     assert_ok(syn_set_float(world, lamps[ENTITIES - 1], LEVEL, 1));

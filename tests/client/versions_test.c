@@ -98,15 +98,16 @@ static void a_tightened_range_loses_nothing_and_admits_nothing_new(void **state)
     syn_component lamp = make_lamp(writer, "Amp");
     assert_ok(syn_set_float(world, lamp, LEVEL, 1));
     assert_ok(flush(writer));
+    assert_ok(syn_set_float(world, lamp, LEVEL, 0.9F));
+    assert_ok(set_count(writer, "Amp", 1));
     s->rig.config.engine = s->engines[SCHEMAS_NEW];
     studio_restart(s);
+    assert_fails(writer, flush(writer), SYN_ERR_RANGE, "Lamp.level: 0.9");
+    assert_int_equal(count_of(writer, "Amp"), 1);
+    assert_fails(writer, syn_set_float(world, lamp, LEVEL, 0.9F), SYN_ERR_RANGE, "space");
     syn_entity copy = 0;
     assert_ok(syn_entity_clone(world, find(writer, "Amp"), &copy));
     assert_ok(flush(writer));
-    assert_ok(syn_set_float(world, lamp, LEVEL, 0.9F));
-    assert_ok(set_count(writer, "Amp", 1));
-    assert_fails(writer, flush(writer), SYN_ERR_RANGE, "Lamp.level: 0.9");
-    assert_int_equal(count_of(writer, "Amp"), 1);
 
     /* A value that the space does not hold is no copy, unless an admin says so. */
     rig_peer *loaders[] = {writer, s->a};

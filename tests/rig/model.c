@@ -8,6 +8,7 @@ enum { ASPECT_NAME, ASPECT_PARENT, ASPECT_FIRST_KEY };
 
 void model_free(event_model *model) {
     syn_table_free(&model->facts);
+    syn_table_free(&model->keys);
     syn_table_free(&model->held);
     syn_table_free(&model->peers);
 }
@@ -38,8 +39,8 @@ static uint64_t look(syn_world *world, uint64_t handle, uint32_t aspect) {
     if (aspect == ASPECT_NAME) {
         return syn_hash_text(syn_blob_text(syn_ref_name(component)), syn_row_of(component)->number);
     }
-    return hash_cell(syn_pool_known_column(component.pool, aspect - ASPECT_FIRST_KEY),
-                     component.row);
+    const syn_column *column = syn_pool_known_column(component.pool, aspect - ASPECT_FIRST_KEY);
+    return column ? hash_cell(column, component.row) : 0;
 }
 
 static bool knows(const event_model *model, uint64_t handle) {
@@ -95,6 +96,30 @@ static const char *toggle(syn_table *set, uint64_t high, uint64_t low, bool ente
     return !enters || syn_table_put(set, high, low, 1) ? NULL : "out of memory";
 }
 
+/* The event stands for the values of the keys that are new since the last. */
+static const char *learn_new_keys(event_model *model, syn_world *world) {
+    syn_table keys = {0};
+    for (uint32_t index = 0; index < world->pools.count; index++) {
+        syn_pool *pool = world->pools.items[index];
+        for (uint32_t column = 0; column < pool->known_count; column++) {
+            uint32_t key = pool->columns.items[column]->key;
+            uint64_t kind = (uint64_t)pool->columns.items[column]->type << 32 | key;
+            syn_table_put(&keys, pool->type_id, kind, 1);
+            for (uint32_t row = 0;
+                 !syn_table_find(&model->keys, pool->type_id, kind) && row < pool->row_count;
+                 row++) {
+                if (syn_ref_visible((syn_ref){pool, row})) {
+                    learn(model, world, syn_ref_handle((syn_ref){pool, row}),
+                          ASPECT_FIRST_KEY + key);
+                }
+            }
+        }
+    }
+    syn_table_free(&model->keys);
+    model->keys = keys;
+    return NULL;
+}
+
 const char *model_apply(event_model *model, syn_world *world, const syn_event *event) {
     switch (event->kind) {
     case SYN_EVENT_ENTITY_CREATED:
@@ -103,6 +128,8 @@ const char *model_apply(event_model *model, syn_world *world, const syn_event *e
     case SYN_EVENT_ENTITY_DESTROYED:
     case SYN_EVENT_COMPONENT_REMOVED:
         return vanish(model, event);
+    case SYN_EVENT_SCHEMA_CHANGED:
+        return learn_new_keys(model, world);
     case SYN_EVENT_PARENT_CHANGED:
         return update(model, world, event->entity, ASPECT_PARENT);
     case SYN_EVENT_NAME_CHANGED:

@@ -8,6 +8,7 @@
 /** A zeroed model is empty. */
 typedef struct event_model {
     syn_table facts; /**< From a handle and an aspect of it to a hash. */
+    syn_table keys;  /**< Those that the world knew at the last SYN_EVENT_SCHEMA_CHANGED. */
     syn_table held;  /**< From an entity's id, hashed, and a type, for what this peer holds. */
     syn_table peers;
     uint32_t handle_count;

@@ -182,6 +182,9 @@ bool rig_carry_up(rig *self, rig_wire *wire, uint32_t bytes) {
     syn_reader message;
     while (syn_link_may_receive(wire->link, self->now) && take(&wire->up, &message)) {
         syn_link_receive(wire->link, message.at, message.left, self->now);
+        if (self->on_received) {
+            self->on_received(self);
+        }
         moved = true;
     }
     rig_update(self);

@@ -19,7 +19,7 @@ static void write_diary(rig_peer *peer, const syn_event *event) {
     static const char *const words[] = {"overflow", "created", "destroyed", "moved",   "renamed",
                                         "added",    "removed", "changed",   "message", "action",
                                         "gained",   "lost",    "passed",    "joined",  "left",
-                                        "refused",  "state",   "script"};
+                                        "refused",  "state",   "script",    "schema"};
     studio *self = peer->rig->user;
     syn_buffer *out = &self->diaries[index_of(peer)];
     syn_buffer_format(out, "%s%s", out->length ? " " : "", words[event->kind]);

@@ -45,6 +45,16 @@ static bool is_open(const rig_peer *peer) {
     return peer->world && syn_client_state(peer->client) != SYN_CONNECTION_CLOSED;
 }
 
+static bool has_schema_of(const syn_world *world, const syn_space *space) {
+    if (!world->schemas.space) {
+        return space->schema.version == 0;
+    }
+    syn_text texts[2];
+    syn_engine_to_json(world->schemas.space, &texts[0]);
+    syn_engine_to_json(space->schema.engine, &texts[1]);
+    return syn_text_equal(texts[0], texts[1]);
+}
+
 static void verify_peer(rig_peer *peer) {
     rig *self = peer->rig;
     const syn_client *client = peer->client;
@@ -56,12 +66,16 @@ static void verify_peer(rig_peer *peer) {
                 "a peer and the server differ on authority");
     rig_require(self, client->peers.known.count == self->space->sessions.live.count,
                 "a peer and the server differ on who is there");
+    rig_require(self,
+                has_schema_of(peer->world, self->space) &&
+                    client->schema.version == self->space->schema.version,
+                "a peer and the server differ on the schema");
     const char *fault = peer->has_model ? model_compare(&peer->model, peer->world) : NULL;
     rig_require(self, !fault, fault);
 }
 
 static void verify_schemas(rig *self, schema_version schemas, bool by_scenes) {
-    bool is_used = self->engines[schemas] == self->config.engine;
+    bool is_used = schemas == SCHEMAS_NONE;
     for (const rig_peer *peer = self->peers; peer < self->peers + RIG_MAX_PEERS; peer++) {
         is_used |= is_open(peer) && peer->schemas == schemas;
     }
@@ -80,8 +94,8 @@ static void verify_schemas(rig *self, schema_version schemas, bool by_scenes) {
                          "a peer and a fresh joiner differ");
         }
     }
-    /* A server keeps the components of a type that it disputes, which a client leaves out. */
-    if (self->engines[schemas] == self->config.engine && !joiner->client->incoming.leaves_out) {
+    /* A server keeps the components of a type that has become local, which a client leaves out. */
+    if (schemas == SCHEMAS_NONE && !joiner->client->incoming.leaves_out) {
         require_same(self, syn_space_world(self->space), joiner->world, by_scenes,
                      "the server and a fresh joiner differ");
     }
@@ -116,8 +130,13 @@ static uint64_t digest_after_restart(rig *self) {
 }
 
 static void verify_disk(rig *self) {
+    /* A load would bring back at once what a purge has taken of the server's files. */
+    syn_engine *files = self->config.engine;
+    self->config.engine = self->space->files.owed.count > 0 ? self->engines[SCHEMAS_NONE] : files;
     syn_space *loaded = rig_load(self);
+    self->config.engine = files;
     bool same = world_digest(loaded->world, false) == digest_after_restart(self) &&
+                has_schema_of(loaded->world, self->space) &&
                 holds_all_of(&self->space->lapsed, &loaded->lapsed, false) &&
                 same_holds(&loaded->rules.holds, &self->space->rules.holds, false);
     syn_space_destroy(loaded);

@@ -88,7 +88,7 @@ static syn_peer any_peer(simulation *run) {
 static void write_value(simulation *run, syn_world *world, const syn_author *author) {
     syn_component handle = any_component(run, world);
     const syn_pool *pool = syn_peek_component(world, handle).pool;
-    if (!pool) {
+    if (!pool || pool->known_count == 0) {
         return;
     }
     const syn_column *column = pool->columns.items[draw(run, pool->known_count)];
@@ -327,9 +327,7 @@ static void restart(simulation *run) {
         }
     }
     if (draw(run, 4) == 0) {
-        syn_engine *engine = self->engines[any_schemas(run)];
-        run->has_changed_schemas |= engine != self->config.engine;
-        self->config.engine = engine;
+        self->config.engine = self->engines[any_schemas(run)];
     }
     run->totals->restarts++;
     run->totals->resyncs += syn_space_count(self->space).resyncs;
@@ -415,6 +413,9 @@ void take_step(simulation *run) {
         replace_actor(run, who);
     } else if (choice < run->fault_rate) {
         inject_fault(run, who);
+    } else if (choice >= 990 && choice < 998) {
+        trace(run, who, "publishes");
+        publish_schemas(run, who);
     } else if (choice >= 998) {
         trace(run, who, "sees traffic stop");
         rig_verify(&run->rig, false);

@@ -89,6 +89,7 @@ static void begin(simulation *run) {
     rig *self = &run->rig;
     self->user = self->config.user = run;
     self->on_event = note_event;
+    self->on_received = note_schema_change;
     self->on_message = run->prints_traffic ? print_message : NULL;
     choose_climate(run);
     const uint64_t seed[] = {run->seed, 0};
@@ -143,6 +144,7 @@ static void print_totals(uint64_t seeds, const totals *sum) {
                 {"restarts", sum->restarts},
                 {"failed commits", sum->failed_commits},
                 {"restores", sum->restores},
+                {"changes of schema", sum->schema_changes},
                 {"unknown outcomes", sum->unknown_outcomes},
                 {"snapshots for slow peers", sum->resyncs}};
     printf("%llu seeds passed, with\n", (unsigned long long)seeds);

@@ -45,6 +45,7 @@ static syn_status watch_effects(void *self, const syn_entry *entries, uint32_t c
 
 void watch_server(simulation *run) {
     syn_space_world(run->rig.space)->extensions.recorder.record = watch_effects;
+    run->schema_version = run->rig.space->schema.version;
     note_server_state(run, false);
     for (uint32_t index = 0; index < run->stamp_count; index++) {
         if (!is_saved(run, &run->stamps[index])) {

@@ -54,6 +54,7 @@ typedef struct totals {
     uint64_t restarts;
     uint64_t failed_commits;
     uint64_t restores;
+    uint64_t schema_changes;
     uint64_t unknown_outcomes;
     uint64_t resyncs;
 } totals;
@@ -67,7 +68,7 @@ typedef struct simulation {
     bool mixes_schemas;
     bool restores;
     bool has_restored;
-    bool has_changed_schemas;
+    uint32_t schema_version; /**< The server's, when its state was last noted. */
     uint32_t step;
     uint32_t fault_rate; /**< In a thousand steps. */
     actor actors[MAX_ACTORS];
@@ -103,7 +104,14 @@ void check_cargo(simulation *run, bool is_end);
 void check_stamp(simulation *run, const stamp *applied);
 void check_probe_write(simulation *run, const syn_entry *entries, const syn_entry *write);
 
+/* publications.c */
+
+void publish_schemas(simulation *run, const actor *who);
+
 /* states.c */
+
+/** A new schema changes the server's state with no edit. */
+void note_schema_change(rig *self);
 
 void note_server_state(simulation *run, bool ends_session);
 void check_peer_state(simulation *run, const rig_peer *peer);

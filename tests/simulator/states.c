@@ -67,12 +67,21 @@ void note_server_state(simulation *run, bool ends_session) {
     syn_table_put(&run->server_states, world_digest(world, false), 0, 1);
 }
 
+void note_schema_change(rig *self) {
+    simulation *run = self->user;
+    if (run->schema_version != self->space->schema.version) {
+        run->schema_version = self->space->schema.version;
+        run->totals->schema_changes++;
+        note_server_state(run, false);
+    }
+}
+
 void check_peer_state(simulation *run, const rig_peer *peer) {
     const syn_client *client = peer->client;
     check_structure(&run->rig, peer->world);
-    /* With other schemas than the server's, a world rightly holds other defaults and types. */
-    bool is_comparable = !run->has_changed_schemas && !client->incoming.leaves_out &&
-                         peer->world->engine == run->rig.config.engine;
+    /* With types that the space lacks, a world rightly holds other defaults and types. */
+    bool is_comparable =
+        !client->incoming.leaves_out && (peer->schemas == SCHEMAS_NONE || !run->mixes_schemas);
     if (is_comparable && client->session.state == SYN_CONNECTION_CONNECTED &&
         syn_pending_bytes(client) == 0) {
         rig_require(&run->rig,

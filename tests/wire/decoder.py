@@ -1,5 +1,6 @@
 """Reads Syntity's traffic and stored form, by docs/protocol.md and with no code of the library."""
 
+import json
 import struct
 
 LANES = {3: 1, 5: 2, 6: 3, 7: 4}
@@ -17,7 +18,6 @@ PLAIN_MESSAGES = {
     19: "",
 }
 PLAIN_RECORDS = {
-    10: "number id number number",
     17: "id number number number",
     19: "number",
     25: "number number number text text",
@@ -28,7 +28,9 @@ PLAIN_RECORDS = {
     32: "number number number number number",
     33: "id number number number number number text text block",
     34: "id",
+    35: "number word",
     65: "id number number number",
+    66: "text",
     96: "",
 }
 
@@ -48,6 +50,9 @@ class Reader:
 
     def fixed(self, count):
         return int.from_bytes(self.take(count), "little")
+
+    def word(self):
+        return self.fixed(8)
 
     def flag(self):
         return {0: False, 1: True}[self.fixed(1)]
@@ -101,6 +106,7 @@ class Decoder:
     def __init__(self):
         self.entities = {}
         self.carried = {}
+        self.defaults = {}
         self.seen = set()
         self.parts = b""
         self.reset()
@@ -128,7 +134,7 @@ class Decoder:
 
     def commit(self, data):
         reader = Reader(data)
-        assert reader.take(5) == b"SYNS\1"
+        assert reader.take(5) in (b"SYNS\1", b"SYNS\2")
         is_snapshot, sequence = reader.flag(), reader.fixed(8)
         assert reader.fixed(8) == checksum(data[22:], 2 * sequence + is_snapshot)
         self.reset()
@@ -169,6 +175,11 @@ class Decoder:
         elif kind == 9:
             self.reference(reader)
             reader.fields("number number")
+        elif kind == 10:
+            if reader.fields("number id number number")[0] == 6:
+                reader.text()
+        elif kind == 20:
+            self.take_schema(json.loads(reader.fields("number text")[1] or "[]"))
         elif kind == 16:
             self.time += reader.fields("number signed")[1]
             for name, *arguments in self.operations(reader):
@@ -189,6 +200,19 @@ class Decoder:
             self.entities = {}
         else:
             reader.fields(PLAIN_RECORDS[kind])
+
+    def take_schema(self, entries):
+        self.defaults = {
+            entry.get("typeId"): {
+                each["key"]: each["defaultValue"]
+                for each in entry.get("properties", ())
+                if "defaultValue" in each
+            }
+            for entry in entries
+        }
+        for entity in self.entities.values():
+            for (type_id, _), component in entity["components"].items():
+                component["values"] = self.defaults.get(type_id, {}) | component["values"]
 
     def reference(self, reader):
         first = reader.number()
@@ -255,7 +279,8 @@ class Decoder:
         self.entities[entity][field] = value
 
     def add(self, entity, shape, component, number, name):
-        made = {"number": number, "name": name, "values": dict(shape[1])}
+        values = self.defaults.get(shape[0], {}) | shape[1]
+        made = {"number": number, "name": name, "values": values}
         self.entities[entity]["components"].setdefault((shape[0], component), made)
 
     def remove(self, entity, component):

@@ -50,6 +50,7 @@ typedef struct syn_connection_info {
     uint32_t unsaved_bytes; /**< Of edits that the server has not acknowledged, roughly. */
     double server_time;     /**< An estimate of the server's clock, in seconds since 1970. */
     syn_text reason;
+    uint32_t schema_version; /**< The space's. It grows with each change, from 0 for no schema. */
 } syn_connection_info;
 
 /** A world in the same space. Its texts live until the next poll or tick. */
@@ -110,9 +111,21 @@ SYN_API syn_status syn_world_flush(syn_world *world, syn_ticket *out_ticket);
 /** The ticket is done once all that the server has saved by now is here. Offline, at once. */
 SYN_API syn_status syn_world_sync(syn_world *world, syn_ticket *out_ticket);
 
-/** Has the space erase a type's components and forget the type, so that its typeId can be given a
- * new meaning. It takes the admin role and cannot be undone. The engine need not know the type. The
- * ticket fails with SYN_ERR_NOT_FOUND if the space does not. Offline it gives SYN_ERR_STATE. */
+/** Changes the space's schema, in order with this world's edits. It takes the admin role. When the
+ * ticket is done, the change is saved and this world has the new types.
+ *
+ * The documents are checked at once, as syn_engine_create checks them: `report`, which may be NULL,
+ * gets the findings, and an error gives SYN_ERR_SCHEMA. Types and keys that they leave out are
+ * kept. The ticket fails with SYN_ERR_CONFLICT, and nothing changes, if a change is breaking, or
+ * makes a local type replicate without `loosen`. Offline it gives SYN_ERR_STATE. */
+SYN_API syn_status syn_world_publish_schemas(syn_world *world, const syn_documents *documents,
+                                             bool loosen, syn_report *report,
+                                             syn_ticket *out_ticket);
+
+/** Has the space erase a type's components and drop it from its schema, so that its typeId can be
+ * given a new meaning. It takes the admin role and cannot be undone. The engine need not know the
+ * type. The ticket fails with SYN_ERR_NOT_FOUND if the space does not. Offline it gives
+ * SYN_ERR_STATE. */
 SYN_API syn_status syn_world_purge_type(syn_world *world, syn_type_id type_id,
                                         syn_ticket *out_ticket);
 

@@ -125,5 +125,6 @@ syn_connection_info syn_client_info(const syn_client *client, uint64_t now) {
         .unsaved_bytes = unsaved < UINT32_MAX ? (uint32_t)unsaved : UINT32_MAX,
         .server_time =
             has_joined ? (double)(now + (uint64_t)client->session.clock_offset) / 1000 : 0,
-        .reason = syn_text_of(reason->text)};
+        .reason = syn_text_of(reason->text),
+        .schema_version = client->schema.version};
 }

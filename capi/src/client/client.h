@@ -133,6 +133,10 @@ bool syn_client_has_disputes(const syn_client *client);
 syn_status syn_client_purge(syn_client *client, syn_type_id type_id, uint32_t key,
                             syn_ticket *out_ticket);
 
+/** Does syn_world_publish_schemas. */
+syn_status syn_client_publish(syn_client *client, const syn_documents *documents, bool loosen,
+                              syn_report *report, syn_ticket *out_ticket);
+
 /** SYN_PENDING, or the outcome, which spends the ticket. SYN_ERR_ARGUMENT for an unknown one. */
 syn_status syn_client_ticket_status(syn_client *client, syn_ticket ticket);
 syn_status syn_client_ticket_discard(syn_client *client, syn_ticket ticket);

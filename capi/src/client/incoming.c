@@ -8,8 +8,7 @@ void syn_incoming_reset(syn_incoming *incoming) {
 
 /* Refusals. */
 
-/* Tells the host of the failure that is the world's message. */
-static syn_status report(syn_client *client, syn_id entity, syn_log_level level) {
+syn_status syn_incoming_report(syn_client *client, syn_id entity, syn_log_level level) {
     syn_error reason = client->world->error;
     syn_event event = syn_client_event(client, SYN_EVENT_REFUSED, entity);
     event.origin = SYN_ORIGIN_ROLLBACK;
@@ -24,7 +23,7 @@ static syn_status report_lost_edit(syn_client *client, syn_batch *batch, syn_id 
     if (batch->serial && client->tickets.unreported.status == SYN_OK) {
         client->tickets.unreported = client->world->error;
     }
-    return report(client, entity, SYN_LOG_ERROR);
+    return syn_incoming_report(client, entity, SYN_LOG_ERROR);
 }
 
 static syn_status read_refusal(syn_client *client, syn_batch *batch, syn_reader *fields) {
@@ -42,7 +41,7 @@ static syn_status read_refusal(syn_client *client, syn_batch *batch, syn_reader 
         return SYN_OK;
     }
     /* Runners change in the ordinary course of things, which is no reason for a flush to fail. */
-    return about == SYN_REFUSED_FORMER_RUNNER ? report(client, entity, SYN_LOG_INFO)
+    return about == SYN_REFUSED_FORMER_RUNNER ? syn_incoming_report(client, entity, SYN_LOG_INFO)
                                               : report_lost_edit(client, batch, entity);
 }
 
@@ -127,41 +126,6 @@ static syn_status read_message(syn_client *client, syn_reader *fields) {
     return fields->failed ? SYN_OK : syn_edit_notice(client->world, &event);
 }
 
-static syn_status drop_components(syn_client *client, syn_pool *pool) {
-    for (uint32_t row = 0; row < pool->row_count; row++) {
-        if (syn_ref_visible((syn_ref){pool, row})) {
-            client->incoming.leaves_out = true;
-            SYN_TRY(syn_edit_remove(client->world, &client->incoming.author, (syn_ref){pool, row}));
-        }
-    }
-    return SYN_OK;
-}
-
-static syn_status note_type(syn_client *client, const syn_type_record *record) {
-    syn_world *world = client->world;
-    syn_pool *pool = syn_find_pool(world, record->type_id);
-    syn_encoder_forget_shapes(&client->pending.open.encoder);
-    if (!pool || !pool->replicate || !syn_mark_dispute(&client->rules, record)) {
-        return SYN_OK;
-    }
-    SYN_TRY(syn_rebase_begin(client));
-    syn_type_record mine = syn_declared_type(world, record->type_id, record->key);
-    syn_fail_dispute(world, &mine, "the space", record);
-    SYN_TRY(report(client, (syn_id){0}, SYN_LOG_ERROR));
-    return syn_is_disputed(&client->rules, pool) ? drop_components(client, pool) : SYN_OK;
-}
-
-static syn_status read_type(syn_client *client, syn_reader *fields) {
-    syn_type_record record = syn_read_type_record(fields);
-    if (fields->failed) {
-        return SYN_OK;
-    }
-    if (!syn_type_records_put(&client->rules.types, &record)) {
-        return syn_fail_memory(client->world);
-    }
-    return note_type(client, &record);
-}
-
 static syn_status read_era(syn_client *client, syn_reader *fields) {
     uint32_t era = syn_read_u32(fields);
     if (era != client->session.era) {
@@ -181,7 +145,7 @@ static syn_status read_pause(syn_client *client, syn_reader *fields) {
     return SYN_OK;
 }
 
-static syn_status read_record(syn_client *client, uint8_t kind, syn_reader *fields) {
+static syn_status read_record(syn_client *client, uint8_t kind, syn_reader *fields, bool in_head) {
     if (kind == SYN_RECORD_RESET) {
         client->incoming.stream_time = 0;
     }
@@ -196,7 +160,9 @@ static syn_status read_record(syn_client *client, uint8_t kind, syn_reader *fiel
         return fields->failed ? SYN_OK : syn_peers_set_holder(client, &hold);
     }
     case SYN_RECORD_TYPE:
-        return read_type(client, fields);
+        return syn_client_read_type(client, fields);
+    case SYN_RECORD_SCHEMA:
+        return syn_client_read_schema(client, fields, in_head);
     case SYN_RECORD_ERA:
         return read_era(client, fields);
     case SYN_RECORD_PAUSE:
@@ -223,7 +189,7 @@ static syn_status read_records(syn_client *client, syn_reader *reader, bool in_h
             return SYN_OK;
         }
         SYN_TRY(kind == SYN_RECORD_ANSWER ? read_answer(client, &fields, in_head)
-                                          : read_record(client, kind, &fields));
+                                          : read_record(client, kind, &fields, in_head));
         if (fields.failed) {
             return syn_fail_unreadable(client->world, "a record");
         }
@@ -270,20 +236,6 @@ static syn_status resume_session(syn_client *client, const syn_welcome *welcome)
     return SYN_OK;
 }
 
-/* Ends the disputes whose records the snapshot no longer has. */
-static syn_status review_disputes(syn_client *client) {
-    for (uint32_t index = 0; index < client->world->pools.count; index++) {
-        const syn_pool *pool = client->world->pools.items[index];
-        for (uint32_t column = 0; pool->type && column <= pool->known_count; column++) {
-            uint32_t key =
-                column < pool->known_count ? pool->columns.items[column]->key : SYN_WHOLE_TYPE;
-            syn_type_record record = syn_type_records_get(&client->rules.types, pool->type_id, key);
-            SYN_TRY(note_type(client, &record));
-        }
-    }
-    return SYN_OK;
-}
-
 static syn_status read_snapshot(syn_client *client, const syn_welcome *welcome,
                                 syn_reader *reader) {
     SYN_TRY(syn_rebase_begin(client));
@@ -296,7 +248,7 @@ static syn_status read_snapshot(syn_client *client, const syn_welcome *welcome,
     client->pending.answered_number = welcome->last_batch;
     client->incoming.skips_own = client->incoming.leaves_out = false;
     SYN_TRY(syn_peers_sweep(client));
-    SYN_TRY(review_disputes(client));
+    SYN_TRY(syn_client_review_disputes(client));
     SYN_TRY(syn_hide_shared_state(client->world, &client->incoming.author));
     return read_records(client, reader, false);
 }

@@ -2,6 +2,7 @@
 #ifndef SYN_CLIENT_INCOMING_H
 #define SYN_CLIENT_INCOMING_H
 
+#include "client/client.h"
 #include "wire/definitions.h"
 
 typedef struct syn_incoming {
@@ -14,5 +15,8 @@ typedef struct syn_incoming {
 
 /** Forgets what only the last link's stream meant. */
 void syn_incoming_reset(syn_incoming *incoming);
+
+/** Tells the host of the failure that is the world's message, as a refusal. */
+syn_status syn_incoming_report(syn_client *client, syn_id entity, syn_log_level level);
 
 #endif

@@ -89,18 +89,41 @@ static syn_status keep_record(syn_client *client, uint32_t start) {
     return status;
 }
 
-syn_status syn_pending_request(syn_client *client, syn_request_kind kind, syn_id entity,
-                               syn_type_id type_id, uint32_t number) {
-    SYN_TRY(start_record(client, 0));
+/* `document` is NULL unless it is a publication. */
+static syn_status add_request(syn_client *client, syn_request_kind kind, syn_id entity,
+                              syn_type_id type_id, uint32_t number, const syn_text *document) {
+    SYN_TRY(start_record(client, document ? document->length : 0));
     syn_buffer *out = &client->pending.open.records;
     uint32_t start = syn_record_begin(out, SYN_RECORD_REQUEST);
     syn_write_number(out, kind);
     syn_write_id(out, entity);
     syn_write_number(out, type_id);
     syn_write_number(out, number);
+    if (document) {
+        syn_write_text(out, *document);
+    }
     SYN_TRY(keep_record(client, start));
     client->pending.open.request_count++;
     return SYN_OK;
+}
+
+syn_status syn_pending_request(syn_client *client, syn_request_kind kind, syn_id entity,
+                               syn_type_id type_id, uint32_t number) {
+    return add_request(client, kind, entity, type_id, number, NULL);
+}
+
+syn_status syn_pending_publish(syn_client *client, syn_text document, bool loosen) {
+    return add_request(client, SYN_REQUEST_PUBLISH, (syn_id){0}, 0, loosen, &document);
+}
+
+syn_status syn_pending_define(syn_client *client, syn_text document) {
+    /* The server takes a batch's definitions first, so none may follow a publication or a purge. */
+    SYN_TRY(client->pending.open.request_count > 0 ? syn_pending_seal(client)
+                                                   : start_record(client, document.length));
+    syn_buffer *out = &client->pending.open.records;
+    uint32_t start = syn_record_begin(out, SYN_RECORD_DEFINITION);
+    syn_write_text(out, document);
+    return keep_record(client, start);
 }
 
 /* Epochs. */
@@ -326,6 +349,9 @@ static syn_status record(void *self, const syn_entry *entries, uint32_t count, s
     }
     SYN_TRY(syn_change_set_reserve(client->world, &client->pending.history, count));
     syn_group_author author = author_of(client->world, first_shared);
+    if (client->session.role == SYN_ROLE_ADMIN && author.flags == 0) {
+        SYN_TRY(syn_client_offer_types(client, entries, count));
+    }
     syn_status status = only_writes ? record_writes(client, author, entries, count)
                                     : record_group(client, author, entries, count);
     client->pending.restoring = false;

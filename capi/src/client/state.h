@@ -7,6 +7,7 @@
 #include "client/peers.h"
 #include "client/pending.h"
 #include "client/rebase.h"
+#include "client/schema.h"
 #include "client/script_errors.h"
 #include "client/session.h"
 #include "client/tickets.h"
@@ -17,6 +18,7 @@ struct syn_client {
     syn_world *world;
     syn_connect_options options; /**< Without its texts. */
     syn_rules rules;
+    syn_client_schema schema;
     syn_client_session session;
     syn_client_link link;
     syn_pending pending;

@@ -1,4 +1,6 @@
 #include "client/state.h"
+#include "rules/space_schema.h"
+#include "schema/export.h"
 
 enum { MAX_TICKETS = 1 << 16 };
 
@@ -201,12 +203,17 @@ syn_status syn_client_sync(syn_client *client, syn_ticket *out_ticket) {
     return SYN_OK;
 }
 
-static syn_status request(syn_client *client, syn_request_kind kind, syn_id entity,
-                          syn_type_id type_id, uint32_t number, syn_ticket *out_ticket) {
-    SYN_TRY(syn_pending_request(client, kind, entity, type_id, number));
+/* For the request that has just been added. */
+static void add_request_ticket(syn_client *client, syn_ticket *out_ticket) {
     syn_open_ticket *ticket =
         add_ticket(client, SYN_TICKET_REQUEST, client->pending.open.serial, out_ticket);
     ticket->request = client->pending.open.request_count - 1;
+}
+
+static syn_status request(syn_client *client, syn_request_kind kind, syn_id entity,
+                          syn_type_id type_id, uint32_t number, syn_ticket *out_ticket) {
+    SYN_TRY(syn_pending_request(client, kind, entity, type_id, number));
+    add_request_ticket(client, out_ticket);
     return SYN_OK;
 }
 
@@ -253,6 +260,42 @@ syn_status syn_client_purge(syn_client *client, syn_type_id type_id, uint32_t ke
     SYN_REQUIRE(client->world, type_id <= SYN_MAX_TYPE_ID && key <= SYN_WHOLE_TYPE);
     SYN_TRY(begin_request(client, "purge"));
     return request(client, SYN_REQUEST_PURGE, (syn_id){0}, type_id, key, out_ticket);
+}
+
+static syn_status request_publication(syn_client *client, const syn_buffer *document, bool loosen,
+                                      syn_ticket *out_ticket) {
+    syn_writer writer = syn_client_writer(client, &syn_host);
+    SYN_TRY(document->failed ? syn_fail_memory(client->world) : SYN_OK);
+    SYN_TRY(begin_request(client, "publish schemas"));
+    SYN_TRY(syn_rules_need_role(&client->rules, &writer, SYN_ROLE_ADMIN, "publish schemas"));
+    uint32_t most = client->session.max_batch_bytes < SYN_MAX_DOCUMENT_BYTES
+                        ? client->session.max_batch_bytes
+                        : SYN_MAX_DOCUMENT_BYTES;
+    if (document->length > most) {
+        return syn_fail(client->world, SYN_ERR_LIMIT,
+                        "the schemas take %u bytes, and the server accepts %u at once",
+                        document->length, most);
+    }
+    SYN_TRY(
+        syn_pending_publish(client, (syn_text){(char *)document->data, document->length}, loosen));
+    add_request_ticket(client, out_ticket);
+    return SYN_OK;
+}
+
+syn_status syn_client_publish(syn_client *client, const syn_documents *documents, bool loosen,
+                              syn_report *report, syn_ticket *out_ticket) {
+    syn_engine *engine = NULL;
+    syn_error error;
+    syn_status status = syn_read_documents(documents, false, report, &engine, &error);
+    if (status != SYN_OK) {
+        return syn_fail(client->world, status, "%s", error.text);
+    }
+    syn_buffer document = {0};
+    syn_export_declared(engine, &document);
+    syn_engine_destroy(engine);
+    status = request_publication(client, &document, loosen, out_ticket);
+    syn_buffer_free(&document);
+    return status;
 }
 
 syn_status syn_client_begin_restore(syn_client *client) {

@@ -1,6 +1,7 @@
 /* The list of changes, and the comparisons that types and properties share. */
 #include "diff/changes.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 
 #include "base/text.h"
@@ -46,6 +47,23 @@ void syn_diff_note(syn_diff_changes *changes, const syn_diff_rule *rule, syn_dif
 void syn_diff_free(syn_diff_changes *changes) {
     SYN_ARRAY_FREE(changes->list);
     syn_arena_free(&changes->texts);
+}
+
+void syn_diff_put_place(syn_buffer *text, const syn_diff_place *place) {
+    if (place->type) {
+        syn_buffer_append_string(text, syn_escape(place->type->name).text);
+        if (place->property && place->property->name.length > 0) {
+            syn_buffer_format(text, ".%s", syn_escape(place->property->name).text);
+        }
+        syn_buffer_append_byte(text, ' ');
+    }
+    if (place->type && place->type->is_interface) {
+        syn_buffer_append_string(text, "(interface)");
+    } else if (place->has_key) {
+        syn_buffer_format(text, "(typeId %" PRIu64 ", key %u)", place->type_id, place->key);
+    } else {
+        syn_buffer_format(text, "(typeId %" PRIu64 ")", place->type_id);
+    }
 }
 
 void syn_diff_compare_names(syn_diff_changes *changes, syn_diff_place place, syn_text before,

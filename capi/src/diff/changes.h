@@ -3,6 +3,7 @@
 #define SYN_DIFF_CHANGES_H
 
 #include "base/array.h"
+#include "base/buffer.h"
 #include "base/error.h"
 #include "schema/schema.h"
 
@@ -44,6 +45,21 @@ typedef struct syn_diff_changes {
 
 /** Lists what became of each old type and property, then what is new. */
 void syn_diff_compare(syn_diff_changes *changes, const syn_engine *before, const syn_engine *after);
+
+/** Lists what became of the typeId that a component type of `after` has. */
+void syn_diff_compare_type(syn_diff_changes *changes, const syn_engine *before,
+                           const syn_engine *after, const syn_type *type);
+
+/** Whether the signs say that `now`, of `after`, is no version of `old`, whose typeId it has. */
+bool syn_diff_is_another_type(const syn_engine *before, const syn_engine *after,
+                              const syn_type *old, const syn_type *now);
+
+/** Whether there is a stub. */
+bool syn_diff_reserves_type(const syn_engine *engine, syn_type_id type_id);
+bool syn_diff_reserves_key(const syn_type *type, uint32_t key);
+
+/** Appends a place, as in "Lamp.glow (typeId 900, key 0)". */
+void syn_diff_put_place(syn_buffer *text, const syn_diff_place *place);
 
 void syn_diff_free(syn_diff_changes *changes);
 

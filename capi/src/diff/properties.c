@@ -171,7 +171,7 @@ static void compare_limits(syn_diff_changes *changes, syn_diff_place place,
     uint32_t new_items = after->max_items ? after->max_items : SYN_MAX_VALUE_BYTES;
     if (old_items != new_items) {
         syn_diff_note(changes, new_items > old_items ? &loosened : &tightened, place,
-                  "it took %u items, and now takes %u", old_items, new_items);
+                      "it took %u items, and now takes %u", old_items, new_items);
     }
 }
 
@@ -195,7 +195,7 @@ static void compare_versions(syn_diff_changes *changes, syn_diff_place place,
     }
 }
 
-static bool is_reserved(const syn_type *type, uint32_t key) {
+bool syn_diff_reserves_key(const syn_type *type, uint32_t key) {
     for (uint32_t index = 0; index < type->reserved_key_count; index++) {
         if (type->reserved_keys[index] == key) {
             return true;
@@ -209,14 +209,19 @@ static syn_diff_place place_of(const syn_type *type, const syn_property *propert
         .type = type, .type_id = type->type_id, .property = property, .has_key = true, .key = key};
 }
 
+/* A former name is free for another property to take. */
+static const syn_property *namesake_in(const syn_type *type, syn_text name) {
+    const syn_property *found = syn_schema_property_named(type, name);
+    return found && syn_text_equal(found->name, name) ? found : NULL;
+}
+
 static void follow_old_property(syn_diff_changes *changes, const syn_type *before,
                                 const syn_type *after, const syn_property *old) {
     const syn_property *now = syn_schema_property(after, old->key);
-    const syn_property *namesake = syn_schema_property_named(after, old->name);
+    const syn_property *namesake = namesake_in(after, old->name);
     syn_diff_place place = place_of(after, old, old->key);
     bool renamed = now && !syn_text_equal(now->name, old->name);
-    if (renamed &&
-        (namesake || syn_schema_property_named(before, now->name) || now->type != old->type)) {
+    if (renamed && (namesake || namesake_in(before, now->name) || now->type != old->type)) {
         syn_diff_note(changes, &key_reused, place, "its key now means the %s %s",
                       syn_type_word(now->type), syn_quote(now->name).text);
     } else if (now && now->type != old->type) {
@@ -224,7 +229,7 @@ static void follow_old_property(syn_diff_changes *changes, const syn_type *befor
                       syn_type_word(old->type), syn_type_word(now->type));
     } else if (now) {
         compare_versions(changes, place_of(after, now, now->key), old, now);
-    } else if (is_reserved(after, old->key)) {
+    } else if (syn_diff_reserves_key(after, old->key)) {
         syn_diff_note(changes, &property_retired, place, "replaced by a stub");
     } else if (namesake) {
         syn_diff_note(changes, &property_moved, place, "moved to key %u", namesake->key);
@@ -242,7 +247,7 @@ void syn_diff_compare_properties(syn_diff_changes *changes, const syn_type *befo
     for (uint32_t index = 0; index < after->property_count; index++) {
         const syn_property *now = &after->properties[index];
         syn_diff_place place = place_of(after, now, now->key);
-        if (is_reserved(before, now->key)) {
+        if (syn_diff_reserves_key(before, now->key)) {
             syn_diff_note(changes, &syn_diff_stub_reused, place, "takes a reserved key");
         } else if (!syn_schema_property(before, now->key)) {
             syn_diff_note(changes, &property_added, place, "added");
@@ -250,14 +255,14 @@ void syn_diff_compare_properties(syn_diff_changes *changes, const syn_type *befo
     }
     for (uint32_t index = 0; index < before->reserved_key_count; index++) {
         uint32_t key = before->reserved_keys[index];
-        if (!is_reserved(after, key) && !syn_schema_property(after, key)) {
+        if (!syn_diff_reserves_key(after, key) && !syn_schema_property(after, key)) {
             syn_diff_note(changes, &syn_diff_stub_removed, place_of(after, NULL, key),
                           "its stub was removed");
         }
     }
     for (uint32_t index = 0; index < after->reserved_key_count; index++) {
         uint32_t key = after->reserved_keys[index];
-        if (!is_reserved(before, key) && !syn_schema_property(before, key)) {
+        if (!syn_diff_reserves_key(before, key) && !syn_schema_property(before, key)) {
             syn_diff_note(changes, &syn_diff_stub_added, place_of(after, NULL, key),
                           "now reserved");
         }

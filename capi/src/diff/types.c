@@ -61,7 +61,7 @@ static syn_diff_place place_of(const syn_type *type) {
     return (syn_diff_place){.type = type, .type_id = type->type_id};
 }
 
-static bool is_reserved(const syn_engine *engine, syn_type_id type_id) {
+bool syn_diff_reserves_type(const syn_engine *engine, syn_type_id type_id) {
     for (uint32_t index = 0; index < engine->reserved_type_id_count; index++) {
         if (engine->reserved_type_ids[index] == type_id) {
             return true;
@@ -70,10 +70,12 @@ static bool is_reserved(const syn_engine *engine, syn_type_id type_id) {
     return false;
 }
 
-/* The type of the same kind and name in another engine. */
+/* The type of the same kind and name in another engine. A former name is free to take. */
 static const syn_type *namesake(const syn_engine *engine, const syn_type *type) {
     const syn_type *found = syn_schema_type_named(engine, type->name);
-    return found && found->is_interface == type->is_interface ? found : NULL;
+    bool is_current =
+        found && (syn_text_equal(found->name, type->name) || syn_text_equal(found->id, type->name));
+    return is_current && found->is_interface == type->is_interface ? found : NULL;
 }
 
 static bool shares_a_property(const syn_type *before, const syn_type *after) {
@@ -88,14 +90,17 @@ static bool shares_a_property(const syn_type *before, const syn_type *after) {
 }
 
 /* A new name is taken for a new meaning if either name is also found under another typeId, or if
- * nothing else of the type has stayed. */
-static bool is_another_type(const comparison *self, const syn_type *before, const syn_type *after) {
-    if (syn_text_equal(before->name, after->name) ||
-        (before->id.length > 0 && syn_text_equal(before->id, after->id))) {
+ * nothing else of the type has stayed and neither lists the other as a former name. */
+bool syn_diff_is_another_type(const syn_engine *before, const syn_engine *after,
+                              const syn_type *old, const syn_type *now) {
+    if (syn_text_equal(old->name, now->name) ||
+        (old->id.length > 0 && syn_text_equal(old->id, now->id))) {
         return false;
     }
-    return namesake(self->after, before) || namesake(self->before, after) ||
-           !shares_a_property(before, after);
+    bool is_renamed = syn_has_former_name(now->former_names, old->name) ||
+                      syn_has_former_name(old->former_names, now->name) ||
+                      shares_a_property(old, now);
+    return namesake(after, old) || namesake(before, now) || !is_renamed;
 }
 
 static bool implements(const syn_type *type, syn_text name) {
@@ -158,12 +163,12 @@ static void follow_old_type(const comparison *self, const syn_type *before) {
     const syn_type *after = syn_schema_type(self->after, before->type_id);
     const syn_type *moved = namesake(self->after, before);
     syn_diff_place place = place_of(before);
-    if (after && is_another_type(self, before, after)) {
+    if (after && syn_diff_is_another_type(self->before, self->after, before, after)) {
         syn_diff_note(self->changes, &type_reused, place, "its typeId now means %s",
                       syn_quote(after->name).text);
     } else if (after) {
         compare_versions(self->changes, before, after);
-    } else if (is_reserved(self->after, before->type_id)) {
+    } else if (syn_diff_reserves_type(self->after, before->type_id)) {
         syn_diff_note(self->changes, &type_retired, place, "replaced by a stub");
     } else if (moved) {
         syn_diff_note(self->changes, &type_moved, place, "moved to typeId %" PRIu64,
@@ -176,7 +181,7 @@ static void follow_old_type(const comparison *self, const syn_type *before) {
 }
 
 static void follow_new_type(const comparison *self, const syn_type *after) {
-    if (is_reserved(self->before, after->type_id)) {
+    if (syn_diff_reserves_type(self->before, after->type_id)) {
         syn_diff_note(self->changes, &syn_diff_stub_reused, place_of(after),
                       "takes a reserved typeId");
     } else if (!syn_schema_type(self->before, after->type_id)) {
@@ -184,12 +189,22 @@ static void follow_new_type(const comparison *self, const syn_type *after) {
     }
 }
 
+void syn_diff_compare_type(syn_diff_changes *changes, const syn_engine *before,
+                           const syn_engine *after, const syn_type *type) {
+    const comparison self = {changes, before, after};
+    const syn_type *old = syn_schema_type(before, type->type_id);
+    if (old) {
+        follow_old_type(&self, old);
+    }
+    follow_new_type(&self, type);
+}
+
 /* Notes the stubs of `engine` for which `other` has nothing. */
 static void note_lone_stubs(syn_diff_changes *changes, const syn_engine *engine,
                             const syn_engine *other, const syn_diff_rule *rule, const char *what) {
     for (uint32_t index = 0; index < engine->reserved_type_id_count; index++) {
         syn_type_id type_id = engine->reserved_type_ids[index];
-        if (!is_reserved(other, type_id) && !syn_schema_type(other, type_id)) {
+        if (!syn_diff_reserves_type(other, type_id) && !syn_schema_type(other, type_id)) {
             syn_diff_note(changes, rule, (syn_diff_place){.type_id = type_id}, "%s", what);
         }
     }

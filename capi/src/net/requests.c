@@ -1,6 +1,7 @@
 /* The public calls that have an answer offline too. A build without networking keeps this file. */
 #include "net/connection.h"
 #include "scene/departures.h"
+#include "schema/report.h"
 #include "syntity/authority.h"
 #include "syntity/change.h"
 #include "syntity/system.h"
@@ -140,6 +141,16 @@ syn_status syn_world_purge_key(syn_world *world, syn_type_id type_id, uint32_t k
                         SYN_MAX_KEY);
     }
     return purge(world, type_id, key, out_ticket);
+}
+
+syn_status syn_world_publish_schemas(syn_world *world, const syn_documents *documents, bool loosen,
+                                     syn_report *report, syn_ticket *out_ticket) {
+    (void)loosen;
+    SYN_REQUIRE(world, documents && out_ticket);
+    syn_report_clear(report);
+    RETURN_IF_CONNECTED(world, syn_client_publish(client, documents, loosen, report, out_ticket));
+    return syn_fail(world, SYN_ERR_STATE,
+                    "the world is offline: only a space has a schema to publish to");
 }
 
 static syn_status fail_ticket(syn_world *world) {

@@ -42,6 +42,12 @@ void syn_execution_end(syn_execution *execution) {
     syn_table_free(&execution->foreign_types);
 }
 
+void syn_execution_forget_types(syn_execution *execution) {
+    syn_definitions_unbind(&execution->definitions);
+    syn_type_records_free(&execution->proposed);
+    syn_table_free(&execution->foreign_types);
+}
+
 void syn_execution_refuse(syn_execution *execution, uint32_t about, syn_status status,
                           syn_id entity) {
     execution->verbatim = false;
@@ -52,16 +58,17 @@ void syn_execution_refuse(syn_execution *execution, uint32_t about, syn_status s
 
 /* Types. */
 
-/* The space's record decides. Until it has one the server's schema does, and then the first use. */
+/* The space's record decides, then its schema, and then the first use. */
 static syn_status admit(syn_execution *execution, const syn_type_record *mine) {
     syn_world *world = execution->rules->world;
+    const syn_policy *policy = execution->policy;
     const char *owner = "the space";
     syn_type_record theirs =
         syn_type_records_get(&execution->rules->types, mine->type_id, mine->key);
-    if (!syn_type_record_exists(&theirs) && execution->policy &&
-        !execution->policy->keeps_disputes) {
-        owner = "the server's schemas";
-        theirs = syn_declared_type(world, mine->type_id, mine->key);
+    if (!syn_type_record_exists(&theirs) &&
+        !(policy && policy->keeps_disputes && policy->may_dispute(policy->self, mine))) {
+        theirs = syn_defined_type(policy ? world->engine : world->schemas.space, mine->type_id,
+                                  mine->key);
     }
     if (!syn_type_record_exists(&theirs) && execution->policy) {
         owner = "the same batch";
@@ -84,15 +91,17 @@ syn_status syn_execution_admit_type(syn_execution *execution, syn_type_id type_i
     SYN_TRY(syn_rules_need_role(execution->rules, &execution->writer, SYN_ROLE_WRITE,
                                 "edit the space"));
     if (execution->policy && execution->policy->strict && !(pool && pool->type)) {
-        return syn_fail(world, SYN_ERR_NOT_FOUND,
-                        "the server has no schema for typeId %llu, and was told to be strict",
-                        (unsigned long long)type_id);
+        return syn_fail(
+            world, SYN_ERR_NOT_FOUND,
+            "the space has no schema for typeId %llu, and its server is strict: publish "
+            "the type first",
+            (unsigned long long)type_id);
     }
     bool is_backup = execution->policy && execution->policy->is_backup;
     if (pool && (execution->policy ? pool->type && !pool->type->replicate && !is_backup
                                    : !pool->replicate)) {
         return syn_fail(world, SYN_ERR_CONFLICT,
-                        "%s replicates in this client, but not in the server's schemas",
+                        "%s replicates in this client, but not in the space's schema",
                         syn_describe_pool(pool).text);
     }
     if (id.length == 0) {
@@ -114,7 +123,8 @@ syn_status syn_execution_admit_key(syn_execution *execution, const syn_pool *poo
     syn_world *world = execution->rules->world;
     if (execution->policy && execution->policy->strict && !syn_pool_known_column(pool, key)) {
         return syn_fail(world, SYN_ERR_CONFLICT,
-                        "%s has key %u in this client, but not in the strict server's schemas",
+                        "%s has key %u in this client, but not in the schema of a strict server's "
+                        "space: publish the key first",
                         syn_describe_pool(pool).text, key);
     }
     return admit(execution, &(syn_type_record){pool->type_id, key, type, {"", 0}});

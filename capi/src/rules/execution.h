@@ -20,6 +20,8 @@ typedef struct syn_policy {
     bool is_dry_run;
     bool is_outdated;   /**< The batch was made before a restore. */
     uint64_t allowance; /**< Bytes of defaults that the batch's adds may still spread. */
+    /** Whether the schema has this key only from those, and the space no data under it. */
+    bool (*may_dispute)(void *self, const syn_type_record *brought);
     bool (*has_peer)(void *self, syn_peer peer);
     /** Whether authority that has ended ran out while its holder was away, and had no rival since.
      */
@@ -53,6 +55,9 @@ void syn_execution_end(syn_execution *execution);
 /** Runs one record of a batch, other than a REQUEST, inside the caller's edit. A refused group is
  * no failure: only an unreadable record and running out of memory are. */
 syn_status syn_execution_run(syn_execution *execution, uint8_t kind, syn_reader *fields);
+
+/** Has what follows be judged afresh, since the space's types have changed. */
+void syn_execution_forget_types(syn_execution *execution);
 
 /** Notes a refusal, whose reason is the world's message. */
 void syn_execution_refuse(syn_execution *execution, uint32_t about, syn_status status,

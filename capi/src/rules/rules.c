@@ -15,10 +15,17 @@ void syn_rules_free(syn_rules *rules) {
     syn_type_records_free(&rules->types);
 }
 
+syn_type_record syn_space_type(const syn_rules *rules, syn_type_id type_id, uint32_t key) {
+    syn_type_record record = syn_type_records_get(&rules->types, type_id, key);
+    return syn_type_record_exists(&record)
+               ? record
+               : syn_defined_type(rules->world->schemas.space, type_id, key);
+}
+
 bool syn_mark_dispute(syn_rules *rules, const syn_type_record *record) {
     syn_type_record declared = syn_declared_type(rules->world, record->type_id, record->key);
     syn_pool *pool = syn_find_pool(rules->world, record->type_id);
-    if (!syn_type_record_exists(&declared)) {
+    if (!pool || (record->key != SYN_WHOLE_TYPE && !syn_type_record_exists(&declared))) {
         return false;
     }
     bool clashes = syn_type_records_clash(&declared, record);
@@ -148,7 +155,7 @@ static syn_status check_dispute(const syn_rules *rules, const syn_write *write) 
     }
     uint32_t key = syn_is_disputed(rules, pool) ? SYN_WHOLE_TYPE : write->column->key;
     syn_type_record mine = syn_declared_type(rules->world, pool->type_id, key);
-    syn_type_record theirs = syn_type_records_get(&rules->types, pool->type_id, key);
+    syn_type_record theirs = syn_space_type(rules, pool->type_id, key);
     return syn_fail_dispute(rules->world, &mine, "the space", &theirs);
 }
 

@@ -36,6 +36,9 @@ static inline bool syn_is_disputed(const syn_rules *rules, const syn_pool *pool)
     return rules->disputed[pool->index / 64] >> pool->index % 64 & 1;
 }
 
+/** What the space takes a key or a type for: what it has recorded, or else what its schema says. */
+syn_type_record syn_space_type(const syn_rules *rules, syn_type_id type_id, uint32_t key);
+
 /** Begins or ends the dispute over the type that a record is about, or the shadowing of its column.
  * True if one has begun. */
 bool syn_mark_dispute(syn_rules *rules, const syn_type_record *record);

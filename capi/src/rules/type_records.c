@@ -1,5 +1,7 @@
 #include "rules/type_records.h"
 
+#include <stdio.h>
+
 #include "schema/validate.h"
 
 void syn_type_records_free(syn_type_records *records) {
@@ -57,16 +59,29 @@ bool syn_type_records_put(syn_type_records *records, const syn_type_record *reco
     return true;
 }
 
-syn_type_record syn_declared_type(const syn_world *world, syn_type_id type_id, uint32_t key) {
+syn_type_record syn_defined_type(const syn_engine *engine, syn_type_id type_id, uint32_t key) {
     syn_type_record record = {type_id, key, SYN_VALUE_NONE, {"", 0}};
-    const syn_pool *pool = syn_find_pool(world, type_id);
-    if (pool && pool->type && key == SYN_WHOLE_TYPE) {
-        record.id = pool->type->id;
-    } else if (pool && pool->type) {
-        const syn_column *column = syn_pool_known_column(pool, key);
-        record.type = column ? column->type : SYN_VALUE_NONE;
+    const syn_type *type = engine ? syn_schema_type(engine, type_id) : NULL;
+    if (type && key == SYN_WHOLE_TYPE) {
+        record.id = type->id;
+    } else if (type) {
+        const syn_property *property = syn_schema_property(type, key);
+        record.type = property ? property->type : SYN_VALUE_NONE;
     }
     return record;
+}
+
+syn_type_record syn_declared_type(const syn_world *world, syn_type_id type_id, uint32_t key) {
+    return syn_defined_type(world->engine, type_id, key);
+}
+
+syn_quoted syn_describe_purge(syn_type_id type_id, uint32_t key) {
+    syn_quoted command;
+    (void)snprintf(command.text, sizeof command.text,
+                   key == SYN_WHOLE_TYPE ? "`syntity purge URL %llu`"
+                                         : "`syntity purge URL %llu --key %u`",
+                   (unsigned long long)type_id, key);
+    return command;
 }
 
 bool syn_type_records_clash(const syn_type_record *left, const syn_type_record *right) {
@@ -80,17 +95,19 @@ syn_status syn_fail_dispute(syn_world *world, const syn_type_record *mine, const
     if (mine->key == SYN_WHOLE_TYPE) {
         return syn_fail(world, SYN_ERR_CONFLICT,
                         "typeId %llu is %s in this client, but %s in %s, so its components are not "
-                        "shared; give one of them another typeId",
-                        type_id, syn_quote(mine->id).text, syn_quote(theirs->id).text, owner);
+                        "shared; give one of them another typeId, or erase the other with %s",
+                        type_id, syn_quote(mine->id).text, syn_quote(theirs->id).text, owner,
+                        syn_describe_purge(type_id, mine->key).text);
     }
     const syn_pool *pool = syn_find_pool(world, mine->type_id);
     const syn_column *column = pool ? syn_pool_known_column(pool, mine->key) : NULL;
     return syn_fail(world, SYN_ERR_CONFLICT,
                     "%s%stypeId %llu, key %u is %s in this client, but %s in %s, so it is not "
-                    "shared; give the new type a new key",
+                    "shared; give the new type a new key, or erase the old one's values with %s",
                     column ? syn_describe_column(pool, column).text : "", column ? ": " : "",
                     type_id, mine->key, syn_describe_value_type(mine->type).text,
-                    syn_describe_value_type(theirs->type).text, owner);
+                    syn_describe_value_type(theirs->type).text, owner,
+                    syn_describe_purge(type_id, mine->key).text);
 }
 
 void syn_write_type_record(syn_buffer *out, const syn_type_record *record) {

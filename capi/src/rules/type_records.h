@@ -1,4 +1,5 @@
-/* What a space has recorded of the types that it holds: each key's value type, each type's `id`. */
+/* What a space has recorded of data that its schema does not define: each key's value type, and
+ * each type's `id`. */
 #ifndef SYN_RULES_TYPE_RECORDS_H
 #define SYN_RULES_TYPE_RECORDS_H
 
@@ -35,11 +36,17 @@ bool syn_type_records_next(const syn_type_records *records, uint32_t *cursor,
 /** False when out of memory. */
 bool syn_type_records_put(syn_type_records *records, const syn_type_record *record);
 
+/** For a message: the command that frees a key, or for SYN_WHOLE_TYPE a typeId. */
+syn_quoted syn_describe_purge(syn_type_id type_id, uint32_t key);
+
 /** Fails with SYN_ERR_CONFLICT, naming what `mine` says and what `owner` has in `theirs`. */
 syn_status syn_fail_dispute(syn_world *world, const syn_type_record *mine, const char *owner,
                             const syn_type_record *theirs);
 
-/** What this world's engine says of a key or a type, in the form of a record. */
+/** What an engine, which may be NULL, says of a key or a type, in the form of a record. */
+syn_type_record syn_defined_type(const syn_engine *engine, syn_type_id type_id, uint32_t key);
+
+/** The same for this world's types. */
 syn_type_record syn_declared_type(const syn_world *world, syn_type_id type_id, uint32_t key);
 
 /** Whether both exist, and differ. */

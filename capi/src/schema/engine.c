@@ -79,7 +79,7 @@ static bool index_types(syn_engine_storage *storage, syn_type *types) {
     return true;
 }
 
-static bool satisfies(const syn_type *type, const syn_type *interface) {
+bool syn_schema_satisfies(const syn_type *type, const syn_type *interface) {
     bool satisfied = interface && interface->is_interface;
     for (uint32_t index = 0; satisfied && index < interface->property_count; index++) {
         const syn_property *wanted = &interface->properties[index];
@@ -106,7 +106,7 @@ static bool relink_interfaces(syn_engine_storage *storage, syn_type *type) {
     type->interface_count = 0;
     for (uint32_t index = 0; index < count; index++) {
         const syn_type *interface = syn_names_find(&storage->type_names, listed[index]->name);
-        if (satisfies(type, interface) && !syn_schema_matches(type, interface)) {
+        if (syn_schema_satisfies(type, interface) && !syn_schema_matches(type, interface)) {
             interfaces[type->interface_count++] = interface;
         }
     }

@@ -144,3 +144,29 @@ void syn_export_schemas(const syn_engine *engine, syn_buffer *buffer) {
     syn_json_end_array(&writer);
     syn_buffer_append_byte(buffer, '\n');
 }
+
+void syn_export_declared(const syn_engine *engine, syn_buffer *buffer) {
+    syn_json_writer writer = {.buffer = buffer};
+    syn_json_begin_array(&writer, SYN_JSON_INLINE);
+    for (uint32_t index = 0; index < engine->type_count; index++) {
+        if (engine->types[index].declared) {
+            put_type(&writer, &engine->types[index]);
+        }
+    }
+    for (uint32_t index = 0; index < engine->reserved_type_id_count; index++) {
+        put_stub(&writer, "typeId", engine->reserved_type_ids[index]);
+    }
+    syn_json_end_array(&writer);
+}
+
+void syn_export_type(const syn_type *type, syn_buffer *buffer) {
+    syn_json_writer writer = {.buffer = buffer};
+    syn_json_begin_array(&writer, SYN_JSON_INLINE);
+    for (uint32_t index = 0; index < type->interface_count; index++) {
+        if (!type->interfaces[index]->built_in) {
+            put_type(&writer, type->interfaces[index]);
+        }
+    }
+    put_type(&writer, type);
+    syn_json_end_array(&writer);
+}

@@ -9,4 +9,10 @@
  * default is left out. */
 void syn_export_schemas(const syn_engine *engine, syn_buffer *buffer);
 
+/** Appends a document of what is `declared`, and the stubs, in the order that they have. */
+void syn_export_declared(const syn_engine *engine, syn_buffer *buffer);
+
+/** Appends a document of one type, with the interfaces that it implements. */
+void syn_export_type(const syn_type *type, syn_buffer *buffer);
+
 #endif

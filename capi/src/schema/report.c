@@ -66,7 +66,7 @@ syn_status syn_report_get_diagnostic_at(const syn_report *report, uint32_t index
     return given ? SYN_OK : SYN_ERR_ARGUMENT;
 }
 
-static void list(syn_buffer *listing, const syn_diagnostic *diagnostic) {
+void syn_report_list(syn_buffer *listing, const syn_diagnostic *diagnostic) {
     syn_buffer_append(listing, diagnostic->file.data, diagnostic->file.length);
     if (diagnostic->line > 0) {
         syn_buffer_format(listing, "%s%u:%u", diagnostic->file.length ? ":" : "", diagnostic->line,
@@ -87,7 +87,7 @@ syn_status syn_report_get_text(syn_report *report, syn_text *out_text) {
     }
     syn_buffer_clear(&report->listing);
     for (uint32_t index = 0; index < report->diagnostics.count; index++) {
-        list(&report->listing, &report->diagnostics.items[index]);
+        syn_report_list(&report->listing, &report->diagnostics.items[index]);
     }
     *out_text = syn_buffer_text(&report->listing);
     return report->listing.failed ? SYN_ERR_MEMORY : SYN_OK;

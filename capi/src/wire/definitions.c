@@ -14,6 +14,16 @@ void syn_definitions_free(syn_definitions *definitions) {
     *definitions = (syn_definitions){0};
 }
 
+void syn_definitions_unbind(syn_definitions *definitions) {
+    for (uint32_t index = 0; index < definitions->shapes.count; index++) {
+        definitions->shapes.items[index].pool = NULL;
+    }
+    for (uint32_t index = 0; index < definitions->columns.count; index++) {
+        definitions->columns.items[index].pool = NULL;
+        definitions->columns.items[index].column = NULL;
+    }
+}
+
 syn_status syn_fail_unreadable(syn_world *world, const char *what) {
     return syn_fail(world, SYN_ERR_PROTOCOL, "%s is cut short or malformed", what);
 }

@@ -37,6 +37,9 @@ typedef struct syn_definitions {
 /** Leaves the set empty and usable. */
 void syn_definitions_free(syn_definitions *definitions);
 
+/** Has each be bound anew at its next use, as it must once the schema has changed. */
+void syn_definitions_unbind(syn_definitions *definitions);
+
 static inline bool syn_is_definition(uint8_t kind) {
     return kind >= SYN_RECORD_RESET && kind <= SYN_RECORD_SHAPE;
 }

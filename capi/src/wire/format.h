@@ -40,11 +40,13 @@ typedef enum syn_record_kind {
     SYN_RECORD_GROUP = 8,
     SYN_RECORD_HOLDING = 9,
     SYN_RECORD_REQUEST = 10,
+    SYN_RECORD_DEFINITION = 66,
     /* From the server, and stored. */
     SYN_RECORD_EFFECTS = 16,
     SYN_RECORD_HOLDER = 17,
     SYN_RECORD_TYPE = 18,
     SYN_RECORD_ERA = 19,
+    SYN_RECORD_SCHEMA = 20,
     /* From the server. */
     SYN_RECORD_ANSWER = 24,
     SYN_RECORD_PEER = 25,
@@ -57,6 +59,7 @@ typedef enum syn_record_kind {
     SYN_RECORD_COUNTERS = 32,
     SYN_RECORD_SESSION = 33,
     SYN_RECORD_SESSION_GONE = 34,
+    SYN_RECORD_TAKEN = 35,
     SYN_RECORD_CARRIED = 64,
     SYN_RECORD_LAPSED = 65,
     SYN_RECORD_ERASES = 96
@@ -100,7 +103,8 @@ typedef enum syn_request_kind {
     SYN_REQUEST_TRANSFER = 2,
     SYN_REQUEST_ASSIGN = 3,
     SYN_REQUEST_RUN = 4,
-    SYN_REQUEST_PURGE = 5
+    SYN_REQUEST_PURGE = 5,
+    SYN_REQUEST_PUBLISH = 6
 } syn_request_kind;
 
 enum {

@@ -1,0 +1,29 @@
+/* A space's schema as both sides hold it: a document on the wire, and an engine in the world. */
+#ifndef SYN_RULES_SPACE_SCHEMA_H
+#define SYN_RULES_SPACE_SCHEMA_H
+
+#include "rules/rules.h"
+
+/** The fields of a SCHEMA record. The document is empty while the space has no schema. */
+typedef struct syn_schema_record {
+    uint32_t version;
+    syn_text document;
+} syn_schema_record;
+
+void syn_write_schema_record(syn_buffer *out, const syn_schema_record *record);
+syn_schema_record syn_read_schema_record(syn_reader *fields);
+
+/** Like syn_engine_create, and also puts the report's errors in `error`, as far as they fit. They
+ * are there after a success too, if `skip_invalid` has passed over some. `report` may be NULL. */
+syn_status syn_read_documents(const syn_documents *documents, bool skip_invalid, syn_report *report,
+                              syn_engine **out_engine, syn_error *error);
+
+/** The same for one document, which `name` stands for. */
+syn_status syn_read_schema(syn_text document, const char *name, bool skip_invalid,
+                           syn_engine **out_engine, syn_error *error);
+
+/** Gives the world `schema`, which may be NULL, and drops the type records that it makes needless.
+ * Disputes are the caller's to review. */
+syn_status syn_rules_set_schema(syn_rules *rules, syn_engine *schema);
+
+#endif

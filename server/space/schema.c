@@ -1,0 +1,181 @@
+#include "rules/space_schema.h"
+#include "schema/export.h"
+#include "space/state.h"
+
+void syn_schema_free(syn_space *space) {
+    syn_engine_destroy(space->schema.engine);
+    syn_buffer_free(&space->schema.document);
+}
+
+void syn_write_schema(const syn_space *space, syn_buffer *out) {
+    const syn_space_schema *schema = &space->schema;
+    syn_text document = {(const char *)schema->document.data, schema->document.length};
+    syn_write_schema_record(out, &(syn_schema_record){schema->version, document});
+}
+
+/* A world goes without the types that it has no room for, and a space must not. */
+static syn_status check_room(syn_world *world, const syn_engine *next) {
+    uint32_t count = world->pools.count;
+    for (uint32_t index = 0; index < next->component_type_count; index++) {
+        count += !syn_find_pool(world, next->types[index].type_id);
+    }
+    return count <= SYN_MAX_TYPES
+               ? SYN_OK
+               : syn_fail(world, SYN_ERR_LIMIT,
+                          "with the types that its data has, the space would have %u; the limit "
+                          "is %d",
+                          count, SYN_MAX_TYPES);
+}
+
+static syn_status set_schema(syn_space *space, syn_engine *next, uint32_t version) {
+    syn_buffer document = {0};
+    syn_export_declared(next, &document);
+    syn_status status =
+        document.failed ? syn_fail_memory(space->world) : syn_rules_set_schema(&space->rules, next);
+    if (status != SYN_OK) {
+        syn_buffer_free(&document);
+        return status;
+    }
+    syn_engine_retain(next);
+    syn_schema_free(space);
+    space->schema = (syn_space_schema){next, document, version};
+    syn_types_review(space);
+    return SYN_OK;
+}
+
+syn_status syn_schema_load(syn_space *space, syn_reader *fields) {
+    syn_schema_record record = syn_read_schema_record(fields);
+    if (record.version == 0) {
+        return SYN_OK;
+    }
+    syn_engine *next = NULL;
+    SYN_TRY(syn_read_schema(record.document, "its schema", false, &next, &space->world->error));
+    syn_status status = set_schema(space, next, record.version);
+    syn_engine_destroy(next);
+    return status;
+}
+
+void syn_schema_revise(const syn_space *space, syn_revision *revision) {
+    syn_revision_begin(revision, space->schema.engine, &space->rules.types);
+}
+
+static syn_status replace_schema(syn_space *space, syn_engine *next) {
+    SYN_ASSERT(space->world->journal.depth == 0);
+    SYN_TRY(check_room(space->world, next));
+    syn_types_keep_retired(space, next);
+    SYN_TRY(set_schema(space, next, space->schema.version + 1));
+    syn_write_schema(space, syn_log_records(space));
+    if (space->links.count > 0) {
+        syn_write_schema(space, syn_frame_records(space));
+    }
+    syn_space_survives(space,
+                       !space->frames.open.records.failed && !space->commits.log.records.failed);
+    return SYN_OK;
+}
+
+syn_status syn_schema_adopt(syn_space *space, syn_revision *revision) {
+    syn_engine *next = NULL;
+    SYN_TRY(syn_revision_finish(revision, &next, &space->world->error));
+    syn_status status = next ? replace_schema(space, next) : SYN_OK;
+    syn_engine_destroy(next);
+    return status;
+}
+
+/* Publishing. */
+
+typedef struct verdict {
+    syn_error first;
+    uint32_t refused;
+} verdict;
+
+static void note_verdict(void *self, const syn_type *type, syn_type_id type_id,
+                         const syn_error *refusal) {
+    (void)type, (void)type_id;
+    verdict *so_far = self;
+    if (refusal && so_far->refused++ == 0) {
+        so_far->first = *refusal;
+    }
+}
+
+static syn_status publish_engine(syn_space *space, const syn_engine *offered, bool loosens) {
+    verdict found = {0};
+    syn_revision revision;
+    syn_schema_revise(space, &revision);
+    syn_revision_publish(&revision, &(syn_offer){.engine = offered,
+                                                 .loosens = loosens,
+                                                 .self = &found,
+                                                 .judged = note_verdict});
+    if (found.refused == 0) {
+        return syn_schema_adopt(space, &revision);
+    }
+    syn_revision_abandon(&revision);
+    return found.refused == 1
+               ? syn_fail(space->world, found.first.status, "%s", found.first.text)
+               : syn_fail(space->world, found.first.status,
+                          "%u types cannot be published, which `syntity diff` lists. The first: %s",
+                          found.refused, found.first.text);
+}
+
+syn_status syn_schema_publish(syn_space *space, syn_text document, bool loosens) {
+    SYN_TRY(syn_batch_need_role(space, SYN_ROLE_ADMIN, "publish schemas"));
+    syn_engine *offered = NULL;
+    SYN_TRY(syn_read_schema(document, "the publication", false, &offered, &space->world->error));
+    syn_status status = publish_engine(space, offered, loosens);
+    syn_engine_destroy(offered);
+    return status;
+}
+
+/* Publishing by use. What cannot be added stays data with no schema, so only memory can fail it. */
+
+static syn_status add_definitions(syn_space *space, const syn_documents *documents) {
+    syn_engine *offered = NULL;
+    syn_engine_options options = {.size = sizeof options, .skip_invalid = true};
+    SYN_TRY(syn_engine_create(documents, &options, NULL, &offered));
+    syn_revision revision;
+    syn_schema_revise(space, &revision);
+    for (uint32_t index = 0; index < offered->component_type_count; index++) {
+        if (offered->types[index].declared) {
+            syn_revision_add(&revision, offered, &offered->types[index]);
+        }
+    }
+    syn_status status = syn_schema_adopt(space, &revision);
+    syn_engine_destroy(offered);
+    return status;
+}
+
+/* All of a batch's definitions make one version. */
+static syn_status take_definitions(syn_space *space, syn_reader records) {
+    syn_documents *documents = NULL;
+    syn_status status = SYN_OK;
+    uint8_t kind = 0;
+    syn_reader fields;
+    while (status == SYN_OK && syn_read_record(&records, &kind, &fields)) {
+        if (kind == SYN_RECORD_DEFINITION) {
+            syn_text text = syn_read_bytes(&fields);
+            status = documents ? SYN_OK : syn_documents_create(&documents);
+            status = status == SYN_OK ? syn_documents_add(documents, NULL, 0,
+                                                          (const uint8_t *)text.data, text.length)
+                                      : status;
+        }
+    }
+    status = status == SYN_OK && documents ? add_definitions(space, documents) : status;
+    syn_documents_destroy(documents);
+    return status;
+}
+
+void syn_schema_note_use(syn_link *link, syn_reader records) {
+    syn_space *space = link->space;
+    syn_role role = link->session->role;
+    bool is_dry_run = link->hello_flags & SYN_HELLO_DRY_RUN;
+    if (role == SYN_ROLE_ADMIN && !space->config.strict && !is_dry_run) {
+        syn_space_survives(space, take_definitions(space, records) != SYN_ERR_MEMORY);
+    }
+    uint8_t kind = 0;
+    syn_reader fields;
+    while (role != SYN_ROLE_READ && space->files.owed.count > 0 &&
+           syn_read_record(&records, &kind, &fields)) {
+        if (kind == SYN_RECORD_SHAPE || kind == SYN_RECORD_COLUMN) {
+            syn_schema_files_note_use(space, syn_read_number(&fields));
+        }
+    }
+}

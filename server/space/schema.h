@@ -1,0 +1,60 @@
+/* A space's schema, and the ways in which it changes. It belongs to schema.c, and what the space
+ * has taken from the server's files to schema_files.c. A schema changes between edits only. */
+#ifndef SYN_SERVER_SPACE_SCHEMA_H
+#define SYN_SERVER_SPACE_SCHEMA_H
+
+#include "space/revision.h"
+#include "space/space.h"
+
+typedef struct syn_space_schema {
+    syn_engine *engine;  /**< The built-ins alone at version 0. */
+    syn_buffer document; /**< What it declares, as peers get it. */
+    uint32_t version;
+} syn_space_schema;
+
+typedef struct syn_schema_files {
+    syn_table taken; /**< From an entry's number to the checksum of its text when last taken. */
+    syn_table owed; /**< The typeIds that a purge has taken from, and that nobody has used since. */
+} syn_schema_files;
+
+/* schema.c */
+
+void syn_schema_free(syn_space *space);
+
+/** Starts a revision of the present schema. */
+void syn_schema_revise(const syn_space *space, syn_revision *revision);
+
+/** Finishes the revision. If that changes anything, makes it the next version and tells everyone. A
+ * failure changes nothing, and is the world's message. */
+syn_status syn_schema_adopt(syn_space *space, syn_revision *revision);
+
+/** Carries out a request of the running batch: all of the document, or none of it. */
+syn_status syn_schema_publish(syn_space *space, syn_text document, bool loosens);
+
+/** Before a batch runs, adds what it brings or uses and the schema lacks, where that is allowed. */
+void syn_schema_note_use(syn_link *link, syn_reader records);
+
+void syn_write_schema(const syn_space *space, syn_buffer *out);
+syn_status syn_schema_load(syn_space *space, syn_reader *fields);
+
+/* schema_files.c */
+
+void syn_schema_files_free(syn_space *space);
+
+/** Publishes each entry of the server's files that differs from what the space last took of it, and
+ * logs those that are refused. */
+void syn_schema_files_take(syn_space *space);
+
+/** After a purge. What the files say of the type and was refused may now be taken. What was taken
+ * before comes back when the type is next used, so that an admin can publish another first. */
+void syn_schema_files_note_purge(syn_space *space, syn_type_id type_id);
+
+/** Adds what a purge has taken of the files' version of this type. */
+void syn_schema_files_note_use(syn_space *space, syn_type_id type_id);
+
+void syn_write_taken(const syn_space *space, syn_buffer *out);
+
+/** False when out of memory. */
+bool syn_taken_load(syn_space *space, syn_reader *fields);
+
+#endif

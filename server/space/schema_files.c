@@ -1,0 +1,140 @@
+/* The server's schema files, of which a space takes each entry when it changes. So a restart does
+ * not undo what an admin has published since. */
+#include "base/hash.h"
+#include "schema/export.h"
+#include "space/state.h"
+
+typedef struct taken_entry {
+    uint64_t number;
+    uint64_t checksum;
+} taken_entry;
+
+typedef struct taking {
+    syn_space *space;
+    syn_revision revision;
+    const syn_type_id *only; /* NULL for every entry. */
+    SYN_ARRAY(taken_entry) taken;
+} taking;
+
+void syn_schema_files_free(syn_space *space) {
+    syn_table_free(&space->files.taken);
+    syn_table_free(&space->files.owed);
+}
+
+static void write_entry(syn_buffer *out, taken_entry entry) {
+    uint32_t start = syn_record_begin(out, SYN_RECORD_TAKEN);
+    syn_write_number(out, entry.number);
+    syn_write_fixed(out, entry.checksum, sizeof entry.checksum);
+    syn_record_end(out, start);
+}
+
+void syn_write_taken(const syn_space *space, syn_buffer *out) {
+    const syn_table *taken = &space->files.taken;
+    for (uint32_t index = 0; index < taken->capacity; index++) {
+        if (taken->slots[index].used) {
+            write_entry(out, (taken_entry){taken->slots[index].low, taken->slots[index].value});
+        }
+    }
+}
+
+bool syn_taken_load(syn_space *space, syn_reader *fields) {
+    uint64_t number = syn_read_number(fields);
+    return syn_table_put(&space->files.taken, 0, number, syn_read_fixed(fields, sizeof(uint64_t)));
+}
+
+/* `type` is NULL for a stub. An interface has no typeId, so its number comes from its name. */
+static taken_entry entry_of(syn_space *space, const syn_type *type, syn_type_id type_id) {
+    if (!type) {
+        return (taken_entry){type_id, 0};
+    }
+    syn_buffer text = {0};
+    syn_export_type(type, &text);
+    syn_space_survives(space, !text.failed);
+    taken_entry entry = {type->is_interface ? SYN_FIRST_INTERFACE_ID | syn_hash_text(type->name, 0)
+                                            : type_id,
+                         syn_hash_text(syn_buffer_text(&text), 0)};
+    syn_buffer_free(&text);
+    return entry;
+}
+
+static bool was_taken(const syn_space *space, taken_entry entry) {
+    const uint64_t *checksum = syn_table_find(&space->files.taken, 0, entry.number);
+    return checksum && *checksum == entry.checksum;
+}
+
+/* Of an entry that has not changed, a space that has just been loaded gets what a purge took. */
+static bool wants(void *self, const syn_type *type, syn_type_id type_id) {
+    taking *work = self;
+    if (work->only && *work->only != type_id) {
+        return false;
+    }
+    if (!was_taken(work->space, entry_of(work->space, type, type_id))) {
+        return true;
+    }
+    if (!work->only && type && !type->is_interface) {
+        syn_revision_add(&work->revision, work->space->config.engine, type);
+    }
+    return false;
+}
+
+static void log_error(const syn_space *space, const char *subject, const char *reason) {
+    if (space->config.log_error) {
+        syn_error line;
+        syn_error_set(&line, SYN_ERR_SCHEMA, "%s of --schemas is not applied: %s", subject, reason);
+        space->config.log_error(space->config.user, line.text);
+    }
+}
+
+static void note_verdict(void *self, const syn_type *type, syn_type_id type_id,
+                         const syn_error *refusal) {
+    taking *work = self;
+    if (refusal) {
+        log_error(work->space, syn_quote(type->name).text, refusal->text);
+    } else {
+        work->revision.arena.failed |= !SYN_PUSH(work->taken, entry_of(work->space, type, type_id));
+    }
+}
+
+static void take(syn_space *space, const syn_type_id *only) {
+    taking work = {.space = space, .only = only};
+    syn_schema_revise(space, &work.revision);
+    syn_revision_publish(&work.revision, &(syn_offer){.engine = space->config.engine,
+                                                      .self = &work,
+                                                      .wants = wants,
+                                                      .judged = note_verdict});
+    syn_status status = syn_schema_adopt(space, &work.revision);
+    for (uint32_t index = 0; status == SYN_OK && index < work.taken.count; index++) {
+        taken_entry entry = work.taken.items[index];
+        write_entry(syn_log_records(space), entry);
+        syn_space_survives(space,
+                           syn_table_put(&space->files.taken, 0, entry.number, entry.checksum));
+    }
+    if (syn_space_survives(space, status != SYN_ERR_MEMORY) && status != SYN_OK) {
+        log_error(space, "what is new", space->world->error.text);
+    }
+    syn_free(work.taken.items);
+}
+
+void syn_schema_files_take(syn_space *space) {
+    take(space, NULL);
+}
+
+void syn_schema_files_note_purge(syn_space *space, syn_type_id type_id) {
+    const syn_type *type = syn_schema_type(space->config.engine, type_id);
+    if (type && type->declared && was_taken(space, entry_of(space, type, type_id))) {
+        syn_space_survives(space, syn_table_put(&space->files.owed, 0, type_id, 0));
+    } else if (type && type->declared) {
+        take(space, &type_id);
+    }
+}
+
+void syn_schema_files_note_use(syn_space *space, syn_type_id type_id) {
+    if (syn_table_find(&space->files.owed, 0, type_id)) {
+        const syn_engine *files = space->config.engine;
+        syn_revision revision;
+        syn_table_remove(&space->files.owed, 0, type_id);
+        syn_schema_revise(space, &revision);
+        syn_revision_add(&revision, files, syn_schema_type(files, type_id));
+        syn_space_survives(space, syn_schema_adopt(space, &revision) != SYN_ERR_MEMORY);
+    }
+}
