@@ -29,7 +29,10 @@ function addBag(t, world = engine.createWorld()) {
 }
 
 function assertHoldsValues(bag) {
-  assert.deepEqual(Object.fromEntries(Object.keys(VALUES).map((name) => [name, bag[name]])), VALUES);
+  assert.deepEqual(
+    Object.fromEntries(Object.keys(VALUES).map((name) => [name, bag[name]])),
+    VALUES,
+  );
 }
 
 test("each reads back as it was written, as a copy", (t) => {

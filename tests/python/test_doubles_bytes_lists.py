@@ -144,7 +144,9 @@ def test_they_cross_a_server_and_outlast_it(join):
         command = [syntity.testing.find_program(), "watch", server.url()]
         with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as watcher:
             events = map(json.loads, watcher.stdout)
-            shown = next(each for each in events if each.get("entity") == "Bag" and "values" in each)
+            shown = next(
+                each for each in events if each.get("entity") == "Bag" and "values" in each
+            )
             watcher.terminate()
         assert (shown["values"]["icon"], shown["values"]["times"]) == ("AID/", [0.1, 1e300])
 

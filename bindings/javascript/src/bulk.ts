@@ -53,7 +53,10 @@ const ARRAYS = { bool: Uint8Array, int: BigInt64Array, float: Float32Array, doub
 
 type Element = keyof typeof ARRAYS;
 
-function packColumn(values: PackedValuesInput, isDouble = false): [element: Element, bytes: Uint8Array] {
+function packColumn(
+  values: PackedValuesInput,
+  isDouble = false,
+): [element: Element, bytes: Uint8Array] {
   if (values instanceof Float32Array && isDouble) {
     return packColumn(new Float64Array(values), isDouble);
   }

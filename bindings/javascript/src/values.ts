@@ -16,7 +16,15 @@ import {
   writeUint32,
   writeUint64,
 } from "./memory.js";
-import { allocate, OUT, passBytes, passText, type Span, withScratch, writeText } from "./scratch.js";
+import {
+  allocate,
+  OUT,
+  passBytes,
+  passText,
+  type Span,
+  withScratch,
+  writeText,
+} from "./scratch.js";
 
 /** An `int` reads as a number when that is exact, and as a BigInt otherwise. */
 export type Int = number | bigint;
@@ -32,10 +40,7 @@ export type Value = Item | Item[] | Uint8Array | Record<string, string>;
 
 /** What may be written to a property. */
 export type ValueInput =
-  | Value
-  | ArrayLike<Item | ArrayLike<number>>
-  | ArrayBuffer
-  | ReadonlyMap<string, string>;
+  Value | ArrayLike<Item | ArrayLike<number>> | ArrayBuffer | ReadonlyMap<string, string>;
 
 const MAX_LANES = 4;
 
@@ -174,7 +179,10 @@ function convertItems(list: ArrayLike<unknown>): Converted {
  * Reads a value, which may run the user's code. A number stays one, for the library to narrow.
  * `wanted` is the property's type, where that is known.
  */
-export function convertValue(value: unknown, wanted: number = c.SYN_VALUE_NONE): Converted | number {
+export function convertValue(
+  value: unknown,
+  wanted: number = c.SYN_VALUE_NONE,
+): Converted | number {
   const isAny = wanted === c.SYN_VALUE_NONE;
   const isBytes = value instanceof Uint8Array || value instanceof ArrayBuffer;
   if (isBytes && (isAny || wanted === c.SYN_VALUE_BYTES)) {

@@ -19,7 +19,12 @@ if TYPE_CHECKING:
     from ._world import World
 
 # NumPy's name for each type of lane.
-_DTYPES = {ValueType.BOOL: "bool", ValueType.INT: "int64", ValueType.FLOAT: "float32", ValueType.DOUBLE: "float64"}
+_DTYPES = {
+    ValueType.BOOL: "bool",
+    ValueType.INT: "int64",
+    ValueType.FLOAT: "float32",
+    ValueType.DOUBLE: "float64",
+}
 
 
 class ComponentList(Sequence[Component | None]):

@@ -197,10 +197,12 @@ class ChoiceList(Field[list[_Options], Sequence[_Options]]):
     def _accessor(self, key: int) -> object:
         accessor = _native.Accessor(key)
         members = {member.value: member for member in self.options}
-        return property(
-            lambda component: [members.get(item, item) for item in accessor.__get__(component)],
-            accessor.__set__,
-        )
+
+        def read(component: Component) -> object:
+            items: Any = accessor.__get__(component)
+            return [members.get(item, item) for item in items]
+
+        return property(read, accessor.__set__)
 
 
 def typed_class(given: object) -> type[TypedComponent] | None:

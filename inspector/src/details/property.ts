@@ -55,7 +55,8 @@ function createEditor(binding: Binding<Value>, property: Property, context: Cont
 
 function describe(property: Property): string {
   const { description, type, elementType, key, minimum, maximum, maxBytes, maxItems } = property;
-  const spell = (bound: number | bigint) => (elementType === "float" ? formatFloat(Number(bound)) : bound);
+  const spell = (bound: number | bigint) =>
+    elementType === "float" ? formatFloat(Number(bound)) : bound;
   const facts = [
     type,
     minimum !== null && maximum !== null && `${spell(minimum)} to ${spell(maximum)}`,
