@@ -2,6 +2,7 @@
 
 #include <signal.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "system.h"
@@ -237,6 +238,31 @@ int cli_peer_wait(cli_peer *peer, syn_ticket ticket) {
 syn_status cli_job_poll(cli_peer *peer) {
     renew_token(peer);
     return syn_job_poll(peer->job, WAIT_STEP_MS);
+}
+
+syn_job_progress cli_job_progress(const cli_peer *peer) {
+    syn_job_progress progress = {.size = sizeof progress};
+    (void)syn_job_get_progress(peer->job, &progress);
+    return progress;
+}
+
+bool cli_shows_progress(const cli_arguments *arguments) {
+    return cli_has(arguments, "progress") || isatty(STDERR_FILENO);
+}
+
+bool cli_is_progress_due(double *shown_at) {
+    bool is_due = cli_now() - *shown_at >= 0.2;
+    *shown_at = is_due ? cli_now() : *shown_at;
+    return is_due;
+}
+
+void cli_show_progress(const char *format, ...) {
+    char line[64];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    (void)fprintf(stderr, "%-40s%c", line, isatty(STDERR_FILENO) ? '\r' : '\n');
 }
 
 int cli_job_check(const cli_peer *peer, syn_status status, const char *subject) {

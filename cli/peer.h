@@ -14,6 +14,9 @@
     {"timeout", "SECONDS", "how long to wait for the server; default 120"}
 // clang-format on
 
+#define CLI_PROGRESS_FLAG                                                                          \
+    { "progress", NULL, "show progress even when the error stream is no terminal" }
+
 /** Zero it, and close it whatever happens. */
 typedef struct cli_peer {
     syn_engine *engine;
@@ -61,6 +64,17 @@ int cli_peer_wait(cli_peer *peer, syn_ticket ticket);
 
 /** Polls the job for a moment, and renews the token if its file has changed. */
 syn_status cli_job_poll(cli_peer *peer);
+
+syn_job_progress cli_job_progress(const cli_peer *peer);
+
+/** Whether a job's command shows how far it is: with `--progress`, or on a terminal. */
+bool cli_shows_progress(const cli_arguments *arguments);
+
+/** Whether it is time for another line of progress, since the one at `*shown_at`. */
+bool cli_is_progress_due(double *shown_at);
+
+/** Shows a line of progress, which on a terminal the next one replaces. */
+SYN_PRINTF(1) void cli_show_progress(const char *format, ...);
 
 /** Gives CLI_OK for SYN_OK, and otherwise prints the job's message, after `subject` if that is not
  * NULL. */

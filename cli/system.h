@@ -44,4 +44,9 @@ int cli_spawn(const char *program, const char *path, FILE *output, cli_process *
 cli_outcome cli_outcome_of(cli_process process, bool wait);
 void cli_end_process(cli_process process);
 
+/** Gives where a regular file stands, and how many bytes follow. False for any other kind. */
+bool cli_measure_file(FILE *file, int64_t *out_start, uint64_t *out_size);
+
+bool cli_seek(FILE *file, int64_t offset);
+
 #endif

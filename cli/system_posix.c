@@ -83,3 +83,19 @@ void cli_end_process(cli_process process) {
     (void)kill((pid_t)process, SIGTERM);
     (void)waitpid((pid_t)process, NULL, 0);
 }
+
+bool cli_measure_file(FILE *file, int64_t *out_start, uint64_t *out_size) {
+    struct stat about;
+    off_t start = ftello(file);
+    if (start < 0 || fstat(fileno(file), &about) != 0 || !S_ISREG(about.st_mode) ||
+        about.st_size < start) {
+        return false;
+    }
+    *out_start = start;
+    *out_size = (uint64_t)(about.st_size - start);
+    return true;
+}
+
+bool cli_seek(FILE *file, int64_t offset) {
+    return fseeko(file, (off_t)offset, SEEK_SET) == 0;
+}

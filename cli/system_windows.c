@@ -7,6 +7,7 @@
 #include <io.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/stat.h>
 #include <windows.h>
 
 #include "base/common.h"
@@ -170,4 +171,20 @@ cli_outcome cli_outcome_of(cli_process process, bool wait) {
 void cli_end_process(cli_process process) {
     (void)TerminateProcess(handle_of(process), 1);
     (void)cli_outcome_of(process, true);
+}
+
+bool cli_measure_file(FILE *file, int64_t *out_start, uint64_t *out_size) {
+    struct _stat64 about;
+    int64_t start = _ftelli64(file);
+    if (start < 0 || _fstat64(_fileno(file), &about) != 0 ||
+        (about.st_mode & _S_IFMT) != _S_IFREG || about.st_size < start) {
+        return false;
+    }
+    *out_start = start;
+    *out_size = (uint64_t)(about.st_size - start);
+    return true;
+}
+
+bool cli_seek(FILE *file, int64_t offset) {
+    return _fseeki64(file, offset, SEEK_SET) == 0;
 }

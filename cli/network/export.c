@@ -7,18 +7,31 @@
 #include "peer.h"
 #include "system.h"
 
-static bool write_scene(syn_job *job, FILE *file) {
+/** Gives false if the file cannot be written, or the job fails, which `out_status` then says. A
+ * NULL file is the standard output. */
+static bool write_scene(const cli_peer *peer, bool shows_progress, FILE *file,
+                        syn_status *out_status) {
+    double shown_at = 0;
     syn_text piece;
-    while (syn_job_next_text(job, &piece) == SYN_OK) {
-        if (fwrite(piece.data, 1, piece.length, file) != piece.length) {
+    while ((*out_status = syn_job_next_text(peer->job, &piece)) == SYN_OK) {
+        if (!file) {
+            cli_print(piece);
+        } else if (fwrite(piece.data, 1, piece.length, file) != piece.length) {
             return false;
         }
+        double fraction = cli_job_progress(peer).fraction;
+        if (shows_progress && fraction < 1 && cli_is_progress_due(&shown_at)) {
+            cli_show_progress("written %3.0f%%", fraction * 100);
+        }
     }
-    return true;
+    if (shows_progress && *out_status == SYN_DONE) {
+        (void)fputs("written 100%\n", stderr);
+    }
+    return *out_status == SYN_DONE;
 }
 
 /** The file is the old one or the new one, whenever this is interrupted. */
-static int replace_file(const char *path, syn_job *job) {
+static int replace_file(const char *path, const cli_peer *peer, bool shows_progress) {
     syn_buffer draft = {0};
     syn_buffer_format(&draft, "%s.XXXXXX", path);
     if (draft.failed) {
@@ -27,13 +40,18 @@ static int replace_file(const char *path, syn_job *job) {
     char *draft_path = (char *)draft.data;
     int descriptor = mkstemp(draft_path);
     FILE *file = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
-    bool written = file && write_scene(job, file) && fflush(file) == 0 && cli_sync(descriptor);
+    syn_status outcome = SYN_OK;
+    bool written = file && write_scene(peer, shows_progress, file, &outcome) && fflush(file) == 0 &&
+                   cli_sync(descriptor);
     if (descriptor >= 0) {
         /* Windows renames no open file. */
         written = (file ? fclose(file) : close(descriptor)) == 0 && written &&
                   cli_rename(draft_path, path);
     }
-    int status = written ? CLI_OK : cli_fail("cannot write %s: %s", path, strerror(errno));
+    int status = outcome < 0 ? cli_job_check(peer, outcome, NULL) : CLI_OK;
+    if (!written && status == CLI_OK) {
+        status = cli_fail("cannot write %s: %s", path, strerror(errno));
+    }
     if (descriptor >= 0 && !written) {
         (void)unlink(draft_path);
     }
@@ -49,17 +67,20 @@ static int export_space(cli_peer *peer, const cli_arguments *arguments) {
     syn_job_options options = {.size = sizeof options, .timeout_ms = peer->timeout_ms};
     syn_status status = syn_job_export(peer->engine, SYN_TEXT(url), &connect, &options, &peer->job);
     CLI_TRY(cli_job_check(peer, status, NULL));
+    /* Progress would land in the middle of a scene that goes to the same terminal. */
+    bool shows_progress = cli_shows_progress(arguments) && (path || !isatty(STDOUT_FILENO));
+    if (shows_progress) {
+        (void)fputs("loading the space\n", stderr);
+    }
     do {
         status = cli_job_poll(peer);
     } while (status == SYN_PENDING);
     CLI_TRY(cli_job_check(peer, status, NULL));
     if (path) {
-        return replace_file(path, peer->job);
+        return replace_file(path, peer, shows_progress);
     }
-    for (syn_text piece; syn_job_next_text(peer->job, &piece) == SYN_OK;) {
-        cli_print(piece);
-    }
-    return CLI_OK;
+    return write_scene(peer, shows_progress, NULL, &status) ? CLI_OK
+                                                            : cli_job_check(peer, status, NULL);
 }
 
 static int run(const cli_arguments *arguments) {
@@ -80,6 +101,7 @@ const cli_command cli_export_command = {
     .flags =
         (const cli_flag[]){
             {"out", "FILE", "write this file, and replace it only when all went well"},
+            CLI_PROGRESS_FLAG,
             CLI_SCHEMAS_FLAG,
             CLI_PEER_FLAGS,
             {0},

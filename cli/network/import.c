@@ -4,8 +4,7 @@
 
 #include "commands.h"
 #include "peer.h"
-
-#define SECONDS_BETWEEN_LINES 0.2
+#include "scene_file.h"
 
 /** What the error stream was last told. */
 typedef struct progress_display {
@@ -13,55 +12,57 @@ typedef struct progress_display {
     double shown_at;
 } progress_display;
 
-static syn_job_progress progress_of(syn_job *job) {
-    syn_job_progress progress = {.size = sizeof progress};
-    (void)syn_job_get_progress(job, &progress);
-    return progress;
-}
-
-static void print_bytes(const syn_job_progress *progress) {
-    char end = isatty(STDERR_FILENO) ? '\r' : '\n';
-    if (progress->state != SYN_CONNECTION_CONNECTED) {
-        (void)fprintf(stderr, "%-40s%c", "reconnecting", end);
+static void show_amount(const syn_job_progress *progress) {
+    if (progress->step == SYN_JOB_APPLYING) {
+        cli_show_progress("read %3.0f%%", progress->fraction * 100);
+    } else if (progress->state != SYN_CONNECTION_CONNECTED) {
+        cli_show_progress("reconnecting");
     } else if (progress->sent_bytes == progress->total_bytes) {
-        (void)fprintf(stderr, "%-40s%c", "waiting for the server to save", end);
+        cli_show_progress("waiting for the server to save");
     } else {
-        (void)fprintf(stderr, "sent %6.1f of %6.1f MB%17s%c", (double)progress->sent_bytes / 1e6,
-                      (double)progress->total_bytes / 1e6, "", end);
+        cli_show_progress("sent %6.1f of %6.1f MB", (double)progress->sent_bytes / 1e6,
+                          (double)progress->total_bytes / 1e6);
     }
 }
 
 static void show_progress(progress_display *display, syn_job_progress progress) {
+    const char *news = NULL;
     if (progress.is_dry_run != display->shown.is_dry_run) {
-        (void)fputs(progress.is_dry_run ? "the space is new, so a dry run comes first\n"
-                                        : "making the space\n",
-                    stderr);
+        news =
+            progress.is_dry_run ? "the space is new, so a dry run comes first" : "making the space";
     } else if (progress.step != display->shown.step && progress.step != SYN_JOB_LOADING) {
-        (void)fputs(progress.step == SYN_JOB_APPLYING ? "applying the scene\n" : "sending\n",
-                    stderr);
+        news = progress.step == SYN_JOB_APPLYING ? "applying the scene" : "sending";
     } else if (progress.step != display->shown.step) {
-        (void)fputs("loading the space again, without schemas\n", stderr);
-    } else if (progress.step == SYN_JOB_SENDING &&
-               cli_now() - display->shown_at >= SECONDS_BETWEEN_LINES) {
-        print_bytes(&progress);
-    } else {
-        return;
+        news = "loading the space again, without schemas";
+    } else if (progress.step != SYN_JOB_LOADING && cli_is_progress_due(&display->shown_at)) {
+        show_amount(&progress);
     }
-    *display = (progress_display){progress, cli_now()};
+    if (news) {
+        /* On a terminal, the spaces cover the line before. */
+        (void)fprintf(stderr, "%-*s\n", isatty(STDERR_FILENO) ? 40 : 0, news);
+        *display = (progress_display){progress, cli_now()};
+    }
 }
 
-static syn_status run_job(cli_peer *peer, bool shows_progress) {
-    progress_display display = {.shown = progress_of(peer->job)};
-    syn_status status = cli_job_poll(peer);
-    for (; status == SYN_PENDING; status = cli_job_poll(peer)) {
+/** Fails only if the file does. */
+static int run_job(cli_peer *peer, cli_scene_file *scene, bool shows_progress,
+                   syn_status *out_outcome) {
+    progress_display display = {.shown = cli_job_progress(peer)};
+    while ((*out_outcome = cli_job_poll(peer)) == SYN_PENDING) {
+        syn_job_progress progress = cli_job_progress(peer);
         if (shows_progress) {
-            show_progress(&display, progress_of(peer->job));
+            show_progress(&display, progress);
+        }
+        if (progress.wanted_bytes > 0) {
+            CLI_TRY(cli_scene_file_read(scene, progress.wanted_offset, progress.wanted_bytes));
+            /* A failure is the outcome of the next poll. */
+            (void)syn_job_supply(peer->job, scene->piece.data, scene->piece.length);
         }
     }
-    return status;
+    return CLI_OK;
 }
 
-static int start_job(cli_peer *peer, const cli_arguments *arguments, const syn_buffer *scene) {
+static int start_job(cli_peer *peer, const cli_arguments *arguments, uint64_t scene_size) {
     const char *url = arguments->operands[0];
     syn_connect_options connect;
     CLI_TRY(cli_peer_prepare(peer, arguments, url, &connect));
@@ -69,8 +70,8 @@ static int start_job(cli_peer *peer, const cli_arguments *arguments, const syn_b
                                .timeout_ms = peer->timeout_ms,
                                .replace = cli_has(arguments, "replace"),
                                .dry_run = cli_has(arguments, "dry-run")};
-    syn_status status = syn_job_import(peer->engine, SYN_TEXT(url), &connect, &options, scene->data,
-                                       scene->length, &peer->job);
+    syn_status status = syn_job_import_stream(peer->engine, SYN_TEXT(url), &connect, &options,
+                                              scene_size, &peer->job);
     return cli_job_check(peer, status, NULL);
 }
 
@@ -93,19 +94,17 @@ static void print_summary(const syn_import_summary *summary, const cli_arguments
     printf("%s\n", is_dry_run ? " (a dry run: nothing was changed)" : "");
 }
 
-static int import_scene(cli_peer *peer, const cli_arguments *arguments) {
+static int import_scene(cli_peer *peer, const cli_arguments *arguments, cli_scene_file *scene) {
     const char *path = arguments->operands[1];
-    bool shows_progress = cli_has(arguments, "progress") || isatty(STDERR_FILENO);
-    syn_buffer scene = {0};
-    int started = cli_read_file(path, SYN_MAX_SCENE_BYTES, &scene);
-    started = started == CLI_OK ? start_job(peer, arguments, &scene) : started;
-    syn_buffer_free(&scene);
-    CLI_TRY(started);
+    bool shows_progress = cli_shows_progress(arguments);
+    CLI_TRY(cli_scene_file_open(scene, path));
+    CLI_TRY(start_job(peer, arguments, scene->size));
     if (shows_progress) {
         (void)fputs("loading the space\n", stderr);
     }
-    syn_status status = run_job(peer, shows_progress);
-    bool is_about_scene = progress_of(peer->job).step == SYN_JOB_APPLYING;
+    syn_status status = SYN_OK;
+    CLI_TRY(run_job(peer, scene, shows_progress, &status));
+    bool is_about_scene = cli_job_progress(peer).step == SYN_JOB_APPLYING;
     CLI_TRY(cli_job_check(peer, status, is_about_scene ? path : NULL));
     syn_import_summary summary = {.size = sizeof summary};
     CLI_TRY(cli_job_check(peer, syn_job_get_summary(peer->job, &summary), NULL));
@@ -115,7 +114,9 @@ static int import_scene(cli_peer *peer, const cli_arguments *arguments) {
 
 static int run(const cli_arguments *arguments) {
     cli_peer peer = {.must_exist = cli_has(arguments, "must-exist")};
-    int status = import_scene(&peer, arguments);
+    cli_scene_file scene = {0};
+    int status = import_scene(&peer, arguments, &scene);
+    cli_scene_file_close(&scene);
     cli_peer_close(&peer);
     return status;
 }
@@ -134,7 +135,7 @@ const cli_command cli_import_command = {
             {"dry-run", NULL,
              "have the server judge it, say what would change, and change nothing"},
             {"must-exist", NULL, "fail if there is no such space, in place of making it"},
-            {"progress", NULL, "show progress even when the error stream is no terminal"},
+            CLI_PROGRESS_FLAG,
             CLI_SCHEMAS_FLAG,
             CLI_PEER_FLAGS,
             {0},

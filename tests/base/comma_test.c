@@ -21,7 +21,7 @@ static void numbers_ignore_a_decimal_comma(void **state) {
     assert_int_equal(syn_set_float(world, tide, 0, 1.5F), SYN_ERR_RANGE);
     assert_mentions(scene_error(world), "1.5 is outside the range 1.5e-30 to 0.75");
     char *scene = scene_of(world, 0);
-    char *changed = with_change(scene, "'value': 0.25}", "'value': 0.625}");
+    char *changed = with_change(scene, "'defaultValue': 0.25,", "'defaultValue': 0.625,");
     assert_int_equal(scene_load_text(world, changed), SYN_OK);
     syn_get_float(world, tide, 0, &depth);
     assert_true(depth == 0.625F);

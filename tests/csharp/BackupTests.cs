@@ -53,6 +53,29 @@ public class BackupTests(Server server) : ServerTest(server)
     }
 
     [Fact]
+    public async Task ASceneStreamsInPieces()
+    {
+        using World offline = Engine.CreateWorld();
+        for (int index = 0; index < 12_000; index++)
+        {
+            offline.CreateEntity("Étage");
+        }
+
+        byte[] scene = System.Text.Encoding.UTF8.GetBytes(offline.ToJson());
+        using var source = new MemoryStream([0, .. scene]) { Position = 1 };
+        Assert.Equal(12_000, Engine.ImportSpaceFrom(Url, source).Created);
+        source.Position = 1;
+        Assert.Equal(12_000, (await Engine.ImportSpaceFromAsync(Url, source, new ImportOptions { Replace = true })).Unchanged);
+
+        var fractions = new List<double>();
+        using var twice = new MemoryStream();
+        Engine.ExportSpaceTo(Url, twice, new JobOptions { OnProgress = now => fractions.Add(now.Fraction) });
+        await Engine.ExportSpaceToAsync(Url, twice);
+        Assert.True(twice.ToArray().AsSpan().SequenceEqual([.. scene, .. scene]));
+        Assert.Contains(fractions, fraction => fraction is > 0 and < 1);
+    }
+
+    [Fact]
     public async Task APurgeTakesAKeyOrATypeThatTheEngineNeedNotKnow()
     {
         World world = Join("Ann");

@@ -53,10 +53,10 @@ def test_c_examples_come_from_the_samples(page):
 
 def test_the_value_of_a_later_version_survives_a_scene():
     scene, later = map(json.loads, examples("docs/scenes.md", "json"))
-    scene["entities"][0]["components"][0]["properties"].append(later)
+    scene["entities"][0]["components"]["Transform"]["$properties"] = [later]
     world = syntity.Engine(schemas=examples("docs/schemas.md", "json")).create_world()
     world.load_json(json.dumps(scene))
-    assert json.loads(world.to_json()) == scene
+    assert json.loads(world.to_json())["entities"] == scene["entities"]
 
 
 def test_the_rain_sample():

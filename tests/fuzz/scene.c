@@ -1,7 +1,5 @@
 /* Any bytes either load nothing, or load a world whose scene reads back as the same text. */
-#include "scene/scene.h"
-
-#include "world/world.h"
+#include "scene/backup.h"
 
 static const char schema[] =
     "{\"typeId\": 7, \"name\": \"Link\", \"properties\": ["
@@ -26,6 +24,26 @@ static syn_engine *make_engine(void) {
     return engine;
 }
 
+/* What loads whole also imports in pieces of any size. */
+static void import_in_pieces(syn_world *world, const uint8_t *bytes, uint32_t count) {
+    syn_scene_reader reader = {.world = world};
+    syn_import import = {.reader = &reader, .author = &syn_host, .replace = true};
+    syn_json_stream_open(&reader.input);
+    syn_edit_begin(world, SYN_EDIT_GROUP);
+    syn_status status = SYN_PENDING;
+    while (status == SYN_PENDING) {
+        uint32_t offset = (uint32_t)reader.input.supplied;
+        uint32_t size = 1 + offset / 4 < count - offset ? 1 + offset / 4 : count - offset;
+        syn_json_stream_supply(&reader.input, (syn_text){(const char *)bytes + offset, size},
+                               offset + size == count);
+        status = syn_scene_read_heading(&reader);
+        status = status == SYN_OK ? syn_import_run(&import) : status;
+    }
+    require(syn_edit_end(world, status) == SYN_OK);
+    syn_import_free(&import);
+    syn_scene_reader_free(&reader);
+}
+
 static void check_loaded(syn_world *world, syn_world *other, const uint8_t *bytes, uint32_t count) {
     syn_text saved;
     syn_text again;
@@ -39,9 +57,7 @@ static void check_loaded(syn_world *world, syn_world *other, const uint8_t *byte
         require(syn_entity_clone(world, instance, &instance) == SYN_OK);
         require(syn_entity_move(world, instance, other, 0, &instance) == SYN_OK);
     }
-    syn_import_summary summary;
-    require(syn_scene_import(other, bytes, count, (syn_import_options){.replace = true},
-                             &summary) == SYN_OK);
+    import_in_pieces(other, bytes, count);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {

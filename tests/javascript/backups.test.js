@@ -40,6 +40,26 @@ test("a restore does what its dry run said", async (t) => {
   assert.equal(world.toJson(), backup);
 });
 
+test("a scene streams from a blob and to a stream, in pieces", async (t) => {
+  const url = server.newSpace();
+  const world = createWorld(t);
+  for (let index = 0; index < 12_000; index++) {
+    world.createEntity("Étage");
+  }
+  const scene = world.toJson();
+  assert.equal((await engine.importSpace(url, new Blob([scene]))).created, 12_000);
+  const pieces = [];
+  const seen = [];
+  const sink = { write: (piece) => pieces.push(piece), close: () => seen.push("closed") };
+  const onProgress = ({ step, fraction }) => step === "writing" && seen.push(fraction === 1);
+  await engine.exportSpaceTo(url, new WritableStream(sink), { onProgress });
+  assert.ok((await new Blob(pieces).text()) === scene);
+  assert.deepEqual(seen, [false, true, "closed"]);
+  const aborting = new WritableStream({ abort: (reason) => seen.push(reason) });
+  await assert.rejects(engine.exportSpaceTo(server.newSpace(), aborting), NotFoundError);
+  assert.ok(seen.at(-1) instanceof NotFoundError);
+});
+
 test("only an import that succeeds makes a space", async (t) => {
   const url = server.newSpace();
   const world = createWorld(t);
@@ -70,7 +90,7 @@ test("a job keeps Node running until it ends, and no longer", async (t) => {
   const { url } = await openAmp(t);
   const source = `import { Engine } from "syntity";
     (await Engine.create()).exportSpace("${url}").then(console.log);`;
-  assert.match(await runModule(source), /"typeId": 808/);
+  assert.match(await runModule(source), /\b808\b/);
 });
 
 test("a purge takes a key or a type that the engine need not know", async (t) => {

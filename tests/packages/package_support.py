@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import runpy
 import subprocess
 from pathlib import Path
 
@@ -35,6 +36,11 @@ def run(*command, cwd, timeout=900, **environment):
     )
     assert result.returncode == 0, f"{command} failed:\n{result.stdout}\n{result.stderr}"
     return result.stdout
+
+
+def read_scene(text):
+    """Gives a scene with every value by its key."""
+    return runpy.run_path(str(ROOT / "tests/wire/scenes.py"))["in_full"](json.loads(text))
 
 
 class Server:
@@ -70,7 +76,7 @@ class Server:
         """Kills the server, and gives what a new one, at a new `url`, finds on the disk."""
         self.close()
         self._start()
-        return json.loads(run(PROGRAM, "export", self.url, cwd=self._folder))
+        return read_scene(run(PROGRAM, "export", self.url, cwd=self._folder))
 
     def __enter__(self):
         return self

@@ -270,5 +270,4 @@ def test_syntity_run_uses_a_global_compiler(folder):
     watch = (PROGRAM, "run", "--watch", "lift.ts", "--ticks", "2")
     run(*ask_for_tools(*watch, cwd=folder, **environment), *NPM_OPTIONS, cwd=folder, **environment)
     (entity,) = json.loads(run(*watch, cwd=folder, **environment))["entities"]
-    (transform,) = (component for component in entity["components"] if component["typeId"] == 1)
-    assert transform["properties"][0]["value"] == [0, 8, 0]
+    assert entity["components"]["Transform"]["position"] == [0, 8, 0]

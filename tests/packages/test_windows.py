@@ -14,7 +14,7 @@ from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
 import pytest
-from package_support import DIST, PROGRAM, ROOT, SCHEMA, VERSION, Server, run
+from package_support import DIST, PROGRAM, ROOT, SCHEMA, VERSION, Server, read_scene, run
 from tls_support import by_name, secure_server
 from wine_support import foreign_imports, headers_of, wine  # noqa: F401
 
@@ -123,7 +123,7 @@ def write_big_scene(syntity):
 
 
 def sources_in(text):
-    entities = json.loads(text)["entities"]
+    entities = read_scene(text)["entities"]
     return {each["name"]: values_in({"entities": [each]})[SCRIPT_SOURCE] for each in entities}
 
 
@@ -156,7 +156,7 @@ def test_the_dll_runs_the_main_job_over_tls_that_it_trusts(job, secure, home):
         assert "certificate is not trusted" in job.refusal(url, f"{ODD}.json", *authority)
     job(by_name(secure), f"{ODD}.json", f"{ODD}.pem")
     scene = run(PROGRAM, "export", by_name(secure), "--ca-file", "authority.pem", cwd=home)
-    assert shows_main_job(json.loads(scene))
+    assert shows_main_job(read_scene(scene))
 
 
 def test_the_dll_trusts_the_roots_in_the_systems_store(job, secure, home):

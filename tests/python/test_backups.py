@@ -66,6 +66,23 @@ def test_only_an_import_that_succeeds_makes_a_space(engine, fx, url):
         seen[0].set_token("late")
 
 
+def test_a_scene_streams_to_and_from_a_file(engine, world, url, tmp_path):
+    for index in range(6000):
+        world.create_entity("Étage").add_component("Transform", position=(index, 0.1, 0))
+        world.create_entity()
+    path, seen = tmp_path / "scene.json", []
+    path.write_text(json.dumps(json.loads(world.to_json()), sort_keys=True), encoding="utf-16")
+    assert engine.import_space(url, path, on_progress=seen.append).created == 12_000
+    assert engine.import_space(url, path, replace=True).unchanged == 12_000
+    with refused("not_found"):
+        engine.export_space_to(f"{url}-misspelt", path)
+    engine.export_space_to(url, path, on_progress=seen.append)
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [world.to_json().encode()]
+    assert {now.step for now in seen if 0 < now.fraction < 1} >= {"applying", "writing"}
+    with refused("scene", "must not change"):
+        engine.import_space(url, path, on_progress=lambda now: path.write_text("{"))
+
+
 def test_a_token_is_renewed_between_the_joins_of_an_import(engine, fx):
     secret = {"SYNTITY_SECRET": "0123456789abcdef" * 4}
 

@@ -104,12 +104,22 @@ def test_an_import_leaves_it_out(viewer, url, join, tmp_path):
     assert join(f"{url}-copy").to_json() == join(url).to_json()
 
 
-def test_a_peer_without_the_schema_can_load_a_scene_that_has_it(viewer, url, join):
+def test_a_peer_without_the_schema_keeps_a_scenes_to_itself(viewer, url, join):
     older = join(f"{url}-copy")
     older.load_json(viewer.to_json())
     older.flush()
-    assert join(f"{url}-copy").to_json() == older.to_json()
-    assert '"typeId": 300' in older.to_json()
+    assert older.to_json() == viewer.to_json()
+    assert '"Mesh"' in older.to_json()
+    assert '"Mesh"' not in join(f"{url}-copy").to_json()
+
+
+def test_a_move_to_a_peer_without_the_schema_shares_none_of_it(viewer, url, join):
+    older = join(f"{url}-copy")
+    for root in [entity for entity in viewer.entities if entity.parent is None]:
+        root.move_to(older)
+    older.flush()
+    assert '"Mesh"' in older.to_json()
+    assert '"Mesh"' not in join(f"{url}-copy").to_json()
 
 
 def test_a_world_has_authority_over_it_even_after_leaving(viewer):

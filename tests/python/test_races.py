@@ -91,7 +91,7 @@ def test_an_export_and_an_import_leave_a_carried_entity_where_it_is(url, join, t
     carrier.create_entity("Cup", parent=avatar).add_component("Transform", position=(0, 1, 0))
     carrier.flush()
     (cup,) = json.loads(check_output(["syntity", "export", url]))["entities"]
-    assert cup["components"][0]["properties"][0]["value"] == [40, 1, 25]
+    assert cup["components"]["Transform"]["position"] == [40, 1, 25]
 
     scene = tmp_path / "scene.json"
     scene.write_text(carrier.to_json())

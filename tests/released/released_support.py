@@ -15,6 +15,7 @@ import cluster_support
 import decoder
 import loopback
 import manual
+import scenes
 import server_support
 import typed_support
 
@@ -63,7 +64,7 @@ def brief(value):
 def scene_facts(text):
     """What a scene says, a line for each fact, whatever its layout and the names of its types."""
     facts = []
-    for entity in json.loads(text)["entities"]:
+    for entity in scenes.in_full(json.loads(text))["entities"]:
         lifetime = entity.get("lifetime", "persistent")
         facts.append(fact(entity["id"], entity["name"], entity.get("parent"), lifetime))
         for component in entity["components"]:

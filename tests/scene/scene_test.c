@@ -1,4 +1,4 @@
-#include "scene/scene.h"
+#include "scene/backup.h"
 
 #include "support/allocation.h"
 #include "support/schema_text.h"
@@ -15,7 +15,7 @@
 
 static const char lamp[] = LAMP("power", "target");
 
-/* The power is out of range, and key 5 and type 99 are unknown. */
+/* Version 1. The power is out of range, and key 5 and type 99 are unknown. */
 static const char room_text[] =
     "{\n"
     "  'format': 'syntity-scene',\n"
@@ -67,22 +67,26 @@ static const char room_text[] =
                                 "}\n";
 
 typedef struct fixture {
-    char *room;
+    char *old_room;   /* The text above. */
+    char *room;       /* As it is saved now. */
     syn_world *world; /* Holds the room. */
     syn_world *other; /* Is empty. */
 } fixture;
 
 static int set_up(void **state) {
     fixture *self = malloc(sizeof *self);
-    *self = (fixture){with_quotes(room_text), scene_world(lamp), scene_world(lamp)};
+    *self = (fixture){with_quotes(room_text), NULL, scene_world(lamp), scene_world(lamp)};
     *state = self;
-    return scene_load_text(self->world, self->room);
+    assert_int_equal(scene_load_text(self->world, self->old_room), SYN_OK);
+    self->room = scene_of(self->world, 0);
+    return 0;
 }
 
 static int tear_down(void **state) {
     fixture *self = *state;
     syn_world_destroy(self->world);
     syn_world_destroy(self->other);
+    free(self->old_room);
     free(self->room);
     free(self);
     return 0;
@@ -125,7 +129,20 @@ static void assert_saved_mentions(syn_world *world, syn_entity root, const char 
 
 static void equal_state_gives_equal_text(void **state) {
     fixture *self = *state;
-    assert_scene_is(self->world, self->room);
+    assert_saved_mentions(
+        self->world, 0,
+        "  'entities': [\n"
+        "    {'id': '00000000000000000000000000000002', 'name': 'Room', 'parent': null, "
+        "'components': {\n"
+        "      '99': {'$properties': [{'key': 2, 'type': 'stringToStringMap', 'value': {'a': "
+        "'\\n', 'b': ''}}, {'key': 3, 'type': 'vec2', 'value': [-0, 1e-7]}]}\n"
+        "    }},\n"
+        "    {'id': '00000000000000000000000000000001', 'name': 'Bulb', 'parent': "
+        "'00000000000000000000000000000002', 'components': {\n"
+        "      'Lamp': {'$name': 'left', '$id': 300, '$number': 4, 'power': 2.5, 'target': "
+        "'00000000000000000000000000000002', '$properties': [{'key': 5, 'type': 'int', 'value': "
+        "-9223372036854775808}]}\n"
+        "    }}\n  ]\n}\n");
     merge(self->other,
           "{'entities': [{'components': [{'properties': ["
           "  {'value': [-0.0, 0.0000001], 'type': 'vec2', 'key': 3},"
@@ -133,7 +150,7 @@ static void equal_state_gives_equal_text(void **state) {
           " 'typeId': 99}], 'x-note': [{}], 'id': " ID(
               2) "}],"
                  " 'version': 1, 'format': 'syntity-scene'}");
-    assert_saved_mentions(self->other, 0, "{'a': '\\n', 'b': ''}},\n            {'key': 3");
+    assert_saved_mentions(self->other, 0, "{'a': '\\n', 'b': ''}}, {'key': 3");
     merge(self->other, room_text);
     assert_scene_is(self->other, self->room);
 }
@@ -154,8 +171,7 @@ static void a_renamed_schema_still_loads_by_key(void **state) {
     syn_world *swapped = scene_world(LAMP("target", "power"));
     syn_world_keep_log(swapped, SYN_LOG_WARNING);
     merge(swapped, room_text);
-    assert_saved_mentions(swapped, 0,
-                          "{'key': 0, 'name': 'target', 'type': 'float', 'value': 2.5}");
+    assert_saved_mentions(swapped, 0, "'target': 2.5");
     syn_log_level level;
     syn_text line;
     assert_int_equal(syn_world_next_log(swapped, &level, &line), SYN_OK);
@@ -167,7 +183,7 @@ static void a_renamed_schema_still_loads_by_key(void **state) {
 static void a_hand_edited_scene_is_refused_with_the_cause(void **state) {
     fixture *self = *state;
     static const char *const edits[][3] = {
-        {"'version': 1", "'later': [], 'version': 2", "version 2, which is newer"},
+        {"'version': 1", "'later': [], 'version': 3", "version 3, which is newer"},
         {"'version': 1,", "", "has no valid version"},
         {"syntity-scene", "gltf", "line 1, column 1 of the scene: this is not a scene"},
         {"'name': 'power'", "'name': 'target'",
@@ -196,7 +212,7 @@ static void a_hand_edited_scene_is_refused_with_the_cause(void **state) {
         {"'typeId': 99,", "'typeId': 99}, {'typeId': 99,", "of typeId 99 twice"},
         {"\n  ]\n}", "\n  ]\n}}", "expected the end of the document"}};
     for (size_t index = 0; index < SYN_COUNT_OF(edits); index++) {
-        char *edited = with_change(self->room, edits[index][0], edits[index][1]);
+        char *edited = with_change(self->old_room, edits[index][0], edits[index][1]);
         assert_int_equal(scene_load_text(self->other, edited), SYN_ERR_SCENE);
         assert_mentions(scene_error(self->other), edits[index][2]);
         assert_int_equal(self->other->entities.visible_count, 0);
@@ -206,7 +222,7 @@ static void a_hand_edited_scene_is_refused_with_the_cause(void **state) {
 
 static void a_scene_cut_anywhere_loads_nothing(void **state) {
     fixture *self = *state;
-    for (uint32_t length = 1; length + 1 < sizeof room_text - 1; length++) {
+    for (uint32_t length = 1; self->room[length + 1]; length++) {
         assert_int_equal(syn_scene_load(self->other, (uint8_t *)self->room, length), SYN_ERR_SCENE);
         assert_mentions(scene_error(self->other), "truncated");
         assert_int_equal(self->other->entities.visible_count, 0);
@@ -259,9 +275,10 @@ static void a_disputed_column_gives_way_to_the_value_of_the_space(void **state) 
     merge(self->world, SCENE("{'id': " ID(
                            1) ", 'components': [{'typeId': 7, 'id': 300, 'name': "
                               "'left', 'properties': [{'key': 0, 'type': 'int', 'value': 3}]}]}"));
-    char *expected = with_change(self->room, "'name': 'power', 'type': 'float', 'value': 2.5",
-                                 "'disputed': true, 'type': 'int', 'value': 3");
-    assert_scene_is(self->world, expected);
+    assert_saved_mentions(self->world, 0,
+                          "[{'key': 0, 'disputed': true, 'type': 'int', 'value': 3}, "
+                          "{'key': 1, 'type': 'string', 'value': " ID(2));
+    char *expected = scene_of(self->world, 0);
     assert_int_equal(scene_load_text(self->other, expected), SYN_OK);
     assert_saved_mentions(self->other, 0, "'disputed': true, 'type': 'int', 'value': 3");
     free(expected);
@@ -281,7 +298,7 @@ static void assert_is_a_new_room(syn_world *world, syn_entity room) {
         SYN_OK);
     assert_int_equal(syn_get_string(world, component, key, &target), SYN_OK);
     assert_string_equal(target.data, digits.data);
-    assert_saved_mentions(world, room, "'value': 2.5");
+    assert_saved_mentions(world, room, "'power': 2.5");
     assert_saved_mentions(world, room, "'value': [-0, 1e-7]");
 }
 
@@ -297,7 +314,7 @@ static void copies_get_new_ids_and_references(void **state) {
     syn_entity copy = 0;
     assert_int_equal(syn_entity_clone(self->world, named(self->world, "Bulb"), &copy), SYN_OK);
     assert_int_equal(parent_of(self->world, copy), room);
-    assert_saved_mentions(self->world, copy, "'value': " ID(2));
+    assert_saved_mentions(self->world, copy, "'target': " ID(2));
     assert_int_equal(syn_entity_clone(self->world, room, &copy), SYN_OK);
     assert_is_a_new_room(self->world, copy);
     syn_entity preview = create(self->other, "Preview", 0, SYN_LIFETIME_LOCAL);
@@ -341,26 +358,26 @@ static void replacing_restores_the_scene_exactly(void **state) {
           SCENE("{'id': " ID(3) "}, {'id': " ID(2) ", 'parent': " ID(
               3) ", 'components': [{'typeId': 1},"
                  "{'typeId': 99, 'properties': [{'key': 9, 'type': 'bool', 'value': true}]}]}"));
-    char *before = scene_of(self->world, 0);
     char *backup = with_change(self->room, "'entities': [",
                                "'entities': [{'id': " ID(4) ", 'lifetime': 'session'},");
-    for (int dry_run = 1; dry_run >= 0; dry_run--) {
-        syn_import_summary summary;
-        syn_import_summary expected = {.changed = 1, .unchanged = 1, .destroyed = 1, .skipped = 1};
-        assert_int_equal(syn_scene_import(self->world, (uint8_t *)backup, (uint32_t)strlen(backup),
-                                          (syn_import_options){true, dry_run}, &summary),
-                         SYN_OK);
-        assert_memory_equal(&summary, &expected, sizeof summary);
-        assert_scene_is(self->world, dry_run ? before : self->room);
-    }
-    free(before);
+    syn_scene_reader reader = {.world = self->world};
+    syn_import import = {.reader = &reader, .author = &syn_host, .replace = true};
+    syn_json_stream_open_whole(&reader.input, (uint8_t *)backup, (uint32_t)strlen(backup),
+                               UINT32_MAX);
+    assert_int_equal(syn_scene_read_heading(&reader), SYN_OK);
+    syn_edit_begin(self->world, SYN_EDIT_GROUP);
+    assert_int_equal(syn_edit_end(self->world, syn_import_run(&import)), SYN_OK);
+    syn_import_summary expected = {.changed = 1, .unchanged = 1, .destroyed = 1, .skipped = 1};
+    assert_memory_equal(&import.summary, &expected, sizeof expected);
+    assert_scene_is(self->world, self->room);
+    syn_import_free(&import);
+    syn_scene_reader_free(&reader);
     free(backup);
 }
 
 static void a_hundred_thousand_levels_need_no_stack(void **state) {
     enum { DEPTH = 100000 };
     fixture *self = *state;
-    /* Built from the leaf, so that every parent comes after its child in the text. */
     syn_entity top = create(self->other, "", 0, SYN_LIFETIME_PERSISTENT);
     for (int level = 1; level < DEPTH; level++) {
         syn_entity below = top;
@@ -443,8 +460,10 @@ static void the_examples_in_the_manual_are_true(void **state) {
     char *scene = example_in("docs/scenes.md");
     syn_world *world = scene_world(schemas);
     assert_int_equal(scene_load_text(world, scene), SYN_OK);
-    assert_scene_is(world, scene);
+    char *saved = scene_of(world, 0);
+    assert_string_equal(strstr(saved, "\"entities\""), strstr(scene, "\"entities\""));
     syn_world_destroy(world);
+    free(saved);
     free(schemas);
     free(scene);
 }

@@ -184,7 +184,7 @@ def test_a_type_with_another_id_is_restored_in_its_own_space(serve, join):
 def test_a_restore_counts_the_stored_local_components_that_it_removes(upgraded):
     server = upgraded(schemas=note_with(replicate=False))
     scene = json.loads(cli("export", server.url()).stdout)
-    scene["entities"][0]["components"] = []
+    scene["entities"][0]["components"] = {}
     done = cli("import", server.url(), "-", "--replace", input=json.dumps(scene))
     assert done.stdout == "entities: 0 added, 1 changed, 0 removed, 1 unchanged\n"
 
@@ -195,7 +195,7 @@ def test_an_import_does_not_share_a_worlds_local_components(serve, number):
     server, world = serve(schemas=schemas), syntity.Engine(schemas).create_world()
     add_note(world, "A", text="PRIVATE")
     scene = json.loads(world.to_json())
-    scene["entities"][0]["components"][0]["number"] = number
+    scene["entities"][0]["components"]["Note"]["$number"] = number
     done = cli("import", server.url(), "-", input=json.dumps(scene))
     assert "components: 1 skipped as local" in done.stdout
     assert files_with(server, "PRIVATE") == []

@@ -108,8 +108,8 @@ def test_they_survive_old_peers_a_restart_and_a_backup(serve, join, from_snapsho
     assert notes_in(server.start()) == expected
 
     scene = cli("export", server.url()).stdout
-    saved = json.loads(scene)["entities"][0]["components"][0]["properties"]
-    assert saved[2:] == [
+    saved = json.loads(scene)["entities"][0]["components"]["Note"]["$properties"]
+    assert saved == [
         {"key": 7, "type": 300, "value": "ff00"},
         {"key": 8, "type": 9, "value": EVERY_BYTE.hex()},
     ]

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from decoder import Decoder
+from scenes import in_full
 
 SEEDS = 60
 # By typeId and key, from rig/schemas.c.
@@ -36,7 +37,7 @@ def entities_of(scene):
                 for component in entity["components"]
             },
         }
-        for entity in scene["entities"]
+        for entity in in_full(scene)["entities"]
     }
 
 

@@ -12,6 +12,7 @@ import { init } from "./init.js";
 import {
   type ExportOptions,
   exportSpace,
+  exportSpaceTo,
   type ImportOptions,
   type ImportSummary,
   importSpace,
@@ -127,13 +128,23 @@ export class Engine {
     return exportSpace(() => this.#open, url, options);
   }
 
+  /** Like `exportSpace`, but streams the scene. It closes `destination`, or on failure aborts it. */
+  async exportSpaceTo(
+    url: string | URL,
+    destination: WritableStream<Uint8Array>,
+    options?: ExportOptions,
+  ): Promise<void> {
+    return exportSpaceTo(() => this.#open, url, destination, options);
+  }
+
   /**
    * Loads a scene's persistent entities into a space, all or none. It makes a space that is new,
-   * unless `mustExist` is set. This engine says which types do not replicate.
+   * unless `mustExist` is set. This engine says which types do not replicate. A `Blob`, such as a
+   * file, is streamed.
    */
   async importSpace(
     url: string | URL,
-    scene: JsonDocument,
+    scene: JsonDocument | Blob,
     options?: ImportOptions,
   ): Promise<ImportSummary> {
     return importSpace(() => this.#open, url, scene, options);

@@ -6,6 +6,7 @@ import {
   expectOptions,
   expectUint32,
   memberName,
+  wrongArgument,
 } from "./checks.js";
 import { type ConnectionState, type ConnectOptions, passConnectOptions } from "./connection.js";
 import { createError, expectSuccess } from "./errors.js";
@@ -26,6 +27,8 @@ export interface JobProgress {
   /** Of what is being sent, roughly. */
   readonly sentBytes: number;
   readonly totalBytes: number;
+  /** How much of the step is done, from 0 to 1. */
+  readonly fraction: number;
   /** Renews the job's token. */
   setToken(token: string): void;
 }
@@ -77,12 +80,22 @@ function passJobOptions(options: ImportOptions): Pointer {
   return at;
 }
 
-/** Runs a job until it has succeeded, and gives what `read` makes of it. */
+/** A job that has succeeded. */
+interface Finished {
+  readonly job: Pointer;
+  /** Throws the job's failure. */
+  check(status: number): number;
+  /** Calls `onProgress`, and throws if the signal has been aborted. */
+  report(): void;
+}
+
+/** Runs a job until it has succeeded, and gives what `read` makes of it. It may stream `scene`. */
 async function run<Result>(
   url: string | URL,
   options: ImportOptions,
   start: Start,
-  read: (job: Pointer) => Result,
+  read: (finished: Finished) => Result | Promise<Result>,
+  scene?: Blob,
 ): Promise<Result> {
   const { onProgress = () => {}, signal } = options;
   const address = url instanceof URL ? url.href : url;
@@ -106,18 +119,29 @@ async function run<Result>(
     start(...passText(address, "url"), passConnectOptions(options), passJobOptions(options));
   expectSuccess(call(pass), "start the job");
   job = readUint32(OUT);
+  const report = () => {
+    c.syn_job_get_progress(job, sized(c.syn_job_progress));
+    const now = c.read_syn_job_progress(OUT);
+    onProgress({
+      step: memberName(c.syn_job_step, now.step),
+      state: memberName(c.syn_connection_state, now.state),
+      isDryRun: now.is_dry_run,
+      sentBytes: Number(now.sent_bytes),
+      totalBytes: Number(now.total_bytes),
+      fraction: now.fraction,
+      setToken,
+    });
+    checkSignal(signal);
+    return now;
+  };
   try {
     while (check(call(() => c.syn_job_poll(job, 0))) === c.SYN_PENDING) {
-      c.syn_job_get_progress(job, sized(c.syn_job_progress));
-      const now = c.read_syn_job_progress(OUT);
-      onProgress({
-        step: memberName(c.syn_job_step, now.step),
-        state: memberName(c.syn_connection_state, now.state),
-        isDryRun: now.is_dry_run,
-        sentBytes: Number(now.sent_bytes),
-        totalBytes: Number(now.total_bytes),
-        setToken,
-      });
+      const now = report();
+      if (scene && now.wanted_bytes > 0) {
+        const start = Number(now.wanted_offset);
+        const piece = await scene.slice(start, start + now.wanted_bytes).arrayBuffer();
+        check(call(() => c.syn_job_supply(job, ...passDocument(new Uint8Array(piece)))));
+      }
       await new Promise<void>((resolve) => {
         const cancel = startTimer(resolve, now.step === c.SYN_JOB_APPLYING ? 0 : POLL_MS);
         wake = () => {
@@ -127,22 +151,21 @@ async function run<Result>(
       });
       checkSignal(signal);
     }
-    return read(job);
+    return await read({ job, check, report });
   } finally {
     c.syn_job_destroy(job);
     job = 0;
   }
 }
 
-function readScene(job: Pointer): string {
-  let scene = "";
-  while (c.syn_job_next_text(job, OUT) === c.SYN_OK) {
-    scene += c.read_syn_text(OUT);
+function* piecesOf({ job, check, report }: Finished): Generator<string> {
+  while (check(c.syn_job_next_text(job, OUT)) === c.SYN_OK) {
+    yield c.read_syn_text(OUT);
+    report();
   }
-  return scene;
 }
 
-function readSummary(job: Pointer): ImportSummary {
+function readSummary({ job }: Finished): ImportSummary {
   c.syn_job_get_summary(job, sized(c.syn_import_summary));
   const summary = c.read_syn_import_summary(OUT);
   const { created, changed, destroyed, unchanged, skipped } = summary;
@@ -154,7 +177,35 @@ function readSummary(job: Pointer): ImportSummary {
 
 export function exportSpace(engine: () => Pointer, url: string | URL, options?: ExportOptions) {
   const start: Start = (...common) => c.syn_job_export(engine(), ...common, OUT);
-  return run(url, expectOptions(options, EXPORT_OPTIONS), start, readScene);
+  return run(url, expectOptions(options, EXPORT_OPTIONS), start, (finished) => [...piecesOf(finished)].join(""));
+}
+
+export async function exportSpaceTo(
+  engine: () => Pointer,
+  url: string | URL,
+  destination: WritableStream<Uint8Array>,
+  options?: ExportOptions,
+): Promise<void> {
+  const given = expectOptions(options, EXPORT_OPTIONS);
+  if (typeof destination?.getWriter !== "function") {
+    throw wrongArgument("destination", "a WritableStream", destination);
+  }
+  const start: Start = (...common) => c.syn_job_export(engine(), ...common, OUT);
+  const writer = destination.getWriter();
+  try {
+    await run(url, given, start, async (finished) => {
+      for (const piece of piecesOf(finished)) {
+        await writer.write(new TextEncoder().encode(piece));
+      }
+    });
+    await writer.close();
+  } catch (error) {
+    // The first failure is the one to report.
+    await writer.abort(error).catch(() => {});
+    throw error;
+  } finally {
+    writer.releaseLock();
+  }
 }
 
 export function importSpace(
@@ -164,6 +215,11 @@ export function importSpace(
   options?: ImportOptions,
 ) {
   const given = expectOptions(options, [...EXPORT_OPTIONS, "replace", "dryRun", "mustExist"]);
+  if (scene instanceof Blob) {
+    const size = BigInt(scene.size);
+    const stream: Start = (...common) => c.syn_job_import_stream(engine(), ...common, size, OUT);
+    return run(url, given, stream, readSummary, scene);
+  }
   const document = expectDocument(scene, "a scene");
   const start: Start = (...common) =>
     c.syn_job_import(engine(), ...common, ...passDocument(document), OUT);

@@ -11,9 +11,11 @@ bool python_to_job_options(PyObject *object, syn_job_options *out_options) {
 }
 
 PyObject *python_from_job_progress(const syn_job_progress *progress) {
-    return Py_BuildValue(
-        "(iiNKK)", (int)progress->step, (int)progress->state, PyBool_FromLong(progress->is_dry_run),
-        (unsigned long long)progress->sent_bytes, (unsigned long long)progress->total_bytes);
+    return Py_BuildValue("(iiNKKdKI)", (int)progress->step, (int)progress->state,
+                         PyBool_FromLong(progress->is_dry_run),
+                         (unsigned long long)progress->sent_bytes,
+                         (unsigned long long)progress->total_bytes, progress->fraction,
+                         (unsigned long long)progress->wanted_offset, progress->wanted_bytes);
 }
 
 PyObject *python_from_import_summary(const syn_import_summary *summary) {

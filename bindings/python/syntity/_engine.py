@@ -17,7 +17,7 @@ from ._connection import DEFAULT_TIMEOUT, ConnectOptions, seconds
 from ._convert import Document, document_bytes, one_or_many, path_bytes, scene_bytes
 from ._errors import NotFoundError, SchemaError, SchemaWarning, describe
 from ._events import EventChoice
-from ._job import JOB_TIMEOUT, ImportSummary, OnProgress, finished, job_options
+from ._job import JOB_TIMEOUT, ImportSummary, OnProgress, finished, job_options, open_scene, pieces_of, replace_file
 from ._reflection import ComponentType, Diagnostic, read_diagnostics, read_types
 from ._world import World
 from .typed import TypedComponent, join_classes, untyped
@@ -186,7 +186,27 @@ class Engine:
         connect = ConnectOptions(name=name, token=token, ca_file=ca_file).pack()
         start = partial(_native.syn_job_export, self._resource, url, connect, job_options(timeout))
         with finished(start, on_progress) as job:
-            return "".join(iter(partial(_native.syn_job_next_text, job), None))
+            return "".join(pieces_of(job, on_progress))
+
+    def export_space_to(
+        self,
+        url: str,
+        path: str | os.PathLike[str],
+        *,
+        name: str = "",
+        token: str = "",
+        ca_file: str | os.PathLike[str] = "",
+        timeout: float | None = JOB_TIMEOUT,
+        on_progress: OnProgress | None = None,
+    ) -> None:
+        """Like `export_space`, but streams the scene to a file that only you can read.
+
+        It replaces an old file only when the new one is whole.
+        """
+        connect = ConnectOptions(name=name, token=token, ca_file=ca_file).pack()
+        start = partial(_native.syn_job_export, self._resource, url, connect, job_options(timeout))
+        with finished(start, on_progress) as job:
+            replace_file(path, pieces_of(job, on_progress))
 
     def import_space(
         self,
@@ -202,7 +222,7 @@ class Engine:
         timeout: float | None = JOB_TIMEOUT,
         on_progress: OnProgress | None = None,
     ) -> ImportSummary:
-        """Loads a scene's persistent entities into a space, all or none.
+        """Loads a scene's persistent entities into a space, all or none. A `Path` is streamed.
 
         `replace` makes the space exactly the scene, which takes the admin role. `dry_run` has the
         server judge the import and undo it. `must_exist` raises `NotFoundError` in place of making
@@ -210,6 +230,12 @@ class Engine:
         """
         connect = ConnectOptions(name=name, token=token, ca_file=ca_file, must_exist=must_exist)
         options = connect.pack(), job_options(timeout, replace=replace, dry_run=dry_run)
+        if isinstance(scene, os.PathLike) and os.path.isfile(scene):
+            with open_scene(scene) as file:
+                size = os.fstat(file.fileno()).st_size
+                start = partial(_native.syn_job_import_stream, self._resource, url, *options, size)
+                with finished(start, on_progress, file) as job:
+                    return ImportSummary(*_native.syn_job_get_summary(job))
         start = partial(_native.syn_job_import, self._resource, url, *options, scene_bytes(scene))
         with finished(start, on_progress) as job:
             return ImportSummary(*_native.syn_job_get_summary(job))

@@ -122,6 +122,7 @@ class JobStep(_Named):
     LOADING = "loading"
     APPLYING = "applying"
     SENDING = "sending"
+    WRITING = "writing"
 
 
 PREFIXES: dict[type[_Named], str] = {

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import math
+import os
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from typing import BinaryIO
 
 from . import _native
 from ._connection import SLICE_MILLISECONDS, STATES, seconds
 from ._enums import ConnectionState, JobStep, members_by_number
-from ._errors import wrong_argument
+from ._errors import SceneError, wrong_argument
 
 #: The seconds that a job waits for each answer of the server, unless it is given a `timeout`.
 JOB_TIMEOUT = _native.SYN_JOB_TIMEOUT_MS / 1000
@@ -41,7 +44,7 @@ class JobProgress:
     """How far an export or an import is.
 
     `is_dry_run` is also true in the dry run that comes before an import makes a space. The bytes
-    are those of what is being sent, roughly.
+    are those of what is being sent, roughly. `fraction` is how much of the step is done.
     """
 
     step: JobStep
@@ -49,6 +52,7 @@ class JobProgress:
     is_dry_run: bool
     sent_bytes: int
     total_bytes: int
+    fraction: float
     _job: _native.Resource = field(repr=False, compare=False)
 
     def set_token(self, token: str) -> None:
@@ -66,19 +70,58 @@ def job_options(
     return max(1, math.ceil(min(seconds(timeout) * 1000, _FOR_EVER))), replace, dry_run
 
 
+def _report(job: _native.Resource, on_progress: OnProgress | None) -> tuple[int, int]:
+    """Gives the offset and the size of the piece that the job wants."""
+    step, state, is_dry_run, sent, total, fraction, offset, size = _native.syn_job_get_progress(job)
+    if on_progress is not None:
+        on_progress(JobProgress(_STEPS[step], STATES[state], is_dry_run, sent, total, fraction, job))
+    return offset, size
+
+
 @contextlib.contextmanager
 def finished(
-    start: Callable[[], _native.Resource], on_progress: OnProgress | None
+    start: Callable[[], _native.Resource],
+    on_progress: OnProgress | None,
+    scene: BinaryIO | None = None,
 ) -> Iterator[_native.Resource]:
-    """Starts a job, and gives it once it has succeeded."""
+    """Starts a job, and gives it once it has succeeded. A streamed import reads `scene`."""
     if not (on_progress is None or callable(on_progress)):
         raise wrong_argument("on_progress", "callable", on_progress)
     job = start()
     try:
         while not _native.syn_job_poll(job, SLICE_MILLISECONDS):
-            if on_progress is not None:
-                step, state, is_dry_run, sent, total = _native.syn_job_get_progress(job)
-                on_progress(JobProgress(_STEPS[step], STATES[state], is_dry_run, sent, total, job))
+            offset, size = _report(job, on_progress)
+            if scene is not None and size:
+                scene.seek(offset)
+                _native.syn_job_supply(job, scene.read(size))
         yield job
     finally:
         _native.syn_job_destroy(job)
+
+
+def open_scene(path: os.PathLike[str]) -> BinaryIO:
+    try:
+        return open(path, "rb")
+    except OSError as error:
+        raise SceneError(f"cannot read the scene: {error}") from error
+
+
+def pieces_of(job: _native.Resource, on_progress: OnProgress | None) -> Iterator[str]:
+    """The scene of an export that has succeeded."""
+    while (piece := _native.syn_job_next_text(job)) is not None:
+        yield piece
+        _report(job, on_progress)
+
+
+def replace_file(path: str | os.PathLike[str], pieces: Iterator[str]) -> None:
+    """The file is the old one or the new one, whenever this is interrupted."""
+    descriptor, draft = tempfile.mkstemp(dir=os.path.dirname(os.path.abspath(path)))
+    try:
+        with open(descriptor, "w", encoding="utf-8", newline="") as file:
+            file.writelines(pieces)
+            file.flush()
+            os.fsync(descriptor)
+        os.replace(draft, path)
+    except BaseException:
+        os.unlink(draft)
+        raise

@@ -71,8 +71,9 @@ SYN_API syn_status syn_entity_get_parent(syn_world *world, syn_entity entity,
 /** Moves the entity under `parent`, or to the root for 0. Its Transform keeps its values. */
 SYN_API syn_status syn_entity_set_parent(syn_world *world, syn_entity entity, syn_entity parent);
 
-/** Lists the children of `entity`, or the roots for 0, in an order that may differ between peers.
- * Writes at most `capacity` handles, and the full number to `out_count`. */
+/** Lists the children of `entity` in the order of their arrival, which every peer agrees on; or for
+ * 0 the roots, in any order. Writes at most `capacity` handles, and the full number to `out_count`.
+ */
 SYN_API syn_status syn_entity_get_children(syn_world *world, syn_entity entity,
                                            syn_entity *out_entities, uint32_t capacity,
                                            uint32_t *out_count);

@@ -31,8 +31,9 @@ typedef struct syn_job_options {
 /** What a job is doing. It starts again at SYN_JOB_LOADING each time that it joins the space. */
 typedef enum syn_job_step {
     SYN_JOB_LOADING = 0,
-    SYN_JOB_APPLYING = 1, /**< The next poll reads the scene, which takes long for a large one. */
-    SYN_JOB_SENDING = 2   /**< Lasts until the server has saved the import. */
+    SYN_JOB_APPLYING = 1, /**< Each poll reads a piece of the scene. A restore reads it twice. */
+    SYN_JOB_SENDING = 2,  /**< Lasts until the server has saved the import. */
+    SYN_JOB_WRITING = 3   /**< An export has succeeded, and syn_job_next_text writes its scene. */
 } syn_job_step;
 
 /** How far a job is, or was when it ended. */
@@ -43,6 +44,9 @@ typedef struct syn_job_progress {
     bool is_dry_run; /**< As asked for, or the one that comes before an import makes a space. */
     uint64_t sent_bytes;
     uint64_t total_bytes; /**< Of what is being sent, roughly. */
+    double fraction;      /**< How much of the step is done, from 0 to 1. It is 0 while loading. */
+    uint64_t wanted_offset; /**< Where in its scene a streamed import wants to read. */
+    uint32_t wanted_bytes;  /**< How much it wants there: call syn_job_supply unless this is 0. */
 } syn_job_progress;
 
 /** What an import did, or a dry run found that it would do. The first five count entities. */
@@ -72,6 +76,17 @@ SYN_API syn_status syn_job_import(syn_engine *engine, const char *url, uint32_t 
                                   const syn_job_options *options, const uint8_t *bytes,
                                   uint32_t byte_count, syn_job **out_job);
 
+/** Like syn_job_import, for a scene of `scene_size` bytes that you read in pieces, as from a file.
+ * After each poll, the job's progress says which piece it wants. It may go back to the start. */
+SYN_API syn_status syn_job_import_stream(syn_engine *engine, const char *url, uint32_t url_length,
+                                         const syn_connect_options *connect_options,
+                                         const syn_job_options *options, uint64_t scene_size,
+                                         syn_job **out_job);
+
+/** Gives a streamed import the bytes at its `wanted_offset`, `wanted_bytes` at most. None at all
+ * fail the job, since the scene is then shorter than you said. */
+SYN_API syn_status syn_job_supply(syn_job *job, const uint8_t *bytes, uint32_t byte_count);
+
 /** Does the job's work, waiting up to `timeout_ms` for the server; browsers cannot wait. Gives
  * SYN_PENDING, at least once for each step, and then always the outcome. */
 SYN_API syn_status syn_job_poll(syn_job *job, uint32_t timeout_ms);
@@ -85,8 +100,8 @@ SYN_API syn_status syn_job_get_progress(syn_job *job, syn_job_progress *out_prog
 /** Renews the token. After the outcome it does nothing. */
 SYN_API syn_status syn_job_set_token(syn_job *job, const char *token, uint32_t token_length);
 
-/** Takes the next piece of an export's scene, or gives SYN_DONE after the last. Each piece is whole
- * UTF-8, and lives until the job's next call. Until the job has succeeded, it gives what
+/** Writes the next piece of an export's scene, or gives SYN_DONE after the last. Each piece is
+ * whole UTF-8, and lives until the job's next call. Until the job has succeeded, it gives what
  * syn_job_poll last gave. */
 SYN_API syn_status syn_job_next_text(syn_job *job, syn_text *out_text);
 

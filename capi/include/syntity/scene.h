@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-/** The most bytes in a scene. */
+/** The most bytes in a scene that is one text. An export or a streamed import may have more. */
 #define SYN_MAX_SCENE_BYTES 2147483647
 
 /** Writes the world, or the subtree at `root` if that is not 0, as canonical JSON. Local entities
@@ -22,7 +22,7 @@ extern "C" {
 SYN_API syn_status syn_scene_save(syn_world *world, syn_entity root, syn_text *out_json);
 
 /** Merges a scene, in UTF-8 or UTF-16, into the world. Ids are kept: what exists takes the scene's
- * values, and what the scene does not mention stays. */
+ * values, and what the scene does not mention stays. The world gains the types that it lacks. */
 SYN_API syn_status syn_scene_load(syn_world *world, const uint8_t *bytes, uint32_t byte_count);
 
 /** Makes a scene's entities with new ids under `parent`, which may be 0, and remaps `entity`

@@ -24,7 +24,7 @@ FILE *syn_file_open(const char *path, const char *mode) {
 }
 
 /* strerror is neither thread-safe nor sure to give UTF-8. */
-static syn_status fail_to_read(int code, syn_error *error) {
+syn_status syn_file_explain(int code, syn_error *error) {
     switch (code) {
     case ENOMEM:
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
@@ -47,7 +47,7 @@ syn_status syn_file_read_stream(FILE *file, uint32_t max_bytes, syn_buffer *cont
     uint64_t total = 0;
     for (size_t count = CHUNK_BYTES; count == CHUNK_BYTES;) {
         if (!syn_buffer_reserve(contents, CHUNK_BYTES)) {
-            return fail_to_read(ENOMEM, error);
+            return syn_file_explain(ENOMEM, error);
         }
         count = fread(contents->data + contents->length, 1, CHUNK_BYTES, file);
         contents->length += (uint32_t)count;
@@ -57,14 +57,14 @@ syn_status syn_file_read_stream(FILE *file, uint32_t max_bytes, syn_buffer *cont
                                  "the file is over the limit of %u bytes; split it up", max_bytes);
         }
     }
-    return ferror(file) ? fail_to_read(errno, error) : SYN_OK;
+    return ferror(file) ? syn_file_explain(errno, error) : SYN_OK;
 }
 
 syn_status syn_file_read(const char *path, uint32_t max_bytes, syn_buffer *contents,
                          syn_error *error) {
     FILE *file = syn_file_open(path, "rb");
     if (!file) {
-        return fail_to_read(errno, error);
+        return syn_file_explain(errno, error);
     }
     syn_status status = syn_file_read_stream(file, max_bytes, contents, error);
     (void)fclose(file);

@@ -10,6 +10,9 @@
 /** Like fopen. */
 FILE *syn_file_open(const char *path, const char *mode);
 
+/** Says why a file cannot be read, from an `errno`. */
+syn_status syn_file_explain(int code, syn_error *error);
+
 /* These append to `contents`. They fail with SYN_ERR_NOT_FOUND, SYN_ERR_LIMIT past `max_bytes`, or
  * SYN_ERR_MEMORY; the message does not repeat the path. */
 

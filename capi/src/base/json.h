@@ -27,6 +27,18 @@ typedef enum syn_json_token {
     SYN_JSON_OBJECT /**< Its members' values follow, each with `name` set, then SYN_JSON_END. */
 } syn_json_token;
 
+/** A line and a column, both from 1, in code points. A zeroed place is before the start. */
+typedef struct syn_json_place {
+    uint32_t offset;
+    uint32_t line;
+    uint32_t column;
+} syn_json_place;
+
+/** For json_stream.h: how many containers may have been opened before the window, and the `start`
+ * that they have then. */
+#define SYN_JSON_OUTER_DEPTH 2
+#define SYN_JSON_GONE UINT32_MAX
+
 /** An array or object that is open. */
 typedef struct syn_json_frame {
     uint32_t start;
@@ -61,6 +73,9 @@ typedef struct syn_json {
     syn_buffer names; /**< Those of the open objects, each with its NUL. */
     SYN_ARRAY(uint32_t) name_offsets;
     syn_table wide_names;
+    syn_json_place origin; /**< Of `source`, if it is a part of a document. */
+    syn_json_place located;
+    syn_json_place outer_places[SYN_JSON_OUTER_DEPTH];
 } syn_json;
 
 /** Starts on `bytes`, which must outlive the scanner. Call syn_json_close whatever happens. */
@@ -94,12 +109,8 @@ void syn_json_path_add_index(syn_json_path *path, uint32_t index);
 
 void syn_json_path_add_name(syn_json_path *path, syn_text name);
 
-/** A line and a column, both from 1, in code points. A zeroed place is before the start. */
-typedef struct syn_json_place {
-    uint32_t offset;
-    uint32_t line;
-    uint32_t column;
-} syn_json_place;
+/** The place of an offset in the whole document. Going forward costs only the distance. */
+syn_json_place syn_json_place_at(syn_json *json, uint32_t offset);
 
 /** Moves `place` to `offset`. Going forward costs only the distance. */
 void syn_json_locate(syn_text source, uint32_t offset, syn_json_place *place);

@@ -25,6 +25,14 @@ void syn_json_locate(syn_text source, uint32_t offset, syn_json_place *place) {
     }
 }
 
+syn_json_place syn_json_place_at(syn_json *json, uint32_t offset) {
+    if (json->located.line == 0 || json->located.offset > offset) {
+        json->located = json->origin;
+    }
+    syn_json_locate(json->source, offset, &json->located);
+    return json->located;
+}
+
 static bool is_name_character(char character) {
     return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z') ||
            (character >= '0' && character <= '9') || character == '_' || character == '$' ||
@@ -48,8 +56,8 @@ static bool fail_at_end(syn_json *json) {
         return syn_json_fail(json, json->offset, "the document is empty; it must hold JSON");
     }
     const syn_json_frame *frame = &json->frames[json->depth - 1];
-    syn_json_place opened = {0};
-    syn_json_locate(json->source, frame->start, &opened);
+    syn_json_place opened = frame->start == SYN_JSON_GONE ? json->outer_places[json->depth - 1]
+                                                          : syn_json_place_at(json, frame->start);
     return syn_json_fail(json, json->offset,
                          "the document ends inside the %s opened at line %u, column %u; it is "
                          "truncated, or a '%c' is missing",

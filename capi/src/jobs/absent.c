@@ -19,6 +19,19 @@ syn_status syn_job_import(syn_engine *engine, const char *url, uint32_t url_leng
     return syn_job_export(engine, url, url_length, connect_options, options, out_job);
 }
 
+syn_status syn_job_import_stream(syn_engine *engine, const char *url, uint32_t url_length,
+                                 const syn_connect_options *connect_options,
+                                 const syn_job_options *options, uint64_t scene_size,
+                                 syn_job **out_job) {
+    (void)scene_size;
+    return syn_job_export(engine, url, url_length, connect_options, options, out_job);
+}
+
+syn_status syn_job_supply(syn_job *job, const uint8_t *bytes, uint32_t byte_count) {
+    (void)job, (void)bytes, (void)byte_count;
+    return SYN_ERR_ARGUMENT;
+}
+
 syn_status syn_job_poll(syn_job *job, uint32_t timeout_ms) {
     (void)job, (void)timeout_ms;
     return SYN_ERR_ARGUMENT;

@@ -1,12 +1,17 @@
 /* Exporting and importing a space, through a world that holds all that the space stores. */
 #include "syntity/job.h"
 
+#include <inttypes.h>
+
 #include "client/client.h"
+#include "jobs/importer.h"
 #include "net/connection.h"
 #include "net/transport.h"
-#include "scene/scene.h"
+#include "scene/writer.h"
 #include "wire/format.h"
-#include "world/world.h"
+#include "world/edit.h"
+
+enum { PIECE_BYTES = 1 << 20 };
 
 struct syn_job {
     syn_status outcome;
@@ -19,15 +24,18 @@ struct syn_job {
     syn_blob *token;
     syn_blob *ca_file;
 
-    syn_world *world; /* NULL once there is an outcome. */
+    syn_world *world; /* NULL once there is an outcome, and nothing more to write. */
     uint32_t hello_flags;
     bool without_schemas;
     syn_job_step step;
     syn_ticket ticket;
     uint64_t asked_at;
 
-    syn_buffer scene; /* To import, or exported. */
-    bool is_scene_taken;
+    syn_buffer scene; /* All of one to import, unless that is streamed; or a piece of an export. */
+    uint64_t scene_size;
+    bool is_streamed;
+    syn_importer importer;
+    syn_scene_writer writer;
     syn_import_summary summary;
     bool is_new_space;
 };
@@ -46,6 +54,8 @@ static syn_status check(syn_job *job, syn_status status) {
 }
 
 static void close_world(syn_job *job) {
+    syn_importer_free(&job->importer);
+    syn_scene_writer_free(&job->writer);
     (void)syn_world_unwind(job->world);
     (void)syn_world_abandon(job->world);
     (void)syn_world_destroy(job->world);
@@ -103,6 +113,17 @@ static syn_status join_new_space(syn_job *job) {
     return join(job);
 }
 
+/* The world is kept, offline, until all of it is written. */
+static syn_status begin_writing(syn_job *job) {
+    syn_world *world = job->world;
+    SYN_TRY(syn_world_abandon(world));
+    syn_edit_begin(world, SYN_EDIT_REMOTE);
+    SYN_TRY(syn_edit_end(world, syn_drop_session_entities(world)));
+    job->writer = (syn_scene_writer){.world = world, .schemas = job->schemas};
+    job->step = SYN_JOB_WRITING;
+    return SYN_OK;
+}
+
 static syn_status finish_loading(syn_job *job, syn_status status) {
     if (status == SYN_ERR_NOT_FOUND && !job->connect.must_exist && !job->is_new_space) {
         return join_new_space(job);
@@ -118,8 +139,10 @@ static syn_status finish_loading(syn_job *job, syn_status status) {
                              "the space has more types or keys than a world can hold");
     }
     if (!is_import(job)) {
-        return check(job, syn_scene_export(job->world, job->schemas, &job->scene));
+        return check(job, begin_writing(job));
     }
+    syn_importer_init(&job->importer, job->world, job->schemas, job->scene_size,
+                      job->options.replace);
     job->step = SYN_JOB_APPLYING;
     return SYN_PENDING;
 }
@@ -131,35 +154,14 @@ static bool is_preliminary(const syn_job *job) {
     return (job->hello_flags & SYN_HELLO_DRY_RUN) && !job->options.dry_run;
 }
 
-/* Leaves a transaction open. */
-static syn_status load_scene(syn_job *job, bool *out_has_disputes) {
-    syn_world *world = job->world;
-    const syn_buffer *scene = &job->scene;
-    syn_import_options merge = {.schemas = job->schemas, .out_has_disputes = out_has_disputes};
-    SYN_TRY(syn_transaction_begin(world));
-    if (!job->options.replace) {
-        return syn_scene_import(world, scene->data, scene->length, merge, &job->summary);
-    }
-    /* A restore starts from an empty space, so the differences are counted before it. It also ends
-     * all authority, which must therefore not refuse the counting. */
-    syn_import_options count = merge;
-    count.replace = count.dry_run = count.ignores_guards = true;
-    SYN_TRY(syn_scene_import(world, scene->data, scene->length, count, &job->summary));
-    SYN_TRY(syn_client_begin_restore(syn_client_of(world)));
-    return syn_scene_import(world, scene->data, scene->length, merge, &(syn_import_summary){0});
-}
-
 static syn_status send_scene(syn_job *job) {
     syn_world *world = job->world;
-    job->step = SYN_JOB_SENDING;
-    syn_status status = syn_transaction_commit(world);
-    if (status == SYN_ERR_LIMIT &&
-        syn_client_info(syn_client_of(world), 0).role != SYN_ROLE_ADMIN) {
-        return syn_fail(world, status,
-                        "the scene is larger than the server's --max-batch, so importing it takes "
-                        "the admin role");
+    job->summary = job->importer.summary;
+    syn_importer_free(&job->importer);
+    if (!is_preliminary(job)) {
+        syn_buffer_free(&job->scene);
     }
-    SYN_TRY(status);
+    job->step = SYN_JOB_SENDING;
     SYN_TRY(syn_world_flush(world, &job->ticket));
     SYN_TRY(syn_world_poll(world, 0));
     job->asked_at = syn_transport_now();
@@ -167,18 +169,42 @@ static syn_status send_scene(syn_job *job) {
 }
 
 static syn_status apply_scene(syn_job *job) {
-    bool has_disputes = false;
-    SYN_TRY(check(job, load_scene(job, &has_disputes)));
+    syn_importer *importer = &job->importer;
+    if (!job->is_streamed && syn_importer_wanted(importer) > 0) {
+        const char *piece = (const char *)job->scene.data + importer->reader.input.supplied;
+        syn_importer_supply(importer, (syn_text){piece, syn_importer_wanted(importer)});
+    }
+    syn_status status = syn_importer_run(importer);
     /* A world that has a schema for a key gives every component a value of that type, so it cannot
      * bring back values of another. */
-    if (has_disputes && !(job->hello_flags & SYN_HELLO_DISPUTES)) {
+    if (importer->pass.has_disputes && !(job->hello_flags & SYN_HELLO_DISPUTES)) {
         job->hello_flags |= SYN_HELLO_DISPUTES;
         return join_without_schemas(job);
     }
-    if (!is_preliminary(job)) {
-        syn_buffer_free(&job->scene);
+    return check(job, status == SYN_OK ? send_scene(job) : status);
+}
+
+syn_status syn_job_supply(syn_job *job, const uint8_t *bytes, uint32_t byte_count) {
+    if (!job || (!bytes && byte_count)) {
+        return SYN_ERR_ARGUMENT;
     }
-    return check(job, send_scene(job));
+    uint32_t wanted = job->is_streamed ? syn_importer_wanted(&job->importer) : 0;
+    if (wanted == 0 || byte_count > wanted) {
+        return job->outcome < 0
+                   ? job->outcome
+                   : syn_error_set(&job->error, SYN_ERR_ARGUMENT,
+                                   "the job wants %u bytes, and was given %u", wanted, byte_count);
+    }
+    if (byte_count == 0) {
+        job->outcome = syn_error_set(&job->error, SYN_ERR_SCENE,
+                                     "the scene ends after %" PRIu64 " of its %" PRIu64
+                                     " bytes; it must not change during the import",
+                                     job->importer.reader.input.supplied, job->scene_size);
+        close_world(job);
+        return job->outcome;
+    }
+    syn_importer_supply(&job->importer, (syn_text){(const char *)bytes, byte_count});
+    return SYN_OK;
 }
 
 static syn_status finish_sending(syn_job *job, syn_status status) {
@@ -221,7 +247,7 @@ static syn_status advance(syn_job *job, uint32_t wait_ms) {
 
 static void settle(syn_job *job, syn_status status) {
     job->outcome = status;
-    if (status != SYN_PENDING) {
+    if (status != SYN_PENDING && job->step != SYN_JOB_WRITING) {
         close_world(job);
     }
 }
@@ -252,21 +278,28 @@ static syn_status read_options(syn_job *job, const syn_connect_options *connect_
     return copied ? SYN_OK : fail_memory(job);
 }
 
+/* What to import. `bytes` is NULL for a stream. */
+typedef struct scene_source {
+    const uint8_t *bytes;
+    uint64_t size;
+} scene_source;
+
 /* `scene` is NULL for an export. */
 static syn_status start(syn_engine *engine, syn_text url,
                         const syn_connect_options *connect_options, const syn_job_options *options,
-                        const syn_text *scene, syn_job **out_job) {
+                        const scene_source *scene, syn_job **out_job) {
     if (out_job) {
         *out_job = NULL;
     }
-    if (!engine || !out_job || (!url.data && url.length) ||
-        (scene && !scene->data && scene->length)) {
+    if (!engine || !out_job || (!url.data && url.length)) {
         return SYN_ERR_ARGUMENT;
     }
     syn_job *job = syn_calloc(1, sizeof *job);
     if (job && scene) {
         job->hello_flags = SYN_HELLO_IMPORT;
-        syn_buffer_append(&job->scene, scene->data, scene->length);
+        job->scene_size = scene->size;
+        job->is_streamed = !scene->bytes;
+        syn_buffer_append(&job->scene, scene->bytes, scene->bytes ? (size_t)scene->size : 0);
     }
     if (!job || job->scene.failed || !syn_blob_create(url, &job->url)) {
         syn_job_destroy(job);
@@ -290,8 +323,16 @@ syn_status syn_job_import(syn_engine *engine, const char *url, uint32_t url_leng
                           const syn_connect_options *connect_options,
                           const syn_job_options *options, const uint8_t *bytes, uint32_t byte_count,
                           syn_job **out_job) {
+    return start(bytes || !byte_count ? engine : NULL, (syn_text){url, url_length}, connect_options,
+                 options, &(scene_source){bytes, byte_count}, out_job);
+}
+
+syn_status syn_job_import_stream(syn_engine *engine, const char *url, uint32_t url_length,
+                                 const syn_connect_options *connect_options,
+                                 const syn_job_options *options, uint64_t scene_size,
+                                 syn_job **out_job) {
     return start(engine, (syn_text){url, url_length}, connect_options, options,
-                 &(syn_text){(const char *)bytes, byte_count}, out_job);
+                 &(scene_source){NULL, scene_size}, out_job);
 }
 
 void syn_job_destroy(syn_job *job) {
@@ -316,6 +357,21 @@ void syn_job_get_error(const syn_job *job, syn_text *out_message) {
     }
 }
 
+static double fraction_of(const syn_job *job, const syn_job_progress *progress) {
+    uint64_t done = progress->sent_bytes;
+    uint64_t total = progress->total_bytes;
+    if (job->step == SYN_JOB_APPLYING) {
+        done = job->importer.reader.input.supplied;
+        total = job->scene_size;
+    } else if (job->step == SYN_JOB_WRITING && job->world) {
+        done = job->writer.written;
+        total = job->world->entities.visible_count;
+    } else if (job->outcome == SYN_OK) {
+        return 1;
+    }
+    return total > 0 ? (double)done / (double)total : 0;
+}
+
 syn_status syn_job_get_progress(syn_job *job, syn_job_progress *out_progress) {
     if (!job || !out_progress) {
         return SYN_ERR_ARGUMENT;
@@ -332,11 +388,16 @@ syn_status syn_job_get_progress(syn_job *job, syn_job_progress *out_progress) {
         progress.sent_bytes =
             info.state == SYN_CONNECTION_CONNECTED ? progress.total_bytes - unsent : 0;
     }
+    progress.fraction = fraction_of(job, &progress);
+    if (job->is_streamed) {
+        progress.wanted_offset = job->importer.reader.input.supplied;
+        progress.wanted_bytes = syn_importer_wanted(&job->importer);
+    }
     return syn_sized_write(out_progress, &progress, sizeof progress) ? SYN_OK : SYN_ERR_ARGUMENT;
 }
 
 syn_status syn_job_set_token(syn_job *job, const char *token, uint32_t token_length) {
-    if (!job || !job->world) {
+    if (!job || job->outcome != SYN_PENDING) {
         return job ? SYN_OK : SYN_ERR_ARGUMENT;
     }
     SYN_TRY(check(job, syn_world_set_token(job->world, token, token_length)));
@@ -351,10 +412,14 @@ syn_status syn_job_set_token(syn_job *job, const char *token, uint32_t token_len
 
 syn_status syn_job_next_text(syn_job *job, syn_text *out_text) {
     SYN_TRY(job && out_text ? job->outcome : SYN_ERR_ARGUMENT);
-    if (is_import(job) || job->is_scene_taken) {
+    if (!job->world) {
         return SYN_DONE;
     }
-    job->is_scene_taken = true;
+    job->outcome = check(job, syn_scene_write(&job->writer, &job->scene, PIECE_BYTES));
+    if (job->outcome != SYN_OK || job->writer.is_done) {
+        close_world(job);
+    }
+    SYN_TRY(job->outcome);
     *out_text = syn_buffer_text(&job->scene);
     return SYN_OK;
 }

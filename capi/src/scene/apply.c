@@ -1,8 +1,7 @@
-/* Making a world hold what a scene says. What it holds already is not written again, so a scene
- * needs no right to what it leaves as it is. */
+/* Gives a scene's entities their components. */
 #include <inttypes.h>
 
-#include "scene/data.h"
+#include "scene/loader.h"
 #include "schema/list.h"
 #include "schema/validate.h"
 #include "world/edit.h"
@@ -13,91 +12,22 @@ typedef struct applier {
     const syn_author *value_author;
     syn_scene *scene;
     syn_scene_plan plan;
+    bool is_created;
 } applier;
 
-static syn_scene_entity *entity_at(const syn_scene *scene, uint32_t position) {
-    return &scene->entities.items[scene->order ? scene->order[position] : position];
-}
-
-static bool is_skipped(const applier *self, const syn_scene_entity *entity) {
-    return self->plan.persistent_only && entity->lifetime != SYN_LIFETIME_PERSISTENT;
-}
-
-static uint32_t parent_slot(const applier *self, const syn_scene_entity *entity) {
-    if (entity->parent != SYN_NOT_IN_SCENE && self->scene->entities.items[entity->parent].slot) {
-        return self->scene->entities.items[entity->parent].slot;
-    }
-    if (!entity->has_parent || syn_id_is_none(entity->parent_id)) {
-        return self->plan.parent;
-    }
-    return syn_entities_find(&self->world->entities, entity->parent_id);
-}
-
-/* Entities that will move leave their parents first, so that no step on the way makes a cycle. */
-static syn_status find_existing(const applier *self, syn_scene_entity *entity) {
-    const syn_entities *entities = &self->world->entities;
-    bool merges = !self->plan.new_ids && !is_skipped(self, entity);
-    entity->slot = merges ? syn_entities_find(entities, entity->id) : 0;
-    uint32_t parent = entity->slot ? syn_slot_links(entities, entity->slot).parent : 0;
-    if (!parent || !entity->has_parent ||
-        parent == syn_entities_find(entities, entity->parent_id)) {
-        return SYN_OK;
-    }
-    entity->changed = true;
-    return syn_edit_parent(self->world, self->author, entity->slot, 0);
-}
-
-static syn_status place_entity(const applier *self, syn_scene_entity *entity) {
-    syn_world *world = self->world;
-    const syn_entities *entities = &world->entities;
-    if (!entity->slot) {
-        entity->created = true;
-        SYN_TRY(syn_edit_create(world, self->author, self->plan.new_ids ? NULL : &entity->id,
-                                entity->lifetime, world->peer, &entity->slot));
-    }
-    if (entity->has_name &&
-        !syn_text_equal(entity->name, syn_name_text(syn_slot_name(entities, entity->slot)))) {
-        entity->changed = true;
-        SYN_TRY(syn_edit_name(world, self->author, entity->slot, entity->name));
-    }
-    uint32_t parent = parent_slot(self, entity);
-    if ((entity->has_parent || entity->created) &&
-        parent != syn_slot_links(entities, entity->slot).parent) {
-        entity->changed = true;
-        SYN_TRY(syn_edit_parent(world, self->author, entity->slot, parent));
-    }
-    return SYN_OK;
-}
-
-static bool index_ids(syn_scene *scene, uint64_t seed) {
-    scene->indexes.seed = seed;
-    if (!syn_table_reserve(&scene->indexes, scene->entities.count)) {
-        return false;
-    }
-    for (uint32_t index = 0; index < scene->entities.count; index++) {
-        syn_id id = scene->entities.items[index].id;
-        syn_table_put(&scene->indexes, id.high, id.low, index);
-    }
-    return true;
-}
-
 /* Points a reference to an entity of the scene at that entity's copy, whose id `digits` gets. */
-static syn_status remap(const applier *self, syn_value *value, syn_id_digits *digits) {
-    syn_scene *scene = self->scene;
+static void remap(const applier *self, syn_value *value, syn_id_digits *digits) {
+    const syn_scene *scene = self->scene;
     const syn_entities *entities = &self->world->entities;
     syn_id id;
     if (!syn_id_parse(value->as.text, &id)) {
-        return SYN_OK;
-    }
-    if (scene->indexes.count == 0 && !index_ids(scene, entities->seed)) {
-        return syn_fail_memory(self->world);
+        return;
     }
     uint32_t index = syn_scene_find(scene, id);
     if (index != SYN_NOT_IN_SCENE) {
         *digits = syn_id_format(syn_slot_id(entities, scene->entities.items[index].slot));
         value->as.text = syn_text_of(digits->text);
     }
-    return SYN_OK;
 }
 
 static syn_status write_value(const applier *self, syn_ref target, syn_column *column,
@@ -113,22 +43,18 @@ static syn_status write_remapped(const applier *self, syn_ref target, syn_column
                                  syn_value value) {
     syn_id_digits digits;
     if (!syn_is_list_type(value.type)) {
-        SYN_TRY(remap(self, &value, &digits));
+        remap(self, &value, &digits);
         return write_value(self, target, column, &value);
     }
     syn_buffer packed = {0};
-    syn_status status = SYN_OK;
     syn_value item;
-    for (uint32_t cursor = 0;
-         status == SYN_OK && syn_list_next(&value, &cursor, &item) == SYN_OK;) {
-        status = remap(self, &item, &digits);
+    for (uint32_t cursor = 0; syn_list_next(&value, &cursor, &item) == SYN_OK;) {
+        remap(self, &item, &digits);
         syn_list_append(&packed, &item);
     }
     value.as.text = syn_buffer_text(&packed);
-    if (status == SYN_OK) {
-        status = packed.failed ? syn_fail_memory(self->world)
-                               : write_value(self, target, column, &value);
-    }
+    syn_status status =
+        packed.failed ? syn_fail_memory(self->world) : write_value(self, target, column, &value);
     syn_buffer_free(&packed);
     return status;
 }
@@ -164,7 +90,9 @@ static bool mentions(const syn_scene *scene, const syn_scene_component *componen
             return true;
         }
     }
-    return false;
+    const syn_property *defined =
+        component->definition ? syn_schema_property(component->definition, column->key) : NULL;
+    return defined && defined->type == column->type;
 }
 
 /* Whether the column holds more for this row than a fresh load of `component` would. */
@@ -228,14 +156,43 @@ static syn_status renew_if_needed(const applier *self, const syn_scene_component
 
 bool syn_scene_leaves_out(const syn_world *world, syn_scene_plan plan,
                           const syn_scene_component *component) {
-    const syn_type *type =
-        syn_schema_type(plan.schemas ? plan.schemas : world->engine, component->type_id);
-    if (type) {
-        return plan.schemas && !type->replicate && !component->stored;
+    const syn_engine *schemas = plan.schemas ? plan.schemas : world->engine;
+    if (!plan.is_import) {
+        return false;
+    }
+    if (component->definition || syn_schema_type(schemas, component->type_id)) {
+        return plan.schemas && !component->stored &&
+               syn_is_local_by(schemas, component->type_id, component->definition);
     }
     /* With no schema, only its number tells. */
-    return plan.persistent_only && component->number >= SYN_FIRST_LOCAL_NUMBER &&
-           component->number <= SYN_MAX_NUMBER;
+    return component->number >= SYN_FIRST_LOCAL_NUMBER && component->number <= SYN_MAX_NUMBER;
+}
+
+/* What the scene leaves out has the default that the scene defines, whatever the world's is now. */
+static syn_status apply_values(const applier *self, syn_ref target,
+                               const syn_scene_component *component) {
+    const syn_type *definition = component->definition;
+    uint32_t defined_count = definition ? definition->property_count : 0;
+    bool given[SYN_MAX_PROPERTIES];
+    memset(given, 0, defined_count);
+    for (uint32_t index = 0; index < component->value_count; index++) {
+        const syn_scene_value *value = &self->scene->values.items[component->first_value + index];
+        const syn_property *defined =
+            definition ? syn_schema_property(definition, value->key) : NULL;
+        if (defined && defined->type == value->value.type) {
+            given[defined - definition->properties] = true;
+        }
+        SYN_TRY(apply_value(self, target, value));
+    }
+    for (uint32_t index = 0; index < defined_count; index++) {
+        const syn_property *defined = &definition->properties[index];
+        if (!given[index]) {
+            SYN_TRY(apply_value(
+                self, target,
+                &(syn_scene_value){.value = defined->default_value, .key = defined->key}));
+        }
+    }
+    return SYN_OK;
 }
 
 static syn_status apply_component(const applier *self, const syn_scene_entity *entity,
@@ -250,15 +207,12 @@ static syn_status apply_component(const applier *self, const syn_scene_entity *e
     if (syn_scene_leaves_out(world, self->plan, component)) {
         return SYN_OK;
     }
-    syn_ref target = entity->created ? (syn_ref){0}
-                                     : syn_find_component(world, entity->slot, pool, component->id);
+    syn_ref target = self->is_created
+                         ? (syn_ref){0}
+                         : syn_find_component(world, entity->slot, pool, component->id);
     SYN_TRY(target.pool ? renew_if_needed(self, component, &target)
                         : add_component(self, entity->slot, pool, component, &target));
-    for (uint32_t index = 0; index < component->value_count; index++) {
-        SYN_TRY(
-            apply_value(self, target, &self->scene->values.items[component->first_value + index]));
-    }
-    return SYN_OK;
+    return apply_values(self, target, component);
 }
 
 static syn_status remove_surplus(const applier *self, const syn_scene_entity *entity) {
@@ -279,41 +233,25 @@ static syn_status remove_surplus(const applier *self, const syn_scene_entity *en
     return SYN_OK;
 }
 
-static syn_status fill_entity(const applier *self, syn_scene_entity *entity) {
-    uint32_t entries_before = self->world->journal.entries.count;
-    if (self->plan.replace) {
-        SYN_TRY(remove_surplus(self, entity));
+syn_status syn_loader_fill(syn_loader *loader, const syn_scene_entity *entity) {
+    syn_loaded *loaded = &loader->loaded.items[entity->slot];
+    syn_author copier = syn_loader_copier(loader);
+    const applier self = {.world = loader->world,
+                          .author = &copier,
+                          .value_author = loader->plan.validates ? loader->author : &copier,
+                          .scene = loader->scene,
+                          .plan = loader->plan,
+                          .is_created = loaded->created};
+    uint32_t entries_before = self.world->journal.entries.count;
+    if (self.plan.replace) {
+        SYN_TRY(remove_surplus(&self, entity));
     }
     for (uint32_t index = 0; index < entity->component_count; index++) {
-        SYN_TRY(apply_component(self, entity,
-                                &self->scene->components.items[entity->first_component + index]));
+        SYN_TRY(apply_component(&self, entity,
+                                &self.scene->components.items[entity->first_component + index]));
     }
-    entity->changed |= self->world->journal.entries.count != entries_before;
-    return SYN_OK;
-}
-
-static syn_status apply(const applier *self) {
-    syn_scene *scene = self->scene;
-    for (uint32_t position = 0; position < scene->entities.count; position++) {
-        SYN_TRY(find_existing(self, entity_at(scene, position)));
-    }
-    /* Every entity exists before any value is written, since a reference may point ahead. */
-    for (uint32_t position = 0; position < scene->entities.count; position++) {
-        if (!is_skipped(self, entity_at(scene, position))) {
-            SYN_TRY(place_entity(self, entity_at(scene, position)));
-        }
-    }
-    for (uint32_t position = 0; position < scene->entities.count; position++) {
-        if (entity_at(scene, position)->slot) {
-            SYN_TRY(fill_entity(self, entity_at(scene, position)));
-        }
+    if (self.world->journal.entries.count != entries_before) {
+        loaded->changed = true;
     }
     return SYN_OK;
-}
-
-syn_status syn_scene_apply(syn_world *world, const syn_author *author, syn_scene *scene,
-                           syn_scene_plan plan) {
-    syn_author copier = *author;
-    copier.copied = true;
-    return apply(&(applier){world, &copier, plan.validates ? author : &copier, scene, plan});
 }

@@ -1,5 +1,6 @@
-/* A scene as flat arrays. It is read from text or captured from a world, and then written as text
- * or applied to a world; saving, loading, prefabs, clones and moves are pairs of those steps. */
+/* Some of a scene's entities, as flat arrays. They are read from text or captured from a world, and
+ * then applied to a world. A load passes a few at a time; prefabs, clones and moves hold them all.
+ */
 #ifndef SYN_SCENE_DATA_H
 #define SYN_SCENE_DATA_H
 
@@ -8,7 +9,7 @@
 #include "world/world.h"
 
 #define SYN_SCENE_FORMAT "syntity-scene"
-#define SYN_SCENE_VERSION 1
+#define SYN_SCENE_VERSION 2
 
 /** In place of an index into a scene's entities. */
 #define SYN_NOT_IN_SCENE UINT32_MAX
@@ -23,26 +24,27 @@ typedef struct syn_scene_component {
     syn_type_id type_id;
     uint64_t id;
     syn_text name;
-    uint32_t number; /**< Or SYN_NEXT_NUMBER. */
+    const syn_type *definition; /**< The scene's, or NULL. Its defaults stand for absent values. */
+    uint32_t number;            /**< Or SYN_NEXT_NUMBER. */
     uint32_t first_value;
     uint32_t value_count;
-    bool stored; /**< A space held it, although its type does not replicate. */
+    uint32_t offset; /**< In the text. */
+    bool stored;     /**< A space held it, although its type does not replicate. */
 } syn_scene_component;
 
 typedef struct syn_scene_entity {
     syn_id id;
     syn_id parent_id; /**< Zero for a root. */
     syn_text name;
-    uint32_t parent; /**< An index, or SYN_NOT_IN_SCENE. */
+    uint32_t position; /**< Among all of the scene's. */
     uint32_t first_component;
     uint32_t component_count;
-    uint32_t slot;   /**< In the world that it was last captured from or applied to. */
-    uint32_t offset; /**< Of its parent in the text. */
+    uint32_t slot;      /**< In the world that it was last captured from or applied to. */
+    uint32_t id_offset; /**< In the text. */
+    uint32_t parent_offset;
     syn_lifetime lifetime;
     bool has_name;
     bool has_parent; /**< False leaves an existing entity where it is. */
-    bool created;    /**< By applying it. */
-    bool changed;
 } syn_scene_entity;
 
 /** A zeroed scene is empty. */
@@ -50,15 +52,21 @@ typedef struct syn_scene {
     SYN_ARRAY(syn_scene_entity) entities;
     SYN_ARRAY(syn_scene_component) components;
     SYN_ARRAY(syn_scene_value) values;
-    syn_table indexes; /**< From entity ids. Empty until needed in a captured scene. */
-    uint32_t *order;   /**< Indexes with parents first, or NULL if the entities are so already. */
+    syn_table indexes; /**< From entity ids, once a copy with new ids has been placed. */
     syn_arena texts;
 } syn_scene;
 
 void syn_scene_free(syn_scene *scene);
 
+/** Empties the scene, and keeps its arrays' memory. */
+void syn_scene_clear(syn_scene *scene);
+
 static inline bool syn_id_is_none(syn_id id) {
     return !id.high && !id.low;
+}
+
+static inline bool syn_scene_is_root(const syn_scene_entity *entity) {
+    return !entity->has_parent || syn_id_is_none(entity->parent_id);
 }
 
 /** The index of the entity with this id, or SYN_NOT_IN_SCENE. Needs `indexes`. */
@@ -67,36 +75,33 @@ static inline uint32_t syn_scene_find(const syn_scene *scene, syn_id id) {
     return index ? (uint32_t)*index : SYN_NOT_IN_SCENE;
 }
 
+/** The numbers that go without saying, for an entity's components in the order of their typeIds:
+ * each follows the one before it, among the shared or among the local. Start from zero. */
+typedef struct syn_numbering {
+    uint32_t next[2];
+} syn_numbering;
+
+static inline uint32_t syn_implied_number(const syn_numbering *numbering,
+                                          const syn_type *definition) {
+    return definition && !definition->replicate ? SYN_FIRST_LOCAL_NUMBER + numbering->next[1]
+                                                : numbering->next[0];
+}
+
+static inline void syn_note_number(syn_numbering *numbering, uint32_t number) {
+    numbering->next[number >= SYN_FIRST_LOCAL_NUMBER] = number % SYN_FIRST_LOCAL_NUMBER + 1;
+}
+
+/** Whether a type does not replicate, by `schemas` or else by its definition, which may be NULL. */
+static inline bool syn_is_local_by(const syn_engine *schemas, syn_type_id type_id,
+                                   const syn_type *definition) {
+    const syn_type *type = syn_schema_type(schemas, type_id);
+    return type ? !type->replicate : definition && !definition->replicate;
+}
+
 /** "session". */
 const char *syn_lifetime_word(syn_lifetime lifetime);
 
-/** Captures the subtree at `root`, or for 0 the world, which gives a scene fit only for writing.
- * Texts are borrowed from the world. */
-syn_status syn_scene_capture(syn_world *world, uint32_t root, bool with_local, syn_scene *scene);
-
-/** Sorts the entities, and replaces the contents of `text`. */
-syn_status syn_scene_write(syn_world *world, syn_scene *scene, syn_buffer *text);
-
-/** Reads and checks a scene, and changes nothing in the world. A parent must be in the scene, or
- * unless `is_prefab`, in the world. */
-syn_status syn_scene_read(syn_world *world, const uint8_t *bytes, uint32_t byte_count,
-                          bool is_prefab, syn_scene *scene);
-
-typedef struct syn_scene_plan {
-    uint32_t parent;      /**< For the new entities that have none in the scene, or 0. */
-    bool new_ids;         /**< Also remaps `entity` references. */
-    bool persistent_only; /**< Leaves the `slot` of the others 0. */
-    bool replace;
-    bool validates; /**< Values are new writes, which need a schema and must pass its rules. */
-    const syn_engine *schemas; /**< If set, what is local by these is left out unless `stored`. */
-} syn_scene_plan;
-
-/** Whether the plan leaves a component out because it was never meant to leave its world. */
-bool syn_scene_leaves_out(const syn_world *world, syn_scene_plan plan,
-                          const syn_scene_component *component);
-
-/** Call it inside an edit. */
-syn_status syn_scene_apply(syn_world *world, const syn_author *author, syn_scene *scene,
-                           syn_scene_plan plan);
+/** Captures the subtree at `root`, parents first. Texts are borrowed from the world. */
+syn_status syn_scene_capture(syn_world *world, uint32_t root, syn_scene *scene);
 
 #endif

@@ -1,10 +1,23 @@
 /* Moves a subtree to another world, by way of a scene. */
-#include "scene/data.h"
 #include "scene/departures.h"
+#include "scene/loader.h"
 #include "world/edit.h"
 
-static syn_status arrive(syn_world *destination, syn_scene *scene, syn_entity parent,
-                         syn_move *move) {
+/* Without its schema, the destination would share a component that is local here. */
+static syn_status share_local_types(const syn_world *world, syn_world *destination,
+                                    const syn_scene *scene) {
+    for (uint32_t index = 0; index < scene->components.count; index++) {
+        syn_type_id type_id = scene->components.items[index].type_id;
+        if (syn_is_local_by(world->engine, type_id, NULL) &&
+            !syn_schema_type(destination->engine, type_id)) {
+            return syn_world_add_scene_types(destination, world->engine);
+        }
+    }
+    return SYN_OK;
+}
+
+static syn_status arrive(const syn_world *world, syn_world *destination, syn_scene *scene,
+                         syn_entity parent, syn_move *move) {
     syn_scene_plan plan = {0};
     SYN_TRY(syn_require_settled(destination, "move an entity between worlds"));
     syn_finish_moves(destination);
@@ -23,8 +36,9 @@ static syn_status arrive(syn_world *destination, syn_scene *scene, syn_entity pa
     }
     syn_departures_of(destination)->arriving = move;
     syn_edit_begin(destination, SYN_EDIT_GROUP);
-    syn_status status =
-        syn_edit_end(destination, syn_scene_apply(destination, &syn_host, scene, plan));
+    syn_status status = share_local_types(world, destination, scene);
+    status = status == SYN_OK ? syn_scene_apply(destination, &syn_host, scene, plan) : status;
+    status = syn_edit_end(destination, status);
     syn_departures_of(destination)->arriving = NULL;
     return status;
 }
@@ -50,7 +64,7 @@ static syn_status hand_over(syn_world *world, syn_world *destination, syn_entity
     }
     syn_edit_begin(world, SYN_EDIT_GROUP);
     syn_status status = syn_edit_destroy_tree(world, &syn_host, syn_handle_row(move->entities[0]));
-    if (status == SYN_OK && (status = arrive(destination, scene, parent, move)) != SYN_OK) {
+    if (status == SYN_OK && (status = arrive(world, destination, scene, parent, move)) != SYN_OK) {
         syn_fail(world, status, "in the destination, %s", destination->error.text);
     }
     if (atomic_load(&move->is_awaited)) {
@@ -78,7 +92,7 @@ static syn_status move_subtree(syn_world *world, syn_entity entity, syn_world *d
     uint32_t root = 0;
     SYN_TRY(syn_resolve_entity(world, entity, &root));
     SYN_TRY(syn_require_settled(world, "move an entity between worlds"));
-    SYN_TRY(syn_scene_capture(world, root, true, scene));
+    SYN_TRY(syn_scene_capture(world, root, scene));
     syn_move *move = syn_move_create(scene->entities.count);
     if (!move) {
         return syn_fail_memory(world);

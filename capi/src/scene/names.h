@@ -1,4 +1,4 @@
-/* Checking the names in a scene against its numbers.
+/* Checking the names in a scene of version 1 against its numbers.
  *
  * Numbers decide what a scene means. A name beside one must agree with the scene's own `types`,
  * which a later renaming in the schema does not touch, or failing that with the schema.

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "scene/data.h"
+#include "schema/literal.h"
 
 bool syn_scan_kind(syn_json *json, syn_json_token token, const char *wanted) {
     return json->token == token || syn_json_fail(json, json->start, "found %s; write %s",
@@ -31,6 +32,16 @@ static bool refuse_member(syn_json *json, const syn_members *members) {
                                                 : "; remove it, or start its name with x-");
 }
 
+bool syn_scan_require(syn_json *json, const syn_members *members) {
+    for (uint32_t index = 0; index < members->required; index++) {
+        if (!syn_members_saw(members, index)) {
+            return syn_json_fail(json, members->start, "%s needs \"%s\"; add it", members->what,
+                                 members->names[index]);
+        }
+    }
+    return true;
+}
+
 bool syn_scan_member(syn_json *json, syn_members *members) {
     while (syn_json_more(json)) {
         for (uint32_t index = 0; index < members->count; index++) {
@@ -46,12 +57,7 @@ bool syn_scan_member(syn_json *json, syn_members *members) {
         }
         syn_json_skip(json);
     }
-    for (uint32_t index = 0; index < members->required; index++) {
-        if (!syn_members_saw(members, index)) {
-            return syn_json_fail(json, members->start, "%s needs \"%s\"; add it", members->what,
-                                 members->names[index]);
-        }
-    }
+    syn_scan_require(json, members);
     return false;
 }
 
@@ -88,16 +94,32 @@ syn_id syn_scan_id(syn_json *json) {
     return id;
 }
 
-bool syn_scan_find(syn_json *json, const char *name) {
-    syn_json_rewind(json);
-    if (syn_json_next(json) != SYN_JSON_OBJECT) {
-        return false;
+bool syn_scan_flag(syn_json *json) {
+    return json->token != SYN_JSON_FALSE && syn_scan_kind(json, SYN_JSON_TRUE, "true or false");
+}
+
+syn_value_type syn_scan_type_word(syn_json *json) {
+    syn_value_type type = SYN_VALUE_NONE;
+    syn_error error;
+    if (syn_scan_kind(json, SYN_JSON_STRING, "the name of a type, such as \"float\"") &&
+        syn_type_from_word(json->text, &type, &error) != SYN_OK) {
+        syn_scan_refuse(json, json->start, &error);
     }
-    while (syn_json_more(json)) {
-        if (strcmp(json->name.data, name) == 0) {
-            return true;
-        }
-        syn_json_skip(json);
+    return type;
+}
+
+syn_text syn_scan_keep(syn_json *json, syn_arena *arena, syn_text text) {
+    text = syn_arena_copy(arena, text);
+    if (arena->failed) {
+        syn_json_fail_memory(json);
     }
-    return false;
+    return text;
+}
+
+void syn_scan_refuse(syn_json *json, uint32_t offset, const syn_error *error) {
+    if (error->status == SYN_ERR_MEMORY) {
+        syn_json_fail_memory(json);
+    } else {
+        syn_json_fail(json, offset, "%s", error->text);
+    }
 }

@@ -4,6 +4,7 @@
 #define SYN_SCENE_SCAN_H
 
 #include "base/json.h"
+#include "schema/arena.h"
 #include "syntity/value.h"
 
 /** The members that an object may have. The first `required` of them must be there. */
@@ -24,6 +25,9 @@ syn_members syn_scan_object(syn_json *json, const char *what, const char *const 
 /** Moves to the next member. Passes over those that start with `x-`, and refuses unknown ones. */
 bool syn_scan_member(syn_json *json, syn_members *members);
 
+/** Fails unless the object that has ended had all the members that it needs. */
+bool syn_scan_require(syn_json *json, const syn_members *members);
+
 static inline bool syn_members_saw(const syn_members *members, uint32_t index) {
     return (members->seen >> index) & 1;
 }
@@ -38,7 +42,15 @@ syn_text syn_scan_name(syn_json *json);
 
 syn_id syn_scan_id(syn_json *json);
 
-/** Starts again, and moves to a member of the outermost object. False if it has none such. */
-bool syn_scan_find(syn_json *json, const char *name);
+bool syn_scan_flag(syn_json *json);
+
+/** A value type by its name. */
+syn_value_type syn_scan_type_word(syn_json *json);
+
+/** A copy of the text in the arena. */
+syn_text syn_scan_keep(syn_json *json, syn_arena *arena, syn_text text);
+
+/** Fails with another function's message, or for its lack of memory. */
+void syn_scan_refuse(syn_json *json, uint32_t offset, const syn_error *error);
 
 #endif

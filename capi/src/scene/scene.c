@@ -1,13 +1,10 @@
 /* Saving, loading, prefabs and clones. */
 #include "scene/scene.h"
 
-#include "scene/data.h"
+#include "scene/loader.h"
+#include "scene/reader.h"
+#include "scene/writer.h"
 #include "world/edit.h"
-
-static syn_status apply_as_group(syn_world *world, syn_scene *scene, syn_scene_plan plan) {
-    syn_edit_begin(world, SYN_EDIT_GROUP);
-    return syn_edit_end(world, syn_scene_apply(world, &syn_host, scene, plan));
-}
 
 /* Frees the scene of a public call that edits, and gives the call's result. */
 static syn_status finish(syn_world *world, syn_scene *scene, syn_status status) {
@@ -19,37 +16,68 @@ syn_status syn_scene_save(syn_world *world, syn_entity root, syn_text *out_json)
     SYN_REQUIRE(world, out_json);
     uint32_t slot = 0;
     SYN_TRY(syn_resolve_entity_or_none(world, root, &slot));
-    bool with_local = slot && syn_slot_lifetime(&world->entities, slot) == SYN_LIFETIME_LOCAL;
-    syn_scene scene = {0};
-    syn_status status = syn_scene_capture(world, slot, with_local, &scene);
-    if (status == SYN_OK) {
-        status = syn_scene_write(world, &scene, &world->lent_text);
+    syn_scene_writer writer = {.world = world, .root = slot};
+    syn_status status = syn_scene_write(&writer, &world->lent_text, SYN_MAX_SCENE_BYTES);
+    syn_scene_writer_free(&writer);
+    SYN_TRY(status);
+    if (world->lent_text.length > SYN_MAX_SCENE_BYTES) {
+        return syn_fail(world, SYN_ERR_LIMIT,
+                        "the scene would be over the limit of %d bytes for one text; save it as "
+                        "subtrees, or export its space to a file",
+                        SYN_MAX_SCENE_BYTES);
     }
-    syn_scene_free(&scene);
-    if (status == SYN_OK) {
-        *out_json = syn_buffer_text(&world->lent_text);
+    *out_json = syn_buffer_text(&world->lent_text);
+    return SYN_OK;
+}
+
+static syn_status open_scene(syn_scene_reader *reader, const uint8_t *bytes, uint32_t byte_count) {
+    syn_json_stream_open_whole(&reader->input, bytes, byte_count, SYN_MAX_SCENE_BYTES);
+    return syn_scene_read_heading(reader);
+}
+
+static syn_status load_entities(syn_scene_reader *reader, syn_loader *loader) {
+    SYN_TRY(syn_scene_share_types(reader));
+    syn_scene_entity *entity = NULL;
+    syn_status status = SYN_OK;
+    while ((status = syn_scene_pass_entity(reader, loader->scene, &entity)) == SYN_OK) {
+        SYN_TRY(syn_loader_place(loader, entity));
+        SYN_TRY(syn_loader_fill(loader, entity));
     }
-    return status;
+    return status == SYN_DONE ? syn_loader_link(loader) : status;
+}
+
+static syn_status load(syn_scene_reader *reader, syn_scene *scene) {
+    syn_world *world = reader->world;
+    syn_loader loader = {.world = world,
+                         .author = &syn_host,
+                         .scene = scene,
+                         .plan = {.reorders = reader->version > 1, .text = &reader->input.json}};
+    syn_edit_begin(world, SYN_EDIT_GROUP);
+    syn_status status = load_entities(reader, &loader);
+    syn_loader_free(&loader);
+    return syn_edit_end(world, status);
 }
 
 syn_status syn_scene_load(syn_world *world, const uint8_t *bytes, uint32_t byte_count) {
     SYN_REQUIRE(world, bytes || !byte_count);
     syn_scene scene = {0};
-    syn_status status = syn_scene_read(world, bytes, byte_count, false, &scene);
-    if (status == SYN_OK) {
-        status = apply_as_group(world, &scene, (syn_scene_plan){0});
-    }
+    syn_scene_reader reader = {.world = world};
+    syn_status status = open_scene(&reader, bytes, byte_count);
+    status = status == SYN_OK ? load(&reader, &scene) : status;
+    syn_scene_reader_free(&reader);
     return finish(world, &scene, status);
 }
 
-/* Makes an entity to hold several roots, which lives as long as the longest-lived of them. */
+/* Makes an entity to hold several roots, which lives as long as the longest-lived of them. Without
+ * one, there is a root in `out_first`. */
 static syn_status hold_roots(syn_world *world, const syn_author *author, const syn_scene *scene,
-                             uint32_t parent, uint32_t *out_holder) {
+                             uint32_t parent, uint32_t *out_holder, uint32_t *out_first) {
     syn_lifetime lifetime = SYN_LIFETIME_LOCAL;
     uint32_t root_count = 0;
     for (uint32_t index = 0; index < scene->entities.count; index++) {
         const syn_scene_entity *entity = &scene->entities.items[index];
-        if (entity->parent == SYN_NOT_IN_SCENE) {
+        if (syn_scene_is_root(entity)) {
+            *out_first = index;
             lifetime = entity->lifetime < lifetime ? entity->lifetime : lifetime;
             root_count++;
         }
@@ -61,8 +89,9 @@ static syn_status hold_roots(syn_world *world, const syn_author *author, const s
     return parent ? syn_edit_parent(world, author, *out_holder, parent) : SYN_OK;
 }
 
-static syn_status instantiate(syn_world *world, const syn_author *author, syn_scene *scene,
-                              syn_scene_plan plan, const syn_overrides *overrides,
+/* The world gets the types of `definer`, which may be NULL. */
+static syn_status instantiate(syn_world *world, const syn_author *author, syn_scene_reader *definer,
+                              syn_scene *scene, syn_scene_plan plan, const syn_overrides *overrides,
                               syn_entity *out_entity) {
     uint32_t parent = plan.parent;
     if (scene->entities.count == 0) {
@@ -74,8 +103,10 @@ static syn_status instantiate(syn_world *world, const syn_author *author, syn_sc
         }
     }
     uint32_t holder = 0;
+    uint32_t first = 0;
     syn_edit_begin(world, SYN_EDIT_GROUP);
-    syn_status status = hold_roots(world, author, scene, parent, &holder);
+    syn_status status = definer ? syn_scene_share_types(definer) : SYN_OK;
+    status = status == SYN_OK ? hold_roots(world, author, scene, parent, &holder, &first) : status;
     if (status == SYN_OK) {
         plan.parent = holder ? holder : parent;
         plan.new_ids = true;
@@ -83,8 +114,8 @@ static syn_status instantiate(syn_world *world, const syn_author *author, syn_sc
     }
     syn_entity root = 0;
     if (status == SYN_OK) {
-        uint32_t first = scene->entities.items[scene->order ? scene->order[0] : 0].slot;
-        root = syn_slot_handle(&world->entities, holder ? holder : first);
+        root =
+            syn_slot_handle(&world->entities, holder ? holder : scene->entities.items[first].slot);
         status = syn_overrides_write(world, author, root, overrides);
     }
     SYN_TRY(syn_edit_end(world, status));
@@ -92,19 +123,31 @@ static syn_status instantiate(syn_world *world, const syn_author *author, syn_sc
     return SYN_OK;
 }
 
+static syn_status read_prefab(syn_scene_reader *reader, syn_scene *scene) {
+    syn_status status = SYN_OK;
+    while (status == SYN_OK) {
+        status = syn_scene_read_entity(reader, scene);
+    }
+    return status == SYN_DONE ? SYN_OK : status;
+}
+
 syn_status syn_scene_instantiate_as(syn_world *world, const syn_author *author,
                                     const uint8_t *bytes, uint32_t byte_count, syn_entity parent,
                                     const syn_overrides *overrides, syn_entity *out_entity) {
     syn_scene scene = {0};
-    /* A script can write a prefab's text itself, so its values may never have been valid. */
-    syn_scene_plan plan = {.validates = author->origin == SYN_ORIGIN_SCRIPT};
+    syn_scene_reader reader = {.world = world};
+    /* A script can write a prefab's text itself, so its values may never have been valid, and its
+     * types are not the world's. */
+    syn_scene_plan plan = {.validates = author->origin == SYN_ORIGIN_SCRIPT,
+                           .text = &reader.input.json};
     syn_status status = syn_resolve_entity_or_none(world, parent, &plan.parent);
+    status = status == SYN_OK ? open_scene(&reader, bytes, byte_count) : status;
+    status = status == SYN_OK ? read_prefab(&reader, &scene) : status;
     if (status == SYN_OK) {
-        status = syn_scene_read(world, bytes, byte_count, true, &scene);
+        syn_scene_reader *definer = plan.validates ? NULL : &reader;
+        status = instantiate(world, author, definer, &scene, plan, overrides, out_entity);
     }
-    if (status == SYN_OK) {
-        status = instantiate(world, author, &scene, plan, overrides, out_entity);
-    }
+    syn_scene_reader_free(&reader);
     return finish(world, &scene, status);
 }
 
@@ -127,9 +170,9 @@ static syn_status clone_subtree(syn_world *world, const syn_author *author, syn_
                                 syn_scene *scene, syn_entity *out_entity) {
     uint32_t root = 0;
     SYN_TRY(syn_resolve_entity(world, entity, &root));
-    SYN_TRY(syn_scene_capture(world, root, true, scene));
+    SYN_TRY(syn_scene_capture(world, root, scene));
     syn_scene_plan plan = {.parent = syn_slot_links(&world->entities, root).parent};
-    return instantiate(world, author, scene, plan, &(syn_overrides){0}, out_entity);
+    return instantiate(world, author, NULL, scene, plan, &(syn_overrides){0}, out_entity);
 }
 
 syn_status syn_entity_clone_as(syn_world *world, const syn_author *author, syn_entity entity,

@@ -1,4 +1,5 @@
 using System;
+using System.IO;
 using System.Threading;
 using System.Threading.Tasks;
 using Syntity.Interop;
@@ -28,6 +29,27 @@ namespace Syntity
             return job.ReadScene();
         }
 
+        /// <summary>Like <see cref="ExportSpace"/>, but writes the scene to a stream in pieces, as UTF-8.</summary>
+        public void ExportSpaceTo(string url, Stream destination, JobOptions? options = null, ConnectOptions? connectOptions = null)
+        {
+            RequireWritable(destination);
+            using Job job = StartExport(url, options, connectOptions);
+            job.Wait();
+            job.WriteScene(destination);
+        }
+
+        /// <inheritdoc cref="ExportSpaceTo"/>
+        public async Task ExportSpaceToAsync(
+            string url, Stream destination, JobOptions? options = null, ConnectOptions? connectOptions = null,
+            CancellationToken cancellationToken = default)
+        {
+            RequireWritable(destination);
+            cancellationToken.ThrowIfCancellationRequested();
+            using Job job = StartExport(url, options, connectOptions);
+            await job.WaitAsync(cancellationToken);
+            await job.WriteSceneAsync(destination, cancellationToken);
+        }
+
         /// <summary>
         /// Loads the persistent entities of a scene into a space, all or none. It makes a space that is new,
         /// unless <see cref="ConnectOptions.MustExist"/> is set. This engine says which types do not replicate.
@@ -51,6 +73,33 @@ namespace Syntity
             return job.ReadSummary();
         }
 
+        /// <summary>Like <see cref="ImportSpace"/>, but reads the rest of a stream in pieces. The stream must be able to seek.</summary>
+        public ImportSummary ImportSpaceFrom(string url, Stream scene, ImportOptions? options = null, ConnectOptions? connectOptions = null)
+        {
+            using Job job = StartStreamedImport(url, scene, options, connectOptions);
+            job.Wait();
+            return job.ReadSummary();
+        }
+
+        /// <inheritdoc cref="ImportSpaceFrom"/>
+        public async Task<ImportSummary> ImportSpaceFromAsync(
+            string url, Stream scene, ImportOptions? options = null, ConnectOptions? connectOptions = null,
+            CancellationToken cancellationToken = default)
+        {
+            cancellationToken.ThrowIfCancellationRequested();
+            using Job job = StartStreamedImport(url, scene, options, connectOptions);
+            await job.WaitAsync(cancellationToken);
+            return job.ReadSummary();
+        }
+
+        private static void RequireWritable(Stream destination)
+        {
+            if (!(destination ?? throw new ArgumentNullException(nameof(destination))).CanWrite)
+            {
+                throw new ArgumentException("The stream cannot be written.", nameof(destination));
+            }
+        }
+
         private static syn_job_options NativeOptions(JobOptions? options) => new syn_job_options
         {
             size = Size.Of<syn_job_options>(),
@@ -67,6 +116,23 @@ namespace Syntity
                 Status status = Native.syn_job_export(Pointer, url, lent.Options, NativeOptions(options), out IntPtr job);
                 SyntityException.Check(status, "start the export");
                 return new Job(job, options?.OnProgress);
+            }
+        }
+
+        private Job StartStreamedImport(string url, Stream scene, ImportOptions? options, ConnectOptions? connectOptions)
+        {
+            if (!(scene ?? throw new ArgumentNullException(nameof(scene))).CanSeek || !scene.CanRead)
+            {
+                throw new ArgumentException("An import may read its scene twice, so the stream must be able to read and seek.", nameof(scene));
+            }
+
+            var size = (ulong)Math.Max(scene.Length - scene.Position, 0);
+            using var lent = new ConnectOptions.Lent(connectOptions);
+            lock (_lock)
+            {
+                Status status = Native.syn_job_import_stream(Pointer, url, lent.Options, NativeOptions(options), size, out IntPtr job);
+                SyntityException.Check(status, "start the import");
+                return new Job(job, options?.OnProgress, scene);
             }
         }
 

@@ -8,11 +8,14 @@ namespace Syntity
         /// <summary>It joins the space, which it may do several times.</summary>
         Loading = syn_job_step.SYN_JOB_LOADING,
 
-        /// <summary>It is about to read the scene, which takes long for a large one.</summary>
+        /// <summary>It reads the scene, a piece at a time.</summary>
         Applying = syn_job_step.SYN_JOB_APPLYING,
 
         /// <summary>Lasts until the server has saved the import.</summary>
         Sending = syn_job_step.SYN_JOB_SENDING,
+
+        /// <summary>An export writes its scene.</summary>
+        Writing = syn_job_step.SYN_JOB_WRITING,
     }
 
     /// <summary>How far an export or an import is.</summary>
@@ -39,6 +42,9 @@ namespace Syntity
 
         /// <summary>Of what is being sent, roughly.</summary>
         public long TotalBytes => (long)_progress.total_bytes;
+
+        /// <summary>How much of the step is done, from 0 to 1.</summary>
+        public double Fraction => _progress.fraction;
 
         /// <summary>Renews the job's token.</summary>
         public void SetToken(string token) => _job.SetToken(token);

@@ -1,0 +1,92 @@
+#include "jobs/importer.h"
+
+#include "client/client.h"
+#include "world/edit.h"
+
+/* A restore ends all authority, which must therefore not refuse what prepares it. */
+static const syn_author preparer = {.trusted = true};
+
+void syn_importer_init(syn_importer *importer, syn_world *world, const syn_engine *schemas,
+                       uint64_t scene_size, bool replace) {
+    *importer = (syn_importer){.reader.world = world,
+                               .schemas = schemas,
+                               .scene_size = scene_size,
+                               .is_counting = replace,
+                               .is_waiting = true};
+    syn_json_stream_open(&importer->reader.input);
+}
+
+void syn_importer_free(syn_importer *importer) {
+    syn_import_free(&importer->pass);
+    syn_scene_reader_free(&importer->reader);
+    *importer = (syn_importer){0};
+}
+
+uint32_t syn_importer_wanted(const syn_importer *importer) {
+    const syn_json_stream *input = &importer->reader.input;
+    uint64_t left = importer->is_waiting ? importer->scene_size - input->supplied : 0;
+    uint32_t wanted = syn_json_stream_wanted(input);
+    return left < wanted ? (uint32_t)left : wanted;
+}
+
+void syn_importer_supply(syn_importer *importer, syn_text bytes) {
+    syn_json_stream *input = &importer->reader.input;
+    syn_json_stream_supply(input, bytes, input->supplied + bytes.length == importer->scene_size);
+    importer->is_waiting = false;
+}
+
+static void begin_pass(syn_importer *self, bool counts) {
+    syn_import_free(&self->pass);
+    self->pass = (syn_import){.reader = &self->reader,
+                              .author = counts ? &preparer : &syn_host,
+                              .schemas = self->schemas,
+                              .replace = counts};
+}
+
+static syn_status begin_restore(syn_importer *self) {
+    syn_world *world = self->reader.world;
+    self->summary = self->pass.summary;
+    SYN_TRY(syn_transaction_abort(world));
+    SYN_TRY(syn_transaction_begin(world));
+    SYN_TRY(syn_scene_share_types(&self->reader));
+    self->is_counting = false;
+    syn_scene_reader_rewind(&self->reader);
+    begin_pass(self, false);
+    return syn_client_begin_restore(syn_client_of(world));
+}
+
+static syn_status run(syn_importer *self) {
+    syn_world *world = self->reader.world;
+    SYN_TRY(syn_scene_read_heading(&self->reader));
+    if (!self->pass.reader) {
+        SYN_TRY(syn_transaction_begin(world));
+        SYN_TRY(syn_scene_share_types(&self->reader));
+        begin_pass(self, self->is_counting);
+    }
+    if (self->is_counting) {
+        SYN_TRY(syn_import_run(&self->pass));
+        SYN_TRY(begin_restore(self));
+        self->has_counted = true;
+    }
+    SYN_TRY(syn_import_run(&self->pass));
+    if (!self->has_counted) {
+        self->summary = self->pass.summary;
+    }
+    syn_status status = syn_transaction_commit(world);
+    if (status == SYN_ERR_LIMIT &&
+        syn_client_info(syn_client_of(world), 0).role != SYN_ROLE_ADMIN) {
+        return syn_fail(world, status,
+                        "the scene is larger than the server's --max-batch, so importing it takes "
+                        "the admin role");
+    }
+    return status;
+}
+
+syn_status syn_importer_run(syn_importer *importer) {
+    if (importer->is_waiting && importer->scene_size == 0) {
+        syn_importer_supply(importer, syn_text_of(""));
+    }
+    syn_status status = importer->is_waiting ? SYN_PENDING : run(importer);
+    importer->is_waiting = status == SYN_PENDING;
+    return status;
+}
