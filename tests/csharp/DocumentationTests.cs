@@ -67,6 +67,26 @@ public class DocumentationTests(Server server) : ServerTest(server)
     }
 
     [Fact]
+    public async Task TypesThatChange()
+    {
+        string url = Url;
+        AddAmp(Join("Bob"));
+
+        using var engine = new Engine(); // only the built-in types
+        using World world = await engine.ConnectAsync(url); // and now the space's
+        EntityComponent effect = world.FindEntity("Amp")!.Value.GetComponent("DistortionAudioEffect")!.Value;
+
+        await world.PublishSchemasAsync(new[]
+        {
+            Schema.FromJson(@"{""typeId"": 808, ""name"": ""DistortionAudioEffect"", ""properties"": [
+                {""key"": 3, ""name"": ""tone"", ""type"": ""float"", ""defaultValue"": 0.5}]}"),
+        });
+        effect["tone"] = 0.75; // on the handle that you had, as in every other peer
+
+        Assert.Equal(["gain", "level", "mode", "tone"], effect.GetProperties().Keys);
+    }
+
+    [Fact]
     public void EntitiesAndValues()
     {
         using World world = Engine.CreateWorld();

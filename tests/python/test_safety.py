@@ -22,6 +22,7 @@ GOOD = {
     "components": [],
     "condition": lambda: True,
     "count": 1,
+    "documents": [],
     "dt": 0,
     "function": lambda step: None,
     "id": "1" * 32,

@@ -126,9 +126,14 @@ export class ComponentList<Item = ComponentOf<unknown>> extends List<Item> {
 
   #property(name: string): Property | undefined {
     const first = this.#handles[0];
+    const core = this.#core;
     const type =
-      first && this.#core.hasComponent(first) ? this.#core.component(first).type : this.#type;
-    return type?.properties.find((one) => one.name === name || `${one.key}` === name);
+      first && core.hasComponent(first)
+        ? core.component(first).type
+        : this.#type && core.types.latest(this.#type);
+    return type?.properties.find(
+      (one) => one.name === name || `${one.key}` === name || one.formerNames.includes(name),
+    );
   }
 }
 

@@ -25,6 +25,7 @@ import {
   type Vec4,
 } from "./values.js";
 import type { World } from "./world.js";
+import type { WorldTypes } from "./world-types.js";
 
 /** The properties of each type by its name. Add to it with `declare module "syntity"`. */
 export interface Components {
@@ -85,7 +86,7 @@ export class Component {
   // Not grouped in one object, which among many components would cost each access a cache miss.
   readonly #core: Core;
   readonly #handle: bigint;
-  readonly #type: ComponentType;
+  #type: ComponentType;
 
   private constructor(core: Core, handle: bigint, type: ComponentType) {
     this.#core = core;
@@ -135,7 +136,7 @@ export class Component {
   }
 
   /** For a property that has the name of a member, which keeps its meaning. */
-  static #hidden({ name }: Property): PropertyDescriptor & ThisType<Component> {
+  static #hidden(name: string): PropertyDescriptor & ThisType<Component> {
     return {
       get() {
         return Reflect.get(Component.prototype, name, this);
@@ -149,12 +150,14 @@ export class Component {
   static #classOf(type: ComponentType): typeof Component {
     const Typed = class extends Component {};
     Object.defineProperty(Typed, "name", { value: type.name || "Component" });
-    for (const property of type.properties.filter(({ name }) => name !== "")) {
-      const descriptor =
-        property.name in Component.prototype
-          ? Component.#hidden(property)
-          : { ...Component.#accessor(property), enumerable: true };
-      Object.defineProperty(Typed.prototype, property.name, descriptor);
+    for (const property of type.properties) {
+      for (const name of [property.name, ...property.formerNames].filter(Boolean)) {
+        const descriptor =
+          name in Component.prototype
+            ? Component.#hidden(name)
+            : { ...Component.#accessor(property), enumerable: name === property.name };
+        Object.defineProperty(Typed.prototype, name, descriptor);
+      }
     }
     Component.#classes.set(type, Typed);
     return Typed;
@@ -163,6 +166,16 @@ export class Component {
   /** @internal */
   static wrap(core: Core, handle: bigint, type: ComponentType): Component {
     return new (Component.#classes.get(type) ?? Component.#classOf(type))(core, handle, type);
+  }
+
+  /** @internal Gives an object that the program may hold the properties that its type has now. */
+  static retype(component: Component, types: WorldTypes): void {
+    const type = types.latest(component.#type);
+    if (type !== component.#type) {
+      component.#type = type;
+      const { prototype } = Component.#classes.get(type) ?? Component.#classOf(type);
+      Reflect.setPrototypeOf(component, prototype);
+    }
   }
 
   /** @internal */
@@ -177,7 +190,9 @@ export class Component {
     return this.#core.world;
   }
 
+  /** As the world has it now. */
   get type(): ComponentType {
+    this.#core.followTypes();
     return this.#type;
   }
 
@@ -218,7 +233,7 @@ export class Component {
 
   /** Copies all named properties. */
   getProperties(): Record<string, Value> {
-    const named = this.#type.properties.filter(({ name }) => name !== "");
+    const named = this.type.properties.filter(({ name }) => name !== "");
     return Object.fromEntries(named.map(({ name, key }) => [name, this.getProperty(key)]));
   }
 

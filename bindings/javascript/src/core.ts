@@ -7,9 +7,11 @@ import * as c from "./generated/native.js";
 import { Link } from "./link.js";
 import { type Pointer, readBuffer, readUint32, readUint64 } from "./memory.js";
 import { Moves } from "./moves.js";
-import { type ComponentType, spellType, type TypeRef } from "./reflection.js";
+import { type ComponentType, spellType, type TypeRef, type TypesById } from "./reflection.js";
 import { allocate, OUT, passText, sized, withScratch } from "./scratch.js";
+import { toInt } from "./values.js";
 import type { World } from "./world.js";
+import { WorldTypes } from "./world-types.js";
 import { Wrappers } from "./wrappers.js";
 
 /** One call of the library, which gives a status. It runs under the rule of scratch.ts. */
@@ -27,7 +29,6 @@ const forgotten = new FinalizationRegistry<[Pointer, Link]>(([pointer, link]) =>
 
 export class Core {
   readonly world: World;
-  readonly types: ReadonlyMap<bigint, ComponentType>;
   readonly listeners: Listeners;
   /** Gives another world's core, or throws. World supplies it, since an import would be a cycle. */
   readonly coreOf: (world: unknown) => Core;
@@ -35,6 +36,7 @@ export class Core {
   readonly moves = new Moves(this);
   readonly #entities = new Wrappers<Entity>((handle) => this.hasEntity(handle));
   readonly #components = new Wrappers<Component>((handle) => this.hasComponent(handle));
+  readonly #types: WorldTypes;
   #pointer: Pointer;
   #closing = Promise.resolve();
   #transactions = 0;
@@ -44,12 +46,12 @@ export class Core {
   constructor(
     world: World,
     pointer: Pointer,
-    types: Core["types"],
+    types: TypesById,
     listeners: Listeners,
     coreOf: Core["coreOf"],
   ) {
     this.world = world;
-    this.types = types;
+    this.#types = new WorldTypes(types);
     this.listeners = listeners;
     this.coreOf = coreOf;
     this.#pointer = pointer;
@@ -67,6 +69,24 @@ export class Core {
       throw createError(c.SYN_ERR_STATE, "the world is closed");
     }
     return this.#pointer;
+  }
+
+  /** The present types, or a closed world's last. Read OUT first, since this may overwrite it. */
+  get types(): WorldTypes {
+    this.followTypes();
+    return this.#types;
+  }
+
+  /** Accessors check nothing, so this comes between receiving and any code of the user's. */
+  followTypes(): void {
+    if (this.isOpen) {
+      this.#follow(this.#pointer);
+    }
+  }
+
+  listTypes(areInterfaces: boolean): readonly ComponentType[] {
+    this.#follow(this.pointer);
+    return this.#types.select(areInterfaces);
   }
 
   /** The world is closed to its user at once, and is freed when it has left its space. */
@@ -131,6 +151,7 @@ export class Core {
 
   /** Gives the log and the events to their listeners. */
   deliver(): void {
+    this.followTypes();
     if (this.listeners.deliver(this) && this.isOpen) {
       this.#tidy(false);
     }
@@ -164,7 +185,14 @@ export class Core {
   type(type: TypeRef): ComponentType {
     const name = spellType(type);
     this.call((world) => c.syn_world_find_type(world, ...passText(name, "a type"), OUT));
-    return this.types.get(readUint64(OUT)) as ComponentType;
+    const typeId = readUint64(OUT);
+    return this.types.byId.get(typeId) as ComponentType;
+  }
+
+  findType(type: TypeRef): ComponentType | null {
+    const name = spellType(type);
+    const find = () => c.syn_world_find_type(this.pointer, ...passText(name, "a type"), OUT);
+    return withScratch(find) === c.SYN_OK ? this.type(name) : null;
   }
 
   typeId(type: TypeRef): bigint {
@@ -211,13 +239,24 @@ export class Core {
     }
     if (type && !type.isInterface) {
       const mayReturn = this.#mayReturn(this.listeners.any);
-      return this.#components.add(handle, Component.wrap(this, handle, type), mayReturn);
+      const made = Component.wrap(this, handle, this.#types.latest(type));
+      return this.#components.add(handle, made, mayReturn);
     }
     if (type && !this.hasComponent(handle)) {
       return Component.wrap(this, handle, type);
     }
     this.check(c.syn_component_get_info(this.pointer, handle, sized(c.syn_component_info)));
-    return this.component(handle, this.types.get(c.read_syn_component_info(OUT).type_id));
+    const { type_id: typeId } = c.read_syn_component_info(OUT);
+    const { types } = this;
+    return this.component(handle, types.byId.get(typeId) ?? types.retired(toInt(typeId)));
+  }
+
+  #follow(pointer: Pointer): void {
+    if (this.#types.follow(pointer)) {
+      for (const component of this.#components) {
+        Component.retype(component, this.#types);
+      }
+    }
   }
 
   #mayReturn(eventsWait: boolean): boolean {

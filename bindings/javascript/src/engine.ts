@@ -18,7 +18,14 @@ import {
   importSpace,
 } from "./job.js";
 import { type Pointer, readUint64 } from "./memory.js";
-import { type ComponentType, readTypes, spellType, type TypeRef } from "./reflection.js";
+import {
+  type ComponentType,
+  readTypes,
+  selectTypes,
+  spellType,
+  type TypeRef,
+  type TypesById,
+} from "./reflection.js";
 import { createEngine, readDocument, type SchemaSource } from "./schemas.js";
 import { OUT, passText, withScratch } from "./scratch.js";
 import { WORLD_OPTIONS, World, type WorldOptions } from "./world.js";
@@ -45,7 +52,7 @@ export class Engine {
   /** The schemas' warnings, and with `skipInvalid` their errors. */
   readonly diagnostics: readonly Diagnostic[];
   #pointer: Pointer;
-  readonly #typesById: ReadonlyMap<bigint, ComponentType>;
+  readonly #typesById: TypesById;
 
   /** Loads the schemas. Rejects with a SchemaError that lists everything wrong with them. */
   static async create(options?: EngineOptions): Promise<Engine> {
@@ -64,17 +71,26 @@ export class Engine {
     return new Engine(forgotten, ...createEngine(documents, skipInvalid));
   }
 
-  private constructor(registry: typeof forgotten, pointer: Pointer, diagnostics: Diagnostic[]) {
+  private constructor(
+    registry: typeof forgotten,
+    pointer: Pointer,
+    diagnostics: Diagnostic[],
+    known?: TypesById,
+  ) {
     if (registry !== forgotten) {
       throw new TypeError("an engine loads asynchronously: use await Engine.create({ schemas })");
     }
     registry.register(this, pointer, this);
     this.#pointer = pointer;
-    this.#typesById = readTypes(pointer);
-    const all = [...this.#typesById.values()];
-    this.types = Object.freeze(all.filter(({ isInterface }) => !isInterface));
-    this.interfaces = Object.freeze(all.filter(({ isInterface }) => isInterface));
+    this.#typesById = known ?? readTypes(pointer);
+    this.types = selectTypes(this.#typesById, false);
+    this.interfaces = selectTypes(this.#typesById, true);
     this.diagnostics = Object.freeze(diagnostics);
+  }
+
+  /** @internal Takes over a world's reflection. It is not static, since an import would be a cycle. */
+  adopt(pointer: Pointer, types: TypesById): Engine {
+    return new Engine(forgotten, pointer, [], types);
   }
 
   get #open(): Pointer {

@@ -165,7 +165,7 @@ export class Entity {
     return Array.from(handles, (handle) => core.component(handle, info) as ComponentOf<Type>);
   }
 
-  /** Copies what it holds of types and keys that the engine has no schema for, by number. */
+  /** Copies what it holds of types and keys that the world has no schema for, by number. */
   getUnknownComponents(): UnknownComponent[] {
     return readUnknown(this.#core, this.#handle);
   }

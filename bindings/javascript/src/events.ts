@@ -10,6 +10,7 @@ import { readInt32 } from "./memory.js";
 import type { ComponentType, Property } from "./reflection.js";
 import { OUT, sized } from "./scratch.js";
 import { type Int, toInt } from "./values.js";
+import type { WorldTypes } from "./world-types.js";
 
 export type EventKind = keyof typeof c.syn_event_kind;
 export type EventOrigin = keyof typeof c.syn_origin;
@@ -22,13 +23,13 @@ export interface WorldEvent {
   readonly kind: EventKind;
   /** Who did it. "rollback" means that an edit of this world was refused. */
   readonly origin: EventOrigin;
-  /** "authority" restates a component as authority moves: nothing is new. */
+  /** "authority" restates a component as authority moves, and "schema" as its type comes or goes. */
   readonly cause: EventCause;
   /** These two may be gone by now. `entityId`, `type` and `number` still say what they were. */
   readonly entity: Entity | null;
   readonly component: Component | null;
   readonly entityId: string | null;
-  /** Of the component, or of the authority that moved. `type` is null if the engine lacks it. */
+  /** Of the component, or of the authority that moved. `type` is null if the world lacks it. */
   readonly typeId: Int | null;
   readonly type: ComponentType | null;
   readonly number: number;
@@ -79,12 +80,14 @@ export const logToConsole: Log = (level, text) => {
   console[level === "warning" ? "warn" : level](text);
 };
 
-function readEvent(core: Core): WorldEvent {
+function readEvent(core: Core, types: WorldTypes, areUnknownWanted: boolean): WorldEvent {
   const event = c.read_syn_event(OUT);
   const kind = memberName(c.syn_event_kind, event.kind);
   // 0 is a typeId like any other, so only the kind tells whether there is one.
   const isTyped = event.component !== 0n || event.type_id !== 0n || TYPED_KINDS.test(kind);
-  const type = isTyped ? (core.types.get(event.type_id) ?? null) : null;
+  // Otherwise the type was known when this happened, though it may be retired by now.
+  const retired = () => (areUnknownWanted ? undefined : types.retired(toInt(event.type_id)));
+  const type = isTyped ? (types.byId.get(event.type_id) ?? retired() ?? null) : null;
   const hasId = event.entity_id.high !== 0n || event.entity_id.low !== 0n;
   if (hasId) {
     const out = OUT + c.syn_event.sizeof;
@@ -117,10 +120,12 @@ function readEvent(core: Core): WorldEvent {
 export class Listeners {
   readonly #subscriptions = new Set<Subscription>();
   readonly #log: Log;
+  readonly #areUnknownWanted: boolean;
   #delivering = false;
 
-  constructor(log: Log) {
+  constructor(log: Log, areUnknownWanted: boolean) {
     this.#log = log;
+    this.#areUnknownWanted = areUnknownWanted;
   }
 
   get any(): boolean {
@@ -191,11 +196,15 @@ export class Listeners {
   }
 
   #deliverEvent(core: Core, errors: unknown[]): boolean {
+    const { types } = core;
     if (core.check(c.syn_world_next_event(core.pointer, sized(c.syn_event))) !== c.SYN_OK) {
       return false;
     }
     const bit = 1n << BigInt(readInt32(OUT + c.syn_event.kind));
-    const event = readEvent(core);
+    const event = readEvent(core, types, this.#areUnknownWanted);
+    if (event.kind === "property_changed" && !event.property && !this.#areUnknownWanted) {
+      return true; // The property has been retired since, and is unknown data by now.
+    }
     for (const subscription of [...this.#subscriptions]) {
       if (subscription.mask & bit && this.#subscriptions.has(subscription)) {
         try {

@@ -71,7 +71,7 @@ export type {
   TypeRef,
   ValueType,
 } from "./reflection.js";
-export type { SchemaSource } from "./schemas.js";
+export type { PublishOptions, SchemaSource } from "./schemas.js";
 export type { ScriptLimits } from "./script-limits.js";
 export type { Step, System, SystemFunction, SystemOptions } from "./systems.js";
 export { decodeText } from "./text.js";

@@ -7,7 +7,8 @@ import { createError } from "./errors.js";
 import * as c from "./generated/native.js";
 import { readUint32, readUint64 } from "./memory.js";
 import { type ComponentType, spellType, type TypeRef } from "./reflection.js";
-import { OUT, passText, withScratch } from "./scratch.js";
+import { OUT, passText } from "./scratch.js";
+import type { Int } from "./values.js";
 
 /**
  * The entities that have a set of types or interfaces. There is a row for each component of the
@@ -25,7 +26,7 @@ export interface Query {
   parentsFirst?: boolean | undefined;
 }
 
-/** An entity, with its components under the names of their types. An absent one is null. */
+/** An entity, with its components under their types' names and former names. An absent one is null. */
 export type Row = { readonly entity: Entity } & AnyProperties;
 
 const TERMS = ["write", "read", "optional", "without", "changed"] as const;
@@ -37,7 +38,7 @@ const ROW_PROTOTYPE = Object.freeze(Object.create(null));
 export class Rows implements Iterable<Row> {
   readonly entities: List<Entity>;
   readonly #core: Core;
-  readonly #columns: Map<ComponentType, ComponentList>;
+  readonly #columns: Map<Int, readonly [ComponentType, ComponentList]>;
 
   /** @internal */
   constructor(
@@ -49,7 +50,7 @@ export class Rows implements Iterable<Row> {
     this.#core = core;
     this.entities = entities;
     this.#columns = new Map(
-      fields.map((type) => [type, columns[fields.indexOf(type)] as ComponentList]),
+      fields.map((type) => [type.typeId, [type, columns[fields.indexOf(type)] as ComponentList]]),
     );
   }
 
@@ -74,7 +75,7 @@ export class Rows implements Iterable<Row> {
   /** Each row's component of one type, for reading and writing in bulk. */
   column<Type extends TypeRef>(type: Type): ComponentList<ComponentOf<Type>> {
     const info = this.#core.type(type);
-    const column = this.#columns.get(info);
+    const [, column] = this.#columns.get(info.typeId) ?? [];
     if (!column) {
       throw createError(c.SYN_ERR_NOT_FOUND, `the query does not name ${info.name || info.typeId}`);
     }
@@ -82,10 +83,26 @@ export class Rows implements Iterable<Row> {
   }
 
   *[Symbol.iterator](): Iterator<Row> {
+    const { types } = this.#core;
+    const named = new Map<string, ComponentList>();
+    const formerlyNamed = new Map<string, ComponentList>();
+    for (const [asked, column] of this.#columns.values()) {
+      const { name, typeId, formerNames } = types.latest(asked);
+      named.set(name || String(typeId), column);
+      for (const former of [asked.name || String(typeId), ...formerNames]) {
+        formerlyNamed.set(former, column);
+      }
+    }
+    for (const name of [...named.keys(), "entity"]) {
+      formerlyNamed.delete(name);
+    }
     for (let index = 0; index < this.length; index++) {
       const row = Object.create(ROW_PROTOTYPE);
-      for (const [type, column] of this.#columns) {
-        row[type.name || String(type.typeId)] = column.at(index);
+      for (const [name, column] of named) {
+        row[name] = column.at(index);
+      }
+      for (const [name, column] of formerlyNamed) {
+        Object.defineProperty(row, name, { value: column.at(index) });
       }
       row.entity = this.entities.at(index);
       yield row;
@@ -152,8 +169,5 @@ export class QueryPlan {
 
 /** A term may end in a property, and a namespaced id has dots of its own. */
 function typeOfTerm(core: Core, text: string): ComponentType {
-  const status = withScratch(() =>
-    c.syn_world_find_type(core.pointer, ...passText(text, "a type"), OUT),
-  );
-  return core.type(status === c.SYN_OK ? text : text.slice(0, text.lastIndexOf(".")));
+  return core.findType(text) ?? core.type(text.slice(0, text.lastIndexOf(".")));
 }

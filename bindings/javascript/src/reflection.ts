@@ -1,4 +1,4 @@
-// An engine's schemas as frozen data. They never change, so they are read once.
+// An engine's schemas as frozen data. An engine never changes, so they are read once.
 import { wrongArgument } from "./checks.js";
 import { expectSuccess } from "./errors.js";
 import * as c from "./generated/native.js";
@@ -25,6 +25,8 @@ export interface PropertyOption {
 export interface Property {
   readonly key: number;
   readonly name: string;
+  /** The other names that it answers to. */
+  readonly formerNames: readonly string[];
   readonly type: ValueType;
   /** Null unless it is a list. The lanes, range, options, format and `maxBytes` are then an item's. */
   readonly itemType: ItemType | null;
@@ -53,6 +55,8 @@ export interface ComponentType {
   /** An interface's is a BigInt that the engine makes up. `JSON.stringify` writes it as a string. */
   readonly typeId: Int;
   readonly name: string;
+  /** The other names that it answers to. */
+  readonly formerNames: readonly string[];
   /** The namespaced name, or empty. */
   readonly id: string;
   readonly isInterface: boolean;
@@ -70,7 +74,7 @@ export interface ComponentType {
 /** A type or an interface: its name, namespaced id or typeId, or an object that holds one. */
 export type TypeRef = string | Int | { readonly typeId: Int } | { readonly interface: string };
 
-type TypesById = ReadonlyMap<bigint, ComponentType>;
+export type TypesById = ReadonlyMap<bigint, ComponentType>;
 
 const READING = "read the schemas";
 
@@ -84,6 +88,21 @@ function freezeDeeply<T>(value: T): T {
 
 function list<T>(length: number, read: (index: number) => T): T[] {
   return Array.from({ length }, (_, index) => read(index));
+}
+
+/** Gives `old` if it says the same, so that what has not changed is still the same object. */
+function reuse<T>(old: T | undefined, fresh: T): T {
+  const spell = (value: T) =>
+    JSON.stringify(value, (_, part) => (typeof part === "bigint" ? `${part}n` : part));
+  return old && spell(old) === spell(fresh) ? old : fresh;
+}
+
+function readFormerNames(engine: Pointer, typeId: bigint, key: number): string[] {
+  const names: string[] = [];
+  while (c.syn_engine_get_former_name_at(engine, typeId, key, names.length, OUT) === c.SYN_OK) {
+    names.push(c.read_syn_text(OUT));
+  }
+  return names;
 }
 
 function readOption(engine: Pointer, typeId: bigint, key: number, index: number): PropertyOption {
@@ -117,6 +136,7 @@ function readProperty(engine: Pointer, typeId: bigint, index: number): Property 
   return {
     key: info.key,
     name: info.name,
+    formerNames: readFormerNames(engine, typeId, info.key),
     type: nameOf(info.type),
     itemType: info.item_type ? (nameOf(info.item_type) as ItemType) : null,
     maxItems: info.max_items || null,
@@ -141,19 +161,29 @@ function makeSerializable(type: ComponentType): ComponentType {
   return type.isInterface ? Object.defineProperty(type, "toJSON", { value: toJSON }) : type;
 }
 
-function readType(engine: Pointer, typeId: bigint, known: TypesById): ComponentType {
+function readType(
+  engine: Pointer,
+  typeId: bigint,
+  known: TypesById,
+  old: ComponentType | undefined,
+): ComponentType {
+  const oldProperties = new Map(old?.properties.map((property) => [property.key, property]));
   expectSuccess(c.syn_engine_get_type(engine, typeId, sized(c.syn_type_info)), READING);
   const info = c.read_syn_type_info(OUT);
   return {
     typeId: toInt(typeId),
     name: info.name,
+    formerNames: readFormerNames(engine, typeId, c.SYN_ANY_KEY),
     id: info.id,
     isInterface: info.is_interface,
     builtIn: info.built_in,
     scriptable: info.scriptable,
     replicate: info.replicate,
     description: info.description,
-    properties: list(info.property_count, (index) => readProperty(engine, typeId, index)),
+    properties: list(info.property_count, (index) => {
+      const property = readProperty(engine, typeId, index);
+      return reuse(oldProperties.get(property.key), property);
+    }),
     interfaces: list(info.interface_count, (index) => {
       expectSuccess(c.syn_engine_get_interface_at(engine, typeId, index, OUT), READING);
       return known.get(readUint64(OUT)) as ComponentType;
@@ -162,7 +192,8 @@ function readType(engine: Pointer, typeId: bigint, known: TypesById): ComponentT
   };
 }
 
-export function readTypes(engine: Pointer): TypesById {
+/** A type or a property that is as it was `before` is the object from there. */
+export function readTypes(engine: Pointer, before?: TypesById): TypesById {
   const typeIds = list(c.syn_engine_get_type_count(engine), (index) => {
     expectSuccess(c.syn_engine_get_type_at(engine, index, OUT), READING);
     return readUint64(OUT);
@@ -170,9 +201,16 @@ export function readTypes(engine: Pointer): TypesById {
   const known = new Map<bigint, ComponentType>();
   // Interfaces are listed last and implement nothing, so each is read before its implementers.
   for (const typeId of typeIds.reverse()) {
-    known.set(typeId, freezeDeeply(makeSerializable(readType(engine, typeId, known))));
+    const old = before?.get(typeId);
+    const type = makeSerializable(readType(engine, typeId, known, old));
+    known.set(typeId, reuse(old, freezeDeeply(type)));
   }
   return new Map([...known].reverse());
+}
+
+/** The component types, or else the interfaces. */
+export function selectTypes(types: TypesById, areInterfaces: boolean): readonly ComponentType[] {
+  return Object.freeze([...types.values()].filter((type) => type.isInterface === areInterfaces));
 }
 
 /** Spells a type as the library looks it up: by name, or by typeId in decimal. */

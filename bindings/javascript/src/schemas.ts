@@ -1,8 +1,18 @@
 // Schema documents: gathered from wherever they are, then handed to the library together.
-import { expectDocument, type JsonDocument, memberName } from "./checks.js";
+import {
+  expectArray,
+  expectBoolean,
+  expectDocument,
+  expectOptions,
+  expectString,
+  type JsonDocument,
+  memberName,
+} from "./checks.js";
+import type { WaitOptions } from "./connection.js";
+import type { Core } from "./core.js";
 import { createError, type Diagnostic, expectSuccess, SchemaError } from "./errors.js";
 import * as c from "./generated/native.js";
-import { type Pointer, readUint32, writeBool } from "./memory.js";
+import { heap, type Pointer, readUint32, writeBool } from "./memory.js";
 import { platform, reasonOf } from "./platform.js";
 import { allocate, OUT, passDocument, passText, sized, withScratch } from "./scratch.js";
 
@@ -17,7 +27,7 @@ interface Document {
   content: string | Uint8Array;
 }
 
-const CREATING = "create the engine";
+const READING = "read the schemas";
 
 /** A server has its schemas beside its spaces. */
 function locate(url: URL): URL {
@@ -69,15 +79,15 @@ export async function readDocument(
 
 function readDiagnostics(report: Pointer): Diagnostic[] {
   return Array.from({ length: c.syn_report_get_count(report) }, (_, index) => {
-    expectSuccess(c.syn_report_get_diagnostic_at(report, index, sized(c.syn_diagnostic)), CREATING);
+    expectSuccess(c.syn_report_get_diagnostic_at(report, index, sized(c.syn_diagnostic)), READING);
     const { severity, file, line, column, path, message } = c.read_syn_diagnostic(OUT);
     return { severity: memberName(c.syn_severity, severity), file, line, column, path, message };
   });
 }
 
 function failure(status: number, report: Pointer): Error {
-  expectSuccess(c.syn_report_get_text(report, OUT), CREATING);
-  const error = createError(status, c.read_syn_text(OUT).trimEnd() || `cannot ${CREATING}`);
+  expectSuccess(c.syn_report_get_text(report, OUT), READING);
+  const error = createError(status, c.read_syn_text(OUT).trimEnd());
   if (error instanceof SchemaError) {
     error.diagnostics = readDiagnostics(report);
   }
@@ -91,28 +101,78 @@ function passOptions(skipInvalid: boolean): Pointer {
   return options;
 }
 
-export function createEngine(sources: Document[], skipInvalid: boolean): [Pointer, Diagnostic[]] {
+/** Makes a call that reads the documents, and gives its findings. It throws if there are errors. */
+function withDocuments(
+  sources: Document[],
+  call: (documents: Pointer, report: Pointer, result: Pointer) => number,
+): [status: number, warnings: Diagnostic[]] {
   let documents = 0;
   let report = 0;
   try {
-    expectSuccess(c.syn_documents_create(OUT), CREATING);
+    expectSuccess(c.syn_documents_create(OUT), READING);
     documents = readUint32(OUT);
-    expectSuccess(c.syn_report_create(OUT), CREATING);
+    expectSuccess(c.syn_report_create(OUT), READING);
     report = readUint32(OUT);
     for (const { name, content } of sources) {
       const add = () =>
         c.syn_documents_add(documents, ...passText(name, "a name"), ...passDocument(content));
       expectSuccess(withScratch(add), `add ${name}`);
     }
-    const status = withScratch(() =>
-      c.syn_engine_create(documents, passOptions(skipInvalid), report, OUT),
-    );
-    if (status < 0) {
-      throw failure(status, report);
-    }
-    return [readUint32(OUT), readDiagnostics(report)];
+    return withScratch(() => {
+      // Reading the report overwrites OUT, where the caller expects the result.
+      const result = allocate(8);
+      const status = call(documents, report, result);
+      const diagnostics = readDiagnostics(report);
+      if (status < 0 && diagnostics.some(({ severity }) => severity === "error")) {
+        throw failure(status, report);
+      }
+      heap().copyWithin(OUT, result, result + 8);
+      return [status, diagnostics];
+    });
   } finally {
     c.syn_report_destroy(report);
     c.syn_documents_destroy(documents);
   }
+}
+
+export function createEngine(sources: Document[], skipInvalid: boolean): [Pointer, Diagnostic[]] {
+  const [status, diagnostics] = withDocuments(sources, (documents, report, engine) =>
+    c.syn_engine_create(documents, passOptions(skipInvalid), report, engine),
+  );
+  expectSuccess(status, "create the engine");
+  return [readUint32(OUT), diagnostics];
+}
+
+export interface PublishOptions extends WaitOptions {
+  /** Lets a type that does not replicate start to. Default false. */
+  loosen?: boolean | undefined;
+  /** Sent as a bearer token with every download of the documents. */
+  token?: string | undefined;
+}
+
+export async function publishSchemas(
+  core: Core,
+  sources: readonly SchemaSource[],
+  options: PublishOptions | undefined,
+): Promise<Diagnostic[]> {
+  const {
+    loosen = false,
+    token = "",
+    signal,
+  } = expectOptions(options, ["loosen", "token", "signal"]);
+  expectBoolean(loosen, "loosen");
+  expectString(token, "token");
+  const read = await Promise.all(
+    expectArray(sources, "schemas").map((one, index) => readDocument(one, index, token, signal)),
+  );
+  let warnings: Diagnostic[] = [];
+  const publish = (world: Pointer) => {
+    const [status, found] = withDocuments(read, (documents, report, ticket) =>
+      c.syn_world_publish_schemas(world, documents, loosen, report, ticket),
+    );
+    warnings = found;
+    return status;
+  };
+  await core.link.request(core, publish, signal);
+  return warnings;
 }

@@ -4,6 +4,7 @@ import { expectFunction } from "./checks.js";
 import { Component } from "./component.js";
 import type { ConnectionState, Peer } from "./connection.js";
 import { Entity } from "./entity.js";
+import type { ComponentType } from "./reflection.js";
 import { expectSource, type Source, subscribe } from "./subscriptions.js";
 import type { World } from "./world.js";
 
@@ -88,9 +89,24 @@ function read(source: Source): unknown {
   return source.isClosed ? null : readWorld(source);
 }
 
+/** So that a page which was written before a rename still finds its values. */
+function withFormerNames(values: Data, { properties }: ComponentType): Data {
+  const copy = { ...values };
+  for (const { name, formerNames } of properties) {
+    for (const former of name ? formerNames : []) {
+      Object.defineProperty(copy, former, { value: values[name] });
+    }
+  }
+  return Object.freeze(copy);
+}
+
 /** The source as it is now, or null once it is gone. While that is equal, it is the same object. */
 export function snapshot<Of extends Source>(source: Of): SnapshotOf<Of> | null {
-  const value = share(latest.get(expectSource(source)), read(source));
+  const old = latest.get(expectSource(source));
+  let value = share(old, read(source));
+  if (value !== old && isData(value) && source instanceof Component) {
+    value = withFormerNames(value, source.type);
+  }
   latest.set(source, value);
   return value as SnapshotOf<Of> | null;
 }

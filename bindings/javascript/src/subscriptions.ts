@@ -54,6 +54,11 @@ class Router {
       this.#startAfresh();
       return;
     }
+    if (kind === "schema_changed") {
+      for (const source of this.#followers.keys()) {
+        this.#tell(source);
+      }
+    }
     this.#tell(this.#world);
     this.#tell(entity);
     this.#tell(component);

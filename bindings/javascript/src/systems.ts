@@ -162,7 +162,9 @@ export class Systems {
     core.link.exchange(core, (world) => c.syn_world_tick_begin(world, dt));
     try {
       while (core.isOpen && core.check(c.syn_world_tick_next(core.pointer, OUT)) === c.SYN_OK) {
-        this.#runners.get(readUint64(OUT))?.(dt);
+        const run = this.#runners.get(readUint64(OUT));
+        core.followTypes();
+        run?.(dt);
       }
     } catch (error) {
       core.queueDelivery();
@@ -177,6 +179,7 @@ export class Systems {
     if (this.#core.isOpen) {
       this.#core.link.exchange(this.#core, call);
       this.#core.link.review(this.#core);
+      this.#core.followTypes();
     }
   }
 }

@@ -1,4 +1,4 @@
-// Copies of the data that a world holds although its engine has no schema for it.
+// Copies of the data that a world holds although it has no schema for it.
 import type { Core } from "./core.js";
 import * as c from "./generated/native.js";
 import { writeUint32 } from "./memory.js";
@@ -13,11 +13,11 @@ export interface UnknownValue {
   readonly value: Value | null;
   /** Any value, spelt as scenes do. */
   readonly json: string;
-  /** The engine has this key with another type. */
+  /** The world has this key with another type. */
   readonly disputed: boolean;
 }
 
-/** A component whose `type` is null to the engine, or the part of one that its type lacks. */
+/** A component whose `type` is null to the world, or the part of one that its type lacks. */
 export interface UnknownComponent {
   readonly typeId: number;
   readonly type: ComponentType | null;
@@ -52,7 +52,7 @@ export function readUnknown(core: Core, entity: bigint): UnknownComponent[] {
   return [...all].flatMap((component) => {
     core.check(c.syn_component_get_info(core.pointer, component, sized(c.syn_component_info)));
     const { type_id: typeId, number, name } = c.read_syn_component_info(OUT);
-    const type = core.types.get(typeId) ?? null;
+    const type = core.types.byId.get(typeId) ?? null;
     const values = readValues(core, component);
     return type && values.length === 0
       ? []

@@ -28,7 +28,7 @@ import {
 import { Core } from "./core.js";
 import type { Engine } from "./engine.js";
 import { Entity, type Lifetime } from "./entity.js";
-import { expectSuccess } from "./errors.js";
+import { type Diagnostic, expectSuccess } from "./errors.js";
 import {
   type EventKind,
   type EventOf,
@@ -49,11 +49,13 @@ import {
 } from "./memory.js";
 import { type MessageOptions, postMessage } from "./messages.js";
 import { type Query, QueryPlan, Rows } from "./query.js";
-import type { TypeRef } from "./reflection.js";
+import type { ComponentType, TypeRef, TypesById } from "./reflection.js";
+import { type PublishOptions, publishSchemas, type SchemaSource } from "./schemas.js";
 import { allocate, OUT, passDocument, passText, writeText } from "./scratch.js";
 import { readScriptLimits, type ScriptLimits, writeScriptLimits } from "./script-limits.js";
 import { type System, type SystemFunction, type SystemOptions, Systems } from "./systems.js";
 import { convertValue, passOverrides, type ValueInput } from "./values.js";
+import { reflect } from "./world-types.js";
 
 export interface WorldOptions {
   /** Gets what scripts print, their errors and the server's refusals. By default, the console. */
@@ -63,7 +65,7 @@ export interface WorldOptions {
   /** How many undelivered events are kept before an "overflow". */
   maxEvents?: number | undefined;
   /**
-   * Report types and keys that the engine lacks, too. Such an event has null for its `property`, and
+   * Report types and keys that the world lacks, too. Such an event has null for its `property`, and
    * for an unknown type also for its `type` and `component`, whatever `EventOf` says. Default false.
    */
   unknownEvents?: boolean | undefined;
@@ -106,27 +108,28 @@ function createWorld(engine: Pointer, { maxEvents, unknownEvents = false }: Worl
 
 /** A set of entities, offline or shared with the peers of a space. */
 export class World {
+  /** The engine that it was made from. `types` also has what it has learnt since. */
   readonly engine: Engine;
   readonly #core: Core;
   readonly #systems: Systems;
 
   /** @internal */
-  static create(engine: Engine, pointer: Pointer, types: Core["types"], options: WorldOptions) {
+  static create(engine: Engine, pointer: Pointer, types: TypesById, options: WorldOptions) {
     return new World(engine, pointer, types, options);
   }
 
   private constructor(
     engine: Engine,
     pointer: Pointer,
-    types: Core["types"],
+    types: TypesById,
     options: WorldOptions,
   ) {
     if (!(types instanceof Map)) {
       throw new TypeError("a world comes from engine.createWorld() or engine.connect(url)");
     }
-    const { log = logToConsole, logLevel = "info" } = options;
+    const { log = logToConsole, logLevel = "info", unknownEvents = false } = options;
     const level = expectMember(c.syn_log_level, logLevel, "logLevel");
-    const listeners = new Listeners(expectFunction(log, "log"));
+    const listeners = new Listeners(expectFunction(log, "log"), unknownEvents);
     this.engine = engine;
     this.#core = new Core(this, createWorld(pointer, options), types, listeners, World.coreOf);
     this.#systems = new Systems(this.#core);
@@ -163,6 +166,34 @@ export class World {
 
   get [Symbol.toStringTag](): string {
     return "World";
+  }
+
+  // Types.
+
+  /** The component types that it has now, by typeId: its engine's, its space's and its scenes'. */
+  get types(): readonly ComponentType[] {
+    return this.#core.listTypes(false);
+  }
+
+  /** The interfaces that it has now, by name. */
+  get interfaces(): readonly ComponentType[] {
+    return this.#core.listTypes(true);
+  }
+
+  /** Finds a component type or an interface, by a former name too, or gives null. */
+  findType(type: TypeRef): ComponentType | null {
+    return this.#core.findType(type);
+  }
+
+  /** Like `findType`, but throws a NotFoundError with the nearest name. */
+  getType(type: TypeRef): ComponentType {
+    return this.#core.type(type);
+  }
+
+  /** Makes an engine with the types that it has now, to make other worlds with. */
+  reflect(): Engine {
+    const { byId } = this.#core.types;
+    return this.engine.adopt(reflect(this.#core.pointer), byId);
   }
 
   // Entities.
@@ -426,8 +457,20 @@ export class World {
   }
 
   /**
+   * Changes the space's schema, and resolves with the documents' warnings once it is saved and this
+   * world has it. It takes the admin role. What the documents leave out is kept. An error in them
+   * rejects with a SchemaError, and a breaking change with a ConflictError.
+   */
+  publishSchemas(
+    schemas: readonly SchemaSource[],
+    options?: PublishOptions,
+  ): Promise<readonly Diagnostic[]> {
+    return publishSchemas(this.#core, schemas, options);
+  }
+
+  /**
    * Erases a type's components from the space, so that its typeId can be given a new meaning. It
-   * takes the admin role, and cannot be undone. The engine need not know a typeId.
+   * takes the admin role, and cannot be undone. The world need not know a typeId.
    */
   async purge(type: TypeRef, options?: PurgeOptions): Promise<void> {
     const core = this.#core;

@@ -17,6 +17,16 @@ export class Wrappers<T extends object> {
     return this.#held.get(handle) ?? this.#fading.get(handle)?.deref();
   }
 
+  *[Symbol.iterator](): Iterator<T> {
+    yield* this.#held.values();
+    for (const reference of this.#fading.values()) {
+      const wrapper = reference.deref();
+      if (wrapper) {
+        yield wrapper;
+      }
+    }
+  }
+
   /** `mayReturn` says whether a dead handle could be met again. */
   add(handle: bigint, wrapper: T, mayReturn: boolean): T {
     if (this.#held.size >= 2 * this.#limit) {

@@ -160,7 +160,7 @@ static int handle_set_attribute(PyObject *self, PyObject *name, PyObject *value)
         PyObject *result = PyObject_CallMethod(self, "_refuse_attribute", "(O)", name);
         if (result) {
             Py_DECREF(result);
-            PyErr_SetObject(PyExc_AttributeError, name);
+            return PyObject_GenericSetAttr(self, name, value); /* The property is new. */
         }
     }
     return -1;

@@ -9,7 +9,8 @@ from . import _native, typed
 from ._bulk import ComponentList
 from ._component import Component
 from ._connection import ConnectionInfo, Peer, Ticket
-from ._engine import Engine, Url
+from ._documents import Url
+from ._engine import Engine
 from ._entity import Entity, Pose
 from ._enums import (
     ConnectionState,

@@ -146,9 +146,9 @@ class ComponentList(Sequence[Component | None]):
         elif self._type_id is None:
             return None
         else:
-            schema = self._world.engine._types[self._type_id]
+            schema = self._world.get_type(self._type_id)
         for each in schema.properties:
-            if property in (each.name, each.key):
+            if property in (each.name, each.key, *each.former_names):
                 return each
         raise NotFoundError(f"{schema.name} has no property {property!r}")
 

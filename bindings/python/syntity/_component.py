@@ -1,4 +1,4 @@
-"""Components. Each type gets a subclass, with a descriptor written in C for each property."""
+"""Components. In each world a type gets a subclass, with a descriptor written in C for each property."""
 
 from __future__ import annotations
 
@@ -49,7 +49,8 @@ class Component(Handle):
 
     @property
     def type(self) -> ComponentType:
-        """Its schema, which is known even once the component is gone."""
+        """Its schema as the world has it now, which is known even once the component is gone."""
+        self.world._types.follow()
         return self._type
 
     @property
@@ -107,7 +108,7 @@ class Component(Handle):
     def get_properties(self) -> dict[PropertyName, Any]:
         """Copies every property, by name, or by key if it has none."""
         self._info()
-        return {each.name or each.key: self[each.key] for each in self._type.properties}
+        return {each.name or each.key: self[each.key] for each in self.type.properties}
 
     def remove(self) -> None:
         """Removes it from its entity. Using it afterwards raises `HandleError`."""
@@ -138,7 +139,8 @@ class Component(Handle):
         self.set_property(property, value)
 
     def __contains__(self, property: object) -> bool:
-        return property in (self._keys if isinstance(property, str) else self._type._by_key)
+        by_key = self.type._by_key
+        return property in (self._keys if isinstance(property, str) else by_key)
 
     # With __getitem__ alone, Python would iterate over the keys 0, 1, 2 and so on.
     __iter__ = None
@@ -146,6 +148,7 @@ class Component(Handle):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
+        self.world._types.follow()
         try:
             return self.get_property(name)
         except (HandleError, ClosedError, ValidationError) as error:
@@ -158,6 +161,7 @@ class Component(Handle):
         def __setattr__(self, name: str, value: object) -> None: ...
 
     def __repr__(self) -> str:
+        self.world._types.follow()
         label = self.__class__.__name__
         if not self.is_alive:
             return f"<{label} (gone)>"
@@ -189,7 +193,7 @@ class Component(Handle):
     def _write_other(self, key: int, value: object) -> None:
         """Writes what the fast path does not know, or has the library refuse it."""
         target = (self._resource, self._handle, key)
-        declared = self._type._by_key.get(key)
+        declared = self.type._by_key.get(key)
         converted = plain(value, may_be_list=bool(declared and declared.item_type))
         if self._write_plain(key, converted):
             return
@@ -203,7 +207,10 @@ class Component(Handle):
             _native.syn_refuse_value(*target, f"{describe(value)}, which has more than 64 bits,")
 
     def _refuse_attribute(self, name: str) -> None:
-        """Says why an attribute could not be set. Handle calls it, from C."""
+        """Says why an attribute could not be set. Handle calls it, and if it returns tries again."""
+        self.world._types.follow()
+        if isinstance(getattr(self.__class__, name, None), _native.Accessor):
+            return
         if not hasattr(self.__class__, name):
             if name not in self._keys:
                 self.__getattr__(name)
@@ -212,17 +219,34 @@ class Component(Handle):
         raise AttributeError(f"{name!r} is reserved here: write the property as [{name!r}] = ...")
 
 
-def class_for(kind: ComponentType) -> type[Component]:
+def new_class(kind: ComponentType) -> type[Component]:
     """Makes the class of a type. That of an interface stands for implementers that are gone."""
-    keys = {each.name: each.key for each in kind.properties if each.name}
-    members: dict[str, object] = {
-        "__slots__": (),
-        "__module__": "syntity",
-        "__doc__": kind.description or Component.__doc__,
-        "_type": kind,
-        "_keys": keys,
-    }
-    for name, key in keys.items():
-        if not name.startswith("_") and not any(name in vars(base) for base in Component.__mro__):
-            members[name] = _native.Accessor(key)
-    return type(kind.name or f"Component{kind.type_id}", (Component,), members)
+    made = type("Component", (Component,), {"__slots__": (), "__module__": "syntity"})
+    fit_class(made, kind)
+    return made
+
+
+def fit_class(target: type[Component], kind: ComponentType) -> None:
+    """Gives a class the name and the properties that its type has now."""
+    target.__name__ = target.__qualname__ = kind.name or f"Component{kind.type_id}"
+    target.__doc__ = kind.description or Component.__doc__
+    target._type = kind
+    target._keys = {name: each.key for name, each in kind._by_name.items()}
+    set_accessors(
+        target,
+        {
+            name: _native.Accessor(key)
+            for name, key in target._keys.items()
+            if not name.startswith("_")
+            and not any(name in vars(base) for base in Component.__mro__)
+        },
+    )
+
+
+def set_accessors(target: type[Component], accessors: Mapping[str, object]) -> None:
+    """Replaces a class's accessors. One that stays is never absent, since other threads may look."""
+    for name, accessor in accessors.items():
+        setattr(target, name, accessor)
+    for name, member in list(vars(target).items()):
+        if isinstance(member, (_native.Accessor, property)) and name not in accessors:
+            delattr(target, name)

@@ -3,40 +3,21 @@
 from __future__ import annotations
 
 import os
-import threading
 import warnings
-from collections.abc import Iterable, Mapping
-from concurrent.futures import Future
-from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import Any
 
 from . import _native
-from ._component import Component, TypeName, class_for
-from ._connection import DEFAULT_TIMEOUT, ConnectOptions, seconds
-from ._convert import Document, document_bytes, one_or_many, path_bytes, scene_bytes
-from ._errors import NotFoundError, SchemaError, SchemaWarning, describe
+from ._component import TypeName
+from ._connection import DEFAULT_TIMEOUT, ConnectOptions
+from ._convert import Document, scene_bytes
+from ._documents import Documents, Schemas
+from ._errors import SchemaError, SchemaWarning
 from ._events import EventChoice
 from ._job import JOB_TIMEOUT, ImportSummary, OnProgress, finished, job_options, open_scene, pieces_of, replace_file
-from ._reflection import ComponentType, Diagnostic, read_diagnostics, read_types
+from ._reflection import ComponentType, Diagnostic, read_diagnostics
+from ._types import TypeTable
 from ._world import World
-from .typed import TypedComponent, join_classes, untyped
-
-_MOST_MILLISECONDS = 2**31 - 1
-
-
-@dataclass(frozen=True)
-class Url:
-    """A schema document at an http(s) URL, or a server's own schemas at its ws(s) address."""
-
-    url: str
-    _: KW_ONLY
-    token: str = field(default="", repr=False)
-    ca_file: str | os.PathLike[str] = ""
-    timeout: float = DEFAULT_TIMEOUT
-
-
-Schemas = Document | Url | Iterable[Document | Url]
 
 
 class Engine:
@@ -47,27 +28,25 @@ class Engine:
     What is left to say comes as a `SchemaWarning`, and stays in `diagnostics`.
     """
 
-    __slots__ = ("__weakref__", "_classes", "_diagnostics", "_names", "_resource", "_types")
+    __slots__ = ("__weakref__", "_diagnostics", "_resource", "_table")
 
     def __init__(self, schemas: Schemas = (), *, skip_invalid: bool = False) -> None:
-        documents = _native.syn_documents_create()
-        single = (str, bytes, bytearray, os.PathLike, Mapping, Url)
-        sources = one_or_many(schemas, "schemas", single)
-        for index, source in enumerate(sources):
-            _add_document(documents, source, f"schemas[{index}]")
-        report = _native.syn_report_create()
+        documents = Documents(schemas, "schemas")
         try:
-            self._resource = _native.syn_engine_create(documents, (skip_invalid,), report)
-        except SchemaError:
-            error = SchemaError(_native.syn_report_get_text(report).rstrip() + _path_hint(sources))
-            error.diagnostics = read_diagnostics(report)
-            raise error from None
-        self._diagnostics = read_diagnostics(report)
-        self._types = {kind.type_id: kind for kind in read_types(self._resource)}
-        self._classes: dict[object, type[Component]] = {}
-        self._names: dict[str, int] = {}
-        if self._diagnostics:
-            warnings.warn(_native.syn_report_get_text(report).rstrip(), SchemaWarning, stacklevel=2)
+            self._resource = _native.syn_engine_create(
+                documents.resource, (skip_invalid,), documents.report
+            )
+        except SchemaError as error:
+            raise documents.explain(error) from None
+        self._diagnostics = read_diagnostics(documents.report)
+        self._table = TypeTable(self._resource)
+        documents.warn()
+
+    @classmethod
+    def _of(cls, table: TypeTable) -> Engine:
+        engine = cls.__new__(cls)
+        engine._resource, engine._diagnostics, engine._table = table.resource, (), table
+        return engine
 
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
@@ -77,24 +56,16 @@ class Engine:
     @property
     def types(self) -> list[ComponentType]:
         """The component types, by typeId."""
-        return [kind for kind in self._types.values() if not kind.is_interface]
+        return self._table.select(interfaces=False)
 
     @property
     def interfaces(self) -> list[ComponentType]:
         """The interfaces, by name."""
-        return [kind for kind in self._types.values() if kind.is_interface]
+        return self._table.select(interfaces=True)
 
     def find_type(self, type: TypeName) -> ComponentType | None:
         """Gives the type or interface with this name, namespaced id or typeId, or None."""
-        type = untyped(type)
-        if isinstance(type, ComponentType):
-            return self._types.get(type.type_id)
-        try:
-            if isinstance(type, str):
-                return self._types[_native.syn_engine_find_type(self._resource, type)]
-            return self._types[_native.syn_engine_get_type(self._resource, type)[1]]
-        except NotFoundError:
-            return None
+        return self._table.find(type)
 
     def get_type(self, type: TypeName) -> ComponentType:
         """Like `find_type`, but raises `NotFoundError` with the nearest name."""
@@ -102,8 +73,7 @@ class Engine:
         if found is not None:
             return found
         with self.create_world() as world:  # Only a world keeps a message.
-            name = type.type_id if isinstance(type, ComponentType) else untyped(type)
-            return self._types[_native.syn_world_find_type(world._resource, str(name))]
+            return world.get_type(type)
 
     def to_json(self) -> str:
         """All schemas as one normalised document, which makes an equal engine."""
@@ -118,7 +88,7 @@ class Engine:
     ) -> World:
         """Makes an empty, offline world. `events` is as for `World.record_events`.
 
-        With `unknown_events`, they tell of types and keys that the engine lacks too.
+        With `unknown_events`, they tell of types and keys that the world lacks too.
         """
         return World(self, events=events, max_events=max_events, unknown_events=unknown_events)
 
@@ -246,58 +216,8 @@ class Engine:
     def __repr__(self) -> str:
         return f"<Engine with {len(self.types)} component types>"
 
-    def _component_class(self, type_id: int) -> type[Component]:
-        found = self._classes.get(type_id)
-        return found or self._classes.setdefault(type_id, class_for(self._types[type_id]))
-
-    def _typed_class(self, type_id: int, typed: type[TypedComponent]) -> type[Component]:
-        key = (type_id, typed)
-        found = self._classes.get(key)
-        return found or self._classes.setdefault(
-            key, join_classes(typed, self._component_class(type_id))
-        )
-
 
 def _unpickle(schemas: str) -> Engine:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", SchemaWarning)  # The original has given them.
         return Engine(schemas)
-
-
-def _add_document(documents: _native.Resource, source: Document | Url, name: str) -> None:
-    if isinstance(source, Url):
-        _download(documents, source)
-    elif isinstance(source, os.PathLike):
-        _native.syn_documents_add_file(documents, path_bytes(source, name))
-    else:
-        _native.syn_documents_add(documents, name, document_bytes(source, name))
-
-
-def _download(documents: _native.Resource, source: Url) -> None:
-    """Downloads in a thread, since the call cannot be cut into slices that would notice Ctrl-C."""
-    options = ConnectOptions(token=source.token, ca_file=source.ca_file).pack()
-    milliseconds = max(1, int(min(seconds(source.timeout) * 1000, _MOST_MILLISECONDS)))
-    outcome: Future[object] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(
-                _native.syn_documents_add_url(documents, source.url, options, milliseconds)
-            )
-        except Exception as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, name="syntity-download", daemon=True).start()
-    outcome.result()
-
-
-def _path_hint(sources: list[object]) -> str:
-    """Explains the likeliest slip: a file's name or a URL given as a str."""
-    for source in sources:
-        if isinstance(source, str) and source.startswith(
-            ("http://", "https://", "ws://", "wss://")
-        ):
-            return f"\nA str is JSON text. To download, pass syntity.Url({describe(source)})."
-        if isinstance(source, str) and source.endswith(".json"):
-            return f"\nA str is JSON text. To read a file, pass Path({describe(source)})."
-    return ""

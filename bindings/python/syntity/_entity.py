@@ -99,8 +99,8 @@ class Entity(Handle):
         return self.get_components()
 
     def get_unknown_components(self) -> list[UnknownComponent]:
-        """Copies what it holds of types and keys that the engine has no schema for, by number."""
-        return read_unknown(self._resource, self._handle, self.world.engine._types)
+        """Copies what it holds of types and keys that the world has no schema for, by number."""
+        return read_unknown(self._resource, self._handle, self.world._types.follow().by_id)
 
     @overload
     def add_component(self, type: type[_Typed], /, name: str = "", **values: object) -> _Typed: ...
@@ -256,8 +256,8 @@ class Entity(Handle):
         """Gives a component's name, and leaves only its properties in `keywords`."""
         if "name" not in keywords:
             return by_position
-        kind = self.world.engine.find_type(type)
-        if kind and any(each.name == "name" for each in kind.properties):
+        kind = self.world.find_type(type)
+        if kind and "name" in kind._by_name:
             raise ArgumentError(
                 f"name= is ambiguous, since {kind.name or kind.type_id} has a property called "
                 "name: pass the component's name by position, after the type, or write the "

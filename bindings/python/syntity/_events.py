@@ -40,7 +40,7 @@ class Event:
     """One thing that happened. What its kind does not use is None or empty.
 
     Read values through `entity` and `component`. They may be gone by now, while `entity_id`,
-    `type` and `number` still say what they were. `type` is None if the engine lacks `type_id`.
+    `type` and `number` still say what they were. `type` is None if the world lacks `type_id`.
     """
 
     kind: EventKind
@@ -83,7 +83,10 @@ def make_event(world: World, raw: tuple[Any, ...]) -> Event:
     key, number, peer, status, state, name, text = rest
     # 0 is a typeId like any other, so only the kind tells whether there is one.
     typed = bool(component or type_id) or _KINDS[kind].startswith(("component_", "authority_"))
-    schema = world.engine._types.get(type_id) if typed else None
+    present = world._types.follow().by_id
+    # Without unknown_events the type was known when this happened, though it may be retired by now.
+    known = present if world._unknown_events else world._types.last_known
+    schema = known.get(type_id) if typed else None
     if kind != _native.SYN_EVENT_PROPERTY_CHANGED:
         key = None
     return Event(

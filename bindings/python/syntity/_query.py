@@ -100,8 +100,9 @@ class Row(tuple):  # type: ignore[type-arg]
     @overload
     def __getitem__(self, index: SupportsIndex | slice | str | ComponentType) -> Any: ...
     def __getitem__(self, index: Any) -> Any:
-        named = isinstance(index, (str, ComponentType, type))
-        return super().__getitem__(1 + self._fields.index(index) if named else index)
+        if isinstance(index, (str, ComponentType, type)):
+            index = 1 + self._fields.index(index, super().__getitem__(0).world)
+        return super().__getitem__(index)
 
     def __getattr__(self, name: str) -> Any:
         try:
@@ -122,8 +123,11 @@ class Fields:
                 self._indices.setdefault(name, index)
         self.row_class: type[Row] = type("Row", (Row,), {"__slots__": (), "_fields": self})
 
-    def index(self, type: TypeName) -> int:
+    def index(self, type: TypeName, world: World) -> int:
         name = str(type.type_id if isinstance(type, ComponentType) else untyped(type))
+        if name not in self._indices and (found := world._types.follow().find(name)):
+            # It is a former name, or one that the type has gained since.
+            name = str(found.type_id) if str(found.type_id) in self._indices else name
         if name not in self._indices:
             known = ", ".join(kind.name or str(kind.type_id) for kind in self.types)
             raise NotFoundError(
@@ -155,7 +159,7 @@ class Rows(Sequence[Row]):
 
     def column(self, type: TypeName) -> ComponentList:
         """The component of one field in each row."""
-        return self._columns[self._fields.index(type)]
+        return self._columns[self._fields.index(type, self._world)]
 
     def read(self, path: str) -> list[Any]:
         """Copies "Type.property" of each row into a list."""
@@ -237,9 +241,8 @@ class BoundQuery:
             name = given if isinstance(given, str) else _spell(world, given)
             field = _native.syn_query_add_term(world._resource, self._handle, _TERMS[term], name)
             if field == len(types):
-                engine = world.engine
-                whole = engine.find_type(name) or name.isdigit()
-                types.append(engine._types[world._type_id(name if whole else _type_part(name))])
+                whole = world.find_type(name) or name.isdigit()
+                types.append(world.get_type(name if whole else _type_part(name)))
                 asked.append(given)
             elif field < len(types) and isinstance(given, type):
                 asked[field] = given
@@ -247,7 +250,7 @@ class BoundQuery:
 
 
 def _spell(world: World, type: TypeName) -> str:
-    found = world.engine.get_type(type)
+    found = world.get_type(type)
     return found.name if found.is_interface else str(found.type_id)
 
 

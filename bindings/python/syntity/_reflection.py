@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from . import _native
@@ -64,11 +65,15 @@ class Property:
     packed_size: int = field(repr=False)
     max_items: int | None = field(repr=False)
     item_type: ValueType | None = field(repr=False)
+    former_names: tuple[str, ...] = field(repr=False)
 
 
 @dataclass(frozen=True)
 class ComponentType:
-    """A component type or an interface. `id` is its namespaced name, or empty."""
+    """A component type or an interface. `id` is its namespaced name, or empty.
+
+    It and its properties also answer to their `former_names`.
+    """
 
     type_id: int
     name: str
@@ -81,10 +86,20 @@ class ComponentType:
     built_in: bool = field(repr=False)
     description: str = field(repr=False)
     extras: Mapping[str, Any] = field(repr=False, hash=False)
+    former_names: tuple[str, ...] = field(repr=False)
 
     @cached_property
     def _by_key(self) -> dict[int, Property]:
         return {each.key: each for each in self.properties}
+
+    @cached_property
+    def _by_name(self) -> dict[str, Property]:
+        return {
+            name: each
+            for each in self.properties
+            for name in (each.name, *each.former_names)
+            if name
+        }
 
 
 def read_diagnostics(report: _native.Resource) -> tuple[Diagnostic, ...]:
@@ -125,7 +140,13 @@ def _read_type(
         built_in=built_in,
         description=description,
         extras=_read_extras(extras),
+        former_names=_read_former_names(engine, type_id, _native.SYN_ANY_KEY),
     )
+
+
+def _read_former_names(engine: _native.Resource, type_id: int, key: int) -> tuple[str, ...]:
+    read = partial(_native.syn_engine_get_former_name_at, engine, type_id, key)
+    return tuple(itertools.takewhile(bool, map(read, itertools.count())))
 
 
 def _read_property(engine: _native.Resource, type_id: int, index: int) -> Property:
@@ -152,6 +173,7 @@ def _read_property(engine: _native.Resource, type_id: int, index: int) -> Proper
         packed_size=packed_size,
         max_items=max_items or None,
         item_type=_VALUE_TYPES.get(item),
+        former_names=_read_former_names(engine, type_id, key),
     )
 
 

@@ -1,4 +1,4 @@
-"""Copies of the data that a world holds although its engine has no schema for it."""
+"""Copies of the data that a world holds although it has no schema for it."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _VALUE_TYPES = members_by_number(ValueType)
 
 @dataclass(frozen=True)
 class UnknownValue:
-    """A value whose key the engine lacks, or if it is `disputed`, has with another type.
+    """A value whose key the world lacks, or if it is `disputed`, has with another type.
 
     For a type of a later version, `type` is its number and `value` is None. `json` spells any value
     as scenes do.
@@ -31,7 +31,7 @@ class UnknownValue:
 
 @dataclass(frozen=True)
 class UnknownComponent:
-    """A component whose `type` is None to the engine, or the part of one that its type lacks."""
+    """A component whose `type` is None to the world, or the part of one that its type lacks."""
 
     type_id: int
     type: ComponentType | None

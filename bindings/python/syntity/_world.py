@@ -39,6 +39,7 @@ from ._convert import (
     plain,
     scene_bytes,
 )
+from ._documents import Documents, Schemas
 from ._ending import DEFAULT_PATIENCE, leave, log_loss, patience_milliseconds, report_loss, watch
 from ._entity import Entity
 from ._enums import ConnectionState, Lifetime, to_number
@@ -47,6 +48,7 @@ from ._errors import (
     ClosedError,
     Error,
     HandleError,
+    SchemaError,
     StateError,
     WaitTimeoutError,
     wrong_argument,
@@ -57,6 +59,7 @@ from ._query import BoundQuery, Fields, Query, Rows, Terms
 from ._reflection import ComponentType
 from ._system import MAIN_QUERY, Step, System
 from ._turns import task_check
+from ._types import TypeTable, WorldTypes
 from .typed import typed_class, untyped
 
 if TYPE_CHECKING:
@@ -103,6 +106,8 @@ class World:
         "_recorded",
         "_resource",
         "_systems",
+        "_types",
+        "_unknown_events",
     )
 
     def __init__(
@@ -113,10 +118,12 @@ class World:
         max_events: int | None = None,
         unknown_events: bool = False,
     ) -> None:
-        if not hasattr(engine, "_component_class"):
+        if not hasattr(engine, "_table"):
             raise wrong_argument("engine", "an Engine", engine)
         self._engine = engine
         self._resource = _native.syn_world_create(engine._resource, (max_events, unknown_events))
+        self._types = WorldTypes(self._resource, engine._table)
+        self._unknown_events = unknown_events
         self._systems: dict[int, System] = {}
         self._destinations: list[World] = []
         self._dropped_tickets: list[int] = []
@@ -127,7 +134,7 @@ class World:
 
     @property
     def engine(self) -> Engine:
-        """The engine whose types it holds."""
+        """The engine that it was made from. `types` also has what it has learnt since."""
         return self._engine
 
     @property
@@ -176,6 +183,34 @@ class World:
             return "<World (closed)>"
         count = _native.syn_world_get_entities(self._resource, bytearray())
         return f"<World with {count} entities, {self.connection.state}>"
+
+    # Types
+
+    @property
+    def types(self) -> list[ComponentType]:
+        """The component types that it has now, by typeId: its engine's, its space's and its scenes'."""
+        return self._present_types().select(interfaces=False)
+
+    @property
+    def interfaces(self) -> list[ComponentType]:
+        """The interfaces that it has now, by name."""
+        return self._present_types().select(interfaces=True)
+
+    def find_type(self, type: TypeName) -> ComponentType | None:
+        """Gives the type or interface with this name, former name, id or typeId, or None."""
+        return self._present_types().find(type)
+
+    def get_type(self, type: TypeName) -> ComponentType:
+        """Like `find_type`, but raises `NotFoundError` with the nearest name."""
+        if found := self.find_type(type):
+            return found
+        name = type.type_id if isinstance(type, ComponentType) else untyped(type)
+        type_id = _native.syn_world_find_type(self._resource, str(name))
+        return self._present_types().by_id[type_id]
+
+    def reflect(self) -> Engine:
+        """Gives an engine with the types that it has now, to make other worlds with."""
+        return self._engine._of(self._present_types())
 
     # Entities
 
@@ -240,6 +275,7 @@ class World:
             except BaseException:
                 if held and not sys.is_finalizing():  # Or it has been undone already.
                     _native.syn_transaction_abort(held)
+                    self._types.follow()  # The types of a scene go with it.
                 raise
             _native.syn_transaction_commit(held)
 
@@ -250,7 +286,7 @@ class World:
     ) -> Rows:
         """Makes `count` unnamed root entities, each with a component of every one of `types`."""
         given = one_or_many(types, "types", TYPE_NAME_CLASSES)
-        kinds = [self._engine.get_type(type) for type in given]
+        kinds = [self.get_type(type) for type in given]
         total = plain(count)
         if isinstance(total, bool) or not isinstance(total, int) or not 0 <= total < 2**32:
             raise wrong_argument("count", f"an int from 0 to {2**32 - 1}", count)
@@ -412,7 +448,10 @@ class World:
         """Takes the unread events, oldest first."""
         events = []
         while raw := _native.syn_world_next_event(self._resource):
-            events.append(make_event(self, raw))
+            event = make_event(self, raw)
+            # The change of a property that has been retired since is unknown data by now.
+            if event.key is None or event.property or self._unknown_events:
+                events.append(event)
         if not self._recorded:
             raise StateError("this world records no events: pass events=True when you make it")
         return events
@@ -490,6 +529,7 @@ class World:
         else:
             self._wait_for_destinations(timeout)
             leave(self, patience)
+            self._types.follow()
 
     def set_token(self, token: str) -> None:
         """Renews the token, for this connection and later ones."""
@@ -517,6 +557,34 @@ class World:
         request = partial(_native.syn_world_sync, self._resource)
         return Ticket._ask(self, "the sync", request, wait, timeout)
 
+    def publish_schemas(
+        self,
+        documents: Schemas,
+        *,
+        loosen: bool = False,
+        wait: bool = True,
+        timeout: float | None = DEFAULT_TIMEOUT,
+    ) -> Ticket:
+        """Changes the space's schema, and returns once it is saved and this world has it.
+
+        It takes the admin role. `documents` are as for `Engine`, and what they leave out is kept.
+        An error in them raises `SchemaError`, and a breaking change `ConflictError`. `loosen`
+        lets a type that does not replicate start to.
+        """
+        given = Documents(documents, "documents")
+
+        def request() -> int:
+            try:
+                return _native.syn_world_publish_schemas(
+                    self._resource, given.resource, loosen, given.report
+                )
+            except SchemaError as error:
+                raise given.explain(error) from None
+
+        ticket = Ticket._ask(self, "the publication", request, wait, timeout)
+        given.warn()
+        return ticket
+
     def purge(
         self,
         type: TypeName,
@@ -528,7 +596,7 @@ class World:
         """Erases a type's components from the space, or with `key` one property's values.
 
         The typeId or key can then be given a new meaning. It takes the admin role, and cannot be
-        undone. The engine need not know a typeId.
+        undone. The world need not know a typeId.
         """
         subject = self._resource, self._type_id(type)
         if key is None:
@@ -558,6 +626,10 @@ class World:
 
     # For the rest of the package
 
+    def _present_types(self) -> TypeTable:
+        with self._resource:  # A closed world is refused.
+            return self._types.follow()
+
     def _entity(self, handle: int) -> Entity:
         return Entity(self, self._resource, handle)
 
@@ -566,18 +638,24 @@ class World:
 
         If what it was `asked` for by is a typed class, the wrapper is of that class.
         """
-        kind = None if type_id is None else self._engine._types.get(type_id)
-        if kind is None or kind.is_interface:
-            try:
-                kind = self._engine._types[
-                    _native.syn_component_get_info(self._resource, handle)[2]
-                ]
-            except HandleError:
-                if kind is None:
-                    raise
-        if asked is not None and (typed := typed_class(asked)):
-            return self._engine._typed_class(kind.type_id, typed)(self, self._resource, handle)
-        return self._engine._component_class(kind.type_id)(self, self._resource, handle)
+        typed = None if asked is None else typed_class(asked)
+        ready = None if typed or type_id is None else self._types.classes.get(type_id)
+        if ready is None or ready._type.is_interface:
+            ready = self._types.class_of(self._concrete_type(handle, type_id), typed)
+        return ready(self, self._resource, handle)
+
+    def _concrete_type(self, handle: int, type_id: int | None) -> int:
+        """Gives an interface only for a component that is gone."""
+        kind = None if type_id is None else self._types.last_known.get(type_id)
+        if kind and not kind.is_interface:
+            return kind.type_id
+        self._types.follow()
+        try:
+            return _native.syn_component_get_info(self._resource, handle)[2]
+        except HandleError:
+            if type_id is None or type_id not in self._types.last_known:
+                raise
+            return type_id
 
     def _entity_handle(self, entity: Entity | None, parameter: str) -> int:
         if entity is None:
@@ -593,10 +671,7 @@ class World:
         type = untyped(type)
         if not isinstance(type, str):
             return type.type_id if isinstance(type, ComponentType) else type
-        known = self._engine._names
-        if type not in known:
-            known[type] = _native.syn_world_find_type(self._resource, type)
-        return known[type]
+        return _native.syn_world_find_type(self._resource, type)
 
     def _format_id(self, id: tuple[int, int]) -> str:
         return _native.syn_world_format_id(self._resource, id)
@@ -610,10 +685,12 @@ class World:
                 begun = False
                 raise
             while self._resource and (handle := _native.syn_world_tick_next(self._resource)):
+                self._types.follow()
                 self._systems[handle]._run(float(dt))
         finally:
             if begun and self._resource:
                 _native.syn_world_tick_end(self._resource)
+                self._types.follow()
 
     def _wait_for_destinations(self, timeout: float | None, *, is_flush: bool = False) -> None:
         """What was moved away stays here until its destination, which must poll, has saved it.
@@ -633,7 +710,9 @@ class World:
                 # The destination's own flush tells of its failure, and the subtree stays here.
 
     def _poll(self, milliseconds: int) -> None:
-        _native.syn_world_poll(self._resource, milliseconds)
+        with self._resource:  # No other thread may use a name between the two.
+            _native.syn_world_poll(self._resource, milliseconds)
+            self._types.follow()
         self._forward_log()
 
     def _forward_log(self) -> None:

@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, overload
 
 from . import _native
-from ._component import Component, PropertyName, TypeName
+from ._component import Component, PropertyName, TypeName, set_accessors
 from ._errors import wrong_argument
 from ._reflection import ComponentType
 
@@ -65,7 +65,8 @@ class TypedComponent(Component):
         if not isinstance(component, Component):
             raise wrong_argument("component", "a Component or None", component)
         name, kind = untyped(cls), component.type
-        if name != kind.type_id and all(name != each.name for each in kind.interfaces):
+        interfaces = (one for each in kind.interfaces for one in (each.name, *each.former_names))
+        if name != kind.type_id and name not in interfaces:
             return None
         typed: Any = component.world._component(component._handle, kind.type_id, cls)
         return typed  # type: ignore[no-any-return]
@@ -220,16 +221,18 @@ def untyped(given: TypeName) -> str | int | ComponentType:
     return name
 
 
-def join_classes(typed: type[TypedComponent], plain: type[Component]) -> type[Component]:
-    """Makes the class for components of one engine's type that are asked for as `typed`."""
+def fit_typed_class(
+    joined: type[Component], typed: type[TypedComponent], plain: type[Component]
+) -> None:
+    """Gives the accessors to a subclass of both, for components that are asked for as `typed`."""
     keys: dict[str, int] = {}
-    members: dict[str, object] = {"__slots__": (), "__module__": typed.__module__}
+    accessors: dict[str, object] = {}
     for name in dir(typed):
         field = getattr(typed, name)
         if isinstance(field, Field):
             key = plain._keys.get(field.key) if isinstance(field.key, str) else field.key
             if key is not None:
                 keys[name] = key
-                members[name] = field._accessor(key)
-    members["_keys"] = keys | plain._keys
-    return type(typed.__name__, (typed, plain), members)
+                accessors[name] = field._accessor(key)
+    joined._keys = keys | plain._keys
+    set_accessors(joined, accessors)

@@ -39,7 +39,7 @@ namespace Syntity
         }
     }
 
-    /// <summary>An engine could not be made from its schema documents.</summary>
+    /// <summary>Schema documents are invalid, so no engine was made, or nothing was published.</summary>
     public sealed class SchemaException : SyntityException
     {
         internal SchemaException(Status status, string message, IReadOnlyList<Diagnostic> diagnostics)

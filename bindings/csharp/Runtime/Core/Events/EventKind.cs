@@ -59,7 +59,7 @@ namespace Syntity
         /// <summary>A script threw or was stopped, here or on the peer that runs it: a status and a text.</summary>
         ScriptError = syn_event_kind.SYN_EVENT_SCRIPT_ERROR,
 
-        /// <summary>The world's types have changed.</summary>
+        /// <summary>The world's <see cref="World.Types"/> have changed.</summary>
         SchemaChanged = syn_event_kind.SYN_EVENT_SCHEMA_CHANGED,
     }
 

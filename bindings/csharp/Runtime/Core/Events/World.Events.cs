@@ -48,9 +48,19 @@ namespace Syntity
         {
             using Call call = Gate.Enter();
             var happened = new syn_event { size = Size.Of<syn_event>() };
-            bool exists = call.Check(Native.syn_world_next_event(call.World, ref happened));
-            next = exists ? new WorldEvent(this, happened) : default;
-            return exists;
+            while (call.Check(Native.syn_world_next_event(call.World, ref happened)))
+            {
+                next = new WorldEvent(this, happened, TypeOfEvent(call, happened.type_id));
+
+                // The change of a property that has been retired since is unknown data by now.
+                if (next.Kind != EventKind.PropertyChanged || _hasUnknownEvents || _schemaVersion == 0 || next.Property != null)
+                {
+                    return true;
+                }
+            }
+
+            next = default;
+            return false;
         }
 
         private bool TryReadLog(out LogLine next)

@@ -14,10 +14,11 @@ namespace Syntity
         private readonly string? _text;
         private readonly syn_event _event;
 
-        internal WorldEvent(World world, in syn_event happened)
+        internal WorldEvent(World world, in syn_event happened, ComponentType? type)
         {
             _world = world;
             _event = happened;
+            Type = type;
             _name = happened.name.Decode();
             _text = happened.text.Decode();
         }
@@ -32,14 +33,14 @@ namespace Syntity
 
         public EntityUid EntityId => _event.entity_id;
 
-        /// <summary>The default value if the engine lacks its type.</summary>
+        /// <summary>The default value if the world lacks its type.</summary>
         public EntityComponent Component => Type == null ? default : new EntityComponent(_world!, _event.component);
 
         /// <summary>Of the component, or of the authority that moved.</summary>
         public ulong TypeId => _event.type_id;
 
-        /// <summary>The type of <see cref="TypeId"/>, or null if the engine has none.</summary>
-        public ComponentType? Type => _world?.Engine.FindType(TypeId);
+        /// <summary>The type of <see cref="TypeId"/>, or null if the world has none.</summary>
+        public ComponentType? Type { get; }
 
         /// <summary>The component's number within its entity.</summary>
         public int Number => (int)_event.number;

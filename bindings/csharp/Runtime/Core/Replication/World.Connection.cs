@@ -80,6 +80,7 @@ namespace Syntity
         {
             using Call call = Gate.Enter();
             call.Check(Native.syn_world_poll(call.World, Timeouts.Milliseconds(timeout)));
+            FollowTypes(call); // So that an event which is read later can name a type that is retired by then.
             Requests.Settle(call);
         }
 

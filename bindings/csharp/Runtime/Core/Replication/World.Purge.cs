@@ -9,7 +9,7 @@ namespace Syntity
     {
         /// <summary>
         /// Erases a type's components from the space, or with <paramref name="key"/> one property's values, so that it
-        /// can be given a new meaning. It takes the admin role, and cannot be undone. The engine need not know a typeId.
+        /// can be given a new meaning. It takes the admin role, and cannot be undone. The world need not know a typeId.
         /// </summary>
         public void Purge(TypeRef type, int? key = null, TimeSpan? timeout = null) => Requests.Wait(PurgeRequest(type, key), timeout);
 

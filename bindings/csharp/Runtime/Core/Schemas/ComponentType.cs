@@ -9,12 +9,13 @@ namespace Syntity
     {
         private readonly ComponentType[] _interfaces;
 
-        internal ComponentType(IntPtr engine, ulong typeId)
+        internal ComponentType(IntPtr engine, ulong typeId, Dictionary<ulong, ComponentType> interfaces)
         {
             var type = new syn_type_info { size = Size.Of<syn_type_info>() };
             SyntityException.Check(Native.syn_engine_get_type(engine, typeId, ref type), "read a type");
             TypeId = typeId;
             Name = type.name.Decode();
+            FormerNames = TypeTable.ReadFormerNames(engine, typeId, Native.SYN_ANY_KEY);
             Id = type.id.Decode();
             Description = type.description.Decode();
             Extras = type.extras.Decode();
@@ -23,6 +24,11 @@ namespace Syntity
             IsReplicated = type.replicate;
             IsBuiltIn = type.built_in;
             _interfaces = new ComponentType[type.interface_count];
+            for (uint index = 0; index < _interfaces.Length; index++)
+            {
+                SyntityException.Check(Native.syn_engine_get_interface_at(engine, typeId, index, out ulong id), "read a type");
+                _interfaces[index] = interfaces[id];
+            }
 
             var properties = new Property[type.property_count];
             for (uint index = 0; index < properties.Length; index++)
@@ -37,6 +43,9 @@ namespace Syntity
         public ulong TypeId { get; }
 
         public string Name { get; }
+
+        /// <summary>The other names that it answers to.</summary>
+        public IReadOnlyList<string> FormerNames { get; }
 
         /// <summary>The namespaced name, such as <c>com.example.audio/Distortion</c>, or empty.</summary>
         public string Id { get; }
@@ -60,13 +69,13 @@ namespace Syntity
         /// <summary>The interfaces that this type implements.</summary>
         public IReadOnlyList<ComponentType> Interfaces => _interfaces;
 
-        /// <summary>Finds a property by name or key, or gives null.</summary>
+        /// <summary>Finds a property by name, former name or key, or gives null.</summary>
         public Property? FindProperty(PropertyRef property)
         {
             for (int index = 0; index < Properties.Count; index++)
             {
                 Property candidate = Properties[index];
-                if (property.Name == null ? candidate.Key == property.Key : candidate.Name == property.Name)
+                if (property.Name == null ? candidate.Key == property.Key : candidate.AnswersTo(property.Name))
                 {
                     return candidate;
                 }
@@ -90,13 +99,11 @@ namespace Syntity
             return TypeId == typeId;
         }
 
-        internal void ReadInterfaces(IntPtr engine, Dictionary<ulong, ComponentType> types)
-        {
-            for (uint index = 0; index < _interfaces.Length; index++)
-            {
-                SyntityException.Check(Native.syn_engine_get_interface_at(engine, TypeId, index, out ulong id), "read a type");
-                _interfaces[index] = types[id];
-            }
-        }
+        internal bool SaysTheSameAs(ComponentType other) =>
+            (Name, Id, Description, Extras, IsScriptable, IsReplicated, IsBuiltIn) ==
+                (other.Name, other.Id, other.Description, other.Extras, other.IsScriptable, other.IsReplicated, other.IsBuiltIn) &&
+            TypeTable.AreAlike(FormerNames, other.FormerNames, string.Equals) &&
+            TypeTable.AreAlike(Interfaces, other.Interfaces, ReferenceEquals) &&
+            TypeTable.AreAlike(Properties, other.Properties, (left, right) => left.SaysTheSameAs(right));
     }
 }

@@ -10,7 +10,6 @@ namespace Syntity
     public sealed partial class Engine : IDisposable
     {
         private readonly object _lock = new object();
-        private readonly Dictionary<ulong, ComponentType> _typesById = new Dictionary<ulong, ComponentType>();
         private IntPtr _engine;
 
         /// <summary>Makes an engine of the built-in types and the documents, in order.</summary>
@@ -25,7 +24,7 @@ namespace Syntity
         public Engine(IEnumerable<Schema> schemas, bool skipInvalid = false)
         {
             using Report report = Report.Create();
-            Status status = Create(schemas ?? throw new ArgumentNullException(nameof(schemas)), skipInvalid, report);
+            Status status = Create(schemas, skipInvalid, report);
             Diagnostics = report.Diagnostics();
             if (status != Status.Ok && Diagnostics.Count > 0)
             {
@@ -33,9 +32,15 @@ namespace Syntity
             }
 
             SyntityException.Check(status, "make an engine");
-            ComponentType[] all = ReadTypes();
-            Types = Array.FindAll(all, type => !type.IsInterface);
-            Interfaces = Array.FindAll(all, type => type.IsInterface);
+            Table = new TypeTable(_engine);
+        }
+
+        /// <summary>Takes over a world's reflection.</summary>
+        internal Engine(IntPtr engine, TypeTable table)
+        {
+            _engine = engine;
+            Table = table;
+            Diagnostics = Array.Empty<Diagnostic>();
         }
 
         ~Engine() => Free();
@@ -54,10 +59,12 @@ namespace Syntity
         public IReadOnlyList<Diagnostic> Diagnostics { get; }
 
         /// <summary>The component types, by typeId.</summary>
-        public IReadOnlyList<ComponentType> Types { get; }
+        public IReadOnlyList<ComponentType> Types => Table.Types;
 
         /// <summary>The interfaces, by name.</summary>
-        public IReadOnlyList<ComponentType> Interfaces { get; }
+        public IReadOnlyList<ComponentType> Interfaces => Table.Interfaces;
+
+        internal TypeTable Table { get; }
 
         private IntPtr Pointer => _engine != IntPtr.Zero ? _engine : throw new ObjectDisposedException(nameof(Engine));
 
@@ -76,7 +83,7 @@ namespace Syntity
                 }
             }
 
-            return _typesById.TryGetValue(id, out ComponentType? found) ? found : null;
+            return Table.Find(id);
         }
 
         /// <summary>All schemas as one normalised document, which makes an equal engine.</summary>
@@ -96,7 +103,7 @@ namespace Syntity
             lock (_lock)
             {
                 SyntityException.Check(Native.syn_world_create(Pointer, options.Options, out IntPtr world), "make a world");
-                return new World(this, new WorldGate(world, options.BusyTimeout));
+                return new World(this, new WorldGate(world, options.BusyTimeout), options.Options.unknown_events);
             }
         }
 
@@ -145,46 +152,14 @@ namespace Syntity
             GC.SuppressFinalize(this);
         }
 
-        internal ComponentType TypeOf(ulong typeId) => _typesById[typeId];
-
         private Status Create(IEnumerable<Schema> schemas, bool skipInvalid, Report report)
         {
             var options = default(syn_engine_options);
             Native.syn_engine_options_init(ref options, Size.Of<syn_engine_options>());
             options.skip_invalid = skipInvalid;
 
-            SyntityException.Check(Native.syn_documents_create(out IntPtr documents), "make an engine");
-            try
-            {
-                foreach (Schema schema in schemas)
-                {
-                    (schema ?? throw new ArgumentException("A schema is null.", nameof(schemas))).AddTo(documents);
-                }
-
-                return Native.syn_engine_create(documents, options, report.Pointer, out _engine);
-            }
-            finally
-            {
-                Native.syn_documents_destroy(documents);
-            }
-        }
-
-        // Reflection is copied once, so that it needs no lock and cannot outlive its memory.
-        private ComponentType[] ReadTypes()
-        {
-            var types = new ComponentType[Native.syn_engine_get_type_count(_engine)];
-            for (uint index = 0; index < types.Length; index++)
-            {
-                SyntityException.Check(Native.syn_engine_get_type_at(_engine, index, out ulong id), "list the types");
-                _typesById[id] = types[index] = new ComponentType(_engine, id);
-            }
-
-            foreach (ComponentType type in types)
-            {
-                type.ReadInterfaces(_engine, _typesById);
-            }
-
-            return types;
+            using var documents = new Documents(schemas);
+            return Native.syn_engine_create(documents.Pointer, options, report.Pointer, out _engine);
         }
 
         private void Free()

@@ -7,12 +7,15 @@ namespace Syntity
     /// <summary>A property as its schema declares it. An interface's has only a name, a type and a description.</summary>
     public sealed class Property
     {
+        private readonly string[] _formerNames;
+
         internal Property(IntPtr engine, ulong typeId, uint position)
         {
             var property = new syn_property_info { size = Size.Of<syn_property_info>() };
             SyntityException.Check(Native.syn_engine_get_property_at(engine, typeId, position, ref property), "read a property");
             Key = (int)property.key;
             Name = property.name.Decode();
+            _formerNames = TypeTable.ReadFormerNames(engine, typeId, property.key);
             Type = property.type;
             ElementType = property.element_type;
             LaneCount = (int)property.lane_count;
@@ -42,6 +45,9 @@ namespace Syntity
         public int Key { get; }
 
         public string Name { get; }
+
+        /// <summary>The other names that it answers to.</summary>
+        public IReadOnlyList<string> FormerNames => _formerNames;
 
         public PropertyType Type { get; }
 
@@ -86,6 +92,16 @@ namespace Syntity
 
         public override string ToString() => Name.Length > 0 ? Name : ((PropertyRef)Key).ToString();
 
+        internal bool AnswersTo(string name) => name == Name || Array.IndexOf(_formerNames, name) >= 0;
+
+        internal bool SaysTheSameAs(Property other) =>
+            (Key, Name, Type, Description, Format, Extras, IsScriptable) ==
+                (other.Key, other.Name, other.Type, other.Description, other.Format, other.Extras, other.IsScriptable) &&
+            (MaxBytes, MaxItems) == (other.MaxBytes, other.MaxItems) &&
+            DefaultValue.Equals(other.DefaultValue) && Minimum.Equals(other.Minimum) && Maximum.Equals(other.Maximum) &&
+            TypeTable.AreAlike(FormerNames, other.FormerNames, string.Equals) &&
+            TypeTable.AreAlike(Options, other.Options, (left, right) => left.SaysTheSameAs(right));
+
         private static PropertyValue? Bound(NativeValue bound)
         {
             PropertyValue value = bound.Copy();
@@ -114,5 +130,8 @@ namespace Syntity
         public string Extras { get; }
 
         public override string ToString() => Name;
+
+        internal bool SaysTheSameAs(PropertyOption other) =>
+            (Name, Description, Extras) == (other.Name, other.Description, other.Extras) && Value.Equals(other.Value);
     }
 }

@@ -3,7 +3,7 @@ using Syntity.Interop;
 
 namespace Syntity
 {
-    /// <summary>Says where a schema document is. It is read when an <see cref="Engine"/> is made from it.</summary>
+    /// <summary>Says where a schema document is. It is read when an <see cref="Engine"/> is made from it, or it is published.</summary>
     public sealed class Schema
     {
         private readonly string _name;

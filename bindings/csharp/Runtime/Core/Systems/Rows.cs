@@ -119,7 +119,7 @@ namespace Syntity
                 return FieldOf(type.Resolve(call));
             }
 
-            string missing = _world.Engine.FindType(type)?.ToString() ?? type.ToString();
+            string missing = _world.FindType(type)?.ToString() ?? type.ToString();
             throw new SyntityException(Status.NotFound, $"these rows have no column for {missing}: add it to their query");
         }
 

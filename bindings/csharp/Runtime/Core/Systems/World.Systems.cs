@@ -47,6 +47,7 @@ namespace Syntity
             }
 
             call.Check(ended);
+            FollowTypes(call);
             Requests.Settle(call);
         }
 

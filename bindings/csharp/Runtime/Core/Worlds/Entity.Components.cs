@@ -7,7 +7,7 @@ namespace Syntity
     {
         private const ulong AnyType = ulong.MaxValue;
 
-        /// <summary>A new list of the components whose types the engine knows, by number.</summary>
+        /// <summary>A new list of the components whose types the world knows, by number.</summary>
         public ComponentList Components => GetComponents(AnyType);
 
         /// <summary>

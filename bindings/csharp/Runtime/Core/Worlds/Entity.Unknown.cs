@@ -5,7 +5,7 @@ namespace Syntity
 {
     public readonly partial struct Entity
     {
-        /// <summary>Copies what it holds of types and keys that the engine has no schema for, by number.</summary>
+        /// <summary>Copies what it holds of types and keys that the world has no schema for, by number.</summary>
         public IReadOnlyList<UnknownComponent> GetUnknownComponents()
         {
             using Call call = Enter();
@@ -17,7 +17,7 @@ namespace Syntity
             {
                 var info = new syn_component_info { size = Size.Of<syn_component_info>() };
                 call.Check(Native.syn_component_get_info(call.World, component, ref info));
-                ComponentType? type = World.Engine.FindType(info.type_id);
+                ComponentType? type = World.FindType(info.type_id);
                 List<UnknownValue> values = ReadUnknownValues(call, component);
                 if (type == null || values.Count > 0)
                 {

@@ -38,7 +38,17 @@ namespace Syntity
 
         public Entity Entity => new Entity(World, Describe().entity);
 
-        public ComponentType Type => World.Engine.TypeOf(Describe().type_id);
+        /// <summary>As the world has it now.</summary>
+        public ComponentType Type
+        {
+            get
+            {
+                using Call call = Enter();
+                ulong typeId = Describe().type_id;
+                return World.LastKnownType(call, typeId) ??
+                    throw new SyntityException(Status.NotFound, $"the space has retired the type {typeId}");
+            }
+        }
 
         /// <summary>Small, unique within the entity, and the order of its components.</summary>
         public int Number => (int)Describe().number;

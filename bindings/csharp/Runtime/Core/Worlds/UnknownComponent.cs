@@ -3,7 +3,7 @@ using Syntity.Interop;
 
 namespace Syntity
 {
-    /// <summary>A copy of a component whose type the engine lacks, or of the part of one that its type lacks.</summary>
+    /// <summary>A copy of a component whose type the world lacks, or of the part of one that its type lacks.</summary>
     public sealed class UnknownComponent
     {
         internal UnknownComponent(in syn_component_info info, ComponentType? type, IReadOnlyList<UnknownValue> values)
@@ -17,7 +17,7 @@ namespace Syntity
 
         public ulong TypeId { get; }
 
-        /// <summary>Null if the engine lacks it.</summary>
+        /// <summary>Null if the world lacks it.</summary>
         public ComponentType? Type { get; }
 
         /// <summary>Unique within the entity, as in events.</summary>
@@ -28,7 +28,7 @@ namespace Syntity
         public IReadOnlyList<UnknownValue> Values { get; }
     }
 
-    /// <summary>A copy of a value that no schema of the engine describes.</summary>
+    /// <summary>A copy of a value that no schema of the world describes.</summary>
     public sealed class UnknownValue
     {
         internal UnknownValue(in syn_value_info info, string json)
@@ -50,7 +50,7 @@ namespace Syntity
         /// <summary>Any value, spelt as scenes do.</summary>
         public string Json { get; }
 
-        /// <summary>Whether the engine has this key with another type.</summary>
+        /// <summary>Whether the world has this key with another type.</summary>
         public bool IsDisputed { get; }
     }
 }

@@ -13,16 +13,18 @@ namespace Syntity
 
         private readonly TransactionStack _transactions;
 
-        internal World(Engine engine, WorldGate gate)
+        internal World(Engine engine, WorldGate gate, bool hasUnknownEvents)
         {
             Engine = engine;
+            _types = engine.Table;
+            _hasUnknownEvents = hasUnknownEvents;
             Gate = gate;
             ScriptLimits = new ScriptLimits(gate);
             Requests = new Requests(this);
             _transactions = new TransactionStack(gate);
         }
 
-        /// <summary>The engine whose types this world uses.</summary>
+        /// <summary>The engine that it was made from. <see cref="Types"/> also has what it has learnt since.</summary>
         public Engine Engine { get; }
 
         /// <summary>The time and memory that each script may use.</summary>
