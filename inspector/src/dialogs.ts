@@ -58,9 +58,9 @@ export function askForSchemas({ world, settings }: Session, reopen: Reopen): voi
   };
   const forget = () => reopen({ schemas: [] }).catch((error) => note.refuse(messageOf(error)));
   const { form, note } = createForm("Load", load, labelled("Schema files", picker));
-  const types = count(world.engine.types.length, "type");
+  const types = count(world.types.length, "type");
   const names = settings.schemas.map(({ name }) => name).join(", ");
-  const sources = names ? `the server and ${names}` : "the server";
+  const sources = names ? `the space and ${names}` : "the space";
   const text = `This tab knows ${types}, from ${sources}. Files that you load stay in this tab.`;
   showDialog(
     "Schemas",

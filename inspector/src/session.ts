@@ -20,20 +20,6 @@ function spaceAddress(space: string): URL {
   return address;
 }
 
-async function downloadSchemas(token: string): Promise<File> {
-  if (!/^[\x21-\x7e]*$/.test(token)) {
-    throw new Error("a token has only ASCII letters, digits and punctuation");
-  }
-  const headers: HeadersInit = token ? { Authorization: `Bearer ${token}` } : {};
-  const response = await fetch("schemas", { headers }).catch((cause: unknown) => {
-    throw new Error("the server cannot be reached", { cause });
-  });
-  if (!response.ok) {
-    throw new Error((await response.text()).trim() || `the server answered ${response.status}`);
-  }
-  return new File([await response.blob()], "the server's schemas");
-}
-
 export class Session {
   readonly settings: Settings;
   readonly world: World;
@@ -45,8 +31,9 @@ export class Session {
 
   static async open(settings: Settings, log: Log): Promise<Session> {
     const { space, token, runScripts } = settings;
+    // The space brings its own types. An engine that had them too would keep their old rules.
     const files = settings.schemas.map(({ name, text }) => new File([text], name));
-    const engine = await Engine.create({ schemas: [await downloadSchemas(token), ...files] });
+    const engine = await Engine.create({ schemas: files });
     const world = engine.createWorld({ log });
     const scriptErrors = followScriptErrors(world);
     try {

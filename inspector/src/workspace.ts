@@ -142,6 +142,7 @@ export class Workspace implements Context {
       log("info", `${this.session.describePeer(peer)} left`);
       this.session.notePeer(peer, "");
     });
+    world.on("schema_changed", () => log("info", "The schema changed"));
     world.on("message", ({ peer, name, text }) => {
       log("info", `${this.session.describePeer(peer)} sent ${name} ${text}`);
     });

@@ -1,14 +1,14 @@
-import type { Component } from "syntity";
+import type { Component, ComponentType, Property } from "syntity";
 import type { Context } from "../context.js";
-import { element, setText } from "../dom.js";
+import { element, setAttribute, setChildren, setText, Views } from "../dom.js";
 import { iconButton } from "../icons.js";
 import { Note } from "../note.js";
 import { typeLabel } from "../words.js";
 import { AuthorityControls } from "./authority.js";
 import { PropertyRow } from "./property.js";
 
-/** One component, with an editor for each of its properties. */
-export class ComponentCard {
+/** The top of a card, which is made anew when the type changes. */
+class Heading {
   readonly element: HTMLElement;
   readonly #context: Context;
   readonly #component: Component;
@@ -16,25 +16,21 @@ export class ComponentCard {
   readonly #restriction = element("span", "chip");
   readonly #authority: AuthorityControls;
   readonly #remove: HTMLButtonElement;
-  readonly #rows: PropertyRow[];
 
-  /** A refused removal is told in `entityNote`, since this card is gone by then. */
-  constructor(context: Context, component: Component, entityNote: Note) {
+  constructor(context: Context, component: Component, note: Note, entityNote: Note) {
     const { session } = context;
     const { type } = component;
     const label = typeLabel(type);
-    const note = new Note();
     this.#context = context;
     this.#component = component;
     this.#authority = new AuthorityControls(session, component.entity, type, note);
-    this.#rows = type.properties.map((property) => new PropertyRow(context, component, property));
     this.#remove = iconButton("trash", `Remove ${label}`, () => {
       if (session.edit(entityNote, () => component.remove())) {
         context.focus("details");
       }
     });
     const title = `${type.description}\ntypeId ${type.typeId}`.trim();
-    const heading = element(
+    this.element = element(
       "div",
       "heading",
       element("h3", { title }, label),
@@ -44,22 +40,53 @@ export class ComponentCard {
       this.#authority.element,
       this.#remove,
     );
-    const body = element("div", "properties", ...this.#rows.map((row) => row.element));
-    const attributes = { class: "card", role: "group", "aria-label": label };
-    this.element = element("div", attributes, heading, note.element, body);
   }
 
-  refresh(): void {
+  refresh(isLocked: boolean): void {
     const { session } = this.#context;
-    const { type, entity, name } = this.#component;
-    const isLocked = !session.mayEdit(type) || session.otherHolder(entity, type) !== null;
+    const { type, name } = this.#component;
     const needsAdmin = session.canWrite && !session.mayEdit(type);
     setText(this.#name, name);
     setText(this.#restriction, needsAdmin ? "Admins only" : type.replicate ? "" : "This tab only");
     this.#authority.refresh();
     this.#remove.hidden = isLocked;
-    for (const row of this.#rows) {
-      row.refresh(isLocked);
+  }
+}
+
+/** One component, with an editor for each of its properties. */
+export class ComponentCard {
+  readonly element = element("div", { class: "card", role: "group" });
+  readonly #context: Context;
+  readonly #component: Component;
+  readonly #note = new Note();
+  readonly #body = element("div", "properties");
+  readonly #headings: Views<ComponentType, Heading>;
+  /** A property that a new schema leaves alone is the same object, so what is being typed stays. */
+  readonly #rows: Views<Property, PropertyRow>;
+
+  /** A refused removal is told in `entityNote`, since this card is gone by then. */
+  constructor(context: Context, component: Component, entityNote: Note) {
+    this.#context = context;
+    this.#component = component;
+    this.#headings = new Views(() => new Heading(context, component, this.#note, entityNote));
+    this.#rows = new Views((property) => new PropertyRow(context, component, property));
+  }
+
+  refresh(): void {
+    const { session } = this.#context;
+    const { type, entity } = this.#component;
+    const isLocked = !session.mayEdit(type) || session.otherHolder(entity, type) !== null;
+    const headings = this.#headings.keep([type]);
+    const rows = this.#rows.keep(type.properties);
+    setAttribute(this.element, "aria-label", typeLabel(type));
+    setChildren(this.element, [...headings.map(elementOf), this.#note.element, this.#body]);
+    setChildren(this.#body, rows.map(elementOf));
+    for (const view of [...headings, ...rows]) {
+      view.refresh(isLocked);
     }
   }
+}
+
+function elementOf(view: Heading | PropertyRow): HTMLElement {
+  return view.element;
 }

@@ -117,7 +117,7 @@ export class EntityEditor {
 
   #askForComponent(): void {
     const { session } = this.#context;
-    const types = session.world.engine.types.filter((type) => session.mayEdit(type));
+    const types = session.world.types.filter((type) => session.mayEdit(type));
     const choices = types.map((type) => ({
       label: typeLabel(type),
       detail: type.description,

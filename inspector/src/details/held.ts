@@ -8,7 +8,7 @@ import { AuthorityControls } from "./authority.js";
 
 /** A session entity has none to list, since every type there is its creator's. */
 export function heldAbsentTypes(entity: Entity): ComponentType[] {
-  const types = entity.lifetime === "persistent" ? entity.world.engine.types : [];
+  const types = entity.lifetime === "persistent" ? entity.world.types : [];
   return types.filter(
     (type) => !type.isInterface && entity.getHolder(type) !== null && !entity.getComponent(type),
   );

@@ -105,11 +105,14 @@ export class PropertyRow {
     this.#editor.refresh(isLocked);
   }
 
-  /** A component that is gone keeps its last value, for a field that is left after that. */
+  /** A component or a property that is gone keeps its last value, for a field that is left after that. */
   #read(): Value {
     const component = this.#component;
     if (component.isAlive && component.generation !== this.#generation) {
-      this.#value = component.getProperty(this.#key);
+      const properties = component.world.findType(component.type)?.properties;
+      if (properties?.some(({ key }) => key === this.#key)) {
+        this.#value = component.getProperty(this.#key);
+      }
       this.#generation = component.generation;
     }
     return this.#value;

@@ -32,7 +32,8 @@ export function tryScript(context: Context, script: Component, source: string): 
     return trial;
   }
   const keep = (lines: string[], text: string) => lines.length < MAX_LINES && lines.push(text);
-  const copy = world.engine.createWorld({
+  const engine = world.reflect();
+  const copy = engine.createWorld({
     log: (level, text) => level === "error" || keep(trial.output, text),
   });
   try {
@@ -49,6 +50,7 @@ export function tryScript(context: Context, script: Component, source: string): 
     trial.errors.push(messageOf(error));
   } finally {
     copy.close();
+    engine.close();
   }
   return trial;
 }

@@ -152,7 +152,7 @@ export function pathOf(node: TreeNode): string {
 
 export class TreeModel {
   readonly roots = new Siblings();
-  /** These grow when the hierarchy or a name changes, and when a component comes or goes. */
+  /** These grow when the hierarchy or a name changes, and when a component or a type does. */
   version = 0;
   componentsVersion = 0;
   readonly #world: World;
@@ -167,7 +167,7 @@ export class TreeModel {
       world.on(kind, ({ entity }) => this.#read(entity));
     }
     world.on("name_changed", ({ entity, component }) => component ?? this.#read(entity));
-    for (const kind of ["component_added", "component_removed"] as const) {
+    for (const kind of ["component_added", "component_removed", "schema_changed"] as const) {
       world.on(kind, () => this.componentsVersion++);
     }
   }
@@ -214,7 +214,7 @@ export class TreeModel {
 
   #ownersOf(part: string): Set<Entity> {
     const owners = new Set<Entity>();
-    const { types, interfaces } = this.#world.engine;
+    const { types, interfaces } = this.#world;
     for (const type of [...types, ...interfaces]) {
       if (type.name.toLowerCase().includes(part) || String(type.typeId) === part) {
         for (const entity of this.#world.query({ read: [type] }).entities) {
