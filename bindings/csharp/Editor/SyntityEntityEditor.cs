@@ -79,7 +79,7 @@ namespace Syntity.EditorTools
         private void DrawAddMenu(Entity entity)
         {
             EditorGUILayout.Space();
-            ComponentType[] types = entity.World.Engine.Types.ToArray();
+            ComponentType[] types = entity.World.Types.ToArray();
             int chosen = EditorGUILayout.Popup(
                 new GUIContent("Add"), -1, Array.ConvertAll(types, type => new GUIContent(type.ToString(), type.Description)));
             if (chosen >= 0)

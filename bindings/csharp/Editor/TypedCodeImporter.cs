@@ -8,8 +8,21 @@ using UnityEngine;
 namespace Syntity.EditorTools
 {
     /// <summary>Writes a schema set's typed code again whenever the set or one of its documents changes.</summary>
+    /// <remarks>In Play that waits, since new code reloads the scripts, and every space would have to join again.</remarks>
+    [InitializeOnLoad]
     internal sealed class TypedCodeImporter : AssetPostprocessor
     {
+        private const string WaitingKey = "Syntity.TypedCodeWaits";
+
+        static TypedCodeImporter() => EditorApplication.playModeStateChanged += change =>
+        {
+            if (change == PlayModeStateChange.EnteredEditMode && SessionState.GetBool(WaitingKey, false))
+            {
+                SessionState.SetBool(WaitingKey, false);
+                GenerateWhere(_ => true);
+            }
+        };
+
         private static void OnPostprocessAllAssets(
             string[] importedAssets, string[] deletedAssets, string[] movedAssets, string[] movedFromAssetPaths, bool didDomainReload)
         {
@@ -19,11 +32,16 @@ namespace Syntity.EditorTools
             }
 
             // Most imports are of neither a set nor a document, and should cost nothing.
-            if (!importedAssets.Concat(deletedAssets).Any(path => IsDocument(path) || MayBeSet(path)))
+            if (importedAssets.Concat(deletedAssets).Any(path => IsDocument(path) || MayBeSet(path)))
             {
-                return;
+                // A deleted document has left the set already, so any might have been one.
+                GenerateWhere(paths => importedAssets.Intersect(paths).Any() || deletedAssets.Any(IsDocument));
             }
+        }
 
+        /// <param name="hasChanged">Is asked about the paths of each set and its documents.</param>
+        private static void GenerateWhere(Func<IEnumerable<string>, bool> hasChanged)
+        {
             foreach (string guid in AssetDatabase.FindAssets("t:" + nameof(SchemaSet)))
             {
                 string path = AssetDatabase.GUIDToAssetPath(guid);
@@ -33,9 +51,17 @@ namespace Syntity.EditorTools
                     continue;
                 }
 
-                // A deleted document has left the set already, so any might have been one.
                 List<string> documents = set.ListDocuments().ConvertAll(AssetDatabase.GetAssetPath);
-                if (importedAssets.Intersect(documents.Append(path)).Any() || deletedAssets.Any(IsDocument))
+                if (!hasChanged(documents.Append(path)))
+                {
+                    continue;
+                }
+
+                if (EditorApplication.isPlaying)
+                {
+                    SessionState.SetBool(WaitingKey, true);
+                }
+                else
                 {
                     Generate(set, path, documents);
                 }

@@ -127,6 +127,15 @@ public sealed class EditorGUILayout
 
 public class AssetPostprocessor;
 
+public class SessionState
+{
+    internal static Dictionary<string, bool> Flags { get; } = [];
+
+    public static void SetBool(string key, bool value) => Flags[key] = value;
+
+    public static bool GetBool(string key, bool defaultValue) => Flags.GetValueOrDefault(key, defaultValue);
+}
+
 public class FileUtil
 {
     internal static string Project { get; set; }
@@ -151,7 +160,8 @@ public sealed class AssetDatabase
 
     public static T LoadAssetAtPath<T>(string assetPath) where T : Object => Assets[assetPath] as T;
 
-    public static string GetAssetPath(Object assetObject) => ((TextAsset)assetObject).AssetPath;
+    public static string GetAssetPath(Object assetObject) =>
+        (assetObject as TextAsset)?.AssetPath ?? Assets.FirstOrDefault(asset => asset.Value == assetObject).Key ?? "";
 
     public static string MoveAsset(string oldPath, string newPath)
     {

@@ -24,6 +24,8 @@ public abstract class PlayTest : IDisposable
         Debug.Lines.Clear();
         UnityEditor.AssetDatabase.Assets.Clear();
         UnityEditor.AssetDatabase.Refreshes = 0;
+        UnityEditor.SessionState.Flags.Clear();
+        UnityEditor.EditorApplication.isPlaying = false;
         Url = server.NewSpace();
     }
 

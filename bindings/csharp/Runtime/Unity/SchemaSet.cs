@@ -3,7 +3,7 @@ using UnityEngine;
 
 namespace Syntity
 {
-    /// <summary>A project's component types. The editor keeps typed code for them beside this asset.</summary>
+    /// <summary>A project's component types. The editor keeps typed code for them beside this asset, and in Play publishes them when they are saved.</summary>
     [CreateAssetMenu(menuName = "Syntity/Schema Set", fileName = "Schemas")]
     public sealed class SchemaSet : ScriptableObject
     {
@@ -41,7 +41,10 @@ namespace Syntity
 
         /// <summary>Makes an engine of these types, which the caller disposes.</summary>
         /// <exception cref="SchemaException">A document is invalid.</exception>
-        public Engine CreateEngine() => new Engine(ListDocuments().ConvertAll(SchemaOf));
+        public Engine CreateEngine() => new Engine(ListSchemas());
+
+        /// <summary>A copy of what the documents say now, as <see cref="World.PublishSchemasAsync"/> takes it.</summary>
+        public List<Schema> ListSchemas() => ListDocuments().ConvertAll(SchemaOf);
 
         internal static Engine CreateDefaultEngine() => new Engine(SchemaOf(SpatialPack));
 

@@ -50,6 +50,11 @@ namespace Syntity
                 Tick(deltaTime);
                 bool joins = !HasJoined && _joining.IsCompletedSuccessfully;
                 HasJoined |= joins;
+                if (joins)
+                {
+                    Mirror.Prefabs.WarnOfUnknownTypes();
+                }
+
                 if (HasJoined)
                 {
                     PlacedEntities.BindAll(_space, Mirror);
@@ -63,6 +68,41 @@ namespace Syntity
             catch (Exception) when (World.IsDisposed)
             {
                 // A system, a handler or a waking prefab has closed the space, so the frame ends here.
+            }
+        }
+
+        /// <summary>Publishes the set if the role allows it, and tells the console what came of that.</summary>
+        public async Task PublishAsync(SchemaSet set)
+        {
+            try
+            {
+                List<Schema> schemas = set.ListSchemas();
+                await _joining;
+                if (World.Connection.State == ConnectionState.Offline)
+                {
+                    return;
+                }
+
+                if (World.Connection.Role != Role.Admin)
+                {
+                    UnityConsole.Write(LogLevel.Info, $"{set.name} was not published, which takes the admin role.", set);
+                    return;
+                }
+
+                foreach (Diagnostic warning in await World.PublishSchemasAsync(schemas))
+                {
+                    UnityConsole.Write(LogLevel.Warning, warning.ToString(), set);
+                }
+
+                UnityConsole.Write(LogLevel.Info, $"{set.name} was published.", set);
+            }
+            catch (SyntityException error)
+            {
+                UnityConsole.Write(LogLevel.Error, $"{set.name} was not published.\n{error.Message}", set);
+            }
+            catch (ObjectDisposedException)
+            {
+                // Play has ended, and with it the wait for the answer.
             }
         }
 

@@ -20,7 +20,7 @@ namespace Syntity
         [SerializeField, Tooltip("What other peers call this one.")]
         private string _peerName = "Unity";
 
-        [SerializeField, Tooltip("Your component types. With none, there are the built-in ones and the spatial pack.")]
+        [SerializeField, Tooltip("Your component types. With none, there are the built-in ones, the spatial pack and the space's.")]
         private SchemaSet? _schemas;
 
         [SerializeField, Tooltip("What to spawn for which entities.")]
@@ -58,7 +58,7 @@ namespace Syntity
         /// <summary>What other peers call this one.</summary>
         public string PeerName { get => _peerName; set => _peerName = value; }
 
-        /// <summary>The component types. Null means the built-in ones and the spatial pack.</summary>
+        /// <summary>The component types, beside those of the space. Null means the built-in ones and the spatial pack.</summary>
         public SchemaSet? Schemas { get => _schemas; set => _schemas = value; }
 
         /// <summary>The prefab registry: what to spawn for which entities.</summary>
@@ -140,6 +140,11 @@ namespace Syntity
         /// <summary>Placed objects whose entities were destroyed, which a restore may undo even after a rejoin.</summary>
         internal Dictionary<EntityUid, SyntityEntity> Hidden { get; } = new Dictionary<EntityUid, SyntityEntity>();
 
+        /// <summary>Those that have a world.</summary>
+        internal static List<SyntitySpace> Open { get; } = new List<SyntitySpace>();
+
+        internal void PublishSchemas() => _ = Session.PublishAsync(_schemas!);
+
         internal void RaiseJoined() => UnityConsole.Raise(Joined, this, this);
 
         internal void Raise(in WorldEvent happened) => UnityConsole.Raise(EventReceived, happened, this);
@@ -156,6 +161,7 @@ namespace Syntity
                 return;
             }
 
+            Open.Add(this);
             if (_url.Length > 0)
             {
                 Application.runInBackground |= _runInBackground;
@@ -172,6 +178,7 @@ namespace Syntity
         {
             SpaceSession? session = _session;
             _session = null;
+            Open.Remove(this);
             session?.Close();
         }
     }

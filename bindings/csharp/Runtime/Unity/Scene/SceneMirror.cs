@@ -22,7 +22,7 @@ namespace Syntity
             _space = space;
             _world = world;
             _interpolator = new Interpolator(world);
-            Prefabs = new PrefabRegistry(space.Prefabs, world.Engine, space);
+            Prefabs = new PrefabRegistry(space.Prefabs, world, space);
             _nursery.SetActive(false);
             _nursery.transform.SetParent(space.transform, false);
         }
@@ -79,6 +79,8 @@ namespace Syntity
         {
             _interpolator.Delay = delay > 0 ? delay : 0;
             double time = _interpolator.Time;
+
+            Prefabs.AddRetyped(_changed);
 
             // Survivors go to their new parents before the old ones are destroyed.
             foreach (EntityUid id in _changed)
