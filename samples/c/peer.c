@@ -1,6 +1,8 @@
 /* Joins a space, reads the effect on the entity "Amp", and turns up its gain.
  *
- *     peer ws://127.0.0.1:7420/studio samples/effects.json
+ *     peer ws://127.0.0.1:7420/studio samples/effects.json [PROPERTY]
+ *
+ * With the name of a float that the schema lacks, it stays until someone publishes that property.
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -80,9 +82,22 @@ static void turn_up(syn_world *world, syn_component effect) {
     printf("sees gain %g, level %g, mode %" PRId64 "; sets gain to 0.75\n", gain, level, mode);
 }
 
+static void await_property(syn_world *world, syn_component effect, const char *name) {
+    uint32_t key;
+    syn_status status;
+    while ((status = syn_find_property(world, effect, SYN_TEXT(name), &key)) == SYN_ERR_NOT_FOUND) {
+        check(world, syn_world_poll(world, TIMEOUT_MS));
+    }
+    check(world, status);
+
+    float value;
+    check(world, syn_get_float(world, effect, key, &value));
+    printf("now has %s %g\n", name, value);
+}
+
 int main(int argument_count, char **arguments) {
-    if (argument_count != 3) {
-        fputs("Usage: peer URL SCHEMA\n", stderr);
+    if (argument_count != 3 && argument_count != 4) {
+        fputs("Usage: peer URL SCHEMA [PROPERTY]\n", stderr);
         return 2;
     }
     syn_engine *engine = load_engine(arguments[2]);
@@ -91,7 +106,12 @@ int main(int argument_count, char **arguments) {
         return EXIT_FAILURE;
     }
     join(world, arguments[1]);
-    turn_up(world, find_effect(world));
+    syn_component effect = find_effect(world);
+    turn_up(world, effect);
+    if (argument_count == 4) {
+        fflush(stdout);
+        await_property(world, effect, arguments[3]);
+    }
     syn_world_destroy(world);
     syn_engine_destroy(engine);
     return EXIT_SUCCESS;

@@ -1,9 +1,10 @@
 // Joins a space, reads the effect on the entity "Amp", and changes its mode.
+// With the name of a property that the schema lacks, it stays until someone publishes that.
 using Syntity;
 
-if (args is not [string url, string schemaPath])
+if (args is not [string url, string schemaPath, .. { Length: <= 1 } awaited])
 {
-    Console.Error.WriteLine("Usage: Peer ws://HOST:PORT/SPACE SCHEMA_FILE");
+    Console.Error.WriteLine("Usage: Peer ws://HOST:PORT/SPACE SCHEMA_FILE [PROPERTY]");
     return 2;
 }
 
@@ -25,6 +26,16 @@ try
     await world.FlushAsync(); // Done once the server has saved it.
 
     Console.WriteLine($"sees {seen}; sets mode to {effect["mode"]}");
+    if (awaited is [string name])
+    {
+        while (effect.Type.FindProperty(name) == null)
+        {
+            world.Poll(TimeSpan.FromSeconds(1));
+        }
+
+        Console.WriteLine($"now has {name} {effect[name]}");
+    }
+
     return 0;
 }
 catch (SyntityException error)
