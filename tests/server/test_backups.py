@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+import runpy
 import sqlite3
 import subprocess
 import threading
@@ -15,6 +16,7 @@ import syntity
 
 TEXT, COUNT = NOTE["properties"]
 MANUAL = Path(__file__).parents[2] / "docs" / "server.md"
+SCENE_READER = Path(__file__).parents[1] / "wire" / "scenes.py"
 
 
 def note_with(**members):
@@ -23,6 +25,11 @@ def note_with(**members):
 
 def count_with(**members):
     return note_with(properties=[TEXT, COUNT | members])
+
+
+def data_in(scene):
+    """All but the definitions, which a strict server or one that disputes them does not take."""
+    return runpy.run_path(str(SCENE_READER))["in_full"](json.loads(scene))["entities"]
 
 
 def stored_spaces(server):
@@ -159,13 +166,54 @@ def test_what_the_server_would_refuse_today_comes_back_from_a_backup(
         for dry_run in (("--dry-run",), ()):
             done = cli("import", server.url(space), "-", *flags, *dry_run, input=backup)
             assert "2 added" in done.stdout
-        assert cli("export", server.url(space)).stdout == backup
+        assert data_in(cli("export", server.url(space)).stdout) == data_in(backup)
     assert "2 unchanged" in cli("import", server.url(), "-", "--replace", input=backup).stdout
     server.stop()
     earlier = serve(data=server.data)
     for space in ("test", "merged", "replaced"):
         note = note_of(join(earlier.url(space)), "A")
         assert note.get_properties() == {"text": "stored", "count": 5}
+
+
+def test_a_backup_carries_the_spaces_definitions_to_a_bare_server(serve, join):
+    source, target = serve(schemas=()), serve(schemas=())
+    wide = syntity.Engine(count_with(range={"min": 0, "max": 9}, defaultValue=7))
+    with join(source.url(), wide) as world:
+        add_note(world, "A")
+    narrow = syntity.Engine(count_with(name="older", range={"min": 0, "max": 1}))
+    backup = narrow.export_space(source.url())
+    assert backup == cli("export", source.url()).stdout
+    cli("import", target.url(), "-", input=backup)
+    assert cli("export", target.restart().url()).stdout == backup
+    note = note_of(join(target.url()), "A")
+    assert note.count == 7
+    with pytest.raises(syntity.ValidationError):
+        note.count = 10
+
+
+def test_a_large_import_is_one_edit_that_fails_or_restores_whole(server, engine, join, tmp_path):
+    world, path = engine.create_world(), tmp_path / "scene.json"
+    menu = world.create_entity("Menu")
+    for index in range(20_000):
+        world.ensure_entity(f"row{index}", parent=menu).add_component("Note", count=index % 5)
+    scene = world.to_json()
+    other = join(server.url())
+    path.write_text(scene[:-10])
+    assert "truncated" in cli("import", server.url(), path, status=1).stderr
+    other.sync()
+    assert other.entities == []
+    path.write_text(scene)
+    cli("import", server.url(), path)
+    other.sync()
+    first = other.find_entity("Menu").children[0]
+    first.parent = None
+    first.parent = other.find_entity("Menu")
+    other.create_entity("Extra")
+    other.flush()
+    assert "1 removed" in cli("import", server.url(), path, "--replace").stdout
+    done = cli("export", server.restart().url(), "--progress")
+    assert hash(done.stdout) == hash(scene)
+    assert done.stderr.endswith("written 100%\n")
 
 
 def test_a_type_with_another_id_is_restored_in_its_own_space(serve, join):
@@ -178,7 +226,7 @@ def test_a_type_with_another_id_is_restored_in_its_own_space(serve, join):
     backup = cli("export", server.url()).stdout
     cli("import", server.url(), "-", "--replace", input=backup)
     assert cli("export", server.url()).stdout == backup
-    assert '"value": 5' in backup
+    assert '"count": 5' in backup
 
 
 def test_a_restore_counts_the_stored_local_components_that_it_removes(upgraded):

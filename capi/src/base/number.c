@@ -175,7 +175,37 @@ static float nearest_float(uint64_t significand, int64_t exponent) {
     return strtof(text, NULL);
 }
 
+/* Reads the usual kind of number, which is short and has no exponent, in one pass. */
+static bool read_plain_float(syn_text text, float *out_number) {
+    if (text.length == 0 || text.length > EXACT_DIGITS) {
+        return false;
+    }
+    uint32_t start = text.data[0] == '-';
+    uint32_t point = text.length;
+    uint64_t significand = 0;
+    for (uint32_t index = start; index < text.length; index++) {
+        if (is_digit(text.data[index])) {
+            significand = significand * 10 + (uint64_t)(text.data[index] - '0');
+        } else if (text.data[index] == '.' && point == text.length) {
+            point = index;
+        } else {
+            return false;
+        }
+    }
+    if (point == start || point + 1 == text.length ||
+        (text.data[start] == '0' && point > start + 1)) {
+        return false;
+    }
+    float magnitude =
+        nearest_float(significand, point < text.length ? (int64_t)point + 1 - text.length : 0);
+    *out_number = start ? -magnitude : magnitude;
+    return true;
+}
+
 syn_number_fit syn_number_to_float(syn_text text, float *out_number) {
+    if (read_plain_float(text, out_number)) {
+        return SYN_NUMBER_FITS;
+    }
     decimal number;
     if (!read_decimal(text, &number)) {
         return SYN_NUMBER_MALFORMED;

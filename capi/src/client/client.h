@@ -118,9 +118,16 @@ syn_status syn_client_get_holder(syn_client *client, syn_entity entity, syn_type
  * other peers had pending from before. Call it first in a transaction, then load the scene. */
 syn_status syn_client_begin_restore(syn_client *client);
 
-/** Says that this world joins to import a scene, with the SYN_HELLO flags. Before its first link.
- */
+/** Says that this world serves a job alone, and gives the SYN_HELLO flags of an import. Before its
+ * first link. */
 void syn_client_declare_import(syn_client *client, uint32_t flags);
+
+/** For a job: encodes what the open transaction has done so far, and forgets it. The world is of no
+ * use afterwards but to go on with that transaction and to send it, as one group. */
+syn_status syn_client_add_to_import(syn_client *client);
+
+/** Does so for the last time. The transaction must then be committed. */
+syn_status syn_client_end_import(syn_client *client);
 
 /** Whether the space has components or values that this world cannot hold. */
 bool syn_client_leaves_out(const syn_client *client);

@@ -96,7 +96,8 @@ static syn_status read_effects(syn_client *client, syn_reader *fields) {
     syn_peer author = syn_read_u32(fields);
     client->incoming.stream_time += (uint64_t)syn_read_signed(fields);
     client->incoming.author.server_time = (double)client->incoming.stream_time / 1000;
-    if (fields->left == 0 || (client->incoming.skips_own && author == world->peer)) {
+    if (fields->left == 0 || client->pending.is_importing ||
+        (client->incoming.skips_own && author == world->peer)) {
         return SYN_OK;
     }
     syn_remote_edit_begin(client);
@@ -108,6 +109,9 @@ static syn_status read_effects(syn_client *client, syn_reader *fields) {
                            .overlay = client->rebase.has_reverted ? NULL : &overlay,
                            .creator = author};
     applier.author.actor = author;
+    /* A snapshot that replaces nothing leaves nothing for the end of the edit to settle. */
+    applier.forgets = client->session.is_job && applier.author.cause == SYN_CAUSE_SNAPSHOT &&
+                      !syn_journal_has(&world->journal, SYN_ENTRY_DESTROY);
     syn_status status = syn_apply_operations(&applier);
     client->incoming.leaves_out |= applier.left_out;
     return status;
@@ -162,7 +166,8 @@ static syn_status read_record(syn_client *client, uint8_t kind, syn_reader *fiel
     case SYN_RECORD_TYPE:
         return syn_client_read_type(client, fields);
     case SYN_RECORD_SCHEMA:
-        return syn_client_read_schema(client, fields, in_head);
+        return client->pending.is_importing ? SYN_OK
+                                            : syn_client_read_schema(client, fields, in_head);
     case SYN_RECORD_ERA:
         return read_era(client, fields);
     case SYN_RECORD_PAUSE:
@@ -249,7 +254,9 @@ static syn_status read_snapshot(syn_client *client, const syn_welcome *welcome,
     client->incoming.skips_own = client->incoming.leaves_out = false;
     SYN_TRY(syn_peers_sweep(client));
     SYN_TRY(syn_client_review_disputes(client));
-    SYN_TRY(syn_hide_shared_state(client->world, &client->incoming.author));
+    if (!client->pending.is_importing) {
+        SYN_TRY(syn_hide_shared_state(client->world, &client->incoming.author));
+    }
     return read_records(client, reader, false);
 }
 

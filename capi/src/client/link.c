@@ -100,6 +100,7 @@ void syn_client_limit_patience(syn_client *client, uint32_t patience_ms) {
 void syn_client_declare_import(syn_client *client, uint32_t flags) {
     SYN_ASSERT(!client->link.is_up);
     client->session.import_flags = flags;
+    client->session.is_job = true;
 }
 
 void syn_client_link_up(syn_client *client, uint64_t now) {

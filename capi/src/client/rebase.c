@@ -132,7 +132,7 @@ static syn_status end_replay(syn_execution *execution, syn_shown *shown, syn_sta
 }
 
 static syn_status replay_sealed(syn_client *client, uint32_t count) {
-    for (uint32_t index = 0; index < count; index++) {
+    for (uint32_t index = 0; index < count && !client->pending.is_importing; index++) {
         syn_batch *batch = &client->pending.batches.items[index];
         syn_execution execution;
         begin_replay(client, &execution);

@@ -116,14 +116,23 @@ syn_status syn_pending_publish(syn_client *client, syn_text document, bool loose
     return add_request(client, SYN_REQUEST_PUBLISH, (syn_id){0}, 0, loosen, &document);
 }
 
+static uint32_t begin_definition(syn_buffer *out, syn_text document) {
+    uint32_t start = syn_record_begin(out, SYN_RECORD_DEFINITION);
+    syn_write_text(out, document);
+    return start;
+}
+
 syn_status syn_pending_define(syn_client *client, syn_text document) {
+    if (client->pending.is_importing) {
+        /* The import's group is still open in the records. */
+        syn_buffer *ahead = &client->pending.open.encoder.definitions;
+        syn_record_end(ahead, begin_definition(ahead, document));
+        return ahead->failed ? syn_fail_memory(client->world) : SYN_OK;
+    }
     /* The server takes a batch's definitions first, so none may follow a publication or a purge. */
     SYN_TRY(client->pending.open.request_count > 0 ? syn_pending_seal(client)
                                                    : start_record(client, document.length));
-    syn_buffer *out = &client->pending.open.records;
-    uint32_t start = syn_record_begin(out, SYN_RECORD_DEFINITION);
-    syn_write_text(out, document);
-    return keep_record(client, start);
+    return keep_record(client, begin_definition(&client->pending.open.records, document));
 }
 
 /* Epochs. */
@@ -302,6 +311,51 @@ static syn_status record_group(syn_client *client, syn_group_author author,
                                      !syn_journal_has(&client->world->journal, SYN_ENTRY_RESTORE);
     return SYN_OK;
 }
+
+/* Imports. */
+
+static syn_status check_import_size(syn_client *client, syn_status status) {
+    if (status != SYN_ERR_LIMIT) {
+        return status;
+    }
+    return client->session.role == SYN_ROLE_ADMIN
+               ? syn_fail(client->world, status,
+                          "the scene's changes take over the %u bytes of one commit; import it as "
+                          "subtrees",
+                          client->session.max_batch_bytes)
+               : syn_fail(client->world, status,
+                          "the scene is larger than the server's --max-batch, so importing it "
+                          "takes the admin role");
+}
+
+syn_status syn_client_add_to_import(syn_client *client) {
+    syn_pending *pending = &client->pending;
+    const syn_journal *journal = &client->world->journal;
+    if (!pending->is_importing) {
+        SYN_ASSERT(client->session.is_job && syn_pending_bytes(client) == 0);
+        pending->is_importing = true;
+        pending->lasting_serial = pending->open.serial;
+        pending->import_start =
+            begin_group(&pending->open.encoder, &pending->open.records, (syn_group_author){0});
+    }
+    if (client->session.role == SYN_ROLE_ADMIN) {
+        SYN_TRY(syn_client_offer_types(client, journal->entries.items, journal->entries.count));
+    }
+    write_entries(client, journal->entries.items, journal->entries.count);
+    syn_edit_forget(client->world);
+    return pending->open.records.failed ? syn_fail_memory(client->world)
+                                        : check_import_size(client, check_room(client, 0));
+}
+
+syn_status syn_client_end_import(syn_client *client) {
+    if (!client->pending.is_importing && client->world->journal.entries.count == 0) {
+        return SYN_OK;
+    }
+    SYN_TRY(syn_client_add_to_import(client));
+    return check_import_size(client, keep_record(client, client->pending.import_start));
+}
+
+/* The recorder. */
 
 static syn_group_author author_of(const syn_world *world, const syn_entry *entry) {
     if (entry->origin != SYN_ORIGIN_SCRIPT) {

@@ -11,6 +11,7 @@ typedef struct syn_client_session {
     syn_blob *token;
     uint64_t process_mark; /**< Of the process whose session it is. */
     uint32_t import_flags; /**< For the hello. */
+    bool is_job;
     bool is_leaving;
     syn_connection_state state;
     syn_error reason; /**< Why the connection last ended. */

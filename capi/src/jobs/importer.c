@@ -35,20 +35,36 @@ void syn_importer_supply(syn_importer *importer, syn_text bytes) {
     importer->is_waiting = false;
 }
 
+/* Nothing here is ever undone, so the journal need not grow with the scene. */
+static syn_status drain(void *importer) {
+    const syn_importer *self = importer;
+    syn_world *world = self->reader.world;
+    if (world->journal.entries.count < SYN_FORGOTTEN_AT_ONCE) {
+        return SYN_OK;
+    }
+    if (!self->is_counting) {
+        return syn_client_add_to_import(syn_client_of(world));
+    }
+    syn_edit_forget(world);
+    return SYN_OK;
+}
+
 static void begin_pass(syn_importer *self, bool counts) {
     syn_import_free(&self->pass);
     self->pass = (syn_import){.reader = &self->reader,
                               .author = counts ? &preparer : &syn_host,
                               .schemas = self->schemas,
-                              .replace = counts};
+                              .replace = counts,
+                              .drain = drain,
+                              .drain_self = self};
 }
 
 static syn_status begin_restore(syn_importer *self) {
     syn_world *world = self->reader.world;
     self->summary = self->pass.summary;
-    SYN_TRY(syn_transaction_abort(world));
-    SYN_TRY(syn_transaction_begin(world));
-    SYN_TRY(syn_scene_share_types(&self->reader));
+    begin_pass(self, true);
+    SYN_TRY(syn_import_destroy_surplus(&self->pass));
+    syn_edit_forget(world);
     self->is_counting = false;
     syn_scene_reader_rewind(&self->reader);
     begin_pass(self, false);
@@ -72,14 +88,8 @@ static syn_status run(syn_importer *self) {
     if (!self->has_counted) {
         self->summary = self->pass.summary;
     }
-    syn_status status = syn_transaction_commit(world);
-    if (status == SYN_ERR_LIMIT &&
-        syn_client_info(syn_client_of(world), 0).role != SYN_ROLE_ADMIN) {
-        return syn_fail(world, status,
-                        "the scene is larger than the server's --max-batch, so importing it takes "
-                        "the admin role");
-    }
-    return status;
+    SYN_TRY(syn_client_end_import(syn_client_of(world)));
+    return syn_transaction_commit(world);
 }
 
 syn_status syn_importer_run(syn_importer *importer) {

@@ -64,10 +64,12 @@ static void close_world(syn_job *job) {
 
 /* Joining. */
 
+/* An export has the space's own definitions, so the caller's only fill gaps, as a scene's do. */
 static syn_status make_world(syn_job *job) {
     syn_engine *built_ins = NULL;
-    syn_status status =
-        job->without_schemas ? syn_engine_create(NULL, NULL, NULL, &built_ins) : SYN_OK;
+    syn_status status = job->without_schemas || !is_import(job)
+                            ? syn_engine_create(NULL, NULL, NULL, &built_ins)
+                            : SYN_OK;
     if (status == SYN_OK) {
         status = syn_world_create(built_ins ? built_ins : job->schemas, NULL, &job->world);
     }
@@ -76,7 +78,8 @@ static syn_status make_world(syn_job *job) {
         return syn_error_set(&job->error, status, "out of memory, or of random numbers");
     }
     syn_world_share_all_types(job->world);
-    return SYN_OK;
+    return job->without_schemas ? SYN_OK
+                                : check(job, syn_world_add_scene_types(job->world, job->schemas));
 }
 
 /* Like each step that follows, this gives SYN_PENDING if the job goes on. */

@@ -461,6 +461,9 @@ syn_status syn_apply_operations(syn_applier *applier) {
     syn_operation operation;
     while (status == SYN_OK && syn_decode_operation(&applier->decoder, &operation)) {
         status = apply_operation(applier, &operation);
+        if (applier->forgets && applier->world->journal.entries.count >= SYN_FORGOTTEN_AT_ONCE) {
+            syn_edit_forget(applier->world);
+        }
     }
     if (applier->found.capacity > 0) {
         syn_table_free(&applier->found);

@@ -156,13 +156,18 @@ static syn_status renew_if_needed(const applier *self, const syn_scene_component
 
 bool syn_scene_leaves_out(const syn_world *world, syn_scene_plan plan,
                           const syn_scene_component *component) {
-    const syn_engine *schemas = plan.schemas ? plan.schemas : world->engine;
     if (!plan.is_import) {
         return false;
     }
-    if (component->definition || syn_schema_type(schemas, component->type_id)) {
-        return plan.schemas && !component->stored &&
-               syn_is_local_by(schemas, component->type_id, component->definition);
+    const syn_type *known = syn_schema_type(world->engine, component->type_id);
+    bool is_local = known && !known->replicate;
+    if (plan.schemas &&
+        (is_local || syn_is_local_by(plan.schemas, component->type_id, component->definition))) {
+        return !component->stored;
+    }
+    if (known || component->definition ||
+        (plan.schemas && syn_schema_type(plan.schemas, component->type_id))) {
+        return false;
     }
     /* With no schema, only its number tells. */
     return component->number >= SYN_FIRST_LOCAL_NUMBER && component->number <= SYN_MAX_NUMBER;

@@ -91,11 +91,11 @@ static inline void syn_note_number(syn_numbering *numbering, uint32_t number) {
     numbering->next[number >= SYN_FIRST_LOCAL_NUMBER] = number % SYN_FIRST_LOCAL_NUMBER + 1;
 }
 
-/** Whether a type does not replicate, by `schemas` or else by its definition, which may be NULL. */
+/** Whether a type does not replicate, by `schemas` or by its definition, which may be NULL. */
 static inline bool syn_is_local_by(const syn_engine *schemas, syn_type_id type_id,
                                    const syn_type *definition) {
     const syn_type *type = syn_schema_type(schemas, type_id);
-    return type ? !type->replicate : definition && !definition->replicate;
+    return (type && !type->replicate) || (definition && !definition->replicate);
 }
 
 /** "session". */

@@ -134,10 +134,10 @@ static syn_status check_value_type(const syn_pool *pool, const syn_scene_value *
         return SYN_OK;
     }
     return syn_error_set(error, SYN_ERR_SCENE,
-                         "%s is of type %s in the schema, but %s here; a key never changes its "
+                         "%s is of type %s in the schema, but %s here; key %u cannot change its "
                          "type, so correct the scene or load the schema that it was saved with",
                          syn_describe_column(pool, column).text, syn_type_word(column->type),
-                         syn_describe_value_type(value->value.type).text);
+                         syn_describe_value_type(value->value.type).text, value->key);
 }
 
 static void check_values(reader *self, const syn_scene_component *component) {
@@ -330,6 +330,36 @@ static bool read_own_member(reader *self, syn_scene_component *component) {
     return true;
 }
 
+static bool gives_key(const reader *self, const syn_scene_component *component, uint32_t key) {
+    for (uint32_t index = 0; index < component->value_count; index++) {
+        if (self->scene->values.items[component->first_value + index].key == key) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The defaults that a component leaves to its definition are values of the scene too. */
+static void check_defaults(reader *self, named_type type, const syn_scene_component *component) {
+    const syn_type *definition = type.definition;
+    uint32_t index = (uint32_t)(definition - self->definitions.types.items);
+    if (self->checked[index / 8] >> index % 8 & 1) {
+        return;
+    }
+    bool all_fit = true;
+    for (uint32_t place = 0; place < definition->property_count && is_sound(self); place++) {
+        const syn_property *property = &definition->properties[place];
+        syn_scene_value value = {.value = property->default_value, .key = property->key};
+        syn_error error;
+        bool fits = check_value_type(type.pool, &value, &error) == SYN_OK;
+        if (!fits && !gives_key(self, component, property->key)) {
+            syn_scan_refuse(&self->input.json, component->offset, &error);
+        }
+        all_fit &= fits;
+    }
+    self->checked[index / 8] |= (uint8_t)((all_fit && is_sound(self)) << index % 8);
+}
+
 static void read_named_component(reader *self, const syn_scene_entity *entity, named_type type) {
     syn_json *json = &self->input.json;
     syn_scene_component component = begin_component(self);
@@ -342,25 +372,9 @@ static void read_named_component(reader *self, const syn_scene_entity *entity, n
         }
     }
     end_component(self, entity, &component);
-}
-
-/* Its defaults are values of the scene too. */
-static void check_definition(reader *self, named_type type) {
-    const syn_type *definition = type.definition;
-    uint32_t index = (uint32_t)(definition - self->definitions.types.items);
-    if (self->checked[index / 8] >> index % 8 & 1) {
-        return;
+    if (type.definition && is_sound(self)) {
+        check_defaults(self, type, &component);
     }
-    for (uint32_t place = 0; place < definition->property_count; place++) {
-        const syn_property *property = &definition->properties[place];
-        syn_scene_value value = {.value = property->default_value, .key = property->key};
-        syn_error error;
-        if (check_value_type(type.pool, &value, &error) != SYN_OK) {
-            syn_scan_refuse(&self->input.json, self->input.json.name_start, &error);
-            return;
-        }
-    }
-    self->checked[index / 8] |= (uint8_t)(1U << index % 8);
 }
 
 static void refuse_type(reader *self) {
@@ -407,9 +421,6 @@ static void read_components_of_type(reader *self, const syn_scene_entity *entity
             refuse_type(self);
         }
         return;
-    }
-    if (type.definition) {
-        check_definition(self, type);
     }
     if (json->token != SYN_JSON_ARRAY) {
         read_named_component(self, entity, type);

@@ -199,13 +199,13 @@ static void put_values(syn_scene_writer *self, syn_json_writer *writer, syn_ref 
     self->columns.count = 0;
     for (uint32_t index = 0; index < pool->columns.count; index++) {
         const syn_column *column = pool->columns.items[index];
+        bool is_plain = is_defined && column->property && !is_disputed(self, pool, column);
         if (column->shadowed || !syn_column_has(column, component.row) ||
-            (is_defined && column->property &&
-             syn_cell_holds(column, syn_column_cell(column, component.row),
-                            &column->property->default_value))) {
+            (is_plain && syn_cell_holds(column, syn_column_cell(column, component.row),
+                                        &column->property->default_value))) {
             continue;
         }
-        if (is_defined && goes_by_name(column)) {
+        if (is_plain && goes_by_name(column)) {
             syn_value value = syn_column_value(column, component.row);
             syn_json_put_value(syn_json_member(writer, column->property->name.data), &value);
         } else if (!SYN_PUSH(self->columns, column)) {

@@ -251,14 +251,20 @@ bool syn_id_parse(syn_text text, syn_id *out_id) {
     if (text.length != 32) {
         return false;
     }
+    /* With no branch on a digit, which for random ids the processor cannot foresee. */
     uint64_t halves[2] = {0};
-    for (uint32_t index = 0; index < 32; index++) {
-        uint32_t digit = (uint32_t)(uint8_t)text.data[index] - '0';
-        uint32_t letter = ((uint32_t)(uint8_t)text.data[index] | 0x20) - 'a';
-        if (digit > 9 && letter > 5) {
-            return false;
+    bool is_valid = true;
+    for (uint32_t half = 0; half < 2; half++) {
+        uint64_t value = 0;
+        for (uint32_t index = half * 16; index < half * 16 + 16; index++) {
+            uint32_t character = (uint8_t)text.data[index];
+            is_valid &= (character - '0' <= 9) | ((character | 0x20) - 'a' <= 5);
+            value = value << 4 | ((character & 15) + (character >> 6) * 9);
         }
-        halves[index / 16] = halves[index / 16] << 4 | (digit <= 9 ? digit : letter + 10);
+        halves[half] = value;
+    }
+    if (!is_valid) {
+        return false;
     }
     *out_id = (syn_id){halves[0], halves[1]};
     return true;

@@ -90,6 +90,11 @@ static void empty(syn_world *world) {
     }
 }
 
+void syn_edit_forget(syn_world *world) {
+    SYN_ASSERT(world->journal.depth == 1);
+    empty(world);
+}
+
 syn_status syn_edit_end(syn_world *world, syn_status status) {
     syn_journal *journal = &world->journal;
     SYN_ASSERT(journal->depth > journal->transactions);

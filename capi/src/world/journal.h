@@ -59,6 +59,13 @@ void syn_edit_begin(syn_world *world, syn_edit_kind kind);
  * the outermost can, and then it is undone too. Gives the final status. */
 syn_status syn_edit_end(syn_world *world, syn_status status);
 
+/** Drops the entries of the one open edit, which then can be neither undone nor heard of up to
+ * here. For a job's world, which nothing observes and a failure ends. */
+void syn_edit_forget(syn_world *world);
+
+/** How many entries are worth that call. */
+#define SYN_FORGOTTEN_AT_ONCE 16384
+
 /** Whether the open edit may have an entry of this kind, which spares most walks of it. */
 static inline bool syn_journal_has(const syn_journal *journal, syn_entry_kind kind) {
     return journal->kinds >> kind & 1;
