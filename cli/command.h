@@ -98,7 +98,14 @@ int cli_read_value_file(const char *path, uint32_t max_bytes, syn_buffer *out_va
 syn_status cli_try_value_file(const char *path, uint32_t max_bytes, syn_buffer *out_value,
                               syn_error *error);
 
-/** Makes an engine of the files, in order; "-" is standard input. Findings go to `report`. */
+/** Reads the files, in order; "-" is standard input. Destroy the documents whatever happens. */
+syn_status cli_read_documents(const char *const *paths, uint32_t path_count,
+                              syn_documents **out_documents);
+
+/** Makes an engine, and prints the findings on the error stream. */
+int cli_load_documents(const syn_documents *documents, syn_engine **out_engine);
+
+/** Makes an engine of the files. Findings go to `report`. */
 syn_status cli_create_engine(const char *const *paths, uint32_t path_count, syn_report *report,
                              syn_engine **out_engine);
 

@@ -13,6 +13,7 @@ extern const cli_command cli_run_command;
 
 /* In network/. */
 extern const cli_command cli_serve_command;
+extern const cli_command cli_publish_command;
 extern const cli_command cli_export_command;
 extern const cli_command cli_import_command;
 extern const cli_command cli_watch_command;

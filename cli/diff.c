@@ -1,4 +1,6 @@
 /* `syntity diff`: loads both sides, and prints what changed. */
+#include "diff.h"
+
 #include <stdio.h>
 
 #include "base/json_writer.h"
@@ -6,6 +8,7 @@
 #include "commands.h"
 #include "diff/changes.h"
 #include "peer.h"
+#include "sources.h"
 
 static const char *const class_words[] = {"safe", "risky", "breaking"};
 
@@ -88,6 +91,25 @@ static void write_json(syn_buffer *text, const syn_diff_changes *changes, bool p
     syn_buffer_append_byte(text, '\n');
 }
 
+/* Frees both. */
+static int print_and_free(syn_buffer *text, syn_diff_changes *changes) {
+    int status = changes->texts.failed || text->failed ? cli_fail("out of memory") : CLI_OK;
+    if (status == CLI_OK) {
+        cli_print(syn_buffer_text(text));
+    }
+    syn_buffer_free(text);
+    syn_diff_free(changes);
+    return status;
+}
+
+int cli_print_changes(const syn_engine *before, const syn_engine *after) {
+    syn_diff_changes changes = {0};
+    syn_buffer text = {0};
+    syn_diff_compare(&changes, before, after);
+    write_text(&text, &changes);
+    return print_and_free(&text, &changes);
+}
+
 static int report(const cli_arguments *arguments, const syn_engine *before,
                   const syn_engine *after) {
     syn_diff_changes changes = {0};
@@ -100,20 +122,8 @@ static int report(const cli_arguments *arguments, const syn_engine *before,
     } else {
         write_text(&text, &changes);
     }
-    int status = passes ? CLI_OK : CLI_FAILED;
-    if (changes.texts.failed || text.failed) {
-        status = cli_fail("out of memory");
-    } else {
-        cli_print(syn_buffer_text(&text));
-    }
-    syn_buffer_free(&text);
-    syn_diff_free(&changes);
-    return status;
-}
-
-static int load(const cli_arguments *arguments, const char *side, syn_engine **out_engine) {
-    return strstr(side, "://") ? cli_fetch_engine(arguments, side, out_engine)
-                               : cli_load_files(&side, 1, out_engine);
+    CLI_TRY(print_and_free(&text, &changes));
+    return passes ? CLI_OK : CLI_FAILED;
 }
 
 static int run(const cli_arguments *arguments) {
@@ -122,8 +132,9 @@ static int run(const cli_arguments *arguments) {
     }
     syn_engine *before = NULL;
     syn_engine *after = NULL;
-    int status = load(arguments, arguments->operands[0], &before);
-    status = status == CLI_OK ? load(arguments, arguments->operands[1], &after) : status;
+    int status = cli_load_sources(arguments, &arguments->operands[0], 1, &before);
+    status =
+        status == CLI_OK ? cli_load_sources(arguments, &arguments->operands[1], 1, &after) : status;
     status = status == CLI_OK ? report(arguments, before, after) : status;
     syn_engine_destroy(before);
     syn_engine_destroy(after);
@@ -141,8 +152,9 @@ const cli_command cli_diff_command = {
     .least_operands = 2,
     .most_operands = 2,
     .summary = "class schema changes as safe, risky or breaking",
-    .details = "Each side is a file, - for standard input, or a server's ws:// address.\n"
+    .details = "Each side is a file, - for standard input, or the ws:// address of a space. The\n"
+               "address of a server stands for its --schemas.\n"
                "Exits with 1 on a breaking change.",
-    .example = "syntity diff ws://127.0.0.1:7420 effects.json",
+    .example = "syntity diff ws://127.0.0.1:7420/studio effects.json",
     .flags = flags,
     .run = run};

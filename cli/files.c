@@ -69,14 +69,20 @@ static syn_status add_document(syn_documents *documents, const char *path) {
     return status;
 }
 
+syn_status cli_read_documents(const char *const *paths, uint32_t path_count,
+                              syn_documents **out_documents) {
+    SYN_TRY(syn_documents_create(out_documents));
+    for (uint32_t index = 0; index < path_count; index++) {
+        SYN_TRY(add_document(*out_documents, paths[index]));
+    }
+    return SYN_OK;
+}
+
 syn_status cli_create_engine(const char *const *paths, uint32_t path_count, syn_report *report,
                              syn_engine **out_engine) {
     *out_engine = NULL;
     syn_documents *documents = NULL;
-    syn_status status = syn_documents_create(&documents);
-    for (uint32_t index = 0; status == SYN_OK && index < path_count; index++) {
-        status = add_document(documents, paths[index]);
-    }
+    syn_status status = cli_read_documents(paths, path_count, &documents);
     if (status == SYN_OK) {
         status = syn_engine_create(documents, NULL, report, out_engine);
     }
@@ -84,12 +90,11 @@ syn_status cli_create_engine(const char *const *paths, uint32_t path_count, syn_
     return status;
 }
 
-int cli_load_files(const char *const *paths, uint32_t path_count, syn_engine **out_engine) {
-    *out_engine = NULL;
+int cli_load_documents(const syn_documents *documents, syn_engine **out_engine) {
     syn_report *report = NULL;
     syn_status status = syn_report_create(&report);
     if (status == SYN_OK) {
-        status = cli_create_engine(paths, path_count, report, out_engine);
+        status = syn_engine_create(documents, NULL, report, out_engine);
     }
     syn_text findings;
     if (status != SYN_ERR_MEMORY && syn_report_get_text(report, &findings) == SYN_OK) {
@@ -99,6 +104,16 @@ int cli_load_files(const char *const *paths, uint32_t path_count, syn_engine **o
     }
     syn_report_destroy(report);
     return status == SYN_OK ? CLI_OK : CLI_FAILED;
+}
+
+int cli_load_files(const char *const *paths, uint32_t path_count, syn_engine **out_engine) {
+    *out_engine = NULL;
+    syn_documents *documents = NULL;
+    int status = cli_read_documents(paths, path_count, &documents) == SYN_OK
+                     ? cli_load_documents(documents, out_engine)
+                     : cli_fail("out of memory");
+    syn_documents_destroy(documents);
+    return status;
 }
 
 int cli_load_engine(const cli_arguments *arguments, syn_engine **out_engine) {

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "commands.h"
 #include "output.h"
+#include "peer.h"
+#include "sources.h"
 #include "system.h"
 #include "typed/typed.h"
 
@@ -87,7 +89,8 @@ static bool is_same_code(const char *old, const char *code) {
 
 static int generate(job *self, const cli_arguments *arguments) {
     CLI_TRY(read_flags(self, arguments));
-    CLI_TRY(cli_load_files(arguments->operands, arguments->operand_count, &self->engine));
+    CLI_TRY(
+        cli_load_sources(arguments, arguments->operands, arguments->operand_count, &self->engine));
     if (!gen_write_code(self->language, self->engine, self->name_space, &self->code) ||
         self->path.failed) {
         return cli_fail("out of memory");
@@ -131,15 +134,17 @@ static const cli_flag flags[] = {
     {"name", "NAME", "of the file; default: components, Components or scripts", false},
     {"namespace", "NAME", "the namespace in C#, or the prefix in C; default: --name", false},
     {"check", NULL, "write nothing, and exit with 1 if the file is stale", false},
+    CLI_PEER_FLAGS,
     {0}};
 
 const cli_command cli_gen_command = {
     .name = "gen",
-    .operands = "FILE...",
+    .operands = "FILE...|URL",
     .least_operands = 1,
     .most_operands = CLI_ANY_NUMBER,
     .summary = "write typed code for schemas",
     .details = "Writes one file, with the built-ins, the files' types and the schemas themselves.\n"
+               "The ws:// address of a space stands for its schema.\n"
                "The language \"script\" gives declarations for entity scripts.",
     .example = "syntity gen --lang csharp --out Assets/Generated effects.json",
     .flags = flags,

@@ -6,13 +6,14 @@
 #include "system.h"
 
 static const cli_command *const commands[] = {
-    &cli_check_command,  &cli_schemas_command, &cli_diff_command,  &cli_gen_command,
-    &cli_init_command,   &cli_run_command,
+    &cli_check_command,   &cli_schemas_command, &cli_diff_command,
+    &cli_gen_command,     &cli_init_command,    &cli_run_command,
 #if SYN_WITH_SERVER
     &cli_serve_command,
 #endif
 #if SYN_WITH_NETWORK
-    &cli_export_command, &cli_import_command,  &cli_watch_command, &cli_purge_command,
+    &cli_publish_command, &cli_export_command,  &cli_import_command,
+    &cli_watch_command,   &cli_purge_command,
 #endif
 #if SYN_WITH_SERVER
     &cli_token_command,
@@ -83,7 +84,8 @@ static const cli_command *find_command(const char *name) {
 
 /* Whether a full build would know a command that this one does not. */
 static bool is_left_out(const char *name) {
-    static const char *const names[] = {"serve", "export", "import", "watch", "purge", "token"};
+    static const char *const names[] = {"serve", "publish", "export", "import",
+                                        "watch", "purge",   "token"};
     for (size_t index = 0; index < SYN_COUNT_OF(names); index++) {
         if (strcmp(name, names[index]) == 0) {
             return true;

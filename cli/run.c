@@ -123,7 +123,8 @@ static int run_world(runner *self, const cli_arguments *arguments) {
 static int run(const cli_arguments *arguments) {
     runner self = {.peer = {.log_level = SYN_LOG_INFO,
                             .event_mask = SYN_EVENT_BIT(SYN_EVENT_SCRIPT_ERROR),
-                            .runs_scripts = true}};
+                            .runs_scripts = true,
+                            .built_ins_only = !cli_has(arguments, "schemas")}};
     int status = run_world(&self, arguments);
     if (self.peer.world && cli_peer_leave(&self.peer) != CLI_OK) {
         status = CLI_FAILED;
@@ -140,8 +141,8 @@ const cli_command cli_run_command = {
     .most_operands = 1,
     .summary = "run the scripts of a scene or a space",
     .details = "A scene runs until no script waits, and the result is printed. In a space, this\n"
-               "peer is preferred as the runner of scripts until it is stopped; without --schemas\n"
-               "it uses the server's. What scripts print goes to the error stream.\n"
+               "peer is preferred as the runner of scripts until it is stopped, and follows the\n"
+               "space's schema. What scripts print goes to the error stream.\n"
                "With --watch it runs until it is stopped, in an empty world if none is given.",
     .example = "syntity run --schemas effects.json studio.json --ticks 60",
     .flags =

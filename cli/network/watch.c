@@ -83,9 +83,12 @@ static void put_component(syn_json_writer *writer, const cli_peer *peer, const s
         return;
     }
     syn_type_info type = {.size = sizeof type};
-    if (syn_engine_get_type(peer->engine, event->type_id, &type) == SYN_OK) {
+    syn_engine *types = NULL;
+    if (syn_world_reflect(peer->world, &types) == SYN_OK &&
+        syn_engine_get_type(types, event->type_id, &type) == SYN_OK) {
         put_text(writer, "type", type.name);
     }
+    syn_engine_destroy(types);
     syn_json_put_int(syn_json_member(writer, "typeId"), (int64_t)event->type_id);
     if (event->component) {
         syn_json_put_int(syn_json_member(writer, "number"), event->number);
@@ -150,6 +153,7 @@ static int run(const cli_arguments *arguments) {
     cli_peer peer = {.log_level = SYN_LOG_ERROR,
                      .event_mask = SYN_ALL_EVENTS,
                      .unknown_events = true,
+                     .built_ins_only = !cli_has(arguments, "schemas"),
                      .must_exist = true};
     int status = watch(&peer, arguments);
     cli_peer_close(&peer);

@@ -31,7 +31,7 @@ CLAIMS = {
     "docs/architecture.md": [("mermaid", 1, "tests/api/test_layers.py")],
     "docs/backups.md": [("python", ALL, GENERAL)],
     "docs/c.md": [("c", ALL, GENERAL)],
-    "docs/cli.md": [("sh", 11, COMMANDS)],
+    "docs/cli.md": [("sh", 12, COMMANDS)],
     "docs/cluster.md": [("sh", 2, CLUSTER), ("conf", 2, CLUSTER)],
     "docs/coming-from-csp.md": [("python", 1, "tests/python/test_examples.py")],
     "docs/csharp.md": [("csharp", ALL, "tests/csharp/DocumentationTests.cs")],
@@ -51,7 +51,7 @@ CLAIMS = {
     "docs/reference.md": [("c", ALL, "tests/docs/test_reference.py")],
     "docs/development.md": [("sh", 1, COMMANDS)],
     "docs/scenes.md": [("json", 1, "tests/scene/scene_test.c"), ("json", 1, GENERAL)],
-    "docs/schemas.md": [("json", 1, "tests/scene/scene_test.c")],
+    "docs/schemas.md": [("sh", 1, COMMANDS), ("json", 1, "tests/scene/scene_test.c")],
     "docs/scripting.md": [
         ("json", 1, "tests/script/guide.test.js"),
         ("js", ALL, "tests/script/guide.test.js"),

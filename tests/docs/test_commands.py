@@ -98,6 +98,16 @@ def test_run(terminal, studio):
     terminal.start(space).await_output("running")
 
 
+def test_publish(terminal, studio):
+    file = terminal.folder / "effects.json"
+    schemas = json.loads(file.read_text())
+    terminal.start(commands("docs/schemas.md", "A space's schema")).await_output("no changes")
+    schemas[0]["properties"].append({"key": 9, "name": "tone", "type": "int", "defaultValue": 0})
+    file.write_text(json.dumps(schemas))
+    studio.wait_until(lambda: '"tone"' in studio.to_json())
+    assert terminal.run(commands("docs/cli.md", "publish")) == "no changes\n"
+
+
 def test_export(terminal, studio):
     studio.create_entity("Pedal")
     studio.flush()

@@ -190,11 +190,11 @@ def test_watch_prints_the_state_and_then_each_change(server, join):
 
 
 def test_watch_prints_by_key_what_it_has_no_schema_for(serve, join):
-    server = serve(schemas=())
-    world = join(server.url())
+    server = serve(schemas=(), secret=True)
+    world = join(server.url(), token=sign())
     note = add_note(world, "A", count=1)
     world.flush()
-    with running("watch", server.url()) as watcher:
+    with running("watch", server.url(), "--token", sign()) as watcher:
         lines = map(json.loads, watcher.stdout)
         joining = list(itertools.takewhile(lambda line: line.get("state") != "connected", lines))
         [added] = (line for line in joining if line["event"] == "component_added")

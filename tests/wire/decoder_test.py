@@ -11,13 +11,11 @@ from decoder import Decoder
 from scenes import in_full
 
 SEEDS = 60
-# By typeId and key, from rig/schemas.c.
-LATER_DEFAULTS = {(100, 1): (0, "none"), (100, 5): (True,), (100, 6): ([1, 1],)}
 # Parts need a megabyte and renewals a token, which the simulator has no use for.
 EXPECTED = (
     {("message", kind) for kind in (4, 8, 9, 10, 12, 13, 16, 17, 18, 19)}
     | {("record", kind) for kind in (1, 2, 3, 4, 8, 9, 10, 16, 17, 18, 19, 24, 25, 26, 27, 28)}
-    | {("record", kind) for kind in (29, 30, 32, 33, 34, 64, 65)}
+    | {("record", kind) for kind in (20, 29, 30, 32, 33, 34, 35, 64, 65, 66)}
     | {("operation", code) for code in (*range(1, 17), 64)}
 )
 
@@ -55,19 +53,12 @@ def by_number(entities):
     }
 
 
-def as_stored(entities, stored):
-    """Drops session entities, and the defaults that a server's later schemas gave to new keys."""
+def as_stored(entities):
+    """Drops session entities."""
     kept = {key: entity for key, entity in entities.items() if not entity["is_session"]}
-    for key, entity in kept.items():
+    for entity in kept.values():
         if entity["parent"] not in kept:
             entity["parent"] = None
-        for place, component in entity["components"].items():
-            known = stored[key]["components"][place]["values"]
-            component["values"] = {
-                key: value
-                for key, value in component["values"].items()
-                if key in known or value not in LATER_DEFAULTS.get((place[0], key), ())
-            }
     return kept
 
 
@@ -91,7 +82,7 @@ def check_seed(simulator, seed):
     assert connected, f"seed {seed}: nobody is left"
     assert not decoders["stored"].carried, f"seed {seed}: a restart left an entity carried"
     stored = by_number(decoders["stored"].entities)
-    assert stored == as_stored(expected, stored), f"seed {seed}: the disk differs"
+    assert stored == as_stored(expected), f"seed {seed}: the disk differs"
     return set().union(*(decoder.seen for decoder in decoders.values()))
 
 
