@@ -75,6 +75,8 @@ void syn_client_post(syn_client *client) {
 
 bool syn_client_next_message(syn_client *client, const uint8_t **out_bytes, uint32_t *out_length) {
     if (client->link.outbox_read == client->link.outbox.length) {
+        syn_buffer_recycle(&client->link.outbox);
+        client->link.outbox_read = 0;
         return false;
     }
     syn_reader reader = syn_reader_of(client->link.outbox.data + client->link.outbox_read, 4);
@@ -148,6 +150,25 @@ void syn_client_link_down(syn_client *client, const syn_error *why) {
     }
 }
 
+/* A message that came in parts becomes the inbox if that is empty, so that it is not held twice. */
+static bool keep_message(syn_client_link *link, syn_reader message) {
+    bool is_moved = link->inbox.length == 0 && message.left > 0 && message.at == link->parts.data;
+    if (is_moved) {
+        syn_buffer_free(&link->inbox);
+        link->inbox = link->parts;
+        link->parts = (syn_buffer){0};
+    }
+    if (!syn_buffer_reserve(&link->inbox, (size_t)message.left + 4)) {
+        return false;
+    }
+    memmove(link->inbox.data + link->inbox.length + 4, is_moved ? link->inbox.data : message.at,
+            message.left);
+    syn_write_fixed(&link->inbox, message.left, 4);
+    link->inbox.length += message.left;
+    syn_buffer_recycle(&link->parts);
+    return true;
+}
+
 void syn_client_receive(syn_client *client, const uint8_t *bytes, uint32_t length, uint64_t now) {
     if (!client->link.is_up || client->link.must_end) {
         return;
@@ -163,11 +184,7 @@ void syn_client_receive(syn_client *client, const uint8_t *bytes, uint32_t lengt
     } else if (status == SYN_PENDING) {
         client->link.awaits_reply = true;
         client->link.asked_at = now;
-    } else if (syn_buffer_reserve(&client->link.inbox, (size_t)message.left + 4)) {
-        syn_write_fixed(&client->link.inbox, message.left, 4);
-        syn_buffer_append(&client->link.inbox, message.at, message.left);
-        syn_buffer_recycle(&client->link.parts);
-    } else {
+    } else if (!keep_message(&client->link, message)) {
         run_out_of_memory(client);
     }
 }

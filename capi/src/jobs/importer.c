@@ -98,5 +98,7 @@ syn_status syn_importer_run(syn_importer *importer) {
     }
     syn_status status = importer->is_waiting ? SYN_PENDING : run(importer);
     importer->is_waiting = status == SYN_PENDING;
+    /* Each array that grows leaves its old place resident, which adds half again to the peak. */
+    syn_return_freed_memory();
     return status;
 }
