@@ -13,6 +13,8 @@ if("csharp" IN_LIST SYN_BINDINGS)
     DEPENDS syntity_csharp "${PROJECT_BINARY_DIR}/csharp/Syntity.dll")
   syn_add_test(languages.relay
     COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider tests/languages/test_relay.py)
+  syn_add_test(languages.watch
+    COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider tests/languages/test_watch.py)
   syn_add_dotnet_project(ending_csharp "${CMAKE_CURRENT_SOURCE_DIR}/ending"
     "${PROJECT_BINARY_DIR}/csharp/ending/Ending.dll"
     DEPENDS syntity_csharp "${PROJECT_BINARY_DIR}/csharp/Syntity.dll")
