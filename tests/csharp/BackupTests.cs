@@ -97,6 +97,7 @@ public class BackupTests(Server server) : ServerTest(server)
     {
         World world = Join("Ann");
         DistortionAudioEffect effect = AddAmp(world);
+        world.PublishSchemas([Schema.FromJson("""{"typeId": 808, "reserved": true}""")]); // The writer still has the type.
         using World tool = Bare.Connect(Url, worldOptions: new WorldOptions { UnknownEvents = true });
         tool.RecordEvents(EventKind.PropertyChanged);
         effect.Gain = 0.1f;

@@ -93,9 +93,13 @@ public class ReplicationTests(Server server) : ServerTest(server)
     [Fact]
     public void TheServerRefusesWhatALooserSchemaAllowsAndTheWriterRollsBack()
     {
-        using var loose = new Engine(Schema.FromJson(File.ReadAllText(Paths.Effects).Replace("\"max\": 1 ", "\"max\": 9 ")));
-        using World world = loose.Connect(Url);
+        using var empty = new Engine();
+        using World world = empty.Connect(Url);
+        world.PublishSchemas([Schema.FromJson(File.ReadAllText(Paths.Effects).Replace("\"max\": 1 ", "\"max\": 9 "))]);
         DistortionAudioEffect effect = AddAmp(world);
+
+        // The writer hears of the tighter range only when it flushes.
+        Join("Admin").PublishSchemas([Schema.FromFile(Paths.Effects)]);
         world.RecordEvents();
         using (Transaction transaction = world.BeginTransaction())
         {

@@ -75,6 +75,8 @@ test("a server with no schemas", async (t) => {
   const { page, python, row, card, button, field, enter, notes } = await openSpace(
     t,
     server,
+    // Otherwise their first use would give the space the types.
+    "world.publish_schemas([{'typeId': 808, 'reserved': True}, {'typeId': 100, 'reserved': True}])",
     "amp = world.create_entity('Amp')",
     "fx = amp.add_component('DistortionAudioEffect', mode=1)",
     'every = amp.add_component(\'Everything\', count=2**63 - 1, label=\'"type": "int", "value": 1\')',

@@ -108,6 +108,7 @@ test("a purge takes a key or a type that the engine need not know", async (t) =>
 
 test("a peer with no schema reads values, and gets their events if it asks", async (t) => {
   const { url, world, fx, gain } = await openAmp(t);
+  await world.publishSchemas([{ typeId: 808, reserved: true }]); // The writer still has the type.
   const peers = [await join(t, url, bare, { unknownEvents: true }), await join(t, url, bare)];
   const heard = peers.map((peer) => record(peer, "property_changed"));
   fx.gain = 0.1;

@@ -1,4 +1,5 @@
 import itertools
+import json
 
 import pytest
 from support import COMPONENTS, EFFECTS
@@ -61,3 +62,16 @@ def join(engine):
     yield join
     for world in worlds:
         world.close(discard=True)
+
+
+@pytest.fixture
+def tighten(url, join):
+    """Frees the space's gain of its range, and gives a function that publishes the range again.
+
+    A world of an empty engine lets a gain of 2 through until it next receives.
+    """
+    schema = json.loads(EFFECTS.read_text())
+    del schema[0]["properties"][0]["range"]
+    admin = join(url)
+    admin.publish_schemas(schema)
+    return lambda: admin.publish_schemas(EFFECTS)

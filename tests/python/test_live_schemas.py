@@ -1,6 +1,9 @@
 """A world follows its space's schema, and publishes to it."""
 
 import gc
+import json
+import runpy
+import subprocess
 import weakref
 
 import numpy
@@ -113,9 +116,13 @@ def test_a_name_that_moves_to_another_key_is_followed(held, publish):
     assert (held[0], held[1]) == (0.5, 0.25)
 
 
-def test_an_older_engine_keeps_its_code(admin, url, join):
-    old = join(url, syntity.Engine(FIRST))
-    generated = old.find_entity("Amp").get_component(Dial)
+def test_an_older_engine_keeps_its_generated_code(admin, url, join, tmp_path):
+    (tmp_path / "dial.json").write_text(json.dumps(FIRST))
+    words = ["syntity", "gen", "--lang", "python", "--out", ".", "dial.json"]
+    subprocess.run(words, cwd=tmp_path, check=True)
+    code = runpy.run_path(str(tmp_path / "components.py"))
+    old = join(url, syntity.Engine(code["SCHEMAS"]))
+    generated = old.find_entity("Amp").get_component(code["Dial"])
     admin.publish_schemas(dial(number(0, "drive"), number(1, "tone"), name="Knob", formerNames=["Dial"]))
     old.sync()
     generated.gain = generated.tone = 1

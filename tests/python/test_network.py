@@ -39,14 +39,6 @@ def pair(url, join):
     return fx, bob.find_entity("Amp").get_component(FX)
 
 
-@pytest.fixture
-def lenient():
-    """An engine that lets through a gain which the server refuses."""
-    schema = json.loads(EFFECTS.read_text())
-    del schema[0]["properties"][0]["range"]
-    return syntity.Engine(schema)
-
-
 def test_an_edit_arrives_as_an_event_from_its_peer(pair):
     mine, theirs = pair
     mine.gain = 0.5
@@ -181,10 +173,11 @@ def test_authority_over_a_component_that_does_not_exist(url, join, dynamic, befo
     assert all((event.type.name, event.component) == ("Light", None) for event in events)
 
 
-def test_a_refused_transaction_is_rolled_back_whole(url, join, lenient, caplog):
-    world = join(url, lenient, events=["refused", "property_changed"])
+def test_a_refused_transaction_is_rolled_back_whole(url, join, tighten, caplog):
+    world = join(url, syntity.Engine(), events=["refused", "property_changed"])
     fx = world.create_entity("Amp").add_component(FX)
     world.flush()
+    tighten()
     fx.set_properties(gain=2, level=1)
     world.read_events()
     with refused("range", "gain", syntity.ValidationError):
@@ -197,9 +190,12 @@ def test_a_refused_transaction_is_rolled_back_whole(url, join, lenient, caplog):
     world.flush()
 
 
-def test_leaving_with_flushes_and_reports_a_refusal(url, lenient):
-    with refused("range"), lenient.connect(url) as world:
-        world.create_entity("Amp").add_component(FX).gain = 2
+def test_leaving_with_flushes_and_reports_a_refusal(url, tighten):
+    world = syntity.Engine().connect(url)
+    tighten()
+    world.create_entity("Amp").add_component(FX).gain = 2
+    with refused("range"), world:
+        pass
     assert world.closed
 
 

@@ -70,10 +70,9 @@ def test_a_path_and_a_name_are_strings(world, box):
         world.instantiate(box, name=1)
 
 
-def test_the_server_validates_an_admins_override_too(url, join, fx):
-    schema = json.loads(EFFECTS.read_text())
-    del schema[0]["properties"][0]["range"]
-    world = join(url, syntity.Engine(schema))
+def test_the_server_validates_an_admins_override_too(url, join, fx, tighten):
+    world = join(url, syntity.Engine())
+    tighten()
     assert world.connection.role == "admin"
     world.instantiate(fx.entity.to_json(), overrides={"DistortionAudioEffect.gain": 2})
     with refused("range"):

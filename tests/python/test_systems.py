@@ -180,11 +180,8 @@ def test_a_system_may_close_its_world(world):
     assert (world.closed, later) == (True, [])
 
 
-def test_a_cache_of_global_poses_follows_peers_rollbacks_and_lost_parents(url, join):
-    # Lets through a gain that the server refuses.
-    schema = json.loads(EFFECTS.read_text())
-    del schema[0]["properties"][0]["range"]
-    ann, bob = join(url), join(url, syntity.Engine(schema))
+def test_a_cache_of_global_poses_follows_peers_rollbacks_and_lost_parents(url, join, tighten):
+    ann, bob = join(url), join(url, syntity.Engine())
     cache = {}
 
     def remember(step):
@@ -209,6 +206,7 @@ def test_a_cache_of_global_poses_follows_peers_rollbacks_and_lost_parents(url, j
     assert (cached(), cached()) == (11, None)
 
     def move_and_be_refused(step):
+        tighten()
         with bob.transaction():
             bob.find_entity("Group").parent = None
             bob.create_entity().add_component("DistortionAudioEffect").gain = 2

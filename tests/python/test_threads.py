@@ -27,7 +27,7 @@ def test_each_thread_gets_its_own_values_and_errors(world, pool):
         for count in range(300):
             box = world.create_entity(name).add_component("Everything")
             box.label = name * count
-            with refused("type", repr(name)):
+            with refused("type", f'"{name}"'):
                 box.label = [name]
             assert box.label == name * count
 

@@ -32,6 +32,8 @@ def test_a_peer_with_no_schema_follows_every_value(join, url, unknown_events):
     kinds = ["component_added", "property_changed"]
     bare = join(url, syntity.Engine(), events=kinds, unknown_events=unknown_events)
     writer = join(url)
+    # Otherwise its first use would give the space the type.
+    writer.publish_schemas({"typeId": writer.get_type("Everything").type_id, "reserved": True})
     everything = writer.create_entity("Box").add_component("Everything")
     for count in (1, 2):
         everything.count = count
