@@ -125,7 +125,9 @@ def main() -> None:
         server.start()
         show("Server", "is killed without warning, and started again")
         found = describe_amp(url)
-        show("Python", f"with no schema file, still finds {found}", expect=f"{values} and the script")
+        show(
+            "Python", f"with no schema file, still finds {found}", expect=f"{values} and the script"
+        )
 
 
 if __name__ == "__main__":

@@ -72,7 +72,10 @@ test("both names work after a rename", async (t) => {
   held.drive = 0.25;
   assert.deepEqual([held.gain, snapshot(held).gain], [0.25, 0.25]);
   assert.deepEqual(snapshot(held), { drive: 0.25 });
-  assert.deepEqual([held.type.formerNames, held.type.properties[0].formerNames], [["Dial"], ["gain"]]);
+  assert.deepEqual(
+    [held.type.formerNames, held.type.properties[0].formerNames],
+    [["Dial"], ["gain"]],
+  );
   rows.column("Dial").write("gain", new Float32Array([0.75]));
   assert.deepEqual([...rows.column("Knob").read("drive")], [0.75]);
   peer.tick(0);

@@ -123,7 +123,9 @@ def test_an_older_engine_keeps_its_generated_code(admin, url, join, tmp_path):
     code = runpy.run_path(str(tmp_path / "components.py"))
     old = join(url, syntity.Engine(code["SCHEMAS"]))
     generated = old.find_entity("Amp").get_component(code["Dial"])
-    admin.publish_schemas(dial(number(0, "drive"), number(1, "tone"), name="Knob", formerNames=["Dial"]))
+    admin.publish_schemas(
+        dial(number(0, "drive"), number(1, "tone"), name="Knob", formerNames=["Dial"])
+    )
     old.sync()
     generated.gain = generated.tone = 1
     old.flush()

@@ -1,10 +1,9 @@
 """The conversion of a prefab's overrides, whose rules are tested in tests/scene."""
 
-import json
 from fractions import Fraction
 
 import pytest
-from support import EFFECTS, refused
+from support import refused
 
 import syntity
 

@@ -1,8 +1,7 @@
-import json
 import sys
 
 import pytest
-from support import EFFECTS, refused
+from support import refused
 
 import syntity
 from syntity import Query

@@ -118,12 +118,7 @@ export class World {
     return new World(engine, pointer, types, options);
   }
 
-  private constructor(
-    engine: Engine,
-    pointer: Pointer,
-    types: TypesById,
-    options: WorldOptions,
-  ) {
+  private constructor(engine: Engine, pointer: Pointer, types: TypesById, options: WorldOptions) {
     if (!(types instanceof Map)) {
       throw new TypeError("a world comes from engine.createWorld() or engine.connect(url)");
     }

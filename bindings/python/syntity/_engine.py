@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from . import _native
@@ -14,7 +15,16 @@ from ._convert import Document, scene_bytes
 from ._documents import Documents, Schemas
 from ._errors import SchemaError, SchemaWarning
 from ._events import EventChoice
-from ._job import JOB_TIMEOUT, ImportSummary, OnProgress, finished, job_options, open_scene, pieces_of, replace_file
+from ._job import (
+    JOB_TIMEOUT,
+    ImportSummary,
+    OnProgress,
+    finished,
+    job_options,
+    open_scene,
+    pieces_of,
+    replace_file,
+)
 from ._reflection import ComponentType, Diagnostic, read_diagnostics
 from ._types import TypeTable
 from ._world import World
@@ -200,7 +210,7 @@ class Engine:
         """
         connect = ConnectOptions(name=name, token=token, ca_file=ca_file, must_exist=must_exist)
         options = connect.pack(), job_options(timeout, replace=replace, dry_run=dry_run)
-        if isinstance(scene, os.PathLike) and os.path.isfile(scene):
+        if isinstance(scene, os.PathLike) and Path(scene).is_file():
             with open_scene(scene) as file:
                 size = os.fstat(file.fileno()).st_size
                 start = partial(_native.syn_job_import_stream, self._resource, url, *options, size)

@@ -188,7 +188,7 @@ class World:
 
     @property
     def types(self) -> list[ComponentType]:
-        """The component types that it has now, by typeId: its engine's, its space's and its scenes'."""
+        """The component types of its engine, its space and its scenes, now, by typeId."""
         return self._present_types().select(interfaces=False)
 
     @property

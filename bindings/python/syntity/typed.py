@@ -65,7 +65,7 @@ class TypedComponent(Component):
         if not isinstance(component, Component):
             raise wrong_argument("component", "a Component or None", component)
         name, kind = untyped(cls), component.type
-        interfaces = (one for each in kind.interfaces for one in (each.name, *each.former_names))
+        interfaces = [one for each in kind.interfaces for one in (each.name, *each.former_names)]
         if name != kind.type_id and name not in interfaces:
             return None
         typed: Any = component.world._component(component._handle, kind.type_id, cls)
