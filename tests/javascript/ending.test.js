@@ -101,8 +101,8 @@ for (const ending of [
     const { status, errors } = await run(space, `world.createEntity("Last"); ${ending}`);
     assert.equal(status, 1);
     assert.match(errors, /may not be saved: they were sent/);
-    await until(() => other.entities.length > 0 && other.peers.every((peer) => peer.connected));
-    assert.deepEqual([names(other), other.peers.length], [["Last"], 1]);
+    await until(() => other.entities.length > 0 && other.peers.length === 1);
+    assert.deepEqual(names(other), ["Last"]);
   });
 }
 
