@@ -46,7 +46,7 @@ def test_a_kill_at_any_step_loses_nothing(tmp_path, trims):
         stores.unpack_folder(FIRST, folder)
         killing = SECRET_ENVIRONMENT | {"LD_PRELOAD": str(KILLER), "KILL_AT": str(step)}
         # A schema that is longer than the snapshot has the log replaced by a new one.
-        padding = {"interface": "Long", "description": "x" * 4_000_000, "properties": []}
+        padding = {"interface": "Long", "description": "x" * 2_300_000, "properties": []}
         files, arguments = ([schemas, padding], ["--min-log=0"]) if trims else ([schemas], [])
         has_joined = False
         with (

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from loopback import BareClient
-from server_support import NOTE, add_note, cli, eventually, fetch, metric, names, note_of
+from server_support import NOTE, add_note, cli, eventually, fetch, metric, names, note_of, sign
 
 import syntity
 
@@ -133,16 +133,18 @@ def test_no_name_of_a_space_becomes_a_path(serve, join, tmp_path):
 def test_the_server_validates_what_it_knows_and_relays_the_rest_unless_strict(serve, join):
     count = NOTE["properties"][1] | {"range": {"min": 0, "max": 9}}
     narrow = json.dumps(NOTE | {"properties": [NOTE["properties"][0], count]})
-    world = join(serve(schemas=narrow).url())
-    add_note(world, "A", count=10)
+    server = serve()
+    world = join(server.url())
+    cli("publish", server.url(), "-", input=narrow)
+    add_note(world, "A", count=10)  # This world has yet to hear of the rule.
     with pytest.raises(syntity.ValidationError, match=r"Note\.count"):
         world.flush()
 
-    relaying = serve(schemas=())
-    world = join(relaying.url())
+    relaying = serve(schemas=(), secret=True)
+    world = join(relaying.url(), token=sign())
     add_note(world, "A", count=10)
     world.flush()
-    assert note_of(join(relaying.url()), "A").count == 10
+    assert note_of(join(relaying.url(), token=sign()), "A").count == 10
 
     world = join(serve("--strict", schemas=()).url())
     add_note(world, "A")

@@ -2,7 +2,6 @@
 
 import codecs
 import json
-import os
 
 import pytest
 from server_support import NOTE, add_note, cli, eventually, note_of, running, sign
@@ -112,7 +111,7 @@ def test_watching_follows_saves_past_a_bad_one_and_a_restart(server, join, file)
         server.restart()
         saved = file.with_suffix(".tmp")
         saved.write_text(json.dumps(note_with(MOOD | {"key": 3, "name": "tone"})))
-        os.replace(saved, file)
+        saved.replace(file)
         eventually(lambda: world.to_json().count('"tone"'), world)
 
 
@@ -125,11 +124,13 @@ def test_gen_takes_a_space(server, file, tmp_path):
 
 def test_a_stored_script_outlives_a_renaming(server, join, file):
     world = join(server.url())
-    source = 'ThisEntity.getNoteComponents()[0].count = 7;'
+    source = "ThisEntity.getNoteComponents()[0].count = 7;"
     add_note(world, "A").entity.add_component("Script", scriptSource=source)
     world.flush()
     renamed = {**NOTE["properties"][1], "name": "tally"}
-    file.write_text(json.dumps(NOTE | {"name": "Memo", "properties": [NOTE["properties"][0], renamed]}))
+    file.write_text(
+        json.dumps(NOTE | {"name": "Memo", "properties": [NOTE["properties"][0], renamed]})
+    )
     cli("publish", server.url(), file)
     with running("run", server.url(), "--strict"):
         eventually(lambda: note_of(world, "A").count == 7, world)

@@ -207,9 +207,7 @@ def test_either_side_may_be_a_server(tmp_path):
         try:
             address = server.stdout.readline().decode().strip()
             assert syntity("diff", address, EFFECTS).stdout == "no changes\n"
-            assert (
-                "safe: DistortionAudio" in syntity("diff", "-", f"{address}/a", input="[]").stdout
-            )
+            assert "safe: DistortionAudio" in syntity("diff", "-", f"{address}/", input="[]").stdout
             retyped = EFFECTS.read_text().replace('"int"', '"float"')
             assert "int to float" in syntity("diff", address, "-", input=retyped, status=1).stdout
         finally:

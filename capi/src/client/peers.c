@@ -124,7 +124,9 @@ static syn_status tell_of_authority(syn_client *client, syn_event_kind kind,
 static syn_status restate(syn_client *client, uint32_t entity, syn_type_id type_id) {
     syn_world *world = client->world;
     const syn_pool *pool = syn_find_pool(world, type_id);
-    if (!entity || !client->options.dynamic_components || !pool || !pool->type) {
+    /* The components of a type that this edit has made known are about to be reported as new. */
+    if (!entity || !client->options.dynamic_components || !pool || !pool->type ||
+        !pool->is_reported) {
         return SYN_OK;
     }
     bool exists = false;
