@@ -28,6 +28,7 @@ SUBJECTS = {
     "change.h": ("Changes", "systems.md"),
     "scene.h": ("Scenes", "scenes.md"),
     "connection.h": ("Connections", "replication.md"),
+    "merge.h": ("Edits that merge", "replication.md"),
     "authority.h": ("Authority", "replication.md"),
     "interpolation.h": ("Interpolation", "replication.md"),
     "job.h": ("Jobs", "backups.md"),

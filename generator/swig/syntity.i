@@ -31,6 +31,7 @@
 %include "syntity/authority.h"
 %include "syntity/job.h"
 %include "syntity/unknown.h"
+%include "syntity/merge.h"
 %include "syntity/interpolation.h"
 
 /* From world/property.h. It is no export, but each wrapper links the static library. */

@@ -16,6 +16,9 @@ static const char reserved_members[] =
     KEYWORDS "entity generation get_properties get_property has_changed invoke_action is_alive mro "
              "name number of remove set_properties set_property touch type typed world ";
 
+/* Methods of a Component that a property of the same name hides. */
+static const char hideable_members[] = "append increment remove_at require ";
+
 static void comment(gen_writer *writer, const char *text) {
     gen_comment(writer, GEN_COMMENT_DOCSTRING, text);
 }
@@ -48,12 +51,13 @@ static void write_field(gen_scope *members, const syn_type *type, const syn_prop
         gen_claim(members, gen_property_name(writer, property, GEN_SNAKE), "_", property->key);
     const char *which = type->is_interface ? gen_quote(writer, property->name)
                                            : gen_format(writer, "%u", property->key);
+    const char *end = gen_is_listed(hideable_members, name) ? "  # type: ignore[assignment]" : "";
     if (options) {
-        gen_line(writer, "\n%s = typed.Choice%s(%s, %s)", name,
-                 syn_is_list_type(property->type) ? "List" : "", which, options);
+        gen_line(writer, "\n%s = typed.Choice%s(%s, %s)%s", name,
+                 syn_is_list_type(property->type) ? "List" : "", which, options, end);
     } else {
-        gen_line(writer, "\n%s = typed.%s(%s)", name, gen_spelling_of(property->type)->python,
-                 which);
+        gen_line(writer, "\n%s = typed.%s(%s)%s", name, gen_spelling_of(property->type)->python,
+                 which, end);
     }
     comment(writer, gen_describe_property(writer, type, property));
 }

@@ -39,6 +39,14 @@ declare namespace Syntity {
     /** The only member that can be used once it is gone. */
     readonly isAlive: boolean;
     remove(): void;
+    /** Adds to a number. Other peers' increments count too. */
+    increment(property: number | string, amount: number): void;
+    /** Adds an item at the end of a list. */
+    append(property: number | string, item: boolean | number | string | ArrayLike<number>): void;
+    /** Removes the item of a list that is at `index` here and now. */
+    removeAt(property: number | string, index: number): void;
+    /** Has the server refuse the open transaction if the property has changed. */
+    require(property: number | string): void;
     /** The parameters are `{"id": componentId, "key": key}`. */
     subscribeToPropertyChange(key: number | string, message: Notice): void;
     unsubscribeFromPropertyChange(key: number | string, message?: Notice): void;
@@ -87,6 +95,8 @@ declare namespace Syntity {
     clone(): Entity;
     /** Destroys it with its descendants. */
     destroy(): void;
+    /** Has the server refuse the open transaction if the entity is gone. */
+    require(): void;
     /** Asks to become the runner of its scripts. */
     claimScriptOwnership(): void;
     /** `callback` is a function, or the name of one on `globalThis`. */
@@ -165,6 +175,8 @@ declare namespace Syntity {
     ensureEntity(key: string, options?: EntityOptions): Entity;
     /** `prefab` is a scene, as JSON text or an object. */
     instantiate(prefab: string | object, options?: InstantiateOptions): Entity;
+    /** Makes all the edits of `edit`, or none if it throws or one is refused. */
+    transaction<Result>(edit: () => Result): Result;
     /** The system ends with this script. */
     addSystem(run: (step: Step) => void, options?: SystemOptions): System;
   }

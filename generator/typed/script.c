@@ -5,9 +5,9 @@
 #include "names.h"
 
 /* Members of a component in a script, which a property of the same name hides. */
-static const char hideable_members[] = "entity id invokeAction isAlive name remove "
-                                       "subscribeToPropertyChange toJSON type "
-                                       "unsubscribeFromPropertyChange ";
+static const char hideable_members[] =
+    "append entity id increment invokeAction isAlive name remove removeAt require "
+    "subscribeToPropertyChange toJSON type unsubscribeFromPropertyChange ";
 
 static void comment(gen_writer *writer, const char *text) {
     gen_comment(writer, GEN_COMMENT_JSDOC, text);

@@ -45,6 +45,9 @@ CONVERSIONS = {
 USERS = {
     "capi/src/schema/map.c",  # Walks a map.
     "capi/src/schema/reader.c",  # Reads a schema's own members.
+    "capi/src/script/merges.c",  # Charges for a string that it appends.
+    "capi/src/world/difference.c",  # Says how each type merges.
+    "capi/src/world/merge.c",  # Takes all 64 bits of an amount for an int.
     "capi/src/world/packed.h",  # Takes any byte for a bool.
     "generator/swig/python/typemaps_for_language.i",  # Passes a map to syn_map_next.
     "bindings/javascript/src/component.ts",  # Has a fast path for floats.

@@ -217,7 +217,10 @@ static uint64_t digest_component(syn_ref component) {
     for (uint32_t index = 0; index < component.pool->columns.count; index++) {
         const syn_column *column = component.pool->columns.items[index];
         if (syn_column_has(column, component.row) && !column->shadowed) {
-            sum += syn_mix(hash_cell(column, component.row) + column->key * 16 + column->type);
+            const syn_blob *item_ids =
+                column->is_blob ? syn_blob_tag(syn_column_cell(column, component.row).blob) : NULL;
+            sum += syn_mix(hash_cell(column, component.row) + column->key * 16 + column->type +
+                           syn_hash_text(syn_blob_text(item_ids), 2));
         }
     }
     return syn_mix(sum);

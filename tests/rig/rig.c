@@ -63,7 +63,7 @@ void rig_free(rig *self) {
     }
     syn_space_destroy(self->space);
     clear_disk(self);
-    free(self->disk.items);
+    syn_free(self->disk.items);
 }
 
 /* The server. */

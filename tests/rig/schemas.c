@@ -17,16 +17,25 @@
          PROPERTY(7, "tenth", "float", "0,\"range\":{\"min\":0,\"max\":0.1}") ","                  \
          PROPERTY(8, "anyFloat", "float", "0") more) ","                                           \
     TYPE(103, "Sparkle", "\"replicate\":false", PROPERTY(0, "level", "float", "0"))
+#define BAG_TYPE(more)                                                                             \
+    TYPE(140, "Bag", "\"id\":\"org.example/Bag\"",                                                 \
+         PROPERTY(0, "coins", "int", "0") ","                                                      \
+         PROPERTY(1, "items", "string[]", "[]") ","                                                \
+         PROPERTY(2, "notes", "stringToStringMap", "{}") more) ","
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 static const char *const documents[] = {
-    [SCHEMAS_OLD] = "[" LAMP_TYPE("1", PROPERTY(1, "count", "int", "0"), "") "]",
-    [SCHEMAS_NEW] = "[" LAMP_TYPE("0.75", PROPERTY(1, "count", "int", "0"),
+    [SCHEMAS_OLD] = "[" BAG_TYPE("")
+                    LAMP_TYPE("1", PROPERTY(1, "count", "int", "0"), "") "]",
+    [SCHEMAS_NEW] = "[" BAG_TYPE("," PROPERTY(3, "stock", "int", "3")
+                                 "," PROPERTY(4, "kit", "int[]", "[1,2],\"maxItems\":3"))
+                    LAMP_TYPE("0.75", PROPERTY(1, "count", "int", "0"),
                                   "," PROPERTY(5, "lit", "bool", "true")
                                   "," PROPERTY(6, "size", "vec2", "[1,1]")) ","
                     TYPE(101, "Bell", "\"id\":\"org.example/Bell\"",
                          PROPERTY(0, "tune", "string", "\"ding\"")) "]",
-    [SCHEMAS_RIVAL] = "[" LAMP_TYPE("1", PROPERTY(1, "count", "string", "\"none\""), "") ","
+    [SCHEMAS_RIVAL] = "[" BAG_TYPE("")
+                      LAMP_TYPE("1", PROPERTY(1, "count", "string", "\"none\""), "") ","
                       TYPE(101, "Horn", "\"id\":\"net.example/Horn\"",
                            PROPERTY(0, "tune", "string", "\"toot\"")) "]",
     [SCHEMAS_NONE] = "[]"};

@@ -4,13 +4,15 @@
 
 #include "syntity/syntity.h"
 
-enum { LAMP = 100, BELL = 101, SPARKLE = 103 /* Does not replicate. */ };
+enum { LAMP = 100, BELL = 101, SPARKLE = 103 /* Does not replicate. */, BAG = 140 };
 enum { LEVEL, COUNT, LABEL, TAGS, OFFSET, LIT, SIZE, TENTH, ANY_FLOAT };
 enum { TUNE };
+enum { COINS, ITEMS, NOTES, STOCK, KIT };
 
 typedef enum schema_version {
     SCHEMAS_OLD,
-    SCHEMAS_NEW,   /**< Adds LIT, SIZE and Bell, and narrows LEVEL from 0..1 to 0..0.75. */
+    SCHEMAS_NEW,   /**< Adds LIT, SIZE, STOCK, KIT and Bell, and narrows LEVEL from 0..1 to 0..0.75.
+                    */
     SCHEMAS_RIVAL, /**< COUNT is a string, and Bell's typeId is another type's. */
     SCHEMAS_NONE,  /**< The built-ins alone. */
     SCHEMA_VERSIONS

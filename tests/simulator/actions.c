@@ -6,6 +6,7 @@
 #include "scene/scene.h"
 #include "simulator.h"
 #include "world/calls.h"
+#include "world/merge.h"
 
 uint32_t draw(simulation *run, uint32_t bound) {
     return (uint32_t)(syn_random_next(&run->random) % bound);
@@ -63,8 +64,9 @@ static syn_component any_component(simulation *run, syn_world *world) {
 }
 
 static syn_type_id any_type(simulation *run) {
-    static const syn_type_id types[] = {LAMP, LAMP, LAMP,    SYN_TRANSFORM, SYN_TRANSFORM,
-                                        BELL, BELL, SPARKLE, SYN_SCRIPT};
+    static const syn_type_id types[] = {LAMP,          LAMP, LAMP, SYN_TRANSFORM,
+                                        SYN_TRANSFORM, BELL, BELL, SPARKLE,
+                                        SYN_SCRIPT,    BAG,  BAG,  BAG};
     return types[draw(run, SYN_COUNT_OF(types))];
 }
 
@@ -85,6 +87,33 @@ static syn_peer any_peer(simulation *run) {
 
 /* Edits. */
 
+static syn_value any_item(simulation *run, syn_value_type list_type) {
+    return list_type == SYN_VALUE_STRING_LIST
+               ? (syn_value){.type = SYN_VALUE_STRING, .as.text = syn_text_of(any_word(run))}
+               : (syn_value){.type = SYN_VALUE_INT, .as.integer = draw(run, 3)};
+}
+
+/* Gives false if it has left the column to an assignment. */
+static bool merge_value(simulation *run, syn_world *world, const syn_author *author,
+                        syn_component handle, const syn_column *column) {
+    uint32_t choice = draw(run, 6);
+    if (choice == 0 && world->journal.transactions > 0) {
+        syn_component_require_as(world, author, handle, column->key);
+        syn_entity_require_as(world, author, any_entity(run, world));
+    } else if (choice < 3 && syn_merging_of(column->type) == SYN_MERGES_AMOUNTS) {
+        double step = column->type == SYN_VALUE_INT ? 1 : 0.25;
+        syn_increment_as(world, author, handle, column->key, draw(run, 2) ? step : -step);
+    } else if (choice < 3 && syn_is_list_type(column->type)) {
+        syn_value item = any_item(run, column->type);
+        syn_append_item_as(world, author, handle, column->key, &item);
+    } else if (choice < 4 && syn_is_list_type(column->type)) {
+        syn_remove_item_as(world, author, handle, column->key, draw(run, 2));
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static void write_value(simulation *run, syn_world *world, const syn_author *author) {
     syn_component handle = any_component(run, world);
     const syn_pool *pool = syn_peek_component(world, handle).pool;
@@ -92,9 +121,18 @@ static void write_value(simulation *run, syn_world *world, const syn_author *aut
         return;
     }
     const syn_column *column = pool->columns.items[draw(run, pool->known_count)];
+    if (merge_value(run, world, author, handle, column)) {
+        return;
+    }
     syn_value value = {.type = column->type};
+    syn_value items[4];
     uint32_t number = draw(run, 5);
-    if (value.type == SYN_VALUE_BOOL) {
+    if (syn_is_list_type(value.type)) {
+        value = (syn_value){.type = SYN_VALUE_ITEMS, .count = number, .as.items = items};
+        for (uint32_t index = 0; index < number; index++) {
+            items[index] = any_item(run, column->type);
+        }
+    } else if (value.type == SYN_VALUE_BOOL) {
         value.as.boolean = number & 1;
     } else if (value.type == SYN_VALUE_INT) {
         value.as.integer = number;

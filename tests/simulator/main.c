@@ -136,6 +136,7 @@ static void print_totals(uint64_t seeds, const totals *sum) {
                 {"flushes", sum->flushes},
                 {"refusals", sum->refusals},
                 {"coins taken", sum->rewards},
+                {"entries in ledgers", sum->merges},
                 {"ensures with initial values", sum->ensures},
                 {"moves between worlds", sum->moves},
                 {"messages", sum->messages},

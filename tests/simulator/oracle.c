@@ -10,7 +10,7 @@ bool is_saved(const simulation *run, const stamp *made) {
 }
 
 static bool may_be_refused(const stamp *made) {
-    return made->kind == STAMP_REWARD || made->kind == STAMP_CARGO;
+    return made->kind >= STAMP_REWARD;
 }
 
 static void note_stamp(simulation *run, const syn_space *space, const syn_entry *naming) {
@@ -40,6 +40,7 @@ static syn_status watch_effects(void *self, const syn_entry *entries, uint32_t c
         }
     }
     note_server_state(run, !space->batch.execution);
+    check_ledgers(run);
     return syn_record_effects(self, entries, count, kind);
 }
 
@@ -52,6 +53,7 @@ void watch_server(simulation *run) {
             run->stamps[index].commit = 0;
         }
     }
+    check_ledgers(run);
 }
 
 stamp_name next_stamp_name(const simulation *run) {

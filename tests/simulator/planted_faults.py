@@ -92,8 +92,8 @@ FAULTS = {
     ),
     "an_ensure_resets_what_the_server_has": (
         "capi/src/rules/applier.c",
-        "if (applier->initial && ",
-        "if (false && ",
+        "return applier->initial && ",
+        "return false && ",
     ),
     "an_ensure_resets_what_this_world_has": (
         "capi/src/world/component.c",
@@ -104,6 +104,46 @@ FAULTS = {
         "capi/src/world/edit_value.c",
         "!is_repeat_wanted(world, author, component, column)",
         "!author->replays",
+    ),
+    "an_increment_is_sent_as_its_result": (
+        "capi/src/world/edit_merge.c",
+        "return world->journal.depth == 0 ||",
+        "return !column->is_blob || world->journal.depth == 0 ||",
+    ),
+    "a_map_is_sent_whole": (
+        "capi/src/world/edit_merge.c",
+        "syn_merging_of(column->type) == SYN_MERGES_NOTHING) {",
+        "syn_merging_of(column->type) != SYN_MERGES_ITEMS) {",
+    ),
+    "a_difference_is_sent_twice": (
+        "capi/src/wire/encoder.c",
+        "write_difference(encoder, out, entries);",
+        "write_difference(encoder, out, entries); write_difference(encoder, out, entries);",
+    ),
+    "a_key_is_removed_twice": (
+        "capi/src/world/difference.c",
+        "difference->is_required ? require_keys",
+        "false ? require_keys",
+    ),
+    "an_item_is_removed_twice": (
+        "capi/src/world/difference.c",
+        "difference->is_required && missing > 0",
+        "false",
+    ),
+    "a_snapshot_forgets_the_ids_of_items": (
+        "capi/src/wire/encoder.c",
+        "write_whole(encoder, out, entity, component, column,",
+        "write_value(encoder, out, entity, component, column,",
+    ),
+    "a_list_is_replaced_though_it_has_changed": (
+        "capi/src/world/edit_merge.c",
+        "SYN_TRY(syn_edit_value_condition(world, author, component, column));",
+        "",
+    ),
+    "a_condition_is_not_sent": (
+        "capi/src/world/merge.c",
+        "return syn_edit_value_condition(world, author, place.component, place.column);",
+        "return SYN_OK;",
     ),
     "a_move_does_not_wait_for_the_save": (
         "capi/src/scene/departures.c",

@@ -243,6 +243,7 @@ static void flip_switch(const actor *who) {
 
 void make_probe(simulation *run, actor *who) {
     flip_switch(who);
+    use_ledger(run, who);
     uint32_t choice = draw(run, 12);
     if (choice < 3) {
         take_coin(run, who);

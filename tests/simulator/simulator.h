@@ -6,16 +6,26 @@
 
 enum { MAX_ACTORS = 5, MAX_STAMPS = 1024, MAX_WAITS = 8 };
 
-/** Nothing but a restore or a forgotten session may refuse the first two kinds. */
-typedef enum stamp_kind { STAMP_PLAIN, STAMP_WALLET, STAMP_REWARD, STAMP_CARGO } stamp_kind;
+typedef enum stamp_kind {
+    STAMP_PLAIN,
+    STAMP_WALLET,
+    STAMP_DEPOSIT,
+    /* Only a restore or a forgotten session may refuse the kinds above. */
+    STAMP_REWARD,
+    STAMP_CARGO,
+    STAMP_WITHDRAWAL,
+    STAMP_SALE
+} stamp_kind;
 
 /** An edit that leaves a trace on the server each time it is applied: it gives an entity a name
  * that holds its number. */
 typedef struct stamp {
     stamp_kind kind;
-    uint32_t owner;      /**< The `identity` of its actor. */
-    uint64_t commit;     /**< The one that saves it, or 0 while it is not applied. */
-    syn_id subject;      /**< The coin, the wallet or the cargo. */
+    uint32_t owner;   /**< The `identity` of its actor. */
+    uint64_t commit;  /**< The one that saves it, or 0 while it is not applied. */
+    syn_id subject;   /**< The coin, the wallet, the ledger or the cargo. */
+    uint32_t deposit; /**< The number of the stamp whose item or note a withdrawal takes. */
+    bool takes_note;
     syn_entity original; /**< Of cargo, in the depot. */
     bool may_be_lost;
 } stamp;
@@ -46,6 +56,7 @@ typedef struct totals {
     uint64_t flushes;
     uint64_t refusals;
     uint64_t rewards;
+    uint64_t merges;
     uint64_t ensures;
     uint64_t moves;
     uint64_t messages;
@@ -107,6 +118,13 @@ void check_probe_write(simulation *run, const syn_entry *entries, const syn_entr
 /* publications.c */
 
 void publish_schemas(simulation *run, const actor *who);
+
+/* ledgers.c */
+
+void use_ledger(simulation *run, actor *who);
+
+/** Holds the server's ledgers to the stamps that it has applied. */
+void check_ledgers(simulation *run);
 
 /* states.c */
 

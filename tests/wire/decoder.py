@@ -4,6 +4,7 @@ import json
 import struct
 
 LANES = {3: 1, 5: 2, 6: 3, 7: 4}
+INT_LIST, STRING_LIST = 65539, 65541
 MASK = 2**64 - 1
 
 # The fields of the messages and records that hold no list, by the names of Reader's methods.
@@ -82,10 +83,32 @@ class Reader:
             count = LANES[value_type]
             lanes = list(struct.unpack(f"<{count}f", self.take(4 * count)))
             return lanes if count > 1 else lanes[0]
+        if value_type == STRING_LIST:
+            return self.text().split("\0")[:-1]
+        if value_type == INT_LIST:
+            return [number for (number,) in struct.iter_unpack("<q", self.block())]
         if value_type == 8:
             words = self.text().split("\0")[:-1]
             return dict(zip(words[::2], words[1::2], strict=True))
         return {1: self.flag, 2: self.signed, 4: self.text}.get(value_type, self.block)()
+
+    def items(self, value_type):
+        values, starts = self.value(value_type), {start: first for first, start in self.pairs()}
+        ids = []
+        for index in range(len(values)):
+            ids.append(starts[index] if index in starts else ids[-1] + 1)
+        return Items(values, ids)
+
+    def pairs(self):
+        return list(struct.iter_unpack("<QI", self.block()))
+
+
+class Items(list):
+    """A list that came with the ids of its items."""
+
+    def __init__(self, values, ids):
+        super().__init__(values)
+        self.ids = ids
 
 
 def checksum(data, seed):
@@ -226,7 +249,7 @@ class Decoder:
         """Yields the name and the arguments of the method that carries each out."""
         while reader.more():
             code = reader.fixed(1)
-            self.seen.add(("operation", 64 if code >= 64 else min(code, 16)))
+            self.seen.add(("operation", 64 if code >= 64 else 16 if 16 <= code <= 23 else code))
             if code >= 64:
                 yield from self.values(reader, code - 64, 1)
             elif code == 8:
@@ -235,6 +258,10 @@ class Decoder:
                 if reader.flag():
                     self.reference(reader)
                 reader.fields("number text text")
+            elif code in (24, 25, 27):
+                yield self.on_cell(reader, code)
+            elif code == 26:
+                self.reference(reader)
             elif code in (9, 10, 12, 13):
                 reader.fields({9: "number", 10: "flag", 12: "", 13: "flag"}[code])
             else:
@@ -246,6 +273,22 @@ class Decoder:
             entity = self.reference(reader)
             component = implied - 1 if implied else reader.number()
             yield "write", entity, (type_id, component), key, reader.value(value_type)
+
+    def on_cell(self, reader, code):
+        type_id, key, value_type, implied = self.columns[reader.number()]
+        entity = self.reference(reader)
+        cell = entity, (type_id, implied - 1 if implied else reader.number()), key
+        if code == 25:
+            return "require", *cell, reader.flag(), reader.fixed(8)
+        if code == 27:
+            return "write", *cell, reader.items(value_type)
+        if reader.number() & 2:
+            reader.value(value_type)
+        if value_type in (INT_LIST, STRING_LIST):
+            return "merge_items", *cell, reader.items(value_type), reader.pairs()
+        if value_type == 8:
+            return "merge_keys", *cell, reader.value(8), reader.value(8)
+        return "increment", *cell, reader.value(value_type)
 
     def structure(self, reader, code, entity):
         if 16 <= code <= 23:
@@ -288,3 +331,16 @@ class Decoder:
 
     def write(self, entity, component, key, value):
         self.entities[entity]["components"][component]["values"][key] = value
+
+    def merge_keys(self, entity, component, key, added, removed):
+        old = self.entities[entity]["components"][component]["values"][key]
+        kept = {name: text for name, text in old.items() if name not in removed}
+        self.write(entity, component, key, kept | added)
+
+    def merge_items(self, entity, component, key, added, ranges):
+        old = self.entities[entity]["components"][component]["values"][key]
+        gone = {first + step for first, count in ranges for step in range(count)}
+        named = zip(getattr(old, "ids", range(len(old))), old, strict=True)
+        kept = [(name, item) for name, item in named if name not in gone]
+        items = Items([item for _, item in kept] + added, [name for name, _ in kept] + added.ids)
+        self.write(entity, component, key, items)

@@ -16,7 +16,7 @@ EXPECTED = (
     {("message", kind) for kind in (4, 8, 9, 10, 12, 13, 16, 17, 18, 19)}
     | {("record", kind) for kind in (1, 2, 3, 4, 8, 9, 10, 16, 17, 18, 19, 24, 25, 26, 27, 28)}
     | {("record", kind) for kind in (20, 29, 30, 32, 33, 34, 35, 64, 65, 66)}
-    | {("operation", code) for code in (*range(1, 17), 64)}
+    | {("operation", code) for code in (*range(1, 17), *range(24, 28), 64)}
 )
 
 

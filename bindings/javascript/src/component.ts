@@ -13,9 +13,12 @@ import { spellParameters } from "./messages.js";
 import type { ComponentType, Property } from "./reflection.js";
 import { OUT, passText, sized } from "./scratch.js";
 import {
+  appendItem,
   getFloat,
   getValue,
   type Int,
+  type Item,
+  increment,
   setPlainValue,
   setValue,
   toInt,
@@ -59,7 +62,17 @@ export type PropertiesOf<Type> = Type extends keyof Components
   : typeof PROPERTIES extends keyof Type
     ? NonNullable<Type[typeof PROPERTIES & keyof Type]>
     : AnyProperties;
-export type ComponentOf<Type> = Component & PropertiesOf<Type>;
+
+/** The methods that give way to a property of the same name. */
+const HIDEABLE = ["increment", "append", "removeAt", "require"] as const;
+
+/** Only `any` lets a property be assigned where the class has a method. */
+type Hiding<Properties> = {
+  // biome-ignore lint/suspicious/noExplicitAny: see above
+  [Name in (typeof HIDEABLE)[number] & keyof Properties as string extends keyof Properties ? never : Name]: any;
+};
+
+export type ComponentOf<Type> = Component & PropertiesOf<Type> & Hiding<PropertiesOf<Type>>;
 
 export interface TouchOptions {
   /** Forget the mark when the tick ends, so that only later systems see it. */
@@ -153,7 +166,7 @@ export class Component {
     for (const property of type.properties) {
       for (const name of [property.name, ...property.formerNames].filter(Boolean)) {
         const descriptor =
-          name in Component.prototype
+          name in Component.prototype && !HIDEABLE.some((method) => method === name)
             ? Component.#hidden(name)
             : { ...Component.#accessor(property), enumerable: name === property.name };
         Object.defineProperty(Typed.prototype, name, descriptor);
@@ -245,6 +258,31 @@ export class Component {
         this.setProperty(name, value as ValueInput);
       }
     });
+  }
+
+  /** Adds to a number. What other peers add meanwhile counts too. */
+  increment(property: string | number, amount: Int): void {
+    increment(this.#core, this.#handle, this.#key(property), amount);
+  }
+
+  /** Adds an item at the end of a list. What other peers append meanwhile stays. */
+  append(property: string | number, item: Item | ArrayLike<number>): void {
+    appendItem(this.#core, this.#handle, this.#key(property), item);
+  }
+
+  /** Removes the item of a list that is at `index` here and now, wherever it goes meanwhile. */
+  removeAt(property: string | number, index: number): void {
+    const key = this.#key(property);
+    if (!Number.isSafeInteger(index)) {
+      throw wrongArgument("an index", "a whole number", index);
+    }
+    this.#core.edit((world) => c.syn_remove_item(world, this.#handle, key, BigInt(index)));
+  }
+
+  /** Has the server refuse the open transaction if the property is not as it is here now. */
+  require(property: string | number): void {
+    const key = this.#key(property);
+    this.#core.edit((world) => c.syn_component_require(world, this.#handle, key));
   }
 
   /** Whether a property, or any, changed: in a system since it last ran, else in this tick. */

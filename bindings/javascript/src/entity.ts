@@ -184,6 +184,11 @@ export class Entity {
     this.#core.edit((world) => c.syn_entity_destroy(world, this.#handle));
   }
 
+  /** Has the server refuse the open transaction if this entity is gone by then. */
+  require(): void {
+    this.#core.edit((world) => c.syn_entity_require(world, this.#handle));
+  }
+
   /** Copies its subtree beside itself, with new ids. */
   clone(): Entity {
     this.#core.edit((world) => c.syn_entity_clone(world, this.#handle, OUT));

@@ -268,6 +268,27 @@ function setConverted(core: Core, component: bigint, key: number, value: Convert
   });
 }
 
+export function increment(core: Core, component: bigint, key: number, amount: unknown): void {
+  const description = `the amount ${describe(amount)}`;
+  core.edit((world) => {
+    if (typeof amount === "number") {
+      return c.syn_increment(world, component, key, amount);
+    }
+    return typeof amount === "bigint" && BigInt.asIntN(64, amount) === amount
+      ? c.syn_increment_int(world, component, key, amount)
+      : c.syn_refuse_value(world, component, key, ...passText(description, "it"));
+  });
+}
+
+export function appendItem(core: Core, component: bigint, key: number, given: unknown): void {
+  const item = convertOne(given);
+  core.edit((world) => {
+    const at = allocate(c.syn_value.sizeof);
+    writeValue(at, item);
+    return c.syn_append_item(world, component, key, at);
+  });
+}
+
 export function passOverrides(overrides: (readonly [string, Converted | number])[]): Span {
   const layout = c.syn_override;
   const start = allocate(layout.sizeof * overrides.length);

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from . import _native
 from ._convert import flag, message_text, pack_map, plain
 from ._errors import (
+    ArgumentError,
     ClosedError,
     HandleError,
     NotFoundError,
@@ -33,13 +34,17 @@ TYPE_NAME_CLASSES = (str, int, ComponentType, type)
 #: A property, by name or key.
 PropertyName = str | int
 
+#: The members that give way to a property of the same name.
+_HIDEABLE = frozenset({"increment", "append", "remove_at", "require"})
+
 
 class Component(Handle):
     """An instance of a component type on an entity.
 
     A property is `fx.gain`, `fx["gain"]` or `fx[0]`. Reading gives a copy: a vector is a tuple and
     a map is a dict, to be changed and assigned back. Where a property has the name of one of the
-    members below, the attribute is the member and the subscript is the property.
+    members below, the attribute is the member and the subscript is the property. But a property
+    hides `increment`, `append`, `remove_at` and `require`: then call `Component.append(fx, ...)`.
     """
 
     __slots__ = ()
@@ -109,6 +114,40 @@ class Component(Handle):
         """Copies every property, by name, or by key if it has none."""
         self._info()
         return {each.name or each.key: self[each.key] for each in self.type.properties}
+
+    def increment(self, property: PropertyName, amount: float) -> None:
+        """Adds to a number. What other peers add meanwhile counts too."""
+        number = plain(amount)
+        if type(number) is not bool and isinstance(number, int) and -(2**63) <= number < 2**63:
+            self._edit(_native.syn_increment_int, property, number)
+        elif isinstance(number, float):
+            self._edit(_native.syn_increment, property, number)
+        else:
+            self._edit(_native.syn_refuse_value, property, f"the amount {describe(amount)}")
+
+    def append(self, property: PropertyName, item: object) -> None:
+        """Adds an item at the end of a list. What other peers append meanwhile stays."""
+        key = self._key(property)
+        try:
+            self._edit(_native.syn_append_item, key, plain(item, may_be_list=False))
+        except ArgumentError:
+            self._edit(_native.syn_refuse_value, key, f"a list that holds {describe(item)}")
+
+    def remove_at(self, property: PropertyName, index: int) -> None:
+        """Removes the item of a list that is at `index` here and now, wherever it goes meanwhile.
+
+        A negative index counts from the end.
+        """
+        place = plain(index)
+        if isinstance(place, bool) or not isinstance(place, int):
+            raise wrong_argument("index", "an int", index)
+        if place < 0 and isinstance(items := self[property], list) and -place <= len(items):
+            place += len(items)
+        self._edit(_native.syn_remove_item, property, place)
+
+    def require(self, property: PropertyName) -> None:
+        """Has the server refuse the open transaction if the property is not as it is here now."""
+        self._edit(_native.syn_component_require, property)
 
     def remove(self) -> None:
         """Removes it from its entity. Using it afterwards raises `HandleError`."""
@@ -187,6 +226,12 @@ class Component(Handle):
             raise UnknownPropertyError(f"{self._type.name} has no key {describe(key_given)}")
         return key_given
 
+    def _edit(self, function: Callable[..., object], property: PropertyName, *rest: object) -> None:
+        try:
+            function(self._resource, self._handle, self._key(property), *rest)
+        except NotFoundError as error:
+            raise UnknownPropertyError(str(error)) from None
+
     def _key_or_any(self, property: PropertyName | None) -> int:
         return _native.SYN_ANY_KEY if property is None else self._key(property)
 
@@ -238,7 +283,7 @@ def fit_class(target: type[Component], kind: ComponentType) -> None:
             name: _native.Accessor(key)
             for name, key in target._keys.items()
             if not name.startswith("_")
-            and not any(name in vars(base) for base in Component.__mro__)
+            and (name in _HIDEABLE or not any(name in vars(base) for base in Component.__mro__))
         },
     )
 

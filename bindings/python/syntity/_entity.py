@@ -167,6 +167,10 @@ class Entity(Handle):
         """Destroys it, with its components and its descendants."""
         _native.syn_entity_destroy(self._resource, self._handle)
 
+    def require(self) -> None:
+        """Has the server refuse the open transaction if this entity is gone by then."""
+        _native.syn_entity_require(self._resource, self._handle)
+
     def clone(self) -> Entity:
         """Copies its subtree beside it with new ids, and remaps `entity` references within."""
         return self.world._entity(_native.syn_entity_clone(self._resource, self._handle))

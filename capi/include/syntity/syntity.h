@@ -15,6 +15,7 @@
 #include "syntity/event.h"
 #include "syntity/interpolation.h"
 #include "syntity/job.h"
+#include "syntity/merge.h"
 #include "syntity/message.h"
 #include "syntity/property.h"
 #include "syntity/query.h"

@@ -55,6 +55,15 @@ bool syn_pending_is_plain(const syn_client *client) {
     return plain;
 }
 
+bool syn_pending_reads_values(const syn_client *client) {
+    const syn_pending *pending = &client->pending;
+    bool reads = pending->open.shown.reads_values;
+    for (uint32_t index = 0; !reads && index < pending->batches.count; index++) {
+        reads = pending->batches.items[index].shown.reads_values;
+    }
+    return reads;
+}
+
 bool syn_pending_insert(syn_client *client, uint32_t index, syn_buffer records) {
     syn_pending *pending = &client->pending;
     if (records.failed || !SYN_QUEUE_RESERVE(pending->batches, 1)) {
@@ -91,6 +100,7 @@ syn_status syn_pending_seal(syn_client *client) {
     open->move = NULL;
     open->shown = nothing_shown;
     open->request_count = open->suspended_count = 0;
+    open->work = open->folded_work = 0;
     return SYN_OK;
 }
 

@@ -12,6 +12,7 @@ typedef struct syn_shown {
     uint32_t change_count;  /**< In the history, open writes aside. */
     bool is_whole;          /**< Each of its groups applies. */
     bool is_self_contained; /**< It depends on no entity but those that its changes name. */
+    bool reads_values;      /**< It depends on values that its changes do not name. */
     uint32_t replay_end;    /**< Where its entries end in the journal of a rebase. */
 } syn_shown;
 
@@ -51,6 +52,8 @@ typedef struct syn_open_batch {
     syn_shown shown;
     uint32_t request_count;
     syn_run run;
+    uint64_t work;        /**< What its differences and conditions cost, as the journal counts. */
+    uint64_t folded_work; /**< That, when its changes were last folded. */
     uint32_t suspended_count; /**< During a rebase, of the run, which is then in `records`. */
     uint32_t suspended_at;    /**< Where in them. */
 } syn_open_batch;
@@ -92,6 +95,9 @@ uint64_t syn_pending_bytes(const syn_client *client);
 
 /** Whether every batch is shown whole, and is self-contained. */
 bool syn_pending_is_plain(const syn_client *client);
+
+/** Whether any batch reads values. */
+bool syn_pending_reads_values(const syn_client *client);
 
 /** Closes the open batch, even an empty one, and opens the next. */
 syn_status syn_pending_seal(syn_client *client);

@@ -2,6 +2,7 @@
 #include "client/state.h"
 #include "motion/interpolation.h"
 #include "rules/execution.h"
+#include "world/folding.h"
 
 enum { FULL_REMAKE_BYTES = 1 << 18 };
 
@@ -17,7 +18,9 @@ static inline uint32_t count_shown(const syn_pending *pending) {
 void syn_remote_edit_begin(syn_client *client) {
     if (!client->rebase.is_open) {
         SYN_ASSERT(client->world->journal.depth == 0);
-        client->rebase = (syn_rebase){.is_open = true, .is_plain = syn_pending_is_plain(client)};
+        client->rebase = (syn_rebase){.is_open = true,
+                                      .is_plain = syn_pending_is_plain(client),
+                                      .reads_values = syn_pending_reads_values(client)};
         syn_edit_begin(client->world, SYN_EDIT_REMOTE);
     }
 }
@@ -75,7 +78,8 @@ static bool bears_on(void *self, const syn_operation *operation) {
 
 static bool bears_on_value(void *self, syn_ref component) {
     syn_client *client = self;
-    return syn_change_set_touches(client->world, &client->pending.history, component);
+    return client->rebase.reads_values ||
+           syn_change_set_touches(client->world, &client->pending.history, component);
 }
 
 static syn_status revert(void *self) {
@@ -119,6 +123,7 @@ static syn_status run_records(syn_execution *execution, const uint8_t *bytes, ui
 static void begin_replay(syn_client *client, syn_execution *execution) {
     /* What a replay changes in the end, the host did not just do, so it must not be muted. */
     syn_author author = {.origin = SYN_ORIGIN_ROLLBACK, .replays = true};
+    syn_end_folding(&client->world->journal);
     syn_execution_begin(execution, &client->rules, NULL, author, client->world->peer,
                         client->session.role);
 }
@@ -126,6 +131,7 @@ static void begin_replay(syn_client *client, syn_execution *execution) {
 static syn_status end_replay(syn_execution *execution, syn_shown *shown, syn_status status) {
     shown->is_whole = execution->verbatim;
     shown->is_self_contained = execution->is_self_contained;
+    shown->reads_values = execution->reads_values;
     shown->replay_end = execution->rules->world->journal.entries.count;
     syn_execution_end(execution);
     return status;

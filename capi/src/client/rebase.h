@@ -12,6 +12,7 @@ typedef struct syn_rebase {
     bool is_open;
     bool has_reverted; /**< It has taken the pending edits back. */
     bool is_plain;     /**< What syn_pending_is_plain gave as it opened. */
+    bool reads_values; /**< The same for syn_pending_reads_values. */
     /* Places in the journal. */
     uint32_t replay_start;
     uint32_t run_start;

@@ -1,6 +1,7 @@
 /* Turns this world's edits and requests into the records of the open batch. */
 #include "client/state.h"
 #include "schema/validate.h"
+#include "world/folding.h"
 
 enum { FULL_BATCH_BYTES = 1 << 18, BATCH_HEADER_BYTES = 32 };
 
@@ -48,9 +49,9 @@ static syn_status start_record(syn_client *client, uint64_t bytes) {
     const syn_open_batch *open = &client->pending.open;
     SYN_TRY(syn_run_close(client));
     uint64_t used = syn_open_bytes(&client->pending);
-    bool is_full = used >= FULL_BATCH_BYTES ||
-                   used + bytes >= client->session.max_batch_bytes / 8 ||
-                   open->request_count == SYN_MAX_BATCH_REQUESTS;
+    bool is_full =
+        used >= FULL_BATCH_BYTES || used + bytes >= client->session.max_batch_bytes / 8 ||
+        open->work >= SYN_MAX_MERGING_BYTES / 16 || open->request_count == SYN_MAX_BATCH_REQUESTS;
     /* An answer says that a batch had a refusal, not which group, so a move goes alone. */
     return is_full || open->move || client->pending.departures->arriving
                ? syn_pending_seal_edits(client)
@@ -294,6 +295,27 @@ static void write_entries(syn_client *client, const syn_entry *entries, uint32_t
     syn_encode_values(encoder, out);
 }
 
+/* Whether the edit depends on more than the changes that the history keeps of it. */
+static bool depends_on_more(const syn_journal *journal) {
+    return syn_journal_has(journal, SYN_ENTRY_MESSAGE) ||
+           syn_journal_has(journal, SYN_ENTRY_RESTORE) ||
+           syn_journal_has(journal, SYN_ENTRY_VALUE_CONDITION) ||
+           syn_journal_has(journal, SYN_ENTRY_ENTITY_CONDITION);
+}
+
+/* A batch is taken back whole, so the history needs no value from the middle of one. */
+static void count_work(syn_client *client) {
+    syn_open_batch *open = &client->pending.open;
+    syn_change_set *history = &client->pending.history;
+    uint32_t count = open->shown.change_count;
+    open->work += client->world->journal.work;
+    if (count > 0 && syn_is_worth_folding(open->work - open->folded_work, count)) {
+        syn_fold_entries(client->world, history->changes.items + (history->changes.count - count),
+                         count);
+        open->folded_work = open->work;
+    }
+}
+
 static syn_status record_group(syn_client *client, syn_group_author author,
                                const syn_entry *entries, uint32_t count) {
     syn_open_batch *open = &client->pending.open;
@@ -307,8 +329,9 @@ static syn_status record_group(syn_client *client, syn_group_author author,
     SYN_TRY(keep_record(client, start));
     open->move = move ? syn_move_await(move) : NULL;
     syn_pending_keep(client, &open->shown, entries, count);
-    open->shown.is_self_contained &= !syn_journal_has(&client->world->journal, SYN_ENTRY_MESSAGE) &&
-                                     !syn_journal_has(&client->world->journal, SYN_ENTRY_RESTORE);
+    count_work(client);
+    open->shown.reads_values |= syn_journal_has(&client->world->journal, SYN_ENTRY_VALUE_CONDITION);
+    open->shown.is_self_contained &= !depends_on_more(&client->world->journal);
     return SYN_OK;
 }
 
@@ -382,7 +405,7 @@ static syn_group_author author_of(const syn_world *world, const syn_entry *entry
 
 static bool outlasts_session(const syn_world *world, const syn_entry *entry) {
     return syn_entry_is_shared(world, entry) &&
-           (!syn_entry_changes_state(entry) ||
+           (entry->kind >= SYN_ENTRY_MESSAGE ||
             syn_slot_lifetime(&world->entities, entry->entity) == SYN_LIFETIME_PERSISTENT);
 }
 

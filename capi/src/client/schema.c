@@ -204,7 +204,8 @@ syn_status syn_client_offer_types(syn_client *client, const syn_entry *entries, 
         survey(client);
     }
     for (const syn_entry *entry = entries; schema->lacks_any && entry < entries + count; entry++) {
-        if (entry->kind != SYN_ENTRY_ADD && entry->kind != SYN_ENTRY_VALUE) {
+        if (entry->kind != SYN_ENTRY_ADD && entry->kind != SYN_ENTRY_VALUE &&
+            entry->kind != SYN_ENTRY_DIFFERENCE) {
             continue;
         }
         uint64_t *word = &schema->lacking[entry->pool / 64];

@@ -1,6 +1,7 @@
 #include "rules/applier.h"
 
 #include "rules/execution.h"
+#include "rules/merges.h"
 #include "schema/validate.h"
 #include "world/edit.h"
 
@@ -334,30 +335,39 @@ SYN_NOINLINE static syn_status refuse_absent(const syn_applier *applier,
                     syn_describe_entity(applier->world, entity).text);
 }
 
-/* `component` is a guess. */
-static syn_status store_value(syn_applier *applier, syn_column_definition *definition,
-                              const syn_decoded_value *write, syn_ref component) {
+/* `*component` is a guess, and becomes none where the world leaves the type out. */
+static inline syn_status locate(syn_applier *applier, syn_column_definition *definition,
+                                const syn_decoded_value *write, syn_ref *component) {
     if (!definition->column) {
         SYN_TRY(bind_pool(applier, definition->type_id, (syn_text){"", 0}, &definition->pool));
         SYN_TRY(bind_column(applier, definition->pool, definition->key, definition->type,
                             &definition->column));
     }
     if (is_left_out(applier, definition->pool)) {
+        *component = (syn_ref){0};
         return pass_over(applier);
     }
-    if (component.pool != definition->pool || !syn_ref_visible(component) ||
-        syn_ref_id(component) != write->component) {
-        component = find_target(applier, definition->pool, write);
+    if (component->pool != definition->pool || !syn_ref_visible(*component) ||
+        syn_ref_id(*component) != write->component) {
+        *component = find_target(applier, definition->pool, write);
     }
     const syn_overlay *overlay = applier->overlay;
-    if (overlay && (!component.pool || overlay->bears_on_value(overlay->self, component))) {
+    if (overlay && (!component->pool || overlay->bears_on_value(overlay->self, *component))) {
         SYN_TRY(revert_overlay(applier));
-        component = find_target(applier, definition->pool, write);
+        *component = find_target(applier, definition->pool, write);
     }
-    if (!component.pool) {
-        return refuse_absent(applier, definition);
-    }
-    if (applier->initial && syn_table_find(&applier->found, syn_ref_handle(component), 0)) {
+    return component->pool ? SYN_OK : refuse_absent(applier, definition);
+}
+
+/* Whether this is an initial value for a component that has had its own. */
+static inline bool is_initialised(const syn_applier *applier, syn_ref component) {
+    return applier->initial && syn_table_find(&applier->found, syn_ref_handle(component), 0);
+}
+
+SYN_FLATTEN static syn_status store_value(syn_applier *applier, syn_column_definition *definition,
+                                          const syn_decoded_value *write, syn_ref component) {
+    SYN_TRY(locate(applier, definition, write, &component));
+    if (!component.pool || is_initialised(applier, component)) {
         return SYN_OK;
     }
     return write_value(applier, component, definition->column, &write->value,
@@ -400,6 +410,20 @@ static syn_status apply_values(syn_applier *applier, const syn_operation *operat
     return SYN_OK;
 }
 
+SYN_NOINLINE static syn_status merge_value(syn_applier *applier, const syn_operation *operation) {
+    syn_ref component = {0};
+    applier->subject = operation->entity;
+    SYN_TRY(locate(applier, operation->column, &operation->write, &component));
+    if (!component.pool) {
+        return SYN_OK;
+    }
+    if (operation->code == SYN_OP_DIFFERENCE) {
+        return syn_apply_difference(applier, operation, component);
+    }
+    return is_initialised(applier, component) ? SYN_OK
+                                              : syn_apply_list(applier, operation, component);
+}
+
 /* The rest. */
 
 static syn_status apply_message(const syn_applier *applier, const syn_operation *operation) {
@@ -438,6 +462,12 @@ static syn_status apply_operation(syn_applier *applier, const syn_operation *ope
     switch (operation->code) {
     case SYN_OP_VALUES:
         return apply_values(applier, operation);
+    case SYN_OP_DIFFERENCE:
+    case SYN_OP_LIST:
+        return drop_if_disputed(applier, merge_value(applier, operation));
+    case SYN_OP_REQUIRE_VALUE:
+    case SYN_OP_REQUIRE_ENTITY:
+        return syn_check_condition(applier, operation);
     case SYN_OP_CREATOR:
         applier->creator = operation->peer;
         return SYN_OK;

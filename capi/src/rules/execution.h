@@ -44,6 +44,7 @@ typedef struct syn_execution {
     uint32_t last_found_row;
     bool verbatim;          /**< So far, it has done exactly what it did in its writer's world. */
     bool is_self_contained; /**< All that it has depended on has an entry in the journal. */
+    bool reads_values;      /**< It has depended on a value that may have no entry. */
     bool restored;
 } syn_execution;
 

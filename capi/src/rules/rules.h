@@ -59,7 +59,7 @@ syn_peer syn_rules_holder(const syn_rules *rules, uint32_t entity, syn_type_id t
 
 /** Whether an entry changes what a holder guards, and the type whose holder that is. */
 static inline bool syn_needs_authority(const syn_entry *entry) {
-    return entry->kind >= SYN_ENTRY_PARENT && entry->kind <= SYN_ENTRY_VALUE;
+    return entry->kind >= SYN_ENTRY_PARENT && entry->kind <= SYN_ENTRY_DIFFERENCE;
 }
 
 static inline syn_type_id syn_authority_type(const syn_world *world, const syn_entry *entry) {

@@ -172,6 +172,9 @@ void syn_explain_missing_of_entity(duk_context *context, syn_text name, bool wri
 /** Runs `make`, which gives a new subtree, in a transaction. Charges for it and pushes its root. */
 void syn_push_new_subtree(duk_context *context, syn_entity (*make)(duk_context *context));
 
+/** TheEntitySystem.transaction. */
+duk_ret_t syn_run_transaction(duk_context *context);
+
 /* globals.c */
 
 void syn_define_globals(duk_context *context);
@@ -180,6 +183,7 @@ void syn_define_globals(duk_context *context);
 
 extern const syn_member syn_entity_message_members[];
 extern const syn_member syn_component_message_members[];
+extern const syn_member syn_component_merge_members[];
 extern const syn_member syn_timer_members[];
 extern const syn_member syn_system_members[];
 

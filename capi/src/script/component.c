@@ -186,6 +186,7 @@ static void make_base_prototype(duk_context *context, uint32_t kind) {
     duk_push_object(context);
     syn_define_members(context, base_members);
     syn_define_members(context, syn_component_message_members);
+    syn_define_members(context, syn_component_merge_members);
     duk_compact(context, -1);
 }
 

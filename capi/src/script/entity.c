@@ -4,6 +4,7 @@
 #include "script/api.h"
 #include "syntity/component.h"
 #include "syntity/scene.h"
+#include "world/merge.h"
 
 enum { ADD, ENSURE };
 
@@ -140,6 +141,27 @@ static void transact(duk_context *context, duk_safe_call_function edit, void *ar
         syn_rethrow(context);
     }
     syn_check(context, syn_transaction_commit(world));
+}
+
+static duk_ret_t call_first_argument(duk_context *context, void *argument) {
+    (void)argument;
+    duk_dup(context, 0);
+    duk_call(context, 0);
+    return 1;
+}
+
+duk_ret_t syn_run_transaction(duk_context *context) {
+    if (!duk_is_callable(context, 0)) {
+        syn_throw(context, SYN_ERR_TYPE, "a transaction needs a function");
+    }
+    transact(context, call_first_argument, NULL);
+    return 1;
+}
+
+static duk_ret_t require(duk_context *context) {
+    syn_check(context, syn_entity_require_as(world_of(context), author_of(context),
+                                             syn_this_entity(context)));
+    return 0;
 }
 
 static syn_component add_counted(duk_context *context, syn_entity entity, const syn_type *type,
@@ -340,6 +362,7 @@ static const syn_member members[] = {
     {"ensureComponent", add_component, 3, ENSURE},
     {"clone", clone_entity, 0},
     {"destroy", destroy, 0},
+    {"require", require, 0},
     {"claimScriptOwnership", claim_script_ownership, 0},
     {"toJSON", to_json, 0},
     {NULL},

@@ -186,6 +186,7 @@ static const syn_member entity_system_members[] = {
     {"createEntity", create_entity, 2, CREATE},
     {"ensureEntity", create_entity, 2, ENSURE},
     {"instantiate", instantiate, 2},
+    {"transaction", syn_run_transaction, 1},
     {NULL},
 };
 

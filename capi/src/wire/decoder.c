@@ -1,7 +1,9 @@
 #include "wire/decoder.h"
 
 #include "syntity/message.h"
+#include "world/difference.h"
 #include "world/edit.h"
+#include "world/items.h"
 
 syn_id syn_decode_entity(syn_decoder *decoder) {
     syn_reader *reader = decoder->reader;
@@ -75,6 +77,63 @@ static bool read_message(syn_decoder *decoder, syn_operation *operation) {
     return has_entity || operation->peer != SYN_TO_RUNNER;
 }
 
+static uint64_t read_component(syn_reader *reader, const syn_column_definition *column) {
+    return column->implied_component ? column->implied_component - 1
+                                     : syn_read_at_most(reader, SYN_MAX_COMPONENT_ID);
+}
+
+static bool read_cell(syn_decoder *decoder, syn_operation *operation) {
+    uint32_t index = syn_read_u32(decoder->reader);
+    if (index >= decoder->definitions->columns.count) {
+        return false;
+    }
+    operation->column = &decoder->definitions->columns.items[index];
+    operation->entity = operation->write.entity = syn_decode_entity(decoder);
+    operation->write.component = read_component(decoder->reader, operation->column);
+    return true;
+}
+
+static bool read_items(syn_reader *reader, syn_operation *operation) {
+    syn_read_typed(reader, operation->column->type, &operation->write.value);
+    operation->item_ids = syn_read_bytes(reader);
+    return syn_is_list_type(operation->write.value.type) &&
+           syn_are_item_ids(operation->item_ids, operation->write.value.count);
+}
+
+SYN_NOINLINE static bool read_difference(syn_decoder *decoder, syn_operation *operation) {
+    syn_reader *reader = decoder->reader;
+    if (!read_cell(decoder, operation)) {
+        return false;
+    }
+    syn_value_type type = (syn_value_type)operation->column->type;
+    uint64_t flags =
+        syn_read_at_most(reader, decoder->allowed == SYN_REQUESTS ? SYN_DIFFERENCE_FLAGS : 0);
+    operation->flag = flags & SYN_DIFFERENCE_REQUIRED;
+    operation->fallback.type = SYN_VALUE_NONE;
+    if (flags & SYN_DIFFERENCE_FALLBACK) {
+        syn_read_typed(reader, type, &operation->fallback);
+    }
+    if (syn_merging_of(type) == SYN_MERGES_ITEMS) {
+        bool has_items = read_items(reader, operation);
+        operation->removed.as.text = syn_read_bytes(reader);
+        return has_items && syn_are_item_ranges(operation->removed.as.text);
+    }
+    syn_read_typed(reader, type, &operation->write.value);
+    if (syn_merging_of(type) == SYN_MERGES_KEYS) {
+        syn_read_typed(reader, type, &operation->removed);
+    }
+    return syn_merging_of(type) != SYN_MERGES_NOTHING;
+}
+
+SYN_NOINLINE static bool read_value_condition(syn_decoder *decoder, syn_operation *operation) {
+    if (!read_cell(decoder, operation)) {
+        return false;
+    }
+    operation->flag = syn_read_at_most(decoder->reader, 1);
+    operation->checksum = syn_read_fixed(decoder->reader, 8);
+    return true;
+}
+
 /* False for an operation that does not belong here. */
 static bool read_fields(syn_decoder *decoder, syn_operation *operation) {
     syn_reader *reader = decoder->reader;
@@ -129,6 +188,15 @@ static bool read_fields(syn_decoder *decoder, syn_operation *operation) {
         return read_message(decoder, operation) && is_request;
     case SYN_OP_CLEAR:
         return is_request;
+    case SYN_OP_DIFFERENCE:
+        return read_difference(decoder, operation);
+    case SYN_OP_LIST:
+        return read_cell(decoder, operation) && read_items(reader, operation);
+    case SYN_OP_REQUIRE_VALUE:
+        return read_value_condition(decoder, operation) && is_request;
+    case SYN_OP_REQUIRE_ENTITY:
+        operation->entity = syn_decode_entity(decoder);
+        return is_request;
     default:
         return false;
     }
@@ -151,9 +219,7 @@ SYN_FLATTEN bool syn_decode_values(syn_decoder *decoder, const syn_column_defini
     syn_reader *reader = decoder->reader;
     for (syn_decoded_value *decoded = out_values; decoded < out_values + count; decoded++) {
         decoded->entity = syn_decode_entity(decoder);
-        decoded->component = column->implied_component
-                                 ? column->implied_component - 1
-                                 : syn_read_at_most(reader, SYN_MAX_COMPONENT_ID);
+        decoded->component = read_component(reader, column);
         syn_read_typed(reader, column->type, &decoded->value);
     }
     return !reader->failed;

@@ -4,11 +4,18 @@
 
 #include "wire/definitions.h"
 
+typedef struct syn_decoded_value {
+    syn_id entity;
+    uint64_t component;
+    syn_value value;
+} syn_decoded_value;
+
 /** One operation. Its texts point into the reader's bytes. */
 typedef struct syn_operation {
     /** SYN_OP_CREATE, PARENT, ADD, VALUES, DESTROY and REMOVE also stand for their variants. */
     uint8_t code;
-    /** A DESTROY or a REMOVE needs its target. COPIED and INITIAL are on from here. */
+    /** A DESTROY, a REMOVE or a DIFFERENCE needs what it takes away. COPIED and INITIAL are on from
+     * here. The writer of a REQUIRE_VALUE saw its default. */
     bool flag;
     syn_lifetime lifetime;         /**< Of a CREATE. */
     syn_id entity;                 /**< Or zero. */
@@ -22,13 +29,13 @@ typedef struct syn_operation {
     uint64_t component;            /**< Of an ADD or a REMOVE. */
     syn_column_definition *column; /**< Of VALUES, which syn_decode_values reads next. */
     uint32_t count;
+    /* These operations have a `column` too. */
+    syn_decoded_value write; /**< Of a LIST, a DIFFERENCE with what it adds, or a REQUIRE_VALUE. */
+    syn_text item_ids;       /**< Of that value, if it is a list. */
+    syn_value removed;       /**< Of a DIFFERENCE, unless it is an amount. */
+    syn_value fallback;      /**< Of a DIFFERENCE, or SYN_VALUE_NONE. */
+    uint64_t checksum;       /**< Of a REQUIRE_VALUE. */
 } syn_operation;
-
-typedef struct syn_decoded_value {
-    syn_id entity;
-    uint64_t component;
-    syn_value value;
-} syn_decoded_value;
 
 typedef enum syn_operation_set {
     SYN_EFFECTS,

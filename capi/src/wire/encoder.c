@@ -2,6 +2,7 @@
 
 #include "schema/validate.h"
 #include "world/change_set.h"
+#include "world/merge.h"
 
 enum {
     /* A column is defined once for each of these component ids, which then cost no byte. */
@@ -372,6 +373,76 @@ void syn_encode_copied(syn_encoder *encoder, syn_buffer *out, bool copied) {
     write_mode(encoder, out, SYN_OP_COPIED, &encoder->copied, copied);
 }
 
+/* Operations on one cell, which come after the values that wait for its column. */
+
+static void write_cell_operation(syn_encoder *encoder, syn_buffer *out, uint8_t code,
+                                 syn_ref component, const syn_column *column) {
+    uint32_t index = 0;
+    if (!column_index(encoder, component, column, &index)) {
+        out->failed = true;
+        return;
+    }
+    if (encoder->columns.items[index].waiting.count > 0) {
+        syn_encode_values(encoder, out);
+    }
+    syn_buffer_append_byte(out, code);
+    syn_write_number(out, index);
+    write_entity(encoder, out, syn_row_of(component)->entity);
+    if (encoder->columns.items[index].states_component) {
+        syn_write_number(out, syn_ref_id(component));
+    }
+}
+
+static void write_with_ids(syn_buffer *out, const syn_column *column, syn_cell cell) {
+    syn_write_cell(out, column->type, cell);
+    if (syn_is_list_type(column->type)) {
+        syn_write_text(out, syn_blob_text(syn_blob_tag(cell.blob)));
+    }
+}
+
+SYN_NOINLINE static void write_list(syn_encoder *encoder, syn_buffer *out, syn_ref component,
+                                    const syn_column *column, syn_cell cell) {
+    write_cell_operation(encoder, out, SYN_OP_LIST, component, column);
+    write_with_ids(out, column, cell);
+}
+
+static inline void write_whole(syn_encoder *encoder, syn_buffer *out, uint32_t entity,
+                               syn_ref component, const syn_column *column, syn_cell cell) {
+    if (syn_has_item_ids(column, cell)) {
+        write_list(encoder, out, component, column, cell);
+    } else {
+        write_value(encoder, out, entity, component, column, cell);
+    }
+}
+
+SYN_NOINLINE static void write_difference(syn_encoder *encoder, syn_buffer *out,
+                                          const syn_entry *entry) {
+    const syn_column *column = syn_entry_column(encoder->world, entry);
+    syn_difference difference = syn_entry_difference(entry);
+    bool is_request = encoder->audience == SYN_FOR_SERVER;
+    bool falls_back = is_request && (!column->is_blob || (entry->flags & SYN_ENTRY_WAS_DEFAULT));
+    write_cell_operation(encoder, out, SYN_OP_DIFFERENCE,
+                         syn_entry_component(encoder->world, entry), column);
+    syn_write_number(out, (is_request && difference.is_required ? SYN_DIFFERENCE_REQUIRED : 0U) |
+                              (falls_back ? SYN_DIFFERENCE_FALLBACK : 0U));
+    if (falls_back) {
+        syn_write_cell(out, column->type, column->default_cell);
+    }
+    write_with_ids(out, column, difference.added);
+    if (column->is_blob) {
+        syn_write_text(out, syn_blob_text(difference.removed));
+    }
+}
+
+SYN_NOINLINE static void write_value_condition(syn_encoder *encoder, syn_buffer *out,
+                                               const syn_entry *entry) {
+    write_cell_operation(encoder, out, SYN_OP_REQUIRE_VALUE,
+                         syn_entry_component(encoder->world, entry),
+                         syn_entry_column(encoder->world, entry));
+    syn_buffer_append_byte(out, (entry->flags & SYN_ENTRY_WAS_DEFAULT) != 0);
+    syn_write_fixed(out, entry->after.cell.words[0], 8);
+}
+
 /* Structure. */
 
 static bool knows_entity(const syn_encoder *encoder, uint32_t entity) {
@@ -424,7 +495,7 @@ static void write_add(syn_encoder *encoder, syn_buffer *out, uint32_t entity, sy
 }
 
 bool syn_encoder_wants(const syn_encoder *encoder, const syn_entry *entry) {
-    if (!syn_entry_changes_state(entry) ||
+    if (entry->kind >= SYN_ENTRY_MESSAGE ||
         (entry->flags & (SYN_ENTRY_IMPLIED | SYN_ENTRY_IS_ABSENT))) {
         return false;
     }
@@ -472,7 +543,7 @@ static void write_component_entry(syn_encoder *encoder, syn_buffer *out, const s
         syn_encode_copied(encoder, out, is_request && copied);
         write_mode(encoder, out, SYN_OP_INITIAL, &encoder->initial,
                    is_request && (entry->flags & SYN_ENTRY_INITIAL));
-        write_value(encoder, out, entry->entity, component, syn_entry_column(encoder->world, entry),
+        write_whole(encoder, out, entry->entity, component, syn_entry_column(encoder->world, entry),
                     entry->after.cell);
     } else if (entry->kind == SYN_ENTRY_ADD) {
         write_add(encoder, out, entry->entity, component,
@@ -507,6 +578,15 @@ uint32_t syn_encode_entry(syn_encoder *encoder, syn_buffer *out, const syn_entry
     case SYN_ENTRY_PARENT:
         syn_encode_parent(encoder, out, entries->entity, entries->after.parent);
         break;
+    case SYN_ENTRY_DIFFERENCE:
+        write_difference(encoder, out, entries);
+        break;
+    case SYN_ENTRY_VALUE_CONDITION:
+        write_value_condition(encoder, out, entries);
+        break;
+    case SYN_ENTRY_ENTITY_CONDITION:
+        write_operation(encoder, out, SYN_OP_REQUIRE_ENTITY, entries->entity);
+        break;
     default:
         write_component_entry(encoder, out, entries);
     }
@@ -533,12 +613,9 @@ static void write_component(syn_encoder *encoder, syn_buffer *out, uint32_t enti
               syn_blob_text(syn_ref_name(component)));
     for (uint32_t index = 0; index < component.pool->columns.count; index++) {
         const syn_column *column = component.pool->columns.items[index];
-        if (column->shadowed || !syn_column_has(column, component.row)) {
-            continue;
-        }
-        syn_cell cell = syn_column_cell(column, component.row);
-        if (!column->property || !syn_cell_equal(column, cell, column->default_cell)) {
-            write_value(encoder, out, entity, component, column, cell);
+        if (!column->shadowed && !syn_column_is_default(column, component.row)) {
+            write_whole(encoder, out, entity, component, column,
+                        syn_column_cell(column, component.row));
         }
     }
 }

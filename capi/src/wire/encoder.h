@@ -84,7 +84,7 @@ void syn_encoder_drop_values(syn_encoder *encoder);
 void syn_encode_writes(syn_encoder *encoder, syn_buffer *out, const syn_entry *entries,
                        uint32_t count);
 
-/** Whether an entry is a change that this audience is told of. What changes no state is not. */
+/** Whether an entry is a change or a condition that this audience is told of. */
 bool syn_encoder_wants(const syn_encoder *encoder, const syn_entry *entry);
 
 /** Writes the first of `count` entries, which it wants, and gives how many that took care of. */

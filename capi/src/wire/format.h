@@ -83,10 +83,21 @@ enum {
     SYN_OP_DESTROY_EXISTING = 14,
     SYN_OP_REMOVE_EXISTING = 15,
     SYN_OP_CREATE = 16, /**< Plus the SYN_CREATE flags. */
-    SYN_OP_VALUE = 64   /**< Plus a column's index, up to 255. */
+    SYN_OP_DIFFERENCE = 24,
+    SYN_OP_REQUIRE_VALUE = 25,
+    SYN_OP_REQUIRE_ENTITY = 26,
+    SYN_OP_LIST = 27,
+    SYN_OP_VALUE = 64 /**< Plus a column's index, up to 255. */
 };
 
 enum { SYN_CREATE_SESSION = 1, SYN_CREATE_NAMED = 2, SYN_CREATE_CHILD = 4, SYN_CREATE_FLAGS = 7 };
+
+enum {
+    SYN_DIFFERENCE_REQUIRED = 1, /**< It is refused unless all that it removes is there. */
+    SYN_DIFFERENCE_FALLBACK =
+        2, /**< The writer's default follows, for a space that has no value. */
+    SYN_DIFFERENCE_FLAGS = 3
+};
 
 enum {
     SYN_GROUP_LOOSE = 1,  /**< It holds values that stand or fall each alone. */

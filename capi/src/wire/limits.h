@@ -19,6 +19,10 @@
 /** The most that an admin's import may take. A scene's text has the same limit, and is longer. */
 #define SYN_MAX_BACKUP_BYTES 2147483647U
 
+/** The most bytes of maps and lists that the differences and conditions of a batch may go through.
+ */
+#define SYN_MAX_MERGING_BYTES (UINT64_C(1) << 32)
+
 #define SYN_MAX_USER_BYTES 256U
 
 #endif

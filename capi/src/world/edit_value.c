@@ -1,10 +1,11 @@
 /* The changes of edit.h that write values. */
+#include "world/difference.h"
 #include "world/edit.h"
 #include "world/guards.h"
 #include "world/permit.h"
 
-static syn_status refuse(syn_world *world, const syn_pool *pool, const syn_column *column,
-                         const syn_error *error) {
+syn_status syn_refuse_write(syn_world *world, const syn_pool *pool, const syn_column *column,
+                            const syn_error *error) {
     return syn_fail(world, error->status, "%s: %s", syn_describe_column(pool, column).text,
                     error->text);
 }
@@ -15,7 +16,7 @@ syn_status syn_validate(syn_world *world, const syn_author *author, const syn_po
     bool type_only = !column->property || author->copied || author->trusted;
     if (syn_check_type(column->type, value, &error) != SYN_OK ||
         (!type_only && syn_check_rules(column->property, value, &error) != SYN_OK)) {
-        return refuse(world, pool, column, &error);
+        return syn_refuse_write(world, pool, column, &error);
     }
     return SYN_OK;
 }
@@ -47,9 +48,7 @@ syn_status syn_reset_values(syn_world *world, const syn_author *author, syn_ref 
     for (uint32_t index = 0; index < component.pool->stored.count; index++) {
         syn_column *column = component.pool->stored.items[index];
         syn_cell cell = syn_column_cell(column, component.row);
-        bool differs = column->property ? !syn_cell_equal(column, column->default_cell, cell)
-                                        : column->present[component.row];
-        if (differs) {
+        if (!syn_column_is_default(column, component.row)) {
             SYN_TRY(
                 write_in_edit(world, author, component, column, cell, column->default_cell,
                               SYN_ENTRY_IMPLIED | (column->property ? 0 : SYN_ENTRY_IS_ABSENT)));
@@ -95,8 +94,7 @@ static inline syn_status write_alone(syn_world *world, const syn_author *author,
     return SYN_OK;
 }
 
-/* The open ensure of this component, which makes a write to it an initial value; or NULL. */
-static const syn_ensuring *ensuring_of(const syn_world *world, syn_ref component) {
+const syn_ensuring *syn_ensuring_of(const syn_world *world, syn_ref component) {
     for (uint32_t index = world->journal.ensuring_count; index-- > 0;) {
         if (world->journal.ensurings[index].component == syn_ref_handle(component)) {
             return &world->journal.ensurings[index];
@@ -147,26 +145,47 @@ static inline syn_status write_cell(syn_world *world, const syn_author *author, 
 SYN_FLATTEN syn_status syn_edit_cell(syn_world *world, const syn_author *author, syn_column *column,
                                      uint32_t row, syn_cell cell) {
     syn_ref component = {column->changes.pool, row};
-    const syn_ensuring *ensuring = ensuring_of(world, component);
+    const syn_ensuring *ensuring = syn_ensuring_of(world, component);
     SYN_TRY(guard_value(world, author, component, column, ensuring));
     return write_cell(world, author, component, column, cell, ensuring);
+}
+
+syn_status syn_guard_value(syn_world *world, const syn_author *author, syn_ref component,
+                           const syn_column *column) {
+    return guard_value(world, author, component, column, syn_ensuring_of(world, component));
+}
+
+syn_status syn_write_whole(syn_world *world, const syn_author *author, syn_ref component,
+                           syn_column *column, syn_cell cell) {
+    return write_cell(world, author, component, column, cell, syn_ensuring_of(world, component));
+}
+
+syn_status syn_write_implied(syn_world *world, const syn_author *author, syn_ref component,
+                             syn_column *column, syn_cell cell) {
+    SYN_ASSERT(world->journal.depth > 0);
+    if (!syn_column_reserve(column)) {
+        return syn_fail_memory(world);
+    }
+    return write_in_edit(world, author, component, column, syn_column_cell(column, component.row),
+                         cell, SYN_ENTRY_IMPLIED);
 }
 
 SYN_NOINLINE static syn_status edit_checked(syn_world *world, const syn_author *author,
                                             syn_ref component, syn_column *column,
                                             const syn_value *value) {
-    const syn_ensuring *ensuring = ensuring_of(world, component);
+    const syn_ensuring *ensuring = syn_ensuring_of(world, component);
     SYN_TRY(guard_value(world, author, component, column, ensuring));
     SYN_TRY(syn_validate(world, author, component.pool, column, value));
     syn_cell cell = {0};
     syn_error error;
     if (syn_cell_create(column, value, &cell, &error) != SYN_OK) {
-        return refuse(world, component.pool, column, &error);
+        return syn_refuse_write(world, component.pool, column, &error);
     }
-    syn_status status = write_cell(world, author, component, column, cell, ensuring);
-    if (column->is_blob) {
-        syn_blob_release(cell.blob);
+    if (!column->is_blob) {
+        return write_cell(world, author, component, column, cell, ensuring);
     }
+    syn_status status = syn_assign_blob(world, author, component, column, cell);
+    syn_blob_release(cell.blob);
     return status;
 }
 

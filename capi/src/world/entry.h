@@ -13,6 +13,11 @@ typedef enum syn_entry_kind {
     SYN_ENTRY_ADD,     /**< `entity`, `pool`, `row`, with `after.label` and default values. */
     SYN_ENTRY_REMOVE,  /**< `entity`, `pool`, `row`. */
     SYN_ENTRY_VALUE,   /**< `entity`, `pool`, `row`, `column`, with `cell`. */
+    /* The rest change nothing. */
+    /** Names a cell as a VALUE does, and says how the write after it came about. See merge.h. */
+    SYN_ENTRY_DIFFERENCE,
+    SYN_ENTRY_VALUE_CONDITION,  /**< Names a cell, whose checksum is the first word `after`. */
+    SYN_ENTRY_ENTITY_CONDITION, /**< `entity`. */
     SYN_ENTRY_MESSAGE, /**< `entity` or 0; `row` is the recipient; blobs: name before, text after.
                         */
     SYN_ENTRY_NOTICE,  /**< An event from an extension; `row` is its index in `notices`. */
@@ -21,17 +26,19 @@ typedef enum syn_entry_kind {
 } syn_entry_kind;
 
 enum {
-    SYN_ENTRY_WAS_ABSENT = 1, /**< An extra column had no value before. */
-    SYN_ENTRY_IS_ABSENT = 2,  /**< It has none after. */
-    SYN_ENTRY_COPIED = 4,     /**< The author's `copied`. */
-    /** Part of the CREATE, DESTROY or ADD that follows, and redone by it: needed for undoing, and
-     * not to be sent. */
+    SYN_ENTRY_WAS_ABSENT = 1,  /**< An extra column had no value before. */
+    SYN_ENTRY_IS_ABSENT = 2,   /**< It has none after. */
+    SYN_ENTRY_COPIED = 4,      /**< The author's `copied`. */
+    SYN_ENTRY_WAS_DEFAULT = 1, /**< The cell of a DIFFERENCE or a condition had its default. */
+    /** Part of the CREATE, DESTROY or ADD that follows, or of the DIFFERENCE before, and redone by
+     * it: needed for undoing, and not to be sent. */
     SYN_ENTRY_IMPLIED = 8,
     SYN_ENTRY_ALLOCATED = 32,   /**< A CREATE or an ADD that took a new slot or row. */
     SYN_ENTRY_WITH_SHARED = 64, /**< Destroys a local entity along with a shared ancestor. */
     /** A NAME, PARENT or VALUE that counts only where what it is about is made too. */
     SYN_ENTRY_INITIAL = 128,
-    SYN_ENTRY_REQUIRED = 128, /**< A DESTROY or REMOVE that is refused if its target is gone. */
+    /** A DESTROY, REMOVE or DIFFERENCE that is refused if what it takes away is gone. */
+    SYN_ENTRY_REQUIRED = 128,
     SYN_ENTRY_SUPERSEDED = 16 /**< Scratch of publishing. */
 };
 
@@ -71,12 +78,12 @@ typedef struct syn_entry {
 
 /** Whether undoing an entry changes the world. */
 static inline bool syn_entry_changes_state(const syn_entry *entry) {
-    return entry->kind < SYN_ENTRY_MESSAGE;
+    return entry->kind <= SYN_ENTRY_VALUE;
 }
 
 /** Whether an entry's `pool` and `row` name a component. */
 static inline bool syn_entry_has_component(const syn_entry *entry) {
-    return entry->kind >= SYN_ENTRY_ADD && entry->kind <= SYN_ENTRY_VALUE;
+    return entry->kind >= SYN_ENTRY_ADD && entry->kind <= SYN_ENTRY_VALUE_CONDITION;
 }
 
 /** Whether an entry shows or hides an entity or a component. */

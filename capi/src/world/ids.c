@@ -25,6 +25,7 @@ static void notice_fork(syn_id_source *ids, syn_entities *entities) {
     ids->process_mark = syn_process_mark;
     syn_random_reseed(&ids->random[0]);
     syn_random_reseed(&ids->random[1]);
+    ids->next_item = 0;
     ids->next_counter = UINT32_MAX;
     for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
         entities->slots[slot].made_ids = SYN_WIDE_ID;
@@ -72,4 +73,13 @@ uint64_t syn_derived_component_id(syn_text name) {
 uint64_t syn_random_component_id(syn_id_source *ids, syn_entities *entities) {
     notice_fork(ids, entities);
     return (syn_random_next(&ids->random[0]) & (SYN_DERIVED_ID_BIT - 1)) | (SYN_WIDE_ID + 1);
+}
+
+uint64_t syn_take_item_ids(syn_id_source *ids, syn_entities *entities, uint32_t count) {
+    notice_fork(ids, entities);
+    if (ids->next_item == 0) {
+        ids->next_item = (syn_random_next(&ids->random[0]) >> 2) + (UINT64_C(1) << 32);
+    }
+    ids->next_item += count;
+    return ids->next_item - count;
 }

@@ -9,6 +9,7 @@ typedef struct syn_id_source {
     uint32_t first_stamp; /**< Random, so that another world's handles match nothing here. */
     uint32_t prefix;      /**< Of the entities that this world makes. */
     uint32_t next_counter;
+    uint64_t next_item; /**< The id of the next item that it adds to a list, or 0. */
     uint64_t random[2];
     uint64_t process_mark; /**< Of the process that seeded `random`. */
 } syn_id_source;
@@ -55,5 +56,8 @@ static inline uint64_t syn_new_component_id(syn_id_source *ids, syn_entities *en
                ? next
                : syn_random_component_id(ids, entities);
 }
+
+/** The first of `count` consecutive ids for the items of a list. None is as small as an index. */
+uint64_t syn_take_item_ids(syn_id_source *ids, syn_entities *entities, uint32_t count);
 
 #endif

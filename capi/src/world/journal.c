@@ -80,7 +80,8 @@ static void empty(syn_world *world) {
         }
     }
     journal->may_repeat_values = journal->holds_references = false;
-    journal->entries.count = journal->kinds = 0;
+    journal->entries.count = journal->kinds = journal->folding.start = 0;
+    journal->work = journal->folding.work = 0;
     while (journal->notices.count > 0) {
         syn_release_event(&journal->notices.items[--journal->notices.count]);
     }

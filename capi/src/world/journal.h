@@ -50,6 +50,11 @@ typedef struct syn_journal {
     syn_error failure;      /**< The first of those refusals. */
     syn_ensuring ensurings[SYN_MAX_TRANSACTIONS];
     uint32_t ensuring_count;
+    uint64_t work; /**< The bytes that its differences and conditions have gone through. */
+    struct {
+        uint32_t start;
+        uint64_t work; /**< When it last folded. */
+    } folding;
 } syn_journal;
 
 /** Opens an edit. Edits nest, and only the outermost kind counts. */

@@ -144,10 +144,9 @@ syn_entry syn_entry_inverse(const syn_entry *entry) {
         [SYN_ENTRY_CREATE] = SYN_ENTRY_DESTROY, [SYN_ENTRY_DESTROY] = SYN_ENTRY_CREATE,
         [SYN_ENTRY_NAME] = SYN_ENTRY_NAME,      [SYN_ENTRY_PARENT] = SYN_ENTRY_PARENT,
         [SYN_ENTRY_ADD] = SYN_ENTRY_REMOVE,     [SYN_ENTRY_REMOVE] = SYN_ENTRY_ADD,
-        [SYN_ENTRY_VALUE] = SYN_ENTRY_VALUE,    [SYN_ENTRY_MESSAGE] = SYN_ENTRY_MESSAGE,
-        [SYN_ENTRY_NOTICE] = SYN_ENTRY_NOTICE,  [SYN_ENTRY_RESTORE] = SYN_ENTRY_RESTORE};
+        [SYN_ENTRY_VALUE] = SYN_ENTRY_VALUE};
     syn_entry inverse = *entry;
-    inverse.kind = opposite[entry->kind];
+    inverse.kind = syn_entry_changes_state(entry) ? opposite[entry->kind] : entry->kind;
     inverse.before = entry->after;
     inverse.after = entry->before;
     inverse.flags = (uint8_t)((entry->flags & SYN_ENTRY_WAS_ABSENT ? SYN_ENTRY_IS_ABSENT : 0) |

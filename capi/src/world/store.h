@@ -129,6 +129,7 @@ syn_entry syn_entry_inverse(const syn_entry *entry);
 static inline bool syn_entry_holds_references(const syn_world *world, const syn_entry *entry) {
     switch (entry->kind) {
     case SYN_ENTRY_VALUE:
+    case SYN_ENTRY_DIFFERENCE:
         return syn_entry_column(world, entry)->is_blob;
     case SYN_ENTRY_ADD:
     case SYN_ENTRY_REMOVE:
@@ -274,6 +275,28 @@ syn_status syn_reset_values(syn_world *world, const syn_author *author, syn_ref 
 /** Checks a value as syn_edit_value does. */
 syn_status syn_validate(syn_world *world, const syn_author *author, const syn_pool *pool,
                         const syn_column *column, const syn_value *value);
+
+/** Fails with `error`, after the column's name. */
+syn_status syn_refuse_write(syn_world *world, const syn_pool *pool, const syn_column *column,
+                            const syn_error *error);
+
+/** The open ensure of this component, which makes a write to it an initial value; or NULL. */
+const syn_ensuring *syn_ensuring_of(const syn_world *world, syn_ref component);
+
+/* The steps of syn_edit_cell, for values that merge. */
+
+syn_status syn_guard_value(syn_world *world, const syn_author *author, syn_ref component,
+                           const syn_column *column);
+syn_status syn_write_whole(syn_world *world, const syn_author *author, syn_ref component,
+                           syn_column *column, syn_cell cell);
+
+/** Within an edit, makes an IMPLIED entry even for an equal value. */
+syn_status syn_write_implied(syn_world *world, const syn_author *author, syn_ref component,
+                             syn_column *column, syn_cell cell);
+
+/** Writes a valid blob that the guards have accepted, as a difference where it is to merge. */
+syn_status syn_assign_blob(syn_world *world, const syn_author *author, syn_ref component,
+                           syn_column *column, syn_cell cell);
 
 /** Whether a write by the host may go straight to storage. */
 static inline bool syn_is_unwatched(const syn_world *world) {

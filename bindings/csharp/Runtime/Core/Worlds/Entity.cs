@@ -136,6 +136,13 @@ namespace Syntity
             call.Check(Native.syn_entity_destroy(call.World, Handle));
         }
 
+        /// <summary>Has the server refuse the open transaction if this entity is gone by then.</summary>
+        public void Require()
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_entity_require(call.World, Handle));
+        }
+
         /// <summary>Copies the subtree beside itself with new ids, and remaps <c>entity</c> references within it.</summary>
         public Entity Clone()
         {

@@ -1,0 +1,66 @@
+/* A difference: how a value changed, in a form that also applies to another value of its type.
+ *
+ * The same difference on the same value gives the same result in every world.
+ */
+#ifndef SYN_WORLD_DIFFERENCE_H
+#define SYN_WORLD_DIFFERENCE_H
+
+#include "world/pool.h"
+
+typedef enum syn_merging {
+    SYN_MERGES_NOTHING, /**< The type has no differences. */
+    SYN_MERGES_AMOUNTS,
+    SYN_MERGES_KEYS,
+    SYN_MERGES_ITEMS
+} syn_merging;
+
+syn_merging syn_merging_of(syn_value_type type);
+
+typedef struct syn_difference {
+    /** An amount, the entries that a map gets, or the items that a list gets at its end. */
+    syn_cell added;
+    /** A map whose keys go, or the ranges of the items that go: see items.h. */
+    syn_blob *removed;
+    /** It is refused unless all that it removes is there. */
+    bool is_required;
+} syn_difference;
+
+static inline void syn_cell_release(const syn_column *column, syn_cell cell) {
+    if (column->is_blob) {
+        syn_blob_release(cell.blob);
+    }
+}
+
+static inline void syn_difference_release(const syn_column *column, syn_difference difference) {
+    syn_cell_release(column, difference.added);
+    syn_blob_release(difference.removed);
+}
+
+/** Finds what turns one map or list into another, which the caller releases, also after a failure.
+ * New items have no ids yet. SYN_DONE for a list that has not purely gained items or lost some. */
+syn_status syn_difference_find(const syn_column *column, syn_cell before, syn_cell after,
+                               syn_difference *out_difference, syn_error *error);
+
+/** Gives a cell that the caller releases, and adds the bytes that it went through to `*work`. It
+ * checks no rule of the property. */
+syn_status syn_difference_apply(const syn_column *column, syn_cell base,
+                                const syn_difference *difference, syn_cell *out_result,
+                                uint64_t *work, syn_error *error);
+
+static inline bool syn_has_item_ids(const syn_column *column, syn_cell cell) {
+    return column->is_blob && syn_blob_tag(cell.blob);
+}
+
+/** Whether a row has no value of its own. Worlds with other schemas may then show another one. */
+static inline bool syn_column_is_default(const syn_column *column, uint32_t row) {
+    if (!column->property) {
+        return !column->present[row];
+    }
+    syn_cell cell = syn_column_cell(column, row);
+    return !syn_has_item_ids(column, cell) && syn_cell_equal(column, cell, column->default_cell);
+}
+
+/** Stands for a value in a condition. The same in every world. */
+uint64_t syn_cell_checksum(const syn_column *column, syn_cell cell);
+
+#endif

@@ -1,0 +1,286 @@
+#include "world/items.h"
+
+#include "schema/list.h"
+
+enum { PAIR_BYTES = 12 };
+
+/* No sum of an id and a count can overflow. */
+#define MAX_ID (UINT64_MAX >> 1)
+
+/* A run or a range as it is spelt. */
+typedef struct pair {
+    uint64_t id;
+    uint32_t number;
+} pair;
+
+static uint32_t count_pairs(syn_text pairs) {
+    return pairs.length / PAIR_BYTES;
+}
+
+static pair pair_at(syn_text pairs, uint32_t index) {
+    pair found;
+    memcpy(&found.id, pairs.data + (size_t)index * PAIR_BYTES, sizeof found.id);
+    memcpy(&found.number, pairs.data + (size_t)index * PAIR_BYTES + sizeof found.id,
+           sizeof found.number);
+    return found;
+}
+
+static void put_pair(syn_buffer *out, uint64_t id, uint32_t number) {
+    syn_buffer_append(out, &id, sizeof id);
+    syn_buffer_append(out, &number, sizeof number);
+}
+
+static syn_text text_of(const syn_buffer *buffer) {
+    return (syn_text){buffer->data ? (const char *)buffer->data : "", buffer->length};
+}
+
+static bool finish(syn_buffer *buffer, syn_blob **out_blob) {
+    *out_blob = NULL;
+    bool made = !buffer->failed && syn_blob_create(text_of(buffer), out_blob);
+    syn_buffer_free(buffer);
+    return made;
+}
+
+static uint32_t count_of(const syn_blob *list) {
+    return list ? list->count : 0;
+}
+
+static syn_value value_of(syn_value_type type, const syn_blob *list) {
+    return (syn_value){.type = type, .count = count_of(list), .as.text = syn_blob_text(list)};
+}
+
+/* Runs. */
+
+static syn_text runs_of(const syn_blob *list) {
+    static const char by_index[PAIR_BYTES] = {0};
+    const syn_blob *tag = syn_blob_tag(list);
+    return tag ? syn_blob_text(tag) : (syn_text){by_index, list ? PAIR_BYTES : 0};
+}
+
+/* A run as a range: with its number of items. */
+static pair range_of_run(const syn_blob *list, uint32_t index) {
+    syn_text runs = runs_of(list);
+    pair run = pair_at(runs, index);
+    uint32_t end = index + 1 < count_pairs(runs) ? pair_at(runs, index + 1).number : list->count;
+    return (pair){run.id, end - run.number};
+}
+
+/* Writes the runs of a list, a range of items at a time. */
+typedef struct run_writer {
+    syn_buffer runs;
+    uint64_t next_id; /* That would continue the last run. */
+    uint32_t count;
+} run_writer;
+
+static void add_range(run_writer *writer, pair range) {
+    if (writer->count == 0 || range.id != writer->next_id) {
+        put_pair(&writer->runs, range.id, writer->count);
+    }
+    writer->next_id = range.id + range.number;
+    writer->count += range.number;
+}
+
+bool syn_are_item_ids(syn_text runs, uint32_t count) {
+    bool valid = runs.length % PAIR_BYTES == 0 && (runs.length > 0) == (count > 0);
+    for (uint32_t index = 0; valid && index < count_pairs(runs); index++) {
+        pair run = pair_at(runs, index);
+        valid = run.id <= MAX_ID && run.number < count &&
+                (index ? run.number > pair_at(runs, index - 1).number : run.number == 0);
+    }
+    return valid;
+}
+
+bool syn_are_item_ranges(syn_text ranges) {
+    bool valid = ranges.length % PAIR_BYTES == 0;
+    uint64_t end = 0;
+    for (uint32_t index = 0; valid && index < count_pairs(ranges); index++) {
+        pair range = pair_at(ranges, index);
+        valid = range.id >= end && range.id <= MAX_ID && range.number > 0;
+        end = range.id + range.number;
+    }
+    return valid;
+}
+
+/* Making lists. */
+
+/* Takes over the reference to `runs`. */
+static bool extend(syn_blob *list, syn_text more, uint32_t count, syn_blob *runs,
+                   syn_blob **out_list, uint64_t *copied) {
+    if (!syn_blob_extend(list, more, out_list, copied)) {
+        syn_blob_release(runs);
+        return false;
+    }
+    (*out_list)->count = count;
+    syn_slice_of(*out_list)->tag = runs;
+    return true;
+}
+
+bool syn_items_create(const syn_value *list, syn_text runs, syn_blob **out_list) {
+    syn_blob *tag = NULL;
+    *out_list = NULL;
+    return list->count == 0 ||
+           (syn_blob_create(runs, &tag) &&
+            extend(NULL, list->as.text, list->count, tag, out_list, &(uint64_t){0}));
+}
+
+bool syn_items_number(const syn_value *list, uint64_t first_id, syn_blob **out_list) {
+    char run[PAIR_BYTES] = {0};
+    memcpy(run, &first_id, sizeof first_id);
+    return syn_items_create(list, (syn_text){run, sizeof run}, out_list);
+}
+
+bool syn_items_join(syn_blob *list, const syn_blob *added, syn_blob **out_list, uint64_t *copied) {
+    *out_list = NULL;
+    if (!added) {
+        *out_list = syn_blob_retain(list);
+        return true;
+    }
+    syn_blob *old_runs = syn_blob_tag(list);
+    run_writer writer = {0};
+    if (old_runs) {
+        pair last = range_of_run(list, count_pairs(runs_of(list)) - 1);
+        writer = (run_writer){.next_id = last.id + last.number, .count = list->count};
+    } else if (list) {
+        add_range(&writer, range_of_run(list, 0));
+    }
+    for (uint32_t index = 0; index < count_pairs(runs_of(added)); index++) {
+        add_range(&writer, range_of_run(added, index));
+    }
+    bool has_runs = !writer.runs.failed;
+    syn_blob *runs = has_runs && writer.runs.length == 0 ? syn_blob_retain(old_runs) : NULL;
+    has_runs =
+        runs || (has_runs && syn_blob_extend(old_runs, text_of(&writer.runs), &runs, copied));
+    syn_buffer_free(&writer.runs);
+    return has_runs && extend(list, syn_blob_text(added), writer.count, runs, out_list, copied);
+}
+
+/* Naming items. */
+
+bool syn_items_name(const syn_blob *list, uint32_t index, syn_blob **out_ranges) {
+    syn_text runs = runs_of(list);
+    uint32_t place = count_pairs(runs) - 1;
+    while (pair_at(runs, place).number > index) {
+        place--;
+    }
+    pair run = pair_at(runs, place);
+    syn_buffer range = {0};
+    put_pair(&range, run.id + (index - run.number), 1);
+    return finish(&range, out_ranges);
+}
+
+/* Takes `count` items from the front of a list. */
+static syn_text take(syn_value *list, uint32_t count) {
+    syn_text taken = syn_list_slice(list, 0, count).as.text;
+    list->as.text.data += taken.length;
+    list->as.text.length -= taken.length;
+    list->count -= count;
+    return taken;
+}
+
+static bool starts_with(syn_text text, syn_text start) {
+    return start.length <= text.length && memcmp(text.data, start.data, start.length) == 0;
+}
+
+static int compare_ids(const void *left, const void *right) {
+    uint64_t first = pair_at((syn_text){left, PAIR_BYTES}, 0).id;
+    uint64_t second = pair_at((syn_text){right, PAIR_BYTES}, 0).id;
+    return first < second ? -1 : first > second;
+}
+
+/* Sorts ranges, and joins those that meet. They overlap only if some writer has repeated an id. */
+static void tidy_ranges(syn_buffer *ranges) {
+    syn_text sorted = text_of(ranges);
+    if (ranges->failed || ranges->length == 0) {
+        return;
+    }
+    qsort(ranges->data, count_pairs(sorted), PAIR_BYTES, compare_ids);
+    pair open = pair_at(sorted, 0);
+    ranges->length = 0;
+    for (uint32_t index = 1; index < count_pairs(sorted); index++) {
+        pair range = pair_at(sorted, index);
+        if (range.id > open.id + open.number) {
+            put_pair(ranges, open.id, open.number);
+            open = range;
+        } else if (range.id + range.number > open.id + open.number) {
+            open.number = (uint32_t)(range.id + range.number - open.id);
+        }
+    }
+    put_pair(ranges, open.id, open.number);
+}
+
+/* Of equal items, the earliest stay. */
+syn_status syn_items_find_removed(syn_value_type type, const syn_blob *list, const syn_blob *rest,
+                                  syn_blob **out_ranges) {
+    syn_value old = value_of(type, list);
+    syn_value kept = value_of(type, rest);
+    syn_buffer ranges = {0};
+    *out_ranges = NULL;
+    for (uint32_t index = 0; index < count_pairs(runs_of(list)); index++) {
+        pair run = range_of_run(list, index);
+        for (uint64_t id = run.id; id < run.id + run.number; id++) {
+            if (starts_with(kept.as.text, take(&old, 1))) {
+                take(&kept, 1);
+            } else {
+                put_pair(&ranges, id, 1);
+            }
+        }
+    }
+    if (kept.count > 0) {
+        syn_buffer_free(&ranges);
+        return SYN_DONE;
+    }
+    tidy_ranges(&ranges);
+    return finish(&ranges, out_ranges) ? SYN_OK : SYN_ERR_MEMORY;
+}
+
+/* Removing. */
+
+/* The first range that ends after `id`. Past the last, one that holds no id. */
+static pair find_range(syn_text ranges, uint64_t id) {
+    uint32_t low = 0;
+    for (uint32_t high = count_pairs(ranges); low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        pair range = pair_at(ranges, middle);
+        if (range.id + range.number <= id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < count_pairs(ranges) ? pair_at(ranges, low) : (pair){UINT64_MAX, 0};
+}
+
+bool syn_items_remove(syn_value_type type, const syn_blob *list, const syn_blob *ranges,
+                      syn_blob **out_list, uint64_t *out_missing) {
+    syn_text removed = syn_blob_text(ranges);
+    syn_value old = value_of(type, list);
+    syn_buffer items = {0};
+    run_writer writer = {0};
+    for (uint32_t index = 0; index < count_pairs(runs_of(list)); index++) {
+        for (pair run = range_of_run(list, index); run.number > 0;) {
+            pair range = find_range(removed, run.id);
+            bool stays = run.id < range.id;
+            uint64_t reach = (stays ? range.id : range.id + range.number) - run.id;
+            uint32_t count = reach < run.number ? (uint32_t)reach : run.number;
+            syn_text taken = take(&old, count);
+            if (stays) {
+                syn_buffer_append(&items, taken.data, taken.length);
+                add_range(&writer, (pair){run.id, count});
+            }
+            run = (pair){run.id + count, run.number - count};
+        }
+    }
+    uint64_t named = 0;
+    for (uint32_t index = 0; index < count_pairs(removed); index++) {
+        named += pair_at(removed, index).number;
+    }
+    uint32_t found = count_of(list) - writer.count;
+    *out_missing = named > found ? named - found : 0;
+    *out_list = NULL;
+    syn_value rest = {.type = type, .count = writer.count, .as.text = text_of(&items)};
+    bool made = !items.failed && !writer.runs.failed &&
+                syn_items_create(&rest, text_of(&writer.runs), out_list);
+    syn_buffer_free(&items);
+    syn_buffer_free(&writer.runs);
+    return made;
+}
