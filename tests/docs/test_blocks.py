@@ -49,6 +49,7 @@ CLAIMS = {
     ],
     "docs/python.md": [("python", ALL, "tests/python/test_examples.py")],
     "docs/reference.md": [("c", ALL, "tests/docs/test_reference.py")],
+    "docs/replication.md": [("python", 1, GENERAL)],
     "docs/development.md": [("sh", 1, COMMANDS)],
     "docs/scenes.md": [("json", 1, "tests/scene/scene_test.c"), ("json", 1, GENERAL)],
     "docs/schemas.md": [("sh", 1, COMMANDS), ("json", 1, "tests/scene/scene_test.c")],

@@ -30,6 +30,15 @@ def test_the_readme_saves_a_gain_with_its_own_schema(tmp_path):
     assert "0.5" in scene
 
 
+def test_the_replication_page_edits_a_shop():
+    shops = ROOT / "tests/support/shop.json"
+    with Server(shops) as server, syntity.Engine(shops).connect(server.url()) as world:
+        shop = world.create_entity().add_component("Shop")
+        exec(examples("docs/replication.md", "python")[0], {"world": world, "shop": shop})
+        assert (shop.visits, shop.stock, shop.goods) == (1, 0, ["gem", "sword"])
+        assert shop.prices == {"sword": "30"}
+
+
 def test_the_backups_page_restores_and_purges():
     effects = ROOT / "samples/effects.json"
     with Server(effects) as server, syntity.Engine(effects).connect(server.url("studio")) as world:
