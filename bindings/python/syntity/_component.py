@@ -1,4 +1,4 @@
-"""Components. In each world a type gets a subclass, with a descriptor written in C for each property."""
+"""Components. In each world a type has a subclass, with a descriptor in C for each property."""
 
 from __future__ import annotations
 
@@ -252,7 +252,7 @@ class Component(Handle):
             _native.syn_refuse_value(*target, f"{describe(value)}, which has more than 64 bits,")
 
     def _refuse_attribute(self, name: str) -> None:
-        """Says why an attribute could not be set. Handle calls it, and if it returns tries again."""
+        """Says why an attribute could not be set. Handle tries again if this returns."""
         self.world._types.follow()
         if isinstance(getattr(self.__class__, name, None), _native.Accessor):
             return
@@ -289,7 +289,7 @@ def fit_class(target: type[Component], kind: ComponentType) -> None:
 
 
 def set_accessors(target: type[Component], accessors: Mapping[str, object]) -> None:
-    """Replaces a class's accessors. One that stays is never absent, since other threads may look."""
+    """Replaces a class's accessors. One that stays is never absent, as other threads may look."""
     for name, accessor in accessors.items():
         setattr(target, name, accessor)
     for name, member in list(vars(target).items()):
