@@ -177,7 +177,9 @@ function readSummary({ job }: Finished): ImportSummary {
 
 export function exportSpace(engine: () => Pointer, url: string | URL, options?: ExportOptions) {
   const start: Start = (...common) => c.syn_job_export(engine(), ...common, OUT);
-  return run(url, expectOptions(options, EXPORT_OPTIONS), start, (finished) => [...piecesOf(finished)].join(""));
+  return run(url, expectOptions(options, EXPORT_OPTIONS), start, (finished) =>
+    [...piecesOf(finished)].join(""),
+  );
 }
 
 export async function exportSpaceTo(

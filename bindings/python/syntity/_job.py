@@ -8,6 +8,7 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import BinaryIO
 
 from . import _native
@@ -74,7 +75,9 @@ def _report(job: _native.Resource, on_progress: OnProgress | None) -> tuple[int,
     """Gives the offset and the size of the piece that the job wants."""
     step, state, is_dry_run, sent, total, fraction, offset, size = _native.syn_job_get_progress(job)
     if on_progress is not None:
-        on_progress(JobProgress(_STEPS[step], STATES[state], is_dry_run, sent, total, fraction, job))
+        on_progress(
+            JobProgress(_STEPS[step], STATES[state], is_dry_run, sent, total, fraction, job)
+        )
     return offset, size
 
 
@@ -101,7 +104,7 @@ def finished(
 
 def open_scene(path: os.PathLike[str]) -> BinaryIO:
     try:
-        return open(path, "rb")
+        return Path(path).open("rb")
     except OSError as error:
         raise SceneError(f"cannot read the scene: {error}") from error
 
@@ -115,13 +118,13 @@ def pieces_of(job: _native.Resource, on_progress: OnProgress | None) -> Iterator
 
 def replace_file(path: str | os.PathLike[str], pieces: Iterator[str]) -> None:
     """The file is the old one or the new one, whenever this is interrupted."""
-    descriptor, draft = tempfile.mkstemp(dir=os.path.dirname(os.path.abspath(path)))
+    descriptor, draft = tempfile.mkstemp(dir=Path(path).parent)
     try:
-        with open(descriptor, "w", encoding="utf-8", newline="") as file:
+        with os.fdopen(descriptor, "w", encoding="utf-8", newline="") as file:
             file.writelines(pieces)
             file.flush()
             os.fsync(descriptor)
-        os.replace(draft, path)
+        Path(draft).replace(path)
     except BaseException:
-        os.unlink(draft)
+        Path(draft).unlink()
         raise
