@@ -256,6 +256,17 @@ static void a_stub_keeps_the_data_and_its_type(void **state) {
                  "reserved");
 }
 
+static void the_stored_components_of_a_local_type_return_when_it_is_retired(void **state) {
+    studio *s = *state;
+    rig_peer *bare = studio_join_as(s, SCHEMAS_NONE, "read");
+    make_lamp(s->a, "Amp");
+    assert_ok(publish(s->a, "{\"typeId\":100,\"name\":\"Lamp\",\"replicate\":false,"
+                            "\"properties\":[]}"));
+    assert_int_equal(syn_find_pool(bare->world, LAMP)->visible_count, 0);
+    assert_ok(publish(s->a, "{\"typeId\":100,\"reserved\":true}"));
+    assert_int_equal(syn_find_pool(bare->world, LAMP)->visible_count, 1);
+}
+
 static void a_restore_leaves_the_schema(void **state) {
     studio *s = *state;
     assert_ok(publish(s->a, LAMP_WITH(PROPERTY(20, "glow", "float", "2"))));
@@ -282,6 +293,7 @@ int main(void) {
         studio_test(a_space_takes_the_servers_types_when_they_change),
         studio_test(a_purge_frees_a_key_and_the_servers_files_return_with_use),
         studio_test(a_stub_keeps_the_data_and_its_type),
+        studio_test(the_stored_components_of_a_local_type_return_when_it_is_retired),
         studio_test(a_restore_leaves_the_schema),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

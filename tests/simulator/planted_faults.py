@@ -80,6 +80,16 @@ FAULTS = {
         "if (writer->ended && ",
         "if (false && ",
     ),
+    "a_new_schema_is_not_saved": (
+        "server/space/schema.c",
+        "syn_write_schema(space, syn_log_records(space));",
+        "",
+    ),
+    "a_peer_keeps_its_own_default_for_a_new_key": (
+        "capi/src/client/schema.c",
+        "if (is_stale) {",
+        "if (false) {",
+    ),
     "a_coin_is_destroyed_twice": (
         "capi/src/rules/applier.c",
         "operation->flag ? need_entity",

@@ -57,18 +57,27 @@ syn_status syn_client_read_type(syn_client *client, syn_reader *fields) {
 /* Following the schema. */
 
 /* The server gives a new key's default to the components that had no value for it. A world that
- * knew the key otherwise cannot tell which those are, and one that kept a type to itself has none
- * of its components. */
-static bool needs_snapshot(const syn_pool *pool, const syn_type *before, const syn_type *after) {
-    if (before && !before->replicate && after->replicate) {
-        return true;
-    }
+ * knew the key otherwise cannot tell which those are. */
+static bool knew_a_new_key_otherwise(const syn_pool *pool, const syn_type *before,
+                                     const syn_type *after) {
     for (uint32_t index = 0; pool->visible_count > 0 && index < after->property_count; index++) {
         const syn_property *property = &after->properties[index];
         const syn_column *column = syn_pool_known_column(pool, property->key);
         if (column && !(before && syn_schema_property(before, property->key)) &&
             (column->type != property->type || column->shadowed ||
              !syn_cell_holds(column, column->default_cell, &property->default_value))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The space may still store components of such a type, which this world has left out. */
+static bool ends_a_local_type(const syn_engine *before, const syn_engine *after) {
+    for (uint32_t index = 0; before && index < before->component_type_count; index++) {
+        const syn_type *old = &before->types[index];
+        const syn_type *now = after ? syn_schema_type(after, old->type_id) : NULL;
+        if (!old->replicate && (!now || now->replicate)) {
             return true;
         }
     }
@@ -86,7 +95,7 @@ static syn_status prepare_for(syn_client *client, const syn_engine *next, bool *
         }
         const syn_type *before =
             schemas->space ? syn_schema_type(schemas->space, type->type_id) : NULL;
-        *out_is_stale |= needs_snapshot(pool, before, type);
+        *out_is_stale |= knew_a_new_key_otherwise(pool, before, type);
         if (pool->replicate && !type->replicate && !schemas->shares_all &&
             !syn_schema_type(schemas->own, type->type_id)) {
             SYN_TRY(drop_components(client, pool, false));
@@ -96,7 +105,7 @@ static syn_status prepare_for(syn_client *client, const syn_engine *next, bool *
 }
 
 static syn_status follow(syn_client *client, syn_engine *next, bool in_snapshot) {
-    bool is_stale = false;
+    bool is_stale = ends_a_local_type(client->world->schemas.space, next);
     SYN_TRY(syn_rebase_begin(client));
     SYN_TRY(prepare_for(client, next, &is_stale));
     SYN_TRY(syn_rules_set_schema(&client->rules, next));
