@@ -74,6 +74,17 @@ static void verify_peer(rig_peer *peer) {
     rig_require(self, !fault, fault);
 }
 
+/* A world that held local components when their type began to replicate keeps the type local. */
+static bool keeps_a_type_local(const syn_world *world) {
+    for (uint32_t index = 0; index < world->pools.count; index++) {
+        const syn_pool *pool = world->pools.items[index];
+        if (!pool->replicate && (!pool->type || pool->type->replicate)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void verify_schemas(rig *self, schema_version schemas, bool by_scenes) {
     bool is_used = schemas == SCHEMAS_NONE;
     for (const rig_peer *peer = self->peers; peer < self->peers + RIG_MAX_PEERS; peer++) {
@@ -89,7 +100,8 @@ static void verify_schemas(rig *self, schema_version schemas, bool by_scenes) {
         if (is_open(peer) && peer->schemas == schemas) {
             verify_peer(peer);
         }
-        if (is_open(peer) && peer->schemas == schemas && peer != joiner) {
+        if (is_open(peer) && peer->schemas == schemas && peer != joiner &&
+            !keeps_a_type_local(peer->world)) {
             require_same(self, peer->world, joiner->world, by_scenes,
                          "a peer and a fresh joiner differ");
         }
