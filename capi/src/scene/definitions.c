@@ -107,14 +107,13 @@ static void settle_properties(reader *self, syn_type *type, uint32_t offset) {
 static void add_type(reader *self, syn_type *type, uint32_t offset) {
     syn_scene_definitions *definitions = self->definitions;
     settle_properties(self, type, offset);
-    if (syn_scene_definition(definitions, type->type_id)) {
+    if (syn_table_find(&definitions->indexes, 0, type->type_id)) {
         syn_json_fail(self->json, offset, "typeId %" PRIu64 " is listed twice; keep one",
                       type->type_id);
     } else if (definitions->types.count == SYN_MAX_TYPES) {
         syn_json_fail(self->json, offset, "a scene defines at most %d types", SYN_MAX_TYPES);
-    } else if (!SYN_PUSH(definitions->types, *type) ||
-               !syn_table_put(&definitions->indexes, 0, type->type_id,
-                              definitions->types.count - 1)) {
+    } else if (!syn_table_put(&definitions->indexes, 0, type->type_id, definitions->types.count) ||
+               !SYN_PUSH(definitions->types, *type)) {
         syn_json_fail_memory(self->json);
     }
 }
