@@ -68,8 +68,9 @@ const HIDEABLE = ["increment", "append", "removeAt", "require"] as const;
 
 /** Only `any` lets a property be assigned where the class has a method. */
 type Hiding<Properties> = {
-  // biome-ignore lint/suspicious/noExplicitAny: see above
-  [Name in (typeof HIDEABLE)[number] & keyof Properties as string extends keyof Properties ? never : Name]: any;
+  [Name in (typeof HIDEABLE)[number] & keyof Properties as string extends keyof Properties
+    ? never
+    : Name]: AnyProperties[string];
 };
 
 export type ComponentOf<Type> = Component & PropertiesOf<Type> & Hiding<PropertiesOf<Type>>;

@@ -28,10 +28,10 @@ bool syn_blob_extend(syn_blob *blob, syn_text more, syn_blob **out_blob, uint64_
     syn_text old = syn_blob_text(blob);
     uint32_t length = old.length + more.length;
     SYN_ASSERT(more.length > 0 && length > old.length && length < UINT32_MAX / 2);
-    syn_blob *store = blob && blob->is_slice ? syn_slice_of(blob)->store : NULL;
-    bool has_room = store && store->length == old.length && store->count >= length;
+    bool has_room = blob && blob->is_slice && syn_slice_of(blob)->store->length == old.length &&
+                    syn_slice_of(blob)->store->count >= length;
     uint32_t room = length + old.length / 2;
-    store = has_room ? syn_blob_retain(store) : copy(old, room);
+    syn_blob *store = has_room ? syn_blob_retain(syn_slice_of(blob)->store) : copy(old, room);
     *out_blob = store ? allocate(sizeof(syn_blob) + sizeof(syn_slice), length) : NULL;
     if (!*out_blob) {
         syn_blob_release(store);

@@ -347,7 +347,7 @@ static inline syn_status locate(syn_applier *applier, syn_column_definition *def
         *component = (syn_ref){0};
         return pass_over(applier);
     }
-    if (component->pool != definition->pool || !syn_ref_visible(*component) ||
+    if (!component->pool || component->pool != definition->pool || !syn_ref_visible(*component) ||
         syn_ref_id(*component) != write->component) {
         *component = find_target(applier, definition->pool, write);
     }
