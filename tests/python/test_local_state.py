@@ -113,6 +113,18 @@ def test_a_peer_without_the_schema_keeps_a_scenes_to_itself(viewer, url, join):
     assert '"Mesh"' not in join(f"{url}-copy").to_json()
 
 
+def test_a_peer_without_the_schema_refuses_to_share_it_from_version_1(url, join):
+    entity = {"id": f"{1:032}", "components": [{"typeId": 4321, "number": 32768}]}
+    scene = {"format": "syntity-scene", "version": 1, "entities": [entity]}
+    older = join(url)
+    with pytest.raises(syntity.SceneError, match="does not replicate"):
+        older.load_json(scene)
+    assert older.entities == []
+    entity["lifetime"] = "local"
+    older.load_json(scene)
+    assert '"$number": 32768' in older.entities[0].to_json()
+
+
 def test_a_move_to_a_peer_without_the_schema_shares_none_of_it(viewer, url, join):
     older = join(f"{url}-copy")
     for root in [entity for entity in viewer.entities if entity.parent is None]:

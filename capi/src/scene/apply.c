@@ -108,10 +108,8 @@ static syn_status add_component(const applier *self, uint32_t entity, syn_pool *
                                 const syn_scene_component *component, syn_ref *out_target) {
     syn_world *world = self->world;
     /* A type that has changed its `replicate` since is numbered in the other range now. So is an
-     * unknown one that goes to a server, which takes no local number. */
-    bool is_sent =
-        syn_is_recorded(world) && syn_slot_lifetime(&world->entities, entity) != SYN_LIFETIME_LOCAL;
-    bool in_range = (!pool->type && !is_sent) ||
+     * unknown one that is imported, since a server takes no local number. */
+    bool in_range = (!pool->type && !self->plan.is_import) ||
                     pool->replicate == (component->number < SYN_FIRST_LOCAL_NUMBER);
     return syn_edit_add(world, self->author, entity, pool, component->id,
                         in_range ? component->number : SYN_NEXT_NUMBER, component->name,
@@ -154,6 +152,11 @@ static syn_status renew_if_needed(const applier *self, const syn_scene_component
     return SYN_OK;
 }
 
+/* With no schema, only this tells that a component was local. */
+static bool has_local_number(const syn_scene_component *component) {
+    return component->number >= SYN_FIRST_LOCAL_NUMBER && component->number <= SYN_MAX_NUMBER;
+}
+
 bool syn_scene_leaves_out(const syn_world *world, syn_scene_plan plan,
                           const syn_scene_component *component) {
     if (!plan.is_import) {
@@ -169,8 +172,7 @@ bool syn_scene_leaves_out(const syn_world *world, syn_scene_plan plan,
         (plan.schemas && syn_schema_type(plan.schemas, component->type_id))) {
         return false;
     }
-    /* With no schema, only its number tells. */
-    return component->number >= SYN_FIRST_LOCAL_NUMBER && component->number <= SYN_MAX_NUMBER;
+    return has_local_number(component);
 }
 
 /* What the scene leaves out has the default that the scene defines, whatever the world's is now. */
@@ -211,6 +213,13 @@ static syn_status apply_component(const applier *self, const syn_scene_entity *e
     SYN_TRY(syn_ensure_pool(world, component->type_id, &pool));
     if (syn_scene_leaves_out(world, self->plan, component)) {
         return SYN_OK;
+    }
+    if (!pool->type && pool->replicate && has_local_number(component) && !self->plan.is_import &&
+        syn_is_recorded(world) && syn_entity_is_shared(world, entity->slot)) {
+        return syn_fail(world, SYN_ERR_SCENE,
+                        "the component of typeId %" PRIu64 " on %s does not replicate, and without "
+                        "its schema this world would share it; load that schema",
+                        component->type_id, syn_describe_entity(world, entity->slot).text);
     }
     syn_ref target = self->is_created
                          ? (syn_ref){0}
