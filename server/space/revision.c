@@ -6,6 +6,7 @@
 #include "diff/changes.h"
 #include "rules/space_schema.h"
 #include "schema/export.h"
+#include "schema/stubs.h"
 
 void syn_revision_begin(syn_revision *revision, const syn_engine *current,
                         const syn_type_records *records) {
@@ -183,7 +184,7 @@ static syn_property *make_room(syn_revision *revision, syn_type *type, const syn
 }
 
 static bool has_key(const syn_type *type, uint32_t key) {
-    return syn_schema_property(type, key) || syn_diff_reserves_key(type, key);
+    return syn_schema_property(type, key) || syn_schema_reserves_key(type, key);
 }
 
 /* Adds to the former names of what is now called `name` those of its last version, the latest last.
@@ -248,7 +249,7 @@ static void publish_stub(syn_revision *revision, const syn_offer *offer, syn_typ
     if (old) {
         put_type(revision, old, (syn_type){0});
     }
-    if (!syn_diff_reserves_type(revision->current, type_id)) {
+    if (!syn_schema_reserves_type(revision->current, type_id)) {
         revision->has_changes = true;
         revision->arena.failed |= !SYN_PUSH(revision->stubs, type_id);
     }
@@ -302,7 +303,7 @@ static bool may_add_to(const syn_revision *revision, const syn_engine *engine, c
     syn_type_record held;
     if (!old) {
         return !clashes_with_data(revision, &wanted, &held) && is_name_free(revision, type) &&
-               !syn_diff_reserves_type(revision->current, type->type_id);
+               !syn_schema_reserves_type(revision->current, type->type_id);
     }
     held = record_of(old, NULL);
     return !syn_type_records_clash(&wanted, &held) &&

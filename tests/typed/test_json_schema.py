@@ -37,8 +37,8 @@ DEFAULTS |= {f"vec{count}": [0] * count for count in (2, 3, 4)}
 DEFAULTS |= {"double": 0}
 LISTS = {f"{kind}[]": [] for kind in DEFAULTS if kind != "stringToStringMap"}
 DEFAULTS |= {"bytes": ""} | LISTS
-ENTRY_MEMBERS = "typeId name id description scriptable replicate reserved properties"
-PROPERTY_MEMBERS = "key name type description scriptable reserved"
+ENTRY_MEMBERS = "typeId name formerNames id description scriptable replicate reserved properties"
+PROPERTY_MEMBERS = "key name formerNames type description scriptable reserved"
 TYPED_MEMBERS = "defaultValue range options maxBytes format"
 
 

@@ -54,10 +54,6 @@ void syn_diff_compare_type(syn_diff_changes *changes, const syn_engine *before,
 bool syn_diff_is_another_type(const syn_engine *before, const syn_engine *after,
                               const syn_type *old, const syn_type *now);
 
-/** Whether there is a stub. */
-bool syn_diff_reserves_type(const syn_engine *engine, syn_type_id type_id);
-bool syn_diff_reserves_key(const syn_type *type, uint32_t key);
-
 /** Appends a place, as in "Lamp.glow (typeId 900, key 0)". */
 void syn_diff_put_place(syn_buffer *text, const syn_diff_place *place);
 

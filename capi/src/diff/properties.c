@@ -1,6 +1,7 @@
 /* Changes to the properties of a component type. */
 #include "base/text.h"
 #include "diff/changes.h"
+#include "schema/stubs.h"
 #include "schema/validate.h"
 
 static const syn_diff_rule property_added = {"property_added", SYN_DIFF_SAFE, NULL, NULL};
@@ -195,15 +196,6 @@ static void compare_versions(syn_diff_changes *changes, syn_diff_place place,
     }
 }
 
-bool syn_diff_reserves_key(const syn_type *type, uint32_t key) {
-    for (uint32_t index = 0; index < type->reserved_key_count; index++) {
-        if (type->reserved_keys[index] == key) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static syn_diff_place place_of(const syn_type *type, const syn_property *property, uint32_t key) {
     return (syn_diff_place){
         .type = type, .type_id = type->type_id, .property = property, .has_key = true, .key = key};
@@ -229,7 +221,7 @@ static void follow_old_property(syn_diff_changes *changes, const syn_type *befor
                       syn_type_word(old->type), syn_type_word(now->type));
     } else if (now) {
         compare_versions(changes, place_of(after, now, now->key), old, now);
-    } else if (syn_diff_reserves_key(after, old->key)) {
+    } else if (syn_schema_reserves_key(after, old->key)) {
         syn_diff_note(changes, &property_retired, place, "replaced by a stub");
     } else if (namesake) {
         syn_diff_note(changes, &property_moved, place, "moved to key %u", namesake->key);
@@ -247,7 +239,7 @@ void syn_diff_compare_properties(syn_diff_changes *changes, const syn_type *befo
     for (uint32_t index = 0; index < after->property_count; index++) {
         const syn_property *now = &after->properties[index];
         syn_diff_place place = place_of(after, now, now->key);
-        if (syn_diff_reserves_key(before, now->key)) {
+        if (syn_schema_reserves_key(before, now->key)) {
             syn_diff_note(changes, &syn_diff_stub_reused, place, "takes a reserved key");
         } else if (!syn_schema_property(before, now->key)) {
             syn_diff_note(changes, &property_added, place, "added");
@@ -255,14 +247,14 @@ void syn_diff_compare_properties(syn_diff_changes *changes, const syn_type *befo
     }
     for (uint32_t index = 0; index < before->reserved_key_count; index++) {
         uint32_t key = before->reserved_keys[index];
-        if (!syn_diff_reserves_key(after, key) && !syn_schema_property(after, key)) {
+        if (!syn_schema_reserves_key(after, key) && !syn_schema_property(after, key)) {
             syn_diff_note(changes, &syn_diff_stub_removed, place_of(after, NULL, key),
                           "its stub was removed");
         }
     }
     for (uint32_t index = 0; index < after->reserved_key_count; index++) {
         uint32_t key = after->reserved_keys[index];
-        if (!syn_diff_reserves_key(before, key) && !syn_schema_property(before, key)) {
+        if (!syn_schema_reserves_key(before, key) && !syn_schema_property(before, key)) {
             syn_diff_note(changes, &syn_diff_stub_added, place_of(after, NULL, key),
                           "now reserved");
         }

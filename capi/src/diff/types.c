@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "diff/changes.h"
+#include "schema/stubs.h"
 #include "schema/validate.h"
 
 static const syn_diff_rule type_added = {"type_added", SYN_DIFF_SAFE, NULL, NULL};
@@ -20,10 +21,17 @@ static const syn_diff_rule type_moved = {
     "spaces, scenes and old clients, whose components new clients no longer recognise",
     "restore the typeId. To start afresh, leave a reserved stub at the old one"};
 
+static const char hurt_by_reuse[] =
+    "spaces, scenes and old clients, which take one component's data for the other's";
+
 static const syn_diff_rule type_reused = {
-    "type_reused", SYN_DIFF_BREAKING,
-    "spaces, scenes and old clients, which take one component's data for the other's",
+    "type_reused", SYN_DIFF_BREAKING, hurt_by_reuse,
     "restore it or leave a reserved stub, and give the new component an unused typeId"};
+
+static const syn_diff_rule type_reused_or_renamed = {
+    "type_reused", SYN_DIFF_BREAKING, hurt_by_reuse,
+    "if it was only renamed, list the old name in \"formerNames\". Otherwise give the new "
+    "component an unused typeId"};
 
 static const syn_diff_rule id_added = {"id_added", SYN_DIFF_SAFE, NULL, NULL};
 
@@ -61,15 +69,6 @@ static syn_diff_place place_of(const syn_type *type) {
     return (syn_diff_place){.type = type, .type_id = type->type_id};
 }
 
-bool syn_diff_reserves_type(const syn_engine *engine, syn_type_id type_id) {
-    for (uint32_t index = 0; index < engine->reserved_type_id_count; index++) {
-        if (engine->reserved_type_ids[index] == type_id) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* The type of the same kind and name in another engine. A former name is free to take. */
 static const syn_type *namesake(const syn_engine *engine, const syn_type *type) {
     const syn_type *found = syn_schema_type_named(engine, type->name);
@@ -82,7 +81,9 @@ static bool shares_a_property(const syn_type *before, const syn_type *after) {
     for (uint32_t index = 0; index < before->property_count; index++) {
         const syn_property *old = &before->properties[index];
         const syn_property *now = syn_schema_property(after, old->key);
-        if (now && now->type == old->type && syn_text_equal(now->name, old->name)) {
+        if (now && now->type == old->type &&
+            (syn_text_equal(now->name, old->name) ||
+             syn_has_former_name(now->former_names, old->name))) {
             return true;
         }
     }
@@ -164,11 +165,12 @@ static void follow_old_type(const comparison *self, const syn_type *before) {
     const syn_type *moved = namesake(self->after, before);
     syn_diff_place place = place_of(before);
     if (after && syn_diff_is_another_type(self->before, self->after, before, after)) {
-        syn_diff_note(self->changes, &type_reused, place, "its typeId now means %s",
-                      syn_quote(after->name).text);
+        bool has_namesake = moved || namesake(self->before, after);
+        syn_diff_note(self->changes, has_namesake ? &type_reused : &type_reused_or_renamed, place,
+                      "its typeId now means %s", syn_quote(after->name).text);
     } else if (after) {
         compare_versions(self->changes, before, after);
-    } else if (syn_diff_reserves_type(self->after, before->type_id)) {
+    } else if (syn_schema_reserves_type(self->after, before->type_id)) {
         syn_diff_note(self->changes, &type_retired, place, "replaced by a stub");
     } else if (moved) {
         syn_diff_note(self->changes, &type_moved, place, "moved to typeId %" PRIu64,
@@ -181,7 +183,7 @@ static void follow_old_type(const comparison *self, const syn_type *before) {
 }
 
 static void follow_new_type(const comparison *self, const syn_type *after) {
-    if (syn_diff_reserves_type(self->before, after->type_id)) {
+    if (syn_schema_reserves_type(self->before, after->type_id)) {
         syn_diff_note(self->changes, &syn_diff_stub_reused, place_of(after),
                       "takes a reserved typeId");
     } else if (!syn_schema_type(self->before, after->type_id)) {
@@ -204,7 +206,7 @@ static void note_lone_stubs(syn_diff_changes *changes, const syn_engine *engine,
                             const syn_engine *other, const syn_diff_rule *rule, const char *what) {
     for (uint32_t index = 0; index < engine->reserved_type_id_count; index++) {
         syn_type_id type_id = engine->reserved_type_ids[index];
-        if (!syn_diff_reserves_type(other, type_id) && !syn_schema_type(other, type_id)) {
+        if (!syn_schema_reserves_type(other, type_id) && !syn_schema_type(other, type_id)) {
             syn_diff_note(changes, rule, (syn_diff_place){.type_id = type_id}, "%s", what);
         }
     }

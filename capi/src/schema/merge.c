@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "schema/engine_storage.h"
+#include "schema/stubs.h"
 #include "schema/validate.h"
 
 typedef struct merger {
@@ -138,15 +139,6 @@ static syn_property combine(merger *self, const syn_property *own, const syn_pro
     return merged;
 }
 
-static bool reserves_key(const syn_type *type, uint32_t key) {
-    for (uint32_t index = 0; index < type->reserved_key_count; index++) {
-        if (type->reserved_keys[index] == key) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static syn_property adopt(const merger *self, const syn_type *type, const syn_property *source) {
     syn_property property = *source;
     const syn_property *holder = syn_schema_property_named(type, source->name);
@@ -173,7 +165,8 @@ static void add_properties(merger *self, syn_type *type, const syn_type *source)
     for (uint32_t index = 0; index < source->property_count && count < SYN_MAX_PROPERTIES;
          index++) {
         uint32_t key = source->properties[index].key;
-        if (!syn_schema_property(type, key) && (self->is_space || !reserves_key(type, key))) {
+        if (!syn_schema_property(type, key) &&
+            (self->is_space || !syn_schema_reserves_key(type, key))) {
             properties[count++] = adopt(self, type, &source->properties[index]);
         }
     }
@@ -353,17 +346,8 @@ syn_engine *syn_merge_engines(const syn_merge_sources *sources) {
 static bool adds_key(const syn_type *source, const syn_type *type) {
     for (uint32_t index = 0; index < source->property_count; index++) {
         uint32_t key = source->properties[index].key;
-        if (!syn_schema_property(type, key) && !reserves_key(type, key)) {
+        if (!syn_schema_property(type, key) && !syn_schema_reserves_key(type, key)) {
             return !is_other_type(type, source);
-        }
-    }
-    return false;
-}
-
-static bool reserves_type_id(const syn_engine *engine, syn_type_id type_id) {
-    for (uint32_t index = 0; index < engine->reserved_type_id_count; index++) {
-        if (engine->reserved_type_ids[index] == type_id) {
-            return true;
         }
     }
     return false;
@@ -373,7 +357,7 @@ bool syn_scene_adds_to(const syn_engine *scene, const syn_engine *engine) {
     for (uint32_t index = 0; index < scene->component_type_count; index++) {
         const syn_type *source = &scene->types[index];
         const syn_type *type = syn_schema_type(engine, source->type_id);
-        if (type ? adds_key(source, type) : !reserves_type_id(engine, source->type_id)) {
+        if (type ? adds_key(source, type) : !syn_schema_reserves_type(engine, source->type_id)) {
             return true;
         }
     }
