@@ -175,6 +175,22 @@ static void only_an_admins_host_publishes_by_use(void **state) {
     assert_false(syn_type_record_exists(&record));
 }
 
+static void a_scene_with_another_type_for_a_key_begins_a_dispute(void **state) {
+    studio *s = *state;
+    rig_peer *writer = studio_join_as(s, SCHEMAS_NEW, "write");
+    rig_peer *bare = studio_join_as(s, SCHEMAS_NONE, "write");
+    make_lamp(writer, "Amp");
+    studio_quiet(s);
+    static const char scene[] = "{\"format\":\"syntity-scene\",\"version\":2,\"types\":[" LAMP_WITH(
+        PROPERTY(5, "lit", "int", "0")) "],\"entities\":[]}";
+    s->compares_scenes = false; /* A fresh joiner lacks the scene's key. */
+    assert_ok(syn_scene_load(bare->world, (const uint8_t *)scene, sizeof scene - 1));
+    assert_ok(flush(bare));
+    assert_string_equal(diary(bare), "schema~ refused");
+    assert_fails(bare, syn_set_int(bare->world, component_of(bare, "Amp", LAMP), LIT, 1),
+                 SYN_ERR_CONFLICT, "is int in this client, but bool in the space");
+}
+
 static void use_adds_keys_and_changes_no_rule(void **state) {
     studio *s = *state;
     make_lamp(s->a, "Amp");
@@ -288,6 +304,7 @@ int main(void) {
         studio_test(an_edit_that_races_a_tighter_rule_is_rolled_back),
         studio_test(a_world_with_another_default_for_a_new_key_gets_the_spaces),
         studio_test(only_an_admins_host_publishes_by_use),
+        studio_test(a_scene_with_another_type_for_a_key_begins_a_dispute),
         studio_test(use_adds_keys_and_changes_no_rule),
         studio_test(a_strict_server_takes_publications_and_nothing_by_use),
         studio_test(a_space_takes_the_servers_types_when_they_change),

@@ -109,6 +109,22 @@ def test_both_names_work_after_a_rename(peer, held, publish):
     assert seen == [(0.75, 0.75)]
 
 
+def test_renaming_a_type_with_all_its_properties_asks_for_former_names(admin):
+    with refused("conflict", "formerNames"):
+        admin.publish_schemas(dial(number(0, "drive"), name="Knob"))
+    admin.publish_schemas(dial(number(0, "drive", formerNames=["gain"]), name="Knob"))
+    assert admin.find_entity("Amp").get_property_at("Dial.gain") == 0.5
+
+
+def test_a_default_that_the_space_refuses_is_warned_of_once(admin, url, join, caplog):
+    admin.publish_schemas(dial(number(0, "gain", range={"min": 0, "max": 1})))
+    edited = join(url, syntity.Engine(dial(number(0, "gain", 50))))
+    edited.publish_schemas(dial(number(1, "tone")))
+    assert edited.create_entity().add_component("Dial").gain == 0.5
+    [warning] = caplog.messages
+    assert 'the default 50 of "gain" in "Dial", so new components get 0.5' in warning
+
+
 def test_a_name_that_moves_to_another_key_is_followed(held, publish):
     publish(dial(number(0, "drive")))
     publish(dial(number(0, "drive"), number(1, "gain", 0.125)))

@@ -326,6 +326,9 @@ static syn_status read_one(syn_client *client, syn_reader *reader, uint64_t now)
 }
 
 static syn_status read_inbox(syn_client *client, uint64_t now) {
+    if (syn_client_has_unreviewed_types(client)) {
+        SYN_TRY(syn_client_review_disputes(client));
+    }
     syn_reader inbox = syn_reader_of(client->link.inbox.data, client->link.inbox.length);
     while (inbox.left > 0 && !client->link.must_end) {
         uint32_t length = (uint32_t)syn_read_fixed(&inbox, 4);
@@ -340,7 +343,8 @@ static syn_status read_inbox(syn_client *client, uint64_t now) {
 }
 
 void syn_client_apply(syn_client *client, uint64_t now) {
-    if (!client->link.is_up || client->link.inbox.length == 0) {
+    if (!client->link.is_up ||
+        (client->link.inbox.length == 0 && !syn_client_has_unreviewed_types(client))) {
         return;
     }
     uint64_t earlier_time = client->incoming.stream_time;

@@ -2,6 +2,7 @@
 #include "client/state.h"
 #include "rules/space_schema.h"
 #include "schema/export.h"
+#include "schema/validate.h"
 
 /* Disputes. */
 
@@ -30,6 +31,7 @@ static syn_status review_dispute(syn_client *client, syn_pool *pool, uint32_t ke
 }
 
 syn_status syn_client_review_disputes(syn_client *client) {
+    client->schema.reviewed_version = client->world->schemas.version;
     syn_encoder_forget_shapes(&client->pending.open.encoder);
     for (uint32_t index = 0; index < client->world->pools.count; index++) {
         syn_pool *pool = client->world->pools.items[index];
@@ -39,6 +41,11 @@ syn_status syn_client_review_disputes(syn_client *client) {
         SYN_TRY(review_dispute(client, pool, SYN_WHOLE_TYPE));
     }
     return SYN_OK;
+}
+
+bool syn_client_has_unreviewed_types(const syn_client *client) {
+    return client->session.state == SYN_CONNECTION_CONNECTED && !client->session.is_job &&
+           client->schema.reviewed_version != client->world->schemas.version;
 }
 
 syn_status syn_client_read_type(syn_client *client, syn_reader *fields) {
@@ -104,11 +111,46 @@ static syn_status prepare_for(syn_client *client, const syn_engine *next, bool *
     return SYN_OK;
 }
 
+static bool has_lost_default(const syn_property *property) {
+    return property && property->own_rules &&
+           !syn_values_match(&property->default_value, &property->own_rules->default_value);
+}
+
+/* No write fails for this, so the host would not hear of it otherwise. */
+static void warn_of_lost_defaults(syn_world *world, const syn_engine *before) {
+    for (uint32_t index = 0; index < before->component_type_count; index++) {
+        const syn_type *old = &before->types[index];
+        const syn_type *type = syn_schema_type(world->engine, old->type_id);
+        for (uint32_t place = 0; type && place < old->property_count; place++) {
+            const syn_property *now = syn_schema_property(type, old->properties[place].key);
+            if (has_lost_default(now) && !has_lost_default(&old->properties[place])) {
+                syn_error line;
+                syn_error_set(&line, SYN_OK,
+                              "the space's schema does not allow the default %s of %s in %s, so "
+                              "new components get %s; publish a new one to change that",
+                              syn_describe_value(&now->own_rules->default_value).text,
+                              syn_quote(now->name).text, syn_quote(type->name).text,
+                              syn_describe_value(&now->default_value).text);
+                syn_log(world, SYN_LOG_WARNING, syn_text_of(line.text));
+            }
+        }
+    }
+}
+
+static syn_status set_schema(syn_client *client, syn_engine *next) {
+    syn_engine *before = client->world->engine;
+    syn_engine_retain(before);
+    syn_status status = syn_rules_set_schema(&client->rules, next);
+    warn_of_lost_defaults(client->world, before);
+    syn_engine_destroy(before);
+    return status;
+}
+
 static syn_status follow(syn_client *client, syn_engine *next, bool in_snapshot) {
     bool is_stale = ends_a_local_type(client->world->schemas.space, next);
     SYN_TRY(syn_rebase_begin(client));
     SYN_TRY(prepare_for(client, next, &is_stale));
-    SYN_TRY(syn_rules_set_schema(&client->rules, next));
+    SYN_TRY(set_schema(client, next));
     syn_definitions_unbind(&client->incoming.definitions);
     if (in_snapshot) {
         return SYN_OK;

@@ -14,6 +14,7 @@ typedef struct syn_client_schema {
     bool lacks_any;
     bool is_surveyed;          /**< Those two hold for the space's present schema, */
     uint32_t surveyed_version; /**< and for this version of the world's types. */
+    uint32_t reviewed_version; /**< Of the world's types, when disputes were last reviewed. */
 } syn_client_schema;
 
 /** Reads a SCHEMA record, inside the edit that holds what the server has sent. */
@@ -24,6 +25,9 @@ syn_status syn_client_read_type(syn_client *client, syn_reader *fields);
 
 /** Begins and ends disputes, to fit the space's schema and type records as they are now. */
 syn_status syn_client_review_disputes(syn_client *client);
+
+/** Whether a scene has added to the world's types since then. */
+bool syn_client_has_unreviewed_types(const syn_client *client);
 
 /** Before an admin's host records an edit: puts in the open batch the definitions of the types
  * that it uses, where the space lacks the type or the key. */
