@@ -124,7 +124,12 @@ void use_ledger(simulation *run, actor *who) {
         made.takes_note = choice == 6;
         made.deposit = made.takes_note ? take_note(&book) : take_item(run, &book);
         syn_increment(book.world, book.bag, COINS, -1);
-    } else if (!is_lone) {
+    } else if (is_lone) {
+        /* The batch that made the ledger may be lost with a forgotten session. */
+        syn_entity entity = 0;
+        syn_world_find_entity_by_id(book.world, &made.subject, &entity);
+        syn_entity_require(book.world, entity);
+    } else {
         deposit(run, &book);
     }
     commit_with_stamp(run, who, made);
