@@ -92,6 +92,38 @@ static void a_world_gains_the_types_of_a_scene_only_if_it_loads(void **state) {
     syn_world_destroy(bare);
 }
 
+#define LAMP_OF(maker) "{'typeId': 7, 'name': 'Lamp', 'id': '" maker "/Lamp', 'properties': []}"
+
+static void a_type_with_another_id_is_refused(void **state) {
+    (void)state;
+    syn_world *world = scene_world(LAMP_OF("ours"));
+    assert_int_equal(try_load(world, SCENE(LAMP_OF("theirs"), WITH("'Lamp': {}"))), SYN_ERR_SCENE);
+    assert_mentions(scene_error(world), "7 is \"ours/Lamp\" in the schema, but \"theirs/Lamp\"");
+    assert_int_equal(world->entities.visible_count, 0);
+    load(world, SCENE(LAMP_OF("theirs"), WITH("")));
+    load(world, SCENE(LAMP_OF("ours"), WITH("'Lamp': {}")));
+    load(world, SCENE(LAMP("Lamp", "power", 1, ""), WITH("'Lamp': {}")));
+    syn_world_destroy(world);
+}
+
+static void a_name_under_another_number_gets_a_warning(void **state) {
+    (void)state;
+    static const char *const scenes[][2] = {
+        {SCENE(LAMP("Old", "tags", 1, ""), ""), "is key 0 in the scene and key 1 in the schema"},
+        {SCENE(LAMP("Script", "watts", 1, ""), ""), "is typeId 7 in the scene and typeId 13 in"}};
+    syn_world *world = scene_world(LAMP("Lamp", "power", 1, TAGS));
+    syn_world_keep_log(world, SYN_LOG_WARNING);
+    for (size_t index = 0; index < SYN_COUNT_OF(scenes); index++) {
+        syn_log_level level;
+        syn_text line;
+        load(world, scenes[index][0]);
+        assert_int_equal(syn_world_next_log(world, &level, &line), SYN_OK);
+        assert_mentions(line.data, scenes[index][1]);
+        assert_int_equal(syn_world_next_log(world, &level, &line), SYN_DONE);
+    }
+    syn_world_destroy(world);
+}
+
 static void numbers_do_not_depend_on_the_order_of_members(void **state) {
     (void)state;
     syn_world *world = scene_world(lamp);
@@ -309,6 +341,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_absent_value_has_the_scenes_default_and_names_are_the_scenes),
         cmocka_unit_test(a_world_gains_the_types_of_a_scene_only_if_it_loads),
+        cmocka_unit_test(a_type_with_another_id_is_refused),
+        cmocka_unit_test(a_name_under_another_number_gets_a_warning),
         cmocka_unit_test(numbers_do_not_depend_on_the_order_of_members),
         cmocka_unit_test(a_slip_is_refused_with_the_cause),
         cmocka_unit_test(siblings_have_the_order_of_the_text),

@@ -119,9 +119,9 @@ static void add_type(reader *self, syn_type *type, uint32_t offset) {
 }
 
 static void read_entry(reader *self) {
-    enum { TYPE_ID, NAME, PROPERTIES, REPLICATE, RESERVED, INTERFACE };
-    static const char *const known[] = {"typeId",    "name",     "properties",
-                                        "replicate", "reserved", "interface"};
+    enum { TYPE_ID, NAME, PROPERTIES, REPLICATE, RESERVED, ID, INTERFACE };
+    static const char *const known[] = {"typeId",   "name", "properties", "replicate",
+                                        "reserved", "id",   "interface"};
     syn_json *json = self->json;
     syn_members members = syn_scan_object(json, "a type", known, SYN_COUNT_OF(known), REPLICATE);
     syn_type type = {.replicate = true};
@@ -142,7 +142,9 @@ static void read_entry(reader *self) {
             type.replicate = syn_scan_flag(json);
         } else if (member == RESERVED) {
             reserved = syn_scan_flag(json);
-        } else {
+        } else if (member == ID) {
+            type.id = keep(self, syn_scan_name(json));
+        } else if (member == INTERFACE) {
             syn_json_skip(json);
         }
     }

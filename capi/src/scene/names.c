@@ -53,6 +53,23 @@ static void warn_if_moved(syn_world *world, const syn_type *type, listed_name en
     }
 }
 
+void syn_scene_warn_of_moved_names(syn_world *world, const syn_type *definition) {
+    const syn_type *named = syn_schema_type_named(world->engine, definition->name);
+    if (named && !named->is_interface && named->type_id != definition->type_id) {
+        syn_error warning;
+        syn_error_set(&warning, SYN_OK,
+                      "%s is typeId %" PRIu64 " in the scene and typeId %" PRIu64
+                      " in the schema; components go by typeId",
+                      syn_quote(definition->name).text, definition->type_id, named->type_id);
+        syn_log(world, SYN_LOG_WARNING, syn_text_of(warning.text));
+    }
+    const syn_type *type = syn_schema_type(world->engine, definition->type_id);
+    for (uint32_t index = 0; index < definition->property_count; index++) {
+        const syn_property *property = &definition->properties[index];
+        warn_if_moved(world, type, (listed_name){property->name, property->key});
+    }
+}
+
 static void read_entry(syn_world *world, syn_json *json, syn_table *names, listing *waiting) {
     enum { TYPE_ID, NAME, KEYS };
     static const char *const known[] = {"typeId", "name", "keys"};

@@ -1,7 +1,7 @@
-/* Checking the names in a scene of version 1 against its numbers.
+/* Checking the names in a scene against its numbers.
  *
- * Numbers decide what a scene means. A name beside one must agree with the scene's own `types`,
- * which a later renaming in the schema does not touch, or failing that with the schema.
+ * Numbers decide what a scene means. In version 1, a name beside one must agree with the scene's
+ * own `types`, which a later renaming in the schema does not touch, or else with the schema.
  */
 #ifndef SYN_SCENE_NAMES_H
 #define SYN_SCENE_NAMES_H
@@ -9,7 +9,10 @@
 #include "base/json.h"
 #include "world/world.h"
 
-/** Reads the array of `types` into `names`. */
+/** Logs each name of a scene's definition that the world has under another typeId or key. */
+void syn_scene_warn_of_moved_names(syn_world *world, const syn_type *definition);
+
+/** Reads the array of `types` of version 1 into `names`. */
 void syn_scene_read_names(syn_world *world, syn_json *json, syn_table *names);
 
 /* These refuse with a message in `error`. */

@@ -124,7 +124,11 @@ static syn_status read_types(syn_scene_reader *self) {
     }
     syn_status status = report_failure(self->world, &json, "types");
     syn_json_close(&json);
-    return status;
+    SYN_TRY(status);
+    for (uint32_t index = 0; index < self->definitions.types.count; index++) {
+        syn_scene_warn_of_moved_names(self->world, &self->definitions.types.items[index]);
+    }
+    return SYN_OK;
 }
 
 syn_status syn_scene_read_heading(syn_scene_reader *reader) {

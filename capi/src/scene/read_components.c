@@ -4,6 +4,7 @@
 
 #include "scene/names.h"
 #include "scene/reader.h"
+#include "schema/merge.h"
 #include "schema/validate.h"
 #include "world/edit.h"
 
@@ -339,13 +340,24 @@ static bool gives_key(const reader *self, const syn_scene_component *component, 
     return false;
 }
 
+static void check_identity(reader *self, named_type type, uint32_t offset) {
+    const syn_type *known = type.pool ? type.pool->type : NULL;
+    if (known && syn_is_other_type(type.definition, known)) {
+        syn_json_fail(&self->input.json, offset,
+                      "typeId %" PRIu64 " is %s in the schema, but %s here; give one of them "
+                      "another typeId, or load the schema that the scene was saved with",
+                      type.type_id, syn_quote(known->id).text, syn_quote(type.definition->id).text);
+    }
+}
+
 /* The defaults that a component leaves to its definition are values of the scene too. */
-static void check_defaults(reader *self, named_type type, const syn_scene_component *component) {
+static void check_definition(reader *self, named_type type, const syn_scene_component *component) {
     const syn_type *definition = type.definition;
     uint32_t index = (uint32_t)(definition - self->definitions.types.items);
     if (self->checked[index / 8] >> index % 8 & 1) {
         return;
     }
+    check_identity(self, type, component->offset);
     bool all_fit = true;
     for (uint32_t place = 0; place < definition->property_count && is_sound(self); place++) {
         const syn_property *property = &definition->properties[place];
@@ -373,7 +385,7 @@ static void read_named_component(reader *self, const syn_scene_entity *entity, n
     }
     end_component(self, entity, &component);
     if (type.definition && is_sound(self)) {
-        check_defaults(self, type, &component);
+        check_definition(self, type, &component);
     }
 }
 

@@ -206,12 +206,12 @@ static void add_interfaces(merger *self, syn_type *type, const syn_type *source)
     type->interface_count = interfaces ? count : 0;
 }
 
-static bool is_other_type(const syn_type *first, const syn_type *second) {
+bool syn_is_other_type(const syn_type *first, const syn_type *second) {
     return first->id.length > 0 && second->id.length > 0 && !syn_text_equal(first->id, second->id);
 }
 
 static void extend_type(merger *self, syn_type *type, const syn_type *source) {
-    if (!source->declared || is_other_type(type, source)) {
+    if (!source->declared || syn_is_other_type(type, source)) {
         return;
     }
     type->declared = true;
@@ -347,7 +347,7 @@ static bool adds_key(const syn_type *source, const syn_type *type) {
     for (uint32_t index = 0; index < source->property_count; index++) {
         uint32_t key = source->properties[index].key;
         if (!syn_schema_property(type, key) && !syn_schema_reserves_key(type, key)) {
-            return !is_other_type(type, source);
+            return !syn_is_other_type(type, source);
         }
     }
     return false;

@@ -27,6 +27,9 @@ typedef struct syn_merge_sources {
  * id that it has in `own`, or else one that follows from its name. NULL when out of memory. */
 syn_engine *syn_merge_engines(const syn_merge_sources *sources);
 
+/** Whether two definitions of one typeId have different `id`s. */
+bool syn_is_other_type(const syn_type *first, const syn_type *second);
+
 /** Whether `scene` defines a type or a key that `engine` neither defines nor reserves. */
 bool syn_scene_adds_to(const syn_engine *scene, const syn_engine *engine);
 
