@@ -87,10 +87,10 @@ test("only an import that succeeds makes a space", async (t) => {
 });
 
 test("a job keeps Node running until it ends, and no longer", async (t) => {
-  const { url } = await openAmp(t);
+  const { url, world } = await openAmp(t);
   const source = `import { Engine } from "syntity";
     (await Engine.create()).exportSpace("${url}").then(console.log);`;
-  assert.match(await runModule(source), /\b808\b/);
+  assert.equal((await runModule(source)).trim(), world.toJson().trim());
 });
 
 test("a purge takes a key or a type that the engine need not know", async (t) => {

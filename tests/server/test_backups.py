@@ -141,24 +141,25 @@ def test_only_an_admins_import_may_be_larger_than_a_batch(serve, join, tmp_path,
 
 
 @pytest.mark.parametrize(
-    ("arguments", "schemas"),
+    ("arguments", "schemas", "takes_types"),
     [
-        pytest.param((), note_with(replicate=False), id="local"),
-        pytest.param((), count_with(range={"min": 0, "max": 1}), id="tightened"),
-        pytest.param((), count_with(type="string", defaultValue=""), id="disputed"),
+        pytest.param((), note_with(replicate=False), True, id="local"),
+        pytest.param((), count_with(range={"min": 0, "max": 1}), True, id="tightened"),
+        pytest.param((), count_with(type="string", defaultValue=""), False, id="disputed"),
         pytest.param(
             (),
             note_with(
                 replicate=False, properties=[TEXT, COUNT | {"type": "bool", "defaultValue": False}]
             ),
+            False,
             id="local and disputed",
         ),
-        pytest.param(("--strict",), (), id="strict, of a type"),
-        pytest.param(("--strict",), note_with(properties=[TEXT]), id="strict, of a key"),
+        pytest.param(("--strict",), (), False, id="strict, of a type"),
+        pytest.param(("--strict",), note_with(properties=[TEXT]), False, id="strict, of a key"),
     ],
 )
 def test_what_the_server_would_refuse_today_comes_back_from_a_backup(
-    upgraded, serve, join, arguments, schemas
+    upgraded, serve, join, arguments, schemas, takes_types
 ):
     server = upgraded(*arguments, schemas=schemas)
     backup = cli("export", server.url()).stdout
@@ -166,7 +167,10 @@ def test_what_the_server_would_refuse_today_comes_back_from_a_backup(
         for dry_run in (("--dry-run",), ()):
             done = cli("import", server.url(space), "-", *flags, *dry_run, input=backup)
             assert "2 added" in done.stdout
-        assert data_in(cli("export", server.url(space)).stdout) == data_in(backup)
+        restored = cli("export", server.url(space)).stdout
+        assert data_in(restored) == data_in(backup)
+        assert restored.count('"$stored"') == backup.count('"$stored"')
+        assert (restored == backup) == takes_types
     assert "2 unchanged" in cli("import", server.url(), "-", "--replace", input=backup).stdout
     server.stop()
     earlier = serve(data=server.data)
