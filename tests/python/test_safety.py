@@ -19,6 +19,7 @@ WRONG = (None, True, -1, 2**64, 1.5, float("nan"), "", "\0", "\ud800", b"x", [No
 
 # A good value for each parameter that has no default.
 GOOD = {
+    "amount": 1,
     "components": [],
     "condition": lambda: True,
     "count": 1,
@@ -26,6 +27,8 @@ GOOD = {
     "dt": 0,
     "function": lambda step: None,
     "id": "1" * 32,
+    "index": 0,
+    "item": 1,
     "key": "key",
     "name": "name",
     "path": "Light.range",

@@ -5,6 +5,7 @@ Usage: planted_faults.py BUILD_FOLDER [NAME...]
 
 import os
 import shlex
+import signal
 import subprocess
 import sys
 import tempfile
@@ -217,7 +218,8 @@ def main(build, *names):
             run = subprocess.run([program, "--seeds", str(SEEDS)], capture_output=True, text=True)
         verdict = run.stdout.partition(os.linesep)[0]
         print(f"{name}: {verdict or f'ended with {run.returncode}'}", flush=True)
-        if " failed: " not in verdict:
+        # A build without assertions may crash where one with them names the seed.
+        if " failed: " not in verdict and run.returncode != -signal.SIGSEGV:
             missed.append(name)
     return f"The simulator missed: {', '.join(missed)}" if missed else 0
 

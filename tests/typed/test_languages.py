@@ -168,7 +168,9 @@ def generate_for_properties(folder, language, names):
 def test_the_generator_knows_every_member_of_a_python_component(tmp_path):
     names = [name for name in dir(binding.typed.TypedComponent) if name[0].islower()]
     code = generate_for_properties(tmp_path, "python", names)
-    assert re.findall(r"(\w+) = typed.Bool", code) == [f"{name}_" for name in names]
+    yielding = {"append", "increment", "remove_at", "require"}
+    expected = [name if name in yielding else f"{name}_" for name in names]
+    assert re.findall(r"(\w+) = typed.Bool", code) == expected
 
 
 def test_the_generator_knows_every_member_of_a_javascript_component(tmp_path):
@@ -178,7 +180,9 @@ def test_the_generator_knows_every_member_of_a_javascript_component(tmp_path):
           Object.getOwnPropertyNames(each.prototype)).join(" "));"""
     names = set(run(need("node"), "--input-type=module", "-e", listing, cwd=ROOT).stdout.split())
     code = generate_for_properties(tmp_path, "typescript", names)
-    assert set(re.findall(r'Every component has a "(\w+)"', code)) == names
+    yielding = {"append", "increment", "removeAt", "require"}
+    assert yielding < names
+    assert set(re.findall(r'Every component has a "(\w+)"', code)) == names - yielding
 
 
 @pytest.mark.parametrize(
