@@ -54,7 +54,8 @@ int64_t syn_change_set_write(syn_world *world, syn_change_set *set, const syn_en
     if (entry->row >= column->mark_count) {
         grow_marks(column);
     }
-    syn_entry *open = column->marks ? syn_find_open_write(set, column, entry->row) : NULL;
+    bool has_mark = entry->row < column->mark_count;
+    syn_entry *open = has_mark ? syn_find_open_write(set, column, entry->row) : NULL;
     int64_t growth = 0;
     if (column->is_blob) {
         set->holds_references = true;

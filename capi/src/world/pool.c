@@ -18,8 +18,10 @@ void syn_cells_fill(uint8_t *cells, syn_cell value, uint32_t count, uint32_t cel
 }
 
 bool syn_cell_holds(const syn_column *column, syn_cell cell, const syn_value *value) {
-    return column->is_blob ? syn_text_equal(syn_blob_text(cell.blob), value->as.text)
-                           : memcmp(&cell, &value->as, column->cell_size) == 0;
+    if (column->is_blob) {
+        return syn_text_equal(syn_blob_text(cell.blob), value->as.text);
+    }
+    return syn_cell_equal(column, cell, syn_load_cell(&value->as, column->cell_size));
 }
 
 syn_status syn_cell_create_blob(const syn_value *value, syn_cell *out_cell, syn_error *error) {
