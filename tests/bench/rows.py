@@ -26,8 +26,8 @@ BOOKKEEPING = (
 )
 EVENTS = "Each write queues an event, which is then read. EnTT's write tells nobody."
 PENDING = (
-    "Each write keeps its old value until the server answers. Then its entity's id is fetched, and it"
-    " is sorted and encoded, which is half of the time. EnTT's write tells nobody."
+    "Each write keeps its old value until the server answers. Then its entity's id is fetched, and"
+    " it is sorted and encoded, which is half of the time. EnTT's write tells nobody."
 )
 SENDING = (
     "Reaching one of 100,000 component objects and its handle, and calling into WebAssembly, take"
@@ -76,7 +76,12 @@ COMPARED = [
     Row("set", "Write it, validated and tracked", "entt::meta", 0.4),
     Row("set_events", "Write, tick, and read the event", "entt::meta", 1.5, EVENTS),
     Row("set_connected", "Write, tick, send, and take the answer", "entt::meta", 2.5, PENDING),
-    Row("set_flushed", "The same, with a wait for the disk after each tick", "entt::meta, after that wait", cause=PENDING),
+    Row(
+        "set_flushed",
+        "The same, with a wait for the disk after each tick",
+        "entt::meta, after that wait",
+        cause=PENDING,
+    ),
     Row("apply", "Receive and apply another peer's write", "entt::meta", 2.5, LOOKUP),
     Row("set_connected_js", "`set_connected` in JavaScript", "@colyseus/schema", 0.3, SENDING),
     Row("iterate", "position += k, in a C system", "EnTT view", 0.7, CHECKED_CHUNKS),
