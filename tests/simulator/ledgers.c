@@ -125,10 +125,13 @@ void use_ledger(simulation *run, actor *who) {
         made.deposit = made.takes_note ? take_note(&book) : take_item(run, &book);
         syn_increment(book.world, book.bag, COINS, -1);
     } else if (is_lone) {
-        /* The batch that made the ledger may be lost with a forgotten session. */
+        /* The batch that made the ledger or its Bag may be lost with a forgotten session. The lone
+         * edits are then refused, and so must the stamp be. */
         syn_entity entity = 0;
         syn_world_find_entity_by_id(book.world, &made.subject, &entity);
         syn_entity_require(book.world, entity);
+        syn_increment(book.world, book.bag, COINS, 1);
+        syn_increment(book.world, book.bag, COINS, -1);
     } else {
         deposit(run, &book);
     }
