@@ -107,6 +107,7 @@ static syn_status read_effects(syn_client *client, syn_reader *fields) {
                            .decoder = {fields, &client->incoming.definitions, SYN_EFFECTS},
                            .client_rules = &client->rules,
                            .overlay = client->rebase.has_reverted ? NULL : &overlay,
+                           .may_lack_components = client->incoming.is_stale,
                            .creator = author};
     applier.author.actor = author;
     /* A snapshot that replaces nothing leaves nothing for the end of the edit to settle. */
@@ -251,7 +252,7 @@ static syn_status read_snapshot(syn_client *client, const syn_welcome *welcome,
     SYN_TRY(read_records(client, reader, true));
     drop_up_to(client, welcome->last_batch);
     client->pending.answered_number = welcome->last_batch;
-    client->incoming.skips_own = client->incoming.leaves_out = false;
+    client->incoming.skips_own = client->incoming.leaves_out = client->incoming.is_stale = false;
     SYN_TRY(syn_peers_sweep(client));
     SYN_TRY(syn_client_review_disputes(client));
     if (!client->pending.is_importing) {

@@ -11,6 +11,8 @@ typedef struct syn_incoming {
     uint64_t stream_time;
     bool skips_own;  /**< The effects that follow are those that this world has made already. */
     bool leaves_out; /**< The space has components that this world does not. */
+    /** It has asked for a snapshot, since a new schema has made what it holds incomplete. */
+    bool is_stale;
 } syn_incoming;
 
 /** Forgets what only the last link's stream meant. */

@@ -356,7 +356,8 @@ static inline syn_status locate(syn_applier *applier, syn_column_definition *def
         SYN_TRY(revert_overlay(applier));
         *component = find_target(applier, definition->pool, write);
     }
-    return component->pool ? SYN_OK : refuse_absent(applier, definition);
+    return component->pool || applier->may_lack_components ? SYN_OK
+                                                           : refuse_absent(applier, definition);
 }
 
 /* Whether this is an initial value for a component that has had its own. */

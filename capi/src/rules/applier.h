@@ -29,6 +29,8 @@ typedef struct syn_applier {
     bool is_whole;   /**< What the space cannot take refuses all of it. */
     bool initial;    /**< The values that follow are only for components that it has added. */
     bool forgets;    /**< It empties the journal as it goes, with syn_edit_forget. */
+    /** A client's, until the snapshot comes that brings what it used to leave out. */
+    bool may_lack_components;
     bool left_out;   /**< It has left something out. */
     syn_table found; /**< The handles of the components that were there when it came to add them. */
     syn_peer creator;
