@@ -141,10 +141,22 @@ static uint64_t digest_after_restart(rig *self) {
     return digest;
 }
 
+/* A load brings back at once what a purge has taken of the server's files, and offers again what
+ * the space has refused of them. */
+static bool lacks_part_of_files(const rig *self) {
+    const syn_engine *files = self->config.engine;
+    for (uint32_t index = 0; index < files->component_type_count; index++) {
+        const syn_type *type = &files->types[index];
+        if (type->declared && !syn_table_find(&self->space->files.taken, 0, type->type_id)) {
+            return true;
+        }
+    }
+    return self->space->files.owed.count > 0;
+}
+
 static void verify_disk(rig *self) {
-    /* A load would bring back at once what a purge has taken of the server's files. */
     syn_engine *files = self->config.engine;
-    self->config.engine = self->space->files.owed.count > 0 ? self->engines[SCHEMAS_NONE] : files;
+    self->config.engine = lacks_part_of_files(self) ? self->engines[SCHEMAS_NONE] : files;
     syn_space *loaded = rig_load(self);
     self->config.engine = files;
     bool same = world_digest(loaded->world, false) == digest_after_restart(self) &&
