@@ -79,10 +79,10 @@ static bool index_types(syn_engine_storage *storage, syn_type *types) {
     return true;
 }
 
-bool syn_schema_satisfies(const syn_type *type, const syn_type *interface) {
-    bool satisfied = interface && interface->is_interface;
-    for (uint32_t index = 0; satisfied && index < interface->property_count; index++) {
-        const syn_property *wanted = &interface->properties[index];
+bool syn_schema_satisfies(const syn_type *type, const syn_type *required) {
+    bool satisfied = required && required->is_interface;
+    for (uint32_t index = 0; satisfied && index < required->property_count; index++) {
+        const syn_property *wanted = &required->properties[index];
         const syn_property *property = syn_schema_property_named(type, wanted->name);
         satisfied = property && property->type == wanted->type;
     }

@@ -126,8 +126,8 @@ const char *syn_format_word(syn_format format);
 /** Whether `type` is `wanted` or implements it. */
 bool syn_schema_matches(const syn_type *type, const syn_type *wanted);
 
-/** Whether `type` has the properties that `interface`, which may be NULL, asks for. */
-bool syn_schema_satisfies(const syn_type *type, const syn_type *interface);
+/** Whether `type` has the properties that `required`, which may be NULL, asks for. */
+bool syn_schema_satisfies(const syn_type *type, const syn_type *required);
 
 bool syn_has_former_name(syn_former_names names, syn_text name);
 
