@@ -154,9 +154,9 @@ static bool lacks_part_of_files(const rig *self) {
     return self->space->files.owed.count > 0;
 }
 
-static void verify_disk(rig *self) {
+static bool loads_the_same(rig *self, syn_engine *with_files) {
     syn_engine *files = self->config.engine;
-    self->config.engine = lacks_part_of_files(self) ? self->engines[SCHEMAS_NONE] : files;
+    self->config.engine = with_files;
     syn_space *loaded = rig_load(self);
     self->config.engine = files;
     bool same = world_digest(loaded->world, false) == digest_after_restart(self) &&
@@ -164,6 +164,12 @@ static void verify_disk(rig *self) {
                 holds_all_of(&self->space->lapsed, &loaded->lapsed, false) &&
                 same_holds(&loaded->rules.holds, &self->space->rules.holds, false);
     syn_space_destroy(loaded);
+    return same;
+}
+
+static void verify_disk(rig *self) {
+    bool same = loads_the_same(self, self->config.engine) ||
+                (lacks_part_of_files(self) && loads_the_same(self, self->engines[SCHEMAS_NONE]));
     rig_require(self, same, "the server and its disk differ");
 }
 
