@@ -168,7 +168,8 @@ static bool state_epoch(syn_client *client, syn_id entity, syn_type_id type_id) 
 static syn_status state_epochs(syn_client *client, syn_group_author author,
                                const syn_entry *entries, uint32_t count) {
     syn_world *world = client->world;
-    if (syn_holds_empty(&client->rules.holds) || client->pending.restoring) {
+    if (syn_holds_empty(&client->rules.holds) ||
+        syn_journal_has(&world->journal, SYN_ENTRY_RESTORE)) {
         return SYN_OK;
     }
     bool stated =
