@@ -42,6 +42,9 @@ target_link_options(syntity_wasm PRIVATE
   -sTOTAL_STACK=1MB
   # Glue that knows of Node breaks bundlers. This runs there too, since the package loads the wasm.
   -sENVIRONMENT=web -sMODULARIZE -sEXPORT_ES6 -sINCOMING_MODULE_JS_API=instantiateWasm,locateFile)
+add_custom_command(TARGET syntity_wasm POST_BUILD
+  COMMAND "${SYN_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/trim-glue.js" "${dist}/syntity.js"
+  VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.ts)
 add_custom_command(

@@ -25,10 +25,10 @@ typedef struct syn_applier {
     /** A client's, which leaves out the types that it disputes or keeps to itself. Else NULL. */
     const syn_rules *client_rules;
     const syn_overlay *overlay; /**< NULL once it is reverted, or if there is none. */
-    bool is_move;    /**< Its entities must be new, since their source will destroy its own. */
-    bool is_whole;   /**< What the space cannot take refuses all of it. */
-    bool initial;    /**< The values that follow are only for components that it has added. */
-    bool forgets;    /**< It empties the journal as it goes, with syn_edit_forget. */
+    bool is_move;  /**< Its entities must be new, since their source will destroy its own. */
+    bool is_whole; /**< What the space cannot take refuses all of it. */
+    bool initial;  /**< The values that follow are only for components that it has added. */
+    bool forgets;  /**< It empties the journal as it goes, with syn_edit_forget. */
     /** A client's, until the snapshot comes that brings what it used to leave out. */
     bool may_lack_components;
     bool left_out;   /**< It has left something out. */
