@@ -66,6 +66,21 @@ static void a_write_of_an_ended_epoch_is_refused(void **state) {
     assert_ok(flush(s->a));
 }
 
+static void a_write_after_an_undone_restore_states_its_epoch(void **state) {
+    studio *s = *state;
+    share_amp(s, s->a);
+    s->a->holds_up = s->a->holds_down = true;
+    assert_ok(syn_transaction_begin(s->a->world));
+    assert_ok(syn_client_begin_restore(s->a->client));
+    assert_ok(syn_transaction_abort(s->a->world));
+    assert_ok(syn_transaction_begin(s->a->world));
+    assert_ok(set_count(s->a, "Amp", 5));
+    assert_ok(syn_transaction_commit(s->a->world));
+    assert_ok(outcome(s->c, ask(s->c, SYN_AUTHORITY_ASSIGN, "Amp", LAMP, NULL)));
+    s->a->holds_up = s->a->holds_down = false;
+    assert_fails(s->a, flush(s->a), SYN_ERR_AUTHORITY, "epoch");
+}
+
 static void a_write_after_a_release_is_an_ordinary_one(void **state) {
     studio *s = *state;
     share_amp(s, s->a);
@@ -240,6 +255,7 @@ int main(void) {
         studio_test(events_restate_what_exists_and_what_does_not),
         studio_test(the_new_holder_sees_the_last_write_of_the_old),
         studio_test(a_write_of_an_ended_epoch_is_refused),
+        studio_test(a_write_after_an_undone_restore_states_its_epoch),
         studio_test(a_write_after_a_release_is_an_ordinary_one),
         studio_test(of_two_claims_one_wins),
         studio_test(an_update_an_add_and_a_gain_come_together),

@@ -68,7 +68,6 @@ typedef struct syn_pending {
     uint64_t answered_serial;
     uint64_t lasting_serial; /**< The last batch with a message or an edit of what is stored. */
     syn_departures *departures;
-    bool restoring;
     /** An import has begun. It has no history, so the world no longer follows the space. */
     bool is_importing;
     uint32_t import_start; /**< Of its group, in the open batch's records. */

@@ -444,7 +444,6 @@ static syn_status record(void *self, const syn_entry *entries, uint32_t count, s
     }
     syn_status status = only_writes ? record_writes(client, author, entries, count)
                                     : record_group(client, author, entries, count);
-    client->pending.restoring = false;
     if (status == SYN_OK) {
         client->pending.open.shown.is_self_contained &= !(author.flags & SYN_GROUP_RUNNER);
         note_lasting(client, entries, count);

@@ -24,7 +24,7 @@ syn_writer syn_client_writer(const syn_client *client, const syn_author *author)
     syn_writer writer = {.peer = world->peer,
                          .role = client->session.role,
                          .is_script = author->origin == SYN_ORIGIN_SCRIPT,
-                         .restoring = client->pending.restoring && world->journal.transactions > 0};
+                         .restoring = syn_journal_has(&world->journal, SYN_ENTRY_RESTORE)};
     if (writer.is_script && author->actor) {
         writer.script_entity = syn_slot_id(&world->entities, author->actor);
     }

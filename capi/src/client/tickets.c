@@ -307,7 +307,6 @@ syn_status syn_client_begin_restore(syn_client *client) {
     syn_status status =
         syn_rules_need_role(&client->rules, &writer, SYN_ROLE_ADMIN, "restore a space");
     if (status == SYN_OK) {
-        client->pending.restoring = true;
         status = syn_edit_restore(world, &syn_host);
     }
     return syn_edit_result(world, status);

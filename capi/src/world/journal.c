@@ -93,7 +93,9 @@ static void empty(syn_world *world) {
 
 void syn_edit_forget(syn_world *world) {
     SYN_ASSERT(world->journal.depth == 1);
+    uint32_t restore = world->journal.kinds & 1U << SYN_ENTRY_RESTORE;
     empty(world);
+    world->journal.kinds = restore; /* What follows is still part of it. */
 }
 
 syn_status syn_edit_end(syn_world *world, syn_status status) {
