@@ -8,6 +8,7 @@
 #define LAMP_WITH(properties) "{\"typeId\":100,\"name\":\"Lamp\",\"properties\":[" properties "]}"
 #define LEVEL_UP_TO(most)                                                                          \
     PROPERTY(0, "level", "float", "0.25,\"range\":{\"min\":0,\"max\":" most "}")
+#define LOCAL_LAMP "{\"typeId\":100,\"name\":\"Lamp\",\"replicate\":false,\"properties\":[]}"
 
 enum { GLOW = 20 };
 
@@ -276,11 +277,50 @@ static void the_stored_components_of_a_local_type_return_when_it_is_retired(void
     studio *s = *state;
     rig_peer *bare = studio_join_as(s, SCHEMAS_NONE, "read");
     make_lamp(s->a, "Amp");
-    assert_ok(publish(s->a, "{\"typeId\":100,\"name\":\"Lamp\",\"replicate\":false,"
-                            "\"properties\":[]}"));
+    assert_ok(publish(s->a, LOCAL_LAMP));
     assert_int_equal(syn_find_pool(bare->world, LAMP)->visible_count, 0);
+    bare->holds_up = true; /* So a write reaches it before the snapshot that it asks for. */
     assert_ok(publish(s->a, "{\"typeId\":100,\"reserved\":true}"));
+    assert_ok(set_count(s->a, "Amp", 4));
+    assert_ok(flush(s->a));
+    assert_int_equal(syn_client_state(bare->client), SYN_CONNECTION_CONNECTED);
+    bare->holds_up = false;
+    rig_settle(&s->rig);
     assert_int_equal(syn_find_pool(bare->world, LAMP)->visible_count, 1);
+}
+
+static void a_removed_component_of_a_type_that_becomes_local_keeps_no_number(void **state) {
+    studio *s = *state;
+    rig_peer *bare = studio_join_as(s, SCHEMAS_NONE, "write");
+    syn_entity amp = make(bare, "Amp", SYN_LIFETIME_PERSISTENT);
+    assert_ok(flush(bare));
+    bare->holds_up = true;
+    assert_ok(syn_component_remove(bare->world, add(bare, amp, LAMP)));
+    rig_settle(&s->rig);
+    syn_component bag = add(bare, amp, BAG);
+    assert_ok(publish(s->a, LOCAL_LAMP));
+    bare->holds_up = false;
+    rig_settle(&s->rig);
+    assert_int_equal(syn_row_of(syn_peek_component(bare->world, bag))->number, 0);
+}
+
+static void a_property_that_is_purged_and_published_again_is_reported(void **state) {
+    studio *s = *state;
+    rig_peer *bare = studio_join_as(s, SCHEMAS_NONE, "read");
+    assert_ok(publish(s->a, LAMP_WITH(PROPERTY(20, "glow", "float", "2"))));
+    assert_ok(syn_set_float(s->a->world, make_lamp(s->a, "Amp"), GLOW, 3));
+    studio_quiet(s);
+    rig_cut(bare);
+    bare->is_away = true;
+    assert_ok(purge(s->a, LAMP, GLOW));
+    bare->is_away = false;
+    bare->holds_down = true;
+    assert_ok(flush(s->a));
+    assert_ok(publish(s->a, LAMP_WITH(PROPERTY(20, "glow", "float", "2"))));
+    bare->holds_down = false;
+    rig_settle(&s->rig);
+    assert_true(float_of(bare, "Amp", GLOW) == 2);
+    assert_mentions(diary(bare), "changed:20");
 }
 
 static void a_restore_leaves_the_schema(void **state) {
@@ -311,6 +351,8 @@ int main(void) {
         studio_test(a_purge_frees_a_key_and_the_servers_files_return_with_use),
         studio_test(a_stub_keeps_the_data_and_its_type),
         studio_test(the_stored_components_of_a_local_type_return_when_it_is_retired),
+        studio_test(a_removed_component_of_a_type_that_becomes_local_keeps_no_number),
+        studio_test(a_property_that_is_purged_and_published_again_is_reported),
         studio_test(a_restore_leaves_the_schema),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

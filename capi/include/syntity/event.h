@@ -56,7 +56,8 @@ typedef enum syn_cause {
     SYN_CAUSE_SNAPSHOT = 1,
     SYN_CAUSE_AUTHORITY = 2, /**< Restates a component as authority moves: nothing is new. */
     /** The types changed. A component is added when its type becomes known, and removed when it
-     * becomes unknown, though its handle and its data stay. Not with `unknown_events`. */
+     * becomes unknown, though its handle and its data stay. Not with `unknown_events`. A property
+     * that was unknown for a time is reported as changed. */
     SYN_CAUSE_SCHEMA = 3
 } syn_cause;
 

@@ -170,6 +170,7 @@ static void make_known(syn_world *world, syn_column *column, const syn_property 
         column->index = pool->by_index.count;
         pool->by_index.items[pool->by_index.count++] = column;
     }
+    column->has_returned |= was_extra && syn_column_is_tracked(column);
     if (!syn_column_is_tracked(column)) {
         column->changes.index = pool->set_count++;
     }

@@ -28,8 +28,8 @@ static survey survey_list(const syn_world *world, uint32_t entity, const syn_poo
             found.same = other;
         }
         /* A refused destroy brings local components back as they were, with their numbers. */
-        bool may_return =
-            !is_same && !other.pool->replicate && (syn_row_of(other)->flags & SYN_FLAG_PINNED);
+        bool may_return = !is_same && number >= SYN_FIRST_LOCAL_NUMBER &&
+                          (syn_row_of(other)->flags & SYN_FLAG_PINNED);
         if (syn_ref_visible(other) || may_return) {
             found.taken |= number == wanted;
             found.gap += number == found.gap;

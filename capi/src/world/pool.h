@@ -106,6 +106,7 @@ typedef struct syn_column {
     /** A known column that is out of use, since the data has another type for its key. Scenes and
      * operations leave it out. */
     bool shadowed;
+    bool has_returned; /**< The open edit has made it a property again. */
 } syn_column;
 
 typedef struct syn_row {

@@ -69,21 +69,35 @@ static void announce(syn_world *world) {
     replace(&world->schemas.told, world->engine);
 }
 
-static void restate(syn_world *world, syn_pool *pool) {
-    syn_event_kind kind = pool->type ? SYN_EVENT_COMPONENT_ADDED : SYN_EVENT_COMPONENT_REMOVED;
+static void restate(syn_world *world, syn_pool *pool, syn_event_kind kind, uint32_t key) {
     for (uint32_t row = 0; row < pool->row_count; row++) {
         if (syn_ref_visible((syn_ref){pool, row})) {
             syn_event event = event_about(world, kind, (syn_ref){pool, row});
+            event.key = key;
             syn_emit(world, &event);
         }
+    }
+}
+
+/* A host that reads its events late finds such a property both before and after, so it would not
+ * take it for new, and has not heard what happened to it in between. */
+static void restate_returned(syn_world *world, syn_pool *pool) {
+    for (uint32_t index = 0; index < pool->columns.count; index++) {
+        syn_column *column = pool->columns.items[index];
+        if (column->has_returned && column->property && pool->is_reported) {
+            restate(world, pool, SYN_EVENT_PROPERTY_CHANGED, column->key);
+        }
+        column->has_returned = false;
     }
 }
 
 void syn_schemas_settle(syn_world *world) {
     for (uint32_t index = 0; index < world->pools.count; index++) {
         syn_pool *pool = world->pools.items[index];
+        restate_returned(world, pool);
         if (pool->is_reported != (pool->type != NULL) && !world->events.include_unknown) {
-            restate(world, pool);
+            restate(world, pool,
+                    pool->type ? SYN_EVENT_COMPONENT_ADDED : SYN_EVENT_COMPONENT_REMOVED, 0);
         }
         pool->is_reported = pool->type != NULL;
     }
