@@ -28,7 +28,9 @@ static const char *const documents[] = {
     [SCHEMAS_OLD] = "[" BAG_TYPE("")
                     LAMP_TYPE("1", PROPERTY(1, "count", "int", "0"), "") "]",
     [SCHEMAS_NEW] = "[" BAG_TYPE("," PROPERTY(3, "stock", "int", "3")
-                                 "," PROPERTY(4, "kit", "int[]", "[1,2],\"maxItems\":3"))
+                                 "," PROPERTY(4, "kit", "int[]", "[1,2],\"maxItems\":3")
+                                 "," PROPERTY(5, "weight", "double", "0.5")
+                                 "," PROPERTY(6, "seal", "bytes", "\"\""))
                     LAMP_TYPE("0.75", PROPERTY(1, "count", "int", "0"),
                                   "," PROPERTY(5, "lit", "bool", "true")
                                   "," PROPERTY(6, "size", "vec2", "[1,1]")) ","

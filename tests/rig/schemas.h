@@ -7,12 +7,12 @@
 enum { LAMP = 100, BELL = 101, SPARKLE = 103 /* Does not replicate. */, BAG = 140 };
 enum { LEVEL, COUNT, LABEL, TAGS, OFFSET, LIT, SIZE, TENTH, ANY_FLOAT };
 enum { TUNE };
-enum { COINS, ITEMS, NOTES, STOCK, KIT };
+enum { COINS, ITEMS, NOTES, STOCK, KIT, WEIGHT, SEAL };
 
 typedef enum schema_version {
     SCHEMAS_OLD,
-    SCHEMAS_NEW,   /**< Adds LIT, SIZE, STOCK, KIT and Bell, and narrows LEVEL from 0..1 to 0..0.75.
-                    */
+    /** Adds Bell, Lamp's LIT and SIZE and Bag's keys from STOCK on, and narrows LEVEL to 0.75. */
+    SCHEMAS_NEW,
     SCHEMAS_RIVAL, /**< COUNT is a string, and Bell's typeId is another type's. */
     SCHEMAS_NONE,  /**< The built-ins alone. */
     SCHEMA_VERSIONS

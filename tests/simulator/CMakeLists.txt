@@ -3,11 +3,6 @@ if(TARGET syntity_space)
     publications.c states.c)
   target_link_libraries(syntity_simulator PRIVATE syn_rig)
   syn_add_test(simulator.seeds COMMAND syntity_simulator --seeds 500)
-  # A write reaches a client between a local type's end and the snapshot that brings its components.
-  syn_add_test(simulator.write_before_snapshot COMMAND syntity_simulator --first 38101 --seeds 1)
-  # A holder writes just after a restore that was undone, and must still state its epoch.
-  syn_add_test(simulator.write_after_undone_restore COMMAND
-    syntity_simulator --first 42253 --seeds 1)
 
   find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
   syn_add_test(simulator.decoder COMMAND

@@ -136,7 +136,9 @@ static void write_value(simulation *run, syn_world *world, const syn_author *aut
         value.as.boolean = number & 1;
     } else if (value.type == SYN_VALUE_INT) {
         value.as.integer = number;
-    } else if (value.type == SYN_VALUE_STRING) {
+    } else if (value.type == SYN_VALUE_DOUBLE) {
+        value.as.real = (double)number / 3;
+    } else if (value.type == SYN_VALUE_STRING || value.type == SYN_VALUE_BYTES) {
         value.as.text = syn_text_of(any_word(run));
     } else if (value.type == SYN_VALUE_MAP) {
         value.count = number % 3;

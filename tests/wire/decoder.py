@@ -1,10 +1,11 @@
 """Reads Syntity's traffic and stored form, by docs/protocol.md and with no code of the library."""
 
+import base64
 import json
 import struct
 
 LANES = {3: 1, 5: 2, 6: 3, 7: 4}
-INT_LIST, STRING_LIST = 65539, 65541
+DOUBLE, BYTES, INT_LIST, STRING_LIST = 65536, 65537, 65539, 65541
 MASK = 2**64 - 1
 
 # The fields of the messages and records that hold no list, by the names of Reader's methods.
@@ -83,6 +84,10 @@ class Reader:
             count = LANES[value_type]
             lanes = list(struct.unpack(f"<{count}f", self.take(4 * count)))
             return lanes if count > 1 else lanes[0]
+        if value_type == DOUBLE:
+            return struct.unpack("<d", self.block())[0]
+        if value_type == BYTES:
+            return base64.b64encode(self.block()).decode()
         if value_type == STRING_LIST:
             return self.text().split("\0")[:-1]
         if value_type == INT_LIST:
