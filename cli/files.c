@@ -32,7 +32,7 @@ syn_status cli_try_value_file(const char *path, uint32_t max_bytes, syn_buffer *
     return out_value->length <= max_bytes
                ? SYN_OK
                : syn_error_set(error, SYN_ERR_LIMIT, "the text has %u bytes, over the limit of %u",
-                               out_value->length, max_bytes);
+                               syn_short_length(out_value), max_bytes);
 }
 
 static int check_read(const char *path, syn_status status, const syn_error *error) {
@@ -63,7 +63,8 @@ static syn_status add_document(syn_documents *documents, const char *path) {
     syn_error error;
     syn_status status =
         syn_file_read_stream(stdin, SYN_MAX_DOCUMENT_BYTES, &contents, &error) == SYN_OK
-            ? syn_documents_add(documents, name.data, name.length, contents.data, contents.length)
+            ? syn_documents_add(documents, name.data, name.length, contents.data,
+                                syn_short_length(&contents))
             : syn_documents_add_failure(documents, name, error.text);
     syn_buffer_free(&contents);
     return status;

@@ -25,7 +25,8 @@ static int load_scene(runner *self, const cli_arguments *arguments, const char *
     }
     syn_buffer scene = {0};
     int status = cli_read_file(path, SYN_MAX_SCENE_BYTES, &scene);
-    if (status == CLI_OK && syn_scene_load(self->peer.world, scene.data, scene.length) != SYN_OK) {
+    if (status == CLI_OK &&
+        syn_scene_load(self->peer.world, scene.data, syn_short_length(&scene)) != SYN_OK) {
         syn_text message;
         syn_world_get_error(self->peer.world, &message);
         status = cli_fail("%s: %s", path, message.data);

@@ -56,7 +56,7 @@ static int run_job(cli_peer *peer, cli_scene_file *scene, bool shows_progress,
         if (progress.wanted_bytes > 0) {
             CLI_TRY(cli_scene_file_read(scene, progress.wanted_offset, progress.wanted_bytes));
             /* A failure is the outcome of the next poll. */
-            (void)syn_job_supply(peer->job, scene->piece.data, scene->piece.length);
+            (void)syn_job_supply(peer->job, scene->piece.data, syn_short_length(&scene->piece));
         }
     }
     return CLI_OK;

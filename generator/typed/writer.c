@@ -136,7 +136,7 @@ static const char *escape_comment(gen_writer *writer, gen_comment_style style, s
         }
         character = escape ? syn_text_of(escape) : character;
         syn_buffer_append(&escaped, character.data, character.length);
-        visible_length = escaped.length;
+        visible_length = syn_short_length(&escaped);
     }
     escaped.length = visible_length;
     return gen_keep(writer, &escaped);

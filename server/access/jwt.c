@@ -54,7 +54,7 @@ static void append_signature(syn_buffer *text, const char *before, syn_text secr
 }
 
 void syn_jwt_sign(syn_text secret, syn_text claims, syn_buffer *out_token) {
-    uint32_t start = out_token->length;
+    uint32_t start = syn_short_length(out_token);
     append_encoded(out_token, SYN_TEXT("{\"alg\":\"HS256\",\"typ\":\"JWT\"}"));
     syn_buffer_append_byte(out_token, '.');
     append_encoded(out_token, claims.data, claims.length);
@@ -109,7 +109,7 @@ static syn_status check_header(syn_text part, syn_error *error) {
     syn_buffer header = {0};
     append_decoded(&header, part);
     syn_json json;
-    syn_json_open(&json, header.data, header.length, SYN_MAX_TOKEN_BYTES);
+    syn_json_open(&json, header.data, syn_short_length(&header), SYN_MAX_TOKEN_BYTES);
     bool is_hs256 = false;
     bool is_extended = false;
     bool is_object = syn_json_next(&json) == SYN_JSON_OBJECT;

@@ -115,7 +115,7 @@ static syn_status refuse(syn_error *error, const char *fault) {
 static syn_status read_claims(const syn_buffer *bytes, syn_text audience, const char *space,
                               claims *out_claims, syn_error *error) {
     syn_json json;
-    syn_json_open(&json, bytes->data, bytes->length, SYN_MAX_TOKEN_BYTES);
+    syn_json_open(&json, bytes->data, syn_short_length(bytes), SYN_MAX_TOKEN_BYTES);
     if (syn_json_next(&json) != SYN_JSON_OBJECT) {
         syn_json_fail(&json, 0, "they must be an object");
     }

@@ -88,7 +88,7 @@ syn_tunnel *syn_relay_open(syn_relay *relay, syn_member *member, uint64_t now) {
     }
     self->local = member;
     syn_tunnel_put(&self->tunnel, (const uint8_t *)member->space, (uint32_t)strlen(member->space));
-    syn_tunnel_put(&self->tunnel, member->hello.data, member->hello.length);
+    syn_tunnel_put(&self->tunnel, member->hello.data, syn_short_length(&member->hello));
     touch(self);
     return &self->tunnel;
 }

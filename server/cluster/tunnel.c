@@ -32,7 +32,7 @@ static void send_outbox(syn_tunnel *tunnel, bool is_last) {
     uint32_t most = channel->max_bytes - HEADER_BYTES;
     uint32_t done = 0;
     do {
-        uint32_t left = tunnel->outbox.length - done;
+        uint32_t left = syn_short_length(&tunnel->outbox) - done;
         uint32_t length = left < most ? left : most;
         syn_buffer_clear(&datagram);
         syn_buffer_append_byte(&datagram, FORMAT);
@@ -46,7 +46,7 @@ static void send_outbox(syn_tunnel *tunnel, bool is_last) {
             syn_buffer_append(&datagram, tunnel->outbox.data + done, length);
         }
         if (!datagram.failed) {
-            channel->send(channel, tunnel->far_node, datagram.data, datagram.length);
+            channel->send(channel, tunnel->far_node, datagram.data, syn_short_length(&datagram));
         }
         done += length;
     } while (done < tunnel->outbox.length);
@@ -94,7 +94,7 @@ void syn_tunnel_put(syn_tunnel *tunnel, const uint8_t *bytes, uint32_t length) {
 /** Drops what was taken once it is half of the inbox, and keeps headroom before the rest. */
 static bool keep(syn_tunnel *tunnel, syn_reader bytes) {
     syn_buffer *inbox = &tunnel->inbox;
-    uint32_t unread = inbox->length - tunnel->inbox_start;
+    uint32_t unread = syn_short_length(inbox) - tunnel->inbox_start;
     if (!syn_buffer_reserve(inbox, (size_t)bytes.left + SYN_LINK_HEADROOM)) {
         return false;
     }
@@ -125,7 +125,7 @@ void syn_tunnel_accept(syn_tunnel *tunnel, const syn_datagram_header *header, sy
 }
 
 bool syn_tunnel_peek(syn_tunnel *tunnel, uint8_t **out_bytes, uint32_t *out_length) {
-    uint32_t unread = tunnel->inbox.length - tunnel->inbox_start;
+    uint32_t unread = syn_short_length(&tunnel->inbox) - tunnel->inbox_start;
     if (unread < LENGTH_BYTES) {
         return false;
     }

@@ -34,7 +34,8 @@ void syn_member_link(syn_member *member) {
     member->link = self->space ? syn_space_open_link(self->space, member, self->hub->now) : NULL;
     member->broken = !member->link;
     if (member->link && member->hello.length > 0 && !syn_link_ended(member->link)) {
-        syn_link_receive(member->link, member->hello.data, member->hello.length, self->hub->now);
+        syn_link_receive(member->link, member->hello.data, syn_short_length(&member->hello),
+                         self->hub->now);
     }
     syn_buffer_free(&member->hello);
     syn_member_wake(self->hub, member);

@@ -134,7 +134,7 @@ void syn_room_submit(room *self, syn_job job, void (*finish)(room *self)) {
     self->hub->storage->submit(self->hub->storage, &self->job);
 }
 
-static syn_status deliver(void *user, const uint8_t *bytes, uint32_t length, syn_error *error) {
+static syn_status deliver(void *user, const uint8_t *bytes, size_t length, syn_error *error) {
     return syn_space_load(((room *)user)->loaded, bytes, length, error);
 }
 

@@ -88,7 +88,7 @@ static void submit_commit(room *self) {
                     finish_commit);
 }
 
-static syn_status look_for_commit(void *user, const uint8_t *bytes, uint32_t length,
+static syn_status look_for_commit(void *user, const uint8_t *bytes, size_t length,
                                   syn_error *error) {
     (void)error;
     room *self = user;

@@ -10,7 +10,6 @@
 
 enum {
     FORMAT = 1,
-    LENGTH_BYTES = 4,
     MAX_RUN_COUNT = 7,
     /** With a part and the headers, this must fit the least payload that bus.c accepts. */
     MAX_LOOSE_BYTES = 24 << 10
@@ -69,8 +68,22 @@ static void extend_runs(syn_chain *chain, uint8_t level, uint64_t place) {
         chain->runs[level].count++;
     }
     for (uint8_t lower = 0; lower < level; lower++) {
-        chain->runs[lower] = (syn_run){place, chain->loose.length, 0};
+        chain->runs[lower] = (syn_run){place, syn_short_length(&chain->loose), 0};
     }
+}
+
+/* A record's length takes 4 bytes. If those are all set, 8 more have it. */
+
+static void write_length(syn_buffer *out, uint64_t length) {
+    syn_write_fixed(out, length < UINT32_MAX ? length : UINT32_MAX, 4);
+    if (length >= UINT32_MAX) {
+        syn_write_fixed(out, length, 8);
+    }
+}
+
+static uint64_t read_length(syn_reader *reader) {
+    uint64_t length = syn_read_fixed(reader, 4);
+    return length < UINT32_MAX ? length : syn_read_fixed(reader, 8);
 }
 
 /* Writing. */
@@ -80,7 +93,7 @@ static syn_status store(const syn_chain *chain, const char *kind, const syn_buff
     syn_subject subject = syn_space_subject(kind, chain->space);
     message.subject = subject.text;
     message.bytes = bytes->data;
-    message.length = bytes->length;
+    message.length = syn_short_length(bytes);
     return bytes->failed ? syn_error_set(error, SYN_ERR_MEMORY, "out of memory")
                          : syn_bus_append(chain->bus, message, out_place, error);
 }
@@ -142,10 +155,10 @@ static syn_status write_chain(syn_chain *chain, header fields, syn_reader earlie
     syn_buffer message = {0};
     start_message(&message, &fields);
     syn_buffer_append(&message, earlier.at, earlier.left);
-    syn_write_fixed(&message, job->length, LENGTH_BYTES);
+    write_length(&message, job->length);
     syn_status status = SYN_OK;
     uint64_t first_part = 0;
-    uint32_t written = 0;
+    size_t written = 0;
     uint32_t most = syn_bus_max_bytes(chain->bus);
     for (; status == SYN_OK && job->length - written > most; written += most) {
         syn_buffer_append(&message, job->bytes + written, most);
@@ -177,7 +190,7 @@ static syn_status drop_replaced(const syn_chain *chain, const syn_job *job, uint
     return SYN_OK;
 }
 
-static uint8_t choose_level(const syn_chain *chain, uint32_t length) {
+static uint8_t choose_level(const syn_chain *chain, size_t length) {
     uint8_t level = (uint64_t)chain->loose.length + length > MAX_LOOSE_BYTES ? SYN_SEALED : 0;
     while (level < SYN_SEALED && chain->runs[level].count >= MAX_RUN_COUNT) {
         level++;
@@ -210,7 +223,7 @@ syn_status syn_chain_write(syn_chain *chain, const syn_job *job, syn_error *erro
     SYN_TRY(write_chain(chain, fields, earlier, job, &start, error));
     chain->sequence = job->sequence;
     if (fields.level < SYN_SEALED) {
-        syn_write_fixed(&chain->loose, job->length, LENGTH_BYTES);
+        write_length(&chain->loose, job->length);
         syn_buffer_append(&chain->loose, job->bytes, job->length);
     }
     extend_runs(chain, fields.level, chain->last);
@@ -318,17 +331,17 @@ static syn_status deliver_whole(syn_buffer *joined, const syn_job *job, syn_erro
     if (joined->failed) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
-    uint32_t used = 0;
-    while (joined->length - used >= LENGTH_BYTES) {
+    size_t used = 0;
+    while (used < joined->length) {
         syn_reader reader = syn_reader_of(joined->data + used, joined->length - used);
-        uint32_t length = (uint32_t)syn_read_fixed(&reader, LENGTH_BYTES);
-        if (length > reader.left) {
+        uint64_t length = read_length(&reader);
+        if (reader.failed || length > reader.left) {
             break;
         }
-        if (job->deliver(job->user, reader.at, length, error) != SYN_OK) {
+        if (job->deliver(job->user, reader.at, (size_t)length, error) != SYN_OK) {
             return error->status = SYN_ERR_STORAGE;
         }
-        used += LENGTH_BYTES + length;
+        used = (size_t)(reader.at + length - joined->data);
     }
     if (used > 0) {
         joined->length -= used;

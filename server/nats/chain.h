@@ -1,7 +1,7 @@
 /* One space's snapshot and records in JetStream. Its calls block, and come one at a time.
  *
  * They are a chain of messages, each with a header that names the one before it. Their bodies,
- * joined, are the records, each after its length in 4 bytes. The chain ends in the last message of
+ * joined, are the records, each after its length. The chain ends in the last message of
  * the space's log subject, whose writer is the owner. What does not fit that message goes first to
  * the part subject, where it counts for nothing until the log points to it.
  */

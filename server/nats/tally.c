@@ -77,7 +77,8 @@ syn_status syn_tally_raise(syn_tally *tally, const char *space, syn_count count,
     syn_write_fixed(&bytes, count.generation, 8);
     syn_write_fixed(&bytes, count.sequence, 8);
     syn_subject subject = syn_space_subject("tally", space);
-    syn_stored message = {.subject = subject.text, .bytes = bytes.data, .length = bytes.length};
+    syn_stored message = {
+        .subject = subject.text, .bytes = bytes.data, .length = syn_short_length(&bytes)};
     syn_status status = bytes.failed ? syn_error_set(error, SYN_ERR_MEMORY, "out of memory")
                                      : syn_bus_store(tally->bus, message, NULL, error);
     syn_buffer_free(&bytes);

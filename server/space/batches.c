@@ -106,7 +106,7 @@ static syn_status run_records(running_batch *batch, syn_reader *message) {
 }
 
 static void write_answer(syn_buffer *out, const running_batch *batch, uint64_t number) {
-    uint32_t start = syn_record_begin(out, SYN_RECORD_ANSWER);
+    size_t start = syn_record_begin(out, SYN_RECORD_ANSWER);
     syn_write_number(out, number);
     syn_buffer_append_byte(out, batch->execution.verbatim);
     syn_buffer_append_buffer(out, &batch->refusals);
@@ -179,6 +179,7 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
     }
     if (has_edits) {
         syn_session_await_commit(space, session);
+        link->frames.has_imported = batch.policy.is_import;
     }
     space->batch = (syn_current_batch){0};
     if (status == SYN_OK) {

@@ -83,7 +83,7 @@ enum { POSE_LANES = 10 };
 _Static_assert(sizeof(syn_pose) == POSE_LANES * sizeof(uint32_t), "a pose is floats alone");
 
 static void write_record(syn_buffer *out, const syn_carried_entity *entity) {
-    uint32_t start = syn_record_begin(out, SYN_RECORD_CARRIED);
+    size_t start = syn_record_begin(out, SYN_RECORD_CARRIED);
     uint32_t lanes[POSE_LANES];
     memcpy(lanes, &entity->pose, sizeof lanes);
     syn_write_id(out, entity->id);

@@ -5,7 +5,7 @@ const syn_author syn_space_author = {.origin = SYN_ORIGIN_PEER, .trusted = true}
 /* Messages. */
 
 static void write_message(const syn_space *space, syn_buffer *out, const syn_entry *entry) {
-    uint32_t start = syn_record_begin(out, SYN_RECORD_MESSAGE);
+    size_t start = syn_record_begin(out, SYN_RECORD_MESSAGE);
     syn_write_number(out, entry->actor);
     syn_write_number(out, space->now);
     syn_write_id(out,

@@ -22,7 +22,7 @@ bool syn_era_is_over(const syn_space *space, syn_peer author, uint32_t batch_era
 }
 
 void syn_write_era(const syn_space *space, syn_buffer *out) {
-    uint32_t start = syn_record_begin(out, SYN_RECORD_ERA);
+    size_t start = syn_record_begin(out, SYN_RECORD_ERA);
     syn_write_number(out, space->era.number);
     syn_record_end(out, start);
 }

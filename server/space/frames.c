@@ -65,7 +65,7 @@ static bool is_empty(const syn_space *space) {
            !space->frames.open.records.failed;
 }
 
-static void append_range(syn_buffer *out, const syn_buffer *from, uint32_t start, uint32_t end) {
+static void append_range(syn_buffer *out, const syn_buffer *from, size_t start, size_t end) {
     if (end > start) {
         syn_buffer_append(out, from->data + start, end - start);
     }
@@ -81,7 +81,7 @@ static void write_frame(syn_space *space, const syn_link *link) {
     if (records->length > 0) {
         append_range(out, definitions, space->frames.definitions_sent, definitions->length);
     }
-    uint32_t position = 0;
+    size_t position = 0;
     for (uint32_t index = 0; link && index < link->frames.private_parts.count; index++) {
         syn_private_part part = link->frames.private_parts.items[index];
         append_range(out, records, position, part.position);
@@ -111,8 +111,8 @@ static void forget_definitions(syn_space *space) {
 
 /* NULL if there is nothing to share or it is too long, and copies must serve. */
 static syn_shared_frame *share_frame(syn_space *space) {
-    uint32_t records = space->frames.open.records.length;
-    uint32_t definitions =
+    size_t records = space->frames.open.records.length;
+    size_t definitions =
         space->frames.open.encoder.definitions.length - space->frames.definitions_sent;
     if (!space->frames.has_private_parts || records == 0 ||
         (uint64_t)records + definitions >= SYN_MAX_WIRE_BYTES - SYN_MAX_SPLICED_BYTES) {
@@ -126,7 +126,11 @@ static syn_shared_frame *share_frame(syn_space *space) {
 }
 
 static void send_with_private_parts(syn_link *link, syn_shared_frame *shared) {
-    if (shared && link->frames.private_bytes.length <= SYN_MAX_SPLICED_BYTES) {
+    if (link->frames.has_imported) {
+        syn_buffer_append_byte(&link->space->scratch, SYN_WIRE_FRAME);
+        syn_buffer_append_buffer(&link->space->scratch, &link->frames.private_bytes);
+        syn_send_scratch(link);
+    } else if (shared && link->frames.private_bytes.length <= SYN_MAX_SPLICED_BYTES) {
         syn_send_spliced(link, shared);
     } else {
         write_frame(link->space, link);
@@ -164,8 +168,10 @@ static void send_frame(syn_space *space) {
     if (others && syn_space_survives(space, !space->frames.open.records.failed)) {
         uint32_t count = send_own_frames(space, others);
         if (space->frames.open.records.length > 0 && !space->has_stopped) {
-            write_frame(space, NULL);
-            syn_send(space, others, count, &space->scratch);
+            if (count > 0) {
+                write_frame(space, NULL);
+                syn_send(space, others, count, &space->scratch);
+            }
             space->frames.definitions_sent = space->frames.open.encoder.definitions.length;
         }
     }
@@ -215,7 +221,7 @@ void syn_frames_end_snapshot(syn_link *link) {
     syn_buffer *out = &space->scratch;
     syn_write_empty_record(out, SYN_RECORD_RESET);
     append_range(out, &space->frames.open.encoder.definitions, 0, space->frames.definitions_sent);
-    uint32_t start = syn_record_begin(out, SYN_RECORD_EFFECTS);
+    size_t start = syn_record_begin(out, SYN_RECORD_EFFECTS);
     syn_write_number(out, 0);
     syn_write_signed(out, (int64_t)space->frames.open.time);
     syn_record_end(out, start);

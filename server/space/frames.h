@@ -8,21 +8,22 @@
 
 /** Records for one link alone, and where they go among those of the open frame. */
 typedef struct syn_private_part {
-    uint32_t position;
-    uint32_t start; /**< In the link's `private_bytes`. */
-    uint32_t length;
+    size_t position;
+    size_t start; /**< In the link's `private_bytes`. */
+    size_t length;
 } syn_private_part;
 
 typedef struct syn_link_frames {
     SYN_ARRAY(syn_private_part) private_parts;
     syn_buffer private_bytes;
     uint32_t schema_version; /**< As of its last snapshot. */
+    bool has_imported;       /**< It no longer follows the space, and needs only its answers. */
     bool is_behind;          /**< It gets no frames until it has had a snapshot. */
 } syn_link_frames;
 
 typedef struct syn_frames {
     syn_stream open;
-    uint32_t definitions_sent;
+    size_t definitions_sent;
     bool has_private_parts;
     uint64_t next_at; /**< The send interval holds the open frame back until then. */
 } syn_frames;

@@ -125,8 +125,8 @@ bool syn_link_brings_backup(const syn_link *link) {
     return (link->hello_flags & SYN_HELLO_IMPORT) && link->session->role == SYN_ROLE_ADMIN;
 }
 
-uint32_t syn_link_batch_limit(const syn_link *link) {
-    return syn_link_brings_backup(link) ? SYN_MAX_BACKUP_BYTES
+uint64_t syn_link_batch_limit(const syn_link *link) {
+    return syn_link_brings_backup(link) ? SYN_NO_BYTE_LIMIT
                                         : link->space->config.limits.max_batch_bytes;
 }
 
@@ -273,7 +273,7 @@ void syn_link_receive(syn_link *link, const uint8_t *bytes, uint32_t length, uin
         return;
     }
     /* A reader has nothing long to say, so it gets no memory to say it in. */
-    uint32_t limit = syn_link_batch_limit(link);
+    uint64_t limit = syn_link_batch_limit(link);
     if (link->session->role == SYN_ROLE_READ && limit > 4 * SYN_MAX_WIRE_BYTES) {
         limit = 4 * SYN_MAX_WIRE_BYTES;
     }

@@ -56,6 +56,6 @@ void syn_link_set_hello_flags(syn_link *link, uint32_t flags);
 bool syn_link_brings_backup(const syn_link *link);
 
 /** The most bytes that it may send in one batch. */
-uint32_t syn_link_batch_limit(const syn_link *link);
+uint64_t syn_link_batch_limit(const syn_link *link);
 
 #endif

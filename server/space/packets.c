@@ -87,7 +87,7 @@ static syn_packet *make_packet(const syn_space *space, uint8_t message_kind, syn
 
 void syn_send(syn_space *space, syn_link *const *links, uint32_t count, const syn_buffer *message) {
     bool sent = !message->failed;
-    for (uint32_t offset = 0; sent && count > 0 && offset < message->length;) {
+    for (size_t offset = 0; sent && count > 0 && offset < message->length;) {
         syn_piece piece = syn_next_piece(message->data, message->length, &offset);
         syn_packet *packet = make_packet(space, message->data[0], piece);
         sent = packet != NULL;
@@ -112,7 +112,7 @@ syn_shared_frame *syn_shared_frame_create(const syn_buffer *message) {
         message->failed ? NULL : syn_malloc(sizeof *frame + message->length + room);
     if (frame) {
         frame->references = 1;
-        frame->length = message->length;
+        frame->length = syn_short_length(message);
         memcpy(frame->bytes, message->data, message->length);
     }
     return frame;
@@ -149,7 +149,7 @@ void syn_send_spliced(syn_link *link, syn_shared_frame *frame) {
             part.position += frame->length - space->frames.open.records.length;
             out = put(out, &part, sizeof part);
             out = put(out, link->frames.private_bytes.data + part.start, part.length);
-            packet->length += part.length;
+            packet->length += (uint32_t)part.length;
         }
     }
     syn_space_survives(space, enqueue(link, packet));
@@ -162,8 +162,8 @@ static uint8_t *splice_private_parts(const syn_packet *packet) {
     uint8_t *message = frame->bytes + frame->length + SYN_LINK_HEADROOM;
     uint8_t *out = message;
     const uint8_t *next = packet->bytes;
-    uint32_t position = 0;
-    for (uint32_t left = packet->length - frame->length; left > 0;) {
+    size_t position = 0;
+    for (size_t left = packet->length - frame->length; left > 0;) {
         syn_private_part part;
         memcpy(&part, next, sizeof part);
         out = put(out, frame->bytes + position, part.position - position);

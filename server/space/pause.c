@@ -5,7 +5,7 @@ bool syn_space_is_paused(const syn_space *space) {
 }
 
 void syn_write_pause(const syn_space *space, syn_buffer *out) {
-    uint32_t start = syn_record_begin(out, SYN_RECORD_PAUSE);
+    size_t start = syn_record_begin(out, SYN_RECORD_PAUSE);
     syn_write_text(out, syn_text_of(syn_space_is_paused(space) ? space->pause.text : ""));
     syn_record_end(out, start);
 }

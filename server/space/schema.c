@@ -9,7 +9,7 @@ void syn_schema_free(syn_space *space) {
 
 void syn_write_schema(const syn_space *space, syn_buffer *out) {
     const syn_space_schema *schema = &space->schema;
-    syn_text document = {(const char *)schema->document.data, schema->document.length};
+    syn_text document = {(const char *)schema->document.data, syn_short_length(&schema->document)};
     syn_write_schema_record(out, &(syn_schema_record){schema->version, document});
 }
 

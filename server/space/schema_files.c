@@ -22,7 +22,7 @@ void syn_schema_files_free(syn_space *space) {
 }
 
 static void write_entry(syn_buffer *out, taken_entry entry) {
-    uint32_t start = syn_record_begin(out, SYN_RECORD_TAKEN);
+    size_t start = syn_record_begin(out, SYN_RECORD_TAKEN);
     syn_write_number(out, entry.number);
     syn_write_fixed(out, entry.checksum, sizeof entry.checksum);
     syn_record_end(out, start);

@@ -1,7 +1,7 @@
 #include "space/state.h"
 
 static void write_record(syn_buffer *out, const syn_script_error *error) {
-    uint32_t start = syn_record_begin(out, SYN_RECORD_SCRIPT_ERROR);
+    size_t start = syn_record_begin(out, SYN_RECORD_SCRIPT_ERROR);
     syn_write_number(out, error->runner);
     syn_write_number(out, error->time);
     syn_write_script_error(out, error);

@@ -36,7 +36,7 @@ syn_buffer *syn_session_refusals(syn_session *session) {
 }
 
 void syn_write_peer(syn_buffer *out, const syn_session *session) {
-    uint32_t start = syn_record_begin(out, SYN_RECORD_PEER);
+    size_t start = syn_record_begin(out, SYN_RECORD_PEER);
     syn_write_number(out, session->peer);
     syn_write_number(out, session->role);
     syn_write_number(out, session->flags | (session->link ? SYN_PEER_CONNECTED : 0U));
@@ -46,7 +46,7 @@ void syn_write_peer(syn_buffer *out, const syn_session *session) {
 }
 
 void syn_write_session(syn_buffer *out, const syn_session *session) {
-    uint32_t start = syn_record_begin(out, SYN_RECORD_SESSION);
+    size_t start = syn_record_begin(out, SYN_RECORD_SESSION);
     syn_write_id(out, session->key);
     syn_write_number(out, session->peer);
     syn_write_number(out, session->has_ended ? session->ends_at : 0);
@@ -55,7 +55,8 @@ void syn_write_session(syn_buffer *out, const syn_session *session) {
     syn_write_number(out, session->flags);
     syn_write_text(out, syn_blob_text(session->user));
     syn_write_text(out, syn_blob_text(session->name));
-    syn_write_text(out, (syn_text){(const char *)session->refusals.data, session->refusals.length});
+    syn_write_text(out, (syn_text){(const char *)session->refusals.data,
+                                   syn_short_length(&session->refusals)});
     syn_record_end(out, start);
 }
 

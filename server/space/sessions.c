@@ -177,14 +177,14 @@ static void end_session(syn_space *space, syn_session *session) {
         SYN_ARRAY_FREE(session->entities);
     }
     syn_buffer *frame = syn_frame_records(space);
-    uint32_t start = syn_record_begin(frame, SYN_RECORD_PEER_LEFT);
+    size_t start = syn_record_begin(frame, SYN_RECORD_PEER_LEFT);
     syn_write_number(frame, session->peer);
     syn_record_end(frame, start);
 }
 
 static void forget_session(syn_space *space, syn_session *session) {
     syn_buffer *log = syn_log_records(space);
-    uint32_t start = syn_record_begin(log, SYN_RECORD_SESSION_GONE);
+    size_t start = syn_record_begin(log, SYN_RECORD_SESSION_GONE);
     syn_write_id(log, session->key);
     syn_record_end(log, start);
     syn_session_free(session);

@@ -70,8 +70,7 @@ syn_status syn_space_create(const syn_space_config *config, syn_space **out_spac
 
 /** Loads the snapshot, if there is one, then each record after it. Damage, a gap or a later format
  * gives SYN_ERR_STORAGE: each carries its own checksum and sequence number. */
-syn_status syn_space_load(syn_space *space, const uint8_t *bytes, uint32_t length,
-                          syn_error *error);
+syn_status syn_space_load(syn_space *space, const uint8_t *bytes, size_t length, syn_error *error);
 
 syn_status syn_space_start(syn_space *space, uint64_t now, syn_error *error);
 
@@ -104,7 +103,7 @@ typedef struct syn_commit {
     bool erases;          /**< A snapshot after a purge: what it replaces must leave the disk. */
     const uint8_t *bytes; /**< Unchanged until syn_space_committed or syn_space_destroy, so another
                              thread may read them. */
-    uint32_t length;
+    size_t length;
 } syn_commit;
 
 /** False if there is nothing to save, or a commit is in flight. */

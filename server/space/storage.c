@@ -7,16 +7,14 @@
 
 enum { STORED_VERSION = 2, CHECKSUM_AT = 14, HEADER_BYTES = 22 };
 
-static uint64_t checksum(const uint8_t *bytes, uint32_t length, uint64_t sequence,
-                         bool is_snapshot) {
-    syn_text records = {(const char *)bytes + HEADER_BYTES, length - HEADER_BYTES};
-    return syn_hash_text(records, sequence * 2 + is_snapshot);
+static uint64_t checksum(const uint8_t *bytes, size_t length, uint64_t sequence, bool is_snapshot) {
+    return syn_hash_bytes(bytes + HEADER_BYTES, length - HEADER_BYTES, sequence * 2 + is_snapshot);
 }
 
 /* Writing. */
 
 static void write_counters(const syn_space *space, syn_buffer *out) {
-    uint32_t start = syn_record_begin(out, SYN_RECORD_COUNTERS);
+    size_t start = syn_record_begin(out, SYN_RECORD_COUNTERS);
     syn_write_number(out, space->sessions.last_peer);
     syn_write_number(out, space->authority.last_epoch);
     syn_era_save(space, out);
@@ -122,8 +120,7 @@ static syn_status load_records(syn_space *space, syn_reader *reader, syn_commit 
                : status;
 }
 
-syn_status syn_space_load(syn_space *space, const uint8_t *bytes, uint32_t length,
-                          syn_error *error) {
+syn_status syn_space_load(syn_space *space, const uint8_t *bytes, size_t length, syn_error *error) {
     syn_reader reader = syn_reader_of(bytes, length);
     uint64_t magic = syn_read_fixed(&reader, 4);
     uint8_t version = syn_read_byte(&reader);

@@ -7,8 +7,8 @@
 typedef struct syn_stream {
     syn_encoder encoder;
     syn_buffer records;
-    uint64_t time;          /**< That of the last EFFECTS record. */
-    uint32_t effects_start; /**< Where that record begins, while it is open. */
+    uint64_t time;        /**< That of the last EFFECTS record. */
+    size_t effects_start; /**< Where that record begins, while it is open. */
     bool has_open_effects;
 } syn_stream;
 

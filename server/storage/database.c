@@ -155,7 +155,7 @@ static syn_status deliver_records(const syn_database *database, syn_job *job, ra
     int code = SQLITE_ROW;
     while ((code = sqlite3_step(parts)) == SQLITE_ROW) {
         if ((uint64_t)sqlite3_column_int64(parts, 0) != next ||
-            sqlite3_column_int64(parts, 1) != record->length) {
+            (uint64_t)sqlite3_column_int64(parts, 1) != record->length) {
             return fail_record(job, next);
         }
         const void *bytes = sqlite3_column_blob(parts, 3);
@@ -163,7 +163,7 @@ static syn_status deliver_records(const syn_database *database, syn_job *job, ra
         if (record->failed) {
             return syn_error_set(&job->outcome, SYN_ERR_MEMORY, "out of memory");
         }
-        if (record->length == sqlite3_column_int64(parts, 2)) {
+        if (record->length == (uint64_t)sqlite3_column_int64(parts, 2)) {
             /* A record's last part and the range that counts it are written together. */
             if (next > stored.last) {
                 return fail_record(job, next);
@@ -205,11 +205,11 @@ static syn_status write_part(const syn_database *database, syn_job *job, syn_err
         }
         SYN_TRY(run(database, DROP_UNFINISHED, job, error));
     }
-    uint32_t left = job->length - job->written;
-    uint32_t length = left < PART_BYTES ? left : PART_BYTES;
+    size_t left = job->length - job->written;
+    size_t length = left < PART_BYTES ? left : PART_BYTES;
     sqlite3_stmt *insert = database->queries[ADD_PART];
-    (void)sqlite3_bind_int64(insert, 3, job->written);
-    (void)sqlite3_bind_int64(insert, 4, job->length);
+    (void)sqlite3_bind_int64(insert, 3, (sqlite3_int64)job->written);
+    (void)sqlite3_bind_int64(insert, 4, (sqlite3_int64)job->length);
     (void)sqlite3_bind_blob(insert, 5, job->bytes + job->written, (int)length, SQLITE_STATIC);
     SYN_TRY(run(database, ADD_PART, job, error));
     job->written += length;

@@ -25,7 +25,7 @@ typedef struct syn_job {
     const char *space;
     uint64_t sequence;
     const uint8_t *bytes;
-    uint32_t length;
+    size_t length;
     /** Of a snapshot that follows a purge: it finishes with SYN_OK only once nothing that it
      * replaces can be read from the storage's files. */
     bool erases;
@@ -33,7 +33,7 @@ typedef struct syn_job {
     bool only_reads;
     void *user;
     /** Of a load. May run on any thread. A failure ends the job. */
-    syn_status (*deliver)(void *user, const uint8_t *bytes, uint32_t length, syn_error *error);
+    syn_status (*deliver)(void *user, const uint8_t *bytes, size_t length, syn_error *error);
 
     /** SYN_OK means that a write is saved. After a failure it may or may not be: load the space
      * again. */
@@ -46,7 +46,7 @@ typedef struct syn_job {
 
     /* The storage's own. */
     struct syn_job *next;
-    uint32_t written;
+    size_t written;
 } syn_job;
 
 /** Called from any thread when there are finished jobs to take, or the term has changed. */

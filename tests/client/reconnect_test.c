@@ -262,7 +262,7 @@ static void a_restore_keeps_ids_and_refuses_earlier_work(void **state) {
 
     assert_ok(syn_transaction_begin(s->a->world));
     assert_ok(syn_client_begin_restore(s->a->client));
-    assert_ok(syn_scene_load(s->a->world, backup.data, backup.length));
+    assert_ok(syn_scene_load(s->a->world, backup.data, syn_short_length(&backup)));
     assert_ok(syn_transaction_commit(s->a->world));
     rig_settle(&s->rig);
     make_lamp(s->a, "After");
@@ -289,7 +289,7 @@ static void the_log_is_trimmed_behind_a_snapshot(void **state) {
     }
 }
 
-static syn_status load_alone(studio *s, const syn_buffer *stored, uint32_t length) {
+static syn_status load_alone(studio *s, const syn_buffer *stored, size_t length) {
     syn_space *space = NULL;
     syn_error error;
     assert_ok(syn_space_create(&s->rig.config, &space, &error));

@@ -187,7 +187,7 @@ static void a_restorer_sees_session_children_return(void **state) {
     studio_quiet(s);
     assert_ok(syn_transaction_begin(s->a->world));
     assert_ok(syn_client_begin_restore(s->a->client));
-    assert_ok(syn_scene_load(s->a->world, backup.data, backup.length));
+    assert_ok(syn_scene_load(s->a->world, backup.data, syn_short_length(&backup)));
     assert_ok(syn_transaction_commit(s->a->world));
     syn_buffer_free(&backup);
     assert_ok(flush(s->a));
@@ -316,7 +316,7 @@ static bool server_takes_group(studio *s, uint8_t flags) {
     syn_write_hello(&hello, &(syn_hello){.version = SYN_PROTOCOL_VERSION,
                                          .token = syn_text_of("write"),
                                          .session = {1, 1U + flags}});
-    syn_link_receive(link, hello.data, hello.length, s->rig.now);
+    syn_link_receive(link, hello.data, syn_short_length(&hello), s->rig.now);
     syn_buffer_free(&hello);
     const uint8_t batch[] = {SYN_WIRE_BATCH, 1, 1, 0, 0, SYN_RECORD_GROUP, 3, flags,
                              SYN_OP_COPIED,  1};

@@ -136,7 +136,7 @@ static syn_link *open_mock(studio *s, rig_wire *wire, uint32_t version) {
                                          .token = syn_text_of("write"),
                                          .session = {syn_random_next(&s->rig.random), 1}});
     syn_buffer_append_string(&hello, "fields of a later version");
-    say(s, link, hello.data, hello.length);
+    say(s, link, hello.data, syn_short_length(&hello));
     syn_buffer_free(&hello);
     return link;
 }

@@ -44,7 +44,8 @@ static void add_row(syn_world *world, syn_entity entity, char **words) {
     syn_buffer map = {0};
     syn_buffer_append(&map, text, strlen(text) + 1);
     syn_buffer_append(&map, text, strlen(text) + 1);
-    assert_int_equal(syn_set_map(world, row, TAGS, (const char *)map.data, map.length, 1), SYN_OK);
+    assert_int_equal(
+        syn_set_map(world, row, TAGS, (const char *)map.data, syn_short_length(&map), 1), SYN_OK);
     syn_buffer_free(&map);
 }
 

@@ -184,7 +184,9 @@ static void answers_wait_for_the_frame_in_progress_alone(void **state) {
         assert_true(syn_framer_send(&framer, expected.data + 4, 256));
         assert_true(syn_framer_send(&framer, (const uint8_t *)"z", 1));
         assert_true(syn_buffer_reserve(&frames, 200));
-        assert_true(syn_framer_write(&framer, frames.data, 200, &frames.length));
+        uint32_t written = 0;
+        assert_true(syn_framer_write(&framer, frames.data, 200, &written));
+        frames.length = written;
         if (closes) {
             syn_framer_close(&framer);
         }

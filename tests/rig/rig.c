@@ -136,14 +136,14 @@ void rig_fail_commit(rig *self, bool was_saved) {
 
 void rig_pipe_put(rig_pipe *pipe, const uint8_t *bytes, uint32_t length) {
     if (pipe->read == pipe->bytes.length) {
-        pipe->read = pipe->arrived = pipe->bytes.length = 0;
+        pipe->bytes.length = pipe->read = pipe->arrived = 0;
     }
     syn_write_fixed(&pipe->bytes, length, 4);
     syn_buffer_append(&pipe->bytes, bytes, length);
 }
 
 static bool advance(rig_pipe *pipe, uint32_t bytes) {
-    uint32_t waiting = pipe->bytes.length - pipe->arrived;
+    uint32_t waiting = syn_short_length(&pipe->bytes) - pipe->arrived;
     pipe->arrived += bytes < waiting ? bytes : waiting;
     return waiting > 0;
 }
@@ -164,7 +164,7 @@ static bool take(rig_pipe *pipe, syn_reader *out_message) {
 }
 
 static void clear_pipe(rig_pipe *pipe) {
-    pipe->read = pipe->arrived = pipe->bytes.length = 0;
+    pipe->bytes.length = pipe->read = pipe->arrived = 0;
 }
 
 static void tap(rig_peer *peer, bool is_up, const uint8_t *bytes, uint32_t length) {
@@ -181,7 +181,7 @@ bool rig_carry_up(rig *self, rig_wire *wire, uint32_t bytes) {
     bool moved = advance(&wire->up, bytes);
     syn_reader message;
     while (syn_link_may_receive(wire->link, self->now) && take(&wire->up, &message)) {
-        syn_link_receive(wire->link, message.at, message.left, self->now);
+        syn_link_receive(wire->link, message.at, (uint32_t)message.left, self->now);
         if (self->on_received) {
             self->on_received(self);
         }
@@ -323,9 +323,9 @@ void rig_poll(rig_peer *peer) {
     rig_wire *wire = peer->wire;
     syn_reader message;
     while (wire && take(&wire->down, &message)) {
-        tap(peer, false, message.at, message.left);
+        tap(peer, false, message.at, (uint32_t)message.left);
         peer->bytes_received += message.left;
-        syn_client_receive(peer->client, message.at, message.left, self->now);
+        syn_client_receive(peer->client, message.at, (uint32_t)message.left, self->now);
     }
     rig_read_events(peer);
     syn_client_apply(peer->client, self->now);

@@ -140,7 +140,7 @@ static void the_largest_one_reads_back(void **state) {
     memset(digits, 'e', SYN_MAX_VALUE_BYTES);
     syn_buffer value = {0};
     syn_buffer_format(&value, "['%s', '%s'", digits, digits);
-    uint32_t full = value.length;
+    size_t full = value.length;
     syn_buffer_append_string(&value, ", '00']");
     assert_int_equal(load_changed(self, self->world, "'00ff80c3'", syn_buffer_text(&value).data),
                      SYN_ERR_SCENE);

@@ -6,7 +6,7 @@
 
 enum { LONG_BYTES = 1 << 20 };
 
-static syn_status keep(void *user, const uint8_t *bytes, uint32_t length, syn_error *error) {
+static syn_status keep(void *user, const uint8_t *bytes, size_t length, syn_error *error) {
     (void)error;
     syn_buffer_append(user, bytes, length);
     return SYN_OK;

@@ -96,7 +96,7 @@ static void store(const fixture *self, syn_job_kind kind, const char *space, uin
     assert_int_equal(perform(self, writing(kind, space, sequence, text)), SYN_OK);
 }
 
-static syn_status keep(void *user, const uint8_t *bytes, uint32_t length, syn_error *error) {
+static syn_status keep(void *user, const uint8_t *bytes, size_t length, syn_error *error) {
     (void)error;
     syn_buffer_append(user, bytes, length);
     syn_buffer_append_byte(user, '|');

@@ -1,15 +1,18 @@
 """Whatever a server holds can be exported, and imported whole; what is purged leaves the disk."""
 
 import contextlib
+import filecmp
 import json
 import re
 import runpy
 import sqlite3
 import subprocess
+import sys
 import threading
 from pathlib import Path
 
 import pytest
+from loopback import Proxy
 from server_support import NOTE, add_note, cli, eventually, metric, names, note_of, sign
 
 import syntity
@@ -17,6 +20,15 @@ import syntity
 TEXT, COUNT = NOTE["properties"]
 MANUAL = Path(__file__).parents[2] / "docs" / "server.md"
 SCENE_READER = Path(__file__).parents[1] / "wire" / "scenes.py"
+MEASURE_GROWTH = """
+import re, sys, syntity
+from pathlib import Path
+def peak():
+    return int(re.search(r"VmHWM:\\s*(\\d+)", Path("/proc/self/status").read_text())[1])
+engine, url, before = syntity.Engine(), sys.argv[1], peak()
+engine.{call}
+print(peak() - before)
+"""
 
 
 def note_with(**members):
@@ -218,6 +230,44 @@ def test_a_large_import_is_one_edit_that_fails_or_restores_whole(server, engine,
     done = cli("export", server.restart().url(), "--progress")
     assert hash(done.stdout) == hash(scene)
     assert done.stderr.endswith("written 100%\n")
+
+
+def write_long_notes(engine, path, mebibytes):
+    with engine.create_world() as world:
+        for index in range(4 * mebibytes):
+            add_note(world, f"N{index}", text=f"{index:04}" * 65536)
+        path.write_text(world.to_json())
+
+
+def test_a_job_does_not_hold_its_space_twice(server, engine, tmp_path):
+    scene, copy, mebibytes = tmp_path / "scene.json", tmp_path / "copy.json", 48
+    write_long_notes(engine, scene, mebibytes)
+    for call in (
+        f"import_space(url, Path({str(scene)!r}))",
+        f"export_space_to(url, {str(copy)!r})",
+    ):
+        command = [sys.executable, "-c", MEASURE_GROWTH.format(call=call), server.url()]
+        growth = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+        assert mebibytes < int(growth) / 1024 < 1.5 * mebibytes, call
+    assert filecmp.cmp(scene, copy, shallow=False)
+
+
+def test_an_import_that_is_cut_between_its_parts_is_sent_again(server, engine, join, tmp_path):
+    scene, other, seen = tmp_path / "scene.json", join(server.url()), []
+    write_long_notes(engine, scene, 12)
+    with Proxy(server) as proxy:
+
+        def cut_once(progress):
+            if progress.step == "applying" and not seen:
+                proxy.frames_left = 8
+            other.sync()
+            seen.append(len(other.entities))
+
+        engine.import_space(f"ws://127.0.0.1:{proxy.port}/test", scene, on_progress=cut_once)
+        assert proxy.frames_left is None
+    other.sync()
+    assert {*seen, len(other.entities)} == {0, 48}
+    assert hash(engine.export_space(server.url())) == hash(scene.read_text())
 
 
 def test_a_type_with_another_id_is_restored_in_its_own_space(serve, join):

@@ -412,7 +412,8 @@ static void inject_fault(simulation *run, actor *who) {
         trace(run, who, "is cut off");
         run->totals->cuts++;
         if (choice % 3 != 0) {
-            wire->up.bytes.length -= draw(run, wire->up.bytes.length - wire->up.arrived + 1);
+            wire->up.bytes.length -=
+                draw(run, syn_short_length(&wire->up.bytes) - wire->up.arrived + 1);
             rig_drop_client_end(wire);
         }
         if (choice % 3 != 1) {

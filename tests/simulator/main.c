@@ -72,7 +72,8 @@ static void print_outcome(simulation *run) {
     rig_restart(self);
     rig_verify(self, false);
     for (uint32_t index = 0; index < self->disk.count; index++) {
-        print_bytes("stored", 0, self->disk.items[index].data, self->disk.items[index].length);
+        print_bytes("stored", 0, self->disk.items[index].data,
+                    syn_short_length(&self->disk.items[index]));
     }
     syn_text scene;
     rig_require(self, syn_scene_save(syn_space_world(self->space), 0, &scene) == SYN_OK,

@@ -3,8 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/array.h"
-
 void syn_buffer_free(syn_buffer *buffer) {
     syn_free(buffer->data);
     *buffer = (syn_buffer){0};
@@ -12,12 +10,28 @@ void syn_buffer_free(syn_buffer *buffer) {
 
 bool syn_buffer_reserve(syn_buffer *buffer, size_t extra) {
     /* One byte more, so that syn_buffer_text never allocates. */
-    uint64_t needed = (uint64_t)buffer->length + extra + 1;
-    if (needed > buffer->capacity &&
-        (extra > UINT32_MAX || !syn_array_grow(&buffer->data, &buffer->capacity, needed, 1))) {
-        buffer->failed = true;
+    if (extra >= buffer->capacity - buffer->length) {
+        size_t needed = buffer->length + extra + 1;
+        size_t grown = buffer->capacity ? buffer->capacity * 2 : 8;
+        grown = grown < needed ? needed : grown;
+        uint8_t *data =
+            needed > buffer->length ? syn_grow(buffer->data, buffer->length, grown) : NULL;
+        if (data) {
+            buffer->data = data;
+            buffer->capacity = grown;
+        } else {
+            buffer->failed = true;
+        }
     }
     return !buffer->failed;
+}
+
+void syn_buffer_prepend(syn_buffer *buffer, const void *bytes, size_t length) {
+    if (length > 0 && syn_buffer_reserve(buffer, length)) {
+        memmove(buffer->data + length, buffer->data, buffer->length);
+        memcpy(buffer->data, bytes, length);
+        buffer->length += length;
+    }
 }
 
 void syn_buffer_format(syn_buffer *buffer, const char *format, ...) {
@@ -30,7 +44,7 @@ void syn_buffer_format(syn_buffer *buffer, const char *format, ...) {
         (void)vsnprintf((char *)buffer->data + buffer->length, (size_t)length + 1, format,
                         arguments);
         va_end(arguments);
-        buffer->length += (uint32_t)length;
+        buffer->length += (size_t)length;
     }
 }
 
@@ -39,5 +53,5 @@ syn_text syn_buffer_text(syn_buffer *buffer) {
         return (syn_text){"", 0};
     }
     buffer->data[buffer->length] = 0;
-    return (syn_text){(const char *)buffer->data, buffer->length};
+    return (syn_text){(const char *)buffer->data, syn_short_length(buffer)};
 }

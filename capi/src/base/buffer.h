@@ -4,11 +4,11 @@
 
 #include "base/common.h"
 
-/** A zeroed buffer is empty. It holds less than 4 GiB. */
+/** A zeroed buffer is empty. */
 typedef struct syn_buffer {
     uint8_t *data;
-    uint32_t length;
-    uint32_t capacity;
+    size_t length;
+    size_t capacity;
     bool failed;
 } syn_buffer;
 
@@ -27,7 +27,7 @@ static inline void syn_buffer_append(syn_buffer *buffer, const void *bytes, size
     if (length > 0 &&
         (length < buffer->capacity - buffer->length || syn_buffer_reserve(buffer, length))) {
         memcpy(buffer->data + buffer->length, bytes, length);
-        buffer->length += (uint32_t)length;
+        buffer->length += length;
     }
 }
 
@@ -39,10 +39,19 @@ static inline void syn_buffer_append_string(syn_buffer *buffer, const char *stri
     syn_buffer_append(buffer, string, strlen(string));
 }
 
+/** The length of a buffer that a limit keeps under 4 GiB, as all do but those of a whole space. */
+static inline uint32_t syn_short_length(const syn_buffer *buffer) {
+    SYN_ASSERT(buffer->length <= UINT32_MAX);
+    return (uint32_t)buffer->length;
+}
+
+/** Puts bytes before the contents, in place, where a copy of those would double the memory. */
+void syn_buffer_prepend(syn_buffer *buffer, const void *bytes, size_t length);
+
 /** Not for floats, whose printf form depends on the locale. */
 SYN_PRINTF(2) void syn_buffer_format(syn_buffer *buffer, const char *format, ...);
 
-/** The contents with a NUL after them, valid until the buffer changes. */
+/** The contents of a short buffer, with a NUL after them. Valid until the buffer changes. */
 syn_text syn_buffer_text(syn_buffer *buffer);
 
 #endif

@@ -50,7 +50,7 @@ syn_status syn_file_read_stream(FILE *file, uint32_t max_bytes, syn_buffer *cont
             return syn_file_explain(ENOMEM, error);
         }
         count = fread(contents->data + contents->length, 1, CHUNK_BYTES, file);
-        contents->length += (uint32_t)count;
+        contents->length += count;
         total += count;
         if (total > max_bytes) {
             return syn_error_set(error, SYN_ERR_LIMIT,

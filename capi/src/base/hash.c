@@ -11,14 +11,14 @@
 #include <unistd.h>
 #endif
 
-uint64_t syn_hash_text(syn_text text, uint64_t seed) {
-    uint64_t hash = syn_mix(seed + text.length);
-    for (uint32_t start = 0; start < text.length; start += 8) {
+uint64_t syn_hash_bytes(const void *bytes, size_t length, uint64_t seed) {
+    uint64_t hash = syn_mix(seed + length);
+    for (size_t start = 0; start < length; start += 8) {
         uint64_t word = 0;
-        if (text.length - start >= sizeof word) {
-            memcpy(&word, text.data + start, sizeof word);
+        if (length - start >= sizeof word) {
+            memcpy(&word, (const char *)bytes + start, sizeof word);
         } else {
-            memcpy(&word, text.data + start, text.length - start);
+            memcpy(&word, (const char *)bytes + start, length - start);
         }
         hash = syn_mix(hash ^ word) + seed;
     }

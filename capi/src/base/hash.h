@@ -12,7 +12,11 @@ static inline uint64_t syn_mix(uint64_t word) {
 }
 
 /** The same on every platform and in every version, since stored ids derive from it. */
-uint64_t syn_hash_text(syn_text text, uint64_t seed);
+uint64_t syn_hash_bytes(const void *bytes, size_t length, uint64_t seed);
+
+static inline uint64_t syn_hash_text(syn_text text, uint64_t seed) {
+    return syn_hash_bytes(text.data, text.length, seed);
+}
 
 /** The next number of the sequence that `state` was seeded for. */
 static inline uint64_t syn_random_next(uint64_t *state) {

@@ -38,7 +38,7 @@ void syn_json_rewind(syn_json *json) {
 static syn_text name_at(const syn_json *json, uint32_t index) {
     uint32_t start = json->name_offsets.items[index];
     uint32_t end = index + 1 < json->name_offsets.count ? json->name_offsets.items[index + 1]
-                                                        : json->names.length;
+                                                        : syn_short_length(&json->names);
     return (syn_text){(const char *)json->names.data + start, end - start - 1};
 }
 
@@ -238,7 +238,7 @@ static bool read_name(syn_json *json, const syn_json_frame *frame) {
                              syn_quote(json->text).text);
     }
     if (!syn_buffer_reserve(&json->names, (size_t)json->text.length + 1) ||
-        !SYN_PUSH(json->name_offsets, json->names.length)) {
+        !SYN_PUSH(json->name_offsets, syn_short_length(&json->names))) {
         return syn_json_fail_memory(json);
     }
     syn_buffer_append(&json->names, json->text.data, (size_t)json->text.length + 1);

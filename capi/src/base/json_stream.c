@@ -82,7 +82,7 @@ static void find_mark(syn_json_stream *stream) {
 /* The length without a last character that may be incomplete. */
 static uint32_t whole_length(const syn_json_stream *stream) {
     const uint8_t *bytes = stream->undecoded.data;
-    uint32_t length = stream->undecoded.length;
+    uint32_t length = syn_short_length(&stream->undecoded);
     if (stream->mark_length == 2) {
         length -= length % 2;
         uint8_t high_byte = bytes[length - 1 - (bytes[0] == 0xFE)];
@@ -104,7 +104,7 @@ static syn_status decode(syn_json_stream *stream, bool is_last, syn_error *error
     if (stream->mark_length == 0 || bytes->failed) {
         return SYN_OK;
     }
-    uint32_t length = is_last ? bytes->length : whole_length(stream);
+    uint32_t length = is_last ? syn_short_length(bytes) : whole_length(stream);
     syn_buffer converted = {0};
     syn_text text;
     syn_status status =
@@ -145,7 +145,7 @@ void syn_json_stream_mark(syn_json_stream *stream) {
     stream->mark.offset = json->offset;
     stream->mark.depth = json->depth;
     stream->mark.name_count = json->name_offsets.count;
-    stream->mark.name_bytes = json->names.length;
+    stream->mark.name_bytes = syn_short_length(&json->names);
     memcpy(stream->mark.frames, json->frames, sizeof stream->mark.frames);
 }
 

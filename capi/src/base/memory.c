@@ -108,6 +108,24 @@ void syn_discard(void *items, size_t start, size_t count, size_t item_size) {
     }
 }
 
+void *syn_grow(void *memory, size_t used, size_t size) {
+#if !defined(__EMSCRIPTEN__)
+    enum { LARGE_BYTES = 64 << 20, STEP_BYTES = 4 << 20 };
+    if (used >= LARGE_BYTES && !supplied.allocate) {
+        uint8_t *moved = malloc(size);
+        for (size_t done = 0; moved && done < used; done += STEP_BYTES) {
+            size_t step = used - done < STEP_BYTES ? used - done : STEP_BYTES;
+            memcpy(moved + done, (uint8_t *)memory + done, step);
+            give_back_pages((uint8_t *)memory + done, step);
+        }
+        free(moved ? memory : NULL);
+        return moved;
+    }
+#endif
+    (void)used;
+    return syn_realloc(memory, size);
+}
+
 void syn_return_freed_memory(void) {
 #if defined(__GLIBC__)
     if (!supplied.allocate) {

@@ -9,6 +9,10 @@ void *syn_calloc(size_t count, size_t size);
 void *syn_realloc(void *memory, size_t size);
 void syn_free(void *memory);
 
+/** A syn_realloc that keeps only the first `used` bytes. Where those are many, it gives their old
+ * pages back as it copies, so that they are never resident twice. */
+void *syn_grow(void *memory, size_t used, size_t size);
+
 /** Zeroes `count` items of an array from `start` on, and lets the system have the pages that lie
  * within them until they are next written. Does nothing for a NULL array. */
 void syn_discard(void *items, size_t start, size_t count, size_t item_size);

@@ -129,6 +129,9 @@ syn_status syn_client_add_to_import(syn_client *client);
 /** Does so for the last time. The transaction must then be committed. */
 syn_status syn_client_end_import(syn_client *client);
 
+/** The bytes of an import that syn_client_next_message has yet to cut from its batch. */
+uint64_t syn_client_unsent_import(const syn_client *client);
+
 /** Whether the space has components or values that this world cannot hold. */
 bool syn_client_leaves_out(const syn_client *client);
 

@@ -111,8 +111,10 @@ static syn_status read_effects(syn_client *client, syn_reader *fields) {
                            .creator = author};
     applier.author.actor = author;
     /* A snapshot that replaces nothing leaves nothing for the end of the edit to settle. */
-    applier.forgets = client->session.is_job && applier.author.cause == SYN_CAUSE_SNAPSHOT &&
-                      !syn_journal_has(&world->journal, SYN_ENTRY_DESTROY);
+    if (client->session.is_job && applier.author.cause == SYN_CAUSE_SNAPSHOT &&
+        !syn_journal_has(&world->journal, SYN_ENTRY_DESTROY)) {
+        applier.unforgotten = client->link.inbox.data + (fields->at - client->link.inbox.data);
+    }
     syn_status status = syn_apply_operations(&applier);
     client->incoming.leaves_out |= applier.left_out;
     return status;
@@ -332,7 +334,7 @@ static syn_status read_inbox(syn_client *client, uint64_t now) {
     }
     syn_reader inbox = syn_reader_of(client->link.inbox.data, client->link.inbox.length);
     while (inbox.left > 0 && !client->link.must_end) {
-        uint32_t length = (uint32_t)syn_read_fixed(&inbox, 4);
+        size_t length = (size_t)syn_read_fixed(&inbox, sizeof length);
         syn_reader message = syn_reader_of(inbox.at, length);
         inbox = syn_reader_of(inbox.at + length, inbox.left - length);
         SYN_TRY(read_one(client, &message, now));

@@ -7,10 +7,16 @@ enum {
     MAX_BYTES_IN_FLIGHT = 8 << 20
 };
 
+static void forget_import(syn_client_link *link) {
+    syn_buffer_free(&link->import.part);
+    link->import = (syn_outgoing_import){0};
+}
+
 static void forget_link(syn_client *client) {
     syn_buffer_free(&client->link.parts);
     syn_buffer_free(&client->link.inbox);
     syn_buffer_free(&client->link.outbox);
+    forget_import(&client->link);
     syn_incoming_reset(&client->incoming);
     client->link.outbox_read = 0;
     client->session.pause.status = SYN_OK;
@@ -52,15 +58,22 @@ const syn_error *syn_client_end_reason(const syn_client *client) {
     return client->link.must_end ? &client->link.end_reason : NULL;
 }
 
+/* Gives whether the outbox is empty. */
+static bool recycle_outbox(syn_client_link *link) {
+    if (link->outbox_read < link->outbox.length || link->import.number) {
+        return false;
+    }
+    syn_buffer_recycle(&link->outbox);
+    link->outbox_read = 0;
+    return true;
+}
+
 void syn_client_post(syn_client *client) {
     syn_buffer *message = &client->link.message;
-    if (client->link.outbox_read == client->link.outbox.length) {
-        syn_buffer_recycle(&client->link.outbox);
-        client->link.outbox_read = 0;
-    }
-    uint32_t start = client->link.outbox.length;
+    recycle_outbox(&client->link);
+    size_t start = client->link.outbox.length;
     /* Nothing may follow a message that was lost. */
-    for (uint32_t offset = 0; offset < message->length && !client->link.must_end;) {
+    for (size_t offset = 0; offset < message->length && !client->link.must_end;) {
         syn_piece piece = syn_next_piece(message->data, message->length, &offset);
         syn_write_fixed(&client->link.outbox, piece.length + (piece.kind != 0), 4);
         syn_buffer_append(&client->link.outbox, &piece.kind, piece.kind != 0);
@@ -73,10 +86,48 @@ void syn_client_post(syn_client *client) {
     syn_buffer_recycle(message);
 }
 
+/* NULL if no import is on its way, or its batch has been given up. */
+static const syn_buffer *import_records(const syn_client *client) {
+    const syn_batch *first = client->pending.batches.items;
+    return client->link.import.number && client->pending.batches.count > 0 &&
+                   first->number == client->link.import.number
+               ? &first->records
+               : NULL;
+}
+
+uint64_t syn_client_unsent_import(const syn_client *client) {
+    const syn_buffer *records = import_records(client);
+    return records ? records->length - client->link.import.sent : 0;
+}
+
+/* Gives false, and ends the import's turn, if it has no more parts. */
+static bool cut_import(syn_client *client) {
+    syn_outgoing_import *import = &client->link.import;
+    if (syn_client_unsent_import(client) > 0) {
+        const syn_buffer *records = import_records(client);
+        syn_piece piece = syn_next_later_part(records->data, records->length, &import->sent);
+        syn_buffer_clear(&import->part);
+        syn_buffer_append_byte(&import->part, piece.kind);
+        syn_buffer_append(&import->part, piece.bytes, piece.length);
+        if (!import->part.failed) {
+            return true;
+        }
+        client->link.outbox.length =
+            import->place; /* Nothing may follow a message that was lost. */
+        run_out_of_memory(client);
+    }
+    forget_import(&client->link);
+    return false;
+}
+
 bool syn_client_next_message(syn_client *client, const uint8_t **out_bytes, uint32_t *out_length) {
-    if (client->link.outbox_read == client->link.outbox.length) {
-        syn_buffer_recycle(&client->link.outbox);
-        client->link.outbox_read = 0;
+    const syn_outgoing_import *import = &client->link.import;
+    if (import->number && client->link.outbox_read == import->place && cut_import(client)) {
+        *out_bytes = import->part.data;
+        *out_length = syn_short_length(&import->part);
+        return true;
+    }
+    if (recycle_outbox(&client->link)) {
         return false;
     }
     syn_reader reader = syn_reader_of(client->link.outbox.data + client->link.outbox_read, 4);
@@ -152,21 +203,18 @@ void syn_client_link_down(syn_client *client, const syn_error *why) {
 
 /* A message that came in parts becomes the inbox if that is empty, so that it is not held twice. */
 static bool keep_message(syn_client_link *link, syn_reader message) {
-    bool is_moved = link->inbox.length == 0 && message.left > 0 && message.at == link->parts.data;
-    if (is_moved) {
+    if (link->inbox.length == 0 && message.left > 0 && message.at == link->parts.data) {
         syn_buffer_free(&link->inbox);
         link->inbox = link->parts;
+        link->inbox.length = message.left;
         link->parts = (syn_buffer){0};
+        syn_buffer_prepend(&link->inbox, &message.left, sizeof message.left);
+    } else if (syn_buffer_reserve(&link->inbox, sizeof message.left + message.left)) {
+        syn_buffer_append(&link->inbox, &message.left, sizeof message.left);
+        syn_buffer_append(&link->inbox, message.at, message.left);
+        syn_buffer_recycle(&link->parts);
     }
-    if (!syn_buffer_reserve(&link->inbox, (size_t)message.left + 4)) {
-        return false;
-    }
-    memmove(link->inbox.data + link->inbox.length + 4, is_moved ? link->inbox.data : message.at,
-            message.left);
-    syn_write_fixed(&link->inbox, message.left, 4);
-    link->inbox.length += message.left;
-    syn_buffer_recycle(&link->parts);
-    return true;
+    return !link->inbox.failed;
 }
 
 void syn_client_receive(syn_client *client, const uint8_t *bytes, uint32_t length, uint64_t now) {
@@ -177,7 +225,7 @@ void syn_client_receive(syn_client *client, const uint8_t *bytes, uint32_t lengt
     syn_reader message;
     syn_error error;
     syn_status status =
-        syn_assemble(&client->link.parts, bytes, length, SYN_MAX_SNAPSHOT_BYTES, &message, &error);
+        syn_assemble(&client->link.parts, bytes, length, SYN_NO_BYTE_LIMIT, &message, &error);
     if (status < 0) {
         syn_fail(client->world, status, "%s", error.text);
         syn_client_give_up(client, true);
@@ -210,14 +258,24 @@ syn_status syn_client_set_token(syn_client *client, syn_text token) {
 static void post_batch(syn_client *client, syn_batch *batch) {
     batch->number = ++client->link.last_number;
     syn_buffer *out = &client->link.message;
+    bool is_cut_later = client->pending.is_importing && batch->records.length > SYN_MAX_WIRE_BYTES;
+    SYN_ASSERT(!is_cut_later || batch == client->pending.batches.items);
+    if (is_cut_later) {
+        syn_buffer_append_byte(out, SYN_WIRE_FIRST_PART);
+    }
     syn_buffer_append_byte(out, SYN_WIRE_BATCH);
     syn_write_number(out, batch->number);
     syn_write_number(out, batch->number - client->pending.answered_number);
     syn_write_number(out, batch->era);
     syn_buffer_append_byte(out, batch->is_muted);
-    syn_buffer_append_buffer(out, &batch->records);
+    syn_buffer_append(out, batch->records.data, is_cut_later ? 0 : batch->records.length);
     batch->was_sent = true;
     syn_client_post(client);
+    if (is_cut_later && !client->link.must_end) {
+        forget_import(&client->link);
+        client->link.import.number = batch->number;
+        client->link.import.place = client->link.outbox.length;
+    }
 }
 
 /* Whether the next batch may leave, and its index, which may be that of the open one. While the

@@ -4,15 +4,25 @@
 
 #include "client/client.h"
 
+/** An import is not copied to the outbox. Its parts are cut from its batch as the socket takes
+ * them. */
+typedef struct syn_outgoing_import {
+    uint64_t number; /**< Of its batch, or 0 if none is on its way. */
+    size_t place;    /**< In the outbox, after its first part. */
+    size_t sent;     /**< Of its batch's records. */
+    syn_buffer part;
+} syn_outgoing_import;
+
 typedef struct syn_client_link {
     bool is_up;
     bool must_end;
     bool may_retry;
     syn_error end_reason;
     syn_buffer parts;
-    syn_buffer inbox; /**< Like `outbox`, messages with four bytes of length before each. */
-    syn_buffer outbox;
-    uint32_t outbox_read;
+    syn_buffer inbox;  /**< Messages, with a size_t of length before each. */
+    syn_buffer outbox; /**< Pieces, with four bytes of length before each. */
+    size_t outbox_read;
+    syn_outgoing_import import;
     syn_buffer message; /**< The one that is being written. */
     uint32_t silence_ms;
     uint32_t patience_ms; /**< Caps the silence that a welcome allows, unless it is 0. */

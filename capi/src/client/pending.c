@@ -77,17 +77,38 @@ bool syn_pending_insert(syn_client *client, uint32_t index, syn_buffer records) 
     return true;
 }
 
+/* An import is as large as its space, so it is moved. Other batches leave their room to the next.
+ */
+static syn_buffer join_records(syn_pending *pending) {
+    syn_open_batch *open = &pending->open;
+    const syn_buffer *definitions = &open->encoder.definitions;
+    syn_buffer records = {0};
+    if (open->records.length == 0) {
+        return records;
+    }
+    if (!pending->is_importing) {
+        syn_buffer_reserve(&records, (size_t)syn_open_bytes(pending));
+        syn_buffer_append_buffer(&records, definitions);
+        syn_buffer_append_buffer(&records, &open->records);
+        return records;
+    }
+    syn_buffer_prepend(&open->records, definitions->data, definitions->length);
+    records.failed = open->records.failed;
+    open->records.failed = false;
+    if (!records.failed) {
+        records = open->records;
+        open->records = (syn_buffer){0};
+    }
+    return records;
+}
+
 syn_status syn_pending_seal(syn_client *client) {
     syn_pending *pending = &client->pending;
     syn_open_batch *open = &pending->open;
     SYN_TRY(syn_run_close(client));
-    syn_buffer records = {0};
-    if (open->records.length > 0) {
-        syn_buffer_reserve(&records, (size_t)syn_open_bytes(pending));
-        syn_buffer_append_buffer(&records, &open->encoder.definitions);
-        syn_buffer_append_buffer(&records, &open->records);
-    }
-    if (!syn_pending_insert(client, pending->batches.count, records)) {
+    /* With room in the queue, what has been moved cannot be lost. */
+    if (!SYN_QUEUE_RESERVE(pending->batches, 1) ||
+        !syn_pending_insert(client, pending->batches.count, join_records(pending))) {
         return syn_fail_memory(client->world);
     }
     syn_batch *batch = &pending->batches.items[pending->batches.count - 1];

@@ -55,7 +55,7 @@ typedef struct syn_open_batch {
     uint64_t work;        /**< What its differences and conditions cost, as the journal counts. */
     uint64_t folded_work; /**< That, when its changes were last folded. */
     uint32_t suspended_count; /**< During a rebase, of the run, which is then in `records`. */
-    uint32_t suspended_at;    /**< Where in them. */
+    size_t suspended_at;      /**< Where in them. */
 } syn_open_batch;
 
 typedef struct syn_pending {
@@ -70,7 +70,7 @@ typedef struct syn_pending {
     syn_departures *departures;
     /** An import has begun. It has no history, so the world no longer follows the space. */
     bool is_importing;
-    uint32_t import_start; /**< Of its group, in the open batch's records. */
+    size_t import_start; /**< Of its group, in the open batch's records. */
 } syn_pending;
 
 /* pending.c: the batches. */

@@ -108,7 +108,7 @@ syn_event syn_client_event(const syn_client *client, syn_event_kind kind, syn_id
 
 /* Replaying. */
 
-static syn_status run_records(syn_execution *execution, const uint8_t *bytes, uint32_t length) {
+static syn_status run_records(syn_execution *execution, const uint8_t *bytes, size_t length) {
     syn_reader reader = syn_reader_of(bytes, length);
     uint8_t kind = 0;
     syn_reader fields;
@@ -151,7 +151,7 @@ static syn_status replay_sealed(syn_client *client, uint32_t count) {
 static syn_status run_open(syn_client *client, syn_execution *execution) {
     const syn_open_batch *open = &client->pending.open;
     const syn_buffer *records = &open->records;
-    uint32_t split = open->suspended_count > 0 ? open->suspended_at : records->length;
+    size_t split = open->suspended_count > 0 ? open->suspended_at : records->length;
     SYN_TRY(
         run_records(execution, open->encoder.definitions.data, open->encoder.definitions.length));
     SYN_TRY(run_records(execution, records->data, split));
@@ -245,7 +245,7 @@ static bool write_group(remake *work, uint32_t slot, bool of_parent) {
         syn_slot_lifetime(entities, slot) != SYN_LIFETIME_SESSION) {
         return true;
     }
-    uint32_t start = syn_record_begin(&work->groups, SYN_RECORD_GROUP);
+    size_t start = syn_record_begin(&work->groups, SYN_RECORD_GROUP);
     syn_write_number(&work->groups, 0);
     syn_encoder_begin(&work->encoder, 0);
     if (of_parent) {
@@ -257,7 +257,7 @@ static bool write_group(remake *work, uint32_t slot, bool of_parent) {
         syn_encode_values(&work->encoder, &work->groups);
     }
     syn_record_end(&work->groups, start);
-    uint32_t most = work->client->session.max_batch_bytes / 8;
+    uint64_t most = work->client->session.max_batch_bytes / 8;
     return (work->groups.length < FULL_REMAKE_BYTES && work->groups.length < most) ||
            insert_batch(work);
 }

@@ -1,12 +1,14 @@
 /* Turns this world's edits and requests into the records of the open batch. */
+#include <inttypes.h>
+
 #include "client/state.h"
 #include "schema/validate.h"
 #include "world/folding.h"
 
 enum { FULL_BATCH_BYTES = 1 << 18, BATCH_HEADER_BYTES = 32 };
 
-static uint32_t begin_group(syn_encoder *encoder, syn_buffer *out, syn_group_author author) {
-    uint32_t start = syn_record_begin(out, SYN_RECORD_GROUP);
+static size_t begin_group(syn_encoder *encoder, syn_buffer *out, syn_group_author author) {
+    size_t start = syn_record_begin(out, SYN_RECORD_GROUP);
     syn_encoder_begin(encoder, 0);
     syn_write_number(out, author.flags);
     if (author.flags & SYN_GROUP_RUNNER) {
@@ -22,7 +24,7 @@ syn_status syn_run_close(syn_client *client) {
     if (count == 0) {
         return SYN_OK;
     }
-    uint32_t start = begin_group(&open->encoder, &open->records, open->run.author);
+    size_t start = begin_group(&open->encoder, &open->records, open->run.author);
     syn_encode_writes(&open->encoder, &open->records,
                       history->changes.items + (history->changes.count - count), count);
     syn_record_end(&open->records, start);
@@ -62,23 +64,24 @@ static syn_status check_room(syn_client *client, uint64_t extra) {
     if (syn_open_bytes(&client->pending) + extra + BATCH_HEADER_BYTES >
         client->session.max_batch_bytes) {
         return syn_fail(client->world, SYN_ERR_LIMIT,
-                        "this edit takes more than the %u bytes that the server accepts at once: "
-                        "make it in smaller steps",
+                        "this edit takes more than the %" PRIu64
+                        " bytes that the server accepts at once: make it in smaller steps",
                         client->session.max_batch_bytes);
     }
-    uint32_t most = client->session.max_batch_bytes > SYN_MAX_PENDING_BYTES
+    uint64_t most = client->session.max_batch_bytes > SYN_MAX_PENDING_BYTES
                         ? client->session.max_batch_bytes
                         : SYN_MAX_PENDING_BYTES;
     if (client->pending.sealed_bytes + syn_open_bytes(&client->pending) + extra > most) {
         return syn_fail(client->world, SYN_ERR_LIMIT,
-                        "%u bytes of edits wait for the server, which is the limit: flush first",
+                        "%" PRIu64
+                        " bytes of edits wait for the server, which is the limit: flush first",
                         most);
     }
     return SYN_OK;
 }
 
 /* Keeps the record that began at `start`, or drops it and fails. */
-static syn_status keep_record(syn_client *client, uint32_t start) {
+static syn_status keep_record(syn_client *client, size_t start) {
     syn_buffer *out = &client->pending.open.records;
     syn_record_end(out, start);
     syn_status status = out->failed ? syn_fail_memory(client->world) : check_room(client, 0);
@@ -95,7 +98,7 @@ static syn_status add_request(syn_client *client, syn_request_kind kind, syn_id 
                               syn_type_id type_id, uint32_t number, const syn_text *document) {
     SYN_TRY(start_record(client, document ? document->length : 0));
     syn_buffer *out = &client->pending.open.records;
-    uint32_t start = syn_record_begin(out, SYN_RECORD_REQUEST);
+    size_t start = syn_record_begin(out, SYN_RECORD_REQUEST);
     syn_write_number(out, kind);
     syn_write_id(out, entity);
     syn_write_number(out, type_id);
@@ -117,8 +120,8 @@ syn_status syn_pending_publish(syn_client *client, syn_text document, bool loose
     return add_request(client, SYN_REQUEST_PUBLISH, (syn_id){0}, 0, loosen, &document);
 }
 
-static uint32_t begin_definition(syn_buffer *out, syn_text document) {
-    uint32_t start = syn_record_begin(out, SYN_RECORD_DEFINITION);
+static size_t begin_definition(syn_buffer *out, syn_text document) {
+    size_t start = syn_record_begin(out, SYN_RECORD_DEFINITION);
     syn_write_text(out, document);
     return start;
 }
@@ -153,7 +156,7 @@ static bool state_epoch(syn_client *client, syn_id entity, syn_type_id type_id) 
     syn_write_number(fields, type_id);
     syn_write_number(fields, hold->epoch);
     syn_buffer *out = &open->encoder.definitions;
-    uint32_t start = syn_record_begin(out, SYN_RECORD_HOLDING);
+    size_t start = syn_record_begin(out, SYN_RECORD_HOLDING);
     syn_buffer_append_buffer(out, fields);
     syn_record_end(out, start);
     syn_buffer_clear(fields);
@@ -325,7 +328,7 @@ static syn_status record_group(syn_client *client, syn_group_author author,
     SYN_TRY(state_epochs(client, author, entries, count));
     syn_move *move = client->pending.departures->arriving;
     author.flags |= move ? SYN_GROUP_MOVE : 0U;
-    uint32_t start = begin_group(&open->encoder, &open->records, author);
+    size_t start = begin_group(&open->encoder, &open->records, author);
     write_entries(client, entries, count);
     SYN_TRY(keep_record(client, start));
     open->move = move ? syn_move_await(move) : NULL;
@@ -339,14 +342,8 @@ static syn_status record_group(syn_client *client, syn_group_author author,
 /* Imports. */
 
 static syn_status check_import_size(syn_client *client, syn_status status) {
-    if (status != SYN_ERR_LIMIT) {
-        return status;
-    }
-    return client->session.role == SYN_ROLE_ADMIN
-               ? syn_fail(client->world, status,
-                          "the scene's changes take over the %u bytes of one commit; import it as "
-                          "subtrees",
-                          client->session.max_batch_bytes)
+    return status != SYN_ERR_LIMIT
+               ? status
                : syn_fail(client->world, status,
                           "the scene is larger than the server's --max-batch, so importing it "
                           "takes the admin role");
@@ -371,7 +368,7 @@ syn_status syn_client_add_to_import(syn_client *client) {
                                         : check_import_size(client, check_room(client, 0));
 }
 
-/* Sending takes a few copies of the batch, for which the world's memory makes room. */
+/* A new link would bring a snapshot, for which the world's memory makes room. */
 static syn_status empty_world(syn_world *world) {
     for (uint32_t slot = 1; slot < world->entities.slot_count; slot++) {
         if (syn_slot_visible(&world->entities, slot)) {
@@ -383,9 +380,6 @@ static syn_status empty_world(syn_world *world) {
 }
 
 syn_status syn_client_end_import(syn_client *client) {
-    if (!client->pending.is_importing && client->world->journal.entries.count == 0) {
-        return SYN_OK;
-    }
     SYN_TRY(syn_client_add_to_import(client));
     SYN_TRY(check_import_size(client, keep_record(client, client->pending.import_start)));
     return empty_world(client->world);

@@ -19,7 +19,7 @@ typedef struct syn_client_session {
     syn_role role;
     uint32_t life;
     uint32_t era;
-    uint32_t max_batch_bytes;
+    uint64_t max_batch_bytes;
     int64_t clock_offset; /**< The server's time less ours. */
 } syn_client_session;
 

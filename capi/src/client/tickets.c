@@ -269,15 +269,15 @@ static syn_status request_publication(syn_client *client, const syn_buffer *docu
     SYN_TRY(begin_request(client, "publish schemas"));
     SYN_TRY(syn_rules_need_role(&client->rules, &writer, SYN_ROLE_ADMIN, "publish schemas"));
     uint32_t most = client->session.max_batch_bytes < SYN_MAX_DOCUMENT_BYTES
-                        ? client->session.max_batch_bytes
+                        ? (uint32_t)client->session.max_batch_bytes
                         : SYN_MAX_DOCUMENT_BYTES;
     if (document->length > most) {
         return syn_fail(client->world, SYN_ERR_LIMIT,
                         "the schemas take %u bytes, and the server accepts %u at once",
-                        document->length, most);
+                        syn_short_length(document), most);
     }
-    SYN_TRY(
-        syn_pending_publish(client, (syn_text){(char *)document->data, document->length}, loosen));
+    SYN_TRY(syn_pending_publish(
+        client, (syn_text){(char *)document->data, syn_short_length(document)}, loosen));
     add_request_ticket(client, out_ticket);
     return SYN_OK;
 }

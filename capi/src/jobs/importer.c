@@ -35,18 +35,27 @@ void syn_importer_supply(syn_importer *importer, syn_text bytes) {
     importer->is_waiting = false;
 }
 
-/* Nothing here is ever undone, so the journal need not grow with the scene. */
-static syn_status drain(void *importer) {
-    const syn_importer *self = importer;
+/* Nothing here is ever undone or read again, so neither the journal nor the world need keep what
+ * has been encoded. */
+static syn_status encode(syn_importer *self) {
     syn_world *world = self->reader.world;
-    if (world->journal.entries.count < SYN_FORGOTTEN_AT_ONCE) {
-        return SYN_OK;
-    }
-    if (!self->is_counting) {
-        return syn_client_add_to_import(syn_client_of(world));
-    }
+    SYN_TRY(self->is_counting ? SYN_OK : syn_client_add_to_import(syn_client_of(world)));
+    SYN_TRY(syn_import_shed(&self->pass));
     syn_edit_forget(world);
     return SYN_OK;
+}
+
+static syn_status drain(void *importer) {
+    syn_importer *self = importer;
+    return self->reader.world->journal.entries.count < SYN_FORGOTTEN_AT_ONCE ? SYN_OK
+                                                                             : encode(self);
+}
+
+/* A few entries may hold long values, so each piece of the scene is encoded before the next. */
+static syn_status run_pass(syn_importer *self) {
+    syn_status status = syn_import_run(&self->pass);
+    SYN_TRY(status == SYN_PENDING ? encode(self) : SYN_OK);
+    return status;
 }
 
 static void begin_pass(syn_importer *self, bool counts) {
@@ -80,11 +89,11 @@ static syn_status run(syn_importer *self) {
         begin_pass(self, self->is_counting);
     }
     if (self->is_counting) {
-        SYN_TRY(syn_import_run(&self->pass));
+        SYN_TRY(run_pass(self));
         SYN_TRY(begin_restore(self));
         self->has_counted = true;
     }
-    SYN_TRY(syn_import_run(&self->pass));
+    SYN_TRY(run_pass(self));
     if (!self->has_counted) {
         self->summary = self->pass.summary;
     }

@@ -419,6 +419,12 @@ syn_status syn_job_next_text(syn_job *job, syn_text *out_text) {
         return SYN_DONE;
     }
     job->outcome = check(job, syn_scene_write(&job->writer, &job->scene, PIECE_BYTES));
+    if (job->outcome == SYN_OK && job->scene.length > SYN_MAX_SCENE_BYTES) {
+        job->outcome = syn_error_set(&job->error, SYN_ERR_LIMIT,
+                                     "one entity takes over the %d bytes that an import reads at "
+                                     "once; move some of its components to others",
+                                     SYN_MAX_SCENE_BYTES);
+    }
     if (job->outcome != SYN_OK || job->writer.is_done) {
         close_world(job);
     }

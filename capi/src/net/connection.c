@@ -14,6 +14,8 @@ enum {
     OPENING_STEP_MS = 500,
     /** How often a host that cannot block looks at the clock while it leaves. */
     LEAVING_STEP_MS = 100,
+    /** More of an import waits in its batch. The server's pong for each part brings us back. */
+    MAX_QUEUED_IMPORT_BYTES = 2 << 20,
     FIRST_RETRY_MS = 100,
     LONGEST_RETRY_MS = 5000
 };
@@ -126,7 +128,7 @@ static void link_up(syn_connection *self, uint64_t now) {
     syn_buffer farewell = {0};
     syn_client_write_farewell(&farewell);
     if (!farewell.failed) {
-        syn_transport_set_farewell(self->transport, farewell.data, farewell.length);
+        syn_transport_set_farewell(self->transport, farewell.data, syn_short_length(&farewell));
     }
     syn_buffer_free(&farewell);
 }
@@ -174,10 +176,16 @@ static bool receive(syn_connection *self, uint32_t timeout_ms) {
     return received || state == SYN_TRANSPORT_CLOSED;
 }
 
+static bool has_room(const syn_connection *self) {
+    return syn_client_unsent_import(self->client) == 0 ||
+           syn_transport_unsent(self->transport) < MAX_QUEUED_IMPORT_BYTES;
+}
+
 static syn_status write_queued(syn_connection *self) {
     const uint8_t *bytes = NULL;
     uint32_t length = 0;
-    while (self->linked && syn_client_next_message(self->client, &bytes, &length)) {
+    while (self->linked && has_room(self) &&
+           syn_client_next_message(self->client, &bytes, &length)) {
         self->carried_bytes += length;
         SYN_TRY(syn_transport_send(self->transport, bytes, length));
     }
@@ -213,7 +221,9 @@ uint32_t syn_connection_idle_ms(const syn_world *world) {
 
 uint64_t syn_connection_unsent_bytes(const syn_world *world) {
     const syn_connection *self = syn_connection_of(world);
-    return self && self->linked ? syn_transport_unsent(self->transport) : 0;
+    return self && self->linked
+               ? syn_transport_unsent(self->transport) + syn_client_unsent_import(self->client)
+               : 0;
 }
 
 syn_status syn_world_poll(syn_world *world, uint32_t timeout_ms) {

@@ -149,8 +149,8 @@ syn_status syn_documents_add_url(syn_documents *documents, const char *url, uint
     syn_error error;
     syn_status status = fetch_from_any(&self, name, options, timeout_ms, &error);
     if (status == SYN_OK) {
-        status =
-            syn_documents_add(documents, name.data, name.length, self.body.data, self.body.length);
+        status = syn_documents_add(documents, name.data, name.length, self.body.data,
+                                   syn_short_length(&self.body));
     } else if (status != SYN_ERR_MEMORY) {
         syn_error_set(&error, status, "cannot download the document: %s", error.text);
         status = syn_documents_add_failure(documents, name, error.text);

@@ -68,7 +68,7 @@ static inline bool syn_framer_has_messages(const syn_framer *framer) {
 
 /** Roughly how many of the queued bytes have yet to be written. */
 static inline uint32_t syn_framer_unwritten(const syn_framer *framer) {
-    return framer->outbox.length - framer->written;
+    return syn_short_length(&framer->outbox) - framer->written;
 }
 
 #endif

@@ -74,7 +74,7 @@ static uint32_t size_of_length(uint64_t length) {
 }
 
 static uint32_t arriving_length(const syn_framer *framer) {
-    return framer->inbox.length - framer->whole - PREFIX_BYTES;
+    return syn_short_length(&framer->inbox) - framer->whole - PREFIX_BYTES;
 }
 
 static syn_status begin_data(syn_framer *framer, uint32_t opcode, uint64_t length,
@@ -160,7 +160,7 @@ static syn_status end_frame(syn_framer *framer, syn_error *error) {
     } else if (!framer->control.opcode && framer->header[0] & FINAL) {
         uint32_t length = arriving_length(framer);
         memcpy(framer->inbox.data + framer->whole, &length, PREFIX_BYTES);
-        framer->whole = framer->inbox.length;
+        framer->whole = syn_short_length(&framer->inbox);
     }
     return SYN_OK;
 }

@@ -41,7 +41,8 @@ static bundle *parse(syn_text pem) {
 
 static const bundle *find_or_parse(syn_text pem) {
     for (const bundle *each = atomic_load(&bundles); each; each = each->next) {
-        if (syn_text_equal((syn_text){(const char *)each->pem.data, each->pem.length}, pem)) {
+        if (syn_text_equal((syn_text){(const char *)each->pem.data, syn_short_length(&each->pem)},
+                           pem)) {
             return each;
         }
     }

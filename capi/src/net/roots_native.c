@@ -11,7 +11,7 @@ enum { MAX_ROOT_BYTES = 1 << 20 };
 static void append_root(const char *folder, const char *name, syn_buffer *bundle) {
     syn_buffer path = {0};
     syn_buffer_format(&path, "%s/%s", folder, name);
-    uint32_t start = bundle->length;
+    size_t start = bundle->length;
     syn_error error;
     syn_status status =
         path.failed ? SYN_ERR_MEMORY

@@ -236,7 +236,7 @@ static syn_status prepare_upgrade(syn_transport *transport, const syn_url *url, 
     _Static_assert(2 * SYN_MAX_URL_BYTES < CHUNK_BYTES, "a request fits in one chunk");
     if (!request.failed) {
         memcpy(transport->outgoing, request.data, request.length);
-        transport->outgoing_end = request.length;
+        transport->outgoing_end = syn_short_length(&request);
     }
     syn_buffer_free(&request);
     return transport->outgoing_end ? SYN_OK : syn_error_set(error, SYN_ERR_MEMORY, "out of memory");

@@ -5,7 +5,7 @@
 #include "schema/validate.h"
 #include "world/edit.h"
 
-enum { WRITES_AT_ONCE = 32, STEPS_AHEAD = 8 };
+enum { WRITES_AT_ONCE = 32, STEPS_AHEAD = 8, BYTES_FORGOTTEN_AT_ONCE = 1 << 20 };
 
 static uint32_t find_entity(const syn_applier *applier, syn_id id) {
     return syn_entities_find(&applier->world->entities, id);
@@ -486,14 +486,26 @@ static syn_status apply_operation(syn_applier *applier, const syn_operation *ope
     }
 }
 
+static void forget_what_is_done(syn_applier *applier) {
+    if (applier->world->journal.entries.count >= SYN_FORGOTTEN_AT_ONCE) {
+        syn_edit_forget(applier->world);
+    }
+    size_t length = (size_t)(applier->decoder.reader->at - applier->unforgotten);
+    if (length >= BYTES_FORGOTTEN_AT_ONCE) {
+        syn_discard(applier->unforgotten, 0, length, 1);
+        applier->unforgotten += length;
+        syn_return_freed_memory();
+    }
+}
+
 syn_status syn_apply_operations(syn_applier *applier) {
     SYN_ASSERT(applier->world->journal.depth > 0);
     syn_status status = SYN_OK;
     syn_operation operation;
     while (status == SYN_OK && syn_decode_operation(&applier->decoder, &operation)) {
         status = apply_operation(applier, &operation);
-        if (applier->forgets && applier->world->journal.entries.count >= SYN_FORGOTTEN_AT_ONCE) {
-            syn_edit_forget(applier->world);
+        if (applier->unforgotten) {
+            forget_what_is_done(applier);
         }
     }
     if (applier->found.capacity > 0) {

@@ -28,7 +28,9 @@ typedef struct syn_applier {
     bool is_move;  /**< Its entities must be new, since their source will destroy its own. */
     bool is_whole; /**< What the space cannot take refuses all of it. */
     bool initial;  /**< The values that follow are only for components that it has added. */
-    bool forgets;  /**< It empties the journal as it goes, with syn_edit_forget. */
+    /** If set, the first of the operations' bytes. It then discards those that it has read, and
+     * empties the journal as it goes, so that a snapshot is not in memory twice. */
+    uint8_t *unforgotten;
     /** A client's, until the snapshot comes that brings what it used to leave out. */
     bool may_lack_components;
     bool left_out;   /**< It has left something out. */

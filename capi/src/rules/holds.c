@@ -92,7 +92,7 @@ bool syn_holds_put(syn_holds *holds, const syn_hold *hold) {
 }
 
 void syn_write_hold(syn_buffer *out, syn_record_kind kind, const syn_hold *hold) {
-    uint32_t record = syn_record_begin(out, kind);
+    size_t record = syn_record_begin(out, kind);
     syn_write_id(out, hold->entity);
     syn_write_number(out, hold->type_id);
     syn_write_number(out, hold->peer);

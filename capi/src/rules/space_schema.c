@@ -3,7 +3,7 @@
 #include "schema/report.h"
 
 void syn_write_schema_record(syn_buffer *out, const syn_schema_record *record) {
-    uint32_t start = syn_record_begin(out, SYN_RECORD_SCHEMA);
+    size_t start = syn_record_begin(out, SYN_RECORD_SCHEMA);
     syn_write_number(out, record->version);
     syn_write_text(out, record->document);
     syn_record_end(out, start);

@@ -111,7 +111,7 @@ syn_status syn_fail_dispute(syn_world *world, const syn_type_record *mine, const
 }
 
 void syn_write_type_record(syn_buffer *out, const syn_type_record *record) {
-    uint32_t start = syn_record_begin(out, SYN_RECORD_TYPE);
+    size_t start = syn_record_begin(out, SYN_RECORD_TYPE);
     syn_write_number(out, record->type_id);
     syn_write_number(out, record->key);
     if (record->key == SYN_WHOLE_TYPE) {

@@ -32,6 +32,7 @@ void syn_import_free(syn_import *import) {
     syn_loader_free(&import->skipped);
     (void)syn_world_destroy(import->skipped.world);
     syn_free(import->skipped_parents.items);
+    syn_free(import->filled.items);
     *import = (syn_import){0};
 }
 
@@ -79,7 +80,24 @@ static syn_status load(syn_import *self, syn_scene_entity *entity) {
     }
     SYN_TRY(syn_loader_place(&self->loader, entity));
     SYN_TRY(syn_loader_fill(&self->loader, entity));
-    return drain(self);
+    return SYN_PUSH(self->filled, entity->slot) ? drain(self) : syn_fail_memory(self->loader.world);
+}
+
+syn_status syn_import_shed(syn_import *import) {
+    syn_world *world = import->reader->world;
+    for (uint32_t index = 0; index < import->filled.count; index++) {
+        uint32_t slot = import->filled.items[index];
+        syn_ref pose = syn_pose_component(world, slot);
+        syn_ref next = {0};
+        for (syn_ref each = syn_first_component(world, slot); each.pool; each = next) {
+            next = syn_next_component(world, each);
+            if (each.pool != pose.pool || each.row != pose.row) {
+                SYN_TRY(syn_edit_remove(world, &(syn_author){.trusted = true}, each));
+            }
+        }
+    }
+    import->filled.count = 0;
+    return SYN_OK;
 }
 
 /* The child of an entity that is left out becomes a root, and keeps its global pose. */

@@ -113,7 +113,7 @@ static syn_status check_version(const syn_scene_reader *self) {
 
 static syn_status read_types(syn_scene_reader *self) {
     syn_json json;
-    syn_json_open(&json, self->types.data, self->types.length, SYN_MAX_SCENE_BYTES);
+    syn_json_open(&json, self->types.data, syn_short_length(&self->types), SYN_MAX_SCENE_BYTES);
     json.origin = (syn_json_place){0, self->types_place.line, self->types_place.column};
     syn_json_next(&json);
     self->names.seed = self->definitions.indexes.seed = self->world->entities.seed;
@@ -166,8 +166,8 @@ static syn_status share_types(syn_scene_reader *self, syn_documents *documents,
     syn_world *world = self->world;
     syn_engine *engine = NULL;
     syn_engine_options options = {.size = sizeof options, .skip_invalid = true};
-    if (syn_documents_add(documents, SYN_TEXT("the scene"), self->types.data, self->types.length) !=
-            SYN_OK ||
+    if (syn_documents_add(documents, SYN_TEXT("the scene"), self->types.data,
+                          syn_short_length(&self->types)) != SYN_OK ||
         syn_engine_create(documents, &options, report, &engine) != SYN_OK) {
         return syn_fail_memory(world);
     }

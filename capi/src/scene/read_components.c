@@ -48,7 +48,7 @@ static void fail_behind(reader *self, uint32_t offset, const char *list, uint32_
 
 static label read_label(reader *self) {
     syn_text name = syn_scan_name(&self->input.json);
-    label result = {self->input.json.start, self->label_names.length, name.length};
+    label result = {self->input.json.start, syn_short_length(&self->label_names), name.length};
     syn_buffer_append(&self->label_names, name.data, name.length);
     need_memory(self, !self->label_names.failed);
     return result;

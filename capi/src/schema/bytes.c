@@ -8,7 +8,7 @@ static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuv
 
 /* Turns groups of four digits into bytes, in place. */
 static bool decode_base64(syn_buffer *bytes) {
-    uint32_t digits = bytes->length;
+    uint32_t digits = syn_short_length(bytes);
     if (digits % 4 != 0) {
         return false;
     }

@@ -137,7 +137,7 @@ syn_status syn_literal_check_shape(const syn_literal *literal, syn_value_type ty
 static syn_status to_blob(syn_literal *literal, const syn_blob_functions *blob, syn_value *value,
                           syn_error *error) {
     syn_buffer *bytes = &literal->bytes;
-    uint32_t length = bytes->length;
+    uint32_t length = syn_short_length(bytes);
     if (length > SYN_MAX_VALUE_BYTES) {
         return syn_error_set(error, SYN_ERR_VALUE,
                              "the value has %u bytes, over the limit of %d; shorten it", length,

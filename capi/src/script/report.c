@@ -48,7 +48,7 @@ static void append_stack(syn_buffer *line, syn_text source, const syn_trace *tra
     for (uint32_t index = 0; index < trace->count; index++) {
         const char *name = trace->frames[index].name;
         bool named = *name && strcmp(name, "[anon]") != 0 && strcmp(name, "global") != 0;
-        uint32_t start = line->length;
+        uint32_t start = syn_short_length(line);
         syn_buffer_append_string(line, "\n    at ");
         if (named) {
             syn_append_printable(line, syn_text_of(name), SYN_FRAME_NAME_BYTES);
@@ -67,7 +67,7 @@ static void append_heading(syn_buffer *line, const syn_script *script, const syn
     syn_buffer_format(line, "script of %s",
                       slot ? syn_describe_entity(script->world, slot).text : "a destroyed entity");
     for (uint32_t index = 0; index < trace->count; index++) {
-        uint32_t start = line->length;
+        uint32_t start = syn_short_length(line);
         syn_buffer_append_string(line, ", ");
         if (syn_source_append_place(syn_blob_text(script->source), trace->frames[index].line,
                                     line)) {
@@ -186,7 +186,7 @@ void syn_script_log_arguments(duk_context *context, syn_log_level level) {
     syn_buffer *line = &script->scripts->line;
     syn_buffer_clear(line);
     for (duk_idx_t index = 0; index < count && line->length < MAX_LINE_BYTES; index++) {
-        uint32_t room = MAX_LINE_BYTES - line->length;
+        uint32_t room = MAX_LINE_BYTES - syn_short_length(line);
         syn_buffer_append_string(line, index > 0 ? " " : "");
         syn_append_printable(line, text_at(context, index), room);
     }

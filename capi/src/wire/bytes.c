@@ -89,8 +89,14 @@ bool syn_read_record(syn_reader *reader, uint8_t *out_kind, syn_reader *out_fiel
         return false;
     }
     *out_kind = syn_read_byte(reader);
-    syn_text fields = syn_read_bytes(reader);
-    *out_fields = syn_reader_of((const uint8_t *)fields.data, fields.length);
+    uint64_t length = syn_read_number(reader);
+    if (length > reader->left) {
+        syn_reader_fail(reader);
+        length = 0;
+    }
+    *out_fields = syn_reader_of(reader->at, (size_t)length);
+    reader->at += out_fields->left;
+    reader->left -= out_fields->left;
     return !reader->failed;
 }
 
@@ -122,18 +128,18 @@ void syn_write_status(syn_buffer *out, syn_status status) {
 
 /* Most records are short, so one byte is left for the length, and the rest move if it takes more.
  */
-uint32_t syn_record_begin(syn_buffer *out, syn_record_kind kind) {
-    uint32_t start = out->length;
+size_t syn_record_begin(syn_buffer *out, syn_record_kind kind) {
+    size_t start = out->length;
     syn_buffer_append(out, &(uint16_t){(uint16_t)kind}, 2);
     return start;
 }
 
-void syn_record_end(syn_buffer *out, uint32_t start) {
+void syn_record_end(syn_buffer *out, size_t start) {
     if (out->failed) {
         return;
     }
     uint8_t spelt[SYN_MAX_NUMBER_BYTES];
-    uint32_t length = out->length - start - 2;
+    size_t length = out->length - start - 2;
     uint32_t size = syn_spell_number(length, spelt);
     if (size > 1) {
         if (!syn_buffer_reserve(out, size - 1)) {

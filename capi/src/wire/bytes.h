@@ -12,11 +12,11 @@
 
 typedef struct syn_reader {
     const uint8_t *at;
-    uint32_t left;
+    size_t left;
     bool failed;
 } syn_reader;
 
-static inline syn_reader syn_reader_of(const uint8_t *bytes, uint32_t length) {
+static inline syn_reader syn_reader_of(const uint8_t *bytes, size_t length) {
     return (syn_reader){bytes, length, false};
 }
 
@@ -148,11 +148,11 @@ static inline void syn_write_cell(syn_buffer *out, syn_value_type type, syn_cell
 }
 
 /** Starts a record, and gives its offset for syn_record_end. */
-uint32_t syn_record_begin(syn_buffer *out, syn_record_kind kind);
-void syn_record_end(syn_buffer *out, uint32_t start);
+size_t syn_record_begin(syn_buffer *out, syn_record_kind kind);
+void syn_record_end(syn_buffer *out, size_t start);
 
 /** Cuts the buffer back to what it was, and forgets a failure since. */
-static inline void syn_buffer_rewind(syn_buffer *buffer, uint32_t length) {
+static inline void syn_buffer_rewind(syn_buffer *buffer, size_t length) {
     buffer->length = length;
     buffer->failed = false;
 }

@@ -60,7 +60,8 @@ static bool read_column(syn_definitions *definitions, syn_reader *fields) {
 static bool read_shape(syn_definitions *definitions, syn_reader *fields) {
     syn_shape shape = {.type_id = syn_read_at_most(fields, SYN_MAX_TYPE_ID)};
     if (!SYN_RESERVE(definitions->shapes, 1) ||
-        !syn_blob_create((syn_text){(const char *)fields->at, fields->left}, &shape.bytes)) {
+        !syn_blob_create((syn_text){(const char *)fields->at, (uint32_t)fields->left},
+                         &shape.bytes)) {
         return false;
     }
     syn_text copy = syn_blob_text(shape.bytes);

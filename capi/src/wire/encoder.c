@@ -7,7 +7,9 @@
 enum {
     /* A column is defined once for each of these component ids, which then cost no byte. */
     IMPLIED_COMPONENT_IDS = 16,
-    MAX_WAITING_VALUES = 1 << 16,
+    /* This bounds an operation, after which a job frees the bytes that it has read. */
+    MAX_WAITING_BYTES = 1 << 20,
+    BYTES_OF_A_VALUE = 16,
     ENTRIES_AHEAD = 16,
     FEWEST_FOR_RADIX_SORT = 48,
     DIGITS = 1 << 9
@@ -46,7 +48,7 @@ void syn_encoder_begin(syn_encoder *encoder, syn_peer author) {
 /* Definitions. */
 
 /* Ends a definition and enters it in its table, or leaves no trace of it. */
-static bool define(syn_encoder *encoder, uint32_t start, syn_table *table, uint64_t high,
+static bool define(syn_encoder *encoder, size_t start, syn_table *table, uint64_t high,
                    uint64_t low, uint32_t index) {
     syn_record_end(&encoder->definitions, start);
     if (encoder->definitions.failed || !syn_table_put(table, high, low, index)) {
@@ -60,7 +62,7 @@ SYN_NOINLINE static bool switch_prefix(syn_encoder *encoder, uint64_t high, uint
     const uint64_t *found = syn_table_find(&encoder->prefixes, high, middle);
     uint32_t index = found ? (uint32_t)*found : encoder->prefixes.count;
     if (!found) {
-        uint32_t start = syn_record_begin(&encoder->definitions, SYN_RECORD_PREFIX);
+        size_t start = syn_record_begin(&encoder->definitions, SYN_RECORD_PREFIX);
         syn_write_fixed(&encoder->definitions, high, 8);
         syn_write_fixed(&encoder->definitions, middle, 4);
         if (!define(encoder, start, &encoder->prefixes, high, middle, index)) {
@@ -92,7 +94,7 @@ SYN_NOINLINE static bool define_column(syn_encoder *encoder, const syn_pool *poo
         return false;
     }
     syn_buffer *out = &encoder->definitions;
-    uint32_t start = syn_record_begin(out, SYN_RECORD_COLUMN);
+    size_t start = syn_record_begin(out, SYN_RECORD_COLUMN);
     syn_write_number(out, pool->type_id);
     syn_write_number(out, column->key);
     syn_write_number(out, column->type);
@@ -131,7 +133,7 @@ SYN_NOINLINE static bool find_shape(syn_encoder *encoder, const syn_pool *pool,
         return true;
     }
     syn_buffer *out = &encoder->definitions;
-    uint32_t start = syn_record_begin(out, SYN_RECORD_SHAPE);
+    size_t start = syn_record_begin(out, SYN_RECORD_SHAPE);
     syn_write_number(out, pool->type_id);
     syn_write_text(out, pool->type ? pool->type->id : (syn_text){"", 0});
     for (uint32_t index = 0; index < pool->known_count; index++) {
@@ -212,11 +214,11 @@ static bool add_value(syn_encoder *encoder, uint32_t entity, syn_ref component,
         return false;
     }
     if (column->is_blob) {
-        syn_blob_retain(cell.blob);
+        encoder->waiting_bytes += syn_blob_text(syn_blob_retain(cell.blob)).length;
     }
     defined->waiting.items[defined->waiting.count++] =
         (syn_waiting_value){reference, syn_ref_id(component), cell};
-    encoder->waiting_count++;
+    encoder->waiting_bytes += BYTES_OF_A_VALUE;
     return true;
 }
 
@@ -230,7 +232,7 @@ void syn_encoder_drop_values(syn_encoder *encoder) {
         defined->waiting.count = 0;
     }
     encoder->busy_columns.count = 0;
-    encoder->waiting_count = 0;
+    encoder->waiting_bytes = 0;
 }
 
 static uint64_t rank_of(const syn_waiting_value *value) {
@@ -337,7 +339,7 @@ static void write_value(syn_encoder *encoder, syn_buffer *out, uint32_t entity, 
                         const syn_column *column, syn_cell cell) {
     if (out->failed || !add_value(encoder, entity, component, column, cell)) {
         out->failed = true;
-    } else if (encoder->waiting_count >= MAX_WAITING_VALUES) {
+    } else if (encoder->waiting_bytes >= MAX_WAITING_BYTES) {
         syn_encode_values(encoder, out);
     }
 }

@@ -56,7 +56,7 @@ typedef struct syn_encoder {
     uint32_t shape_count;
     uint32_t schema_version; /**< The world's, for which `shapes` holds. */
     SYN_ARRAY(uint32_t) busy_columns;
-    uint32_t waiting_count;
+    uint32_t waiting_bytes;
     /* What a reader remembers from one operation to the next. */
     syn_reference previous;
     syn_peer creator;

@@ -13,11 +13,8 @@
 /** The most that a client keeps of unacknowledged edits before it refuses more. */
 #define SYN_MAX_PENDING_BYTES 536870912U
 
-/** The most that the parts of a message from the server may add up to. */
-#define SYN_MAX_SNAPSHOT_BYTES 2147483648U
-
-/** The most that an admin's import may take. A scene's text has the same limit, and is longer. */
-#define SYN_MAX_BACKUP_BYTES 2147483647U
+/** Only memory bounds a snapshot and an admin's import. */
+#define SYN_NO_BYTE_LIMIT ((uint64_t)INT64_MAX)
 
 /** The most bytes of maps and lists that the differences and conditions of a batch may go through.
  */

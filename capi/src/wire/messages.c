@@ -1,6 +1,9 @@
 #include "wire/messages.h"
 
+#include <inttypes.h>
+
 #include "base/text.h"
+#include "wire/limits.h"
 
 void syn_write_hello(syn_buffer *out, const syn_hello *hello) {
     syn_buffer_append_byte(out, SYN_WIRE_HELLO);
@@ -11,7 +14,7 @@ void syn_write_hello(syn_buffer *out, const syn_hello *hello) {
     syn_write_text(out, hello->name);
 }
 
-bool syn_read_hello(const uint8_t *bytes, uint32_t length, syn_hello *out_hello) {
+bool syn_read_hello(const uint8_t *bytes, size_t length, syn_hello *out_hello) {
     syn_reader reader = syn_reader_of(bytes, length);
     bool is_hello = syn_read_byte(&reader) == SYN_WIRE_HELLO;
     *out_hello = (syn_hello){.version = is_hello ? syn_read_u32(&reader) : 0};
@@ -49,7 +52,7 @@ syn_welcome syn_read_welcome(syn_reader *reader) {
     welcome.last_batch = syn_read_number(reader);
     welcome.time = syn_read_number(reader);
     welcome.silence_ms = syn_read_u32(reader);
-    welcome.max_batch_bytes = syn_read_u32(reader);
+    welcome.max_batch_bytes = syn_read_at_most(reader, SYN_NO_BYTE_LIMIT);
     return welcome;
 }
 
@@ -68,26 +71,33 @@ bool syn_read_goodbye(syn_reader *reader, syn_error *out_reason) {
     return retry;
 }
 
-syn_piece syn_next_piece(const uint8_t *message, uint32_t length, uint32_t *offset) {
-    syn_piece piece = {0, message + *offset, length - *offset};
-    if (length > SYN_MAX_WIRE_BYTES) {
-        piece.kind = *offset == 0 ? SYN_WIRE_FIRST_PART : SYN_WIRE_PART;
-        if (piece.length < SYN_MAX_WIRE_BYTES) {
-            piece.kind = SYN_WIRE_LAST_PART;
-        } else {
-            piece.length = SYN_MAX_WIRE_BYTES - 1;
-        }
+syn_piece syn_next_piece(const uint8_t *message, size_t length, size_t *offset) {
+    if (length <= SYN_MAX_WIRE_BYTES) {
+        *offset = length;
+        return (syn_piece){0, message, (uint32_t)length};
+    }
+    bool is_first = *offset == 0;
+    syn_piece piece = syn_next_later_part(message, length, offset);
+    piece.kind = is_first ? SYN_WIRE_FIRST_PART : piece.kind;
+    return piece;
+}
+
+syn_piece syn_next_later_part(const uint8_t *rest, size_t length, size_t *offset) {
+    syn_piece piece = {SYN_WIRE_PART, rest + *offset, SYN_MAX_WIRE_BYTES - 1};
+    if (length - *offset <= piece.length) {
+        piece.kind = SYN_WIRE_LAST_PART;
+        piece.length = (uint32_t)(length - *offset);
     }
     *offset += piece.length;
     return piece;
 }
 
-static syn_status refuse_length(uint32_t limit, syn_error *error) {
-    return syn_error_set(error, SYN_ERR_LIMIT, "a message is longer than the limit of %u bytes",
-                         limit);
+static syn_status refuse_length(uint64_t limit, syn_error *error) {
+    return syn_error_set(error, SYN_ERR_LIMIT,
+                         "a message is longer than the limit of %" PRIu64 " bytes", limit);
 }
 
-syn_status syn_assemble(syn_buffer *parts, const uint8_t *bytes, uint32_t length, uint32_t limit,
+syn_status syn_assemble(syn_buffer *parts, const uint8_t *bytes, uint32_t length, uint64_t limit,
                         syn_reader *out_message, syn_error *error) {
     uint8_t kind = length ? bytes[0] : 0;
     bool continues = kind == SYN_WIRE_PART || kind == SYN_WIRE_LAST_PART;

@@ -17,7 +17,7 @@ void syn_write_hello(syn_buffer *out, const syn_hello *hello);
 
 /** Reads a whole message. False unless it is a hello of this version. Only `version` is then set,
  * to 0 if the message is no hello of any. */
-bool syn_read_hello(const uint8_t *bytes, uint32_t length, syn_hello *out_hello);
+bool syn_read_hello(const uint8_t *bytes, size_t length, syn_hello *out_hello);
 
 /** Gives the token of a hello, so that a server can judge it before it loads a space. */
 bool syn_hello_token(const uint8_t *bytes, uint32_t length, syn_text *out_token);
@@ -29,7 +29,7 @@ typedef struct syn_welcome {
     uint64_t last_batch;
     uint64_t time;
     uint32_t silence_ms;
-    uint32_t max_batch_bytes;
+    uint64_t max_batch_bytes;
 } syn_welcome;
 
 void syn_write_welcome(syn_buffer *out, const syn_welcome *welcome);
@@ -51,11 +51,14 @@ typedef struct syn_piece {
 } syn_piece;
 
 /** Cuts the next piece from a message. Start `*offset` at 0, and go on until it is `length`. */
-syn_piece syn_next_piece(const uint8_t *message, uint32_t length, uint32_t *offset);
+syn_piece syn_next_piece(const uint8_t *message, size_t length, size_t *offset);
+
+/** The same for the rest of a message whose first part has gone ahead. */
+syn_piece syn_next_later_part(const uint8_t *rest, size_t length, size_t *offset);
 
 /** Takes in one WebSocket message. Gives SYN_OK and a whole message, which lives until `parts` or
  * the bytes change, or SYN_PENDING. Whatever is not a later part drops the parts before it. */
-syn_status syn_assemble(syn_buffer *parts, const uint8_t *bytes, uint32_t length, uint32_t limit,
+syn_status syn_assemble(syn_buffer *parts, const uint8_t *bytes, uint32_t length, uint64_t limit,
                         syn_reader *out_message, syn_error *error);
 
 #endif

@@ -97,9 +97,9 @@ static void put_key(map_builder *map, const map_cursor *entry) {
 }
 
 static syn_status finish_map(map_builder *map, syn_blob **out_map, syn_error *error) {
-    bool made =
-        !map->bytes.failed &&
-        syn_blob_create((syn_text){(const char *)map->bytes.data, map->bytes.length}, out_map);
+    bool made = !map->bytes.failed && syn_blob_create((syn_text){(const char *)map->bytes.data,
+                                                                 syn_short_length(&map->bytes)},
+                                                      out_map);
     syn_buffer_free(&map->bytes);
     if (made && *out_map) {
         (*out_map)->count = map->count;

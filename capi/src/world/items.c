@@ -31,7 +31,7 @@ static void put_pair(syn_buffer *out, uint64_t id, uint32_t number) {
 }
 
 static syn_text text_of(const syn_buffer *buffer) {
-    return (syn_text){buffer->data ? (const char *)buffer->data : "", buffer->length};
+    return (syn_text){buffer->data ? (const char *)buffer->data : "", syn_short_length(buffer)};
 }
 
 static bool finish(syn_buffer *buffer, syn_blob **out_blob) {

@@ -40,7 +40,8 @@ static syn_status write_string(syn_world *world, syn_component component, uint32
                                const cJSON *json) {
     syn_buffer text = {0};
     append_text(&text, json);
-    syn_status status = syn_set_string(world, component, key, (const char *)text.data, text.length);
+    syn_status status =
+        syn_set_string(world, component, key, (const char *)text.data, syn_short_length(&text));
     syn_buffer_free(&text);
     return status;
 }
@@ -54,8 +55,8 @@ static syn_status write_map(syn_world *world, syn_component component, uint32_t 
             append_code_point(&packed, 0);
         }
     }
-    syn_status status = syn_set_map(world, component, key, (const char *)packed.data, packed.length,
-                                    cJSON_GetArraySize(pairs));
+    syn_status status = syn_set_map(world, component, key, (const char *)packed.data,
+                                    syn_short_length(&packed), cJSON_GetArraySize(pairs));
     syn_buffer_free(&packed);
     return status;
 }

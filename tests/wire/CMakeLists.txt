@@ -1,0 +1,1 @@
+syn_add_c_tests()
