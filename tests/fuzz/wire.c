@@ -59,7 +59,7 @@ static void furnish(syn_world *world) {
 static void put_messages(rig_pipe *pipe, syn_reader input) {
     while (input.left > 0) {
         uint32_t length = syn_read_byte(&input);
-        length = length < input.left ? length : input.left;
+        length = length < input.left ? length : (uint32_t)input.left;
         rig_pipe_put(pipe, input.at, length);
         input = syn_reader_of(input.at + length, input.left - length);
     }
@@ -72,13 +72,13 @@ static void put_input(rig_pipe *pipe, syn_reader input, wrapping wrap, syn_buffe
         put_messages(pipe, input);
         return;
     }
-    uint32_t start = wrap == AS_OPERATIONS ? syn_record_begin(head, kind) : 0;
+    size_t start = wrap == AS_OPERATIONS ? syn_record_begin(head, kind) : 0;
     syn_buffer_append(head, fields.data, wrap == AS_OPERATIONS ? fields.length : 0);
     syn_buffer_append(head, input.at, input.left);
     if (wrap == AS_OPERATIONS) {
         syn_record_end(head, start);
     }
-    rig_pipe_put(pipe, head->data, head->length);
+    rig_pipe_put(pipe, head->data, syn_short_length(head));
 }
 
 static void feed_server(rig_peer *peer, syn_reader input, wrapping wrap) {
@@ -122,8 +122,8 @@ static void feed_first_messages(rig *self, syn_reader input) {
     rig_wire *wire = peer->wire;
     wire->up.bytes.length = 0;
     put_messages(&wire->up, input);
-    rig_pipe_put(&wire->down, input.at, input.left);
-    wire->down.arrived = wire->down.bytes.length;
+    rig_pipe_put(&wire->down, input.at, (uint32_t)input.left);
+    wire->down.arrived = syn_short_length(&wire->down.bytes);
     rig_poll(peer);
     rig_carry_up(self, wire, RIG_ALL);
 }
@@ -133,7 +133,7 @@ static void feed_storage(rig *self, syn_reader input) {
     syn_buffer stored = {0};
     syn_buffer_append(&stored, "SYNS\1\0", 6);
     syn_write_fixed(&stored, 1, 8);
-    syn_write_fixed(&stored, syn_hash_text((syn_text){(const char *)input.at, input.left}, 2), 8);
+    syn_write_fixed(&stored, syn_hash_bytes(input.at, input.left, 2), 8);
     syn_buffer_append(&stored, input.at, input.left);
     syn_space *space = NULL;
     syn_error error;
