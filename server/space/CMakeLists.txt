@@ -1,5 +1,5 @@
 # One space's logic. It does no I/O, so the tests and the fuzzers link it alone.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c ../view/*.c)
 add_library(syntity_space STATIC ${sources})
 target_include_directories(syntity_space PUBLIC ..)
 target_link_libraries(syntity_space PUBLIC syntity_internal)

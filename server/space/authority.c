@@ -29,7 +29,8 @@ const syn_index_list *syn_holds_of(syn_space *space, syn_session *session) {
 
 void syn_set_holder(syn_space *space, syn_id entity, syn_type_id type_id, syn_peer peer) {
     const syn_hold *old = syn_holds_find(&space->rules.holds, entity, type_id);
-    if ((old ? old->peer : 0) == peer) {
+    syn_peer former = old ? old->peer : 0;
+    if (former == peer) {
         return;
     }
     SYN_ASSERT(!peer || syn_session_of_peer(space, peer));
@@ -40,7 +41,10 @@ void syn_set_holder(syn_space *space, syn_id entity, syn_type_id type_id, syn_pe
         .entity = entity, .type_id = type_id, .peer = peer, .epoch = ++space->authority.last_epoch};
     syn_space_survives(space, syn_holds_put(&space->rules.holds, &hold));
     list_hold(space, syn_holds_find(&space->rules.holds, entity, type_id));
-    syn_write_hold(syn_frame_records(space), SYN_RECORD_HOLDER, &hold);
+    uint32_t slot = syn_entities_find_any(&space->world->entities, entity);
+    syn_write_hold(syn_news(space), SYN_RECORD_HOLDER, &hold);
+    syn_tell_about(space, slot, NULL);
+    syn_interests_note_holder(space, slot, former, peer);
     if (type_id != SYN_RUNNER_TYPE) {
         syn_write_hold(syn_log_records(space), SYN_RECORD_HOLDER, &hold);
     }

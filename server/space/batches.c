@@ -64,6 +64,8 @@ static syn_status run_request(running_batch *batch, syn_reader *fields) {
         batch->policy.is_dry_run) {
         return syn_fail_unreadable(world, "a request");
     }
+    /* Its author could not tell where among the edits a request took effect. */
+    batch->execution.verbatim &= !batch->is_editing && request.kind < SYN_REQUEST_PURGE;
     SYN_TRY(end_editing(batch, SYN_OK));
     syn_status status = batch->policy.is_outdated
                             ? syn_fail(world, SYN_ERR_CONFLICT,
@@ -74,7 +76,6 @@ static syn_status run_request(running_batch *batch, syn_reader *fields) {
     }
     batch->request_count++;
     if (request.kind == SYN_REQUEST_PURGE || request.kind == SYN_REQUEST_PUBLISH) {
-        batch->execution.verbatim = false;
         syn_execution_forget_types(&batch->execution);
     }
     return status == SYN_ERR_MEMORY ? status : SYN_OK;
@@ -83,6 +84,7 @@ static syn_status run_request(running_batch *batch, syn_reader *fields) {
 static syn_status run_group(running_batch *batch, syn_reader *fields) {
     begin_editing(batch);
     batch->group_failed = false;
+    batch->execution.verbatim &= batch->request_count == 0;
     SYN_TRY(syn_execution_run(&batch->execution, SYN_RECORD_GROUP, fields));
     syn_space_counters *counters = &batch->space->counters;
     counters->groups_refused += batch->group_failed;
@@ -113,15 +115,59 @@ static void write_answer(syn_buffer *out, const running_batch *batch, uint64_t n
     syn_record_end(out, start);
 }
 
-static void answer(syn_link *link, const running_batch *batch, uint32_t part) {
-    syn_session *session = link->session;
-    write_answer(syn_private_begin(link, part), batch, session->last_batch);
-    syn_private_end(link, part);
-    if (batch->refusals.length > 0) {
-        syn_buffer *kept = syn_session_refusals(session);
-        write_answer(kept, batch, session->last_batch);
-        syn_space_survives(link->space, !kept->failed);
+/* Writes that the author made before it saw these entities are refused until it says that it has.
+ */
+static void note_unseen(syn_link *link, running_batch *batch, syn_buffer *out) {
+    const syn_table *unseen = &batch->execution.unseen;
+    syn_buffer *kept = syn_session_refusals(link->session);
+    size_t start = syn_record_begin(kept, SYN_RECORD_UNSEEN);
+    syn_write_number(kept, link->session->last_batch);
+    size_t empty_length = kept->length;
+    for (const syn_table_slot *each = unseen->slots; each < unseen->slots + unseen->capacity;
+         each++) {
+        if (each->used && each->value) {
+            syn_write_id(kept, (syn_id){each->high, each->low});
+            syn_interests_show(link, (syn_id){each->high, each->low});
+        }
     }
+    if (kept->length == empty_length && !kept->failed) {
+        syn_buffer_rewind(kept, start);
+        return;
+    }
+    syn_record_end(kept, start);
+    syn_need_commit(link->space, SYN_COMMIT_RECORDS);
+    start = syn_record_begin(out, SYN_RECORD_UNSEEN);
+    syn_write_number(out, link->session->last_batch);
+    syn_record_end(out, start);
+}
+
+static bool recall_unseen(const syn_session *session, syn_execution *execution) {
+    syn_reader kept = syn_reader_of(session->refusals.data, session->refusals.length);
+    uint8_t kind = 0;
+    syn_reader fields;
+    bool has_memory = true;
+    while (syn_read_record(&kept, &kind, &fields)) {
+        (void)syn_read_number(&fields);
+        while (kind == SYN_RECORD_UNSEEN && fields.left > 0) {
+            has_memory &= syn_execution_recall_unseen(execution, syn_read_id(&fields));
+        }
+    }
+    return has_memory;
+}
+
+static void answer(syn_link *link, running_batch *batch, uint32_t part) {
+    syn_session *session = link->session;
+    syn_buffer *kept = syn_session_refusals(session);
+    syn_buffer *news = syn_news(link->space);
+    if (batch->execution.unseen.count > 0) {
+        note_unseen(link, batch, news);
+    }
+    write_answer(news, batch, session->last_batch);
+    syn_tell_at(link, part);
+    if (batch->refusals.length > 0) {
+        write_answer(kept, batch, session->last_batch);
+    }
+    syn_space_survives(link->space, !kept->failed);
 }
 
 syn_status syn_batch_need_role(const syn_space *space, syn_role role, const char *deed) {
@@ -135,7 +181,7 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
     uint64_t number = syn_read_number(message);
     uint64_t seen = number - syn_read_at_most(message, number);
     uint32_t era = syn_read_u32(message);
-    bool is_muted = syn_read_at_most(message, 1);
+    uint64_t flags = syn_read_at_most(message, SYN_BATCH_FLAGS);
     if (message->failed || number <= session->last_batch) {
         syn_link_end(link, SYN_ERR_PROTOCOL, false, "a batch is malformed, or out of order");
         return;
@@ -160,7 +206,8 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
                      .keeps_disputes = is_backup && (link->hello_flags & SYN_HELLO_DISPUTES),
                      .is_dry_run = link->hello_flags & SYN_HELLO_DRY_RUN,
                      .offers_to_run = syn_session_offers_to_run(session),
-                     .mutes_messages = is_muted,
+                     .mutes_messages = flags & SYN_BATCH_MUTED,
+                     .is_partial = flags & SYN_BATCH_PARTIAL,
                      .is_outdated = syn_era_is_over(space, session->peer, era),
                      .allowance = syn_link_batch_limit(link),
                      .may_dispute = may_dispute,
@@ -171,21 +218,25 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
                         (syn_author){.origin = SYN_ORIGIN_PEER, .actor = session->peer},
                         session->peer, session->role);
     space->batch = (syn_current_batch){session, &batch.execution};
-    /* The answer goes ahead of the effects, which its peer can then skip. */
-    uint32_t part = syn_private_open(link);
-    syn_status status = end_editing(&batch, run_records(&batch, message));
+    batch.execution.verbatim = !(flags & SYN_BATCH_ECHO);
+    /* The answer goes ahead of the effects, since it says whether there are any. */
+    uint32_t part = syn_frame_reserve(link);
+    syn_status status = recall_unseen(session, &batch.execution)
+                            ? end_editing(&batch, run_records(&batch, message))
+                            : syn_fail_memory(space->world);
+    /* What a peer with a view has made or destroyed may not be what the space has. */
+    batch.execution.verbatim &= !(link->interest.view && batch.execution.skips_entity);
     if (batch.execution.restored) {
         syn_era_begin(space, session->peer, era);
-    }
-    if (has_edits) {
-        syn_session_await_commit(space, session);
-        link->frames.has_imported = batch.policy.is_import;
     }
     space->batch = (syn_current_batch){0};
     if (status == SYN_OK) {
         answer(link, &batch, part);
     } else if (syn_space_survives(space, status != SYN_ERR_MEMORY)) {
         syn_link_end(link, status, false, "%s", space->world->error.text);
+    }
+    if (has_edits) {
+        syn_session_await_commit(space, session);
     }
     syn_execution_end(&batch.execution);
     syn_buffer_free(&batch.refusals);

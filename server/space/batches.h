@@ -8,7 +8,7 @@
 /** Both are NULL while no batch runs. */
 typedef struct syn_current_batch {
     syn_session *author;
-    const syn_execution *execution;
+    syn_execution *execution; /**< effects.c ends its `verbatim` if it sends the author an echo. */
 } syn_current_batch;
 
 void syn_handle_batch(syn_link *link, syn_reader *message);

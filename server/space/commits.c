@@ -37,18 +37,14 @@ void syn_need_commit(syn_space *space, syn_commit_kind kind) {
 }
 
 syn_buffer *syn_log_records(syn_space *space) {
-    SYN_ASSERT(!space->commits.log.has_open_effects);
+    SYN_ASSERT(!space->commits.log.open_kind);
     syn_need_commit(space, SYN_COMMIT_RECORDS);
     return &space->commits.log.records;
 }
 
 void syn_log_effects(syn_space *space, const syn_entry *entries, uint32_t count) {
-    syn_stream *log = &space->commits.log;
-    for (uint32_t index = 0; index < count;) {
-        index += syn_stream_write_effect(log, &entries[index], count - index, space->now);
-    }
-    if (log->has_open_effects) {
-        syn_stream_end_effects(log);
+    if (syn_stream_write_edit(&space->commits.log, entries, count,
+                              (syn_stream_mark){space->now, entries->actor})) {
         syn_need_commit(space, SYN_COMMIT_RECORDS);
     }
 }
@@ -77,7 +73,7 @@ bool syn_space_take_commit(syn_space *space, syn_commit *out_commit) {
     syn_commits *commits = &space->commits;
     syn_carried_save(space);
     if (space->has_stopped || !commits->is_saving || commits->needed == SYN_COMMIT_NONE ||
-        syn_commit_is_in_flight(space)) {
+        syn_commit_is_in_flight(space) || syn_frames_gather(space)) {
         return false;
     }
     uint64_t log_bytes = commits->log_bytes + commits->log.records.length;

@@ -3,7 +3,7 @@
 #define SYN_SERVER_SPACE_COMMITS_H
 
 #include "space/space.h"
-#include "space/stream.h"
+#include "view/stream.h"
 
 /** What a commit must be. Each kind also serves for those before it. */
 typedef enum syn_commit_kind {

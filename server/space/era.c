@@ -11,7 +11,8 @@ void syn_era_begin(syn_space *space, syn_peer restorer, uint32_t batch_era) {
     for (uint32_t old = era->number; era->number == old;) {
         era->number = syn_space_draw(space);
     }
-    syn_write_era(space, syn_frame_records(space));
+    syn_write_era(space, syn_news(space));
+    syn_tell_all(space);
     syn_need_commit(space, SYN_COMMIT_SNAPSHOT); /* Nothing stored is of use any more. */
 }
 

@@ -2,8 +2,10 @@
 
 enum {
     MAX_DEFINITION_BYTES = 1 << 20,
+    MAX_VIEW_DEFINITION_BYTES = 1 << 16,
     /* Up to this, a snapshot repeats the frames' definitions. Past it, frames start afresh. */
-    MAX_REPEATED_BYTES = 1 << 13
+    MAX_REPEATED_BYTES = 1 << 13,
+    REPEATED_BYTES_A_PEER = 32
 };
 
 void syn_frames_init(syn_space *space) {
@@ -12,58 +14,134 @@ void syn_frames_init(syn_space *space) {
 
 void syn_frames_free(syn_space *space) {
     syn_stream_free(&space->frames.open);
+    syn_buffer_free(&space->frames.news);
+    syn_free(space->frames.readers.items);
+    syn_free(space->frames.viewers.items);
+    syn_free(space->frames.listed.items);
 }
 
 void syn_link_free_frames(syn_link *link) {
+    syn_link_leave_frames(link);
     SYN_ARRAY_FREE(link->frames.private_parts);
     syn_buffer_free(&link->frames.private_bytes);
 }
 
-/* Filling the open frame. */
-
-syn_stream *syn_frame_stream(syn_space *space) {
-    return &space->frames.open;
+static syn_stream *stream_of(const syn_link *link) {
+    return link->interest.view ? syn_view_stream(link->interest.view) : &link->space->frames.open;
 }
 
-syn_buffer *syn_frame_records(syn_space *space) {
-    SYN_ASSERT(!space->frames.open.has_open_effects);
-    return &space->frames.open.records;
+/* Filling frames. */
+
+void syn_frame_list(syn_link *link) {
+    syn_link_list *listed = &link->space->frames.listed;
+    if (link->frames.gets_frames && !link->frames.listed_at &&
+        syn_space_survives(link->space, SYN_PUSH(*listed, link))) {
+        link->frames.listed_at = listed->count;
+    }
 }
 
-uint32_t syn_private_open(syn_link *link) {
-    syn_space *space = link->space;
-    space->frames.has_private_parts = true;
-    syn_private_part part = {.position = syn_frame_records(space)->length};
-    return syn_space_survives(space, SYN_PUSH(link->frames.private_parts, part))
+syn_buffer *syn_news(syn_space *space) {
+    SYN_ASSERT(space->frames.news.length == 0 && !space->frames.open.open_kind);
+    return &space->frames.news;
+}
+
+static void end_news(syn_space *space) {
+    syn_space_survives(space, !space->frames.news.failed);
+    syn_buffer_recycle(&space->frames.news);
+}
+
+static void tell_readers(syn_space *space) {
+    if (space->frames.readers.count > 0) {
+        syn_buffer_append_buffer(&space->frames.open.records, &space->frames.news);
+    }
+}
+
+static void tell_viewer(syn_link *link) {
+    syn_buffer_append_buffer(&stream_of(link)->records, &link->space->frames.news);
+    syn_frame_list(link);
+}
+
+void syn_tell_all(syn_space *space) {
+    tell_readers(space);
+    for (uint32_t index = 0; index < space->frames.viewers.count; index++) {
+        tell_viewer(space->frames.viewers.items[index]);
+    }
+    end_news(space);
+}
+
+void syn_tell_about(syn_space *space, uint32_t entity, syn_link *also) {
+    const syn_view *view = also && also->frames.gets_frames ? also->interest.view : NULL;
+    tell_readers(space);
+    syn_views_tell(space->views, entity, &space->frames.news, view);
+    if (view) {
+        tell_viewer(also);
+    }
+    end_news(space);
+}
+
+static uint32_t add_part(syn_link *link, size_t position) {
+    if (!link->frames.gets_frames) {
+        return UINT32_MAX;
+    }
+    syn_frame_list(link);
+    syn_private_part part = {position, stream_of(link)->records.length - position, 0, 0};
+    return syn_space_survives(link->space, SYN_PUSH(link->frames.private_parts, part))
                ? link->frames.private_parts.count - 1
                : UINT32_MAX;
 }
 
-syn_buffer *syn_private_begin(syn_link *link, uint32_t index) {
-    if (!link->space->has_stopped) {
-        link->frames.private_parts.items[index].start = link->frames.private_bytes.length;
+uint32_t syn_frame_reserve(syn_link *link) {
+    return add_part(link, stream_of(link)->records.length);
+}
+
+void syn_tell_at(syn_link *link, uint32_t place) {
+    syn_buffer *bytes = &link->frames.private_bytes;
+    if (place < link->frames.private_parts.count) {
+        link->frames.private_parts.items[place].start = bytes->length;
+        syn_buffer_append_buffer(bytes, &link->space->frames.news);
+        link->frames.private_parts.items[place].length =
+            bytes->length - link->frames.private_parts.items[place].start;
     }
-    return &link->frames.private_bytes;
+    syn_space_survives(link->space, !bytes->failed);
+    end_news(link->space);
 }
 
-void syn_private_end(syn_link *link, uint32_t index) {
-    if (syn_space_survives(link->space, !link->frames.private_bytes.failed)) {
-        syn_private_part *part = &link->frames.private_parts.items[index];
-        part->length = link->frames.private_bytes.length - part->start;
+void syn_tell_link(syn_link *link) {
+    syn_tell_at(link, syn_frame_reserve(link));
+}
+
+/* Keeps from a link what the open frame has from `position` on, where its mark was `mark`. */
+static void cut(syn_link *link, size_t position, syn_stream_mark mark) {
+    syn_space *space = link->space;
+    if (space->frames.open.records.length > position) {
+        uint32_t place = add_part(link, position);
+        syn_write_mark(syn_news(space), mark, space->frames.open.mark);
+        syn_tell_at(link, place);
     }
 }
 
-static void drop_private_parts(syn_link *link) {
-    link->frames.private_parts.count = 0;
-    syn_buffer_recycle(&link->frames.private_bytes);
+void syn_frame_add_effects(syn_space *space, const syn_entry *entries, uint32_t count,
+                           syn_link *spared) {
+    syn_stream *open = &space->frames.open;
+    bool is_spared = spared && spared->frames.gets_frames && !spared->interest.view;
+    if (space->frames.readers.count == is_spared || count == 0) {
+        return;
+    }
+    size_t position = open->records.length;
+    syn_stream_mark mark = open->mark;
+    syn_stream_write_edit(open, entries, count, (syn_stream_mark){space->now, entries->actor});
+    if (syn_space_survives(space, !open->records.failed) && is_spared) {
+        cut(spared, position, mark);
+    }
 }
 
-/* Sending it. */
-
-static bool is_empty(const syn_space *space) {
-    return space->frames.open.records.length == 0 && !space->frames.has_private_parts &&
-           !space->frames.open.records.failed;
+void syn_frames_note_types(syn_space *space) {
+    syn_encoder_forget_shapes(&space->frames.open.encoder);
+    syn_views_note_types(space->views);
+    syn_snapshots_drop_shared(space);
 }
+
+/* Making a message of a frame. */
 
 static void append_range(syn_buffer *out, const syn_buffer *from, size_t start, size_t end) {
     if (end > start) {
@@ -71,42 +149,96 @@ static void append_range(syn_buffer *out, const syn_buffer *from, size_t start, 
     }
 }
 
-/* `link` may be NULL, for the frame with no private parts. */
-static void write_frame(syn_space *space, const syn_link *link) {
-    syn_buffer *out = &space->scratch;
-    const syn_buffer *records = &space->frames.open.records;
-    const syn_buffer *definitions = &space->frames.open.encoder.definitions;
-    syn_buffer_clear(out);
-    syn_buffer_append_byte(out, SYN_WIRE_FRAME);
-    if (records->length > 0) {
-        append_range(out, definitions, space->frames.definitions_sent, definitions->length);
-    }
+/* `link` may be NULL, for no private parts. */
+static void write_records(syn_buffer *out, const syn_buffer *records, const syn_link *link) {
     size_t position = 0;
     for (uint32_t index = 0; link && index < link->frames.private_parts.count; index++) {
         syn_private_part part = link->frames.private_parts.items[index];
         append_range(out, records, position, part.position);
         append_range(out, &link->frames.private_bytes, part.start, part.start + part.length);
-        position = part.position;
+        position = part.position + part.skipped;
     }
     append_range(out, records, position, records->length);
+    out->failed |= records->failed;
 }
 
-static void leave_behind(syn_link *link) {
-    link->frames.is_behind = true;
+static syn_buffer *begin_message(syn_space *space) {
+    syn_buffer_clear(&space->scratch);
+    syn_buffer_append_byte(&space->scratch, SYN_WIRE_FRAME);
+    return &space->scratch;
+}
+
+static void write_open_frame(syn_space *space, const syn_link *link) {
+    const syn_stream *open = &space->frames.open;
+    syn_buffer *out = begin_message(space);
+    if (open->records.length > 0) {
+        append_range(out, &open->encoder.definitions, space->frames.definitions_sent,
+                     open->encoder.definitions.length);
+    }
+    write_records(out, &open->records, link);
+}
+
+/* A frame that is one EFFECTS record, as that of a lone edit is, needs no record round it. */
+static void shorten(syn_buffer *message, syn_peer last_author) {
+    syn_reader records = syn_reader_of(message->data + 1, message->length - 1);
+    uint8_t kind = 0;
+    syn_reader fields;
+    if (message->failed || !syn_read_record(&records, &kind, &fields) ||
+        kind != SYN_RECORD_EFFECTS || records.left > 0 || message->length > SYN_MAX_SPLICED_BYTES) {
+        return;
+    }
+    syn_reader rest = fields;
+    bool is_same = syn_read_u32(&rest) == last_author;
+    fields = is_same ? rest : fields;
+    message->data[0] = is_same ? SYN_WIRE_MORE_EFFECTS : SYN_WIRE_EFFECTS;
+    memmove(message->data + 1, fields.at, fields.left);
+    message->length = 1 + fields.left;
+}
+
+static void restart(syn_space *space, syn_stream *stream) {
+    syn_stream_restart(stream);
+    syn_write_empty_record(&stream->encoder.definitions, SYN_RECORD_RESET);
+    syn_space_survives(space, !stream->encoder.definitions.failed);
+}
+
+void syn_take_view_records(syn_link *link, syn_buffer *out) {
+    syn_stream *stream = stream_of(link);
+    link->frames.view_definition_bytes += stream->encoder.definitions.length;
+    syn_buffer_append_buffer(out, &stream->encoder.definitions);
+    write_records(out, &stream->records, link);
+    syn_buffer_recycle(&stream->encoder.definitions);
+    syn_buffer_recycle(&stream->records);
+    if (link->frames.view_definition_bytes > MAX_VIEW_DEFINITION_BYTES) {
+        link->frames.view_definition_bytes = 0;
+        restart(link->space, stream);
+    }
+    link->frames.view_author = stream->mark.author;
+}
+
+/* Sending. */
+
+static void unlist(syn_link *link) {
+    syn_link_list *listed = &link->space->frames.listed;
+    if (link->frames.listed_at) {
+        syn_link *last = listed->items[--listed->count];
+        listed->items[link->frames.listed_at - 1] = last;
+        last->frames.listed_at = link->frames.listed_at;
+        link->frames.listed_at = 0;
+    }
+    link->frames.private_parts.count = 0;
+    syn_buffer_recycle(&link->frames.private_bytes);
+}
+
+static bool falls_behind(syn_link *link) {
+    if (link->queue.bytes - link->queue.snapshot_bytes <= link->space->config.limits.max_backlog) {
+        return false;
+    }
+    syn_link_leave_frames(link);
     syn_link_drop_all(link);
+    syn_buffer_clear(&link->space->scratch);
     syn_buffer_append_byte(&link->space->scratch, SYN_WIRE_BEHIND);
     syn_send_scratch(link);
-}
-
-static bool gets_frames(const syn_link *link) {
-    return link->session && !link->frames.is_behind && !link->has_ended;
-}
-
-static void forget_definitions(syn_space *space) {
-    syn_stream_restart(&space->frames.open);
-    syn_write_empty_record(&space->frames.open.encoder.definitions, SYN_RECORD_RESET);
-    syn_space_survives(space, !space->frames.open.encoder.definitions.failed);
-    space->frames.definitions_sent = 0;
+    return true;
 }
 
 /* NULL if there is nothing to share or it is too long, and copies must serve. */
@@ -114,129 +246,140 @@ static syn_shared_frame *share_frame(syn_space *space) {
     size_t records = space->frames.open.records.length;
     size_t definitions =
         space->frames.open.encoder.definitions.length - space->frames.definitions_sent;
-    if (!space->frames.has_private_parts || records == 0 ||
+    if (space->frames.listed.count == 0 || records == 0 ||
         (uint64_t)records + definitions >= SYN_MAX_WIRE_BYTES - SYN_MAX_SPLICED_BYTES) {
         return NULL;
     }
-    write_frame(space, NULL);
+    write_open_frame(space, NULL);
     syn_shared_frame *shared = syn_shared_frame_create(&space->scratch);
     syn_buffer_clear(&space->scratch);
     syn_space_survives(space, shared != NULL);
     return shared;
 }
 
-static void send_with_private_parts(syn_link *link, syn_shared_frame *shared) {
-    if (link->frames.has_imported) {
-        syn_buffer_append_byte(&link->space->scratch, SYN_WIRE_FRAME);
-        syn_buffer_append_buffer(&link->space->scratch, &link->frames.private_bytes);
+/* `shared` may be NULL. */
+static void send_own_frame(syn_link *link, syn_shared_frame *shared) {
+    syn_space *space = link->space;
+    if (link->interest.view) {
+        syn_peer last_author = link->frames.view_author;
+        syn_take_view_records(link, begin_message(space));
+        shorten(&space->scratch, last_author);
         syn_send_scratch(link);
     } else if (shared && link->frames.private_bytes.length <= SYN_MAX_SPLICED_BYTES) {
         syn_send_spliced(link, shared);
     } else {
-        write_frame(link->space, link);
+        write_open_frame(space, link);
         syn_send_scratch(link);
     }
 }
 
-/* Sends the frame to the links that have private parts in it, and lists the others. */
-static uint32_t send_own_frames(syn_space *space, syn_link **out_others) {
+/* Sends the open frame to those that have no private parts in it, and gives how many they are. */
+static uint32_t send_to_others(syn_space *space) {
+    const syn_link_list *readers = &space->frames.readers;
+    syn_link **others = syn_malloc((readers->count + 1) * sizeof(syn_link *));
+    uint32_t count = 0;
+    for (uint32_t index = readers->count; others && index-- > 0;) {
+        syn_link *link = readers->items[index];
+        if (!link->frames.listed_at && !falls_behind(link)) {
+            others[count++] = link;
+        }
+    }
+    if (syn_space_survives(space, others != NULL) && count > 0) {
+        write_open_frame(space, NULL);
+        shorten(&space->scratch, space->frames.first_mark.author);
+        syn_send(space, others, count, &space->scratch);
+    }
+    syn_buffer_recycle(&space->scratch);
+    syn_free(others);
+    return count;
+}
+
+static void forget_definitions(syn_space *space) {
+    restart(space, &space->frames.open);
+    space->frames.definitions_sent = 0;
+    space->frames.first_mark = space->frames.open.mark;
+}
+
+bool syn_frames_are_empty(const syn_space *space) {
+    const syn_buffer *records = &space->frames.open.records;
+    return records->length == 0 && !records->failed && space->frames.listed.count == 0;
+}
+
+uint32_t syn_frames_send(syn_space *space) {
+    syn_frames *frames = &space->frames;
+    syn_carried_save(space);
+    if (!syn_space_survives(space, !frames->open.records.failed)) {
+        return 0;
+    }
+    uint32_t count = frames->open.records.length > 0 ? send_to_others(space) : 0;
     syn_shared_frame *shared = share_frame(space);
-    uint32_t others = 0;
-    for (uint32_t index = 0; index < space->links.count; index++) {
-        syn_link *link = space->links.items[index];
-        if (gets_frames(link) &&
-            link->queue.bytes - link->queue.snapshot_bytes > space->config.limits.max_backlog) {
-            leave_behind(link);
+    while (frames->listed.count > 0 && !space->has_stopped) {
+        syn_link *link = frames->listed.items[frames->listed.count - 1];
+        if (!falls_behind(link)) {
+            send_own_frame(link, shared);
+            unlist(link);
+            count++;
         }
-        if (gets_frames(link) && link->frames.private_parts.count > 0) {
-            send_with_private_parts(link, shared);
-        } else if (gets_frames(link)) {
-            out_others[others++] = link;
-        }
-        drop_private_parts(link);
     }
     syn_shared_frame_release(shared);
-    return others;
-}
-
-static void send_frame(syn_space *space) {
-    syn_carried_save(space);
-    if (is_empty(space)) {
-        return;
+    if (frames->open.records.length > 0) {
+        frames->definitions_sent = frames->open.encoder.definitions.length;
+        frames->first_mark = frames->open.mark;
     }
-    syn_link **others = syn_malloc((space->links.count + 1) * sizeof(syn_link *));
-    if (others && syn_space_survives(space, !space->frames.open.records.failed)) {
-        uint32_t count = send_own_frames(space, others);
-        if (space->frames.open.records.length > 0 && !space->has_stopped) {
-            if (count > 0) {
-                write_frame(space, NULL);
-                syn_send(space, others, count, &space->scratch);
-            }
-            space->frames.definitions_sent = space->frames.open.encoder.definitions.length;
-        }
-    }
-    syn_space_survives(space, others != NULL);
-    syn_free(others);
-    syn_buffer_recycle(&space->scratch);
-    syn_buffer_recycle(&space->frames.open.records);
-    space->frames.has_private_parts = false;
-    if (space->frames.definitions_sent > MAX_DEFINITION_BYTES) {
+    syn_buffer_recycle(&frames->open.records);
+    if (frames->definitions_sent > MAX_DEFINITION_BYTES) {
         forget_definitions(space);
     }
+    return count;
 }
 
-/* A frame that could not leave before the commit after this one may as well go on growing. */
-uint64_t syn_frames_deadline(const syn_space *space) {
-    bool waits = syn_awaited_commit(space) > space->commits.done + 1;
-    return is_empty(space) || waits ? UINT64_MAX : space->frames.next_at;
-}
+/* Leaving and joining those that get frames. */
 
-void syn_frames_update(syn_space *space) {
-    if (space->now >= syn_frames_deadline(space)) {
-        send_frame(space);
-        uint32_t interval = space->config.limits.send_interval_ms;
-        bool on_time = space->now - space->frames.next_at < interval;
-        space->frames.next_at = (on_time ? space->frames.next_at : space->now) + interval;
-    }
+static syn_link_list *list_for(const syn_link *link) {
+    return link->interest.view ? &link->space->frames.viewers : &link->space->frames.readers;
 }
-
-/* Leaving and joining the readers of frames. */
 
 void syn_link_leave_frames(syn_link *link) {
-    drop_private_parts(link);
-    link->frames.is_behind = true;
+    if (link->frames.gets_frames) {
+        syn_link_list *list = list_for(link);
+        syn_link *last = list->items[--list->count];
+        list->items[link->frames.reader_index] = last;
+        last->frames.reader_index = link->frames.reader_index;
+    }
+    unlist(link);
+    link->frames.gets_frames = false;
+    link->frames.view_definition_bytes = 0;
+    syn_interests_close_view(link);
 }
 
-void syn_frames_begin_snapshot(syn_link *link) {
-    syn_space *space = link->space;
+void syn_link_finish_frames(syn_link *link) {
+    syn_carried_save(link->space);
+    if (link->frames.gets_frames && (link->frames.listed_at || stream_of(link)->records.length)) {
+        send_own_frame(link, NULL);
+    }
     syn_link_leave_frames(link);
-    send_frame(space);
-    if (space->frames.definitions_sent > MAX_REPEATED_BYTES) {
+}
+
+void syn_frames_begin_snapshot(syn_space *space) {
+    if (space->frames.definitions_sent >
+        MAX_REPEATED_BYTES + (uint64_t)space->sessions.live.count * REPEATED_BYTES_A_PEER) {
+        syn_frames_send(space);
         forget_definitions(space);
     }
 }
 
-void syn_frames_end_snapshot(syn_link *link) {
+/* The snapshot covers what the open frame has so far. Sending that first would cost every peer a
+ * message for each that joins. */
+void syn_frames_end_snapshot(syn_link *link, syn_buffer *out) {
     syn_space *space = link->space;
-    syn_buffer *out = &space->scratch;
-    syn_write_empty_record(out, SYN_RECORD_RESET);
-    append_range(out, &space->frames.open.encoder.definitions, 0, space->frames.definitions_sent);
-    size_t start = syn_record_begin(out, SYN_RECORD_EFFECTS);
-    syn_write_number(out, 0);
-    syn_write_signed(out, (int64_t)space->frames.open.time);
-    syn_record_end(out, start);
-    syn_send_scratch(link);
-    link->frames.is_behind = false;
-    link->frames.schema_version = space->schema.version;
-}
-
-void syn_handle_ready(syn_link *link) {
-    syn_space *space = link->space;
-    if (link->frames.is_behind) {
-        space->counters.resyncs++;
-        syn_send_snapshot(link);
-    } else if (link->frames.schema_version != space->schema.version) {
-        send_frame(space); /* A snapshot would not repeat its messages. */
-        syn_send_snapshot(link);
+    syn_frames *frames = &space->frames;
+    syn_link_list *list = list_for(link);
+    link->frames.reader_index = list->count;
+    link->frames.gets_frames = SYN_PUSH(*list, link);
+    if (syn_space_survives(space, link->frames.gets_frames) && !link->interest.view) {
+        syn_write_empty_record(out, SYN_RECORD_RESET);
+        append_range(out, &frames->open.encoder.definitions, 0, frames->definitions_sent);
+        syn_write_mark(out, (syn_stream_mark){0}, frames->first_mark);
+        cut(link, 0, frames->first_mark);
     }
 }

@@ -1,31 +1,44 @@
-/* What peers are sent: frames of changes, the same for all but for private parts, and snapshots.
- * The state of both belongs to frames.c. */
+/* What peers are sent after their snapshots: frames of changes. Peers that get everything share the
+ * open frame, and a peer with a view has that view's stream instead. Either may have private parts.
+ * The state of all this belongs to frames.c and pace.c. */
 #ifndef SYN_SERVER_SPACE_FRAMES_H
 #define SYN_SERVER_SPACE_FRAMES_H
 
 #include "space/space.h"
-#include "space/stream.h"
+#include "view/stream.h"
 
-/** Records for one link alone, and where they go among those of the open frame. */
+/** Records for one link alone, and where they go among those of its stream. */
 typedef struct syn_private_part {
     size_t position;
-    size_t start; /**< In the link's `private_bytes`. */
+    size_t skipped; /**< The bytes of the stream that they replace. */
+    size_t start;   /**< In the link's `private_bytes`. */
     size_t length;
 } syn_private_part;
 
 typedef struct syn_link_frames {
     SYN_ARRAY(syn_private_part) private_parts;
     syn_buffer private_bytes;
-    uint32_t schema_version; /**< As of its last snapshot. */
-    bool has_imported;       /**< It no longer follows the space, and needs only its answers. */
-    bool is_behind;          /**< It gets no frames until it has had a snapshot. */
+    uint32_t reader_index; /**< In the space's `readers`, or with a view its `viewers`. */
+    uint32_t listed_at;    /**< One more than its index in the space's `listed`, or 0. */
+    size_t view_definition_bytes;
+    syn_peer view_author; /**< That of its view's stream, as of the last frame. */
+    bool gets_frames;     /**< It has had a snapshot, and has not fallen behind since. */
 } syn_link_frames;
+
+typedef SYN_ARRAY(syn_link *) syn_link_list;
 
 typedef struct syn_frames {
     syn_stream open;
+    syn_stream_mark first_mark; /**< The stream's, before the open frame's records. */
     size_t definitions_sent;
-    bool has_private_parts;
-    uint64_t next_at; /**< The send interval holds the open frame back until then. */
+    syn_link_list readers; /**< The links that share the open frame. */
+    syn_link_list viewers; /**< Those that get frames of their own. */
+    syn_link_list listed;  /**< Those with private parts, or records in their view's stream. */
+    syn_buffer news;
+    /* pace.c's. */
+    uint64_t next_at;        /**< Frames are held back until then. */
+    uint64_t busy_until_us;  /**< What has been sent is paid for then. */
+    uint64_t awaited_commit; /**< The last that a queued packet waits for. */
 } syn_frames;
 
 /* frames.c */
@@ -34,39 +47,63 @@ void syn_frames_init(syn_space *space);
 void syn_frames_free(syn_space *space);
 void syn_link_free_frames(syn_link *link);
 
-/** The open frame, to add effects to. */
-syn_stream *syn_frame_stream(syn_space *space);
+/** Where to write records that one of the next four then passes on. */
+syn_buffer *syn_news(syn_space *space);
 
-/** Where to write any other record that every peer gets. */
-syn_buffer *syn_frame_records(syn_space *space);
+void syn_tell_all(syn_space *space);
 
-/** Opens a place in the frame for records that this link alone gets, and gives its index. */
-uint32_t syn_private_open(syn_link *link);
+/** For the peers that have the entity, and for `also`, which may be NULL. */
+void syn_tell_about(syn_space *space, uint32_t entity, syn_link *also);
 
-/** Gives where to write the records of that place, until syn_private_end. */
-syn_buffer *syn_private_begin(syn_link *link, uint32_t index);
-void syn_private_end(syn_link *link, uint32_t index);
+void syn_tell_link(syn_link *link);
+
+/** Keeps a place in the link's frame, for syn_tell_at to fill before the frame is sent. */
+uint32_t syn_frame_reserve(syn_link *link);
+void syn_tell_at(syn_link *link, uint32_t place);
+
+/** Adds entries of one edit to the open frame. `spared` is not sent them, and may be NULL. */
+void syn_frame_add_effects(syn_space *space, const syn_entry *entries, uint32_t count,
+                           syn_link *spared);
+
+/** Notes that the link's view has records to send. */
+void syn_frame_list(syn_link *link);
+
+/** Follows a change of the space's types, or a purge. */
+void syn_frames_note_types(syn_space *space);
+
+bool syn_frames_are_empty(const syn_space *space);
+
+/** Queues the open frames, and gives for how many links. */
+uint32_t syn_frames_send(syn_space *space);
+
+/** Drops what the link has not been sent of its frame, and its view. It gets no more frames until
+ * it has had a snapshot. */
+void syn_link_leave_frames(syn_link *link);
+
+/** The same, after sending its frame so far, whose messages a snapshot would not repeat. */
+void syn_link_finish_frames(syn_link *link);
+
+/** Prepares for the snapshot of a link that gets everything. */
+void syn_frames_begin_snapshot(syn_space *space);
+
+/** Ends a snapshot with what a reader of frames must know. The link gets them from then on. */
+void syn_frames_end_snapshot(syn_link *link, syn_buffer *out);
+
+/** Moves the definitions and the records of the link's view to `out`. */
+void syn_take_view_records(syn_link *link, syn_buffer *out);
+
+/* pace.c: when frames are sent. */
 
 /** When syn_frames_update next has work, or UINT64_MAX. */
 uint64_t syn_frames_deadline(const syn_space *space);
 
-/** Queues the open frame for every link, if it is due. */
+/** Queues the open frames, if they are due. */
 void syn_frames_update(syn_space *space);
 
-/** Drops the link's part of the open frame, and gives it no frames until it has had a snapshot. */
-void syn_link_leave_frames(syn_link *link);
+/** Notes that a packet has been queued which waits for this commit. */
+void syn_frames_note_wait(syn_space *space, uint64_t commit);
 
-/** Sends the open frame to all other links, since the snapshot that this one gets will cover it. */
-void syn_frames_begin_snapshot(syn_link *link);
-
-/** Completes and sends the snapshot in the space's `scratch`. The link gets frames from then on. */
-void syn_frames_end_snapshot(syn_link *link);
-
-/** Answers a READY, from a link that fell behind or could not follow a change of the schema. */
-void syn_handle_ready(syn_link *link);
-
-/* snapshots.c */
-
-void syn_send_snapshot(syn_link *link);
+/** Whether only frames that are held back wait for the next commit, which may then wait too. */
+bool syn_frames_gather(const syn_space *space);
 
 #endif

@@ -2,9 +2,13 @@
 #include "space/state.h"
 #include "wire/messages.h"
 
-static void announce(syn_space *space, const syn_session *session) {
-    syn_write_peer(syn_frame_records(space), session);
-    syn_choose_runners(space);
+void syn_announce_session(syn_link *link) {
+    link->session->flags =
+        link->hello_flags &
+        (SYN_PEER_HEADLESS | (link->interest.wanted ? 0U : SYN_PEER_RUNS_SCRIPTS));
+    syn_write_peer(syn_news(link->space), link->session);
+    syn_tell_all(link->space);
+    syn_choose_runners(link->space);
 }
 
 /* A client may be given a better token at any time, so a refusal is never final. */
@@ -122,7 +126,8 @@ void syn_handle_hello(syn_link *link, syn_reader message) {
     }
     syn_session *session = syn_session_of_key(space, hello.session);
     syn_link_set_hello_flags(link, hello.flags);
-    if (!may_enter(link, session, &grant)) {
+    if (!may_enter(link, session, &grant) ||
+        !syn_take_first_interest(link, &hello.interest, session != NULL)) {
         return;
     }
     if (!session || session->has_ended) {
@@ -136,12 +141,11 @@ void syn_handle_hello(syn_link *link, syn_reader message) {
         return;
     }
     session->link = link;
-    session->flags = hello.flags & (SYN_PEER_RUNS_SCRIPTS | SYN_PEER_HEADLESS);
     link->session = session;
     set_role(link, grant.role);
     syn_link_watch(link);
-    announce(space, session);
-    syn_send_snapshot(link);
+    syn_announce_session(link);
+    syn_send_snapshot(link, false);
 }
 
 void syn_handle_token(syn_link *link, syn_reader *message) {
@@ -151,6 +155,6 @@ void syn_handle_token(syn_link *link, syn_reader *message) {
     if (!message->failed && verify(link, token, &grant) && is_same_user(link, session, &grant) &&
         grant.role != session->role) {
         set_role(link, grant.role);
-        announce(link->space, session);
+        syn_announce_session(link);
     }
 }

@@ -1,12 +1,7 @@
 #include "space/state.h"
 #include "wire/messages.h"
 
-enum {
-    MAX_HELLO_BYTES = 1 << 14,
-    MAX_DEBT_SECONDS = 4,
-    MAX_UNSAVED_BYTES = 32 << 20,
-    MAX_UNREAD_PONGS = 4
-};
+enum { MAX_DEBT_SECONDS = 4, MAX_UNSAVED_BYTES = 32 << 20, MAX_UNREAD_PONGS = 4 };
 
 /* Says it after what is queued. The caller lets the session know. */
 static void say_goodbye(syn_link *link, const syn_error *reason, bool may_retry) {
@@ -49,6 +44,7 @@ syn_link *syn_space_open_link(syn_space *space, void *link_user, uint64_t now) {
 static void free_link(syn_link *link) {
     syn_link_free_queue(link);
     syn_link_free_frames(link);
+    syn_interest_destroy(link->interest.wanted);
     syn_buffer_free(&link->parts);
     syn_free(link);
 }
@@ -77,11 +73,11 @@ void syn_links_take_over(syn_space *space, syn_space *failed) {
     space->counters.backlog_bytes = failed->counters.backlog_bytes;
     failed->counters.backlog_bytes = 0;
     for (uint32_t index = 0; index < space->links.count; index++) {
+        syn_link_leave_frames(space->links.items[index]);
         space->links.items[index]->space = space;
     }
     for (uint32_t index = 0; index < space->links.count; index++) {
         syn_link *link = space->links.items[index];
-        syn_link_leave_frames(link);
         syn_link_drop_after(link, failed->commits.done);
         if (link->has_ended) {
             syn_error reason = link->reason;
@@ -248,6 +244,12 @@ static void handle_message(syn_link *link, syn_reader *message) {
         syn_handle_script_error(link, message);
     } else if (kind == SYN_WIRE_READY) {
         syn_handle_ready(link);
+    } else if (kind == SYN_WIRE_INTEREST) {
+        syn_handle_interest(link, message);
+    } else if (kind == SYN_WIRE_SEARCH) {
+        syn_handle_search(link, message);
+    } else if (kind == SYN_WIRE_NEXT) {
+        syn_handle_next(link);
     } else if (kind == SYN_WIRE_GOODBYE) {
         handle_goodbye(link, message);
     } else if (syn_skip_unknown(space->world, kind, "message") != SYN_OK) {
@@ -265,7 +267,7 @@ void syn_link_receive(syn_link *link, const uint8_t *bytes, uint32_t length, uin
     }
     link->heard_at = link->space->now;
     if (!link->session) {
-        syn_handle_hello(link, syn_reader_of(bytes, length <= MAX_HELLO_BYTES ? length : 0));
+        syn_handle_hello(link, syn_reader_of(bytes, length <= SYN_MAX_HELLO_BYTES ? length : 0));
         return;
     }
     syn_link_watch(link);

@@ -3,6 +3,7 @@
 #define SYN_SERVER_SPACE_LINK_H
 
 #include "space/frames.h"
+#include "space/interests.h"
 #include "space/packets.h"
 #include "space/sessions.h"
 
@@ -25,9 +26,8 @@ struct syn_link {
     syn_session *session;
     syn_packet_queue queue;
     syn_link_frames frames;
+    syn_link_interest interest;
 };
-
-typedef SYN_ARRAY(syn_link *) syn_link_list;
 
 void syn_links_free(syn_space *space);
 

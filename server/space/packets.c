@@ -17,6 +17,7 @@ typedef struct syn_packet {
     uint64_t awaited_commit;
     uint32_t references;
     uint32_t length;
+    uint32_t part_count;
     bool is_snapshot;
     uint8_t bytes[]; /**< SYN_LINK_HEADROOM of them, then the message. */
 } syn_packet;
@@ -56,6 +57,7 @@ static bool enqueue(syn_link *link, syn_packet *packet) {
     link->queue.bytes += packet->length;
     link->space->counters.backlog_bytes += packet->length;
     link->queue.snapshot_bytes += packet->is_snapshot ? packet->length : 0;
+    syn_frames_note_wait(link->space, packet->awaited_commit);
     if (waiting == 0 && packet->awaited_commit <= link->space->commits.done) {
         wake(link);
     }
@@ -65,7 +67,9 @@ static bool enqueue(syn_link *link, syn_packet *packet) {
 static syn_packet *allocate_packet(const syn_space *space, uint8_t message_kind, size_t room) {
     syn_packet *packet = syn_malloc(sizeof *packet + room);
     if (packet) {
-        bool tells_state = message_kind == SYN_WIRE_FRAME || message_kind == SYN_WIRE_WELCOME;
+        bool tells_state = message_kind == SYN_WIRE_FRAME || message_kind == SYN_WIRE_WELCOME ||
+                           message_kind == SYN_WIRE_EFFECTS ||
+                           message_kind == SYN_WIRE_MORE_EFFECTS;
         packet->frame = NULL;
         packet->awaited_commit = tells_state ? syn_awaited_commit(space) : 0;
         packet->references = 1;
@@ -106,6 +110,69 @@ void syn_send_scratch(syn_link *link) {
     syn_buffer_recycle(&link->space->scratch);
 }
 
+/* Snapshots that share their middle. */
+
+/* Cuts bytes into parts of a snapshot, of the kinds `first`, then PART, then `last`. */
+static bool add_parts(const syn_space *space, syn_shared_parts *parts, const syn_buffer *bytes,
+                      uint8_t first, uint8_t last) {
+    for (size_t offset = 0; !bytes->failed && offset < bytes->length;) {
+        size_t left = bytes->length - offset;
+        syn_piece piece = {SYN_WIRE_PART, bytes->data + offset,
+                           left < SYN_MAX_WIRE_BYTES ? (uint32_t)left : SYN_MAX_WIRE_BYTES - 1};
+        piece.kind =
+            offset == 0 && first ? first : (piece.length == left && last ? last : piece.kind);
+        offset += piece.length;
+        if (!SYN_RESERVE(*parts, 1) ||
+            (parts->items[parts->count] = make_packet(space, SYN_WIRE_WELCOME, piece)) == NULL) {
+            return false;
+        }
+        parts->count++;
+    }
+    return !bytes->failed;
+}
+
+void syn_shared_parts_add(syn_space *space, syn_shared_parts *parts, const syn_buffer *bytes) {
+    syn_space_survives(space, add_parts(space, parts, bytes, 0, 0));
+}
+
+void syn_shared_parts_free(syn_shared_parts *parts) {
+    for (uint32_t index = 0; index < parts->count; index++) {
+        release(parts->items[index]);
+    }
+    SYN_ARRAY_FREE(*parts);
+}
+
+bool syn_shared_parts_are_queued(const syn_shared_parts *parts) {
+    bool is_queued = false;
+    for (uint32_t index = 0; index < parts->count; index++) {
+        is_queued |= parts->items[index]->references > 1;
+    }
+    return is_queued;
+}
+
+static bool enqueue_all(syn_link *link, const syn_shared_parts *parts) {
+    bool queued = true;
+    for (uint32_t index = 0; queued && index < parts->count; index++) {
+        queued = enqueue(link, parts->items[index]);
+    }
+    return queued;
+}
+
+void syn_send_around(syn_link *link, const syn_buffer *head, const syn_shared_parts *middle,
+                     const syn_buffer *tail) {
+    syn_space *space = link->space;
+    syn_shared_parts before = {0};
+    syn_shared_parts after = {0};
+    syn_space_survives(space, add_parts(space, &before, head, SYN_WIRE_FIRST_PART, 0) &&
+                                  add_parts(space, &after, tail, 0, SYN_WIRE_LAST_PART) &&
+                                  enqueue_all(link, &before) && enqueue_all(link, middle) &&
+                                  enqueue_all(link, &after));
+    syn_shared_parts_free(&before);
+    syn_shared_parts_free(&after);
+}
+
+/* Frames that share all but their private parts. */
+
 syn_shared_frame *syn_shared_frame_create(const syn_buffer *message) {
     size_t room = SYN_LINK_HEADROOM + message->length + SYN_MAX_SPLICED_BYTES;
     syn_shared_frame *frame =
@@ -140,17 +207,17 @@ void syn_send_spliced(syn_link *link, syn_shared_frame *frame) {
     }
     packet->frame = frame;
     packet->length = frame->length;
+    packet->part_count = link->frames.private_parts.count;
     frame->references++;
     uint8_t *out = packet->bytes;
     for (uint32_t index = 0; index < link->frames.private_parts.count; index++) {
         syn_private_part part = link->frames.private_parts.items[index];
-        if (part.length > 0) {
-            /* The records are the end of the message. */
-            part.position += frame->length - space->frames.open.records.length;
-            out = put(out, &part, sizeof part);
-            out = put(out, link->frames.private_bytes.data + part.start, part.length);
-            packet->length += (uint32_t)part.length;
-        }
+        /* The records are the end of the message. */
+        part.position += frame->length - space->frames.open.records.length;
+        out = put(out, &part, sizeof part);
+        out =
+            part.length ? put(out, link->frames.private_bytes.data + part.start, part.length) : out;
+        packet->length = (uint32_t)(packet->length + part.length - part.skipped);
     }
     syn_space_survives(space, enqueue(link, packet));
     release(packet);
@@ -163,14 +230,13 @@ static uint8_t *splice_private_parts(const syn_packet *packet) {
     uint8_t *out = message;
     const uint8_t *next = packet->bytes;
     size_t position = 0;
-    for (size_t left = packet->length - frame->length; left > 0;) {
+    for (uint32_t index = 0; index < packet->part_count; index++) {
         syn_private_part part;
         memcpy(&part, next, sizeof part);
         out = put(out, frame->bytes + position, part.position - position);
         out = put(out, next + sizeof part, part.length);
         next += sizeof part + part.length;
-        position = part.position;
-        left -= part.length;
+        position = part.position + part.skipped;
     }
     put(out, frame->bytes + position, frame->length - position);
     return message;

@@ -34,6 +34,19 @@ void syn_shared_frame_release(syn_shared_frame *frame);
 /** Queues the open frame for a link with at most SYN_MAX_SPLICED_BYTES of private parts. */
 void syn_send_spliced(syn_link *link, syn_shared_frame *frame);
 
+/** The middle of a long message, which several links may be sent. A zeroed one is empty. */
+typedef SYN_ARRAY(struct syn_packet *) syn_shared_parts;
+
+void syn_shared_parts_add(syn_space *space, syn_shared_parts *parts, const syn_buffer *bytes);
+void syn_shared_parts_free(syn_shared_parts *parts);
+
+/** Whether some link has yet to write them. */
+bool syn_shared_parts_are_queued(const syn_shared_parts *parts);
+
+/** Queues a snapshot in three pieces, none of them empty. */
+void syn_send_around(syn_link *link, const syn_buffer *head, const syn_shared_parts *middle,
+                     const syn_buffer *tail);
+
 /** Drops what is queued from the first packet that waits for a commit after `commit`. */
 void syn_link_drop_after(syn_link *link, uint64_t commit);
 void syn_link_drop_all(syn_link *link);

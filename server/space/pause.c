@@ -13,7 +13,8 @@ void syn_write_pause(const syn_space *space, syn_buffer *out) {
 void syn_pause_end(syn_space *space) {
     if (syn_space_is_paused(space)) {
         space->pause.status = SYN_OK;
-        syn_write_pause(space, syn_frame_records(space));
+        syn_write_pause(space, syn_news(space));
+        syn_tell_all(space);
     }
 }
 
@@ -40,7 +41,7 @@ void syn_space_take_over(syn_space *space, syn_space *failed, const syn_error *r
     syn_choose_runners(space);
     for (uint32_t index = 0; index < space->links.count; index++) {
         if (space->links.items[index]->session) {
-            syn_send_snapshot(space->links.items[index]);
+            syn_send_snapshot(space->links.items[index], false);
         }
     }
 }

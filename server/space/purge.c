@@ -78,7 +78,7 @@ syn_status syn_purge(syn_space *space, syn_type_id type_id, uint32_t key) {
                               "the space has no record of key %u of typeId %llu", key, number);
     }
     syn_need_commit(space, SYN_COMMIT_ERASING);
-    syn_encoder_forget_shapes(&syn_frame_stream(space)->encoder);
+    syn_frames_note_types(space);
     syn_log_forget_shapes(space);
     syn_edit_begin(space->world, SYN_EDIT_GROUP);
     SYN_TRY(syn_edit_end(space->world, pool ? drop_data(space->world, pool, key) : SYN_OK));

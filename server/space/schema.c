@@ -65,11 +65,10 @@ static syn_status replace_schema(syn_space *space, syn_engine *next) {
     syn_types_keep_retired(space, next);
     SYN_TRY(set_schema(space, next, space->schema.version + 1));
     syn_write_schema(space, syn_log_records(space));
-    if (space->links.count > 0) {
-        syn_write_schema(space, syn_frame_records(space));
-    }
-    syn_space_survives(space,
-                       !space->frames.open.records.failed && !space->commits.log.records.failed);
+    syn_write_schema(space, syn_news(space));
+    syn_tell_all(space);
+    syn_frames_note_types(space);
+    syn_space_survives(space, !space->commits.log.records.failed);
     return SYN_OK;
 }
 

@@ -25,14 +25,16 @@ void syn_handle_script_error(syn_link *link, syn_reader *message) {
         syn_script_errors_put(&space->script_errors, space->world, script, &error, text);
     syn_space_survives(space, kept != NULL);
     if (kept) {
-        write_record(syn_frame_records(space), kept);
+        write_record(syn_news(space), kept);
+        syn_tell_about(space, syn_row_of(script)->entity, NULL);
     }
 }
 
-void syn_write_script_errors(const syn_space *space, syn_buffer *out) {
+void syn_write_script_errors(const syn_space *space, const syn_view *view, syn_buffer *out) {
     for (uint32_t index = 0; index < space->script_errors.count; index++) {
         const syn_script_error *error = &space->script_errors.items[index];
-        if (syn_script_error_current(space->world, error).pool) {
+        syn_ref script = syn_script_error_current(space->world, error);
+        if (script.pool && (!view || syn_view_has(view, syn_row_of(script)->entity))) {
             write_record(out, error);
         }
     }

@@ -113,6 +113,7 @@ bool syn_session_take_over(syn_link *link, syn_space *failed) {
 
 void syn_session_unlink(syn_link *link) {
     SYN_ASSERT(link->session->link == link);
+    syn_link_leave_frames(link);
     link->session->link = NULL;
     link->session = NULL;
 }
@@ -131,7 +132,8 @@ void syn_session_lose_link(syn_link *link) {
     syn_session_unlink(link);
     end_grace_at(space, session, space->now + space->config.limits.grace_ms);
     if (!space->has_stopped) {
-        syn_write_peer(syn_frame_records(space), session);
+        syn_write_peer(syn_news(space), session);
+        syn_tell_all(space);
     }
     syn_runner_stop(space, session);
 }
@@ -151,10 +153,15 @@ void syn_session_note_entity(syn_space *space, syn_session *session, uint32_t sl
     syn_index_list_add(space, &session->entities, slot, session->peer, is_entity_of);
 }
 
-static syn_status destroy_entities(syn_space *space, syn_session *session) {
+const syn_index_list *syn_entities_of(syn_space *space, syn_session *session) {
     syn_index_list_tidy(space, &session->entities, session->peer, is_entity_of);
-    for (uint32_t index = 0; index < session->entities.count; index++) {
-        uint32_t slot = session->entities.items[index];
+    return &session->entities;
+}
+
+static syn_status destroy_entities(syn_space *space, syn_session *session) {
+    const syn_index_list *slots = syn_entities_of(space, session);
+    for (uint32_t index = 0; index < slots->count; index++) {
+        uint32_t slot = slots->items[index];
         /* It may have gone with its parent. */
         if (is_entity_of(space, slot, session->peer)) {
             SYN_TRY(syn_edit_destroy(space->world, &syn_space_author, slot));
@@ -176,10 +183,11 @@ static void end_session(syn_space *space, syn_session *session) {
         syn_space_survives(space, status == SYN_OK);
         SYN_ARRAY_FREE(session->entities);
     }
-    syn_buffer *frame = syn_frame_records(space);
-    size_t start = syn_record_begin(frame, SYN_RECORD_PEER_LEFT);
-    syn_write_number(frame, session->peer);
-    syn_record_end(frame, start);
+    syn_buffer *news = syn_news(space);
+    size_t start = syn_record_begin(news, SYN_RECORD_PEER_LEFT);
+    syn_write_number(news, session->peer);
+    syn_record_end(news, start);
+    syn_tell_all(space);
 }
 
 static void forget_session(syn_space *space, syn_session *session) {

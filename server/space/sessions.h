@@ -26,7 +26,7 @@ typedef struct syn_session {
     uint64_t last_batch;
     uint64_t awaited_commit; /**< That which holds the outcome of its last edits. */
     uint64_t ends_at; /**< Of its grace while it has no link; of its retention once it has ended. */
-    syn_buffer refusals; /**< The ANSWER records with refusals that its peer may not have seen. */
+    syn_buffer refusals;     /**< The UNSEENs and refusing ANSWERs that its peer may have missed. */
     syn_index_list entities; /**< The slots of its session entities. Empty until it makes one. */
     bool has_ended;
     bool is_unsaved;
@@ -62,6 +62,9 @@ syn_session *syn_session_of_key(const syn_space *space, syn_id key);
 
 /** Notes that it has made a session entity. */
 void syn_session_note_entity(syn_space *space, syn_session *session, uint32_t slot);
+
+/** The slots of its session entities. */
+const syn_index_list *syn_entities_of(syn_space *space, syn_session *session);
 
 /** Parts a link from its session, and tells no one. */
 void syn_session_unlink(syn_link *link);
@@ -99,6 +102,10 @@ void syn_session_drop(syn_space *space, syn_id key);
 void syn_handle_hello(syn_link *link, syn_reader message);
 void syn_handle_token(syn_link *link, syn_reader *message);
 
+/** Tells all peers of the link's session, whose offer to run scripts holds only with no interest.
+ */
+void syn_announce_session(syn_link *link);
+
 /* session_records.c: what is told and stored of a session. */
 
 /** Notes the number of its next batch, and of the last whose answer its peer has seen. */
@@ -107,7 +114,8 @@ void syn_session_begin_batch(syn_session *session, uint64_t number, uint64_t see
 /** Notes that its edits are safe once all that the space has now is saved. */
 void syn_session_await_commit(const syn_space *space, syn_session *session);
 
-/** Where to write an ANSWER record with refusals, which is kept until its peer has seen it. */
+/** Where to write an UNSEEN record or an ANSWER with refusals, which is kept until its peer has
+ * seen it. */
 syn_buffer *syn_session_refusals(syn_session *session);
 
 void syn_write_peer(syn_buffer *out, const syn_session *session);

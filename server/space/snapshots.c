@@ -1,21 +1,92 @@
-/* What a peer is sent when it joins, or has fallen behind. */
 #include "space/state.h"
 #include "wire/messages.h"
 
-void syn_send_snapshot(syn_link *link) {
-    syn_space *space = link->space;
-    syn_frames_begin_snapshot(link);
-    if (space->has_stopped) {
+enum { KEPT_MS = 10000 };
+
+/* The shared part. */
+
+void syn_snapshots_drop_shared(syn_space *space) {
+    if (space->snapshot.since.encoder.world) {
+        syn_stream_free(&space->snapshot.since);
+    }
+    syn_shared_parts_free(&space->snapshot.parts);
+    space->snapshot = (syn_shared_snapshot){0};
+}
+
+static void keep_shared(syn_space *space) {
+    space->snapshot.kept_until = space->now + KEPT_MS;
+    syn_space_check_at(space, space->snapshot.kept_until);
+}
+
+void syn_snapshots_expire(syn_space *space) {
+    if (space->now < space->snapshot.kept_until) {
+        syn_space_check_at(space, space->snapshot.kept_until);
+    } else if (syn_shared_parts_are_queued(&space->snapshot.parts)) {
+        keep_shared(space);
+    } else {
+        syn_snapshots_drop_shared(space);
+    }
+}
+
+/* A new one is made only after effects of half its size. A link that has those waiting behind an
+ * older one soon passes its backlog, so that bounds all that slow joiners hold. */
+void syn_snapshots_note_edit(syn_space *space, const syn_entry *entries, uint32_t count) {
+    syn_shared_snapshot *shared = &space->snapshot;
+    if (shared->parts.count == 0) {
         return;
     }
+    syn_stream_write_edit(&shared->since, entries, count, (syn_stream_mark){.time = space->now});
+    if (shared->since.records.failed ||
+        shared->effect_bytes + shared->since.records.length > shared->entity_bytes / 2) {
+        syn_snapshots_drop_shared(space);
+    }
+}
+
+static void share_entities(syn_space *space, syn_buffer *entities) {
+    syn_shared_snapshot *shared = &space->snapshot;
+    shared->entity_bytes = entities->length;
+    syn_write_empty_record(entities, SYN_RECORD_RESET);
+    syn_shared_parts_add(space, &shared->parts, entities);
+    syn_encoder_init(&shared->since.encoder, space->world, SYN_FOR_PEERS);
+    syn_buffer_free(entities);
+}
+
+/* Leaves in `rest`, which is empty, what is too little to be worth sharing. */
+static void write_entities(syn_space *space, syn_buffer *rest) {
+    syn_shared_snapshot *shared = &space->snapshot;
+    bool is_new = shared->parts.count == 0;
+    if (is_new) {
+        syn_write_entities(space->world, rest, SYN_FOR_PEERS, space->now);
+    } else {
+        syn_buffer_append_buffer(rest, &shared->since.encoder.definitions);
+        syn_buffer_append_buffer(rest, &shared->since.records);
+    }
+    if (rest->length < space->config.limits.min_shared_bytes) {
+        return;
+    }
+    if (is_new) {
+        share_entities(space, rest);
+        return;
+    }
+    shared->effect_bytes += rest->length;
+    syn_shared_parts_add(space, &shared->parts, rest);
+    syn_buffer_recycle(&shared->since.encoder.definitions);
+    syn_buffer_recycle(&shared->since.records);
+    syn_buffer_free(rest);
+}
+
+/* One link's. */
+
+static void write_head(syn_link *link, syn_buffer *out, uint32_t flags) {
+    syn_space *space = link->space;
     const syn_session *session = link->session;
-    syn_buffer *out = &space->scratch;
     syn_write_welcome(out, &(syn_welcome){.peer = session->peer,
                                           .life = session->life,
                                           .last_batch = session->last_batch,
                                           .time = space->now,
                                           .silence_ms = space->config.limits.silence_ms,
-                                          .max_batch_bytes = syn_link_batch_limit(link)});
+                                          .max_batch_bytes = syn_link_batch_limit(link),
+                                          .flags = flags});
     syn_buffer_append_buffer(out, &session->refusals);
     syn_write_era(space, out);
     if (syn_space_is_paused(space)) {
@@ -26,10 +97,69 @@ void syn_send_snapshot(syn_link *link) {
     }
     syn_write_schema(space, out);
     syn_write_type_records(space, out);
-    syn_write_holders(space, out, SYN_FOR_PEERS);
-    syn_write_empty_record(out, SYN_RECORD_STATE);
-    syn_write_entities(space->world, out, SYN_FOR_PEERS, space->now);
-    syn_write_script_errors(space, out);
-    syn_frames_end_snapshot(link);
-    space->counters.snapshots_sent++;
+}
+
+static void send_everything(syn_link *link, uint32_t flags) {
+    syn_space *space = link->space;
+    syn_buffer head = {0};
+    syn_buffer rest = {0};
+    syn_frames_begin_snapshot(space);
+    write_head(link, &head, flags);
+    syn_write_holders(space, &head, SYN_FOR_PEERS);
+    syn_write_empty_record(&head, SYN_RECORD_STATE);
+    write_entities(space, &rest);
+    syn_write_script_errors(space, NULL, &rest);
+    syn_frames_end_snapshot(link, &rest);
+    if (space->snapshot.parts.count > 0 && !space->has_stopped) {
+        keep_shared(space);
+        syn_send_around(link, &head, &space->snapshot.parts, &rest);
+    } else if (!space->has_stopped) {
+        syn_buffer_append_buffer(&head, &rest);
+        syn_send(space, &link, 1, &head);
+    }
+    syn_buffer_free(&head);
+    syn_buffer_free(&rest);
+}
+
+static void send_view(syn_link *link, uint32_t flags) {
+    syn_space *space = link->space;
+    syn_buffer out = {0};
+    syn_error refusal = {0};
+    if (!syn_interests_open_view(link, &refusal)) {
+        return;
+    }
+    write_head(link, &out, flags | SYN_WELCOME_PARTIAL);
+    syn_view_send_all(link->interest.view, &out);
+    syn_write_empty_record(&out, SYN_RECORD_STATE);
+    syn_write_empty_record(&out, SYN_RECORD_RESET);
+    syn_take_view_records(link, &out);
+    syn_write_script_errors(space, link->interest.view, &out);
+    if (refusal.status != SYN_OK) {
+        syn_write_refusal(&out, 0, &refusal);
+    }
+    syn_frames_end_snapshot(link, &out);
+    if (syn_space_survives(space, !syn_views_have_failed(space->views))) {
+        syn_send(space, &link, 1, &out);
+    }
+    syn_buffer_free(&out);
+}
+
+void syn_send_snapshot(syn_link *link, bool for_interest) {
+    syn_space *space = link->space;
+    SYN_ASSERT(!link->frames.gets_frames);
+    syn_carried_save(space);
+    if (!space->has_stopped && link->session) {
+        (link->interest.wanted ? send_view
+                               : send_everything)(link, for_interest ? SYN_WELCOME_INTEREST : 0U);
+        space->counters.snapshots_sent++;
+    }
+}
+
+/* One that is still queued is later than whatever made the peer ask. */
+void syn_handle_ready(syn_link *link) {
+    if (link->queue.snapshot_bytes == 0) {
+        link->space->counters.resyncs += !link->frames.gets_frames;
+        syn_link_finish_frames(link);
+        syn_send_snapshot(link, false);
+    }
 }

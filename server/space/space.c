@@ -14,6 +14,11 @@ syn_space_limits syn_space_default_limits(void) {
                               .grace_ms = 30000,
                               .retention_ms = UINT64_C(7) * 24 * 3600 * 1000,
                               .runner_ms = 3000,
+                              .send_cost_us = 250,
+                              .max_view = 1U << 18,
+                              .chunk_bytes = 1U << 16,
+                              .questions_per_second = 20,
+                              .min_shared_bytes = 1U << 16,
                               .min_log_bytes = 4U << 20};
 }
 
@@ -40,6 +45,10 @@ syn_status syn_space_create(const syn_space_config *config, syn_space **out_spac
     syn_carried_init(space);
     syn_frames_init(space);
     syn_commits_init(space);
+    if (!syn_interests_init(space)) {
+        syn_space_destroy(space);
+        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+    }
     *out_space = space;
     return SYN_OK;
 }
@@ -70,6 +79,8 @@ void syn_space_destroy(syn_space *space) {
     syn_carried_free(space);
     syn_script_errors_free(&space->script_errors);
     syn_frames_free(space);
+    syn_snapshots_drop_shared(space);
+    syn_views_destroy(space->views);
     syn_commits_free(space);
     syn_buffer_free(&space->scratch);
     syn_rules_free(&space->rules);
@@ -97,6 +108,7 @@ void syn_space_update(syn_space *space, uint64_t now) {
         space->next_check = UINT64_MAX;
         syn_links_expire(space);
         syn_sessions_expire(space);
+        syn_snapshots_expire(space);
     }
     if (!space->has_stopped) {
         syn_frames_update(space);

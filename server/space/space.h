@@ -37,8 +37,13 @@ typedef struct syn_space_limits {
     uint32_t grace_ms;         /**< How long a session outlives its link. */
     uint64_t retention_ms;     /**< How long an ended session's last batch number is kept. */
     uint32_t runner_ms;        /**< How long a runner of scripts may go without a tick. */
-    uint32_t send_interval_ms; /**< The least time between frames. 0 sends at once. */
-    uint32_t min_log_bytes;    /**< A log is trimmed once it passes this and its snapshot's size. */
+    uint32_t send_interval_ms; /**< The least time between frames. With 0, that follows the load. */
+    uint32_t send_cost_us; /**< Then, how long each message to a link puts the next frame off. */
+    uint32_t max_view;     /**< Entities that one interest selects. */
+    uint32_t chunk_bytes;  /**< Of the entities that enter a view, in one frame. */
+    uint32_t questions_per_second; /**< Interests and searches, from one link. */
+    uint32_t min_shared_bytes;     /**< Joiners share a snapshot whose entities take this much. */
+    uint32_t min_log_bytes; /**< A log is trimmed once it passes this and its snapshot's size. */
 } syn_space_limits;
 
 syn_space_limits syn_space_default_limits(void);

@@ -6,7 +6,7 @@
  * a space stops, since what is on disk is always a state to start again from.
  *
  * A new part is made and freed in space.c, and follows edits from effects.c. It tells peers with
- * syn_frame_records and joiners in snapshots.c. It saves with syn_log_records, and storage.c lists
+ * syn_tell_all and joiners in snapshots.c. It saves with syn_log_records, and storage.c lists
  * its loader and its share of a stored snapshot.
  */
 #ifndef SYN_SERVER_SPACE_STATE_H
@@ -19,6 +19,7 @@
 #include "space/effects.h"
 #include "space/era.h"
 #include "space/frames.h"
+#include "space/interests.h"
 #include "space/lapsed.h"
 #include "space/link.h"
 #include "space/pause.h"
@@ -27,6 +28,7 @@
 #include "space/schema.h"
 #include "space/script_errors.h"
 #include "space/sessions.h"
+#include "space/snapshots.h"
 #include "space/types.h"
 
 struct syn_space {
@@ -56,6 +58,8 @@ struct syn_space {
     syn_carried carried;
     syn_script_errors script_errors;
     syn_frames frames;
+    syn_views *views;
+    syn_shared_snapshot snapshot;
     syn_commits commits;
     syn_error pause; /**< Why it takes no edits, unless SYN_OK. */
 };

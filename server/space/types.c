@@ -6,9 +6,9 @@ static bool keep_record(syn_space *space, const syn_type_record *record) {
 }
 
 static void set_record(syn_space *space, const syn_type_record *record) {
-    if (space->links.count > 0) {
-        syn_write_type_record(syn_frame_records(space), record);
-    }
+    syn_write_type_record(syn_news(space), record);
+    syn_tell_all(space);
+    syn_snapshots_drop_shared(space);
     syn_write_type_record(syn_log_records(space), record);
     syn_space_survives(space, keep_record(space, record));
 }

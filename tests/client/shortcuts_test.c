@@ -6,6 +6,7 @@
 #include "client/state.h"
 #include "rig/studio.h"
 #include "support/allocation.h"
+#include "wire/questions.h"
 #include "world/edit.h"
 
 static void share_amp(studio *s) {
@@ -37,14 +38,13 @@ static void expect_same_scene(rig_peer *left, rig_peer *right) {
     assert_string_equal(left_scene.data, right_scene.data);
 }
 
-/* Skipping one's own effects. */
+/* Going without one's own effects. */
 
-static void own_effects_are_skipped_and_those_of_others_are_not(void **state) {
+static void a_write_of_another_follows_ones_own(void **state) {
     studio *s = *state;
     share_amp(s);
     assert_ok(set_count(s->a, "Amp", 1));
     assert_ok(flush(s->a));
-    assert_true(s->a->client->incoming.skips_own);
     assert_ok(set_count(s->b, "Amp", 2));
     assert_ok(flush(s->b));
     assert_int_equal(count_of(s->a, "Amp"), 2);
@@ -115,7 +115,6 @@ static void an_add_loses_the_keys_that_a_strict_server_drops(void **state) {
     rig_peer *reader = studio_join_as(s, SCHEMAS_NEW, "read");
     make_lamp(writer, "Amp");
     assert_ok(flush(writer));
-    assert_false(writer->client->incoming.skips_own);
     expect_same_scene(writer, reader);
 }
 
@@ -316,6 +315,7 @@ static bool server_takes_group(studio *s, uint8_t flags) {
     syn_write_hello(&hello, &(syn_hello){.version = SYN_PROTOCOL_VERSION,
                                          .token = syn_text_of("write"),
                                          .session = {1, 1U + flags}});
+    syn_write_interest(&hello, NULL);
     syn_link_receive(link, hello.data, syn_short_length(&hello), s->rig.now);
     syn_buffer_free(&hello);
     const uint8_t batch[] = {SYN_WIRE_BATCH, 1, 1, 0, 0, SYN_RECORD_GROUP, 3, flags,
@@ -343,7 +343,7 @@ static void a_refused_write_takes_no_other_of_its_run_with_it(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        studio_test(own_effects_are_skipped_and_those_of_others_are_not),
+        studio_test(a_write_of_another_follows_ones_own),
         studio_test(a_refused_write_is_taken_back),
         studio_test(a_write_answered_just_after_a_foreign_one_stays),
         studio_test(a_hidden_write_of_a_sent_batch_returns_when_accepted),

@@ -7,6 +7,7 @@
 #include "space/state.h"
 #include "support/allocation.h"
 #include "wire/messages.h"
+#include "wire/questions.h"
 
 static rig_peer *join_after_restart(studio *s) {
     rig_settle(&s->rig);
@@ -135,6 +136,7 @@ static syn_link *open_mock(studio *s, rig_wire *wire, uint32_t version) {
     syn_write_hello(&hello, &(syn_hello){.version = version,
                                          .token = syn_text_of("write"),
                                          .session = {syn_random_next(&s->rig.random), 1}});
+    syn_write_interest(&hello, NULL);
     syn_buffer_append_string(&hello, "fields of a later version");
     say(s, link, hello.data, syn_short_length(&hello));
     syn_buffer_free(&hello);
@@ -249,7 +251,7 @@ static void changes_cost_little_more_than_their_values(void **state) {
 
     uint64_t before = late->bytes_received;
     assert_ok(syn_set_float(world, lamps[ENTITIES - 1], LEVEL, 1));
-    assert_int_equal(bytes_for(late, before), 5 + 8);
+    assert_int_equal(bytes_for(late, before), 2 + 8);
 
     before = late->bytes_received;
     for (uint32_t index = 0; index < ENTITIES / 10; index++) {

@@ -232,6 +232,25 @@ static bool counts(const syn_entities *entities, uint32_t slot, bool stored) {
            (stored ? lifetime == SYN_LIFETIME_PERSISTENT : lifetime != SYN_LIFETIME_LOCAL);
 }
 
+static uint64_t digest_entity(const syn_world *world, uint32_t slot, bool stored) {
+    const syn_entities *entities = &world->entities;
+    uint32_t parent = syn_slot_links(entities, slot).parent;
+    uint64_t sum =
+        syn_hash_text(syn_name_text(syn_slot_name(entities, slot)),
+                      hash_id(syn_slot_id(entities, slot)) + syn_slot_creator(entities, slot) * 4 +
+                          syn_slot_lifetime(entities, slot));
+    sum += counts(entities, parent, stored) ? hash_id(syn_slot_id(entities, parent)) : 0;
+    for (syn_ref component = syn_first_component(world, slot); component.pool;
+         component = syn_next_component(world, component)) {
+        sum += component.pool->replicate ? digest_component(component) : 0;
+    }
+    return sum;
+}
+
+uint64_t entity_digest(const syn_world *world, uint32_t slot) {
+    return digest_entity(world, slot, false);
+}
+
 uint64_t world_digest(const syn_world *world, bool stored) {
     const syn_entities *entities = &world->entities;
     uint64_t total = 0;
@@ -239,24 +258,13 @@ uint64_t world_digest(const syn_world *world, bool stored) {
         if (!counts(entities, slot, stored)) {
             continue;
         }
-        uint32_t parent = syn_slot_links(entities, slot).parent;
-        uint64_t sum = syn_hash_text(syn_name_text(syn_slot_name(entities, slot)),
-                                     hash_id(syn_slot_id(entities, slot)) +
-                                         syn_slot_creator(entities, slot) * 4 +
-                                         syn_slot_lifetime(entities, slot));
-        if (counts(entities, parent, stored)) {
-            uint32_t next = syn_slot_links(entities, slot).next;
-            while (next && !counts(entities, next, stored)) {
-                next = syn_slot_links(entities, next).next;
-            }
-            sum += hash_id(syn_slot_id(entities, parent)) +
-                   (next ? syn_mix(hash_id(syn_slot_id(entities, next))) : 0);
+        syn_links links = syn_slot_links(entities, slot);
+        uint32_t next = counts(entities, links.parent, stored) ? links.next : 0;
+        while (next && !counts(entities, next, stored)) {
+            next = syn_slot_links(entities, next).next;
         }
-        for (syn_ref component = syn_first_component(world, slot); component.pool;
-             component = syn_next_component(world, component)) {
-            sum += component.pool->replicate ? digest_component(component) : 0;
-        }
-        total += syn_mix(sum);
+        total += syn_mix(digest_entity(world, slot, stored) +
+                         (next ? syn_mix(hash_id(syn_slot_id(entities, next))) : 0));
     }
     return total;
 }

@@ -44,6 +44,7 @@ void rig_init(rig *self, syn_engine *const *engines, uint64_t seed,
                                       .limits = syn_space_default_limits(),
                                       .verify = verify_token,
                                       .wake = wake};
+    self->config.limits.send_cost_us = 0; /* Time does not pass by itself here. */
 }
 
 static void clear_disk(rig *self) {
@@ -264,6 +265,7 @@ rig_peer *rig_add_peer(rig *self, schema_version schemas, const syn_connect_opti
                 syn_world_create_bare(self->engines[schemas], seed, &peer->world) == SYN_OK &&
                     syn_departures_attach(peer->world) == SYN_OK &&
                     syn_world_set_event_mask(peer->world, SYN_ALL_EVENTS) == SYN_OK &&
+                    syn_world_set_interest(peer->world, self->interest, &peer->joined) == SYN_OK &&
                     syn_client_attach(peer->world, options, &peer->client, &peer->joined) == SYN_OK,
                 "a peer cannot be made");
     return peer;
@@ -312,6 +314,8 @@ void rig_read_events(rig_peer *peer) {
     while (syn_world_next_event(peer->world, &event) == SYN_OK) {
         const char *fault = peer->has_model ? model_apply(&peer->model, peer->world, &event) : NULL;
         rig_require(peer->rig, !fault, fault);
+        peer->was_overgrown |=
+            event.kind == SYN_EVENT_REFUSED && strstr(event.text.data, "--max-view");
         if (peer->rig->on_event) {
             peer->rig->on_event(peer, &event);
         }

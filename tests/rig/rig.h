@@ -40,6 +40,7 @@ typedef struct rig_peer {
     bool holds_up;
     bool holds_down;
     bool is_ticking;
+    bool was_overgrown; /**< It has been told at some time that its view was too large. */
     uint64_t bytes_received;
 } rig_peer;
 
@@ -56,6 +57,7 @@ typedef struct rig {
     bool holds_disk;
     rig_peer peers[RIG_MAX_PEERS];
     rig_wire wires[RIG_MAX_WIRES];
+    const syn_interest *interest; /**< That the next peers join with, or NULL. */
     void *user;
     /** Must not return. */
     void (*fail)(struct rig *rig, const char *reason);
@@ -124,5 +126,9 @@ void rig_pass_time(rig *self, uint64_t milliseconds);
  * server loaded from the disk and each peer's events to agree. With `by_scenes`, their scenes too.
  */
 void rig_verify(rig *self, bool by_scenes);
+
+/** For rig_verify: requires a peer with an interest to have exactly its view. `whole` is a world
+ * with the same schemas that has everything, or NULL to leave the values unchecked. */
+void rig_verify_view(rig_peer *peer, const syn_world *whole);
 
 #endif

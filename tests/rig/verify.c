@@ -62,8 +62,13 @@ static void verify_peer(rig_peer *peer) {
                 client->session.reason.text);
     rig_require(self, syn_pending_bytes(client) == 0 && client->pending.history.changes.count == 0,
                 "a peer still has pending edits");
-    rig_require(self, same_holds(&client->rules.holds, &self->space->rules.holds, true),
+    rig_require(self,
+                client->view.is_partial
+                    ? holds_all_of(&self->space->rules.holds, &client->rules.holds, true)
+                    : same_holds(&client->rules.holds, &self->space->rules.holds, true),
                 "a peer and the server differ on authority");
+    rig_require(self, client->view.is_partial == (client->kept->interest != NULL),
+                "a peer has a view and no interest, or the reverse");
     rig_require(self, client->peers.known.count == self->space->sessions.live.count,
                 "a peer and the server differ on who is there");
     rig_require(self,
@@ -100,8 +105,12 @@ static void verify_schemas(rig *self, schema_version schemas, bool by_scenes) {
         if (is_open(peer) && peer->schemas == schemas) {
             verify_peer(peer);
         }
-        if (is_open(peer) && peer->schemas == schemas && peer != joiner &&
-            !keeps_a_type_local(peer->world)) {
+        if (!is_open(peer) || peer->schemas != schemas || peer == joiner) {
+            continue;
+        }
+        if (peer->client->view.is_partial) {
+            rig_verify_view(peer, keeps_a_type_local(peer->world) ? NULL : joiner->world);
+        } else if (!keeps_a_type_local(peer->world)) {
             require_same(self, peer->world, joiner->world, by_scenes,
                          "a peer and a fresh joiner differ");
         }
@@ -202,14 +211,15 @@ void rig_verify(rig *self, bool by_scenes) {
         peer->is_away = peer->holds_up = peer->holds_down = false;
     }
     rig_settle(self);
-    rig_pass_time(self, 2000); /* For what waits for a send rate. */
+    rig_pass_time(self, 4000); /* For what waits for a send rate, or stays a while in a view. */
     verify_disk(self);
     verify_lists(self);
-    uint32_t interval = self->space->config.limits.send_interval_ms;
-    self->space->config.limits.send_interval_ms = 0;
-    self->space->frames.next_at = 0;
+    syn_space_limits limits = self->space->config.limits;
+    self->space->config.limits.send_interval_ms = self->space->config.limits.send_cost_us = 0;
+    self->space->frames.next_at = self->space->frames.busy_until_us = 0;
+    self->interest = NULL;
     for (uint32_t schemas = 0; schemas < SCHEMA_VERSIONS; schemas++) {
         verify_schemas(self, (schema_version)schemas, by_scenes);
     }
-    self->space->config.limits.send_interval_ms = interval;
+    self->space->config.limits = limits;
 }

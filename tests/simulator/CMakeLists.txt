@@ -1,5 +1,5 @@
 if(TARGET syntity_space)
-  syn_add_test_program(syntity_simulator actions.c ledgers.c main.c oracle.c probes.c
+  syn_add_test_program(syntity_simulator actions.c interests.c ledgers.c main.c oracle.c probes.c
     publications.c states.c)
   target_link_libraries(syntity_simulator PRIVATE syn_rig)
   syn_add_test(simulator.seeds COMMAND syntity_simulator --seeds 500)

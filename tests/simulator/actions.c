@@ -31,7 +31,11 @@ void start_actor(simulation *run, actor *each, bool is_admin) {
     options.headless = draw(run, 6) == 0;
     options.dynamic_components = draw(run, 4) != 0;
     *each = (actor){.identity = ++run->last_identity, .flushed_stamp = run->stamp_count};
+    syn_interest *interest = any_interest(run, syn_space_world(run->rig.space));
+    run->rig.interest = interest;
     each->peer = rig_add_peer(&run->rig, any_schemas(run), &options);
+    run->rig.interest = NULL;
+    syn_interest_destroy(interest);
 }
 
 /* Choosing what to edit. */
@@ -460,6 +464,9 @@ void take_step(simulation *run) {
     } else if (choice >= 998) {
         trace(run, who, "sees traffic stop");
         rig_verify(&run->rig, false);
+    } else if (choice >= 965 && choice < 990 && run->has_views) {
+        trace(run, who, "asks for another interest, or searches");
+        ask_question(run, who);
     } else if (choice < 440) {
         act(run, who);
     } else {

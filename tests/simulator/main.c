@@ -51,7 +51,12 @@ static void choose_climate(simulation *run) {
     limits->retention_ms = draw(run, 3) ? limits->retention_ms : 200;
     limits->max_backlog = draw(run, 4) ? limits->max_backlog : 200;
     limits->min_log_bytes = draw(run, 2) ? limits->min_log_bytes : 500;
-    limits->send_interval_ms = draw(run, 4) ? 0 : 50;
+    limits->send_interval_ms = draw(run, 5) ? 0 : 50;
+    limits->send_cost_us = draw(run, 5) ? 0 : 10000;
+    limits->min_shared_bytes = draw(run, 2) ? limits->min_shared_bytes : 1 + draw(run, 100);
+    limits->chunk_bytes = draw(run, 2) ? limits->chunk_bytes : 1 + draw(run, 60);
+    limits->max_view = draw(run, 10) ? limits->max_view : 12;
+    run->has_views = draw(run, 2);
 }
 
 static void print_bytes(const char *label, long index, const void *bytes, uint32_t length) {
@@ -147,6 +152,8 @@ static void print_totals(uint64_t seeds, const totals *sum) {
                 {"failed commits", sum->failed_commits},
                 {"restores", sum->restores},
                 {"changes of schema", sum->schema_changes},
+                {"changes of interest", sum->interests},
+                {"entities that entered a view", sum->entrances},
                 {"unknown outcomes", sum->unknown_outcomes},
                 {"snapshots for slow peers", sum->resyncs}};
     printf("%llu seeds passed, with\n", (unsigned long long)seeds);

@@ -9,8 +9,17 @@ bool is_saved(const simulation *run, const stamp *made) {
     return made->commit != 0 && made->commit <= run->rig.disk_sequence;
 }
 
+bool may_edit_blindly(const actor *who) {
+    const syn_client *client = who->peer->client;
+    bool is_partial = client->view.is_partial;
+    for (uint32_t index = 0; index < client->pending.batches.count; index++) {
+        is_partial |= client->pending.batches.items[index].is_partial;
+    }
+    return is_partial;
+}
+
 static bool may_be_refused(const stamp *made) {
-    return made->kind >= STAMP_REWARD;
+    return made->kind >= STAMP_REWARD || made->may_be_blind;
 }
 
 static void note_stamp(simulation *run, const syn_space *space, const syn_entry *naming) {
@@ -70,6 +79,7 @@ void commit_with_stamp(simulation *run, const actor *maker, stamp made) {
         syn_transaction_abort(world);
         return;
     }
+    made.may_be_blind = may_edit_blindly(maker) && world->journal.entries.count > 0;
     syn_entity_set_name(world, anchor, SYN_TEXT(next_stamp_name(run).text));
     syn_entity_set_name(world, anchor, SYN_TEXT("@anchor"));
     if (syn_transaction_commit(world) == SYN_OK) {
@@ -122,13 +132,16 @@ void note_event(rig_peer *peer, const syn_event *event) {
         run->totals->refusals++;
         run->totals->unknown_outcomes += event->status == SYN_ERR_OUTCOME_UNKNOWN;
         owner->may_lose |= event->status == SYN_ERR_OUTCOME_UNKNOWN;
+    } else if (event->kind == SYN_EVENT_ENTITY_CREATED) {
+        run->totals->entrances += event->cause == SYN_CAUSE_INTEREST;
     } else if (event->kind == SYN_EVENT_AUTHORITY_GAINED) {
         run->totals->handovers++;
     } else if (event->kind == SYN_EVENT_CONNECTION) {
         /* The simulator causes every other kind of ending. */
         rig_require(&run->rig,
                     event->status == SYN_OK || event->status == SYN_ERR_NETWORK ||
-                        event->status == SYN_ERR_TIMEOUT || event->status == SYN_ERR_STORAGE,
+                        event->status == SYN_ERR_TIMEOUT || event->status == SYN_ERR_STORAGE ||
+                        strstr(event->text.data, "--max-view"),
                     event->text.data);
     }
 }

@@ -21,25 +21,50 @@ FAULTS = {
         "client->pending.batches.items[index].was_sent;",
         "false;",
     ),
-    "own_effects_are_skipped_though_the_server_did_otherwise": (
-        "capi/src/client/incoming.c",
-        "= verbatim && batch->shown.is_whole &&",
-        "= (verbatim || !fields->left) && batch->shown.is_whole &&",
+    "a_writer_gets_no_effects_though_the_server_did_otherwise": (
+        "server/space/effects.c",
+        "(execution->verbatim || execution->policy->is_import)",
+        "true",
     ),
-    "own_effects_are_skipped_though_they_were_not_shown": (
+    "a_batch_is_confirmed_though_it_was_not_shown": (
         "capi/src/client/incoming.c",
-        "= verbatim && batch->shown.is_whole &&",
-        "= verbatim &&",
+        "= batch->shown.is_whole && ",
+        "= ",
     ),
-    "own_effects_are_skipped_within_a_rebase": (
+    "a_batch_is_confirmed_within_a_rebase": (
         "capi/src/client/incoming.c",
-        "!client->rebase.has_reverted && ",
+        " && !client->rebase.has_reverted &&",
+        " &&",
+    ),
+    "a_writer_that_leaves_components_out_asks_for_no_echo": (
+        "capi/src/client/incoming.c",
+        "client->incoming.leaves_out |= applier.left_out;",
         "",
     ),
-    "own_effects_are_skipped_though_components_are_left_out": (
-        "capi/src/client/incoming.c",
-        " && !client->incoming.leaves_out;",
-        ";",
+    "a_writer_gets_no_effects_from_beyond_its_view": (
+        "server/view/edits.c",
+        " && knows_all(author, entries, count)",
+        "",
+    ),
+    "siblings_enter_a_view_out_of_order": (
+        "server/view/sending.c",
+        "syn_mend_order(view);",
+        "views->misplaced.count = 0;",
+    ),
+    "a_view_stays_where_its_target_was": (
+        "server/view/near.c",
+        "if ((member->flags & SYN_AS_TARGET) && has_radius(view))",
+        "if (false)",
+    ),
+    "a_subtree_that_moves_out_stays_in_view": (
+        "server/view/terms.c",
+        "update_members(views, slot, 0, slot);",
+        "",
+    ),
+    "a_shared_snapshot_misses_later_edits": (
+        "server/space/effects.c",
+        "syn_snapshots_note_edit(space, entries, count);",
+        "",
     ),
     "a_peers_write_lands_on_top_of_a_pending_one": (
         "capi/src/world/change_set.c",

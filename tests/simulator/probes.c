@@ -155,9 +155,12 @@ void write_on_board(simulation *run, actor *who) {
     syn_transaction_begin(world);
     syn_component transform = add_transform(world, board);
     syn_get_vector(world, transform, SYN_TRANSFORM_POSITION, seen, 3);
-    /* Its own pending write from an earlier epoch may yet be refused, so it shows nothing. */
-    bool sees_own_guess = holds && seen[2] == (float)who->identity && who->board_epoch &&
-                          who->board_epoch != hold->epoch && syn_pending_bytes(client) > 0;
+    /* Its own pending write from an earlier epoch, or from before the board was in its view, may
+     * yet be refused, so it shows nothing. */
+    bool sees_own_guess =
+        holds && seen[2] == (float)who->identity &&
+        (who->board_epoch ? who->board_epoch != hold->epoch : may_edit_blindly(who)) &&
+        syn_pending_bytes(client) > 0;
     who->board_epoch = holds ? hold->epoch : 0;
     holds &= !sees_own_guess;
     syn_set_vector(world, transform, SYN_TRANSFORM_POSITION,

@@ -28,6 +28,7 @@ typedef struct stamp {
     bool takes_note;
     syn_entity original; /**< Of cargo, in the depot. */
     bool may_be_lost;
+    bool may_be_blind; /**< It was made in a view, so what it ensured may have existed unseen. */
 } stamp;
 
 typedef struct stamp_name {
@@ -68,6 +69,8 @@ typedef struct totals {
     uint64_t schema_changes;
     uint64_t unknown_outcomes;
     uint64_t resyncs;
+    uint64_t interests;
+    uint64_t entrances;
 } totals;
 
 typedef struct simulation {
@@ -78,6 +81,7 @@ typedef struct simulation {
     bool prints_traffic;
     bool mixes_schemas;
     bool restores;
+    bool has_views;
     bool has_restored;
     uint32_t schema_version; /**< The server's, when its state was last noted. */
     uint32_t step;
@@ -90,7 +94,7 @@ typedef struct simulation {
     uint32_t stamp_count;
     uint32_t last_message;
     syn_world *depot;        /**< Offline. */
-    syn_table server_states; /**< The digest of each that it has had. */
+    syn_table server_states; /**< The digest of each that it, or one of its entities, has had. */
     syn_table positions;     /**< Of the server's entities, by id. */
     totals *totals;
 } simulation;
@@ -119,6 +123,13 @@ void check_probe_write(simulation *run, const syn_entry *entries, const syn_entr
 
 void publish_schemas(simulation *run, const actor *who);
 
+/* interests.c */
+
+/** NULL stands for everything. `world` is where it finds entities to name. */
+syn_interest *any_interest(simulation *run, syn_world *world);
+
+void ask_question(simulation *run, actor *who);
+
 /* ledgers.c */
 
 void use_ledger(simulation *run, actor *who);
@@ -144,6 +155,9 @@ stamp_name next_stamp_name(const simulation *run);
 
 /** Stamps the transaction that its maker has open, and ends it. */
 void commit_with_stamp(simulation *run, const actor *maker, stamp made);
+
+/** Whether it has a view, or edits on their way that it made in one. */
+bool may_edit_blindly(const actor *who);
 
 bool is_saved(const simulation *run, const stamp *made);
 bool may_lose(const simulation *run, const actor *owner);

@@ -65,6 +65,11 @@ void note_server_state(simulation *run, bool ends_session) {
     check_structure(&run->rig, world);
     check_positions(run, ends_session);
     syn_table_put(&run->server_states, world_digest(world, false), 0, 1);
+    for (uint32_t slot = 1; run->has_views && slot < world->entities.slot_count; slot++) {
+        if (syn_slot_visible(&world->entities, slot)) {
+            syn_table_put(&run->server_states, entity_digest(world, slot), 1, 1);
+        }
+    }
 }
 
 void note_schema_change(rig *self) {
@@ -76,6 +81,20 @@ void note_schema_change(rig *self) {
     }
 }
 
+static bool shows_former_state(const simulation *run, const syn_client *client) {
+    const syn_world *world = client->world;
+    if (!client->view.is_partial) {
+        return syn_table_find(&run->server_states, world_digest(world, false), 0) != NULL;
+    }
+    bool is_known = true;
+    for (uint32_t slot = 1; slot < world->entities.slot_count; slot++) {
+        is_known &= !syn_slot_visible(&world->entities, slot) ||
+                    !syn_entity_is_shared(world, slot) ||
+                    syn_table_find(&run->server_states, entity_digest(world, slot), 1);
+    }
+    return is_known;
+}
+
 void check_peer_state(simulation *run, const rig_peer *peer) {
     const syn_client *client = peer->client;
     check_structure(&run->rig, peer->world);
@@ -84,8 +103,7 @@ void check_peer_state(simulation *run, const rig_peer *peer) {
         !client->incoming.leaves_out && (peer->schemas == SCHEMAS_NONE || !run->mixes_schemas);
     if (is_comparable && client->session.state == SYN_CONNECTION_CONNECTED &&
         syn_pending_bytes(client) == 0) {
-        rig_require(&run->rig,
-                    syn_table_find(&run->server_states, world_digest(peer->world, false), 0),
+        rig_require(&run->rig, shows_former_state(run, client),
                     "a peer with no pending edits shows a state that the server never had");
     }
 }

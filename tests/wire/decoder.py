@@ -11,13 +11,14 @@ MASK = 2**64 - 1
 # The fields of the messages and records that hold no list, by the names of Reader's methods.
 PLAIN_MESSAGES = {
     4: "number flag text",
-    8: "number text id number text",
     10: "flag",
     11: "text",
     12: "",
     13: "number id number number text",
+    15: "number flag text id number number",
     18: "number",
     19: "",
+    24: "",
 }
 PLAIN_RECORDS = {
     17: "id number number number",
@@ -104,6 +105,13 @@ class Reader:
             ids.append(starts[index] if index in starts else ids[-1] + 1)
         return Items(values, ids)
 
+    def interest(self):
+        if self.flag():
+            for fields in ("id number", "number text"):
+                for _ in range(self.number()):
+                    self.fields(fields)
+            self.value(3), self.id(), self.flag(), self.value(6)
+
     def pairs(self):
         return list(struct.iter_unpack("<QI", self.block()))
 
@@ -131,7 +139,9 @@ def checksum(data, seed):
 class Decoder:
     """One direction of one client's traffic, or one stored space. Effects build `entities`."""
 
-    def __init__(self):
+    def __init__(self, batches=None):
+        self.batches = batches  # By number, the operations of those that the client has sent.
+        self.is_partial = False
         self.entities = {}
         self.carried = {}
         self.defaults = {}
@@ -154,10 +164,21 @@ class Decoder:
         elif kind in PLAIN_MESSAGES:
             reader.fields(PLAIN_MESSAGES[kind])
             assert not reader.more()
+        elif kind in (8, 14):
+            reader.fields("number text id number text" if kind == 8 else "number")
+            reader.interest()
+            assert not reader.more()
+        elif kind in (20, 21):
+            reader.fields("number" if kind == 20 else "")
+            self.previous = (0, 0)
+            self.effects(reader)
         else:
-            reader.fields({9: "number number number flag", 16: "number " * 6, 17: ""}[kind])
+            head = reader.fields({9: "number " * 4, 16: "number " * 7, 17: ""}[kind])
             if kind == 9:
                 self.reset()
+                self.batch = self.batches[head[0]] = []
+            elif kind == 16:
+                self.is_partial = bool(head[6] & 1)
             self.records(reader)
 
     def commit(self, data):
@@ -199,7 +220,7 @@ class Decoder:
         if kind == 8:
             if reader.number() & 4:
                 self.reference(reader)
-            list(self.operations(reader))
+            self.batch.extend(self.operations(reader))
         elif kind == 9:
             self.reference(reader)
             reader.fields("number number")
@@ -208,17 +229,14 @@ class Decoder:
                 reader.text()
         elif kind == 20:
             self.take_schema(json.loads(reader.fields("number text")[1] or "[]"))
-        elif kind == 16:
-            self.time += reader.fields("number signed")[1]
-            for name, *arguments in self.operations(reader):
-                getattr(self, name)(*arguments)
+        elif kind in (16, 21):
+            reader.number()
+            self.effects(reader)
+        elif kind in (22, 23, 24, 31):
+            {22: self.view, 23: self.reply, 24: self.answer, 31: self.unseen}[kind](reader)
         elif kind == 18:
             _, key = reader.fields("number number")
             reader.fields("text" if key == 65535 else "number")
-        elif kind == 24:
-            reader.fields("number flag")
-            while reader.more():
-                reader.fields("number number id text")
         elif kind == 64:
             entity, has_pose = reader.fields("id flag")
             self.carried.pop(entity, None)
@@ -228,6 +246,49 @@ class Decoder:
             self.entities = {}
         else:
             reader.fields(PLAIN_RECORDS[kind])
+
+    def effects(self, reader):
+        self.time += reader.signed()
+        self.carry_out(self.operations(reader))
+
+    def carry_out(self, operations):
+        for name, *arguments in operations:
+            getattr(self, name)(*arguments)
+
+    def view(self, reader):
+        while reader.more():
+            change = reader.fixed(1)
+            self.seen.add(("view", change))
+            named = [self.reference(reader) for _ in range({5: 2, 6: 0, 7: 0}.get(change, 1))]
+            if change in (1, 2):
+                del self.entities[named[0]]
+
+    def reply(self, reader):
+        if reader.fields("number flag")[1]:
+            reader.fields("number text")
+        elif reader.more():
+            reader.number()
+            while reader.more():
+                reader.fields("id id number text")
+
+    def answer(self, reader):
+        number, is_verbatim = reader.fields("number flag")
+        while reader.more():
+            reader.fields("number number id text")
+        if is_verbatim:
+            operations = self.batches[number]
+            # A peer with a view may write to what has left it, if that changes nothing.
+            made = {step[1] for step in operations if step[0] == "create"}
+            self.carry_out(
+                step
+                for step in operations
+                if not self.is_partial or step[0] == "clear" or step[1] in made | set(self.entities)
+            )
+
+    def unseen(self, reader):
+        reader.number()
+        while reader.more():
+            reader.id()
 
     def take_schema(self, entries):
         self.defaults = {
@@ -267,8 +328,10 @@ class Decoder:
                 yield self.on_cell(reader, code)
             elif code == 26:
                 self.reference(reader)
-            elif code in (9, 10, 12, 13):
-                reader.fields({9: "number", 10: "flag", 12: "", 13: "flag"}[code])
+            elif code == 12:
+                yield ("clear",)
+            elif code in (9, 10, 13):
+                reader.fields("number" if code == 9 else "flag")
             else:
                 yield self.structure(reader, code, self.reference(reader))
 
@@ -323,16 +386,29 @@ class Decoder:
             if other["parent"] == entity:
                 other["parent"] = None
 
+    def clear(self):
+        for entity in [key for key, each in self.entities.items() if not each["is_session"]]:
+            self.destroy(entity)
+
+    def require(self, *_):
+        pass
+
+    def increment(self, entity, component, key, amount):
+        self.entities[entity]["components"][component]["values"][key] += amount
+
     def change(self, entity, field, value):
         self.entities[entity][field] = value
 
     def add(self, entity, shape, component, number, name):
         values = self.defaults.get(shape[0], {}) | shape[1]
+        taken = [each["number"] for each in self.entities[entity]["components"].values()]
+        number = max(taken, default=-1) + 1 if number < 0 or number in taken else number
         made = {"number": number, "name": name, "values": values}
         self.entities[entity]["components"].setdefault((shape[0], component), made)
 
     def remove(self, entity, component):
-        self.entities[entity]["components"].pop(component, None)
+        if entity in self.entities:
+            self.entities[entity]["components"].pop(component, None)
 
     def write(self, entity, component, key, value):
         self.entities[entity]["components"][component]["values"][key] = value

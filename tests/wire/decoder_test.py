@@ -11,11 +11,12 @@ from decoder import Decoder
 from scenes import in_full
 
 SEEDS = 60
-# Parts need a megabyte and renewals a token, which the simulator has no use for.
+# Renewals need a token, which the simulator has no use for.
 EXPECTED = (
-    {("message", kind) for kind in (4, 8, 9, 10, 12, 13, 16, 17, 18, 19)}
+    {("message", kind) for kind in (1, 2, 3, 4, 8, 9, 10, *range(12, 22), 24)}
     | {("record", kind) for kind in (1, 2, 3, 4, 8, 9, 10, 16, 17, 18, 19, 24, 25, 26, 27, 28)}
-    | {("record", kind) for kind in (20, 29, 30, 32, 33, 34, 35, 64, 65, 66)}
+    | {("record", kind) for kind in (20, 21, 22, 23, 29, 30, 31, 32, 33, 34, 35, 64, 65, 66)}
+    | {("view", change) for change in range(1, 8)}
     | {("operation", code) for code in (*range(1, 17), *range(24, 28), 64)}
 )
 
@@ -65,12 +66,13 @@ def as_stored(entities):
 def check_seed(simulator, seed):
     command = [simulator, "--first", str(seed), "--seeds", "1", "--traffic"]
     output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    decoders = collections.defaultdict(Decoder)
+    decoders = {"stored": Decoder()}
+    batches = collections.defaultdict(dict)
     connected = []
     for label, peer, digits in re.findall(r"^([a-z]+) (\d+) ([0-9a-f]*)$", output, re.MULTILINE):
         data = bytes.fromhex(digits)
         if label in ("up", "down"):
-            decoders[label, peer].message(data)
+            decoders.setdefault((label, peer), Decoder(batches[peer])).message(data)
         elif label == "stored":
             decoders[label].commit(data)
         elif label == "connected":
@@ -78,7 +80,8 @@ def check_seed(simulator, seed):
         else:
             expected = entities_of(json.loads(data))
     for decoder in connected:
-        assert by_number(decoder.entities) == expected, f"seed {seed}: the traffic differs"
+        due = {key: expected[key] for key in decoder.entities} if decoder.is_partial else expected
+        assert by_number(decoder.entities) == due, f"seed {seed}: the traffic differs"
     assert connected, f"seed {seed}: nobody is left"
     assert not decoders["stored"].carried, f"seed {seed}: a restart left an entity carried"
     stored = by_number(decoders["stored"].entities)
@@ -93,7 +96,7 @@ def check_example():
     decoder.columns.append((100, 0, 3, 1))
     decoder.create(9999, False, "", None)
     decoder.add(9999, (100, {}), 0, 0, "")
-    decoder.message(bytes.fromhex(re.search(r"^(11 .*)$", page, re.MULTILINE)[1]))
+    decoder.message(bytes.fromhex(re.search(r"^(15 .*)$", page, re.MULTILINE)[1]))
     assert decoder.entities[9999]["components"][100, 0]["values"] == {0: 1.0}
     assert decoder.time == 16
 

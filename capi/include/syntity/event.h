@@ -58,7 +58,8 @@ typedef enum syn_cause {
     /** The types changed. A component is added when its type becomes known, and removed when it
      * becomes unknown, though its handle and its data stay. Not with `unknown_events`. A property
      * that was unknown for a time is reported as changed. */
-    SYN_CAUSE_SCHEMA = 3
+    SYN_CAUSE_SCHEMA = 3,
+    SYN_CAUSE_INTEREST = 4 /**< It has entered or left this world's view, and not the space. */
 } syn_cause;
 
 /** One thing that happened. Fields that a kind does not use are zero or empty. Read values through

@@ -13,6 +13,7 @@
 #include "syntity/engine.h"
 #include "syntity/entity.h"
 #include "syntity/event.h"
+#include "syntity/interest.h"
 #include "syntity/interpolation.h"
 #include "syntity/job.h"
 #include "syntity/merge.h"

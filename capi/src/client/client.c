@@ -12,6 +12,8 @@ static void destroy(void *self) {
     syn_pending_free(client);
     syn_peers_free(client);
     syn_tickets_free(client);
+    syn_client_view_free(client);
+    syn_questions_free(client);
     syn_script_errors_free(&client->errors.own);
     syn_rules_free(&client->rules);
     syn_blob_release(client->session.name);
@@ -19,8 +21,8 @@ static void destroy(void *self) {
     syn_free(client);
 }
 
-static const syn_extension_type extension = {.destroy = destroy,
-                                             .allows_all = syn_client_allows_all};
+static const syn_extension_type extension = {
+    .destroy = destroy, .allows_all = syn_client_allows_all, .is_partial = syn_client_is_partial};
 
 syn_client *syn_client_of(const syn_world *world) {
     return syn_find_extension(&world->extensions, &extension);
@@ -58,11 +60,13 @@ static syn_status prepare(syn_client *client, const syn_connect_options *options
 syn_status syn_client_attach(syn_world *world, const syn_connect_options *options,
                              syn_client **out_client, syn_ticket *out_ticket) {
     SYN_TRY(check_unattached(world, options));
-    syn_client *client = syn_calloc(1, sizeof *client);
+    syn_kept *kept = syn_kept_of(world);
+    syn_client *client = kept ? syn_calloc(1, sizeof *client) : NULL;
     if (!client) {
         return syn_fail_memory(world);
     }
     client->world = world;
+    client->kept = kept;
     client->session.process_mark = syn_process_mark;
     client->options = *options;
     client->options.name = client->options.token = client->options.ca_file = (syn_text){"", 0};
@@ -71,6 +75,7 @@ syn_status syn_client_attach(syn_world *world, const syn_connect_options *option
     syn_rules_init(&client->rules, world);
     syn_client_link_init(client);
     syn_pending_init(client);
+    syn_client_view_init(client);
     syn_status status = prepare(client, options, out_ticket);
     if (status != SYN_OK) {
         destroy(client);

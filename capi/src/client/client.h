@@ -11,6 +11,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "interest/search.h"
 #include "syntity/connection.h"
 #include "wire/limits.h"
 
@@ -96,6 +97,12 @@ bool syn_client_notice_fork(syn_client *client);
 
 syn_status syn_client_flush(syn_client *client, syn_ticket *out_ticket);
 syn_status syn_client_sync(syn_client *client, syn_ticket *out_ticket);
+
+/* These two do syn_world_set_interest, and syn_world_search or syn_world_list_children. */
+
+syn_status syn_client_set_interest(syn_client *client, const syn_interest *interest,
+                                   syn_ticket *out_ticket);
+syn_status syn_client_search(syn_client *client, const syn_search *search, syn_ticket *out_ticket);
 
 typedef enum syn_authority_action {
     SYN_AUTHORITY_CLAIM = 0,

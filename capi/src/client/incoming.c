@@ -1,9 +1,19 @@
-#include "client/local_state.h"
 #include "client/state.h"
 
 void syn_incoming_reset(syn_incoming *incoming) {
     syn_definitions_free(&incoming->definitions);
-    incoming->skips_own = false;
+}
+
+static void ask_for_snapshot(syn_client *client) {
+    syn_buffer_append_byte(&client->link.message, SYN_WIRE_READY);
+    syn_client_post(client);
+}
+
+void syn_incoming_resync(syn_client *client) {
+    if (!client->incoming.is_stale) {
+        client->incoming.is_stale = true;
+        ask_for_snapshot(client);
+    }
 }
 
 /* Refusals. */
@@ -62,6 +72,26 @@ static void drop_up_to(syn_client *client, uint64_t number) {
     }
 }
 
+/* The server has done just what the batch asked, and so sends none of its effects. Unless the world
+ * shows those already, it works them out. */
+static syn_status confirm(syn_client *client, const syn_batch *batch) {
+    bool is_whole = true;
+    /* A batch may have passed over an entity that had left, and that the server has made anew. */
+    bool is_shown = batch->shown.is_whole && !client->rebase.has_reverted &&
+                    (batch->shown.is_self_contained || !client->view.is_partial);
+    if (is_shown || client->pending.is_importing) {
+        syn_pending_confirm_first(client);
+    } else {
+        SYN_TRY(syn_rebase_begin(client));
+        SYN_TRY(syn_rebase_confirm_first(client, &is_whole));
+    }
+    /* Components that this world has begun to leave out may have taken other numbers. */
+    if (!is_whole || (client->incoming.leaves_out && !client->pending.is_importing)) {
+        syn_incoming_resync(client);
+    }
+    return SYN_OK;
+}
+
 static syn_status read_answer(syn_client *client, syn_reader *fields, bool in_snapshot) {
     uint64_t number = syn_read_number(fields);
     bool verbatim = syn_read_at_most(fields, 1);
@@ -73,14 +103,7 @@ static syn_status read_answer(syn_client *client, syn_reader *fields, bool in_sn
         /* A snapshot repeats the refusals that the server does not know us to have seen. */
         return in_snapshot ? SYN_OK : syn_fail_unreadable(client->world, "an answer");
     }
-    /* The server did just what this world has done, so there is nothing to take back or apply. */
-    client->incoming.skips_own = verbatim && batch->shown.is_whole &&
-                                 !client->rebase.has_reverted && !client->incoming.leaves_out;
-    if (client->incoming.skips_own) {
-        syn_pending_confirm_first(client);
-    } else {
-        SYN_TRY(syn_rebase_begin(client));
-    }
+    SYN_TRY(verbatim ? confirm(client, batch) : syn_rebase_begin(client));
     while (fields->left > 0) {
         SYN_TRY(read_refusal(client, batch, fields));
     }
@@ -91,13 +114,13 @@ static syn_status read_answer(syn_client *client, syn_reader *fields, bool in_sn
 
 /* Changes. */
 
-static syn_status read_effects(syn_client *client, syn_reader *fields) {
+static syn_status read_effects(syn_client *client, syn_reader *fields, syn_peer author,
+                               bool have_entered) {
     syn_world *world = client->world;
-    syn_peer author = syn_read_u32(fields);
+    client->incoming.stream_author = author;
     client->incoming.stream_time += (uint64_t)syn_read_signed(fields);
     client->incoming.author.server_time = (double)client->incoming.stream_time / 1000;
-    if (fields->left == 0 || client->pending.is_importing ||
-        (client->incoming.skips_own && author == world->peer)) {
+    if (fields->left == 0 || client->pending.is_importing) {
         return SYN_OK;
     }
     syn_remote_edit_begin(client);
@@ -110,6 +133,10 @@ static syn_status read_effects(syn_client *client, syn_reader *fields) {
                            .may_lack_components = client->incoming.is_stale,
                            .creator = author};
     applier.author.actor = author;
+    if (have_entered && applier.author.cause == SYN_CAUSE_EDIT) {
+        applier.author.cause = SYN_CAUSE_INTEREST;
+    }
+    syn_client_view_attend(client, &applier);
     /* A snapshot that replaces nothing leaves nothing for the end of the edit to settle. */
     if (client->session.is_job && applier.author.cause == SYN_CAUSE_SNAPSHOT &&
         !syn_journal_has(&world->journal, SYN_ENTRY_DESTROY)) {
@@ -154,14 +181,21 @@ static syn_status read_pause(syn_client *client, syn_reader *fields) {
 
 static syn_status read_record(syn_client *client, uint8_t kind, syn_reader *fields, bool in_head) {
     if (kind == SYN_RECORD_RESET) {
-        client->incoming.stream_time = 0;
+        client->incoming.stream_time = client->incoming.stream_author = 0;
     }
     if (syn_is_definition(kind)) {
         return syn_definitions_read(&client->incoming.definitions, client->world, kind, fields);
     }
     switch (kind) {
     case SYN_RECORD_EFFECTS:
-        return read_effects(client, fields);
+    case SYN_RECORD_ENTERED:
+        return read_effects(client, fields, syn_read_u32(fields), kind == SYN_RECORD_ENTERED);
+    case SYN_RECORD_VIEW:
+        return syn_client_view_read(client, fields);
+    case SYN_RECORD_REPLY:
+        return syn_questions_read_reply(client, fields);
+    case SYN_RECORD_UNSEEN:
+        return syn_pending_note_unseen(client, syn_read_number(fields));
     case SYN_RECORD_HOLDER: {
         syn_hold hold = syn_read_hold(fields);
         return fields->failed ? SYN_OK : syn_peers_set_holder(client, &hold);
@@ -254,13 +288,15 @@ static syn_status read_snapshot(syn_client *client, const syn_welcome *welcome,
     SYN_TRY(read_records(client, reader, true));
     drop_up_to(client, welcome->last_batch);
     client->pending.answered_number = welcome->last_batch;
-    client->incoming.skips_own = client->incoming.leaves_out = client->incoming.is_stale = false;
+    client->incoming.leaves_out = client->incoming.is_stale = false;
     SYN_TRY(syn_peers_sweep(client));
     SYN_TRY(syn_client_review_disputes(client));
     if (!client->pending.is_importing) {
-        SYN_TRY(syn_hide_shared_state(client->world, &client->incoming.author));
+        SYN_TRY(syn_client_view_begin_snapshot(client, welcome->flags & SYN_WELCOME_PARTIAL));
     }
-    return read_records(client, reader, false);
+    SYN_TRY(read_records(client, reader, false));
+    syn_questions_note_snapshot(client);
+    return SYN_OK;
 }
 
 static syn_status read_welcome(syn_client *client, syn_reader *reader, uint64_t now) {
@@ -272,7 +308,8 @@ static syn_status read_welcome(syn_client *client, syn_reader *reader, uint64_t 
     client->session.clock_offset = (int64_t)(welcome.time - now);
     syn_client_link_welcome(client, welcome.silence_ms, now);
     client->session.max_batch_bytes = welcome.max_batch_bytes;
-    client->incoming.author.cause = SYN_CAUSE_SNAPSHOT;
+    client->incoming.author.cause =
+        welcome.flags & SYN_WELCOME_INTEREST ? SYN_CAUSE_INTEREST : SYN_CAUSE_SNAPSHOT;
     client->incoming.author.server_time = (double)welcome.time / 1000;
     syn_status status = syn_remote_edit_end(client, read_snapshot(client, &welcome, reader));
     client->incoming.author.cause = SYN_CAUSE_EDIT;
@@ -307,8 +344,14 @@ static syn_status read_goodbye(syn_client *client, syn_reader *reader) {
 
 static syn_status read_one(syn_client *client, syn_reader *reader, uint64_t now) {
     uint8_t kind = syn_read_byte(reader);
-    if (kind == SYN_WIRE_FRAME && client->session.state == SYN_CONNECTION_CONNECTED) {
+    bool is_connected = client->session.state == SYN_CONNECTION_CONNECTED;
+    if (is_connected && kind == SYN_WIRE_FRAME) {
         return read_records(client, reader, false);
+    }
+    if (is_connected && (kind == SYN_WIRE_EFFECTS || kind == SYN_WIRE_MORE_EFFECTS)) {
+        syn_peer author =
+            kind == SYN_WIRE_EFFECTS ? syn_read_u32(reader) : client->incoming.stream_author;
+        return read_effects(client, reader, author, false);
     }
     switch (kind) {
     case SYN_WIRE_WELCOME:
@@ -318,8 +361,7 @@ static syn_status read_one(syn_client *client, syn_reader *reader, uint64_t now)
         client->session.clock_offset = (int64_t)(syn_read_number(reader) - now);
         return SYN_OK;
     case SYN_WIRE_BEHIND:
-        syn_buffer_append_byte(&client->link.message, SYN_WIRE_READY);
-        syn_client_post(client);
+        ask_for_snapshot(client);
         return SYN_OK;
     case SYN_WIRE_GOODBYE:
         return read_goodbye(client, reader);
@@ -356,7 +398,8 @@ void syn_client_apply(syn_client *client, uint64_t now) {
                      .server_time = (double)client->incoming.stream_time / 1000,
                      .trusted = true};
     /* After a failure the world is as it was, and the next link's snapshot puts the rest right. */
-    if (syn_remote_edit_end(client, read_inbox(client, now)) != SYN_OK) {
+    if (syn_remote_edit_end(client, read_inbox(client, now)) != SYN_OK ||
+        syn_client_view_sweep(client) != SYN_OK) {
         syn_client_give_up(client, true);
     }
     /* A pong that was read late puts the clock behind, and an edit cannot be from the future. */

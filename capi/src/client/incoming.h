@@ -9,14 +9,17 @@ typedef struct syn_incoming {
     syn_definitions definitions;
     syn_author author; /**< Of what is being read. */
     uint64_t stream_time;
-    bool skips_own;  /**< The effects that follow are those that this world has made already. */
+    syn_peer stream_author;
     bool leaves_out; /**< The space has components that this world does not. */
-    /** It has asked for a snapshot, since a new schema has made what it holds incomplete. */
+    /** It has asked for a snapshot, since what it holds may be incomplete. */
     bool is_stale;
 } syn_incoming;
 
 /** Forgets what only the last link's stream meant. */
 void syn_incoming_reset(syn_incoming *incoming);
+
+/** Asks for a snapshot, unless one is on its way. */
+void syn_incoming_resync(syn_client *client);
 
 /** Tells the host of the failure that is the world's message, as a refusal. */
 syn_status syn_incoming_report(syn_client *client, syn_id entity, syn_log_level level);

@@ -176,6 +176,7 @@ void syn_client_link_up(syn_client *client, uint64_t now) {
                                 client->session.import_flags,
                        .name = syn_blob_text(client->session.name)};
     syn_write_hello(&client->link.message, &hello);
+    syn_questions_write_interest(client, &client->link.message);
     syn_client_post(client);
     expect_reply(client, now);
 }
@@ -265,9 +266,15 @@ static void post_batch(syn_client *client, syn_batch *batch) {
     }
     syn_buffer_append_byte(out, SYN_WIRE_BATCH);
     syn_write_number(out, batch->number);
-    syn_write_number(out, batch->number - client->pending.answered_number);
+    /* The server keeps what a batch has found unseen until a later one says that it knows. */
+    uint64_t seen =
+        batch->unseen_number ? batch->unseen_number - 1 : client->pending.answered_number;
+    bool needs_echo = client->incoming.leaves_out || client->incoming.is_stale;
+    syn_write_number(out, batch->number - seen);
     syn_write_number(out, batch->era);
-    syn_buffer_append_byte(out, batch->is_muted);
+    syn_write_number(out, (batch->is_muted ? SYN_BATCH_MUTED : 0U) |
+                              (batch->is_partial ? SYN_BATCH_PARTIAL : 0U) |
+                              (needs_echo ? SYN_BATCH_ECHO : 0U));
     syn_buffer_append(out, batch->records.data, is_cut_later ? 0 : batch->records.length);
     batch->was_sent = true;
     syn_client_post(client);
@@ -304,15 +311,17 @@ static uint64_t open_batch_due(const syn_client *client) {
     return client->pending.open.request_count ? 0 : client->link.next_batch;
 }
 
-static void send_batches(syn_client *client, uint64_t now) {
-    for (uint32_t index = 0; has_room(client, &index);) {
+/* Gives the index of the first batch that it has not sent. */
+static uint32_t send_batches(syn_client *client, uint64_t now) {
+    uint32_t index = 0;
+    while (has_room(client, &index)) {
         if (index == client->pending.batches.count) {
             if (now < open_batch_due(client)) {
-                return;
+                break;
             }
             if (syn_pending_seal(client) != SYN_OK) {
                 syn_client_give_up(client, true);
-                return;
+                break;
             }
             uint32_t rate = client->options.send_rate;
             uint64_t interval = rate ? (1000 + rate - 1) / rate : 0;
@@ -323,6 +332,7 @@ static void send_batches(syn_client *client, uint64_t now) {
         }
         post_batch(client, &client->pending.batches.items[index]);
     }
+    return index;
 }
 
 static void send_heartbeat(syn_client *client, uint64_t now) {
@@ -341,7 +351,7 @@ static void send_heartbeat(syn_client *client, uint64_t now) {
 }
 
 void syn_client_send(syn_client *client, uint64_t now, bool ticked) {
-    client->link.has_ticked |= ticked && client->options.run_scripts;
+    client->link.has_ticked |= ticked && client->options.run_scripts && !client->view.is_partial;
     if (!client->link.is_up || client->link.must_end) {
         return;
     }
@@ -352,7 +362,9 @@ void syn_client_send(syn_client *client, uint64_t now, bool ticked) {
         return;
     }
     send_heartbeat(client, now);
-    send_batches(client, now);
+    if (syn_questions_are_due(client, send_batches(client, now))) {
+        syn_questions_send(client);
+    }
     if (now >= syn_errors_due(client)) {
         syn_errors_send(client, now);
     }
@@ -369,6 +381,7 @@ uint64_t syn_client_deadline(const syn_client *client) {
         uint64_t due = index < client->pending.batches.count ? 0 : open_batch_due(client);
         deadline = due < deadline ? due : deadline;
     }
+    deadline = syn_questions_are_due(client, index) ? 0 : deadline;
     uint64_t silence =
         client->link.awaits_reply ? client->link.asked_at + client->link.silence_ms : UINT64_MAX;
     return silence < deadline ? silence : deadline;

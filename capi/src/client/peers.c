@@ -302,7 +302,7 @@ uint32_t syn_peers_runs_scripts(void *self, uint32_t entity, bool local_scope) {
                client->session.state == SYN_CONNECTION_RECONNECTING;
     }
     if (client->session.state != SYN_CONNECTION_CONNECTED ||
-        client->session.role == SYN_ROLE_READ) {
+        client->session.role == SYN_ROLE_READ || client->view.is_partial) {
         return 0;
     }
     const syn_hold *runner = syn_holds_find(&client->rules.holds,
@@ -322,6 +322,10 @@ syn_status syn_peers_claim_runner(void *self, uint32_t entity) {
     syn_writer writer = syn_client_writer(client, &syn_host);
     SYN_TRY(syn_client_require_open(client));
     SYN_TRY(syn_rules_need_role(&client->rules, &writer, SYN_ROLE_WRITE, "run scripts for others"));
+    if (client->view.is_partial) {
+        return syn_fail(client->world, SYN_ERR_STATE,
+                        "a world with an interest cannot run scripts for others");
+    }
     return syn_pending_request(client, SYN_REQUEST_RUN, syn_slot_id(entities, entity),
                                SYN_RUNNER_TYPE, 0);
 }

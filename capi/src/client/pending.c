@@ -71,8 +71,9 @@ bool syn_pending_insert(syn_client *client, uint32_t index, syn_buffer records) 
         return false;
     }
     syn_batch *place = &pending->batches.items[index];
+    uint64_t unseen_number = index < pending->batches.count ? place->unseen_number : 0;
     memmove(place + 1, place, (pending->batches.count++ - index) * sizeof *place);
-    *place = (syn_batch){.records = records};
+    *place = (syn_batch){.records = records, .unseen_number = unseen_number};
     pending->sealed_bytes += records.length;
     return true;
 }
@@ -115,6 +116,7 @@ syn_status syn_pending_seal(syn_client *client) {
     batch->serial = open->serial++;
     batch->move = open->move;
     batch->era = client->session.era;
+    batch->is_partial = client->view.is_partial;
     batch->shown = open->shown;
     syn_encoder_reset(&open->encoder);
     syn_buffer_recycle(&open->records);
@@ -132,6 +134,19 @@ syn_status syn_pending_seal_edits(syn_client *client) {
     /* An edit that failed may have left a statement of authority, which must not outlive it. */
     syn_encoder_reset(&client->pending.open.encoder);
     client->pending.open.serial++;
+    return SYN_OK;
+}
+
+syn_status syn_pending_note_unseen(syn_client *client, uint64_t number) {
+    syn_pending *pending = &client->pending;
+    if (number <= pending->answered_number) {
+        return SYN_OK; /* A snapshot has repeated it. */
+    }
+    SYN_TRY(syn_pending_seal_edits(client));
+    for (uint32_t index = 0; index < pending->batches.count; index++) {
+        syn_batch *batch = &pending->batches.items[index];
+        batch->unseen_number = batch->unseen_number ? batch->unseen_number : number;
+    }
     return SYN_OK;
 }
 

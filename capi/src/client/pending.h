@@ -22,10 +22,14 @@ typedef struct syn_batch {
     uint64_t serial; /**< Its place among this world's batches; 0 if it remakes session entities. */
     uint64_t number; /**< As sent, or 0. A batch that a new link sends again gets a new one. */
     syn_move *move;  /**< If set, the batch holds nothing but its subtree. */
+    /** That of the first batch whose ensures found entities that this one was made without, or 0.
+     */
+    uint64_t unseen_number;
     uint32_t era;
     syn_shown shown;
     bool was_sent;
-    bool is_muted; /**< A server that has since lost count may have delivered its messages. */
+    bool is_partial; /**< It was made in a view. */
+    bool is_muted;   /**< A server that has since lost count may have delivered its messages. */
 } syn_batch;
 
 /** Who made a group: the SYN_GROUP flags, and a script's entity. */
@@ -111,6 +115,9 @@ bool syn_pending_insert(syn_client *client, uint32_t index, syn_buffer records);
 /** Says that the server has done just what the world shows of the oldest batch. Not within a
  * rebase. */
 void syn_pending_confirm_first(syn_client *client);
+
+/** Notes that the ensures of the batch with this number have found what no edit so far has seen. */
+syn_status syn_pending_note_unseen(syn_client *client, uint64_t number);
 
 /** Takes the confirmed changes out of the history. */
 void syn_pending_forget_confirmed(syn_client *client);

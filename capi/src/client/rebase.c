@@ -76,6 +76,13 @@ static bool bears_on(void *self, const syn_operation *operation) {
              (links.parent && !find_untouched(client, syn_slot_id(entities, links.parent)))));
 }
 
+syn_status syn_rebase_for_move(syn_client *client, syn_id entity) {
+    syn_remote_edit_begin(client);
+    const syn_operation move = {.code = SYN_OP_PARENT, .entity = entity};
+    return !client->rebase.has_reverted && bears_on(client, &move) ? syn_rebase_begin(client)
+                                                                   : SYN_OK;
+}
+
 static bool bears_on_value(void *self, syn_ref component) {
     syn_client *client = self;
     return client->rebase.reads_values ||
@@ -134,6 +141,22 @@ static syn_status end_replay(syn_execution *execution, syn_shown *shown, syn_sta
     shown->reads_values = execution->reads_values;
     shown->replay_end = execution->rules->world->journal.entries.count;
     syn_execution_end(execution);
+    return status;
+}
+
+syn_status syn_rebase_confirm_first(syn_client *client, bool *out_is_whole) {
+    const syn_buffer *records = &client->pending.batches.items->records;
+    syn_world *world = client->world;
+    syn_author author = client->incoming.author;
+    author.actor = world->peer;
+    syn_execution execution;
+    syn_end_folding(&world->journal);
+    syn_execution_begin(&execution, &client->rules, NULL, author, world->peer,
+                        client->session.role);
+    syn_client_view_attend(client, &execution.applier);
+    syn_status status = run_records(&execution, records->data, records->length);
+    *out_is_whole = execution.verbatim && !execution.applier.left_out;
+    syn_execution_end(&execution);
     return status;
 }
 

@@ -27,6 +27,13 @@ syn_status syn_rebase_begin(syn_client *client);
 /** Does so only if they may have a bearing on this entity. */
 syn_status syn_rebase_for(syn_client *client, syn_id entity);
 
+/** The same, for an entity that is about to be destroyed or to move. */
+syn_status syn_rebase_for_move(syn_client *client, syn_id entity);
+
+/** Within a rebase, does for good what the oldest batch asks, as the server has. Gives whether all
+ * of it applied here too. */
+syn_status syn_rebase_confirm_first(syn_client *client, bool *out_is_whole);
+
 /** For an applier of effects, while they are not taken back. */
 syn_overlay syn_rebase_overlay(syn_client *client);
 

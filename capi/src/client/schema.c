@@ -156,9 +156,7 @@ static syn_status follow(syn_client *client, syn_engine *next, bool in_snapshot)
         return SYN_OK;
     }
     if (is_stale) {
-        client->incoming.is_stale = true;
-        syn_buffer_append_byte(&client->link.message, SYN_WIRE_READY);
-        syn_client_post(client);
+        syn_incoming_resync(client);
     }
     return syn_client_review_disputes(client);
 }

@@ -1,6 +1,7 @@
 #include "base/fork.h"
 #include "client/state.h"
 #include "script/script.h"
+#include "world/partial.h"
 
 #define INHERITED                                                                                  \
     "the connection belongs to the process that this one was forked from: connect a new world "    \
@@ -38,6 +39,10 @@ syn_status syn_client_guard(void *self, const syn_write *write) {
     }
     SYN_TRY(syn_client_require_open(client));
     syn_writer writer = syn_client_writer(client, write->author);
+    if (write->kind == SYN_ENTRY_DESTROY && !writer.restoring &&
+        syn_client_is_partial(client, write->entity)) {
+        return syn_fail_partial(client->world, write->entity, "destroyed or replaced");
+    }
     return syn_rules_check(&client->rules, &writer, write);
 }
 

@@ -6,11 +6,14 @@
 #include "client/link.h"
 #include "client/peers.h"
 #include "client/pending.h"
+#include "client/questions.h"
 #include "client/rebase.h"
 #include "client/schema.h"
 #include "client/script_errors.h"
 #include "client/session.h"
 #include "client/tickets.h"
+#include "client/view.h"
+#include "interest/kept.h"
 #include "wire/messages.h"
 #include "world/edit.h"
 
@@ -27,6 +30,9 @@ struct syn_client {
     syn_peers peers;
     syn_client_errors errors;
     syn_tickets tickets;
+    syn_client_view view;
+    syn_questions questions;
+    syn_kept *kept; /**< The world's. Its interest is the one that the server has last taken. */
 };
 
 #endif

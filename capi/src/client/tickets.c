@@ -7,6 +7,7 @@ enum { MAX_TICKETS = 1 << 16 };
 void syn_tickets_free(syn_client *client) {
     for (uint32_t index = 0; index < client->tickets.all.count; index++) {
         syn_blob_release(client->tickets.all.items[index].reason);
+        syn_matches_free(&client->tickets.all.items[index].matches);
     }
     syn_free(client->tickets.all.items);
 }
@@ -56,7 +57,7 @@ static void finish_ticket(syn_client *client, syn_open_ticket *ticket) {
 void syn_tickets_settle(syn_client *client, uint64_t serial) {
     for (; client->tickets.settled < client->tickets.all.count; client->tickets.settled++) {
         syn_open_ticket *ticket = &client->tickets.all.items[client->tickets.settled];
-        if (ticket->status == SYN_PENDING) {
+        if (ticket->status == SYN_PENDING && ticket->kind < SYN_TICKET_INTEREST) {
             if (ticket->serial > serial) {
                 return;
             }
@@ -78,6 +79,21 @@ void syn_tickets_refuse(syn_client *client, uint64_t serial, uint32_t request,
     }
 }
 
+void syn_tickets_end_questions(syn_client *client, syn_ticket_kind kind, syn_ticket first,
+                               syn_ticket last, const syn_error *reason) {
+    for (uint32_t index = 0; index < client->tickets.all.count; index++) {
+        syn_open_ticket *ticket = &client->tickets.all.items[index];
+        if (ticket->kind != kind || ticket->status != SYN_PENDING || ticket->id < first ||
+            ticket->id > last) {
+            continue;
+        }
+        ticket->status = SYN_OK;
+        if (reason) {
+            fail_ticket(ticket, reason);
+        }
+    }
+}
+
 void syn_tickets_fail_all(syn_client *client, const syn_error *reason) {
     syn_pending_fail_moves(client, reason);
     for (uint32_t index = 0; index < client->tickets.all.count; index++) {
@@ -93,10 +109,24 @@ static int compare_tickets(const void *wanted, const void *item) {
     return left < right ? -1 : left > right;
 }
 
-static syn_open_ticket *find_ticket(syn_client *client, syn_ticket id) {
+static syn_open_ticket *peek_ticket(const syn_client *client, syn_ticket id) {
     syn_open_ticket *ticket = bsearch(&id, client->tickets.all.items, client->tickets.all.count,
                                       sizeof *ticket, compare_tickets);
-    if (!ticket || ticket->kind == SYN_TICKET_SPENT) {
+    return ticket && ticket->kind != SYN_TICKET_SPENT ? ticket : NULL;
+}
+
+void syn_ticket_give_matches(syn_client *client, syn_ticket ticket, syn_matches *matches) {
+    syn_open_ticket *open = peek_ticket(client, ticket);
+    if (open) {
+        open->status = SYN_OK;
+        open->matches = *matches;
+        *matches = (syn_matches){0};
+    }
+}
+
+static syn_open_ticket *find_ticket(syn_client *client, syn_ticket id) {
+    syn_open_ticket *ticket = peek_ticket(client, id);
+    if (!ticket) {
         syn_fail(client->world, SYN_ERR_ARGUMENT,
                  "ticket %llu is not open: it was spent or discarded, or is another world's",
                  (unsigned long long)id);
@@ -108,6 +138,7 @@ static syn_open_ticket *find_ticket(syn_client *client, syn_ticket id) {
 static void remove_ticket(syn_client *client, syn_open_ticket *ticket) {
     syn_tickets *tickets = &client->tickets;
     syn_blob_release(ticket->reason);
+    syn_matches_free(&ticket->matches);
     *ticket = (syn_open_ticket){.id = ticket->id, .kind = SYN_TICKET_SPENT, .status = SYN_OK};
     if (++tickets->spent <= tickets->all.count / 2) {
         return;
@@ -139,6 +170,8 @@ syn_status syn_client_ticket_status(syn_client *client, syn_ticket ticket) {
     if (open && status != SYN_PENDING) {
         if (status != SYN_OK) {
             syn_fail(client->world, status, "%s", syn_blob_text(open->reason).data);
+        } else if (open->kind == SYN_TICKET_SEARCH) {
+            syn_keep_matches(client->kept, &open->matches);
         }
         remove_ticket(client, open);
     }
@@ -160,7 +193,7 @@ syn_status syn_client_ticket_discard(syn_client *client, syn_ticket ticket) {
 
 /* Requests. */
 
-static syn_status begin_request(syn_client *client, const char *deed) {
+syn_status syn_begin_request(syn_client *client, const char *deed) {
     SYN_TRY(syn_require_settled(client->world, deed));
     if (client->session.state == SYN_CONNECTION_CLOSED) {
         syn_status status = client->session.reason.status;
@@ -178,7 +211,7 @@ static syn_batch *last_batch(const syn_client *client) {
 }
 
 syn_status syn_client_flush(syn_client *client, syn_ticket *out_ticket) {
-    SYN_TRY(begin_request(client, "flush"));
+    SYN_TRY(syn_begin_request(client, "flush"));
     SYN_TRY(syn_pending_seal_edits(client));
     if (last_batch(client) && last_batch(client)->serial == 0) {
         SYN_TRY(syn_pending_seal(client));
@@ -194,7 +227,7 @@ syn_status syn_client_flush(syn_client *client, syn_ticket *out_ticket) {
 
 /* The answer to any batch that is sent from now on comes after all that the server has now. */
 syn_status syn_client_sync(syn_client *client, syn_ticket *out_ticket) {
-    SYN_TRY(begin_request(client, "sync"));
+    SYN_TRY(syn_begin_request(client, "sync"));
     const syn_batch *last = last_batch(client);
     if (!last || last->was_sent || last->serial == 0 || syn_pending_has_open(client)) {
         SYN_TRY(syn_pending_seal(client));
@@ -229,7 +262,7 @@ syn_status syn_client_request_authority(syn_client *client, syn_authority_action
     syn_pool *pool = NULL;
     SYN_TRY(syn_resolve_entity(world, entity, &slot));
     SYN_TRY(syn_resolve_pool(world, type_id, &pool));
-    SYN_TRY(begin_request(client, "ask for authority"));
+    SYN_TRY(syn_begin_request(client, "ask for authority"));
     if (is_local(world, slot, pool)) {
         finish_ticket(client, add_ticket(client, SYN_TICKET_REQUEST, 0, out_ticket));
         return SYN_OK;
@@ -258,7 +291,7 @@ syn_status syn_client_get_holder(syn_client *client, syn_entity entity, syn_type
 syn_status syn_client_purge(syn_client *client, syn_type_id type_id, uint32_t key,
                             syn_ticket *out_ticket) {
     SYN_REQUIRE(client->world, type_id <= SYN_MAX_TYPE_ID && key <= SYN_WHOLE_TYPE);
-    SYN_TRY(begin_request(client, "purge"));
+    SYN_TRY(syn_begin_request(client, "purge"));
     return request(client, SYN_REQUEST_PURGE, (syn_id){0}, type_id, key, out_ticket);
 }
 
@@ -266,7 +299,7 @@ static syn_status request_publication(syn_client *client, const syn_buffer *docu
                                       syn_ticket *out_ticket) {
     syn_writer writer = syn_client_writer(client, &syn_host);
     SYN_TRY(document->failed ? syn_fail_memory(client->world) : SYN_OK);
-    SYN_TRY(begin_request(client, "publish schemas"));
+    SYN_TRY(syn_begin_request(client, "publish schemas"));
     SYN_TRY(syn_rules_need_role(&client->rules, &writer, SYN_ROLE_ADMIN, "publish schemas"));
     uint32_t most = client->session.max_batch_bytes < SYN_MAX_DOCUMENT_BYTES
                         ? (uint32_t)client->session.max_batch_bytes

@@ -11,6 +11,8 @@ typedef enum syn_ticket_kind {
     SYN_TICKET_FLUSH,
     SYN_TICKET_SYNC,
     SYN_TICKET_REQUEST,
+    SYN_TICKET_INTEREST, /**< Like the next, it waits for a reply and for no batch. */
+    SYN_TICKET_SEARCH,
     SYN_TICKET_SPENT
 } syn_ticket_kind;
 
@@ -21,17 +23,22 @@ typedef struct syn_open_ticket {
     uint32_t request; /**< Its index in that batch. */
     syn_status status;
     syn_blob *reason;
+    syn_matches matches; /**< Of a search that is done. */
 } syn_open_ticket;
 
 typedef struct syn_tickets {
     SYN_ARRAY(syn_open_ticket) all; /**< By id. The spent ones go once they are half. */
     uint32_t spent;
-    uint32_t settled; /**< None of this many at the start is pending. */
+    uint32_t settled; /**< None of this many at the start waits for a batch. */
     syn_ticket last;
     syn_error unreported; /**< The first refusal that no flush has given, unless SYN_OK. */
 } syn_tickets;
 
 void syn_tickets_free(syn_client *client);
+
+/** Refuses a request at the wrong moment, and makes room for its ticket. `deed` follows "cannot".
+ */
+syn_status syn_begin_request(syn_client *client, const char *deed);
 
 syn_status syn_ticket_open(syn_client *client, syn_ticket_kind kind, uint64_t serial,
                            syn_ticket *out_ticket);
@@ -42,6 +49,13 @@ void syn_tickets_settle(syn_client *client, uint64_t serial);
 /** Fails the requests of a batch: one, or all for UINT32_MAX. */
 void syn_tickets_refuse(syn_client *client, uint64_t serial, uint32_t request,
                         const syn_error *reason);
+
+/** Ends the pending ones of a kind from `first` to `last`: well, or for a `reason` badly. */
+void syn_tickets_end_questions(syn_client *client, syn_ticket_kind kind, syn_ticket first,
+                               syn_ticket last, const syn_error *reason);
+
+/** Ends a search, and takes over its matches unless its ticket was discarded. */
+void syn_ticket_give_matches(syn_client *client, syn_ticket ticket, syn_matches *matches);
 
 void syn_tickets_fail_all(syn_client *client, const syn_error *reason);
 

@@ -1,4 +1,5 @@
 /* The public calls that have an answer offline too. A build without networking keeps this file. */
+#include "interest/kept.h"
 #include "net/connection.h"
 #include "scene/departures.h"
 #include "schema/report.h"
@@ -151,6 +152,56 @@ syn_status syn_world_publish_schemas(syn_world *world, const syn_documents *docu
     RETURN_IF_CONNECTED(world, syn_client_publish(client, documents, loosen, report, out_ticket));
     return syn_fail(world, SYN_ERR_STATE,
                     "the world is offline: only a space has a schema to publish to");
+}
+
+syn_status syn_world_set_interest(syn_world *world, const syn_interest *interest,
+                                  syn_ticket *out_ticket) {
+    SYN_REQUIRE(world, out_ticket);
+    RETURN_IF_CONNECTED(world, syn_client_set_interest(client, interest, out_ticket));
+    syn_kept *kept = syn_kept_of(world);
+    syn_interest *copy = NULL;
+    SYN_TRY(kept ? syn_interest_take(world, interest, &copy) : syn_fail_memory(world));
+    syn_keep_interest(kept, copy);
+    *out_ticket = GRANTED;
+    return SYN_OK;
+}
+
+static syn_status start_search(syn_world *world, const syn_search *search, syn_ticket *out_ticket) {
+    if (search->limit > SYN_MAX_SEARCH_RESULTS) {
+        return syn_fail(world, SYN_ERR_LIMIT, "a search gives at most %d results, and not %u",
+                        SYN_MAX_SEARCH_RESULTS, search->limit);
+    }
+    RETURN_IF_CONNECTED(world, syn_client_search(client, search, out_ticket));
+    syn_kept *kept = syn_kept_of(world);
+    syn_matches matches = {0};
+    syn_status status = kept ? syn_search_run(world, search, &matches) : syn_fail_memory(world);
+    if (status == SYN_OK) {
+        syn_keep_matches(kept, &matches);
+        *out_ticket = GRANTED;
+    }
+    syn_matches_free(&matches);
+    return status;
+}
+
+syn_status syn_world_search(syn_world *world, const char *text, uint32_t text_length,
+                            uint32_t limit, syn_ticket *out_ticket) {
+    SYN_REQUIRE(world, (text || text_length == 0) && out_ticket);
+    syn_search search = {.text = {text ? text : "", text_length}, .limit = limit};
+    SYN_TRY(syn_check_text(world, "the text to search for", search.text, SYN_MAX_SEARCH_BYTES));
+    return start_search(world, &search, out_ticket);
+}
+
+syn_status syn_world_list_children(syn_world *world, const char *parent, uint32_t parent_length,
+                                   uint32_t skip, uint32_t limit, syn_ticket *out_ticket) {
+    SYN_REQUIRE(world, (parent || parent_length == 0) && out_ticket);
+    syn_text name = {parent ? parent : "", parent_length};
+    SYN_TRY(syn_check_text(world, "the parent's id or key", name, SYN_MAX_NAME_BYTES));
+    syn_search search = {.lists_children = true,
+                         .text = syn_text_of(""),
+                         .parent = name.length ? syn_named_id(name) : (syn_id){0},
+                         .skip = skip,
+                         .limit = limit};
+    return start_search(world, &search, out_ticket);
 }
 
 static syn_status fail_ticket(syn_world *world) {

@@ -35,6 +35,13 @@ static syn_status pass_over(const syn_applier *applier) {
     return SYN_OK;
 }
 
+static syn_status pass_over_entity(const syn_applier *applier) {
+    if (applier->execution) {
+        applier->execution->skips_entity = true;
+    }
+    return pass_over(applier);
+}
+
 static bool is_left_out(const syn_applier *applier, const syn_pool *pool) {
     return applier->client_rules &&
            (!pool->replicate || syn_is_disputed(applier->client_rules, pool));
@@ -103,11 +110,15 @@ static syn_status apply_create(const syn_applier *applier, const syn_operation *
     syn_world *world = applier->world;
     bool absent = false;
     SYN_TRY(make_way(applier, operation->lifetime, &absent));
+    if (!absent && applier->is_move) {
+        return syn_fail(world, SYN_ERR_STATE,
+                        "entity %s cannot move into a space that has it already",
+                        syn_id_format(operation->entity).text);
+    }
     if (!absent) {
-        return applier->is_move ? syn_fail(world, SYN_ERR_STATE,
-                                           "entity %s cannot move into a space that has it already",
-                                           syn_id_format(operation->entity).text)
-                                : pass_over(applier);
+        SYN_TRY(applier->execution ? syn_execution_note_found(applier->execution, operation->entity)
+                                   : SYN_OK);
+        return pass_over_entity(applier);
     }
     uint32_t parent = 0;
     uint32_t entity = 0;
@@ -124,7 +135,7 @@ static syn_status apply_destroy(const syn_applier *applier, const syn_operation 
     uint32_t entity = find_entity(applier, operation->entity);
     if (!entity) {
         return operation->flag ? need_entity(applier, operation->entity, &entity)
-                               : pass_over(applier);
+                               : pass_over_entity(applier);
     }
     return syn_edit_destroy(applier->world, &applier->author, entity);
 }
@@ -365,12 +376,20 @@ static inline bool is_initialised(const syn_applier *applier, syn_ref component)
     return applier->initial && syn_table_find(&applier->found, syn_ref_handle(component), 0);
 }
 
+/* A component that this batch has added holds nothing that its writer has not seen. */
+static inline syn_status check_seen(const syn_applier *applier, syn_ref component) {
+    return applier->has_unseen && !(syn_row_of(component)->flags & SYN_FLAG_FRESH)
+               ? syn_execution_check_seen(applier->execution, applier->subject)
+               : SYN_OK;
+}
+
 SYN_FLATTEN static syn_status store_value(syn_applier *applier, syn_column_definition *definition,
                                           const syn_decoded_value *write, syn_ref component) {
     SYN_TRY(locate(applier, definition, write, &component));
     if (!component.pool || is_initialised(applier, component)) {
         return SYN_OK;
     }
+    SYN_TRY(check_seen(applier, component));
     return write_value(applier, component, definition->column, &write->value,
                        applier->author.copied);
 }
@@ -421,8 +440,11 @@ SYN_NOINLINE static syn_status merge_value(syn_applier *applier, const syn_opera
     if (operation->code == SYN_OP_DIFFERENCE) {
         return syn_apply_difference(applier, operation, component);
     }
-    return is_initialised(applier, component) ? SYN_OK
-                                              : syn_apply_list(applier, operation, component);
+    if (is_initialised(applier, component)) {
+        return SYN_OK;
+    }
+    SYN_TRY(check_seen(applier, component));
+    return syn_apply_list(applier, operation, component);
 }
 
 /* The rest. */
@@ -440,6 +462,14 @@ static syn_status apply_to_entity(syn_applier *applier, const syn_operation *ope
         SYN_TRY(revert_overlay(applier));
     }
     applier->subject = operation->entity;
+    bool creates = operation->code == SYN_OP_CREATE;
+    if (applier->renewal.renew && (creates || operation->code == SYN_OP_DESTROY)) {
+        SYN_TRY(applier->renewal.renew(applier->renewal.self, applier, operation->entity, creates));
+    }
+    if (applier->has_unseen && !creates && operation->code != SYN_OP_ADD &&
+        operation->code != SYN_OP_MESSAGE) {
+        SYN_TRY(syn_execution_check_seen(applier->execution, operation->entity));
+    }
     switch (operation->code) {
     case SYN_OP_CREATE:
         return apply_create(applier, operation);

@@ -16,6 +16,14 @@ typedef struct syn_overlay {
     syn_status (*revert)(void *self);
 } syn_overlay;
 
+struct syn_applier;
+
+/** Tells a client with a view that an entity is about to be created, or else destroyed. */
+typedef struct syn_renewal {
+    void *self;
+    syn_status (*renew)(void *self, const struct syn_applier *applier, syn_id entity, bool creates);
+} syn_renewal;
+
 typedef struct syn_applier {
     syn_world *world;
     syn_author author;
@@ -25,6 +33,8 @@ typedef struct syn_applier {
     /** A client's, which leaves out the types that it disputes or keeps to itself. Else NULL. */
     const syn_rules *client_rules;
     const syn_overlay *overlay; /**< NULL once it is reverted, or if there is none. */
+    syn_renewal renewal;        /**< Zero if there is none. */
+    bool has_unseen;            /**< Its execution has: see syn_execution_check_seen. */
     bool is_move;  /**< Its entities must be new, since their source will destroy its own. */
     bool is_whole; /**< What the space cannot take refuses all of it. */
     bool initial;  /**< The values that follow are only for components that it has added. */

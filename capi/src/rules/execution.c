@@ -32,7 +32,7 @@ void syn_execution_begin(syn_execution *execution, syn_rules *rules, syn_policy 
                                        .creator = peer};
     uint64_t seed = rules->world->entities.seed;
     execution->ended.by_entity.seed = execution->proposed.table.seed =
-        execution->foreign_types.seed = seed;
+        execution->foreign_types.seed = execution->unseen.seed = seed;
 }
 
 void syn_execution_end(syn_execution *execution) {
@@ -40,6 +40,7 @@ void syn_execution_end(syn_execution *execution) {
     syn_holds_free(&execution->ended);
     syn_type_records_free(&execution->proposed);
     syn_table_free(&execution->foreign_types);
+    syn_table_free(&execution->unseen);
 }
 
 void syn_execution_forget_types(syn_execution *execution) {
@@ -174,6 +175,55 @@ syn_status syn_execution_spend(syn_execution *execution, const syn_value *value)
     }
     execution->policy->allowance -= cost;
     return SYN_OK;
+}
+
+/* What a writer with a view has not seen. */
+
+bool syn_execution_recall_unseen(syn_execution *execution, syn_id entity) {
+    execution->applier.has_unseen = true;
+    return syn_table_put(&execution->unseen, entity.high, entity.low, false);
+}
+
+syn_status syn_execution_note_found(syn_execution *execution, syn_id entity) {
+    syn_world *world = execution->rules->world;
+    const syn_entities *entities = &world->entities;
+    uint32_t slot = syn_entities_find(entities, entity);
+    /* A view always has its peer's session entities. */
+    if (!execution->policy || !execution->policy->is_partial ||
+        (syn_slot_lifetime(entities, slot) == SYN_LIFETIME_SESSION &&
+         syn_slot_creator(entities, slot) == execution->writer.peer)) {
+        return SYN_OK;
+    }
+    if (!syn_slot_is_derived(entities, slot)) {
+        return syn_fail(world, SYN_ERR_CONFLICT,
+                        "%s exists outside this world's view: add it to the interest first",
+                        syn_describe_entity(world, slot).text);
+    }
+    if (execution->unseen.count == SYN_MAX_UNSEEN) {
+        return syn_fail(world, SYN_ERR_LIMIT,
+                        "ensures have found %u entities outside this world's view, which is the "
+                        "limit until a flush has brought them",
+                        SYN_MAX_UNSEEN);
+    }
+    execution->applier.has_unseen = true;
+    return syn_table_put(&execution->unseen, entity.high, entity.low, true)
+               ? SYN_OK
+               : syn_fail_memory(world);
+}
+
+syn_status syn_execution_check_seen(syn_execution *execution, syn_id entity) {
+    syn_world *world = execution->rules->world;
+    uint32_t slot = syn_table_find(&execution->unseen, entity.high, entity.low)
+                        ? syn_entities_find(&world->entities, entity)
+                        : 0;
+    if (!slot) {
+        return SYN_OK;
+    }
+    execution->applier.is_whole = true;
+    return syn_fail(world, SYN_ERR_CONFLICT,
+                    "%s existed outside this world's view, and this edit was made before its "
+                    "values arrived: flush after ensuring it, or use increment",
+                    syn_describe_entity(world, slot).text);
 }
 
 /* Messages and restores. */

@@ -18,6 +18,7 @@ typedef struct syn_policy {
     bool is_backup;      /**< An admin's import, which may bring all that a space can hold. */
     bool keeps_disputes; /**< A backup's types for keys outrank those of the server's schemas. */
     bool is_dry_run;
+    bool is_partial;    /**< The batch was made in a world that has a view. */
     bool is_outdated;   /**< The batch was made before a restore. */
     uint64_t allowance; /**< Bytes of defaults that the batch's adds may still spread. */
     /** Whether the schema has this key only from those, and the space no data under it. */
@@ -40,11 +41,15 @@ typedef struct syn_execution {
     syn_holds ended;
     syn_type_records proposed; /**< Types that this batch is the first to use. */
     syn_table foreign_types;   /**< The typeIds that mean something else to the writer. */
+    /** The entities that the writer has ensured, and that were there with values which it had yet
+     * to see. Each gives whether it is this batch that found it. */
+    syn_table unseen;
     uint64_t rows_searched;
     uint32_t last_found_row;
     bool verbatim;          /**< So far, it has done exactly what it did in its writer's world. */
     bool is_self_contained; /**< All that it has depended on has an entry in the journal. */
     bool reads_values;      /**< It has depended on a value that may have no entry. */
+    bool skips_entity;      /**< A CREATE has found its entity, or a DESTROY has not. */
     bool restored;
 } syn_execution;
 
@@ -59,6 +64,9 @@ syn_status syn_execution_run(syn_execution *execution, uint8_t kind, syn_reader 
 
 /** Has what follows be judged afresh, since the space's types have changed. */
 void syn_execution_forget_types(syn_execution *execution);
+
+/** Before the batch runs, adds what an earlier one found. False when out of memory. */
+bool syn_execution_recall_unseen(syn_execution *execution, syn_id entity);
 
 /** Notes a refusal, whose reason is the world's message. */
 void syn_execution_refuse(syn_execution *execution, uint32_t about, syn_status status,
@@ -75,6 +83,12 @@ bool syn_execution_is_foreign(const syn_execution *execution, syn_type_id type_i
 /** Whether a value is to be checked for its type only, given that the writer `asked` for that. */
 bool syn_execution_may_copy(syn_execution *execution, const syn_pool *pool,
                             const syn_column *column, const syn_value *value, bool asked);
+
+/** A CREATE has found its entity there. */
+syn_status syn_execution_note_found(syn_execution *execution, syn_id entity);
+
+/** Refuses the whole group a change that would replace a part of an unseen entity. */
+syn_status syn_execution_check_seen(syn_execution *execution, syn_id entity);
 
 /** Counts a default that an add is about to write. */
 syn_status syn_execution_spend(syn_execution *execution, const syn_value *value);

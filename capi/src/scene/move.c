@@ -2,6 +2,7 @@
 #include "scene/departures.h"
 #include "scene/loader.h"
 #include "world/edit.h"
+#include "world/partial.h"
 
 /* Without its schema, the destination would share a component that is local here. */
 static syn_status share_local_types(const syn_world *world, syn_world *destination,
@@ -92,6 +93,7 @@ static syn_status move_subtree(syn_world *world, syn_entity entity, syn_world *d
     uint32_t root = 0;
     SYN_TRY(syn_resolve_entity(world, entity, &root));
     SYN_TRY(syn_require_settled(world, "move an entity between worlds"));
+    SYN_TRY(syn_require_whole(world, root, "moved to another world"));
     SYN_TRY(syn_scene_capture(world, root, scene));
     syn_move *move = syn_move_create(scene->entities.count);
     if (!move) {

@@ -5,6 +5,7 @@
 #include "scene/reader.h"
 #include "scene/writer.h"
 #include "world/edit.h"
+#include "world/partial.h"
 
 /* Frees the scene of a public call that edits, and gives the call's result. */
 static syn_status finish(syn_world *world, syn_scene *scene, syn_status status) {
@@ -16,6 +17,7 @@ syn_status syn_scene_save(syn_world *world, syn_entity root, syn_text *out_json)
     SYN_REQUIRE(world, out_json);
     uint32_t slot = 0;
     SYN_TRY(syn_resolve_entity_or_none(world, root, &slot));
+    SYN_TRY(syn_require_whole(world, slot, "saved"));
     syn_scene_writer writer = {.world = world, .root = slot};
     syn_status status = syn_scene_write(&writer, &world->lent_text, SYN_MAX_SCENE_BYTES);
     syn_scene_writer_free(&writer);
@@ -170,6 +172,7 @@ static syn_status clone_subtree(syn_world *world, const syn_author *author, syn_
                                 syn_scene *scene, syn_entity *out_entity) {
     uint32_t root = 0;
     SYN_TRY(syn_resolve_entity(world, entity, &root));
+    SYN_TRY(syn_require_whole(world, root, "cloned"));
     SYN_TRY(syn_scene_capture(world, root, scene));
     syn_scene_plan plan = {.parent = syn_slot_links(&world->entities, root).parent};
     return instantiate(world, author, NULL, scene, plan, &(syn_overrides){0}, out_entity);

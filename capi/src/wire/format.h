@@ -22,11 +22,16 @@ typedef enum syn_wire_kind {
     SYN_WIRE_TOKEN = 11,
     SYN_WIRE_READY = 12,
     SYN_WIRE_SCRIPT_ERROR = 13,
+    SYN_WIRE_INTEREST = 14,
+    SYN_WIRE_SEARCH = 15,
+    SYN_WIRE_NEXT = 24,
     /* From the server. */
     SYN_WIRE_WELCOME = 16,
     SYN_WIRE_FRAME = 17,
     SYN_WIRE_PONG = 18,
-    SYN_WIRE_BEHIND = 19
+    SYN_WIRE_BEHIND = 19,
+    SYN_WIRE_EFFECTS = 20,     /**< A frame of one such record, as its fields alone. */
+    SYN_WIRE_MORE_EFFECTS = 21 /**< The same without the peer, which is that of the last. */
 } syn_wire_kind;
 
 /** A record is its kind, its length and its fields. */
@@ -48,6 +53,9 @@ typedef enum syn_record_kind {
     SYN_RECORD_ERA = 19,
     SYN_RECORD_SCHEMA = 20,
     /* From the server. */
+    SYN_RECORD_ENTERED = 21,
+    SYN_RECORD_VIEW = 22,
+    SYN_RECORD_REPLY = 23,
     SYN_RECORD_ANSWER = 24,
     SYN_RECORD_PEER = 25,
     SYN_RECORD_PEER_LEFT = 26,
@@ -55,6 +63,7 @@ typedef enum syn_record_kind {
     SYN_RECORD_STATE = 28,
     SYN_RECORD_SCRIPT_ERROR = 29,
     SYN_RECORD_PAUSE = 30,
+    SYN_RECORD_UNSEEN = 31,
     /* Stored. */
     SYN_RECORD_COUNTERS = 32,
     SYN_RECORD_SESSION = 33,
@@ -107,6 +116,29 @@ enum {
     SYN_GROUP_FLAGS = 15
 };
 
+enum {
+    SYN_BATCH_MUTED = 1,   /**< Its messages are not delivered. */
+    SYN_BATCH_PARTIAL = 2, /**< Its maker had a view, so what it creates may exist unseen. */
+    SYN_BATCH_ECHO = 4,    /**< Its maker needs its effects, even if they are what it asked for. */
+    SYN_BATCH_FLAGS = 7
+};
+
+enum {
+    SYN_WELCOME_PARTIAL = 1, /**< It has a view, and not everything. */
+    SYN_WELCOME_INTEREST = 2 /**< A new interest is its only reason. */
+};
+
+/** The first byte of a change in a VIEW record. Those before LOADED name an entity. */
+enum {
+    SYN_VIEW_LEAVE = 1,
+    SYN_VIEW_LEAVE_PARENT = 2, /**< The same, for one that has children in the space. */
+    SYN_VIEW_PARTIAL = 3,
+    SYN_VIEW_WHOLE = 4,
+    SYN_VIEW_BEFORE = 5, /**< The sibling that it goes before follows. */
+    SYN_VIEW_LOADED = 6,
+    SYN_VIEW_MORE = 7 /**< More entities wait for a NEXT. */
+};
+
 /** What a REQUEST record asks for. The first four are those of syn_authority_action. */
 typedef enum syn_request_kind {
     SYN_REQUEST_CLAIM = 0,
@@ -143,6 +175,9 @@ enum { SYN_REFUSED_EDIT = 0, SYN_REFUSED_FORMER_RUNNER = 1, SYN_REFUSED_FIRST_RE
 
 #define SYN_SESSION_KEY_BYTES 16U
 #define SYN_MAX_BATCH_REQUESTS 64U
+
+/** The most entities that a peer's ensures may have found outside its view, unknown to it. */
+#define SYN_MAX_UNSEEN 16384U
 
 /** The most batches that a client has sent and not seen answered. */
 #define SYN_MAX_BATCHES_IN_FLIGHT 256U

@@ -7,6 +7,9 @@
 /** The longest WebSocket message, either way. What is longer travels in parts. */
 #define SYN_MAX_WIRE_BYTES 1048576U
 
+/** The longest hello, which has room for a token and the largest interest. */
+#define SYN_MAX_HELLO_BYTES 131072U
+
 /** The most that one group of edits may take, and so one transaction or scene. */
 #define SYN_MAX_GROUP_BYTES 268435456U
 

@@ -25,6 +25,7 @@ bool syn_read_hello(const uint8_t *bytes, size_t length, syn_hello *out_hello) {
     out_hello->session = syn_read_id(&reader);
     out_hello->flags = syn_read_u32(&reader);
     out_hello->name = syn_read_utf8(&reader, SYN_MAX_NAME_BYTES);
+    out_hello->interest = reader;
     return !reader.failed;
 }
 
@@ -43,6 +44,7 @@ void syn_write_welcome(syn_buffer *out, const syn_welcome *welcome) {
     syn_write_number(out, welcome->time);
     syn_write_number(out, welcome->silence_ms);
     syn_write_number(out, welcome->max_batch_bytes);
+    syn_write_number(out, welcome->flags);
 }
 
 syn_welcome syn_read_welcome(syn_reader *reader) {
@@ -53,6 +55,7 @@ syn_welcome syn_read_welcome(syn_reader *reader) {
     welcome.time = syn_read_number(reader);
     welcome.silence_ms = syn_read_u32(reader);
     welcome.max_batch_bytes = syn_read_at_most(reader, SYN_NO_BYTE_LIMIT);
+    welcome.flags = syn_read_u32(reader);
     return welcome;
 }
 

@@ -11,8 +11,10 @@ typedef struct syn_hello {
     syn_id session; /**< A secret that the client chose. */
     uint32_t flags; /**< SYN_PEER_RUNS_SCRIPTS, SYN_PEER_HEADLESS and the SYN_HELLO flags. */
     syn_text name;
+    syn_reader interest; /**< When read: what follows the name. */
 } syn_hello;
 
+/** The interest is the caller's to write next. */
 void syn_write_hello(syn_buffer *out, const syn_hello *hello);
 
 /** Reads a whole message. False unless it is a hello of this version. Only `version` is then set,
@@ -30,6 +32,7 @@ typedef struct syn_welcome {
     uint64_t time;
     uint32_t silence_ms;
     uint64_t max_batch_bytes;
+    uint32_t flags; /**< The SYN_WELCOME flags. */
 } syn_welcome;
 
 void syn_write_welcome(syn_buffer *out, const syn_welcome *welcome);

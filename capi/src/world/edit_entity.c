@@ -254,3 +254,16 @@ syn_status syn_edit_parent(syn_world *world, const syn_author *author, uint32_t 
     }
     return set_parent(world, author, entity, parent, 0);
 }
+
+syn_status syn_edit_reorder(syn_world *world, const syn_author *author, uint32_t entity,
+                            uint32_t next) {
+    syn_entry entry = {.kind = SYN_ENTRY_PARENT, .entity = entity};
+    entry.after.parent = syn_slot_links(&world->entities, entity).parent;
+    entry.after.place = (syn_sibling_place){next, next};
+    if (entry.after.parent) {
+        SYN_TRY(set_parent(world, author, entity, 0, 0));
+        SYN_TRY(syn_reserve_entry(world));
+        syn_commit_entry(world, author, &entry);
+    }
+    return SYN_OK;
+}

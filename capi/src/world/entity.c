@@ -43,16 +43,10 @@ syn_status syn_entity_create_as(syn_world *world, const syn_author *author, syn_
     return syn_edit_result(world, create(world, author, NULL, name, parent, lifetime, out_entity));
 }
 
-/* The counter stays 0, which is the cheapest to send. A local entity has an id of its own, so that
- * it never meets a shared one that another peer ensured. */
-static syn_id derive_id(syn_text key, bool local) {
-    return (syn_id){syn_hash_text(key, 0x73796E74 + local), syn_hash_text(key, 0x69747921) << 32};
-}
-
 /* A shared entity may stand in for a local one. In the reverse, edits would not replicate. */
 static uint32_t find_by_key(const syn_entities *entities, syn_text key, bool local) {
-    uint32_t slot = local ? syn_entities_find(entities, derive_id(key, true)) : 0;
-    return slot ? slot : syn_entities_find(entities, derive_id(key, false));
+    uint32_t slot = local ? syn_entities_find(entities, syn_derived_entity_id(key, true)) : 0;
+    return slot ? slot : syn_entities_find(entities, syn_derived_entity_id(key, false));
 }
 
 static syn_status ensure(syn_world *world, const syn_author *author, syn_text key,
@@ -64,7 +58,7 @@ static syn_status ensure(syn_world *world, const syn_author *author, syn_text ke
     bool local = lifetime == SYN_LIFETIME_LOCAL;
     uint32_t slot = find_by_key(&world->entities, key, local);
     if (!slot) {
-        syn_id id = derive_id(key, local);
+        syn_id id = syn_derived_entity_id(key, local);
         return create(world, author, &id, key, parent, lifetime, out_entity);
     }
     /* The two have one id, so a persistent entity cannot be made beside a session one. */

@@ -14,6 +14,8 @@ typedef struct syn_extension_type {
     /** Whether its guard, which has just let the host write to one of these components on a
      * persistent entity, would let it write to that column of any other. Needed with a guard. */
     bool (*allows_all)(void *self, const syn_pool *pool);
+    /** Answers syn_is_partial. */
+    bool (*is_partial)(void *self, uint32_t entity);
     /** A message has arrived here. Called while an edit ends, so it may only queue it. */
     void (*message)(void *self, const syn_event *event);
 } syn_extension_type;
@@ -55,7 +57,7 @@ typedef struct syn_store_listener {
 } syn_store_listener;
 
 typedef struct syn_extensions {
-    syn_extension items[6];
+    syn_extension items[7];
     uint32_t count;
     uint32_t guarding; /**< A bit for each that has a guard. */
     syn_recorder recorder;

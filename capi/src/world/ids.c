@@ -65,6 +65,12 @@ uint32_t syn_take_slot_of(syn_id_source *ids, syn_entities *entities, syn_id id)
     return slot;
 }
 
+/* The counter stays 0, which is the cheapest to send. A local entity has an id of its own, so that
+ * it never meets a shared one that another peer ensured. */
+syn_id syn_derived_entity_id(syn_text key, bool local) {
+    return (syn_id){syn_hash_text(key, 0x73796E74 + local), syn_hash_text(key, 0x69747921) << 32};
+}
+
 uint64_t syn_derived_component_id(syn_text name) {
     uint64_t hash = name.length ? syn_hash_text(name, 0x636F6D70) : 0;
     return name.length ? (hash & (SYN_DERIVED_ID_BIT - 1)) | SYN_DERIVED_ID_BIT : 0;

@@ -36,6 +36,9 @@ static inline uint32_t syn_take_new_slot(syn_id_source *ids, syn_entities *entit
 /** Gives a reserved slot this id. 0 when out of memory. */
 uint32_t syn_take_slot_of(syn_id_source *ids, syn_entities *entities, syn_id id);
 
+/** The id that syn_entity_ensure derives from a key. */
+syn_id syn_derived_entity_id(syn_text key, bool local);
+
 /** Component ids are 0 or have this bit when derived, and lack it when made. */
 #define SYN_DERIVED_ID_BIT (UINT64_C(1) << 48)
 

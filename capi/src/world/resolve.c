@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "world/partial.h"
 #include "world/store.h"
 
 static syn_quoted describe_name(syn_text name, const char *word, uint64_t number) {
@@ -94,12 +95,16 @@ syn_status syn_fail_handle(syn_world *world, uint64_t handle, uint32_t wanted_ki
     if (!ours || (newest && syn_handle_stamp(handle) > (newest & SYN_STAMP_MASK))) {
         return syn_fail(world, SYN_ERR_HANDLE, "the handle is that of %s of another world", wanted);
     }
+    const char *or_left = syn_is_partial(world, 0) ? ", or has left this world's view" : "";
     if (kind < SYN_KIND_QUERY) {
-        return syn_fail(world, SYN_ERR_HANDLE, "the handle is stale: the %s component was removed",
-                        syn_describe_pool(world->pools.items[kind]).text);
+        return syn_fail(world, SYN_ERR_HANDLE,
+                        "the handle is stale: the %s component was removed%s",
+                        syn_describe_pool(world->pools.items[kind]).text, or_left);
     }
-    return syn_fail(world, SYN_ERR_HANDLE, "the handle is stale: the %s was %s",
-                    strchr(wanted, ' ') + 1, kind == SYN_KIND_ENTITY ? "destroyed" : "removed");
+    bool is_entity = kind == SYN_KIND_ENTITY;
+    return syn_fail(world, SYN_ERR_HANDLE, "the handle is stale: the %s was %s%s",
+                    strchr(wanted, ' ') + 1, is_entity ? "destroyed" : "removed",
+                    is_entity ? or_left : "");
 }
 
 syn_status syn_resolve_type(syn_world *world, syn_type_id type_id, const syn_type **out_type) {

@@ -1,0 +1,236 @@
+/* Follows an edit. What it did to the entities that a peer has is forwarded entry by entry. Its
+ * creations and changes of parent are sent as they ended, since only then is it known who has them.
+ */
+#include "view/state.h"
+
+static void mark(syn_views *views, uint32_t slot, uint32_t flags) {
+    if (!(views->nodes[slot].flags & SYN_LISTED)) {
+        syn_list_number(views, &views->changed, slot);
+    }
+    views->nodes[slot].flags |= flags | SYN_LISTED;
+}
+
+/* Entry by entry. */
+
+static void forward(syn_views *views, const syn_entry *entry) {
+    const syn_node *node = &views->nodes[entry->entity];
+    syn_stream_mark mark = {*views->config.now, views->author};
+    for (uint32_t index = 0; index < node->members.count; index++) {
+        syn_view *view = syn_view_of(views, &node->members.items[index]);
+        if ((node->members.items[index].flags & SYN_SENT) && !view->is_spared) {
+            syn_stream_write_effect(&view->stream, entry, 1, mark);
+            syn_unsettle(view);
+        }
+    }
+}
+
+static void recount(syn_views *views, uint32_t parent, uint32_t change) {
+    if (views->nodes[parent].flags & SYN_COUNTED) {
+        views->nodes[parent].child_count += change;
+        mark(views, parent, SYN_RECOUNTED);
+    }
+}
+
+static void note_parent(syn_views *views, const syn_entry *entry) {
+    syn_node *node = &views->nodes[entry->entity];
+    for (uint32_t index = 0; index < node->members.count; index++) {
+        syn_member *member = &node->members.items[index];
+        syn_detach_member(syn_view_of(views, member), member, entry->before.parent);
+    }
+    recount(views, entry->before.parent, UINT32_MAX);
+    recount(views, entry->after.parent, 1);
+    node->rank = ++views->last_rank;
+    mark(views, entry->entity, SYN_REPARENTED | SYN_SHIFTED);
+}
+
+static void note_destroy(syn_views *views, uint32_t slot) {
+    const syn_node *node = &views->nodes[slot];
+    for (uint32_t index = 0; index < node->members.count; index++) {
+        syn_member *member = &node->members.items[index];
+        member->flags |= member->flags & SYN_SENT ? SYN_WAS_SENT : 0;
+        member->flags &= ~(uint32_t)(SYN_SENT | SYN_PLACED | SYN_PARTIAL);
+    }
+    mark(views, slot, SYN_DESTROYED);
+}
+
+static void note_entry(syn_views *views, const syn_entry *entry) {
+    if (entry->kind == SYN_ENTRY_CREATE) {
+        mark(views, entry->entity, SYN_CREATED | SYN_SHIFTED);
+    } else if (entry->kind == SYN_ENTRY_PARENT) {
+        SYN_ASSERT(entry->before.parent != entry->after.parent);
+        note_parent(views, entry);
+    } else if (entry->kind < SYN_ENTRY_MESSAGE) {
+        forward(views, entry);
+    }
+    if (entry->kind == SYN_ENTRY_DESTROY) {
+        note_destroy(views, entry->entity);
+    } else if (syn_entry_has_component(entry)) {
+        bool shifts =
+            views->has_positions && views->config.world->pools.items[entry->pool]->is_pose;
+        bool retypes = views->by_type.count > 0 && syn_entry_is_existence(entry);
+        if (shifts || retypes) {
+            mark(views, entry->entity, (shifts ? SYN_SHIFTED : 0U) | (retypes ? SYN_RETYPED : 0U));
+        }
+    }
+}
+
+/* Entity by entity. */
+
+/* This comes first, so that what the edit has destroyed counts towards no limit. */
+static void release_destroyed(syn_views *views, uint32_t slot) {
+    const syn_node *node = &views->nodes[slot];
+    for (uint32_t index = 0; index < node->members.count; index++) {
+        syn_member *member = &node->members.items[index];
+        syn_unselect(syn_view_of(views, member), slot, member, SYN_SELECTED);
+    }
+}
+
+static void select_changed(syn_views *views, uint32_t slot) {
+    uint32_t flags = views->nodes[slot].flags;
+    if (flags & (SYN_CREATED | SYN_REPARENTED)) {
+        syn_terms_note_parent(views, slot);
+    }
+    if (flags & SYN_RETYPED) {
+        syn_terms_note_components(views, slot);
+    }
+}
+
+static void list_work(syn_views *views, uint32_t slot) {
+    const syn_node *node = &views->nodes[slot];
+    if (!(node->flags & (SYN_CREATED | SYN_REPARENTED | SYN_RECOUNTED))) {
+        return;
+    }
+    for (uint32_t index = 0; index < node->members.count; index++) {
+        syn_member *member = &node->members.items[index];
+        syn_view *view = syn_view_of(views, member);
+        syn_attach_member(view, slot);
+        syn_doubt(view, slot, member);
+        if ((node->flags & SYN_CREATED) || (member->flags & (SYN_SENT | SYN_PLACED)) == SYN_SENT) {
+            syn_list_number(views, &view->arrivals, slot);
+        }
+    }
+}
+
+static void visit_changed(syn_views *views, void (*visit)(syn_views *, uint32_t)) {
+    for (uint32_t index = 0; index < views->changed.count && !views->has_failed; index++) {
+        if (syn_slot_visible(views->entities, views->changed.items[index])) {
+            visit(views, views->changed.items[index]);
+        }
+    }
+}
+
+/* The author. */
+
+static bool knows(const syn_view *author, uint32_t slot) {
+    return !slot || (author->views->entities->slots[slot].flags & SYN_FLAG_FRESH) ||
+           syn_view_has(author, slot);
+}
+
+static bool knows_all(const syn_view *author, const syn_entry *entries, uint32_t count) {
+    for (const syn_entry *entry = entries; entry < entries + count; entry++) {
+        if (syn_entry_changes_state(entry) &&
+            (!knows(author, entry->entity) ||
+             (entry->kind == SYN_ENTRY_PARENT && !knows(author, entry->after.parent)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* What a peer is working on stays a while, so that it does not go between two of its edits. */
+static void keep_edited(syn_view *author, const syn_entry *entries, uint32_t count) {
+    for (const syn_entry *entry = entries; entry < entries + count; entry++) {
+        if (!syn_entry_changes_state(entry) || (entry->flags & SYN_ENTRY_IMPLIED) ||
+            !syn_slot_visible(author->views->entities, entry->entity)) {
+            continue;
+        }
+        const syn_member *member = syn_find_member(author, entry->entity);
+        if (!member || !(member->flags & SYN_SENT) || (member->flags & SYN_KEPT)) {
+            syn_view_add(author, entry->entity);
+        }
+    }
+}
+
+/* The whole. */
+
+static void follow_marks(syn_views *views) {
+    for (uint32_t index = 0; index < views->changed.count; index++) {
+        if (views->nodes[views->changed.items[index]].flags & SYN_DESTROYED) {
+            release_destroyed(views, views->changed.items[index]);
+        }
+    }
+    visit_changed(views, select_changed);
+    if (views->has_positions) {
+        syn_near_note_shifts(views);
+    }
+}
+
+bool syn_views_note_edit(syn_views *views, const syn_entry *entries, uint32_t count,
+                         syn_view *author, bool may_spare) {
+    if (!views->nodes || !syn_cover_slots(views)) {
+        return false;
+    }
+    bool spares = author && may_spare && knows_all(author, entries, count);
+    if (spares) {
+        author->is_spared = true;
+    }
+    views->author = entries->actor;
+    for (const syn_entry *entry = entries; entry < entries + count; entry++) {
+        note_entry(views, entry);
+    }
+    follow_marks(views);
+    if (author) {
+        keep_edited(author, entries, count);
+    }
+    visit_changed(views, list_work);
+    syn_settle_views(views);
+    if (spares) {
+        author->is_spared = false;
+    }
+    return spares;
+}
+
+void syn_views_end_edit(syn_views *views) {
+    for (uint32_t index = 0; index < views->changed.count && !views->has_failed; index++) {
+        uint32_t slot = views->changed.items[index];
+        syn_node *node = &views->nodes[slot];
+        if (syn_slot_visible(views->entities, slot)) {
+            for (uint32_t member = 0; (node->flags & SYN_DESTROYED) && member < node->members.count;
+                 member++) {
+                node->members.items[member].flags &= ~(uint32_t)SYN_WAS_SENT;
+            }
+            node->flags &= SYN_COUNTED;
+            continue;
+        }
+        while (node->members.count > 0) {
+            syn_remove_member(syn_view_of(views, &node->members.items[node->members.count - 1]),
+                              slot);
+        }
+        *node = (syn_node){0};
+    }
+    views->changed.count = 0;
+}
+
+void syn_views_note_types(syn_views *views) {
+    const syn_world *world = views->config.world;
+    for (uint32_t index = 0; index < views->all.count; index++) {
+        if (views->all.items[index]) {
+            syn_encoder_forget_shapes(&views->all.items[index]->stream.encoder);
+        }
+    }
+    if (!views->has_positions || !syn_cover_slots(views)) {
+        return;
+    }
+    for (uint32_t index = 0; index < world->pools.count; index++) {
+        syn_pool *pool = world->pools.items[index];
+        for (uint32_t row = 0; pool->is_pose != views->posed_pools[index] && row < pool->row_count;
+             row++) {
+            if (syn_ref_visible((syn_ref){pool, row})) {
+                mark(views, pool->rows[row].entity, SYN_SHIFTED);
+            }
+        }
+        views->posed_pools[index] = pool->is_pose;
+    }
+    syn_near_note_shifts(views);
+    syn_views_end_edit(views);
+}
