@@ -33,6 +33,7 @@
 %include "syntity/unknown.h"
 %include "syntity/merge.h"
 %include "syntity/interpolation.h"
+%include "syntity/interest.h"
 
 /* From world/property.h. It is no export, but each wrapper links the static library. */
 %inline %{

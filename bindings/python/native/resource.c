@@ -1,4 +1,4 @@
-/* The owner of an engine, a world, a job, a list of documents or a report. */
+/* The owner of an engine, a world, a job, a list of documents, a report or an interest. */
 #include "support.h"
 
 #include <structmember.h>
@@ -22,6 +22,9 @@ static void destroy(resource_kind kind, void *pointer) {
         break;
     case RESOURCE_REPORT:
         syn_report_destroy(pointer);
+        break;
+    case RESOURCE_INTEREST:
+        syn_interest_destroy(pointer);
         break;
     }
 }

@@ -39,7 +39,8 @@ typedef enum resource_kind {
     RESOURCE_WORLD,
     RESOURCE_DOCUMENTS,
     RESOURCE_JOB,
-    RESOURCE_REPORT
+    RESOURCE_REPORT,
+    RESOURCE_INTEREST
 } resource_kind;
 
 /** Owns one object of the library, and destroys it when collected. */
@@ -155,6 +156,7 @@ PyObject *python_from_value_info(const syn_value_info *info); /**< Without its n
 PyObject *python_from_event(const syn_event *event);
 PyObject *python_from_connection_info(const syn_connection_info *connection);
 PyObject *python_from_peer_info(const syn_peer_info *peer);
+PyObject *python_from_search_result(const syn_search_result *result);
 PyObject *python_from_script_limits(const syn_script_limits *limits);
 PyObject *python_from_engine_options(const syn_engine_options *options);
 PyObject *python_from_world_options(const syn_world_options *options);

@@ -195,6 +195,14 @@ PyObject *python_from_peer_info(const syn_peer_info *peer) {
                          python_from_text(&peer->user), python_from_text(&peer->name));
 }
 
+PyObject *python_from_search_result(const syn_search_result *result) {
+    return Py_BuildValue("(I(KK)(KK)N)", result->child_count, (unsigned long long)result->id.high,
+                         (unsigned long long)result->id.low,
+                         (unsigned long long)result->parent_id.high,
+                         (unsigned long long)result->parent_id.low,
+                         python_from_text(&result->name));
+}
+
 PyObject *python_from_engine_options(const syn_engine_options *options) {
     return Py_BuildValue("(N)", PyBool_FromLong(options->skip_invalid));
 }

@@ -96,6 +96,7 @@ class EventCause(_Named):
     SNAPSHOT = "snapshot"
     AUTHORITY = "authority"
     SCHEMA = "schema"
+    INTEREST = "interest"
 
 
 class ConnectionState(_Named):

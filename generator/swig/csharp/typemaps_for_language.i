@@ -93,6 +93,7 @@ OPAQUE(syn_documents)
 OPAQUE(syn_engine)
 OPAQUE(syn_world)
 OPAQUE(syn_job)
+OPAQUE(syn_interest)
 
 /* Structs. Each member becomes an automatic property, so the C# struct has the header's fields in
  * the header's order, and reading one is no call. */
@@ -140,6 +141,7 @@ STRUCT(syn_job_options)
 STRUCT(syn_job_progress)
 STRUCT(syn_import_summary)
 STRUCT(syn_value_info)
+STRUCT(syn_search_result)
 
 %define FIXED_STRUCT(TYPE, MANAGED)
 %ignore TYPE;
@@ -181,6 +183,10 @@ TEXT(token)
 TEXT(url)
 TEXT(stage)
 TEXT(anchor)
+TEXT(root)
+TEXT(type)
+TEXT(entity)
+TEXT(parent)
 
 /* Arrays are spans, pinned for the call. Mono 6.8 cannot call ReadOnlySpan's own method for that,
  * nor its indexer: it declares them with other signatures than netstandard2.1 does. */

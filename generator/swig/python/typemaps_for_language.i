@@ -3,7 +3,7 @@
  * - An error status raises. SYN_DONE and SYN_PENDING give None. SYN_OK gives the out_ parameter, a
  *   list if there are several, or True if there is none.
  * - Text is a str, an array is bytes or a bytearray, and a struct is a tuple.
- * - Engines, worlds, documents and reports are Resource objects, which free what they own.
+ * - What the caller must destroy, such as a world, is a Resource object, which frees it.
  *
  * The conversions themselves are in bindings/python/native, where the linters see them.
  */
@@ -81,13 +81,16 @@ SIZED_OUTPUT(syn_script_limits, out_limits, python_from_script_limits)
 SIZED_OUTPUT(syn_job_progress, out_progress, python_from_job_progress)
 SIZED_OUTPUT(syn_import_summary, out_summary, python_from_import_summary)
 SIZED_OUTPUT(syn_value_info, out_value_info, python_from_value_info)
+SIZED_OUTPUT(syn_search_result, out_result, python_from_search_result)
 
-%apply bool *out_value { bool *out_changed, bool *out_needed, bool *out_own };
+%apply bool *out_value { bool *out_changed, bool *out_needed, bool *out_own, bool *out_partial };
 %apply syn_text *out_text {
     syn_text *out_json, syn_text *out_key, syn_text *out_message, syn_text *out_name,
     syn_text *out_value, syn_text *out_version
 };
-%apply uint32_t *out_count { uint32_t *out_field, uint32_t *out_key, syn_peer *out_peer };
+%apply uint32_t *out_count {
+    uint32_t *out_field, uint32_t *out_key, syn_peer *out_peer, uint32_t *out_total
+};
 %apply uint64_t *out_generation {
     syn_component *out_component, syn_entity *out_entity, syn_query *out_query,
     syn_system *out_system, syn_ticket *out_ticket, syn_type_id *out_type_id
@@ -144,12 +147,16 @@ SIGNED(int64_t, INT64_MAX)
 %enddef
 
 TEXT(anchor, false)
+TEXT(entity, false)
 TEXT(key, false)
 TEXT(name, false)
+TEXT(parent, false)
 TEXT(path, true)
+TEXT(root, false)
 TEXT(stage, false)
 TEXT(text, false)
 TEXT(token, false)
+TEXT(type, false)
 TEXT(url, false)
 
 /* Arrays */
@@ -297,6 +304,17 @@ RESOURCE(syn_world, RESOURCE_WORLD)
 RESOURCE(syn_documents, RESOURCE_DOCUMENTS)
 RESOURCE(syn_report, RESOURCE_REPORT)
 RESOURCE(syn_job, RESOURCE_JOB)
+RESOURCE(syn_interest, RESOURCE_INTEREST)
+
+/* None wants everything. An interest belongs to the call that made it, so it takes no turns. */
+%typemap(in) const syn_interest *interest {
+    if ($input != Py_None) {
+        resource *owner = resource_cast($input, RESOURCE_INTEREST);
+        if (!owner) SWIG_fail;
+        $1 = owner->pointer;
+    }
+}
+%typemap(check) const syn_interest *interest ""
 
 %exception syn_world_destroy {
     $action

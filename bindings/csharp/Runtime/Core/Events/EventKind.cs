@@ -93,5 +93,8 @@ namespace Syntity
 
         /// <summary>The types changed, so that a component's type became known or unknown.</summary>
         Schema = syn_cause.SYN_CAUSE_SCHEMA,
+
+        /// <summary>It has entered or left this world's view, and not the space.</summary>
+        Interest = syn_cause.SYN_CAUSE_INTEREST,
     }
 }
