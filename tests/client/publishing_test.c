@@ -289,6 +289,20 @@ static void the_stored_components_of_a_local_type_return_when_it_is_retired(void
     assert_int_equal(syn_find_pool(bare->world, LAMP)->visible_count, 1);
 }
 
+/* While a world holds local components of a type, that type stays local there. */
+static void a_component_that_was_left_out_arrives_once_its_type_is_shared(void **state) {
+    studio *s = *state;
+    rig_peer *bare = studio_join_as(s, SCHEMAS_NONE, "write");
+    assert_ok(publish(s->a, LOCAL_LAMP));
+    syn_component own = make_lamp(bare, "Own");
+    assert_ok(publish(s->a, "{\"typeId\":100,\"reserved\":true}"));
+    assert_ok(syn_component_remove(bare->world, own));
+    make_lamp(s->a, "Amp");
+    assert_ok(flush(s->a));
+    assert_ok(publish(s->a, "{\"typeId\":150,\"name\":\"Other\",\"properties\":[]}"));
+    assert_int_equal(syn_find_pool(bare->world, LAMP)->visible_count, 1);
+}
+
 static void a_removed_component_of_a_type_that_becomes_local_keeps_no_number(void **state) {
     studio *s = *state;
     rig_peer *bare = studio_join_as(s, SCHEMAS_NONE, "write");
@@ -351,6 +365,7 @@ int main(void) {
         studio_test(a_purge_frees_a_key_and_the_servers_files_return_with_use),
         studio_test(a_stub_keeps_the_data_and_its_type),
         studio_test(the_stored_components_of_a_local_type_return_when_it_is_retired),
+        studio_test(a_component_that_was_left_out_arrives_once_its_type_is_shared),
         studio_test(a_removed_component_of_a_type_that_becomes_local_keeps_no_number),
         studio_test(a_property_that_is_purged_and_published_again_is_reported),
         studio_test(a_restore_leaves_the_schema),

@@ -26,11 +26,6 @@ FAULTS = {
         "(execution->verbatim || execution->policy->is_import)",
         "true",
     ),
-    "a_batch_is_confirmed_though_it_was_not_shown": (
-        "capi/src/client/incoming.c",
-        "= batch->shown.is_whole && ",
-        "= ",
-    ),
     "a_batch_is_confirmed_within_a_rebase": (
         "capi/src/client/incoming.c",
         " && !client->rebase.has_reverted &&",

@@ -30,11 +30,22 @@ static syn_status review_dispute(syn_client *client, syn_pool *pool, uint32_t ke
     return syn_is_disputed(&client->rules, pool) ? drop_components(client, pool, true) : SYN_OK;
 }
 
+/* The space may store components of a type that was local here, which this world has left out. */
+static void review_sharing(syn_client *client, const syn_pool *pool) {
+    uint64_t *word = &client->schema.local[pool->index / 64];
+    uint64_t bit = UINT64_C(1) << pool->index % 64;
+    if ((*word & bit) && pool->replicate && client->incoming.leaves_out) {
+        syn_incoming_resync(client);
+    }
+    *word = pool->replicate ? *word & ~bit : *word | bit;
+}
+
 syn_status syn_client_review_disputes(syn_client *client) {
     client->schema.reviewed_version = client->world->schemas.version;
     syn_encoder_forget_shapes(&client->pending.open.encoder);
     for (uint32_t index = 0; index < client->world->pools.count; index++) {
         syn_pool *pool = client->world->pools.items[index];
+        review_sharing(client, pool);
         for (uint32_t column = 0; column < pool->known_count; column++) {
             SYN_TRY(review_dispute(client, pool, pool->columns.items[column]->key));
         }
@@ -73,18 +84,6 @@ static bool knew_a_new_key_otherwise(const syn_pool *pool, const syn_type *befor
         if (column && !(before && syn_schema_property(before, property->key)) &&
             (column->type != property->type || column->shadowed ||
              !syn_cell_holds(column, column->default_cell, &property->default_value))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The space may still store components of such a type, which this world has left out. */
-static bool ends_a_local_type(const syn_engine *before, const syn_engine *after) {
-    for (uint32_t index = 0; before && index < before->component_type_count; index++) {
-        const syn_type *old = &before->types[index];
-        const syn_type *now = after ? syn_schema_type(after, old->type_id) : NULL;
-        if (!old->replicate && (!now || now->replicate)) {
             return true;
         }
     }
@@ -147,7 +146,7 @@ static syn_status set_schema(syn_client *client, syn_engine *next) {
 }
 
 static syn_status follow(syn_client *client, syn_engine *next, bool in_snapshot) {
-    bool is_stale = ends_a_local_type(client->world->schemas.space, next);
+    bool is_stale = false;
     SYN_TRY(syn_rebase_begin(client));
     SYN_TRY(prepare_for(client, next, &is_stale));
     SYN_TRY(set_schema(client, next));

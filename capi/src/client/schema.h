@@ -15,6 +15,8 @@ typedef struct syn_client_schema {
     bool is_surveyed;          /**< Those two hold for the space's present schema, */
     uint32_t surveyed_version; /**< and for this version of the world's types. */
     uint32_t reviewed_version; /**< Of the world's types, when disputes were last reviewed. */
+    uint64_t
+        local[SYN_MAX_TYPES / 64 + 1]; /**< The pools that did not replicate when last reviewed. */
 } syn_client_schema;
 
 /** Reads a SCHEMA record, inside the edit that holds what the server has sent. */
