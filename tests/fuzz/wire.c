@@ -55,6 +55,18 @@ static void furnish(syn_world *world) {
     }
 }
 
+/* Its view lacks the last entity of `furnish`, so another is partial. */
+static void narrow(rig_peer *peer) {
+    syn_interest *interest = NULL;
+    syn_ticket ticket = 0;
+    syn_interest_create(&interest);
+    syn_interest_add_type(interest, SYN_TEXT("Transform"));
+    syn_interest_set_near_position(interest, 100, 0, 0, 10);
+    syn_world_set_interest(peer->world, interest, &ticket);
+    syn_interest_destroy(interest);
+    rig_settle(peer->rig);
+}
+
 /* Each message has one byte of length before it. */
 static void put_messages(rig_pipe *pipe, syn_reader input) {
     while (input.left > 0) {
@@ -160,6 +172,10 @@ static void feed(rig *self, uint8_t choice, syn_reader input) {
     rig_peer *subject = rig_add_peer(self, SCHEMAS_NEW, &options);
     furnish(owner->world);
     rig_settle(self);
+    if (choice & 0x40) {
+        narrow(subject);
+        narrow(rig_add_peer(self, SCHEMAS_NEW, &options));
+    }
     if (aim == SERVER) {
         feed_server(subject, input, wrap);
     } else {

@@ -246,6 +246,10 @@ static syn_status apply_add(syn_applier *applier, const syn_operation *operation
     }
     syn_ref component =
         syn_find_component(applier->world, entity, shape->pool, operation->component);
+    if (!component.pool && applier->has_unseen) {
+        component = syn_execution_find_ensured(applier->execution, entity, shape->pool,
+                                               operation->component, &operation->name);
+    }
     if (component.pool) {
         return syn_table_put(&applier->found, syn_ref_handle(component), 0, 1)
                    ? pass_over(applier)
@@ -282,11 +286,15 @@ static syn_status apply_remove(const syn_applier *applier, const syn_operation *
 
 /* Values. */
 
-static syn_ref find_target(const syn_applier *applier, const syn_pool *pool,
+static syn_ref find_target(const syn_applier *applier, syn_pool *pool,
                            const syn_decoded_value *write) {
     uint32_t entity = find_entity(applier, write->entity);
-    return entity ? syn_find_component(applier->world, entity, pool, write->component)
-                  : (syn_ref){0};
+    syn_ref component =
+        entity ? syn_find_component(applier->world, entity, pool, write->component) : (syn_ref){0};
+    return entity && !component.pool && applier->has_unseen
+               ? syn_execution_find_ensured(applier->execution, entity, pool, write->component,
+                                            NULL)
+               : component;
 }
 
 /* A lookup is a chain of cache misses. Those of different writes overlap if they come together. It

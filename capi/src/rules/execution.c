@@ -3,6 +3,7 @@
 #include "schema/validate.h"
 #include "world/edit.h"
 #include "world/orphans.h"
+#include "world/store.h"
 
 /* How much of the server's time one batch may spend looking for the originals of its copies. */
 enum { MAX_ROWS_SEARCHED = 1 << 26 };
@@ -179,6 +180,8 @@ syn_status syn_execution_spend(syn_execution *execution, const syn_value *value)
 
 /* What a writer with a view has not seen. */
 
+enum { MAX_ENSURED_WALK = 256 };
+
 bool syn_execution_recall_unseen(syn_execution *execution, syn_id entity) {
     execution->applier.has_unseen = true;
     return syn_table_put(&execution->unseen, entity.high, entity.low, false);
@@ -224,6 +227,34 @@ syn_status syn_execution_check_seen(syn_execution *execution, syn_id entity) {
                     "%s existed outside this world's view, and this edit was made before its "
                     "values arrived: flush after ensuring it, or use increment",
                     syn_describe_entity(world, slot).text);
+}
+
+/* An id does not give its name back. The bound keeps a write's cost small. */
+static syn_ref find_by_derived_id(const syn_world *world, uint32_t entity, const syn_pool *pool,
+                                  uint64_t id) {
+    syn_ref component = syn_first_component(world, entity);
+    for (uint32_t walked = 0; component.pool && walked < MAX_ENSURED_WALK; walked++) {
+        if (component.pool == pool &&
+            syn_derived_component_id(syn_blob_text(syn_ref_name(component))) == id) {
+            return component;
+        }
+        component = syn_next_component(world, component);
+    }
+    return (syn_ref){0};
+}
+
+syn_ref syn_execution_find_ensured(syn_execution *execution, uint32_t entity, syn_pool *pool,
+                                   uint64_t id, const syn_text *name) {
+    const syn_world *world = execution->rules->world;
+    syn_id entity_id = syn_slot_id(&world->entities, entity);
+    if (!syn_component_id_is_derived(id) ||
+        !syn_table_find(&execution->unseen, entity_id.high, entity_id.low)) {
+        return (syn_ref){0};
+    }
+    syn_ref component = name ? syn_find_named_component(world, entity, pool, *name)
+                             : find_by_derived_id(world, entity, pool, id);
+    execution->verbatim &= !component.pool;
+    return component;
 }
 
 /* Messages and restores. */

@@ -90,6 +90,11 @@ syn_status syn_execution_note_found(syn_execution *execution, syn_id entity);
 /** Refuses the whole group a change that would replace a part of an unseen entity. */
 syn_status syn_execution_check_seen(syn_execution *execution, syn_id entity);
 
+/** The component of an unseen entity that its writer's ensure would have found, and that it calls
+ * by the derived `id`; or none. `name` is NULL where the operation has none. */
+syn_ref syn_execution_find_ensured(syn_execution *execution, uint32_t entity, syn_pool *pool,
+                                   uint64_t id, const syn_text *name);
+
 /** Counts a default that an add is about to write. */
 syn_status syn_execution_spend(syn_execution *execution, const syn_value *value);
 

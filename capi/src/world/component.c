@@ -6,7 +6,8 @@
 #include "world/handle_list.h"
 #include "world/store.h"
 
-static syn_ref find_named(const syn_world *world, uint32_t entity, syn_pool *pool, syn_text name) {
+syn_ref syn_find_named_component(const syn_world *world, uint32_t entity, syn_pool *pool,
+                                 syn_text name) {
     const syn_component_index *index = syn_index_of(&world->entities, entity);
     syn_ref component = {0};
     if (index && syn_index_find_named(index, pool, name, &component)) {
@@ -24,7 +25,7 @@ syn_status syn_add_or_find(syn_world *world, const syn_author *author, uint32_t 
                            syn_pool *pool, syn_text name, bool ensure, syn_ref *out_component) {
     uint64_t id = SYN_NEW_ID;
     if (ensure || pool->is_unique) {
-        *out_component = find_named(world, entity, pool, name);
+        *out_component = syn_find_named_component(world, entity, pool, name);
         if (out_component->pool) {
             return SYN_OK;
         }

@@ -265,6 +265,10 @@ static inline bool syn_is_repeat_wanted(const syn_world *world, const syn_author
 syn_status syn_remove_unguarded(syn_world *world, const syn_author *author, syn_ref component,
                                 uint8_t flags);
 
+/** The first of the type that has this name, or none. */
+syn_ref syn_find_named_component(const syn_world *world, uint32_t entity, syn_pool *pool,
+                                 syn_text name);
+
 /** Adds or finds a component as syn_component_add or syn_component_ensure would. */
 syn_status syn_add_or_find(syn_world *world, const syn_author *author, uint32_t entity,
                            syn_pool *pool, syn_text name, bool ensure, syn_ref *out_component);

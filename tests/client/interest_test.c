@@ -1,0 +1,380 @@
+/* Views: what an interest selects, how entities come and go, and what a partial world refuses. */
+#include <stdio.h>
+
+#include "rig/studio.h"
+#include "space/state.h"
+#include "support/allocation.h"
+
+static syn_interest *subtree(const char *root, uint32_t depth) {
+    syn_interest *interest = NULL;
+    assert_ok(syn_interest_create(&interest));
+    assert_ok(syn_interest_add_subtree(interest, SYN_TEXT(root), depth));
+    return interest;
+}
+
+static syn_interest *around(float x, float radius) {
+    syn_interest *interest = NULL;
+    assert_ok(syn_interest_create(&interest));
+    assert_ok(syn_interest_set_near_position(interest, x, 0, 0, radius));
+    return interest;
+}
+
+/* These three destroy the interest. */
+
+static syn_ticket send_interest(rig_peer *peer, syn_interest *interest) {
+    syn_ticket ticket = 0;
+    assert_ok(syn_world_set_interest(peer->world, interest, &ticket));
+    syn_interest_destroy(interest);
+    return ticket;
+}
+
+static syn_status want(rig_peer *peer, syn_interest *interest) {
+    return outcome(peer, send_interest(peer, interest));
+}
+
+static rig_peer *join_with(studio *s, syn_interest *interest) {
+    s->rig.interest = interest;
+    rig_peer *peer = studio_join_as(s, SCHEMAS_OLD, "write");
+    s->rig.interest = NULL;
+    syn_interest_destroy(interest);
+    return peer;
+}
+
+/* Its name is also its key. */
+static syn_entity ensure(rig_peer *peer, const char *name, const char *parent) {
+    syn_entity entity = 0;
+    assert_ok(syn_entity_ensure(peer->world, SYN_TEXT(name), parent ? find(peer, parent) : 0,
+                                SYN_LIFETIME_PERSISTENT, &entity));
+    return entity;
+}
+
+static void place(rig_peer *peer, syn_entity entity, float x) {
+    syn_component transform = 0;
+    assert_ok(syn_component_ensure(peer->world, entity, SYN_TRANSFORM, NULL, 0, &transform));
+    assert_ok(
+        syn_set_vector(peer->world, transform, SYN_TRANSFORM_POSITION, (float[]){x, 0, 0}, 3));
+}
+
+static void move(studio *s, const char *name, float x) {
+    place(s->a, find(s->a, name), x);
+    rig_pass_time(&s->rig, 10);
+}
+
+/* Two wings, each with a case that holds a vase. The west one is at 100. */
+static void build_museum(studio *s) {
+    ensure(s->a, "East", NULL);
+    ensure(s->a, "EastCase", "East");
+    add(s->a, ensure(s->a, "EastVase", "EastCase"), LAMP);
+    place(s->a, find(s->a, "East"), 0);
+    place(s->a, ensure(s->a, "West", NULL), 100);
+    ensure(s->a, "WestCase", "West");
+    add(s->a, ensure(s->a, "WestVase", "WestCase"), BAG);
+    studio_quiet(s);
+}
+
+static void assert_has(rig_peer *peer, const char *expected) {
+    static const char *const names[] = {"East", "EastCase", "EastVase",
+                                        "West", "WestCase", "WestVase"};
+    syn_buffer found = {0};
+    for (uint32_t index = 0; index < SYN_COUNT_OF(names); index++) {
+        if (find(peer, names[index])) {
+            syn_buffer_format(&found, "%s%s", found.length ? " " : "", names[index]);
+        }
+    }
+    assert_string_equal(syn_buffer_text(&found).data, expected);
+    syn_buffer_free(&found);
+}
+
+static bool is_partial(rig_peer *peer, const char *name) {
+    bool partial = false;
+    assert_ok(syn_entity_is_partial(peer->world, find(peer, name), &partial));
+    return partial;
+}
+
+static void terms_add_up_and_bring_their_ancestors(void **state) {
+    studio *s = *state;
+    build_museum(s);
+    rig_peer *visitor = join_with(s, subtree("East", SYN_ANY_DEPTH));
+    assert_has(visitor, "East EastCase EastVase");
+    assert_ok(want(visitor, subtree("East", 1)));
+    assert_has(visitor, "East EastCase");
+    syn_interest *both = subtree("East", 0);
+    assert_ok(syn_interest_add_type(both, SYN_TEXT("Bag")));
+    assert_ok(want(visitor, both));
+    assert_has(visitor, "East West WestCase WestVase");
+    assert_ok(want(visitor, NULL));
+    assert_has(visitor, "East EastCase EastVase West WestCase WestVase");
+}
+
+static void entering_and_leaving_have_their_own_cause(void **state) {
+    studio *s = *state;
+    build_museum(s);
+    rig_peer *visitor = join_with(s, subtree("East", SYN_ANY_DEPTH));
+    assert_ok(syn_entity_set_parent(s->a->world, find(s->a, "WestVase"), find(s->a, "East")));
+    rig_settle(&s->rig);
+    assert_string_equal(diary(visitor), "created~ moved~ added~");
+    assert_int_equal(s->last_events[visitor - s->rig.peers].cause, SYN_CAUSE_INTEREST);
+    assert_ok(syn_entity_set_parent(s->a->world, find(s->a, "WestVase"), find(s->a, "West")));
+    rig_settle(&s->rig);
+    assert_string_equal(diary(visitor), "removed~ destroyed~");
+    assert_int_equal(s->last_events[visitor - s->rig.peers].cause, SYN_CAUSE_INTEREST);
+    assert_int_not_equal(find(s->b, "WestVase"), 0);
+}
+
+static void nothing_flickers_on_the_edge_of_a_radius(void **state) {
+    studio *s = *state;
+    build_museum(s);
+    rig_peer *visitor = join_with(s, around(0, 50));
+    move(s, "West", 52);
+    assert_has(visitor, "East EastCase EastVase");
+    move(s, "West", 49);
+    assert_has(visitor, "East EastCase EastVase West WestCase WestVase");
+    move(s, "West", 54);
+    assert_has(visitor, "East EastCase EastVase West WestCase WestVase");
+    move(s, "West", 56);
+    assert_has(visitor, "East EastCase EastVase");
+}
+
+static void a_view_follows_its_target_under_a_moving_ancestor(void **state) {
+    studio *s = *state;
+    build_museum(s);
+    place(s->a, ensure(s->a, "Tram", NULL), 0);
+    place(s->a, ensure(s->a, "Rider", "Tram"), 5);
+    syn_interest *interest = around(0, 1);
+    assert_ok(syn_interest_set_near_entity(interest, SYN_TEXT("Rider"), 20));
+    rig_peer *visitor = join_with(s, interest);
+    assert_has(visitor, "East EastCase EastVase");
+    move(s, "Tram", 90);
+    assert_has(visitor, "West WestCase WestVase");
+    studio_restart(s);
+    assert_has(visitor, "West WestCase WestVase");
+}
+
+static void an_edit_counts_though_its_entity_leaves(void **state) {
+    studio *s = *state;
+    build_museum(s);
+    rig_peer *visitor = join_with(s, around(0, 50));
+    visitor->holds_up = true;
+    assert_ok(set_count(visitor, "EastVase", 7));
+    move(s, "East", 500);
+    assert_int_equal(count_of(visitor, "EastVase"), 7);
+    visitor->holds_up = false;
+    assert_ok(flush(visitor));
+    assert_int_equal(count_of(s->b, "EastVase"), 7);
+    rig_pass_time(&s->rig, 2100);
+    assert_has(visitor, "");
+}
+
+static void a_partial_subtree_is_not_destroyed_cloned_or_saved(void **state) {
+    studio *s = *state;
+    build_museum(s);
+    rig_peer *visitor = join_with(s, subtree("East", 1));
+    syn_world *world = visitor->world;
+    syn_entity copy = 0;
+    syn_text text;
+    assert_true(is_partial(visitor, "EastCase") && !is_partial(visitor, "East"));
+    syn_entity east = find(visitor, "East");
+    assert_fails(visitor, syn_entity_destroy(world, east), SYN_ERR_STATE, "interest");
+    assert_fails(visitor, syn_entity_clone(world, east, &copy), SYN_ERR_STATE, "interest");
+    assert_fails(visitor, syn_scene_save(world, east, &text), SYN_ERR_STATE, "interest");
+    assert_int_equal(syn_scene_save(world, 0, &text), SYN_ERR_STATE);
+    assert_ok(want(visitor, subtree("East", SYN_ANY_DEPTH)));
+    assert_ok(syn_entity_destroy(world, east));
+    assert_ok(flush(visitor));
+    assert_has(s->b, "West WestCase WestVase");
+}
+
+static void ensuring_outside_the_view_resets_nothing(void **state) {
+    studio *s = *state;
+    add(s->a, ensure(s->a, "Till", NULL), LAMP);
+    assert_ok(set_count(s->a, "Till", 5000));
+    rig_peer *visitor = join_with(s, subtree("East", 0));
+    syn_component lamp = 0;
+    assert_ok(
+        syn_component_ensure(visitor->world, ensure(visitor, "Till", NULL), LAMP, NULL, 0, &lamp));
+    assert_ok(syn_increment_int(visitor->world, lamp, COUNT, 2));
+    rig_poll(visitor);
+    assert_ok(syn_increment_int(visitor->world, lamp, COUNT, 3));
+    rig_poll(visitor);
+    assert_ok(set_count(visitor, "Till", 100));
+    assert_int_equal(flush(visitor), SYN_ERR_CONFLICT);
+    assert_int_equal(count_of(s->b, "Till"), 5005);
+    assert_int_equal(count_of(visitor, "Till"), 5005);
+    assert_int_equal(syn_find_pool(s->b->world, LAMP)->visible_count, 1);
+    assert_ok(set_count(visitor, "Till", 100));
+    assert_ok(flush(visitor));
+}
+
+static void an_interest_past_a_limit_leaves_the_former(void **state) {
+    studio *s = *state;
+    build_museum(s);
+    s->rig.config.limits.max_view = 4;
+    s->rig.config.limits.questions_per_second = 1;
+    studio_restart(s);
+    rig_peer *visitor = join_with(s, subtree("East", SYN_ANY_DEPTH));
+    assert_fails(visitor, want(visitor, around(0, 1000)), SYN_ERR_LIMIT, "--max-view");
+    assert_has(visitor, "East EastCase EastVase");
+    for (uint32_t change = 1; change < 5; change++) {
+        assert_ok(want(visitor, subtree("West", 0)));
+    }
+    assert_fails(visitor, want(visitor, subtree("East", 0)), SYN_ERR_LIMIT, "too often");
+    assert_has(visitor, "West");
+    rig_pass_time(&s->rig, 1000);
+    assert_ok(want(visitor, subtree("East", 0)));
+}
+
+enum { ROW = 600 };
+
+static void build_row(studio *s) {
+    for (uint32_t index = 0; index < ROW; index++) {
+        char name[16];
+        uint32_t x = 1000 + index * 7 % ROW;
+        (void)snprintf(name, sizeof name, "%u", x);
+        place(s->a, make(s->a, name, SYN_LIFETIME_PERSISTENT), (float)x);
+    }
+    studio_quiet(s);
+}
+
+static void exchange(rig_peer *peer) {
+    rig *self = peer->rig;
+    rig_poll(peer);
+    rig_carry_up(self, peer->wire, RIG_ALL);
+    if (self->is_committing) {
+        rig_save(self, true);
+    }
+    self->now++;
+    rig_update(self);
+    rig_carry_down(self, peer->wire, RIG_ALL);
+    rig_poll(peer);
+}
+
+static void a_dense_region_comes_nearest_first_between_answers(void **state) {
+    studio *s = *state;
+    build_row(s);
+    s->rig.config.limits.chunk_bytes = 500;
+    studio_restart(s);
+    rig_peer *visitor = join_with(s, around(0, 1));
+    syn_ticket loaded = send_interest(visitor, around(1000, 2 * ROW));
+    exchange(visitor);
+    make(visitor, "Own", SYN_LIFETIME_SESSION);
+    syn_ticket flushed = begin_flush(visitor);
+    exchange(visitor);
+    exchange(visitor);
+    assert_ok(syn_client_ticket_status(visitor->client, flushed));
+    assert_int_equal(syn_client_ticket_status(visitor->client, loaded), SYN_PENDING);
+    uint32_t arrived = visitor->world->entities.visible_count - 1;
+    assert_in_range(arrived, 1, ROW / 2);
+    for (uint32_t index = 0; index < arrived; index++) {
+        char name[16];
+        (void)snprintf(name, sizeof name, "%u", 1000 + index);
+        assert_int_not_equal(find(visitor, name), 0);
+    }
+    rig_pass_time(&s->rig, 1);
+    assert_ok(outcome(visitor, loaded));
+    assert_int_equal(visitor->world->entities.visible_count, ROW + 1);
+}
+
+static void a_peer_is_sent_neither_its_own_values_nor_those_outside_its_view(void **state) {
+    studio *s = *state;
+    build_row(s);
+    rig_peer *visitor = join_with(s, around(0, 1));
+    uint64_t before[] = {s->a->bytes_received, s->b->bytes_received, visitor->bytes_received};
+    syn_entity entities[ROW];
+    uint32_t count = 0;
+    assert_ok(syn_world_get_entities(s->a->world, entities, ROW, &count));
+    for (uint32_t index = 0; index < count; index++) {
+        place(s->a, entities[index], 5000.5F + (float)index);
+    }
+    assert_ok(flush(s->a));
+    assert_in_range(s->a->bytes_received - before[0], 1, 64);
+    assert_true(s->b->bytes_received - before[1] > ROW * sizeof(float));
+    assert_int_equal(visitor->bytes_received, before[2]);
+}
+
+static void count_message(rig_peer *peer, bool is_up, const uint8_t *bytes, uint32_t length) {
+    (void)bytes;
+    (void)length;
+    studio *s = peer->rig->user;
+    if (!is_up && peer == s->b) {
+        syn_buffer_append_byte(&s->diaries[RIG_MAX_PEERS - 1], '.');
+    }
+}
+
+static size_t frames_for_edits(studio *s, uint32_t edits, uint32_t apart_ms) {
+    syn_buffer_clear(&s->diaries[RIG_MAX_PEERS - 1]);
+    for (uint32_t edit = 0; edit < edits; edit++) {
+        assert_ok(set_count(s->a, "Amp", count_of(s->a, "Amp") + 1));
+        rig_pass_time(&s->rig, apart_ms);
+    }
+    return s->diaries[RIG_MAX_PEERS - 1].length;
+}
+
+static void a_quiet_space_forwards_at_once_and_a_busy_one_gathers(void **state) {
+    studio *s = *state;
+    s->rig.config.limits.send_cost_us = 5000;
+    studio_restart(s);
+    add(s->a, make(s->a, "Amp", SYN_LIFETIME_SESSION), LAMP);
+    rig_pass_time(&s->rig, 200);
+    s->rig.on_message = count_message;
+    assert_int_equal(frames_for_edits(s, 10, 20), 10);
+    assert_int_equal(count_of(s->b, "Amp"), 10);
+    /* A round of three messages takes 15 ms. */
+    assert_in_range(frames_for_edits(s, 300, 1), 20, 26);
+    rig_pass_time(&s->rig, 15);
+    assert_int_equal(count_of(s->b, "Amp"), 310);
+}
+
+/* Either side may run out of memory at any allocation while a view changes. */
+static void running_out_of_memory_leaves_views_right(void **state) {
+    studio *s = *state;
+    build_museum(s);
+    s->rig.on_event = NULL;
+    rig_remove_peer(s->b);
+    rig_remove_peer(s->c);
+    rig_peer *visitor = join_with(s, subtree("East", 1));
+    visitor->has_model = s->a->has_model = false;
+    bool failed = true;
+    for (uint64_t successes = 0; failed; successes++) {
+        syn_interest *interest = around(100, 20);
+        assert_ok(syn_interest_add_type(interest, SYN_TEXT("Lamp")));
+        place(s->a, find(s->a, "West"), 101);
+        rig_poll(s->a);
+        syn_ticket ticket = 0;
+        allocation_fail_after(successes);
+        syn_world_set_interest(visitor->world, interest, &ticket);
+        for (uint32_t round = 0; round < 3 && visitor->wire && s->a->wire; round++) {
+            rig_carry_up(&s->rig, visitor->wire, RIG_ALL);
+            rig_carry_up(&s->rig, s->a->wire, RIG_ALL);
+            rig_carry_down(&s->rig, visitor->wire, RIG_ALL);
+            rig_poll(visitor);
+        }
+        failed = allocation_restore();
+        syn_interest_destroy(interest);
+        if (syn_space_stopped(s->rig.space)) {
+            rig_restart(&s->rig);
+        }
+        rig_verify(&s->rig, false);
+        assert_true(failed || find(visitor, "WestVase"));
+        place(s->a, find(s->a, "West"), 100);
+        assert_ok(want(visitor, subtree("East", 1)));
+        studio_restart(s);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        studio_test(terms_add_up_and_bring_their_ancestors),
+        studio_test(entering_and_leaving_have_their_own_cause),
+        studio_test(nothing_flickers_on_the_edge_of_a_radius),
+        studio_test(a_view_follows_its_target_under_a_moving_ancestor),
+        studio_test(an_edit_counts_though_its_entity_leaves),
+        studio_test(a_partial_subtree_is_not_destroyed_cloned_or_saved),
+        studio_test(ensuring_outside_the_view_resets_nothing),
+        studio_test(an_interest_past_a_limit_leaves_the_former),
+        studio_test(a_dense_region_comes_nearest_first_between_answers),
+        studio_test(a_peer_is_sent_neither_its_own_values_nor_those_outside_its_view),
+        studio_test(a_quiet_space_forwards_at_once_and_a_busy_one_gathers),
+        studio_test(running_out_of_memory_leaves_views_right),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
