@@ -18,6 +18,7 @@ option(SYN_BUILD_TESTS "Build the tests" OFF)
 option(SYN_BUILD_FUZZERS "Build the libFuzzer targets, which need Clang" OFF)
 
 option(SYN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SYN_SANITIZE_THREADS "Build with ThreadSanitizer, and only the server's tests" OFF)
 option(SYN_ASSERTIONS "Abort when an invariant of the library or the server does not hold" OFF)
 option(SYN_WARNINGS_AS_ERRORS "Fail on a compiler warning in Syntity's own code" OFF)
 

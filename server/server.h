@@ -16,6 +16,7 @@ typedef struct syn_server_config {
     const char *certificate_file; /**< With `key_file`, turns TLS on. Both are PEM, or NULL. */
     const char *key_file;
     uint32_t max_connections;
+    uint32_t threads; /**< The workers that run spaces. At least 1. */
     syn_admission admission;
     syn_hub_config hub;
 } syn_server_config;

@@ -11,6 +11,7 @@ typedef SOCKET syn_socket;
 #else
 #include <arpa/inet.h>
 #include <netdb.h>
+#include <poll.h>
 #include <sys/socket.h>
 typedef int syn_socket;
 #define SYN_NO_SOCKET (-1)
@@ -18,6 +19,12 @@ typedef int syn_socket;
 
 /** Readies the process for so many connections, or lowers the number. */
 void syn_system_prepare(uint32_t *max_connections);
+
+/** How many cores this process may use. At least 1. */
+uint32_t syn_system_count_cores(void);
+
+/** On a clock that never goes back. */
+uint64_t syn_system_microseconds(void);
 
 /** Gives the system's words, as `text`, for one of its codes of error. */
 syn_error syn_system_describe(int code);
@@ -33,6 +40,13 @@ bool syn_socket_prepare_connection(syn_socket socket);
 
 /** Whether that was the last failure on this thread. */
 bool syn_socket_address_was_in_use(void);
+
+/** Makes two sockets that will not block, of which the first reads what the second sends. Close
+ * those that are not SYN_NO_SOCKET, also after a failure. */
+bool syn_socket_make_pair(syn_socket out_pair[2]);
+
+/** As POSIX's poll. */
+int syn_socket_poll(struct pollfd *sockets, uint32_t count, int timeout_ms);
 
 void syn_socket_close(syn_socket socket);
 

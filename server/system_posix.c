@@ -1,10 +1,15 @@
+/* For sched_getaffinity. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
 #include "system.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <netinet/tcp.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "log.h"
@@ -31,6 +36,23 @@ void syn_system_prepare(uint32_t *max_connections) {
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
     fit_open_files(max_connections);
+}
+
+uint32_t syn_system_count_cores(void) {
+#if defined(CPU_COUNT)
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        return (uint32_t)CPU_COUNT(&allowed);
+    }
+#endif
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (uint32_t)count : 1;
+}
+
+uint64_t syn_system_microseconds(void) {
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
 }
 
 syn_error syn_system_describe(int code) {
@@ -62,6 +84,16 @@ bool syn_socket_prepare_connection(syn_socket socket) {
 
 bool syn_socket_address_was_in_use(void) {
     return errno == EADDRINUSE;
+}
+
+bool syn_socket_make_pair(syn_socket out_pair[2]) {
+    out_pair[0] = out_pair[1] = SYN_NO_SOCKET;
+    return socketpair(AF_UNIX, SOCK_STREAM, 0, out_pair) == 0 && make_nonblocking(out_pair[0]) &&
+           make_nonblocking(out_pair[1]);
+}
+
+int syn_socket_poll(struct pollfd *sockets, uint32_t count, int timeout_ms) {
+    return poll(sockets, count, timeout_ms);
 }
 
 void syn_socket_close(syn_socket socket) {

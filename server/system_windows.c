@@ -14,6 +14,21 @@ void syn_system_prepare(uint32_t *max_connections) {
     }
 }
 
+uint32_t syn_system_count_cores(void) {
+    SYSTEM_INFO facts;
+    GetSystemInfo(&facts);
+    return facts.dwNumberOfProcessors;
+}
+
+uint64_t syn_system_microseconds(void) {
+    LARGE_INTEGER ticks;
+    LARGE_INTEGER per_second;
+    (void)QueryPerformanceCounter(&ticks);
+    (void)QueryPerformanceFrequency(&per_second);
+    return (uint64_t)(ticks.QuadPart / per_second.QuadPart * 1000000 +
+                      ticks.QuadPart % per_second.QuadPart * 1000000 / per_second.QuadPart);
+}
+
 syn_error syn_system_describe(int code) {
     syn_error fault = {0};
     DWORD length = FormatMessageA(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, NULL,
@@ -47,6 +62,31 @@ bool syn_socket_prepare_connection(syn_socket socket) {
 
 bool syn_socket_address_was_in_use(void) {
     return WSAGetLastError() == WSAEADDRINUSE;
+}
+
+/* Each is connected to the other, and so takes datagrams from no one else. */
+bool syn_socket_make_pair(syn_socket out_pair[2]) {
+    struct sockaddr_in addresses[2];
+    bool is_made = true;
+    for (int side = 0; side < 2; side++) {
+        struct sockaddr *address = (struct sockaddr *)&addresses[side];
+        int length = sizeof addresses[side];
+        addresses[side] =
+            (struct sockaddr_in){.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+        out_pair[side] = is_made ? socket(AF_INET, SOCK_DGRAM, 0) : SYN_NO_SOCKET;
+        is_made = is_made && bind(out_pair[side], address, length) == 0 &&
+                  getsockname(out_pair[side], address, &length) == 0 &&
+                  make_nonblocking(out_pair[side]);
+    }
+    for (int side = 0; is_made && side < 2; side++) {
+        is_made = connect(out_pair[side], (struct sockaddr *)&addresses[1 - side],
+                          sizeof addresses[0]) == 0;
+    }
+    return is_made;
+}
+
+int syn_socket_poll(struct pollfd *sockets, uint32_t count, int timeout_ms) {
+    return WSAPoll(sockets, count, timeout_ms);
 }
 
 void syn_socket_close(syn_socket socket) {

@@ -8,7 +8,7 @@ dev_test() {
     (($# <= 1)) || fail "test takes one pattern. Join several as 'python|csharp'."
     local pattern=${1:-.} preset ran=() failed=()
     install_for build test fuzz
-    for preset in release sanitize minimal fuzz; do
+    for preset in release sanitize threads minimal fuzz; do
         configure_preset "$preset"
         has_tests_matching "$preset" "$pattern" || continue
         if [[ $preset == release ]]; then

@@ -29,6 +29,7 @@ static int read_limits(const cli_arguments *arguments, syn_server_config *config
         uint32_t scale;
     } limits[] = {
         {"max-connections", &config->max_connections, 1, MILLION, 1},
+        {"threads", &config->threads, 1, KIB, 1},
         {"max-spaces", &config->hub.max_spaces, 1, MILLION, 1},
         {"max-peers", &space->max_peers, 1, MILLION, 1},
         {"max-batch", &space->max_batch_bytes, 64 * KIB, SYN_MAX_PENDING_BYTES, 1},
@@ -175,6 +176,7 @@ const cli_command cli_serve_command = {
              true},
             {"strict", NULL, "refuse types and keys that a space's schema does not have"},
             {"verbose", NULL, "log spaces, connections and refusals as well as faults"},
+            {"threads", "N", "threads that run spaces; default one for each core"},
             CLI_SECRET_FLAG,
             {"audience", "NAME", "admit only tokens whose \"aud\" claim has this name"},
             {"allow-origin", "ORIGIN", "admit pages from this origin; may be repeated", true},

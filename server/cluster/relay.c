@@ -63,11 +63,11 @@ static passage *add_passage(syn_relay *relay, syn_tunnel tunnel) {
     return self;
 }
 
-void syn_relay_close(syn_tunnel *tunnel, uint64_t now) {
+void syn_relay_close(syn_tunnel *tunnel) {
     passage *self = (passage *)tunnel;
     syn_relay *relay = self->relay;
     if (self->guest.space[0]) {
-        syn_hub_leave(relay->hub, &self->guest, now);
+        syn_hub_leave(relay->hub, &self->guest);
         relay->called_hub = true;
     }
     relay->outward_count -= tunnel->leads_to_owner;
@@ -101,7 +101,7 @@ static void notice_guest(syn_member *member) {
     touch((passage *)((char *)member - offsetof(passage, guest)));
 }
 
-static void member_guest(passage *self, syn_text space, uint64_t now) {
+static void member_guest(passage *self, syn_text space) {
     syn_error error;
     if (syn_check_space_name(space, &error) != SYN_OK) {
         self->guest.broken = true;
@@ -110,7 +110,7 @@ static void member_guest(passage *self, syn_text space, uint64_t now) {
     memcpy(self->guest.space, space.data, space.length);
     self->guest.notice = notice_guest;
     self->guest.is_relayed = true;
-    syn_hub_enter(self->relay->hub, &self->guest, now);
+    syn_hub_enter(self->relay->hub, &self->guest);
 }
 
 /** Gives the hub what the guest has sent. False if it left some for later. */
@@ -120,10 +120,10 @@ static bool feed_hub(passage *self, uint64_t now) {
     uint32_t length = 0;
     while (!member->broken && syn_tunnel_peek(&self->tunnel, &bytes, &length)) {
         if (!member->space[0]) {
-            member_guest(self, (syn_text){(const char *)bytes, length}, now);
+            member_guest(self, (syn_text){(const char *)bytes, length});
         } else if (length > syn_hub_message_limit(member)) {
             member->broken = true;
-        } else if (syn_hub_may_receive(member, now)) {
+        } else if (syn_hub_may_receive(member)) {
             syn_hub_receive(self->relay->hub, member, bytes, length, now);
         } else {
             return false;
@@ -135,8 +135,7 @@ static bool feed_hub(passage *self, uint64_t now) {
 }
 
 /** Moves what the space has for the guest into the tunnel. False if it left some for later. */
-static bool drain_link(passage *self) {
-    syn_link *link = self->guest.link;
+static bool drain_link(passage *self, syn_link *link) {
     uint8_t *bytes = NULL;
     uint32_t length = 0;
     while (syn_link_peek(link, &bytes, &length)) {
@@ -154,14 +153,15 @@ static bool drain_link(passage *self) {
 static void attend_guest(passage *self, uint64_t now) {
     syn_member *member = &self->guest;
     bool is_fed = feed_hub(self, now);
-    bool is_over = member->link && drain_link(self) && syn_link_ended(member->link);
+    syn_link *link = syn_hub_link(member);
+    bool is_over = link && drain_link(self, link) && syn_link_ended(link);
     /* A space that has moved on is not followed: the peer's node looks it up afresh. */
     if (is_over || member->broken || member->owner) {
         syn_tunnel_end(&self->tunnel);
     }
     syn_tunnel_flush(&self->tunnel, now);
-    if (self->tunnel.has_ended && (is_fed || !member->link)) {
-        syn_relay_close(&self->tunnel, now);
+    if (self->tunnel.has_ended && (is_fed || !syn_hub_is_admitted(member))) {
+        syn_relay_close(&self->tunnel);
     }
 }
 
@@ -246,13 +246,13 @@ syn_relay *syn_relay_create(syn_channel *channel, syn_hub *hub) {
     return relay;
 }
 
-void syn_relay_destroy(syn_relay *relay, uint64_t now) {
+void syn_relay_destroy(syn_relay *relay) {
     if (!relay) {
         return;
     }
     for (passage *each = LIST_FIRST(&relay->passages); each;) {
         passage *next = LIST_NEXT(each, in_relay);
-        syn_relay_close(&each->tunnel, now);
+        syn_relay_close(&each->tunnel);
         each = next;
     }
     syn_table_free(&relay->by_origin);

@@ -5,26 +5,42 @@
 #include <libwebsockets.h>
 #include <stdatomic.h>
 
+#include "base/array.h"
 #include "cluster/relay.h"
 #include "server.h"
 #include "system.h"
 
+/** The listener and the waker. */
+enum { SYN_OWN_SOCKETS = 2 };
+
+/** Apart from the atomic members, and those that never change, it is the event loop's. */
 struct syn_server {
     syn_server_config config;
     struct lws_context *context;
     struct lws_vhost *vhost;
-    lws_sorted_usec_list_t timer;
-    uint64_t timer_due;
     syn_storage *storage;
+    syn_workers *workers;
     syn_hub *hub;
     syn_relay *relay; /**< NULL outside a cluster. */
     uint64_t clock_offset;
     atomic_bool stop_requested;
-    syn_socket listener; /**< SYN_NO_SOCKET once libwebsockets owns it. */
+    uint64_t farewell_ends_at; /**< 0 until the loop has begun to stop. */
+    bool has_failed;
+    syn_socket listener;
+    syn_socket waker[2]; /**< A byte that is sent to the second ends a wait on the first. */
+    atomic_bool is_woken;
+    int adopted; /**< How many of the listener and the waker libwebsockets will close. */
     char address[SYN_MAX_URL_BYTES];
-    int64_t sockets;     /**< All that libwebsockets holds, the listener included. */
-    uint32_t peers;      /**< Those that are WebSockets. */
-    bool is_mid_message; /**< The last turn of the loop read part of a long message. */
+    int64_t sockets; /**< All that libwebsockets holds, our own included. */
+    uint32_t peers;  /**< Those that are WebSockets. */
+    LIST_HEAD(, syn_peer_socket) peer_list;
+
+    lws_sorted_usec_list_t timer;
+    uint64_t timer_due;
+    uint64_t swept_at;     /**< When libwebsockets last looked at every socket. */
+    uint64_t requested_at; /**< When a connection that is no WebSocket last did something. */
+    SYN_ARRAY(struct pollfd) watched;
+
     uint64_t connections_refused;
     uint64_t requests_refused;
 };
@@ -36,8 +52,16 @@ static inline syn_server *syn_server_of(struct lws *socket) {
 /** Milliseconds since 1970, on a clock that does not jump when the system's is set. */
 uint64_t syn_server_now(const syn_server *server);
 
-/** Has the hub stepped before the loop next waits. */
-void syn_server_hurry(syn_server *server);
+/* waiting.c */
+
+/** Ends the loop's wait, or its next one. Safe in a signal handler and on any thread. */
+void syn_server_wake(syn_server *server);
+
+/** Reads the waker. A step must follow. */
+void syn_server_note_waking(syn_server *server);
+
+/** Waits until `due` at most, and serves the sockets that have events. False if that failed. */
+bool syn_serve_sockets(syn_server *server, uint64_t due);
 
 /* listener.c */
 
@@ -72,7 +96,9 @@ void syn_write_metrics(const syn_server *server, syn_buffer *out_text);
 int syn_peer_open(struct lws *socket);
 int syn_peer_receive(struct lws *socket, const uint8_t *bytes, size_t length);
 int syn_peer_write(struct lws *socket);
-void syn_peer_timer(struct lws *socket);
 void syn_peer_close(struct lws *socket);
+
+/** Lists the peers' sockets that must be served at once, with their events, and counts them. */
+uint32_t syn_peers_list_urgent(const syn_server *server, uint64_t now, struct pollfd *out_sockets);
 
 #endif

@@ -91,6 +91,11 @@ static void turn_away(syn_server *server, syn_socket connection) {
     syn_socket_close(connection);
 }
 
+/* One that has closed still takes memory, until its space has applied what it sent. */
+static int64_t count_connections(const syn_server *server) {
+    return server->sockets - SYN_OWN_SOCKETS + syn_hub_count_departed(server->hub);
+}
+
 void syn_listener_accept(syn_server *server, syn_socket listener) {
     for (int turn = 0; turn < ACCEPTS_PER_TURN; turn++) {
         syn_socket connection = accept(listener, NULL, NULL);
@@ -99,7 +104,7 @@ void syn_listener_accept(syn_server *server, syn_socket listener) {
         }
         if (!syn_socket_prepare_connection(connection)) {
             syn_socket_close(connection);
-        } else if (server->sockets > server->config.max_connections) {
+        } else if (count_connections(server) >= server->config.max_connections) {
             turn_away(server, connection);
         } else {
             /* It closes the connection if it fails. */

@@ -19,7 +19,8 @@ void syn_write_metrics(const syn_server *server, syn_buffer *out_text) {
     const syn_space_counters *spaces = &hub.spaces;
     const metric metrics[] = {
         {"spaces", hub.loaded, "Spaces that are loaded."},
-        {"connections", server->peers, "Open WebSocket connections."},
+        {"connections", server->peers + syn_hub_count_departed(server->hub),
+ "WebSocket connections, until their space has had their last message."},
         {"relayed_connections", syn_relay_count(server->relay), "Those led to another server."},
         {"sessions", spaces->sessions, "Sessions, with those that wait for their peer."},
         {"entities", spaces->entities, "Entities in the loaded spaces."},

@@ -1,4 +1,4 @@
-/* The server's life and its event loop. */
+/* The server's life, and where libwebsockets' events go. */
 #include <errno.h>
 #include <time.h>
 
@@ -14,18 +14,14 @@
 #define STEADY_CLOCK CLOCK_MONOTONIC
 #endif
 
-enum {
-    /** How long a stop waits for peers to take their goodbyes. It always waits for the disk. */
-    FAREWELL_MS = 2000,
-    REQUEST_SECONDS = 10,
-    LONGEST_DOZE_MS = 25
-};
+enum { REQUEST_SECONDS = 10 };
 
 syn_server_config syn_server_defaults(void) {
     return (syn_server_config){
         .listen = "127.0.0.1:7420",
         .data_folder = "syntity-data",
         .max_connections = 10000,
+        .threads = syn_system_count_cores(),
         .hub = {.limits = syn_space_default_limits(), .max_spaces = 10000, .idle_ms = 60000},
     };
 }
@@ -40,51 +36,20 @@ uint64_t syn_server_now(const syn_server *server) {
     return read_clock(STEADY_CLOCK) + server->clock_offset;
 }
 
-static void on_timer(lws_sorted_usec_list_t *timer);
-
-/* libwebsockets rounds its waits down, and spins through the last millisecond before a timer. So
- * the timer is set a millisecond late: it ends the wait in time, and the step that follows every
- * wait does the work and moves it on. */
-static void set_timer(syn_server *server, uint64_t due, uint64_t now) {
-    enum { LONGEST_WAIT_MS = 60000 };
-    if (due != server->timer_due) {
-        uint64_t wait = due > now ? due - now : 0;
-        wait = wait < LONGEST_WAIT_MS ? wait : LONGEST_WAIT_MS;
-        server->timer_due = due;
-        lws_sul_schedule(server->context, 0, &server->timer, on_timer,
-                         (lws_usec_t)(wait ? wait + 1 : 0) * LWS_US_PER_MS + 1);
+static int serve_own_socket(syn_server *server, syn_socket socket) {
+    if (socket == server->waker[0]) {
+        syn_server_note_waking(server);
+        return 0;
     }
-}
-
-/** The relay goes on both sides of the hub: it feeds it, then sends what it gives. */
-static uint64_t step_in_cluster(syn_server *server, uint64_t now) {
-    (void)syn_relay_step(server->relay, now);
-    uint64_t due = syn_hub_step(server->hub, now);
-    uint64_t relay_due =
-        syn_relay_step(server->relay, now) ? now : syn_relay_deadline(server->relay);
-    return due < relay_due ? due : relay_due;
-}
-
-static void step(syn_server *server) {
-    enum { STOPPING_STEP_MS = 20 };
-    uint64_t now = syn_server_now(server);
-    uint64_t due = server->relay ? step_in_cluster(server, now) : syn_hub_step(server->hub, now);
-    if (atomic_load(&server->stop_requested) && due > now + STOPPING_STEP_MS) {
-        due = now + STOPPING_STEP_MS;
+    if (server->farewell_ends_at) {
+        return -1;
     }
-    set_timer(server, due, now);
+    syn_listener_accept(server, socket);
+    return 0;
 }
 
-static void on_timer(lws_sorted_usec_list_t *timer) {
-    syn_server *server = lws_container_of(timer, syn_server, timer);
-    server->timer_due = 0;
-    step(server);
-}
-
-void syn_server_hurry(syn_server *server) {
-    if (server->context) {
-        set_timer(server, 1, 1);
-    }
+static void note_request(syn_server *server) {
+    server->requested_at = syn_server_now(server);
 }
 
 static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *user, void *input,
@@ -97,25 +62,21 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
         return syn_peer_write(socket);
     case LWS_CALLBACK_ESTABLISHED:
         return syn_peer_open(socket);
-    case LWS_CALLBACK_TIMER:
-        syn_peer_timer(socket);
-        return 0;
     case LWS_CALLBACK_CLOSED:
         syn_peer_close(socket);
         return 0;
     case LWS_CALLBACK_HTTP:
+        note_request(syn_server_of(socket));
         return syn_route_request(socket, input);
     case LWS_CALLBACK_HTTP_WRITEABLE:
+        note_request(syn_server_of(socket));
         return syn_route_write(socket);
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
         return syn_route_upgrade(socket, input);
     case LWS_CALLBACK_RAW_RX_FILE:
-        if (atomic_load(&syn_server_of(socket)->stop_requested)) {
-            return -1;
-        }
-        syn_listener_accept(syn_server_of(socket), lws_get_socket_fd(socket));
-        return 0;
+        return serve_own_socket(syn_server_of(socket), lws_get_socket_fd(socket));
     case LWS_CALLBACK_WSI_CREATE:
+        note_request(syn_server_of(socket));
         syn_server_of(socket)->sockets++;
         return 0;
     case LWS_CALLBACK_WSI_DESTROY:
@@ -125,65 +86,6 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     default:
         return 0;
     }
-}
-
-/* While changes gather, reading each as it comes would send none sooner, and waking for each costs
- * more than sending them all. Requests, handshakes and long messages take many turns, so they are
- * not kept waiting. */
-static uint64_t time_to_doze(const syn_server *server) {
-    uint64_t now = syn_server_now(server);
-    uint64_t left = server->timer_due > now ? server->timer_due - now : 0;
-    bool has_only_peers = server->sockets <= (int64_t)server->peers + 1;
-    if (left == 0 || left > server->config.hub.limits.send_interval_ms || !has_only_peers ||
-        server->is_mid_message || syn_hub_has_backlog(server->hub)) {
-        return 0;
-    }
-    return left < LONGEST_DOZE_MS ? left : LONGEST_DOZE_MS;
-}
-
-static bool serve_sockets(syn_server *server) {
-    enum { WAIT = 0, DO_NOT_WAIT = -1 };
-    uint64_t doze = time_to_doze(server);
-    server->is_mid_message = false;
-    if (doze > 0) {
-        /* The timer would send the changes before those that came meanwhile were read. */
-        lws_sul_cancel(&server->timer);
-        server->timer_due = 0;
-        (void)nanosleep(&(struct timespec){.tv_nsec = (long)doze * 1000000}, NULL);
-    }
-    return lws_service(server->context, doze > 0 ? DO_NOT_WAIT : WAIT) >= 0;
-}
-
-bool syn_server_run(syn_server *server) {
-    while (!atomic_load(&server->stop_requested)) {
-        if (!serve_sockets(server)) {
-            return false;
-        }
-        step(server);
-    }
-    syn_hub_stop(server->hub);
-    if (server->relay) {
-        syn_relay_stop(server->relay);
-    }
-    step(server);
-    uint64_t deadline = syn_server_now(server) + FAREWELL_MS;
-    while (syn_hub_is_saving(server->hub) ||
-           (server->peers > 0 && syn_server_now(server) < deadline)) {
-        if (lws_service(server->context, 0) < 0) {
-            return false;
-        }
-        step(server);
-    }
-    return true;
-}
-
-static void interrupt_wait(void *server) {
-    lws_cancel_service(((syn_server *)server)->context);
-}
-
-void syn_server_request_stop(syn_server *server) {
-    atomic_store(&server->stop_requested, true);
-    interrupt_wait(server);
 }
 
 const char *syn_server_address(const syn_server *server) {
@@ -274,6 +176,10 @@ static bool is_beyond_loopback(const syn_server *server) {
            !syn_host_is_loopback(url.host);
 }
 
+static void interrupt_wait(void *server) {
+    syn_server_wake(server);
+}
+
 static syn_status start_spaces(syn_server *server, syn_error *error) {
     const syn_server_config *config = &server->config;
     syn_storage_signal signal = {interrupt_wait, server};
@@ -283,11 +189,20 @@ static syn_status start_spaces(syn_server *server, syn_error *error) {
     SYN_TRY(cluster.urls
                 ? syn_cluster_join(&cluster, signal, &server->storage, &channel, error)
                 : syn_storage_open_folder(config->data_folder, signal, &server->storage, error));
+    SYN_TRY(syn_workers_start(config->threads, interrupt_wait, server, &server->workers, error));
     SYN_TRY(
-        syn_hub_create(&config->hub, server->storage, syn_server_now(server), &server->hub, error));
+        syn_hub_create(&config->hub, server->storage, server->workers, syn_server_now(server), &server->hub, error));
     server->relay = channel ? syn_relay_create(channel, server->hub) : NULL;
     return channel && !server->relay ? syn_error_set(error, SYN_ERR_MEMORY, "out of memory")
                                      : SYN_OK;
+}
+
+static syn_status adopt(syn_server *server, syn_socket socket, syn_error *error) {
+    server->adopted++; /* It closes the socket if it fails. */
+    return lws_adopt_descriptor_vhost(server->vhost, LWS_ADOPT_RAW_FILE_DESC,
+                                      (lws_sock_file_fd_type){.sockfd = socket}, SYN_SUBPROTOCOL, NULL)
+               ? SYN_OK
+               : syn_error_set(error, SYN_ERR_NETWORK, "libwebsockets could not take the socket");
 }
 
 static syn_status start(syn_server *server, syn_error *error) {
@@ -295,15 +210,14 @@ static syn_status start(syn_server *server, syn_error *error) {
     SYN_TRY(check_config(config, error));
     syn_system_prepare(&config->max_connections);
     SYN_TRY(syn_listener_open(server, error));
+    if (!syn_socket_make_pair(server->waker)) {
+        return syn_error_set(error, SYN_ERR_NETWORK, "cannot make a pair of sockets: %s",
+                             syn_system_fault().text);
+    }
     SYN_TRY(start_websockets(server, error));
     SYN_TRY(start_spaces(server, error));
-    lws_sock_file_fd_type listener = {.sockfd = server->listener};
-    server->listener = SYN_NO_SOCKET;
-    if (!lws_adopt_descriptor_vhost(server->vhost, LWS_ADOPT_RAW_FILE_DESC, listener,
-                                    SYN_SUBPROTOCOL, NULL)) {
-        return syn_error_set(error, SYN_ERR_NETWORK, "libwebsockets could not take the socket");
-    }
-    return SYN_OK;
+    SYN_TRY(adopt(server, server->listener, error));
+    return adopt(server, server->waker[0], error);
 }
 
 syn_status syn_server_create(const syn_server_config *config, syn_server **out_server,
@@ -313,7 +227,7 @@ syn_status syn_server_create(const syn_server_config *config, syn_server **out_s
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
     server->config = *config;
-    server->listener = SYN_NO_SOCKET;
+    server->listener = server->waker[0] = server->waker[1] = SYN_NO_SOCKET;
     server->clock_offset = read_clock(CLOCK_REALTIME) - read_clock(STEADY_CLOCK);
     syn_status status = start(server, error);
     if (status != SYN_OK) {
@@ -328,21 +242,25 @@ void syn_server_destroy(syn_server *server) {
     if (!server) {
         return;
     }
-    /* In this order: the storage signals the context, and closing sockets calls the hub. */
+    /* In this order: the threads use the waker and the hub, and closing sockets calls the hub. */
+    syn_workers_stop(server->workers);
     if (server->storage) {
         server->storage->close(server->storage);
         server->storage = NULL;
     }
-    struct lws_context *context = server->context;
-    server->context = NULL;
-    if (context) {
+    atomic_store(&server->is_woken, true); /* Nothing more is sent to the waker. */
+    if (server->context) {
         lws_sul_cancel(&server->timer);
-        lws_context_destroy(context);
+        lws_context_destroy(server->context);
     }
-    syn_relay_destroy(server->relay, syn_server_now(server));
+    syn_relay_destroy(server->relay);
     syn_hub_destroy(server->hub);
-    if (server->listener != SYN_NO_SOCKET) {
-        syn_socket_close(server->listener);
+    const syn_socket own[] = {server->listener, server->waker[0], server->waker[1]};
+    for (size_t index = (size_t)server->adopted; index < SYN_COUNT_OF(own); index++) {
+        if (own[index] != SYN_NO_SOCKET) {
+            syn_socket_close(own[index]);
+        }
     }
+    SYN_ARRAY_FREE(server->watched);
     syn_free(server);
 }

@@ -1,10 +1,10 @@
-/* The hub itself, and the step that gives each room its turn. */
+/* The hub itself, and the step that decides what each room does next. */
 #include "hub/hub.h"
 
 #include "hub/room.h"
-#include "log.h"
 
 void syn_room_touch(room *self) {
+    syn_room_set_idle(self, false);
     if (!self->touched) {
         self->touched = true;
         self->next_touched = self->hub->touched;
@@ -12,79 +12,136 @@ void syn_room_touch(room *self) {
     }
 }
 
-static void run_space(room *self) {
-    syn_space_update(self->space, self->hub->now);
+static void set_can_wait(room *self, bool can_wait) {
+    self->hub->rooms_that_can_wait += (uint32_t)can_wait - (uint32_t)self->can_wait;
+    self->can_wait = can_wait;
+}
+
+/* Tasks. */
+
+static void run_task(syn_task *task) {
+    room *self = (room *)task;
+    self->work(self);
+}
+
+void syn_room_send_away(room *self, room_action *work, room_action *resume, bool is_brief) {
+    SYN_ASSERT(!self->is_away);
+    self->task = (syn_task){.run = run_task, .is_brief = is_brief};
+    self->work = work;
+    self->resume = resume;
+    self->turn.now = self->hub->now;
+    self->is_away = true;
+    self->hub->rooms_away++;
+    set_can_wait(self, self->name[0] && !LIST_EMPTY(&self->seats));
+    syn_room_schedule(self, UINT64_MAX);
+    syn_workers_add(self->hub->workers, &self->task);
+}
+
+static void take_back(room *self) {
+    syn_hub *hub = self->hub;
+    self->is_away = false;
+    hub->rooms_away--;
+    hub->counters.tokens_refused += self->turn.tokens_refused;
+    for (seat *each = self->turn.woken; each; each = each->next_woken) {
+        each->is_woken = false;
+        syn_member_wake(hub, each->member);
+    }
+    while (!LIST_EMPTY(&self->awaiting)) {
+        syn_member_wake(hub, LIST_FIRST(&self->awaiting));
+    }
+    self->turn.woken = NULL;
+    self->turn.tokens_refused = 0;
+    self->resume(self); /* It touches the room, or frees it. */
+}
+
+/* Attending to a room. */
+
+static void finish_job(room *self) {
+    self->is_job_finished = false;
+    self->busy = false;
+    self->needs_turn = true;
+    self->hub->jobs--;
+    if (self->job.outcome.status == SYN_OK) {
+        self->is_unclaimed = self->job.is_unclaimed;
+    }
+    self->finish(self);
+}
+
+static void start_due_job(room *self) {
     if (syn_room_claim_due(self) <= self->hub->now) {
         syn_room_claim(self);
-    } else if (syn_room_saving_due(self) <= self->hub->now) {
-        syn_room_save(self);
+    } else if (self->is_in_doubt && syn_room_saving_due(self) <= self->hub->now) {
+        syn_room_settle_doubt(self);
     }
-    const syn_error *fault = syn_space_stopped(self->space);
-    if (fault) {
-        syn_server_log("%s: stopped: %s", self->name, fault->text);
-        self->state = ROOM_STOPPED;
-    } else if (self->hub->stopping && !self->busy) {
+}
+
+static uint64_t earlier(uint64_t one, uint64_t other) {
+    return one < other ? one : other;
+}
+
+static uint64_t next_due(const room *self) {
+    uint64_t due = syn_room_held_due(self);
+    if (self->state == ROOM_OPEN) {
+        due = earlier(due, earlier(syn_space_deadline(self->space), syn_room_claim_due(self)));
+        due = syn_space_is_paused(self->space) ? earlier(due, syn_room_saving_due(self)) : due;
+    }
+    return self->retire_at > self->hub->now ? earlier(due, self->retire_at) : due;
+}
+
+/** For a room with nothing to do now: says when it will have, or ends it. */
+static void rest(room *self) {
+    syn_hub *hub = self->hub;
+    if (self->state == ROOM_OPEN && hub->stopping && !self->busy &&
+        !syn_space_is_gathering(self->space)) {
         syn_space_stop(self->space, SYN_ERR_NETWORK, "the server is stopping");
         self->state = ROOM_STOPPED;
     }
-}
-
-static void count_backlog(room *self) {
-    uint64_t bytes = syn_room_has_counters(self) ? syn_space_count(self->space).backlog_bytes : 0;
-    self->hub->backlog_bytes += bytes - self->backlog_bytes;
-    self->backlog_bytes = bytes;
-}
-
-static void attend(room *self) {
-    syn_hub *hub = self->hub;
-    syn_room_check_lease(self);
-    if (self->state == ROOM_OPEN) {
-        run_space(self);
-    }
-    count_backlog(self);
     bool open = self->state == ROOM_OPEN;
-    if (self->has_waiting && !self->busy) {
-        /* No claim was due: the space is ours by now, or has stopped. */
-        syn_room_admit_waiting(self);
-        return;
-    }
+    bool is_empty = LIST_EMPTY(&self->seats);
     /* Members do not keep a stopped space, or peers that keep trying would prevent its recovery. */
-    bool needed = !self->name[0] || self->busy ||
-                  (open && (!LIST_EMPTY(&self->members) || !syn_space_is_idle(self->space)));
+    bool needed =
+        !self->name[0] || self->busy || (open && (!is_empty || !syn_space_is_idle(self->space)));
     if (needed) {
         self->retire_at = 0;
     } else if (!self->retire_at) {
         self->retire_at = hub->now + (open ? hub->config.idle_ms : REST_MS);
     }
-    self->due = open ? syn_space_deadline(self->space) : UINT64_MAX;
-    if (open && syn_space_is_paused(self->space) && syn_room_saving_due(self) < self->due) {
-        self->due = syn_room_saving_due(self);
-    }
-    if (open && syn_room_claim_due(self) < self->due) {
-        self->due = syn_room_claim_due(self);
-    }
-    if (!needed && self->retire_at > hub->now) {
-        self->due = self->retire_at < self->due ? self->retire_at : self->due;
-    } else if (!needed && LIST_EMPTY(&self->members)) {
-        syn_room_destroy(self);
+    bool is_over = !needed && self->retire_at <= hub->now;
+    if (is_over && is_empty) {
+        syn_room_close(self);
         return;
-    } else if (!needed) {
+    }
+    if (is_over) {
         syn_room_retire(self);
     }
-    hub->due = self->due < hub->due ? self->due : hub->due;
+    syn_room_count(self);
+    syn_room_set_idle(self, !needed && is_empty && self->state != ROOM_RETIRED);
+    set_can_wait(self, open && syn_space_is_gathering(self->space));
+    syn_room_schedule(self, next_due(self));
 }
 
-static void touch_due_rooms(syn_hub *hub) {
-    hub->due = UINT64_MAX;
-    room *each = NULL;
-    LIST_FOREACH(each, &hub->rooms, in_hub) {
-        if (each->due <= hub->now) {
-            syn_room_touch(each);
-        } else if (each->due < hub->due) {
-            hub->due = each->due;
-        }
+static void attend(room *self) {
+    if (!self->is_away && self->is_job_finished) {
+        finish_job(self);
+    }
+    if (self->is_away) {
+        return;
+    }
+    syn_room_check_lease(self);
+    if (self->state == ROOM_OPEN) {
+        start_due_job(self);
+    }
+    if (self->has_waiting && !self->busy) {
+        /* No claim was due: the space is ours by now, or has stopped. */
+        syn_room_admit_waiting(self);
+    }
+    syn_room_take_turn(self);
+    if (!self->is_away) {
+        rest(self);
     }
 }
+
+/* The step. */
 
 static void touch_all_rooms(syn_hub *hub) {
     room *each = NULL;
@@ -93,42 +150,51 @@ static void touch_all_rooms(syn_hub *hub) {
     }
 }
 
-uint64_t syn_hub_step(syn_hub *hub, uint64_t now) {
+void syn_hub_collect(syn_hub *hub, uint64_t now) {
     hub->now = now;
     syn_job *job = hub->jobs ? hub->storage->take_finished(hub->storage) : NULL;
+    for (; job; job = job->next) {
+        room *owner = job->user;
+        owner->is_job_finished = true;
+        syn_room_touch(owner);
+    }
     uint64_t term = hub->storage->term(hub->storage);
     if (term != hub->term) {
         hub->term = term;
         hub->troubled_until = 0; /* A new lease is a write that worked. */
         touch_all_rooms(hub);
     }
-    while (job) {
-        room *owner = job->user;
-        job = job->next; /* Finishing may submit the job again. */
-        owner->busy = false;
-        hub->jobs--;
-        if (owner->job.outcome.status == SYN_OK) {
-            owner->is_unclaimed = owner->job.is_unclaimed;
+    for (syn_task *task = syn_workers_take_finished(hub->workers); task;) {
+        room *owner = (room *)task;
+        task = task->next; /* The room may be freed, or sent away again. */
+        take_back(owner);
+    }
+    syn_hub_give_notices(hub);
+}
+
+uint64_t syn_hub_step(syn_hub *hub, uint64_t now) {
+    hub->now = now;
+    room *first = syn_hub_first_due(hub);
+    for (; first && first->due <= now; first = syn_hub_first_due(hub)) {
+        syn_room_schedule(first, UINT64_MAX);
+        first->needs_turn = true;
+        syn_room_touch(first);
+    }
+    do {
+        while (hub->touched) {
+            first = hub->touched;
+            hub->touched = first->next_touched;
+            first->touched = false;
+            attend(first);
         }
-        owner->finish(owner);
-        syn_room_touch(owner);
-    }
-    if (hub->due <= now) {
-        touch_due_rooms(hub);
-    }
-    while (hub->touched) {
-        room *first = hub->touched;
-        hub->touched = first->next_touched;
-        first->touched = false;
-        attend(first);
-    }
-    while (!LIST_EMPTY(&hub->woken)) {
-        syn_member *member = LIST_FIRST(&hub->woken);
-        LIST_REMOVE(member, among_woken);
-        member->woken = false;
-        member->notice(member);
-    }
-    return hub->due;
+        syn_hub_give_notices(hub);
+    } while (hub->touched);
+    first = syn_hub_first_due(hub);
+    return first ? first->due : UINT64_MAX;
+}
+
+bool syn_hub_can_any_wait(const syn_hub *hub) {
+    return hub->rooms_that_can_wait > 0;
 }
 
 void syn_hub_stop(syn_hub *hub) {
@@ -136,12 +202,8 @@ void syn_hub_stop(syn_hub *hub) {
     touch_all_rooms(hub);
 }
 
-bool syn_hub_is_saving(const syn_hub *hub) {
-    return hub->jobs > 0;
-}
-
-bool syn_hub_has_backlog(const syn_hub *hub) {
-    return hub->backlog_bytes > 0;
+bool syn_hub_is_working(const syn_hub *hub) {
+    return hub->jobs > 0 || hub->rooms_away > 0;
 }
 
 const char *syn_hub_trouble(const syn_hub *hub, uint64_t now) {
@@ -163,8 +225,8 @@ static syn_status furnish(syn_hub *hub, syn_error *error) {
     if (!hub->lobby || !hub->overflow) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
-    SYN_TRY(syn_room_make_empty_space(hub->lobby, error));
-    SYN_TRY(syn_room_make_empty_space(hub->overflow, error));
+    SYN_TRY(syn_room_make_empty_space(hub->lobby, hub->now, error));
+    SYN_TRY(syn_room_make_empty_space(hub->overflow, hub->now, error));
     hub->lobby->state = ROOM_OPEN;
     hub->overflow->state = ROOM_STOPPED;
     syn_error reason;
@@ -174,13 +236,14 @@ static syn_status furnish(syn_hub *hub, syn_error *error) {
     return SYN_OK;
 }
 
-syn_status syn_hub_create(const syn_hub_config *config, syn_storage *storage, uint64_t now,
+syn_status syn_hub_create(const syn_hub_config *config, syn_storage *storage, syn_workers *workers, uint64_t now,
                           syn_hub **out_hub, syn_error *error) {
     syn_hub *hub = syn_malloc(sizeof *hub);
     if (!hub) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
-    *hub = (syn_hub){.config = *config, .storage = storage, .now = now};
+    *hub = (syn_hub){.config = *config, .storage = storage, .workers = workers, .now = now};
+    TAILQ_INIT(&hub->idle);
     syn_status status = furnish(hub, error);
     if (status != SYN_OK) {
         syn_hub_destroy(hub);
@@ -200,6 +263,7 @@ void syn_hub_destroy(syn_hub *hub) {
         syn_room_destroy(each);
         each = next;
     }
+    SYN_ARRAY_FREE(hub->schedule);
     syn_name_table_free(&hub->rooms_by_name);
     syn_free(hub);
 }

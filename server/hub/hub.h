@@ -1,7 +1,11 @@
 /* All the spaces of a server: loads each when a peer asks for it, saves it, and unloads it when it
- * is idle. It knows no sockets, and is used by one thread. `now` is as in space.h.
+ * is idle. It knows no sockets, and only the event loop calls it. `now` is as in space.h.
  *
- * After any call that takes input, and when the time that it last gave has come, call syn_hub_step.
+ * Messages wait in the hub for their space's next turn, which is a task for the workers. Between
+ * turns the loop has the space, and writes straight from its links.
+ *
+ * After any call that takes input, when a task or a job has finished, and when the time that it
+ * last gave has come: call syn_hub_collect, then syn_hub_step, and hand the workers their tasks.
  */
 #ifndef SYN_SERVER_HUB_H
 #define SYN_SERVER_HUB_H
@@ -13,6 +17,7 @@
 #include "net/url.h"
 #include "space/space.h"
 #include "storage/storage.h"
+#include "workers.h"
 
 typedef struct syn_hub syn_hub;
 
@@ -20,20 +25,18 @@ typedef struct syn_hub syn_hub;
  * move it. */
 typedef struct syn_member {
     char space[SYN_MAX_SPACE_NAME_BYTES + 1];
-    /** Called by syn_hub_step when the member has something to write, has ended, can receive again
-     * or has an owner. It may use the link, and must not call syn_hub_leave. */
+    /** Called by syn_hub_collect and syn_hub_step when the member may have something to write, has
+     * ended, can receive again or has an owner. It must not call syn_hub_leave. */
     void (*notice)(struct syn_member *member);
     bool is_relayed; /**< Set by the caller too: the peer is connected to another server. */
-    syn_link *link;  /**< To write from. NULL while the space loads, and it changes then. */
     bool broken;     /**< Memory ran out: close the connection. */
     syn_node owner;  /**< Another server has the space: take `hello` and what follows there. */
     syn_buffer hello;
 
     /* The hub's own. */
-    struct syn_room *room;
-    bool woken;
-    LIST_ENTRY(syn_member) in_room;
-    LIST_ENTRY(syn_member) among_woken;
+    struct syn_seat *seat;
+    enum { SYN_MEMBER_ASLEEP, SYN_MEMBER_WOKEN, SYN_MEMBER_AWAITS_ROOM } waking;
+    LIST_ENTRY(syn_member) among_waking;
 } syn_member;
 
 typedef struct syn_hub_config {
@@ -55,39 +58,58 @@ typedef struct syn_hub_counters {
     uint64_t commit_ms; /**< The time that all commits have taken. */
 } syn_hub_counters;
 
-/** Borrows `storage` and the texts of `tokens`. */
-syn_status syn_hub_create(const syn_hub_config *config, syn_storage *storage, uint64_t now,
-                          syn_hub **out_hub, syn_error *error);
+/** Borrows `storage`, `workers` and the texts of `tokens`. */
+syn_status syn_hub_create(const syn_hub_config *config, syn_storage *storage, syn_workers *workers,
+                          uint64_t now, syn_hub **out_hub, syn_error *error);
 
-/** Every member must have left, and the storage be closed. Accepts NULL. */
+/** Every member must have left, the storage be closed and the workers stopped. Accepts NULL. */
 void syn_hub_destroy(syn_hub *hub);
 
 /** Takes in a new connection. No space is loaded for it before its hello has shown a good token. */
-void syn_hub_enter(syn_hub *hub, syn_member *member, uint64_t now);
-void syn_hub_leave(syn_hub *hub, syn_member *member, uint64_t now);
+void syn_hub_enter(syn_hub *hub, syn_member *member);
+
+/** What the member has sent still reaches its space. */
+void syn_hub_leave(syn_hub *hub, syn_member *member);
+
+/** The members that have left, while their space has yet to hear them out. */
+uint32_t syn_hub_count_departed(const syn_hub *hub);
 
 /** The longest message that the member takes now. Before a good token that is little. */
 uint32_t syn_hub_message_limit(const syn_member *member);
 
-/** Whether the member takes another message now. If not, ask again in 50 ms or so. */
-bool syn_hub_may_receive(syn_member *member, uint64_t now);
+/** Whether the member has a link, or is about to. Not while its space loads. */
+bool syn_hub_is_admitted(const syn_member *member);
+
+/** Whether the member takes another message now. If not, it gets a notice when it does. */
+bool syn_hub_may_receive(const syn_member *member);
 void syn_hub_receive(syn_hub *hub, syn_member *member, const uint8_t *bytes, uint32_t length,
                      uint64_t now);
+
+/** The link to write from, until the next step. NULL while the space loads or has its turn, and the
+ * member then gets a notice afterwards. */
+syn_link *syn_hub_link(syn_member *member);
 
 /** Tells the hub that messages of the member's link were written, which may let the space go on. */
 void syn_hub_wrote(syn_member *member);
 
-/** Does all that is due, and gives the time when more will be, or UINT64_MAX. */
+/** Takes back the spaces whose turn is over, and gives their members notice. */
+void syn_hub_collect(syn_hub *hub, uint64_t now);
+
+/** Starts all that is due, and gives the time when more will be, or UINT64_MAX. */
 uint64_t syn_hub_step(syn_hub *hub, uint64_t now);
+
+/** Whether reading the member's messages at once would send nothing sooner than reading them just
+ * before its space's next turn: the space gathers changes, or is in a turn. */
+bool syn_hub_can_wait(const syn_member *member);
+
+/** Whether that is so for the members of any space. */
+bool syn_hub_can_any_wait(const syn_hub *hub);
 
 /** Takes no more input. Each space saves and acknowledges what it has, then ends its links. */
 void syn_hub_stop(syn_hub *hub);
 
-/** Whether the storage has a job of the hub's. */
-bool syn_hub_is_saving(const syn_hub *hub);
-
-/** Whether any space had something left to write at the last step. */
-bool syn_hub_has_backlog(const syn_hub *hub);
+/** Whether the storage has a job of the hub's, or the workers a task. */
+bool syn_hub_is_working(const syn_hub *hub);
 
 /** Why the hub should get no new peers: it is stopping, has no lease, or its last commit failed.
  * Else NULL. */

@@ -1,27 +1,61 @@
-/* A connection's way from the lobby to its space, and the messages that it sends. */
+/* A connection's way from the lobby to its space, and the notices that it gets. */
 #include "access/token.h"
 #include "hub/room.h"
+#include "log.h"
 #include "wire/messages.h"
 
-enum { MAX_HELLO_BYTES = 2 * SYN_MAX_TOKEN_BYTES };
+/* Notices. */
+
+static void stop_waking(syn_member *member) {
+    if (member->waking != SYN_MEMBER_ASLEEP) {
+        LIST_REMOVE(member, among_waking);
+        member->waking = SYN_MEMBER_ASLEEP;
+    }
+}
 
 void syn_member_wake(syn_hub *hub, syn_member *member) {
-    if (!member->woken) {
-        member->woken = true;
-        LIST_INSERT_HEAD(&hub->woken, member, among_woken);
+    if (member && member->waking != SYN_MEMBER_WOKEN) {
+        stop_waking(member);
+        member->waking = SYN_MEMBER_WOKEN;
+        LIST_INSERT_HEAD(&hub->woken, member, among_waking);
     }
 }
 
-syn_status syn_member_verify(const syn_hub *hub, const syn_member *member, syn_text token,
-                             syn_grant *out_grant, syn_error *error) {
-    /* The other server may face the public. With no secret, we would make its readers admins. */
-    if (member->is_relayed && token.length > 0 && hub->config.tokens.secret.length == 0) {
-        return syn_error_set(error, SYN_ERR_PERMISSION,
-                             "the server that has this space has no secret to check the token "
-                             "with; give every server of the cluster the same secret");
+void syn_hub_give_notices(syn_hub *hub) {
+    while (!LIST_EMPTY(&hub->woken)) {
+        syn_member *member = LIST_FIRST(&hub->woken);
+        stop_waking(member);
+        member->notice(member);
     }
-    return syn_token_verify(&hub->config.tokens, token, member->space, hub->now, out_grant, error);
 }
+
+static void break_off(syn_hub *hub, syn_member *member) {
+    member->broken = true;
+    syn_member_wake(hub, member);
+}
+
+syn_link *syn_hub_link(syn_member *member) {
+    seat *place = member->seat;
+    if (!place || !place->room->is_away) {
+        return place ? place->link : NULL;
+    }
+    if (member->waking == SYN_MEMBER_ASLEEP) {
+        member->waking = SYN_MEMBER_AWAITS_ROOM;
+        LIST_INSERT_HEAD(&place->room->awaiting, member, among_waking);
+    }
+    return NULL;
+}
+
+void syn_hub_wrote(syn_member *member) {
+    member->seat->room->needs_turn = true;
+    syn_room_touch(member->seat->room);
+}
+
+bool syn_hub_can_wait(const syn_member *member) {
+    return member->seat && member->seat->room->can_wait;
+}
+
+/* Seats. */
 
 static bool only_reads(const syn_member *member) {
     syn_hello hello;
@@ -29,40 +63,65 @@ static bool only_reads(const syn_member *member) {
            (hello.flags & (SYN_HELLO_MUST_EXIST | SYN_HELLO_DRY_RUN));
 }
 
-void syn_member_link(syn_member *member) {
-    room *self = member->room;
-    member->link = self->space ? syn_space_open_link(self->space, member, self->hub->now) : NULL;
-    member->broken = !member->link;
-    if (member->link && member->hello.length > 0 && !syn_link_ended(member->link)) {
-        syn_link_receive(member->link, member->hello.data, syn_short_length(&member->hello),
-                         self->hub->now);
-    }
-    syn_buffer_free(&member->hello);
-    syn_member_wake(self->hub, member);
+void syn_seat_admit(seat *self) {
+    syn_member *member = self->member;
+    syn_buffer *hello = &member->hello;
+    self->is_admitted = true;
+    member->broken |= hello->length > 0 && !syn_seat_put(self, hello->data, syn_short_length(hello));
+    syn_buffer_free(hello);
+    syn_seat_queue(self);
+    syn_member_wake(self->room->hub, member);
 }
 
-static void attach(syn_member *member, room *self) {
-    member->room = self;
-    LIST_INSERT_HEAD(&self->members, member, in_room);
-    self->only_reads = self->only_reads && only_reads(member);
-    if (self->state == ROOM_OPEN && self->is_unclaimed) {
-        self->has_waiting = true;
-    } else if (self->state != ROOM_LOADING) {
-        syn_member_link(member);
+static void attach(syn_member *member, room *wanted) {
+    seat *self = syn_malloc(sizeof *self);
+    syn_room_touch(wanted);
+    if (!self) {
+        break_off(wanted->hub, member);
+        return;
     }
-    syn_room_touch(self);
+    *self = (seat){.room = wanted, .member = member, .is_relayed = member->is_relayed};
+    memcpy(self->space, member->space, sizeof self->space);
+    member->seat = self;
+    LIST_INSERT_HEAD(&wanted->seats, self, in_room);
+    wanted->only_reads = wanted->only_reads && only_reads(member);
+    if (wanted->state == ROOM_OPEN && wanted->is_unclaimed) {
+        wanted->has_waiting = true;
+    } else if (wanted->state != ROOM_LOADING) {
+        syn_seat_admit(self);
+    }
+}
+
+void syn_seat_free(seat *self) {
+    self->room->hub->departed -= self->is_admitted && self->room->name[0];
+    LIST_REMOVE(self, in_room);
+    syn_buffer_free(&self->arriving);
+    syn_buffer_free(&self->taken);
+    syn_free(self);
 }
 
 void syn_member_detach(syn_member *member) {
-    if (member->link) {
-        syn_link_close(member->link, member->room->hub->now);
-        member->link = NULL;
+    seat *self = member->seat;
+    if (!self) {
+        return;
     }
-    if (member->room) {
-        LIST_REMOVE(member, in_room);
-        syn_room_touch(member->room);
-        member->room = NULL;
+    room *left = self->room;
+    member->seat = NULL;
+    self->member = NULL;
+    if (member->waking == SYN_MEMBER_AWAITS_ROOM) {
+        stop_waking(member);
     }
+    if (self->is_admitted) {
+        left->hub->departed += left->name[0] != 0;
+        syn_seat_queue(self);
+    } else {
+        syn_seat_free(self);
+        syn_room_touch(left);
+    }
+}
+
+uint32_t syn_hub_count_departed(const syn_hub *hub) {
+    return hub->departed;
 }
 
 /** Moves a member that has its hello to the room that now has its space's name. */
@@ -73,8 +132,7 @@ static void move_to_space(syn_hub *hub, syn_member *member) {
     if (wanted) {
         attach(member, wanted);
     } else {
-        member->broken = true;
-        syn_member_wake(hub, member);
+        break_off(hub, member);
     }
 }
 
@@ -84,73 +142,88 @@ void syn_room_admit_waiting(room *self) {
         syn_room_retire(self);
     }
     self->has_waiting = false;
-    syn_room_touch(self);
-    for (syn_member *member = LIST_FIRST(&self->members); member;) {
-        syn_member *next = LIST_NEXT(member, in_room);
-        if (!member->link && !member->broken && moves_on) {
-            move_to_space(self->hub, member);
-        } else if (!member->link && !member->broken) {
-            syn_member_link(member);
+    for (seat *each = LIST_FIRST(&self->seats); each;) {
+        seat *next = LIST_NEXT(each, in_room);
+        bool waits = !each->is_admitted && !each->member->broken;
+        if (waits && moves_on) {
+            move_to_space(self->hub, each->member);
+        } else if (waits) {
+            syn_seat_admit(each);
         }
-        member = next;
+        each = next;
     }
 }
 
-void syn_hub_enter(syn_hub *hub, syn_member *member, uint64_t now) {
-    hub->now = now;
+void syn_hub_enter(syn_hub *hub, syn_member *member) {
     attach(member, hub->lobby);
 }
 
-void syn_hub_leave(syn_hub *hub, syn_member *member, uint64_t now) {
-    hub->now = now;
-    syn_member_detach(member);
-    if (member->woken) {
-        LIST_REMOVE(member, among_woken);
+void syn_hub_leave(syn_hub *hub, syn_member *member) {
+    bool is_logged = hub->config.verbose && !member->is_relayed;
+    if (member->seat && member->seat->is_admitted) {
+        member->seat->is_end_logged = is_logged; /* Only the link knows why. */
+    } else if (is_logged) {
+        syn_server_log("%s: a connection ended: its socket closed", member->space);
     }
+    syn_member_detach(member);
+    stop_waking(member);
     syn_buffer_free(&member->hello);
 }
 
+/* Messages. */
+
 uint32_t syn_hub_message_limit(const syn_member *member) {
-    bool is_stranger = member->room ? member->room == member->room->hub->lobby : !member->owner;
-    return is_stranger ? MAX_HELLO_BYTES : SYN_MAX_WIRE_BYTES;
+    const room *current = member->seat ? member->seat->room : NULL;
+    bool is_stranger = current ? current == current->hub->lobby : !member->owner;
+    return is_stranger ? SYN_MAX_HELLO_BYTES : SYN_MAX_WIRE_BYTES;
 }
 
-bool syn_hub_may_receive(syn_member *member, uint64_t now) {
-    /* An ended link is read to the end, since closing over unread bytes would lose its goodbye. */
-    return member->link &&
-           (syn_link_ended(member->link) || syn_link_may_receive(member->link, now));
+bool syn_hub_is_admitted(const syn_member *member) {
+    return member->seat && member->seat->is_admitted;
+}
+
+bool syn_hub_may_receive(const syn_member *member) {
+    return syn_hub_is_admitted(member) && !syn_seat_is_full(member->seat);
+}
+
+syn_status syn_seat_verify(const seat *self, syn_text token, uint64_t now, syn_grant *out_grant,
+                           syn_error *error) {
+    const syn_token_rules *rules = &self->room->hub->config.tokens;
+    /* The other server may face the public. With no secret, we would make its readers admins. */
+    if (self->is_relayed && token.length > 0 && rules->secret.length == 0) {
+        return syn_error_set(error, SYN_ERR_PERMISSION,
+                             "the server that has this space has no secret to check the token "
+                             "with; give every server of the cluster the same secret");
+    }
+    return syn_token_verify(rules, token, self->space, now, out_grant, error);
 }
 
 /** If not, the lobby's own space comes to the same verdict, and says it. */
-static bool is_welcome(const syn_hub *hub, const syn_member *member, const uint8_t *hello,
-                       uint32_t length) {
+static bool is_welcome(const seat *self, const uint8_t *hello, uint32_t length, uint64_t now) {
     syn_text token;
     syn_grant grant;
     syn_error error;
     return syn_hello_token(hello, length, &token) &&
-           syn_member_verify(hub, member, token, &grant, &error) == SYN_OK;
+           syn_seat_verify(self, token, now, &grant, &error) == SYN_OK;
 }
 
 void syn_hub_receive(syn_hub *hub, syn_member *member, const uint8_t *bytes, uint32_t length,
                      uint64_t now) {
+    seat *self = member->seat;
     hub->now = now;
-    if (!member->link) {
-        member->broken = true;
-        syn_member_wake(hub, member);
+    if (!syn_hub_is_admitted(member)) {
+        break_off(hub, member);
         return;
     }
-    if (hub->stopping || syn_link_ended(member->link)) {
+    bool is_stranger = self->room == hub->lobby;
+    if (hub->stopping || member->broken || (is_stranger && self->has_spoken)) {
         return;
     }
-    if (member->room == hub->lobby && is_welcome(hub, member, bytes, length)) {
+    self->has_spoken = true;
+    if (is_stranger && is_welcome(self, bytes, length, now)) {
         syn_buffer_append(&member->hello, bytes, length);
         move_to_space(hub, member);
-    } else {
-        syn_link_receive(member->link, bytes, length, now);
-        syn_room_touch(member->room);
+    } else if (!syn_seat_put(self, bytes, length)) {
+        break_off(hub, member);
     }
-}
-
-void syn_hub_wrote(syn_member *member) {
-    syn_room_touch(member->room);
 }

@@ -13,10 +13,9 @@ static void fail_room(room *self, const char *action, const syn_error *cause) {
 
 /** The room goes at once, so that each peer who comes asks the storage who the owner is now. */
 static void refer_to_owner(room *self) {
-    syn_space_destroy(self->space);
-    self->space = NULL;
-    while (!LIST_EMPTY(&self->members)) {
-        syn_member *member = LIST_FIRST(&self->members);
+    for (seat *each = LIST_FIRST(&self->seats); each;) {
+        syn_member *member = each->member;
+        each = LIST_NEXT(each, in_room);
         syn_member_detach(member);
         member->owner = self->job.owner;
         syn_member_wake(self->hub, member);
@@ -31,36 +30,45 @@ static bool must_claim_first(const room *self) {
            !self->only_reads && !self->hub->stopping;
 }
 
-static void finish_load(room *self) {
-    syn_error *outcome = &self->job.outcome;
-    self->space = self->loaded;
-    self->loaded = NULL;
-    if (outcome->status == SYN_OK && self->job.owner) {
-        refer_to_owner(self);
-        return;
+/** A task. A space that cannot be had is replaced by an empty one, which will say why. */
+static void start_space(room *self) {
+    if (self->job.outcome.status == SYN_OK && syn_room_start_loaded(self)) {
+        self->space = self->loaded;
+    } else {
+        syn_error ignored;
+        syn_space_destroy(self->loaded);
+        (void)syn_room_make_empty_space(self, self->turn.now, &ignored);
     }
+    self->loaded = NULL;
+}
+
+static void finish_starting(room *self) {
     self->term = self->job.term;
     self->state = ROOM_OPEN;
-    if (outcome->status != SYN_OK ||
-        syn_space_start(self->space, self->hub->now, outcome) != SYN_OK) {
-        syn_error ignored;
-        syn_space_destroy(self->space);
-        self->space = NULL;
-        (void)syn_room_make_empty_space(self, &ignored);
-        fail_room(self, "load", outcome);
+    if (self->job.outcome.status != SYN_OK) {
+        fail_room(self, "load", &self->job.outcome);
     } else {
         self->hub->counters.loads++;
         if (self->hub->config.verbose) {
             syn_server_log("%s: loaded", self->name);
         }
     }
+    syn_room_touch(self);
     if (must_claim_first(self)) {
         self->has_waiting = true;
         return;
     }
-    syn_member *member = NULL;
-    LIST_FOREACH(member, &self->members, in_room) {
-        syn_member_link(member);
+    seat *each = NULL;
+    LIST_FOREACH(each, &self->seats, in_room) {
+        syn_seat_admit(each);
+    }
+}
+
+static void finish_load(room *self) {
+    if (self->job.outcome.status == SYN_OK && self->job.owner) {
+        refer_to_owner(self);
+    } else {
+        syn_room_send_away(self, start_space, finish_starting, false);
     }
 }
 
@@ -81,7 +89,7 @@ static void finish_claim(room *self) {
 }
 
 uint64_t syn_room_claim_due(const room *self) {
-    if (!self->is_unclaimed || self->busy || self->hub->stopping || LIST_EMPTY(&self->members)) {
+    if (!self->is_unclaimed || self->busy || self->hub->stopping || LIST_EMPTY(&self->seats)) {
         return UINT64_MAX;
     }
     return self->has_waiting ? 0 : self->claim_at;

@@ -1,7 +1,12 @@
-/* The inside of the hub, shared by its files. */
+/* The inside of the hub, shared by its files.
+ *
+ * A room is either with the event loop, or away in a task. No lock guards it: its space, and what
+ * is marked as going with the space, belong to the task while it is away. All else is the loop's.
+ */
 #ifndef SYN_SERVER_HUB_ROOM_H
 #define SYN_SERVER_HUB_ROOM_H
 
+#include "base/array.h"
 #include "hub/hub.h"
 #include "name_table.h"
 
@@ -15,16 +20,80 @@ typedef enum room_state {
     ROOM_RETIRED  /**< Its name is free for a fresh load, and it waits for its last member to go. */
 } room_state;
 
+/** A member's place in one room. It outlasts the member, until the space has heard it out. */
+typedef struct syn_seat {
+    struct syn_room *room;
+    syn_member *member;  /**< NULL once it has left. */
+    syn_buffer arriving; /**< Messages for a later turn, each after its length. */
+    bool is_admitted;    /**< It has a link, or gets one in the next turn. */
+    bool is_queued;      /**< Among the room's `ready` or `held`, or in its turn. */
+    bool has_spoken;
+    bool is_end_logged;
+    LIST_ENTRY(syn_seat) in_room;
+
+    /* These go with the space. */
+    syn_link *link;
+    syn_buffer taken; /**< As `arriving`, for this turn. */
+    uint32_t taken_start;
+    bool must_close;
+    bool must_log_end;
+    bool is_held; /**< The space takes no more of its messages for now. */
+    bool is_woken;
+    struct syn_seat *next_queued;
+    struct syn_seat *next_woken;
+
+    /* These never change. */
+    bool is_relayed;
+    char space[SYN_MAX_SPACE_NAME_BYTES + 1];
+} seat;
+
+typedef struct seat_queue {
+    seat *first;
+    seat *last;
+} seat_queue;
+
+/** What a task is given, and what it brings back. It goes with the space. */
+typedef struct room_turn {
+    uint64_t now;
+    seat *seats;
+    seat *woken;
+    bool has_committed;
+    bool may_commit;
+    bool took_commit;
+    uint32_t tokens_refused;
+} room_turn;
+
+typedef struct syn_room room;
+typedef void room_action(room *self);
+
 /** A space with its members and its storage job. */
-typedef struct syn_room {
+struct syn_room {
+    syn_task task; /**< First, so that a task is its room. */
     syn_hub *hub;
     char name[SYN_MAX_SPACE_NAME_BYTES + 1]; /**< Empty for the hub's own two. */
     room_state state;
     syn_space *space;  /**< NULL until it has loaded, or if memory ran out. */
     syn_space *loaded; /**< The storage's while it loads. */
-    LIST_HEAD(, syn_member) members;
+    LIST_HEAD(, syn_seat) seats;
+
+    bool is_away;
+    room_action *work;   /**< What the task does. */
+    room_action *resume; /**< What the loop does afterwards. */
+    room_turn turn;
+    LIST_HEAD(, syn_member) awaiting; /**< Members that asked for their link while it was away. */
+    seat_queue ready;                 /**< Seats with work for the next turn. */
+    seat_queue held;                  /**< Those that are tried again at `held_until`. */
+    uint64_t held_until;
+    bool needs_turn; /**< Even if no seat is ready. */
+    bool has_committed;
+    uint64_t slow_until; /**< A turn has taken long, so none counts as brief before this. */
+    bool can_wait;       /**< As in syn_hub_can_wait. */
+
     syn_job job;
-    void (*finish)(struct syn_room *self); /**< Takes the job's outcome. */
+    room_action *finish; /**< Takes the job's outcome. */
+    bool busy;           /**< It has a job, whose outcome it has yet to take. */
+    bool is_job_finished;
+    uint64_t job_began;
     syn_commit commit;
     syn_error failure; /**< Of the last commit that failed. */
     bool is_in_doubt;  /**< `commit` has failed in a pause, and may or may not be stored. */
@@ -37,24 +106,30 @@ typedef struct syn_room {
                         */
     bool has_waiting;  /**< Such members. */
     uint64_t claim_at;
-    bool busy;
-    uint64_t job_began;
+
+    syn_space_counters counted; /**< What the hub's counters have of its space. */
+    bool is_counted_loaded;
     uint64_t retire_at; /**< 0 while it is in use. */
     uint64_t due;
-    uint64_t backlog_bytes; /**< When it was last attended to. */
+    uint32_t place; /**< In the hub's schedule, from 1, or 0. */
     bool touched;
+    bool is_idle;
     LIST_ENTRY(syn_room) in_hub;
-    struct syn_room *next_touched;
-} room;
+    TAILQ_ENTRY(syn_room) among_idle;
+    room *next_touched;
+};
 
 struct syn_hub {
-    syn_hub_config config;
-    syn_storage *storage; /**< NULL once it is closed. */
+    syn_hub_config config; /**< Never changes, so tasks may read it. */
+    syn_storage *storage;  /**< NULL once it is closed. */
+    syn_workers *workers;
     uint64_t term;
     uint64_t now;
-    uint64_t due; /**< No room is due sooner. */
     LIST_HEAD(, syn_room) rooms;
+    uint32_t room_count;
     syn_name_table rooms_by_name;
+    SYN_ARRAY(room *) schedule;  /**< A heap by `due`, with space for every room. */
+    TAILQ_HEAD(, syn_room) idle; /**< Rooms that may make way, the longest idle first. */
     room *touched;
     LIST_HEAD(, syn_member) woken;
 
@@ -63,7 +138,9 @@ struct syn_hub {
     room *overflow; /**< Stopped from the start: it turns away members when spaces are too many. */
 
     uint32_t jobs;
-    uint64_t backlog_bytes; /**< The sum of the rooms'. */
+    uint32_t rooms_away;
+    uint32_t rooms_that_can_wait;
+    uint32_t departed;
     bool stopping;
     uint64_t troubled_until;
     syn_hub_counters counters;
@@ -74,13 +151,30 @@ struct syn_hub {
 /** Has the next syn_hub_step attend to the room. */
 void syn_room_touch(room *self);
 
+/** Has a task do `work`. Until `resume` is called, the loop must leave the space alone. */
+void syn_room_send_away(room *self, room_action *work, room_action *resume, bool is_brief);
+
+/* schedule.c */
+
+/** Sets when the room is due, which may be UINT64_MAX for never. */
+void syn_room_schedule(room *self, uint64_t due);
+
+/** The room that is due first, or NULL. */
+room *syn_hub_first_due(const syn_hub *hub);
+
 /* rooms.c */
 
 /** Makes a room with no space, which syn_room_find does not know. NULL when out of memory. */
 room *syn_room_create(syn_hub *hub, const char *name);
 
-/** It must have no member or job, and not be among the touched. */
+/** Has a task destroy the space, and then frees the room. It must have no seat or job. */
+void syn_room_close(room *self);
+
+/** Frees it at once, with its space and its seats. It must not be among the touched. */
 void syn_room_destroy(room *self);
+
+/** Says whether the room may make way for another. */
+void syn_room_set_idle(room *self, bool is_idle);
 
 /** Starts to load the space if need be. NULL when out of memory. */
 room *syn_room_find(syn_hub *hub, const char *name, bool only_reads);
@@ -88,17 +182,17 @@ room *syn_room_find(syn_hub *hub, const char *name, bool only_reads);
 /** Frees the room's name for a fresh load. */
 void syn_room_retire(room *self);
 
-/** Gives the room a started space that holds nothing. */
-syn_status syn_room_make_empty_space(room *self, syn_error *error);
-
-/** Makes a space with nothing loaded. */
-syn_status syn_room_make_space(room *self, syn_space **out_space, syn_error *error);
+/** Gives the room a started space that holds nothing. A task may call it. */
+syn_status syn_room_make_empty_space(room *self, uint64_t now, syn_error *error);
 
 /** Gives the storage the room's one job. */
-void syn_room_submit(room *self, syn_job job, void (*finish)(room *self));
+void syn_room_submit(room *self, syn_job job, room_action *finish);
 
 /** Has the storage fill `loaded`. */
-void syn_room_load(room *self, void (*finish)(room *self));
+void syn_room_load(room *self, room_action *finish);
+
+/** For a task: starts what was loaded. A failure is left in the job's outcome. */
+bool syn_room_start_loaded(room *self);
 
 /** Counts a failure of the storage, and words it in `failure`. */
 void syn_room_note_failure(room *self, const char *action, const syn_error *cause);
@@ -108,25 +202,51 @@ void syn_room_stop(room *self);
 
 /* members.c */
 
-/** Has the next syn_hub_step call the member's `notice`. */
+/** Has the member's `notice` called before the step ends. Accepts NULL for the member. */
 void syn_member_wake(syn_hub *hub, syn_member *member);
 
-syn_status syn_member_verify(const syn_hub *hub, const syn_member *member, syn_text token,
-                             syn_grant *out_grant, syn_error *error);
+/** Calls the `notice` of those that were woken. */
+void syn_hub_give_notices(syn_hub *hub);
 
-/** Gives a member its link, and the space the hello that waited for it. */
-void syn_member_link(syn_member *member);
+/** A task may call it. */
+syn_status syn_seat_verify(const seat *self, syn_text token, uint64_t now, syn_grant *out_grant,
+                           syn_error *error);
 
-/** Closes the member's link, and takes it out of its room. */
+/** Has the next turn give a member its link, and the space the hello that waited for it. */
+void syn_seat_admit(seat *self);
+
+/** Takes a member out of its room. */
 void syn_member_detach(syn_member *member);
 
-/** Links the members that waited for a claim. A space that has stopped gives up its name instead,
+void syn_seat_free(seat *self);
+
+/** Admits the members that waited for a claim. A space that has stopped gives up its name instead,
  * so that they get a fresh load. */
 void syn_room_admit_waiting(room *self);
 
+/* turns.c */
+
+/** Keeps a message for the space's next turn. False when out of memory. */
+bool syn_seat_put(seat *self, const uint8_t *bytes, uint32_t length);
+
+/** Whether so much waits that the member must send no more. */
+bool syn_seat_is_full(const seat *self);
+
+/** Has the next turn look at the seat. */
+void syn_seat_queue(seat *self);
+
+/** The space's `wake`, on whichever thread has the space. */
+void syn_seat_wake(seat *self);
+
+/** When the seats that were held back are tried again, or UINT64_MAX. */
+uint64_t syn_room_held_due(const room *self);
+
+/** Sends the room away for a turn, if it has work for one. */
+void syn_room_take_turn(room *self);
+
 /* owning.c */
 
-/** Loads the room's space, and then links its members or refers them to the owner. */
+/** Loads the room's space, and then admits its members or refers them to the owner. */
 void syn_room_open(room *self);
 
 /** When syn_room_claim may next be called, or UINT64_MAX. */
@@ -138,17 +258,21 @@ void syn_room_check_lease(room *self);
 
 /* counters.c */
 
-bool syn_room_has_counters(const room *self);
+/** Brings the hub's counters up to date with the room's. */
+void syn_room_count(room *self);
 
-/** Keeps the counters that only grow, of a space that is about to be destroyed. */
-void syn_hub_keep_totals(syn_hub *hub, const syn_space *space);
+/** Keeps only the counters that grow, of a space that the room gives up. */
+void syn_room_uncount(room *self);
 
 /* saving.c */
 
-/** When syn_room_save may next be called, or UINT64_MAX. */
+/** When the room may next give the storage a commit, or UINT64_MAX. */
 uint64_t syn_room_saving_due(const room *self);
 
-/** Gives the storage the space's next commit, if it has one. */
-void syn_room_save(room *self);
+/** Gives the storage `commit`. */
+void syn_room_submit_commit(room *self);
+
+/** Finds out whether a commit that is in doubt was stored, and tries it again if not. */
+void syn_room_settle_doubt(room *self);
 
 #endif

@@ -3,16 +3,16 @@
 #include "hub/room.h"
 #include "log.h"
 
-static void on_wake(void *user, void *member) {
-    syn_member_wake(((room *)user)->hub, member);
+static void on_wake(void *user, void *link_user) {
+    (void)user;
+    syn_seat_wake(link_user);
 }
 
 static syn_status on_verify(void *user, void *link_user, syn_text token, syn_grant *out_grant,
                             syn_error *error) {
-    syn_hub *hub = ((room *)user)->hub;
-    const syn_member *member = link_user;
-    syn_status status = syn_member_verify(hub, member, token, out_grant, error);
-    hub->counters.tokens_refused += status != SYN_OK;
+    room_turn *turn = &((room *)user)->turn;
+    syn_status status = syn_seat_verify(link_user, token, turn->now, out_grant, error);
+    turn->tokens_refused += status != SYN_OK;
     return status;
 }
 
@@ -20,7 +20,7 @@ static void on_error(void *user, const char *text) {
     syn_server_log("%s: error: %s", ((room *)user)->name, text);
 }
 
-syn_status syn_room_make_space(room *self, syn_space **out_space, syn_error *error) {
+static syn_status make_space(room *self, syn_space **out_space, syn_error *error) {
     const syn_hub_config *hub = &self->hub->config;
     syn_space_config config = {.name = self->name,
                                .engine = hub->engine,
@@ -36,9 +36,9 @@ syn_status syn_room_make_space(room *self, syn_space **out_space, syn_error *err
     return syn_space_create(&config, out_space, error);
 }
 
-syn_status syn_room_make_empty_space(room *self, syn_error *error) {
-    SYN_TRY(syn_room_make_space(self, &self->space, error));
-    syn_status status = syn_space_start(self->space, self->hub->now, error);
+syn_status syn_room_make_empty_space(room *self, uint64_t now, syn_error *error) {
+    SYN_TRY(make_space(self, &self->space, error));
+    syn_status status = syn_space_start(self->space, now, error);
     if (status != SYN_OK) {
         syn_space_destroy(self->space);
         self->space = NULL;
@@ -47,10 +47,11 @@ syn_status syn_room_make_empty_space(room *self, syn_error *error) {
 }
 
 room *syn_room_create(syn_hub *hub, const char *name) {
-    room *self = syn_calloc(1, sizeof *self);
+    bool has_place = SYN_RESERVE(hub->schedule, hub->room_count + 1 - hub->schedule.count);
+    room *self = has_place ? syn_calloc(1, sizeof *self) : NULL;
     if (self) {
+        hub->room_count++;
         self->hub = hub;
-        self->due = UINT64_MAX;
         memcpy(self->name, name, strlen(name) + 1);
         LIST_INSERT_HEAD(&hub->rooms, self, in_hub);
     }
@@ -68,34 +69,57 @@ void syn_room_retire(room *self) {
     }
 }
 
-void syn_room_destroy(room *self) {
-    syn_hub *hub = self->hub;
-    if (syn_room_has_counters(self)) {
-        syn_hub_keep_totals(hub, self->space);
-        if (hub->config.verbose) {
-            syn_server_log("%s: unloaded", self->name);
-        }
-    }
-    syn_room_retire(self);
-    hub->backlog_bytes -= self->backlog_bytes;
-    LIST_REMOVE(self, in_hub);
+static void destroy_spaces(room *self) {
     syn_space_destroy(self->space);
     syn_space_destroy(self->loaded);
+    self->space = self->loaded = NULL;
+}
+
+void syn_room_destroy(room *self) {
+    syn_room_retire(self);
+    destroy_spaces(self);
+    for (seat *each = LIST_FIRST(&self->seats); each;) {
+        seat *next = LIST_NEXT(each, in_room);
+        syn_seat_free(each);
+        each = next;
+    }
+    self->hub->room_count--;
+    LIST_REMOVE(self, in_hub);
     syn_free(self);
+}
+
+/* A change of the lease, or a stop, touches every room. */
+static void finish_closing(room *self) {
+    if (!self->touched) {
+        syn_room_destroy(self);
+    }
+}
+
+void syn_room_close(room *self) {
+    if (self->space && self->hub->config.verbose) {
+        syn_server_log("%s: unloaded", self->name);
+    }
+    syn_room_uncount(self);
+    syn_room_set_idle(self, false);
+    syn_room_retire(self);
+    self->retire_at = self->hub->now;
+    syn_room_send_away(self, destroy_spaces, finish_closing, !self->space);
+}
+
+void syn_room_set_idle(room *self, bool is_idle) {
+    if (is_idle && !self->is_idle) {
+        TAILQ_INSERT_TAIL(&self->hub->idle, self, among_idle);
+    } else if (!is_idle && self->is_idle) {
+        TAILQ_REMOVE(&self->hub->idle, self, among_idle);
+    }
+    self->is_idle = is_idle;
 }
 
 /** Unloads the space that has been idle for longest. False if none is idle. */
 static bool make_way(syn_hub *hub) {
-    room *oldest = NULL;
-    room *each = NULL;
-    LIST_FOREACH(each, &hub->rooms, in_hub) {
-        bool idle = each->retire_at && !each->touched && LIST_EMPTY(&each->members);
-        if (idle && (!oldest || each->retire_at < oldest->retire_at)) {
-            oldest = each;
-        }
-    }
+    room *oldest = TAILQ_FIRST(&hub->idle);
     if (oldest) {
-        syn_room_destroy(oldest);
+        syn_room_close(oldest);
     }
     return oldest != NULL;
 }
@@ -109,9 +133,7 @@ room *syn_room_find(syn_hub *hub, const char *name, bool only_reads) {
         return hub->overflow;
     }
     room *self = syn_room_create(hub, name);
-    syn_error error;
-    if (self && (syn_room_make_space(self, &self->loaded, &error) != SYN_OK ||
-                 !syn_name_table_put(&hub->rooms_by_name, name, self))) {
+    if (self && !syn_name_table_put(&hub->rooms_by_name, name, self)) {
         syn_room_destroy(self);
         return NULL;
     }
@@ -122,7 +144,7 @@ room *syn_room_find(syn_hub *hub, const char *name, bool only_reads) {
     return self;
 }
 
-void syn_room_submit(room *self, syn_job job, void (*finish)(room *self)) {
+void syn_room_submit(room *self, syn_job job, room_action *finish) {
     self->job = job;
     self->finish = finish;
     self->job.space = self->name;
@@ -134,12 +156,25 @@ void syn_room_submit(room *self, syn_job job, void (*finish)(room *self)) {
     self->hub->storage->submit(self->hub->storage, &self->job);
 }
 
-static syn_status deliver(void *user, const uint8_t *bytes, size_t length, syn_error *error) {
-    return syn_space_load(((room *)user)->loaded, bytes, length, error);
+/* Making a space takes a while, so the loop leaves it to the first thread that needs it. */
+static syn_status provide_loaded(room *self, syn_error *error) {
+    return self->loaded ? SYN_OK : make_space(self, &self->loaded, error);
 }
 
-void syn_room_load(room *self, void (*finish)(room *self)) {
+static syn_status deliver(void *user, const uint8_t *bytes, size_t length, syn_error *error) {
+    room *self = user;
+    SYN_TRY(provide_loaded(self, error));
+    return syn_space_load(self->loaded, bytes, length, error);
+}
+
+void syn_room_load(room *self, room_action *finish) {
     syn_room_submit(self, (syn_job){.kind = SYN_JOB_LOAD, .deliver = deliver}, finish);
+}
+
+bool syn_room_start_loaded(room *self) {
+    syn_error *outcome = &self->job.outcome;
+    return provide_loaded(self, outcome) == SYN_OK &&
+           syn_space_start(self->loaded, self->turn.now, outcome) == SYN_OK;
 }
 
 void syn_room_note_failure(room *self, const char *action, const syn_error *cause) {
@@ -149,6 +184,7 @@ void syn_room_note_failure(room *self, const char *action, const syn_error *caus
 }
 
 void syn_room_stop(room *self) {
+    SYN_ASSERT(!self->is_away);
     self->state = self->state == ROOM_RETIRED ? ROOM_RETIRED : ROOM_STOPPED;
     if (self->space) {
         syn_space_stop(self->space, self->failure.status, self->failure.text);

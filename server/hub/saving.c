@@ -18,27 +18,38 @@ static bool is_still_ours(const room *self) {
            self->job.term == self->term;
 }
 
-static void finish_reload(room *self) {
-    syn_hub *hub = self->hub;
-    syn_space *discarded = self->loaded;
+/** A task. It leaves a failure in the job's outcome. */
+static void replace_space(room *self) {
+    syn_space *failed = self->space;
+    if (self->job.outcome.status == SYN_OK && syn_room_start_loaded(self)) {
+        syn_space_take_over(self->loaded, failed, &self->failure, self->turn.now);
+        self->space = self->loaded;
+        self->loaded = failed;
+    }
+    syn_space_destroy(self->loaded);
     self->loaded = NULL;
-    if (is_still_ours(self) && syn_space_start(discarded, hub->now, &self->job.outcome) == SYN_OK) {
-        syn_space *failed = self->space;
-        self->space = discarded;
-        discarded = failed;
-        syn_space_take_over(self->space, failed, &self->failure, hub->now);
-        syn_hub_keep_totals(hub, failed);
-        hub->counters.loads++;
+}
+
+static void finish_replacing(room *self) {
+    if (self->job.outcome.status == SYN_OK) {
+        syn_room_uncount(self);
+        self->hub->counters.loads++;
     } else {
         syn_room_stop(self);
     }
-    syn_space_destroy(discarded);
+    syn_room_touch(self);
+}
+
+static void finish_reload(room *self) {
+    if (!is_still_ours(self)) {
+        self->job.outcome.status = SYN_ERR_STORAGE;
+    }
+    syn_room_count(self);
+    syn_room_send_away(self, replace_space, finish_replacing, false);
 }
 
 static void reload(room *self) {
-    syn_error ignored;
-    if (self->state == ROOM_OPEN && !self->hub->stopping &&
-        syn_room_make_space(self, &self->loaded, &ignored) == SYN_OK) {
+    if (self->state == ROOM_OPEN && !self->hub->stopping) {
         syn_room_load(self, finish_reload);
     } else {
         syn_room_stop(self);
@@ -72,12 +83,10 @@ static void finish_commit(room *self) {
     } else {
         self->retry_ms = 0;
     }
-    if (self->state == ROOM_OPEN && self->term == hub->term) {
-        syn_space_committed(self->space, hub->now);
-    }
+    self->has_committed = true;
 }
 
-static void submit_commit(room *self) {
+void syn_room_submit_commit(room *self) {
     const syn_commit *commit = &self->commit;
     syn_room_submit(self,
                     (syn_job){.kind = commit->is_snapshot ? SYN_JOB_SNAPSHOT : SYN_JOB_APPEND,
@@ -103,7 +112,7 @@ static void finish_looking(room *self) {
     } else if (self->was_found) {
         reload(self);
     } else {
-        submit_commit(self);
+        syn_room_submit_commit(self);
     }
 }
 
@@ -112,18 +121,14 @@ uint64_t syn_room_saving_due(const room *self) {
     if (!self->name[0] || self->busy) {
         return UINT64_MAX;
     }
-    if (!syn_space_is_paused(self->space)) {
+    if (self->has_committed || !syn_space_is_paused(self->space)) {
         return 0;
     }
     return self->hub->stopping || syn_space_is_idle(self->space) ? UINT64_MAX : self->retry_at;
 }
 
-void syn_room_save(room *self) {
-    if (self->is_in_doubt) {
-        self->was_found = false;
-        syn_room_submit(self, (syn_job){.kind = SYN_JOB_LOAD, .deliver = look_for_commit},
-                        finish_looking);
-    } else if (syn_space_take_commit(self->space, &self->commit)) {
-        submit_commit(self);
-    }
+void syn_room_settle_doubt(room *self) {
+    self->was_found = false;
+    syn_room_submit(self, (syn_job){.kind = SYN_JOB_LOAD, .deliver = look_for_commit},
+                    finish_looking);
 }

@@ -123,6 +123,10 @@ uint64_t syn_space_deadline(const syn_space *space) {
     return frame_due < space->next_check ? frame_due : space->next_check;
 }
 
+bool syn_space_is_gathering(const syn_space *space) {
+    return !space->has_stopped && syn_frames_deadline(space) != UINT64_MAX;
+}
+
 bool syn_space_is_idle(const syn_space *space) {
     bool is_saved = syn_awaited_commit(space) <= space->commits.done;
     return space->links.count == 0 &&

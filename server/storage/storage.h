@@ -1,8 +1,8 @@
 /* Where spaces are kept: for each, a snapshot and the ordered records after it, all opaque.
  *
  * Work is handed over as jobs and done in the background, so the caller never waits for a disk. A
- * space has at most one job at a time, and is loaded before it is written. All calls come from one
- * thread. Where servers share a storage, a load makes this one the space's owner, or names another.
+ * space has at most one job at a time, and is loaded before it is written. Calls come one at
+ * a time. Where servers share a storage, a load makes this one the space's owner, or names another.
  */
 #ifndef SYN_SERVER_STORAGE_H
 #define SYN_SERVER_STORAGE_H

@@ -20,7 +20,7 @@ set(release "${PROJECT_SOURCE_DIR}/build/release")
 if("python" IN_LIST SYN_BINDINGS)
   find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
   add_program_tests("${Python3_EXECUTABLE}")
-elseif(SYN_SANITIZE AND EXISTS "${release}/CMakeCache.txt")
+elseif((SYN_SANITIZE OR SYN_SANITIZE_THREADS) AND EXISTS "${release}/CMakeCache.txt")
   # The peers come from the Python binding, which a sanitized build lacks. It borrows that of the
   # release build, with its interpreter, and the server and the commands run under the sanitizers.
   load_cache("${release}" READ_WITH_PREFIX release_ Python3_EXECUTABLE)

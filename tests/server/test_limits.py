@@ -140,7 +140,8 @@ def test_faulty_peers_are_ended_and_cost_others_nothing(server, join):
     bystander = join(server.url())
     for data, code in [
         (frame(b"words", TEXT), 1003),
-        (frame(bytes(16385)), 1009),
+        (frame(bytes(MIB // 8)), 1000),
+        (frame(bytes(MIB // 8 + 1)), 1009),
         (frame(HELLO) + frame(bytes(MIB + 1)), 1009),
         (frame(HELLO) + frame(b"\x09 is no batch"), 1000),
         (frame(HELLO) + frame(bytes(MIB), final=False) + frame(b"x", 0), 1009),

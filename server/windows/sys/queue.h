@@ -37,4 +37,31 @@
         }                                                                                          \
     } while (0)
 
+/** `end` is the pointer that a new last item goes in. */
+#define TAILQ_HEAD(name, type)                                                                     \
+    struct name {                                                                                  \
+        struct type *first, **end;                                                                 \
+    }
+
+#define TAILQ_ENTRY LIST_ENTRY
+#define TAILQ_FIRST LIST_FIRST
+#define TAILQ_EMPTY LIST_EMPTY
+#define TAILQ_INIT(list) ((list)->first = NULL, (list)->end = &(list)->first)
+
+#define TAILQ_INSERT_TAIL(list, item, entry)                                                       \
+    do {                                                                                           \
+        (item)->entry.next = NULL;                                                                 \
+        (item)->entry.link = (list)->end;                                                          \
+        *(list)->end = (item);                                                                     \
+        (list)->end = &(item)->entry.next;                                                         \
+    } while (0)
+
+#define TAILQ_REMOVE(list, item, entry)                                                            \
+    do {                                                                                           \
+        if (!(item)->entry.next) {                                                                 \
+            (list)->end = (item)->entry.link;                                                      \
+        }                                                                                          \
+        LIST_REMOVE(item, entry);                                                                  \
+    } while (0)
+
 #endif
