@@ -1,6 +1,7 @@
 # ./dev bench. Each group installs and builds only what it needs; tests/bench/run.py measures.
 
-bench_groups=(core bytes server setters javascript scripts csharp download scale capacity cluster)
+bench_groups=(core bytes server neighbours setters javascript scripts csharp download scale
+    capacity cluster)
 
 # The peers have a package of their own, so that nothing else has to install them.
 install_bench_packages() {

@@ -31,9 +31,13 @@ typedef struct syn_peer_socket {
 } peer;
 
 static int hang_up(peer *self, enum lws_close_status code, const char *reason) {
-    self->is_closing = true;
     lws_close_reason(self->socket, code, (unsigned char *)reason, strlen(reason));
     return -1;
+}
+
+static int refuse(peer *self, enum lws_close_status code, const char *reason) {
+    self->is_closing = true;
+    return hang_up(self, code, reason);
 }
 
 /** Reads the socket only while the hub takes messages, so that TCP holds back a fast sender. */
@@ -124,6 +128,7 @@ static void notice(syn_member *member) {
     }
 }
 
+/* It is called once more after it hangs up, and hanging up again spares the wait for a reply. */
 int syn_peer_write(struct lws *socket) {
     peer *self = lws_get_opaque_user_data(socket);
     self->awaits_writable = false;
@@ -155,10 +160,10 @@ int syn_peer_receive(struct lws *socket, const uint8_t *bytes, size_t length) {
     syn_server *server = syn_server_of(socket);
     peer *self = lws_get_opaque_user_data(socket);
     if (!lws_frame_is_binary(socket)) {
-        return hang_up(self, LWS_CLOSE_STATUS_UNACCEPTABLE_OPCODE, "messages must be binary");
+        return refuse(self, LWS_CLOSE_STATUS_UNACCEPTABLE_OPCODE, "messages must be binary");
     }
     if (self->message.length + length > syn_hub_message_limit(&self->member)) {
-        return hang_up(self, LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE, "the message is too long");
+        return refuse(self, LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE, "the message is too long");
     }
     bool last = lws_is_final_fragment(socket) && lws_remaining_packet_payload(socket) == 0;
     uint64_t now = syn_server_now(server);
@@ -166,7 +171,7 @@ int syn_peer_receive(struct lws *socket, const uint8_t *bytes, size_t length) {
     if (!last || self->message.length > 0) {
         syn_buffer_append(&self->message, bytes, length);
         if (self->message.failed) {
-            return hang_up(self, LWS_CLOSE_STATUS_UNEXPECTED_CONDITION, "out of memory");
+            return refuse(self, LWS_CLOSE_STATUS_UNEXPECTED_CONDITION, "out of memory");
         }
         bytes = self->message.data;
         length = self->message.length;

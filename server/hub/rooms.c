@@ -70,6 +70,9 @@ void syn_room_retire(room *self) {
 }
 
 static void destroy_spaces(room *self) {
+    if (self->name[0] && self->space && self->hub->config.verbose) {
+        syn_server_log("%s: unloaded", self->name);
+    }
     syn_space_destroy(self->space);
     syn_space_destroy(self->loaded);
     self->space = self->loaded = NULL;
@@ -96,9 +99,6 @@ static void finish_closing(room *self) {
 }
 
 void syn_room_close(room *self) {
-    if (self->space && self->hub->config.verbose) {
-        syn_server_log("%s: unloaded", self->name);
-    }
     syn_room_uncount(self);
     syn_room_set_idle(self, false);
     syn_room_retire(self);

@@ -1,6 +1,6 @@
 """How long one peer's heavy work delays a peer in another space of the same server.
 
-Usage: ./dev exec python3 tests/bench/neighbours.py [LOAD...]
+`./dev bench neighbours` has the main rows. For every load: ./dev exec python3 tests/bench/neighbours.py [LOAD...]
 """
 
 import contextlib
@@ -9,21 +9,23 @@ import json
 import logging
 import multiprocessing
 import os
-import secrets
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from multiprocessing.synchronize import Event
+from typing import Literal
 
-from common import PATIENCE_SECONDS, SCHEMA, require, syntity_server
+from common import PATIENCE_SECONDS, SCHEMA, Figures, figure, require, syntity_server
 
 import syntity
 from syntity.testing import find_program
 
 EFFECT = "DistortionAudioEffect"
 FLOOD_SECONDS = 3
+QUIET_EDITS, QUIET_SECONDS = 100, 0.06
+SECRET = "what signs the tokens of this benchmark"
 MIB = 1 << 20
 
 #: Prepares, sets the event, and then does the work that is measured.
@@ -33,7 +35,8 @@ Load = Callable[[syntity.Engine, str, Event], None]
 @functools.cache
 def token(role: str) -> str:
     command = [str(find_program()), "token", "--user=ada", "--space=*", f"--role={role}"]
-    return subprocess.check_output(command, text=True).strip()
+    environment = {**os.environ, "SYNTITY_SECRET": SECRET}
+    return subprocess.check_output(command, text=True, env=environment).strip()
 
 
 def repeat(work: Callable[[], object]) -> None:
@@ -128,12 +131,12 @@ def apply_load(name: str, url: str, ready: Event) -> None:
     LOADS[name](syntity.Engine(SCHEMA), url, ready)
 
 
-def measure(name: str) -> list[float]:
+def time_flushes(name: str) -> list[float]:
     """The milliseconds that each of a neighbour's flushes took while the load ran."""
     processes = multiprocessing.get_context("spawn")
     ready = processes.Event()
     delays = []
-    with syntity_server(SYNTITY_SECRET=os.environ["SYNTITY_SECRET"]) as server:
+    with syntity_server(SYNTITY_SECRET=SECRET) as server:
         loader = processes.Process(target=apply_load, args=(name, server.url("busy"), ready))
         loader.start()
         with syntity.Engine(SCHEMA).connect(server.url("quiet"), token=token("write")) as world:
@@ -149,8 +152,30 @@ def measure(name: str) -> list[float]:
     return delays
 
 
+def time_quiet_edit(lifetime: Literal["session", "persistent"]) -> float:
+    """The median of the milliseconds from a lone write to the end of its flush."""
+    delays = []
+    with syntity_server() as server, syntity.Engine(SCHEMA).connect(server.url()) as world:
+        effect = world.create_entity(lifetime=lifetime).add_component(EFFECT)
+        world.flush()
+        for _ in range(QUIET_EDITS):
+            time.sleep(QUIET_SECONDS)
+            began = time.monotonic()
+            effect.gain = 1 - effect.gain
+            world.flush()
+            delays.append((time.monotonic() - began) * 1000)
+    return statistics.median(delays)
+
+
+def measure() -> Figures:
+    return {
+        "quiet_latency": figure(time_quiet_edit("session"), "ms"),
+        "quiet_latency_persistent": figure(time_quiet_edit("persistent"), "ms"),
+        "neighbour_stall": figure(max(time_flushes("1m")), "ms"),
+    }
+
+
 if __name__ == "__main__":
-    os.environ["SYNTITY_SECRET"] = secrets.token_hex(32)
     for each in sys.argv[1:] or LOADS:
-        taken = measure(each)
+        taken = time_flushes(each)
         print(f"{each}: median {statistics.median(taken):.1f} ms, longest {max(taken):.0f} ms")

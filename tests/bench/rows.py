@@ -135,6 +135,13 @@ ALONE = [
     Row("scripts_start", "Starting 1,000 scripted entities"),
     Row("scripts_tick", "A tick in which each reads and writes a float"),
     Row("scripts_memory", "The memory that they take"),
+    Row("quiet_latency", "From a lone write in a quiet space to the end of its flush, median"),
+    Row("quiet_latency_persistent", "The same, with the write saved"),
+    Row(
+        "neighbour_stall",
+        "The slowest flush in a quiet space, while another takes a million entities in one batch",
+        at_most=50,
+    ),
     Row("capacity", "The most 20 Hz peers in one space on one core, with p99 under 50 ms"),
     Row("capacity_p99", "Their p99"),
     Row("capacity_cpu", "How busy the server's core is then"),

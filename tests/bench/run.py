@@ -9,6 +9,7 @@ import measure_calls
 import measure_cluster
 import measure_scale
 import measure_server
+import neighbours
 import report
 from common import BUILD, BenchError, Figures
 from rows import CLUSTER
@@ -19,6 +20,7 @@ GROUPS: dict[str, Callable[[], Figures]] = {
     "core": measure_calls.measure_core,
     "bytes": measure_bytes.measure,
     "server": measure_server.measure,
+    "neighbours": neighbours.measure,
     "setters": measure_calls.measure_setters,
     "javascript": measure_calls.measure_javascript,
     "scripts": measure_calls.measure_scripts,

@@ -1,11 +1,8 @@
 /* The workers, the standby and the hub's schedule, each by itself. */
+#include "support/testing.h"
+
 #include <pthread.h>
 #include <semaphore.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 
 #include "base/hash.h"
 #include "front/standby.h"
