@@ -20,7 +20,7 @@ void syn_write_metrics(const syn_server *server, syn_buffer *out_text) {
     const metric metrics[] = {
         {"spaces", hub.loaded, "Spaces that are loaded."},
         {"connections", server->peers + syn_hub_count_departed(server->hub),
- "WebSocket connections, until their space has had their last message."},
+         "WebSocket connections, until their space has had their last message."},
         {"relayed_connections", syn_relay_count(server->relay), "Those led to another server."},
         {"sessions", spaces->sessions, "Sessions, with those that wait for their peer."},
         {"entities", spaces->entities, "Entities in the loaded spaces."},

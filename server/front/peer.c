@@ -193,7 +193,8 @@ uint32_t syn_peers_list_urgent(const syn_server *server, uint64_t now, struct po
     uint32_t count = 0;
     const peer *each = NULL;
     LIST_FOREACH(each, &server->peer_list, in_server) {
-        bool reads = !each->paused && (now < each->bursts_until || !syn_hub_can_wait(&each->member));
+        bool reads =
+            !each->paused && (now < each->bursts_until || !syn_hub_can_wait(&each->member));
         if ((reads || each->awaits_writable) && !each->is_closing) {
             out_sockets[count++] = (struct pollfd){
                 .fd = lws_get_socket_fd(each->socket),

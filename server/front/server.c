@@ -190,8 +190,8 @@ static syn_status start_spaces(syn_server *server, syn_error *error) {
                 ? syn_cluster_join(&cluster, signal, &server->storage, &channel, error)
                 : syn_storage_open_folder(config->data_folder, signal, &server->storage, error));
     SYN_TRY(syn_workers_start(config->threads, interrupt_wait, server, &server->workers, error));
-    SYN_TRY(
-        syn_hub_create(&config->hub, server->storage, server->workers, syn_server_now(server), &server->hub, error));
+    SYN_TRY(syn_hub_create(&config->hub, server->storage, server->workers, syn_server_now(server),
+                           &server->hub, error));
     server->relay = channel ? syn_relay_create(channel, server->hub) : NULL;
     return channel && !server->relay ? syn_error_set(error, SYN_ERR_MEMORY, "out of memory")
                                      : SYN_OK;
@@ -200,7 +200,8 @@ static syn_status start_spaces(syn_server *server, syn_error *error) {
 static syn_status adopt(syn_server *server, syn_socket socket, syn_error *error) {
     server->adopted++; /* It closes the socket if it fails. */
     return lws_adopt_descriptor_vhost(server->vhost, LWS_ADOPT_RAW_FILE_DESC,
-                                      (lws_sock_file_fd_type){.sockfd = socket}, SYN_SUBPROTOCOL, NULL)
+                                      (lws_sock_file_fd_type){.sockfd = socket}, SYN_SUBPROTOCOL,
+                                      NULL)
                ? SYN_OK
                : syn_error_set(error, SYN_ERR_NETWORK, "libwebsockets could not take the socket");
 }

@@ -236,8 +236,8 @@ static syn_status furnish(syn_hub *hub, syn_error *error) {
     return SYN_OK;
 }
 
-syn_status syn_hub_create(const syn_hub_config *config, syn_storage *storage, syn_workers *workers, uint64_t now,
-                          syn_hub **out_hub, syn_error *error) {
+syn_status syn_hub_create(const syn_hub_config *config, syn_storage *storage, syn_workers *workers,
+                          uint64_t now, syn_hub **out_hub, syn_error *error) {
     syn_hub *hub = syn_malloc(sizeof *hub);
     if (!hub) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");

@@ -67,7 +67,8 @@ void syn_seat_admit(seat *self) {
     syn_member *member = self->member;
     syn_buffer *hello = &member->hello;
     self->is_admitted = true;
-    member->broken |= hello->length > 0 && !syn_seat_put(self, hello->data, syn_short_length(hello));
+    member->broken |=
+        hello->length > 0 && !syn_seat_put(self, hello->data, syn_short_length(hello));
     syn_buffer_free(hello);
     syn_seat_queue(self);
     syn_member_wake(self->room->hub, member);

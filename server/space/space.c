@@ -124,7 +124,8 @@ uint64_t syn_space_deadline(const syn_space *space) {
 }
 
 bool syn_space_is_gathering(const syn_space *space) {
-    return !space->has_stopped && syn_frames_deadline(space) != UINT64_MAX;
+    return !space->has_stopped && !syn_frames_are_empty(space) &&
+           syn_frames_deadline(space) != UINT64_MAX;
 }
 
 bool syn_space_is_idle(const syn_space *space) {

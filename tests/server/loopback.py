@@ -10,8 +10,8 @@ import time
 
 BINARY, TEXT, CLOSE, PING, PONG = 2, 1, 8, 9, 10
 
-# A hello: version 2, no token, a session's 16 bytes, no flags or name.
-HELLO = bytes([8, 2, 0, *range(1, 17), 0, 0])
+# A hello: version 2, no token, a session's 16 bytes, no flags, name or interest.
+HELLO = bytes([8, 2, 0, *range(1, 17), 0, 0, 0])
 
 
 def read_exactly(link, count):
