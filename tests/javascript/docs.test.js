@@ -1,4 +1,4 @@
-// Runs the examples of docs/javascript.md. A comment that starts with "=>" is a line of the output.
+// Runs the manual's examples. A comment that starts with "=>" is a line of the output.
 import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -7,9 +7,8 @@ import { fileURLToPath } from "node:url";
 import { EFFECTS, ROOT, runNode } from "./support/fixtures.js";
 import { Server } from "./support/server.js";
 
-const page = readFileSync(new URL("docs/javascript.md", ROOT), "utf8");
-const examples = (language) =>
-  [...page.matchAll(/^```(\w+)\n(.*?)^```/gms)]
+const examples = (language, page = "docs/javascript.md") =>
+  [...readFileSync(new URL(page, ROOT), "utf8").matchAll(/^```(\w+)\n(.*?)^```/gms)]
     .filter((match) => match[1] === language)
     .map((match) => match[2]);
 
@@ -29,7 +28,7 @@ function save(name, source) {
   return join(folder, name);
 }
 
-const [first, ...later] = examples("js");
+const [first, ...later] = [...examples("js"), ...examples("js", "docs/large-worlds.md")];
 const opening = first.slice(0, first.indexOf("const world"));
 
 for (const [index, example] of [first, ...later.map((text) => opening + text)].entries()) {

@@ -3,6 +3,7 @@ import { expectBoolean, expectOptions, expectUint32, memberName } from "./checks
 import type { Core } from "./core.js";
 import type { Status } from "./errors.js";
 import * as c from "./generated/native.js";
+import type { Interest } from "./interest.js";
 import { type Pointer, writeBool, writeUint32 } from "./memory.js";
 import { allocate, OUT, sized, writeText } from "./scratch.js";
 
@@ -25,6 +26,8 @@ export interface ConnectOptions {
   /** What other peers see. */
   name?: string | undefined;
   token?: string | undefined;
+  /** The part of the space to hold, or null for all. By default, what `setInterest` last gave. */
+  interest?: Interest | null | undefined;
   /** The most batches a second. Default 0: no limit. */
   sendRate?: number | undefined;
   /** Run Local scripts, and offer to run others while this world ticks. Default true. */
@@ -82,6 +85,7 @@ const TEXTS = { name: layout.name, token: layout.token, caFile: layout.ca_file }
 export const CONNECT_OPTIONS = [
   ...Object.keys(TEXTS),
   ...Object.keys(FLAGS),
+  "interest",
   "sendRate",
   "signal",
 ] as (keyof ConnectOptions)[];

@@ -113,6 +113,11 @@ export class Entity {
     return Array.from(handles, (handle) => this.#core.entity(handle));
   }
 
+  /** Whether it has children outside the world's view. */
+  get isPartial(): boolean {
+    return readBool(this.#read(c.syn_entity_is_partial));
+  }
+
   /** Its pose in the world, composed from its own and its ancestors'. */
   get globalPose(): Pose {
     return c.read_syn_pose(this.#read(c.syn_entity_get_global_pose));

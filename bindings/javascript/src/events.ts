@@ -23,7 +23,10 @@ export interface WorldEvent {
   readonly kind: EventKind;
   /** Who did it. "rollback" means that an edit of this world was refused. */
   readonly origin: EventOrigin;
-  /** "authority" restates a component as authority moves, and "schema" as its type comes or goes. */
+  /**
+   * "authority" restates a component as authority moves, and "schema" as its type comes or goes.
+   * With "interest" an entity has entered or left the view.
+   */
   readonly cause: EventCause;
   /** These two may be gone by now. `entityId`, `type` and `number` still say what they were. */
   readonly entity: Entity | null;

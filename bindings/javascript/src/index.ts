@@ -59,6 +59,7 @@ export type {
   WorldEvent,
 } from "./events.js";
 export { type InitOptions, init, version } from "./init.js";
+export type { EntityRef, Interest, Subtree } from "./interest.js";
 export type { ExportOptions, ImportOptions, ImportSummary, JobProgress, JobStep } from "./job.js";
 export type { MessageOptions } from "./messages.js";
 export type { Query, Row, Rows } from "./query.js";
@@ -73,6 +74,7 @@ export type {
 } from "./reflection.js";
 export type { PublishOptions, SchemaSource } from "./schemas.js";
 export type { ScriptLimits } from "./script-limits.js";
+export type { ListOptions, SearchMatch, SearchResults } from "./search.js";
 export type { Step, System, SystemFunction, SystemOptions } from "./systems.js";
 export { decodeText } from "./text.js";
 export type { UnknownComponent, UnknownValue } from "./unknown.js";

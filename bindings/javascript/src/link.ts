@@ -110,13 +110,21 @@ export class Link {
     return callAs(this, () => core.call(call));
   }
 
-  /** Makes a call that gives a ticket, and waits for its outcome. */
-  async request(core: Core, call: Call, signal: AbortSignal | undefined): Promise<void> {
+  /**
+   * Makes a call that gives a ticket, and waits for its outcome. `read` takes the result as soon as
+   * the ticket is done, before that of another ticket replaces it.
+   */
+  async request<Result = void>(
+    core: Core,
+    call: Call,
+    signal: AbortSignal | undefined,
+    read?: (core: Core) => Result,
+  ): Promise<Result> {
     checkSignal(signal);
     core.edited(this.exchange(core, call));
     const ticket = readUint64(OUT);
     if (core.check(c.syn_ticket_check(core.pointer, ticket)) !== c.SYN_PENDING) {
-      return;
+      return read?.(core) as Result;
     }
     const abort = () => {
       const waiter = this.#take(ticket);
@@ -126,8 +134,8 @@ export class Link {
       }
     };
     try {
-      await new Promise<void>((resolve, reject) => {
-        this.#waiters.set(ticket, { resolve, reject });
+      return await new Promise<Result>((resolve, reject) => {
+        this.#waiters.set(ticket, { resolve: () => resolve(read?.(core) as Result), reject });
         this.#isStarted = true;
         this.#kept.add(core);
         watchSession(this);

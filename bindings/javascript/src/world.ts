@@ -39,6 +39,7 @@ import {
   type WorldEvent,
 } from "./events.js";
 import * as c from "./generated/native.js";
+import { type EntityRef, type Interest, interestSetter, spellEntity } from "./interest.js";
 import {
   type Pointer,
   readBool,
@@ -53,6 +54,7 @@ import type { ComponentType, TypeRef, TypesById } from "./reflection.js";
 import { type PublishOptions, publishSchemas, type SchemaSource } from "./schemas.js";
 import { allocate, OUT, passDocument, passText, writeText } from "./scratch.js";
 import { readScriptLimits, type ScriptLimits, writeScriptLimits } from "./script-limits.js";
+import { DEFAULT_LIMIT, type ListOptions, readResults, type SearchResults } from "./search.js";
 import { type System, type SystemFunction, type SystemOptions, Systems } from "./systems.js";
 import { convertValue, passOverrides, type ValueInput } from "./values.js";
 import { reflect } from "./world-types.js";
@@ -386,6 +388,9 @@ export class World {
     const settings = expectOptions(options, CONNECT_OPTIONS);
     const connect = (world: Pointer) =>
       c.syn_world_connect(world, ...passText(address, "url"), passConnectOptions(settings), OUT);
+    if (settings.interest !== undefined && this.connection.state === "offline") {
+      core.call(interestSetter(settings.interest));
+    }
     const wasOffline = !core.link.isStarted;
     try {
       await core.link.request(core, connect, settings.signal);
@@ -480,6 +485,45 @@ export class World {
         ? c.syn_world_purge_type(world, typeId, OUT)
         : c.syn_world_purge_key(world, typeId, expectUint32(key, "key"), OUT);
     await core.link.request(core, purge, signal);
+  }
+
+  // Large spaces.
+
+  /**
+   * Holds only what `interest` selects, or everything for null, and resolves once that has loaded.
+   * If it rejects, the former interest stays. An offline world keeps it for when it connects.
+   */
+  async setInterest(interest: Interest | null, options?: WaitOptions): Promise<void> {
+    const { signal } = expectOptions(options, ["signal"]);
+    await this.#core.link.request(this.#core, interestSetter(interest), signal);
+  }
+
+  /** Whether it holds a view of its space, and not everything. */
+  get isPartial(): boolean {
+    this.#core.call((world) => c.syn_entity_is_partial(world, 0n, OUT));
+    return readBool(OUT);
+  }
+
+  /**
+   * Asks the server for entities, in or out of the view, whose name or one of whose types' names
+   * contains `text`, or whose id it is. A to Z match in either case. `limit` is at most 1,000.
+   */
+  async search(text: string, limit = DEFAULT_LIMIT, options?: WaitOptions): Promise<SearchResults> {
+    const { signal } = expectOptions(options, ["signal"]);
+    const search = (world: Pointer) =>
+      c.syn_world_search(world, ...passText(text, "text"), expectUint32(limit, "limit"), OUT);
+    return this.#core.link.request(this.#core, search, signal, readResults);
+  }
+
+  /** Like `search`, for the children of an entity in their order, or for null the roots. */
+  async listChildren(parent: EntityRef | null, options?: ListOptions): Promise<SearchResults> {
+    const given = expectOptions(options, ["skip", "limit", "signal"]);
+    const { skip = 0, limit = DEFAULT_LIMIT, signal } = given;
+    const name = parent === null ? "" : spellEntity(parent, "parent");
+    const page = [expectUint32(skip, "skip"), expectUint32(limit, "limit")] as const;
+    const list = (world: Pointer) =>
+      c.syn_world_list_children(world, ...passText(name, "parent"), ...page, OUT);
+    return this.#core.link.request(this.#core, list, signal, readResults);
   }
 
   #request(request: typeof c.syn_world_flush, options: WaitOptions | undefined): Promise<void> {
