@@ -3,8 +3,22 @@
 /* Told for one batch. The rest are rolled back all the same. */
 enum { MAX_REFUSED_EDITS = 16 };
 
+/* What the running of groups changes beside the world, and an undo must put back. That a batch is
+ * not verbatim stays, since an echo is always right. */
+typedef struct progress {
+    syn_reader rest; /* The records from the next one on. */
+    size_t refusal_bytes;
+    uint32_t refused[SYN_REFUSED_FIRST_REQUEST];
+    uint64_t allowance;
+    uint64_t groups_accepted;
+    uint64_t groups_refused;
+    bool restored;
+} progress;
+
 typedef struct running_batch {
     syn_space *space;
+    syn_offers *offers;
+    progress before_editing;
     syn_policy policy;
     syn_execution execution;
     syn_buffer refusals;
@@ -38,14 +52,79 @@ static void refuse(void *self, uint32_t about, syn_status status, syn_id entity)
 }
 
 /* Groups share one edit, so that their effects are packed together. */
-static void begin_editing(running_batch *batch) {
-    if (!batch->is_editing) {
-        syn_edit_begin(batch->space->world, SYN_EDIT_GROUP);
-        batch->is_editing = true;
+static void begin_editing(running_batch *batch, syn_reader rest) {
+    if (batch->is_editing) {
+        return;
     }
+    syn_edit_begin(batch->space->world, SYN_EDIT_GROUP);
+    batch->is_editing = true;
+    batch->before_editing = (progress){.rest = rest,
+                                       .refusal_bytes = batch->refusals.length,
+                                       .allowance = batch->policy.allowance,
+                                       .groups_accepted = batch->space->counters.groups_accepted,
+                                       .groups_refused = batch->space->counters.groups_refused,
+                                       .restored = batch->execution.restored};
+    memcpy(batch->before_editing.refused, batch->refused, sizeof batch->refused);
+}
+
+static void undo_editing(running_batch *batch) {
+    const progress *before = &batch->before_editing;
+    (void)syn_edit_end(batch->space->world, SYN_ERR_STATE);
+    batch->is_editing = false;
+    batch->refusals.length = before->refusal_bytes;
+    memcpy(batch->refused, before->refused, sizeof batch->refused);
+    batch->policy.allowance = before->allowance;
+    batch->space->counters.groups_accepted = before->groups_accepted;
+    batch->space->counters.groups_refused = before->groups_refused;
+    batch->execution.restored = before->restored;
+    syn_execution_forget_types(&batch->execution);
+}
+
+static syn_status run_group(running_batch *batch, syn_reader rest, syn_reader *fields) {
+    const syn_world *world = batch->space->world;
+    begin_editing(batch, rest);
+    syn_reader head = *fields;
+    bool is_script = syn_read_number(&head) & (SYN_GROUP_SCRIPT | SYN_GROUP_RUNNER);
+    uint32_t first = world->journal.entries.count;
+    batch->group_failed = false;
+    batch->execution.verbatim &= batch->request_count == 0;
+    SYN_TRY(syn_execution_run(&batch->execution, SYN_RECORD_GROUP, fields));
+    if (!is_script) {
+        syn_offers_note_group(batch->offers, world, first, !batch->group_failed);
+    }
+    syn_space_counters *counters = &batch->space->counters;
+    counters->groups_refused += batch->group_failed;
+    counters->groups_accepted += !batch->group_failed;
+    return SYN_OK;
+}
+
+/* Only running the groups shows which are accepted, and a schema changes between edits. So groups
+ * that publish by use are undone, and run again after that version. */
+static syn_status publish_what_was_used(running_batch *batch) {
+    syn_engine *next = syn_offers_take_used(batch->offers, batch->space);
+    if (!next) {
+        return SYN_OK;
+    }
+    undo_editing(batch);
+    for (; next; next = syn_offers_take_used(batch->offers, batch->space)) {
+        syn_status status = syn_schema_replace(batch->space, next);
+        syn_engine_destroy(next);
+        SYN_TRY(status == SYN_ERR_MEMORY ? status : SYN_OK);
+    }
+    syn_reader start = batch->before_editing.rest;
+    syn_reader rest = start;
+    uint8_t kind = 0;
+    syn_reader fields;
+    while (syn_read_record(&rest, &kind, &fields) && kind != SYN_RECORD_REQUEST) {
+        SYN_TRY(kind == SYN_RECORD_GROUP ? run_group(batch, start, &fields) : SYN_OK);
+    }
+    return SYN_OK;
 }
 
 static syn_status end_editing(running_batch *batch, syn_status status) {
+    if (batch->is_editing && status == SYN_OK) {
+        status = publish_what_was_used(batch);
+    }
     bool was_editing = batch->is_editing;
     batch->is_editing = false;
     return was_editing ? syn_edit_end(batch->space->world, status) : status;
@@ -81,25 +160,14 @@ static syn_status run_request(running_batch *batch, syn_reader *fields) {
     return status == SYN_ERR_MEMORY ? status : SYN_OK;
 }
 
-static syn_status run_group(running_batch *batch, syn_reader *fields) {
-    begin_editing(batch);
-    batch->group_failed = false;
-    batch->execution.verbatim &= batch->request_count == 0;
-    SYN_TRY(syn_execution_run(&batch->execution, SYN_RECORD_GROUP, fields));
-    syn_space_counters *counters = &batch->space->counters;
-    counters->groups_refused += batch->group_failed;
-    counters->groups_accepted += !batch->group_failed;
-    return SYN_OK;
-}
-
 static syn_status run_records(running_batch *batch, syn_reader *message) {
     uint8_t kind = 0;
     syn_reader fields;
-    while (syn_read_record(message, &kind, &fields)) {
+    for (syn_reader rest = *message; syn_read_record(message, &kind, &fields); rest = *message) {
         if (kind == SYN_RECORD_REQUEST) {
             SYN_TRY(run_request(batch, &fields));
         } else if (kind == SYN_RECORD_GROUP) {
-            SYN_TRY(run_group(batch, &fields));
+            SYN_TRY(run_group(batch, rest, &fields));
         } else {
             SYN_TRY(syn_execution_run(&batch->execution, kind, &fields));
         }
@@ -194,10 +262,11 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
     }
     syn_session_begin_batch(session, number, seen);
     space->counters.batches++;
-    syn_schema_note_use(link, *message);
+    syn_offers_read(link, *message);
+    syn_schema_files_note_use(link, *message);
 
     bool is_backup = syn_link_brings_backup(link);
-    running_batch batch = {.space = space};
+    running_batch batch = {.space = space, .offers = &link->offers};
     batch.policy =
         (syn_policy){.self = &batch,
                      .strict = space->config.strict && !is_backup,

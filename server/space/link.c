@@ -45,6 +45,7 @@ static void free_link(syn_link *link) {
     syn_link_free_queue(link);
     syn_link_free_frames(link);
     syn_interest_destroy(link->interest.wanted);
+    syn_offers_free(&link->offers);
     syn_buffer_free(&link->parts);
     syn_free(link);
 }

@@ -4,6 +4,7 @@
 
 #include "space/frames.h"
 #include "space/interests.h"
+#include "space/offers.h"
 #include "space/packets.h"
 #include "space/sessions.h"
 
@@ -27,6 +28,7 @@ struct syn_link {
     syn_packet_queue queue;
     syn_link_frames frames;
     syn_link_interest interest;
+    syn_offers offers;
 };
 
 void syn_links_free(syn_space *space);

@@ -82,6 +82,6 @@ syn_status syn_purge(syn_space *space, syn_type_id type_id, uint32_t key) {
     syn_log_forget_shapes(space);
     syn_edit_begin(space->world, SYN_EDIT_GROUP);
     SYN_TRY(syn_edit_end(space->world, pool ? drop_data(space->world, pool, key) : SYN_OK));
-    syn_schema_files_note_purge(space, type_id);
+    syn_schema_files_note_purge(space, type_id, key);
     return SYN_OK;
 }

@@ -244,15 +244,19 @@ static void publish_type(syn_revision *revision, const syn_offer *offer, const s
     offer->judged(offer->self, type, type->type_id, is_taken ? NULL : &refusal);
 }
 
+static void add_stub(syn_revision *revision, syn_type_id type_id) {
+    if (!syn_schema_reserves_type(revision->current, type_id)) {
+        revision->has_changes = true;
+        revision->arena.failed |= !SYN_PUSH(revision->stubs, type_id);
+    }
+}
+
 static void publish_stub(syn_revision *revision, const syn_offer *offer, syn_type_id type_id) {
     const syn_type *old = syn_schema_type(revision->current, type_id);
     if (old) {
         put_type(revision, old, (syn_type){0});
     }
-    if (!syn_schema_reserves_type(revision->current, type_id)) {
-        revision->has_changes = true;
-        revision->arena.failed |= !SYN_PUSH(revision->stubs, type_id);
-    }
+    add_stub(revision, type_id);
     offer->judged(offer->self, NULL, type_id, NULL);
 }
 
@@ -310,7 +314,14 @@ static bool may_add_to(const syn_revision *revision, const syn_engine *engine, c
            !syn_diff_is_another_type(revision->current, engine, old, type);
 }
 
-void syn_revision_add(syn_revision *revision, const syn_engine *engine, const syn_type *type) {
+static void add_interface(syn_revision *revision, const syn_type *interface) {
+    if (is_name_free(revision, interface) && !find_interface(revision, interface->name)) {
+        put_type(revision, NULL, *interface);
+    }
+}
+
+static void add_type(syn_revision *revision, const syn_engine *engine, const syn_type *type,
+                     bool with_stubs) {
     const syn_type *old = current_of(revision, type);
     if (!may_add_to(revision, engine, old, type)) {
         return;
@@ -331,13 +342,36 @@ void syn_revision_add(syn_revision *revision, const syn_engine *engine, const sy
             properties[next.property_count++] = *property;
         }
     }
-    if (!old || next.property_count > old_count) {
+    for (uint32_t index = 0; with_stubs && old && properties && index < type->reserved_key_count;
+         index++) {
+        if (!has_key(old, type->reserved_keys[index])) {
+            keys[next.reserved_key_count++] = type->reserved_keys[index];
+        }
+    }
+    if (!old || next.property_count > old_count ||
+        next.reserved_key_count > old->reserved_key_count) {
         put_type(revision, old, next);
     }
     for (uint32_t index = 0; !old && index < type->interface_count; index++) {
-        const syn_type *interface = type->interfaces[index];
-        if (is_name_free(revision, interface) && !find_interface(revision, interface->name)) {
-            put_type(revision, NULL, *interface);
+        add_interface(revision, type->interfaces[index]);
+    }
+}
+
+void syn_revision_add(syn_revision *revision, const syn_engine *engine, const syn_type *type) {
+    add_type(revision, engine, type, false);
+}
+
+void syn_revision_add_all(syn_revision *revision, const syn_engine *engine) {
+    for (const syn_type *type = engine->types; type < engine->types + engine->type_count; type++) {
+        if (type->declared && type->is_interface) {
+            add_interface(revision, type);
+        } else if (type->declared) {
+            add_type(revision, engine, type, true);
+        }
+    }
+    for (uint32_t index = 0; index < engine->reserved_type_id_count; index++) {
+        if (!syn_schema_type(revision->current, engine->reserved_type_ids[index])) {
+            add_stub(revision, engine->reserved_type_ids[index]);
         }
     }
 }

@@ -42,6 +42,10 @@ void syn_revision_publish(syn_revision *revision, const syn_offer *offer);
  * for. It changes nothing that the schema has. Once for each type. */
 void syn_revision_add(syn_revision *revision, const syn_engine *engine, const syn_type *type);
 
+/** Does so for every type of a backup's schema, and also takes the interfaces and the stubs that
+ * the space has no other meaning for. Nothing else may be added to this revision. */
+void syn_revision_add_all(syn_revision *revision, const syn_engine *engine);
+
 /** Forgets a key or its stub, or for SYN_WHOLE_TYPE the type or its stub. Built-ins stay. */
 void syn_revision_drop(syn_revision *revision, syn_type_id type_id, uint32_t key);
 

@@ -59,7 +59,7 @@ void syn_schema_revise(const syn_space *space, syn_revision *revision) {
     syn_revision_begin(revision, space->schema.engine, &space->rules.types);
 }
 
-static syn_status replace_schema(syn_space *space, syn_engine *next) {
+syn_status syn_schema_replace(syn_space *space, syn_engine *next) {
     SYN_ASSERT(space->world->journal.depth == 0);
     SYN_TRY(check_room(space->world, next));
     syn_types_keep_retired(space, next);
@@ -75,7 +75,7 @@ static syn_status replace_schema(syn_space *space, syn_engine *next) {
 syn_status syn_schema_adopt(syn_space *space, syn_revision *revision) {
     syn_engine *next = NULL;
     SYN_TRY(syn_revision_finish(revision, &next, &space->world->error));
-    syn_status status = next ? replace_schema(space, next) : SYN_OK;
+    syn_status status = next ? syn_schema_replace(space, next) : SYN_OK;
     syn_engine_destroy(next);
     return status;
 }
@@ -122,59 +122,4 @@ syn_status syn_schema_publish(syn_space *space, syn_text document, bool loosens)
     syn_status status = publish_engine(space, offered, loosens);
     syn_engine_destroy(offered);
     return status;
-}
-
-/* Publishing by use. What cannot be added stays data with no schema, so only memory can fail it. */
-
-static syn_status add_definitions(syn_space *space, const syn_documents *documents) {
-    syn_engine *offered = NULL;
-    syn_engine_options options = {.size = sizeof options, .skip_invalid = true};
-    SYN_TRY(syn_engine_create(documents, &options, NULL, &offered));
-    syn_revision revision;
-    syn_schema_revise(space, &revision);
-    for (uint32_t index = 0; index < offered->component_type_count; index++) {
-        if (offered->types[index].declared) {
-            syn_revision_add(&revision, offered, &offered->types[index]);
-        }
-    }
-    syn_status status = syn_schema_adopt(space, &revision);
-    syn_engine_destroy(offered);
-    return status;
-}
-
-/* All of a batch's definitions make one version. */
-static syn_status take_definitions(syn_space *space, syn_reader records) {
-    syn_documents *documents = NULL;
-    syn_status status = SYN_OK;
-    uint8_t kind = 0;
-    syn_reader fields;
-    while (status == SYN_OK && syn_read_record(&records, &kind, &fields)) {
-        if (kind == SYN_RECORD_DEFINITION) {
-            syn_text text = syn_read_bytes(&fields);
-            status = documents ? SYN_OK : syn_documents_create(&documents);
-            status = status == SYN_OK ? syn_documents_add(documents, NULL, 0,
-                                                          (const uint8_t *)text.data, text.length)
-                                      : status;
-        }
-    }
-    status = status == SYN_OK && documents ? add_definitions(space, documents) : status;
-    syn_documents_destroy(documents);
-    return status;
-}
-
-void syn_schema_note_use(syn_link *link, syn_reader records) {
-    syn_space *space = link->space;
-    syn_role role = link->session->role;
-    bool is_dry_run = link->hello_flags & SYN_HELLO_DRY_RUN;
-    if (role == SYN_ROLE_ADMIN && !space->config.strict && !is_dry_run) {
-        syn_space_survives(space, take_definitions(space, records) != SYN_ERR_MEMORY);
-    }
-    uint8_t kind = 0;
-    syn_reader fields;
-    while (role != SYN_ROLE_READ && space->files.owed.count > 0 &&
-           syn_read_record(&records, &kind, &fields)) {
-        if (kind == SYN_RECORD_SHAPE || kind == SYN_RECORD_COLUMN) {
-            syn_schema_files_note_use(space, syn_read_number(&fields));
-        }
-    }
 }

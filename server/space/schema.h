@@ -14,6 +14,8 @@ typedef struct syn_space_schema {
 
 typedef struct syn_schema_files {
     syn_table taken; /**< From an entry's number to the checksum of its text when last taken. */
+    /** The typeIds whose entry a purge took whole. A type that has come since is an admin's. */
+    syn_table purged;
     syn_table owed; /**< The typeIds that a purge has taken from, and that nobody has used since. */
 } syn_schema_files;
 
@@ -28,11 +30,11 @@ void syn_schema_revise(const syn_space *space, syn_revision *revision);
  * failure changes nothing, and is the world's message. */
 syn_status syn_schema_adopt(syn_space *space, syn_revision *revision);
 
+/** Does so for what a revision has given. */
+syn_status syn_schema_replace(syn_space *space, syn_engine *next);
+
 /** Carries out a request of the running batch: all of the document, or none of it. */
 syn_status syn_schema_publish(syn_space *space, syn_text document, bool loosens);
-
-/** Before a batch runs, adds what it brings or uses and the schema lacks, where that is allowed. */
-void syn_schema_note_use(syn_link *link, syn_reader records);
 
 void syn_write_schema(const syn_space *space, syn_buffer *out);
 syn_status syn_schema_load(syn_space *space, syn_reader *fields);
@@ -47,10 +49,11 @@ void syn_schema_files_take(syn_space *space);
 
 /** After a purge. What the files say of the type and was refused may now be taken. What was taken
  * before comes back when the type is next used, so that an admin can publish another first. */
-void syn_schema_files_note_purge(syn_space *space, syn_type_id type_id);
+void syn_schema_files_note_purge(syn_space *space, syn_type_id type_id, uint32_t key);
 
-/** Adds what a purge has taken of the files' version of this type. */
-void syn_schema_files_note_use(syn_space *space, syn_type_id type_id);
+/** Before a batch runs, adds what a purge has taken of the files' version of the types that it
+ * uses. The link's own definitions come first. */
+void syn_schema_files_note_use(const syn_link *link, syn_reader records);
 
 void syn_write_taken(const syn_space *space, syn_buffer *out);
 

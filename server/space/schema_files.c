@@ -2,11 +2,13 @@
  * not undo what an admin has published since. */
 #include "base/hash.h"
 #include "schema/export.h"
+#include "schema/stubs.h"
 #include "space/state.h"
 
 typedef struct taken_entry {
     uint64_t number;
     uint64_t checksum;
+    bool is_purged;
 } taken_entry;
 
 typedef struct taking {
@@ -18,6 +20,7 @@ typedef struct taking {
 
 void syn_schema_files_free(syn_space *space) {
     syn_table_free(&space->files.taken);
+    syn_table_free(&space->files.purged);
     syn_table_free(&space->files.owed);
 }
 
@@ -25,21 +28,40 @@ static void write_entry(syn_buffer *out, taken_entry entry) {
     size_t start = syn_record_begin(out, SYN_RECORD_TAKEN);
     syn_write_number(out, entry.number);
     syn_write_fixed(out, entry.checksum, sizeof entry.checksum);
+    syn_buffer_append_byte(out, entry.is_purged);
     syn_record_end(out, start);
+}
+
+static bool is_purged(const syn_space *space, uint64_t number) {
+    return syn_table_find(&space->files.purged, 0, number) != NULL;
+}
+
+static bool keep_entry(syn_space *space, taken_entry entry) {
+    syn_table_remove(&space->files.purged, 0, entry.number);
+    return syn_table_put(&space->files.taken, 0, entry.number, entry.checksum) &&
+           (!entry.is_purged || syn_table_put(&space->files.purged, 0, entry.number, 0));
+}
+
+static void save_entry(syn_space *space, taken_entry entry) {
+    write_entry(syn_log_records(space), entry);
+    syn_space_survives(space, keep_entry(space, entry));
 }
 
 void syn_write_taken(const syn_space *space, syn_buffer *out) {
     const syn_table *taken = &space->files.taken;
     for (uint32_t index = 0; index < taken->capacity; index++) {
-        if (taken->slots[index].used) {
-            write_entry(out, (taken_entry){taken->slots[index].low, taken->slots[index].value});
+        const syn_table_slot *slot = &taken->slots[index];
+        if (slot->used) {
+            write_entry(out, (taken_entry){slot->low, slot->value, is_purged(space, slot->low)});
         }
     }
 }
 
 bool syn_taken_load(syn_space *space, syn_reader *fields) {
-    uint64_t number = syn_read_number(fields);
-    return syn_table_put(&space->files.taken, 0, number, syn_read_fixed(fields, sizeof(uint64_t)));
+    taken_entry entry = {.number = syn_read_number(fields)};
+    entry.checksum = syn_read_fixed(fields, sizeof entry.checksum);
+    entry.is_purged = syn_read_at_most(fields, 1);
+    return keep_entry(space, entry);
 }
 
 /* `type` is NULL for a stub. An interface has no typeId, so its number comes from its name. */
@@ -62,7 +84,20 @@ static bool was_taken(const syn_space *space, taken_entry entry) {
     return checksum && *checksum == entry.checksum;
 }
 
-/* Of an entry that has not changed, a space that has just been loaded gets what a purge took. */
+/* Adds what a purge took of an entry that has not changed. */
+static void add_back(taking *work, const syn_type *type) {
+    syn_space *space = work->space;
+    const syn_type *present = syn_schema_type(space->schema.engine, type->type_id);
+    if (is_purged(space, type->type_id)) {
+        if ((present && present->declared) ||
+            syn_schema_reserves_type(space->schema.engine, type->type_id)) {
+            return;
+        }
+        work->revision.arena.failed |= !SYN_PUSH(work->taken, entry_of(space, type, type->type_id));
+    }
+    syn_revision_add(&work->revision, space->config.engine, type);
+}
+
 static bool wants(void *self, const syn_type *type, syn_type_id type_id) {
     taking *work = self;
     if (work->only && *work->only != type_id) {
@@ -71,8 +106,8 @@ static bool wants(void *self, const syn_type *type, syn_type_id type_id) {
     if (!was_taken(work->space, entry_of(work->space, type, type_id))) {
         return true;
     }
-    if (!work->only && type && !type->is_interface) {
-        syn_revision_add(&work->revision, work->space->config.engine, type);
+    if (type && !type->is_interface) {
+        add_back(work, type);
     }
     return false;
 }
@@ -104,10 +139,7 @@ static void take(syn_space *space, const syn_type_id *only) {
                                                       .judged = note_verdict});
     syn_status status = syn_schema_adopt(space, &work.revision);
     for (uint32_t index = 0; status == SYN_OK && index < work.taken.count; index++) {
-        taken_entry entry = work.taken.items[index];
-        write_entry(syn_log_records(space), entry);
-        syn_space_survives(space,
-                           syn_table_put(&space->files.taken, 0, entry.number, entry.checksum));
+        save_entry(space, work.taken.items[index]);
     }
     if (syn_space_survives(space, status != SYN_ERR_MEMORY) && status != SYN_OK) {
         log_error(space, "what is new", space->world->error.text);
@@ -119,22 +151,35 @@ void syn_schema_files_take(syn_space *space) {
     take(space, NULL);
 }
 
-void syn_schema_files_note_purge(syn_space *space, syn_type_id type_id) {
+void syn_schema_files_note_purge(syn_space *space, syn_type_id type_id, uint32_t key) {
     const syn_type *type = syn_schema_type(space->config.engine, type_id);
-    if (type && type->declared && was_taken(space, entry_of(space, type, type_id))) {
-        syn_space_survives(space, syn_table_put(&space->files.owed, 0, type_id, 0));
-    } else if (type && type->declared) {
-        take(space, &type_id);
+    if (!type || !type->declared) {
+        return;
     }
+    taken_entry entry = entry_of(space, type, type_id);
+    if (!was_taken(space, entry)) {
+        take(space, &type_id);
+        return;
+    }
+    if (key == SYN_WHOLE_TYPE) {
+        entry.is_purged = true;
+        save_entry(space, entry);
+    }
+    syn_space_survives(space, syn_table_put(&space->files.owed, 0, type_id, 0));
 }
 
-void syn_schema_files_note_use(syn_space *space, syn_type_id type_id) {
-    if (syn_table_find(&space->files.owed, 0, type_id)) {
-        const syn_engine *files = space->config.engine;
-        syn_revision revision;
-        syn_table_remove(&space->files.owed, 0, type_id);
-        syn_schema_revise(space, &revision);
-        syn_revision_add(&revision, files, syn_schema_type(files, type_id));
-        syn_space_survives(space, syn_schema_adopt(space, &revision) != SYN_ERR_MEMORY);
+void syn_schema_files_note_use(const syn_link *link, syn_reader records) {
+    syn_space *space = link->space;
+    uint8_t kind = 0;
+    syn_reader fields;
+    while (link->session->role != SYN_ROLE_READ && space->files.owed.count > 0 &&
+           syn_read_record(&records, &kind, &fields)) {
+        syn_type_id type_id = syn_read_number(&fields);
+        if ((kind == SYN_RECORD_SHAPE || kind == SYN_RECORD_COLUMN) &&
+            syn_table_find(&space->files.owed, 0, type_id) &&
+            !syn_offers_have(&link->offers, type_id)) {
+            syn_table_remove(&space->files.owed, 0, type_id);
+            take(space, &type_id);
+        }
     }
 }

@@ -176,6 +176,44 @@ static void only_an_admins_host_publishes_by_use(void **state) {
     assert_false(syn_type_record_exists(&record));
 }
 
+static void a_refused_edit_publishes_nothing(void **state) {
+    studio *s = *state;
+    make_lamp(s->a, "Amp");
+    make(s->a, "Doomed", SYN_LIFETIME_PERSISTENT);
+    rig_peer *admin = studio_join_as(s, SCHEMAS_NEW, "admin");
+    studio_quiet(s);
+    uint32_t version = version_of(s);
+    admin->is_away = true;
+    add(admin, find(admin, "Doomed"), BELL);
+    assert_ok(syn_set_bool(admin->world, component_of(admin, "Amp", LAMP), LIT, false));
+    assert_ok(syn_entity_destroy(s->a->world, find(s->a, "Doomed")));
+    assert_ok(flush(s->a));
+    admin->is_away = false;
+    assert_fails(admin, flush(admin), SYN_ERR_NOT_FOUND, "destroyed");
+    assert_int_equal(version_of(s), version + 1);
+    assert_non_null(stored_property(s, LAMP, LIT)); /* Its batch had an edit that stands. */
+    assert_null(stored_property(s, BELL, TUNE));
+    syn_type_record record = syn_type_records_get(&s->rig.space->rules.types, BELL, TUNE);
+    assert_false(syn_type_record_exists(&record));
+}
+
+static void the_edit_after_a_refused_one_publishes_its_type(void **state) {
+    studio *s = *state;
+    make(s->a, "Doomed", SYN_LIFETIME_PERSISTENT);
+    rig_peer *admin = studio_join_as(s, SCHEMAS_NEW, "admin");
+    studio_quiet(s);
+    admin->is_away = true;
+    add(admin, find(admin, "Doomed"), BELL);
+    assert_ok(syn_entity_destroy(s->a->world, find(s->a, "Doomed")));
+    assert_ok(flush(s->a));
+    admin->is_away = false;
+    assert_fails(admin, flush(admin), SYN_ERR_NOT_FOUND, "destroyed");
+    assert_null(stored_property(s, BELL, TUNE));
+    add(admin, make(admin, "Tower", SYN_LIFETIME_PERSISTENT), BELL);
+    assert_ok(flush(admin));
+    assert_non_null(stored_property(s, BELL, TUNE));
+}
+
 static void a_scene_with_another_type_for_a_key_begins_a_dispute(void **state) {
     studio *s = *state;
     rig_peer *writer = studio_join_as(s, SCHEMAS_NEW, "write");
@@ -257,6 +295,24 @@ static void a_purge_frees_a_key_and_the_servers_files_return_with_use(void **sta
     assert_ok(flush(writer));
     assert_non_null(stored_property(s, LAMP, LEVEL));
     assert_true(float_of(studio_join_as(s, SCHEMAS_NONE, "read"), "Amp", COUNT) == 7);
+}
+
+static void the_servers_files_leave_alone_a_type_that_was_purged_and_made_anew(void **state) {
+    studio *s = *state;
+    assert_ok(publish(s->a, "{\"typeId\":100,\"reserved\":true}"));
+    assert_fails(s->a, publish(s->a, LAMP_WITH(LEVEL_UP_TO("1"))), SYN_ERR_CONFLICT, "reserved");
+    assert_ok(purge(s->a, LAMP, SYN_ANY_KEY));
+    assert_ok(publish(s->a, LAMP_WITH(LEVEL_UP_TO("1"))));
+    studio_restart(s);
+    assert_null(stored_property(s, LAMP, COUNT));
+
+    /* With no other in its place, the files' type returns, and so do its keys from then on. */
+    assert_ok(purge(s->a, LAMP, SYN_ANY_KEY));
+    studio_restart(s);
+    assert_ok(purge(s->a, LAMP, COUNT));
+    assert_null(stored_property(s, LAMP, COUNT));
+    studio_restart(s);
+    assert_non_null(stored_property(s, LAMP, COUNT));
 }
 
 static void a_stub_keeps_the_data_and_its_type(void **state) {
@@ -358,11 +414,14 @@ int main(void) {
         studio_test(an_edit_that_races_a_tighter_rule_is_rolled_back),
         studio_test(a_world_with_another_default_for_a_new_key_gets_the_spaces),
         studio_test(only_an_admins_host_publishes_by_use),
+        studio_test(a_refused_edit_publishes_nothing),
+        studio_test(the_edit_after_a_refused_one_publishes_its_type),
         studio_test(a_scene_with_another_type_for_a_key_begins_a_dispute),
         studio_test(use_adds_keys_and_changes_no_rule),
         studio_test(a_strict_server_takes_publications_and_nothing_by_use),
         studio_test(a_space_takes_the_servers_types_when_they_change),
         studio_test(a_purge_frees_a_key_and_the_servers_files_return_with_use),
+        studio_test(the_servers_files_leave_alone_a_type_that_was_purged_and_made_anew),
         studio_test(a_stub_keeps_the_data_and_its_type),
         studio_test(the_stored_components_of_a_local_type_return_when_it_is_retired),
         studio_test(a_component_that_was_left_out_arrives_once_its_type_is_shared),

@@ -7,23 +7,26 @@ public class BackupTests(Server server) : ServerTest(server)
 
     private static readonly Property Gain = Engine.FindType(808)!.Properties.Single(property => property.Name == "gain");
 
+    /// <summary>An export also has the types that no entity uses.</summary>
+    private static string EntitiesIn(string scene) => scene[scene.IndexOf("\"entities\"", StringComparison.Ordinal)..];
+
     [Fact]
     public async Task ARestoreDoesWhatItsDryRunSaid()
     {
         World world = Join("Ann");
         DistortionAudioEffect effect = AddAmp(world);
         string backup = Engine.ExportSpace(Url);
-        Assert.Equal(world.ToJson(), backup);
+        Assert.Equal(EntitiesIn(world.ToJson()), EntitiesIn(backup));
         effect.Gain = 1;
         world.CreateEntity("Extra");
         world.Flush();
 
         ImportSummary foreseen = Engine.ImportSpace(Url, backup, new ImportOptions { Replace = true, DryRun = true });
         Assert.Equal((0, 1, 1, 0, false), (foreseen.Created, foreseen.Changed, foreseen.Destroyed, foreseen.Unchanged, foreseen.IsNewSpace));
-        Assert.Equal(world.ToJson(), await Engine.ExportSpaceAsync(Url));
+        Assert.Equal(EntitiesIn(world.ToJson()), EntitiesIn(await Engine.ExportSpaceAsync(Url)));
         Assert.Equal(foreseen, await Engine.ImportSpaceAsync(Url, backup, new ImportOptions { Replace = true }));
         world.Sync();
-        Assert.Equal(backup, world.ToJson());
+        Assert.Equal(EntitiesIn(backup), EntitiesIn(world.ToJson()));
     }
 
     [Fact]
@@ -49,7 +52,7 @@ public class BackupTests(Server server) : ServerTest(server)
         Assert.True(Engine.ImportSpace(Url, scene, new ImportOptions { OnProgress = Note }).IsNewSpace);
         Assert.Equal([true, false], seen.Where(now => now.Step == JobStep.Sending).Select(now => now.IsDryRun).Distinct());
         Assert.Throws<InvalidOperationException>(() => seen[0].SetToken(""));
-        Assert.Equal(scene, Engine.ExportSpace(Url));
+        Assert.Equal(EntitiesIn(scene), EntitiesIn(Engine.ExportSpace(Url)));
     }
 
     [Fact]
@@ -71,7 +74,9 @@ public class BackupTests(Server server) : ServerTest(server)
         using var twice = new MemoryStream();
         Engine.ExportSpaceTo(Url, twice, new JobOptions { OnProgress = now => fractions.Add(now.Fraction) });
         await Engine.ExportSpaceToAsync(Url, twice);
-        Assert.True(twice.ToArray().AsSpan().SequenceEqual([.. scene, .. scene]));
+        string export = Engine.ExportSpace(Url);
+        Assert.True(System.Text.Encoding.UTF8.GetString(twice.ToArray()) == export + export);
+        Assert.True(EntitiesIn(export) == EntitiesIn(offline.ToJson()));
         Assert.Contains(fractions, fraction => fraction is > 0 and < 1);
     }
 

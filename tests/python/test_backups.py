@@ -47,6 +47,11 @@ def test_a_merge_keeps_and_a_restore_destroys_as_their_dry_runs_say(engine, amp,
         assert (amp.gain, world.find_entity("Extra") is None) == (0.5, replace)
 
 
+def entities_in(scene):
+    """An export also has the types that no entity uses."""
+    return scene[scene.index('"entities"') :]
+
+
 def test_only_an_import_that_succeeds_makes_a_space(engine, fx, url):
     scene = fx.world.to_json()
     with refused("not_found"):
@@ -61,7 +66,7 @@ def test_only_an_import_that_succeeds_makes_a_space(engine, fx, url):
     assert (summary.created, summary.is_new_space) == (1, True)
     sent = dict.fromkeys((now.step, now.is_dry_run) for now in seen if now.step != "loading")
     assert list(sent) == [(step, dry) for dry in (True, False) for step in ("applying", "sending")]
-    assert engine.export_space(url) == scene
+    assert entities_in(engine.export_space(url)) == entities_in(scene)
     with pytest.raises(syntity.ClosedError):
         seen[0].set_token("late")
 
@@ -77,7 +82,8 @@ def test_a_scene_streams_to_and_from_a_file(engine, world, url, tmp_path):
     with refused("not_found"):
         engine.export_space_to(f"{url}-misspelt", path)
     engine.export_space_to(url, path, on_progress=seen.append)
-    assert [each.read_bytes() for each in tmp_path.iterdir()] == [world.to_json().encode()]
+    exports = [entities_in(each.read_bytes().decode()) for each in tmp_path.iterdir()]
+    assert exports == [entities_in(world.to_json())]
     assert {now.step for now in seen if 0 < now.fraction < 1} >= {"applying", "writing"}
     with refused("scene", "must not change"):
         engine.import_space(url, path, on_progress=lambda now: path.write_text("{"))

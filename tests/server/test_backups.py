@@ -207,6 +207,49 @@ def test_a_backup_carries_the_spaces_definitions_to_a_bare_server(serve, join):
         note.count = 10
 
 
+@pytest.mark.parametrize("has_data", [False, True])
+def test_a_backup_brings_the_whole_schema(serve, join, has_data):
+    server = serve(schemas=())
+    schemas = [
+        NOTE | {"properties": [TEXT, {"key": 1, "reserved": True}], "formerNames": ["Memo"]},
+        {"typeId": 901, "name": "Unused", "implements": ["Counted"], "properties": [COUNT]},
+        {"typeId": 902, "name": "Local", "replicate": False, "properties": []},
+        {"typeId": 903, "reserved": True},
+        {"interface": "Counted", "properties": [{"name": "count", "type": "int"}]},
+        {"interface": "Alone", "properties": []},
+    ]
+    with join(server.url(), syntity.Engine()) as world:
+        world.publish_schemas(schemas)
+        if has_data:
+            add_note(world, "A", text="kept")
+    with join(server.url("older"), syntity.Engine()) as world:
+        world.publish_schemas(note_with(properties=[TEXT], formerNames=["Memo"]))
+    backup = cli("export", server.url()).stdout
+    for space in ("new", "older"):
+        cli("import", server.url(space), "-", input=backup)
+        restored = join(server.url(space), syntity.Engine()).reflect()
+        assert restored.to_json() == syntity.Engine(schemas).to_json()
+        assert cli("export", server.url(space)).stdout == backup
+
+
+def test_a_refused_import_publishes_nothing(serve, engine, join):
+    server = serve(schemas=())
+    world = join(server.url(), syntity.Engine())
+    rival = engine.create_world()
+    rival.ensure_entity("taken").add_component("Note")
+
+    def take_its_id(progress):
+        if progress.step == "applying":
+            world.ensure_entity("taken", lifetime="session")
+            world.flush()
+
+    world.flush()
+    with pytest.raises(syntity.StateError, match="the server refused"):
+        engine.import_space(server.url(), rival.to_json(), on_progress=take_its_id)
+    world.sync()
+    assert world.find_type("Note") is None
+
+
 def test_a_large_import_is_one_edit_that_fails_or_restores_whole(server, engine, join, tmp_path):
     world, path = engine.create_world(), tmp_path / "scene.json"
     menu = world.create_entity("Menu")

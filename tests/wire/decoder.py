@@ -31,9 +31,9 @@ PLAIN_RECORDS = {
     32: "number number number number number",
     33: "id number number number number number text text block",
     34: "id",
-    35: "number word",
+    35: "number word flag",
     65: "id number number number",
-    66: "text",
+    66: "text flag",
     96: "",
 }
 

@@ -133,8 +133,9 @@ void syn_client_declare_import(syn_client *client, uint32_t flags);
  * use afterwards but to go on with that transaction and to send it, as one group. */
 syn_status syn_client_add_to_import(syn_client *client);
 
-/** Does so for the last time. The transaction must then be committed. */
-syn_status syn_client_end_import(syn_client *client);
+/** Does so for the last time. The transaction must then be committed. With an admin's import,
+ * the space takes what it lacks of the document `schema`, which may be empty. */
+syn_status syn_client_end_import(syn_client *client, syn_text schema);
 
 /** The bytes of an import that syn_client_next_message has yet to cut from its batch. */
 uint64_t syn_client_unsent_import(const syn_client *client);

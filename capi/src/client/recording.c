@@ -120,23 +120,28 @@ syn_status syn_pending_publish(syn_client *client, syn_text document, bool loose
     return add_request(client, SYN_REQUEST_PUBLISH, (syn_id){0}, 0, loosen, &document);
 }
 
-static size_t begin_definition(syn_buffer *out, syn_text document) {
+static size_t begin_definition(syn_buffer *out, syn_text document, bool is_whole) {
     size_t start = syn_record_begin(out, SYN_RECORD_DEFINITION);
     syn_write_text(out, document);
+    syn_buffer_append_byte(out, is_whole);
     return start;
+}
+
+/* For an import, whose group is still open in the records. */
+static syn_status define_ahead(syn_client *client, syn_text document, bool is_whole) {
+    syn_buffer *ahead = &client->pending.open.encoder.definitions;
+    syn_record_end(ahead, begin_definition(ahead, document, is_whole));
+    return ahead->failed ? syn_fail_memory(client->world) : SYN_OK;
 }
 
 syn_status syn_pending_define(syn_client *client, syn_text document) {
     if (client->pending.is_importing) {
-        /* The import's group is still open in the records. */
-        syn_buffer *ahead = &client->pending.open.encoder.definitions;
-        syn_record_end(ahead, begin_definition(ahead, document));
-        return ahead->failed ? syn_fail_memory(client->world) : SYN_OK;
+        return define_ahead(client, document, false);
     }
     /* The server takes a batch's definitions first, so none may follow a publication or a purge. */
     SYN_TRY(client->pending.open.request_count > 0 ? syn_pending_seal(client)
                                                    : start_record(client, document.length));
-    return keep_record(client, begin_definition(&client->pending.open.records, document));
+    return keep_record(client, begin_definition(&client->pending.open.records, document, false));
 }
 
 /* Epochs. */
@@ -379,8 +384,11 @@ static syn_status empty_world(syn_world *world) {
     return SYN_OK;
 }
 
-syn_status syn_client_end_import(syn_client *client) {
+syn_status syn_client_end_import(syn_client *client, syn_text schema) {
     SYN_TRY(syn_client_add_to_import(client));
+    if (schema.length > 0 && client->session.role == SYN_ROLE_ADMIN) {
+        SYN_TRY(define_ahead(client, schema, true));
+    }
     SYN_TRY(check_import_size(client, keep_record(client, client->pending.import_start)));
     return empty_world(client->world);
 }

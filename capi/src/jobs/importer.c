@@ -97,7 +97,10 @@ static syn_status run(syn_importer *self) {
     if (!self->has_counted) {
         self->summary = self->pass.summary;
     }
-    SYN_TRY(syn_client_end_import(syn_client_of(world)));
+    /* The types of version 1 are only names. */
+    syn_text schema =
+        self->reader.version > 1 ? syn_buffer_text(&self->reader.types) : syn_text_of("");
+    SYN_TRY(syn_client_end_import(syn_client_of(world), schema));
     return syn_transaction_commit(world);
 }
 

@@ -202,7 +202,8 @@ syn_status syn_execution_note_found(syn_execution *execution, syn_id entity) {
                         "%s exists outside this world's view: add it to the interest first",
                         syn_describe_entity(world, slot).text);
     }
-    if (execution->unseen.count == SYN_MAX_UNSEEN) {
+    if (execution->unseen.count == SYN_MAX_UNSEEN &&
+        !syn_table_find(&execution->unseen, entity.high, entity.low)) {
         return syn_fail(world, SYN_ERR_LIMIT,
                         "ensures have found %u entities outside this world's view, which is the "
                         "limit until a flush has brought them",

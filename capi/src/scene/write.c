@@ -94,6 +94,17 @@ static const syn_type *definition_of(const syn_pool *pool) {
     return pool->type;
 }
 
+/* An export has the whole of its space's schema. */
+static bool is_exported(const syn_scene_writer *self, const syn_type *type) {
+    const syn_engine *space = self->schemas ? self->world->schemas.space : NULL;
+    if (!space) {
+        return false;
+    }
+    const syn_type *stored = type->is_interface ? syn_schema_type_named(space, type->name)
+                                                : syn_schema_type(space, type->type_id);
+    return stored && stored->declared;
+}
+
 static void find_used_types(syn_scene_writer *self, bool *used) {
     const syn_world *world = self->world;
     const syn_engine *engine = world->engine;
@@ -104,10 +115,13 @@ static void find_used_types(syn_scene_writer *self, bool *used) {
             seen[component.pool->index] = true;
         }
     }
+    for (uint32_t index = engine->component_type_count; index < engine->type_count; index++) {
+        used[index] = is_exported(self, &engine->types[index]);
+    }
     for (uint32_t index = 0; index < engine->component_type_count; index++) {
         const syn_type *type = &engine->types[index];
         const syn_pool *pool = syn_find_pool(world, type->type_id);
-        used[index] = seen[pool->index] && definition_of(pool);
+        used[index] = (seen[pool->index] || is_exported(self, type)) && definition_of(pool);
         for (uint32_t place = 0; used[index] && place < type->interface_count; place++) {
             used[type->interfaces[place] - engine->types] = !type->interfaces[place]->built_in;
         }
@@ -127,8 +141,13 @@ static void put_types(syn_scene_writer *self, syn_buffer *text) {
             component_count = engine->types[index].is_interface ? component_count : types.count;
         }
     }
-    const syn_engine chosen = {
+    syn_engine chosen = {
         .types = types.items, .type_count = types.count, .component_type_count = component_count};
+    const syn_engine *space = self->world->schemas.space;
+    if (self->schemas && space) {
+        chosen.reserved_type_ids = space->reserved_type_ids;
+        chosen.reserved_type_id_count = space->reserved_type_id_count;
+    }
     syn_buffer document = {0};
     syn_export_schemas(&chosen, &document);
     text->failed |= document.failed;
