@@ -28,6 +28,7 @@ GOOD = {
     "function": lambda step: None,
     "id": "1" * 32,
     "index": 0,
+    "interest": None,
     "item": 1,
     "key": "key",
     "name": "name",
@@ -37,6 +38,7 @@ GOOD = {
     "property": "range",
     "query": "Light",
     "scene": "{}",
+    "text": "text",
     "token": "token",
     "type": "Light",
     "url": "not a URL",
@@ -55,8 +57,8 @@ KINDS = (
 METHODS = [
     pytest.param(kind, method, id=method.__qualname__)
     for kind in KINDS
-    for name, method in vars(kind).items()
-    if inspect.isfunction(method) and not name.startswith("_")
+    for name, method in inspect.getmembers(kind, inspect.isfunction)
+    if method.__module__.startswith("syntity.") and not name.startswith("_")
 ]
 
 
@@ -71,7 +73,9 @@ def call(method, objects, **changed):
     """Calls with good arguments but for those changed."""
     good = {**GOOD, "world": objects[syntity.Engine].create_world()}
     _, *parameters = inspect.signature(method).parameters.values()
-    arguments = [objects[next(kind for kind in KINDS if method in vars(kind).values())]]
+    arguments = [
+        objects[next(kind for kind in KINDS if getattr(kind, method.__name__, None) is method)]
+    ]
     keywords = {}
     for each in parameters:
         if each.name in changed and each.default is not each.empty:

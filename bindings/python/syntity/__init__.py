@@ -50,14 +50,17 @@ from ._errors import (
     WaitTimeoutError,
 )
 from ._events import Event
+from ._interest import Interest
 from ._interpolator import Interpolator
 from ._job import ImportSummary, JobProgress
 from ._query import Query, Row, Rows
 from ._reflection import ComponentType, Diagnostic, Property, PropertyOption
+from ._search import SearchResult, SearchResults, SearchTicket
 from ._system import Step, System
 from ._text import decode_text
 from ._unknown import UnknownComponent, UnknownValue
-from ._world import ScriptLimits, World
+from ._world import World
+from ._world_ticks import ScriptLimits
 
 __version__ = _native.syn_version()
 
@@ -83,6 +86,7 @@ __all__ = [
     "HandleError",
     "HierarchyError",
     "ImportSummary",
+    "Interest",
     "Interpolator",
     "JobProgress",
     "JobStep",
@@ -106,6 +110,9 @@ __all__ = [
     "SchemaWarning",
     "ScriptError",
     "ScriptLimits",
+    "SearchResult",
+    "SearchResults",
+    "SearchTicket",
     "Severity",
     "StateError",
     "Step",

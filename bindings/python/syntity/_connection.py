@@ -8,7 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 from . import _native
 from ._convert import encode, flag, path_bytes, plain
@@ -26,6 +26,7 @@ SLICE_MILLISECONDS = 20
 
 STATES = members_by_number(ConnectionState)
 _ROLES = members_by_number(Role)
+_Ticket = TypeVar("_Ticket", bound="Ticket")
 
 
 @dataclass(frozen=True)
@@ -100,17 +101,22 @@ class Ticket:
         self._subject = subject
         self._error: Error | None = None
 
-    @staticmethod
+    @classmethod
     def _ask(
-        world: World, subject: str, request: Callable[[], int], wait: bool, timeout: float | None
-    ) -> Ticket:
+        cls: type[_Ticket],
+        world: World,
+        subject: str,
+        request: Callable[[], int],
+        wait: bool,
+        timeout: float | None,
+    ) -> _Ticket:
         """Makes a request, once the arguments are known to be good, and waits if told to."""
         flag(wait, "wait")
         seconds(timeout)
         with world._resource:
             while world._dropped_tickets:
                 _native.syn_ticket_discard(world._resource, world._dropped_tickets.pop())
-            ticket = Ticket(world, request(), subject)
+            ticket = cls(world, request(), subject)
         if wait:
             try:
                 ticket.wait(timeout)
@@ -157,9 +163,13 @@ class Ticket:
     def _check(self) -> None:
         try:
             if self._number and _native.syn_ticket_check(self._world._resource, self._number):
+                self._take_answer()
                 self._number = 0
         except Error as error:
             self._error, self._number = error, 0
+
+    def _take_answer(self) -> None:
+        """Reads what the world keeps of a success, in the turn that has learnt of it."""
 
     def _poll(self, milliseconds: int) -> None:
         try:

@@ -15,6 +15,7 @@ from ._convert import Document, scene_bytes
 from ._documents import Documents, Schemas
 from ._errors import SchemaError, SchemaWarning
 from ._events import EventChoice
+from ._interest import Interest
 from ._job import (
     JOB_TIMEOUT,
     ImportSummary,
@@ -106,6 +107,7 @@ class Engine:
         self,
         url: str,
         *,
+        interest: Interest | None = None,
         name: str = "",
         token: str = "",
         run_scripts: bool = False,
@@ -131,6 +133,7 @@ class Engine:
         try:
             world.connect(
                 url,
+                interest=interest,
                 name=name,
                 token=token,
                 run_scripts=run_scripts,

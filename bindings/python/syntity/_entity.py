@@ -89,6 +89,14 @@ class Entity(Handle):
             return False
 
     @property
+    def is_partial(self) -> bool:
+        """Whether it has children outside the world's view.
+
+        A subtree with such an entity cannot be destroyed, cloned, saved or moved to another world.
+        """
+        return _native.syn_entity_is_partial(self._resource, self._handle)
+
+    @property
     def global_pose(self) -> Pose:
         """Its first `Pose` implementer, composed with those of its ancestors."""
         return Pose(*_native.syn_entity_get_global_pose(self._resource, self._handle))
