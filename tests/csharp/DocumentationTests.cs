@@ -2,19 +2,21 @@ using System.Text.RegularExpressions;
 
 namespace Syntity.Tests;
 
-/// <summary>Runs the examples of docs/csharp.md. Their <c>Console</c> is the one here.</summary>
+/// <summary>Runs the manual's C# examples. Their <c>Console</c> is the one here.</summary>
 public class DocumentationTests(Server server) : ServerTest(server)
 {
     private Printed Console { get; } = [];
 
-    [Fact]
-    public void EveryExampleIsInTheTests()
+    [Theory]
+    [InlineData("docs/csharp.md")]
+    [InlineData("docs/large-worlds.md")]
+    public void EveryExampleIsInTheTests(string page)
     {
         static string Flat(string code) => Regex.Replace(code, @"\s+", " ");
         string tests = Flat(
             File.ReadAllText(Paths.Source("tests/csharp/DocumentationTests.cs")) +
             File.ReadAllText(Paths.Source("tests/csharp/Support/TypedComponents.cs")));
-        MatchCollection examples = Regex.Matches(File.ReadAllText(Paths.Source("docs/csharp.md")), "```csharp(.*?)```", RegexOptions.Singleline);
+        MatchCollection examples = Regex.Matches(File.ReadAllText(Paths.Source(page)), "```csharp(.*?)```", RegexOptions.Singleline);
         Assert.NotEmpty(examples);
         Assert.All(examples, example => Assert.Contains(Flat(example.Groups[1].Value), tests));
     }
@@ -202,6 +204,31 @@ public class DocumentationTests(Server server) : ServerTest(server)
         var rotation = (Quaternion)smooth.Get(transform, "rotation");
 
         Assert.Equal((Vector3.One, Quaternion.Identity), (position, rotation));
+    }
+
+    [Fact]
+    public async Task LargeWorlds()
+    {
+        (Engine engine, string url, World builder) = (Engine, Url, Join("Builder"));
+        builder.EnsureEntity("Lobby");
+        builder.CreateEntity("Statue").AddComponent("Transform").SetVector3("position", new Vector3(500, 0, 0));
+        builder.CreateEntity("Bench").AddComponent("Transform").SetVector3("position", new Vector3(50, 0, 0));
+        builder.Flush();
+
+        var lobby = new ConnectOptions { Interest = new Interest().Subtree("Lobby") };
+        using World world = await engine.ConnectAsync(url, lobby);
+
+        Entity avatar = world.CreateEntity("Avatar", lifetime: Lifetime.Session);
+        avatar.AddComponent("Transform");
+        await world.SetInterestAsync(new Interest().Near(avatar, radius: 80));
+
+        foreach (SearchResult found in await world.SearchAsync("statue", limit: 10))
+        {
+            Console.WriteLine(found.Name); // in or out of the view
+        }
+
+        Assert.Equal(["Statue"], Console);
+        Assert.Equal(["Avatar", "Bench", "Lobby"], world.Entities.Select(entity => entity.Name).Order());
     }
 
     private sealed class Printed : List<string?>

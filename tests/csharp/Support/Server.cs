@@ -27,6 +27,8 @@ public sealed class Server : IDisposable
 
     public static Server WithSecret() => new(Guid.NewGuid().ToString("N") + Guid.NewGuid().ToString("N"));
 
+    public static Server WithFlags(params string[] flags) => new(null, flags);
+
     public static Server WithTls(string certificate, string key) => new(null, "--tls-cert", certificate, "--tls-key", key);
 
     public string NewSpace() => $"{Address}/space-{Guid.NewGuid():N}";

@@ -18,6 +18,9 @@ namespace Syntity
         /// <summary>A file of the roots to trust for <c>wss://</c>, in place of the system's.</summary>
         public string? CaFile { get; set; }
 
+        /// <summary>The part of the space to join with, as after <see cref="World.SetInterest"/>. Exports and imports ignore it.</summary>
+        public Interest? Interest { get; set; }
+
         /// <summary>The most batches a second. The default, 0, sends one each tick or poll.</summary>
         public uint SendRate
         {

@@ -34,6 +34,9 @@ namespace Syntity
 
         public delegate Status Sender(Call call, out ulong ticket);
 
+        /// <summary>Reads what the world keeps of a success, in the turn that has learnt of it.</summary>
+        public delegate void Receiver(Call call);
+
         /// <summary>Passes the time between two polls.</summary>
         public static async Task PauseAsync()
         {
@@ -48,20 +51,30 @@ namespace Syntity
             }
         }
 
-        public void Wait(Sender send, TimeSpan? timeout)
+        public void Wait(Sender send, TimeSpan? timeout, Receiver? receive = null)
         {
             uint limit = Timeouts.Milliseconds(timeout);
             var clock = Stopwatch.StartNew();
-            ulong ticket = Send(send);
-            long left = limit;
-            while (!TakeTurn(ticket, left))
+            ulong ticket;
+
+            // An offline world answers at once, and keeps that answer only until its next request.
+            using (Call call = _world.Gate.Enter())
+            {
+                call.Check(send(call, out ticket));
+                if (TakeTurn(ticket, limit, receive))
+                {
+                    return;
+                }
+            }
+
+            do
             {
                 Thread.Yield();
-                left = Platform.IsWebGl ? 0 : limit - clock.ElapsedMilliseconds;
             }
+            while (!TakeTurn(ticket, Platform.IsWebGl ? 0 : limit - clock.ElapsedMilliseconds, receive));
         }
 
-        public Task WaitAsync(Sender send, CancellationToken cancellation)
+        public Task WaitAsync(Sender send, CancellationToken cancellation, Receiver? receive = null)
         {
             if (cancellation.IsCancellationRequested)
             {
@@ -69,7 +82,8 @@ namespace Syntity
             }
 
             using Call call = _world.Gate.Enter();
-            var request = new Request(Send(send), cancellation);
+            call.Check(send(call, out ulong ticket));
+            var request = new Request(ticket, receive, cancellation);
             if (!request.TrySettle(call) && Add(request))
             {
                 _ = RunTimerAsync();
@@ -105,19 +119,13 @@ namespace Syntity
             }
         }
 
-        private ulong Send(Sender send)
-        {
-            using Call call = _world.Gate.Enter();
-            call.Check(send(call, out ulong ticket));
-            return ticket;
-        }
-
         /// <summary>Blocks for one turn, and says whether the answer came.</summary>
-        private bool TakeTurn(ulong ticket, long millisecondsLeft)
+        private bool TakeTurn(ulong ticket, long millisecondsLeft, Receiver? receive)
         {
             using Call call = _world.Gate.Enter();
             if (call.Check(Native.syn_ticket_check(call.World, ticket)))
             {
+                receive?.Invoke(call);
                 return true;
             }
 
@@ -205,12 +213,15 @@ namespace Syntity
         private sealed class Request : TaskCompletionSource<bool>
         {
             private readonly ulong _ticket;
+            private readonly Receiver? _receive;
             private readonly CancellationToken _cancellation;
 
             // What awaits the task must not run inside the call that completes it.
-            public Request(ulong ticket, CancellationToken cancellation) : base(TaskCreationOptions.RunContinuationsAsynchronously)
+            public Request(ulong ticket, Receiver? receive, CancellationToken cancellation)
+                : base(TaskCreationOptions.RunContinuationsAsynchronously)
             {
                 _ticket = ticket;
+                _receive = receive;
                 _cancellation = cancellation;
             }
 
@@ -228,6 +239,7 @@ namespace Syntity
                 Status status = Native.syn_ticket_check(call.World, _ticket);
                 if (status == Status.Ok)
                 {
+                    _receive?.Invoke(call);
                     TrySetResult(true);
                 }
                 else if (status != Status.Pending)

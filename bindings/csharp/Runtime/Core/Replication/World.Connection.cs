@@ -117,6 +117,12 @@ namespace Syntity
 
         private Requests.Sender ConnectRequest(string url, ConnectOptions? options) => (Call call, out ulong ticket) =>
         {
+            // A second Connect is refused, and must leave the view as it is.
+            if (options?.Interest != null && Connection.State == ConnectionState.Offline)
+            {
+                SetInterest(options.Interest);
+            }
+
             ProcessEnd.Watch(Gate);
             using var lent = new ConnectOptions.Lent(options);
             return Native.syn_world_connect(call.World, url, lent.Options, out ticket);

@@ -93,6 +93,12 @@ namespace Syntity
         /// <summary>A new list, in an order that may differ between peers.</summary>
         public IReadOnlyList<Entity> Children => World.ChildrenOf(Handle);
 
+        /// <summary>
+        /// Whether it has children outside the world's view. A subtree with such an entity cannot be destroyed,
+        /// cloned, saved or moved to another world.
+        /// </summary>
+        public bool IsPartial => World.IsPartialAt(Handle);
+
         /// <summary>Composed from the first <c>Pose</c> implementer of the entity and of each ancestor.</summary>
         public GlobalPose GlobalPose
         {

@@ -78,7 +78,7 @@ namespace Syntity
         /// <inheritdoc cref="CreateEntities(int, TypeRef[])"/>
         public Rows CreateEntities(int count, Lifetime lifetime, params TypeRef[] types) => Rows.Create(
             this,
-            count >= 0 ? count : throw new ArgumentOutOfRangeException(nameof(count), count, "A count cannot be negative."),
+            (int)Count(count, nameof(count)),
             lifetime,
             types ?? throw new ArgumentNullException(nameof(types)));
 
