@@ -10,6 +10,7 @@ namespace Syntity
     {
         private readonly SyntitySpace _space;
         private readonly List<WorldEvent> _events = new List<WorldEvent>();
+        private readonly TargetFollower _follower;
         private Task _joining = Task.CompletedTask;
 
         public SpaceSession(SyntitySpace space, Engine engine)
@@ -20,6 +21,7 @@ namespace Syntity
             World.KeepLog(space.LogLevel);
             World.SaveFailed += ReportUnsaved;
             Mirror = new SceneMirror(space, World);
+            _follower = new TargetFollower(space, World);
         }
 
         public World World { get; }
@@ -32,6 +34,7 @@ namespace Syntity
         {
             try
             {
+                options.Interest = _follower.Begin();
                 _joining = World.ConnectAsync(url, options);
             }
             catch (SyntityException error)
@@ -47,6 +50,7 @@ namespace Syntity
             try
             {
                 Mirror.Send();
+                _follower.Follow();
                 Tick(deltaTime);
                 bool joins = !HasJoined && _joining.IsCompletedSuccessfully;
                 HasJoined |= joins;
@@ -153,6 +157,7 @@ namespace Syntity
             foreach (WorldEvent happened in World.ReadEvents())
             {
                 Mirror.Notice(happened);
+                _follower.Notice(happened);
                 _events.Add(happened);
             }
         }

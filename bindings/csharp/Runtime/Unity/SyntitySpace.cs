@@ -7,7 +7,8 @@ namespace Syntity
     /// <summary>Joins a space while it is enabled, ticks its world, and spawns GameObjects for its entities.</summary>
     /// <remarks>
     /// Unity disables it on leaving Play and before reloading scripts, which ends the session and frees the
-    /// world. Its settings are read when it is enabled, but for <see cref="Token"/> and <see cref="InterpolationDelay"/>.
+    /// world. Its settings are read when it is enabled, but for <see cref="Token"/>, <see cref="InterpolationDelay"/>,
+    /// <see cref="Target"/> and <see cref="Radius"/>.
     /// </remarks>
     [AddComponentMenu("Syntity/Syntity Space")]
     [DefaultExecutionOrder(-1000)]
@@ -25,6 +26,12 @@ namespace Syntity
 
         [SerializeField, Tooltip("What to spawn for which entities.")]
         private List<PrefabEntry> _prefabs = new List<PrefabEntry>();
+
+        [SerializeField, Tooltip("What the radius is around, such as the player or the camera. With none, it is around this object.")]
+        private Transform? _target;
+
+        [SerializeField, Min(0), Tooltip("Get only the entities within this distance of the target. 0 gets the whole space.")]
+        private float _radius;
 
         [SerializeField, Min(0), Tooltip("The most batches of edits a second. 0 sends one each frame.")]
         private int _sendRate = 30;
@@ -63,6 +70,12 @@ namespace Syntity
 
         /// <summary>The prefab registry: what to spawn for which entities.</summary>
         public List<PrefabEntry> Prefabs { get => _prefabs; set => _prefabs = value; }
+
+        /// <summary>What <see cref="Radius"/> is around. Until there is one, that is this object. Once it is gone, its last place serves.</summary>
+        public Transform? Target { get => _target; set => _target = value; }
+
+        /// <summary>Get only the entities within this distance of <see cref="Target"/>. 0, the default, gets the whole space.</summary>
+        public float Radius { get => _radius; set => _radius = value; }
 
         /// <summary>The most batches of edits a second. 0 sends one each frame.</summary>
         public int SendRate { get => _sendRate; set => _sendRate = value; }

@@ -1,4 +1,6 @@
+using System;
 using System.Collections.Generic;
+using System.Threading.Tasks;
 using UnityEngine;
 
 namespace Syntity
@@ -37,6 +39,11 @@ namespace Syntity
 
             try
             {
+                if (HideIfOutOfReach(placed, space))
+                {
+                    return;
+                }
+
                 Entity entity = FindOrMake(placed, space.World);
                 if (mirror.ViewOf(entity.Id)?.Behaviour.WasSpawned == false)
                 {
@@ -62,10 +69,9 @@ namespace Syntity
                 : world.CreateEntity(placed.name, parent, placed.Lifetime);
             if (entity.GetComponent(PoseSync.TransformType) == null)
             {
-                // People find an entity by its name, and the editor's keys mean nothing to them.
-                if (entity.Name == placed.PlacedKey)
+                if (!world.IsPartial)
                 {
-                    entity.Name = placed.Path;
+                    Name(entity, placed);
                 }
 
                 // Another player may have made it, and moved it, a moment ago.
@@ -78,7 +84,60 @@ namespace Syntity
             }
 
             transaction.Commit();
+            if (world.IsPartial && entity.Name == placed.PlacedKey)
+            {
+                _ = NameOnceKnownAsync(entity, placed);
+            }
+
             return entity;
+        }
+
+        /// <summary>A reader cannot ensure what is outside its view, so the object waits for its entity to enter.</summary>
+        private static bool HideIfOutOfReach(SyntityEntity placed, SyntitySpace space)
+        {
+            World world = space.World;
+            if (placed.Lifetime != Lifetime.Persistent || !world.IsPartial || world.Connection.Role != Role.Read)
+            {
+                return false;
+            }
+
+            // A key gives the same id in every world.
+            using World offline = world.Engine.CreateWorld();
+            EntityUid id = offline.EnsureEntity(KeyOf(placed)).Id;
+            if (world.FindEntity(id) != null)
+            {
+                return false;
+            }
+
+            space.Hidden[id] = placed;
+            placed.gameObject.SetActive(false);
+            return true;
+        }
+
+        // People find an entity by its name, and the editor's keys mean nothing to them.
+        private static void Name(Entity entity, SyntityEntity placed)
+        {
+            if (entity.Name == placed.PlacedKey)
+            {
+                entity.Name = placed.Path;
+            }
+        }
+
+        // The entity may exist outside the view, and then a write is refused until its values have arrived.
+        private static async Task NameOnceKnownAsync(Entity entity, SyntityEntity placed)
+        {
+            try
+            {
+                await entity.World.SyncAsync();
+                if (entity.IsAlive && placed != null)
+                {
+                    Name(entity, placed);
+                }
+            }
+            catch (Exception error) when (error is SyntityException or ObjectDisposedException)
+            {
+                // The name is only a help to people, and the next peer to place the object gives it.
+            }
         }
 
         private static string KeyOf(SyntityEntity placed)

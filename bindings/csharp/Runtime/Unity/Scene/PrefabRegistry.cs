@@ -51,7 +51,8 @@ namespace Syntity
         }
 
         /// <summary>Tells every peer which prefab to spawn for the entity.</summary>
-        public static void Assign(Entity entity, string name) => entity.EnsureComponent("PrefabReference").SetString(NameKey, name);
+        public static void Assign(Entity entity, string name) =>
+            entity.EnsureComponent("PrefabReference", reference => reference.SetString(NameKey, name));
 
         public GameObject? Named(string name) => _byName.TryGetValue(name, out GameObject prefab) ? prefab : null;
 
