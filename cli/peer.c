@@ -172,6 +172,7 @@ int cli_peer_connect(cli_peer *peer, const cli_arguments *arguments, const char 
     syn_ticket joined = 0;
     CLI_TRY(cli_peer_prepare(peer, arguments, url, &options));
     CLI_TRY(make_world(peer));
+    CLI_TRY(cli_peer_check(peer, syn_world_set_interest(peer->world, peer->interest, &joined)));
     /* Until it has joined, the log would only repeat the message of a failure. */
     CLI_TRY(cli_peer_check(peer, syn_world_keep_log(peer->world, peer->log_level)));
     CLI_TRY(cli_peer_check(peer, syn_world_connect(peer->world, SYN_TEXT(url), &options, &joined)));
@@ -187,6 +188,7 @@ int cli_peer_connect(cli_peer *peer, const cli_arguments *arguments, const char 
 
 void cli_peer_close(cli_peer *peer) {
     peer->log_level = SYN_LOG_OFF;
+    syn_interest_destroy(peer->interest);
     (void)syn_world_unwind(peer->world);
     (void)syn_world_abandon(peer->world);
     (void)syn_world_destroy(peer->world);

@@ -24,6 +24,7 @@ typedef struct cli_peer {
     syn_job *job;            /**< In place of the world. */
     syn_log_level log_level; /**< Lines of this level and above go to the error stream. */
     uint64_t event_mask;     /**< Set these before opening. */
+    syn_interest *interest;  /**< Its own, or NULL for the whole space. */
     bool unknown_events;
     bool runs_scripts;
     bool built_ins_only; /**< Do not ask the server for its schemas. */

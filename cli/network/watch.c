@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "commands.h"
+#include "interest_flags.h"
 #include "peer.h"
 
 enum { POLL_MS = 250 };
@@ -116,6 +117,9 @@ static void write_event(syn_buffer *line, const cli_peer *peer, const syn_event 
     if (event->peer) {
         syn_json_put_int(syn_json_member(&writer, "peer"), event->peer);
     }
+    if (event->cause == SYN_CAUSE_INTEREST) {
+        syn_json_put_bool(syn_json_member(&writer, "interest"), true);
+    }
     if (event->cause == SYN_CAUSE_SNAPSHOT) {
         syn_json_put_bool(syn_json_member(&writer, "snapshot"), true);
     } else if (event->server_time > 0) {
@@ -138,8 +142,22 @@ static int print_events(const cli_peer *peer) {
     return fflush(stdout) == 0 ? status : CLI_FAILED;
 }
 
+/* What an interest names need not exist yet, so a wrong name is no error, and would show nothing.
+ */
+static void warn_of_empty_view(const cli_peer *peer, const cli_arguments *arguments) {
+    uint32_t count = 0;
+    if ((cli_has(arguments, "subtree") || cli_has(arguments, "near")) &&
+        syn_world_get_entities(peer->world, NULL, 0, &count) == SYN_OK && count == 0) {
+        (void)fputs("warning: nothing is in the view yet; an ENTITY is an id, or the key that it "
+                    "was ensured by, and not a name\n",
+                    stderr);
+    }
+}
+
 static int watch(cli_peer *peer, const cli_arguments *arguments) {
+    CLI_TRY(cli_read_interest(arguments, &peer->interest));
     CLI_TRY(cli_peer_connect(peer, arguments, arguments->operands[0]));
+    warn_of_empty_view(peer, arguments);
     cli_catch_stop();
     for (int status = CLI_OK;; status = cli_peer_poll(peer, POLL_MS)) {
         CLI_TRY(print_events(peer));
@@ -166,8 +184,10 @@ const cli_command cli_watch_command = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "print what happens in a space, a line of JSON for each event",
-    .details = "What is there already comes first, marked \"snapshot\". It runs until stopped.",
+    .details = "What is there already comes first, marked \"snapshot\". It runs until stopped.\n"
+               "--subtree, --roots, --type and --near add up; with none it gets the whole space.\n"
+               "An ENTITY is an id, or the key that it was ensured by.",
     .example = "syntity watch ws://127.0.0.1:7420/studio",
-    .flags = (const cli_flag[]){CLI_SCHEMAS_FLAG, CLI_PEER_FLAGS, {0}},
+    .flags = (const cli_flag[]){CLI_INTEREST_FLAGS, CLI_SCHEMAS_FLAG, CLI_PEER_FLAGS, {0}},
     .run = run,
 };
