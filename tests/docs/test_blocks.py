@@ -47,7 +47,12 @@ CLAIMS = {
         ("ts", 1, "tests/javascript/docs.test.js"),
         ("jsx", 1, ROOM),
     ],
-    "docs/large-worlds.md": [("js", ALL, "tests/javascript/docs.test.js")],
+    "docs/large-worlds.md": [
+        ("python", 1, GENERAL),
+        ("csharp", ALL, "tests/csharp/DocumentationTests.cs"),
+        ("c", 1, GENERAL),
+        ("js", ALL, "tests/javascript/docs.test.js"),
+    ],
     "docs/python.md": [("python", ALL, "tests/python/test_examples.py")],
     "docs/reference.md": [("c", ALL, "tests/docs/test_reference.py")],
     "docs/replication.md": [("python", 1, GENERAL)],

@@ -53,7 +53,7 @@ def test_the_backups_page_restores_and_purges():
         assert (world.entities, amp.components) == ([amp], [])
 
 
-@pytest.mark.parametrize("page", ["docs/c.md", "docs/systems.md"])
+@pytest.mark.parametrize("page", ["docs/c.md", "docs/large-worlds.md", "docs/systems.md"])
 def test_c_examples_come_from_the_samples(page):
     samples = " ".join(" ".join(path.read_text().split()) for path in ROOT.glob("samples/c/*.c"))
     for example in examples(page, "c"):
@@ -71,3 +71,26 @@ def test_the_value_of_a_later_version_survives_a_scene():
 def test_the_rain_sample():
     program = Path(os.environ["SYNTITY_BUILD_DIR"]) / "samples" / "rain"
     assert subprocess.check_output([program], text=True) == "1000 drops fell to -4.5\n"
+
+
+@pytest.fixture
+def museum():
+    """Its address. Only the bench is within 80 of the middle."""
+    with Server() as server, syntity.Engine().connect(server.url()) as world:
+        for key, x in (("Lobby", 200), ("Bench", 50), ("Statue", 500)):
+            world.ensure_entity(key).add_component("Transform", position=(x, 0, 0))
+        world.create_entity("Plinth", world.find_entity("Statue"))
+        world.flush()
+        yield server.url()
+
+
+def test_the_large_worlds_page_follows_an_avatar(museum, capsys):
+    [example] = examples("docs/large-worlds.md", "python")
+    held = "    print(sorted(entity.name for entity in world.entities))"
+    exec(example + held, {"syntity": syntity, "engine": syntity.Engine(), "url": museum})
+    assert capsys.readouterr().out == "Statue\n['Avatar', 'Bench']\n"
+
+
+def test_the_visitor_sample(museum):
+    program = Path(os.environ["SYNTITY_BUILD_DIR"]) / "samples" / "visitor"
+    assert subprocess.check_output([program, museum, "statue"], text=True) == "holds 1\nholds 3\n"
