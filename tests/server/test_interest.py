@@ -301,3 +301,15 @@ def test_watch_says_what_is_wrong_with_an_interest(server, builder):
         ("--type Pose", 1, "interface"),
     ]:
         assert words in cli("watch", server.url(), *flags.split(), status=status).stderr, flags
+
+
+def test_a_view_of_many_pieces_is_whole_when_the_call_returns(server, join):
+    builder = join(server.url())
+    builder.create_entities(20_000, "Transform").write("Transform.position", [(1, 2, 3)] * 20_000)
+    builder.flush()
+    near = Interest(near=(0, 0, 0), radius=10)
+    world = join(server.url(), interest=near)
+    assert len(world.entities) == 20_000
+    for interest, count in ((Interest(), 0), (near, 20_000)):
+        world.set_interest(interest)
+        assert len(world.entities) == count
