@@ -3,76 +3,15 @@
 import json
 import os
 import re
-import shutil
 import sys
-import tempfile
-from pathlib import Path
 
 import pytest
-from typed_support import (
-    AWKWARD,
-    BUILD,
-    CSP,
-    EFFECTS,
-    HERE,
-    INVENTORY,
-    ROOT,
-    SPATIAL,
-    find_csharp_compiler,
-    need,
-    run,
-    syntity,
-)
+from project import new_project
+from typed_support import AWKWARD, BUILD, CSP, EFFECTS, INVENTORY, ROOT, SPATIAL, need, run, syntity
 
 import syntity as binding
 
-C_FLAGS = (
-    "-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wcast-qual -Wundef "
-    "-Wdouble-promotion -Wwrite-strings -Wformat=2 -Wtrigraphs -Werror"
-)
 MYPY_FLAGS = "--strict --warn-unreachable --disallow-any-unimported --extra-checks"
-TSC_FLAGS = (
-    "strict noUncheckedIndexedAccess exactOptionalPropertyTypes noImplicitOverride noUnusedLocals "
-    "noUnusedParameters noPropertyAccessFromIndexSignature noImplicitReturns noEmitOnError "
-    "verbatimModuleSyntax erasableSyntaxOnly"
-)
-
-
-def example(language):
-    page = (ROOT / "docs/typed-code.md").read_text()
-    blocks = re.findall(r"^```(?:csharp|ts|python|c)\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
-    order = ["csharp", "typescript", "python", "c", "script"]
-    return dict(zip(order, blocks, strict=True))[language]
-
-
-class Project:
-    """A folder inside the checkout, where npm's packages are found, with one program to build."""
-
-    def __init__(self, folder, program, schemas):
-        self.folder = folder
-        self.program = program
-        self.schemas = schemas
-        self.is_example = program == "docs"
-
-    def prepare(self, language, extension):
-        syntity("gen", "--lang", language, "--out", self.folder, *self.schemas)
-        source = self.folder / f"program{extension}"
-        if self.is_example:
-            source.write_text(example(language))
-        else:
-            shutil.copy(HERE / "programs" / f"{self.program}{extension}", source)
-        return source
-
-    def check_output(self, *command):
-        """The programs print their engine's schemas, which must have come through unchanged."""
-        expected = "" if self.is_example else syntity("schemas", *self.schemas).stdout
-        assert run(*command, cwd=self.folder).stdout == expected
-
-    def compile_typescript(self, *files, **options):
-        settings = dict.fromkeys(TSC_FLAGS.split(), True) | {"target": "es2022"} | options
-        config = {"files": list(map(str, files)), "compilerOptions": settings}
-        (self.folder / "tsconfig.json").write_text(json.dumps(config))
-        run(need(ROOT / "node_modules/.bin/tsc"), "--project", self.folder)
 
 
 @pytest.fixture(params=["awkward", "csp", "docs"])
@@ -80,18 +19,14 @@ def project(request):
     if request.param == "csp" and not CSP.exists():
         pytest.skip(f"{CSP.name} is not beside the checkout")
     schemas = {"awkward": [AWKWARD, SPATIAL, EFFECTS, INVENTORY], "csp": [CSP], "docs": [EFFECTS]}
-    (ROOT / "build").mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="typed-", dir=ROOT / "build") as folder:
-        yield Project(Path(folder), request.param, schemas[request.param])
+    with new_project(request.param, schemas[request.param]) as project:
+        yield project
 
 
 def test_c(project):
     source = project.prepare("c", ".c")
-    flags = [*C_FLAGS.split(), "-I", ROOT / "capi/include", source]
-    program = project.folder / "program"
-    library = ["-L", BUILD / "lib", "-lsyntity", f"-Wl,-rpath,{BUILD / 'lib'}"]
-    run(need("gcc"), "-std=c11", "-Wstrict-prototypes", *flags, *library, "-o", program)
-    project.check_output(program)
+    flags = project.compile_c(source)
+    project.check_output(project.folder / "program")
     run(need("g++"), "-fsyntax-only", "-x", "c++", *flags)
     if not project.is_example:
         mistake = run("gcc", "-fsyntax-only", "-DMISTAKE", *flags, status=None)
@@ -99,23 +34,7 @@ def test_c(project):
 
 
 def test_csharp(project):
-    """Calls the compiler itself, which takes a tenth of the time of a project's build."""
-    source = project.prepare("csharp", ".cs")
-    compiler, runtime = find_csharp_compiler()
-    for name in ("Syntity.dll", "libsyntity_csharp.so"):
-        shutil.copy(need(BUILD / "csharp" / name), project.folder)
-    assemblies = "netstandard System.Private.CoreLib System.Runtime System.Console"
-    assemblies += " System.Collections System.Numerics.Vectors System.Memory"
-    command = [
-        *(*compiler, "-langversion:9"),
-        *("-nullable:enable", "-warn:9999", "-warnaserror", "-doc:program.xml"),
-        *(f"-reference:{runtime / name}.dll" for name in assemblies.split()),
-        *("-reference:Syntity.dll", "-out:program.dll", "Components.cs", source),
-    ]
-    run(*command, cwd=project.folder)
-    framework = {"name": "Microsoft.NETCore.App", "version": runtime.name}
-    config = json.dumps({"runtimeOptions": {"framework": framework}})
-    (project.folder / "program.runtimeconfig.json").write_text(config)
+    command = project.compile_csharp(project.prepare("csharp", ".cs"))
     project.check_output("dotnet", "program.dll")
     if not project.is_example:
         mistake = run(*command, "-define:MISTAKE", cwd=project.folder, status=None)
