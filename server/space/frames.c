@@ -195,8 +195,7 @@ static void shorten(syn_buffer *message, syn_peer last_author) {
     message->length = 1 + fields.left;
 }
 
-static void restart(syn_space *space, syn_stream *stream) {
-    syn_stream_restart(stream);
+static void write_reset(syn_space *space, syn_stream *stream) {
     syn_write_empty_record(&stream->encoder.definitions, SYN_RECORD_RESET);
     syn_space_survives(space, !stream->encoder.definitions.failed);
 }
@@ -210,7 +209,8 @@ void syn_take_view_records(syn_link *link, syn_buffer *out) {
     syn_buffer_recycle(&stream->records);
     if (link->frames.view_definition_bytes > MAX_VIEW_DEFINITION_BYTES) {
         link->frames.view_definition_bytes = 0;
-        restart(link->space, stream);
+        syn_view_restart(link->interest.view);
+        write_reset(link->space, stream);
     }
     link->frames.view_author = stream->mark.author;
 }
@@ -295,7 +295,8 @@ static uint32_t send_to_others(syn_space *space) {
 }
 
 static void forget_definitions(syn_space *space) {
-    restart(space, &space->frames.open);
+    syn_stream_restart(&space->frames.open);
+    write_reset(space, &space->frames.open);
     space->frames.definitions_sent = 0;
     space->frames.first_mark = space->frames.open.mark;
 }

@@ -3,6 +3,8 @@
  */
 #include "view/state.h"
 
+enum { MAX_FEW_WRITES = 8 };
+
 static void mark(syn_views *views, uint32_t slot, uint32_t flags) {
     if (!(views->nodes[slot].flags & SYN_LISTED)) {
         syn_list_number(views, &views->changed, slot);
@@ -20,6 +22,38 @@ static void forward(syn_views *views, const syn_entry *entry) {
         if ((node->members.items[index].flags & SYN_SENT) && !view->is_spared) {
             syn_stream_write_effect(&view->stream, entry, 1, mark);
             syn_unsettle(view);
+        }
+    }
+}
+
+/* As the step of an avatar is. In a crowd, forwarding these is most of the server's work. */
+static bool is_few_writes(const syn_views *views, const syn_entry *entries, uint32_t count) {
+    bool is_few = views->only_writes && count <= MAX_FEW_WRITES;
+    for (const syn_entry *entry = entries; is_few && entry < entries + count; entry++) {
+        is_few = entry->entity == entries->entity &&
+                 !(entry->flags & (SYN_ENTRY_IMPLIED | SYN_ENTRY_IS_ABSENT)) &&
+                 !syn_entry_column(views->config.world, entry)->is_blob;
+    }
+    return is_few;
+}
+
+static void forward_few(syn_views *views, const syn_entry *entries, uint32_t count) {
+    const syn_node *node = &views->nodes[entries->entity];
+    syn_stream_mark mark = {*views->config.now, views->author};
+    for (uint32_t index = 0; index < node->members.count; index++) {
+        const syn_view *view = syn_view_of(views, &node->members.items[index]);
+        syn_stream_prefetch(&view->stream);
+        SYN_PREFETCH(&view->is_spared);
+    }
+    for (uint32_t index = 0; index < node->members.count; index++) {
+        syn_member *member = &node->members.items[index];
+        syn_view *view = syn_view_of(views, member);
+        if ((member->flags & SYN_SENT) && !view->is_spared) {
+            bool is_first = view->stream.records.length == 0;
+            syn_stream_write_few(&view->stream, entries, count, mark, &member->prefix);
+            if (syn_views_survive(views, !view->stream.records.failed) && is_first) {
+                views->config.wrote(view->owner);
+            }
         }
     }
 }
@@ -53,13 +87,13 @@ static void note_destroy(syn_views *views, uint32_t slot) {
     mark(views, slot, SYN_DESTROYED);
 }
 
-static void note_entry(syn_views *views, const syn_entry *entry) {
+static void note_entry(syn_views *views, const syn_entry *entry, bool is_forwarded) {
     if (entry->kind == SYN_ENTRY_CREATE) {
         mark(views, entry->entity, SYN_CREATED | SYN_SHIFTED);
     } else if (entry->kind == SYN_ENTRY_PARENT) {
         SYN_ASSERT(entry->before.parent != entry->after.parent);
         note_parent(views, entry);
-    } else if (entry->kind < SYN_ENTRY_MESSAGE) {
+    } else if (entry->kind < SYN_ENTRY_MESSAGE && !is_forwarded) {
         forward(views, entry);
     }
     if (entry->kind == SYN_ENTRY_DESTROY) {
@@ -71,6 +105,20 @@ static void note_entry(syn_views *views, const syn_entry *entry) {
         if (shifts || retypes) {
             mark(views, entry->entity, (shifts ? SYN_SHIFTED : 0U) | (retypes ? SYN_RETYPED : 0U));
         }
+    }
+}
+
+static void note_entries(syn_views *views, const syn_entry *entries, uint32_t count) {
+    views->only_writes = true;
+    for (uint32_t index = 0; views->only_writes && index < count; index++) {
+        views->only_writes = entries[index].kind == SYN_ENTRY_VALUE;
+    }
+    bool is_few = is_few_writes(views, entries, count);
+    if (is_few) {
+        forward_few(views, entries, count);
+    }
+    for (const syn_entry *entry = entries; entry < entries + count; entry++) {
+        note_entry(views, entry, is_few);
     }
 }
 
@@ -175,9 +223,7 @@ bool syn_views_note_edit(syn_views *views, const syn_entry *entries, uint32_t co
         author->is_spared = true;
     }
     views->author = entries->actor;
-    for (const syn_entry *entry = entries; entry < entries + count; entry++) {
-        note_entry(views, entry);
-    }
+    note_entries(views, entries, count);
     follow_marks(views);
     if (author) {
         keep_edited(author, entries, count);
@@ -199,7 +245,7 @@ void syn_views_end_edit(syn_views *views) {
                  member++) {
                 node->members.items[member].flags &= ~(uint32_t)SYN_WAS_SENT;
             }
-            node->flags &= SYN_COUNTED;
+            node->flags &= SYN_COUNTED | SYN_MOVED;
             continue;
         }
         while (node->members.count > 0) {
@@ -209,6 +255,7 @@ void syn_views_end_edit(syn_views *views) {
         *node = (syn_node){0};
     }
     views->changed.count = 0;
+    views->only_writes = false;
 }
 
 void syn_views_note_types(syn_views *views) {

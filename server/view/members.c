@@ -63,9 +63,11 @@ static bool make_room(syn_node *node) {
 static syn_member *add_member(syn_view *view, uint32_t slot) {
     syn_views *views = view->views;
     syn_node *node = &views->nodes[slot];
-    if (!syn_views_survive(views, make_room(node) && SYN_PUSH(view->slots, slot))) {
+    if (!syn_views_survive(views, make_room(node) && SYN_RESERVE(view->are_near, 1) &&
+                                      SYN_PUSH(view->slots, slot))) {
         return NULL;
     }
+    view->are_near.items[view->are_near.count++] = false;
     count_children(views, slot);
     uint32_t place = place_of(node, view->index);
     syn_member *member = &node->members.items[place];
@@ -99,6 +101,7 @@ void syn_remove_member(syn_view *view, uint32_t slot) {
     syn_member *member = syn_find_member(view, slot);
     uint32_t last = view->slots.items[--view->slots.count];
     view->slots.items[member->position] = last;
+    view->are_near.items[member->position] = view->are_near.items[--view->are_near.count];
     syn_find_member(view, last)->position = member->position;
     const syn_member *end = node->members.items + node->members.count--;
     memmove(member, member + 1, (size_t)(end - member - 1) * sizeof *member);
@@ -137,11 +140,16 @@ void syn_doubt(syn_view *view, uint32_t slot, syn_member *member) {
     }
 }
 
+static void set_flags(syn_view *view, syn_member *member, uint32_t flags) {
+    member->flags = flags;
+    view->are_near.items[member->position] = flags & SYN_BY_DISTANCE;
+}
+
 syn_member *syn_select(syn_view *view, uint32_t slot, uint32_t reason) {
     syn_views *views = view->views;
     syn_member *member = syn_find_member(view, slot);
     if (member && (member->flags & SYN_SELECTED)) {
-        member->flags |= reason;
+        set_flags(view, member, member->flags | reason);
         return member;
     }
     if (view->selected_count >= views->config.max_selected ||
@@ -153,7 +161,7 @@ syn_member *syn_select(syn_view *view, uint32_t slot, uint32_t reason) {
     }
     member = member ? member : syn_ensure_member(view, slot);
     if (member) {
-        member->flags |= reason;
+        set_flags(view, member, member->flags | reason);
         view->selected_count++;
         if (!(member->flags & SYN_SENT) && !(views->nodes[slot].flags & SYN_CREATED)) {
             syn_enqueue(view, slot);
@@ -166,7 +174,7 @@ void syn_unselect(syn_view *view, uint32_t slot, syn_member *member, uint32_t re
     if (!(member->flags & reasons)) {
         return;
     }
-    member->flags &= ~reasons;
+    set_flags(view, member, member->flags & ~reasons);
     member->levels = reasons & SYN_BY_SUBTREE ? 0 : member->levels;
     if (!(member->flags & SYN_SELECTED)) {
         view->selected_count--;

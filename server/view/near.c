@@ -14,6 +14,7 @@ enum { SCANNED_EACH_MS = 1000, SMALLEST_EXPONENT = -4 };
 
 void syn_near_free(syn_views *views) {
     syn_points_free(&views->positions);
+    syn_free(views->moved.items);
     for (uint32_t index = 0; index < SYN_RADIUS_CLASSES; index++) {
         syn_points_free(&views->viewers[index].centers);
     }
@@ -60,11 +61,17 @@ static bool has_radius(const syn_view *view) {
     return view && view->interest && view->interest->radius > 0;
 }
 
+/* Marks those that stay. */
 static void drop_distant(syn_view *view) {
+    syn_views *views = view->views;
     for (uint32_t index = 0; index < view->slots.count; index++) {
         uint32_t slot = view->slots.items[index];
-        if (!has_radius(view) ||
-            !is_within(view, syn_points_get(&view->views->positions, slot), MARGIN)) {
+        if (!view->are_near.items[index]) {
+            continue;
+        }
+        if (has_radius(view) && is_within(view, syn_points_get(&views->positions, slot), MARGIN)) {
+            views->nodes[slot].flags |= SYN_KNOWN_NEAR;
+        } else {
             syn_unselect(view, slot, syn_find_member(view, slot), SYN_BY_DISTANCE);
         }
     }
@@ -82,7 +89,12 @@ void syn_near_scan(syn_view *view) {
                                                  interest->radius, &views->found));
     }
     for (uint32_t index = 0; index < views->found.count && !view->is_overgrown; index++) {
-        syn_select(view, views->found.items[index], SYN_BY_DISTANCE);
+        if (!(views->nodes[views->found.items[index]].flags & SYN_KNOWN_NEAR)) {
+            syn_select(view, views->found.items[index], SYN_BY_DISTANCE);
+        }
+    }
+    for (uint32_t index = 0; index < view->slots.count; index++) {
+        views->nodes[view->slots.items[index]].flags &= ~(uint32_t)SYN_KNOWN_NEAR;
     }
     view->next_scan = *views->config.now + view->slots.count / SCANNED_EACH_MS;
 }
@@ -109,22 +121,67 @@ static void offer_to_viewers(syn_views *views, uint32_t slot, const float *posit
     }
 }
 
-static void set_position(syn_views *views, uint32_t slot, const float *position) {
-    if (!syn_views_survive(views, syn_points_put(&views->positions, slot, position))) {
-        return;
-    }
+static void review_distances(syn_views *views, uint32_t slot) {
+    const float *position = syn_points_get(&views->positions, slot);
     const syn_node *node = &views->nodes[slot];
     for (uint32_t index = 0; index < node->members.count; index++) {
         syn_member *member = &node->members.items[index];
         syn_view *view = syn_view_of(views, member);
-        if ((member->flags & SYN_AS_TARGET) && has_radius(view)) {
-            follow_target(view, position);
-        }
         if ((member->flags & SYN_BY_DISTANCE) && !is_within(view, position, MARGIN)) {
             syn_unselect(view, slot, member, SYN_BY_DISTANCE);
         }
     }
     offer_to_viewers(views, slot, position);
+}
+
+static void set_position(syn_views *views, uint32_t slot, const float *position) {
+    if (!syn_views_survive(views, syn_points_put(&views->positions, slot, position))) {
+        return;
+    }
+    syn_node *node = &views->nodes[slot];
+    for (uint32_t index = 0; index < node->members.count; index++) {
+        const syn_member *member = &node->members.items[index];
+        if ((member->flags & SYN_AS_TARGET) && has_radius(syn_view_of(views, member))) {
+            follow_target(syn_view_of(views, member), position);
+        }
+    }
+    /* Another kind of edit may take away what else selects it, and it must not leave meanwhile. */
+    if (!views->only_writes) {
+        review_distances(views, slot);
+    } else if (!(node->flags & SYN_MOVED)) {
+        node->flags |= SYN_MOVED;
+        syn_list_number(views, &views->moved, slot);
+    }
+}
+
+/* Whether the views that must look around anyway have most of the members. */
+static bool most_have_moved(const syn_views *views) {
+    uint64_t weight = 0;
+    for (uint32_t index = 0; index < views->busy.count; index++) {
+        const syn_view *view = views->all.items[views->busy.items[index]];
+        weight += view && view->has_moved ? view->slots.count + 1 : 0;
+    }
+    return 2 * weight > views->member_count + views->all.count;
+}
+
+/* Then it costs less for the others to look around too, than for each entity to look for them. */
+void syn_near_follow_moved(syn_views *views) {
+    bool all_scan = views->moved.count > 0 && most_have_moved(views);
+    for (uint32_t index = 0; all_scan && index < views->all.count; index++) {
+        syn_view *view = views->all.items[index];
+        if (has_radius(view)) {
+            view->has_moved = true;
+            syn_schedule(view, view->next_scan);
+        }
+    }
+    for (uint32_t index = 0; index < views->moved.count && !views->has_failed; index++) {
+        uint32_t slot = views->moved.items[index];
+        views->nodes[slot].flags &= ~(uint32_t)SYN_MOVED;
+        if (!all_scan && syn_slot_visible(views->entities, slot)) {
+            review_distances(views, slot);
+        }
+    }
+    views->moved.count = 0;
 }
 
 /* The global pose of an entity, on the way down from a root. */

@@ -34,19 +34,22 @@ typedef struct syn_member {
     uint32_t levels;   /**< Of its subtree that are selected, itself included. */
     uint32_t children;
     uint32_t placed_children;
+    uint32_t prefix;    /**< For syn_encode_write_now. */
     uint64_t last_rank; /**< The highest among the children that have been placed. */
 } syn_member;
 
-/* A node's flags. All but the first say what the open edit has done to it. */
+/* A node's flags. Those from SYN_CREATED to SYN_LISTED say what the open edit has done to it. */
 enum {
     SYN_COUNTED = 1, /**< Its `child_count` and its children's ranks are kept up to date. */
-    SYN_CREATED = 2,
-    SYN_DESTROYED = 4,
-    SYN_REPARENTED = 8,
-    SYN_RECOUNTED = 16, /**< It has gained or lost a child. */
-    SYN_RETYPED = 32,
-    SYN_SHIFTED = 64, /**< Its global position may have changed, and has yet to be noted. */
-    SYN_LISTED = 128
+    SYN_MOVED = 2,   /**< It is among `moved`. */
+    SYN_CREATED = 4,
+    SYN_DESTROYED = 8,
+    SYN_REPARENTED = 16,
+    SYN_RECOUNTED = 32, /**< It has gained or lost a child. */
+    SYN_RETYPED = 64,
+    SYN_SHIFTED = 128, /**< Its global position may have changed, and has yet to be noted. */
+    SYN_LISTED = 256,
+    SYN_KNOWN_NEAR = 512 /**< Only within a scan: its view has selected it by distance already. */
 };
 
 /** What the views keep for an entity. A zeroed one is that of an entity that none has met. */
@@ -68,9 +71,10 @@ struct syn_view {
     uint32_t index;
     syn_peer peer;
     syn_stream stream;
-    syn_interest *interest; /**< NULL while it selects nothing. */
-    syn_table levels;       /**< From the root of each subtree of the interest. */
-    syn_numbers slots;      /**< Of its members. */
+    syn_interest *interest;   /**< NULL while it selects nothing. */
+    syn_table levels;         /**< From the root of each subtree of the interest. */
+    syn_numbers slots;        /**< Of its members. */
+    SYN_ARRAY(bool) are_near; /**< Their SYN_BY_DISTANCE, which a scan reads in one pass. */
     uint32_t selected_count;
 
     /* Work. The lists may name entities that are no longer members. */
@@ -121,6 +125,8 @@ struct syn_views {
     bool posed_pools[SYN_MAX_TYPES + 1];
     syn_viewers viewers[SYN_RADIUS_CLASSES];
     uint32_t viewer_classes; /**< A bit for each that has any. */
+    syn_numbers moved;       /**< Entities whose new places the views have yet to go by. */
+    bool only_writes;        /**< The open edit changes values alone. */
 
     syn_numbers unsettled; /**< Like `busy`, of views. */
     syn_numbers busy;
@@ -200,6 +206,9 @@ void syn_near_scan(syn_view *view);
 
 /** Follows the entities among `changed` that are SYN_SHIFTED, with their descendants. */
 void syn_near_note_shifts(syn_views *views);
+
+/** Selects and unselects those of `moved`, now or by the scans that it asks for. */
+void syn_near_follow_moved(syn_views *views);
 
 /* sending.c */
 

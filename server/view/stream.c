@@ -44,6 +44,19 @@ bool syn_stream_write_edit(syn_stream *stream, const syn_entry *entries, uint32_
     return has_written;
 }
 
+void syn_stream_write_few(syn_stream *stream, const syn_entry *entries, uint32_t count,
+                          syn_stream_mark mark, uint32_t *prefix) {
+    syn_buffer *out = &stream->records;
+    size_t start = syn_record_begin(out, SYN_RECORD_EFFECTS);
+    write_step(out, stream->mark, mark);
+    stream->mark = mark;
+    syn_encoder_begin(&stream->encoder, mark.author);
+    for (const syn_entry *entry = entries; entry < entries + count; entry++) {
+        syn_encode_write_now(&stream->encoder, out, entry, prefix);
+    }
+    syn_record_end(out, start);
+}
+
 void syn_write_empty_record(syn_buffer *out, syn_record_kind kind) {
     syn_record_end(out, syn_record_begin(out, kind));
 }

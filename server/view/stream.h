@@ -52,6 +52,18 @@ static inline uint32_t syn_stream_write_effect(syn_stream *stream, const syn_ent
 bool syn_stream_write_edit(syn_stream *stream, const syn_entry *entries, uint32_t count,
                            syn_stream_mark mark);
 
+/** The same with less work, for what syn_encode_write_now takes, all about one entity. */
+void syn_stream_write_few(syn_stream *stream, const syn_entry *entries, uint32_t count,
+                          syn_stream_mark mark, uint32_t *prefix);
+
+/** Before that, so that the cache misses of many streams overlap. */
+static inline void syn_stream_prefetch(const syn_stream *stream) {
+    SYN_PREFETCH(&stream->encoder);
+    SYN_PREFETCH(&stream->encoder.previous);
+    SYN_PREFETCH(stream->encoder.columns.items);
+    SYN_PREFETCH((const void *)((uintptr_t)stream->records.data + stream->records.length));
+}
+
 void syn_write_empty_record(syn_buffer *out, syn_record_kind kind);
 
 /** Writes an EFFECTS record that only takes its reader from one mark to another. */

@@ -221,6 +221,7 @@ void syn_view_close(syn_view *view) {
     for (uint32_t index = 0; index < SYN_COUNT_OF(lists); index++) {
         syn_free(lists[index]->items);
     }
+    syn_free(view->are_near.items);
     syn_free(view->waiting.items);
     syn_stream_free(&view->stream);
     syn_free(view);
@@ -228,6 +229,13 @@ void syn_view_close(syn_view *view) {
 
 syn_stream *syn_view_stream(syn_view *view) {
     return &view->stream;
+}
+
+void syn_view_restart(syn_view *view) {
+    syn_stream_restart(&view->stream);
+    for (uint32_t index = 0; index < view->slots.count; index++) {
+        syn_find_member(view, view->slots.items[index])->prefix = 0;
+    }
 }
 
 void syn_view_set_peer(syn_view *view, syn_peer peer) {
@@ -267,7 +275,7 @@ void syn_views_tell(syn_views *views, uint32_t slot, const syn_buffer *records,
 }
 
 uint64_t syn_views_deadline(const syn_views *views) {
-    return views->unsettled.count > 0 ? 0 : views->deadline;
+    return views->unsettled.count > 0 || views->moved.count > 0 ? 0 : views->deadline;
 }
 
 static void attend(syn_view *view) {
@@ -303,6 +311,7 @@ void syn_views_update(syn_views *views) {
     if (now < syn_views_deadline(views) || !syn_cover_slots(views)) {
         return;
     }
+    syn_near_follow_moved(views);
     syn_numbers busy = views->busy;
     views->busy = (syn_numbers){0};
     for (uint32_t index = 0; index < busy.count && !views->has_failed; index++) {

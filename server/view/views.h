@@ -53,6 +53,9 @@ void syn_view_close(syn_view *view);
 
 syn_stream *syn_view_stream(syn_view *view);
 
+/** Restarts its stream. */
+void syn_view_restart(syn_view *view);
+
 /** Names its peer, whose session entities and holds then stay in it once they are added. */
 void syn_view_set_peer(syn_view *view, syn_peer peer);
 

@@ -48,7 +48,7 @@ FAULTS = {
     ),
     "a_view_stays_where_its_target_was": (
         "server/view/near.c",
-        "if ((member->flags & SYN_AS_TARGET) && has_radius(view))",
+        "if ((member->flags & SYN_AS_TARGET) && has_radius(syn_view_of(views, member)))",
         "if (false)",
     ),
     "a_subtree_that_moves_out_stays_in_view": (

@@ -13,13 +13,25 @@ void syn_peers_free(syn_client *client) {
 
 /* Peers. */
 
-static syn_known_peer *find_peer(const syn_client *client, syn_peer peer) {
-    for (uint32_t index = 0; index < client->peers.known.count; index++) {
-        if (client->peers.known.items[index].peer == peer) {
-            return &client->peers.known.items[index];
+/* They are in the order of their numbers. */
+static uint32_t place_of(const syn_client *client, syn_peer peer) {
+    uint32_t low = 0;
+    for (uint32_t high = client->peers.known.count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (client->peers.known.items[middle].peer < peer) {
+            low = middle + 1;
+        } else {
+            high = middle;
         }
     }
-    return NULL;
+    return low;
+}
+
+static syn_known_peer *find_peer(const syn_client *client, syn_peer peer) {
+    uint32_t place = place_of(client, peer);
+    return place < client->peers.known.count && client->peers.known.items[place].peer == peer
+               ? &client->peers.known.items[place]
+               : NULL;
 }
 
 static syn_status tell_of_peer(syn_client *client, syn_event_kind kind,
@@ -36,11 +48,15 @@ static syn_status tell_of_peer(syn_client *client, syn_event_kind kind,
 
 static syn_status add_peer(syn_client *client, syn_known_peer known, syn_text user, syn_text name) {
     if (!syn_blob_create(user, &known.user) || !syn_blob_create(name, &known.name) ||
-        !SYN_PUSH(client->peers.known, known)) {
+        !SYN_RESERVE(client->peers.known, 1)) {
         syn_blob_release(known.user);
         syn_blob_release(known.name);
         return syn_fail_memory(client->world);
     }
+    uint32_t place = place_of(client, known.peer);
+    syn_known_peer *items = client->peers.known.items;
+    memmove(items + place + 1, items + place, (client->peers.known.count++ - place) * sizeof known);
+    items[place] = known;
     return tell_of_peer(client, SYN_EVENT_PEER_JOINED, &known);
 }
 

@@ -39,12 +39,6 @@ void syn_encoder_forget_shapes(syn_encoder *encoder) {
     memset(encoder->recent_shapes, 0, sizeof encoder->recent_shapes);
 }
 
-void syn_encoder_begin(syn_encoder *encoder, syn_peer author) {
-    encoder->previous = (syn_reference){0};
-    encoder->creator = author;
-    encoder->copied = encoder->initial = false;
-}
-
 /* Definitions. */
 
 /* Ends a definition and enters it in its table, or leaves no trace of it. */
@@ -300,12 +294,7 @@ static bool is_overwritten(const syn_defined_column *defined, uint32_t index) {
            value->component == value[1].component;
 }
 
-static void write_column(syn_encoder *encoder, syn_buffer *out, uint32_t column) {
-    const syn_defined_column *defined = &encoder->columns.items[column];
-    uint32_t count = 0;
-    for (uint32_t index = 0; index < defined->waiting.count; index++) {
-        count += !is_overwritten(defined, index);
-    }
+static void write_values_head(syn_buffer *out, uint32_t column, uint32_t count) {
     if (count == 1 && column <= UINT8_MAX - SYN_OP_VALUE) {
         syn_buffer_append_byte(out, (uint8_t)(SYN_OP_VALUE + column));
     } else {
@@ -313,14 +302,28 @@ static void write_column(syn_encoder *encoder, syn_buffer *out, uint32_t column)
         syn_write_number(out, column);
         syn_write_number(out, count);
     }
+}
+
+static inline void write_waiting(syn_encoder *encoder, syn_buffer *out,
+                                 const syn_defined_column *defined,
+                                 const syn_waiting_value *value) {
+    write_reference(encoder, out, value->entity);
+    if (defined->states_component) {
+        syn_write_number(out, value->component);
+    }
+    syn_write_cell(out, defined->type, value->cell);
+}
+
+static void write_column(syn_encoder *encoder, syn_buffer *out, uint32_t column) {
+    const syn_defined_column *defined = &encoder->columns.items[column];
+    uint32_t count = 0;
     for (uint32_t index = 0; index < defined->waiting.count; index++) {
-        const syn_waiting_value *waiting = &defined->waiting.items[index];
+        count += !is_overwritten(defined, index);
+    }
+    write_values_head(out, column, count);
+    for (uint32_t index = 0; index < defined->waiting.count; index++) {
         if (!is_overwritten(defined, index)) {
-            write_reference(encoder, out, waiting->entity);
-            if (defined->states_component) {
-                syn_write_number(out, waiting->component);
-            }
-            syn_write_cell(out, defined->type, waiting->cell);
+            write_waiting(encoder, out, defined, &defined->waiting.items[index]);
         }
     }
 }
@@ -358,6 +361,25 @@ SYN_FLATTEN void syn_encode_writes(syn_encoder *encoder, syn_buffer *out, const 
                     syn_entry_column(world, entry), entry->after.cell);
     }
     syn_encode_values(encoder, out);
+}
+
+SYN_FLATTEN void syn_encode_write_now(syn_encoder *encoder, syn_buffer *out, const syn_entry *entry,
+                                      uint32_t *prefix) {
+    const syn_entities *entities = &encoder->world->entities;
+    syn_ref component = syn_entry_component(encoder->world, entry);
+    syn_waiting_value value = {{*prefix - 1, entities->slots[entry->entity].counter},
+                               syn_ref_id(component),
+                               entry->after.cell};
+    uint32_t column = 0;
+    SYN_ASSERT(encoder->busy_columns.count == 0 || out->failed);
+    if ((!*prefix && !refer(encoder, syn_slot_id(entities, entry->entity), &value.entity)) ||
+        !column_index(encoder, component, syn_entry_column(encoder->world, entry), &column)) {
+        out->failed = true;
+        return;
+    }
+    *prefix = value.entity.prefix + 1;
+    write_values_head(out, column, 1);
+    write_waiting(encoder, out, &encoder->columns.items[column], &value);
 }
 
 /* An operation that holds for the values after it. */

@@ -73,7 +73,11 @@ void syn_encoder_reset(syn_encoder *encoder);
 void syn_encoder_forget_shapes(syn_encoder *encoder);
 
 /** Starts the operations of one record. `author` made the entities, unless they say otherwise. */
-void syn_encoder_begin(syn_encoder *encoder, syn_peer author);
+static inline void syn_encoder_begin(syn_encoder *encoder, syn_peer author) {
+    encoder->previous = (syn_reference){0};
+    encoder->creator = author;
+    encoder->copied = encoder->initial = false;
+}
 
 /** Writes the waiting values. They go on waiting if that fails. */
 void syn_encode_values(syn_encoder *encoder, syn_buffer *out);
@@ -83,6 +87,11 @@ void syn_encoder_drop_values(syn_encoder *encoder);
 /** Writes VALUE entries, of which the last to each cell counts. */
 void syn_encode_writes(syn_encoder *encoder, syn_buffer *out, const syn_entry *entries,
                        uint32_t count);
+
+/** Writes a VALUE entry that is no blob at once, while no value waits. `*prefix` saves a lookup: it
+ * is 0, or what this left there for the same entity since the last reset. */
+void syn_encode_write_now(syn_encoder *encoder, syn_buffer *out, const syn_entry *entry,
+                          uint32_t *prefix);
 
 /** Whether an entry is a change or a condition that this audience is told of. */
 bool syn_encoder_wants(const syn_encoder *encoder, const syn_entry *entry);
