@@ -12,7 +12,8 @@ function(syn_add_bench_program target library)
 endfunction()
 
 syn_add_bench_program(bench_scale syntity::syntity native/scale.c)
-syn_add_bench_program(bench_load syntity_internal native/load.c native/crowd.c)
+syn_add_bench_program(bench_load syntity_internal native/load.c native/crowd.c native/walk.c)
+syn_add_bench_program(bench_visit syntity::syntity native/visit.c)
 syn_add_bench_program(bench_scripts syntity_internal native/scripts.c)
 
 set(SYN_ENTT_INCLUDE "" CACHE PATH "The folder that holds entt/entt.hpp, for bench_core")

@@ -27,7 +27,7 @@ SINGLE_CHANGES = 200
 TRANSFORM_LANES = {"position": 3, "rotation": 4, "scale": 3}
 
 # From docs/protocol.md.
-FRAME, PONG, EFFECTS = 17, 18, 16
+PONG, MORE_EFFECTS = 18, 21
 
 #: What one batch writes: for each entity, its index under "entity", and properties by name.
 Edit = list[dict[str, Any]]
@@ -104,9 +104,9 @@ def skip_number(message: bytes, offset: int) -> int:
 
 
 def without_headers(message: bytes) -> int:
-    """Leaves out a frame's kind, and the kind, length, author and time of its one record."""
-    require(message[:2] == bytes([FRAME, EFFECTS]), "a single change came with definitions")
-    return len(message) - skip_number(message, skip_number(message, skip_number(message, 2)))
+    """Leaves out the message's kind and its time."""
+    require(message[0] == MORE_EFFECTS, "a single change came with more than its effect")
+    return len(message) - skip_number(message, 1)
 
 
 def properties(world: syntity.World, ids: list[str], edit: Edit) -> Iterator[tuple[Any, str, Any]]:

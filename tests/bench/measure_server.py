@@ -21,7 +21,7 @@ from common import (
     syntity_server,
 )
 
-PEERS = 50
+PEERS, RATE = 50, 20
 # Node needs the first seconds to compile what is hot.
 WARM_STEPS, STEPS = 100, 160
 
@@ -35,16 +35,20 @@ CAPACITY_GRAIN, MOST_PEERS = 50, 3200
 @dataclass
 class Outcome:
     fault: str  #: Empty if every update reached every observer, and the peers kept their pace.
-    cpu_per_update: float  #: In microseconds.
+    cpu_seconds: float
+    updates_a_step: float  #: That reach one observer.
     cpu_share: float
     memory: float
     p50: float
     p99: float
 
+    @property
+    def cpu_per_update(self) -> float:
+        """In microseconds, for the load of PEERS that all observe."""
+        return self.cpu_seconds * 1e6 / (PEERS * self.updates_a_step * STEPS)
 
-def apply_load(
-    server: int, command: list[object], peers: int, observers: int, steps: int
-) -> Outcome:
+
+def apply_load(server: int, command: list[object], observers: int, steps: int) -> Outcome:
     with start_program(*command, steps) as (_, lines):
         require(next(lines) == "start", "the load did not start")
         began, cpu_before = time.monotonic(), cpu_seconds(server)
@@ -52,15 +56,15 @@ def apply_load(
         taken, cpu = time.monotonic() - began, cpu_seconds(server) - cpu_before
         memory = read_mib(f"/proc/{server}/status", "VmRSS")
         result = json.loads(next(lines))
-    each_receives = (peers - 1) * steps
     fault = ""
-    if absent := observers * each_receives - result["arrivals"]:
-        fault = f"{absent} updates did not arrive in time"
-    elif result["late_steps"] > peers * steps / 100:
-        fault = f"the peers sent {result['late_steps']} updates late"
+    if behind := observers - result["finished"]:
+        fault = f"{behind} observers did not get every update in time"
+    elif result["late_share"] > 0.01:
+        fault = f"the peers sent {result['late_share']:.0%} of their updates late"
     return Outcome(
         fault=fault,
-        cpu_per_update=cpu * 1e6 / (peers * each_receives),
+        cpu_seconds=cpu,
+        updates_a_step=result["arrivals"] / (observers * steps),
         cpu_share=cpu / taken,
         memory=memory,
         p50=result["p50"],
@@ -69,7 +73,7 @@ def apply_load(
 
 
 def apply_whole_load(server: int, *command: object) -> Outcome:
-    outcome = apply_load(server, [*command, WARM_STEPS], PEERS, PEERS, STEPS)
+    outcome = apply_load(server, [*command, WARM_STEPS], PEERS, STEPS)
     require(not outcome.fault, f"{outcome.fault}: is the machine busy?")
     return outcome
 
@@ -77,7 +81,7 @@ def apply_whole_load(server: int, *command: object) -> Outcome:
 def load_syntity(lifetime: str, *arguments: str) -> Outcome:
     with syntity_server(arguments) as server:
         program = PROGRAMS / "bench_load"
-        return apply_whole_load(pid_of(server), program, server.url(), lifetime, PEERS, PEERS)
+        return apply_whole_load(pid_of(server), program, server.url(), lifetime, RATE, PEERS, PEERS)
 
 
 def measure() -> Figures:
@@ -104,9 +108,9 @@ def try_crowd(peers: int) -> Outcome | None:
         os.sched_setaffinity(0, {min(cores)})
         with syntity_server(CAPACITY_INTERVAL) as server:
             os.sched_setaffinity(0, cores - {min(cores)})
-            command = [PROGRAMS / "bench_load", server.url(), "session", peers, CAPACITY_OBSERVERS]
-            command.append(CAPACITY_WARM_STEPS)
-            outcome = apply_load(pid_of(server), command, peers, CAPACITY_OBSERVERS, CAPACITY_STEPS)
+            command = [PROGRAMS / "bench_load", server.url(), "session", RATE, peers]
+            command += [CAPACITY_OBSERVERS, CAPACITY_WARM_STEPS]
+            outcome = apply_load(pid_of(server), command, CAPACITY_OBSERVERS, CAPACITY_STEPS)
     except BenchError as error:
         print(f"  {peers} peers: {error}", file=sys.stderr)
         return None

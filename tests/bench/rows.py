@@ -42,23 +42,14 @@ IDENTITY = (
     "Beside its values, each entity keeps its id, and each component its id, its number, its"
     " handle's generation and its marks for change tracking."
 )
-FRAME_HEADER = (
-    "A frame states who made each change and when, and the length of its record: about five bytes"
-    " against one. A batch pays that once, however much it changes."
-)
 SYSTEM_CALLS = (
     "Most of the time is the kernel's: one write to each peer's socket for each frame, which on"
     " loopback also delivers it and wakes the reader."
 )
-PROMPT_SENDING = (
-    "By default an update goes to every peer at once, which takes up to 50 times the socket writes"
-    " of a patch every 50 ms. That is the price of the latency rows; `--send-interval` chooses."
-)
-SHARED_CORES = (
-    "The 50 peers share the server's machine, and sending at once keeps its cores busy, so the"
-    " slowest updates wait for a core."
-)
+GATHERING = "A busy space gathers changes, and an update waits for the next round."
 SAVING = "Each update is written to SQLite and synced to disk first. Colyseus saves nothing."
+MORE_PEERS = "Ten times the peers do ten times the work, and fewer of them are at the edge."
+SELECTING = "A view is selected and encoded for its one peer, with a mark for each of its entities."
 WRAPPING = (
     "The other side is the floor for a call, not a rival. An assignment also finds the world and"
     " the handle in its object, and checks the outcome."
@@ -70,6 +61,8 @@ WHOLE_LIBRARY = (
 )
 
 UNSAVED = "Colyseus, unsaved"
+FILTERED = "Colyseus, StateView"
+SMALL_SPACE = "a whole space of 1,000"
 
 COMPARED = [
     Row("get", "Read one float by handle and key", "entt::meta", 0.25),
@@ -90,12 +83,7 @@ COMPARED = [
     Row("add_remove", "Remove a component and add it again", "EnTT", 1.2, BOOKKEEPING),
     Row("memory", "Resident, for each entity", "EnTT", 1.3, IDENTITY),
     Row("bytes_one", "One float changes; headers aside", "Colyseus", 1),
-    Row(
-        "bytes_one_with_headers",
-        "The same, with all headers above TCP",
-        "Colyseus",
-        cause=FRAME_HEADER,
-    ),
+    Row("bytes_one_with_headers", "The same, with all headers above TCP", "Colyseus", 1),
     Row("bytes_sparse", "One float on a random 10%, for each", "Colyseus", 0.7),
     Row("bytes_dense", "The position of all, for each", "Colyseus", 0.7),
     Row("bytes_snapshot", "Joining", "Colyseus", 0.85),
@@ -107,14 +95,27 @@ COMPARED = [
         SYSTEM_CALLS,
     ),
     Row("server_memory", "Resident, in that run", "Colyseus", 0.25),
-    Row("latency_p99", "Each server at its defaults", "Colyseus", 0.25, SHARED_CORES),
+    Row("latency_p99", "Each server at its defaults", "Colyseus", 0.3, GATHERING),
     Row("latency_p50", "The median of that run", "Colyseus"),
-    Row("default_cpu", "For each delivered update, in that run", "Colyseus", cause=PROMPT_SENDING),
+    Row("default_cpu", "For each delivered update, in that run", "Colyseus", 0.9, SYSTEM_CALLS),
     Row("server_cpu_persistent", "`server_cpu`, with every update saved", UNSAVED, cause=SAVING),
     Row("server_memory_persistent", "`server_memory`, likewise", UNSAVED),
     Row("latency_p99_persistent", "`latency_p99`, likewise", UNSAVED, cause=SAVING),
     Row("latency_p50_persistent", "`latency_p50`, likewise", UNSAVED, cause=SAVING),
-    Row("default_cpu_persistent", "`default_cpu`, likewise", UNSAVED, cause=PROMPT_SENDING),
+    Row("default_cpu_persistent", "`default_cpu`, likewise", UNSAVED, cause=SAVING),
+    Row("crowd_cpu", "Of one core, for 500 peers that see those near", FILTERED, 0.2, SYSTEM_CALLS),
+    Row("crowd_seen", "The others that one of them hears from in each step", FILTERED),
+    Row("crowd_p99", "Their p99 latency", FILTERED, cause=GATHERING),
+    Row(
+        "crowd_growth",
+        "The same load at 10 Hz, for 2,000 peers",
+        "our own, for 200",
+        12,
+        MORE_PEERS,
+    ),
+    Row("partial_join", "Joining a subtree of 1,000 among a million", SMALL_SPACE, 2, SELECTING),
+    Row("partial_join_near", "The same 1,000, by distance", SMALL_SPACE, 2, SELECTING),
+    Row("partial_join_bytes", "What the first of those receives", SMALL_SPACE, 2, SELECTING),
     Row("python_set", "`fx.gain = x` in Python", "a bare SWIG call", 2, WRAPPING),
     Row("js_set", "The same in JavaScript", "a bare wasm export", 3, WRAPPING),
     Row("script_set", "The same in a script", "an empty native setter", 2, WRAPPING),
@@ -142,6 +143,7 @@ ALONE = [
         "The slowest flush in a quiet space, while another takes a million entities in one batch",
         at_most=50,
     ),
+    Row("first_near", "The first join by distance, which indexes a million positions"),
     Row("capacity", "The most 20 Hz peers in one space on one core, with p99 under 50 ms"),
     Row("capacity_p99", "Their p99"),
     Row("capacity_cpu", "How busy the server's core is then"),

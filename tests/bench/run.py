@@ -9,6 +9,7 @@ import measure_calls
 import measure_cluster
 import measure_scale
 import measure_server
+import measure_views
 import neighbours
 import report
 from common import BUILD, BenchError, Figures
@@ -20,6 +21,8 @@ GROUPS: dict[str, Callable[[], Figures]] = {
     "core": measure_calls.measure_core,
     "bytes": measure_bytes.measure,
     "server": measure_server.measure,
+    "crowd": measure_views.measure_crowd,
+    "joining": measure_views.measure_joining,
     "neighbours": neighbours.measure,
     "setters": measure_calls.measure_setters,
     "javascript": measure_calls.measure_javascript,

@@ -70,4 +70,6 @@ await Promise.all(rooms.map((room) => room.leave()));
 
 const sorted = latencies.subarray(0, arrivals).sort();
 const [p50, p99] = [0.5, 0.99].map((share) => sorted[Math.floor(share * arrivals)]);
-console.log(JSON.stringify({ arrivals, late_steps: lateSteps, p50, p99 }));
+const lateShare = lateSteps / (peers * measuredSteps);
+const finished = Math.floor((peers * arrivals) / latencies.length);
+console.log(JSON.stringify({ arrivals, finished, late_share: lateShare, p50, p99 }));

@@ -3,6 +3,7 @@ import { defineRoom, defineServer, Room } from "@colyseus/core";
 import { Encoder, schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { Effect, Entity, SceneState, Transform } from "./scene.js";
+import { WalkRoom } from "./walk-room.js";
 
 const AvatarState = schema({ avatars: t.map(Transform) }, "AvatarState");
 
@@ -50,6 +51,10 @@ if (isLarge) {
   Encoder.BUFFER_SIZE = 2 << 20;
 }
 const transport = new WebSocketTransport(isLarge ? { maxPayload: 16 << 20 } : {});
-const rooms = { scene: defineRoom(SceneRoom), avatars: defineRoom(AvatarRoom) };
+const rooms = {
+  scene: defineRoom(SceneRoom),
+  avatars: defineRoom(AvatarRoom),
+  walk: defineRoom(WalkRoom),
+};
 await defineServer({ transport, rooms, greet: false }).listen(0, "127.0.0.1");
 console.log(`ws://127.0.0.1:${transport.server.address().port}`);

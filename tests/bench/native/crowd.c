@@ -19,8 +19,8 @@ typedef struct member {
 } member;
 
 static void dial(const load *run, member *self, uint32_t peer) {
-    syn_world *world = make_world(run->engine);
-    self->avatar = (avatar){.world = world, .peer = peer};
+    self->avatar = new_avatar(peer);
+    syn_world *world = prepare_world(run, &self->avatar);
     syn_connect_options options;
     syn_connect_options_init(&options, sizeof options);
     syn_ticket ticket = 0;
@@ -93,7 +93,7 @@ void *run_crowd(void *argument) {
         }
     }
     while (!run->is_over) {
-        sleep_until(wall_seconds() + STEP_SECONDS);
+        sleep_until(wall_seconds() + run->step_seconds);
     }
     for (member *each = members; each < members + count; each++) {
         syn_transport_close(each->transport);
