@@ -79,6 +79,25 @@ def test_a_breaking_change_waits_for_a_purge(server, file):
     assert changes(server, file) == []
 
 
+@pytest.mark.parametrize("role", ["admin", "write"], ids=["defined", "undefined"])
+def test_the_refusal_of_a_keys_new_type_names_the_purge_that_frees_it(serve, join, role):
+    url, token = serve(schemas=(), secret=True).url(), sign(role=role)
+    first = join(url, syntity.Engine(note_with(MOOD)), token=token)
+    add_note(first, "A", mood="glad")
+    first.flush()
+    first.find_entity("A").destroy()
+    first.flush()
+    retyped = syntity.Engine(note_with(MOOD | {"type": "int", "defaultValue": 0}))
+    world = join(url, retyped, token=token)
+    with pytest.raises(syntity.ConflictError, match="`syntity purge URL 900 --key 2`"):
+        add_note(world, "B", mood=7)
+    cli("purge", url, 900, "--key", 2, "--token", sign(role="admin"))
+    world.sync()
+    add_note(world, "C", mood=7)
+    world.flush()
+    assert note_of(join(url, retyped, token=token), "C").mood == 7
+
+
 def test_sharing_a_local_type_needs_loosen(server, file):
     cli("publish", server.url(), "-", input=json.dumps(NOTE | {"replicate": False}))
     assert "--loosen" in cli("publish", server.url(), file, status=1).stderr
