@@ -11,7 +11,6 @@ typedef SOCKET syn_socket;
 #else
 #include <arpa/inet.h>
 #include <netdb.h>
-#include <poll.h>
 #include <sys/socket.h>
 typedef int syn_socket;
 #define SYN_NO_SOCKET (-1)
@@ -44,9 +43,6 @@ bool syn_socket_address_was_in_use(void);
 /** Makes two sockets that will not block, of which the first reads what the second sends. Close
  * those that are not SYN_NO_SOCKET, also after a failure. */
 bool syn_socket_make_pair(syn_socket out_pair[2]);
-
-/** As POSIX's poll. */
-int syn_socket_poll(struct pollfd *sockets, uint32_t count, int timeout_ms);
 
 void syn_socket_close(syn_socket socket);
 

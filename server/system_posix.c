@@ -92,10 +92,6 @@ bool syn_socket_make_pair(syn_socket out_pair[2]) {
            make_nonblocking(out_pair[1]);
 }
 
-int syn_socket_poll(struct pollfd *sockets, uint32_t count, int timeout_ms) {
-    return poll(sockets, count, timeout_ms);
-}
-
 void syn_socket_close(syn_socket socket) {
     (void)close(socket);
 }

@@ -85,10 +85,6 @@ bool syn_socket_make_pair(syn_socket out_pair[2]) {
     return is_made;
 }
 
-int syn_socket_poll(struct pollfd *sockets, uint32_t count, int timeout_ms) {
-    return WSAPoll(sockets, count, timeout_ms);
-}
-
 void syn_socket_close(syn_socket socket) {
     (void)closesocket(socket);
 }

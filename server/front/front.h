@@ -5,8 +5,8 @@
 #include <libwebsockets.h>
 #include <stdatomic.h>
 
-#include "base/array.h"
 #include "cluster/relay.h"
+#include "front/watcher.h"
 #include "server.h"
 #include "system.h"
 
@@ -33,13 +33,16 @@ struct syn_server {
     char address[SYN_MAX_URL_BYTES];
     int64_t sockets; /**< All that libwebsockets holds, our own included. */
     uint32_t peers;  /**< Those that are WebSockets. */
-    LIST_HEAD(, syn_peer_socket) peer_list;
 
     lws_sorted_usec_list_t timer;
     uint64_t timer_due;
-    uint64_t swept_at;     /**< When libwebsockets last looked at every socket. */
-    uint64_t requested_at; /**< When a connection that is no WebSocket last did something. */
-    SYN_ARRAY(struct pollfd) watched;
+    uint64_t swept_at;   /**< When libwebsockets last looked at every socket. */
+    uint64_t lent_until; /**< Until when it does the waiting. */
+    bool was_called_back;
+    syn_watcher *urgent; /**< Both are NULL if the system has none. */
+    syn_watcher *deferred;
+    uint32_t deferred_peers;
+    uint64_t deferred_since;
 
     uint64_t connections_refused;
     uint64_t requests_refused;
@@ -47,6 +50,11 @@ struct syn_server {
 
 static inline syn_server *syn_server_of(struct lws *socket) {
     return lws_context_user(lws_get_context(socket));
+}
+
+/** How a connection is watched until it is a WebSocket. */
+static inline syn_watch syn_first_watch(const syn_server *server) {
+    return (syn_watch){server->urgent, SYN_STIRRED};
 }
 
 /** Milliseconds since 1970, on a clock that does not jump when the system's is set. */
@@ -59,6 +67,9 @@ void syn_server_wake(syn_server *server);
 
 /** Reads the waker. A step must follow. */
 void syn_server_note_waking(syn_server *server);
+
+/** Has libwebsockets do the waiting for a moment, since only it knows what a socket needs next. */
+void syn_server_lend_waiting(syn_server *server);
 
 /** Waits until `due` at most, and serves the sockets that have events. False if that failed. */
 bool syn_serve_sockets(syn_server *server, uint64_t due);
@@ -97,8 +108,5 @@ int syn_peer_open(struct lws *socket);
 int syn_peer_receive(struct lws *socket, const uint8_t *bytes, size_t length);
 int syn_peer_write(struct lws *socket);
 void syn_peer_close(struct lws *socket);
-
-/** Lists the peers' sockets that must be served at once, with their events, and counts them. */
-uint32_t syn_peers_list_urgent(const syn_server *server, uint64_t now, struct pollfd *out_sockets);
 
 #endif

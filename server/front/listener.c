@@ -102,7 +102,8 @@ void syn_listener_accept(syn_server *server, syn_socket listener) {
         if (connection == SYN_NO_SOCKET) {
             return;
         }
-        if (!syn_socket_prepare_connection(connection)) {
+        if (!syn_socket_prepare_connection(connection) ||
+            !syn_watch_change(&(syn_watch){0}, connection, syn_first_watch(server))) {
             syn_socket_close(connection);
         } else if (count_connections(server) >= server->config.max_connections) {
             turn_away(server, connection);

@@ -15,8 +15,9 @@ enum {
     BURST_MS = 25
 };
 
-typedef struct syn_peer_socket {
+typedef struct peer {
     syn_member member; /**< First, so that a member is its peer. */
+    syn_server *server;
     struct lws *socket;
     syn_tunnel *tunnel;
     syn_buffer message; /**< One that arrives in pieces. */
@@ -27,17 +28,41 @@ typedef struct syn_peer_socket {
     bool awaits_writable;
     bool lingering;
     bool is_closing; /**< Nothing more may be written. */
-    LIST_ENTRY(syn_peer_socket) in_server;
+    bool is_deferred;
+    syn_watch watch;
 } peer;
 
 static int hang_up(peer *self, enum lws_close_status code, const char *reason) {
     lws_close_reason(self->socket, code, (unsigned char *)reason, strlen(reason));
+    syn_server_lend_waiting(self->server);
     return -1;
 }
 
 static int refuse(peer *self, enum lws_close_status code, const char *reason) {
     self->is_closing = true;
     return hang_up(self, code, reason);
+}
+
+static void linger(peer *self) {
+    if (!self->lingering) {
+        self->lingering = true;
+        lws_set_timeout(self->socket, PENDING_TIMEOUT_USER_OK, LINGER_SECONDS);
+    }
+}
+
+/** Call it after each change to what the peer waits for. */
+static void rewatch(peer *self) {
+    syn_server *server = self->server;
+    bool writes = self->awaits_writable && !self->is_closing;
+    bool is_deferred = self->member.is_deferred && !writes && self->heard_at >= self->bursts_until;
+    server->deferred_peers += (uint32_t)is_deferred - (uint32_t)self->is_deferred;
+    self->is_deferred = is_deferred;
+    syn_watch wanted = {is_deferred ? server->deferred : server->urgent,
+                        (uint8_t)((self->paused ? 0 : SYN_READABLE) | (writes ? SYN_WRITABLE : 0))};
+    if (!syn_watch_change(&self->watch, lws_get_socket_fd(self->socket), wanted)) {
+        self->member.broken = true;
+        linger(self);
+    }
 }
 
 /** Reads the socket only while the hub takes messages, so that TCP holds back a fast sender. */
@@ -55,13 +80,6 @@ static void pace(peer *self) {
 static void await_writable(peer *self) {
     self->awaits_writable = true;
     (void)lws_callback_on_writable(self->socket);
-}
-
-static void linger(peer *self) {
-    if (!self->lingering) {
-        self->lingering = true;
-        lws_set_timeout(self->socket, PENDING_TIMEOUT_USER_OK, LINGER_SECONDS);
-    }
 }
 
 static void pop(peer *self, syn_link *link) {
@@ -95,6 +113,9 @@ static bool write_messages(peer *self, syn_link *link) {
         pop(self, link);
         written += length;
     }
+    if (written > 0 && lws_partial_buffered(self->socket)) {
+        await_writable(self);
+    }
     return true;
 }
 
@@ -116,8 +137,7 @@ static bool write_all(peer *self) {
 static void notice(syn_member *member) {
     peer *self = (peer *)member;
     if (member->owner && !self->tunnel) {
-        syn_server *server = syn_server_of(self->socket);
-        self->tunnel = syn_relay_open(server->relay, member, syn_server_now(server));
+        self->tunnel = syn_relay_open(self->server->relay, member, syn_server_now(self->server));
         member->broken = !self->tunnel;
     }
     if (self->paused) {
@@ -126,11 +146,11 @@ static void notice(syn_member *member) {
     if (write_all(self)) {
         await_writable(self); /* Only a callback can hang up. */
     }
+    rewatch(self);
 }
 
 /* It is called once more after it hangs up, and hanging up again spares the wait for a reply. */
-int syn_peer_write(struct lws *socket) {
-    peer *self = lws_get_opaque_user_data(socket);
+static int write_or_hang_up(peer *self) {
     self->awaits_writable = false;
     if (!write_all(self)) {
         return 0;
@@ -138,12 +158,20 @@ int syn_peer_write(struct lws *socket) {
     if (self->member.broken) {
         return hang_up(self, LWS_CLOSE_STATUS_UNEXPECTED_CONDITION, "out of memory");
     }
-    if (lws_partial_buffered(socket)) {
+    if (lws_partial_buffered(self->socket)) {
         await_writable(self);
         return 0;
     }
     return hang_up(self, LWS_CLOSE_STATUS_NORMAL,
                    self->tunnel ? "the way to the space's owner has closed" : "");
+}
+
+int syn_peer_write(struct lws *socket) {
+    peer *self = lws_get_opaque_user_data(socket);
+    self->server->was_called_back = true;
+    int outcome = write_or_hang_up(self);
+    rewatch(self);
+    return outcome;
 }
 
 /* Reading. */
@@ -157,8 +185,9 @@ static void note_bytes(peer *self, size_t length, bool ends_message, uint64_t no
 }
 
 int syn_peer_receive(struct lws *socket, const uint8_t *bytes, size_t length) {
-    syn_server *server = syn_server_of(socket);
     peer *self = lws_get_opaque_user_data(socket);
+    syn_server *server = self->server;
+    server->was_called_back = true;
     if (!lws_frame_is_binary(socket)) {
         return refuse(self, LWS_CLOSE_STATUS_UNACCEPTABLE_OPCODE, "messages must be binary");
     }
@@ -186,22 +215,8 @@ int syn_peer_receive(struct lws *socket, const uint8_t *bytes, size_t length) {
         syn_buffer_free(&self->message);
         pace(self);
     }
+    rewatch(self);
     return 0;
-}
-
-uint32_t syn_peers_list_urgent(const syn_server *server, uint64_t now, struct pollfd *out_sockets) {
-    uint32_t count = 0;
-    const peer *each = NULL;
-    LIST_FOREACH(each, &server->peer_list, in_server) {
-        bool reads =
-            !each->paused && (now < each->bursts_until || !syn_hub_can_wait(&each->member));
-        if ((reads || each->awaits_writable) && !each->is_closing) {
-            out_sockets[count++] = (struct pollfd){
-                .fd = lws_get_socket_fd(each->socket),
-                .events = (short)((reads ? POLLIN : 0) | (each->awaits_writable ? POLLOUT : 0))};
-        }
-    }
-    return count;
 }
 
 /* Opening and closing. */
@@ -214,12 +229,14 @@ int syn_peer_open(struct lws *socket) {
         syn_free(self);
         return -1;
     }
+    self->server = server;
     self->socket = socket;
+    self->watch = syn_first_watch(server);
     self->member.notice = notice;
     lws_set_opaque_user_data(socket, self);
-    LIST_INSERT_HEAD(&server->peer_list, self, in_server);
     server->peers++;
     syn_hub_enter(server->hub, &self->member);
+    rewatch(self);
     return 0;
 }
 
@@ -237,7 +254,7 @@ void syn_peer_close(struct lws *socket) {
         syn_relay_close(self->tunnel);
     }
     syn_hub_leave(server->hub, &self->member);
-    LIST_REMOVE(self, in_server);
+    server->deferred_peers -= self->is_deferred;
     syn_buffer_free(&self->message);
     syn_free(self);
     server->peers--;

@@ -38,6 +38,7 @@ uint64_t syn_server_now(const syn_server *server) {
 
 static int serve_own_socket(syn_server *server, syn_socket socket) {
     if (socket == server->waker[0]) {
+        server->was_called_back = true;
         syn_server_note_waking(server);
         return 0;
     }
@@ -46,10 +47,6 @@ static int serve_own_socket(syn_server *server, syn_socket socket) {
     }
     syn_listener_accept(server, socket);
     return 0;
-}
-
-static void note_request(syn_server *server) {
-    server->requested_at = syn_server_now(server);
 }
 
 static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *user, void *input,
@@ -66,17 +63,17 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
         syn_peer_close(socket);
         return 0;
     case LWS_CALLBACK_HTTP:
-        note_request(syn_server_of(socket));
+        syn_server_lend_waiting(syn_server_of(socket));
         return syn_route_request(socket, input);
     case LWS_CALLBACK_HTTP_WRITEABLE:
-        note_request(syn_server_of(socket));
+        syn_server_lend_waiting(syn_server_of(socket));
         return syn_route_write(socket);
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
         return syn_route_upgrade(socket, input);
     case LWS_CALLBACK_RAW_RX_FILE:
         return serve_own_socket(syn_server_of(socket), lws_get_socket_fd(socket));
     case LWS_CALLBACK_WSI_CREATE:
-        note_request(syn_server_of(socket));
+        syn_server_lend_waiting(syn_server_of(socket));
         syn_server_of(socket)->sockets++;
         return 0;
     case LWS_CALLBACK_WSI_DESTROY:
@@ -197,7 +194,10 @@ static syn_status start_spaces(syn_server *server, syn_error *error) {
                                      : SYN_OK;
 }
 
-static syn_status adopt(syn_server *server, syn_socket socket, syn_error *error) {
+static syn_status adopt(syn_server *server, syn_socket socket, uint8_t events, syn_error *error) {
+    if (!syn_watch_change(&(syn_watch){0}, socket, (syn_watch){server->urgent, events})) {
+        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+    }
     server->adopted++; /* It closes the socket if it fails. */
     return lws_adopt_descriptor_vhost(server->vhost, LWS_ADOPT_RAW_FILE_DESC,
                                       (lws_sock_file_fd_type){.sockfd = socket}, SYN_SUBPROTOCOL,
@@ -215,10 +215,12 @@ static syn_status start(syn_server *server, syn_error *error) {
         return syn_error_set(error, SYN_ERR_NETWORK, "cannot make a pair of sockets: %s",
                              syn_system_fault().text);
     }
+    SYN_TRY(syn_watcher_create(&server->urgent, error));
+    SYN_TRY(syn_watcher_create(&server->deferred, error));
     SYN_TRY(start_websockets(server, error));
     SYN_TRY(start_spaces(server, error));
-    SYN_TRY(adopt(server, server->listener, error));
-    return adopt(server, server->waker[0], error);
+    SYN_TRY(adopt(server, server->listener, SYN_STIRRED, error));
+    return adopt(server, server->waker[0], SYN_READABLE, error);
 }
 
 syn_status syn_server_create(const syn_server_config *config, syn_server **out_server,
@@ -262,6 +264,7 @@ void syn_server_destroy(syn_server *server) {
             syn_socket_close(own[index]);
         }
     }
-    SYN_ARRAY_FREE(server->watched);
+    syn_watcher_destroy(server->urgent);
+    syn_watcher_destroy(server->deferred);
     syn_free(server);
 }

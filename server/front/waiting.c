@@ -1,23 +1,26 @@
 /* How the event loop waits for its sockets.
  *
- * libwebsockets polls them all, and returns for each message. While a space gathers changes that
- * sends none sooner, and costs more than all the sending. So the loop then dozes: it watches only
- * the sockets that cannot wait, and has libwebsockets sweep all of them when the space is due.
+ * libwebsockets polls every socket in each wait, so a message would cost time for every peer. The
+ * loop therefore watches the sockets itself, and has libwebsockets serve those that have events.
+ * Waking for a message costs more than sending one, so those of a space that gathers changes are
+ * deferred: they are read together, just before its next frame.
+ *
+ * Only libwebsockets knows what requests, handshakes and closing sockets wait for. It does the
+ * waiting while they are active, and otherwise sweeps all sockets now and then.
  */
 #include <errno.h>
 
 #include "front/front.h"
 
 enum {
-    /** Whatever a doze does not watch for, such as a reply to a ping, waits so long at most. */
-    LONGEST_DOZE_MS = 25,
-    /** A sweep takes time for each socket. So with many, spaces that are due nearly together share
-     * one: sweeps are a millisecond apart for each so many peers. */
-    PEERS_PER_MS = 250,
-    LONGEST_GAP_MS = 8,
-    LONGEST_WAIT_MS = 60000,
-    WAKER = 0,
-    LISTENER = 1
+    /** A deferred message, which may be a ping, waits so long at most. */
+    LONGEST_DEFERRAL_MS = 25,
+    /** libwebsockets does the waiting for so long after an event of its own. */
+    LENT_MS = 2,
+    /** Between sweeps while a connection is no WebSocket, and while all are. */
+    REQUEST_SWEEP_MS = 25,
+    PEER_SWEEP_MS = 500,
+    LONGEST_WAIT_MS = 60000
 };
 
 /* Waking. */
@@ -73,65 +76,57 @@ static bool sweep(syn_server *server) {
     return lws_service(server->context, DO_NOT_WAIT) >= 0;
 }
 
-/* Dozing. */
-
-/* Requests and handshakes take many turns, for events that only libwebsockets knows. */
-static bool may_doze(const syn_server *server, uint64_t now) {
-    bool has_only_peers = server->sockets <= (int64_t)server->peers + SYN_OWN_SOCKETS;
-    return syn_hub_can_any_wait(server->hub) && !server->farewell_ends_at &&
-           (has_only_peers || now >= server->requested_at + LONGEST_DOZE_MS) &&
-           lws_service_adjust_timeout(server->context, 1, 0) > 0;
+void syn_server_lend_waiting(syn_server *server) {
+    server->lent_until = syn_server_now(server) + LENT_MS;
 }
 
-static bool list_watched(syn_server *server, uint64_t now) {
-    server->watched.count = 0;
-    if (!SYN_RESERVE(server->watched, server->peers + SYN_OWN_SOCKETS)) {
+/* Watching. */
+
+static void serve_socket(void *user, syn_socket socket, uint8_t events) {
+    syn_server *server = user;
+    struct lws_pollfd event = {.fd = socket};
+    event.events = event.revents = (short)((events & SYN_READABLE ? LWS_POLLIN : 0) |
+                                           (events & SYN_WRITABLE ? LWS_POLLOUT : 0));
+    server->was_called_back = false;
+    if (events != SYN_STIRRED) {
+        (void)lws_service_fd(server->context, &event);
+    }
+    if (!server->was_called_back) {
+        syn_server_lend_waiting(server);
+    }
+}
+
+static uint64_t sweep_due(const syn_server *server) {
+    if (server->sockets > (int64_t)server->peers + SYN_OWN_SOCKETS) {
+        return server->swept_at + REQUEST_SWEEP_MS;
+    }
+    return server->swept_at + (server->peers > 0 ? PEER_SWEEP_MS : LONGEST_WAIT_MS);
+}
+
+static bool watch(syn_server *server, uint64_t due, uint64_t now) {
+    if (server->deferred_peers == 0) {
+        server->deferred_since = now;
+    } else if (due > server->deferred_since + LONGEST_DEFERRAL_MS) {
+        due = server->deferred_since + LONGEST_DEFERRAL_MS;
+    }
+    uint64_t end = due < sweep_due(server) ? due : sweep_due(server);
+    if (!syn_watcher_serve(server->urgent, end > now ? (int)(end - now) : 0, 1, serve_socket,
+                           server)) {
         return false;
     }
-    struct pollfd *watched = server->watched.items;
-    watched[WAKER] = (struct pollfd){.fd = server->waker[0], .events = POLLIN};
-    watched[LISTENER] = (struct pollfd){.fd = server->listener, .events = POLLIN};
-    server->watched.count =
-        SYN_OWN_SOCKETS + syn_peers_list_urgent(server, now, watched + SYN_OWN_SOCKETS);
-    return true;
-}
-
-/** False if it is an event that a sweep must take. */
-static bool serve_watched(syn_server *server, uint32_t index) {
-    struct pollfd *entry = &server->watched.items[index];
-    if (index == LISTENER || (entry->revents & ~(POLLIN | POLLOUT))) {
-        return false;
+    if (server->deferred_peers == 0 || syn_server_now(server) < due) {
+        return true;
     }
-    struct lws_pollfd event = {.fd = entry->fd};
-    event.events = event.revents = (short)((entry->revents & POLLIN ? LWS_POLLIN : 0) |
-                                           (entry->revents & POLLOUT ? LWS_POLLOUT : 0));
-    return lws_service_fd(server->context, &event) >= 0;
-}
-
-static uint64_t end_of_doze(const syn_server *server, uint64_t due) {
-    uint32_t gap = server->peers / PEERS_PER_MS;
-    uint64_t earliest = server->swept_at + (gap < LONGEST_GAP_MS ? gap : LONGEST_GAP_MS);
-    uint64_t latest = server->swept_at + LONGEST_DOZE_MS;
-    return due < earliest ? earliest : due < latest ? due : latest;
-}
-
-static bool doze(syn_server *server, uint64_t due, uint64_t now) {
-    uint64_t end = end_of_doze(server, due);
-    if (now >= end || !list_watched(server, now)) {
-        return sweep(server);
-    }
-    int ready = syn_socket_poll(server->watched.items, server->watched.count, (int)(end - now));
-    bool is_served = ready > 0;
-    for (uint32_t index = 0; is_served && index < server->watched.count; index++) {
-        is_served = !server->watched.items[index].revents || serve_watched(server, index);
-    }
-    return (is_served && syn_server_now(server) < end) || sweep(server);
+    server->deferred_since = syn_server_now(server);
+    return syn_watcher_serve(server->deferred, 0, server->deferred_peers, serve_socket, server);
 }
 
 bool syn_serve_sockets(syn_server *server, uint64_t due) {
     uint64_t now = syn_server_now(server);
-    if (may_doze(server, now)) {
-        return doze(server, due, now);
+    if (!server->urgent || server->farewell_ends_at || now < server->lent_until) {
+        return due > now ? wait_for_all(server, due, now) : sweep(server);
     }
-    return due > now ? wait_for_all(server, due, now) : sweep(server);
+    bool has_input_put_aside = lws_service_adjust_timeout(server->context, 1, 0) == 0;
+    return has_input_put_aside || now >= sweep_due(server) ? sweep(server)
+                                                           : watch(server, due, now);
 }

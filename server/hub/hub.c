@@ -12,11 +12,6 @@ void syn_room_touch(room *self) {
     }
 }
 
-static void set_can_wait(room *self, bool can_wait) {
-    self->hub->rooms_that_can_wait += (uint32_t)can_wait - (uint32_t)self->can_wait;
-    self->can_wait = can_wait;
-}
-
 /* Tasks. */
 
 static void run_task(syn_task *task) {
@@ -32,7 +27,6 @@ void syn_room_send_away(room *self, room_action *work, room_action *resume, bool
     self->turn.now = self->hub->now;
     self->is_away = true;
     self->hub->rooms_away++;
-    set_can_wait(self, self->name[0] && !LIST_EMPTY(&self->seats));
     syn_room_schedule(self, UINT64_MAX);
     syn_workers_add(self->hub->workers, &self->task);
 }
@@ -81,6 +75,7 @@ static uint64_t earlier(uint64_t one, uint64_t other) {
 
 static uint64_t next_due(const room *self) {
     uint64_t due = syn_room_held_due(self);
+    due = LIST_EMPTY(&self->deferred) ? due : earlier(due, self->next_frame);
     if (self->state == ROOM_OPEN) {
         due = earlier(due, earlier(syn_space_deadline(self->space), syn_room_claim_due(self)));
         due = syn_space_is_paused(self->space) ? earlier(due, syn_room_saving_due(self)) : due;
@@ -116,7 +111,10 @@ static void rest(room *self) {
     }
     syn_room_count(self);
     syn_room_set_idle(self, !needed && is_empty && self->state != ROOM_RETIRED);
-    set_can_wait(self, open && syn_space_is_gathering(self->space));
+    self->next_frame = open ? syn_space_next_frame(self->space) : 0;
+    if (self->next_frame <= hub->now && !(open && syn_space_is_gathering(self->space))) {
+        syn_room_stop_deferring(self);
+    }
     syn_room_schedule(self, next_due(self));
 }
 
@@ -191,10 +189,6 @@ uint64_t syn_hub_step(syn_hub *hub, uint64_t now) {
     } while (hub->touched);
     first = syn_hub_first_due(hub);
     return first ? first->due : UINT64_MAX;
-}
-
-bool syn_hub_can_any_wait(const syn_hub *hub) {
-    return hub->rooms_that_can_wait > 0;
 }
 
 void syn_hub_stop(syn_hub *hub) {

@@ -32,11 +32,15 @@ typedef struct syn_member {
     bool broken;     /**< Memory ran out: close the connection. */
     syn_node owner;  /**< Another server has the space: take `hello` and what follows there. */
     syn_buffer hello;
+    /** Its space gathers changes, so it is enough to read its messages before the step that is due.
+     * Receiving may set this, and a notice follows when it is cleared. */
+    bool is_deferred;
 
     /* The hub's own. */
     struct syn_seat *seat;
     enum { SYN_MEMBER_ASLEEP, SYN_MEMBER_WOKEN, SYN_MEMBER_AWAITS_ROOM } waking;
     LIST_ENTRY(syn_member) among_waking;
+    LIST_ENTRY(syn_member) among_deferred;
 } syn_member;
 
 typedef struct syn_hub_config {
@@ -89,7 +93,7 @@ void syn_hub_receive(syn_hub *hub, syn_member *member, const uint8_t *bytes, uin
  * member then gets a notice afterwards. */
 syn_link *syn_hub_link(syn_member *member);
 
-/** Tells the hub that messages of the member's link were written, which may let the space go on. */
+/** Tells the hub that messages of the member's link were written, for its counters. */
 void syn_hub_wrote(syn_member *member);
 
 /** Takes back the spaces whose turn is over, and gives their members notice. */
@@ -97,13 +101,6 @@ void syn_hub_collect(syn_hub *hub, uint64_t now);
 
 /** Starts all that is due, and gives the time when more will be, or UINT64_MAX. */
 uint64_t syn_hub_step(syn_hub *hub, uint64_t now);
-
-/** Whether reading the member's messages at once would send nothing sooner than reading them just
- * before its space's next turn: the space gathers changes, or is in a turn. */
-bool syn_hub_can_wait(const syn_member *member);
-
-/** Whether that is so for the members of any space. */
-bool syn_hub_can_any_wait(const syn_hub *hub);
 
 /** Takes no more input. Each space saves and acknowledges what it has, then ends its links. */
 void syn_hub_stop(syn_hub *hub);

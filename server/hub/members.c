@@ -47,12 +47,32 @@ syn_link *syn_hub_link(syn_member *member) {
 }
 
 void syn_hub_wrote(syn_member *member) {
-    member->seat->room->needs_turn = true;
     syn_room_touch(member->seat->room);
 }
 
-bool syn_hub_can_wait(const syn_member *member) {
-    return member->seat && member->seat->room->can_wait;
+/* Deferring. */
+
+static void consider_deferring(syn_member *member, room *current) {
+    /* For a shorter wait, the change of how its socket is watched costs more than it saves. */
+    enum { SHORTEST_MS = 3 };
+    if (!member->is_deferred && current->next_frame >= current->hub->now + SHORTEST_MS) {
+        member->is_deferred = true;
+        LIST_INSERT_HEAD(&current->deferred, member, among_deferred);
+    }
+}
+
+static void stop_deferring(syn_hub *hub, syn_member *member) {
+    if (member->is_deferred) {
+        member->is_deferred = false;
+        LIST_REMOVE(member, among_deferred);
+        syn_member_wake(hub, member);
+    }
+}
+
+void syn_room_stop_deferring(room *self) {
+    while (!LIST_EMPTY(&self->deferred)) {
+        stop_deferring(self->hub, LIST_FIRST(&self->deferred));
+    }
 }
 
 /* Seats. */
@@ -109,6 +129,7 @@ void syn_member_detach(syn_member *member) {
     room *left = self->room;
     member->seat = NULL;
     self->member = NULL;
+    stop_deferring(left->hub, member);
     if (member->waking == SYN_MEMBER_AWAITS_ROOM) {
         stop_waking(member);
     }
@@ -224,7 +245,9 @@ void syn_hub_receive(syn_hub *hub, syn_member *member, const uint8_t *bytes, uin
     if (is_stranger && is_welcome(self, bytes, length, now)) {
         syn_buffer_append(&member->hello, bytes, length);
         move_to_space(hub, member);
-    } else if (!syn_seat_put(self, bytes, length)) {
+    } else if (syn_seat_put(self, bytes, length)) {
+        consider_deferring(member, self->room);
+    } else {
         break_off(hub, member);
     }
 }

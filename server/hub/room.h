@@ -87,7 +87,8 @@ struct syn_room {
     bool needs_turn; /**< Even if no seat is ready. */
     bool has_committed;
     uint64_t slow_until; /**< A turn has taken long, so none counts as brief before this. */
-    bool can_wait;       /**< As in syn_hub_can_wait. */
+    uint64_t next_frame; /**< The space sends none before this. */
+    LIST_HEAD(, syn_member) deferred;
 
     syn_job job;
     room_action *finish; /**< Takes the job's outcome. */
@@ -139,7 +140,6 @@ struct syn_hub {
 
     uint32_t jobs;
     uint32_t rooms_away;
-    uint32_t rooms_that_can_wait;
     uint32_t departed;
     bool stopping;
     uint64_t troubled_until;
@@ -207,6 +207,9 @@ void syn_member_wake(syn_hub *hub, syn_member *member);
 
 /** Calls the `notice` of those that were woken. */
 void syn_hub_give_notices(syn_hub *hub);
+
+/** Has the messages of all its members read at once again. */
+void syn_room_stop_deferring(room *self);
 
 /** A task may call it. */
 syn_status syn_seat_verify(const seat *self, syn_text token, uint64_t now, syn_grant *out_grant,

@@ -123,6 +123,10 @@ uint64_t syn_space_deadline(const syn_space *space) {
     return frame_due < space->next_check ? frame_due : space->next_check;
 }
 
+uint64_t syn_space_next_frame(const syn_space *space) {
+    return space->frames.next_at;
+}
+
 bool syn_space_is_gathering(const syn_space *space) {
     return !space->has_stopped && !syn_frames_are_empty(space) &&
            syn_frames_deadline(space) != UINT64_MAX;

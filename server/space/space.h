@@ -88,6 +88,9 @@ void syn_space_update(syn_space *space, uint64_t now);
 /** When syn_space_update next has work if nothing arrives, or UINT64_MAX. */
 uint64_t syn_space_deadline(const syn_space *space);
 
+/** It sends no changes before this time, which may have passed. */
+uint64_t syn_space_next_frame(const syn_space *space);
+
 /** Whether it holds changes back until its deadline, to send them together. */
 bool syn_space_is_gathering(const syn_space *space);
 
