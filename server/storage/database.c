@@ -12,11 +12,17 @@
 #define SPELL(number) #number
 #define SPELL_VALUE(macro) SPELL(macro)
 
-/** A long record takes a transaction for each part, so that other spaces' commits pass it. */
-enum { PART_BYTES = 1 << 20, BUSY_LIMIT_MS = 5000 };
+enum {
+    /** A long record takes a transaction for each part, so that other spaces' commits pass it. So
+     * does as much of what a snapshot replaces, since deleting overwrites. */
+    PART_BYTES = 256 << 10,
+    ROW_BYTES = 64,
+    BUSY_LIMIT_MS = 5000
+};
 
 /* The records of a space from `first` to `last` count. Parts past `last` belong to a write that has
- * not finished, or never will. Names are in both tables so that damage to one shows. */
+ * not finished, or never will, and those before `first` have yet to be deleted. Names are in both
+ * tables so that damage to one shows. */
 static const char create_tables[] =
     "BEGIN;"
     "CREATE TABLE spaces (name TEXT PRIMARY KEY, first INTEGER NOT NULL, last INTEGER NOT NULL)"
@@ -35,6 +41,7 @@ static const char settings[] = "PRAGMA journal_mode = WAL;"
                                "PRAGMA fullfsync = ON;"
                                "PRAGMA secure_delete = ON;"
                                "PRAGMA cell_size_check = ON;"
+                               "PRAGMA wal_autocheckpoint = 256;"
                                "PRAGMA cache_size = -512;"
                                "PRAGMA journal_size_limit = 8388608;";
 
@@ -48,6 +55,7 @@ typedef enum query {
     DROP_UNFINISHED,
     ADD_PART,
     ADVANCE,
+    READ_EARLIER,
     DROP_EARLIER,
     SET_FIRST,
     COUNT_COMMIT,
@@ -63,12 +71,14 @@ static const char *const query_texts[QUERY_COUNT] = {
     [ROLLBACK] = "ROLLBACK",
     [READ_RANGE] = "SELECT first, last FROM spaces WHERE name = ?1",
     [READ_PARTS] = ("SELECT sequence, start, total, bytes FROM parts WHERE space = ?1"
-                    " ORDER BY sequence, start"),
+                    " AND sequence >= ?2 ORDER BY sequence, start"),
     [DROP_UNFINISHED] = "DELETE FROM parts WHERE space = ?1 AND sequence >= ?2",
     [ADD_PART] = "INSERT INTO parts VALUES (?1, ?2, ?3, ?4, ?5)",
     [ADVANCE] = ("INSERT INTO spaces VALUES (?1, ?2, ?2)"
                  " ON CONFLICT (name) DO UPDATE SET last = ?2"),
-    [DROP_EARLIER] = "DELETE FROM parts WHERE space = ?1 AND sequence < ?2",
+    [READ_EARLIER] = ("SELECT sequence, start, length(bytes) FROM parts WHERE space = ?1"
+                      " AND sequence < ?2 ORDER BY sequence, start"),
+    [DROP_EARLIER] = "DELETE FROM parts WHERE space = ?1 AND (sequence, start) < (?2, ?3)",
     [SET_FIRST] = "UPDATE spaces SET first = ?2 WHERE name = ?1",
     [COUNT_COMMIT] = "UPDATE commits SET count = count + 1",
     [READ_COMMITS] = "SELECT count FROM commits",
@@ -151,6 +161,7 @@ static syn_status fail_record(syn_job *job, uint64_t sequence) {
 static syn_status deliver_records(const syn_database *database, syn_job *job, range stored,
                                   syn_buffer *record) {
     sqlite3_stmt *parts = bind_job(database, READ_PARTS, job);
+    (void)sqlite3_bind_int64(parts, 2, (sqlite3_int64)stored.first);
     uint64_t next = stored.first;
     int code = SQLITE_ROW;
     while ((code = sqlite3_step(parts)) == SQLITE_ROW) {
@@ -192,6 +203,26 @@ void syn_database_load(syn_database *database, syn_job *job) {
     (void)sqlite3_db_release_memory(database->handle);
 }
 
+/** Deletes the oldest of what a snapshot replaces. A purge leaves nothing for a crash to keep. */
+static syn_status trim(const syn_database *database, syn_job *job, syn_error *error) {
+    sqlite3_stmt *earlier = bind_job(database, READ_EARLIER, job);
+    int code = job->erases ? SQLITE_DONE : sqlite3_step(earlier);
+    for (int64_t bytes = 0; code == SQLITE_ROW && bytes < PART_BYTES;
+         code = sqlite3_step(earlier)) {
+        bytes += sqlite3_column_int64(earlier, 2) + ROW_BYTES;
+    }
+    syn_status status = code == SQLITE_ROW || code == SQLITE_DONE ? SYN_OK : fail(database, error);
+    job->is_done = code == SQLITE_DONE;
+    sqlite3_stmt *drop = bind_job(database, DROP_EARLIER, job);
+    (void)sqlite3_bind_int64(drop, 3, 0);
+    if (code == SQLITE_ROW) {
+        (void)sqlite3_bind_int64(drop, 2, sqlite3_column_int64(earlier, 0));
+        (void)sqlite3_bind_int64(drop, 3, sqlite3_column_int64(earlier, 1));
+    }
+    (void)sqlite3_reset(earlier);
+    return status == SYN_OK ? run(database, DROP_EARLIER, NULL, error) : status;
+}
+
 /** Fails for the whole transaction. A fault of this job's alone goes to its outcome. */
 static syn_status write_part(const syn_database *database, syn_job *job, syn_error *error) {
     if (job->written == 0) {
@@ -217,11 +248,12 @@ static syn_status write_part(const syn_database *database, syn_job *job, syn_err
         return SYN_OK;
     }
     SYN_TRY(run(database, ADVANCE, job, error));
-    if (job->kind == SYN_JOB_SNAPSHOT) {
-        SYN_TRY(run(database, DROP_EARLIER, job, error));
-        SYN_TRY(run(database, SET_FIRST, job, error));
+    if (job->kind != SYN_JOB_SNAPSHOT) {
+        job->is_done = true;
+        return SYN_OK;
     }
-    return SYN_OK;
+    SYN_TRY(run(database, SET_FIRST, job, error));
+    return trim(database, job, error);
 }
 
 static syn_status read_commits(const syn_database *database, uint64_t *out_commits,
@@ -245,7 +277,8 @@ static syn_status write_transaction(const syn_database *database, syn_job *jobs,
                                     uint64_t *out_commits, syn_error *error) {
     SYN_TRY(run(database, BEGIN_WRITING, NULL, error));
     for (syn_job *job = jobs; job; job = job->next) {
-        SYN_TRY(write_part(database, job, error));
+        bool is_written = job->written > 0 && job->written == job->length;
+        SYN_TRY((is_written ? trim : write_part)(database, job, error));
     }
     SYN_TRY(run(database, COUNT_COMMIT, NULL, error));
     SYN_TRY(read_commits(database, out_commits, error));

@@ -29,7 +29,7 @@ void syn_database_close(syn_database *database);
 void syn_database_load(syn_database *database, syn_job *job);
 
 /** Writes the next part of each job in a list, all in one synced transaction. A job is finished
- * once it has failed or `written` has reached `length`, and only then does any of it count.
+ * once it has failed or `is_done`. None of it counts before `written` has reached `length`.
  * Gives the database's count of commits with this one, or 0 if the transaction failed. */
 uint64_t syn_database_write(syn_database *database, syn_job *jobs);
 

@@ -70,8 +70,7 @@ static void hand_back(worker *self, syn_job *jobs) {
     while (jobs) {
         syn_job *job = jobs;
         jobs = job->next;
-        bool finished = job->kind == SYN_JOB_LOAD || job->outcome.status != SYN_OK ||
-                        job->written == job->length;
+        bool finished = job->kind == SYN_JOB_LOAD || job->outcome.status != SYN_OK || job->is_done;
         push(finished ? &storage->finished : &self->waiting, job);
     }
     bool any = storage->finished != NULL;
@@ -111,7 +110,7 @@ static bool set_aside_erasing(worker *self, syn_job **jobs) {
     const syn_job *before = self->erasing;
     while (*jobs) {
         syn_job *job = *jobs;
-        if (job->erases && job->outcome.status == SYN_OK && job->written == job->length) {
+        if (job->erases && job->outcome.status == SYN_OK && job->is_done) {
             *jobs = job->next;
             push(&self->erasing, job);
         } else {
@@ -182,6 +181,7 @@ static void submit(syn_storage *interface, syn_job *job) {
     job->owner = 0;
     job->term = current_term(interface);
     job->written = 0;
+    job->is_done = false;
     pthread_mutex_lock(&storage->mutex);
     push(&chosen->waiting, job);
     pthread_mutex_unlock(&storage->mutex);

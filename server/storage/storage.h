@@ -47,6 +47,7 @@ typedef struct syn_job {
     /* The storage's own. */
     struct syn_job *next;
     size_t written;
+    bool is_done;
 } syn_job;
 
 /** Called from any thread when there are finished jobs to take, or the term has changed. */

@@ -1,4 +1,4 @@
-syn_add_c_tests(LIBRARIES syntity_server)
+syn_add_c_tests(LIBRARIES syntity_server syn::sqlite)
 if(SYN_WITH_NATS)
   syn_add_test_program(fencing fencing.c)
   target_link_libraries(fencing PRIVATE syntity_server syn::nats)

@@ -3,6 +3,7 @@
 #include "support/testing.h"
 
 #include <poll.h>
+#include <sqlite3.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -220,6 +221,46 @@ static void an_unfinished_snapshot_delays_no_other_space_and_counts_for_nothing(
     assert_string_equal(load(self, self->a), "one|two|");
 }
 
+static int count_parts(const fixture *self) {
+    sqlite3 *handle = NULL;
+    sqlite3_stmt *count = NULL;
+    assert_int_equal(sqlite3_open(self->database, &handle), SQLITE_OK);
+    assert_int_equal(sqlite3_prepare_v2(handle, "SELECT count(*) FROM parts", -1, &count, NULL),
+                     SQLITE_OK);
+    assert_int_equal(sqlite3_step(count), SQLITE_ROW);
+    int parts = sqlite3_column_int(count, 0);
+    (void)sqlite3_finalize(count);
+    (void)sqlite3_close(handle);
+    return parts;
+}
+
+static void what_a_snapshot_replaces_goes_in_steps_unless_it_is_purged(void **state) {
+    fixture *self = *state;
+    syn_database *database = NULL;
+    syn_error error;
+    assert_int_equal(syn_database_open(self->database, NULL, false, &database, &error), SYN_OK);
+    syn_job long_one = {SYN_JOB_APPEND, self->a, 1, self->long_record, LONG_BYTES};
+    assert_int_equal(perform(self, long_one), SYN_OK);
+    int parts = count_parts(self);
+    syn_job cut_short = writing(SYN_JOB_SNAPSHOT, self->a, 2, "all");
+    syn_database_write(database, &cut_short);
+    syn_database_write(database, &cut_short);
+    assert_false(cut_short.is_done);
+    assert_int_equal(count_parts(self), parts - 1);
+    assert_string_equal(load(self, self->a), "all|");
+    store(self, SYN_JOB_SNAPSHOT, self->a, 3, "again");
+    assert_int_equal(count_parts(self), 1);
+
+    long_one.sequence = 4;
+    assert_int_equal(perform(self, long_one), SYN_OK);
+    syn_job purge = writing(SYN_JOB_SNAPSHOT, self->a, 5, "purged");
+    purge.erases = true;
+    syn_database_write(database, &purge);
+    syn_database_close(database);
+    assert_int_equal(count_parts(self), 1);
+    assert_string_equal(load(self, self->a), "purged|");
+}
+
 static void closing_finishes_what_was_submitted(void **state) {
     fixture *self = *state;
     load(self, self->a);
@@ -241,6 +282,7 @@ int main(void) {
     };
     const struct CMUnitTest on_a_folder[] = {
         TEST(an_unfinished_snapshot_delays_no_other_space_and_counts_for_nothing),
+        TEST(what_a_snapshot_replaces_goes_in_steps_unless_it_is_purged),
     };
     const struct CMUnitTest on_nats[] = {
         TEST(a_shared_space_has_one_owner_until_it_is_released),
