@@ -106,7 +106,11 @@ static bool work_a_shift(syn_standby *standby, void *user) {
         (void)sched_yield();
     }
     if (shift == 1) {
-        (void)nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL); /* It falls asleep. */
+        /* The next task then begins while the alarm is already set. */
+        syn_standby_leave(standby);
+        if (!syn_standby_return(standby)) {
+            return false;
+        }
     }
     syn_standby_leave(standby);
     (void)sem_wait(&self->is_relieved[shift]);
