@@ -55,7 +55,9 @@ const char *gen_describe_property(gen_writer *writer, const syn_type *type,
                                           [SYN_FORMAT_COLOR] = "A color. ",
                                           [SYN_FORMAT_QUATERNION] = "A quaternion, xyzw. ",
                                           [SYN_FORMAT_URI] = "A URI. ",
-                                          [SYN_FORMAT_ENTITY] = "The id of an entity. "};
+                                          [SYN_FORMAT_ENTITY] = "The id of an entity. ",
+                                          [SYN_FORMAT_AUDIENCE] =
+                                              "An audience: all, owner, server or group:NAME. "};
     syn_buffer text = {0};
     if (!gen_is_blank(property->description)) {
         syn_buffer_format(&text, "%s\n", property->description.data);

@@ -14,8 +14,8 @@ void syn_revision_begin(syn_revision *revision, const syn_engine *current,
     for (uint32_t index = 0; index < current->type_count; index++) {
         revision->arena.failed |= !SYN_PUSH(revision->types, current->types[index]);
     }
-    for (uint32_t index = 0; index < current->reserved_type_id_count; index++) {
-        revision->arena.failed |= !SYN_PUSH(revision->stubs, current->reserved_type_ids[index]);
+    for (uint32_t index = 0; index < current->stub_count; index++) {
+        revision->arena.failed |= !SYN_PUSH(revision->stubs, current->stubs[index]);
     }
 }
 
@@ -44,14 +44,14 @@ static void put_type(syn_revision *revision, const syn_type *old, syn_type type)
 }
 
 static bool is_called(const syn_type *type, syn_text name) {
-    return name.length > 0 && (type->declared || type->built_in) &&
+    return name.length > 0 && (type->declared || type->built_in) && !syn_yields_name(type, name) &&
            (syn_text_equal(type->name, name) || syn_text_equal(type->id, name));
 }
 
 /* Another type than `old` that still has the name or the `id` of `type`, or NULL. */
 static const syn_type *rival_of(const syn_revision *revision, const syn_type *old,
                                 const syn_type *type) {
-    const syn_text names[] = {type->name, type->id};
+    const syn_text names[] = {type->built_in ? type->id : type->name, type->id};
     for (size_t index = 0; index < SYN_COUNT_OF(names) && !revision->arena.failed; index++) {
         const syn_type *holder = syn_schema_type_named(revision->current, names[index]);
         if (holder && holder != old &&
@@ -126,6 +126,42 @@ static syn_status judge_by_data(const syn_revision *revision, const syn_type *ty
                   property ? "give the property an unused key" : "give the type an unused typeId");
 }
 
+static syn_status judge_rule(const syn_diff_place *place, const char *member,
+                             const syn_access_rule *old, const syn_access_rule *next,
+                             syn_error *error) {
+    if (syn_access_rule_covers(old, next)) {
+        return SYN_OK;
+    }
+    syn_buffer where = {0};
+    syn_diff_put_place(&where, place);
+    syn_error_set(error, SYN_ERR_CONFLICT,
+                  "%s: only %s may %s it in the space; to let %s, publish it with --loosen",
+                  syn_buffer_text(&where).data, syn_describe_access_rule(old).text, member,
+                  syn_describe_access_rule(next).text);
+    syn_buffer_free(&where);
+    return SYN_ERR_CONFLICT;
+}
+
+/* What a type or a stub of the offer would have in the space. */
+static syn_access_rules next_access(const syn_revision *revision, const syn_engine *offered,
+                                    syn_type_id type_id) {
+    return syn_inherit_access(syn_schema_access(offered, type_id),
+                              syn_schema_access(revision->current, type_id));
+}
+
+static syn_status judge_access(const syn_revision *revision, const syn_offer *offer,
+                               syn_type_id type_id, syn_error *error) {
+    if (offer->loosens) {
+        return SYN_OK;
+    }
+    syn_diff_place place = {.type = syn_schema_type(revision->current, type_id),
+                            .type_id = type_id};
+    syn_access_rules old = syn_schema_access(revision->current, type_id);
+    syn_access_rules next = next_access(revision, offer->engine, type_id);
+    SYN_TRY(judge_rule(&place, "read", &old.read, &next.read, error));
+    return judge_rule(&place, "write", &old.write, &next.write, error);
+}
+
 static syn_status judge(syn_revision *revision, const syn_offer *offer, const syn_type *type,
                         syn_error *error) {
     const syn_type *old = current_of(revision, type);
@@ -156,7 +192,7 @@ static syn_status judge(syn_revision *revision, const syn_offer *offer, const sy
                              "components from now on, publish it with --loosen",
                              syn_quote(old->name).text);
     }
-    return SYN_OK;
+    return type->is_interface ? SYN_OK : judge_access(revision, offer, type->type_id, error);
 }
 
 /* Merging. */
@@ -215,7 +251,10 @@ static syn_type merge(syn_revision *revision, const syn_type *old, const syn_typ
     uint32_t *keys = NULL;
     syn_property *properties = make_room(revision, &type, old, &keys);
     type.id = type.id.length > 0 ? type.id : old->id;
-    keep_names(revision, &type.former_names, type.name, old->name, old->former_names);
+    syn_type_set_access(&type, syn_inherit_access(syn_type_access(offered), syn_type_access(old)));
+    if (!type.built_in) {
+        keep_names(revision, &type.former_names, type.name, old->name, old->former_names);
+    }
     for (uint32_t index = 0; properties && index < old->property_count; index++) {
         const syn_property *kept = &old->properties[index];
         const syn_property *now = syn_schema_property(offered, kept->key);
@@ -244,20 +283,27 @@ static void publish_type(syn_revision *revision, const syn_offer *offer, const s
     offer->judged(offer->self, type, type->type_id, is_taken ? NULL : &refusal);
 }
 
-static void add_stub(syn_revision *revision, syn_type_id type_id) {
-    if (!syn_schema_reserves_type(revision->current, type_id)) {
-        revision->has_changes = true;
-        revision->arena.failed |= !SYN_PUSH(revision->stubs, type_id);
+static void put_stub(syn_revision *revision, syn_stub stub) {
+    const syn_stub *old = syn_schema_stub(revision->current, stub.type_id);
+    revision->has_changes = true;
+    if (!old) {
+        revision->arena.failed |= !SYN_PUSH(revision->stubs, stub);
+    } else if (!revision->arena.failed) {
+        revision->stubs.items[old - revision->current->stubs] = stub;
     }
 }
 
 static void publish_stub(syn_revision *revision, const syn_offer *offer, syn_type_id type_id) {
     const syn_type *old = syn_schema_type(revision->current, type_id);
-    if (old) {
+    syn_error refusal;
+    bool is_taken = judge_access(revision, offer, type_id, &refusal) == SYN_OK;
+    if (is_taken && old) {
         put_type(revision, old, (syn_type){0});
     }
-    add_stub(revision, type_id);
-    offer->judged(offer->self, NULL, type_id, NULL);
+    if (is_taken) {
+        put_stub(revision, (syn_stub){type_id, next_access(revision, offer->engine, type_id)});
+    }
+    offer->judged(offer->self, NULL, type_id, is_taken ? NULL : &refusal);
 }
 
 static bool is_wanted(const syn_offer *offer, const syn_type *type, syn_type_id type_id) {
@@ -267,9 +313,9 @@ static bool is_wanted(const syn_offer *offer, const syn_type *type, syn_type_id 
 /* New types go last, since a stub or a renaming may free the names that they take. */
 void syn_revision_publish(syn_revision *revision, const syn_offer *offer) {
     const syn_engine *engine = offer->engine;
-    for (uint32_t index = 0; index < engine->reserved_type_id_count; index++) {
-        if (is_wanted(offer, NULL, engine->reserved_type_ids[index])) {
-            publish_stub(revision, offer, engine->reserved_type_ids[index]);
+    for (uint32_t index = 0; index < engine->stub_count; index++) {
+        if (is_wanted(offer, NULL, engine->stubs[index].type_id)) {
+            publish_stub(revision, offer, engine->stubs[index].type_id);
         }
     }
     for (int pass = 0; pass < 2; pass++) {
@@ -297,7 +343,8 @@ static syn_type *find_interface(const syn_revision *revision, syn_text name) {
 
 /* A former name is taken too, since stored scripts may still use it. */
 static bool is_name_free(const syn_revision *revision, const syn_type *type) {
-    return !syn_schema_type_named(revision->current, type->name) &&
+    const syn_type *holder = syn_schema_type_named(revision->current, type->name);
+    return (!holder || syn_yields_name(holder, type->name)) &&
            !syn_schema_type_named(revision->current, type->id);
 }
 
@@ -369,9 +416,11 @@ void syn_revision_add_all(syn_revision *revision, const syn_engine *engine) {
             add_type(revision, engine, type, true);
         }
     }
-    for (uint32_t index = 0; index < engine->reserved_type_id_count; index++) {
-        if (!syn_schema_type(revision->current, engine->reserved_type_ids[index])) {
-            add_stub(revision, engine->reserved_type_ids[index]);
+    for (uint32_t index = 0; index < engine->stub_count; index++) {
+        syn_stub stub = engine->stubs[index];
+        if (!syn_schema_type(revision->current, stub.type_id) &&
+            !syn_schema_reserves_type(revision->current, stub.type_id)) {
+            put_stub(revision, stub);
         }
     }
 }
@@ -404,7 +453,7 @@ void syn_revision_drop(syn_revision *revision, syn_type_id type_id, uint32_t key
         drop_key(revision, old, key);
     }
     for (uint32_t index = 0; key == SYN_WHOLE_TYPE && index < revision->stubs.count; index++) {
-        if (revision->stubs.items[index] == type_id) {
+        if (revision->stubs.items[index].type_id == type_id) {
             revision->stubs.items[index] = revision->stubs.items[--revision->stubs.count];
             revision->has_changes = true;
         }
@@ -443,8 +492,8 @@ static void write_document(syn_revision *revision, syn_buffer *out) {
     if (!revision->arena.failed) {
         syn_export_declared(&(syn_engine){.types = types,
                                           .type_count = revision->types.count,
-                                          .reserved_type_ids = revision->stubs.items,
-                                          .reserved_type_id_count = revision->stubs.count},
+                                          .stubs = revision->stubs.items,
+                                          .stub_count = revision->stubs.count},
                             out);
     }
 }

@@ -10,8 +10,8 @@ typedef struct syn_revision {
     const syn_type_records *records; /**< Of the data that `current` does not define. */
     /** Those of `current` in their places, then new ones. One that is not `declared` is gone. */
     SYN_ARRAY(syn_type) types;
-    SYN_ARRAY(syn_type_id) stubs;
-    syn_arena arena; /**< Its `failed` also stands for the arrays. */
+    SYN_ARRAY(syn_stub) stubs; /**< Likewise. */
+    syn_arena arena;           /**< Its `failed` also stands for the arrays. */
     bool has_changes;
 } syn_revision;
 
@@ -27,7 +27,7 @@ void syn_revision_abandon(syn_revision *revision);
 /** Which of an engine's entries to publish, and who hears how each has fared. */
 typedef struct syn_offer {
     const syn_engine *engine;
-    bool loosens; /**< A local type may start to replicate. */
+    bool loosens; /**< A local type may start to replicate, and `access` may admit more. */
     void *self;
     /** `type` is NULL for the stub of `type_id`. NULL wants every entry. */
     bool (*wants)(void *self, const syn_type *type, syn_type_id type_id);

@@ -124,7 +124,7 @@ static void note_verdict(void *self, const syn_type *type, syn_type_id type_id,
                          const syn_error *refusal) {
     taking *work = self;
     if (refusal) {
-        log_error(work->space, syn_quote(type->name).text, refusal->text);
+        log_error(work->space, type ? syn_quote(type->name).text : "a stub", refusal->text);
     } else {
         work->revision.arena.failed |= !SYN_PUSH(work->taken, entry_of(work->space, type, type_id));
     }

@@ -18,6 +18,11 @@ extern "C" {
 #define SYN_SCRIPT_SOURCE 1
 #define SYN_SCRIPT_OWNER_ID 2
 #define SYN_SCRIPT_SCOPE 3
+#define SYN_ACCESS 60100
+#define SYN_ACCESS_OWNER 0
+#define SYN_ACCESS_READ 1
+#define SYN_ACCESS_WRITE 2
+#define SYN_ACCESS_SET_BY_PLAYER 3
 
 /** The highest typeId and the highest key that a schema may have. */
 #define SYN_MAX_TYPE_ID ((UINT64_C(1) << 53) - 1)

@@ -74,7 +74,10 @@ static const syn_type *namesake(const syn_engine *engine, const syn_type *type) 
     const syn_type *found = syn_schema_type_named(engine, type->name);
     bool is_current =
         found && (syn_text_equal(found->name, type->name) || syn_text_equal(found->id, type->name));
-    return is_current && found->is_interface == type->is_interface ? found : NULL;
+    return is_current && !syn_yields_name(found, type->name) &&
+                   found->is_interface == type->is_interface
+               ? found
+               : NULL;
 }
 
 static bool shares_a_property(const syn_type *before, const syn_type *after) {
@@ -142,7 +145,9 @@ static void compare_notes(syn_diff_changes *changes, const syn_type *before,
 static void compare_versions(syn_diff_changes *changes, const syn_type *before,
                              const syn_type *after) {
     syn_diff_place place = place_of(after);
-    syn_diff_compare_names(changes, place, before->name, after->name);
+    if (!after->built_in) {
+        syn_diff_compare_names(changes, place, before->name, after->name);
+    }
     if (!syn_text_equal(before->id, after->id)) {
         const syn_diff_rule *rule = before->id.length == 0  ? &id_added
                                     : after->id.length == 0 ? &id_removed
@@ -204,8 +209,8 @@ void syn_diff_compare_type(syn_diff_changes *changes, const syn_engine *before,
 /* Notes the stubs of `engine` for which `other` has nothing. */
 static void note_lone_stubs(syn_diff_changes *changes, const syn_engine *engine,
                             const syn_engine *other, const syn_diff_rule *rule, const char *what) {
-    for (uint32_t index = 0; index < engine->reserved_type_id_count; index++) {
-        syn_type_id type_id = engine->reserved_type_ids[index];
+    for (uint32_t index = 0; index < engine->stub_count; index++) {
+        syn_type_id type_id = engine->stubs[index].type_id;
         if (!syn_schema_reserves_type(other, type_id) && !syn_schema_type(other, type_id)) {
             syn_diff_note(changes, rule, (syn_diff_place){.type_id = type_id}, "%s", what);
         }

@@ -119,9 +119,9 @@ static void add_type(reader *self, syn_type *type, uint32_t offset) {
 }
 
 static void read_entry(reader *self) {
-    enum { TYPE_ID, NAME, PROPERTIES, REPLICATE, RESERVED, ID, INTERFACE };
+    enum { TYPE_ID, NAME, PROPERTIES, REPLICATE, RESERVED, ID, INTERFACE, ACCESS };
     static const char *const known[] = {"typeId",   "name", "properties", "replicate",
-                                        "reserved", "id",   "interface"};
+                                        "reserved", "id",   "interface",  "access"};
     syn_json *json = self->json;
     syn_members members = syn_scan_object(json, "a type", known, SYN_COUNT_OF(known), REPLICATE);
     syn_type type = {.replicate = true};
@@ -144,7 +144,7 @@ static void read_entry(reader *self) {
             reserved = syn_scan_flag(json);
         } else if (member == ID) {
             type.id = keep(self, syn_scan_name(json));
-        } else if (member == INTERFACE) {
+        } else if (member == INTERFACE || member == ACCESS) {
             syn_json_skip(json);
         }
     }
@@ -152,6 +152,10 @@ static void read_entry(reader *self) {
     if (!reserved && !is_interface && syn_scan_require(json, &members) &&
         json->error.status == SYN_OK) {
         add_type(self, &type, members.start);
+        if (syn_members_saw(&members, ACCESS) &&
+            !SYN_PUSH(self->definitions->with_access, type.type_id)) {
+            syn_json_fail_memory(json);
+        }
     }
 }
 
@@ -183,6 +187,7 @@ void syn_scene_read_definitions(syn_json *json, syn_scene_definitions *definitio
 
 void syn_scene_definitions_free(syn_scene_definitions *definitions) {
     syn_free(definitions->types.items);
+    syn_free(definitions->with_access.items);
     syn_table_free(&definitions->indexes);
     syn_arena_free(&definitions->arena);
 }
@@ -211,6 +216,16 @@ bool syn_scene_defines_more(const syn_scene_definitions *definitions, const syn_
             if (!has_key(one, key) && !has_key(other, key)) {
                 return true;
             }
+        }
+    }
+    return false;
+}
+
+bool syn_scene_loses_access(const syn_scene_definitions *definitions, const syn_engine *engine) {
+    for (uint32_t index = 0; index < definitions->with_access.count; index++) {
+        const syn_type *type = syn_schema_type(engine, definitions->with_access.items[index]);
+        if (!type || !type->declared) {
+            return true;
         }
     }
     return false;

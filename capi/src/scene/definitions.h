@@ -14,6 +14,7 @@ typedef struct syn_scene_definitions {
     SYN_ARRAY(syn_type) types;
     syn_table indexes; /**< From typeIds. */
     syn_names names;
+    SYN_ARRAY(syn_type_id) with_access; /**< The types that have an `access`, which is not read. */
     syn_arena arena;
 } syn_scene_definitions;
 
@@ -28,5 +29,8 @@ const syn_type *syn_scene_definition(const syn_scene_definitions *definitions, s
 /** Whether they have a type or a key that both engines lack. */
 bool syn_scene_defines_more(const syn_scene_definitions *definitions, const syn_engine *first,
                             const syn_engine *second);
+
+/** Whether `engine`, which was made from them, has dropped a type that has an `access`. */
+bool syn_scene_loses_access(const syn_scene_definitions *definitions, const syn_engine *engine);
 
 #endif

@@ -171,7 +171,8 @@ static syn_status share_types(syn_scene_reader *self, syn_documents *documents,
         syn_engine_create(documents, &options, report, &engine) != SYN_OK) {
         return syn_fail_memory(world);
     }
-    syn_status status = syn_scene_defines_more(&self->definitions, world->engine, engine)
+    syn_status status = syn_scene_defines_more(&self->definitions, world->engine, engine) ||
+                                syn_scene_loses_access(&self->definitions, engine)
                             ? refuse_types(self, report)
                             : syn_world_add_scene_types(world, engine);
     syn_engine_destroy(engine);
@@ -180,7 +181,8 @@ static syn_status share_types(syn_scene_reader *self, syn_documents *documents,
 
 syn_status syn_scene_share_types(syn_scene_reader *reader) {
     const syn_engine *engine = reader->world->engine;
-    if (!syn_scene_defines_more(&reader->definitions, engine, engine)) {
+    if (reader->definitions.with_access.count == 0 &&
+        !syn_scene_defines_more(&reader->definitions, engine, engine)) {
         return SYN_OK;
     }
     syn_documents *documents = NULL;

@@ -145,8 +145,8 @@ static void put_types(syn_scene_writer *self, syn_buffer *text) {
         .types = types.items, .type_count = types.count, .component_type_count = component_count};
     const syn_engine *space = self->world->schemas.space;
     if (self->schemas && space) {
-        chosen.reserved_type_ids = space->reserved_type_ids;
-        chosen.reserved_type_id_count = space->reserved_type_id_count;
+        chosen.stubs = space->stubs;
+        chosen.stub_count = space->stub_count;
     }
     syn_buffer document = {0};
     syn_export_schemas(&chosen, &document);

@@ -30,6 +30,9 @@ void syn_read_entry(syn_schema_reader *reader, const cJSON *item, syn_draft *out
 /** Reads the `formerNames` of a component or a property, if it has any. */
 syn_former_names syn_read_former_names(syn_schema_reader *reader, const cJSON *object);
 
+/** Reads the `access` of a component or a stub, if it has one. */
+syn_access_rules syn_read_access(syn_schema_reader *reader, const cJSON *object);
+
 void syn_read_property(syn_schema_reader *reader, syn_draft_property *draft);
 
 void syn_read_interface_property(syn_schema_reader *reader, syn_draft_property *draft);

@@ -51,6 +51,15 @@ static int compare_types(const void *left_type, const void *right_type) {
                               : compare_type_ids(&left->type_id, &right->type_id);
 }
 
+static void yield_name(syn_type *built_in, const syn_type *types, uint32_t count) {
+    for (const syn_type *other = types; other < types + count; other++) {
+        if (other != built_in && (syn_text_equal(other->name, built_in->name) ||
+                                  syn_has_former_name(other->former_names, built_in->name))) {
+            built_in->name = syn_text_of("");
+        }
+    }
+}
+
 static bool index_types(syn_engine_storage *storage, syn_type *types) {
     syn_engine *engine = &storage->engine;
     uint32_t name_count = engine->type_count * 2;
@@ -64,6 +73,9 @@ static bool index_types(syn_engine_storage *storage, syn_type *types) {
     for (uint32_t index = 0; index < engine->type_count; index++) {
         syn_type *type = &types[index];
         type->index = index;
+        if (syn_yields_name(type, type->name)) {
+            yield_name(type, types, engine->type_count);
+        }
         if (!type->is_interface) {
             engine->component_type_count++;
         } else if (type->type_id == 0) {
@@ -127,27 +139,19 @@ static bool settle_types(syn_engine_storage *storage, syn_type *types, uint32_t 
     return settled;
 }
 
-static bool settle_stubs(syn_engine_storage *storage, const syn_table *reserved) {
-    syn_engine *engine = &storage->engine;
-    syn_type_id *type_ids = syn_arena_allocate(&storage->arena, reserved->count, sizeof *type_ids);
-    if (!type_ids) {
-        return false;
-    }
-    for (uint32_t index = 0; index < reserved->capacity; index++) {
-        if (reserved->slots[index].used) {
-            type_ids[engine->reserved_type_id_count++] = reserved->slots[index].low;
-        }
-    }
-    qsort(type_ids, reserved->count, sizeof *type_ids, compare_type_ids);
-    engine->reserved_type_ids = type_ids;
-    return true;
+static int compare_stubs(const void *left, const void *right) {
+    return compare_type_ids(&((const syn_stub *)left)->type_id,
+                            &((const syn_stub *)right)->type_id);
 }
 
 bool syn_engine_settle(syn_engine_storage *storage, syn_type *types, uint32_t count,
-                       const syn_table *reserved) {
-    if (!settle_types(storage, types, count) || !settle_stubs(storage, reserved)) {
+                       syn_stub *stubs, uint32_t stub_count) {
+    if (!settle_types(storage, types, count)) {
         return false;
     }
+    qsort(stubs, stub_count, sizeof *stubs, compare_stubs);
+    storage->engine.stubs = stubs;
+    storage->engine.stub_count = stub_count;
     syn_export_schemas(&storage->engine, &storage->exported);
     storage->json = syn_buffer_text(&storage->exported);
     return !storage->exported.failed;
@@ -158,11 +162,19 @@ static syn_status settle(syn_engine_storage *storage, const syn_registry *regist
     uint32_t count = 0;
     for (uint32_t index = 0; types && index < registry->types.count; index++) {
         if (registry->types.items[index]->valid) {
-            types[count++] = registry->types.items[index]->type;
+            syn_type *type = &types[count++];
+            *type = registry->types.items[index]->type;
+            type->lacks_access_in_space = syn_access_restricts(syn_type_access(type));
         }
     }
-    return types && syn_engine_settle(storage, types, count, &registry->reserved) ? SYN_OK
-                                                                                  : SYN_ERR_MEMORY;
+    uint32_t stub_count = registry->stubs.count;
+    syn_stub *stubs = syn_arena_allocate(&storage->arena, stub_count, sizeof *stubs);
+    for (uint32_t index = 0; stubs && index < stub_count; index++) {
+        stubs[index] = registry->stubs.items[index].stub;
+    }
+    return types && stubs && syn_engine_settle(storage, types, count, stubs, stub_count)
+               ? SYN_OK
+               : SYN_ERR_MEMORY;
 }
 
 syn_engine_storage *syn_engine_allocate(void) {
@@ -184,7 +196,7 @@ static syn_status build(syn_engine_storage *storage, const syn_documents *docume
         return SYN_ERR_MEMORY;
     }
     syn_schema_reader reader = {.kept = &storage->arena};
-    syn_registry registry = {.sources = sources};
+    syn_registry registry = {0};
     for (uint32_t index = 0; index < count; index++) {
         sources[index].index = index;
         parse_source(&reader, &sources[index],

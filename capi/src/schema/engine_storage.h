@@ -23,9 +23,9 @@ typedef struct syn_engine_storage {
 /** An engine with no types and one reference, or NULL when out of memory. */
 syn_engine_storage *syn_engine_allocate(void);
 
-/** Completes an engine from types in its arena, in any order, and a table whose low keys are the
- * reserved typeIds. An interface without an id gets one. False when out of memory. */
+/** Completes an engine from types and stubs in its arena, in any order. An interface without an id
+ * gets one. False when out of memory. */
 bool syn_engine_settle(syn_engine_storage *storage, syn_type *types, uint32_t count,
-                       const syn_table *reserved);
+                       syn_stub *stubs, uint32_t stub_count);
 
 #endif

@@ -129,6 +129,26 @@ static void keep_member(syn_schema_reader *reader, const syn_draft *draft, const
         syn_quote(draft->type.name).text, member, value, origin);
 }
 
+static void keep_rule(syn_schema_reader *reader, const syn_draft *draft, const char *member,
+                      const syn_access_rule *rule, const syn_access_rule *earlier,
+                      const char *origin) {
+    if (earlier->audience_count > 0 &&
+        !(syn_access_rule_covers(rule, earlier) && syn_access_rule_covers(earlier, rule))) {
+        syn_schema_reader_error(
+            reader, syn_tree_member(syn_tree_member(draft->item, "access"), member),
+            "\"%s\" is for %s in %s; a type declared again may only add, so keep that", member,
+            syn_describe_access_rule(earlier).text, origin);
+    }
+}
+
+void syn_evolve_access(syn_schema_reader *reader, syn_draft *draft, syn_access_rules earlier,
+                       const char *origin) {
+    syn_type *type = &draft->type;
+    syn_type_set_access(type, syn_inherit_access(syn_type_access(type), earlier));
+    keep_rule(reader, draft, "read", &type->read, &earlier.read, origin);
+    keep_rule(reader, draft, "write", &type->write, &earlier.write, origin);
+}
+
 void syn_evolve(syn_schema_reader *reader, syn_draft *draft, const syn_type *earlier,
                 const char *origin) {
     syn_type *type = &draft->type;
@@ -147,6 +167,7 @@ void syn_evolve(syn_schema_reader *reader, syn_draft *draft, const syn_type *ear
     } else if (type->replicate != earlier->replicate) {
         keep_member(reader, draft, "replicate", earlier->replicate ? "true" : "false", origin);
     }
+    syn_evolve_access(reader, draft, syn_type_access(earlier), origin);
     if (type->scriptable != earlier->scriptable) {
         keep_member(reader, draft, "scriptable", earlier->scriptable ? "true" : "false", origin);
     }

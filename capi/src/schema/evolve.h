@@ -9,4 +9,9 @@
 void syn_evolve(syn_schema_reader *reader, syn_draft *draft, const syn_type *earlier,
                 const char *origin);
 
+/** Does so for `access` alone, which is all that a stub has. A rule that was left out may be added.
+ */
+void syn_evolve_access(syn_schema_reader *reader, syn_draft *draft, syn_access_rules earlier,
+                       const char *origin);
+
 #endif

@@ -15,14 +15,19 @@ static void put_if_false(syn_json_writer *writer, const char *name, bool flag) {
     }
 }
 
-static void put_former_names(syn_json_writer *writer, syn_former_names names) {
-    if (names.count > 0) {
-        syn_json_begin_array(syn_json_member(writer, "formerNames"), SYN_JSON_INLINE);
-        for (uint32_t index = 0; index < names.count; index++) {
-            syn_json_put_string(writer, names.items[index]);
+static void put_texts(syn_json_writer *writer, const char *name, const syn_text *texts,
+                      uint32_t count) {
+    if (count > 0) {
+        syn_json_begin_array(syn_json_member(writer, name), SYN_JSON_INLINE);
+        for (uint32_t index = 0; index < count; index++) {
+            syn_json_put_string(writer, texts[index]);
         }
         syn_json_end_array(writer);
     }
+}
+
+static void put_former_names(syn_json_writer *writer, syn_former_names names) {
+    put_texts(writer, "formerNames", names.items, names.count);
 }
 
 static void end_object(syn_json_writer *writer, syn_text extras) {
@@ -32,11 +37,35 @@ static void end_object(syn_json_writer *writer, syn_text extras) {
     syn_json_end_object(writer);
 }
 
-static void put_stub(syn_json_writer *writer, const char *name, uint64_t number) {
+static void put_rule(syn_json_writer *writer, const char *name, const syn_access_rule *rule) {
+    if (rule->audience_count == 1) {
+        put_text(writer, name, rule->audiences[0]);
+    } else if (rule->audience_count > 1) {
+        put_texts(writer, name, rule->audiences, rule->audience_count);
+    }
+}
+
+/* A stated `all` stays, since publishing keeps a rule that is left out. */
+static void put_access(syn_json_writer *writer, syn_access_rules access) {
+    if (access.read.audience_count > 0 || access.write.audience_count > 0) {
+        syn_json_begin_object(syn_json_member(writer, "access"), SYN_JSON_INLINE);
+        put_rule(writer, "read", &access.read);
+        put_rule(writer, "write", &access.write);
+        syn_json_end_object(writer);
+    }
+}
+
+static void put_stub(syn_json_writer *writer, const char *name, uint64_t number,
+                     syn_access_rules access) {
     syn_json_begin_object(writer, SYN_JSON_INLINE);
     syn_json_put_int(syn_json_member(writer, name), (int64_t)number);
     syn_json_put_bool(syn_json_member(writer, "reserved"), true);
+    put_access(writer, access);
     syn_json_end_object(writer);
+}
+
+static void put_type_stub(syn_json_writer *writer, const syn_stub *stub) {
+    put_stub(writer, "typeId", stub->type_id, stub->access);
 }
 
 static void put_options(syn_json_writer *writer, const syn_property *property) {
@@ -95,7 +124,7 @@ static void put_properties(syn_json_writer *writer, const syn_type *type) {
              type->properties[live].key < type->reserved_keys[stub])) {
             put_property(writer, &type->properties[live++], type->is_interface);
         } else {
-            put_stub(writer, "key", type->reserved_keys[stub++]);
+            put_stub(writer, "key", type->reserved_keys[stub++], (syn_access_rules){0});
         }
     }
     syn_json_end_array(writer);
@@ -120,6 +149,7 @@ static void put_type(syn_json_writer *writer, const syn_type *type) {
     }
     put_if_false(writer, "scriptable", type->scriptable);
     put_if_false(writer, "replicate", type->replicate);
+    put_access(writer, syn_type_access(type));
     put_properties(writer, type);
     end_object(writer, type->extras);
 }
@@ -132,13 +162,13 @@ void syn_export_schemas(const syn_engine *engine, syn_buffer *buffer) {
     }
     uint32_t live = 0;
     uint32_t stub = 0;
-    while (live < engine->component_type_count || stub < engine->reserved_type_id_count) {
-        if (stub == engine->reserved_type_id_count ||
+    while (live < engine->component_type_count || stub < engine->stub_count) {
+        if (stub == engine->stub_count ||
             (live < engine->component_type_count &&
-             engine->types[live].type_id < engine->reserved_type_ids[stub])) {
+             engine->types[live].type_id < engine->stubs[stub].type_id)) {
             put_type(&writer, &engine->types[live++]);
         } else {
-            put_stub(&writer, "typeId", engine->reserved_type_ids[stub++]);
+            put_type_stub(&writer, &engine->stubs[stub++]);
         }
     }
     syn_json_end_array(&writer);
@@ -153,8 +183,8 @@ void syn_export_declared(const syn_engine *engine, syn_buffer *buffer) {
             put_type(&writer, &engine->types[index]);
         }
     }
-    for (uint32_t index = 0; index < engine->reserved_type_id_count; index++) {
-        put_stub(&writer, "typeId", engine->reserved_type_ids[index]);
+    for (uint32_t index = 0; index < engine->stub_count; index++) {
+        put_type_stub(&writer, &engine->stubs[index]);
     }
     syn_json_end_array(&writer);
 }

@@ -36,13 +36,16 @@ static const known_member members[] = {
     {"maxBytes", SYN_IN_PROPERTY, false},
     {"maxItems", SYN_IN_LIST_PROPERTY, false},
     {"formerNames", SYN_IN_COMPONENT | SYN_IN_PROPERTY, false},
+    {"access", SYN_IN_COMPONENT, false},
+    {"read", SYN_IN_ACCESS, false},
+    {"write", SYN_IN_ACCESS, false},
 };
 
 /** Names the first of the levels. */
 static const char *level_phrase(uint32_t levels) {
-    static const char *const phrases[] = {"a component",  "a component's property",
-                                          "a \"range\"",  "an option",
-                                          "an interface", "an interface's property"};
+    static const char *const phrases[] = {
+        "a component",  "a component's property",  "a \"range\"",     "an option",
+        "an interface", "an interface's property", "a list property", "a component's \"access\""};
     uint32_t index = 0;
     while (index + 1 < SYN_COUNT_OF(phrases) && !(levels >> index & 1)) {
         index++;

@@ -12,7 +12,8 @@ typedef enum syn_level {
     SYN_IN_OPTION = 8,
     SYN_IN_INTERFACE = 16,
     SYN_IN_INTERFACE_PROPERTY = 32,
-    SYN_IN_LIST_PROPERTY = 64 /**< Goes with SYN_IN_PROPERTY. */
+    SYN_IN_LIST_PROPERTY = 64, /**< Goes with SYN_IN_PROPERTY. */
+    SYN_IN_ACCESS = 128
 } syn_level;
 
 bool syn_member_belongs(const char *name, syn_level level);

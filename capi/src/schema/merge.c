@@ -30,7 +30,8 @@ static syn_text type_name_if_free(const merger *self, syn_text name) {
     for (uint32_t index = 0; name.length > 0 && index < self->count; index++) {
         const syn_type *type = &self->types[index];
         if (syn_text_equal(name, type->id) ||
-            is_taken_by(self, name, type->name, type->former_names)) {
+            (is_taken_by(self, name, type->name, type->former_names) &&
+             !syn_yields_name(type, name))) {
             return no_name;
         }
     }
@@ -263,8 +264,8 @@ static void add_interface(merger *self, const syn_type *source) {
 }
 
 static void reserve_type_ids(merger *self, const syn_engine *source) {
-    for (uint32_t index = 0; index < source->reserved_type_id_count; index++) {
-        syn_type_id type_id = source->reserved_type_ids[index];
+    for (uint32_t index = 0; index < source->stub_count; index++) {
+        syn_type_id type_id = source->stubs[index].type_id;
         self->arena->failed |= !syn_table_find(&self->indexes, 0, type_id) &&
                                !syn_table_put(&self->reserved, 0, type_id, 0);
     }
@@ -300,6 +301,54 @@ static void add_sources(merger *self, const syn_merge_sources *sources) {
     }
 }
 
+/* Access. It goes by typeId alone, as the server does, even where the `id`s differ. */
+
+static bool has_type_id(const syn_engine *engine, syn_type_id type_id) {
+    return engine &&
+           (syn_schema_type(engine, type_id) || syn_schema_reserves_type(engine, type_id));
+}
+
+static void tighten(syn_access_rule *rule, const syn_access_rule *other) {
+    if (other->is_restricted && syn_access_rule_covers(rule, other)) {
+        *rule = *other;
+    }
+}
+
+static void settle_access(syn_type *type, const syn_merge_sources *sources) {
+    bool is_in_space = has_type_id(sources->space, type->type_id);
+    syn_access_rules enforced =
+        is_in_space ? syn_schema_access(sources->space, type->type_id) : (syn_access_rules){0};
+    syn_access_rules wanted = syn_schema_access(sources->own, type->type_id);
+    type->lacks_access_in_space = !syn_access_rules_cover(wanted, enforced);
+    for (uint32_t index = 0; index < sources->scene_count; index++) {
+        syn_access_rules scene = syn_schema_access(sources->scenes[index], type->type_id);
+        type->lacks_access_in_space |= !syn_access_rules_cover(scene, enforced);
+        tighten(&wanted.read, &scene.read);
+        tighten(&wanted.write, &scene.write);
+    }
+    syn_type_set_access(type, is_in_space ? enforced : wanted);
+}
+
+static bool settle(syn_engine_storage *storage, const merger *self,
+                   const syn_merge_sources *sources) {
+    for (uint32_t index = 0; index < self->count; index++) {
+        if (!self->types[index].is_interface) {
+            settle_access(&self->types[index], sources);
+        }
+    }
+    syn_stub *stubs = syn_arena_allocate(self->arena, self->reserved.count, sizeof *stubs);
+    uint32_t count = 0;
+    for (uint32_t index = 0; stubs && index < self->reserved.capacity; index++) {
+        const syn_table_slot *slot = &self->reserved.slots[index];
+        if (slot->used) {
+            const syn_engine *source =
+                has_type_id(sources->space, slot->low) ? sources->space : sources->own;
+            stubs[count++] = (syn_stub){slot->low, syn_schema_access(source, slot->low)};
+        }
+    }
+    return stubs && syn_engine_settle(storage, self->types, self->count, stubs, count);
+}
+
 /* Gives how many types the sources have together, or 0 when out of memory. */
 static uint32_t retain_sources(syn_engine_storage *storage, const syn_merge_sources *sources) {
     if (!SYN_RESERVE(storage->sources, sources->scene_count + 2)) {
@@ -332,8 +381,7 @@ syn_engine *syn_merge_engines(const syn_merge_sources *sources) {
     if (self.types) {
         add_sources(&self, sources);
     }
-    bool merged = self.types && !storage->arena.failed &&
-                  syn_engine_settle(storage, self.types, self.count, &self.reserved);
+    bool merged = self.types && !storage->arena.failed && settle(storage, &self, sources);
     syn_table_free(&self.indexes);
     syn_table_free(&self.reserved);
     if (!merged) {
@@ -358,6 +406,17 @@ bool syn_scene_adds_to(const syn_engine *scene, const syn_engine *engine) {
         const syn_type *source = &scene->types[index];
         const syn_type *type = syn_schema_type(engine, source->type_id);
         if (type ? adds_key(source, type) : !syn_schema_reserves_type(engine, source->type_id)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool syn_scene_restricts(const syn_engine *scene, const syn_engine *engine) {
+    for (uint32_t index = 0; index < scene->component_type_count; index++) {
+        const syn_type *source = &scene->types[index];
+        if (!syn_access_rules_cover(syn_type_access(source),
+                                    syn_schema_access(engine, source->type_id))) {
             return true;
         }
     }

@@ -3,6 +3,7 @@
  * The first to define a type or a key decides its name, value type, default and `replicate`. The
  * space adds to what the own engine defines: its names, its rules, its interfaces and what it hides
  * from scripts. A scene adds only types and keys that are neither defined nor reserved.
+ * `access` is the space's, or if it lacks the type, the tightest that the others have.
  *
  * What cannot be merged is left out, and so stays unknown data: a type with another `id`, a key
  * with another value type, and whatever is over a limit. A name that is taken is left empty.
@@ -32,5 +33,8 @@ bool syn_is_other_type(const syn_type *first, const syn_type *second);
 
 /** Whether `scene` defines a type or a key that `engine` neither defines nor reserves. */
 bool syn_scene_adds_to(const syn_engine *scene, const syn_engine *engine);
+
+/** Whether `scene` keeps someone from a type whom `engine` admits. */
+bool syn_scene_restricts(const syn_engine *scene, const syn_engine *engine);
 
 #endif

@@ -3,8 +3,6 @@
 #include "schema/draft.h"
 #include "schema/members.h"
 
-enum { FIRST_KEPT_TYPE_ID = 60000, LAST_KEPT_TYPE_ID = 60999 };
-
 bool syn_is_interface_entry(const cJSON *item) {
     return syn_tree_member(item, "interface") && !syn_tree_member(item, "typeId");
 }
@@ -82,13 +80,13 @@ static void read_type_id(syn_schema_reader *reader, syn_draft *draft) {
     const cJSON *item = syn_require(reader, draft->item, "typeId", "808");
     syn_type *type = &draft->type;
     draft->has_identity = syn_read_unsigned(reader, item, 0, SYN_MAX_TYPE_ID, &type->type_id);
-    if (type->type_id >= FIRST_KEPT_TYPE_ID && type->type_id <= LAST_KEPT_TYPE_ID &&
+    if (type->type_id >= SYN_FIRST_KEPT_TYPE_ID && type->type_id <= SYN_LAST_KEPT_TYPE_ID &&
         !is_our_id(type->id)) {
         draft->has_identity = syn_schema_reader_error(
             reader, item,
             "typeIds %d to %d are kept for Syntity's own components, whose \"id\" is in the "
             "syntity namespace; pick another typeId",
-            FIRST_KEPT_TYPE_ID, LAST_KEPT_TYPE_ID);
+            SYN_FIRST_KEPT_TYPE_ID, SYN_LAST_KEPT_TYPE_ID);
     }
 }
 
@@ -125,6 +123,7 @@ static void read_component(syn_schema_reader *reader, syn_draft *draft) {
     draft->reserved = syn_read_reserved(reader, object);
     read_id(reader, draft);
     read_type_id(reader, draft);
+    syn_type_set_access(type, syn_read_access(reader, object));
     if (draft->reserved) {
         return;
     }

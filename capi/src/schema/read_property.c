@@ -4,7 +4,7 @@
 #include "schema/validate.h"
 
 const char *syn_format_word(syn_format format) {
-    static const char *const words[] = {"", "color", "quaternion", "uri", "entity"};
+    static const char *const words[] = {"", "color", "quaternion", "uri", "entity", "audience"};
     return words[format];
 }
 
@@ -121,7 +121,7 @@ static void read_format(syn_schema_reader *reader, const cJSON *item, syn_proper
         return;
     }
     syn_suggestion suggestion = {.wanted = syn_text_of(item->valuestring)};
-    for (syn_format format = SYN_FORMAT_COLOR; format <= SYN_FORMAT_ENTITY; format++) {
+    for (syn_format format = SYN_FORMAT_COLOR; format <= SYN_FORMAT_AUDIENCE; format++) {
         syn_suggestion_offer(&suggestion, syn_text_of(syn_format_word(format)));
         if (strcmp(item->valuestring, syn_format_word(format)) == 0) {
             property->format = format;
@@ -130,7 +130,7 @@ static void read_format(syn_schema_reader *reader, const cJSON *item, syn_proper
     uint32_t rule = SYN_TAKES_FORMAT(property->format);
     if (property->format == SYN_FORMAT_NONE) {
         syn_schema_reader_error(
-            reader, item, "%s is not a format; use color, quaternion, uri or entity%s",
+            reader, item, "%s is not a format; use color, quaternion, uri, entity or audience%s",
             syn_quote(suggestion.wanted).text, syn_suggestion_phrase(&suggestion).text);
     } else if (!(syn_descriptor_of(syn_item_type(property->type))->takes & rule)) {
         syn_schema_reader_error(

@@ -7,7 +7,8 @@
 
 void syn_registry_free(syn_registry *registry) {
     syn_free(registry->types.items);
-    syn_table_free(&registry->reserved);
+    syn_free(registry->stubs.items);
+    syn_table_free(&registry->stub_indexes);
 }
 
 static const char *origin_of(const syn_schema_reader *reader, const syn_source *source) {
@@ -27,10 +28,16 @@ static syn_registered *find_type_id(const syn_registry *registry, syn_type_id ty
     return NULL;
 }
 
+static syn_registered_stub *find_stub(const syn_registry *registry, syn_type_id type_id) {
+    const uint64_t *index = syn_table_find(&registry->stub_indexes, 0, type_id);
+    return index ? &registry->stubs.items[*index] : NULL;
+}
+
 static syn_registered *find_name(const syn_registry *registry, syn_text name) {
     for (uint32_t index = 0; name.length > 0 && index < registry->types.count; index++) {
         syn_registered *entry = registry->types.items[index];
-        if (syn_text_equal(entry->type.name, name) || syn_text_equal(entry->type.id, name)) {
+        if ((syn_text_equal(entry->type.name, name) || syn_text_equal(entry->type.id, name)) &&
+            !syn_yields_name(&entry->type, name)) {
             return entry;
         }
     }
@@ -55,24 +62,29 @@ static bool check_name_free(const syn_registry *registry, syn_schema_reader *rea
 
 /* Finds the declaration that `draft` repeats, if any. False if its id or name is another's. */
 static bool claim_component(const syn_registry *registry, syn_schema_reader *reader,
-                            const syn_draft *draft, syn_registered **out_earlier) {
-    const syn_type *type = &draft->type;
+                            syn_draft *draft, syn_registered **out_earlier) {
+    syn_type *type = &draft->type;
     const cJSON *item = syn_tree_member(draft->item, "typeId");
-    const uint64_t *stub = syn_table_find(&registry->reserved, 0, type->type_id);
+    const syn_registered_stub *stub = find_stub(registry, type->type_id);
     syn_registered *holder = find_type_id(registry, type->type_id);
+    /* An engine exports a built-in that has yielded its name without one. */
+    bool may_yield = holder && syn_yields_name(&holder->type, holder->type.name);
+    if (may_yield && type->name.length == 0) {
+        type->name = holder->type.name;
+    }
     bool is_free = true;
     if (stub) {
         is_free = syn_schema_reader_error(
             reader, item, "typeId %" PRIu64 " is reserved in %s; pick an unused typeId",
-            type->type_id, origin_of(reader, &registry->sources[*stub]));
+            type->type_id, origin_of(reader, stub->source));
     } else if (holder && (holder->source == reader->source ||
                           !syn_text_equal(holder->type.name, type->name))) {
         is_free = syn_schema_reader_error(
             reader, item, "typeId %" PRIu64 " is taken by %s in %s; pick an unused typeId",
             type->type_id, syn_quote(holder->type.name).text, origin_of(reader, holder->source));
     }
-    is_free &=
-        check_name_free(registry, reader, syn_tree_member(draft->item, "name"), type->name, holder);
+    is_free &= may_yield || check_name_free(registry, reader, syn_tree_member(draft->item, "name"),
+                                            type->name, holder);
     is_free &=
         check_name_free(registry, reader, syn_tree_member(draft->item, "id"), type->id, holder);
     *out_earlier = is_free ? holder : NULL;
@@ -88,17 +100,23 @@ static bool claim_interface(const syn_registry *registry, syn_schema_reader *rea
                            draft->type.name, *out_earlier);
 }
 
-static void reserve(syn_registry *registry, syn_schema_reader *reader, const syn_draft *draft) {
+static void reserve(syn_registry *registry, syn_schema_reader *reader, syn_draft *draft) {
     syn_type_id type_id = draft->type.type_id;
+    syn_registered_stub *earlier = find_stub(registry, type_id);
     const syn_registered *holder = find_type_id(registry, type_id);
     if (holder) {
         syn_schema_reader_error(
             reader, syn_tree_member(draft->item, "typeId"),
             "typeId %" PRIu64 " is in use by %s in %s; remove either that or this stub", type_id,
             syn_quote(holder->type.name).text, origin_of(reader, holder->source));
+    } else if (earlier) {
+        syn_evolve_access(reader, draft, earlier->stub.access, origin_of(reader, earlier->source));
+        *earlier = (syn_registered_stub){{type_id, syn_type_access(&draft->type)}, reader->source};
     } else {
+        syn_registered_stub stub = {{type_id, syn_type_access(&draft->type)}, reader->source};
         reader->scratch.failed |=
-            !syn_table_put(&registry->reserved, 0, type_id, reader->source->index);
+            !SYN_PUSH(registry->stubs, stub) ||
+            !syn_table_put(&registry->stub_indexes, 0, type_id, registry->stubs.count - 1);
     }
 }
 

@@ -10,11 +10,16 @@ typedef struct syn_registered {
     bool valid; /**< An invalid type holds its id and name, so that clashes with it are found. */
 } syn_registered;
 
+typedef struct syn_registered_stub {
+    syn_stub stub;
+    const syn_source *source;
+} syn_registered_stub;
+
 /** A zeroed registry is empty. */
 typedef struct syn_registry {
     SYN_ARRAY(syn_registered *) types; /**< In the reader's scratch arena. */
-    syn_table reserved;                /**< From a stub's typeId to its source's index. */
-    const syn_source *sources;
+    SYN_ARRAY(syn_registered_stub) stubs;
+    syn_table stub_indexes; /**< From a typeId. */
 } syn_registry;
 
 void syn_registry_free(syn_registry *registry);

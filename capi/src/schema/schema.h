@@ -3,6 +3,7 @@
 #define SYN_SCHEMA_SCHEMA_H
 
 #include "base/common.h"
+#include "schema/access.h"
 #include "schema/names.h"
 #include "syntity/engine.h"
 #include "syntity/value.h"
@@ -14,6 +15,10 @@
 #define SYN_MAX_FORMER_NAMES 256
 #define SYN_MAX_DOCUMENT_BYTES 16777216
 
+/** These typeIds are for Syntity's own components. */
+#define SYN_FIRST_KEPT_TYPE_ID 60000
+#define SYN_LAST_KEPT_TYPE_ID 60999
+
 /** An interface's id is this plus its index in the engine that was made from its document. */
 #define SYN_FIRST_INTERFACE_ID (UINT64_C(1) << 53)
 
@@ -22,7 +27,8 @@ typedef enum syn_format {
     SYN_FORMAT_COLOR,
     SYN_FORMAT_QUATERNION,
     SYN_FORMAT_URI,
-    SYN_FORMAT_ENTITY
+    SYN_FORMAT_ENTITY,
+    SYN_FORMAT_AUDIENCE
 } syn_format;
 
 /** Other names that a type or a property answers to, unless another one has taken them. */
@@ -83,14 +89,26 @@ typedef struct syn_type {
     syn_text description;
     syn_text extras;
     syn_former_names former_names;
+    /* In a merged engine, those of the space if it has the type or a stub for it. */
+    syn_access_rule read;
+    syn_access_rule write;
+    /** Whether the world's own engine, or a scene, restricts reading or writing to fewer than the
+     * space does. A space restricts nothing of a type that it lacks, and so does no space. */
+    bool lacks_access_in_space;
 } syn_type;
+
+/** A typeId that is no longer in use. Its rules hold for the data that remains. */
+typedef struct syn_stub {
+    syn_type_id type_id;
+    syn_access_rules access;
+} syn_stub;
 
 struct syn_engine {
     const syn_type *types; /**< Component types by typeId, then interfaces by name. */
     uint32_t type_count;
     uint32_t component_type_count;
-    const syn_type_id *reserved_type_ids; /**< In order. */
-    uint32_t reserved_type_id_count;
+    const syn_stub *stubs; /**< By typeId. */
+    uint32_t stub_count;
     const syn_type *pose;               /**< The built-in interface of position, rotation, scale. */
     struct syn_engine_storage *storage; /**< The reference count, and what all this points to. */
 };
@@ -131,7 +149,20 @@ bool syn_schema_satisfies(const syn_type *type, const syn_type *required);
 
 bool syn_has_former_name(syn_former_names names, syn_text name);
 
+static inline syn_access_rules syn_type_access(const syn_type *type) {
+    return (syn_access_rules){type->read, type->write};
+}
+
+/** Whether another type may take `name` from `holder`. A built-in that came after 0.1.0 then has no
+ * name, and is found by its `id`. */
+bool syn_yields_name(const syn_type *holder, syn_text name);
+
 /* For making a type. */
+
+static inline void syn_type_set_access(syn_type *type, syn_access_rules access) {
+    type->read = access.read;
+    type->write = access.write;
+}
 
 /** Sorts the properties and indexes their names. Out of memory, the arena has `failed`. */
 void syn_type_set_properties(syn_type *type, syn_property *properties, uint32_t count,

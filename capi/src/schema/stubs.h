@@ -4,13 +4,17 @@
 
 #include "schema/schema.h"
 
-static inline bool syn_schema_reserves_type(const syn_engine *engine, syn_type_id type_id) {
-    for (uint32_t index = 0; index < engine->reserved_type_id_count; index++) {
-        if (engine->reserved_type_ids[index] == type_id) {
-            return true;
+static inline const syn_stub *syn_schema_stub(const syn_engine *engine, syn_type_id type_id) {
+    for (uint32_t index = 0; index < engine->stub_count; index++) {
+        if (engine->stubs[index].type_id == type_id) {
+            return &engine->stubs[index];
         }
     }
-    return false;
+    return NULL;
+}
+
+static inline bool syn_schema_reserves_type(const syn_engine *engine, syn_type_id type_id) {
+    return syn_schema_stub(engine, type_id) != NULL;
 }
 
 static inline bool syn_schema_reserves_key(const syn_type *type, uint32_t key) {

@@ -54,6 +54,11 @@ bool syn_has_former_name(syn_former_names names, syn_text name) {
     return false;
 }
 
+bool syn_yields_name(const syn_type *holder, syn_text name) {
+    return holder->built_in && !holder->is_interface && holder->type_id >= SYN_FIRST_KEPT_TYPE_ID &&
+           !syn_text_equal(holder->id, name);
+}
+
 void syn_add_former_names(syn_names *names, syn_former_names former, const void *item) {
     for (uint32_t index = 0; index < former.count; index++) {
         if (!syn_names_find(names, former.items[index])) {

@@ -101,6 +101,9 @@ static syn_status check_rules(const syn_property *property, const syn_value *val
                              "the value has %u bytes, over its maxBytes of %u",
                              value->as.text.length, property->max_bytes);
     }
+    if (property->format == SYN_FORMAT_AUDIENCE && value->type == SYN_VALUE_STRING) {
+        SYN_TRY(syn_parse_audience(value->as.text, &(syn_parsed_audience){0}, error));
+    }
     for (uint32_t index = 0; index < property->option_count; index++) {
         if (syn_values_match(&property->options[index].value, value)) {
             return SYN_OK;

@@ -13,8 +13,8 @@
  * the size is checked. */
 syn_status syn_check_type(syn_value_type type, const syn_value *value, syn_error *error);
 
-/** Checks a well-formed value against the range, the options, `maxBytes` and `maxItems`. For a list
- * property it also takes a single item. */
+/** Checks a well-formed value against the range, the options, `maxBytes`, `maxItems` and the
+ * format `audience`. For a list property it also takes a single item. */
 syn_status syn_check_rules(const syn_property *property, const syn_value *value, syn_error *error);
 
 /** Whether two well-formed values are equal. Maps must be sorted, and -0 equals 0. */

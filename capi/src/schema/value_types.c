@@ -143,7 +143,8 @@ const syn_value_descriptor syn_value_descriptors[] = {
                           .token = SYN_JSON_STRING,
                           .takes = SYN_TAKES_OPTIONS | SYN_TAKES_MAX_BYTES |
                                    SYN_TAKES_FORMAT(SYN_FORMAT_URI) |
-                                   SYN_TAKES_FORMAT(SYN_FORMAT_ENTITY),
+                                   SYN_TAKES_FORMAT(SYN_FORMAT_ENTITY) |
+                                   SYN_TAKES_FORMAT(SYN_FORMAT_AUDIENCE),
                           .blob = &string_functions},
     [SYN_VALUE_VEC2] = {.name = "vec2",
                         .phrase = "an array of 2 numbers",

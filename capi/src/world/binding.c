@@ -230,6 +230,7 @@ static void set_type(syn_world *world, const plan *self, const syn_engine *engin
     }
     pool->is_pose = is_pose;
     pool->type = self->type;
+    pool->access = syn_schema_access(engine, pool->type_id);
     if (!has_rows(pool)) {
         pool->is_reported = pool->type != NULL;
     }

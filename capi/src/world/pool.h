@@ -147,6 +147,8 @@ typedef struct syn_pool {
     uint32_t set_count; /**< The sets of changes that it has given out. */
     bool is_reported;   /**< Whether the events so far treat its type as known. */
     SYN_ARRAY(struct syn_watch *) watches;
+    /** Those of its type, or of the stub that has replaced it. They change with the engine. */
+    syn_access_rules access;
 } syn_pool;
 
 /** A component, whether visible or hidden. A NULL pool is none. */

@@ -2,7 +2,8 @@
 
 #include "world/world.h"
 
-static bool add_pool(syn_pools *pools, syn_type_id type_id) {
+static bool add_pool(syn_world *world, syn_type_id type_id) {
+    syn_pools *pools = &world->pools;
     uint32_t index = pools->count;
     if (!SYN_RESERVE(*pools, 1) || !syn_table_reserve(&pools->by_type, 1)) {
         return false;
@@ -11,6 +12,7 @@ static bool add_pool(syn_pools *pools, syn_type_id type_id) {
     if (!pool) {
         return false;
     }
+    pool->access = syn_schema_access(world->engine, type_id);
     pools->items[pools->count++] = pool;
     pools->recent[type_id % SYN_COUNT_OF(pools->recent)] = pool;
     return syn_table_put(&pools->by_type, 0, type_id, index);
@@ -37,7 +39,7 @@ syn_status syn_ensure_pool(syn_world *world, syn_type_id type_id, syn_pool **out
                         "no room for type %" PRIu64 ": a world holds %d types", type_id,
                         SYN_MAX_TYPES);
     }
-    if (!add_pool(&world->pools, type_id)) {
+    if (!add_pool(world, type_id)) {
         return syn_fail_memory(world);
     }
     *out_pool = world->pools.items[world->pools.count - 1];

@@ -122,9 +122,20 @@ syn_status syn_world_set_space_schema(syn_world *world, syn_engine *space) {
     return SYN_OK;
 }
 
+static bool holds_scene(const syn_schemas *schemas, const syn_engine *definitions) {
+    for (uint32_t index = 0; index < schemas->scenes.count; index++) {
+        if (say_the_same(schemas->scenes.items[index], definitions)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 syn_status syn_world_add_scene_types(syn_world *world, syn_engine *definitions) {
     syn_schemas *schemas = &world->schemas;
-    if (!syn_scene_adds_to(definitions, world->engine)) {
+    bool restricts =
+        syn_scene_restricts(definitions, world->engine) && !holds_scene(schemas, definitions);
+    if (!restricts && !syn_scene_adds_to(definitions, world->engine)) {
         return SYN_OK;
     }
     if (!SYN_RESERVE(schemas->scenes, 1) || !SYN_RESERVE(schemas->undo_depths, 1)) {
@@ -133,6 +144,8 @@ syn_status syn_world_add_scene_types(syn_world *world, syn_engine *definitions) 
     uint32_t version = schemas->version;
     schemas->scenes.items[schemas->scenes.count] = definitions;
     SYN_TRY(derive(world, schemas->space, schemas->scenes.count + 1, SYN_BIND_SCENE));
+    /* A rule that the space lacks changes the types, though not their text. */
+    schemas->version += restricts && schemas->version == version;
     /* What is over a limit adds nothing, however often it is loaded. */
     if (schemas->version != version) {
         syn_engine_retain(definitions);
