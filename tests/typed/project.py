@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -20,27 +19,23 @@ TSC_FLAGS = (
 )
 
 
-def example(language):
-    page = (ROOT / "docs/typed-code.md").read_text()
-    blocks = re.findall(r"^```(?:csharp|ts|python|c)\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
-    order = ["csharp", "typescript", "python", "c", "script"]
-    return dict(zip(order, blocks, strict=True))[language]
-
-
 class Project:
-    """A folder inside the checkout, where npm's packages are found, with one program to build."""
+    """A folder inside the checkout, where npm's packages are found, with one program to build.
+
+    `program` is a name in `programs`, or a function that gives a language's example.
+    """
 
     def __init__(self, folder, program, schemas):
         self.folder = folder
         self.program = program
         self.schemas = schemas
-        self.is_example = program == "docs"
+        self.is_example = callable(program)
 
     def prepare(self, language, extension):
         syntity("gen", "--lang", language, "--out", self.folder, *self.schemas)
         source = self.folder / f"program{extension}"
         if self.is_example:
-            source.write_text(example(language))
+            source.write_text(self.program(language))
         else:
             shutil.copy(HERE / "programs" / f"{self.program}{extension}", source)
         return source

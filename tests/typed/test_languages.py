@@ -14,12 +14,20 @@ import syntity as binding
 MYPY_FLAGS = "--strict --warn-unreachable --disallow-any-unimported --extra-checks"
 
 
+def example(language):
+    page = (ROOT / "docs/typed-code.md").read_text()
+    blocks = re.findall(r"^```(?:csharp|ts|python|c)\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+    order = ["csharp", "typescript", "python", "c", "script"]
+    return dict(zip(order, blocks, strict=True))[language]
+
+
 @pytest.fixture(params=["awkward", "csp", "docs"])
 def project(request):
     if request.param == "csp" and not CSP.exists():
         pytest.skip(f"{CSP.name} is not beside the checkout")
     schemas = {"awkward": [AWKWARD, SPATIAL, EFFECTS, INVENTORY], "csp": [CSP], "docs": [EFFECTS]}
-    with new_project(request.param, schemas[request.param]) as project:
+    program = example if request.param == "docs" else request.param
+    with new_project(program, schemas[request.param]) as project:
         yield project
 
 
