@@ -34,6 +34,7 @@ bool syn_interests_init(syn_space *space) {
     space->views =
         syn_views_create(&(syn_views_config){.world = space->world,
                                              .holds = &space->rules.holds,
+                                             .script_errors = &space->script_errors,
                                              .now = &space->now,
                                              .max_selected = space->config.limits.max_view,
                                              .chunk_bytes = space->config.limits.chunk_bytes,

@@ -1,13 +1,5 @@
 #include "space/state.h"
 
-static void write_record(syn_buffer *out, const syn_script_error *error) {
-    size_t start = syn_record_begin(out, SYN_RECORD_SCRIPT_ERROR);
-    syn_write_number(out, error->runner);
-    syn_write_number(out, error->time);
-    syn_write_script_error(out, error);
-    syn_record_end(out, start);
-}
-
 void syn_handle_script_error(syn_link *link, syn_reader *message) {
     syn_space *space = link->space;
     uint64_t checksum = syn_read_number(message);
@@ -25,7 +17,7 @@ void syn_handle_script_error(syn_link *link, syn_reader *message) {
         syn_script_errors_put(&space->script_errors, space->world, script, &error, text);
     syn_space_survives(space, kept != NULL);
     if (kept) {
-        write_record(syn_news(space), kept);
+        syn_write_script_error_record(syn_news(space), kept);
         syn_tell_about(space, syn_row_of(script)->entity, NULL);
     }
 }
@@ -35,7 +27,7 @@ void syn_write_script_errors(const syn_space *space, const syn_view *view, syn_b
         const syn_script_error *error = &space->script_errors.items[index];
         syn_ref script = syn_script_error_current(space->world, error);
         if (script.pool && (!view || syn_view_has(view, syn_row_of(script)->entity))) {
-            write_record(out, error);
+            syn_write_script_error_record(out, error);
         }
     }
 }

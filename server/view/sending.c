@@ -137,7 +137,7 @@ static void send_one(syn_view *view, uint32_t slot) {
     if (views->nodes[slot].child_count > 0) {
         syn_doubt(view, slot, member);
     }
-    if (!syn_holds_empty(views->config.holds)) {
+    if (!syn_holds_empty(views->config.holds) || views->config.script_errors->count > 0) {
         syn_list_number(views, &views->entered, slot);
     }
 }
@@ -164,7 +164,21 @@ static void write_holds(syn_view *view, syn_buffer *out) {
             syn_write_hold(out, SYN_RECORD_HOLDER, hold);
         }
     }
-    views->entered.count = 0;
+}
+
+static void write_script_errors(syn_view *view) {
+    const syn_views *views = view->views;
+    const syn_script_errors *errors = views->config.script_errors;
+    for (uint32_t index = 0; index < views->entered.count; index++) {
+        syn_id id = syn_slot_id(views->entities, views->entered.items[index]);
+        for (uint32_t each = 0; each < errors->count; each++) {
+            const syn_script_error *error = &errors->items[each];
+            if (syn_same_id(error->entity, id) &&
+                syn_script_error_current(views->config.world, error).pool) {
+                syn_write_script_error_record(&view->stream.records, error);
+            }
+        }
+    }
 }
 
 /* Leaving. */
@@ -265,8 +279,8 @@ static void tell_partial(syn_view *view) {
     view->doubted.count = 0;
 }
 
-/* `holds` is where those of the entities that were sent go. */
-static void finish(syn_view *view, syn_buffer *holds) {
+/* `head` is that of a snapshot, which has the script errors itself and in their order, or NULL. */
+static void finish(syn_view *view, syn_buffer *head) {
     syn_views *views = view->views;
     if (views->has_failed) {
         return;
@@ -274,7 +288,11 @@ static void finish(syn_view *view, syn_buffer *holds) {
     syn_mend_order(view);
     tell_partial(view);
     syn_stream_end(&view->stream);
-    write_holds(view, holds);
+    write_holds(view, head ? head : &view->stream.records);
+    if (!head) {
+        write_script_errors(view);
+    }
+    views->entered.count = 0;
     view->is_unsettled = false;
     if (view->stream.records.length > 0) {
         views->config.wrote(view->owner);
@@ -285,7 +303,7 @@ static void finish(syn_view *view, syn_buffer *holds) {
 void syn_view_settle(syn_view *view) {
     drop_unwanted(view);
     send_arrivals(view);
-    finish(view, &view->stream.records);
+    finish(view, NULL);
 }
 
 void syn_view_send_all(syn_view *view, syn_buffer *head) {
@@ -319,7 +337,7 @@ bool syn_send_chunk(syn_view *view) {
             send(view, slot);
         }
     }
-    finish(view, &view->stream.records);
+    finish(view, NULL);
     if (view->waiting.count > 0 && has_room) {
         view->unread_chunks++;
         syn_write_view_change(view, SYN_VIEW_MORE, 0);
@@ -327,6 +345,6 @@ bool syn_send_chunk(syn_view *view) {
         view->is_loading = false;
         syn_write_view_change(view, SYN_VIEW_LOADED, 0);
     }
-    finish(view, &view->stream.records);
+    finish(view, NULL);
     return view->waiting.count > 0 && view->unread_chunks < MAX_UNREAD_CHUNKS;
 }

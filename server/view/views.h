@@ -12,6 +12,7 @@
 #include "interest/interest.h"
 #include "rules/holds.h"
 #include "view/stream.h"
+#include "wire/script_errors.h"
 
 typedef struct syn_views syn_views;
 typedef struct syn_view syn_view;
@@ -22,6 +23,7 @@ typedef struct syn_view syn_view;
 typedef struct syn_views_config {
     syn_world *world;
     const syn_holds *holds;
+    const syn_script_errors *script_errors;
     const uint64_t *now; /**< In milliseconds. */
     uint32_t max_selected;
     uint32_t chunk_bytes; /**< About how much of what enters a view is sent in one frame. */

@@ -74,6 +74,26 @@ test("a view follows an entity, and its events have the cause", async (t) => {
   assert.deepEqual(names(keeper), ["Avatar", ...EAST, ...WEST]);
 });
 
+test("an entity enters with the last error of its script", async (t) => {
+  const { url, keeper } = await museum(t);
+  const witnessed = record(await join(t, url, { runScripts: false }), "script_error");
+  for (const side of ["East", "West"]) {
+    keeper.findEntity(side).addComponent("Script", { scriptSource: `broken${side}()` });
+  }
+  await until(() => keeper.tick(0) ?? witnessed.length === 2);
+  keeper.findEntity("East").getComponent("Script").scriptSource = "// mended";
+  await keeper.flush();
+  const world = await join(t, url, { interest: {} });
+  const heard = record(world, "script_error");
+  await world.setInterest({ subtrees: ["East"] });
+  await world.setInterest({ subtrees: ["East", "West"] });
+  await world.setInterest({ roots: true });
+  assert.deepEqual(
+    heard.map(({ entity, peer, text }) => [entity.name, peer, text.includes("brokenWest")]),
+    [["West", keeper.connection.peer, true]],
+  );
+});
+
 test("an offline world keeps its interest for when it connects, and searches itself", async (t) => {
   const { url } = await museum(t);
   const world = createWorld(t);

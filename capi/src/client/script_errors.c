@@ -59,7 +59,9 @@ syn_status syn_errors_read(syn_client *client, syn_reader *fields) {
 
 static syn_status tell(syn_client *client, const syn_script_error *error) {
     syn_ref script = syn_script_error_current(client->world, error);
-    client->errors.last_time = error->time;
+    if (error->time > client->errors.last_time) {
+        client->errors.last_time = error->time;
+    }
     if (!script.pool) {
         return SYN_OK;
     }

@@ -9,7 +9,7 @@ typedef struct syn_client_errors {
     syn_script_errors own; /**< Those that wait for the next round. */
     uint64_t next_round;
     syn_script_errors heard; /**< Those that wait for the end of the rebase. */
-    uint64_t last_time;      /**< Of the last one heard. */
+    uint64_t last_time;      /**< Of the latest one heard. */
 } syn_client_errors;
 
 /** The `failed` hook of the scripts' election. */

@@ -88,6 +88,14 @@ void syn_write_script_error(syn_buffer *out, const syn_script_error *error) {
     syn_write_text(out, syn_blob_text(error->text));
 }
 
+void syn_write_script_error_record(syn_buffer *out, const syn_script_error *error) {
+    size_t start = syn_record_begin(out, SYN_RECORD_SCRIPT_ERROR);
+    syn_write_number(out, error->runner);
+    syn_write_number(out, error->time);
+    syn_write_script_error(out, error);
+    syn_record_end(out, start);
+}
+
 syn_text syn_read_script_error(syn_reader *fields, syn_script_error *error) {
     error->entity = syn_read_id(fields);
     error->component = syn_read_number(fields);

@@ -50,7 +50,10 @@ uint64_t syn_source_checksum(const syn_blob *source);
 /** Writes the fields that the runner's message and the server's record share. */
 void syn_write_script_error(syn_buffer *out, const syn_script_error *error);
 
-/** Reads those into `error`, but for the text, which it gives. */
+/** Writes the server's record. */
+void syn_write_script_error_record(syn_buffer *out, const syn_script_error *error);
+
+/** Reads the shared fields into `error`, but for the text, which it gives. */
 syn_text syn_read_script_error(syn_reader *fields, syn_script_error *error);
 
 #endif
