@@ -4,6 +4,7 @@ if(NOT EMSCRIPTEN)
 endif()
 find_program(SYN_SWIG swig REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 find_program(SYN_NODE node REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+find_program(SYN_EM_CONFIG em-config REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 set(tsc "${PROJECT_SOURCE_DIR}/node_modules/typescript/bin/tsc")
 if(NOT EXISTS "${tsc}")
   message(FATAL_ERROR "Run `npm ci` in ${PROJECT_SOURCE_DIR} first, as ./dev does.")
@@ -45,6 +46,14 @@ target_link_options(syntity_wasm PRIVATE
 add_custom_command(TARGET syntity_wasm POST_BUILD
   COMMAND "${SYN_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/trim-glue.js" "${dist}/syntity.js"
   VERBATIM)
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  execute_process(COMMAND "${SYN_EM_CONFIG}" BINARYEN_ROOT
+    OUTPUT_VARIABLE binaryen OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  add_custom_command(TARGET syntity_wasm POST_BUILD
+    COMMAND "${SYN_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/order-functions.js" "${binaryen}/bin"
+      "${dist}/syntity.wasm"
+    VERBATIM)
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.ts)
 add_custom_command(
