@@ -11,7 +11,21 @@ export interface Choice {
 /** Gives the choices for what has been typed, in lower case. Only the first few are asked for. */
 export type Finder = (query: string) => Iterable<Choice>;
 
+/** For choices that must be loaded first: whether they are, and why some may be missing. */
+export interface Progress {
+  readonly isLoaded: boolean;
+  readonly caveat: string;
+}
+
 const MAX_SHOWN = 100;
+const ALL_THERE: Progress = { isLoaded: true, caveat: "" };
+
+/** Dialogs are modal, so there is at most one. */
+let refreshOpen: (() => void) | undefined;
+
+export function refreshChooser(): void {
+  refreshOpen?.();
+}
 
 export function among(choices: readonly Choice[]): Finder {
   return (query) => choices.filter(({ label }) => label.toLowerCase().includes(query));
@@ -27,7 +41,12 @@ function firstOf(choices: Iterable<Choice>): Choice[] {
   return first;
 }
 
-export function choose(title: string, find: Finder): void {
+/** `load` gets the text as it is typed, at each change and each refresh. */
+export function choose(
+  title: string,
+  find: Finder,
+  load: (query: string) => Progress = () => ALL_THERE,
+): HTMLDialogElement {
   const list = element("div", { role: "listbox", id: uniqueId(), "aria-label": title });
   const status = element("p", { class: "muted", role: "status" });
   const input = element("input", {
@@ -41,6 +60,9 @@ export function choose(title: string, find: Finder): void {
   });
   let choices: Choice[] = [];
   let active = 0;
+  let progress = ALL_THERE;
+  /** Whether Enter was pressed before the choices had loaded. */
+  let picksFirst = false;
 
   function pick(choice: Choice | undefined): void {
     if (choice) {
@@ -66,23 +88,41 @@ export function choose(title: string, find: Finder): void {
   }
 
   function narrow(): void {
+    progress = load(input.value.trim());
     choices = firstOf(find(input.value.trim().toLowerCase()));
     list.replaceChildren(...choices.map(createOption));
     const more = choices.length === MAX_SHOWN ? `These are the first ${MAX_SHOWN}.` : "";
-    setText(status, choices.length === 0 ? "Nothing matches." : more);
+    setText(status, progress.caveat || (choices.length === 0 ? "Nothing matches." : more));
     activate(0);
   }
 
-  input.addEventListener("input", narrow);
+  function refresh(): void {
+    if (dialog.open && load(input.value.trim()).isLoaded !== progress.isLoaded) {
+      narrow();
+      pick(picksFirst ? choices[0] : undefined);
+      picksFirst = false;
+    }
+  }
+
+  input.addEventListener("input", () => {
+    picksFirst = false;
+    narrow();
+  });
   input.addEventListener("keydown", (event) => {
     if (event.key === "ArrowDown" || event.key === "ArrowUp") {
       event.preventDefault();
       activate(active + (event.key === "ArrowDown" ? 1 : -1));
     } else if (event.key === "Enter" && !event.isComposing) {
       event.preventDefault();
-      pick(choices[active]);
+      picksFirst = !progress.isLoaded && active === 0;
+      pick(picksFirst ? undefined : choices[active]);
     }
   });
   const dialog = showDialog(title, input, list, status);
+  refreshOpen = refresh;
+  dialog.addEventListener("close", () => {
+    refreshOpen = refreshOpen === refresh ? undefined : refreshOpen;
+  });
   narrow();
+  return dialog;
 }

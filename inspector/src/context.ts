@@ -1,4 +1,5 @@
 import type { Entity } from "syntity";
+import type { Loader } from "./loading/loader.js";
 import type { Session } from "./session.js";
 import type { TreeModel } from "./tree/model.js";
 
@@ -6,7 +7,10 @@ import type { TreeModel } from "./tree/model.js";
 export interface Context {
   readonly session: Session;
   readonly model: TreeModel;
+  readonly loader: Loader;
   readonly selected: Entity | null;
+  /** The id of an entity that will be selected once it has loaded, or empty. */
+  readonly awaited: string;
   /** Shows an entity's editors, and reveals it in the tree. */
   select(entity: Entity | null): void;
   focus(place: "tree" | "details" | "name"): void;

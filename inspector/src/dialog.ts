@@ -13,7 +13,12 @@ export function showDialog(title: string, ...content: Child[]): HTMLDialogElemen
 }
 
 /** Runs `action` if the user agrees to something that cannot be undone. */
-export function confirm(title: string, text: string, verb: string, action: () => void): void {
+export function confirm(
+  title: string,
+  text: string,
+  verb: string,
+  action: () => void,
+): HTMLDialogElement {
   const agree = () => {
     dialog.close();
     action();
@@ -21,4 +26,5 @@ export function confirm(title: string, text: string, verb: string, action: () =>
   const cancel = button("", () => dialog.close(), "Cancel");
   const buttons = element("div", "buttons", cancel, button("danger", agree, verb));
   const dialog = showDialog(title, element("p", "muted", text), buttons);
+  return dialog;
 }

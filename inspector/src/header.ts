@@ -41,7 +41,12 @@ export class Header {
   constructor(session: Session, reopen: Reopen) {
     const { space, runScripts } = session.settings;
     const note = new Note();
-    const toggleScripts = () => session.request(note, reopen({ runScripts: !runScripts }));
+    const toggleScripts = () => {
+      session.request(note, reopen({ runScripts: !runScripts }));
+      if (session.world.isPartial) {
+        note.inform("Loading the whole space, which a runner of scripts needs…");
+      }
+    };
     const scripts = button("quiet switch", toggleScripts, "Run scripts");
     scripts.role = "switch";
     scripts.ariaChecked = String(runScripts);

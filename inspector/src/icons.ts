@@ -6,6 +6,7 @@ const SVG = "http://www.w3.org/2000/svg";
 const PATHS = {
   add: "M8 3v10M3 8h10",
   addChild: "M3 2v6a2 2 0 0 0 2 2h1M11 7v6M8 10h6",
+  back: "M10 4L6 8l4 4",
   chevron: "M6 4l4 4-4 4",
   close: "M4 4l8 8M12 4l-8 8",
   copy: "M6 6h8v8H6zM10 3.5V2H2v8h1.5",

@@ -8,10 +8,14 @@ import {
   type Peer,
   type World,
 } from "syntity";
+import { Questions } from "./loading/questions.js";
 import type { Note } from "./note.js";
 import { followScriptErrors, type ScriptErrors } from "./script-errors.js";
 import type { Settings } from "./settings.js";
 import { messageOf } from "./words.js";
+
+/** A space with more entities loads as it is looked at. */
+const MAX_LOADED_WHOLE = 10_000;
 
 /** Addresses are relative to the page, since a proxy may serve it under a path. */
 function spaceAddress(space: string): URL {
@@ -24,6 +28,7 @@ export class Session {
   readonly settings: Settings;
   readonly world: World;
   readonly scriptErrors: ScriptErrors;
+  readonly questions: Questions;
   /** These two are as of the last `refresh`. */
   connection: ConnectionInfo;
   peers: readonly Peer[];
@@ -38,8 +43,16 @@ export class Session {
     const scriptErrors = followScriptErrors(world);
     try {
       const options = { name: "Inspector", token, runScripts, dynamicComponents: false };
-      await world.connect(spaceAddress(space), options);
-      return new Session(settings, world, scriptErrors);
+      // Only a peer that sees everything runs Owner scripts.
+      await world.connect(spaceAddress(space), { ...options, interest: runScripts ? null : {} });
+      const questions = new Questions(world);
+      if (world.isPartial) {
+        await questions.count();
+        if (questions.size <= MAX_LOADED_WHOLE) {
+          await world.setInterest(null);
+        }
+      }
+      return new Session(settings, world, scriptErrors, questions);
     } catch (error) {
       world.close();
       engine.close();
@@ -47,7 +60,13 @@ export class Session {
     }
   }
 
-  private constructor(settings: Settings, world: World, scriptErrors: ScriptErrors) {
+  private constructor(
+    settings: Settings,
+    world: World,
+    scriptErrors: ScriptErrors,
+    questions: Questions,
+  ) {
+    this.questions = questions;
     this.settings = settings;
     this.world = world;
     this.scriptErrors = scriptErrors;

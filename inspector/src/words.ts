@@ -1,8 +1,12 @@
 // How things are named on the page.
 import type { ComponentType, Peer, Property } from "syntity";
 
+export function figure(number: number): string {
+  return number.toLocaleString("en");
+}
+
 export function count(number: number, one: string, many = `${one}s`): string {
-  return `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
+  return `${figure(number)} ${number === 1 ? one : many}`;
 }
 
 export function entityLabel(name: string): string {

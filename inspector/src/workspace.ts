@@ -1,6 +1,7 @@
 // The panels of one session, and what keeps them current.
 import type { Entity } from "syntity";
 import type { Activity } from "./activity.js";
+import { refreshChooser } from "./chooser.js";
 import type { Context } from "./context.js";
 import { DetailsPanel } from "./details/panel.js";
 import { hasScriptDrafts } from "./details/script.js";
@@ -8,10 +9,11 @@ import { askForSchemas, showShortcuts } from "./dialogs.js";
 import { element } from "./dom.js";
 import type { Reopen } from "./forms.js";
 import { Header } from "./header.js";
+import { Loader } from "./loading/loader.js";
 import { PeerList } from "./peers.js";
 import type { Session } from "./session.js";
 import { readAddress, writeAddress } from "./settings.js";
-import { TreeModel } from "./tree/model.js";
+import { isId, TreeModel } from "./tree/model.js";
 import { TreePanel } from "./tree/panel.js";
 
 /**
@@ -26,7 +28,9 @@ const MAX_TICK_SECONDS = 0.1;
 export class Workspace implements Context {
   readonly session: Session;
   readonly model: TreeModel;
+  readonly loader: Loader;
   selected: Entity | null = null;
+  awaited = "";
   readonly #reopen: Reopen;
   readonly #activity: Activity;
   readonly #header: Header;
@@ -35,10 +39,12 @@ export class Workspace implements Context {
   readonly #peers: PeerList;
   readonly #closing = new AbortController();
   #refreshQueued = false;
+  #pinned = "";
 
   constructor(session: Session, activity: Activity, reopen: Reopen) {
     this.session = session;
     this.model = new TreeModel(session.world);
+    this.loader = new Loader(session.world, this.model, session.questions);
     this.#reopen = reopen;
     this.#activity = activity;
     this.#header = new Header(session, reopen);
@@ -59,12 +65,17 @@ export class Workspace implements Context {
     this.#listenToUser();
     this.#every(REFRESH_MS, () => this.#queueRefresh());
     this.#every(ADDRESS_MS, () => {
-      writeAddress("entity", this.selected?.isAlive ? this.selected.id : "");
+      writeAddress("entity", this.selected?.isAlive ? this.selected.id : this.awaited);
     });
     if (this.session.settings.runScripts) {
       this.#tick(performance.now());
     }
-    this.select(this.model.findById(readAddress("entity"))?.entity ?? null);
+    if (this.session.world.isPartial) {
+      this.#activity.log("info", "Only loaded entities have their script errors and messages here");
+    }
+    const linked = readAddress("entity");
+    this.awaited = isId(linked) ? linked : "";
+    this.#refresh();
     this.focus("tree");
   }
 
@@ -79,6 +90,7 @@ export class Workspace implements Context {
     // The events of an edit that has just been made are needed now.
     this.session.world.poll();
     this.selected = entity;
+    this.awaited = "";
     this.#tree.reveal();
     this.#refresh();
   }
@@ -97,8 +109,31 @@ export class Workspace implements Context {
 
   #refresh(): void {
     this.session.refresh();
+    this.#followSelection();
     for (const panel of [this.#header, this.#tree, this.#details, this.#peers, this.#activity]) {
       panel.refresh();
+    }
+    refreshChooser();
+    this.loader.refresh();
+  }
+
+  #followSelection(): void {
+    const arrived = this.model.findById(this.awaited);
+    if (arrived) {
+      this.selected = arrived.entity;
+      this.#tree.reveal();
+    }
+    if (arrived || this.loader.covers(this.awaited)) {
+      this.awaited = "";
+    }
+    // One that is destroyed stays in the interest, since the server may refuse that.
+    this.#pinned = this.selected?.isAlive
+      ? this.selected.id
+      : this.selected
+        ? this.#pinned
+        : this.awaited;
+    if (this.#pinned) {
+      this.loader.pin(this.#pinned);
     }
   }
 
@@ -141,6 +176,12 @@ export class Workspace implements Context {
     world.on("peer_left", ({ peer }) => {
       log("info", `${this.session.describePeer(peer)} left`);
       this.session.notePeer(peer, "");
+    });
+    world.on("entity_destroyed", ({ entity, entityId, cause }) => {
+      if (cause === "interest" && entity === this.selected) {
+        this.selected = null;
+        this.awaited = entityId;
+      }
     });
     world.on("schema_changed", () => log("info", "The schema changed"));
     world.on("message", ({ peer, name, text }) => {

@@ -1,4 +1,4 @@
-// A space of 100,000 entities, of which the page draws only those in view.
+// A space of 100,000 entities that is loaded whole, of which the page draws only those in view.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Server } from "../javascript/support/server.js";
@@ -20,7 +20,9 @@ test("100,000 entities", async (t) => {
     const read = ([x, y]) => document.elementFromPoint(x, y).textContent;
     return page.evaluate(read, [x + 100, y + 14]);
   };
+  await page.getByRole("button", { name: "Load all" }).click();
   await becomes(count, "100,000 entities");
+  await tree.focus();
   assert.deepEqual((await names()).slice(0, 3), ["Chain", "Rock 0", "Rock 1"]);
 
   await press("End");

@@ -46,11 +46,14 @@ export class DetailsPanel {
   }
 
   #explain(): string {
-    const { selected, model, session } = this.#context;
+    const { selected, awaited, loader, session } = this.#context;
     if (selected) {
       return "This entity has been destroyed.";
     }
-    if (model.size > 0) {
+    if (awaited) {
+      return "Loading…";
+    }
+    if (loader.size > 0) {
       return "Select an entity to see its components.";
     }
     return `This space is empty.${session.canWrite ? " Press N to make an entity." : ""}`;

@@ -1,5 +1,6 @@
 // The editor of a script's source, with its errors.
 import type { Component } from "syntity";
+import { withSubtree } from "../actions.js";
 import type { Context } from "../context.js";
 import { button, element, setChildren, setText, uniqueId } from "../dom.js";
 import type { Binding, Editor } from "../editors/editor.js";
@@ -28,7 +29,10 @@ function lineOf(error: string): number | undefined {
 }
 
 function summarize({ scope, errors }: Trial): string {
-  if (scope === "nothing") {
+  if (scope === "not loaded") {
+    return "Not tried: this entity has descendants that are not loaded.";
+  }
+  if (scope === "too large") {
     return "Not tried: this entity has too many descendants to copy.";
   }
   return `${errors.length > 0 ? "Fails" : "Starts without errors"} in ${SCOPES[scope]}.`;
@@ -49,6 +53,7 @@ export class ScriptEditor implements Editor {
   readonly #liveError = element("pre", { class: "error", "aria-live": "off" });
   readonly #apply = button("primary small", () => this.#applyDraft(), "Apply");
   readonly #revert = button("small", () => this.#dropDraft(), "Revert");
+  readonly #load = button("small", () => this.#loadAndTry(), "Load and try");
   #text: string | undefined;
   /** When the text is next to be tried, if it is. */
   #trialDue: number | undefined;
@@ -59,6 +64,7 @@ export class ScriptEditor implements Editor {
     this.#context = context;
     this.#script = script;
     this.#binding = binding;
+    this.#load.hidden = true;
     this.#draftKey = `${script.entity.id}/${script.number}`;
     this.#area = element("textarea", {
       wrap: "off",
@@ -87,6 +93,7 @@ export class ScriptEditor implements Editor {
         "buttons",
         this.#summary,
         element("span", "spacer"),
+        this.#load,
         this.#revert,
         this.#apply,
       ),
@@ -174,10 +181,20 @@ export class ScriptEditor implements Editor {
     this.#area.focus();
   }
 
+  #loadAndTry(): void {
+    withSubtree(this.#context, this.#script.entity, this.#binding.note, (release) => {
+      if (this.#script.isAlive) {
+        this.#try(this.#area.value);
+      }
+      release();
+    });
+  }
+
   #try(text: string): void {
     const trial = tryScript(this.#context, this.#script, text);
     this.#trialErrorLine = trial.errors.map(lineOf).find(Boolean);
     this.#trialDue = undefined;
+    this.#load.hidden = trial.scope !== "not loaded";
     this.#trialLines = [
       ...trial.output.map((output) => element("pre", "muted", output)),
       ...trial.errors.map((error) => element("pre", "error", error)),

@@ -2,12 +2,12 @@
 // is started in a throwaway world that holds a copy of its surroundings.
 import type { Component } from "syntity";
 import type { Context } from "../context.js";
-import { hasMoreThan } from "../tree/model.js";
+import { hasMoreThan, isLoadedWhole } from "../tree/model.js";
 import { messageOf } from "../words.js";
 
 export interface Trial {
-  /** What was copied. */
-  readonly scope: "space" | "subtree" | "nothing";
+  /** What was copied, or why nothing was. */
+  readonly scope: "space" | "subtree" | "too large" | "not loaded";
   readonly errors: string[];
   readonly output: string[];
 }
@@ -16,19 +16,22 @@ const MAX_COPIED = 2000;
 const MAX_LINES = 20;
 const TICKS = 3;
 
-function scopeFor({ model }: Context, script: Component): Trial["scope"] {
+function scopeFor({ model, session }: Context, script: Component): Trial["scope"] {
   const node = model.get(script.entity);
-  if (model.size <= MAX_COPIED) {
+  if (model.size <= MAX_COPIED && !session.world.isPartial) {
     return "space";
   }
-  return node && !hasMoreThan(node, MAX_COPIED) ? "subtree" : "nothing";
+  if (!node || hasMoreThan(node, MAX_COPIED)) {
+    return "too large";
+  }
+  return isLoadedWhole(node) ? "subtree" : "not loaded";
 }
 
 export function tryScript(context: Context, script: Component, source: string): Trial {
   const { world } = context.session;
   const { entity } = script;
   const trial: Trial = { scope: scopeFor(context, script), errors: [], output: [] };
-  if (trial.scope === "nothing") {
+  if (trial.scope === "too large" || trial.scope === "not loaded") {
     return trial;
   }
   const keep = (lines: string[], text: string) => lines.length < MAX_LINES && lines.push(text);

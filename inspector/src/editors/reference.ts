@@ -2,6 +2,7 @@ import { chooseEntity } from "../actions.js";
 import type { Context } from "../context.js";
 import { button, element, setText } from "../dom.js";
 import { iconButton } from "../icons.js";
+import { isId } from "../tree/model.js";
 import { entityLabel } from "../words.js";
 import type { Binding, Editor } from "./editor.js";
 
@@ -24,7 +25,11 @@ export function referenceEditor(binding: Binding<string>, context: Context): Edi
     refresh(isLocked) {
       const node = target();
       const id = binding.read();
-      const absent = id ? `${id} (not in this space)` : "None";
+      if (isId(id)) {
+        context.loader.pin(id);
+      }
+      const reason = !isId(id) || context.loader.covers(id) ? "not in this space" : "not loaded";
+      const absent = id ? `${id} (${reason})` : "None";
       setText(name, node ? entityLabel(node.name) : absent);
       picker.disabled = isLocked;
       go.disabled = !node;

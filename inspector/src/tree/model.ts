@@ -1,6 +1,6 @@
 // The hierarchy as plain objects: read once, and then kept current from events. Nothing here
 // recurses, since a hierarchy may be of any depth.
-import type { Entity, World } from "syntity";
+import type { ComponentType, Entity, World } from "syntity";
 import { entityLabel } from "../words.js";
 
 const MAX_PATH_NAMES = 4;
@@ -91,6 +91,11 @@ export class TreeNode {
     this.serial = serial;
   }
 
+  /** Whether it has children, loaded or not. */
+  get isParent(): boolean {
+    return Boolean(this.children?.size) || (this.entity.isAlive && this.entity.isPartial);
+  }
+
   rename(name: string): void {
     this.name = name;
     this.lowerName = name.toLowerCase();
@@ -132,6 +137,29 @@ export function hasMoreThan(top: TreeNode, limit: number): boolean {
   return false;
 }
 
+/** Whether none of its subtree is outside the view. */
+export function isLoadedWhole(top: TreeNode): boolean {
+  if (top.entity.world.isPartial) {
+    for (const { entity } of descend(top)) {
+      if (entity.isAlive && entity.isPartial) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+export function isId(text: string): boolean {
+  return /^(?!0+$)[0-9a-f]{32}$/.test(text);
+}
+
+/** The types and interfaces that have `part` in their name, in lower case, or as their typeId. */
+export function typesMatching({ types, interfaces }: World, part: string): ComponentType[] {
+  return [...types, ...interfaces].filter(
+    (type) => type.name.toLowerCase().includes(part) || String(type.typeId) === part,
+  );
+}
+
 export function isWithin(node: TreeNode, ancestor: TreeNode): boolean {
   let above: TreeNode | null = node;
   while (above && above !== ancestor) {
@@ -157,15 +185,25 @@ export class TreeModel {
   componentsVersion = 0;
   readonly #world: World;
   readonly #nodes = new Map<Entity, TreeNode>();
+  /** The ids of those that were expanded when they left the view, so that they return so. */
+  readonly #leftExpanded = new Set<string>();
   #lastSerial = 0;
 
   constructor(world: World) {
     this.#world = world;
     this.#load();
     world.on("overflow", () => this.#load());
-    for (const kind of ["entity_created", "entity_destroyed", "parent_changed"] as const) {
-      world.on(kind, ({ entity }) => this.#read(entity));
-    }
+    world.on("parent_changed", ({ entity }) => this.#read(entity));
+    world.on("entity_created", ({ entity, entityId }) => {
+      this.#ensure(entity).isExpanded ||= this.#leftExpanded.delete(entityId);
+      this.#read(entity);
+    });
+    world.on("entity_destroyed", ({ entity, entityId, cause }) => {
+      if (cause === "interest" && this.get(entity)?.isExpanded) {
+        this.#leftExpanded.add(entityId);
+      }
+      this.#read(entity);
+    });
     world.on("name_changed", ({ entity, component }) => component ?? this.#read(entity));
     for (const kind of ["component_added", "component_removed", "schema_changed"] as const) {
       world.on(kind, () => this.componentsVersion++);
@@ -191,8 +229,7 @@ export class TreeModel {
   }
 
   findById(id: string): TreeNode | undefined {
-    const isId = /^(?!0+$)[0-9a-f]{32}$/.test(id);
-    return isId ? this.get(this.#world.findEntityById(id)) : undefined;
+    return isId(id) ? this.get(this.#world.findEntityById(id)) : undefined;
   }
 
   /** A node must match every word of the query: a part of its name, its id, or "type:" and a part
@@ -214,12 +251,9 @@ export class TreeModel {
 
   #ownersOf(part: string): Set<Entity> {
     const owners = new Set<Entity>();
-    const { types, interfaces } = this.#world;
-    for (const type of [...types, ...interfaces]) {
-      if (type.name.toLowerCase().includes(part) || String(type.typeId) === part) {
-        for (const entity of this.#world.query({ read: [type] }).entities) {
-          owners.add(entity);
-        }
+    for (const type of typesMatching(this.#world, part)) {
+      for (const entity of this.#world.query({ read: [type] }).entities) {
+        owners.add(entity);
       }
     }
     return owners;

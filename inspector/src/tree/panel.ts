@@ -3,14 +3,17 @@ import {
   askForParent,
   askToDestroy,
   createEntity,
+  describeShortfall,
   duplicateEntity,
   moveEntity,
 } from "../actions.js";
 import type { Context } from "../context.js";
 import { element, setAttribute, setText } from "../dom.js";
 import { icon, iconButton } from "../icons.js";
+import type { Finding } from "../loading/finding.js";
 import { Note } from "../note.js";
-import { count } from "../words.js";
+import { count, figure } from "../words.js";
+import { Extent } from "./extent.js";
 import type { TreeNode } from "./model.js";
 import { TreeRows } from "./rows.js";
 import { TreeView } from "./view.js";
@@ -20,6 +23,7 @@ export class TreePanel {
   readonly #context: Context;
   readonly #rows: TreeRows;
   readonly #view: TreeView;
+  readonly #extent: Extent;
   readonly #note = new Note();
   readonly #count = element("p", "footer muted");
   readonly #add: HTMLButtonElement;
@@ -30,6 +34,9 @@ export class TreePanel {
     "aria-label": "Search entities",
     "aria-keyshortcuts": "/",
   });
+  #finding: Finding | null = null;
+  /** Whether Enter was pressed in the search, and its results have yet to load. */
+  #goesToFirst = false;
 
   constructor(context: Context) {
     this.#context = context;
@@ -37,6 +44,7 @@ export class TreePanel {
     this.#view = new TreeView(context, this.#rows, (node, parent) => {
       moveEntity(context, node.entity, parent?.entity ?? null, this.#note);
     });
+    this.#extent = new Extent(context, this.#rows);
     this.#add = iconButton("add", "New entity", () => createEntity(context, null, this.#note));
     this.element = element(
       "section",
@@ -44,6 +52,7 @@ export class TreePanel {
       element("div", "tools", element("div", "search", icon("search"), this.#search), this.#add),
       this.#note.element,
       this.#view.element,
+      this.#extent.element,
       this.#count,
     );
     this.#search.addEventListener("input", () => this.#onSearch());
@@ -52,13 +61,22 @@ export class TreePanel {
   }
 
   refresh(): void {
-    const { model, session } = this.#context;
+    const { loader, session } = this.#context;
+    const { isSearching, query } = this.#rows;
     this.#view.draw();
+    this.#finding = loader.find("tree", query);
+    if (session.world.isPartial) {
+      loader.branches.show(isSearching ? new Set() : this.#view.branchesInView);
+    }
+    this.#extent.refresh();
     this.#add.disabled = !session.canWrite;
-    const all = count(model.size, "entity", "entities");
-    const found = this.#rows.matchCount.toLocaleString("en");
-    setAttribute(this.#count, "aria-live", this.#rows.isSearching ? "polite" : null);
-    setText(this.#count, this.#rows.isSearching ? `${found} of ${all}` : all);
+    setAttribute(this.#count, "aria-live", isSearching ? "polite" : null);
+    setText(this.#count, this.#summarize());
+    if (this.#goesToFirst && this.#finding?.isLoaded !== false) {
+      this.#goesToFirst = false;
+      // Selecting refreshes every panel, so it cannot be done in the middle of that.
+      queueMicrotask(() => document.activeElement === this.#search && this.#goToFirst());
+    }
   }
 
   /** Brings the selection into view, unless the search leaves it out. */
@@ -80,7 +98,31 @@ export class TreePanel {
     this.#search.select();
   }
 
+  #summarize(): string {
+    const { model, loader, session } = this.#context;
+    const all = count(loader.size, "entity", "entities");
+    if (!this.#rows.isSearching) {
+      return session.world.isPartial ? `${figure(model.size)} of ${all} loaded` : all;
+    }
+    const found = `${figure(this.#rows.matchCount)} of ${all}`;
+    if (this.#finding?.isLoaded === false) {
+      return "Searching…";
+    }
+    const caveat = this.#finding ? describeShortfall(this.#context, this.#finding) : "";
+    return caveat ? `${found}. ${caveat}` : found;
+  }
+
+  #goToFirst(): void {
+    this.#view.draw();
+    const first = this.#rows.nodes.find((node) => this.#rows.isMatch(node));
+    if (first) {
+      this.#context.select(first.entity);
+      this.focus();
+    }
+  }
+
   #onSearch(): void {
+    this.#goesToFirst = false;
     this.#rows.search(this.#search.value);
     this.#view.element.scrollTop = 0;
     if (!this.#rows.isSearching) {
@@ -94,11 +136,9 @@ export class TreePanel {
       this.#onSearch();
     } else if ((event.key === "Enter" || event.key === "ArrowDown") && !event.isComposing) {
       event.preventDefault();
-      this.#view.draw();
-      const first = this.#rows.nodes.find((node) => this.#rows.isMatch(node));
-      if (first) {
-        this.#context.select(first.entity);
-        this.focus();
+      this.#goesToFirst = this.#context.loader.find("tree", this.#rows.query)?.isLoaded === false;
+      if (!this.#goesToFirst) {
+        this.#goToFirst();
       }
     }
   }

@@ -1,7 +1,7 @@
 import type { Context } from "../context.js";
 import { element, setAttribute, setText, uniqueId } from "../dom.js";
 import { icon } from "../icons.js";
-import { entityLabel, typeLabel } from "../words.js";
+import { entityLabel, figure, typeLabel } from "../words.js";
 import type { TreeNode } from "./model.js";
 import type { TreeRows } from "./rows.js";
 
@@ -32,7 +32,7 @@ export class Row {
     );
   }
 
-  draw({ model, session, selected }: Context, rows: TreeRows): void {
+  draw({ model, loader, session, selected }: Context, rows: TreeRows): void {
     const { element: row, node } = this;
     if (this.#components.version !== model.componentsVersion) {
       this.#components = { version: model.componentsVersion, text: this.#describeComponents() };
@@ -44,12 +44,24 @@ export class Row {
     setAttribute(row, "draggable", session.canWrite);
     setAttribute(row, "aria-level", node.level);
     setAttribute(row, "aria-posinset", node.position);
-    setAttribute(row, "aria-setsize", node.setSize);
+    const { parent } = node;
+    const hasAllSiblings = parent
+      ? loader.childCount(parent) === parent.children?.size
+      : !session.world.isPartial || loader.branches.roots.isLive;
+    setAttribute(row, "aria-setsize", hasAllSiblings || rows.isSearching ? node.setSize : -1);
     setAttribute(row, "aria-expanded", isExpanded);
     setAttribute(row, "aria-selected", node.entity === selected);
     setText(this.#name, entityLabel(node.name));
-    const childCount = isExpanded === false ? node.children?.size : undefined;
-    setText(this.#summary, childCount?.toLocaleString("en") ?? this.#components.text);
+    const loaded = node.children?.size ?? 0;
+    const total = loader.childCount(node);
+    const all = total === undefined ? "…" : figure(total);
+    if (isExpanded === false) {
+      setText(this.#summary, all);
+    } else if (total !== loaded && !rows.isSearching) {
+      setText(this.#summary, `${figure(loaded)} of ${all}`);
+    } else {
+      setText(this.#summary, this.#components.text);
+    }
   }
 
   /** Nearly everything has a Transform, so that says little. */

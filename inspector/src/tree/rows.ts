@@ -23,6 +23,10 @@ export class TreeRows {
     }
   }
 
+  get query(): string {
+    return this.#query;
+  }
+
   get isSearching(): boolean {
     return this.#query !== "";
   }
@@ -46,7 +50,7 @@ export class TreeRows {
   /** Null if it has nothing to show. */
   isExpanded(node: TreeNode): boolean | null {
     if (!this.isSearching) {
-      return node.children?.size ? node.isExpanded : null;
+      return node.isParent ? node.isExpanded : null;
     }
     if (this.#folded.has(node)) {
       return false;

@@ -36,6 +36,12 @@ export class TreeView {
     return node && this.#rows.has(node) ? node : undefined;
   }
 
+  /** The expanded nodes that have a row in view, or a child that has. */
+  get branchesInView(): Set<TreeNode> {
+    const nodes = this.#drawn.flatMap(({ node }) => (node.parent ? [node.parent, node] : [node]));
+    return new Set(nodes.filter((node) => node.isExpanded && node.entity.isAlive));
+  }
+
   draw(): void {
     if (this.#context.session.world.isClosed) {
       return;
