@@ -74,7 +74,7 @@ export type {
 } from "./reflection.js";
 export type { PublishOptions, SchemaSource } from "./schemas.js";
 export type { ScriptLimits } from "./script-limits.js";
-export type { ListOptions, SearchMatch, SearchResults } from "./search.js";
+export type { ListOptions, SearchResult, SearchResults } from "./search.js";
 export type { Step, System, SystemFunction, SystemOptions } from "./systems.js";
 export { decodeText } from "./text.js";
 export type { UnknownComponent, UnknownValue } from "./unknown.js";

@@ -5,7 +5,7 @@ import * as c from "./generated/native.js";
 import { type Pointer, readUint32 } from "./memory.js";
 import { OUT, sized } from "./scratch.js";
 
-export interface SearchMatch {
+export interface SearchResult {
   /** Put it into an interest to get the entity. */
   readonly id: string;
   readonly name: string;
@@ -15,7 +15,7 @@ export interface SearchMatch {
 }
 
 export interface SearchResults {
-  readonly matches: SearchMatch[];
+  readonly matches: SearchResult[];
   /** How many there were to find, whatever the limit. */
   readonly total: number;
 }
@@ -37,7 +37,7 @@ function formatId(core: Core, offset: number): string {
 
 export function readResults(core: Core): SearchResults {
   const layout = c.syn_search_result;
-  const matches: SearchMatch[] = [];
+  const matches: SearchResult[] = [];
   const next = (world: Pointer) =>
     c.syn_world_get_search_result_at(world, matches.length, sized(layout));
   while (core.call(next) === c.SYN_OK) {

@@ -11,7 +11,7 @@ import type { Questions } from "./questions.js";
 const REVIEW_MS = 5000;
 /** How long a query must rest before the server is asked. */
 const REST_MS = 150;
-const MAX_PINS = 500;
+const MAX_PINS = 200;
 
 export type Searcher = "tree" | "chooser";
 
