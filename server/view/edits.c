@@ -185,6 +185,13 @@ static bool knows_all(const syn_view *author, const syn_entry *entries, uint32_t
     return true;
 }
 
+/* Whether the edit has given it another place, parent or type. A new place is judged only at the
+ * next frame, so it may be selected now and leave all the same. */
+static bool may_be_taken_out(const syn_views *views, uint32_t slot) {
+    return (views->nodes[slot].flags & (SYN_LISTED | SYN_CREATED)) == SYN_LISTED &&
+           syn_slot_lifetime(views->entities, slot) != SYN_LIFETIME_SESSION;
+}
+
 /* What a peer is working on stays a while, so that it does not go between two of its edits. */
 static void keep_edited(syn_view *author, const syn_entry *entries, uint32_t count) {
     for (const syn_entry *entry = entries; entry < entries + count; entry++) {
@@ -192,9 +199,11 @@ static void keep_edited(syn_view *author, const syn_entry *entries, uint32_t cou
             !syn_slot_visible(author->views->entities, entry->entity)) {
             continue;
         }
-        const syn_member *member = syn_find_member(author, entry->entity);
-        if (!member || !(member->flags & SYN_SENT) || (member->flags & SYN_KEPT)) {
+        syn_member *member = syn_find_member(author, entry->entity);
+        if (!member || !(member->flags & SYN_SENT)) {
             syn_view_add(author, entry->entity);
+        } else if ((member->flags & SYN_KEPT) || may_be_taken_out(author->views, entry->entity)) {
+            syn_keep(author, entry->entity, member);
         }
     }
 }

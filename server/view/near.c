@@ -191,7 +191,7 @@ typedef struct level {
     bool has_pose; /* It or an ancestor has. */
 } level;
 
-/* From a root to the entity that was last looked at, which is often above the next. */
+/* Each is the parent of the next. */
 typedef SYN_ARRAY(level) descent;
 
 static bool descend(syn_views *views, descent *levels, uint32_t slot) {
@@ -236,36 +236,51 @@ static void place_subtree(syn_views *views, descent *levels, uint32_t root) {
     levels->count = base;
 }
 
-/* Takes `levels` down to the highest shifted entity at or above `slot`, and gives that. */
-static uint32_t descend_to_shift(syn_views *views, descent *levels, uint32_t slot) {
-    uint32_t parent = syn_parent_of(views, slot);
-    if (levels->count > 0 && levels->items[levels->count - 1].slot == parent) {
-        return slot;
-    }
+/* The ancestors of an edit's shifted entities, so that each is climbed past only once. */
+typedef struct ancestors {
+    descent levels;
+    syn_table indexes; /* By slot. */
+} ancestors;
+
+/* Gives the highest shifted entity at or above `slot`, and has `levels` end with its parent. */
+static uint32_t descend_to_shift(syn_views *views, ancestors *known, descent *levels,
+                                 uint32_t slot) {
+    const uint64_t *found = NULL;
     levels->count = views->path.count = 0;
-    for (; parent; parent = syn_parent_of(views, parent)) {
-        syn_list_number(views, &views->path, parent);
+    for (uint32_t above = syn_parent_of(views, slot); above; above = syn_parent_of(views, above)) {
+        found = known->levels.count > 0 ? syn_table_find(&known->indexes, 0, above) : NULL;
+        if (found) {
+            break;
+        }
+        syn_list_number(views, &views->path, above);
     }
-    while (views->path.count > 0) {
+    syn_views_survive(views, !found || SYN_PUSH(*levels, known->levels.items[*found]));
+    while (views->path.count > 0 && !views->has_failed) {
         uint32_t above = views->path.items[--views->path.count];
         if ((views->nodes[above].flags & SYN_SHIFTED) || !descend(views, levels, above)) {
             return above;
         }
+        syn_views_survive(views,
+                          SYN_PUSH(known->levels, levels->items[levels->count - 1]) &&
+                              syn_table_put(&known->indexes, 0, above, known->levels.count - 1));
     }
     return slot;
 }
 
 void syn_near_note_shifts(syn_views *views) {
+    ancestors known = {.indexes.seed = views->entities->seed};
     descent levels = {0};
     for (uint32_t index = 0; index < views->changed.count; index++) {
         uint32_t slot = views->changed.items[index];
         if (!syn_slot_visible(views->entities, slot)) {
             syn_points_remove(&views->positions, slot);
         } else if (views->nodes[slot].flags & SYN_SHIFTED) {
-            place_subtree(views, &levels, descend_to_shift(views, &levels, slot));
+            place_subtree(views, &levels, descend_to_shift(views, &known, &levels, slot));
         }
     }
     syn_free(levels.items);
+    syn_free(known.levels.items);
+    syn_table_free(&known.indexes);
 }
 
 /* An interest as a whole. */

@@ -232,6 +232,9 @@ void syn_mend_order(syn_view *view);
 void syn_unsettle(syn_view *view);
 void syn_settle_views(syn_views *views);
 
+/** Keeps a member for a second or two, whether or not it stays selected. */
+void syn_keep(syn_view *view, uint32_t slot, syn_member *member);
+
 /** Has syn_views_update attend to the view, no later than `time`. */
 void syn_schedule(syn_view *view, uint64_t time);
 

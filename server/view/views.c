@@ -68,19 +68,25 @@ void syn_schedule(syn_view *view, uint64_t time) {
 
 /* Those that are kept for a while. */
 
+void syn_keep(syn_view *view, uint32_t slot, syn_member *member) {
+    syn_views *views = view->views;
+    if (!(member->flags & SYN_KEPT)) {
+        view->kept_until = view->kept.count ? view->kept_until : *views->config.now + KEEP_MS;
+        syn_list_number(views, &view->kept, slot);
+        syn_schedule(view, view->kept_until);
+    }
+    member->flags |= SYN_KEPT | SYN_RECENT;
+}
+
 void syn_view_add(syn_view *view, uint32_t slot) {
     syn_views *views = view->views;
     syn_member *member = syn_cover_slots(views) ? syn_ensure_member(view, slot) : NULL;
     if (!member) {
         return;
     }
-    if (!(member->flags & (SYN_KEPT | SYN_SELECTED))) {
-        view->kept_until = view->kept.count ? view->kept_until : *views->config.now + KEEP_MS;
-        syn_list_number(views, &view->kept, slot);
-        syn_schedule(view, view->kept_until);
-        member->flags |= SYN_KEPT;
+    if ((member->flags & SYN_KEPT) || !(member->flags & SYN_SELECTED)) {
+        syn_keep(view, slot, member);
     }
-    member->flags |= SYN_RECENT;
     if (!(member->flags & SYN_SENT)) {
         syn_list_number(views, &view->arrivals, slot);
         syn_unsettle(view);

@@ -19,6 +19,13 @@ static syn_interest *around(float x, float radius) {
     return interest;
 }
 
+static syn_interest *beside(const char *target, float radius) {
+    syn_interest *interest = NULL;
+    assert_ok(syn_interest_create(&interest));
+    assert_ok(syn_interest_set_near_entity(interest, SYN_TEXT(target), radius));
+    return interest;
+}
+
 /* These three destroy the interest. */
 
 static syn_ticket send_interest(rig_peer *peer, syn_interest *interest) {
@@ -140,14 +147,62 @@ static void a_view_follows_its_target_under_a_moving_ancestor(void **state) {
     build_museum(s);
     place(s->a, ensure(s->a, "Tram", NULL), 0);
     place(s->a, ensure(s->a, "Rider", "Tram"), 5);
-    syn_interest *interest = around(0, 1);
-    assert_ok(syn_interest_set_near_entity(interest, SYN_TEXT("Rider"), 20));
-    rig_peer *visitor = join_with(s, interest);
+    rig_peer *visitor = join_with(s, beside("Rider", 20));
     assert_has(visitor, "East EastCase EastVase");
     move(s, "Tram", 90);
     assert_has(visitor, "West WestCase WestVase");
     studio_restart(s);
     assert_has(visitor, "West WestCase WestVase");
+}
+
+static void the_last_place_of_a_target_outlasts_a_restart_and_a_new_radius(void **state) {
+    studio *s = *state;
+    build_museum(s);
+    place(s->a, ensure(s->a, "Guide", NULL), 0);
+    rig_peer *visitor = join_with(s, beside("Guide", 20));
+    for (uint32_t is_own = 0; is_own < 2; is_own++) {
+        rig_peer *destroyer = is_own ? visitor : s->a;
+        const char *wing = is_own ? "East EastCase EastVase" : "West WestCase WestVase";
+        place(s->a, ensure(s->a, "Guide", NULL), is_own ? 5 : 95);
+        studio_quiet(s);
+        assert_ok(syn_entity_destroy(destroyer->world, find(destroyer, "Guide")));
+        studio_quiet(s);
+        studio_restart(s);
+        assert_has(visitor, wing);
+        assert_ok(want(visitor, beside("Guide", 30)));
+        assert_has(visitor, wing);
+    }
+}
+
+static void entities_that_move_in_one_edit_are_placed_under_their_own_ancestors(void **state) {
+    studio *s = *state;
+    build_museum(s);
+    rig_peer *visitor = join_with(s, around(200, 10));
+    place(s->a, find(s->a, "WestCase"), 50);
+    studio_quiet(s);
+    place(s->a, ensure(s->a, "Label", "WestCase"), 0);
+    place(s->a, find(s->a, "EastVase"), 50);
+    place(s->a, find(s->a, "WestVase"), 50);
+    place(s->a, ensure(s->a, "Sign", "West"), 100);
+    studio_quiet(s);
+    assert_has(visitor, "West WestCase WestVase");
+    assert_true(find(visitor, "Sign") && !find(visitor, "Label"));
+}
+
+static void what_a_peer_drags_across_its_edge_stays_until_it_lets_go(void **state) {
+    studio *s = *state;
+    build_museum(s);
+    rig_peer *visitor = join_with(s, around(0, 50));
+    syn_entity vase = find(visitor, "EastVase");
+    for (uint32_t x = 40; x < 90; x += 10) {
+        place(visitor, vase, (float)x);
+        assert_ok(flush(visitor));
+        rig_pass_time(&s->rig, 900);
+    }
+    assert_int_equal(find(visitor, "EastVase"), vase);
+    rig_pass_time(&s->rig, 1200);
+    rig_pass_time(&s->rig, 1000);
+    assert_has(visitor, "East EastCase");
 }
 
 static void an_edit_counts_though_its_entity_leaves(void **state) {
@@ -182,6 +237,25 @@ static void a_partial_subtree_is_not_destroyed_cloned_or_saved(void **state) {
     assert_ok(syn_entity_destroy(world, east));
     assert_ok(flush(visitor));
     assert_has(s->b, "West WestCase WestVase");
+}
+
+static void an_ensured_entity_is_not_copied_before_the_server_has_answered(void **state) {
+    studio *s = *state;
+    build_museum(s);
+    rig_peer *visitor = join_with(s, subtree("East", SYN_ANY_DEPTH));
+    syn_world *world = visitor->world;
+    syn_entity vase = ensure(visitor, "WestVase", "East");
+    syn_entity east = find(visitor, "East");
+    syn_entity copy = 0;
+    syn_text text;
+    assert_fails(visitor, syn_entity_clone(world, vase, &copy), SYN_ERR_STATE, "flush first");
+    assert_fails(visitor, syn_scene_save(world, east, &text), SYN_ERR_STATE, "flush first");
+    syn_entity urn = ensure(visitor, "Urn", "East");
+    assert_ok(flush(visitor));
+    assert_ok(syn_entity_clone(world, urn, &copy));
+    assert_ok(syn_entity_clone(world, vase, &copy));
+    assert_ok(flush(visitor));
+    assert_int_equal(syn_find_pool(s->rig.space->world, BAG)->visible_count, 2);
 }
 
 static void ensuring_outside_the_view_resets_nothing(void **state) {
@@ -367,8 +441,12 @@ int main(void) {
         studio_test(entering_and_leaving_have_their_own_cause),
         studio_test(nothing_flickers_on_the_edge_of_a_radius),
         studio_test(a_view_follows_its_target_under_a_moving_ancestor),
+        studio_test(the_last_place_of_a_target_outlasts_a_restart_and_a_new_radius),
+        studio_test(entities_that_move_in_one_edit_are_placed_under_their_own_ancestors),
+        studio_test(what_a_peer_drags_across_its_edge_stays_until_it_lets_go),
         studio_test(an_edit_counts_though_its_entity_leaves),
         studio_test(a_partial_subtree_is_not_destroyed_cloned_or_saved),
+        studio_test(an_ensured_entity_is_not_copied_before_the_server_has_answered),
         studio_test(ensuring_outside_the_view_resets_nothing),
         studio_test(an_interest_past_a_limit_leaves_the_former),
         studio_test(a_dense_region_comes_nearest_first_between_answers),

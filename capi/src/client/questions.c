@@ -19,6 +19,32 @@ void syn_questions_free(syn_client *client) {
     SYN_QUEUE_FREE(client->questions.open);
 }
 
+/* The target's last place. A server knows it only within one link and one interest. */
+
+static void note_center(const syn_world *world, syn_interest *interest) {
+    uint32_t target = interest ? syn_entities_find(&world->entities, interest->target) : 0;
+    syn_pose pose = syn_global_pose(world, target);
+    if (target && isfinite(pose.position[0] + pose.position[1] + pose.position[2])) {
+        memcpy(interest->center, pose.position, sizeof interest->center);
+        interest->has_center = true;
+    }
+}
+
+void syn_questions_note_going(syn_client *client, syn_id entity) {
+    syn_interest *interest = client->kept->interest;
+    if (interest && syn_same_id(interest->target, entity)) {
+        note_center(client->world, interest);
+    }
+}
+
+static void inherit_center(syn_interest *interest, const syn_interest *former) {
+    if (interest && former && syn_same_id(interest->target, former->target) &&
+        !syn_same_id(interest->target, (syn_id){0})) {
+        memcpy(interest->center, former->center, sizeof interest->center);
+        interest->has_center = former->has_center;
+    }
+}
+
 /* Asking. */
 
 static syn_status add(syn_client *client, syn_question *question, const char *deed,
@@ -34,9 +60,9 @@ static syn_status add(syn_client *client, syn_question *question, const char *de
     question->ticket = question->first_ticket = *out_ticket;
     question->serial = client->pending.open.serial - 1;
     uint32_t count = questions->open.count;
-    syn_question *last = count > 1 ? &questions->open.items[count - 1] : NULL;
     /* An interest that waits behind another question would only be loaded to be dropped. */
-    if (last && !last->is_search && !question->is_search) {
+    if (count > 1 && !questions->open.items[count - 1].is_search && !question->is_search) {
+        const syn_question *last = &questions->open.items[count - 1];
         question->first_ticket = last->first_ticket;
         syn_interest_destroy(last->interest);
         questions->open.count--;
@@ -64,17 +90,9 @@ syn_status syn_client_search(syn_client *client, const syn_search *search, syn_t
     return status;
 }
 
-/* A server that has lost the target, as a restart loses an avatar, then still has its place. */
 void syn_questions_write_interest(syn_client *client, syn_buffer *out) {
-    const syn_world *world = client->world;
-    syn_interest *interest = client->kept->interest;
-    uint32_t target = interest ? syn_entities_find(&world->entities, interest->target) : 0;
-    syn_pose pose = syn_global_pose(world, target);
-    if (target && isfinite(pose.position[0] + pose.position[1] + pose.position[2])) {
-        memcpy(interest->center, pose.position, sizeof interest->center);
-        interest->has_center = true;
-    }
-    syn_write_interest(out, interest);
+    note_center(client->world, client->kept->interest);
+    syn_write_interest(out, client->kept->interest);
 }
 
 bool syn_questions_are_due(const syn_client *client, uint32_t unsent) {
@@ -95,6 +113,7 @@ void syn_questions_send(syn_client *client) {
     if (question->is_search) {
         syn_buffer_append_buffer(out, &question->search);
     } else {
+        inherit_center(question->interest, client->kept->interest);
         syn_write_interest(out, question->interest);
     }
     syn_client_post(client);
@@ -113,6 +132,7 @@ static void resolve_types(syn_client *client) {
 static syn_status take_reply(syn_client *client, syn_reader *fields) {
     syn_question *question = client->questions.open.items;
     if (!question->is_search) {
+        inherit_center(question->interest, client->kept->interest);
         syn_keep_interest(client->kept, question->interest);
         question->interest = NULL;
         client->questions.accepted = question->ticket;

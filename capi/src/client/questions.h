@@ -24,6 +24,9 @@ typedef struct syn_questions {
 
 void syn_questions_free(syn_client *client);
 
+/** The entity is about to be destroyed. If the interest is near it, that keeps its place. */
+void syn_questions_note_going(syn_client *client, syn_id entity);
+
 /** Writes the interest for a hello. */
 void syn_questions_write_interest(syn_client *client, syn_buffer *out);
 

@@ -43,6 +43,9 @@ syn_status syn_client_guard(void *self, const syn_write *write) {
         syn_client_is_partial(client, write->entity)) {
         return syn_fail_partial(client->world, write->entity, "destroyed or replaced");
     }
+    if (write->kind == SYN_ENTRY_DESTROY) {
+        syn_questions_note_going(client, syn_slot_id(&client->world->entities, write->entity));
+    }
     return syn_rules_check(&client->rules, &writer, write);
 }
 

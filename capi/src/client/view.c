@@ -37,6 +37,9 @@ static syn_status set_partial(syn_client *client, syn_id id, bool is_partial) {
 
 static syn_status renew(void *self, const syn_applier *applier, syn_id id, bool creates) {
     syn_client *client = self;
+    if (!creates) {
+        syn_questions_note_going(client, id);
+    }
     bool has_left = syn_table_find(&client->view.left, id.high, id.low) != NULL;
     uint32_t slot = has_left && creates ? syn_entities_find(&client->world->entities, id) : 0;
     syn_table_remove(&client->view.left, id.high, id.low);

@@ -25,15 +25,29 @@ syn_status syn_fail_partial(syn_world *world, uint32_t entity, const char *deed)
                     syn_describe_entity(world, entity).text, deed);
 }
 
+/* The space may have it already, with components and children that have yet to arrive. */
+static bool is_unconfirmed_ensure(const syn_world *world, uint32_t slot) {
+    return (world->entities.slots[slot].flags & (SYN_FLAG_MADE_BY_SET | SYN_FLAG_FRESH)) &&
+           syn_slot_is_derived(&world->entities, slot) &&
+           syn_slot_lifetime(&world->entities, slot) != SYN_LIFETIME_LOCAL;
+}
+
 syn_status syn_require_whole(syn_world *world, uint32_t root, const char *deed) {
     if (!syn_is_partial(world, 0)) {
         return SYN_OK;
     }
-    uint32_t slot = root;
-    while (slot && !syn_is_partial(world, slot)) {
-        slot = syn_subtree_next(&world->entities, root, slot);
+    for (uint32_t slot = root; slot; slot = syn_subtree_next(&world->entities, root, slot)) {
+        if (syn_is_partial(world, slot)) {
+            return syn_fail_partial(world, slot, deed);
+        }
+        if (is_unconfirmed_ensure(world, slot)) {
+            return syn_fail(world, SYN_ERR_STATE,
+                            "%s has just been ensured and may exist outside this world's view, so "
+                            "it cannot be %s yet: flush first",
+                            syn_describe_entity(world, slot).text, deed);
+        }
     }
-    return slot || !root ? syn_fail_partial(world, slot, deed) : SYN_OK;
+    return root ? SYN_OK : syn_fail_partial(world, 0, deed);
 }
 
 syn_status syn_entity_is_partial(syn_world *world, syn_entity entity, bool *out_partial) {

@@ -10,7 +10,8 @@ bool syn_is_partial(const syn_world *world, uint32_t entity);
 /** Refuses to do something to such an entity. `deed` completes "cannot be". */
 syn_status syn_fail_partial(syn_world *world, uint32_t entity, const char *deed);
 
-/** Does so for the first such entity in a subtree, or for root 0 in the world. */
+/** Does so for the first entity in a subtree that is or may turn out to be one, or for root 0 in
+ * the world. */
 syn_status syn_require_whole(syn_world *world, uint32_t root, const char *deed);
 
 #endif
