@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "commands.h"
+#include "identity_flags.h"
 #include "net/url.h"
 #include "network/secret.h"
 
@@ -37,16 +38,13 @@ static uint64_t read_lifetime(const char *text) {
 }
 
 static int read_grant(const cli_arguments *arguments, syn_grant *out_grant) {
-    syn_text user = syn_text_of(cli_value(arguments, "user", ""));
-    uint32_t offset = 0;
-    if (user.length == 0 || user.length > SYN_MAX_USER_BYTES || syn_text_fault(user, &offset)) {
-        return cli_usage_error(arguments, "--user takes a name of 1 to %u bytes of UTF-8",
-                               SYN_MAX_USER_BYTES);
+    syn_identity identity;
+    CLI_TRY(cli_read_identity(arguments, out_grant->groups, &identity));
+    if (identity.user.length == 0) {
+        return cli_usage_error(arguments, "--user takes the name of whom the token is for");
     }
-    memcpy(out_grant->user, user.data, user.length + 1);
-    if (!syn_role_parse(cli_value(arguments, "role", "write"), &out_grant->role)) {
-        return cli_usage_error(arguments, "--role takes read, write or admin");
-    }
+    memcpy(out_grant->user, identity.user.data, identity.user.length);
+    out_grant->role = identity.role;
     uint64_t lifetime = read_lifetime(cli_value(arguments, "expires", "1h"));
     if (lifetime == 0) {
         return cli_usage_error(arguments,
@@ -104,7 +102,8 @@ const cli_command cli_token_command = {
         (const cli_flag[]){
             {"user", "NAME", "whom it is for; other peers see this"},
             {"space", "NAME", "the space, or '*' for all"},
-            {"role", "ROLE", "read, write or admin; default write"},
+            {"role", "ROLE", SYN_ROLE_NAMES "; default write"},
+            {"group", "NAME", "a group that the user is in; may be repeated", true},
             {"expires", "TIME", "how long it lasts, like 15m, 12h or 30d; default 1h"},
             {"audience", "NAME", "the --audience of the server, if it has one"},
             CLI_SECRET_FLAG,

@@ -36,6 +36,14 @@ syn_status syn_token_sign(const syn_token_rules *rules, const char *space, const
     syn_json_put_string(syn_json_member(&writer, "sub"), syn_text_of(grant->user));
     syn_json_put_string(syn_json_member(&writer, "space"), syn_text_of(space));
     syn_json_put_string(syn_json_member(&writer, "role"), syn_text_of(syn_role_name(grant->role)));
+    syn_text groups = syn_text_of(grant->groups);
+    if (groups.length > 0) {
+        syn_json_begin_array(syn_json_member(&writer, "groups"), SYN_JSON_INLINE);
+        for (syn_text name; syn_groups_next(&groups, &name);) {
+            syn_json_put_string(&writer, name);
+        }
+        syn_json_end_array(&writer);
+    }
     syn_json_put_int(syn_json_member(&writer, "exp"), (int64_t)(grant->expires_at / 1000));
     if (rules->audience.length > 0) {
         syn_json_put_string(syn_json_member(&writer, "aud"), rules->audience);
@@ -52,6 +60,8 @@ typedef struct claims {
     char user[SYN_MAX_USER_BYTES + 1];
     bool has_role;
     syn_role role;
+    char groups[SYN_GROUPS_CAPACITY];
+    syn_error groups_fault;
     bool has_space;
     bool is_for_space;
     syn_quoted space;
@@ -86,13 +96,31 @@ static bool names_audience(syn_json *json, syn_text audience) {
     return named && all_strings;
 }
 
+static void read_groups(syn_json *json, claims *found) {
+    static const char shape[] = "it must be a list of strings";
+    syn_error *fault = &found->groups_fault;
+    if (json->token != SYN_JSON_ARRAY) {
+        syn_error_set(fault, SYN_ERR_VALUE, shape);
+        return;
+    }
+    for (; syn_json_more(json); syn_json_skip(json)) {
+        if (json->token == SYN_JSON_STRING) {
+            (void)syn_groups_add(found->groups, json->text, fault);
+        } else {
+            syn_error_set(fault, SYN_ERR_VALUE, shape);
+        }
+    }
+}
+
 static void read_claim(syn_json *json, syn_text audience, const char *space, claims *found) {
     const char *name = json->name.data;
     bool is_text = json->token == SYN_JSON_STRING;
     if (strcmp(name, "sub") == 0 && is_text && json->text.length <= SYN_MAX_USER_BYTES) {
         memcpy(found->user, json->text.data, json->text.length);
     } else if (strcmp(name, "role") == 0 && is_text) {
-        found->has_role = syn_role_parse(json->text.data, &found->role);
+        found->has_role = syn_role_parse(json->text, &found->role);
+    } else if (strcmp(name, "groups") == 0) {
+        read_groups(json, found);
     } else if (strcmp(name, "space") == 0 && is_text) {
         found->has_space = true;
         found->is_for_space = is_string(json, syn_text_of(SYN_ANY_SPACE)) ||
@@ -170,7 +198,11 @@ static syn_status check_grant(const claims *found, const char *space, syn_error 
                              SYN_MAX_USER_BYTES);
     }
     if (!found->has_role) {
-        return refuse(error, "needs a \"role\" claim: \"read\", \"write\" or \"admin\"");
+        return refuse(error, "needs a \"role\" claim: \"read\", \"visit\", \"write\" or \"admin\"");
+    }
+    if (found->groups_fault.status != SYN_OK) {
+        return syn_error_set(error, SYN_ERR_PERMISSION, "the token has a bad \"groups\" claim: %s",
+                             found->groups_fault.text);
     }
     if (!found->has_space) {
         return refuse(error, "needs a \"space\" claim: a name, or \"" SYN_ANY_SPACE "\" for all");
@@ -206,5 +238,6 @@ syn_status syn_token_verify(const syn_token_rules *rules, syn_text token, const 
     SYN_TRY(check_grant(&found, space, error));
     *out_grant = (syn_grant){.role = found.role, .expires_at = expires_at};
     memcpy(out_grant->user, found.user, sizeof found.user);
+    memcpy(out_grant->groups, found.groups, sizeof found.groups);
     return SYN_OK;
 }

@@ -18,10 +18,6 @@ typedef struct syn_token_rules {
     syn_text audience; /**< What `aud` must name. If it is empty, a token may have no `aud`. */
 } syn_token_rules;
 
-/** "read", "write" or "admin". */
-const char *syn_role_name(syn_role role);
-bool syn_role_parse(const char *name, syn_role *out_role);
-
 /** What to tell a user whose server lacks a secret. */
 extern const char syn_secret_advice[];
 

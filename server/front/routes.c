@@ -132,9 +132,10 @@ static syn_status authorize(const request *self, syn_role role, syn_error *error
     SYN_TRY(syn_token_verify(&self->server->config.hub.tokens, token,
                              role == SYN_ROLE_ADMIN ? SYN_ANY_SPACE : NULL,
                              syn_server_now(self->server), &grant, error));
-    return grant.role >= role ? SYN_OK
-                              : syn_error_set(error, SYN_ERR_PERMISSION, "this needs the %s role",
-                                              syn_role_name(role));
+    return syn_role_includes(grant.role, role)
+               ? SYN_OK
+               : syn_error_set(error, SYN_ERR_PERMISSION, "this needs the %s role",
+                               syn_role_name(role));
 }
 
 static bool serve_health(const request *self) {

@@ -285,7 +285,7 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
                      .refuse = refuse};
     syn_execution_begin(&batch.execution, &space->rules, &batch.policy,
                         (syn_author){.origin = SYN_ORIGIN_PEER, .actor = session->peer},
-                        session->peer, session->role);
+                        syn_session_writer(session));
     space->batch = (syn_current_batch){session, &batch.execution};
     batch.execution.verbatim = !(flags & SYN_BATCH_ECHO);
     /* The answer goes ahead of the effects, since it says whether there are any. */

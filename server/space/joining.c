@@ -1,4 +1,4 @@
-/* Hellos and tokens: how a session begins, resumes and changes its role. */
+/* Hellos and tokens: how a session begins, resumes and changes its role and groups. */
 #include "space/state.h"
 #include "wire/messages.h"
 
@@ -24,6 +24,36 @@ static bool verify(syn_link *link, syn_text token, syn_grant *out_grant) {
         return false;
     }
     syn_link_renew(link, out_grant->expires_at);
+    return !link->has_ended;
+}
+
+/* An admin may do all that any identity may, so it gains nothing by acting as one. With no secret,
+ * everyone is an admin. */
+static bool may_act_as_another(syn_link *link, const syn_grant *grant) {
+    if (grant->role != SYN_ROLE_ADMIN) {
+        syn_link_end(link, SYN_ERR_PERMISSION, true,
+                     "only an admin's token may name a user, a role or groups to act as, and this "
+                     "one has the %s role: connect without them",
+                     syn_role_name(grant->role));
+    }
+    return !link->has_ended;
+}
+
+static void copy_text(char *to, syn_text text) {
+    memcpy(to, text.data, text.length);
+    to[text.length] = '\0';
+}
+
+/* Gives what the hello's token allows, or the identity that it acts as. */
+static bool identify(syn_link *link, const syn_hello *hello, syn_grant *out_grant) {
+    if (verify(link, hello->token, out_grant) && (hello->flags & SYN_HELLO_ACTS_AS) &&
+        may_act_as_another(link, out_grant)) {
+        out_grant->role = hello->acts_as.role;
+        copy_text(out_grant->groups, hello->acts_as.groups);
+        if (hello->acts_as.user.length > 0) {
+            copy_text(out_grant->user, hello->acts_as.user);
+        }
+    }
     return !link->has_ended;
 }
 
@@ -108,20 +138,24 @@ static bool may_enter(syn_link *link, const syn_session *session, const syn_gran
     return !link->has_ended && (!session || is_same_user(link, session, grant));
 }
 
-/* A peer that can change nothing may wait in a space, but does not make it. */
-static void set_role(syn_link *link, syn_role role) {
-    link->session->role = role;
-    link->session->is_unsaved = true;
-    if (role != SYN_ROLE_READ && !(link->hello_flags & SYN_HELLO_DRY_RUN)) {
+/* A peer that can change nothing that lasts may wait in a space, but does not make it. */
+static bool set_rights(syn_link *link, const syn_grant *grant) {
+    syn_session *session = link->session;
+    session->role = grant->role;
+    session->is_unsaved = true;
+    if (syn_role_includes(grant->role, SYN_ROLE_WRITE) &&
+        !(link->hello_flags & SYN_HELLO_DRY_RUN)) {
         syn_begin_saving(link->space);
     }
+    return syn_space_survives(link->space,
+                              syn_blob_replace(&session->groups, syn_text_of(grant->groups)));
 }
 
 void syn_handle_hello(syn_link *link, syn_reader message) {
     syn_space *space = link->space;
     syn_hello hello;
     syn_grant grant;
-    if (!read_hello(link, message, &hello) || !verify(link, hello.token, &grant)) {
+    if (!read_hello(link, message, &hello) || !identify(link, &hello, &grant)) {
         return;
     }
     syn_session *session = syn_session_of_key(space, hello.session);
@@ -142,7 +176,9 @@ void syn_handle_hello(syn_link *link, syn_reader message) {
     }
     session->link = link;
     link->session = session;
-    set_role(link, grant.role);
+    if (!set_rights(link, &grant)) {
+        return;
+    }
     syn_link_watch(link);
     syn_announce_session(link);
     syn_send_snapshot(link, false);
@@ -152,9 +188,22 @@ void syn_handle_token(syn_link *link, syn_reader *message) {
     syn_session *session = link->session;
     syn_text token = syn_read_utf8(message, SYN_MAX_TOKEN_BYTES);
     syn_grant grant;
-    if (!message->failed && verify(link, token, &grant) && is_same_user(link, session, &grant) &&
-        grant.role != session->role) {
-        set_role(link, grant.role);
-        syn_announce_session(link);
+    if (message->failed || !verify(link, token, &grant)) {
+        return;
+    }
+    if (link->hello_flags & SYN_HELLO_ACTS_AS) {
+        (void)may_act_as_another(link, &grant);
+        return;
+    }
+    bool has_new_role = grant.role != session->role;
+    bool has_new_groups =
+        !syn_text_equal(syn_blob_text(session->groups), syn_text_of(grant.groups));
+    if (is_same_user(link, session, &grant) && (has_new_role || has_new_groups) &&
+        set_rights(link, &grant)) {
+        syn_write_own_identity(syn_news(link->space), session);
+        syn_tell_link(link);
+        if (has_new_role) {
+            syn_announce_session(link);
+        }
     }
 }

@@ -5,9 +5,10 @@ static syn_status check_recipient(syn_space *space, syn_peer peer) {
     if (!session) {
         return syn_fail(space->world, SYN_ERR_NOT_FOUND, "peer %u is not in the space", peer);
     }
-    if (session->role == SYN_ROLE_READ) {
+    if (!syn_role_includes(session->role, SYN_ROLE_WRITE)) {
         return syn_fail(space->world, SYN_ERR_PERMISSION,
-                        "peer %u has the read role, and cannot hold authority", peer);
+                        "peer %u has the %s role, and cannot hold authority", peer,
+                        syn_role_name(session->role));
     }
     return SYN_OK;
 }

@@ -4,7 +4,7 @@ typedef enum fitness { UNFIT, OFFERING, TICKING, HEADLESS, ADMIN_HEADLESS } fitn
 
 bool syn_session_offers_to_run(const syn_session *session) {
     return session->link && (session->flags & SYN_PEER_RUNS_SCRIPTS) &&
-           session->role != SYN_ROLE_READ;
+           syn_role_includes(session->role, SYN_ROLE_WRITE);
 }
 
 static fitness fitness_of(const syn_session *session) {

@@ -172,7 +172,7 @@ void syn_schema_files_note_use(const syn_link *link, syn_reader records) {
     syn_space *space = link->space;
     uint8_t kind = 0;
     syn_reader fields;
-    while (link->session->role != SYN_ROLE_READ && space->files.owed.count > 0 &&
+    while (syn_role_includes(link->session->role, SYN_ROLE_WRITE) && space->files.owed.count > 0 &&
            syn_read_record(&records, &kind, &fields)) {
         syn_type_id type_id = syn_read_number(&fields);
         if ((kind == SYN_RECORD_SHAPE || kind == SYN_RECORD_COLUMN) &&

@@ -1,5 +1,6 @@
 /* What is told and stored of a session: who it is, and the outcome of its batches. */
 #include "space/state.h"
+#include "wire/messages.h"
 
 enum { MAX_KEPT_REFUSAL_BYTES = 8 << 20 };
 
@@ -45,6 +46,13 @@ void syn_write_peer(syn_buffer *out, const syn_session *session) {
     syn_record_end(out, start);
 }
 
+void syn_write_own_identity(syn_buffer *out, const syn_session *session) {
+    size_t start = syn_record_begin(out, SYN_RECORD_IDENTITY);
+    syn_write_identity(out, &(syn_identity){session->role, syn_blob_text(session->user),
+                                            syn_blob_text(session->groups)});
+    syn_record_end(out, start);
+}
+
 void syn_write_session(syn_buffer *out, const syn_session *session) {
     size_t start = syn_record_begin(out, SYN_RECORD_SESSION);
     syn_write_id(out, session->key);
@@ -57,6 +65,7 @@ void syn_write_session(syn_buffer *out, const syn_session *session) {
     syn_write_text(out, syn_blob_text(session->name));
     syn_write_text(out, (syn_text){(const char *)session->refusals.data,
                                    syn_short_length(&session->refusals)});
+    syn_write_text(out, syn_blob_text(session->groups));
     syn_record_end(out, start);
 }
 
@@ -83,12 +92,16 @@ bool syn_session_load(syn_space *space, syn_reader *fields) {
     session->ends_at = syn_read_number(fields);
     session->has_ended = session->ends_at != 0;
     session->last_batch = syn_read_number(fields);
-    session->role = (syn_role)syn_read_at_most(fields, SYN_ROLE_ADMIN);
+    session->role = syn_read_role(fields);
     session->flags = syn_read_u32(fields);
     bool copied = syn_blob_create(syn_read_utf8(fields, SYN_MAX_USER_BYTES), &session->user) &&
                   syn_blob_create(syn_read_utf8(fields, SYN_MAX_NAME_BYTES), &session->name);
     syn_text refusals = syn_read_bytes(fields);
     syn_buffer_append(&session->refusals, refusals.data, refusals.length);
+    /* 0.1.0 stored no groups. */
+    if (copied && fields->left > 0) {
+        copied = syn_blob_create(syn_read_groups(fields), &session->groups);
+    }
     if (!copied || session->refusals.failed) {
         syn_session_free(session);
         return false;

@@ -6,6 +6,7 @@ enum { MAX_ENDED_SESSIONS = 1 << 14 };
 
 void syn_session_free(syn_session *session) {
     syn_blob_release(session->user);
+    syn_blob_release(session->groups);
     syn_blob_release(session->name);
     syn_buffer_free(&session->refusals);
     syn_free(session->entities.items);
@@ -53,6 +54,14 @@ syn_session *syn_session_of_peer(const syn_space *space, syn_peer peer) {
 
 syn_session *syn_session_of_key(const syn_space *space, syn_id key) {
     return find_session(&space->sessions.by_key, key.high, key.low);
+}
+
+syn_writer syn_session_writer(const syn_session *session) {
+    return (syn_writer){.peer = session->peer,
+                        .role = session->role,
+                        .user = syn_blob_text(session->user),
+                        .groups = syn_blob_text(session->groups),
+                        .is_headless = session->flags & SYN_PEER_HEADLESS};
 }
 
 bool syn_session_add(syn_space *space, syn_session *session) {

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/blob.h"
 #include "base/table.h"
+#include "rules/rules.h"
 #include "space/index_list.h"
 #include "wire/bytes.h"
 
@@ -21,6 +22,7 @@ typedef struct syn_session {
     uint32_t flags;
     uint32_t life;
     syn_blob *user;
+    syn_blob *groups;
     syn_blob *name;
     syn_link *link;
     uint64_t last_batch;
@@ -59,6 +61,9 @@ void syn_set_last_peer(syn_space *space, syn_peer peer);
 syn_session *syn_session_of_peer(const syn_space *space, syn_peer peer);
 
 syn_session *syn_session_of_key(const syn_space *space, syn_id key);
+
+/** Its host as the rules see it. The texts live until its token is renewed. */
+syn_writer syn_session_writer(const syn_session *session);
 
 /** Notes that it has made a session entity. */
 void syn_session_note_entity(syn_space *space, syn_session *session, uint32_t slot);
@@ -119,6 +124,10 @@ void syn_session_await_commit(const syn_space *space, syn_session *session);
 syn_buffer *syn_session_refusals(syn_session *session);
 
 void syn_write_peer(syn_buffer *out, const syn_session *session);
+
+/** For the session's own peer alone, since it has the groups. */
+void syn_write_own_identity(syn_buffer *out, const syn_session *session);
+
 void syn_write_session(syn_buffer *out, const syn_session *session);
 
 /** Writes those that have changed since the last commit, or all for a snapshot. */

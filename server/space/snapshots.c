@@ -92,6 +92,7 @@ static void write_head(syn_link *link, syn_buffer *out, uint32_t flags) {
     if (syn_space_is_paused(space)) {
         syn_write_pause(space, out);
     }
+    syn_write_own_identity(out, session);
     for (uint32_t index = 0; index < space->sessions.live.count; index++) {
         syn_write_peer(out, space->sessions.live.items[index]);
     }

@@ -11,6 +11,7 @@
 #define SYN_SERVER_SPACE_H
 
 #include "base/error.h"
+#include "base/identity.h"
 #include "syntity/connection.h"
 #include "wire/limits.h"
 
@@ -24,6 +25,7 @@ typedef struct syn_grant {
     syn_role role;
     uint64_t expires_at; /**< On the clock of `now`, or 0 for never. */
     char user[SYN_MAX_USER_BYTES + 1];
+    char groups[SYN_GROUPS_CAPACITY]; /**< As in syn_identity. */
 } syn_grant;
 
 typedef struct syn_space_limits {

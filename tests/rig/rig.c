@@ -16,19 +16,20 @@ static syn_status verify_token(void *user, void *link_user, syn_text token, syn_
                                syn_error *error) {
     (void)user;
     (void)link_user;
-    static const char *const roles[] = {"read", "write", "admin"};
     char text[SYN_MAX_USER_BYTES];
     (void)snprintf(text, sizeof text, "%.*s", (int)token.length, token.data);
-    for (uint32_t role = 0; role < SYN_COUNT_OF(roles); role++) {
-        if (strncmp(text, roles[role], strlen(roles[role])) == 0) {
-            char *rest = NULL;
-            out_grant->role = (syn_role)role;
-            out_grant->expires_at = strtoull(text + strlen(roles[role]), &rest, 10);
-            (void)snprintf(out_grant->user, sizeof out_grant->user, "%s", rest + (*rest == ' '));
-            return SYN_OK;
-        }
+    char *rest = text + strcspn(text, " :");
+    if (!syn_role_parse((syn_text){text, (uint32_t)(rest - text)}, &out_grant->role)) {
+        return syn_error_set(error, SYN_ERR_PERMISSION, "the token is not valid");
     }
-    return syn_error_set(error, SYN_ERR_PERMISSION, "the token is not valid");
+    if (*rest == ':') {
+        size_t length = strcspn(++rest, " ");
+        (void)snprintf(out_grant->groups, sizeof out_grant->groups, "%.*s", (int)length, rest);
+        rest += length;
+    }
+    out_grant->expires_at = strtoull(rest, &rest, 10);
+    (void)snprintf(out_grant->user, sizeof out_grant->user, "%s", rest + (*rest == ' '));
+    return SYN_OK;
 }
 
 static void wake(void *user, void *link_user) {

@@ -46,7 +46,9 @@ typedef struct rig_peer {
 
 typedef struct rig {
     syn_engine *const *engines; /**< By schema_version. */
-    syn_space_config config;    /**< For the next start. A token is "ROLE[ EXPIRY[ USER]]". */
+    /** For the next start. A token is "ROLE[:GROUPS][ EXPIRY[ USER]]", like "visit:red,blue 0 ada".
+     */
+    syn_space_config config;
     syn_space *space;
     uint64_t now;
     uint64_t random;

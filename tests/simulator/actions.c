@@ -24,8 +24,10 @@ static schema_version any_schemas(simulation *run) {
 }
 
 void start_actor(simulation *run, actor *each, bool is_admin) {
-    static const char *const tokens[] = {"admin", "admin", "write", "write", "write", "read"};
-    syn_connect_options options = rig_options(tokens[is_admin ? 0 : draw(run, 6)]);
+    static const char *const tokens[] = {"admin", "admin", "write", "write",
+                                         "write", "visit", "read"};
+    syn_connect_options options =
+        rig_options(tokens[is_admin ? 0 : draw(run, SYN_COUNT_OF(tokens))]);
     options.send_rate = draw(run, 3) ? 0 : 10;
     options.run_scripts = draw(run, 3) != 0;
     options.headless = draw(run, 6) == 0;

@@ -113,6 +113,7 @@ class Role(_Named):
     """What a peer's token allows."""
 
     READ = "read"
+    VISIT = "visit"
     WRITE = "write"
     ADMIN = "admin"
 

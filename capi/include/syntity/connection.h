@@ -21,10 +21,24 @@ typedef enum syn_connection_state {
     SYN_CONNECTION_CLOSED = 4        /**< For good. The world can be read, not edited. */
 } syn_connection_state;
 
-/** What a peer's token allows. Each role includes those before it. */
-typedef enum syn_role { SYN_ROLE_READ = 0, SYN_ROLE_WRITE = 1, SYN_ROLE_ADMIN = 2 } syn_role;
+/** What a peer's token allows. Each role includes those above it here, whatever their numbers. */
+typedef enum syn_role {
+    SYN_ROLE_READ = 0,
+    SYN_ROLE_VISIT = 3, /**< May have session entities, and send messages. */
+    SYN_ROLE_WRITE = 1,
+    SYN_ROLE_ADMIN = 2
+} syn_role;
 
-/** For syn_world_connect. Start from syn_connect_options_init, since some defaults are true. */
+/** The most groups that a peer is in. */
+#define SYN_MAX_GROUPS 32
+
+/** The most bytes in the name of a group. It has at least one, and no comma. */
+#define SYN_MAX_GROUP_NAME_BYTES 64
+
+/** For syn_world_connect. Start from syn_connect_options_init, since some defaults are true.
+ *
+ * `user`, `groups` and `role` name an identity to act as. A server with no secret takes it at its
+ * word. One with a secret does so for an admin's token, and refuses any other. */
 typedef struct syn_connect_options {
     uint32_t size;
     uint32_t send_rate;      /**< The most batches a second. Default 0: one each tick or poll. */
@@ -38,6 +52,10 @@ typedef struct syn_connect_options {
     syn_text ca_file; /**< Roots to trust for wss:// in place of the system's. Not in browsers. */
     bool
         must_exist; /**< Fail with SYN_ERR_NOT_FOUND in place of making the space. Default false. */
+    syn_text user;  /**< Default: the token's. */
+    syn_text groups; /**< Names, with commas between them. */
+    syn_role role;
+    bool has_role; /**< Without it, one who names a user or a group has the write role. */
 } syn_connect_options;
 
 /** A connection as it stands. Its texts live until the next poll or tick. */
@@ -51,6 +69,8 @@ typedef struct syn_connection_info {
     double server_time;     /**< An estimate of the server's clock, in seconds since 1970. */
     syn_text reason;
     uint32_t schema_version; /**< The space's. It grows with each change, from 0 for no schema. */
+    syn_text user;   /**< This world's, like `role` and `groups`. Empty until it has joined. */
+    syn_text groups; /**< Names, with commas between them. No other peer is told them. */
 } syn_connection_info;
 
 /** A world in the same space. Its texts live until the next poll or tick. */

@@ -67,3 +67,13 @@ void syn_blob_release(syn_blob *blob) {
         blob = tag;
     }
 }
+
+bool syn_blob_replace(syn_blob **blob, syn_text text) {
+    syn_blob *copy = NULL;
+    if (!syn_blob_create(text, &copy)) {
+        return false;
+    }
+    syn_blob_release(*blob);
+    *blob = copy;
+    return true;
+}

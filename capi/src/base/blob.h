@@ -32,6 +32,9 @@ static inline syn_blob *syn_blob_tag(const syn_blob *blob) {
 /** Copies `text`. False when out of memory. */
 bool syn_blob_create(syn_text text, syn_blob **out_blob);
 
+/** Puts a copy of `text` in the place of a blob. False when out of memory, and nothing changes. */
+bool syn_blob_replace(syn_blob **blob, syn_text text);
+
 /** Makes a slice of `blob` followed by `more`, which is not empty. Extending the newest slice again
  * and again takes linear time in all. Adds what it has to copy of `blob` to `*copied`. */
 bool syn_blob_extend(syn_blob *blob, syn_text more, syn_blob **out_blob, uint64_t *copied);

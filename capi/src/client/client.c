@@ -18,6 +18,10 @@ static void destroy(void *self) {
     syn_rules_free(&client->rules);
     syn_blob_release(client->session.name);
     syn_blob_release(client->session.token);
+    syn_blob_release(client->session.named_user);
+    syn_blob_release(client->session.named_groups);
+    syn_blob_release(client->session.user);
+    syn_blob_release(client->session.groups);
     syn_free(client);
 }
 
@@ -50,7 +54,9 @@ static syn_status prepare(syn_client *client, const syn_connect_options *options
     if (!syn_random_bytes(&client->session.key, sizeof client->session.key)) {
         return syn_fail(client->world, SYN_ERR_STATE, "the system gives no random numbers");
     }
-    if (!syn_blob_create(options->name, &client->session.name)) {
+    if (!syn_blob_create(options->name, &client->session.name) ||
+        !syn_blob_create(options->user, &client->session.named_user) ||
+        !syn_blob_create(options->groups, &client->session.named_groups)) {
         return syn_fail_memory(client->world);
     }
     SYN_TRY(syn_client_set_token(client, options->token));
@@ -70,6 +76,7 @@ syn_status syn_client_attach(syn_world *world, const syn_connect_options *option
     client->session.process_mark = syn_process_mark;
     client->options = *options;
     client->options.name = client->options.token = client->options.ca_file = (syn_text){"", 0};
+    client->options.user = client->options.groups = (syn_text){"", 0};
     client->session.role = SYN_ROLE_ADMIN; /* The server judges what is done before it has said. */
     client->session.max_batch_bytes = SYN_MAX_GROUP_BYTES;
     syn_rules_init(&client->rules, world);
@@ -131,5 +138,7 @@ syn_connection_info syn_client_info(const syn_client *client, uint64_t now) {
         .server_time =
             has_joined ? (double)(now + (uint64_t)client->session.clock_offset) / 1000 : 0,
         .reason = syn_text_of(reason->text),
-        .schema_version = client->schema.version};
+        .schema_version = client->schema.version,
+        .user = syn_blob_text(client->session.user),
+        .groups = syn_blob_text(client->session.groups)};
 }

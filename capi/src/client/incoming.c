@@ -209,6 +209,8 @@ static syn_status read_record(syn_client *client, uint8_t kind, syn_reader *fiel
         return read_era(client, fields);
     case SYN_RECORD_PAUSE:
         return read_pause(client, fields);
+    case SYN_RECORD_IDENTITY:
+        return syn_client_read_identity(client, fields);
     case SYN_RECORD_PEER:
         return syn_peers_read_peer(client, fields);
     case SYN_RECORD_PEER_LEFT:

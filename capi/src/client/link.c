@@ -167,14 +167,19 @@ void syn_client_link_up(syn_client *client, uint64_t now) {
             FIRST_SILENCE_MS; /* The server may have to take the space over. */
     }
     client->link.next_tick_report = 0;
+    syn_identity named = {client->options.has_role ? client->options.role : SYN_ROLE_WRITE,
+                          syn_blob_text(client->session.named_user),
+                          syn_blob_text(client->session.named_groups)};
+    bool acts_as = client->options.has_role || named.user.length > 0 || named.groups.length > 0;
     syn_hello hello = {.version = SYN_PROTOCOL_VERSION,
                        .token = syn_blob_text(client->session.token),
                        .session = client->session.key,
                        .flags = (client->options.run_scripts ? SYN_PEER_RUNS_SCRIPTS : 0U) |
                                 (client->options.headless ? SYN_PEER_HEADLESS : 0U) |
                                 (client->options.must_exist ? SYN_HELLO_MUST_EXIST : 0U) |
-                                client->session.import_flags,
-                       .name = syn_blob_text(client->session.name)};
+                                (acts_as ? SYN_HELLO_ACTS_AS : 0U) | client->session.import_flags,
+                       .name = syn_blob_text(client->session.name),
+                       .acts_as = named};
     syn_write_hello(&client->link.message, &hello);
     syn_questions_write_interest(client, &client->link.message);
     syn_client_post(client);
@@ -240,12 +245,9 @@ void syn_client_receive(syn_client *client, const uint8_t *bytes, uint32_t lengt
 
 syn_status syn_client_set_token(syn_client *client, syn_text token) {
     SYN_TRY(syn_check_text(client->world, "the token", token, SYN_MAX_TOKEN_BYTES));
-    syn_blob *copy = NULL;
-    if (!syn_blob_create(token, &copy)) {
+    if (!syn_blob_replace(&client->session.token, token)) {
         return syn_fail_memory(client->world);
     }
-    syn_blob_release(client->session.token);
-    client->session.token = copy;
     if (client->link.is_up) {
         syn_buffer_append_byte(&client->link.message, SYN_WIRE_TOKEN);
         syn_write_text(&client->link.message, token);

@@ -62,7 +62,7 @@ static syn_status add_peer(syn_client *client, syn_known_peer known, syn_text us
 
 syn_status syn_peers_read_peer(syn_client *client, syn_reader *fields) {
     syn_known_peer read = {.peer = syn_read_u32(fields), .restated = true};
-    read.role = (syn_role)syn_read_at_most(fields, SYN_ROLE_ADMIN);
+    read.role = syn_read_role(fields);
     read.flags = syn_read_u32(fields);
     syn_text user = syn_read_utf8(fields, SYN_MAX_USER_BYTES);
     syn_text name = syn_read_utf8(fields, SYN_MAX_NAME_BYTES);
@@ -70,10 +70,6 @@ syn_status syn_peers_read_peer(syn_client *client, syn_reader *fields) {
         return syn_fail_unreadable(client->world, "a peer's record");
     }
     syn_scripts_review(client->world);
-    if (read.peer == client->world->peer && read.role != client->session.role) {
-        client->session.role = read.role;
-        SYN_TRY(syn_rebase_begin(client));
-    }
     syn_known_peer *known = find_peer(client, read.peer);
     /* A restart gives out again the numbers that the server could not store. */
     if (known && !(syn_text_equal(syn_blob_text(known->user), user) &&
@@ -296,7 +292,7 @@ static bool may_presume(const syn_client *client, uint32_t entity) {
         SYN_PEER_CONNECTED | SYN_PEER_RUNS_SCRIPTS | (added_here ? SYN_PEER_HEADLESS : 0U);
     for (uint32_t index = 0; index < client->peers.known.count; index++) {
         const syn_known_peer *known = &client->peers.known.items[index];
-        if (known->peer != world->peer && known->role != SYN_ROLE_READ &&
+        if (known->peer != world->peer && syn_role_includes(known->role, SYN_ROLE_WRITE) &&
             (known->flags & rival) == rival) {
             return false;
         }
@@ -318,7 +314,7 @@ uint32_t syn_peers_runs_scripts(void *self, uint32_t entity, bool local_scope) {
                client->session.state == SYN_CONNECTION_RECONNECTING;
     }
     if (client->session.state != SYN_CONNECTION_CONNECTED ||
-        client->session.role == SYN_ROLE_READ || client->view.is_partial) {
+        !syn_role_includes(client->session.role, SYN_ROLE_WRITE) || client->view.is_partial) {
         return 0;
     }
     const syn_hold *runner = syn_holds_find(&client->rules.holds,
@@ -335,7 +331,7 @@ syn_status syn_peers_claim_runner(void *self, uint32_t entity) {
     if (syn_slot_lifetime(entities, entity) == SYN_LIFETIME_LOCAL) {
         return SYN_OK;
     }
-    syn_writer writer = syn_client_writer(client, &syn_host);
+    syn_writer writer = syn_client_host(client);
     SYN_TRY(syn_client_require_open(client));
     SYN_TRY(syn_rules_need_role(&client->rules, &writer, SYN_ROLE_WRITE, "run scripts for others"));
     if (client->view.is_partial) {

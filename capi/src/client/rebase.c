@@ -131,8 +131,7 @@ static void begin_replay(syn_client *client, syn_execution *execution) {
     /* What a replay changes in the end, the host did not just do, so it must not be muted. */
     syn_author author = {.origin = SYN_ORIGIN_ROLLBACK, .replays = true};
     syn_end_folding(&client->world->journal);
-    syn_execution_begin(execution, &client->rules, NULL, author, client->world->peer,
-                        client->session.role);
+    syn_execution_begin(execution, &client->rules, NULL, author, syn_client_host(client));
 }
 
 static syn_status end_replay(syn_execution *execution, syn_shown *shown, syn_status status) {
@@ -151,8 +150,7 @@ syn_status syn_rebase_confirm_first(syn_client *client, bool *out_is_whole) {
     author.actor = world->peer;
     syn_execution execution;
     syn_end_folding(&world->journal);
-    syn_execution_begin(&execution, &client->rules, NULL, author, world->peer,
-                        client->session.role);
+    syn_execution_begin(&execution, &client->rules, NULL, author, syn_client_host(client));
     syn_client_view_attend(client, &execution.applier);
     syn_status status = run_records(&execution, records->data, records->length);
     *out_is_whole = execution.verbatim && !execution.applier.left_out;

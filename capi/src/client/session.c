@@ -20,12 +20,35 @@ syn_status syn_client_require_open(syn_client *client) {
                   : SYN_OK;
 }
 
+syn_status syn_client_read_identity(syn_client *client, syn_reader *fields) {
+    syn_client_session *session = &client->session;
+    syn_identity identity = syn_read_identity(fields);
+    if (fields->failed) {
+        return syn_fail_unreadable(client->world, "this peer's identity");
+    }
+    /* The pending edits are judged again. */
+    SYN_TRY(syn_rebase_begin(client));
+    syn_scripts_review(client->world);
+    session->role = identity.role;
+    return syn_blob_replace(&session->user, identity.user) &&
+                   syn_blob_replace(&session->groups, identity.groups)
+               ? SYN_OK
+               : syn_fail_memory(client->world);
+}
+
+syn_writer syn_client_host(const syn_client *client) {
+    return (syn_writer){.peer = client->world->peer,
+                        .role = client->session.role,
+                        .user = syn_blob_text(client->session.user),
+                        .groups = syn_blob_text(client->session.groups),
+                        .is_headless = client->options.headless};
+}
+
 syn_writer syn_client_writer(const syn_client *client, const syn_author *author) {
     const syn_world *world = client->world;
-    syn_writer writer = {.peer = world->peer,
-                         .role = client->session.role,
-                         .is_script = author->origin == SYN_ORIGIN_SCRIPT,
-                         .restoring = syn_journal_has(&world->journal, SYN_ENTRY_RESTORE)};
+    syn_writer writer = syn_client_host(client);
+    writer.is_script = author->origin == SYN_ORIGIN_SCRIPT;
+    writer.restoring = syn_journal_has(&world->journal, SYN_ENTRY_RESTORE);
     if (writer.is_script && author->actor) {
         writer.script_entity = syn_slot_id(&world->entities, author->actor);
     }

@@ -9,6 +9,8 @@ typedef struct syn_client_session {
     syn_id key;
     syn_blob *name;
     syn_blob *token;
+    syn_blob *named_user; /**< Like `named_groups`, that of the options. */
+    syn_blob *named_groups;
     uint64_t process_mark; /**< Of the process whose session it is. */
     uint32_t import_flags; /**< For the hello. */
     bool is_job;
@@ -16,7 +18,9 @@ typedef struct syn_client_session {
     syn_connection_state state;
     syn_error reason; /**< Why the connection last ended. */
     syn_error pause;  /**< Why the server cannot save, unless SYN_OK. Edits then wait here. */
-    syn_role role;
+    syn_role role;    /**< Like `user` and `groups`, as the server last said. */
+    syn_blob *user;
+    syn_blob *groups;
     uint32_t life;
     uint32_t era;
     uint64_t max_batch_bytes;
@@ -27,6 +31,12 @@ void syn_client_set_state(syn_client *client, syn_connection_state state);
 
 /** Fails once the connection is closed, is about to be, or is another process's. */
 syn_status syn_client_require_open(syn_client *client);
+
+/** Reads an IDENTITY record. */
+syn_status syn_client_read_identity(syn_client *client, syn_reader *fields);
+
+/** This world's host as the rules see it. Its texts live until the next IDENTITY record. */
+syn_writer syn_client_host(const syn_client *client);
 
 /** An author of this world as the rules see it. */
 syn_writer syn_client_writer(const syn_client *client, const syn_author *author);

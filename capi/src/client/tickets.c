@@ -297,7 +297,7 @@ syn_status syn_client_purge(syn_client *client, syn_type_id type_id, uint32_t ke
 
 static syn_status request_publication(syn_client *client, const syn_buffer *document, bool loosen,
                                       syn_ticket *out_ticket) {
-    syn_writer writer = syn_client_writer(client, &syn_host);
+    syn_writer writer = syn_client_host(client);
     SYN_TRY(document->failed ? syn_fail_memory(client->world) : SYN_OK);
     SYN_TRY(syn_begin_request(client, "publish schemas"));
     SYN_TRY(syn_rules_need_role(&client->rules, &writer, SYN_ROLE_ADMIN, "publish schemas"));
@@ -336,7 +336,7 @@ syn_status syn_client_begin_restore(syn_client *client) {
     if (world->journal.transactions == 0) {
         return syn_fail(world, SYN_ERR_STATE, "a restore needs an open transaction");
     }
-    syn_writer writer = syn_client_writer(client, &syn_host);
+    syn_writer writer = syn_client_host(client);
     syn_status status =
         syn_rules_need_role(&client->rules, &writer, SYN_ROLE_ADMIN, "restore a space");
     if (status == SYN_OK) {

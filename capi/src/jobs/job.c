@@ -23,6 +23,8 @@ struct syn_job {
     syn_blob *name;
     syn_blob *token;
     syn_blob *ca_file;
+    syn_blob *user;
+    syn_blob *groups;
 
     syn_world *world; /* NULL once there is an outcome, and nothing more to write. */
     uint32_t hello_flags;
@@ -92,6 +94,8 @@ static syn_status join(syn_job *job) {
     options.name = syn_blob_text(job->name);
     options.token = syn_blob_text(job->token);
     options.ca_file = syn_blob_text(job->ca_file);
+    options.user = syn_blob_text(job->user);
+    options.groups = syn_blob_text(job->groups);
     options.must_exist = !job->is_new_space;
     options.run_scripts = options.headless = false;
     syn_text url = syn_blob_text(job->url);
@@ -277,7 +281,9 @@ static syn_status read_options(syn_job *job, const syn_connect_options *connect_
     job->hello_flags |= is_import(job) && job->options.dry_run ? SYN_HELLO_DRY_RUN : 0U;
     bool copied = syn_blob_create(job->connect.name, &job->name) &&
                   syn_blob_create(job->connect.token, &job->token) &&
-                  syn_blob_create(job->connect.ca_file, &job->ca_file);
+                  syn_blob_create(job->connect.ca_file, &job->ca_file) &&
+                  syn_blob_create(job->connect.user, &job->user) &&
+                  syn_blob_create(job->connect.groups, &job->groups);
     return copied ? SYN_OK : fail_memory(job);
 }
 
@@ -348,6 +354,8 @@ void syn_job_destroy(syn_job *job) {
     syn_blob_release(job->name);
     syn_blob_release(job->token);
     syn_blob_release(job->ca_file);
+    syn_blob_release(job->user);
+    syn_blob_release(job->groups);
     syn_buffer_free(&job->scene);
     syn_free(job);
 }
@@ -404,13 +412,8 @@ syn_status syn_job_set_token(syn_job *job, const char *token, uint32_t token_len
         return job ? SYN_OK : SYN_ERR_ARGUMENT;
     }
     SYN_TRY(check(job, syn_world_set_token(job->world, token, token_length)));
-    syn_blob *copy = NULL;
-    if (!syn_blob_create((syn_text){token, token_length}, &copy)) {
-        return fail_memory(job);
-    }
-    syn_blob_release(job->token);
-    job->token = copy;
-    return SYN_OK;
+    return syn_blob_replace(&job->token, (syn_text){token, token_length}) ? SYN_OK
+                                                                          : fail_memory(job);
 }
 
 syn_status syn_job_next_text(syn_job *job, syn_text *out_text) {

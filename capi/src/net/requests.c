@@ -1,4 +1,5 @@
 /* The public calls that have an answer offline too. A build without networking keeps this file. */
+#include "base/identity.h"
 #include "interest/kept.h"
 #include "net/connection.h"
 #include "scene/departures.h"
@@ -65,6 +66,15 @@ syn_status syn_connect_options_read(const syn_connect_options *given,
     }
     SYN_TRY(check_option("name", &out_options->name, SYN_MAX_NAME_BYTES, error));
     SYN_TRY(check_option("token", &out_options->token, SYN_MAX_TOKEN_BYTES, error));
+    SYN_TRY(check_option("user", &out_options->user, SYN_MAX_USER_BYTES, error));
+    SYN_TRY(check_option("groups", &out_options->groups, UINT32_MAX, error));
+    SYN_TRY(syn_check_groups(out_options->groups, error));
+    if (out_options->has_role && (uint32_t)out_options->role > SYN_LAST_ROLE) {
+        return syn_error_set(error, SYN_ERR_VALUE, "the option role must be " SYN_ROLE_NAMES);
+    }
+    if (!out_options->has_role && out_options->role != SYN_ROLE_READ) {
+        return syn_error_set(error, SYN_ERR_ARGUMENT, "the option role needs has_role to be set");
+    }
     return check_option("ca_file", &out_options->ca_file, MAX_PATH_BYTES, error);
 }
 
@@ -229,8 +239,11 @@ syn_status syn_ticket_discard(syn_world *world, syn_ticket ticket) {
 static syn_connection_info connection_info(const syn_world *world) {
     (void)world;
     RETURN_IF_CONNECTED(world, syn_client_info(client, syn_transport_now()));
-    return (syn_connection_info){
-        .state = SYN_CONNECTION_OFFLINE, .role = SYN_ROLE_ADMIN, .reason = syn_text_of("")};
+    return (syn_connection_info){.state = SYN_CONNECTION_OFFLINE,
+                                 .role = SYN_ROLE_ADMIN,
+                                 .reason = syn_text_of(""),
+                                 .user = syn_text_of(""),
+                                 .groups = syn_text_of("")};
 }
 
 syn_status syn_world_get_connection(syn_world *world, syn_connection_info *out_connection) {

@@ -15,7 +15,7 @@ static syn_status guard(void *self, const syn_write *write) {
 }
 
 void syn_execution_begin(syn_execution *execution, syn_rules *rules, syn_policy *policy,
-                         syn_author author, syn_peer peer, syn_role role) {
+                         syn_author author, syn_writer writer) {
     author.guard = guard;
     author.self = execution;
     author.copied = policy && policy->is_backup;
@@ -24,13 +24,14 @@ void syn_execution_begin(syn_execution *execution, syn_rules *rules, syn_policy 
                                  .author = author,
                                  .verbatim = true,
                                  .is_self_contained = true};
-    execution->writer = (syn_writer){.peer = peer, .role = role, .ended = &execution->ended};
+    execution->writer = writer;
+    execution->writer.ended = &execution->ended;
     execution->applier = (syn_applier){.world = rules->world,
                                        .author = author,
                                        .decoder.definitions = &execution->definitions,
                                        .execution = execution,
                                        .client_rules = policy ? NULL : rules,
-                                       .creator = peer};
+                                       .creator = writer.peer};
     uint64_t seed = rules->world->entities.seed;
     execution->ended.by_entity.seed = execution->proposed.table.seed =
         execution->foreign_types.seed = execution->unseen.seed = seed;
@@ -83,6 +84,12 @@ static syn_status admit(syn_execution *execution, const syn_type_record *mine) {
                                                  : SYN_OK;
 }
 
+/* The first use of a type or a key settles its meaning for good, which is not for a visitor. */
+static bool is_bound_to_schema(const syn_execution *execution) {
+    return execution->policy &&
+           (execution->policy->strict || execution->writer.role == SYN_ROLE_VISIT);
+}
+
 bool syn_execution_is_foreign(const syn_execution *execution, syn_type_id type_id) {
     return syn_table_find(&execution->foreign_types, type_id, 0) != NULL;
 }
@@ -90,14 +97,14 @@ bool syn_execution_is_foreign(const syn_execution *execution, syn_type_id type_i
 syn_status syn_execution_admit_type(syn_execution *execution, syn_type_id type_id, syn_text id) {
     syn_world *world = execution->rules->world;
     const syn_pool *pool = syn_find_pool(world, type_id);
-    SYN_TRY(syn_rules_need_role(execution->rules, &execution->writer, SYN_ROLE_WRITE,
+    SYN_TRY(syn_rules_need_role(execution->rules, &execution->writer, SYN_ROLE_VISIT,
                                 "edit the space"));
-    if (execution->policy && execution->policy->strict && !(pool && pool->type)) {
-        return syn_fail(
-            world, SYN_ERR_NOT_FOUND,
-            "the space has no schema for typeId %llu, and its server is strict: publish "
-            "the type first",
-            (unsigned long long)type_id);
+    if (is_bound_to_schema(execution) && !(pool && pool->type)) {
+        return syn_fail(world, SYN_ERR_NOT_FOUND,
+                        "the space has no schema for typeId %llu, and %s: publish the type first",
+                        (unsigned long long)type_id,
+                        execution->policy->strict ? "its server is strict"
+                                                  : "this peer is a visitor");
     }
     bool is_backup = execution->policy && execution->policy->is_backup;
     if (pool && (execution->policy ? pool->type && !pool->type->replicate && !is_backup
@@ -123,11 +130,13 @@ syn_status syn_execution_admit_type(syn_execution *execution, syn_type_id type_i
 syn_status syn_execution_admit_key(syn_execution *execution, const syn_pool *pool, uint32_t key,
                                    uint32_t type) {
     syn_world *world = execution->rules->world;
-    if (execution->policy && execution->policy->strict && !syn_pool_known_column(pool, key)) {
+    if (is_bound_to_schema(execution) && !syn_pool_known_column(pool, key)) {
         return syn_fail(world, SYN_ERR_CONFLICT,
-                        "%s has key %u in this client, but not in the schema of a strict server's "
-                        "space: publish the key first",
-                        syn_describe_pool(pool).text, key);
+                        "%s has key %u in this client, but not in the schema of %s: publish the "
+                        "key first",
+                        syn_describe_pool(pool).text, key,
+                        execution->policy->strict ? "a strict server's space"
+                                                  : "the space that it visits");
     }
     return admit(execution, &(syn_type_record){pool->type_id, key, type, {"", 0}});
 }

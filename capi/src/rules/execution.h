@@ -55,7 +55,7 @@ typedef struct syn_execution {
 
 /** Gives `author` the rules as its guard. The execution must not move until syn_execution_end. */
 void syn_execution_begin(syn_execution *execution, syn_rules *rules, syn_policy *policy,
-                         syn_author author, syn_peer peer, syn_role role);
+                         syn_author author, syn_writer writer);
 void syn_execution_end(syn_execution *execution);
 
 /** Runs one record of a batch, other than a REQUEST, inside the caller's edit. A refused group is

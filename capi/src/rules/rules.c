@@ -43,13 +43,17 @@ bool syn_mark_dispute(syn_rules *rules, const syn_type_record *record) {
 
 syn_status syn_rules_need_role(const syn_rules *rules, const syn_writer *writer, syn_role role,
                                const char *deed) {
-    if (role == SYN_ROLE_ADMIN ? syn_writer_is_admin(writer) : writer->role >= role) {
+    bool has_role = syn_role_includes(writer->role, role);
+    if (role == SYN_ROLE_ADMIN ? syn_writer_is_admin(writer) : has_role) {
         return SYN_OK;
     }
-    const char *who = writer->is_script ? "a script" : "a peer with the write role";
-    return syn_fail(rules->world, SYN_ERR_PERMISSION, "%s may not %s: that takes the %s role",
-                    writer->role == SYN_ROLE_READ ? "a peer with the read role" : who, deed,
-                    role == SYN_ROLE_ADMIN ? "admin" : "write");
+    if (writer->is_script && syn_role_includes(writer->role, SYN_ROLE_WRITE)) {
+        return syn_fail(rules->world, SYN_ERR_PERMISSION,
+                        "a script may not %s: that takes the admin role", deed);
+    }
+    return syn_fail(rules->world, SYN_ERR_PERMISSION,
+                    "a peer with the %s role may not %s: that takes the %s role",
+                    syn_role_name(writer->role), deed, syn_role_name(role));
 }
 
 syn_status syn_rules_check_message(const syn_rules *rules, const syn_writer *writer,
@@ -58,7 +62,7 @@ syn_status syn_rules_check_message(const syn_rules *rules, const syn_writer *wri
     if (recipient == SYN_TO_RUNNER || recipient == writer->peer) {
         return SYN_OK;
     }
-    return syn_rules_need_role(rules, writer, SYN_ROLE_WRITE, "send messages to other peers");
+    return syn_rules_need_role(rules, writer, SYN_ROLE_VISIT, "send messages to other peers");
 }
 
 syn_peer syn_rules_holder(const syn_rules *rules, uint32_t entity, syn_type_id type_id) {
@@ -171,7 +175,9 @@ static syn_status check_component(const syn_rules *rules, const syn_writer *writ
 
 syn_status syn_rules_check(const syn_rules *rules, const syn_writer *writer,
                            const syn_write *write) {
-    SYN_TRY(syn_rules_need_role(rules, writer, SYN_ROLE_WRITE, "edit the space"));
+    SYN_TRY(write->lifetime == SYN_LIFETIME_SESSION
+                ? syn_rules_need_role(rules, writer, SYN_ROLE_VISIT, "edit the space")
+                : syn_rules_need_role(rules, writer, SYN_ROLE_WRITE, "edit persistent entities"));
     switch (write->kind) {
     case SYN_ENTRY_DESTROY:
         return check_destroy(rules, writer, write->entity);

@@ -2,6 +2,7 @@
 #ifndef SYN_RULES_RULES_H
 #define SYN_RULES_RULES_H
 
+#include "base/identity.h"
 #include "rules/holds.h"
 #include "rules/type_records.h"
 #include "syntity/connection.h"
@@ -10,6 +11,9 @@
 typedef struct syn_writer {
     syn_peer peer;
     syn_role role;
+    syn_text user;   /**< Empty for a peer that has named none to a server with no secret. */
+    syn_text groups; /**< As in syn_identity. */
+    bool is_headless;
     bool is_script;
     syn_id script_entity;   /**< The shared entity whose script is writing, or zero. */
     bool restoring;         /**< A restore sweeps authority away with the entities. */
@@ -29,6 +33,15 @@ void syn_rules_free(syn_rules *rules);
 
 static inline bool syn_writer_is_admin(const syn_writer *writer) {
     return writer->role == SYN_ROLE_ADMIN && !writer->is_script;
+}
+
+/** A script is trusted only where an admin has set a world aside to run it. */
+static inline bool syn_writer_is_trusted(const syn_writer *writer) {
+    return writer->role == SYN_ROLE_ADMIN && (!writer->is_script || writer->is_headless);
+}
+
+static inline bool syn_writer_in_group(const syn_writer *writer, syn_text group) {
+    return syn_groups_have(writer->groups, group);
 }
 
 /** Whether the space has another `id` for the pool's typeId. */

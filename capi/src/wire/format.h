@@ -64,6 +64,7 @@ typedef enum syn_record_kind {
     SYN_RECORD_SCRIPT_ERROR = 29,
     SYN_RECORD_PAUSE = 30,
     SYN_RECORD_UNSEEN = 31,
+    SYN_RECORD_IDENTITY = 40,
     /* Stored. */
     SYN_RECORD_COUNTERS = 32,
     SYN_RECORD_SESSION = 33,
@@ -161,7 +162,8 @@ enum {
     SYN_HELLO_MUST_EXIST = 8,
     SYN_HELLO_IMPORT = 16,  /**< No part of a group is dropped alone, and an admin's is a backup. */
     SYN_HELLO_DRY_RUN = 32, /**< Groups are judged, and then undone. */
-    SYN_HELLO_DISPUTES = 64 /**< A backup's keys may have other types than the server's schemas. */
+    SYN_HELLO_DISPUTES = 64, /**< A backup's keys may have other types than the server's schemas. */
+    SYN_HELLO_ACTS_AS = 128  /**< An identity follows the name. */
 };
 
 /** What a refusal in an ANSWER is about. Request N of its batch, from 0, is FIRST_REQUEST + N. */

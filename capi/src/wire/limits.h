@@ -23,6 +23,4 @@
  */
 #define SYN_MAX_MERGING_BYTES (UINT64_C(1) << 32)
 
-#define SYN_MAX_USER_BYTES 256U
-
 #endif

@@ -5,6 +5,33 @@
 #include "base/text.h"
 #include "wire/limits.h"
 
+syn_role syn_read_role(syn_reader *reader) {
+    return (syn_role)syn_read_at_most(reader, SYN_LAST_ROLE);
+}
+
+syn_text syn_read_groups(syn_reader *reader) {
+    syn_text groups = syn_read_bytes(reader);
+    syn_error ignored;
+    if (syn_check_groups(groups, &ignored) != SYN_OK) {
+        syn_reader_fail(reader);
+        return syn_text_of("");
+    }
+    return groups;
+}
+
+void syn_write_identity(syn_buffer *out, const syn_identity *identity) {
+    syn_write_number(out, identity->role);
+    syn_write_text(out, identity->user);
+    syn_write_text(out, identity->groups);
+}
+
+syn_identity syn_read_identity(syn_reader *reader) {
+    syn_identity identity = {.role = syn_read_role(reader)};
+    identity.user = syn_read_utf8(reader, SYN_MAX_USER_BYTES);
+    identity.groups = syn_read_groups(reader);
+    return identity;
+}
+
 void syn_write_hello(syn_buffer *out, const syn_hello *hello) {
     syn_buffer_append_byte(out, SYN_WIRE_HELLO);
     syn_write_number(out, hello->version);
@@ -12,6 +39,9 @@ void syn_write_hello(syn_buffer *out, const syn_hello *hello) {
     syn_write_id(out, hello->session);
     syn_write_number(out, hello->flags);
     syn_write_text(out, hello->name);
+    if (hello->flags & SYN_HELLO_ACTS_AS) {
+        syn_write_identity(out, &hello->acts_as);
+    }
 }
 
 bool syn_read_hello(const uint8_t *bytes, size_t length, syn_hello *out_hello) {
@@ -25,6 +55,9 @@ bool syn_read_hello(const uint8_t *bytes, size_t length, syn_hello *out_hello) {
     out_hello->session = syn_read_id(&reader);
     out_hello->flags = syn_read_u32(&reader);
     out_hello->name = syn_read_utf8(&reader, SYN_MAX_NAME_BYTES);
+    if (out_hello->flags & SYN_HELLO_ACTS_AS) {
+        out_hello->acts_as = syn_read_identity(&reader);
+    }
     out_hello->interest = reader;
     return !reader.failed;
 }

@@ -3,7 +3,15 @@
 #define SYN_WIRE_MESSAGES_H
 
 #include "base/error.h"
+#include "base/identity.h"
 #include "wire/bytes.h"
+
+/* These fail the reader for a role that is unknown, and for groups beyond the limits. */
+syn_role syn_read_role(syn_reader *reader);
+syn_text syn_read_groups(syn_reader *reader);
+syn_identity syn_read_identity(syn_reader *reader);
+
+void syn_write_identity(syn_buffer *out, const syn_identity *identity);
 
 typedef struct syn_hello {
     uint32_t version;
@@ -11,7 +19,8 @@ typedef struct syn_hello {
     syn_id session; /**< A secret that the client chose. */
     uint32_t flags; /**< SYN_PEER_RUNS_SCRIPTS, SYN_PEER_HEADLESS and the SYN_HELLO flags. */
     syn_text name;
-    syn_reader interest; /**< When read: what follows the name. */
+    syn_identity acts_as; /**< With SYN_HELLO_ACTS_AS. An empty user stands for the token's. */
+    syn_reader interest;  /**< When read: all that follows. */
 } syn_hello;
 
 /** The interest is the caller's to write next. */

@@ -6,6 +6,7 @@ namespace Syntity
     public enum Role
     {
         Read = syn_role.SYN_ROLE_READ,
+        Visit = syn_role.SYN_ROLE_VISIT,
         Write = syn_role.SYN_ROLE_WRITE,
         Admin = syn_role.SYN_ROLE_ADMIN,
     }
