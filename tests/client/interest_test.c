@@ -220,6 +220,25 @@ static void an_edit_counts_though_its_entity_leaves(void **state) {
     assert_has(visitor, "");
 }
 
+static void a_condition_holds_though_its_entity_has_left(void **state) {
+    studio *s = *state;
+    build_museum(s);
+    rig_peer *visitor = join_with(s, around(0, 50));
+    rig_cut(visitor);
+    visitor->is_away = true;
+    assert_ok(syn_transaction_begin(visitor->world));
+    assert_ok(syn_entity_require(visitor->world, find(visitor, "EastVase")));
+    make(visitor, "Own", SYN_LIFETIME_SESSION);
+    assert_ok(syn_transaction_commit(visitor->world));
+    rig_poll(visitor);
+    move(s, "East", 500);
+    uint64_t snapshots = s->rig.space->counters.snapshots_sent;
+    visitor->is_away = false;
+    assert_ok(flush(visitor));
+    assert_int_not_equal(find(visitor, "Own"), 0);
+    assert_int_equal(s->rig.space->counters.snapshots_sent, snapshots + 1);
+}
+
 static void a_partial_subtree_is_not_destroyed_cloned_or_saved(void **state) {
     studio *s = *state;
     build_museum(s);
@@ -445,6 +464,7 @@ int main(void) {
         studio_test(entities_that_move_in_one_edit_are_placed_under_their_own_ancestors),
         studio_test(what_a_peer_drags_across_its_edge_stays_until_it_lets_go),
         studio_test(an_edit_counts_though_its_entity_leaves),
+        studio_test(a_condition_holds_though_its_entity_has_left),
         studio_test(a_partial_subtree_is_not_destroyed_cloned_or_saved),
         studio_test(an_ensured_entity_is_not_copied_before_the_server_has_answered),
         studio_test(ensuring_outside_the_view_resets_nothing),

@@ -49,7 +49,7 @@ typedef struct syn_execution {
     bool verbatim;          /**< So far, it has done exactly what it did in its writer's world. */
     bool is_self_contained; /**< All that it has depended on has an entry in the journal. */
     bool reads_values;      /**< It has depended on a value that may have no entry. */
-    bool skips_entity;      /**< A CREATE has found its entity, or a DESTROY has not. */
+    bool skips_entity;      /**< It has a condition, or a needless CREATE or DESTROY. */
     bool restored;
 } syn_execution;
 
