@@ -145,7 +145,7 @@ test("scripts in a large space", async (t) => {
 });
 
 test("a space of roots, through fast clicks, a lost connection and a sudden crowd", async (t) => {
-  const server = await startServer(t, "--max-question-rate", "3", "--max-view", "2000");
+  const server = await startServer(t, "--max-question-rate", "4", "--max-view", "1200");
   const {
     python,
     space,
@@ -184,4 +184,9 @@ test("a space of roots, through fast clicks, a lost connection and a sudden crow
   await becomes(summaryOf(row("Rock 1")), "500 of 3,001");
   await becomes(() => field("Entity name").inputValue(), "Rock 2b");
   assert.equal(await notes(page), "");
+
+  // One more page is more than this server allows in a view.
+  await python("for index in range(600): world.create_entity('Bee', parent=rocks[1].children[1])");
+  await toggle(row("Ant").first());
+  await becomes(() => notes(page), /^Not all that is on show could load: .*--max-view/);
 });

@@ -3,6 +3,7 @@ import type { Context } from "../context.js";
 import { button, element, setChildren, setText, Views } from "../dom.js";
 import { iconButton } from "../icons.js";
 import { type Branch, PAGE_SIZE } from "../loading/branches.js";
+import { Note } from "../note.js";
 import { entityLabel, figure } from "../words.js";
 import type { TreeRows } from "./rows.js";
 
@@ -42,7 +43,7 @@ export class Extent {
   readonly #pagers = new Views((branch: Branch) => new Pager(branch));
   readonly #pagerList = element("div");
   readonly #text = element("span", "muted");
-  readonly #trouble = element("p", { class: "note", "data-kind": "refusal", role: "alert" });
+  readonly #trouble = new Note();
   readonly #loadAll: HTMLButtonElement;
 
   constructor(context: Context, rows: TreeRows) {
@@ -50,7 +51,7 @@ export class Extent {
     this.#rows = rows;
     this.#loadAll = button("small", () => context.loader.loadAll(), "Load all");
     const whole = element("div", "whole", this.#text, this.#loadAll);
-    this.element = element("div", "extent", this.#pagerList, this.#trouble, whole);
+    this.element = element("div", "extent", this.#pagerList, this.#trouble.element, whole);
   }
 
   refresh(): void {
@@ -71,10 +72,11 @@ export class Extent {
       this.#pagerList,
       pagers.map((pager) => pager.element),
     );
-    setText(
-      this.#trouble,
-      loader.trouble && `Not all that is on show could load: ${loader.trouble}`,
-    );
+    if (loader.trouble) {
+      this.#trouble.refuse(`Not all that is on show could load: ${loader.trouble}`);
+    } else {
+      this.#trouble.clear();
+    }
     setText(this.#text, loader.wantsAll ? "Loading it all…" : "A large space loads as you look.");
     this.#loadAll.disabled = loader.wantsAll;
   }
