@@ -15,7 +15,7 @@ const STATES = {
   reconnecting: "Reconnecting",
   closed: "Disconnected",
 };
-const ROLES = { read: "Read only", write: "Writer", admin: "Admin" };
+const ROLES = { read: "Read only", visit: "Visitor", write: "Writer", admin: "Admin" };
 
 function describeTrouble({ state, reason, unsavedBytes }: ConnectionInfo): string {
   const cause = reason ? ` The cause: ${reason}.` : "";
