@@ -7,7 +7,8 @@ endif()
 syn_require(sqlite websockets)
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c access/*.c cluster/*.c front/*.c hub/*.c storage/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c access/*.c cluster/*.c front/*.c hub/*.c runner/*.c
+  storage/*.c)
 list(FILTER sources EXCLUDE REGEX "/access/(absent|jwt|token)\\.c$")
 syn_drop_other_systems(sources)
 add_library(syntity_server STATIC ${sources})

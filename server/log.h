@@ -4,7 +4,8 @@
 
 #include "base/common.h"
 
-/** Writes one line to standard error, after the time in UTC. Control characters become "?". */
+/** Writes one line to standard error, after the time in UTC. A line feed becomes "|", and other
+ * control characters "?". */
 SYN_PRINTF(1) void syn_server_log(const char *format, ...);
 
 #endif

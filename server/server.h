@@ -16,7 +16,8 @@ typedef struct syn_server_config {
     const char *certificate_file; /**< With `key_file`, turns TLS on. Both are PEM, or NULL. */
     const char *key_file;
     uint32_t max_connections;
-    uint32_t threads; /**< The workers that run spaces. At least 1. */
+    uint32_t threads;     /**< The workers that run spaces. At least 1. */
+    uint32_t script_rate; /**< Ticks a second of the Owner scripts. With 0, peers run them. */
     syn_admission admission;
     syn_hub_config hub;
 } syn_server_config;

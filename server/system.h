@@ -22,6 +22,9 @@ void syn_system_prepare(uint32_t *max_connections);
 /** How many cores this process may use. At least 1. */
 uint32_t syn_system_count_cores(void);
 
+/** Has the calling thread give way to the others of the process, where the system can. */
+void syn_system_lower_priority(void);
+
 /** On a clock that never goes back. */
 uint64_t syn_system_microseconds(void);
 

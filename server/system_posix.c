@@ -49,6 +49,14 @@ uint32_t syn_system_count_cores(void) {
     return count > 0 ? (uint32_t)count : 1;
 }
 
+/* Elsewhere than on Linux, this would lower the whole process. */
+void syn_system_lower_priority(void) {
+#if defined(__linux__)
+    enum { STEPS = 5 };
+    (void)setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + STEPS);
+#endif
+}
+
 uint64_t syn_system_microseconds(void) {
     struct timespec now = {0};
     (void)clock_gettime(CLOCK_MONOTONIC, &now);

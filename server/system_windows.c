@@ -20,6 +20,10 @@ uint32_t syn_system_count_cores(void) {
     return facts.dwNumberOfProcessors;
 }
 
+void syn_system_lower_priority(void) {
+    (void)SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL);
+}
+
 uint64_t syn_system_microseconds(void) {
     LARGE_INTEGER ticks;
     LARGE_INTEGER per_second;

@@ -60,6 +60,19 @@ static int read_limits(const cli_arguments *arguments, syn_server_config *config
     return CLI_OK;
 }
 
+static int read_scripts(const cli_arguments *arguments, syn_server_config *config) {
+    enum { DEFAULT_RATE = 60, HIGHEST_RATE = 1000 };
+    if (!cli_has(arguments, "run-scripts")) {
+        return cli_has(arguments, "script-rate")
+                   ? cli_usage_error(arguments, "--script-rate needs --run-scripts")
+                   : CLI_OK;
+    }
+    uint64_t rate = DEFAULT_RATE;
+    CLI_TRY(cli_number(arguments, "script-rate", 1, HIGHEST_RATE, &rate));
+    config->script_rate = (uint32_t)rate;
+    return CLI_OK;
+}
+
 static syn_allow_list read_names(const cli_arguments *arguments, const char *flag,
                                  const char **room) {
     uint32_t count = 0;
@@ -136,6 +149,7 @@ static int configure_and_serve(const cli_arguments *arguments, syn_server_config
     if (config->cluster.urls) {
         config->hub.limits.min_log_bytes = SYN_CLUSTER_MIN_LOG_BYTES;
     }
+    CLI_TRY(read_scripts(arguments, config));
     CLI_TRY(read_limits(arguments, config));
     CLI_TRY(cli_read_token_rules(arguments, secret, &config->hub.tokens));
     CLI_TRY(cli_load_engine(arguments, &config->hub.engine));
@@ -175,6 +189,8 @@ const cli_command cli_serve_command = {
             {"schemas", "FILE", "a schema document to publish to each space; may be repeated",
              true},
             {"strict", NULL, "refuse types and keys that a space's schema does not have"},
+            {"run-scripts", NULL, "run each space's Owner scripts here, and never on a peer"},
+            {"script-rate", "N", "their ticks a second; default 60"},
             {"verbose", NULL, "log spaces, connections and refusals as well as faults"},
             {"threads", "N", "threads that run spaces; default one for each core"},
             CLI_SECRET_FLAG,

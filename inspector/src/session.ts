@@ -6,6 +6,7 @@ import {
   type Entity,
   type Log,
   type Peer,
+  SERVER_PEER,
   type World,
 } from "syntity";
 import { Questions } from "./loading/questions.js";
@@ -104,7 +105,7 @@ export class Session {
 
   /** Always has the peer's number, since names need not be unique. */
   describePeer(id: number | null): string {
-    if (id === null) {
+    if (id === null || id === SERVER_PEER) {
       return "the server";
     }
     if (id === this.connection.peer) {

@@ -14,9 +14,16 @@ static void describe(syn_buffer *out_text, const char *name, const char *help) {
                       strstr(name, "_total") ? "counter" : "gauge");
 }
 
+static void write_seconds(syn_buffer *out_text, const metric *milliseconds) {
+    describe(out_text, milliseconds->name, milliseconds->help);
+    syn_buffer_format(out_text, "syntity_%s %" PRIu64 ".%03u\n", milliseconds->name,
+                      milliseconds->value / 1000, (unsigned)(milliseconds->value % 1000));
+}
+
 void syn_write_metrics(const syn_server *server, syn_buffer *out_text) {
     syn_hub_counters hub = syn_hub_count(server->hub);
     const syn_space_counters *spaces = &hub.spaces;
+    syn_runner_counters runners = syn_runner_threads_count(server->config.hub.runners);
     const metric metrics[] = {
         {"spaces", hub.loaded, "Spaces that are loaded."},
         {"connections", server->peers + syn_hub_count_departed(server->hub),
@@ -25,6 +32,7 @@ void syn_write_metrics(const syn_server *server, syn_buffer *out_text) {
         {"sessions", spaces->sessions, "Sessions, with those that wait for their peer."},
         {"entities", spaces->entities, "Entities in the loaded spaces."},
         {"backlog_bytes", spaces->backlog_bytes, "Bytes that wait to be sent."},
+        {"script_runners", runners.threads, "Spaces whose scripts the server is running."},
         {"space_loads_total", hub.loads, "Spaces loaded from storage."},
         {"batches_total", spaces->batches, "Batches of edits received."},
         {"groups_accepted_total", spaces->groups_accepted, "Groups of edits accepted."},
@@ -41,13 +49,17 @@ void syn_write_metrics(const syn_server *server, syn_buffer *out_text) {
         {"tokens_refused_total", hub.tokens_refused, "Tokens of peers that were refused."},
         {"requests_refused_total", server->requests_refused, "HTTP requests and upgrades refused."},
         {"connections_refused_total", server->connections_refused, "Connections over the limit."},
+        {"script_runner_starts_total", runners.starts, "Times that a space's scripts started."},
+        {"script_ticks_total", runners.ticks, "Ticks of the server's scripts."},
+        {"script_errors_total", runners.script_errors, "Errors of the server's scripts."},
     };
     for (size_t index = 0; index < SYN_COUNT_OF(metrics); index++) {
         describe(out_text, metrics[index].name, metrics[index].help);
         syn_buffer_format(out_text, "syntity_%s %" PRIu64 "\n", metrics[index].name,
                           metrics[index].value);
     }
-    describe(out_text, "commit_seconds_total", "Time that commits have taken.");
-    syn_buffer_format(out_text, "syntity_commit_seconds_total %" PRIu64 ".%03u\n",
-                      hub.commit_ms / 1000, (unsigned)(hub.commit_ms % 1000));
+    write_seconds(out_text, &(metric){"commit_seconds_total", hub.commit_ms,
+                                      "Time that commits have taken."});
+    write_seconds(out_text, &(metric){"script_seconds_total", runners.tick_microseconds / 1000,
+                                      "Time that ticks of scripts have taken."});
 }

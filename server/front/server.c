@@ -187,6 +187,10 @@ static syn_status start_spaces(syn_server *server, syn_error *error) {
                 ? syn_cluster_join(&cluster, signal, &server->storage, &channel, error)
                 : syn_storage_open_folder(config->data_folder, signal, &server->storage, error));
     SYN_TRY(syn_workers_start(config->threads, interrupt_wait, server, &server->workers, error));
+    if (config->script_rate > 0) {
+        syn_runner_config runners = {config->script_rate, interrupt_wait, server};
+        SYN_TRY(syn_runner_threads_create(&runners, &server->config.hub.runners, error));
+    }
     SYN_TRY(syn_hub_create(&config->hub, server->storage, server->workers, syn_server_now(server),
                            &server->hub, error));
     server->relay = channel ? syn_relay_create(channel, server->hub) : NULL;
@@ -247,6 +251,7 @@ void syn_server_destroy(syn_server *server) {
     }
     /* In this order: the threads use the waker and the hub, and closing sockets calls the hub. */
     syn_workers_stop(server->workers);
+    syn_runner_threads_destroy(server->config.hub.runners);
     if (server->storage) {
         server->storage->close(server->storage);
         server->storage = NULL;

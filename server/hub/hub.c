@@ -74,7 +74,7 @@ static uint64_t earlier(uint64_t one, uint64_t other) {
 }
 
 static uint64_t next_due(const room *self) {
-    uint64_t due = syn_room_held_due(self);
+    uint64_t due = earlier(syn_room_held_due(self), syn_room_scripts_due(self));
     due = LIST_EMPTY(&self->deferred) ? due : earlier(due, self->next_frame);
     if (self->state == ROOM_OPEN) {
         due = earlier(due, earlier(syn_space_deadline(self->space), syn_room_claim_due(self)));
@@ -133,6 +133,7 @@ static void attend(room *self) {
         /* No claim was due: the space is ours by now, or has stopped. */
         syn_room_admit_waiting(self);
     }
+    syn_room_mind_scripts(self);
     syn_room_take_turn(self);
     if (!self->is_away) {
         rest(self);
@@ -167,6 +168,7 @@ void syn_hub_collect(syn_hub *hub, uint64_t now) {
         task = task->next; /* The room may be freed, or sent away again. */
         take_back(owner);
     }
+    syn_hub_collect_runners(hub);
     syn_hub_give_notices(hub);
 }
 

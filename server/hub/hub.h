@@ -15,6 +15,7 @@
 #include "access/token.h"
 #include "base/buffer.h"
 #include "net/url.h"
+#include "runner/runner.h"
 #include "space/space.h"
 #include "storage/storage.h"
 #include "workers.h"
@@ -48,9 +49,10 @@ typedef struct syn_hub_config {
     bool strict;
     syn_token_rules tokens;
     syn_space_limits limits;
-    uint32_t max_spaces; /**< Loaded at once. */
-    uint32_t idle_ms;    /**< How long an idle space stays loaded. */
-    bool verbose;        /**< Log what goes well too. */
+    uint32_t max_spaces;         /**< Loaded at once. */
+    uint32_t idle_ms;            /**< How long an idle space stays loaded. */
+    syn_runner_threads *runners; /**< Borrowed. With NULL, peers run the scripts. */
+    bool verbose;                /**< Log what goes well too. */
 } syn_hub_config;
 
 typedef struct syn_hub_counters {
@@ -66,7 +68,8 @@ typedef struct syn_hub_counters {
 syn_status syn_hub_create(const syn_hub_config *config, syn_storage *storage, syn_workers *workers,
                           uint64_t now, syn_hub **out_hub, syn_error *error);
 
-/** Every member must have left, the storage be closed and the workers stopped. Accepts NULL. */
+/** Every member must have left, the storage be closed, and the workers and the runners stopped.
+ * Accepts NULL. */
 void syn_hub_destroy(syn_hub *hub);
 
 /** Takes in a new connection. No space is loaded for it before its hello has shown a good token. */

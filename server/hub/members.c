@@ -94,17 +94,29 @@ void syn_seat_admit(seat *self) {
     syn_member_wake(self->room->hub, member);
 }
 
-static void attach(syn_member *member, room *wanted) {
+/** NULL when out of memory. */
+static seat *make_seat(syn_member *member, room *wanted) {
     seat *self = syn_malloc(sizeof *self);
     syn_room_touch(wanted);
     if (!self) {
         break_off(wanted->hub, member);
-        return;
+        return NULL;
     }
-    *self = (seat){.room = wanted, .member = member, .is_relayed = member->is_relayed};
+    *self = (seat){.room = wanted,
+                   .member = member,
+                   .is_relayed = member->is_relayed,
+                   .is_runner = member == &wanted->scripts.member};
     memcpy(self->space, member->space, sizeof self->space);
     member->seat = self;
     LIST_INSERT_HEAD(&wanted->seats, self, in_room);
+    return self;
+}
+
+static void attach(syn_member *member, room *wanted) {
+    seat *self = make_seat(member, wanted);
+    if (!self) {
+        return;
+    }
     wanted->only_reads = wanted->only_reads && only_reads(member);
     if (wanted->state == ROOM_OPEN && wanted->is_unclaimed) {
         wanted->has_waiting = true;
@@ -113,8 +125,19 @@ static void attach(syn_member *member, room *wanted) {
     }
 }
 
+void syn_room_seat_runner(room *self) {
+    seat *place = make_seat(&self->scripts.member, self);
+    if (place) {
+        syn_seat_admit(place);
+    }
+}
+
+static bool is_counted(const seat *self) {
+    return self->room->name[0] && !self->is_runner;
+}
+
 void syn_seat_free(seat *self) {
-    self->room->hub->departed -= self->is_admitted && self->room->name[0];
+    self->room->hub->departed -= self->is_admitted && is_counted(self);
     LIST_REMOVE(self, in_room);
     syn_buffer_free(&self->arriving);
     syn_buffer_free(&self->taken);
@@ -134,7 +157,7 @@ void syn_member_detach(syn_member *member) {
         stop_waking(member);
     }
     if (self->is_admitted) {
-        left->hub->departed += left->name[0] != 0;
+        left->hub->departed += is_counted(self);
         syn_seat_queue(self);
     } else {
         syn_seat_free(self);
@@ -181,7 +204,8 @@ void syn_hub_enter(syn_hub *hub, syn_member *member) {
 }
 
 void syn_hub_leave(syn_hub *hub, syn_member *member) {
-    bool is_logged = hub->config.verbose && !member->is_relayed;
+    bool is_logged =
+        hub->config.verbose && !member->is_relayed && !(member->seat && member->seat->is_runner);
     if (member->seat && member->seat->is_admitted) {
         member->seat->is_end_logged = is_logged; /* Only the link knows why. */
     } else if (is_logged) {

@@ -44,6 +44,7 @@ typedef struct syn_seat {
 
     /* These never change. */
     bool is_relayed;
+    bool is_runner;
     char space[SYN_MAX_SPACE_NAME_BYTES + 1];
 } seat;
 
@@ -63,6 +64,14 @@ typedef struct room_turn {
     uint32_t tokens_refused;
 } room_turn;
 
+/** The runner of a room's scripts, and its place among the members. */
+typedef struct room_scripts {
+    syn_runner *runner; /**< NULL while none runs. */
+    syn_member member;
+    syn_buffer carried; /**< Empty between calls. */
+    uint64_t start_at;  /**< After a failure, none starts before this. */
+} room_scripts;
+
 typedef struct syn_room room;
 typedef void room_action(room *self);
 
@@ -75,6 +84,7 @@ struct syn_room {
     syn_space *space;  /**< NULL until it has loaded, or if memory ran out. */
     syn_space *loaded; /**< The storage's while it loads. */
     LIST_HEAD(, syn_seat) seats;
+    room_scripts scripts;
 
     bool is_away;
     room_action *work;   /**< What the task does. */
@@ -218,6 +228,9 @@ syn_status syn_seat_verify(const seat *self, syn_text token, uint64_t now, syn_g
 /** Has the next turn give a member its link, and the space the hello that waited for it. */
 void syn_seat_admit(seat *self);
 
+/** Admits the member of the room's own runner, or marks it as broken. */
+void syn_room_seat_runner(room *self);
+
 /** Takes a member out of its room. */
 void syn_member_detach(syn_member *member);
 
@@ -258,6 +271,17 @@ void syn_room_claim(room *self);
 
 /** Stops the room if the lease that it was loaded under has lapsed. */
 void syn_room_check_lease(room *self);
+
+/* scripts.c */
+
+/** Touches the rooms whose runner has news. */
+void syn_hub_collect_runners(syn_hub *hub);
+
+/** For a room that is not away: starts, serves or stops its runner. */
+void syn_room_mind_scripts(room *self);
+
+/** When a runner that has failed may start again, or UINT64_MAX. */
+uint64_t syn_room_scripts_due(const room *self);
 
 /* counters.c */
 

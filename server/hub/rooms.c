@@ -25,6 +25,7 @@ static syn_status make_space(room *self, syn_space **out_space, syn_error *error
     syn_space_config config = {.name = self->name,
                                .engine = hub->engine,
                                .strict = hub->strict,
+                               .runs_scripts = hub->runners != NULL,
                                .limits = hub->limits,
                                .user = self,
                                .verify = on_verify,
@@ -86,6 +87,7 @@ void syn_room_destroy(room *self) {
         syn_seat_free(each);
         each = next;
     }
+    syn_buffer_free(&self->scripts.carried);
     self->hub->room_count--;
     LIST_REMOVE(self, in_hub);
     syn_free(self);

@@ -114,7 +114,8 @@ static void close_link(seat *self, uint64_t now) {
 static void serve_seat(seat *self, syn_space *space, uint64_t now) {
     self->is_held = false;
     if (!self->link && space) {
-        self->link = syn_space_open_link(space, self, now);
+        self->link =
+            (self->is_runner ? syn_space_open_runner_link : syn_space_open_link)(space, self, now);
     }
     if (self->link && !apply_messages(self, now)) {
         return;

@@ -4,10 +4,10 @@ static bool is_hold_of(const syn_space *space, uint32_t index, syn_peer peer) {
     return space->rules.holds.all.items[index].peer == peer;
 }
 
-/* Accepts NULL. */
+/* Accepts NULL. What the server's own runner has does not end with its session. */
 static void list_hold(syn_space *space, const syn_hold *hold) {
     syn_session *holder = hold ? syn_session_of_peer(space, hold->peer) : NULL;
-    if (holder) {
+    if (holder && !syn_session_is_own(holder)) {
         uint32_t index = (uint32_t)(hold - space->rules.holds.all.items);
         syn_index_list_add(space, &holder->holds, index, holder->peer, is_hold_of);
     }
@@ -33,7 +33,7 @@ void syn_set_holder(syn_space *space, syn_id entity, syn_type_id type_id, syn_pe
     if (former == peer) {
         return;
     }
-    SYN_ASSERT(!peer || syn_session_of_peer(space, peer));
+    SYN_ASSERT(!peer || peer == SYN_SERVER_PEER || syn_session_of_peer(space, peer));
     if (peer) {
         syn_lapsed_note_use(space, entity, type_id, syn_session_of_peer(space, peer));
     }
@@ -45,6 +45,7 @@ void syn_set_holder(syn_space *space, syn_id entity, syn_type_id type_id, syn_pe
     syn_write_hold(syn_news(space), SYN_RECORD_HOLDER, &hold);
     syn_tell_about(space, slot, NULL);
     syn_interests_note_holder(space, slot, former, peer);
+    syn_own_runner_note_holder(space, former, peer);
     if (type_id != SYN_RUNNER_TYPE) {
         syn_write_hold(syn_log_records(space), SYN_RECORD_HOLDER, &hold);
     }

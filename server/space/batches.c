@@ -29,7 +29,9 @@ typedef struct running_batch {
 } running_batch;
 
 static bool has_peer(void *self, syn_peer peer) {
-    return syn_session_of_peer(((running_batch *)self)->space, peer) != NULL;
+    const syn_space *space = ((running_batch *)self)->space;
+    return peer == SYN_SERVER_PEER ? space->config.runs_scripts
+                                   : syn_session_of_peer(space, peer) != NULL;
 }
 
 static bool has_lapsed(void *self, const syn_hold *stated) {
@@ -275,6 +277,7 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
                      .keeps_disputes = is_backup && (link->hello_flags & SYN_HELLO_DISPUTES),
                      .is_dry_run = link->hello_flags & SYN_HELLO_DRY_RUN,
                      .offers_to_run = syn_session_offers_to_run(session),
+                     .server_runs_scripts = space->config.runs_scripts,
                      .mutes_messages = flags & SYN_BATCH_MUTED,
                      .is_partial = flags & SYN_BATCH_PARTIAL,
                      .is_outdated = syn_era_is_over(space, session->peer, era),

@@ -28,6 +28,11 @@ static void route_message(syn_space *space, const syn_entry *entry) {
         syn_peer runner = syn_choose_runner(space, entry->entity);
         recipient = runner ? runner : entry->actor;
     }
+    if (recipient == SYN_SERVER_PEER) {
+        write_message(space, entry);
+        syn_tell_own_runner(space);
+        return;
+    }
     if (recipient != SYN_TO_ALL && !link_of(space, recipient)) {
         return;
     }

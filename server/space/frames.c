@@ -110,6 +110,14 @@ void syn_tell_link(syn_link *link) {
     syn_tell_at(link, syn_frame_reserve(link));
 }
 
+void syn_take_news(syn_space *space, syn_buffer *out) {
+    if (out) {
+        syn_buffer_append_buffer(out, &space->frames.news);
+        syn_space_survives(space, !out->failed);
+    }
+    end_news(space);
+}
+
 /* Keeps from a link what the open frame has from `position` on, where its mark was `mark`. */
 static void cut(syn_link *link, size_t position, syn_stream_mark mark) {
     syn_space *space = link->space;
@@ -151,7 +159,7 @@ static void append_range(syn_buffer *out, const syn_buffer *from, size_t start, 
 
 /* `link` may be NULL, for no private parts. */
 static void write_records(syn_buffer *out, const syn_buffer *records, const syn_link *link) {
-    size_t position = 0;
+    size_t position = link ? link->frames.records_ahead : 0;
     for (uint32_t index = 0; link && index < link->frames.private_parts.count; index++) {
         syn_private_part part = link->frames.private_parts.items[index];
         append_range(out, records, position, part.position);
@@ -171,7 +179,10 @@ static syn_buffer *begin_message(syn_space *space) {
 static void write_open_frame(syn_space *space, const syn_link *link) {
     const syn_stream *open = &space->frames.open;
     syn_buffer *out = begin_message(space);
-    if (open->records.length > 0) {
+    if (link && link->is_own) {
+        append_range(out, &open->encoder.definitions, link->frames.definitions_ahead,
+                     open->encoder.definitions.length);
+    } else if (open->records.length > 0) {
         append_range(out, &open->encoder.definitions, space->frames.definitions_sent,
                      open->encoder.definitions.length);
     }
@@ -280,7 +291,7 @@ static uint32_t send_to_others(syn_space *space) {
     uint32_t count = 0;
     for (uint32_t index = readers->count; others && index-- > 0;) {
         syn_link *link = readers->items[index];
-        if (!link->frames.listed_at && !falls_behind(link)) {
+        if (!link->frames.listed_at && !link->is_own && !falls_behind(link)) {
             others[count++] = link;
         }
     }
@@ -299,6 +310,33 @@ static void forget_definitions(syn_space *space) {
     write_reset(space, &space->frames.open);
     space->frames.definitions_sent = 0;
     space->frames.first_mark = space->frames.open.mark;
+    syn_link *own = syn_own_runner_link(space);
+    if (own) {
+        own->frames.definitions_ahead = 0;
+    }
+}
+
+bool syn_frames_owe(const syn_link *link) {
+    return link->frames.gets_frames &&
+           (link->frames.listed_at ||
+            link->frames.records_ahead < link->space->frames.open.records.length);
+}
+
+static void send_ahead(syn_link *own) {
+    const syn_stream *open = &own->space->frames.open;
+    if (syn_frames_owe(own) && !falls_behind(own)) {
+        send_own_frame(own, NULL);
+        unlist(own);
+        own->frames.records_ahead = open->records.length;
+        own->frames.definitions_ahead = open->encoder.definitions.length;
+    }
+}
+
+void syn_frames_send_ahead(syn_space *space) {
+    syn_link *own = syn_own_runner_link(space);
+    if (own && own->frames.listed_at) {
+        send_ahead(own);
+    }
 }
 
 bool syn_frames_are_empty(const syn_space *space) {
@@ -311,6 +349,11 @@ uint32_t syn_frames_send(syn_space *space) {
     syn_carried_save(space);
     if (!syn_space_survives(space, !frames->open.records.failed)) {
         return 0;
+    }
+    syn_link *own = syn_own_runner_link(space);
+    if (own) {
+        send_ahead(own);
+        own->frames.records_ahead = 0;
     }
     uint32_t count = frames->open.records.length > 0 ? send_to_others(space) : 0;
     syn_shared_frame *shared = share_frame(space);
@@ -350,6 +393,7 @@ void syn_link_leave_frames(syn_link *link) {
     unlist(link);
     link->frames.gets_frames = false;
     link->frames.view_definition_bytes = 0;
+    link->frames.records_ahead = 0;
     syn_interests_close_view(link);
 }
 
@@ -380,6 +424,7 @@ void syn_frames_end_snapshot(syn_link *link, syn_buffer *out) {
     if (syn_space_survives(space, link->frames.gets_frames) && !link->interest.view) {
         syn_write_empty_record(out, SYN_RECORD_RESET);
         append_range(out, &frames->open.encoder.definitions, 0, frames->definitions_sent);
+        link->frames.definitions_ahead = frames->definitions_sent;
         syn_write_mark(out, (syn_stream_mark){0}, frames->first_mark);
         cut(link, 0, frames->first_mark);
     }

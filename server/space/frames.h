@@ -22,7 +22,10 @@ typedef struct syn_link_frames {
     uint32_t listed_at;    /**< One more than its index in the space's `listed`, or 0. */
     size_t view_definition_bytes;
     syn_peer view_author; /**< That of its view's stream, as of the last frame. */
-    bool gets_frames;     /**< It has had a snapshot, and has not fallen behind since. */
+    /* The server's own runner is sent the open frame in pieces, and has had this much of it. */
+    size_t records_ahead;
+    size_t definitions_ahead;
+    bool gets_frames; /**< It has had a snapshot, and has not fallen behind since. */
 } syn_link_frames;
 
 typedef SYN_ARRAY(syn_link *) syn_link_list;
@@ -47,7 +50,7 @@ void syn_frames_init(syn_space *space);
 void syn_frames_free(syn_space *space);
 void syn_link_free_frames(syn_link *link);
 
-/** Where to write records that one of the next four then passes on. */
+/** Where to write records that one of the next five then passes on. */
 syn_buffer *syn_news(syn_space *space);
 
 void syn_tell_all(syn_space *space);
@@ -56,6 +59,9 @@ void syn_tell_all(syn_space *space);
 void syn_tell_about(syn_space *space, uint32_t entity, syn_link *also);
 
 void syn_tell_link(syn_link *link);
+
+/** Appends them to `out`, or drops them for NULL. */
+void syn_take_news(syn_space *space, syn_buffer *out);
 
 /** Keeps a place in the link's frame, for syn_tell_at to fill before the frame is sent. */
 uint32_t syn_frame_reserve(syn_link *link);
@@ -73,7 +79,13 @@ void syn_frames_note_types(syn_space *space);
 
 bool syn_frames_are_empty(const syn_space *space);
 
-/** Queues the open frames, and gives for how many links. */
+/** Whether the open frame has more for the link of the server's own runner. */
+bool syn_frames_owe(const syn_link *link);
+
+/** Queues the open frame so far for the server's own runner, if it has something for that alone. */
+void syn_frames_send_ahead(syn_space *space);
+
+/** Queues the open frames, and gives for how many peers. */
 uint32_t syn_frames_send(syn_space *space);
 
 /** Drops what the link has not been sent of its frame, and its view. It gets no more frames until

@@ -24,6 +24,10 @@ static void note_records(void *link) {
     syn_frame_list(link);
 }
 
+static bool hears(void *link, const syn_script_error *error) {
+    return syn_link_hears_error(link, error);
+}
+
 static void note_overgrown(void *owner) {
     syn_link *link = owner;
     syn_write_refusal(syn_news(link->space), 0, &link->space->world->error);
@@ -39,6 +43,7 @@ bool syn_interests_init(syn_space *space) {
                                              .max_selected = space->config.limits.max_view,
                                              .chunk_bytes = space->config.limits.chunk_bytes,
                                              .wrote = note_records,
+                                             .hears = hears,
                                              .overgrew = note_overgrown});
     return space->views != NULL;
 }

@@ -14,11 +14,11 @@ void syn_announce_session(syn_link *link) {
 /* A client may be given a better token at any time, so a refusal is never final. */
 static bool verify(syn_link *link, syn_text token, syn_grant *out_grant) {
     const syn_space_config *config = &link->space->config;
-    *out_grant = (syn_grant){.role = config->verify ? SYN_ROLE_READ : SYN_ROLE_ADMIN};
+    bool is_judged = config->verify && !link->is_own;
+    *out_grant = (syn_grant){.role = is_judged ? SYN_ROLE_READ : SYN_ROLE_ADMIN};
     syn_error error = {0};
-    syn_status status = config->verify
-                            ? config->verify(config->user, link->user, token, out_grant, &error)
-                            : SYN_OK;
+    syn_status status =
+        is_judged ? config->verify(config->user, link->user, token, out_grant, &error) : SYN_OK;
     if (status != SYN_OK) {
         syn_link_end(link, status, true, "%s", error.text);
         return false;
@@ -66,13 +66,13 @@ static bool is_same_user(syn_link *link, const syn_session *session, const syn_g
     return !link->has_ended;
 }
 
-static syn_session *make_session(syn_space *space, const syn_hello *hello, const syn_grant *grant) {
+static syn_session *make_session(syn_link *link, const syn_hello *hello, const syn_grant *grant) {
     syn_session *session = syn_calloc(1, sizeof *session);
     if (!session) {
         return NULL;
     }
     session->key = hello->session;
-    session->peer = ++space->sessions.last_peer;
+    session->peer = link->is_own ? SYN_SERVER_PEER : ++link->space->sessions.last_peer;
     if (!syn_blob_create(syn_text_of(grant->user), &session->user) ||
         !syn_blob_create(hello->name, &session->name)) {
         syn_session_free(session);
@@ -81,25 +81,45 @@ static syn_session *make_session(syn_space *space, const syn_hello *hello, const
     return session;
 }
 
+static bool has_place(syn_link *link) {
+    const syn_space *space = link->space;
+    if (syn_count_peers(space) >= space->config.limits.max_peers ||
+        space->sessions.last_peer >= SYN_SERVER_PEER - 1) {
+        syn_link_end(link, SYN_ERR_LIMIT, true, "the space has %u peers, which is the limit",
+                     syn_count_peers(space));
+    }
+    return !link->has_ended;
+}
+
+static void end_former_runner(syn_space *space) {
+    syn_session *former = syn_session_of_peer(space, SYN_SERVER_PEER);
+    if (former && former->link) {
+        syn_link_end(former->link, SYN_ERR_NETWORK, false, "another runner has taken its place");
+    }
+    if (former) {
+        syn_session_leave(space, former);
+    }
+}
+
 /* Starts a session, or a new life of one that has ended. NULL if the link has been ended. */
 static syn_session *begin_session(syn_link *link, syn_session *ended, const syn_hello *hello,
                                   const syn_grant *grant) {
     syn_space *space = link->space;
-    if (space->sessions.live.count >= space->config.limits.max_peers ||
-        space->sessions.last_peer >= SYN_TO_ALL - 2) {
-        syn_link_end(link, SYN_ERR_LIMIT, true, "the space has %u peers, which is the limit",
-                     space->sessions.live.count);
+    if (link->is_own) {
+        end_former_runner(space);
+    } else if (has_place(link)) {
+        syn_need_commit(space, SYN_COMMIT_RECORDS);
+    } else {
         return NULL;
     }
     if (ended) {
         syn_session_take(space, ended);
     }
-    syn_session *session = ended ? ended : make_session(space, hello, grant);
+    syn_session *session = ended ? ended : make_session(link, hello, grant);
     if (session) {
         session->has_ended = false;
         session->life = syn_space_draw(space);
     }
-    syn_need_commit(space, SYN_COMMIT_RECORDS);
     if (!session || !syn_session_add(space, session)) {
         syn_space_survives(space, false);
         return NULL;
@@ -182,6 +202,9 @@ void syn_handle_hello(syn_link *link, syn_reader message) {
     syn_link_watch(link);
     syn_announce_session(link);
     syn_send_snapshot(link, false);
+    if (link->is_own) {
+        syn_own_runner_welcome(link);
+    }
 }
 
 void syn_handle_token(syn_link *link, syn_reader *message) {

@@ -41,6 +41,15 @@ syn_link *syn_space_open_link(syn_space *space, void *link_user, uint64_t now) {
     return link;
 }
 
+syn_link *syn_space_open_runner_link(syn_space *space, void *link_user, uint64_t now) {
+    SYN_ASSERT(space->config.runs_scripts);
+    syn_link *link = syn_space_open_link(space, link_user, now);
+    if (link) {
+        link->is_own = true;
+    }
+    return link;
+}
+
 static void free_link(syn_link *link) {
     syn_link_free_queue(link);
     syn_link_free_frames(link);
@@ -129,6 +138,9 @@ uint64_t syn_link_batch_limit(const syn_link *link) {
 
 void syn_link_watch(syn_link *link) {
     syn_space *space = link->space;
+    if (link->is_own) {
+        return;
+    }
     uint32_t patience =
         link->session ? space->config.limits.silence_ms : space->config.limits.hello_ms;
     uint64_t silent_at = link->heard_at + patience;
@@ -191,6 +203,9 @@ bool syn_link_may_receive(syn_link *link, uint64_t now) {
 
 static bool charge(syn_link *link, uint32_t length) {
     const syn_space_limits *limits = &link->space->config.limits;
+    if (link->is_own) {
+        return true;
+    }
     link->space->counters.bytes_received += length;
     link->message_credit -= 1000;
     link->byte_credit -= (int64_t)length * 1000;

@@ -12,6 +12,7 @@ struct syn_link {
     syn_space *space;
     void *user;
     uint32_t index;
+    bool is_own; /**< That of the server's own runner. */
     uint32_t hello_flags;
     uint64_t heard_at;
     uint64_t expires_at;

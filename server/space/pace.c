@@ -35,6 +35,7 @@ static uint64_t next_by_interval(const syn_space *space, uint32_t interval) {
 }
 
 void syn_frames_update(syn_space *space) {
+    syn_frames_send_ahead(space);
     if (space->now < syn_frames_deadline(space)) {
         return;
     }

@@ -26,6 +26,10 @@ static syn_packet *first_packet(const syn_link *link) {
     return link->queue.packets.count > 0 ? link->queue.packets.items[0] : NULL;
 }
 
+static bool may_leave(const syn_link *link, const syn_packet *packet) {
+    return packet->awaited_commit <= link->space->commits.done || link->is_own;
+}
+
 static void wake(const syn_link *link) {
     const syn_space_config *config = &link->space->config;
     if (config->wake) {
@@ -57,8 +61,9 @@ static bool enqueue(syn_link *link, syn_packet *packet) {
     link->queue.bytes += packet->length;
     link->space->counters.backlog_bytes += packet->length;
     link->queue.snapshot_bytes += packet->is_snapshot ? packet->length : 0;
-    syn_frames_note_wait(link->space, packet->awaited_commit);
-    if (waiting == 0 && packet->awaited_commit <= link->space->commits.done) {
+    if (!may_leave(link, packet)) {
+        syn_frames_note_wait(link->space, packet->awaited_commit);
+    } else if (waiting == 0) {
         wake(link);
     }
     return true;
@@ -277,7 +282,7 @@ void syn_wake_committed(syn_space *space) {
 
 bool syn_link_peek(syn_link *link, uint8_t **out_bytes, uint32_t *out_length) {
     syn_packet *packet = first_packet(link);
-    if (!packet || packet->awaited_commit > link->space->commits.done) {
+    if (!packet || !may_leave(link, packet)) {
         return false;
     }
     *out_bytes = packet->frame ? splice_private_parts(packet) : packet->bytes + SYN_LINK_HEADROOM;
@@ -286,11 +291,13 @@ bool syn_link_peek(syn_link *link, uint8_t **out_bytes, uint32_t *out_length) {
 }
 
 void syn_link_pop(syn_link *link) {
-    SYN_ASSERT(first_packet(link)->awaited_commit <= link->space->commits.done);
+    SYN_ASSERT(may_leave(link, first_packet(link)));
     syn_packet *packet = link->queue.packets.items[0];
     SYN_QUEUE_DROP(link->queue.packets, 1);
-    link->space->counters.messages_sent++;
-    link->space->counters.bytes_sent += packet->length;
+    if (!link->is_own) {
+        link->space->counters.messages_sent++;
+        link->space->counters.bytes_sent += packet->length;
+    }
     unqueue(link, packet);
 }
 

@@ -2,7 +2,7 @@
 
 static syn_status check_recipient(syn_space *space, syn_peer peer) {
     const syn_session *session = syn_session_of_peer(space, peer);
-    if (!session) {
+    if (!session || syn_session_is_own(session)) {
         return syn_fail(space->world, SYN_ERR_NOT_FOUND, "peer %u is not in the space", peer);
     }
     if (!syn_role_includes(session->role, SYN_ROLE_WRITE)) {
@@ -61,6 +61,13 @@ static syn_status move_authority(syn_space *space, const syn_request *request, u
 static syn_status claim_runner(syn_space *space, const syn_request *request, uint32_t entity) {
     syn_world *world = space->world;
     syn_peer asker = space->batch.author->peer;
+    if (syn_server_has_scripts_of(space, entity)) {
+        return asker == SYN_SERVER_PEER
+                   ? SYN_OK
+                   : syn_fail(world, SYN_ERR_PERMISSION,
+                              "the server runs the scripts of %s, and gives them to no peer",
+                              syn_describe_entity(world, entity).text);
+    }
     if (!syn_session_offers_to_run(space->batch.author) || !syn_owner_script(world, entity).pool) {
         return syn_fail(world, SYN_ERR_STATE, "this peer cannot run a script of %s for the others",
                         syn_describe_entity(world, entity).text);

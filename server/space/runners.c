@@ -51,6 +51,20 @@ bool syn_session_may_claim_scripts(const syn_space *space, const syn_session *se
     return !yields_to(session, fittest(space));
 }
 
+/* Only its creator may write a session entity, so an admin's keeps its scripts. */
+bool syn_server_has_scripts_of(const syn_space *space, uint32_t entity) {
+    const syn_entities *entities = &space->world->entities;
+    if (!space->config.runs_scripts || !syn_slot_visible(entities, entity) ||
+        !syn_owner_script(space->world, entity).pool) {
+        return false;
+    }
+    const syn_session *creator =
+        syn_slot_lifetime(entities, entity) == SYN_LIFETIME_SESSION
+            ? syn_session_of_peer(space, syn_slot_creator(entities, entity))
+            : NULL;
+    return !creator || creator->role != SYN_ROLE_ADMIN || syn_session_is_own(creator);
+}
+
 static const syn_session *runner_for(const syn_space *space, uint32_t entity,
                                      const syn_session *best) {
     const syn_entities *entities = &space->world->entities;
@@ -70,10 +84,17 @@ static const syn_session *runner_for(const syn_space *space, uint32_t entity,
     return keeps_claim || fitness_of(current) >= fitness_of(best) ? current : best;
 }
 
+static syn_peer peer_for(const syn_space *space, uint32_t entity, const syn_session *best) {
+    if (syn_server_has_scripts_of(space, entity)) {
+        return SYN_SERVER_PEER;
+    }
+    const syn_session *runner = runner_for(space, entity, best);
+    return runner && fitness_of(runner) != UNFIT ? runner->peer : 0;
+}
+
 static syn_peer choose(syn_space *space, uint32_t entity, const syn_session *best) {
     space->counters.upkeep_steps++;
-    const syn_session *runner = runner_for(space, entity, best);
-    syn_peer peer = runner && fitness_of(runner) != UNFIT ? runner->peer : 0;
+    syn_peer peer = peer_for(space, entity, best);
     syn_set_holder(space, syn_slot_id(&space->world->entities, entity), SYN_RUNNER_TYPE, peer);
     return peer;
 }

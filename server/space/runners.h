@@ -14,6 +14,9 @@ typedef struct syn_runners {
 bool syn_session_offers_to_run(const syn_session *session);
 bool syn_session_may_claim_scripts(const syn_space *space, const syn_session *session);
 
+/** Whether the entity has an Owner script that only the server's own runner may run. */
+bool syn_server_has_scripts_of(const syn_space *space, uint32_t entity);
+
 /** Gives an entity's scripts the runner that they should have, and returns it, or 0. */
 syn_peer syn_choose_runner(syn_space *space, uint32_t entity);
 

@@ -37,6 +37,9 @@ syn_buffer *syn_session_refusals(syn_session *session) {
 }
 
 void syn_write_peer(syn_buffer *out, const syn_session *session) {
+    if (syn_session_is_own(session)) {
+        return;
+    }
     size_t start = syn_record_begin(out, SYN_RECORD_PEER);
     syn_write_number(out, session->peer);
     syn_write_number(out, session->role);
@@ -75,7 +78,7 @@ void syn_sessions_save(syn_space *space, syn_buffer *out, bool is_snapshot) {
     }
     for (uint32_t index = 0; index < space->sessions.live.count; index++) {
         syn_session *session = space->sessions.live.items[index];
-        if (is_snapshot || session->is_unsaved) {
+        if ((is_snapshot || session->is_unsaved) && !syn_session_is_own(session)) {
             syn_write_session(out, session);
             session->is_unsaved = false;
         }

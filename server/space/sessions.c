@@ -108,7 +108,8 @@ void syn_session_drop(syn_space *space, syn_id key) {
 bool syn_session_take_over(syn_link *link, syn_space *failed) {
     syn_session *session = link->session;
     link->session = NULL;
-    if (session->entities.count > 0 || session->awaited_commit > failed->commits.done) {
+    if (session->entities.count > 0 || session->awaited_commit > failed->commits.done ||
+        syn_session_is_own(session)) {
         return false;
     }
     syn_session_drop(link->space, session->key);
@@ -139,7 +140,7 @@ void syn_session_lose_link(syn_link *link) {
         return;
     }
     syn_session_unlink(link);
-    end_grace_at(space, session, space->now + space->config.limits.grace_ms);
+    end_grace_at(space, session, space->now + (link->is_own ? 0 : space->config.limits.grace_ms));
     if (!space->has_stopped) {
         syn_write_peer(syn_news(space), session);
         syn_tell_all(space);
@@ -192,6 +193,9 @@ static void end_session(syn_space *space, syn_session *session) {
         syn_space_survives(space, status == SYN_OK);
         SYN_ARRAY_FREE(session->entities);
     }
+}
+
+static void tell_of_leaving(syn_space *space, const syn_session *session) {
     syn_buffer *news = syn_news(space);
     size_t start = syn_record_begin(news, SYN_RECORD_PEER_LEFT);
     syn_write_number(news, session->peer);
@@ -209,12 +213,18 @@ static void forget_session(syn_space *space, syn_session *session) {
 
 void syn_session_leave(syn_space *space, syn_session *session) {
     end_session(space, session);
+    if (syn_session_is_own(session)) {
+        syn_session_free(session);
+        return;
+    }
+    tell_of_leaving(space, session);
     forget_session(space, session);
 }
 
 static void retire_session(syn_space *space, syn_session *session) {
     syn_lapse_holds(space, session);
     end_session(space, session);
+    tell_of_leaving(space, session);
     session->ends_at = space->now + space->config.limits.retention_ms;
     syn_write_session(syn_log_records(space), session);
     syn_space_survives(space, syn_session_add(space, session));
@@ -225,6 +235,8 @@ static void expire_session(syn_space *space, syn_session *session) {
         syn_space_check_at(space, syn_runner_expire(space, session));
     } else if (space->now < session->ends_at) {
         syn_space_check_at(space, session->ends_at);
+    } else if (syn_session_is_own(session)) {
+        syn_session_leave(space, session);
     } else {
         retire_session(space, session);
     }

@@ -80,6 +80,7 @@ static void write_entities(syn_space *space, syn_buffer *rest) {
 static void write_head(syn_link *link, syn_buffer *out, uint32_t flags) {
     syn_space *space = link->space;
     const syn_session *session = link->session;
+    flags |= space->config.runs_scripts ? SYN_WELCOME_SERVER_RUNS : 0U;
     syn_write_welcome(out, &(syn_welcome){.peer = session->peer,
                                           .life = session->life,
                                           .last_batch = session->last_batch,
@@ -109,7 +110,7 @@ static void send_everything(syn_link *link, uint32_t flags) {
     syn_write_holders(space, &head, SYN_FOR_PEERS);
     syn_write_empty_record(&head, SYN_RECORD_STATE);
     write_entities(space, &rest);
-    syn_write_script_errors(space, NULL, &rest);
+    syn_write_script_errors(link, &rest);
     syn_frames_end_snapshot(link, &rest);
     if (space->snapshot.parts.count > 0 && !space->has_stopped) {
         keep_shared(space);
@@ -134,7 +135,7 @@ static void send_view(syn_link *link, uint32_t flags) {
     syn_write_empty_record(&out, SYN_RECORD_STATE);
     syn_write_empty_record(&out, SYN_RECORD_RESET);
     syn_take_view_records(link, &out);
-    syn_write_script_errors(space, link->interest.view, &out);
+    syn_write_script_errors(link, &out);
     if (refusal.status != SYN_OK) {
         syn_write_refusal(&out, 0, &refusal);
     }

@@ -73,6 +73,7 @@ void syn_space_destroy(syn_space *space) {
     }
     syn_links_free(space);
     syn_sessions_free(space);
+    syn_own_runner_free(space);
     syn_lapsed_free(space);
     syn_schema_free(space);
     syn_schema_files_free(space);
@@ -161,7 +162,7 @@ const syn_error *syn_space_stopped(const syn_space *space) {
 syn_space_counters syn_space_count(const syn_space *space) {
     syn_space_counters counters = space->counters;
     counters.links = space->links.count;
-    counters.sessions = space->sessions.live.count;
+    counters.sessions = syn_count_peers(space);
     counters.entities = space->world->entities.visible_count;
     return counters;
 }

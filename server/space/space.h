@@ -54,6 +54,7 @@ typedef struct syn_space_config {
     const char *name;   /**< For messages. Borrowed. */
     syn_engine *engine; /**< The server's schema files. The space takes a reference. */
     bool strict;        /**< Refuse types and keys that the space's schema does not have. */
+    bool runs_scripts;  /**< The server runs the Owner scripts: see syn_space_runner_need. */
     uint64_t seed[2];   /**< Fresh random bits for each space that is made. */
     syn_space_limits limits;
     void *user;
@@ -64,7 +65,8 @@ typedef struct syn_space_config {
     /** A link that had nothing to write now has, or has ended. Must not call the space. May be
      * NULL. */
     void (*wake)(void *user, void *link_user);
-    /** Tells the operator of an entry of `engine` that the space cannot take. May be NULL. */
+    /** Tells the operator of an entry of `engine` that the space cannot take, or of an error of
+     * a trusted script on a peer. May be NULL. */
     void (*log_error)(void *user, const char *text);
 } syn_space_config;
 
@@ -164,6 +166,20 @@ const syn_error *syn_link_ended(const syn_link *link);
 
 /** The bytes that wait to be written. */
 uint64_t syn_link_backlog(const syn_link *link);
+
+/* The server's own runner of scripts. */
+
+typedef enum syn_runner_need {
+    SYN_RUNNER_UNNEEDED,   /**< The space has no script for it. */
+    SYN_RUNNER_MAY_FINISH, /**< The space has no peer, and nothing more to tell it. */
+    SYN_RUNNER_NEEDED
+} syn_runner_need;
+
+syn_runner_need syn_space_runner_need(const syn_space *space);
+
+/** Like syn_space_open_link, for a headless world in this process. That is an admin with no token,
+ * and has no limits of time or rate. Its hello ends the session of the one before. */
+syn_link *syn_space_open_runner_link(syn_space *space, void *link_user, uint64_t now);
 
 /* Metrics. */
 

@@ -22,6 +22,7 @@
 #include "space/interests.h"
 #include "space/lapsed.h"
 #include "space/link.h"
+#include "space/own_runner.h"
 #include "space/pause.h"
 #include "space/requests.h"
 #include "space/runners.h"
@@ -52,6 +53,7 @@ struct syn_space {
     syn_era era;
     syn_authority authority;
     syn_runners runners;
+    syn_own_runner own_runner;
     syn_holds lapsed;
     syn_space_schema schema;
     syn_schema_files files;

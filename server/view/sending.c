@@ -173,7 +173,7 @@ static void write_script_errors(syn_view *view) {
         syn_id id = syn_slot_id(views->entities, views->entered.items[index]);
         for (uint32_t each = 0; each < errors->count; each++) {
             const syn_script_error *error = &errors->items[each];
-            if (syn_same_id(error->entity, id) &&
+            if (syn_same_id(error->entity, id) && views->config.hears(view->owner, error) &&
                 syn_script_error_current(views->config.world, error).pool) {
                 syn_write_script_error_record(&view->stream.records, error);
             }

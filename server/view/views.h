@@ -29,6 +29,8 @@ typedef struct syn_views_config {
     uint32_t chunk_bytes; /**< About how much of what enters a view is sent in one frame. */
     /** A view's stream may have gained records. */
     void (*wrote)(void *owner);
+    /** Whether a view's peer may hear of an error of an entity that it has. */
+    bool (*hears)(void *owner, const syn_script_error *error);
     /** A view has outgrown a limit, and selects nothing until it is given an interest again. The
      * reason is the world's message. */
     void (*overgrew)(void *owner);

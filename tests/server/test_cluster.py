@@ -216,6 +216,36 @@ def test_a_stopping_or_idle_server_hands_its_spaces_on(lone_nats, serve, join, s
     assert [metric(server, "spaces") for server in servers] == [1, 0]
 
 
+def test_scripts_run_on_the_owner_and_follow_a_takeover(lone_nats, serve, join, space):
+    servers = [serve("--nats", lone_nats.urls, secret=True, run_scripts=True) for _ in range(2)]
+    with join(servers[0].url(space), token=sign(space=space, role="admin")) as author:
+        add_note(author, "Game").entity.add_component(
+            "Script",
+            scriptSource="""var note = ThisEntity.getNoteComponents()[0];
+            note.text += "started ";
+            ThisEntity.subscribeToMessage("add", function () { note.count++; });""",
+        )
+        author.flush()
+        player = join(servers[1].url(space), token=sign(space=space), run_scripts=True)
+    note = note_of(player, "Game")
+
+    def add_after(text):
+        eventually(lambda: player.tick(0.01) or note.text == text, timeout=PATIENCE)
+        count = note.count
+        note.entity.post_message("add")
+        eventually(lambda: player.tick(0.01) or note.count == count + 1)
+        assert (note.entity.runner, note.text) == (syntity.SERVER_PEER, text)
+
+    def runners(server):
+        return metric(server, "script_runners", Authorization=f"Bearer {sign(space='*', role='admin')}")
+
+    add_after("started ")
+    assert list(map(runners, servers)) == [1, 0]
+    servers[0].kill()
+    add_after("started started ")
+    assert runners(servers[1]) == 1
+
+
 def test_nothing_is_acknowledged_while_nats_is_away(serve, join):
     with Nats(1) as nats:
         server = serve("--nats", nats.urls)

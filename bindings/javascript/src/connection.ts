@@ -143,6 +143,9 @@ export function readPeers(core: Core): Peer[] {
   return peers;
 }
 
+/** Stands for a peer's id where the server's own scripts act. It is never among `world.peers`. */
+export const SERVER_PEER: number = c.SYN_SERVER_PEER;
+
 export function expectPeer(peer: number | Peer): number {
   return expectUint32((peer as Peer | null)?.id ?? peer, "a peer");
 }

@@ -85,6 +85,11 @@ export class Entity {
     return readUint32(this.#read(c.syn_entity_get_creator)) || null;
   }
 
+  /** The peer that runs its Owner scripts, `SERVER_PEER` for the server, or null. */
+  get runner(): number | null {
+    return readUint32(this.#read(c.syn_entity_get_runner)) || null;
+  }
+
   get name(): string {
     return c.read_syn_text(this.#read(c.syn_entity_get_name));
   }

@@ -21,6 +21,7 @@ export type {
   Role,
   WaitOptions,
 } from "./connection.js";
+export { SERVER_PEER } from "./connection.js";
 export { Engine, type EngineOptions } from "./engine.js";
 export {
   type ComponentOptions,

@@ -8,7 +8,7 @@ with engine.connect("ws://127.0.0.1:7420/studio") as world:
 from . import _native, typed
 from ._bulk import ComponentList
 from ._component import Component
-from ._connection import ConnectionInfo, Peer, Ticket
+from ._connection import SERVER_PEER, ConnectionInfo, Peer, Ticket
 from ._documents import Url
 from ._engine import Engine
 from ._entity import Entity, Pose
@@ -65,6 +65,7 @@ from ._world_ticks import ScriptLimits
 __version__ = _native.syn_version()
 
 __all__ = [
+    "SERVER_PEER",
     "AccessError",
     "ArgumentError",
     "AuthorityError",

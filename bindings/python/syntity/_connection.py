@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 #: The seconds that a call waits for the server, unless it is given a `timeout`.
 DEFAULT_TIMEOUT = 30.0
 
+#: Stands for a peer's id where the server's own scripts act. It is never among `World.peers`.
+SERVER_PEER: int = _native.SYN_SERVER_PEER
+
 # Between slices of a wait, Python handles Ctrl-C and other threads have their turn at the world.
 SLICE_MILLISECONDS = 20
 

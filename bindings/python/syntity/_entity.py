@@ -81,6 +81,11 @@ class Entity(Handle):
         return _native.syn_entity_get_creator(self._resource, self._handle) or None
 
     @property
+    def runner(self) -> int | None:
+        """The id of the peer that runs its Owner scripts, or `SERVER_PEER` for the server."""
+        return _native.syn_entity_get_runner(self._resource, self._handle) or None
+
+    @property
     def is_alive(self) -> bool:
         """Whether it exists now."""
         try:

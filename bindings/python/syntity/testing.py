@@ -40,7 +40,8 @@ class Server:
     """`syntity serve` on a free loopback port, with its data in a temporary folder.
 
     `with` starts it and closes it. `schemas` are as for `Engine`, and the server validates their
-    types. `data` names a folder to use and keep. `arguments` and `environment` go to the program.
+    types. `data` names a folder to use and keep. With `run_scripts`, the server runs the Owner
+    scripts. `arguments` and `environment` go to the program.
     """
 
     def __init__(
@@ -48,6 +49,7 @@ class Server:
         schemas: Document | Iterable[Document] = (),
         *,
         data: str | os.PathLike[str] | None = None,
+        run_scripts: bool = False,
         arguments: Iterable[str | os.PathLike[str]] = (),
         environment: Mapping[str, str] | None = None,
     ) -> None:
@@ -67,6 +69,7 @@ class Server:
         self._environment = {**inherited, **(environment or {})}
         self._arguments = [
             *self._schema_arguments(schemas),
+            *(["--run-scripts"] if run_scripts else []),
             *(os.fspath(word) for word in arguments),
         ]
 

@@ -9,6 +9,10 @@
 extern "C" {
 #endif
 
+/** Stands for a peer where the server's own scripts act: as a runner, an author or a sender. It is
+ * in no list of peers, and never joins or leaves. */
+#define SYN_SERVER_PEER 0xFFFFFFFEu
+
 /** A request that the server will answer. */
 typedef uint64_t syn_ticket;
 
@@ -170,6 +174,10 @@ SYN_API syn_status syn_world_get_peer_at(syn_world *world, uint32_t index, syn_p
 
 /** Gives the peer that made the entity, which may have left, or 0. */
 SYN_API syn_status syn_entity_get_creator(syn_world *world, syn_entity entity, syn_peer *out_peer);
+
+/** Gives the peer that runs the entity's Owner scripts, as the server last said: SYN_SERVER_PEER if
+ * that is the server itself, and 0 if none does or the world is offline. */
+SYN_API syn_status syn_entity_get_runner(syn_world *world, syn_entity entity, syn_peer *out_peer);
 
 /** Downloads a schema document from an http(s) URL, or a server's own from its ws(s) address. Uses
  * the token and the roots of `options`, which may be NULL. If that fails, syn_engine_create reports

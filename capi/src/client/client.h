@@ -120,6 +120,8 @@ syn_status syn_client_request_authority(syn_client *client, syn_authority_action
 syn_status syn_client_get_holder(syn_client *client, syn_entity entity, syn_type_id type_id,
                                  syn_peer *out_peer);
 
+syn_status syn_client_get_runner(const syn_client *client, uint32_t slot, syn_peer *out_peer);
+
 /** For an admin: makes the space exactly what this world's open transaction goes on to build.
  * Destroys every persistent entity here. Once the transaction is accepted, the server refuses what
  * other peers had pending from before. Call it first in a transaction, then load the scene. */

@@ -310,6 +310,7 @@ static syn_status read_welcome(syn_client *client, syn_reader *reader, uint64_t 
     client->session.clock_offset = (int64_t)(welcome.time - now);
     syn_client_link_welcome(client, welcome.silence_ms, now);
     client->session.max_batch_bytes = welcome.max_batch_bytes;
+    client->session.server_runs_scripts = welcome.flags & SYN_WELCOME_SERVER_RUNS;
     client->incoming.author.cause =
         welcome.flags & SYN_WELCOME_INTEREST ? SYN_CAUSE_INTEREST : SYN_CAUSE_SNAPSHOT;
     client->incoming.author.server_time = (double)welcome.time / 1000;

@@ -177,6 +177,7 @@ void syn_client_link_up(syn_client *client, uint64_t now) {
                        .flags = (client->options.run_scripts ? SYN_PEER_RUNS_SCRIPTS : 0U) |
                                 (client->options.headless ? SYN_PEER_HEADLESS : 0U) |
                                 (client->options.must_exist ? SYN_HELLO_MUST_EXIST : 0U) |
+                                (client->session.is_job ? SYN_HELLO_JOB : 0U) |
                                 (acts_as ? SYN_HELLO_ACTS_AS : 0U) | client->session.import_flags,
                        .name = syn_blob_text(client->session.name),
                        .acts_as = named};

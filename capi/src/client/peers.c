@@ -280,11 +280,25 @@ syn_status syn_peers_sweep(syn_client *client) {
 
 /* Runners. */
 
+static const syn_hold *runner_of(const syn_client *client, uint32_t entity) {
+    return syn_holds_find(&client->rules.holds, syn_slot_id(&client->world->entities, entity),
+                          SYN_RUNNER_TYPE);
+}
+
+syn_status syn_client_get_runner(const syn_client *client, uint32_t slot, syn_peer *out_peer) {
+    const syn_hold *runner = runner_of(client, slot);
+    *out_peer = runner ? runner->peer : 0;
+    return SYN_OK;
+}
+
 /* Whether the server is sure to choose this world, which may then start without waiting to hear. */
 static bool may_presume(const syn_client *client, uint32_t entity) {
     const syn_world *world = client->world;
     if (syn_slot_lifetime(&world->entities, entity) == SYN_LIFETIME_SESSION) {
         return syn_slot_creator(&world->entities, entity) == world->peer;
+    }
+    if (client->session.server_runs_scripts) {
+        return false;
     }
     syn_ref script = syn_owner_script(world, entity);
     bool added_here = script.pool && (syn_row_of(script)->flags & SYN_FLAG_MADE_BY_SET);
@@ -310,15 +324,15 @@ uint32_t syn_peers_runs_scripts(void *self, uint32_t entity, bool local_scope) {
         return 1;
     }
     if (local_scope) {
-        return client->session.state == SYN_CONNECTION_CONNECTED ||
-               client->session.state == SYN_CONNECTION_RECONNECTING;
+        return world->peer != SYN_SERVER_PEER &&
+               (client->session.state == SYN_CONNECTION_CONNECTED ||
+                client->session.state == SYN_CONNECTION_RECONNECTING);
     }
     if (client->session.state != SYN_CONNECTION_CONNECTED ||
         !syn_role_includes(client->session.role, SYN_ROLE_WRITE) || client->view.is_partial) {
         return 0;
     }
-    const syn_hold *runner = syn_holds_find(&client->rules.holds,
-                                            syn_slot_id(&world->entities, entity), SYN_RUNNER_TYPE);
+    const syn_hold *runner = runner_of(client, entity);
     if (runner ? runner->peer != world->peer : !may_presume(client, entity)) {
         return 0;
     }

@@ -15,6 +15,7 @@ typedef struct syn_client_session {
     uint32_t import_flags; /**< For the hello. */
     bool is_job;
     bool is_leaving;
+    bool server_runs_scripts;
     syn_connection_state state;
     syn_error reason; /**< Why the connection last ended. */
     syn_error pause;  /**< Why the server cannot save, unless SYN_OK. Edits then wait here. */

@@ -277,6 +277,15 @@ syn_status syn_entity_get_creator(syn_world *world, syn_entity entity, syn_peer 
     return SYN_OK;
 }
 
+syn_status syn_entity_get_runner(syn_world *world, syn_entity entity, syn_peer *out_peer) {
+    SYN_REQUIRE(world, out_peer);
+    uint32_t slot = 0;
+    *out_peer = 0;
+    SYN_TRY(syn_resolve_entity(world, entity, &slot));
+    RETURN_IF_CONNECTED(world, syn_client_get_runner(client, slot, out_peer));
+    return SYN_OK;
+}
+
 static syn_status check_subject(syn_world *world, syn_entity entity, syn_type_id type_id) {
     uint32_t slot = 0;
     syn_pool *pool = NULL;

@@ -304,7 +304,9 @@ static syn_status check_runner(const syn_execution *execution, syn_id entity) {
     bool runs = runner && runner->peer == execution->writer.peer;
     if (!runner && (!execution->policy || execution->policy->offers_to_run)) {
         uint32_t slot = syn_entities_find(&world->entities, entity);
-        runs = slot && syn_owner_script(world, slot).pool;
+        runs = slot && syn_owner_script(world, slot).pool &&
+               (!execution->policy || !execution->policy->server_runs_scripts ||
+                syn_slot_lifetime(&world->entities, slot) == SYN_LIFETIME_SESSION);
     }
     if (runs && !syn_holds_find(&execution->ended, entity, SYN_RUNNER_TYPE)) {
         return SYN_OK;

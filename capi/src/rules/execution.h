@@ -12,7 +12,8 @@
 typedef struct syn_policy {
     void *self;
     bool strict;
-    bool offers_to_run; /**< The writer may start a script that has no runner. */
+    bool server_runs_scripts; /**< Then the next holds only for its session entities. */
+    bool offers_to_run;       /**< The writer may start a script that has no runner. */
     bool mutes_messages;
     bool is_import;      /**< What the space cannot take refuses its whole group. */
     bool is_backup;      /**< An admin's import, which may bring all that a space can hold. */

@@ -125,8 +125,9 @@ enum {
 };
 
 enum {
-    SYN_WELCOME_PARTIAL = 1, /**< It has a view, and not everything. */
-    SYN_WELCOME_INTEREST = 2 /**< A new interest is its only reason. */
+    SYN_WELCOME_PARTIAL = 1,    /**< It has a view, and not everything. */
+    SYN_WELCOME_INTEREST = 2,   /**< A new interest is its only reason. */
+    SYN_WELCOME_SERVER_RUNS = 4 /**< The server runs the Owner scripts. */
 };
 
 /** The first byte of a change in a VIEW record. Those before LOADED name an entity. */
@@ -163,7 +164,8 @@ enum {
     SYN_HELLO_IMPORT = 16,  /**< No part of a group is dropped alone, and an admin's is a backup. */
     SYN_HELLO_DRY_RUN = 32, /**< Groups are judged, and then undone. */
     SYN_HELLO_DISPUTES = 64, /**< A backup's keys may have other types than the server's schemas. */
-    SYN_HELLO_ACTS_AS = 128  /**< An identity follows the name. */
+    SYN_HELLO_ACTS_AS = 128, /**< An identity follows the name. */
+    SYN_HELLO_JOB = 256      /**< An export or an import, for which no script is started. */
 };
 
 /** What a refusal in an ANSWER is about. Request N of its batch, from 0, is FIRST_REQUEST + N. */

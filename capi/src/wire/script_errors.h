@@ -21,6 +21,7 @@ typedef struct syn_script_error {
     /* The server fills these in. */
     syn_peer runner;
     uint64_t time;
+    bool is_trusted;
 } syn_script_error;
 
 /** The last error of each script, oldest first. A zeroed list is empty. */
@@ -29,9 +30,9 @@ typedef SYN_ARRAY(syn_script_error) syn_script_errors;
 /** Leaves the list empty, and fit for use. */
 void syn_script_errors_free(syn_script_errors *errors);
 
-/** Adds an error of a Script's present source, with the status, runner and time of `details`. It
- * replaces that script's last, or in a full list the oldest. A long text is cut. Gives the entry,
- * or NULL when out of memory. */
+/** Adds an error of a Script's present source, with the status and the server's part of `details`.
+ * It replaces that script's last, or in a full list the oldest. A long text is cut. Gives the
+ * entry, or NULL when out of memory. */
 const syn_script_error *syn_script_errors_put(syn_script_errors *errors, const syn_world *world,
                                               syn_ref script, const syn_script_error *details,
                                               syn_text text);

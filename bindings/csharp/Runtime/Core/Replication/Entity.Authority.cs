@@ -18,6 +18,17 @@ namespace Syntity
             }
         }
 
+        /// <summary>The id of the peer that runs the entity's Owner scripts, <see cref="Peer.ServerId"/> for the server, or 0.</summary>
+        public uint Runner
+        {
+            get
+            {
+                using Call call = Enter();
+                call.Check(Native.syn_entity_get_runner(call.World, Handle, out uint peer));
+                return peer;
+            }
+        }
+
         /// <summary>The id of the peer that holds authority over a type here, as the server last said, or 0.</summary>
         public uint GetHolder(TypeRef type)
         {

@@ -5,6 +5,9 @@ namespace Syntity
     /// <summary>A world that has joined a space, as it was when it was listed.</summary>
     public sealed class Peer
     {
+        /// <summary>Stands for a peer's id where the server's own scripts act. No listed peer has it.</summary>
+        public static uint ServerId => Native.SYN_SERVER_PEER;
+
         internal Peer(syn_peer_info peer)
         {
             Id = peer.peer;
