@@ -12,7 +12,8 @@
 typedef struct syn_policy {
     void *self;
     bool strict;
-    bool offers_to_run; /**< The writer may start a script that has no runner. */
+    bool server_runs_scripts; /**< Then the next holds only for its session entities. */
+    bool offers_to_run;       /**< The writer may start a script that has no runner. */
     bool mutes_messages;
     bool is_import;      /**< What the space cannot take refuses its whole group. */
     bool is_backup;      /**< An admin's import, which may bring all that a space can hold. */
@@ -49,7 +50,7 @@ typedef struct syn_execution {
     bool verbatim;          /**< So far, it has done exactly what it did in its writer's world. */
     bool is_self_contained; /**< All that it has depended on has an entry in the journal. */
     bool reads_values;      /**< It has depended on a value that may have no entry. */
-    bool skips_entity;      /**< A CREATE has found its entity, or a DESTROY has not. */
+    bool skips_entity;      /**< It has a condition, or a needless CREATE or DESTROY. */
     bool restored;
 } syn_execution;
 
