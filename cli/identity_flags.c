@@ -14,6 +14,7 @@ int cli_read_identity(const cli_arguments *arguments, char groups[SYN_GROUPS_CAP
     if (!syn_role_parse(syn_text_of(cli_value(arguments, "role", "write")), &out_identity->role)) {
         return cli_usage_error(arguments, "--role takes " SYN_ROLE_NAMES);
     }
+    groups[0] = '\0';
     const char *name = NULL;
     for (uint32_t index = 0; (name = cli_value_at(arguments, "group", index)) != NULL; index++) {
         syn_error error;

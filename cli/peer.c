@@ -134,7 +134,15 @@ static int read_options(cli_peer *peer, const cli_arguments *arguments,
     if (peer->token_file) {
         CLI_TRY(cli_read_value_file(peer->token_file, SYN_MAX_TOKEN_BYTES, &peer->token));
     }
+    syn_identity identity;
+    CLI_TRY(cli_read_identity(arguments, peer->groups, &identity));
     syn_connect_options_init(out_options, sizeof *out_options);
+    out_options->user = identity.user;
+    out_options->groups = identity.groups;
+    if (cli_has(arguments, "role")) {
+        out_options->role = identity.role;
+        out_options->has_role = true;
+    }
     out_options->token =
         peer->token_file ? syn_buffer_text(&peer->token) : syn_text_of(token ? token : "");
     out_options->ca_file = syn_text_of(cli_value(arguments, "ca-file", ""));

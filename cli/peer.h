@@ -2,7 +2,7 @@
 #ifndef SYN_CLI_PEER_H
 #define SYN_CLI_PEER_H
 
-#include "command.h"
+#include "identity_flags.h"
 #include "syntity/syntity.h"
 
 /** The flags that cli_peer_connect reads. */
@@ -35,6 +35,7 @@ typedef struct cli_peer {
     const char *token_file;
     syn_buffer token;
     double token_read_at;
+    char groups[SYN_GROUPS_CAPACITY];
 } cli_peer;
 
 /** Makes an offline world of the `--schemas` flags. */

@@ -154,6 +154,7 @@ const cli_command cli_run_command = {
             {"strict", NULL, "exit with 1 if a script threw or was stopped"},
             CLI_SCRIPT_FILE_FLAGS,
             CLI_PEER_FLAGS,
+            CLI_IDENTITY_FLAGS,
             {0},
         },
     .run = run,

@@ -104,6 +104,7 @@ const cli_command cli_export_command = {
             CLI_PROGRESS_FLAG,
             CLI_SCHEMAS_FLAG,
             CLI_PEER_FLAGS,
+            CLI_IDENTITY_FLAGS,
             {0},
         },
     .run = run,

@@ -138,6 +138,7 @@ const cli_command cli_import_command = {
             CLI_PROGRESS_FLAG,
             CLI_SCHEMAS_FLAG,
             CLI_PEER_FLAGS,
+            CLI_IDENTITY_FLAGS,
             {0},
         },
     .run = run,

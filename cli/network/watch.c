@@ -188,6 +188,8 @@ const cli_command cli_watch_command = {
                "--subtree, --roots, --type and --near add up; with none it gets the whole space.\n"
                "An ENTITY is an id, or the key that it was ensured by.",
     .example = "syntity watch ws://127.0.0.1:7420/studio",
-    .flags = (const cli_flag[]){CLI_INTEREST_FLAGS, CLI_SCHEMAS_FLAG, CLI_PEER_FLAGS, {0}},
+    .flags =
+        (const cli_flag[]){
+            CLI_INTEREST_FLAGS, CLI_SCHEMAS_FLAG, CLI_PEER_FLAGS, CLI_IDENTITY_FLAGS, {0}},
     .run = run,
 };

@@ -278,9 +278,33 @@ public class ReplicationTests(Server server) : ServerTest(server)
         Assert.Equal((Role.Read, "alice"), (world.Connection.Role, world.Peers[0].User));
         Refused(Status.Permission, () => AddAmp(world));
 
-        world.SetToken(guarded.Token(url, "alice", "write"));
+        world.SetToken(guarded.Token(url, "alice", "write", "red", "🎸"));
         PollUntil(world, () => world.Connection.Role == Role.Write);
+        Assert.Equal("alice", world.Connection.User);
+        Assert.Equal(["red", "🎸"], world.Connection.Groups);
         Assert.True(AddAmp(world).Component.IsAlive);
+        Refused(Status.Permission, () => Join("Eve", new ConnectOptions { Token = guarded.Token(url, "eve", "write"), User = "alice" }, url));
+    }
+
+    [Fact]
+    public void WithNoSecretAnIdentityIsTakenAtItsWord()
+    {
+        ConnectionInfo admin = Join("Admin").Connection;
+        Assert.Equal(("", Role.Admin, 0), (admin.User, admin.Role, admin.Groups.Count));
+        Assert.Equal(Role.Read, Join("Reader", new ConnectOptions { Role = Role.Read }).Connection.Role);
+        Assert.Equal(Role.Write, Join("Bob", new ConnectOptions { User = "bob" }).Connection.Role);
+
+        World visitor = Join("Alice", new ConnectOptions { User = "alice", Role = Role.Visit, Groups = ["a", "b"] });
+        Assert.Equal(("alice", Role.Visit), (visitor.Connection.User, visitor.Connection.Role));
+        Assert.Equal(["a", "b"], visitor.Connection.Groups);
+        Assert.Same(visitor.Connection.Groups, visitor.Connection.Groups);
+        Refused(Status.Permission, () => AddAmp(visitor));
+        visitor.CreateEntity("Avatar", lifetime: Lifetime.Session);
+        visitor.Flush();
+        Assert.NotNull(Join("Late").FindEntity("Avatar"));
+
+        Assert.Throws<ArgumentException>(() => Join("Wrong", new ConnectOptions { Groups = ["a,b"] }));
+        Refused(Status.Value, () => Join("Wrong", new ConnectOptions { Role = (Role)9 }));
     }
 
     [Fact]

@@ -19,7 +19,7 @@ test("a token gives a user and a role, and can be renewed", async (t) => {
   const secret = join(folder, "secret");
   writeFileSync(secret, run("syntity", "token", "--new-secret"));
   const claims = ["--secret-file", secret, "--user", "ann", "--space", "*"];
-  const sign = (role) => run("syntity", "token", ...claims, "--role", role);
+  const sign = (role, ...more) => run("syntity", "token", ...claims, "--role", role, ...more);
   const server = await Server.start("--secret-file", secret);
   t.after(() => server.stop());
   const space = server.newSpace();
@@ -34,10 +34,46 @@ test("a token gives a user and a role, and can be renewed", async (t) => {
   assert.deepEqual([world.peers[0].user, world.connection.role], ["ann", "read"]);
   assert.throws(() => world.createEntity(), PermissionDeniedError);
 
-  world.setToken(sign("write"));
+  world.setToken(sign("write", "--group=red", "--group=🎸"));
   await until(() => world.connection.role === "write");
+  assert.deepEqual([world.connection.user, world.connection.groups], ["ann", ["red", "🎸"]]);
   world.createEntity().addComponent("Light");
   await world.flush();
+
+  const acting = engine.connect(space, { token, user: "bo", logLevel: "off" });
+  await assert.rejects(acting, { status: "permission", message: /only an admin's token/ });
+});
+
+test("with no secret, an identity is taken at its word", async (t) => {
+  const server = await Server.start();
+  const space = server.newSpace();
+  const worlds = [];
+  t.after(async () => {
+    await Promise.all(worlds.map((world) => world.close()));
+    await server.stop();
+  });
+  const identity = async (options) => {
+    worlds.push(await engine.connect(space, options));
+    const { user, role, groups } = worlds.at(-1).connection;
+    return [user, role, groups];
+  };
+  assert.deepEqual(await identity(), ["", "admin", []]);
+  assert.deepEqual(await identity({ role: "read" }), ["", "read", []]);
+  assert.deepEqual(await identity({ user: "bo", groups: ["a", "b"] }), ["bo", "write", ["a", "b"]]);
+  assert.deepEqual(await identity({ user: "cy", role: "visit" }), ["cy", "visit", []]);
+
+  const visitor = worlds.at(-1);
+  assert.throws(() => visitor.createEntity(), PermissionDeniedError);
+  visitor.createEntity("Avatar", { lifetime: "session" });
+  await visitor.flush();
+  await until(() => worlds[0].findEntity("Avatar"));
+
+  for (const wrong of [{ role: "root" }, { groups: "a" }, { groups: ["a,b"] }, { groups: [""] }]) {
+    await assert.rejects(engine.connect(space, wrong), TypeError);
+  }
+  const scene = await engine.exportSpace(space, { user: "bo", role: "read" });
+  const restore = engine.importSpace(space, scene, { replace: true, role: "visit" });
+  await assert.rejects(restore, { status: "permission", message: /visit role/ });
 });
 
 test("a wss server must be trusted", async (t) => {

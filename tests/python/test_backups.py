@@ -90,20 +90,13 @@ def test_a_scene_streams_to_and_from_a_file(engine, world, url, tmp_path):
 
 
 def test_a_token_is_renewed_between_the_joins_of_an_import(engine, fx):
-    secret = {"SYNTITY_SECRET": "0123456789abcdef" * 4}
-
-    def sign(role):
-        words = ["token", "--user", "ann", "--space", "*", "--role", role]
-        program = syntity.testing.find_program()
-        return subprocess.check_output([program, *words], env=secret, text=True).strip()
-
-    writer, admin, scene = sign("write"), sign("admin"), fx.world.to_json()
-    with syntity.testing.Server(EFFECTS, environment=secret) as server:
+    with syntity.testing.Server(EFFECTS, secret=True) as server:
+        reader, writer, admin = (server.token("ann", role) for role in ("read", "write", "admin"))
+        scene = fx.world.to_json()
         url = server.url("studio")
         with refused("permission", "admin"):
             engine.import_space(url, scene, replace=True, token=writer)
         with refused("permission", "read role"):
-            reader = sign("read")
             engine.import_space(
                 url, scene, token=admin, on_progress=lambda now: now.set_token(reader)
             )

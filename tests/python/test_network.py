@@ -3,9 +3,7 @@
 import json
 import logging
 import os
-import secrets
 import signal
-import subprocess
 import threading
 
 import pytest
@@ -207,27 +205,39 @@ def test_leaving_with_tells_of_edits_that_the_connection_took_with_it(engine, ow
 
 
 def test_tokens_and_roles(join):
-    environment = {"SYNTITY_SECRET": secrets.token_hex(32)}
-
-    def token(role):
-        command = [syntity.testing.find_program(), "token", "--user=ada", "--space=test"]
-        printed = subprocess.check_output(
-            [*command, f"--role={role}"], env=os.environ | environment
-        )
-        return printed.decode().strip()
-
-    with syntity.testing.Server(schemas=[EFFECTS], environment=environment) as server:
+    with syntity.testing.Server(schemas=[EFFECTS], secret=True) as server:
         with refused("permission", kind=syntity.PermissionDeniedError):
             join(server.url())
-        engine = syntity.Engine(syntity.Url(server.address, token=token("read")))
-        world = join(server.url(), engine, token=token("read"))
+        engine = syntity.Engine(syntity.Url(server.address, token=server.token("ada", "read")))
+        world = join(server.url(), engine, token=server.token("ada", "read"))
         assert [(peer.user, peer.role) for peer in world.peers] == [("ada", "read")]
         with refused("permission"):
             world.create_entity()
-        world.set_token(token("write"))
+        world.set_token(server.token("ada", groups=["red", "🎸"], space="test"))
         world.wait_until(lambda: world.connection.role == "write")
+        assert (world.connection.user, world.connection.groups) == ("ada", ("red", "🎸"))
         world.create_entity().add_component(FX)
         world.flush()
+        with pytest.raises(syntity.ArgumentError, match="--role takes"):
+            server.token("ada", "root")
+
+
+def test_with_no_secret_an_identity_is_taken_at_its_word(engine, join, url):
+    def identity(**options):
+        connection = join(url, **options).connection
+        return connection.user, connection.role, connection.groups
+
+    assert identity() == ("", "admin", ())
+    assert identity(user="ada", groups="red") == ("ada", "write", ("red",))
+    assert identity(role="read") == ("", "read", ())
+    assert identity(role=syntity.Role.VISIT, groups=("a", "b")) == ("", "visit", ("a", "b"))
+    for wrong in ({"role": "root"}, {"groups": ["a,b"]}, {"groups": [""]}, {"groups": [1]}):
+        with pytest.raises(syntity.ArgumentError):
+            join(url, **wrong)
+    with pytest.raises(syntity.ValidationError, match="1 to 64 bytes"):
+        join(url, groups=["x" * 65])
+    with refused("permission", "visit role"):
+        engine.import_space(url, engine.create_world().to_json(), replace=True, role="visit")
 
 
 def test_after_disconnecting_a_world_is_read_only(engine, url):

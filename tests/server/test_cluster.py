@@ -195,6 +195,18 @@ def test_a_relayed_peer_has_the_rights_that_the_owner_gives(lone_nats, serve, jo
     assert names(join(lax.url(space), token=sign(space=space))) == []
 
 
+def test_an_identity_reaches_the_owner_through_a_relay(lone_nats, serve, join, space):
+    owner, relay = (serve("--nats", lone_nats.urls, secret=True) for _ in range(2))
+    admin = sign(space=space, role="admin")
+    join(owner.url(space), token=admin)
+    visitor = join(relay.url(space), token=sign(space=space, role="visit", groups=["red"]))
+    assert (visitor.connection.role, visitor.connection.groups) == ("visit", ("red",))
+    acting = join(relay.url(space), token=admin, user="bob", groups=["blue"]).connection
+    assert (acting.user, acting.role, acting.groups) == ("bob", "write", ("blue",))
+    with pytest.raises(syntity.PermissionDeniedError, match="only an admin's token"):
+        join(relay.url(space), token=sign(space=space), user="bob")
+
+
 def test_an_owner_with_no_secret_makes_no_admin_of_a_relayed_reader(lone_nats, serve, join, space):
     lax, public = serve("--nats", lone_nats.urls), serve("--nats", lone_nats.urls, secret=True)
     join(lax.url(space))

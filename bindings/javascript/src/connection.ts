@@ -1,5 +1,5 @@
 // The data of a connection: its options, its state and its peers.
-import { expectBoolean, expectOptions, expectUint32, memberName } from "./checks.js";
+import { expectArray, expectBoolean, expectMember, expectOptions, expectUint32, memberName, wrongArgument } from "./checks.js";
 import type { Core } from "./core.js";
 import type { Status } from "./errors.js";
 import * as c from "./generated/native.js";
@@ -26,6 +26,11 @@ export interface ConnectOptions {
   /** What other peers see. */
   name?: string | undefined;
   token?: string | undefined;
+  /** Whom to act as. Like `role` and `groups`, it takes an admin's token or a server with no secret. */
+  user?: string | undefined;
+  /** By default "write" if a user or a group is named, and else the token's. */
+  role?: Role | undefined;
+  groups?: readonly string[] | undefined;
   /** The part of the space to hold, or null for all. By default, what `setInterest` last gave. */
   interest?: Interest | null | undefined;
   /** The most batches a second. Default 0: no limit. */
@@ -52,7 +57,10 @@ export interface ConnectionInfo {
   readonly state: ConnectionState;
   /** This world's number in the space, or null until it has one. */
   readonly peer: number | null;
+  readonly user: string;
   readonly role: Role;
+  /** No other peer is told them. */
+  readonly groups: readonly string[];
   /** Why the connection last ended, or why the server cannot save now, with `reason`. */
   readonly status: Status;
   readonly reason: string;
@@ -80,15 +88,28 @@ const FLAGS = {
   ownEvents: layout.own_events,
   mustExist: layout.must_exist,
 };
-const TEXTS = { name: layout.name, token: layout.token, caFile: layout.ca_file };
+const TEXTS = { name: layout.name, token: layout.token, user: layout.user, caFile: layout.ca_file };
 
 export const CONNECT_OPTIONS = [
   ...Object.keys(TEXTS),
   ...Object.keys(FLAGS),
+  "role",
+  "groups",
   "interest",
   "sendRate",
   "signal",
 ] as (keyof ConnectOptions)[];
+
+/** Gives the library's form, in which a comma or an empty name would change their number. */
+function joinGroups(groups: readonly string[]): string {
+  const names = expectArray(groups, "groups");
+  for (const name of names) {
+    if (typeof name !== "string" || !name || name.includes(",")) {
+      throw wrongArgument("each of groups", "a name with no comma", name);
+    }
+  }
+  return names.join(",");
+}
 
 export function passConnectOptions(options: ConnectOptions): Pointer {
   const given = options as Record<string, unknown>;
@@ -103,6 +124,13 @@ export function passConnectOptions(options: ConnectOptions): Pointer {
     if (given[name] !== undefined) {
       writeText(at + offset, given[name], name);
     }
+  }
+  if (options.role !== undefined) {
+    writeUint32(at + layout.role, expectMember(c.syn_role, options.role, "role"));
+    writeBool(at + layout.has_role, true);
+  }
+  if (options.groups !== undefined) {
+    writeText(at + layout.groups, joinGroups(options.groups), "groups");
   }
   if (options.sendRate !== undefined) {
     writeUint32(at + layout.send_rate, expectUint32(options.sendRate, "sendRate"));
@@ -124,7 +152,9 @@ export function readConnection(core: Core): ConnectionInfo {
   return {
     state: memberName(c.syn_connection_state, info.state),
     peer: info.peer || null,
+    user: info.user,
     role: memberName(c.syn_role, info.role),
+    groups: info.groups ? info.groups.split(",") : [],
     status: memberName(c.syn_status, info.status),
     reason: info.reason,
     unsavedBytes: info.unsaved_bytes,

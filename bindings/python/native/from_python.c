@@ -293,11 +293,16 @@ bool python_to_world_options(PyObject *object, syn_world_options *out_options) {
 }
 
 bool python_to_connect_options(PyObject *object, syn_connect_options *out_options) {
-    PyObject *given[10] = {NULL};
+    PyObject *given[13] = {NULL};
+    int role = 0;
     syn_connect_options_init(out_options, sizeof *out_options);
-    return PyArg_ParseTuple(object, "OOOOOOSSSO", &given[0], &given[1], &given[2], &given[3],
-                            &given[4], &given[5], &given[6], &given[7], &given[8], &given[9]) &&
-           to_count_option(given[0], "send_rate", &out_options->send_rate) &&
+    if (!PyArg_ParseTuple(object, "OOOOOOSSSOSSiO", &given[0], &given[1], &given[2], &given[3],
+                          &given[4], &given[5], &given[6], &given[7], &given[8], &given[9],
+                          &given[10], &given[11], &role, &given[12])) {
+        return false;
+    }
+    out_options->role = (syn_role)role;
+    return to_count_option(given[0], "send_rate", &out_options->send_rate) &&
            python_to_bool(given[1], "run_scripts", &out_options->run_scripts) &&
            python_to_bool(given[2], "headless", &out_options->headless) &&
            python_to_bool(given[3], "reconnect", &out_options->reconnect) &&
@@ -306,7 +311,10 @@ bool python_to_connect_options(PyObject *object, syn_connect_options *out_option
            python_to_text(given[6], &out_options->name) &&
            python_to_text(given[7], &out_options->token) &&
            python_to_text(given[8], &out_options->ca_file) &&
-           python_to_bool(given[9], "must_exist", &out_options->must_exist);
+           python_to_bool(given[9], "must_exist", &out_options->must_exist) &&
+           python_to_text(given[10], &out_options->user) &&
+           python_to_text(given[11], &out_options->groups) &&
+           python_to_bool(given[12], "has_role", &out_options->has_role);
 }
 
 bool python_to_script_limits(PyObject *object, syn_script_limits *out_limits) {

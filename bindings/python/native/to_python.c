@@ -185,9 +185,11 @@ PyObject *python_from_event(const syn_event *event) {
 }
 
 PyObject *python_from_connection_info(const syn_connection_info *connection) {
-    return Py_BuildValue("(iIiiIdN)", (int)connection->state, connection->peer,
+    return Py_BuildValue("(iIiiIdNNN)", (int)connection->state, connection->peer,
                          (int)connection->role, (int)connection->status, connection->unsaved_bytes,
-                         connection->server_time, python_from_text(&connection->reason));
+                         connection->server_time, python_from_text(&connection->reason),
+                         python_from_text(&connection->user),
+                         python_from_text(&connection->groups));
 }
 
 PyObject *python_from_peer_info(const syn_peer_info *peer) {
@@ -196,11 +198,10 @@ PyObject *python_from_peer_info(const syn_peer_info *peer) {
 }
 
 PyObject *python_from_search_result(const syn_search_result *result) {
-    return Py_BuildValue("(I(KK)(KK)N)", result->child_count, (unsigned long long)result->id.high,
-                         (unsigned long long)result->id.low,
-                         (unsigned long long)result->parent_id.high,
-                         (unsigned long long)result->parent_id.low,
-                         python_from_text(&result->name));
+    return Py_BuildValue(
+        "(I(KK)(KK)N)", result->child_count, (unsigned long long)result->id.high,
+        (unsigned long long)result->id.low, (unsigned long long)result->parent_id.high,
+        (unsigned long long)result->parent_id.low, python_from_text(&result->name));
 }
 
 PyObject *python_from_engine_options(const syn_engine_options *options) {
@@ -212,11 +213,12 @@ PyObject *python_from_world_options(const syn_world_options *options) {
 }
 
 PyObject *python_from_connect_options(const syn_connect_options *options) {
-    return Py_BuildValue("(INNNNNyyyN)", options->send_rate, PyBool_FromLong(options->run_scripts),
-                         PyBool_FromLong(options->headless), PyBool_FromLong(options->reconnect),
-                         PyBool_FromLong(options->dynamic_components),
-                         PyBool_FromLong(options->own_events), "", "", "",
-                         PyBool_FromLong(options->must_exist));
+    return Py_BuildValue(
+        "(INNNNNyyyNyyiN)", options->send_rate, PyBool_FromLong(options->run_scripts),
+        PyBool_FromLong(options->headless), PyBool_FromLong(options->reconnect),
+        PyBool_FromLong(options->dynamic_components), PyBool_FromLong(options->own_events), "", "",
+        "", PyBool_FromLong(options->must_exist), "", "", (int)options->role,
+        PyBool_FromLong(options->has_role));
 }
 
 PyObject *python_from_script_limits(const syn_script_limits *limits) {

@@ -6,13 +6,13 @@ import math
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 from . import _native
-from ._convert import encode, flag, path_bytes, plain
-from ._enums import ConnectionState, Role, members_by_number
+from ._convert import encode, flag, one_or_many, path_bytes, plain
+from ._enums import ConnectionState, Role, members_by_number, to_number
 from ._errors import ClosedError, Error, WaitTimeoutError, error_for, wrong_argument
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class ConnectionInfo:
 
     `peer` is this world's id. `error` is why the connection last ended, or why the server cannot
     save now. `unsaved_bytes` is roughly the size of the edits not yet acknowledged. `server_time`
-    estimates the server's `time.time()`.
+    estimates the server's `time.time()`. `user`, `role` and `groups` are who this world is.
     """
 
     state: ConnectionState
@@ -58,6 +58,17 @@ class ConnectionInfo:
     error: Error | None
     unsaved_bytes: int
     server_time: float
+    user: str
+    groups: tuple[str, ...]
+
+
+def join_groups(groups: Iterable[str]) -> bytes:
+    """Gives the library's form, in which a comma or an empty name would change their number."""
+    names = list(one_or_many(groups, "groups", (str,)))
+    for name in names:
+        if not isinstance(name, str) or not name or "," in name:
+            raise wrong_argument("each of groups", "a name with no comma", name)
+    return encode(",".join(names), "groups")
 
 
 @dataclass(frozen=True)
@@ -74,6 +85,9 @@ class ConnectOptions:
     token: str = ""
     ca_file: str | os.PathLike[str] = ""
     must_exist: bool = False
+    user: str = ""
+    role: Role | str | None = None
+    groups: Iterable[str] = ()
 
     def pack(self) -> tuple[object, ...]:
         return (
@@ -87,6 +101,10 @@ class ConnectOptions:
             encode(self.token, "token"),
             path_bytes(self.ca_file, "ca_file"),
             self.must_exist,
+            encode(self.user, "user"),
+            join_groups(self.groups),
+            0 if self.role is None else to_number(Role, self.role, "role"),
+            self.role is not None,
         )
 
 
@@ -216,9 +234,11 @@ def error_or_none(status: int, message: str) -> Error | None:
 
 
 def read_connection(world: _native.Resource) -> ConnectionInfo:
-    state, peer, role, status, unsaved, clock, reason = _native.syn_world_get_connection(world)
+    info = _native.syn_world_get_connection(world)
+    state, peer, role, status, unsaved, clock, reason, user, groups = info
     error = error_or_none(status, reason)
-    return ConnectionInfo(STATES[state], peer or None, _ROLES[role], error, unsaved, clock)
+    names = tuple(groups.split(",")) if groups else ()
+    return ConnectionInfo(STATES[state], peer or None, _ROLES[role], error, unsaved, clock, user, names)
 
 
 def read_peers(world: _native.Resource) -> list[Peer]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from ._component import TypeName
 from ._connection import DEFAULT_TIMEOUT, ConnectOptions
 from ._convert import Document, scene_bytes
 from ._documents import Documents, Schemas
+from ._enums import Role
 from ._errors import SchemaError, SchemaWarning
 from ._events import EventChoice
 from ._interest import Interest
@@ -110,6 +112,9 @@ class Engine:
         interest: Interest | None = None,
         name: str = "",
         token: str = "",
+        user: str = "",
+        role: Role | str | None = None,
+        groups: Iterable[str] = (),
         run_scripts: bool = False,
         headless: bool = False,
         reconnect: bool = True,
@@ -136,6 +141,9 @@ class Engine:
                 interest=interest,
                 name=name,
                 token=token,
+                user=user,
+                role=role,
+                groups=groups,
                 run_scripts=run_scripts,
                 headless=headless,
                 reconnect=reconnect,
@@ -157,6 +165,9 @@ class Engine:
         *,
         name: str = "",
         token: str = "",
+        user: str = "",
+        role: Role | str | None = None,
+        groups: Iterable[str] = (),
         ca_file: str | os.PathLike[str] = "",
         timeout: float | None = JOB_TIMEOUT,
         on_progress: OnProgress | None = None,
@@ -166,7 +177,7 @@ class Engine:
         What this engine has no schema for is kept by typeId and key. `timeout` is for each answer
         of the server. `on_progress` is called at each step, and several times a second.
         """
-        connect = ConnectOptions(name=name, token=token, ca_file=ca_file).pack()
+        connect = ConnectOptions(name=name, token=token, user=user, role=role, groups=groups, ca_file=ca_file).pack()
         start = partial(_native.syn_job_export, self._resource, url, connect, job_options(timeout))
         with finished(start, on_progress) as job:
             return "".join(pieces_of(job, on_progress))
@@ -178,6 +189,9 @@ class Engine:
         *,
         name: str = "",
         token: str = "",
+        user: str = "",
+        role: Role | str | None = None,
+        groups: Iterable[str] = (),
         ca_file: str | os.PathLike[str] = "",
         timeout: float | None = JOB_TIMEOUT,
         on_progress: OnProgress | None = None,
@@ -186,7 +200,7 @@ class Engine:
 
         It replaces an old file only when the new one is whole.
         """
-        connect = ConnectOptions(name=name, token=token, ca_file=ca_file).pack()
+        connect = ConnectOptions(name=name, token=token, user=user, role=role, groups=groups, ca_file=ca_file).pack()
         start = partial(_native.syn_job_export, self._resource, url, connect, job_options(timeout))
         with finished(start, on_progress) as job:
             replace_file(path, pieces_of(job, on_progress))
@@ -201,6 +215,9 @@ class Engine:
         must_exist: bool = False,
         name: str = "",
         token: str = "",
+        user: str = "",
+        role: Role | str | None = None,
+        groups: Iterable[str] = (),
         ca_file: str | os.PathLike[str] = "",
         timeout: float | None = JOB_TIMEOUT,
         on_progress: OnProgress | None = None,
@@ -211,7 +228,7 @@ class Engine:
         server judge the import and undo it. `must_exist` raises `NotFoundError` in place of making
         the space. This engine says which types do not replicate. The rest is as for `export_space`.
         """
-        connect = ConnectOptions(name=name, token=token, ca_file=ca_file, must_exist=must_exist)
+        connect = ConnectOptions(name=name, token=token, user=user, role=role, groups=groups, ca_file=ca_file, must_exist=must_exist)
         options = connect.pack(), job_options(timeout, replace=replace, dry_run=dry_run)
         if isinstance(scene, os.PathLike) and Path(scene).is_file():
             with open_scene(scene) as file:

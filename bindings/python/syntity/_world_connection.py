@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -24,7 +24,7 @@ from ._convert import (
 )
 from ._documents import Documents, Schemas
 from ._ending import DEFAULT_PATIENCE, leave, patience_milliseconds, watch
-from ._enums import ConnectionState
+from ._enums import Role, ConnectionState
 from ._errors import (
     Error,
     SchemaError,
@@ -49,6 +49,9 @@ class WorldConnection(WorldView):
         interest: Interest | None = None,
         name: str = "",
         token: str = "",
+        user: str = "",
+        role: Role | str | None = None,
+        groups: Iterable[str] = (),
         run_scripts: bool = False,
         headless: bool = False,
         reconnect: bool = True,
@@ -66,6 +69,8 @@ class WorldConnection(WorldView):
         `name` is what other peers see. `run_scripts` runs Local scripts and offers to run the
         others, and `headless` asks to be preferred for that. `dynamic_components` restates
         components in events as authority moves. `own_events` reports this world's edits as events.
+        `user`, `role` and `groups` name an identity to act as, which takes an admin's token or a
+        server with no secret. With a user or a group, the role is "write" unless given.
         `must_exist` raises NotFoundError in place of making the space.
         `send_rate` is the most batches a second. `ca_file` has the roots to trust for wss://.
         """
@@ -79,6 +84,9 @@ class WorldConnection(WorldView):
             must_exist=must_exist,
             name=name,
             token=token,
+            user=user,
+            role=role,
+            groups=groups,
             ca_file=ca_file,
         )
         packed = options.pack()

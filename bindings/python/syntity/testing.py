@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import os
 import re
+import secrets
 import shutil
 import subprocess
 import tempfile
@@ -19,7 +20,7 @@ from pathlib import Path
 
 from . import _ending, _program
 from ._convert import Document, document_bytes, one_or_many
-from ._errors import NotFoundError, StateError, WaitTimeoutError
+from ._errors import ArgumentError, NotFoundError, StateError, WaitTimeoutError
 
 __all__ = ["Server", "find_program"]
 
@@ -41,7 +42,8 @@ class Server:
 
     `with` starts it and closes it. `schemas` are as for `Engine`, and the server validates their
     types. `data` names a folder to use and keep. With `run_scripts`, the server runs the Owner
-    scripts. `arguments` and `environment` go to the program.
+    scripts. With `secret` it has a new one, and admits only those who have a `token`. `arguments`
+    and `environment` go to the program.
     """
 
     def __init__(
@@ -52,6 +54,7 @@ class Server:
         run_scripts: bool = False,
         arguments: Iterable[str | os.PathLike[str]] = (),
         environment: Mapping[str, str] | None = None,
+        secret: bool = False,
     ) -> None:
         self._folder = Path(tempfile.mkdtemp(prefix="syntity-"))
         self._running: list[subprocess.Popen[bytes]] = []  # Shared with the finalizer.
@@ -67,6 +70,8 @@ class Server:
         # The secret of a real server, left in the shell, must not lock this one.
         inherited = {name: text for name, text in os.environ.items() if name != "SYNTITY_SECRET"}
         self._environment = {**inherited, **(environment or {})}
+        if secret:
+            self._environment["SYNTITY_SECRET"] = secrets.token_hex(32)
         self._arguments = [
             *self._schema_arguments(schemas),
             *(["--run-scripts"] if run_scripts else []),
@@ -103,6 +108,25 @@ class Server:
     def url(self, space: str = "test") -> str:
         """The URL of one of its spaces, for `Engine.connect`."""
         return f"{self.address}/{space}"
+
+    def token(
+        self, user: str, role: str = "write", groups: Iterable[str] = (), *, space: str = "*"
+    ) -> str:
+        """Makes a token that lasts an hour, for a server that was given `secret=True`."""
+        if "SYNTITY_SECRET" not in self._environment:
+            raise StateError("a token needs a server with secret=True")
+        words = [f"--user={user}", f"--role={role}", f"--space={space}"]
+        words += [f"--group={name}" for name in one_or_many(groups, "groups", (str,))]
+        made = subprocess.run(
+            [str(find_program()), "token", *words],
+            capture_output=True,
+            encoding="utf-8",
+            env=self._environment,
+            check=False,
+        )
+        if made.returncode != 0:
+            raise ArgumentError(made.stderr.strip())
+        return made.stdout.strip()
 
     def start(self, timeout: float = 30) -> Server:
         """Starts it, and returns once it listens. After a stop it has the same port and data."""

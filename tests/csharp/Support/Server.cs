@@ -33,9 +33,10 @@ public sealed class Server : IDisposable
 
     public string NewSpace() => $"{Address}/space-{Guid.NewGuid():N}";
 
-    public string Token(string url, string user, string role)
+    public string Token(string url, string user, string role, params string[] groups)
     {
-        using Process process = Run("token", "--user", user, "--space", new Uri(url).Segments[^1], "--role", role);
+        using Process process = Run(
+            ["token", "--user", user, "--space", new Uri(url).Segments[^1], "--role", role, .. groups.Select(name => $"--group={name}")]);
         return process.StandardOutput.ReadToEnd().Trim();
     }
 

@@ -204,4 +204,25 @@ public class SpaceTests(Server server) : PlayTest(server)
         Assert.False(cube.CanMove || extra.IsBound || Await(cube.ClaimAsync()));
         space.enabled = false;
     }
+
+    [Fact]
+    public void AVisitorMovesItsAvatarAndNothingElse()
+    {
+        World admin = Peer();
+        admin.EnsureEntity("Cube").AddComponent("Transform")["position"] = Numerics.Vector3.UnitY;
+        admin.Flush();
+
+        var cube = Add<SyntityEntity>("Cube");
+        var avatar = Add<SyntityEntity>("Avatar", configure: entity => entity.Lifetime = Lifetime.Session);
+        SyntitySpace space = Enable(space => (space.User, space.Role, space.Groups) = ("bob", Role.Visit, ["red"]));
+        Until(() => space.HasJoined);
+        ConnectionInfo connection = space.World.Connection;
+        Assert.Equal(("bob", Role.Visit, "red"), (connection.User, connection.Role, connection.Groups.Single()));
+        Assert.Equal((false, true), (cube.CanMove, avatar.CanMove));
+
+        cube.transform.position = avatar.transform.position = new Vector3(0, 5, 0);
+        Until(() => admin.FindEntity("Avatar")?.GetComponent("Transform")?.GetVector3("position").Y == 5);
+        Near(new(0, 1, 0), cube.transform.position);
+        space.enabled = false;
+    }
 }

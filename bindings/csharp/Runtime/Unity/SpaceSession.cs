@@ -37,7 +37,7 @@ namespace Syntity
                 options.Interest = _follower.Begin();
                 _joining = World.ConnectAsync(url, options);
             }
-            catch (SyntityException error)
+            catch (Exception error) when (error is SyntityException or ArgumentException)
             {
                 // A failure that comes later is in the world's log.
                 _joining = Task.FromException(error);

@@ -69,7 +69,7 @@ namespace Syntity
         public bool HasAuthority => IsBound &&
             (Entity.Lifetime == Lifetime.Local || Entity.GetHolder(PoseSync.TransformType) == Entity.World.Connection.Peer);
 
-        /// <summary>Whether a move would be shared. If another peer has the authority, or this one only reads, it is undone.</summary>
+        /// <summary>Whether a move would be shared. If another peer has the authority, or this one's role forbids it, it is undone.</summary>
         public bool CanMove => IsBound && BoundView.Pose.CanWrite;
 
         internal EntityView? View { get; private set; }

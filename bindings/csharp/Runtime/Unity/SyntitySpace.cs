@@ -21,6 +21,15 @@ namespace Syntity
         [SerializeField, Tooltip("What other peers call this one.")]
         private string _peerName = "Unity";
 
+        [SerializeField, Tooltip("Whom to act as. Like Role and Groups, it takes an admin's token or a server with no secret.")]
+        private string _user = "";
+
+        [SerializeField, Tooltip("The role to act with. The default is Write if a user or a group is named, and else the token's.")]
+        private RoleChoice _role;
+
+        [SerializeField, Tooltip("The groups to act as a member of.")]
+        private List<string> _groups = new List<string>();
+
         [SerializeField, Tooltip("Your component types. With none, there are the built-in ones, the spatial pack and the space's.")]
         private SchemaSet? _schemas;
 
@@ -59,11 +68,34 @@ namespace Syntity
         /// <summary>Raised for each of the world's events, after the frame's changes are in the scene.</summary>
         public event Action<WorldEvent>? EventReceived;
 
+        // Unity cannot save a nullable role.
+        private enum RoleChoice
+        {
+            Default = 0,
+            Read = Syntity.Role.Read + 1,
+            Visit = Syntity.Role.Visit + 1,
+            Write = Syntity.Role.Write + 1,
+            Admin = Syntity.Role.Admin + 1,
+        }
+
         /// <summary><c>ws://host:port/space</c>, or empty for a world that is offline.</summary>
         public string Url { get => _url; set => _url = value; }
 
         /// <summary>What other peers call this one.</summary>
         public string PeerName { get => _peerName; set => _peerName = value; }
+
+        /// <inheritdoc cref="ConnectOptions.User"/>
+        public string User { get => _user; set => _user = value; }
+
+        /// <inheritdoc cref="ConnectOptions.Role"/>
+        public Role? Role
+        {
+            get => _role == RoleChoice.Default ? null : (Role)(_role - 1);
+            set => _role = value is Role role ? (RoleChoice)(role + 1) : RoleChoice.Default;
+        }
+
+        /// <inheritdoc cref="ConnectOptions.Groups"/>
+        public List<string> Groups { get => _groups; set => _groups = value; }
 
         /// <summary>The component types, beside those of the space. Null means the built-in ones and the spatial pack.</summary>
         public SchemaSet? Schemas { get => _schemas; set => _schemas = value; }
@@ -178,9 +210,16 @@ namespace Syntity
             if (_url.Length > 0)
             {
                 Application.runInBackground |= _runInBackground;
-                _session.Connect(
-                    _url,
-                    new ConnectOptions { Name = _peerName, Token = _token, SendRate = (uint)Math.Max(_sendRate, 0), RunScripts = _runScripts });
+                _session.Connect(_url, new ConnectOptions
+                {
+                    Name = _peerName,
+                    Token = _token,
+                    User = _user,
+                    Role = Role,
+                    Groups = _groups,
+                    SendRate = (uint)Math.Max(_sendRate, 0),
+                    RunScripts = _runScripts,
+                });
             }
         }
 

@@ -1,3 +1,5 @@
+using System;
+using System.Collections.Generic;
 using Syntity.Interop;
 
 namespace Syntity
@@ -14,6 +16,19 @@ namespace Syntity
 
         /// <summary>For a server that has a secret: see <c>syntity token</c>.</summary>
         public string? Token { get; set; }
+
+        /// <summary>Whom to act as. Like <see cref="Role"/> and <see cref="Groups"/>, it takes an admin's token or a server with no secret.</summary>
+        public string? User { get; set; }
+
+        /// <summary>The role to act with. By default that is Write if a user or a group is named, and else the token's.</summary>
+        public Role? Role
+        {
+            get => _options.has_role ? _options.role : null;
+            set => (_options.has_role, _options.role) = (value.HasValue, value.GetValueOrDefault());
+        }
+
+        /// <summary>The groups to act as a member of.</summary>
+        public IReadOnlyList<string>? Groups { get; set; }
 
         /// <summary>A file of the roots to trust for <c>wss://</c>, in place of the system's.</summary>
         public string? CaFile { get; set; }
@@ -70,16 +85,35 @@ namespace Syntity
             set => _options.must_exist = value;
         }
 
+        /// <summary>Gives the library's form, in which a comma or an empty name would change their number.</summary>
+        private string JoinGroups()
+        {
+            IReadOnlyList<string> names = Groups ?? Array.Empty<string>();
+            foreach (string name in names)
+            {
+                if (string.IsNullOrEmpty(name) || name.IndexOf(',') >= 0)
+                {
+                    throw new ArgumentException($"Each group must be a name with no comma, not \"{name}\".", nameof(Groups));
+                }
+            }
+
+            return string.Join(",", names);
+        }
+
         /// <summary>The options in the library's form, whose texts live until this is disposed.</summary>
         internal readonly ref struct Lent
         {
             private readonly Utf8Text _name;
             private readonly Utf8Text _token;
             private readonly Utf8Text _caFile;
+            private readonly Utf8Text _user;
+            private readonly Utf8Text _groups;
 
             public Lent(ConnectOptions? given)
             {
                 given ??= new ConnectOptions();
+                _groups = new Utf8Text(given.JoinGroups(), nameof(Groups));
+                _user = new Utf8Text(given.User ?? "", nameof(User));
                 _name = new Utf8Text(given.Name ?? "", nameof(Name));
                 _token = new Utf8Text(given.Token ?? "", nameof(Token));
                 _caFile = new Utf8Text(given.CaFile ?? "", nameof(CaFile));
@@ -88,6 +122,8 @@ namespace Syntity
                 options.name = _name.Slice;
                 options.token = _token.Slice;
                 options.ca_file = _caFile.Slice;
+                options.user = _user.Slice;
+                options.groups = _groups.Slice;
                 Options = options;
             }
 
@@ -98,6 +134,8 @@ namespace Syntity
                 _name.Dispose();
                 _token.Dispose();
                 _caFile.Dispose();
+                _user.Dispose();
+                _groups.Dispose();
             }
         }
     }

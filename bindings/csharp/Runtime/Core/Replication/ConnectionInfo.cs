@@ -1,3 +1,5 @@
+using System;
+using System.Collections.Generic;
 using Syntity.Interop;
 
 namespace Syntity
@@ -7,10 +9,12 @@ namespace Syntity
     {
         private readonly syn_connection_info _connection;
         private readonly string? _reason;
+        private readonly KnownIdentity? _identity;
 
-        internal ConnectionInfo(syn_connection_info connection)
+        internal ConnectionInfo(syn_connection_info connection, KnownIdentity identity)
         {
             _connection = connection;
+            _identity = identity;
             _reason = connection.reason.Decode();
         }
 
@@ -19,7 +23,13 @@ namespace Syntity
         /// <summary>This world's id among the peers, or 0.</summary>
         public uint Peer => _connection.peer;
 
+        /// <summary>Who this world is. Empty until it has joined.</summary>
+        public string User => _identity?.User ?? "";
+
         public Role Role => _connection.role;
+
+        /// <summary>The groups that this world is in. No other peer is told them.</summary>
+        public IReadOnlyList<string> Groups => _identity?.Groups ?? Array.Empty<string>();
 
         /// <summary>Why the connection last ended, or why the server cannot save now.</summary>
         public Status Status => _connection.status;

@@ -20,6 +20,8 @@ namespace Syntity
         private static readonly Requests.Sender SyncRequest =
             (Call call, out ulong ticket) => Native.syn_world_sync(call.World, out ticket);
 
+        private KnownIdentity? _identity;
+
         /// <summary>Where the world stands with its server.</summary>
         public ConnectionInfo Connection
         {
@@ -28,7 +30,12 @@ namespace Syntity
                 using Call call = Gate.Enter();
                 var connection = new syn_connection_info { size = Size.Of<syn_connection_info>() };
                 call.Check(Native.syn_world_get_connection(call.World, ref connection));
-                return new ConnectionInfo(connection);
+                if (_identity == null || !_identity.Matches(connection))
+                {
+                    _identity = new KnownIdentity(connection);
+                }
+
+                return new ConnectionInfo(connection, _identity);
             }
         }
 

@@ -37,8 +37,8 @@ namespace Syntity
                 }
 
                 uint holder = _entity.GetHolder(TransformType);
-                return connection.State != ConnectionState.Closed && connection.Role != Role.Read &&
-                    (holder == 0 || holder == connection.Peer);
+                bool hasRole = connection.Role == Role.Visit ? _entity.Lifetime == Lifetime.Session : connection.Role != Role.Read;
+                return connection.State != ConnectionState.Closed && hasRole && (holder == 0 || holder == connection.Peer);
             }
         }
 

@@ -92,11 +92,11 @@ namespace Syntity
             return entity;
         }
 
-        /// <summary>A reader cannot ensure what is outside its view, so the object waits for its entity to enter.</summary>
+        /// <summary>A reader or a visitor cannot ensure what is outside its view, so the object waits for its entity to enter.</summary>
         private static bool HideIfOutOfReach(SyntityEntity placed, SyntitySpace space)
         {
             World world = space.World;
-            if (placed.Lifetime != Lifetime.Persistent || !world.IsPartial || world.Connection.Role != Role.Read)
+            if (placed.Lifetime != Lifetime.Persistent || !world.IsPartial || world.Connection.Role is Role.Write or Role.Admin)
             {
                 return false;
             }
