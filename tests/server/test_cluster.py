@@ -249,7 +249,9 @@ def test_scripts_run_on_the_owner_and_follow_a_takeover(lone_nats, serve, join, 
         assert (note.entity.runner, note.text) == (syntity.SERVER_PEER, text)
 
     def runners(server):
-        return metric(server, "script_runners", Authorization=f"Bearer {sign(space='*', role='admin')}")
+        return metric(
+            server, "script_runners", Authorization=f"Bearer {sign(space='*', role='admin')}"
+        )
 
     add_after("started ")
     assert list(map(runners, servers)) == [1, 0]

@@ -1,5 +1,13 @@
 // The data of a connection: its options, its state and its peers.
-import { expectArray, expectBoolean, expectMember, expectOptions, expectUint32, memberName, wrongArgument } from "./checks.js";
+import {
+  expectArray,
+  expectBoolean,
+  expectMember,
+  expectOptions,
+  expectUint32,
+  memberName,
+  wrongArgument,
+} from "./checks.js";
 import type { Core } from "./core.js";
 import type { Status } from "./errors.js";
 import * as c from "./generated/native.js";

@@ -33,7 +33,8 @@ export interface JobProgress {
   setToken(token: string): void;
 }
 
-export interface ExportOptions extends Pick<ConnectOptions, "name" | "token" | "user" | "role" | "groups" | "caFile"> {
+export interface ExportOptions
+  extends Pick<ConnectOptions, "name" | "token" | "user" | "role" | "groups" | "caFile"> {
   /** For how many milliseconds to wait for each answer of the server. Default 120,000. */
   timeout?: number | undefined;
   /** Called at each step, and several times a second. What it throws ends the job. */
@@ -63,7 +64,17 @@ export interface ImportSummary {
   readonly isNewSpace: boolean;
 }
 
-const EXPORT_OPTIONS = ["name", "token", "user", "role", "groups", "caFile", "timeout", "onProgress", "signal"] as const;
+const EXPORT_OPTIONS = [
+  "name",
+  "token",
+  "user",
+  "role",
+  "groups",
+  "caFile",
+  "timeout",
+  "onProgress",
+  "signal",
+] as const;
 const POLL_MS = 100;
 
 type Start = (...common: [...url: Span, connectOptions: Pointer, options: Pointer]) => number;

@@ -238,7 +238,9 @@ def read_connection(world: _native.Resource) -> ConnectionInfo:
     state, peer, role, status, unsaved, clock, reason, user, groups = info
     error = error_or_none(status, reason)
     names = tuple(groups.split(",")) if groups else ()
-    return ConnectionInfo(STATES[state], peer or None, _ROLES[role], error, unsaved, clock, user, names)
+    return ConnectionInfo(
+        STATES[state], peer or None, _ROLES[role], error, unsaved, clock, user, names
+    )
 
 
 def read_peers(world: _native.Resource) -> list[Peer]:

@@ -177,7 +177,9 @@ class Engine:
         What this engine has no schema for is kept by typeId and key. `timeout` is for each answer
         of the server. `on_progress` is called at each step, and several times a second.
         """
-        connect = ConnectOptions(name=name, token=token, user=user, role=role, groups=groups, ca_file=ca_file).pack()
+        connect = ConnectOptions(
+            name=name, token=token, user=user, role=role, groups=groups, ca_file=ca_file
+        ).pack()
         start = partial(_native.syn_job_export, self._resource, url, connect, job_options(timeout))
         with finished(start, on_progress) as job:
             return "".join(pieces_of(job, on_progress))
@@ -200,7 +202,9 @@ class Engine:
 
         It replaces an old file only when the new one is whole.
         """
-        connect = ConnectOptions(name=name, token=token, user=user, role=role, groups=groups, ca_file=ca_file).pack()
+        connect = ConnectOptions(
+            name=name, token=token, user=user, role=role, groups=groups, ca_file=ca_file
+        ).pack()
         start = partial(_native.syn_job_export, self._resource, url, connect, job_options(timeout))
         with finished(start, on_progress) as job:
             replace_file(path, pieces_of(job, on_progress))
@@ -228,7 +232,15 @@ class Engine:
         server judge the import and undo it. `must_exist` raises `NotFoundError` in place of making
         the space. This engine says which types do not replicate. The rest is as for `export_space`.
         """
-        connect = ConnectOptions(name=name, token=token, user=user, role=role, groups=groups, ca_file=ca_file, must_exist=must_exist)
+        connect = ConnectOptions(
+            name=name,
+            token=token,
+            user=user,
+            role=role,
+            groups=groups,
+            ca_file=ca_file,
+            must_exist=must_exist,
+        )
         options = connect.pack(), job_options(timeout, replace=replace, dry_run=dry_run)
         if isinstance(scene, os.PathLike) and Path(scene).is_file():
             with open_scene(scene) as file:

@@ -24,7 +24,7 @@ from ._convert import (
 )
 from ._documents import Documents, Schemas
 from ._ending import DEFAULT_PATIENCE, leave, patience_milliseconds, watch
-from ._enums import Role, ConnectionState
+from ._enums import ConnectionState, Role
 from ._errors import (
     Error,
     SchemaError,
