@@ -1,5 +1,6 @@
 /* `syntity serve`: turns flags into the server's configuration, and runs it. */
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 #include "commands.h"
@@ -8,14 +9,18 @@
 #include "server.h"
 #include "system.h"
 
-/** For the signal handler. */
-static syn_server *volatile running_server;
+/** For the signal handler, which may run on any thread. */
+static syn_server *_Atomic running_server;
+static atomic_int running_handlers;
 
 static void stop_server(int number) {
     (void)number;
-    if (running_server) {
-        syn_server_request_stop(running_server);
+    running_handlers++;
+    syn_server *server = running_server;
+    if (server) {
+        syn_server_request_stop(server);
     }
+    running_handlers--;
 }
 
 static int read_limits(const cli_arguments *arguments, syn_server_config *config) {
@@ -126,6 +131,9 @@ static int serve(const syn_server_config *config) {
     (void)fflush(stdout);
     bool stopped = syn_server_run(server);
     running_server = NULL;
+    while (running_handlers > 0) {
+        /* One that has found the server is about to finish with it. */
+    }
     syn_server_destroy(server);
     return stopped ? CLI_OK : cli_fail("the server's event loop failed");
 }

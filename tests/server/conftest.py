@@ -9,6 +9,10 @@ def pytest_addoption(parser):
     parser.addoption("--kills", type=int, default=3, help="rounds of SIGKILL under writes")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "threads: also runs with the server under ThreadSanitizer")
+
+
 @pytest.fixture(autouse=True)
 def plain_environment(monkeypatch):
     for name in ("SYNTITY_SECRET", "SYNTITY_TOKEN", "no_proxy", "NO_PROXY"):

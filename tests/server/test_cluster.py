@@ -165,6 +165,7 @@ def test_the_suites_in_c_pass_on_nats(lone_nats, name):
     subprocess.run([program], env=environment, check=True, timeout=PATIENCE)
 
 
+@pytest.mark.threads
 def test_any_server_reaches_the_owner_with_messages_of_any_size(lone_nats, serve, join, space):
     owner, other = (serve("--nats", lone_nats.urls, "--min-log", 0) for _ in range(2))
     near, far = join(owner.url(space)), join(other.url(space))
@@ -214,6 +215,7 @@ def test_an_owner_with_no_secret_makes_no_admin_of_a_relayed_reader(lone_nats, s
         join(public.url(space), token=sign(space=space, role="read"))
 
 
+@pytest.mark.threads
 def test_a_stopping_or_idle_server_hands_its_spaces_on(lone_nats, serve, join, space):
     servers = [serve("--nats", lone_nats.urls, "--unload-after", 0) for _ in range(2)]
     world = join(urls(servers, space))
@@ -260,6 +262,7 @@ def test_scripts_run_on_the_owner_and_follow_a_takeover(lone_nats, serve, join, 
     assert runners(servers[1]) == 1
 
 
+@pytest.mark.threads
 def test_nothing_is_acknowledged_while_nats_is_away(serve, join):
     with Nats(1) as nats:
         server = serve("--nats", nats.urls)

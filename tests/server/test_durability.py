@@ -143,6 +143,7 @@ def test_sigkill_under_writes_loses_nothing_that_was_flushed(serve, join, pytest
         assert 0 < count <= note_of(join(server.url(space)), "X").count
 
 
+@pytest.mark.threads
 def test_a_log_is_trimmed_behind_snapshots(serve, join):
     server = serve("--min-log", 8192)
     world = join(server.url())
@@ -256,6 +257,7 @@ def test_a_server_that_fills_its_disk_keeps_all_that_it_acknowledged(
     assert names(join(server.restart().url())) == [*flushed, "after"]
 
 
+@pytest.mark.threads
 def test_a_limit_on_file_size_acknowledges_nothing_and_loses_nothing(server, join):
     writer, reader = join(server.url()), join(server.url(), reconnect=False)
     add_note(writer, "before")
@@ -460,6 +462,7 @@ def test_the_tally_is_as_the_manual_says(crashed):
     assert (crashed.data / "lock").read_bytes() == b"".join(words)
 
 
+@pytest.mark.threads
 def test_a_stalled_commit_holds_back_no_traffic_that_needs_no_disk(server, join):
     saver, mover, watcher = join(server.url("a")), join(server.url("b")), join(server.url("b"))
     avatar = mover.create_entity("Avatar", lifetime="session").add_component("Note")

@@ -64,6 +64,7 @@ def test_an_interest_that_is_set_while_the_server_is_away_loads_on_its_return(
     assert [each.name for each in found.results] == ["Vase"]
 
 
+@pytest.mark.threads
 def test_a_restore_gives_the_view_of_the_restored_space(engine, server, builder, join):
     backup = engine.export_space(server.url())
     builder.find_entity("Vase").destroy()

@@ -65,6 +65,7 @@ def test_peers_in_a_space_are_limited(serve, join):
     assert_serves(server, join)
 
 
+@pytest.mark.threads
 def test_spaces_in_use_are_limited_and_an_idle_one_makes_way(serve, join):
     server = serve("--max-spaces", 2)
     first, _ = join(server.url("a")), join(server.url("b"))
@@ -136,6 +137,7 @@ def test_silent_peers_are_ended_with_a_reason(serve, join):
     assert lively.connection.error is None
 
 
+@pytest.mark.threads
 def test_faulty_peers_are_ended_and_cost_others_nothing(server, join):
     bystander = join(server.url())
     for data, code in [

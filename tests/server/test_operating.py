@@ -35,6 +35,7 @@ def test_it_has_a_page_with_or_without_the_inspector(serve):
     assert page.text.endswith("</html>\n")
 
 
+@pytest.mark.threads
 def test_metrics_count_and_are_all_in_the_manual(server, join):
     world = join(server.url())
     add_note(world, "A")
@@ -82,6 +83,7 @@ def test_a_port_or_a_folder_in_use_is_refused(server, join, tmp_path):
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.threads
 def test_a_stop_tells_peers_why_and_they_come_back(server, join, number):
     world = join(server.url())
     note = add_note(world, "A", count=1)
@@ -152,6 +154,7 @@ def test_the_server_validates_what_it_knows_and_relays_the_rest_unless_strict(se
         world.flush()
 
 
+@pytest.mark.threads
 def test_a_server_that_gathers_changes_still_carries_everything(serve, join):
     server = serve("--send-interval", 50)
     writer = join(server.url())

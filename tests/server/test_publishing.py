@@ -70,6 +70,7 @@ def test_a_publication_over_the_servers_limit_changes_nothing(serve, file):
     assert [change["code"] for change in changes(server, file)] == ["property_added"]
 
 
+@pytest.mark.threads
 def test_a_breaking_change_waits_for_a_purge(server, file):
     cli("publish", server.url(), file)
     file.write_text(json.dumps(note_with(MOOD | {"type": "int", "defaultValue": 0})))

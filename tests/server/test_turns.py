@@ -93,6 +93,7 @@ def test_one_long_batch_delays_no_other_space(server, world, join):
     assert figure(server, "groups_refused_total") == 400
 
 
+@pytest.mark.threads
 def test_what_waits_for_a_space_is_bounded(serve):
     """The sockets' own buffers hold a few MiB."""
     pings = frame(bytes([10, 0])) * (1 << 17)
@@ -106,6 +107,7 @@ def test_what_waits_for_a_space_is_bounded(serve):
 
 
 @pytest.mark.parametrize("flags", [(), ("--threads", 1), ("--threads", 4, "--send-interval", 5)])
+@pytest.mark.threads
 def test_spaces_load_work_and_unload_side_by_side(serve, engine, flags):
     server = serve("--unload-after", 0, "--min-log", 0, *flags)
 
@@ -132,6 +134,7 @@ def test_spaces_load_work_and_unload_side_by_side(serve, engine, flags):
             assert note_of(world, "Count").count == 25
 
 
+@pytest.mark.threads
 def test_a_stop_acknowledges_what_a_space_has_gathered(serve, join):
     server = serve("--send-interval", 1000)
     world = join(server.url())
