@@ -1,6 +1,7 @@
 """How long one peer's heavy work delays a peer in another space of the same server.
 
-`./dev bench neighbours` has the main rows. For every load: ./dev exec python3 tests/bench/neighbours.py [LOAD...]
+`./dev bench neighbours` has the main rows. For every load:
+./dev exec python3 tests/bench/neighbours.py [LOAD...]
 """
 
 import contextlib
