@@ -165,6 +165,7 @@ def test_the_suites_in_c_pass_on_nats(lone_nats, name):
     subprocess.run([program], env=environment, check=True, timeout=PATIENCE)
 
 
+@pytest.mark.threads
 def test_any_server_reaches_the_owner_with_messages_of_any_size(lone_nats, serve, join, space):
     owner, other = (serve("--nats", lone_nats.urls, "--min-log", 0) for _ in range(2))
     near, far = join(owner.url(space)), join(other.url(space))
@@ -195,6 +196,18 @@ def test_a_relayed_peer_has_the_rights_that_the_owner_gives(lone_nats, serve, jo
     assert names(join(lax.url(space), token=sign(space=space))) == []
 
 
+def test_an_identity_reaches_the_owner_through_a_relay(lone_nats, serve, join, space):
+    owner, relay = (serve("--nats", lone_nats.urls, secret=True) for _ in range(2))
+    admin = sign(space=space, role="admin")
+    join(owner.url(space), token=admin)
+    visitor = join(relay.url(space), token=sign(space=space, role="visit", groups=["red"]))
+    assert (visitor.connection.role, visitor.connection.groups) == ("visit", ("red",))
+    acting = join(relay.url(space), token=admin, user="bob", groups=["blue"]).connection
+    assert (acting.user, acting.role, acting.groups) == ("bob", "write", ("blue",))
+    with pytest.raises(syntity.PermissionDeniedError, match="only an admin's token"):
+        join(relay.url(space), token=sign(space=space), user="bob")
+
+
 def test_an_owner_with_no_secret_makes_no_admin_of_a_relayed_reader(lone_nats, serve, join, space):
     lax, public = serve("--nats", lone_nats.urls), serve("--nats", lone_nats.urls, secret=True)
     join(lax.url(space))
@@ -202,6 +215,7 @@ def test_an_owner_with_no_secret_makes_no_admin_of_a_relayed_reader(lone_nats, s
         join(public.url(space), token=sign(space=space, role="read"))
 
 
+@pytest.mark.threads
 def test_a_stopping_or_idle_server_hands_its_spaces_on(lone_nats, serve, join, space):
     servers = [serve("--nats", lone_nats.urls, "--unload-after", 0) for _ in range(2)]
     world = join(urls(servers, space))
@@ -237,7 +251,9 @@ def test_scripts_run_on_the_owner_and_follow_a_takeover(lone_nats, serve, join, 
         assert (note.entity.runner, note.text) == (syntity.SERVER_PEER, text)
 
     def runners(server):
-        return metric(server, "script_runners", Authorization=f"Bearer {sign(space='*', role='admin')}")
+        return metric(
+            server, "script_runners", Authorization=f"Bearer {sign(space='*', role='admin')}"
+        )
 
     add_after("started ")
     assert list(map(runners, servers)) == [1, 0]
@@ -246,6 +262,7 @@ def test_scripts_run_on_the_owner_and_follow_a_takeover(lone_nats, serve, join, 
     assert runners(servers[1]) == 1
 
 
+@pytest.mark.threads
 def test_nothing_is_acknowledged_while_nats_is_away(serve, join):
     with Nats(1) as nats:
         server = serve("--nats", nats.urls)
