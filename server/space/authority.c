@@ -1,3 +1,4 @@
+#include "rules/access.h"
 #include "space/state.h"
 
 static bool is_hold_of(const syn_space *space, uint32_t index, syn_peer peer) {
@@ -43,7 +44,7 @@ void syn_set_holder(syn_space *space, syn_id entity, syn_type_id type_id, syn_pe
     list_hold(space, syn_holds_find(&space->rules.holds, entity, type_id));
     uint32_t slot = syn_entities_find_any(&space->world->entities, entity);
     syn_write_hold(syn_news(space), SYN_RECORD_HOLDER, &hold);
-    syn_tell_about(space, slot, NULL);
+    syn_tell_about(space, slot, syn_find_pool(space->world, type_id), NULL);
     syn_interests_note_holder(space, slot, former, peer);
     syn_own_runner_note_holder(space, former, peer);
     if (type_id != SYN_RUNNER_TYPE) {
@@ -66,6 +67,53 @@ void syn_release_holds(syn_space *space, syn_session *session) {
         syn_set_holder(space, hold->entity, hold->type_id, 0);
     }
     SYN_ARRAY_FREE(session->holds);
+}
+
+syn_status syn_check_holder(syn_space *space, const syn_writer *holder, uint32_t entity,
+                            syn_type_id type_id) {
+    syn_pool *pool = syn_find_pool(space->world, type_id);
+    syn_write write = {.kind = SYN_ENTRY_REMOVE,
+                       .entity = entity,
+                       .pool = pool ? pool : syn_find_pool(space->world, SYN_TRANSFORM)};
+    return syn_access_check(&space->rules, holder, &write);
+}
+
+void syn_review_holds(syn_space *space) {
+    uint64_t most_steps = space->rules.most_steps;
+    space->rules.most_steps = UINT64_MAX;
+    for (uint32_t index = 0; index < space->rules.holds.all.count; index++) {
+        syn_hold hold = space->rules.holds.all.items[index];
+        const syn_session *session = hold.peer ? syn_session_of_peer(space, hold.peer) : NULL;
+        uint32_t entity = session ? syn_entities_find(&space->world->entities, hold.entity) : 0;
+        if (!entity) {
+            continue;
+        }
+        syn_writer holder = syn_session_writer(session);
+        if (!syn_may_read(space, &holder, entity, NULL) ||
+            (hold.type_id != SYN_RUNNER_TYPE &&
+             syn_check_holder(space, &holder, entity, hold.type_id) != SYN_OK)) {
+            syn_set_holder(space, hold.entity, hold.type_id, 0);
+        }
+    }
+    space->rules.most_steps = most_steps;
+}
+
+void syn_holds_note_edit(syn_space *space, const syn_entry *entries, uint32_t count) {
+    const syn_entities *entities = &space->world->entities;
+    bool has_access = syn_has_access_components(&space->rules);
+    bool changes_rights = false;
+    for (const syn_entry *entry = entries;
+         entry < entries + count && !changes_rights && space->rules.access->row_count > 0;
+         entry++) {
+        bool is_about_rights = syn_entry_has_component(entry)
+                                   ? entry->pool == space->rules.access->index
+                                   : entry->kind == SYN_ENTRY_PARENT && has_access;
+        changes_rights =
+            is_about_rights && !(entities->slots[entry->entity].flags & SYN_FLAG_FRESH);
+    }
+    if (changes_rights) {
+        syn_review_holds(space);
+    }
 }
 
 void syn_set_last_epoch(syn_space *space, uint64_t epoch) {

@@ -24,6 +24,16 @@ void syn_list_all_holds(syn_space *space);
 const syn_index_list *syn_holds_of(syn_space *space, syn_session *session);
 
 /** Ends all that a session holds. */
+/** Judges whether a peer may hold a type, by the access rules. */
+syn_status syn_check_holder(syn_space *space, const syn_writer *holder, uint32_t entity,
+                            syn_type_id type_id);
+
+/** Ends the holds of those who have lost the right to them. */
+void syn_review_holds(syn_space *space);
+
+/** Does so if an edit may have changed someone's rights. */
+void syn_holds_note_edit(syn_space *space, const syn_entry *entries, uint32_t count);
+
 void syn_release_holds(syn_space *space, syn_session *session);
 
 /** Has new epochs follow this one, which a stored or a failed space has given out. */

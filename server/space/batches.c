@@ -262,10 +262,12 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
         syn_link_end(link, space->pause.status, true, "%s", space->pause.text);
         return;
     }
-    syn_session_begin_batch(session, number, seen);
-    space->counters.batches++;
+    /* These may send it a snapshot, which must not count this batch as answered. */
     syn_offers_read(link, *message);
     syn_schema_files_note_use(link, *message);
+    syn_privacy_note_batch(space, *message);
+    syn_session_begin_batch(session, number, seen);
+    space->counters.batches++;
 
     bool is_backup = syn_link_brings_backup(link);
     running_batch batch = {.space = space, .offers = &link->offers};
@@ -276,6 +278,7 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
                      .is_backup = is_backup,
                      .keeps_disputes = is_backup && (link->hello_flags & SYN_HELLO_DISPUTES),
                      .is_dry_run = link->hello_flags & SYN_HELLO_DRY_RUN,
+                     .has_read_rules = space->privacy.has_read_rules,
                      .offers_to_run = syn_session_offers_to_run(session),
                      .server_runs_scripts = space->config.runs_scripts,
                      .mutes_messages = flags & SYN_BATCH_MUTED,

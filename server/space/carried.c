@@ -1,3 +1,4 @@
+#include "rules/inheritance.h"
 #include "space/state.h"
 #include "world/pose.h"
 
@@ -18,6 +19,7 @@ static syn_carried_entity *ensure(syn_carried *carried, syn_id id) {
 /* The last one takes its place. */
 static void drop(syn_carried *carried, syn_carried_entity *entity) {
     syn_id id = entity->id;
+    syn_buffer_free(&entity->inherited);
     *entity = carried->all.items[--carried->all.count];
     *syn_table_find(&carried->indexes, entity->id.high, entity->id.low) =
         (uint64_t)(entity - carried->all.items);
@@ -29,6 +31,9 @@ void syn_carried_init(syn_space *space) {
 }
 
 void syn_carried_free(syn_space *space) {
+    for (uint32_t index = 0; index < space->carried.all.count; index++) {
+        syn_buffer_free(&space->carried.all.items[index].inherited);
+    }
     SYN_ARRAY_FREE(space->carried.all);
     SYN_ARRAY_FREE(space->carried.moved);
     syn_table_free(&space->carried.indexes);
@@ -44,7 +49,8 @@ static bool may_move_one(const syn_world *world, const syn_entry *entry) {
     if (!syn_entry_has_component(entry)) {
         return entry->kind == SYN_ENTRY_PARENT;
     }
-    return syn_pool_matches(world->pools.items[entry->pool], world->engine->pose) &&
+    const syn_pool *pool = world->pools.items[entry->pool];
+    return (pool->type_id == SYN_ACCESS || syn_pool_matches(pool, world->engine->pose)) &&
            (syn_slot_links(&world->entities, entry->entity).first_child ||
             is_carried(&world->entities, entry->entity));
 }
@@ -91,6 +97,7 @@ static void write_record(syn_buffer *out, const syn_carried_entity *entity) {
     for (uint32_t lane = 0; entity->is_stored && lane < POSE_LANES; lane++) {
         syn_write_fixed(out, lanes[lane], 4);
     }
+    syn_buffer_append_buffer(out, &entity->inherited);
     syn_record_end(out, start);
 }
 
@@ -101,8 +108,18 @@ static void save(syn_space *space, syn_carried_entity *entity) {
     uint32_t slot = syn_entities_find(entities, entity->id);
     bool stays = is_carried(entities, slot);
     syn_pose pose = stays ? syn_global_pose(space->world, slot) : entity->pose;
+    syn_buffer former = entity->inherited;
+    entity->inherited = (syn_buffer){0};
+    if (stays) {
+        syn_write_inherited(&space->rules, slot, &entity->inherited);
+    }
+    bool keeps_rules =
+        !entity->inherited.failed &&
+        syn_text_equal(syn_buffer_text(&former), syn_buffer_text(&entity->inherited));
+    syn_buffer_free(&former);
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the stored bits are what count */
-    if (stays != entity->is_stored || memcmp(&pose, &entity->pose, sizeof pose) != 0) {
+    if (memcmp(&pose, &entity->pose, sizeof pose) != 0 || stays != entity->is_stored ||
+        !keeps_rules) {
         entity->pose = pose;
         entity->is_stored = stays;
         write_record(syn_log_records(space), entity);
@@ -147,10 +164,14 @@ bool syn_carried_load(syn_space *space, syn_reader *fields) {
         lanes[lane] = (uint32_t)syn_read_fixed(fields, 4);
     }
     memcpy(&entity->pose, lanes, sizeof lanes);
+    syn_buffer_clear(&entity->inherited);
+    syn_buffer_append(&entity->inherited, fields->at, fields->left);
+    *fields = (syn_reader){.failed = fields->failed};
+    bool has_memory = !entity->inherited.failed;
     if (!entity->is_stored) {
         drop(&space->carried, entity);
     }
-    return true;
+    return has_memory;
 }
 
 void syn_carried_place(syn_space *space) {
@@ -162,6 +183,11 @@ void syn_carried_place(syn_space *space) {
         uint32_t slot = syn_entities_find(&space->world->entities, entity->id);
         status =
             slot ? syn_edit_pose(space->world, &syn_space_author, slot, &entity->pose) : SYN_OK;
+        if (slot && status == SYN_OK) {
+            status =
+                syn_edit_inherit(&space->rules, &syn_space_author, slot,
+                                 syn_reader_of(entity->inherited.data, entity->inherited.length));
+        }
     }
     syn_space_survives(space, syn_edit_end(space->world, status) == SYN_OK);
     carried->all_may_have_moved = true;

@@ -1,6 +1,6 @@
 /* Persistent children of session entities. Their parents are not stored, so each is stored as a
- * root with its global pose beside it, and is put there when the space is loaded. They belong to
- * carried.c. */
+ * root with its global pose and its inherited rules beside it, and gets those when the space is
+ * loaded. They belong to carried.c. */
 #ifndef SYN_SERVER_SPACE_CARRIED_H
 #define SYN_SERVER_SPACE_CARRIED_H
 
@@ -11,7 +11,8 @@
 /** A persistent child of a session entity. */
 typedef struct syn_carried_entity {
     syn_id id;
-    syn_pose pose; /**< The global one that is stored for it, if `is_stored`. */
+    syn_pose pose;        /**< The global one that is stored for it, if `is_stored`. */
+    syn_buffer inherited; /**< Likewise, the rules from above it. */
     bool is_stored;
     bool is_listed; /**< Among those that may have moved. */
 } syn_carried_entity;

@@ -40,7 +40,7 @@ static void route_message(syn_space *space, const syn_entry *entry) {
     if (recipient != SYN_TO_ALL) {
         syn_tell_link(link_of(space, recipient));
     } else if (entry->entity) {
-        syn_tell_about(space, entry->entity, link_of(space, entry->actor));
+        syn_tell_about(space, entry->entity, NULL, link_of(space, entry->actor));
     } else {
         syn_tell_all(space);
     }
@@ -110,6 +110,7 @@ syn_status syn_record_effects(void *self, const syn_entry *entries, uint32_t cou
     syn_carried_note(space, entries, count);
     syn_snapshots_note_edit(space, entries, count);
     note_lives(space, entries, count);
+    syn_holds_note_edit(space, entries, count);
     tell_peers(space, entries, count);
     syn_runners_note_edit(space, entries, count);
     syn_space_survives(space,

@@ -69,10 +69,10 @@ void syn_tell_all(syn_space *space) {
     end_news(space);
 }
 
-void syn_tell_about(syn_space *space, uint32_t entity, syn_link *also) {
+void syn_tell_about(syn_space *space, uint32_t entity, const syn_pool *pool, syn_link *also) {
     const syn_view *view = also && also->frames.gets_frames ? also->interest.view : NULL;
     tell_readers(space);
-    syn_views_tell(space->views, entity, &space->frames.news, view);
+    syn_views_tell(space->views, entity, pool, &space->frames.news, view);
     if (view) {
         tell_viewer(also);
     }
@@ -246,6 +246,7 @@ static bool falls_behind(syn_link *link) {
     }
     syn_link_leave_frames(link);
     syn_link_drop_all(link);
+    syn_interests_forget_reply(link);
     syn_buffer_clear(&link->space->scratch);
     syn_buffer_append_byte(&link->space->scratch, SYN_WIRE_BEHIND);
     syn_send_scratch(link);

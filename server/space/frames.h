@@ -56,7 +56,7 @@ syn_buffer *syn_news(syn_space *space);
 void syn_tell_all(syn_space *space);
 
 /** For the peers that have the entity, and for `also`, which may be NULL. */
-void syn_tell_about(syn_space *space, uint32_t entity, syn_link *also);
+void syn_tell_about(syn_space *space, uint32_t entity, const syn_pool *pool, syn_link *also);
 
 void syn_tell_link(syn_link *link);
 

@@ -37,7 +37,7 @@ static void note_overgrown(void *owner) {
 bool syn_interests_init(syn_space *space) {
     space->views =
         syn_views_create(&(syn_views_config){.world = space->world,
-                                             .holds = &space->rules.holds,
+                                             .rules = &space->rules,
                                              .script_errors = &space->script_errors,
                                              .now = &space->now,
                                              .max_selected = space->config.limits.max_view,
@@ -48,8 +48,10 @@ bool syn_interests_init(syn_space *space) {
     return space->views != NULL;
 }
 
-static syn_status open_view(syn_link *link, syn_interest *interest) {
-    return syn_view_open(link->space->views, link, interest, &link->interest.view);
+static syn_status open_view(syn_link *link, syn_writer reader, syn_interest *interest,
+                            syn_view **out_view) {
+    syn_viewer viewer = {link, reader, syn_is_restricted(link->space, reader.role)};
+    return syn_view_open(link->space->views, &viewer, interest, out_view);
 }
 
 void syn_interests_close_view(syn_link *link) {
@@ -57,14 +59,21 @@ void syn_interests_close_view(syn_link *link) {
     link->interest.view = NULL;
 }
 
+void syn_interests_forget_reply(syn_link *link) {
+    link->interest.replied = 0;
+}
+
 bool syn_interests_open_view(syn_link *link, syn_error *out_refusal) {
     syn_space *space = link->space;
-    syn_status status = link->interest.view ? SYN_OK : open_view(link, link->interest.wanted);
+    syn_writer reader = syn_session_writer(link->session);
+    syn_status status = link->interest.view
+                            ? SYN_OK
+                            : open_view(link, reader, link->interest.wanted, &link->interest.view);
     if (!syn_space_survives(space, status != SYN_ERR_MEMORY)) {
         return false;
     }
     *out_refusal = status == SYN_OK ? (syn_error){0} : space->world->error;
-    syn_view_set_peer(link->interest.view, link->session->peer);
+    syn_view_set_reader(link->interest.view, &reader);
     const syn_index_list *own = syn_entities_of(space, link->session);
     for (uint32_t index = 0; index < own->count; index++) {
         syn_view_add(link->interest.view, own->items[index]);
@@ -132,11 +141,15 @@ static syn_status read_interest(syn_world *world, syn_reader *fields, syn_intere
     return SYN_OK;
 }
 
-bool syn_take_first_interest(syn_link *link, syn_reader *fields, bool resumes) {
+bool syn_take_first_interest(syn_link *link, syn_reader *fields, const syn_grant *grant,
+                             bool resumes) {
     syn_world *world = link->space->world;
     syn_status status = read_interest(world, fields, &link->interest.wanted);
     if (status == SYN_OK && link->interest.wanted && !resumes) {
-        status = open_view(link, link->interest.wanted);
+        syn_writer reader = {.role = grant->role,
+                             .user = syn_text_of(grant->user),
+                             .groups = syn_text_of(grant->groups)};
+        status = open_view(link, reader, link->interest.wanted, &link->interest.view);
     }
     if (status != SYN_OK && syn_space_survives(link->space, status != SYN_ERR_MEMORY)) {
         syn_interests_close_view(link);
@@ -174,6 +187,7 @@ static void reply(syn_link *link, uint64_t number, syn_status status, const syn_
     if (!syn_space_survives(space, status != SYN_ERR_MEMORY)) {
         return;
     }
+    link->interest.replied = number;
     syn_buffer *news = syn_news(space);
     if (status == SYN_OK) {
         size_t start = syn_record_begin(news, SYN_RECORD_REPLY);
@@ -189,7 +203,8 @@ static void reply(syn_link *link, uint64_t number, syn_status status, const syn_
     syn_tell_link(link);
 }
 
-static void replace_interest(syn_link *link, syn_interest **interest) {
+static void replace_interest(syn_link *link, uint64_t number, syn_interest **interest) {
+    link->interest.accepted = number;
     syn_interest *former = link->interest.wanted;
     link->interest.wanted = *interest;
     *interest = former;
@@ -199,7 +214,7 @@ static void replace_interest(syn_link *link, syn_interest **interest) {
 static void switch_stream(syn_link *link, uint64_t number, syn_interest **interest) {
     syn_view *view = NULL;
     syn_status status =
-        *interest ? syn_view_open(link->space->views, link, *interest, &view) : SYN_OK;
+        *interest ? open_view(link, syn_session_writer(link->session), *interest, &view) : SYN_OK;
     reply(link, number, status, NULL);
     charge(link, link->space->world->entities.visible_count / SELECTED_A_QUESTION);
     if (status != SYN_OK) {
@@ -207,7 +222,7 @@ static void switch_stream(syn_link *link, uint64_t number, syn_interest **intere
         return;
     }
     syn_link_finish_frames(link);
-    replace_interest(link, interest);
+    replace_interest(link, number, interest);
     link->interest.view = view;
     syn_announce_session(link);
     syn_send_snapshot(link, true);
@@ -220,11 +235,11 @@ static void change_view(syn_link *link, uint64_t number, syn_interest **interest
     charge(link, selected / SELECTED_A_QUESTION);
     reply(link, number, status, NULL);
     if (status == SYN_OK) {
-        replace_interest(link, interest);
+        replace_interest(link, number, interest);
     }
 }
 
-static void keep_everything(syn_link *link, uint64_t number) {
+static void keep_interest(syn_link *link, uint64_t number) {
     reply(link, number, SYN_OK, NULL);
     syn_buffer *news = syn_news(link->space);
     size_t start = syn_record_begin(news, SYN_RECORD_VIEW);
@@ -233,12 +248,19 @@ static void keep_everything(syn_link *link, uint64_t number) {
     syn_tell_link(link);
 }
 
-/* A link that waits for a snapshot gets no reply, and asks again after that. */
+/* A link that waits for a snapshot gets no reply, and asks again after that. It does so after any
+ * snapshot, though, and a second reply might differ from the first. */
+static bool wants_reply(const syn_link *link, uint64_t number) {
+    return link->frames.gets_frames && number != link->interest.replied;
+}
+
 void syn_handle_interest(syn_link *link, syn_reader *message) {
     uint64_t number = syn_read_number(message);
     syn_interest *interest = NULL;
     syn_status status = read_interest(link->space->world, message, &interest);
-    if (link->frames.gets_frames && !message->failed) {
+    if (wants_reply(link, number) && number == link->interest.accepted) {
+        keep_interest(link, number); /* The snapshot that replaced the reply has that view. */
+    } else if (wants_reply(link, number) && !message->failed) {
         status = status == SYN_OK ? admit(link) : status;
         if (status != SYN_OK) {
             reply(link, number, status, NULL);
@@ -247,16 +269,27 @@ void syn_handle_interest(syn_link *link, syn_reader *message) {
         } else if (interest || link->interest.wanted) {
             switch_stream(link, number, &interest);
         } else {
-            keep_everything(link, number);
+            keep_interest(link, number);
         }
     }
     syn_interest_destroy(interest);
 }
 
+static bool may_find(void *self, uint32_t entity, const syn_pool *pool) {
+    syn_link *link = self;
+    if (!syn_is_restricted(link->space, link->session->role)) {
+        return true;
+    }
+    syn_writer reader = syn_session_writer(link->session);
+    return syn_may_read(link->space, &reader, entity, pool);
+}
+
 void syn_handle_search(syn_link *link, syn_reader *message) {
     uint64_t number = syn_read_number(message);
     syn_search search = syn_read_search(message);
-    if (link->frames.gets_frames && !message->failed) {
+    search.may_read = may_find;
+    search.self = link;
+    if (wants_reply(link, number) && !message->failed) {
         syn_matches matches = {0};
         syn_status status = admit(link);
         status = status == SYN_OK ? syn_search_run(link->space->world, &search, &matches) : status;

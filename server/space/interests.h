@@ -8,7 +8,9 @@
 
 typedef struct syn_link_interest {
     syn_interest *wanted; /**< NULL for everything. */
-    syn_view *view;       /**< NULL for everything, and while the link waits for a snapshot. */
+    syn_view *view;       /**< NULL for the whole space, and while the link waits for a snapshot. */
+    uint64_t replied;     /**< The last question whose reply has not been dropped. */
+    uint64_t accepted;    /**< The question that brought `wanted`. */
     uint64_t paid_until;  /**< Its questions so far would have been within its rate by then. */
 } syn_link_interest;
 
@@ -17,13 +19,17 @@ bool syn_interests_init(syn_space *space);
 
 /** Reads the interest of a hello. False if that has ended the link. A session that `resumes` has
  * edits to deliver, so it is let in even if its view has grown too large. */
-bool syn_take_first_interest(syn_link *link, syn_reader *fields, bool resumes);
+bool syn_take_first_interest(syn_link *link, syn_reader *fields, const syn_grant *grant,
+                             bool resumes);
 
 /** Readies the view of a link that has an interest, for a snapshot. One that would be too large
  * selects nothing, and gives the reason. False if the space has stopped. */
 bool syn_interests_open_view(syn_link *link, syn_error *out_refusal);
 
 void syn_interests_close_view(syn_link *link);
+
+/** What was queued for the link has been dropped. */
+void syn_interests_forget_reply(syn_link *link);
 
 /** Sends an entity at once, if the link has a view that lacks it. Outside an edit. */
 void syn_interests_show(syn_link *link, syn_id entity);

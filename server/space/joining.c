@@ -181,7 +181,7 @@ void syn_handle_hello(syn_link *link, syn_reader message) {
     syn_session *session = syn_session_of_key(space, hello.session);
     syn_link_set_hello_flags(link, hello.flags);
     if (!may_enter(link, session, &grant) ||
-        !syn_take_first_interest(link, &hello.interest, session != NULL)) {
+        !syn_take_first_interest(link, &hello.interest, &grant, session != NULL)) {
         return;
     }
     if (!session || session->has_ended) {
@@ -218,6 +218,7 @@ void syn_handle_token(syn_link *link, syn_reader *message) {
         (void)may_act_as_another(link, &grant);
         return;
     }
+    bool was_restricted = syn_is_restricted(link->space, session->role);
     bool has_new_role = grant.role != session->role;
     bool has_new_groups =
         !syn_text_equal(syn_blob_text(session->groups), syn_text_of(grant.groups));
@@ -228,5 +229,7 @@ void syn_handle_token(syn_link *link, syn_reader *message) {
         if (has_new_role) {
             syn_announce_session(link);
         }
+        syn_privacy_note_identity(link, was_restricted);
+        syn_review_holds(link->space);
     }
 }

@@ -1,6 +1,7 @@
 #include "space/state.h"
 
-static syn_status check_recipient(syn_space *space, syn_peer peer) {
+static syn_status check_recipient(syn_space *space, syn_peer peer, uint32_t entity,
+                                  syn_type_id type_id) {
     const syn_session *session = syn_session_of_peer(space, peer);
     if (!session || syn_session_is_own(session)) {
         return syn_fail(space->world, SYN_ERR_NOT_FOUND, "peer %u is not in the space", peer);
@@ -10,7 +11,8 @@ static syn_status check_recipient(syn_space *space, syn_peer peer) {
                         "peer %u has the %s role, and cannot hold authority", peer,
                         syn_role_name(session->role));
     }
-    return SYN_OK;
+    syn_writer holder = syn_session_writer(session);
+    return syn_check_holder(space, &holder, entity, type_id);
 }
 
 static syn_status check_roles(const syn_space *space, const syn_request *request) {
@@ -33,6 +35,9 @@ static syn_status move_authority(syn_space *space, const syn_request *request, u
                     : request->kind == SYN_REQUEST_RELEASE ? 0
                                                            : request->number;
     SYN_TRY(check_roles(space, request));
+    /* So that no answer tells who holds a hidden type. */
+    SYN_TRY(syn_applier_need_reading(&space->batch.execution->applier, entity,
+                                     syn_find_pool(world, request->type_id)));
     if (holder && holder != asker && request->kind != SYN_REQUEST_ASSIGN) {
         return syn_fail_held(world, entity, request->type_id, holder);
     }
@@ -42,7 +47,7 @@ static syn_status move_authority(syn_space *space, const syn_request *request, u
                         syn_describe_entity(world, entity).text);
     }
     if (next || request->kind == SYN_REQUEST_TRANSFER) {
-        SYN_TRY(check_recipient(space, next));
+        SYN_TRY(check_recipient(space, next, entity, request->type_id));
     }
     if (next == holder) {
         return SYN_OK;
@@ -98,7 +103,7 @@ syn_status syn_grant_request(syn_space *space, const syn_request *request) {
     if (request->kind == SYN_REQUEST_PUBLISH) {
         return syn_schema_publish(space, request->document, request->number != 0);
     }
-    uint32_t entity = syn_entities_find(&world->entities, request->entity);
+    uint32_t entity = syn_applier_find(&space->batch.execution->applier, request->entity);
     if (!entity) {
         return syn_fail(world, SYN_ERR_NOT_FOUND, "entity %s is not in the space",
                         syn_id_format(request->entity).text);

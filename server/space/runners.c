@@ -84,12 +84,16 @@ static const syn_session *runner_for(const syn_space *space, uint32_t entity,
     return keeps_claim || fitness_of(current) >= fitness_of(best) ? current : best;
 }
 
-static syn_peer peer_for(const syn_space *space, uint32_t entity, const syn_session *best) {
+static syn_peer peer_for(syn_space *space, uint32_t entity, const syn_session *best) {
     if (syn_server_has_scripts_of(space, entity)) {
         return SYN_SERVER_PEER;
     }
     const syn_session *runner = runner_for(space, entity, best);
-    return runner && fitness_of(runner) != UNFIT ? runner->peer : 0;
+    if (fitness_of(runner) == UNFIT) {
+        return 0;
+    }
+    syn_writer reader = syn_session_writer(runner);
+    return syn_may_read(space, &reader, entity, NULL) ? runner->peer : 0;
 }
 
 static syn_peer choose(syn_space *space, uint32_t entity, const syn_session *best) {

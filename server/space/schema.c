@@ -68,6 +68,8 @@ syn_status syn_schema_replace(syn_space *space, syn_engine *next) {
     syn_write_schema(space, syn_news(space));
     syn_tell_all(space);
     syn_frames_note_types(space);
+    syn_privacy_note_types(space);
+    syn_review_holds(space);
     syn_space_survives(space, !space->commits.log.records.failed);
     return SYN_OK;
 }

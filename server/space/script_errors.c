@@ -12,7 +12,7 @@ static bool may_hear(const syn_link *link, const syn_script_error *error, uint32
 static void tell_peers(syn_space *space, const syn_script_error *error, uint32_t entity) {
     if (!error->is_trusted) {
         syn_write_script_error_record(syn_news(space), error);
-        syn_tell_about(space, entity, NULL);
+        syn_tell_about(space, entity, NULL, NULL);
         return;
     }
     for (uint32_t index = 0; index < space->sessions.live.count; index++) {

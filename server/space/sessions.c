@@ -1,4 +1,5 @@
 /* The set of sessions, and how each ends. */
+#include "rules/inheritance.h"
 #include "space/state.h"
 #include "world/orphans.h"
 
@@ -54,6 +55,11 @@ syn_session *syn_session_of_peer(const syn_space *space, syn_peer peer) {
 
 syn_session *syn_session_of_key(const syn_space *space, syn_id key) {
     return find_session(&space->sessions.by_key, key.high, key.low);
+}
+
+syn_text syn_session_user_of(void *self, syn_peer peer) {
+    const syn_session *session = syn_session_of_peer(self, peer);
+    return syn_blob_text(session ? session->user : NULL);
 }
 
 syn_writer syn_session_writer(const syn_session *session) {
@@ -168,7 +174,19 @@ const syn_index_list *syn_entities_of(syn_space *space, syn_session *session) {
     return &session->entities;
 }
 
-static syn_status destroy_entities(syn_space *space, syn_session *session) {
+static void note_heirs(syn_space *space, syn_session *session, syn_buffer *heirs) {
+    const syn_entities *entities = &space->world->entities;
+    const syn_index_list *slots = syn_entities_of(space, session);
+    for (uint32_t index = 0; index < slots->count; index++) {
+        for (uint32_t child = syn_slot_links(entities, slots->items[index]).first_child; child;
+             child = syn_slot_links(entities, child).next) {
+            syn_note_heir(&space->rules, child, heirs);
+        }
+    }
+}
+
+static syn_status destroy_entities(syn_space *space, syn_session *session,
+                                   const syn_buffer *heirs) {
     const syn_index_list *slots = syn_entities_of(space, session);
     for (uint32_t index = 0; index < slots->count; index++) {
         uint32_t slot = slots->items[index];
@@ -177,22 +195,26 @@ static syn_status destroy_entities(syn_space *space, syn_session *session) {
             SYN_TRY(syn_edit_destroy(space->world, &syn_space_author, slot));
         }
     }
+    SYN_TRY(syn_edit_heirs(&space->rules, &syn_space_author, heirs));
     return syn_place_orphans(space->world, &syn_space_author, 0, SYN_SHARED_ORPHANS);
 }
 
 /* Takes the session out of the space, with its authority and its entities. */
 static void end_session(syn_space *space, syn_session *session) {
     SYN_ASSERT(!session->link && !session->has_ended);
+    syn_buffer heirs = {0};
+    note_heirs(space, session, &heirs); /* While the rules can still name its user. */
     syn_session_take(space, session);
     session->has_ended = true;
     syn_runner_stop(space, session);
     syn_release_holds(space, session);
     if (session->entities.count > 0) {
         syn_edit_begin(space->world, SYN_EDIT_GROUP);
-        syn_status status = syn_edit_end(space->world, destroy_entities(space, session));
+        syn_status status = syn_edit_end(space->world, destroy_entities(space, session, &heirs));
         syn_space_survives(space, status == SYN_OK);
         SYN_ARRAY_FREE(session->entities);
     }
+    syn_buffer_free(&heirs);
 }
 
 static void tell_of_leaving(syn_space *space, const syn_session *session) {

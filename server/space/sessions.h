@@ -62,6 +62,9 @@ syn_session *syn_session_of_peer(const syn_space *space, syn_peer peer);
 
 syn_session *syn_session_of_key(const syn_space *space, syn_id key);
 
+/** For the rules. `self` is the space. */
+syn_text syn_session_user_of(void *self, syn_peer peer);
+
 /** Its host as the rules see it. The texts live until its token is renewed. */
 syn_writer syn_session_writer(const syn_session *session);
 

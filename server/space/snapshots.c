@@ -123,6 +123,10 @@ static void send_everything(syn_link *link, uint32_t flags) {
     syn_buffer_free(&rest);
 }
 
+static bool is_restricted(const syn_link *link) {
+    return syn_is_restricted(link->space, link->session->role);
+}
+
 static void send_view(syn_link *link, uint32_t flags) {
     syn_space *space = link->space;
     syn_buffer out = {0};
@@ -130,7 +134,9 @@ static void send_view(syn_link *link, uint32_t flags) {
     if (!syn_interests_open_view(link, &refusal)) {
         return;
     }
-    write_head(link, &out, flags | SYN_WELCOME_PARTIAL);
+    write_head(link, &out,
+               flags | (link->interest.wanted ? SYN_WELCOME_PARTIAL : 0U) |
+                   (is_restricted(link) ? SYN_WELCOME_RESTRICTED : 0U));
     syn_view_send_all(link->interest.view, &out);
     syn_write_empty_record(&out, SYN_RECORD_STATE);
     syn_write_empty_record(&out, SYN_RECORD_RESET);
@@ -151,8 +157,8 @@ void syn_send_snapshot(syn_link *link, bool for_interest) {
     SYN_ASSERT(!link->frames.gets_frames);
     syn_carried_save(space);
     if (!space->has_stopped && link->session) {
-        (link->interest.wanted ? send_view
-                               : send_everything)(link, for_interest ? SYN_WELCOME_INTEREST : 0U);
+        (link->interest.wanted || is_restricted(link) ? send_view : send_everything)(
+            link, for_interest ? SYN_WELCOME_INTEREST : 0U);
         space->counters.snapshots_sent++;
     }
 }

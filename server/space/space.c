@@ -38,7 +38,7 @@ syn_status syn_space_create(const syn_space_config *config, syn_space **out_spac
     syn_engine_retain(config->engine);
     space->random = syn_mix(config->seed[0]) + config->seed[1];
     space->next_check = UINT64_MAX;
-    syn_rules_init(&space->rules, space->world);
+    syn_rules_init(&space->rules, space->world, syn_session_user_of, space);
     syn_sessions_init(space);
     syn_era_init(space);
     syn_lapsed_init(space);
@@ -59,6 +59,7 @@ syn_status syn_space_start(syn_space *space, uint64_t now, syn_error *error) {
     syn_schema_files_take(space);
     syn_list_all_holds(space);
     syn_carried_place(space);
+    syn_privacy_start(space);
     syn_commits_start(space);
     syn_sessions_start(space);
     if (space->has_stopped) {

@@ -24,6 +24,7 @@
 #include "space/link.h"
 #include "space/own_runner.h"
 #include "space/pause.h"
+#include "space/privacy.h"
 #include "space/requests.h"
 #include "space/runners.h"
 #include "space/schema.h"
@@ -61,6 +62,7 @@ struct syn_space {
     syn_script_errors script_errors;
     syn_frames frames;
     syn_views *views;
+    syn_privacy privacy;
     syn_shared_snapshot snapshot;
     syn_commits commits;
     syn_error pause; /**< Why it takes no edits, unless SYN_OK. */

@@ -5,21 +5,31 @@
 
 enum { MAX_FEW_WRITES = 8 };
 
-static void mark(syn_views *views, uint32_t slot, uint32_t flags) {
-    if (!(views->nodes[slot].flags & SYN_LISTED)) {
-        syn_list_number(views, &views->changed, slot);
-    }
-    views->nodes[slot].flags |= flags | SYN_LISTED;
-}
-
 /* Entry by entry. */
+
+/* Under read rules, what may have been hidden for a moment is restated instead. What is destroyed
+ * needs neither. */
+static bool is_withheld(syn_views *views, const syn_entry *entry) {
+    syn_node *node = &views->nodes[entry->entity];
+    if (entry->kind == SYN_ENTRY_DESTROY || entry->kind == SYN_ENTRY_REMOVE ||
+        !(node->flags & SYN_REJUDGED)) {
+        return false;
+    }
+    node->flags |= SYN_WITHHELD;
+    return true;
+}
 
 static void forward(syn_views *views, const syn_entry *entry) {
     const syn_node *node = &views->nodes[entry->entity];
+    const syn_pool *pool =
+        syn_entry_has_component(entry) ? views->config.world->pools.items[entry->pool] : NULL;
+    bool withholds = is_withheld(views, entry);
     syn_stream_mark mark = {*views->config.now, views->author};
     for (uint32_t index = 0; index < node->members.count; index++) {
-        syn_view *view = syn_view_of(views, &node->members.items[index]);
-        if ((node->members.items[index].flags & SYN_SENT) && !view->is_spared) {
+        const syn_member *member = &node->members.items[index];
+        syn_view *view = syn_view_of(views, member);
+        if ((member->flags & SYN_SENT) && !view->is_spared && !(withholds && view->is_restricted) &&
+            syn_member_shows(view, member, pool)) {
             syn_stream_write_effect(&view->stream, entry, 1, mark);
             syn_unsettle(view);
         }
@@ -31,6 +41,7 @@ static bool is_few_writes(const syn_views *views, const syn_entry *entries, uint
     bool is_few = views->only_writes && count <= MAX_FEW_WRITES;
     for (const syn_entry *entry = entries; is_few && entry < entries + count; entry++) {
         is_few = entry->entity == entries->entity &&
+                 !syn_is_private(views->config.world->pools.items[entry->pool]) &&
                  !(entry->flags & (SYN_ENTRY_IMPLIED | SYN_ENTRY_IS_ABSENT)) &&
                  !syn_entry_column(views->config.world, entry)->is_blob;
     }
@@ -61,7 +72,7 @@ static void forward_few(syn_views *views, const syn_entry *entries, uint32_t cou
 static void recount(syn_views *views, uint32_t parent, uint32_t change) {
     if (views->nodes[parent].flags & SYN_COUNTED) {
         views->nodes[parent].child_count += change;
-        mark(views, parent, SYN_RECOUNTED);
+        syn_mark_node(views, parent, SYN_RECOUNTED);
     }
 }
 
@@ -74,7 +85,7 @@ static void note_parent(syn_views *views, const syn_entry *entry) {
     recount(views, entry->before.parent, UINT32_MAX);
     recount(views, entry->after.parent, 1);
     node->rank = ++views->last_rank;
-    mark(views, entry->entity, SYN_REPARENTED | SYN_SHIFTED);
+    syn_mark_node(views, entry->entity, SYN_REPARENTED | SYN_SHIFTED);
 }
 
 static void note_destroy(syn_views *views, uint32_t slot) {
@@ -84,12 +95,12 @@ static void note_destroy(syn_views *views, uint32_t slot) {
         member->flags |= member->flags & SYN_SENT ? SYN_WAS_SENT : 0;
         member->flags &= ~(uint32_t)(SYN_SENT | SYN_PLACED | SYN_PARTIAL);
     }
-    mark(views, slot, SYN_DESTROYED);
+    syn_mark_node(views, slot, SYN_DESTROYED);
 }
 
 static void note_entry(syn_views *views, const syn_entry *entry, bool is_forwarded) {
     if (entry->kind == SYN_ENTRY_CREATE) {
-        mark(views, entry->entity, SYN_CREATED | SYN_SHIFTED);
+        syn_mark_node(views, entry->entity, SYN_CREATED | SYN_SHIFTED);
     } else if (entry->kind == SYN_ENTRY_PARENT) {
         SYN_ASSERT(entry->before.parent != entry->after.parent);
         note_parent(views, entry);
@@ -103,13 +114,14 @@ static void note_entry(syn_views *views, const syn_entry *entry, bool is_forward
             views->has_positions && views->config.world->pools.items[entry->pool]->is_pose;
         bool retypes = views->by_type.count > 0 && syn_entry_is_existence(entry);
         if (shifts || retypes) {
-            mark(views, entry->entity, (shifts ? SYN_SHIFTED : 0U) | (retypes ? SYN_RETYPED : 0U));
+            syn_mark_node(views, entry->entity,
+                          (shifts ? SYN_SHIFTED : 0U) | (retypes ? SYN_RETYPED : 0U));
         }
     }
 }
 
 static void note_entries(syn_views *views, const syn_entry *entries, uint32_t count) {
-    views->only_writes = true;
+    views->only_writes = views->changed.count == 0;
     for (uint32_t index = 0; views->only_writes && index < count; index++) {
         views->only_writes = entries[index].kind == SYN_ENTRY_VALUE;
     }
@@ -135,17 +147,20 @@ static void release_destroyed(syn_views *views, uint32_t slot) {
 
 static void select_changed(syn_views *views, uint32_t slot) {
     uint32_t flags = views->nodes[slot].flags;
-    if (flags & (SYN_CREATED | SYN_REPARENTED)) {
+    if (flags & (SYN_CREATED | SYN_REPARENTED | SYN_REJUDGED)) {
         syn_terms_note_parent(views, slot);
     }
     if (flags & SYN_RETYPED) {
         syn_terms_note_components(views, slot);
     }
+    if (flags & SYN_REJUDGED) {
+        syn_rights_offer_own(views, slot);
+    }
 }
 
 static void list_work(syn_views *views, uint32_t slot) {
     const syn_node *node = &views->nodes[slot];
-    if (!(node->flags & (SYN_CREATED | SYN_REPARENTED | SYN_RECOUNTED))) {
+    if (!(node->flags & (SYN_CREATED | SYN_REPARENTED | SYN_RECOUNTED | SYN_REJUDGED))) {
         return;
     }
     for (uint32_t index = 0; index < node->members.count; index++) {
@@ -153,6 +168,9 @@ static void list_work(syn_views *views, uint32_t slot) {
         syn_view *view = syn_view_of(views, member);
         syn_attach_member(view, slot);
         syn_doubt(view, slot, member);
+        if ((node->flags & SYN_REJUDGED) && view->is_restricted) {
+            syn_list_number(views, &view->rejudged, slot);
+        }
         if ((node->flags & SYN_CREATED) || (member->flags & (SYN_SENT | SYN_PLACED)) == SYN_SENT) {
             syn_list_number(views, &view->arrivals, slot);
         }
@@ -202,7 +220,8 @@ static void keep_edited(syn_view *author, const syn_entry *entries, uint32_t cou
         syn_member *member = syn_find_member(author, entry->entity);
         if (!member || !(member->flags & SYN_SENT)) {
             syn_view_add(author, entry->entity);
-        } else if ((member->flags & SYN_KEPT) || may_be_taken_out(author->views, entry->entity)) {
+        } else if (((member->flags & SYN_KEPT) || may_be_taken_out(author->views, entry->entity)) &&
+                   syn_view_sight(author, entry->entity) != SYN_HIDDEN) {
             syn_keep(author, entry->entity, member);
         }
     }
@@ -227,7 +246,9 @@ bool syn_views_note_edit(syn_views *views, const syn_entry *entries, uint32_t co
     if (!views->nodes || !syn_cover_slots(views)) {
         return false;
     }
-    bool spares = author && may_spare && knows_all(author, entries, count);
+    bool is_plain = views->restricted_count == 0 || syn_rights_note_edit(views, entries, count);
+    bool spares = author && may_spare && (is_plain || !author->is_restricted) &&
+                  knows_all(author, entries, count);
     if (spares) {
         author->is_spared = true;
     }
@@ -279,13 +300,14 @@ void syn_views_note_types(syn_views *views) {
     }
     for (uint32_t index = 0; index < world->pools.count; index++) {
         syn_pool *pool = world->pools.items[index];
-        for (uint32_t row = 0; pool->is_pose != views->posed_pools[index] && row < pool->row_count;
+        for (uint32_t row = 0;
+             syn_is_public_pose(pool) != views->posed_pools[index] && row < pool->row_count;
              row++) {
             if (syn_ref_visible((syn_ref){pool, row})) {
-                mark(views, pool->rows[row].entity, SYN_SHIFTED);
+                syn_mark_node(views, pool->rows[row].entity, SYN_SHIFTED);
             }
         }
-        views->posed_pools[index] = pool->is_pose;
+        views->posed_pools[index] = syn_is_public_pose(pool);
     }
     syn_near_note_shifts(views);
     syn_views_end_edit(views);

@@ -152,10 +152,14 @@ syn_member *syn_select(syn_view *view, uint32_t slot, uint32_t reason) {
         set_flags(view, member, member->flags | reason);
         return member;
     }
-    if (view->selected_count >= views->config.max_selected ||
-        (!member && views->member_count >= SYN_MAX_VIEW_MEMBERS)) {
+    if (syn_view_sight(view, slot) == SYN_HIDDEN) {
+        return NULL;
+    }
+    bool is_full =
+        view->selected_count >= views->config.max_selected && view->interest != views->everything;
+    if (is_full || (!member && views->member_count >= SYN_MAX_VIEW_MEMBERS)) {
         view->is_overgrown = true;
-        view->is_over_own_limit = view->selected_count >= views->config.max_selected;
+        view->is_over_own_limit = is_full;
         syn_schedule(view, 0);
         return NULL;
     }

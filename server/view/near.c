@@ -202,7 +202,7 @@ static bool descend(syn_views *views, descent *levels, uint32_t slot) {
     *next = levels->count > 1 ? next[-1] : (level){.pose = syn_affine_identity};
     next->slot = slot;
     syn_ref component = syn_pose_component(views->config.world, slot);
-    if (component.pool) {
+    if (component.pool && syn_is_public_pose(component.pool)) {
         syn_affine local = syn_affine_of(component);
         next->pose = next->has_pose ? syn_affine_compose(&next->pose, &local) : local;
         next->has_pose = true;
@@ -290,7 +290,7 @@ static void place_all(syn_views *views) {
     descent levels = {0};
     views->has_positions = true;
     for (uint32_t index = 0; index < world->pools.count; index++) {
-        views->posed_pools[index] = world->pools.items[index]->is_pose;
+        views->posed_pools[index] = syn_is_public_pose(world->pools.items[index]);
     }
     for (uint32_t slot = 1; slot < views->entities->slot_count; slot++) {
         if (syn_slot_visible(views->entities, slot) && !syn_parent_of(views, slot)) {
@@ -310,7 +310,7 @@ void syn_near_begin(syn_view *view) {
     }
     if (has_radius(view)) {
         uint32_t target = syn_entities_find(views->entities, view->interest->target);
-        if (target) {
+        if (target && syn_view_sight(view, target) != SYN_HIDDEN) {
             follow_target(view, syn_points_get(&views->positions, target));
         }
         list_viewer(view);

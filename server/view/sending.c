@@ -91,7 +91,7 @@ static void give_turns(syn_view *view) {
 
 /* Sending entities. */
 
-static void open_record(syn_view *view, bool is_effect) {
+void syn_open_entity_record(syn_view *view, bool is_effect) {
     const syn_views *views = view->views;
     syn_stream_continue(&view->stream, is_effect ? SYN_RECORD_EFFECTS : SYN_RECORD_ENTERED,
                         (syn_stream_mark){*views->config.now, is_effect ? views->author : 0});
@@ -125,19 +125,35 @@ static void note_placed(syn_view *view, uint32_t slot, syn_member *member) {
     }
 }
 
+static void write_entity(syn_view *view, uint32_t slot, const syn_member *member) {
+    const syn_views *views = view->views;
+    syn_stream *stream = &view->stream;
+    syn_open_entity_record(view, views->nodes[slot].flags & SYN_CREATED);
+    syn_encode_creation(&stream->encoder, &stream->records, slot, syn_parent_of(views, slot));
+    for (syn_ref component = syn_first_component(views->config.world, slot); component.pool;
+         component = syn_next_component(views->config.world, component)) {
+        if (syn_member_shows(view, member, component.pool)) {
+            syn_encode_component(&stream->encoder, &stream->records, component);
+        }
+    }
+}
+
 static void send_one(syn_view *view, uint32_t slot) {
     syn_views *views = view->views;
     syn_member *member = syn_find_member(view, slot);
-    if (!view->is_spared) {
-        open_record(view, views->nodes[slot].flags & SYN_CREATED);
-        syn_encode_entity(&view->stream.encoder, &view->stream.records, slot,
-                          syn_parent_of(views, slot));
+    syn_sight sight = syn_view_sight(view, slot);
+    SYN_ASSERT(sight != SYN_HIDDEN);
+    member->flags =
+        (member->flags & ~(uint32_t)SYN_AS_OWNER) | (sight == SYN_OWNED ? SYN_AS_OWNER : 0U);
+    /* If that ever fails, loading the space again is better than a leak. */
+    if (syn_views_survive(views, sight != SYN_HIDDEN) && !view->is_spared) {
+        write_entity(view, slot, member);
     }
     note_placed(view, slot, member);
     if (views->nodes[slot].child_count > 0) {
         syn_doubt(view, slot, member);
     }
-    if (!syn_holds_empty(views->config.holds) || views->config.script_errors->count > 0) {
+    if (!syn_holds_empty(&views->config.rules->holds) || views->config.script_errors->count > 0) {
         syn_list_number(views, &views->entered, slot);
     }
 }
@@ -159,9 +175,12 @@ static void write_holds(syn_view *view, syn_buffer *out) {
     syn_views *views = view->views;
     for (uint32_t index = 0; index < views->entered.count; index++) {
         syn_id id = syn_slot_id(views->entities, views->entered.items[index]);
-        for (const syn_hold *hold = syn_holds_first(views->config.holds, id); hold;
-             hold = syn_holds_next(views->config.holds, hold)) {
-            syn_write_hold(out, SYN_RECORD_HOLDER, hold);
+        const syn_member *member = syn_find_member(view, views->entered.items[index]);
+        for (const syn_hold *hold = syn_holds_first(&views->config.rules->holds, id); hold;
+             hold = syn_holds_next(&views->config.rules->holds, hold)) {
+            if (syn_member_shows(view, member, syn_find_pool(views->config.world, hold->type_id))) {
+                syn_write_hold(out, SYN_RECORD_HOLDER, hold);
+            }
         }
     }
 }
@@ -185,12 +204,12 @@ static void write_script_errors(syn_view *view) {
 
 static bool is_own(const syn_view *view, uint32_t slot) {
     const syn_entities *entities = view->views->entities;
-    const syn_holds *holds = view->views->config.holds;
+    const syn_holds *holds = &view->views->config.rules->holds;
     if (syn_slot_lifetime(entities, slot) == SYN_LIFETIME_SESSION) {
-        return syn_slot_creator(entities, slot) == view->peer;
+        return syn_slot_creator(entities, slot) == view->reader.peer;
     }
     const syn_hold *hold = syn_holds_first(holds, syn_slot_id(entities, slot));
-    while (hold && hold->peer != view->peer) {
+    while (hold && hold->peer != view->reader.peer) {
         hold = syn_holds_next(holds, hold);
     }
     return hold != NULL;
@@ -198,9 +217,8 @@ static bool is_own(const syn_view *view, uint32_t slot) {
 
 static void leave(syn_view *view, uint32_t slot, syn_member *member) {
     if (member->flags & SYN_SENT) {
-        syn_write_view_change(
-            view, view->views->nodes[slot].child_count ? SYN_VIEW_LEAVE_PARENT : SYN_VIEW_LEAVE,
-            slot);
+        bool is_parent = syn_lacks_children(view, slot, &(syn_member){0});
+        syn_write_view_change(view, is_parent ? SYN_VIEW_LEAVE_PARENT : SYN_VIEW_LEAVE, slot);
     }
     uint32_t parent = syn_parent_of(view->views, slot);
     if (parent) {
@@ -217,7 +235,8 @@ static void drop_unwanted(syn_view *view) {
         uint32_t slot = view->doubted.items[index];
         syn_member *member = syn_find_member(view, slot);
         if (member && !(member->flags & (SYN_SELECTED | SYN_KEPT)) && member->children == 0 &&
-            syn_slot_visible(view->views->entities, slot) && !is_own(view, slot)) {
+            syn_slot_visible(view->views->entities, slot) &&
+            (!is_own(view, slot) || syn_view_sight(view, slot) == SYN_HIDDEN)) {
             leave(view, slot, member);
         }
     }
@@ -231,7 +250,7 @@ static bool is_unplaced(const syn_member *member) {
 
 static void write_parent(syn_view *view, uint32_t slot, uint32_t parent) {
     if (!view->is_spared) {
-        open_record(view, true);
+        syn_open_entity_record(view, true);
         syn_encode_parent(&view->stream.encoder, &view->stream.records, slot, parent);
     }
 }
@@ -270,7 +289,7 @@ static void tell_partial(syn_view *view) {
             continue;
         }
         member->flags &= ~(uint32_t)SYN_IN_DOUBT;
-        bool is_partial = member->placed_children < view->views->nodes[slot].child_count;
+        bool is_partial = (member->flags & SYN_SENT) && syn_lacks_children(view, slot, member);
         if ((member->flags & SYN_SENT) && is_partial != ((member->flags & SYN_PARTIAL) != 0)) {
             member->flags ^= SYN_PARTIAL;
             syn_write_view_change(view, is_partial ? SYN_VIEW_PARTIAL : SYN_VIEW_WHOLE, slot);
@@ -300,8 +319,19 @@ static void finish(syn_view *view, syn_buffer *head) {
     syn_views_survive(views, !view->stream.records.failed);
 }
 
+static void restate_rejudged(syn_view *view) {
+    for (uint32_t index = 0; index < view->rejudged.count && !view->views->has_failed; index++) {
+        syn_member *member = syn_find_member(view, view->rejudged.items[index]);
+        if (member && (member->flags & SYN_SENT)) {
+            syn_restate(view, view->rejudged.items[index], member);
+        }
+    }
+    view->rejudged.count = 0;
+}
+
 void syn_view_settle(syn_view *view) {
     drop_unwanted(view);
+    restate_rejudged(view);
     send_arrivals(view);
     finish(view, NULL);
 }

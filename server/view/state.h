@@ -1,12 +1,13 @@
 /* The inside of the views.
  *
  * An entity that is in a view has a member for it, and so has each of its ancestors. Selecting only
- * changes members and lists work; settling then writes the difference to the view's stream. So the
- * one question of whether a peer may have an entity is asked in one place, syn_select.
+ * changes members and lists work; settling then writes the difference to the view's stream. Read
+ * rules keep an entity from being selected or added, and a component from being written.
  */
 #ifndef SYN_SERVER_VIEW_STATE_H
 #define SYN_SERVER_VIEW_STATE_H
 
+#include "rules/access.h"
 #include "view/points.h"
 #include "view/views.h"
 
@@ -24,7 +25,8 @@ enum {
     SYN_PLACED = 1 << 8,    /**< The peer has it under its present parent. */
     SYN_PARTIAL = 1 << 9,   /**< The peer has been told that it lacks children of it. */
     SYN_WAS_SENT = 1 << 10, /**< The peer had it until the open edit destroyed it. */
-    SYN_IN_DOUBT = 1 << 11  /**< It is among its view's `doubted`. */
+    SYN_IN_DOUBT = 1 << 11, /**< It is among its view's `doubted`. */
+    SYN_AS_OWNER = 1 << 12  /**< The peer has been sent what its owner may read of it. */
 };
 
 typedef struct syn_member {
@@ -47,9 +49,11 @@ enum {
     SYN_REPARENTED = 16,
     SYN_RECOUNTED = 32, /**< It has gained or lost a child. */
     SYN_RETYPED = 64,
-    SYN_SHIFTED = 128, /**< Its global position may have changed, and has yet to be noted. */
-    SYN_LISTED = 256,
-    SYN_KNOWN_NEAR = 512 /**< Only within a scan: its view has selected it by distance already. */
+    SYN_SHIFTED = 128,  /**< Its global position may have changed, and has yet to be noted. */
+    SYN_REJUDGED = 256, /**< Who may read it may have changed, if only for a moment. */
+    SYN_WITHHELD = 512, /**< So views under read rules were not sent its changes. */
+    SYN_LISTED = 1024,
+    SYN_KNOWN_NEAR = 2048 /**< Only within a scan: its view has selected it by distance already. */
 };
 
 /** What the views keep for an entity. A zeroed one is that of an entity that none has met. */
@@ -69,7 +73,6 @@ struct syn_view {
     syn_views *views;
     void *owner;
     uint32_t index;
-    syn_peer peer;
     syn_stream stream;
     syn_interest *interest;   /**< NULL while it selects nothing. */
     syn_table levels;         /**< From the root of each subtree of the interest. */
@@ -80,6 +83,7 @@ struct syn_view {
     /* Work. The lists may name entities that are no longer members. */
     syn_numbers doubted;  /**< They may have to leave, or have become partial or whole. */
     syn_numbers arrivals; /**< They are to be sent or placed at once. */
+    syn_numbers rejudged; /**< They may have to be restated. */
     syn_numbers kept;
     syn_numbers newcomers;                 /**< They have yet to be given their turns. */
     SYN_ARRAY(syn_waiting_entity) waiting; /**< A heap of those that enter in chunks. */
@@ -94,6 +98,8 @@ struct syn_view {
     bool is_spared;         /**< Its peer has made the open edit, and is not sent it. */
     bool is_unsettled;
     bool is_busy;
+    bool is_restricted; /**< Read rules apply to it. */
+    syn_writer reader;
 };
 
 /** Views whose radius is within a factor of two, by their centres. */
@@ -112,6 +118,8 @@ struct syn_views {
     syn_node *nodes; /**< By slot. NULL until a view has opened. */
     uint32_t node_count;
     uint32_t member_count;
+    uint32_t restricted_count; /**< Of views. */
+    syn_interest *everything;
     uint64_t last_rank;
     bool has_failed;
 
@@ -159,6 +167,40 @@ static inline uint32_t syn_parent_of(const syn_views *views, uint32_t slot) {
     return syn_slot_links(views->entities, slot).parent;
 }
 
+static inline void syn_mark_node(syn_views *views, uint32_t slot, uint32_t flags) {
+    if (!(views->nodes[slot].flags & SYN_LISTED)) {
+        syn_list_number(views, &views->changed, slot);
+    }
+    views->nodes[slot].flags |= flags | SYN_LISTED;
+}
+
+/** Whether the peer may read a type, on a member that it has been sent. Accepts NULL for none. */
+static inline bool syn_member_shows(const syn_view *view, const syn_member *member,
+                                    const syn_pool *pool) {
+    return !pool || !syn_is_private(pool) || !view->is_restricted ||
+           syn_may_read_type(&view->reader, pool, member->flags & SYN_AS_OWNER);
+}
+
+/* rights.c: read rules. */
+
+syn_sight syn_view_sight(const syn_view *view, uint32_t slot);
+
+/** Whether the peer may read a type, on an entity that it may read. */
+bool syn_view_reads_component(const syn_view *view, uint32_t slot, const syn_pool *pool);
+
+/** Whether the entity has children that the peer may read, and does not have under it. */
+bool syn_lacks_children(const syn_view *view, uint32_t slot, const syn_member *member);
+
+/** Marks what an edit may have hidden or shown, and unselects it where it is hidden. Call it first.
+ * Gives whether an author under read rules can work out the edit's effects. */
+bool syn_rights_note_edit(syn_views *views, const syn_entry *entries, uint32_t count);
+
+/** Offers a rejudged entity to the peers whose own it is. */
+void syn_rights_offer_own(syn_views *views, uint32_t slot);
+
+/** Writes what a peer lacks, or may no longer have, of a rejudged entity that it keeps. */
+void syn_restate(syn_view *view, uint32_t slot, syn_member *member);
+
 /* members.c. A member's address lasts until its entity gains or loses another. */
 
 /** Gives each slot of the world a node. False once the views have failed. */
@@ -177,8 +219,8 @@ void syn_remove_member(syn_view *view, uint32_t slot);
 void syn_detach_member(syn_view *view, syn_member *member, uint32_t parent);
 void syn_attach_member(syn_view *view, uint32_t slot);
 
-/** These give and take SYN_SELECTED flags. A view that has no room becomes overgrown instead, and
- * NULL is given. */
+/** These give and take SYN_SELECTED flags. NULL is given for what the peer may not read, and
+ * by a view that has no room, which becomes overgrown. */
 syn_member *syn_select(syn_view *view, uint32_t slot, uint32_t reason);
 void syn_unselect(syn_view *view, uint32_t slot, syn_member *member, uint32_t reasons);
 
@@ -194,6 +236,11 @@ void syn_terms_note_parent(syn_views *views, uint32_t slot);
 void syn_terms_note_components(syn_views *views, uint32_t slot);
 
 /* near.c: distance. */
+
+/** Distance goes by these alone, since what it selects would give a private pose away. */
+static inline bool syn_is_public_pose(const syn_pool *pool) {
+    return pool->is_pose && !syn_is_private(pool);
+}
 
 void syn_near_free(syn_views *views);
 
@@ -214,6 +261,9 @@ void syn_near_follow_moved(syn_views *views);
 
 /** Has a selected entity sent in its turn. */
 void syn_enqueue(syn_view *view, uint32_t slot);
+
+/** Has what follows be an effect of the open edit, or else something that enters or leaves. */
+void syn_open_entity_record(syn_view *view, bool is_effect);
 
 /** Works out every turn again. */
 void syn_requeue(syn_view *view);

@@ -168,7 +168,8 @@ static void select_types(syn_view *view) {
         syn_pool *pool =
             syn_find_pool(view->views->config.world, view->interest->types.items[index].type_id);
         for (uint32_t row = 0; pool && row < pool->row_count && !view->is_overgrown; row++) {
-            if (syn_ref_visible((syn_ref){pool, row})) {
+            if (syn_ref_visible((syn_ref){pool, row}) &&
+                syn_view_reads_component(view, pool->rows[row].entity, pool)) {
                 syn_select(view, pool->rows[row].entity, SYN_BY_TYPE);
             }
         }
@@ -187,7 +188,10 @@ void syn_terms_note_components(syn_views *views, uint32_t slot) {
         const syn_numbers *watchers =
             find_watchers(&views->by_type, (syn_id){0, component.pool->type_id});
         for (uint32_t index = 0; watchers && index < watchers->count; index++) {
-            syn_select(views->all.items[watchers->items[index]], slot, SYN_BY_TYPE);
+            syn_view *view = views->all.items[watchers->items[index]];
+            if (syn_view_reads_component(view, slot, component.pool)) {
+                syn_select(view, slot, SYN_BY_TYPE);
+            }
         }
     }
 }

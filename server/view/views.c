@@ -5,6 +5,11 @@ enum { KEEP_MS = 1000 };
 
 syn_views *syn_views_create(const syn_views_config *config) {
     syn_views *views = syn_calloc(1, sizeof *views);
+    if (views && (syn_interest_create(&views->everything) != SYN_OK ||
+                  syn_interest_add_roots(views->everything, SYN_ANY_DEPTH) != SYN_OK)) {
+        syn_views_destroy(views);
+        return NULL;
+    }
     if (views) {
         views->config = *config;
         views->entities = &config->world->entities;
@@ -26,6 +31,7 @@ void syn_views_destroy(syn_views *views) {
         syn_free(lists[index]->items);
     }
     syn_near_free(views);
+    syn_interest_destroy(views->everything);
     syn_table_free(&views->by_entity);
     syn_table_free(&views->by_type);
     syn_free(views->nodes);
@@ -80,7 +86,9 @@ void syn_keep(syn_view *view, uint32_t slot, syn_member *member) {
 
 void syn_view_add(syn_view *view, uint32_t slot) {
     syn_views *views = view->views;
-    syn_member *member = syn_cover_slots(views) ? syn_ensure_member(view, slot) : NULL;
+    syn_member *member = syn_cover_slots(views) && syn_view_sight(view, slot) != SYN_HIDDEN
+                             ? syn_ensure_member(view, slot)
+                             : NULL;
     if (!member) {
         return;
     }
@@ -186,7 +194,7 @@ syn_status syn_view_set_interest(syn_view *view, syn_interest *interest) {
 
 /* One view. */
 
-syn_status syn_view_open(syn_views *views, void *owner, syn_interest *interest,
+syn_status syn_view_open(syn_views *views, const syn_viewer *viewer, syn_interest *interest,
                          syn_view **out_view) {
     syn_view *view = syn_calloc(1, sizeof *view);
     *out_view = NULL;
@@ -197,12 +205,15 @@ syn_status syn_view_open(syn_views *views, void *owner, syn_interest *interest,
         return syn_fail_memory(views->config.world);
     }
     view->views = views;
-    view->owner = owner;
+    view->owner = viewer->owner;
+    view->reader = viewer->reader;
+    view->is_restricted = viewer->is_restricted;
+    views->restricted_count += view->is_restricted;
     view->index = views->free_indices.count ? views->free_indices.items[--views->free_indices.count]
                                             : views->all.count++;
     views->all.items[view->index] = view;
     syn_encoder_init(&view->stream.encoder, views->config.world, SYN_FOR_PEERS);
-    syn_status status = try_interest(view, interest);
+    syn_status status = try_interest(view, interest ? interest : views->everything);
     if (status == SYN_ERR_MEMORY) {
         syn_view_close(view);
     } else {
@@ -221,9 +232,10 @@ void syn_view_close(syn_view *view) {
         syn_remove_member(view, view->slots.items[view->slots.count - 1]);
     }
     views->all.items[view->index] = NULL;
+    views->restricted_count -= view->is_restricted;
     views->free_indices.items[views->free_indices.count++] = view->index;
-    syn_numbers *lists[] = {&view->slots, &view->doubted, &view->arrivals, &view->newcomers,
-                            &view->kept};
+    syn_numbers *lists[] = {&view->slots,     &view->doubted, &view->arrivals,
+                            &view->newcomers, &view->kept,    &view->rejudged};
     for (uint32_t index = 0; index < SYN_COUNT_OF(lists); index++) {
         syn_free(lists[index]->items);
     }
@@ -244,8 +256,8 @@ void syn_view_restart(syn_view *view) {
     }
 }
 
-void syn_view_set_peer(syn_view *view, syn_peer peer) {
-    view->peer = peer;
+void syn_view_set_reader(syn_view *view, const syn_writer *reader) {
+    view->reader = *reader;
 }
 
 void syn_view_next(syn_view *view) {
@@ -266,13 +278,14 @@ uint32_t syn_view_size(const syn_view *view) {
 
 /* All views. */
 
-void syn_views_tell(syn_views *views, uint32_t slot, const syn_buffer *records,
-                    const syn_view *except) {
+void syn_views_tell(syn_views *views, uint32_t slot, const syn_pool *pool,
+                    const syn_buffer *records, const syn_view *except) {
     for (uint32_t index = 0; slot < views->node_count && index < views->nodes[slot].members.count;
          index++) {
         const syn_member *member = &views->nodes[slot].members.items[index];
         syn_view *view = syn_view_of(views, member);
-        if ((member->flags & (SYN_SENT | SYN_WAS_SENT)) && view != except) {
+        if ((member->flags & (SYN_SENT | SYN_WAS_SENT)) && view != except &&
+            syn_member_shows(view, member, pool)) {
             SYN_ASSERT(!view->stream.open_kind || views->has_failed);
             syn_buffer_append_buffer(&view->stream.records, records);
             views->config.wrote(view->owner);

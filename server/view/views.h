@@ -10,7 +10,7 @@
 #define SYN_SERVER_VIEW_VIEWS_H
 
 #include "interest/interest.h"
-#include "rules/holds.h"
+#include "rules/rules.h"
 #include "view/stream.h"
 #include "wire/script_errors.h"
 
@@ -22,7 +22,7 @@ typedef struct syn_view syn_view;
 
 typedef struct syn_views_config {
     syn_world *world;
-    const syn_holds *holds;
+    syn_rules *rules;
     const syn_script_errors *script_errors;
     const uint64_t *now; /**< In milliseconds. */
     uint32_t max_selected;
@@ -47,9 +47,17 @@ bool syn_views_have_failed(const syn_views *views);
 /* One view. It borrows its interest, whose types are resolved, and keeps its `center` up to date.
  */
 
-/** Selects, and sends nothing yet. Gives SYN_ERR_LIMIT for an interest that selects too much, and
- * then a view that selects nothing. Out of memory, it gives no view. */
-syn_status syn_view_open(syn_views *views, void *owner, syn_interest *interest,
+/** Who a view is for. It borrows the writer's texts. */
+typedef struct syn_viewer {
+    void *owner;
+    syn_writer reader;
+    bool is_restricted; /**< Read rules apply to it. */
+} syn_viewer;
+
+/** Selects, and sends nothing yet. With no interest, it selects all that the peer may read. Gives
+ * SYN_ERR_LIMIT for an interest that selects too much, and then a view that selects nothing. Out of
+ * memory, it gives no view. */
+syn_status syn_view_open(syn_views *views, const syn_viewer *viewer, syn_interest *interest,
                          syn_view **out_view);
 
 /** Accepts NULL. */
@@ -60,10 +68,12 @@ syn_stream *syn_view_stream(syn_view *view);
 /** Restarts its stream. */
 void syn_view_restart(syn_view *view);
 
-/** Names its peer, whose session entities and holds then stay in it once they are added. */
-void syn_view_set_peer(syn_view *view, syn_peer peer);
+/** Names the peer of one that was opened before that had a number. Its session entities and holds
+ * then stay in it once they are added. */
+void syn_view_set_reader(syn_view *view, const syn_writer *reader);
 
-/** Adds an entity for a second or two, or for as long as it is the peer's own. */
+/** Adds an entity for a second or two, or for as long as it is the peer's own, unless it is hidden.
+ */
 void syn_view_add(syn_view *view, uint32_t slot);
 
 /** Writes a new view whole: the holds on its entities to `head`, and those to its stream. */
@@ -99,9 +109,10 @@ void syn_views_end_edit(syn_views *views);
 /** Follows a change of the world's types, or a purge. Outside an edit. */
 void syn_views_note_types(syn_views *views);
 
-/** Appends records to the stream of each view that has the entity, but for `except`. */
-void syn_views_tell(syn_views *views, uint32_t slot, const syn_buffer *records,
-                    const syn_view *except);
+/** Appends records to the stream of each view that has the entity, but for `except`. They may be
+ * about a type on it, or else `pool` is NULL. */
+void syn_views_tell(syn_views *views, uint32_t slot, const syn_pool *pool,
+                    const syn_buffer *records, const syn_view *except);
 
 /** When syn_views_update next has work, or UINT64_MAX. */
 uint64_t syn_views_deadline(const syn_views *views);

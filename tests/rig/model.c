@@ -209,7 +209,7 @@ const char *model_compare(const event_model *model, syn_world *world) {
 
 /* Sums, so that the order of slots, rows and columns does not count. */
 
-static uint64_t digest_component(syn_ref component) {
+uint64_t component_digest(syn_ref component) {
     uint64_t sum =
         syn_hash_text(syn_blob_text(syn_ref_name(component)),
                       syn_mix(component.pool->type_id) + syn_mix(syn_ref_id(component)) * 3 +
@@ -232,7 +232,8 @@ static bool counts(const syn_entities *entities, uint32_t slot, bool stored) {
            (stored ? lifetime == SYN_LIFETIME_PERSISTENT : lifetime != SYN_LIFETIME_LOCAL);
 }
 
-static uint64_t digest_entity(const syn_world *world, uint32_t slot, bool stored) {
+static uint64_t digest_entity(const syn_world *world, uint32_t slot, bool stored,
+                              bool with_private) {
     const syn_entities *entities = &world->entities;
     uint32_t parent = syn_slot_links(entities, slot).parent;
     uint64_t sum =
@@ -242,13 +243,19 @@ static uint64_t digest_entity(const syn_world *world, uint32_t slot, bool stored
     sum += counts(entities, parent, stored) ? hash_id(syn_slot_id(entities, parent)) : 0;
     for (syn_ref component = syn_first_component(world, slot); component.pool;
          component = syn_next_component(world, component)) {
-        sum += component.pool->replicate ? digest_component(component) : 0;
+        /* Each load draws new ids for these. */
+        bool is_inherited =
+            stored && component.pool->type_id == SYN_ACCESS &&
+            strncmp(syn_blob_text(syn_ref_name(component)).data, "inherited", 9) == 0;
+        bool is_left_out =
+            is_inherited || (!with_private && component.pool->access.read.is_restricted);
+        sum += component.pool->replicate && !is_left_out ? component_digest(component) : 0;
     }
     return sum;
 }
 
 uint64_t entity_digest(const syn_world *world, uint32_t slot) {
-    return digest_entity(world, slot, false);
+    return digest_entity(world, slot, false, false);
 }
 
 uint64_t world_digest(const syn_world *world, bool stored) {
@@ -263,7 +270,7 @@ uint64_t world_digest(const syn_world *world, bool stored) {
         while (next && !counts(entities, next, stored)) {
             next = syn_slot_links(entities, next).next;
         }
-        total += syn_mix(digest_entity(world, slot, stored) +
+        total += syn_mix(digest_entity(world, slot, stored, true) +
                          (next ? syn_mix(hash_id(syn_slot_id(entities, next))) : 0));
     }
     return total;

@@ -21,7 +21,10 @@ void model_free(event_model *model);
 const char *model_apply(event_model *model, syn_world *world, const syn_event *event);
 const char *model_compare(const event_model *model, syn_world *world);
 
-/** Of a shared entity with its components and its parent, but not its place among its siblings. */
+uint64_t component_digest(syn_ref component);
+
+/** Of a shared entity with its parent and the components that have no read rule, but not its place
+ * among its siblings. */
 uint64_t entity_digest(const syn_world *world, uint32_t slot);
 
 /** Equal for worlds whose shared state is. With `stored`, only what a restart keeps counts. */

@@ -133,4 +133,16 @@ void rig_verify(rig *self, bool by_scenes);
  * with the same schemas that has everything, or NULL to leave the values unchecked. */
 void rig_verify_view(rig_peer *peer, const syn_world *whole);
 
+/* rights.c */
+
+syn_text rig_owner(const syn_space *space, uint32_t entity);
+bool rig_type_admits(const syn_writer *who, const syn_access_rule *rule, syn_text owner);
+
+/** By the rules of SYN_ACCESS_READ or SYN_ACCESS_WRITE. `pool` is NULL for the entity itself. */
+bool rig_admits(const syn_space *space, const syn_writer *who, uint32_t entity,
+                const syn_pool *pool, uint32_t key);
+
+/** Of its owner, and of what the users "a" and "b" may do, in and out of the group "red". */
+uint64_t rig_rights_digest(const syn_space *space, uint32_t entity);
+
 #endif

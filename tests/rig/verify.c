@@ -63,7 +63,7 @@ static void verify_peer(rig_peer *peer) {
     rig_require(self, syn_pending_bytes(client) == 0 && client->pending.history.changes.count == 0,
                 "a peer still has pending edits");
     rig_require(self,
-                client->view.is_partial
+                syn_has_view(&client->view)
                     ? holds_all_of(&self->space->rules.holds, &client->rules.holds, true)
                     : same_holds(&client->rules.holds, &self->space->rules.holds, true),
                 "a peer and the server differ on authority");
@@ -98,7 +98,8 @@ static void verify_schemas(rig *self, schema_version schemas, bool by_scenes) {
     if (!is_used) {
         return;
     }
-    syn_connect_options options = rig_options("read");
+    syn_connect_options options =
+        rig_options(self->space->privacy.has_read_rules ? "admin" : "read");
     rig_peer *joiner = rig_add_peer(self, schemas, &options);
     rig_settle(self);
     for (rig_peer *peer = self->peers; peer < self->peers + RIG_MAX_PEERS; peer++) {
@@ -108,7 +109,7 @@ static void verify_schemas(rig *self, schema_version schemas, bool by_scenes) {
         if (!is_open(peer) || peer->schemas != schemas || peer == joiner) {
             continue;
         }
-        if (peer->client->view.is_partial) {
+        if (syn_has_view(&peer->client->view)) {
             rig_verify_view(peer, keeps_a_type_local(peer->world) ? NULL : joiner->world);
         } else if (!keeps_a_type_local(peer->world)) {
             require_same(self, peer->world, joiner->world, by_scenes,
@@ -163,13 +164,26 @@ static bool lacks_part_of_files(const rig *self) {
     return self->space->files.owed.count > 0;
 }
 
+static bool keeps_rights(const syn_space *space, const syn_space *loaded) {
+    const syn_entities *entities = &loaded->world->entities;
+    bool keeps = true;
+    for (uint32_t slot = 1; keeps && slot < entities->slot_count; slot++) {
+        uint32_t original =
+            syn_slot_visible(entities, slot)
+                ? syn_entities_find(&space->world->entities, syn_slot_id(entities, slot))
+                : 0;
+        keeps = !original || rig_rights_digest(space, original) == rig_rights_digest(loaded, slot);
+    }
+    return keeps;
+}
+
 static bool loads_the_same(rig *self, syn_engine *with_files) {
     syn_engine *files = self->config.engine;
     self->config.engine = with_files;
     syn_space *loaded = rig_load(self);
     self->config.engine = files;
-    bool same = world_digest(loaded->world, false) == digest_after_restart(self) &&
-                has_schema_of(loaded->world, self->space) &&
+    bool same = world_digest(loaded->world, true) == digest_after_restart(self) &&
+                keeps_rights(self->space, loaded) && has_schema_of(loaded->world, self->space) &&
                 holds_all_of(&self->space->lapsed, &loaded->lapsed, false) &&
                 same_holds(&loaded->rules.holds, &self->space->rules.holds, false);
     syn_space_destroy(loaded);

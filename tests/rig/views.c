@@ -27,11 +27,18 @@ static bool is_in_subtrees(const syn_entities *entities, const syn_interest *int
     return false;
 }
 
-static bool has_a_type(const syn_world *world, const syn_interest *interest, uint32_t slot) {
+static bool may_read(const rig_peer *peer, uint32_t slot, const syn_pool *pool) {
+    syn_writer who = syn_session_writer(peer->wire->link->session);
+    return rig_admits(peer->rig->space, &who, slot, pool, SYN_ACCESS_READ);
+}
+
+static bool has_a_type(const rig_peer *peer, const syn_interest *interest, uint32_t slot) {
+    const syn_world *world = peer->rig->space->world;
     for (syn_ref component = syn_first_component(world, slot); component.pool;
          component = syn_next_component(world, component)) {
         for (uint32_t index = 0; index < interest->types.count; index++) {
-            if (interest->types.items[index].type_id == component.pool->type_id) {
+            if (interest->types.items[index].type_id == component.pool->type_id &&
+                may_read(peer, slot, component.pool)) {
                 return true;
             }
         }
@@ -40,9 +47,11 @@ static bool has_a_type(const syn_world *world, const syn_interest *interest, uin
 }
 
 /* `served` is the server's copy, which knows where a target that is gone was last. */
-static demand by_distance(const syn_world *world, const syn_interest *interest,
+static demand by_distance(const rig_peer *peer, const syn_interest *interest,
                           const syn_interest *served, uint32_t slot) {
+    const syn_world *world = peer->rig->space->world;
     uint32_t target = syn_entities_find(&world->entities, interest->target);
+    target = target && may_read(peer, target, NULL) ? target : 0;
     uint32_t posed = slot;
     while (posed && !syn_pose_component(world, posed).pool) {
         posed = syn_slot_links(&world->entities, posed).parent;
@@ -78,13 +87,15 @@ static demand demand_of(const rig_peer *peer, uint32_t slot) {
     const syn_interest *interest = peer->client->kept->interest;
     const syn_interest *served = peer->wire->link->interest.view->interest;
     rig_require(peer->rig, served || peer->was_overgrown, "a view was emptied in silence");
-    if (is_own(space, peer->world->peer, slot) ||
+    if (!may_read(peer, slot, NULL)) {
+        return MUST_NOT;
+    }
+    if (!interest || is_own(space, peer->world->peer, slot) ||
         (served && (is_in_subtrees(&space->world->entities, interest, slot) ||
-                    has_a_type(space->world, interest, slot)))) {
+                    has_a_type(peer, interest, slot)))) {
         return MUST;
     }
-    return served && interest->radius > 0 ? by_distance(space->world, interest, served, slot)
-                                          : MUST_NOT;
+    return served && interest->radius > 0 ? by_distance(peer, interest, served, slot) : MUST_NOT;
 }
 
 /* The slot in one world of an entity of another, if it is shared there; or 0. */
@@ -112,12 +123,37 @@ static bool verify_children(rig_peer *peer, uint32_t slot, uint32_t own) {
         uint32_t held = twin(world, server, child);
         rig_require(peer->rig, !held || held == next, "a view has siblings in another order");
         next = held ? skip_local(world, syn_slot_links(&world->entities, next).next) : next;
-        lacks_some |= !held;
+        lacks_some |= !held && may_read(peer, child, NULL);
     }
     rig_require(peer->rig, !next, "a view has a child too many");
     rig_require(peer->rig, syn_is_partial(world, own) == lacks_some,
                 "a peer is wrong about whether it has all the children of an entity");
     return first != 0;
+}
+
+static uint32_t count_readable_holds(const rig_peer *peer, uint32_t slot) {
+    const syn_space *space = peer->rig->space;
+    const syn_holds *holds = &space->rules.holds;
+    uint32_t count = 0;
+    for (const syn_hold *hold = syn_holds_first(holds, syn_slot_id(&space->world->entities, slot));
+         hold; hold = syn_holds_next(holds, hold)) {
+        count += may_read(peer, slot, syn_find_pool(space->world, hold->type_id));
+    }
+    return count;
+}
+
+/* With `judged`, the server's slot, only those count that the peer may read. */
+static uint64_t digest_private(const rig_peer *peer, const syn_world *world, uint32_t slot,
+                               uint32_t judged) {
+    uint64_t sum = 0;
+    for (syn_ref each = syn_first_component(world, slot); each.pool;
+         each = syn_next_component(world, each)) {
+        const syn_pool *pool = syn_find_pool(peer->rig->space->world, each.pool->type_id);
+        if (each.pool->access.read.is_restricted && (!judged || may_read(peer, judged, pool))) {
+            sum += component_digest(each);
+        }
+    }
+    return sum;
 }
 
 void rig_verify_view(rig_peer *peer, const syn_world *whole) {
@@ -138,9 +174,10 @@ void rig_verify_view(rig_peer *peer, const syn_world *whole) {
         uint32_t own = twin(world, server, slot);
         demand wanted = demand_of(peer, slot);
         rig_require(self, own || wanted != MUST, "a view lacks an entity");
+        rig_require(self, !own || may_read(peer, slot, NULL), "a view has a hidden entity");
         rig_require(self,
                     syn_holds_count(&peer->client->rules.holds, id) ==
-                        (own ? syn_holds_count(&self->space->rules.holds, id) : 0),
+                        (own ? count_readable_holds(peer, slot) : 0),
                     "a view and the server differ on authority");
         if (own) {
             uint32_t parent = syn_slot_links(&server->entities, slot).parent;
@@ -151,6 +188,10 @@ void rig_verify_view(rig_peer *peer, const syn_world *whole) {
                         !whole || entity_digest(world, own) ==
                                       entity_digest(whole, twin(whole, server, slot)),
                         "a view and a fresh joiner differ on an entity");
+            rig_require(self,
+                        !whole || digest_private(peer, world, own, 0) ==
+                                      digest_private(peer, whole, twin(whole, server, slot), slot),
+                        "a view has other private components than its peer may read");
         }
     }
 }

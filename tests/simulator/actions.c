@@ -26,13 +26,14 @@ static schema_version any_schemas(simulation *run) {
 void start_actor(simulation *run, actor *each, bool is_admin) {
     static const char *const tokens[] = {"admin", "admin", "write", "write",
                                          "write", "visit", "read"};
-    syn_connect_options options =
-        rig_options(tokens[is_admin ? 0 : draw(run, SYN_COUNT_OF(tokens))]);
+    uint32_t person = is_admin ? 0 : draw(run, run->has_rules ? PEOPLE : SYN_COUNT_OF(tokens));
+    syn_connect_options options = rig_options(run->has_rules ? token_of(person) : tokens[person]);
     options.send_rate = draw(run, 3) ? 0 : 10;
     options.run_scripts = draw(run, 3) != 0;
     options.headless = draw(run, 6) == 0;
     options.dynamic_components = draw(run, 4) != 0;
-    *each = (actor){.identity = ++run->last_identity, .flushed_stamp = run->stamp_count};
+    *each = (actor){
+        .identity = ++run->last_identity, .person = person, .flushed_stamp = run->stamp_count};
     syn_interest *interest = any_interest(run, syn_space_world(run->rig.space));
     run->rig.interest = interest;
     each->peer = rig_add_peer(&run->rig, any_schemas(run), &options);
@@ -238,7 +239,7 @@ static void make_transaction(simulation *run, const actor *who) {
     trace(run, who, "begins a transaction");
     syn_transaction_begin(who->peer->world);
     for (uint32_t count = 1 + draw(run, 4); count > 0; count--) {
-        make_edit(run, who, &syn_host);
+        make_edit(run, who, hand_of(run));
     }
     bool commits = draw(run, 6) != 0;
     syn_status status =
@@ -269,7 +270,8 @@ static void request_authority(simulation *run, const actor *who) {
                                                    SYN_AUTHORITY_ASSIGN};
     syn_authority_action action = actions[draw(run, SYN_COUNT_OF(actions))];
     syn_entity entity = any_entity(run, who->peer->world);
-    syn_type_id type_id = draw(run, 2) ? LAMP : SYN_TRANSFORM;
+    syn_type_id type_id =
+        draw(run, 2) ? LAMP : (run->has_rules && draw(run, 2) ? HAND : SYN_TRANSFORM);
     syn_peer peer = draw(run, 4) ? any_peer(run) : 0;
     syn_ticket ticket = 0;
     trace(run, who, "asks about authority");
@@ -303,8 +305,11 @@ static void administer(simulation *run, const actor *who) {
 
 static void act(simulation *run, actor *who) {
     uint32_t choice = draw(run, 100);
-    if (choice < 48) {
-        make_edit(run, who, &syn_host);
+    if (choice < 22 && run->has_rules) {
+        trace(run, who, "uses access rules");
+        use_rules(run, who);
+    } else if (choice < 48) {
+        make_edit(run, who, hand_of(run));
     } else if (choice < 57) {
         make_transaction(run, who);
     } else if (choice < 61) {

@@ -57,6 +57,7 @@ static void choose_climate(simulation *run) {
     limits->chunk_bytes = draw(run, 2) ? limits->chunk_bytes : 1 + draw(run, 60);
     limits->max_view = draw(run, 10) ? limits->max_view : 12;
     run->has_views = draw(run, 2);
+    run->has_rules = !run->mixes_schemas && !run->prints_traffic && draw(run, 2);
 }
 
 static void print_bytes(const char *label, long index, const void *bytes, uint32_t length) {
@@ -96,7 +97,7 @@ static void begin(simulation *run) {
     self->user = self->config.user = run;
     self->on_event = note_event;
     self->on_received = note_schema_change;
-    self->on_message = run->prints_traffic ? print_message : NULL;
+    self->on_message = run->prints_traffic ? print_message : note_bytes;
     choose_climate(run);
     const uint64_t seed[] = {run->seed, 0};
     rig_require(self,
@@ -132,6 +133,7 @@ static void simulate(simulation *run, syn_engine *const *engines) {
     syn_world_destroy(run->depot);
     syn_table_free(&run->server_states);
     syn_table_free(&run->positions);
+    syn_table_free(&run->secrets);
 }
 
 static void print_totals(uint64_t seeds, const totals *sum) {
@@ -154,6 +156,7 @@ static void print_totals(uint64_t seeds, const totals *sum) {
                 {"changes of schema", sum->schema_changes},
                 {"changes of interest", sum->interests},
                 {"entities that entered a view", sum->entrances},
+                {"marked texts that reached a player", sum->secrets},
                 {"unknown outcomes", sum->unknown_outcomes},
                 {"snapshots for slow peers", sum->resyncs}};
     printf("%llu seeds passed, with\n", (unsigned long long)seeds);

@@ -48,6 +48,9 @@ static syn_status watch_effects(void *self, const syn_entry *entries, uint32_t c
             check_probe_write(run, entries, entry);
         }
     }
+    if (run->has_rules) {
+        check_rules(run, entries, count);
+    }
     note_server_state(run, !space->batch.execution);
     check_ledgers(run);
     return syn_record_effects(self, entries, count, kind);
@@ -114,6 +117,13 @@ static void note_message(simulation *run, actor *recipient, const syn_event *eve
     run->totals->messages++;
 }
 
+void note_bytes(rig_peer *peer, bool is_up, const uint8_t *bytes, uint32_t length) {
+    simulation *run = peer->rig->user;
+    if (!is_up && run->has_rules && actor_of(run, peer)) {
+        check_bytes(run, actor_of(run, peer), bytes, length);
+    }
+}
+
 void note_event(rig_peer *peer, const syn_event *event) {
     simulation *run = peer->rig->user;
     actor *owner = actor_of(run, peer);
@@ -126,7 +136,7 @@ void note_event(rig_peer *peer, const syn_event *event) {
     if (!owner) {
         return;
     }
-    if (event->kind == SYN_EVENT_MESSAGE) {
+    if (event->kind == SYN_EVENT_MESSAGE && strcmp(event->name.data, "note") == 0) {
         note_message(run, owner, event);
     } else if (event->kind == SYN_EVENT_REFUSED) {
         run->totals->refusals++;

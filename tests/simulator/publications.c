@@ -31,8 +31,12 @@ static const char *const documents[] = {
     BELL_WITH("")};
 
 void publish_schemas(simulation *run, const actor *who) {
-    const char *text =
-        documents[draw(run, run->mixes_schemas ? SYN_COUNT_OF(documents) : FIRST_DISRUPTIVE)];
+    publish_text(
+        run, who,
+        documents[draw(run, run->mixes_schemas ? SYN_COUNT_OF(documents) : FIRST_DISRUPTIVE)]);
+}
+
+void publish_text(simulation *run, const actor *who, const char *text) {
     syn_documents *list = NULL;
     syn_ticket ticket = 0;
     if (run->is_verbose) {

@@ -4,7 +4,10 @@
 
 #include "rig/rig.h"
 
-enum { MAX_ACTORS = 5, MAX_STAMPS = 1024, MAX_WAITS = 8 };
+enum { MAX_ACTORS = 5, MAX_STAMPS = 1024, MAX_WAITS = 8, PEOPLE = 6 };
+
+/** The first of three types with access rules. */
+enum { HAND = 200 };
 
 typedef enum stamp_kind {
     STAMP_PLAIN,
@@ -44,6 +47,7 @@ typedef struct open_wait {
 typedef struct actor {
     rig_peer *peer;
     uint32_t identity;
+    uint32_t person; /**< Under access rules, who it is. 0 is the admin. */
     uint32_t flushed_stamp;
     open_wait waits[MAX_WAITS];
     uint32_t wait_count;
@@ -71,6 +75,7 @@ typedef struct totals {
     uint64_t resyncs;
     uint64_t interests;
     uint64_t entrances;
+    uint64_t secrets;
 } totals;
 
 typedef struct simulation {
@@ -82,6 +87,7 @@ typedef struct simulation {
     bool mixes_schemas;
     bool restores;
     bool has_views;
+    bool has_rules;
     bool has_restored;
     uint32_t schema_version; /**< The server's, when its state was last noted. */
     uint32_t step;
@@ -96,6 +102,8 @@ typedef struct simulation {
     syn_world *depot;        /**< Offline. */
     syn_table server_states; /**< The digest of each that it, or one of its entities, has had. */
     syn_table positions;     /**< Of the server's entities, by id. */
+    syn_table secrets;       /**< For secrets.c. */
+    uint32_t last_mark;
     totals *totals;
 } simulation;
 
@@ -122,6 +130,23 @@ void check_probe_write(simulation *run, const syn_entry *entries, const syn_entr
 /* publications.c */
 
 void publish_schemas(simulation *run, const actor *who);
+
+void publish_text(simulation *run, const actor *who, const char *text);
+
+/* secrets.c */
+
+const char *token_of(uint32_t person);
+
+/** The host, or under access rules sometimes a client that skips its checks. */
+const syn_author *hand_of(simulation *run);
+
+void use_rules(simulation *run, const actor *who);
+
+/** Sees the server's edit just before it ends, and before note_secrets sees its result. */
+void check_rules(simulation *run, const syn_entry *entries, uint32_t count);
+void note_secrets(simulation *run);
+
+void check_bytes(simulation *run, const actor *recipient, const uint8_t *bytes, uint32_t length);
 
 /* interests.c */
 
@@ -150,6 +175,7 @@ void check_peer_state(simulation *run, const rig_peer *peer);
 /** Watches a space that has just been loaded, and forgets what it never saved. */
 void watch_server(simulation *run);
 
+void note_bytes(rig_peer *peer, bool is_up, const uint8_t *bytes, uint32_t length);
 void note_event(rig_peer *peer, const syn_event *event);
 stamp_name next_stamp_name(const simulation *run);
 

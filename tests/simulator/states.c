@@ -64,8 +64,10 @@ void note_server_state(simulation *run, bool ends_session) {
     const syn_world *world = syn_space_world(run->rig.space);
     check_structure(&run->rig, world);
     check_positions(run, ends_session);
+    note_secrets(run);
     syn_table_put(&run->server_states, world_digest(world, false), 0, 1);
-    for (uint32_t slot = 1; run->has_views && slot < world->entities.slot_count; slot++) {
+    for (uint32_t slot = 1; (run->has_views || run->has_rules) && slot < world->entities.slot_count;
+         slot++) {
         if (syn_slot_visible(&world->entities, slot)) {
             syn_table_put(&run->server_states, entity_digest(world, slot), 1, 1);
         }
@@ -83,7 +85,7 @@ void note_schema_change(rig *self) {
 
 static bool shows_former_state(const simulation *run, const syn_client *client) {
     const syn_world *world = client->world;
-    if (!client->view.is_partial) {
+    if (!syn_has_view(&client->view)) {
         return syn_table_find(&run->server_states, world_digest(world, false), 0) != NULL;
     }
     bool is_known = true;

@@ -26,6 +26,7 @@ typedef struct syn_job_options {
     uint32_t timeout_ms; /**< For each answer. 0 is SYN_JOB_TIMEOUT_MS, and UINT32_MAX for ever. */
     bool replace; /**< An import restores: the space becomes exactly the scene. For an admin. */
     bool dry_run; /**< The server judges an import and undoes it. The outcome is the import's. */
+    bool visible; /**< An export may leave out what this peer may not read. Else that fails. */
 } syn_job_options;
 
 /** What a job is doing. It starts again at SYN_JOB_LOADING each time that it joins the space. */

@@ -2,6 +2,7 @@
 #ifndef SYNTITY_SYNTITY_H
 #define SYNTITY_SYNTITY_H
 
+#include "syntity/access.h"
 #include "syntity/allocator.h"
 #include "syntity/authority.h"
 #include "syntity/base.h"

@@ -25,8 +25,10 @@ static void destroy(void *self) {
     syn_free(client);
 }
 
-static const syn_extension_type extension = {
-    .destroy = destroy, .allows_all = syn_client_allows_all, .is_partial = syn_client_is_partial};
+static const syn_extension_type extension = {.destroy = destroy,
+                                             .allows_all = syn_client_allows_all,
+                                             .check_ensure = syn_client_check_ensure,
+                                             .is_partial = syn_client_is_partial};
 
 syn_client *syn_client_of(const syn_world *world) {
     return syn_find_extension(&world->extensions, &extension);
@@ -79,7 +81,7 @@ syn_status syn_client_attach(syn_world *world, const syn_connect_options *option
     client->options.user = client->options.groups = (syn_text){"", 0};
     client->session.role = SYN_ROLE_ADMIN; /* The server judges what is done before it has said. */
     client->session.max_batch_bytes = SYN_MAX_GROUP_BYTES;
-    syn_rules_init(&client->rules, world);
+    syn_rules_init(&client->rules, world, syn_peers_user_of, client);
     syn_client_link_init(client);
     syn_pending_init(client);
     syn_client_view_init(client);
@@ -103,6 +105,14 @@ syn_status syn_client_attach(syn_world *world, const syn_connect_options *option
 
 syn_connection_state syn_client_state(const syn_client *client) {
     return client->session.state;
+}
+
+bool syn_client_is_restricted(const syn_client *client) {
+    return client->view.is_restricted;
+}
+
+syn_rules *syn_client_rules(syn_client *client) {
+    return &client->rules;
 }
 
 bool syn_client_leaves_out(const syn_client *client) {

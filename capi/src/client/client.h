@@ -12,6 +12,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "interest/search.h"
+#include "rules/rules.h"
 #include "syntity/connection.h"
 #include "wire/limits.h"
 
@@ -141,6 +142,11 @@ syn_status syn_client_end_import(syn_client *client, syn_text schema);
 
 /** The bytes of an import that syn_client_next_message has yet to cut from its batch. */
 uint64_t syn_client_unsent_import(const syn_client *client);
+
+/** Whether the space has read rules that bind this peer. */
+bool syn_client_is_restricted(const syn_client *client);
+
+syn_rules *syn_client_rules(syn_client *client);
 
 /** Whether the space has components or values that this world cannot hold. */
 bool syn_client_leaves_out(const syn_client *client);

@@ -78,7 +78,7 @@ static syn_status confirm(syn_client *client, const syn_batch *batch) {
     bool is_whole = true;
     /* A batch may have passed over an entity that had left, and that the server has made anew. */
     bool is_shown = batch->shown.is_whole && !client->rebase.has_reverted &&
-                    (batch->shown.is_self_contained || !client->view.is_partial);
+                    (batch->shown.is_self_contained || !syn_has_view(&client->view));
     if (is_shown || client->pending.is_importing) {
         syn_pending_confirm_first(client);
     } else {
@@ -294,7 +294,7 @@ static syn_status read_snapshot(syn_client *client, const syn_welcome *welcome,
     SYN_TRY(syn_peers_sweep(client));
     SYN_TRY(syn_client_review_disputes(client));
     if (!client->pending.is_importing) {
-        SYN_TRY(syn_client_view_begin_snapshot(client, welcome->flags & SYN_WELCOME_PARTIAL));
+        SYN_TRY(syn_client_view_begin_snapshot(client, welcome->flags));
     }
     SYN_TRY(read_records(client, reader, false));
     syn_questions_note_snapshot(client);

@@ -34,6 +34,11 @@ static syn_known_peer *find_peer(const syn_client *client, syn_peer peer) {
                : NULL;
 }
 
+syn_text syn_peers_user_of(void *self, syn_peer peer) {
+    const syn_known_peer *known = find_peer(self, peer);
+    return syn_blob_text(known ? known->user : NULL);
+}
+
 static syn_status tell_of_peer(syn_client *client, syn_event_kind kind,
                                const syn_known_peer *known) {
     if (known->peer == client->world->peer) {

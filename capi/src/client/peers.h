@@ -34,6 +34,9 @@ typedef struct syn_peers {
 } syn_peers;
 
 void syn_peers_free(syn_client *client);
+/** For the rules. */
+syn_text syn_peers_user_of(void *self, syn_peer peer);
+
 syn_status syn_peers_read_peer(syn_client *client, syn_reader *fields);
 syn_status syn_peers_remove_peer(syn_client *client, syn_peer peer);
 syn_status syn_peers_set_holder(syn_client *client, const syn_hold *hold);

@@ -1,6 +1,7 @@
 #include "client/local_state.h"
 #include "client/state.h"
 #include "motion/interpolation.h"
+#include "rules/access.h"
 #include "rules/execution.h"
 #include "world/folding.h"
 
@@ -258,6 +259,19 @@ static bool insert_batch(remake *work) {
     return syn_pending_insert(work->client, work->position++, records);
 }
 
+/* What a trusted writer put there is for that to put back. */
+static void write_components(remake *work, uint32_t slot) {
+    syn_client *client = work->client;
+    syn_writer writer = syn_client_host(client);
+    for (syn_ref each = syn_first_component(client->world, slot); each.pool;
+         each = syn_next_component(client->world, each)) {
+        syn_write write = {&syn_host, SYN_ENTRY_ADD, slot, SYN_LIFETIME_SESSION, each.pool};
+        if (each.pool->replicate && syn_access_check(&client->rules, &writer, &write) == SYN_OK) {
+            syn_encode_component(&work->encoder, &work->groups, each);
+        }
+    }
+}
+
 /* Parents go in groups of their own, so that one which is gone costs only the link to it. */
 static bool write_group(remake *work, uint32_t slot, bool of_parent) {
     const syn_world *world = work->client->world;
@@ -274,7 +288,8 @@ static bool write_group(remake *work, uint32_t slot, bool of_parent) {
                           syn_slot_links(entities, slot).parent);
     } else {
         syn_encode_copied(&work->encoder, &work->groups, true);
-        syn_encode_entity(&work->encoder, &work->groups, slot, 0);
+        syn_encode_creation(&work->encoder, &work->groups, slot, 0);
+        write_components(work, slot);
         syn_encode_values(&work->encoder, &work->groups);
     }
     syn_record_end(&work->groups, start);

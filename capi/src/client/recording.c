@@ -284,13 +284,27 @@ static syn_status check_messages(syn_client *client, const syn_entry *entries, u
     return SYN_OK;
 }
 
+/* The server must judge each value on the same side of such a change as this world did. */
+static bool changes_rights(const syn_client *client, const syn_entry *entry) {
+    return client->rules.access->row_count > 0 &&
+           (syn_entry_has_component(entry) ? entry->pool == client->rules.access->index
+                                           : entry->kind == SYN_ENTRY_PARENT);
+}
+
 static void write_entries(syn_client *client, const syn_entry *entries, uint32_t count) {
     syn_encoder *encoder = &client->pending.open.encoder;
     syn_buffer *out = &client->pending.open.records;
     for (uint32_t index = 0; index < count && !out->failed;) {
         const syn_entry *entry = &entries[index];
         if (syn_encoder_wants(encoder, entry)) {
+            bool is_ordered = changes_rights(client, entry);
+            if (is_ordered) {
+                syn_encode_values(encoder, out);
+            }
             index += syn_encode_entry(encoder, out, entry, count - index);
+            if (is_ordered) {
+                syn_encode_values(encoder, out);
+            }
             continue;
         }
         if (entry->kind == SYN_ENTRY_RESTORE) {
@@ -434,7 +448,8 @@ static syn_status record(void *self, const syn_entry *entries, uint32_t count, s
         if (!first_shared && syn_entry_is_shared(client->world, entry)) {
             first_shared = entry;
         }
-        only_writes &= entry->kind == SYN_ENTRY_VALUE && !(entry->flags & SYN_ENTRY_COPIED);
+        only_writes &= entry->kind == SYN_ENTRY_VALUE && !(entry->flags & SYN_ENTRY_COPIED) &&
+                       entry->pool != client->rules.access->index;
     }
     if (!first_shared) {
         return SYN_OK;

@@ -1,5 +1,6 @@
 #include "base/fork.h"
 #include "client/state.h"
+#include "rules/access.h"
 #include "script/script.h"
 #include "world/partial.h"
 
@@ -55,6 +56,30 @@ syn_writer syn_client_writer(const syn_client *client, const syn_author *author)
     return writer;
 }
 
+/* The space would give such a component to all. An admin's host publishes a new type by using it.
+ */
+static syn_status check_space_has_access(syn_client *client, const syn_writer *writer,
+                                         const syn_write *write) {
+    const syn_type *type =
+        write->pool && write->kind != SYN_ENTRY_REMOVE ? write->pool->type : NULL;
+    const syn_engine *space = client->world->schemas.space;
+    if (!type || !type->lacks_access_in_space ||
+        (syn_writer_is_admin(writer) && !(space && syn_schema_type(space, type->type_id)))) {
+        return SYN_OK;
+    }
+    return syn_fail(client->world, SYN_ERR_PERMISSION,
+                    "%s has an access rule here that the space's schema lacks, so it is not sent: "
+                    "an admin must publish the schema first",
+                    syn_describe_pool(write->pool).text);
+}
+
+syn_status syn_client_check_ensure(void *self, const syn_author *author, uint32_t entity,
+                                   uint32_t parent) {
+    syn_client *client = self;
+    syn_writer writer = syn_client_writer(client, author);
+    return syn_access_check_ensure(&client->rules, &writer, entity, parent);
+}
+
 syn_status syn_client_guard(void *self, const syn_write *write) {
     syn_client *client = self;
     if (!syn_write_is_shared(write)) {
@@ -69,14 +94,18 @@ syn_status syn_client_guard(void *self, const syn_write *write) {
     if (write->kind == SYN_ENTRY_DESTROY) {
         syn_questions_note_going(client, syn_slot_id(&client->world->entities, write->entity));
     }
+    SYN_TRY(check_space_has_access(client, &writer, write));
     return syn_rules_check(&client->rules, &writer, write);
 }
 
-/* The rules look at the entity only for its holder, and a write under a hold must state its epoch.
+/* The rules look at the entity only for its holder and its access, and a write under a hold must
+ * state its epoch.
  */
 bool syn_client_allows_all(void *self, const syn_pool *pool) {
     const syn_client *client = self;
-    return !syn_holds_may_have(&client->rules.holds, pool->type_id);
+    return !syn_holds_may_have(&client->rules.holds, pool->type_id) &&
+           pool != client->rules.access &&
+           (!syn_access_concerns(&client->rules, pool) || client->session.role == SYN_ROLE_ADMIN);
 }
 
 void syn_client_set_state(syn_client *client, syn_connection_state state) {

@@ -44,6 +44,8 @@ syn_writer syn_client_writer(const syn_client *client, const syn_author *author)
 
 /** The client's guard. */
 syn_status syn_client_guard(void *self, const syn_write *write);
+syn_status syn_client_check_ensure(void *self, const syn_author *author, uint32_t entity,
+                                   uint32_t parent);
 bool syn_client_allows_all(void *self, const syn_pool *pool);
 
 #endif

@@ -23,7 +23,7 @@ static uint64_t *find_slot(const syn_table *table, const syn_world *world, uint3
 bool syn_client_is_partial(void *self, uint32_t entity) {
     const syn_client *client = self;
     return entity ? find_slot(&client->view.partial, client->world, entity) != NULL
-                  : client->view.is_partial;
+                  : client->view.is_partial || client->view.partial.count > 0;
 }
 
 static syn_status mark(syn_client *client, syn_table *table, syn_id id, uint64_t value) {
@@ -48,7 +48,7 @@ static syn_status renew(void *self, const syn_applier *applier, syn_id id, bool 
 }
 
 void syn_client_view_attend(syn_client *client, syn_applier *applier) {
-    applier->renewal = (syn_renewal){client, client->view.is_partial ? renew : NULL};
+    applier->renewal = (syn_renewal){client, syn_has_view(&client->view) ? renew : NULL};
 }
 
 /* A session entity must go at once, since the server may have lost it and a replay make it anew. */
@@ -62,15 +62,17 @@ static syn_status set_aside(syn_client *client, uint32_t slot) {
     return set_partial(client, id, true); /* Nothing says what children it has gained. */
 }
 
-syn_status syn_client_view_begin_snapshot(syn_client *client, bool is_partial) {
+syn_status syn_client_view_begin_snapshot(syn_client *client, uint32_t welcome_flags) {
     syn_world *world = client->world;
+    bool is_partial = welcome_flags & SYN_WELCOME_PARTIAL;
+    client->view.is_restricted = welcome_flags & SYN_WELCOME_RESTRICTED;
     if (is_partial != client->view.is_partial) {
         SYN_TRY(syn_pending_seal_edits(client)); /* A batch says what its maker could see. */
         client->view.is_partial = is_partial;
         syn_scripts_review(world);
     }
     syn_client_view_free(client);
-    if (!is_partial) {
+    if (!syn_has_view(&client->view)) {
         return syn_hide_shared_state(world, &client->incoming.author);
     }
     for (uint32_t slot = 1; slot < world->entities.slot_count; slot++) {

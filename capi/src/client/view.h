@@ -10,10 +10,15 @@
 #include "rules/applier.h"
 
 typedef struct syn_client_view {
-    bool is_partial;   /**< The server sends it a view, and not everything. */
-    syn_table partial; /**< The ids of the entities that have children outside it. */
-    syn_table left;    /**< From the id of each that has left, to the cause. */
+    bool is_partial;    /**< The server sends it less than all that it may read. */
+    bool is_restricted; /**< Read rules apply to it. */
+    syn_table partial;  /**< The ids of the entities that have children outside it. */
+    syn_table left;     /**< From the id of each that has left, to the cause. */
 } syn_client_view;
+
+static inline bool syn_has_view(const syn_client_view *view) {
+    return view->is_partial || view->is_restricted;
+}
 
 void syn_client_view_init(syn_client *client);
 void syn_client_view_free(syn_client *client);
@@ -25,7 +30,7 @@ bool syn_client_is_partial(void *self, uint32_t entity);
 void syn_client_view_attend(syn_client *client, syn_applier *applier);
 
 /** Within a rebase, sets all shared state aside for a snapshot to show again. */
-syn_status syn_client_view_begin_snapshot(syn_client *client, bool is_partial);
+syn_status syn_client_view_begin_snapshot(syn_client *client, uint32_t welcome_flags);
 
 /** Reads a VIEW record. */
 syn_status syn_client_view_read(syn_client *client, syn_reader *fields);

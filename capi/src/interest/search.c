@@ -13,9 +13,14 @@ bool syn_matches_add(syn_matches *matches, syn_match match, syn_text name) {
            SYN_PUSH(matches->first, match);
 }
 
+static bool may_read(const syn_search *search, uint32_t slot, const syn_pool *pool) {
+    return !search->may_read || search->may_read(search->self, slot, pool);
+}
+
 static bool count_match(const syn_entities *entities, const syn_search *search, uint32_t slot,
                         syn_matches *matches) {
-    if (matches->total++ < search->skip || matches->first.count == search->limit) {
+    if (!may_read(search, slot, NULL) || matches->total++ < search->skip ||
+        matches->first.count == search->limit) {
         return true;
     }
     syn_links links = syn_slot_links(entities, slot);
@@ -24,9 +29,9 @@ static bool count_match(const syn_entities *entities, const syn_search *search, 
         match.parent = syn_slot_id(entities, links.parent);
     }
     for (uint32_t child = links.first_child; child; child = syn_slot_links(entities, child).next) {
-        match.child_count++;
+        match.child_count += may_read(search, child, NULL);
+        matches->steps++;
     }
-    matches->steps += match.child_count;
     return syn_matches_add(matches, match, syn_name_text(syn_slot_name(entities, slot)));
 }
 
@@ -61,13 +66,15 @@ static void find_criteria(const syn_world *world, syn_text text, criteria *found
     }
 }
 
-static bool is_match(const syn_world *world, syn_text text, const criteria *found, uint32_t slot) {
+static bool is_match(const syn_world *world, const syn_search *search, const criteria *found,
+                     uint32_t slot) {
     syn_ref component = found->has_types ? syn_first_component(world, slot) : (syn_ref){0};
-    while (component.pool && !found->types[component.pool->index]) {
+    while (component.pool &&
+           !(found->types[component.pool->index] && may_read(search, slot, component.pool))) {
         component = syn_next_component(world, component);
     }
     return component.pool || slot == found->named ||
-           contains(syn_name_text(syn_slot_name(&world->entities, slot)), text);
+           contains(syn_name_text(syn_slot_name(&world->entities, slot)), search->text);
 }
 
 static bool scan(const syn_world *world, const syn_search *search, syn_matches *matches) {
@@ -80,7 +87,7 @@ static bool scan(const syn_world *world, const syn_search *search, syn_matches *
     for (uint32_t slot = 1; counted && slot < entities->slot_count; slot++) {
         if (syn_slot_visible(entities, slot) &&
             (search->lists_children ? !syn_slot_links(entities, slot).parent
-                                    : is_match(world, search->text, &found, slot))) {
+                                    : is_match(world, search, &found, slot))) {
             counted = count_match(entities, search, slot, matches);
         }
     }
@@ -94,7 +101,7 @@ syn_status syn_search_run(syn_world *world, const syn_search *search, syn_matche
         return scan(world, search, matches) ? SYN_OK : syn_fail_memory(world);
     }
     uint32_t parent = syn_entities_find(entities, search->parent);
-    if (!parent) {
+    if (!parent || !may_read(search, parent, NULL)) {
         return syn_fail(world, SYN_ERR_NOT_FOUND, "there is no entity %s to list the children of",
                         syn_id_format(search->parent).text);
     }

@@ -12,6 +12,10 @@ typedef struct syn_search {
     syn_id parent; /**< Zero for the roots. */
     uint32_t skip;
     uint32_t limit;
+    /** Whether the asker may read an entity, and unless it is NULL a type on it. NULL allows all.
+     */
+    bool (*may_read)(void *self, uint32_t entity, const syn_pool *pool);
+    void *self;
 } syn_search;
 
 typedef struct syn_match {

@@ -7,9 +7,11 @@
 #include "jobs/importer.h"
 #include "net/connection.h"
 #include "net/transport.h"
+#include "rules/inheritance.h"
 #include "scene/writer.h"
 #include "wire/format.h"
 #include "world/edit.h"
+#include "world/orphans.h"
 
 enum { PIECE_BYTES = 1 << 20 };
 
@@ -120,12 +122,31 @@ static syn_status join_new_space(syn_job *job) {
     return join(job);
 }
 
+/* Does here alone what the end of every session would: their children move to the root. */
+static syn_status drop_session_entities(syn_world *world) {
+    const syn_author *author = &(syn_author){.trusted = true};
+    const syn_entities *entities = &world->entities;
+    for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
+        if (syn_slot_visible(entities, slot) &&
+            syn_slot_lifetime(entities, slot) == SYN_LIFETIME_SESSION) {
+            SYN_TRY(
+                syn_destroy_keeping_rules(syn_client_rules(syn_client_of(world)), author, slot));
+        }
+    }
+    return syn_place_orphans(world, author, 0, SYN_SHARED_ORPHANS);
+}
+
 /* The world is kept, offline, until all of it is written. */
 static syn_status begin_writing(syn_job *job) {
     syn_world *world = job->world;
+    if (syn_client_is_restricted(syn_client_of(world)) && !job->options.visible) {
+        return syn_fail(world, SYN_ERR_PERMISSION,
+                        "the space has read rules, so only an admin can export all of it: use an "
+                        "admin's token, or ask for what is visible (--visible)");
+    }
     SYN_TRY(syn_world_abandon(world));
     syn_edit_begin(world, SYN_EDIT_REMOTE);
-    SYN_TRY(syn_edit_end(world, syn_drop_session_entities(world)));
+    SYN_TRY(syn_edit_end(world, drop_session_entities(world)));
     job->writer = (syn_scene_writer){.world = world, .schemas = job->schemas};
     job->step = SYN_JOB_WRITING;
     return SYN_OK;

@@ -1,5 +1,6 @@
 #include "rules/applier.h"
 
+#include "rules/access.h"
 #include "rules/execution.h"
 #include "rules/merges.h"
 #include "schema/validate.h"
@@ -7,18 +8,34 @@
 
 enum { WRITES_AT_ONCE = 32, STEPS_AHEAD = 8, BYTES_FORGOTTEN_AT_ONCE = 1 << 20 };
 
-static uint32_t find_entity(const syn_applier *applier, syn_id id) {
-    return syn_entities_find(&applier->world->entities, id);
+static bool is_hidden(const syn_applier *applier, uint32_t entity) {
+    return applier->hides && entity &&
+           syn_writers_sight(applier->execution->rules, &applier->execution->writer, entity) ==
+               SYN_HIDDEN;
+}
+
+uint32_t syn_applier_find(const syn_applier *applier, syn_id id) {
+    uint32_t entity = syn_entities_find(&applier->world->entities, id);
+    return is_hidden(applier, entity) ? 0 : entity;
+}
+
+syn_status syn_applier_need_reading(const syn_applier *applier, uint32_t entity,
+                                    const syn_pool *pool) {
+    return applier->hides && entity && pool
+               ? syn_access_need_reading(applier->execution->rules, &applier->execution->writer,
+                                         entity, pool)
+               : SYN_OK;
 }
 
 static syn_status need_entity(const syn_applier *applier, syn_id id, uint32_t *out_entity) {
-    *out_entity = find_entity(applier, id);
+    *out_entity = syn_applier_find(applier, id);
     if (*out_entity) {
         return SYN_OK;
     }
-    return syn_fail(applier->world, SYN_ERR_NOT_FOUND,
-                    "entity %s is not in the space: it was destroyed, or its creation was refused",
-                    syn_id_format(id).text);
+    return syn_fail(
+        applier->world, SYN_ERR_NOT_FOUND,
+        "entity %s is not in the space: it was destroyed, or its creation was refused%s",
+        syn_id_format(id).text, applier->hides ? ", or this peer may not read it" : "");
 }
 
 static syn_status revert_overlay(syn_applier *applier) {
@@ -109,6 +126,12 @@ static syn_status need_unless_zero(const syn_applier *applier, syn_id id, uint32
 static syn_status apply_create(const syn_applier *applier, const syn_operation *operation) {
     syn_world *world = applier->world;
     bool absent = false;
+    if (applier->hides &&
+        is_hidden(applier, syn_entities_find(&world->entities, operation->entity))) {
+        return syn_fail(world, SYN_ERR_PERMISSION,
+                        "the id or key of entity %s is taken by one that this peer may not read",
+                        syn_id_format(operation->entity).text);
+    }
     SYN_TRY(make_way(applier, operation->lifetime, &absent));
     if (!absent && applier->is_move) {
         return syn_fail(world, SYN_ERR_STATE,
@@ -116,7 +139,8 @@ static syn_status apply_create(const syn_applier *applier, const syn_operation *
                         syn_id_format(operation->entity).text);
     }
     if (!absent) {
-        SYN_TRY(applier->execution ? syn_execution_note_found(applier->execution, operation->entity)
+        SYN_TRY(applier->execution ? syn_execution_note_found(applier->execution, operation->entity,
+                                                              operation->parent)
                                    : SYN_OK);
         return pass_over_entity(applier);
     }
@@ -132,12 +156,13 @@ static syn_status apply_create(const syn_applier *applier, const syn_operation *
 }
 
 static syn_status apply_destroy(const syn_applier *applier, const syn_operation *operation) {
-    uint32_t entity = find_entity(applier, operation->entity);
+    uint32_t entity = syn_applier_find(applier, operation->entity);
     if (!entity) {
         return operation->flag ? need_entity(applier, operation->entity, &entity)
                                : pass_over_entity(applier);
     }
-    return syn_edit_destroy(applier->world, &applier->author, entity);
+    return applier->execution ? syn_execution_destroy(applier->execution, &applier->author, entity)
+                              : syn_edit_destroy(applier->world, &applier->author, entity);
 }
 
 static syn_status apply_name(const syn_applier *applier, const syn_operation *operation) {
@@ -244,6 +269,7 @@ static syn_status apply_add(syn_applier *applier, const syn_operation *operation
         applier->left_out = true;
         return pass_over(applier);
     }
+    SYN_TRY(syn_applier_need_reading(applier, entity, shape->pool));
     syn_ref component =
         syn_find_component(applier->world, entity, shape->pool, operation->component);
     if (!component.pool && applier->has_unseen) {
@@ -265,7 +291,8 @@ static syn_status apply_remove(const syn_applier *applier, const syn_operation *
     syn_world *world = applier->world;
     syn_type_id type_id = operation->type_id;
     const syn_pool *pool = syn_find_pool(world, type_id);
-    uint32_t entity = find_entity(applier, applier->subject);
+    uint32_t entity = syn_applier_find(applier, applier->subject);
+    SYN_TRY(syn_applier_need_reading(applier, entity, pool));
     bool is_other_type =
         (pool && is_left_out(applier, pool)) ||
         (applier->execution && syn_execution_is_foreign(applier->execution, type_id));
@@ -288,7 +315,7 @@ static syn_status apply_remove(const syn_applier *applier, const syn_operation *
 
 static syn_ref find_target(const syn_applier *applier, syn_pool *pool,
                            const syn_decoded_value *write) {
-    uint32_t entity = find_entity(applier, write->entity);
+    uint32_t entity = syn_applier_find(applier, write->entity);
     syn_ref component =
         entity ? syn_find_component(applier->world, entity, pool, write->component) : (syn_ref){0};
     return entity && !component.pool && applier->has_unseen
@@ -365,6 +392,11 @@ static inline syn_status locate(syn_applier *applier, syn_column_definition *def
     if (is_left_out(applier, definition->pool)) {
         *component = (syn_ref){0};
         return pass_over(applier);
+    }
+    if (applier->hides) {
+        *component = (syn_ref){0};
+        SYN_TRY(syn_applier_need_reading(applier, syn_applier_find(applier, write->entity),
+                                         definition->pool));
     }
     if (!component->pool || component->pool != definition->pool || !syn_ref_visible(*component) ||
         syn_ref_id(*component) != write->component) {

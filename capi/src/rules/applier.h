@@ -35,6 +35,7 @@ typedef struct syn_applier {
     const syn_overlay *overlay; /**< NULL once it is reverted, or if there is none. */
     syn_renewal renewal;        /**< Zero if there is none. */
     bool has_unseen;            /**< Its execution has: see syn_execution_check_seen. */
+    bool hides;                 /**< What its writer may not read is absent. */
     bool is_move;  /**< Its entities must be new, since their source will destroy its own. */
     bool is_whole; /**< What the space cannot take refuses all of it. */
     bool initial;  /**< The values that follow are only for components that it has added. */
@@ -48,6 +49,14 @@ typedef struct syn_applier {
     syn_peer creator;
     syn_id subject; /**< The entity of the last operation, for a refusal to name. */
 } syn_applier;
+
+/** The entity with this id, or 0 if there is none or the writer may not read it. */
+uint32_t syn_applier_find(const syn_applier *applier, syn_id id);
+
+/** Fails unless the writer may read this type on the entity, whether or not that has it. Accepts
+ * NULL. */
+syn_status syn_applier_need_reading(const syn_applier *applier, uint32_t entity,
+                                    const syn_pool *pool);
 
 /** Stops at the first failure, and leaves it to the caller to undo the rest. Among values alone, a
  * refused one stops no other. */

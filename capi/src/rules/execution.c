@@ -1,5 +1,7 @@
 #include "rules/execution.h"
 
+#include "rules/access.h"
+#include "rules/inheritance.h"
 #include "schema/validate.h"
 #include "world/edit.h"
 #include "world/orphans.h"
@@ -10,6 +12,11 @@ enum { MAX_ROWS_SEARCHED = 1 << 26 };
 
 static syn_status guard(void *self, const syn_write *write) {
     const syn_execution *execution = self;
+    /* The server learns of a first read rule from a batch's columns, before it runs any of it. */
+    if (execution->policy && !execution->policy->has_read_rules && write->column &&
+        write->pool == execution->rules->access && write->column->key == SYN_ACCESS_READ) {
+        return syn_fail_unreadable(execution->rules->world, "the defaults of Access");
+    }
     return syn_write_is_shared(write) ? syn_rules_check(execution->rules, &execution->writer, write)
                                       : SYN_OK;
 }
@@ -26,12 +33,16 @@ void syn_execution_begin(syn_execution *execution, syn_rules *rules, syn_policy 
                                  .is_self_contained = true};
     execution->writer = writer;
     execution->writer.ended = &execution->ended;
-    execution->applier = (syn_applier){.world = rules->world,
-                                       .author = author,
-                                       .decoder.definitions = &execution->definitions,
-                                       .execution = execution,
-                                       .client_rules = policy ? NULL : rules,
-                                       .creator = writer.peer};
+    execution->writer.is_replaying = !policy;
+    rules->most_steps = policy ? rules->steps + SYN_MAX_ACCESS_STEPS : UINT64_MAX;
+    execution->applier =
+        (syn_applier){.world = rules->world,
+                      .author = author,
+                      .decoder.definitions = &execution->definitions,
+                      .execution = execution,
+                      .client_rules = policy ? NULL : rules,
+                      .hides = policy && policy->has_read_rules && writer.role != SYN_ROLE_ADMIN,
+                      .creator = writer.peer};
     uint64_t seed = rules->world->entities.seed;
     execution->ended.by_entity.seed = execution->proposed.table.seed =
         execution->foreign_types.seed = execution->unseen.seed = seed;
@@ -43,6 +54,7 @@ void syn_execution_end(syn_execution *execution) {
     syn_type_records_free(&execution->proposed);
     syn_table_free(&execution->foreign_types);
     syn_table_free(&execution->unseen);
+    syn_buffer_free(&execution->heirs);
 }
 
 void syn_execution_forget_types(syn_execution *execution) {
@@ -143,6 +155,15 @@ syn_status syn_execution_admit_key(syn_execution *execution, const syn_pool *poo
 
 /* Values. */
 
+static bool may_read_row(const syn_execution *execution, const syn_pool *pool, uint32_t row) {
+    uint32_t entity = pool->rows[row].entity;
+    syn_sight sight = execution->applier.hides
+                          ? syn_writers_sight(execution->rules, &execution->writer, entity)
+                          : SYN_READABLE;
+    return !execution->applier.hides ||
+           (sight != SYN_HIDDEN && syn_may_read_type(&execution->writer, pool, sight == SYN_OWNED));
+}
+
 /* Copies come in runs, so the search starts where the last one ended. */
 static bool column_holds(syn_execution *execution, const syn_pool *pool, const syn_column *column,
                          const syn_value *value) {
@@ -151,7 +172,8 @@ static bool column_holds(syn_execution *execution, const syn_pool *pool, const s
         uint32_t row = (execution->last_found_row + step) % pool->row_count;
         execution->rows_searched++;
         if ((pool->rows[row].stamp & SYN_IN_USE) &&
-            syn_cell_holds(column, syn_column_cell(column, row), value)) {
+            syn_cell_holds(column, syn_column_cell(column, row), value) &&
+            may_read_row(execution, pool, row)) {
             execution->last_found_row = row;
             return true;
         }
@@ -196,10 +218,14 @@ bool syn_execution_recall_unseen(syn_execution *execution, syn_id entity) {
     return syn_table_put(&execution->unseen, entity.high, entity.low, false);
 }
 
-syn_status syn_execution_note_found(syn_execution *execution, syn_id entity) {
+syn_status syn_execution_note_found(syn_execution *execution, syn_id entity, syn_id parent) {
     syn_world *world = execution->rules->world;
     const syn_entities *entities = &world->entities;
     uint32_t slot = syn_entities_find(entities, entity);
+    if (execution->policy && syn_slot_is_derived(entities, slot) && !execution->policy->is_import) {
+        SYN_TRY(syn_access_check_ensure(execution->rules, &execution->writer, slot,
+                                        syn_entities_find(entities, parent)));
+    }
     /* A view always has its peer's session entities. */
     if (!execution->policy || !execution->policy->is_partial ||
         (syn_slot_lifetime(entities, slot) == SYN_LIFETIME_SESSION &&
@@ -267,6 +293,17 @@ syn_ref syn_execution_find_ensured(syn_execution *execution, uint32_t entity, sy
     return component;
 }
 
+syn_status syn_execution_destroy(syn_execution *execution, const syn_author *author,
+                                 uint32_t entity) {
+    syn_rules *rules = execution->rules;
+    if (!execution->policy) {
+        return syn_edit_destroy(rules->world, author, entity);
+    }
+    execution->verbatim &= !syn_slot_links(&rules->world->entities, entity).first_child ||
+                           !syn_nearest_access(rules, entity);
+    return syn_destroy_keeping_rules(rules, author, entity);
+}
+
 /* Messages and restores. */
 
 syn_status syn_execution_post(syn_execution *execution, uint32_t entity, syn_peer recipient,
@@ -292,6 +329,13 @@ syn_status syn_execution_begin_restore(syn_execution *execution) {
     SYN_TRY(syn_rules_need_role(execution->rules, &execution->writer, SYN_ROLE_ADMIN,
                                 "restore a space"));
     execution->writer.restoring = true;
+    const syn_entities *entities = &execution->rules->world->entities;
+    for (uint32_t slot = 1; execution->policy && slot < entities->slot_count; slot++) {
+        if (syn_slot_visible(entities, slot) && syn_slot_links(entities, slot).parent &&
+            syn_slot_lifetime(entities, slot) == SYN_LIFETIME_SESSION) {
+            syn_note_heir(execution->rules, slot, &execution->heirs);
+        }
+    }
     execution->is_self_contained = false;
     return SYN_OK;
 }
@@ -338,6 +382,43 @@ static syn_status return_session_children(syn_execution *execution, uint32_t fir
     return SYN_OK;
 }
 
+/* So that a trusted ensure can tell. */
+static syn_status mark_players_access(syn_execution *execution, uint32_t first) {
+    syn_world *world = execution->rules->world;
+    syn_pool *pool = execution->rules->access;
+    syn_author author = execution->author;
+    author.trusted = true;
+    for (uint32_t index = first, end = world->journal.entries.count; index < end; index++) {
+        const syn_entry *entry = &world->journal.entries.items[index];
+        syn_ref access = {pool, entry->row};
+        if (syn_entry_has_component(entry) && syn_entry_changes_state(entry) &&
+            entry->pool == pool->index && entry->cause != SYN_CAUSE_AUTHORITY &&
+            syn_ref_visible(access) && !syn_access_cell(access, SYN_ACCESS_SET_BY_PLAYER).boolean) {
+            execution->verbatim = false;
+            SYN_TRY(syn_edit_value(world, &author, access,
+                                   syn_pool_known_column(pool, SYN_ACCESS_SET_BY_PLAYER),
+                                   &(syn_value){.type = SYN_VALUE_BOOL, .as.boolean = true}));
+        }
+    }
+    return SYN_OK;
+}
+
+/* What the server adds to a group that it has accepted. */
+static syn_status complete_group(syn_execution *execution, uint32_t first) {
+    const syn_journal *journal = &execution->rules->world->journal;
+    if (!execution->writer.restoring) {
+        return syn_has_access_components(execution->rules) &&
+                       !syn_writer_is_trusted(&execution->writer)
+                   ? mark_players_access(execution, first)
+                   : SYN_OK;
+    }
+    SYN_TRY(return_session_children(execution, first));
+    uint32_t end = journal->entries.count;
+    syn_status status = syn_edit_heirs(execution->rules, &execution->author, &execution->heirs);
+    execution->verbatim &= journal->entries.count == end;
+    return status;
+}
+
 static syn_status apply_group(syn_execution *execution, syn_applier *applier) {
     syn_world *world = execution->rules->world;
     if (execution->policy && execution->policy->is_outdated) {
@@ -347,9 +428,10 @@ static syn_status apply_group(syn_execution *execution, syn_applier *applier) {
     uint32_t first = world->journal.entries.count;
     syn_edit_begin(world, SYN_EDIT_GROUP);
     syn_status status = syn_apply_operations(applier);
-    if (status == SYN_OK && execution->policy && execution->writer.restoring) {
-        status = return_session_children(execution, first);
+    if (status == SYN_OK && execution->policy) {
+        status = complete_group(execution, first);
     }
+    syn_buffer_clear(&execution->heirs);
     if (status == SYN_OK) {
         uint32_t end = world->journal.entries.count;
         status = syn_place_orphans(world, &execution->author, first, SYN_SHARED_ORPHANS);

@@ -19,9 +19,10 @@ typedef struct syn_policy {
     bool is_backup;      /**< An admin's import, which may bring all that a space can hold. */
     bool keeps_disputes; /**< A backup's types for keys outrank those of the server's schemas. */
     bool is_dry_run;
-    bool is_partial;    /**< The batch was made in a world that has a view. */
-    bool is_outdated;   /**< The batch was made before a restore. */
-    uint64_t allowance; /**< Bytes of defaults that the batch's adds may still spread. */
+    bool has_read_rules; /**< Each peer below an admin is sent only what it may read. */
+    bool is_partial;     /**< The batch was made in a world that has a view. */
+    bool is_outdated;    /**< The batch was made before a restore. */
+    uint64_t allowance;  /**< Bytes of defaults that the batch's adds may still spread. */
     /** Whether the schema has this key only from those, and the space no data under it. */
     bool (*may_dispute)(void *self, const syn_type_record *brought);
     bool (*has_peer)(void *self, syn_peer peer);
@@ -45,6 +46,7 @@ typedef struct syn_execution {
     /** The entities that the writer has ensured, and that were there with values which it had yet
      * to see. Each gives whether it is this batch that found it. */
     syn_table unseen;
+    syn_buffer heirs; /**< The session entities that had parents when the open restore began. */
     uint64_t rows_searched;
     uint32_t last_found_row;
     bool verbatim;          /**< So far, it has done exactly what it did in its writer's world. */
@@ -86,7 +88,7 @@ bool syn_execution_may_copy(syn_execution *execution, const syn_pool *pool,
                             const syn_column *column, const syn_value *value, bool asked);
 
 /** A CREATE has found its entity there. */
-syn_status syn_execution_note_found(syn_execution *execution, syn_id entity);
+syn_status syn_execution_note_found(syn_execution *execution, syn_id entity, syn_id parent);
 
 /** Refuses the whole group a change that would replace a part of an unseen entity. */
 syn_status syn_execution_check_seen(syn_execution *execution, syn_id entity);
@@ -95,6 +97,10 @@ syn_status syn_execution_check_seen(syn_execution *execution, syn_id entity);
  * by the derived `id`; or none. `name` is NULL where the operation has none. */
 syn_ref syn_execution_find_ensured(syn_execution *execution, uint32_t entity, syn_pool *pool,
                                    uint64_t id, const syn_text *name);
+
+/** On the server, its children keep their rules. */
+syn_status syn_execution_destroy(syn_execution *execution, const syn_author *author,
+                                 uint32_t entity);
 
 /** Counts a default that an add is about to write. */
 syn_status syn_execution_spend(syn_execution *execution, const syn_value *value);

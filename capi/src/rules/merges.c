@@ -128,11 +128,16 @@ syn_status syn_check_condition(syn_applier *applier, const syn_operation *operat
     applier->execution->is_self_contained = false; /* A condition leaves no entry. */
     applier->execution->skips_entity = true;
     applier->execution->reads_values |= operation->code == SYN_OP_REQUIRE_VALUE;
-    uint32_t entity = syn_entities_find(&world->entities, operation->entity);
+    uint32_t entity = syn_applier_find(applier, operation->entity);
     if (!entity) {
         return syn_fail(world, SYN_ERR_CONFLICT,
                         "entity %s, which this edit depends on, is not in the space",
                         syn_id_format(operation->entity).text);
     }
-    return operation->code == SYN_OP_REQUIRE_VALUE ? check_value(world, operation, entity) : SYN_OK;
+    if (operation->code != SYN_OP_REQUIRE_VALUE) {
+        return SYN_OK;
+    }
+    SYN_TRY(syn_applier_need_reading(applier, entity,
+                                     syn_find_pool(world, operation->column->type_id)));
+    return check_value(world, operation, entity);
 }

@@ -2,16 +2,24 @@
 
 #include <stdio.h>
 
+#include "rules/access.h"
+
 enum { SCOPE_LOCAL = 0 };
 
-void syn_rules_init(syn_rules *rules, syn_world *world) {
-    *rules = (syn_rules){.world = world};
+void syn_rules_init(syn_rules *rules, syn_world *world, syn_user_lookup user_of, void *self) {
+    *rules = (syn_rules){.world = world,
+                         .access = syn_find_pool(world, SYN_ACCESS),
+                         .self = self,
+                         .user_of = user_of,
+                         .most_steps = UINT64_MAX};
+    rules->nearest.seed = world->entities.seed;
     rules->holds.by_entity.seed = world->entities.seed;
     rules->types.table.seed = world->entities.seed;
 }
 
 void syn_rules_free(syn_rules *rules) {
     syn_holds_free(&rules->holds);
+    syn_table_free(&rules->nearest);
     syn_type_records_free(&rules->types);
 }
 
@@ -97,14 +105,14 @@ syn_status syn_fail_held(syn_world *world, uint32_t entity, syn_type_id type_id,
                     syn_describe_entity(world, entity).text);
 }
 
-static syn_status check_authority(const syn_rules *rules, const syn_writer *writer,
+static syn_status check_authority(syn_rules *rules, const syn_writer *writer,
                                   const syn_write *write, syn_type_id type_id) {
     syn_world *world = rules->world;
     uint32_t entity = write->entity;
     bool may_be_held =
         write->lifetime == SYN_LIFETIME_SESSION || syn_holds_may_have(&rules->holds, type_id);
     syn_peer holder = may_be_held ? syn_rules_holder(rules, entity, type_id) : 0;
-    if (holder && holder != writer->peer) {
+    if (holder && holder != writer->peer && !syn_access_overrides_holder(rules, writer, write)) {
         return syn_fail_held(world, entity, type_id, holder);
     }
     if (writer->ended && !syn_holds_empty(writer->ended) &&
@@ -163,7 +171,7 @@ static syn_status check_dispute(const syn_rules *rules, const syn_write *write) 
     return syn_fail_dispute(rules->world, &mine, "the space", &theirs);
 }
 
-static syn_status check_component(const syn_rules *rules, const syn_writer *writer,
+static syn_status check_component(syn_rules *rules, const syn_writer *writer,
                                   const syn_write *write) {
     if (write->pool->type_id == SYN_SCRIPT) {
         SYN_TRY(
@@ -173,11 +181,11 @@ static syn_status check_component(const syn_rules *rules, const syn_writer *writ
     return writer->restoring ? SYN_OK : check_authority(rules, writer, write, write->pool->type_id);
 }
 
-syn_status syn_rules_check(const syn_rules *rules, const syn_writer *writer,
-                           const syn_write *write) {
+syn_status syn_rules_check(syn_rules *rules, const syn_writer *writer, const syn_write *write) {
     SYN_TRY(write->lifetime == SYN_LIFETIME_SESSION
                 ? syn_rules_need_role(rules, writer, SYN_ROLE_VISIT, "edit the space")
                 : syn_rules_need_role(rules, writer, SYN_ROLE_WRITE, "edit persistent entities"));
+    SYN_TRY(writer->is_replaying ? SYN_OK : syn_access_check(rules, writer, write));
     switch (write->kind) {
     case SYN_ENTRY_DESTROY:
         return check_destroy(rules, writer, write->entity);

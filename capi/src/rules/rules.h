@@ -15,10 +15,14 @@ typedef struct syn_writer {
     syn_text groups; /**< As in syn_identity. */
     bool is_headless;
     bool is_script;
-    syn_id script_entity;   /**< The shared entity whose script is writing, or zero. */
-    bool restoring;         /**< A restore sweeps authority away with the entities. */
+    syn_id script_entity; /**< The shared entity whose script is writing, or zero. */
+    bool restoring;       /**< A restore sweeps authority away with the entities. */
+    bool is_replaying; /**< It passed the access rules once, and only the server judges it again. */
     const syn_holds *ended; /**< What it held when it wrote, and holds no more. May be NULL. */
 } syn_writer;
+
+/** Gives the user of a peer, or an empty text. */
+typedef syn_text (*syn_user_lookup)(void *self, syn_peer peer);
 
 /** What the server has decided, as one side knows it. */
 typedef struct syn_rules {
@@ -26,9 +30,16 @@ typedef struct syn_rules {
     syn_holds holds;
     syn_type_records types;
     uint64_t disputed[SYN_MAX_TYPES / 64 + 1]; /**< A bit for each pool. */
+    syn_pool *access;
+    void *self;
+    syn_user_lookup user_of;
+    syn_table nearest; /**< What syn_nearest_access has found far above, at `nearest_version`. */
+    uint64_t nearest_version;
+    uint64_t steps;      /**< What the access rules have looked at so far. */
+    uint64_t most_steps; /**< Past this, they refuse a write. */
 } syn_rules;
 
-void syn_rules_init(syn_rules *rules, syn_world *world);
+void syn_rules_init(syn_rules *rules, syn_world *world, syn_user_lookup user_of, void *self);
 void syn_rules_free(syn_rules *rules);
 
 static inline bool syn_writer_is_admin(const syn_writer *writer) {
@@ -57,8 +68,7 @@ syn_type_record syn_space_type(const syn_rules *rules, syn_type_id type_id, uint
 bool syn_mark_dispute(syn_rules *rules, const syn_type_record *record);
 
 /** Judges a shared write. */
-syn_status syn_rules_check(const syn_rules *rules, const syn_writer *writer,
-                           const syn_write *write);
+syn_status syn_rules_check(syn_rules *rules, const syn_writer *writer, const syn_write *write);
 
 syn_status syn_rules_check_message(const syn_rules *rules, const syn_writer *writer,
                                    syn_peer recipient);

@@ -12,18 +12,6 @@ void syn_world_share_all_types(syn_world *world) {
     }
 }
 
-syn_status syn_drop_session_entities(syn_world *world) {
-    const syn_author *author = &(syn_author){.trusted = true};
-    const syn_entities *entities = &world->entities;
-    for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
-        if (syn_slot_visible(entities, slot) &&
-            syn_slot_lifetime(entities, slot) == SYN_LIFETIME_SESSION) {
-            SYN_TRY(syn_edit_destroy(world, author, slot));
-        }
-    }
-    return syn_place_orphans(world, author, 0, SYN_SHARED_ORPHANS);
-}
-
 /* Importing. */
 
 void syn_import_free(syn_import *import) {

@@ -6,10 +6,6 @@
 #include "scene/reader.h"
 #include "syntity/job.h"
 
-/** Does here alone what the end of every session would: their children move to the root. Inside an
- * edit. */
-syn_status syn_drop_session_entities(syn_world *world);
-
 /** Set the members up to `drain_self`, and zero the rest. */
 typedef struct syn_import {
     syn_scene_reader *reader; /**< With its heading read. Its world is the one to load. */

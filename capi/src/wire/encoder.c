@@ -559,6 +559,13 @@ static bool is_required(const syn_encoder *encoder, const syn_entry *entry) {
     return encoder->audience == SYN_FOR_SERVER && (entry->flags & SYN_ENTRY_REQUIRED);
 }
 
+static void write_removal(syn_encoder *encoder, syn_buffer *out, uint32_t code, syn_ref component) {
+    syn_encode_values(encoder, out);
+    write_operation(encoder, out, code, syn_row_of(component)->entity);
+    syn_write_number(out, component.pool->type_id);
+    syn_write_number(out, syn_ref_id(component));
+}
+
 static void write_component_entry(syn_encoder *encoder, syn_buffer *out, const syn_entry *entry) {
     syn_ref component = syn_entry_component(encoder->world, entry);
     bool is_request = encoder->audience == SYN_FOR_SERVER;
@@ -574,13 +581,9 @@ static void write_component_entry(syn_encoder *encoder, syn_buffer *out, const s
                   is_request && !copied ? UINT32_MAX : entry->after.label.number,
                   syn_blob_text(entry->after.label.name));
     } else {
-        syn_change_subject subject = syn_subject_of(encoder->world, entry);
-        syn_encode_values(encoder, out);
-        syn_buffer_append_byte(out, is_required(encoder, entry) ? SYN_OP_REMOVE_EXISTING
-                                                                : SYN_OP_REMOVE);
-        syn_encode_reference(encoder, out, subject.entity);
-        syn_write_number(out, subject.type_id);
-        syn_write_number(out, subject.component);
+        write_removal(encoder, out,
+                      is_required(encoder, entry) ? SYN_OP_REMOVE_EXISTING : SYN_OP_REMOVE,
+                      component);
     }
 }
 
@@ -631,8 +634,17 @@ void syn_encode_message(syn_encoder *encoder, syn_buffer *out, const syn_entry *
 
 /* Whole entities. */
 
-static void write_component(syn_encoder *encoder, syn_buffer *out, uint32_t entity,
-                            syn_ref component) {
+void syn_encode_removal(syn_encoder *encoder, syn_buffer *out, syn_ref component) {
+    write_removal(encoder, out, SYN_OP_REMOVE, component);
+}
+
+void syn_encode_name(syn_encoder *encoder, syn_buffer *out, uint32_t entity) {
+    write_operation(encoder, out, SYN_OP_NAME, entity);
+    syn_write_text(out, syn_name_text(syn_slot_name(&encoder->world->entities, entity)));
+}
+
+void syn_encode_component(syn_encoder *encoder, syn_buffer *out, syn_ref component) {
+    uint32_t entity = syn_row_of(component)->entity;
     write_add(encoder, out, entity, component, syn_row_of(component)->number,
               syn_blob_text(syn_ref_name(component)));
     for (uint32_t index = 0; index < component.pool->columns.count; index++) {
@@ -644,16 +656,19 @@ static void write_component(syn_encoder *encoder, syn_buffer *out, uint32_t enti
     }
 }
 
-void syn_encode_entity(syn_encoder *encoder, syn_buffer *out, uint32_t entity, uint32_t parent) {
+void syn_encode_creation(syn_encoder *encoder, syn_buffer *out, uint32_t entity, uint32_t parent) {
     const syn_entities *entities = &encoder->world->entities;
     write_create(encoder, out, entity, syn_slot_lifetime(entities, entity),
                  syn_slot_creator(entities, entity), syn_name_text(syn_slot_name(entities, entity)),
                  parent);
+}
+
+static void write_whole_entity(syn_encoder *encoder, syn_buffer *out, uint32_t entity) {
+    syn_encode_creation(encoder, out, entity,
+                        syn_slot_links(&encoder->world->entities, entity).parent);
     for (syn_ref component = syn_first_component(encoder->world, entity); component.pool;
          component = syn_next_component(encoder->world, component)) {
-        if (component.pool->replicate || encoder->audience != SYN_FOR_SERVER) {
-            write_component(encoder, out, entity, component);
-        }
+        syn_encode_component(encoder, out, component);
     }
 }
 
@@ -665,7 +680,7 @@ void syn_encode_world(syn_encoder *encoder, syn_buffer *out) {
         }
         for (uint32_t slot = root; slot; slot = syn_subtree_next(entities, root, slot)) {
             if (knows_entity(encoder, slot)) {
-                syn_encode_entity(encoder, out, slot, syn_slot_links(entities, slot).parent);
+                write_whole_entity(encoder, out, slot);
             }
         }
     }

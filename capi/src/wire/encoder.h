@@ -108,8 +108,14 @@ void syn_encode_reference(syn_encoder *encoder, syn_buffer *out, syn_id entity);
 /** Says whether the values that follow are checked for their type only. */
 void syn_encode_copied(syn_encoder *encoder, syn_buffer *out, bool copied);
 
-/** Writes an entity with its components, under `parent` or 0. */
-void syn_encode_entity(syn_encoder *encoder, syn_buffer *out, uint32_t entity, uint32_t parent);
+/** Writes an entity as it is now, under `parent` or 0, without its components. */
+void syn_encode_creation(syn_encoder *encoder, syn_buffer *out, uint32_t entity, uint32_t parent);
+
+/** Writes a component with its values. */
+void syn_encode_component(syn_encoder *encoder, syn_buffer *out, syn_ref component);
+
+void syn_encode_removal(syn_encoder *encoder, syn_buffer *out, syn_ref component);
+void syn_encode_name(syn_encoder *encoder, syn_buffer *out, uint32_t entity);
 
 void syn_encode_parent(syn_encoder *encoder, syn_buffer *out, uint32_t entity, uint32_t parent);
 

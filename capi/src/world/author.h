@@ -13,6 +13,7 @@ typedef struct syn_write {
     syn_lifetime lifetime;    /**< The entity's. */
     syn_pool *pool;           /**< For ADD, REMOVE and VALUE. DESTROY is not asked per component. */
     const syn_column *column; /**< For VALUE. */
+    uint32_t parent;          /**< For PARENT: the new one, or 0. */
 } syn_write;
 
 /** Refuses through syn_fail. Must not edit. */

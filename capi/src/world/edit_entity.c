@@ -245,7 +245,13 @@ static syn_status check_parent(syn_world *world, uint32_t entity, uint32_t paren
 syn_status syn_edit_parent(syn_world *world, const syn_author *author, uint32_t entity,
                            uint32_t parent) {
     syn_entities *entities = &world->entities;
-    SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_PARENT, entity, NULL));
+    if (syn_is_guarded(world, author)) {
+        SYN_TRY(syn_ask_guards(world, &(syn_write){.author = author,
+                                                   .kind = SYN_ENTRY_PARENT,
+                                                   .entity = entity,
+                                                   .lifetime = syn_slot_lifetime(entities, entity),
+                                                   .parent = parent}));
+    }
     if (parent) {
         SYN_TRY(check_parent(world, entity, parent));
         if (!syn_ensure_optional(&entities->links, entities->capacity, sizeof(syn_links))) {

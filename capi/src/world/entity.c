@@ -69,6 +69,13 @@ static syn_status ensure(syn_world *world, const syn_author *author, syn_text ke
                         "session lifetime, or use another key",
                         syn_quote(key).text);
     }
+    for (uint32_t index = 0; !local && index < world->extensions.count; index++) {
+        const syn_extension *each = &world->extensions.items[index];
+        if (each->type->check_ensure) {
+            SYN_TRY(
+                each->type->check_ensure(each->self, author, slot, syn_peek_entity(world, parent)));
+        }
+    }
     *out_entity = syn_slot_handle(&world->entities, slot);
     return SYN_OK;
 }

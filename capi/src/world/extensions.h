@@ -14,6 +14,9 @@ typedef struct syn_extension_type {
     /** Whether its guard, which has just let the host write to one of these components on a
      * persistent entity, would let it write to that column of any other. Needed with a guard. */
     bool (*allows_all)(void *self, const syn_pool *pool);
+    /** May refuse an ensure, under `parent` or 0, that has found a shared entity. */
+    syn_status (*check_ensure)(void *self, const syn_author *author, uint32_t entity,
+                               uint32_t parent);
     /** Answers syn_is_partial. */
     bool (*is_partial)(void *self, uint32_t entity);
     /** A message has arrived here. Called while an edit ends, so it may only queue it. */
