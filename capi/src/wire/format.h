@@ -125,8 +125,8 @@ enum {
 };
 
 enum {
-    SYN_WELCOME_PARTIAL = 1,    /**< It has an interest. */
-    SYN_WELCOME_INTEREST = 2,   /**< A new interest, or new rights, are its only reason. */
+    SYN_WELCOME_PARTIAL = 1,     /**< It has an interest. */
+    SYN_WELCOME_INTEREST = 2,    /**< A new interest, or new rights, are its only reason. */
     SYN_WELCOME_SERVER_RUNS = 4, /**< The server runs the Owner scripts. */
     SYN_WELCOME_RESTRICTED = 8 /**< Read rules apply to it. With this or PARTIAL, it has a view. */
 };
