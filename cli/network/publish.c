@@ -122,7 +122,7 @@ const cli_command cli_publish_command = {
     .flags =
         (const cli_flag[]){
             {"watch", NULL, "publish again whenever a file is saved, until stopped"},
-            {"loosen", NULL, "let a type that has \"replicate\": false start to replicate"},
+            {"loosen", NULL, "let \"access\" admit more, and a local type start to replicate"},
             {"must-exist", NULL, "fail if the space does not exist"},
             CLI_PEER_FLAGS,
             {0},

@@ -29,6 +29,14 @@ const char *gen_describe_type(gen_writer *writer, const syn_type *type) {
                           type->interfaces[index]->name.data,
                           index + 1 < type->interface_count ? ", " : ". ");
     }
+    if (type->read.is_restricted) {
+        syn_buffer_format(&text, "Only %s may read it. ",
+                          syn_describe_access_rule(&type->read).text);
+    }
+    if (type->write.is_restricted) {
+        syn_buffer_format(&text, "Only %s may write it. ",
+                          syn_describe_access_rule(&type->write).text);
+    }
     if (!type->replicate) {
         syn_buffer_append_string(&text, "It is not replicated.");
     }

@@ -24,7 +24,7 @@ static bool verify(syn_link *link, syn_text token, syn_grant *out_grant) {
         return false;
     }
     syn_link_renew(link, out_grant->expires_at);
-    return !link->has_ended;
+    return !link->has_ended && syn_schema_files_admit(link, out_grant->role);
 }
 
 /* An admin may do all that any identity may, so it gains nothing by acting as one. With no secret,

@@ -17,6 +17,7 @@ typedef struct syn_schema_files {
     /** The typeIds whose entry a purge took whole. A type that has come since is an admin's. */
     syn_table purged;
     syn_table owed; /**< The typeIds that a purge has taken from, and that nobody has used since. */
+    syn_table unapplied; /**< The numbers of the entries that have changed, and were refused. */
 } syn_schema_files;
 
 /* schema.c */
@@ -46,6 +47,10 @@ void syn_schema_files_free(syn_space *space);
 /** Publishes each entry of the server's files that differs from what the space last took of it, and
  * logs those that are refused. */
 void syn_schema_files_take(syn_space *space);
+
+/** While a refused entry has a tighter `access` than the space, ends the link of any role but
+ * admin. Gives whether the link goes on. */
+bool syn_schema_files_admit(syn_link *link, syn_role role);
 
 /** After a purge. What the files say of the type and was refused may now be taken. What was taken
  * before comes back when the type is next used, so that an admin can publish another first. */

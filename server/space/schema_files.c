@@ -1,5 +1,7 @@
 /* The server's schema files, of which a space takes each entry when it changes. So a restart does
  * not undo what an admin has published since. */
+#include <inttypes.h>
+
 #include "base/hash.h"
 #include "schema/export.h"
 #include "schema/stubs.h"
@@ -22,6 +24,7 @@ void syn_schema_files_free(syn_space *space) {
     syn_table_free(&space->files.taken);
     syn_table_free(&space->files.purged);
     syn_table_free(&space->files.owed);
+    syn_table_free(&space->files.unapplied);
 }
 
 static void write_entry(syn_buffer *out, taken_entry entry) {
@@ -44,6 +47,7 @@ static bool keep_entry(syn_space *space, taken_entry entry) {
 
 static void save_entry(syn_space *space, taken_entry entry) {
     write_entry(syn_log_records(space), entry);
+    syn_table_remove(&space->files.unapplied, 0, entry.number);
     syn_space_survives(space, keep_entry(space, entry));
 }
 
@@ -66,14 +70,17 @@ bool syn_taken_load(syn_space *space, syn_reader *fields) {
 
 /* `type` is NULL for a stub. An interface has no typeId, so its number comes from its name. */
 static taken_entry entry_of(syn_space *space, const syn_type *type, syn_type_id type_id) {
-    if (!type) {
-        return (taken_entry){type_id, 0};
-    }
     syn_buffer text = {0};
-    syn_export_type(type, &text);
+    if (type) {
+        syn_export_type(type, &text);
+    } else {
+        const syn_stub *stub = syn_schema_stub(space->config.engine, type_id);
+        syn_export_declared(&(syn_engine){.stubs = stub, .stub_count = 1}, &text);
+    }
     syn_space_survives(space, !text.failed);
-    taken_entry entry = {type->is_interface ? SYN_FIRST_INTERFACE_ID | syn_hash_text(type->name, 0)
-                                            : type_id,
+    taken_entry entry = {type && type->is_interface
+                             ? SYN_FIRST_INTERFACE_ID | syn_hash_text(type->name, 0)
+                             : type_id,
                          syn_hash_text(syn_buffer_text(&text), 0)};
     syn_buffer_free(&text);
     return entry;
@@ -103,7 +110,10 @@ static bool wants(void *self, const syn_type *type, syn_type_id type_id) {
     if (work->only && *work->only != type_id) {
         return false;
     }
-    if (!was_taken(work->space, entry_of(work->space, type, type_id))) {
+    taken_entry entry = entry_of(work->space, type, type_id);
+    if (!was_taken(work->space, entry)) {
+        work->revision.arena.failed |=
+            !syn_table_put(&work->space->files.unapplied, 0, entry.number, 0);
         return true;
     }
     if (type && !type->is_interface) {
@@ -112,12 +122,16 @@ static bool wants(void *self, const syn_type *type, syn_type_id type_id) {
     return false;
 }
 
-static void log_error(const syn_space *space, const char *subject, const char *reason) {
+static void log_line(const syn_space *space, const syn_error *line) {
     if (space->config.log_error) {
-        syn_error line;
-        syn_error_set(&line, SYN_ERR_SCHEMA, "%s of --schemas is not applied: %s", subject, reason);
-        space->config.log_error(space->config.user, line.text);
+        space->config.log_error(space->config.user, line->text);
     }
+}
+
+static void log_error(const syn_space *space, const char *subject, const char *reason) {
+    syn_error line;
+    syn_error_set(&line, SYN_ERR_SCHEMA, "%s of --schemas is not applied: %s", subject, reason);
+    log_line(space, &line);
 }
 
 static void note_verdict(void *self, const syn_type *type, syn_type_id type_id,
@@ -147,8 +161,38 @@ static void take(syn_space *space, const syn_type_id *only) {
     syn_free(work.taken.items);
 }
 
+/* It goes by the schema of the moment, so a publication that brings the rule opens the space. */
+static syn_status check_rules_applied(const syn_space *space, syn_error *error) {
+    const syn_table *unapplied = &space->files.unapplied;
+    for (uint32_t index = 0; index < unapplied->capacity; index++) {
+        const syn_table_slot *slot = &unapplied->slots[index];
+        if (slot->used &&
+            !syn_access_rules_cover(syn_schema_access(space->config.engine, slot->low),
+                                    syn_schema_access(space->schema.engine, slot->low))) {
+            return syn_error_set(error, SYN_ERR_PERMISSION,
+                                 "only admins may join this space, since it has not taken the "
+                                 "tighter \"access\" that the server's --schemas give typeId "
+                                 "%" PRIu64 "",
+                                 slot->low);
+        }
+    }
+    return SYN_OK;
+}
+
 void syn_schema_files_take(syn_space *space) {
     take(space, NULL);
+    syn_error closed;
+    if (check_rules_applied(space, &closed) != SYN_OK) {
+        log_line(space, &closed);
+    }
+}
+
+bool syn_schema_files_admit(syn_link *link, syn_role role) {
+    syn_error closed;
+    if (role != SYN_ROLE_ADMIN && check_rules_applied(link->space, &closed) != SYN_OK) {
+        syn_link_end(link, closed.status, true, "%s", closed.text);
+    }
+    return !link->has_ended;
 }
 
 void syn_schema_files_note_purge(syn_space *space, syn_type_id type_id, uint32_t key) {

@@ -23,6 +23,19 @@ public class LiveSchemaTests(Server server) : ServerTest(server)
     }
 
     [Fact]
+    public async Task ATypesAudiencesFollowAPublication()
+    {
+        World admin = Join("Alice");
+        Assert.Equal(["all"], admin.Types.Single(type => type.TypeId == 808).WriteAudiences);
+        string guarded = File.ReadAllText(Paths.Effects)
+            .Replace("\"properties\": [", """ "access": {"write": ["group:red", "owner"]}, "properties": [""");
+        await admin.PublishSchemasAsync([Schema.FromJson(guarded)]);
+        ComponentType effect = admin.Types.Single(type => type.TypeId == 808);
+        Assert.Equal(["all"], effect.ReadAudiences);
+        Assert.Equal(["owner", "group:red"], effect.WriteAudiences);
+    }
+
+    [Fact]
     public async Task HeldComponentsRowsAndTypedCodeFollowARename()
     {
         World admin = Join("Alice");

@@ -39,6 +39,13 @@ test("an empty engine reads every component by name", async (t) => {
   assert.equal(peer.reflect().createWorld().createEntity().addComponent("Dial").gain, 0.5);
 });
 
+test("a type's audiences follow a publication", async (t) => {
+  const { publish, held } = await start(t);
+  await publish({ ...FIRST, access: { write: ["group:red", "owner"] } });
+  assert.deepEqual(held.type.readAudiences, ["all"]);
+  assert.deepEqual(held.type.writeAudiences, ["owner", "group:red"]);
+});
+
 test("a held component gains a property, and its followers hear", async (t) => {
   const { admin, peer, publish, held } = await start(t);
   const events = record(peer);

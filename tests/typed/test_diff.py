@@ -26,7 +26,13 @@ ECHO = {"typeId": 809, "name": "Echo", "id": "a/Echo", "properties": [LEVEL], "x
 RETIRED = {"typeId": 810, "reserved": True}
 LOUD = {"interface": "Loud", "properties": []}
 QUIET = {"interface": "Quiet", "properties": [{"name": "level", "type": "float"}]}
-OLD = [AMP, ECHO, RETIRED, LOUD, QUIET]
+VAULT = {
+    "typeId": 820,
+    "name": "Vault",
+    "access": {"read": ["group:a", "group:b"]},
+    "properties": [],
+}
+OLD = [AMP, ECHO, RETIRED, VAULT, LOUD, QUIET]
 
 
 def replaced(items, old, *new):
@@ -45,6 +51,10 @@ def amp(old, *new):
 
 def options(**values):
     return amp(MODE, MODE | {"options": [{"name": n, "value": v} for n, v in values.items()]})
+
+
+def vault(**access):
+    return entry(VAULT, VAULT | {"access": access})
 
 
 def gain_from(least, most):
@@ -110,6 +120,20 @@ CHANGES = [
     ("risky tightened", amp(TAGS, TAGS | {"range": {"min": 0, "max": 1}})),
     ("risky default_changed", amp(TAGS, TAGS | {"defaultValue": [1, 1]})),
     ("breaking property_retyped", amp(TAGS, TAGS | {"type": "double[]"})),
+    ("risky access_tightened", entry(AMP, AMP | {"access": {"read": "owner"}})),
+    ("", entry(AMP, AMP | {"access": {"read": "all"}})),
+    ("", vault(read=["group:b", "server", "group:a"])),
+    ("risky access_tightened", vault(read="group:a")),
+    ("risky access_loosened", vault(read="all")),
+    ("risky access_loosened", vault(read=["group:a", "owner"])),
+    ("risky access_left_out, risky access_tightened", vault(write="server")),
+    ("safe type_retired", entry(VAULT, {"typeId": 820, "reserved": True})),
+    (
+        "safe type_retired, risky access_loosened",
+        entry(VAULT, {"typeId": 820, "reserved": True, "access": {"read": "all"}}),
+    ),
+    ("risky access_tightened", entry(RETIRED, RETIRED | {"access": {"read": "server"}})),
+    ("safe type_added", entry(None, {"typeId": 1000, "name": "Access", "properties": []})),
     ("safe option_added", options(Vintage=0, Modern=1, Future=2)),
     ("risky option_removed", options(Vintage=0)),
     ("safe option_renamed", options(Classic=0, Modern=1)),

@@ -31,6 +31,7 @@ def test_equal_schemas_give_equal_code(tmp_path, language):
 def test_descriptions_and_ranges_become_comments(tmp_path, language):
     code = generate(tmp_path, language, AWKWARD).read_text()
     assert "From 0 to 1. The default is 0.25." in code
+    assert "Only owner or group:" in code
     assert any(line.strip(" */") == "ends in a star" for line in code.splitlines())
     assert not {"\u202e", "\u2028", "\x85", "\x07"} & set(code)
 

@@ -38,6 +38,7 @@ DEFAULTS |= {"double": 0}
 LISTS = {f"{kind}[]": [] for kind in DEFAULTS if kind != "stringToStringMap"}
 DEFAULTS |= {"bytes": ""} | LISTS
 ENTRY_MEMBERS = "typeId name formerNames id description scriptable replicate reserved properties"
+ENTRY_MEMBERS += " access"
 PROPERTY_MEMBERS = "key name formerNames type description scriptable reserved"
 TYPED_MEMBERS = "defaultValue range options maxBytes format"
 
@@ -59,7 +60,12 @@ def starting_points():
         for key, (name, kind) in enumerate(pose.items())
     ]
     yield component() | {"properties": posed}, (), "implements"
-    yield {"typeId": 7, "reserved": True}, (), "typeId name id implements reserved properties"
+    yield (
+        {"typeId": 7, "reserved": True},
+        (),
+        "typeId name id implements reserved properties access",
+    )
+    yield component() | {"access": {}}, ("access",), "read x-read"
     yield interface, (), "interface description properties typeId reserved"
     yield interface, first, "name type description key"
     yield component(), first, PROPERTY_MEMBERS
@@ -89,6 +95,13 @@ def variations():
                 yield changed
     for value in VALUES[1:]:
         yield from (value, [value], component() | {"properties": [value]})
+    audiences = ["all", "owner", "server", "group:a", "group:\n", "group:", "Owner"]
+    for rule in [*audiences, *([each] for each in audiences), ["all"] * 256, ["all"] * 257]:
+        yield component() | {"access": {"write": rule}}
+    for kind, default in DEFAULTS.items():
+        yield component(
+            kind, format="audience", defaultValue="all" if kind == "string" else default
+        )
     for count in (1024, 1025):
         stubs = [{"key": key, "reserved": True} for key in range(count)]
         yield component() | {"properties": stubs}
@@ -98,11 +111,13 @@ def variations():
 def strays():
     """Gives valid entries, each with one more member: a known name in some place and some case."""
     known = f"{ENTRY_MEMBERS} {PROPERTY_MEMBERS} {TYPED_MEMBERS} interface min max value".split()
+    known += ["read", "write"]
     names = set(known)
     for name in known:
         words = re.sub("[A-Z]", lambda capital: "_" + capital[0].lower(), name)
         names |= {name.upper(), name.lower(), words, words.replace("_", "-")}
         names |= {f"x-{name}", f"_{name}"}
+    names.remove("_access")  # A misspelling, which only the parser finds.
     first = ("properties", 0)
     interface = {"interface": "Wet", "properties": [{"name": "depth", "type": "int"}]}
     for entry, path in [

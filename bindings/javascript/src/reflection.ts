@@ -43,7 +43,7 @@ export interface Property {
   readonly maximum: Int | null;
   readonly options: readonly PropertyOption[];
   readonly maxBytes: number | null;
-  /** "color", "quaternion", "uri", "entity", or empty. */
+  /** "color", "quaternion", "uri", "entity", "audience", or empty. */
   readonly format: string;
   readonly scriptable: boolean;
   readonly description: string;
@@ -63,6 +63,10 @@ export interface ComponentType {
   readonly builtIn: boolean;
   readonly scriptable: boolean;
   readonly replicate: boolean;
+  /** Who may read its components, such as `["all"]` or `["owner", "group:red"]`. */
+  readonly readAudiences: readonly string[];
+  /** Who may write them. */
+  readonly writeAudiences: readonly string[];
   readonly description: string;
   /** In the order of their keys. */
   readonly properties: readonly Property[];
@@ -97,12 +101,17 @@ function reuse<T>(old: T | undefined, fresh: T): T {
   return old && spell(old) === spell(fresh) ? old : fresh;
 }
 
-function readFormerNames(engine: Pointer, typeId: bigint, key: number): string[] {
-  const names: string[] = [];
-  while (c.syn_engine_get_former_name_at(engine, typeId, key, names.length, OUT) === c.SYN_OK) {
-    names.push(c.read_syn_text(OUT));
+/** `textAt` puts each text at OUT. */
+function readTexts(textAt: (index: number) => number): string[] {
+  const texts: string[] = [];
+  while (textAt(texts.length) === c.SYN_OK) {
+    texts.push(c.read_syn_text(OUT));
   }
-  return names;
+  return texts;
+}
+
+function readFormerNames(engine: Pointer, typeId: bigint, key: number): string[] {
+  return readTexts((at) => c.syn_engine_get_former_name_at(engine, typeId, key, at, OUT));
 }
 
 function readOption(engine: Pointer, typeId: bigint, key: number, index: number): PropertyOption {
@@ -179,6 +188,8 @@ function readType(
     builtIn: info.built_in,
     scriptable: info.scriptable,
     replicate: info.replicate,
+    readAudiences: readTexts((at) => c.syn_engine_get_read_audience_at(engine, typeId, at, OUT)),
+    writeAudiences: readTexts((at) => c.syn_engine_get_write_audience_at(engine, typeId, at, OUT)),
     description: info.description,
     properties: list(info.property_count, (index) => {
       const property = readProperty(engine, typeId, index);

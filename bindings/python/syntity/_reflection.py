@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
@@ -72,7 +72,8 @@ class Property:
 class ComponentType:
     """A component type or an interface. `id` is its namespaced name, or empty.
 
-    It and its properties also answer to their `former_names`.
+    It and its properties also answer to their `former_names`. `read_audiences` and
+    `write_audiences` are its `access`, such as `("all",)` or `("owner", "group:red")`.
     """
 
     type_id: int
@@ -87,6 +88,8 @@ class ComponentType:
     description: str = field(repr=False)
     extras: Mapping[str, Any] = field(repr=False, hash=False)
     former_names: tuple[str, ...] = field(repr=False)
+    read_audiences: tuple[str, ...] = field(repr=False)
+    write_audiences: tuple[str, ...] = field(repr=False)
 
     @cached_property
     def _by_key(self) -> dict[int, Property]:
@@ -141,12 +144,17 @@ def _read_type(
         description=description,
         extras=_read_extras(extras),
         former_names=_read_former_names(engine, type_id, _native.SYN_ANY_KEY),
+        read_audiences=_read_texts(_native.syn_engine_get_read_audience_at, engine, type_id),
+        write_audiences=_read_texts(_native.syn_engine_get_write_audience_at, engine, type_id),
     )
 
 
+def _read_texts(text_at: Callable[..., str], *subject: object) -> tuple[str, ...]:
+    return tuple(itertools.takewhile(bool, map(partial(text_at, *subject), itertools.count())))
+
+
 def _read_former_names(engine: _native.Resource, type_id: int, key: int) -> tuple[str, ...]:
-    read = partial(_native.syn_engine_get_former_name_at, engine, type_id, key)
-    return tuple(itertools.takewhile(bool, map(read, itertools.count())))
+    return _read_texts(_native.syn_engine_get_former_name_at, engine, type_id, key)
 
 
 def _read_property(engine: _native.Resource, type_id: int, index: int) -> Property:

@@ -21,7 +21,8 @@ typedef struct syn_component_info {
 } syn_component_info;
 
 /** Adds a component with its default values. The name may be empty.
- * For Transform and Script this is syn_component_ensure: an entity has one of each per name. */
+ * For Transform, Script and Access this is syn_component_ensure: an entity has one of each per
+ * name. */
 SYN_API syn_status syn_component_add(syn_world *world, syn_entity entity, syn_type_id type_id,
                                      const char *name, uint32_t name_length,
                                      syn_component *out_component);

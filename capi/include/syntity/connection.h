@@ -141,7 +141,8 @@ SYN_API syn_status syn_world_sync(syn_world *world, syn_ticket *out_ticket);
  * The documents are checked at once, as syn_engine_create checks them: `report`, which may be NULL,
  * gets the findings, and an error gives SYN_ERR_SCHEMA. Types and keys that they leave out are
  * kept. The ticket fails with SYN_ERR_CONFLICT, and nothing changes, if a change is breaking, or
- * makes a local type replicate without `loosen`. Offline it gives SYN_ERR_STATE. */
+ * without `loosen` widens an `access` or makes a local type replicate. Offline it gives
+ * SYN_ERR_STATE. */
 SYN_API syn_status syn_world_publish_schemas(syn_world *world, const syn_documents *documents,
                                              bool loosen, syn_report *report,
                                              syn_ticket *out_ticket);

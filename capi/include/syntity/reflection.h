@@ -38,8 +38,8 @@ typedef struct syn_property_info {
     syn_value maximum;
     syn_text name;
     syn_text description;
-    syn_text format;             /**< "color", "quaternion", "uri", "entity", or empty. */
-    syn_text extras;             /**< Unknown and `x-` members, as a JSON object. */
+    syn_text format; /**< "color", "quaternion", "uri", "entity", "audience", or empty. */
+    syn_text extras; /**< Unknown and `x-` members, as a JSON object. */
     syn_value_type element_type; /**< The type of one lane: float for a vector, else `type`. */
     uint32_t lane_count;         /**< 2 to 4 for a vector, else 1. */
     uint32_t packed_size; /**< The bytes of one value in a bulk call, or 0 if those refuse it. */
@@ -91,6 +91,15 @@ SYN_API syn_status syn_engine_get_interface_at(const syn_engine *engine, syn_typ
  * `formerNames`, and in a world what the space calls it. */
 SYN_API syn_status syn_engine_get_former_name_at(const syn_engine *engine, syn_type_id type_id,
                                                  uint32_t key, uint32_t index, syn_text *out_name);
+
+/** Lists who may read a type's components: "all" or "server" alone, or else "owner" and each
+ * "group:NAME". In a world these are the space's, if it has the type. */
+SYN_API syn_status syn_engine_get_read_audience_at(const syn_engine *engine, syn_type_id type_id,
+                                                   uint32_t index, syn_text *out_name);
+
+/** Lists who may write them, in the same way. */
+SYN_API syn_status syn_engine_get_write_audience_at(const syn_engine *engine, syn_type_id type_id,
+                                                    uint32_t index, syn_text *out_name);
 
 #ifdef __cplusplus
 }

@@ -81,6 +81,9 @@ void syn_diff_compare_names(syn_diff_changes *changes, syn_diff_place place, syn
 void syn_diff_compare_scriptable(syn_diff_changes *changes, syn_diff_place place, bool before,
                                  bool after);
 
+void syn_diff_compare_access(syn_diff_changes *changes, syn_diff_place place,
+                             syn_access_rules before, syn_access_rules after);
+
 /** Whether two objects of unknown members are equal, in whatever order those were written. */
 bool syn_diff_same_extras(syn_text before, syn_text after);
 

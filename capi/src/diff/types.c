@@ -160,9 +160,17 @@ static void compare_versions(syn_diff_changes *changes, const syn_type *before,
         syn_diff_note(changes, &replication_changed, place, "%s replicated",
                       after->replicate ? "now" : "no longer");
     }
+    syn_diff_compare_access(changes, place, syn_type_access(before), syn_type_access(after));
     compare_implements(changes, before, after);
     compare_notes(changes, before, after);
     syn_diff_compare_properties(changes, before, after);
+}
+
+/* A new space has no data of a retired type, so a stub loses nothing by leaving a rule out. */
+static void compare_with_stub(const comparison *self, syn_diff_place place) {
+    syn_access_rules before = syn_schema_access(self->before, place.type_id);
+    syn_access_rules after = syn_schema_access(self->after, place.type_id);
+    syn_diff_compare_access(self->changes, place, before, syn_inherit_access(after, before));
 }
 
 static void follow_old_type(const comparison *self, const syn_type *before) {
@@ -177,6 +185,7 @@ static void follow_old_type(const comparison *self, const syn_type *before) {
         compare_versions(self->changes, before, after);
     } else if (syn_schema_reserves_type(self->after, before->type_id)) {
         syn_diff_note(self->changes, &type_retired, place, "replaced by a stub");
+        compare_with_stub(self, place);
     } else if (moved) {
         syn_diff_note(self->changes, &type_moved, place, "moved to typeId %" PRIu64,
                       moved->type_id);
@@ -261,6 +270,11 @@ void syn_diff_compare(syn_diff_changes *changes, const syn_engine *before,
             follow_new_type(&self, type);
         } else if (!namesake(before, type)) {
             syn_diff_note(changes, &interface_added, place_of(type), "added");
+        }
+    }
+    for (const syn_stub *stub = before->stubs; stub < before->stubs + before->stub_count; stub++) {
+        if (syn_schema_reserves_type(after, stub->type_id)) {
+            compare_with_stub(&self, (syn_diff_place){.type_id = stub->type_id});
         }
     }
     note_lone_stubs(changes, before, after, &syn_diff_stub_removed, "its stub was removed");

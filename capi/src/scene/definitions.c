@@ -4,6 +4,7 @@
 
 #include "scene/scan.h"
 #include "schema/literal.h"
+#include "schema/members.h"
 
 typedef struct reader {
     syn_json *json;
@@ -119,15 +120,17 @@ static void add_type(reader *self, syn_type *type, uint32_t offset) {
 }
 
 static void read_entry(reader *self) {
-    enum { TYPE_ID, NAME, PROPERTIES, REPLICATE, RESERVED, ID, INTERFACE, ACCESS };
+    enum { TYPE_ID, NAME, PROPERTIES, REPLICATE, RESERVED, ID, INTERFACE };
     static const char *const known[] = {"typeId",   "name", "properties", "replicate",
-                                        "reserved", "id",   "interface",  "access"};
+                                        "reserved", "id",   "interface"};
     syn_json *json = self->json;
     syn_members members = syn_scan_object(json, "a type", known, SYN_COUNT_OF(known), REPLICATE);
     syn_type type = {.replicate = true};
     bool reserved = false;
+    bool has_access = false;
     self->properties.count = 0;
     while (syn_json_more(json)) {
+        has_access |= syn_may_mean_access(json->name);
         uint32_t member = match_member(json, &members);
         if (member == TYPE_ID) {
             type.type_id = syn_scan_unsigned(json, SYN_MAX_TYPE_ID);
@@ -144,7 +147,7 @@ static void read_entry(reader *self) {
             reserved = syn_scan_flag(json);
         } else if (member == ID) {
             type.id = keep(self, syn_scan_name(json));
-        } else if (member == INTERFACE || member == ACCESS) {
+        } else if (member == INTERFACE) {
             syn_json_skip(json);
         }
     }
@@ -152,8 +155,7 @@ static void read_entry(reader *self) {
     if (!reserved && !is_interface && syn_scan_require(json, &members) &&
         json->error.status == SYN_OK) {
         add_type(self, &type, members.start);
-        if (syn_members_saw(&members, ACCESS) &&
-            !SYN_PUSH(self->definitions->with_access, type.type_id)) {
+        if (has_access && !SYN_PUSH(self->definitions->with_access, type.type_id)) {
             syn_json_fail_memory(json);
         }
     }

@@ -14,7 +14,8 @@ typedef struct syn_scene_definitions {
     SYN_ARRAY(syn_type) types;
     syn_table indexes; /**< From typeIds. */
     syn_names names;
-    SYN_ARRAY(syn_type_id) with_access; /**< The types that have an `access`, which is not read. */
+    SYN_ARRAY(syn_type_id)
+    with_access; /**< The types that may have an `access`, which is not read. */
     syn_arena arena;
 } syn_scene_definitions;
 

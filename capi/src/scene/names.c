@@ -53,9 +53,16 @@ static void warn_if_moved(syn_world *world, const syn_type *type, listed_name en
     }
 }
 
+/* The component type that a name beside `type_id` stands for, or NULL. */
+static const syn_type *type_named(const syn_engine *engine, syn_text name, syn_type_id type_id) {
+    const syn_type *named = syn_schema_type_named(engine, name);
+    bool yields = named && named->type_id != type_id && syn_yields_name(named, name);
+    return named && !named->is_interface && !yields ? named : NULL;
+}
+
 void syn_scene_warn_of_moved_names(syn_world *world, const syn_type *definition) {
-    const syn_type *named = syn_schema_type_named(world->engine, definition->name);
-    if (named && !named->is_interface && named->type_id != definition->type_id) {
+    const syn_type *named = type_named(world->engine, definition->name, definition->type_id);
+    if (named && named->type_id != definition->type_id) {
         syn_error warning;
         syn_error_set(&warning, SYN_OK,
                       "%s is typeId %" PRIu64 " in the scene and typeId %" PRIu64
@@ -134,9 +141,9 @@ syn_status syn_scene_check_type_name(const syn_table *names, const syn_engine *e
     if (listed) {
         return judge("typeId", type_id, name, listed, NULL, error);
     }
-    const syn_type *named = syn_schema_type_named(engine, name);
+    const syn_type *named = type_named(engine, name, type_id);
     const syn_type *numbered = syn_schema_type(engine, type_id);
-    return judge("typeId", type_id, name, named && !named->is_interface ? &named->type_id : NULL,
+    return judge("typeId", type_id, name, named ? &named->type_id : NULL,
                  numbered ? &numbered->name : NULL, error);
 }
 

@@ -108,10 +108,46 @@ static const known_member *find_intended(const char *written, syn_level level, b
     return suggestion.best.length > 0 ? find_in_any_case(suggestion.best.data) : NULL;
 }
 
+static bool is_audience(const cJSON *item) {
+    syn_error ignored;
+    return cJSON_IsString(item) &&
+           syn_parse_audience(syn_tree_text(item), &(syn_parsed_audience){0}, &ignored) == SYN_OK;
+}
+
+static bool is_rule(const cJSON *item) {
+    return is_audience(cJSON_IsArray(item) ? item->child : item);
+}
+
+static syn_suggestion compare_with_access(syn_text name) {
+    syn_suggestion suggestion = {.wanted = syn_text_of("access")};
+    syn_suggestion_offer(&suggestion, name);
+    return suggestion;
+}
+
+bool syn_may_mean_access(syn_text name) {
+    const known_member *known = find_in_any_case(name.data);
+    return (known && known->levels == SYN_IN_ACCESS) || compare_with_access(name).best.length > 0;
+}
+
+/* "accept" and "success" are two edits from "access", so at that distance the value decides. */
+static bool is_misspelt_access(const cJSON *member) {
+    syn_suggestion suggestion = compare_with_access(syn_text_of(member->string));
+    return suggestion.best.length > 0 &&
+           (suggestion.distance < 2 || cJSON_IsObject(member) || is_rule(member));
+}
+
+static bool holds_rules(const cJSON *member) {
+    return is_rule(syn_tree_member(member, "read")) || is_rule(syn_tree_member(member, "write"));
+}
+
 static void check_stranger(syn_schema_reader *reader, const cJSON *member, syn_level level) {
-    const known_member *known = find_in_any_case(member->string);
+    const known_member *known =
+        find_in_any_case(is_misspelt_access(member) ? "access" : member->string);
     bool is_false = cJSON_IsFalse(member);
-    const known_member *meant = known ? known : find_intended(member->string, level, is_false);
+    const known_member *meant = known ? known
+                                : holds_rules(member)
+                                    ? find_in_any_case("access")
+                                    : find_intended(member->string, level, is_false);
     if (!meant) {
         return;
     }
@@ -147,6 +183,29 @@ void syn_check_members(syn_schema_reader *reader, const cJSON *object, syn_level
     for (const cJSON *member = object->child; member; member = member->next) {
         if (!syn_member_belongs(member->string, level) && strncmp(member->string, "x-", 2) != 0) {
             check_stranger(reader, member, level);
+        }
+    }
+}
+
+void syn_check_stub_members(syn_schema_reader *reader, const cJSON *stub) {
+    for (const cJSON *member = stub->child; member; member = member->next) {
+        if (!syn_member_belongs(member->string, SYN_IN_COMPONENT) &&
+            syn_may_mean_access(syn_text_of(member->string))) {
+            check_stranger(reader, member, SYN_IN_COMPONENT);
+        }
+    }
+}
+
+void syn_check_access_members(syn_schema_reader *reader, const cJSON *access) {
+    for (const cJSON *member = access->child; member; member = member->next) {
+        if (!syn_member_belongs(member->string, SYN_IN_ACCESS)) {
+            syn_error finding;
+            syn_error_set(&finding, SYN_ERR_SCHEMA,
+                          "%s would have no effect; \"access\" has only \"read\" and \"write\", so "
+                          "use those, or rename an \"access\" of your own to \"x-access\"",
+                          syn_quote(syn_text_of(member->string)).text);
+            syn_schema_reader_note(reader, SYN_SEVERITY_ERROR, syn_tree_node_of(member)->name_start,
+                                   syn_tree_path(member).text, finding.text);
         }
     }
 }

@@ -18,9 +18,18 @@ typedef enum syn_level {
 
 bool syn_member_belongs(const char *name, syn_level level);
 
+/** Whether a name, which ends in a NUL, is `access`, near it, or one of its members. */
+bool syn_may_mean_access(syn_text name);
+
 /** Notes an error for each member of `object` whose rule would not apply, because it is in the
  * wrong place or the wrong case, and a warning for each that looks misspelt. */
 void syn_check_members(syn_schema_reader *reader, const cJSON *object, syn_level level);
+
+/** The stub of a type may keep any member that it had, so only mistakes about `access` count. */
+void syn_check_stub_members(syn_schema_reader *reader, const cJSON *stub);
+
+/** Notes an error for each member but `read` and `write`. */
+void syn_check_access_members(syn_schema_reader *reader, const cJSON *access);
 
 /** Checks the members, and gives the unknown ones as a JSON object that is sorted at every depth.
  */

@@ -79,10 +79,10 @@ syn_access_rules syn_read_access(syn_schema_reader *reader, const cJSON *object)
     const cJSON *access = syn_tree_member(object, "access");
     if (!syn_read_kind(reader, access, SYN_JSON_OBJECT,
                        "who may read and write, as {\"read\": \"owner\", \"write\": \"server\"}, "
-                       "or start a name of your own with x-")) {
+                       "or rename an \"access\" of your own to \"x-access\"")) {
         return (syn_access_rules){0};
     }
-    syn_check_members(reader, access, SYN_IN_ACCESS);
+    syn_check_access_members(reader, access);
     return (syn_access_rules){read_rule(reader, syn_tree_member(access, "read")),
                               read_rule(reader, syn_tree_member(access, "write"))};
 }

@@ -125,6 +125,7 @@ static void read_component(syn_schema_reader *reader, syn_draft *draft) {
     read_type_id(reader, draft);
     syn_type_set_access(type, syn_read_access(reader, object));
     if (draft->reserved) {
+        syn_check_stub_members(reader, object);
         return;
     }
     draft->has_identity &= syn_read_name(

@@ -148,3 +148,28 @@ syn_status syn_engine_get_former_name_at(const syn_engine *engine, syn_type_id t
     }
     return SYN_DONE;
 }
+
+static syn_status give_audience(const syn_access_rule *rule, uint32_t index, syn_text *out_name) {
+    if (!out_name) {
+        return SYN_ERR_ARGUMENT;
+    }
+    if (index > 0 && index >= rule->audience_count) {
+        return SYN_DONE;
+    }
+    *out_name = rule->audience_count > 0 ? rule->audiences[index] : syn_text_of("all");
+    return SYN_OK;
+}
+
+syn_status syn_engine_get_read_audience_at(const syn_engine *engine, syn_type_id type_id,
+                                           uint32_t index, syn_text *out_name) {
+    const syn_type *type = NULL;
+    SYN_TRY(find_type(engine, type_id, &type));
+    return give_audience(&type->read, index, out_name);
+}
+
+syn_status syn_engine_get_write_audience_at(const syn_engine *engine, syn_type_id type_id,
+                                            uint32_t index, syn_text *out_name) {
+    const syn_type *type = NULL;
+    SYN_TRY(find_type(engine, type_id, &type));
+    return give_audience(&type->write, index, out_name);
+}

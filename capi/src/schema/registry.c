@@ -110,8 +110,12 @@ static void reserve(syn_registry *registry, syn_schema_reader *reader, syn_draft
             "typeId %" PRIu64 " is in use by %s in %s; remove either that or this stub", type_id,
             syn_quote(holder->type.name).text, origin_of(reader, holder->source));
     } else if (earlier) {
+        uint32_t errors_before = reader->error_count;
         syn_evolve_access(reader, draft, earlier->stub.access, origin_of(reader, earlier->source));
-        *earlier = (syn_registered_stub){{type_id, syn_type_access(&draft->type)}, reader->source};
+        if (reader->error_count == errors_before) {
+            *earlier =
+                (syn_registered_stub){{type_id, syn_type_access(&draft->type)}, reader->source};
+        }
     } else {
         syn_registered_stub stub = {{type_id, syn_type_access(&draft->type)}, reader->source};
         reader->scratch.failed |=

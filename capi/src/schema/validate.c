@@ -101,7 +101,7 @@ static syn_status check_rules(const syn_property *property, const syn_value *val
                              "the value has %u bytes, over its maxBytes of %u",
                              value->as.text.length, property->max_bytes);
     }
-    if (property->format == SYN_FORMAT_AUDIENCE && value->type == SYN_VALUE_STRING) {
+    if (property->format == SYN_FORMAT_AUDIENCE) {
         SYN_TRY(syn_parse_audience(value->as.text, &(syn_parsed_audience){0}, error));
     }
     for (uint32_t index = 0; index < property->option_count; index++) {

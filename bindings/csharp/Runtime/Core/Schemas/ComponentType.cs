@@ -23,6 +23,10 @@ namespace Syntity
             IsScriptable = type.scriptable;
             IsReplicated = type.replicate;
             IsBuiltIn = type.built_in;
+            ReadAudiences = TypeTable.ReadTexts(
+                (uint index, out Slice audience) => Native.syn_engine_get_read_audience_at(engine, typeId, index, out audience));
+            WriteAudiences = TypeTable.ReadTexts(
+                (uint index, out Slice audience) => Native.syn_engine_get_write_audience_at(engine, typeId, index, out audience));
             _interfaces = new ComponentType[type.interface_count];
             for (uint index = 0; index < _interfaces.Length; index++)
             {
@@ -62,6 +66,12 @@ namespace Syntity
         public bool IsReplicated { get; }
 
         public bool IsBuiltIn { get; }
+
+        /// <summary>Who may read its components: <c>all</c> or <c>server</c> alone, or else <c>owner</c> and each <c>group:NAME</c>.</summary>
+        public IReadOnlyList<string> ReadAudiences { get; }
+
+        /// <summary>Who may write them.</summary>
+        public IReadOnlyList<string> WriteAudiences { get; }
 
         /// <summary>In the order of their keys.</summary>
         public IReadOnlyList<Property> Properties { get; }
@@ -103,6 +113,8 @@ namespace Syntity
             (Name, Id, Description, Extras, IsScriptable, IsReplicated, IsBuiltIn) ==
                 (other.Name, other.Id, other.Description, other.Extras, other.IsScriptable, other.IsReplicated, other.IsBuiltIn) &&
             TypeTable.AreAlike(FormerNames, other.FormerNames, string.Equals) &&
+            TypeTable.AreAlike(ReadAudiences, other.ReadAudiences, string.Equals) &&
+            TypeTable.AreAlike(WriteAudiences, other.WriteAudiences, string.Equals) &&
             TypeTable.AreAlike(Interfaces, other.Interfaces, ReferenceEquals) &&
             TypeTable.AreAlike(Properties, other.Properties, (left, right) => left.SaysTheSameAs(right));
     }

@@ -68,7 +68,7 @@ namespace Syntity
 
         public string Description { get; }
 
-        /// <summary>"color", "quaternion", "uri", "entity", or empty.</summary>
+        /// <summary>"color", "quaternion", "uri", "entity", "audience", or empty.</summary>
         public string Format { get; }
 
         /// <summary>Unknown and <c>x-</c> members, as a JSON object.</summary>

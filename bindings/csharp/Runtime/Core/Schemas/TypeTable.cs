@@ -30,17 +30,22 @@ namespace Syntity
 
         public IReadOnlyList<ComponentType> Interfaces { get; }
 
-        /// <summary>Those of a property, or for <c>SYN_ANY_KEY</c> of the type.</summary>
-        public static string[] ReadFormerNames(IntPtr engine, ulong typeId, uint key)
+        public delegate Status TextAt(uint index, out Slice text);
+
+        public static string[] ReadTexts(TextAt textAt)
         {
-            var names = new List<string>();
-            while (Native.syn_engine_get_former_name_at(engine, typeId, key, (uint)names.Count, out Slice name) == Status.Ok)
+            var texts = new List<string>();
+            while (textAt((uint)texts.Count, out Slice text) == Status.Ok)
             {
-                names.Add(name.Decode());
+                texts.Add(text.Decode());
             }
 
-            return names.ToArray();
+            return texts.ToArray();
         }
+
+        /// <summary>Those of a property, or for <c>SYN_ANY_KEY</c> of the type.</summary>
+        public static string[] ReadFormerNames(IntPtr engine, ulong typeId, uint key) =>
+            ReadTexts((uint index, out Slice name) => Native.syn_engine_get_former_name_at(engine, typeId, key, index, out name));
 
         public static bool AreAlike<T>(IReadOnlyList<T> left, IReadOnlyList<T> right, Func<T, T, bool> isAlike)
         {

@@ -12,7 +12,7 @@ namespace Syntity
 
         /// <summary>
         /// Adds a component with its default values. An entity may have several of a type, but only
-        /// one Transform or Script of each name.
+        /// one Transform, Script or Access of each name.
         /// </summary>
         public EntityComponent AddComponent(TypeRef type, string name = "")
         {
