@@ -31,6 +31,7 @@ SUBJECTS = {
     "merge.h": ("Edits that merge", "replication.md"),
     "authority.h": ("Authority", "replication.md"),
     "interpolation.h": ("Interpolation", "replication.md"),
+    "access.h": ("Access rules", "access.md"),
     "interest.h": ("Interest and search", "large-worlds.md"),
     "job.h": ("Jobs", "backups.md"),
     "unknown.h": ("Data without a schema", "worlds.md"),

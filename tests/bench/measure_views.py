@@ -32,20 +32,22 @@ def walk(server: int, *command: object) -> Outcome:
     return outcome
 
 
-def walk_syntity(peers: int, rate: int) -> Outcome:
+def walk_syntity(peers: int, rate: int, kind: str = "walking") -> Outcome:
     with syntity_server() as server:
-        return walk(pid_of(server), PROGRAMS / "bench_load", server.url(), "walking", rate, peers)
+        return walk(pid_of(server), PROGRAMS / "bench_load", server.url(), kind, rate, peers)
 
 
 def measure_crowd() -> Figures:
     with colyseus_server("--large") as (pid, address):
         peer = walk(pid, "node", HERE / "colyseus" / "walk-load.js", address, CROWD)
     ours = walk_syntity(CROWD, RATE)
+    guarded = walk_syntity(CROWD, RATE, "guarded")
     few, many = walk_syntity(FEW, GROWTH_RATE), walk_syntity(MANY, GROWTH_RATE)
     return {
         "crowd_cpu": figure(100 * ours.cpu_share, "%", 100 * peer.cpu_share),
         "crowd_p99": figure(ours.p99, "ms", peer.p99),
         "crowd_seen": figure(ours.updates_a_step, "peers", peer.updates_a_step),
+        "crowd_rules": figure(100 * guarded.cpu_share, "%", 100 * ours.cpu_share),
         "crowd_growth": figure(100 * many.cpu_share, "%", 100 * few.cpu_share),
     }
 

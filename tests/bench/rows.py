@@ -48,6 +48,7 @@ SYSTEM_CALLS = (
 )
 GATHERING = "A busy space gathers changes, and an update waits for the next round."
 SAVING = "Each update is written to SQLite and synced to disk first. Colyseus saves nothing."
+RULES = "Each write, and each entity that enters a view, is judged by the rules that cover it."
 MORE_PEERS = "Ten times the peers do ten times the work, and fewer of them are at the edge."
 SELECTING = "A view is selected and encoded for its one peer, with a mark for each of its entities."
 WRAPPING = (
@@ -113,6 +114,7 @@ COMPARED = [
         12,
         MORE_PEERS,
     ),
+    Row("crowd_rules", "`crowd_cpu`, with an `Access` on each avatar", "our own, with none", 1.2, RULES),
     Row("partial_join", "Joining a subtree of 1,000 among a million", SMALL_SPACE, 2, SELECTING),
     Row("partial_join_near", "The same 1,000, by distance", SMALL_SPACE, 2, SELECTING),
     Row("partial_join_bytes", "What the first of those receives", SMALL_SPACE, 2, SELECTING),

@@ -28,6 +28,7 @@ CLAIMS = {
     "bindings/csharp/README.md": [("json", 1, NUGET_PACKAGE), ("csharp", 1, NUGET_PACKAGE)],
     "bindings/javascript/README.md": [("js", 1, NPM_PACKAGE)],
     "cli/starter/README.md": [("sh", 5, COMMANDS)],
+    "docs/access.md": [("json", 1, GENERAL), ("python", 1, GENERAL)],
     "docs/architecture.md": [("mermaid", 1, "tests/api/test_layers.py")],
     "docs/backups.md": [("python", ALL, GENERAL)],
     "docs/c.md": [("c", ALL, GENERAL)],

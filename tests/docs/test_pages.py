@@ -91,6 +91,14 @@ def test_the_large_worlds_page_follows_an_avatar(museum, capsys):
     assert capsys.readouterr().out == "Statue\n['Avatar', 'Bench']\n"
 
 
+def test_the_access_page_hides_a_hand(capsys):
+    [example] = examples("docs/access.md", "python")
+    engine = syntity.Engine(schemas=examples("docs/access.md", "json"))
+    with Server() as server:
+        exec(example, {"engine": engine, "url": server.url()})
+    assert capsys.readouterr().out == "['ace', 'king']\nNone\n"
+
+
 def test_the_visitor_sample(museum):
     program = Path(os.environ["SYNTITY_BUILD_DIR"]) / "samples" / "visitor"
     assert subprocess.check_output([program, museum, "statue"], text=True) == "holds 1\nholds 3\n"

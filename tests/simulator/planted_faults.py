@@ -206,6 +206,26 @@ FAULTS = {
         "syn_carried_note(space, entries, count);",
         "",
     ),
+    "a_private_component_is_sent_with_its_entity": (
+        "server/view/sending.c",
+        "if (syn_member_shows(view, member, component.pool))",
+        "if (true)",
+    ),
+    "what_is_written_as_it_is_hidden_is_sent": (
+        "server/view/edits.c",
+        "!(withholds && view->is_restricted)",
+        "true",
+    ),
+    "the_server_trusts_a_clients_checks": (
+        "capi/src/rules/execution.c",
+        "is_replaying = !policy;",
+        "is_replaying = true;",
+    ),
+    "an_orphan_loses_its_rules": (
+        "server/space/sessions.c",
+        "SYN_TRY(syn_edit_heirs(&space->rules, &syn_space_author, heirs));",
+        "",
+    ),
 }
 
 

@@ -21,8 +21,7 @@ typedef struct member {
 static void dial(const load *run, member *self, uint32_t peer) {
     self->avatar = new_avatar(peer);
     syn_world *world = prepare_world(run, &self->avatar);
-    syn_connect_options options;
-    syn_connect_options_init(&options, sizeof options);
+    syn_connect_options options = options_of(run, &self->avatar);
     syn_ticket ticket = 0;
     syn_error error;
     check(world, syn_client_attach(world, &options, &self->client, &ticket));

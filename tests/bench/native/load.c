@@ -1,6 +1,6 @@
 /* Loads a server on loopback, and measures how long updates take from one peer to the others.
  *
- *   bench_load URL session|persistent|walking STEPS_A_SECOND PEERS OBSERVERS WARM_STEPS STEPS
+ *   bench_load URL session|persistent|walking|guarded STEPS_A_SECOND PEERS OBSERVERS WARM_STEPS STEPS
  *
  * An observer is an ordinary world on a thread of its own. The program prints "start" and "stop"
  * around the measured steps, so that its caller can read the server's processor time.
@@ -39,6 +39,26 @@ syn_world *prepare_world(const load *run, avatar *self) {
     return self->world;
 }
 
+syn_connect_options options_of(const load *run, const avatar *self) {
+    syn_connect_options options;
+    syn_connect_options_init(&options, sizeof options);
+    if (run->has_rules) {
+        options.user = (syn_text){SYN_TEXT(self->key)};
+        options.groups = (syn_text){SYN_TEXT("players")};
+    }
+    return options;
+}
+
+static void add_access(syn_world *world, syn_entity entity) {
+    static const char *const audiences[] = {[SYN_ACCESS_READ] = "group:players", [SYN_ACCESS_WRITE] = "owner"};
+    syn_component access = 0;
+    check(world, syn_component_add(world, entity, SYN_ACCESS, NULL, 0, &access));
+    for (uint32_t key = SYN_ACCESS_READ; key <= SYN_ACCESS_WRITE; key++) {
+        syn_value item = {.type = SYN_VALUE_STRING, .as.text = {SYN_TEXT(audiences[key])}};
+        check(world, syn_set_property(world, access, key, &(syn_value){.type = SYN_VALUE_ITEMS, .count = 1, .as.items = &item}));
+    }
+}
+
 static void set_position(const load *run, const avatar *self) {
     float position[] = {(float)self->step, (float)self->peer, (float)self->step / 7};
     if (run->walks) {
@@ -54,6 +74,9 @@ void spawn_avatar(load *run, avatar *self) {
     check(world, syn_entity_ensure(world, SYN_TEXT(self->key), 0, run->lifetime, &entity));
     check(world, syn_component_add(world, entity, SYN_TRANSFORM, NULL, 0, &self->transform));
     set_position(run, self);
+    if (run->has_rules) {
+        add_access(world, entity);
+    }
     run->joined++;
 }
 
@@ -95,7 +118,7 @@ static void read_events(observer *self) {
     double now = wall_seconds();
     while (syn_world_next_event(world, &event) == SYN_OK) {
         float position[3];
-        if (event.origin != SYN_ORIGIN_PEER ||
+        if (event.origin != SYN_ORIGIN_PEER || event.type_id != SYN_TRANSFORM ||
             syn_get_vector(world, event.component, SYN_TRANSFORM_POSITION, position, 3) != SYN_OK) {
             continue;
         }
@@ -116,7 +139,10 @@ static void *observe(void *argument) {
     observer *self = argument;
     load *run = self->run;
     syn_world *world = prepare_world(run, &self->avatar);
-    join_space(world, run->url);
+    syn_connect_options options = options_of(run, &self->avatar);
+    syn_ticket ticket = 0;
+    check(world, syn_world_connect(world, SYN_TEXT(run->url), &options, &ticket));
+    check(world, syn_ticket_wait(world, ticket, PATIENCE_MS));
     spawn_avatar(run, &self->avatar);
     check(world, syn_world_set_event_mask(world, SYN_EVENT_BIT(SYN_EVENT_PROPERTY_CHANGED) |
                                                      SYN_EVENT_BIT(SYN_EVENT_COMPONENT_ADDED)));
@@ -181,10 +207,12 @@ static double percentile_ms(const load *run, double share) {
 int main(int count, char **arguments) {
     require(count == 8, "get a URL, a kind of load and five counts");
     bool is_session = strcmp(arguments[2], "persistent") != 0;
+    bool has_rules = strcmp(arguments[2], "guarded") == 0;
     load run = {.engine = load_engine(),
                 .url = arguments[1],
                 .lifetime = is_session ? SYN_LIFETIME_SESSION : SYN_LIFETIME_PERSISTENT,
-                .walks = strcmp(arguments[2], "walking") == 0,
+                .has_rules = has_rules,
+ .walks = has_rules || strcmp(arguments[2], "walking") == 0,
                 .step_seconds = 1.0 / parse_count(arguments[3]),
                 .peers = parse_count(arguments[4]),
                 .observers = parse_count(arguments[5]),

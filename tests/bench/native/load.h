@@ -15,6 +15,7 @@ typedef struct load {
     syn_engine *engine;
     const char *url;
     syn_lifetime lifetime;
+    bool has_rules; /**< Peers are players, and each avatar has an Access with a read rule. */
     bool walks; /**< Each peer sees only those that are near it. */
     double step_seconds;
     uint32_t peers;
@@ -43,6 +44,9 @@ avatar new_avatar(uint32_t peer);
 
 /** Gives the avatar a world that has yet to join. */
 syn_world *prepare_world(const load *run, avatar *self);
+
+/** Those that its peer joins with. They last as long as the avatar. */
+syn_connect_options options_of(const load *run, const avatar *self);
 
 /** Gives the avatar its entity, in a world that has joined. */
 void spawn_avatar(load *run, avatar *self);
