@@ -16,6 +16,10 @@ static syn_ref next_access(const syn_world *world, syn_ref component) {
     return component;
 }
 
+static bool is_inherited(syn_ref access) {
+    return strstr(syn_blob_text(syn_ref_name(access)).data, "inherited ") != NULL;
+}
+
 static syn_text creator_of(const syn_space *space, uint32_t slot) {
     const syn_session *creator =
         syn_session_of_peer(space, syn_slot_creator(&space->world->entities, slot));
@@ -32,7 +36,7 @@ syn_text rig_owner(const syn_space *space, uint32_t entity) {
         }
         for (syn_ref access = next_access(world, syn_first_component(world, slot)); access.pool;
              access = next_access(world, syn_next_component(world, access))) {
-            if (is_session && !syn_ref_name(access)) {
+            if (is_session && !is_inherited(access)) {
                 return creator_of(space, slot);
             }
             if (text_of(access, SYN_ACCESS_OWNER).length) {
@@ -76,9 +80,8 @@ bool rig_admits(const syn_space *space, const syn_writer *who, uint32_t entity,
         for (syn_ref access = next_access(world, syn_first_component(world, slot)); access.pool;
              access = next_access(world, syn_next_component(world, access))) {
             syn_text own = text_of(access, SYN_ACCESS_OWNER);
-            admits &=
-                list_admits(who, text_of(access, key),
-                            syn_ref_name(access) && own.length ? own : rig_owner(space, slot));
+            admits &= list_admits(who, text_of(access, key),
+                                  is_inherited(access) ? own : rig_owner(space, slot));
         }
     }
     return admits || who->role == SYN_ROLE_ADMIN;

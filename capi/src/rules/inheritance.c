@@ -50,7 +50,7 @@ syn_status syn_edit_inherit(syn_rules *rules, const syn_author *by, uint32_t ent
         .origin = by->origin, .cause = SYN_CAUSE_AUTHORITY, .actor = by->actor, .trusted = true};
     for (uint32_t number = 1; inherited.left > 0; number++) {
         char name[32];
-        (void)snprintf(name, sizeof name, "inherited %u", number);
+        (void)snprintf(name, sizeof name, SYN_INHERITED "%u", number);
         if (syn_find_named_component(world, entity, rules->access, syn_text_of(name)).pool) {
             continue;
         }

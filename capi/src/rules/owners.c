@@ -68,22 +68,27 @@ static uint32_t entity_of(const syn_cover *cover) {
     return syn_row_of(cover->component)->entity;
 }
 
+static bool is_inherited(const syn_cover *cover) {
+    const char *name = syn_blob_text(syn_ref_name(cover->component)).data;
+    return strncmp(name, SYN_INHERITED, sizeof SYN_INHERITED - 1) == 0;
+}
+
 /* `covers->owner` is that of what is above the entity, and becomes that of what is below it. An
- * Access with a name may have an owner of its own, so that inherited rules keep their meaning. */
+ * inherited Access keeps the owner that it had. */
 static void resolve_owners(const syn_rules *rules, syn_covers *covers, uint32_t start,
                            uint32_t end) {
     uint32_t entity = entity_of(&covers->items[start]);
     for (uint32_t index = end; index-- > start;) {
         syn_cover *cover = &covers->items[index];
         cover->owner = (syn_owner){.user = syn_access_text(cover->component, SYN_ACCESS_OWNER)};
-        if (is_session(rules, entity) && !syn_ref_name(cover->component)) {
+        if (is_session(rules, entity) && !is_inherited(cover)) {
             cover->owner = creator_of(rules, entity);
         }
         covers->owner =
             cover->owner.user.length || cover->owner.peer ? cover->owner : covers->owner;
     }
     for (syn_cover *cover = covers->items + start; cover < covers->items + end; cover++) {
-        if (!cover->owner.user.length || !syn_ref_name(cover->component)) {
+        if (!is_inherited(cover)) {
             cover->owner = syn_owner_of(rules, entity, covers);
         }
     }

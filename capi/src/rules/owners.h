@@ -16,6 +16,9 @@ typedef struct syn_cover {
     syn_owner owner;
 } syn_cover;
 
+/** How the name of an Access begins that an entity has kept from a former ancestor. */
+#define SYN_INHERITED "inherited "
+
 /** Under more than this, an entity is for admins and trusted scripts alone. */
 #define SYN_MAX_COVERS 64U
 

@@ -1,6 +1,7 @@
 /* Loads a server on loopback, and measures how long updates take from one peer to the others.
  *
- *   bench_load URL session|persistent|walking|guarded STEPS_A_SECOND PEERS OBSERVERS WARM_STEPS STEPS
+ *   bench_load URL session|persistent|walking|guarded STEPS_A_SECOND PEERS OBSERVERS WARM_STEPS
+ * STEPS
  *
  * An observer is an ordinary world on a thread of its own. The program prints "start" and "stop"
  * around the measured steps, so that its caller can read the server's processor time.
@@ -50,12 +51,15 @@ syn_connect_options options_of(const load *run, const avatar *self) {
 }
 
 static void add_access(syn_world *world, syn_entity entity) {
-    static const char *const audiences[] = {[SYN_ACCESS_READ] = "group:players", [SYN_ACCESS_WRITE] = "owner"};
+    static const char *const audiences[] = {
+        [SYN_ACCESS_READ] = "group:players", [SYN_ACCESS_WRITE] = "owner"};
     syn_component access = 0;
     check(world, syn_component_add(world, entity, SYN_ACCESS, NULL, 0, &access));
     for (uint32_t key = SYN_ACCESS_READ; key <= SYN_ACCESS_WRITE; key++) {
         syn_value item = {.type = SYN_VALUE_STRING, .as.text = {SYN_TEXT(audiences[key])}};
-        check(world, syn_set_property(world, access, key, &(syn_value){.type = SYN_VALUE_ITEMS, .count = 1, .as.items = &item}));
+        check(world, syn_set_property(
+                         world, access, key,
+                         &(syn_value){.type = SYN_VALUE_ITEMS, .count = 1, .as.items = &item}));
     }
 }
 
@@ -212,7 +216,7 @@ int main(int count, char **arguments) {
                 .url = arguments[1],
                 .lifetime = is_session ? SYN_LIFETIME_SESSION : SYN_LIFETIME_PERSISTENT,
                 .has_rules = has_rules,
- .walks = has_rules || strcmp(arguments[2], "walking") == 0,
+                .walks = has_rules || strcmp(arguments[2], "walking") == 0,
                 .step_seconds = 1.0 / parse_count(arguments[3]),
                 .peers = parse_count(arguments[4]),
                 .observers = parse_count(arguments[5]),

@@ -16,7 +16,7 @@ typedef struct load {
     const char *url;
     syn_lifetime lifetime;
     bool has_rules; /**< Peers are players, and each avatar has an Access with a read rule. */
-    bool walks; /**< Each peer sees only those that are near it. */
+    bool walks;     /**< Each peer sees only those that are near it. */
     double step_seconds;
     uint32_t peers;
     uint32_t observers; /**< The first peers. The others are the crowd. */
