@@ -24,6 +24,7 @@ typedef struct running_batch {
     syn_buffer refusals;
     uint32_t refused[SYN_REFUSED_FIRST_REQUEST];
     uint32_t request_count;
+    bool is_sync;
     bool is_editing;
     bool group_failed;
 } running_batch;
@@ -232,6 +233,9 @@ static void answer(syn_link *link, running_batch *batch, uint32_t part) {
     if (batch->execution.unseen.count > 0) {
         note_unseen(link, batch, news);
     }
+    if (batch->is_sync && syn_interests_sync(link, session->last_batch)) {
+        syn_write_empty_record(news, SYN_RECORD_SYNCING);
+    }
     write_answer(news, batch, session->last_batch);
     syn_tell_at(link, part);
     if (batch->refusals.length > 0) {
@@ -270,7 +274,8 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
     space->counters.batches++;
 
     bool is_backup = syn_link_brings_backup(link);
-    running_batch batch = {.space = space, .offers = &link->offers};
+    running_batch batch = {
+        .space = space, .offers = &link->offers, .is_sync = flags & SYN_BATCH_SYNC};
     batch.policy =
         (syn_policy){.self = &batch,
                      .strict = space->config.strict && !is_backup,

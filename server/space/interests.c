@@ -115,6 +115,14 @@ void syn_interests_note_holder(syn_space *space, uint32_t entity, syn_peer from,
     show(view_of_peer(space, to), entity);
 }
 
+bool syn_interests_sync(syn_link *link, uint64_t batch) {
+    syn_view *view = view_of(link);
+    if (view) {
+        syn_view_sync(view, batch);
+    }
+    return view != NULL;
+}
+
 void syn_handle_next(syn_link *link) {
     if (view_of(link)) {
         syn_view_next(link->interest.view);
@@ -123,8 +131,10 @@ void syn_handle_next(syn_link *link) {
 
 /* Interests. */
 
-/* Gives NULL for everything. */
-static syn_status read_interest(syn_world *world, syn_reader *fields, syn_interest **out_interest) {
+/* Gives NULL for everything. A peer that `returns` is not shut out for a type that has become local
+ * since it chose it. */
+static syn_status read_interest(syn_world *world, syn_reader *fields, bool returns,
+                                syn_interest **out_interest) {
     if (!syn_read_interest(fields, out_interest)) {
         return syn_fail_memory(world);
     }
@@ -135,16 +145,18 @@ static syn_status read_interest(syn_world *world, syn_reader *fields, syn_intere
     SYN_TRY(interest ? syn_interest_resolve(world, interest) : SYN_OK);
     for (uint32_t index = 0; interest && index < interest->types.count; index++) {
         if (interest->types.items[index].name) {
-            return syn_fail_type(world, syn_blob_text(interest->types.items[index].name));
+            return syn_fail_type_of(world, "the space",
+                                    syn_blob_text(interest->types.items[index].name));
         }
     }
-    return SYN_OK;
+    return interest && !returns ? syn_interest_check_types(world, interest) : SYN_OK;
 }
 
 bool syn_take_first_interest(syn_link *link, syn_reader *fields, const syn_grant *grant,
                              bool resumes) {
     syn_world *world = link->space->world;
-    syn_status status = read_interest(world, fields, &link->interest.wanted);
+    syn_status status =
+        read_interest(world, fields, link->hello_flags & SYN_HELLO_RETURNS, &link->interest.wanted);
     if (status == SYN_OK && link->interest.wanted && !resumes) {
         syn_writer reader = {.role = grant->role,
                              .user = syn_text_of(grant->user),
@@ -257,7 +269,7 @@ static bool wants_reply(const syn_link *link, uint64_t number) {
 void syn_handle_interest(syn_link *link, syn_reader *message) {
     uint64_t number = syn_read_number(message);
     syn_interest *interest = NULL;
-    syn_status status = read_interest(link->space->world, message, &interest);
+    syn_status status = read_interest(link->space->world, message, false, &interest);
     if (wants_reply(link, number) && number == link->interest.accepted) {
         keep_interest(link, number); /* The snapshot that replaced the reply has that view. */
     } else if (wants_reply(link, number) && !message->failed) {

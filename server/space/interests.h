@@ -44,4 +44,7 @@ void syn_handle_next(syn_link *link);
 /** Writes a REPLY that refuses a question, or for number 0 the interest that the peer has. */
 void syn_write_refusal(syn_buffer *out, uint64_t number, const syn_error *reason);
 
+/** Whether the link is sent a view, and so a SYNCED for this batch is to follow. */
+bool syn_interests_sync(syn_link *link, uint64_t batch);
+
 #endif

@@ -12,9 +12,12 @@
 /* A view looks around at most once for each millisecond that this many entities would take. */
 enum { SCANNED_EACH_MS = 1000, SMALLEST_EXPONENT = -4 };
 
+/* Placing everything again takes a walk of the whole space, so a short gap should not cost one. */
+enum { UNUSED_POSITIONS_MS = 60000 };
+
 void syn_near_free(syn_views *views) {
     syn_points_free(&views->positions);
-    syn_free(views->moved.items);
+    SYN_ARRAY_FREE(views->moved);
     for (uint32_t index = 0; index < SYN_RADIUS_CLASSES; index++) {
         syn_points_free(&views->viewers[index].centers);
     }
@@ -322,10 +325,28 @@ void syn_near_end(syn_view *view) {
     if (!has_radius(view)) {
         return;
     }
-    syn_viewers *viewers = &view->views->viewers[class_of(view)];
+    syn_views *views = view->views;
+    syn_viewers *viewers = &views->viewers[class_of(view)];
     syn_points_remove(&viewers->centers, view->index);
     if (viewers->centers.count == 0) {
         viewers->radius = 0;
-        view->views->viewer_classes &= ~(1U << class_of(view));
+        views->viewer_classes &= ~(1U << class_of(view));
     }
+    views->positions_until = *views->config.now + UNUSED_POSITIONS_MS;
+    if (!views->viewer_classes && views->positions_until < views->deadline) {
+        views->deadline = views->positions_until;
+    }
+}
+
+uint64_t syn_near_expire(syn_views *views) {
+    if (!views->has_positions || views->viewer_classes) {
+        return UINT64_MAX;
+    }
+    if (*views->config.now < views->positions_until) {
+        return views->positions_until;
+    }
+    SYN_ASSERT(views->moved.count == 0);
+    syn_near_free(views);
+    views->has_positions = false;
+    return UINT64_MAX;
 }

@@ -67,7 +67,8 @@ void syn_enqueue(syn_view *view, uint32_t slot) {
 }
 
 void syn_requeue(syn_view *view) {
-    view->waiting.count = view->newcomers.count = 0;
+    view->waiting.count = view->open_sync ? view->waiting.count : 0;
+    view->newcomers.count = 0;
     for (uint32_t index = 0; index < view->slots.count; index++) {
         if (waits(view, view->slots.items[index])) {
             syn_enqueue(view, view->slots.items[index]);
@@ -77,8 +78,11 @@ void syn_requeue(syn_view *view) {
 
 static void give_turns(syn_view *view) {
     /* Those that left while they waited must not pile up for a peer that reads nothing. */
-    if (view->waiting.count > 2 * view->slots.count) {
+    if ((view->open_sync ? view->newcomers.count : view->waiting.count) > 2 * view->slots.count) {
         syn_requeue(view);
+    }
+    if (view->open_sync) {
+        return; /* Nearer ones that kept coming would put it off for ever. */
     }
     for (uint32_t index = 0; index < view->newcomers.count; index++) {
         uint32_t slot = view->newcomers.items[index];
@@ -87,6 +91,23 @@ static void give_turns(syn_view *view) {
         }
     }
     view->newcomers.count = 0;
+    /* What is due is known only once the view has looked around. */
+    if (!view->has_moved) {
+        view->open_sync = view->asked_sync;
+        view->asked_sync = 0;
+    }
+}
+
+void syn_view_sync(syn_view *view, uint64_t number) {
+    view->asked_sync = number;
+    syn_schedule(view, 0);
+}
+
+static void end_sync(syn_view *view) {
+    size_t start = syn_record_begin(&view->stream.records, SYN_RECORD_SYNCED);
+    syn_write_number(&view->stream.records, view->open_sync);
+    syn_record_end(&view->stream.records, start);
+    view->open_sync = 0;
 }
 
 /* Sending entities. */
@@ -368,13 +389,17 @@ bool syn_send_chunk(syn_view *view) {
         }
     }
     finish(view, NULL);
+    if (view->waiting.count == 0 && view->open_sync) {
+        end_sync(view);
+    }
     if (view->waiting.count > 0 && has_room) {
         view->unread_chunks++;
         syn_write_view_change(view, SYN_VIEW_MORE, 0);
-    } else if (view->waiting.count == 0 && view->is_loading) {
+    } else if (view->waiting.count == 0 && view->newcomers.count == 0 && view->is_loading) {
         view->is_loading = false;
         syn_write_view_change(view, SYN_VIEW_LOADED, 0);
     }
     finish(view, NULL);
-    return view->waiting.count > 0 && view->unread_chunks < MAX_UNREAD_CHUNKS;
+    return view->waiting.count > 0 ? view->unread_chunks < MAX_UNREAD_CHUNKS
+                                   : view->newcomers.count > 0 || view->asked_sync;
 }

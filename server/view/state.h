@@ -89,7 +89,9 @@ struct syn_view {
     SYN_ARRAY(syn_waiting_entity) waiting; /**< A heap of those that enter in chunks. */
     uint64_t due;                          /**< While it is busy. */
     uint64_t kept_until;
-    uint64_t next_scan; /**< The earliest time to look around its centre again. */
+    uint64_t next_scan;  /**< The earliest time to look around its centre again. */
+    uint64_t asked_sync; /**< The number of the last sync that has yet to be opened, or 0. */
+    uint64_t open_sync;  /**< That of the one which ends when `waiting` is empty, or 0. */
     uint32_t unread_chunks;
     bool has_moved;
     bool is_loading;
@@ -127,8 +129,9 @@ struct syn_views {
     syn_table by_entity;
     syn_table by_type;
 
-    /* These are kept from the first term of distance on. */
+    /* These are kept from the first term of distance until a while after the last. */
     syn_points positions;
+    uint64_t positions_until; /**< While `viewer_classes` is 0. */
     bool has_positions;
     bool posed_pools[SYN_MAX_TYPES + 1];
     syn_viewers viewers[SYN_RADIUS_CLASSES];
@@ -247,6 +250,9 @@ void syn_near_free(syn_views *views);
 /** The same as for terms. What was near stays if it is within the new margin. */
 void syn_near_begin(syn_view *view);
 void syn_near_end(syn_view *view);
+
+/** Drops the positions if no view has needed them for a while. Gives when to ask again. */
+uint64_t syn_near_expire(syn_views *views);
 
 /** Selects around the view's centre afresh. */
 void syn_near_scan(syn_view *view);

@@ -343,7 +343,7 @@ void syn_views_update(syn_views *views) {
     }
     syn_free(busy.items);
     syn_settle_views(views);
-    views->deadline = UINT64_MAX;
+    views->deadline = syn_near_expire(views);
     for (uint32_t index = 0; index < views->busy.count; index++) {
         uint64_t due = views->all.items[views->busy.items[index]]->due;
         views->deadline = due < views->deadline ? due : views->deadline;

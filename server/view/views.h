@@ -88,6 +88,9 @@ void syn_view_review(syn_view *view, uint32_t slot);
 /** After SYN_ERR_LIMIT it has its former interest. Else a LOADED follows the last that enters. */
 syn_status syn_view_set_interest(syn_view *view, syn_interest *interest);
 
+/** A SYNCED with this number, or a later one, follows the last that is due to enter by now. */
+void syn_view_sync(syn_view *view, uint64_t number);
+
 /** The peer has read a chunk that said that more wait. */
 void syn_view_next(syn_view *view);
 

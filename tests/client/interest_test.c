@@ -4,6 +4,7 @@
 #include "rig/studio.h"
 #include "space/state.h"
 #include "support/allocation.h"
+#include "view/state.h"
 
 static syn_interest *subtree(const char *root, uint32_t depth) {
     syn_interest *interest = NULL;
@@ -298,6 +299,104 @@ static void ensuring_outside_the_view_resets_nothing(void **state) {
     assert_ok(flush(visitor));
 }
 
+static syn_component ensure_component(rig_peer *peer, const char *name, syn_type_id type_id) {
+    syn_component component = 0;
+    assert_ok(
+        syn_component_ensure(peer->world, ensure(peer, name, NULL), type_id, NULL, 0, &component));
+    return component;
+}
+
+static uint32_t size_of(rig_peer *peer, const char *name, syn_type_id type_id, uint32_t key) {
+    syn_value value;
+    assert_ok(syn_get_property(peer->world, component_of(peer, name, type_id), key, &value));
+    return value.count;
+}
+
+static void an_unseen_list_or_map_takes_appends_and_no_assignment(void **state) {
+    studio *s = *state;
+    const syn_value item = {.type = SYN_VALUE_STRING, .as.text = syn_text_of("a")};
+    assert_ok(syn_append_item(s->a->world, ensure_component(s->a, "Till", BAG), ITEMS, &item));
+    assert_ok(syn_set_map(s->a->world, ensure_component(s->a, "Till", LAMP), TAGS, "k\0v", 4, 1));
+    rig_peer *visitor = join_with(s, subtree("East", 0));
+    syn_world *world = visitor->world;
+    for (uint32_t count = 0; count < 2; count++) {
+        assert_ok(syn_set_list(world, ensure_component(visitor, "Till", BAG), ITEMS, &item, count));
+        assert_fails(visitor, flush(visitor), SYN_ERR_CONFLICT, "add it to the interest");
+        assert_ok(want(visitor, subtree("East", 0)));
+        assert_ok(syn_set_map(world, ensure_component(visitor, "Till", LAMP), TAGS, "x\0y",
+                              4 * count, count));
+        assert_int_equal(flush(visitor), SYN_ERR_CONFLICT);
+        assert_ok(want(visitor, subtree("East", 0)));
+    }
+    assert_ok(syn_append_item(world, ensure_component(visitor, "Till", BAG), ITEMS, &item));
+    assert_ok(syn_set_list(world, ensure_component(visitor, "New", BAG), ITEMS, NULL, 0));
+    assert_ok(syn_set_list(world, ensure_component(visitor, "New", BAG), ITEMS, &item, 1));
+    assert_ok(flush(visitor));
+    assert_int_equal(size_of(s->b, "Till", BAG, ITEMS), 2);
+    assert_int_equal(size_of(s->b, "Till", LAMP, TAGS), 1);
+    assert_int_equal(size_of(s->b, "New", BAG, ITEMS), 1);
+}
+
+static syn_interest *of_type(const char *type) {
+    syn_interest *interest = subtree("East", 0);
+    assert_ok(syn_interest_add_type(interest, SYN_TEXT(type)));
+    return interest;
+}
+
+static void a_local_or_unknown_type_is_refused(void **state) {
+    studio *s = *state;
+    syn_interest *local = of_type("Sparkle");
+    syn_ticket ticket = 0;
+    assert_fails(s->b, syn_world_set_interest(s->b->world, local, &ticket), SYN_ERR_VALUE,
+                 "is local");
+    syn_interest_destroy(local);
+    assert_fails(s->b, want(s->b, of_type("Nope")), SYN_ERR_NOT_FOUND,
+                 "the space has no component type");
+}
+
+static void positions_go_a_minute_after_the_last_view_by_distance(void **state) {
+    studio *s = *state;
+    build_museum(s);
+    const syn_views *views = s->rig.space->views;
+    rig_peer *visitor = join_with(s, around(0, 50));
+    assert_ok(want(visitor, around(0, 20)));
+    rig_pass_time(&s->rig, 61000);
+    assert_ok(want(visitor, subtree("East", 0)));
+    rig_pass_time(&s->rig, 59000);
+    assert_int_equal(views->positions.count, 6);
+    rig_pass_time(&s->rig, 2000);
+    move(s, "West", 10);
+    assert_int_equal(views->positions.capacity, 0);
+    assert_ok(want(visitor, around(15, 10)));
+    assert_has(visitor, "West WestCase WestVase");
+}
+
+static void a_snapshot_over_a_deep_tree_takes_linear_work(void **state) {
+    enum { DEPTH = 400 };
+    studio *s = *state;
+    syn_entity parent = ensure(s->a, "Top", NULL);
+    for (uint32_t level = 0; level < DEPTH; level++) {
+        assert_ok(syn_entity_create(s->a->world, SYN_TEXT("Link"), parent, SYN_LIFETIME_PERSISTENT,
+                                    &parent));
+    }
+    rig_peer *visitor = join_with(s, subtree("Top", SYN_ANY_DEPTH));
+    studio_restart(s);
+    assert_int_equal(visitor->world->entities.visible_count, DEPTH + 1);
+    assert_in_range(visitor->world->entities.cycle_steps, 1, 4 * DEPTH);
+}
+
+static void going_back_to_a_parent_is_refused_if_that_has_moved_below(void **state) {
+    studio *s = *state;
+    syn_world *world = s->a->world;
+    syn_entity top = ensure(s->a, "Top", NULL);
+    syn_entity child = ensure(s->a, "Child", "Top");
+    assert_ok(syn_transaction_begin(world));
+    assert_ok(syn_entity_set_parent(world, child, 0));
+    assert_ok(syn_entity_set_parent(world, top, child));
+    assert_fails(s->a, syn_entity_set_parent(world, child, top), SYN_ERR_HIERARCHY, "cycle");
+    assert_ok(syn_transaction_abort(world));
+}
+
 static void an_interest_past_a_limit_leaves_the_former(void **state) {
     studio *s = *state;
     build_museum(s);
@@ -364,6 +463,65 @@ static void a_dense_region_comes_nearest_first_between_answers(void **state) {
     }
     rig_pass_time(&s->rig, 1);
     assert_ok(outcome(visitor, loaded));
+    assert_int_equal(visitor->world->entities.visible_count, ROW + 1);
+}
+
+/* Gives a visitor that has read nothing since the row became due to enter its view. */
+static rig_peer *join_before_row(studio *s) {
+    build_row(s);
+    s->rig.config.limits.chunk_bytes = 500;
+    studio_restart(s);
+    place(s->a, ensure(s->a, "Guide", NULL), -5000);
+    rig_peer *visitor = join_with(s, beside("Guide", 2 * ROW));
+    visitor->holds_down = true;
+    move(s, "Guide", 1000);
+    return visitor;
+}
+
+static syn_ticket begin_sync(rig_peer *peer) {
+    syn_ticket ticket = 0;
+    assert_ok(syn_client_sync(peer->client, &ticket));
+    return ticket;
+}
+
+static void a_sync_waits_for_what_was_due_and_no_more(void **state) {
+    studio *s = *state;
+    rig_peer *visitor = join_before_row(s);
+    syn_ticket synced = begin_sync(visitor);
+    make(visitor, "Own", SYN_LIFETIME_SESSION);
+    syn_ticket flushed = begin_flush(visitor);
+    exchange(visitor);
+    exchange(visitor);
+    assert_ok(syn_client_ticket_status(visitor->client, flushed));
+    assert_in_range(visitor->world->entities.visible_count, 1, ROW / 2);
+    /* In each round, more come than a chunk holds, and they are nearer than the row. */
+    for (uint32_t round = 0; syn_client_ticket_status(visitor->client, synced) != SYN_OK; round++) {
+        assert_in_range(round, 0, ROW / 4);
+        syn_entity crowd = make(s->a, "Crowd", SYN_LIFETIME_PERSISTENT);
+        place(s->a, crowd, -5000);
+        for (uint32_t index = 0; index < 100; index++) {
+            syn_entity child = 0;
+            assert_ok(syn_entity_create(s->a->world, SYN_TEXT("Member"), crowd,
+                                        SYN_LIFETIME_PERSISTENT, &child));
+        }
+        rig_settle(&s->rig);
+        place(s->a, crowd, 1000);
+        rig_settle(&s->rig);
+        exchange(visitor);
+    }
+    assert_int_not_equal(find(visitor, "1599"), 0);
+    assert_true(visitor->world->entities.visible_count < s->a->world->entities.visible_count);
+}
+
+static void a_snapshot_ends_a_sync_that_waits_for_the_view(void **state) {
+    studio *s = *state;
+    rig_peer *visitor = join_before_row(s);
+    syn_ticket synced = begin_sync(visitor);
+    exchange(visitor);
+    assert_int_equal(syn_client_ticket_status(visitor->client, synced), SYN_PENDING);
+    visitor->holds_down = false;
+    rig_cut(visitor);
+    assert_ok(outcome(visitor, synced));
     assert_int_equal(visitor->world->entities.visible_count, ROW + 1);
 }
 
@@ -468,8 +626,15 @@ int main(void) {
         studio_test(a_partial_subtree_is_not_destroyed_cloned_or_saved),
         studio_test(an_ensured_entity_is_not_copied_before_the_server_has_answered),
         studio_test(ensuring_outside_the_view_resets_nothing),
+        studio_test(an_unseen_list_or_map_takes_appends_and_no_assignment),
+        studio_test(a_local_or_unknown_type_is_refused),
+        studio_test(positions_go_a_minute_after_the_last_view_by_distance),
+        studio_test(a_snapshot_over_a_deep_tree_takes_linear_work),
+        studio_test(going_back_to_a_parent_is_refused_if_that_has_moved_below),
         studio_test(an_interest_past_a_limit_leaves_the_former),
         studio_test(a_dense_region_comes_nearest_first_between_answers),
+        studio_test(a_sync_waits_for_what_was_due_and_no_more),
+        studio_test(a_snapshot_ends_a_sync_that_waits_for_the_view),
         studio_test(a_peer_is_sent_neither_its_own_values_nor_those_outside_its_view),
         studio_test(a_quiet_space_forwards_at_once_and_a_busy_one_gathers),
         studio_test(running_out_of_memory_leaves_views_right),

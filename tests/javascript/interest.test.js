@@ -197,6 +197,7 @@ test("a bad interest is refused with its cause, and the former one stays", async
     [{ subtrees: "West" }, TypeError, /subtrees must be an array/],
     [{ subtrees: [7] }, TypeError, /a subtree must be an Entity, an id or a key/],
     [{ roots: true, depth: -1 }, TypeError, /depth must be a whole number/],
+    [{ types: ["Light"], depth: 1 }, TypeError, /depth limits subtrees or roots/],
     [{ near: "West" }, TypeError, /radius must be a number/],
     [{ radius: 1 }, TypeError, /near must be/],
     [{ near: [0, 0], radius: 1 }, TypeError, /near must be/],

@@ -85,6 +85,7 @@ def test_an_interest_is_a_value():
         ({"near": "East", "radius": "far"}, "radius"),
         ({"subtrees": [None]}, "subtrees"),
         ({"subtrees": "East", "depth": -1}, "depth"),
+        ({"types": "Light", "depth": 1}, "`subtrees` or `roots`"),
         ({"types": [1.5]}, "types"),
         ({"roots": 1}, "roots"),
     ],
@@ -92,6 +93,12 @@ def test_an_interest_is_a_value():
 def test_an_argument_of_the_wrong_kind_is_refused_at_once(terms, word):
     with refused("argument", word):
         Interest(**terms)
+
+
+def test_the_server_refuses_a_type_that_only_the_space_knows_to_be_local(builder, url, join):
+    builder.publish_schemas({"typeId": 9001, "name": "Glow", "replicate": False, "properties": []})
+    with refused("value", "is local"):
+        join(url, interest=Interest(types="Glow"))
 
 
 def test_a_refusal_leaves_the_former_interest(builder, url, join):

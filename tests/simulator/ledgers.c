@@ -110,8 +110,9 @@ void use_ledger(simulation *run, actor *who) {
         rotate_items(&book);
         return;
     }
-    /* Lone edits leave in the same batch as the stamp after them. */
-    bool is_lone = choice < 3;
+    /* Lone edits leave in the same batch as the stamp after them. On an unseen ledger only some of
+     * them would count, since assignments are refused. */
+    bool is_lone = choice < 3 && !may_edit_blindly(who);
     if (is_lone) {
         deposit(run, &book);
     }

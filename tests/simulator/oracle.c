@@ -151,7 +151,8 @@ void note_event(rig_peer *peer, const syn_event *event) {
         rig_require(&run->rig,
                     event->status == SYN_OK || event->status == SYN_ERR_NETWORK ||
                         event->status == SYN_ERR_TIMEOUT || event->status == SYN_ERR_STORAGE ||
-                        strstr(event->text.data, "--max-view"),
+                        strstr(event->text.data, "--max-view") ||
+                        (!owner->peer->world->peer && strstr(event->text.data, "which is local")),
                     event->text.data);
     }
 }

@@ -100,6 +100,9 @@ function termsOf(interest: Interest): Term[] {
   if (expectBoolean(roots, "roots")) {
     terms.push((at) => c.syn_interest_add_roots(at, levels));
   }
+  if (given.depth !== undefined && subtrees.length === 0 && !roots) {
+    throw new TypeError("depth limits subtrees or roots, so give an interest one");
+  }
   if (near !== undefined || radius !== undefined) {
     terms.push(nearTerm(near, radius));
   }

@@ -57,6 +57,8 @@ class Interest:
             depth=plain(depth),
             roots=flag(roots, "roots"),
         )
+        if self.depth is not None and not (self.subtrees or self.roots):
+            raise ArgumentError("`depth` limits `subtrees` or `roots`, so give an interest one")
         self._pack()  # So that an argument of the wrong kind is refused where it was given.
 
     def _pack(self) -> _native.Resource:

@@ -132,7 +132,8 @@ SYN_API syn_status syn_world_poll(syn_world *world, uint32_t timeout_ms);
  * refusal that no earlier flush has reported. Offline it is done at once. */
 SYN_API syn_status syn_world_flush(syn_world *world, syn_ticket *out_ticket);
 
-/** The ticket is done once all that the server has saved by now is here. Offline, at once. */
+/** The ticket is done once all that the server has saved by now is here, with all that is then
+ * due to enter the world's view. Offline, at once. */
 SYN_API syn_status syn_world_sync(syn_world *world, syn_ticket *out_ticket);
 
 /** Changes the space's schema, in order with this world's edits. It takes the admin role. When the

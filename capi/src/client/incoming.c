@@ -196,6 +196,12 @@ static syn_status read_record(syn_client *client, uint8_t kind, syn_reader *fiel
         return syn_questions_read_reply(client, fields);
     case SYN_RECORD_UNSEEN:
         return syn_pending_note_unseen(client, syn_read_number(fields));
+    case SYN_RECORD_SYNCING:
+        syn_tickets_await_view(client);
+        return SYN_OK;
+    case SYN_RECORD_SYNCED:
+        syn_tickets_note_synced(client, syn_read_number(fields));
+        return SYN_OK;
     case SYN_RECORD_HOLDER: {
         syn_hold hold = syn_read_hold(fields);
         return fields->failed ? SYN_OK : syn_peers_set_holder(client, &hold);
@@ -298,6 +304,7 @@ static syn_status read_snapshot(syn_client *client, const syn_welcome *welcome,
     }
     SYN_TRY(read_records(client, reader, false));
     syn_questions_note_snapshot(client);
+    syn_tickets_note_synced(client, UINT64_MAX);
     return SYN_OK;
 }
 

@@ -178,6 +178,7 @@ void syn_client_link_up(syn_client *client, uint64_t now) {
                                 (client->options.headless ? SYN_PEER_HEADLESS : 0U) |
                                 (client->options.must_exist ? SYN_HELLO_MUST_EXIST : 0U) |
                                 (client->session.is_job ? SYN_HELLO_JOB : 0U) |
+                                (client->world->peer ? SYN_HELLO_RETURNS : 0U) |
                                 (acts_as ? SYN_HELLO_ACTS_AS : 0U) | client->session.import_flags,
                        .name = syn_blob_text(client->session.name),
                        .acts_as = named};
@@ -277,7 +278,8 @@ static void post_batch(syn_client *client, syn_batch *batch) {
     syn_write_number(out, batch->era);
     syn_write_number(out, (batch->is_muted ? SYN_BATCH_MUTED : 0U) |
                               (batch->is_partial ? SYN_BATCH_PARTIAL : 0U) |
-                              (needs_echo ? SYN_BATCH_ECHO : 0U));
+                              (needs_echo ? SYN_BATCH_ECHO : 0U) |
+                              (batch->is_sync ? SYN_BATCH_SYNC : 0U));
     syn_buffer_append(out, batch->records.data, is_cut_later ? 0 : batch->records.length);
     batch->was_sent = true;
     syn_client_post(client);

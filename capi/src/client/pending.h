@@ -29,6 +29,7 @@ typedef struct syn_batch {
     syn_shown shown;
     bool was_sent;
     bool is_partial; /**< It was made in a view. */
+    bool is_sync;    /**< A sync waits for it. */
     bool is_muted;   /**< A server that has since lost count may have delivered its messages. */
 } syn_batch;
 

@@ -66,6 +66,28 @@ void syn_tickets_settle(syn_client *client, uint64_t serial) {
     }
 }
 
+void syn_tickets_await_view(syn_client *client) {
+    const syn_batch *batch = client->pending.batches.items;
+    for (uint32_t index = client->tickets.settled;
+         client->pending.batches.count > 0 && index < client->tickets.all.count; index++) {
+        syn_open_ticket *ticket = &client->tickets.all.items[index];
+        if (ticket->kind == SYN_TICKET_SYNC && ticket->serial == batch->serial) {
+            ticket->kind = SYN_TICKET_VIEW;
+            ticket->serial = batch->number;
+        }
+    }
+}
+
+void syn_tickets_note_synced(syn_client *client, uint64_t number) {
+    for (uint32_t index = 0; index < client->tickets.all.count; index++) {
+        syn_open_ticket *ticket = &client->tickets.all.items[index];
+        if (ticket->kind == SYN_TICKET_VIEW && ticket->status == SYN_PENDING &&
+            ticket->serial <= number) {
+            finish_ticket(client, ticket);
+        }
+    }
+}
+
 void syn_tickets_refuse(syn_client *client, uint64_t serial, uint32_t request,
                         const syn_error *reason) {
     for (uint32_t index = client->tickets.settled;
@@ -225,13 +247,15 @@ syn_status syn_client_flush(syn_client *client, syn_ticket *out_ticket) {
     return SYN_OK;
 }
 
-/* The answer to any batch that is sent from now on comes after all that the server has now. */
+/* The answer to any batch that is sent from now on comes after all that the server has now,
+ * except for what waits to enter a view. */
 syn_status syn_client_sync(syn_client *client, syn_ticket *out_ticket) {
     SYN_TRY(syn_begin_request(client, "sync"));
     const syn_batch *last = last_batch(client);
     if (!last || last->was_sent || last->serial == 0 || syn_pending_has_open(client)) {
         SYN_TRY(syn_pending_seal(client));
     }
+    last_batch(client)->is_sync = true;
     add_ticket(client, SYN_TICKET_SYNC, last_batch(client)->serial, out_ticket);
     return SYN_OK;
 }

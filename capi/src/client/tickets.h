@@ -13,6 +13,7 @@ typedef enum syn_ticket_kind {
     SYN_TICKET_REQUEST,
     SYN_TICKET_INTEREST, /**< Like the next, it waits for a reply and for no batch. */
     SYN_TICKET_SEARCH,
+    SYN_TICKET_VIEW, /**< A sync whose batch is answered. Its `serial` is that batch's number. */
     SYN_TICKET_SPENT
 } syn_ticket_kind;
 
@@ -45,6 +46,12 @@ syn_status syn_ticket_open(syn_client *client, syn_ticket_kind kind, uint64_t se
 
 /** Settles those that wait for batches up to `serial`, where 0 is the join. */
 void syn_tickets_settle(syn_client *client, uint64_t serial);
+
+/** The first batch is about to be answered, and its syncs are to wait for the view after that. */
+void syn_tickets_await_view(syn_client *client);
+
+/** The view has what was due at the batches up to this number. */
+void syn_tickets_note_synced(syn_client *client, uint64_t number);
 
 /** Fails the requests of a batch: one, or all for UINT32_MAX. */
 void syn_tickets_refuse(syn_client *client, uint64_t serial, uint32_t request,

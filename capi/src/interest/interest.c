@@ -171,6 +171,20 @@ syn_status syn_interest_resolve(syn_world *world, syn_interest *interest) {
     return SYN_OK;
 }
 
+syn_status syn_interest_check_types(syn_world *world, const syn_interest *interest) {
+    for (uint32_t index = 0; index < interest->types.count; index++) {
+        const syn_type_term *term = &interest->types.items[index];
+        const syn_pool *pool = term->name ? NULL : syn_find_pool(world, term->type_id);
+        if (pool && pool->type && !pool->type->replicate) {
+            return syn_fail(world, SYN_ERR_VALUE,
+                            "the interest has the type %s, which is local, so the server does not "
+                            "know what has it",
+                            syn_quote(pool->type->name).text);
+        }
+    }
+    return SYN_OK;
+}
+
 static syn_status check_shared(syn_world *world, syn_id id) {
     uint32_t slot = syn_entities_find(&world->entities, id);
     return syn_entity_is_shared(world, slot)
@@ -194,6 +208,7 @@ syn_status syn_interest_take(syn_world *world, const syn_interest *given, syn_in
     }
     syn_interest *copy = syn_interest_copy(given);
     syn_status status = copy ? syn_interest_resolve(world, copy) : syn_fail_memory(world);
+    status = status == SYN_OK ? syn_interest_check_types(world, copy) : status;
     if (status == SYN_OK) {
         *out_copy = copy;
     } else {

@@ -35,6 +35,9 @@ syn_interest *syn_interest_copy(const syn_interest *interest);
 /** Puts typeIds in place of the names that the world knows. Refuses an interface. */
 syn_status syn_interest_resolve(syn_world *world, syn_interest *interest);
 
+/** Refuses a resolved interest that has a local type. */
+syn_status syn_interest_check_types(syn_world *world, const syn_interest *interest);
+
 /** Gives a resolved copy of a host's interest, or NULL for NULL, if a space could follow it. */
 syn_status syn_interest_take(syn_world *world, const syn_interest *given, syn_interest **out_copy);
 

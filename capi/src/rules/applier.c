@@ -478,6 +478,7 @@ SYN_NOINLINE static syn_status merge_value(syn_applier *applier, const syn_opera
         return SYN_OK;
     }
     if (operation->code == SYN_OP_DIFFERENCE) {
+        SYN_TRY(operation->is_assigned ? check_seen(applier, component) : SYN_OK);
         return syn_apply_difference(applier, operation, component);
     }
     if (is_initialised(applier, component)) {

@@ -261,7 +261,7 @@ syn_status syn_execution_check_seen(syn_execution *execution, syn_id entity) {
     execution->applier.is_whole = true;
     return syn_fail(world, SYN_ERR_CONFLICT,
                     "%s existed outside this world's view, and this edit was made before its "
-                    "values arrived: flush after ensuring it, or use increment",
+                    "values arrived: first add it to the interest, or ensure it and flush",
                     syn_describe_entity(world, slot).text);
 }
 

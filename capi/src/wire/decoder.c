@@ -109,6 +109,7 @@ SYN_NOINLINE static bool read_difference(syn_decoder *decoder, syn_operation *op
     uint64_t flags =
         syn_read_at_most(reader, decoder->allowed == SYN_REQUESTS ? SYN_DIFFERENCE_FLAGS : 0);
     operation->flag = flags & SYN_DIFFERENCE_REQUIRED;
+    operation->is_assigned = flags & SYN_DIFFERENCE_ASSIGNED;
     operation->fallback.type = SYN_VALUE_NONE;
     if (flags & SYN_DIFFERENCE_FALLBACK) {
         syn_read_typed(reader, type, &operation->fallback);

@@ -17,6 +17,7 @@ typedef struct syn_operation {
     /** A DESTROY, a REMOVE or a DIFFERENCE needs what it takes away. COPIED and INITIAL are on from
      * here. The writer of a REQUIRE_VALUE saw its default. */
     bool flag;
+    bool is_assigned;              /**< Of a DIFFERENCE. */
     syn_lifetime lifetime;         /**< Of a CREATE. */
     syn_id entity;                 /**< Or zero. */
     syn_id parent;                 /**< Of a CREATE or a PARENT, or zero. */

@@ -447,8 +447,10 @@ SYN_NOINLINE static void write_difference(syn_encoder *encoder, syn_buffer *out,
     bool falls_back = is_request && (!column->is_blob || (entry->flags & SYN_ENTRY_WAS_DEFAULT));
     write_cell_operation(encoder, out, SYN_OP_DIFFERENCE,
                          syn_entry_component(encoder->world, entry), column);
-    syn_write_number(out, (is_request && difference.is_required ? SYN_DIFFERENCE_REQUIRED : 0U) |
-                              (falls_back ? SYN_DIFFERENCE_FALLBACK : 0U));
+    syn_write_number(out,
+                     (is_request && difference.is_required ? SYN_DIFFERENCE_REQUIRED : 0U) |
+                         (is_request && difference.is_assigned ? SYN_DIFFERENCE_ASSIGNED : 0U) |
+                         (falls_back ? SYN_DIFFERENCE_FALLBACK : 0U));
     if (falls_back) {
         syn_write_cell(out, column->type, column->default_cell);
     }

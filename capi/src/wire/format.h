@@ -64,6 +64,8 @@ typedef enum syn_record_kind {
     SYN_RECORD_SCRIPT_ERROR = 29,
     SYN_RECORD_PAUSE = 30,
     SYN_RECORD_UNSEEN = 31,
+    SYN_RECORD_SYNCING = 48,
+    SYN_RECORD_SYNCED = 49,
     SYN_RECORD_IDENTITY = 40,
     /* Stored. */
     SYN_RECORD_COUNTERS = 32,
@@ -106,7 +108,8 @@ enum {
     SYN_DIFFERENCE_REQUIRED = 1, /**< It is refused unless all that it removes is there. */
     SYN_DIFFERENCE_FALLBACK =
         2, /**< The writer's default follows, for a space that has no value. */
-    SYN_DIFFERENCE_FLAGS = 3
+    SYN_DIFFERENCE_ASSIGNED = 4, /**< It is refused where its writer had not seen the value. */
+    SYN_DIFFERENCE_FLAGS = 7
 };
 
 enum {
@@ -121,7 +124,8 @@ enum {
     SYN_BATCH_MUTED = 1,   /**< Its messages are not delivered. */
     SYN_BATCH_PARTIAL = 2, /**< Its maker had a view, so what it creates may exist unseen. */
     SYN_BATCH_ECHO = 4,    /**< Its maker needs its effects, even if they are what it asked for. */
-    SYN_BATCH_FLAGS = 7
+    SYN_BATCH_SYNC = 8,    /**< Its maker waits for what is due to enter its view. */
+    SYN_BATCH_FLAGS = 15
 };
 
 enum {
@@ -166,7 +170,8 @@ enum {
     SYN_HELLO_DRY_RUN = 32, /**< Groups are judged, and then undone. */
     SYN_HELLO_DISPUTES = 64, /**< A backup's keys may have other types than the server's schemas. */
     SYN_HELLO_ACTS_AS = 128, /**< An identity follows the name. */
-    SYN_HELLO_JOB = 256      /**< An export or an import, for which no script is started. */
+    SYN_HELLO_JOB = 256,     /**< An export or an import, for which no script is started. */
+    SYN_HELLO_RETURNS = 512  /**< It has joined before, though the space may have forgotten. */
 };
 
 /** What a refusal in an ANSWER is about. Request N of its batch, from 0, is FIRST_REQUEST + N. */

@@ -23,6 +23,9 @@ typedef struct syn_difference {
     syn_blob *removed;
     /** It is refused unless all that it removes is there. */
     bool is_required;
+    /** It was found by comparing values, so it means what its writer wanted only if that had seen
+     * the value. */
+    bool is_assigned;
 } syn_difference;
 
 static inline void syn_cell_release(const syn_column *column, syn_cell cell) {

@@ -211,24 +211,39 @@ syn_status syn_edit_name(syn_world *world, const syn_author *author, uint32_t en
     return status;
 }
 
+/* Whether the last change of any parent took `entity` from `parent`. Making an entity again in its
+ * place, with its children still under it, puts only a few entries in between. */
+static bool has_just_left(const syn_journal *journal, uint32_t entity, uint32_t parent) {
+    enum { MOST_ENTRIES_BACK = 8 };
+    uint32_t count = journal->depth > 0 ? journal->entries.count : 0;
+    for (uint32_t back = 1; back <= count && back <= MOST_ENTRIES_BACK; back++) {
+        const syn_entry *entry = &journal->entries.items[count - back];
+        if (entry->kind == SYN_ENTRY_PARENT) {
+            return entry->entity == entity && entry->before.parent == parent;
+        }
+    }
+    return false;
+}
+
 /* Climbs from `parent` and walks the subtree of `entity` in step, and stops with whichever ends
  * first: a descendant is never deeper than the subtree is large. So building a chain from either
  * end takes constant time a link. */
-static bool would_cycle(const syn_entities *entities, uint32_t entity, uint32_t parent) {
+static bool would_cycle(syn_entities *entities, uint32_t entity, uint32_t parent) {
     for (uint32_t below = entity; parent && below;
          below = syn_subtree_next(entities, entity, below)) {
         if (parent == entity) {
             return true;
         }
         parent = syn_slot_links(entities, parent).parent;
+        entities->cycle_steps++;
     }
     return false;
 }
 
 static syn_status check_parent(syn_world *world, uint32_t entity, uint32_t parent) {
-    const syn_entities *entities = &world->entities;
+    syn_entities *entities = &world->entities;
     const char *fault = NULL;
-    if (would_cycle(entities, entity, parent)) {
+    if (!has_just_left(&world->journal, entity, parent) && would_cycle(entities, entity, parent)) {
         fault = "that would make a cycle";
     } else if (syn_slot_lifetime(entities, parent) == SYN_LIFETIME_LOCAL &&
                syn_slot_lifetime(entities, entity) != SYN_LIFETIME_LOCAL) {

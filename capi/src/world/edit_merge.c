@@ -122,7 +122,8 @@ static syn_status store_result(syn_world *world, const syn_author *author, syn_r
     if (is_passed_on(world, author, component)) {
         SYN_TRY(note(world, author, component, column,
                      (syn_entry){.kind = SYN_ENTRY_DIFFERENCE,
-                                 .flags = difference->is_required ? SYN_ENTRY_REQUIRED : 0,
+                                 .flags = (difference->is_required ? SYN_ENTRY_REQUIRED : 0) |
+                                          (difference->is_assigned ? SYN_ENTRY_ASSIGNED : 0),
                                  .before.cell.blob = difference->removed,
                                  .after.cell = difference->added}));
     }
@@ -176,6 +177,7 @@ static syn_status apply_found(syn_world *world, const syn_author *author, syn_re
         SYN_TRY(status);
     }
     difference->is_required = world->journal.transactions > 0;
+    difference->is_assigned = true;
     return apply(world, author, component, column, difference,
                  syn_column_cell(column, component.row));
 }
@@ -207,7 +209,8 @@ syn_status syn_assign_blob(syn_world *world, const syn_author *author, syn_ref c
         return (syn_is_list_type(column->type) ? write_new_items : write_whole)(
             world, author, component, column, cell);
     }
-    if (syn_cell_equal(column, syn_column_cell(column, component.row), cell)) {
+    if (syn_cell_equal(column, syn_column_cell(column, component.row), cell) &&
+        !syn_is_rewrite_wanted(world, author, component, column)) {
         return SYN_OK;
     }
     bool opened = syn_step_begin(world);

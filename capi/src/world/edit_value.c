@@ -114,8 +114,8 @@ static inline syn_status guard_value(syn_world *world, const syn_author *author,
                                        syn_ref_lifetime(world, component), component.pool, column});
 }
 
-SYN_NOINLINE static bool is_repeat_wanted(const syn_world *world, const syn_author *author,
-                                          syn_ref component, const syn_column *column) {
+SYN_NOINLINE bool syn_is_rewrite_wanted(const syn_world *world, const syn_author *author,
+                                        syn_ref component, const syn_column *column) {
     syn_entry entry = {0};
     syn_fill_write(&entry, component, column, (syn_cell){0}, 0);
     return syn_is_repeat_wanted(world, author, &entry);
@@ -128,7 +128,7 @@ static inline syn_status write_cell(syn_world *world, const syn_author *author, 
     syn_cell before = syn_column_cell(column, component.row);
     bool differs = !syn_column_has(column, component.row) || !syn_cell_equal(column, before, cell);
     if ((ensuring && ensuring->was_found) ||
-        (!differs && (ensuring || !is_repeat_wanted(world, author, component, column)))) {
+        (!differs && (ensuring || !syn_is_rewrite_wanted(world, author, component, column)))) {
         /* The listener may hold another value. */
         syn_announce_store(world, component, column, cell);
         return SYN_OK;

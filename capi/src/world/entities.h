@@ -84,6 +84,7 @@ typedef struct syn_entities {
     uint64_t seed;
     uint64_t version;           /**< Grows whenever an entity shows or hides. */
     uint64_t hierarchy_version; /**< Grows whenever a parent changes. */
+    uint64_t cycle_steps;       /**< The work of looking for cycles so far. */
     syn_bitset moved; /**< For change tracking: see syn_mark_moved. May hold dead slots. */
 } syn_entities;
 

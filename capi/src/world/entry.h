@@ -34,6 +34,7 @@ enum {
      * it: needed for undoing, and not to be sent. */
     SYN_ENTRY_IMPLIED = 8,
     SYN_ENTRY_ALLOCATED = 32,   /**< A CREATE or an ADD that took a new slot or row. */
+    SYN_ENTRY_ASSIGNED = 32,    /**< A DIFFERENCE that stands for an assignment. */
     SYN_ENTRY_WITH_SHARED = 64, /**< Destroys a local entity along with a shared ancestor. */
     /** A NAME, PARENT or VALUE that counts only where what it is about is made too. */
     SYN_ENTRY_INITIAL = 128,

@@ -29,7 +29,7 @@ static void undo_to(syn_world *world, uint32_t mark) {
         journal->undoing = true;
         syn_perform(world, &inverse);
         journal->undoing = journal->moves_marked = false;
-        if (entry->flags & SYN_ENTRY_ALLOCATED) {
+        if (entry->kind != SYN_ENTRY_DIFFERENCE && (entry->flags & SYN_ENTRY_ALLOCATED)) {
             syn_entry_reclaim(world, &inverse);
         } else if (entry->kind == SYN_ENTRY_NOTICE) {
             syn_release_event(&journal->notices.items[--journal->notices.count]);

@@ -31,7 +31,7 @@ syn_status syn_edit_entity_condition(syn_world *world, const syn_author *author,
 /** The difference that a DIFFERENCE entry holds. */
 static inline syn_difference syn_entry_difference(const syn_entry *entry) {
     return (syn_difference){entry->after.cell, entry->before.cell.blob,
-                            entry->flags & SYN_ENTRY_REQUIRED};
+                            entry->flags & SYN_ENTRY_REQUIRED, entry->flags & SYN_ENTRY_ASSIGNED};
 }
 
 /* The public calls for an author other than the host, as in calls.h. */

@@ -178,9 +178,13 @@ const syn_type *syn_lookup_type(const syn_world *world, syn_text name) {
 }
 
 syn_status syn_fail_type(syn_world *world, syn_text name) {
+    return syn_fail_type_of(world, "the engine", name);
+}
+
+syn_status syn_fail_type_of(syn_world *world, const char *owner, syn_text name) {
     uint64_t type_id = 0;
     if (syn_text_to_unsigned(name, &type_id)) {
-        return syn_fail(world, SYN_ERR_NOT_FOUND, "the engine has no component type %" PRIu64,
+        return syn_fail(world, SYN_ERR_NOT_FOUND, "%s has no component type %" PRIu64, owner,
                         type_id);
     }
     syn_suggestion suggestion = {.wanted = name};
@@ -188,7 +192,7 @@ syn_status syn_fail_type(syn_world *world, syn_text name) {
         syn_suggestion_offer(&suggestion, world->engine->types[index].name);
         syn_suggestion_offer(&suggestion, world->engine->types[index].id);
     }
-    return syn_fail(world, SYN_ERR_NOT_FOUND, "the engine has no component type %s%s",
+    return syn_fail(world, SYN_ERR_NOT_FOUND, "%s has no component type %s%s", owner,
                     syn_quote(name).text, syn_suggestion_phrase(&suggestion).text);
 }
 

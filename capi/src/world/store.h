@@ -262,6 +262,10 @@ static inline bool syn_is_repeat_wanted(const syn_world *world, const syn_author
                                recorder->wants_repeat(recorder->self, entry));
 }
 
+/** The same for a write of the value that a cell has. */
+bool syn_is_rewrite_wanted(const syn_world *world, const syn_author *author, syn_ref component,
+                           const syn_column *column);
+
 syn_status syn_remove_unguarded(syn_world *world, const syn_author *author, syn_ref component,
                                 uint8_t flags);
 

@@ -174,6 +174,7 @@ syn_status syn_resolve_column(syn_world *world, const syn_pool *pool, syn_text n
 const syn_type *syn_lookup_type(const syn_world *world, syn_text name);
 const syn_property *syn_lookup_property(const syn_type *type, syn_text name);
 syn_status syn_fail_type(syn_world *world, syn_text name);
+syn_status syn_fail_type_of(syn_world *world, const char *owner, syn_text name);
 syn_status syn_fail_property(syn_world *world, const syn_type *type, syn_text name);
 
 /** Splits "Type.property" at its last dot, and looks up the type. NULL without a dot too. */
