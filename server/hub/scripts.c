@@ -25,6 +25,13 @@ static void start(room *self) {
 }
 
 static void stop(room *self) {
+    /* Peers may be ahead of it in the next turn, and what they send must wait for its successor. */
+    seat *place = self->scripts.member.seat;
+    if (place && place->link) {
+        syn_link_end_runner(place->link);
+    } else if (place) {
+        syn_buffer_free(&place->arriving);
+    }
     syn_runner_release(self->scripts.runner);
     self->scripts.runner = NULL;
     syn_hub_leave(self->hub, &self->scripts.member);

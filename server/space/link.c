@@ -6,7 +6,7 @@ enum { MAX_DEBT_SECONDS = 4, MAX_UNSAVED_BYTES = 32 << 20, MAX_UNREAD_PONGS = 4 
 /* Says it after what is queued. The caller lets the session know. */
 static void say_goodbye(syn_link *link, const syn_error *reason, bool may_retry) {
     syn_space *space = link->space;
-    space->counters.links_ended += !link->has_ended;
+    space->counters.links_ended += !link->has_ended && !link->is_own;
     link->has_ended = true;
     link->may_retry = may_retry;
     link->reason = *reason;
@@ -117,6 +117,10 @@ void syn_link_end(syn_link *link, syn_status status, bool may_retry, const char 
     va_end(arguments);
     say_goodbye(link, &reason, may_retry);
     syn_session_lose_link(link);
+}
+
+void syn_link_end_runner(syn_link *link) {
+    syn_link_end(link, SYN_ERR_NETWORK, false, "the runner has stopped");
 }
 
 const syn_error *syn_link_ended(const syn_link *link) {

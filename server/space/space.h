@@ -181,6 +181,9 @@ syn_runner_need syn_space_runner_need(const syn_space *space);
  * and has no limits of time or rate. Its hello ends the session of the one before. */
 syn_link *syn_space_open_runner_link(syn_space *space, void *link_user, uint64_t now);
 
+/** Its runner has stopped, so the space tells it nothing more. */
+void syn_link_end_runner(syn_link *link);
+
 /* Metrics. */
 
 typedef struct syn_space_counters {

@@ -131,6 +131,16 @@ def test_the_message_of_a_peer_that_leaves_at_once_is_heard(serve, join):
     assert note_of(join(server.url()), "Game").count == 10
 
 
+def test_a_script_that_follows_the_last_one_at_once_misses_no_message(server, join):
+    world = join(server.url())
+    for _ in range(30):
+        game, note = add_script(world, COUNTER)
+        game.post_message("add", 1)
+        eventually(lambda note=note: note.count == 1, world)
+        game.destroy()
+        world.poll()
+
+
 def test_it_does_not_tick_while_no_script_needs_that(server, join):
     world = join(server.url())
     game, note = add_script(world, COUNTER)
