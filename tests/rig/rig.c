@@ -305,7 +305,8 @@ void rig_dial(rig_peer *peer) {
     clear_pipe(&wire->down);
     wire->peer = peer;
     peer->wire = wire;
-    wire->link = syn_space_open_link(self->space, wire, self->now);
+    wire->link = (peer->is_own_runner ? syn_space_open_runner_link
+                                      : syn_space_open_link)(self->space, wire, self->now);
     syn_client_link_up(peer->client, self->now);
     write_up(peer);
 }

@@ -35,6 +35,7 @@ typedef struct rig_peer {
     rig_wire *wire;
     event_model model;
     bool has_model;
+    bool is_own_runner; /**< It dials as the server's own. */
     /* What rig_settle leaves undone. */
     bool is_away;
     bool holds_up;

@@ -69,7 +69,7 @@ static void verify_peer(rig_peer *peer) {
                 "a peer and the server differ on authority");
     rig_require(self, client->view.is_partial == (client->kept->interest != NULL),
                 "a peer has a view and no interest, or the reverse");
-    rig_require(self, client->peers.known.count == self->space->sessions.live.count,
+    rig_require(self, client->peers.known.count == syn_count_peers(self->space),
                 "a peer and the server differ on who is there");
     rig_require(self,
                 has_schema_of(peer->world, self->space) &&
@@ -209,7 +209,8 @@ static void verify_lists(rig *self) {
     }
     for (uint32_t index = 0; index < space->rules.holds.all.count; index++) {
         syn_peer holder = space->rules.holds.all.items[index].peer;
-        rig_require(self, !holder || syn_session_of_peer(space, holder),
+        rig_require(self,
+                    !holder || holder == SYN_SERVER_PEER || syn_session_of_peer(space, holder),
                     "a hold has outlived its session");
     }
     uint64_t backlog = 0;
