@@ -1,12 +1,13 @@
 """`syntity serve --run-scripts`."""
 
+import json
 import random
 import re
 import resource
 import time
 
 import pytest
-from server_support import add_note, cli, eventually, metric, names, note_of, running, sign
+from server_support import NOTE, add_note, cli, eventually, metric, names, note_of, running, sign
 
 import syntity
 
@@ -89,7 +90,9 @@ def test_not_even_an_admin_can_claim_its_scripts(server, join):
 def test_it_runs_no_local_script_nor_that_of_an_admins_session_entity(server, join):
     admin = join(server.url(), run_scripts=True)
     game, note = add_script(admin, COUNTER)
-    game.add_component("Script", "view", scriptScope=0, scriptSource="ThisEntity.postMessage('add', 1)")
+    game.add_component(
+        "Script", "view", scriptScope=0, scriptSource="ThisEntity.postMessage('add', 1)"
+    )
     own = admin.create_entity(lifetime="session")
     own_note = own.add_component("Note")
     own.add_component("Script", scriptSource="ThisEntity.getNoteComponents()[0].count++")
@@ -188,6 +191,27 @@ def test_a_runaway_script_stays_with_the_server_and_holds_up_no_other_space(serv
     assert rounds > len(spinners)
     assert {each.runner for each in spinners} == {syntity.SERVER_PEER}
     assert metric(server, "script_runner_starts_total") == 2
+
+
+def test_its_scripts_read_and_write_what_only_the_server_may(serve, join):
+    score = NOTE | {"typeId": 901, "name": "Score", "access": {"write": "server"}}
+    deck = NOTE | {"typeId": 902, "name": "Deck", "access": {"read": "server"}}
+    server = serve(schemas=json.dumps([NOTE, score, deck]), secret=True, run_scripts=True)
+    with join(server.url(), token=sign(role="admin")) as author:
+        game, _ = add_script(
+            author,
+            """ThisEntity.subscribeToMessage("draw", function () {
+              ThisEntity.ensureComponent("Score").count = ThisEntity.getComponent("Deck").count;
+            });""",
+        )
+        game.add_component("Deck", count=7)
+    player = join(server.url(), token=sign(), run_scripts=True)
+    game = player.find_entity("Game")
+    game.post_message("draw")
+    tick_until(lambda: game.get_component("Score") and game.get_component("Score").count, player)
+    assert (game.get_component("Score").count, game.get_component("Deck")) == (7, None)
+    with pytest.raises(syntity.PermissionDeniedError):
+        game.get_component("Score").count = 8
 
 
 def test_a_script_cannot_edit_a_script(server, join):
