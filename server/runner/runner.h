@@ -47,19 +47,19 @@ syn_status syn_runner_start(syn_runner_threads *threads, const char *space, void
                             syn_runner **out_runner, syn_error *error);
 
 /** Gives a runner up. It ends after the tick that it has begun, and sends nothing more. */
-void syn_runner_release(syn_runner *runner);
+void syn_runner_release(syn_runner *self);
 
 /** Whether it has taken all that it was given. If not, it has news once it has. */
-bool syn_runner_is_ready(syn_runner *runner);
+bool syn_runner_is_ready(syn_runner *self);
 
 /** For one that is ready. Leaves `messages` empty. With `has_more`, it has news when it is ready
  * again. */
-void syn_runner_give(syn_runner *runner, syn_buffer *messages, bool has_more);
+void syn_runner_give(syn_runner *self, syn_buffer *messages, bool has_more);
 
 /** Moves what it has sent to an empty buffer. False if it has ended: the log then says why. */
-bool syn_runner_take(syn_runner *runner, syn_buffer *out_messages);
+bool syn_runner_take(syn_runner *self, syn_buffer *out_messages);
 
 /** Whether it has answered all that it was given, and that was taken. If not, it has news later. */
-bool syn_runner_is_settled(syn_runner *runner);
+bool syn_runner_is_settled(syn_runner *self);
 
 #endif

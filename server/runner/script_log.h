@@ -13,8 +13,9 @@ typedef struct syn_script_log {
     uint64_t left_out;
 } syn_script_log;
 
-/** A world's log callback. It bounds the lines of a second, so that no space fills the disk. */
-void syn_script_log_write(void *log, syn_log_level level, const char *text, uint32_t length);
+/** A world's log callback, for a syn_script_log. It bounds the lines of a second, so that no space
+ * floods the log. */
+void syn_script_log_write(void *user, syn_log_level level, const char *text, uint32_t length);
 
 /** Says how many lines were left out, if any. */
 void syn_script_log_finish(syn_script_log *log);
