@@ -260,10 +260,12 @@ void check_rules(simulation *run, const syn_entry *entries, uint32_t count) {
     bool is_players = author && author->role != SYN_ROLE_ADMIN;
     bool destroys = has_kind(entries, count, SYN_ENTRY_DESTROY);
     uint32_t changes = 0;
+    bool has_access = space->rules.access->visible_count > 0;
     for (uint32_t index = 0; index < count; index++) {
         changes += changes_rights(world, &entries[index]);
+        has_access |=
+            changes_rights(world, &entries[index]) && entries[index].kind != SYN_ENTRY_PARENT;
     }
-    bool has_access = space->rules.access->row_count > 0;
     /* A player may hear what was overwritten, unless that may have been hidden for a moment. */
     bool hides_nothing = !space->privacy.has_read_rules || changes < 2 || !has_access;
     for (const syn_entry *entry = entries; entry < entries + count; entry++) {
