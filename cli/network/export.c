@@ -64,7 +64,9 @@ static int export_space(cli_peer *peer, const cli_arguments *arguments) {
     const char *path = cli_value(arguments, "out", NULL);
     syn_connect_options connect;
     CLI_TRY(cli_peer_prepare(peer, arguments, url, &connect));
-    syn_job_options options = {.size = sizeof options, .timeout_ms = peer->timeout_ms};
+    syn_job_options options = {.size = sizeof options,
+                               .timeout_ms = peer->timeout_ms,
+                               .visible = cli_has(arguments, "visible")};
     syn_status status = syn_job_export(peer->engine, SYN_TEXT(url), &connect, &options, &peer->job);
     CLI_TRY(cli_job_check(peer, status, NULL));
     /* Progress would land in the middle of a scene that goes to the same terminal. */
@@ -101,6 +103,7 @@ const cli_command cli_export_command = {
     .flags =
         (const cli_flag[]){
             {"out", "FILE", "write this file, and replace it only when all went well"},
+            {"visible", NULL, "leave out what this user may not read, and do not fail"},
             CLI_PROGRESS_FLAG,
             CLI_SCHEMAS_FLAG,
             CLI_PEER_FLAGS,

@@ -34,6 +34,7 @@
 %include "syntity/merge.h"
 %include "syntity/interpolation.h"
 %include "syntity/interest.h"
+%include "syntity/access.h"
 
 /* From world/property.h. It is no export, but each wrapper links the static library. */
 %inline %{

@@ -61,6 +61,8 @@ declare namespace Syntity {
     readonly name: string;
     /** The only member that can be used once it is gone. */
     readonly isAlive: boolean;
+    /** The user that the nearest Access names, or for a session entity its creator's. */
+    readonly owner: string | null;
     /** Of its Transform, which the first write adds. */
     position: Vec3;
     /** Of its Transform, as a quaternion. */

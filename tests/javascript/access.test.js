@@ -92,3 +92,32 @@ test("a wss server must be trusted", async (t) => {
   world.createEntity();
   await world.flush();
 });
+
+test("a peer knows owners and what it may do, and exports what it may read", async (t) => {
+  const server = await Server.start();
+  const space = server.newSpace();
+  const admin = await engine.connect(space);
+  const bo = await engine.connect(space, { user: "bo", logLevel: "off" });
+  t.after(async () => {
+    await Promise.all([admin.close(), bo.close()]);
+    await server.stop();
+  });
+  admin.createEntity("House").addComponent("Access", { owner: "ann", write: ["owner"] });
+  admin.createEntity("Diary").addComponent("Access", { owner: "ann", read: ["owner"] });
+  admin.createEntity("Square");
+  await admin.flush();
+  await bo.sync();
+
+  const [house, square] = [bo.findEntity("House"), bo.findEntity("Square")];
+  assert.deepEqual([house.owner, square.owner, bo.findEntity("Diary")], ["ann", null, null]);
+  assert.deepEqual([house.can("read", "Light"), house.can("write", "Light")], [true, false]);
+  assert.deepEqual([house.can("add_child"), square.can("add_child")], [false, true]);
+  assert.match(house.whyNot("rename"), /gives "write" to "owner"/);
+  assert.equal(square.whyNot("destroy"), null);
+  assert.throws(() => house.can("write"), TypeError);
+  assert.throws(() => house.can("move", "Light"), TypeError);
+
+  await assert.rejects(engine.exportSpace(space, { user: "bo" }), PermissionDeniedError);
+  const scene = await engine.exportSpace(space, { user: "bo", visible: true });
+  assert.deepEqual([scene.includes("House"), scene.includes("Diary")], [true, false]);
+});

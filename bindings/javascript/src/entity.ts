@@ -1,4 +1,4 @@
-import { expectOptions, memberName, wrongArgument } from "./checks.js";
+import { expectMember, expectOptions, memberName, wrongArgument } from "./checks.js";
 import type { Component, ComponentOf, PropertiesOf } from "./component.js";
 import { expectPeer, type Peer, type WaitOptions } from "./connection.js";
 import type { Core } from "./core.js";
@@ -13,6 +13,9 @@ import type { World } from "./world.js";
 
 /** Replicated and saved; replicated until its creator's session ends; or in this world alone. */
 export type Lifetime = keyof typeof c.syn_lifetime;
+
+/** What a peer may or may not do with an entity. "read" and "write" are about one type. */
+export type Deed = keyof typeof c.syn_deed;
 
 /** A place in space: right-handed, Y up, in metres. The rotation is a quaternion. */
 export interface Pose {
@@ -83,6 +86,11 @@ export class Entity {
   /** The peer that made it, which may have left, or null. */
   get creator(): number | null {
     return readUint32(this.#read(c.syn_entity_get_creator)) || null;
+  }
+
+  /** The user that the nearest `Access` names, or for a session entity its creator's, or null. */
+  get owner(): string | null {
+    return c.read_syn_text(this.#read(c.syn_entity_get_owner)) || null;
   }
 
   /** The peer that runs its Owner scripts, `SERVER_PEER` for the server, or null. */
@@ -233,6 +241,26 @@ export class Entity {
   postMessage(name: string, parameters?: unknown, options?: MessageOptions): void {
     const { to = "runner" } = expectOptions(options, ["to"]);
     postMessage(this.#core, this.#handle, name, parameters, to);
+  }
+
+  /**
+   * Whether this peer's role, the access rules and the holders allow a deed. "read" and "write"
+   * take a type. The server knows more, and may still refuse.
+   */
+  can(deed: Deed, type?: TypeRef): boolean {
+    return this.whyNot(deed, type) === null;
+  }
+
+  /** The reason why `can` is false, or null. */
+  whyNot(deed: Deed, type?: TypeRef): string | null {
+    const member = expectMember(c.syn_deed, deed, "deed");
+    const takesType = deed === "read" || deed === "write";
+    if (takesType === (type === undefined)) {
+      throw wrongArgument(`the type for "${deed}"`, takesType ? "given" : "left out", type);
+    }
+    const typeId = type === undefined ? 0n : this.#core.typeId(type);
+    this.#core.call((world) => c.syn_entity_get_refusal(world, this.#handle, member, typeId, OUT));
+    return c.read_syn_text(OUT) || null;
   }
 
   /** The peer that has the sole right to write this type here, or null if anyone may. */

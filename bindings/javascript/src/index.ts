@@ -25,6 +25,7 @@ export { SERVER_PEER } from "./connection.js";
 export { Engine, type EngineOptions } from "./engine.js";
 export {
   type ComponentOptions,
+  type Deed,
   Entity,
   type Lifetime,
   type MoveOptions,

@@ -33,7 +33,7 @@ export interface JobProgress {
   setToken(token: string): void;
 }
 
-export interface ExportOptions
+export interface JobOptions
   extends Pick<ConnectOptions, "name" | "token" | "user" | "role" | "groups" | "caFile"> {
   /** For how many milliseconds to wait for each answer of the server. Default 120,000. */
   timeout?: number | undefined;
@@ -43,7 +43,12 @@ export interface ExportOptions
   signal?: AbortSignal | undefined;
 }
 
-export interface ImportOptions extends ExportOptions, Pick<ConnectOptions, "mustExist"> {
+export interface ExportOptions extends JobOptions {
+  /** Leaves out what this user may not read. Without it, a space with read rules takes an admin. */
+  visible?: boolean | undefined;
+}
+
+export interface ImportOptions extends JobOptions, Pick<ConnectOptions, "mustExist"> {
   /** Makes the space exactly the scene, which takes the admin role. */
   replace?: boolean | undefined;
   /** Has the server judge the import and undo it. */
@@ -64,7 +69,7 @@ export interface ImportSummary {
   readonly isNewSpace: boolean;
 }
 
-const EXPORT_OPTIONS = [
+const JOB_OPTIONS = [
   "name",
   "token",
   "user",
@@ -75,12 +80,13 @@ const EXPORT_OPTIONS = [
   "onProgress",
   "signal",
 ] as const;
+const EXPORT_OPTIONS = [...JOB_OPTIONS, "visible"] as const;
 const POLL_MS = 100;
 
 type Start = (...common: [...url: Span, connectOptions: Pointer, options: Pointer]) => number;
 
-function passJobOptions(options: ImportOptions): Pointer {
-  const { timeout = c.SYN_JOB_TIMEOUT_MS, replace = false, dryRun = false } = options;
+function passJobOptions(options: ExportOptions & ImportOptions): Pointer {
+  const { timeout = c.SYN_JOB_TIMEOUT_MS, replace = false, dryRun = false, visible = false } = options;
   const layout = c.syn_job_options;
   const at = allocate(layout.sizeof);
   const limit = timeout === Infinity ? 2 ** 32 - 1 : expectUint32(timeout, "timeout");
@@ -88,6 +94,7 @@ function passJobOptions(options: ImportOptions): Pointer {
   writeUint32(at + layout.timeout_ms, Math.max(limit, 1));
   writeBool(at + layout.replace, expectBoolean(replace, "replace"));
   writeBool(at + layout.dry_run, expectBoolean(dryRun, "dryRun"));
+  writeBool(at + layout.visible, expectBoolean(visible, "visible"));
   return at;
 }
 
@@ -103,7 +110,7 @@ interface Finished {
 /** Runs a job until it has succeeded, and gives what `read` makes of it. It may stream `scene`. */
 async function run<Result>(
   url: string | URL,
-  options: ImportOptions,
+  options: ExportOptions & ImportOptions,
   start: Start,
   read: (finished: Finished) => Result | Promise<Result>,
   scene?: Blob,
@@ -227,7 +234,7 @@ export function importSpace(
   scene: unknown,
   options?: ImportOptions,
 ) {
-  const given = expectOptions(options, [...EXPORT_OPTIONS, "replace", "dryRun", "mustExist"]);
+  const given = expectOptions(options, [...JOB_OPTIONS, "replace", "dryRun", "mustExist"]);
   if (scene instanceof Blob) {
     const size = BigInt(scene.size);
     const stream: Start = (...common) => c.syn_job_import_stream(engine(), ...common, size, OUT);

@@ -4,10 +4,13 @@
 bool python_to_job_options(PyObject *object, syn_job_options *out_options) {
     PyObject *replace = NULL;
     PyObject *dry_run = NULL;
+    PyObject *visible = NULL;
     *out_options = (syn_job_options){.size = sizeof *out_options};
-    return PyArg_ParseTuple(object, "IOO", &out_options->timeout_ms, &replace, &dry_run) &&
+    return PyArg_ParseTuple(object, "IOOO", &out_options->timeout_ms, &replace, &dry_run,
+                            &visible) &&
            python_to_bool(replace, "replace", &out_options->replace) &&
-           python_to_bool(dry_run, "dry_run", &out_options->dry_run);
+           python_to_bool(dry_run, "dry_run", &out_options->dry_run) &&
+           python_to_bool(visible, "visible", &out_options->visible);
 }
 
 PyObject *python_from_job_progress(const syn_job_progress *progress) {

@@ -14,6 +14,7 @@ from ._engine import Engine
 from ._entity import Entity, Pose
 from ._enums import (
     ConnectionState,
+    Deed,
     EventCause,
     EventKind,
     EventOrigin,
@@ -76,6 +77,7 @@ __all__ = [
     "ConflictError",
     "ConnectionInfo",
     "ConnectionState",
+    "Deed",
     "Diagnostic",
     "Engine",
     "Entity",

@@ -163,6 +163,7 @@ class Engine:
         self,
         url: str,
         *,
+        visible: bool = False,
         name: str = "",
         token: str = "",
         user: str = "",
@@ -175,12 +176,14 @@ class Engine:
         """Gives all that the server stores of a space as a scene, or raises `NotFoundError`.
 
         What this engine has no schema for is kept by typeId and key. `timeout` is for each answer
-        of the server. `on_progress` is called at each step, and several times a second.
+        of the server. `on_progress` is called at each step, and several times a second. Where read
+        rules exist it takes an admin, or `visible`, which leaves out what this user may not read.
         """
         connect = ConnectOptions(
             name=name, token=token, user=user, role=role, groups=groups, ca_file=ca_file
         ).pack()
-        start = partial(_native.syn_job_export, self._resource, url, connect, job_options(timeout))
+        options = job_options(timeout, visible=visible)
+        start = partial(_native.syn_job_export, self._resource, url, connect, options)
         with finished(start, on_progress) as job:
             return "".join(pieces_of(job, on_progress))
 
@@ -189,6 +192,7 @@ class Engine:
         url: str,
         path: str | os.PathLike[str],
         *,
+        visible: bool = False,
         name: str = "",
         token: str = "",
         user: str = "",
@@ -205,7 +209,8 @@ class Engine:
         connect = ConnectOptions(
             name=name, token=token, user=user, role=role, groups=groups, ca_file=ca_file
         ).pack()
-        start = partial(_native.syn_job_export, self._resource, url, connect, job_options(timeout))
+        options = job_options(timeout, visible=visible)
+        start = partial(_native.syn_job_export, self._resource, url, connect, options)
         with finished(start, on_progress) as job:
             replace_file(path, pieces_of(job, on_progress))
 

@@ -11,7 +11,7 @@ from . import _native
 from ._component import Component, TypeName
 from ._connection import DEFAULT_TIMEOUT, Peer, Ticket, peer_number, recipient_number
 from ._convert import list_handles, message_text
-from ._enums import Lifetime, members_by_number
+from ._enums import Deed, Lifetime, members_by_number, to_number
 from ._errors import ArgumentError, ClosedError, wrong_argument
 from ._handle import Handle
 from ._reflection import ComponentType
@@ -79,6 +79,11 @@ class Entity(Handle):
     def creator(self) -> int | None:
         """The id of the peer that made it, which may have left."""
         return _native.syn_entity_get_creator(self._resource, self._handle) or None
+
+    @property
+    def owner(self) -> str | None:
+        """The user that the nearest `Access` names, or for a session entity its creator's."""
+        return _native.syn_entity_get_owner(self._resource, self._handle) or None
 
     @property
     def runner(self) -> int | None:
@@ -215,6 +220,21 @@ class Entity(Handle):
         """
         text = message_text(parameters)
         _native.syn_post_message(self._resource, self._handle, recipient_number(to), name, text)
+
+    def can(self, deed: Deed | str, type: TypeName | None = None) -> bool:
+        """Whether this peer's role, the access rules and the holders allow a deed.
+
+        "read" and "write" take a type. The server knows more, and may still refuse.
+        """
+        return self.why_not(deed, type) is None
+
+    def why_not(self, deed: Deed | str, type: TypeName | None = None) -> str | None:
+        """The reason why `can` is false, or None."""
+        number = to_number(Deed, deed, "deed")
+        if (type is None) == (deed in (Deed.READ, Deed.WRITE)):
+            raise ArgumentError(f"'{deed}' takes {'a' if type is None else 'no'} component type")
+        type_id = 0 if type is None else self.world._type_id(type)
+        return _native.syn_entity_get_refusal(self._resource, self._handle, number, type_id) or None
 
     def get_holder(self, type: TypeName) -> int | None:
         """The id of the peer with authority over a type on it, as the server last said."""

@@ -118,6 +118,17 @@ class Role(_Named):
     ADMIN = "admin"
 
 
+class Deed(_Named):
+    """What a peer may or may not do with an entity. READ and WRITE are about one type."""
+
+    READ = "read"
+    WRITE = "write"
+    RENAME = "rename"
+    MOVE = "move"
+    DESTROY = "destroy"
+    ADD_CHILD = "add_child"
+
+
 class JobStep(_Named):
     """What an export or an import is doing."""
 
@@ -136,6 +147,7 @@ PREFIXES: dict[type[_Named], str] = {
     EventCause: "SYN_CAUSE_",
     ConnectionState: "SYN_CONNECTION_",
     Role: "SYN_ROLE_",
+    Deed: "SYN_DEED_",
     JobStep: "SYN_JOB_",
 }
 

@@ -65,10 +65,10 @@ OnProgress = Callable[[JobProgress], object]
 
 
 def job_options(
-    timeout: float | None, *, replace: bool = False, dry_run: bool = False
+    timeout: float | None, *, replace: bool = False, dry_run: bool = False, visible: bool = False
 ) -> tuple[object, ...]:
     """The fields of syn_job_options."""
-    return max(1, math.ceil(min(seconds(timeout) * 1000, _FOR_EVER))), replace, dry_run
+    return max(1, math.ceil(min(seconds(timeout) * 1000, _FOR_EVER))), replace, dry_run, visible
 
 
 def _report(job: _native.Resource, on_progress: OnProgress | None) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 #include "scene/scene.h"
 #include "schema/validate.h"
 #include "script/api.h"
+#include "syntity/access.h"
 #include "syntity/component.h"
 #include "syntity/scene.h"
 #include "world/merge.h"
@@ -52,6 +53,17 @@ static duk_ret_t get_id(duk_context *context) {
 static duk_ret_t get_name(duk_context *context) {
     syn_push_text(context,
                   syn_name_text(syn_slot_name(&world_of(context)->entities, this_slot(context))));
+    return 1;
+}
+
+static duk_ret_t get_owner(duk_context *context) {
+    syn_text user;
+    syn_check(context, syn_entity_get_owner(world_of(context), syn_this_entity(context), &user));
+    if (user.length) {
+        syn_push_text(context, user);
+    } else {
+        duk_push_null(context);
+    }
     return 1;
 }
 
@@ -346,6 +358,7 @@ static const syn_member members[] = {
     {"id", get_id, SYN_ACCESSOR},
     {"name", get_name, SYN_ACCESSOR},
     {"isAlive", get_is_alive, SYN_ACCESSOR},
+    {"owner", get_owner, SYN_ACCESSOR},
     {"position", get_local, SYN_ACCESSOR, SYN_TRANSFORM_POSITION, set_local},
     {"rotation", get_local, SYN_ACCESSOR, SYN_TRANSFORM_ROTATION, set_local},
     {"scale", get_local, SYN_ACCESSOR, SYN_TRANSFORM_SCALE, set_local},

@@ -86,7 +86,7 @@ SIZED_OUTPUT(syn_search_result, out_result, python_from_search_result)
 %apply bool *out_value { bool *out_changed, bool *out_needed, bool *out_own, bool *out_partial };
 %apply syn_text *out_text {
     syn_text *out_json, syn_text *out_key, syn_text *out_message, syn_text *out_name,
-    syn_text *out_value, syn_text *out_version
+    syn_text *out_reason, syn_text *out_user, syn_text *out_value, syn_text *out_version
 };
 %apply uint32_t *out_count {
     uint32_t *out_field, uint32_t *out_key, syn_peer *out_peer, uint32_t *out_total

@@ -106,6 +106,7 @@ namespace Syntity
             timeout_ms = options?.Timeout is TimeSpan timeout ? Math.Max(Timeouts.Milliseconds(timeout), 1) : 0,
             replace = options is ImportOptions { Replace: true },
             dry_run = options is ImportOptions { DryRun: true },
+            visible = options is ExportOptions { Visible: true },
         };
 
         private Job StartExport(string url, JobOptions? options, ConnectOptions? connectOptions)
