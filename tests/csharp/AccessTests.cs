@@ -19,6 +19,7 @@ public class AccessTests(Server server) : ServerTest(server)
         var asBob = new ConnectOptions { User = "bob" };
         World bob = Join("Bob", asBob);
         (Entity house, Entity square) = (bob.FindEntity("House")!.Value, bob.FindEntity("Square")!.Value);
+        Assert.Equal((false, true), (admin.Connection.IsRestricted, bob.Connection.IsRestricted));
         Assert.Equal(("ann", null, null), (house.Owner, square.Owner, bob.FindEntity("Diary")));
         Assert.Equal((true, false), (house.Can(Deed.Read, 808), house.Can(Deed.Write, "Transform")));
         Assert.Equal((false, true), (house.Can(Deed.AddChild), square.Can(Deed.AddChild)));

@@ -73,8 +73,9 @@ typedef struct syn_connection_info {
     double server_time;     /**< An estimate of the server's clock, in seconds since 1970. */
     syn_text reason;
     uint32_t schema_version; /**< The space's. It grows with each change, from 0 for no schema. */
-    syn_text user;   /**< This world's, like `role` and `groups`. Empty until it has joined. */
-    syn_text groups; /**< Names, with commas between them. No other peer is told them. */
+    syn_text user;      /**< This world's, like `role` and `groups`. Empty until it has joined. */
+    syn_text groups;    /**< Names, with commas between them. No other peer is told them. */
+    bool is_restricted; /**< Read rules may keep something of the space from this world. */
 } syn_connection_info;
 
 /** A world in the same space. Its texts live until the next poll or tick. */

@@ -150,5 +150,6 @@ syn_connection_info syn_client_info(const syn_client *client, uint64_t now) {
         .reason = syn_text_of(reason->text),
         .schema_version = client->schema.version,
         .user = syn_blob_text(client->session.user),
-        .groups = syn_blob_text(client->session.groups)};
+        .groups = syn_blob_text(client->session.groups),
+        .is_restricted = client->view.is_restricted};
 }

@@ -31,6 +31,9 @@ namespace Syntity
         /// <summary>The groups that this world is in. No other peer is told them.</summary>
         public IReadOnlyList<string> Groups => _identity?.Groups ?? Array.Empty<string>();
 
+        /// <summary>Whether read rules may keep something of the space from this world.</summary>
+        public bool IsRestricted => _connection.is_restricted;
+
         /// <summary>Why the connection last ended, or why the server cannot save now.</summary>
         public Status Status => _connection.status;
 
