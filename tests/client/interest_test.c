@@ -240,6 +240,27 @@ static void a_condition_holds_though_its_entity_has_left(void **state) {
     assert_int_equal(s->rig.space->counters.snapshots_sent, snapshots + 1);
 }
 
+static void an_edited_entity_outlasts_its_session_parent_in_a_snapshot(void **state) {
+    studio *s = *state;
+    build_museum(s);
+    syn_entity porter = make(s->a, "Porter", SYN_LIFETIME_SESSION);
+    place(s->a, porter, 0);
+    assert_ok(syn_entity_set_parent(s->a->world, find(s->a, "EastVase"), porter));
+    rig_peer *visitor = join_with(s, around(0, 50));
+    rig_cut(visitor);
+    visitor->is_away = true;
+    assert_ok(set_count(visitor, "EastVase", 7));
+    move(s, "Porter", 500);
+    rig_dial(visitor);
+    rig_carry_up(&s->rig, visitor->wire, RIG_ALL);
+    rig_save(&s->rig, true);
+    rig_carry_down(&s->rig, visitor->wire, RIG_ALL);
+    rig_poll(visitor);
+    assert_int_equal(find(visitor, "Porter"), 0);
+    assert_int_equal(parent_of(visitor, "EastVase"), 0);
+    assert_int_equal(count_of(visitor, "EastVase"), 7);
+}
+
 static void a_partial_subtree_is_not_destroyed_cloned_or_saved(void **state) {
     studio *s = *state;
     build_museum(s);
@@ -623,6 +644,7 @@ int main(void) {
         studio_test(what_a_peer_drags_across_its_edge_stays_until_it_lets_go),
         studio_test(an_edit_counts_though_its_entity_leaves),
         studio_test(a_condition_holds_though_its_entity_has_left),
+        studio_test(an_edited_entity_outlasts_its_session_parent_in_a_snapshot),
         studio_test(a_partial_subtree_is_not_destroyed_cloned_or_saved),
         studio_test(an_ensured_entity_is_not_copied_before_the_server_has_answered),
         studio_test(ensuring_outside_the_view_resets_nothing),

@@ -57,6 +57,11 @@ static syn_status set_aside(syn_client *client, uint32_t slot) {
     if (syn_slot_lifetime(&world->entities, slot) == SYN_LIFETIME_SESSION) {
         return syn_edit_hide(world, &client->incoming.author, slot);
     }
+    /* Pending edits may keep it, though its parent does not return. */
+    uint32_t parent = syn_slot_links(&world->entities, slot).parent;
+    if (parent && syn_slot_lifetime(&world->entities, parent) == SYN_LIFETIME_SESSION) {
+        SYN_TRY(syn_edit_parent(world, &client->incoming.author, slot, 0));
+    }
     syn_id id = syn_slot_id(&world->entities, slot);
     SYN_TRY(mark(client, &client->view.left, id, client->incoming.author.cause));
     return set_partial(client, id, true); /* Nothing says what children it has gained. */
