@@ -23,6 +23,7 @@ SUBJECTS = {
     "bulk.h": ("Bulk calls", "worlds.md"),
     "event.h": ("Events", "worlds.md"),
     "message.h": ("Messages", "worlds.md"),
+    "call.h": ("Calls", "calls.md"),
     "system.h": ("Systems", "systems.md"),
     "query.h": ("Queries", "systems.md"),
     "change.h": ("Changes", "systems.md"),

@@ -1,4 +1,5 @@
 /* Puts a world together with its extensions, which the world itself knows nothing of. */
+#include "calls/calls.h"
 #include "scene/departures.h"
 #include "script/script.h"
 #include "systems/systems.h"
@@ -6,6 +7,7 @@
 static syn_status attach_extensions(syn_world *world) {
     SYN_TRY(syn_departures_attach(world));
     SYN_TRY(syn_systems_attach(world));
+    SYN_TRY(syn_calls_attach(world));
     return syn_script_attach(world);
 }
 

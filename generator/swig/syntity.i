@@ -35,6 +35,7 @@
 %include "syntity/interpolation.h"
 %include "syntity/interest.h"
 %include "syntity/access.h"
+%include "syntity/call.h"
 
 /* From world/property.h. It is no export, but each wrapper links the static library. */
 %inline %{

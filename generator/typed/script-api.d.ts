@@ -13,8 +13,29 @@ declare namespace Syntity {
   type TypeRef = keyof Types | number;
   type ComponentOf<Type> = Type extends keyof Types ? Types[Type] : Component;
 
-  /** Gets the message, and its parameters as text, which is most often JSON. */
-  type Callback = (message: string, params: string) => void;
+  interface Identity {
+    /** 0 offline. */
+    readonly peer: number;
+    readonly user: string;
+    readonly role: "read" | "visit" | "write" | "admin";
+  }
+
+  /** Who has made a call or sent a message, as the server says. */
+  interface Caller extends Identity {
+    /** Of a message, only if it was sent to the runner. */
+    readonly groups: readonly string[];
+  }
+
+  interface Peer extends Identity {
+    /** What the peer calls itself. */
+    readonly name: string;
+  }
+
+  /**
+   * Gets the message, and its parameters as text, which is most often JSON. A message that nobody
+   * posted, such as a tick or a change, has no `sender`.
+   */
+  type Callback = (message: string, params: string, sender?: Caller) => void;
 
   /** A message to send to this script when a property changes, or a function to call. */
   type Notice = string | Callback;
@@ -112,6 +133,20 @@ declare namespace Syntity {
     ): void;
     /** A string goes as it is, and anything else as JSON. */
     postMessage(message: string, params?: unknown, to?: "runner" | "all" | "here"): void;
+    /**
+     * Answers the calls of this name to `ThisEntity`, or for null stops. The handler is one
+     * transaction: a throw undoes its edits, and the caller gets the message.
+     */
+    // biome-ignore lint/suspicious/noExplicitAny: a handler declares what it expects
+    onCall(name: string, handler: ((params: any, caller: Caller) => unknown) | null): void;
+    /** Calls a handler on the entity's runner. Not inside a transaction or a handler. */
+    call<Result = unknown>(
+      name: string,
+      params: unknown,
+      callback: (error: Error | null, result?: Result) => void,
+    ): void;
+    /** Gives the promise only where the script has `Promise`, as one that awaits does. */
+    call<Result = unknown>(name: string, params?: unknown): Promise<Result>;
     toJSON(): object;
   }
 
@@ -179,6 +214,10 @@ declare namespace Syntity {
     instantiate(prefab: string | object, options?: InstantiateOptions): Entity;
     /** Makes all the edits of `edit`, or none if it throws or one is refused. */
     transaction<Result>(edit: () => Result): Result;
+    /** Sets what is called once for each connected peer, those already there included. */
+    onJoin(callback: ((peer: Peer) => void) | null): void;
+    /** Sets what is called when a peer's session ends. */
+    onLeave(callback: ((peer: Peer) => void) | null): void;
     /** The system ends with this script. */
     addSystem(run: (step: Step) => void, options?: SystemOptions): System;
   }

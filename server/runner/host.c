@@ -1,5 +1,6 @@
 #include "runner/host.h"
 
+#include "calls/calls.h"
 #include "syntity/syntity.h"
 #include "system.h"
 
@@ -123,6 +124,7 @@ static syn_status tick_if_due(syn_script_host *host) {
 syn_status syn_script_host_work(syn_script_host *host, const syn_buffer *arrived, syn_buffer *out,
                                 syn_error *error) {
     apply(host, arrived);
+    syn_calls_serve(host->world);
     SYN_TRY(check(host, tick_if_due(host), error));
     /* The space never replaces this runner, so it need not hear of ticks. */
     syn_client_send(host->client, syn_system_microseconds() / PER_MS, false);
@@ -140,7 +142,8 @@ syn_status syn_script_host_work(syn_script_host *host, const syn_buffer *arrived
 }
 
 uint64_t syn_script_host_deadline(const syn_script_host *host) {
-    uint64_t due_ms = syn_client_deadline(host->client);
+    uint64_t due_ms =
+        syn_calls_are_due(syn_calls_of(host->world)) ? 0 : syn_client_deadline(host->client);
     uint64_t due = due_ms < UINT64_MAX / PER_MS ? due_ms * PER_MS : UINT64_MAX;
     return host->wants_tick && host->tick_due < due ? host->tick_due : due;
 }

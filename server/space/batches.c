@@ -27,6 +27,7 @@ typedef struct running_batch {
     bool is_sync;
     bool is_editing;
     bool group_failed;
+    syn_status edit_refusal; /* Why the last group failed, unless it was a former runner's. */
 } running_batch;
 
 static bool has_peer(void *self, syn_peer peer) {
@@ -46,6 +47,7 @@ static bool may_dispute(void *self, const syn_type_record *brought) {
 static void refuse(void *self, uint32_t about, syn_status status, syn_id entity) {
     running_batch *batch = self;
     batch->group_failed = true;
+    batch->edit_refusal = about == SYN_REFUSED_EDIT ? status : SYN_OK;
     if (about >= SYN_REFUSED_FIRST_REQUEST || batch->refused[about]++ < MAX_REFUSED_EDITS) {
         syn_write_number(&batch->refusals, about);
         syn_write_status(&batch->refusals, status);
@@ -73,6 +75,7 @@ static void begin_editing(running_batch *batch, syn_reader rest) {
 static void undo_editing(running_batch *batch) {
     const progress *before = &batch->before_editing;
     (void)syn_edit_end(batch->space->world, SYN_ERR_STATE);
+    syn_settle_answers(batch->space, false);
     batch->is_editing = false;
     batch->refusals.length = before->refusal_bytes;
     memcpy(batch->refused, before->refused, sizeof batch->refused);
@@ -83,15 +86,46 @@ static void undo_editing(running_batch *batch) {
     syn_execution_forget_types(&batch->execution);
 }
 
+/* `head` is the group after its flags. */
+static syn_status run_answer(running_batch *batch, syn_reader head, syn_reader *fields) {
+    syn_space *space = batch->space;
+    syn_call_answer answer = syn_read_call_answer(&head);
+    syn_waiting_call *call = syn_find_answered_call(space, answer.number);
+    bool has_edits = head.left > 0;
+    if (head.failed || batch->policy.is_dry_run || (has_edits && answer.outcome.status != SYN_OK)) {
+        return syn_fail_unreadable(space->world, "the answer to a call");
+    }
+    if (has_edits && call) {
+        SYN_TRY(syn_execution_run(&batch->execution, SYN_RECORD_GROUP, fields));
+    } else if (has_edits) {
+        syn_fail(space->world, SYN_ERR_AUTHORITY,
+                 "the effects of a handler are dropped: its call has ended, or is given out again");
+        syn_execution_refuse(&batch->execution, SYN_REFUSED_FORMER_RUNNER, SYN_ERR_AUTHORITY,
+                             (syn_id){0});
+    }
+    if (batch->group_failed) {
+        syn_end_call_round(space, answer.number);
+    }
+    if (call && !batch->group_failed) {
+        syn_note_answer(space, call, answer.outcome, has_edits);
+    } else if (call && batch->edit_refusal != SYN_OK) {
+        syn_note_refused_answer(space, call, batch->edit_refusal);
+    }
+    return SYN_OK;
+}
+
 static syn_status run_group(running_batch *batch, syn_reader rest, syn_reader *fields) {
     const syn_world *world = batch->space->world;
     begin_editing(batch, rest);
     syn_reader head = *fields;
-    bool is_script = syn_read_number(&head) & (SYN_GROUP_SCRIPT | SYN_GROUP_RUNNER);
+    uint64_t flags = syn_read_number(&head);
+    bool is_script = flags & (SYN_GROUP_SCRIPT | SYN_GROUP_RUNNER);
     uint32_t first = world->journal.entries.count;
     batch->group_failed = false;
     batch->execution.verbatim &= batch->request_count == 0;
-    SYN_TRY(syn_execution_run(&batch->execution, SYN_RECORD_GROUP, fields));
+    SYN_TRY(flags & SYN_GROUP_ANSWER
+                ? run_answer(batch, head, fields)
+                : syn_execution_run(&batch->execution, SYN_RECORD_GROUP, fields));
     if (!is_script) {
         syn_offers_note_group(batch->offers, world, first, !batch->group_failed);
     }
@@ -130,7 +164,9 @@ static syn_status end_editing(running_batch *batch, syn_status status) {
     }
     bool was_editing = batch->is_editing;
     batch->is_editing = false;
-    return was_editing ? syn_edit_end(batch->space->world, status) : status;
+    status = was_editing ? syn_edit_end(batch->space->world, status) : status;
+    syn_settle_answers(batch->space, status == SYN_OK);
+    return status;
 }
 
 static syn_status run_request(running_batch *batch, syn_reader *fields) {

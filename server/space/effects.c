@@ -1,4 +1,5 @@
 #include "space/state.h"
+#include "wire/messages.h"
 
 const syn_author syn_space_author = {.origin = SYN_ORIGIN_PEER, .trusted = true};
 
@@ -13,6 +14,11 @@ static void write_message(syn_space *space, const syn_entry *entry) {
                  entry->entity ? syn_slot_id(&space->world->entities, entry->entity) : (syn_id){0});
     syn_write_text(out, syn_blob_text(entry->before.cell.blob));
     syn_write_text(out, syn_blob_text(entry->after.cell.blob));
+    /* Only the runner, which judges by them, learns of the sender's groups. */
+    syn_writer sender = syn_session_writer(space->batch.author);
+    syn_write_identity(
+        out, &(syn_identity){sender.role, sender.user,
+                             entry->row == SYN_TO_RUNNER ? sender.groups : syn_text_of("")});
     syn_record_end(out, start);
 }
 

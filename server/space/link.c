@@ -268,6 +268,8 @@ static void handle_message(syn_link *link, syn_reader *message) {
         syn_handle_interest(link, message);
     } else if (kind == SYN_WIRE_SEARCH) {
         syn_handle_search(link, message);
+    } else if (kind == SYN_WIRE_CALL) {
+        syn_handle_call(link, message);
     } else if (kind == SYN_WIRE_NEXT) {
         syn_handle_next(link);
     } else if (kind == SYN_WIRE_GOODBYE) {

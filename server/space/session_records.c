@@ -32,6 +32,18 @@ void syn_session_await_commit(const syn_space *space, syn_session *session) {
     session->awaited_commit = syn_awaited_commit(space);
 }
 
+void syn_session_note_result(syn_space *space, syn_session *session, bool has_edits) {
+    session->is_unsaved = true;
+    if (has_edits) {
+        syn_buffer *log = syn_log_records(space);
+        /* A commit looks only at the sessions that last. */
+        if (session->has_ended) {
+            syn_write_session(log, session);
+        }
+    }
+    syn_session_await_commit(space, session);
+}
+
 syn_buffer *syn_session_refusals(syn_session *session) {
     return &session->refusals;
 }
@@ -69,6 +81,7 @@ void syn_write_session(syn_buffer *out, const syn_session *session) {
     syn_write_text(out, (syn_text){(const char *)session->refusals.data,
                                    syn_short_length(&session->refusals)});
     syn_write_text(out, syn_blob_text(session->groups));
+    syn_buffer_append_buffer(out, &session->calls.results);
     syn_record_end(out, start);
 }
 
@@ -105,7 +118,8 @@ bool syn_session_load(syn_space *space, syn_reader *fields) {
     if (copied && fields->left > 0) {
         copied = syn_blob_create(syn_read_groups(fields), &session->groups);
     }
-    if (!copied || session->refusals.failed) {
+    syn_buffer_append(&session->calls.results, fields->at, fields->left);
+    if (!copied || session->refusals.failed || session->calls.results.failed) {
         syn_session_free(session);
         return false;
     }

@@ -10,6 +10,7 @@ void syn_session_free(syn_session *session) {
     syn_blob_release(session->groups);
     syn_blob_release(session->name);
     syn_buffer_free(&session->refusals);
+    syn_buffer_free(&session->calls.results);
     syn_free(session->entities.items);
     syn_free(session->holds.items);
     syn_free(session);

@@ -7,6 +7,7 @@
 #include "base/blob.h"
 #include "base/table.h"
 #include "rules/rules.h"
+#include "space/calls.h"
 #include "space/index_list.h"
 #include "wire/bytes.h"
 
@@ -36,6 +37,7 @@ typedef struct syn_session {
     /* What other parts keep for each session. */
     syn_ticks ticks;
     syn_index_list holds;
+    syn_session_calls calls;
 } syn_session;
 
 typedef struct syn_sessions {
@@ -121,6 +123,9 @@ void syn_session_begin_batch(syn_session *session, uint64_t number, uint64_t see
 
 /** Notes that its edits are safe once all that the space has now is saved. */
 void syn_session_await_commit(const syn_space *space, syn_session *session);
+
+/** Notes that one of its calls has a result. One that `has_edits` must be saved with them. */
+void syn_session_note_result(syn_space *space, syn_session *session, bool has_edits);
 
 /** Where to write an UNSEEN record or an ANSWER with refusals, which is kept until its peer has
  * seen it. */

@@ -157,6 +157,7 @@ void syn_send_snapshot(syn_link *link, bool for_interest) {
     SYN_ASSERT(!link->frames.gets_frames);
     syn_carried_save(space);
     if (!space->has_stopped && link->session) {
+        syn_calls_note_snapshot(link);
         (link->interest.wanted || is_restricted(link) ? send_view : send_everything)(
             link, for_interest ? SYN_WELCOME_INTEREST : 0U);
         space->counters.snapshots_sent++;

@@ -18,6 +18,8 @@ syn_space_limits syn_space_default_limits(void) {
                               .max_view = 1U << 18,
                               .chunk_bytes = 1U << 16,
                               .questions_per_second = 20,
+                              .calls_per_second = 1000,
+                              .call_ms = 60000,
                               .min_shared_bytes = 1U << 16,
                               .min_log_bytes = 4U << 20};
 }
@@ -79,6 +81,7 @@ void syn_space_destroy(syn_space *space) {
     syn_schema_free(space);
     syn_schema_files_free(space);
     syn_carried_free(space);
+    syn_space_calls_free(space);
     syn_script_errors_free(&space->script_errors);
     syn_frames_free(space);
     syn_snapshots_drop_shared(space);
@@ -112,6 +115,7 @@ void syn_space_update(syn_space *space, uint64_t now) {
         syn_sessions_expire(space);
         syn_snapshots_expire(space);
     }
+    syn_space_calls_update(space);
     if (!space->has_stopped) {
         syn_frames_update(space);
     }

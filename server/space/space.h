@@ -44,6 +44,8 @@ typedef struct syn_space_limits {
     uint32_t max_view;     /**< Entities that one interest selects. */
     uint32_t chunk_bytes;  /**< Of the entities that enter a view, in one frame. */
     uint32_t questions_per_second; /**< Interests and searches, from one link. */
+    uint32_t calls_per_second;     /**< From one session. More wait for their turn. */
+    uint32_t call_ms;              /**< How long a call may wait for its answer after that. */
     uint32_t min_shared_bytes;     /**< Joiners share a snapshot whose entities take this much. */
     uint32_t min_log_bytes; /**< A log is trimmed once it passes this and its snapshot's size. */
 } syn_space_limits;

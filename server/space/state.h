@@ -14,6 +14,7 @@
 
 #include "space/authority.h"
 #include "space/batches.h"
+#include "space/calls.h"
 #include "space/carried.h"
 #include "space/commits.h"
 #include "space/effects.h"
@@ -60,6 +61,7 @@ struct syn_space {
     syn_schema_files files;
     syn_carried carried;
     syn_script_errors script_errors;
+    syn_space_calls calls;
     syn_frames frames;
     syn_views *views;
     syn_privacy privacy;

@@ -95,18 +95,31 @@ static void give_turns(syn_view *view) {
     if (!view->has_moved) {
         view->open_sync = view->asked_sync;
         view->asked_sync = 0;
+        view->open_tail = view->asked_tail;
+        view->asked_tail = (syn_buffer){0};
     }
 }
 
 void syn_view_sync(syn_view *view, uint64_t number) {
-    view->asked_sync = number;
+    view->asked_sync = number + 1;
     syn_schedule(view, 0);
+}
+
+void syn_view_tell_after_sync(syn_view *view, const syn_buffer *records) {
+    SYN_ASSERT(view->asked_sync);
+    syn_buffer_append_buffer(&view->asked_tail, records);
+}
+
+size_t syn_view_tail_bytes(const syn_view *view) {
+    return view->asked_tail.length + view->open_tail.length;
 }
 
 static void end_sync(syn_view *view) {
     size_t start = syn_record_begin(&view->stream.records, SYN_RECORD_SYNCED);
-    syn_write_number(&view->stream.records, view->open_sync);
+    syn_write_number(&view->stream.records, view->open_sync - 1);
     syn_record_end(&view->stream.records, start);
+    syn_buffer_append_buffer(&view->stream.records, &view->open_tail);
+    syn_buffer_free(&view->open_tail);
     view->open_sync = 0;
 }
 

@@ -89,9 +89,11 @@ struct syn_view {
     SYN_ARRAY(syn_waiting_entity) waiting; /**< A heap of those that enter in chunks. */
     uint64_t due;                          /**< While it is busy. */
     uint64_t kept_until;
-    uint64_t next_scan;  /**< The earliest time to look around its centre again. */
-    uint64_t asked_sync; /**< The number of the last sync that has yet to be opened, or 0. */
-    uint64_t open_sync;  /**< That of the one which ends when `waiting` is empty, or 0. */
+    uint64_t next_scan;    /**< The earliest time to look around its centre again. */
+    uint64_t asked_sync;   /**< One more than the number of the last sync yet to be opened, or 0. */
+    uint64_t open_sync;    /**< That of the one which ends when `waiting` is empty, or 0. */
+    syn_buffer asked_tail; /**< Like `open_tail`, the records that follow that sync's SYNCED. */
+    syn_buffer open_tail;
     uint32_t unread_chunks;
     bool has_moved;
     bool is_loading;

@@ -228,6 +228,8 @@ void syn_view_close(syn_view *view) {
     }
     syn_views *views = view->views;
     end_interest(view);
+    syn_buffer_free(&view->asked_tail);
+    syn_buffer_free(&view->open_tail);
     while (view->slots.count > 0) {
         syn_remove_member(view, view->slots.items[view->slots.count - 1]);
     }

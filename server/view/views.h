@@ -91,6 +91,12 @@ syn_status syn_view_set_interest(syn_view *view, syn_interest *interest);
 /** A SYNCED with this number, or a later one, follows the last that is due to enter by now. */
 void syn_view_sync(syn_view *view, uint64_t number);
 
+/** Has records follow the SYNCED that has just been asked for. */
+void syn_view_tell_after_sync(syn_view *view, const syn_buffer *records);
+
+/** The bytes that wait so. */
+size_t syn_view_tail_bytes(const syn_view *view);
+
 /** The peer has read a chunk that said that more wait. */
 void syn_view_next(syn_view *view);
 

@@ -32,6 +32,7 @@ CLAIMS = {
     "docs/architecture.md": [("mermaid", 1, "tests/api/test_layers.py")],
     "docs/backups.md": [("python", ALL, GENERAL)],
     "docs/c.md": [("c", ALL, GENERAL)],
+    "docs/calls.md": [("python", ALL, GENERAL)],
     "docs/cli.md": [("sh", 12, COMMANDS)],
     "docs/cluster.md": [("sh", 2, CLUSTER), ("conf", 2, CLUSTER)],
     "docs/coming-from-csp.md": [("python", 1, "tests/python/test_examples.py")],

@@ -13,7 +13,7 @@ import syntity
 from syntity.testing import Server
 
 
-@pytest.mark.parametrize("page", ["docs/worlds.md", "docs/systems.md"])
+@pytest.mark.parametrize("page", ["docs/worlds.md", "docs/systems.md", "docs/calls.md"])
 def test_python_examples_check_themselves(page):
     program = "\n".join(examples(page, "python"))
     subprocess.run([sys.executable, "-c", program], cwd=ROOT / "samples", check=True)

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/hash.h"
+#include "calls/calls.h"
 #include "wire/bytes.h"
 
 void rig_require(rig *self, bool condition, const char *reason) {
@@ -265,6 +266,7 @@ rig_peer *rig_add_peer(rig *self, schema_version schemas, const syn_connect_opti
     rig_require(self,
                 syn_world_create_bare(self->engines[schemas], seed, &peer->world) == SYN_OK &&
                     syn_departures_attach(peer->world) == SYN_OK &&
+                    syn_calls_attach(peer->world) == SYN_OK &&
                     syn_world_set_event_mask(peer->world, SYN_ALL_EVENTS) == SYN_OK &&
                     syn_world_set_interest(peer->world, self->interest, &peer->joined) == SYN_OK &&
                     syn_client_attach(peer->world, options, &peer->client, &peer->joined) == SYN_OK,
@@ -335,6 +337,10 @@ void rig_poll(rig_peer *peer) {
     }
     rig_read_events(peer);
     syn_client_apply(peer->client, self->now);
+    if (self->on_applied) {
+        rig_read_events(peer);
+        self->on_applied(peer);
+    }
     syn_client_send(peer->client, self->now, peer->is_ticking);
     write_up(peer);
     if (wire && (syn_client_end_reason(peer->client) ||

@@ -66,6 +66,7 @@ typedef struct rig {
     void (*fail)(struct rig *rig, const char *reason);
     /** These may be NULL. */
     void (*on_event)(rig_peer *peer, const syn_event *event);
+    void (*on_applied)(rig_peer *peer);   /**< A poll is about to send. */
     void (*on_received)(struct rig *rig); /**< The space has handled a message. */
     void (*on_message)(rig_peer *peer, bool is_up, const uint8_t *bytes, uint32_t length);
 } rig;

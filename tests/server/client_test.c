@@ -306,6 +306,36 @@ static void an_export_that_lacks_memory_fails_or_is_whole(void **state) {
     assert_int_equal(syn_world_destroy(world), SYN_OK);
 }
 
+static void a_host_answers_a_call_with_its_edits(void **state) {
+    syn_world *runner = join(*state);
+    add_script(runner, "Door", 1);
+    flush(runner);
+    assert_int_equal(syn_world_accept_calls(runner, SYN_TEXT("open"), true), SYN_OK);
+    syn_world *caller = join(*state);
+    syn_entity door = 0;
+    syn_ticket ticket = 0;
+    assert_int_equal(syn_world_find_entity(caller, SYN_TEXT("Door"), &door), SYN_OK);
+    assert_int_equal(syn_entity_call(caller, door, SYN_TEXT("open"), SYN_TEXT("[1]"), &ticket),
+                     SYN_OK);
+    syn_call call = {.size = sizeof call};
+    while (syn_world_next_call(runner, &call) == SYN_DONE) {
+        assert_int_equal(syn_ticket_wait(caller, ticket, 0), SYN_ERR_TIMEOUT);
+        assert_int_equal(syn_world_poll(runner, 10), SYN_OK);
+    }
+    assert_string_equal(call.text.data, "[1]");
+    assert_int_equal(syn_entity_set_name(runner, call.entity, SYN_TEXT("Open door")), SYN_OK);
+    assert_int_equal(syn_world_answer_call(runner, SYN_TEXT("true")), SYN_OK);
+    assert_int_equal(syn_world_destroy(runner), SYN_OK);
+
+    syn_text text;
+    assert_int_equal(syn_ticket_wait(caller, ticket, PATIENCE_MS), SYN_OK);
+    assert_int_equal(syn_world_get_call_result(caller, &text), SYN_OK);
+    assert_string_equal(text.data, "true");
+    assert_int_equal(syn_entity_get_name(caller, door, &text), SYN_OK);
+    assert_string_equal(text.data, "Open door");
+    assert_int_equal(syn_world_destroy(caller), SYN_OK);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -318,6 +348,7 @@ int main(void) {
         TEST(each_failed_allocation_of_a_join_or_a_download_is_reported),
         TEST(a_job_keeps_its_outcome_and_gives_its_scene_once),
         TEST(an_export_that_lacks_memory_fails_or_is_whole),
+        TEST(a_host_answers_a_call_with_its_edits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -200,7 +200,7 @@ static void post_message(simulation *run, const actor *sender, const syn_author 
                         recipient, syn_text_of("note"), syn_text_of(text));
 }
 
-static void make_edit(simulation *run, const actor *who, const syn_author *author) {
+void make_edit(simulation *run, const actor *who, const syn_author *author) {
     syn_world *world = who->peer->world;
     syn_entity entity = any_entity(run, world);
     uint32_t choice = draw(run, 100);
@@ -305,7 +305,10 @@ static void administer(simulation *run, const actor *who) {
 
 static void act(simulation *run, actor *who) {
     uint32_t choice = draw(run, 100);
-    if (choice < 22 && run->has_rules) {
+    if (choice >= 36 && choice < 48 && run->has_calls) {
+        trace(run, who, "calls");
+        make_call(run, who);
+    } else if (choice < 22 && run->has_rules) {
         trace(run, who, "uses access rules");
         use_rules(run, who);
     } else if (choice < 48) {
@@ -348,6 +351,7 @@ static void move_bytes(simulation *run, actor *who) {
         trace(run, who, "polls");
         rig_poll(peer);
         check_waits(run, who);
+        check_calls(run, who);
         check_peer_state(run, peer);
         check_cargo(run, false);
     }
@@ -471,6 +475,7 @@ void take_step(simulation *run) {
     } else if (choice >= 998) {
         trace(run, who, "sees traffic stop");
         rig_verify(&run->rig, false);
+        check_waiting_calls(run);
     } else if (choice >= 965 && choice < 990 && run->has_views) {
         trace(run, who, "asks for another interest, or searches");
         ask_question(run, who);

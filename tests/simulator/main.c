@@ -58,6 +58,11 @@ static void choose_climate(simulation *run) {
     limits->max_view = draw(run, 10) ? limits->max_view : 12;
     run->has_views = draw(run, 2);
     run->has_rules = !run->mixes_schemas && !run->prints_traffic && draw(run, 2);
+    run->has_calls = run->seed % 2;
+    if (run->has_calls) {
+        limits->calls_per_second = draw(run, 8) ? limits->calls_per_second : 10;
+        limits->call_ms = draw(run, 4) ? 10000 : 500;
+    }
 }
 
 static void print_bytes(const char *label, long index, const void *bytes, uint32_t length) {
@@ -99,6 +104,7 @@ static void begin(simulation *run) {
     self->on_received = note_schema_change;
     self->on_message = run->prints_traffic ? print_message : note_bytes;
     choose_climate(run);
+    self->on_applied = run->has_calls ? answer_calls : NULL;
     const uint64_t seed[] = {run->seed, 0};
     rig_require(self,
                 syn_world_create_bare(self->engines[SCHEMAS_NONE], seed, &run->depot) == SYN_OK &&
@@ -113,6 +119,9 @@ static void begin(simulation *run) {
     syn_entity anchor = 0;
     syn_entity_create(world, SYN_TEXT("@anchor"), 0, SYN_LIFETIME_PERSISTENT, &anchor);
     syn_entity_get_id(world, anchor, &run->anchor);
+    if (run->has_calls) {
+        make_desk(run, world);
+    }
     rig_settle(self);
     rig_pass_time(self, 2000);
 }
@@ -148,6 +157,8 @@ static void print_totals(uint64_t seeds, const totals *sum) {
                 {"ensures with initial values", sum->ensures},
                 {"moves between worlds", sum->moves},
                 {"messages", sum->messages},
+                {"calls with a result", sum->results},
+                {"calls with an error", sum->failed_calls},
                 {"gains of authority", sum->handovers},
                 {"cuts", sum->cuts},
                 {"restarts", sum->restarts},

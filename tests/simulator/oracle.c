@@ -44,6 +44,7 @@ static syn_status watch_effects(void *self, const syn_entry *entries, uint32_t c
     for (const syn_entry *entry = entries; entry < entries + count; entry++) {
         if (entry->kind == SYN_ENTRY_NAME) {
             note_stamp(run, space, entry);
+            check_call_naming(run, space, entry);
         } else if (entry->kind == SYN_ENTRY_VALUE) {
             check_probe_write(run, entries, entry);
         }
@@ -65,6 +66,7 @@ void watch_server(simulation *run) {
             run->stamps[index].commit = 0;
         }
     }
+    forget_unsaved_calls(run);
     check_ledgers(run);
 }
 
@@ -98,7 +100,7 @@ void abandon_stamps(simulation *run, const actor *leaver) {
     }
 }
 
-static actor *actor_of(simulation *run, const rig_peer *peer) {
+actor *actor_of(simulation *run, const rig_peer *peer) {
     for (uint32_t index = 0; index < run->actor_count; index++) {
         if (run->actors[index].peer == peer) {
             return &run->actors[index];
@@ -208,6 +210,7 @@ void check_waits(simulation *run, actor *waiter) {
 
 void check_end(simulation *run) {
     rig_verify(&run->rig, false);
+    check_calls_end(run);
     for (actor *each = run->actors; each < run->actors + run->actor_count; each++) {
         check_waits(run, each);
         rig_require(&run->rig, each->wait_count == 0, "a ticket was never answered");

@@ -226,6 +226,46 @@ FAULTS = {
         "SYN_TRY(syn_edit_heirs(&space->rules, &syn_space_author, heirs));",
         "",
     ),
+    "a_result_is_not_saved": (
+        "server/space/session_records.c",
+        "syn_buffer_append_buffer(out, &session->calls.results);",
+        "",
+    ),
+    "a_result_outlasts_its_failed_commit": (
+        "server/space/session_records.c",
+        "    syn_session_await_commit(space, session);",
+        "",
+    ),
+    "a_call_that_is_sent_again_waits_twice": (
+        "server/space/calls.c",
+        "waiting->number == number",
+        "false",
+    ),
+    "a_call_is_not_sent_again": (
+        "capi/src/client/calls.c",
+        "client->calls.sent = client->calls.done;",
+        "",
+    ),
+    "a_runner_that_missed_frames_is_not_given_its_calls_again": (
+        "server/space/snapshots.c",
+        "syn_calls_note_snapshot(link);",
+        "",
+    ),
+    "an_answer_counts_after_a_refused_one": (
+        "server/space/batches.c",
+        "syn_end_call_round(space, answer.number);",
+        "",
+    ),
+    "a_handler_builds_on_answers_that_will_be_refused": (
+        "capi/src/client/calls.c",
+        "calls->stale_serial = calls->answer_serial;",
+        "",
+    ),
+    "a_call_is_sent_again_for_a_forgotten_session": (
+        "capi/src/client/incoming.c",
+        "syn_client_calls_fail(client, client->calls.ever_sent, &world->error);",
+        "",
+    ),
 }
 
 

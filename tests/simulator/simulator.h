@@ -4,7 +4,7 @@
 
 #include "rig/rig.h"
 
-enum { MAX_ACTORS = 5, MAX_STAMPS = 1024, MAX_WAITS = 8, PEOPLE = 6 };
+enum { MAX_ACTORS = 5, MAX_STAMPS = 1024, MAX_WAITS = 8, MAX_CALLS = 256, PEOPLE = 6 };
 
 /** The first of three types with access rules. */
 enum { HAND = 200 };
@@ -33,6 +33,14 @@ typedef struct stamp {
     bool may_be_lost;
     bool may_be_blind; /**< It was made in a view, so what it ensured may have existed unseen. */
 } stamp;
+
+typedef struct traced_call {
+    uint32_t owner;    /**< The `identity` of its actor. */
+    uint32_t count;    /**< That which its handler gave the desk, or 0. */
+    syn_ticket ticket; /**< Or 0 once it has its outcome. */
+    uint64_t commit;   /**< As for a stamp. */
+    bool has_failed;
+} traced_call;
 
 typedef struct stamp_name {
     char text[16];
@@ -65,6 +73,8 @@ typedef struct totals {
     uint64_t ensures;
     uint64_t moves;
     uint64_t messages;
+    uint64_t results;
+    uint64_t failed_calls;
     uint64_t handovers;
     uint64_t cuts;
     uint64_t restarts;
@@ -88,6 +98,7 @@ typedef struct simulation {
     bool restores;
     bool has_views;
     bool has_rules;
+    bool has_calls;
     bool has_restored;
     uint32_t schema_version; /**< The server's, when its state was last noted. */
     uint32_t step;
@@ -99,6 +110,9 @@ typedef struct simulation {
     stamp stamps[MAX_STAMPS];
     uint32_t stamp_count;
     uint32_t last_message;
+    syn_id desk;
+    traced_call calls[MAX_CALLS];
+    uint32_t call_count;
     syn_world *depot;        /**< Offline. */
     syn_table server_states; /**< The digest of each that it, or one of its entities, has had. */
     syn_table positions;     /**< Of the server's entities, by id. */
@@ -112,6 +126,7 @@ typedef struct simulation {
 uint32_t draw(simulation *run, uint32_t bound);
 void start_actor(simulation *run, actor *each, bool is_admin);
 void take_step(simulation *run);
+void make_edit(simulation *run, const actor *who, const syn_author *author);
 
 /** One that random edits may touch, or 0. */
 syn_entity any_entity(simulation *run, syn_world *world);
@@ -162,6 +177,26 @@ void use_ledger(simulation *run, actor *who);
 /** Holds the server's ledgers to the stamps that it has applied. */
 void check_ledgers(simulation *run);
 
+/* calls.c */
+
+void make_desk(simulation *run, syn_world *world);
+void make_call(simulation *run, const actor *who);
+void answer_calls(rig_peer *peer);
+
+/** Sees a NAME of the server's edit just before that ends. */
+void check_call_naming(simulation *run, const syn_space *space, const syn_entry *naming);
+
+void forget_unsaved_calls(simulation *run);
+
+/** Checks the outcomes that have arrived. */
+void check_calls(simulation *run, const actor *caller);
+
+/** Once traffic has stopped, a call may wait only for a runner or for its turn. Gives whether any
+ * does. */
+bool check_waiting_calls(simulation *run);
+
+void check_calls_end(simulation *run);
+
 /* states.c */
 
 /** A new schema changes the server's state with no edit. */
@@ -174,6 +209,9 @@ void check_peer_state(simulation *run, const rig_peer *peer);
 
 /** Watches a space that has just been loaded, and forgets what it never saved. */
 void watch_server(simulation *run);
+
+/** NULL for a peer that only verifies. */
+actor *actor_of(simulation *run, const rig_peer *peer);
 
 void note_bytes(rig_peer *peer, bool is_up, const uint8_t *bytes, uint32_t length);
 void note_event(rig_peer *peer, const syn_event *event);

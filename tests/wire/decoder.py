@@ -25,7 +25,7 @@ PLAIN_RECORDS = {
     19: "number",
     25: "number number number text text",
     26: "number",
-    27: "number number id text text",
+    27: "number number id text text number text text",
     29: "number number id number number text",
     30: "text",
     32: "number number number number number",
@@ -33,6 +33,8 @@ PLAIN_RECORDS = {
     34: "id",
     35: "number word flag",
     40: "number text text",
+    41: "number number number text text id text text",
+    42: "number number text",
     65: "id number number number",
     66: "text flag",
     96: "",
@@ -165,6 +167,10 @@ class Decoder:
         elif kind in PLAIN_MESSAGES:
             reader.fields(PLAIN_MESSAGES[kind])
             assert not reader.more()
+        elif kind == 25:
+            reader.number()
+            reader.fields("number id text text" if reader.more() else "")
+            assert not reader.more()
         elif kind in (8, 14):
             reader.fields("number text id number text" if kind == 8 else "number")
             reader.interest()
@@ -219,7 +225,9 @@ class Decoder:
 
     def record(self, kind, reader):
         if kind == 8:
-            if reader.number() & 4:
+            flags = reader.number()
+            reader.fields("number number text" if flags & 16 else "")
+            if flags & 4:
                 self.reference(reader)
             self.batch.extend(self.operations(reader))
         elif kind == 9:
@@ -247,6 +255,8 @@ class Decoder:
             self.entities = {}
         else:
             reader.fields(PLAIN_RECORDS[kind])
+            if kind == 33:
+                self.records(reader)
 
     def effects(self, reader):
         self.time += reader.signed()

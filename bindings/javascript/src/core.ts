@@ -1,4 +1,5 @@
 // What a world and its entities, components and systems share: the pointer and the ways to call it.
+import type { CallHandler } from "./calls.js";
 import { Component } from "./component.js";
 import { Entity } from "./entity.js";
 import { createError, type SyntityError } from "./errors.js";
@@ -34,6 +35,7 @@ export class Core {
   readonly coreOf: (world: unknown) => Core;
   readonly link: Link;
   readonly moves = new Moves(this);
+  readonly callHandlers = new Map<string, CallHandler>();
   readonly #entities = new Wrappers<Entity>((handle) => this.hasEntity(handle));
   readonly #components = new Wrappers<Component>((handle) => this.hasComponent(handle));
   readonly #types: WorldTypes;
@@ -99,6 +101,7 @@ export class Core {
     this.#pointer = 0;
     forgotten.unregister(this);
     this.listeners.clear();
+    this.callHandlers.clear();
     this.#entities.clear();
     this.#components.clear();
     const outcome = this.link.leave(this, patience, () => c.syn_world_destroy(pointer));

@@ -1,3 +1,4 @@
+import { call } from "./calls.js";
 import { expectMember, expectOptions, memberName, wrongArgument } from "./checks.js";
 import type { Component, ComponentOf, PropertiesOf } from "./component.js";
 import { expectPeer, type Peer, type WaitOptions } from "./connection.js";
@@ -261,6 +262,15 @@ export class Entity {
     const typeId = type === undefined ? 0n : this.#core.typeId(type);
     this.#core.call((world) => c.syn_entity_get_refusal(world, this.#handle, member, typeId, OUT));
     return c.read_syn_text(OUT) || null;
+  }
+
+  /**
+   * Has the runner of its scripts run a handler, and resolves with what that returns, once its edits
+   * are saved and in this world. A throw there changes nothing, and rejects with status "script".
+   * The parameters and the result travel as JSON.
+   */
+  call<Result = unknown>(name: string, parameters?: unknown, options?: WaitOptions): Promise<Result> {
+    return call(this.#core, this.#handle, name, parameters, options);
   }
 
   /** The peer that has the sole right to write this type here, or null if anyone may. */

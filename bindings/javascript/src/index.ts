@@ -1,6 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 export type { ComponentList, List, PackedValues, PackedValuesInput } from "./bulk.js";
+export type { Caller, CallHandler } from "./calls.js";
 export type { JsonDocument } from "./checks.js";
 export {
   type AnyProperties,

@@ -225,11 +225,12 @@ export class Link {
     }
     c.syn_world_get_connection(core.pointer, sized(c.syn_connection_info));
     const { state, unsaved_bytes: unsaved } = c.read_syn_connection_info(OUT);
-    if (state === c.SYN_CONNECTION_CLOSED) {
+    // Offline, only a call waits.
+    if (state === c.SYN_CONNECTION_OFFLINE ? this.#waiters.size === 0 : state === c.SYN_CONNECTION_CLOSED) {
       this.stop();
       return;
     }
-    if (core.listeners.any || this.#waiters.size > 0 || unsaved > 0) {
+    if (core.listeners.any || core.callHandlers.size + this.#waiters.size > 0 || unsaved > 0) {
       this.#kept.add(core);
     } else {
       this.#kept.clear();

@@ -1,5 +1,6 @@
 // Systems. The tick runs in steps, so that they are called from here and never from the library:
 // an exception that unwound through wasm would leave its stack behind.
+import { answerCalls } from "./calls.js";
 import {
   expectBoolean,
   expectEntries,
@@ -161,6 +162,7 @@ export class Systems {
     expectNumber(dt, "dt");
     core.link.exchange(core, (world) => c.syn_world_tick_begin(world, dt));
     try {
+      answerCalls(core);
       while (core.isOpen && core.check(c.syn_world_tick_next(core.pointer, OUT)) === c.SYN_OK) {
         const run = this.#runners.get(readUint64(OUT));
         core.followTypes();

@@ -1,4 +1,5 @@
 import { type ComponentList, createEntities, listComponents } from "./bulk.js";
+import { answerCalls, type CallHandler, setHandler } from "./calls.js";
 import {
   expectArray,
   expectBoolean,
@@ -326,6 +327,15 @@ export class World {
     postMessage(this.#core, 0n, name, parameters, to);
   }
 
+  /**
+   * Answers the calls of this name, or for null stops. It serves the entities whose scripts this
+   * world runs, unless a script has a handler of that name. The handler is one transaction: a throw
+   * undoes its edits, and the caller gets the message.
+   */
+  onCall(name: string, handler: CallHandler | null): void {
+    setHandler(this.#core, name, handler);
+  }
+
   // Ticks.
 
   /** Adds a function that runs in every tick from the next. What it throws comes out of `tick`. */
@@ -434,8 +444,12 @@ export class World {
   /** Sends, receives and delivers events now. This also happens by itself. */
   poll(): void {
     const core = this.#core;
+    const poll = () => core.link.exchange(core, (world) => c.syn_world_poll(world, 0));
     try {
-      core.link.exchange(core, (world) => c.syn_world_poll(world, 0));
+      poll();
+      if (answerCalls(core) && core.isOpen) {
+        poll(); // The answers leave at once.
+      }
     } finally {
       core.link.review(core);
     }

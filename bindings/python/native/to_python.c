@@ -204,6 +204,12 @@ PyObject *python_from_search_result(const syn_search_result *result) {
         (unsigned long long)result->parent_id.low, python_from_text(&result->name));
 }
 
+PyObject *python_from_call(const syn_call *call) {
+    return Py_BuildValue("(IKiNNNN)", call->peer, (unsigned long long)call->entity, (int)call->role,
+                         python_from_text(&call->user), python_from_text(&call->groups),
+                         python_from_text(&call->name), python_from_text(&call->text));
+}
+
 PyObject *python_from_engine_options(const syn_engine_options *options) {
     return Py_BuildValue("(N)", PyBool_FromLong(options->skip_invalid));
 }

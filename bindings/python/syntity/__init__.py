@@ -7,6 +7,7 @@ with engine.connect("ws://127.0.0.1:7420/studio") as world:
 
 from . import _native, typed
 from ._bulk import ComponentList
+from ._call import Caller, CallTicket
 from ._component import Component
 from ._connection import SERVER_PEER, ConnectionInfo, Peer, Ticket
 from ._documents import Url
@@ -70,6 +71,8 @@ __all__ = [
     "AccessError",
     "ArgumentError",
     "AuthorityError",
+    "CallTicket",
+    "Caller",
     "ClosedError",
     "Component",
     "ComponentList",

@@ -5,9 +5,10 @@ from __future__ import annotations
 import difflib
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 
 from . import _native
+from ._call import CallTicket, call_text
 from ._component import Component, TypeName
 from ._connection import DEFAULT_TIMEOUT, Peer, Ticket, peer_number, recipient_number
 from ._convert import list_handles, message_text
@@ -235,6 +236,36 @@ class Entity(Handle):
             raise ArgumentError(f"'{deed}' takes {'a' if type is None else 'no'} component type")
         type_id = 0 if type is None else self.world._type_id(type)
         return _native.syn_entity_get_refusal(self._resource, self._handle, number, type_id) or None
+
+    @overload
+    def call(
+        self,
+        name: str,
+        parameters: object = ...,
+        *,
+        wait: Literal[True] = ...,
+        timeout: float | None = ...,
+    ) -> Any: ...
+    @overload
+    def call(self, name: str, parameters: object = ..., *, wait: Literal[False]) -> CallTicket: ...
+    def call(
+        self,
+        name: str,
+        parameters: object = None,
+        *,
+        wait: bool = True,
+        timeout: float | None = DEFAULT_TIMEOUT,
+    ) -> Any:
+        """Has the runner of its scripts run the handler `name`, and gives what that returns.
+
+        By then the handler's edits are saved and in this world. A throw raises `ScriptError`, and
+        changes nothing. `parameters` and the result travel as JSON. With `wait=False` it gives a
+        `CallTicket`, which can be awaited.
+        """
+        text = call_text(parameters, "parameters")
+        request = partial(_native.syn_entity_call, self._resource, self._handle, name, text)
+        ticket = CallTicket._ask(self.world, f"the call {name!r}", request, wait, timeout)
+        return ticket.result if wait else ticket
 
     def get_holder(self, type: TypeName) -> int | None:
         """The id of the peer with authority over a type on it, as the server last said."""

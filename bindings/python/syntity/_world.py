@@ -25,6 +25,7 @@ from ._errors import (
 from ._events import Event, EventChoice, event_mask, make_event
 from ._exit_status import is_failure
 from ._types import WorldTypes
+from ._world_calls import WorldCalls
 from ._world_connection import WorldConnection
 from ._world_entities import WorldEntities
 from ._world_ticks import WorldTicks
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     from ._engine import Engine
 
 
-class World(WorldEntities, WorldTicks, WorldConnection):
+class World(WorldEntities, WorldTicks, WorldCalls, WorldConnection):
     """A set of entities, from `Engine.create_world` or `Engine.connect`.
 
     Leaving `with` closes it, and so does collecting it or ending the program. Each of those waits
@@ -58,6 +59,7 @@ class World(WorldEntities, WorldTicks, WorldConnection):
         self._types = WorldTypes(self._resource, engine._table)
         self._unknown_events = unknown_events
         self._systems = {}
+        self._call_handlers = {}
         self._destinations = []
         self._dropped_tickets = []
         self._log_level = _native.SYN_LOG_OFF
@@ -89,6 +91,7 @@ class World(WorldEntities, WorldTicks, WorldConnection):
                 self.disconnect(discard=discard, timeout=timeout)
             finally:
                 self._systems.clear()
+                self._call_handlers.clear()
                 try:
                     _native.syn_world_leave(self._resource, 0)  # Ctrl-C may have ended the wait.
                 except Error as error:

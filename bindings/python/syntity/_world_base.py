@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
 from . import _native
@@ -36,6 +37,7 @@ class WorldBase:
 
     __slots__ = (
         "__weakref__",
+        "_call_handlers",
         "_destinations",
         "_dropped_tickets",
         "_engine",
@@ -47,6 +49,7 @@ class WorldBase:
         "_unknown_events",
     )
 
+    _call_handlers: dict[str, Callable[..., object]]
     _destinations: list[World]
     _dropped_tickets: list[int]
     _engine: Engine
@@ -141,6 +144,9 @@ class WorldBase:
         with self._resource:  # No other thread may use a name between the two.
             _native.syn_world_poll(self._resource, milliseconds)
             self._types.follow()
+            if self._call_handlers and self._as_world._answer_calls():
+                _native.syn_world_poll(self._resource, 0)  # The answers leave at once.
+                self._types.follow()
         self._forward_log()
 
     def _forward_log(self) -> None:

@@ -129,6 +129,8 @@ class WorldTicks(WorldBase):
             except Error:
                 begun = False
                 raise
+            if self._call_handlers:
+                self._as_world._answer_calls()
             while self._resource and (handle := _native.syn_world_tick_next(self._resource)):
                 self._types.follow()
                 self._systems[handle]._run(float(dt))

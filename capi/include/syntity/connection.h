@@ -126,7 +126,8 @@ SYN_API syn_status syn_world_unwind(syn_world *world);
 SYN_API syn_status syn_world_set_token(syn_world *world, const char *token, uint32_t token_length);
 
 /** Sends and receives without a tick, waiting up to `timeout_ms` for something to arrive.
- * Browsers cannot wait. Offline it does nothing. */
+ * Browsers cannot wait. Scripts answer the calls that have come, which is all that it does offline.
+ */
 SYN_API syn_status syn_world_poll(syn_world *world, uint32_t timeout_ms);
 
 /** The ticket is done once every edit so far is on the server's disk. It fails with the first

@@ -7,6 +7,7 @@
 #include "syntity/authority.h"
 #include "syntity/base.h"
 #include "syntity/bulk.h"
+#include "syntity/call.h"
 #include "syntity/change.h"
 #include "syntity/component.h"
 #include "syntity/connection.h"

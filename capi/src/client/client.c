@@ -14,6 +14,7 @@ static void destroy(void *self) {
     syn_tickets_free(client);
     syn_client_view_free(client);
     syn_questions_free(client);
+    syn_client_calls_free(client);
     syn_script_errors_free(&client->errors.own);
     syn_rules_free(&client->rules);
     syn_blob_release(client->session.name);
@@ -85,6 +86,7 @@ syn_status syn_client_attach(syn_world *world, const syn_connect_options *option
     syn_client_link_init(client);
     syn_pending_init(client);
     syn_client_view_init(client);
+    syn_client_calls_init(client);
     syn_status status = prepare(client, options, out_ticket);
     if (status != SYN_OK) {
         destroy(client);
@@ -93,8 +95,9 @@ syn_status syn_client_attach(syn_world *world, const syn_connect_options *option
     syn_extend(world, &extension, client);
     syn_set_guard(world, &extension, syn_client_guard);
     syn_set_recorder(world, syn_pending_recorder(client));
-    syn_scripts_set_election(world, (syn_election){client, syn_peers_runs_scripts,
-                                                   syn_peers_claim_runner, syn_errors_note});
+    syn_scripts_set_election(world,
+                             (syn_election){client, syn_peers_runs_scripts, syn_peers_claim_runner,
+                                            syn_errors_note, syn_peers_player_at});
     world->events.mute_own = !options->own_events;
     syn_client_set_state(client, SYN_CONNECTION_CONNECTING);
     *out_client = client;

@@ -156,8 +156,13 @@ static syn_status read_message(syn_client *client, syn_reader *fields) {
     event.server_time = (double)time / 1000;
     event.name = syn_read_utf8(fields, SYN_MAX_NAME_BYTES);
     event.text = syn_read_utf8(fields, SYN_MAX_MESSAGE_BYTES);
-    syn_remote_edit_begin(client);
-    return fields->failed ? SYN_OK : syn_edit_notice(client->world, &event);
+    syn_identity identity = syn_read_identity(fields);
+    if (fields->failed) {
+        return SYN_OK;
+    }
+    SYN_TRY(syn_peers_tell_scripts(client, SYN_NOTICE_SENDER, sender, identity.role, identity.user,
+                                   identity.groups));
+    return syn_client_notice(client, &event);
 }
 
 static syn_status read_era(syn_client *client, syn_reader *fields) {
@@ -223,6 +228,11 @@ static syn_status read_record(syn_client *client, uint8_t kind, syn_reader *fiel
         return syn_peers_remove_peer(client, syn_read_u32(fields));
     case SYN_RECORD_MESSAGE:
         return read_message(client, fields);
+    case SYN_RECORD_CALL:
+        return syn_client_read_call(client, fields);
+    case SYN_RECORD_RESULT:
+        syn_client_read_result(client, fields);
+        return SYN_OK;
     case SYN_RECORD_SCRIPT_ERROR:
         return syn_errors_read(client, fields);
     default:
@@ -277,6 +287,10 @@ static syn_status resume_session(syn_client *client, const syn_welcome *welcome)
     }
     if (forgotten) {
         SYN_TRY(give_up_sent_batches(client));
+        syn_fail(world, SYN_ERR_OUTCOME_UNKNOWN,
+                 "the server has forgotten this session, so the call may or may not have been "
+                 "answered");
+        syn_client_calls_fail(client, client->calls.ever_sent, &world->error);
         SYN_TRY(syn_peers_lose_all(client));
         /* Its new number may have been that of a peer whom the server could not store. */
         SYN_TRY(syn_peers_remove_peer(client, welcome->peer));
@@ -305,6 +319,7 @@ static syn_status read_snapshot(syn_client *client, const syn_welcome *welcome,
     SYN_TRY(read_records(client, reader, false));
     syn_questions_note_snapshot(client);
     syn_tickets_note_synced(client, UINT64_MAX);
+    syn_client_calls_note_snapshot(client);
     return SYN_OK;
 }
 

@@ -313,7 +313,8 @@ static uint64_t open_batch_due(const syn_client *client) {
     if (!syn_pending_has_open(client)) {
         return UINT64_MAX;
     }
-    return client->pending.open.request_count ? 0 : client->link.next_batch;
+    bool has_answer = client->calls.answer_serial == client->pending.open.serial;
+    return client->pending.open.request_count || has_answer ? 0 : client->link.next_batch;
 }
 
 /* Gives the index of the first batch that it has not sent. */
@@ -367,7 +368,9 @@ void syn_client_send(syn_client *client, uint64_t now, bool ticked) {
         return;
     }
     send_heartbeat(client, now);
-    if (syn_questions_are_due(client, send_batches(client, now))) {
+    uint32_t unsent = send_batches(client, now);
+    syn_client_calls_send(client, unsent);
+    if (syn_questions_are_due(client, unsent)) {
         syn_questions_send(client);
     }
     if (now >= syn_errors_due(client)) {
@@ -386,7 +389,9 @@ uint64_t syn_client_deadline(const syn_client *client) {
         uint64_t due = index < client->pending.batches.count ? 0 : open_batch_due(client);
         deadline = due < deadline ? due : deadline;
     }
-    deadline = syn_questions_are_due(client, index) ? 0 : deadline;
+    deadline = syn_questions_are_due(client, index) || syn_client_calls_are_due(client, index)
+                   ? 0
+                   : deadline;
     uint64_t silence =
         client->link.awaits_reply ? client->link.asked_at + client->link.silence_ms : UINT64_MAX;
     return silence < deadline ? silence : deadline;
@@ -399,5 +404,6 @@ void syn_client_post_all(syn_client *client) {
             post_batch(client, &client->pending.batches.items[index]);
         }
     }
+    syn_client_calls_send(client, client->pending.batches.count);
     syn_errors_send(client, 0);
 }

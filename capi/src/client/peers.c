@@ -51,6 +51,20 @@ static syn_status tell_of_peer(syn_client *client, syn_event_kind kind,
     return syn_client_notice(client, &event);
 }
 
+syn_status syn_peers_tell_scripts(syn_client *client, uint32_t kind, syn_peer peer, syn_role role,
+                                  syn_text user, syn_text name) {
+    const syn_event notice = {
+        .kind = (syn_event_kind)kind, .peer = peer, .number = role, .text = user, .name = name};
+    return syn_find_pool(client->world, SYN_SCRIPT)->row_count > 0
+               ? syn_client_notice(client, &notice)
+               : SYN_OK;
+}
+
+/* A world that is set aside to run scripts takes no part in what they are about. */
+static bool is_player(const syn_client *client, syn_peer peer) {
+    return peer != client->world->peer || !client->options.headless;
+}
+
 static syn_status add_peer(syn_client *client, syn_known_peer known, syn_text user, syn_text name) {
     if (!syn_blob_create(user, &known.user) || !syn_blob_create(name, &known.name) ||
         !SYN_RESERVE(client->peers.known, 1)) {
@@ -82,6 +96,10 @@ syn_status syn_peers_read_peer(syn_client *client, syn_reader *fields) {
         SYN_TRY(syn_peers_remove_peer(client, read.peer));
         known = NULL;
     }
+    if ((read.flags & SYN_PEER_CONNECTED) && is_player(client, read.peer)) {
+        SYN_TRY(
+            syn_peers_tell_scripts(client, SYN_NOTICE_CONNECTED, read.peer, read.role, user, name));
+    }
     if (!known) {
         return add_peer(client, read, user, name);
     }
@@ -106,6 +124,10 @@ syn_status syn_peers_remove_peer(syn_client *client, syn_peer peer) {
     }
     syn_known_peer gone = take_peer(client, known);
     syn_status status = tell_of_peer(client, SYN_EVENT_PEER_LEFT, &gone);
+    if (status == SYN_OK && is_player(client, peer)) {
+        status = syn_peers_tell_scripts(client, SYN_NOTICE_LEFT, peer, gone.role,
+                                        syn_blob_text(gone.user), syn_blob_text(gone.name));
+    }
     syn_blob_release(gone.user);
     syn_blob_release(gone.name);
     return status;
@@ -125,6 +147,12 @@ bool syn_client_peer_at(const syn_client *client, uint32_t index, syn_peer_info 
                                 .user = syn_blob_text(known->user),
                                 .name = syn_blob_text(known->name)};
     return true;
+}
+
+bool syn_peers_player_at(void *self, uint32_t index, syn_peer_info *out_peer) {
+    bool exists = syn_client_peer_at(self, index, out_peer);
+    out_peer->connected &= is_player(self, out_peer->peer);
+    return exists;
 }
 
 /* Authority. */

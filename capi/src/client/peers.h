@@ -41,6 +41,10 @@ syn_status syn_peers_read_peer(syn_client *client, syn_reader *fields);
 syn_status syn_peers_remove_peer(syn_client *client, syn_peer peer);
 syn_status syn_peers_set_holder(syn_client *client, const syn_hold *hold);
 
+/** Queues a SYN_NOTICE, if the world has ever had a script. */
+syn_status syn_peers_tell_scripts(syn_client *client, uint32_t kind, syn_peer peer, syn_role role,
+                                  syn_text user, syn_text name);
+
 /** Ends all that this world holds. */
 syn_status syn_peers_lose_all(syn_client *client);
 
@@ -54,5 +58,6 @@ syn_status syn_peers_tell(syn_client *client, syn_status status);
 /** The hooks of the scripts' election. */
 uint32_t syn_peers_runs_scripts(void *self, uint32_t entity, bool local_scope);
 syn_status syn_peers_claim_runner(void *self, uint32_t entity);
+bool syn_peers_player_at(void *self, uint32_t index, syn_peer_info *out_peer);
 
 #endif

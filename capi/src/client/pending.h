@@ -4,6 +4,7 @@
 
 #include "client/client.h"
 #include "scene/departures.h"
+#include "wire/calls.h"
 #include "wire/encoder.h"
 #include "world/change_set.h"
 
@@ -37,6 +38,7 @@ typedef struct syn_batch {
 typedef struct syn_group_author {
     uint32_t flags;
     syn_id entity;
+    const syn_call_answer *answer; /**< With SYN_GROUP_ANSWER. */
 } syn_group_author;
 
 /** Lone writes that are not yet encoded: the open writes of the history. */

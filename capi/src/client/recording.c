@@ -11,6 +11,9 @@ static size_t begin_group(syn_encoder *encoder, syn_buffer *out, syn_group_autho
     size_t start = syn_record_begin(out, SYN_RECORD_GROUP);
     syn_encoder_begin(encoder, 0);
     syn_write_number(out, author.flags);
+    if (author.answer) {
+        syn_write_call_answer(out, author.answer);
+    }
     if (author.flags & SYN_GROUP_RUNNER) {
         syn_encode_reference(encoder, out, author.entity);
     }
@@ -416,8 +419,8 @@ static syn_group_author author_of(const syn_world *world, const syn_entry *entry
     if (!entry->actor || syn_slot_lifetime(&world->entities, entry->actor) == SYN_LIFETIME_LOCAL) {
         return (syn_group_author){.flags = SYN_GROUP_SCRIPT};
     }
-    return (syn_group_author){SYN_GROUP_SCRIPT | SYN_GROUP_RUNNER,
-                              syn_slot_id(&world->entities, entry->actor)};
+    return (syn_group_author){.flags = SYN_GROUP_SCRIPT | SYN_GROUP_RUNNER,
+                              .entity = syn_slot_id(&world->entities, entry->actor)};
 }
 
 static bool outlasts_session(const syn_world *world, const syn_entry *entry) {
@@ -451,19 +454,31 @@ static syn_status record(void *self, const syn_entry *entries, uint32_t count, s
         only_writes &= entry->kind == SYN_ENTRY_VALUE && !(entry->flags & SYN_ENTRY_COPIED) &&
                        entry->pool != client->rules.access->index;
     }
-    if (!first_shared) {
+    const syn_calls *calls = client->calls.own;
+    if (!first_shared && !calls->answer) {
         return SYN_OK;
     }
     SYN_TRY(syn_change_set_reserve(client->world, &client->pending.history, count));
-    syn_group_author author = author_of(client->world, first_shared);
+    syn_group_author author =
+        first_shared ? author_of(client->world, first_shared) : (syn_group_author){0};
     if (client->session.role == SYN_ROLE_ADMIN && author.flags == 0) {
         SYN_TRY(syn_client_offer_types(client, entries, count));
+    }
+    syn_call_answer answer;
+    if (calls->answer) {
+        answer = (syn_call_answer){calls->arrived.items->number, *calls->answer};
+        author.flags |= SYN_GROUP_ANSWER;
+        author.answer = &answer;
     }
     syn_status status = only_writes ? record_writes(client, author, entries, count)
                                     : record_group(client, author, entries, count);
     if (status == SYN_OK) {
         client->pending.open.shown.is_self_contained &= !(author.flags & SYN_GROUP_RUNNER);
         note_lasting(client, entries, count);
+        if (calls->answer) {
+            client->calls.answer_serial = client->pending.lasting_serial =
+                client->pending.open.serial;
+        }
     }
     return status;
 }

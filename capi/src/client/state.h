@@ -2,6 +2,7 @@
 #ifndef SYN_CLIENT_STATE_H
 #define SYN_CLIENT_STATE_H
 
+#include "client/calls.h"
 #include "client/incoming.h"
 #include "client/link.h"
 #include "client/peers.h"
@@ -32,6 +33,7 @@ struct syn_client {
     syn_tickets tickets;
     syn_client_view view;
     syn_questions questions;
+    syn_client_calls calls;
     syn_kept *kept; /**< The world's. Its interest is the one that the server has last taken. */
 };
 

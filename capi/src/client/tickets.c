@@ -118,6 +118,7 @@ void syn_tickets_end_questions(syn_client *client, syn_ticket_kind kind, syn_tic
 
 void syn_tickets_fail_all(syn_client *client, const syn_error *reason) {
     syn_pending_fail_moves(client, reason);
+    syn_client_calls_fail(client, UINT64_MAX, reason);
     for (uint32_t index = 0; index < client->tickets.all.count; index++) {
         if (client->tickets.all.items[index].status == SYN_PENDING) {
             fail_ticket(&client->tickets.all.items[index], reason);

@@ -1,6 +1,6 @@
 /* A build without networking, in which every world stays offline. */
+#include "calls/calls.h"
 #include "net/connection.h"
-#include "world/world.h"
 
 syn_status syn_world_connect(syn_world *world, const char *url, uint32_t url_length,
                              const syn_connect_options *options, syn_ticket *out_ticket) {
@@ -28,12 +28,14 @@ syn_status syn_world_abandon(syn_world *world) {
 syn_status syn_world_poll(syn_world *world, uint32_t timeout_ms) {
     (void)timeout_ms;
     SYN_REQUIRE(world, true);
-    return syn_connection_check_moment(world, "poll");
+    SYN_TRY(syn_connection_check_moment(world, "poll"));
+    syn_calls_serve(world);
+    return SYN_OK;
 }
 
 syn_status syn_ticket_wait(syn_world *world, syn_ticket ticket, uint32_t timeout_ms) {
     (void)timeout_ms;
-    return syn_ticket_check(world, ticket);
+    return syn_ticket_wait_offline(world, ticket);
 }
 
 uint32_t syn_connection_idle_ms(const syn_world *world) {

@@ -1,6 +1,7 @@
 /* Joins a world's replication client to a transport, and brings the link back when it ends. */
 #include "base/hash.h"
 #include "base/text.h"
+#include "calls/calls.h"
 #include "net/connection_state.h"
 #include "net/url.h"
 #include "scene/departures.h"
@@ -207,6 +208,9 @@ static void send_edits(syn_connection *self, bool ticked) {
 
 uint32_t syn_connection_idle_ms(const syn_world *world) {
     const syn_connection *self = world ? syn_connection_of(world) : NULL;
+    if (world && syn_calls_are_due(syn_calls_of(world))) {
+        return 0;
+    }
     if (!self || is_closed(self)) {
         return UINT32_MAX;
     }
@@ -232,13 +236,16 @@ syn_status syn_world_poll(syn_world *world, uint32_t timeout_ms) {
     syn_finish_moves(world);
     syn_connection *self = syn_connection_of(world);
     if (!self) {
+        syn_calls_serve(world);
         return SYN_OK;
     }
     /* Reading comes first, or a host that was away would take its own absence for silence. */
     bool happened = receive(self, 0);
+    happened |= syn_calls_serve(world);
     send_edits(self, false);
     if (!happened && timeout_ms > 0 && syn_transport_can_wait()) {
         (void)receive(self, (uint32_t)smaller(timeout_ms, syn_connection_idle_ms(world)));
+        syn_calls_serve(world);
         send_edits(self, false);
     }
     return SYN_OK;
@@ -253,6 +260,9 @@ static syn_status time_out(syn_world *world, uint32_t timeout_ms) {
 }
 
 syn_status syn_ticket_wait(syn_world *world, syn_ticket ticket, uint32_t timeout_ms) {
+    if (!world || !syn_connection_of(world)) {
+        return syn_ticket_wait_offline(world, ticket);
+    }
     uint64_t deadline = syn_transport_now() + (syn_transport_can_wait() ? timeout_ms : 0);
     syn_status status = syn_ticket_check(world, ticket);
     for (bool first = true; status == SYN_PENDING; first = false) {

@@ -24,4 +24,7 @@ syn_status syn_connect_options_read(const syn_connect_options *given,
  */
 syn_status syn_connection_check_moment(syn_world *world, const char *action);
 
+/** Does syn_ticket_wait in a world that has never connected, where only a call can be pending. */
+syn_status syn_ticket_wait_offline(syn_world *world, syn_ticket ticket);
+
 #endif

@@ -1,5 +1,6 @@
 /* The public calls that have an answer offline too. A build without networking keeps this file. */
 #include "base/identity.h"
+#include "calls/calls.h"
 #include "interest/kept.h"
 #include "net/connection.h"
 #include "scene/departures.h"
@@ -214,6 +215,16 @@ syn_status syn_world_list_children(syn_world *world, const char *parent, uint32_
     return start_search(world, &search, out_ticket);
 }
 
+static syn_connection_info connection_info(const syn_world *world) {
+    (void)world;
+    RETURN_IF_CONNECTED(world, syn_client_info(client, syn_transport_now()));
+    return (syn_connection_info){.state = SYN_CONNECTION_OFFLINE,
+                                 .role = SYN_ROLE_ADMIN,
+                                 .reason = syn_text_of(""),
+                                 .user = syn_text_of(""),
+                                 .groups = syn_text_of("")};
+}
+
 static syn_status fail_ticket(syn_world *world) {
     return syn_fail(world, SYN_ERR_ARGUMENT, "this world gave out no such ticket");
 }
@@ -222,6 +233,10 @@ syn_status syn_ticket_check(syn_world *world, syn_ticket ticket) {
     SYN_REQUIRE(world, true);
     if (ticket == GRANTED) {
         return SYN_OK;
+    }
+    if (syn_is_call_ticket(ticket)) {
+        (void)connection_info(world); /* That notices a fork, which ends the call. */
+        return syn_call_ticket_take(world, ticket, false);
     }
     RETURN_IF_CONNECTED(world, syn_client_ticket_status(client, ticket));
     return fail_ticket(world);
@@ -232,18 +247,24 @@ syn_status syn_ticket_discard(syn_world *world, syn_ticket ticket) {
     if (ticket == GRANTED) {
         return SYN_OK;
     }
+    if (syn_is_call_ticket(ticket)) {
+        return syn_call_ticket_take(world, ticket, true);
+    }
     RETURN_IF_CONNECTED(world, syn_client_ticket_discard(client, ticket));
     return fail_ticket(world);
 }
 
-static syn_connection_info connection_info(const syn_world *world) {
-    (void)world;
-    RETURN_IF_CONNECTED(world, syn_client_info(client, syn_transport_now()));
-    return (syn_connection_info){.state = SYN_CONNECTION_OFFLINE,
-                                 .role = SYN_ROLE_ADMIN,
-                                 .reason = syn_text_of(""),
-                                 .user = syn_text_of(""),
-                                 .groups = syn_text_of("")};
+syn_status syn_ticket_wait_offline(syn_world *world, syn_ticket ticket) {
+    syn_status status = syn_ticket_check(world, ticket);
+    while (status == SYN_PENDING) {
+        SYN_TRY(syn_world_poll(world, 0));
+        status = syn_ticket_check(world, ticket);
+        if (status == SYN_PENDING && syn_calls_of(world)->waits_for_host) {
+            return syn_fail(world, SYN_ERR_TIMEOUT,
+                            "a call waits for this world's own host: use syn_world_next_call");
+        }
+    }
+    return status;
 }
 
 syn_status syn_world_get_connection(syn_world *world, syn_connection_info *out_connection) {

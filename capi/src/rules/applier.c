@@ -38,6 +38,10 @@ static syn_status need_entity(const syn_applier *applier, syn_id id, uint32_t *o
         syn_id_format(id).text, applier->hides ? ", or this peer may not read it" : "");
 }
 
+syn_status syn_applier_need_entity(const syn_applier *applier, syn_id id, uint32_t *out_entity) {
+    return need_entity(applier, id, out_entity);
+}
+
 static syn_status revert_overlay(syn_applier *applier) {
     const syn_overlay *overlay = applier->overlay;
     applier->overlay = NULL;

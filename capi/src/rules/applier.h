@@ -62,4 +62,7 @@ syn_status syn_applier_need_reading(const syn_applier *applier, uint32_t entity,
  * refused one stops no other. */
 syn_status syn_apply_operations(syn_applier *applier);
 
+/** Finds an entity as an operation does, or fails with SYN_ERR_NOT_FOUND. */
+syn_status syn_applier_need_entity(const syn_applier *applier, syn_id id, uint32_t *out_entity);
+
 #endif

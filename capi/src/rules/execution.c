@@ -3,6 +3,7 @@
 #include "rules/access.h"
 #include "rules/inheritance.h"
 #include "schema/validate.h"
+#include "wire/calls.h"
 #include "world/edit.h"
 #include "world/orphans.h"
 #include "world/store.h"
@@ -459,6 +460,11 @@ static syn_status run_group(syn_execution *execution, syn_reader *fields) {
     applier->is_whole = applier->is_move || (execution->policy && execution->policy->is_import);
     applier->initial = false;
     applier->subject = (syn_id){0};
+    if (flags & SYN_GROUP_ANSWER) {
+        (void)syn_read_call_answer(fields);
+        applier->is_whole = true;
+        applier->decoder.allowed = SYN_REQUESTS;
+    }
     syn_id script = {0};
     if (flags & SYN_GROUP_RUNNER) {
         script = syn_decode_entity(&applier->decoder);

@@ -4,8 +4,6 @@
 
 #include "rules/access.h"
 
-enum { SCOPE_LOCAL = 0 };
-
 void syn_rules_init(syn_rules *rules, syn_world *world, syn_user_lookup user_of, void *self) {
     *rules = (syn_rules){.world = world,
                          .access = syn_find_pool(world, SYN_ACCESS),
@@ -200,17 +198,4 @@ syn_status syn_rules_check(syn_rules *rules, const syn_writer *writer, const syn
     default:
         return SYN_OK;
     }
-}
-
-syn_ref syn_owner_script(const syn_world *world, uint32_t entity) {
-    syn_ref component = syn_first_component(world, entity);
-    for (; component.pool; component = syn_next_component(world, component)) {
-        if (component.pool->type_id == SYN_SCRIPT) {
-            const syn_column *scope = syn_pool_known_column(component.pool, SYN_SCRIPT_SCOPE);
-            if (syn_column_cell(scope, component.row).integer != SCOPE_LOCAL) {
-                break;
-            }
-        }
-    }
-    return component;
 }

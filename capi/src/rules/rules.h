@@ -96,7 +96,4 @@ syn_quoted syn_describe_type(const syn_world *world, syn_type_id type_id);
 /** Fails with SYN_ERR_AUTHORITY, naming the holder. */
 syn_status syn_fail_held(syn_world *world, uint32_t entity, syn_type_id type_id, syn_peer holder);
 
-/** The entity's first script that one peer runs for all, or none. */
-syn_ref syn_owner_script(const syn_world *world, uint32_t entity);
-
 #endif

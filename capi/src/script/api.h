@@ -96,6 +96,10 @@ uint32_t syn_optional_word(duk_context *context, duk_idx_t index, const char *wh
                            const char *const *words, uint32_t fallback);
 
 syn_held syn_hold(duk_context *context, duk_idx_t index);
+
+/** Holds a function, or gives 0 for null and undefined. */
+syn_held syn_hold_callback(duk_context *context, duk_idx_t index);
+
 void syn_push_held(duk_context *context, syn_held held);
 void syn_let_go(duk_context *context, syn_held held);
 
@@ -115,6 +119,18 @@ void syn_assign(duk_context *context, duk_idx_t index, syn_component component,
 
 /** The parameters of a message or an action: a string as it is, anything else as JSON. */
 syn_text syn_require_parameters(duk_context *context, duk_idx_t index);
+
+/** Like syn_require_text for the JSON of any value, which is empty for undefined. */
+syn_text syn_require_json(duk_context *context, duk_idx_t index, const char *what);
+
+/** Parses JSON, or pushes undefined for none. */
+void syn_push_json(duk_context *context, syn_text text);
+
+/* handlers.c, calling.c and peers.c */
+
+duk_ret_t syn_set_call_handler(duk_context *context);
+duk_ret_t syn_make_call(duk_context *context);
+void syn_push_caller(duk_context *context, const syn_caller *caller);
 
 /* component.c */
 
@@ -184,6 +200,7 @@ void syn_define_globals(duk_context *context);
 extern const syn_member syn_entity_message_members[];
 extern const syn_member syn_component_message_members[];
 extern const syn_member syn_component_merge_members[];
+extern const syn_member syn_peer_members[];
 extern const syn_member syn_timer_members[];
 extern const syn_member syn_system_members[];
 

@@ -232,6 +232,7 @@ void syn_define_globals(duk_context *context) {
     duk_put_prop_string(context, -2, "OKO");
     push_namespace(context, entity_system_members);
     syn_define_members(context, syn_system_members);
+    syn_define_members(context, syn_peer_members);
     duk_put_prop_string(context, -2, "TheEntitySystem");
     syn_push_handle(context, syn_script_of(context)->entity);
     duk_put_prop_string(context, -2, "ThisEntity");

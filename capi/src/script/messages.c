@@ -73,6 +73,7 @@ static void drop_messages(syn_script_mailbox *mailbox, uint32_t count) {
     }
     for (uint32_t index = 0; index < count; index++) {
         mailbox->inbox_bytes -= syn_blob_text(mailbox->inbox.items[index].text).length;
+        syn_caller_release(mailbox->inbox.items[index].sender);
         syn_blob_release(mailbox->inbox.items[index].name);
         syn_blob_release(mailbox->inbox.items[index].text);
     }
@@ -99,8 +100,12 @@ static void enqueue(syn_script *script, const syn_script_message *message) {
         return;
     }
     mailbox->last_serial = message->serial;
-    if (mailbox->inbox.count < MAX_INBOX && mailbox->inbox_bytes < MAX_INBOX_BYTES &&
-        SYN_PUSH(mailbox->inbox, *message)) {
+    /* A flood of messages must not hide who has come and gone. */
+    bool has_room = message->kind == SYN_EVENT_MESSAGE
+                        ? mailbox->inbox.count < MAX_INBOX && mailbox->inbox_bytes < MAX_INBOX_BYTES
+                        : mailbox->inbox.count < 8 * MAX_INBOX;
+    if (has_room && SYN_PUSH(mailbox->inbox, *message)) {
+        syn_caller_retain(message->sender);
         syn_blob_retain(message->name);
         mailbox->inbox_bytes += syn_blob_text(syn_blob_retain(message->text)).length;
         syn_script_wake(script);
@@ -110,10 +115,42 @@ static void enqueue(syn_script *script, const syn_script_message *message) {
     }
 }
 
+/* Out of memory, the peer has no user or no groups, which gives it no right. */
+static void receive_notice(syn_scripts *scripts, const syn_event *event) {
+    syn_script_message news = {.serial = ++scripts->serial,
+                               .kind = event->kind,
+                               .sender = {event->peer, (syn_role)event->number}};
+    bool is_sender = news.kind == SYN_NOTICE_SENDER;
+    (void)syn_blob_create(event->text, &news.sender.user);
+    (void)syn_blob_create(event->name, is_sender ? &news.sender.groups : &news.name);
+    if (is_sender) {
+        syn_caller_release(scripts->sender);
+        scripts->sender = news.sender;
+        return;
+    }
+    for (uint32_t index = 0; index < scripts->all.count; index++) {
+        syn_script *script = scripts->all.items[index];
+        if (script->peers.on_join || script->peers.on_leave) {
+            enqueue(script, &news);
+        }
+    }
+    syn_caller_release(news.sender);
+    syn_blob_release(news.name);
+}
+
 void syn_scripts_receive(syn_scripts *scripts, const syn_event *event) {
+    if (event->kind != SYN_EVENT_MESSAGE) {
+        receive_notice(scripts, event);
+        return;
+    }
     syn_world *world = scripts->world;
     uint32_t slot = syn_peek_entity(world, event->entity);
-    syn_script_message message = {.serial = ++scripts->serial, .entity = event->entity};
+    syn_script_message message = {.serial = ++scripts->serial,
+                                  .kind = SYN_EVENT_MESSAGE,
+                                  .sender = syn_origin_is_own(event->origin)
+                                                ? syn_calls_identify(scripts->calls)
+                                                : scripts->sender,
+                                  .entity = event->entity};
     if (!slot) {
         return;
     }
@@ -189,6 +226,7 @@ typedef struct delivery {
     syn_held callback;
     syn_text name;
     syn_text text;
+    const syn_caller *sender; /**< NULL for what the library itself announces. */
 } delivery;
 
 static duk_ret_t call_back(duk_context *context, void *argument) {
@@ -207,7 +245,10 @@ static duk_ret_t call_back(duk_context *context, void *argument) {
     }
     syn_push_text(context, call->name);
     syn_push_text(context, call->text);
-    duk_call(context, 2);
+    if (call->sender) {
+        syn_push_caller(context, call->sender);
+    }
+    duk_call(context, call->sender ? 3 : 2);
     return 0;
 }
 
@@ -228,7 +269,8 @@ static syn_subscription *subscription_after(const syn_script_mailbox *mailbox, u
 }
 
 /* Calls the subscriptions to a message on `entity`, or on any for 0. */
-static void dispatch(syn_script *script, syn_entity entity, syn_text name, syn_text text) {
+static void dispatch(syn_script *script, syn_entity entity, syn_text name, syn_text text,
+                     const syn_caller *sender) {
     uint64_t newest = script->scripts->serial;
     uint64_t serial = 0;
     for (const syn_subscription *subscription = subscription_after(&script->mailbox, serial);
@@ -238,14 +280,15 @@ static void dispatch(syn_script *script, syn_entity entity, syn_text name, syn_t
         if (is_for_message(subscription, name) && (!entity || subscription->target == entity)) {
             /* Counts the search so far, which the call would leave out. */
             syn_work_clock_read(&script->sandbox.clock);
-            syn_script_call(script, call_back, &(delivery){subscription->callback, name, text});
+            syn_script_call(script, call_back,
+                            &(delivery){subscription->callback, name, text, sender});
         }
     }
 }
 
 void syn_mailbox_announce(syn_script *script, const char *name, syn_text text) {
     syn_work_clock_resume(&script->sandbox.clock);
-    dispatch(script, 0, syn_text_of(name), text);
+    dispatch(script, 0, syn_text_of(name), text, NULL);
 }
 
 static void deliver_change(syn_script *script, const syn_subscription *subscription) {
@@ -257,11 +300,11 @@ static void deliver_change(syn_script *script, const syn_subscription *subscript
     snprintf(text, sizeof text, "{\"id\": %u, \"key\": %u}",
              (unsigned)syn_row_of(component)->number, (unsigned)subscription->key);
     syn_blob *name = syn_blob_retain(subscription->name);
-    delivery call = {subscription->callback, syn_blob_text(name), syn_text_of(text)};
+    delivery call = {subscription->callback, syn_blob_text(name), syn_text_of(text), NULL};
     if (call.callback) {
         syn_script_call(script, call_back, &call);
     } else {
-        dispatch(script, 0, call.name, call.text);
+        dispatch(script, 0, call.name, call.text, NULL);
     }
     syn_blob_release(name);
 }
@@ -294,26 +337,42 @@ static void deliver_messages(syn_script *script, uint64_t last_serial, uint64_t 
     while (count < mailbox->inbox.count && mailbox->inbox.items[count].serial <= last_serial &&
            has_time(script, deadline)) {
         syn_script_message message = mailbox->inbox.items[count++];
-        dispatch(script, message.entity, syn_blob_text(message.name), syn_blob_text(message.text));
+        syn_text name = syn_blob_text(message.name);
+        if (message.kind == SYN_EVENT_MESSAGE) {
+            dispatch(script, message.entity, name, syn_blob_text(message.text), &message.sender);
+        } else {
+            syn_script_tell_of_peer(script,
+                                    &(syn_peer_info){.peer = message.sender.peer,
+                                                     .role = message.sender.role,
+                                                     .connected = message.kind != SYN_NOTICE_LEFT,
+                                                     .user = syn_blob_text(message.sender.user),
+                                                     .name = name});
+        }
     }
     drop_messages(mailbox, count);
 }
 
-void syn_mailbox_deliver(syn_script *script, uint64_t last_serial) {
+bool syn_mailbox_deliver(syn_script *script, uint64_t last_serial) {
     syn_scripts *scripts = script->scripts;
-    if (!script->mailbox.has_changes && script->mailbox.inbox.count == 0) {
-        return;
+    const syn_script_mailbox *mailbox = &script->mailbox;
+    if (!mailbox->has_changes && mailbox->inbox.count == 0 && !script->peers.must_list) {
+        return true;
     }
     uint64_t spent_before = scripts->tick_spent;
     uint64_t start = syn_work_clock_resume(&script->sandbox.clock);
     /* A flood is not the fault of its target, whose backlog waits rather than stops it. */
     uint64_t deadline = start + syn_nanoseconds(scripts->shared.limits.tick_ms) / 2;
-    if (script->mailbox.has_changes) {
+    if (script->peers.must_list) {
+        syn_script_list_peers(script, deadline);
+    }
+    if (mailbox->has_changes) {
         deliver_changes(script, deadline);
     }
     deliver_messages(script, last_serial, deadline);
     /* The search for callbacks counts too, whether or not it finds any. */
     scripts->tick_spent = spent_before + (syn_work_clock_read(&script->sandbox.clock) - start);
+    return !script->peers.must_list &&
+           (mailbox->inbox.count == 0 || mailbox->inbox.items->serial > last_serial);
 }
 
 /* What a script asks to subscribe to, or to end. */
@@ -535,6 +594,8 @@ const syn_member syn_entity_message_members[] = {
     {"subscribeToPropertyChange", change_subscription_by_number, 3, SUBSCRIBE},
     {"unsubscribeFromPropertyChange", change_subscription_by_number, 3, UNSUBSCRIBE},
     {"postMessage", post_message, 3},
+    {"onCall", syn_set_call_handler, 2},
+    {"call", syn_make_call, 3},
     {NULL},
 };
 

@@ -94,6 +94,16 @@ void syn_push_held(duk_context *context, syn_held held) {
     duk_remove(context, -2);
 }
 
+syn_held syn_hold_callback(duk_context *context, duk_idx_t index) {
+    if (duk_is_null_or_undefined(context, index)) {
+        return 0;
+    }
+    if (!duk_is_function(context, index)) {
+        syn_throw(context, SYN_ERR_TYPE, "the callback must be a function");
+    }
+    return syn_hold(context, index);
+}
+
 void syn_let_go(duk_context *context, syn_held held) {
     syn_script_objects *objects = &syn_script_of(context)->objects;
     if (held) {

@@ -2,6 +2,7 @@
 #ifndef SYN_SCRIPT_RUNTIME_H
 #define SYN_SCRIPT_RUNTIME_H
 
+#include "calls/calls.h"
 #include "script/sandbox.h"
 #include "script/script.h"
 #include "world/calls.h"
@@ -29,8 +30,11 @@ typedef struct syn_script_objects {
     uint32_t schema_version; /**< The world's, which the prototypes show. */
 } syn_script_objects;
 
+/** A message, or the news that its `sender`, whose name it has, has connected or left. */
 typedef struct syn_script_message {
     uint64_t serial;
+    uint32_t kind; /**< SYN_EVENT_MESSAGE, or a SYN_NOTICE. */
+    syn_caller sender;
     syn_entity entity;
     syn_blob *name;
     syn_blob *text;
@@ -59,6 +63,25 @@ typedef struct syn_script_timers {
     double last_id;
     SYN_ARRAY(syn_held) microtasks;
 } syn_script_timers;
+
+typedef struct syn_script_handler {
+    syn_blob *name;
+    syn_held function;
+} syn_script_handler;
+
+/** A call that a script has made. */
+typedef struct syn_script_own_call {
+    syn_ticket ticket;
+    syn_held callback; /**< If `is_promised`, it has `resolve` and `reject` instead. */
+    bool is_promised;
+} syn_script_own_call;
+
+typedef struct syn_script_peers {
+    syn_held on_join;
+    syn_held on_leave;
+    syn_table told; /**< The peers that `on_join` has had, and that have not left since. */
+    bool must_list; /**< It has yet to have some of those that were there before it. */
+} syn_script_peers;
 
 /** What a script has put in the world. */
 typedef struct syn_script_quota {
@@ -95,6 +118,9 @@ typedef struct syn_script {
     syn_script_mailbox mailbox;
     syn_script_timers timers;
     syn_script_quota quota;
+    syn_script_peers peers;
+    SYN_ARRAY(syn_script_handler) handlers;
+    SYN_ARRAY(syn_script_own_call) calls;
     SYN_ARRAY(struct syn_script_system *) systems;
 } syn_script;
 
@@ -104,7 +130,9 @@ typedef struct syn_scripts {
     syn_pool *pool;
     syn_watcher sources;
     syn_election election;
-    bool stale; /**< The list must be compared with the pool again. */
+    syn_calls *calls;
+    syn_caller sender; /**< Of the next message from the server. */
+    bool stale;        /**< The list must be compared with the pool again. */
     SYN_ARRAY(syn_script *) all;
     SYN_ARRAY(syn_script *) due; /**< Those with something to do. It has room for all. */
     syn_table by_component;
@@ -188,11 +216,37 @@ void syn_scripts_note_changes(syn_scripts *scripts);
 /** Calls every subscription to `name`. */
 void syn_mailbox_announce(syn_script *script, const char *name, syn_text text);
 
-/** Delivers changes, then the messages up to `last_serial`. */
-void syn_mailbox_deliver(syn_script *script, uint64_t last_serial);
+/** Delivers changes, then the messages up to `last_serial`. Gives whether it had time for all. */
+bool syn_mailbox_deliver(syn_script *script, uint64_t last_serial);
 
 void syn_mailbox_unsubscribe_all(syn_script *script);
 void syn_mailbox_discard(syn_script *script);
+
+/* handlers.c */
+
+#define SYN_STOPPED_TEXT "the script has passed a limit, and is stopped"
+
+/** Has a running script answer the first call, and gives false if it has no handler for that. */
+bool syn_script_answer(syn_script *script, const syn_arrived_call *call);
+
+void syn_handlers_free(syn_script *script);
+
+/* calling.c */
+
+/** Runs the callbacks of its calls that have their outcomes. */
+void syn_script_calls_deliver(syn_script *script);
+
+void syn_script_calls_free(syn_script *script);
+
+/* peers.c */
+
+/** Tells it that a peer has left, or, unless it knows, that one is connected. */
+void syn_script_tell_of_peer(syn_script *script, const syn_peer_info *peer);
+
+/** Tells it of the peers that are there, until its clock passes `deadline`. */
+void syn_script_list_peers(syn_script *script, uint64_t deadline);
+
+void syn_script_peers_free(syn_script *script);
 
 /* timers.c */
 

@@ -61,6 +61,9 @@ void syn_script_close(syn_script *script, syn_script_state state) {
     syn_script_remove_systems(script);
     syn_mailbox_unsubscribe_all(script);
     syn_timers_free(&script->timers);
+    syn_handlers_free(script);
+    syn_script_calls_free(script);
+    syn_script_peers_free(script);
     syn_sandbox_close(&script->sandbox);
     syn_objects_free(&script->objects);
     syn_table_free(&script->quota.entries);
@@ -88,7 +91,8 @@ static bool has_work(const syn_script *script) {
     return script->state == SYN_SCRIPT_WAITING || mailbox->inbox.count > 0 ||
            (script->state == SYN_SCRIPT_RUNNING &&
             (!script->loaded || mailbox->tick_subscriptions > 0 || mailbox->has_changes ||
-             script->timers.pending.count > 0));
+             script->timers.pending.count > 0 || script->calls.count > 0 ||
+             script->peers.must_list));
 }
 
 static void drop_idle(syn_scripts *scripts) {
@@ -197,6 +201,13 @@ typedef struct update_round {
     bool all_started;
 } update_round;
 
+static void announce_loaded(syn_script *script) {
+    if (!script->loaded) {
+        script->loaded = true;
+        syn_mailbox_announce(script, "entitiesLoaded", syn_text_of(""));
+    }
+}
+
 static void take_turn(syn_script *script, const update_round *current) {
     if (script->state != SYN_SCRIPT_RUNNING) {
         if (script->state != SYN_SCRIPT_WAITING) {
@@ -204,11 +215,11 @@ static void take_turn(syn_script *script, const update_round *current) {
         }
         return;
     }
-    if (!script->loaded && current->all_started) {
-        script->loaded = true;
-        syn_mailbox_announce(script, "entitiesLoaded", syn_text_of(""));
+    if (current->all_started) {
+        announce_loaded(script);
     }
     syn_mailbox_deliver(script, current->last_serial);
+    syn_script_calls_deliver(script);
     syn_timers_fire(script);
     if (script->mailbox.tick_subscriptions > 0) {
         char text[64];
@@ -277,13 +288,63 @@ static syn_status update(void *self, syn_world *world, double dt) {
     return SYN_OK;
 }
 
-/* Scripts' systems may run before `update`, and must not outlast their source or their runner. */
-static syn_status begin_tick(void *self) {
+static void renew(void *self) {
     syn_scripts *scripts = self;
     scripts->tick++;
     scripts->tick_spent = 0;
     syn_scripts_suspend_systems(scripts, false);
-    return review_all(scripts);
+}
+
+/* Scripts' systems may run before `update`, and must not outlast their source or their runner. */
+static syn_status begin_tick(void *self) {
+    renew(self);
+    return review_all(self);
+}
+
+/* A flood of calls is not the fault of their script, so they wait rather than stop it. */
+static bool has_time_for_call(const syn_scripts *scripts) {
+    return scripts->tick_spent < syn_nanoseconds(scripts->shared.limits.tick_ms) / 2;
+}
+
+/* A call needs no tick, so the script first gets what its turn would have brought it before. */
+static syn_call_turn offer_to(syn_script *script, const syn_arrived_call *call, bool *is_stopped) {
+    syn_scripts *scripts = script->scripts;
+    if (script->state == SYN_SCRIPT_RUNNING) {
+        announce_loaded(script);
+    }
+    if (script->state == SYN_SCRIPT_RUNNING &&
+        !(syn_mailbox_deliver(script, call->script_mark - 1) && has_time_for_call(scripts))) {
+        return SYN_CALL_LATER;
+    }
+    bool is_answered = syn_script_answer(script, call);
+    *is_stopped |= script->state == SYN_SCRIPT_STOPPED;
+    return is_answered ? SYN_CALL_OVER : SYN_CALL_OPEN;
+}
+
+static syn_call_turn offer_call(void *self, syn_arrived_call *first, uint32_t entity) {
+    syn_scripts *scripts = self;
+    syn_entity handle = syn_slot_handle(&scripts->world->entities, entity);
+    first->script_mark = first->script_mark ? first->script_mark : scripts->serial + 1;
+    /* A script may make a call, which moves those that wait. */
+    const syn_arrived_call call = *first;
+    if (!has_time_for_call(scripts) || review_all(scripts) != SYN_OK ||
+        !start_waiting(scripts, scripts->due.count)) {
+        return SYN_CALL_LATER;
+    }
+    syn_scripts_note_changes(scripts);
+    syn_call_turn turn = SYN_CALL_OPEN;
+    bool is_stopped = false;
+    for (uint32_t index = 0; turn == SYN_CALL_OPEN && index < scripts->all.count; index++) {
+        syn_script *script = scripts->all.items[index];
+        if (script->entity == handle && !script->local_scope) {
+            turn = offer_to(script, &call, &is_stopped);
+        }
+    }
+    if (turn == SYN_CALL_OPEN && is_stopped) {
+        syn_calls_fail(scripts->calls, SYN_ERR_SCRIPT, syn_text_of(SYN_STOPPED_TEXT), false);
+        return SYN_CALL_OVER;
+    }
+    return turn;
 }
 
 static bool needs_tick(void *self) {
@@ -312,6 +373,7 @@ static void destroy(void *self) {
     syn_watcher_free(&scripts->sources);
     syn_watcher_free(&scripts->properties);
     syn_buffer_free(&scripts->line);
+    syn_caller_release(scripts->sender);
     syn_free(scripts);
 }
 
@@ -343,6 +405,8 @@ syn_status syn_script_attach(syn_world *world) {
     scripts->lender.scripts = scripts;
     scripts->lender.world = world;
     scripts->pool = syn_find_pool(world, SYN_SCRIPT);
+    scripts->calls = syn_calls_of(world);
+    scripts->calls->scripts = (syn_call_scripts){scripts, renew, offer_call};
     syn_extend(world, &extension, scripts);
     return add_system(scripts);
 }

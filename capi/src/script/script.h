@@ -2,6 +2,7 @@
 #ifndef SYN_SCRIPT_SCRIPT_H
 #define SYN_SCRIPT_SCRIPT_H
 
+#include "syntity/connection.h"
 #include "syntity/script.h"
 #include "world/pool.h"
 
@@ -18,6 +19,8 @@ typedef struct syn_election {
     syn_status (*claim)(void *self, uint32_t entity);
     /** An Owner script that runs here has thrown or was stopped. Must not edit. */
     void (*failed)(void *self, syn_ref script, syn_status status, syn_text text);
+    /** Lists the peers. Only one that scripts are to hear of now is `connected`. */
+    bool (*player_at)(void *self, uint32_t index, syn_peer_info *out_peer);
 } syn_election;
 
 /* These do nothing in a world that runs no scripts. */

@@ -323,12 +323,26 @@ void syn_assign(duk_context *context, duk_idx_t index, syn_component component,
     }
 }
 
-syn_text syn_require_parameters(duk_context *context, duk_idx_t index) {
-    if (!duk_is_undefined(context, index) && !syn_is_string(context, index)) {
+syn_text syn_require_json(duk_context *context, duk_idx_t index, const char *what) {
+    if (!duk_is_undefined(context, index)) {
         duk_json_encode(context, index);
         if (!duk_is_string(context, index)) {
-            syn_throw(context, SYN_ERR_TYPE, "the parameters have no JSON form");
+            syn_throw(context, SYN_ERR_TYPE, "there is no JSON form for %s", what);
         }
     }
-    return syn_optional_text(context, index, "the parameters");
+    return syn_optional_text(context, index, what);
+}
+
+syn_text syn_require_parameters(duk_context *context, duk_idx_t index) {
+    return (syn_is_string(context, index) ? syn_require_text : syn_require_json)(context, index,
+                                                                                 "the parameters");
+}
+
+void syn_push_json(duk_context *context, syn_text text) {
+    if (text.length == 0) {
+        duk_push_undefined(context);
+    } else {
+        syn_push_text(context, text);
+        duk_json_decode(context, -1);
+    }
 }

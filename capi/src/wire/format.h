@@ -25,6 +25,7 @@ typedef enum syn_wire_kind {
     SYN_WIRE_INTEREST = 14,
     SYN_WIRE_SEARCH = 15,
     SYN_WIRE_NEXT = 24,
+    SYN_WIRE_CALL = 25,
     /* From the server. */
     SYN_WIRE_WELCOME = 16,
     SYN_WIRE_FRAME = 17,
@@ -67,6 +68,8 @@ typedef enum syn_record_kind {
     SYN_RECORD_SYNCING = 48,
     SYN_RECORD_SYNCED = 49,
     SYN_RECORD_IDENTITY = 40,
+    SYN_RECORD_CALL = 41,
+    SYN_RECORD_RESULT = 42,
     /* Stored. */
     SYN_RECORD_COUNTERS = 32,
     SYN_RECORD_SESSION = 33,
@@ -113,11 +116,12 @@ enum {
 };
 
 enum {
-    SYN_GROUP_LOOSE = 1,  /**< It holds values that stand or fall each alone. */
-    SYN_GROUP_SCRIPT = 2, /**< A script made it, so it has at most the write role. */
-    SYN_GROUP_RUNNER = 4, /**< The script's shared entity follows. */
-    SYN_GROUP_MOVE = 8,   /**< It brings new entities from another world, whole or not at all. */
-    SYN_GROUP_FLAGS = 15
+    SYN_GROUP_LOOSE = 1,   /**< It holds values that stand or fall each alone. */
+    SYN_GROUP_SCRIPT = 2,  /**< A script made it, so it has at most the write role. */
+    SYN_GROUP_RUNNER = 4,  /**< The script's shared entity follows. */
+    SYN_GROUP_MOVE = 8,    /**< It brings new entities from another world, whole or not at all. */
+    SYN_GROUP_ANSWER = 16, /**< A handler made it, and its answer to the call follows. */
+    SYN_GROUP_FLAGS = 31
 };
 
 enum {

@@ -59,6 +59,9 @@ syn_status syn_edit_value(syn_world *world, const syn_author *author, syn_ref co
 syn_status syn_edit_cell(syn_world *world, const syn_author *author, syn_column *column,
                          uint32_t row, syn_cell cell);
 
+/** Checks the name and the parameters of a message, an action or a call. */
+syn_status syn_check_note(syn_world *world, const char *name_is, syn_text name, syn_text text);
+
 syn_status syn_edit_message(syn_world *world, const syn_author *author, uint32_t entity,
                             syn_peer recipient, syn_text name, syn_text text);
 

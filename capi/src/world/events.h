@@ -5,6 +5,14 @@
 #include "syntity/event.h"
 #include "world/pool.h"
 
+/** Kinds of event that only extensions get. Each has `peer`, its role in `number`, and its user in
+ * `text`. */
+enum {
+    SYN_NOTICE_SENDER = 64, /**< Of the next message, with its groups in `name`. */
+    SYN_NOTICE_CONNECTED,   /**< Like the next, with its `name`. */
+    SYN_NOTICE_LEFT
+};
+
 /** An event with the blobs that its texts point into. */
 typedef struct syn_held_event {
     syn_event event;

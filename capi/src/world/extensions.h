@@ -19,7 +19,8 @@ typedef struct syn_extension_type {
                                uint32_t parent);
     /** Answers syn_is_partial. */
     bool (*is_partial)(void *self, uint32_t entity);
-    /** A message has arrived here. Called while an edit ends, so it may only queue it. */
+    /** A message or a SYN_NOTICE has arrived here. Called while an edit ends, so it may only queue
+     * it. */
     void (*message)(void *self, const syn_event *event);
 } syn_extension_type;
 
@@ -60,7 +61,7 @@ typedef struct syn_store_listener {
 } syn_store_listener;
 
 typedef struct syn_extensions {
-    syn_extension items[7];
+    syn_extension items[8];
     uint32_t count;
     uint32_t guarding; /**< A bit for each that has a guard. */
     syn_recorder recorder;

@@ -186,6 +186,11 @@ static syn_status leave_transaction(syn_world *world, bool *out_failed) {
     uint32_t level = 1U << --journal->transactions;
     *out_failed = journal->failed_levels & level;
     journal->failed_levels &= ~level;
+    if (journal->transactions == 0 && journal->is_call) {
+        journal->is_call = false;
+        *out_failed = true;
+        syn_error_set(&journal->failure, SYN_ERR_STATE, "only its answer commits that of a call");
+    }
     return SYN_OK;
 }
 

@@ -48,6 +48,7 @@ typedef struct syn_journal {
     uint32_t transactions;  /**< How many of the open edits the host began. */
     uint32_t failed_levels; /**< A bit for each transaction in which an edit was refused. */
     syn_error failure;      /**< The first of those refusals. */
+    bool is_call;           /**< The outermost stands only with the answer to a call. */
     syn_ensuring ensurings[SYN_MAX_TRANSACTIONS];
     uint32_t ensuring_count;
     uint64_t work; /**< The bytes that its differences and conditions have gone through. */

@@ -7,7 +7,7 @@
 #include "world/guards.h"
 #include "world/store.h"
 
-static syn_status check_note(syn_world *world, const char *name_is, syn_text name, syn_text text) {
+syn_status syn_check_note(syn_world *world, const char *name_is, syn_text name, syn_text text) {
     if (name.length == 0) {
         return syn_fail(world, SYN_ERR_VALUE, "%s is empty", name_is);
     }
@@ -32,7 +32,7 @@ static syn_status check_recipient(syn_world *world, const syn_entry *entry) {
 syn_status syn_edit_message(syn_world *world, const syn_author *author, uint32_t entity,
                             syn_peer recipient, syn_text name, syn_text text) {
     syn_entry entry = {.kind = SYN_ENTRY_MESSAGE, .entity = entity, .row = recipient};
-    SYN_TRY(check_note(world, "a message's name", name, text));
+    SYN_TRY(syn_check_note(world, "a message's name", name, text));
     SYN_TRY(check_recipient(world, &entry));
     SYN_TRY(syn_guard_write(world, author, SYN_ENTRY_MESSAGE, entity, NULL));
     SYN_TRY(syn_reserve_entry(world));
@@ -82,7 +82,7 @@ static syn_status invoke(syn_world *world, const syn_author *author, syn_compone
                          syn_text name, syn_text text) {
     syn_ref target;
     SYN_TRY(syn_resolve_component(world, component, &target));
-    SYN_TRY(check_note(world, "an action's name", name, text));
+    SYN_TRY(syn_check_note(world, "an action's name", name, text));
     syn_event event =
         syn_event_about(world, author, SYN_EVENT_ACTION, syn_row_of(target)->entity, target);
     event.name = name;

@@ -162,8 +162,11 @@ static void publish_value(syn_world *world, const syn_entry *first, const syn_en
 }
 
 SYN_NOINLINE static void deliver(syn_world *world, const syn_held_event *held) {
-    syn_queue_event(world, held);
-    if (held->event.kind == SYN_EVENT_MESSAGE) {
+    bool is_notice = (uint32_t)held->event.kind >= SYN_NOTICE_SENDER;
+    if (!is_notice) {
+        syn_queue_event(world, held);
+    }
+    if (is_notice || held->event.kind == SYN_EVENT_MESSAGE) {
         syn_event event = held->event;
         event.name = syn_blob_text(held->name);
         event.text = syn_blob_text(held->text);

@@ -143,6 +143,7 @@ STRUCT(syn_job_progress)
 STRUCT(syn_import_summary)
 STRUCT(syn_value_info)
 STRUCT(syn_search_result)
+STRUCT(syn_call)
 
 %define FIXED_STRUCT(TYPE, MANAGED)
 %ignore TYPE;

@@ -82,6 +82,7 @@ SIZED_OUTPUT(syn_job_progress, out_progress, python_from_job_progress)
 SIZED_OUTPUT(syn_import_summary, out_summary, python_from_import_summary)
 SIZED_OUTPUT(syn_value_info, out_value_info, python_from_value_info)
 SIZED_OUTPUT(syn_search_result, out_result, python_from_search_result)
+SIZED_OUTPUT(syn_call, out_call, python_from_call)
 
 %apply bool *out_value { bool *out_changed, bool *out_needed, bool *out_own, bool *out_partial };
 %apply syn_text *out_text {

@@ -201,7 +201,7 @@ namespace Syntity
                 return;
             }
 
-            Status status = Native.syn_world_poll(call.World, 0);
+            Status status = _world.PollAndAnswer(call, 0);
             Exception? failure = status < Status.Ok ? call.Failure(status) : null;
             Settle(call);
             if (failure != null)

@@ -86,7 +86,7 @@ namespace Syntity
         public void Poll(TimeSpan timeout = default)
         {
             using Call call = Gate.Enter();
-            call.Check(Native.syn_world_poll(call.World, Timeouts.Milliseconds(timeout)));
+            call.Check(PollAndAnswer(call, Timeouts.Milliseconds(timeout)));
             FollowTypes(call); // So that an event which is read later can name a type that is retired by then.
             Requests.Settle(call);
         }

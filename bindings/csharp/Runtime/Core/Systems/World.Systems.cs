@@ -37,6 +37,7 @@ namespace Syntity
             Status ended;
             try
             {
+                AnswerCalls(call);
                 RunSystems(call, deltaTime);
             }
             finally

@@ -1,0 +1,66 @@
+/* Calls: asking the runner of an entity's scripts to do something, and getting its result.
+ *
+ * A handler is one transaction. Its edits take effect at most once, and the caller gets the result
+ * once they are saved and in its world. Parameters and results are JSON, or empty for none, of at
+ * most SYN_MAX_MESSAGE_BYTES. Scripts answer during a poll or a tick.
+ */
+#ifndef SYNTITY_CALL_H
+#define SYNTITY_CALL_H
+
+#include "syntity/base.h"
+#include "syntity/connection.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** The most calls of one world that wait for their results. */
+#define SYN_MAX_WAITING_CALLS 1024
+
+/** Calls the handler `name` of an entity that has a Script of Owner scope, after this world's
+ * earlier edits and messages. Not inside a transaction. Discarding the ticket does not stop it.
+ *
+ * The ticket fails with SYN_ERR_SCRIPT if the handler throws, SYN_ERR_NOT_FOUND if there is no such
+ * entity or handler, SYN_ERR_STATE if no peer can run the entity's scripts, or the status with
+ * which the handler's edits were refused. Nothing has then changed. If the connection closes first,
+ * or with SYN_ERR_OUTCOME_UNKNOWN, the call may have taken effect. */
+SYN_API syn_status syn_entity_call(syn_world *world, syn_entity entity, const char *name,
+                                   uint32_t name_length, const char *text, uint32_t text_length,
+                                   syn_ticket *out_ticket);
+
+/** Gives the result of the call whose ticket has last given SYN_OK. It lives until the next does.
+ */
+SYN_API syn_status syn_world_get_call_result(syn_world *world, syn_text *out_text);
+
+/** A call for the host to answer. Its texts live until it is answered. */
+typedef struct syn_call {
+    uint32_t size;
+    syn_peer peer; /**< The caller. Like `role`, `user` and `groups`, it is as the server says. */
+    syn_entity entity;
+    syn_role role;
+    syn_text user;
+    syn_text groups; /**< Names, with commas between them. */
+    syn_text name;
+    syn_text text; /**< The parameters. */
+} syn_call;
+
+/** Says whether the host answers calls of this name, for the entities whose scripts this world runs
+ * and which have no handler for it. If so, it must use syn_world_next_call after each poll or tick,
+ * since later calls wait behind such a one. */
+SYN_API syn_status syn_world_accept_calls(syn_world *world, const char *name, uint32_t name_length,
+                                          bool accept);
+
+/** Gives the next call for the host and begins its transaction, or returns SYN_DONE. One of the
+ * next two functions must end that transaction. Not inside a transaction or a callback. */
+SYN_API syn_status syn_world_next_call(syn_world *world, syn_call *out_call);
+
+/** Commits the call's transaction, with `text` as its result. If that fails, so does the call. */
+SYN_API syn_status syn_world_answer_call(syn_world *world, const char *text, uint32_t text_length);
+
+/** Undoes the call's transaction. The caller gets SYN_ERR_SCRIPT, with `text` as the message. */
+SYN_API syn_status syn_world_fail_call(syn_world *world, const char *text, uint32_t text_length);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,226 @@
+/* What a call costs, who hears of it, and what a host or a peer that misuses one gets. */
+#include "client/state.h"
+#include "rig/studio.h"
+#include "space/state.h"
+
+static rig_peer *join_runner(studio *s) {
+    syn_connect_options options = rig_options("admin");
+    options.run_scripts = true;
+    rig_peer *runner = studio_join(s, SCHEMAS_OLD, &options);
+    make_lamp(runner, "Robot");
+    add(runner, find(runner, "Robot"), SYN_SCRIPT);
+    assert_ok(syn_world_accept_calls(runner->world, SYN_TEXT("count"), true));
+    studio_quiet(s);
+    return runner;
+}
+
+static syn_ticket call(rig_peer *caller) {
+    syn_ticket ticket = 0;
+    assert_ok(
+        syn_entity_call(caller->world, find(caller, "Robot"), SYN_TEXT("count"), NULL, 0, &ticket));
+    rig_settle(caller->rig);
+    return ticket;
+}
+
+static syn_status take(rig_peer *runner) {
+    return syn_world_next_call(runner->world, &(syn_call){.size = sizeof(syn_call)});
+}
+
+static void count(rig_peer *runner, int64_t amount) {
+    assert_ok(take(runner));
+    assert_ok(set_count(runner, "Robot", count_of(runner, "Robot") + amount));
+    assert_ok(syn_world_answer_call(runner->world, SYN_TEXT("\"counted\"")));
+}
+
+static syn_status end_of(rig_peer *caller, syn_ticket ticket) {
+    rig_settle(caller->rig);
+    return syn_call_ticket_take(caller->world, ticket, false);
+}
+
+static void a_call_costs_one_commit_or_none_and_no_other_peer_hears_of_it(void **state) {
+    studio *s = *state;
+    rig_peer *runner = join_runner(s);
+    uint64_t commits = s->rig.disk_sequence;
+    uint64_t heard = s->b->bytes_received;
+    syn_ticket ticket = call(s->a);
+    count(runner, 0);
+    assert_ok(end_of(s->a, ticket));
+    assert_int_equal(s->rig.disk_sequence, commits);
+    assert_int_equal(s->b->bytes_received, heard);
+
+    s->rig.holds_disk = true;
+    ticket = call(s->a);
+    count(runner, 1);
+    assert_int_equal(end_of(s->a, ticket), SYN_PENDING);
+    s->rig.holds_disk = false;
+    assert_ok(end_of(s->a, ticket));
+    assert_int_equal(s->rig.disk_sequence, commits + 1);
+}
+
+static void a_result_waits_on_the_disk_for_a_caller_whose_session_has_ended(void **state) {
+    studio *s = *state;
+    rig_peer *runner = join_runner(s);
+    syn_ticket ticket = call(s->a);
+    rig_cut(s->a);
+    s->a->is_away = true;
+    rig_pass_time(&s->rig, s->rig.config.limits.grace_ms + 100);
+    count(runner, 1);
+    rig_settle(&s->rig);
+    studio_restart(s);
+    s->a->is_away = false;
+    assert_ok(end_of(s->a, ticket));
+    syn_text result;
+    assert_ok(syn_world_get_call_result(s->a->world, &result));
+    assert_string_equal(result.data, "\"counted\"");
+    assert_int_equal(count_of(s->a, "Robot"), 1);
+    assert_int_equal(take(runner), SYN_DONE);
+}
+
+static void a_call_that_is_not_answered_in_time_fails_and_a_late_answer_is_dropped(void **state) {
+    studio *s = *state;
+    rig_peer *runner = join_runner(s);
+    syn_ticket ticket = call(s->a);
+    rig_pass_time(&s->rig, s->rig.config.limits.call_ms);
+    assert_fails(s->a, end_of(s->a, ticket), SYN_ERR_STATE, "no runner answered it in 60000 ms");
+    count(runner, 1);
+    assert_ok(flush(runner));
+    assert_int_equal(count_of(runner, "Robot"), 0);
+}
+
+static void a_result_follows_all_that_its_handler_brings_into_a_view(void **state) {
+    studio *s = *state;
+    s->rig.config.limits.chunk_bytes = 1;
+    studio_restart(s);
+    rig_peer *runner = join_runner(s);
+    syn_entity deck = make(runner, "Deck", SYN_LIFETIME_PERSISTENT);
+    for (uint32_t index = 0; index < 20; index++) {
+        assert_ok(syn_entity_set_parent(runner->world,
+                                        make(runner, "Card", SYN_LIFETIME_PERSISTENT), deck));
+    }
+    syn_interest *interest = NULL;
+    syn_id robot;
+    syn_text id;
+    assert_ok(syn_entity_get_id(runner->world, find(runner, "Robot"), &robot));
+    assert_ok(syn_world_format_id(runner->world, &robot, &id));
+    assert_ok(syn_interest_create(&interest));
+    assert_ok(syn_interest_add_subtree(interest, id.data, id.length, 2));
+    s->rig.interest = interest;
+    rig_peer *caller = studio_join_as(s, SCHEMAS_OLD, "read");
+    s->rig.interest = NULL;
+    syn_interest_destroy(interest);
+
+    syn_ticket ticket = call(caller);
+    assert_ok(take(runner));
+    assert_ok(syn_entity_set_parent(runner->world, deck, find(runner, "Robot")));
+    assert_ok(syn_world_answer_call(runner->world, NULL, 0));
+    caller->holds_up = true;
+    assert_int_equal(end_of(caller, ticket), SYN_PENDING);
+    assert_in_range(caller->world->entities.visible_count, 2, 21);
+    caller->holds_up = false;
+    assert_ok(end_of(caller, ticket));
+    assert_int_equal(caller->world->entities.visible_count, 22);
+}
+
+static void only_the_runner_answers(void **state) {
+    studio *s = *state;
+    rig_peer *runner = join_runner(s);
+    syn_ticket ticket = call(s->a);
+    /* Another peer is handed the very call, and does not check whose it is. */
+    syn_calls *other = syn_calls_of(s->b->world);
+    syn_arrived_call copy = {.number = s->rig.space->calls.waiting.items->call.number,
+                             .is_remote = true};
+    assert_true(syn_calls_add(other, &copy));
+    assert_ok(syn_calls_begin(other));
+    assert_ok(set_count(s->b, "Robot", 7));
+    assert_ok(syn_calls_answer(other, syn_text_of("7")));
+    assert_int_equal(end_of(s->a, ticket), SYN_PENDING);
+    count(runner, 1);
+    assert_ok(end_of(s->a, ticket));
+    assert_int_equal(count_of(s->b, "Robot"), 1);
+}
+
+static void a_host_that_ends_a_calls_transaction_itself_changes_nothing(void **state) {
+    studio *s = *state;
+    rig_peer *runner = join_runner(s);
+    syn_world *world = runner->world;
+    assert_fails(runner, syn_world_answer_call(world, NULL, 0), SYN_ERR_STATE, "no call waits");
+    syn_ticket ticket = call(s->a);
+    assert_ok(take(runner));
+    assert_ok(set_count(runner, "Robot", 1));
+    assert_fails(runner, take(runner), SYN_ERR_STATE, "inside a transaction");
+    assert_fails(runner, syn_transaction_commit(world), SYN_ERR_STATE, "only its answer");
+    assert_int_equal(take(runner), SYN_DONE);
+    assert_fails(s->a, end_of(s->a, ticket), SYN_ERR_SCRIPT, "with no answer");
+
+    ticket = call(s->a);
+    assert_ok(take(runner));
+    assert_ok(syn_transaction_begin(world));
+    assert_ok(set_count(runner, "Robot", 1));
+    assert_int_equal(syn_world_answer_call(world, NULL, 0), SYN_ERR_STATE);
+    assert_fails(s->a, end_of(s->a, ticket), SYN_ERR_STATE, "left another open");
+    assert_int_equal(count_of(runner, "Robot"), 0);
+}
+
+static void send_call(rig_peer *peer, uint64_t done, uint64_t past, size_t text_bytes) {
+    syn_buffer message = {0};
+    syn_buffer_append_byte(&message, SYN_WIRE_CALL);
+    syn_write_number(&message, done);
+    syn_write_number(&message, past);
+    syn_write_id(&message, (syn_id){0});
+    syn_write_text(&message, syn_text_of("count"));
+    syn_write_number(&message, text_bytes);
+    while (text_bytes-- > 0) {
+        syn_buffer_append_byte(&message, ' ');
+    }
+    syn_link_receive(peer->wire->link, message.data, syn_short_length(&message), peer->rig->now);
+    syn_buffer_free(&message);
+}
+
+static void a_link_that_passes_the_bounds_of_calls_is_ended(void **state) {
+    studio *s = *state;
+    rig_peer *flood = studio_join_as(s, SCHEMAS_OLD, "read");
+    send_call(s->a, 0, 0, 0);
+    send_call(s->b, 0, SYN_MAX_CALLS_IN_FLIGHT + 1, 0);
+    send_call(s->c, 0, 1, SYN_MAX_MESSAGE_BYTES + 1);
+    for (uint64_t done = 0; done <= SYN_MAX_CALLS_IN_FLIGHT; done++) {
+        assert_null(syn_link_ended(flood->wire->link));
+        send_call(flood, done, 1, 0);
+    }
+    rig_peer *const peers[] = {s->a, s->b, s->c, flood};
+    for (size_t index = 0; index < SYN_COUNT_OF(peers); index++) {
+        assert_int_equal(syn_link_ended(peers[index]->wire->link)->status, SYN_ERR_PROTOCOL);
+        rig_cut(peers[index]);
+    }
+}
+
+static void a_space_keeps_a_bounded_number_of_bytes_waiting(void **state) {
+    studio *s = *state;
+    join_runner(s)->is_away = true;
+    static char text[SYN_MAX_MESSAGE_BYTES];
+    memset(text, ' ', sizeof text);
+    rig_peer *const callers[] = {s->a, s->b, s->c, studio_join_as(s, SCHEMAS_OLD, "read")};
+    for (size_t index = 0; index < SYN_COUNT_OF(callers) * SYN_MAX_CALLS_IN_FLIGHT; index++) {
+        rig_peer *caller = callers[index % SYN_COUNT_OF(callers)];
+        assert_ok(syn_entity_call(caller->world, find(caller, "Robot"), SYN_TEXT("count"), text,
+                                  sizeof text, &(syn_ticket){0}));
+    }
+    rig_peer *late = studio_join_as(s, SCHEMAS_OLD, "read");
+    syn_ticket ticket = 0;
+    assert_ok(syn_entity_call(late->world, find(late, "Robot"), SYN_TEXT("count"), SYN_TEXT("1"),
+                              &ticket));
+    assert_fails(late, end_of(late, ticket), SYN_ERR_LIMIT, "wait in the space");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        studio_test(a_call_costs_one_commit_or_none_and_no_other_peer_hears_of_it),
+        studio_test(a_result_waits_on_the_disk_for_a_caller_whose_session_has_ended),
+        studio_test(a_call_that_is_not_answered_in_time_fails_and_a_late_answer_is_dropped),
+        studio_test(a_result_follows_all_that_its_handler_brings_into_a_view),
+        studio_test(only_the_runner_answers),
+        studio_test(a_host_that_ends_a_calls_transaction_itself_changes_nothing),
+        studio_test(a_link_that_passes_the_bounds_of_calls_is_ended),
+        studio_test(a_space_keeps_a_bounded_number_of_bytes_waiting),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
