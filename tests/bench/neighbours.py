@@ -26,6 +26,7 @@ from syntity.testing import find_program
 EFFECT = "DistortionAudioEffect"
 FLOOD_SECONDS = 3
 QUIET_EDITS, QUIET_SECONDS = 100, 0.06
+CALL_ROUNDS = 4
 SECRET = "what signs the tokens of this benchmark"
 MIB = 1 << 20
 
@@ -168,10 +169,43 @@ def time_quiet_edit(lifetime: Literal["session", "persistent"]) -> float:
     return statistics.median(delays)
 
 
+def compare_call_with_flush(pause: float, count: int) -> float:
+    """The median round trip of a call whose handler writes, over that of a write and its flush."""
+    source = """var effect = ThisEntity.getDistortionAudioEffectComponents()[0];
+    ThisEntity.onCall("flip", function () { return (effect.gain = 1 - effect.gain); });"""
+    with (
+        syntity_server(["--run-scripts", "--max-call-rate=1000000"]) as server,
+        syntity.Engine(SCHEMA).connect(server.url()) as world,
+    ):
+        called, written = (world.create_entity().add_component(EFFECT, gain=0) for _ in range(2))
+        called.entity.add_component("Script", scriptSource=source)
+        require(called.entity.call("flip") == called.gain == 1, "the call changed nothing")
+
+        def flush() -> None:
+            written.gain = 1 - written.gain
+            world.flush()
+
+        def time_once(work: Callable[[], object]) -> float:
+            time.sleep(pause)
+            began = time.monotonic()
+            work()
+            return time.monotonic() - began
+
+        call = functools.partial(called.entity.call, "flip")
+        medians = [0.0, 0.0]
+        # In turns, so that both meet the same disk, and in runs, so that each sets the pace itself.
+        for _ in range(CALL_ROUNDS):
+            for index, work in enumerate((call, flush)):
+                medians[index] += statistics.median(time_once(work) for _ in range(count))
+    return medians[0] / medians[1]
+
+
 def measure() -> Figures:
     return {
         "quiet_latency": figure(time_quiet_edit("session"), "ms"),
         "quiet_latency_persistent": figure(time_quiet_edit("persistent"), "ms"),
+        "quiet_call": figure(compare_call_with_flush(QUIET_SECONDS, 15), "times"),
+        "busy_call": figure(compare_call_with_flush(0, 500), "times"),
         "neighbour_stall": figure(max(time_flushes("1m")), "ms"),
     }
 

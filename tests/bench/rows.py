@@ -114,7 +114,13 @@ COMPARED = [
         12,
         MORE_PEERS,
     ),
-    Row("crowd_rules", "`crowd_cpu`, with an `Access` on each avatar", "our own, with none", 1.2, RULES),
+    Row(
+        "crowd_rules",
+        "`crowd_cpu`, with an `Access` on each avatar",
+        "our own, with none",
+        1.2,
+        RULES,
+    ),
     Row("partial_join", "Joining a subtree of 1,000 among a million", SMALL_SPACE, 2, SELECTING),
     Row("partial_join_near", "The same 1,000, by distance", SMALL_SPACE, 2, SELECTING),
     Row("partial_join_bytes", "What the first of those receives", SMALL_SPACE, 2, SELECTING),
@@ -140,6 +146,8 @@ ALONE = [
     Row("scripts_memory", "The memory that they take"),
     Row("quiet_latency", "From a lone write in a quiet space to the end of its flush, median"),
     Row("quiet_latency_persistent", "The same, with the write saved"),
+    Row("quiet_call", "A call that writes, under `--run-scripts`, against that flush", at_most=2),
+    Row("busy_call", "The same, with no pause between the calls or the flushes", at_most=2),
     Row(
         "neighbour_stall",
         "The slowest flush in a quiet space, while another takes a million entities in one batch",

@@ -134,6 +134,18 @@ def test_the_message_of_a_peer_that_leaves_at_once_is_heard(serve, join):
     assert note_of(join(server.url()), "Game").count == 10
 
 
+def test_what_a_script_does_as_the_last_peer_leaves_is_saved(serve, join):
+    server = serve("--unload-after", 0, run_scripts=True)
+    source = """var note = ThisEntity.getNoteComponents()[0];
+    TheEntitySystem.onLeave(function () { note.count++; });
+    ThisEntity.onCall("count", function () { return note.count; });"""
+    for leaves in range(10):
+        with join(server.url()) as world:
+            game = world.find_entity("Game") or add_script(world, source)[0]
+            assert game.call("count") == leaves
+        eventually(lambda: metric(server, "spaces") == 0)
+
+
 def test_a_script_that_follows_the_last_one_at_once_misses_no_message(server, join):
     world = join(server.url())
     for _ in range(30):
