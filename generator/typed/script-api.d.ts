@@ -270,5 +270,19 @@ declare function clearInterval(timer: number | undefined): void;
 /** Runs a function when the current call ends. */
 declare function queueMicrotask(callback: () => void): void;
 
+declare const crypto: {
+  /** Fills up to 65,536 bytes from the system's secure source. `Math.random` can be predicted. */
+  getRandomValues<
+    Integers extends
+      | Int8Array
+      | Uint8Array
+      | Uint8ClampedArray
+      | Int16Array
+      | Uint16Array
+      | Int32Array
+      | Uint32Array,
+  >(array: Integers): Integers;
+};
+
 /** Logs an error and raises a script error event, as if it had not been caught. */
 declare function reportError(error: unknown): void;

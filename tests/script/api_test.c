@@ -441,6 +441,25 @@ static void edits_have_a_script_origin(void **state) {
     assert_string_equal(event.text.data, "{\"n\":2}");
 }
 
+static void secure_random_values_fill_just_the_view(void **state) {
+    assert_string_equal(
+        script_run(*state, "var all = new Uint32Array(202), view = all.subarray(1, 201), seen = {};"
+                           "var same = crypto.getRandomValues(view) === view;"
+                           "for (var i = 0; i < 200; i++) { seen[view[i]] = true; }"
+                           "CSP.Log(same, all[0], all[201], Object.keys(seen).length > 195)"),
+        "true 0 0 true");
+}
+
+static void secure_random_values_need_a_small_array_of_integers(void **state) {
+    assert_string_equal(
+        script_run(*state, "CSP.Log([undefined, [1], new Float32Array(1), new ArrayBuffer(1),"
+                           "  new Uint8Array(65537), new Int8Array(65536), new Int16Array(0)"
+                           "].map(function (array) {"
+                           "  try { return crypto.getRandomValues(array).length; }"
+                           "  catch (error) { return error.status; } }).join(' '))"),
+        "type type type type limit 65536 0");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRIPT_TEST(every_type_is_written_and_read),
@@ -467,6 +486,8 @@ int main(void) {
         SCRIPT_TEST(local_scope_writes_no_replicated_state),
         SCRIPT_TEST(scripts_see_nothing_of_each_other),
         SCRIPT_TEST(edits_have_a_script_origin),
+        SCRIPT_TEST(secure_random_values_fill_just_the_view),
+        SCRIPT_TEST(secure_random_values_need_a_small_array_of_integers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

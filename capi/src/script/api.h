@@ -202,6 +202,7 @@ extern const syn_member syn_component_message_members[];
 extern const syn_member syn_component_merge_members[];
 extern const syn_member syn_peer_members[];
 extern const syn_member syn_timer_members[];
+extern const syn_member syn_crypto_members[];
 extern const syn_member syn_system_members[];
 
 #endif

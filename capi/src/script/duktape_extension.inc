@@ -9,6 +9,11 @@ void *syn_duktape_this(duk_hthread *thr) {
     return DUK_TVAL_IS_OBJECT(value) ? DUK_TVAL_GET_OBJECT(value) : NULL;
 }
 
+bool syn_duktape_is_integer_array(duk_hthread *thr, int index) {
+    duk_small_uint_t kind = duk_get_class_number(thr, index);
+    return kind >= DUK_HOBJECT_CLASS_INT8ARRAY && kind <= DUK_HOBJECT_CLASS_UINT32ARRAY;
+}
+
 void syn_duktape_interrupt(duk_hthread *thr) {
     thr->interrupt_counter = 0;
 }

@@ -1,4 +1,4 @@
-/* The globals of a script: ThisEntity, TheEntitySystem, CSP and console. */
+/* The globals of a script: ThisEntity, TheEntitySystem, CSP, console and crypto. */
 #include "scene/scene.h"
 #include "script/api.h"
 #include "syntity/scene.h"
@@ -226,6 +226,8 @@ void syn_define_globals(duk_context *context) {
 
     push_namespace(context, console_members);
     duk_put_prop_string(context, -2, "console");
+    push_namespace(context, syn_crypto_members);
+    duk_put_prop_string(context, -2, "crypto");
     push_namespace(context, csp_members);
     duk_dup_top(context);
     duk_put_prop_string(context, -3, "CSP");

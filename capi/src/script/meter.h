@@ -101,6 +101,9 @@ syn_meter *syn_duktape_meter(struct duk_hthread *context);
 /** The object that is `this` in the running native function, or NULL. */
 void *syn_duktape_this(struct duk_hthread *context);
 
+/** Whether the value at `index` is a typed array of integers. */
+bool syn_duktape_is_integer_array(struct duk_hthread *context, int index);
+
 /** Makes the next instruction ask the meter. */
 void syn_duktape_interrupt(struct duk_hthread *context);
 
