@@ -8,6 +8,7 @@ from manual import PAGES, ROOT, blocks, read
 
 COMMANDS = "tests/docs/test_commands.py"
 GENERAL = "tests/docs/test_pages.py"
+CARDS = "tests/cards/cards.test.js"
 CLUSTER = "tests/docs/test_cluster_page.py"
 ROOM = "tests/room/room.test.js"
 TYPED = "tests/typed/test_languages.py"
@@ -37,6 +38,13 @@ CLAIMS = {
     "docs/cluster.md": [("sh", 2, CLUSTER), ("conf", 2, CLUSTER)],
     "docs/coming-from-csp.md": [("python", 1, "tests/python/test_examples.py")],
     "docs/csharp.md": [("csharp", ALL, "tests/csharp/DocumentationTests.cs")],
+    "docs/game.md": [
+        ("sh", 1, CARDS),
+        ("json", ALL, CARDS),
+        ("js", ALL, CARDS),
+        ("ts", ALL, CARDS),
+        ("csharp", ALL, CARDS),
+    ],
     "docs/install.md": [
         ("sh", 1, PYTHON_PACKAGE),
         ("sh", 1, NPM_PACKAGE),

@@ -51,7 +51,7 @@ csharp_lint() {
     if $fix; then
         verify=()
     fi
-    for folder in bindings/csharp/{Runtime/Core,Runtime/Unity,Editor,Samples~/Room} samples/csharp \
+    for folder in bindings/csharp/{Runtime/Core,Runtime/Unity,Editor,Samples~/Room} samples/{csharp,cards/bot} \
         tests/{csharp,packages/csharp,languages/csharp,bench/csharp,aot,unity/double,unity/suite}; do
         choose_files "^$folder/.*\.cs$" || continue
         check "dotnet format $folder" env "ArtifactsPath=$release/csharp/artifacts" \
