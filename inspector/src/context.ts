@@ -9,7 +9,7 @@ export interface Context {
   readonly model: TreeModel;
   readonly loader: Loader;
   readonly selected: Entity | null;
-  /** The id of an entity that will be selected once it has loaded, or empty. */
+  /** The id of an entity that will be selected once it has loaded or is no longer hidden, or empty. */
   readonly awaited: string;
   /** Shows an entity's editors, and reveals it in the tree. */
   select(entity: Entity | null): void;

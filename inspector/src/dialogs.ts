@@ -35,7 +35,7 @@ export function showShortcuts(): void {
 export function askForToken(reopen: Reopen): void {
   const token = createTokenInput("From syntity token");
   const submit = async () => {
-    await reopen({ token: token.value.trim() });
+    await reopen({ token: token.value.trim(), viewAs: null });
     dialog.close();
   };
   const dialog = showDialog(

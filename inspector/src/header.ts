@@ -7,6 +7,8 @@ import { iconButton } from "./icons.js";
 import { Note } from "./note.js";
 import type { Session } from "./session.js";
 import { switchTheme } from "./theme.js";
+import { askForIdentity, createIdentityBanner } from "./view-as.js";
+import { ROLES } from "./words.js";
 
 const STATES = {
   offline: "Offline",
@@ -15,7 +17,6 @@ const STATES = {
   reconnecting: "Reconnecting",
   closed: "Disconnected",
 };
-const ROLES = { read: "Read only", visit: "Visitor", write: "Writer", admin: "Admin" };
 
 function describeTrouble({ state, reason, unsavedBytes }: ConnectionInfo): string {
   const cause = reason ? ` The cause: ${reason}.` : "";
@@ -37,9 +38,10 @@ export class Header {
   readonly #banner: HTMLElement;
   readonly #rejoin: HTMLElement;
   readonly #renew: HTMLElement;
+  readonly #viewAs: HTMLElement;
 
   constructor(session: Session, reopen: Reopen) {
-    const { space, runScripts } = session.settings;
+    const { space, runScripts, viewAs } = session.settings;
     const note = new Note();
     const toggleScripts = () => {
       session.request(note, reopen({ runScripts: !runScripts }));
@@ -56,6 +58,9 @@ export class Header {
     this.#session = session;
     this.#rejoin = button("", () => session.request(note, reopen({})), "Join again");
     this.#renew = button("", () => askForToken(reopen), "Give a new token");
+    this.#viewAs = button("quiet", () => askForIdentity(viewAs, reopen), "View as…");
+    const goBack = () => session.request(note, reopen({ viewAs: null }));
+    const identity = viewAs ? createIdentityBanner(viewAs, goBack) : "";
     this.#banner = element("div", "banner", this.#trouble, this.#renew, this.#rejoin);
     const bar = element(
       "div",
@@ -67,12 +72,13 @@ export class Header {
       this.#saving,
       element("span", "spacer"),
       scripts,
+      this.#viewAs,
       button("quiet", () => askForSchemas(session, reopen), "Schemas"),
       button("quiet", () => askForToken(reopen), "Token"),
       iconButton("keyboard", "Keyboard shortcuts", showShortcuts),
       iconButton("theme", "Switch between light and dark", switchTheme),
     );
-    this.element = element("header", {}, bar, this.#banner, note.element);
+    this.element = element("header", {}, bar, identity, this.#banner, note.element);
   }
 
   refresh(): void {
@@ -85,6 +91,7 @@ export class Header {
     const isWell = state === "connected" && status !== "storage";
     setText(this.#trouble, isWell ? "" : describeTrouble(connection));
     this.#banner.hidden = isWell;
+    this.#viewAs.hidden = role !== "admin" && !this.#session.settings.viewAs;
     this.#rejoin.hidden = state !== "closed";
     this.#renew.hidden = status !== "permission";
   }

@@ -2,6 +2,7 @@
 import {
   type ComponentType,
   type ConnectionInfo,
+  type Deed,
   Engine,
   type Entity,
   type Log,
@@ -17,6 +18,14 @@ import { messageOf } from "./words.js";
 
 /** A space with more entities loads as it is looked at. */
 const MAX_LOADED_WHOLE = 10_000;
+
+/** The page makes only persistent entities, so it has nothing that a visitor could edit. */
+const ROLE_REFUSALS = {
+  read: "a reader cannot edit the space",
+  visit: "a visitor cannot edit the space, except for session entities of its own",
+  write: null,
+  admin: null,
+};
 
 /** Addresses are relative to the page, since a proxy may serve it under a path. */
 function spaceAddress(space: string): URL {
@@ -36,14 +45,14 @@ export class Session {
   readonly #names = new Map<number, string>();
 
   static async open(settings: Settings, log: Log): Promise<Session> {
-    const { space, token, runScripts } = settings;
+    const { space, token, runScripts, viewAs } = settings;
     // The space brings its own types. An engine that had them too would keep their old rules.
     const files = settings.schemas.map(({ name, text }) => new File([text], name));
     const engine = await Engine.create({ schemas: files });
     const world = engine.createWorld({ log });
     const scriptErrors = followScriptErrors(world);
     try {
-      const options = { name: "Inspector", token, runScripts, dynamicComponents: false };
+      const options = { name: "Inspector", token, runScripts, dynamicComponents: false, ...viewAs };
       // Only a peer that sees everything runs Owner scripts.
       await world.connect(spaceAddress(space), { ...options, interest: runScripts ? null : {} });
       const questions = new Questions(world);
@@ -88,8 +97,27 @@ export class Session {
     this.world.engine.close();
   }
 
+  /** Why this tab can edit nothing at all, or null. */
+  get whyReadOnly(): string | null {
+    const { state, role } = this.connection;
+    return state === "closed" ? "the connection has ended" : ROLE_REFUSALS[role];
+  }
+
   get canWrite(): boolean {
-    return this.connection.role !== "read" && this.connection.state !== "closed";
+    return this.whyReadOnly === null;
+  }
+
+  /** Why the role, a rule or a holder forbids something, or null. */
+  whyNot(entity: Entity, deed: Deed, type?: ComponentType): string | null {
+    // The library destroys nothing that is partly loaded, and the page loads the rest first. Until
+    // then only the entity itself can be judged, for which renaming needs the same rights.
+    const asked = deed === "destroy" && entity.isPartial ? "rename" : deed;
+    return this.whyReadOnly ?? entity.whyNot(asked, type);
+  }
+
+  /** A copy is a new child of the same parent. */
+  whyNotDuplicate({ parent }: Entity): string | null {
+    return parent ? this.whyNot(parent, "add_child") : this.whyReadOnly;
   }
 
   /** Whether the role allows editing this type, whoever holds it. */

@@ -1,9 +1,16 @@
 // What the page remembers. The address names the space and the entity; all else lasts as long as
 // the tab, except for the theme.
+import type { Role } from "syntity";
 
 export interface SchemaFile {
   readonly name: string;
   readonly text: string;
+}
+
+export interface Identity {
+  readonly user: string;
+  readonly role: Role;
+  readonly groups: readonly string[];
 }
 
 export interface Settings {
@@ -11,6 +18,8 @@ export interface Settings {
   readonly token: string;
   readonly schemas: readonly SchemaFile[];
   readonly runScripts: boolean;
+  /** Whom an admin acts as. A reload ends that. */
+  readonly viewAs: Identity | null;
 }
 
 type Store = "sessionStorage" | "localStorage";
@@ -67,6 +76,7 @@ export function loadSettings(): Settings {
     token: takeToken() ?? recall("sessionStorage", "token"),
     schemas: JSON.parse(recall("sessionStorage", "schemas") || "[]"),
     runScripts: false,
+    viewAs: null,
   };
 }
 

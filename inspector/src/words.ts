@@ -1,6 +1,8 @@
 // How things are named on the page.
 import type { ComponentType, Peer, Property } from "syntity";
 
+export const ROLES = { read: "Read only", visit: "Visitor", write: "Writer", admin: "Admin" };
+
 export function figure(number: number): string {
   return number.toLocaleString("en");
 }
@@ -23,6 +25,14 @@ export function propertyLabel(property: Property): string {
 
 export function peerLabel(peer: Peer): string {
   return peer.name || peer.user || `Peer ${peer.id}`;
+}
+
+export function describeRules(read: readonly string[], write: readonly string[]): string {
+  return `Read: ${read.join(", ") || "server"} · Write: ${write.join(", ") || "server"}`;
+}
+
+export function describeLock(reason: string | null): string {
+  return reason ? `Locked: ${reason}` : "";
 }
 
 export function shorten(text: string, length: number): string {

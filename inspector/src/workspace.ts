@@ -64,9 +64,7 @@ export class Workspace implements Context {
     this.#listenToWorld();
     this.#listenToUser();
     this.#every(REFRESH_MS, () => this.#queueRefresh());
-    this.#every(ADDRESS_MS, () => {
-      writeAddress("entity", this.selected?.isAlive ? this.selected.id : this.awaited);
-    });
+    this.#every(ADDRESS_MS, () => this.#writeAddress());
     if (this.session.settings.runScripts) {
       this.#tick(performance.now());
     }
@@ -80,6 +78,8 @@ export class Workspace implements Context {
   }
 
   close(): void {
+    // The next workspace takes its selection from the address.
+    this.#writeAddress();
     // A field that loses the focus applies its text, which needs the world.
     document.querySelector<HTMLElement>(":focus")?.blur();
     this.#closing.abort();
@@ -107,6 +107,10 @@ export class Workspace implements Context {
     askForSchemas(this.session, this.#reopen);
   }
 
+  #writeAddress(): void {
+    writeAddress("entity", this.selected?.isAlive ? this.selected.id : this.awaited);
+  }
+
   #refresh(): void {
     this.session.refresh();
     this.#followSelection();
@@ -121,10 +125,8 @@ export class Workspace implements Context {
     const arrived = this.model.findById(this.awaited);
     if (arrived) {
       this.selected = arrived.entity;
-      this.#tree.reveal();
-    }
-    if (arrived || this.loader.covers(this.awaited)) {
       this.awaited = "";
+      this.#tree.reveal();
     }
     // One that is destroyed stays in the interest, since the server may refuse that.
     this.#pinned = this.selected?.isAlive

@@ -254,7 +254,7 @@ test("names and values are only ever text", async (t) => {
 });
 
 test("authority is shown, respected, claimed and given", async (t) => {
-  const { page, python, row, card, field, button, peers, notes, details, enter } = await openSpace(
+  const { page, python, row, card, field, button, peers, details, enter } = await openSpace(
     t,
     server,
     "door = world.create_entity('Door')",
@@ -266,9 +266,8 @@ test("authority is shown, respected, claimed and given", async (t) => {
   await row("Door").click();
   await card("Transform").getByText("Held by Python").waitFor();
   assert.equal(await field("position x").isEditable(), false);
-  await button("Parent none").click();
-  await page.keyboard.type("wall\n");
-  assert.match(await notes(details), /Transform/);
+  assert.equal(await button("Parent none").isEnabled(), false);
+  await details.getByText(/^Locked: .*Transform/).waitFor();
 
   await python("door.release('Transform')");
   await button("Claim").click();

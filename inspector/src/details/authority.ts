@@ -36,8 +36,12 @@ export class AuthorityControls {
     const session = this.#session;
     const holder = this.#entity.getHolder(this.#type);
     // A session entity is its creator's for good, and what is not replicated has no holder.
+    const isOpen = holder !== null || !session.whyNot(this.#entity, "write", this.#type);
     const canMove =
-      session.mayEdit(this.#type) && this.#type.replicate && this.#entity.lifetime === "persistent";
+      isOpen &&
+      session.mayEdit(this.#type) &&
+      this.#type.replicate &&
+      this.#entity.lifetime === "persistent";
     this.#holder.hidden = holder === null;
     this.#holder.style.setProperty("--hue", hueOf(holder ?? 0));
     setText(this.#holderName, holder === null ? "" : `Held by ${session.describePeer(holder)}`);
@@ -62,7 +66,7 @@ export class AuthorityControls {
       session.request(this.#note, answer);
     };
     const choices: Choice[] = session.peers
-      .filter(({ role }) => role !== "read")
+      .filter(({ role }) => role === "write" || role === "admin")
       .map(({ id, user }) => ({
         label: session.describePeer(id),
         detail: user,

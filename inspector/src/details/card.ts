@@ -1,9 +1,10 @@
 import type { Component, ComponentType, Property } from "syntity";
 import type { Context } from "../context.js";
+import { confirm } from "../dialog.js";
 import { element, setAttribute, setChildren, setText, Views } from "../dom.js";
 import { iconButton } from "../icons.js";
 import { Note } from "../note.js";
-import { typeLabel } from "../words.js";
+import { describeLock, describeRules, typeLabel } from "../words.js";
 import { AuthorityControls } from "./authority.js";
 import { PropertyRow } from "./property.js";
 
@@ -14,6 +15,7 @@ class Heading {
   readonly #component: Component;
   readonly #name = element("bdi", "muted");
   readonly #restriction = element("span", "chip");
+  readonly #rules = element("bdi", { class: "chip", title: "The type's access, from its schema" });
   readonly #authority: AuthorityControls;
   readonly #remove: HTMLButtonElement;
 
@@ -24,11 +26,20 @@ class Heading {
     this.#context = context;
     this.#component = component;
     this.#authority = new AuthorityControls(session, component.entity, type, note);
-    this.#remove = iconButton("trash", `Remove ${label}`, () => {
+    const remove = () => {
       if (session.edit(entityNote, () => component.remove())) {
         context.focus("details");
       }
-    });
+    };
+    const warning = "Whoever it keeps out will then be able to read and write, here and below.";
+    this.#remove = iconButton("trash", `Remove ${label}`, () =>
+      type.name === "Access" ? confirm("Remove this Access?", warning, "Remove", remove) : remove(),
+    );
+    const { readAudiences: read, writeAudiences: write } = type;
+    setText(
+      this.#rules,
+      read.includes("all") && write.includes("all") ? "" : describeRules(read, write),
+    );
     const title = `${type.description}\ntypeId ${type.typeId}`.trim();
     this.element = element(
       "div",
@@ -36,6 +47,7 @@ class Heading {
       element("h3", { title }, label),
       this.#name,
       this.#restriction,
+      this.#rules,
       element("span", "spacer"),
       this.#authority.element,
       this.#remove,
@@ -59,6 +71,7 @@ export class ComponentCard {
   readonly #context: Context;
   readonly #component: Component;
   readonly #note = new Note();
+  readonly #lock = element("p", "lock");
   readonly #body = element("div", "properties");
   readonly #headings: Views<ComponentType, Heading>;
   /** A property that a new schema leaves alone is the same object, so what is being typed stays. */
@@ -72,14 +85,23 @@ export class ComponentCard {
     this.#rows = new Views((property) => new PropertyRow(context, component, property));
   }
 
-  refresh(): void {
+  /** `told` is the reason that is on show already, for the whole entity. */
+  refresh(told: string | null): void {
     const { session } = this.#context;
     const { type, entity } = this.#component;
-    const isLocked = !session.mayEdit(type) || session.otherHolder(entity, type) !== null;
+    const reason = session.whyNot(entity, "write", type);
+    const isLocked = reason !== null;
+    const isInHeading = !session.mayEdit(type) || session.otherHolder(entity, type) !== null;
+    setText(this.#lock, isInHeading || reason === told ? "" : describeLock(reason));
     const headings = this.#headings.keep([type]);
     const rows = this.#rows.keep(type.properties);
     setAttribute(this.element, "aria-label", typeLabel(type));
-    setChildren(this.element, [...headings.map(elementOf), this.#note.element, this.#body]);
+    setChildren(this.element, [
+      ...headings.map(elementOf),
+      this.#lock,
+      this.#note.element,
+      this.#body,
+    ]);
     setChildren(this.#body, rows.map(elementOf));
     for (const view of [...headings, ...rows]) {
       view.refresh(isLocked);

@@ -7,9 +7,10 @@ import { button, element, setChildren, setText, Views } from "../dom.js";
 import { TextField } from "../editors/text-field.js";
 import { icon, iconButton } from "../icons.js";
 import { Note } from "../note.js";
-import { entityLabel, typeLabel } from "../words.js";
+import { describeLock, entityLabel, typeLabel } from "../words.js";
 import { ComponentCard } from "./card.js";
 import { HeldCard, heldAbsentTypes } from "./held.js";
+import { RulesAbove } from "./rules.js";
 import { UnknownData } from "./unknown.js";
 
 const LIFETIMES = {
@@ -30,26 +31,28 @@ export class EntityEditor {
   readonly #cards: Views<Component, ComponentCard>;
   readonly #heldCards: Views<ComponentType, HeldCard>;
   readonly #unknown: UnknownData;
-  /** All that a reader cannot use. */
-  readonly #buttons: HTMLButtonElement[];
+  readonly #rulesAbove: RulesAbove;
+  readonly #lock = element("p", "lock");
+  /** Each with why it cannot be used now, or null. */
+  readonly #buttons: [HTMLButtonElement, () => string | null][];
 
   constructor(context: Context, entity: Entity) {
+    const { session } = context;
     const note = this.#note;
     this.entity = entity;
     this.#context = context;
     this.#cards = new Views((component) => new ComponentCard(context, component, note));
-    this.#heldCards = new Views((type) => new HeldCard(context.session, entity, type, note));
+    this.#heldCards = new Views((type) => new HeldCard(session, entity, type, note));
     this.#unknown = new UnknownData(context, entity);
+    this.#rulesAbove = new RulesAbove(context, entity);
     this.name = this.#createNameField();
 
-    const tools = [
-      iconButton("addChild", "New child", () => createEntity(context, entity, note)),
-      iconButton("copy", "Duplicate", () => {
-        duplicateEntity(context, entity, note);
-        context.focus("details");
-      }),
-      iconButton("trash", "Destroy", () => this.#destroy()),
-    ];
+    const addChild = iconButton("addChild", "New child", () => createEntity(context, entity, note));
+    const duplicate = iconButton("copy", "Duplicate", () => {
+      duplicateEntity(context, entity, note);
+      context.focus("details");
+    });
+    const destroy = iconButton("trash", "Destroy", () => this.#destroy());
     const move = () => askForParent(context, entity, note);
     const parent = button(
       "quiet small",
@@ -58,14 +61,22 @@ export class EntityEditor {
       this.#parentName,
     );
     const add = button("add", () => this.#askForComponent(), icon("add"), "Add component");
-    this.#buttons = [...tools, parent, add];
+    this.#buttons = [
+      [addChild, () => session.whyNot(entity, "add_child")],
+      [duplicate, () => session.whyNotDuplicate(entity)],
+      [parent, () => session.whyNot(entity, "move")],
+      [destroy, () => session.whyNot(entity, "destroy")],
+      [add, () => session.whyReadOnly],
+    ];
     this.element = element(
       "div",
       "entity",
       element("h2", "unseen", "Selected entity"),
-      element("div", "title", this.name.element, ...tools),
+      element("div", "title", this.name.element, addChild, duplicate, destroy),
       element("div", "facts", parent, this.#facts, element("code", { title: "Its id" }, entity.id)),
+      this.#lock,
       note.element,
+      this.#rulesAbove.element,
       this.#cardList,
       this.#unknown.element,
       add,
@@ -74,14 +85,23 @@ export class EntityEditor {
 
   refresh(): void {
     const { session } = this.#context;
-    const { parent, lifetime, creator } = this.entity;
+    const { parent, lifetime, creator, owner } = this.entity;
     const maker = creator === null ? "" : ` · made by ${session.describePeer(creator)}`;
-    this.name.refresh(!session.canWrite);
+    const whyNotRename = session.whyNot(this.entity, "rename");
+    this.name.refresh(whyNotRename !== null);
+    this.name.element.title = describeLock(whyNotRename);
     setText(this.#parentName, parent ? entityLabel(parent.name) : "none");
-    setText(this.#facts, LIFETIMES[lifetime] + maker);
-    for (const control of this.#buttons) {
-      control.disabled = !session.canWrite;
-    }
+    setText(this.#facts, LIFETIMES[lifetime] + maker + (owner ? ` · Owned by ${owner}` : ""));
+    const reasons = this.#buttons.map(([control, whyNot]) => {
+      const reason = whyNot();
+      control.disabled = reason !== null;
+      control.title = describeLock(reason) || (control.ariaLabel ?? "");
+      return reason;
+    });
+    // The others are mostly the same rule in other words, and are in the controls' titles.
+    const told = whyNotRename ?? reasons.find(Boolean) ?? null;
+    setText(this.#lock, describeLock(told));
+    this.#rulesAbove.refresh();
     const cards = [
       ...this.#cards.keep(this.entity.getComponents()),
       ...this.#heldCards.keep(heldAbsentTypes(this.entity)),
@@ -91,7 +111,7 @@ export class EntityEditor {
       cards.map((card) => card.element),
     );
     for (const card of cards) {
-      card.refresh();
+      card.refresh(told);
     }
     this.#unknown.refresh();
   }
@@ -117,10 +137,10 @@ export class EntityEditor {
 
   #askForComponent(): void {
     const { session } = this.#context;
-    const types = session.world.types.filter((type) => session.mayEdit(type));
+    const types = session.world.types.filter((type) => !type.isInterface && session.mayEdit(type));
     const choices = types.map((type) => ({
       label: typeLabel(type),
-      detail: type.description,
+      detail: describeLock(session.whyNot(this.entity, "write", type)) || type.description,
       pick: () => {
         const isAdded = session.edit(this.#note, () => {
           const added = this.entity.addComponent(type);

@@ -51,7 +51,8 @@ export class DetailsPanel {
       return "This entity has been destroyed.";
     }
     if (awaited) {
-      return "Loading…";
+      const absence = "This entity is not in the space, or is hidden from you.";
+      return loader.covers(awaited) ? absence : "Loading…";
     }
     if (loader.size > 0) {
       return "Select an entity to see its components.";

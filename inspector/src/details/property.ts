@@ -2,6 +2,7 @@
 import type { Component, Item, Property, Value } from "syntity";
 import type { Context } from "../context.js";
 import { element } from "../dom.js";
+import { AudiencesEditor } from "../editors/audiences.js";
 import { bytesEditor } from "../editors/bytes.js";
 import type { Binding, Editor } from "../editors/editor.js";
 import { ListEditor } from "../editors/list.js";
@@ -25,6 +26,9 @@ function createVectorEditor(binding: Binding<number[]>, { laneCount, format }: P
 }
 
 function createEditor(binding: Binding<Value>, property: Property, context: Context): Editor {
+  if (property.itemType && property.format === "audience") {
+    return new AudiencesEditor(binding as Binding<string[]>);
+  }
   if (property.itemType) {
     const item = { ...property, type: property.itemType, itemType: null };
     return new ListEditor(binding as Binding<Item[]>, item, (one) =>
@@ -72,6 +76,7 @@ export class PropertyRow {
   readonly #component: Component;
   readonly #key: number;
   readonly #editor: Editor;
+  readonly #isKeptByServer: boolean;
   readonly #note = new Note();
   /** The component's generation at the last read, so that a long value is not copied for nothing. */
   #generation: number | bigint = -1;
@@ -89,6 +94,7 @@ export class PropertyRow {
     const isScript = component.type.name === "Script" && property.name === "scriptSource";
     this.#component = component;
     this.#key = property.key;
+    this.#isKeptByServer = component.type.name === "Access" && property.name === "setByPlayer";
     this.#editor = isScript
       ? new ScriptEditor(context, component, binding as Binding<string>)
       : createEditor(binding, property, context);
@@ -102,7 +108,7 @@ export class PropertyRow {
   }
 
   refresh(isLocked: boolean): void {
-    this.#editor.refresh(isLocked);
+    this.#editor.refresh(isLocked || this.#isKeptByServer);
   }
 
   /** A component or a property that is gone keeps its last value, for a field that is left after that. */

@@ -1,4 +1,5 @@
 // The left panel: the tree, its search, and the keys that edit it.
+import type { Deed } from "syntity";
 import {
   askForParent,
   askToDestroy,
@@ -12,7 +13,7 @@ import { element, setAttribute, setText } from "../dom.js";
 import { icon, iconButton } from "../icons.js";
 import type { Finding } from "../loading/finding.js";
 import { Note } from "../note.js";
-import { count, figure } from "../words.js";
+import { count, describeLock, figure } from "../words.js";
 import { Extent } from "./extent.js";
 import type { TreeNode } from "./model.js";
 import { TreeRows } from "./rows.js";
@@ -70,6 +71,7 @@ export class TreePanel {
     }
     this.#extent.refresh();
     this.#add.disabled = !session.canWrite;
+    this.#add.title = describeLock(session.whyReadOnly) || "New entity";
     setAttribute(this.#count, "aria-live", isSearching ? "polite" : null);
     setText(this.#count, this.#summarize());
     if (this.#goesToFirst && this.#finding?.isLoaded !== false) {
@@ -160,21 +162,36 @@ export class TreePanel {
     if (keys === "Enter") {
       return () => context.focus("details");
     }
-    if (!context.session.canWrite) {
+    const { session } = context;
+    const unless = (whyNot: () => string | null, action: () => void) => () => {
+      const reason = whyNot();
+      return reason ? note.refuse(describeLock(reason)) : action();
+    };
+    if (keys === "N") {
+      return unless(
+        () => session.whyReadOnly,
+        () => createEntity(context, null, note),
+      );
+    }
+    if (!node?.entity.isAlive) {
       return undefined;
     }
-    if (keys === "N") {
-      return () => createEntity(context, null, note);
-    }
-    const actions: Partial<Record<string, () => void>> | undefined = node && {
-      "Shift+N": () => createEntity(context, node.entity, note),
-      F2: () => context.focus("name"),
-      M: () => askForParent(context, node.entity, note),
-      D: () => duplicateEntity(context, node.entity, note),
-      Delete: () => this.#destroy(node),
-      Backspace: () => this.#destroy(node),
+    const { entity } = node;
+    const may = (deed: Deed, action: () => void) =>
+      unless(() => session.whyNot(entity, deed), action);
+    const destroy = may("destroy", () => this.#destroy(node));
+    const actions: Partial<Record<string, () => void>> = {
+      "Shift+N": may("add_child", () => createEntity(context, entity, note)),
+      F2: may("rename", () => context.focus("name")),
+      M: may("move", () => askForParent(context, entity, note)),
+      D: unless(
+        () => session.whyNotDuplicate(entity),
+        () => duplicateEntity(context, entity, note),
+      ),
+      Delete: destroy,
+      Backspace: destroy,
     };
-    return actions?.[keys];
+    return actions[keys];
   }
 
   /** The selection goes to what takes its place. */
