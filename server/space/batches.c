@@ -303,7 +303,9 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
         return;
     }
     /* These may send it a snapshot, which must not count this batch as answered. */
-    syn_offers_read(link, *message);
+    if (!syn_offers_read(link, *message)) {
+        return;
+    }
     syn_schema_files_note_use(link, *message);
     syn_privacy_note_batch(space, *message);
     syn_session_begin_batch(session, number, seen);

@@ -1,4 +1,4 @@
-/* What cannot be added stays data with no schema, so only memory can fail anything here. */
+/* What cannot be added stays data with no schema, unless it has an access rule. */
 #include "space/state.h"
 
 void syn_offers_free(syn_offers *offers) {
@@ -57,26 +57,76 @@ static bool keep(syn_offers *offers, syn_engine *engine, const syn_type *type) {
     return true;
 }
 
-void syn_offers_read(syn_link *link, syn_reader records) {
+static syn_engine *finish(syn_space *space, syn_revision *revision) {
+    syn_engine *next = NULL;
+    syn_error error;
+    syn_space_survives(space, syn_revision_finish(revision, &next, &error) != SYN_ERR_MEMORY);
+    return next;
+}
+
+/* The first type or stub of `offered` whose data `schema` would keep with no rule, or 0. The writer
+ * itself has compared the rules of a type that the space has. */
+static syn_type_id find_unruled(const syn_engine *offered, const syn_engine *schema) {
+    uint32_t type_count = offered->component_type_count;
+    for (uint32_t index = 0; index < type_count + offered->stub_count; index++) {
+        syn_type_id id = index < type_count ? offered->types[index].type_id
+                                            : offered->stubs[index - type_count].type_id;
+        if (syn_access_restricts(syn_schema_access(offered, id)) && !syn_schema_type(schema, id) &&
+            !syn_access_restricts(syn_schema_access(schema, id))) {
+            return id;
+        }
+    }
+    return 0;
+}
+
+/* Ends the link, since its writer counts on this definition to protect what it sends. */
+static bool check_rules(syn_link *link, const syn_engine *offered) {
+    syn_space *space = link->space;
+    syn_type_id type_id = offered ? find_unruled(offered, space->schema.engine) : 0;
+    if (type_id && !space->config.strict) {
+        syn_revision revision;
+        syn_schema_revise(space, &revision);
+        syn_revision_add_all(&revision, offered);
+        syn_engine *next = finish(space, &revision);
+        type_id = next ? find_unruled(offered, next) : type_id;
+        syn_engine_destroy(next);
+    }
+    if (type_id) {
+        syn_link_end(link, SYN_ERR_PERMISSION, false,
+                     "typeId %llu has an access rule that the space lacks, and %s: publish the "
+                     "schema first",
+                     (unsigned long long)type_id,
+                     space->config.strict ? "this server is strict"
+                                          : "its name or number has another meaning there");
+    }
+    return !type_id;
+}
+
+bool syn_offers_read(syn_link *link, syn_reader records) {
     syn_space *space = link->space;
     syn_offers *offers = &link->offers;
-    if (link->session->role != SYN_ROLE_ADMIN || space->config.strict ||
-        (link->hello_flags & SYN_HELLO_DRY_RUN)) {
+    bool is_backup = syn_link_brings_backup(link);
+    if (link->session->role != SYN_ROLE_ADMIN || (space->config.strict && !is_backup)) {
         syn_offers_free(offers);
-        return;
+        return true;
     }
     syn_engine *engine = NULL;
     bool worked = read_definitions(records, false, &engine) != SYN_ERR_MEMORY;
     for (uint32_t index = 0; worked && engine && index < engine->component_type_count; index++) {
         worked = !engine->types[index].declared || keep(offers, engine, &engine->types[index]);
     }
-    syn_engine_destroy(engine);
-    if (syn_link_brings_backup(link)) {
+    if (is_backup) {
         syn_engine_destroy(offers->backup);
         offers->is_backup_used = false;
         worked &= read_definitions(records, true, &offers->backup) != SYN_ERR_MEMORY;
     }
     syn_space_survives(space, worked);
+    bool may_run = check_rules(link, engine) && check_rules(link, offers->backup);
+    syn_engine_destroy(engine);
+    if (may_run && (space->config.strict || (link->hello_flags & SYN_HELLO_DRY_RUN))) {
+        syn_offers_free(offers);
+    }
+    return may_run;
 }
 
 bool syn_offers_have(const syn_offers *offers, syn_type_id type_id) {
@@ -107,13 +157,6 @@ void syn_offers_note_group(syn_offers *offers, const syn_world *world, uint32_t 
             offers->types.items[*found].is_used = true;
         }
     }
-}
-
-static syn_engine *finish(syn_space *space, syn_revision *revision) {
-    syn_engine *next = NULL;
-    syn_error error;
-    syn_space_survives(space, syn_revision_finish(revision, &next, &error) != SYN_ERR_MEMORY);
-    return next;
 }
 
 static syn_engine *take_backup(syn_offers *offers, syn_space *space) {

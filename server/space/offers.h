@@ -22,8 +22,9 @@ typedef struct syn_offers {
 
 void syn_offers_free(syn_offers *offers);
 
-/** Before a batch runs, keeps its definitions, if its link may publish by use. */
-void syn_offers_read(syn_link *link, syn_reader records);
+/** Before a batch runs, keeps its definitions, if its link may publish by use. Ends the link and
+ * gives false if one has an access rule that the space cannot take. */
+bool syn_offers_read(syn_link *link, syn_reader records);
 
 bool syn_offers_have(const syn_offers *offers, syn_type_id type_id);
 

@@ -65,8 +65,24 @@ bool syn_server_has_scripts_of(const syn_space *space, uint32_t entity) {
     return !creator || creator->role != SYN_ROLE_ADMIN || syn_session_is_own(creator);
 }
 
-static const syn_session *runner_for(const syn_space *space, uint32_t entity,
-                                     const syn_session *best) {
+static bool may_read(syn_space *space, const syn_session *session, uint32_t entity) {
+    syn_writer reader = syn_session_writer(session);
+    return syn_may_read(space, &reader, entity, NULL);
+}
+
+static const syn_session *fittest_reader(syn_space *space, uint32_t entity) {
+    const syn_session *best = NULL;
+    for (uint32_t index = 0; index < space->sessions.live.count; index++) {
+        const syn_session *each = space->sessions.live.items[index];
+        if (fitness_of(each) > fitness_of(best) && may_read(space, each, entity)) {
+            best = each;
+        }
+    }
+    space->counters.upkeep_steps += space->sessions.live.count;
+    return best;
+}
+
+static const syn_session *runner_for(syn_space *space, uint32_t entity, const syn_session *best) {
     const syn_entities *entities = &space->world->entities;
     if (!syn_slot_visible(entities, entity) || !syn_owner_script(space->world, entity).pool) {
         return NULL;
@@ -74,12 +90,15 @@ static const syn_session *runner_for(const syn_space *space, uint32_t entity,
     if (syn_slot_lifetime(entities, entity) == SYN_LIFETIME_SESSION) {
         return syn_session_of_peer(space, syn_slot_creator(entities, entity));
     }
+    if (fitness_of(best) != UNFIT && !may_read(space, best, entity)) {
+        best = fittest_reader(space, entity);
+    }
     const syn_hold *hold =
         syn_holds_find(&space->rules.holds, syn_slot_id(entities, entity), SYN_RUNNER_TYPE);
-    if (!hold) {
+    const syn_session *current = hold ? syn_session_of_peer(space, hold->peer) : NULL;
+    if (!current || !may_read(space, current, entity)) {
         return best;
     }
-    const syn_session *current = syn_session_of_peer(space, hold->peer);
     bool keeps_claim = hold->claimed && fitness_of(current) >= TICKING && !yields_to(current, best);
     return keeps_claim || fitness_of(current) >= fitness_of(best) ? current : best;
 }
@@ -89,11 +108,7 @@ static syn_peer peer_for(syn_space *space, uint32_t entity, const syn_session *b
         return SYN_SERVER_PEER;
     }
     const syn_session *runner = runner_for(space, entity, best);
-    if (fitness_of(runner) == UNFIT) {
-        return 0;
-    }
-    syn_writer reader = syn_session_writer(runner);
-    return syn_may_read(space, &reader, entity, NULL) ? runner->peer : 0;
+    return fitness_of(runner) != UNFIT && may_read(space, runner, entity) ? runner->peer : 0;
 }
 
 static syn_peer choose(syn_space *space, uint32_t entity, const syn_session *best) {

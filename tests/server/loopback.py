@@ -1,6 +1,8 @@
-"""Loopback stand-ins: a bare WebSocket client, a proxy that cuts, and a canned server."""
+"""Loopback stand-ins: a bare WebSocket client, proxies that cut or record, and a canned server."""
 
+import collections
 import contextlib
+import itertools
 import math
 import select
 import socket
@@ -136,7 +138,7 @@ class Proxy(Listener):
     """
 
     def __init__(self, server):
-        self._server = server
+        self.server = server
         self.frames_left = None
         self.silent = False
         self.down = False
@@ -147,13 +149,15 @@ class Proxy(Listener):
     def _relay(self, peer):
         if self.down:
             return
-        with socket.create_connection(("127.0.0.1", self._server.port)) as upstream:
+        with socket.create_connection(("127.0.0.1", self.server.port)) as upstream:
             upstream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             upstream.sendall(read_head(peer))
             peer.sendall(read_head(upstream))
             while True:
                 source = select.select([upstream, peer], [], [])[0][0]
-                data = b"".join(read_frame(source))
+                header, payload = read_frame(source)
+                self._note(source, header, payload)
+                data = header + payload
                 if len(data) > self.longest_frame:
                     return
                 if self.seconds_per_megabyte:
@@ -164,6 +168,34 @@ class Proxy(Listener):
                         return
                 if not self.silent:
                     (upstream if source is peer else peer).sendall(data)
+
+    def _note(self, source, header, payload):
+        pass
+
+
+class Recorder(Proxy):
+    """A proxy that keeps the payloads, unmasked. Only a peer masks its frames."""
+
+    def __init__(self, server):
+        self._streams = collections.defaultdict(bytes)
+        super().__init__(server)
+
+    def heard(self):
+        """All that the server has sent, over every connection."""
+        return self._joined(from_peer=False)
+
+    def said(self):
+        """All that the peers have sent."""
+        return self._joined(from_peer=True)
+
+    def _joined(self, from_peer):
+        return b"".join(data for key, data in list(self._streams.items()) if key[1] == from_peer)
+
+    def _note(self, source, header, payload):
+        is_masked = bool(header[1] & 128)
+        if is_masked:
+            payload = bytes(a ^ b for a, b in zip(payload, itertools.cycle(header[-4:])))
+        self._streams[source, is_masked] += payload
 
 
 class Tunnel(Listener):

@@ -86,7 +86,12 @@ const POLL_MS = 100;
 type Start = (...common: [...url: Span, connectOptions: Pointer, options: Pointer]) => number;
 
 function passJobOptions(options: ExportOptions & ImportOptions): Pointer {
-  const { timeout = c.SYN_JOB_TIMEOUT_MS, replace = false, dryRun = false, visible = false } = options;
+  const {
+    timeout = c.SYN_JOB_TIMEOUT_MS,
+    replace = false,
+    dryRun = false,
+    visible = false,
+  } = options;
   const layout = c.syn_job_options;
   const at = allocate(layout.sizeof);
   const limit = timeout === Infinity ? 2 ** 32 - 1 : expectUint32(timeout, "timeout");

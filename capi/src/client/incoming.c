@@ -336,10 +336,16 @@ static syn_status read_welcome(syn_client *client, syn_reader *reader, uint64_t 
     client->incoming.author.cause =
         welcome.flags & SYN_WELCOME_INTEREST ? SYN_CAUSE_INTEREST : SYN_CAUSE_SNAPSHOT;
     client->incoming.author.server_time = (double)welcome.time / 1000;
+    syn_unruled unruled;
+    syn_client_find_unruled(client, &unruled);
     syn_status status = syn_remote_edit_end(client, read_snapshot(client, &welcome, reader));
     client->incoming.author.cause = SYN_CAUSE_EDIT;
     if (status != SYN_OK || client->session.state == SYN_CONNECTION_CONNECTED) {
         return status;
+    }
+    if (syn_client_check_unsent(client, &unruled) != SYN_OK) {
+        syn_client_give_up(client, false);
+        return SYN_OK;
     }
     /* What the last link carried and the server has not seen goes again. */
     for (uint32_t index = 0; index < client->pending.batches.count; index++) {

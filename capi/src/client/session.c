@@ -56,6 +56,13 @@ syn_writer syn_client_writer(const syn_client *client, const syn_author *author)
     return writer;
 }
 
+static syn_status fail_unruled(syn_world *world, const syn_pool *pool) {
+    return syn_fail(world, SYN_ERR_PERMISSION,
+                    "%s has an access rule here that the space's schema lacks, so it is not sent: "
+                    "an admin must publish the schema first",
+                    syn_describe_pool(pool).text);
+}
+
 /* The space would give such a component to all. An admin's host publishes a new type by using it.
  */
 static syn_status check_space_has_access(syn_client *client, const syn_writer *writer,
@@ -63,14 +70,47 @@ static syn_status check_space_has_access(syn_client *client, const syn_writer *w
     const syn_type *type =
         write->pool && write->kind != SYN_ENTRY_REMOVE ? write->pool->type : NULL;
     const syn_engine *space = client->world->schemas.space;
-    if (!type || !type->lacks_access_in_space ||
-        (syn_writer_is_admin(writer) && !(space && syn_schema_type(space, type->type_id)))) {
+    if (!type || !type->lacks_access_in_space) {
         return SYN_OK;
     }
-    return syn_fail(client->world, SYN_ERR_PERMISSION,
-                    "%s has an access rule here that the space's schema lacks, so it is not sent: "
-                    "an admin must publish the schema first",
-                    syn_describe_pool(write->pool).text);
+    if (!client->world->peer) {
+        return syn_fail(client->world, SYN_ERR_STATE,
+                        "%s has an access rule, so it cannot be written until the space has loaded",
+                        syn_describe_pool(write->pool).text);
+    }
+    if (syn_writer_is_admin(writer) && !(space && syn_schema_type(space, type->type_id))) {
+        return SYN_OK;
+    }
+    return fail_unruled(client->world, write->pool);
+}
+
+static bool lacks_rule(const syn_pool *pool) {
+    return pool->type && pool->type->lacks_access_in_space;
+}
+
+void syn_client_find_unruled(const syn_client *client, syn_unruled *out_pools) {
+    *out_pools = (syn_unruled){0};
+    for (uint32_t index = 0; index < client->world->pools.count; index++) {
+        if (lacks_rule(client->world->pools.items[index])) {
+            out_pools->bits[index / 64] |= UINT64_C(1) << index % 64;
+        }
+    }
+}
+
+/* An edit of a type that was unruled already is an admin's, and has its definition with it. */
+syn_status syn_client_check_unsent(syn_client *client, const syn_unruled *before) {
+    const syn_change_set *history = &client->pending.history;
+    for (uint32_t index = 0; index < history->changes.count; index++) {
+        const syn_entry *change = &history->changes.items[index];
+        if (!syn_entry_has_component(change) || change->kind == SYN_ENTRY_REMOVE) {
+            continue;
+        }
+        const syn_pool *pool = client->world->pools.items[change->pool];
+        if (lacks_rule(pool) && !(before->bits[pool->index / 64] >> pool->index % 64 & 1)) {
+            return fail_unruled(client->world, pool);
+        }
+    }
+    return SYN_OK;
 }
 
 syn_status syn_client_check_ensure(void *self, const syn_author *author, uint32_t entity,

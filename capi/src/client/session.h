@@ -42,6 +42,16 @@ syn_writer syn_client_host(const syn_client *client);
 /** An author of this world as the rules see it. */
 syn_writer syn_client_writer(const syn_client *client, const syn_author *author);
 
+/** By their index, the pools whose type has an access rule that the space lacks. */
+typedef struct syn_unruled {
+    uint64_t bits[SYN_MAX_TYPES / 64 + 1];
+} syn_unruled;
+
+void syn_client_find_unruled(const syn_client *client, syn_unruled *out_pools);
+
+/** Fails if a pending edit is of a type whose rule the space has lost since `before`. */
+syn_status syn_client_check_unsent(syn_client *client, const syn_unruled *before);
+
 /** The client's guard. */
 syn_status syn_client_guard(void *self, const syn_write *write);
 syn_status syn_client_check_ensure(void *self, const syn_author *author, uint32_t entity,
