@@ -32,6 +32,11 @@ namespace Syntity.EditorTools
 
             Entity entity = behaviour.Entity;
             EditorGUILayout.LabelField("Id", entity.Id.ToString());
+            if (entity.Owner is string owner)
+            {
+                EditorGUILayout.LabelField("Owner", owner);
+            }
+
             foreach (EntityComponent component in entity.Components)
             {
                 DrawComponent(component);
@@ -55,9 +60,11 @@ namespace Syntity.EditorTools
 
         private void DrawComponent(EntityComponent component)
         {
+            string? locked = component.Entity.WhyNot(Deed.Write, component.Type);
             EditorGUILayout.Space();
+            EditorGUI.BeginDisabledGroup(locked != null);
             EditorGUILayout.BeginHorizontal();
-            EditorGUILayout.LabelField(new GUIContent(TitleOf(component), component.Type.Description), EditorStyles.boldLabel);
+            EditorGUILayout.LabelField(new GUIContent(TitleOf(component), locked ?? component.Type.Description), EditorStyles.boldLabel);
             if (GUILayout.Button(new GUIContent("Remove", component.Type.ToString()), GUILayout.ExpandWidth(false)))
             {
                 _edit = component.Remove;
@@ -74,12 +81,14 @@ namespace Syntity.EditorTools
                     _edit = () => component.SetProperty(property.Key, value);
                 }
             }
+
+            EditorGUI.EndDisabledGroup();
         }
 
         private void DrawAddMenu(Entity entity)
         {
             EditorGUILayout.Space();
-            ComponentType[] types = entity.World.Types.ToArray();
+            ComponentType[] types = entity.World.Types.Where(type => entity.Can(Deed.Write, type)).ToArray();
             int chosen = EditorGUILayout.Popup(
                 new GUIContent("Add"), -1, Array.ConvertAll(types, type => new GUIContent(type.ToString(), type.Description)));
             if (chosen >= 0)

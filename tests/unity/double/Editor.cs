@@ -12,10 +12,14 @@ internal static class Screenplay
 
     public static bool Changed { get; set; }
 
+    /// <summary>For each open group, whether it is disabled.</summary>
+    public static Stack<bool> Groups { get; } = [];
+
     public static T Draw<T>(string control, string label, T value, string detail = "")
     {
-        Drawn.Add($"{control} {label} {detail}".TrimEnd());
-        bool isEntered = Entries.Remove(label, out object entered);
+        bool isDisabled = Groups.Contains(true);
+        Drawn.Add($"{(isDisabled ? "Disabled " : "")}{control} {label} {detail}".TrimEnd());
+        bool isEntered = Entries.Remove(label, out object entered) && !isDisabled;
         Changed |= isEntered;
         return isEntered ? (T)entered : value;
     }
@@ -55,6 +59,10 @@ public sealed class EditorGUI
 
     // Checks nest, and a change in an inner one counts for the outer too.
     private static readonly Stack<bool> ChangedBefore = new();
+
+    public static void BeginDisabledGroup(bool disabled) => Screenplay.Groups.Push(disabled);
+
+    public static void EndDisabledGroup() => Screenplay.Groups.Pop();
 
     public static void BeginChangeCheck()
     {

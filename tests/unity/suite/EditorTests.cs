@@ -102,6 +102,30 @@ public class EditorTests(Server server) : PlayTest(server)
     }
 
     [Fact]
+    public void WhatThisPeerMayNotWriteIsLocked()
+    {
+        World admin = Peer();
+        Entity remote = admin.EnsureEntity("Cube");
+        remote.AddComponent("Transform");
+        EntityComponent access = remote.AddComponent("Access");
+        (access["owner"], access["write"]) = ("ada", new[] { "owner" });
+        admin.Flush();
+        var cube = Add<SyntityEntity>("Cube");
+        SyntitySpace space = Enable(space => space.User = "bob");
+        Until(() => cube.IsBound);
+
+        string[] drawn = Draw(EditorOf(cube), "Position", new Vector3(1, 2, 3));
+        Assert.Subset(drawn.ToHashSet(), new HashSet<string> { "Label Owner ada", "Disabled Vector3 Position", "Popup Add" });
+        Assert.DoesNotContain(drawn, line => line.StartsWith("Error"));
+
+        access["owner"] = "bob";
+        Settle(space);
+        Assert.Contains("Vector3 Position", Draw(EditorOf(cube), "Position", new Vector3(1, 2, 3)));
+        Settle(space);
+        Assert.Equal(new(1, 2, 3), PositionOf(remote));
+    }
+
+    [Fact]
     public void TypedCodeFollowsItsSchemas()
     {
         DirectoryInfo project = Directory.CreateTempSubdirectory("syntity unity é ");

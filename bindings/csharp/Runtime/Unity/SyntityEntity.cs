@@ -69,7 +69,7 @@ namespace Syntity
         public bool HasAuthority => IsBound &&
             (Entity.Lifetime == Lifetime.Local || Entity.GetHolder(PoseSync.TransformType) == Entity.World.Connection.Peer);
 
-        /// <summary>Whether a move would be shared. If another peer has the authority, or this one's role forbids it, it is undone.</summary>
+        /// <summary>Whether a move would be shared. If another peer has the authority, or a role or an access rule forbids it, it is undone.</summary>
         public bool CanMove => IsBound && BoundView.Pose.CanWrite;
 
         internal EntityView? View { get; private set; }
@@ -108,12 +108,15 @@ namespace Syntity
         private bool IsShared =>
             IsBound && Entity.Lifetime == Lifetime.Persistent && Entity.World.Connection.State != ConnectionState.Offline;
 
+        // Only the server knows whether a holder has let go by now.
+        private bool MayClaim => CanMove || Entity.GetHolder(PoseSync.TransformType) != 0;
+
         private EntityView BoundView => View ??
             throw new InvalidOperationException($"\"{name}\" has no entity now. Check IsBound, or wait for Bound.");
 
         /// <summary>Asks for the sole right to move it. False if that is refused, or the entity or the space goes first.</summary>
         public async Task<bool> ClaimAsync() =>
-            IsShared ? await Succeeds(Entity, entity => entity.ClaimAsync(PoseSync.TransformType)) : HasAuthority;
+            IsShared ? MayClaim && await Succeeds(Entity, entity => entity.ClaimAsync(PoseSync.TransformType)) : HasAuthority;
 
         /// <summary>Sends where it is now, and gives up the authority, even if the claim has not been answered yet.</summary>
         public async Task ReleaseAsync()

@@ -26,21 +26,7 @@ namespace Syntity
         }
 
         /// <summary>Whether this peer may write the Transform, as far as it knows.</summary>
-        public bool CanWrite
-        {
-            get
-            {
-                ConnectionInfo connection = _entity.World.Connection;
-                if (_entity.Lifetime == Lifetime.Local || connection.State == ConnectionState.Offline)
-                {
-                    return true;
-                }
-
-                uint holder = _entity.GetHolder(TransformType);
-                bool hasRole = connection.Role == Role.Visit ? _entity.Lifetime == Lifetime.Session : connection.Role != Role.Read;
-                return connection.State != ConnectionState.Closed && hasRole && (holder == 0 || holder == connection.Peer);
-            }
-        }
+        public bool CanWrite => _entity.Can(Deed.Write, TransformType);
 
         /// <summary>Writes what differs between two poses, so that a move does not undo another peer's turn.</summary>
         public static void Write(Entity entity, in LocalPose before, in LocalPose after)

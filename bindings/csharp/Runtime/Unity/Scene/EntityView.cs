@@ -93,6 +93,10 @@ namespace Syntity
                     return;
                 }
             }
+            catch (SyntityException refusal) when (refusal.Status == Status.Permission)
+            {
+                // The rules of a new parent cannot be asked beforehand.
+            }
             catch (SyntityException refusal)
             {
                 UnityConsole.Write(LogLevel.Error, refusal.Message, Behaviour);

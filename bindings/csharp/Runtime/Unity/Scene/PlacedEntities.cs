@@ -37,6 +37,12 @@ namespace Syntity
                 Bind(above, space, mirror);
             }
 
+            // Its parent has just been hidden. It waits again when that is shown.
+            if (!placed.isActiveAndEnabled)
+            {
+                return;
+            }
+
             try
             {
                 if (HideIfOutOfReach(placed, space))
@@ -67,7 +73,7 @@ namespace Syntity
             Entity entity = placed.Lifetime == Lifetime.Persistent
                 ? world.EnsureEntity(KeyOf(placed), parent)
                 : world.CreateEntity(placed.name, parent, placed.Lifetime);
-            if (entity.GetComponent(PoseSync.TransformType) == null)
+            if (entity.GetComponent(PoseSync.TransformType) == null && entity.Can(Deed.Write, PoseSync.TransformType))
             {
                 if (!world.IsPartial)
                 {
@@ -92,11 +98,14 @@ namespace Syntity
             return entity;
         }
 
-        /// <summary>A reader or a visitor cannot ensure what is outside its view, so the object waits for its entity to enter.</summary>
+        /// <summary>A peer that may not make an entity cannot ensure one that is outside its view or hidden, so the object waits for it.</summary>
         private static bool HideIfOutOfReach(SyntityEntity placed, SyntitySpace space)
         {
             World world = space.World;
-            if (placed.Lifetime != Lifetime.Persistent || !world.IsPartial || world.Connection.Role is Role.Write or Role.Admin)
+            ConnectionInfo connection = world.Connection;
+            bool mayMake = connection.Role is Role.Write or Role.Admin &&
+                EntityView.Above(placed.transform, world)?.Entity.Can(Deed.AddChild) != false;
+            if (placed.Lifetime != Lifetime.Persistent || !(world.IsPartial || connection.IsRestricted) || mayMake)
             {
                 return false;
             }
@@ -117,7 +126,7 @@ namespace Syntity
         // People find an entity by its name, and the editor's keys mean nothing to them.
         private static void Name(Entity entity, SyntityEntity placed)
         {
-            if (entity.Name == placed.PlacedKey)
+            if (entity.Name == placed.PlacedKey && entity.Can(Deed.Rename))
             {
                 entity.Name = placed.Path;
             }

@@ -257,11 +257,13 @@ namespace Syntity
         private void Forget(EntityView view)
         {
             _views.Remove(view.Id);
-            if (view.Entity.IsAlive && view.Entity.Lifetime != Lifetime.Persistent && view.Pose.CanWrite)
+            Entity entity = view.Entity;
+            if (entity.IsAlive && entity.Lifetime != Lifetime.Persistent && entity.HasAuthority(PoseSync.TransformType) &&
+                entity.Can(Deed.Destroy))
             {
                 try
                 {
-                    view.Entity.Destroy();
+                    entity.Destroy();
                 }
                 catch (SyntityException refusal)
                 {
