@@ -309,6 +309,43 @@ def test_trusted_scripts_and_their_errors(sit_down):
     table.check()
 
 
+CALLED = """
+var hand = ThisEntity.getHandComponents()[0];
+ThisEntity.onCall("deal", function (card, caller) {
+  hand.append("cards", hand.text + card);
+  return caller.user === ThisEntity.owner ? hand.text + " as a result" : "public";
+});
+ThisEntity.onCall("blunder", function () {
+  var vault = TheEntitySystem.getEntityByName("Room").getChildren()[0];
+  vault.parentId = vault.getChildren()[0].id;
+});
+"""
+
+
+def test_calls(sit_down):
+    table = sit_down(run_scripts=True)
+    chest = table.admin.create_entity("Chest")
+    chest.add_component("Hand", text=table.mark("in the chest"))
+    for entity in (table.seat, chest):
+        entity.add_component("Script", scriptSource=CALLED)
+    table.settle()
+    hers, his = (world.find_entity("Seat") for world in (table.ada, table.bob))
+    table.marks += [hers.call("deal", table.mark("parameter")), f"{table.hand.text} from Bob"]
+    assert his.call("deal", " from Bob") == "public"
+    with pytest.raises(syntity.Error, match=MARK):
+        table.seat.call("blunder")
+    with pytest.raises(syntity.Error, match="blunder"):
+        his.call("blunder")
+
+    stale = table.bob.find_entity("Chest")
+    chest.parent = table.vault
+    table.admin.flush()
+    with pytest.raises(syntity.NotFoundError):
+        stale.call("deal", "")
+    table.check()
+    assert not chest.get_component("Hand").cards
+
+
 def test_refusals_and_failed_conditions(table):
     """Bob edits what he could read a moment ago."""
     chest = table.admin.create_entity("Chest")
