@@ -50,7 +50,14 @@ public class AccessTests(Server server) : PlayTest(server)
         Until(() => !safe.gameObject.activeSelf);
 
         // A writer cannot know that its keys are taken before it has tried them.
-        Assert.Equal(role == Role.Write, Debug.Lines.RemoveAll(line => line.Text.Contains("taken by one that this peer may not read")) > 0);
+        if (role == Role.Write)
+        {
+            string reason = "taken by one that this peer may not read";
+            Assert.Contains(reason, Assert.Throws<SyntityException>(() => space.World.Flush()).Message);
+            Frame();
+            Assert.Equal(2, Debug.Lines.RemoveAll(line => line.Text.Contains(reason)));
+        }
+
         for (int round = 0; round < 2; round++)
         {
             access["owner"] = "bob";
