@@ -28,6 +28,18 @@ for (const [name, source] of Object.entries(FEATURES)) {
   });
 }
 
+test("a compiled script awaits its calls", async (t) => {
+  const source = `ThisEntity.onCall("half", (number) => {
+    if (number % 2) throw new Error("it is odd");
+    return number / 2;
+  });
+  (async () => {
+    const half = await ThisEntity.call("half", 6);
+    await ThisEntity.call("half", half).catch((error) => CSP.Log(half, error.message));
+  })();`;
+  assert.deepEqual(createStage(t).run(await compile(source), 5), ['3 call "half": it is odd']);
+});
+
 test("only the polyfills that are needed come along", async () => {
   const plain = await compile("const f = ({a}) => Object.keys(a).map((k) => k.includes); f(0)");
   assert.doesNotMatch(

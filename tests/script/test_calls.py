@@ -163,7 +163,7 @@ def test_a_handler_learns_who_calls_and_a_player_not_what_the_library_said(join,
         with pytest.raises(syntity.ScriptError, match="not your turn"):
             table_of(ann).call("refuse")
         for name in ["overdo", "swallow"]:
-            with pytest.raises(syntity.Error, match="only an admin is told why$"):
+            with pytest.raises(syntity.Error, match=r"only an admin is told why$"):
                 table_of(ann).call(name)
 
 
@@ -178,7 +178,12 @@ def test_a_script_hears_who_is_there_joins_sends_and_leaves(join, run, url):
     table_of(ann).post_message("hi", to="all")
     ann.close()
     admin.wait_until(lambda: len(admin.peers) == 2)
-    assert table.call("heard") == ["+ann", {**who, "groups": ["red"]}, {**who, "groups": []}, "-ann"]
+    assert table.call("heard") == [
+        "+ann",
+        {**who, "groups": ["red"]},
+        {**who, "groups": []},
+        "-ann",
+    ]
 
 
 def test_a_call_with_no_possible_runner_fails_and_one_that_had_a_runner_waits_for_the_next(join):
@@ -302,13 +307,17 @@ def test_each_call_counts_once_though_the_server_is_killed(engine, run, argument
             assert sorted(table.call("heard")) == ["+ann", "+root"]
 
 
-def test_a_hidden_entity_cannot_be_called_and_a_handler_can_reveal_it(engine, served, running_server):
+def test_a_hidden_entity_cannot_be_called_and_a_handler_can_reveal_it(
+    engine, served, running_server
+):
     source = """
     var hidden = TheEntitySystem.getEntityByName("Vault").getComponent("Access");
     ThisEntity.onCall("show", function (audience) { hidden.read = [audience]; });"""
     vault = served.create_entity("Vault")
     vault.add_component("Access")
-    vault.add_component("Script", scriptSource='ThisEntity.onCall("open", function () { return 1; })')
+    vault.add_component(
+        "Script", scriptSource='ThisEntity.onCall("open", function () { return 1; })'
+    )
     table = add_table(served, source)
     served.flush()
     with engine.connect(running_server.url(), user="ann") as ann:

@@ -269,7 +269,11 @@ export class Entity {
    * are saved and in this world. A throw there changes nothing, and rejects with status "script".
    * The parameters and the result travel as JSON.
    */
-  call<Result = unknown>(name: string, parameters?: unknown, options?: WaitOptions): Promise<Result> {
+  call<Result = unknown>(
+    name: string,
+    parameters?: unknown,
+    options?: WaitOptions,
+  ): Promise<Result> {
     return call(this.#core, this.#handle, name, parameters, options);
   }
 

@@ -226,7 +226,11 @@ export class Link {
     c.syn_world_get_connection(core.pointer, sized(c.syn_connection_info));
     const { state, unsaved_bytes: unsaved } = c.read_syn_connection_info(OUT);
     // Offline, only a call waits.
-    if (state === c.SYN_CONNECTION_OFFLINE ? this.#waiters.size === 0 : state === c.SYN_CONNECTION_CLOSED) {
+    if (
+      state === c.SYN_CONNECTION_OFFLINE
+        ? this.#waiters.size === 0
+        : state === c.SYN_CONNECTION_CLOSED
+    ) {
       this.stop();
       return;
     }

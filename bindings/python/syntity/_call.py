@@ -55,7 +55,7 @@ class CallTicket(Ticket):
         raise self._error or StateError(f"{self._subject} has not been answered yet")
 
     def __await__(self) -> Generator[Any, None, Any]:
-        import asyncio  # noqa: PLC0415 - it is slow to load, and most programs never need it.
+        import asyncio
 
         self._poll(0)
         while not self.done:

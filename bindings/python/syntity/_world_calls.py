@@ -48,13 +48,17 @@ class WorldCalls(WorldBase):
     ) -> None:
         try:
             self._types.follow()
-            caller = Caller(peer or None, user, _ROLES[role], tuple(filter(None, groups.split(","))))
+            caller = Caller(
+                peer or None, user, _ROLES[role], tuple(filter(None, groups.split(",")))
+            )
             result = self._call_handlers[name](self._entity(entity), call_value(text), caller)
             answer = call_text(result, "the result")
         except BaseException as raised:
             if self._resource:  # The handler may have closed the world.
                 message = str(raised) or type(raised).__name__
-                _native.syn_world_fail_call(self._resource, message.encode(errors="replace").decode())
+                _native.syn_world_fail_call(
+                    self._resource, message.encode(errors="replace").decode()
+                )
                 self._types.follow()
             if not isinstance(raised, Exception):
                 raise
