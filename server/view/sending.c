@@ -387,7 +387,7 @@ static uint64_t bytes_written(const syn_stream *stream) {
     return stream->records.length + stream->encoder.waiting_bytes;
 }
 
-bool syn_send_chunk(syn_view *view) {
+static void send_waiting(syn_view *view) {
     give_turns(view);
     bool has_room = view->unread_chunks < MAX_UNREAD_CHUNKS;
     uint64_t end = bytes_written(&view->stream) + view->views->config.chunk_bytes;
@@ -413,6 +413,13 @@ bool syn_send_chunk(syn_view *view) {
         syn_write_view_change(view, SYN_VIEW_LOADED, 0);
     }
     finish(view, NULL);
-    return view->waiting.count > 0 ? view->unread_chunks < MAX_UNREAD_CHUNKS
-                                   : view->newcomers.count > 0 || view->asked_sync;
+}
+
+bool syn_send_chunk(syn_view *view) {
+    bool was_syncing = view->open_sync != 0;
+    send_waiting(view);
+    if (was_syncing && !view->open_sync) {
+        send_waiting(view); /* What has waited behind that. */
+    }
+    return view->waiting.count > 0 && view->unread_chunks < MAX_UNREAD_CHUNKS;
 }
