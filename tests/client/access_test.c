@@ -165,6 +165,30 @@ static void a_hidden_subtree_leaves_with_its_holds_and_is_not_found(void **state
     assert_fails(t.bob, flush(t.bob), SYN_ERR_PERMISSION, "may not read");
 }
 
+static void a_refusal_does_not_name_what_was_ensured_and_then_hidden(void **state) {
+    table t = sit_down(state, false);
+    syn_interest *nothing = NULL;
+    syn_ticket ticket = 0;
+    syn_entity well = protect(t.admin, make_under(t.admin, "Well", NULL), "", "group:red", "all");
+    assert_ok(
+        set_audience(t.admin, component_of(t.admin, "Well", SYN_ACCESS), SYN_ACCESS_READ, "all"));
+    assert_ok(syn_interest_create(&nothing));
+    assert_ok(syn_world_set_interest(t.bob->world, nothing, &ticket));
+    syn_interest_destroy(nothing);
+    assert_ok(outcome(t.bob, ticket));
+    t.bob->holds_down = true;
+    syn_entity found = make_under(t.bob, "Well", NULL);
+    rig_settle(&t.s->rig);
+    protect(t.admin, well, "", "server", "server");
+    assert_ok(syn_entity_set_name(t.admin->world, well, SYN_TEXT("Treasure")));
+    assert_ok(flush(t.admin));
+    assert_ok(syn_entity_set_name(t.bob->world, found, SYN_TEXT("Mine")));
+    rig_settle(&t.s->rig);
+    t.bob->holds_down = false;
+    assert_int_equal(flush(t.bob), SYN_ERR_NOT_FOUND);
+    assert_null(strstr(last_refusal(t.bob), "Treasure"));
+}
+
 static void only_a_new_entity_gets_an_access_from_anyone(void **state) {
     table t = sit_down(state, false);
     syn_world *world = t.bob->world;
@@ -314,6 +338,7 @@ int main(void) {
         studio_test(a_private_component_follows_its_owner),
         studio_test(a_renewed_token_changes_what_is_read),
         studio_test(a_hidden_subtree_leaves_with_its_holds_and_is_not_found),
+        studio_test(a_refusal_does_not_name_what_was_ensured_and_then_hidden),
         studio_test(only_a_new_entity_gets_an_access_from_anyone),
         studio_test(a_player_captures_nothing_by_moving_it),
         studio_test(an_entity_moves_freely_between_equal_rules),

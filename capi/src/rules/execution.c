@@ -254,7 +254,7 @@ syn_status syn_execution_note_found(syn_execution *execution, syn_id entity, syn
 syn_status syn_execution_check_seen(syn_execution *execution, syn_id entity) {
     syn_world *world = execution->rules->world;
     uint32_t slot = syn_table_find(&execution->unseen, entity.high, entity.low)
-                        ? syn_entities_find(&world->entities, entity)
+                        ? syn_applier_find(&execution->applier, entity)
                         : 0;
     if (!slot) {
         return SYN_OK;
