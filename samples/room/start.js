@@ -1,37 +1,38 @@
-// Runs a throwaway server and this page, on loopback, until Ctrl-C.
-// Usage: node start.js [--open] [--port PORT]
+// Runs a server and this page, on loopback, until Ctrl-C. Without --data, nothing is kept.
+// Usage: node start.js [--open] [--port PORT] [--data FOLDER]
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { createServer as createListener } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { createServer } from "vite";
 
 const { values: options } = parseArgs({
-  options: { open: { type: "boolean" }, port: { type: "string" } },
+  options: { open: { type: "boolean" }, port: { type: "string" }, data: { type: "string" } },
 });
 
 /** The port that the other samples expect, or 0 for any if that is taken. */
 function choosePort() {
-  return new Promise((resolve) => {
-    const listener = createListener().on("error", () => resolve(0));
-    listener.listen(7420, "127.0.0.1", () => listener.close(() => resolve(7420)));
+  return new Promise((choose) => {
+    const listener = createListener().on("error", () => choose(0));
+    listener.listen(7420, "127.0.0.1", () => listener.close(() => choose(7420)));
   });
 }
 
 const root = fileURLToPath(new URL(".", import.meta.url));
 const listen = `127.0.0.1:${options.port ?? (await choosePort())}`;
-const data = mkdtempSync(join(tmpdir(), "syntity-room-"));
+const data = options.data ? resolve(options.data) : mkdtempSync(join(tmpdir(), "syntity-room-"));
 
 // The secret of a real server, left in the shell, must not lock this one.
 const { SYNTITY_SECRET: _, ...env } = process.env;
-const files = ["../../schemas/spatial.json", "schema.json"];
+const files = ["spatial.json", "schema.json"];
 const schemas = files.flatMap((file) => ["--schemas", file]);
-const server = spawn("syntity", ["serve", "--listen", listen, "--data", data, ...schemas], {
+const words = ["serve", "--listen", listen, "--data", data, "--run-scripts", ...schemas];
+const server = spawn("syntity", words, {
   cwd: root,
   env,
   stdio: ["ignore", "pipe", "inherit"],
@@ -42,7 +43,9 @@ server.on("error", ({ message }) => console.error(`Cannot run syntity from the P
 server.on("close", (status) => process.exit(status === 0 ? 0 : 1));
 process.on("exit", () => {
   server.kill("SIGKILL");
-  rmSync(data, { recursive: true, force: true });
+  if (!options.data) {
+    rmSync(data, { recursive: true, force: true });
+  }
 });
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
   process.on(signal, () => server.kill());
@@ -62,7 +65,7 @@ The room       ${site.resolvedUrls?.local[0]}  (open it twice)
 The inspector  ${address.replace("ws:", "http:")}/?space=room
 The space      ${process.env.VITE_SPACE}
 
-Ctrl-C stops them, and discards the space.`);
+Ctrl-C stops them, and ${options.data ? `keeps the space in ${data}` : "discards the space"}.`);
 
 const { BROWSER, DISPLAY, WAYLAND_DISPLAY } = process.env;
 const hasBrowser = process.platform !== "linux" || BROWSER || DISPLAY || WAYLAND_DISPLAY;

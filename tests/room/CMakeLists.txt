@@ -7,3 +7,5 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 syn_add_test(javascript.room
   COMMAND "${SYN_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/room.test.js" "${Python3_EXECUTABLE}")
+syn_add_test(javascript.room_trouble
+  COMMAND "${SYN_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/trouble.test.js")

@@ -5,21 +5,17 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { build, preview } from "vite";
-import { launchChromium } from "../javascript/support/chromium.js";
 import { EFFECTS, ROOT, until } from "../javascript/support/fixtures.js";
+import { grab, label, openTab, problems, readAddresses, readLines, sees, spot } from "./tabs.js";
 
 const README = "samples/room/README.md";
 const [python = "python3"] = process.argv.slice(2);
 const root = fileURLToPath(ROOT);
 const run = (...words) => promisify(execFile)(python, words, { cwd: root });
-const readLines = (stream) => createInterface(stream)[Symbol.asyncIterator]();
-
-const browser = await launchChromium(["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]);
 
 // Inside the checkout, where packages are found by their names.
 fs.mkdirSync(join(root, "build"), { recursive: true });
@@ -36,25 +32,16 @@ const demo = spawn(process.execPath, ["samples/room/start.js", "--open", "--port
   detached: true, // Ctrl-C goes to a whole process group.
 });
 process.on("exit", () => demo.kill());
-const printed = {};
-for await (const line of readLines(demo.stdout)) {
-  const [, what, address] = /^(?:The )?(\w+) +(\w+:\/\/\S+)/.exec(line) ?? [];
-  printed[what] = address;
-  if (printed.Opened) {
-    break;
-  }
-}
+const printed = await readAddresses(demo, "Opened");
 
 const peer = spawn(python, ["tests/room/peer.py", printed.space], {
   cwd: root,
   stdio: ["pipe", "pipe", "inherit"],
 });
 const answers = readLines(peer.stdout);
-const problems = [];
-after(async () => {
+after(() => {
   peer.kill();
   demo.kill();
-  await browser.close();
   fs.rmSync(folder, { recursive: true });
 });
 
@@ -64,33 +51,9 @@ async function inPython(expression) {
 }
 
 const positionOf = (name) => inPython(`find("${name}").global_pose.position`);
-const label = (tab, name) => tab.locator(`[data-entity="${name}"]`);
-const sees = (tab, text) => tab.getByText(text, { exact: true }).waitFor();
-
-async function openTab(address) {
-  const viewport = { width: 480, height: 320 }; // Few pixels, since they are drawn in software.
-  const tab = await browser.newPage({ viewport, deviceScaleFactor: 0.5 });
-  tab.setDefaultTimeout(90_000);
-  tab.on("pageerror", (error) => problems.push(error));
-  await tab.goto(address);
-  return tab;
-}
-
-/** Where the top of an entity is on the screen. */
-async function spot(tab, name) {
-  const { x, y } = await label(tab, name).evaluate((at) => at.getBoundingClientRect().toJSON());
-  return [x, y];
-}
 
 async function agreeOn(name) {
   await until(async () => `${await spot(ada, name)}` === `${await spot(bo, name)}`);
-}
-
-async function grab(tab, name) {
-  const [x, y] = await spot(tab, name);
-  await tab.mouse.move(x, y + 2);
-  await tab.mouse.down();
-  return (right, down) => tab.mouse.move(x + right, y + down);
 }
 
 function example(page, language) {

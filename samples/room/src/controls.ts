@@ -1,28 +1,9 @@
 // Turns the pointer into what a visitor does. Dragging anything else orbits the camera.
-import type { Entity } from "syntity";
-import { Raycaster, Vector2, type Vector3 } from "three";
-import { showProblem } from "./panel.ts";
+import { Vector2 } from "three";
+import { showProblem } from "./notice.ts";
+import { buttonUnder, hitUnder, isDraggable, isLevel, standUnder } from "./pointing.ts";
 import type { Stage } from "./stage.ts";
 import type { Visitor } from "./visitor.ts";
-
-interface Hit {
-  entity: Entity;
-  point: Vector3;
-  isLevel: boolean;
-}
-
-const isButton = (entity: Entity) => entity.getComponent("LightSwitch") !== null;
-const isDraggable = (entity: Entity) => entity.getComponent("Shape")?.draggable === true;
-
-function hitsUnder({ clientX, clientY }: PointerEvent, { scene, camera }: Stage): Hit[] {
-  const ray = new Raycaster();
-  const pointer = new Vector2((2 * clientX) / innerWidth - 1, 1 - (2 * clientY) / innerHeight);
-  ray.setFromCamera(pointer, camera);
-  return ray.intersectObjects(scene.children, false).flatMap(({ object, point, face }) => {
-    const entity: Entity | undefined = object.userData.entity; // Only shapes have one.
-    return entity?.isAlive ? { entity, point, isLevel: (face?.normal.y ?? 0) > 0.9 } : [];
-  });
-}
 
 export function addControls(stage: Stage, visitor: Visitor): void {
   const canvas = stage.renderer.domElement;
@@ -31,8 +12,8 @@ export function addControls(stage: Stage, visitor: Visitor): void {
 
   function onDown(event: PointerEvent): void {
     pressedAt.set(event.x, event.y);
-    const [hit] = hitsUnder(event, stage);
-    if (hit && event.button === 0 && event.isPrimary && isDraggable(hit.entity)) {
+    const hit = hitUnder(event, stage);
+    if (hit && event.button === 0 && isDraggable(hit.entity)) {
       stage.orbit.enabled = false;
       canvas.setPointerCapture(event.pointerId);
       visitor.pickUp(hit.entity).catch(showProblem);
@@ -40,22 +21,29 @@ export function addControls(stage: Stage, visitor: Visitor): void {
   }
 
   function onMove(event: PointerEvent): void {
-    const hits = hitsUnder(event, stage);
-    const ground = hits.find(({ entity, isLevel }) => isLevel && entity !== visitor.carried);
-    if (ground && !isStill(event)) {
-      visitor.carryTo(ground.point);
+    const { carried } = visitor;
+    if (carried) {
+      const stand = isStill(event) ? undefined : standUnder(event, stage, carried);
+      if (stand) {
+        visitor.carryTo(stand);
+      }
+      canvas.style.cursor = "grabbing";
+    } else {
+      const hit = hitUnder(event, stage);
+      const isLive = (hit && isDraggable(hit.entity)) || buttonUnder(event, stage);
+      canvas.style.cursor = isLive ? "pointer" : "";
     }
-    const entity = visitor.carried ?? hits[0]?.entity;
-    const isLive = entity?.isAlive && (isDraggable(entity) || isButton(entity));
-    canvas.style.cursor = visitor.carried ? "grabbing" : isLive ? "pointer" : "";
   }
 
   function onUp(event: PointerEvent): void {
-    const [hit] = event.button === 0 && isStill(event) ? hitsUnder(event, stage) : [];
-    if (hit && isButton(hit.entity)) {
-      visitor.press(hit.entity);
-    } else if (hit?.isLevel && hit.point.y < 0.1) {
-      visitor.goal.copy(hit.point).setY(0);
+    if (event.button === 0 && isStill(event)) {
+      const button = buttonUnder(event, stage);
+      const hit = hitUnder(event, stage);
+      if (button) {
+        visitor.press(button);
+      } else if (hit && isLevel(hit) && hit.point.y < 0.1) {
+        visitor.goal.copy(hit.point).setY(0);
+      }
     }
     letGo();
   }
@@ -65,8 +53,12 @@ export function addControls(stage: Stage, visitor: Visitor): void {
     visitor.putDown().catch(showProblem);
   }
 
-  canvas.addEventListener("pointerdown", onDown, { capture: true }); // before the orbit's own
-  canvas.addEventListener("pointermove", onMove);
-  canvas.addEventListener("pointerup", onUp);
-  canvas.addEventListener("pointercancel", letGo);
+  /** Further fingers are only for the orbit, whose own listeners come after these. */
+  function listen(type: `pointer${"down" | "move" | "up" | "cancel"}`, action: typeof onUp): void {
+    canvas.addEventListener(type, (event) => event.isPrimary && action(event), { capture: true });
+  }
+  listen("pointerdown", onDown);
+  listen("pointermove", onMove);
+  listen("pointerup", onUp);
+  listen("pointercancel", letGo);
 }

@@ -1,7 +1,7 @@
-import { Engine } from "syntity";
 import { addControls } from "./controls.ts";
-import { furnish } from "./furnish.ts";
-import { showPanel, showProblem } from "./panel.ts";
+import { join } from "./join.ts";
+import { showProblem } from "./notice.ts";
+import { showPanel } from "./panel.ts";
 import { Stage } from "./stage.ts";
 import { createViews } from "./views.ts";
 import { Visitor } from "./visitor.ts";
@@ -11,11 +11,7 @@ const space = settings.get("space") ?? import.meta.env.VITE_SPACE ?? "ws://127.0
 
 async function main(): Promise<void> {
   const stage = new Stage();
-  const engine = await Engine.create({ schemas: [new URL(space)] }); // the server's own
-  const world = await engine.connect(space, { name: "Room tab", sendRate: 30 });
-  if (!world.findEntity("Room")) {
-    furnish(world);
-  }
+  const world = await join(new URL(space));
   const visitor = new Visitor(world, settings.get("name"));
   const updateViews = createViews(world, stage);
   addControls(stage, visitor);

@@ -18,15 +18,10 @@ function follow<Value>(store: Store<Value>, show: (value: Value) => void): void 
   });
 }
 
-export function showProblem(error: Error): void {
-  status.textContent = error.message;
-}
-
 export function showPanel(world: World, visitor: Visitor): void {
   const summary = createStore(world, () => {
-    const { state, reason } = world.connection;
     const isLit = world.findEntity("Lamp")?.getComponent("LightSource")?.enabled;
-    return state === "connected" ? `The lamp is ${isLit ? "on" : "off"}` : `${state}: ${reason}`;
+    return `The lamp is ${isLit ? "on" : "off"}`;
   });
   follow(summary, (text) => status.replaceChildren(text));
 

@@ -1,18 +1,17 @@
 // What this tab does to the shared world: walk, carry and press.
-import { AuthorityError, type Entity, type Vec3, type World } from "syntity";
+import { AuthorityError, type Entity, type World } from "syntity";
 import { Quaternion, Vector3 } from "three";
+import { describeGuest } from "./guest.ts";
 import { frameOf } from "./stage.ts";
 
-type Guest = [name: string, color: Vec3, start: Vec3];
+/** One drag, which may be over before the server has answered its claim. */
+interface Grip {
+  readonly entity: Entity;
+  isGranted: boolean;
+  /** Where the thing is to stand. */
+  point: Vector3 | null;
+}
 
-const GUESTS: Guest[] = [
-  ["Coral", [1, 0.25, 0.2], [2.1, 0, -0.8]],
-  ["Sky", [0.15, 0.55, 1], [-1.6, 0, 1.4]],
-  ["Lime", [0.4, 0.8, 0.12], [3.3, 0, -0.9]],
-  ["Orchid", [0.75, 0.3, 0.95], [-2.2, 0, 2.9]],
-  ["Amber", [1, 0.55, 0.06], [-2.3, 0, -0.4]],
-  ["Mint", [0.15, 0.85, 0.6], [0.6, 0, -2.8]],
-];
 const METRES_A_SECOND = 3;
 const UP = new Vector3(0, 1, 0);
 
@@ -27,12 +26,11 @@ export class Visitor {
   readonly avatar: Entity;
   /** Where the avatar is walking to. */
   readonly goal: Vector3;
-  #carried: Entity | null = null;
+  #grip: Grip | null = null;
+  #lastClaim: Promise<unknown> = Promise.resolve();
 
   constructor(world: World, name: string | null) {
-    const peer = world.connection.peer ?? 1;
-    const [guest, color, start] = GUESTS[(peer - 1) % GUESTS.length] as Guest;
-    const displayName = name ?? guest;
+    const { displayName, color, start } = describeGuest(world.connection.peer ?? 1, name);
     this.goal = new Vector3(...start);
     this.avatar = world.createEntity(displayName, { lifetime: "session" });
     this.avatar.addComponent("Transform", { position: start });
@@ -41,7 +39,7 @@ export class Visitor {
   }
 
   get carried(): Entity | null {
-    return this.#carried;
+    return this.#grip?.entity.isAlive ? this.#grip.entity : null;
   }
 
   walk(dt: number): void {
@@ -59,36 +57,52 @@ export class Visitor {
   }
 
   /** The server grants one claim, so of two who reach for a thing, one gets it. */
-  async pickUp(entity: Entity): Promise<void> {
-    this.#carried = entity;
-    try {
-      await entity.claim("Transform");
-    } catch (error) {
-      if (this.#carried === entity) {
-        this.#carried = null;
-      }
-      unlessTaken(error);
-    }
+  pickUp(entity: Entity): Promise<void> {
+    const grip: Grip = { entity, isGranted: false, point: null };
+    this.#grip = grip;
+    const answer = this.#lastClaim.then(() => this.#claim(grip));
+    this.#lastClaim = Promise.allSettled([answer]);
+    return answer;
   }
 
   /** Stands what is carried on a point, once the claim is granted and for as long as it lasts. */
   carryTo(point: Vector3): void {
-    const entity = this.#carried;
-    if (entity?.isAlive && entity.hasAuthority("Transform")) {
+    if (this.#grip) {
+      this.#grip.point = point;
+      this.#place(this.#grip);
+    }
+  }
+
+  /** The release waits for its claim and the move. A later claim waits too, so it stays behind. */
+  async putDown(): Promise<void> {
+    const grip = this.#grip;
+    this.#grip = null;
+    await this.#lastClaim;
+    if (grip?.isGranted && grip.entity.isAlive) {
+      await grip.entity.release("Transform").catch(unlessTaken);
+    }
+  }
+
+  async #claim(grip: Grip): Promise<void> {
+    try {
+      await grip.entity.claim("Transform");
+    } catch (error) {
+      if (this.#grip === grip) {
+        this.#grip = null;
+      }
+      return unlessTaken(error);
+    }
+    grip.isGranted = true;
+    this.#place(grip);
+  }
+
+  #place({ entity, isGranted, point }: Grip): void {
+    if (point && isGranted && entity.isAlive && entity.hasAuthority("Transform")) {
       const height = entity.getComponent("Shape")?.size[1] ?? 0;
       const centre = point.clone().addScaledVector(UP, height / 2);
       const position = centre.applyMatrix4(frameOf(entity.parent).invert()).toArray();
       entity.ensureComponent("Transform").position = position;
       this.#face(point);
-    }
-  }
-
-  /** Requests keep their order, so this is right even while the claim is on its way. */
-  async putDown(): Promise<void> {
-    const entity = this.#carried;
-    this.#carried = null;
-    if (entity?.isAlive) {
-      await entity.release("Transform").catch(unlessTaken);
     }
   }
 
