@@ -190,15 +190,16 @@ test("the README's Python builds a tower once, and its command imports a model",
   assert.equal(await inPython('len(find("Hand").children)'), 2);
 });
 
-test("a tab that gets no frames, as when it is hidden, still answers the button", async (t) => {
+test("the button answers while the only tab gets no frames, as when it is hidden", async (t) => {
   t.after(() => ada.close());
   await ada.evaluate(async () => {
     const lastFrame = new Promise(requestAnimationFrame);
     globalThis.requestAnimationFrame = () => 0;
     await lastFrame;
   });
+  await inPython('find("Button").call("press")');
   await inPython('find("Button").post_message("entityClick")');
-  await until(() => inPython('find("Button").get_property_at("LightSwitch.presses") == 3'));
+  await until(() => inPython('find("Button").get_property_at("LightSwitch.presses") == 4'));
 });
 
 test("the README's page inflates a balloon", async (t) => {

@@ -9,7 +9,7 @@ import { fileURLToPath } from "node:url";
 import { Engine } from "syntity";
 import { PerspectiveCamera, Vector3 } from "three";
 import { ROOT, until } from "../javascript/support/fixtures.js";
-import { Server } from "../javascript/support/server.js";
+import { Server, startRelay } from "../javascript/support/server.js";
 import { grab, label, openTab, problems, readAddresses, sees, spot } from "./tabs.js";
 
 const root = fileURLToPath(ROOT);
@@ -202,6 +202,34 @@ test("a page waits for a server that is down, and furnishes one that is back emp
   await guest.disconnect();
   await label(tab, "Crate").waitFor({ state: "attached" });
   await sees(tab, "The lamp is on");
+});
+
+test("presses wait for a runner that is stalled, and each counts once", async (t) => {
+  const server = await Server.startBare(...schemas.flatMap((file) => ["--schemas", file]));
+  t.after(() => server.stop());
+  const space = server.newSpace();
+  const relay = await startRelay(t, space);
+  const runner = await engine.connect(relay.url, { headless: true });
+  const ticking = setInterval(() => runner.tick(0.02), 20);
+  t.after(() => {
+    clearInterval(ticking);
+    runner.close({ discard: true });
+  });
+  const tab = await openTab(`${printed.room}?space=${space}`);
+  t.after(() => tab.close());
+  await until(() => runner.findEntity("Button")?.runner === runner.connection.peer);
+
+  relay.stall();
+  const button = await spot(tab, "Button");
+  for (let presses = 0; presses < 7; presses++) {
+    await tab.mouse.click(...button);
+  }
+  relay.cut();
+  const guest = await engine.connect(space, { runScripts: false });
+  await until(() => guest.findEntity("Button").getComponent("LightSwitch").presses >= 7);
+  await guest.findEntity("Button").call("press");
+  assert.equal(guest.findEntity("Button").getComponent("LightSwitch").presses, 8);
+  await guest.disconnect();
 });
 
 test("the README's command keeps the room across a restart", async () => {

@@ -40,7 +40,7 @@ export function addControls(stage: Stage, visitor: Visitor): void {
       const button = buttonUnder(event, stage);
       const hit = hitUnder(event, stage);
       if (button) {
-        visitor.press(button);
+        visitor.press(button).catch(showProblem);
       } else if (hit && isLevel(hit) && hit.point.y < 0.1) {
         visitor.goal.copy(hit.point).setY(0);
       }

@@ -52,8 +52,9 @@ export class Visitor {
     }
   }
 
-  press(button: Entity): void {
-    button.postMessage("entityClick", { id: button.id });
+  /** Resolves once the lamp has switched, here too. */
+  async press(button: Entity): Promise<void> {
+    await button.call("press");
   }
 
   /** The server grants one claim, so of two who reach for a thing, one gets it. */

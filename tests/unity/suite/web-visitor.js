@@ -53,7 +53,8 @@ const commands = {
   room: () => world.findEntity("Room").toJson(),
   position: (name) => world.findEntity(name).globalPose.position,
   isLit: () => world.findEntity("Lamp").getComponent("LightSource").enabled,
-  press: () => visitor.press(world.findEntity("Button")),
+  /** It does not wait, since the runner may be the test, which is waiting for this answer. */
+  press: () => void visitor.press(world.findEntity("Button")),
   walk: (x, z) => visitor.goal.set(x, 0, z),
   async carry(name, x, z) {
     await visitor.pickUp(world.findEntity(name));
