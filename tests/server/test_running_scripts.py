@@ -374,3 +374,49 @@ def test_what_a_script_logs_cannot_forge_a_line_or_flood_the_log(server, join):
 
 def test_a_rate_needs_the_flag():
     assert "needs --run-scripts" in cli("serve", "--script-rate", 5, status=2).stderr
+
+
+def test_a_player_cannot_post_a_tick_or_a_start(server, join):
+    admin = join(server.url())
+    source = """
+    var note = ThisEntity.getNoteComponents()[0];
+    ["entityTick", "entitiesLoaded", "knock"].forEach(function (name) {
+      ThisEntity.subscribeToMessage(name, function (message, params, sender) {
+        if (sender) note.text += message;
+      });
+    });
+    """
+    add_script(admin, source)
+    admin.flush()
+    visitor = join(server.url(), user="eve", role="visit")
+    for name in ("entityTick", "entitiesLoaded", "knock"):
+        visitor.find_entity("Game").post_message(name, {"deltaTimeMS": 1e9})
+    visitor.wait_until(lambda: "knock" in note_of(visitor, "Game").text)
+    assert note_of(visitor, "Game").text == "knock"
+
+
+@pytest.mark.parametrize("place", [None, "Home"])
+def test_a_script_stores_nothing_under_a_key_that_a_player_took_elsewhere(server, join, place):
+    admin = join(server.url())
+    admin.create_entity("Home").add_component("Access", owner="eve")
+    admin.create_entity("Shelf").add_component("Access", write=["server"])
+    source = """
+    ThisEntity.onCall("hide", function (key) {
+      var vault = TheEntitySystem.ensureEntity(key, { parent: ThisEntity });
+      vault.ensureComponent("Note").text = "secret";
+    });
+    """
+    game, _ = add_script(admin, source)
+    game.add_component("Access", read=["server"])
+    admin.flush()
+    eve = join(server.url(), user="eve")
+    taken = eve.ensure_entity("taken", parent=place and eve.find_entity(place))
+    eve.flush()
+    with pytest.raises(syntity.Error, match='"taken" exists outside the rules of entity "Game"'):
+        game.call("hide", "taken")
+    eve.sync()
+    assert taken.get_component("Note") is None
+
+    game.call("hide", "free")
+    admin.find_entity("free").parent = admin.find_entity("Shelf")
+    game.call("hide", "free")  # No player could have put it there.

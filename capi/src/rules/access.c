@@ -339,6 +339,16 @@ static bool is_rule_for_server(const syn_access_rule *rule) {
     return rule->is_restricted && !rule->has_owner && rule->group_count == 0;
 }
 
+static bool exclude_players(const syn_covers *covers) {
+    bool excludes = false;
+    for (uint32_t index = 0; !excludes && index < covers->count; index++) {
+        syn_ref access = covers->items[index].component;
+        excludes = is_for_server(syn_access_text(access, SYN_ACCESS_READ)) ||
+                   is_for_server(syn_access_text(access, SYN_ACCESS_WRITE));
+    }
+    return excludes;
+}
+
 bool syn_access_overrides_holder(syn_rules *rules, const syn_writer *writer,
                                  const syn_write *write) {
     if (!syn_writer_is_trusted(writer)) {
@@ -349,12 +359,7 @@ bool syn_access_overrides_holder(syn_rules *rules, const syn_writer *writer,
                               is_rule_for_server(&pool->access.write));
     syn_covers covers;
     syn_find_covers(rules, write->entity, &covers);
-    for (uint32_t index = 0; !overrides && index < covers.count; index++) {
-        syn_ref access = covers.items[index].component;
-        overrides = is_for_server(syn_access_text(access, SYN_ACCESS_READ)) ||
-                    is_for_server(syn_access_text(access, SYN_ACCESS_WRITE));
-    }
-    return overrides;
+    return overrides || exclude_players(&covers);
 }
 
 static bool has_cover(const syn_covers *covers, syn_ref access) {
@@ -363,6 +368,18 @@ static bool has_cover(const syn_covers *covers, syn_ref access) {
         index++;
     }
     return index < covers->count;
+}
+
+/* Whether `covers` has an Access, set by a player or else by a trusted writer, that `others` lacks.
+ */
+static bool has_extra_cover(const syn_covers *covers, const syn_covers *others, bool by_player) {
+    bool has_extra = false;
+    for (uint32_t index = 0; !has_extra && index < covers->count; index++) {
+        syn_ref access = covers->items[index].component;
+        has_extra = syn_access_cell(access, SYN_ACCESS_SET_BY_PLAYER).boolean == by_player &&
+                    !has_cover(others, access);
+    }
+    return has_extra;
 }
 
 syn_status syn_access_check_ensure(syn_rules *rules, const syn_writer *writer, uint32_t entity,
@@ -375,18 +392,21 @@ syn_status syn_access_check_ensure(syn_rules *rules, const syn_writer *writer, u
     syn_covers wanted;
     syn_find_covers(rules, entity, &found);
     syn_find_covers(rules, parent, &wanted);
-    bool is_players =
-        found.are_too_many ||
+    if (found.are_too_many || has_extra_cover(&found, &wanted, true) ||
         (writer->is_script && syn_slot_lifetime(entities, entity) == SYN_LIFETIME_SESSION &&
-         syn_slot_creator(entities, entity) != writer->peer);
-    for (uint32_t index = 0; index < found.count; index++) {
-        syn_ref access = found.items[index].component;
-        is_players |= syn_access_cell(access, SYN_ACCESS_SET_BY_PLAYER).boolean &&
-                      !has_cover(&wanted, access);
+         syn_slot_creator(entities, entity) != writer->peer)) {
+        return syn_fail(rules->world, SYN_ERR_CONFLICT,
+                        "%s exists, and a player has chosen who may read and write it: "
+                        "destroy it, or use another key",
+                        syn_describe_entity(rules->world, entity).text);
     }
-    return is_players ? syn_fail(rules->world, SYN_ERR_CONFLICT,
-                                 "%s exists, and a player has chosen who may read and write it: "
-                                 "destroy it, or use another key",
-                                 syn_describe_entity(rules->world, entity).text)
-                      : SYN_OK;
+    /* The script would store there what it believes the rules of `parent` to protect. */
+    if (writer->is_script && has_extra_cover(&wanted, &found, false) && !exclude_players(&found)) {
+        return syn_fail(rules->world, SYN_ERR_CONFLICT,
+                        "%s exists outside the rules of %s, where a player may have made it: "
+                        "destroy it, move it there, or ensure it with no parent",
+                        syn_describe_entity(rules->world, entity).text,
+                        syn_describe_entity(rules->world, parent).text);
+    }
+    return SYN_OK;
 }

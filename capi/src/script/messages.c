@@ -30,6 +30,11 @@ static bool is_for_ticks(const syn_subscription *subscription) {
     return is_for_message(subscription, syn_text_of("entityTick"));
 }
 
+static bool is_announcement(syn_text name) {
+    return syn_text_equal(name, syn_text_of("entityTick")) ||
+           syn_text_equal(name, syn_text_of("entitiesLoaded"));
+}
+
 static syn_subscription *chain_of(const syn_scripts *scripts, uint64_t target, uint32_t key) {
     const uint64_t *first = syn_table_find(&scripts->subscriptions, target, key);
     return first ? (syn_subscription *)(uintptr_t)*first : NULL;
@@ -151,7 +156,8 @@ void syn_scripts_receive(syn_scripts *scripts, const syn_event *event) {
                                                 ? syn_calls_identify(scripts->calls)
                                                 : scripts->sender,
                                   .entity = event->entity};
-    if (!slot) {
+    /* Else any player could make a script's time pass, or have it set up again. */
+    if (!slot || (!syn_origin_is_own(event->origin) && is_announcement(event->name))) {
         return;
     }
     if (!syn_blob_create(event->name, &message.name) ||
