@@ -17,6 +17,7 @@ typedef struct progress {
 
 typedef struct running_batch {
     syn_space *space;
+    const syn_link *link;
     syn_offers *offers;
     progress before_editing;
     syn_policy policy;
@@ -34,6 +35,13 @@ static bool has_peer(void *self, syn_peer peer) {
     const syn_space *space = ((running_batch *)self)->space;
     return peer == SYN_SERVER_PEER ? space->config.runs_scripts
                                    : syn_session_of_peer(space, peer) != NULL;
+}
+
+static bool view_lacks(void *self, uint32_t entity) {
+    const syn_space *space = ((running_batch *)self)->space;
+    const syn_view *view = ((running_batch *)self)->link->interest.view;
+    return view && !(space->world->entities.slots[entity].flags & SYN_FLAG_FRESH) &&
+           !syn_view_has(view, entity);
 }
 
 static bool has_lapsed(void *self, const syn_hold *stated) {
@@ -313,7 +321,7 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
 
     bool is_backup = syn_link_brings_backup(link);
     running_batch batch = {
-        .space = space, .offers = &link->offers, .is_sync = flags & SYN_BATCH_SYNC};
+        .space = space, .link = link, .offers = &link->offers, .is_sync = flags & SYN_BATCH_SYNC};
     batch.policy =
         (syn_policy){.self = &batch,
                      .strict = space->config.strict && !is_backup,
@@ -330,6 +338,7 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
                      .allowance = syn_link_batch_limit(link),
                      .may_dispute = may_dispute,
                      .has_peer = has_peer,
+                     .lacks = link->interest.view ? view_lacks : NULL,
                      .has_lapsed = has_lapsed,
                      .refuse = refuse};
     syn_execution_begin(&batch.execution, &space->rules, &batch.policy,

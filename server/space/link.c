@@ -89,6 +89,7 @@ void syn_links_take_over(syn_space *space, syn_space *failed) {
     for (uint32_t index = 0; index < space->links.count; index++) {
         syn_link *link = space->links.items[index];
         syn_link_drop_after(link, failed->commits.done);
+        syn_interests_forget_reply(link);
         if (link->has_ended) {
             syn_error reason = link->reason;
             say_goodbye(link, &reason, link->may_retry);

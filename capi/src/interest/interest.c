@@ -207,7 +207,10 @@ syn_status syn_interest_take(syn_world *world, const syn_interest *given, syn_in
         SYN_TRY(check_shared(world, given->subtrees.items[index].root));
     }
     syn_interest *copy = syn_interest_copy(given);
-    syn_status status = copy ? syn_interest_resolve(world, copy) : syn_fail_memory(world);
+    if (!copy) {
+        return syn_fail_memory(world);
+    }
+    syn_status status = syn_interest_resolve(world, copy);
     status = status == SYN_OK ? syn_interest_check_types(world, copy) : status;
     if (status == SYN_OK) {
         *out_copy = copy;

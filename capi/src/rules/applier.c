@@ -16,6 +16,11 @@ static bool is_hidden(const syn_applier *applier, uint32_t entity) {
 
 uint32_t syn_applier_find(const syn_applier *applier, syn_id id) {
     uint32_t entity = syn_entities_find(&applier->world->entities, id);
+    /* Its writer could not run this again, even where it changes nothing and so leaves no entry. */
+    if (applier->has_view && entity) {
+        const syn_policy *policy = applier->execution->policy;
+        applier->execution->skips_entity |= policy->lacks(policy->self, entity);
+    }
     return is_hidden(applier, entity) ? 0 : entity;
 }
 
@@ -397,7 +402,7 @@ static inline syn_status locate(syn_applier *applier, syn_column_definition *def
         *component = (syn_ref){0};
         return pass_over(applier);
     }
-    if (applier->hides) {
+    if (applier->hides || applier->has_view) {
         *component = (syn_ref){0};
         SYN_TRY(syn_applier_need_reading(applier, syn_applier_find(applier, write->entity),
                                          definition->pool));

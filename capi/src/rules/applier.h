@@ -35,6 +35,7 @@ typedef struct syn_applier {
     const syn_overlay *overlay; /**< NULL once it is reverted, or if there is none. */
     syn_renewal renewal;        /**< Zero if there is none. */
     bool has_unseen;            /**< Its execution has: see syn_execution_check_seen. */
+    bool has_view;              /**< Its execution's policy has `lacks`. */
     bool hides;                 /**< What its writer may not read is absent. */
     bool is_move;  /**< Its entities must be new, since their source will destroy its own. */
     bool is_whole; /**< What the space cannot take refuses all of it. */

@@ -43,6 +43,7 @@ void syn_execution_begin(syn_execution *execution, syn_rules *rules, syn_policy 
                       .execution = execution,
                       .client_rules = policy ? NULL : rules,
                       .hides = policy && policy->has_read_rules && writer.role != SYN_ROLE_ADMIN,
+                      .has_view = policy && policy->lacks,
                       .creator = writer.peer};
     uint64_t seed = rules->world->entities.seed;
     execution->ended.by_entity.seed = execution->proposed.table.seed =

@@ -26,6 +26,8 @@ typedef struct syn_policy {
     /** Whether the schema has this key only from those, and the space no data under it. */
     bool (*may_dispute)(void *self, const syn_type_record *brought);
     bool (*has_peer)(void *self, syn_peer peer);
+    /** Whether the writer's view lacks an entity. NULL if it has no view. */
+    bool (*lacks)(void *self, uint32_t entity);
     /** Whether authority that has ended ran out while its holder was away, and had no rival since.
      */
     bool (*has_lapsed)(void *self, const syn_hold *stated);
@@ -52,7 +54,7 @@ typedef struct syn_execution {
     bool verbatim;          /**< So far, it has done exactly what it did in its writer's world. */
     bool is_self_contained; /**< All that it has depended on has an entry in the journal. */
     bool reads_values;      /**< It has depended on a value that may have no entry. */
-    bool skips_entity;      /**< It has a condition, or a needless CREATE or DESTROY. */
+    bool skips_entity;      /**< It has a needless CREATE or DESTROY, or names what `lacks`. */
     bool restored;
 } syn_execution;
 

@@ -126,7 +126,6 @@ syn_status syn_check_condition(syn_applier *applier, const syn_operation *operat
     SYN_TRY(check_work(applier));
     applier->subject = operation->entity;
     applier->execution->is_self_contained = false; /* A condition leaves no entry. */
-    applier->execution->skips_entity = true;
     applier->execution->reads_values |= operation->code == SYN_OP_REQUIRE_VALUE;
     uint32_t entity = syn_applier_find(applier, operation->entity);
     if (!entity) {

@@ -102,14 +102,15 @@ static bool claim_interface(const syn_registry *registry, syn_schema_reader *rea
 
 static void reserve(syn_registry *registry, syn_schema_reader *reader, syn_draft *draft) {
     syn_type_id type_id = draft->type.type_id;
-    syn_registered_stub *earlier = find_stub(registry, type_id);
+    const uint64_t *index = syn_table_find(&registry->stub_indexes, 0, type_id);
     const syn_registered *holder = find_type_id(registry, type_id);
     if (holder) {
         syn_schema_reader_error(
             reader, syn_tree_member(draft->item, "typeId"),
             "typeId %" PRIu64 " is in use by %s in %s; remove either that or this stub", type_id,
             syn_quote(holder->type.name).text, origin_of(reader, holder->source));
-    } else if (earlier) {
+    } else if (index) {
+        syn_registered_stub *earlier = &registry->stubs.items[*index];
         uint32_t errors_before = reader->error_count;
         syn_evolve_access(reader, draft, earlier->stub.access, origin_of(reader, earlier->source));
         if (reader->error_count == errors_before) {
