@@ -306,6 +306,34 @@ static void a_session_entity_takes_server_types_and_stays_its_creators(void **st
     assert_ok(flush(t.ada));
 }
 
+static void a_hidden_avatar_pins_nothing_and_stays_hidden_after_a_restart(void **state) {
+    table t = sit_down(state, false);
+    make(t.ada, "Avatar", SYN_LIFETIME_SESSION);
+    assert_ok(move(t.ada, "Avatar", "Public"));
+    assert_ok(flush(t.ada));
+    protect(t.admin, find(t.admin, "Avatar"), "", "owner", "server");
+    studio_quiet(t.s);
+    assert_ok(syn_entity_destroy(t.bob->world, find(t.bob, "Public")));
+    assert_ok(flush(t.bob));
+    studio_restart(t.s);
+    assert_true(find(t.admin, "Avatar") && !find(t.bob, "Avatar"));
+}
+
+static void a_trusted_script_ends_a_players_session_entity(void **state) {
+    table t = sit_down(state, false);
+    syn_connect_options options = rig_options("admin");
+    options.headless = true;
+    rig_peer *runner = studio_join(t.s, SCHEMAS_OLD, &options);
+    make(t.ada, "Squatter", SYN_LIFETIME_SESSION);
+    assert_ok(flush(t.ada));
+    syn_author script = script_of(runner, NULL);
+    assert_fails(t.admin, syn_entity_destroy_as(t.admin->world, &script, find(t.admin, "Squatter")),
+                 SYN_ERR_AUTHORITY, "session");
+    assert_ok(syn_entity_destroy_as(runner->world, &script, find(runner, "Squatter")));
+    assert_ok(flush(runner));
+    assert_int_equal(find(t.ada, "Squatter"), 0);
+}
+
 static void a_claim_needs_the_right_to_write(void **state) {
     table t = sit_down(state, true);
     assert_fails(t.bob, outcome(t.bob, ask(t.bob, SYN_AUTHORITY_CLAIM, "Public", SCORE, NULL)),
@@ -346,6 +374,8 @@ int main(void) {
         studio_test(an_orphan_keeps_its_owner_and_rules),
         studio_test(a_trusted_ensure_refuses_what_a_player_has_prepared),
         studio_test(a_session_entity_takes_server_types_and_stays_its_creators),
+        studio_test(a_hidden_avatar_pins_nothing_and_stays_hidden_after_a_restart),
+        studio_test(a_trusted_script_ends_a_players_session_entity),
         studio_test(a_claim_needs_the_right_to_write),
         studio_test(a_deep_chain_under_rules_is_climbed_once),
     };

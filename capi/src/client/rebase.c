@@ -259,14 +259,15 @@ static bool insert_batch(remake *work) {
     return syn_pending_insert(work->client, work->position++, records);
 }
 
-/* What a trusted writer put there is for that to put back. */
+/* What a trusted writer put there is for that to put back, but an Access may be what hides it. */
 static void write_components(remake *work, uint32_t slot) {
     syn_client *client = work->client;
     syn_writer writer = syn_client_host(client);
     for (syn_ref each = syn_first_component(client->world, slot); each.pool;
          each = syn_next_component(client->world, each)) {
         syn_write write = {&syn_host, SYN_ENTRY_ADD, slot, SYN_LIFETIME_SESSION, each.pool};
-        if (each.pool->replicate && syn_access_check(&client->rules, &writer, &write) == SYN_OK) {
+        if (each.pool->replicate && (each.pool == client->rules.access ||
+                                     syn_access_check(&client->rules, &writer, &write) == SYN_OK)) {
             syn_encode_component(&work->encoder, &work->groups, each);
         }
     }

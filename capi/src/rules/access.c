@@ -199,12 +199,17 @@ static uint32_t next_shared(const standing *self, uint32_t root, uint32_t slot, 
     return slot;
 }
 
-/* Its descendants, or without `descends` its children. */
+/* Its descendants, or without `descends` its children. A session entity is left out with all below
+ * it, or any visitor could pin an entity by standing on it. */
 static syn_status check_below(standing *self, uint32_t root, bool descends) {
-    for (uint32_t slot = next_shared(self, root, root, descends); slot;
-         slot = next_shared(self, root, slot, descends)) {
-        syn_status status = stand_at(self, slot);
-        if ((status == SYN_OK ? check_all_types(self) : status) != SYN_OK) {
+    const syn_entities *entities = &self->rules->world->entities;
+    bool is_lasting = true;
+    for (uint32_t slot = next_shared(self, root, root, true); slot;
+         slot = next_shared(self, root, slot, descends && is_lasting)) {
+        is_lasting = syn_slot_lifetime(entities, slot) == SYN_LIFETIME_PERSISTENT;
+        self->rules->steps++;
+        syn_status status = is_lasting ? stand_at(self, slot) : SYN_OK;
+        if ((status == SYN_OK && is_lasting ? check_all_types(self) : status) != SYN_OK) {
             return self->rules->steps > self->rules->most_steps
                        ? status
                        : fail_hidden_part(self->rules->world, root);

@@ -141,7 +141,8 @@ static syn_status check_destroy(const syn_rules *rules, const syn_writer *writer
     if (syn_writer_is_admin(writer)) {
         return SYN_OK;
     }
-    SYN_TRY(check_session(rules, writer, entity));
+    /* Else a visitor could keep a key from a trusted script. */
+    SYN_TRY(syn_writer_is_trusted(writer) ? SYN_OK : check_session(rules, writer, entity));
     syn_id id = syn_slot_id(&rules->world->entities, entity);
     for (const syn_hold *hold = syn_holds_first(&rules->holds, id); hold;
          hold = syn_holds_next(&rules->holds, hold)) {
