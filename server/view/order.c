@@ -36,7 +36,9 @@ static void sort(const syn_view *view, const syn_numbers *slots, siblings *out) 
                 (sibling){views->nodes[slot].rank, syn_parent_of(views, slot), slot};
         }
     }
-    qsort(out->items, out->count, sizeof *out->items, compare);
+    if (out->count > 1) {
+        qsort(out->items, out->count, sizeof *out->items, compare);
+    }
 }
 
 typedef struct search {

@@ -43,6 +43,7 @@ CONVERSIONS = {
 
 # These concern a type for a reason of their own, and a new one leaves them alone.
 USERS = {
+    "capi/src/rules/execution.c",  # Sets a property of the built-in Access.
     "capi/src/schema/map.c",  # Walks a map.
     "capi/src/schema/reader.c",  # Reads a schema's own members.
     "capi/src/script/merges.c",  # Charges for a string that it appends.

@@ -131,7 +131,7 @@ def test_one_failing_preset_fails_the_tests_and_the_others_still_run(machine):
     result = machine.dev("test")
     assert result.returncode == 1
     assert "tests failed in: sanitize\n" in result.stderr
-    assert len(machine.calls("ctest --preset")) == 4
+    assert len(machine.calls("ctest --preset")) == 5
 
 
 def test_a_pattern_that_matches_no_test_fails(machine):

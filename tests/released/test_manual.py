@@ -27,11 +27,11 @@ CHANGELOG = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
 def checkout(tmp_path_factory):
     folder = tmp_path_factory.mktemp("checkout")
     for entry in ROOT.iterdir():
-        if entry.name in ("samples", "tests"):
+        # The usual tests also read the pages that are newer than the release.
+        if entry.name in ("docs", "samples", "tests"):
             shutil.copytree(entry, folder / entry.name, ignore=lambda *_: ["node_modules"])
-        elif entry.name not in ("docs", "README.md"):
+        elif entry.name != "README.md":
             (folder / entry.name).symlink_to(entry)
-    (folder / "docs").mkdir()
     for name, text in examples.upgraded(KEPT, CHANGELOG).items():
         (folder / name).write_text(text, encoding="utf-8")
     return folder

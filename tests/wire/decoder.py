@@ -35,6 +35,8 @@ PLAIN_RECORDS = {
     40: "number text text",
     41: "number number number text text id text text",
     42: "number number text",
+    48: "",
+    49: "number",
     65: "id number number number",
     66: "text flag",
     96: "",

@@ -11,6 +11,7 @@
 extern "C" {
 #endif
 
+/** What a peer may be allowed to do with an entity. */
 typedef enum syn_deed {
     SYN_DEED_READ = 0,  /**< Components of a type on the entity, whether or not it has one. */
     SYN_DEED_WRITE = 1, /**< To add, change or remove those. */
