@@ -191,7 +191,7 @@ def compare_call_with_flush(pause: float, count: int) -> float:
             work()
             return time.monotonic() - began
 
-        call = functools.partial(called.entity.call, "flip")
+        call: Callable[[], object] = functools.partial(called.entity.call, "flip")
         medians = [0.0, 0.0]
         # In turns, so that both meet the same disk, and in runs, so that each sets the pace itself.
         for _ in range(CALL_ROUNDS):

@@ -227,11 +227,13 @@ void rig_verify(rig *self, bool by_scenes) {
     }
     rig_settle(self);
     rig_pass_time(self, 4000); /* For what waits for a send rate, or stays a while in a view. */
-    verify_disk(self);
-    verify_lists(self);
     syn_space_limits limits = self->space->config.limits;
     self->space->config.limits.send_interval_ms = self->space->config.limits.send_cost_us = 0;
     self->space->frames.next_at = self->space->frames.busy_until_us = 0;
+    rig_update(self); /* A commit may have been waiting for the next frame. */
+    rig_settle(self);
+    verify_disk(self);
+    verify_lists(self);
     self->interest = NULL;
     for (uint32_t schemas = 0; schemas < SCHEMA_VERSIONS; schemas++) {
         verify_schemas(self, (schema_version)schemas, by_scenes);

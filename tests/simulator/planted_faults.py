@@ -38,8 +38,8 @@ FAULTS = {
     ),
     "a_writer_gets_no_effects_from_beyond_its_view": (
         "server/view/edits.c",
-        " && knows_all(author, entries, count)",
-        "",
+        "return spares;",
+        "return author && (may_spare || spares);",
     ),
     "siblings_enter_a_view_out_of_order": (
         "server/view/sending.c",
@@ -88,8 +88,8 @@ FAULTS = {
     ),
     "the_last_batch_number_is_not_saved": (
         "server/space/session_records.c",
-        "session->is_unsaved = true;",
-        "",
+        "last_batch = number;\n    session->is_unsaved = true;",
+        "last_batch = number;",
     ),
     "a_batch_that_was_lost_on_its_way_is_not_sent_again": (
         "capi/src/client/incoming.c",
@@ -133,7 +133,7 @@ FAULTS = {
     ),
     "a_write_after_an_ensure_is_not_sent": (
         "capi/src/world/edit_value.c",
-        "!is_repeat_wanted(world, author, component, column)",
+        "!syn_is_rewrite_wanted(world, author, component, column)",
         "!author->replays",
     ),
     "an_increment_is_sent_as_its_result": (

@@ -97,7 +97,7 @@ def test_the_generator_knows_every_member_of_a_python_component(tmp_path):
     code = generate_for_properties(tmp_path, "python", names)
     yielding = {"append", "increment", "remove_at", "require"}
     expected = [name if name in yielding else f"{name}_" for name in names]
-    assert re.findall(r"(\w+) = typed.Bool", code) == expected
+    assert re.findall(r"(\w+) = typed.Bool", code) == [*expected, "set_by_player"]  # Of Access.
 
 
 def test_the_generator_knows_every_member_of_a_javascript_component(tmp_path):
