@@ -237,6 +237,7 @@ static syn_status place(syn_space *space, syn_waiting_call *waiting) {
     uint64_t ends_at = waiting->due_at + space->config.limits.call_ms;
     const syn_hold *hold = hold_for(space, waiting);
     syn_session *runner = hold ? syn_session_of_peer(space, hold->peer) : NULL;
+    waiting->has_had_runner |= hold != NULL;
     if (space->now >= ends_at) {
         return syn_fail(world, SYN_ERR_STATE, "no runner answered it in %u ms",
                         space->config.limits.call_ms);
@@ -254,7 +255,7 @@ static syn_status place(syn_space *space, syn_waiting_call *waiting) {
         give_out(space, waiting, runner, hold->epoch);
     }
     /* One that has had a runner waits for the next, which may be a process that starts again. */
-    return hold || waiting->runner || may_get_runner(space, entity)
+    return waiting->has_had_runner || may_get_runner(space, entity)
                ? SYN_OK
                : syn_fail(world, SYN_ERR_STATE,
                           "no peer in the space can run the scripts of %s, so it has no runner",

@@ -29,6 +29,7 @@ typedef struct syn_waiting_call {
     bool has_edits;
     syn_status status;
     syn_blob *outcome;
+    bool has_had_runner; /**< If only while it waited for its turn. */
 } syn_waiting_call;
 
 typedef struct syn_space_calls {

@@ -103,8 +103,37 @@ static void a_waiting_write_that_stops_applying_is_still_reported(void **state) 
     assert_int_equal(count_of(s->b, "Amp"), 2);
 }
 
+static void a_write_that_a_peer_has_matched_still_hides_the_next(void **state) {
+    studio *s = *state;
+    make_lamp(s->a, "Amp");
+    studio_quiet(s);
+    s->a->holds_up = true;
+    assert_ok(set_count(s->a, "Amp", 5));
+    for (int64_t count = 5; count <= 6; count++) {
+        assert_ok(set_count(s->b, "Amp", count));
+        rig_settle(&s->rig);
+    }
+    assert_int_equal(count_of(s->a, "Amp"), 5);
+}
+
+static void an_ensure_that_a_peer_has_matched_still_follows_a_removal(void **state) {
+    studio *s = *state;
+    syn_component bag = 0;
+    make_lamp(s->a, "Amp");
+    studio_quiet(s);
+    s->a->holds_up = true;
+    assert_ok(syn_component_ensure(s->a->world, find(s->a, "Amp"), BAG, NULL, 0, &bag));
+    assert_ok(syn_component_ensure(s->b->world, find(s->b, "Amp"), BAG, NULL, 0, &bag));
+    rig_settle(&s->rig);
+    assert_ok(syn_component_remove(s->b->world, bag));
+    rig_settle(&s->rig);
+    assert_int_not_equal(component_of(s->a, "Amp", BAG), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        studio_test(a_write_that_a_peer_has_matched_still_hides_the_next),
+        studio_test(an_ensure_that_a_peer_has_matched_still_follows_a_removal),
         studio_test(what_touches_no_pending_edit_takes_none_back),
         studio_test(a_parent_that_a_pending_edit_has_left_may_go),
         studio_test(waiting_writes_coalesce_across_rebases),

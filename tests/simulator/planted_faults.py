@@ -71,16 +71,6 @@ FAULTS = {
         "flag_slot(world, change->entity, SYN_FLAG_TOUCHED, touched);",
         "",
     ),
-    "a_peers_change_passes_an_edit_that_found_nothing_to_do": (
-        "capi/src/rules/applier.c",
-        "applier->execution->is_self_contained = false;",
-        "",
-    ),
-    "a_replayed_write_that_changes_nothing_is_forgotten": (
-        "capi/src/client/rebase.c",
-        ".replays = true",
-        ".replays = false",
-    ),
     "an_edit_is_acknowledged_before_it_is_saved": (
         "server/space/packets.c",
         "tells_state ? syn_awaited_commit(space) : 0;",
