@@ -23,8 +23,8 @@ foreach(layer IN LISTS absent_layers)
   endif()
 endforeach()
 if(NOT SYN_WITH_NETWORK)
-  # Flushing and claiming have answers offline.
-  list(APPEND sources src/net/requests.c)
+  # Flushing, claiming and asking for an owner have answers offline.
+  list(APPEND sources src/net/requests.c src/client/permissions.c src/rules/owners.c)
 endif()
 if(EMSCRIPTEN)
   list(FILTER sources EXCLUDE REGEX "^src/net/.*(curl|native)")

@@ -4,25 +4,11 @@
 #include "syntity/access.h"
 #include "world/calls.h"
 
-static syn_text no_user(void *self, syn_peer peer) {
-    (void)self, (void)peer;
-    return syn_text_of("");
-}
+#if SYN_WITH_NETWORK
 
-syn_status syn_entity_get_owner(syn_world *world, syn_entity entity, syn_text *out_user) {
-    uint32_t slot = 0;
-    SYN_REQUIRE(world, out_user);
-    SYN_TRY(syn_resolve_entity(world, entity, &slot));
+static syn_rules *rules_of(const syn_world *world) {
     syn_client *client = syn_client_of(world);
-    syn_rules offline;
-    syn_rules_init(&offline, world, no_user, NULL);
-    syn_rules *rules = client ? &client->rules : &offline;
-    syn_covers covers;
-    syn_find_covers(rules, slot, &covers);
-    syn_text user = syn_owner_of(rules, slot, &covers).user;
-    *out_user = user.length ? user : syn_text_of("");
-    syn_rules_free(&offline);
-    return SYN_OK;
+    return client ? &client->rules : NULL;
 }
 
 static syn_status ask(syn_client *client, syn_entry_kind kind, uint32_t slot, syn_pool *pool) {
@@ -36,7 +22,8 @@ static syn_status ask(syn_client *client, syn_entry_kind kind, uint32_t slot, sy
     return syn_client_guard(client, &write);
 }
 
-static syn_status judge(syn_client *client, uint32_t entity, syn_deed deed, syn_pool *pool) {
+static syn_status judge(syn_world *world, uint32_t entity, syn_deed deed, syn_pool *pool) {
+    syn_client *client = syn_client_of(world);
     const syn_entities *entities = &client->world->entities;
     syn_writer host = syn_client_host(client);
     switch (deed) {
@@ -61,6 +48,36 @@ static syn_status judge(syn_client *client, uint32_t entity, syn_deed deed, syn_
     }
 }
 
+#else
+
+static syn_rules *rules_of(const syn_world *world) {
+    (void)world;
+    return NULL;
+}
+
+#endif
+
+static syn_text no_user(void *self, syn_peer peer) {
+    (void)self, (void)peer;
+    return syn_text_of("");
+}
+
+syn_status syn_entity_get_owner(syn_world *world, syn_entity entity, syn_text *out_user) {
+    uint32_t slot = 0;
+    SYN_REQUIRE(world, out_user);
+    SYN_TRY(syn_resolve_entity(world, entity, &slot));
+    syn_rules offline = {
+        .world = world, .access = syn_find_pool(world, SYN_ACCESS), .user_of = no_user};
+    syn_rules *rules = rules_of(world);
+    rules = rules ? rules : &offline;
+    syn_covers covers;
+    syn_find_covers(rules, slot, &covers);
+    syn_text user = syn_owner_of(rules, slot, &covers).user;
+    *out_user = user.length ? user : syn_text_of("");
+    syn_table_free(&offline.nearest);
+    return SYN_OK;
+}
+
 syn_status syn_entity_get_refusal(syn_world *world, syn_entity entity, syn_deed deed,
                                   syn_type_id type_id, syn_text *out_reason) {
     uint32_t slot = 0;
@@ -68,12 +85,15 @@ syn_status syn_entity_get_refusal(syn_world *world, syn_entity entity, syn_deed 
     SYN_TRY(syn_resolve_entity(world, entity, &slot));
     syn_pool *pool = deed <= SYN_DEED_WRITE ? syn_find_pool(world, type_id) : NULL;
     if (deed <= SYN_DEED_WRITE && !pool) {
-        return syn_fail(world, SYN_ERR_NOT_FOUND, "there is no component %s",
-                        syn_describe_type(world, type_id).text);
+        return syn_fail(world, SYN_ERR_NOT_FOUND, "there is no component type %llu",
+                        (unsigned long long)type_id);
     }
-    syn_client *client = syn_client_of(world);
-    bool is_allowed = !client || syn_slot_lifetime(&world->entities, slot) == SYN_LIFETIME_LOCAL ||
-                      judge(client, slot, deed, pool) == SYN_OK;
-    *out_reason = syn_text_of(is_allowed ? "" : world->error.text);
+    *out_reason = syn_text_of("");
+#if SYN_WITH_NETWORK
+    if (rules_of(world) && syn_slot_lifetime(&world->entities, slot) != SYN_LIFETIME_LOCAL &&
+        judge(world, slot, deed, pool) != SYN_OK) {
+        *out_reason = syn_text_of(world->error.text);
+    }
+#endif
     return SYN_OK;
 }
