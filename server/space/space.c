@@ -14,7 +14,7 @@ syn_space_limits syn_space_default_limits(void) {
                               .grace_ms = 30000,
                               .retention_ms = UINT64_C(7) * 24 * 3600 * 1000,
                               .runner_ms = 3000,
-                              .send_cost_us = 266,
+                              .send_cost_us = 280,
                               .max_view = 1U << 18,
                               .chunk_bytes = 1U << 16,
                               .questions_per_second = 20,

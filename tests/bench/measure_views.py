@@ -14,7 +14,7 @@ from common import (
     syntity_server,
 )
 from measure_bytes import tap
-from measure_server import RATE, STEPS, WARM_STEPS, Outcome, apply_load
+from measure_server import RATE, STEPS, Outcome, apply_load
 
 import syntity
 
@@ -22,6 +22,8 @@ CROWD, FEW, MANY = 500, 200, 2000
 # Two cores cannot run MANY peers and their server at the full rate.
 GROWTH_RATE = 10
 OBSERVERS = 4
+# The other peers read no answers, so all their steps must be in flight at once.
+WARM_STEPS = 80
 WINGS, VISITS = 1000, 41
 
 

@@ -48,6 +48,10 @@ SYSTEM_CALLS = (
 )
 GATHERING = "A busy space gathers changes, and an update waits for the next round."
 SAVING = "Each update is written to SQLite and synced to disk first. Colyseus saves nothing."
+CROWD_CALLS = (
+    "Each peer takes one read and one write of its socket in each step. That is about half of the"
+    " time, and near the target by itself. The rest copies each step into 30 views and keeps those."
+)
 RULES = "Each write, and each entity that enters a view, is judged by the rules that cover it."
 MORE_PEERS = "Ten times the peers do ten times the work, and fewer of them are at the edge."
 SELECTING = "A view is selected and encoded for its one peer, with a mark for each of its entities."
@@ -104,7 +108,7 @@ COMPARED = [
     Row("latency_p99_persistent", "`latency_p99`, likewise", UNSAVED, cause=SAVING),
     Row("latency_p50_persistent", "`latency_p50`, likewise", UNSAVED, cause=SAVING),
     Row("default_cpu_persistent", "`default_cpu`, likewise", UNSAVED, cause=SAVING),
-    Row("crowd_cpu", "Of one core, for 500 peers that see those near", FILTERED, 0.2, SYSTEM_CALLS),
+    Row("crowd_cpu", "Of one core, for 500 peers that see those near", FILTERED, 0.2, CROWD_CALLS),
     Row("crowd_seen", "The others that one of them hears from in each step", FILTERED),
     Row("crowd_p99", "Their p99 latency", FILTERED, cause=GATHERING),
     Row(

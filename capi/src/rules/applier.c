@@ -404,6 +404,8 @@ static inline syn_status locate(syn_applier *applier, syn_column_definition *def
     }
     if (applier->hides || applier->has_view) {
         *component = (syn_ref){0};
+    }
+    if (applier->hides && syn_is_private(definition->pool)) {
         SYN_TRY(syn_applier_need_reading(applier, syn_applier_find(applier, write->entity),
                                          definition->pool));
     }
