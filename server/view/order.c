@@ -59,7 +59,7 @@ static uint32_t find_next(const syn_view *view, const sibling *entity, search *s
         sort(view, &view->slots, &state->placed);
     }
     const sibling *found =
-        view->views->has_failed
+        view->views->has_failed || state->placed.count == 0
             ? NULL
             : bsearch(entity, state->placed.items, state->placed.count, sizeof *entity, compare);
     bool has_next = found && found + 1 < state->placed.items + state->placed.count &&

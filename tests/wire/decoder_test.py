@@ -10,7 +10,7 @@ from pathlib import Path
 from decoder import Decoder
 from scenes import in_full
 
-SEEDS = 60
+SEEDS = 90
 # Renewals need a token, which the simulator has no use for.
 EXPECTED = (
     {("message", kind) for kind in (1, 2, 3, 4, 8, 9, 10, *range(12, 22), 24, 25)}
