@@ -134,7 +134,7 @@ def test_mypy_sees_the_types(installed):
     mypy = [TOOLS / "lint/bin/mypy", "--strict", "--python-executable", "venv/bin/python"]
     run(*mypy, "main_job.py", cwd=installed.folder)
     wrong = "import syntity; syntity.Engine().create_world().tick('soon')"
-    with pytest.raises(AssertionError, match=r'"tick" of "World" has incompatible type "str"'):
+    with pytest.raises(AssertionError, match=r'"tick" of "WorldTicks" has incompatible type "str"'):
         run(*mypy, "-c", wrong, cwd=installed.folder)
 
 
