@@ -385,7 +385,8 @@ test("every property of CSP's components is replicated", { skip: !existsSync(CSP
   const space = server.newSpace();
   const [a, b] = [await join(t, space, {}, csp), await join(t, space, {}, csp)];
   const entity = a.createEntity("All");
-  const types = csp.types;
+  // Access is Syntity's own, and other values in it would lock the writer out.
+  const types = csp.types.filter((type) => type.name !== "Access");
   const components = types.map((type) => entity.addComponent(type));
   await a.flush();
   for (const component of components) {
