@@ -26,6 +26,7 @@ typedef enum syn_wire_kind {
     SYN_WIRE_SEARCH = 15,
     SYN_WIRE_NEXT = 24,
     SYN_WIRE_CALL = 25,
+    SYN_WIRE_VERSIONS = 26,
     /* From the server. */
     SYN_WIRE_WELCOME = 16,
     SYN_WIRE_FRAME = 17,
@@ -75,6 +76,10 @@ typedef enum syn_record_kind {
     SYN_RECORD_SESSION = 33,
     SYN_RECORD_SESSION_GONE = 34,
     SYN_RECORD_TAKEN = 35,
+    SYN_RECORD_VERSION = 36,
+    SYN_RECORD_VERSION_GONE = 37,
+    SYN_RECORD_CHANGED = 38,
+    SYN_RECORD_DELETED = 39,
     SYN_RECORD_CARRIED = 64,
     SYN_RECORD_LAPSED = 65,
     SYN_RECORD_ERASES = 96
@@ -158,7 +163,11 @@ typedef enum syn_request_kind {
     SYN_REQUEST_ASSIGN = 3,
     SYN_REQUEST_RUN = 4,
     SYN_REQUEST_PURGE = 5,
-    SYN_REQUEST_PUBLISH = 6
+    SYN_REQUEST_PUBLISH = 6,
+    SYN_REQUEST_SAVE_VERSION = 7,
+    SYN_REQUEST_RESTORE_VERSION = 8,
+    SYN_REQUEST_DELETE_VERSION = 9,
+    SYN_REQUEST_DELETE_SPACE = 10
 } syn_request_kind;
 
 enum {
@@ -175,7 +184,8 @@ enum {
     SYN_HELLO_DISPUTES = 64, /**< A backup's keys may have other types than the server's schemas. */
     SYN_HELLO_ACTS_AS = 128, /**< An identity follows the name. */
     SYN_HELLO_JOB = 256,     /**< An export or an import, for which no script is started. */
-    SYN_HELLO_RETURNS = 512  /**< It has joined before, though the space may have forgotten. */
+    SYN_HELLO_RETURNS = 512, /**< It has joined before, though the space may have forgotten. */
+    SYN_HELLO_VERSION = 1024 /**< It exports a version, which its welcome has. */
 };
 
 /** What a refusal in an ANSWER is about. Request N of its batch, from 0, is FIRST_REQUEST + N. */
