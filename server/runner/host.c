@@ -1,10 +1,12 @@
 #include "runner/host.h"
 
 #include "calls/calls.h"
+#include "script/script.h"
 #include "syntity/syntity.h"
 #include "system.h"
 
 enum { PER_MS = 1000, PER_SECOND = 1000000 };
+enum { FIRST_REST = 5 * PER_SECOND, LONGEST_REST = 320 * PER_SECOND };
 
 static syn_status make_world(syn_script_host *host, syn_error *error) {
     syn_engine *built_ins = NULL;
@@ -68,6 +70,19 @@ static void apply(syn_script_host *host, const syn_buffer *arrived) {
     syn_client_apply(host->client, now_ms);
 }
 
+/* One call that passes a limit must not end a game for good, and a script that always does must
+ * not keep a core busy. */
+static void plan_restart(syn_script_host *host) {
+    uint64_t now = syn_system_microseconds();
+    if (host->restart_due > now) {
+        return;
+    }
+    bool is_repeated = host->rest > 0 && now - host->restart_due < LONGEST_REST;
+    host->rest = is_repeated ? host->rest * (host->rest < LONGEST_REST ? 2 : 1) : FIRST_REST;
+    host->restart_due = now + host->rest;
+    host->wants_restart = true;
+}
+
 /* Gives whether a peer has done something that should not wait for the next tick. What scripts do
  * themselves does wait, or one that answers itself would tick without a pause. */
 static bool read_events(syn_script_host *host) {
@@ -76,6 +91,9 @@ static bool read_events(syn_script_host *host) {
     while (syn_world_next_event(host->world, &event) == SYN_OK) {
         if (event.kind == SYN_EVENT_SCRIPT_ERROR) {
             host->counters.script_errors += event.origin == SYN_ORIGIN_SCRIPT;
+            if (event.origin == SYN_ORIGIN_SCRIPT && event.status == SYN_ERR_LIMIT) {
+                plan_restart(host);
+            }
         } else {
             is_urgent |= event.origin == SYN_ORIGIN_PEER && event.peer != SYN_SERVER_PEER;
         }
@@ -124,6 +142,10 @@ static syn_status tick_if_due(syn_script_host *host) {
 syn_status syn_script_host_work(syn_script_host *host, const syn_buffer *arrived, syn_buffer *out,
                                 syn_error *error) {
     apply(host, arrived);
+    if (host->wants_restart && syn_system_microseconds() >= host->restart_due) {
+        host->wants_restart = false;
+        syn_scripts_restart_stopped(host->world);
+    }
     syn_calls_serve(host->world);
     SYN_TRY(check(host, tick_if_due(host), error));
     /* The space never replaces this runner, so it need not hear of ticks. */
@@ -145,5 +167,6 @@ uint64_t syn_script_host_deadline(const syn_script_host *host) {
     uint64_t due_ms =
         syn_calls_are_due(syn_calls_of(host->world)) ? 0 : syn_client_deadline(host->client);
     uint64_t due = due_ms < UINT64_MAX / PER_MS ? due_ms * PER_MS : UINT64_MAX;
+    due = host->wants_restart && host->restart_due < due ? host->restart_due : due;
     return host->wants_tick && host->tick_due < due ? host->tick_due : due;
 }

@@ -15,6 +15,9 @@ typedef struct syn_script_host {
     uint64_t ticked_at;
     uint64_t tick_due;
     bool wants_tick;
+    bool wants_restart; /**< Of the scripts that a limit has stopped. */
+    uint64_t restart_due;
+    uint64_t rest;                /**< How long the last of them was stopped. */
     syn_runner_counters counters; /**< The caller may take and zero them. */
 } syn_script_host;
 

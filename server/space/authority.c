@@ -108,8 +108,7 @@ void syn_holds_note_edit(syn_space *space, const syn_entry *entries, uint32_t co
         bool is_about_rights = syn_entry_has_component(entry)
                                    ? entry->pool == space->rules.access->index
                                    : entry->kind == SYN_ENTRY_PARENT && has_access;
-        changes_rights =
-            is_about_rights && !(entities->slots[entry->entity].flags & SYN_FLAG_FRESH);
+        changes_rights = is_about_rights && !syn_slot_is_fresh(entities, entry->entity);
     }
     if (changes_rights) {
         syn_review_holds(space);

@@ -1,3 +1,4 @@
+#include "space/footprint.h"
 #include "space/state.h"
 
 /* Told for one batch. The rest are rolled back all the same. */
@@ -25,6 +26,7 @@ typedef struct running_batch {
     syn_buffer refusals;
     uint32_t refused[SYN_REFUSED_FIRST_REQUEST];
     uint32_t request_count;
+    int64_t footprint; /* Of a visitor's session entities. */
     bool is_sync;
     bool is_editing;
     bool group_failed;
@@ -40,7 +42,7 @@ static bool has_peer(void *self, syn_peer peer) {
 static bool view_lacks(void *self, uint32_t entity) {
     const syn_space *space = ((running_batch *)self)->space;
     const syn_view *view = ((running_batch *)self)->link->interest.view;
-    return view && !(space->world->entities.slots[entity].flags & SYN_FLAG_FRESH) &&
+    return view && !syn_slot_is_fresh(&space->world->entities, entity) &&
            !syn_view_has(view, entity);
 }
 
@@ -50,6 +52,21 @@ static bool has_lapsed(void *self, const syn_hold *stated) {
 
 static bool may_dispute(void *self, const syn_type_record *brought) {
     return syn_types_may_dispute(((running_batch *)self)->space, brought);
+}
+
+/* A visitor is anyone at all, and must not be able to fill the server's memory. */
+static syn_status admit_visitors_growth(void *self, const syn_entry *entries, uint32_t count) {
+    running_batch *batch = self;
+    uint32_t limit = batch->space->config.limits.max_visitor_bytes;
+    int64_t growth = syn_footprint_growth(batch->space->world, entries, count);
+    if (growth > 0 && batch->footprint + growth > limit) {
+        return syn_fail(batch->space->world, SYN_ERR_LIMIT,
+                        "a visitor's session entities may take %u bytes, which the server's "
+                        "--max-visitor-bytes sets: destroy some, and flush",
+                        limit);
+    }
+    batch->footprint += growth;
+    return SYN_OK;
 }
 
 static void refuse(void *self, uint32_t about, syn_status status, syn_id entity) {
@@ -341,6 +358,10 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
                      .lacks = link->interest.view ? view_lacks : NULL,
                      .has_lapsed = has_lapsed,
                      .refuse = refuse};
+    if (session->role == SYN_ROLE_VISIT) {
+        batch.footprint = syn_session_footprint(space, session);
+        batch.policy.admit_growth = admit_visitors_growth;
+    }
     syn_execution_begin(&batch.execution, &space->rules, &batch.policy,
                         (syn_author){.origin = SYN_ORIGIN_PEER, .actor = session->peer},
                         syn_session_writer(session));

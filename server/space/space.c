@@ -7,6 +7,7 @@ syn_space_limits syn_space_default_limits(void) {
     return (syn_space_limits){.max_peers = 4096,
                               .max_batch_bytes = SYN_MAX_GROUP_BYTES,
                               .max_backlog = 32U << 20,
+                              .max_visitor_bytes = 256U << 10,
                               .messages_per_second = 20000,
                               .bytes_per_second = 128U << 20,
                               .hello_ms = 10000,

@@ -32,6 +32,7 @@ typedef struct syn_space_limits {
     uint32_t max_peers;           /**< Sessions, those waiting for their peer included. */
     uint32_t max_batch_bytes;     /**< One message, its parts put together. */
     uint32_t max_backlog;         /**< Bytes waiting for a link, past which it gets a snapshot. */
+    uint32_t max_visitor_bytes;   /**< The footprint of one visitor's session entities. */
     uint32_t messages_per_second; /**< From one link; see syn_link_may_receive. */
     uint32_t bytes_per_second;
     uint32_t hello_ms;         /**< How long a new link may take to say hello. */

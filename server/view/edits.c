@@ -188,8 +188,7 @@ static void visit_changed(syn_views *views, void (*visit)(syn_views *, uint32_t)
 /* The author. */
 
 static bool knows(const syn_view *author, uint32_t slot) {
-    return !slot || (author->views->entities->slots[slot].flags & SYN_FLAG_FRESH) ||
-           syn_view_has(author, slot);
+    return !slot || syn_slot_is_fresh(author->views->entities, slot) || syn_view_has(author, slot);
 }
 
 static bool knows_all(const syn_view *author, const syn_entry *entries, uint32_t count) {

@@ -29,10 +29,6 @@ bool syn_lacks_children(const syn_view *view, uint32_t slot, const syn_member *m
 
 /* Finding where rights may have changed. */
 
-static bool is_fresh(const syn_views *views, uint32_t slot) {
-    return views->entities->slots[slot].flags & SYN_FLAG_FRESH;
-}
-
 static bool is_about_access(const syn_views *views, const syn_entry *entry) {
     return syn_entry_has_component(entry) && syn_entry_changes_state(entry) &&
            entry->pool == views->config.rules->access->index;
@@ -87,7 +83,7 @@ bool syn_rights_note_edit(syn_views *views, const syn_entry *entries, uint32_t c
     for (const syn_entry *entry = entries; entry < end; entry++) {
         moves += entry->kind == SYN_ENTRY_PARENT;
         edits_access |= is_about_access(views, entry);
-        adds |= entry->kind == SYN_ENTRY_ADD && !is_fresh(views, entry->entity);
+        adds |= entry->kind == SYN_ENTRY_ADD && !syn_slot_is_fresh(views->entities, entry->entity);
     }
     bool has_access = edits_access || syn_has_access_components(views->config.rules);
     for (const syn_entry *entry = entries; entry < end; entry++) {
@@ -96,7 +92,7 @@ bool syn_rights_note_edit(syn_views *views, const syn_entry *entries, uint32_t c
         /* An entity that is made again may be another's session entity. */
         bool is_remade = entry->kind == SYN_ENTRY_CREATE;
         if ((is_move || is_remade || is_about_access(views, entry)) &&
-            !is_fresh(views, entry->entity)) {
+            !syn_slot_is_fresh(views->entities, entry->entity)) {
             rejudge_subtree(views, entry->entity);
         }
     }

@@ -1,6 +1,8 @@
 /* Access rules: who may write what, what each peer is sent, and who owns an entity. */
 #include "client/state.h"
 #include "rig/studio.h"
+#include "rules/owners.h"
+#include "scene/departures.h"
 #include "space/state.h"
 
 #define TYPE(type_id, name, access)                                                                \
@@ -359,6 +361,77 @@ static void a_deep_chain_under_rules_is_climbed_once(void **state) {
     assert_ok(syn_entity_destroy(t.admin->world, find(t.admin, "Public")));
 }
 
+static void a_move_that_a_hidden_component_prevents_leaves_no_copy(void **state) {
+    table t = sit_down(state, true);
+    add(t.admin, make(t.admin, "Chest", SYN_LIFETIME_PERSISTENT), HAND);
+    studio_quiet(t.s);
+    syn_world *other = NULL;
+    syn_entity chest = 0;
+    syn_entity lamp = 0;
+    assert_ok(syn_world_create(t.s->engines[SCHEMAS_OLD], NULL, &other));
+    assert_ok(syn_world_set_event_mask(other, SYN_EVENT_BIT(SYN_EVENT_REFUSED)));
+    assert_ok(syn_entity_move(t.bob->world, find(t.bob, "Chest"), other, 0, &chest));
+    assert_ok(syn_entity_move(t.bob->world, find(t.bob, "Public"), other, 0, &lamp));
+    assert_int_equal(flush(t.bob), SYN_ERR_PERMISSION);
+    syn_finish_moves(other);
+    assert_true(find(t.bob, "Chest") && !syn_entity_is_alive(other, chest));
+    assert_true(!find(t.bob, "Public") && syn_entity_is_alive(other, lamp));
+    syn_event event = {.size = sizeof event};
+    assert_ok(syn_world_next_event(other, &event));
+    assert_mentions(event.text.data, "its source must keep it");
+    assert_int_equal(syn_departures_of(other)->recalls.count, 0);
+    assert_ok(syn_world_destroy(other));
+}
+
+static void a_visitors_session_entities_are_bounded(void **state) {
+    table t = sit_down(state, false);
+    rig_peer *visitor = studio_join_as(t.s, SCHEMAS_OLD, "visit 0 eve");
+    static char text[100000];
+    memset(text, 'x', sizeof text);
+    publish(t.admin, "[" TYPE(203, "Note", "{}") "]");
+    studio_quiet(t.s);
+    syn_entity avatar = make(visitor, "Avatar", SYN_LIFETIME_SESSION);
+    syn_component notes[3];
+    for (uint32_t index = 0; index < 3; index++) {
+        notes[index] = add(visitor, avatar, 203);
+        assert_ok(flush(visitor));
+        assert_ok(syn_set_string(visitor->world, notes[index], TEXT, text, sizeof text));
+        assert_int_equal(flush(visitor), index < 2 ? SYN_OK : SYN_ERR_LIMIT);
+    }
+    assert_ok(syn_set_string(visitor->world, notes[0], TEXT, SYN_TEXT("")));
+    assert_ok(syn_set_string(visitor->world, notes[2], TEXT, text, sizeof text));
+    assert_ok(flush(visitor));
+    for (uint32_t index = 0; index < 1000; index++) {
+        make(visitor, "Spark", SYN_LIFETIME_SESSION);
+        make(t.bob, "Spark", SYN_LIFETIME_SESSION);
+    }
+    assert_int_equal(flush(visitor), SYN_ERR_LIMIT);
+    assert_ok(flush(t.bob));
+    assert_in_range(syn_space_world(t.s->rig.space)->entities.visible_count, 1800, 1950);
+    assert_ok(syn_entity_destroy(visitor->world, avatar));
+    assert_ok(flush(visitor));
+    make(visitor, "Avatar", SYN_LIFETIME_SESSION);
+    assert_ok(flush(visitor));
+}
+
+static void an_avatar_with_no_user_gives_its_load_the_same_owner_before_and_after(void **state) {
+    table t = sit_down(state, false);
+    protect(t.admin, make_under(t.admin, "House", NULL), "ada", "all", "all");
+    add(t.admin, make(t.admin, "Cart", SYN_LIFETIME_SESSION), SYN_ACCESS);
+    assert_ok(move(t.admin, "Cart", "House"));
+    assert_ok(move(t.admin, "Public", "Cart"));
+    studio_quiet(t.s);
+    syn_id id = syn_slot_id(&t.admin->world->entities, syn_handle_row(find(t.admin, "Public")));
+    syn_space *spaces[] = {t.s->rig.space, rig_load(&t.s->rig)};
+    for (uint32_t index = 0; index < 2; index++) {
+        syn_covers covers;
+        syn_find_covers(&spaces[index]->rules,
+                        syn_entities_find(&spaces[index]->world->entities, id), &covers);
+        assert_string_equal(covers.owner.user.data, "ada");
+    }
+    syn_space_destroy(spaces[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         studio_test(a_forbidden_write_fails_at_once_and_again_on_the_server),
@@ -378,6 +451,9 @@ int main(void) {
         studio_test(a_trusted_script_ends_a_players_session_entity),
         studio_test(a_claim_needs_the_right_to_write),
         studio_test(a_deep_chain_under_rules_is_climbed_once),
+        studio_test(a_move_that_a_hidden_component_prevents_leaves_no_copy),
+        studio_test(a_visitors_session_entities_are_bounded),
+        studio_test(an_avatar_with_no_user_gives_its_load_the_same_owner_before_and_after),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

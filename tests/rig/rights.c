@@ -36,11 +36,11 @@ syn_text rig_owner(const syn_space *space, uint32_t entity) {
         }
         for (syn_ref access = next_access(world, syn_first_component(world, slot)); access.pool;
              access = next_access(world, syn_next_component(world, access))) {
-            if (is_session && !is_inherited(access)) {
-                return creator_of(space, slot);
-            }
-            if (text_of(access, SYN_ACCESS_OWNER).length) {
-                return text_of(access, SYN_ACCESS_OWNER);
+            syn_text named = is_session && !is_inherited(access)
+                                 ? creator_of(space, slot)
+                                 : text_of(access, SYN_ACCESS_OWNER);
+            if (named.length) {
+                return named;
             }
         }
     }

@@ -29,7 +29,9 @@ static bool holds_all_of(const syn_holds *holds, const syn_holds *others, bool w
     for (uint32_t index = 0; index < others->all.count; index++) {
         const syn_hold *other = &others->all.items[index];
         const syn_hold *hold = syn_holds_find(holds, other->entity, other->type_id);
-        if (other->peer && (with_runners || other->type_id != SYN_RUNNER_TYPE) &&
+        /* The session of the server's own runner is never stored. */
+        bool is_stored = other->type_id != SYN_RUNNER_TYPE && other->peer != SYN_SERVER_PEER;
+        if (other->peer && (with_runners || is_stored) &&
             (!hold || hold->peer != other->peer || hold->epoch != other->epoch)) {
             return false;
         }

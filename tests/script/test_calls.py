@@ -167,6 +167,41 @@ def test_a_handler_learns_who_calls_and_a_player_not_what_the_library_said(join,
                 table_of(ann).call(name)
 
 
+def test_a_player_cannot_pose_as_a_changed_property(engine, running_server):
+    url = running_server.url("posing")
+    source = f"""{RULES}
+    lamp.subscribeToPropertyChange("count", "counted");
+    ThisEntity.subscribeToMessage("counted", function (name, params) {{ heard.push(params); }});
+    """
+    with engine.connect(url, user="ada") as player, engine.connect(url) as admin:
+        add_table(admin, source)
+        admin.flush()
+        player.sync()
+        table_of(player).call("heard")
+        table_of(player).post_message("counted", "forged")
+        assert table_of(player).call("heard") == []
+        table_of(player).call("add", 1)
+        assert len(table_of(player).call("heard")) == 1
+
+
+def test_the_server_starts_a_script_again_that_a_call_has_stopped(engine, running_server):
+    with engine.connect(running_server.url("stopped")) as world:
+        table = add_table(world)
+        table.call("echo")
+        world.flush()
+        for name in ("spin", "echo"):
+            with pytest.raises(syntity.ScriptError, match="stopped"):
+                table.call(name)
+        deadline = time.monotonic() + 60
+        while True:
+            try:
+                assert table.call("add", 2) == 2
+                break
+            except syntity.ScriptError:
+                assert time.monotonic() < deadline, "the script stays stopped"
+                time.sleep(0.2)
+
+
 def test_a_script_hears_who_is_there_joins_sends_and_leaves(join, run, url):
     admin = join(user="root", role="admin")
     table = add_table(admin)

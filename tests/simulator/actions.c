@@ -23,7 +23,22 @@ static schema_version any_schemas(simulation *run) {
     return run->mixes_schemas ? (schema_version)draw(run, SCHEMA_VERSIONS) : SCHEMAS_NEW;
 }
 
+/* As the hub does, which makes a new one whenever its link has ended. */
+static void start_own_runner(simulation *run, actor *each) {
+    syn_connect_options options = rig_options("");
+    options.run_scripts = options.headless = true;
+    options.reconnect = false;
+    *each = (actor){.identity = ++run->last_identity, .flushed_stamp = run->stamp_count};
+    each->peer = rig_add_peer(&run->rig, SCHEMAS_NONE, &options);
+    each->peer->is_own_runner = true;
+    each->peer->has_model = false;
+}
+
 void start_actor(simulation *run, actor *each, bool is_admin) {
+    if (run->rig.config.runs_scripts && each == &run->actors[1]) {
+        start_own_runner(run, each);
+        return;
+    }
     static const char *const tokens[] = {"admin", "admin", "write", "write",
                                          "write", "visit", "read"};
     uint32_t person = is_admin ? 0 : draw(run, run->has_rules ? PEOPLE : SYN_COUNT_OF(tokens));
@@ -305,7 +320,9 @@ static void administer(simulation *run, const actor *who) {
 
 static void act(simulation *run, actor *who) {
     uint32_t choice = draw(run, 100);
-    if (choice >= 36 && choice < 48 && run->has_calls) {
+    if (who->peer->is_own_runner && (choice < 36 || choice >= 48)) {
+        act_as_script(run, who);
+    } else if (choice >= 36 && choice < 48 && run->has_calls) {
         trace(run, who, "calls");
         make_call(run, who);
     } else if (choice < 22 && run->has_rules) {
@@ -476,7 +493,7 @@ void take_step(simulation *run) {
         trace(run, who, "sees traffic stop");
         rig_verify(&run->rig, false);
         check_waiting_calls(run);
-    } else if (choice >= 965 && choice < 990 && run->has_views) {
+    } else if (choice >= 965 && choice < 990 && run->has_views && !who->peer->is_own_runner) {
         trace(run, who, "asks for another interest, or searches");
         ask_question(run, who);
     } else if (choice < 440) {

@@ -116,7 +116,10 @@ static void check_result(simulation *run, const actor *caller, const traced_call
     syn_entity desk = 0;
     syn_text text;
     syn_world_get_call_result(world, &text);
-    rig_require(&run->rig, call->commit && call->commit <= run->rig.disk_sequence,
+    /* What the server's own runner does about a result is saved with it, or later. */
+    rig_require(&run->rig,
+                caller->peer->is_own_runner ||
+                    (call->commit && call->commit <= run->rig.disk_sequence),
                 "a call has its result, but its edits are not on the disk");
     rig_require(&run->rig, number_in(text.data) == call->count,
                 "a call's result is not that of the handler whose edits stand");
@@ -151,8 +154,10 @@ static bool has_reason_to_wait(const syn_space *space, uint32_t number) {
     for (uint32_t index = 0; index < space->calls.waiting.count; index++) {
         const syn_waiting_call *waiting = &space->calls.waiting.items[index];
         if (number_in(syn_blob_text(waiting->call.text).data) == number) {
-            return waiting->due_at > space->now ||
-                   !syn_holds_find(&space->rules.holds, waiting->call.entity, SYN_RUNNER_TYPE);
+            const syn_hold *runner =
+                syn_holds_find(&space->rules.holds, waiting->call.entity, SYN_RUNNER_TYPE);
+            return waiting->due_at > space->now || !runner ||
+                   (runner->peer == SYN_SERVER_PEER && !syn_own_runner_link(space));
         }
     }
     return false;

@@ -56,9 +56,11 @@ static void choose_climate(simulation *run) {
     limits->min_shared_bytes = draw(run, 2) ? limits->min_shared_bytes : 1 + draw(run, 100);
     limits->chunk_bytes = draw(run, 2) ? limits->chunk_bytes : 1 + draw(run, 60);
     limits->max_view = draw(run, 10) ? limits->max_view : 12;
+    limits->max_visitor_bytes = run->seed % 16 == 2 ? 600 : limits->max_visitor_bytes;
     run->has_views = draw(run, 2);
     run->has_rules = !run->mixes_schemas && !run->prints_traffic && draw(run, 2);
     run->has_calls = run->seed % 2;
+    run->rig.config.runs_scripts = run->seed % 8 == 1 && !run->prints_traffic;
     if (run->has_calls) {
         limits->calls_per_second = draw(run, 8) ? limits->calls_per_second : 10;
         limits->call_ms = draw(run, 4) ? 10000 : 500;

@@ -354,6 +354,7 @@ static syn_status record_group(syn_client *client, syn_group_author author,
     write_entries(client, entries, count);
     SYN_TRY(keep_record(client, start));
     open->move = move ? syn_move_await(move) : NULL;
+    client->pending.departures->arriving = NULL;
     syn_pending_keep(client, &open->shown, entries, count);
     count_work(client);
     open->shown.reads_values |= syn_journal_has(&client->world->journal, SYN_ENTRY_VALUE_CONDITION);

@@ -34,13 +34,9 @@ static bool cover_admits(syn_rules *rules, const syn_cover *cover, uint32_t key,
     return false;
 }
 
-static bool is_fresh(const syn_rules *rules, uint32_t entity) {
-    return rules->world->entities.slots[entity].flags & SYN_FLAG_FRESH;
-}
-
 /* Else a writer could not finish making what it gives to someone else. */
 static bool binds_writer(const syn_rules *rules, const syn_cover *cover) {
-    return !is_fresh(rules, syn_row_of(cover->component)->entity);
+    return !syn_slot_is_fresh(&rules->world->entities, syn_row_of(cover->component)->entity);
 }
 
 /* Reading. */
@@ -227,7 +223,7 @@ static syn_status check_capture(standing *self, uint32_t root) {
         if (status != SYN_OK && rules->steps > rules->most_steps) {
             return status;
         }
-        if (!is_fresh(rules, slot) && !self->is_owner) {
+        if (!syn_slot_is_fresh(&rules->world->entities, slot) && !self->is_owner) {
             return syn_fail(rules->world, SYN_ERR_PERMISSION,
                             "an Access on %s would cover an entity that this peer neither owns "
                             "nor has made in this transaction",
@@ -239,13 +235,14 @@ static syn_status check_capture(standing *self, uint32_t root) {
 
 static syn_status check_access_edit(standing *self, const syn_write *write) {
     syn_rules *rules = self->rules;
-    if (!self->is_owner && !is_fresh(rules, write->entity)) {
+    if (!self->is_owner && !syn_slot_is_fresh(&rules->world->entities, write->entity)) {
         return fail_owner(rules->world, write->entity,
                           "change its Access. Anyone else adds one in the transaction that makes "
                           "the entity");
     }
     /* Nothing comes under a new Access without its owner's leave. */
-    bool may_capture = write->kind == SYN_ENTRY_ADD || !is_fresh(rules, write->entity);
+    bool may_capture =
+        write->kind == SYN_ENTRY_ADD || !syn_slot_is_fresh(&rules->world->entities, write->entity);
     return may_capture && !is_owner(self->writer, self->covers.owner)
                ? check_capture(self, write->entity)
                : SYN_OK;
@@ -278,7 +275,7 @@ static syn_status check_move(standing *self, const syn_write *write) {
     uint64_t before = digest_covers(self);
     SYN_TRY(stand_at(self, write->parent));
     bool keeps_rules = before == digest_covers(self);
-    if (!keeps_rules && !is_owned && !is_fresh(rules, write->entity)) {
+    if (!keeps_rules && !is_owned && !syn_slot_is_fresh(&rules->world->entities, write->entity)) {
         return fail_owner(rules->world, write->entity,
                           "move it to where its owner or its rules are others");
     }

@@ -32,7 +32,7 @@ syn_status syn_applier_need_reading(const syn_applier *applier, uint32_t entity,
                : SYN_OK;
 }
 
-static syn_status need_entity(const syn_applier *applier, syn_id id, uint32_t *out_entity) {
+syn_status syn_applier_need_entity(const syn_applier *applier, syn_id id, uint32_t *out_entity) {
     *out_entity = syn_applier_find(applier, id);
     if (*out_entity) {
         return SYN_OK;
@@ -41,10 +41,6 @@ static syn_status need_entity(const syn_applier *applier, syn_id id, uint32_t *o
         applier->world, SYN_ERR_NOT_FOUND,
         "entity %s is not in the space: it was destroyed, or its creation was refused%s",
         syn_id_format(id).text, applier->hides ? ", or this peer may not read it" : "");
-}
-
-syn_status syn_applier_need_entity(const syn_applier *applier, syn_id id, uint32_t *out_entity) {
-    return need_entity(applier, id, out_entity);
 }
 
 static syn_status revert_overlay(syn_applier *applier) {
@@ -129,14 +125,13 @@ static syn_status make_way(const syn_applier *applier, syn_lifetime lifetime, bo
 
 static syn_status need_unless_zero(const syn_applier *applier, syn_id id, uint32_t *out_entity) {
     *out_entity = 0;
-    return syn_same_id(id, (syn_id){0}) ? SYN_OK : need_entity(applier, id, out_entity);
+    return syn_same_id(id, (syn_id){0}) ? SYN_OK : syn_applier_need_entity(applier, id, out_entity);
 }
 
 static syn_status apply_create(const syn_applier *applier, const syn_operation *operation) {
     syn_world *world = applier->world;
     bool absent = false;
-    if (applier->hides &&
-        is_hidden(applier, syn_entities_find(&world->entities, operation->entity))) {
+    if (is_hidden(applier, syn_entities_find(&world->entities, operation->entity))) {
         return syn_fail(world, SYN_ERR_PERMISSION,
                         "the id or key of entity %s is taken by one that this peer may not read",
                         syn_id_format(operation->entity).text);
@@ -167,7 +162,7 @@ static syn_status apply_create(const syn_applier *applier, const syn_operation *
 static syn_status apply_destroy(const syn_applier *applier, const syn_operation *operation) {
     uint32_t entity = syn_applier_find(applier, operation->entity);
     if (!entity) {
-        return operation->flag ? need_entity(applier, operation->entity, &entity)
+        return operation->flag ? syn_applier_need_entity(applier, operation->entity, &entity)
                                : pass_over_entity(applier);
     }
     return applier->execution ? syn_execution_destroy(applier->execution, &applier->author, entity)
@@ -176,14 +171,14 @@ static syn_status apply_destroy(const syn_applier *applier, const syn_operation 
 
 static syn_status apply_name(const syn_applier *applier, const syn_operation *operation) {
     uint32_t entity = 0;
-    SYN_TRY(need_entity(applier, operation->entity, &entity));
+    SYN_TRY(syn_applier_need_entity(applier, operation->entity, &entity));
     return syn_edit_name(applier->world, &applier->author, entity, operation->name);
 }
 
 static syn_status apply_parent(const syn_applier *applier, const syn_operation *operation) {
     uint32_t entity = 0;
     uint32_t parent = 0;
-    SYN_TRY(need_entity(applier, operation->entity, &entity));
+    SYN_TRY(syn_applier_need_entity(applier, operation->entity, &entity));
     SYN_TRY(need_unless_zero(applier, operation->parent, &parent));
     return syn_edit_parent(applier->world, &applier->author, entity, parent);
 }
@@ -267,7 +262,7 @@ static syn_status write_defaults(syn_applier *applier, const syn_shape *shape, s
 static syn_status apply_add(syn_applier *applier, const syn_operation *operation) {
     syn_shape *shape = operation->shape;
     uint32_t entity = 0;
-    SYN_TRY(need_entity(applier, applier->subject, &entity));
+    SYN_TRY(syn_applier_need_entity(applier, applier->subject, &entity));
     if (!shape->pool) {
         syn_status status = bind_shape(applier, shape);
         if (status != SYN_OK) {
@@ -383,7 +378,7 @@ static void guess_targets(const syn_applier *applier, const syn_column_definitio
 SYN_NOINLINE static syn_status refuse_absent(const syn_applier *applier,
                                              const syn_column_definition *definition) {
     uint32_t entity = 0;
-    SYN_TRY(need_entity(applier, applier->subject, &entity));
+    SYN_TRY(syn_applier_need_entity(applier, applier->subject, &entity));
     return syn_fail(applier->world, SYN_ERR_NOT_FOUND,
                     "%s: the component is not on %s: it was removed, or its add was refused",
                     syn_describe_column(definition->pool, definition->column).text,

@@ -158,12 +158,12 @@ syn_status syn_execution_admit_key(syn_execution *execution, const syn_pool *poo
 /* Values. */
 
 static bool may_read_row(const syn_execution *execution, const syn_pool *pool, uint32_t row) {
-    uint32_t entity = pool->rows[row].entity;
-    syn_sight sight = execution->applier.hides
-                          ? syn_writers_sight(execution->rules, &execution->writer, entity)
-                          : SYN_READABLE;
-    return !execution->applier.hides ||
-           (sight != SYN_HIDDEN && syn_may_read_type(&execution->writer, pool, sight == SYN_OWNED));
+    if (!execution->applier.hides) {
+        return true;
+    }
+    syn_sight sight =
+        syn_writers_sight(execution->rules, &execution->writer, pool->rows[row].entity);
+    return sight != SYN_HIDDEN && syn_may_read_type(&execution->writer, pool, sight == SYN_OWNED);
 }
 
 /* Copies come in runs, so the search starts where the last one ended. */
@@ -408,6 +408,11 @@ static syn_status mark_players_access(syn_execution *execution, uint32_t first) 
 /* What the server adds to a group that it has accepted. */
 static syn_status complete_group(syn_execution *execution, uint32_t first) {
     const syn_journal *journal = &execution->rules->world->journal;
+    const syn_policy *policy = execution->policy;
+    if (policy->admit_growth && journal->entries.count > first) {
+        SYN_TRY(policy->admit_growth(policy->self, journal->entries.items + first,
+                                     journal->entries.count - first));
+    }
     if (!execution->writer.restoring) {
         return syn_has_access_components(execution->rules) &&
                        !syn_writer_is_trusted(&execution->writer)

@@ -31,6 +31,8 @@ typedef struct syn_policy {
     /** Whether authority that has ended ran out while its holder was away, and had no rival since.
      */
     bool (*has_lapsed)(void *self, const syn_hold *stated);
+    /** May refuse a group, whose entries these are, for what it adds. NULL if there is no bound. */
+    syn_status (*admit_growth)(void *self, const syn_entry *entries, uint32_t count);
     /** The reason is the world's message. `about` is a SYN_REFUSED constant. */
     void (*refuse)(void *self, uint32_t about, syn_status status, syn_id entity);
 } syn_policy;

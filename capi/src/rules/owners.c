@@ -84,8 +84,12 @@ static void resolve_owners(const syn_rules *rules, syn_covers *covers, uint32_t 
         if (is_session(rules, entity) && !is_inherited(cover)) {
             cover->owner = creator_of(rules, entity);
         }
-        covers->owner =
-            cover->owner.user.length || cover->owner.peer ? cover->owner : covers->owner;
+        /* A creator with no user displaces no user, as nothing could say so once it has gone. */
+        if (cover->owner.user.length) {
+            covers->owner = cover->owner;
+        } else if (cover->owner.peer) {
+            covers->owner.peer = cover->owner.peer;
+        }
     }
     for (syn_cover *cover = covers->items + start; cover < covers->items + end; cover++) {
         if (!is_inherited(cover)) {

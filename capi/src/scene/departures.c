@@ -15,6 +15,7 @@ syn_move *syn_move_create(uint32_t count) {
 
 void syn_move_release(syn_move *move) {
     if (atomic_fetch_sub(&move->references, 1) == 1) {
+        SYN_ASSERT(!move->recall);
         syn_free(move);
     }
 }
@@ -51,8 +52,21 @@ void syn_departures_add(syn_departures *departures, syn_move *move) {
     }
 }
 
+syn_status syn_departures_end_edit(syn_world *world, syn_move *move, syn_status status) {
+    syn_departures *departures = syn_departures_of(world);
+    departures->arriving = move->recall;
+    status = syn_edit_end(world, status);
+    if (move->recall && !departures->arriving) {
+        syn_move_release(move->recall);
+        move->recall = NULL;
+    }
+    departures->arriving = NULL;
+    syn_move_answer(&move->recall, status == SYN_OK ? NULL : &world->error);
+    return status;
+}
+
 /* Destroys what was moved, and no child that has been added since. */
-static syn_status destroy_originals(syn_world *world, const syn_move *move) {
+static syn_status destroy_moved(syn_world *world, const syn_move *move) {
     for (uint32_t index = move->count; index-- > 0;) {
         uint32_t slot = syn_peek_entity(world, move->entities[index]);
         SYN_TRY(slot ? syn_edit_destroy(world, &syn_host, slot) : SYN_OK);
@@ -79,18 +93,42 @@ static void report(syn_world *world, const syn_move *move, const syn_error *caus
     syn_emit(world, &event);
 }
 
-static void finish(syn_world *world, const syn_move *move) {
-    if (move->outcome.status != SYN_OK) {
-        report(world, move, &move->outcome, "stays here, since the destination has not saved it");
-        return;
-    }
+static void destroy_here(syn_world *world, syn_move *move) {
     syn_departures_of(world)->is_finishing = true;
     syn_edit_begin(world, SYN_EDIT_GROUP);
-    syn_status status = syn_edit_end(world, destroy_originals(world, move));
+    syn_status status = syn_departures_end_edit(world, move, destroy_moved(world, move));
     syn_departures_of(world)->is_finishing = false;
     if (status != SYN_OK) {
         report(world, move, &world->error, "was copied to the destination, but stays here too");
     }
+}
+
+static void finish(syn_world *world, syn_move *move) {
+    if (move->outcome.status == SYN_OK) {
+        destroy_here(world, move);
+        return;
+    }
+    report(world, move, &move->outcome, "stays here, since the destination has not saved it");
+    syn_move_answer(&move->recall, NULL);
+}
+
+/* After any other failure the original may be gone, and this the only copy. */
+static void finish_recalls(syn_world *world, syn_departures *departures) {
+    uint32_t kept = 0;
+    for (uint32_t index = 0; index < departures->recalls.count; index++) {
+        syn_move *recall = departures->recalls.items[index];
+        if (atomic_load(&recall->is_awaited)) {
+            departures->recalls.items[kept++] = recall;
+            continue;
+        }
+        if (recall->outcome.status == SYN_ERR_PERMISSION ||
+            recall->outcome.status == SYN_ERR_AUTHORITY) {
+            report(world, recall, &recall->outcome, "is taken back, since its source must keep it");
+            destroy_here(world, recall);
+        }
+        syn_move_release(recall);
+    }
+    departures->recalls.count = kept;
 }
 
 static void forget(syn_departures *departures, syn_move *move) {
@@ -114,13 +152,19 @@ void syn_finish_moves(syn_world *world) {
         }
     }
     departures->moves.count = kept;
+    finish_recalls(world, departures);
 }
 
 static void destroy(void *self) {
     syn_departures *departures = self;
     for (uint32_t index = 0; index < departures->moves.count; index++) {
+        syn_move_answer(&departures->moves.items[index]->recall, NULL);
         syn_move_release(departures->moves.items[index]);
     }
+    for (uint32_t index = 0; index < departures->recalls.count; index++) {
+        syn_move_release(departures->recalls.items[index]);
+    }
+    syn_free(departures->recalls.items);
     syn_free(departures->moves.items);
     syn_table_free(&departures->entities);
     syn_free(departures);
@@ -132,7 +176,8 @@ static syn_status begin_tick(void *self) {
 }
 
 static bool needs_tick(void *self) {
-    return ((syn_departures *)self)->moves.count > 0;
+    const syn_departures *departures = self;
+    return departures->moves.count > 0 || departures->recalls.count > 0;
 }
 
 static const syn_extension_type extension = {

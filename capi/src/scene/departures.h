@@ -1,5 +1,6 @@
 /* Subtrees on their way to other worlds. The source keeps one until the destination has saved it,
- * so a refusal or a crash can leave it in both worlds, but never in neither. */
+ * so a refusal or a crash can leave it in both worlds, but never in neither. If the source's
+ * server then forbids the destroying, the destination takes its copy back. */
 #ifndef SYN_SCENE_DEPARTURES_H
 #define SYN_SCENE_DEPARTURES_H
 
@@ -12,6 +13,8 @@ typedef struct syn_move {
     atomic_uint references;
     atomic_bool is_awaited;
     syn_error outcome; /**< The destination's to write while it is awaited. */
+    /** The source's, until it has destroyed its own: the copies, with the two sides exchanged. */
+    struct syn_move *recall;
     uint32_t count;
     syn_entity entities[]; /**< In the source, parents first. */
 } syn_move;
@@ -19,9 +22,10 @@ typedef struct syn_move {
 /** A world's part in moves. */
 typedef struct syn_departures {
     syn_world *world;
-    SYN_ARRAY(syn_move *) moves; /**< The subtrees that stay until they are saved elsewhere. */
-    syn_table entities;          /**< The handles of all that is in them. */
-    syn_move *arriving;          /**< Whose subtree the open edit brings, or NULL. */
+    SYN_ARRAY(syn_move *) moves;   /**< The subtrees that stay until they are saved elsewhere. */
+    syn_table entities;            /**< The handles of all that is in them. */
+    SYN_ARRAY(syn_move *) recalls; /**< The copies here whose originals may have to stay. */
+    syn_move *arriving; /**< What awaits the fate of the open edit. Its recorder takes it. */
     bool is_finishing; /**< The open edit ends a move, which even a world that is leaving may do. */
 } syn_departures;
 
@@ -45,8 +49,11 @@ void syn_move_answer(syn_move **move, const syn_error *refusal);
 bool syn_departures_reserve(syn_departures *departures, const syn_move *move);
 void syn_departures_add(syn_departures *departures, syn_move *move);
 
+/** Ends the edit that destroys the originals of a move. */
+syn_status syn_departures_end_edit(syn_world *world, syn_move *move, syn_status status);
+
 /** Destroys the subtrees that their destinations have saved, and reports those that they have
- * refused. Outside an edit only. */
+ * refused. Destroys the copies whose originals must stay. Outside an edit only. */
 void syn_finish_moves(syn_world *world);
 
 #endif

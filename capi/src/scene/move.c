@@ -56,17 +56,40 @@ static syn_status list_originals(syn_world *world, const syn_scene *scene, syn_m
     return SYN_OK;
 }
 
+/* Only its server knows all that may keep the subtree in a source, such as a hidden component. */
+static bool prepare_recall(const syn_world *world, syn_world *destination, syn_move *move) {
+    if (!syn_is_recorded(world)) {
+        return true;
+    }
+    syn_departures *theirs = syn_departures_of(destination);
+    move->recall = SYN_RESERVE(theirs->recalls, 1) ? syn_move_create(move->count) : NULL;
+    return move->recall != NULL;
+}
+
+static void add_recall(syn_world *destination, const syn_scene *scene, syn_move *recall) {
+    syn_departures *theirs = syn_departures_of(destination);
+    for (uint32_t index = 0; index < recall->count; index++) {
+        recall->entities[index] =
+            syn_slot_handle(&destination->entities, scene->entities.items[index].slot);
+    }
+    theirs->recalls.items[theirs->recalls.count++] = syn_move_await(recall);
+}
+
 /* The subtree is hidden here while it arrives there, which shows that it may be destroyed. */
 static syn_status hand_over(syn_world *world, syn_world *destination, syn_entity parent,
                             syn_scene *scene, syn_move *move) {
     bool has_server = syn_is_recorded(destination);
-    if (has_server && !syn_departures_reserve(syn_departures_of(world), move)) {
+    if ((has_server && !syn_departures_reserve(syn_departures_of(world), move)) ||
+        !prepare_recall(world, destination, move)) {
         return syn_fail_memory(world);
     }
     syn_edit_begin(world, SYN_EDIT_GROUP);
     syn_status status = syn_edit_destroy_tree(world, &syn_host, syn_handle_row(move->entities[0]));
     if (status == SYN_OK && (status = arrive(world, destination, scene, parent, move)) != SYN_OK) {
         syn_fail(world, status, "in the destination, %s", destination->error.text);
+    }
+    if (status == SYN_OK && move->recall) {
+        add_recall(destination, scene, move->recall);
     }
     if (atomic_load(&move->is_awaited)) {
         SYN_ASSERT(status == SYN_OK);
@@ -75,7 +98,7 @@ static syn_status hand_over(syn_world *world, syn_world *destination, syn_entity
         return SYN_OK;
     }
     bool arrived = status == SYN_OK;
-    status = syn_edit_end(world, status);
+    status = syn_departures_end_edit(world, move, status);
     if (arrived && status != SYN_OK) {
         syn_edit_begin(destination, SYN_EDIT_GROUP);
         syn_status undone =

@@ -16,6 +16,10 @@ void syn_scripts_review(syn_world *world) {
     (void)world;
 }
 
+void syn_scripts_restart_stopped(syn_world *world) {
+    (void)world;
+}
+
 static syn_status unsupported(syn_world *world) {
     return syn_fail(world, SYN_ERR_UNSUPPORTED, "this build of Syntity leaves scripts out");
 }

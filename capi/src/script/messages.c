@@ -337,6 +337,22 @@ static void deliver_changes(syn_script *script, uint64_t deadline) {
     }
 }
 
+/* Else a player could make a script believe that a property has changed. */
+static bool poses_as_change(const syn_script *script, const syn_script_message *message) {
+    const syn_script_mailbox *mailbox = &script->mailbox;
+    if (message->sender.role == SYN_ROLE_ADMIN || message->sender.peer == script->world->peer) {
+        return false;
+    }
+    for (uint32_t index = 0; index < mailbox->subscriptions.count; index++) {
+        const syn_subscription *subscription = mailbox->subscriptions.items[index];
+        if (!subscription->callback &&
+            syn_text_equal(syn_blob_text(subscription->name), syn_blob_text(message->name))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void deliver_messages(syn_script *script, uint64_t last_serial, uint64_t deadline) {
     syn_script_mailbox *mailbox = &script->mailbox;
     uint32_t count = 0;
@@ -344,15 +360,15 @@ static void deliver_messages(syn_script *script, uint64_t last_serial, uint64_t 
            has_time(script, deadline)) {
         syn_script_message message = mailbox->inbox.items[count++];
         syn_text name = syn_blob_text(message.name);
-        if (message.kind == SYN_EVENT_MESSAGE) {
-            dispatch(script, message.entity, name, syn_blob_text(message.text), &message.sender);
-        } else {
+        if (message.kind != SYN_EVENT_MESSAGE) {
             syn_script_tell_of_peer(script,
                                     &(syn_peer_info){.peer = message.sender.peer,
                                                      .role = message.sender.role,
                                                      .connected = message.kind != SYN_NOTICE_LEFT,
                                                      .user = syn_blob_text(message.sender.user),
                                                      .name = name});
+        } else if (!poses_as_change(script, &message)) {
+            dispatch(script, message.entity, name, syn_blob_text(message.text), &message.sender);
         }
     }
     drop_messages(mailbox, count);

@@ -425,6 +425,17 @@ void syn_scripts_review(syn_world *world) {
     }
 }
 
+void syn_scripts_restart_stopped(syn_world *world) {
+    const syn_scripts *scripts = syn_scripts_of(world);
+    for (uint32_t index = 0; scripts && index < scripts->all.count; index++) {
+        syn_script *script = scripts->all.items[index];
+        if (script->state == SYN_SCRIPT_STOPPED) {
+            syn_script_close(script, SYN_SCRIPT_WAITING);
+            syn_script_wake(script);
+        }
+    }
+}
+
 static syn_status find_limits(syn_world *world, syn_script_limits **out_limits) {
     syn_scripts *scripts = syn_scripts_of(world);
     if (!scripts) {

@@ -30,4 +30,7 @@ void syn_scripts_set_election(syn_world *world, syn_election election);
 /** Says that any term may have changed. */
 void syn_scripts_review(syn_world *world);
 
+/** Has those that a limit has stopped start afresh in the next tick. */
+void syn_scripts_restart_stopped(syn_world *world);
+
 #endif

@@ -108,6 +108,11 @@ static inline bool syn_slot_is_derived(const syn_entities *entities, uint32_t sl
     return entities->slots[slot].counter == 0;
 }
 
+/** Whether the open edit has allocated it. */
+static inline bool syn_slot_is_fresh(const syn_entities *entities, uint32_t slot) {
+    return entities->slots[slot].flags & SYN_FLAG_FRESH;
+}
+
 static inline syn_lifetime syn_slot_lifetime(const syn_entities *entities, uint32_t slot) {
     return (syn_lifetime)entities->slots[slot].lifetime;
 }
