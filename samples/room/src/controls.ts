@@ -1,7 +1,7 @@
 // Turns the pointer into what a visitor does. Dragging anything else orbits the camera.
 import { Vector2 } from "three";
-import { showProblem } from "./notice.ts";
 import { buttonUnder, hitUnder, isDraggable, isLevel, standUnder } from "./pointing.ts";
+import { showProblem } from "./shared/notice.ts";
 import type { Stage } from "./stage.ts";
 import type { Visitor } from "./visitor.ts";
 

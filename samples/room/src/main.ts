@@ -1,9 +1,11 @@
 import { addControls } from "./controls.ts";
 import { join } from "./join.ts";
-import { showProblem } from "./notice.ts";
+import { createLight, createShape } from "./models.ts";
 import { showPanel } from "./panel.ts";
+import { createAvatar } from "./shared/models.ts";
+import { showProblem } from "./shared/notice.ts";
+import { createViews } from "./shared/views.ts";
 import { Stage } from "./stage.ts";
-import { createViews } from "./views.ts";
 import { Visitor } from "./visitor.ts";
 
 const settings = new URLSearchParams(location.search);
@@ -13,7 +15,11 @@ async function main(): Promise<void> {
   const stage = new Stage();
   const world = await join(new URL(space));
   const visitor = new Visitor(world, settings.get("name"));
-  const updateViews = createViews(world, stage);
+  const updateViews = createViews(world, stage, {
+    Shape: createShape,
+    LightSource: createLight,
+    UserAvatar: createAvatar,
+  });
   addControls(stage, visitor);
   showPanel(world, visitor);
 

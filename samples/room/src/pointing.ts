@@ -1,6 +1,6 @@
 // What is under the pointer, and where a carried thing would stand.
 import type { Entity } from "syntity";
-import { Box3, type Object3D, Raycaster, Vector2, Vector3 } from "three";
+import { Box3, type Object3D, Raycaster, Vector3 } from "three";
 import type { Stage } from "./stage.ts";
 
 export interface Hit {
@@ -29,9 +29,7 @@ function firstHit(ray: Raycaster, solids: Object3D[]): Hit | undefined {
 }
 
 export function hitUnder({ x, y }: PointerEvent, stage: Stage, except?: Entity): Hit | undefined {
-  const ray = new Raycaster();
-  ray.setFromCamera(new Vector2((2 * x) / innerWidth - 1, 1 - (2 * y) / innerHeight), stage.camera);
-  return firstHit(ray, solidsOf(stage, except));
+  return firstHit(stage.rayThrough(x, y), solidsOf(stage, except));
 }
 
 /** A button is small on a phone, so a press beside it counts, unless it is on a thing to carry. */
@@ -41,8 +39,7 @@ export function buttonUnder(event: PointerEvent, stage: Stage): Entity | undefin
     return isButton(entity) ? entity : undefined;
   }
   return solidsOf(stage).find(({ userData, matrixWorld }) => {
-    const { x, y } = new Vector3().setFromMatrixPosition(matrixWorld).project(stage.camera);
-    const onScreen = new Vector2(((1 + x) * innerWidth) / 2, ((1 - y) * innerHeight) / 2);
+    const onScreen = stage.pixelOf(new Vector3().setFromMatrixPosition(matrixWorld));
     return onScreen.distanceTo(event) <= REACH && isButton(userData.entity);
   })?.userData.entity;
 }

@@ -1,8 +1,8 @@
 // What this tab does to the shared world: walk, carry and press.
-import { AuthorityError, type Entity, type World } from "syntity";
+import { AuthorityError, type Entity, type Vec3, type World } from "syntity";
 import { Quaternion, Vector3 } from "three";
-import { describeGuest } from "./guest.ts";
-import { frameOf } from "./stage.ts";
+import { describeGuest } from "./shared/guest.ts";
+import { frameOf } from "./shared/stage.ts";
 
 /** One drag, which may be over before the server has answered its claim. */
 interface Grip {
@@ -13,6 +13,8 @@ interface Grip {
 }
 
 const METRES_A_SECOND = 3;
+/** A circle about the table that is clear of furniture. */
+const START_RADIUS = 2.4;
 const UP = new Vector3(0, 1, 0);
 
 /** That another visitor was quicker is no fault, and the thing's label says who. */
@@ -30,7 +32,8 @@ export class Visitor {
   #lastClaim: Promise<unknown> = Promise.resolve();
 
   constructor(world: World, name: string | null) {
-    const { displayName, color, start } = describeGuest(world.connection.peer ?? 1, name);
+    const { displayName, color, angle } = describeGuest(world.connection.peer ?? 1, name);
+    const start: Vec3 = [START_RADIUS * Math.cos(angle), 0, START_RADIUS * Math.sin(angle)];
     this.goal = new Vector3(...start);
     this.avatar = world.createEntity(displayName, { lifetime: "session" });
     this.avatar.addComponent("Transform", { position: start });

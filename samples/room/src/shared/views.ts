@@ -1,11 +1,15 @@
-// One three.js object for each shape, light and avatar in the world, whoever made it.
+// One three.js object for each component of some types in the world, whoever made it.
 import type { Component, ComponentOf, Entity, World } from "syntity";
 import { Interpolator, subscribe } from "syntity/view";
-import { createAvatar, createLight, createShape, dispose, type Model } from "./models.ts";
-import { frameOf, type Stage, toMatrix } from "./stage.ts";
+import { dispose, type Model } from "./models.ts";
+import { type BaseStage, frameOf, toMatrix } from "./stage.ts";
 
 /** Gives the function that brings the stage up to date, to call once a frame. */
-export function createViews(world: World, stage: Stage): () => void {
+export function createViews<Types extends string>(
+  world: World,
+  stage: BaseStage,
+  makers: { [Type in Types]: (component: ComponentOf<Type>) => Model },
+): () => void {
   const smooth = new Interpolator(world, { delay: 0.1 });
   const models = new Map<Component, Model>();
   let hasChanged = true;
@@ -42,15 +46,16 @@ export function createViews(world: World, stage: Stage): () => void {
     if (hasChanged) {
       hasChanged = false;
       stage.isStale = true;
-      show("Shape", createShape);
-      show("LightSource", createLight);
-      show("UserAvatar", createAvatar);
+      for (const type of Object.keys(makers) as Types[]) {
+        show(type, makers[type]);
+      }
     }
     for (const [component, model] of models) {
       if (component.isAlive) {
         place(model, component.entity);
       } else {
         models.delete(component);
+        model.release?.();
         dispose(model.object.removeFromParent());
       }
     }
