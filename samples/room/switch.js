@@ -8,5 +8,3 @@ function toggle() {
 
 // A call takes effect once or fails with a reason, even if its runner changes meanwhile.
 ThisEntity.onCall("press", toggle);
-// The Unity sample posts this.
-ThisEntity.subscribeToMessage("entityClick", toggle);

@@ -198,7 +198,7 @@ test("the button answers while the only tab gets no frames, as when it is hidden
     await lastFrame;
   });
   await inPython('find("Button").call("press")');
-  await inPython('find("Button").post_message("entityClick")');
+  await inPython('find("Button").call("press")');
   await until(() => inPython('find("Button").get_property_at("LightSwitch.presses") == 4'));
 });
 

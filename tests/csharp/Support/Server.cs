@@ -53,6 +53,13 @@ public sealed class Server : IDisposable
         _process = Start();
     }
 
+    public void RestartEmpty()
+    {
+        _data.Delete(recursive: true);
+        _data.Create();
+        Restart();
+    }
+
     public void Dispose()
     {
         Kill();

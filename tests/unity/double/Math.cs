@@ -5,19 +5,31 @@ namespace UnityEngine;
 public struct Vector2(float x, float y)
 {
     public float x = x, y = y;
+
+    public static implicit operator Vector2(Vector3 v) => new(v.x, v.y);
+
+    public static implicit operator Vector3(Vector2 v) => new(v.x, v.y, 0);
+
+    public static float Distance(Vector2 a, Vector2 b) => ((Vector3)a - (Vector3)b).magnitude;
 }
 
 public struct Vector3(float x, float y, float z)
 {
     public float x = x, y = y, z = z;
 
+    public static Vector3 down => new(0, -1, 0);
+
     public readonly float magnitude => Lanes.Length();
+
+    public readonly Vector3 normalized => magnitude > 1e-5f ? this * (1 / magnitude) : default;
 
     internal readonly Numerics.Vector3 Lanes => new(x, y, z);
 
     public static Vector3 operator +(Vector3 a, Vector3 b) => Of(a.Lanes + b.Lanes);
 
     public static Vector3 operator -(Vector3 a, Vector3 b) => Of(a.Lanes - b.Lanes);
+
+    public static Vector3 operator *(Vector3 a, float d) => Of(a.Lanes * d);
 
     public static Vector3 MoveTowards(Vector3 current, Vector3 target, float maxDistanceDelta) =>
         (target - current).magnitude <= maxDistanceDelta
@@ -73,6 +85,13 @@ public struct Ray(Vector3 origin, Vector3 direction)
     public Vector3 direction { get; } = Vector3.Of(Numerics.Vector3.Normalize(direction.Lanes));
 
     public readonly Vector3 GetPoint(float distance) => origin + Vector3.Of(direction.Lanes * distance);
+}
+
+public struct Bounds
+{
+    internal Numerics.Vector3 Min, Max;
+
+    public readonly bool Contains(Vector3 point) => Numerics.Vector3.Clamp(point.Lanes, Min, Max) == point.Lanes;
 }
 
 public struct Rect

@@ -63,7 +63,7 @@ public sealed class GameObject : Object
     public static GameObject CreatePrimitive(PrimitiveType type)
     {
         var primitive = new GameObject(type.ToString());
-        primitive.AddComponent<MeshFilter>();
+        primitive.AddComponent<MeshFilter>().Height = type is PrimitiveType.Cylinder or PrimitiveType.Capsule ? 2 : 1;
         primitive.AddComponent<MeshRenderer>();
         primitive.Add(type switch
         {
@@ -228,7 +228,7 @@ public class Transform : Component
 
     internal List<Transform> Children { get; } = [];
 
-    private Numerics.Matrix4x4 Matrix =>
+    internal Numerics.Matrix4x4 Matrix =>
         Numerics.Matrix4x4.CreateScale(localScale.Lanes) * Numerics.Matrix4x4.CreateFromQuaternion(localRotation.Lanes) *
         Numerics.Matrix4x4.CreateTranslation(localPosition.Lanes) * (parent?.Matrix ?? Numerics.Matrix4x4.Identity);
 

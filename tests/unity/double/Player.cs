@@ -47,7 +47,7 @@ internal sealed class Player : SynchronizationContext
         DestroyDoomed();
         GUI.Labels.Clear();
         SendAll(behaviours, "OnGUI");
-        Input.WasPressed = Input.IsPressed;
+        Input.WasPressed = Input.GetMouseButton(0);
     }
 
     private static Behaviour[] ListBehaviours() =>

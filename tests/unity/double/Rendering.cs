@@ -1,3 +1,5 @@
+using Numerics = System.Numerics;
+
 namespace UnityEngine;
 
 public enum PrimitiveType { Sphere, Capsule, Cylinder, Cube }
@@ -14,6 +16,8 @@ public class Material : Object
 public class Renderer : Component
 {
     public Material material { get; } = new();
+
+    public Bounds bounds => GetComponent<MeshFilter>().Bounds;
 }
 
 public sealed class Light : Behaviour
@@ -27,63 +31,60 @@ public sealed class Light : Behaviour
     public float spotAngle { get; set; }
 }
 
-/// <summary>Looks straight down, with a pixel for each metre.</summary>
+/// <summary>A pinhole at its Transform, with Unity's default field of view of 60 degrees.</summary>
 public sealed class Camera : Behaviour
 {
     public static Camera main => Player.Objects.Select(member => member.GetComponent<Camera>()).FirstOrDefault(camera => camera != null);
 
-    public Ray ScreenPointToRay(Vector3 pos) => new(new Vector3(pos.x, 10, pos.y), new Vector3(0, -1, 0));
+    private static Vector3 Centre => new(Screen.width / 2f, Screen.height / 2f, 0);
 
-    public Vector3 WorldToScreenPoint(Vector3 position) => new(position.x, position.z, 10 - position.y);
+    private static float FocalLength => Screen.height / 2f / MathF.Tan(MathF.PI / 6);
+
+    public Ray ScreenPointToRay(Vector3 pos) => new(
+        transform.position,
+        Vector3.Of(Numerics.Vector3.Transform((new Vector3(pos.x, pos.y, FocalLength) - Centre).Lanes, transform.rotation.Lanes)));
+
+    public Vector3 WorldToScreenPoint(Vector3 position)
+    {
+        var seen = Numerics.Vector3.Transform((position - transform.position).Lanes, Numerics.Quaternion.Inverse(transform.rotation.Lanes));
+        return Centre + new Vector3(seen.X * FocalLength / seen.Z, seen.Y * FocalLength / seen.Z, seen.Z);
+    }
 }
 
 public sealed class Screen
 {
+    public static int width => 800;
+
     public static int height => 600;
+
+    public static float dpi => 0;
 }
 
-public class Input
+public class Texture : Object;
+
+public sealed class Texture2D : Texture
 {
-    public static Vector3 mousePosition { get; internal set; }
-
-    internal static bool IsPressed { get; set; }
-
-    internal static bool WasPressed { get; set; }
-
-    public static bool GetMouseButton(int button) => button == 0 && IsPressed;
-
-    public static bool GetMouseButtonDown(int button) => GetMouseButton(button) && !WasPressed;
+    public static Texture2D whiteTexture { get; } = new();
 }
-
-public class Collider : Component;
-
-public class MeshCollider : Collider;
 
 // The parts of a primitive, which only link.xml names.
-internal sealed class MeshFilter : Component;
+internal sealed class MeshFilter : Component
+{
+    internal float Height { get; set; }
+
+    internal Bounds Bounds
+    {
+        get
+        {
+            Numerics.Matrix4x4 matrix = transform.Matrix;
+            Numerics.Vector3 Along(float x, float y, float z) => Numerics.Vector3.Abs(Numerics.Vector3.TransformNormal(new(x, y, z), matrix));
+            Numerics.Vector3 half = (Along(1, 0, 0) + Along(0, Height, 0) + Along(0, 0, 1)) / 2;
+            return new Bounds { Min = matrix.Translation - half, Max = matrix.Translation + half };
+        }
+    }
+}
 
 internal sealed class MeshRenderer : Renderer;
-
-internal sealed class BoxCollider : Collider;
-
-internal sealed class SphereCollider : Collider;
-
-internal sealed class CapsuleCollider : Collider;
-
-public struct RaycastHit
-{
-    public Collider collider { get; internal set; }
-
-    public Vector3 point { get; set; }
-}
-
-public class Physics
-{
-    /// <summary>What a test says is under the mouse.</summary>
-    internal static RaycastHit Hit { get; set; }
-
-    public static bool Raycast(Ray ray, out RaycastHit hitInfo) => (hitInfo = Hit).collider != null;
-}
 
 public class GUIContent(string text, string tooltip)
 {
@@ -103,6 +104,8 @@ public sealed class GUIStyle()
     public TextAnchor alignment { get; set; }
 
     public bool richText { get; set; } = true;
+
+    public int fontSize { get; set; }
 }
 
 public sealed class GUISkin : ScriptableObject
@@ -114,7 +117,13 @@ public class GUI
 {
     public static GUISkin skin { get; } = new();
 
+    public static Color color { get; set; }
+
     internal static List<(string Text, bool IsRich)> Labels { get; } = [];
+
+    public static void DrawTexture(Rect position, Texture image)
+    {
+    }
 
     public static void Label(Rect position, string text, GUIStyle style) => Labels.Add((text, style.richText));
 }

@@ -5,22 +5,44 @@ namespace Syntity.Tests;
 /// <summary>Play mode with the package's Room sample.</summary>
 public abstract class SampleTest(Server server) : PlayTest(server)
 {
+    protected static Vector2 OnScreen(Vector3 point) => Camera.main.WorldToScreenPoint(point);
+
+    protected static Vector3 PlaceOf(string name) => Named(name)!.transform.position;
+
     /// <summary>Returns after the frame in which the sample entered, whose edits have not been sent yet.</summary>
-    protected SyntitySpace Play()
+    protected SyntitySpace Play(string name = "Unity")
     {
-        Add<Camera>("Main Camera");
-        Add<Room>("Sample", configure: room => room.Url = Url);
-        Frame();
-        SyntitySpace space = Named(nameof(SyntitySpace))!.GetComponent<SyntitySpace>();
+        SyntitySpace space = Start(name);
         space.World.ScriptLimits.CallTime = TimeSpan.FromSeconds(10);
         Until(() => space.HasJoined);
         return space;
     }
 
-    protected void Press(string name, Vector3 point)
+    protected SyntitySpace Start(string name = "Unity")
     {
-        Physics.Hit = new RaycastHit { collider = Named(name)!.GetComponentsInChildren<Collider>(false)[0], point = point };
-        (Input.mousePosition, Input.IsPressed) = (new Vector3(point.x, point.z, 0), true);
+        (Input.IsPressed, Input.Touches) = (false, []);
+        Add<Camera>("Main Camera");
+        Add<Room>("Sample", configure: room => (room.Url, room.VisitorName) = (Url, name));
         Frame();
+        return Named(nameof(SyntitySpace))!.GetComponent<SyntitySpace>();
+    }
+
+    /// <summary>A frame with the mouse's button down, over a point of the scene.</summary>
+    protected void Hold(Vector3 point)
+    {
+        (Input.Mouse, Input.IsPressed) = (OnScreen(point), true);
+        Frame();
+    }
+
+    protected void LetGo()
+    {
+        Input.IsPressed = false;
+        Frame();
+    }
+
+    protected void Click(Vector3 point)
+    {
+        Hold(point);
+        LetGo();
     }
 }

@@ -49,14 +49,12 @@ public class WebRoomTests(Server server) : SampleTest(server)
 
     private void TheWebSeesUnityMove(WebVisitor web)
     {
-        Press("Crate", Named("Crate")!.transform.position);
-        Input.mousePosition = new Vector3(1, -2, 0);
-        Until(() => IsAt(web.PositionOf("Crate"), -1, -2));
-        Input.IsPressed = false;
-        Frame();
+        Hold(PlaceOf("Crate"));
+        Hold(new Vector3(-3, 0, -1));
+        Until(() => IsAt(web.PositionOf("Crate"), 3, -1));
+        LetGo();
 
-        Press("Floor", new Vector3(-2, 0, 1));
-        Input.IsPressed = false;
+        Click(new Vector3(-2, 0.02f, 1));
         Until(() => IsAt(web.PositionOf("Unity"), 2, 1));
     }
 
@@ -64,8 +62,7 @@ public class WebRoomTests(Server server) : SampleTest(server)
     {
         Light light = Named("Light")!.GetComponent<Light>();
         Assert.True(light.enabled && web.Ask<bool>("isLit"));
-        Press("Button", default);
-        Input.IsPressed = false;
+        Click(PlaceOf("Button"));
         Until(() => !light.enabled && !web.Ask<bool>("isLit"));
         web.Ask<object>("press");
         Until(() => light.enabled && web.Ask<bool>("isLit"));

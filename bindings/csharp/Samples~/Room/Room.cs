@@ -5,27 +5,64 @@ namespace Syntity.Samples
     /// <summary>Joins the room. This sets up in code what you would set up in the Inspector.</summary>
     public sealed class Room : MonoBehaviour
     {
+        private const float RetrySeconds = 1;
+
         [SerializeField]
         private string _url = "ws://127.0.0.1:7420/room";
 
+        [SerializeField, Tooltip("What other visitors read above the avatar. If it is empty, that is Guest and a number.")]
+        private string _visitorName = "";
+
         private SyntitySpace? _space;
+        private Notice _notice = null!;
+        private float _secondsClosed;
 
         public string Url { get => _url; set => _url = value; }
 
-        private static void Enter(SyntitySpace space)
+        public string VisitorName { get => _visitorName; set => _visitorName = value; }
+
+        private void Enter(SyntitySpace space)
         {
-            if (space.World.FindEntity("Room") == null)
+            Furnish(space.World);
+            Entity avatar = Guest.AddAvatar(space.World, _visitorName);
+            space.Find(avatar)!.gameObject.AddComponent<Visitor>().Notice = _notice;
+        }
+
+        private void Follow(WorldEvent happened)
+        {
+            if (happened.Kind != EventKind.Connection)
             {
-                Furniture.Place(space.World);
+                return;
             }
 
-            Entity avatar = space.World.CreateEntity(space.PeerName, lifetime: Lifetime.Session);
-            avatar.AddComponent("Transform")["position"] = new Vector3(-2, 0, 0).ToSyntityPosition();
-            EntityComponent look = avatar.AddComponent("UserAvatar");
-            look["displayName"] = space.PeerName;
-            look["color"] = new Color(0.3f, 0.6f, 1).ToSyntityRgb();
-            space.Find(avatar)!.gameObject.AddComponent<Visitor>();
+            World world = _space!.World;
+            ConnectionInfo connection = world.Connection;
+            _notice.Outage = connection.State switch
+            {
+                ConnectionState.Connected => "",
+                ConnectionState.Connecting => _notice.Outage,
+                ConnectionState.Reconnecting => $"The connection is lost. Trying again... ({connection.Reason})",
+                _ when IsUnreached(_space) => $"The server cannot be reached. Trying again... ({connection.Reason})",
+                _ => $"The connection is closed. ({connection.Reason})",
+            };
+
+            // A server may also come back without its data.
+            if (connection.State == ConnectionState.Connected)
+            {
+                Furnish(world);
+            }
         }
+
+        private static void Furnish(World world)
+        {
+            if (world.FindEntity("Room") == null)
+            {
+                Furniture.Place(world);
+            }
+        }
+
+        private static bool IsUnreached(SyntitySpace space) =>
+            space.IsOpen && !space.HasJoined && space.World.Connection is { State: ConnectionState.Closed, Status: Status.Network };
 
         private void Start()
         {
@@ -41,9 +78,22 @@ namespace Syntity.Samples
             space.Schemas = schemas;
             space.Prefabs.Add(new PrefabEntry { ComponentType = "Shape", Prefab = AddInactive<ShapeView>().gameObject });
             space.Prefabs.Add(new PrefabEntry { ComponentType = "UserAvatar", Prefab = AddInactive<AvatarView>().gameObject });
-            space.Joined += Enter;
-            space.gameObject.SetActive(true);
             _space = space;
+            _notice = gameObject.AddComponent<Notice>();
+            OnEnable();
+            space.gameObject.SetActive(true);
+        }
+
+        // A world reconnects by itself, but its first attempt is ours to repeat.
+        private void Update()
+        {
+            _secondsClosed = _space != null && IsUnreached(_space) ? _secondsClosed + Time.unscaledDeltaTime : 0;
+            if (_secondsClosed >= RetrySeconds)
+            {
+                _secondsClosed = 0;
+                _space!.enabled = false;
+                _space.enabled = true;
+            }
         }
 
         // A script reload drops event handlers, and calls this again but not Start.
@@ -53,6 +103,8 @@ namespace Syntity.Samples
             {
                 _space.Joined -= Enter;
                 _space.Joined += Enter;
+                _space.EventReceived -= Follow;
+                _space.EventReceived += Follow;
             }
         }
 

@@ -11,6 +11,9 @@ namespace Syntity.Samples
         private long _kind;
         private Light? _light;
 
+        /// <summary>Whether a point is in the box around its solid.</summary>
+        public bool Contains(Vector3 point) => _solid != null && _solid.GetComponent<Renderer>().bounds.Contains(point);
+
         private void Awake()
         {
             SyntityEntity shared = GetComponent<SyntityEntity>();

@@ -1,71 +1,88 @@
 using System;
+using System.Threading.Tasks;
 using UnityEngine;
 
 namespace Syntity.Samples
 {
-    /// <summary>This peer's avatar and mouse. It only moves Transforms, and Syntity shares them.</summary>
+    /// <summary>This peer's avatar, which walks, carries and presses. It moves Transforms, and Syntity shares them.</summary>
     public sealed class Visitor : MonoBehaviour
     {
         private const float MetresPerSecond = 2.5f;
-        private const float Reach = 3.6f;
+        private const float StillPixels = 5;
 
+        private readonly Pointer _pointer = new Pointer();
+        private Vector2 _pressedAt;
         private Vector3 _goal;
-        private SyntityEntity? _carried;
-        private Vector3 _grip;
+        private Grip? _grip;
+        private Task _lastRelease = Task.CompletedTask;
 
-        private static Vector3 InRoom(Vector3 point, float height) =>
-            new Vector3(Math.Clamp(point.x, -Reach, Reach), height, Math.Clamp(point.z, -Reach, Reach));
+        /// <summary>Where a press that fails is reported.</summary>
+        public Notice Notice { get; set; } = null!;
 
         private void Awake() => _goal = transform.position;
 
         private void Update()
         {
-            Ray ray = Camera.main.ScreenPointToRay(Input.mousePosition);
-            if (Input.GetMouseButtonDown(0) && Physics.Raycast(ray, out RaycastHit hit))
+            _pointer.Read();
+            if (_pointer.IsPressed)
             {
-                Press(hit.collider.GetComponentInParent<SyntityEntity>(), hit.point);
+                LetGo();
+                Press();
             }
 
-            if (_carried != null && !Input.GetMouseButton(0))
+            // A click leaves a thing where it is.
+            if (_grip is { IsAlive: true } && Vector2.Distance(_pointer.Position, _pressedAt) >= StillPixels &&
+                Pointing.PlaceUnder(_pointer.Position, _grip.Thing) is Vector3 place)
             {
-                _ = _carried.ReleaseAsync();
-                _carried = null;
+                _grip.CarryTo(place);
             }
-            else if (_carried != null && _carried.HasAuthority)
+
+            if (!_pointer.IsHeld)
             {
-                Carry(_carried.transform, ray);
+                LetGo();
             }
 
             Walk();
         }
 
-        private void Press(SyntityEntity target, Vector3 point)
+        private void Press()
         {
-            Entity? entity = target != null && target.IsBound ? target.Entity : default(Entity?);
-            if (entity?.GetComponent("LightSwitch") != null)
+            _pressedAt = _pointer.Position;
+            Notice.Problem = "";
+            if (Pointing.ButtonUnder(_pressedAt, GetComponent<SyntityEntity>().Space!) is SyntityEntity button)
             {
-                entity.Value.PostMessage("entityClick");
+                _ = CallAsync(button.Entity);
             }
-            else if (entity?.GetComponent("Shape")?.GetBool("draggable") == true)
+            else if (Pointing.HitUnder(_pressedAt) is RaycastHit hit)
             {
-                _carried = target;
-                _grip = point - target!.transform.position;
-                _ = target.ClaimAsync();
-            }
-            else
-            {
-                _goal = InRoom(point, 0);
+                if (Pointing.IsDraggable(Pointing.ShapeOf(hit)))
+                {
+                    _grip = new Grip(Pointing.ShapeOf(hit), _lastRelease);
+                }
+                else if (Pointing.IsLevel(hit) && hit.point.y < 0.1f)
+                {
+                    _goal = new Vector3(hit.point.x, 0, hit.point.z);
+                }
             }
         }
 
-        // The gripped point stays under the mouse, at its height.
-        private void Carry(Transform carried, Ray ray)
+        // A call takes effect once or fails with a reason, even if its runner changes meanwhile.
+        private async Task CallAsync(Entity button)
         {
-            float distance = (carried.position.y + _grip.y - ray.origin.y) / ray.direction.y;
-            if (distance > 0 && float.IsFinite(distance))
+            try
             {
-                carried.position = InRoom(ray.GetPoint(distance) - _grip, carried.position.y);
+                await button.CallAsync("press");
             }
+            catch (Exception error) when (error is SyntityException or ObjectDisposedException)
+            {
+                Notice.Problem = error.Message;
+            }
+        }
+
+        private void LetGo()
+        {
+            _lastRelease = _grip?.LetGoAsync() ?? _lastRelease;
+            _grip = null;
         }
 
         private void Walk()
