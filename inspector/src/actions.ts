@@ -1,17 +1,26 @@
 // What can be done to an entity, from the tree or from its editors.
-import { type Entity, LimitError } from "syntity";
+import { type Component, type Entity, LimitError } from "syntity";
 import { type Choice, choose, type Progress } from "./chooser.js";
 import type { Context } from "./context.js";
 import { confirm } from "./dialog.js";
+import type { Settle } from "./kept/drafts.js";
+import { removalOfComponent, removalOfEntity } from "./kept/removed.js";
 import type { Finding } from "./loading/finding.js";
 import type { Note } from "./note.js";
 import { descend, isLoadedWhole, pathOf, type TreeNode } from "./tree/model.js";
-import { count, entityLabel, messageOf, shorten } from "./words.js";
+import { count, entityLabel, messageOf, quoteEntity, typeLabel } from "./words.js";
+
+const WAY_BACK = "You can undo this, or put it back from Removed.";
 
 /** Makes an edit that changes the tree, whose counts and pages do not follow by themselves. */
-function editTree({ session, loader }: Context, note: Note, change: () => void): boolean {
+export function editTree(
+  { session, loader }: Context,
+  note: Note,
+  change: () => void,
+  settle?: Settle,
+): boolean {
   loader.outdate();
-  return session.edit(note, change);
+  return session.edit(note, change, settle);
 }
 
 /** Runs `action` once an entity's whole subtree is loaded. It stays so until `release` is called. */
@@ -26,7 +35,7 @@ export function withSubtree(
     action(node ? loader.hold(entity, undefined) : () => {});
     return;
   }
-  const name = `“${shorten(entityLabel(node.name), 60)}”`;
+  const name = quoteEntity(node.name);
   const release = loader.hold(entity, (failure) => {
     if (failure) {
       const isLarge = failure instanceof LimitError;
@@ -45,14 +54,26 @@ export function withSubtree(
 
 export function createEntity(context: Context, parent: Entity | null, note: Note): void {
   editTree(context, note, () => {
-    context.select(context.session.world.createEntity("New entity", { parent }));
+    context.selectNew(context.session.world.createEntity("New entity", { parent }));
     context.focus("name");
   });
 }
 
+/** "Door" gives "Door 2", or a higher number if a sibling has that. */
+function nameForCopy({ name, parent, world }: Entity): string {
+  const taken = new Set((parent?.children ?? world.roots).map((sibling) => sibling.name));
+  const [, stem = name, digits = "1"] = /^(.*) ([1-9]\d{0,8})$/s.exec(name) ?? [];
+  let number = Number(digits) + 1;
+  while (taken.has(`${stem} ${number}`)) {
+    number++;
+  }
+  return name && `${stem} ${number}`;
+}
+
 export function duplicateEntity(context: Context, entity: Entity, note: Note): void {
+  const duplicate = () => Object.assign(entity.clone(), { name: nameForCopy(entity) });
   withSubtree(context, entity, note, (release) => {
-    editTree(context, note, () => context.select(entity.clone()));
+    editTree(context, note, () => context.selectNew(entity.world.transaction(duplicate)));
     release();
   });
 }
@@ -64,6 +85,7 @@ export function moveEntity(
   note: Note,
 ): void {
   editTree(context, note, () => {
+    context.session.entityNames.note(parent);
     entity.parent = parent;
     context.select(entity);
   });
@@ -74,14 +96,37 @@ export function askToDestroy(context: Context, node: TreeNode, note: Note, then:
   withSubtree(context, node.entity, note, (release) => {
     const descendants = [...descend(node)].length - 1;
     const others = descendants > 0 ? ` with ${count(descendants, "descendant")}` : "";
-    const title = `Destroy “${shorten(entityLabel(node.name), 60)}”?`;
-    const text = `It goes for every peer${others}. This cannot be undone.`;
-    const dialog = confirm(title, text, "Destroy", () => {
-      if (editTree(context, note, () => node.entity.destroy())) {
+    const title = `Destroy ${quoteEntity(node.name)}?`;
+    const destroy = () => {
+      const removal = removalOfEntity(node.entity);
+      node.entity.destroy();
+      context.drafts.removed.add(removal);
+    };
+    const dialog = confirm(title, `It goes for every peer${others}. ${WAY_BACK}`, "Destroy", () => {
+      if (editTree(context, note, destroy)) {
         then();
       }
     });
     dialog.addEventListener("close", release);
+  });
+}
+
+export function askToRemove(context: Context, component: Component, note: Note): void {
+  const { type, entity } = component;
+  const title = `Remove ${typeLabel(type)} from ${quoteEntity(entity.name)}?`;
+  const effect =
+    type.name === "Access"
+      ? "Whoever it keeps out will then be able to read and write, here and below."
+      : "It goes for every peer.";
+  const remove = () => {
+    const removal = removalOfComponent(component);
+    component.remove();
+    context.drafts.removed.add(removal);
+  };
+  confirm(title, `${effect} ${WAY_BACK}`, "Remove", () => {
+    if (context.session.edit(note, remove)) {
+      context.focus("details");
+    }
   });
 }
 

@@ -1,5 +1,5 @@
 // A dialog that picks one thing from a list that typing narrows.
-import { showDialog } from "./dialog.js";
+import { refreshWhileOpen, showDialog } from "./dialog.js";
 import { element, setAttribute, setText, uniqueId } from "./dom.js";
 
 export interface Choice {
@@ -19,13 +19,6 @@ export interface Progress {
 
 const MAX_SHOWN = 100;
 const ALL_THERE: Progress = { isLoaded: true, caveat: "" };
-
-/** Dialogs are modal, so there is at most one. */
-let refreshOpen: (() => void) | undefined;
-
-export function refreshChooser(): void {
-  refreshOpen?.();
-}
 
 export function among(choices: readonly Choice[]): Finder {
   return (query) => choices.filter(({ label }) => label.toLowerCase().includes(query));
@@ -97,7 +90,7 @@ export function choose(
   }
 
   function refresh(): void {
-    if (dialog.open && load(input.value.trim()).isLoaded !== progress.isLoaded) {
+    if (load(input.value.trim()).isLoaded !== progress.isLoaded) {
       narrow();
       pick(picksFirst ? choices[0] : undefined);
       picksFirst = false;
@@ -119,10 +112,7 @@ export function choose(
     }
   });
   const dialog = showDialog(title, input, list, status);
-  refreshOpen = refresh;
-  dialog.addEventListener("close", () => {
-    refreshOpen = refreshOpen === refresh ? undefined : refreshOpen;
-  });
   narrow();
+  refreshWhileOpen(dialog, refresh);
   return dialog;
 }

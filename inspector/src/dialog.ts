@@ -1,4 +1,4 @@
-import { button, type Child, element, uniqueId } from "./dom.js";
+import { button, type Child, element, ignoreRepeats, uniqueId } from "./dom.js";
 import { iconButton } from "./icons.js";
 
 /** Shows a modal dialog. Closing it removes it, and the focus goes back to where it was. */
@@ -12,7 +12,22 @@ export function showDialog(title: string, ...content: Child[]): HTMLDialogElemen
   return dialog;
 }
 
-/** Runs `action` if the user agrees to something that cannot be undone. */
+/** Dialogs are modal, so there is at most one. */
+let live: { dialog: HTMLDialogElement; refresh: () => void } | undefined;
+
+/** Has `refresh` run now, and with each refresh of the panels. */
+export function refreshWhileOpen(dialog: HTMLDialogElement, refresh: () => void): void {
+  live = { dialog, refresh };
+  refresh();
+}
+
+export function refreshDialog(): void {
+  if (live?.dialog.open && live.dialog.isConnected) {
+    live.refresh();
+  }
+}
+
+/** Runs `action` if the user agrees. */
 export function confirm(
   title: string,
   text: string,
@@ -24,7 +39,7 @@ export function confirm(
     action();
   };
   const cancel = button("", () => dialog.close(), "Cancel");
-  const buttons = element("div", "buttons", cancel, button("danger", agree, verb));
+  const buttons = element("div", "buttons", cancel, ignoreRepeats(button("danger", agree, verb)));
   const dialog = showDialog(title, element("p", "muted", text), buttons);
   return dialog;
 }

@@ -2,20 +2,27 @@
 import { decodeText } from "syntity";
 import { showDialog } from "./dialog.js";
 import { button, element } from "./dom.js";
-import { createForm, createTokenInput, labelled, type Reopen } from "./forms.js";
+import {
+  createForm,
+  createTokenInput,
+  type Joining,
+  labelled,
+  REJOINING,
+  type Reopen,
+} from "./forms.js";
 import type { Session } from "./session.js";
 import type { SchemaFile } from "./settings.js";
 import { count, messageOf } from "./words.js";
 
 const SHORTCUTS = [
-  ["/", "Search by name, by id, or with type:Name"],
+  ["/", "Search by name, by id, or with type:Name. In the tree, just type"],
   ["↑ ↓ Home End", "Move through the tree"],
   ["← →", "Collapse and expand"],
   ["Enter", "From the tree, go to the entity's editors"],
-  ["N Shift+N", "New entity, new child"],
+  ["Ctrl+Enter", "In the tree, make an entity. With Shift, make a child"],
   ["F2", "Rename"],
-  ["M", "Move to another parent"],
-  ["D", "Duplicate"],
+  ["Ctrl+M", "Move to another parent"],
+  ["Ctrl+D", "Duplicate"],
   ["Delete", "Destroy"],
   ["Enter Esc", "In a field, apply or take back what was typed"],
   ["↑ ↓", "In a number, add or subtract"],
@@ -32,15 +39,16 @@ export function showShortcuts(): void {
   showDialog("Keyboard", element("dl", "shortcuts", ...rows));
 }
 
-export function askForToken(reopen: Reopen): void {
+export function askForToken({ useToken }: Joining): void {
   const token = createTokenInput("From syntity token");
   const submit = async () => {
-    await reopen({ token: token.value.trim(), viewAs: null });
+    await useToken(token.value.trim());
     dialog.close();
   };
   const dialog = showDialog(
     "Use another token",
     element("p", "muted", "It is kept in this tab, and sent only to this server."),
+    element("p", "muted", `For another user: ${REJOINING}`),
     createForm("Use token", submit, labelled("Token", token)).form,
   );
 }
@@ -64,7 +72,7 @@ export function askForSchemas({ world, settings }: Session, reopen: Reopen): voi
   const text = `This tab knows ${types}, from ${sources}. Files that you load stay in this tab.`;
   showDialog(
     "Schemas",
-    element("p", "muted", text),
+    element("p", "muted", `${text} ${REJOINING}`),
     form,
     names && button("", forget, "Forget the files"),
   );

@@ -32,6 +32,13 @@ export function button(style: string, action: () => void, ...children: Child[]):
   return made;
 }
 
+/** For a button that may move under the pointer between the two clicks of a double click. */
+export function ignoreRepeats(control: HTMLButtonElement): HTMLButtonElement {
+  const ignore = (event: MouseEvent) => event.detail > 1 && event.stopImmediatePropagation();
+  control.addEventListener("click", ignore, { capture: true });
+  return control;
+}
+
 /** Leaves equal text alone, so that it stays selected and is not announced again. */
 export function setText(target: Element, text: string): void {
   if (target.textContent !== text) {

@@ -7,6 +7,14 @@ import { messageOf } from "./words.js";
 /** Joins again with other settings, or rejects and leaves things as they were. */
 export type Reopen = (changes: Partial<Settings>) => Promise<void>;
 
+export interface Joining {
+  readonly reopen: Reopen;
+  /** Goes on with another token, or rejects and leaves things as they were. */
+  readonly useToken: (token: string) => Promise<void>;
+}
+
+export const REJOINING = "This tab joins again, which frees its claims and ends its undo history.";
+
 /** A form that runs one `submit` at a time, and shows why it failed. */
 export function createForm(
   submitLabel: string,

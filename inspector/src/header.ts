@@ -2,7 +2,7 @@
 import type { ConnectionInfo } from "syntity";
 import { askForSchemas, askForToken, showShortcuts } from "./dialogs.js";
 import { button, element, setAttribute, setText } from "./dom.js";
-import type { Reopen } from "./forms.js";
+import type { Joining } from "./forms.js";
 import { iconButton } from "./icons.js";
 import { Note } from "./note.js";
 import type { Session } from "./session.js";
@@ -30,6 +30,7 @@ function describeTrouble({ state, reason, unsavedBytes }: ConnectionInfo): strin
 
 export class Header {
   readonly element: HTMLElement;
+  readonly note = new Note();
   readonly #session: Session;
   readonly #state = element("span", { class: "state", role: "status", "aria-label": "Connection" });
   readonly #role = element("span", { class: "chip", title: "Your role" });
@@ -39,25 +40,23 @@ export class Header {
   readonly #rejoin: HTMLElement;
   readonly #renew: HTMLElement;
   readonly #viewAs: HTMLElement;
+  readonly #scripts: HTMLElement;
+  #wasWell = true;
 
-  constructor(session: Session, reopen: Reopen) {
-    const { space, runScripts, viewAs } = session.settings;
-    const note = new Note();
-    const toggleScripts = () => {
-      session.request(note, reopen({ runScripts: !runScripts }));
-      if (session.world.isPartial) {
-        note.inform("Loading the whole space, which a runner of scripts needs…");
-      }
-    };
+  constructor(session: Session, joining: Joining) {
+    const { space, viewAs } = session.settings;
+    const { reopen } = joining;
+    const { note } = this;
+    const toggleScripts = () => session.request(note, session.toggleScripts());
     const scripts = button("quiet switch", toggleScripts, "Run scripts");
     scripts.role = "switch";
-    scripts.ariaChecked = String(runScripts);
     scripts.title = "Offer this tab as a runner of the space's scripts, and see what they log";
     const logo = element("img", { src: "icon.svg", alt: "", width: 22, height: 22 });
 
     this.#session = session;
+    this.#scripts = scripts;
     this.#rejoin = button("", () => session.request(note, reopen({})), "Join again");
-    this.#renew = button("", () => askForToken(reopen), "Give a new token");
+    this.#renew = button("", () => askForToken(joining), "Give a new token");
     this.#viewAs = button("quiet", () => askForIdentity(viewAs, reopen), "View as…");
     const goBack = () => session.request(note, reopen({ viewAs: null }));
     const identity = viewAs ? createIdentityBanner(viewAs, goBack) : "";
@@ -74,7 +73,7 @@ export class Header {
       scripts,
       this.#viewAs,
       button("quiet", () => askForSchemas(session, reopen), "Schemas"),
-      button("quiet", () => askForToken(reopen), "Token"),
+      button("quiet", () => askForToken(joining), "Token"),
       iconButton("keyboard", "Keyboard shortcuts", showShortcuts),
       iconButton("theme", "Switch between light and dark", switchTheme),
     );
@@ -91,6 +90,11 @@ export class Header {
     const isWell = state === "connected" && status !== "storage";
     setText(this.#trouble, isWell ? "" : describeTrouble(connection));
     this.#banner.hidden = isWell;
+    if (isWell && !this.#wasWell) {
+      this.note.clear(); // What could not be done meanwhile can be now.
+    }
+    this.#wasWell = isWell;
+    setAttribute(this.#scripts, "aria-checked", this.#session.runner !== null);
     this.#viewAs.hidden = role !== "admin" && !this.#session.settings.viewAs;
     this.#rejoin.hidden = state !== "closed";
     this.#renew.hidden = status !== "permission";

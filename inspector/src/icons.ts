@@ -1,4 +1,4 @@
-import { button } from "./dom.js";
+import { button, ignoreRepeats } from "./dom.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 
@@ -14,6 +14,7 @@ const PATHS = {
   go: "M3 8h10M9 4l4 4-4 4",
   keyboard: "M1.5 4h13v8h-13zM4 6.5h.1M6.7 6.5h.1M9.3 6.5h.1M12 6.5h.1M5 9.5h6",
   lock: "M3.5 7h9v6.5h-9zM5.5 7V5a2.5 2.5 0 0 1 5 0v2",
+  removed: "M2 3h12v3H2zM3 6v7.5h10V6M6.5 9h3",
   search: "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM10.5 10.5L14 14",
   session: "M8 2.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5zM3 14a5 4.5 0 0 1 10 0",
   theme: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zM8 2v12M8 5.5l3-2M8 9l5-3.5M8 12.5L14 8",
@@ -36,4 +37,9 @@ export function iconButton(name: IconName, label: string, action: () => void): H
   made.title = label;
   made.setAttribute("aria-label", label);
   return made;
+}
+
+/** Removes one row of several, after which the next takes its place. */
+export function removeButton(label: string, action: () => void): HTMLButtonElement {
+  return ignoreRepeats(iconButton("close", label, action));
 }

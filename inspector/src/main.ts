@@ -1,70 +1,105 @@
 // The page: a form that opens a space, or the workspace of the space that is open.
 import { Activity } from "./activity.js";
 import { element } from "./dom.js";
+import type { Joining } from "./forms.js";
 import { createGate } from "./gate.js";
+import { Drafts } from "./kept/drafts.js";
+import { Removed } from "./kept/removed.js";
 import { Session } from "./session.js";
-import { loadSettings, type Settings, saveSettings, takeToken } from "./settings.js";
+import { loadSettings, readAddress, type Settings, saveSettings, takeToken } from "./settings.js";
 import { startTheme } from "./theme.js";
 import { messageOf } from "./words.js";
 import { Workspace } from "./workspace.js";
 
 const activity = new Activity();
+const draftsBySpace = new Map<string, Drafts>();
 let settings = loadSettings();
 let workspace: Workspace | undefined;
 
-/** Joins with other settings. The old workspace stays unless that succeeds. */
-async function open(changes: Partial<Settings>): Promise<void> {
-  if (workspace && workspace.session.world.connection.state === "reconnecting") {
-    if (changes.token === undefined) {
-      throw new Error("wait until the connection is back");
-    }
-    // Joining afresh would lose the edits that wait.
-    workspace.session.world.setToken(changes.token);
-    settings = { ...settings, token: changes.token };
-    saveSettings(settings);
-    return;
-  }
-  // A refusal has been shown already, where its edit was made.
-  await workspace?.session.world.flush().catch(() => undefined);
-  const session = await Session.open({ ...settings, ...changes }, activity.log);
-  workspace?.close();
-  settings = session.settings;
-  saveSettings(settings);
-  document.title = `${settings.space} · Syntity inspector`;
-  workspace = new Workspace(session, activity, open);
-  workspace.show();
+function draftsOf(space: string): Drafts {
+  const drafts = draftsBySpace.get(space) ?? new Drafts(space, new Removed(space));
+  draftsBySpace.set(space, drafts);
+  return drafts;
 }
 
+/** A field that loses the focus applies its text. */
+function leaveField(): void {
+  document.querySelector<HTMLElement>("[data-typing=true]:focus")?.blur();
+}
+
+const joining: Joining = {
+  async reopen(changes) {
+    leaveField();
+    await workspace?.session.saveEdits();
+    const session = await Session.open({ ...settings, ...changes }, activity.log);
+    workspace?.close();
+    settings = session.settings;
+    saveSettings(settings);
+    document.title = `${settings.space} · Syntity inspector`;
+    workspace = new Workspace(session, activity, draftsOf(settings.space), joining);
+    workspace.show();
+  },
+
+  async useToken(token) {
+    if (await workspace?.session.renewToken(token)) {
+      settings = { ...settings, token };
+      saveSettings(settings);
+    } else {
+      await joining.reopen({ token, viewAs: null });
+    }
+  },
+};
+
+/** Shows the space that the address names, or else asks for one. */
 async function start(): Promise<void> {
   let failure = "";
-  saveSettings(settings);
-  if (settings.space) {
-    const text = `Opening ${settings.space}…`;
+  const wanted: Settings = { ...settings, space: readAddress("space"), viewAs: null };
+  settings = wanted;
+  document.title = "Syntity inspector";
+  saveSettings(wanted);
+  if (wanted.space) {
+    const text = `Opening ${wanted.space}…`;
     document.body.replaceChildren(element("main", "gate", element("p", { role: "status" }, text)));
     try {
-      return await open({});
+      return await joining.reopen({});
     } catch (error) {
       failure = messageOf(error);
     }
   }
-  document.body.replaceChildren(createGate(settings, failure, open));
+  document.body.replaceChildren(createGate(wanted, failure, joining.reopen));
   document.querySelector<HTMLElement>("[autofocus]")?.focus();
 }
 
-addEventListener("hashchange", () => {
-  const token = takeToken();
-  if (token !== null) {
-    saveSettings({ ...settings, token });
-    location.reload();
+/** For Back, Forward, and a link that differs from the address only after its "#". */
+async function followAddress(token: string | null, entity: string): Promise<void> {
+  const isSameSpace = readAddress("space") === settings.space;
+  if (workspace && isSameSpace) {
+    workspace.selectById(entity);
+    return token === null ? undefined : joining.useToken(token);
   }
+  leaveField();
+  await workspace?.session.saveEdits();
+  workspace?.close();
+  workspace = undefined;
+  settings = { ...settings, token: token ?? settings.token };
+  await start();
+}
+
+startTheme();
+let turn = start();
+addEventListener("popstate", () => {
+  const [token, entity] = [takeToken(), readAddress("entity")];
+  turn = turn
+    .then(() => followAddress(token, entity))
+    .catch((error: unknown) => {
+      saveSettings(settings);
+      workspace?.tell(error);
+    });
 });
 addEventListener("beforeunload", (event) => {
-  if (workspace?.hasUnsavedWork) {
+  const hasDrafts = [...draftsBySpace.values()].some((drafts) => drafts.areAny);
+  if (hasDrafts || workspace?.session.hasUnsavedEdits) {
     event.preventDefault();
   }
 });
-// A field that loses the focus applies its text.
-addEventListener("pagehide", () => document.querySelector<HTMLElement>(":focus")?.blur());
-
-startTheme();
-await start();
+addEventListener("pagehide", leaveField);

@@ -9,11 +9,11 @@ export function hueOf(peer: number): string {
 }
 
 function createItem(peer: Peer, isSelf: boolean): HTMLElement {
-  const name = peerLabel(peer);
+  const name = peerLabel(peer) || `Peer ${peer.id}`;
   const [initial = ""] = name;
   const avatar = element("span", { class: "avatar", "aria-hidden": "true" }, initial);
   avatar.style.setProperty("--hue", hueOf(peer.id));
-  const facts = [`#${peer.id}`, peer.role, isSelf && "you", !peer.connected && "away", peer.user];
+  const facts = [`#${peer.id}`, peer.role, isSelf && "you", !peer.connected && "away"];
   return element(
     "li",
     { "data-away": !peer.connected },

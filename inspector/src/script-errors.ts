@@ -9,17 +9,26 @@ export interface ScriptError {
   readonly time: Date;
 }
 
-export type ScriptErrors = WeakMap<Component, ScriptError>;
+/** The same in every world of a space. */
+function keyOf({ entity, number }: Component): string {
+  return `${entity.id}/${number}`;
+}
 
-/** Call this before the world connects, since the errors so far come with the space. */
-export function followScriptErrors(world: World): ScriptErrors {
-  const errors: ScriptErrors = new WeakMap();
-  world.on("script_error", ({ component, text, peer, serverTime }) => {
-    if (component.isAlive) {
-      const source = String(component.getProperty("scriptSource"));
-      const time = serverTime ? new Date(serverTime * 1000) : new Date();
-      errors.set(component, { text, source, runner: peer, time });
-    }
-  });
-  return errors;
+export class ScriptErrors {
+  readonly #errors = new Map<string, ScriptError>();
+
+  /** Call this before the world connects, since the errors so far come with the space. */
+  follow(world: World): void {
+    world.on("script_error", ({ component, text, peer, serverTime }) => {
+      if (component.isAlive) {
+        const source = String(component.getProperty("scriptSource"));
+        const time = serverTime ? new Date(serverTime * 1000) : new Date();
+        this.#errors.set(keyOf(component), { text, source, runner: peer, time });
+      }
+    });
+  }
+
+  get(script: Component): ScriptError | undefined {
+    return this.#errors.get(keyOf(script));
+  }
 }

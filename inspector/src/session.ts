@@ -2,6 +2,7 @@
 import {
   type ComponentType,
   type ConnectionInfo,
+  type ConnectOptions,
   type Deed,
   Engine,
   type Entity,
@@ -10,11 +11,15 @@ import {
   SERVER_PEER,
   type World,
 } from "syntity";
+import type { Settle } from "./kept/drafts.js";
 import { Questions } from "./loading/questions.js";
+import { EntityNames } from "./names.js";
 import type { Note } from "./note.js";
-import { followScriptErrors, type ScriptErrors } from "./script-errors.js";
+import { runScripts } from "./runner.js";
+import { ScriptErrors } from "./script-errors.js";
 import type { Settings } from "./settings.js";
-import { messageOf } from "./words.js";
+import { describeNeed, hasRightsOf, tryToken } from "./tokens.js";
+import { messageOf, peerLabel } from "./words.js";
 
 /** A space with more entities loads as it is looked at. */
 const MAX_LOADED_WHOLE = 10_000;
@@ -37,53 +42,65 @@ function spaceAddress(space: string): URL {
 export class Session {
   readonly settings: Settings;
   readonly world: World;
-  readonly scriptErrors: ScriptErrors;
+  readonly scriptErrors = new ScriptErrors();
+  readonly entityNames = new EntityNames();
   readonly questions: Questions;
   /** These two are as of the last `refresh`. */
   connection: ConnectionInfo;
-  peers: readonly Peer[];
+  peers: readonly Peer[] = [];
+  /** The world in which this tab runs scripts, while it does. */
+  runner: World | null = null;
+  readonly #log: Log;
   readonly #names = new Map<number, string>();
+  #token: string;
 
   static async open(settings: Settings, log: Log): Promise<Session> {
-    const { space, token, runScripts, viewAs } = settings;
+    const { space, schemas } = settings;
     // The space brings its own types. An engine that had them too would keep their old rules.
-    const files = settings.schemas.map(({ name, text }) => new File([text], name));
-    const engine = await Engine.create({ schemas: files });
-    const world = engine.createWorld({ log });
-    const scriptErrors = followScriptErrors(world);
+    const files = schemas.map(({ name, text }) => new File([text], name));
+    const session = new Session(settings, await Engine.create({ schemas: files }), log);
     try {
-      const options = { name: "Inspector", token, runScripts, dynamicComponents: false, ...viewAs };
-      // Only a peer that sees everything runs Owner scripts.
-      await world.connect(spaceAddress(space), { ...options, interest: runScripts ? null : {} });
-      const questions = new Questions(world);
-      if (world.isPartial) {
-        await questions.count();
-        if (questions.size <= MAX_LOADED_WHOLE) {
-          await world.setInterest(null);
-        }
-      }
-      return new Session(settings, world, scriptErrors, questions);
+      await session.#join();
+      return session;
     } catch (error) {
-      world.close();
-      engine.close();
-      throw error;
+      session.close();
+      const message = messageOf(error).replaceAll(encodeURIComponent(space), () => space);
+      throw new Error(message, { cause: error });
     }
   }
 
-  private constructor(
-    settings: Settings,
-    world: World,
-    scriptErrors: ScriptErrors,
-    questions: Questions,
-  ) {
-    this.questions = questions;
+  private constructor(settings: Settings, engine: Engine, log: Log) {
     this.settings = settings;
-    this.world = world;
-    this.scriptErrors = scriptErrors;
-    this.connection = world.connection;
-    this.peers = world.peers;
-    for (const { id, name, user } of this.peers) {
-      this.notePeer(id, name || user);
+    this.#token = settings.token;
+    this.#log = (level, text) => log(level, this.entityNames.explain(text));
+    this.world = this.#createWorld(engine);
+    this.questions = new Questions(this.world);
+    this.connection = this.world.connection;
+  }
+
+  #createWorld(engine: Engine): World {
+    const world = engine.createWorld({ log: this.#log });
+    this.scriptErrors.follow(world);
+    return world;
+  }
+
+  get #options(): ConnectOptions {
+    return { name: "Inspector", token: this.#token, runScripts: false, ...this.settings.viewAs };
+  }
+
+  async #join(): Promise<void> {
+    const { world, questions } = this;
+    const options = { ...this.#options, dynamicComponents: false, interest: {} };
+    await world.connect(spaceAddress(this.settings.space), options);
+    if (world.isPartial) {
+      await questions.count();
+      if (questions.size <= MAX_LOADED_WHOLE) {
+        await world.setInterest(null);
+      }
+    }
+    this.refresh();
+    for (const peer of this.peers) {
+      this.notePeer(peer.id, peerLabel(peer));
     }
   }
 
@@ -93,8 +110,74 @@ export class Session {
   }
 
   close(): void {
+    this.runner?.close();
     this.world.close();
     this.world.engine.close();
+  }
+
+  async toggleScripts(): Promise<void> {
+    const former = this.runner;
+    const runner = former ? null : this.#createWorld(this.world.engine);
+    this.runner = runner;
+    former?.close();
+    try {
+      await (runner && runScripts(runner, spaceAddress(this.settings.space), this.#options));
+    } catch (error) {
+      // Otherwise it was switched off while it joined.
+      if (this.runner === runner) {
+        await this.toggleScripts();
+        throw error;
+      }
+    }
+  }
+
+  get hasUnsavedEdits(): boolean {
+    return this.world.connection.unsavedBytes > 0;
+  }
+
+  /** Whether there are edits that the server cannot take now, but may later. */
+  get #hasWaitingEdits(): boolean {
+    const { state, status } = this.world.connection;
+    const isHeldUp = state === "reconnecting" || (state === "connected" && status === "storage");
+    return isHeldUp && this.hasUnsavedEdits;
+  }
+
+  /** Resolves once closing would lose no edit, and rejects if that may take long. */
+  async saveEdits(): Promise<void> {
+    if (this.#hasWaitingEdits) {
+      throw new Error("your edits would be lost: wait until the server has saved them");
+    }
+    if (this.hasUnsavedEdits) {
+      // A refusal has been shown already, where its edit was made.
+      await this.world.flush().catch(() => undefined);
+    }
+  }
+
+  /**
+   * Goes on with a token, or gives false if that takes a new session. It rejects a token that the
+   * server refuses, or under which it would refuse the edits that wait.
+   */
+  async renewToken(token: string): Promise<boolean> {
+    const { world, settings } = this;
+    const granted = await tryToken(world.engine, spaceAddress(settings.space), token);
+    const present = world.connection;
+    const isSameUser = settings.viewAs ? granted.role === "admin" : granted.user === present.user;
+    if (this.#hasWaitingEdits && !(isSameUser && hasRightsOf(granted, present))) {
+      const need = settings.viewAs ? "an admin's token" : describeNeed(present);
+      throw new Error(`your waiting edits need ${need}; to give them up, reload the page`);
+    }
+    if (!isSameUser || present.state === "closed") {
+      return false;
+    }
+    if (!hasRightsOf(granted, present)) {
+      await this.saveEdits();
+    }
+    this.#token = token;
+    world.setToken(token);
+    if (this.runner && this.runner.connection.state !== "closed") {
+      this.runner.setToken(token);
+    }
+    return true;
   }
 
   /** Why this tab can edit nothing at all, or null. */
@@ -155,20 +238,29 @@ export class Session {
    * Makes an edit, and says whether the library took it. Its refusal, or later the server's, goes
    * to `note`. Each edit has a flush of its own, so a refusal finds the control that caused it.
    */
-  edit(note: Note, change: () => void): boolean {
+  edit(note: Note, change: () => void, settle?: Settle): boolean {
     try {
       change();
     } catch (error) {
-      note.refuse(messageOf(error));
+      this.#refuse(note, error, settle);
       return false;
     }
-    this.request(note, this.world.flush());
+    this.request(note, this.world.flush(), settle);
     return true;
   }
 
   /** Shows in `note` why the server refuses a request, if it does. */
-  request(note: Note, answer: Promise<void>): void {
+  request(note: Note, answer: Promise<unknown>, settle?: Settle): void {
     note.clear();
-    answer.catch((error: unknown) => note.refuse(messageOf(error)));
+    answer.then(
+      () => settle?.(null),
+      (error: unknown) => this.#refuse(note, error, settle),
+    );
+  }
+
+  #refuse(note: Note, error: unknown, settle: Settle | undefined): void {
+    const refusal = this.entityNames.explain(error);
+    note.refuse(refusal);
+    settle?.(refusal);
   }
 }

@@ -17,7 +17,6 @@ export interface Settings {
   readonly space: string;
   readonly token: string;
   readonly schemas: readonly SchemaFile[];
-  readonly runScripts: boolean;
   /** Whom an admin acts as. A reload ends that. */
   readonly viewAs: Identity | null;
 }
@@ -41,33 +40,40 @@ export function remember(store: Store, key: string, value: string): void {
   }
 }
 
-export function readAddress(name: "space" | "entity"): string {
-  return new URLSearchParams(location.search).get(name) ?? "";
+type Parameter = "space" | "entity" | "token";
+
+export function readAddress(name: Parameter): string {
+  const afterHash = name === "space" ? null : new URLSearchParams(location.hash.slice(1)).get(name);
+  return afterHash ?? new URLSearchParams(location.search).get(name) ?? "";
 }
 
-export function writeAddress(name: "space" | "entity", value: string): void {
+/**
+ * Only the space stands before the "#". Opening another link to it, as with a fresh token, then
+ * loads no new page, which would lose the edits that wait in this one.
+ */
+function addressWith(name: Parameter, value: string): string {
   const address = new URL(location.href);
+  const afterHash = new URLSearchParams(address.hash.slice(1));
+  address.searchParams.delete(name);
+  afterHash.delete(name);
   if (value) {
-    address.searchParams.set(name, value);
-  } else {
-    address.searchParams.delete(name);
+    (name === "space" ? address.searchParams : afterHash).set(name, value);
   }
-  if (address.href !== location.href) {
-    history.replaceState(null, "", address);
+  address.hash = String(afterHash);
+  return address.href;
+}
+
+export function writeAddress(name: Parameter, value: string): void {
+  if (addressWith(name, value) !== location.href) {
+    history.replaceState(null, "", addressWith(name, value));
   }
 }
 
 /** Gives the token that the address has, if any, and takes it out of there. */
 export function takeToken(): string | null {
-  const address = new URL(location.href);
-  const token =
-    new URLSearchParams(address.hash.slice(1)).get("token") ?? address.searchParams.get("token");
-  if (token !== null) {
-    address.hash = "";
-    address.searchParams.delete("token");
-    history.replaceState(null, "", address);
-  }
-  return token;
+  const token = readAddress("token");
+  writeAddress("token", "");
+  return token || null;
 }
 
 export function loadSettings(): Settings {
@@ -75,13 +81,14 @@ export function loadSettings(): Settings {
     space: readAddress("space"),
     token: takeToken() ?? recall("sessionStorage", "token"),
     schemas: JSON.parse(recall("sessionStorage", "schemas") || "[]"),
-    runScripts: false,
     viewAs: null,
   };
 }
 
 export function saveSettings({ space, token, schemas }: Settings): void {
-  writeAddress("space", space);
+  if (space !== readAddress("space")) {
+    history.pushState(null, "", addressWith("space", space));
+  }
   remember("sessionStorage", "token", token);
   remember("sessionStorage", "schemas", JSON.stringify(schemas));
 }

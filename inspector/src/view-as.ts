@@ -1,7 +1,7 @@
 // Looking at the space as another user: the dialog that asks for one, and the banner meanwhile.
 import { showDialog } from "./dialog.js";
 import { button, element } from "./dom.js";
-import { createForm, labelled, type Reopen } from "./forms.js";
+import { createForm, labelled, REJOINING, type Reopen } from "./forms.js";
 import type { Identity } from "./settings.js";
 import { ROLES } from "./words.js";
 
@@ -21,13 +21,13 @@ export function askForIdentity(present: Identity | null, reopen: Reopen): void {
       role: role.value as Identity["role"],
       groups: groups.value.split(",").flatMap((name) => name.trim() || []),
     };
-    await reopen({ viewAs, runScripts: false });
+    await reopen({ viewAs });
     dialog.close();
   };
   const fields = [labelled("User", user), labelled("Role", role), labelled("Groups", groups)];
   const dialog = showDialog(
     "View as another user",
-    element("p", "muted", "This tab joins again, and gets only what that user may read and do."),
+    element("p", "muted", `You get only what that user may read and do. ${REJOINING}`),
     createForm("View", submit, ...fields).form,
   );
 }

@@ -1,5 +1,5 @@
 // How things are named on the page.
-import type { ComponentType, Peer, Property } from "syntity";
+import type { Component, ComponentType, Peer, Property } from "syntity";
 
 export const ROLES = { read: "Read only", visit: "Visitor", write: "Writer", admin: "Admin" };
 
@@ -15,6 +15,14 @@ export function entityLabel(name: string): string {
   return name || "Unnamed";
 }
 
+export function quoteEntity(name: string): string {
+  return `“${shorten(entityLabel(name), 60)}”`;
+}
+
+export function componentLabel({ entity, type }: Component): string {
+  return `${entityLabel(entity.name)} · ${typeLabel(type)}`;
+}
+
 export function typeLabel(type: ComponentType): string {
   return type.name || `Type ${type.typeId}`;
 }
@@ -23,8 +31,15 @@ export function propertyLabel(property: Property): string {
   return property.name || `key ${property.key}`;
 }
 
-export function peerLabel(peer: Peer): string {
-  return peer.name || peer.user || `Peer ${peer.id}`;
+/** The user comes first, since all the peers of one program have the same name. */
+export function peerLabel({ name, user }: Pick<Peer, "name" | "user">): string {
+  return name && user && name !== user ? `${user} (${name})` : name || user;
+}
+
+/** The day is left out if it is today. */
+export function describeTime(time: Date): string {
+  const day = time.toDateString() === new Date().toDateString() ? "" : `${time.toDateString()} `;
+  return day + time.toTimeString().slice(0, 8);
 }
 
 export function describeRules(read: readonly string[], write: readonly string[]): string {

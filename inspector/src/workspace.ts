@@ -1,20 +1,23 @@
 // The panels of one session, and what keeps them current.
 import type { Entity } from "syntity";
 import type { Activity } from "./activity.js";
-import { refreshChooser } from "./chooser.js";
 import type { Context } from "./context.js";
 import { DetailsPanel } from "./details/panel.js";
-import { hasScriptDrafts } from "./details/script.js";
+import { refreshDialog } from "./dialog.js";
 import { askForSchemas, showShortcuts } from "./dialogs.js";
 import { element } from "./dom.js";
-import type { Reopen } from "./forms.js";
+import type { Joining } from "./forms.js";
 import { Header } from "./header.js";
+import type { Drafts } from "./kept/drafts.js";
+import { UnsavedList } from "./kept/unsaved-list.js";
 import { Loader } from "./loading/loader.js";
 import { PeerList } from "./peers.js";
 import type { Session } from "./session.js";
 import { readAddress, writeAddress } from "./settings.js";
 import { isId, TreeModel } from "./tree/model.js";
 import { TreePanel } from "./tree/panel.js";
+import { guardTextUndo } from "./undo/keys.js";
+import { messageOf, peerLabel } from "./words.js";
 
 /**
  * Values are read this often, and only those on show. Hearing of every change instead would make a
@@ -23,56 +26,52 @@ import { TreePanel } from "./tree/panel.js";
 const REFRESH_MS = 100;
 /** Browsers limit how often the address may change, and a held arrow key would pass that. */
 const ADDRESS_MS = 400;
-const MAX_TICK_SECONDS = 0.1;
 
 export class Workspace implements Context {
   readonly session: Session;
   readonly model: TreeModel;
   readonly loader: Loader;
+  readonly drafts: Drafts;
   selected: Entity | null = null;
   awaited = "";
-  readonly #reopen: Reopen;
+  readonly #joining: Joining;
   readonly #activity: Activity;
   readonly #header: Header;
   readonly #tree: TreePanel;
   readonly #details: DetailsPanel;
   readonly #peers: PeerList;
+  readonly #unsaved: UnsavedList;
   readonly #closing = new AbortController();
   #refreshQueued = false;
   #pinned = "";
 
-  constructor(session: Session, activity: Activity, reopen: Reopen) {
+  constructor(session: Session, activity: Activity, drafts: Drafts, joining: Joining) {
     this.session = session;
     this.model = new TreeModel(session.world);
     this.loader = new Loader(session.world, this.model, session.questions);
-    this.#reopen = reopen;
+    this.drafts = drafts;
+    this.#joining = joining;
     this.#activity = activity;
-    this.#header = new Header(session, reopen);
+    this.#header = new Header(session, joining);
     this.#tree = new TreePanel(this);
     this.#details = new DetailsPanel(this);
     this.#peers = new PeerList(session);
-  }
-
-  get hasUnsavedWork(): boolean {
-    return this.session.world.connection.unsavedBytes > 0 || hasScriptDrafts();
+    this.#unsaved = new UnsavedList(this);
   }
 
   show(): void {
-    const side = element("aside", {}, this.#peers.element, this.#activity.element);
+    const lists = [this.#peers, this.#unsaved, this.#activity];
+    const side = element("aside", {}, ...lists.map((list) => list.element));
     const panels = element("main", "panels", this.#tree.element, this.#details.element, side);
     document.body.replaceChildren(this.#header.element, panels);
     this.#listenToWorld();
     this.#listenToUser();
     this.#every(REFRESH_MS, () => this.#queueRefresh());
     this.#every(ADDRESS_MS, () => this.#writeAddress());
-    if (this.session.settings.runScripts) {
-      this.#tick(performance.now());
-    }
     if (this.session.world.isPartial) {
       this.#activity.log("info", "Only loaded entities have their script errors and messages here");
     }
-    const linked = readAddress("entity");
-    this.awaited = isId(linked) ? linked : "";
+    this.selectById(readAddress("entity"));
     this.#refresh();
     this.focus("tree");
   }
@@ -80,8 +79,6 @@ export class Workspace implements Context {
   close(): void {
     // The next workspace takes its selection from the address.
     this.#writeAddress();
-    // A field that loses the focus applies its text, which needs the world.
-    document.querySelector<HTMLElement>(":focus")?.blur();
     this.#closing.abort();
     this.session.close();
   }
@@ -95,6 +92,23 @@ export class Workspace implements Context {
     this.#refresh();
   }
 
+  selectById(id: string): void {
+    if (isId(id)) {
+      this.selected = null;
+      this.awaited = id;
+    }
+  }
+
+  selectNew(entity: Entity): void {
+    this.#tree.endSearch();
+    this.select(entity);
+  }
+
+  /** Shows a failure that belongs to no control. */
+  tell(error: unknown): void {
+    this.#header.note.refuse(messageOf(error));
+  }
+
   focus(place: "tree" | "details" | "name"): void {
     if (place === "tree") {
       this.#tree.focus();
@@ -104,11 +118,14 @@ export class Workspace implements Context {
   }
 
   askForSchemas(): void {
-    askForSchemas(this.session, this.#reopen);
+    askForSchemas(this.session, this.#joining.reopen);
   }
 
   #writeAddress(): void {
-    writeAddress("entity", this.selected?.isAlive ? this.selected.id : this.awaited);
+    // After Back, the address is no longer this workspace's.
+    if (readAddress("space") === this.session.settings.space) {
+      writeAddress("entity", this.selected?.isAlive ? this.selected.id : this.awaited);
+    }
   }
 
   #refresh(): void {
@@ -117,7 +134,8 @@ export class Workspace implements Context {
     for (const panel of [this.#header, this.#tree, this.#details, this.#peers, this.#activity]) {
       panel.refresh();
     }
-    refreshChooser();
+    this.#unsaved.refresh();
+    refreshDialog();
     this.loader.refresh();
   }
 
@@ -128,6 +146,7 @@ export class Workspace implements Context {
       this.awaited = "";
       this.#tree.reveal();
     }
+    this.session.entityNames.note(this.selected);
     // One that is destroyed stays in the interest, since the server may refuse that.
     this.#pinned = this.selected?.isAlive
       ? this.selected.id
@@ -142,15 +161,13 @@ export class Workspace implements Context {
   #queueRefresh(): void {
     if (!this.#refreshQueued) {
       this.#refreshQueued = true;
-      this.#inNextFrame(() => {
+      requestAnimationFrame(() => {
         this.#refreshQueued = false;
-        this.#refresh();
+        if (!this.#closing.signal.aborted) {
+          this.#refresh();
+        }
       });
     }
-  }
-
-  #inNextFrame(action: (now: number) => void): void {
-    requestAnimationFrame((now) => this.#closing.signal.aborted || action(now));
   }
 
   #every(milliseconds: number, action: () => void): void {
@@ -158,21 +175,11 @@ export class Workspace implements Context {
     this.#closing.signal.addEventListener("abort", () => clearInterval(timer));
   }
 
-  /** A hidden tab has no frames, so it stops ticking and the server picks another runner. */
-  #tick(before: number): void {
-    this.#inNextFrame((now) => {
-      this.#tick(now);
-      if (this.session.connection.state !== "closed") {
-        this.session.world.tick(Math.min(Math.max(now - before, 0) / 1000, MAX_TICK_SECONDS));
-      }
-    });
-  }
-
   #listenToWorld(): void {
     const { world } = this.session;
     const { log } = this.#activity;
     world.on("peer_joined", ({ peer, name, text: user }) => {
-      this.session.notePeer(peer, name || user);
+      this.session.notePeer(peer, peerLabel({ name, user }));
       log("info", `${this.session.describePeer(peer)} joined`);
     });
     world.on("peer_left", ({ peer }) => {
@@ -189,9 +196,9 @@ export class Workspace implements Context {
     world.on("message", ({ peer, name, text }) => {
       log("info", `${this.session.describePeer(peer)} sent ${name} ${text}`);
     });
-    world.on("script_error", ({ origin, peer, text }) => {
-      // Those of this tab's own scripts are in the world's log already.
-      if (origin === "peer") {
+    world.on("script_error", ({ peer, text }) => {
+      // Those of this tab's own scripts are in their world's log already.
+      if (peer !== this.session.runner?.connection.peer) {
         log("error", `On ${this.session.describePeer(peer)}: ${text}`);
       }
     });
@@ -203,6 +210,7 @@ export class Workspace implements Context {
       addEventListener(type, () => this.#queueRefresh(), { signal });
     }
     addEventListener("keydown", (event) => this.#onKey(event), { signal });
+    guardTextUndo(signal);
   }
 
   #onKey(event: KeyboardEvent): void {

@@ -1,14 +1,13 @@
 // Owners and rules, on a server with a secret. The subtests are the steps of one visit.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { test } from "node:test";
-import { Server } from "../javascript/support/server.js";
-import { becomes, pageAddress, startPython, visit } from "./support/inspector.js";
-
-const syntity = (...words) => execFileSync("syntity", words, { encoding: "utf8" }).trim();
+import {
+  becomes,
+  pageAddress,
+  startLockedServer,
+  startPython,
+  visit,
+} from "./support/inspector.js";
 
 const HAND = {
   typeId: 2001,
@@ -18,14 +17,7 @@ const HAND = {
 };
 
 test("owners and rules", async (t) => {
-  const folder = mkdtempSync(join(tmpdir(), "syntity-"));
-  const [secret, schema] = [join(folder, "secret"), join(folder, "hand.json")];
-  writeFileSync(secret, syntity("token", "--new-secret"));
-  writeFileSync(schema, JSON.stringify(HAND));
-  const server = await Server.start("--secret-file", secret, "--schemas", schema);
-  t.after(() => server.stop().then(() => rmSync(folder, { recursive: true })));
-  const sign = (role) =>
-    syntity("token", "--secret-file", secret, "--user", "ann", "--space", "*", "--role", role);
+  const { server, sign } = await startLockedServer(t, [HAND]);
   const space = server.newSpace();
   const python = startPython(t, space, sign("admin"));
   await python(
@@ -102,6 +94,8 @@ test("owners and rules", async (t) => {
     await python("access.read = ['all']");
     await becomes(tab.names, ["Table", "Seat", "Yard"]);
     await becomes(tab.selected, "Seat");
+    assert.equal(await field("position x").inputValue(), "7");
+    await field("position x").press("Escape");
     assert.equal(await field("position x").inputValue(), "0");
     assert.equal(await card("Hand").count(), 0);
   });

@@ -4,6 +4,7 @@ import { after, test } from "node:test";
 import { Server } from "../javascript/support/server.js";
 import {
   becomes,
+  linkedEntity,
   openSpace,
   pageAddress,
   SPATIAL,
@@ -149,9 +150,9 @@ test("the hierarchy is edited by keyboard alone, or by dragging", async (t) => {
   const parents = () => python("{e.name: e.parent and e.parent.name for e in world.entities}");
   await becomes(names, ["bench", "Seat 9", "Seat 10"]);
 
-  await press("ArrowDown", "Shift+N");
+  await press("ArrowDown", "Control+Shift+Enter");
   await page.keyboard.type("Leg\n");
-  await press("Escape", "End", "m");
+  await press("Escape", "End", "Control+m");
   await page.keyboard.type("leg\n");
   await becomes(parents, { bench: null, Leg: "bench", "Seat 9": null, "Seat 10": "Leg" });
   await becomes(() => row("Seat 10").getAttribute("aria-level"), "3");
@@ -160,19 +161,19 @@ test("the hierarchy is edited by keyboard alone, or by dragging", async (t) => {
     await row("Seat 10").getAttribute("id"),
   );
 
-  await press("ArrowLeft", "m");
+  await press("ArrowLeft", "Control+m");
   const offered = await page.getByRole("option").locator("bdi:first-child").allTextContents();
   assert.deepEqual(offered, ["No parent", "bench", "Seat 9"]);
   await press("Escape", "ArrowLeft");
   await becomes(names, ["bench", "Leg", "Seat 9"]);
 
-  await press("d", "F2");
+  await press("Control+d", "F2");
   await page.keyboard.type("Arm\n");
   await press("Tab", "Tab", "Tab", "Tab", "Tab", "Enter");
   await page.keyboard.type("speaker\n");
   await press("Control+a", "3", "Enter");
   await becomes(() => python("[c.intensity for c in find('Arm').components]"), [3]);
-  await press("Shift+Tab", "Enter");
+  await press("Shift+Tab", "Enter", "Tab", "Enter");
   await becomes(() => python("find('Arm').components"), []);
 
   await press("Escape", "Delete");
@@ -181,7 +182,7 @@ test("the hierarchy is edited by keyboard alone, or by dragging", async (t) => {
   await becomes(() => python("len(world.entities), find('Arm')"), [4, null]);
   await becomes(selected, "Leg");
 
-  await row("Seat 9").dragTo(row("Leg"));
+  await tab.drag(row("Seat 9"), row("Leg"));
   await becomes(async () => (await parents())["Seat 9"], "Leg");
 
   await press("/");
@@ -189,7 +190,7 @@ test("the hierarchy is edited by keyboard alone, or by dragging", async (t) => {
   await becomes(names, ["bench", "Leg", "Seat 10"]);
   await becomes(tab.count, "1 of 4 entities");
   const id = await python("find('Seat 10').id");
-  await becomes(() => new URL(page.url()).searchParams.get("entity"), id);
+  await becomes(() => linkedEntity(page), id);
   await page.reload();
   await becomes(selected, "Seat 10");
 
@@ -244,7 +245,7 @@ test("names and values are only ever text", async (t) => {
   await activity.getByText(hostile).waitFor();
   await page.locator(".findings").getByText("Error: <img src=x").waitFor();
   await row("__proto__").click();
-  await press("m");
+  await press("Control+m");
   await page.getByRole("option", { name: "onerror" }).waitFor();
   assert.equal(await page.locator("body img:not([src='icon.svg']), body script").count(), 0);
   const overflowing = await page

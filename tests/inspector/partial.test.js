@@ -2,7 +2,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Server, startRelay } from "../javascript/support/server.js";
-import { becomes, openSpace, pageAddress, SPATIAL, visit } from "./support/inspector.js";
+import {
+  becomes,
+  linkedEntity,
+  openSpace,
+  pageAddress,
+  SPATIAL,
+  visit,
+} from "./support/inspector.js";
 
 const MUSEUM = [
   "def fill(parent, name, count):",
@@ -57,7 +64,7 @@ test("a large space loads as it is looked at", async (t) => {
 
   await t.test("a new entity stays while it is selected, though it is on no page", async () => {
     await row("Store").click();
-    await press("Shift+N");
+    await press("Control+Shift+Enter");
     await becomes(() => card("Pages of Store").textContent(), /of 12,001$/);
     await page.waitForTimeout(2200); // The server keeps what a peer has made for two seconds.
     await page.keyboard.type("Éclair\n");
@@ -80,13 +87,10 @@ test("a large space loads as it is looked at", async (t) => {
     await search.fill("");
     await button("target Crate 8888").waitFor();
     await button("Go to target").click();
-    await becomes(
-      () => new URL(page.url()).searchParams.get("entity"),
-      await python("crates[8888].id"),
-    );
+    await becomes(() => linkedEntity(page), await python("crates[8888].id"));
     await page.reload();
     await becomes(selected, "Crate 8888");
-    await press("m");
+    await press("Control+m");
     await dialog.getByText("only the loaded entities").waitFor();
     await page.keyboard.type("vase 0 3\n");
     await becomes(() => python("crates[8888].parent.name"), "Vase 0 3");
@@ -96,7 +100,7 @@ test("a large space loads as it is looked at", async (t) => {
     const size = () => python("len(world.entities)");
     await page.goto(pageAddress(tab.space));
     await row("West").click();
-    await press("d");
+    await press("Control+d");
     await becomes(size, 12_239 + 227);
     await page.goto(pageAddress(tab.space));
     await row("East").click();
@@ -140,8 +144,8 @@ test("scripts in a large space", async (t) => {
     "script.scriptSource = 'ThisEntity.position = [1, 2, 3]'",
   );
   await page.getByRole("switch", { name: "Run scripts" }).click();
-  await becomes(count, "12,238 entities");
   await becomes(() => python("pose.position"), [1, 2, 3]);
+  assert.match(await count(), /of 12,238 entities loaded/);
 });
 
 test("a space of roots, through fast clicks, a lost connection and a sudden crowd", async (t) => {

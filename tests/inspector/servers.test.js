@@ -1,25 +1,21 @@
 // Servers with a secret, with no schemas, and that go away.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { EFFECTS, ROOT } from "../javascript/support/fixtures.js";
 import { Server, startRelay } from "../javascript/support/server.js";
-import { becomes, openSpace, pageAddress, startPython, visit } from "./support/inspector.js";
-
-const syntity = (...words) => execFileSync("syntity", words, { encoding: "utf8" }).trim();
+import {
+  becomes,
+  openSpace,
+  pageAddress,
+  startLockedServer,
+  startPython,
+  visit,
+} from "./support/inspector.js";
 
 test("tokens and roles", async (t) => {
-  const folder = mkdtempSync(join(tmpdir(), "syntity-"));
-  const secret = join(folder, "secret");
-  writeFileSync(secret, syntity("token", "--new-secret"));
-  const server = await Server.start("--secret-file", secret);
-  t.after(() => server.stop().then(() => rmSync(folder, { recursive: true })));
-  const sign = (role, space = "*") =>
-    syntity("token", "--secret-file", secret, "--user", "ann", "--space", space, "--role", role);
+  const { server, sign } = await startLockedServer(t);
   const space = server.newSpace();
   const python = startPython(t, space, sign("admin"));
   await python(
@@ -38,7 +34,7 @@ test("tokens and roles", async (t) => {
     assert.doesNotMatch(page.url(), /token/);
     assert.equal((await page.content()).includes(reader), false);
     assert.equal(await details.locator(usable).count(), 0);
-    await press("n", "d", "Delete");
+    await press("Control+Enter", "Control+d", "Delete");
     assert.equal(await page.getByRole("dialog").count(), 0);
     await python("fx.gain = 0.5");
     await becomes(() => field("gain").inputValue(), "0.5");
@@ -49,7 +45,7 @@ test("tokens and roles", async (t) => {
 
   await t.test("a writer edits all but scripts, and a bad token loses nothing", async () => {
     await button("Token").click();
-    await enter(field("Token"), sign("write", "elsewhere"));
+    await enter(field("Token"), sign("write", { space: "elsewhere" }));
     await becomes(() => tab.notes(page.getByRole("dialog")), /elsewhere|space/);
     assert.equal(await tab.state.textContent(), "Connected");
     await enter(field("Token"), sign("write"));
@@ -169,7 +165,10 @@ test("edits wait for a lost connection, and a late refusal finds its field", asy
 
   await becomes(() => state.textContent(), "Connected");
   await becomes(() => notes(card("Transform").locator(".property").first()), /Transform/);
-  await becomes(() => field("position x").inputValue(), "0");
+  await becomes(() => field("position x").getAttribute("aria-invalid"), "true");
+  assert.equal(await field("position x").inputValue(), "5");
+  await field("position x").press("Escape");
+  assert.equal(await field("position x").inputValue(), "0");
   assert.equal(await notes(card("DistortionAudioEffect")), "");
   await becomes(() => python("pose.position[0], fx.gain"), [0, 1]);
 });

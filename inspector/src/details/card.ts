@@ -1,6 +1,6 @@
 import type { Component, ComponentType, Property } from "syntity";
+import { askToRemove } from "../actions.js";
 import type { Context } from "../context.js";
-import { confirm } from "../dialog.js";
 import { element, setAttribute, setChildren, setText, Views } from "../dom.js";
 import { iconButton } from "../icons.js";
 import { Note } from "../note.js";
@@ -26,15 +26,8 @@ class Heading {
     this.#context = context;
     this.#component = component;
     this.#authority = new AuthorityControls(session, component.entity, type, note);
-    const remove = () => {
-      if (session.edit(entityNote, () => component.remove())) {
-        context.focus("details");
-      }
-    };
-    const warning = "Whoever it keeps out will then be able to read and write, here and below.";
-    this.#remove = iconButton("trash", `Remove ${label}`, () =>
-      type.name === "Access" ? confirm("Remove this Access?", warning, "Remove", remove) : remove(),
-    );
+    const remove = () => askToRemove(context, component, entityNote);
+    this.#remove = iconButton("trash", `Remove ${label}`, remove);
     const { readAudiences: read, writeAudiences: write } = type;
     setText(
       this.#rules,

@@ -4,6 +4,7 @@ import { askForParent, askToDestroy, createEntity, duplicateEntity } from "../ac
 import { among, choose } from "../chooser.js";
 import type { Context } from "../context.js";
 import { button, element, setChildren, setText, Views } from "../dom.js";
+import type { Binding } from "../editors/editor.js";
 import { TextField } from "../editors/text-field.js";
 import { icon, iconButton } from "../icons.js";
 import { Note } from "../note.js";
@@ -119,11 +120,20 @@ export class EntityEditor {
   #createNameField(): TextField {
     const { entity } = this;
     const note = this.#note;
-    const write = (make: () => string) =>
-      this.#context.session.edit(note, () => {
-        entity.name = make();
-      });
-    const binding = { label: "Entity name", note, read: () => entity.name, write };
+    const { session, drafts } = this.#context;
+    let name = entity.name;
+    const binding: Binding<string> = {
+      label: "Entity name",
+      note,
+      place: { drafts, entityId: entity.id, key: entity.id, describe: () => entityLabel(name) },
+      // A field may be left after its entity is gone.
+      read() {
+        name = entity.isAlive ? entity.name : name;
+        return name;
+      },
+      write: (make, settle) =>
+        session.edit(note, () => Object.assign(entity, { name: make() }), settle),
+    };
     return new TextField(binding, { placeholder: entityLabel("") });
   }
 
@@ -135,25 +145,33 @@ export class EntityEditor {
     }
   }
 
+  #add(type: ComponentType): void {
+    const { entity } = this;
+    const former = entity.isAlive ? entity.getComponent(type) : null;
+    const isAdded = this.#context.session.edit(this.#note, () => {
+      const added = entity.addComponent(type);
+      // For a type of which an entity has at most one, the library gives that one.
+      if (added === former) {
+        throw new Error(`this entity has its ${typeLabel(type)} already, and cannot have another`);
+      }
+      this.refresh();
+      const card = this.#cards.get(added)?.element;
+      card?.querySelector<HTMLElement>(".property :is(input, select, textarea, button)")?.focus();
+    });
+    if (!isAdded) {
+      this.#note.element.scrollIntoView({ block: "nearest" });
+    }
+  }
+
   #askForComponent(): void {
     const { session } = this.#context;
     const types = session.world.types.filter((type) => !type.isInterface && session.mayEdit(type));
     const choices = types.map((type) => ({
       label: typeLabel(type),
-      detail: describeLock(session.whyNot(this.entity, "write", type)) || type.description,
-      pick: () => {
-        const isAdded = session.edit(this.#note, () => {
-          const added = this.entity.addComponent(type);
-          this.refresh();
-          const card = this.#cards.get(added)?.element;
-          card
-            ?.querySelector<HTMLElement>(".property :is(input, select, textarea, button)")
-            ?.focus();
-        });
-        if (!isAdded) {
-          this.#note.element.scrollIntoView({ block: "nearest" });
-        }
-      },
+      detail:
+        describeLock(session.whyNot(this.entity, "write", type)) ||
+        (this.entity.getComponent(type) ? "This entity has one already." : type.description),
+      pick: () => this.#add(type),
     }));
     choose(
       "Add component",

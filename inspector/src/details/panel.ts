@@ -57,6 +57,6 @@ export class DetailsPanel {
     if (loader.size > 0) {
       return "Select an entity to see its components.";
     }
-    return `This space is empty.${session.canWrite ? " Press N to make an entity." : ""}`;
+    return `This space is empty.${session.canWrite ? " Press Ctrl+Enter to make an entity." : ""}`;
   }
 }

@@ -13,7 +13,7 @@ import { menuEditor, numberEditor, switchEditor } from "../editors/scalars.js";
 import { TextField } from "../editors/text-field.js";
 import { colorEditor, rotationEditor, vectorEditor } from "../editors/vectors.js";
 import { Note } from "../note.js";
-import { propertyLabel } from "../words.js";
+import { componentLabel, propertyLabel } from "../words.js";
 import { ScriptEditor } from "./script.js";
 
 function createVectorEditor(binding: Binding<number[]>, { laneCount, format }: Property): Editor {
@@ -84,12 +84,20 @@ export class PropertyRow {
 
   constructor(context: Context, component: Component, property: Property) {
     const label = propertyLabel(property);
+    const { entity, type, number } = component;
+    const title = componentLabel(component);
     const binding: Binding<Value> = {
       label,
       note: this.#note,
+      place: {
+        drafts: context.drafts,
+        entityId: entity.id,
+        key: `${entity.id}/${type.typeId}/${number}`,
+        describe: () => (component.isAlive ? componentLabel(component) : title),
+      },
       read: () => this.#read(),
-      write: (make) =>
-        context.session.edit(this.#note, () => component.setProperty(property.key, make())),
+      write: (make, settle) =>
+        context.session.edit(this.#note, () => component.setProperty(property.key, make()), settle),
     };
     const isScript = component.type.name === "Script" && property.name === "scriptSource";
     this.#component = component;

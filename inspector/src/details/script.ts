@@ -3,8 +3,10 @@ import type { Component } from "syntity";
 import { withSubtree } from "../actions.js";
 import type { Context } from "../context.js";
 import { button, element, setChildren, setText, uniqueId } from "../dom.js";
+import { Drafting } from "../editors/drafting.js";
 import type { Binding, Editor } from "../editors/editor.js";
 import type { ScriptError } from "../script-errors.js";
+import { describeTime } from "../words.js";
 import { type Trial, tryScript } from "./trial.js";
 
 /** How long the text must rest before it is tried. */
@@ -14,13 +16,6 @@ const SCOPES = {
   space: "a copy of the space",
   subtree: "a copy of this entity and its descendants",
 };
-
-/** By entity and component number, so that a draft outlasts the selection and the session. */
-const drafts = new Map<string, { text: string; base: string }>();
-
-export function hasScriptDrafts(): boolean {
-  return drafts.size > 0;
-}
 
 /** The line that an error's heading names, unless that is in a file that was compiled. */
 function lineOf(error: string): number | undefined {
@@ -43,7 +38,7 @@ export class ScriptEditor implements Editor {
   readonly #context: Context;
   readonly #script: Component;
   readonly #binding: Binding<string>;
-  readonly #draftKey: string;
+  readonly #drafting: Drafting;
   readonly #area: HTMLTextAreaElement;
   readonly #gutter = element("pre", { class: "gutter", "aria-hidden": "true" });
   readonly #marker = element("div", { class: "marker", hidden: true });
@@ -65,7 +60,10 @@ export class ScriptEditor implements Editor {
     this.#script = script;
     this.#binding = binding;
     this.#load.hidden = true;
-    this.#draftKey = `${script.entity.id}/${script.number}`;
+    this.#drafting = new Drafting(
+      binding,
+      () => "The script changed meanwhile. Apply replaces it; Revert shows it.",
+    );
     this.#area = element("textarea", {
       wrap: "off",
       spellcheck: "false",
@@ -101,15 +99,8 @@ export class ScriptEditor implements Editor {
   }
 
   refresh(isLocked: boolean): void {
-    const source = this.#binding.read();
-    const draft = drafts.get(this.#draftKey);
-    if (draft && draft.base !== source) {
-      draft.base = source;
-      this.#binding.note.inform(
-        "The script changed meanwhile. Apply replaces it; Revert shows it.",
-      );
-    }
-    const text = draft?.text ?? source;
+    const text = this.#drafting.follow();
+    const { draft } = this.#drafting;
     if (text !== this.#text) {
       this.#area.value = text;
       this.#noteText(text);
@@ -137,19 +128,17 @@ export class ScriptEditor implements Editor {
 
   #describeRun({ runner, time }: ScriptError): string {
     const { session } = this.#context;
-    const isHere = runner === session.connection.peer;
+    const isHere = runner === session.runner?.connection.peer;
     const place = isHere ? "here" : `on ${session.describePeer(runner)}`;
-    const day = time.toDateString() === new Date().toDateString() ? "" : `${time.toDateString()} `;
-    return `While running ${place}, at ${day}${time.toTimeString().slice(0, 8)}:`;
+    return `While running ${place}, at ${describeTime(time)}:`;
   }
 
   #onInput(): void {
     const text = this.#area.value;
-    const base = this.#binding.read();
-    if (text === base) {
-      drafts.delete(this.#draftKey);
+    if (text === this.#binding.read()) {
+      this.#drafting.forget();
     } else {
-      drafts.set(this.#draftKey, { text, base });
+      this.#drafting.type(text);
     }
     this.#noteText(text);
   }
@@ -168,16 +157,13 @@ export class ScriptEditor implements Editor {
   }
 
   #applyDraft(): void {
-    const draft = drafts.get(this.#draftKey);
-    if (draft && this.#binding.write(() => draft.text)) {
-      drafts.delete(this.#draftKey);
+    if (this.#drafting.apply()) {
       this.#area.focus();
     }
   }
 
   #dropDraft(): void {
-    drafts.delete(this.#draftKey);
-    this.#binding.note.clear();
+    this.#drafting.discard();
     this.#area.focus();
   }
 

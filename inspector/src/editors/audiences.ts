@@ -1,7 +1,7 @@
 // The editor of a rule: a menu for its widest audience, and the groups that it admits besides.
 import { element, setChildren, Views } from "../dom.js";
-import { iconButton } from "../icons.js";
-import type { Binding, Editor } from "./editor.js";
+import { removeButton } from "../icons.js";
+import { type Binding, type Editor, partOf } from "./editor.js";
 import { TextField } from "./text-field.js";
 
 const GROUP = "group:";
@@ -18,7 +18,7 @@ export class AudiencesEditor implements Editor {
   readonly #groups = new Views((audience: string) => this.#createGroup(audience));
 
   constructor(binding: Binding<string[]>) {
-    const { label, note } = binding;
+    const { label } = binding;
     const options = Object.entries(WIDEST).map(([value, text]) =>
       element("option", { value }, text),
     );
@@ -27,12 +27,10 @@ export class AudiencesEditor implements Editor {
     this.#menu.addEventListener("change", () => {
       binding.write(() => [this.#menu.value, ...binding.read().filter(isGroup)]);
     });
-    const write = (make: () => string) => {
-      const name = make().trim();
-      return !name || binding.write(() => [...new Set([...binding.read(), GROUP + name])]);
-    };
+    const withGroup = (audiences: string[], text: string) =>
+      text.trim() ? [...new Set([...audiences, GROUP + text.trim()])] : audiences;
     this.#newGroup = new TextField(
-      { label: `Add a group to ${label}`, note, read: () => "", write },
+      { ...partOf(binding, "", () => "", withGroup), label: `Add a group to ${label}` },
       { placeholder: "Add a group" },
     );
     this.element = element("div", "audiences");
@@ -56,7 +54,7 @@ export class AudiencesEditor implements Editor {
   #createGroup(audience: string): Editor {
     const binding = this.#binding;
     const name = audience.slice(GROUP.length);
-    const remove = iconButton("close", `Remove group ${name} from ${binding.label}`, () => {
+    const remove = removeButton(`Remove group ${name} from ${binding.label}`, () => {
       if (binding.write(() => binding.read().filter((other) => other !== audience))) {
         this.#menu.focus();
       }

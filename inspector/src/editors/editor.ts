@@ -1,13 +1,24 @@
+import type { Drafts, Settle } from "../kept/drafts.js";
 import type { Note } from "../note.js";
+
+/** Where a value is, for keeping what is typed for it. */
+export interface Place {
+  readonly drafts: Drafts;
+  readonly entityId: string;
+  /** With a binding's label, it names one field for good. */
+  readonly key: string;
+  describe(): string;
+}
 
 /** Ties an editor to one value in the world. */
 export interface Binding<T> {
   /** The name of its control, for assistive technology. */
   readonly label: string;
   readonly note: Note;
+  readonly place: Place;
   read(): T;
   /** Says whether the value was taken. What `make` throws is shown as a refusal is. */
-  write(make: () => T): boolean;
+  write(make: () => T, settle?: Settle): boolean;
 }
 
 export interface Editor {
@@ -26,8 +37,9 @@ export function partOf<Whole, Part>(
   return {
     label: `${whole.label} ${name}`.trim(),
     note: whole.note,
+    place: whole.place,
     read: () => get(whole.read()),
-    write: (make) => whole.write(() => set(whole.read(), make())),
+    write: (make, settle) => whole.write(() => set(whole.read(), make()), settle),
   };
 }
 

@@ -1,7 +1,7 @@
 // The editor of a list: its items' own editors, and buttons to add and remove one.
 import type { Item, Property } from "syntity";
 import { element, setChildren, setText, Views } from "../dom.js";
-import { iconButton } from "../icons.js";
+import { iconButton, removeButton } from "../icons.js";
 import { count } from "../words.js";
 import { type Binding, type Editor, partOf } from "./editor.js";
 
@@ -87,7 +87,7 @@ export class ListEditor implements Editor {
         (items, item) => withItem(items, index, item),
       ),
     );
-    const remove = iconButton("close", `Remove item ${index} from ${binding.label}`, () => {
+    const remove = removeButton(`Remove item ${index} from ${binding.label}`, () => {
       if (binding.write(() => binding.read().filter((_, at) => at !== index))) {
         this.#add.focus();
       }

@@ -1,6 +1,7 @@
 // The editor of a map from strings to strings.
 import { element, setChildren, setText, Views } from "../dom.js";
-import { iconButton } from "../icons.js";
+import { iconButton, removeButton } from "../icons.js";
+import type { Settle } from "../kept/drafts.js";
 import { count } from "../words.js";
 import { type Binding, type Editor, partOf } from "./editor.js";
 import { TextField } from "./text-field.js";
@@ -32,29 +33,30 @@ export class MapEditor implements Editor {
   readonly #list = element("div", "stack");
   readonly #rows = new Views((key: string) => this.#createRow(key));
   readonly #more = element("button", { type: "button", class: "quiet small" });
-  readonly #newKey: HTMLInputElement;
-  readonly #adder: HTMLFormElement;
+  readonly #newKey: TextField;
+  readonly #adder: HTMLElement;
   #copy: { of: object | null; entries: Entries } = { of: null, entries: new Map() };
   #keys: string[] = [];
   #limit = PAGE;
   #isLocked = true;
 
   constructor(binding: Binding<Record<string, string>>) {
-    const { label, note } = binding;
+    const { label } = binding;
     this.#source = binding;
     this.#binding = {
-      label,
-      note,
+      ...binding,
       read: () => this.#entries,
-      write: (make) => binding.write(() => Object.fromEntries(make())),
+      write: (make, settle) => binding.write(() => Object.fromEntries(make()), settle),
     };
-    this.#newKey = element("input", { placeholder: "New key", "aria-label": `${label} new key` });
-    const add = iconButton("add", `Add to ${label}`, () => this.#adder.requestSubmit());
-    this.#adder = element("form", "entry", this.#newKey, element("span"), add);
-    this.#adder.addEventListener("submit", (event) => {
-      event.preventDefault();
-      this.#add(this.#newKey.value);
-    });
+    const write = (make: () => string, settle?: Settle) => this.#add(make(), settle);
+    this.#newKey = new TextField(
+      { ...binding, label: `${label} new key`, read: () => "", write },
+      { placeholder: "New key", waitsForEnter: true },
+    );
+    const add = iconButton("add", `Add to ${label}`, () =>
+      this.#newKey.hasDraft ? this.#newKey.apply() : this.#newKey.element.focus(),
+    );
+    this.#adder = element("div", "entry", this.#newKey.element, element("span"), add);
     this.#more.addEventListener("click", () => {
       this.#limit += PAGE;
       this.#draw();
@@ -72,6 +74,9 @@ export class MapEditor implements Editor {
 
   refresh(isLocked: boolean): void {
     this.#isLocked = isLocked;
+    if (!isLocked) {
+      this.#newKey.refresh(false);
+    }
     this.#draw();
   }
 
@@ -97,11 +102,12 @@ export class MapEditor implements Editor {
     }
   }
 
-  #add(key: string): void {
-    if (this.#binding.write(() => withNewKey(this.#entries, key, ""))) {
-      this.#newKey.value = "";
+  #add(key: string, settle: Settle | undefined): boolean {
+    const isAdded = this.#binding.write(() => withNewKey(this.#entries, key, ""), settle);
+    if (isAdded) {
       this.#draw(key);
     }
+    return isAdded;
   }
 
   #createRow(key: string) {
@@ -130,9 +136,9 @@ export class MapEditor implements Editor {
         (entries, text) => new Map(entries).set(key, text),
       ),
     );
-    const remove = iconButton("close", `Remove ${key} from ${binding.label}`, () => {
+    const remove = removeButton(`Remove ${key} from ${binding.label}`, () => {
       if (binding.write(() => without(this.#entries, key))) {
-        this.#newKey.focus();
+        this.#newKey.element.focus();
       }
     });
     const row = element("div", "entry", name.element, value.element, remove);

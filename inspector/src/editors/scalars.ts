@@ -10,6 +10,16 @@ const MAX_SLIDER_SPAN = 1e9;
 /** In a range this wide, such as that of a distance, the useful values are near its start. */
 const MIN_LOGARITHMIC_SPAN = 1000;
 
+/** By what share of its length a key moves a slider. */
+const SLIDER_KEYS: Partial<Record<string, number>> = {
+  ArrowRight: 0.01,
+  ArrowUp: 0.01,
+  ArrowLeft: -0.01,
+  ArrowDown: -0.01,
+  PageUp: 0.1,
+  PageDown: -0.1,
+};
+
 export function floatField(binding: Binding<number>, step = 0.1): TextField {
   return new TextField(
     partOf(binding, "", formatFloat, (_, text) => parseDecimal(text)),
@@ -80,6 +90,15 @@ function slider(binding: Binding<number>, scale: Scale): Editor {
     });
   }
   input.addEventListener("input", () => binding.write(() => scale.toValue(input.valueAsNumber)));
+  // Browsers differ on a slider that has no step: Firefox moves it by 1, which may be all of it.
+  input.addEventListener("keydown", (event) => {
+    const share = SLIDER_KEYS[event.key];
+    if (share && scale.step === "any" && !event.altKey) {
+      event.preventDefault();
+      input.valueAsNumber += share * scale.length;
+      input.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+  });
   return {
     element: input,
     refresh(isLocked) {

@@ -1,11 +1,14 @@
 import { element, setAttribute } from "../dom.js";
 import { shorten } from "../words.js";
+import { Drafting } from "./drafting.js";
 import type { Binding, Editor } from "./editor.js";
 
 export interface TextFieldOptions {
   /** Makes it a number's field: gives the text for one step up or down, or throws. */
   readonly step?: (text: string, direction: 1 | -1) => string;
   readonly placeholder?: string;
+  /** Leaving it applies nothing. */
+  readonly waitsForEnter?: boolean;
 }
 
 /**
@@ -15,17 +18,19 @@ export interface TextFieldOptions {
 export class TextField implements Editor {
   readonly element: HTMLInputElement | HTMLTextAreaElement;
   readonly #binding: Binding<string>;
+  readonly #drafting: Drafting;
   readonly #step: TextFieldOptions["step"];
   #shown = "";
-  #hasDraft = false;
 
-  constructor(binding: Binding<string>, { step, placeholder }: TextFieldOptions = {}) {
+  constructor(binding: Binding<string>, options: TextFieldOptions = {}) {
+    const { step, placeholder, waitsForEnter } = options;
     const attributes = {
       spellcheck: "false",
       autocomplete: "off",
       placeholder: placeholder ?? false,
       "aria-label": binding.label,
       "aria-describedby": binding.note.element.id,
+      "data-typing": "false",
     };
     // Strings get a text area, because an input would drop their line breaks.
     this.element = step
@@ -33,43 +38,51 @@ export class TextField implements Editor {
       : element("textarea", { ...attributes, rows: 1 });
     const field: HTMLElement = this.element;
     this.#binding = binding;
+    this.#drafting = new Drafting(
+      binding,
+      (now) => `Changed to “${shorten(now, 60)}” meanwhile. Enter keeps yours; Esc takes that.`,
+    );
     this.#step = step;
-    field.addEventListener("input", () => this.#setDraft(true));
+    field.addEventListener("input", () => this.#onInput());
     field.addEventListener("keydown", (event) => this.#onKey(event));
     field.addEventListener("blur", () => {
-      // Going to another window is not leaving the field.
-      if (document.activeElement !== field) {
-        this.#apply();
+      // Going to another window is not leaving the field, and passing through applies no old draft.
+      if (document.activeElement !== field && field.dataset.typing === "true" && !waitsForEnter) {
+        this.apply();
       }
     });
   }
 
   get hasDraft(): boolean {
-    return this.#hasDraft;
+    return this.#drafting.draft !== undefined;
   }
 
   refresh(isLocked: boolean): void {
-    const text = this.#binding.read();
     this.element.readOnly = isLocked;
-    if (text === this.#shown) {
-      return;
-    }
-    this.#shown = text;
-    if (this.#hasDraft) {
-      const now = shorten(text, 60);
-      this.#binding.note.inform(
-        `Changed to “${now}” meanwhile. Enter keeps yours; Esc takes that.`,
-      );
-    } else {
-      this.#show();
+    this.#follow();
+  }
+
+  apply(): void {
+    this.#drafting.apply();
+    this.#endTyping();
+  }
+
+  #follow(): void {
+    const text = this.#drafting.follow();
+    const { draft } = this.#drafting;
+    setAttribute(this.element, "data-draft", draft ? "" : null);
+    setAttribute(this.element, "aria-invalid", draft?.refusal ? true : null);
+    if (text !== this.#shown) {
+      this.#show(text);
     }
   }
 
   /** Keeps the caret, or a selection of everything, for the typing that may be about to start. */
-  #show(): void {
+  #show(text: string): void {
     const field = this.element;
     const { selectionStart: start, selectionEnd: end, value } = field;
-    field.value = this.#shown;
+    this.#shown = text;
+    field.value = text;
     if (document.activeElement === field) {
       const endOfNew = (index: number | null) =>
         index === value.length ? field.value.length : index;
@@ -77,25 +90,16 @@ export class TextField implements Editor {
     }
   }
 
-  #setDraft(hasDraft: boolean): void {
-    this.#hasDraft = hasDraft;
-    setAttribute(this.element, "data-draft", hasDraft ? "" : null);
-    setAttribute(this.element, "aria-invalid", null);
+  #onInput(): void {
+    this.#shown = this.element.value;
+    this.#drafting.type(this.#shown);
+    this.element.dataset.typing = "true";
+    this.#follow();
   }
 
-  #apply(): void {
-    if (!this.#hasDraft) {
-      return;
-    }
-    // Writing may remove this field, and so blur it and come here again.
-    this.#setDraft(false);
-    if (this.#binding.write(() => this.element.value)) {
-      this.#shown = this.#binding.read();
-      this.#show();
-    } else {
-      this.#setDraft(true);
-      setAttribute(this.element, "aria-invalid", true);
-    }
+  #endTyping(): void {
+    this.element.dataset.typing = "false";
+    this.#follow();
   }
 
   #onKey(event: KeyboardEvent): void {
@@ -104,11 +108,10 @@ export class TextField implements Editor {
       return;
     }
     if (key === "Enter" && !event.shiftKey) {
-      this.#apply();
-    } else if (key === "Escape" && this.#hasDraft) {
-      this.#setDraft(false);
-      this.#binding.note.clear();
-      this.#show();
+      this.apply();
+    } else if (key === "Escape" && this.hasDraft) {
+      this.#drafting.discard();
+      this.#endTyping();
     } else if (this.#step && !this.element.readOnly && (key === "ArrowUp" || key === "ArrowDown")) {
       this.#nudge(this.#step, key === "ArrowUp" ? 1 : -1);
     } else {
@@ -118,11 +121,10 @@ export class TextField implements Editor {
   }
 
   #nudge(step: NonNullable<TextFieldOptions["step"]>, direction: 1 | -1): void {
-    const text = this.#hasDraft ? this.element.value : this.#binding.read();
+    const text = this.#drafting.draft?.text ?? this.#binding.read();
     if (this.#binding.write(() => step(text, direction))) {
-      this.#setDraft(false);
-      this.#shown = this.#binding.read();
-      this.#show();
+      this.#drafting.forget();
+      this.#endTyping();
     }
   }
 }

@@ -45,9 +45,28 @@ export function colorEditor(binding: Binding<number[]>, letters: string): Editor
   };
 }
 
+/** The library takes four zeros for no turn at all, which is never what their typist meant. */
+function expectTurn(_: number[], lanes: number[]): number[] {
+  if (lanes.every((lane) => Math.fround(lane) === 0)) {
+    throw new Error("0, 0, 0, 0 is no rotation: give another lane a value first");
+  }
+  return lanes;
+}
+
 export function rotationEditor(binding: Binding<number[]>): Editor {
-  const angles = partOf(binding, "degrees", toAngles, (_, degrees) => fromAngles(degrees));
-  const editors = [vectorEditor(angles, "xyz", 1), vectorEditor(binding, "xyzw", 0.01)] as const;
+  // Many angles give one rotation. Those that were typed stay for as long as they give this one,
+  // or the next lane would be combined with others than the user saw.
+  let typed = [0, 0, 0];
+  const read = (lanes: number[]) =>
+    fromAngles(typed).every((lane, index) => Math.fround(lane) === lanes[index])
+      ? typed
+      : toAngles(lanes);
+  const angles = partOf(binding, "degrees", read, (_, degrees) => {
+    typed = degrees;
+    return fromAngles(degrees);
+  });
+  const lanes = partOf(binding, "", (value) => value, expectTurn);
+  const editors = [vectorEditor(angles, "xyz", 1), vectorEditor(lanes, "xyzw", 0.01)] as const;
   editors[0].element.classList.add("degrees");
   editors[1].element.classList.add("secondary");
   return group(element("div", "stack", editors[0].element, editors[1].element), editors);

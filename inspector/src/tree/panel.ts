@@ -11,6 +11,7 @@ import {
 import type { Context } from "../context.js";
 import { element, setAttribute, setText } from "../dom.js";
 import { icon, iconButton } from "../icons.js";
+import { showRemoved } from "../kept/removed-dialog.js";
 import type { Finding } from "../loading/finding.js";
 import { Note } from "../note.js";
 import { count, describeLock, figure } from "../words.js";
@@ -47,10 +48,12 @@ export class TreePanel {
     });
     this.#extent = new Extent(context, this.#rows);
     this.#add = iconButton("add", "New entity", () => createEntity(context, null, this.#note));
+    const search = element("div", "search", icon("search"), this.#search);
+    const removed = iconButton("removed", "Removed", () => showRemoved(context));
     this.element = element(
       "section",
       { class: "outline", "aria-label": "Hierarchy" },
-      element("div", "tools", element("div", "search", icon("search"), this.#search), this.#add),
+      element("div", "tools", search, this.#add, removed),
       this.#note.element,
       this.#view.element,
       this.#extent.element,
@@ -100,6 +103,13 @@ export class TreePanel {
     this.#search.select();
   }
 
+  endSearch(): void {
+    if (this.#search.value !== "") {
+      this.#search.value = "";
+      this.#onSearch();
+    }
+  }
+
   #summarize(): string {
     const { model, loader, session } = this.#context;
     const all = count(loader.size, "entity", "entities");
@@ -133,9 +143,8 @@ export class TreePanel {
   }
 
   #onSearchKey(event: KeyboardEvent): void {
-    if (event.key === "Escape" && this.#search.value !== "") {
-      this.#search.value = "";
-      this.#onSearch();
+    if (event.key === "Escape") {
+      this.endSearch();
     } else if ((event.key === "Enter" || event.key === "ArrowDown") && !event.isComposing) {
       event.preventDefault();
       this.#goesToFirst = this.#context.loader.find("tree", this.#rows.query)?.isLoaded === false;
@@ -146,12 +155,20 @@ export class TreePanel {
   }
 
   #onTreeKey(event: KeyboardEvent): void {
-    const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey;
-    const letter = event.key.length === 1 ? event.key.toUpperCase() : event.key;
-    const action = isPlain && this.#actionFor(event.shiftKey ? `Shift+${letter}` : letter);
+    const { key, shiftKey, altKey, repeat } = event;
+    const isCommand = event.ctrlKey || event.metaKey;
+    if (!isCommand && /^[\p{L}\p{N}]$/u.test(key)) {
+      this.focusSearch(); // The letter then lands there.
+      return;
+    }
+    const name = key.length === 1 ? key.toUpperCase() : key;
+    const keys = `${isCommand ? "Ctrl+" : ""}${shiftKey ? "Shift+" : ""}${name}`;
+    const action = !altKey && this.#actionFor(keys);
     if (action) {
       event.preventDefault();
-      action();
+      if (!repeat) {
+        action();
+      }
     }
   }
 
@@ -167,7 +184,7 @@ export class TreePanel {
       const reason = whyNot();
       return reason ? note.refuse(describeLock(reason)) : action();
     };
-    if (keys === "N") {
+    if (keys === "Ctrl+Enter") {
       return unless(
         () => session.whyReadOnly,
         () => createEntity(context, null, note),
@@ -181,10 +198,10 @@ export class TreePanel {
       unless(() => session.whyNot(entity, deed), action);
     const destroy = may("destroy", () => this.#destroy(node));
     const actions: Partial<Record<string, () => void>> = {
-      "Shift+N": may("add_child", () => createEntity(context, entity, note)),
+      "Ctrl+Shift+Enter": may("add_child", () => createEntity(context, entity, note)),
       F2: may("rename", () => context.focus("name")),
-      M: may("move", () => askForParent(context, entity, note)),
-      D: unless(
+      "Ctrl+M": may("move", () => askForParent(context, entity, note)),
+      "Ctrl+D": unless(
         () => session.whyNotDuplicate(entity),
         () => duplicateEntity(context, entity, note),
       ),

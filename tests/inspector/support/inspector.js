@@ -1,22 +1,33 @@
-// The inspector in Chromium, on a real server, beside a Python peer.
+// The inspector in Chromium, or with INSPECTOR_BROWSER=firefox in that,
+// on a real server, beside a Python peer.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual } from "node:util";
 import { launchChromium } from "../../javascript/support/chromium.js";
+import { launchFirefox } from "../../javascript/support/firefox.js";
 import { EFFECTS, ROOT, SCHEMA } from "../../javascript/support/fixtures.js";
+import { Server } from "../../javascript/support/server.js";
 
 /** This limit only turns a hang into a failure. */
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
+
+/** Firefox reports this as if the page had thrown it. */
+const REFUSED_SOCKET =
+  /can’t establish a connection to the server|was interrupted while the page was loading/;
 
 export const SPATIAL = fileURLToPath(new URL("schemas/spatial.json", ROOT));
 export const INVENTORY = fileURLToPath(new URL("tests/support/inventory.json", ROOT));
 
-const browser = await launchChromium();
+const isFirefox = process.env.INSPECTOR_BROWSER === "firefox";
+const browser = await (isFirefox ? launchFirefox() : launchChromium());
 const context = await browser.newContext({ viewport: { width: 1280, height: 900 } });
 context.setDefaultTimeout(PATIENCE_MS);
 after(() => browser.close());
@@ -54,6 +65,29 @@ export function startPython(t, space, token = "") {
   };
 }
 
+/** A server with a secret, and a function that makes its tokens from a role and other flags. */
+export async function startLockedServer(t, schemas = []) {
+  const syntity = (...words) => execFileSync("syntity", words, { encoding: "utf8" }).trim();
+  const folder = mkdtempSync(join(tmpdir(), "syntity-"));
+  const [secret, file] = [join(folder, "secret"), join(folder, "schemas.json")];
+  writeFileSync(secret, syntity("token", "--new-secret"));
+  writeFileSync(file, JSON.stringify(schemas));
+  const options = schemas.length > 0 ? ["--schemas", file] : [];
+  const server = await Server.start("--secret-file", secret, ...options);
+  t.after(() => server.stop().then(() => rmSync(folder, { recursive: true })));
+  function sign(role, given = {}) {
+    const flags = Object.entries({ user: "ann", space: "*", role, ...given });
+    const words = flags.flatMap(([name, value]) => [`--${name}`, value]);
+    return syntity("token", "--secret-file", secret, ...words);
+  }
+  return { server, sign };
+}
+
+/** The id of the entity that a tab's address names. */
+export function linkedEntity(page) {
+  return page.evaluate(() => new URLSearchParams(location.hash.slice(1)).get("entity"));
+}
+
 export function pageAddress(space) {
   const { host, pathname } = new URL(space);
   return `http://${host}/?space=${pathname.slice(1)}`;
@@ -64,7 +98,7 @@ export async function visit(t, address) {
   const page = await context.newPage();
   const faults = [];
   const watch = (url) => new URL(url).host === new URL(address).host || faults.push(url);
-  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("pageerror", (error) => REFUSED_SOCKET.test(error.message) || faults.push(error.stack));
   page.on("request", (request) => watch(request.url()));
   page.on(
     "console",
@@ -81,6 +115,8 @@ export async function visit(t, address) {
     tree: named("tree", "Entities"),
     search: named("searchbox", "Search entities"),
     details: named("region", "Details"),
+    unsaved: named("region", "Not saved"),
+    dialog: page.getByRole("dialog"),
     peers: named("region", "Peers"),
     activity: named("region", "Activity"),
     state: named("status", "Connection"),
@@ -97,6 +133,29 @@ export async function visit(t, address) {
       for (const key of keys) {
         await page.keyboard.press(key);
       }
+    },
+    // Driven from outside, Firefox counts no clicks and ends no drag, so there these two are events.
+    async doubleClick(control) {
+      if (!isFirefox) {
+        return control.dblclick();
+      }
+      await control.hover();
+      const { x, y, width, height } = await control.boundingBox();
+      for (const detail of [1, 2]) {
+        const click = ([x, y, detail]) => {
+          const event = new MouseEvent("click", { bubbles: true, detail });
+          document.elementFromPoint(x, y).dispatchEvent(event);
+        };
+        await page.evaluate(click, [x + width / 2, y + height / 2, detail]);
+      }
+    },
+    async drag(from, to) {
+      if (!isFirefox) {
+        return from.dragTo(to);
+      }
+      await from.dispatchEvent("dragstart");
+      await to.dispatchEvent("drop");
+      await from.dispatchEvent("dragend");
     },
     async enter(field, text) {
       await field.fill(text);
