@@ -16,6 +16,7 @@ extern const cli_command cli_serve_command;
 extern const cli_command cli_publish_command;
 extern const cli_command cli_export_command;
 extern const cli_command cli_import_command;
+extern const cli_command cli_copy_command;
 extern const cli_command cli_watch_command;
 extern const cli_command cli_purge_command;
 extern const cli_command cli_token_command;

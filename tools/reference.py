@@ -35,6 +35,7 @@ SUBJECTS = {
     "access.h": ("Access rules", "access.md"),
     "interest.h": ("Interest and search", "large-worlds.md"),
     "job.h": ("Jobs", "backups.md"),
+    "asset.h": ("Assets", "assets.md"),
     "unknown.h": ("Data without a schema", "worlds.md"),
     "allocator.h": ("Memory", "c.md"),
     "script.h": ("Scripts", "scripting.md"),

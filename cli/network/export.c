@@ -4,13 +4,12 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "peer.h"
+#include "job_report.h"
 #include "system.h"
 
 /** Gives false if the file cannot be written, or the job fails, which `out_status` then says. A
  * NULL file is the standard output. */
-static bool write_scene(const cli_peer *peer, bool shows_progress, FILE *file,
-                        syn_status *out_status) {
+static bool write_scene(cli_peer *peer, bool shows_progress, FILE *file, syn_status *out_status) {
     double shown_at = 0;
     syn_text piece;
     while ((*out_status = syn_job_next_text(peer->job, &piece)) == SYN_OK) {
@@ -19,19 +18,24 @@ static bool write_scene(const cli_peer *peer, bool shows_progress, FILE *file,
         } else if (fwrite(piece.data, 1, piece.length, file) != piece.length) {
             return false;
         }
-        double fraction = cli_job_progress(peer).fraction;
-        if (shows_progress && fraction < 1 && cli_is_progress_due(&shown_at)) {
-            cli_show_progress("written %3.0f%%", fraction * 100);
+        /* The token may expire while assets come. */
+        (void)cli_job_poll(peer);
+        syn_job_progress progress = cli_job_progress(peer);
+        if (shows_progress && progress.fraction < 1 && cli_is_progress_due(&shown_at)) {
+            cli_show_progress("%s %3.0f%%",
+                              progress.step == SYN_JOB_FETCHING ? "assets" : "written",
+                              progress.fraction * 100);
         }
     }
     if (shows_progress && *out_status == SYN_DONE) {
         (void)fputs("written 100%\n", stderr);
     }
+    cli_warn_of_missing_assets(peer);
     return *out_status == SYN_DONE;
 }
 
 /** The file is the old one or the new one, whenever this is interrupted. */
-static int replace_file(const char *path, const cli_peer *peer, bool shows_progress) {
+static int replace_file(const char *path, cli_peer *peer, bool shows_progress) {
     syn_buffer draft = {0};
     syn_buffer_format(&draft, "%s.XXXXXX", path);
     if (draft.failed) {
@@ -66,7 +70,8 @@ static int export_space(cli_peer *peer, const cli_arguments *arguments) {
     CLI_TRY(cli_peer_prepare(peer, arguments, url, &connect));
     syn_job_options options = {.size = sizeof options,
                                .timeout_ms = peer->timeout_ms,
-                               .visible = cli_has(arguments, "visible")};
+                               .visible = cli_has(arguments, "visible"),
+                               .omit_assets = cli_has(arguments, "omit-assets")};
     syn_status status = syn_job_export(peer->engine, SYN_TEXT(url), &connect, &options, &peer->job);
     CLI_TRY(cli_job_check(peer, status, NULL));
     /* Progress would land in the middle of a scene that goes to the same terminal. */
@@ -104,6 +109,7 @@ const cli_command cli_export_command = {
         (const cli_flag[]){
             {"out", "FILE", "write this file, and replace it only when all went well"},
             {"visible", NULL, "leave out what this user may not read, and do not fail"},
+            {"omit-assets", NULL, "give the URIs of assets, and not their bytes"},
             CLI_PROGRESS_FLAG,
             CLI_SCHEMAS_FLAG,
             CLI_PEER_FLAGS,

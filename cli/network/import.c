@@ -1,57 +1,18 @@
 /* `syntity import`: merges a scene into a space, or restores the space from it. */
 #include <stdio.h>
-#include <unistd.h>
 
 #include "commands.h"
-#include "peer.h"
+#include "job_report.h"
 #include "scene_file.h"
-
-/** What the error stream was last told. */
-typedef struct progress_display {
-    syn_job_progress shown;
-    double shown_at;
-} progress_display;
-
-static void show_amount(const syn_job_progress *progress) {
-    if (progress->step == SYN_JOB_APPLYING) {
-        cli_show_progress("read %3.0f%%", progress->fraction * 100);
-    } else if (progress->state != SYN_CONNECTION_CONNECTED) {
-        cli_show_progress("reconnecting");
-    } else if (progress->sent_bytes == progress->total_bytes) {
-        cli_show_progress("waiting for the server to save");
-    } else {
-        cli_show_progress("sent %6.1f of %6.1f MB", (double)progress->sent_bytes / 1e6,
-                          (double)progress->total_bytes / 1e6);
-    }
-}
-
-static void show_progress(progress_display *display, syn_job_progress progress) {
-    const char *news = NULL;
-    if (progress.is_dry_run != display->shown.is_dry_run) {
-        news =
-            progress.is_dry_run ? "the space is new, so a dry run comes first" : "making the space";
-    } else if (progress.step != display->shown.step && progress.step != SYN_JOB_LOADING) {
-        news = progress.step == SYN_JOB_APPLYING ? "applying the scene" : "sending";
-    } else if (progress.step != display->shown.step) {
-        news = "loading the space again, without schemas";
-    } else if (progress.step != SYN_JOB_LOADING && cli_is_progress_due(&display->shown_at)) {
-        show_amount(&progress);
-    }
-    if (news) {
-        /* On a terminal, the spaces cover the line before. */
-        (void)fprintf(stderr, "%-*s\n", isatty(STDERR_FILENO) ? 40 : 0, news);
-        *display = (progress_display){progress, cli_now()};
-    }
-}
 
 /** Fails only if the file does. */
 static int run_job(cli_peer *peer, cli_scene_file *scene, bool shows_progress,
                    syn_status *out_outcome) {
-    progress_display display = {.shown = cli_job_progress(peer)};
+    cli_job_display display = {.shown = cli_job_progress(peer)};
     while ((*out_outcome = cli_job_poll(peer)) == SYN_PENDING) {
         syn_job_progress progress = cli_job_progress(peer);
         if (shows_progress) {
-            show_progress(&display, progress);
+            cli_show_job(&display, progress);
         }
         if (progress.wanted_bytes > 0) {
             CLI_TRY(cli_scene_file_read(scene, progress.wanted_offset, progress.wanted_bytes));
@@ -75,25 +36,6 @@ static int start_job(cli_peer *peer, const cli_arguments *arguments, uint64_t sc
     return cli_job_check(peer, status, NULL);
 }
 
-static void print_summary(const syn_import_summary *summary, const cli_arguments *arguments) {
-    bool is_dry_run = cli_has(arguments, "dry-run");
-    if (is_dry_run && summary->is_new_space) {
-        (void)fprintf(stderr,
-                      "note: there is no space at %s, so importing would make one; to have both "
-                      "fail instead, give --must-exist\n",
-                      arguments->operands[0]);
-    }
-    printf("entities: %u added, %u changed, %u removed, %u unchanged", summary->created,
-           summary->changed, summary->destroyed, summary->unchanged);
-    if (summary->skipped > 0) {
-        printf(", %u skipped as not persistent", summary->skipped);
-    }
-    if (summary->skipped_components > 0) {
-        printf("; components: %u skipped as local", summary->skipped_components);
-    }
-    printf("%s\n", is_dry_run ? " (a dry run: nothing was changed)" : "");
-}
-
 static int import_scene(cli_peer *peer, const cli_arguments *arguments, cli_scene_file *scene) {
     const char *path = arguments->operands[1];
     bool shows_progress = cli_shows_progress(arguments);
@@ -104,12 +46,10 @@ static int import_scene(cli_peer *peer, const cli_arguments *arguments, cli_scen
     }
     syn_status status = SYN_OK;
     CLI_TRY(run_job(peer, scene, shows_progress, &status));
-    bool is_about_scene = cli_job_progress(peer).step == SYN_JOB_APPLYING;
+    bool is_about_scene =
+        status == SYN_ERR_SCENE || cli_job_progress(peer).step == SYN_JOB_APPLYING;
     CLI_TRY(cli_job_check(peer, status, is_about_scene ? path : NULL));
-    syn_import_summary summary = {.size = sizeof summary};
-    CLI_TRY(cli_job_check(peer, syn_job_get_summary(peer->job, &summary), NULL));
-    print_summary(&summary, arguments);
-    return CLI_OK;
+    return cli_print_summary(peer, arguments->operands[0], cli_has(arguments, "dry-run"));
 }
 
 static int run(const cli_arguments *arguments) {

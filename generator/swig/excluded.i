@@ -15,5 +15,8 @@
 #ifdef SWIGXML
 %ignore syn_documents_add_file;
 %ignore syn_documents_add_url;
+%ignore syn_job_asset_uri_file;
+%ignore syn_job_fetch_asset_file;
+%ignore syn_job_upload_asset_file;
 %ignore syn_ticket_wait;
 #endif

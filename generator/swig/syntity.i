@@ -30,6 +30,7 @@
 %include "syntity/script.h"
 %include "syntity/authority.h"
 %include "syntity/job.h"
+%include "syntity/asset.h"
 %include "syntity/unknown.h"
 %include "syntity/merge.h"
 %include "syntity/interpolation.h"

@@ -10,6 +10,8 @@ import { createError, type Diagnostic, expectSuccess } from "./errors.js";
 import * as c from "./generated/native.js";
 import { init } from "./init.js";
 import {
+  type CopyOptions,
+  copySpace,
   type ExportOptions,
   exportSpace,
   exportSpaceTo,
@@ -164,6 +166,14 @@ export class Engine {
     options?: ImportOptions,
   ): Promise<ImportSummary> {
     return importSpace(() => this.#open, url, scene, options);
+  }
+
+  /**
+   * Makes the space at `to` exactly the one at `from`, with its assets, which takes the admin role.
+   * The two may be on different servers.
+   */
+  async copySpace(from: string | URL, to: string | URL, options?: CopyOptions): Promise<ImportSummary> {
+    return copySpace(() => this.#open, from, to, options);
   }
 
   /** Frees the engine now, or when its last world closes. Optional, and safe to repeat. */

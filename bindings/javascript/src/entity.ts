@@ -1,3 +1,4 @@
+import { type CopyAssetsOptions, copyAssets } from "./assets.js";
 import { call } from "./calls.js";
 import { expectMember, expectOptions, memberName, wrongArgument } from "./checks.js";
 import type { Component, ComponentOf, PropertiesOf } from "./component.js";
@@ -231,6 +232,11 @@ export class Entity {
       this.#core.moves.follow(other);
     }
     return moved;
+  }
+
+  /** Copies the assets that its subtree refers to, so that `moveTo` may take it to another space. */
+  async copyAssetsTo(destination: World, options?: CopyAssetsOptions): Promise<void> {
+    return copyAssets(this.#core, this.#handle, this.#core.coreOf(destination), options);
   }
 
   /** Its subtree as a scene, which serves as a prefab. */

@@ -1,5 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
+export { type AssetSource, assetUri, type CopyAssetsOptions, type UploadOptions } from "./assets.js";
 export type { ComponentList, List, PackedValues, PackedValuesInput } from "./bulk.js";
 export type { Caller, CallHandler } from "./calls.js";
 export type { JsonDocument } from "./checks.js";
@@ -63,7 +64,7 @@ export type {
 } from "./events.js";
 export { type InitOptions, init, version } from "./init.js";
 export type { EntityRef, Interest, Subtree } from "./interest.js";
-export type { ExportOptions, ImportOptions, ImportSummary, JobProgress, JobStep } from "./job.js";
+export type { CopyOptions, ExportOptions, ImportOptions, ImportSummary, JobProgress, JobStep, ProgressOptions } from "./job.js";
 export type { MessageOptions } from "./messages.js";
 export type { Query, Row, Rows } from "./query.js";
 export type {

@@ -1,6 +1,6 @@
 import { expectOptions } from "./checks.js";
 import * as c from "./generated/native.js";
-import { createSocket } from "./link.js";
+import { createSocket, prepareRequest } from "./link.js";
 import { attachMemory } from "./memory.js";
 import { platform, reasonOf } from "./platform.js";
 import { createScratch } from "./scratch.js";
@@ -49,6 +49,7 @@ async function load(source: InitOptions["wasm"]): Promise<void> {
       // Without this the glue makes an address from `import.meta.url`, which CommonJS bundles lack.
       locateFile: (name) => name,
       syntityCreateSocket: createSocket,
+      syntityPrepareRequest: prepareRequest,
     }).then(resolve, reject);
   });
   c.bind(exports);

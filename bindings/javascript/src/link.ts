@@ -7,7 +7,7 @@ import { createError } from "./errors.js";
 import * as c from "./generated/native.js";
 import { type Pointer, readUint64 } from "./memory.js";
 import { Outcome } from "./outcome.js";
-import { platform, type Socket, startTimer } from "./platform.js";
+import { type HttpRequest, platform, type Socket, startTimer } from "./platform.js";
 import { OUT, sized } from "./scratch.js";
 
 interface Waiter {
@@ -30,6 +30,8 @@ const MAX_IDLE_MS = 60_000;
 
 /** A link or a job. */
 interface SocketOwner {
+  /** What an upload sends. */
+  readonly body?: Blob | undefined;
   adopt(socket: Socket): void;
   pollNext(): void;
 }
@@ -65,6 +67,13 @@ export function createSocket(...settings: Parameters<typeof platform.createSocke
     }
   });
   return socket;
+}
+
+export function prepareRequest(request: HttpRequest): void {
+  const owner = calling;
+  request.notify = () => owner?.pollNext();
+  request.body = request.method === "PUT" ? owner?.body : undefined;
+  request.start = platform.startRequest ?? request.start;
 }
 
 function startLeaving(core: Core): Leaving {

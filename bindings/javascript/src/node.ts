@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { endSessions } from "./ending.js";
 import { readInlineWasm } from "./inline.js";
+import { replaceFile, startRequest } from "./node-assets.js";
 import { hasUnheardFailures } from "./outcome.js";
 import { download, platform } from "./platform.js";
 import loadWebSocket from "./ws.js";
@@ -26,6 +27,8 @@ process.on("exit", (status) => {
 });
 
 platform.findWasm = readInlineWasm;
+platform.startRequest = startRequest;
+platform.replaceFile = replaceFile;
 
 platform.read = async (address, request) => {
   const isRemote = /^https?:/i.test(String(address));

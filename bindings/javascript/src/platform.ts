@@ -4,12 +4,39 @@ export interface Socket {
   addEventListener(type: "open" | "message" | "error" | "close", listener: () => void): void;
 }
 
+/** An HTTP request of the library's, as transport_browser.js describes it. */
+export interface HttpRequest {
+  readonly method: string;
+  readonly url: string;
+  readonly headers: Record<string, string>;
+  readonly caFile: string;
+  readonly size: number;
+  body: Blob | undefined;
+  sent: number;
+  wantsBody: boolean;
+  start(request: HttpRequest): void;
+  write(bytes: Uint8Array): void;
+  notify(): void;
+  resume(): void;
+  abort(): void;
+  begin(code: number, size: number): void;
+  receive(piece: Uint8Array): boolean;
+  end(error?: Error): void;
+}
+
 export interface Platform {
   /** Gives the address or the bytes of syntity.wasm. */
   findWasm(): Promise<URL | Uint8Array<ArrayBuffer>>;
   read(address: URL | string, request?: RequestInit): Promise<Uint8Array<ArrayBuffer>>;
   /** Gives something that behaves as a browser's WebSocket. */
   createSocket(url: string, protocol: string, caFile: string, maxMessageBytes: number): Socket;
+  /** In place of the browser's `fetch`. */
+  startRequest?: HttpRequest["start"];
+  /** Has `fill` write a file, which is the old one or the new one whenever that is interrupted. */
+  replaceFile?(
+    path: string | URL,
+    fill: (write: (piece: Uint8Array) => void) => Promise<void>,
+  ): Promise<void>;
 }
 
 export async function download(address: URL | string, request?: RequestInit) {

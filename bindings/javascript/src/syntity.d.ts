@@ -6,4 +6,5 @@ export default function start(hooks: {
   ): object;
   locateFile(name: string): string;
   syntityCreateSocket(url: string, protocol: string, caFile: string, maxBytes: number): unknown;
+  syntityPrepareRequest(request: never): void;
 }): Promise<unknown>;

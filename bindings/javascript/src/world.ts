@@ -1,3 +1,5 @@
+import { type AssetSource, assetUrl, fetchAsset, fetchAssetTo, type UploadOptions, uploadAsset } from "./assets.js";
+import type { ProgressOptions } from "./job.js";
 import { type ComponentList, createEntities, listComponents } from "./bulk.js";
 import { answerCalls, type CallHandler, setHandler } from "./calls.js";
 import {
@@ -499,6 +501,35 @@ export class World {
         ? c.syn_world_purge_type(world, typeId, OUT)
         : c.syn_world_purge_key(world, typeId, expectUint32(key, "key"), OUT);
     await core.link.request(core, purge, signal);
+  }
+
+  // Assets.
+
+  /** Stores an asset in the space, and gives its URI. Nothing is sent if the space has it already. */
+  async uploadAsset(source: AssetSource, options?: UploadOptions): Promise<string> {
+    return uploadAsset(this.#core, source, options);
+  }
+
+  /** Gives an asset's bytes, checked against its URI, or rejects with a `NotFoundError`. */
+  async fetchAsset(uri: string, options?: ProgressOptions): Promise<Uint8Array<ArrayBuffer>> {
+    return fetchAsset(this.#core, uri, options);
+  }
+
+  /**
+   * Like `fetchAsset`, but streams it. It closes `destination` once the bytes are right, or else
+   * aborts it. In Node that may be the path of a file, which is made or replaced only then.
+   */
+  async fetchAssetTo(
+    uri: string,
+    destination: WritableStream<Uint8Array> | string | URL,
+    options?: ProgressOptions,
+  ): Promise<void> {
+    return fetchAssetTo(this.#core, uri, destination, options);
+  }
+
+  /** Gives an http(s) URL of an asset for a loader. It holds no token, and lasts a day. */
+  async assetUrl(uri: string, options?: Omit<ProgressOptions, "onProgress">): Promise<string> {
+    return assetUrl(this.#core, uri, options);
   }
 
   // Large spaces.

@@ -5,9 +5,11 @@ bool python_to_job_options(PyObject *object, syn_job_options *out_options) {
     PyObject *replace = NULL;
     PyObject *dry_run = NULL;
     PyObject *visible = NULL;
+    PyObject *omit_assets = NULL;
     *out_options = (syn_job_options){.size = sizeof *out_options};
-    return PyArg_ParseTuple(object, "IOOO", &out_options->timeout_ms, &replace, &dry_run,
-                            &visible) &&
+    return PyArg_ParseTuple(object, "IOOOO", &out_options->timeout_ms, &replace, &dry_run, &visible,
+                            &omit_assets) &&
+           python_to_bool(omit_assets, "omit_assets", &out_options->omit_assets) &&
            python_to_bool(replace, "replace", &out_options->replace) &&
            python_to_bool(dry_run, "dry_run", &out_options->dry_run) &&
            python_to_bool(visible, "visible", &out_options->visible);

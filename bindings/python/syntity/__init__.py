@@ -6,6 +6,7 @@ with engine.connect("ws://127.0.0.1:7420/studio") as world:
 """
 
 from . import _native, typed
+from ._assets import asset_uri
 from ._bulk import ComponentList
 from ._call import Caller, CallTicket
 from ._component import Component
@@ -35,6 +36,7 @@ from ._errors import (
     HandleError,
     HierarchyError,
     LimitError,
+    MissingAssetWarning,
     NetworkError,
     NotFoundError,
     OutcomeUnknownError,
@@ -98,6 +100,7 @@ __all__ = [
     "JobStep",
     "Lifetime",
     "LimitError",
+    "MissingAssetWarning",
     "NetworkError",
     "NotFoundError",
     "OutOfMemoryError",
@@ -134,6 +137,7 @@ __all__ = [
     "ValueType",
     "WaitTimeoutError",
     "World",
+    "asset_uri",
     "decode_text",
     "typed",
 ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable
+from dataclasses import replace as replace_fields
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 from . import _native
 from ._component import TypeName
 from ._connection import DEFAULT_TIMEOUT, ConnectOptions
-from ._convert import Document, scene_bytes
+from ._convert import Document, as_list, scene_bytes
 from ._documents import Documents, Schemas
 from ._enums import Role
 from ._errors import SchemaError, SchemaWarning
@@ -27,6 +28,8 @@ from ._job import (
     open_scene,
     pieces_of,
     replace_file,
+    summary_of,
+    warn_of_missing_assets,
 )
 from ._reflection import ComponentType, Diagnostic, read_diagnostics
 from ._types import TypeTable
@@ -164,6 +167,7 @@ class Engine:
         url: str,
         *,
         visible: bool = False,
+        omit_assets: bool = False,
         name: str = "",
         token: str = "",
         user: str = "",
@@ -178,14 +182,17 @@ class Engine:
         What this engine has no schema for is kept by typeId and key. `timeout` is for each answer
         of the server. `on_progress` is called at each step, and several times a second. Where read
         rules exist it takes an admin, or `visible`, which leaves out what this user may not read.
+        The scene has its assets, unless `omit_assets`; each that is missing gives a warning.
         """
         connect = ConnectOptions(
             name=name, token=token, user=user, role=role, groups=groups, ca_file=ca_file
         ).pack()
-        options = job_options(timeout, visible=visible)
+        options = job_options(timeout, visible=visible, omit_assets=omit_assets)
         start = partial(_native.syn_job_export, self._resource, url, connect, options)
         with finished(start, on_progress) as job:
-            return "".join(pieces_of(job, on_progress))
+            scene = "".join(pieces_of(job, on_progress))
+            warn_of_missing_assets(job)
+            return scene
 
     def export_space_to(
         self,
@@ -193,6 +200,7 @@ class Engine:
         path: str | os.PathLike[str],
         *,
         visible: bool = False,
+        omit_assets: bool = False,
         name: str = "",
         token: str = "",
         user: str = "",
@@ -209,10 +217,11 @@ class Engine:
         connect = ConnectOptions(
             name=name, token=token, user=user, role=role, groups=groups, ca_file=ca_file
         ).pack()
-        options = job_options(timeout, visible=visible)
+        options = job_options(timeout, visible=visible, omit_assets=omit_assets)
         start = partial(_native.syn_job_export, self._resource, url, connect, options)
         with finished(start, on_progress) as job:
             replace_file(path, pieces_of(job, on_progress))
+            warn_of_missing_assets(job)
 
     def import_space(
         self,
@@ -252,10 +261,48 @@ class Engine:
                 size = os.fstat(file.fileno()).st_size
                 start = partial(_native.syn_job_import_stream, self._resource, url, *options, size)
                 with finished(start, on_progress, file) as job:
-                    return ImportSummary(*_native.syn_job_get_summary(job))
+                    return summary_of(job)
         start = partial(_native.syn_job_import, self._resource, url, *options, scene_bytes(scene))
         with finished(start, on_progress) as job:
-            return ImportSummary(*_native.syn_job_get_summary(job))
+            return summary_of(job)
+
+    def copy_space(
+        self,
+        from_url: str,
+        to_url: str,
+        *,
+        dry_run: bool = False,
+        must_exist: bool = False,
+        name: str = "",
+        token: str = "",
+        to_token: str | None = None,
+        user: str = "",
+        role: Role | str | None = None,
+        groups: Iterable[str] = (),
+        ca_file: str | os.PathLike[str] = "",
+        timeout: float | None = JOB_TIMEOUT,
+        on_progress: OnProgress | None = None,
+    ) -> ImportSummary:
+        """Makes the space at `to_url` exactly the one at `from_url`, with its assets.
+
+        It takes the admin role. The two may be on different servers, and `to_token` is for the
+        destination if `token` is not. The rest is as for `import_space`.
+        """
+        source = ConnectOptions(
+            name=name,
+            token=token,
+            user=user,
+            role=role,
+            groups=as_list(groups, "groups"),
+            ca_file=ca_file,
+            must_exist=must_exist,
+        )
+        destination = source if to_token is None else replace_fields(source, token=to_token)
+        spaces = from_url, source.pack(), to_url, destination.pack()
+        options = job_options(timeout, dry_run=dry_run)
+        start = partial(_native.syn_job_copy, self._resource, *spaces, options)
+        with finished(start, on_progress) as job:
+            return summary_of(job)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.to_json(),)

@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 
 from . import _native
+from ._job import JOB_TIMEOUT, OnProgress
 from ._call import CallTicket, call_text
 from ._component import Component, TypeName
 from ._connection import DEFAULT_TIMEOUT, Peer, Ticket, peer_number, recipient_number
@@ -207,6 +208,18 @@ class Entity(Handle):
         if world.connection.unsaved_bytes and world not in (self.world, *self.world._destinations):
             self.world._destinations.append(world)
         return world._entity(moved)
+
+    def copy_assets_to(
+        self,
+        world: World,
+        *,
+        timeout: float | None = JOB_TIMEOUT,
+        on_progress: OnProgress | None = None,
+    ) -> None:
+        """Copies the assets that its subtree refers to, so `move_to` may take it to that space."""
+        if not hasattr(world, "_copy_assets"):
+            raise wrong_argument("world", "a World", world)
+        self.world._copy_assets(self._handle, world, timeout, on_progress)
 
     def to_json(self) -> str:
         """Writes its subtree as a scene, which also serves as a prefab."""

@@ -130,12 +130,15 @@ class Deed(_Named):
 
 
 class JobStep(_Named):
-    """What an export or an import is doing."""
+    """What a job is doing."""
 
     LOADING = "loading"
     APPLYING = "applying"
     SENDING = "sending"
     WRITING = "writing"
+    HASHING = "hashing"
+    UPLOADING = "uploading"
+    FETCHING = "fetching"
 
 
 PREFIXES: dict[type[_Named], str] = {

@@ -155,6 +155,17 @@ class SchemaWarning(UserWarning):
     """A finding in a schema document that did not stop the engine from being made."""
 
 
+class MissingAssetWarning(UserWarning):
+    """An export, an import or a copy has left out an asset that it could not find."""
+
+    def __init__(self, uri: str) -> None:
+        super().__init__(uri)
+        self.uri = uri
+
+    def __str__(self) -> str:
+        return f"{self.uri} is missing, and was left out"
+
+
 _CLASSES: dict[str, type[Error]] = {
     **{kind.status: kind for kind in (*Error.__subclasses__(), OutcomeUnknownError)},
     **dict.fromkeys(("type", "range", "option"), ValidationError),
@@ -183,5 +194,5 @@ def wrong_argument(parameter: str, expected: str, given: object) -> ArgumentErro
 
 
 # Tracebacks then show the name that users import.
-for _kind in (Error, ClosedError, SchemaWarning, UnknownPropertyError, *_CLASSES.values()):
+for _kind in (Error, ClosedError, MissingAssetWarning, SchemaWarning, UnknownPropertyError, *_CLASSES.values()):
     _kind.__module__ = "syntity"

@@ -1,4 +1,4 @@
-"""Jobs: exporting and importing a space, with no world of the caller's."""
+"""Jobs: exporting, importing and copying a space, and moving assets."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import contextlib
 import math
 import os
 import tempfile
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,7 +15,7 @@ from typing import BinaryIO
 from . import _native
 from ._connection import SLICE_MILLISECONDS, STATES, seconds
 from ._enums import ConnectionState, JobStep, members_by_number
-from ._errors import SceneError, wrong_argument
+from ._errors import MissingAssetWarning, SceneError, wrong_argument
 
 #: The seconds that a job waits for each answer of the server, unless it is given a `timeout`.
 JOB_TIMEOUT = _native.SYN_JOB_TIMEOUT_MS / 1000
@@ -42,10 +43,11 @@ class ImportSummary:
 
 @dataclass(frozen=True)
 class JobProgress:
-    """How far an export or an import is.
+    """How far a job is.
 
     `is_dry_run` is also true in the dry run that comes before an import makes a space. The bytes
-    are those of what is being sent, roughly. `fraction` is how much of the step is done.
+    are those of what is being hashed, sent or fetched, roughly, and the total is 0 while it is
+    unknown. `fraction` is how much of the step is done.
     """
 
     step: JobStep
@@ -65,13 +67,14 @@ OnProgress = Callable[[JobProgress], object]
 
 
 def job_options(
-    timeout: float | None, *, replace: bool = False, dry_run: bool = False, visible: bool = False
+    timeout: float | None, *, replace: bool = False, dry_run: bool = False, visible: bool = False, omit_assets: bool = False
 ) -> tuple[object, ...]:
     """The fields of syn_job_options."""
-    return max(1, math.ceil(min(seconds(timeout) * 1000, _FOR_EVER))), replace, dry_run, visible
+    milliseconds = max(1, math.ceil(min(seconds(timeout) * 1000, _FOR_EVER)))
+    return milliseconds, replace, dry_run, visible, omit_assets
 
 
-def _report(job: _native.Resource, on_progress: OnProgress | None) -> tuple[int, int]:
+def report(job: _native.Resource, on_progress: OnProgress | None) -> tuple[int, int]:
     """Gives the offset and the size of the piece that the job wants."""
     step, state, is_dry_run, sent, total, fraction, offset, size = _native.syn_job_get_progress(job)
     if on_progress is not None:
@@ -85,21 +88,36 @@ def _report(job: _native.Resource, on_progress: OnProgress | None) -> tuple[int,
 def finished(
     start: Callable[[], _native.Resource],
     on_progress: OnProgress | None,
-    scene: BinaryIO | None = None,
+    source: BinaryIO | None = None,
+    after_poll: Callable[[], None] = lambda: None,
 ) -> Iterator[_native.Resource]:
-    """Starts a job, and gives it once it has succeeded. A streamed import reads `scene`."""
+    """Starts a job, and gives it once it has succeeded. A streamed one reads `source`."""
     if not (on_progress is None or callable(on_progress)):
         raise wrong_argument("on_progress", "callable", on_progress)
     job = start()
     try:
         while not _native.syn_job_poll(job, SLICE_MILLISECONDS):
-            offset, size = _report(job, on_progress)
-            if scene is not None and size:
-                scene.seek(offset)
-                _native.syn_job_supply(job, scene.read(size))
+            after_poll()
+            offset, size = report(job, on_progress)
+            if source is not None and size:
+                source.seek(offset)
+                _native.syn_job_supply(job, source.read(size))
         yield job
     finally:
         _native.syn_job_destroy(job)
+
+
+def warn_of_missing_assets(job: _native.Resource, stacklevel: int = 3) -> None:
+    """By default at the line that called the caller."""
+    index = 0
+    while uri := _native.syn_job_get_missing_asset_at(job, index):
+        warnings.warn(MissingAssetWarning(uri), stacklevel=stacklevel)
+        index += 1
+
+
+def summary_of(job: _native.Resource) -> ImportSummary:
+    warn_of_missing_assets(job, stacklevel=4)
+    return ImportSummary(*_native.syn_job_get_summary(job))
 
 
 def open_scene(path: os.PathLike[str]) -> BinaryIO:
@@ -113,7 +131,7 @@ def pieces_of(job: _native.Resource, on_progress: OnProgress | None) -> Iterator
     """The scene of an export that has succeeded."""
     while (piece := _native.syn_job_next_text(job)) is not None:
         yield piece
-        _report(job, on_progress)
+        report(job, on_progress)
 
 
 def replace_file(path: str | os.PathLike[str], pieces: Iterator[str]) -> None:

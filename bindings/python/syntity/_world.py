@@ -6,6 +6,7 @@ import contextlib
 from typing import TYPE_CHECKING, NoReturn
 
 from . import _native
+from ._assets import WorldAssets
 from ._connection import (
     Peer,
     recipient_number,
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
     from ._engine import Engine
 
 
-class World(WorldEntities, WorldTicks, WorldCalls, WorldConnection):
+class World(WorldEntities, WorldTicks, WorldCalls, WorldAssets, WorldConnection):
     """A set of entities, from `Engine.create_world` or `Engine.connect`.
 
     Leaving `with` closes it, and so does collecting it or ending the program. Each of those waits

@@ -57,7 +57,10 @@ SYN_API syn_status syn_entity_clone(syn_world *world, syn_entity entity, syn_ent
  *
  * If `destination` is connected, `world` keeps the subtree until that server has saved it, and
  * destroys it in its next tick, poll or flush after that. So flush `destination`, then `world`. If
- * the server refuses it, it stays, and `world` gets SYN_EVENT_REFUSED. */
+ * the server refuses it, it stays, and `world` gets SYN_EVENT_REFUSED.
+ *
+ * Between two spaces, a subtree that refers to assets needs syn_job_copy_assets first, or this
+ * gives SYN_ERR_STATE. */
 SYN_API syn_status syn_entity_move(syn_world *world, syn_entity entity, syn_world *destination,
                                    syn_entity parent, syn_entity *out_entity);
 

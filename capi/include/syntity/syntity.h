@@ -4,6 +4,7 @@
 
 #include "syntity/access.h"
 #include "syntity/allocator.h"
+#include "syntity/asset.h"
 #include "syntity/authority.h"
 #include "syntity/base.h"
 #include "syntity/bulk.h"

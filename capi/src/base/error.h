@@ -19,4 +19,8 @@ syn_status syn_error_set(syn_error *error, syn_status status, const char *format
 syn_status syn_error_set_list(syn_error *error, syn_status status, const char *format,
                               va_list arguments);
 
+static inline syn_status syn_error_out_of_memory(syn_error *error) {
+    return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+}
+
 #endif

@@ -1,4 +1,4 @@
-/* Reading files whose paths are UTF-8 on every platform. */
+/* Reading and replacing files whose paths are UTF-8 on every platform. */
 #ifndef SYN_BASE_FILE_H
 #define SYN_BASE_FILE_H
 
@@ -9,6 +9,18 @@
 
 /** Like fopen. */
 FILE *syn_file_open(const char *path, const char *mode);
+
+/* These three set errno when they give false. */
+
+bool syn_file_measure(const char *path, bool *out_is_regular, uint64_t *out_size);
+
+/** Closes a file, whatever happens, once its contents are on the disk. */
+bool syn_file_close_synced(FILE *file);
+
+/** Replaces any file at `to`. Neither may be open. */
+bool syn_file_rename(const char *from, const char *to);
+
+void syn_file_remove(const char *path);
 
 /** Says why a file cannot be read, from an `errno`. */
 syn_status syn_file_explain(int code, syn_error *error);

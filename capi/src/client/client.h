@@ -65,6 +65,8 @@ uint64_t syn_client_deadline(const syn_client *client);
 /** Keeps the token for later hellos, and renews it on a link that is up. */
 syn_status syn_client_set_token(syn_client *client, syn_text token);
 
+syn_text syn_client_token(const syn_client *client);
+
 /* The end. */
 
 /** Refuses shared edits and stops scripts from now on, and lifts `send_rate`. */

@@ -245,6 +245,10 @@ void syn_client_receive(syn_client *client, const uint8_t *bytes, uint32_t lengt
     }
 }
 
+syn_text syn_client_token(const syn_client *client) {
+    return syn_blob_text(client->session.token);
+}
+
 syn_status syn_client_set_token(syn_client *client, syn_text token) {
     SYN_TRY(syn_check_text(client->world, "the token", token, SYN_MAX_TOKEN_BYTES));
     if (!syn_blob_replace(&client->session.token, token)) {

@@ -1,14 +1,18 @@
 /* A build without networking, in which no job starts. */
-#include "syntity/job.h"
+#include "syntity/asset.h"
+
+static syn_status refuse(syn_job **out_job) {
+    if (out_job) {
+        *out_job = NULL;
+    }
+    return SYN_ERR_UNSUPPORTED;
+}
 
 syn_status syn_job_export(syn_engine *engine, const char *url, uint32_t url_length,
                           const syn_connect_options *connect_options,
                           const syn_job_options *options, syn_job **out_job) {
     (void)engine, (void)url, (void)url_length, (void)connect_options, (void)options;
-    if (out_job) {
-        *out_job = NULL;
-    }
-    return SYN_ERR_UNSUPPORTED;
+    return refuse(out_job);
 }
 
 syn_status syn_job_import(syn_engine *engine, const char *url, uint32_t url_length,
@@ -66,4 +70,95 @@ syn_status syn_job_get_summary(syn_job *job, syn_import_summary *out_summary) {
 
 void syn_job_destroy(syn_job *job) {
     (void)job;
+}
+
+syn_status syn_job_upload_asset(syn_world *world, const char *media_type,
+                                uint32_t media_type_length, const char *dependencies,
+                                uint32_t dependencies_length, const syn_job_options *options,
+                                const uint8_t *bytes, uint32_t byte_count, syn_job **out_job) {
+    (void)world, (void)media_type, (void)media_type_length, (void)dependencies,
+        (void)dependencies_length, (void)options, (void)bytes, (void)byte_count;
+    return refuse(out_job);
+}
+
+syn_status syn_job_upload_asset_file(syn_world *world, const char *media_type,
+                                     uint32_t media_type_length, const char *dependencies,
+                                     uint32_t dependencies_length, const syn_job_options *options,
+                                     const char *path, uint32_t path_length, syn_job **out_job) {
+    (void)world, (void)media_type, (void)media_type_length, (void)dependencies,
+        (void)dependencies_length, (void)options, (void)path, (void)path_length;
+    return refuse(out_job);
+}
+
+syn_status syn_job_upload_asset_stream(syn_world *world, const char *media_type,
+                                       uint32_t media_type_length, const char *dependencies,
+                                       uint32_t dependencies_length, const syn_job_options *options,
+                                       uint64_t asset_size, syn_job **out_job) {
+    (void)world, (void)media_type, (void)media_type_length, (void)dependencies,
+        (void)dependencies_length, (void)options, (void)asset_size;
+    return refuse(out_job);
+}
+
+syn_status syn_job_fetch_asset(syn_world *world, const char *uri, uint32_t uri_length,
+                               const syn_job_options *options, syn_job **out_job) {
+    (void)world, (void)uri, (void)uri_length, (void)options;
+    return refuse(out_job);
+}
+
+syn_status syn_job_fetch_asset_file(syn_world *world, const char *uri, uint32_t uri_length,
+                                    const syn_job_options *options, const char *path,
+                                    uint32_t path_length, syn_job **out_job) {
+    (void)world, (void)uri, (void)uri_length, (void)options, (void)path, (void)path_length;
+    return refuse(out_job);
+}
+
+syn_status syn_job_take_bytes(syn_job *job, syn_text *out_data) {
+    (void)job, (void)out_data;
+    return SYN_ERR_ARGUMENT;
+}
+
+syn_status syn_job_asset_url(syn_world *world, const char *uri, uint32_t uri_length,
+                             const syn_job_options *options, syn_job **out_job) {
+    (void)world, (void)uri, (void)uri_length, (void)options;
+    return refuse(out_job);
+}
+
+syn_status syn_job_asset_uri(const uint8_t *bytes, uint32_t byte_count, syn_job **out_job) {
+    (void)bytes, (void)byte_count;
+    return refuse(out_job);
+}
+
+syn_status syn_job_asset_uri_file(const char *path, uint32_t path_length, syn_job **out_job) {
+    (void)path, (void)path_length;
+    return refuse(out_job);
+}
+
+syn_status syn_job_asset_uri_stream(uint64_t asset_size, syn_job **out_job) {
+    (void)asset_size;
+    return refuse(out_job);
+}
+
+syn_status syn_job_copy_assets(syn_world *world, syn_entity entity, syn_world *destination,
+                               const syn_job_options *options, syn_job **out_job) {
+    (void)world, (void)entity, (void)destination, (void)options;
+    return refuse(out_job);
+}
+
+syn_status syn_job_get_result(syn_job *job, syn_text *out_text) {
+    (void)job, (void)out_text;
+    return SYN_ERR_ARGUMENT;
+}
+
+syn_status syn_job_copy(syn_engine *engine, const char *from_url, uint32_t from_url_length,
+                        const syn_connect_options *from_options, const char *url,
+                        uint32_t url_length, const syn_connect_options *connect_options,
+                        const syn_job_options *options, syn_job **out_job) {
+    (void)engine, (void)from_url, (void)from_url_length, (void)from_options, (void)url,
+        (void)url_length, (void)connect_options, (void)options;
+    return refuse(out_job);
+}
+
+syn_status syn_job_get_missing_asset_at(syn_job *job, uint32_t index, syn_text *out_text) {
+    (void)job, (void)index, (void)out_text;
+    return SYN_ERR_ARGUMENT;
 }

@@ -1,5 +1,6 @@
 #include "jobs/importer.h"
 
+#include "base/asset_uri.h"
 #include "client/client.h"
 #include "world/edit.h"
 
@@ -33,6 +34,10 @@ void syn_importer_supply(syn_importer *importer, syn_text bytes) {
     syn_json_stream *input = &importer->reader.input;
     syn_json_stream_supply(input, bytes, input->supplied + bytes.length == importer->scene_size);
     importer->is_waiting = false;
+    syn_text window = input->json.source;
+    syn_digest digest;
+    importer->mentions_assets |=
+        syn_find_asset_uri(window.data, window.length, &(size_t){0}, &digest);
 }
 
 /* Nothing here is ever undone or read again, so neither the journal nor the world need keep what
@@ -110,6 +115,7 @@ syn_status syn_importer_run(syn_importer *importer) {
     }
     syn_status status = importer->is_waiting ? SYN_PENDING : run(importer);
     importer->is_waiting = status == SYN_PENDING;
+    importer->mentions_assets |= importer->reader.has_assets;
     /* Each array that grows leaves its old place resident, which adds half again to the peak. */
     syn_return_freed_memory();
     return status;

@@ -12,7 +12,8 @@ typedef struct syn_importer {
     bool
         is_counting; /**< A restore first counts the differences, which emptying the space hides. */
     bool has_counted;
-    bool is_waiting; /**< For the next piece. */
+    bool is_waiting;      /**< For the next piece. */
+    bool mentions_assets; /**< In what has been supplied so far. */
     syn_import_summary summary;
 } syn_importer;
 

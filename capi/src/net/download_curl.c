@@ -2,7 +2,8 @@
 #include "base/text.h"
 #include "net/connection.h"
 #include "net/curl_handle.h"
-#include "net/handshake.h"
+#include "net/http.h"
+#include "net/url.h"
 #include "schema/documents.h"
 #include "schema/schema.h"
 

@@ -20,8 +20,4 @@ void syn_handshake_begin(syn_handshake *handshake, const syn_url *url,
 syn_status syn_handshake_finish(const syn_handshake *handshake, syn_text received, bool ended,
                                 uint32_t *out_length, syn_error *error);
 
-/** Explains an HTTP status that is no success, with the first line of a plain-text `body`. Gives
- * SYN_ERR_NETWORK where trying again may help. */
-syn_status syn_http_failure(uint32_t code, syn_text body, syn_error *error);
-
 #endif

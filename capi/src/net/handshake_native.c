@@ -1,23 +1,15 @@
 #include "net/handshake.h"
 
+#include "base/base64.h"
 #include "base/text.h"
+#include "net/http.h"
 #include "net/transport.h"
 
-enum { KEY_LENGTH = 24, DIGEST_BYTES = 20, MAX_RESPONSE_BYTES = 16384, MAX_REASON_BYTES = 400 };
+enum { KEY_LENGTH = 24, DIGEST_BYTES = 20, MAX_RESPONSE_BYTES = 16384 };
 
 static void to_base64(const uint8_t *bytes, uint32_t length, char *out_text) {
-    static const char digits[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
-    for (uint32_t start = 0; start < length; start += 3) {
-        uint32_t group = 0;
-        for (uint32_t index = start; index < start + 3; index++) {
-            group = group << 8 | (index < length ? bytes[index] : 0U);
-        }
-        for (uint32_t index = 0; index < 4; index++) {
-            *out_text++ = digits[start + index <= length ? group >> (18 - 6 * index) & 63 : 64];
-        }
-    }
-    *out_text = 0;
+    syn_base64_write((syn_text){(const char *)bytes, length}, out_text);
+    out_text[(size_t)(length + 2) / 3 * 4] = 0;
 }
 
 static uint32_t rotate(uint32_t word, unsigned bits) {
@@ -117,23 +109,6 @@ static syn_text find_header(syn_text head, const char *name) {
         }
     }
     return syn_text_of("");
-}
-
-syn_status syn_http_failure(uint32_t code, syn_text body, syn_error *error) {
-    syn_status status = SYN_ERR_NETWORK;
-    if (code == 401 || code == 403) {
-        status = SYN_ERR_PERMISSION;
-    }
-    uint32_t length = 0;
-    while (length < body.length && length < MAX_REASON_BYTES && body.data[length] >= ' ' &&
-           body.data[length] <= '~') {
-        length++;
-    }
-    if (length == 0 || body.data[0] == '<') {
-        return syn_error_set(error, status, "the server answered with HTTP status %u", code);
-    }
-    return syn_error_set(error, status, "the server answered with HTTP status %u: %.*s", code,
-                         (int)length, body.data);
 }
 
 static bool read_status_code(syn_text head, uint64_t *out_code) {

@@ -1,11 +1,15 @@
-// The Emscripten library under transport_browser.c. It is ES5 and never calls into wasm, so that it
-// also serves as a .jslib for Unity's WebGL. Nothing here throws: that would unwind through C.
+// The Emscripten library under transport_browser.c and http_browser.c. It is ES5 and never calls
+// into wasm, so that it also serves as a .jslib for Unity's WebGL. Nothing here throws: that would
+// unwind through C.
 // It uses none of Emscripten's string helpers, which some versions lack unless they are asked for and
 // others cannot be asked for. An address above 2 GiB arrives as a negative number, hence `>>> 0`.
 //
 // A host may make the sockets itself, to learn of their activity or to bring another WebSocket:
 // Module.syntityCreateSocket(url, protocol, caFile, maxMessageBytes). Such a host calls the socket's
 // syntityFarewell() when the page is left. For any other host, this library does.
+//
+// Module.syntityPrepareRequest(request) sees each HTTP request before it starts. It may set `notify`,
+// to learn of activity; `body`, a Blob that is sent in place of what C would write; and `start`.
 mergeInto(LibraryManager.library, {
   $SynSockets: {
     // The values of syn_transport_state.
@@ -172,6 +176,199 @@ mergeInto(LibraryManager.library, {
     HEAPU8.set(new Uint8Array(link.messages[link.taken++]), outBytes >>> 0);
     if (link.taken === link.messages.length) {
       link.messages.length = link.taken = link.unreadBytes = 0;
+    }
+  },
+
+  $SynRequests: {
+    MAX_UNREAD_BYTES: 1048576,
+    lastId: 0,
+    all: {},
+
+    // What `start` calls as the answer comes, and what it replaces.
+    create: function () {
+      var nothing = function () {};
+      var request = {
+        sent: 0,
+        answerSize: 0,
+        code: 0,
+        wantsBody: false,
+        pieces: [],
+        unreadBytes: 0,
+        outcome: 0,
+        start: SynRequests.start,
+        notify: nothing,
+        resume: nothing,
+        abort: nothing,
+        begin: function (code, size) {
+          request.code = code;
+          request.answerSize = size > 0 ? size : 0;
+        },
+        // Says whether there is room for more. If not, `resume` is called once there is.
+        receive: function (piece) {
+          request.pieces.push(piece);
+          request.unreadBytes += piece.length;
+          request.notify();
+          return request.unreadBytes < SynRequests.MAX_UNREAD_BYTES;
+        },
+        end: function (error) {
+          if (request.outcome === 0) {
+            request.outcome = error ? -1 : 1;
+            request.reason = error ? String(error.message) : "";
+            request.notify();
+          }
+        },
+      };
+      return request;
+    },
+
+    // Browsers hide the cause of an error from the page.
+    fail: function (request) {
+      var guess = "no server answered, the connection was lost, or this page's origin is refused";
+      request.end({ message: guess });
+    },
+
+    // A browser streams a body only from a Blob, which it may keep on disk.
+    start: function (request) {
+      var parts = [];
+      var length = 0;
+      var send = function (body) {
+        var showsProgress = request.method === "PUT" && typeof XMLHttpRequest === "function";
+        request.wantsBody = false;
+        (showsProgress ? SynRequests.upload : SynRequests.download)(request, body);
+      };
+      request.write = function (bytes) {
+        parts.push(new Blob([bytes.slice()]));
+        length += bytes.length;
+        if (length >= request.size) {
+          send(new Blob(parts));
+        }
+      };
+      request.wantsBody = true;
+      if (request.body || request.size === 0) {
+        send(request.body);
+      }
+    },
+
+    upload: function (request, body) {
+      var sender = new XMLHttpRequest();
+      sender.open(request.method, request.url);
+      for (var name in request.headers) {
+        sender.setRequestHeader(name, request.headers[name]);
+      }
+      sender.responseType = "arraybuffer";
+      sender.upload.onprogress = function (event) {
+        request.sent = event.loaded;
+        request.notify();
+      };
+      sender.onload = function () {
+        request.begin(sender.status, 0);
+        request.receive(new Uint8Array(sender.response));
+        request.end();
+      };
+      sender.onerror = SynRequests.fail.bind(null, request);
+      request.abort = sender.abort.bind(sender);
+      sender.send(body);
+    },
+
+    download: function (request, body) {
+      var controller = new AbortController();
+      var settings = { method: request.method, headers: request.headers, redirect: "error" };
+      settings.body = body;
+      settings.signal = controller.signal;
+      request.abort = controller.abort.bind(controller);
+      var readOn = function (reader) {
+        return reader.read().then(function (result) {
+          if (result.done) {
+            request.end();
+          } else if (request.receive(result.value)) {
+            readOn(reader);
+          } else {
+            request.resume = function () {
+              request.resume = function () {};
+              readOn(reader);
+            };
+          }
+        }, SynRequests.fail.bind(null, request));
+      };
+      fetch(request.url, settings).then(function (answer) {
+        request.begin(answer.status, Number(answer.headers.get("Content-Length")));
+        return answer.body ? readOn(answer.body.getReader()) : request.end();
+      }, SynRequests.fail.bind(null, request));
+    },
+  },
+
+  // Gives the id of a new request, whose state tells if it could not start.
+  syn_request_open__deps: ["$SynSockets", "$SynRequests"],
+  syn_request_open: function (method, url, headers, caFile, size) {
+    var request = SynRequests.create();
+    request.method = SynSockets.readText(method);
+    request.url = SynSockets.readText(url);
+    request.caFile = SynSockets.readText(caFile);
+    request.size = size;
+    request.headers = {};
+    SynSockets.readText(headers).replace(/(.*?): (.*)\n/g, function (_line, name, value) {
+      request.headers[name] = value;
+    });
+    try {
+      if (Module.syntityPrepareRequest) {
+        Module.syntityPrepareRequest(request);
+      }
+      request.start(request);
+    } catch (error) {
+      request.end(error);
+    }
+    SynRequests.all[++SynRequests.lastId] = request;
+    return SynRequests.lastId;
+  },
+
+  syn_request_close__deps: ["$SynRequests"],
+  syn_request_close: function (id) {
+    SynRequests.all[id].abort();
+    delete SynRequests.all[id];
+  },
+
+  // Fills a syn_http_state as four doubles. Gives 1 once all has been read, or -1 and the reason.
+  syn_request_state__deps: ["$SynSockets", "$SynRequests"],
+  syn_request_state: function (id, outNumbers, outReason, capacity) {
+    var request = SynRequests.all[id];
+    var wantsBody = request.wantsBody && request.code === 0;
+    var numbers = new Float64Array([request.sent, request.answerSize, request.code, wantsBody]);
+    HEAPU8.set(new Uint8Array(numbers.buffer), outNumbers >>> 0);
+    if (request.outcome < 0) {
+      SynSockets.writeText(request.reason, outReason, capacity);
+    }
+    return request.outcome > 0 && request.unreadBytes > 0 ? 0 : request.outcome;
+  },
+
+  // Moves as much of the answer to `outBytes` as has come and fits, and gives its length.
+  syn_request_read__deps: ["$SynRequests"],
+  syn_request_read: function (id, outBytes, capacity) {
+    var request = SynRequests.all[id];
+    var length = 0;
+    while (request.pieces.length > 0 && length < capacity) {
+      var piece = request.pieces.shift();
+      var taken = piece.subarray(0, capacity - length);
+      HEAPU8.set(taken, (outBytes >>> 0) + length);
+      length += taken.length;
+      if (taken.length < piece.length) {
+        request.pieces.unshift(piece.subarray(taken.length));
+      }
+    }
+    request.unreadBytes -= length;
+    if (request.unreadBytes < SynRequests.MAX_UNREAD_BYTES) {
+      request.resume();
+    }
+    return length;
+  },
+
+  // Lends the body's next bytes.
+  syn_request_write__deps: ["$SynRequests"],
+  syn_request_write: function (id, bytes, length) {
+    var request = SynRequests.all[id];
+    try {
+      request.write(HEAPU8.subarray(bytes >>> 0, (bytes >>> 0) + length));
+    } catch (error) {
+      request.end(error);
     }
   },
 });

@@ -1,4 +1,5 @@
 /* Moves a subtree to another world, by way of a scene. */
+#include "scene/copied_assets.h"
 #include "scene/departures.h"
 #include "scene/loader.h"
 #include "world/edit.h"
@@ -118,6 +119,7 @@ static syn_status move_subtree(syn_world *world, syn_entity entity, syn_world *d
     SYN_TRY(syn_require_settled(world, "move an entity between worlds"));
     SYN_TRY(syn_require_whole(world, root, "moved to another world"));
     SYN_TRY(syn_scene_capture(world, root, scene));
+    SYN_TRY(syn_require_copied_assets(world, destination, scene));
     syn_move *move = syn_move_create(scene->entities.count);
     if (!move) {
         return syn_fail_memory(world);
@@ -125,6 +127,9 @@ static syn_status move_subtree(syn_world *world, syn_entity entity, syn_world *d
     syn_status status = list_originals(world, scene, move);
     if (status == SYN_OK) {
         status = hand_over(world, destination, parent, scene, move);
+    }
+    if (status == SYN_OK) {
+        syn_spend_copied_assets(destination, scene->entities.items[0].id);
     }
     syn_move_release(move);
     return status;

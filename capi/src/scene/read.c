@@ -17,8 +17,9 @@ void syn_scene_reader_free(syn_scene_reader *reader) {
 
 syn_status syn_scene_fail(syn_world *world, syn_json_place place, const char *path,
                           const char *message) {
-    return syn_fail(world, SYN_ERR_SCENE, "line %u, column %u of the scene: %s%s%s%s", place.line,
-                    place.column, message, *path ? " (at " : "", path, *path ? ")" : "");
+    syn_error error;
+    syn_scan_explain(&error, place, path, message);
+    return syn_fail(world, error.status, "%s", error.text);
 }
 
 /* `member` is where in the scene the scanner's document lies. */
@@ -245,22 +246,28 @@ static void read_entity(syn_scene_reader *self) {
 
 /* Gives SYN_OK for an entity, SYN_DONE at the end, and SYN_PENDING for any other step. */
 static syn_status take_step(syn_scene_reader *self) {
-    enum { ENTITIES };
-    static const char *const known[] = {"entities", "format", "version", "types"};
+    enum { ENTITIES, ASSETS };
+    static const char *const known[] = {"entities", "assets", "format", "version", "types"};
     syn_json *json = &self->input.json;
     if (json->depth == 0) {
         syn_json_next(json);
         self->members = syn_scan_object(json, "a scene", known, SYN_COUNT_OF(known), 1);
     } else if (json->depth == 2) {
-        if (syn_json_more(json)) {
+        if (!syn_json_more(json)) {
+            return SYN_PENDING;
+        }
+        if (self->members.current == ENTITIES) {
             read_entity(self);
             return SYN_OK;
         }
+        syn_json_skip(json);
     } else if (!syn_scan_member(json, &self->members)) {
         syn_json_next(json);
         return SYN_DONE;
     } else if (self->members.current == ENTITIES) {
         syn_scan_kind(json, SYN_JSON_ARRAY, "an array of entities");
+    } else if (self->members.current == ASSETS) {
+        self->has_assets = syn_scan_kind(json, SYN_JSON_ARRAY, "an array of assets");
     } else {
         syn_json_skip(json);
     }

@@ -38,6 +38,7 @@ typedef struct syn_scene_reader {
 
     syn_members members; /**< Of the outermost object. */
     uint32_t entity_count;
+    bool has_assets;  /**< It has come to that member, which it passes over. */
     syn_scene *scene; /**< What is being added to. */
     syn_literal literal;
     SYN_ARRAY(syn_scene_label) labels;

@@ -123,3 +123,10 @@ void syn_scan_refuse(syn_json *json, uint32_t offset, const syn_error *error) {
         syn_json_fail(json, offset, "%s", error->text);
     }
 }
+
+syn_status syn_scan_explain(syn_error *error, syn_json_place place, const char *path,
+                            const char *message) {
+    return syn_error_set(error, SYN_ERR_SCENE, "line %u, column %u of the scene: %s%s%s%s",
+                         place.line, place.column, message, *path ? " (at " : "", path,
+                         *path ? ")" : "");
+}

@@ -50,6 +50,10 @@ syn_value_type syn_scan_type_word(syn_json *json);
 /** A copy of the text in the arena. */
 syn_text syn_scan_keep(syn_json *json, syn_arena *arena, syn_text text);
 
+/** Says where in a scene a fault is, with SYN_ERR_SCENE. `path` may be empty. */
+syn_status syn_scan_explain(syn_error *error, syn_json_place place, const char *path,
+                            const char *message);
+
 /** Fails with another function's message, or for its lack of memory. */
 void syn_scan_refuse(syn_json *json, uint32_t offset, const syn_error *error);
 

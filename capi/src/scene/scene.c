@@ -37,6 +37,13 @@ static syn_status open_scene(syn_scene_reader *reader, const uint8_t *bytes, uin
     return syn_scene_read_heading(reader);
 }
 
+static void warn_of_assets(const syn_scene_reader *reader) {
+    if (reader->has_assets) {
+        syn_log(reader->world, SYN_LOG_WARNING,
+                syn_text_of("the scene's assets were not loaded; only an import stores them"));
+    }
+}
+
 static syn_status load_entities(syn_scene_reader *reader, syn_loader *loader) {
     SYN_TRY(syn_scene_share_types(reader));
     syn_scene_entity *entity = NULL;
@@ -45,6 +52,7 @@ static syn_status load_entities(syn_scene_reader *reader, syn_loader *loader) {
         SYN_TRY(syn_loader_place(loader, entity));
         SYN_TRY(syn_loader_fill(loader, entity));
     }
+    warn_of_assets(reader);
     return status == SYN_DONE ? syn_loader_link(loader) : status;
 }
 
@@ -130,6 +138,7 @@ static syn_status read_prefab(syn_scene_reader *reader, syn_scene *scene) {
     while (status == SYN_OK) {
         status = syn_scene_read_entity(reader, scene);
     }
+    warn_of_assets(reader);
     return status == SYN_DONE ? SYN_OK : status;
 }
 

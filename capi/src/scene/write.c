@@ -373,7 +373,7 @@ syn_status syn_scene_write(syn_scene_writer *writer, syn_buffer *text, uint32_t 
     }
     if (!writer->slot) {
         writer->is_done = true;
-        syn_buffer_append_string(text, writer->written ? "\n  ]\n}\n" : "]\n}\n");
+        syn_buffer_append_string(text, writer->written ? "\n  ]" SYN_SCENE_END : "]" SYN_SCENE_END);
     }
     return text->failed ? syn_fail_memory(writer->world) : SYN_OK;
 }

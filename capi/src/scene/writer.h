@@ -4,6 +4,9 @@
 
 #include "scene/data.h"
 
+/** What follows a scene's last member. */
+#define SYN_SCENE_END "\n}\n"
+
 /** Set the first three, and zero the rest. The world must not change until it is done. */
 typedef struct syn_scene_writer {
     syn_world *world;

@@ -61,7 +61,7 @@ typedef struct syn_store_listener {
 } syn_store_listener;
 
 typedef struct syn_extensions {
-    syn_extension items[8];
+    syn_extension items[12];
     uint32_t count;
     uint32_t guarding; /**< A bit for each that has a guard. */
     syn_recorder recorder;

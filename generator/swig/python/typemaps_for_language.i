@@ -148,8 +148,11 @@ SIGNED(int64_t, INT64_MAX)
 %enddef
 
 TEXT(anchor, false)
+TEXT(dependencies, false)
 TEXT(entity, false)
+TEXT(from_url, false)
 TEXT(key, false)
+TEXT(media_type, false)
 TEXT(name, false)
 TEXT(parent, false)
 TEXT(path, true)
@@ -158,6 +161,7 @@ TEXT(stage, false)
 TEXT(text, false)
 TEXT(token, false)
 TEXT(type, false)
+TEXT(uri, false)
 TEXT(url, false)
 
 /* Arrays */
@@ -323,12 +327,17 @@ RESOURCE(syn_interest, RESOURCE_INTEREST)
 }
 
 /* While this thread waited for its turn at one world, another may have taken the other. */
-%exception syn_entity_move {
+%define TWO_WORLDS(FUNCTION)
+%exception FUNCTION {
     do {
         if (!(arg1 = resource_enter(owner1)) || !(arg3 = resource_enter(owner3))) SWIG_fail;
     } while (!resource_is_ready(owner1));
     $action
 }
+%enddef
+
+TWO_WORLDS(syn_entity_move)
+TWO_WORLDS(syn_job_copy_assets)
 
 /* Waits */
 
@@ -345,4 +354,5 @@ WAITS(syn_world_disconnect)
 WAITS(syn_world_poll)
 WAITS(syn_ticket_wait)
 WAITS(syn_job_poll)
+WAITS(syn_job_next_text)
 WAITS(syn_documents_add_url)

@@ -1,5 +1,6 @@
 using System;
 using System.IO;
+using System.Text;
 using System.Threading;
 using System.Threading.Tasks;
 using Syntity.Interop;
@@ -16,7 +17,9 @@ namespace Syntity
         {
             using Job job = StartExport(url, options, connectOptions);
             job.Wait();
-            return job.ReadScene();
+            using var scene = new MemoryStream();
+            job.WriteScene(scene);
+            return TextOf(scene);
         }
 
         /// <inheritdoc cref="ExportSpace"/>
@@ -26,7 +29,9 @@ namespace Syntity
             cancellationToken.ThrowIfCancellationRequested();
             using Job job = StartExport(url, options, connectOptions);
             await job.WaitAsync(cancellationToken);
-            return job.ReadScene();
+            using var scene = new MemoryStream();
+            await job.WriteSceneAsync(scene, cancellationToken);
+            return TextOf(scene);
         }
 
         /// <summary>Like <see cref="ExportSpace"/>, but writes the scene to a stream in pieces, as UTF-8.</summary>
@@ -92,6 +97,30 @@ namespace Syntity
             return job.ReadSummary();
         }
 
+        /// <summary>
+        /// Makes the space at <paramref name="toUrl"/> exactly the one at <paramref name="fromUrl"/>, with its assets, which takes
+        /// the admin role. The two may be on different servers.
+        /// </summary>
+        public ImportSummary CopySpace(string fromUrl, string toUrl, CopyOptions? options = null, ConnectOptions? connectOptions = null)
+        {
+            using Job job = StartCopy(fromUrl, toUrl, options, connectOptions);
+            job.Wait();
+            return job.ReadSummary();
+        }
+
+        /// <inheritdoc cref="CopySpace"/>
+        public async Task<ImportSummary> CopySpaceAsync(
+            string fromUrl, string toUrl, CopyOptions? options = null, ConnectOptions? connectOptions = null,
+            CancellationToken cancellationToken = default)
+        {
+            cancellationToken.ThrowIfCancellationRequested();
+            using Job job = StartCopy(fromUrl, toUrl, options, connectOptions);
+            await job.WaitAsync(cancellationToken);
+            return job.ReadSummary();
+        }
+
+        private static string TextOf(MemoryStream scene) => Encoding.UTF8.GetString(scene.GetBuffer(), 0, (int)scene.Length);
+
         private static void RequireWritable(Stream destination)
         {
             if (!(destination ?? throw new ArgumentNullException(nameof(destination))).CanWrite)
@@ -100,40 +129,38 @@ namespace Syntity
             }
         }
 
-        private static syn_job_options NativeOptions(JobOptions? options) => new syn_job_options
-        {
-            size = Size.Of<syn_job_options>(),
-            timeout_ms = options?.Timeout is TimeSpan timeout ? Math.Max(Timeouts.Milliseconds(timeout), 1) : 0,
-            replace = options is ImportOptions { Replace: true },
-            dry_run = options is ImportOptions { DryRun: true },
-            visible = options is ExportOptions { Visible: true },
-        };
-
         private Job StartExport(string url, JobOptions? options, ConnectOptions? connectOptions)
         {
             using var lent = new ConnectOptions.Lent(connectOptions);
             lock (_lock)
             {
-                Status status = Native.syn_job_export(Pointer, url, lent.Options, NativeOptions(options), out IntPtr job);
+                Status status = Native.syn_job_export(Pointer, url, lent.Options, Job.NativeOptions(options), out IntPtr job);
                 SyntityException.Check(status, "start the export");
-                return new Job(job, options?.OnProgress);
+                return new Job(job, options);
+            }
+        }
+
+        private Job StartCopy(string fromUrl, string toUrl, CopyOptions? options, ConnectOptions? connectOptions)
+        {
+            using var from = new ConnectOptions.Lent(connectOptions);
+            using var to = new ConnectOptions.Lent(options?.Destination ?? connectOptions);
+            lock (_lock)
+            {
+                Status status = Native.syn_job_copy(Pointer, fromUrl, from.Options, toUrl, to.Options, Job.NativeOptions(options), out IntPtr job);
+                SyntityException.Check(status, "start the copy");
+                return new Job(job, options);
             }
         }
 
         private Job StartStreamedImport(string url, Stream scene, ImportOptions? options, ConnectOptions? connectOptions)
         {
-            if (!(scene ?? throw new ArgumentNullException(nameof(scene))).CanSeek || !scene.CanRead)
-            {
-                throw new ArgumentException("An import may read its scene twice, so the stream must be able to read and seek.", nameof(scene));
-            }
-
-            var size = (ulong)Math.Max(scene.Length - scene.Position, 0);
+            ulong size = Job.SizeOf(scene, nameof(scene));
             using var lent = new ConnectOptions.Lent(connectOptions);
             lock (_lock)
             {
-                Status status = Native.syn_job_import_stream(Pointer, url, lent.Options, NativeOptions(options), size, out IntPtr job);
+                Status status = Native.syn_job_import_stream(Pointer, url, lent.Options, Job.NativeOptions(options), size, out IntPtr job);
                 SyntityException.Check(status, "start the import");
-                return new Job(job, options?.OnProgress, scene);
+                return new Job(job, options, scene);
             }
         }
 
@@ -143,9 +170,9 @@ namespace Syntity
             using var text = new Utf8Text(scene, nameof(scene));
             lock (_lock)
             {
-                Status status = Native.syn_job_import(Pointer, url, lent.Options, NativeOptions(options), text.Slice.Bytes, out IntPtr job);
+                Status status = Native.syn_job_import(Pointer, url, lent.Options, Job.NativeOptions(options), text.Slice.Bytes, out IntPtr job);
                 SyntityException.Check(status, "start the import");
-                return new Job(job, options?.OnProgress);
+                return new Job(job, options);
             }
         }
     }

@@ -2,7 +2,7 @@ using System;
 
 namespace Syntity
 {
-    /// <summary>Settings that an export and an import share.</summary>
+    /// <summary>Settings that exports, imports, copies and the transfers of assets share.</summary>
     public class JobOptions
     {
         /// <summary>For how long to wait for each answer of the server: two minutes unless given.</summary>
@@ -10,6 +10,9 @@ namespace Syntity
 
         /// <summary>Called at each step, and several times a second. What it throws ends the job.</summary>
         public Action<JobProgress>? OnProgress { get; set; }
+
+        /// <summary>Called with the URI of each asset that is left out because it is missing. Unless given, that goes to the error stream.</summary>
+        public Action<string>? OnMissingAsset { get; set; }
     }
 
     /// <summary>Settings for exporting a space.</summary>
@@ -17,6 +20,19 @@ namespace Syntity
     {
         /// <summary>Leave out what this user may not read. Without it, an export of a space with read rules takes an admin.</summary>
         public bool Visible { get; set; }
+
+        /// <summary>Give the URIs of assets, and not their bytes.</summary>
+        public bool OmitAssets { get; set; }
+    }
+
+    /// <summary>Settings for copying a space.</summary>
+    public sealed class CopyOptions : JobOptions
+    {
+        /// <summary>Have the server judge the copy and undo it.</summary>
+        public bool DryRun { get; set; }
+
+        /// <summary>How to join the destination, if not as the source is joined.</summary>
+        public ConnectOptions? Destination { get; set; }
     }
 
     /// <summary>Settings for importing a scene into a space.</summary>

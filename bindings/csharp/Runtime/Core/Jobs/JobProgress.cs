@@ -2,7 +2,7 @@ using Syntity.Interop;
 
 namespace Syntity
 {
-    /// <summary>What an export or an import is doing.</summary>
+    /// <summary>What a job is doing.</summary>
     public enum JobStep
     {
         /// <summary>It joins the space, which it may do several times.</summary>
@@ -16,9 +16,18 @@ namespace Syntity
 
         /// <summary>An export writes its scene.</summary>
         Writing = syn_job_step.SYN_JOB_WRITING,
+
+        /// <summary>It reads an asset to find its URI.</summary>
+        Hashing = syn_job_step.SYN_JOB_HASHING,
+
+        /// <summary>It sends assets.</summary>
+        Uploading = syn_job_step.SYN_JOB_UPLOADING,
+
+        /// <summary>It downloads assets.</summary>
+        Fetching = syn_job_step.SYN_JOB_FETCHING,
     }
 
-    /// <summary>How far an export or an import is.</summary>
+    /// <summary>How far a job is.</summary>
     public sealed class JobProgress
     {
         private readonly Job _job;
@@ -37,10 +46,10 @@ namespace Syntity
         /// <summary>Also true in the dry run that comes before an import makes a space.</summary>
         public bool IsDryRun => _progress.is_dry_run;
 
-        /// <summary>How many of <see cref="TotalBytes"/> have left.</summary>
+        /// <summary>How many of <see cref="TotalBytes"/> have been hashed, sent or fetched.</summary>
         public long SentBytes => (long)_progress.sent_bytes;
 
-        /// <summary>Of what is being sent, roughly.</summary>
+        /// <summary>Of what is being sent, roughly. It is 0 while that is unknown.</summary>
         public long TotalBytes => (long)_progress.total_bytes;
 
         /// <summary>How much of the step is done, from 0 to 1.</summary>

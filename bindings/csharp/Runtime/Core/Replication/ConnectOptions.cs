@@ -85,21 +85,6 @@ namespace Syntity
             set => _options.must_exist = value;
         }
 
-        /// <summary>Gives the library's form, in which a comma or an empty name would change their number.</summary>
-        private string JoinGroups()
-        {
-            IReadOnlyList<string> names = Groups ?? Array.Empty<string>();
-            foreach (string name in names)
-            {
-                if (string.IsNullOrEmpty(name) || name.IndexOf(',') >= 0)
-                {
-                    throw new ArgumentException($"Each group must be a name with no comma, not \"{name}\".", nameof(Groups));
-                }
-            }
-
-            return string.Join(",", names);
-        }
-
         /// <summary>The options in the library's form, whose texts live until this is disposed.</summary>
         internal readonly ref struct Lent
         {
@@ -112,7 +97,7 @@ namespace Syntity
             public Lent(ConnectOptions? given)
             {
                 given ??= new ConnectOptions();
-                _groups = new Utf8Text(given.JoinGroups(), nameof(Groups));
+                _groups = new Utf8Text(CommaList.Join(given.Groups, "group must be a name", nameof(Groups)), nameof(Groups));
                 _user = new Utf8Text(given.User ?? "", nameof(User));
                 _name = new Utf8Text(given.Name ?? "", nameof(Name));
                 _token = new Utf8Text(given.Token ?? "", nameof(Token));

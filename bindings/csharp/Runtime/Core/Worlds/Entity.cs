@@ -164,16 +164,8 @@ namespace Syntity
         /// </remarks>
         public Entity MoveTo(World destination, Entity? parent = null)
         {
-            WorldGate from = World.Gate;
-            WorldGate to = (destination ?? throw new ArgumentNullException(nameof(destination))).Gate;
-
-            // Every thread enters the two in one order, or opposite moves could wait for each other.
-            bool forwards = from.Rank <= to.Rank;
-            using Call first = (forwards ? from : to).Enter();
-            using Call second = (forwards ? to : from).Enter();
-            Call source = forwards ? first : second;
-            IntPtr target = forwards ? second.World : first.World;
-            source.Check(Native.syn_entity_move(source.World, Handle, target, destination.HandleOf(parent), out ulong moved));
+            using var both = new CallPair(World.Gate, (destination ?? throw new ArgumentNullException(nameof(destination))).Gate);
+            both.Source.Check(Native.syn_entity_move(both.Source.World, Handle, both.Destination.World, destination.HandleOf(parent), out ulong moved));
             if (destination != World && destination.Connection.UnsavedBytes > 0)
             {
                 World.MoveDestinations.Add(destination);

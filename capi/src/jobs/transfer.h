@@ -1,0 +1,71 @@
+/* One asset on its way to or from a server, as docs/protocol.md has the requests. */
+#ifndef SYN_JOBS_TRANSFER_H
+#define SYN_JOBS_TRANSFER_H
+
+#include "jobs/asset_facts.h"
+#include "net/http.h"
+
+/** A space on one server, and what it takes to ask that. */
+typedef struct syn_remote {
+    syn_blob *address;
+    syn_blob *token;
+    syn_blob *ca_file;
+    uint32_t timeout_ms; /**< For a request in which nothing moves. */
+} syn_remote;
+
+/** Takes all but the timeout from a world's connection. */
+syn_status syn_remote_of_world(syn_remote *remote, const syn_world *world, syn_error *error);
+
+void syn_remote_free(syn_remote *remote);
+
+/** The server knows only the token, so this is what holds a world to the role that it acts in. */
+syn_status syn_require_uploader(const syn_world *world, syn_error *error);
+
+typedef enum syn_transfer_kind {
+    SYN_TRANSFER_NONE,
+    SYN_TRANSFER_DESCRIBE, /**< Fills in the facts. */
+    SYN_TRANSFER_SIGN,     /**< The answer is a URL. */
+    SYN_TRANSFER_FETCH,    /**< The answer is the asset, and may be emptied as it comes. */
+    SYN_TRANSFER_OFFER,    /**< Becomes an upload if the space lacks the asset. */
+    SYN_TRANSFER_UPLOAD,
+    SYN_TRANSFER_LINK /**< Gives what was uploaded its dependencies. */
+} syn_transfer_kind;
+
+/** Zero it at first. Its kind is SYN_TRANSFER_NONE again once it has an outcome. */
+typedef struct syn_transfer {
+    syn_transfer_kind kind;
+    const syn_remote *remote;
+    syn_asset_facts *facts;
+    syn_http *http;
+    syn_http_state state;
+    syn_buffer answer;
+    syn_buffer reply;        /**< The body of the present request's answer. */
+    syn_buffer dependencies; /**< As they are sent. */
+    syn_sha256 received;
+    uint64_t written_bytes;
+    uint64_t moved_at;
+    bool has_moved; /**< In the last poll. */
+} syn_transfer;
+
+/** `remote` and `facts` must outlive it. It gives SYN_PENDING if it has started. */
+syn_status syn_transfer_begin(syn_transfer *transfer, syn_transfer_kind kind,
+                              const syn_remote *remote, syn_asset_facts *facts, syn_error *error);
+
+/** Gives SYN_PENDING, or the outcome, which is SYN_ERR_NOT_FOUND where the space lacks the asset.
+ */
+syn_status syn_transfer_poll(syn_transfer *transfer, uint32_t wait_ms, syn_error *error);
+
+/** Whether an upload waits for the bytes at `written_bytes`. */
+static inline bool syn_transfer_wants_bytes(const syn_transfer *transfer) {
+    return transfer->kind == SYN_TRANSFER_UPLOAD && transfer->state.wants_body;
+}
+
+syn_status syn_transfer_write(syn_transfer *transfer, syn_text bytes, syn_error *error);
+
+/** Of the asset itself, either way. */
+uint64_t syn_transfer_moved_bytes(const syn_transfer *transfer);
+
+/** Ends it at once, and leaves it zeroed. */
+void syn_transfer_free(syn_transfer *transfer);
+
+#endif
