@@ -4,18 +4,18 @@ if(space_list)
   add_subdirectory(space)
 endif()
 
-syn_require(sqlite websockets)
+syn_require(curl sqlite websockets)
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c access/*.c cluster/*.c front/*.c hub/*.c runner/*.c
-  storage/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c access/*.c assets/*.c cluster/*.c front/*.c hub/*.c
+  runner/*.c storage/*.c)
 list(FILTER sources EXCLUDE REGEX "/access/(absent|jwt|token)\\.c$")
 syn_drop_other_systems(sources)
 add_library(syntity_server STATIC ${sources})
 target_include_directories(syntity_server PUBLIC .)
 target_link_libraries(syntity_server
   PUBLIC $<TARGET_NAME_IF_EXISTS:syntity_space> syntity_internal
-  PRIVATE syn::sqlite syn::websockets Threads::Threads)
+  PRIVATE syn::curl syn::sqlite syn::websockets Threads::Threads)
 syn_strict_warnings(syntity_server)
 
 if(WIN32)

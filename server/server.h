@@ -3,6 +3,7 @@
 #define SYN_SERVER_SERVER_H
 
 #include "access/admission.h"
+#include "assets/assets.h"
 #include "cluster/cluster.h"
 #include "hub/hub.h"
 
@@ -19,6 +20,7 @@ typedef struct syn_server_config {
     uint32_t threads;     /**< The workers that run spaces. At least 1. */
     uint32_t script_rate; /**< Ticks a second of the Owner scripts. With 0, peers run them. */
     syn_admission admission;
+    syn_assets_config assets;
     syn_hub_config hub;
 } syn_server_config;
 

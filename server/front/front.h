@@ -21,7 +21,8 @@ struct syn_server {
     syn_storage *storage;
     syn_workers *workers;
     syn_hub *hub;
-    syn_relay *relay; /**< NULL outside a cluster. */
+    syn_relay *relay;   /**< NULL outside a cluster. */
+    syn_assets *assets; /**< NULL in a cluster that has no store for them. */
     uint64_t clock_offset;
     atomic_bool stop_requested;
     uint64_t farewell_ends_at; /**< 0 until the loop has begun to stop. */
@@ -82,16 +83,14 @@ syn_status syn_listener_open(syn_server *server, syn_error *error);
 /** Hands the connections that wait to libwebsockets. */
 void syn_listener_accept(syn_server *server, syn_socket listener);
 
-/* routes.c. Those with an int give what the libwebsockets callback should return. */
+/* routes.c */
 
-/** What libwebsockets keeps for each connection, zeroed at first. */
-typedef struct syn_download {
-    syn_text unsent; /**< The rest of an embedded file. */
-} syn_download;
-
-int syn_route_request(struct lws *socket, const char *path);
-int syn_route_write(struct lws *socket);
+/** Gives what the libwebsockets callback should return. */
 int syn_route_upgrade(struct lws *socket, const char *protocol);
+
+/** libwebsockets refuses such a request itself, and its connection must then close as after ours.
+ */
+bool syn_route_has_unknown_upgrade(struct lws *socket);
 
 /** Reads the name of the space from the path of an upgrade. */
 syn_status syn_route_space(struct lws *socket, char out_name[SYN_MAX_SPACE_NAME_BYTES + 1],

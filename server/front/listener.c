@@ -91,9 +91,11 @@ static void turn_away(syn_server *server, syn_socket connection) {
     syn_socket_close(connection);
 }
 
-/* One that has closed still takes memory, until its space has applied what it sent. */
+/* One that has closed still takes memory, until its space has applied what it sent. The files
+ * of a transfer come out of the same limit on open files. */
 static int64_t count_connections(const syn_server *server) {
-    return server->sockets - SYN_OWN_SOCKETS + syn_hub_count_departed(server->hub);
+    return server->sockets - SYN_OWN_SOCKETS + syn_hub_count_departed(server->hub) +
+           (int64_t)syn_assets_count(server->assets).open_files;
 }
 
 void syn_listener_accept(syn_server *server, syn_socket listener) {

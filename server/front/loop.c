@@ -22,6 +22,7 @@ static uint64_t step_in_cluster(syn_server *server, uint64_t now) {
 static void begin_stopping(syn_server *server, uint64_t now) {
     server->farewell_ends_at = now + FAREWELL_MS;
     syn_hub_stop(server->hub);
+    syn_assets_stop(server->assets);
     if (server->relay) {
         syn_relay_stop(server->relay);
     }
@@ -35,11 +36,14 @@ static uint64_t step(syn_server *server) {
     }
     syn_hub_collect(server->hub, now);
     uint64_t due = server->relay ? step_in_cluster(server, now) : syn_hub_step(server->hub, now);
+    uint64_t assets_due = syn_assets_step(server->assets, server->hub, now);
+    due = due < assets_due ? due : assets_due;
     return server->farewell_ends_at && due > now + STOPPING_STEP_MS ? now + STOPPING_STEP_MS : due;
 }
 
 static bool has_stopped(const syn_server *server) {
     return server->farewell_ends_at && !syn_hub_is_working(server->hub) &&
+           !syn_assets_are_working(server->assets) &&
            (server->peers == 0 || syn_server_now(server) >= server->farewell_ends_at);
 }
 

@@ -24,6 +24,7 @@ void syn_write_metrics(const syn_server *server, syn_buffer *out_text) {
     syn_hub_counters hub = syn_hub_count(server->hub);
     const syn_space_counters *spaces = &hub.spaces;
     syn_runner_counters runners = syn_runner_threads_count(server->config.hub.runners);
+    syn_asset_counters assets = syn_assets_count(server->assets);
     const metric metrics[] = {
         {"spaces", hub.loaded, "Spaces that are loaded."},
         {"connections", server->peers + syn_hub_count_departed(server->hub),
@@ -49,6 +50,12 @@ void syn_write_metrics(const syn_server *server, syn_buffer *out_text) {
         {"tokens_refused_total", hub.tokens_refused, "Tokens of peers that were refused."},
         {"requests_refused_total", server->requests_refused, "HTTP requests and upgrades refused."},
         {"connections_refused_total", server->connections_refused, "Connections over the limit."},
+        {"asset_transfers", assets.transfers, "Requests for assets that are under way."},
+        {"asset_received_bytes_total", assets.bytes_received, "Bytes of assets received."},
+        {"asset_sent_bytes_total", assets.bytes_sent, "Bytes of assets sent."},
+        {"asset_sweeps_total", assets.sweeps, "Times that unused assets were looked for."},
+        {"assets_collected_total", assets.collected, "Unused assets removed."},
+        {"asset_store_failures_total", assets.store_failures, "Failures of the store of assets."},
         {"script_runner_starts_total", runners.starts, "Times that a space's scripts started."},
         {"script_ticks_total", runners.ticks, "Ticks of the server's scripts."},
         {"script_errors_total", runners.script_errors, "Errors of the server's scripts."},

@@ -4,7 +4,7 @@
 
 #include "access/token.h"
 #include "base/text.h"
-#include "front/front.h"
+#include "front/http.h"
 #include "net/transport.h"
 
 /* A clock that runs on while the machine sleeps, since tokens expire by it. */
@@ -22,6 +22,7 @@ syn_server_config syn_server_defaults(void) {
         .data_folder = "syntity-data",
         .max_connections = 10000,
         .threads = syn_system_count_cores(),
+        .assets = {.max_bytes = 1 << 30, .grace_ms = UINT64_C(7) * 24 * 3600 * 1000},
         .hub = {.limits = syn_space_default_limits(), .max_spaces = 10000, .idle_ms = 60000},
     };
 }
@@ -64,10 +65,24 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
         return 0;
     case LWS_CALLBACK_HTTP:
         syn_server_lend_waiting(syn_server_of(socket));
-        return syn_route_request(socket, input);
+        syn_web_open(socket, input, syn_route_request);
+        return 0;
+    case LWS_CALLBACK_HTTP_BODY:
+        syn_web_receive(socket, input, length);
+        return 0;
+    case LWS_CALLBACK_TIMER:
+        syn_web_restore_timeout(socket);
+        return 0;
+    case LWS_CALLBACK_HTTP_BIND_PROTOCOL:
+        return syn_route_has_unknown_upgrade(socket) ? -1 : 0;
+    case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
+    case LWS_CALLBACK_CLOSED_HTTP:
+        syn_web_close(socket);
+        return 0;
     case LWS_CALLBACK_HTTP_WRITEABLE:
         syn_server_lend_waiting(syn_server_of(socket));
-        return syn_route_write(socket);
+        syn_web_write(socket);
+        return 0;
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
         return syn_route_upgrade(socket, input);
     case LWS_CALLBACK_RAW_RX_FILE:
@@ -121,7 +136,7 @@ static syn_status start_websockets(syn_server *server, syn_error *error) {
     static const struct lws_protocols protocols[] = {
         {.name = SYN_SUBPROTOCOL,
          .callback = on_event,
-         .per_session_data_size = sizeof(syn_download),
+         .per_session_data_size = sizeof(syn_web_request),
          .rx_buffer_size = 32768,
          .tx_packet_size = SYN_MAX_WIRE_BYTES},
         {0},
@@ -177,6 +192,10 @@ static void interrupt_wait(void *server) {
     syn_server_wake(server);
 }
 
+static void note_assets(void *server, const char *space, const syn_digest *assets, uint32_t count) {
+    syn_assets_note_use(((syn_server *)server)->assets, space, assets, count);
+}
+
 static syn_status start_spaces(syn_server *server, syn_error *error) {
     const syn_server_config *config = &server->config;
     syn_storage_signal signal = {interrupt_wait, server};
@@ -186,6 +205,10 @@ static syn_status start_spaces(syn_server *server, syn_error *error) {
     SYN_TRY(cluster.urls
                 ? syn_cluster_join(&cluster, signal, &server->storage, &channel, error)
                 : syn_storage_open_folder(config->data_folder, signal, &server->storage, error));
+    SYN_TRY(syn_assets_create(&config->assets, cluster.urls ? NULL : config->data_folder, signal,
+                              syn_server_now(server), &server->assets, error));
+    server->config.hub.on_assets_named = server->assets ? note_assets : NULL;
+    server->config.hub.user = server;
     SYN_TRY(syn_workers_start(config->threads, interrupt_wait, server, &server->workers, error));
     if (config->script_rate > 0) {
         syn_runner_config runners = {config->script_rate, interrupt_wait, server};
@@ -261,6 +284,7 @@ void syn_server_destroy(syn_server *server) {
         lws_sul_cancel(&server->timer);
         lws_context_destroy(server->context);
     }
+    syn_assets_destroy(server->assets);
     syn_relay_destroy(server->relay);
     syn_hub_destroy(server->hub);
     const syn_socket own[] = {server->listener, server->waker[0], server->waker[1]};

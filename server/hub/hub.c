@@ -126,6 +126,10 @@ static void attend(room *self) {
         return;
     }
     syn_room_check_lease(self);
+    syn_room_mind_census(self);
+    if (self->is_away) {
+        return;
+    }
     if (self->state == ROOM_OPEN) {
         start_due_job(self);
     }

@@ -53,6 +53,10 @@ typedef struct syn_hub_config {
     uint32_t idle_ms;            /**< How long an idle space stays loaded. */
     syn_runner_threads *runners; /**< Borrowed. With NULL, peers run the scripts. */
     bool verbose;                /**< Log what goes well too. */
+    /** Called by syn_hub_collect with the assets that a space's edits have named. May be NULL. */
+    void (*on_assets_named)(void *user, const char *space, const syn_digest *assets,
+                            uint32_t count);
+    void *user;
 } syn_hub_config;
 
 typedef struct syn_hub_counters {
@@ -104,6 +108,19 @@ void syn_hub_collect(syn_hub *hub, uint64_t now);
 
 /** Starts all that is due, and gives the time when more will be, or UINT64_MAX. */
 uint64_t syn_hub_step(syn_hub *hub, uint64_t now);
+
+/** Which of some assets a space does not refer to. The caller sets the first three members, zeroes
+ * the rest, and then reads only `is_done` until that is set. */
+typedef struct syn_census {
+    const char *space;
+    syn_digest *assets; /**< Sorted. Those that the space refers to are dropped. */
+    uint32_t count;
+    bool is_done;
+    bool is_sure; /**< Not if the space cannot be loaded or saved, or is another server's. */
+} syn_census;
+
+/** Loads the space if need be. The next step begins the work. */
+void syn_hub_take_census(syn_hub *hub, syn_census *census);
 
 /** Takes no more input. Each space saves and acknowledges what it has, then ends its links. */
 void syn_hub_stop(syn_hub *hub);

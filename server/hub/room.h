@@ -85,6 +85,8 @@ struct syn_room {
     syn_space *loaded; /**< The storage's while it loads. */
     LIST_HEAD(, syn_seat) seats;
     room_scripts scripts;
+    syn_census *census;      /**< One that waits or runs, or NULL. */
+    bool is_only_for_census; /**< It was loaded for that. */
 
     bool is_away;
     room_action *work;   /**< What the task does. */
@@ -282,6 +284,11 @@ void syn_room_mind_scripts(room *self);
 
 /** When a runner that has failed may start again, or UINT64_MAX. */
 uint64_t syn_room_scripts_due(const room *self);
+
+/* census.c */
+
+/** Sends the room away for its census, or ends one that it cannot take. */
+void syn_room_mind_census(room *self);
 
 /* counters.c */
 

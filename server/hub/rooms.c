@@ -26,6 +26,7 @@ static syn_status make_space(room *self, syn_space **out_space, syn_error *error
                                .engine = hub->engine,
                                .strict = hub->strict,
                                .runs_scripts = hub->runners != NULL,
+                               .notes_assets = hub->on_assets_named != NULL,
                                .limits = hub->limits,
                                .user = self,
                                .verify = on_verify,

@@ -163,7 +163,18 @@ static void review(seat *self) {
     }
 }
 
+static void report_assets(const room *self) {
+    const syn_hub_config *config = &self->hub->config;
+    uint32_t count = 0;
+    syn_digest *assets = self->space ? syn_space_take_named_assets(self->space, &count) : NULL;
+    if (assets) {
+        config->on_assets_named(config->user, self->name, assets, count);
+        syn_free(assets);
+    }
+}
+
 static void finish_turn(room *self) {
+    report_assets(self);
     if (self->turn.took_commit) {
         syn_room_submit_commit(self);
     }

@@ -333,6 +333,7 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
     }
     syn_schema_files_note_use(link, *message);
     syn_privacy_note_batch(space, *message);
+    syn_references_note_batch(space, *message);
     syn_session_begin_batch(session, number, seen);
     space->counters.batches++;
 

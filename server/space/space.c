@@ -88,6 +88,7 @@ void syn_space_destroy(syn_space *space) {
     syn_snapshots_drop_shared(space);
     syn_views_destroy(space->views);
     syn_commits_free(space);
+    SYN_ARRAY_FREE(space->named_assets);
     syn_buffer_free(&space->scratch);
     syn_rules_free(&space->rules);
     syn_world_destroy(space->world);

@@ -12,6 +12,7 @@
 
 #include "base/error.h"
 #include "base/identity.h"
+#include "base/sha256.h"
 #include "syntity/connection.h"
 #include "wire/limits.h"
 
@@ -58,6 +59,7 @@ typedef struct syn_space_config {
     syn_engine *engine; /**< The server's schema files. The space takes a reference. */
     bool strict;        /**< Refuse types and keys that the space's schema does not have. */
     bool runs_scripts;  /**< The server runs the Owner scripts: see syn_space_runner_need. */
+    bool notes_assets;  /**< For syn_space_take_named_assets. */
     uint64_t seed[2];   /**< Fresh random bits for each space that is made. */
     syn_space_limits limits;
     void *user;
@@ -186,6 +188,14 @@ syn_link *syn_space_open_runner_link(syn_space *space, void *link_user, uint64_t
 
 /** Its runner has stopped, so the space tells it nothing more. */
 void syn_link_end_runner(syn_link *link);
+
+/* Assets. */
+
+/** Those that batches have named since the last call, or NULL. Free them with syn_free. */
+syn_digest *syn_space_take_named_assets(syn_space *space, uint32_t *out_count);
+
+/** Drops from a sorted list the assets that the space refers to. False when out of memory. */
+bool syn_space_drop_referred(syn_space *space, syn_digest *assets, uint32_t *count);
 
 /* Metrics. */
 

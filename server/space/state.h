@@ -26,6 +26,7 @@
 #include "space/own_runner.h"
 #include "space/pause.h"
 #include "space/privacy.h"
+#include "space/references.h"
 #include "space/requests.h"
 #include "space/runners.h"
 #include "space/schema.h"
@@ -66,6 +67,7 @@ struct syn_space {
     syn_views *views;
     syn_privacy privacy;
     syn_shared_snapshot snapshot;
+    syn_named_assets named_assets;
     syn_commits commits;
     syn_error pause; /**< Why it takes no edits, unless SYN_OK. */
 };

@@ -1,4 +1,8 @@
+import uuid
+
 import pytest
+from asset_support import files_of
+from s3_support import Minio, find_minio
 from server_support import SCHEMAS, SECRET
 
 import syntity
@@ -61,3 +65,25 @@ def join(engine, serve):
     yield connect
     for world in worlds:
         world.close(discard=True)
+
+
+@pytest.fixture(scope="session")
+def minio():
+    if not find_minio():
+        pytest.skip("MinIO is missing; with micromamba, ./dev test installs it")
+    with Minio() as store:
+        yield store
+
+
+@pytest.fixture(params=["files", "s3"])
+def serve_assets(request, serve):
+    """Like `serve`, once for each kind of store. A server's `stored()` lists what is in that."""
+    minio = request.getfixturevalue("minio") if request.param == "s3" else None
+
+    def start(*arguments, **options):
+        prefix = uuid.uuid4().hex
+        server = serve(*arguments, *(minio.arguments(prefix) if minio else []), **options)
+        server.stored = lambda: minio.keys(prefix) if minio else files_of(server)
+        return server
+
+    return start

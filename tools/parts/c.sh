@@ -46,6 +46,12 @@ c_needs() {
     esac
 }
 
+c_prepare() {
+    if [[ $1 == test ]] && ! install_from_conda s3 minio-server=2025.01; then
+        leave_out "the tests of assets in S3" "install micromamba, which fetches MinIO"
+    fi
+}
+
 c_environment() {
     # Lets checkouts in different folders, such as CI's, share what ccache has compiled.
     export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1

@@ -1,0 +1,213 @@
+#include "assets/state.h"
+#include "base/asset_uri.h"
+
+/* The steps, on a thread of the store's. */
+
+static syn_key key_of(const syn_asset_io *self) {
+    return syn_catalog_key(&self->catalog, "", &self->asset);
+}
+
+static syn_status find(syn_asset_io *self, syn_object *out_object, syn_error *error) {
+    syn_store *store = self->catalog.store;
+    return store->find(store, key_of(self).text, out_object, error);
+}
+
+static syn_status read_chunk(syn_asset_io *self, syn_error *error) {
+    syn_store *store = self->catalog.store;
+    size_t length =
+        self->left < SYN_ASSET_IO_CHUNK_BYTES ? (size_t)self->left : SYN_ASSET_IO_CHUNK_BYTES;
+    if (!self->stream) {
+        SYN_TRY(
+            store->open(store, key_of(self).text, self->first, self->left, &self->stream, error));
+    }
+    if (!syn_buffer_reserve(&self->chunk, length)) {
+        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+    }
+    SYN_TRY(self->stream->read(self->stream, self->chunk.data + self->chunk.length, length, error));
+    self->chunk.length += length;
+    self->left -= length;
+    return SYN_OK;
+}
+
+/* An asset that is there is written again, which mends a damaged copy. Its type stays, or any
+ * writer could change how others' assets load. */
+static syn_status begin_writing(syn_asset_io *self, syn_error *error) {
+    syn_store *store = self->catalog.store;
+    syn_object known;
+    syn_status status = find(self, &known, error);
+    if (status != SYN_OK && status != SYN_ERR_NOT_FOUND) {
+        return status;
+    }
+    if (status == SYN_OK && strcmp(known.media_type.text, SYN_UNKNOWN_MEDIA_TYPE) != 0) {
+        self->object.media_type = known.media_type;
+    }
+    syn_sha256_begin(&self->hash);
+    return store->create(store, key_of(self).text, &self->object, &self->asset, &self->stream,
+                         error);
+}
+
+/* The store never gets the end of wrong bytes. */
+static syn_status write_chunk(syn_asset_io *self, syn_error *error) {
+    SYN_ASSERT(self->chunk.length <= self->left);
+    if (!self->stream) {
+        SYN_TRY(begin_writing(self, error));
+    }
+    syn_sha256_add(&self->hash, self->chunk.data, self->chunk.length);
+    self->left -= self->chunk.length;
+    if (self->left > 0) {
+        return self->stream->write(self->stream, self->chunk.data, self->chunk.length, error);
+    }
+    syn_digest digest = syn_sha256_digest(&self->hash);
+    if (!syn_digest_equal(&digest, &self->asset)) {
+        return syn_error_set(error, SYN_ERR_ARGUMENT,
+                             "the bytes that were sent are not those of %s: their SHA-256 is %s",
+                             syn_digest_uri(&self->asset).text, syn_digest_hex(&digest).text);
+    }
+    SYN_TRY(syn_catalog_renew(&self->catalog, &self->asset, error));
+    SYN_TRY(self->stream->write(self->stream, self->chunk.data, self->chunk.length, error));
+    SYN_TRY(self->stream->finish(self->stream, error));
+    return syn_catalog_read_dependencies(&self->catalog, &self->asset, &self->dependencies, error);
+}
+
+static syn_status take_step(syn_asset_io *self, syn_error *error) {
+    const syn_catalog *catalog = &self->catalog;
+    switch (self->step) {
+    case SYN_ASSET_IO_FIND:
+        return find(self, &self->object, error);
+    case SYN_ASSET_IO_DESCRIBE:
+        SYN_TRY(find(self, &self->object, error));
+        return syn_catalog_read_dependencies(catalog, &self->asset, &self->dependencies, error);
+    case SYN_ASSET_IO_KEEP:
+        SYN_TRY(syn_catalog_renew(catalog, &self->asset, error));
+        SYN_TRY(find(self, &self->object, error));
+        return syn_catalog_add_dependencies(catalog, &self->asset, &self->dependencies, error);
+    case SYN_ASSET_IO_READ:
+        return read_chunk(self, error);
+    default:
+        return write_chunk(self, error);
+    }
+}
+
+static void close_stream(syn_asset_io *self) {
+    if (self->stream) {
+        self->stream->close(self->stream);
+        self->stream = NULL;
+    }
+}
+
+static syn_status work(syn_store_task *task, syn_error *error) {
+    syn_asset_io *self = (syn_asset_io *)task;
+    syn_status status = take_step(self, error);
+    if (status != SYN_OK || self->left == 0) {
+        close_stream(self);
+    }
+    return status;
+}
+
+/* Removing a large file takes a while. */
+static syn_status abandon(syn_store_task *task, syn_error *error) {
+    (void)error;
+    close_stream((syn_asset_io *)task);
+    return SYN_OK;
+}
+
+/* The event loop's side. */
+
+void syn_asset_io_free(syn_asset_io *transfer) {
+    close_stream(transfer);
+    transfer->task.assets->counters.transfers--;
+    LIST_REMOVE(transfer, among_all);
+    SYN_ARRAY_FREE(transfer->dependencies);
+    syn_buffer_free(&transfer->chunk);
+    syn_free(transfer);
+}
+
+/* The store's own words name its files or its bucket, so they go to the log alone. */
+static void word_outcome(syn_asset_io *self) {
+    const syn_error *cause = &self->task.outcome;
+    switch (cause->status) {
+    case SYN_OK:
+    case SYN_ERR_ARGUMENT:
+    case SYN_ERR_VALUE:
+    case SYN_ERR_CONFLICT:
+        self->outcome = *cause;
+        break;
+    case SYN_ERR_NOT_FOUND:
+        syn_error_set(&self->outcome, SYN_ERR_NOT_FOUND, "the space \"%s\" has no %s",
+                      self->catalog.space.text, syn_digest_uri(&self->asset).text);
+        break;
+    default:
+        syn_assets_note_failure(self->task.assets, self->catalog.space.text, "transfer an asset",
+                                cause);
+        syn_error_set(&self->outcome,
+                      cause->status == SYN_ERR_LIMIT ? SYN_ERR_LIMIT : SYN_ERR_STORAGE,
+                      "the server's store of assets %s; its log has the cause",
+                      cause->status == SYN_ERR_LIMIT ? "is full" : "has failed");
+    }
+}
+
+static void resume(syn_store_task *task) {
+    syn_asset_io *self = (syn_asset_io *)task;
+    syn_asset_counters *counters = &task->assets->counters;
+    self->is_busy = false;
+    *(self->step == SYN_ASSET_IO_READ ? &counters->bytes_sent : &counters->bytes_received) +=
+        self->left_before - self->left;
+    self->left_before = self->left;
+    word_outcome(self);
+    if (self->notice) {
+        self->notice(self->user);
+    } else {
+        syn_asset_io_close(self);
+    }
+}
+
+void syn_asset_io_start(syn_asset_io *transfer, syn_asset_io_step step) {
+    syn_assets *assets = transfer->task.assets;
+    transfer->step = step;
+    transfer->left_before = transfer->left;
+    transfer->is_busy = true;
+    transfer->is_waiting = syn_assets_are_deleting(assets, transfer->catalog.space.text);
+    if (!transfer->is_waiting) {
+        syn_assets_submit(assets, &transfer->task, work, resume);
+    }
+}
+
+void syn_asset_io_resume_all(syn_assets *assets) {
+    syn_asset_io *each = NULL;
+    LIST_FOREACH(each, &assets->transfers, among_all) {
+        if (each->is_waiting) {
+            syn_asset_io_start(each, each->step);
+        }
+    }
+}
+
+syn_asset_io *syn_asset_io_create(syn_assets *assets, const char *space, const syn_digest *asset,
+                                  void (*notice)(void *user), void *user) {
+    syn_asset_io *self = syn_malloc(sizeof *self);
+    if (self) {
+        *self = (syn_asset_io){.task.assets = assets,
+                               .catalog = syn_catalog_of(assets->store, space),
+                               .asset = *asset,
+                               .notice = notice,
+                               .user = user};
+        LIST_INSERT_HEAD(&assets->transfers, self, among_all);
+        assets->counters.transfers++;
+    }
+    return self;
+}
+
+void syn_asset_io_close(syn_asset_io *transfer) {
+    if (!transfer) {
+        return;
+    }
+    transfer->notice = NULL;
+    if (transfer->is_busy) {
+        return;
+    }
+    if (transfer->stream) {
+        transfer->is_busy = true;
+        syn_assets_submit(transfer->task.assets, &transfer->task, abandon, resume);
+    } else {
+        syn_asset_io_free(transfer);
+    }
+}

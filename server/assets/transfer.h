@@ -1,0 +1,69 @@
+/* What one request does with one asset, in steps that the store's threads take one at a time. */
+#ifndef SYN_SERVER_ASSETS_TRANSFER_H
+#define SYN_SERVER_ASSETS_TRANSFER_H
+
+#include "assets/assets.h"
+#include "assets/catalog.h"
+
+/** What a step reads at most, and about what it should be given to write. */
+enum { SYN_ASSET_IO_CHUNK_BYTES = 128 << 10 };
+
+typedef struct syn_store_task syn_store_task;
+typedef syn_status syn_store_work(syn_store_task *task, syn_error *error);
+
+struct syn_store_task {
+    syn_task task; /**< First, so that one is the other. */
+    syn_assets *assets;
+    syn_store_work *work;
+    void (*resume)(syn_store_task *task);
+    syn_error outcome;
+};
+
+typedef enum syn_asset_io_step {
+    SYN_ASSET_IO_FIND,     /**< Fills in `object`. */
+    SYN_ASSET_IO_DESCRIBE, /**< And `dependencies`. */
+    SYN_ASSET_IO_KEEP, /**< The same, after it has renewed the asset and added `dependencies`. */
+    SYN_ASSET_IO_READ, /**< Appends the next of the `left` bytes from `first` on to `chunk`. */
+    /** Writes `chunk`, which is the next of the `left` bytes of `object`. With the last it checks
+     * them, saves the asset and describes it. */
+    SYN_ASSET_IO_WRITE
+} syn_asset_io_step;
+
+/** While it `is_busy`, its owner may touch none of the members that follow that. */
+typedef struct syn_asset_io {
+    syn_store_task task; /**< First. */
+    bool is_busy;
+    /** Of the last step, in words for the client: SYN_ERR_NOT_FOUND, SYN_ERR_ARGUMENT for wrong
+     * bytes, SYN_ERR_VALUE for too many dependencies, SYN_ERR_LIMIT if the store is full. */
+    syn_error outcome;
+    syn_object object;
+    syn_digests dependencies; /**< Sorted. */
+    uint64_t first;
+    uint64_t left;
+    syn_buffer chunk;
+
+    /* These never change. */
+    syn_catalog catalog;
+    syn_digest asset;
+
+    /* Its own. */
+    void (*notice)(void *user); /**< NULL once it is closed. */
+    void *user;
+    syn_asset_io_step step;
+    bool is_waiting; /**< For the deletion of its space. */
+    uint64_t left_before;
+    syn_object_stream *stream;
+    syn_sha256 hash;
+    LIST_ENTRY(syn_asset_io) among_all;
+} syn_asset_io;
+
+/** `notice` is called after each step. NULL when out of memory. */
+syn_asset_io *syn_asset_io_create(syn_assets *assets, const char *space, const syn_digest *asset,
+                                  void (*notice)(void *user), void *user);
+
+void syn_asset_io_start(syn_asset_io *transfer, syn_asset_io_step step);
+
+/** At any time. An upload that lacks bytes leaves nothing. Accepts NULL. */
+void syn_asset_io_close(syn_asset_io *transfer);
+
+#endif

@@ -1,0 +1,43 @@
+/* What the routes of assets share: assets.c admits a request, and uploads.c or downloads.c answers.
+ */
+#ifndef SYN_SERVER_FRONT_ASSET_ROUTE_H
+#define SYN_SERVER_FRONT_ASSET_ROUTE_H
+
+#include "assets/transfer.h"
+#include "front/http.h"
+
+typedef struct syn_asset_request {
+    syn_web_answer answer; /**< First. */
+    syn_web_request *request;
+    syn_asset_io *transfer;
+    bool has_begun; /**< Its transfer has been given a step. */
+    bool has_sent_head;
+    uint64_t signed_for; /**< The seconds that its URL still lasts, or 0 if it has a token. */
+    syn_buffer bytes;    /**< Of the body that came, or the head that waits to be sent. */
+} syn_asset_request;
+
+/* assets.c */
+
+/** Makes the request's answer. False if the connection should close. */
+bool syn_asset_request_defer(syn_asset_request self, const char *space, const syn_digest *asset);
+
+/** Starts a step of its transfer. */
+syn_web_progress syn_asset_request_start(syn_asset_request *self, syn_asset_io_step step);
+
+/** Answers with the outcome of the last step: why it failed, or the asset's description. */
+syn_web_progress syn_asset_request_conclude(const syn_asset_request *self);
+
+/** The value of one of the query's names, or false. */
+bool syn_asset_request_argument(const syn_web_request *request, const char *name, char *out_value,
+                                size_t capacity);
+
+/* uploads.c */
+
+bool syn_route_put(syn_asset_request self, const char *space, const syn_digest *asset);
+bool syn_route_keep(syn_asset_request self, const char *space, const syn_digest *asset);
+
+/* downloads.c */
+
+syn_web_progress syn_download_advance(syn_web_answer *answer);
+
+#endif

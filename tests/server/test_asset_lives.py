@@ -1,0 +1,145 @@
+"""How long assets live: references, the grace period, and deleting a space."""
+
+import contextlib
+import json
+import os
+import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from asset_support import ask, await_sweeps, described, files_of, has, path_of, upload, uri_of
+from cluster_support import Nats, find_nats
+from server_support import NOTE, add_note, eventually, metric
+
+import syntity
+
+BRIEF = ("--asset-grace", 1)
+
+
+def collect_witness(server, *worlds, space="test"):
+    """Returns once an asset that is uploaded now has gone. Any other that could go has too."""
+    witness = upload(server, os.urandom(8), space=space)
+    eventually(lambda: not has(server, witness, space), *worlds)
+    await_sweeps(server, *worlds, count=0)
+
+
+def marks(server):
+    return [name[-64:] for name in files_of(server) if "/unused/" in name]
+
+
+@pytest.mark.threads
+def test_an_asset_lives_while_any_value_or_a_dependency_names_it(serve_assets, join):
+    kinds = ["text", "list", "map", "name", "default", "session", "model", "buffer", "image"]
+    uris = {kind: uri_of(kind.encode()) for kind in kinds}
+    properties = [
+        {"key": 0, "name": "list", "type": "string[]", "defaultValue": []},
+        {"key": 1, "name": "map", "type": "stringToStringMap", "defaultValue": {}},
+        {"key": 2, "name": "icon", "type": "string", "defaultValue": uris["default"]},
+    ]
+    schemas = json.dumps([NOTE, {"typeId": 901, "name": "Shelf", "properties": properties}])
+    server = serve_assets(*BRIEF, schemas=schemas)
+    world = join(server.url(), syntity.Engine(schemas))
+    note = add_note(world, "Note", text=f"see ![]({uris['text']}), {uris['model']}.")
+    shelf = world.create_entity(uris["name"])
+    shelf.add_component("Shelf", list=["a", uris["list"]], map={"cover": uris["map"]})
+    world.create_entity("Avatar", lifetime="session").add_component("Note", text=uris["session"])
+    world.flush()
+    needs = {"model": ["buffer"], "buffer": ["image"], "image": ["model"]}
+    for kind in kinds:
+        upload(server, kind.encode(), [uris[each] for each in needs.get(kind, [])])
+    elsewhere = upload(server, b"text", space="never-made")
+    collect_witness(server, world)
+    assert [kind for kind in kinds if not has(server, uris[kind])] == []
+    assert not has(server, elsewhere, "never-made")
+
+    note.text = ""
+    world.flush()
+    collect_witness(server, world)
+    gone = [kind for kind in kinds if not has(server, uris[kind])]
+    assert gone == ["text", "model", "buffer", "image"]
+    assert len(server.stored()) == len(kinds) - len(gone)
+    assert metric(server, "assets_collected_total") == len(gone) + 3
+
+
+def test_a_space_that_nobody_has_open_is_asked_and_unloaded_again(serve, join):
+    server = serve(*BRIEF)
+    with join(server.url()) as world:
+        add_note(world, "Note", text=uri_of(b"kept"))
+    kept = upload(server, b"kept")
+    server.restart()
+    collect_witness(server)
+    assert has(server, kept)
+    eventually(lambda: metric(server, "spaces") == 0)
+
+
+def test_nothing_is_collected_from_a_space_that_cannot_be_loaded(serve, join, tmp_path):
+    server = serve(data=tmp_path)
+    with join(server.url()) as world:
+        add_note(world, "Note", text=uri_of(b"kept"))
+    kept = upload(server, b"kept")
+    server.stop()
+    with contextlib.closing(sqlite3.connect(tmp_path / "spaces.db")) as database, database:
+        assert database.execute("UPDATE parts SET bytes = zeroblob(length(bytes))").rowcount
+    server = serve(*BRIEF, data=tmp_path)
+    collect_witness(server, space="other")
+    assert "damaged" in server.log
+    assert has(server, kept)
+    assert marks(server) == []
+
+
+def test_the_grace_period_starts_again_with_each_upload_and_each_reference(serve, join, tmp_path):
+    server = serve("--asset-grace", 3, data=tmp_path)
+    names = ["put", "posted", "needed", "named", "forgotten"]
+    uris = {name: upload(server, name.encode()) for name in names}
+    eventually(lambda: len(marks(server)) == len(names))
+    server.stop()
+
+    server = serve(data=tmp_path)
+    upload(server, b"put")
+    described(ask(server, "POST", path_of(uris["posted"]), uris["needed"]))
+    with join(server.url()) as world:
+        note = add_note(world, "Note", text=uris["named"])
+        world.flush()
+        note.text = ""
+    assert server.stop() == 0
+    assert marks(server) == [uris["forgotten"][6:]]
+
+    for path in (tmp_path / "assets").rglob("*"):
+        os.utime(path, (time.time() - 3600,) * 2)
+    server = serve("--asset-grace", 4, data=tmp_path)
+    await_sweeps(server, count=0)
+    assert [name for name in names if not has(server, uris[name])] == ["forgotten"]
+
+
+def test_an_upload_waits_for_a_server_that_is_removing_the_asset(server):
+    doomed, other = upload(server, b"doomed"), upload(server, b"other")
+    (folder,) = (server.data / "assets").iterdir()
+    warning = folder / "removing" / ("0" * 64)
+    warning.parent.mkdir()
+    warning.write_text(f"{'text/plain':127}\n{doomed}\n")
+    with ThreadPoolExecutor() as pool:
+        keeping = pool.submit(ask, server, "POST", path_of(doomed), "")
+        described(ask(server, "POST", path_of(other), ""))
+        time.sleep(0.3)
+        (folder / doomed[6:]).unlink()
+        os.utime(warning, (time.time() - 3600,) * 2)
+        assert keeping.result().status == 404
+
+
+@pytest.mark.skipif(not find_nats(), reason="nats-server is missing")
+def test_in_a_cluster_only_the_owner_judges_a_space(serve, minio, join):
+    with Nats(1) as nats:
+        arguments = ["--nats", nats.urls, *minio.arguments("judged")]
+        owner, other = serve(*arguments), serve(*arguments, *BRIEF)
+        world = join(owner.url())
+        add_note(world, "Note", text=uri_of(b"kept"))
+        world.flush()
+        kept, unused = upload(other, b"kept"), upload(other, b"unused")
+        collect_witness(other, world, space="other")
+        assert has(other, unused)
+        world.close()
+        assert owner.stop() == 0
+        eventually(lambda: not has(other, unused))
+        assert has(other, kept)
+        assert other.stop() == 0
