@@ -31,6 +31,7 @@ SUBJECTS = {
     "connection.h": ("Connections", "replication.md"),
     "merge.h": ("Edits that merge", "replication.md"),
     "authority.h": ("Authority", "replication.md"),
+    "history.h": ("Undo and redo", "undo.md"),
     "interpolation.h": ("Interpolation", "replication.md"),
     "access.h": ("Access rules", "access.md"),
     "interest.h": ("Interest and search", "large-worlds.md"),

@@ -4,11 +4,19 @@
 /* Told for one batch. The rest are rolled back all the same. */
 enum { MAX_REFUSED_EDITS = 16 };
 
+/* Of the groups that their writer's history has. */
+typedef struct tracking {
+    uint32_t accepted; /* Since the last that was refused. */
+    uint32_t explained;
+} tracking;
+
 /* What the running of groups changes beside the world, and an undo must put back. That a batch is
  * not verbatim stays, since an echo is always right. */
 typedef struct progress {
     syn_reader rest; /* The records from the next one on. */
     size_t refusal_bytes;
+    size_t verdict_bytes;
+    tracking tracking;
     uint32_t refused[SYN_REFUSED_FIRST_REQUEST];
     uint64_t allowance;
     uint64_t groups_accepted;
@@ -24,6 +32,9 @@ typedef struct running_batch {
     syn_policy policy;
     syn_execution execution;
     syn_buffer refusals;
+    syn_buffer verdicts; /* The list of a REFUSED record. */
+    tracking tracking;
+    uint64_t group_flags; /* Of the one that is running, or 0. */
     uint32_t refused[SYN_REFUSED_FIRST_REQUEST];
     uint32_t request_count;
     int64_t footprint; /* Of a visitor's session entities. */
@@ -69,10 +80,26 @@ static syn_status admit_visitors_growth(void *self, const syn_entry *entries, ui
     return SYN_OK;
 }
 
+/* Unlike refusals, none is left out. Each takes fewer bytes than its group did, but for a text. */
+static void write_verdict(running_batch *batch, syn_status status) {
+    bool explains =
+        (batch->group_flags & SYN_GROUP_UNDO) && batch->tracking.explained++ < MAX_REFUSED_EDITS;
+    syn_write_number(&batch->verdicts, batch->tracking.accepted);
+    syn_write_status(&batch->verdicts, status);
+    syn_write_text(&batch->verdicts, syn_text_of(explains ? batch->space->world->error.text : ""));
+    batch->tracking.accepted = 0;
+}
+
 static void refuse(void *self, uint32_t about, syn_status status, syn_id entity) {
     running_batch *batch = self;
+    if ((batch->group_flags & SYN_GROUP_TRACKED) && !batch->group_failed) {
+        write_verdict(batch, status);
+    }
     batch->group_failed = true;
     batch->edit_refusal = about == SYN_REFUSED_EDIT ? status : SYN_OK;
+    if (batch->group_flags & SYN_GROUP_UNDO) {
+        return;
+    }
     if (about >= SYN_REFUSED_FIRST_REQUEST || batch->refused[about]++ < MAX_REFUSED_EDITS) {
         syn_write_number(&batch->refusals, about);
         syn_write_status(&batch->refusals, status);
@@ -90,6 +117,8 @@ static void begin_editing(running_batch *batch, syn_reader rest) {
     batch->is_editing = true;
     batch->before_editing = (progress){.rest = rest,
                                        .refusal_bytes = batch->refusals.length,
+                                       .verdict_bytes = batch->verdicts.length,
+                                       .tracking = batch->tracking,
                                        .allowance = batch->policy.allowance,
                                        .groups_accepted = batch->space->counters.groups_accepted,
                                        .groups_refused = batch->space->counters.groups_refused,
@@ -103,6 +132,8 @@ static void undo_editing(running_batch *batch) {
     syn_settle_answers(batch->space, false);
     batch->is_editing = false;
     batch->refusals.length = before->refusal_bytes;
+    batch->verdicts.length = before->verdict_bytes;
+    batch->tracking = before->tracking;
     memcpy(batch->refused, before->refused, sizeof batch->refused);
     batch->policy.allowance = before->allowance;
     batch->space->counters.groups_accepted = before->groups_accepted;
@@ -147,10 +178,13 @@ static syn_status run_group(running_batch *batch, syn_reader rest, syn_reader *f
     bool is_script = flags & (SYN_GROUP_SCRIPT | SYN_GROUP_RUNNER);
     uint32_t first = world->journal.entries.count;
     batch->group_failed = false;
+    batch->group_flags = flags;
     batch->execution.verbatim &= batch->request_count == 0;
     SYN_TRY(flags & SYN_GROUP_ANSWER
                 ? run_answer(batch, head, fields)
                 : syn_execution_run(&batch->execution, SYN_RECORD_GROUP, fields));
+    batch->group_flags = 0;
+    batch->tracking.accepted += (flags & SYN_GROUP_TRACKED) && !batch->group_failed;
     if (!is_script) {
         syn_offers_note_group(batch->offers, world, first, !batch->group_failed);
     }
@@ -247,6 +281,13 @@ static void write_answer(syn_buffer *out, const running_batch *batch, uint64_t n
     syn_record_end(out, start);
 }
 
+static void write_verdicts(syn_buffer *out, const running_batch *batch, uint64_t number) {
+    size_t start = syn_record_begin(out, SYN_RECORD_REFUSED);
+    syn_write_number(out, number);
+    syn_buffer_append_buffer(out, &batch->verdicts);
+    syn_record_end(out, start);
+}
+
 /* Writes that the author made before it saw these entities are refused until it says that it has.
  */
 static void note_unseen(syn_link *link, running_batch *batch, syn_buffer *out) {
@@ -296,6 +337,10 @@ static void answer(syn_link *link, running_batch *batch, uint32_t part) {
     }
     if (batch->is_sync && syn_interests_sync(link, session->last_batch)) {
         syn_write_empty_record(news, SYN_RECORD_SYNCING);
+    }
+    if (batch->verdicts.length > 0 || batch->verdicts.failed) {
+        write_verdicts(news, batch, session->last_batch);
+        write_verdicts(kept, batch, session->last_batch);
     }
     write_answer(news, batch, session->last_batch);
     syn_tell_at(link, part);
@@ -389,4 +434,5 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
     }
     syn_execution_end(&batch.execution);
     syn_buffer_free(&batch.refusals);
+    syn_buffer_free(&batch.verdicts);
 }

@@ -120,6 +120,27 @@ static void note_entry(syn_views *views, const syn_entry *entry, bool is_forward
     }
 }
 
+/* An entity that went before a sibling needs a rank in between, so all of them get new ones. No
+ * peer can then take an arrival for the last. */
+static void rank_placed(syn_views *views, const syn_entry *entries, uint32_t count) {
+    uint64_t old_rank = views->last_rank;
+    for (const syn_entry *entry = entries; entry < entries + count; entry++) {
+        bool is_placed = entry->kind == SYN_ENTRY_PARENT && entry->after.place.next_shared;
+        uint32_t child =
+            is_placed ? syn_slot_links(views->entities, entry->after.parent).first_child : 0;
+        if (!child || views->nodes[child].rank > old_rank) {
+            continue;
+        }
+        for (; child; child = syn_slot_links(views->entities, child).next) {
+            views->nodes[child].rank = ++views->last_rank;
+        }
+        const syn_node *parent = &views->nodes[entry->after.parent];
+        for (uint32_t index = 0; index < parent->members.count; index++) {
+            parent->members.items[index].last_rank = views->last_rank;
+        }
+    }
+}
+
 static void note_entries(syn_views *views, const syn_entry *entries, uint32_t count) {
     views->only_writes = views->changed.count == 0;
     for (uint32_t index = 0; views->only_writes && index < count; index++) {
@@ -131,6 +152,9 @@ static void note_entries(syn_views *views, const syn_entry *entries, uint32_t co
     }
     for (const syn_entry *entry = entries; entry < entries + count; entry++) {
         note_entry(views, entry, is_few);
+    }
+    if (!views->only_writes) {
+        rank_placed(views, entries, count);
     }
 }
 

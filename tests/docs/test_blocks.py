@@ -83,6 +83,7 @@ CLAIMS = {
         ("html", 1, NPM_PACKAGE),
     ],
     "docs/systems.md": [("python", ALL, GENERAL), ("c", ALL, GENERAL)],
+    "docs/undo.md": [("python", 1, GENERAL), ("js", ALL, "tests/javascript/docs.test.js")],
     "docs/typed-code.md": [
         ("sh", 1, COMMANDS),
         ("csharp", 1, TYPED),

@@ -39,6 +39,13 @@ def test_the_replication_page_edits_a_shop():
         assert shop.prices == {"sword": "30"}
 
 
+def test_the_undo_page_skips_a_colleagues_change(capsys):
+    with Server() as server:
+        names = {"engine": syntity.Engine(), "url": server.url()}
+        exec(examples("docs/undo.md", "python")[0], names)
+    assert capsys.readouterr().out.startswith('entity "Amphora" has been renamed')
+
+
 def test_the_backups_page_restores_and_purges():
     effects = ROOT / "samples/effects.json"
     with Server(effects) as server, syntity.Engine(effects).connect(server.url("studio")) as world:

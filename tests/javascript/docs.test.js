@@ -28,7 +28,8 @@ function save(name, source) {
   return join(folder, name);
 }
 
-const [first, ...later] = [...examples("js"), ...examples("js", "docs/large-worlds.md")];
+const PAGES = ["docs/javascript.md", "docs/large-worlds.md", "docs/undo.md"];
+const [first, ...later] = PAGES.flatMap((page) => examples("js", page));
 const opening = first.slice(0, first.indexOf("const world"));
 
 for (const [index, example] of [first, ...later.map((text) => opening + text)].entries()) {

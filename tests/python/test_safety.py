@@ -59,6 +59,7 @@ KINDS = (
     syntity.Component,
     syntity.Rows,
     syntity.ComponentList,
+    syntity.History,
 )
 METHODS = [
     pytest.param(kind, method, id=method.__qualname__)
@@ -71,8 +72,8 @@ METHODS = [
 def populate(engine):
     world = engine.create_world(events=True)
     light = world.create_entity("Lamp").add_component("Light")
-    lists = (world.query("Light"), world.list_components([light]))
-    return dict(zip(KINDS, (engine, world, light.entity, light, *lists), strict=True))
+    others = (world.query("Light"), world.list_components([light]), world.track_history())
+    return dict(zip(KINDS, (engine, world, light.entity, light, *others), strict=True))
 
 
 def call(method, objects, **changed):

@@ -222,12 +222,27 @@ static void verify_lists(rig *self) {
     rig_require(self, backlog == space->counters.backlog_bytes, "the backlog is miscounted");
 }
 
+/* Each of a row of them takes a frame of its own. */
+static bool has_waiting_undo(const rig *self) {
+    bool waits = false;
+    for (const rig_peer *peer = self->peers; peer < self->peers + RIG_MAX_PEERS; peer++) {
+        for (uint32_t index = 0; peer->world && index < peer->client->pending.batches.count;
+             index++) {
+            waits |= peer->client->pending.batches.items[index].tracked.waits;
+        }
+    }
+    return waits;
+}
+
 void rig_verify(rig *self, bool by_scenes) {
     self->holds_disk = false;
     for (rig_peer *peer = self->peers; peer < self->peers + RIG_MAX_PEERS; peer++) {
         peer->is_away = peer->holds_up = peer->holds_down = false;
     }
     rig_settle(self);
+    for (uint32_t round = 0; round < 100 && has_waiting_undo(self); round++) {
+        rig_pass_time(self, 1000);
+    }
     rig_pass_time(self, 4000); /* For what waits for a send rate, or stays a while in a view. */
     syn_space_limits limits = self->space->config.limits;
     self->space->config.limits.send_interval_ms = self->space->config.limits.send_cost_us = 0;

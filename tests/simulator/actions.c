@@ -54,6 +54,7 @@ void start_actor(simulation *run, actor *each, bool is_admin) {
     each->peer = rig_add_peer(&run->rig, any_schemas(run), &options);
     run->rig.interest = NULL;
     syn_interest_destroy(interest);
+    start_history(run, each);
 }
 
 /* Choosing what to edit. */
@@ -250,6 +251,10 @@ void make_edit(simulation *run, const actor *who, const syn_author *author) {
     }
 }
 
+static void make_lone_edit(simulation *run, const actor *who) {
+    make_edit(run, who, hand_of(run));
+}
+
 static void make_transaction(simulation *run, const actor *who) {
     trace(run, who, "begins a transaction");
     syn_transaction_begin(who->peer->world);
@@ -322,16 +327,19 @@ static void act(simulation *run, actor *who) {
     uint32_t choice = draw(run, 100);
     if (who->peer->is_own_runner && (choice < 36 || choice >= 48)) {
         act_as_script(run, who);
+    } else if (choice >= 61 && choice < 75 && run->has_history) {
+        trace(run, who, "undoes or redoes");
+        use_history(run, who);
     } else if (choice >= 36 && choice < 48 && run->has_calls) {
         trace(run, who, "calls");
         make_call(run, who);
     } else if (choice < 22 && run->has_rules) {
         trace(run, who, "uses access rules");
-        use_rules(run, who);
+        act_in_steps(run, who, use_rules);
     } else if (choice < 48) {
-        make_edit(run, who, hand_of(run));
+        act_in_steps(run, who, make_lone_edit);
     } else if (choice < 57) {
-        make_transaction(run, who);
+        act_in_steps(run, who, make_transaction);
     } else if (choice < 61) {
         trace(run, who, "stamps");
         syn_transaction_begin(who->peer->world);

@@ -61,6 +61,7 @@ static void choose_climate(simulation *run) {
     run->has_rules = !run->mixes_schemas && !run->prints_traffic && draw(run, 2);
     run->has_calls = run->seed % 2;
     run->rig.config.runs_scripts = run->seed % 8 == 1 && !run->prints_traffic;
+    run->has_history = run->seed % 3 == 0;
     if (run->has_calls) {
         limits->calls_per_second = draw(run, 8) ? limits->calls_per_second : 10;
         limits->call_ms = draw(run, 4) ? 10000 : 500;
@@ -145,6 +146,7 @@ static void simulate(simulation *run, syn_engine *const *engines) {
     syn_table_free(&run->server_states);
     syn_table_free(&run->positions);
     syn_table_free(&run->secrets);
+    syn_table_free(&run->facts);
 }
 
 static void print_totals(uint64_t seeds, const totals *sum) {
@@ -161,6 +163,8 @@ static void print_totals(uint64_t seeds, const totals *sum) {
                 {"messages", sum->messages},
                 {"calls with a result", sum->results},
                 {"calls with an error", sum->failed_calls},
+                {"changes by undo and redo", sum->undone},
+                {"undos that a redo took back exactly", sum->round_trips},
                 {"gains of authority", sum->handovers},
                 {"cuts", sum->cuts},
                 {"restarts", sum->restarts},

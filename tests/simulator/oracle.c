@@ -24,7 +24,7 @@ static bool may_be_refused(const stamp *made) {
 
 static void note_stamp(simulation *run, const syn_space *space, const syn_entry *naming) {
     syn_text name = syn_name_text(naming->after.name);
-    if (name.data[0] != '#') {
+    if (name.data[0] != '#' || is_undoing(space)) {
         return;
     }
     stamp *made = &run->stamps[strtoul(name.data + 1, NULL, 10)];
@@ -48,6 +48,9 @@ static syn_status watch_effects(void *self, const syn_entry *entries, uint32_t c
         } else if (entry->kind == SYN_ENTRY_VALUE) {
             check_probe_write(run, entries, entry);
         }
+    }
+    if (run->has_history) {
+        check_undoing(run, entries, count);
     }
     if (run->has_rules) {
         check_rules(run, entries, count);

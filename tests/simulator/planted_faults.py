@@ -158,12 +158,12 @@ FAULTS = {
     ),
     "a_list_is_replaced_though_it_has_changed": (
         "capi/src/world/edit_merge.c",
-        "SYN_TRY(syn_edit_value_condition(world, author, component, column));",
+        "SYN_TRY(syn_edit_value_condition(world, author, component, column, NULL));",
         "",
     ),
     "a_condition_is_not_sent": (
         "capi/src/world/merge.c",
-        "return syn_edit_value_condition(world, author, place.component, place.column);",
+        "return syn_edit_value_condition(world, author, place.component, place.column, NULL);",
         "return SYN_OK;",
     ),
     "a_move_does_not_wait_for_the_save": (
@@ -214,6 +214,22 @@ FAULTS = {
     "an_orphan_loses_its_rules": (
         "server/space/sessions.c",
         "SYN_TRY(syn_edit_heirs(&space->rules, &syn_space_author, heirs));",
+        "",
+    ),
+    "an_undo_does_not_require_the_value_that_it_wrote": (
+        "capi/src/history/values.c",
+        "SYN_TRY(syn_edit_value_condition(cell->world, &syn_host, cell->component, cell->column, "
+        "NULL));",
+        "",
+    ),
+    "an_undo_destroys_what_has_gained_a_part": (
+        "capi/src/history/reversal.c",
+        "syn_edit_entity_condition(world, &syn_host, entity, SYN_ASPECT_CONTENTS);",
+        "SYN_OK;",
+    ),
+    "a_view_does_not_learn_where_an_entity_has_returned": (
+        "server/view/edits.c",
+        "        rank_placed(views, entries, count);",
         "",
     ),
     "a_result_is_not_saved": (

@@ -86,6 +86,8 @@ typedef struct totals {
     uint64_t interests;
     uint64_t entrances;
     uint64_t secrets;
+    uint64_t undone;
+    uint64_t round_trips;
 } totals;
 
 typedef struct simulation {
@@ -99,6 +101,7 @@ typedef struct simulation {
     bool has_views;
     bool has_rules;
     bool has_calls;
+    bool has_history;
     bool has_restored;
     uint32_t schema_version; /**< The server's, when its state was last noted. */
     uint32_t step;
@@ -117,6 +120,7 @@ typedef struct simulation {
     syn_table server_states; /**< The digest of each that it, or one of its entities, has had. */
     syn_table positions;     /**< Of the server's entities, by id. */
     syn_table secrets;       /**< For secrets.c. */
+    syn_table facts;         /**< For undoing.c. */
     uint32_t last_mark;
     totals *totals;
 } simulation;
@@ -196,6 +200,24 @@ void check_calls(simulation *run, const actor *caller);
 bool check_waiting_calls(simulation *run);
 
 void check_calls_end(simulation *run);
+
+/* undoing.c */
+
+void start_history(simulation *run, const actor *who);
+
+/** Only these edits can be undone, since the other checks count on theirs. */
+void act_in_steps(simulation *run, const actor *who, void (*action)(simulation *, const actor *));
+
+void use_history(simulation *run, const actor *who);
+
+/** A value that a schema has given is no peer's, even once the default is another. */
+void note_defaults(simulation *run);
+
+/** Whether the batch that is running is an undo or a redo. */
+bool is_undoing(const syn_space *space);
+
+/** Sees the server's edit just before it ends. */
+void check_undoing(simulation *run, const syn_entry *entries, uint32_t count);
 
 /* states.c */
 

@@ -65,6 +65,7 @@ void note_server_state(simulation *run, bool ends_session) {
     check_structure(&run->rig, world);
     check_positions(run, ends_session);
     note_secrets(run);
+    note_defaults(run);
     syn_table_put(&run->server_states, world_digest(world, false), 0, 1);
     for (uint32_t slot = 1; (run->has_views || run->has_rules) && slot < world->entities.slot_count;
          slot++) {

@@ -245,6 +245,10 @@ class Decoder:
             self.effects(reader)
         elif kind in (22, 23, 24, 31):
             {22: self.view, 23: self.reply, 24: self.answer, 31: self.unseen}[kind](reader)
+        elif kind == 50:
+            reader.number()
+            while reader.more():
+                reader.fields("number number text")
         elif kind == 18:
             _, key = reader.fields("number number")
             reader.fields("text" if key == 65535 else "number")
@@ -337,10 +341,11 @@ class Decoder:
                 if reader.flag():
                     self.reference(reader)
                 reader.fields("number text text")
-            elif code in (24, 25, 27):
+            elif code in (24, 25, 27, 29):
                 yield self.on_cell(reader, code)
-            elif code == 26:
+            elif code in (26, 28):
                 self.reference(reader)
+                reader.fields("number word" if code == 28 else "")
             elif code == 12:
                 yield ("clear",)
             elif code in (9, 10, 13):
@@ -359,12 +364,15 @@ class Decoder:
         type_id, key, value_type, implied = self.columns[reader.number()]
         entity = self.reference(reader)
         cell = entity, (type_id, implied - 1 if implied else reader.number()), key
-        if code == 25:
-            return "require", *cell, reader.flag(), reader.fixed(8)
+        if code in (25, 29):
+            return "require", *cell, reader.flag(), reader.fixed(8), code == 29 and reader.value(8)
         if code == 27:
             return "write", *cell, reader.items(value_type)
-        if reader.number() & 2:
+        flags = reader.number()
+        if flags & 2:
             reader.value(value_type)
+        if flags & 8:
+            return "insert_items", *cell, reader.items(value_type), *reader.pairs()[0]
         if value_type in (INT_LIST, STRING_LIST):
             return "merge_items", *cell, reader.items(value_type), reader.pairs()
         if value_type == 8:
@@ -386,6 +394,9 @@ class Decoder:
             return "change", entity, "name", reader.text()
         if code in (3, 4):
             return "change", entity, "parent", self.reference(reader) if code == 3 else None
+        if code == 30:
+            parent, _ = self.reference(reader), self.reference(reader)
+            return "change", entity, "parent", parent
         assert code in (1, 14)
         return "destroy", entity
 
@@ -430,6 +441,13 @@ class Decoder:
         old = self.entities[entity]["components"][component]["values"][key]
         kept = {name: text for name, text in old.items() if name not in removed}
         self.write(entity, component, key, kept | added)
+
+    def insert_items(self, entity, component, key, added, previous, number):
+        old = self.entities[entity]["components"][component]["values"][key]
+        ids = list(getattr(old, "ids", range(len(old))))
+        at = ids.index(previous) + 1 if number > 1 and previous in ids else number - 1
+        items = Items(old[:at] + added + old[at:], ids[:at] + added.ids + ids[at:])
+        self.write(entity, component, key, items)
 
     def merge_items(self, entity, component, key, added, ranges):
         old = self.entities[entity]["components"][component]["values"][key]

@@ -62,6 +62,7 @@ export type {
   LogLevel,
   WorldEvent,
 } from "./events.js";
+export type { History, HistoryOptions, Skip, UndoResult } from "./history.js";
 export { type InitOptions, init, version } from "./init.js";
 export type { EntityRef, Interest, Subtree } from "./interest.js";
 export type { CopyOptions, ExportOptions, ImportOptions, ImportSummary, JobProgress, JobStep, ProgressOptions } from "./job.js";

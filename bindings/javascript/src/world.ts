@@ -42,6 +42,7 @@ import {
   type WorldEvent,
 } from "./events.js";
 import * as c from "./generated/native.js";
+import { History, type HistoryOptions, startHistory } from "./history.js";
 import { type EntityRef, type Interest, interestSetter, spellEntity } from "./interest.js";
 import {
   type Pointer,
@@ -117,6 +118,7 @@ export class World {
   readonly engine: Engine;
   readonly #core: Core;
   readonly #systems: Systems;
+  #history: History | undefined;
 
   /** @internal */
   static create(engine: Engine, pointer: Pointer, types: TypesById, options: WorldOptions) {
@@ -262,6 +264,13 @@ export class World {
    */
   transaction<Result>(edit: () => Result): Result {
     return this.#core.transaction(expectSynchronous(edit, "a transaction"));
+  }
+
+  /** Starts to keep this world's edits, to undo and redo. A second call gives the same history. */
+  trackHistory(options?: HistoryOptions): History {
+    startHistory(this.#core, options);
+    this.#history ??= new History(this.#core);
+    return this.#history;
   }
 
   // Scenes.

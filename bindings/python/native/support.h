@@ -158,6 +158,7 @@ PyObject *python_from_connection_info(const syn_connection_info *connection);
 PyObject *python_from_peer_info(const syn_peer_info *peer);
 PyObject *python_from_search_result(const syn_search_result *result);
 PyObject *python_from_call(const syn_call *call);
+PyObject *python_from_skip(const syn_skip *skip);
 PyObject *python_from_script_limits(const syn_script_limits *limits);
 PyObject *python_from_engine_options(const syn_engine_options *options);
 PyObject *python_from_world_options(const syn_world_options *options);

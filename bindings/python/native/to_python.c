@@ -210,6 +210,12 @@ PyObject *python_from_call(const syn_call *call) {
                          python_from_text(&call->name), python_from_text(&call->text));
 }
 
+PyObject *python_from_skip(const syn_skip *skip) {
+    return Py_BuildValue("(i(KK)KIN)", (int)skip->status, (unsigned long long)skip->entity_id.high,
+                         (unsigned long long)skip->entity_id.low, (unsigned long long)skip->type_id,
+                         skip->key, python_from_text(&skip->reason));
+}
+
 PyObject *python_from_engine_options(const syn_engine_options *options) {
     return Py_BuildValue("(N)", PyBool_FromLong(options->skip_invalid));
 }

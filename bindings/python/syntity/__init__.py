@@ -54,6 +54,7 @@ from ._errors import (
     WaitTimeoutError,
 )
 from ._events import Event
+from ._history import History, Skip, UndoResult, UndoTicket
 from ._interest import Interest
 from ._interpolator import Interpolator
 from ._job import ImportSummary, JobProgress
@@ -93,6 +94,7 @@ __all__ = [
     "EventOrigin",
     "HandleError",
     "HierarchyError",
+    "History",
     "ImportSummary",
     "Interest",
     "Interpolator",
@@ -123,11 +125,14 @@ __all__ = [
     "SearchResults",
     "SearchTicket",
     "Severity",
+    "Skip",
     "StateError",
     "Step",
     "StorageError",
     "System",
     "Ticket",
+    "UndoResult",
+    "UndoTicket",
     "UnknownComponent",
     "UnknownPropertyError",
     "UnknownValue",

@@ -25,6 +25,7 @@ from ._errors import (
 )
 from ._events import Event, EventChoice, event_mask, make_event
 from ._exit_status import is_failure
+from ._history import History
 from ._types import WorldTypes
 from ._world_calls import WorldCalls
 from ._world_connection import WorldConnection
@@ -120,6 +121,16 @@ class World(WorldEntities, WorldTicks, WorldCalls, WorldAssets, WorldConnection)
             return "<World (closed)>"
         count = _native.syn_world_get_entities(self._resource, bytearray())
         return f"<World with {count} entities, {self.connection.state}>"
+
+    def track_history(self, *, limit_bytes: int | None = None) -> History:
+        """Starts to keep this world's edits, to undo and redo. A world has one set of steps.
+
+        The oldest go once they take more than `limit_bytes`, which is 64 MiB unless given.
+        """
+        if limit_bytes is not None and not (type(limit_bytes) is int and limit_bytes > 0):
+            raise wrong_argument("limit_bytes", "an int from 1, or None", limit_bytes)
+        _native.syn_world_track_history(self._resource, limit_bytes or 0)
+        return History(self)
 
     # Events and messages
 

@@ -16,6 +16,7 @@
 #include "syntity/engine.h"
 #include "syntity/entity.h"
 #include "syntity/event.h"
+#include "syntity/history.h"
 #include "syntity/interest.h"
 #include "syntity/interpolation.h"
 #include "syntity/job.h"

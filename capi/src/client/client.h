@@ -101,6 +101,9 @@ bool syn_client_notice_fork(syn_client *client);
 syn_status syn_client_flush(syn_client *client, syn_ticket *out_ticket);
 syn_status syn_client_sync(syn_client *client, syn_ticket *out_ticket);
 
+/** Does syn_history_undo or syn_history_redo. */
+syn_status syn_client_reverse(syn_client *client, bool redo, syn_ticket *out_ticket);
+
 /* These two do syn_world_set_interest, and syn_world_search or syn_world_list_children. */
 
 syn_status syn_client_set_interest(syn_client *client, const syn_interest *interest,

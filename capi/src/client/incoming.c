@@ -104,6 +104,7 @@ static syn_status read_answer(syn_client *client, syn_reader *fields, bool in_sn
         return in_snapshot ? SYN_OK : syn_fail_unreadable(client->world, "an answer");
     }
     SYN_TRY(verbatim ? confirm(client, batch) : syn_rebase_begin(client));
+    SYN_TRY(verbatim || in_snapshot ? SYN_OK : syn_rebase_rehearse_first(client));
     while (fields->left > 0) {
         SYN_TRY(read_refusal(client, batch, fields));
     }
@@ -169,6 +170,9 @@ static syn_status read_era(syn_client *client, syn_reader *fields) {
     uint32_t era = syn_read_u32(fields);
     if (era != client->session.era) {
         SYN_TRY(syn_pending_seal_edits(client));
+        if (client->session.era) {
+            syn_history_forget(client->world);
+        }
         client->session.era = era;
     }
     return SYN_OK;
@@ -201,6 +205,8 @@ static syn_status read_record(syn_client *client, uint8_t kind, syn_reader *fiel
         return syn_questions_read_reply(client, fields);
     case SYN_RECORD_UNSEEN:
         return syn_pending_note_unseen(client, syn_read_number(fields));
+    case SYN_RECORD_REFUSED:
+        return syn_tracked_read_verdicts(client, fields);
     case SYN_RECORD_SYNCING:
         syn_tickets_await_view(client);
         return SYN_OK;
@@ -266,6 +272,7 @@ static syn_status give_up_sent_batches(syn_client *client) {
                  "the server has forgotten this session, so edits that were sent before may or may "
                  "not have been applied; they are not sent again");
         syn_tickets_refuse(client, batch->serial, UINT32_MAX, &client->world->error);
+        syn_tracked_give_up(client);
         if (batch->serial && batch->records.length > 0) {
             SYN_TRY(report_lost_edit(client, batch, (syn_id){0}));
         }

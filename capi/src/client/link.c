@@ -308,7 +308,9 @@ static bool has_room(const syn_client *client, uint32_t *out_index) {
      * what became of its edits. The empty batch of a sync is safe. */
     bool is_sync = index < client->pending.batches.count &&
                    !client->pending.batches.items[index].records.length;
-    return client->session.state == SYN_CONNECTION_CONNECTED && !client->link.must_end &&
+    bool waits = index > 0 && index < client->pending.batches.count &&
+                 client->pending.batches.items[index].tracked.waits;
+    return client->session.state == SYN_CONNECTION_CONNECTED && !client->link.must_end && !waits &&
            (client->session.pause.status == SYN_OK || is_sync) &&
            index < SYN_MAX_BATCHES_IN_FLIGHT && bytes < MAX_BYTES_IN_FLIGHT;
 }

@@ -26,10 +26,12 @@ void syn_pending_free(syn_client *client) {
     syn_pending_fail_moves(client, &reason);
     for (uint32_t index = 0; index < pending->batches.count; index++) {
         syn_buffer_free(&pending->batches.items[index].records);
+        syn_free(pending->batches.items[index].tracked.all.items);
     }
     SYN_QUEUE_FREE(pending->batches);
     syn_encoder_reset(&pending->open.encoder);
     syn_buffer_free(&pending->open.records);
+    syn_free(pending->open.tracked.all.items);
     syn_change_set_free(client->world, &pending->history);
 }
 
@@ -118,6 +120,8 @@ syn_status syn_pending_seal(syn_client *client) {
     batch->era = client->session.era;
     batch->is_partial = client->view.is_partial;
     batch->shown = open->shown;
+    batch->tracked = open->tracked;
+    open->tracked = (syn_tracked_groups){0};
     syn_encoder_reset(&open->encoder);
     syn_buffer_recycle(&open->records);
     open->move = NULL;
@@ -176,6 +180,7 @@ void syn_pending_drop_first(syn_client *client) {
     SYN_QUEUE_DROP(pending->batches, 1);
     pending->sealed_bytes -= batch.records.length;
     syn_buffer_free(&batch.records);
+    syn_tracked_settle(client, &batch.tracked);
     if (batch.serial) {
         pending->answered_serial = batch.serial;
         syn_tickets_settle(client, batch.serial);

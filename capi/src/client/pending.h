@@ -3,6 +3,7 @@
 #define SYN_CLIENT_PENDING_H
 
 #include "client/client.h"
+#include "client/tracked.h"
 #include "scene/departures.h"
 #include "wire/calls.h"
 #include "wire/encoder.h"
@@ -28,6 +29,7 @@ typedef struct syn_batch {
     uint64_t unseen_number;
     uint32_t era;
     syn_shown shown;
+    syn_tracked_groups tracked;
     bool was_sent;
     bool is_partial; /**< It was made in a view. */
     bool is_sync;    /**< A sync waits for it. */
@@ -57,6 +59,7 @@ typedef struct syn_open_batch {
     uint64_t serial;
     syn_move *move;
     syn_shown shown;
+    syn_tracked_groups tracked;
     uint32_t request_count;
     syn_run run;
     uint64_t work;        /**< What its differences and conditions cost, as the journal counts. */

@@ -116,16 +116,22 @@ syn_event syn_client_event(const syn_client *client, syn_event_kind kind, syn_id
 
 /* Replaying. */
 
-static syn_status run_records(syn_execution *execution, const uint8_t *bytes, size_t length) {
+static syn_status run_records(syn_execution *execution, syn_tracked_walk *walk,
+                              const uint8_t *bytes, size_t length) {
     syn_reader reader = syn_reader_of(bytes, length);
     uint8_t kind = 0;
     syn_reader fields;
     while (syn_read_record(&reader, &kind, &fields)) {
         if (kind != SYN_RECORD_REQUEST) {
-            SYN_TRY(syn_execution_run(execution, kind, &fields));
+            SYN_TRY(syn_tracked_run(walk, execution, kind, &fields));
         }
     }
     return SYN_OK;
+}
+
+static syn_status run_batch(syn_execution *execution, const syn_batch *batch) {
+    return run_records(execution, &(syn_tracked_walk){&batch->tracked, 0}, batch->records.data,
+                       batch->records.length);
 }
 
 static void begin_replay(syn_client *client, syn_execution *execution) {
@@ -145,7 +151,6 @@ static syn_status end_replay(syn_execution *execution, syn_shown *shown, syn_sta
 }
 
 syn_status syn_rebase_confirm_first(syn_client *client, bool *out_is_whole) {
-    const syn_buffer *records = &client->pending.batches.items->records;
     syn_world *world = client->world;
     syn_author author = client->incoming.author;
     author.actor = world->peer;
@@ -153,9 +158,23 @@ syn_status syn_rebase_confirm_first(syn_client *client, bool *out_is_whole) {
     syn_end_folding(&world->journal);
     syn_execution_begin(&execution, &client->rules, NULL, author, syn_client_host(client));
     syn_client_view_attend(client, &execution.applier);
-    syn_status status = run_records(&execution, records->data, records->length);
+    syn_status status = run_batch(&execution, client->pending.batches.items);
     *out_is_whole = execution.verbatim && !execution.applier.left_out;
     syn_execution_end(&execution);
+    return status;
+}
+
+syn_status syn_rebase_rehearse_first(syn_client *client) {
+    const syn_batch *batch = client->pending.batches.items;
+    if (batch->tracked.all.count == 0) {
+        return SYN_OK;
+    }
+    syn_execution execution;
+    syn_edit_begin(client->world, SYN_EDIT_GROUP);
+    begin_replay(client, &execution);
+    syn_status status = run_batch(&execution, batch);
+    syn_execution_end(&execution);
+    (void)syn_edit_end(client->world, SYN_ERR_STATE); /* A failure undoes it. */
     return status;
 }
 
@@ -164,7 +183,7 @@ static syn_status replay_sealed(syn_client *client, uint32_t count) {
         syn_batch *batch = &client->pending.batches.items[index];
         syn_execution execution;
         begin_replay(client, &execution);
-        syn_status status = run_records(&execution, batch->records.data, batch->records.length);
+        syn_status status = run_batch(&execution, batch);
         SYN_TRY(end_replay(&execution, &batch->shown, status));
     }
     return SYN_OK;
@@ -174,12 +193,13 @@ static syn_status run_open(syn_client *client, syn_execution *execution) {
     const syn_open_batch *open = &client->pending.open;
     const syn_buffer *records = &open->records;
     size_t split = open->suspended_count > 0 ? open->suspended_at : records->length;
-    SYN_TRY(
-        run_records(execution, open->encoder.definitions.data, open->encoder.definitions.length));
-    SYN_TRY(run_records(execution, records->data, split));
+    syn_tracked_walk walk = {&open->tracked, 0};
+    SYN_TRY(run_records(execution, &walk, open->encoder.definitions.data,
+                        open->encoder.definitions.length));
+    SYN_TRY(run_records(execution, &walk, records->data, split));
     client->rebase.run_start = client->world->journal.entries.count;
     return split < records->length
-               ? run_records(execution, records->data + split, records->length - split)
+               ? run_records(execution, &walk, records->data + split, records->length - split)
                : SYN_OK;
 }
 

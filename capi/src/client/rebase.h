@@ -34,6 +34,10 @@ syn_status syn_rebase_for_move(syn_client *client, syn_id entity);
  * of it applied here too. */
 syn_status syn_rebase_confirm_first(syn_client *client, bool *out_is_whole);
 
+/** Within a rebase, runs the oldest batch and undoes it, so that the undo history learns what it
+ * does in the place that the server has given it. */
+syn_status syn_rebase_rehearse_first(syn_client *client);
+
 /** For an applier of effects, while they are not taken back. */
 syn_overlay syn_rebase_overlay(syn_client *client);
 

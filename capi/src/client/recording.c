@@ -342,17 +342,26 @@ static void count_work(syn_client *client) {
     }
 }
 
+/* `tracked` is NULL unless the undo history has it. */
 static syn_status record_group(syn_client *client, syn_group_author author,
-                               const syn_entry *entries, uint32_t count) {
+                               const syn_tracked_edit *tracked, const syn_entry *entries,
+                               uint32_t count) {
     syn_open_batch *open = &client->pending.open;
     SYN_TRY(check_messages(client, entries, count));
     SYN_TRY(start_record(client, 0));
     SYN_TRY(state_epochs(client, author, entries, count));
     syn_move *move = client->pending.departures->arriving;
     author.flags |= move ? SYN_GROUP_MOVE : 0U;
+    if (tracked) {
+        SYN_TRY(SYN_RESERVE(open->tracked.all, 1) ? SYN_OK : syn_fail_memory(client->world));
+        author.flags |= SYN_GROUP_TRACKED | (tracked->reverses ? SYN_GROUP_UNDO : 0U);
+    }
     size_t start = begin_group(&open->encoder, &open->records, author);
     write_entries(client, entries, count);
     SYN_TRY(keep_record(client, start));
+    if (tracked) {
+        syn_tracked_add(client, tracked);
+    }
     open->move = move ? syn_move_await(move) : NULL;
     client->pending.departures->arriving = NULL;
     syn_pending_keep(client, &open->shown, entries, count);
@@ -471,8 +480,13 @@ static syn_status record(void *self, const syn_entry *entries, uint32_t count, s
         author.flags |= SYN_GROUP_ANSWER;
         author.answer = &answer;
     }
-    syn_status status = only_writes ? record_writes(client, author, entries, count)
-                                    : record_group(client, author, entries, count);
+    syn_tracked_edit edit;
+    bool is_tracked = syn_history_tracks(client->world, entries, count, &edit);
+    author.flags |= only_writes && count > 1 ? SYN_GROUP_LOOSE : 0U;
+    syn_status status =
+        only_writes && !is_tracked
+            ? record_writes(client, author, entries, count)
+            : record_group(client, author, is_tracked ? &edit : NULL, entries, count);
     if (status == SYN_OK) {
         client->pending.open.shown.is_self_contained &= !(author.flags & SYN_GROUP_RUNNER);
         note_lasting(client, entries, count);

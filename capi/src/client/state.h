@@ -13,6 +13,7 @@
 #include "client/script_errors.h"
 #include "client/session.h"
 #include "client/tickets.h"
+#include "client/tracked.h"
 #include "client/view.h"
 #include "interest/kept.h"
 #include "wire/messages.h"

@@ -233,6 +233,14 @@ static syn_batch *last_batch(const syn_client *client) {
                : NULL;
 }
 
+void syn_ticket_open_for_edits(syn_client *client, bool waits, syn_ticket *out_ticket) {
+    syn_open_ticket *ticket =
+        add_ticket(client, SYN_TICKET_REQUEST, waits ? last_batch(client)->serial : 0, out_ticket);
+    if (!waits) {
+        finish_ticket(client, ticket);
+    }
+}
+
 syn_status syn_client_flush(syn_client *client, syn_ticket *out_ticket) {
     SYN_TRY(syn_begin_request(client, "flush"));
     SYN_TRY(syn_pending_seal_edits(client));

@@ -44,6 +44,9 @@ syn_status syn_begin_request(syn_client *client, const char *deed);
 syn_status syn_ticket_open(syn_client *client, syn_ticket_kind kind, uint64_t serial,
                            syn_ticket *out_ticket);
 
+/** After syn_begin_request, opens one that `waits` for the last batch, or else is done. */
+void syn_ticket_open_for_edits(syn_client *client, bool waits, syn_ticket *out_ticket);
+
 /** Settles those that wait for batches up to `serial`, where 0 is the join. */
 void syn_tickets_settle(syn_client *client, uint64_t serial);
 

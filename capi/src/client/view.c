@@ -102,8 +102,9 @@ static syn_status reorder(syn_client *client, syn_id id, syn_id next) {
     syn_world *world = client->world;
     SYN_TRY(syn_rebase_for_move(client, id));
     uint32_t slot = syn_entities_find(&world->entities, id);
-    return slot ? syn_edit_reorder(world, &client->incoming.author, slot,
-                                   syn_entities_find(&world->entities, next))
+    return slot ? syn_edit_place(world, &client->incoming.author, slot,
+                                 syn_slot_links(&world->entities, slot).parent,
+                                 syn_entities_find(&world->entities, next))
                 : syn_fail_unreadable(world, "the order of a view");
 }
 

@@ -1,6 +1,7 @@
 /* The public calls that have an answer offline too. A build without networking keeps this file. */
 #include "base/identity.h"
 #include "calls/calls.h"
+#include "history/history.h"
 #include "interest/kept.h"
 #include "net/connection.h"
 #include "scene/departures.h"
@@ -127,6 +128,24 @@ syn_status syn_world_sync(syn_world *world, syn_ticket *out_ticket) {
     RETURN_IF_CONNECTED(world, syn_client_sync(client, out_ticket));
     *out_ticket = GRANTED;
     return SYN_OK;
+}
+
+static syn_status reverse(syn_world *world, bool redo, syn_ticket *out_ticket) {
+    *out_ticket = 0;
+    RETURN_IF_CONNECTED(world, syn_client_reverse(client, redo, out_ticket));
+    SYN_TRY(syn_history_reverse(world, redo, GRANTED));
+    *out_ticket = GRANTED;
+    return SYN_OK;
+}
+
+syn_status syn_history_undo(syn_world *world, syn_ticket *out_ticket) {
+    SYN_REQUIRE(world, out_ticket);
+    return reverse(world, false, out_ticket);
+}
+
+syn_status syn_history_redo(syn_world *world, syn_ticket *out_ticket) {
+    SYN_REQUIRE(world, out_ticket);
+    return reverse(world, true, out_ticket);
 }
 
 static syn_status purge(syn_world *world, syn_type_id type_id, uint32_t key,

@@ -137,6 +137,10 @@ static syn_status apply_create(const syn_applier *applier, const syn_operation *
                         syn_id_format(operation->entity).text);
     }
     SYN_TRY(make_way(applier, operation->lifetime, &absent));
+    if (!absent && applier->is_undo) {
+        return syn_fail(world, SYN_ERR_CONFLICT, "entity %s exists again",
+                        syn_id_format(operation->entity).text);
+    }
     if (!absent && applier->is_move) {
         return syn_fail(world, SYN_ERR_STATE,
                         "entity %s cannot move into a space that has it already",
@@ -165,6 +169,7 @@ static syn_status apply_destroy(const syn_applier *applier, const syn_operation 
         return operation->flag ? syn_applier_need_entity(applier, operation->entity, &entity)
                                : pass_over_entity(applier);
     }
+    SYN_TRY(applier->is_undo ? syn_check_entity_required(applier, entity) : SYN_OK);
     return applier->execution ? syn_execution_destroy(applier->execution, &applier->author, entity)
                               : syn_edit_destroy(applier->world, &applier->author, entity);
 }
@@ -180,7 +185,19 @@ static syn_status apply_parent(const syn_applier *applier, const syn_operation *
     uint32_t parent = 0;
     SYN_TRY(syn_applier_need_entity(applier, operation->entity, &entity));
     SYN_TRY(need_unless_zero(applier, operation->parent, &parent));
-    return syn_edit_parent(applier->world, &applier->author, entity, parent);
+    if (syn_same_id(operation->next, (syn_id){0})) {
+        return syn_edit_parent(applier->world, &applier->author, entity, parent);
+    }
+    /* Only a persistent sibling is there for the stored form too. */
+    uint32_t next = syn_applier_find(applier, operation->next);
+    bool lasts =
+        next && syn_slot_lifetime(&applier->world->entities, next) == SYN_LIFETIME_PERSISTENT;
+    /* Its writer may have had other siblings in view. */
+    if (applier->execution && applier->execution->policy) {
+        applier->execution->verbatim = false;
+    }
+    SYN_TRY(pass_over(applier));
+    return syn_edit_place(applier->world, &applier->author, entity, parent, lasts ? next : 0);
 }
 
 /* Components. */
@@ -280,6 +297,11 @@ static syn_status apply_add(syn_applier *applier, const syn_operation *operation
         component = syn_execution_find_ensured(applier->execution, entity, shape->pool,
                                                operation->component, &operation->name);
     }
+    if (component.pool && applier->is_undo) {
+        return syn_fail(applier->world, SYN_ERR_CONFLICT, "%s has this %s again",
+                        syn_describe_entity(applier->world, entity).text,
+                        syn_describe_pool(shape->pool).text);
+    }
     if (component.pool) {
         return syn_table_put(&applier->found, syn_ref_handle(component), 0, 1)
                    ? pass_over(applier)
@@ -304,9 +326,10 @@ static syn_status apply_remove(const syn_applier *applier, const syn_operation *
                             ? syn_find_component(world, entity, pool, operation->component)
                             : (syn_ref){0};
     if (component.pool) {
+        SYN_TRY(applier->is_undo ? syn_check_component_required(applier, component) : SYN_OK);
         return syn_edit_remove(world, &applier->author, component);
     }
-    return operation->flag
+    return operation->flag || applier->is_undo
                ? syn_fail(world, SYN_ERR_NOT_FOUND,
                           "the %s to remove is not on entity %s: it was removed already, or "
                           "its add was refused",
@@ -587,6 +610,9 @@ syn_status syn_apply_operations(syn_applier *applier) {
     }
     if (applier->found.capacity > 0) {
         syn_table_free(&applier->found);
+    }
+    if (applier->required.capacity > 0) {
+        syn_table_free(&applier->required);
     }
     return status == SYN_OK && applier->decoder.reader->failed
                ? syn_fail_unreadable(applier->world, "an operation")

@@ -38,6 +38,7 @@ typedef struct syn_applier {
     bool has_view;              /**< Its execution's policy has `lacks`. */
     bool hides;                 /**< What its writer may not read is absent. */
     bool is_move;  /**< Its entities must be new, since their source will destroy its own. */
+    bool is_undo;  /**< See SYN_GROUP_UNDO. */
     bool is_whole; /**< What the space cannot take refuses all of it. */
     bool initial;  /**< The values that follow are only for components that it has added. */
     /** If set, the first of the operations' bytes. It then discards those that it has read, and
@@ -47,6 +48,7 @@ typedef struct syn_applier {
     bool may_lack_components;
     bool left_out;   /**< It has left something out. */
     syn_table found; /**< The handles of the components that were there when it came to add them. */
+    syn_table required; /**< Of an undo: the cells that it has required, by handle and column. */
     syn_peer creator;
     syn_id subject; /**< The entity of the last operation, for a refusal to name. */
 } syn_applier;

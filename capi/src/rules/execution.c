@@ -68,6 +68,7 @@ void syn_execution_forget_types(syn_execution *execution) {
 void syn_execution_refuse(syn_execution *execution, uint32_t about, syn_status status,
                           syn_id entity) {
     execution->verbatim = false;
+    execution->refusal_count++;
     if (execution->policy) {
         execution->policy->refuse(execution->policy->self, about, status, entity);
     }
@@ -463,7 +464,9 @@ static syn_status run_group(syn_execution *execution, syn_reader *fields) {
     applier->decoder.allowed = flags & SYN_GROUP_LOOSE ? SYN_VALUES_ALONE : SYN_REQUESTS;
     applier->decoder.previous = (syn_reference){0};
     applier->is_move = flags & SYN_GROUP_MOVE;
-    applier->is_whole = applier->is_move || (execution->policy && execution->policy->is_import);
+    applier->is_undo = flags & SYN_GROUP_UNDO;
+    applier->is_whole =
+        applier->is_move || applier->is_undo || (execution->policy && execution->policy->is_import);
     applier->initial = false;
     applier->subject = (syn_id){0};
     if (flags & SYN_GROUP_ANSWER) {

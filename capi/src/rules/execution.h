@@ -52,6 +52,7 @@ typedef struct syn_execution {
     syn_table unseen;
     syn_buffer heirs; /**< The session entities that had parents when the open restore began. */
     uint64_t rows_searched;
+    uint64_t refusal_count;
     uint32_t last_found_row;
     bool verbatim;          /**< So far, it has done exactly what it did in its writer's world. */
     bool is_self_contained; /**< All that it has depended on has an entry in the journal. */

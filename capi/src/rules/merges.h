@@ -14,4 +14,9 @@ syn_status syn_apply_list(syn_applier *applier, const syn_operation *operation, 
 /** Fails with SYN_ERR_CONFLICT unless a REQUIRE_VALUE or a REQUIRE_ENTITY holds. */
 syn_status syn_check_condition(syn_applier *applier, const syn_operation *operation);
 
+/* These refuse an undo that would take away a value which it has not required. */
+
+syn_status syn_check_component_required(const syn_applier *applier, syn_ref component);
+syn_status syn_check_entity_required(const syn_applier *applier, uint32_t entity);
+
 #endif

@@ -95,8 +95,10 @@ static void report(syn_world *world, const syn_move *move, const syn_error *caus
 
 static void destroy_here(syn_world *world, syn_move *move) {
     syn_departures_of(world)->is_finishing = true;
+    world->journal.is_move = true;
     syn_edit_begin(world, SYN_EDIT_GROUP);
     syn_status status = syn_departures_end_edit(world, move, destroy_moved(world, move));
+    world->journal.is_move = false;
     syn_departures_of(world)->is_finishing = false;
     if (status != SYN_OK) {
         report(world, move, &world->error, "was copied to the destination, but stays here too");

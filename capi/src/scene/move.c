@@ -126,7 +126,9 @@ static syn_status move_subtree(syn_world *world, syn_entity entity, syn_world *d
     }
     syn_status status = list_originals(world, scene, move);
     if (status == SYN_OK) {
+        world->journal.is_move = destination->journal.is_move = true;
         status = hand_over(world, destination, parent, scene, move);
+        world->journal.is_move = destination->journal.is_move = false;
     }
     if (status == SYN_OK) {
         syn_spend_copied_assets(destination, scene->entities.items[0].id);

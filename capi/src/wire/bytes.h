@@ -8,7 +8,7 @@
 #include "base/buffer.h"
 #include "schema/value_types.h"
 #include "wire/format.h"
-#include "world/pool.h"
+#include "world/entities.h"
 
 typedef struct syn_reader {
     const uint8_t *at;
@@ -165,9 +165,5 @@ static inline void syn_buffer_append_buffer(syn_buffer *out, const syn_buffer *f
 
 /** Empties a buffer, and gives its memory back if that is more than is worth keeping. */
 void syn_buffer_recycle(syn_buffer *buffer);
-
-static inline bool syn_same_id(syn_id left, syn_id right) {
-    return left.high == right.high && left.low == right.low;
-}
 
 #endif

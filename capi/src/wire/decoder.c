@@ -4,6 +4,7 @@
 #include "world/difference.h"
 #include "world/edit.h"
 #include "world/items.h"
+#include "world/merge.h"
 
 syn_id syn_decode_entity(syn_decoder *decoder) {
     syn_reader *reader = decoder->reader;
@@ -110,6 +111,7 @@ SYN_NOINLINE static bool read_difference(syn_decoder *decoder, syn_operation *op
         syn_read_at_most(reader, decoder->allowed == SYN_REQUESTS ? SYN_DIFFERENCE_FLAGS : 0);
     operation->flag = flags & SYN_DIFFERENCE_REQUIRED;
     operation->is_assigned = flags & SYN_DIFFERENCE_ASSIGNED;
+    operation->is_placed = flags & SYN_DIFFERENCE_PLACED;
     operation->fallback.type = SYN_VALUE_NONE;
     if (flags & SYN_DIFFERENCE_FALLBACK) {
         syn_read_typed(reader, type, &operation->fallback);
@@ -117,13 +119,14 @@ SYN_NOINLINE static bool read_difference(syn_decoder *decoder, syn_operation *op
     if (syn_merging_of(type) == SYN_MERGES_ITEMS) {
         bool has_items = read_items(reader, operation);
         operation->removed.as.text = syn_read_bytes(reader);
-        return has_items && syn_are_item_ranges(operation->removed.as.text);
+        return has_items && (operation->is_placed ? syn_is_item_place : syn_are_item_ranges)(
+                                operation->removed.as.text);
     }
     syn_read_typed(reader, type, &operation->write.value);
     if (syn_merging_of(type) == SYN_MERGES_KEYS) {
         syn_read_typed(reader, type, &operation->removed);
     }
-    return syn_merging_of(type) != SYN_MERGES_NOTHING;
+    return syn_merging_of(type) != SYN_MERGES_NOTHING && !operation->is_placed;
 }
 
 SYN_NOINLINE static bool read_value_condition(syn_decoder *decoder, syn_operation *operation) {
@@ -132,7 +135,23 @@ SYN_NOINLINE static bool read_value_condition(syn_decoder *decoder, syn_operatio
     }
     operation->flag = syn_read_at_most(decoder->reader, 1);
     operation->checksum = syn_read_fixed(decoder->reader, 8);
-    return true;
+    operation->keys.type = SYN_VALUE_NONE;
+    if (operation->code == SYN_OP_REQUIRE_VALUE) {
+        return true;
+    }
+    syn_value_type type = (syn_value_type)operation->column->type;
+    operation->code = SYN_OP_REQUIRE_VALUE;
+    syn_read_typed(decoder->reader, type, &operation->keys);
+    return syn_merging_of(type) == SYN_MERGES_KEYS;
+}
+
+static void read_entity_condition(syn_decoder *decoder, syn_operation *operation) {
+    bool has_aspect = operation->code == SYN_OP_REQUIRE_ASPECT;
+    operation->code = SYN_OP_REQUIRE_ENTITY;
+    operation->entity = syn_decode_entity(decoder);
+    operation->number =
+        has_aspect ? (uint32_t)syn_read_at_most(decoder->reader, SYN_ASPECT_CONTENTS) : 0;
+    operation->checksum = has_aspect ? syn_read_fixed(decoder->reader, 8) : 0;
 }
 
 /* False for an operation that does not belong here. */
@@ -163,9 +182,11 @@ static bool read_fields(syn_decoder *decoder, syn_operation *operation) {
         return true;
     case SYN_OP_PARENT:
     case SYN_OP_UNPARENT:
+    case SYN_OP_PLACE:
         operation->code = SYN_OP_PARENT;
         operation->entity = syn_decode_entity(decoder);
-        operation->parent = code == SYN_OP_PARENT ? syn_decode_entity(decoder) : (syn_id){0};
+        operation->parent = code != SYN_OP_UNPARENT ? syn_decode_entity(decoder) : (syn_id){0};
+        operation->next = code == SYN_OP_PLACE ? syn_decode_entity(decoder) : (syn_id){0};
         return true;
     case SYN_OP_ADD:
     case SYN_OP_ADD_NAMED:
@@ -194,9 +215,11 @@ static bool read_fields(syn_decoder *decoder, syn_operation *operation) {
     case SYN_OP_LIST:
         return read_cell(decoder, operation) && read_items(reader, operation);
     case SYN_OP_REQUIRE_VALUE:
+    case SYN_OP_REQUIRE_KEYS:
         return read_value_condition(decoder, operation) && is_request;
     case SYN_OP_REQUIRE_ENTITY:
-        operation->entity = syn_decode_entity(decoder);
+    case SYN_OP_REQUIRE_ASPECT:
+        read_entity_condition(decoder, operation);
         return is_request;
     default:
         return false;

@@ -12,19 +12,22 @@ typedef struct syn_decoded_value {
 
 /** One operation. Its texts point into the reader's bytes. */
 typedef struct syn_operation {
-    /** SYN_OP_CREATE, PARENT, ADD, VALUES, DESTROY and REMOVE also stand for their variants. */
+    /** SYN_OP_CREATE, PARENT, ADD, VALUES, DESTROY, REMOVE, REQUIRE_VALUE and REQUIRE_ENTITY also
+     * stand for their variants. */
     uint8_t code;
     /** A DESTROY, a REMOVE or a DIFFERENCE needs what it takes away. COPIED and INITIAL are on from
      * here. The writer of a REQUIRE_VALUE saw its default. */
     bool flag;
-    bool is_assigned;              /**< Of a DIFFERENCE. */
+    bool is_assigned; /**< Of a DIFFERENCE, like the next. */
+    bool is_placed;
     syn_lifetime lifetime;         /**< Of a CREATE. */
     syn_id entity;                 /**< Or zero. */
     syn_id parent;                 /**< Of a CREATE or a PARENT, or zero. */
+    syn_id next;                   /**< Of a PARENT: the sibling to go before, or zero. */
     syn_text name;                 /**< Of a CREATE, a NAME, an ADD or a MESSAGE. */
     syn_text text;                 /**< Of a MESSAGE. */
     syn_peer peer;                 /**< A CREATOR, or a MESSAGE's recipient. */
-    uint32_t number;               /**< Of an ADD, or SYN_NEXT_NUMBER. */
+    uint32_t number;               /**< Of an ADD, or SYN_NEXT_NUMBER. A REQUIRE_ENTITY's aspect. */
     syn_shape *shape;              /**< Of an ADD. */
     syn_type_id type_id;           /**< Of a REMOVE. */
     uint64_t component;            /**< Of an ADD or a REMOVE. */
@@ -35,7 +38,8 @@ typedef struct syn_operation {
     syn_text item_ids;       /**< Of that value, if it is a list. */
     syn_value removed;       /**< Of a DIFFERENCE, unless it is an amount. */
     syn_value fallback;      /**< Of a DIFFERENCE, or SYN_VALUE_NONE. */
-    uint64_t checksum;       /**< Of a REQUIRE_VALUE. */
+    syn_value keys;          /**< Of a REQUIRE_VALUE, or SYN_VALUE_NONE for all of the value. */
+    uint64_t checksum;       /**< Of either REQUIRE. */
 } syn_operation;
 
 typedef enum syn_operation_set {

@@ -450,6 +450,7 @@ SYN_NOINLINE static void write_difference(syn_encoder *encoder, syn_buffer *out,
     syn_write_number(out,
                      (is_request && difference.is_required ? SYN_DIFFERENCE_REQUIRED : 0U) |
                          (is_request && difference.is_assigned ? SYN_DIFFERENCE_ASSIGNED : 0U) |
+                         (difference.is_placed ? SYN_DIFFERENCE_PLACED : 0U) |
                          (falls_back ? SYN_DIFFERENCE_FALLBACK : 0U));
     if (falls_back) {
         syn_write_cell(out, column->type, column->default_cell);
@@ -462,11 +463,25 @@ SYN_NOINLINE static void write_difference(syn_encoder *encoder, syn_buffer *out,
 
 SYN_NOINLINE static void write_value_condition(syn_encoder *encoder, syn_buffer *out,
                                                const syn_entry *entry) {
-    write_cell_operation(encoder, out, SYN_OP_REQUIRE_VALUE,
+    const syn_blob *keys = entry->before.cell.blob;
+    write_cell_operation(encoder, out, keys ? SYN_OP_REQUIRE_KEYS : SYN_OP_REQUIRE_VALUE,
                          syn_entry_component(encoder->world, entry),
                          syn_entry_column(encoder->world, entry));
     syn_buffer_append_byte(out, (entry->flags & SYN_ENTRY_WAS_DEFAULT) != 0);
-    syn_write_fixed(out, entry->after.cell.words[0], 8);
+    syn_write_fixed(out, entry->after.cell.words[1], 8);
+    if (keys) {
+        syn_write_text(out, syn_blob_text(keys));
+    }
+}
+
+static void write_entity_condition(syn_encoder *encoder, syn_buffer *out, const syn_entry *entry) {
+    bool has_aspect = entry->row != SYN_ASPECT_EXISTENCE;
+    write_operation(encoder, out, has_aspect ? SYN_OP_REQUIRE_ASPECT : SYN_OP_REQUIRE_ENTITY,
+                    entry->entity);
+    if (has_aspect) {
+        syn_write_number(out, entry->row);
+        syn_write_fixed(out, entry->after.cell.words[1], 8);
+    }
 }
 
 /* Structure. */
@@ -502,6 +517,17 @@ void syn_encode_parent(syn_encoder *encoder, syn_buffer *out, uint32_t entity, u
     if (has_parent) {
         write_entity(encoder, out, parent);
     }
+}
+
+static void write_move(syn_encoder *encoder, syn_buffer *out, const syn_entry *entry) {
+    uint32_t next = entry->after.place.next_shared;
+    if (!knows_entity(encoder, entry->after.parent) || !knows_entity(encoder, next)) {
+        syn_encode_parent(encoder, out, entry->entity, entry->after.parent);
+        return;
+    }
+    write_operation(encoder, out, SYN_OP_PLACE, entry->entity);
+    write_entity(encoder, out, entry->after.parent);
+    write_entity(encoder, out, next);
 }
 
 /* `number` may be UINT32_MAX, to leave the choice to the server. */
@@ -549,7 +575,8 @@ static uint32_t write_creation(syn_encoder *encoder, syn_buffer *out, const syn_
     if (continues(encoder, entries, count, used, SYN_ENTRY_NAME)) {
         name = entries[used++].after.name;
     }
-    if (continues(encoder, entries, count, used, SYN_ENTRY_PARENT)) {
+    if (continues(encoder, entries, count, used, SYN_ENTRY_PARENT) &&
+        !entries[used].after.place.next_shared) {
         parent = entries[used++].after.parent;
     }
     write_create(encoder, out, entries->entity, entries->after.maker.lifetime,
@@ -605,7 +632,7 @@ uint32_t syn_encode_entry(syn_encoder *encoder, syn_buffer *out, const syn_entry
         syn_write_text(out, syn_name_text(entries->after.name));
         break;
     case SYN_ENTRY_PARENT:
-        syn_encode_parent(encoder, out, entries->entity, entries->after.parent);
+        write_move(encoder, out, entries);
         break;
     case SYN_ENTRY_DIFFERENCE:
         write_difference(encoder, out, entries);
@@ -614,7 +641,7 @@ uint32_t syn_encode_entry(syn_encoder *encoder, syn_buffer *out, const syn_entry
         write_value_condition(encoder, out, entries);
         break;
     case SYN_ENTRY_ENTITY_CONDITION:
-        write_operation(encoder, out, SYN_OP_REQUIRE_ENTITY, entries->entity);
+        write_entity_condition(encoder, out, entries);
         break;
     default:
         write_component_entry(encoder, out, entries);

@@ -68,6 +68,7 @@ typedef enum syn_record_kind {
     SYN_RECORD_UNSEEN = 31,
     SYN_RECORD_SYNCING = 48,
     SYN_RECORD_SYNCED = 49,
+    SYN_RECORD_REFUSED = 50,
     SYN_RECORD_IDENTITY = 40,
     SYN_RECORD_CALL = 41,
     SYN_RECORD_RESULT = 42,
@@ -107,6 +108,9 @@ enum {
     SYN_OP_REQUIRE_VALUE = 25,
     SYN_OP_REQUIRE_ENTITY = 26,
     SYN_OP_LIST = 27,
+    SYN_OP_REQUIRE_ASPECT = 28,
+    SYN_OP_REQUIRE_KEYS = 29,
+    SYN_OP_PLACE = 30,
     SYN_OP_VALUE = 64 /**< Plus a column's index, up to 255. */
 };
 
@@ -117,16 +121,21 @@ enum {
     SYN_DIFFERENCE_FALLBACK =
         2, /**< The writer's default follows, for a space that has no value. */
     SYN_DIFFERENCE_ASSIGNED = 4, /**< It is refused where its writer had not seen the value. */
-    SYN_DIFFERENCE_FLAGS = 7
+    SYN_DIFFERENCE_PLACED = 8,   /**< Its items go to a place in the list, and none is removed. */
+    SYN_DIFFERENCE_FLAGS = 15
 };
 
 enum {
-    SYN_GROUP_LOOSE = 1,   /**< It holds values that stand or fall each alone. */
-    SYN_GROUP_SCRIPT = 2,  /**< A script made it, so it has at most the write role. */
-    SYN_GROUP_RUNNER = 4,  /**< The script's shared entity follows. */
-    SYN_GROUP_MOVE = 8,    /**< It brings new entities from another world, whole or not at all. */
-    SYN_GROUP_ANSWER = 16, /**< A handler made it, and its answer to the call follows. */
-    SYN_GROUP_FLAGS = 31
+    SYN_GROUP_LOOSE = 1,    /**< It holds values that stand or fall each alone. */
+    SYN_GROUP_SCRIPT = 2,   /**< A script made it, so it has at most the write role. */
+    SYN_GROUP_RUNNER = 4,   /**< The script's shared entity follows. */
+    SYN_GROUP_MOVE = 8,     /**< It brings new entities from another world, whole or not at all. */
+    SYN_GROUP_ANSWER = 16,  /**< A handler made it, and its answer to the call follows. */
+    SYN_GROUP_TRACKED = 32, /**< A history has it, so its writer is told if it is refused. */
+    /** It is part of an undo or a redo: it finds nothing that it makes, takes away nothing that it
+     * has not required, and its refusal is no error. */
+    SYN_GROUP_UNDO = 64,
+    SYN_GROUP_FLAGS = 127
 };
 
 enum {

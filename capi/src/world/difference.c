@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/hash.h"
 #include "world/items.h"
+#include "world/keys.h"
 
 syn_merging syn_merging_of(syn_value_type type) {
     switch (type) {
@@ -21,6 +22,12 @@ uint64_t syn_cell_checksum(const syn_column *column, syn_cell cell) {
     return syn_hash_text(column->is_blob ? syn_blob_text(cell.blob)
                                          : (syn_text){(const char *)&cell, column->cell_size},
                          0);
+}
+
+bool syn_cell_identical(const syn_column *column, syn_cell left, syn_cell right) {
+    return syn_cell_equal(column, left, right) &&
+           (!column->is_blob || syn_text_equal(syn_blob_text(syn_blob_tag(left.blob)),
+                                               syn_blob_text(syn_blob_tag(right.blob))));
 }
 
 static syn_status need_memory(bool made, syn_error *error) {
@@ -48,81 +55,46 @@ static syn_status add_amount(syn_value_type type, syn_cell base, syn_cell amount
     return syn_check_type(type, &sum, error);
 }
 
-/* Maps, which are stored in the order of their keys. */
-
-typedef struct map_cursor {
-    const char *key; /* NULL after the last entry. */
-    const char *value;
-    const char *next;
-    const char *end;
-} map_cursor;
-
-static void advance(map_cursor *cursor) {
-    cursor->key = cursor->next < cursor->end ? cursor->next : NULL;
-    if (cursor->key) {
-        cursor->value = cursor->key + strlen(cursor->key) + 1;
-        cursor->next = cursor->value + strlen(cursor->value) + 1;
+bool syn_amount_between(syn_value_type type, syn_cell from, syn_cell to, syn_cell *out_amount) {
+    syn_cell opposite = {0};
+    if (type == SYN_VALUE_FLOAT) {
+        opposite.lanes[0] = -from.lanes[0];
+    } else if (type == SYN_VALUE_DOUBLE) {
+        double real = -syn_cell_value(type, from).as.real;
+        opposite = syn_load_cell(&real, sizeof real);
+    } else if (from.integer == INT64_MIN) {
+        return false;
+    } else {
+        opposite.integer = -from.integer;
     }
+    syn_error error;
+    *out_amount = (syn_cell){0};
+    return add_amount(type, to, opposite, out_amount, &error) == SYN_OK;
 }
 
-static map_cursor first_entry(const syn_blob *map) {
-    map_cursor cursor = {0};
-    if (map) {
-        syn_text packed = syn_blob_text(map);
-        cursor = (map_cursor){.next = packed.data, .end = packed.data + packed.length};
-        advance(&cursor);
-    }
-    return cursor;
-}
+/* Maps. */
 
-/* The end of a map comes after every key. */
-static int compare_keys(const map_cursor *left, const map_cursor *right) {
-    return left->key && right->key ? strcmp(left->key, right->key) : !left->key - !right->key;
-}
-
-typedef struct map_builder {
-    syn_buffer bytes;
-    uint32_t count;
-} map_builder;
-
-static void put_entry(map_builder *map, const map_cursor *entry) {
-    syn_buffer_append(&map->bytes, entry->key, (size_t)(entry->next - entry->key));
-    map->count++;
-}
-
-static void put_key(map_builder *map, const map_cursor *entry) {
-    syn_buffer_append(&map->bytes, entry->key, (size_t)(entry->value - entry->key));
-    syn_buffer_append_byte(&map->bytes, 0);
-    map->count++;
-}
-
-static syn_status finish_map(map_builder *map, syn_blob **out_map, syn_error *error) {
-    bool made = !map->bytes.failed && syn_blob_create((syn_text){(const char *)map->bytes.data,
-                                                                 syn_short_length(&map->bytes)},
-                                                      out_map);
-    syn_buffer_free(&map->bytes);
-    if (made && *out_map) {
-        (*out_map)->count = map->count;
-    }
-    return need_memory(made, error);
+static syn_status finish_map(syn_map_builder *map, syn_blob **out_map, syn_error *error) {
+    return need_memory(syn_map_finish(map, out_map), error);
 }
 
 static syn_status compare_maps(const syn_blob *before, const syn_blob *after,
                                syn_difference *out_difference, syn_error *error) {
-    map_builder added = {0};
-    map_builder removed = {0};
-    for (map_cursor old = first_entry(before), new = first_entry(after); old.key || new.key;) {
-        int order = compare_keys(&old, &new);
+    syn_map_builder added = {0};
+    syn_map_builder removed = {0};
+    for (syn_map_cursor old = syn_map_start(before), new = syn_map_start(after);
+         old.key || new.key;) {
+        int order = syn_map_compare(&old, &new);
         if (order < 0) {
-            put_key(&removed, &old);
+            syn_map_put_key(&removed, &old);
         } else if (order > 0 || strcmp(old.value, new.value) != 0) {
-            put_entry(&added, &new);
+            syn_map_put_entry(&added, &new);
         }
         if (order <= 0) {
-            advance(&old);
+            syn_map_advance(&old);
         }
         if (order >= 0) {
-            advance(&new);
+            syn_map_advance(&new);
         }
     }
     syn_status status = finish_map(&added, &out_difference->added.blob, error);
@@ -130,18 +102,10 @@ static syn_status compare_maps(const syn_blob *before, const syn_blob *after,
                                                                            : SYN_ERR_MEMORY;
 }
 
-/* Moves on to `key`, and says whether the map has it. */
-static bool seek(map_cursor *map, const map_cursor *key) {
-    while (compare_keys(map, key) < 0) {
-        advance(map);
-    }
-    return compare_keys(map, key) == 0;
-}
-
 static syn_status require_keys(const syn_blob *map, const syn_blob *keys, syn_error *error) {
-    map_cursor entry = first_entry(map);
-    for (map_cursor key = first_entry(keys); key.key; advance(&key)) {
-        if (!seek(&entry, &key)) {
+    syn_map_cursor entry = syn_map_start(map);
+    for (syn_map_cursor key = syn_map_start(keys); key.key; syn_map_advance(&key)) {
+        if (!syn_map_seek(&entry, &key)) {
             return syn_error_set(error, SYN_ERR_NOT_FOUND, "the key %s was removed already",
                                  syn_quote(syn_text_of(key.key)).text);
         }
@@ -152,19 +116,19 @@ static syn_status require_keys(const syn_blob *map, const syn_blob *keys, syn_er
 static syn_status change_map(const syn_blob *base, const syn_difference *difference,
                              syn_blob **out_map, syn_error *error) {
     SYN_TRY(difference->is_required ? require_keys(base, difference->removed, error) : SYN_OK);
-    map_builder map = {0};
-    map_cursor removed = first_entry(difference->removed);
-    for (map_cursor old = first_entry(base), new = first_entry(difference->added.blob);
+    syn_map_builder map = {0};
+    syn_map_cursor removed = syn_map_start(difference->removed);
+    for (syn_map_cursor old = syn_map_start(base), new = syn_map_start(difference->added.blob);
          old.key || new.key;) {
-        int order = compare_keys(&old, &new);
+        int order = syn_map_compare(&old, &new);
         if (order >= 0) {
-            put_entry(&map, &new);
-            advance(&new);
-        } else if (!seek(&removed, &old)) {
-            put_entry(&map, &old);
+            syn_map_put_entry(&map, &new);
+            syn_map_advance(&new);
+        } else if (!syn_map_seek(&removed, &old)) {
+            syn_map_put_entry(&map, &old);
         }
         if (order <= 0) {
-            advance(&old);
+            syn_map_advance(&old);
         }
     }
     return finish_map(&map, out_map, error);
@@ -192,6 +156,14 @@ static syn_status compare_lists(syn_value_type type, syn_cell before, syn_cell a
 
 static syn_status change_list(syn_value_type type, syn_blob *base, const syn_difference *difference,
                               syn_blob **out_list, uint64_t *work, syn_error *error) {
+    if (difference->is_placed) {
+        *work += syn_blob_text(base).length + syn_blob_text(syn_blob_tag(base)).length;
+        syn_status status =
+            syn_items_insert(type, base, difference->added.blob, difference->removed, out_list);
+        return status == SYN_DONE
+                   ? syn_error_set(error, SYN_ERR_CONFLICT, "an item to put back is there already")
+                   : need_memory(status == SYN_OK, error);
+    }
     if (!difference->removed) {
         return need_memory(syn_items_join(base, difference->added.blob, out_list, work), error);
     }

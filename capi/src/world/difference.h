@@ -26,6 +26,8 @@ typedef struct syn_difference {
     /** It was found by comparing values, so it means what its writer wanted only if that had seen
      * the value. */
     bool is_assigned;
+    /** Its items go to the place that `removed` names instead: see syn_items_insert. */
+    bool is_placed;
 } syn_difference;
 
 static inline void syn_cell_release(const syn_column *column, syn_cell cell) {
@@ -44,6 +46,9 @@ static inline void syn_difference_release(const syn_column *column, syn_differen
 syn_status syn_difference_find(const syn_column *column, syn_cell before, syn_cell after,
                                syn_difference *out_difference, syn_error *error);
 
+/** Finds the amount from one number to another. False if it does not fit their type. */
+bool syn_amount_between(syn_value_type type, syn_cell from, syn_cell to, syn_cell *out_amount);
+
 /** Gives a cell that the caller releases, and adds the bytes that it went through to `*work`. It
  * checks no rule of the property. */
 syn_status syn_difference_apply(const syn_column *column, syn_cell base,
@@ -53,6 +58,9 @@ syn_status syn_difference_apply(const syn_column *column, syn_cell base,
 static inline bool syn_has_item_ids(const syn_column *column, syn_cell cell) {
     return column->is_blob && syn_blob_tag(cell.blob);
 }
+
+/** Like syn_cell_equal, but the items of lists must also have the same ids. */
+bool syn_cell_identical(const syn_column *column, syn_cell left, syn_cell right);
 
 /** Whether a row has no value of its own. Worlds with other schemas may then show another one. */
 static inline bool syn_column_is_default(const syn_column *column, uint32_t row) {

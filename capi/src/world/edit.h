@@ -39,9 +39,10 @@ syn_status syn_edit_name(syn_world *world, const syn_author *author, uint32_t en
 syn_status syn_edit_parent(syn_world *world, const syn_author *author, uint32_t entity,
                            uint32_t parent);
 
-/** Moves a shared child before its shared sibling `next`, inside an edit. Asks no guard. */
-syn_status syn_edit_reorder(syn_world *world, const syn_author *author, uint32_t entity,
-                            uint32_t next);
+/** The same inside an edit, also for the parent that it has. It goes before `next` if that is a
+ * shared child of `parent`, and else last. */
+syn_status syn_edit_place(syn_world *world, const syn_author *author, uint32_t entity,
+                          uint32_t parent, uint32_t next);
 
 /** Adds a component with default values, under an id that no visible one of its type has there.
  * It gets `number` if that is free, else the next. */

@@ -257,8 +257,8 @@ static syn_status check_parent(syn_world *world, uint32_t entity, uint32_t paren
     return SYN_OK;
 }
 
-syn_status syn_edit_parent(syn_world *world, const syn_author *author, uint32_t entity,
-                           uint32_t parent) {
+static syn_status prepare_move(syn_world *world, const syn_author *author, uint32_t entity,
+                               uint32_t parent) {
     syn_entities *entities = &world->entities;
     if (syn_is_guarded(world, author)) {
         SYN_TRY(syn_ask_guards(world, &(syn_write){.author = author,
@@ -273,18 +273,32 @@ syn_status syn_edit_parent(syn_world *world, const syn_author *author, uint32_t 
             return syn_fail_memory(world);
         }
     }
+    return SYN_OK;
+}
+
+syn_status syn_edit_parent(syn_world *world, const syn_author *author, uint32_t entity,
+                           uint32_t parent) {
+    SYN_TRY(prepare_move(world, author, entity, parent));
     return set_parent(world, author, entity, parent, 0);
 }
 
-syn_status syn_edit_reorder(syn_world *world, const syn_author *author, uint32_t entity,
-                            uint32_t next) {
-    syn_entry entry = {.kind = SYN_ENTRY_PARENT, .entity = entity};
-    entry.after.parent = syn_slot_links(&world->entities, entity).parent;
-    entry.after.place = (syn_sibling_place){next, next};
-    if (entry.after.parent) {
+syn_status syn_edit_place(syn_world *world, const syn_author *author, uint32_t entity,
+                          uint32_t parent, uint32_t next) {
+    const syn_entities *entities = &world->entities;
+    SYN_TRY(prepare_move(world, author, entity, parent));
+    if (!parent || syn_slot_links(entities, entity).parent == parent) {
         SYN_TRY(set_parent(world, author, entity, 0, 0));
-        SYN_TRY(syn_reserve_entry(world));
-        syn_commit_entry(world, author, &entry);
     }
+    if (!parent) {
+        return SYN_OK;
+    }
+    syn_entry entry = {.kind = SYN_ENTRY_PARENT, .entity = entity};
+    entry.before.parent = syn_slot_links(entities, entity).parent;
+    entry.after.parent = parent;
+    if (syn_slot_links(entities, next).parent == parent && syn_entity_is_shared(world, next)) {
+        entry.after.place = (syn_sibling_place){next, next};
+    }
+    SYN_TRY(syn_reserve_entry(world));
+    syn_commit_entry(world, author, &entry);
     return SYN_OK;
 }

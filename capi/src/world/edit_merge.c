@@ -1,6 +1,8 @@
 /* The changes of merge.h, and the assignments that become them. */
+#include "base/hash.h"
 #include "world/folding.h"
 #include "world/items.h"
+#include "world/keys.h"
 #include "world/merge.h"
 #include "world/store.h"
 
@@ -31,19 +33,71 @@ static syn_status note(syn_world *world, const syn_author *author, syn_ref compo
 /* Conditions. */
 
 syn_status syn_edit_value_condition(syn_world *world, const syn_author *author, syn_ref component,
-                                    const syn_column *column) {
+                                    const syn_column *column, syn_blob *keys) {
     if (!is_passed_on(world, author, component)) {
         return SYN_OK;
     }
-    uint64_t checksum = syn_cell_checksum(column, syn_column_cell(column, component.row));
+    syn_cell cell = syn_column_cell(column, component.row);
+    uint64_t checksum = keys ? syn_map_checksum(cell.blob, keys) : syn_cell_checksum(column, cell);
     return note(world, author, component, column,
-                (syn_entry){.kind = SYN_ENTRY_VALUE_CONDITION, .after.cell.words = {checksum}});
+                (syn_entry){.kind = SYN_ENTRY_VALUE_CONDITION,
+                            .before.cell.blob = keys,
+                            .after.cell.words = {0, checksum}});
 }
 
-syn_status syn_edit_entity_condition(syn_world *world, const syn_author *author, uint32_t entity) {
+static uint64_t mix_pair(uint64_t high, uint64_t low) {
+    return syn_mix(syn_mix(high) + low);
+}
+
+static uint64_t mix_id(const syn_world *world, uint32_t entity) {
+    syn_id id = syn_slot_id(&world->entities, entity);
+    return mix_pair(id.high, id.low);
+}
+
+static uint64_t sum_contents(syn_world *world, uint32_t entity, syn_hiding hides,
+                             const void *self) {
+    uint64_t sum = 0;
+    for (syn_ref each = syn_first_component(world, entity); each.pool;
+         each = syn_next_component(world, each)) {
+        world->journal.work += sizeof(syn_row);
+        if (each.pool->replicate && !(hides && hides(self, entity, each.pool))) {
+            sum += mix_pair(each.pool->type_id, syn_ref_id(each));
+        }
+    }
+    for (uint32_t child = syn_slot_links(&world->entities, entity).first_child; child;
+         child = syn_slot_links(&world->entities, child).next) {
+        world->journal.work += sizeof(syn_slot);
+        if (syn_entity_is_shared(world, child) && !(hides && hides(self, child, NULL))) {
+            sum += mix_id(world, child);
+        }
+    }
+    return sum;
+}
+
+uint64_t syn_aspect_checksum(syn_world *world, uint32_t entity, syn_aspect aspect, syn_hiding hides,
+                             const void *self) {
+    uint32_t parent = syn_slot_links(&world->entities, entity).parent;
+    switch (aspect) {
+    case SYN_ASPECT_NAME:
+        return syn_hash_text(syn_name_text(syn_slot_name(&world->entities, entity)), 0);
+    case SYN_ASPECT_PARENT:
+        return parent ? mix_id(world, parent) : 0;
+    case SYN_ASPECT_CONTENTS:
+        return sum_contents(world, entity, hides, self);
+    default:
+        return 0;
+    }
+}
+
+syn_status syn_edit_entity_condition(syn_world *world, const syn_author *author, uint32_t entity,
+                                     syn_aspect aspect) {
+    uint64_t checksum = syn_aspect_checksum(world, entity, aspect, NULL, NULL);
     SYN_TRY(syn_reserve_entry(world));
     syn_commit_entry(world, author,
-                     &(syn_entry){.kind = SYN_ENTRY_ENTITY_CONDITION, .entity = entity});
+                     &(syn_entry){.kind = SYN_ENTRY_ENTITY_CONDITION,
+                                  .entity = entity,
+                                  .row = aspect,
+                                  .after.cell.words = {0, checksum}});
     return SYN_OK;
 }
 
@@ -58,6 +112,16 @@ static syn_status write_whole(syn_world *world, const syn_author *author, syn_re
     syn_author writer = *author;
     writer.replays |= syn_has_item_ids(column, cell) ||
                       syn_has_item_ids(column, syn_column_cell(column, component.row));
+    return syn_write_whole(world, &writer, component, column, cell);
+}
+
+syn_status syn_edit_whole(syn_world *world, const syn_author *author, syn_ref component,
+                          syn_column *column, syn_cell cell) {
+    syn_value value = syn_cell_value(column->type, cell);
+    SYN_TRY(syn_guard_value(world, author, component, column));
+    SYN_TRY(syn_validate(world, author, component.pool, column, &value));
+    syn_author writer = *author;
+    writer.replays = !syn_cell_identical(column, syn_column_cell(column, component.row), cell);
     return syn_write_whole(world, &writer, component, column, cell);
 }
 
@@ -104,26 +168,29 @@ static syn_status check_result(const syn_author *author, const syn_column *colum
 }
 
 /* Initial values merge with nothing. The server passes a difference on only where that is shorter
- * than the result, and where every reader has the value that it started from. */
+ * than the result, and where every reader has the value that it started from. A client's replay
+ * leaves the same entries as the edit did. */
 static bool is_written_whole(const syn_world *world, const syn_author *author, syn_ref component,
-                             const syn_column *column) {
+                             const syn_column *column, const syn_difference *difference) {
     if (syn_origin_is_own(author->origin)) {
         return world->journal.depth == 0 || syn_ensuring_of(world, component);
     }
-    return !column->is_blob || syn_column_is_default(column, component.row);
+    return world->journal.kind != SYN_EDIT_REMOTE && (!column->is_blob || difference->is_placed ||
+                                                      syn_column_is_default(column, component.row));
 }
 
 static syn_status store_result(syn_world *world, const syn_author *author, syn_ref component,
                                syn_column *column, const syn_difference *difference,
                                syn_cell result) {
-    if (is_written_whole(world, author, component, column)) {
+    if (is_written_whole(world, author, component, column, difference)) {
         return write_whole(world, author, component, column, result);
     }
     if (is_passed_on(world, author, component)) {
         SYN_TRY(note(world, author, component, column,
                      (syn_entry){.kind = SYN_ENTRY_DIFFERENCE,
                                  .flags = (difference->is_required ? SYN_ENTRY_REQUIRED : 0) |
-                                          (difference->is_assigned ? SYN_ENTRY_ASSIGNED : 0),
+                                          (difference->is_assigned ? SYN_ENTRY_ASSIGNED : 0) |
+                                          (difference->is_placed ? SYN_ENTRY_PLACED : 0),
                                  .before.cell.blob = difference->removed,
                                  .after.cell = difference->added}));
     }
@@ -189,7 +256,7 @@ static syn_status assign(syn_world *world, const syn_author *author, syn_ref com
     syn_status status = syn_difference_find(column, syn_column_cell(column, component.row), cell,
                                             &difference, &error);
     if (status == SYN_DONE) {
-        SYN_TRY(syn_edit_value_condition(world, author, component, column));
+        SYN_TRY(syn_edit_value_condition(world, author, component, column, NULL));
         return write_new_items(world, author, component, column, cell);
     }
     status = status == SYN_OK ? apply_found(world, author, component, column, &difference)

@@ -70,12 +70,22 @@ static inline void publish_alone(syn_world *world, const syn_author *author, syn
     }
 }
 
+SYN_NOINLINE static syn_status write_observed(syn_world *world, const syn_author *author,
+                                              syn_ref component, syn_column *column,
+                                              syn_cell before, syn_cell after) {
+    syn_edit_begin(world, SYN_EDIT_LONE);
+    return syn_edit_end(world, write_in_edit(world, author, component, column, before, after, 0));
+}
+
 /* Needs no journal, since nothing can fail once the write is recorded. */
 static inline syn_status write_alone(syn_world *world, const syn_author *author, syn_ref component,
                                      syn_column *column, syn_cell before, syn_cell after,
                                      bool differs) {
     const syn_recorder *recorder = &world->extensions.recorder;
     SYN_ASSERT(syn_origin_is_own(author->origin));
+    if (world->extensions.observer.edited) {
+        return write_observed(world, author, component, column, before, after);
+    }
     if (recorder->record_write) {
         syn_entry entry;
         syn_fill_write(&entry, component, column, before, 0);

@@ -103,6 +103,10 @@ static inline syn_id syn_slot_id(const syn_entities *entities, uint32_t slot) {
     return (syn_id){prefix->high, (uint64_t)prefix->middle << 32 | record->counter};
 }
 
+static inline bool syn_same_id(syn_id left, syn_id right) {
+    return left.high == right.high && left.low == right.low;
+}
+
 /** Whether the id came from a key, so that other worlds may make it too. Made ids count from 1. */
 static inline bool syn_slot_is_derived(const syn_entities *entities, uint32_t slot) {
     return entities->slots[slot].counter == 0;

@@ -16,8 +16,10 @@ typedef enum syn_entry_kind {
     /* The rest change nothing. */
     /** Names a cell as a VALUE does, and says how the write after it came about. See merge.h. */
     SYN_ENTRY_DIFFERENCE,
-    SYN_ENTRY_VALUE_CONDITION,  /**< Names a cell, whose checksum is the first word `after`. */
-    SYN_ENTRY_ENTITY_CONDITION, /**< `entity`. */
+    /** Names a cell, whose checksum is the second word `after`. A blob `before` is a map of the
+     * only keys that count. */
+    SYN_ENTRY_VALUE_CONDITION,
+    SYN_ENTRY_ENTITY_CONDITION, /**< `entity`; `row` is a syn_aspect, with a checksum as above. */
     SYN_ENTRY_MESSAGE, /**< `entity` or 0; `row` is the recipient; blobs: name before, text after.
                         */
     SYN_ENTRY_NOTICE,  /**< An event from an extension; `row` is its index in `notices`. */
@@ -36,6 +38,7 @@ enum {
     SYN_ENTRY_ALLOCATED = 32,   /**< A CREATE or an ADD that took a new slot or row. */
     SYN_ENTRY_ASSIGNED = 32,    /**< A DIFFERENCE that stands for an assignment. */
     SYN_ENTRY_WITH_SHARED = 64, /**< Destroys a local entity along with a shared ancestor. */
+    SYN_ENTRY_PLACED = 64,      /**< A DIFFERENCE that inserts. */
     /** A NAME, PARENT or VALUE that counts only where what it is about is made too. */
     SYN_ENTRY_INITIAL = 128,
     /** A DESTROY, REMOVE or DIFFERENCE that is refused if what it takes away is gone. */
@@ -48,7 +51,7 @@ typedef union syn_side {
     syn_name *name;
     struct {
         uint32_t parent;
-        syn_sibling_place place; /**< Zero for the end, as every arrival has it. */
+        syn_sibling_place place; /**< Zero for the end. */
     };
     struct {
         syn_lifetime lifetime;

@@ -28,6 +28,12 @@ void syn_set_recorder(syn_world *world, syn_recorder recorder) {
     syn_world_refresh(world);
 }
 
+void syn_set_observer(syn_world *world, syn_observer observer) {
+    world->extensions.observer = observer;
+    syn_revoke_permits(&world->extensions);
+    syn_world_refresh(world);
+}
+
 void syn_extensions_free(syn_extensions *extensions) {
     for (; extensions->count > 0; extensions->count--) {
         const syn_extension *newest = &extensions->items[extensions->count - 1];

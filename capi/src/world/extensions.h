@@ -54,6 +54,13 @@ typedef struct syn_recorder {
     bool (*wants_repeat)(void *self, const syn_entry *entry);
 } syn_recorder;
 
+/** Sees each outermost edit once it is certain to stand, while what it hid can still be read. Must
+ * not edit. */
+typedef struct syn_observer {
+    void *self;
+    void (*edited)(void *self, const syn_entry *entries, uint32_t count, syn_edit_kind kind);
+} syn_observer;
+
 /** A cell is about to get `value`, by a write or by the undoing of one. Must not edit. */
 typedef struct syn_store_listener {
     void *self;
@@ -65,12 +72,13 @@ typedef struct syn_extensions {
     uint32_t count;
     uint32_t guarding; /**< A bit for each that has a guard. */
     syn_recorder recorder;
+    syn_observer observer;
     syn_store_listener listener;
     syn_permit permit;
 } syn_extensions;
 
 /** Call it whenever an answer of `allows_all` or `open_writes` may change. An edit's beginning, and
- * the setting of a guard, a recorder or a listener, do so by themselves. */
+ * the setting of a guard, a recorder, an observer or a listener, do so by themselves. */
 static inline void syn_revoke_permits(syn_extensions *extensions) {
     extensions->permit.serial++;
     extensions->permit.set = NULL;
@@ -99,6 +107,8 @@ static inline void *syn_find_extension(const syn_extensions *extensions,
 void syn_set_guard(syn_world *world, const syn_extension_type *type, syn_guard guard);
 
 void syn_set_recorder(syn_world *world, syn_recorder recorder);
+
+void syn_set_observer(syn_world *world, syn_observer observer);
 
 /* For the world's own use. */
 

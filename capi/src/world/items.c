@@ -101,6 +101,10 @@ bool syn_are_item_ranges(syn_text ranges) {
     return valid;
 }
 
+bool syn_is_item_place(syn_text place) {
+    return place.length == PAIR_BYTES && syn_are_item_ranges(place);
+}
+
 /* Making lists. */
 
 /* Takes over the reference to `runs`. */
@@ -154,17 +158,39 @@ bool syn_items_join(syn_blob *list, const syn_blob *added, syn_blob **out_list, 
     return has_runs && extend(list, syn_blob_text(added), writer.count, runs, out_list, copied);
 }
 
+/* A list that is being put together from parts of others. */
+typedef struct splice {
+    syn_value_type type;
+    syn_buffer items;
+    run_writer writer;
+} splice;
+
+static bool finish_splice(splice *self, syn_blob **out_list) {
+    syn_value list = {
+        .type = self->type, .count = self->writer.count, .as.text = text_of(&self->items)};
+    *out_list = NULL;
+    bool made = !self->items.failed && !self->writer.runs.failed &&
+                syn_items_create(&list, text_of(&self->writer.runs), out_list);
+    syn_buffer_free(&self->items);
+    syn_buffer_free(&self->writer.runs);
+    return made;
+}
+
 /* Naming items. */
 
-bool syn_items_name(const syn_blob *list, uint32_t index, syn_blob **out_ranges) {
+static uint64_t id_at(const syn_blob *list, uint32_t index) {
     syn_text runs = runs_of(list);
     uint32_t place = count_pairs(runs) - 1;
     while (pair_at(runs, place).number > index) {
         place--;
     }
     pair run = pair_at(runs, place);
+    return run.id + (index - run.number);
+}
+
+bool syn_items_name(const syn_blob *list, uint32_t index, syn_blob **out_ranges) {
     syn_buffer range = {0};
-    put_pair(&range, run.id + (index - run.number), 1);
+    put_pair(&range, id_at(list, index), 1);
     return finish(&range, out_ranges);
 }
 
@@ -206,6 +232,16 @@ static void tidy_ranges(syn_buffer *ranges) {
         }
     }
     put_pair(ranges, open.id, open.number);
+}
+
+bool syn_items_name_all(const syn_blob *list, syn_blob **out_ranges) {
+    syn_buffer ranges = {0};
+    for (uint32_t index = 0; index < count_pairs(runs_of(list)); index++) {
+        pair range = range_of_run(list, index);
+        put_pair(&ranges, range.id, range.number);
+    }
+    tidy_ranges(&ranges);
+    return finish(&ranges, out_ranges);
 }
 
 /* Of equal items, the earliest stay. */
@@ -254,8 +290,7 @@ bool syn_items_remove(syn_value_type type, const syn_blob *list, const syn_blob 
                       syn_blob **out_list, uint64_t *out_missing) {
     syn_text removed = syn_blob_text(ranges);
     syn_value old = value_of(type, list);
-    syn_buffer items = {0};
-    run_writer writer = {0};
+    splice rest = {.type = type};
     for (uint32_t index = 0; index < count_pairs(runs_of(list)); index++) {
         for (pair run = range_of_run(list, index); run.number > 0;) {
             pair range = find_range(removed, run.id);
@@ -264,8 +299,8 @@ bool syn_items_remove(syn_value_type type, const syn_blob *list, const syn_blob 
             uint32_t count = reach < run.number ? (uint32_t)reach : run.number;
             syn_text taken = take(&old, count);
             if (stays) {
-                syn_buffer_append(&items, taken.data, taken.length);
-                add_range(&writer, (pair){run.id, count});
+                syn_buffer_append(&rest.items, taken.data, taken.length);
+                add_range(&rest.writer, (pair){run.id, count});
             }
             run = (pair){run.id + count, run.number - count};
         }
@@ -274,13 +309,95 @@ bool syn_items_remove(syn_value_type type, const syn_blob *list, const syn_blob 
     for (uint32_t index = 0; index < count_pairs(removed); index++) {
         named += pair_at(removed, index).number;
     }
-    uint32_t found = count_of(list) - writer.count;
+    uint32_t found = count_of(list) - rest.writer.count;
     *out_missing = named > found ? named - found : 0;
+    return finish_splice(&rest, out_list);
+}
+
+bool syn_items_subtract(syn_value_type type, const syn_blob *list, const syn_blob *other,
+                        syn_blob **out_list) {
+    syn_blob *ranges = NULL;
     *out_list = NULL;
-    syn_value rest = {.type = type, .count = writer.count, .as.text = text_of(&items)};
-    bool made = !items.failed && !writer.runs.failed &&
-                syn_items_create(&rest, text_of(&writer.runs), out_list);
-    syn_buffer_free(&items);
-    syn_buffer_free(&writer.runs);
+    bool made = syn_items_name_all(other, &ranges) &&
+                syn_items_remove(type, list, ranges, out_list, &(uint64_t){0});
+    syn_blob_release(ranges);
     return made;
+}
+
+/* Putting back. */
+
+uint32_t syn_items_find_gap(const syn_blob *list, const syn_blob *ranges, uint32_t *start) {
+    syn_text runs = runs_of(list);
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < count_pairs(runs); index++) {
+        pair run = pair_at(runs, index);
+        uint32_t end = run.number + range_of_run(list, index).number;
+        for (uint32_t at = 0; (at = *start + count) < end;) {
+            uint64_t id = run.id + (at - run.number);
+            pair range = find_range(syn_blob_text(ranges), id);
+            bool is_gap = id < range.id;
+            if (!is_gap && count > 0) {
+                return count;
+            }
+            uint64_t reach = (is_gap ? range.id : range.id + range.number) - id;
+            *(is_gap ? &count : start) += reach < end - at ? (uint32_t)reach : end - at;
+        }
+    }
+    return count;
+}
+
+static void add_items(splice *self, const syn_blob *list, uint32_t start, uint32_t end) {
+    syn_value whole = value_of(self->type, list);
+    syn_text items = syn_list_slice(&whole, start, end).as.text;
+    syn_buffer_append(&self->items, items.data, items.length);
+    for (uint32_t index = 0; index < count_pairs(runs_of(list)); index++) {
+        pair run = pair_at(runs_of(list), index);
+        uint32_t run_end = run.number + range_of_run(list, index).number;
+        uint32_t from = run.number > start ? run.number : start;
+        uint32_t to = run_end < end ? run_end : end;
+        if (from < to) {
+            add_range(&self->writer, (pair){run.id + (from - run.number), to - from});
+        }
+    }
+}
+
+bool syn_items_cut(syn_value_type type, const syn_blob *list, uint32_t start, uint32_t count,
+                   syn_blob **out_items, syn_blob **out_place) {
+    splice cut = {.type = type};
+    syn_buffer place = {0};
+    add_items(&cut, list, start, start + count);
+    put_pair(&place, start ? id_at(list, start - 1) : 0, start + 1);
+    bool has_items = finish_splice(&cut, out_items);
+    return finish(&place, out_place) && has_items;
+}
+
+static uint32_t find_place(const syn_blob *list, pair place) {
+    for (uint32_t index = 0; place.number > 1 && index < count_pairs(runs_of(list)); index++) {
+        pair range = range_of_run(list, index);
+        if (place.id - range.id < range.number) {
+            return pair_at(runs_of(list), index).number + (uint32_t)(place.id - range.id) + 1;
+        }
+    }
+    return place.number <= count_of(list) ? place.number - 1 : count_of(list);
+}
+
+syn_status syn_items_insert(syn_value_type type, const syn_blob *list, const syn_blob *items,
+                            const syn_blob *place, syn_blob **out_list) {
+    syn_blob *ranges = NULL;
+    uint32_t start = 0;
+    *out_list = NULL;
+    if (!syn_items_name_all(items, &ranges)) {
+        return SYN_ERR_MEMORY;
+    }
+    bool are_new = syn_items_find_gap(list, ranges, &start) == count_of(list);
+    syn_blob_release(ranges);
+    if (!are_new) {
+        return SYN_DONE;
+    }
+    uint32_t index = find_place(list, pair_at((syn_text){place->data, PAIR_BYTES}, 0));
+    splice joined = {.type = type};
+    add_items(&joined, list, 0, index);
+    add_items(&joined, items, 0, count_of(items));
+    add_items(&joined, list, index, count_of(list));
+    return finish_splice(&joined, out_list) ? SYN_OK : SYN_ERR_MEMORY;
 }

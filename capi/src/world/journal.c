@@ -52,9 +52,15 @@ static syn_status prepare(syn_world *world) {
     const syn_journal *journal = &world->journal;
     const syn_recorder *recorder = &world->extensions.recorder;
     SYN_TRY(syn_net_entries(world));
-    return recorder->record ? recorder->record(recorder->self, journal->entries.items,
-                                               journal->entries.count, journal->kind)
-                            : SYN_OK;
+    SYN_TRY(recorder->record ? recorder->record(recorder->self, journal->entries.items,
+                                                journal->entries.count, journal->kind)
+                             : SYN_OK);
+    const syn_observer *observer = &world->extensions.observer;
+    if (observer->edited) {
+        observer->edited(observer->self, journal->entries.items, journal->entries.count,
+                         journal->kind);
+    }
+    return SYN_OK;
 }
 
 static void clear_edit_flags(syn_world *world, const syn_entry *entry) {

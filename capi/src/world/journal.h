@@ -49,6 +49,7 @@ typedef struct syn_journal {
     uint32_t failed_levels; /**< A bit for each transaction in which an edit was refused. */
     syn_error failure;      /**< The first of those refusals. */
     bool is_call;           /**< The outermost stands only with the answer to a call. */
+    bool is_move;           /**< It is one side of a move between worlds. */
     syn_ensuring ensurings[SYN_MAX_TRANSACTIONS];
     uint32_t ensuring_count;
     uint64_t work; /**< The bytes that its differences and conditions have gone through. */

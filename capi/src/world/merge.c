@@ -148,7 +148,7 @@ static syn_status require_value(syn_world *world, const syn_author *author, syn_
     cell_place place;
     SYN_TRY(need_transaction(world));
     SYN_TRY(resolve(world, component, key, &place));
-    return syn_edit_value_condition(world, author, place.component, place.column);
+    return syn_edit_value_condition(world, author, place.component, place.column, NULL);
 }
 
 syn_status syn_component_require_as(syn_world *world, const syn_author *author,
@@ -165,7 +165,7 @@ static syn_status require_entity(syn_world *world, const syn_author *author, syn
     uint32_t slot = 0;
     SYN_TRY(need_transaction(world));
     SYN_TRY(syn_resolve_entity(world, entity, &slot));
-    return syn_edit_entity_condition(world, author, slot);
+    return syn_edit_entity_condition(world, author, slot, SYN_ASPECT_EXISTENCE);
 }
 
 syn_status syn_entity_require_as(syn_world *world, const syn_author *author, syn_entity entity) {

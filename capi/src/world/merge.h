@@ -21,17 +21,44 @@ syn_status syn_edit_list(syn_world *world, const syn_author *author, syn_ref com
 /** Copies a well-formed list, and gives its items ids that none has had. */
 syn_status syn_make_items(syn_world *world, const syn_value *list, syn_cell *out_cell);
 
-/** Makes the open edit depend on a value's being what it is now. */
-syn_status syn_edit_value_condition(syn_world *world, const syn_author *author, syn_ref component,
-                                    const syn_column *column);
+/** Writes a cell as it is, with the ids of its items, and never as a difference. */
+syn_status syn_edit_whole(syn_world *world, const syn_author *author, syn_ref component,
+                          syn_column *column, syn_cell cell);
 
-/** Makes it depend on an entity's existence. */
-syn_status syn_edit_entity_condition(syn_world *world, const syn_author *author, uint32_t entity);
+/** Makes the open edit depend on a value's being what it is now. If `keys` is a map, only they
+ * count. */
+syn_status syn_edit_value_condition(syn_world *world, const syn_author *author, syn_ref component,
+                                    const syn_column *column, syn_blob *keys);
+
+/** What a condition asks of an entity. */
+typedef enum syn_aspect {
+    SYN_ASPECT_EXISTENCE,
+    SYN_ASPECT_NAME,
+    SYN_ASPECT_PARENT,
+    SYN_ASPECT_CONTENTS /**< Which shared components and children it has. */
+} syn_aspect;
+
+/** Leaves out of an entity's contents a child, or with `pool` a component of `entity`. */
+typedef bool (*syn_hiding)(const void *self, uint32_t entity, const syn_pool *pool);
+
+/** The same in every world. `hides` may be NULL. */
+uint64_t syn_aspect_checksum(syn_world *world, uint32_t entity, syn_aspect aspect, syn_hiding hides,
+                             const void *self);
+
+/** Makes the open edit depend on an aspect's being what it is now. */
+syn_status syn_edit_entity_condition(syn_world *world, const syn_author *author, uint32_t entity,
+                                     syn_aspect aspect);
+
+/** Whether the server writes a column by itself, so that it is nobody's change. */
+static inline bool syn_is_servers_mark(const syn_pool *pool, const syn_column *column) {
+    return pool->type_id == SYN_ACCESS && column->key == SYN_ACCESS_SET_BY_PLAYER;
+}
 
 /** The difference that a DIFFERENCE entry holds. */
 static inline syn_difference syn_entry_difference(const syn_entry *entry) {
     return (syn_difference){entry->after.cell, entry->before.cell.blob,
-                            entry->flags & SYN_ENTRY_REQUIRED, entry->flags & SYN_ENTRY_ASSIGNED};
+                            entry->flags & SYN_ENTRY_REQUIRED, entry->flags & SYN_ENTRY_ASSIGNED,
+                            entry->flags & SYN_ENTRY_PLACED};
 }
 
 /* The public calls for an author other than the host, as in calls.h. */

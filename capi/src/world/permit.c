@@ -3,7 +3,7 @@
 void syn_seek_permit(syn_world *world, syn_column *column) {
     syn_extensions *extensions = &world->extensions;
     SYN_ASSERT(world->journal.depth == 0 && column->stride && column->property && !column->is_blob);
-    if (extensions->listener.storing) {
+    if (extensions->listener.storing || extensions->observer.edited) {
         return;
     }
     for (uint32_t left = extensions->guarding; left; left &= left - 1) {

@@ -131,6 +131,8 @@ static inline bool syn_entry_holds_references(const syn_world *world, const syn_
     case SYN_ENTRY_VALUE:
     case SYN_ENTRY_DIFFERENCE:
         return syn_entry_column(world, entry)->is_blob;
+    case SYN_ENTRY_VALUE_CONDITION:
+        return entry->before.cell.blob;
     case SYN_ENTRY_ADD:
     case SYN_ENTRY_REMOVE:
         return entry->before.label.name || entry->after.label.name;

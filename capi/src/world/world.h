@@ -44,7 +44,8 @@ static inline bool syn_is_recorded(const syn_world *world) {
 
 /** Brings `observed` up to date. */
 static inline void syn_world_refresh(syn_world *world) {
-    world->observed = world->journal.depth > 0 || world->events.mask || syn_is_recorded(world);
+    world->observed = world->journal.depth > 0 || world->events.mask || syn_is_recorded(world) ||
+                      world->extensions.observer.edited;
 }
 
 /** Refuses inside a transaction or another edit. `what` completes "cannot". */

@@ -144,6 +144,7 @@ STRUCT(syn_import_summary)
 STRUCT(syn_value_info)
 STRUCT(syn_search_result)
 STRUCT(syn_call)
+STRUCT(syn_skip)
 
 %define FIXED_STRUCT(TYPE, MANAGED)
 %ignore TYPE;

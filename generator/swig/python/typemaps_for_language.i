@@ -69,6 +69,8 @@ OUTPUT(syn_value, out_value, python_from_value($1))
 OUTPUT(syn_value, out_item, python_from_value($1))
 OUTPUT(syn_id, out_id, python_from_id($1))
 OUTPUT(syn_pose, out_pose, python_from_pose($1))
+OUTPUT(bool, out_paused, PyBool_FromLong(*$1))
+OUTPUT(uint64_t, out_size, PyLong_FromUnsignedLongLong(*$1))
 SIZED_OUTPUT(syn_diagnostic, out_diagnostic, python_from_diagnostic)
 SIZED_OUTPUT(syn_type_info, out_type, python_from_type_info)
 SIZED_OUTPUT(syn_property_info, out_property, python_from_property_info)
@@ -83,6 +85,7 @@ SIZED_OUTPUT(syn_import_summary, out_summary, python_from_import_summary)
 SIZED_OUTPUT(syn_value_info, out_value_info, python_from_value_info)
 SIZED_OUTPUT(syn_search_result, out_result, python_from_search_result)
 SIZED_OUTPUT(syn_call, out_call, python_from_call)
+SIZED_OUTPUT(syn_skip, out_skip, python_from_skip)
 
 %apply bool *out_value { bool *out_changed, bool *out_needed, bool *out_own, bool *out_partial };
 %apply syn_text *out_text {

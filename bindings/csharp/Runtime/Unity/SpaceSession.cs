@@ -45,11 +45,26 @@ namespace Syntity
             }
         }
 
+        /// <summary>The moves of one frame are one step to undo.</summary>
+        public void SendMoves()
+        {
+            History? history = World.History;
+            history?.BeginGroup();
+            try
+            {
+                Mirror.Send();
+            }
+            finally
+            {
+                history?.EndGroup();
+            }
+        }
+
         public void RunFrame(double deltaTime)
         {
             try
             {
-                Mirror.Send();
+                SendMoves();
                 _follower.Follow();
                 Tick(deltaTime);
                 bool joins = !HasJoined && _joining.IsCompletedSuccessfully;

@@ -182,6 +182,10 @@ namespace Syntity
             ? Session.Mirror.Refresh(entity)?.Behaviour
             : throw new ArgumentException($"{entity} is of another world.", nameof(entity));
 
+        /// <summary>Writes the moves of GameObjects to the world now, and not in the next frame.</summary>
+        /// <remarks>Call it before <see cref="History.EndGroup"/>, so that a drag's last move is in its step.</remarks>
+        public void SendMoves() => Session.SendMoves();
+
         /// <summary>Placed objects whose entities were destroyed, which a restore may undo even after a rejoin.</summary>
         internal Dictionary<EntityUid, SyntityEntity> Hidden { get; } = new Dictionary<EntityUid, SyntityEntity>();
 

@@ -32,6 +32,7 @@ namespace Syntity
 
         public Requests(World world) => _world = world;
 
+        /// <summary>Gives Done, and no ticket, if there is nothing to ask.</summary>
         public delegate Status Sender(Call call, out ulong ticket);
 
         /// <summary>Reads what the world keeps of a success, in the turn that has learnt of it.</summary>
@@ -60,8 +61,7 @@ namespace Syntity
             // An offline world answers at once, and keeps that answer only until its next request.
             using (Call call = _world.Gate.Enter())
             {
-                call.Check(send(call, out ticket));
-                if (TakeTurn(ticket, limit, receive))
+                if (!call.Check(send(call, out ticket)) || TakeTurn(ticket, limit, receive))
                 {
                     return;
                 }
@@ -82,7 +82,11 @@ namespace Syntity
             }
 
             using Call call = _world.Gate.Enter();
-            call.Check(send(call, out ulong ticket));
+            if (!call.Check(send(call, out ulong ticket)))
+            {
+                return Task.CompletedTask;
+            }
+
             var request = new Request(ticket, receive, cancellation);
             if (!request.TrySettle(call) && Add(request))
             {

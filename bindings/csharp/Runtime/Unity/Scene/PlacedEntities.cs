@@ -68,6 +68,8 @@ namespace Syntity
 
         private static Entity FindOrMake(SyntityEntity placed, World world)
         {
+            // The scene has put it there, not the user.
+            using IDisposable? pause = world.History?.Ignore();
             using Transaction transaction = world.BeginTransaction();
             Entity? parent = EntityView.Above(placed.transform, world)?.Entity;
             Entity entity = placed.Lifetime == Lifetime.Persistent
@@ -140,6 +142,7 @@ namespace Syntity
                 await entity.World.SyncAsync();
                 if (entity.IsAlive && placed != null)
                 {
+                    using IDisposable? pause = entity.World.History?.Ignore();
                     Name(entity, placed);
                 }
             }

@@ -1,0 +1,152 @@
+#include "client/state.h"
+
+static bool is_tracked(uint8_t kind, syn_reader fields) {
+    return kind == SYN_RECORD_GROUP && (syn_read_number(&fields) & SYN_GROUP_TRACKED);
+}
+
+void syn_tracked_add(syn_client *client, const syn_tracked_edit *edit) {
+    syn_tracked_groups *groups = &client->pending.open.tracked;
+    groups->all.items[groups->all.count++] = (syn_tracked_group){*edit, false};
+    groups->waits |= syn_history_is_provisional(client->world, edit->reverses);
+}
+
+/* One that fails here may yet pass on the server, so the history keeps what it last did. */
+syn_status syn_tracked_run(syn_tracked_walk *walk, syn_execution *execution, uint8_t kind,
+                           syn_reader *fields) {
+    if (!is_tracked(kind, *fields)) {
+        return syn_execution_run(execution, kind, fields);
+    }
+    SYN_ASSERT(walk->next < walk->groups->all.count);
+    const syn_tracked_group *group = &walk->groups->all.items[walk->next++];
+    if (group->is_refused) {
+        return SYN_OK;
+    }
+    syn_world *world = execution->rules->world;
+    uint32_t first = world->journal.entries.count;
+    uint64_t refusals = execution->refusal_count;
+    SYN_TRY(syn_execution_run(execution, kind, fields));
+    uint32_t count = world->journal.entries.count - first;
+    if (execution->refusal_count == refusals) {
+        syn_history_restate(world, group->edit.number,
+                            count ? world->journal.entries.items + first : NULL, count);
+    }
+    return SYN_OK;
+}
+
+/* Refusals. */
+
+static void refuse(syn_client *client, syn_tracked_group *group, syn_status status,
+                   syn_text reason) {
+    if (!group->is_refused) {
+        group->is_refused = true;
+        syn_history_refuse(client->world, &group->edit, status, reason);
+    }
+}
+
+static int compare_numbers(const void *wanted, const void *item) {
+    uint64_t left = *(const uint64_t *)wanted;
+    uint64_t right = ((const syn_tracked_group *)item)->edit.number;
+    return left < right ? -1 : left > right;
+}
+
+static bool was_refused(const syn_client *client, uint32_t batch_count, uint64_t number) {
+    for (uint32_t index = 0; index < batch_count; index++) {
+        const syn_tracked_groups *groups = &client->pending.batches.items[index].tracked;
+        const syn_tracked_group *group =
+            groups->all.count == 0 ? NULL
+                                   : bsearch(&number, groups->all.items, groups->all.count,
+                                             sizeof *group, compare_numbers);
+        if (group) {
+            return group->is_refused;
+        }
+    }
+    return false;
+}
+
+/* Empties the refused groups of a batch that has not been sent. Each keeps its place. */
+static void empty_refused(syn_client *client, syn_batch *batch) {
+    static const uint8_t empty[] = {SYN_RECORD_GROUP, 1, SYN_GROUP_TRACKED | SYN_GROUP_UNDO};
+    syn_reader reader = syn_reader_of(batch->records.data, batch->records.length);
+    size_t length = 0;
+    uint32_t next = 0;
+    uint8_t kind = 0;
+    syn_reader fields;
+    for (const uint8_t *start = reader.at; syn_read_record(&reader, &kind, &fields);
+         start = reader.at) {
+        bool goes = is_tracked(kind, fields) && batch->tracked.all.items[next++].is_refused;
+        size_t size = goes ? sizeof empty : (size_t)(reader.at - start);
+        memmove(batch->records.data + length, goes ? empty : start, size);
+        length += size;
+    }
+    client->pending.sealed_bytes -= batch->records.length - length;
+    batch->records.length = length;
+}
+
+/* What would take back an edit that never happened must not reach the server. */
+static void refuse_dependents(syn_client *client) {
+    for (uint32_t index = 1; index < client->pending.batches.count; index++) {
+        syn_batch *batch = &client->pending.batches.items[index];
+        syn_tracked_groups *groups = &batch->tracked;
+        if (!groups->waits || batch->was_sent) {
+            continue;
+        }
+        for (uint32_t place = 0; place < groups->all.count; place++) {
+            if (was_refused(client, index, groups->all.items[place].edit.reverses)) {
+                refuse(client, &groups->all.items[place], SYN_ERR_CONFLICT,
+                       syn_text_of("the edit to take back was not accepted"));
+            }
+        }
+        empty_refused(client, batch);
+    }
+}
+
+syn_status syn_tracked_read_verdicts(syn_client *client, syn_reader *fields) {
+    uint64_t number = syn_read_number(fields);
+    syn_tracked_groups *groups = NULL;
+    for (uint32_t index = 0; number && index < client->pending.batches.count; index++) {
+        syn_batch *batch = &client->pending.batches.items[index];
+        groups = batch->number == number ? &batch->tracked : groups;
+    }
+    /* A snapshot repeats what the server does not know this world to have seen. */
+    for (uint32_t next = 0; groups && fields->left > 0; next++) {
+        next += (uint32_t)syn_read_at_most(fields, groups->all.count - next);
+        syn_status status = syn_read_status(fields);
+        syn_text reason = syn_read_utf8(fields, sizeof client->world->error.text);
+        if (fields->failed || next == groups->all.count) {
+            return syn_fail_unreadable(client->world, "a refusal");
+        }
+        refuse(client, &groups->all.items[next], status, reason);
+    }
+    refuse_dependents(client);
+    return SYN_OK;
+}
+
+void syn_tracked_give_up(syn_client *client) {
+    const syn_error *error = &client->world->error;
+    syn_tracked_groups *groups = &client->pending.batches.items->tracked;
+    for (uint32_t index = 0; index < groups->all.count; index++) {
+        refuse(client, &groups->all.items[index], error->status, syn_text_of(error->text));
+    }
+    refuse_dependents(client);
+}
+
+void syn_tracked_settle(syn_client *client, syn_tracked_groups *groups) {
+    for (uint32_t index = 0; index < groups->all.count; index++) {
+        syn_history_settle(client->world, groups->all.items[index].edit.number);
+    }
+    SYN_ARRAY_FREE(groups->all);
+}
+
+/* Undoing. */
+
+/* Its parts have batches of their own, so that those can wait and nothing else does with them. */
+syn_status syn_client_reverse(syn_client *client, bool redo, syn_ticket *out_ticket) {
+    SYN_TRY(syn_begin_request(client, redo ? "redo" : "undo"));
+    SYN_TRY(syn_client_require_open(client));
+    SYN_TRY(syn_pending_seal_edits(client));
+    uint32_t batch_count = client->pending.batches.count;
+    SYN_TRY(syn_history_reverse(client->world, redo, client->tickets.last + 1));
+    SYN_TRY(syn_pending_seal_edits(client));
+    syn_ticket_open_for_edits(client, client->pending.batches.count > batch_count, out_ticket);
+    return SYN_OK;
+}

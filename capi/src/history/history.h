@@ -1,0 +1,46 @@
+/* A world's steps to undo and redo, for the client and the public calls that have tickets.
+ *
+ * The history numbers the edits that it tracks. In a connected world an edit is provisional until
+ * the client settles it: what it did may yet turn out otherwise, or it may be refused.
+ */
+#ifndef SYN_HISTORY_HISTORY_H
+#define SYN_HISTORY_HISTORY_H
+
+#include "syntity/history.h"
+#include "world/world.h"
+
+typedef struct syn_tracked_edit {
+    uint64_t number;
+    /* The rest are for a part of an undo or a redo. */
+    uint64_t reverses; /**< The number of the edit that it takes back, or 0. */
+    syn_ticket ticket;
+    syn_id entity;
+    syn_type_id type_id;
+    uint32_t key;
+} syn_tracked_edit;
+
+/** For a recorder: whether the history will track the edit that is ending, and as what. */
+bool syn_history_tracks(const syn_world *world, const syn_entry *entries, uint32_t count,
+                        syn_tracked_edit *out_edit);
+
+bool syn_history_is_provisional(const syn_world *world, uint64_t number);
+
+/** A provisional edit has just been made again, on what the server has, with these entries. */
+void syn_history_restate(syn_world *world, uint64_t number, const syn_entry *entries,
+                         uint32_t count);
+
+/** Drops a provisional edit. If it is part of an undo or a redo, that has skipped it. An empty
+ * `reason` is filled in. */
+void syn_history_refuse(syn_world *world, const syn_tracked_edit *edit, syn_status status,
+                        syn_text reason);
+
+/** Makes the oldest provisional edit final, whether or not it was refused. */
+void syn_history_settle(syn_world *world, uint64_t number);
+
+/** Drops all steps, if there are any. */
+void syn_history_forget(syn_world *world);
+
+/** Does syn_history_undo or syn_history_redo, and lists the skips under `ticket`. */
+syn_status syn_history_reverse(syn_world *world, bool redo, syn_ticket ticket);
+
+#endif

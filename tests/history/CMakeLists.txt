@@ -1,0 +1,3 @@
+if(SYN_BUILD_SERVER)
+  syn_add_c_tests(LIBRARIES syn_studio)
+endif()
