@@ -59,7 +59,7 @@ if(SKBUILD)
 endif()
 
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/syntity"
-  syntity/*.py syntity/*.pyi syntity/py.typed)
+  syntity/*.py syntity/gltf/*.py syntity/*.pyi syntity/py.typed)
 foreach(module IN LISTS modules)
   add_custom_command(OUTPUT "${package}/${module}"
     COMMAND "${CMAKE_COMMAND}" -E copy
@@ -67,6 +67,13 @@ foreach(module IN LISTS modules)
     DEPENDS "syntity/${module}"
     COMMENT "Copying syntity/${module}"
     VERBATIM)
+endforeach()
+# The types that syntity.gltf gives a world.
+foreach(schema IN ITEMS schemas/spatial.json schemas/gltf.json)
+  configure_file("${PROJECT_SOURCE_DIR}/${schema}" "${package}/${schema}" COPYONLY)
+  if(SKBUILD)
+    install(FILES "${package}/${schema}" DESTINATION schemas COMPONENT python)
+  endif()
 endforeach()
 list(TRANSFORM modules PREPEND "${package}/")
 add_custom_target(syntity_python_modules DEPENDS ${modules})

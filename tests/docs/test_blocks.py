@@ -45,6 +45,11 @@ CLAIMS = {
         ("ts", ALL, CARDS),
         ("csharp", ALL, CARDS),
     ],
+    "docs/gltf.md": [
+        ("sh", 1, "tests/python/test_gltf_files.py"),
+        ("python", 1, "tests/python/test_gltf_files.py"),
+        ("js", 1, "tests/gltf/viewer.test.js"),
+    ],
     "docs/install.md": [
         ("sh", 1, PYTHON_PACKAGE),
         ("sh", 1, NPM_PACKAGE),

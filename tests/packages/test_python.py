@@ -130,6 +130,12 @@ def test_the_program_is_on_the_path_with_its_inspector(installed):
         assert_main_job_was_saved(server)
 
 
+def test_the_gltf_command_is_installed_with_its_types(installed):
+    command = [installed.programs / "syntity-gltf", ROOT / "samples/python/arm.gltf"]
+    with installed.serve() as server:
+        assert "arm: 5 added" in run(*command, server.url, cwd=installed.folder)
+
+
 def test_mypy_sees_the_types(installed):
     mypy = [TOOLS / "lint/bin/mypy", "--strict", "--python-executable", "venv/bin/python"]
     run(*mypy, "main_job.py", cwd=installed.folder)

@@ -1,0 +1,9 @@
+# An imported model in three.js. The import's other tests are with the Python package's.
+find_program(SYN_NODE node)
+if(NOT SYN_NODE OR NOT "python" IN_LIST SYN_BINDINGS OR NOT SYN_BUILD_SERVER)
+  return()
+endif()
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+syn_add_test(javascript.gltf
+  COMMAND "${SYN_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/viewer.test.js" "${Python3_EXECUTABLE}")
