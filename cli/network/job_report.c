@@ -35,7 +35,7 @@ static const char *news_of(syn_job_step step, syn_job_step former) {
 
 void cli_show_job(cli_job_display *display, syn_job_progress progress) {
     const char *news = NULL;
-    if (progress.is_dry_run != display->shown.is_dry_run) {
+    if (progress.is_dry_run != display->shown.is_dry_run && progress.step == SYN_JOB_LOADING) {
         news =
             progress.is_dry_run ? "the space is new, so a dry run comes first" : "making the space";
     } else if (progress.step != display->shown.step) {

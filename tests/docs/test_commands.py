@@ -123,6 +123,11 @@ def test_import(terminal, studio):
     assert names_in(studio.to_json()) == []
 
 
+def test_copy(terminal, studio, engine):
+    terminal.run(commands("docs/cli.md", "copy"))
+    assert names_in(engine.export_space(terminal.adapt("ws://127.0.0.1:7420/live"))) == ["Amp"]
+
+
 def test_watch(terminal, studio):
     terminal.start(commands("docs/cli.md", "watch")).await_output(r'entity_created.*"Amp"')
 

@@ -46,6 +46,12 @@ def test_the_undo_page_skips_a_colleagues_change(capsys):
     assert capsys.readouterr().out.startswith('entity "Amphora" has been renamed')
 
 
+def test_the_assets_page_checks_itself():
+    with Server(ROOT / "schemas/spatial.json") as server:
+        program = "\n".join([f"url = {server.url()!r}", *examples("docs/assets.md", "python")])
+        subprocess.run([sys.executable, "-c", program], check=True)
+
+
 def test_the_backups_page_restores_and_purges():
     effects = ROOT / "samples/effects.json"
     with Server(effects) as server, syntity.Engine(effects).connect(server.url("studio")) as world:

@@ -149,3 +149,44 @@ test("a page is told when there is no server, or no wasm at its address", async 
   assert.match(loading, /cannot load \/assets\/syntity\.wasm: .*404/);
   assert.match(joining, /^NetworkError: cannot connect to ws:.*no server answered/);
 });
+
+test("a page uploads a Blob as it is, and fetches, exports and copies assets", async (t) => {
+  const [space, copy] = [server.newSpace(), server.newSpace()];
+  const page = await openPage(t);
+  await joinInPage(page, space);
+  const found = await page.evaluate(
+    async ([space, copy]) => {
+      const bytes = new Uint8Array(5_000_001).map((_, index) => index % 251);
+      const blob = new Blob([bytes], { type: "model/gltf-binary" });
+      const bodies = [];
+      const { send } = XMLHttpRequest.prototype;
+      XMLHttpRequest.prototype.send = function (body) {
+        bodies.push(body);
+        send.call(this, body);
+      };
+      const small = await world.uploadAsset(bytes.subarray(0, 600_000));
+      const uri = await world.uploadAsset(blob, { dependencies: [small] });
+      world.createEntity(uri);
+      await world.flush();
+      await world.engine.copySpace(space, copy);
+      const isRight = (got) => got.length === bytes.length && got.every((x, at) => x === bytes[at]);
+      const answer = await fetch(await world.assetUrl(uri));
+      return {
+        sentItself: bodies[1] === blob,
+        fetched: isRight(await world.fetchAsset(uri)),
+        loaded: isRight(new Uint8Array(await answer.arrayBuffer())),
+        absent: await world.fetchAsset(`asset:${"0".repeat(64)}`).catch(({ name }) => name),
+        scene: await world.engine.exportSpace(space),
+      };
+    },
+    [space, copy],
+  );
+  const { scene, ...rest } = found;
+  assert.deepEqual(rest, {
+    sentItself: true,
+    fetched: true,
+    loaded: true,
+    absent: "NotFoundError",
+  });
+  assert.ok(scene.length > 5_600_000 && scene === (await engine.exportSpace(copy)));
+});

@@ -1,6 +1,7 @@
 /* The native client against a real server in this process, so that the sanitizers see both. */
 #include "support/testing.h"
 
+#include <dirent.h>
 #include <netinet/in.h>
 #include <pthread.h>
 #include <signal.h>
@@ -61,14 +62,33 @@ static int set_up(void **state) {
     return 0;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the folder of assets */
+static void remove_tree(const char *path) {
+    DIR *folder = opendir(path);
+    for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));) {
+        char inner[512];
+        if (entry->d_name[0] != '.' &&
+            snprintf(inner, sizeof inner, "%s/%s", path, entry->d_name) < (int)sizeof inner) {
+            remove_tree(inner);
+        }
+    }
+    if (folder) {
+        (void)closedir(folder);
+    }
+    (void)remove(path);
+}
+
 static int tear_down(void **state) {
     fixture *self = *state;
     char database[64];
     char lock[64];
+    char assets[64];
+    (void)snprintf(assets, sizeof assets, "%s/assets", self->folder);
     (void)snprintf(database, sizeof database, "%s/spaces.db", self->folder);
     (void)snprintf(lock, sizeof lock, "%s/lock", self->folder);
     stop_server(self);
     syn_engine_destroy(self->engine);
+    remove_tree(assets);
     int status = unlink(database) || unlink(lock) || rmdir(self->folder);
     free(self);
     return status;
@@ -306,6 +326,93 @@ static void an_export_that_lacks_memory_fails_or_is_whole(void **state) {
     assert_int_equal(syn_world_destroy(world), SYN_OK);
 }
 
+/* Runs a job to its end, with all that it gives in `out_text`, and destroys it. */
+static syn_status finish_job(syn_status started, syn_job *const *job, char out_text[4096]) {
+    SYN_TRY(started);
+    syn_status status = SYN_PENDING;
+    while (status == SYN_PENDING) {
+        status = syn_job_poll(*job, PATIENCE_MS);
+    }
+    syn_text text;
+    out_text[0] = 0;
+    while (status == SYN_OK && (status = syn_job_next_text(*job, &text)) == SYN_OK) {
+        strncat(out_text, text.data, 4095 - strlen(out_text));
+    }
+    if (status == SYN_DONE && (status = syn_job_get_result(*job, &text)) == SYN_OK) {
+        strncat(out_text, text.data, 4095 - strlen(out_text));
+        status = syn_job_take_bytes(*job, &text);
+        strncat(out_text, text.data, 4095 - strlen(out_text));
+    }
+    syn_job_destroy(*job);
+    return status;
+}
+
+#define ABC_URI "asset:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
+#define EMPTY_URI "asset:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
+
+typedef enum asset_errand { UPLOAD, NAME, FETCH, SIGN, COPY_ASSETS, ERRAND_COUNT } asset_errand;
+
+static syn_status start_errand(asset_errand errand, syn_world *world, syn_world *other,
+                               syn_job **out_job) {
+    const uint8_t *abc = (const uint8_t *)"abc";
+    syn_entity statue = 0;
+    switch (errand) {
+    case UPLOAD:
+        return syn_job_upload_asset(world, SYN_TEXT("image/png"), SYN_TEXT(EMPTY_URI), NULL, abc, 3,
+                                    out_job);
+    case NAME:
+        return syn_job_asset_uri(abc, 3, out_job);
+    case FETCH:
+        return syn_job_fetch_asset(world, SYN_TEXT(ABC_URI), NULL, out_job);
+    case SIGN:
+        return syn_job_asset_url(world, SYN_TEXT(ABC_URI), NULL, out_job);
+    default:
+        SYN_TRY(syn_world_find_entity(world, SYN_TEXT(ABC_URI), &statue));
+        return syn_job_copy_assets(world, statue, other, NULL, out_job);
+    }
+}
+
+static void a_transfer_that_lacks_memory_fails_or_is_whole(void **state) {
+    const fixture *self = *state;
+    fixture annex = *self;
+    annex.url[strlen(annex.url) - 1] = 'x';
+    syn_world *world = join(self);
+    syn_world *other = join(&annex);
+    add_script(world, ABC_URI, 1);
+    flush(world);
+    char url[256];
+    char text[4096];
+    (void)snprintf(url, sizeof url, "http%s/assets/%s", self->url + strlen("ws"),
+                   strchr(ABC_URI, ':') + 1);
+    const char *const results[ERRAND_COUNT] = {ABC_URI, ABC_URI, "abc", url, ""};
+    syn_job *job = NULL;
+    for (asset_errand errand = UPLOAD; errand < ERRAND_COUNT; errand++) {
+        bool failed = true;
+        for (uint64_t successes = 0; failed; successes++) {
+            allocation_fail_after(successes);
+            syn_status status = finish_job(start_errand(errand, world, other, &job), &job, text);
+            failed = allocation_restore();
+            assert_true(status == SYN_OK || (failed && status == SYN_ERR_MEMORY));
+            assert_true(status != SYN_OK || strcmp(text, results[errand]) == 0);
+        }
+    }
+    assert_int_equal(finish_job(start_errand(FETCH, other, NULL, &job), &job, text), SYN_OK);
+    assert_string_equal(text, "abc");
+
+    syn_status status = syn_job_copy(self->engine, SYN_TEXT(self->url), NULL, SYN_TEXT(annex.url),
+                                     NULL, NULL, &job);
+    assert_int_equal(finish_job(status, &job, text), SYN_OK);
+    status = syn_job_export(self->engine, SYN_TEXT(annex.url), NULL, NULL, &job);
+    assert_int_equal(finish_job(status, &job, text), SYN_OK);
+    assert_non_null(strstr(text, "\"image/png\", \"dependencies\": [\"" EMPTY_URI
+                                 "\"]},\n    \"YWJj\"\n  ]\n}\n"));
+    status = syn_job_import(self->engine, SYN_TEXT(self->url), NULL, NULL, (const uint8_t *)text,
+                            (uint32_t)strlen(text), &job);
+    assert_int_equal(finish_job(status, &job, text), SYN_OK);
+    assert_int_equal(syn_world_destroy(other), SYN_OK);
+    assert_int_equal(syn_world_destroy(world), SYN_OK);
+}
+
 static void a_host_answers_a_call_with_its_edits(void **state) {
     syn_world *runner = join(*state);
     add_script(runner, "Door", 1);
@@ -348,6 +455,7 @@ int main(void) {
         TEST(each_failed_allocation_of_a_join_or_a_download_is_reported),
         TEST(a_job_keeps_its_outcome_and_gives_its_scene_once),
         TEST(an_export_that_lacks_memory_fails_or_is_whole),
+        TEST(a_transfer_that_lacks_memory_fails_or_is_whole),
         TEST(a_host_answers_a_call_with_its_edits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -172,7 +172,11 @@ export class Engine {
    * Makes the space at `to` exactly the one at `from`, with its assets, which takes the admin role.
    * The two may be on different servers.
    */
-  async copySpace(from: string | URL, to: string | URL, options?: CopyOptions): Promise<ImportSummary> {
+  async copySpace(
+    from: string | URL,
+    to: string | URL,
+    options?: CopyOptions,
+  ): Promise<ImportSummary> {
     return copySpace(() => this.#open, from, to, options);
   }
 

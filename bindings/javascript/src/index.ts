@@ -1,6 +1,11 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
-export { type AssetSource, assetUri, type CopyAssetsOptions, type UploadOptions } from "./assets.js";
+export {
+  type AssetSource,
+  assetUri,
+  type CopyAssetsOptions,
+  type UploadOptions,
+} from "./assets.js";
 export type { ComponentList, List, PackedValues, PackedValuesInput } from "./bulk.js";
 export type { Caller, CallHandler } from "./calls.js";
 export type { JsonDocument } from "./checks.js";
@@ -65,7 +70,15 @@ export type {
 export type { History, HistoryOptions, Skip, UndoResult } from "./history.js";
 export { type InitOptions, init, version } from "./init.js";
 export type { EntityRef, Interest, Subtree } from "./interest.js";
-export type { CopyOptions, ExportOptions, ImportOptions, ImportSummary, JobProgress, JobStep, ProgressOptions } from "./job.js";
+export type {
+  CopyOptions,
+  ExportOptions,
+  ImportOptions,
+  ImportSummary,
+  JobProgress,
+  JobStep,
+  ProgressOptions,
+} from "./job.js";
 export type { MessageOptions } from "./messages.js";
 export type { Query, Row, Rows } from "./query.js";
 export type {

@@ -245,7 +245,11 @@ export async function run<Result>(
 export function reportMissingAssets(job: Job, options: MissingAssetOptions): void {
   const warn = (uri: string) => console.warn(`syntity: ${uri} is missing, and was left out`);
   const { onMissingAsset = warn } = options;
-  for (let index = 0; c.syn_job_get_missing_asset_at(job.pointer, index, OUT) === c.SYN_OK; index++) {
+  for (
+    let index = 0;
+    c.syn_job_get_missing_asset_at(job.pointer, index, OUT) === c.SYN_OK;
+    index++
+  ) {
     onMissingAsset(c.read_syn_text(OUT));
   }
 }
@@ -307,7 +311,11 @@ function runExport(
   });
 }
 
-export async function exportSpace(engine: () => Pointer, url: string | URL, options?: ExportOptions) {
+export async function exportSpace(
+  engine: () => Pointer,
+  url: string | URL,
+  options?: ExportOptions,
+) {
   const pieces: string[] = [];
   const given = expectOptions(options, EXPORT_OPTIONS);
   await runExport(engine, url, given, (piece) => pieces.push(piece));
@@ -337,7 +345,9 @@ export function importSpace(
   const read = (job: Job) => readSummary(job, given);
   if (scene instanceof Blob) {
     const size = BigInt(scene.size);
-    return run(given, () => c.syn_job_import_stream(...common(), size, OUT), read, { source: scene });
+    return run(given, () => c.syn_job_import_stream(...common(), size, OUT), read, {
+      source: scene,
+    });
   }
   const document = expectDocument(scene, "a scene");
   return run(given, () => c.syn_job_import(...common(), ...passDocument(document), OUT), read);

@@ -1,5 +1,11 @@
-import { type AssetSource, assetUrl, fetchAsset, fetchAssetTo, type UploadOptions, uploadAsset } from "./assets.js";
-import type { ProgressOptions } from "./job.js";
+import {
+  type AssetSource,
+  assetUrl,
+  fetchAsset,
+  fetchAssetTo,
+  type UploadOptions,
+  uploadAsset,
+} from "./assets.js";
 import { type ComponentList, createEntities, listComponents } from "./bulk.js";
 import { answerCalls, type CallHandler, setHandler } from "./calls.js";
 import {
@@ -44,6 +50,7 @@ import {
 import * as c from "./generated/native.js";
 import { History, type HistoryOptions, startHistory } from "./history.js";
 import { type EntityRef, type Interest, interestSetter, spellEntity } from "./interest.js";
+import type { ProgressOptions } from "./job.js";
 import {
   type Pointer,
   readBool,

@@ -8,7 +8,6 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 
 from . import _native
-from ._job import JOB_TIMEOUT, OnProgress
 from ._call import CallTicket, call_text
 from ._component import Component, TypeName
 from ._connection import DEFAULT_TIMEOUT, Peer, Ticket, peer_number, recipient_number
@@ -16,6 +15,7 @@ from ._convert import list_handles, message_text
 from ._enums import Deed, Lifetime, members_by_number, to_number
 from ._errors import ArgumentError, ClosedError, wrong_argument
 from ._handle import Handle
+from ._job import JOB_TIMEOUT, OnProgress
 from ._reflection import ComponentType
 from ._unknown import UnknownComponent, read_unknown
 

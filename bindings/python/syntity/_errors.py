@@ -194,5 +194,12 @@ def wrong_argument(parameter: str, expected: str, given: object) -> ArgumentErro
 
 
 # Tracebacks then show the name that users import.
-for _kind in (Error, ClosedError, MissingAssetWarning, SchemaWarning, UnknownPropertyError, *_CLASSES.values()):
+for _kind in (
+    Error,
+    ClosedError,
+    MissingAssetWarning,
+    SchemaWarning,
+    UnknownPropertyError,
+    *_CLASSES.values(),
+):
     _kind.__module__ = "syntity"

@@ -67,7 +67,12 @@ OnProgress = Callable[[JobProgress], object]
 
 
 def job_options(
-    timeout: float | None, *, replace: bool = False, dry_run: bool = False, visible: bool = False, omit_assets: bool = False
+    timeout: float | None,
+    *,
+    replace: bool = False,
+    dry_run: bool = False,
+    visible: bool = False,
+    omit_assets: bool = False,
 ) -> tuple[object, ...]:
     """The fields of syn_job_options."""
     milliseconds = max(1, math.ceil(min(seconds(timeout) * 1000, _FOR_EVER)))

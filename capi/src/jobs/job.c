@@ -76,7 +76,7 @@ syn_status syn_job_feed(syn_job *job, syn_text piece) {
         return job->type->supply(job, piece);
     }
     syn_job_progress progress = syn_job_describe(job);
-    bool is_scene = job->type->set_token;
+    bool is_scene = job->type->reads_scene;
     return syn_error_set(&job->error, is_scene ? SYN_ERR_SCENE : SYN_ERR_VALUE,
                          "the %s ends after %" PRIu64 " of its %" PRIu64
                          " bytes; it must not change during the %s",

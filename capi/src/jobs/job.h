@@ -15,8 +15,9 @@ typedef struct syn_job_type {
     syn_status (*supply)(syn_job *job, syn_text bytes);
     /** Lets go of all that it holds. It comes after a failure, and again at the end. */
     void (*close)(syn_job *job);
-    /** NULL for a job that joins no space, and so reads no scene. */
+    /** Passes it on to what has a copy. May be NULL. */
     syn_status (*set_token)(syn_job *job, syn_text token);
+    bool reads_scene; /**< Its source is one, and not an asset. */
 } syn_job_type;
 
 /** What a job reads: a copy of `bytes`, or for NULL what is supplied. */

@@ -439,8 +439,8 @@ static void close_job(syn_job *job) {
     *self = (space_job){.job = *job, .hello_flags = self->hello_flags};
 }
 
-static const syn_job_type type = {sizeof(space_job), advance,  describe, supply,
-                                  close_job,         set_token};
+static const syn_job_type type = {sizeof(space_job), advance,   describe,           supply,
+                                  close_job,         set_token, .reads_scene = true};
 
 static syn_status read_options(space_job *self, syn_text url,
                                const syn_connect_options *connect_options) {

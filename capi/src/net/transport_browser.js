@@ -201,7 +201,7 @@ mergeInto(LibraryManager.library, {
         abort: nothing,
         begin: function (code, size) {
           request.code = code;
-          request.answerSize = size > 0 ? size : 0;
+          request.answerSize = size || 0;
         },
         // Says whether there is room for more. If not, `resume` is called once there is.
         receive: function (piece) {
@@ -277,23 +277,29 @@ mergeInto(LibraryManager.library, {
       settings.signal = controller.signal;
       request.abort = controller.abort.bind(controller);
       var readOn = function (reader) {
-        return reader.read().then(function (result) {
-          if (result.done) {
-            request.end();
-          } else if (request.receive(result.value)) {
-            readOn(reader);
-          } else {
-            request.resume = function () {
-              request.resume = function () {};
+        return reader.read().then(
+          function (result) {
+            if (result.done) {
+              request.end();
+            } else if (request.receive(result.value)) {
               readOn(reader);
-            };
-          }
-        }, SynRequests.fail.bind(null, request));
+            } else {
+              request.resume = function () {
+                request.resume = function () {};
+                readOn(reader);
+              };
+            }
+          },
+          SynRequests.fail.bind(null, request),
+        );
       };
-      fetch(request.url, settings).then(function (answer) {
-        request.begin(answer.status, Number(answer.headers.get("Content-Length")));
-        return answer.body ? readOn(answer.body.getReader()) : request.end();
-      }, SynRequests.fail.bind(null, request));
+      fetch(request.url, settings).then(
+        function (answer) {
+          request.begin(answer.status, Number(answer.headers.get("Content-Length")));
+          return answer.body ? readOn(answer.body.getReader()) : request.end();
+        },
+        SynRequests.fail.bind(null, request),
+      );
     },
   },
 
@@ -345,9 +351,11 @@ mergeInto(LibraryManager.library, {
   syn_request_read: function (id, outBytes, capacity) {
     var request = SynRequests.all[id];
     var length = 0;
+    var piece;
+    var taken;
     while (request.pieces.length > 0 && length < capacity) {
-      var piece = request.pieces.shift();
-      var taken = piece.subarray(0, capacity - length);
+      piece = request.pieces.shift();
+      taken = piece.subarray(0, capacity - length);
       HEAPU8.set(taken, (outBytes >>> 0) + length);
       length += taken.length;
       if (taken.length < piece.length) {
