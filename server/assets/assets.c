@@ -65,7 +65,7 @@ static void finish_deleting(syn_store_task *task) {
     }
     LIST_REMOVE(self, among_all);
     syn_free(self);
-    syn_asset_io_resume_all(assets);
+    syn_asset_transfers_resume(assets);
 }
 
 void syn_assets_delete_space(syn_assets *assets, const char *space) {
@@ -147,9 +147,9 @@ void syn_assets_destroy(syn_assets *assets) {
     }
     syn_assets_stop(assets);
     syn_workers_stop(assets->workers);
-    for (syn_asset_io *each = LIST_FIRST(&assets->transfers); each;) {
-        syn_asset_io *next = LIST_NEXT(each, among_all);
-        syn_asset_io_free(each);
+    for (syn_asset_transfer *each = LIST_FIRST(&assets->transfers); each;) {
+        syn_asset_transfer *next = LIST_NEXT(each, among_all);
+        syn_asset_transfer_free(each);
         each = next;
     }
     for (deletion *each = LIST_FIRST(&assets->deletions); each;) {

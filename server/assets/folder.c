@@ -23,7 +23,7 @@
 enum { HEAD_BYTES = SYN_MAX_MEDIA_TYPE_BYTES + 1, MAX_PATH_BYTES = 4096, THREADS = 4 };
 
 typedef struct folder_store {
-    syn_store interface;
+    syn_store base;
     const char *data_folder;
     atomic_uint last_partial;
     pthread_mutex_t mutex; /**< Keeps an empty folder from going while a file is put in it. */
@@ -34,7 +34,7 @@ typedef struct file_path {
 } file_path;
 
 typedef struct file_stream {
-    syn_object_stream interface;
+    syn_object_stream base;
     folder_store *store;
     FILE *file;
     char key[SYN_MAX_KEY_BYTES + 1];
@@ -102,9 +102,9 @@ static void remove_empty_folders(folder_store *store, const char *key) {
 
 /* Streams. */
 
-static syn_status read_stream(syn_object_stream *interface, uint8_t *bytes, size_t length,
+static syn_status read_stream(syn_object_stream *base, uint8_t *bytes, size_t length,
                               syn_error *error) {
-    file_stream *self = (file_stream *)interface;
+    file_stream *self = (file_stream *)base;
     if (fread(bytes, 1, length, self->file) == length) {
         return SYN_OK;
     }
@@ -113,16 +113,16 @@ static syn_status read_stream(syn_object_stream *interface, uint8_t *bytes, size
                                               path_of(self->store, self->key).text);
 }
 
-static syn_status write_stream(syn_object_stream *interface, const uint8_t *bytes, size_t length,
+static syn_status write_stream(syn_object_stream *base, const uint8_t *bytes, size_t length,
                                syn_error *error) {
-    file_stream *self = (file_stream *)interface;
+    file_stream *self = (file_stream *)base;
     return length == 0 || fwrite(bytes, 1, length, self->file) == length
                ? SYN_OK
                : fail(self->store, "write", self->partial, error);
 }
 
-static syn_status finish_stream(syn_object_stream *interface, syn_error *error) {
-    file_stream *self = (file_stream *)interface;
+static syn_status finish_stream(syn_object_stream *base, syn_error *error) {
+    file_stream *self = (file_stream *)base;
     folder_store *store = self->store;
     if (!syn_files_sync(self->file)) {
         return fail(store, "write", self->partial, error);
@@ -139,8 +139,8 @@ static syn_status finish_stream(syn_object_stream *interface, syn_error *error) 
     return sync_folders(store, self->key) ? SYN_OK : fail(store, "make", self->key, error);
 }
 
-static void close_stream(syn_object_stream *interface) {
-    file_stream *self = (file_stream *)interface;
+static void close_stream(syn_object_stream *base) {
+    file_stream *self = (file_stream *)base;
     if (self->file) {
         (void)fclose(self->file);
     }
@@ -154,7 +154,7 @@ static void close_stream(syn_object_stream *interface) {
 static file_stream *make_stream(syn_store *store, const char *key) {
     file_stream *self = syn_malloc(sizeof *self);
     if (self) {
-        *self = (file_stream){.interface = {read_stream, write_stream, finish_stream, close_stream},
+        *self = (file_stream){.base = {read_stream, write_stream, finish_stream, close_stream},
                               .store = (folder_store *)store};
         (void)snprintf(self->key, sizeof self->key, "%s", key);
     }
@@ -163,9 +163,9 @@ static file_stream *make_stream(syn_store *store, const char *key) {
 
 static syn_status hand_out(file_stream *self, syn_status status, syn_object_stream **out_stream) {
     if (status == SYN_OK) {
-        *out_stream = &self->interface;
+        *out_stream = &self->base;
     } else {
-        close_stream(&self->interface);
+        close_stream(&self->base);
     }
     return status;
 }
@@ -184,7 +184,7 @@ static syn_status open_file(file_stream *self, syn_error *error) {
 static syn_status read_head(file_stream *self, syn_object *out_object, syn_error *error) {
     char head[HEAD_BYTES];
     struct stat facts;
-    SYN_TRY(read_stream(&self->interface, (uint8_t *)head, sizeof head, error));
+    SYN_TRY(read_stream(&self->base, (uint8_t *)head, sizeof head, error));
     if (fstat(fileno(self->file), &facts) != 0) {
         return fail(self->store, "read", self->key, error);
     }
@@ -205,7 +205,7 @@ static syn_status find(syn_store *store, const char *key, syn_object *out_object
     }
     syn_status status = open_file(self, error);
     status = status == SYN_OK ? read_head(self, out_object, error) : status;
-    close_stream(&self->interface);
+    close_stream(&self->base);
     return status;
 }
 
@@ -223,11 +223,11 @@ static syn_status open_object(syn_store *store, const char *key, uint64_t first,
     return hand_out(self, status, out_stream);
 }
 
-static syn_status create(syn_store *interface, const char *key, const syn_object *object,
+static syn_status create(syn_store *base, const char *key, const syn_object *object,
                          const syn_digest *digest, syn_object_stream **out_stream,
                          syn_error *error) {
     (void)digest;
-    file_stream *self = make_stream(interface, key);
+    file_stream *self = make_stream(base, key);
     if (!self) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
@@ -244,8 +244,8 @@ static syn_status create(syn_store *interface, const char *key, const syn_object
     return hand_out(self, status, out_stream);
 }
 
-static syn_status remove_object(syn_store *interface, const char *key, syn_error *error) {
-    folder_store *store = (folder_store *)interface;
+static syn_status remove_object(syn_store *base, const char *key, syn_error *error) {
+    folder_store *store = (folder_store *)base;
     if (remove(path_of(store, key).text) != 0) {
         return errno == ENOENT ? SYN_OK : fail(store, "remove", key, error);
     }
@@ -311,9 +311,9 @@ static syn_status list(syn_store *store, const syn_listing *listing, syn_error *
 
 /* Life. */
 
-static void destroy(syn_store *interface) {
-    pthread_mutex_destroy(&((folder_store *)interface)->mutex);
-    syn_free(interface);
+static void destroy(syn_store *base) {
+    pthread_mutex_destroy(&((folder_store *)base)->mutex);
+    syn_free(base);
 }
 
 static bool remove_partial(void *store, const syn_listed *item) {
@@ -332,10 +332,10 @@ syn_status syn_store_open_folder(const char *data_folder, syn_store **out_store,
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
     *store = (folder_store){
-        .interface = {find, open_object, create, remove_object, list, destroy, THREADS, 1},
+        .base = {find, open_object, create, remove_object, list, destroy, THREADS, 1},
         .data_folder = data_folder,
         .mutex = PTHREAD_MUTEX_INITIALIZER};
-    *out_store = &store->interface;
+    *out_store = &store->base;
     /* What a server was writing when it was killed. */
     syn_listing partial = {.folder = PARTIAL, .visit = remove_partial, .user = store};
     syn_status status = list(*out_store, &partial, error);

@@ -16,14 +16,14 @@
 enum { THREADS = 16, MAX_SETTING_BYTES = 64 };
 
 typedef struct s3_store {
-    syn_store interface;
+    syn_store base;
     syn_s3_client client;
     char prefix[MAX_SETTING_BYTES + 2]; /**< Empty, or ends in a slash. */
 } s3_store;
 
-static syn_status begin(syn_store *interface, const char *key, syn_s3_call call,
+static syn_status begin(syn_store *base, const char *key, syn_s3_call call,
                         syn_object_stream **out_stream, syn_error *error) {
-    s3_store *store = (s3_store *)interface;
+    s3_store *store = (s3_store *)base;
     char target[sizeof store->prefix + SYN_MAX_KEY_BYTES];
     (void)snprintf(target, sizeof target, "%s%s", store->prefix, key);
     call.target = target;
@@ -161,8 +161,8 @@ static syn_status list_page(s3_store *store, const syn_listing *listing, syn_buf
     return status == SYN_ERR_NOT_FOUND ? (error->status = SYN_ERR_PERMISSION) : status;
 }
 
-static syn_status list(syn_store *interface, const syn_listing *listing, syn_error *error) {
-    s3_store *store = (s3_store *)interface;
+static syn_status list(syn_store *base, const syn_listing *listing, syn_error *error) {
+    s3_store *store = (s3_store *)base;
     syn_buffer query = {0};
     write_query(store, listing, syn_text_of(""), &query);
     syn_status status = SYN_OK;
@@ -175,9 +175,9 @@ static syn_status list(syn_store *interface, const syn_listing *listing, syn_err
 
 /* Life. */
 
-static void destroy(syn_store *interface) {
-    syn_s3_client_free(&((s3_store *)interface)->client);
-    syn_free(interface);
+static void destroy(syn_store *base) {
+    syn_s3_client_free(&((s3_store *)base)->client);
+    syn_free(base);
 }
 
 static bool has_only(const char *text, const char *letters) {
@@ -228,7 +228,7 @@ static bool ignore(void *user, const syn_listed *item) {
 /* Spaces do not need the store, so they are served while it is down. */
 static syn_status try_out(s3_store *store, syn_error *error) {
     syn_listing nothing = {.folder = "probe/", .visit = ignore};
-    syn_status status = list(&store->interface, &nothing, error);
+    syn_status status = list(&store->base, &nothing, error);
     if (status == SYN_ERR_PERMISSION) {
         return syn_error_set(error, SYN_ERR_STORAGE,
                              "cannot keep assets there, since %s; check that the bucket exists, "
@@ -246,10 +246,10 @@ syn_status syn_store_open_s3(const syn_s3_config *config, syn_store **out_store,
     if (!store) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
-    *store = (s3_store){.interface = {find, open_object, create, remove_object, list, destroy,
-                                      THREADS, SYN_S3_FILES_PER_REQUEST},
+    *store = (s3_store){.base = {find, open_object, create, remove_object, list, destroy, THREADS,
+                                 SYN_S3_FILES_PER_REQUEST},
                         .client = {*config, PTHREAD_MUTEX_INITIALIZER}};
-    *out_store = &store->interface;
+    *out_store = &store->base;
     store->client.config.region = config->region ? config->region : "us-east-1";
     SYN_TRY(check_config(&store->client.config, error));
     if (config->prefix) {

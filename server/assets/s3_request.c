@@ -21,7 +21,7 @@ enum {
 };
 
 struct syn_s3_request {
-    syn_object_stream interface;
+    syn_object_stream base;
     syn_s3_client *client;
     syn_s3_request *next_idle;
     syn_curl curl;
@@ -166,9 +166,9 @@ static bool has_sent(const syn_s3_request *self, size_t length) {
     return self->outgoing_left == 0;
 }
 
-static syn_status read_body(syn_object_stream *interface, uint8_t *bytes, size_t length,
+static syn_status read_body(syn_object_stream *base, uint8_t *bytes, size_t length,
                             syn_error *error) {
-    syn_s3_request *self = (syn_s3_request *)interface;
+    syn_s3_request *self = (syn_s3_request *)base;
     SYN_TRY(run(self, has_received, length, error));
     if (self->incoming.length < length || (self->has_range && status_of(self) != 206)) {
         return syn_error_set(error, SYN_ERR_STORAGE,
@@ -181,9 +181,9 @@ static syn_status read_body(syn_object_stream *interface, uint8_t *bytes, size_t
     return SYN_OK;
 }
 
-static syn_status write_body(syn_object_stream *interface, const uint8_t *bytes, size_t length,
+static syn_status write_body(syn_object_stream *base, const uint8_t *bytes, size_t length,
                              syn_error *error) {
-    syn_s3_request *self = (syn_s3_request *)interface;
+    syn_s3_request *self = (syn_s3_request *)base;
     self->outgoing = bytes;
     self->outgoing_left = length;
     if (self->is_paused && !self->has_ended) {
@@ -197,8 +197,8 @@ static syn_status write_body(syn_object_stream *interface, const uint8_t *bytes,
                                self->client->config.url);
 }
 
-static syn_status finish(syn_object_stream *interface, syn_error *error) {
-    return run((syn_s3_request *)interface, NULL, 0, error);
+static syn_status finish(syn_object_stream *base, syn_error *error) {
+    return run((syn_s3_request *)base, NULL, 0, error);
 }
 
 syn_s3_answer syn_s3_answer_of(syn_object_stream *stream) {
@@ -224,8 +224,8 @@ static void destroy(syn_s3_request *self) {
 }
 
 /* libcurl closes the connection of a request that has not ended. */
-static void close_request(syn_object_stream *interface) {
-    syn_s3_request *self = (syn_s3_request *)interface;
+static void close_request(syn_object_stream *base) {
+    syn_s3_request *self = (syn_s3_request *)base;
     syn_s3_client *client = self->client;
     if (self->is_added) {
         (void)curl_multi_remove_handle(self->multi, self->curl.easy);
@@ -337,7 +337,7 @@ syn_status syn_s3_begin(syn_s3_client *client, const syn_s3_call *call,
     if (!self && !(self = syn_calloc(1, sizeof *self))) {
         return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
-    *self = (syn_s3_request){.interface = {read_body, write_body, finish, close_request},
+    *self = (syn_s3_request){.base = {read_body, write_body, finish, close_request},
                              .client = client,
                              .curl = self->curl,
                              .multi = self->multi,
@@ -348,9 +348,9 @@ syn_status syn_s3_begin(syn_s3_client *client, const syn_s3_call *call,
     self->is_added = status == SYN_OK && set_call(self, call) &&
                      curl_multi_add_handle(self->multi, self->curl.easy) == CURLM_OK;
     if (!self->is_added) {
-        close_request(&self->interface);
+        close_request(&self->base);
         return status != SYN_OK ? status : syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
-    *out_stream = &self->interface;
+    *out_stream = &self->base;
     return SYN_OK;
 }

@@ -48,7 +48,7 @@ struct syn_assets {
     atomic_bool is_stopping;
     uint64_t logged_at;
     syn_asset_counters counters;
-    LIST_HEAD(, syn_asset_io) transfers;
+    LIST_HEAD(, syn_asset_transfer) transfers;
     LIST_HEAD(, syn_deletion) deletions;
     syn_upkeep upkeep;
 };
@@ -68,9 +68,9 @@ bool syn_assets_are_deleting(const syn_assets *assets, const char *space);
 /* transfer.c */
 
 /** Starts the transfers that have waited for a deletion. */
-void syn_asset_io_resume_all(syn_assets *assets);
+void syn_asset_transfers_resume(syn_assets *assets);
 
-void syn_asset_io_free(syn_asset_io *transfer);
+void syn_asset_transfer_free(syn_asset_transfer *transfer);
 
 /* sweep.c */
 

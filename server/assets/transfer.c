@@ -3,19 +3,18 @@
 
 /* The steps, on a thread of the store's. */
 
-static syn_key key_of(const syn_asset_io *self) {
+static syn_key key_of(const syn_asset_transfer *self) {
     return syn_catalog_key(&self->catalog, "", &self->asset);
 }
 
-static syn_status find(syn_asset_io *self, syn_object *out_object, syn_error *error) {
+static syn_status find(syn_asset_transfer *self, syn_object *out_object, syn_error *error) {
     syn_store *store = self->catalog.store;
     return store->find(store, key_of(self).text, out_object, error);
 }
 
-static syn_status read_chunk(syn_asset_io *self, syn_error *error) {
+static syn_status read_chunk(syn_asset_transfer *self, syn_error *error) {
     syn_store *store = self->catalog.store;
-    size_t length =
-        self->left < SYN_ASSET_IO_CHUNK_BYTES ? (size_t)self->left : SYN_ASSET_IO_CHUNK_BYTES;
+    size_t length = self->left < SYN_STEP_CHUNK_BYTES ? (size_t)self->left : SYN_STEP_CHUNK_BYTES;
     if (!self->stream) {
         SYN_TRY(
             store->open(store, key_of(self).text, self->first, self->left, &self->stream, error));
@@ -31,7 +30,7 @@ static syn_status read_chunk(syn_asset_io *self, syn_error *error) {
 
 /* An asset that is there is written again, which mends a damaged copy. Its type stays, or any
  * writer could change how others' assets load. */
-static syn_status begin_writing(syn_asset_io *self, syn_error *error) {
+static syn_status begin_writing(syn_asset_transfer *self, syn_error *error) {
     syn_store *store = self->catalog.store;
     syn_object known;
     syn_status status = find(self, &known, error);
@@ -47,7 +46,7 @@ static syn_status begin_writing(syn_asset_io *self, syn_error *error) {
 }
 
 /* The store never gets the end of wrong bytes. */
-static syn_status write_chunk(syn_asset_io *self, syn_error *error) {
+static syn_status write_chunk(syn_asset_transfer *self, syn_error *error) {
     SYN_ASSERT(self->chunk.length <= self->left);
     if (!self->stream) {
         SYN_TRY(begin_writing(self, error));
@@ -69,26 +68,26 @@ static syn_status write_chunk(syn_asset_io *self, syn_error *error) {
     return syn_catalog_read_dependencies(&self->catalog, &self->asset, &self->dependencies, error);
 }
 
-static syn_status take_step(syn_asset_io *self, syn_error *error) {
+static syn_status take_step(syn_asset_transfer *self, syn_error *error) {
     const syn_catalog *catalog = &self->catalog;
     switch (self->step) {
-    case SYN_ASSET_IO_FIND:
+    case SYN_STEP_FIND:
         return find(self, &self->object, error);
-    case SYN_ASSET_IO_DESCRIBE:
+    case SYN_STEP_DESCRIBE:
         SYN_TRY(find(self, &self->object, error));
         return syn_catalog_read_dependencies(catalog, &self->asset, &self->dependencies, error);
-    case SYN_ASSET_IO_KEEP:
+    case SYN_STEP_KEEP:
         SYN_TRY(syn_catalog_renew(catalog, &self->asset, error));
         SYN_TRY(find(self, &self->object, error));
         return syn_catalog_add_dependencies(catalog, &self->asset, &self->dependencies, error);
-    case SYN_ASSET_IO_READ:
+    case SYN_STEP_READ:
         return read_chunk(self, error);
     default:
         return write_chunk(self, error);
     }
 }
 
-static void close_stream(syn_asset_io *self) {
+static void close_stream(syn_asset_transfer *self) {
     if (self->stream) {
         self->stream->close(self->stream);
         self->stream = NULL;
@@ -96,24 +95,17 @@ static void close_stream(syn_asset_io *self) {
 }
 
 static syn_status work(syn_store_task *task, syn_error *error) {
-    syn_asset_io *self = (syn_asset_io *)task;
-    syn_status status = take_step(self, error);
-    if (status != SYN_OK || self->left == 0) {
+    syn_asset_transfer *self = (syn_asset_transfer *)task;
+    syn_status status = self->is_closed ? SYN_OK : take_step(self, error);
+    if (status != SYN_OK || self->left == 0 || self->is_closed) {
         close_stream(self);
     }
     return status;
 }
 
-/* Removing a large file takes a while. */
-static syn_status abandon(syn_store_task *task, syn_error *error) {
-    (void)error;
-    close_stream((syn_asset_io *)task);
-    return SYN_OK;
-}
-
 /* The event loop's side. */
 
-void syn_asset_io_free(syn_asset_io *transfer) {
+void syn_asset_transfer_free(syn_asset_transfer *transfer) {
     close_stream(transfer);
     transfer->task.assets->counters.transfers--;
     LIST_REMOVE(transfer, among_all);
@@ -123,7 +115,7 @@ void syn_asset_io_free(syn_asset_io *transfer) {
 }
 
 /* The store's own words name its files or its bucket, so they go to the log alone. */
-static void word_outcome(syn_asset_io *self) {
+static void word_outcome(syn_asset_transfer *self) {
     const syn_error *cause = &self->task.outcome;
     switch (cause->status) {
     case SYN_OK:
@@ -147,21 +139,21 @@ static void word_outcome(syn_asset_io *self) {
 }
 
 static void resume(syn_store_task *task) {
-    syn_asset_io *self = (syn_asset_io *)task;
+    syn_asset_transfer *self = (syn_asset_transfer *)task;
     syn_asset_counters *counters = &task->assets->counters;
     self->is_busy = false;
-    *(self->step == SYN_ASSET_IO_READ ? &counters->bytes_sent : &counters->bytes_received) +=
+    *(self->step == SYN_STEP_READ ? &counters->bytes_sent : &counters->bytes_received) +=
         self->left_before - self->left;
     self->left_before = self->left;
     word_outcome(self);
-    if (self->notice) {
-        self->notice(self->user);
+    if (self->is_closed) {
+        syn_asset_transfer_close(self);
     } else {
-        syn_asset_io_close(self);
+        self->notice(self->user);
     }
 }
 
-void syn_asset_io_start(syn_asset_io *transfer, syn_asset_io_step step) {
+void syn_asset_transfer_start(syn_asset_transfer *transfer, syn_asset_transfer_step step) {
     syn_assets *assets = transfer->task.assets;
     transfer->step = step;
     transfer->left_before = transfer->left;
@@ -172,42 +164,43 @@ void syn_asset_io_start(syn_asset_io *transfer, syn_asset_io_step step) {
     }
 }
 
-void syn_asset_io_resume_all(syn_assets *assets) {
-    syn_asset_io *each = NULL;
+void syn_asset_transfers_resume(syn_assets *assets) {
+    syn_asset_transfer *each = NULL;
     LIST_FOREACH(each, &assets->transfers, among_all) {
         if (each->is_waiting) {
-            syn_asset_io_start(each, each->step);
+            syn_asset_transfer_start(each, each->step);
         }
     }
 }
 
-syn_asset_io *syn_asset_io_create(syn_assets *assets, const char *space, const syn_digest *asset,
-                                  void (*notice)(void *user), void *user) {
-    syn_asset_io *self = syn_malloc(sizeof *self);
+syn_asset_transfer *syn_asset_transfer_create(syn_assets *assets, const char *space,
+                                              const syn_digest *asset, void (*notice)(void *user),
+                                              void *user) {
+    syn_asset_transfer *self = syn_malloc(sizeof *self);
     if (self) {
-        *self = (syn_asset_io){.task.assets = assets,
-                               .catalog = syn_catalog_of(assets->store, space),
-                               .asset = *asset,
-                               .notice = notice,
-                               .user = user};
+        *self = (syn_asset_transfer){.task.assets = assets,
+                                     .catalog = syn_catalog_of(assets->store, space),
+                                     .asset = *asset,
+                                     .notice = notice,
+                                     .user = user};
         LIST_INSERT_HEAD(&assets->transfers, self, among_all);
         assets->counters.transfers++;
     }
     return self;
 }
 
-void syn_asset_io_close(syn_asset_io *transfer) {
+void syn_asset_transfer_close(syn_asset_transfer *transfer) {
     if (!transfer) {
         return;
     }
-    transfer->notice = NULL;
+    transfer->is_closed = true;
     if (transfer->is_busy) {
         return;
     }
     if (transfer->stream) {
-        transfer->is_busy = true;
-        syn_assets_submit(transfer->task.assets, &transfer->task, abandon, resume);
+        /* A thread closes that, since removing a large file takes a while. */
+        syn_asset_transfer_start(transfer, transfer->step);
     } else {
-        syn_asset_io_free(transfer);
+        syn_asset_transfer_free(transfer);
     }
 }

@@ -2,11 +2,13 @@
 #ifndef SYN_SERVER_ASSETS_TRANSFER_H
 #define SYN_SERVER_ASSETS_TRANSFER_H
 
+#include <stdatomic.h>
+
 #include "assets/assets.h"
 #include "assets/catalog.h"
 
 /** What a step reads at most, and about what it should be given to write. */
-enum { SYN_ASSET_IO_CHUNK_BYTES = 128 << 10 };
+enum { SYN_STEP_CHUNK_BYTES = 128 << 10 };
 
 typedef struct syn_store_task syn_store_task;
 typedef syn_status syn_store_work(syn_store_task *task, syn_error *error);
@@ -19,18 +21,18 @@ struct syn_store_task {
     syn_error outcome;
 };
 
-typedef enum syn_asset_io_step {
-    SYN_ASSET_IO_FIND,     /**< Fills in `object`. */
-    SYN_ASSET_IO_DESCRIBE, /**< And `dependencies`. */
-    SYN_ASSET_IO_KEEP, /**< The same, after it has renewed the asset and added `dependencies`. */
-    SYN_ASSET_IO_READ, /**< Appends the next of the `left` bytes from `first` on to `chunk`. */
+typedef enum syn_asset_transfer_step {
+    SYN_STEP_FIND,     /**< Fills in `object`. */
+    SYN_STEP_DESCRIBE, /**< And `dependencies`. */
+    SYN_STEP_KEEP,     /**< The same, after it has renewed the asset and added `dependencies`. */
+    SYN_STEP_READ,     /**< Appends the next of the `left` bytes from `first` on to `chunk`. */
     /** Writes `chunk`, which is the next of the `left` bytes of `object`. With the last it checks
      * them, saves the asset and describes it. */
-    SYN_ASSET_IO_WRITE
-} syn_asset_io_step;
+    SYN_STEP_WRITE
+} syn_asset_transfer_step;
 
 /** While it `is_busy`, its owner may touch none of the members that follow that. */
-typedef struct syn_asset_io {
+typedef struct syn_asset_transfer {
     syn_store_task task; /**< First. */
     bool is_busy;
     /** Of the last step, in words for the client: SYN_ERR_NOT_FOUND, SYN_ERR_ARGUMENT for wrong
@@ -47,23 +49,25 @@ typedef struct syn_asset_io {
     syn_digest asset;
 
     /* Its own. */
-    void (*notice)(void *user); /**< NULL once it is closed. */
+    atomic_bool is_closed;
+    void (*notice)(void *user);
     void *user;
-    syn_asset_io_step step;
+    syn_asset_transfer_step step;
     bool is_waiting; /**< For the deletion of its space. */
     uint64_t left_before;
     syn_object_stream *stream;
     syn_sha256 hash;
-    LIST_ENTRY(syn_asset_io) among_all;
-} syn_asset_io;
+    LIST_ENTRY(syn_asset_transfer) among_all;
+} syn_asset_transfer;
 
 /** `notice` is called after each step. NULL when out of memory. */
-syn_asset_io *syn_asset_io_create(syn_assets *assets, const char *space, const syn_digest *asset,
-                                  void (*notice)(void *user), void *user);
+syn_asset_transfer *syn_asset_transfer_create(syn_assets *assets, const char *space,
+                                              const syn_digest *asset, void (*notice)(void *user),
+                                              void *user);
 
-void syn_asset_io_start(syn_asset_io *transfer, syn_asset_io_step step);
+void syn_asset_transfer_start(syn_asset_transfer *transfer, syn_asset_transfer_step step);
 
 /** At any time. An upload that lacks bytes leaves nothing. Accepts NULL. */
-void syn_asset_io_close(syn_asset_io *transfer);
+void syn_asset_transfer_close(syn_asset_transfer *transfer);
 
 #endif

@@ -9,7 +9,7 @@
 typedef struct syn_asset_request {
     syn_web_answer answer; /**< First. */
     syn_web_request *request;
-    syn_asset_io *transfer;
+    syn_asset_transfer *transfer;
     bool has_begun; /**< Its transfer has been given a step. */
     bool has_sent_head;
     uint64_t signed_for; /**< The seconds that its URL still lasts, or 0 if it has a token. */
@@ -22,7 +22,7 @@ typedef struct syn_asset_request {
 bool syn_asset_request_defer(syn_asset_request self, const char *space, const syn_digest *asset);
 
 /** Starts a step of its transfer. */
-syn_web_progress syn_asset_request_start(syn_asset_request *self, syn_asset_io_step step);
+syn_web_progress syn_asset_request_start(syn_asset_request *self, syn_asset_transfer_step step);
 
 /** Answers with the outcome of the last step: why it failed, or the asset's description. */
 syn_web_progress syn_asset_request_conclude(const syn_asset_request *self);

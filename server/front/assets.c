@@ -35,7 +35,7 @@ static void notice(void *request) {
 
 static void end(syn_web_answer *answer) {
     syn_asset_request *self = (syn_asset_request *)answer;
-    syn_asset_io_close(self->transfer);
+    syn_asset_transfer_close(self->transfer);
     syn_buffer_free(&self->bytes);
     syn_free(self);
 }
@@ -47,20 +47,21 @@ bool syn_asset_request_defer(syn_asset_request self, const char *space, const sy
         return false;
     }
     self.answer.end = end;
-    self.transfer = syn_asset_io_create(request->server->assets, space, asset, notice, request);
+    self.transfer =
+        syn_asset_transfer_create(request->server->assets, space, asset, notice, request);
     *kept = self;
     request->answer = &kept->answer;
     return self.transfer != NULL;
 }
 
-syn_web_progress syn_asset_request_start(syn_asset_request *self, syn_asset_io_step step) {
+syn_web_progress syn_asset_request_start(syn_asset_request *self, syn_asset_transfer_step step) {
     self->has_begun = true;
-    syn_asset_io_start(self->transfer, step);
+    syn_asset_transfer_start(self->transfer, step);
     return SYN_WEB_WORKS;
 }
 
 static bool send_description(const syn_asset_request *self) {
-    const syn_asset_io *transfer = self->transfer;
+    const syn_asset_transfer *transfer = self->transfer;
     const syn_server *server = self->request->server;
     syn_signed_query query =
         syn_asset_sign(&server->config.hub.tokens, transfer->catalog.space.text, &transfer->asset,
@@ -110,7 +111,7 @@ syn_web_progress syn_asset_request_conclude(const syn_asset_request *self) {
 static syn_web_progress describe(syn_web_answer *answer) {
     syn_asset_request *self = (syn_asset_request *)answer;
     if (!self->has_begun) {
-        return syn_asset_request_start(self, SYN_ASSET_IO_DESCRIBE);
+        return syn_asset_request_start(self, SYN_STEP_DESCRIBE);
     }
     return self->transfer->is_busy ? SYN_WEB_WORKS : syn_asset_request_conclude(self);
 }

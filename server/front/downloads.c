@@ -60,7 +60,7 @@ static part choose_part(const syn_web_request *request, const char *tag, uint64_
 
 /** Leaves the head in `bytes`, and in the transfer which of the asset's bytes follow it. */
 static void write_head(syn_asset_request *self) {
-    syn_asset_io *transfer = self->transfer;
+    syn_asset_transfer *transfer = self->transfer;
     uint64_t size = transfer->object.size;
     char tag[SYN_DIGEST_DIGITS + 3];
     (void)snprintf(tag, sizeof tag, "\"%.64s\"", syn_digest_hex(&transfer->asset).text);
@@ -92,16 +92,16 @@ static void write_head(syn_asset_request *self) {
 
 static syn_web_progress read_next(syn_asset_request *self) {
     syn_web_begin(&self->transfer->chunk);
-    return syn_asset_request_start(self, SYN_ASSET_IO_READ);
+    return syn_asset_request_start(self, SYN_STEP_READ);
 }
 
 /* The head waits for the first piece, so that a store which fails at once gets a status of its own.
  * The next piece is read only when the socket has taken the last. */
 syn_web_progress syn_download_advance(syn_web_answer *answer) {
     syn_asset_request *self = (syn_asset_request *)answer;
-    syn_asset_io *transfer = self->transfer;
+    syn_asset_transfer *transfer = self->transfer;
     if (!self->has_begun) {
-        return syn_asset_request_start(self, SYN_ASSET_IO_FIND);
+        return syn_asset_request_start(self, SYN_STEP_FIND);
     }
     if (transfer->is_busy) {
         return SYN_WEB_WORKS;

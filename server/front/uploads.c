@@ -36,7 +36,7 @@ static bool invite_body(const syn_web_request *request) {
 
 static syn_web_progress advance_put(syn_web_answer *answer) {
     syn_asset_request *self = (syn_asset_request *)answer;
-    syn_asset_io *transfer = self->transfer;
+    syn_asset_transfer *transfer = self->transfer;
     bool has_more = self->request->unread > 0;
     if (self->bytes.failed) {
         return SYN_WEB_BROKEN;
@@ -50,10 +50,9 @@ static syn_web_progress advance_put(syn_web_answer *answer) {
         transfer->chunk = self->bytes;
         self->bytes = written;
         syn_buffer_clear(&self->bytes);
-        (void)syn_asset_request_start(self, SYN_ASSET_IO_WRITE);
+        (void)syn_asset_request_start(self, SYN_STEP_WRITE);
     }
-    return has_more && self->bytes.length < SYN_ASSET_IO_CHUNK_BYTES ? SYN_WEB_READS
-                                                                     : SYN_WEB_WORKS;
+    return has_more && self->bytes.length < SYN_STEP_CHUNK_BYTES ? SYN_WEB_READS : SYN_WEB_WORKS;
 }
 
 bool syn_route_put(syn_asset_request self, const char *space, const syn_digest *asset) {
@@ -73,7 +72,7 @@ bool syn_route_put(syn_asset_request self, const char *space, const syn_digest *
     if (!syn_asset_request_defer(self, space, asset)) {
         return false;
     }
-    syn_asset_io *transfer = ((syn_asset_request *)request->answer)->transfer;
+    syn_asset_transfer *transfer = ((syn_asset_request *)request->answer)->transfer;
     transfer->object = object;
     transfer->left = object.size;
     return invite_body(request);
@@ -102,7 +101,7 @@ static syn_status read_dependencies(syn_text text, syn_digests *list, syn_error 
 
 static syn_web_progress advance_keep(syn_web_answer *answer) {
     syn_asset_request *self = (syn_asset_request *)answer;
-    syn_asset_io *transfer = self->transfer;
+    syn_asset_transfer *transfer = self->transfer;
     if (self->bytes.failed) {
         return SYN_WEB_BROKEN;
     }
@@ -112,7 +111,7 @@ static syn_web_progress advance_keep(syn_web_answer *answer) {
     if (!self->has_begun &&
         read_dependencies(syn_buffer_text(&self->bytes), &transfer->dependencies,
                           &transfer->outcome) == SYN_OK) {
-        return syn_asset_request_start(self, SYN_ASSET_IO_KEEP);
+        return syn_asset_request_start(self, SYN_STEP_KEEP);
     }
     return transfer->is_busy ? SYN_WEB_WORKS : syn_asset_request_conclude(self);
 }

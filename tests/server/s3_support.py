@@ -3,6 +3,7 @@
 import http.client
 import os
 import shutil
+import ssl
 import subprocess
 import tempfile
 from pathlib import Path
@@ -21,14 +22,19 @@ def find_minio():
 class Minio:
     """It has one bucket. Servers share it, each under a prefix."""
 
-    def __init__(self):
+    def __init__(self, certificate=None, key=None):
         self._folder = tempfile.TemporaryDirectory(prefix="syntity-minio-")
         self._bucket = Path(self._folder.name, "data/assets")
         self._bucket.mkdir(parents=True)
         self.key_file = Path(self._folder.name, "key")
         self.key_file.write_text(f"{KEY_ID}:{SECRET_KEY}\n")
         self.port, self._console = free_ports(2)
-        self.url = f"http://127.0.0.1:{self.port}/assets"
+        self._tls = certificate and ssl.create_default_context(cafile=certificate)
+        if certificate:
+            (certificates := Path(self._folder.name, ".minio/certs")).mkdir(parents=True)
+            shutil.copy(certificate, certificates / "public.crt")
+            shutil.copy(key, certificates / "private.key")
+        self.url = f"{'https' if certificate else 'http'}://127.0.0.1:{self.port}/assets"
         self.process = None
 
     def arguments(self, prefix):
@@ -39,6 +45,11 @@ class Minio:
         top = self._bucket / prefix
         found = [Path(folder) for folder, _, files in os.walk(top) if "xl.meta" in files]
         return sorted(folder.relative_to(top).as_posix() for folder in found)
+
+    def copy(self, prefix, key, new_keys):
+        """Much quicker than a request for each."""
+        for new_key in new_keys:
+            shutil.copytree(self._bucket / prefix / key, self._bucket / prefix / new_key)
 
     def start(self):
         settings = {"ROOT_USER": KEY_ID, "ROOT_PASSWORD": SECRET_KEY}
@@ -53,7 +64,11 @@ class Minio:
 
     def _is_ready(self):
         assert self.process.poll() is None, "MinIO has exited"
-        link = http.client.HTTPConnection("127.0.0.1", self.port, 10)
+        link = (
+            http.client.HTTPSConnection("127.0.0.1", self.port, timeout=10, context=self._tls)
+            if self._tls
+            else http.client.HTTPConnection("127.0.0.1", self.port, 10)
+        )
         try:
             link.request("GET", "/assets")
             return link.getresponse().status == 403

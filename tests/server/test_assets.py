@@ -18,7 +18,7 @@ from pathlib import Path
 import pytest
 from asset_support import ask, described, files_of, has, open_request, path_of, upload, uri_of
 from cluster_support import Nats, find_nats
-from s3_support import KEY_ID, SECRET_KEY
+from s3_support import KEY_ID, SECRET_KEY, Minio, find_minio
 from server_support import SECRET, add_note, cli, eventually, make_certificate, metric, sign
 
 DATA = random.Random(1).randbytes(700_000)
@@ -359,6 +359,26 @@ def test_a_store_that_is_down_fails_assets_and_no_space(serve, join, tmp_path):
     assert SECRET_KEY not in server.log
     add_note(world := join(server.url()), "Saved")
     world.flush()
+
+
+@pytest.mark.skipif(not find_minio(), reason="MinIO is missing")
+def test_the_certificate_of_a_store_is_verified(serve, tmp_path):
+    certificate, key = make_certificate(tmp_path, "store")
+    with Minio(certificate, key) as store:
+        server = serve(*store.arguments("secure"), "--s3-ca-file", certificate)
+        assert ask(server, "GET", path_of(upload(server, DATA))).data == DATA
+        doubter = serve(*store.arguments("secure"))
+        assert ask(doubter, "GET", PATH).status == 503
+        assert "certificate" in doubter.log
+
+
+def test_a_listing_is_read_past_its_first_page(serve, minio):
+    server = serve(*minio.arguments("paged"))
+    upload(server, DATA, [uri_of(b"last")])
+    (listed,) = [key for key in minio.keys("paged") if "/needs/" in key]
+    # These come first, and a server ignores them, since their names are too short.
+    minio.copy("paged", listed, [f"{listed[:-16]}{number:015x}" for number in range(1000)])
+    assert described(ask(server, "GET", f"{PATH}/info"))["dependencies"] == [uri_of(b"last")]
 
 
 def test_wrong_settings_stop_the_start_and_show_no_secret(minio, tmp_path):
