@@ -51,7 +51,9 @@ def has(server, uri, space="test"):
 
 def open_request(server, method, path, *headers):
     link = socket.create_connection(("127.0.0.1", server.port), 30)
-    link.sendall("\r\n".join([f"{method} {path} HTTP/1.1", "Host: localhost", *headers, "\r\n"]).encode())
+    link.sendall(
+        "\r\n".join([f"{method} {path} HTTP/1.1", "Host: localhost", *headers, "\r\n"]).encode()
+    )
     return link
 
 

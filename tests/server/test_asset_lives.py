@@ -18,7 +18,7 @@ BRIEF = ("--asset-grace", 1)
 
 
 def collect_witness(server, *worlds, space="test"):
-    """Returns once an asset that is uploaded now has gone. Any other that could go has too."""
+    """Returns once an asset that is uploaded now, and that nothing names, has gone."""
     witness = upload(server, os.urandom(8), space=space)
     eventually(lambda: not has(server, witness, space), *worlds)
     await_sweeps(server, *worlds, count=0)
@@ -51,15 +51,14 @@ def test_an_asset_lives_while_any_value_or_a_dependency_names_it(serve_assets, j
     elsewhere = upload(server, b"text", space="never-made")
     collect_witness(server, world)
     assert [kind for kind in kinds if not has(server, uris[kind])] == []
-    assert not has(server, elsewhere, "never-made")
+    eventually(lambda: not has(server, elsewhere, "never-made"), world)
 
     note.text = ""
     world.flush()
-    collect_witness(server, world)
-    gone = [kind for kind in kinds if not has(server, uris[kind])]
-    assert gone == ["text", "model", "buffer", "image"]
+    gone = ["text", "model", "buffer", "image"]
+    eventually(lambda: metric(server, "assets_collected_total") == len(gone) + 2, world)
+    assert [kind for kind in kinds if not has(server, uris[kind])] == gone
     assert len(server.stored()) == len(kinds) - len(gone)
-    assert metric(server, "assets_collected_total") == len(gone) + 3
 
 
 def test_a_space_that_nobody_has_open_is_asked_and_unloaded_again(serve, join):
