@@ -24,6 +24,7 @@ const SHORTCUTS = [
   ["Ctrl+M", "Move to another parent"],
   ["Ctrl+D", "Duplicate"],
   ["Delete", "Destroy"],
+  ["Ctrl+Z", "Undo. With Shift, redo"],
   ["Enter Esc", "In a field, apply or take back what was typed"],
   ["↑ ↓", "In a number, add or subtract"],
   ["Shift+Enter", "In text, start a new line"],

@@ -1,5 +1,6 @@
 // The bar at the top: the space, the state of the connection, and the tab's settings.
 import type { ConnectionInfo } from "syntity";
+import type { Context } from "./context.js";
 import { askForSchemas, askForToken, showShortcuts } from "./dialogs.js";
 import { button, element, setAttribute, setText } from "./dom.js";
 import type { Joining } from "./forms.js";
@@ -7,6 +8,7 @@ import { iconButton } from "./icons.js";
 import { Note } from "./note.js";
 import type { Session } from "./session.js";
 import { switchTheme } from "./theme.js";
+import { UndoControls } from "./undo/controls.js";
 import { askForIdentity, createIdentityBanner } from "./view-as.js";
 import { ROLES } from "./words.js";
 
@@ -41,9 +43,12 @@ export class Header {
   readonly #renew: HTMLElement;
   readonly #viewAs: HTMLElement;
   readonly #scripts: HTMLElement;
+  readonly #undo: UndoControls;
   #wasWell = true;
 
-  constructor(session: Session, joining: Joining) {
+  /** `signal` ends its listening to the page. */
+  constructor(context: Context, joining: Joining, signal: AbortSignal) {
+    const { session } = context;
     const { space, viewAs } = session.settings;
     const { reopen } = joining;
     const { note } = this;
@@ -55,6 +60,7 @@ export class Header {
 
     this.#session = session;
     this.#scripts = scripts;
+    this.#undo = new UndoControls(context, note, signal);
     this.#rejoin = button("", () => session.request(note, reopen({})), "Join again");
     this.#renew = button("", () => askForToken(joining), "Give a new token");
     this.#viewAs = button("quiet", () => askForIdentity(viewAs, reopen), "View as…");
@@ -70,6 +76,7 @@ export class Header {
       this.#role,
       this.#saving,
       element("span", "spacer"),
+      this.#undo.element,
       scripts,
       this.#viewAs,
       button("quiet", () => askForSchemas(session, reopen), "Schemas"),
@@ -94,6 +101,7 @@ export class Header {
       this.note.clear(); // What could not be done meanwhile can be now.
     }
     this.#wasWell = isWell;
+    this.#undo.refresh();
     setAttribute(this.#scripts, "aria-checked", this.#session.runner !== null);
     this.#viewAs.hidden = role !== "admin" && !this.#session.settings.viewAs;
     this.#rejoin.hidden = state !== "closed";

@@ -14,11 +14,14 @@ const PATHS = {
   go: "M3 8h10M9 4l4 4-4 4",
   keyboard: "M1.5 4h13v8h-13zM4 6.5h.1M6.7 6.5h.1M9.3 6.5h.1M12 6.5h.1M5 9.5h6",
   lock: "M3.5 7h9v6.5h-9zM5.5 7V5a2.5 2.5 0 0 1 5 0v2",
+  redo: "M10.5 3l3 3-3 3M13.5 6H6a3.5 3.5 0 0 0 0 7h4",
   removed: "M2 3h12v3H2zM3 6v7.5h10V6M6.5 9h3",
   search: "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM10.5 10.5L14 14",
   session: "M8 2.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5zM3 14a5 4.5 0 0 1 10 0",
   theme: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2zM8 2v12M8 5.5l3-2M8 9l5-3.5M8 12.5L14 8",
   trash: "M2.5 4h11M6 4V2h4v2M4 4l.7 10h6.6L12 4",
+  undo: "M5.5 3l-3 3 3 3M2.5 6h7.5a3.5 3.5 0 0 1 0 7H6",
+  upload: "M8 10.5v-8M4.5 6L8 2.5 11.5 6M2.5 10.5v3h11v-3",
 };
 
 export type IconName = keyof typeof PATHS;

@@ -1,6 +1,7 @@
 // The page: a form that opens a space, or the workspace of the space that is open.
 import { Activity } from "./activity.js";
 import { element } from "./dom.js";
+import { refuseStrayDrops } from "./editors/uri.js";
 import type { Joining } from "./forms.js";
 import { createGate } from "./gate.js";
 import { Drafts } from "./kept/drafts.js";
@@ -86,6 +87,7 @@ async function followAddress(token: string | null, entity: string): Promise<void
 }
 
 startTheme();
+refuseStrayDrops();
 let turn = start();
 addEventListener("popstate", () => {
   const [token, entity] = [takeToken(), readAddress("entity")];
@@ -98,7 +100,8 @@ addEventListener("popstate", () => {
 });
 addEventListener("beforeunload", (event) => {
   const hasDrafts = [...draftsBySpace.values()].some((drafts) => drafts.areAny);
-  if (hasDrafts || workspace?.session.hasUnsavedEdits) {
+  const { hasUnsavedEdits, uploads } = workspace?.session ?? {};
+  if (hasDrafts || hasUnsavedEdits || uploads?.areRunning) {
     event.preventDefault();
   }
 });

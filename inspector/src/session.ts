@@ -19,6 +19,7 @@ import { runScripts } from "./runner.js";
 import { ScriptErrors } from "./script-errors.js";
 import type { Settings } from "./settings.js";
 import { describeNeed, hasRightsOf, tryToken } from "./tokens.js";
+import { Uploads } from "./uploads.js";
 import { messageOf, peerLabel } from "./words.js";
 
 /** A space with more entities loads as it is looked at. */
@@ -45,11 +46,13 @@ export class Session {
   readonly scriptErrors = new ScriptErrors();
   readonly entityNames = new EntityNames();
   readonly questions: Questions;
+  readonly uploads: Uploads;
   /** These two are as of the last `refresh`. */
   connection: ConnectionInfo;
   peers: readonly Peer[] = [];
   /** The world in which this tab runs scripts, while it does. */
   runner: World | null = null;
+  editCount = 0;
   readonly #log: Log;
   readonly #names = new Map<number, string>();
   #token: string;
@@ -75,6 +78,7 @@ export class Session {
     this.#log = (level, text) => log(level, this.entityNames.explain(text));
     this.world = this.#createWorld(engine);
     this.questions = new Questions(this.world);
+    this.uploads = new Uploads(this.world, log);
     this.connection = this.world.connection;
   }
 
@@ -146,6 +150,9 @@ export class Session {
   async saveEdits(): Promise<void> {
     if (this.#hasWaitingEdits) {
       throw new Error("your edits would be lost: wait until the server has saved them");
+    }
+    if (this.uploads.areRunning) {
+      throw new Error("a file is being uploaded: wait for that, or cancel it");
     }
     if (this.hasUnsavedEdits) {
       // A refusal has been shown already, where its edit was made.
@@ -239,6 +246,7 @@ export class Session {
    * to `note`. Each edit has a flush of its own, so a refusal finds the control that caused it.
    */
   edit(note: Note, change: () => void, settle?: Settle): boolean {
+    this.editCount++;
     try {
       change();
     } catch (error) {

@@ -11,6 +11,12 @@ export function count(number: number, one: string, many = `${one}s`): string {
   return `${figure(number)} ${number === 1 ? one : many}`;
 }
 
+export function describeSize(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 3);
+  const amount = Number((bytes / 1000 ** power).toPrecision(3));
+  return power === 0 ? count(bytes, "byte") : `${figure(amount)} ${"kMG"[power - 1]}B`;
+}
+
 export function entityLabel(name: string): string {
   return name || "Unnamed";
 }

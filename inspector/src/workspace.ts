@@ -16,7 +16,7 @@ import type { Session } from "./session.js";
 import { readAddress, writeAddress } from "./settings.js";
 import { isId, TreeModel } from "./tree/model.js";
 import { TreePanel } from "./tree/panel.js";
-import { guardTextUndo } from "./undo/keys.js";
+import { EditedEntities } from "./undo/edited.js";
 import { messageOf, peerLabel } from "./words.js";
 
 /**
@@ -41,6 +41,7 @@ export class Workspace implements Context {
   readonly #details: DetailsPanel;
   readonly #peers: PeerList;
   readonly #unsaved: UnsavedList;
+  readonly #edited: EditedEntities;
   readonly #closing = new AbortController();
   #refreshQueued = false;
   #pinned = "";
@@ -52,10 +53,11 @@ export class Workspace implements Context {
     this.drafts = drafts;
     this.#joining = joining;
     this.#activity = activity;
-    this.#header = new Header(session, joining);
+    this.#header = new Header(this, joining, this.#closing.signal);
     this.#tree = new TreePanel(this);
     this.#details = new DetailsPanel(this);
     this.#peers = new PeerList(session);
+    this.#edited = new EditedEntities(session, this.loader);
     this.#unsaved = new UnsavedList(this);
   }
 
@@ -136,17 +138,21 @@ export class Workspace implements Context {
     }
     this.#unsaved.refresh();
     refreshDialog();
+    this.#edited.pin();
     this.loader.refresh();
   }
 
   #followSelection(): void {
-    const arrived = this.model.findById(this.awaited);
+    // What an undo or a restore brings back may be another object with the same id.
+    const isGone = this.selected !== null && !this.selected.isAlive;
+    const arrived = this.model.findById(isGone ? this.#pinned : this.awaited);
     if (arrived) {
       this.selected = arrived.entity;
       this.awaited = "";
       this.#tree.reveal();
     }
     this.session.entityNames.note(this.selected);
+    this.#edited.follow(this.selected);
     // One that is destroyed stays in the interest, since the server may refuse that.
     this.#pinned = this.selected?.isAlive
       ? this.selected.id
@@ -210,7 +216,6 @@ export class Workspace implements Context {
       addEventListener(type, () => this.#queueRefresh(), { signal });
     }
     addEventListener("keydown", (event) => this.#onKey(event), { signal });
-    guardTextUndo(signal);
   }
 
   #onKey(event: KeyboardEvent): void {

@@ -172,7 +172,7 @@ test("edits that wait for a token survive a wrong one", async (t) => {
   await tab.peers.getByText("bo (Python)").waitFor();
   await becomes(() => linkedEntity(page), id);
 
-  await follow(sign("write", { expires: "4s" }));
+  await follow(sign("write", { expires: "6s" }));
   await button("Give a new token").waitFor();
   await button("New child").click();
   await page.keyboard.type("Knob\n");

@@ -96,6 +96,16 @@ test("a large space loads as it is looked at", async (t) => {
     await becomes(() => python("crates[8888].parent.name"), "Vase 0 3");
   });
 
+  await t.test("an edit can be undone after its entity has gone out of sight", async () => {
+    await find("Crate 5000");
+    await tab.enter(tab.field("Entity name"), "Chest");
+    await find("Crate 6000");
+    await page.waitForTimeout(2200); // The server keeps what a peer has edited for two seconds.
+    assert.equal(await python("crates[5000].name"), "Chest");
+    await press("Control+z");
+    await becomes(() => python("crates[5000].name"), "Crate 5000");
+  });
+
   await t.test("a subtree is loaded whole before it is cloned or destroyed", async () => {
     const size = () => python("len(world.entities)");
     await page.goto(pageAddress(tab.space));
@@ -107,6 +117,10 @@ test("a large space loads as it is looked at", async (t) => {
     await press("Delete");
     assert.match(await dialog.textContent(), /“East”.*with 11 descendants\./);
     await button("Destroy", dialog).click();
+    await becomes(size, 12_239 + 227 - 12);
+    await press("Control+z");
+    await becomes(size, 12_239 + 227);
+    await press("Control+y");
     await becomes(size, 12_239 + 227 - 12);
   });
 

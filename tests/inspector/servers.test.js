@@ -7,6 +7,7 @@ import { EFFECTS, ROOT } from "../javascript/support/fixtures.js";
 import { Server, startRelay } from "../javascript/support/server.js";
 import {
   becomes,
+  isFirefox,
   openSpace,
   pageAddress,
   startLockedServer,
@@ -116,7 +117,10 @@ test("a server with no schemas", async (t) => {
   await t.test("the theme follows the system until it is switched", async () => {
     const scheme = () => page.evaluate(() => getComputedStyle(document.body).colorScheme);
     assert.equal(await scheme(), "light");
-    await page.emulateMedia({ colorScheme: "dark" });
+    // Firefox cannot be told that the system's theme has changed.
+    await (isFirefox
+      ? button("Switch between light and dark").click()
+      : page.emulateMedia({ colorScheme: "dark" }));
     await becomes(scheme, "dark");
     await button("Switch between light and dark").click();
     await page.reload();

@@ -11,6 +11,7 @@ import { formatFloat } from "../editors/numbers.js";
 import { referenceEditor } from "../editors/reference.js";
 import { menuEditor, numberEditor, switchEditor } from "../editors/scalars.js";
 import { TextField } from "../editors/text-field.js";
+import { uriEditor } from "../editors/uri.js";
 import { colorEditor, rotationEditor, vectorEditor } from "../editors/vectors.js";
 import { Note } from "../note.js";
 import { componentLabel, propertyLabel } from "../words.js";
@@ -45,6 +46,9 @@ function createEditor(binding: Binding<Value>, property: Property, context: Cont
     case "bool":
       return switchEditor(binding as Binding<boolean>);
     case "string":
+      if (property.format === "uri") {
+        return uriEditor(binding as Binding<string>, context.session);
+      }
       return property.format === "entity"
         ? referenceEditor(binding as Binding<string>, context)
         : new TextField(binding as Binding<string>);

@@ -4,7 +4,7 @@ import type { Binding } from "./editor.js";
 /** Ties a field's text to its value and to its draft, which is kept outside the field. */
 export class Drafting {
   readonly #binding: Binding<string>;
-  readonly #key: string;
+  readonly key: string;
   readonly #describeChange: (value: string) => string;
   /** The draft that the field has been told of, and the value at that time. */
   #known: Draft | undefined;
@@ -12,12 +12,12 @@ export class Drafting {
 
   constructor(binding: Binding<string>, describeChange: (value: string) => string) {
     this.#binding = binding;
-    this.#key = `${binding.place.key}/${binding.label}`;
+    this.key = `${binding.place.key}/${binding.label}`;
     this.#describeChange = describeChange;
   }
 
   get draft(): Draft | undefined {
-    return this.#binding.place.drafts.get(this.#key);
+    return this.#binding.place.drafts.get(this.key);
   }
 
   /** Gives the text to show now, and tells of a refusal or of a change under the draft. */
@@ -26,7 +26,7 @@ export class Drafting {
     const value = this.#binding.read();
     // One from before a reload may have been saved after all.
     if (this.draft !== this.#known && this.draft?.text === value) {
-      place.drafts.forget(this.#key);
+      place.drafts.forget(this.key);
     }
     const { draft } = this;
     if (draft?.refusal && draft !== this.#known) {
@@ -36,15 +36,16 @@ export class Drafting {
     }
     this.#known = draft;
     this.#base = value;
-    place.drafts.noteShown(this.#key);
+    place.drafts.noteShown(this.key);
     return draft?.text ?? value;
   }
 
-  type(text: string): void {
+  /** `base` is the value that the user meant to replace. */
+  type(text: string, base = this.#base): void {
     const { place, label } = this.#binding;
     const title = `${place.describe()} · ${label}`;
     const { entityId } = place;
-    this.#known = { key: this.#key, entityId, title, text, base: this.#base, refusal: "" };
+    this.#known = { key: this.key, entityId, title, text, base, refusal: "" };
     place.drafts.put(this.#known);
   }
 
@@ -57,11 +58,11 @@ export class Drafting {
 
   /** For when the value has taken the draft's place by other means. */
   forget(): void {
-    this.#binding.place.drafts.forget(this.#key);
+    this.#binding.place.drafts.forget(this.key);
   }
 
   discard(): void {
-    this.#binding.place.drafts.discard(this.#key);
+    this.#binding.place.drafts.discard(this.key);
     this.#binding.note.clear();
   }
 }

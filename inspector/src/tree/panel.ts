@@ -12,6 +12,7 @@ import type { Context } from "../context.js";
 import { element, setAttribute, setText } from "../dom.js";
 import { icon, iconButton } from "../icons.js";
 import { showRemoved } from "../kept/removed-dialog.js";
+import { spellKeys } from "../keys.js";
 import type { Finding } from "../loading/finding.js";
 import { Note } from "../note.js";
 import { count, describeLock, figure } from "../words.js";
@@ -155,18 +156,14 @@ export class TreePanel {
   }
 
   #onTreeKey(event: KeyboardEvent): void {
-    const { key, shiftKey, altKey, repeat } = event;
-    const isCommand = event.ctrlKey || event.metaKey;
-    if (!isCommand && /^[\p{L}\p{N}]$/u.test(key)) {
+    if (!event.ctrlKey && !event.metaKey && /^[\p{L}\p{N}]$/u.test(event.key)) {
       this.focusSearch(); // The letter then lands there.
       return;
     }
-    const name = key.length === 1 ? key.toUpperCase() : key;
-    const keys = `${isCommand ? "Ctrl+" : ""}${shiftKey ? "Shift+" : ""}${name}`;
-    const action = !altKey && this.#actionFor(keys);
+    const action = this.#actionFor(spellKeys(event));
     if (action) {
       event.preventDefault();
-      if (!repeat) {
+      if (!event.repeat) {
         action();
       }
     }

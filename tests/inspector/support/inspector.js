@@ -26,7 +26,7 @@ const REFUSED_SOCKET =
 export const SPATIAL = fileURLToPath(new URL("schemas/spatial.json", ROOT));
 export const INVENTORY = fileURLToPath(new URL("tests/support/inventory.json", ROOT));
 
-const isFirefox = process.env.INSPECTOR_BROWSER === "firefox";
+export const isFirefox = process.env.INSPECTOR_BROWSER === "firefox";
 const browser = await (isFirefox ? launchFirefox() : launchChromium());
 const context = await browser.newContext({ viewport: { width: 1280, height: 900 } });
 context.setDefaultTimeout(PATIENCE_MS);
@@ -93,21 +93,39 @@ export function pageAddress(space) {
   return `http://${host}/?space=${pathname.slice(1)}`;
 }
 
+/** A new page costs Firefox a whole window, so there one is emptied and used again. */
+const sparePages = [];
+
+async function release(page) {
+  if (!isFirefox || page.isClosed()) {
+    return page.close();
+  }
+  await page.evaluate(() => addEventListener("pagehide", () => sessionStorage.clear()));
+  await page.goto("about:blank");
+  sparePages.push(page);
+}
+
 /** Opens a tab, which must not throw, break its policy, or ask anything of another host. */
 export async function visit(t, address) {
-  const page = await context.newPage();
+  const page = sparePages.pop() ?? (await context.newPage());
   const faults = [];
   const watch = (url) => new URL(url).host === new URL(address).host || faults.push(url);
-  page.on("pageerror", (error) => REFUSED_SOCKET.test(error.message) || faults.push(error.stack));
-  page.on("request", (request) => watch(request.url()));
-  page.on(
-    "console",
-    (line) => /Content.Security|Trusted/.test(line.text()) && faults.push(line.text()),
-  );
+  const listeners = Object.entries({
+    pageerror: (error) => REFUSED_SOCKET.test(error.message) || faults.push(error.stack),
+    request: (request) => watch(request.url()),
+    console: (line) => /Content.Security|Trusted/.test(line.text()) && faults.push(line.text()),
+  });
+  for (const [kind, listener] of listeners) {
+    page.on(kind, listener);
+  }
   t.after(async () => {
-    await page.close();
+    await release(page);
+    for (const [kind, listener] of listeners) {
+      page.off(kind, listener);
+    }
     assert.deepEqual(faults, []);
   });
+  await page.bringToFront(); // Otherwise its fields would not hear that they are left.
   await page.goto(address);
   const named = (role, name, within = page) => within.getByRole(role, { name, exact: true });
   return {
