@@ -28,8 +28,8 @@ public class AssetTests(Server server) : ServerTest(server)
         Assert.Equal(("image/png", Mesh.Length), (answer.Content.Headers.ContentType?.MediaType, answer.Content.Headers.ContentLength));
 
         using World offline = Engine.CreateWorld();
-        Assert.Equal(Status.State, Refusal(() => offline.UploadAsset(Mesh)));
-        Assert.Equal(Status.NotFound, Refusal(() => world.GetAssetUrl(Absent)));
+        Refused(Status.State, () => offline.UploadAsset(Mesh));
+        Refused(Status.NotFound, () => world.GetAssetUrl(Absent));
     }
 
     [Fact]
@@ -77,7 +77,7 @@ public class AssetTests(Server server) : ServerTest(server)
         Assert.True(Engine.CopySpace(Url, urls[1], new CopyOptions { DryRun = true, OnMissingAsset = missing.Add }).IsNewSpace);
         Assert.True((await Engine.CopySpaceAsync(Url, urls[1], new CopyOptions { OnMissingAsset = missing.Add })).IsNewSpace);
         World destination = Join("Bob", url: urls[2]);
-        Assert.Equal(Status.State, Refusal(() => statue.MoveTo(destination)));
+        Refused(Status.State, () => statue.MoveTo(destination));
         await statue.CopyAssetsToAsync(destination, new JobOptions { OnMissingAsset = missing.Add });
         statue.MoveTo(destination);
 
