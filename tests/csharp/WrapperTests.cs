@@ -65,6 +65,10 @@ public class WrapperTests
         string[] otherwise =
         [
             "syn_event_kind_name", // EventKind has names.
+            "syn_job_asset_uri", // The form that takes a stream.
+            "syn_job_asset_uri_file", // The form that takes a stream.
+            "syn_job_upload_asset", // The form that takes a stream.
+            "syn_job_upload_asset_file", // The form that takes a stream.
             "syn_scene_instantiate", // The form that takes overrides.
             "syn_set_list", // syn_set_property takes the items.
             "syn_set_number", // syn_set_double follows the same rules.

@@ -29,6 +29,8 @@ const UNUSED = {
   syn_set_vector: "syn_set_property",
   syn_set_map: "syn_set_property",
   syn_scene_instantiate: "syn_scene_instantiate_with",
+  syn_job_asset_uri: "the streamed form copies no source whole",
+  syn_job_upload_asset: "the streamed form copies no source whole",
   syn_world_tick: "the tick runs in steps",
   syn_query_find: "a system keeps its queries' handles",
 };
