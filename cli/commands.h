@@ -18,7 +18,10 @@ extern const cli_command cli_export_command;
 extern const cli_command cli_import_command;
 extern const cli_command cli_copy_command;
 extern const cli_command cli_watch_command;
+extern const cli_command cli_versions_command;
+extern const cli_command cli_restore_command; /**< In versions.c. */
 extern const cli_command cli_purge_command;
+extern const cli_command cli_delete_command;
 extern const cli_command cli_token_command;
 
 #endif

@@ -13,7 +13,8 @@ static const cli_command *const commands[] = {
 #endif
 #if SYN_WITH_NETWORK
     &cli_publish_command, &cli_export_command,  &cli_import_command,
-    &cli_copy_command,    &cli_watch_command,   &cli_purge_command,
+    &cli_copy_command,    &cli_watch_command,   &cli_versions_command,
+    &cli_restore_command, &cli_purge_command,   &cli_delete_command,
 #endif
 #if SYN_WITH_SERVER
     &cli_token_command,
@@ -84,8 +85,8 @@ static const cli_command *find_command(const char *name) {
 
 /* Whether a full build would know a command that this one does not. */
 static bool is_left_out(const char *name) {
-    static const char *const names[] = {"serve", "publish", "export", "import",
-                                        "copy",  "watch",   "purge",  "token"};
+    static const char *const names[] = {"serve",    "publish", "export", "import", "copy", "watch",
+                                        "versions", "restore", "purge",  "delete", "token"};
     for (size_t index = 0; index < SYN_COUNT_OF(names); index++) {
         if (strcmp(name, names[index]) == 0) {
             return true;

@@ -194,6 +194,13 @@ int cli_peer_connect(cli_peer *peer, const cli_arguments *arguments, const char 
     return cli_peer_check(peer, syn_world_set_log_callback(peer->world, print_log, peer));
 }
 
+int cli_peer_connect_blind(cli_peer *peer, const cli_arguments *arguments, const char *url) {
+    peer->log_level = SYN_LOG_OFF;
+    peer->built_ins_only = peer->must_exist = true;
+    return syn_interest_create(&peer->interest) == SYN_OK ? cli_peer_connect(peer, arguments, url)
+                                                          : cli_fail("out of memory");
+}
+
 void cli_peer_close(cli_peer *peer) {
     peer->log_level = SYN_LOG_OFF;
     syn_interest_destroy(peer->interest);

@@ -49,6 +49,9 @@ int cli_peer_prepare(cli_peer *peer, const cli_arguments *arguments, const char 
 /** Prepares, makes a world, and joins the space. */
 int cli_peer_connect(cli_peer *peer, const cli_arguments *arguments, const char *url);
 
+/** Joins a space that exists, for a command that needs none of its entities. It keeps no log. */
+int cli_peer_connect_blind(cli_peer *peer, const cli_arguments *arguments, const char *url);
+
 /** Makes an engine of the schemas that a server has, with no world and no space. */
 int cli_fetch_engine(const cli_arguments *arguments, const char *url, syn_engine **out_engine);
 

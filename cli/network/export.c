@@ -71,7 +71,11 @@ static int export_space(cli_peer *peer, const cli_arguments *arguments) {
     syn_job_options options = {.size = sizeof options,
                                .timeout_ms = peer->timeout_ms,
                                .visible = cli_has(arguments, "visible"),
-                               .omit_assets = cli_has(arguments, "omit-assets")};
+                               .omit_assets = cli_has(arguments, "omit-assets"),
+                               .version = syn_text_of(cli_value(arguments, "version", ""))};
+    if (cli_has(arguments, "version") && options.version.length == 0) {
+        return cli_usage_error(arguments, "--version takes a version's name or id");
+    }
     syn_status status = syn_job_export(peer->engine, SYN_TEXT(url), &connect, &options, &peer->job);
     CLI_TRY(cli_job_check(peer, status, NULL));
     /* Progress would land in the middle of a scene that goes to the same terminal. */
@@ -110,6 +114,7 @@ const cli_command cli_export_command = {
             {"out", "FILE", "write this file, and replace it only when all went well"},
             {"visible", NULL, "leave out what this user may not read, and do not fail"},
             {"omit-assets", NULL, "give the URIs of assets, and not their bytes"},
+            {"version", "VERSION", "export the version with this name or id"},
             CLI_PROGRESS_FLAG,
             CLI_SCHEMAS_FLAG,
             CLI_PEER_FLAGS,

@@ -35,7 +35,7 @@ const cli_command cli_purge_command = {
     .operands = "URL TYPE_ID",
     .least_operands = 2,
     .most_operands = 2,
-    .summary = "delete a type's data and its definition from a space",
+    .summary = "delete a type's data and its definition from a space and its versions",
     .details = "The space then accepts another meaning for that typeId or key. The values are\n"
                "erased from a single server's disk; in a cluster, NATS's files may keep copies.\n"
                "This needs the admin role and cannot be undone.",

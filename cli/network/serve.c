@@ -51,6 +51,7 @@ static int read_limits(const cli_arguments *arguments, syn_server_config *config
         {"grace", &space->grace_ms, 0, DAY, SECOND},
         {"unload-after", &config->hub.idle_ms, 0, DAY, SECOND},
         {"send-interval", &space->send_interval_ms, 0, SECOND, 1},
+        {"version-after", &space->version_ms, 0, 7 * DAY, SECOND},
         {"min-log", &space->min_log_bytes, 0, INT32_MAX, 1},
     };
     for (size_t index = 0; index < SYN_COUNT_OF(limits); index++) {
@@ -64,7 +65,7 @@ static int read_limits(const cli_arguments *arguments, syn_server_config *config
     uint64_t retention = space->retention_ms / SECOND;
     CLI_TRY(cli_number(arguments, "retention", 0, UINT32_MAX, &retention));
     space->retention_ms = retention * SECOND;
-    return CLI_OK;
+    return cli_number(arguments, "max-version-bytes", 0, INT64_MAX, &space->max_version_bytes);
 }
 
 static int read_scripts(const cli_arguments *arguments, syn_server_config *config) {
@@ -294,6 +295,8 @@ const cli_command cli_serve_command = {
             {"retention", "SECONDS", "how long the outcome of a session's edits is kept"},
             {"unload-after", "SECONDS", "how long an idle space stays in memory"},
             {"send-interval", "MS", "gather changes for so long, whatever the load"},
+            {"version-after", "SECONDS", "from an edit to an automatic version; 0 makes none"},
+            {"max-version-bytes", "BYTES", "all the versions of one space"},
             {"min-log", "BYTES", "the size below which a log is not trimmed"},
             {0},
         },

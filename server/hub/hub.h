@@ -56,6 +56,8 @@ typedef struct syn_hub_config {
     /** Called by syn_hub_collect with the assets that a space's edits have named. May be NULL. */
     void (*on_assets_named)(void *user, const char *space, const syn_digest *assets,
                             uint32_t count);
+    /** Called on the loop once a space's deletion is saved, before its peers hear. May be NULL. */
+    void (*on_deleted)(void *user, const char *space);
     void *user;
 } syn_hub_config;
 

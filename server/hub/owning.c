@@ -89,7 +89,8 @@ static void finish_claim(room *self) {
 }
 
 uint64_t syn_room_claim_due(const room *self) {
-    if (!self->is_unclaimed || self->busy || self->hub->stopping || LIST_EMPTY(&self->seats)) {
+    if (!self->is_unclaimed || self->busy || self->has_errand_outcome || self->hub->stopping ||
+        LIST_EMPTY(&self->seats)) {
         return UINT64_MAX;
     }
     return self->has_waiting ? 0 : self->claim_at;

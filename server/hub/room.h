@@ -61,6 +61,8 @@ typedef struct room_turn {
     bool has_committed;
     bool may_commit;
     bool took_commit;
+    bool ends_errand;
+    bool took_errand;
     uint32_t tokens_refused;
 } room_turn;
 
@@ -108,9 +110,12 @@ struct syn_room {
     bool is_job_finished;
     uint64_t job_began;
     syn_commit commit;
-    syn_error failure; /**< Of the last commit that failed. */
-    bool is_in_doubt;  /**< `commit` has failed in a pause, and may or may not be stored. */
-    bool was_found;    /**< A load has found that it is. */
+    syn_errand errand;
+    uint8_t *errand_bytes;   /**< What it reads into, or NULL. */
+    bool has_errand_outcome; /**< It is the job's, and the next turn gives it to the space. */
+    syn_error failure;       /**< Of the last commit that failed. */
+    bool is_in_doubt;        /**< `commit` has failed in a pause, and may or may not be stored. */
+    bool was_found;          /**< A load has found that it is. */
     uint32_t retry_ms;
     uint64_t retry_at;
     uint64_t term;     /**< The lease that it was loaded under. */
@@ -305,6 +310,14 @@ uint64_t syn_room_saving_due(const room *self);
 
 /** Gives the storage `commit`. */
 void syn_room_submit_commit(room *self);
+
+/** Gives the storage `errand`. */
+void syn_room_submit_errand(room *self);
+
+/** For a turn: gives the space the outcome of that. */
+void syn_room_end_errand(room *self);
+
+void syn_room_free_errand(room *self);
 
 /** Finds out whether a commit that is in doubt was stored, and tries it again if not. */
 void syn_room_settle_doubt(room *self);

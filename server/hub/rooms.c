@@ -89,6 +89,7 @@ void syn_room_destroy(room *self) {
         each = next;
     }
     syn_buffer_free(&self->scripts.carried);
+    syn_room_free_errand(self);
     self->hub->room_count--;
     LIST_REMOVE(self, in_hub);
     syn_free(self);

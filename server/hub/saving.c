@@ -1,4 +1,4 @@
-/* A room's commits, and going on after one has failed.
+/* A room's commits and errands, and going on after one has failed.
  *
  * A space that is loaded afresh then takes the peers over, and is paused. Its own commit is tried
  * until it works, each time after a load has shown that it is not stored.
@@ -93,8 +93,47 @@ void syn_room_submit_commit(room *self) {
                               .sequence = commit->sequence,
                               .bytes = commit->bytes,
                               .length = commit->length,
-                              .erases = commit->erases},
+                              .erases = commit->erases,
+                              .sweep = commit->sweep},
                     finish_commit);
+}
+
+static void finish_errand(room *self) {
+    syn_status status = self->job.outcome.status;
+    if (status == SYN_OK || status == SYN_ERR_NOT_FOUND || !self->errand.is_required) {
+        self->hub->counters.storage_failures += status != SYN_OK;
+        self->has_errand_outcome = true;
+    } else {
+        syn_room_free_errand(self);
+        fail_commit(self);
+    }
+}
+
+void syn_room_submit_errand(room *self) {
+    const syn_errand *errand = &self->errand;
+    syn_job job = {.kind = errand->bytes ? SYN_JOB_WRITE_VERSION : SYN_JOB_READ_VERSION,
+                   .bytes = errand->bytes,
+                   .length = errand->length,
+                   .place = errand->place};
+    if (!errand->bytes && (self->errand_bytes = syn_malloc(errand->length)) == NULL) {
+        syn_error_set(&self->failure, SYN_ERR_MEMORY, "the server ran out of memory");
+        syn_room_stop(self);
+        return;
+    }
+    job.out_bytes = self->errand_bytes;
+    syn_room_submit(self, job, finish_errand);
+}
+
+void syn_room_free_errand(room *self) {
+    syn_free(self->errand_bytes);
+    self->errand_bytes = NULL;
+}
+
+void syn_room_end_errand(room *self) {
+    self->errand.place = self->job.place;
+    self->errand.bytes = self->errand_bytes;
+    syn_space_finish_errand(self->space, &self->errand, &self->job.outcome, self->turn.now);
+    syn_room_free_errand(self);
 }
 
 static syn_status look_for_commit(void *user, const uint8_t *bytes, size_t length,

@@ -129,6 +129,9 @@ static void serve_seat(seat *self, syn_space *space, uint64_t now) {
 
 static void run_turn(room *self) {
     room_turn *turn = &self->turn;
+    if (turn->ends_errand) {
+        syn_room_end_errand(self);
+    }
     for (seat *each = turn->seats; each; each = each->next_queued) {
         serve_seat(each, self->space, turn->now);
     }
@@ -138,6 +141,7 @@ static void run_turn(room *self) {
     if (self->space) {
         syn_space_update(self->space, turn->now);
     }
+    turn->took_errand = turn->may_commit && syn_space_take_errand(self->space, &self->errand);
     turn->took_commit = turn->may_commit && syn_space_take_commit(self->space, &self->commit);
 }
 
@@ -173,21 +177,35 @@ static void report_assets(const room *self) {
     }
 }
 
+/* Whoever comes next must find the tombstone, and not this room's goodbye. */
+static void finish_deleting(room *self) {
+    const syn_hub_config *config = &self->hub->config;
+    syn_server_log("%s: deleted", self->name);
+    if (config->on_deleted) {
+        config->on_deleted(config->user, self->name);
+    }
+    syn_room_retire(self);
+}
+
 static void finish_turn(room *self) {
     report_assets(self);
     if (self->turn.took_commit) {
         syn_room_submit_commit(self);
+    } else if (self->turn.took_errand) {
+        syn_room_submit_errand(self);
     }
     for (seat *each = self->turn.seats; each;) {
         seat *next = each->next_queued;
         review(each);
         each = next;
     }
-    if (self->turn.has_committed) {
+    if (self->turn.has_committed || self->turn.ends_errand) {
         self->held_until = 0; /* That may be what they were held for. */
     }
     const syn_error *fault = self->state == ROOM_OPEN ? syn_space_stopped(self->space) : NULL;
-    if (fault) {
+    if (fault && syn_space_is_deleted(self->space)) {
+        finish_deleting(self);
+    } else if (fault) {
         syn_server_log("%s: stopped: %s", self->name, fault->text);
         self->state = ROOM_STOPPED;
     }
@@ -218,11 +236,12 @@ void syn_room_take_turn(room *self) {
     self->turn = (room_turn){
         .seats = self->ready.first,
         .has_committed = open && self->has_committed,
+        .ends_errand = open && self->has_errand_outcome,
         .may_commit = open && !self->is_in_doubt && syn_room_saving_due(self) <= now,
     };
     self->ready = (seat_queue){0};
     self->needs_turn = false;
-    self->has_committed = false;
+    self->has_committed = self->has_errand_outcome = false;
     uint64_t bytes = 0;
     bool has_joiner = false;
     for (seat *each = self->turn.seats; each; each = each->next_queued) {
@@ -231,5 +250,6 @@ void syn_room_take_turn(room *self) {
         has_joiner |= !each->link && self->name[0];
     }
     syn_room_send_away(self, run_turn, finish_turn,
-                       !has_joiner && bytes <= BRIEF_BYTES && now >= self->slow_until);
+                       !has_joiner && !self->turn.ends_errand && bytes <= BRIEF_BYTES &&
+                           now >= self->slow_until);
 }

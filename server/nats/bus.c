@@ -365,7 +365,7 @@ syn_status syn_bus_find_next(syn_bus *bus, const char *subject, uint64_t start, 
                : syn_error_set(error, SYN_ERR_NETWORK, "NATS failed to find a message");
 }
 
-static syn_status erase_one(syn_bus *bus, uint64_t place, syn_error *error) {
+syn_status syn_bus_erase_one(syn_bus *bus, uint64_t place, syn_error *error) {
     pthread_rwlock_rdlock(&bus->lock);
     natsStatus status = js_EraseMsg(bus->streams, SYN_SPACES_STREAM, place, NULL, NULL);
     pthread_rwlock_unlock(&bus->lock);
@@ -383,7 +383,7 @@ syn_status syn_bus_erase(syn_bus *bus, const char *subject, uint64_t after, uint
                                          : syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
     }
     for (uint32_t index = 0; status == SYN_OK && index < places.count; index++) {
-        status = erase_one(bus, places.items[index], error);
+        status = syn_bus_erase_one(bus, places.items[index], error);
     }
     syn_free(places.items);
     return status;

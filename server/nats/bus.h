@@ -107,4 +107,7 @@ syn_status syn_bus_find_next(syn_bus *bus, const char *subject, uint64_t start, 
 syn_status syn_bus_erase(syn_bus *bus, const char *subject, uint64_t after, uint64_t before,
                          syn_error *error);
 
+/** The same for the message at one place. */
+syn_status syn_bus_erase_one(syn_bus *bus, uint64_t place, syn_error *error);
+
 #endif

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "nats/channel.h"
 #include "nats/loss.h"
+#include "nats/versions.h"
 
 enum {
     /** As many spaces as this can have a write in flight, and as many again a load. */
@@ -149,6 +150,11 @@ static bool may_write(nats_storage *storage, const tenancy *self) {
 static syn_status save(nats_storage *storage, tenancy *self, syn_error *error) {
     syn_status status = may_write(storage, self) ? syn_chain_write(&self->chain, self->job, error)
                                                  : fail_lapsed(storage, error);
+    if (status == SYN_OK && self->job->sweep) {
+        syn_status swept =
+            syn_nats_sweep_versions(storage->bus, self->job, self->chain.last, error);
+        status = self->job->erases ? swept : SYN_OK; /* What is left, the next sweep takes. */
+    }
     if (status == SYN_OK) {
         self->is_claimed = true;
         self->saved.sequence = self->chain.sequence;
@@ -158,8 +164,21 @@ static syn_status save(nats_storage *storage, tenancy *self, syn_error *error) {
     return status;
 }
 
+/* A version that fails leaves the log as it was, so the space can go on saving. */
+static syn_status run_errand(nats_storage *storage, tenancy *self, syn_error *error) {
+    self->job->is_unclaimed = !self->is_claimed;
+    if (self->job->kind == SYN_JOB_READ_VERSION) {
+        return syn_nats_read_version(storage->bus, self->job, error);
+    }
+    return may_write(storage, self) ? syn_nats_write_version(storage->bus, self->job, error)
+                                    : fail_lapsed(storage, error);
+}
+
 static syn_status perform(nats_storage *storage, tenancy *self, syn_error *error) {
     syn_job_kind kind = self->job->kind;
+    if (kind == SYN_JOB_WRITE_VERSION || kind == SYN_JOB_READ_VERSION) {
+        return run_errand(storage, self, error);
+    }
     syn_status status = kind == SYN_JOB_LOAD    ? load(storage, self, error)
                         : kind == SYN_JOB_CLAIM ? claim(self, error)
                                                 : save(storage, self, error);
@@ -168,7 +187,8 @@ static syn_status perform(nats_storage *storage, tenancy *self, syn_error *error
 }
 
 static void finish(nats_storage *storage, syn_job *job, syn_status status) {
-    job->outcome.status = status == SYN_OK ? SYN_OK : SYN_ERR_STORAGE;
+    job->outcome.status =
+        status == SYN_OK || status == SYN_ERR_NOT_FOUND ? status : SYN_ERR_STORAGE;
     pthread_mutex_lock(&storage->mutex);
     bool is_first = !storage->finished;
     job->next = storage->finished;
@@ -258,7 +278,10 @@ static void submit(syn_storage *interface, syn_job *job) {
     self = self ? self : add_tenancy(storage, job->space);
     job->owner = 0;
     if (self) {
-        enqueue(job->kind == SYN_JOB_LOAD ? &storage->loaders : &storage->writers, self, job);
+        /* Versions take long, and must not use up the threads that commits wait for. */
+        bool is_slow = job->kind == SYN_JOB_LOAD || job->kind == SYN_JOB_WRITE_VERSION ||
+                       job->kind == SYN_JOB_READ_VERSION;
+        enqueue(is_slow ? &storage->loaders : &storage->writers, self, job);
     } else {
         finish(storage, job, syn_error_set(&job->outcome, SYN_ERR_MEMORY, "out of memory"));
     }

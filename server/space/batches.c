@@ -90,6 +90,14 @@ static void write_verdict(running_batch *batch, syn_status status) {
     batch->tracking.accepted = 0;
 }
 
+static void before_restore(void *self) {
+    running_batch *batch = self;
+    /* Of several restores in one batch, the first is the one to take back. */
+    if (!batch->policy.is_dry_run && !batch->execution.restored) {
+        syn_versions_before_restore(batch->space);
+    }
+}
+
 static void refuse(void *self, uint32_t about, syn_status status, syn_id entity) {
     running_batch *batch = self;
     if ((batch->group_flags & SYN_GROUP_TRACKED) && !batch->group_failed) {
@@ -230,13 +238,7 @@ static syn_status end_editing(running_batch *batch, syn_status status) {
 
 static syn_status run_request(running_batch *batch, syn_reader *fields) {
     syn_world *world = batch->space->world;
-    syn_request request = {.kind = (syn_request_kind)syn_read_at_most(fields, INT16_MAX)};
-    request.entity = syn_read_id(fields);
-    request.type_id = syn_read_at_most(fields, SYN_RUNNER_TYPE);
-    request.number = syn_read_u32(fields);
-    if (request.kind == SYN_REQUEST_PUBLISH) {
-        request.document = syn_read_bytes(fields);
-    }
+    syn_request request = syn_read_request(fields);
     if (fields->failed || batch->request_count == SYN_MAX_BATCH_REQUESTS ||
         batch->policy.is_dry_run) {
         return syn_fail_unreadable(world, "a request");
@@ -252,7 +254,7 @@ static syn_status run_request(running_batch *batch, syn_reader *fields) {
         refuse(batch, SYN_REFUSED_FIRST_REQUEST + batch->request_count, status, request.entity);
     }
     batch->request_count++;
-    if (request.kind == SYN_REQUEST_PURGE || request.kind == SYN_REQUEST_PUBLISH) {
+    if (request.kind >= SYN_REQUEST_PURGE) {
         syn_execution_forget_types(&batch->execution);
     }
     return status == SYN_ERR_MEMORY ? status : SYN_OK;
@@ -354,7 +356,45 @@ syn_status syn_batch_need_role(const syn_space *space, syn_role role, const char
     return syn_rules_need_role(&space->rules, &space->batch.execution->writer, role, deed);
 }
 
+static void note_failure(void *self, uint32_t about, syn_status status, syn_id entity) {
+    (void)about, (void)entity;
+    ((running_batch *)self)->edit_refusal = status;
+}
+
+/* It runs as an admin's import does, in an execution of its own, since it has its own definitions.
+ */
+syn_status syn_batch_restore(syn_space *space, syn_reader records) {
+    syn_execution *outer = space->batch.execution;
+    running_batch *batch = outer->policy->self;
+    syn_privacy_note_batch(space, records);
+    syn_policy policy = {.self = batch,
+                         .is_backup = true,
+                         .has_read_rules = space->privacy.has_read_rules,
+                         .allowance = SYN_NO_BYTE_LIMIT,
+                         .before_restore = before_restore,
+                         .refuse = note_failure};
+    syn_execution execution;
+    syn_execution_begin(&execution, &space->rules, &policy, outer->author, outer->writer);
+    execution.verbatim = false;
+    space->batch.execution = &execution;
+    batch->edit_refusal = SYN_OK;
+    syn_edit_begin(space->world, SYN_EDIT_GROUP);
+    syn_status status = SYN_OK;
+    uint8_t kind = 0;
+    syn_reader fields;
+    while (status == SYN_OK && syn_read_record(&records, &kind, &fields)) {
+        status = syn_execution_run(&execution, kind, &fields);
+    }
+    status = syn_edit_end(space->world, status == SYN_OK ? batch->edit_refusal : status);
+    space->batch.execution = outer;
+    outer->policy->has_read_rules = policy.has_read_rules;
+    outer->restored |= status == SYN_OK;
+    syn_execution_end(&execution);
+    return status;
+}
+
 void syn_handle_batch(syn_link *link, syn_reader *message) {
+    syn_reader whole = *message;
     syn_space *space = link->space;
     syn_session *session = link->session;
     SYN_ASSERT(session->link == link && !session->has_ended && !space->batch.author);
@@ -370,6 +410,9 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
     if (has_edits && syn_space_is_paused(space)) {
         /* It was on its way when the pause began. Its peer sends it again afterwards. */
         syn_link_end(link, space->pause.status, true, "%s", space->pause.text);
+        return;
+    }
+    if (syn_errands_hold_batch(link, whole, *message)) {
         return;
     }
     /* These may send it a snapshot, which must not count this batch as answered. */
@@ -403,6 +446,7 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
                      .has_peer = has_peer,
                      .lacks = link->interest.view ? view_lacks : NULL,
                      .has_lapsed = has_lapsed,
+                     .before_restore = before_restore,
                      .refuse = refuse};
     if (session->role == SYN_ROLE_VISIT) {
         batch.footprint = syn_session_footprint(space, session);
@@ -423,6 +467,7 @@ void syn_handle_batch(syn_link *link, syn_reader *message) {
     if (batch.execution.restored) {
         syn_era_begin(space, session->peer, era);
     }
+    syn_versions_end_batch(space, batch.execution.restored);
     space->batch = (syn_current_batch){0};
     if (status == SYN_OK) {
         answer(link, &batch, part);

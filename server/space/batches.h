@@ -13,6 +13,9 @@ typedef struct syn_current_batch {
 
 void syn_handle_batch(syn_link *link, syn_reader *message);
 
+/** For a request of the current batch: runs the records that syn_write_restore has written. */
+syn_status syn_batch_restore(syn_space *space, syn_reader records);
+
 /** Fails unless the author of the current batch has `role`. `deed` completes "may not ...". */
 syn_status syn_batch_need_role(const syn_space *space, syn_role role, const char *deed);
 

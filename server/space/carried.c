@@ -151,6 +151,20 @@ void syn_write_carried(const syn_space *space, syn_buffer *out) {
     }
 }
 
+void syn_write_carried_afresh(syn_space *space, syn_buffer *out) {
+    const syn_entities *entities = &space->world->entities;
+    for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
+        if (syn_slot_visible(entities, slot) && is_carried(entities, slot)) {
+            syn_carried_entity entity = {.id = syn_slot_id(entities, slot),
+                                         .pose = syn_global_pose(space->world, slot),
+                                         .is_stored = true};
+            syn_write_inherited(&space->rules, slot, &entity.inherited);
+            write_record(out, &entity);
+            syn_buffer_free(&entity.inherited);
+        }
+    }
+}
+
 /* Loading. */
 
 bool syn_carried_load(syn_space *space, syn_reader *fields) {

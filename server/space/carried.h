@@ -35,6 +35,9 @@ void syn_carried_save(syn_space *space);
 
 void syn_write_carried(const syn_space *space, syn_buffer *out);
 
+/** The same from the world alone, which may be in the middle of an edit. */
+void syn_write_carried_afresh(syn_space *space, syn_buffer *out);
+
 /** False when out of memory. */
 bool syn_carried_load(syn_space *space, syn_reader *fields);
 

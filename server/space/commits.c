@@ -32,6 +32,10 @@ void syn_begin_saving(syn_space *space) {
     space->commits.is_saving = true;
 }
 
+void syn_stop_saving(syn_space *space) {
+    space->commits.is_saving = false;
+}
+
 void syn_need_commit(syn_space *space, syn_commit_kind kind) {
     space->commits.needed = kind > space->commits.needed ? kind : space->commits.needed;
 }
@@ -45,6 +49,7 @@ syn_buffer *syn_log_records(syn_space *space) {
 void syn_log_effects(syn_space *space, const syn_entry *entries, uint32_t count) {
     if (syn_stream_write_edit(&space->commits.log, entries, count,
                               (syn_stream_mark){space->now, entries->actor})) {
+        syn_versions_note_change(space, space->now);
         syn_need_commit(space, SYN_COMMIT_RECORDS);
     }
 }
@@ -55,6 +60,9 @@ void syn_log_forget_shapes(syn_space *space) {
 
 uint64_t syn_awaited_commit(const syn_space *space) {
     const syn_commits *commits = &space->commits;
+    if (syn_is_being_deleted(space)) {
+        return space->deletion.final_commit;
+    }
     bool saves = commits->is_saving && !syn_space_is_paused(space);
     return saves ? commits->taken + (commits->needed != SYN_COMMIT_NONE) : 0;
 }
@@ -73,14 +81,18 @@ bool syn_space_take_commit(syn_space *space, syn_commit *out_commit) {
     syn_commits *commits = &space->commits;
     syn_carried_save(space);
     if (space->has_stopped || !commits->is_saving || commits->needed == SYN_COMMIT_NONE ||
-        syn_commit_is_in_flight(space) || syn_frames_gather(space)) {
+        syn_commit_is_in_flight(space) || syn_errands_block_commit(space) ||
+        (syn_frames_gather(space) && !syn_is_being_deleted(space))) {
         return false;
     }
+    syn_deletion_note_commit(space);
     uint64_t log_bytes = commits->log_bytes + commits->log.records.length;
     if (log_bytes > space->config.limits.min_log_bytes && log_bytes > commits->snapshot_bytes) {
         syn_need_commit(space, SYN_COMMIT_SNAPSHOT);
     }
     syn_write_commit(space, &commits->in_flight, commits->taken + 1, commits->needed);
+    const syn_version_sweep *sweep =
+        syn_versions_take_sweep(space, commits->needed == SYN_COMMIT_ERASING);
     if (!syn_space_survives(space, !commits->in_flight.failed)) {
         return false;
     }
@@ -88,7 +100,8 @@ bool syn_space_take_commit(syn_space *space, syn_commit *out_commit) {
                                .is_snapshot = commits->needed >= SYN_COMMIT_SNAPSHOT,
                                .erases = commits->needed == SYN_COMMIT_ERASING,
                                .bytes = commits->in_flight.data,
-                               .length = commits->in_flight.length};
+                               .length = commits->in_flight.length,
+                               .sweep = sweep};
     note_taken(commits, out_commit);
     commits->needed = SYN_COMMIT_NONE;
     syn_stream_restart(&commits->log);
@@ -109,5 +122,6 @@ void syn_space_committed(syn_space *space, uint64_t now) {
     }
     syn_pause_end(space);
     syn_wake_committed(space);
+    syn_deletion_note_committed(space);
     syn_space_update(space, now);
 }

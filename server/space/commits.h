@@ -40,6 +40,9 @@ void syn_commits_start(syn_space *space);
 /** A space that was not stored gives no commit before this. */
 void syn_begin_saving(syn_space *space);
 
+/** For a space that was loaded from a tombstone, and so is like one that was not stored. */
+void syn_stop_saving(syn_space *space);
+
 /** Nothing more is told to peers until a commit of at least this kind is done. */
 void syn_need_commit(syn_space *space, syn_commit_kind kind);
 
@@ -64,5 +67,8 @@ bool syn_erasing_is_unfinished(const syn_space *space);
 
 /** Writes a commit in its stored form to `out`, which is empty. `kind` is not SYN_COMMIT_NONE. */
 void syn_write_commit(syn_space *space, syn_buffer *out, uint64_t sequence, syn_commit_kind kind);
+
+/** Writes the bytes of a version to `out`, which is empty. */
+void syn_write_version_bytes(syn_space *space, syn_buffer *out);
 
 #endif

@@ -193,8 +193,8 @@ static syn_status admit(syn_link *link) {
     return SYN_OK;
 }
 
-/* `matches` may be NULL. */
-static void reply(syn_link *link, uint64_t number, syn_status status, const syn_matches *matches) {
+/* `found` is the rest of an accepting reply, and may be NULL. */
+static void reply(syn_link *link, uint64_t number, syn_status status, const syn_buffer *found) {
     syn_space *space = link->space;
     if (!syn_space_survives(space, status != SYN_ERR_MEMORY)) {
         return;
@@ -205,8 +205,8 @@ static void reply(syn_link *link, uint64_t number, syn_status status, const syn_
         size_t start = syn_record_begin(news, SYN_RECORD_REPLY);
         syn_write_number(news, number);
         syn_buffer_append_byte(news, false);
-        if (matches) {
-            syn_write_matches(news, matches);
+        if (found) {
+            syn_buffer_append_buffer(news, found);
         }
         syn_record_end(news, start);
     } else {
@@ -306,7 +306,24 @@ void syn_handle_search(syn_link *link, syn_reader *message) {
         syn_status status = admit(link);
         status = status == SYN_OK ? syn_search_run(link->space->world, &search, &matches) : status;
         charge(link, matches.steps / STEPS_A_QUESTION);
-        reply(link, number, status, &matches);
+        syn_buffer found = {0};
+        syn_write_matches(&found, &matches);
+        reply(link, number, status, &found);
+        syn_buffer_free(&found);
         syn_matches_free(&matches);
+    }
+}
+
+void syn_handle_versions(syn_link *link, syn_reader *message) {
+    syn_space *space = link->space;
+    uint64_t number = syn_read_number(message);
+    if (wants_reply(link, number) && !message->failed) {
+        syn_writer asker = syn_session_writer(link->session);
+        syn_status status =
+            syn_rules_need_role(&space->rules, &asker, SYN_ROLE_ADMIN, "list the space's versions");
+        syn_buffer list = {0};
+        syn_write_version_list(space, &list);
+        reply(link, number, status, &list);
+        syn_buffer_free(&list);
     }
 }

@@ -39,6 +39,7 @@ void syn_interests_note_holder(syn_space *space, uint32_t entity, syn_peer from,
 
 void syn_handle_interest(syn_link *link, syn_reader *message);
 void syn_handle_search(syn_link *link, syn_reader *message);
+void syn_handle_versions(syn_link *link, syn_reader *message);
 void syn_handle_next(syn_link *link);
 
 /** Writes a REPLY that refuses a question, or for number 0 the interest that the peer has. */

@@ -147,7 +147,7 @@ static bool read_hello(syn_link *link, syn_reader message, syn_hello *out_hello)
 /* Any refusal may be tried again, since the server's storage may come back or be mended. */
 static bool may_enter(syn_link *link, const syn_session *session, const syn_grant *grant) {
     const syn_space *space = link->space;
-    if ((link->hello_flags & SYN_HELLO_MUST_EXIST) && space->commits.done == 0) {
+    if ((link->hello_flags & SYN_HELLO_MUST_EXIST) && !syn_space_exists(space)) {
         syn_link_end(link, SYN_ERR_NOT_FOUND, true, "there is no space \"%s\" on this server",
                      space->config.name);
     } else if (session && grant->role == SYN_ROLE_ADMIN && syn_space_is_paused(space) &&
@@ -180,7 +180,9 @@ void syn_handle_hello(syn_link *link, syn_reader message) {
     }
     syn_session *session = syn_session_of_key(space, hello.session);
     syn_link_set_hello_flags(link, hello.flags);
-    if (!may_enter(link, session, &grant) ||
+    if (!syn_deletion_admits(link, hello.former_peer) || !may_enter(link, session, &grant) ||
+        ((hello.flags & SYN_HELLO_VERSION) &&
+         !syn_admit_to_version(link, &hello, grant.role, message)) ||
         !syn_take_first_interest(link, &hello.interest, &grant, session != NULL)) {
         return;
     }

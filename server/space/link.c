@@ -51,6 +51,7 @@ syn_link *syn_space_open_runner_link(syn_space *space, void *link_user, uint64_t
 }
 
 static void free_link(syn_link *link) {
+    syn_errands_forget(link);
     syn_link_free_queue(link);
     syn_link_free_frames(link);
     syn_interest_destroy(link->interest.wanted);
@@ -66,12 +67,12 @@ void syn_links_free(syn_space *space) {
     SYN_ARRAY_FREE(space->links);
 }
 
-void syn_links_stop(syn_space *space) {
+void syn_links_stop(syn_space *space, bool may_retry) {
     for (uint32_t index = 0; index < space->links.count; index++) {
         syn_link *link = space->links.items[index];
         syn_error own_reason = link->has_ended ? link->reason : space->reason;
         syn_link_drop_after(link, space->commits.done);
-        say_goodbye(link, &own_reason, !link->has_ended || link->may_retry);
+        say_goodbye(link, &own_reason, link->has_ended ? link->may_retry : may_retry);
     }
 }
 
@@ -143,7 +144,7 @@ uint64_t syn_link_batch_limit(const syn_link *link) {
 
 void syn_link_watch(syn_link *link) {
     syn_space *space = link->space;
-    if (link->is_own) {
+    if (link->is_own || syn_link_awaits_errand(link)) {
         return;
     }
     uint32_t patience =
@@ -197,7 +198,8 @@ bool syn_link_may_receive(syn_link *link, uint64_t now) {
     bool disk_is_behind =
         syn_commit_is_in_flight(space) && (space->commits.log.records.length > MAX_UNSAVED_BYTES ||
                                            space->frames.open.records.length > MAX_UNSAVED_BYTES);
-    if (link->has_ended || (link->message_credit > 0 && link->byte_credit > 0 && !disk_is_behind)) {
+    if (link->has_ended || (link->message_credit > 0 && link->byte_credit > 0 && !disk_is_behind &&
+                            !syn_link_awaits_errand(link))) {
         return true;
     }
     if (link->session) {
@@ -269,6 +271,8 @@ static void handle_message(syn_link *link, syn_reader *message) {
         syn_handle_interest(link, message);
     } else if (kind == SYN_WIRE_SEARCH) {
         syn_handle_search(link, message);
+    } else if (kind == SYN_WIRE_VERSIONS) {
+        syn_handle_versions(link, message);
     } else if (kind == SYN_WIRE_CALL) {
         syn_handle_call(link, message);
     } else if (kind == SYN_WIRE_NEXT) {
@@ -283,8 +287,25 @@ static void handle_message(syn_link *link, syn_reader *message) {
     }
 }
 
+void syn_link_resume(syn_link *link, syn_reader message) {
+    link->heard_at = link->space->now;
+    syn_link_watch(link);
+    if (link->has_ended) {
+        return;
+    }
+    if (link->session) {
+        syn_handle_batch(link, &message);
+    } else {
+        syn_handle_hello(link, message);
+    }
+}
+
 void syn_link_receive(syn_link *link, const uint8_t *bytes, uint32_t length, uint64_t now) {
     refill(link, now);
+    if (syn_link_awaits_errand(link)) {
+        syn_link_end(link, SYN_ERR_LIMIT, true,
+                     "a message came while the last waited for the disk");
+    }
     if (link->has_ended || !charge(link, length)) {
         return;
     }

@@ -2,6 +2,7 @@
 #ifndef SYN_SERVER_SPACE_LINK_H
 #define SYN_SERVER_SPACE_LINK_H
 
+#include "space/errands.h"
 #include "space/frames.h"
 #include "space/interests.h"
 #include "space/offers.h"
@@ -30,6 +31,7 @@ struct syn_link {
     syn_link_frames frames;
     syn_link_interest interest;
     syn_offers offers;
+    syn_held_message held;
 };
 
 void syn_links_free(syn_space *space);
@@ -38,7 +40,7 @@ void syn_links_free(syn_space *space);
 void syn_links_expire(syn_space *space);
 
 /** Ends every link of a space that has stopped. */
-void syn_links_stop(syn_space *space);
+void syn_links_stop(syn_space *space, bool may_retry);
 
 /** Moves the links of `failed` to `space`, without what they have queued that is not saved. */
 void syn_links_take_over(syn_space *space, syn_space *failed);
@@ -46,6 +48,9 @@ void syn_links_take_over(syn_space *space, syn_space *failed);
 /** Says goodbye, and leaves the session to its grace period. */
 SYN_PRINTF(4)
 void syn_link_end(syn_link *link, syn_status status, bool may_retry, const char *format, ...);
+
+/** Handles the hello or the batch that was held for an errand. */
+void syn_link_resume(syn_link *link, syn_reader message);
 
 /** Ends the link if its time is up, and else has the space look again when it will be. */
 void syn_link_watch(syn_link *link);

@@ -29,8 +29,20 @@ void syn_space_take_over(syn_space *space, syn_space *failed, const syn_error *r
     syn_set_last_peer(space, failed->sessions.last_peer);
     syn_set_last_epoch(space, failed->authority.last_epoch);
     syn_links_take_over(space, failed);
+    if (syn_deletion_take_over(space, failed)) {
+        return;
+    }
+    /* Bytes of versions may have been written that no commit lists. */
+    syn_versions_discard(space, (syn_version_place){0});
     for (uint32_t index = 0; index < space->links.count; index++) {
         syn_link *link = space->links.items[index];
+        if (syn_link_awaits_errand(link)) {
+            syn_errands_forget(link);
+            if (link->session) {
+                syn_session_unlink(link);
+            }
+            syn_link_end(link, space->pause.status, true, "%s", space->pause.text);
+        }
         if (link->has_ended && link->session) {
             syn_session_unlink(link);
         } else if (link->session && !syn_session_take_over(link, failed)) {

@@ -60,8 +60,7 @@ static syn_status drop_definition(syn_space *space, syn_type_id type_id, uint32_
     return syn_schema_adopt(space, &revision);
 }
 
-syn_status syn_purge(syn_space *space, syn_type_id type_id, uint32_t key) {
-    SYN_TRY(syn_batch_need_role(space, SYN_ROLE_ADMIN, "purge a type or a key"));
+syn_status syn_purge_contents(syn_space *space, syn_type_id type_id, uint32_t key) {
     uint32_t version = space->schema.version;
     SYN_TRY(drop_definition(space, type_id, key));
     bool found = syn_types_drop(space, type_id, key) || space->schema.version != version;
@@ -78,10 +77,16 @@ syn_status syn_purge(syn_space *space, syn_type_id type_id, uint32_t key) {
                               "the space has no record of key %u of typeId %llu", key, number);
     }
     syn_need_commit(space, SYN_COMMIT_ERASING);
+    syn_versions_note_purge(space, type_id, key);
     syn_frames_note_types(space);
     syn_log_forget_shapes(space);
     syn_edit_begin(space->world, SYN_EDIT_GROUP);
-    SYN_TRY(syn_edit_end(space->world, pool ? drop_data(space->world, pool, key) : SYN_OK));
+    return syn_edit_end(space->world, pool ? drop_data(space->world, pool, key) : SYN_OK);
+}
+
+syn_status syn_purge(syn_space *space, syn_type_id type_id, uint32_t key) {
+    SYN_TRY(syn_batch_need_role(space, SYN_ROLE_ADMIN, "purge a type or a key"));
+    SYN_TRY(syn_purge_contents(space, type_id, key));
     syn_schema_files_note_purge(space, type_id, key);
     return SYN_OK;
 }

@@ -91,17 +91,35 @@ static syn_status claim_runner(syn_space *space, const syn_request *request, uin
     return SYN_OK;
 }
 
+syn_request syn_read_request(syn_reader *fields) {
+    syn_request request = {.kind = (syn_request_kind)syn_read_at_most(fields, INT16_MAX)};
+    request.entity = syn_read_id(fields);
+    request.type_id = syn_read_at_most(fields, SYN_RUNNER_TYPE);
+    request.number = syn_read_u32(fields);
+    if (SYN_REQUEST_HAS_TEXT(request.kind)) {
+        request.text = syn_read_bytes(fields);
+    }
+    return request;
+}
+
 syn_status syn_grant_request(syn_space *space, const syn_request *request) {
     syn_world *world = space->world;
     bool is_run = request->kind == SYN_REQUEST_RUN;
-    if (request->kind > SYN_REQUEST_PUBLISH || is_run != (request->type_id == SYN_RUNNER_TYPE)) {
+    if (request->kind > SYN_REQUEST_DELETE_SPACE ||
+        is_run != (request->type_id == SYN_RUNNER_TYPE)) {
         return syn_fail(world, SYN_ERR_UNSUPPORTED, "this server knows no such request");
     }
     if (request->kind == SYN_REQUEST_PURGE) {
         return syn_purge(space, request->type_id, request->number);
     }
     if (request->kind == SYN_REQUEST_PUBLISH) {
-        return syn_schema_publish(space, request->document, request->number != 0);
+        return syn_schema_publish(space, request->text, request->number != 0);
+    }
+    if (request->kind == SYN_REQUEST_DELETE_SPACE) {
+        return syn_delete_space(space);
+    }
+    if (request->kind >= SYN_REQUEST_SAVE_VERSION) {
+        return syn_grant_version_request(space, request->kind, request->text);
     }
     uint32_t entity = syn_applier_find(&space->batch.execution->applier, request->entity);
     if (!entity) {

@@ -77,7 +77,8 @@ static void write_entities(syn_space *space, syn_buffer *rest) {
 
 /* One link's. */
 
-static void write_head(syn_link *link, syn_buffer *out, uint32_t flags) {
+/* `source` has the types: the link's space, or an opened version. */
+static void write_head(syn_link *link, const syn_space *source, syn_buffer *out, uint32_t flags) {
     syn_space *space = link->space;
     const syn_session *session = link->session;
     flags |= space->config.runs_scripts ? SYN_WELCOME_SERVER_RUNS : 0U;
@@ -97,8 +98,8 @@ static void write_head(syn_link *link, syn_buffer *out, uint32_t flags) {
     for (uint32_t index = 0; index < space->sessions.live.count; index++) {
         syn_write_peer(out, space->sessions.live.items[index]);
     }
-    syn_write_schema(space, out);
-    syn_write_type_records(space, out);
+    syn_write_schema(source, out);
+    syn_write_type_records(source, out);
 }
 
 static void send_everything(syn_link *link, uint32_t flags) {
@@ -106,7 +107,7 @@ static void send_everything(syn_link *link, uint32_t flags) {
     syn_buffer head = {0};
     syn_buffer rest = {0};
     syn_frames_begin_snapshot(space);
-    write_head(link, &head, flags);
+    write_head(link, space, &head, flags);
     syn_write_holders(space, &head, SYN_FOR_PEERS);
     syn_write_empty_record(&head, SYN_RECORD_STATE);
     write_entities(space, &rest);
@@ -134,7 +135,7 @@ static void send_view(syn_link *link, uint32_t flags) {
     if (!syn_interests_open_view(link, &refusal)) {
         return;
     }
-    write_head(link, &out,
+    write_head(link, space, &out,
                flags | (link->interest.wanted ? SYN_WELCOME_PARTIAL : 0U) |
                    (is_restricted(link) ? SYN_WELCOME_RESTRICTED : 0U));
     syn_view_send_all(link->interest.view, &out);
@@ -152,11 +153,29 @@ static void send_view(syn_link *link, uint32_t flags) {
     syn_buffer_free(&out);
 }
 
+/* The link gets no frames after it, and no second one. */
+static void send_version(syn_link *link) {
+    syn_space *space = link->space;
+    const syn_space *opened = space->errands.served == link ? space->errands.opened : NULL;
+    if (!opened) {
+        syn_link_end(link, SYN_ERR_STATE, true, "the export of a version must start again");
+        return;
+    }
+    syn_buffer out = {0};
+    write_head(link, opened, &out, 0);
+    syn_write_empty_record(&out, SYN_RECORD_STATE);
+    syn_write_entities(opened->world, &out, SYN_FOR_PEERS, space->now);
+    syn_send(space, &link, 1, &out);
+    syn_buffer_free(&out);
+}
+
 void syn_send_snapshot(syn_link *link, bool for_interest) {
     syn_space *space = link->space;
     SYN_ASSERT(!link->frames.gets_frames);
     syn_carried_save(space);
-    if (!space->has_stopped && link->session) {
+    if (link->hello_flags & SYN_HELLO_VERSION) {
+        send_version(link);
+    } else if (!space->has_stopped && link->session) {
         syn_calls_note_snapshot(link);
         (link->interest.wanted || is_restricted(link) ? send_view : send_everything)(
             link, for_interest ? SYN_WELCOME_INTEREST : 0U);

@@ -22,7 +22,9 @@ syn_space_limits syn_space_default_limits(void) {
                               .calls_per_second = 1000,
                               .call_ms = 60000,
                               .min_shared_bytes = 1U << 16,
-                              .min_log_bytes = 4U << 20};
+                              .min_log_bytes = 4U << 20,
+                              .version_ms = 600000,
+                              .max_version_bytes = 1U << 30};
 }
 
 syn_status syn_space_create(const syn_space_config *config, syn_space **out_space,
@@ -64,6 +66,7 @@ syn_status syn_space_start(syn_space *space, uint64_t now, syn_error *error) {
     syn_carried_place(space);
     syn_privacy_start(space);
     syn_commits_start(space);
+    syn_deletion_start(space);
     syn_sessions_start(space);
     if (space->has_stopped) {
         *error = space->reason;
@@ -89,6 +92,8 @@ void syn_space_destroy(syn_space *space) {
     syn_views_destroy(space->views);
     syn_commits_free(space);
     SYN_ARRAY_FREE(space->named_assets);
+    syn_errands_free(space);
+    syn_versions_free(space);
     syn_buffer_free(&space->scratch);
     syn_rules_free(&space->rules);
     syn_world_destroy(space->world);
@@ -146,13 +151,18 @@ bool syn_space_is_idle(const syn_space *space) {
            (space->has_stopped || (space->sessions.live.count == 0 && is_saved));
 }
 
-void syn_space_stop(syn_space *space, syn_status status, const char *reason) {
-    if (space->has_stopped) {
-        return;
+void syn_space_end(syn_space *space, const syn_error *reason, bool may_retry) {
+    if (!space->has_stopped) {
+        space->has_stopped = true;
+        space->reason = *reason;
+        syn_links_stop(space, may_retry);
     }
-    space->has_stopped = true;
-    syn_error_set(&space->reason, status, "%s", reason);
-    syn_links_stop(space);
+}
+
+void syn_space_stop(syn_space *space, syn_status status, const char *reason) {
+    syn_error error;
+    syn_error_set(&error, status, "%s", reason);
+    syn_space_end(space, &error, true);
 }
 
 bool syn_space_survives(syn_space *space, bool worked) {

@@ -5,7 +5,8 @@
  * should not jump.
  *
  * After any call that takes input, and when syn_space_deadline has come, call syn_space_update and
- * then syn_space_take_commit. One update after several messages sends them on as one frame.
+ * then syn_space_take_errand, and if that gives none syn_space_take_commit. One update after
+ * several messages sends them on as one frame.
  */
 #ifndef SYN_SERVER_SPACE_H
 #define SYN_SERVER_SPACE_H
@@ -14,6 +15,7 @@
 #include "base/identity.h"
 #include "base/sha256.h"
 #include "syntity/connection.h"
+#include "version_place.h"
 #include "wire/limits.h"
 
 typedef struct syn_space syn_space;
@@ -50,6 +52,8 @@ typedef struct syn_space_limits {
     uint32_t call_ms;              /**< How long a call may wait for its answer after that. */
     uint32_t min_shared_bytes;     /**< Joiners share a snapshot whose entities take this much. */
     uint32_t min_log_bytes; /**< A log is trimmed once it passes this and its snapshot's size. */
+    uint32_t version_ms;    /**< From an edit to the automatic version that has it. 0 makes none. */
+    uint64_t max_version_bytes; /**< Of all versions, but for the newest of each unnamed kind. */
 } syn_space_limits;
 
 syn_space_limits syn_space_default_limits(void);
@@ -124,9 +128,10 @@ typedef struct syn_commit {
     const uint8_t *bytes; /**< Unchanged until syn_space_committed or syn_space_destroy, so another
                              thread may read them. */
     size_t length;
+    const syn_version_sweep *sweep; /**< NULL if no version has to go. It lives as `bytes` do. */
 } syn_commit;
 
-/** False if there is nothing to save, or a commit is in flight. */
+/** False if there is nothing to save, or a commit or an errand is in flight or must come first. */
 bool syn_space_take_commit(syn_space *space, syn_commit *out_commit);
 
 /** The commit in flight is on disk: acknowledges and forwards it. This ends a pause. */
@@ -141,6 +146,33 @@ void syn_space_take_over(syn_space *space, syn_space *failed, const syn_error *r
 /** Nothing waits for the commit of a paused space, so one that fails may be tried again. */
 bool syn_space_is_paused(const syn_space *space);
 
+/* Versions. An errand writes or reads the bytes of one, between two commits. */
+
+typedef struct syn_errand {
+    const uint8_t *bytes; /**< To write, or NULL to read. They live as those of a commit do. */
+    size_t length;
+    syn_version_place place; /**< To read from; after a write, the storage's answer. */
+    /** The next commit depends on it. Treat any failure but SYN_ERR_NOT_FOUND, which says that the
+     * bytes are lost, as that of a commit, and do not finish the errand. */
+    bool is_required;
+} syn_errand;
+
+/** False if there is none to do now. */
+bool syn_space_take_errand(syn_space *space, syn_errand *out_errand);
+
+/** Gives the errand back, with its `place` after a write and its `bytes` after a read. */
+void syn_space_finish_errand(syn_space *space, const syn_errand *errand, const syn_error *outcome,
+                             uint64_t now);
+
+/** Whether a version has the asset's URI. Like the next, it needs no syn_space_start. */
+bool syn_space_versions_refer_to(const syn_space *space, const syn_digest *asset);
+
+/** False if it has never been stored, or not since it was deleted. */
+bool syn_space_exists(const syn_space *space);
+
+/** Whether it has stopped because an admin has deleted it. Its name needs a fresh load. */
+bool syn_space_is_deleted(const syn_space *space);
+
 /* Links. */
 
 /** NULL when out of memory. A stopped space gives a link that says why and ends. */
@@ -152,8 +184,9 @@ void syn_link_close(syn_link *link, uint64_t now);
 /** Handles one whole binary message. A fault ends the link, with a goodbye that says why. */
 void syn_link_receive(syn_link *link, const uint8_t *bytes, uint32_t length, uint64_t now);
 
-/** False while the link is over its rate, or too much waits for the disk: stop reading its socket,
- * and ask again in 50 ms or so. A link that is fed far past this is ended. */
+/** False while the link is over its rate, or waits for an errand, or too much waits for the disk:
+ * stop reading its socket, and ask again in 50 ms or so. A link that is fed far past this is ended.
+ */
 bool syn_link_may_receive(syn_link *link, uint64_t now);
 
 /** The bytes in front of each outgoing message that the caller may overwrite, as lws_write does. */

@@ -17,8 +17,10 @@
 #include "space/calls.h"
 #include "space/carried.h"
 #include "space/commits.h"
+#include "space/deletion.h"
 #include "space/effects.h"
 #include "space/era.h"
+#include "space/errands.h"
 #include "space/frames.h"
 #include "space/interests.h"
 #include "space/lapsed.h"
@@ -34,6 +36,7 @@
 #include "space/sessions.h"
 #include "space/snapshots.h"
 #include "space/types.h"
+#include "space/versions.h"
 
 struct syn_space {
     /* These belong to space.c. */
@@ -69,6 +72,9 @@ struct syn_space {
     syn_shared_snapshot snapshot;
     syn_named_assets named_assets;
     syn_commits commits;
+    syn_versions versions;
+    syn_errands errands;
+    syn_deletion deletion;
     syn_error pause; /**< Why it takes no edits, unless SYN_OK. */
 };
 
@@ -76,6 +82,9 @@ void syn_space_set_time(syn_space *space, uint64_t now);
 
 /** Has syn_space_update look for what has expired no later than `time`. */
 void syn_space_check_at(syn_space *space, uint64_t time);
+
+/** Does syn_space_stop. Unless `may_retry`, the clients do not come back. */
+void syn_space_end(syn_space *space, const syn_error *reason, bool may_retry);
 
 /** Stops the space unless `worked`, and gives that back. */
 bool syn_space_survives(syn_space *space, bool worked);

@@ -29,26 +29,18 @@ static void write_snapshot(const syn_space *space, syn_buffer *out) {
     syn_write_entities(space->world, out, SYN_FOR_STORAGE, space->now);
     syn_write_lapsed(space, out);
     syn_write_carried(space, out);
+    syn_write_versions(space, out);
 }
 
-void syn_write_commit(syn_space *space, syn_buffer *out, uint64_t sequence, syn_commit_kind kind) {
-    bool is_snapshot = kind >= SYN_COMMIT_SNAPSHOT;
+static void write_header(syn_buffer *out, uint64_t sequence, bool is_snapshot) {
     syn_write_fixed(out, MAGIC, 4);
     syn_buffer_append_byte(out, STORED_VERSION);
     syn_buffer_append_byte(out, is_snapshot);
     syn_write_fixed(out, sequence, 8);
     syn_write_fixed(out, 0, 8);
-    write_counters(space, out);
-    if (kind == SYN_COMMIT_ERASING) {
-        syn_write_empty_record(out, SYN_RECORD_ERASES);
-    }
-    if (is_snapshot) {
-        write_snapshot(space, out);
-    } else {
-        syn_buffer_append_buffer(out, &space->commits.log.encoder.definitions);
-        syn_buffer_append_buffer(out, &space->commits.log.records);
-    }
-    syn_sessions_save(space, out, is_snapshot);
+}
+
+static void write_checksum(syn_buffer *out, uint64_t sequence, bool is_snapshot) {
     if (out->failed) {
         return;
     }
@@ -56,6 +48,41 @@ void syn_write_commit(syn_space *space, syn_buffer *out, uint64_t sequence, syn_
     for (uint32_t index = 0; index < 8; index++) {
         out->data[CHECKSUM_AT + index] = (uint8_t)(sum >> (8 * index));
     }
+}
+
+static void write_contents(syn_space *space, syn_buffer *out, bool is_snapshot) {
+    if (is_snapshot) {
+        write_snapshot(space, out);
+    } else {
+        syn_buffer_append_buffer(out, &space->commits.log.encoder.definitions);
+        syn_buffer_append_buffer(out, &space->commits.log.records);
+    }
+    syn_sessions_save(space, out, is_snapshot);
+}
+
+void syn_write_commit(syn_space *space, syn_buffer *out, uint64_t sequence, syn_commit_kind kind) {
+    bool is_snapshot = kind >= SYN_COMMIT_SNAPSHOT;
+    write_header(out, sequence, is_snapshot);
+    write_counters(space, out);
+    if (kind == SYN_COMMIT_ERASING) {
+        syn_write_empty_record(out, SYN_RECORD_ERASES);
+    }
+    if (is_snapshot) {
+        syn_write_deletion(space, out);
+    }
+    if (!syn_is_being_deleted(space)) {
+        write_contents(space, out, is_snapshot);
+    }
+    write_checksum(out, sequence, is_snapshot);
+}
+
+void syn_write_version_bytes(syn_space *space, syn_buffer *out) {
+    write_header(out, 1, true);
+    syn_write_schema(space, out);
+    syn_write_type_records(space, out);
+    syn_write_entities(space->world, out, SYN_FOR_STORAGE, space->now);
+    syn_write_carried_afresh(space, out);
+    write_checksum(out, 1, true);
 }
 
 /* Loading. */
@@ -69,29 +96,46 @@ static bool load_counters(syn_space *space, syn_reader *fields) {
 
 /* The records that hold the state of a part. A loader gives false when out of memory. */
 static bool (*const loaders[UINT8_MAX + 1])(syn_space *space, syn_reader *fields) = {
-    [SYN_RECORD_CARRIED] = syn_carried_load, [SYN_RECORD_COUNTERS] = load_counters,
-    [SYN_RECORD_HOLDER] = syn_holder_load,   [SYN_RECORD_LAPSED] = syn_lapsed_load,
-    [SYN_RECORD_SESSION] = syn_session_load, [SYN_RECORD_SESSION_GONE] = syn_session_load_gone,
-    [SYN_RECORD_TAKEN] = syn_taken_load,     [SYN_RECORD_TYPE] = syn_type_record_load,
+    [SYN_RECORD_CARRIED] = syn_carried_load,
+    [SYN_RECORD_COUNTERS] = load_counters,
+    [SYN_RECORD_HOLDER] = syn_holder_load,
+    [SYN_RECORD_LAPSED] = syn_lapsed_load,
+    [SYN_RECORD_SESSION] = syn_session_load,
+    [SYN_RECORD_SESSION_GONE] = syn_session_load_gone,
+    [SYN_RECORD_TAKEN] = syn_taken_load,
+    [SYN_RECORD_TYPE] = syn_type_record_load,
+    [SYN_RECORD_VERSION] = syn_version_load,
+    [SYN_RECORD_VERSION_GONE] = syn_version_load_gone,
+    [SYN_RECORD_CHANGED] = syn_versions_load_changed,
+    [SYN_RECORD_DELETED] = syn_deletion_load,
 };
 
-static syn_status load_effects(syn_space *space, syn_definitions *definitions, syn_reader *fields) {
+/* What lasts for one commit. */
+typedef struct commit_tables {
+    syn_definitions definitions;
+    uint64_t time;
+} commit_tables;
+
+static syn_status load_effects(syn_space *space, commit_tables *tables, syn_reader *fields) {
     syn_applier applier = {.world = space->world,
                            .author = syn_space_author,
-                           .decoder = {fields, definitions, SYN_EFFECTS},
+                           .decoder = {fields, &tables->definitions, SYN_EFFECTS},
                            .creator = syn_read_u32(fields)};
-    syn_read_signed(fields);
+    tables->time += (uint64_t)syn_read_signed(fields);
+    if (fields->left > 0) {
+        syn_versions_note_change(space, tables->time);
+    }
     syn_edit_begin(space->world, SYN_EDIT_REMOTE);
     return syn_edit_end(space->world, syn_apply_operations(&applier));
 }
 
-static syn_status load_record(syn_space *space, syn_definitions *definitions, uint8_t kind,
+static syn_status load_record(syn_space *space, commit_tables *tables, uint8_t kind,
                               syn_reader *fields) {
     if (syn_is_definition(kind)) {
-        return syn_definitions_read(definitions, space->world, kind, fields);
+        return syn_definitions_read(&tables->definitions, space->world, kind, fields);
     }
     if (kind == SYN_RECORD_EFFECTS) {
-        return load_effects(space, definitions, fields);
+        return load_effects(space, tables, fields);
     }
     if (kind == SYN_RECORD_SCHEMA) {
         return syn_schema_load(space, fields);
@@ -103,7 +147,8 @@ static syn_status load_record(syn_space *space, syn_definitions *definitions, ui
 }
 
 static syn_status load_records(syn_space *space, syn_reader *reader, syn_commit *commit) {
-    syn_definitions definitions = {0};
+    commit_tables tables = {0};
+    syn_deletion_begin_load(space);
     syn_status status = SYN_OK;
     uint8_t kind = 0;
     syn_reader fields = {0};
@@ -111,10 +156,10 @@ static syn_status load_records(syn_space *space, syn_reader *reader, syn_commit 
         if (kind == SYN_RECORD_ERASES) {
             commit->erases = true;
         } else {
-            status = load_record(space, &definitions, kind, &fields);
+            status = load_record(space, &tables, kind, &fields);
         }
     }
-    syn_definitions_free(&definitions);
+    syn_definitions_free(&tables.definitions);
     return status == SYN_OK && (reader->failed || fields.failed)
                ? syn_fail_unreadable(space->world, "a record")
                : status;

@@ -1,24 +1,16 @@
 #include "storage/database.h"
 
 #include <inttypes.h>
-#include <sqlite3.h>
 
 #include "base/buffer.h"
 #include "storage/disk.h"
+#include "storage/queries.h"
 #include "system.h"
 
 #define APPLICATION_ID 1398361684 /* "SYNT" */
 #define FORMAT_VERSION 1
 #define SPELL(number) #number
 #define SPELL_VALUE(macro) SPELL(macro)
-
-enum {
-    /** A long record takes a transaction for each part, so that other spaces' commits pass it. So
-     * does as much of what a snapshot replaces, since deleting overwrites. */
-    PART_BYTES = 256 << 10,
-    ROW_BYTES = 64,
-    BUSY_LIMIT_MS = 5000
-};
 
 /* The records of a space from `first` to `last` count. Parts past `last` belong to a write that has
  * not finished, or never will, and those before `first` have yet to be deleted. Names are in both
@@ -45,24 +37,6 @@ static const char settings[] = "PRAGMA journal_mode = WAL;"
                                "PRAGMA cache_size = -512;"
                                "PRAGMA journal_size_limit = 8388608;";
 
-typedef enum query {
-    BEGIN_READING,
-    BEGIN_WRITING,
-    COMMIT,
-    ROLLBACK,
-    READ_RANGE,
-    READ_PARTS,
-    DROP_UNFINISHED,
-    ADD_PART,
-    ADVANCE,
-    READ_EARLIER,
-    DROP_EARLIER,
-    SET_FIRST,
-    COUNT_COMMIT,
-    READ_COMMITS,
-    QUERY_COUNT
-} query;
-
 /* ?1 is the name of the space, and ?2 a sequence. */
 static const char *const query_texts[QUERY_COUNT] = {
     [BEGIN_READING] = "BEGIN",
@@ -82,11 +56,10 @@ static const char *const query_texts[QUERY_COUNT] = {
     [SET_FIRST] = "UPDATE spaces SET first = ?2 WHERE name = ?1",
     [COUNT_COMMIT] = "UPDATE commits SET count = count + 1",
     [READ_COMMITS] = "SELECT count FROM commits",
-};
-
-struct syn_database {
-    sqlite3 *handle;
-    sqlite3_stmt *queries[QUERY_COUNT];
+    [READ_LAST_PLACE] = "SELECT max(sequence) FROM parts WHERE space = ?1",
+    [FIND_BETWEEN] = ("SELECT rowid, length(bytes) FROM parts WHERE space = ?1"
+                      " AND sequence > ?2 AND sequence < ?3 LIMIT 1"),
+    [DROP_PART] = "DELETE FROM parts WHERE rowid = ?1",
 };
 
 typedef struct range {
@@ -94,7 +67,7 @@ typedef struct range {
     uint64_t last;
 } range;
 
-static syn_status fail(const syn_database *database, syn_error *error) {
+syn_status syn_database_fail(const syn_database *database, syn_error *error) {
     int code = sqlite3_errcode(database->handle);
     int cause = sqlite3_system_errno(database->handle);
     const char *message = sqlite3_errmsg(database->handle);
@@ -122,12 +95,17 @@ static sqlite3_stmt *bind_job(const syn_database *database, query which, const s
     return statement;
 }
 
-static syn_status run(const syn_database *database, query which, const syn_job *job,
-                      syn_error *error) {
-    sqlite3_stmt *statement = bind_job(database, which, job);
-    syn_status status = sqlite3_step(statement) == SQLITE_DONE ? SYN_OK : fail(database, error);
+syn_status syn_database_step(const syn_database *database, sqlite3_stmt *statement,
+                             syn_error *error) {
+    syn_status status =
+        sqlite3_step(statement) == SQLITE_DONE ? SYN_OK : syn_database_fail(database, error);
     (void)sqlite3_reset(statement);
     return status;
+}
+
+static syn_status run(const syn_database *database, query which, const syn_job *job,
+                      syn_error *error) {
+    return syn_database_step(database, bind_job(database, which, job), error);
 }
 
 static void roll_back(const syn_database *database) {
@@ -147,7 +125,8 @@ static syn_status read_range(const syn_database *database, const syn_job *job, r
         *out_range = (range){(uint64_t)sqlite3_column_int64(statement, 0),
                              (uint64_t)sqlite3_column_int64(statement, 1)};
     }
-    syn_status status = code == SQLITE_ROW || code == SQLITE_DONE ? SYN_OK : fail(database, error);
+    syn_status status =
+        code == SQLITE_ROW || code == SQLITE_DONE ? SYN_OK : syn_database_fail(database, error);
     (void)sqlite3_reset(statement);
     return status;
 }
@@ -185,7 +164,7 @@ static syn_status deliver_records(const syn_database *database, syn_job *job, ra
         }
     }
     if (code != SQLITE_DONE) {
-        return fail(database, &job->outcome);
+        return syn_database_fail(database, &job->outcome);
     }
     return next == stored.last + 1 ? SYN_OK : fail_record(job, next);
 }
@@ -195,7 +174,9 @@ void syn_database_load(syn_database *database, syn_job *job) {
     syn_buffer record = {0};
     if (run(database, BEGIN_READING, NULL, &job->outcome) == SYN_OK &&
         read_range(database, job, &stored, &job->outcome) == SYN_OK) {
-        job->outcome.status = deliver_records(database, job, stored, &record);
+        job->outcome.status = job->kind == SYN_JOB_LOAD
+                                  ? deliver_records(database, job, stored, &record)
+                                  : syn_database_read_version(database, job);
     }
     (void)sqlite3_reset(database->queries[READ_PARTS]);
     roll_back(database);
@@ -211,8 +192,9 @@ static syn_status trim(const syn_database *database, syn_job *job, syn_error *er
          code = sqlite3_step(earlier)) {
         bytes += sqlite3_column_int64(earlier, 2) + ROW_BYTES;
     }
-    syn_status status = code == SQLITE_ROW || code == SQLITE_DONE ? SYN_OK : fail(database, error);
-    job->is_done = code == SQLITE_DONE;
+    syn_status status =
+        code == SQLITE_ROW || code == SQLITE_DONE ? SYN_OK : syn_database_fail(database, error);
+    job->is_trimmed = code == SQLITE_DONE;
     sqlite3_stmt *drop = bind_job(database, DROP_EARLIER, job);
     (void)sqlite3_bind_int64(drop, 3, 0);
     if (code == SQLITE_ROW) {
@@ -221,6 +203,20 @@ static syn_status trim(const syn_database *database, syn_job *job, syn_error *er
     }
     (void)sqlite3_reset(earlier);
     return status == SYN_OK ? run(database, DROP_EARLIER, NULL, error) : status;
+}
+
+syn_status syn_database_add_part(const syn_database *database, syn_job *job, const char *name,
+                                 uint64_t sequence, syn_error *error) {
+    size_t left = job->length - job->written;
+    size_t length = left < PART_BYTES ? left : PART_BYTES;
+    sqlite3_stmt *insert = database->queries[ADD_PART];
+    (void)sqlite3_bind_text(insert, 1, name, -1, SQLITE_STATIC);
+    (void)sqlite3_bind_int64(insert, 2, (sqlite3_int64)sequence);
+    (void)sqlite3_bind_int64(insert, 3, (sqlite3_int64)job->written);
+    (void)sqlite3_bind_int64(insert, 4, (sqlite3_int64)job->length);
+    (void)sqlite3_bind_blob(insert, 5, job->bytes + job->written, (int)length, SQLITE_STATIC);
+    job->written += length;
+    return syn_database_step(database, insert, error);
 }
 
 /** Fails for the whole transaction. A fault of this job's alone goes to its outcome. */
@@ -236,24 +232,30 @@ static syn_status write_part(const syn_database *database, syn_job *job, syn_err
         }
         SYN_TRY(run(database, DROP_UNFINISHED, job, error));
     }
-    size_t left = job->length - job->written;
-    size_t length = left < PART_BYTES ? left : PART_BYTES;
-    sqlite3_stmt *insert = database->queries[ADD_PART];
-    (void)sqlite3_bind_int64(insert, 3, (sqlite3_int64)job->written);
-    (void)sqlite3_bind_int64(insert, 4, (sqlite3_int64)job->length);
-    (void)sqlite3_bind_blob(insert, 5, job->bytes + job->written, (int)length, SQLITE_STATIC);
-    SYN_TRY(run(database, ADD_PART, job, error));
-    job->written += length;
+    SYN_TRY(syn_database_add_part(database, job, job->space, job->sequence, error));
     if (job->written < job->length) {
         return SYN_OK;
     }
     SYN_TRY(run(database, ADVANCE, job, error));
     if (job->kind != SYN_JOB_SNAPSHOT) {
-        job->is_done = true;
+        job->is_trimmed = true;
         return SYN_OK;
     }
     SYN_TRY(run(database, SET_FIRST, job, error));
     return trim(database, job, error);
+}
+
+/** A commit is written, then what it replaces goes, and then the versions that it has dropped. */
+static syn_status advance(const syn_database *database, syn_job *job, syn_error *error) {
+    if (job->kind == SYN_JOB_WRITE_VERSION) {
+        return syn_database_write_version(database, job, error);
+    }
+    if (!job->is_trimmed) {
+        bool is_written = job->written > 0 && job->written == job->length;
+        SYN_TRY((is_written ? trim : write_part)(database, job, error));
+    }
+    job->is_done = job->is_trimmed && !job->sweep;
+    return job->is_trimmed && job->sweep ? syn_database_sweep(database, job, error) : SYN_OK;
 }
 
 static syn_status read_commits(const syn_database *database, uint64_t *out_commits,
@@ -267,7 +269,7 @@ static syn_status read_commits(const syn_database *database, uint64_t *out_commi
         status = syn_error_set(error, SYN_ERR_STORAGE,
                                "the database is damaged (its count of commits is missing)");
     } else {
-        status = fail(database, error);
+        status = syn_database_fail(database, error);
     }
     (void)sqlite3_reset(statement);
     return status;
@@ -277,8 +279,7 @@ static syn_status write_transaction(const syn_database *database, syn_job *jobs,
                                     uint64_t *out_commits, syn_error *error) {
     SYN_TRY(run(database, BEGIN_WRITING, NULL, error));
     for (syn_job *job = jobs; job; job = job->next) {
-        bool is_written = job->written > 0 && job->written == job->length;
-        SYN_TRY((is_written ? trim : write_part)(database, job, error));
+        SYN_TRY(advance(database, job, error));
     }
     SYN_TRY(run(database, COUNT_COMMIT, NULL, error));
     SYN_TRY(read_commits(database, out_commits, error));
@@ -301,7 +302,7 @@ uint64_t syn_database_write(syn_database *database, syn_job *jobs) {
 static syn_status execute(const syn_database *database, const char *text, syn_error *error) {
     return sqlite3_exec(database->handle, text, NULL, NULL, NULL) == SQLITE_OK
                ? SYN_OK
-               : fail(database, error);
+               : syn_database_fail(database, error);
 }
 
 syn_status syn_database_rewrite(syn_database *database, syn_error *error) {
@@ -315,7 +316,7 @@ syn_status syn_database_empty_log(syn_database *database, syn_error *error) {
         sqlite3_wal_checkpoint_v2(database->handle, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
     syn_status status = code == SQLITE_OK     ? SYN_OK
                         : code == SQLITE_BUSY ? SYN_PENDING
-                                              : fail(database, error);
+                                              : syn_database_fail(database, error);
     (void)sqlite3_busy_timeout(database->handle, BUSY_LIMIT_MS);
     return status;
 }
@@ -327,7 +328,7 @@ static syn_status check_format(const syn_database *database, bool may_create, sy
                            "sqlite_master) FROM pragma_application_id, pragma_user_version",
                            -1, &statement, NULL) != SQLITE_OK ||
         sqlite3_step(statement) != SQLITE_ROW) {
-        syn_status status = fail(database, error);
+        syn_status status = syn_database_fail(database, error);
         (void)sqlite3_finalize(statement);
         return status;
     }
@@ -355,7 +356,7 @@ static syn_status prepare_query(syn_database *database, query which, syn_error *
     return sqlite3_prepare_v3(database->handle, query_texts[which], -1, SQLITE_PREPARE_PERSISTENT,
                               &database->queries[which], NULL) == SQLITE_OK
                ? SYN_OK
-               : fail(database, error);
+               : syn_database_fail(database, error);
 }
 
 static syn_status prepare(syn_database *database, const char *path, const char *vfs,
@@ -363,7 +364,7 @@ static syn_status prepare(syn_database *database, const char *path, const char *
     if (sqlite3_open_v2(path, &database->handle,
                         SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
                         vfs) != SQLITE_OK) {
-        return fail(database, error);
+        return syn_database_fail(database, error);
     }
     (void)sqlite3_busy_timeout(database->handle, BUSY_LIMIT_MS);
     SYN_TRY(check_format(database, may_create, error));
@@ -411,7 +412,7 @@ static syn_status open_to_read(syn_database *database, const char *path, bool ig
                    : sqlite3_open_v2(syn_buffer_text(&uri).data, &database->handle,
                                      SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, syn_disk_unlocked_vfs);
     syn_buffer_free(&uri);
-    return code == SQLITE_OK ? SYN_OK : fail(database, error);
+    return code == SQLITE_OK ? SYN_OK : syn_database_fail(database, error);
 }
 
 /* An ordinary connection makes a log if there is none, rewrites the log's index, and on closing

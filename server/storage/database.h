@@ -25,7 +25,7 @@ syn_status syn_database_open(const char *path, const char *vfs, bool may_create,
 /** Accepts NULL. */
 void syn_database_close(syn_database *database);
 
-/** Does a load, and leaves the outcome in the job. */
+/** Does a load or reads a version, and leaves the outcome in the job. */
 void syn_database_load(syn_database *database, syn_job *job);
 
 /** Writes the next part of each job in a list, all in one synced transaction. A job is finished

@@ -37,6 +37,10 @@ static void push(syn_job **list, syn_job *job) {
     *list = job;
 }
 
+static bool only_reads(const syn_job *job) {
+    return job->kind == SYN_JOB_LOAD || job->kind == SYN_JOB_READ_VERSION;
+}
+
 static struct timespec next_erase_time(void) {
     struct timespec time = {0};
     (void)clock_gettime(CLOCK_REALTIME, &time);
@@ -70,7 +74,7 @@ static void hand_back(worker *self, syn_job *jobs) {
     while (jobs) {
         syn_job *job = jobs;
         jobs = job->next;
-        bool finished = job->kind == SYN_JOB_LOAD || job->outcome.status != SYN_OK || job->is_done;
+        bool finished = only_reads(job) || job->outcome.status != SYN_OK || job->is_done;
         push(finished ? &storage->finished : &self->waiting, job);
     }
     bool any = storage->finished != NULL;
@@ -176,12 +180,12 @@ static void release(syn_storage *interface, const char *space) {
 
 static void submit(syn_storage *interface, syn_job *job) {
     folder_storage *storage = (folder_storage *)interface;
-    worker *chosen = job->kind == SYN_JOB_LOAD ? &storage->loader : &storage->writer;
+    worker *chosen = only_reads(job) ? &storage->loader : &storage->writer;
     job->outcome.status = SYN_OK;
     job->owner = 0;
     job->term = current_term(interface);
     job->written = 0;
-    job->is_done = false;
+    job->is_trimmed = job->is_done = false;
     pthread_mutex_lock(&storage->mutex);
     push(&chosen->waiting, job);
     pthread_mutex_unlock(&storage->mutex);

@@ -1,4 +1,5 @@
-/* Where spaces are kept: for each, a snapshot and the ordered records after it, all opaque.
+/* Where spaces are kept: for each, a snapshot and the ordered records after it, and the bytes of
+ * its versions, all opaque.
  *
  * Work is handed over as jobs and done in the background, so the caller never waits for a disk. A
  * space has at most one job at a time, and is loaded before it is written. Calls come one at
@@ -8,6 +9,7 @@
 #define SYN_SERVER_STORAGE_H
 
 #include "base/error.h"
+#include "version_place.h"
 
 /** One server among those that share a storage. Never 0. */
 typedef uint64_t syn_node;
@@ -16,7 +18,11 @@ typedef enum syn_job_kind {
     SYN_JOB_LOAD,     /**< Delivers the snapshot, then each record; nothing for a new space. */
     SYN_JOB_APPEND,   /**< Adds a record, whose sequence must be one more than the last. */
     SYN_JOB_SNAPSHOT, /**< Like an append, and replaces all before it in the same atomic step. */
-    SYN_JOB_CLAIM /**< Tries again to own an unclaimed space. Fails if another server has had it. */
+    SYN_JOB_CLAIM, /**< Tries again to own an unclaimed space. Fails if another server has had it.
+                    */
+    SYN_JOB_WRITE_VERSION, /**< Stores the bytes, and gives their `place`. */
+    /** Fills `out_bytes` from `place`. Fails with SYN_ERR_NOT_FOUND if that has no such bytes. */
+    SYN_JOB_READ_VERSION
 } syn_job_kind;
 
 /** The caller's memory, which it leaves alone, with all that it points to, until it is finished. */
@@ -29,6 +35,10 @@ typedef struct syn_job {
     /** Of a snapshot that follows a purge: it finishes with SYN_OK only once nothing that it
      * replaces can be read from the storage's files. */
     bool erases;
+    /** Of an append or a snapshot, or NULL. If the job `erases`, so does this. */
+    const syn_version_sweep *sweep;
+    syn_version_place place;
+    uint8_t *out_bytes; /**< Room for `length`. */
     /** Of a load or a claim: leave no trace of a space that has nothing stored. */
     bool only_reads;
     void *user;
@@ -47,6 +57,7 @@ typedef struct syn_job {
     /* The storage's own. */
     struct syn_job *next;
     size_t written;
+    bool is_trimmed;
     bool is_done;
 } syn_job;
 

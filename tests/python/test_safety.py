@@ -50,6 +50,7 @@ GOOD = {
     "url": "not a URL",
     "value": 1,
     "values": [1],
+    "version": 1,
 }
 
 KINDS = (

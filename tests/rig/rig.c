@@ -67,6 +67,10 @@ void rig_free(rig *self) {
     syn_space_destroy(self->space);
     clear_disk(self);
     syn_free(self->disk.items);
+    for (uint32_t index = 0; index < self->versions.count; index++) {
+        syn_buffer_free(&self->versions.items[index].bytes);
+    }
+    syn_free(self->versions.items);
 }
 
 /* The server. */
@@ -100,13 +104,59 @@ void rig_update(rig *self) {
     syn_space_update(self->space, self->now);
     rig_require(self, syn_space_deadline(self->space) > self->now, "the space's deadline is past");
     if (!self->is_committing) {
-        self->is_committing = syn_space_take_commit(self->space, &self->commit);
+        self->has_errand = syn_space_take_errand(self->space, &self->errand);
+        self->is_committing = self->has_errand || syn_space_take_commit(self->space, &self->commit);
     }
+}
+
+static void do_errand(rig *self) {
+    syn_errand *errand = &self->errand;
+    if (errand->bytes) {
+        rig_version stored = {.place = ++self->last_place};
+        syn_buffer_append(&stored.bytes, errand->bytes, errand->length);
+        rig_require(self, !stored.bytes.failed && SYN_PUSH(self->versions, stored),
+                    "out of memory");
+        errand->place = (syn_version_place){stored.place, stored.place};
+        return;
+    }
+    for (uint32_t index = 0; index < self->versions.count; index++) {
+        const rig_version *stored = &self->versions.items[index];
+        if (stored->place == errand->place.first && stored->bytes.length == errand->length) {
+            errand->bytes = stored->bytes.data;
+        }
+    }
+    rig_require(self, errand->bytes, "a version that is listed is not on the disk");
+}
+
+static void sweep_versions(rig *self, const syn_version_sweep *sweep) {
+    uint32_t kept = 0;
+    for (uint32_t index = 0; index < self->versions.count; index++) {
+        rig_version *stored = &self->versions.items[index];
+        if (kept < sweep->kept_count && sweep->kept[kept].first == stored->place) {
+            self->versions.items[kept++] = *stored;
+        } else {
+            syn_buffer_free(&stored->bytes);
+        }
+    }
+    self->versions.count = kept;
+    rig_require(self, kept == sweep->kept_count, "a commit lists a version that is not stored");
 }
 
 void rig_save(rig *self, bool tell) {
     if (!self->is_committing) {
         return;
+    }
+    if (self->has_errand) {
+        do_errand(self);
+        self->is_committing = false;
+        if (tell) {
+            syn_space_finish_errand(self->space, &self->errand, &(syn_error){0}, self->now);
+            rig_update(self);
+        }
+        return;
+    }
+    if (self->commit.sweep) {
+        sweep_versions(self, self->commit.sweep);
     }
     rig_require(self, self->commit.sequence == ++self->disk_sequence, "a commit is out of order");
     if (self->commit.is_snapshot) {
@@ -129,7 +179,12 @@ void rig_fail_commit(rig *self, bool was_saved) {
     syn_error reason;
     syn_error_set(&reason, SYN_ERR_STORAGE, "the disk is full");
     syn_space *failed = self->space;
+    bool is_optional = self->is_committing && self->has_errand && !self->errand.is_required;
     self->is_committing = false;
+    if (is_optional) {
+        syn_space_finish_errand(self->space, &self->errand, &reason, self->now);
+        return;
+    }
     self->space = rig_load(self);
     syn_space_take_over(self->space, failed, &reason, self->now);
     syn_space_destroy(failed);

@@ -45,6 +45,11 @@ typedef struct rig_peer {
     uint64_t bytes_received;
 } rig_peer;
 
+typedef struct rig_version {
+    uint64_t place;
+    syn_buffer bytes;
+} rig_version;
+
 typedef struct rig {
     syn_engine *const *engines; /**< By schema_version. */
     /** For the next start. A token is "ROLE[:GROUPS][ EXPIRY[ USER]]", like "visit:red,blue 0 ada".
@@ -56,7 +61,11 @@ typedef struct rig {
     SYN_ARRAY(syn_buffer) disk;
     uint64_t disk_sequence;
     syn_commit commit;
-    bool is_committing;
+    SYN_ARRAY(rig_version) versions; /**< Their bytes on the disk. */
+    uint64_t last_place;
+    syn_errand errand;
+    bool is_committing; /**< Or doing an errand. */
+    bool has_errand;
     bool holds_disk;
     rig_peer peers[RIG_MAX_PEERS];
     rig_wire wires[RIG_MAX_WIRES];
@@ -89,7 +98,8 @@ void rig_restart(rig *self);
 /** Lets the space act on its input and on the time. */
 void rig_update(rig *self);
 
-/** Puts the commit in flight on the disk. Unless `tell`, the server is about to crash. */
+/** Puts the commit in flight on the disk, or does the errand. Unless `tell`, the server is about to
+ * crash. */
 void rig_save(rig *self, bool tell);
 
 /** The commit in flight fails, though it may have reached the disk: a paused space takes over. */

@@ -97,6 +97,7 @@ export type { Step, System, SystemFunction, SystemOptions } from "./systems.js";
 export { decodeText } from "./text.js";
 export type { UnknownComponent, UnknownValue } from "./unknown.js";
 export type { Int, Item, Value, ValueInput, Vec2, Vec3, Vec4 } from "./values.js";
+export type { Version, VersionReason, VersionRef } from "./versions.js";
 export {
   type EntityOptions,
   type InstantiateOptions,

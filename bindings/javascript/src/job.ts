@@ -14,7 +14,8 @@ import * as c from "./generated/native.js";
 import { callAs, checkSignal } from "./link.js";
 import { type Pointer, readUint32, writeBool, writeUint32 } from "./memory.js";
 import { startTimer } from "./platform.js";
-import { allocate, OUT, passDocument, passText, type Span, sized, withScratch } from "./scratch.js";
+import { allocate, OUT, passDocument, passText, type Span, sized, withScratch, writeText } from "./scratch.js";
+import { spellVersion, type VersionRef } from "./versions.js";
 
 export type JobStep = keyof typeof c.syn_job_step;
 
@@ -62,6 +63,8 @@ export interface ExportOptions extends JobOptions {
   omitAssets?: boolean | undefined;
   /** Leaves out what this user may not read. Without it, a space with read rules takes an admin. */
   visible?: boolean | undefined;
+  /** Exports this version in place of the present. It takes the admin role. */
+  version?: VersionRef | undefined;
 }
 
 export interface ImportOptions extends JobOptions, Pick<ConnectOptions, "mustExist"> {
@@ -96,7 +99,7 @@ const JOB_OPTIONS = [
   ...TRANSFER_OPTIONS,
   "onMissingAsset",
 ] as const;
-const EXPORT_OPTIONS = [...JOB_OPTIONS, "visible", "omitAssets"] as const;
+const EXPORT_OPTIONS = [...JOB_OPTIONS, "visible", "omitAssets", "version"] as const;
 const POLL_MS = 100;
 /** For how long a job that has work goes on before other tasks get a turn. */
 const BUSY_MS = 8;
@@ -118,6 +121,8 @@ export function passJobOptions(options: ExportOptions & ImportOptions): Pointer 
   writeBool(at + layout.dry_run, expectBoolean(dryRun, "dryRun"));
   writeBool(at + layout.visible, expectBoolean(visible, "visible"));
   writeBool(at + layout.omit_assets, expectBoolean(omitAssets, "omitAssets"));
+  const { version } = options;
+  writeText(at + layout.version, version === undefined ? "" : spellVersion(version), "version");
   return at;
 }
 

@@ -63,6 +63,7 @@ import { type MessageOptions, postMessage } from "./messages.js";
 import { type Query, QueryPlan, Rows } from "./query.js";
 import type { ComponentType, TypeRef, TypesById } from "./reflection.js";
 import { type PublishOptions, publishSchemas, type SchemaSource } from "./schemas.js";
+import { readVersions, requestVersion, spellVersion, type Version, type VersionRef } from "./versions.js";
 import { allocate, OUT, passDocument, passText, writeText } from "./scratch.js";
 import { readScriptLimits, type ScriptLimits, writeScriptLimits } from "./script-limits.js";
 import { DEFAULT_LIMIT, type ListOptions, readResults, type SearchResults } from "./search.js";
@@ -546,6 +547,34 @@ export class World {
   /** Gives an http(s) URL of an asset for a loader. It holds no token, and lasts a day. */
   async assetUrl(uri: string, options?: Omit<ProgressOptions, "onProgress">): Promise<string> {
     return assetUrl(this.#core, uri, options);
+  }
+
+  // Versions, and deleting the space. All take the admin role.
+
+  /** Has the server keep the space as it is now, until an admin deletes that version. */
+  async saveVersion(name: string, options?: WaitOptions): Promise<void> {
+    await requestVersion(this.#core, c.syn_world_save_version, name, options);
+  }
+
+  /** The named and the automatic versions, newest first. */
+  async versions(options?: WaitOptions): Promise<Version[]> {
+    const { signal } = expectOptions(options, ["signal"]);
+    const list = (world: Pointer) => c.syn_world_list_versions(world, OUT);
+    return this.#core.link.request(this.#core, list, signal, readVersions);
+  }
+
+  /** Makes the space what it was, for every peer. What this replaces becomes a version first. */
+  async restoreVersion(version: VersionRef, options?: WaitOptions): Promise<void> {
+    await requestVersion(this.#core, c.syn_world_restore_version, spellVersion(version), options);
+  }
+
+  async deleteVersion(version: VersionRef, options?: WaitOptions): Promise<void> {
+    await requestVersion(this.#core, c.syn_world_delete_version, spellVersion(version), options);
+  }
+
+  /** Erases the space with its versions and assets, and closes every peer's connection for good. */
+  async deleteSpace(options?: WaitOptions): Promise<void> {
+    await this.#request(c.syn_world_delete_space, options);
   }
 
   // Large spaces.

@@ -5,10 +5,12 @@ bool python_to_job_options(PyObject *object, syn_job_options *out_options) {
     PyObject *replace = NULL;
     PyObject *dry_run = NULL;
     PyObject *visible = NULL;
+    PyObject *version = NULL;
     PyObject *omit_assets = NULL;
     *out_options = (syn_job_options){.size = sizeof *out_options};
-    return PyArg_ParseTuple(object, "IOOOO", &out_options->timeout_ms, &replace, &dry_run, &visible,
-                            &omit_assets) &&
+    return PyArg_ParseTuple(object, "IOOOOS", &out_options->timeout_ms, &replace, &dry_run,
+                            &visible, &omit_assets, &version) &&
+           python_to_text(version, &out_options->version) &&
            python_to_bool(omit_assets, "omit_assets", &out_options->omit_assets) &&
            python_to_bool(replace, "replace", &out_options->replace) &&
            python_to_bool(dry_run, "dry_run", &out_options->dry_run) &&

@@ -156,6 +156,7 @@ PyObject *python_from_value_info(const syn_value_info *info); /**< Without its n
 PyObject *python_from_event(const syn_event *event);
 PyObject *python_from_connection_info(const syn_connection_info *connection);
 PyObject *python_from_peer_info(const syn_peer_info *peer);
+PyObject *python_from_version_info(const syn_version_info *version);
 PyObject *python_from_search_result(const syn_search_result *result);
 PyObject *python_from_call(const syn_call *call);
 PyObject *python_from_skip(const syn_skip *skip);

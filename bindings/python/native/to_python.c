@@ -197,6 +197,12 @@ PyObject *python_from_peer_info(const syn_peer_info *peer) {
                          python_from_text(&peer->user), python_from_text(&peer->name));
 }
 
+PyObject *python_from_version_info(const syn_version_info *version) {
+    return Py_BuildValue("(INNdKi)", version->id, python_from_text(&version->name),
+                         python_from_text(&version->user), version->time,
+                         (unsigned long long)version->byte_count, (int)version->reason);
+}
+
 PyObject *python_from_search_result(const syn_search_result *result) {
     return Py_BuildValue(
         "(I(KK)(KK)N)", result->child_count, (unsigned long long)result->id.high,

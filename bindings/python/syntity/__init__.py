@@ -23,6 +23,7 @@ from ._enums import (
     JobStep,
     Lifetime,
     Role,
+    VersionReason,
     Severity,
     ValueType,
 )
@@ -61,6 +62,7 @@ from ._job import ImportSummary, JobProgress
 from ._query import Query, Row, Rows
 from ._reflection import ComponentType, Diagnostic, Property, PropertyOption
 from ._search import SearchResult, SearchResults, SearchTicket
+from ._versions import Version, VersionsTicket
 from ._system import Step, System
 from ._text import decode_text
 from ._unknown import UnknownComponent, UnknownValue
@@ -124,6 +126,9 @@ __all__ = [
     "SearchResult",
     "SearchResults",
     "SearchTicket",
+    "Version",
+    "VersionReason",
+    "VersionsTicket",
     "Severity",
     "Skip",
     "StateError",

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _native
+from ._versions import VersionName
 from ._component import TypeName
 from ._connection import DEFAULT_TIMEOUT, ConnectOptions
 from ._convert import Document, as_list, scene_bytes
@@ -168,6 +169,7 @@ class Engine:
         *,
         visible: bool = False,
         omit_assets: bool = False,
+        version: VersionName | None = None,
         name: str = "",
         token: str = "",
         user: str = "",
@@ -183,11 +185,12 @@ class Engine:
         of the server. `on_progress` is called at each step, and several times a second. Where read
         rules exist it takes an admin, or `visible`, which leaves out what this user may not read.
         The scene has its assets, unless `omit_assets`; each that is missing gives a warning.
+        An admin may export a `version` in place of the present.
         """
         connect = ConnectOptions(
             name=name, token=token, user=user, role=role, groups=groups, ca_file=ca_file
         ).pack()
-        options = job_options(timeout, visible=visible, omit_assets=omit_assets)
+        options = job_options(timeout, visible=visible, omit_assets=omit_assets, version=version)
         start = partial(_native.syn_job_export, self._resource, url, connect, options)
         with finished(start, on_progress) as job:
             scene = "".join(pieces_of(job, on_progress))
@@ -201,6 +204,7 @@ class Engine:
         *,
         visible: bool = False,
         omit_assets: bool = False,
+        version: VersionName | None = None,
         name: str = "",
         token: str = "",
         user: str = "",
@@ -217,7 +221,7 @@ class Engine:
         connect = ConnectOptions(
             name=name, token=token, user=user, role=role, groups=groups, ca_file=ca_file
         ).pack()
-        options = job_options(timeout, visible=visible, omit_assets=omit_assets)
+        options = job_options(timeout, visible=visible, omit_assets=omit_assets, version=version)
         start = partial(_native.syn_job_export, self._resource, url, connect, options)
         with finished(start, on_progress) as job:
             replace_file(path, pieces_of(job, on_progress))

@@ -118,6 +118,14 @@ class Role(_Named):
     ADMIN = "admin"
 
 
+class VersionReason(_Named):
+    """Why a version was made. RESTORE is what a restore or a replacing import took away."""
+
+    NAMED = "named"
+    AUTOMATIC = "automatic"
+    RESTORE = "restore"
+
+
 class Deed(_Named):
     """What a peer may or may not do with an entity. READ and WRITE are about one type."""
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from . import _native
+from ._versions import VersionName, version_text
 from ._connection import SLICE_MILLISECONDS, STATES, seconds
 from ._enums import ConnectionState, JobStep, members_by_number
 from ._errors import MissingAssetWarning, SceneError, wrong_argument
@@ -73,10 +74,12 @@ def job_options(
     dry_run: bool = False,
     visible: bool = False,
     omit_assets: bool = False,
+    version: VersionName | None = None,
 ) -> tuple[object, ...]:
     """The fields of syn_job_options."""
     milliseconds = max(1, math.ceil(min(seconds(timeout) * 1000, _FOR_EVER)))
-    return milliseconds, replace, dry_run, visible, omit_assets
+    text = "" if version is None else version_text(version)
+    return milliseconds, replace, dry_run, visible, omit_assets, text.encode(errors="surrogatepass")
 
 
 def report(job: _native.Resource, on_progress: OnProgress | None) -> tuple[int, int]:

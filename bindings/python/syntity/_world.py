@@ -31,12 +31,13 @@ from ._world_calls import WorldCalls
 from ._world_connection import WorldConnection
 from ._world_entities import WorldEntities
 from ._world_ticks import WorldTicks
+from ._world_versions import WorldVersions
 
 if TYPE_CHECKING:
     from ._engine import Engine
 
 
-class World(WorldEntities, WorldTicks, WorldCalls, WorldAssets, WorldConnection):
+class World(WorldEntities, WorldTicks, WorldCalls, WorldAssets, WorldVersions, WorldConnection):
     """A set of entities, from `Engine.create_world` or `Engine.connect`.
 
     Leaving `with` closes it, and so does collecting it or ending the program. Each of those waits

@@ -28,6 +28,7 @@ typedef struct syn_job_options {
     bool dry_run; /**< The server judges an import and undoes it. The outcome is the import's. */
     bool visible; /**< An export may leave out what this peer may not read. Else that fails. */
     bool omit_assets; /**< An export has the URIs of assets, and not their bytes. */
+    syn_text version; /**< An export or a copy is of this version: a name, or an id in digits. */
 } syn_job_options;
 
 /** What a job is doing. It starts again at SYN_JOB_LOADING each time that it joins the space. */

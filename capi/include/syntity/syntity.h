@@ -31,6 +31,7 @@
 #include "syntity/system.h"
 #include "syntity/unknown.h"
 #include "syntity/value.h"
+#include "syntity/versions.h"
 #include "syntity/world.h"
 
 #endif

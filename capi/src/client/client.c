@@ -15,6 +15,7 @@ static void destroy(void *self) {
     syn_client_view_free(client);
     syn_questions_free(client);
     syn_client_calls_free(client);
+    syn_client_versions_free(client);
     syn_script_errors_free(&client->errors.own);
     syn_rules_free(&client->rules);
     syn_blob_release(client->session.name);

@@ -14,7 +14,8 @@
 #include "interest/search.h"
 #include "rules/rules.h"
 #include "syntity/connection.h"
-#include "wire/limits.h"
+#include "syntity/versions.h"
+#include "wire/format.h"
 
 typedef struct syn_client syn_client;
 
@@ -167,6 +168,16 @@ syn_status syn_client_purge(syn_client *client, syn_type_id type_id, uint32_t ke
 /** Does syn_world_publish_schemas. */
 syn_status syn_client_publish(syn_client *client, const syn_documents *documents, bool loosen,
                               syn_report *report, syn_ticket *out_ticket);
+
+/* These three do the calls of syntity/versions.h. `version` is empty to delete the space. */
+
+syn_status syn_client_request_version(syn_client *client, syn_request_kind kind, syn_text version,
+                                      syn_ticket *out_ticket);
+syn_status syn_client_list_versions(syn_client *client, syn_ticket *out_ticket);
+syn_status syn_client_version_at(syn_client *client, uint32_t index, syn_version_info *out_version);
+
+/** For a job, before its first link: has it load this version, unless that is empty. */
+syn_status syn_client_export_version(syn_client *client, syn_text version);
 
 /** SYN_PENDING, or the outcome, which spends the ticket. SYN_ERR_ARGUMENT for an unknown one. */
 syn_status syn_client_ticket_status(syn_client *client, syn_ticket ticket);

@@ -179,9 +179,12 @@ void syn_client_link_up(syn_client *client, uint64_t now) {
                                 (client->options.must_exist ? SYN_HELLO_MUST_EXIST : 0U) |
                                 (client->session.is_job ? SYN_HELLO_JOB : 0U) |
                                 (client->world->peer ? SYN_HELLO_RETURNS : 0U) |
+                                (client->versions.exported ? SYN_HELLO_VERSION : 0U) |
                                 (acts_as ? SYN_HELLO_ACTS_AS : 0U) | client->session.import_flags,
                        .name = syn_blob_text(client->session.name),
-                       .acts_as = named};
+                       .acts_as = named,
+                       .former_peer = client->world->peer,
+                       .version_name = syn_blob_text(client->versions.exported)};
     syn_write_hello(&client->link.message, &hello);
     syn_questions_write_interest(client, &client->link.message);
     syn_client_post(client);

@@ -143,8 +143,9 @@ syn_recorder syn_pending_recorder(syn_client *client);
 syn_status syn_pending_request(syn_client *client, syn_request_kind kind, syn_id entity,
                                syn_type_id type_id, uint32_t number);
 
-/** Adds the request to publish a schema document. */
-syn_status syn_pending_publish(syn_client *client, syn_text document, bool loosen);
+/** Adds a request that is about no entity: a publication, or one about versions. */
+syn_status syn_pending_request_text(syn_client *client, syn_request_kind kind, uint32_t number,
+                                    syn_text text);
 
 /** Adds a document that defines a type which the edits after it use. */
 syn_status syn_pending_define(syn_client *client, syn_text document);

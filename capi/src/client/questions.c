@@ -55,13 +55,13 @@ static syn_status add(syn_client *client, syn_question *question, const char *de
     if (question->search.failed || !SYN_QUEUE_RESERVE(questions->open, 1)) {
         return syn_fail_memory(client->world);
     }
-    SYN_TRY(syn_ticket_open(client, question->is_search ? SYN_TICKET_SEARCH : SYN_TICKET_INTEREST,
-                            0, out_ticket));
+    SYN_TRY(syn_ticket_open(client, question->kind, 0, out_ticket));
     question->ticket = question->first_ticket = *out_ticket;
     question->serial = client->pending.open.serial - 1;
     uint32_t count = questions->open.count;
     /* An interest that waits behind another question would only be loaded to be dropped. */
-    if (count > 1 && !questions->open.items[count - 1].is_search && !question->is_search) {
+    if (count > 1 && question->kind == SYN_TICKET_INTEREST &&
+        questions->open.items[count - 1].kind == SYN_TICKET_INTEREST) {
         const syn_question *last = &questions->open.items[count - 1];
         question->first_ticket = last->first_ticket;
         syn_interest_destroy(last->interest);
@@ -73,7 +73,7 @@ static syn_status add(syn_client *client, syn_question *question, const char *de
 
 syn_status syn_client_set_interest(syn_client *client, const syn_interest *interest,
                                    syn_ticket *out_ticket) {
-    syn_question question = {0};
+    syn_question question = {.kind = SYN_TICKET_INTEREST};
     SYN_TRY(syn_interest_take(client->world, interest, &question.interest));
     syn_status status = add(client, &question, "change its interest", out_ticket);
     syn_interest_destroy(status == SYN_OK ? NULL : question.interest);
@@ -81,13 +81,17 @@ syn_status syn_client_set_interest(syn_client *client, const syn_interest *inter
 }
 
 syn_status syn_client_search(syn_client *client, const syn_search *search, syn_ticket *out_ticket) {
-    syn_question question = {.is_search = true};
+    syn_question question = {.kind = SYN_TICKET_SEARCH};
     syn_write_search(&question.search, search);
     syn_status status = add(client, &question, "search", out_ticket);
     if (status != SYN_OK) {
         syn_buffer_free(&question.search);
     }
     return status;
+}
+
+syn_status syn_client_list_versions(syn_client *client, syn_ticket *out_ticket) {
+    return add(client, &(syn_question){.kind = SYN_TICKET_VERSIONS}, "list versions", out_ticket);
 }
 
 void syn_questions_write_interest(syn_client *client, syn_buffer *out) {
@@ -108,9 +112,11 @@ bool syn_questions_are_due(const syn_client *client, uint32_t unsent) {
 void syn_questions_send(syn_client *client) {
     const syn_question *question = client->questions.open.items;
     syn_buffer *out = &client->link.message;
-    syn_buffer_append_byte(out, question->is_search ? SYN_WIRE_SEARCH : SYN_WIRE_INTEREST);
+    syn_buffer_append_byte(out, question->kind == SYN_TICKET_INTEREST ? SYN_WIRE_INTEREST
+                                : question->kind == SYN_TICKET_SEARCH ? SYN_WIRE_SEARCH
+                                                                      : SYN_WIRE_VERSIONS);
     syn_write_number(out, question->ticket);
-    if (question->is_search) {
+    if (question->kind != SYN_TICKET_INTEREST) {
         syn_buffer_append_buffer(out, &question->search);
     } else {
         inherit_center(question->interest, client->kept->interest);
@@ -131,7 +137,14 @@ static void resolve_types(syn_client *client) {
 
 static syn_status take_reply(syn_client *client, syn_reader *fields) {
     syn_question *question = client->questions.open.items;
-    if (!question->is_search) {
+    if (question->kind == SYN_TICKET_VERSIONS) {
+        return syn_ticket_give_versions(
+                   client, question->ticket,
+                   (syn_text){(const char *)fields->at, (uint32_t)fields->left})
+                   ? SYN_OK
+                   : syn_fail_memory(client->world);
+    }
+    if (question->kind == SYN_TICKET_INTEREST) {
         inherit_center(question->interest, client->kept->interest);
         syn_keep_interest(client->kept, question->interest);
         question->interest = NULL;
@@ -168,9 +181,8 @@ syn_status syn_questions_read_reply(syn_client *client, syn_reader *fields) {
         return SYN_OK;
     }
     if (is_refused) {
-        syn_tickets_end_questions(client,
-                                  question->is_search ? SYN_TICKET_SEARCH : SYN_TICKET_INTEREST,
-                                  question->first_ticket, ticket, &world->error);
+        syn_tickets_end_questions(client, question->kind, question->first_ticket, ticket,
+                                  &world->error);
     } else {
         SYN_TRY(take_reply(client, fields));
     }

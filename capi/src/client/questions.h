@@ -1,17 +1,17 @@
-/* What a client asks outside its batches: a new interest, or a search. These change nothing in the
- * space, so a server that cannot save still replies, and a new link simply asks again. One is on
- * its way at a time. */
+/* What a client asks outside its batches: a new interest, a search, or the versions. These change
+ * nothing in the space, so a server that cannot save still replies, and a new link simply asks
+ * again. One is on its way at a time. */
 #ifndef SYN_CLIENT_QUESTIONS_H
 #define SYN_CLIENT_QUESTIONS_H
 
-#include "client/client.h"
+#include "client/tickets.h"
 #include "wire/bytes.h"
 
 typedef struct syn_question {
     syn_ticket ticket;       /**< Also its number on the wire. */
     syn_ticket first_ticket; /**< Of the unsent interests that it has replaced, or its own. */
     uint64_t serial;         /**< Of the last batch that must go before it. */
-    bool is_search;
+    syn_ticket_kind kind;
     syn_interest *interest;
     syn_buffer search;
 } syn_question;

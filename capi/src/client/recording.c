@@ -96,18 +96,17 @@ static syn_status keep_record(syn_client *client, size_t start) {
     return status;
 }
 
-/* `document` is NULL unless it is a publication. */
 static syn_status add_request(syn_client *client, syn_request_kind kind, syn_id entity,
-                              syn_type_id type_id, uint32_t number, const syn_text *document) {
-    SYN_TRY(start_record(client, document ? document->length : 0));
+                              syn_type_id type_id, uint32_t number, syn_text text) {
+    SYN_TRY(start_record(client, text.length));
     syn_buffer *out = &client->pending.open.records;
     size_t start = syn_record_begin(out, SYN_RECORD_REQUEST);
     syn_write_number(out, kind);
     syn_write_id(out, entity);
     syn_write_number(out, type_id);
     syn_write_number(out, number);
-    if (document) {
-        syn_write_text(out, *document);
+    if (SYN_REQUEST_HAS_TEXT(kind)) {
+        syn_write_text(out, text);
     }
     SYN_TRY(keep_record(client, start));
     client->pending.open.request_count++;
@@ -116,11 +115,12 @@ static syn_status add_request(syn_client *client, syn_request_kind kind, syn_id 
 
 syn_status syn_pending_request(syn_client *client, syn_request_kind kind, syn_id entity,
                                syn_type_id type_id, uint32_t number) {
-    return add_request(client, kind, entity, type_id, number, NULL);
+    return add_request(client, kind, entity, type_id, number, (syn_text){0});
 }
 
-syn_status syn_pending_publish(syn_client *client, syn_text document, bool loosen) {
-    return add_request(client, SYN_REQUEST_PUBLISH, (syn_id){0}, 0, loosen, &document);
+syn_status syn_pending_request_text(syn_client *client, syn_request_kind kind, uint32_t number,
+                                    syn_text text) {
+    return add_request(client, kind, (syn_id){0}, 0, number, text);
 }
 
 static size_t begin_definition(syn_buffer *out, syn_text document, bool is_whole) {

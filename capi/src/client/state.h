@@ -14,6 +14,7 @@
 #include "client/session.h"
 #include "client/tickets.h"
 #include "client/tracked.h"
+#include "client/versions.h"
 #include "client/view.h"
 #include "interest/kept.h"
 #include "wire/messages.h"
@@ -35,6 +36,7 @@ struct syn_client {
     syn_client_view view;
     syn_questions questions;
     syn_client_calls calls;
+    syn_client_versions versions;
     syn_kept *kept; /**< The world's. Its interest is the one that the server has last taken. */
 };
 

@@ -6,7 +6,7 @@ enum { MAX_TICKETS = 1 << 16 };
 
 void syn_tickets_free(syn_client *client) {
     for (uint32_t index = 0; index < client->tickets.all.count; index++) {
-        syn_blob_release(client->tickets.all.items[index].reason);
+        syn_blob_release(client->tickets.all.items[index].text);
         syn_matches_free(&client->tickets.all.items[index].matches);
     }
     syn_free(client->tickets.all.items);
@@ -41,7 +41,7 @@ syn_status syn_ticket_open(syn_client *client, syn_ticket_kind kind, uint64_t se
 static void fail_ticket(syn_open_ticket *ticket, const syn_error *reason) {
     ticket->status = reason->status;
     /* Out of memory, the status still tells what happened. */
-    (void)syn_blob_create(syn_text_of(reason->text), &ticket->reason);
+    (void)syn_blob_create(syn_text_of(reason->text), &ticket->text);
 }
 
 static void finish_ticket(syn_client *client, syn_open_ticket *ticket) {
@@ -147,6 +147,17 @@ void syn_ticket_give_matches(syn_client *client, syn_ticket ticket, syn_matches 
     }
 }
 
+bool syn_ticket_give_versions(syn_client *client, syn_ticket ticket, syn_text list) {
+    syn_open_ticket *open = peek_ticket(client, ticket);
+    if (open && !syn_blob_create(list, &open->text)) {
+        return false;
+    }
+    if (open) {
+        open->status = SYN_OK;
+    }
+    return true;
+}
+
 static syn_open_ticket *find_ticket(syn_client *client, syn_ticket id) {
     syn_open_ticket *ticket = peek_ticket(client, id);
     if (!ticket) {
@@ -160,7 +171,7 @@ static syn_open_ticket *find_ticket(syn_client *client, syn_ticket id) {
 
 static void remove_ticket(syn_client *client, syn_open_ticket *ticket) {
     syn_tickets *tickets = &client->tickets;
-    syn_blob_release(ticket->reason);
+    syn_blob_release(ticket->text);
     syn_matches_free(&ticket->matches);
     *ticket = (syn_open_ticket){.id = ticket->id, .kind = SYN_TICKET_SPENT, .status = SYN_OK};
     if (++tickets->spent <= tickets->all.count / 2) {
@@ -181,7 +192,7 @@ syn_error syn_client_unreported_refusal(const syn_client *client) {
     for (uint32_t index = client->tickets.all.count; index-- > 0;) {
         const syn_open_ticket *ticket = &client->tickets.all.items[index];
         if (ticket->kind == SYN_TICKET_FLUSH && ticket->status < 0) {
-            syn_error_set(&refusal, ticket->status, "%s", syn_blob_text(ticket->reason).data);
+            syn_error_set(&refusal, ticket->status, "%s", syn_blob_text(ticket->text).data);
         }
     }
     return refusal;
@@ -192,9 +203,11 @@ syn_status syn_client_ticket_status(syn_client *client, syn_ticket ticket) {
     syn_status status = open ? open->status : SYN_ERR_ARGUMENT;
     if (open && status != SYN_PENDING) {
         if (status != SYN_OK) {
-            syn_fail(client->world, status, "%s", syn_blob_text(open->reason).data);
+            syn_fail(client->world, status, "%s", syn_blob_text(open->text).data);
         } else if (open->kind == SYN_TICKET_SEARCH) {
             syn_keep_matches(client->kept, &open->matches);
+        } else if (open->kind == SYN_TICKET_VERSIONS) {
+            syn_client_keep_versions(client, open->text);
         }
         remove_ticket(client, open);
     }
@@ -208,7 +221,7 @@ syn_status syn_client_ticket_discard(syn_client *client, syn_ticket ticket) {
     }
     if (open->kind == SYN_TICKET_FLUSH && open->status < 0) {
         syn_error_set(&client->tickets.unreported, open->status, "%s",
-                      syn_blob_text(open->reason).data);
+                      syn_blob_text(open->text).data);
     }
     remove_ticket(client, open);
     return SYN_OK;
@@ -342,8 +355,9 @@ static syn_status request_publication(syn_client *client, const syn_buffer *docu
                         "the schemas take %u bytes, and the server accepts %u at once",
                         syn_short_length(document), most);
     }
-    SYN_TRY(syn_pending_publish(
-        client, (syn_text){(char *)document->data, syn_short_length(document)}, loosen));
+    SYN_TRY(
+        syn_pending_request_text(client, SYN_REQUEST_PUBLISH, loosen,
+                                 (syn_text){(char *)document->data, syn_short_length(document)}));
     add_request_ticket(client, out_ticket);
     return SYN_OK;
 }
@@ -362,6 +376,18 @@ syn_status syn_client_publish(syn_client *client, const syn_documents *documents
     status = request_publication(client, &document, loosen, out_ticket);
     syn_buffer_free(&document);
     return status;
+}
+
+/* The server reads or writes a version before it runs the batch, so the request is alone in it. */
+syn_status syn_client_request_version(syn_client *client, syn_request_kind kind, syn_text version,
+                                      syn_ticket *out_ticket) {
+    SYN_TRY(syn_begin_request(client, kind == SYN_REQUEST_DELETE_SPACE ? "delete the space"
+                                                                       : "use versions"));
+    SYN_TRY(syn_pending_seal_edits(client));
+    SYN_TRY(syn_pending_request_text(client, kind, 0, version));
+    add_request_ticket(client, out_ticket);
+    (void)syn_pending_seal(client); /* Out of memory, the server may refuse it for that. */
+    return SYN_OK;
 }
 
 syn_status syn_client_begin_restore(syn_client *client) {

@@ -11,8 +11,9 @@ typedef enum syn_ticket_kind {
     SYN_TICKET_FLUSH,
     SYN_TICKET_SYNC,
     SYN_TICKET_REQUEST,
-    SYN_TICKET_INTEREST, /**< Like the next, it waits for a reply and for no batch. */
+    SYN_TICKET_INTEREST, /**< Like the next two, it waits for a reply and for no batch. */
     SYN_TICKET_SEARCH,
+    SYN_TICKET_VERSIONS,
     SYN_TICKET_VIEW, /**< A sync whose batch is answered. Its `serial` is that batch's number. */
     SYN_TICKET_SPENT
 } syn_ticket_kind;
@@ -23,7 +24,7 @@ typedef struct syn_open_ticket {
     uint64_t serial;  /**< Of the batch that it waits for. */
     uint32_t request; /**< Its index in that batch. */
     syn_status status;
-    syn_blob *reason;
+    syn_blob *text;      /**< Why it has failed, or a list of versions. */
     syn_matches matches; /**< Of a search that is done. */
 } syn_open_ticket;
 
@@ -66,6 +67,9 @@ void syn_tickets_end_questions(syn_client *client, syn_ticket_kind kind, syn_tic
 
 /** Ends a search, and takes over its matches unless its ticket was discarded. */
 void syn_ticket_give_matches(syn_client *client, syn_ticket ticket, syn_matches *matches);
+
+/** The same for a list of versions. False when out of memory. */
+bool syn_ticket_give_versions(syn_client *client, syn_ticket ticket, syn_text list);
 
 void syn_tickets_fail_all(syn_client *client, const syn_error *reason);
 

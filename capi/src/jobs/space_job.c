@@ -32,6 +32,7 @@ typedef struct space_job {
     syn_blob *name;
     syn_blob *user;
     syn_blob *groups;
+    syn_blob *version;
 
     syn_world *world; /* NULL while assets move, and once there is nothing more to do with it. */
     uint32_t hello_flags;
@@ -117,6 +118,8 @@ static syn_status join(space_job *self) {
     SYN_TRY(
         check(self, syn_world_connect(self->world, url.data, url.length, &options, &self->ticket)));
     syn_client_declare_import(syn_client_of(self->world), self->hello_flags);
+    SYN_TRY(check(
+        self, syn_client_export_version(syn_client_of(self->world), syn_blob_text(self->version))));
     return SYN_PENDING;
 }
 
@@ -435,6 +438,7 @@ static void close_job(syn_job *job) {
     syn_blob_release(self->name);
     syn_blob_release(self->user);
     syn_blob_release(self->groups);
+    syn_blob_release(self->version);
     syn_buffer_free(&self->piece);
     *self = (space_job){.job = *job, .hello_flags = self->hello_flags};
 }
@@ -445,6 +449,11 @@ static const syn_job_type type = {sizeof(space_job), advance,   describe,       
 static syn_status read_options(space_job *self, syn_text url,
                                const syn_connect_options *connect_options) {
     syn_job *job = &self->job;
+    syn_text version = self->origin ? syn_text_of("") : job->options.version;
+    if (version.length > 0 && (is_import(self) || !version.data)) {
+        return syn_error_set(&job->error, SYN_ERR_ARGUMENT,
+                             "the option version is NULL, or is given to an import");
+    }
     SYN_TRY(syn_connect_options_read(connect_options, &self->connect, &job->error));
     self->connect.must_exist |= !is_import(self);
     self->hello_flags |= is_import(self) && job->options.dry_run ? SYN_HELLO_DRY_RUN : 0U;
@@ -453,7 +462,8 @@ static syn_status read_options(space_job *self, syn_text url,
                   syn_blob_create(self->connect.token, &job->remote.token) &&
                   syn_blob_create(self->connect.ca_file, &job->remote.ca_file) &&
                   syn_blob_create(self->connect.user, &self->user) &&
-                  syn_blob_create(self->connect.groups, &self->groups);
+                  syn_blob_create(self->connect.groups, &self->groups) &&
+                  syn_blob_create(version, &self->version);
     return copied ? SYN_OK : syn_error_out_of_memory(&job->error);
 }
 

@@ -9,8 +9,9 @@
 #include "syntity/authority.h"
 #include "syntity/change.h"
 #include "syntity/system.h"
+#include "syntity/versions.h"
 #include "systems/systems.h"
-#include "wire/limits.h"
+#include "wire/format.h"
 
 #if SYN_WITH_NETWORK
 #include "client/client.h"
@@ -182,6 +183,54 @@ syn_status syn_world_publish_schemas(syn_world *world, const syn_documents *docu
     RETURN_IF_CONNECTED(world, syn_client_publish(client, documents, loosen, report, out_ticket));
     return syn_fail(world, SYN_ERR_STATE,
                     "the world is offline: only a space has a schema to publish to");
+}
+
+static syn_status fail_no_space(syn_world *world) {
+    return syn_fail(world, SYN_ERR_STATE,
+                    "the world is offline: only a space has versions, or can be deleted");
+}
+
+static syn_status request_version(syn_world *world, syn_request_kind kind, const char *version,
+                                  uint32_t length, syn_ticket *out_ticket) {
+    (void)kind;
+    SYN_REQUIRE(world, (version || length == 0) && out_ticket);
+    syn_text text = {version ? version : "", length};
+    SYN_TRY(syn_check_text(world, "the version's name", text, SYN_MAX_VERSION_NAME_BYTES));
+    RETURN_IF_CONNECTED(world, syn_client_request_version(client, kind, text, out_ticket));
+    return fail_no_space(world);
+}
+
+syn_status syn_world_save_version(syn_world *world, const char *name, uint32_t name_length,
+                                  syn_ticket *out_ticket) {
+    return request_version(world, SYN_REQUEST_SAVE_VERSION, name, name_length, out_ticket);
+}
+
+syn_status syn_world_restore_version(syn_world *world, const char *version, uint32_t version_length,
+                                     syn_ticket *out_ticket) {
+    return request_version(world, SYN_REQUEST_RESTORE_VERSION, version, version_length, out_ticket);
+}
+
+syn_status syn_world_delete_version(syn_world *world, const char *version, uint32_t version_length,
+                                    syn_ticket *out_ticket) {
+    return request_version(world, SYN_REQUEST_DELETE_VERSION, version, version_length, out_ticket);
+}
+
+syn_status syn_world_delete_space(syn_world *world, syn_ticket *out_ticket) {
+    return request_version(world, SYN_REQUEST_DELETE_SPACE, NULL, 0, out_ticket);
+}
+
+syn_status syn_world_list_versions(syn_world *world, syn_ticket *out_ticket) {
+    SYN_REQUIRE(world, out_ticket);
+    RETURN_IF_CONNECTED(world, syn_client_list_versions(client, out_ticket));
+    return fail_no_space(world);
+}
+
+syn_status syn_world_get_version_at(syn_world *world, uint32_t index,
+                                    syn_version_info *out_version) {
+    (void)index;
+    SYN_REQUIRE(world, out_version);
+    RETURN_IF_CONNECTED(world, syn_client_version_at(client, index, out_version));
+    return SYN_DONE;
 }
 
 syn_status syn_world_set_interest(syn_world *world, const syn_interest *interest,

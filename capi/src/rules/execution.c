@@ -331,6 +331,9 @@ syn_status syn_execution_post(syn_execution *execution, uint32_t entity, syn_pee
 syn_status syn_execution_begin_restore(syn_execution *execution) {
     SYN_TRY(syn_rules_need_role(execution->rules, &execution->writer, SYN_ROLE_ADMIN,
                                 "restore a space"));
+    if (execution->policy && execution->policy->before_restore && !execution->writer.restoring) {
+        execution->policy->before_restore(execution->policy->self);
+    }
     execution->writer.restoring = true;
     const syn_entities *entities = &execution->rules->world->entities;
     for (uint32_t slot = 1; execution->policy && slot < entities->slot_count; slot++) {

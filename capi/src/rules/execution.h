@@ -33,6 +33,8 @@ typedef struct syn_policy {
     bool (*has_lapsed)(void *self, const syn_hold *stated);
     /** May refuse a group, whose entries these are, for what it adds. NULL if there is no bound. */
     syn_status (*admit_growth)(void *self, const syn_entry *entries, uint32_t count);
+    /** A group is about to replace the space, and may yet be refused. May be NULL. */
+    void (*before_restore)(void *self);
     /** The reason is the world's message. `about` is a SYN_REFUSED constant. */
     void (*refuse)(void *self, uint32_t about, syn_status status, syn_id entity);
 } syn_policy;

@@ -179,6 +179,10 @@ typedef enum syn_request_kind {
     SYN_REQUEST_DELETE_SPACE = 10
 } syn_request_kind;
 
+/** Whether a text follows a request's argument. */
+#define SYN_REQUEST_HAS_TEXT(kind)                                                                 \
+    ((kind) >= SYN_REQUEST_PUBLISH && (kind) <= SYN_REQUEST_DELETE_VERSION)
+
 enum {
     SYN_PEER_RUNS_SCRIPTS = 1,
     SYN_PEER_HEADLESS = 2,

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "syntity/versions.h"
 #include "wire/limits.h"
 
 syn_role syn_read_role(syn_reader *reader) {
@@ -42,6 +43,12 @@ void syn_write_hello(syn_buffer *out, const syn_hello *hello) {
     if (hello->flags & SYN_HELLO_ACTS_AS) {
         syn_write_identity(out, &hello->acts_as);
     }
+    if (hello->flags & SYN_HELLO_RETURNS) {
+        syn_write_number(out, hello->former_peer);
+    }
+    if (hello->flags & SYN_HELLO_VERSION) {
+        syn_write_text(out, hello->version_name);
+    }
 }
 
 bool syn_read_hello(const uint8_t *bytes, size_t length, syn_hello *out_hello) {
@@ -57,6 +64,12 @@ bool syn_read_hello(const uint8_t *bytes, size_t length, syn_hello *out_hello) {
     out_hello->name = syn_read_utf8(&reader, SYN_MAX_NAME_BYTES);
     if (out_hello->flags & SYN_HELLO_ACTS_AS) {
         out_hello->acts_as = syn_read_identity(&reader);
+    }
+    if (out_hello->flags & SYN_HELLO_RETURNS) {
+        out_hello->former_peer = syn_read_u32(&reader);
+    }
+    if (out_hello->flags & SYN_HELLO_VERSION) {
+        out_hello->version_name = syn_read_utf8(&reader, SYN_MAX_VERSION_NAME_BYTES);
     }
     out_hello->interest = reader;
     return !reader.failed;

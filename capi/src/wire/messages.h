@@ -19,8 +19,10 @@ typedef struct syn_hello {
     syn_id session; /**< A secret that the client chose. */
     uint32_t flags; /**< SYN_PEER_RUNS_SCRIPTS, SYN_PEER_HEADLESS and the SYN_HELLO flags. */
     syn_text name;
-    syn_identity acts_as; /**< With SYN_HELLO_ACTS_AS. An empty user stands for the token's. */
-    syn_reader interest;  /**< When read: all that follows. */
+    syn_identity acts_as;  /**< With SYN_HELLO_ACTS_AS. An empty user stands for the token's. */
+    syn_peer former_peer;  /**< With SYN_HELLO_RETURNS. */
+    syn_text version_name; /**< With SYN_HELLO_VERSION: a name, or an id in digits. */
+    syn_reader interest;   /**< When read: all that follows. */
 } syn_hello;
 
 /** The interest is the caller's to write next. */

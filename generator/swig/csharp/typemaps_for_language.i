@@ -72,6 +72,7 @@ ENUM(syn_origin, "EventOrigin")
 ENUM(syn_cause, "EventCause")
 ENUM(syn_connection_state, "ConnectionState")
 ENUM(syn_role, "Role")
+ENUM(syn_version_reason, "VersionReason")
 ENUM(syn_job_step, "JobStep")
 
 %define INTERNAL_ENUM(TYPE)
@@ -145,6 +146,7 @@ STRUCT(syn_value_info)
 STRUCT(syn_search_result)
 STRUCT(syn_call)
 STRUCT(syn_skip)
+STRUCT(syn_version_info)
 
 %define FIXED_STRUCT(TYPE, MANAGED)
 %ignore TYPE;

@@ -132,9 +132,12 @@ namespace Syntity
         private Job StartExport(string url, JobOptions? options, ConnectOptions? connectOptions)
         {
             using var lent = new ConnectOptions.Lent(connectOptions);
+            using var version = new Utf8Text((options as ExportOptions)?.Version?.Text ?? "", nameof(ExportOptions.Version));
+            syn_job_options native = Job.NativeOptions(options);
+            native.version = version.Slice;
             lock (_lock)
             {
-                Status status = Native.syn_job_export(Pointer, url, lent.Options, Job.NativeOptions(options), out IntPtr job);
+                Status status = Native.syn_job_export(Pointer, url, lent.Options, native, out IntPtr job);
                 SyntityException.Check(status, "start the export");
                 return new Job(job, options);
             }

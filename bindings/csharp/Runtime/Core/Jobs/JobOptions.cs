@@ -21,6 +21,9 @@ namespace Syntity
         /// <summary>Leave out what this user may not read. Without it, an export of a space with read rules takes an admin.</summary>
         public bool Visible { get; set; }
 
+        /// <summary>Export this version in place of the present, which takes the admin role.</summary>
+        public VersionRef? Version { get; set; }
+
         /// <summary>Give the URIs of assets, and not their bytes.</summary>
         public bool OmitAssets { get; set; }
     }

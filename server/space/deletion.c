@@ -1,0 +1,106 @@
+#include "space/state.h"
+
+bool syn_is_being_deleted(const syn_space *space) {
+    return space->deletion.final_commit != 0;
+}
+
+bool syn_space_is_deleted(const syn_space *space) {
+    return space->deletion.is_done;
+}
+
+bool syn_space_exists(const syn_space *space) {
+    return space->commits.done > 0 && !space->deletion.is_tombstone;
+}
+
+static void begin(syn_space *space) {
+    space->deletion.final_commit = space->commits.taken + 2;
+    syn_need_commit(space, SYN_COMMIT_ERASING);
+}
+
+void syn_deletion_start(syn_space *space) {
+    if (space->deletion.is_tombstone && syn_erasing_is_unfinished(space)) {
+        begin(space);
+    } else if (space->deletion.is_tombstone) {
+        syn_stop_saving(space);
+    }
+}
+
+syn_status syn_delete_space(syn_space *space) {
+    SYN_TRY(syn_batch_need_role(space, SYN_ROLE_ADMIN, "delete the space"));
+    if (!syn_is_being_deleted(space)) {
+        begin(space);
+    }
+    return SYN_OK;
+}
+
+static syn_error describe(const syn_space *space) {
+    syn_error reason;
+    syn_error_set(&reason, SYN_ERR_NOT_FOUND, "an admin has deleted the space \"%s\"",
+                  space->config.name);
+    return reason;
+}
+
+bool syn_deletion_admits(syn_link *link, syn_peer former_peer) {
+    const syn_space *space = link->space;
+    if (former_peer && former_peer <= space->deletion.last_peer) {
+        syn_link_end(link, SYN_ERR_NOT_FOUND, false, "%s", describe(space).text);
+    } else if (syn_is_being_deleted(space)) {
+        syn_link_end(link, SYN_ERR_STATE, true, "the space \"%s\" is being deleted: try again",
+                     space->config.name);
+    }
+    return !link->has_ended;
+}
+
+void syn_deletion_note_commit(syn_space *space) {
+    space->deletion.is_tombstone = syn_is_being_deleted(space);
+    if (space->deletion.is_tombstone) {
+        space->deletion.last_peer = space->sessions.last_peer;
+        syn_versions_drop_all(space);
+        syn_need_commit(space, SYN_COMMIT_SNAPSHOT);
+    }
+}
+
+static void finish(syn_space *space) {
+    syn_error reason = describe(space);
+    space->deletion.is_done = true;
+    syn_space_end(space, &reason, false);
+}
+
+void syn_deletion_note_committed(syn_space *space) {
+    if (space->commits.done == space->deletion.final_commit) {
+        syn_frames_send(space);
+        finish(space);
+    }
+}
+
+bool syn_deletion_take_over(syn_space *space, const syn_space *failed) {
+    bool is_deleted = syn_is_being_deleted(failed) && space->deletion.is_tombstone;
+    for (uint32_t index = 0; is_deleted && index < space->links.count; index++) {
+        if (space->links.items[index]->session) {
+            syn_session_unlink(space->links.items[index]);
+        }
+    }
+    if (is_deleted) {
+        finish(space);
+    }
+    return is_deleted;
+}
+
+void syn_write_deletion(const syn_space *space, syn_buffer *out) {
+    if (space->deletion.last_peer) {
+        size_t start = syn_record_begin(out, SYN_RECORD_DELETED);
+        syn_write_number(out, space->deletion.last_peer);
+        syn_buffer_append_byte(out, space->deletion.is_tombstone);
+        syn_record_end(out, start);
+    }
+}
+
+void syn_deletion_begin_load(syn_space *space) {
+    space->deletion.is_tombstone = false;
+}
+
+bool syn_deletion_load(syn_space *space, syn_reader *fields) {
+    space->deletion.last_peer = syn_read_u32(fields);
+    space->deletion.is_tombstone = syn_read_at_most(fields, 1);
+    return true;
+}
