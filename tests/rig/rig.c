@@ -106,6 +106,9 @@ void rig_update(rig *self) {
     if (!self->is_committing) {
         self->has_errand = syn_space_take_errand(self->space, &self->errand);
         self->is_committing = self->has_errand || syn_space_take_commit(self->space, &self->commit);
+        if (self->has_errand && self->on_errand) {
+            self->on_errand(self);
+        }
     }
 }
 

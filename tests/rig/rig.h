@@ -77,6 +77,7 @@ typedef struct rig {
     void (*on_event)(rig_peer *peer, const syn_event *event);
     void (*on_applied)(rig_peer *peer);   /**< A poll is about to send. */
     void (*on_received)(struct rig *rig); /**< The space has handled a message. */
+    void (*on_errand)(struct rig *rig);   /**< The space has just given one. */
     void (*on_message)(rig_peer *peer, bool is_up, const uint8_t *bytes, uint32_t length);
 } rig;
 

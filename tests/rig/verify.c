@@ -179,13 +179,24 @@ static bool keeps_rights(const syn_space *space, const syn_space *loaded) {
     return keeps;
 }
 
+static bool same_versions(const syn_space *space, const syn_space *loaded) {
+    syn_buffer lists[2] = {{0}, {0}};
+    syn_write_version_list(space, &lists[0]);
+    syn_write_version_list(loaded, &lists[1]);
+    bool same = syn_text_equal(syn_buffer_text(&lists[0]), syn_buffer_text(&lists[1]));
+    syn_buffer_free(&lists[0]);
+    syn_buffer_free(&lists[1]);
+    return same;
+}
+
 static bool loads_the_same(rig *self, syn_engine *with_files) {
     syn_engine *files = self->config.engine;
     self->config.engine = with_files;
     syn_space *loaded = rig_load(self);
     self->config.engine = files;
     bool same = world_digest(loaded->world, true) == digest_after_restart(self) &&
-                keeps_rights(self->space, loaded) && has_schema_of(loaded->world, self->space) &&
+                keeps_rights(self->space, loaded) && same_versions(self->space, loaded) &&
+                has_schema_of(loaded->world, self->space) &&
                 holds_all_of(&self->space->lapsed, &loaded->lapsed, false) &&
                 same_holds(&loaded->rules.holds, &self->space->rules.holds, false);
     syn_space_destroy(loaded);

@@ -1,9 +1,12 @@
+import os
 import uuid
 
 import pytest
 from asset_support import files_of
+from cluster_support import Nats, find_nats
 from s3_support import Minio, find_minio
 from server_support import SCHEMAS, SECRET
+from storages import Folder, Stream
 
 import syntity
 from syntity.testing import Server
@@ -87,3 +90,19 @@ def serve_assets(request, serve):
         return server
 
     return start
+
+
+@pytest.fixture
+def small_nats():
+    if not find_nats() and os.environ.get("CI") != "true":
+        pytest.skip("nats-server is not installed")
+    with Nats(1, "max_payload: 65536") as started:
+        yield started
+
+
+@pytest.fixture(params=["sqlite", "nats"])
+def storage(request):
+    """It makes NATS before the servers, so that they stop first."""
+    nats = request.getfixturevalue("small_nats") if request.param == "nats" else None
+    serve = request.getfixturevalue("serve")
+    return Stream(serve, nats) if nats else Folder(serve)

@@ -330,6 +330,9 @@ static void act(simulation *run, actor *who) {
     } else if (choice >= 61 && choice < 75 && run->has_history) {
         trace(run, who, "undoes or redoes");
         use_history(run, who);
+    } else if (choice >= 28 && choice < 36 && run->restores) {
+        trace(run, who, "uses versions");
+        use_versions(run, who);
     } else if (choice >= 36 && choice < 48 && run->has_calls) {
         trace(run, who, "calls");
         make_call(run, who);

@@ -57,6 +57,7 @@ static void choose_climate(simulation *run) {
     limits->chunk_bytes = draw(run, 2) ? limits->chunk_bytes : 1 + draw(run, 60);
     limits->max_view = draw(run, 10) ? limits->max_view : 12;
     limits->max_visitor_bytes = run->seed % 16 == 2 ? 600 : limits->max_visitor_bytes;
+    limits->version_ms = run->restores ? 1500 : limits->version_ms;
     run->has_views = draw(run, 2);
     run->has_rules = !run->mixes_schemas && !run->prints_traffic && draw(run, 2);
     run->has_calls = run->seed % 2;
@@ -104,6 +105,7 @@ static void begin(simulation *run) {
     rig *self = &run->rig;
     self->user = self->config.user = run;
     self->on_event = note_event;
+    self->on_errand = note_errand;
     self->on_received = note_schema_change;
     self->on_message = run->prints_traffic ? print_message : note_bytes;
     choose_climate(run);
@@ -147,6 +149,7 @@ static void simulate(simulation *run, syn_engine *const *engines) {
     syn_table_free(&run->positions);
     syn_table_free(&run->secrets);
     syn_table_free(&run->facts);
+    syn_table_free(&run->saved_states);
 }
 
 static void print_totals(uint64_t seeds, const totals *sum) {
@@ -170,6 +173,8 @@ static void print_totals(uint64_t seeds, const totals *sum) {
                 {"restarts", sum->restarts},
                 {"failed commits", sum->failed_commits},
                 {"restores", sum->restores},
+                {"versions made", sum->versions},
+                {"restored versions that were compared", sum->restored_versions},
                 {"changes of schema", sum->schema_changes},
                 {"changes of interest", sum->interests},
                 {"entities that entered a view", sum->entrances},

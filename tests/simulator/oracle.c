@@ -41,7 +41,9 @@ static syn_status watch_effects(void *self, const syn_entry *entries, uint32_t c
                                 syn_edit_kind kind) {
     const syn_space *space = self;
     simulation *run = space->config.user;
-    for (const syn_entry *entry = entries; entry < entries + count; entry++) {
+    /* The marks that a version brings back are no new edits. */
+    uint32_t new_count = check_restored_version(run) ? 0 : count;
+    for (const syn_entry *entry = entries; entry < entries + new_count; entry++) {
         if (entry->kind == SYN_ENTRY_NAME) {
             note_stamp(run, space, entry);
             check_call_naming(run, space, entry);

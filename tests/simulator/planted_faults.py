@@ -16,6 +16,27 @@ SEEDS = 500
 
 # The file, the right code, and what takes its place.
 FAULTS = {
+    "a_restore_leaves_no_version": (
+        "server/space/batches.c",
+        "syn_versions_before_restore(batch->space);",
+        "",
+    ),
+    "a_restore_loses_the_entities_of_its_version": (
+        "server/space/version_bytes.c",
+        "syn_write_number(out, SYN_GROUP_MOVE);",
+        "syn_write_number(out, SYN_GROUP_MOVE), syn_buffer_append_byte(out, SYN_OP_CLEAR);"
+        " syn_record_end(out, start); return;",
+    ),
+    "a_deleted_version_stays_listed_on_the_disk": (
+        "server/space/versions.c",
+        "syn_write_number(log, version->id);",
+        "syn_write_number(log, 0);",
+    ),
+    "a_commit_lists_a_version_before_it_is_written": (
+        "server/space/errands.c",
+        "space->commits.needed >= SYN_COMMIT_SNAPSHOT &&",
+        "false &&",
+    ),
     "resent_messages_are_not_muted": (
         "capi/src/client/incoming.c",
         "client->pending.batches.items[index].was_sent;",

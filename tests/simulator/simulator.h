@@ -80,6 +80,8 @@ typedef struct totals {
     uint64_t restarts;
     uint64_t failed_commits;
     uint64_t restores;
+    uint64_t versions;
+    uint64_t restored_versions;
     uint64_t schema_changes;
     uint64_t unknown_outcomes;
     uint64_t resyncs;
@@ -121,6 +123,8 @@ typedef struct simulation {
     syn_table positions;     /**< Of the server's entities, by id. */
     syn_table secrets;       /**< For secrets.c. */
     syn_table facts;         /**< For undoing.c. */
+    syn_table saved_states;  /**< For versions.c, like the next. */
+    uint64_t stored_state;
     uint32_t last_mark;
     totals *totals;
 } simulation;
@@ -218,6 +222,15 @@ bool is_undoing(const syn_space *space);
 
 /** Sees the server's edit just before it ends. */
 void check_undoing(simulation *run, const syn_entry *entries, uint32_t count);
+
+/* versions.c */
+
+void use_versions(simulation *run, const actor *who);
+void note_errand(rig *self);
+void note_stored_state(simulation *run);
+
+/** Sees the server's edit just before it ends, and gives whether it has restored a version. */
+bool check_restored_version(simulation *run);
 
 /* states.c */
 

@@ -66,6 +66,7 @@ void note_server_state(simulation *run, bool ends_session) {
     check_positions(run, ends_session);
     note_secrets(run);
     note_defaults(run);
+    note_stored_state(run);
     syn_table_put(&run->server_states, world_digest(world, false), 0, 1);
     for (uint32_t slot = 1; (run->has_views || run->has_rules) && slot < world->entities.slot_count;
          slot++) {

@@ -19,6 +19,7 @@ PLAIN_MESSAGES = {
     18: "number",
     19: "",
     24: "",
+    26: "number",
 }
 PLAIN_RECORDS = {
     17: "id number number number",
@@ -32,6 +33,10 @@ PLAIN_RECORDS = {
     33: "id number number number number number text text block text",
     34: "id",
     35: "number word flag",
+    36: "number number number number text text number number block",
+    37: "number",
+    38: "number number number",
+    39: "number flag",
     40: "number text text",
     41: "number number number text text id text text",
     42: "number number text",
@@ -145,7 +150,8 @@ class Decoder:
     """One direction of one client's traffic, or one stored space. Effects build `entities`."""
 
     def __init__(self, batches=None):
-        self.batches = batches  # By number, the operations of those that the client has sent.
+        # By number, the operations of the client's batches, and the kinds of its questions.
+        self.batches = batches
         self.is_partial = False
         self.entities = {}
         self.carried = {}
@@ -162,6 +168,8 @@ class Decoder:
     def message(self, data):
         kind, reader = data[0], Reader(data[1:])
         self.seen.add(("message", kind))
+        if kind in (14, 15, 26):
+            self.batches["question", Reader(data[1:]).number()] = kind
         if kind in (1, 2, 3):
             self.parts = (b"" if kind == 1 else self.parts) + data[1:]
             if kind == 3:
@@ -174,7 +182,8 @@ class Decoder:
             reader.fields("number id text text" if reader.more() else "")
             assert not reader.more()
         elif kind in (8, 14):
-            reader.fields("number text id number text" if kind == 8 else "number")
+            head = reader.fields("number text id number text" if kind == 8 else "number")
+            reader.fields("number" if kind == 8 and head[3] & 512 else "")
             reader.interest()
             assert not reader.more()
         elif kind in (20, 21):
@@ -236,7 +245,7 @@ class Decoder:
             self.reference(reader)
             reader.fields("number number")
         elif kind == 10:
-            if reader.fields("number id number number")[0] == 6:
+            if reader.fields("number id number number")[0] in (6, 7, 8, 9):
                 reader.text()
         elif kind == 20:
             self.take_schema(json.loads(reader.fields("number text")[1] or "[]"))
@@ -281,8 +290,13 @@ class Decoder:
                 del self.entities[named[0]]
 
     def reply(self, reader):
-        if reader.fields("number flag")[1]:
+        number, is_refused = reader.fields("number flag")
+        if is_refused:
             reader.fields("number text")
+        elif self.batches.get(("question", number)) == 26:
+            while reader.more():
+                assert reader.fixed(1) == 36
+                Reader(reader.block()).fields("number number number number text text")
         elif reader.more():
             reader.number()
             while reader.more():

@@ -13,10 +13,10 @@ from scenes import in_full
 SEEDS = 90
 # Renewals need a token, which the simulator has no use for.
 EXPECTED = (
-    {("message", kind) for kind in (1, 2, 3, 4, 8, 9, 10, *range(12, 22), 24, 25)}
+    {("message", kind) for kind in (1, 2, 3, 4, 8, 9, 10, *range(12, 22), 24, 25, 26)}
     | {("record", kind) for kind in (1, 2, 3, 4, 8, 9, 10, 16, 17, 18, 19, 24, 25, 26, 27, 28)}
     | {("record", kind) for kind in (20, 21, 22, 23, 29, 30, 31, 32, 33, 34, 35, 64, 65, 66)}
-    | {("record", kind) for kind in (41, 42, 50)}
+    | {("record", kind) for kind in (36, 38, 41, 42, 50)}
     | {("view", change) for change in range(1, 8)}
     | {("operation", code) for code in (*range(1, 17), *range(24, 31), 64)}
 )

@@ -1,0 +1,59 @@
+"""The two kinds of storage, for tests that run on both and look inside."""
+
+import contextlib
+import sqlite3
+
+
+class Folder:
+    """A server's own data folder."""
+
+    def __init__(self, serve):
+        self.serve = serve
+
+    def start(self, *arguments, **options):
+        self.server = self.serve(*arguments, **options)
+        return self.server
+
+    def holds(self, text):
+        files = [path for path in self.server.data.rglob("*") if path.is_file()]
+        return any(text.encode() in path.read_bytes() for path in files)
+
+    def version_bytes(self):
+        with contextlib.closing(sqlite3.connect(self.server.data / "spaces.db")) as database:
+            query = "SELECT total(length(bytes)) FROM parts WHERE space = 'test/versions'"
+            return database.execute(query).fetchone()[0]
+
+    def lose_versions(self):
+        with contextlib.closing(sqlite3.connect(self.server.data / "spaces.db")) as database:
+            database.execute("DELETE FROM parts WHERE space = 'test/versions'")
+            database.commit()
+
+
+class Stream:
+    """A NATS with the least payload that we accept, so that versions are cut up."""
+
+    SUBJECT = "syntity.part.test=versions"
+
+    def __init__(self, serve, nats):
+        self.serve, self.nats = serve, nats
+
+    def start(self, *arguments, **options):
+        self.server = self.serve("--nats", self.nats.urls, *arguments, **options)
+        return self.server
+
+    def holds(self, text):
+        return bool(self.nats.files_with(text))
+
+    def version_bytes(self):
+        total, place = 0, 0
+        while True:
+            request = f'{{"seq": {place + 1}, "next_by_subj": "{self.SUBJECT}"}}'
+            message = self.nats.ask("STREAM.MSG.GET.SYNTITY_SPACES", request).get("message")
+            if not message:
+                return total
+            place = message["seq"]
+            total += len(message["data"].rstrip("=")) * 3 // 4 - 9
+
+    def lose_versions(self):
+        answer = self.nats.ask("STREAM.PURGE.SYNTITY_SPACES", f'{{"filter": "{self.SUBJECT}"}}')
+        assert answer["purged"] > 0

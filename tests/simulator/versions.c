@@ -1,0 +1,92 @@
+/* Saves, lists, deletes and restores versions, and requires a restore to give what was saved. */
+#include <stdio.h>
+
+#include "base/hash.h"
+#include "client/state.h"
+#include "simulator.h"
+#include "space/state.h"
+
+void use_versions(simulation *run, const actor *who) {
+    const syn_versions *versions = &run->rig.space->versions;
+    syn_client *client = who->peer->client;
+    uint32_t choice = draw(run, 10);
+    char text[16];
+    (void)snprintf(text, sizeof text, "v%u", draw(run, 6));
+    if (choice >= 4 && versions->all.count > 0 && draw(run, 4)) {
+        (void)snprintf(text, sizeof text, "%u",
+                       versions->all.items[draw(run, versions->all.count)].id);
+    }
+    syn_request_kind kind = choice < 4   ? SYN_REQUEST_SAVE_VERSION
+                            : choice < 8 ? SYN_REQUEST_RESTORE_VERSION
+                                         : SYN_REQUEST_DELETE_VERSION;
+    syn_ticket ticket = 0;
+    syn_status status = choice == 9
+                            ? syn_client_list_versions(client, &ticket)
+                            : syn_client_request_version(client, kind, syn_text_of(text), &ticket);
+    if (status == SYN_OK) {
+        syn_client_ticket_discard(client, ticket);
+    }
+}
+
+/* A later schema rightly gives a restored component more keys, so it is part of the key. */
+static uint64_t *expectation(simulation *run, const uint8_t *bytes, size_t length, bool adds) {
+    const syn_buffer *schema = &run->rig.space->schema.document;
+    uint64_t high = syn_hash_bytes(bytes, length, 0);
+    uint64_t low = schema->length ? syn_hash_bytes(schema->data, schema->length, 0) : 0;
+    if (adds) {
+        syn_table_put(&run->saved_states, high, low, 0);
+    }
+    return syn_table_find(&run->saved_states, high, low);
+}
+
+/* A version has a carried entity as a restart would, which is not as the server has it. */
+static uint64_t comparable_digest(const syn_world *world) {
+    const syn_entities *entities = &world->entities;
+    for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
+        uint32_t parent = syn_slot_links(entities, slot).parent;
+        if (syn_slot_visible(entities, slot) && parent &&
+            syn_slot_lifetime(entities, slot) != syn_slot_lifetime(entities, parent) &&
+            syn_slot_lifetime(entities, slot) == SYN_LIFETIME_PERSISTENT) {
+            return 0;
+        }
+    }
+    return world_digest(world, true);
+}
+
+void note_errand(rig *self) {
+    simulation *run = self->user;
+    syn_errand_purpose purpose = self->space->errands.purpose;
+    if (purpose == SYN_ERRAND_SAVE || purpose == SYN_ERRAND_AUTOMATIC) {
+        run->totals->versions++;
+        *expectation(run, self->errand.bytes, self->errand.length, true) =
+            comparable_digest(self->space->world);
+    }
+}
+
+void note_stored_state(simulation *run) {
+    run->stored_state = run->restores ? comparable_digest(run->rig.space->world) : 0;
+}
+
+bool check_restored_version(simulation *run) {
+    const syn_space *space = run->rig.space;
+    if (!space->errands.served || !space->batch.execution || !space->batch.execution->restored) {
+        return false;
+    }
+    run->has_restored = true;
+    rig_require(&run->rig, space->batch.author->role == SYN_ROLE_ADMIN,
+                "someone other than an admin has restored a version");
+    const syn_buffer *replaced = &space->versions.replaced.unsaved;
+    rig_require(&run->rig, replaced->length > 0 || space->versions.last_change == 0,
+                "a restore cannot be taken back");
+    const syn_errand *read = &run->rig.errand;
+    const uint64_t *saved = expectation(run, read->bytes, read->length, false);
+    if (saved && *saved && !run->mixes_schemas) {
+        run->totals->restored_versions++;
+        rig_require(&run->rig, *saved == world_digest(space->world, true),
+                    "a restore does not give what its version was made of");
+    }
+    if (replaced->length > 0) {
+        *expectation(run, replaced->data, replaced->length, true) = run->stored_state;
+    }
+    return true;
+}
