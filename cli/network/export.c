@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "commands.h"
 #include "job_report.h"
 #include "system.h"

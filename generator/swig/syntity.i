@@ -32,6 +32,7 @@
 %include "syntity/job.h"
 %include "syntity/asset.h"
 %include "syntity/unknown.h"
+%include "syntity/versions.h"
 %include "syntity/merge.h"
 %include "syntity/history.h"
 %include "syntity/interpolation.h"

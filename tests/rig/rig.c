@@ -176,13 +176,13 @@ void rig_save(rig *self, bool tell) {
 }
 
 void rig_fail_commit(rig *self, bool was_saved) {
+    bool is_optional = self->is_committing && self->has_errand && !self->errand.is_required;
     if (was_saved) {
         rig_save(self, false);
     }
     syn_error reason;
     syn_error_set(&reason, SYN_ERR_STORAGE, "the disk is full");
     syn_space *failed = self->space;
-    bool is_optional = self->is_committing && self->has_errand && !self->errand.is_required;
     self->is_committing = false;
     if (is_optional) {
         syn_space_finish_errand(self->space, &self->errand, &reason, self->now);

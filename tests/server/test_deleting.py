@@ -8,8 +8,8 @@ import syntity
 
 def assert_told(world):
     eventually(lambda: world.connection.state == "closed", world)
-    assert world.connection.status == "not_found"
-    assert 'an admin has deleted the space "test"' in world.connection.reason
+    with pytest.raises(syntity.NotFoundError, match='an admin has deleted the space "test"'):
+        world.sync()
 
 
 def assert_absent(engine, url, **options):

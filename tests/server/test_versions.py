@@ -60,7 +60,7 @@ def test_a_version_is_restored_under_peers_and_taken_back(storage, join, engine)
 
 
 def test_a_replacing_import_leaves_a_version_and_a_dry_run_none(server, join, engine):
-    empty = '{"version": 1, "entities": []}'
+    empty = '{"format": "syntity-scene", "version": 1, "entities": []}'
     engine.import_space(server.url(), empty, replace=True)
     admin = join(server.url())
     add_note(admin, "Kept")
@@ -183,12 +183,12 @@ def test_the_bytes_stay_within_the_limit(storage, join):
 
 @pytest.mark.threads
 def test_a_purge_erases_from_every_version_and_keeps_the_rest(storage, join, engine):
-    server = storage.start()
+    server = storage.start("--min-log", 2**30)  # NATS's files keep what a snapshot has replaced.
     admin = join(server.url())
     note = add_note(admin, "A", text="FIRST SECRET", count=1)
     admin.save_version("first")
     note.text, note.count = "SECOND SECRET" + LONG, 2
-    admin.restore_version("first")
+    admin.save_version("second")
     note.entity.destroy()
     admin.flush()
     assert storage.holds("FIRST SECRET")
