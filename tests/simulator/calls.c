@@ -127,7 +127,7 @@ static void check_result(simulation *run, const actor *caller, const traced_call
     /* A runner shows its own answers on top. */
     if (desk && client->calls.answer_serial <= client->pending.answered_serial) {
         syn_entity_get_name(world, desk, &text);
-        rig_require(&run->rig, count_in(text) >= call->count,
+        rig_require(&run->rig, run->has_gone_back || count_in(text) >= call->count,
                     "a call has its result before its edits");
     }
     run->totals->results++;

@@ -76,8 +76,8 @@ static void take_coin(simulation *run, actor *who) {
 static void check_reward(simulation *run, const stamp *reward) {
     for (const stamp *other = run->stamps; other < run->stamps + run->stamp_count; other++) {
         rig_require(&run->rig,
-                    other == reward || other->kind != STAMP_REWARD || !other->commit ||
-                        !syn_same_id(other->subject, reward->subject),
+                    run->has_gone_back || other == reward || other->kind != STAMP_REWARD ||
+                        !other->commit || !syn_same_id(other->subject, reward->subject),
                     "one coin was taken twice");
     }
     run->totals->rewards++;

@@ -105,6 +105,7 @@ typedef struct simulation {
     bool has_calls;
     bool has_history;
     bool has_restored;
+    bool has_gone_back; /**< To a version, so a coin may be there again, and a count be lower. */
     uint32_t schema_version; /**< The server's, when its state was last noted. */
     uint32_t step;
     uint32_t fault_rate; /**< In a thousand steps. */

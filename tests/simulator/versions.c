@@ -39,18 +39,43 @@ static uint64_t *expectation(simulation *run, const uint8_t *bytes, size_t lengt
     return syn_table_find(&run->saved_states, high, low);
 }
 
-/* A version has a carried entity as a restart would, which is not as the server has it. */
+static bool is_persistent(const syn_entities *entities, uint32_t slot) {
+    return slot && syn_slot_visible(entities, slot) &&
+           syn_slot_lifetime(entities, slot) == SYN_LIFETIME_PERSISTENT;
+}
+
+static uint64_t hash_slot(const syn_entities *entities, uint32_t slot, uint64_t seed) {
+    syn_id id = slot ? syn_slot_id(entities, slot) : (syn_id){0};
+    return syn_hash_bytes(&id, sizeof id, seed);
+}
+
+/* Without creators, since whoever restores an entity has made it. Gives 0 if a session entity
+ * carries a persistent one, which a version has as a restart would, and not as the server does. */
 static uint64_t comparable_digest(const syn_world *world) {
     const syn_entities *entities = &world->entities;
+    uint64_t total = 1;
     for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
-        uint32_t parent = syn_slot_links(entities, slot).parent;
-        if (syn_slot_visible(entities, slot) && parent &&
-            syn_slot_lifetime(entities, slot) != syn_slot_lifetime(entities, parent) &&
-            syn_slot_lifetime(entities, slot) == SYN_LIFETIME_PERSISTENT) {
+        if (!is_persistent(entities, slot)) {
+            continue;
+        }
+        syn_links links = syn_slot_links(entities, slot);
+        if (links.parent && !is_persistent(entities, links.parent)) {
             return 0;
         }
+        uint32_t next = links.parent ? links.next : 0;
+        while (next && !is_persistent(entities, next)) {
+            next = syn_slot_links(entities, next).next;
+        }
+        uint64_t sum = syn_hash_text(syn_name_text(syn_slot_name(entities, slot)), 0);
+        sum = hash_slot(entities, slot,
+                        hash_slot(entities, links.parent, hash_slot(entities, next, sum)));
+        for (syn_ref component = syn_first_component(world, slot); component.pool;
+             component = syn_next_component(world, component)) {
+            sum += component_digest(component);
+        }
+        total += syn_mix(sum);
     }
-    return world_digest(world, true);
+    return total;
 }
 
 void note_errand(rig *self) {
@@ -72,7 +97,7 @@ bool check_restored_version(simulation *run) {
     if (!space->errands.served || !space->batch.execution || !space->batch.execution->restored) {
         return false;
     }
-    run->has_restored = true;
+    run->has_restored = run->has_gone_back = true;
     rig_require(&run->rig, space->batch.author->role == SYN_ROLE_ADMIN,
                 "someone other than an admin has restored a version");
     const syn_buffer *replaced = &space->versions.replaced.unsaved;
@@ -82,7 +107,7 @@ bool check_restored_version(simulation *run) {
     const uint64_t *saved = expectation(run, read->bytes, read->length, false);
     if (saved && *saved && !run->mixes_schemas) {
         run->totals->restored_versions++;
-        rig_require(&run->rig, *saved == world_digest(space->world, true),
+        rig_require(&run->rig, *saved == comparable_digest(space->world),
                     "a restore does not give what its version was made of");
     }
     if (replaced->length > 0) {
