@@ -3,6 +3,8 @@ namespace Syntity.Tests;
 /// <summary>Versions, and deleting a space.</summary>
 public class VersionTests(Server server) : ServerTest(server)
 {
+    private static Status Refusal(Action action) => Assert.Throws<SyntityException>(action).Status;
+
     [Fact]
     public async Task AVersionIsSavedListedExportedRestoredAndDeleted()
     {

@@ -35,7 +35,7 @@ CLAIMS = {
     "docs/backups.md": [("python", ALL, GENERAL)],
     "docs/c.md": [("c", ALL, GENERAL)],
     "docs/calls.md": [("python", ALL, GENERAL)],
-    "docs/cli.md": [("sh", 13, COMMANDS)],
+    "docs/cli.md": [("sh", 16, COMMANDS)],
     "docs/cluster.md": [("sh", 2, CLUSTER), ("conf", 2, CLUSTER)],
     "docs/coming-from-csp.md": [("python", 1, "tests/python/test_examples.py")],
     "docs/csharp.md": [("csharp", ALL, "tests/csharp/DocumentationTests.cs")],
@@ -99,6 +99,7 @@ CLAIMS = {
         ("cmake", 1, C_PACKAGE),
     ],
     "docs/unity.md": [("csharp", ALL, "tests/unity/suite/DocumentationTests.cs")],
+    "docs/versions.md": [("python", ALL, GENERAL)],
     "docs/worlds.md": [("python", ALL, GENERAL)],
     "samples/room/README.md": [("js", 1, ROOM), ("python", 1, ROOM), ("sh", 1, ROOM)],
 }

@@ -132,6 +132,16 @@ def test_watch(terminal, studio):
     terminal.start(commands("docs/cli.md", "watch")).await_output(r'entity_created.*"Amp"')
 
 
+def test_versions_restore_and_delete(terminal, studio):
+    assert terminal.run(commands("docs/cli.md", "versions")).endswith(" opening\n")
+    studio.find_entity("Amp").destroy()
+    studio.flush()
+    terminal.run(commands("docs/cli.md", "restore"))
+    studio.wait_until(lambda: studio.find_entity("Amp"))
+    terminal.run(commands("docs/cli.md", "delete"))
+    studio.wait_until(lambda: studio.connection.state == "closed")
+
+
 def test_purge(terminal, studio):
     later = json.loads((terminal.folder / "effects.json").read_text())
     later[0]["properties"].append({"key": 3, "name": "tone", "type": "int", "defaultValue": 0})

@@ -66,6 +66,13 @@ def test_the_backups_page_restores_and_purges():
         assert (world.entities, amp.components) == ([amp], [])
 
 
+def test_the_versions_page_restores_and_deletes():
+    with Server() as server:
+        program = "\n".join([f"url = {server.url()!r}", *examples("docs/versions.md", "python")])
+        subprocess.run([sys.executable, "-c", program], check=True)
+        assert "test: deleted" in server.log
+
+
 @pytest.mark.parametrize("page", ["docs/c.md", "docs/large-worlds.md", "docs/systems.md"])
 def test_c_examples_come_from_the_samples(page):
     samples = " ".join(" ".join(path.read_text().split()) for path in ROOT.glob("samples/c/*.c"))

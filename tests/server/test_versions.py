@@ -83,7 +83,9 @@ def test_a_restore_keeps_the_schema_and_the_old_values(serve, join):
     admin.save_version("old")
     added = {"key": 2, "name": "stars", "type": "int", "defaultValue": 3}
     changed = [text | {"defaultValue": "new"}, count | {"range": {"min": 0, "max": 9}}, added]
-    admin.publish_schemas(json.dumps([NOTE | {"properties": changed, "access": {"read": "server"}}]))
+    admin.publish_schemas(
+        json.dumps([NOTE | {"properties": changed, "access": {"read": "server"}}])
+    )
     admin.find_entity("A").destroy()
     admin.restore_version("old")
     note = note_of(admin, "A")
@@ -251,7 +253,11 @@ def test_the_commands(server, join):
     head, row = cli("versions", url).stdout.splitlines()
     assert head.split() == ["ID", "TIME", "BYTES", "REASON", "USER", "NAME"]
     number, when, size, *rest = row.split(maxsplit=5)
-    assert (number, int(size), rest) == ("1", world.versions()[0].size, ["named", "ada", "opening night"])
+    assert (number, int(size), rest) == (
+        "1",
+        world.versions()[0].size,
+        ["named", "ada", "opening night"],
+    )
     assert "New" not in cli("export", url, "--version", "opening night").stdout
 
     assert cli("restore", url, "1").stdout == "to take this back, restore version 2\n"

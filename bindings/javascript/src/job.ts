@@ -14,7 +14,16 @@ import * as c from "./generated/native.js";
 import { callAs, checkSignal } from "./link.js";
 import { type Pointer, readUint32, writeBool, writeUint32 } from "./memory.js";
 import { startTimer } from "./platform.js";
-import { allocate, OUT, passDocument, passText, type Span, sized, withScratch, writeText } from "./scratch.js";
+import {
+  allocate,
+  OUT,
+  passDocument,
+  passText,
+  type Span,
+  sized,
+  withScratch,
+  writeText,
+} from "./scratch.js";
 import { spellVersion, type VersionRef } from "./versions.js";
 
 export type JobStep = keyof typeof c.syn_job_step;

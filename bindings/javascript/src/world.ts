@@ -63,12 +63,18 @@ import { type MessageOptions, postMessage } from "./messages.js";
 import { type Query, QueryPlan, Rows } from "./query.js";
 import type { ComponentType, TypeRef, TypesById } from "./reflection.js";
 import { type PublishOptions, publishSchemas, type SchemaSource } from "./schemas.js";
-import { readVersions, requestVersion, spellVersion, type Version, type VersionRef } from "./versions.js";
 import { allocate, OUT, passDocument, passText, writeText } from "./scratch.js";
 import { readScriptLimits, type ScriptLimits, writeScriptLimits } from "./script-limits.js";
 import { DEFAULT_LIMIT, type ListOptions, readResults, type SearchResults } from "./search.js";
 import { type System, type SystemFunction, type SystemOptions, Systems } from "./systems.js";
 import { convertValue, passOverrides, type ValueInput } from "./values.js";
+import {
+  readVersions,
+  requestVersion,
+  spellVersion,
+  type Version,
+  type VersionRef,
+} from "./versions.js";
 import { reflect } from "./world-types.js";
 
 export interface WorldOptions {

@@ -23,9 +23,9 @@ from ._enums import (
     JobStep,
     Lifetime,
     Role,
-    VersionReason,
     Severity,
     ValueType,
+    VersionReason,
 )
 from ._errors import (
     AccessError,
@@ -62,10 +62,10 @@ from ._job import ImportSummary, JobProgress
 from ._query import Query, Row, Rows
 from ._reflection import ComponentType, Diagnostic, Property, PropertyOption
 from ._search import SearchResult, SearchResults, SearchTicket
-from ._versions import Version, VersionsTicket
 from ._system import Step, System
 from ._text import decode_text
 from ._unknown import UnknownComponent, UnknownValue
+from ._versions import Version, VersionsTicket
 from ._world import World
 from ._world_ticks import ScriptLimits
 
@@ -126,9 +126,6 @@ __all__ = [
     "SearchResult",
     "SearchResults",
     "SearchTicket",
-    "Version",
-    "VersionReason",
-    "VersionsTicket",
     "Severity",
     "Skip",
     "StateError",
@@ -145,6 +142,9 @@ __all__ = [
     "Url",
     "ValidationError",
     "ValueType",
+    "Version",
+    "VersionReason",
+    "VersionsTicket",
     "WaitTimeoutError",
     "World",
     "asset_uri",

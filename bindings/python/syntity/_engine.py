@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from . import _native
-from ._versions import VersionName
 from ._component import TypeName
 from ._connection import DEFAULT_TIMEOUT, ConnectOptions
 from ._convert import Document, as_list, scene_bytes
@@ -34,6 +33,7 @@ from ._job import (
 )
 from ._reflection import ComponentType, Diagnostic, read_diagnostics
 from ._types import TypeTable
+from ._versions import VersionName
 from ._world import World
 
 

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from . import _native
-from ._versions import VersionName, version_text
 from ._connection import SLICE_MILLISECONDS, STATES, seconds
 from ._enums import ConnectionState, JobStep, members_by_number
 from ._errors import MissingAssetWarning, SceneError, wrong_argument
+from ._versions import VersionName, version_text
 
 #: The seconds that a job waits for each answer of the server, unless it is given a `timeout`.
 JOB_TIMEOUT = _native.SYN_JOB_TIMEOUT_MS / 1000
