@@ -3,7 +3,7 @@ namespace Syntity.Tests;
 /// <summary>Versions, and deleting a space.</summary>
 public class VersionTests(Server server) : ServerTest(server)
 {
-    private static Status Refusal(Action action) => Assert.Throws<SyntityException>(action).Status;
+    private static Status Refusal(Action action) => Assert.ThrowsAny<SyntityException>(action).Status;
 
     [Fact]
     public async Task AVersionIsSavedListedExportedRestoredAndDeleted()
