@@ -67,16 +67,18 @@ syn_status syn_web_admit(syn_web_request *request, syn_error *error) {
     return SYN_OK;
 }
 
+syn_text syn_web_read_token(const syn_web_request *request, syn_web_token *room) {
+    bool fits =
+        syn_web_header(request, WSI_TOKEN_HTTP_AUTHORIZATION, room->header, sizeof room->header);
+    syn_text token = syn_text_of(fits ? room->header : "");
+    return syn_take_prefix(&token, "bearer ") ? token : syn_text_of("");
+}
+
 syn_status syn_web_verify(const syn_web_request *request, const char *space, syn_grant *out_grant,
                           syn_error *error) {
-    char header[SYN_MAX_TOKEN_BYTES + sizeof "Bearer " + 1];
-    bool fits = syn_web_header(request, WSI_TOKEN_HTTP_AUTHORIZATION, header, sizeof header);
-    syn_text token = syn_text_of(fits ? header : "");
-    if (!syn_take_prefix(&token, "bearer ")) {
-        token.length = 0;
-    }
-    return syn_token_verify(&request->server->config.hub.tokens, token, space,
-                            syn_server_now(request->server), out_grant, error);
+    syn_web_token room;
+    return syn_token_verify(&request->server->config.hub.tokens, syn_web_read_token(request, &room),
+                            space, syn_server_now(request->server), out_grant, error);
 }
 
 /* Answering. */

@@ -48,6 +48,13 @@ bool syn_web_has(const syn_web_request *request, enum lws_token_indexes header);
 /** Judges where the request is from. */
 syn_status syn_web_admit(syn_web_request *request, syn_error *error);
 
+typedef struct syn_web_token {
+    char header[SYN_MAX_TOKEN_BYTES + sizeof "Bearer " + 1];
+} syn_web_token;
+
+/** The request's token, which is in `room`, or an empty text. */
+syn_text syn_web_read_token(const syn_web_request *request, syn_web_token *room);
+
 /** Verifies the request's token, as syn_token_verify does. */
 syn_status syn_web_verify(const syn_web_request *request, const char *space, syn_grant *out_grant,
                           syn_error *error);
@@ -93,6 +100,10 @@ void syn_web_close(struct lws *socket);
 /* routes.c */
 
 bool syn_route_request(syn_web_request *request, const char *path);
+
+/* deleting.c */
+
+bool syn_route_delete(syn_web_request *request, const char *path);
 
 /* assets.c */
 

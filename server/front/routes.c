@@ -68,6 +68,10 @@ bool syn_route_request(syn_web_request *self, const char *path) {
     if (syn_is_asset_path(path)) {
         return syn_route_asset(self, path);
     }
+    self->methods = "GET, HEAD, DELETE, OPTIONS";
+    if (syn_web_has(self, WSI_TOKEN_DELETE_URI)) {
+        return syn_route_delete(self, path);
+    }
     if (syn_web_has(self, WSI_TOKEN_OPTIONS_URI)) {
         return syn_web_respond(self, "200 OK", "text/plain", syn_text_of(""));
     }

@@ -196,6 +196,10 @@ static void note_assets(void *server, const char *space, const syn_digest *asset
     syn_assets_note_use(((syn_server *)server)->assets, space, assets, count);
 }
 
+static void delete_assets(void *server, const char *space) {
+    syn_assets_delete_space(((syn_server *)server)->assets, space);
+}
+
 static syn_status start_spaces(syn_server *server, syn_error *error) {
     const syn_server_config *config = &server->config;
     syn_storage_signal signal = {interrupt_wait, server};
@@ -208,6 +212,7 @@ static syn_status start_spaces(syn_server *server, syn_error *error) {
     SYN_TRY(syn_assets_create(&config->assets, cluster.urls ? NULL : config->data_folder, signal,
                               syn_server_now(server), &server->assets, error));
     server->config.hub.on_assets_named = server->assets ? note_assets : NULL;
+    server->config.hub.on_deleted = delete_assets;
     server->config.hub.user = server;
     SYN_TRY(syn_workers_start(config->threads, interrupt_wait, server, &server->workers, error));
     if (config->script_rate > 0) {

@@ -45,7 +45,7 @@ bool syn_space_drop_referred(syn_space *space, syn_digest *assets, uint32_t *cou
     }
     uint32_t left = 0;
     for (uint32_t index = 0; has_memory && index < *count; index++) {
-        if (!is_referred[index]) {
+        if (!is_referred[index] && !syn_space_versions_refer_to(space, &assets[index])) {
             assets[left++] = assets[index];
         }
     }

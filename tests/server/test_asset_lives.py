@@ -142,3 +142,22 @@ def test_in_a_cluster_only_the_owner_judges_a_space(serve, minio, join):
         eventually(lambda: not has(other, unused))
         assert has(other, kept)
         assert other.stop() == 0
+
+
+def test_an_asset_lives_with_its_versions_and_goes_with_its_space(serve_assets, join):
+    server = serve_assets(*BRIEF)
+    world = join(server.url())
+    kept, dropped = uri_of(b"kept"), uri_of(b"dropped")
+    note = add_note(world, "Note", text=dropped)
+    world.save_version("first")
+    note.text = kept
+    world.save_version("second")
+    note.entity.destroy()
+    world.flush()
+    upload(server, b"kept"), upload(server, b"dropped")
+    world.delete_version("first")
+    collect_witness(server, world)
+    assert (has(server, kept), has(server, dropped)) == (True, False)
+    world.delete_space()
+    assert not has(server, kept)
+    eventually(lambda: server.stored() == [])
