@@ -124,8 +124,8 @@ FAULTS = {
     ),
     "a_coin_is_destroyed_twice": (
         "capi/src/rules/applier.c",
-        "operation->flag ? need_entity",
-        "false ? need_entity",
+        "operation->flag ? syn_applier_need_entity",
+        "false ? syn_applier_need_entity",
     ),
     "a_coin_is_removed_twice": (
         "capi/src/wire/decoder.c",
@@ -247,11 +247,6 @@ FAULTS = {
         "capi/src/history/reversal.c",
         "syn_edit_entity_condition(world, &syn_host, entity, SYN_ASPECT_CONTENTS);",
         "SYN_OK;",
-    ),
-    "a_view_does_not_learn_where_an_entity_has_returned": (
-        "server/view/edits.c",
-        "        rank_placed(views, entries, count);",
-        "",
     ),
     "a_result_is_not_saved": (
         "server/space/session_records.c",

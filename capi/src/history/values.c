@@ -132,7 +132,7 @@ static void reverse_keys(syn_reversal *reversal, const target *cell, const syn_c
     key_part part = {0};
     while (old.key || new.key) {
         int order = syn_map_compare(&old, &new);
-        const syn_map_cursor *key = order <= 0 ? &old : &new;
+        const syn_map_cursor *key = !new.key || (old.key && order <= 0) ? &old : &new;
         if (syn_map_seek(&now, key) ? order >= 0 && strcmp(now.value, new.value) == 0 : order < 0) {
             syn_map_put_key(&part.keys, key);
             (order <= 0 ? syn_map_put_entry
