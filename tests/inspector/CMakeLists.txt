@@ -1,4 +1,4 @@
-# Chromium drives the page that this build's server embeds, while a Python peer edits.
+# Chromium and Firefox drive the page that this build's server embeds, while a Python peer edits.
 find_program(SYN_NODE node)
 if(NOT SYN_NODE OR NOT "python" IN_LIST SYN_BINDINGS)
   message(STATUS "The inspector's tests are left out: they need node and the Python binding.")
@@ -12,3 +12,5 @@ foreach(file IN LISTS files)
   syn_add_test(inspector.${name} COMMAND "${CMAKE_COMMAND}" -E env "PYTHON=${Python3_EXECUTABLE}"
     "${SYN_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
 endforeach()
+syn_add_test(inspector.firefox TIMEOUT 600 COMMAND "${CMAKE_COMMAND}" -E env
+  "PYTHON=${Python3_EXECUTABLE}" "${SYN_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/firefox.js")

@@ -12,6 +12,7 @@ javascript_needs() {
         ;;
     test)
         need_command chromium chromium
+        have firefox || need_command firefox-esr firefox-esr
         ;;
     esac
 }
