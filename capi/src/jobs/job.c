@@ -6,13 +6,6 @@
 #include "base/text.h"
 #include "syntity/asset.h"
 
-syn_status syn_job_check_start(syn_job **out_job, bool has_arguments) {
-    if (out_job) {
-        *out_job = NULL;
-    }
-    return out_job && has_arguments ? SYN_OK : SYN_ERR_ARGUMENT;
-}
-
 syn_status syn_job_create(const syn_job_type *type, const syn_job_options *options,
                           const syn_job_source *source, syn_job **out_job) {
     syn_job *job = syn_calloc(1, type->size);

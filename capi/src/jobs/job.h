@@ -44,7 +44,12 @@ struct syn_job {
 };
 
 /** What every start does first. It gives SYN_ERR_ARGUMENT unless the arguments are there. */
-syn_status syn_job_check_start(syn_job **out_job, bool has_arguments);
+static inline syn_status syn_job_check_start(syn_job **out_job, bool has_arguments) {
+    if (out_job) {
+        *out_job = NULL;
+    }
+    return out_job && has_arguments ? SYN_OK : SYN_ERR_ARGUMENT;
+}
 
 /** Fails only for lack of memory. Its outcome is pending unless the options are wrong. `source` and
  * `options` may be NULL. */
