@@ -266,6 +266,18 @@ def test_an_export_brings_a_whole_space_to_another_server(engine, serve, join, t
         assert engine.export_space(other.url(space)) == scene
 
 
+def test_an_export_of_a_version_has_the_assets_of_that_time(engine, server, join):
+    world = join(server.url())
+    assets = furnish(world)
+    world.save_version("opening")
+    note_of(world, "Statue").text = world.upload_asset(b"later")
+    world.flush()
+    scene = engine.export_space(server.url(), version="opening")
+    assert {each["uri"] for each in facts_in(scene)} == set(map(uri_of, assets))
+    engine.import_space(server.url("new"), scene)
+    assert has_all(join(server.url("new")), assets)
+
+
 def test_a_missing_asset_is_reported_and_the_rest_is_kept(engine, server, join):
     world = join(server.url())
     lost = "asset:" + "8" * 64
