@@ -282,8 +282,8 @@ def test_a_client_that_asks_first_is_invited_or_refused_before_its_body(serve):
         "GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n",
         "GET /health HTTP/1.1\r\nHost: localhost\r\nContent-Length: 1\r\n\r\nx",
         f"PUT {path_of(uri_of(b'x'))} HTTP/1.1\r\nHost: localhost\r\nContent-Length: 1\r\n\r\nx",
-        "GET /test HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n",
-        "GET /test HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: other\r\n\r\n",
+        "GET /a HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n",
+        "GET /a HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: other\r\n\r\n",
     ],
     ids=["plain", "body", "upload", "refused upgrade", "unknown upgrade"],
 )
