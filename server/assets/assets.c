@@ -8,6 +8,8 @@ enum { LOG_INTERVAL_MS = 1000 };
 typedef struct syn_deletion {
     syn_store_task task; /**< First. */
     syn_catalog catalog;
+    syn_removal removal;
+    struct syn_room *room;
     LIST_ENTRY(syn_deletion) among_all;
 } deletion;
 
@@ -52,8 +54,12 @@ uint64_t syn_assets_step(syn_assets *assets, syn_hub *hub, uint64_t now) {
 
 /* Deleting. What it fails to remove is collected later, since nothing refers to it. */
 
+static syn_status warn(syn_store_task *task, syn_error *error) {
+    return syn_removal_warn(&((deletion *)task)->removal, error);
+}
+
 static syn_status delete_all(syn_store_task *task, syn_error *error) {
-    return syn_collect_all(&((deletion *)task)->catalog, error);
+    return syn_removal_take_all(&((deletion *)task)->removal, error);
 }
 
 static void finish_deleting(syn_store_task *task) {
@@ -68,13 +74,26 @@ static void finish_deleting(syn_store_task *task) {
     syn_asset_transfers_resume(assets);
 }
 
-void syn_assets_delete_space(syn_assets *assets, const char *space) {
-    deletion *self = assets ? syn_calloc(1, sizeof *self) : NULL;
-    if (self) {
-        self->catalog = syn_catalog_of(assets->store, space);
-        LIST_INSERT_HEAD(&assets->deletions, self, among_all);
-        syn_assets_submit(assets, &self->task, delete_all, finish_deleting);
+static void finish_warning(syn_store_task *task) {
+    syn_hub_announce_deletion(((deletion *)task)->room);
+    if (task->outcome.status == SYN_OK) {
+        syn_assets_submit(task->assets, task, delete_all, finish_deleting);
+    } else {
+        finish_deleting(task);
     }
+}
+
+void syn_assets_delete_space(syn_assets *assets, const char *space, struct syn_room *room) {
+    deletion *self = assets ? syn_calloc(1, sizeof *self) : NULL;
+    if (!self) {
+        syn_hub_announce_deletion(room);
+        return;
+    }
+    self->catalog = syn_catalog_of(assets->store, space);
+    self->removal.catalog = &self->catalog;
+    self->room = room;
+    LIST_INSERT_HEAD(&assets->deletions, self, among_all);
+    syn_assets_submit(assets, &self->task, warn, finish_warning);
 }
 
 bool syn_assets_are_deleting(const syn_assets *assets, const char *space) {

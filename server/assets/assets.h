@@ -41,8 +41,9 @@ uint64_t syn_assets_step(syn_assets *assets, syn_hub *hub, uint64_t now);
 void syn_assets_note_use(syn_assets *assets, const char *space, const syn_digest *used,
                          uint32_t count);
 
-/** Removes all assets of a space. Transfers of that space wait for it. */
-void syn_assets_delete_space(syn_assets *assets, const char *space);
+/** Removes all assets of a space, and has the hub announce its deletion once every server's uploads
+ * would wait for that. So nothing that is uploaded afterwards is removed. */
+void syn_assets_delete_space(syn_assets *assets, const char *space, struct syn_room *room);
 
 /** Collects no more. */
 void syn_assets_stop(syn_assets *assets);

@@ -39,18 +39,11 @@ syn_status syn_collector_list(const syn_catalog *catalog, syn_digests *out_asset
 
 /* Removing under a warning. */
 
-typedef struct removal {
-    const syn_catalog *catalog;
-    syn_digests assets; /**< Empty for all. */
-    syn_key warning;    /**< Empty until it has been written. */
-    uint64_t warned_at;
-} removal;
-
 static uint64_t now_ms(void) {
     return syn_system_microseconds() / 1000;
 }
 
-static syn_status warn(removal *self, syn_error *error) {
+syn_status syn_removal_warn(syn_removal *self, syn_error *error) {
     syn_digest name;
     if (!self->warning.text[0]) {
         if (!syn_random_bytes(&name, sizeof name)) {
@@ -62,10 +55,11 @@ static syn_status warn(removal *self, syn_error *error) {
     return syn_catalog_write_list(self->catalog, self->warning, &self->assets, error);
 }
 
-static syn_status remove_entry(removal *self, const syn_catalog_entry *entry, syn_error *error) {
+static syn_status remove_entry(syn_removal *self, const syn_catalog_entry *entry,
+                               syn_error *error) {
     uint64_t warned_at = self->warned_at;
     if (now_ms() - warned_at > REWRITE_MS) {
-        SYN_TRY(warn(self, error));
+        SYN_TRY(syn_removal_warn(self, error));
     }
     if (now_ms() - warned_at > TRUSTED_MS) {
         return syn_error_set(error, SYN_ERR_STORAGE, "the store is too slow to remove them safely");
@@ -74,7 +68,7 @@ static syn_status remove_entry(removal *self, const syn_catalog_entry *entry, sy
     return store->remove(store, entry->key.text, error);
 }
 
-static syn_status end_removal(removal *self, syn_status status, syn_error *error) {
+static syn_status end_removal(syn_removal *self, syn_status status, syn_error *error) {
     syn_store *store = self->catalog->store;
     syn_error later;
     SYN_ARRAY_FREE(self->assets);
@@ -85,18 +79,16 @@ static syn_status end_removal(removal *self, syn_status status, syn_error *error
     return status == SYN_OK ? ending : status;
 }
 
-syn_status syn_collect_all(const syn_catalog *catalog, syn_error *error) {
-    removal self = {.catalog = catalog};
+syn_status syn_removal_take_all(syn_removal *self, syn_error *error) {
     syn_catalog_entries entries = {0};
-    syn_status status = warn(&self, error);
-    status = status == SYN_OK ? list_folder(catalog, "", &entries, error) : status;
+    syn_status status = list_folder(self->catalog, "", &entries, error);
     for (uint32_t index = 0; status == SYN_OK && index < entries.count; index++) {
         if (entries.items[index].kind != SYN_ENTRY_WARNING) {
-            status = remove_entry(&self, &entries.items[index], error);
+            status = remove_entry(self, &entries.items[index], error);
         }
     }
     SYN_ARRAY_FREE(entries);
-    return end_removal(&self, status, error);
+    return end_removal(self, status, error);
 }
 
 /* Deciding what stays. */
@@ -219,7 +211,7 @@ static syn_status read_marks_again(const survey *self, syn_error *error) {
 }
 
 /* The bytes go first, so that no asset is ever there without its dependencies' names. */
-static syn_status remove_expired(const survey *self, removal *removing, syn_error *error) {
+static syn_status remove_expired(const survey *self, syn_removal *removing, syn_error *error) {
     keep_unexpired(self);
     for (uint32_t index = 0; index < self->assets.count; index++) {
         if (!self->states[index].stays && !SYN_PUSH(removing->assets, self->assets.items[index])) {
@@ -229,7 +221,7 @@ static syn_status remove_expired(const survey *self, removal *removing, syn_erro
     if (removing->assets.count == 0) {
         return SYN_OK;
     }
-    SYN_TRY(warn(removing, error));
+    SYN_TRY(syn_removal_warn(removing, error));
     SYN_TRY(read_marks_again(self, error));
     keep_unexpired(self);
     for (unsigned kind = SYN_ENTRY_ASSET; kind <= SYN_ENTRY_MARK; kind++) {
@@ -248,7 +240,7 @@ static syn_status remove_expired(const survey *self, removal *removing, syn_erro
 
 syn_status syn_collect(syn_collection *collection, syn_error *error) {
     survey self = {.collection = collection};
-    removal removing = {.catalog = &collection->catalog};
+    syn_removal removing = {.catalog = &collection->catalog};
     syn_status status = take_survey(&self, error);
     status = status == SYN_OK ? update_marks(&self, error) : status;
     status = status == SYN_OK ? remove_expired(&self, &removing, error) : status;

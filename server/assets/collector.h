@@ -23,7 +23,18 @@ typedef struct syn_collection {
  * unless an asset that stays depends on it. */
 syn_status syn_collect(syn_collection *collection, syn_error *error);
 
-/** Removes everything of the space. */
-syn_status syn_collect_all(const syn_catalog *catalog, syn_error *error);
+/** Zero it, and set `catalog`. */
+typedef struct syn_removal {
+    const syn_catalog *catalog;
+    syn_digests assets; /**< Empty for all. */
+    syn_key warning;    /**< Empty until it has been written. */
+    uint64_t warned_at;
+} syn_removal;
+
+/** Has the uploads of its assets wait, on every server. */
+syn_status syn_removal_warn(syn_removal *self, syn_error *error);
+
+/** After that: removes everything of the space, and then the warning. */
+syn_status syn_removal_take_all(syn_removal *self, syn_error *error);
 
 #endif

@@ -1,8 +1,7 @@
 /* A store of files. Each starts with a line that holds its media type, so that one rename gives an
  * object both that and its bytes. A folder exists only while it has something in it. */
-#define _FILE_OFFSET_BITS                                                                          \
-    64 /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)                         \
-        */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _FILE_OFFSET_BITS 64
 
 #include <dirent.h>
 #include <errno.h>

@@ -196,8 +196,8 @@ static void note_assets(void *server, const char *space, const syn_digest *asset
     syn_assets_note_use(((syn_server *)server)->assets, space, assets, count);
 }
 
-static void delete_assets(void *server, const char *space) {
-    syn_assets_delete_space(((syn_server *)server)->assets, space);
+static void delete_assets(void *server, const char *space, struct syn_room *room) {
+    syn_assets_delete_space(((syn_server *)server)->assets, space, room);
 }
 
 static syn_status start_spaces(syn_server *server, syn_error *error) {

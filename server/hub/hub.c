@@ -19,7 +19,7 @@ static void run_task(syn_task *task) {
     self->work(self);
 }
 
-void syn_room_send_away(room *self, room_action *work, room_action *resume, bool is_brief) {
+static void set_away(room *self, room_action *work, room_action *resume, bool is_brief) {
     SYN_ASSERT(!self->is_away);
     self->task = (syn_task){.run = run_task, .is_brief = is_brief};
     self->work = work;
@@ -28,7 +28,28 @@ void syn_room_send_away(room *self, room_action *work, room_action *resume, bool
     self->is_away = true;
     self->hub->rooms_away++;
     syn_room_schedule(self, UINT64_MAX);
+}
+
+void syn_room_send_away(room *self, room_action *work, room_action *resume, bool is_brief) {
+    set_away(self, work, resume, is_brief);
     syn_workers_add(self->hub->workers, &self->task);
+}
+
+static void do_nothing(room *self) {
+    (void)self;
+}
+
+/* Members get nothing from a room that is away, so its task waits for the announcement. */
+void syn_room_report_deletion(room *self) {
+    const syn_hub_config *config = &self->hub->config;
+    if (config->on_deleted) {
+        set_away(self, do_nothing, syn_room_touch, true);
+        config->on_deleted(config->user, self->name, self);
+    }
+}
+
+void syn_hub_announce_deletion(room *deleted) {
+    syn_workers_add(deleted->hub->workers, &deleted->task);
 }
 
 static void take_back(room *self) {

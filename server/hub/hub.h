@@ -21,6 +21,7 @@
 #include "workers.h"
 
 typedef struct syn_hub syn_hub;
+struct syn_room;
 
 /** One connection's place in the hub. The caller zeroes it, sets `space` and `notice`, and does not
  * move it. */
@@ -56,8 +57,9 @@ typedef struct syn_hub_config {
     /** Called by syn_hub_collect with the assets that a space's edits have named. May be NULL. */
     void (*on_assets_named)(void *user, const char *space, const syn_digest *assets,
                             uint32_t count);
-    /** Called on the loop once a space's deletion is saved, before its peers hear. May be NULL. */
-    void (*on_deleted)(void *user, const char *space);
+    /** Called by syn_hub_collect once a space's deletion is saved. No peer hears of that until
+     * `room` is given to syn_hub_announce_deletion. May be NULL. */
+    void (*on_deleted)(void *user, const char *space, struct syn_room *room);
     void *user;
 } syn_hub_config;
 
@@ -123,6 +125,8 @@ typedef struct syn_census {
 
 /** Loads the space if need be. The next step begins the work. */
 void syn_hub_take_census(syn_hub *hub, syn_census *census);
+
+void syn_hub_announce_deletion(struct syn_room *deleted);
 
 /** Takes no more input. Each space saves and acknowledges what it has, then ends its links. */
 void syn_hub_stop(syn_hub *hub);

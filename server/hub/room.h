@@ -171,6 +171,9 @@ void syn_room_touch(room *self);
 /** Has a task do `work`. Until `resume` is called, the loop must leave the space alone. */
 void syn_room_send_away(room *self, room_action *work, room_action *resume, bool is_brief);
 
+/** Calls `on_deleted`, which leaves the room away. */
+void syn_room_report_deletion(room *self);
+
 /* schedule.c */
 
 /** Sets when the room is due, which may be UINT64_MAX for never. */

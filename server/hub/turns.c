@@ -179,12 +179,9 @@ static void report_assets(const room *self) {
 
 /* Whoever comes next must find the tombstone, and not this room's goodbye. */
 static void finish_deleting(room *self) {
-    const syn_hub_config *config = &self->hub->config;
     syn_server_log("%s: deleted", self->name);
-    if (config->on_deleted) {
-        config->on_deleted(config->user, self->name);
-    }
     syn_room_retire(self);
+    syn_room_report_deletion(self);
 }
 
 static void finish_turn(room *self) {

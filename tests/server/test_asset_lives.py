@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import signal
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -156,8 +157,34 @@ def test_an_asset_lives_with_its_versions_and_goes_with_its_space(serve_assets, 
     world.flush()
     upload(server, b"kept"), upload(server, b"dropped")
     world.delete_version("first")
+    eventually(lambda: not has(server, dropped), world)
     collect_witness(server, world)
-    assert (has(server, kept), has(server, dropped)) == (True, False)
+    assert has(server, kept)
     world.delete_space()
     assert not has(server, kept)
     eventually(lambda: server.stored() == [])
+
+
+@pytest.mark.skipif(not find_nats(), reason="nats-server is missing")
+def test_what_another_server_takes_right_after_a_deletion_stays(serve, minio, join):
+    with Nats(1) as nats:
+        arguments = ["--nats", nats.urls, *minio.arguments("deleted")]
+        owner, other = serve(*arguments), serve(*arguments)
+        world = join(owner.url())
+        add_note(world, "Note")
+        world.flush()
+        old = upload(other, b"old")
+        with ThreadPoolExecutor() as pool:
+            minio.process.send_signal(signal.SIGSTOP)
+            try:
+                deleting = pool.submit(ask, owner, "DELETE", "/test")
+                eventually(lambda: "test: deleted" in owner.log)
+                time.sleep(0.2)
+                assert not deleting.done()
+            finally:
+                minio.process.send_signal(signal.SIGCONT)
+            assert deleting.result().status < 300
+        assert ask(other, "POST", path_of(old), "").status == 404
+        new = upload(other, b"new")
+        assert [key[-64:] for key in minio.keys("deleted")] == [new[6:]]
+        assert [owner.stop(), other.stop()] == [0, 0]
