@@ -9,6 +9,7 @@ import { Note } from "./note.js";
 import type { Session } from "./session.js";
 import { switchTheme } from "./theme.js";
 import { UndoControls } from "./undo/controls.js";
+import { showVersions } from "./versions.js";
 import { askForIdentity, createIdentityBanner } from "./view-as.js";
 import { ROLES } from "./words.js";
 
@@ -44,6 +45,7 @@ export class Header {
   readonly #viewAs: HTMLElement;
   readonly #scripts: HTMLElement;
   readonly #undo: UndoControls;
+  readonly #versions: HTMLElement;
   #wasWell = true;
 
   /** `signal` ends its listening to the page. */
@@ -60,6 +62,7 @@ export class Header {
 
     this.#session = session;
     this.#scripts = scripts;
+    this.#versions = button("quiet", () => showVersions(context), "Versions");
     this.#undo = new UndoControls(context, note, signal);
     this.#rejoin = button("", () => session.request(note, reopen({})), "Join again");
     this.#renew = button("", () => askForToken(joining), "Give a new token");
@@ -78,6 +81,7 @@ export class Header {
       element("span", "spacer"),
       this.#undo.element,
       scripts,
+      this.#versions,
       this.#viewAs,
       button("quiet", () => askForSchemas(session, reopen), "Schemas"),
       button("quiet", () => askForToken(joining), "Token"),
@@ -104,6 +108,7 @@ export class Header {
     this.#undo.refresh();
     setAttribute(this.#scripts, "aria-checked", this.#session.runner !== null);
     this.#viewAs.hidden = role !== "admin" && !this.#session.settings.viewAs;
+    this.#versions.hidden = role !== "admin";
     this.#rejoin.hidden = state !== "closed";
     this.#renew.hidden = status !== "permission";
   }
