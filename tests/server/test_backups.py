@@ -489,10 +489,11 @@ def test_a_purge_waits_for_a_backup_that_reads_its_values_and_others_do_not(serv
         assert files_with(server, "PRIVATE") == []
 
 
-def test_what_a_restore_replaces_is_gone_once_the_server_has_stopped(server, join, scene):
+def test_what_a_restore_replaces_is_gone_once_its_version_is(server, join, scene):
     with join(server.url()) as world:
         add_note(world, "Old", text="REPLACED" * 9000)
         world.flush()
     cli("import", server.url(), scene, "--replace")
+    cli("versions", server.url(), "--delete", 1)
     server.stop()
     assert files_with(server, "REPLACED") == []
