@@ -322,7 +322,9 @@ void syn_handle_versions(syn_link *link, syn_reader *message) {
         syn_status status =
             syn_rules_need_role(&space->rules, &asker, SYN_ROLE_ADMIN, "list the space's versions");
         syn_buffer list = {0};
-        syn_write_version_list(space, &list);
+        if (status == SYN_OK) {
+            syn_write_version_list(space, &list);
+        }
         reply(link, number, status, &list);
         syn_buffer_free(&list);
     }

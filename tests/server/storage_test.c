@@ -261,6 +261,32 @@ static void what_a_snapshot_replaces_goes_in_steps_unless_it_is_purged(void **st
     assert_string_equal(load(self, self->a), "purged|");
 }
 
+static void a_version_comes_and_goes_in_steps_that_other_spaces_share(void **state) {
+    fixture *self = *state;
+    syn_database *database = NULL;
+    syn_error error;
+    assert_int_equal(syn_database_open(self->database, NULL, false, &database, &error), SYN_OK);
+    syn_job quick = writing(SYN_JOB_APPEND, self->b, 1, "quick");
+    syn_job version = {SYN_JOB_WRITE_VERSION, self->a,    0,
+                       self->long_record,     LONG_BYTES, .next = &quick};
+    syn_database_write(database, &version);
+    assert_true(quick.is_done);
+    assert_in_range(version.written, 1, LONG_BYTES / 8);
+    for (version.next = NULL; !version.is_done;) {
+        assert_int_not_equal(syn_database_write(database, &version), 0);
+    }
+    int parts = count_parts(self);
+    syn_job sweeping = writing(SYN_JOB_APPEND, self->a, 1, "one");
+    sweeping.sweep = &(syn_version_sweep){0};
+    syn_database_write(database, &sweeping);
+    assert_int_equal(count_parts(self), parts);
+    while (!sweeping.is_done) {
+        assert_int_not_equal(syn_database_write(database, &sweeping), 0);
+    }
+    syn_database_close(database);
+    assert_int_equal(count_parts(self), 2);
+}
+
 static void closing_finishes_what_was_submitted(void **state) {
     fixture *self = *state;
     load(self, self->a);
@@ -283,6 +309,7 @@ int main(void) {
     const struct CMUnitTest on_a_folder[] = {
         TEST(an_unfinished_snapshot_delays_no_other_space_and_counts_for_nothing),
         TEST(what_a_snapshot_replaces_goes_in_steps_unless_it_is_purged),
+        TEST(a_version_comes_and_goes_in_steps_that_other_spaces_share),
     };
     const struct CMUnitTest on_nats[] = {
         TEST(a_shared_space_has_one_owner_until_it_is_released),
