@@ -88,7 +88,9 @@ export class Header {
       iconButton("keyboard", "Keyboard shortcuts", showShortcuts),
       iconButton("theme", "Switch between light and dark", switchTheme),
     );
-    this.element = element("header", {}, bar, identity, this.#banner, note.element);
+    const dismiss = iconButton("close", "Dismiss", () => note.clear());
+    const notice = element("div", "notice", note.element, dismiss);
+    this.element = element("header", {}, bar, identity, this.#banner, notice);
   }
 
   refresh(): void {

@@ -73,6 +73,8 @@ test("undo and redo", async (t) => {
     await press("Control+z");
     await becomes(() => notes(page.locator("header")), /^Undo skipped 1 change:\n.*gain/);
     assert.equal(await python("fx.gain"), 0.75);
+    await button("Dismiss").click();
+    assert.equal(await notes(page.locator("header")), "");
   });
 
   await t.test("a destroyed subtree returns, and is selected", async () => {

@@ -1,6 +1,6 @@
 // What the user has removed or discarded. It is kept as text, so it outlasts the undo history, which
 // ends with the world.
-import type { Component, Entity, Value, ValueInput, World } from "syntity";
+import type { Component, Entity, Value, ValueInput, ValueType, World } from "syntity";
 import { recall, remember } from "../settings.js";
 import { componentLabel, entityLabel } from "../words.js";
 
@@ -29,22 +29,33 @@ function spellValue(_: string, value: Value): unknown {
 }
 
 function spellValues(component: Component): string {
-  const values = component.type.properties.map(({ key }) => [key, component.getProperty(key)]);
+  const { properties } = component.type;
+  const values = properties.map(({ name, key }) => [name || key, component.getProperty(key)]);
   return JSON.stringify(Object.fromEntries(values), spellValue);
 }
 
+function readValue(type: ValueType, spelt: unknown): ValueInput {
+  switch (type) {
+    case "int":
+      return BigInt(spelt as string);
+    case "int[]":
+      return (spelt as string[]).map(BigInt);
+    case "bytes":
+      return Uint8Array.from(spelt as number[]);
+    default:
+      return spelt as ValueInput;
+  }
+}
+
 function writeValues(component: Component, text: string): void {
-  const values = JSON.parse(text);
-  for (const { key, type } of component.type.properties.filter(({ key }) => key in values)) {
-    const readers: Partial<Record<string, () => ValueInput>> = {
-      int: () => BigInt(values[key]),
-      "int[]": () => values[key].map(BigInt),
-      bytes: () => Uint8Array.from(values[key]),
-    };
-    const value = readers[type]?.() ?? values[key];
+  const values = new Map(Object.entries(JSON.parse(text)));
+  for (const { key, name, formerNames, type } of component.type.properties) {
+    const names = [name, ...formerNames, String(key)];
+    const spelt = names.map((each) => values.get(each)).find((value) => value !== undefined);
     // Some properties are the server's to write, and have their value already.
-    if (JSON.stringify(component.getProperty(key), spellValue) !== JSON.stringify(values[key])) {
-      component.setProperty(key, value);
+    const present = JSON.stringify(component.getProperty(key), spellValue);
+    if (spelt !== undefined && JSON.stringify(spelt) !== present) {
+      component.setProperty(key, readValue(type, spelt));
     }
   }
 }

@@ -17,7 +17,7 @@ import { EFFECTS, ROOT, SCHEMA } from "../../javascript/support/fixtures.js";
 import { Server } from "../../javascript/support/server.js";
 
 /** This limit only turns a hang into a failure. */
-const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
+const PATIENCE_MS = 60_000;
 
 /** Firefox reports this as if the page had thrown it. */
 const REFUSED_SOCKET =
