@@ -72,7 +72,10 @@ def test_a_kill_at_any_step_loses_nothing(tmp_path, trims):
         folder.mkdir()
         stores.unpack_folder(FIRST, folder)
         killing = SECRET_ENVIRONMENT | {"LD_PRELOAD": str(KILLER), "KILL_AT": str(step)}
-        with contextlib.closing(doomed_server(trims, data=folder, environment=killing)) as doomed:
+        # A first automatic version with the long schema would only add many steps that are alike.
+        arguments = ["--version-after=0"] if trims else []
+        doomed = doomed_server(trims, *arguments, data=folder, environment=killing)
+        with contextlib.closing(doomed):
             has_joined = lives_to_be_joined(doomed)
         with serve(FIRST, data=folder) as server:
             check_whole(server, "data.txt", step)
