@@ -101,6 +101,7 @@ CLAIMS = {
     "docs/unity.md": [("csharp", ALL, "tests/unity/suite/DocumentationTests.cs")],
     "docs/versions.md": [("python", ALL, GENERAL)],
     "docs/worlds.md": [("python", ALL, GENERAL)],
+    "samples/museum/README.md": [("sh", 2, "tests/museum/museum.test.js")],
     "samples/room/README.md": [("js", 1, ROOM), ("python", 1, ROOM), ("sh", 1, ROOM)],
 }
 
