@@ -317,6 +317,31 @@ static void an_undo_of_an_edit_that_turns_out_refused_does_nothing(void **state)
     assert_int_equal(syn_history_redo(s->a->world, &first), SYN_DONE);
 }
 
+static void leaving_does_not_subtract_an_increment_that_is_refused(void **state) {
+    studio *s = *state;
+    make_lamp(s->a, "Lamp");
+    make_lamp(s->a, "Spare");
+    track(s, s->a);
+    look_away(s, s->a);
+    assert_ok(set_count(s->b, "Lamp", 7));
+    assert_ok(flush(s->b));
+    syn_component lamp = component_of(s->a, "Lamp", LAMP);
+    assert_ok(syn_history_begin_group(s->a->world));
+    assert_ok(syn_entity_destroy(s->a->world, find(s->a, "Spare")));
+    assert_ok(syn_transaction_begin(s->a->world));
+    assert_ok(syn_component_require(s->a->world, lamp, COUNT));
+    assert_ok(syn_increment_int(s->a->world, lamp, COUNT, 5));
+    assert_ok(syn_transaction_commit(s->a->world));
+    assert_ok(syn_history_end_group(s->a->world));
+    begin(s->a, false);
+    make_lamp(s->a, "Later");
+    rig_remove_peer(s->a);
+    studio_quiet(s);
+    assert_int_equal(count_of(s->c, "Lamp"), 7);
+    assert_true(find(s->c, "Spare"));
+    assert_true(find(s->c, "Later"));
+}
+
 static void every_skip_is_reported_however_many(void **state) {
     enum { MANY = 100 };
     studio *s = *state;
@@ -459,6 +484,7 @@ int main(void) {
         studio_test(undo_gives_back_what_the_edit_replaced_on_the_server),
         studio_test(a_refused_edit_is_no_step_even_if_its_answer_is_lost),
         studio_test(an_undo_of_an_edit_that_turns_out_refused_does_nothing),
+        studio_test(leaving_does_not_subtract_an_increment_that_is_refused),
         studio_test(every_skip_is_reported_however_many),
         studio_test(a_players_private_entity_goes_and_returns_with_its_rules),
         studio_test(an_undo_needs_the_right_and_tells_nothing_hidden),

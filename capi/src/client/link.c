@@ -409,8 +409,10 @@ uint64_t syn_client_deadline(const syn_client *client) {
 void syn_client_post_all(syn_client *client) {
     (void)syn_pending_seal_edits(client); /* Out of memory, they still count as unsaved. */
     for (uint32_t index = 0; index < client->pending.batches.count; index++) {
-        if (!client->pending.batches.items[index].number) {
-            post_batch(client, &client->pending.batches.items[index]);
+        syn_batch *batch = &client->pending.batches.items[index];
+        if (!batch->number) {
+            syn_tracked_withhold(client, batch);
+            post_batch(client, batch);
         }
     }
     syn_client_calls_send(client, client->pending.batches.count);

@@ -130,6 +130,22 @@ void syn_tracked_give_up(syn_client *client) {
     refuse_dependents(client);
 }
 
+/* The others go, since their conditions guard them, and one may bring back a destroyed subtree. */
+void syn_tracked_withhold(syn_client *client, syn_batch *batch) {
+    if (!batch->tracked.waits) {
+        return;
+    }
+    for (uint32_t index = 0; index < batch->tracked.all.count; index++) {
+        syn_tracked_group *group = &batch->tracked.all.items[index];
+        if (group->edit.is_unconditional &&
+            syn_history_is_provisional(client->world, group->edit.reverses)) {
+            refuse(client, group, SYN_ERR_OUTCOME_UNKNOWN,
+                   syn_text_of("the edit to take back had no answer when this world left"));
+        }
+    }
+    empty_refused(client, batch);
+}
+
 void syn_tracked_settle(syn_client *client, syn_tracked_groups *groups) {
     for (uint32_t index = 0; index < groups->all.count; index++) {
         syn_history_settle(client->world, groups->all.items[index].edit.number);

@@ -10,6 +10,8 @@
 #include "history/history.h"
 #include "rules/execution.h"
 
+struct syn_batch;
+
 typedef struct syn_tracked_group {
     syn_tracked_edit edit;
     bool is_refused;
@@ -41,6 +43,10 @@ syn_status syn_tracked_read_verdicts(syn_client *client, syn_reader *fields);
 
 /** Within a rebase, treats all those of the oldest batch as refused with the world's error. */
 void syn_tracked_give_up(syn_client *client);
+
+/** For a batch that must leave without waiting: empties the parts that would do harm if the edit
+ * that they take back is refused. */
+void syn_tracked_withhold(syn_client *client, struct syn_batch *batch);
 
 /** Their batch is answered. Frees the list. */
 void syn_tracked_settle(syn_client *client, syn_tracked_groups *groups);

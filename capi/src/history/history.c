@@ -94,7 +94,9 @@ static syn_tracked_edit describe_part(const history *self) {
         .ticket = self->ticket,
         .entity = part->entity,
         .type_id = syn_change_has_component(part) ? syn_change_pool(world, part)->type_id : 0,
-        .key = syn_change_has_cell(part) ? syn_change_column(world, part)->key : SYN_ANY_KEY};
+        .key = syn_change_has_cell(part) ? syn_change_column(world, part)->key : SYN_ANY_KEY,
+        .is_unconditional =
+            part->kind == SYN_CHANGE_AMOUNT || part->kind == SYN_CHANGE_ITEMS_REMOVED};
 }
 
 bool syn_history_tracks(const syn_world *world, const syn_entry *entries, uint32_t count,

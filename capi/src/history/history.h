@@ -17,6 +17,8 @@ typedef struct syn_tracked_edit {
     syn_id entity;
     syn_type_id type_id;
     uint32_t key;
+    /** It adds an amount or items, so it applies even if the edit that it takes back never did. */
+    bool is_unconditional;
 } syn_tracked_edit;
 
 /** For a recorder: whether the history will track the edit that is ending, and as what. */
