@@ -50,6 +50,7 @@ public class MergingTests(Server server) : ServerTest(server)
         {
             using Transaction transaction = shop.World.BeginTransaction();
             shop.Entity.Require();
+            shop.Entity.RequireUnchanged();
             shop.Require("visits");
             shop.Increment("visits", 1);
             transaction.Commit();

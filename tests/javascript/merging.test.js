@@ -48,6 +48,7 @@ test("one of two transactions that require a value stands", async (t) => {
   for (const shop of both) {
     shop.world.transaction(() => {
       shop.entity.require();
+      shop.entity.requireUnchanged();
       shop.require("visits");
       shop.increment("visits", 1);
     });

@@ -350,6 +350,66 @@ def test_a_move_during_the_import_is_kept(load, curator, importer, tmp_path, mon
     assert (pose(vase).position, pose(vase).scale) == ((7, 0, 0), (2, 2, 2))
 
 
+LATE_EDITS = {
+    "name": lambda vase: setattr(vase, "name", "Amphora"),
+    "parent": lambda vase: setattr(vase, "parent", vase.world.find_entity("Niche")),
+    "child": lambda vase: vase.world.create_entity("Label", parent=vase),
+    "component": lambda vase: vase.add_component("Tour"),
+    "tint": lambda vase: setattr(vase.get_component("Model"), "tint", (1, 0, 0, 1)),
+}
+VASE = {"extras": {"id": "vase"}}
+NEW_VERSIONS = {
+    "renamed": [node("Shelf"), node("Urn", mesh=1, **VASE)],
+    "moved": [node("Shelf"), node("Vase", mesh=1, at=[1, 0, 0], **VASE)],
+    "shelved": [node("Shelf", node("Vase", mesh=1, **VASE))],
+    "emptied": [node("Shelf"), node("Vase", **VASE)],
+    "gone": [node("Shelf")],
+}
+
+
+@pytest.mark.parametrize(
+    ("edit", "version", "kept"),
+    [
+        ("name", "renamed", "kept 'Urn': the space's name"),
+        ("parent", "shelved", "kept 'Vase': the space's parent"),
+        ("parent", "moved", "kept 'Vase': the space's position"),
+        ("name", "gone", "kept 'Vase': gone from the file, but renamed in the space"),
+        ("parent", "gone", "kept 'Vase': gone from the file, but moved in the space"),
+        ("child", "gone", "kept 'Vase': gone from the file, but left empty for its children"),
+        ("component", "gone", "kept 'Vase': gone from the file, but edited in the space"),
+        ("tint", "emptied", "updated 'Vase': model"),
+    ],
+)
+def test_an_edit_just_before_the_commit_is_kept(
+    load, curator, importer, tmp_path, monkeypatch, edit, version, kept
+):
+    load(node("Shelf"), node("Vase", mesh=1, **VASE))
+    file = tmp_path / "wing.gltf"
+    file.write_bytes(gltf(flatten(*NEW_VERSIONS[version])))
+    vase = curator.find_entity("Vase")
+    curator.create_entity("Niche")
+    curator.flush()
+    edits = [LATE_EDITS[edit]]
+
+    def flush(world, flush=syntity.World.flush, **options):
+        if world is importer and options and edits:  # Only the commit's has a timeout.
+            edits.pop()(vase)
+            curator.flush()
+        return flush(world, **options)
+
+    monkeypatch.setattr(syntity.World, "flush", flush)
+    assert told(import_gltf(importer, file)) == [kept]
+    curator.sync()
+    assert not edits
+    assert {
+        "name": lambda: vase.name == "Amphora",
+        "parent": lambda: (vase.parent.name, pose(vase).position) == ("Niche", (0, 0, 0)),
+        "child": lambda: [child.name for child in vase.children] == ["Label"],
+        "component": lambda: vase.get_component("Tour"),
+        "tint": lambda: vase.get_component("Model").tint == (1, 0, 0, 1),
+    }[edit]()
+
+
 @pytest.mark.parametrize("is_first", [True, False])
 def test_an_import_that_another_overtakes_builds_on_it(load, curator, importer, tmp_path, is_first):
     if not is_first:

@@ -66,6 +66,31 @@ def test_the_last_item_is_sold_once(shops):
     assert (bob.stock, bob.takings) == (0, 3)
 
 
+@pytest.mark.parametrize("edit", ["name", "parent", "child", "component", "value"])
+def test_an_entity_that_is_required_unchanged_may_only_have_other_values(shops, edit):
+    ann, bob = shops
+    with pytest.raises(syntity.StateError, match="guards a transaction"):
+        bob.entity.require_unchanged()
+    with bob.world.transaction():
+        bob.entity.require_unchanged()
+        bob.entity.destroy()
+    {
+        "name": lambda: setattr(ann.entity, "name", "Stall"),
+        "parent": lambda: setattr(ann.entity, "parent", ann.world.create_entity()),
+        "child": lambda: ann.world.create_entity(parent=ann.entity),
+        "component": lambda: ann.entity.add_component("Dial"),
+        "value": lambda: ann.increment("stock", 1),
+    }[edit]()
+    ann.world.flush()
+    if edit == "value":
+        bob.world.flush()
+    else:
+        with pytest.raises(syntity.ConflictError, match="depends on what it saw"):
+            bob.world.flush()
+    ann.world.sync()
+    assert len(list(ann.world.query("Shop"))) == (edit != "value")
+
+
 @pytest.mark.parametrize("spoil", ["value", "entity", "order"])
 def test_a_condition_refuses_its_transaction(shops, spoil):
     ann, bob = shops

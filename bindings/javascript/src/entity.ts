@@ -209,6 +209,11 @@ export class Entity {
     this.#core.edit((world) => c.syn_entity_require(world, this.#handle));
   }
 
+  /** Like `require`, and it must have the same name, parent, components and children. */
+  requireUnchanged(): void {
+    this.#core.edit((world) => c.syn_entity_require_unchanged(world, this.#handle));
+  }
+
   /** Copies its subtree beside itself, with new ids. */
   clone(): Entity {
     this.#core.edit((world) => c.syn_entity_clone(world, this.#handle, OUT));

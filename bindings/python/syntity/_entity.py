@@ -191,6 +191,10 @@ class Entity(Handle):
         """Has the server refuse the open transaction if this entity is gone by then."""
         _native.syn_entity_require(self._resource, self._handle)
 
+    def require_unchanged(self) -> None:
+        """Like `require`, and it must have the same name, parent, components and children."""
+        _native.syn_entity_require_unchanged(self._resource, self._handle)
+
     def clone(self) -> Entity:
         """Copies its subtree beside it with new ids, and remaps `entity` references within."""
         return self.world._entity(_native.syn_entity_clone(self._resource, self._handle))

@@ -42,6 +42,10 @@ SYN_API syn_status syn_component_require(syn_world *world, syn_component compone
  * SYN_ERR_STATE outside a transaction. */
 SYN_API syn_status syn_entity_require(syn_world *world, syn_entity entity);
 
+/** Like syn_entity_require, and the entity must also have the name, the parent, the components and
+ * the children that this world shows now. Values, and what is below its children, do not count. */
+SYN_API syn_status syn_entity_require_unchanged(syn_world *world, syn_entity entity);
+
 #ifdef __cplusplus
 }
 #endif

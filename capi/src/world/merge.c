@@ -176,3 +176,17 @@ syn_status syn_entity_require(syn_world *world, syn_entity entity) {
     SYN_REQUIRE(world, true);
     return syn_entity_require_as(world, &syn_host, entity);
 }
+
+static syn_status require_unchanged(syn_world *world, syn_entity entity) {
+    uint32_t slot = 0;
+    SYN_TRY(need_transaction(world));
+    SYN_TRY(syn_resolve_entity(world, entity, &slot));
+    SYN_TRY(syn_edit_entity_condition(world, &syn_host, slot, SYN_ASPECT_NAME));
+    SYN_TRY(syn_edit_entity_condition(world, &syn_host, slot, SYN_ASPECT_PARENT));
+    return syn_edit_entity_condition(world, &syn_host, slot, SYN_ASPECT_CONTENTS);
+}
+
+syn_status syn_entity_require_unchanged(syn_world *world, syn_entity entity) {
+    SYN_REQUIRE(world, true);
+    return syn_edit_result(world, require_unchanged(world, entity));
+}

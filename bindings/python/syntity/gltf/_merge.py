@@ -52,6 +52,7 @@ class Merge:
         for entry, entity in existing:
             values = wanted[entry.key]
             if self._takes(entry, "name", entity.name, values["name"]):
+                entity.require_unchanged()
                 entity.name = values["name"]
             self._set_pose(entry, entity, values, places.get(entry.key))
             self._set_model(entry, entity, values["model"], entry.key in new_meshes)
@@ -68,9 +69,9 @@ class Merge:
                 self._note(self._report.kept, entry, f"gone from the file, but {work}")
                 staying.append(entry)
                 continue
+            entity.require_unchanged()
             for component in entity.components:
-                for each in component.type.properties:
-                    component.require(each.key)
+                _require_values(component)
             if entity.children:
                 for model in entity.get_components(MODEL):
                     model.remove()
@@ -129,6 +130,7 @@ class Merge:
             if (may or is_last) and self._takes(
                 entry, "parent", _parent_id(entity), target, may=may
             ):
+                entity.require_unchanged()
                 entity.parent = parent
             return may
 
@@ -154,6 +156,7 @@ class Merge:
             # The file's values are relative to a parent that the entity does not have.
             is_foreign = is_elsewhere and (name == "position" or "parent" in self._held[entry.key])
             if self._takes(entry, name, now[name], values[name], may=not is_foreign) and transform:
+                entity.require_unchanged()  # The value is relative to this parent.
                 transform.require(name)
                 transform[name] = values[name]
 
@@ -186,6 +189,7 @@ class Merge:
         model.require("source")
         model.require("node")
         if wanted == _NO_MODEL and not _is_styled(model):
+            _require_values(model)
             model.remove()
         else:
             _draw(model, wanted)
@@ -268,6 +272,11 @@ def _is_styled(model: Component) -> bool:
     """Whether it has a value that no import sets, such as a tint."""
     others = (each for each in model.type.properties if each.name not in ("source", "node"))
     return any(model[each.key] != each.default_value for each in others)
+
+
+def _require_values(component: Component) -> None:
+    for each in component.type.properties:
+        component.require(each.key)
 
 
 def _draw(model: Component, drawn: tuple[str, str]) -> None:

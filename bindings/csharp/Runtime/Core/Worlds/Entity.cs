@@ -149,6 +149,13 @@ namespace Syntity
             call.Check(Native.syn_entity_require(call.World, Handle));
         }
 
+        /// <summary>Like <see cref="Require"/>, and it must have the same name, parent, components and children.</summary>
+        public void RequireUnchanged()
+        {
+            using Call call = Enter();
+            call.Check(Native.syn_entity_require_unchanged(call.World, Handle));
+        }
+
         /// <summary>Copies the subtree beside itself with new ids, and remaps <c>entity</c> references within it.</summary>
         public Entity Clone()
         {
