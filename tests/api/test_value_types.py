@@ -39,6 +39,7 @@ CONVERSIONS = {
     "inspector/src/details/property.ts",
     "inspector/src/editors/list.ts",
     "inspector/src/editors/scalars.ts",
+    "inspector/src/kept/removed.ts",
 }
 
 # These concern a type for a reason of their own, and a new one leaves them alone.

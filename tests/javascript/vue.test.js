@@ -34,6 +34,7 @@ function createSamples(t) {
     List: [rows.entities, (held) => held.length === 1 && [...held][0] === amp],
     ComponentList: [rows.column(EFFECT), (held) => held.read("gain")[0] === 0.5],
     System: [world.addSystem(() => {}), (held) => held.enabled],
+    History: [world.trackHistory(), (held) => held.canUndo === false],
     Interpolator: [new view.Interpolator(world), (held) => held.get(fx, "gain") === 0.5],
   };
 }
