@@ -47,6 +47,14 @@ bool syn_socket_address_was_in_use(void);
  * those that are not SYN_NO_SOCKET, also after a failure. */
 bool syn_socket_make_pair(syn_socket out_pair[2]);
 
+typedef struct syn_socket_readiness {
+    bool has_input; /**< Its end counts too. */
+    bool is_full;   /**< A write would have to wait. */
+} syn_socket_readiness;
+
+/** Does not wait. */
+syn_socket_readiness syn_socket_look(syn_socket socket);
+
 void syn_socket_close(syn_socket socket);
 
 #endif

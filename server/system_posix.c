@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <netinet/tcp.h>
+#include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -98,6 +99,13 @@ bool syn_socket_make_pair(syn_socket out_pair[2]) {
     out_pair[0] = out_pair[1] = SYN_NO_SOCKET;
     return socketpair(AF_UNIX, SOCK_STREAM, 0, out_pair) == 0 && make_nonblocking(out_pair[0]) &&
            make_nonblocking(out_pair[1]);
+}
+
+syn_socket_readiness syn_socket_look(syn_socket socket) {
+    struct pollfd asked = {.fd = socket, .events = POLLIN | POLLOUT};
+    bool is_known = poll(&asked, 1, 0) >= 0;
+    return (syn_socket_readiness){(asked.revents & POLLIN) != 0,
+                                  is_known && (asked.revents & ~POLLIN) == 0};
 }
 
 void syn_socket_close(syn_socket socket) {

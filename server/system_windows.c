@@ -89,6 +89,13 @@ bool syn_socket_make_pair(syn_socket out_pair[2]) {
     return is_made;
 }
 
+syn_socket_readiness syn_socket_look(syn_socket socket) {
+    WSAPOLLFD asked = {.fd = socket, .events = POLLIN | POLLOUT};
+    bool is_known = WSAPoll(&asked, 1, 0) >= 0;
+    return (syn_socket_readiness){(asked.revents & POLLIN) != 0,
+                                  is_known && (asked.revents & ~POLLIN) == 0};
+}
+
 void syn_socket_close(syn_socket socket) {
     (void)closesocket(socket);
 }

@@ -4,6 +4,7 @@
 
 #include <libwebsockets.h>
 #include <stdatomic.h>
+#include <sys/queue.h>
 
 #include "cluster/relay.h"
 #include "front/watcher.h"
@@ -44,6 +45,8 @@ struct syn_server {
     syn_watcher *deferred;
     uint32_t deferred_peers;
     uint64_t deferred_since;
+    LIST_HEAD(, syn_web_request) stalls;
+    uint64_t stalls_due;
 
     uint64_t connections_refused;
     uint64_t requests_refused;
@@ -72,8 +75,16 @@ void syn_server_note_waking(syn_server *server);
 /** Has libwebsockets do the waiting for a moment, since only it knows what a socket needs next. */
 void syn_server_lend_waiting(syn_server *server);
 
+/** Whether libwebsockets has put input aside, of any socket that it may read. */
+bool syn_server_has_read_ahead(const syn_server *server);
+
 /** Waits until `due` at most, and serves the sockets that have events. False if that failed. */
 bool syn_serve_sockets(syn_server *server, uint64_t due);
+
+/* stalls.c */
+
+/** Before each wait: stops or resumes the reading of requests that wait for room to write. */
+void syn_stalls_mind(syn_server *server, uint64_t now);
 
 /* listener.c */
 

@@ -156,10 +156,11 @@ bool syn_web_refuse(const syn_web_request *request, const char *status, const ch
 }
 
 /* The course of a request. libwebsockets tells nothing of a socket that it does not read, not even
- * that it can be written, and spins if it is asked to. So reading stops only while a route works.
- */
+ * that it can be written, and spins if it is asked to. So reading stops only while a route works,
+ * and in stalls.c. */
 
-static void set_reading(const syn_web_request *self, bool reads) {
+static void set_reading(syn_web_request *self, bool reads) {
+    syn_stall_end(self);
     (void)lws_rx_flow_control(self->socket, reads);
 }
 
@@ -191,10 +192,10 @@ static void hang_up(syn_web_request *self) {
  * So the connection closes if it has read ahead, on this one or, which it cannot tell apart, on
  * another. A client that sent its next request early then sends it again. */
 static void complete(syn_web_request *self) {
-    enum { FOR_EVER = -1 }; /* No timer shortens that wait, so 0 means input. */
     struct lws *socket = self->socket;
+    syn_stall_end(self);
     allow_seconds(self, CHUNK_SECONDS);
-    if (self->must_close || lws_service_adjust_timeout(self->server->context, FOR_EVER, 0) == 0) {
+    if (self->must_close || syn_server_has_read_ahead(self->server)) {
         hang_up(self);
     } else if (lws_http_transaction_completed(socket) != 0) { /* That frees the request. */
         lws_set_timeout(socket, PENDING_TIMEOUT_HTTP_CONTENT, LWS_TO_KILL_ASYNC);
@@ -235,6 +236,7 @@ static void go_on(syn_web_request *self, syn_web_progress progress) {
     set_reading(self, progress != SYN_WEB_WORKS);
     if (progress == SYN_WEB_WROTE || progress == SYN_WEB_DONE) {
         (void)lws_callback_on_writable(self->socket);
+        syn_stall_begin(self);
     }
 }
 
@@ -261,6 +263,7 @@ void syn_web_write(struct lws *socket) {
     if (!self) {
         return;
     }
+    syn_stall_end(self);
     if (self->answer) {
         advance(self);
     } else if (self->unsent.length > 0) {
@@ -320,6 +323,7 @@ static void measure_body(syn_web_request *self) {
 void syn_web_open(struct lws *socket, const char *path,
                   bool (*route)(syn_web_request *request, const char *path)) {
     syn_web_request *self = lws_wsi_user(socket);
+    syn_stall_end(self);
     *self = (syn_web_request){.socket = socket, .server = syn_server_of(socket)};
     self->head_only = syn_web_has(self, WSI_TOKEN_HEAD_URI);
     measure_body(self);
@@ -335,6 +339,7 @@ void syn_web_open(struct lws *socket, const char *path,
 void syn_web_close(struct lws *socket) {
     syn_web_request *self = request_of(socket);
     if (self) {
+        syn_stall_end(self);
         end_answer(self);
     }
 }

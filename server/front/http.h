@@ -38,6 +38,9 @@ typedef struct syn_web_request {
     bool is_receiving;
     uint64_t drains_until;
     int allowed_seconds;
+    bool is_stalled; /**< It waits until its socket can be written. */
+    bool is_unheard; /**< Until then that is not read. */
+    LIST_ENTRY(syn_web_request) among_stalls;
 } syn_web_request;
 
 /** False if the header does not fit. One that is absent is empty. */
@@ -96,6 +99,13 @@ void syn_web_receive(struct lws *socket, const uint8_t *bytes, size_t length);
 void syn_web_restore_timeout(struct lws *socket);
 void syn_web_write(struct lws *socket);
 void syn_web_close(struct lws *socket);
+
+/* stalls.c */
+
+void syn_stall_begin(syn_web_request *request);
+
+/** Accepts one that is not stalled. The caller decides whether its socket is then read. */
+void syn_stall_end(syn_web_request *request);
 
 /* routes.c */
 

@@ -80,6 +80,11 @@ void syn_server_lend_waiting(syn_server *server) {
     server->lent_until = syn_server_now(server) + LENT_MS;
 }
 
+bool syn_server_has_read_ahead(const syn_server *server) {
+    enum { FOR_EVER = -1 }; /* No timer shortens that wait, so 0 means input. */
+    return lws_service_adjust_timeout(server->context, FOR_EVER, 0) == 0;
+}
+
 /* Watching. */
 
 static void serve_socket(void *user, syn_socket socket, uint8_t events) {
@@ -123,6 +128,7 @@ static bool watch(syn_server *server, uint64_t due, uint64_t now) {
 
 bool syn_serve_sockets(syn_server *server, uint64_t due) {
     uint64_t now = syn_server_now(server);
+    syn_stalls_mind(server, now);
     if (!server->urgent || server->farewell_ends_at || now < server->lent_until) {
         return due > now ? wait_for_all(server, due, now) : sweep(server);
     }

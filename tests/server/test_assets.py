@@ -295,6 +295,35 @@ def test_a_request_that_is_sent_early_ends_its_connection_and_not_the_server(ser
     assert ask(server, "GET", "/health").status == 200
 
 
+def processor_ticks(server):
+    fields = Path(f"/proc/{server.pid}/stat").read_text().rpartition(")")[2].split()
+    return int(fields[11]) + int(fields[12])
+
+
+@pytest.mark.parametrize("extra", ["with the request", "later", "half a close"])
+def test_a_client_that_sends_and_does_not_read_leaves_the_server_idle(server, extra):
+    data = bytes(12_000_000)
+    request = f"GET {path_of(upload(server, data))} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode()
+    link = socket.create_connection(("127.0.0.1", server.port), 30)
+    link.sendall(request * (2 if extra == "with the request" else 1))
+    eventually(lambda: metric(server, "asset_sent_bytes_total") > 0)
+    if extra == "later":
+        link.sendall(request)
+    elif extra == "half a close":
+        link.shutdown(socket.SHUT_WR)
+
+    def is_idle():
+        before = processor_ticks(server)
+        time.sleep(0.5)
+        return processor_ticks(server) - before <= 1
+
+    eventually(is_idle, timeout=10)
+    assert metric(server, "asset_sent_bytes_total") < len(data)
+    with link, http.client.HTTPResponse(link) as response:
+        response.begin()
+        assert response.read() == data
+
+
 def peak_bytes(server):
     status = Path(f"/proc/{server.pid}/status").read_text()
     return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024
