@@ -147,7 +147,7 @@ syn_status syn_assets_create(const syn_assets_config *config, const char *data_f
     }
     syn_assets *assets = syn_calloc(1, sizeof *assets);
     if (!assets) {
-        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+        return syn_error_out_of_memory(error);
     }
     assets->config = *config;
     assets->now = now;

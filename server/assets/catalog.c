@@ -17,10 +17,6 @@ enum {
     RENEWAL_PAUSE_NS = 100000000
 };
 
-static syn_status fail_memory(syn_error *error) {
-    return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
-}
-
 syn_catalog syn_catalog_of(syn_store *store, const char *space) {
     syn_catalog catalog = {.store = store};
     (void)snprintf(catalog.space.text, sizeof catalog.space.text, "%s", space);
@@ -104,7 +100,7 @@ static syn_status read_whole(syn_object_stream *stream, uint64_t size, syn_buffe
     while (text->length < size) {
         size_t length = size - text->length < READ_BYTES ? (size_t)size - text->length : READ_BYTES;
         if (size > UINT32_MAX || !syn_buffer_reserve(text, length)) {
-            return fail_memory(error);
+            return syn_error_out_of_memory(error);
         }
         SYN_TRY(stream->read(stream, text->data + text->length, length, error));
         text->length += length;
@@ -125,7 +121,7 @@ syn_status syn_catalog_read_list(const syn_catalog *catalog, const syn_catalog_e
         stream->close(stream);
     }
     if (status == SYN_OK && !syn_digests_add_text(list, syn_buffer_text(&text))) {
-        status = fail_memory(error);
+        status = syn_error_out_of_memory(error);
     }
     syn_buffer_free(&text);
     return status == SYN_ERR_NOT_FOUND ? SYN_OK : status;
@@ -147,8 +143,8 @@ syn_status syn_catalog_write_list(const syn_catalog *catalog, syn_key key, const
                                   syn_error *error) {
     syn_buffer text = {0};
     syn_digests_write(list, &text);
-    syn_status status =
-        text.failed ? fail_memory(error) : write_text(catalog->store, key.text, &text, error);
+    syn_status status = text.failed ? syn_error_out_of_memory(error)
+                                    : write_text(catalog->store, key.text, &text, error);
     syn_buffer_free(&text);
     return status;
 }
@@ -176,7 +172,7 @@ static syn_status add_new(const syn_catalog *catalog, const syn_digest *asset,
     SYN_TRY(syn_catalog_read_dependencies(catalog, asset, all, error));
     uint32_t known = all->count;
     if (!syn_digests_add(all, given->items, given->count)) {
-        return fail_memory(error);
+        return syn_error_out_of_memory(error);
     }
     syn_digests_sort(all);
     if (all->count == known) {

@@ -7,10 +7,6 @@
  * second. That leaves the slowest request time to end while others still heed it. */
 enum { REWRITE_MS = 10000, TRUSTED_MS = SYN_WARNING_MS / 3 };
 
-static syn_status fail_memory(syn_error *error) {
-    return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
-}
-
 static syn_status list_folder(const syn_catalog *catalog, const char *folder,
                               syn_catalog_entries *entries, syn_error *error) {
     return syn_catalog_list(catalog, syn_catalog_key(catalog, folder, NULL), entries, error);
@@ -22,7 +18,7 @@ static syn_status list_all(const syn_catalog *catalog, syn_catalog_entries *entr
     for (uint32_t index = 0; index < entries->count; index++) {
         const syn_catalog_entry *entry = &entries->items[index];
         if (entry->kind != SYN_ENTRY_WARNING && !SYN_PUSH(*assets, entry->asset)) {
-            return fail_memory(error);
+            return syn_error_out_of_memory(error);
         }
     }
     syn_digests_sort(assets);
@@ -166,7 +162,7 @@ static syn_status take_survey(survey *self, syn_error *error) {
     self->states = syn_calloc(self->assets.count + 1, sizeof *self->states);
     self->unvisited = syn_calloc(self->assets.count + 1, sizeof *self->unvisited);
     if (!self->states || !self->unvisited) {
-        return fail_memory(error);
+        return syn_error_out_of_memory(error);
     }
     for (uint32_t index = 0; index < self->entries.count; index++) {
         const syn_catalog_entry *entry = &self->entries.items[index];
@@ -215,7 +211,7 @@ static syn_status remove_expired(const survey *self, syn_removal *removing, syn_
     keep_unexpired(self);
     for (uint32_t index = 0; index < self->assets.count; index++) {
         if (!self->states[index].stays && !SYN_PUSH(removing->assets, self->assets.items[index])) {
-            return fail_memory(error);
+            return syn_error_out_of_memory(error);
         }
     }
     if (removing->assets.count == 0) {

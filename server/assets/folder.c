@@ -200,7 +200,7 @@ static syn_status find(syn_store *store, const char *key, syn_object *out_object
                        syn_error *error) {
     file_stream *self = make_stream(store, key);
     if (!self) {
-        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+        return syn_error_out_of_memory(error);
     }
     syn_status status = open_file(self, error);
     status = status == SYN_OK ? read_head(self, out_object, error) : status;
@@ -213,7 +213,7 @@ static syn_status open_object(syn_store *store, const char *key, uint64_t first,
     (void)length;
     file_stream *self = make_stream(store, key);
     if (!self) {
-        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+        return syn_error_out_of_memory(error);
     }
     syn_status status = open_file(self, error);
     if (status == SYN_OK && fseeko(self->file, (off_t)(HEAD_BYTES + first), SEEK_SET) != 0) {
@@ -228,7 +228,7 @@ static syn_status create(syn_store *base, const char *key, const syn_object *obj
     (void)digest;
     file_stream *self = make_stream(base, key);
     if (!self) {
-        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+        return syn_error_out_of_memory(error);
     }
     folder_store *store = self->store;
     (void)snprintf(self->partial, sizeof self->partial, PARTIAL "%u", ++store->last_partial);
@@ -276,7 +276,7 @@ static syn_status list_entry(folder_store *store, const syn_listing *listing, ch
                        .age_ms = seconds > 0 ? (uint64_t)seconds * 1000 : 0};
     return is_folder != listing->wants_folders || listing->visit(listing->user, &item)
                ? SYN_OK
-               : syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+               : syn_error_out_of_memory(error);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
@@ -328,7 +328,7 @@ syn_status syn_store_open_folder(const char *data_folder, syn_store **out_store,
     }
     folder_store *store = syn_malloc(sizeof *store);
     if (!store) {
-        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+        return syn_error_out_of_memory(error);
     }
     *store = (folder_store){
         .base = {find, open_object, create, remove_object, list, destroy, THREADS, 1},

@@ -2,9 +2,8 @@
 #ifndef SYN_SERVER_ASSETS_MEDIA_TYPE_H
 #define SYN_SERVER_ASSETS_MEDIA_TYPE_H
 
+#include "base/asset_uri.h"
 #include "base/common.h"
-
-#define SYN_UNKNOWN_MEDIA_TYPE "application/octet-stream"
 
 enum { SYN_MAX_MEDIA_TYPE_BYTES = 127 };
 

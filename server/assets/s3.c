@@ -140,9 +140,8 @@ static syn_status read_page(s3_store *store, const syn_listing *listing, syn_s3_
     }
     write_query(store, listing, token, query);
     query->length = is_last ? 0 : query->length;
-    return visit_page(store, listing, page) && !query->failed
-               ? SYN_OK
-               : syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+    return visit_page(store, listing, page) && !query->failed ? SYN_OK
+                                                              : syn_error_out_of_memory(error);
 }
 
 static syn_status list_page(s3_store *store, const syn_listing *listing, syn_buffer *query,
@@ -150,7 +149,7 @@ static syn_status list_page(s3_store *store, const syn_listing *listing, syn_buf
     syn_object_stream *request = NULL;
     syn_s3_call call = {.method = SYN_S3_GET, .target = syn_buffer_text(query).data};
     if (query->failed) {
-        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+        return syn_error_out_of_memory(error);
     }
     SYN_TRY(syn_s3_begin(&store->client, &call, &request, error));
     syn_status status = request->finish(request, error);
@@ -244,7 +243,7 @@ static syn_status try_out(s3_store *store, syn_error *error) {
 syn_status syn_store_open_s3(const syn_s3_config *config, syn_store **out_store, syn_error *error) {
     s3_store *store = syn_malloc(sizeof *store);
     if (!store) {
-        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+        return syn_error_out_of_memory(error);
     }
     *store = (s3_store){.base = {find, open_object, create, remove_object, list, destroy, THREADS,
                                  SYN_S3_FILES_PER_REQUEST},

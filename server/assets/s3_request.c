@@ -335,7 +335,7 @@ syn_status syn_s3_begin(syn_s3_client *client, const syn_s3_call *call,
                         syn_object_stream **out_stream, syn_error *error) {
     syn_s3_request *self = take_idle(client);
     if (!self && !(self = syn_calloc(1, sizeof *self))) {
-        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+        return syn_error_out_of_memory(error);
     }
     *self = (syn_s3_request){.base = {read_body, write_body, finish, close_request},
                              .client = client,
@@ -349,7 +349,7 @@ syn_status syn_s3_begin(syn_s3_client *client, const syn_s3_call *call,
                      curl_multi_add_handle(self->multi, self->curl.easy) == CURLM_OK;
     if (!self->is_added) {
         close_request(&self->base);
-        return status != SYN_OK ? status : syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+        return status != SYN_OK ? status : syn_error_out_of_memory(error);
     }
     *out_stream = &self->base;
     return SYN_OK;

@@ -20,7 +20,7 @@ static syn_status read_chunk(syn_asset_transfer *self, syn_error *error) {
             store->open(store, key_of(self).text, self->first, self->left, &self->stream, error));
     }
     if (!syn_buffer_reserve(&self->chunk, length)) {
-        return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+        return syn_error_out_of_memory(error);
     }
     SYN_TRY(self->stream->read(self->stream, self->chunk.data + self->chunk.length, length, error));
     self->chunk.length += length;

@@ -92,7 +92,7 @@ static syn_status read_dependencies(syn_text text, syn_digests *list, syn_error 
                                  syn_quote(line).text);
         }
         if (line.length > 0 && !SYN_PUSH(*list, dependency)) {
-            return syn_error_set(error, SYN_ERR_MEMORY, "out of memory");
+            return syn_error_out_of_memory(error);
         }
     }
     syn_digests_sort(list);

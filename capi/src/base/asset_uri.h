@@ -5,6 +5,7 @@
 #include "base/sha256.h"
 
 #define SYN_ASSET_SCHEME "asset:"
+#define SYN_UNKNOWN_MEDIA_TYPE "application/octet-stream"
 
 enum {
     SYN_ASSET_SCHEME_LENGTH = sizeof SYN_ASSET_SCHEME - 1,

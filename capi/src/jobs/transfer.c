@@ -8,8 +8,6 @@
 #include "net/connection_state.h"
 #include "net/url.h"
 
-#define UNKNOWN_MEDIA_TYPE "application/octet-stream"
-
 /* Room for the description of an asset with the most dependencies. */
 enum { MAX_REPLY_BYTES = 4 << 20 };
 
@@ -84,7 +82,7 @@ static syn_status open_request(syn_transfer *self, syn_buffer *url, syn_buffer *
         request.method = "PUT";
         request.body_size = facts->size;
         syn_buffer_format(headers, "Content-Type: %s\n",
-                          facts->media_type ? facts->media_type->data : UNKNOWN_MEDIA_TYPE);
+                          facts->media_type ? facts->media_type->data : SYN_UNKNOWN_MEDIA_TYPE);
     } else if (self->kind != SYN_TRANSFER_FETCH) {
         syn_buffer_append_string(url, "/info");
     }
@@ -185,7 +183,7 @@ static syn_status read_description(syn_transfer *self, syn_asset_facts *out_fact
 }
 
 static bool is_known(const syn_blob *media_type) {
-    return media_type && strcmp(media_type->data, UNKNOWN_MEDIA_TYPE) != 0;
+    return media_type && strcmp(media_type->data, SYN_UNKNOWN_MEDIA_TYPE) != 0;
 }
 
 /* Whatever else answers at that address must not pass for a server that has stored the asset. */
