@@ -62,6 +62,14 @@ public class Time
     public static float unscaledDeltaTime => deltaTime;
 }
 
+public enum RuntimeInitializeLoadType { SubsystemRegistration = 4 }
+
+[AttributeUsage(AttributeTargets.Method)]
+public class RuntimeInitializeOnLoadMethodAttribute(RuntimeInitializeLoadType loadType) : Attribute
+{
+    public RuntimeInitializeLoadType loadType { get; } = loadType;
+}
+
 public class Debug
 {
     internal static List<(LogType Type, string Text)> Lines { get; } = [];

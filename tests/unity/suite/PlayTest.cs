@@ -1,3 +1,4 @@
+using System.Reflection;
 using System.Text.Json;
 
 // The double has one scene, as Unity has.
@@ -27,6 +28,12 @@ public abstract class PlayTest : IDisposable
         UnityEditor.SessionState.Flags.Clear();
         UnityEditor.EditorApplication.isPlaying = false;
         Url = server.NewSpace();
+        foreach (MethodInfo method in typeof(SyntitySpace).Assembly.GetTypes()
+            .SelectMany(type => type.GetMethods(BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic))
+            .Where(method => method.IsDefined(typeof(RuntimeInitializeOnLoadMethodAttribute))))
+        {
+            method.Invoke(null, null);
+        }
     }
 
     protected string Url { get; set; }

@@ -1,4 +1,5 @@
 using System;
+using Syntity.Interop;
 using UnityEngine;
 using Object = UnityEngine.Object;
 
@@ -6,7 +7,7 @@ namespace Syntity
 {
     internal static class UnityConsole
     {
-        public static void Write(LogLevel level, string text, Object context)
+        public static void Write(LogLevel level, string text, Object? context)
         {
             // The console reads tags, and peers choose some of the text. A zero-width space ends a tag.
             string line = "Syntity: " + text.Replace("<", "<\u200B");
@@ -30,5 +31,8 @@ namespace Syntity
                 Debug.LogException(error, context);
             }
         }
+
+        [RuntimeInitializeOnLoadMethod(RuntimeInitializeLoadType.SubsystemRegistration)]
+        internal static void ShowWarnings() => Warnings.Write = text => Write(LogLevel.Warning, text, null);
     }
 }

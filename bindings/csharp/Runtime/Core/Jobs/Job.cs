@@ -151,7 +151,7 @@ namespace Syntity
             }
         }
 
-        private static void WarnOfMissingAsset(string uri) => Console.Error.WriteLine($"syntity: {uri} is missing, and was left out");
+        private static void WarnOfMissingAsset(string uri) => Warnings.Write($"{uri} is missing, and was left out");
 
         private async Task PauseAsync(CancellationToken cancellation)
         {

@@ -11,7 +11,7 @@ namespace Syntity
         /// <summary>Called at each step, and several times a second. What it throws ends the job.</summary>
         public Action<JobProgress>? OnProgress { get; set; }
 
-        /// <summary>Called with the URI of each asset that is left out because it is missing. Unless given, that goes to the error stream.</summary>
+        /// <summary>Called with the URI of each asset that is left out because it is missing. Unless given, that goes to the error stream, or Unity's console.</summary>
         public Action<string>? OnMissingAsset { get; set; }
     }
 

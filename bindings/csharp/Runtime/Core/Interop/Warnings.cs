@@ -1,0 +1,14 @@
+using System;
+using System.Runtime.CompilerServices;
+
+[assembly: InternalsVisibleTo("Syntity.Unity")]
+
+namespace Syntity.Interop
+{
+    /// <summary>Where a warning goes that belongs to no world, and so to no world's log.</summary>
+    internal static class Warnings
+    {
+        /// <summary>The Unity layer replaces this, since Unity shows no error stream.</summary>
+        public static Action<string> Write { get; set; } = text => Console.Error.WriteLine($"syntity: {text}");
+    }
+}
