@@ -190,3 +190,32 @@ test("a page uploads a Blob as it is, and fetches, exports and copies assets", a
   });
   assert.ok(scene.length > 5_600_000 && scene === (await engine.exportSpace(copy)));
 });
+
+test("an asset never runs, as a script, a frame or a page", async (t) => {
+  const page = await openPage(t);
+  await joinInPage(page, server.newSpace());
+  const lines = [];
+  page.on("console", (line) => lines.push(line.text()));
+  const [html, svg, script] = await page.evaluate(() => {
+    const code = "console.log('ran')";
+    const files = {
+      "text/html": `<script>${code}</script>`,
+      "image/svg+xml": `<svg xmlns="http://www.w3.org/2000/svg"><script>${code}</script></svg>`,
+      "text/javascript": code,
+    };
+    const urls = Object.entries(files).map(async ([type, text]) =>
+      world.assetUrl(await world.uploadAsset(new Blob([text], { type }))),
+    );
+    return Promise.all(urls);
+  });
+  await assert.rejects(page.addScriptTag({ url: script }));
+  for (const url of [html, svg]) {
+    const frame = (src) =>
+      document.body.append(Object.assign(document.createElement("iframe"), { src }));
+    await Promise.all([page.waitForEvent("download"), page.evaluate(frame, url)]);
+    await Promise.all([page.waitForEvent("download"), assert.rejects(page.goto(url))]);
+  }
+  await page.addScriptTag({ content: "console.log('listening')" });
+  await until(() => lines.includes("listening"));
+  assert.ok(!lines.includes("ran"));
+});

@@ -3,15 +3,26 @@
 import contextlib
 import json
 import os
+import shutil
 import signal
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from asset_support import ask, await_sweeps, described, files_of, has, path_of, upload, uri_of
+from asset_support import (
+    ask,
+    await_sweeps,
+    described,
+    files_of,
+    has,
+    open_request,
+    path_of,
+    upload,
+    uri_of,
+)
 from cluster_support import Nats, find_nats
-from server_support import NOTE, add_note, eventually, metric
+from server_support import NOTE, add_note, eventually, metric, note_of
 
 import syntity
 
@@ -60,6 +71,65 @@ def test_an_asset_lives_while_any_value_or_a_dependency_names_it(serve_assets, j
     eventually(lambda: metric(server, "assets_collected_total") == len(gone) + 2, world)
     assert [kind for kind in kinds if not has(server, uris[kind])] == gone
     assert len(server.stored()) == len(kinds) - len(gone)
+
+
+def test_a_read_rule_hides_an_asset_and_does_not_shorten_its_life(serve, join):
+    schemas = json.dumps(
+        [NOTE, NOTE | {"typeId": 901, "name": "Hand", "access": {"read": "owner"}}]
+    )
+    server, engine = serve(*BRIEF, schemas=schemas), syntity.Engine(schemas)
+    contents = [b"public", b"by its type", b"by its entity", b"a dependency"]
+    public, by_type, by_entity, dependency = uris = [uri_of(data) for data in contents]
+    admin = join(server.url(), engine)
+    seat = add_note(admin, "Seat", text=public).entity
+    seat.add_component("Access", owner="ada")
+    seat.add_component("Hand", text=by_type)
+    add_note(admin, "Diary", text=by_entity).entity.add_component(
+        "Access", owner="ada", read=["owner"]
+    )
+    admin.flush()
+    for data in contents:
+        upload(server, data, [dependency] if uri_of(data) == by_entity else [])
+    admin.close()
+
+    def seen_by(user):
+        world = join(server.url(), engine, user=user)
+        scene = engine.export_space(server.url(), user=user, visible=True)
+        known = [uri for uri in uris if uri[6:] in scene + world.to_json()]
+        assert scene.count('"mediaType"') == len(known)
+        return world, known
+
+    bob, known = seen_by("bob")
+    assert known == [public]
+    collect_witness(server, bob)
+    ada, known = seen_by("ada")
+    assert known == [public, by_type, by_entity, dependency]
+    assert [ada.fetch_asset(uri) for uri in uris] == contents
+
+
+def test_a_copy_of_a_running_server_has_its_versions_and_their_assets(serve, join, tmp_path):
+    server = serve()
+    world = join(server.url())
+    old = world.upload_asset(b"old", dependencies=[world.upload_asset(b"needed")])
+    note = add_note(world, "Note", text=old)
+    world.save_version("before")
+    note.text = world.upload_asset(b"new")
+    world.flush()
+    with open_request(server, "PUT", path_of(uri_of(b"half")), "Content-Length: 4") as link:
+        link.sendall(b"ha")
+        eventually(lambda: "partial/" in "".join(files_of(server)))
+        with contextlib.closing(sqlite3.connect(server.data / "spaces.db")) as database:
+            database.execute("VACUUM INTO ?", [str(tmp_path / "spaces.db")])
+        shutil.copytree(server.data / "assets", tmp_path / "assets")
+
+    copy = serve(*BRIEF, data=tmp_path)
+    assert "partial/" not in "".join(files_of(copy))
+    collect_witness(copy)
+    restored = join(copy.url())
+    assert restored.fetch_asset(note_of(restored, "Note").text) == b"new"
+    restored.restore_version("before")
+    assert restored.fetch_asset(note_of(restored, "Note").text) == b"old"
+    assert has(copy, uri_of(b"needed"))
 
 
 def test_a_space_that_nobody_has_open_is_asked_and_unloaded_again(serve, join):
