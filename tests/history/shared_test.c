@@ -307,6 +307,7 @@ static void an_undo_of_an_edit_that_turns_out_refused_does_nothing(void **state)
     assert_ok(syn_component_require(s->a->world, lamp, COUNT));
     assert_ok(syn_increment_int(s->a->world, lamp, COUNT, 5));
     assert_ok(syn_transaction_commit(s->a->world));
+    rig_poll(s->a);
     syn_ticket first = begin(s->a, false);
     syn_ticket second = begin(s->a, true);
     syn_ticket third = begin(s->a, false);
@@ -475,6 +476,37 @@ static void a_restore_empties_every_history(void **state) {
     assert_int_equal(steps(s->b), 0);
 }
 
+static void what_is_done_and_undone_while_disconnected_replaces_nothing(void **state) {
+    studio *s = *state;
+    make_lamp(s->a, "Lamp");
+    make_lamp(s->a, "Wing");
+    syn_entity avatar = make(s->a, "Avatar", SYN_LIFETIME_SESSION);
+    track(s, s->a);
+    look_away(s, s->a);
+    rig_cut(s->a);
+    assert_ok(set_count(s->a, "Lamp", 3));
+    assert_ok(syn_entity_destroy(s->a->world, find(s->a, "Wing")));
+    assert_ok(syn_entity_set_name(s->a->world, avatar, SYN_TEXT("Ann")));
+    begin(s->a, false);
+    begin(s->a, true);
+    begin(s->a, false);
+    syn_ticket last = begin(s->a, false);
+    assert_ok(set_count(s->b, "Lamp", 8));
+    assert_ok(set_count(s->b, "Wing", 9));
+    make_under(s->b, "Vase", "Wing");
+    assert_ok(flush(s->b));
+    assert_int_equal(finish(s->a, last).count, 0);
+    studio_quiet(s);
+    for (rig_peer *peer = s->a; peer; peer = peer == s->a ? s->c : NULL) {
+        assert_int_equal(count_of(peer, "Lamp"), 8);
+        assert_int_equal(count_of(peer, "Wing"), 9);
+        assert_string_equal(children_of(peer, "Wing"), "V");
+        assert_true(find(peer, "Ann"));
+    }
+    assert_int_equal(redo(s->a).count, 1);
+    assert_int_equal(count_of(s->c, "Lamp"), 8);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         studio_test(only_the_part_that_another_has_changed_is_skipped),
@@ -491,6 +523,7 @@ int main(void) {
         studio_test(a_step_outside_the_view_waits_for_it),
         studio_test(steps_follow_the_schema),
         studio_test(a_restore_empties_every_history),
+        studio_test(what_is_done_and_undone_while_disconnected_replaces_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

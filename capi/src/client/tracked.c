@@ -4,9 +4,13 @@ static bool is_tracked(uint8_t kind, syn_reader fields) {
     return kind == SYN_RECORD_GROUP && (syn_read_number(&fields) & SYN_GROUP_TRACKED);
 }
 
+static bool is_void(const syn_tracked_group *group) {
+    return group->is_refused || group->is_cancelled;
+}
+
 void syn_tracked_add(syn_client *client, const syn_tracked_edit *edit) {
     syn_tracked_groups *groups = &client->pending.open.tracked;
-    groups->all.items[groups->all.count++] = (syn_tracked_group){*edit, false};
+    groups->all.items[groups->all.count++] = (syn_tracked_group){.edit = *edit};
     groups->waits |= syn_history_is_provisional(client->world, edit->reverses);
 }
 
@@ -18,7 +22,7 @@ syn_status syn_tracked_run(syn_tracked_walk *walk, syn_execution *execution, uin
     }
     SYN_ASSERT(walk->next < walk->groups->all.count);
     const syn_tracked_group *group = &walk->groups->all.items[walk->next++];
-    if (group->is_refused) {
+    if (is_void(group)) {
         return SYN_OK;
     }
     syn_world *world = execution->rules->world;
@@ -63,9 +67,9 @@ static bool was_refused(const syn_client *client, uint32_t batch_count, uint64_t
     return false;
 }
 
-/* Empties the refused groups of a batch that has not been sent. Each keeps its place. */
-static void empty_refused(syn_client *client, syn_batch *batch) {
-    static const uint8_t empty[] = {SYN_RECORD_GROUP, 1, SYN_GROUP_TRACKED | SYN_GROUP_UNDO};
+/* Empties the refused and the cancelled groups of a batch that has not been sent. Each keeps its
+ * place. */
+static void empty_void_groups(syn_client *client, syn_batch *batch) {
     syn_reader reader = syn_reader_of(batch->records.data, batch->records.length);
     size_t length = 0;
     uint32_t next = 0;
@@ -73,7 +77,9 @@ static void empty_refused(syn_client *client, syn_batch *batch) {
     syn_reader fields;
     for (const uint8_t *start = reader.at; syn_read_record(&reader, &kind, &fields);
          start = reader.at) {
-        bool goes = is_tracked(kind, fields) && batch->tracked.all.items[next++].is_refused;
+        bool goes = is_tracked(kind, fields) && is_void(&batch->tracked.all.items[next++]);
+        const uint8_t empty[] = {SYN_RECORD_GROUP, 1,
+                                 goes ? *fields.at & (SYN_GROUP_TRACKED | SYN_GROUP_UNDO) : 0};
         size_t size = goes ? sizeof empty : (size_t)(reader.at - start);
         memmove(batch->records.data + length, goes ? empty : start, size);
         length += size;
@@ -96,7 +102,7 @@ static void refuse_dependents(syn_client *client) {
                        syn_text_of("the edit to take back was not accepted"));
             }
         }
-        empty_refused(client, batch);
+        empty_void_groups(client, batch);
     }
 }
 
@@ -143,7 +149,7 @@ void syn_tracked_withhold(syn_client *client, syn_batch *batch) {
                    syn_text_of("the edit to take back had no answer when this world left"));
         }
     }
-    empty_refused(client, batch);
+    empty_void_groups(client, batch);
 }
 
 void syn_tracked_settle(syn_client *client, syn_tracked_groups *groups) {
@@ -155,14 +161,51 @@ void syn_tracked_settle(syn_client *client, syn_tracked_groups *groups) {
 
 /* Undoing. */
 
+/* The index of the batch with the trip's first edit if none of it is sent, and all that lies
+ * between the step and its undo is cancelled. Else the number of batches. */
+static uint32_t find_unsent(const syn_pending *pending, syn_round_trip trip) {
+    for (uint32_t index = pending->batches.count;
+         trip.first && index-- > 0 && !pending->batches.items[index].was_sent;) {
+        const syn_tracked_groups *groups = &pending->batches.items[index].tracked;
+        for (uint32_t place = groups->all.count; place-- > 0;) {
+            const syn_tracked_group *group = &groups->all.items[place];
+            uint64_t number = group->edit.number;
+            if (is_void(group) != (number > trip.last && number < trip.first_reversing)) {
+                return pending->batches.count;
+            }
+            if (number == trip.first) {
+                return index;
+            }
+        }
+    }
+    return pending->batches.count;
+}
+
+/* Sent, the step would replace what others have done meanwhile, and its undo would put back only
+ * what this world saw. That could be all their work during a long disconnection. */
+static void cancel_if_unsent(syn_client *client, syn_round_trip trip) {
+    syn_pending *pending = &client->pending;
+    for (uint32_t index = find_unsent(pending, trip); index < pending->batches.count; index++) {
+        syn_batch *batch = &pending->batches.items[index];
+        for (uint32_t place = 0; place < batch->tracked.all.count; place++) {
+            syn_tracked_group *group = &batch->tracked.all.items[place];
+            group->is_cancelled |= group->edit.number >= trip.first;
+        }
+        empty_void_groups(client, batch);
+        batch->shown.is_whole = false;
+    }
+}
+
 /* Its parts have batches of their own, so that those can wait and nothing else does with them. */
 syn_status syn_client_reverse(syn_client *client, bool redo, syn_ticket *out_ticket) {
     SYN_TRY(syn_begin_request(client, redo ? "redo" : "undo"));
     SYN_TRY(syn_client_require_open(client));
     SYN_TRY(syn_pending_seal_edits(client));
     uint32_t batch_count = client->pending.batches.count;
-    SYN_TRY(syn_history_reverse(client->world, redo, client->tickets.last + 1));
+    syn_round_trip trip;
+    SYN_TRY(syn_history_reverse(client->world, redo, client->tickets.last + 1, &trip));
     SYN_TRY(syn_pending_seal_edits(client));
+    cancel_if_unsent(client, trip);
     syn_ticket_open_for_edits(client, client->pending.batches.count > batch_count, out_ticket);
     return SYN_OK;
 }

@@ -15,6 +15,7 @@ struct syn_batch;
 typedef struct syn_tracked_group {
     syn_tracked_edit edit;
     bool is_refused;
+    bool is_cancelled; /**< It is sent empty, as is the edit that it takes back or its undo. */
 } syn_tracked_group;
 
 typedef struct syn_tracked_groups {

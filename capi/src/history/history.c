@@ -20,6 +20,9 @@ typedef struct history {
     uint64_t limit;
     uint64_t last_edit;
     uint64_t last_settled;
+    /* A step that starts at or before this edit did more than its undo takes back, or something
+     * that is no step may have built on it. */
+    uint64_t last_entangled;
     uint32_t group_depth; /* A reversal counts as a group. */
     bool is_step_open;    /* The top of `growing` takes the rest of the group. */
     bool is_step_lost;    /* The rest of the group is not kept. */
@@ -186,11 +189,31 @@ static void note_departures(history *self, const syn_entry *entries, uint32_t co
     syn_table_free(&gone);
 }
 
+static bool does_more_than_a_step(const syn_world *world, const syn_entry *entries, uint32_t count,
+                                  bool is_tracked) {
+    bool does_more = world->journal.is_call;
+    for (const syn_entry *entry = entries; !does_more && entry < entries + count; entry++) {
+        if (syn_entry_changes_state(entry) && !syn_entry_is_undoable(world, entry)) {
+            /* An avatar's walk between a step and its undo has no bearing on them. */
+            does_more = (is_tracked || entry->kind == SYN_ENTRY_PARENT) &&
+                        syn_slot_lifetime(&world->entities, entry->entity) == SYN_LIFETIME_SESSION;
+        } else {
+            does_more = entry->kind == SYN_ENTRY_MESSAGE ||
+                        (!is_tracked && entry->kind != SYN_ENTRY_NOTICE);
+        }
+    }
+    return does_more;
+}
+
 static void edited(void *state, const syn_entry *entries, uint32_t count, syn_edit_kind kind) {
     history *self = state;
     const syn_world *world = self->reversal.world;
     syn_tracked_edit edit;
-    if (syn_history_tracks(world, entries, count, &edit)) {
+    bool is_tracked = syn_history_tracks(world, entries, count, &edit);
+    if (kind != SYN_EDIT_REMOTE && does_more_than_a_step(world, entries, count, is_tracked)) {
+        self->last_entangled = self->last_edit + is_tracked;
+    }
+    if (is_tracked) {
         self->last_edit = edit.number;
         self->last_settled = syn_is_recorded(world) ? self->last_settled : edit.number;
         if (!self->is_step_lost) {
@@ -275,6 +298,7 @@ static void skip_part(syn_reversal *reversal) {
     history *self = (history *)reversal;
     const syn_error *error = &reversal->world->error;
     syn_tracked_edit part = describe_part(self);
+    self->last_entangled = self->last_edit;
     syn_skips_add(&self->skips, &part, error->status, syn_text_of(error->text));
 }
 
@@ -376,7 +400,8 @@ syn_status syn_history_get_size(syn_world *world, uint64_t *out_size) {
     return SYN_OK;
 }
 
-syn_status syn_history_reverse(syn_world *world, bool redo, syn_ticket ticket) {
+syn_status syn_history_reverse(syn_world *world, bool redo, syn_ticket ticket,
+                               syn_round_trip *out_trip) {
     history *self = NULL;
     SYN_TRY(need_history(world, &self));
     SYN_TRY(syn_require_settled(world, redo ? "redo" : "undo"));
@@ -393,6 +418,8 @@ syn_status syn_history_reverse(syn_world *world, bool redo, syn_ticket ticket) {
         syn_skips_free(&self->skips); /* They have the same ticket. */
     }
     syn_steps_fold(world, steps, syn_steps_top(steps), self->last_settled);
+    syn_round_trip trip = {syn_steps_top(steps)->first_edit, syn_steps_top(steps)->last_edit,
+                           self->last_edit + 1};
     syn_change_list changes = syn_steps_take(steps, syn_steps_top(steps));
     self->ticket = ticket;
     self->growing = stack_of(self, !redo);
@@ -400,6 +427,7 @@ syn_status syn_history_reverse(syn_world *world, bool redo, syn_ticket ticket) {
     syn_reverse_changes(&self->reversal, &changes);
     self->growing = &self->undoable;
     syn_change_list_free(world, &changes);
+    *out_trip = trip.first > self->last_entangled ? trip : (syn_round_trip){0};
     return syn_history_end_group(world);
 }
 

@@ -42,7 +42,15 @@ void syn_history_settle(syn_world *world, uint64_t number);
 /** Drops all steps, if there are any. */
 void syn_history_forget(syn_world *world);
 
+/** The numbers of edits that together have changed nothing. All zero if that is not known. */
+typedef struct syn_round_trip {
+    uint64_t first; /**< Of a step. */
+    uint64_t last;
+    uint64_t first_reversing; /**< From here on, they take that step back. */
+} syn_round_trip;
+
 /** Does syn_history_undo or syn_history_redo, and lists the skips under `ticket`. */
-syn_status syn_history_reverse(syn_world *world, bool redo, syn_ticket ticket);
+syn_status syn_history_reverse(syn_world *world, bool redo, syn_ticket ticket,
+                               syn_round_trip *out_trip);
 
 #endif

@@ -134,7 +134,7 @@ syn_status syn_world_sync(syn_world *world, syn_ticket *out_ticket) {
 static syn_status reverse(syn_world *world, bool redo, syn_ticket *out_ticket) {
     *out_ticket = 0;
     RETURN_IF_CONNECTED(world, syn_client_reverse(client, redo, out_ticket));
-    SYN_TRY(syn_history_reverse(world, redo, GRANTED));
+    SYN_TRY(syn_history_reverse(world, redo, GRANTED, &(syn_round_trip){0}));
     *out_ticket = GRANTED;
     return SYN_OK;
 }
