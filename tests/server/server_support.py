@@ -5,6 +5,7 @@ import contextlib
 import hmac
 import http.client
 import json
+import os
 import subprocess
 import time
 from pathlib import Path
@@ -116,3 +117,13 @@ def sign(*, secret=SECRET, algorithm="HS256", header=None, **claims):
     digest = "sha512" if algorithm == "HS512" else "sha256"
     signature = hmac.digest(secret.encode(), signed.encode(), digest)
     return f"{signed}.{encode(b'' if algorithm == 'none' else signature)}"
+
+
+def files_holding(top, text):
+    """The names of the files below `top` that have the text. A running server may remove some."""
+    found = []
+    for folder, _, files in os.walk(top):
+        for name in files:
+            with contextlib.suppress(FileNotFoundError):
+                found += [name] if text.encode() in Path(folder, name).read_bytes() else []
+    return found

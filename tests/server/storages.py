@@ -3,6 +3,8 @@
 import contextlib
 import sqlite3
 
+from server_support import files_holding
+
 
 class Folder:
     """A server's own data folder."""
@@ -15,8 +17,7 @@ class Folder:
         return self.server
 
     def holds(self, text):
-        files = [path for path in self.server.data.rglob("*") if path.is_file()]
-        return any(text.encode() in path.read_bytes() for path in files)
+        return bool(files_holding(self.server.data, text))
 
     def version_bytes(self):
         with contextlib.closing(sqlite3.connect(self.server.data / "spaces.db")) as database:

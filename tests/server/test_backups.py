@@ -13,7 +13,17 @@ from pathlib import Path
 
 import pytest
 from loopback import Proxy
-from server_support import NOTE, add_note, cli, eventually, metric, names, note_of, sign
+from server_support import (
+    NOTE,
+    add_note,
+    cli,
+    eventually,
+    files_holding,
+    metric,
+    names,
+    note_of,
+    sign,
+)
 
 import syntity
 
@@ -50,7 +60,7 @@ def stored_spaces(server):
 
 
 def files_with(server, text):
-    return [path.name for path in server.data.iterdir() if text.encode() in path.read_bytes()]
+    return files_holding(server.data, text)
 
 
 @pytest.fixture
