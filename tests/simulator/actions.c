@@ -327,7 +327,9 @@ static void act(simulation *run, actor *who) {
     uint32_t choice = draw(run, 100);
     if (who->peer->is_own_runner && (choice < 36 || choice >= 48)) {
         act_as_script(run, who);
-    } else if (choice >= 61 && choice < 75 && run->has_history) {
+        return;
+    }
+    if (choice >= 61 && choice < 75 && run->has_history) {
         trace(run, who, "undoes or redoes");
         use_history(run, who);
     } else if (choice >= 28 && choice < 36 && run->restores) {
