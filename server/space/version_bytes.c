@@ -1,5 +1,6 @@
 /* From a space to the bytes of a version, and back. */
 #include "base/asset_uri.h"
+#include "base/hash.h"
 #include "space/state.h"
 
 static void mark_assets(const syn_buffer *bytes, syn_buffer *marks) {
@@ -40,6 +41,9 @@ syn_status syn_version_open(syn_space *space, const syn_kept_version *version,
     syn_space_config config = space->config;
     config.log_error = NULL;
     config.runs_scripts = false;
+    /* With the space's own seed it would draw ids again that the version has. */
+    config.seed[0] = syn_mix(config.seed[0] + version->id);
+    config.seed[1] = syn_mix(config.seed[1] + version->id);
     SYN_TRY(syn_space_create(&config, out_opened, error));
     syn_space *opened = *out_opened;
     SYN_TRY(syn_space_load(opened, read->bytes, read->length, error));

@@ -231,6 +231,26 @@ static void a_deletion_is_finished_wherever_it_is_interrupted(void **state) {
     s->a = studio_join_as(s, SCHEMAS_OLD, "admin");
 }
 
+static void carry_lamp(studio *s, rig_peer *carrier, const char *cart) {
+    add(carrier, make(carrier, cart, SYN_LIFETIME_SESSION), SYN_ACCESS);
+    studio_quiet(s);
+    assert_ok(syn_entity_set_parent(s->a->world, find(s->a, "Lamp"), find(s->a, cart)));
+    studio_quiet(s);
+}
+
+static void a_version_opens_whose_carried_entity_has_inherited_before(void **state) {
+    studio *s = *state;
+    make_lamp(s->a, "Lamp");
+    rig_peer *leaver = studio_join_as(s, SCHEMAS_OLD, "write 0 bob");
+    carry_lamp(s, leaver, "Van");
+    rig_remove_peer(leaver);
+    rig_pass_time(&s->rig, MINUTE);
+    carry_lamp(s, s->b, "Cart");
+    save(s->a, "carried");
+    restore(s->a, "carried");
+    assert_true(find(s->c, "Lamp"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         studio_test(automatic_versions_thin_out),
@@ -241,6 +261,7 @@ int main(void) {
         studio_test(a_restore_happens_once_wherever_it_is_interrupted),
         studio_test(a_purge_reaches_versions_wherever_it_is_interrupted),
         studio_test(a_deletion_is_finished_wherever_it_is_interrupted),
+        studio_test(a_version_opens_whose_carried_entity_has_inherited_before),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -468,8 +468,12 @@ static void inject_fault(simulation *run, actor *who) {
     } else if (choice < 52 && self->is_committing) {
         trace(run, who, "sees a commit fail");
         run->totals->failed_commits++;
+        /* The space goes on after a version that it could not write or read. */
+        bool goes_on = self->has_errand && !self->errand.is_required;
         rig_fail_commit(self, draw(run, 3) == 0);
-        watch_server(run);
+        if (!goes_on) {
+            watch_server(run);
+        }
     } else if (choice < 58) {
         trace(run, who, "sees the server restart");
         restart(run);
