@@ -49,9 +49,7 @@ static uint64_t hash_slot(const syn_entities *entities, uint32_t slot, uint64_t 
     return syn_hash_bytes(&id, sizeof id, seed);
 }
 
-/* Without creators, since whoever restores an entity has made it. Gives 0 if a session entity
- * carries a persistent one, which a version has as a restart would, and not as the server does. */
-static uint64_t comparable_digest(const syn_world *world) {
+uint64_t comparable_digest(const syn_world *world) {
     const syn_entities *entities = &world->entities;
     uint64_t total = 1;
     for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
