@@ -226,9 +226,8 @@ void check_undoing(simulation *run, const syn_entry *entries, uint32_t count);
 
 /* versions.c */
 
-/** Without creators, since whoever restores an entity has made it. Gives 0 if a session entity
- * carries a persistent one, which a version has as a restart would, and not as the server does. */
-uint64_t comparable_digest(const syn_world *world);
+/** Of the persistent entities. Whoever restores one, or brings it back, has made it. */
+uint64_t digest_without_creators(const syn_world *world);
 
 void use_versions(simulation *run, const actor *who);
 void note_errand(rig *self);

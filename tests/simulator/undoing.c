@@ -277,19 +277,14 @@ static void check_round_trip(simulation *run, const actor *who) {
         return;
     }
     rig_verify(&run->rig, false);
-    uint64_t before = world_digest(syn_space_world(run->rig.space), true);
-    uint64_t without_creators = comparable_digest(syn_space_world(run->rig.space));
+    uint64_t before = digest_without_creators(syn_space_world(run->rig.space));
     uint32_t redo_count = 0;
     uint32_t count = 0;
     syn_history_get_step_count(who->peer->world, true, &redo_count);
     if (!syn_has_view(&who->peer->client->view) && reverses_whole(run, who, false) &&
         syn_history_get_step_count(who->peer->world, true, &count) == SYN_OK &&
         count > redo_count && reverses_whole(run, who, true)) {
-        /* Another peer may have ensured its entity anew, whose creator the redo then changes. */
-        const syn_world *world = syn_space_world(run->rig.space);
-        rig_require(&run->rig,
-                    world_digest(world, true) == before ||
-                        (without_creators && comparable_digest(world) == without_creators),
+        rig_require(&run->rig, digest_without_creators(syn_space_world(run->rig.space)) == before,
                     "undoing and then redoing has changed the space");
         run->totals->round_trips++;
     }

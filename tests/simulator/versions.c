@@ -49,7 +49,7 @@ static uint64_t hash_slot(const syn_entities *entities, uint32_t slot, uint64_t 
     return syn_hash_bytes(&id, sizeof id, seed);
 }
 
-uint64_t comparable_digest(const syn_world *world) {
+uint64_t digest_without_creators(const syn_world *world) {
     const syn_entities *entities = &world->entities;
     uint64_t total = 1;
     for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
@@ -57,9 +57,6 @@ uint64_t comparable_digest(const syn_world *world) {
             continue;
         }
         syn_links links = syn_slot_links(entities, slot);
-        if (links.parent && !is_persistent(entities, links.parent)) {
-            return 0;
-        }
         uint32_t next = links.parent ? links.next : 0;
         while (next && !is_persistent(entities, next)) {
             next = syn_slot_links(entities, next).next;
@@ -74,6 +71,19 @@ uint64_t comparable_digest(const syn_world *world) {
         total += syn_mix(sum);
     }
     return total;
+}
+
+/* Gives 0 if a session entity carries a persistent one, which a version has as a restart would, and
+ * not as the server does. */
+static uint64_t comparable_digest(const syn_world *world) {
+    const syn_entities *entities = &world->entities;
+    for (uint32_t slot = 1; slot < entities->slot_count; slot++) {
+        uint32_t parent = is_persistent(entities, slot) ? syn_slot_links(entities, slot).parent : 0;
+        if (parent && !is_persistent(entities, parent)) {
+            return 0;
+        }
+    }
+    return digest_without_creators(world);
 }
 
 void note_errand(rig *self) {
