@@ -13,6 +13,7 @@ include(SynOptions)
 include(SynCompiler)
 include(SynDependencies)
 include(SynEmbed)
+include(SynScriptCompiler)
 include(SyntityGenerate)
 
 # Adds those of the folders that have something to build.

@@ -32,6 +32,8 @@ else()
   list(FILTER sources EXCLUDE REGEX "^src/net/.*browser")
 endif()
 
+syn_choose_script_compiler(sources)
+
 syn_require(cjson)
 set(libraries syn::cjson)
 if(UNIX AND NOT EMSCRIPTEN)
@@ -78,6 +80,7 @@ if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL "Release")
   endif()
 endif()
 syn_embed_file(syntity_objects syn_builtin_schemas "${PROJECT_SOURCE_DIR}/schemas/builtin.json")
+syn_embed_script_sources(syntity_objects)
 
 add_library(syntity_static STATIC ${objects})
 add_library(syntity::static ALIAS syntity_static)

@@ -83,6 +83,11 @@ static void syn_note_missing(duk_context *, void *, struct duk_hstring *, bool);
   syn_duktape_after("DUK_DDD(DUK_DDDPRINT(\"result: error, not extensible\"));"
     "syn_note_missing(thr, tv_obj, key, true);")
 
+  # A native setter of two arguments is told the name of its property.
+  syn_duktape_before("duk_call_method(thr, 1); /* [key setter this val] -> [key retval] */"
+    "if (DUK_HOBJECT_IS_NATFUNC(setter) && ((duk_hnatfunc *) setter)->nargs == 2) {
+      duk_dup_m4(thr); duk_call_method(thr, 2); } else")
+
   # Built-ins that no standard has. Out of the table of functions, their code is not linked.
   string(REGEX REPLACE
     "\n\tduk_bi_(cbor|duktape_object|nodejs_buffer|pointer|thread|uint8array|buffer_compare)_[a-z_]+,"

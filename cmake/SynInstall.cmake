@@ -39,6 +39,10 @@ function(syn_install_library)
     INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
   install(DIRECTORY capi/include/syntity TYPE INCLUDE COMPONENT development)
   install(DIRECTORY schemas DESTINATION "${CMAKE_INSTALL_DATADIR}/syntity" COMPONENT development)
+  if(syn_embedded_compiler)
+    install(FILES "${syn_embedded_compiler}" DESTINATION "${CMAKE_INSTALL_DATADIR}/syntity"
+      RENAME script-compiler.es5.js COMPONENT development)
+  endif()
 endfunction()
 
 function(syn_install_cmake_package)

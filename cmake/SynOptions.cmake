@@ -2,6 +2,8 @@
 include(CMakeDependentOption)
 
 option(SYN_WITH_SCRIPTS "Run Script components, with Duktape" ON)
+cmake_dependent_option(SYN_WITH_COMPILER "Compile scripts that are not plain ES5" ON SYN_WITH_SCRIPTS OFF)
+set(SYN_SCRIPT_COMPILER "" CACHE FILEPATH "The built script-compiler.es5.js, for a build without Node")
 option(SYN_WITH_NETWORK "Connect worlds to a server" ON)
 option(SYN_SELF_CONTAINED "Link cJSON, libcurl and TLS into the library, so that it needs none installed" OFF)
 

@@ -53,6 +53,11 @@ if(SYN_BUILD_SERVER AND NOT EXISTS "${SYN_INSPECTOR_DIR}/index.html")
   message(WARNING "Leaving out the inspector. To have it, install the wheel or the sdist.")
 endif()
 
+# So it does the script compiler, which takes Node.
+if(EXISTS "${PROJECT_SOURCE_DIR}/compiler/built/script-compiler.es5.js")
+  set(SYN_SCRIPT_COMPILER "${PROJECT_SOURCE_DIR}/compiler/built/script-compiler.es5.js" CACHE FILEPATH "")
+endif()
+
 # The SWIG that pip fetched is first on the PATH, but FindSWIG would prefer a system's swig4.0.
 find_program(SWIG_EXECUTABLE swig)
 

@@ -8,11 +8,13 @@ find_program(SYN_ESBUILD esbuild REQUIRED
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.ts styles/*.css)
 add_custom_command(
   OUTPUT "${folder}/index.html" "${folder}/inspector.js" "${folder}/inspector.css"
-    "${folder}/icon.svg" "${folder}/syntity.wasm"
+    "${folder}/icon.svg" "${folder}/syntity.wasm" "${folder}/script-compiler.js"
   COMMAND "${SYN_ESBUILD}" inspector=src/main.ts inspector=styles/main.css "--outdir=${folder}"
-    --bundle --minify --format=esm --target=es2022 --log-level=warning
-  COMMAND "${CMAKE_COMMAND}" -E copy "${package}/syntity.wasm" icon.svg index.html "${folder}"
-  DEPENDS ${sources} index.html icon.svg "${package}/index.js" syntity_wasm
+    --bundle --minify --format=esm --target=es2022 --log-level=warning --external:./script-compiler.js
+  COMMAND "${CMAKE_COMMAND}" -E copy "${package}/syntity.wasm" "${package}/script-compiler.js"
+    icon.svg index.html "${folder}"
+  DEPENDS ${sources} index.html icon.svg "${package}/index.js" "${package}/script-compiler.js"
+    syntity_wasm
   WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
   COMMENT "Bundling the inspector"
   VERBATIM)

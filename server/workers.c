@@ -144,6 +144,11 @@ syn_status syn_workers_start(uint32_t count, void (*on_finished)(void *user), vo
     return SYN_OK;
 }
 
+syn_status syn_workers_start_like(const syn_workers *model, uint32_t count,
+                                  syn_workers **out_workers, syn_error *error) {
+    return syn_workers_start(count, model->on_finished, model->user, out_workers, error);
+}
+
 void syn_workers_stop(syn_workers *workers) {
     if (!workers) {
         return;

@@ -22,6 +22,10 @@ typedef struct syn_task {
 syn_status syn_workers_start(uint32_t count, void (*on_finished)(void *user), void *user,
                              syn_workers **out_workers, syn_error *error);
 
+/** Starts threads of their own, which give notice as `model` does. */
+syn_status syn_workers_start_like(const syn_workers *model, uint32_t count,
+                                  syn_workers **out_workers, syn_error *error);
+
 /** Waits for the tasks that are running, and forgets the others. Accepts NULL. */
 void syn_workers_stop(syn_workers *workers);
 

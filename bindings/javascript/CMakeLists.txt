@@ -29,15 +29,17 @@ add_custom_command(
   VERBATIM)
 
 set(transport "${PROJECT_SOURCE_DIR}/capi/src/net/transport_browser.js")
+set(compiling "${PROJECT_SOURCE_DIR}/capi/src/script/compiler_hosted.js")
 add_executable(syntity_wasm layouts.c)
 target_link_libraries(syntity_wasm PRIVATE syntity::static)
 set_target_properties(syntity_wasm PROPERTIES
-  OUTPUT_NAME syntity RUNTIME_OUTPUT_DIRECTORY "${dist}" LINK_DEPENDS "${exports};${transport}")
+  OUTPUT_NAME syntity RUNTIME_OUTPUT_DIRECTORY "${dist}" LINK_DEPENDS "${exports};${transport};${compiling}")
 target_link_options(syntity_wasm PRIVATE
   $<$<CONFIG:Release>:-Oz>
   # Keeps the optimiser from renaming the exports, which the package calls directly.
   -lexports.js
-  --no-entry "--js-library=${transport}" "-sEXPORTED_FUNCTIONS=@${exports}"
+  --no-entry "--js-library=${transport}" "--js-library=${compiling}"
+  "-sEXPORTED_FUNCTIONS=@${exports}"
   -sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=4MB -sFILESYSTEM=0
   # With less, a script that recurses overruns the stack before Duktape stops it.
   -sTOTAL_STACK=1MB
@@ -74,6 +76,13 @@ add_custom_command(
   COMMAND "${SYN_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/bundle-ws.js" "${dist}/ws.js"
   DEPENDS bundle-ws.js "${PROJECT_SOURCE_DIR}/package-lock.json"
   VERBATIM)
+add_custom_command(
+  OUTPUT "${dist}/script-compiler.js"
+  COMMAND "${CMAKE_COMMAND}" -E copy "${syn_compiler_folder}/script-compiler.js" "${dist}"
+  COMMAND "${CMAKE_COMMAND}" -E copy "${PROJECT_SOURCE_DIR}/compiler/src/types.d.ts"
+    "${dist}/script-compiler.d.ts"
+  DEPENDS "${syn_compiler_folder}/script-compiler.js"
+  VERBATIM)
 add_custom_target(syntity_javascript ALL
-  DEPENDS "${dist}/index.js" "${dist}/syntity-inline.js" "${dist}/ws.js")
-add_dependencies(syntity_javascript syntity_wasm)
+  DEPENDS "${dist}/index.js" "${dist}/syntity-inline.js" "${dist}/ws.js" "${dist}/script-compiler.js")
+add_dependencies(syntity_javascript syntity_wasm syntity_script_compiler)

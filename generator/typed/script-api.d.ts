@@ -37,6 +37,9 @@ declare namespace Syntity {
    */
   type Callback = (message: string, params: string, sender?: Caller) => void;
 
+  /** Also gets the seconds since the script's last tick. */
+  type TickCallback = (message: string, params: string, dt: number) => void;
+
   /** A message to send to this script when a property changes, or a function to call. */
   type Notice = string | Callback;
 
@@ -55,7 +58,7 @@ declare namespace Syntity {
     readonly id: number;
     /** Its typeId. */
     readonly type: number;
-    readonly name: string;
+    name: string;
     readonly entity: Entity;
     /** The only member that can be used once it is gone. */
     readonly isAlive: boolean;
@@ -123,8 +126,9 @@ declare namespace Syntity {
     /** Asks to become the runner of its scripts. */
     claimScriptOwnership(): void;
     /** `callback` is a function, or the name of one on `globalThis`. */
+    subscribeToMessage(message: "entityTick", callback: string | TickCallback): void;
     subscribeToMessage(message: Message, callback: string | Callback): void;
-    unsubscribeFromMessage(message: Message, callback?: string | Callback): void;
+    unsubscribeFromMessage(message: Message, callback?: string | Callback | TickCallback): void;
     subscribeToPropertyChange(componentId: number, key: number | string, message: Notice): void;
     unsubscribeFromPropertyChange(
       componentId: number,

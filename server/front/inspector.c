@@ -9,12 +9,15 @@
 #include "embedded/syn_index_html.h"
 #include "embedded/syn_inspector_css.h"
 #include "embedded/syn_inspector_js.h"
+#include "embedded/syn_script_compiler_js.h"
 #include "embedded/syn_syntity_wasm.h"
 
 static const syn_inspector_file files[] = {
     {"/", HTML, syn_index_html, &syn_index_html_length},
     {"/inspector.js", "text/javascript; charset=utf-8", syn_inspector_js, &syn_inspector_js_length},
     {"/inspector.css", "text/css; charset=utf-8", syn_inspector_css, &syn_inspector_css_length},
+    {"/script-compiler.js", "text/javascript; charset=utf-8", syn_script_compiler_js,
+     &syn_script_compiler_js_length},
     {"/icon.svg", "image/svg+xml", syn_icon_svg, &syn_icon_svg_length},
     {"/syntity.wasm", "application/wasm", syn_syntity_wasm, &syn_syntity_wasm_length},
 };

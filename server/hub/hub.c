@@ -115,8 +115,8 @@ static void rest(room *self) {
     bool open = self->state == ROOM_OPEN;
     bool is_empty = LIST_EMPTY(&self->seats);
     /* Members do not keep a stopped space, or peers that keep trying would prevent its recovery. */
-    bool needed =
-        !self->name[0] || self->busy || (open && (!is_empty || !syn_space_is_idle(self->space)));
+    bool needed = !self->name[0] || self->busy || self->compiler ||
+                  (open && (!is_empty || !syn_space_is_idle(self->space)));
     if (needed) {
         self->retire_at = 0;
     } else if (!self->retire_at) {
@@ -158,6 +158,7 @@ static void attend(room *self) {
         /* No claim was due: the space is ours by now, or has stopped. */
         syn_room_admit_waiting(self);
     }
+    syn_room_mind_compiler(self);
     syn_room_mind_scripts(self);
     syn_room_take_turn(self);
     if (!self->is_away) {
@@ -194,6 +195,7 @@ void syn_hub_collect(syn_hub *hub, uint64_t now) {
         take_back(owner);
     }
     syn_hub_collect_runners(hub);
+    syn_hub_collect_compilers(hub);
     syn_hub_give_notices(hub);
 }
 

@@ -74,6 +74,7 @@ typedef struct room_scripts {
     uint64_t start_at;  /**< After a failure, none starts before this. */
 } room_scripts;
 
+typedef struct syn_room_compiler syn_room_compiler;
 typedef struct syn_room room;
 typedef void room_action(room *self);
 
@@ -87,8 +88,9 @@ struct syn_room {
     syn_space *loaded; /**< The storage's while it loads. */
     LIST_HEAD(, syn_seat) seats;
     room_scripts scripts;
-    syn_census *census;      /**< One that waits or runs, or NULL. */
-    bool is_only_for_census; /**< It was loaded for that. */
+    syn_census *census;          /**< One that waits or runs, or NULL. */
+    bool is_only_for_census;     /**< It was loaded for that. */
+    syn_room_compiler *compiler; /**< NULL while it has nothing to compile. */
 
     bool is_away;
     room_action *work;   /**< What the task does. */
@@ -150,6 +152,7 @@ struct syn_hub {
     TAILQ_HEAD(, syn_room) idle; /**< Rooms that may make way, the longest idle first. */
     room *touched;
     LIST_HEAD(, syn_member) woken;
+    LIST_HEAD(, syn_room_compiler) compilers;
 
     /* Two empty spaces that are never stored, so that every refusal is spoken in the protocol. */
     room *lobby;    /**< Where a member waits for its hello to be judged. */
@@ -297,6 +300,17 @@ uint64_t syn_room_scripts_due(const room *self);
 
 /** Sends the room away for its census, or ends one that it cannot take. */
 void syn_room_mind_census(room *self);
+
+/* compiling.c */
+
+/** Touches the rooms whose compiler has finished a task. */
+void syn_hub_collect_compilers(syn_hub *hub);
+
+/** For a room that is not away: passes results to its space, and sources to its compiler. */
+void syn_room_mind_compiler(room *self);
+
+/** Waits for the compiler to give up, if it has one. */
+void syn_room_end_compiler(room *self);
 
 /* counters.c */
 

@@ -81,6 +81,7 @@ static void destroy_spaces(room *self) {
 }
 
 void syn_room_destroy(room *self) {
+    syn_room_end_compiler(self);
     syn_room_retire(self);
     destroy_spaces(self);
     for (seat *each = LIST_FIRST(&self->seats); each;) {

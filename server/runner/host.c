@@ -126,8 +126,8 @@ static syn_status tick(syn_script_host *host, uint64_t now) {
     return status;
 }
 
-static syn_status tick_if_due(syn_script_host *host) {
-    bool is_urgent = read_events(host);
+static syn_status tick_if_due(syn_script_host *host, bool has_compiled) {
+    bool is_urgent = read_events(host) || has_compiled;
     bool is_needed = false;
     SYN_TRY(needs_tick(host, is_urgent, &is_needed));
     uint64_t now = syn_system_microseconds();
@@ -141,13 +141,16 @@ static syn_status tick_if_due(syn_script_host *host) {
 
 syn_status syn_script_host_work(syn_script_host *host, const syn_buffer *arrived, syn_buffer *out,
                                 syn_error *error) {
+    bool was_waiting = syn_scripts_await_server(host->world);
     apply(host, arrived);
+    /* The peer whose messages wait for those scripts may have left by now. */
+    bool has_compiled = was_waiting && !syn_scripts_await_server(host->world);
     if (host->wants_restart && syn_system_microseconds() >= host->restart_due) {
         host->wants_restart = false;
         syn_scripts_restart_stopped(host->world);
     }
     syn_calls_serve(host->world);
-    SYN_TRY(check(host, tick_if_due(host), error));
+    SYN_TRY(check(host, tick_if_due(host, has_compiled), error));
     /* The space never replaces this runner, so it need not hear of ticks. */
     syn_client_send(host->client, syn_system_microseconds() / PER_MS, false);
     const uint8_t *bytes = NULL;

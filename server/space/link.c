@@ -56,6 +56,7 @@ static void free_link(syn_link *link) {
     syn_link_free_frames(link);
     syn_interest_destroy(link->interest.wanted);
     syn_offers_free(&link->offers);
+    syn_link_forget_compiling(link);
     syn_buffer_free(&link->parts);
     syn_free(link);
 }
@@ -91,6 +92,7 @@ void syn_links_take_over(syn_space *space, syn_space *failed) {
         syn_link *link = space->links.items[index];
         syn_link_drop_after(link, failed->commits.done);
         syn_interests_forget_reply(link);
+        syn_link_forget_compiling(link);
         if (link->has_ended) {
             syn_error reason = link->reason;
             say_goodbye(link, &reason, link->may_retry);
@@ -226,6 +228,12 @@ static bool charge(syn_link *link, uint32_t length) {
     return !link->has_ended;
 }
 
+void syn_link_charge_messages(syn_link *link, uint32_t count) {
+    /* Never so many that one message would end the link. */
+    uint32_t most = link->is_own ? 0 : link->space->config.limits.messages_per_second;
+    link->message_credit -= (int64_t)(count < most ? count : most) * 1000;
+}
+
 /* Receiving. */
 
 static void send_pong(syn_link *link) {
@@ -265,6 +273,8 @@ static void handle_message(syn_link *link, syn_reader *message) {
         syn_handle_token(link, message);
     } else if (kind == SYN_WIRE_SCRIPT_ERROR) {
         syn_handle_script_error(link, message);
+    } else if (kind == SYN_WIRE_COMPILE) {
+        syn_handle_compile(link, message);
     } else if (kind == SYN_WIRE_READY) {
         syn_handle_ready(link);
     } else if (kind == SYN_WIRE_INTEREST) {

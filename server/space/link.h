@@ -2,6 +2,7 @@
 #ifndef SYN_SERVER_SPACE_LINK_H
 #define SYN_SERVER_SPACE_LINK_H
 
+#include "space/compiling.h"
 #include "space/errands.h"
 #include "space/frames.h"
 #include "space/interests.h"
@@ -32,6 +33,7 @@ struct syn_link {
     syn_link_interest interest;
     syn_offers offers;
     syn_held_message held;
+    syn_compile_questions compiling;
 };
 
 void syn_links_free(syn_space *space);
@@ -57,6 +59,9 @@ void syn_link_watch(syn_link *link);
 
 /** Notes that the link has shown a token that is good until `expires_at`, or for ever for 0. */
 void syn_link_renew(syn_link *link, uint64_t expires_at);
+
+/** Counts a costly message as so many more, against the link's rate. */
+void syn_link_charge_messages(syn_link *link, uint32_t count);
 
 void syn_link_set_hello_flags(syn_link *link, uint32_t flags);
 

@@ -64,6 +64,7 @@ syn_runner_need syn_space_runner_need(const syn_space *space) {
         bool has_work = space->own_runner.messages.length > 0 || has_visitor(space);
         return has_work ? SYN_RUNNER_NEEDED : SYN_RUNNER_MAY_FINISH;
     }
-    bool has_work = syn_count_peers(space) > 0 || link->queue.bytes > 0 || syn_frames_owe(link);
+    bool has_work = syn_count_peers(space) > 0 || link->queue.bytes > 0 || syn_frames_owe(link) ||
+                    link->compiling.count > 0;
     return has_work ? SYN_RUNNER_NEEDED : SYN_RUNNER_MAY_FINISH;
 }

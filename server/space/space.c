@@ -87,6 +87,7 @@ void syn_space_destroy(syn_space *space) {
     syn_carried_free(space);
     syn_space_calls_free(space);
     syn_script_errors_free(&space->script_errors);
+    syn_space_compiling_free(space);
     syn_frames_free(space);
     syn_snapshots_drop_shared(space);
     syn_views_destroy(space->views);

@@ -11,6 +11,8 @@
 #ifndef SYN_SERVER_SPACE_H
 #define SYN_SERVER_SPACE_H
 
+#include "base/buffer.h"
+#include "base/compiled.h"
 #include "base/error.h"
 #include "base/identity.h"
 #include "base/sha256.h"
@@ -204,6 +206,15 @@ const syn_error *syn_link_ended(const syn_link *link);
 
 /** The bytes that wait to be written. */
 uint64_t syn_link_backlog(const syn_link *link);
+
+/* Compiling scripts. That takes seconds, so it is the caller's to do, on another thread. */
+
+/** Copies a source that a peer waits for, or gives false. Ask after any call that takes input. */
+bool syn_space_take_source(syn_space *space, syn_buffer *out_source, syn_digest *out_digest);
+
+/** Replies to those that wait. Ignores a source that was not taken from this space. */
+void syn_space_give_compiled(syn_space *space, const syn_digest *source,
+                             const syn_compiled *compiled);
 
 /* The server's own runner of scripts. */
 

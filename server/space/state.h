@@ -17,6 +17,7 @@
 #include "space/calls.h"
 #include "space/carried.h"
 #include "space/commits.h"
+#include "space/compiling.h"
 #include "space/deletion.h"
 #include "space/effects.h"
 #include "space/era.h"
@@ -65,6 +66,7 @@ struct syn_space {
     syn_schema_files files;
     syn_carried carried;
     syn_script_errors script_errors;
+    syn_space_compiling compiling;
     syn_space_calls calls;
     syn_frames frames;
     syn_views *views;

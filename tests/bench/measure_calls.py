@@ -73,7 +73,11 @@ def measure_javascript() -> Figures:
 
 def measure_scripts() -> Figures:
     many = run_program(PROGRAMS / "bench_scripts", "many")
+    compiling = run_program(PROGRAMS / "bench_scripts", "compile")
     return {
+        "script_compile": figure(compiling["first"] * 1e3, "ms"),
+        "script_compile_again": figure(compiling["again"] * 1e3, "ms"),
+        "script_collections": figure(compiling["collections"] / 1000, "kB"),
         "scripts_start": figure(many["start"] * 1e3, "ms"),
         "scripts_tick": figure(many["tick"] * 1e3, "ms"),
         "scripts_memory": figure(many["memory"] / 2**20, "MiB"),

@@ -40,7 +40,8 @@ test("the shared scenarios pass", async (t) => {
   const page = await openPage(t);
   const scenarios = readScenarios();
   const outcomes = await page.evaluate(async (scenarios) => {
-    const { Engine } = await import("syntity");
+    const { Engine, loadCompiler } = await import("syntity");
+    await loadCompiler();
     const { runScenario } = await import("/tests/javascript/support/scenario-runner.js");
     const schema = new URL("/tests/scenarios/schema/components.json", location.href);
     const engine = await Engine.create({ schemas: [schema] });

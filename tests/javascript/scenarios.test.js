@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Engine } from "syntity";
+import { Engine, loadCompiler } from "syntity";
 import { readScenarios, SCHEMA } from "./support/fixtures.js";
 import { runScenario } from "./support/scenario-runner.js";
 
 const engine = await Engine.create({ schemas: [SCHEMA] });
+await loadCompiler();
 
 for (const scenario of readScenarios()) {
   test(scenario.name, () => runScenario(engine, scenario));

@@ -74,9 +74,7 @@ def check_job_in_page(address, server, **query):
     outcome, downloads = visit(address, url=server.url, script=SCRIPT, **query)
     check_job(outcome, server)
     for path, text in downloads.items():
-        assert not re.search(r"CompileError|@babel/core|core-js/", text), (
-            f"{path} holds the compiler"
-        )
+        assert not re.search(r"CompileError|@babel/parser", text), f"{path} holds the compiler"
     return downloads
 
 
@@ -98,7 +96,9 @@ def test_node_runs_the_main_job_with_no_dependency(project, server):
     install(project, TARBALL)
     installed = project / "node_modules"
     assert {path.name for path in installed.glob("[!.]*")} == {"syntity"}
-    assert sum(path.stat().st_size for path in installed.rglob("*")) < 3_000_000
+    compiler = installed / "syntity/dist/script-compiler.js"
+    assert sum(path.stat().st_size for path in installed.rglob("*") if path != compiler) < 3_000_000
+    assert compiler.stat().st_size < 2_100_000
     check_job_in_node(project, server, SCRIPT)
 
 
@@ -251,7 +251,7 @@ def ask_for_tools(*command, cwd, **environment):
 
 def test_the_compiler_names_its_tools_and_then_compiles(project, server):
     # A version that the compiler cannot use does not keep the package out.
-    install(project, "--ignore-scripts", "core-js@2.6.12")
+    install(project, "--ignore-scripts", "esbuild@0.17.19")
     install(project, TARBALL)
     (project / "level.ts").write_text(TYPED_SCRIPT)
     compile_it = ("npx", "--no", "syntity-script", "level.ts")

@@ -203,6 +203,7 @@ def test_pip_installs_from_a_git_url(repository, folder):
     environment, log = install_from_source(folder, f"git+file://{repository}")
     assert environment.python("main_job.py") == SAVED
     assert "Leaving out the inspector" in log
+    assert "Leaving out the script compiler" in log
     with environment.serve() as server:
         assert b"built without its inspector" in fetch(server, "/")
 

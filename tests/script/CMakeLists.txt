@@ -2,6 +2,7 @@ if(NOT SYN_WITH_SCRIPTS)
   return()
 endif()
 
+add_compile_definitions(SYN_WITH_COMPILER=$<BOOL:${syn_embedded_compiler}>)
 syn_add_c_tests()
 
 find_program(SYN_NODE node)

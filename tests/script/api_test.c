@@ -66,7 +66,7 @@ static void a_refused_assignment_throws_and_changes_nothing(void **state) {
         {"anything = 1", "not_found: Lamp has no property \"anything\""},
         {"colour", "did you mean \"color\"?"},
         {"secret = 1", "access: Lamp.secret is not scriptable"},
-        {"id = 1", "type: this property is read-only"},
+        {"id = 1", "type: \"id\" is read-only"},
     };
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
         char source[256];

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -25,8 +26,55 @@ for (const [name, source] of Object.entries(FEATURES)) {
   test(`${name} do as they do in Node`, async (t) => {
     const log = createStage(t).run(await compile(source), 3);
     assert.deepEqual(log, await logOfNode(source, log.length));
+    assert.deepEqual(createStage(t).run(source, 3), log, "as a scriptSource");
   });
 }
+
+test("a native host compiles them all to the same effect", (t) => {
+  const { world, entity, log, run } = createStage(t);
+  entity.getComponent("Lamp").remove();
+  const csp = readFileSync(new URL("sources/patrol.js", import.meta.url), "utf8");
+  for (const scriptSource of [...Object.values(FEATURES), csp]) {
+    world.createEntity().addComponent("Script", { scriptSource });
+  }
+  const scene = writeFiles(t, { "scene.json": world.toJson() });
+  const words = ["run", scene, "--ticks", 3, "--strict"];
+  const native = spawnSync("syntity", words, { encoding: "utf8" });
+  assert.equal(native.status, 0, native.stderr ?? native.error);
+  assert.deepEqual(native.stderr.trimEnd().split("\n"), [...log, ...run("", 3)]);
+});
+
+test("the compiler is loaded when a script needs it, and that starts once it is there", () => {
+  const program = `import { Engine, isLoadingCompiler } from "syntity";
+    const world = (await Engine.create()).createWorld({ log: (_, text) => console.log(text) });
+    const add = (scriptSource) => world.createEntity().addComponent("Script", { scriptSource });
+    add("const plain = new Set([1]); CSP.Log(plain.size)");
+    world.tick(0);
+    console.log(isLoadingCompiler());
+    const { entity } = add("ThisEntity.onCall('get', () => 2)");
+    world.tick(0);
+    console.log(isLoadingCompiler(), await entity.call("get"));`;
+  const options = { encoding: "utf8", cwd: new URL(".", import.meta.url) };
+  const { stdout, stderr } = spawnSync("node", ["--input-type=module", "-e", program], options);
+  assert.equal(stdout + stderr, "1\nfalse\ntrue 2\n");
+});
+
+test("a scriptSource that cannot be compiled is an error at its line", (t) => {
+  const { run } = createStage(t);
+  for (const [source, message] of [
+    ["var a = (1;", 'Unexpected token, expected ","'],
+    ['import { Lgo } from "CSP"', '"CSP" has no export named "Lgo"'],
+    ["await 1", "top-level await"],
+    ["/(?<=a)b/", "lookbehind"],
+    ["/a/y", "the flag y"],
+    ["/\\p{Nope}/u", "invalid regular expression: Unknown property: Nope"],
+    ['import("./a.js")', "import()"],
+  ]) {
+    const [error] = run(`\n${source}`);
+    assert.ok(error.includes("line 2: SyntaxError: ") && error.includes(message), error);
+  }
+  assert.match(run(`let a = ${"[".repeat(5e4)}`)[0], /it nests too deeply to be compiled/);
+});
 
 test("a compiled script awaits its calls", async (t) => {
   const source = `ThisEntity.onCall("half", (number) => {
@@ -38,19 +86,6 @@ test("a compiled script awaits its calls", async (t) => {
     await ThisEntity.call("half", half).catch((error) => CSP.Log(half, error.message));
   })();`;
   assert.deepEqual(createStage(t).run(await compile(source), 5), ['3 call "half": it is odd']);
-});
-
-test("only the polyfills that are needed come along", async () => {
-  const plain = await compile("const f = ({a}) => Object.keys(a).map((k) => k.includes); f(0)");
-  assert.doesNotMatch(
-    await compile("class A { m() { return [1].map((n) => n); } } new A()"),
-    /core-js|Array\.prototype/,
-  );
-  assert.doesNotMatch(plain, /core-js/);
-  assert.ok((await compile("CSP.Log([...ThisEntity.position].find(Boolean))")).length < 4000);
-  const [heading] = (await compile("CSP.Log(new Set())")).split("\n");
-  assert.match(heading, /core-js.* es\.set /);
-  assert.doesNotMatch(heading, /promise|es\.map/);
 });
 
 test("an error points to the original file and line, through imports and types", async (t) => {

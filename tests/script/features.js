@@ -34,6 +34,40 @@ export const FEATURES = {
     CSP.Log([1, [2]].flat().includes(2), [1, 2].find((n) => n > 1), Object.entries({a: 1}),
       "5".padStart(2, "0"), "a-a".replaceAll("a", "b"), [1, 2].at(-1), Array(2).fill(0),
       Object.fromEntries([["k", 1]]), " a".trimStart(), Math.tanh(0), pairs.flatMap((p) => p[1]));`,
+  "the corners of collections": `
+    const frozen = Object.freeze({}), child = Object.create(frozen), symbol = Symbol("s");
+    const keys = [frozen, child, symbol, Math.abs, Math.max, NaN, -0, "0", null, "null", "__proto__"];
+    const map = new Map(keys.map((key, index) => [key, index])), weak = new WeakSet([frozen, Math.abs]);
+    CSP.Log(keys.map((key) => map.get(key)), map.get(0), keys.map((key) => weak.has(key)));
+    CSP.Log(weak.delete(frozen), weak.has(frozen), JSON.stringify([map, child]), Reflect.ownKeys(frozen));
+    const set = new Set("abcd"), seen = [];
+    for (const item of set) { seen.push(item); if (item === "a") { set.delete("a"); set.delete("b"); set.add("e"); } }
+    set.forEach((item) => { seen.push(item); if (item === "c") { set.clear(); set.add("f"); } });
+    class Tally extends Map { bump(key) { return this.set(key, (this.get(key) ?? 0) + 1); } }
+    CSP.Log(seen, set.size, [...new Tally().bump("x").bump("x")], String(set), [...new Set(new Uint8Array(2))]);`,
+  "the rarer methods": `
+    CSP.Log([3, undefined, 1].toSorted((a, b) => a - b), [1, 2].toReversed(), [1, 2, 3].toSpliced(1, 1),
+      [1, 2].with(-1, 5), [1, 2, 3, 4].copyWithin(0, 2), [1, 2, 1].findLastIndex((n) => n < 2), Array.of(7),
+      [[2], [10], [1]].sort(), [..."a1b22".matchAll(/\\d+/g)].map((match) => match.index), "a.b".replaceAll(".", "$&$&"),
+      String.raw\`a\\n\${1}\`, Object.hasOwn({a: 1}, "a"), Object.getOwnPropertyDescriptors({a: 1}), "a ".trimEnd(),
+      [Math.sinh, Math.cosh, Math.tanh, Math.asinh, Math.atanh, Math.expm1, Math.log1p, Math.fround]
+        .flatMap((f) => [f(-0.3), f(1e-12)]).concat(Math.acosh(2)).map((n) => n.toPrecision(9)));`,
+  "the newest syntax": `
+    class Counter { static #all = 0; static { Counter.#all = 1_0; } #up() { return ++Counter.#all; }
+      static has(o) { return #up in o; } next = () => this.#up(); }
+    const o = {a: null, f() { return super.toString === Object.prototype.toString; }}; o.a ??= 010;
+    try { null.x; } catch { o.a ||= 1; }
+    const heir = {__proto__: o, b: 1}; CSP.Log(heir.a, Object.keys(heir), "toString" in {"__proto__": null});
+    function made() { return new.target === made; }
+    outer: for (let i = 0; i < 3; i++) { for (const j of [0, 1]) { o.g = () => i + j; if (i) break outer; } }
+    CSP.Log(new Counter().next(), Counter.has({}), o.a, o.f(), o.g(), made(), /\\p{Lu}.b/su.test("É\\nb"));`,
+  "the combinations of promises": `
+    const never = new Promise(() => {}), no = () => Promise.reject("no"), order = [];
+    Promise.resolve().then(() => order.push(1)).then(() => order.push(3)); Promise.resolve().then(() => order.push(2));
+    Promise.all([Promise.allSettled([1, no()]), Promise.any([no(), 2]), Promise.race([never, 3]), Promise.all([]),
+      Promise.any([no()]).catch((error) => [error.name, error.errors, error instanceof AggregateError]),
+      no().finally(() => 5).catch((reason) => reason), {then: (resolve) => resolve(6)}])
+      .then((all) => CSP.Log(all, order));`,
   "promises and async functions": `
     const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
     async function* two() { yield 1; yield 2; }

@@ -5,7 +5,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { Engine } from "syntity";
+import { Engine, loadCompiler } from "syntity";
 import { compileScript } from "syntity/compiler";
 import { writeFiles } from "./support.js";
 
@@ -17,6 +17,7 @@ const blocks = [...page.matchAll(/^```(\w+)\n(.*?)^```/gms)].map(([, kind, text]
 }));
 const schema = blocks.find(({ kind }) => kind === "json").text;
 const engine = await Engine.create({ schemas: [schema] });
+await loadCompiler();
 
 for (const [index, { kind, text }] of blocks.filter(({ kind }) => /^[jt]s$/.test(kind)).entries()) {
   test(`example ${index + 1} logs what it says`, async (t) => {

@@ -228,25 +228,22 @@ static void any_thrown_value_has_a_line(void **state) {
                     "\"absent\", which is no function on globalThis");
 }
 
-static void modern_syntax_names_the_compiler(void **state) {
-    static const char *const cases[][2] = {
-        {"\nvar f = () => 1;", "line 2: SyntaxError"},
-        {"\nvar f = () => 1;", "an arrow function"},
-        {"\nlet x = 1;", "use let"},
-        {"\nCSP.Log(`x`);", "a template string"},
-        {"\nimport * as CSP from 'CSP';", "use import"},
-        {"\nvar {a} = {a: 1};", "destructuring"},
-        {"\nfunction f(a = 1) {}", "SyntaxError"},
-        {"\nnew Map();", "ReferenceError"},
-        {"\n[].includes(1);", "TypeError"},
-    };
-    for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
-        script_run(*state, "");
-        const char *log = script_run(*state, cases[index][0]);
-        assert_contains(log, cases[index][1]);
-        assert_contains(log, "syntity-script FILE");
-    }
-    assert_null(strstr(script_run(*state, "JSON.parse('{')"), "syntity-script"));
+static void a_tick_brings_its_dt_in_seconds(void **state) {
+    assert_string_equal(script_run(*state, "ThisEntity.subscribeToMessage('entityTick',"
+                                           "function (message, params, dt) { CSP.Log(dt); })"),
+                        "0.016");
+}
+
+static void a_component_can_be_named(void **state) {
+    assert_string_equal(
+        script_run(*state, "var made = ThisEntity.ensureComponent('Lamp', 'old'), id = made.id;"
+                           "made.label = 'kept'; made.name = 'new';"
+                           "attempt(function () { made.name = 'x'.repeat(1e5); });"
+                           "CSP.Log(made.name, made.label, made.id === id, made.isAlive,"
+                           "ThisEntity.ensureComponent('Lamp', 'new') === made,"
+                           "ThisEntity.ensureComponent('Lamp', 'old') === made)"),
+        "value: a component's name has 100000 bytes; the limit is 1024|new kept true true true "
+        "true");
 }
 
 static void compiled_lines_are_mapped(void **state) {
@@ -285,7 +282,8 @@ int main(void) {
         SCRIPT_TEST(a_bad_system_leaves_nothing),
         SCRIPT_TEST(an_error_names_its_entity_line_and_stack_and_stops_nothing),
         SCRIPT_TEST(any_thrown_value_has_a_line),
-        SCRIPT_TEST(modern_syntax_names_the_compiler),
+        SCRIPT_TEST(a_tick_brings_its_dt_in_seconds),
+        SCRIPT_TEST(a_component_can_be_named),
         SCRIPT_TEST(compiled_lines_are_mapped),
         SCRIPT_TEST(a_system_that_throws_sees_its_changes_again),
     };

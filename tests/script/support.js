@@ -1,10 +1,11 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { Engine } from "syntity";
+import { Engine, loadCompiler } from "syntity";
 
 export const SCHEMAS = new URL("schemas.json", import.meta.url);
 const engine = await Engine.create({ schemas: [SCHEMAS] });
+await loadCompiler();
 
 /** A world whose entity "Amp" has a Lamp. Time limits are far off, as the machine may be busy. */
 export function createStage(t) {

@@ -1,6 +1,5 @@
 """Which peer runs a script, on a real server."""
 
-import subprocess
 import sys
 from pathlib import Path
 
@@ -164,8 +163,7 @@ def test_a_strict_run_does_not_fail_for_the_error_of_another_runner(url, join, r
 @pytest.mark.filterwarnings("ignore::syntity.SchemaWarning")
 def test_a_script_in_the_style_of_csp_reacts_to_another_peers_click(join, until):
     engine = syntity.Engine([CSP_COMPONENTS])
-    command = ["syntity-script", HERE / "sources/switch.js"]
-    source = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+    source = (HERE / "sources/switch.js").read_text(encoding="utf-8")
     runner, visitor = join(engine, run_scripts=True), join(engine)
     switch = runner.create_entity("Switch")
     switch.add_component("Light", isVisible=True, color=(1, 2, 3))
@@ -198,3 +196,31 @@ def test_a_thousand_busy_scripts_fit_in_64_mib(engine, run, until, tmp_path):
     status = Path(f"/proc/{runner.pid}/status").read_text()
     peak_kib = int(status.partition("VmHWM:")[2].split()[0])
     assert peak_kib <= 64 * 1024
+
+
+def test_a_components_new_name_reaches_peers_and_undoes_no_write_of_theirs(join, until):
+    runner, other = join(run_scripts=True), join()
+    source = """ThisEntity.subscribeToMessage("name", function (message, name) {
+      ThisEntity.getLampComponents()[0].name = name;
+    });"""
+    amp, lamp = add_script(runner, source)
+    lamp.secret = 3
+    runner.flush()
+    other.sync()
+    seen = lamp_of(other)
+    amp.post_message("name", "left")
+    until(lambda: seen.name == "left", runner, other)
+    assert (seen.secret, seen.number) == (3, lamp.number)
+
+    def race(_step):
+        seen.count = 5
+        other.flush()
+
+    # It runs after the tick has taken in what arrived, and before the script.
+    system = runner.add_system(race, stage="pre_update")
+    amp.post_message("name", "right", to="here")
+    runner.tick(0)
+    system.remove()
+    with pytest.raises(syntity.ConflictError):
+        runner.flush()
+    assert (lamp.name, lamp.count) == ("left", 5)

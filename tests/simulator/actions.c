@@ -513,6 +513,9 @@ void take_step(simulation *run) {
     } else if (choice >= 965 && choice < 990 && run->has_views && !who->peer->is_own_runner) {
         trace(run, who, "asks for another interest, or searches");
         ask_question(run, who);
+    } else if (choice >= 880 && run->compiles) {
+        trace(run, who, "asks for a compiled script");
+        use_compiler(run, who);
     } else if (choice < 440) {
         act(run, who);
     } else {

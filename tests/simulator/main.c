@@ -61,6 +61,7 @@ static void choose_climate(simulation *run) {
     run->has_views = draw(run, 2);
     run->has_rules = !run->mixes_schemas && !run->prints_traffic && draw(run, 2);
     run->has_calls = run->seed % 2;
+    run->compiles = run->has_rules && run->seed % 8 == 6;
     run->rig.config.runs_scripts = run->seed % 8 == 1 && !run->prints_traffic;
     run->has_history = run->seed % 3 == 0;
     if (run->has_calls) {
@@ -179,6 +180,7 @@ static void print_totals(uint64_t seeds, const totals *sum) {
                 {"changes of interest", sum->interests},
                 {"entities that entered a view", sum->entrances},
                 {"marked texts that reached a player", sum->secrets},
+                {"scripts compiled", sum->compilations},
                 {"unknown outcomes", sum->unknown_outcomes},
                 {"snapshots for slow peers", sum->resyncs}};
     printf("%llu seeds passed, with\n", (unsigned long long)seeds);

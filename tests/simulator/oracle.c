@@ -216,6 +216,7 @@ void check_waits(simulation *run, actor *waiter) {
 void check_end(simulation *run) {
     rig_verify(&run->rig, false);
     check_calls_end(run);
+    check_compilations_end(run);
     for (actor *each = run->actors; each < run->actors + run->actor_count; each++) {
         check_waits(run, each);
         rig_require(&run->rig, each->wait_count == 0, "a ticket was never answered");

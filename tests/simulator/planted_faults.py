@@ -37,6 +37,11 @@ FAULTS = {
         "space->commits.needed >= SYN_COMMIT_SNAPSHOT &&",
         "false &&",
     ),
+    "a_hidden_script_is_compiled_for_anyone": (
+        "server/space/compiling.c",
+        "!entity || !has_script(link, entity, pool)",
+        "!entity || (has_script(link, entity, pool), false)",
+    ),
     "resent_messages_are_not_muted": (
         "capi/src/client/incoming.c",
         "client->pending.batches.items[index].was_sent;",

@@ -93,6 +93,12 @@ static void write_secret(simulation *run, const actor *who, const syn_author *au
     } else if (choice == 1) {
         syn_post_message_as(world, author, entity, SYN_TO_ALL, syn_text_of("secret"),
                             syn_text_of(mark));
+    } else if (run->compiles && who->person == 0) {
+        syn_component script = 0;
+        syn_component_add_as(world, author, SYN_ENSURE, entity, SYN_SCRIPT, syn_text_of(""),
+                             &script);
+        syn_set_property_as(world, author, script, SYN_SCRIPT_SOURCE,
+                            &(syn_value){.type = SYN_VALUE_STRING, .as.text = syn_text_of(mark)});
     } else {
         syn_component component = 0;
         syn_component_add_as(world, author, SYN_ENSURE, entity,

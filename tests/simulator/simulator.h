@@ -90,6 +90,7 @@ typedef struct totals {
     uint64_t secrets;
     uint64_t undone;
     uint64_t round_trips;
+    uint64_t compilations;
 } totals;
 
 typedef struct simulation {
@@ -104,6 +105,7 @@ typedef struct simulation {
     bool has_rules;
     bool has_calls;
     bool has_history;
+    bool compiles;
     bool has_restored;
     bool has_gone_back; /**< To a version, so a coin may be there again, and a count be lower. */
     uint32_t schema_version; /**< The server's, when its state was last noted. */
@@ -223,6 +225,12 @@ bool is_undoing(const syn_space *space);
 
 /** Sees the server's edit just before it ends. */
 void check_undoing(simulation *run, const syn_entry *entries, uint32_t count);
+
+/* compilations.c */
+
+/** Asks for a script's compiled form, or has the server's compiler finish one. */
+void use_compiler(simulation *run, const actor *who);
+void check_compilations_end(simulation *run);
 
 /* versions.c */
 

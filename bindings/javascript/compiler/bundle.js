@@ -1,9 +1,9 @@
 // The first step: esbuild joins the imports and drops TypeScript's types.
 import { readFile } from "node:fs/promises";
 import { basename, dirname, extname, sep } from "node:path";
-import { parseSync, types } from "@babel/core";
 import { build } from "esbuild";
 import { decodeText, ValidationError } from "../dist/node.js";
+import { listCallbacks } from "../dist/script-compiler.js";
 import { CompileError } from "./error.js";
 
 /** The modules "CSP" and "OKO" stand for the global of the same name. */
@@ -21,29 +21,19 @@ const builtInModules = {
 };
 
 /**
- * A callback may be named by a string. Uncompiled, a top-level function is a global, so the ones
- * that a string names are made globals here too.
+ * Bundling hides the file's own names, so its callbacks are made globals before that.
  * @param {string} source
  * @param {boolean} typed
  */
 function exposeCallbacks(source, typed) {
-  let tree;
   try {
-    const parserOpts = { plugins: typed ? /** @type {["typescript"]} */ (["typescript"]) : [] };
-    tree = parseSync(source, { babelrc: false, configFile: false, parserOpts });
+    return listCallbacks(source, typed)
+      .map((name) => `\n;if (typeof ${name} === "function") globalThis.${name} ??= ${name};`)
+      .join("");
   } catch {
     // esbuild words the fault, or reads what Babel would need a plugin for.
     return "";
   }
-  const quoted = new Set([...source.matchAll(/["'`]([\w$]+)["'`]/g)].map((match) => match[1]));
-  return (tree?.program.body ?? [])
-    .map((statement) => ("declaration" in statement && statement.declaration) || statement)
-    .filter((node) => types.isFunctionDeclaration(node) || types.isVariableDeclaration(node))
-    .filter((node) => !node.declare)
-    .flatMap((node) => Object.keys(types.getOuterBindingIdentifiers(node)))
-    .filter((name) => quoted.has(name))
-    .map((name) => `\n;if (typeof ${name} === "function") globalThis.${name} ??= ${name};`)
-    .join("");
 }
 
 /** @param {import("esbuild").Message} message */

@@ -1,66 +1,21 @@
-// The last step: comments from which the library finds the original of each line.
-import { eachMapping, originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
+// Where the lines of a bundle come from.
+import { SourceMap } from "node:module";
 import { BUILT_IN } from "./bundle.js";
 
-/** @typedef {{source: string, line: number}} Place */
-
 /**
- * @template Key, Item
- * @param {Map<Key, Item[]>} lists
- * @param {Key} key
- * @param {Item} item
+ * @param {string} text esbuild's source map.
+ * @returns {(line: number, column: number) => {file: string, line: number} | undefined}
  */
-function append(lists, key, item) {
-  const list = lists.get(key) ?? [];
-  list.push(item);
-  lists.set(key, list);
-}
-
-/**
- * Where most of a line comes from. Its first token alone often belongs to the statement before.
- * @param {Place[]} places At least one.
- */
-function commonest(places) {
-  /** @type {Map<string, Place[]>} */
-  const groups = new Map();
-  for (const place of places) {
-    append(groups, `${place.line} ${place.source}`, place);
-  }
-  const largest = [...groups.values()].reduce((best, next) =>
-    next.length > best.length ? next : best,
-  );
-  return /** @type {Place} */ (largest[0]);
-}
-
-/**
- * Gives a comment for each file: `//# syntityLines=3:1,4:2 main.ts` says that lines 3 and 4 of the
- * script come from lines 1 and 2 of main.ts.
- * @param {[string, string]} maps The source maps of the last step and of the one before it.
- * @param {number} offset The lines that come before the mapped code.
- * @returns {string}
- */
-export function describeLines([last, first], offset) {
-  const earlier = new TraceMap(first);
-  /** @type {Map<number, Place[]>} */
-  const lines = new Map();
-  eachMapping(new TraceMap(last), ({ generatedLine, originalLine, originalColumn }) => {
-    if (originalLine === null) {
-      return;
-    }
-    const place = originalPositionFor(earlier, { line: originalLine, column: originalColumn });
-    if (place.source !== null && !place.source.startsWith(`${BUILT_IN}:`)) {
-      append(lines, generatedLine + offset, { source: place.source, line: place.line });
-    }
-  });
-  /** @type {Map<string, string[]>} */
-  const files = new Map();
-  for (const [line, places] of lines) {
-    const place = commonest(places);
-    append(files, place.source, `${line}:${place.line}`);
-  }
-  return [...files]
-    .map(([file, pairs]) => `//# syntityLines=${pairs.join(",")} ${nameOf(file)}\n`)
-    .join("");
+export function locatorOf(text) {
+  const map = new SourceMap(JSON.parse(text));
+  return (line, column) => {
+    const entry = map.findEntry(line - 1, column);
+    return "originalSource" in entry &&
+      entry.generatedLine === line - 1 &&
+      !entry.originalSource.startsWith(`${BUILT_IN}:`)
+      ? { file: nameOf(entry.originalSource), line: entry.originalLine + 1 }
+      : undefined;
+  };
 }
 
 /**

@@ -1,15 +1,15 @@
-// The packages that the compiler stands on are large, so only those who compile install them.
+// esbuild is a program of its own for each system, so only those who bundle scripts install it.
 //
-// They are optional peers of any version, since a narrower range would keep syntity out of a project
-// that has another Babel or esbuild. The versions that work are those of `devDependencies`.
+// It is an optional peer of any version, since a narrower range would keep syntity out of a project
+// that has another. The versions that work are those of `devDependencies`.
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { CompileError } from "./error.js";
 
 const require = createRequire(import.meta.url);
 
-/** @type {Record<string, string>} */
-const TOOLS = require("../package.json").devDependencies;
+/** @type {string} */
+const WANTED = require("../package.json").devDependencies.esbuild;
 
 /** @param {string} version */
 function parseVersion(version) {
@@ -17,14 +17,10 @@ function parseVersion(version) {
   return { major, minor };
 }
 
-/**
- * @param {string} name
- * @param {string} range
- */
-function isUsable(name, range) {
+function isUsable() {
   try {
-    const found = parseVersion(require(`${name}/package.json`).version);
-    const wanted = parseVersion(range);
+    const found = parseVersion(require("esbuild/package.json").version);
+    const wanted = parseVersion(WANTED);
     return found.major === wanted.major && found.minor >= wanted.minor;
   } catch {
     return false;
@@ -37,19 +33,14 @@ function isGlobal() {
   return inside !== undefined && !existsSync(new URL(`${project}/package.json`));
 }
 
-/** Throws, with the command that mends it, unless all of them are there. */
+/** Throws, with the command that mends it, unless esbuild is there. */
 export function expectTools() {
-  if (Object.entries(TOOLS).every(([name, range]) => isUsable(name, range))) {
+  if (isUsable()) {
     return;
   }
-  // All of them, since one that is here for another package's sake may not stay. A "^" would need
-  // quotes in some shells, and a major version means the same.
-  const wanted = Object.entries(TOOLS).map(([name, range]) => {
-    const { major, minor } = parseVersion(range);
-    return `${name}@${major || `0.${minor}`}`;
-  });
-  const command = `npm install ${isGlobal() ? "--global" : "--save-dev"} ${wanted.join(" ")}`;
-  throw new CompileError(
-    `The script compiler needs tools that are not installed. Run:\n${command}`,
-  );
+  // A "^" would need quotes in some shells, and this means the same.
+  const { major, minor } = parseVersion(WANTED);
+  const wanted = `esbuild@${major || `0.${minor}`}`;
+  const command = `npm install ${isGlobal() ? "--global" : "--save-dev"} ${wanted}`;
+  throw new CompileError(`syntity-script needs esbuild, which is not installed. Run:\n${command}`);
 }

@@ -9,6 +9,7 @@ export {
 export type { ComponentList, List, PackedValues, PackedValuesInput } from "./bulk.js";
 export type { Caller, CallHandler } from "./calls.js";
 export type { JsonDocument } from "./checks.js";
+export { isLoadingCompiler, loadCompiler } from "./compiling.js";
 export {
   type AnyProperties,
   Component,

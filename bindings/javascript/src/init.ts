@@ -1,4 +1,5 @@
 import { expectOptions } from "./checks.js";
+import { compileSource } from "./compiling.js";
 import * as c from "./generated/native.js";
 import { createSocket, prepareRequest } from "./link.js";
 import { attachMemory } from "./memory.js";
@@ -50,6 +51,7 @@ async function load(source: InitOptions["wasm"]): Promise<void> {
       locateFile: (name) => name,
       syntityCreateSocket: createSocket,
       syntityPrepareRequest: prepareRequest,
+      syntityCompile: compileSource,
     }).then(resolve, reject);
   });
   c.bind(exports);

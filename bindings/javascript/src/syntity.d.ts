@@ -7,4 +7,5 @@ export default function start(hooks: {
   locateFile(name: string): string;
   syntityCreateSocket(url: string, protocol: string, caFile: string, maxBytes: number): unknown;
   syntityPrepareRequest(request: never): void;
+  syntityCompile(source: string, limitMs: number): { status: number; line: number; text: string };
 }): Promise<unknown>;

@@ -113,6 +113,7 @@ static syn_call_turn serve_first(syn_calls *calls) {
     if (turn != SYN_CALL_OPEN) {
         return turn;
     }
+    bool was_busy = calls->is_busy;
     calls->is_busy = true;
     if (calls->is_begun) {
         syn_fail(world, SYN_ERR_SCRIPT, "the handler ended its transaction with no answer");
@@ -123,6 +124,7 @@ static syn_call_turn serve_first(syn_calls *calls) {
     } else {
         turn = calls->scripts.self ? calls->scripts.offer(calls->scripts.self, call, entity)
                                    : SYN_CALL_OPEN;
+        calls->is_busy = was_busy || turn != SYN_CALL_AWAITS_SERVER;
         /* A script that has just started may have destroyed it. */
         calls->waits_for_host =
             turn == SYN_CALL_OPEN &&

@@ -36,8 +36,9 @@ typedef struct syn_arrived_call {
 void syn_arrived_call_release(const syn_arrived_call *call);
 
 typedef enum syn_call_turn {
-    SYN_CALL_OPEN,  /**< It is still to be answered. */
-    SYN_CALL_LATER, /**< It must wait for a later poll or tick. */
+    SYN_CALL_OPEN,          /**< It is still to be answered. */
+    SYN_CALL_LATER,         /**< It must wait for a later poll or tick. */
+    SYN_CALL_AWAITS_SERVER, /**< The same, and its host may sleep until something arrives. */
     SYN_CALL_OVER
 } syn_call_turn;
 

@@ -16,6 +16,7 @@ static void destroy(void *self) {
     syn_questions_free(client);
     syn_client_calls_free(client);
     syn_client_versions_free(client);
+    SYN_ARRAY_FREE(client->compiling.unsent);
     syn_script_errors_free(&client->errors.own);
     syn_rules_free(&client->rules);
     syn_blob_release(client->session.name);
@@ -96,9 +97,9 @@ syn_status syn_client_attach(syn_world *world, const syn_connect_options *option
     syn_extend(world, &extension, client);
     syn_set_guard(world, &extension, syn_client_guard);
     syn_set_recorder(world, syn_pending_recorder(client));
-    syn_scripts_set_election(world,
-                             (syn_election){client, syn_peers_runs_scripts, syn_peers_claim_runner,
-                                            syn_errors_note, syn_peers_player_at});
+    syn_scripts_set_election(world, (syn_election){client, syn_peers_runs_scripts,
+                                                   syn_peers_claim_runner, syn_errors_note,
+                                                   syn_peers_player_at, syn_compiling_ask});
     world->events.mute_own = !options->own_events;
     syn_client_set_state(client, SYN_CONNECTION_CONNECTING);
     *out_client = client;

@@ -325,6 +325,7 @@ static syn_status read_snapshot(syn_client *client, const syn_welcome *welcome,
     }
     SYN_TRY(read_records(client, reader, false));
     syn_questions_note_snapshot(client);
+    syn_compiling_note_snapshot(client);
     syn_tickets_note_synced(client, UINT64_MAX);
     syn_client_calls_note_snapshot(client);
     return SYN_OK;
@@ -397,6 +398,9 @@ static syn_status read_one(syn_client *client, syn_reader *reader, uint64_t now)
         return read_welcome(client, reader, now);
     case SYN_WIRE_PONG:
         client->session.clock_offset = (int64_t)(syn_read_number(reader) - now);
+        return SYN_OK;
+    case SYN_WIRE_COMPILED:
+        syn_compiling_read_reply(client, reader, now);
         return SYN_OK;
     case SYN_WIRE_BEHIND:
         ask_for_snapshot(client);

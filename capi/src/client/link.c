@@ -382,6 +382,9 @@ void syn_client_send(syn_client *client, uint64_t now, bool ticked) {
     if (syn_questions_are_due(client, unsent)) {
         syn_questions_send(client);
     }
+    if (now >= syn_compiling_due(client)) {
+        syn_compiling_send(client);
+    }
     if (now >= syn_errors_due(client)) {
         syn_errors_send(client, now);
     }
@@ -393,6 +396,8 @@ uint64_t syn_client_deadline(const syn_client *client) {
     }
     uint64_t errors_due = syn_errors_due(client);
     uint64_t deadline = errors_due < client->link.next_ping ? errors_due : client->link.next_ping;
+    uint64_t compiling_due = syn_compiling_due(client);
+    deadline = compiling_due < deadline ? compiling_due : deadline;
     uint32_t index = 0;
     if (has_room(client, &index)) {
         uint64_t due = index < client->pending.batches.count ? 0 : open_batch_due(client);

@@ -3,6 +3,7 @@
 #define SYN_CLIENT_STATE_H
 
 #include "client/calls.h"
+#include "client/compiling.h"
 #include "client/incoming.h"
 #include "client/link.h"
 #include "client/peers.h"
@@ -32,6 +33,7 @@ struct syn_client {
     syn_rebase rebase;
     syn_peers peers;
     syn_client_errors errors;
+    syn_client_compiling compiling;
     syn_tickets tickets;
     syn_client_view view;
     syn_questions questions;

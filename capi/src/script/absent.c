@@ -20,6 +20,22 @@ void syn_scripts_restart_stopped(syn_world *world) {
     (void)world;
 }
 
+void syn_scripts_take_compiled(syn_world *world, const syn_digest *source,
+                               const syn_compiled *compiled) {
+    (void)world;
+    (void)source;
+    (void)compiled;
+}
+
+void syn_scripts_ask_again(syn_world *world) {
+    (void)world;
+}
+
+bool syn_scripts_await_server(const syn_world *world) {
+    (void)world;
+    return false;
+}
+
 static syn_status unsupported(syn_world *world) {
     return syn_fail(world, SYN_ERR_UNSUPPORTED, "this build of Syntity leaves scripts out");
 }

@@ -120,13 +120,38 @@ void syn_script_call(syn_script *script, duk_safe_call_function function, void *
     }
 }
 
-static duk_ret_t run_source(duk_context *context, void *argument) {
+/* A script whose source has a fault stays, and does nothing. */
+static void report_failed_program(syn_script *script) {
+    const syn_program *program = script->program;
+    syn_trace *trace = &script->scripts->shared.trace;
+    *trace = (syn_trace){.count = program->line > 0, .frames = {{.line = program->line}}};
+    syn_script_report(script, program->status,
+                      program->text ? program->text->data : "there is no memory to compile it");
+}
+
+static duk_ret_t run_program(duk_context *context, void *argument) {
     (void)argument;
+    syn_script *script = syn_script_of(context);
+    syn_program *program = script->program;
     syn_objects_init(context);
     syn_define_globals(context);
-    syn_push_text(context, syn_blob_text(syn_script_of(context)->source));
+    if (program->state == SYN_PROGRAM_FAILED) {
+        report_failed_program(script);
+        return 0;
+    }
+    syn_push_text(context, syn_blob_text(program->text));
     duk_push_string(context, SYN_SOURCE_NAME);
-    duk_compile(context, DUK_COMPILE_STRICT | DUK_COMPILE_SHEBANG);
+    if (duk_pcompile(context, DUK_COMPILE_STRICT | DUK_COMPILE_SHEBANG) != 0) {
+        if (program->state != SYN_PROGRAM_PLAIN || !duk_is_syntax_error(context, -1)) {
+            syn_rethrow(context);
+        }
+        /* Newer syntax or a typo: the compiler can tell which. */
+        program->line = syn_script_error_line(context);
+        program->state = SYN_PROGRAM_UNCOMPILED;
+        return 0;
+    }
+    program->has_started = true;
+    syn_built_ins_define(context, program->built_ins);
     duk_push_global_object(context);
     duk_call_method(context, 0);
     return 0;
@@ -152,7 +177,7 @@ static duk_context *ensure_lender(syn_scripts *scripts) {
     return lender->sandbox.context;
 }
 
-void syn_script_start(syn_script *script) {
+static void open_and_run(syn_script *script) {
     syn_scripts *scripts = script->scripts;
     /* A Local script speaks for its peer, which need not be the entity's runner. */
     script->author = (syn_author){.origin = SYN_ORIGIN_SCRIPT,
@@ -162,13 +187,24 @@ void syn_script_start(syn_script *script) {
     syn_work_clock clock = {0};
     syn_work_clock_resume(&clock);
     bool opened = syn_sandbox_open(&script->sandbox, &scripts->shared, ensure_lender(scripts),
-                                   syn_objects_forget);
+                                   syn_objects_forget) &&
+                  script->program;
     scripts->tick_spent += syn_work_clock_read(&clock);
     if (opened) {
         script->state = SYN_SCRIPT_RUNNING;
-        syn_script_call(script, run_source, NULL);
+        syn_script_call(script, run_program, NULL);
     } else {
         syn_meter_stop(&script->sandbox.meter, SYN_VIOLATION_HOST_MEMORY);
         enforce_violation(script);
+    }
+}
+
+void syn_script_start(syn_script *script) {
+    while (script->state == SYN_SCRIPT_WAITING && syn_program_prepare(script)) {
+        open_and_run(script);
+        if (script->state == SYN_SCRIPT_RUNNING &&
+            script->program->state == SYN_PROGRAM_UNCOMPILED) {
+            syn_script_close(script, SYN_SCRIPT_WAITING);
+        }
     }
 }

@@ -137,6 +137,20 @@ static duk_ret_t get_name(duk_context *context) {
     return 1;
 }
 
+static duk_ret_t rename_component(duk_context *context, void *name) {
+    const syn_script *script = syn_script_of(context);
+    syn_check(context, syn_component_rename_as(script->world, &script->author,
+                                               syn_ref_handle(syn_this_component(context)),
+                                               *(const syn_text *)name));
+    return 0;
+}
+
+static duk_ret_t set_name(duk_context *context) {
+    syn_text name = syn_require_text(context, 0, "a component's name");
+    syn_transact(context, rename_component, &name);
+    return 0;
+}
+
 static duk_ret_t get_entity(duk_context *context) {
     uint32_t slot = syn_row_of(syn_this_component(context))->entity;
     syn_push_handle(context, syn_slot_handle(&syn_script_of(context)->world->entities, slot));
@@ -173,7 +187,7 @@ static duk_ret_t to_json(duk_context *context) {
 static const syn_member base_members[] = {
     {"id", get_id, SYN_ACCESSOR},
     {"type", get_type, SYN_ACCESSOR},
-    {"name", get_name, SYN_ACCESSOR},
+    {"name", get_name, SYN_ACCESSOR, 0, set_name},
     {"entity", get_entity, SYN_ACCESSOR},
     {"isAlive", get_is_alive, SYN_ACCESSOR},
     {"remove", remove_component, 0},

@@ -144,7 +144,7 @@ static duk_ret_t get_local(duk_context *context) {
 }
 
 /* Runs `edit` in a transaction, which no throw can leave open. */
-static void transact(duk_context *context, duk_safe_call_function edit, void *argument) {
+void syn_transact(duk_context *context, duk_safe_call_function edit, void *argument) {
     syn_world *world = world_of(context);
     duk_require_stack(context, 1);
     syn_check(context, syn_transaction_begin(world));
@@ -166,7 +166,7 @@ duk_ret_t syn_run_transaction(duk_context *context) {
     if (!duk_is_callable(context, 0)) {
         syn_throw(context, SYN_ERR_TYPE, "a transaction needs a function");
     }
-    transact(context, call_first_argument, NULL);
+    syn_transact(context, call_first_argument, NULL);
     return 1;
 }
 
@@ -207,7 +207,7 @@ static duk_ret_t set_local(duk_context *context) {
         syn_assign(context, 0, syn_ref_handle(transform),
                    syn_schema_property(type, pose_key(context)));
     } else {
-        transact(context, add_transform_and_assign, NULL);
+        syn_transact(context, add_transform_and_assign, NULL);
     }
     return 0;
 }
@@ -296,7 +296,7 @@ static duk_ret_t add_component(duk_context *context) {
     if (duk_is_undefined(context, 2)) {
         push_added(context, syn_require_type(context, 0), SYN_ENSURE);
     } else {
-        transact(context, add_with_values, NULL);
+        syn_transact(context, add_with_values, NULL);
     }
     return 1;
 }
@@ -317,7 +317,7 @@ static duk_ret_t make_subtree(duk_context *context, void *maker) {
 }
 
 void syn_push_new_subtree(duk_context *context, syn_entity (*make)(duk_context *context)) {
-    transact(context, make_subtree, &(subtree_maker){make});
+    syn_transact(context, make_subtree, &(subtree_maker){make});
     syn_objects_follow_schema(context); /* A prefab may have brought types. */
 }
 

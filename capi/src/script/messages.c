@@ -233,6 +233,7 @@ typedef struct delivery {
     syn_text name;
     syn_text text;
     const syn_caller *sender; /**< NULL for what the library itself announces. */
+    const double *dt;         /**< For a tick, in place of a sender. */
 } delivery;
 
 static duk_ret_t call_back(duk_context *context, void *argument) {
@@ -253,8 +254,10 @@ static duk_ret_t call_back(duk_context *context, void *argument) {
     syn_push_text(context, call->text);
     if (call->sender) {
         syn_push_caller(context, call->sender);
+    } else if (call->dt) {
+        duk_push_number(context, *call->dt);
     }
-    duk_call(context, call->sender ? 3 : 2);
+    duk_call(context, call->sender || call->dt ? 3 : 2);
     return 0;
 }
 
@@ -275,26 +278,26 @@ static syn_subscription *subscription_after(const syn_script_mailbox *mailbox, u
 }
 
 /* Calls the subscriptions to a message on `entity`, or on any for 0. */
-static void dispatch(syn_script *script, syn_entity entity, syn_text name, syn_text text,
-                     const syn_caller *sender) {
+static void dispatch(syn_script *script, syn_entity entity, delivery call) {
     uint64_t newest = script->scripts->serial;
     uint64_t serial = 0;
     for (const syn_subscription *subscription = subscription_after(&script->mailbox, serial);
          subscription && subscription->serial <= newest;
          subscription = subscription_after(&script->mailbox, serial)) {
         serial = subscription->serial;
-        if (is_for_message(subscription, name) && (!entity || subscription->target == entity)) {
+        if (is_for_message(subscription, call.name) &&
+            (!entity || subscription->target == entity)) {
             /* Counts the search so far, which the call would leave out. */
             syn_work_clock_read(&script->sandbox.clock);
-            syn_script_call(script, call_back,
-                            &(delivery){subscription->callback, name, text, sender});
+            call.callback = subscription->callback;
+            syn_script_call(script, call_back, &call);
         }
     }
 }
 
-void syn_mailbox_announce(syn_script *script, const char *name, syn_text text) {
+void syn_mailbox_announce(syn_script *script, const char *name, syn_text text, const double *dt) {
     syn_work_clock_resume(&script->sandbox.clock);
-    dispatch(script, 0, syn_text_of(name), text, NULL);
+    dispatch(script, 0, (delivery){.name = syn_text_of(name), .text = text, .dt = dt});
 }
 
 static void deliver_change(syn_script *script, const syn_subscription *subscription) {
@@ -310,7 +313,7 @@ static void deliver_change(syn_script *script, const syn_subscription *subscript
     if (call.callback) {
         syn_script_call(script, call_back, &call);
     } else {
-        dispatch(script, 0, call.name, call.text, NULL);
+        dispatch(script, 0, call);
     }
     syn_blob_release(name);
 }
@@ -368,7 +371,10 @@ static void deliver_messages(syn_script *script, uint64_t last_serial, uint64_t 
                                                      .user = syn_blob_text(message.sender.user),
                                                      .name = name});
         } else if (!poses_as_change(script, &message)) {
-            dispatch(script, message.entity, name, syn_blob_text(message.text), &message.sender);
+            dispatch(script, message.entity,
+                     (delivery){.name = name,
+                                .text = syn_blob_text(message.text),
+                                .sender = &message.sender});
         }
     }
     drop_messages(mailbox, count);

@@ -122,7 +122,9 @@ static void push_accessor(duk_context *context, duk_c_function function, duk_idx
 }
 
 static duk_ret_t refuse_assignment(duk_context *context) {
-    syn_throw(context, SYN_ERR_TYPE, "this property is read-only");
+    /* One setter serves all of a prototype's read-only members, and is told the name. */
+    syn_throw(context, SYN_ERR_TYPE, "%s is read-only",
+              syn_quote(syn_optional_text(context, 1, "the name")).text);
 }
 
 void syn_define_members(duk_context *context, const syn_member *members) {
@@ -144,7 +146,7 @@ void syn_define_members(duk_context *context, const syn_member *members) {
         } else if (read_only) {
             duk_push_heapptr(context, read_only);
         } else {
-            push_accessor(context, refuse_assignment, 1, 0);
+            push_accessor(context, refuse_assignment, 2, 0);
             read_only = duk_get_heapptr(context, -1);
         }
         duk_def_prop(context, object, DUK_DEFPROP_HAVE_GETTER | DUK_DEFPROP_HAVE_SETTER);

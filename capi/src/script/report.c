@@ -44,6 +44,18 @@ static void read_stack(duk_context *context, duk_idx_t error, syn_trace *trace) 
     }
 }
 
+uint32_t syn_script_error_line(duk_context *context) {
+    syn_trace trace = {0};
+    read_stack(context, duk_get_top_index(context), &trace);
+    return trace.count ? trace.frames[0].line : 0;
+}
+
+/* The text whose lines a trace counts. */
+static syn_text code_of(const syn_script *script) {
+    const syn_program *program = script->program;
+    return syn_blob_text(program && program->state != SYN_PROGRAM_FAILED ? program->text : NULL);
+}
+
 static void append_stack(syn_buffer *line, syn_text source, const syn_trace *trace) {
     for (uint32_t index = 0; index < trace->count; index++) {
         const char *name = trace->frames[index].name;
@@ -69,8 +81,7 @@ static void append_heading(syn_buffer *line, const syn_script *script, const syn
     for (uint32_t index = 0; index < trace->count; index++) {
         uint32_t start = syn_short_length(line);
         syn_buffer_append_string(line, ", ");
-        if (syn_source_append_place(syn_blob_text(script->source), trace->frames[index].line,
-                                    line)) {
+        if (syn_source_append_place(code_of(script), trace->frames[index].line, line)) {
             break;
         }
         line->length = start;
@@ -100,12 +111,11 @@ static bool take_line(syn_script *script) {
 
 static void report(syn_script *script, syn_status status, syn_text text, const syn_trace *trace) {
     syn_world *world = script->world;
-    syn_text source = syn_blob_text(script->source);
+    syn_text source = code_of(script);
     syn_buffer *line = &script->scripts->line;
     syn_buffer_clear(line);
     append_heading(line, script, trace);
     syn_append_printable(line, text, MAX_LINE_BYTES);
-    syn_source_append_advice(source, trace->count ? trace->frames[0].line : 0, text, line);
     append_stack(line, source, trace);
 
     syn_ref component = syn_peek_component(world, script->component);
@@ -190,7 +200,7 @@ void syn_script_log_arguments(duk_context *context, syn_log_level level) {
         syn_buffer_append_string(line, index > 0 ? " " : "");
         syn_append_printable(line, text_at(context, index), room);
     }
-    append_stack(line, syn_blob_text(script->source), &trace);
+    append_stack(line, code_of(script), &trace);
     syn_text text = syn_buffer_text(line);
     syn_check_allocated(context, !line->failed);
     log_uncharged(script, level, text);

@@ -3,6 +3,8 @@
 #define SYN_SCRIPT_RUNTIME_H
 
 #include "calls/calls.h"
+#include "script/built_ins.h"
+#include "script/compiler.h"
 #include "script/sandbox.h"
 #include "script/script.h"
 #include "world/calls.h"
@@ -99,6 +101,34 @@ typedef struct syn_script_usage {
     uint32_t log_lines;
 } syn_script_usage;
 
+typedef enum syn_program_state {
+    SYN_PROGRAM_PLAIN, /**< Its text is the source, unless Duktape turns out not to read that. */
+    SYN_PROGRAM_UNCOMPILED,
+    SYN_PROGRAM_ASKED, /**< Of the server. */
+    SYN_PROGRAM_COMPILED,
+    SYN_PROGRAM_FAILED /**< Its text is the reason. */
+} syn_program_state;
+
+/** What runs for a source. */
+typedef struct syn_program {
+    syn_digest digest; /**< Of the source. */
+    bool is_remote;    /**< The server is the one to compile it. */
+    bool has_started;
+    syn_program_state state;
+    syn_blob *text;
+    syn_built_ins built_ins;
+    syn_status status; /**< These two are of a failure. */
+    uint32_t line;
+    uint32_t users;
+} syn_program;
+
+typedef struct syn_programs {
+    syn_table by_source;
+    SYN_ARRAY(syn_program *) unused;
+    uint32_t asked;
+    syn_compiler compiler;
+} syn_programs;
+
 typedef struct syn_script {
     syn_sandbox sandbox;
     struct syn_scripts *scripts;
@@ -106,7 +136,8 @@ typedef struct syn_script {
     syn_component component;
     syn_entity entity;
     syn_blob *source;
-    uint32_t term; /**< The election's, under which it started. */
+    syn_program *program; /**< Of that source, from when it is first to start here. */
+    uint32_t term;        /**< The election's, under which it started. */
     syn_script_state state;
     syn_author author; /**< Of all that it does. */
     bool local_scope;
@@ -136,6 +167,7 @@ typedef struct syn_scripts {
     SYN_ARRAY(syn_script *) all;
     SYN_ARRAY(syn_script *) due; /**< Those with something to do. It has room for all. */
     syn_table by_component;
+    syn_programs programs;
     syn_script lender; /**< Has the globals and no source, and lends their names to the others. */
     syn_watcher properties;
     syn_table subscriptions; /**< Chains, by a handle and a key. */
@@ -167,6 +199,15 @@ void syn_script_wake(syn_script *script);
 /** Frees all that a script has but its inbox. Not during its call. */
 void syn_script_close(syn_script *script, syn_script_state state);
 
+/* programs.c */
+
+/** Finds the program of a waiting script, and has it compiled if need be. False while the script
+ * must wait for that. Out of memory it is true, and the script has no program. */
+bool syn_program_prepare(syn_script *script);
+
+void syn_program_release(syn_script *script);
+void syn_programs_free(syn_programs *programs);
+
 /* call.c: entering a script. */
 
 /** Whether it is running and its component still exists. */
@@ -176,7 +217,8 @@ bool syn_script_is_live(const syn_script *script);
  * closes the script if it passes a limit. */
 void syn_script_call(syn_script *script, duk_safe_call_function function, void *argument);
 
-/** Makes the heap of a waiting script and runs its source. */
+/** Makes the heap of a waiting script and runs its program. The script still waits afterwards if
+ * that has yet to be compiled. */
 void syn_script_start(syn_script *script);
 
 /** Whether the scripts together have used up this tick. */
@@ -193,6 +235,9 @@ void syn_script_report_thrown(duk_context *context);
 /** Reports a failure of which there is only this text and the last trace. */
 void syn_script_report(syn_script *script, syn_status status, const char *text);
 
+/** The line that the Error on top of the stack names, or 0. */
+uint32_t syn_script_error_line(duk_context *context);
+
 /** Logs the arguments of the running native function. */
 void syn_script_log_arguments(duk_context *context, syn_log_level level);
 
@@ -202,9 +247,6 @@ void syn_script_log_arguments(duk_context *context, syn_log_level level);
  * appended, for a line that the compiler added. */
 bool syn_source_append_place(syn_text source, uint32_t line, syn_buffer *buffer);
 
-/** Appends advice for an error on `line`, if newer JavaScript may be its cause. */
-void syn_source_append_advice(syn_text source, uint32_t line, syn_text error, syn_buffer *buffer);
-
 /* messages.c: messages and subscriptions. */
 
 /** The extension's `message` hook. */
@@ -213,8 +255,8 @@ void syn_scripts_receive(syn_scripts *scripts, const syn_event *event);
 /** Hands changed properties to their subscriptions. */
 void syn_scripts_note_changes(syn_scripts *scripts);
 
-/** Calls every subscription to `name`. */
-void syn_mailbox_announce(syn_script *script, const char *name, syn_text text);
+/** Calls every subscription to `name`, with `dt` as a third argument unless that is NULL. */
+void syn_mailbox_announce(syn_script *script, const char *name, syn_text text, const double *dt);
 
 /** Delivers changes, then the messages up to `last_serial`. Gives whether it had time for all. */
 bool syn_mailbox_deliver(syn_script *script, uint64_t last_serial);

@@ -56,7 +56,8 @@ bool syn_meter_stop(syn_meter *meter, syn_violation violation) {
 
 static void judge_time(syn_sandbox *sandbox, uint64_t spent) {
     const syn_script_limits *limits = &sandbox->shared->limits;
-    if (spent > syn_nanoseconds(limits->call_ms)) {
+    const atomic_bool *is_cancelled = sandbox->shared->is_cancelled;
+    if (spent > syn_nanoseconds(limits->call_ms) || (is_cancelled && atomic_load(is_cancelled))) {
         syn_meter_stop(&sandbox->meter, SYN_VIOLATION_CALL_TIME);
     } else if (sandbox->tick_spent + spent > syn_nanoseconds(limits->tick_ms)) {
         syn_meter_stop(&sandbox->meter, SYN_VIOLATION_TICK_TIME);

@@ -7,6 +7,7 @@
 #define SYN_SCRIPT_SANDBOX_H
 
 #include <duktape.h>
+#include <stdatomic.h>
 
 #include "base/common.h"
 #include "script/clock.h"
@@ -15,6 +16,8 @@
 /** What the sandboxes of a world share, since one runs at a time. */
 typedef struct syn_sandbox_shared {
     syn_script_limits limits;
+    /** May be NULL. Another thread sets it to end the call, as if its time were up. */
+    const atomic_bool *is_cancelled;
     syn_trace trace; /**< Of the last throw, or of the first after a violation. */
 } syn_sandbox_shared;
 

@@ -77,6 +77,7 @@ static void destroy_script(syn_script *script) {
     syn_script_close(script, SYN_SCRIPT_ELSEWHERE);
     syn_mailbox_discard(script);
     syn_table_remove(&script->scripts->by_component, script->component, 0);
+    syn_program_release(script);
     syn_blob_release(script->source);
     syn_free(script->mailbox.inbox.items);
     syn_free(script);
@@ -131,9 +132,12 @@ static void review(syn_script *script, syn_ref component, bool touched) {
     if (term && election->term) {
         term = election->term(election->self, syn_row_of(component)->entity, local_scope);
     }
-    bool same = term == script->term && local_scope == script->local_scope &&
-                (source == script->source ||
-                 syn_text_equal(syn_blob_text(source), syn_blob_text(script->source)));
+    bool same_source = source == script->source ||
+                       syn_text_equal(syn_blob_text(source), syn_blob_text(script->source));
+    bool same = same_source && term == script->term && local_scope == script->local_scope;
+    if (!same_source) {
+        syn_program_release(script);
+    }
     syn_blob_retain(source);
     syn_blob_release(script->source);
     script->source = source;
@@ -195,7 +199,7 @@ static syn_text format_tick(double milliseconds, char text[64]) {
 }
 
 typedef struct update_round {
-    double dt_ms;
+    double dt;
     syn_text tick_text;
     uint64_t last_serial; /**< What is posted during the round waits for the next. */
     bool all_started;
@@ -204,7 +208,7 @@ typedef struct update_round {
 static void announce_loaded(syn_script *script) {
     if (!script->loaded) {
         script->loaded = true;
-        syn_mailbox_announce(script, "entitiesLoaded", syn_text_of(""));
+        syn_mailbox_announce(script, "entitiesLoaded", syn_text_of(""), NULL);
     }
 }
 
@@ -223,25 +227,30 @@ static void take_turn(syn_script *script, const update_round *current) {
     syn_timers_fire(script);
     if (script->mailbox.tick_subscriptions > 0) {
         char text[64];
-        syn_mailbox_announce(script, "entityTick",
-                             script->missed_ms > 0
-                                 ? format_tick(script->missed_ms + current->dt_ms, text)
-                                 : current->tick_text);
+        double dt = current->dt + script->missed_ms / 1000;
+        syn_mailbox_announce(
+            script, "entityTick",
+            script->missed_ms > 0 ? format_tick(dt * 1000, text) : current->tick_text, &dt);
     }
     script->missed_ms = 0;
 }
 
+/* Gives whether it had time for all. Those that wait for a compiler hold no other up. */
 static bool start_waiting(syn_scripts *scripts, uint32_t count) {
-    for (uint32_t index = 0; index < count; index++) {
+    bool has_time = true;
+    for (uint32_t index = 0; index < count && has_time; index++) {
         syn_script *script = scripts->due.items[index];
         if (script->state == SYN_SCRIPT_WAITING && !is_gone(script)) {
-            if (syn_scripts_exhausted(scripts)) {
-                return false;
+            has_time = !syn_scripts_exhausted(scripts);
+            if (has_time) {
+                syn_script_start(script);
             }
-            syn_script_start(script);
         }
     }
-    return true;
+    if (has_time) {
+        syn_compiler_close(&scripts->programs.compiler);
+    }
+    return has_time;
 }
 
 static void reverse(syn_script **items, uint32_t count) {
@@ -274,7 +283,7 @@ static syn_status update(void *self, syn_world *world, double dt) {
         return SYN_OK;
     }
     char text[64];
-    update_round current = {dt * 1000, format_tick(dt * 1000, text), scripts->serial, false};
+    update_round current = {dt, format_tick(dt * 1000, text), scripts->serial, false};
     current.all_started = start_waiting(scripts, count);
     /* At least one has its turn, so that systems which use up every tick starve nobody for good. */
     uint32_t served = 0;
@@ -282,7 +291,7 @@ static syn_status update(void *self, syn_world *world, double dt) {
         take_turn(scripts->due.items[served++], &current);
     } while (served < count && !syn_scripts_exhausted(scripts));
     if (served < count) {
-        postpone(scripts, served, count, current.dt_ms);
+        postpone(scripts, served, count, dt * 1000);
     }
     drop_idle(scripts);
     return SYN_OK;
@@ -309,6 +318,10 @@ static bool has_time_for_call(const syn_scripts *scripts) {
 /* A call needs no tick, so the script first gets what its turn would have brought it before. */
 static syn_call_turn offer_to(syn_script *script, const syn_arrived_call *call, bool *is_stopped) {
     syn_scripts *scripts = script->scripts;
+    if (script->state == SYN_SCRIPT_WAITING && !is_gone(script)) {
+        return script->program && script->program->is_remote ? SYN_CALL_AWAITS_SERVER
+                                                             : SYN_CALL_LATER;
+    }
     if (script->state == SYN_SCRIPT_RUNNING) {
         announce_loaded(script);
     }
@@ -366,6 +379,7 @@ static void destroy(void *self) {
         destroy_script(scripts->all.items[index]);
     }
     syn_script_close(&scripts->lender, SYN_SCRIPT_ELSEWHERE);
+    syn_programs_free(&scripts->programs);
     syn_free(scripts->all.items);
     syn_free(scripts->due.items);
     syn_table_free(&scripts->by_component);

@@ -2,6 +2,8 @@
 #ifndef SYN_SCRIPT_SCRIPT_H
 #define SYN_SCRIPT_SCRIPT_H
 
+#include "base/compiled.h"
+#include "base/sha256.h"
 #include "syntity/connection.h"
 #include "syntity/script.h"
 #include "world/pool.h"
@@ -21,6 +23,8 @@ typedef struct syn_election {
     void (*failed)(void *self, syn_ref script, syn_status status, syn_text text);
     /** Lists the peers. Only one that scripts are to hear of now is `connected`. */
     bool (*player_at)(void *self, uint32_t index, syn_peer_info *out_peer);
+    /** Asks the server for the compiled form of a Script's source. False if it cannot now. */
+    bool (*compile)(void *self, syn_ref script, const syn_digest *source);
 } syn_election;
 
 /* These do nothing in a world that runs no scripts. */
@@ -32,5 +36,15 @@ void syn_scripts_review(syn_world *world);
 
 /** Has those that a limit has stopped start afresh in the next tick. */
 void syn_scripts_restart_stopped(syn_world *world);
+
+/** The server's reply to `compile`. With no result, the next tick asks again. */
+void syn_scripts_take_compiled(syn_world *world, const syn_digest *source,
+                               const syn_compiled *compiled);
+
+/** Says that no reply will come to what has been asked. */
+void syn_scripts_ask_again(syn_world *world);
+
+/** Whether such a reply is due. */
+bool syn_scripts_await_server(const syn_world *world);
 
 #endif

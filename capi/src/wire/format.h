@@ -27,10 +27,12 @@ typedef enum syn_wire_kind {
     SYN_WIRE_NEXT = 24,
     SYN_WIRE_CALL = 25,
     SYN_WIRE_VERSIONS = 26,
+    SYN_WIRE_COMPILE = 31,
     /* From the server. */
     SYN_WIRE_WELCOME = 16,
     SYN_WIRE_FRAME = 17,
     SYN_WIRE_PONG = 18,
+    SYN_WIRE_COMPILED = 23,
     SYN_WIRE_BEHIND = 19,
     SYN_WIRE_EFFECTS = 20,     /**< A frame of one such record, as its fields alone. */
     SYN_WIRE_MORE_EFFECTS = 21 /**< The same without the peer, which is that of the last. */

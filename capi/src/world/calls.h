@@ -24,6 +24,10 @@ syn_status syn_component_add_as(syn_world *world, const syn_author *author, syn_
 syn_status syn_component_remove_as(syn_world *world, const syn_author *author,
                                    syn_component component);
 
+/** Needs an open transaction, which a failure leaves to be undone. */
+syn_status syn_component_rename_as(syn_world *world, const syn_author *author,
+                                   syn_component component, syn_text name);
+
 syn_status syn_set_property_as(syn_world *world, const syn_author *author, syn_component component,
                                uint32_t key, const syn_value *value);
 syn_status syn_set_number_as(syn_world *world, const syn_author *author, syn_component component,

@@ -4,6 +4,7 @@
 #include "world/calls.h"
 #include "world/edit.h"
 #include "world/handle_list.h"
+#include "world/merge.h"
 #include "world/store.h"
 
 syn_ref syn_find_named_component(const syn_world *world, uint32_t entity, syn_pool *pool,
@@ -30,6 +31,11 @@ syn_status syn_add_or_find(syn_world *world, const syn_author *author, uint32_t 
             return SYN_OK;
         }
         id = syn_derived_component_id(name);
+        /* What an earlier ensure made may have been renamed. */
+        *out_component = syn_find_component(world, entity, pool, id);
+        if (out_component->pool) {
+            return SYN_OK;
+        }
     }
     return syn_edit_add(world, author, entity, pool, id, SYN_NEXT_NUMBER, name, out_component);
 }
@@ -98,6 +104,54 @@ static syn_status remove_component(syn_world *world, const syn_author *author,
 syn_status syn_component_remove_as(syn_world *world, const syn_author *author,
                                    syn_component component) {
     return syn_edit_result(world, remove_component(world, author, component));
+}
+
+/* Only adding a component can name it. Within one edit it comes back under its old handle, and the
+ * journal keeps the text of its old values alive. */
+static syn_status add_again(syn_world *world, const syn_author *author, syn_ref target,
+                            syn_text name, syn_value *values) {
+    syn_pool *pool = target.pool;
+    uint32_t entity = syn_row_of(target)->entity;
+    uint32_t number = syn_row_of(target)->number;
+    uint32_t count = pool->columns.count;
+    for (uint32_t index = 0; index < count; index++) {
+        const syn_column *column = pool->columns.items[index];
+        if (!column->shadowed && syn_column_has(column, target.row)) {
+            values[index] = syn_column_value(column, target.row);
+        }
+        /* The values are written again, which must not undo another peer's write. */
+        if (column->property) {
+            SYN_TRY(syn_component_require_as(world, author, syn_ref_handle(target), column->key));
+        }
+    }
+    uint64_t id = syn_ref_id(target);
+    SYN_TRY(syn_edit_remove(world, author, target));
+    /* The server leaves a copy its number. */
+    syn_author copier = *author;
+    copier.copied = true;
+    SYN_TRY(syn_edit_add(world, &copier, entity, pool, id, number, name, &target));
+    for (uint32_t index = 0; index < count; index++) {
+        if (values[index].type != SYN_VALUE_NONE) {
+            SYN_TRY(
+                syn_edit_value(world, &copier, target, pool->columns.items[index], &values[index]));
+        }
+    }
+    return SYN_OK;
+}
+
+syn_status syn_component_rename_as(syn_world *world, const syn_author *author,
+                                   syn_component component, syn_text name) {
+    SYN_ASSERT(world->journal.transactions > 0);
+    syn_ref target;
+    SYN_TRY(syn_resolve_component(world, component, &target));
+    if (syn_text_equal(name, syn_blob_text(syn_ref_name(target)))) {
+        return SYN_OK;
+    }
+    syn_value *values = syn_calloc(target.pool->columns.count + 1, sizeof *values);
+    syn_status status =
+        values ? add_again(world, author, target, name, values) : syn_fail_memory(world);
+    syn_free(values);
+    return syn_edit_result(world, status);
 }
 
 bool syn_component_is_alive(const syn_world *world, syn_component component) {

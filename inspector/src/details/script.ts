@@ -1,5 +1,5 @@
 // The editor of a script's source, with its errors.
-import type { Component } from "syntity";
+import { type Component, isLoadingCompiler } from "syntity";
 import { withSubtree } from "../actions.js";
 import type { Context } from "../context.js";
 import { button, element, setChildren, setText, uniqueId } from "../dom.js";
@@ -178,6 +178,11 @@ export class ScriptEditor implements Editor {
 
   #try(text: string): void {
     const trial = tryScript(this.#context, this.#script, text);
+    if (isLoadingCompiler()) {
+      this.#trialDue = performance.now() + REST_MS;
+      setText(this.#summary, "Loading the compiler…");
+      return;
+    }
     this.#trialErrorLine = trial.errors.map(lineOf).find(Boolean);
     this.#trialDue = undefined;
     this.#load.hidden = trial.scope !== "not loaded";

@@ -25,7 +25,17 @@ async function assertWorks(bundle, wasm, hasScripts) {
 async function weigh(name, folder, hasScripts) {
   const outfile = resolve("build", "bundles", `${name}.mjs`);
   const entryPoints = [join(folder, "index.js")];
-  buildSync({ entryPoints, outfile, bundle: true, minify: true, format: "esm", target: "es2022" });
+  // A page fetches the script compiler only when an offline script needs it.
+  const external = ["./script-compiler.js"];
+  buildSync({
+    entryPoints,
+    outfile,
+    external,
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: "es2022",
+  });
   const wasm = readFileSync(join(folder, "syntity.wasm"));
   await assertWorks(outfile, wasm, hasScripts);
   return { [name]: gzipped(wasm) + gzipped(readFileSync(outfile)) };

@@ -1,7 +1,9 @@
 /* Measures scripts, in processor time and in the best of several rounds.
  *
- *   bench_scripts many   the start, a tick and the memory of 1,000 busy scripts, in seconds and
- * bytes bench_scripts set    an assignment beside an empty native setter in the same heap, in ns
+ *   many      the start, a tick and the memory of 1,000 busy scripts, in seconds and bytes
+ *   set       an assignment beside an empty native setter in the same heap, in ns
+ *   compile   the first tick of a script of 100 lines, in a fresh process and in a second world, in
+ *             seconds; and what Map, Set and Promise add to a script, in bytes
  */
 #include <stdio.h>
 
@@ -106,6 +108,35 @@ static void measure_assignment(syn_world *world) {
     printf("{\"ours\": %g, \"empty\": %g}\n", best[0] * 1e9, best[1] * 1e9);
 }
 
+static double time_start(syn_world *world, const char *source) {
+    syn_entity entity = 0;
+    add_scripted(world, source, &entity);
+    double seconds = time_ticks(world, 1);
+    const syn_scripts *scripts = syn_scripts_of(world);
+    require(scripts->all.items[scripts->all.count - 1]->program->has_started, "start a script");
+    return seconds;
+}
+
+static double heap_bytes(syn_world *world, const char *source) {
+    time_start(world, source);
+    const syn_scripts *scripts = syn_scripts_of(world);
+    return (double)scripts->all.items[scripts->all.count - 1]->sandbox.used_bytes;
+}
+
+static void measure_compiling(syn_world *world, syn_engine *engine) {
+    static char source[1 << 14];
+    FILE *file = fopen("tests/script/sources/patrol.js", "rb");
+    require(file && fread(source, 1, sizeof source - 1, file) > 0 && fclose(file) == 0,
+            "read the script");
+    double first = time_start(world, source);
+    syn_world *another = make_world(engine);
+    double again = time_start(another, source);
+    syn_world_destroy(another);
+    double with = heap_bytes(world, "var kept = [new Map(), new Set(), Promise.resolve()]");
+    printf("{\"first\": %g, \"again\": %g, \"collections\": %g}\n", first, again,
+           with - heap_bytes(world, "var kept = []"));
+}
+
 static void refuse_errors(void *user, syn_log_level level, const char *text, uint32_t text_length) {
     (void)user;
     if (level >= SYN_LOG_WARNING) {
@@ -125,7 +156,11 @@ int main(int count, char **arguments) {
             "load the schema");
     syn_world *world = make_world(engine);
     check(world, syn_world_set_log_callback(world, refuse_errors, NULL));
-    (strcmp(arguments[1], "many") == 0 ? measure_many : measure_assignment)(world);
+    if (strcmp(arguments[1], "compile") == 0) {
+        measure_compiling(world, engine);
+    } else {
+        (strcmp(arguments[1], "many") == 0 ? measure_many : measure_assignment)(world);
+    }
     syn_world_destroy(world);
     syn_engine_destroy(engine);
     syn_documents_destroy(documents);

@@ -1,0 +1,2 @@
+// For @babel/code-frame. Faults name their line, and do not quote it.
+export const codeFrameColumns = () => "";

@@ -1,0 +1,2 @@
+// For debug.
+module.exports = () => Object.assign(() => {}, { enabled: false });

@@ -1,0 +1,4 @@
+// Babel publishes no types for these.
+declare module "@babel/plugin-*";
+declare module "@babel/helper*";
+declare module "@babel/preset-env";
