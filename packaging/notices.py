@@ -1,6 +1,6 @@
 """Usage: notices.py FILE. Writes the licences of the third-party code in the packages.
 
-The texts come from the Debian packages that the code itself comes from, so they cannot go stale.
+The texts come from the Debian and npm packages that the code comes from, so they cannot go stale.
 """
 
 import re
@@ -21,6 +21,9 @@ class Component(NamedTuple):
 
 LIBRARY = "in the library and the program"
 PROGRAM = "with the program"
+
+# compiler/build.js writes this, of the packages that it has bundled.
+COMPILER_LICENCES = Path(__file__).resolve().parents[1] / "build/compiler/script-compiler.txt"
 
 # Tests, documents and build scripts. Debian's patches do change what is shipped.
 NEVER_SHIPPED = (
@@ -57,7 +60,8 @@ COMPONENTS = [
 INTRODUCTION = """Third-party notices
 
 Syntity's packages hold the software below, each under its own licence. A package may hold only
-some of it. The source of each is the Debian source package named, from https://sources.debian.org.
+some of it. The source of each is the Debian source package named, from https://sources.debian.org,
+or the npm package named.
 """
 
 
@@ -112,6 +116,8 @@ def cited_licences(text: str) -> list[str]:
 
 def main(output: Path) -> None:
     text = INTRODUCTION + "".join(map(describe, COMPONENTS))
+    title = f"Babel and its dependencies, in the script compiler, which is {LIBRARY}"
+    text += section(title, COMPILER_LICENCES.read_text(encoding="utf-8"))
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_text(text + "".join(cited_licences(text)), encoding="utf-8")
 

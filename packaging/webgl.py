@@ -18,7 +18,13 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 TRANSPORT = ROOT / "capi/src/net/transport_browser.js"
-LIBRARY_TARGETS = re.compile(r"/(syntity_objects|syn_cjson|syn_duktape)\.dir/")
+LIBRARY_TARGETS = re.compile(
+    r"/(syntity_objects|syntity_webgl_compiler|syn_cjson|syn_duktape)\.dir/"
+)
+# Only the npm package can serve this file. syntity_webgl_compiler takes its place.
+HOSTED_COMPILER = "compiler_hosted.c"
+# The one definition that a player's build may give itself.
+OPTIONAL = "SYN_WITH_COMPILER"
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)[">]', re.MULTILINE)
 PRELUDE = "syntity_prelude.h"
 
@@ -36,6 +42,7 @@ class Build:
     def __init__(self, folder: Path) -> None:
         entries = json.loads((folder / "compile_commands.json").read_text(encoding="utf-8"))
         entries = [entry for entry in entries if LIBRARY_TARGETS.search(entry["command"])]
+        entries = [entry for entry in entries if Path(entry["file"]).name != HOSTED_COMPILER]
         commands = (entry["command"].replace(" -isystem ", " -I") for entry in entries)
         words = sorted({word for command in commands for word in shlex.split(command)})
         self.sources = [Path(entry["file"]) for entry in entries]
@@ -64,7 +71,12 @@ def prelude(build: Build) -> str:
     ]
     for definition in ["_DEFAULT_SOURCE", "SYN_STATIC", *build.definitions]:
         name, _, value = definition.partition("=")
-        lines += [f"#undef {name}", f"#define {name} {value or 1}"]
+        define = f"#define {name} {value or 1}"
+        lines += (
+            [f"#ifndef {name}", define, "#endif"]
+            if name == OPTIONAL
+            else [f"#undef {name}", define]
+        )
     for file, pattern in FOREIGN_SYMBOLS.items():
         path = build.find(file)
         if not path:

@@ -28,7 +28,8 @@ build_python_distribution() {
 package_python() {
     local staging=$root/build/packages/python
     local source=$staging/syntity-$version
-    SKBUILD_SDIST_FORCE_INCLUDE="build/wasm/inspector=inspector/built;$notices=THIRD-PARTY-NOTICES" \
+    local compiler=build/compiler/script-compiler.es5.js=compiler/built/script-compiler.es5.js
+    SKBUILD_SDIST_FORCE_INCLUDE="build/wasm/inspector=inspector/built;$compiler;$notices=THIRD-PARTY-NOTICES" \
         build_python_distribution "$root" --sdist --outdir "$dist"
 
     rm -rf "$source" "$staging"/*.whl "$dist/syntity-$version"-*.whl

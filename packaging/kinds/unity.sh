@@ -24,6 +24,7 @@ package_unity() {
     rm -rf "$work"
     build_preset linux
     build_preset windows
+    build_preset wasm syntity_webgl_compiler
     gather_csharp_libraries "$plugins/Linux" "$plugins/Windows"
     gather_unity_programs "$built/Tools~"
     quietly "" "$python" packaging/webgl.py build/wasm "$wrapper/native.c" "$plugins/WebGL"
