@@ -126,6 +126,11 @@ def test_a_script_keeps_within_a_small_stack(site):
     assert printed[0].endswith("stopped, as it needed more stack than the host has"), printed
 
 
+def test_a_player_compiles_an_offline_script(site):
+    printed, _ = visit(site, script="const [n] = [1].map((one) => one + 1); CSP.Log(`${n}`)")
+    assert printed[0] == "2"
+
+
 def test_csharp_waits_without_threads_and_never_blocks(package, folder, server):
     shutil.copytree(package / "Runtime/Core", folder / "Core")
     shutil.copy(SOURCES / "Waits.cs", folder)

@@ -25,7 +25,7 @@ javascript_prepare() {
 }
 
 javascript_lint() {
-    choose_files '\.(m?js|ts)$|^biome\.json$|tsconfig[^/]*\.json$' || return 0
+    choose_files '\.([cm]?js|ts)$|^biome\.json$|tsconfig[^/]*\.json$' || return 0
     local options=(--error-on-warnings --no-errors-on-unmatched)
     if $fix; then
         options+=(--write)
@@ -33,7 +33,7 @@ javascript_lint() {
     check Biome node_modules/.bin/biome check "${options[@]}" "${files[@]}"
 
     # The package's types depend on the generated wrapper.
-    choose_files '^(bindings|generator|inspector|samples)/.*\.(m?js|ts)$' || return 0
+    choose_files '^(bindings|compiler|generator|inspector|samples)/.*\.(m?js|ts)$' || return 0
     build_preset wasm
     local project
     while read -r project; do
