@@ -218,7 +218,7 @@ def test_a_components_new_name_reaches_peers_and_undoes_no_write_of_theirs(join,
 
     # It runs after the tick has taken in what arrived, and before the script.
     system = runner.add_system(race, stage="pre_update")
-    amp.post_message("name", "right", to="here")
+    amp.post_message("name", "right")
     runner.tick(0)
     system.remove()
     with pytest.raises(syntity.ConflictError):

@@ -181,10 +181,6 @@ static bool is_function_in_block(const syn_token *tokens, uint32_t index) {
            syn_token_is(token - 2, "{ } ; ") && !opens_function(tokens, token->opener);
 }
 
-static bool is_prototype_key(const syn_token *token) {
-    return syn_text_equal(token->text, syn_text_of("__proto__")) && is_key(token);
-}
-
 static bool is_misread(survey *self, uint32_t index) {
     if (is_constant(self, index)) {
         bool is_in_block = self->places[index].function != self->tokens[index].opener;
@@ -196,9 +192,6 @@ static bool is_misread(survey *self, uint32_t index) {
 bool syn_would_be_misread(const syn_tokens *tokens) {
     bool needs_survey = false;
     for (uint32_t index = 1; index + 1 < tokens->count; index++) {
-        if (is_prototype_key(&tokens->items[index])) {
-            return true;
-        }
         needs_survey |= syn_token_is(&tokens->items[index], "const ") ||
                         is_function_in_block(tokens->items, index);
     }

@@ -1,5 +1,5 @@
-/* Duktape parses some newer syntax, and gives it an older meaning: it reads `const` as `var`, lifts
- * a function out of its block, and takes `__proto__` in a literal for any other key. */
+/* Duktape parses some newer syntax, and gives it an older meaning: it reads `const` as `var`, and
+ * lifts a function out of its block. */
 #ifndef SYN_SCRIPT_MISREADING_H
 #define SYN_SCRIPT_MISREADING_H
 
