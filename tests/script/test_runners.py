@@ -200,15 +200,14 @@ def test_a_thousand_busy_scripts_fit_in_64_mib(engine, run, until, tmp_path):
 
 def test_a_components_new_name_reaches_peers_and_undoes_no_write_of_theirs(join, until):
     runner, other = join(run_scripts=True), join()
-    source = """ThisEntity.subscribeToMessage("name", function (message, name) {
-      ThisEntity.getLampComponents()[0].name = name;
-    });"""
-    amp, lamp = add_script(runner, source)
+    source = """var lamp = ThisEntity.getLampComponents()[0];
+    ThisEntity.subscribeToMessage("entityTick", function () { lamp.name = lamp.label; });"""
+    _, lamp = add_script(runner, source)
     lamp.secret = 3
     runner.flush()
     other.sync()
     seen = lamp_of(other)
-    amp.post_message("name", "left")
+    lamp.label = "left"
     until(lambda: seen.name == "left", runner, other)
     assert (seen.secret, seen.number) == (3, lamp.number)
 
@@ -218,7 +217,7 @@ def test_a_components_new_name_reaches_peers_and_undoes_no_write_of_theirs(join,
 
     # It runs after the tick has taken in what arrived, and before the script.
     system = runner.add_system(race, stage="pre_update")
-    amp.post_message("name", "right")
+    lamp.label = "right"
     runner.tick(0)
     system.remove()
     with pytest.raises(syntity.ConflictError):
