@@ -34,7 +34,9 @@ static bool compile_next(simulation *run) {
 }
 
 void use_compiler(simulation *run, const actor *who) {
-    if (draw(run, 4)) {
+    if (who->person == 0 && draw(run, 4)) {
+        write_guarded_script(run, who);
+    } else if (draw(run, 3)) {
         ask_about_any_script(run, who);
     } else {
         compile_next(run);

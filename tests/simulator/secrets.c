@@ -108,6 +108,14 @@ static void write_secret(simulation *run, const actor *who, const syn_author *au
     }
 }
 
+void write_guarded_script(simulation *run, const actor *admin) {
+    syn_entity entity = any_entity(run, admin->peer->world);
+    if (entity) {
+        change_access(run, admin->peer->world, &syn_host, entity);
+        write_secret(run, admin, &syn_host, entity);
+    }
+}
+
 const syn_author *hand_of(simulation *run) {
     static const syn_author cheat = {.trusted = true};
     return run->has_rules && draw(run, 4) == 0 ? &cheat : &syn_host;

@@ -168,6 +168,9 @@ const syn_author *hand_of(simulation *run);
 
 void use_rules(simulation *run, const actor *who);
 
+/** Gives an entity random rules, and mostly a Script whose source is a mark. */
+void write_guarded_script(simulation *run, const actor *admin);
+
 /** Sees the server's edit just before it ends, and before note_secrets sees its result. */
 void check_rules(simulation *run, const syn_entry *entries, uint32_t count);
 void note_secrets(simulation *run);
