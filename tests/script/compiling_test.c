@@ -29,8 +29,7 @@ static void a_const_that_acts_as_a_var_needs_no_compiler(void **state) {
         "const a = 2; /* a = 1 */ 'a = 1'; /a = [/]'/.test(a == 2 || a <= 1); CSP.Log(a) // a++",
         "if (1) { function f() { return 2; } CSP.Log(f()); }",
         "var probe = {__proto__: []} instanceof Array; CSP.Log(2)",
-        "CSP.Log(new Map([[ThisEntity, [1, 2].find(function (n) { return n > 1; })]])"
-        ".get(ThisEntity))",
+        "CSP.Log(new Map([[ThisEntity, [1, 2].at(-1)]]).get(ThisEntity))",
     };
     for (size_t index = 0; index < SYN_COUNT_OF(sources); index++) {
         script_world *fixture = *state;
