@@ -30,7 +30,7 @@ if(SYN_WITH_COMPILER AND NOT "javascript" IN_LIST SYN_BINDINGS)
     if(SYN_WARNINGS_AS_ERRORS)
       set(level FATAL_ERROR)
     endif()
-    message(${level} "Leaving out the script compiler, so offline worlds run only plain ES5. To have "
+    message(${level} "Leaving out the script compiler, so this build can compile no script. To have "
       "it, run `npm ci` in ${PROJECT_SOURCE_DIR}, or set SYN_SCRIPT_COMPILER to the "
       "share/syntity/script-compiler.es5.js of the C package. SYN_WITH_COMPILER=OFF silences this.")
   endif()
