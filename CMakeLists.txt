@@ -15,6 +15,7 @@ include(SynDependencies)
 include(SynEmbed)
 include(SynScriptCompiler)
 include(SyntityGenerate)
+include(SynWasmtime)
 
 # Adds those of the folders that have something to build.
 function(syn_add_folders)
@@ -60,7 +61,7 @@ if(TARGET syntity_javascript)
   syn_add_folders(inspector)
 endif()
 if(SYN_BUILD_SAMPLES)
-  syn_add_folders(samples/c)
+  syn_add_folders(samples/c samples/plugins)
 endif()
 
 if(SYN_INSTALL)

@@ -9,7 +9,7 @@
 #include "system.h"
 #include "typed/typed.h"
 
-#define LANGUAGE_NAMES "c, csharp, python, typescript or script"
+#define LANGUAGE_NAMES "c, csharp, python, typescript, script, c-guest or rust-guest"
 
 enum { MOST_CODE_BYTES = 1 << 30 };
 
@@ -24,8 +24,9 @@ typedef struct job {
 } job;
 
 static int read_language(job *self, const cli_arguments *arguments) {
-    static const gen_language *const languages[] = {&gen_c, &gen_csharp, &gen_python,
-                                                    &gen_typescript, &gen_script};
+    static const gen_language *const languages[] = {&gen_c,          &gen_csharp, &gen_python,
+                                                    &gen_typescript, &gen_script, &gen_c_guest,
+                                                    &gen_rust_guest};
     const char *name = cli_value(arguments, "lang", NULL);
     if (!name) {
         cli_usage_error(arguments, "give --lang: " LANGUAGE_NAMES);
@@ -66,7 +67,7 @@ static int read_flags(job *self, const cli_arguments *arguments) {
         return refuse_name(self, arguments, "name", self->name);
     }
     if (!language->has_namespace && cli_has(arguments, "namespace")) {
-        return cli_usage_error(arguments, "--namespace is for c and csharp; use --name");
+        return cli_usage_error(arguments, "--namespace is for c, csharp and c-guest; use --name");
     }
     if (!gen_accepts_name(language, self->name_space, '.')) {
         return refuse_name(self, arguments, "namespace", self->name_space);
@@ -145,7 +146,8 @@ const cli_command cli_gen_command = {
     .summary = "write typed code for schemas",
     .details = "Writes one file, with the built-ins, the files' types and the schemas themselves.\n"
                "The ws:// address of a space stands for its schema.\n"
-               "The language \"script\" gives declarations for entity scripts.",
+               "The language \"script\" gives declarations for entity scripts, and the two\n"
+               "guests give the components' names and types to plug-ins.",
     .example = "syntity gen --lang csharp --out Assets/Generated effects.json",
     .flags = flags,
     .run = run};

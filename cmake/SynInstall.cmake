@@ -1,6 +1,7 @@
 # What `cmake --install` writes. The tree can be moved. Its components are:
 #   program       bin/syntity, and in lib/syntity the libraries that a self-contained one brings
 #   library       the shared library
+#   wasmtime      what runs plug-ins for both, if SYN_WASMTIME_DIR has it
 #   development   the headers, the schemas, the CMake package and the pkg-config file
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
@@ -66,11 +67,31 @@ function(syn_install_pkg_config)
     DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig" COMPONENT development)
 endfunction()
 
+function(syn_install_wasmtime)
+  set(folder "${CMAKE_INSTALL_LIBDIR}/syntity")
+  if(WIN32)
+    set(folder "${CMAKE_INSTALL_BINDIR}")
+  elseif(SKBUILD)
+    set(folder lib/syntity)
+  endif()
+  install(FILES "${syn_wasmtime}" DESTINATION "${folder}" COMPONENT wasmtime)
+endfunction()
+
+function(syn_install_guest_libraries)
+  install(FILES bindings/guest/c/syntity_guest.h TYPE INCLUDE COMPONENT development)
+  install(DIRECTORY bindings/guest/rust/ DESTINATION "${CMAKE_INSTALL_DATADIR}/syntity/syntity-guest"
+    COMPONENT development PATTERN target EXCLUDE)
+endfunction()
+
+if(syn_wasmtime)
+  syn_install_wasmtime()
+endif()
 if(TARGET syntity_cli)
   syn_install_program()
 endif()
 if(TARGET syntity)
   syn_install_library()
+  syn_install_guest_libraries()
   syn_install_cmake_package()
   syn_install_pkg_config()
 endif()

@@ -1,7 +1,7 @@
 # What to build. The defaults suit a project that embeds the library; the presets add the rest.
 include(CMakeDependentOption)
 
-option(SYN_WITH_SCRIPTS "Run Script components, with Duktape" ON)
+option(SYN_WITH_SCRIPTS "Run Script components, with Duktape, and Plugin components" ON)
 cmake_dependent_option(SYN_WITH_COMPILER "Compile scripts that are not plain ES5" ON SYN_WITH_SCRIPTS OFF)
 set(SYN_SCRIPT_COMPILER "" CACHE FILEPATH "The built script-compiler.es5.js, for a build without Node")
 option(SYN_WITH_NETWORK "Connect worlds to a server" ON)
@@ -14,6 +14,7 @@ cmake_dependent_option(SYN_BUILD_SERVER "Build the server" ${PROJECT_IS_TOP_LEVE
 option(SYN_WITH_NATS "Let servers form a cluster on NATS JetStream, with libnats" OFF)
 set(SYN_BINDINGS "" CACHE STRING "The bindings to build: python, csharp, or javascript under Emscripten")
 set(SYN_INSPECTOR_DIR "" CACHE PATH "The inspector that the server embeds, as the wasm preset builds it")
+set(SYN_WASMTIME_DIR "" CACHE PATH "The folder `runtimes` of Wasmtime's NuGet package, to install it from")
 option(SYN_INSTALL "Add Syntity to what cmake --install writes" ${PROJECT_IS_TOP_LEVEL})
 option(SYN_BUILD_SAMPLES "Build the C samples" OFF)
 option(SYN_BUILD_TESTS "Build the tests" OFF)

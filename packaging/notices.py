@@ -65,6 +65,11 @@ or the npm package named.
 """
 
 
+WASMTIME = """Copyright the Wasmtime project's developers, of the Bytecode Alliance.
+The file is theirs, unchanged, from their NuGet package Wasmtime.
+Licence: Apache-2.0 WITH LLVM-exception. See /usr/share/common-licenses/Apache-2.0 below."""
+
+
 def section(title: str, text: str) -> str:
     rule = "=" * 79
     return f"\n{rule}\n{title}\n{rule}\n\n{text.strip()}\n"
@@ -108,6 +113,12 @@ def describe(component: Component) -> str:
     return section(title, shipped_part(text, component.unused))
 
 
+def describe_wasmtime() -> str:
+    """Its package has no text of its licence, only the name."""
+    title = "Wasmtime, beside the library and the program\nSource: https://wasmtime.dev"
+    return section(title, WASMTIME)
+
+
 def cited_licences(text: str) -> list[str]:
     """Gives the texts that Debian's files point to instead of quoting."""
     cited = sorted(set(re.findall(r"/usr/share/common-licenses/[\w.-]*\w", text)))
@@ -115,7 +126,7 @@ def cited_licences(text: str) -> list[str]:
 
 
 def main(output: Path) -> None:
-    text = INTRODUCTION + "".join(map(describe, COMPONENTS))
+    text = INTRODUCTION + describe_wasmtime() + "".join(map(describe, COMPONENTS))
     title = f"Babel and its dependencies, in the script compiler, which is {LIBRARY}"
     text += section(title, COMPILER_LICENCES.read_text(encoding="utf-8"))
     output.parent.mkdir(parents=True, exist_ok=True)

@@ -27,6 +27,7 @@ HOSTED_COMPILER = "compiler_hosted.c"
 OPTIONAL = "SYN_WITH_COMPILER"
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)[">]', re.MULTILINE)
 PRELUDE = "syntity_prelude.h"
+PLUGINS = ROOT / "capi/src/plugin"
 
 # What finds the global names in each file of a dependency.
 FOREIGN_SYMBOLS = {
@@ -45,7 +46,9 @@ class Build:
         entries = [entry for entry in entries if Path(entry["file"]).name != HOSTED_COMPILER]
         commands = (entry["command"].replace(" -isystem ", " -I") for entry in entries)
         words = sorted({word for command in commands for word in shlex.split(command)})
-        self.sources = [Path(entry["file"]) for entry in entries]
+        files = (Path(entry["file"]) for entry in entries)
+        # Only the npm package has a host for plug-ins.
+        self.sources = [*(file for file in files if file.parent != PLUGINS), PLUGINS / "absent.c"]
         self.include_folders = [Path(word[2:]) for word in words if word.startswith("-I")]
         self.definitions = [word[2:] for word in words if word.startswith("-D")]
 

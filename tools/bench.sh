@@ -1,7 +1,7 @@
 # ./dev bench. Each group installs and builds only what it needs; tests/bench/run.py measures.
 
-bench_groups=(core bytes server crowd joining neighbours setters javascript scripts csharp
-    download scale capacity cluster)
+bench_groups=(core bytes server crowd joining neighbours setters javascript scripts plugins
+    csharp download scale capacity cluster)
 
 # The peers have a package of their own, so that nothing else has to install them.
 install_bench_packages() {
@@ -30,6 +30,10 @@ build_for_group() {
         targets=(bench_csharp)
         ;;
     setters | scripts) targets=(bench_scripts) ;;
+    plugins)
+        have_wasmtime || return 1
+        targets=(bench_flock sample_flock)
+        ;;
     server | crowd | capacity) targets=(bench_load) ;;
     joining) targets=(bench_visit) ;;
     scale) targets=(bench_scale) ;;

@@ -43,6 +43,7 @@ build_packages() {
     # The notices are the same in every package, and quote its copyright file.
     need_on_debian mingw-w64-common
     install_for build "$@"
+    have_wasmtime || fail "the packages hold Wasmtime, which takes a .NET SDK to fetch."
     read_version
     # The program embeds the inspector.
     build_preset wasm

@@ -30,7 +30,11 @@ dev_demo() {
     say ""
     SYNTITY_BINDINGS=$native_bindings "$python" "$root/samples/demo.py"
     if [[ $* == --open ]]; then
-        exec node "$root/samples/room/start.js" --open
+        local flock=()
+        if have_wasmtime; then
+            flock=(--flock "$root/build/plugins/flock.wasm")
+        fi
+        exec node "$root/samples/room/start.js" --open ${flock[@]+"${flock[@]}"}
     fi
 }
 

@@ -40,6 +40,7 @@ set_target_properties(syntity_csharp_native PROPERTIES
   OUTPUT_NAME syntity_csharp
   LIBRARY_OUTPUT_DIRECTORY "$<1:${output}>"
   RUNTIME_OUTPUT_DIRECTORY "$<1:${output}>")
+syn_put_wasmtime_beside("${output}")
 
 # A shared library exports the wrapper alone, so that another copy of Syntity, libcurl or OpenSSL in
 # the process cannot mix in.

@@ -45,6 +45,9 @@ target_link_options(syntity_wasm PRIVATE
   -sTOTAL_STACK=1MB
   # Glue that knows of Node breaks bundlers. This runs there too, since the package loads the wasm.
   -sENVIRONMENT=web -sMODULARIZE -sEXPORT_ES6 -sINCOMING_MODULE_JS_API=instantiateWasm,locateFile)
+set(plugins "${PROJECT_SOURCE_DIR}/capi/src/plugin")
+target_link_options(syntity_wasm PRIVATE "--js-library=${plugins}/machine_hosted.js")
+set_property(TARGET syntity_wasm APPEND PROPERTY LINK_DEPENDS "${plugins}/machine_hosted.js")
 add_custom_command(TARGET syntity_wasm POST_BUILD
   COMMAND "${SYN_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/trim-glue.js" "${dist}/syntity.js"
   VERBATIM)
@@ -56,6 +59,23 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
       "${dist}/syntity.wasm"
     VERBATIM)
 endif()
+
+# What checks a plug-in's module and adds fuel to it, apart so that only a plug-in loads it.
+file(GLOB preparing CONFIGURE_DEPENDS "${plugins}/module*.c")
+add_executable(syntity_plugin_preparer ${preparing})
+target_include_directories(syntity_plugin_preparer PRIVATE "${plugins}/..")
+target_compile_options(syntity_plugin_preparer PRIVATE -Os)
+set_target_properties(syntity_plugin_preparer PROPERTIES SUFFIX .wasm)
+target_link_options(syntity_plugin_preparer PRIVATE --no-entry -sEXPORTED_FUNCTIONS=_syn_module_prepare
+  -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=128KB -sTOTAL_STACK=64KB)
+add_custom_command(
+  OUTPUT "${dist}/plugin-preparer.js"
+  COMMAND "${SYN_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/inline-wasm.js"
+    "$<TARGET_FILE:syntity_plugin_preparer>" "${dist}/plugin-preparer.js"
+  DEPENDS syntity_plugin_preparer inline-wasm.js
+  VERBATIM)
+add_custom_target(syntity_plugin_host ALL DEPENDS "${dist}/plugin-preparer.js")
+add_dependencies(syntity_wasm syntity_plugin_host)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.ts)
 add_custom_command(

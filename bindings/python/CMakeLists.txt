@@ -56,6 +56,8 @@ endif()
 if(SKBUILD)
   # pyproject.toml adds the Python source.
   install(TARGETS syntity_python LIBRARY DESTINATION . COMPONENT python)
+else()
+  syn_put_wasmtime_beside("${package}/lib/syntity")
 endif()
 
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/syntity"

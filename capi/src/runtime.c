@@ -1,5 +1,6 @@
 /* Puts a world together with its extensions, which the world itself knows nothing of. */
 #include "calls/calls.h"
+#include "plugin/plugin.h"
 #include "scene/departures.h"
 #include "script/script.h"
 #include "systems/systems.h"
@@ -8,7 +9,8 @@ static syn_status attach_extensions(syn_world *world) {
     SYN_TRY(syn_departures_attach(world));
     SYN_TRY(syn_systems_attach(world));
     SYN_TRY(syn_calls_attach(world));
-    return syn_script_attach(world);
+    SYN_TRY(syn_script_attach(world));
+    return syn_plugins_attach(world);
 }
 
 syn_status syn_world_create(syn_engine *engine, const syn_world_options *options,

@@ -27,6 +27,8 @@ extern const gen_language gen_csharp;
 extern const gen_language gen_python;
 extern const gen_language gen_typescript;
 extern const gen_language gen_script;
+extern const gen_language gen_c_guest;
+extern const gen_language gen_rust_guest;
 
 /** Whether `name` is ASCII identifiers joined by `separator`, none of which the language refuses.
  */

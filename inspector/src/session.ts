@@ -212,7 +212,8 @@ export class Session {
 
   /** Whether the role allows editing this type, whoever holds it. */
   mayEdit(type: ComponentType): boolean {
-    return this.canWrite && (type.name !== "Script" || this.connection.role === "admin");
+    const holdsCode = type.name === "Script" || type.id === "syntity.core/Plugin";
+    return this.canWrite && (!holdsCode || this.connection.role === "admin");
   }
 
   /** The holder of a type on an entity, if that is another peer. */

@@ -10,7 +10,12 @@ import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
 
 export const { values: options } = parseArgs({
-  options: { open: { type: "boolean" }, port: { type: "string" }, data: { type: "string" } },
+  options: {
+    open: { type: "boolean" },
+    port: { type: "string" },
+    data: { type: "string" },
+    flock: { type: "string" },
+  },
 });
 
 /** The port that the other samples expect, or 0 for any if that is taken. */

@@ -1,6 +1,7 @@
 #include "runner/host.h"
 
 #include "calls/calls.h"
+#include "plugin/plugin.h"
 #include "script/script.h"
 #include "syntity/syntity.h"
 #include "system.h"
@@ -148,6 +149,7 @@ syn_status syn_script_host_work(syn_script_host *host, const syn_buffer *arrived
     if (host->wants_restart && syn_system_microseconds() >= host->restart_due) {
         host->wants_restart = false;
         syn_scripts_restart_stopped(host->world);
+        syn_plugins_restart_stopped(host->world);
     }
     syn_calls_serve(host->world);
     SYN_TRY(check(host, tick_if_due(host, has_compiled), error));

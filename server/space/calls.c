@@ -1,5 +1,6 @@
 #include "space/state.h"
 #include "wire/messages.h"
+#include "world/code.h"
 
 enum { MAX_WAITING_CALLS = 4096, MAX_WAITING_BYTES = 16 << 20 };
 

@@ -57,7 +57,7 @@ static syn_blob *visible_source(const syn_link *link, const syn_compile_question
         return NULL;
     }
     syn_ref script = syn_find_component(space->world, entity, pool, question->component);
-    syn_blob *source = script.pool ? syn_script_source(script) : NULL;
+    syn_blob *source = script.pool ? syn_code_of(script) : NULL;
     syn_text text = syn_blob_text(source);
     if (text.length == 0 || text.length > SYN_MAX_COMPILED_SOURCE_BYTES) {
         return NULL;

@@ -3,9 +3,8 @@
 #include "wire/messages.h"
 
 void syn_announce_session(syn_link *link) {
-    link->session->flags =
-        link->hello_flags &
-        (SYN_PEER_HEADLESS | (link->interest.wanted ? 0U : SYN_PEER_RUNS_SCRIPTS));
+    uint32_t offers = link->interest.wanted ? 0U : SYN_PEER_RUNS_SCRIPTS | SYN_PEER_RUNS_PLUGINS;
+    link->session->flags = link->hello_flags & (SYN_PEER_HEADLESS | offers);
     syn_write_peer(syn_news(link->space), link->session);
     syn_tell_all(link->space);
     syn_choose_runners(link->space);

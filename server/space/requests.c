@@ -1,4 +1,5 @@
 #include "space/state.h"
+#include "world/code.h"
 
 static syn_status check_recipient(syn_space *space, syn_peer peer, uint32_t entity,
                                   syn_type_id type_id) {
@@ -22,8 +23,10 @@ static syn_status check_roles(const syn_space *space, const syn_request *request
     if (request->kind == SYN_REQUEST_ASSIGN) {
         return syn_batch_need_role(space, SYN_ROLE_ADMIN, "assign authority");
     }
-    return request->type_id == SYN_SCRIPT
-               ? syn_batch_need_role(space, SYN_ROLE_ADMIN, "hold authority over Script")
+    const char *deed = request->type_id == SYN_SCRIPT ? "hold authority over Script"
+                                                      : "hold authority over Plugin";
+    return syn_is_code_type(request->type_id)
+               ? syn_batch_need_role(space, SYN_ROLE_ADMIN, deed)
                : syn_batch_need_role(space, SYN_ROLE_WRITE, "hold authority");
 }
 
@@ -73,7 +76,8 @@ static syn_status claim_runner(syn_space *space, const syn_request *request, uin
                               "the server runs the scripts of %s, and gives them to no peer",
                               syn_describe_entity(world, entity).text);
     }
-    if (!syn_session_offers_to_run(space->batch.author) || !syn_owner_script(world, entity).pool) {
+    if (!syn_session_offers_to_run(space->batch.author) || !syn_owner_code(world, entity).pool ||
+        !syn_session_can_run(space, space->batch.author, entity)) {
         return syn_fail(world, SYN_ERR_STATE, "this peer cannot run a script of %s for the others",
                         syn_describe_entity(world, entity).text);
     }

@@ -1,10 +1,15 @@
 #include "space/state.h"
+#include "world/code.h"
 
 typedef enum fitness { UNFIT, OFFERING, TICKING, HEADLESS, ADMIN_HEADLESS } fitness;
 
 bool syn_session_offers_to_run(const syn_session *session) {
     return session->link && (session->flags & SYN_PEER_RUNS_SCRIPTS) &&
            syn_role_includes(session->role, SYN_ROLE_WRITE);
+}
+
+bool syn_session_can_run(const syn_space *space, const syn_session *session, uint32_t entity) {
+    return (session->flags & SYN_PEER_RUNS_PLUGINS) || !syn_owner_plugin(space->world, entity).pool;
 }
 
 static fitness fitness_of(const syn_session *session) {
@@ -55,7 +60,7 @@ bool syn_session_may_claim_scripts(const syn_space *space, const syn_session *se
 bool syn_server_has_scripts_of(const syn_space *space, uint32_t entity) {
     const syn_entities *entities = &space->world->entities;
     if (!space->config.runs_scripts || !syn_slot_visible(entities, entity) ||
-        !syn_owner_script(space->world, entity).pool) {
+        !syn_owner_code(space->world, entity).pool) {
         return false;
     }
     const syn_session *creator =
@@ -65,16 +70,17 @@ bool syn_server_has_scripts_of(const syn_space *space, uint32_t entity) {
     return !creator || creator->role != SYN_ROLE_ADMIN || syn_session_is_own(creator);
 }
 
-static bool may_read(syn_space *space, const syn_session *session, uint32_t entity) {
+static bool is_eligible(syn_space *space, const syn_session *session, uint32_t entity) {
     syn_writer reader = syn_session_writer(session);
-    return syn_may_read(space, &reader, entity, NULL);
+    return syn_session_can_run(space, session, entity) &&
+           syn_may_read(space, &reader, entity, NULL);
 }
 
-static const syn_session *fittest_reader(syn_space *space, uint32_t entity) {
+static const syn_session *fittest_eligible(syn_space *space, uint32_t entity) {
     const syn_session *best = NULL;
     for (uint32_t index = 0; index < space->sessions.live.count; index++) {
         const syn_session *each = space->sessions.live.items[index];
-        if (fitness_of(each) > fitness_of(best) && may_read(space, each, entity)) {
+        if (fitness_of(each) > fitness_of(best) && is_eligible(space, each, entity)) {
             best = each;
         }
     }
@@ -84,19 +90,19 @@ static const syn_session *fittest_reader(syn_space *space, uint32_t entity) {
 
 static const syn_session *runner_for(syn_space *space, uint32_t entity, const syn_session *best) {
     const syn_entities *entities = &space->world->entities;
-    if (!syn_slot_visible(entities, entity) || !syn_owner_script(space->world, entity).pool) {
+    if (!syn_slot_visible(entities, entity) || !syn_owner_code(space->world, entity).pool) {
         return NULL;
     }
     if (syn_slot_lifetime(entities, entity) == SYN_LIFETIME_SESSION) {
         return syn_session_of_peer(space, syn_slot_creator(entities, entity));
     }
-    if (fitness_of(best) != UNFIT && !may_read(space, best, entity)) {
-        best = fittest_reader(space, entity);
+    if (fitness_of(best) != UNFIT && !is_eligible(space, best, entity)) {
+        best = fittest_eligible(space, entity);
     }
     const syn_hold *hold =
         syn_holds_find(&space->rules.holds, syn_slot_id(entities, entity), SYN_RUNNER_TYPE);
     const syn_session *current = hold ? syn_session_of_peer(space, hold->peer) : NULL;
-    if (!current || !may_read(space, current, entity)) {
+    if (!current || !is_eligible(space, current, entity)) {
         return best;
     }
     bool keeps_claim = hold->claimed && fitness_of(current) >= TICKING && !yields_to(current, best);
@@ -108,7 +114,7 @@ static syn_peer peer_for(syn_space *space, uint32_t entity, const syn_session *b
         return SYN_SERVER_PEER;
     }
     const syn_session *runner = runner_for(space, entity, best);
-    return fitness_of(runner) != UNFIT && may_read(space, runner, entity) ? runner->peer : 0;
+    return fitness_of(runner) != UNFIT && is_eligible(space, runner, entity) ? runner->peer : 0;
 }
 
 static syn_peer choose(syn_space *space, uint32_t entity, const syn_session *best) {
@@ -122,21 +128,27 @@ syn_peer syn_choose_runner(syn_space *space, uint32_t entity) {
     return choose(space, entity, fittest(space));
 }
 
-void syn_choose_runners(syn_space *space) {
-    syn_pool *scripts = syn_find_pool(space->world, SYN_SCRIPT);
-    update_fittest(space);
-    const syn_session *best = fittest(space);
-    for (uint32_t row = 0; row < scripts->row_count; row++) {
-        if (syn_ref_visible((syn_ref){scripts, row})) {
-            choose(space, scripts->rows[row].entity, best);
+static void choose_for_type(syn_space *space, syn_type_id type_id, const syn_session *best) {
+    syn_pool *pool = syn_find_pool(space->world, type_id);
+    for (uint32_t row = 0; row < pool->row_count; row++) {
+        if (syn_ref_visible((syn_ref){pool, row})) {
+            choose(space, pool->rows[row].entity, best);
         }
     }
 }
 
+void syn_choose_runners(syn_space *space) {
+    update_fittest(space);
+    const syn_session *best = fittest(space);
+    choose_for_type(space, SYN_SCRIPT, best);
+    choose_for_type(space, SYN_PLUGIN, best);
+}
+
 void syn_runners_note_edit(syn_space *space, const syn_entry *entries, uint32_t count) {
     uint32_t scripts = syn_find_pool(space->world, SYN_SCRIPT)->index;
+    uint32_t plugins = syn_find_pool(space->world, SYN_PLUGIN)->index;
     for (const syn_entry *entry = entries; entry < entries + count; entry++) {
-        if (syn_entry_has_component(entry) && entry->pool == scripts) {
+        if (syn_entry_has_component(entry) && (entry->pool == scripts || entry->pool == plugins)) {
             syn_choose_runner(space, entry->entity);
         }
     }

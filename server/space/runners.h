@@ -1,5 +1,5 @@
-/* Chooses the one peer that runs an entity's Owner scripts. This part and each session's ticks
- * belong to runners.c.
+/* Chooses the one peer that runs an entity's Owner scripts and plug-ins. This part and each
+ * session's ticks belong to runners.c.
  */
 #ifndef SYN_SERVER_SPACE_RUNNERS_H
 #define SYN_SERVER_SPACE_RUNNERS_H
@@ -12,6 +12,10 @@ typedef struct syn_runners {
 } syn_runners;
 
 bool syn_session_offers_to_run(const syn_session *session);
+
+/** False if the entity has an Owner plug-in, and the session no way to run one. */
+bool syn_session_can_run(const syn_space *space, const syn_session *session, uint32_t entity);
+
 bool syn_session_may_claim_scripts(const syn_space *space, const syn_session *session);
 
 /** Whether the entity has an Owner script that only the server's own runner may run. */

@@ -42,7 +42,7 @@ void syn_handle_script_error(syn_link *link, syn_reader *message) {
         return;
     }
     syn_ref script = syn_script_error_subject(space->world, &error);
-    if (!script.pool || syn_source_checksum(syn_script_source(script)) != checksum) {
+    if (!script.pool || syn_source_checksum(syn_code_of(script)) != checksum) {
         return;
     }
     const syn_script_error *kept =

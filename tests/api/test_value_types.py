@@ -44,6 +44,7 @@ CONVERSIONS = {
 
 # These concern a type for a reason of their own, and a new one leaves them alone.
 USERS = {
+    "capi/src/plugin/host_functions.c",  # Lets a plug-in set a string.
     "capi/src/rules/execution.c",  # Sets a property of the built-in Access.
     "capi/src/schema/map.c",  # Walks a map.
     "capi/src/schema/reader.c",  # Reads a schema's own members.
@@ -51,6 +52,7 @@ USERS = {
     "capi/src/world/difference.c",  # Says how each type merges.
     "capi/src/world/merge.c",  # Takes all 64 bits of an amount for an int.
     "capi/src/world/packed.h",  # Takes any byte for a bool.
+    "generator/typed/guest.c",  # Lets a plug-in set a string.
     "generator/swig/python/typemaps_for_language.i",  # Passes a map to syn_map_next.
     "bindings/javascript/src/component.ts",  # Has a fast path for floats.
 }

@@ -84,6 +84,14 @@ def measure_scripts() -> Figures:
     }
 
 
+def measure_plugins() -> Figures:
+    tick = run_program(PROGRAMS / "bench_flock", BUILD / "plugins" / "flock.wasm")
+    return {
+        "plugin_flock": figure(tick["plugin"] * 1e3, "ms", tick["native"] * 1e3),
+        "plugin_flock_script": figure(tick["plugin"] * 1e3, "ms", tick["script"] * 1e3),
+    }
+
+
 def measure_csharp() -> Figures:
     allocated = run_program("dotnet", PROGRAMS / "csharp" / "Allocations.dll")
     return {f"csharp_{call}": figure(size, "bytes") for call, size in allocated.items()}

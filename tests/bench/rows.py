@@ -24,6 +24,10 @@ BOOKKEEPING = (
     " for change tracking, and each call crosses into a shared library. EnTT appends to arrays,"
     " inline."
 )
+SANDBOXING = (
+    "A module checks the bounds of each access to its memory, and pays fuel in each turn of a loop."
+    " Its columns are copied in and out."
+)
 EVENTS = "Each write queues an event, which is then read. EnTT's write tells nobody."
 PENDING = (
     "Each write keeps its old value until the server answers. Then its entity's id is fetched, and"
@@ -131,6 +135,8 @@ COMPARED = [
     Row("python_set", "`fx.gain = x` in Python", "a bare SWIG call", 2, WRAPPING),
     Row("js_set", "The same in JavaScript", "a bare wasm export", 3, WRAPPING),
     Row("script_set", "The same in a script", "an empty native setter", 2, WRAPPING),
+    Row("plugin_flock", "A tick of 2,000 birds, as a plug-in", "a native C system", 3, SANDBOXING),
+    Row("plugin_flock_script", "The same", "a script", 0.05, SANDBOXING),
 ]
 
 ALONE = [

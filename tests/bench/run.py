@@ -27,6 +27,7 @@ GROUPS: dict[str, Callable[[], Figures]] = {
     "setters": measure_calls.measure_setters,
     "javascript": measure_calls.measure_javascript,
     "scripts": measure_calls.measure_scripts,
+    "plugins": measure_calls.measure_plugins,
     "csharp": measure_calls.measure_csharp,
     "download": measure_calls.measure_download,
     "scale": measure_scale.measure,

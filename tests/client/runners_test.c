@@ -137,6 +137,20 @@ static void a_script_has_the_write_role_but_may_end_itself(void **state) {
     assert_int_equal(find(s->a, "Robot"), 0);
 }
 
+static void a_peer_that_cannot_run_plugins_gives_up_an_entity_that_gets_one(void **state) {
+    studio *s = *state;
+    rig_peer *runner = join_runner(s, "admin", true);
+    make_robot(s->a);
+    studio_quiet(s);
+    assert_int_not_equal(term_of(runner), 0);
+    syn_component plugin = add(s->a, find(s->a, "Robot"), SYN_PLUGIN);
+    studio_quiet(s);
+    assert_int_equal(term_of(runner), 0);
+    assert_ok(syn_set_int(s->a->world, plugin, SYN_PLUGIN_SCOPE, 0));
+    studio_quiet(s);
+    assert_int_not_equal(term_of(runner), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         studio_test(the_peer_that_adds_a_script_runs_it_at_once),
@@ -145,6 +159,7 @@ int main(void) {
         studio_test(a_former_runners_effects_are_refused),
         studio_test(a_click_on_any_peer_reaches_the_runner),
         studio_test(a_script_has_the_write_role_but_may_end_itself),
+        studio_test(a_peer_that_cannot_run_plugins_gives_up_an_entity_that_gets_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,7 @@ COMMANDS = "tests/docs/test_commands.py"
 GENERAL = "tests/docs/test_pages.py"
 CARDS = "tests/cards/cards.test.js"
 CLUSTER = "tests/docs/test_cluster_page.py"
+PLUGINS = "tests/plugin/test_guests.py"
 ROOM = "tests/room/room.test.js"
 TYPED = "tests/typed/test_languages.py"
 C_PACKAGE = "tests/packages/test_c.py"
@@ -69,6 +70,7 @@ CLAIMS = {
         ("c", 1, GENERAL),
         ("js", ALL, "tests/javascript/docs.test.js"),
     ],
+    "docs/plugins.md": [(language, 1, PLUGINS) for language in ("json", "c", "sh", "python")],
     "docs/python.md": [("python", ALL, "tests/python/test_examples.py")],
     "docs/reference.md": [("c", ALL, "tests/docs/test_reference.py")],
     "docs/replication.md": [("python", 1, GENERAL)],
@@ -102,6 +104,7 @@ CLAIMS = {
     "docs/versions.md": [("python", ALL, GENERAL)],
     "docs/worlds.md": [("python", ALL, GENERAL)],
     "samples/museum/README.md": [("sh", 2, "tests/museum/museum.test.js")],
+    "samples/plugins/README.md": [("sh", 2, PLUGINS)],
     "samples/room/README.md": [("js", 1, ROOM), ("python", 1, ROOM), ("sh", 1, ROOM)],
 }
 

@@ -385,8 +385,8 @@ test("every property of CSP's components is replicated", { skip: !existsSync(CSP
   const space = server.newSpace();
   const [a, b] = [await join(t, space, {}, csp), await join(t, space, {}, csp)];
   const entity = a.createEntity("All");
-  // Access is Syntity's own, and other values in it would lock the writer out.
-  const types = csp.types.filter((type) => type.name !== "Access");
+  // These are Syntity's own, and other values in an Access would lock the writer out.
+  const types = csp.types.filter((type) => !["Access", "Plugin"].includes(type.name));
   const components = types.map((type) => entity.addComponent(type));
   await a.flush();
   for (const component of components) {

@@ -25,16 +25,21 @@ def defined_symbols(file):
     return listing.split()
 
 
+def linked_libraries(folder):
+    """Wasmtime is loaded at run time, and is no package of Debian's."""
+    return sorted(path for path in folder.iterdir() if path.name != "libwasmtime.so")
+
+
 def assert_loads_only(program, folder, assumed=GLIBC):
     """The loader takes all that is in the folder, and from elsewhere only what is assumed."""
     found = re.findall(r"(\S+) => (\S+)", run("ldd", program, cwd=folder))
     loaded = [Path(path).resolve() for name, path in found if name not in assumed]
-    assert sorted(loaded) == sorted(folder.iterdir())
+    assert sorted(loaded) == linked_libraries(folder)
 
 
 def assert_each_has_a_notice(folder, notices):
     """Asks Debian where each library in the folder comes from."""
-    libraries = list(folder.iterdir())
+    libraries = linked_libraries(folder)
     assert libraries
     for library in libraries:
         name = re.sub(r"-[0-9a-f]{8}\.so", ".so", library.name)  # auditwheel adds a hash.

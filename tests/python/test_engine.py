@@ -46,7 +46,7 @@ def test_a_schema_error_has_every_diagnostic(tmp_path):
 def test_skip_invalid_warns_and_keeps_the_rest():
     with pytest.warns(syntity.SchemaWarning, match="flaot"):
         engine = syntity.Engine(schemas=[BAD_TYPE, EFFECTS], skip_invalid=True)
-    assert [kind.type_id for kind in engine.types] == [1, 13, 808, 60100]
+    assert [kind.type_id for kind in engine.types] == [1, 13, 808, 60100, 60101]
     assert [each.severity for each in engine.diagnostics] == ["error"]
 
 

@@ -51,7 +51,7 @@ static void assert_survivors(const cJSON *entry) {
         schemas_load_exact(case_text(entry, "base"), case_text(entry, "document"), true);
     assert_int_equal(loaded.status, SYN_OK);
     if (survivors) {
-        assert_int_equal(loaded.engine->component_type_count, 3 + cJSON_GetArraySize(survivors));
+        assert_int_equal(loaded.engine->component_type_count, 4 + cJSON_GetArraySize(survivors));
         for (const cJSON *id = survivors->child; id; id = id->next) {
             assert_non_null(syn_schema_type(loaded.engine, (syn_type_id)id->valuedouble));
         }
@@ -96,7 +96,7 @@ static void the_csp_components_load_beside_the_spatial_pack(void **state) {
     char *spatial = source_file("schemas/spatial.json");
     loaded_schemas loaded = schemas_load_exact(csp, spatial, false);
     assert_int_equal(loaded.status, SYN_OK);
-    assert_int_equal(loaded.engine->component_type_count, 2 + 25 + 8);
+    assert_int_equal(loaded.engine->component_type_count, 3 + 25 + 8);
     uint32_t properties = 0;
     for (const syn_type *type = loaded.engine->types + 1; type->type_id < 60000; type++) {
         for (uint32_t index = 0; index < type->property_count; index++, properties++) {
@@ -255,7 +255,7 @@ static void reflection_gives_everything(void **state) {
     loaded_schemas loaded = schemas_load(rich, NULL, false);
     const syn_engine *engine = loaded.engine;
     assert_string_equal(loaded.findings, "");
-    assert_int_equal(syn_engine_get_type_count(engine), 6);
+    assert_int_equal(syn_engine_get_type_count(engine), 7);
     syn_type_id id = 0;
     syn_type_id listed = 0;
     assert_int_equal(syn_engine_find_type(engine, SYN_TEXT("org.sea/Buoy"), &id), SYN_OK);
@@ -288,7 +288,7 @@ static void reflection_gives_everything(void **state) {
     assert_int_equal(syn_engine_get_option_at(engine, 7, 4, 1, &option), SYN_OK);
     assert_int_equal(option.value.as.integer, INT64_MAX);
     assert_int_equal(syn_engine_get_interface_at(engine, 7, 0, &id), SYN_OK);
-    assert_int_equal(syn_engine_get_type_at(engine, 4, &listed), SYN_OK);
+    assert_int_equal(syn_engine_get_type_at(engine, 5, &listed), SYN_OK);
     assert_int_equal(id, listed);
     assert_int_equal(syn_engine_get_type(engine, id, &type), SYN_OK);
     assert_string_equal(type.name.data, "Glows");
@@ -343,7 +343,7 @@ static void assert_limit(const char *start, const char *before, const char *afte
 
 static void limits_are_exact(void **state) {
     (void)state;
-    assert_limit("[", "{'name': '', 'properties': [], 'typeId': ", "}", "]", SYN_MAX_TYPES - 4,
+    assert_limit("[", "{'name': '', 'properties': [], 'typeId': ", "}", "]", SYN_MAX_TYPES - 5,
                  "at most 4000 types");
     assert_limit("{'typeId': 7, 'name': '', 'properties': [",
                  "{'name': '', " FLOAT ", 'key': ", "}", "]}", SYN_MAX_PROPERTIES,
@@ -405,7 +405,7 @@ static void each_allocation_may_fail(void **state) {
         syn_status status = load_all(text, report, &engine);
         failed = allocation_restore();
         assert_int_equal(status, failed ? SYN_ERR_MEMORY : SYN_OK);
-        assert_int_equal(syn_engine_get_type_count(engine), failed ? 0 : 14);
+        assert_int_equal(syn_engine_get_type_count(engine), failed ? 0 : 15);
         syn_engine_destroy(engine);
     }
     syn_text findings;

@@ -6,6 +6,7 @@
 #include "scene/scene.h"
 #include "simulator.h"
 #include "world/calls.h"
+#include "world/code.h"
 #include "world/merge.h"
 
 uint32_t draw(simulation *run, uint32_t bound) {

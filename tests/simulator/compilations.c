@@ -12,7 +12,7 @@ static void ask_about_any_script(simulation *run, const actor *who) {
     if (script.row == pool->row_count || !syn_ref_visible(script)) {
         return;
     }
-    syn_text source = syn_blob_text(syn_script_source(script));
+    syn_text source = syn_blob_text(syn_code_of(script));
     syn_compile_question question = {syn_sha256_of(source.data, source.length),
                                      syn_slot_id(&world->entities, syn_row_of(script)->entity),
                                      syn_ref_id(script)};

@@ -82,7 +82,7 @@ def test_name_and_namespace(tmp_path):
         ("--lang c --out x --namespace syn", '--namespace cannot be "syn"'),
         ("--lang python --out x --name syntity", '--name cannot be "syntity"'),
         ("--lang csharp --out x --namespace Game.class", "--namespace cannot be"),
-        ("--lang python --out x --namespace game", "--namespace is for c and csharp"),
+        ("--lang python --out x --namespace game", "--namespace is for c, csharp and c-guest"),
     ],
 )
 def test_wrong_flags_are_explained(tmp_path, flags, message):

@@ -27,7 +27,7 @@ PLAIN_RECORDS = {
     25: "number number number text text",
     26: "number",
     27: "number number id text text number text text",
-    29: "number number id number number text",
+    29: "number number id number number number text",
     30: "text",
     32: "number number number number number",
     33: "id number number number number number text text block text",

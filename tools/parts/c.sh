@@ -67,7 +67,7 @@ c_lint() {
     # Headers are checked through the sources that include them.
     choose_files '\.c$' || return 0
     # These include a header that only their test generates, or only their test compiles them.
-    mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -Ev '^tests/(typed/programs|packages/(webgl|windows))/')
+    mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -Ev '^(tests/(typed/programs|packages/(webgl|windows)|plugin/guests)|samples/plugins)/')
     ((${#files[@]} > 0)) || return 0
     local preset presets=(release minimal fuzz wasm) folders=()
     # Configuring this one fetches sources, so it waits until a file needs it.

@@ -81,6 +81,7 @@ export type {
   ProgressOptions,
 } from "./job.js";
 export type { MessageOptions } from "./messages.js";
+export { loadPluginHost } from "./plugins.js";
 export type { Query, Row, Rows } from "./query.js";
 export type {
   ComponentType,

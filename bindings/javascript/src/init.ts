@@ -4,6 +4,7 @@ import * as c from "./generated/native.js";
 import { createSocket, prepareRequest } from "./link.js";
 import { attachMemory } from "./memory.js";
 import { platform, reasonOf } from "./platform.js";
+import { library, pluginHost } from "./plugins.js";
 import { createScratch } from "./scratch.js";
 import start from "./syntity.js";
 
@@ -49,6 +50,7 @@ async function load(source: InitOptions["wasm"]): Promise<void> {
       },
       // Without this the glue makes an address from `import.meta.url`, which CommonJS bundles lack.
       locateFile: (name) => name,
+      syntityPlugins: pluginHost,
       syntityCreateSocket: createSocket,
       syntityPrepareRequest: prepareRequest,
       syntityCompile: compileSource,
@@ -57,6 +59,7 @@ async function load(source: InitOptions["wasm"]): Promise<void> {
   c.bind(exports);
   attachMemory(exports.memory as WebAssembly.Memory);
   createScratch();
+  library.exports = exports;
 }
 
 /**

@@ -5,6 +5,7 @@ export default function start(hooks: {
     receive: (instance: WebAssembly.Instance) => void,
   ): object;
   locateFile(name: string): string;
+  syntityPlugins(): object;
   syntityCreateSocket(url: string, protocol: string, caFile: string, maxBytes: number): unknown;
   syntityPrepareRequest(request: never): void;
   syntityCompile(source: string, limitMs: number): { status: number; line: number; text: string };

@@ -23,6 +23,9 @@ extern "C" {
 #define SYN_ACCESS_READ 1
 #define SYN_ACCESS_WRITE 2
 #define SYN_ACCESS_SET_BY_PLAYER 3
+#define SYN_PLUGIN 60101
+#define SYN_PLUGIN_MODULE 0
+#define SYN_PLUGIN_SCOPE 1
 
 /** The highest typeId and the highest key that a schema may have. */
 #define SYN_MAX_TYPE_ID ((UINT64_C(1) << 53) - 1)

@@ -3,6 +3,7 @@
  */
 #include "calls/calls.h"
 #include "syntity/message.h"
+#include "world/code.h"
 
 static void drop_first(syn_calls *calls) {
     syn_arrived_call_release(calls->arrived.items);

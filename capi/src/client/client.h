@@ -33,6 +33,9 @@ syn_client *syn_client_of(const syn_world *world);
 /** Has the client give up on a silent server this soon, even if the server allows longer. */
 void syn_client_limit_patience(syn_client *client, uint32_t patience_ms);
 
+/** Has each hello say that this host can run plug-ins. Call it while no link is up. */
+void syn_client_offer_plugins(syn_client *client);
+
 /** A transport has opened: queues the hello. */
 void syn_client_link_up(syn_client *client, uint64_t now);
 

@@ -150,6 +150,11 @@ void syn_client_limit_patience(syn_client *client, uint32_t patience_ms) {
     client->link.patience_ms = patience_ms;
 }
 
+void syn_client_offer_plugins(syn_client *client) {
+    SYN_ASSERT(!client->link.is_up);
+    client->session.runs_plugins = true;
+}
+
 void syn_client_declare_import(syn_client *client, uint32_t flags) {
     SYN_ASSERT(!client->link.is_up);
     client->session.import_flags = flags;
@@ -175,6 +180,7 @@ void syn_client_link_up(syn_client *client, uint64_t now) {
                        .token = syn_blob_text(client->session.token),
                        .session = client->session.key,
                        .flags = (client->options.run_scripts ? SYN_PEER_RUNS_SCRIPTS : 0U) |
+                                (client->session.runs_plugins ? SYN_PEER_RUNS_PLUGINS : 0U) |
                                 (client->options.headless ? SYN_PEER_HEADLESS : 0U) |
                                 (client->options.must_exist ? SYN_HELLO_MUST_EXIST : 0U) |
                                 (client->session.is_job ? SYN_HELLO_JOB : 0U) |

@@ -1,5 +1,6 @@
 #include "client/state.h"
 #include "script/script.h"
+#include "world/code.h"
 
 void syn_peers_free(syn_client *client) {
     for (uint32_t index = 0; index < client->peers.known.count; index++) {
@@ -327,16 +328,21 @@ syn_status syn_client_get_runner(const syn_client *client, uint32_t slot, syn_pe
 /* Whether the server is sure to choose this world, which may then start without waiting to hear. */
 static bool may_presume(const syn_client *client, uint32_t entity) {
     const syn_world *world = client->world;
+    bool has_plugin = syn_owner_plugin(world, entity).pool != NULL;
+    if (has_plugin && !client->session.runs_plugins) {
+        return false;
+    }
     if (syn_slot_lifetime(&world->entities, entity) == SYN_LIFETIME_SESSION) {
         return syn_slot_creator(&world->entities, entity) == world->peer;
     }
     if (client->session.server_runs_scripts) {
         return false;
     }
-    syn_ref script = syn_owner_script(world, entity);
+    syn_ref script = syn_owner_code(world, entity);
     bool added_here = script.pool && (syn_row_of(script)->flags & SYN_FLAG_MADE_BY_SET);
-    uint32_t rival =
-        SYN_PEER_CONNECTED | SYN_PEER_RUNS_SCRIPTS | (added_here ? SYN_PEER_HEADLESS : 0U);
+    uint32_t rival = SYN_PEER_CONNECTED | SYN_PEER_RUNS_SCRIPTS |
+                     (added_here ? SYN_PEER_HEADLESS : 0U) |
+                     (has_plugin ? SYN_PEER_RUNS_PLUGINS : 0U);
     for (uint32_t index = 0; index < client->peers.known.count; index++) {
         const syn_known_peer *known = &client->peers.known.items[index];
         if (known->peer != world->peer && syn_role_includes(known->role, SYN_ROLE_WRITE) &&

@@ -16,6 +16,7 @@ typedef struct syn_client_session {
     bool is_job;
     bool is_leaving;
     bool server_runs_scripts;
+    bool runs_plugins;
     syn_connection_state state;
     syn_error reason; /**< Why the connection last ended. */
     syn_error pause;  /**< Why the server cannot save, unless SYN_OK. Edits then wait here. */

@@ -4,6 +4,7 @@
 #include "calls/calls.h"
 #include "net/connection_state.h"
 #include "net/url.h"
+#include "plugin/plugin.h"
 #include "scene/departures.h"
 
 enum {
@@ -343,6 +344,9 @@ syn_status syn_world_connect(syn_world *world, const char *url, uint32_t url_len
     if (status != SYN_OK) {
         syn_free(self);
         return status;
+    }
+    if (complete.run_scripts && syn_plugins_can_run()) {
+        syn_client_offer_plugins(self->client);
     }
     self->address_count = address_count;
     if (address_count > 1) {

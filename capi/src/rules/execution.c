@@ -4,6 +4,7 @@
 #include "rules/inheritance.h"
 #include "schema/validate.h"
 #include "wire/calls.h"
+#include "world/code.h"
 #include "world/edit.h"
 #include "world/orphans.h"
 #include "world/store.h"
@@ -354,7 +355,7 @@ static syn_status check_runner(const syn_execution *execution, syn_id entity) {
     bool runs = runner && runner->peer == execution->writer.peer;
     if (!runner && (!execution->policy || execution->policy->offers_to_run)) {
         uint32_t slot = syn_entities_find(&world->entities, entity);
-        runs = slot && syn_owner_script(world, slot).pool &&
+        runs = slot && syn_owner_code(world, slot).pool &&
                (!execution->policy || !execution->policy->server_runs_scripts ||
                 syn_slot_lifetime(&world->entities, slot) == SYN_LIFETIME_SESSION);
     }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "rules/access.h"
+#include "world/code.h"
 
 void syn_rules_init(syn_rules *rules, syn_world *world, syn_user_lookup user_of, void *self) {
     *rules = (syn_rules){.world = world,
@@ -132,11 +133,6 @@ static syn_status check_session(const syn_rules *rules, const syn_writer *writer
     return SYN_OK;
 }
 
-static bool has_script(const syn_world *world, uint32_t entity) {
-    const syn_pool *scripts = syn_find_pool(world, SYN_SCRIPT);
-    return scripts->visible_count > 0 && syn_match_component(world, entity, scripts->type).pool;
-}
-
 static syn_status check_destroy(const syn_rules *rules, const syn_writer *writer, uint32_t entity) {
     if (syn_writer_is_admin(writer)) {
         return SYN_OK;
@@ -150,9 +146,12 @@ static syn_status check_destroy(const syn_rules *rules, const syn_writer *writer
             return syn_fail_held(rules->world, entity, hold->type_id, hold->peer);
         }
     }
-    if (has_script(rules->world, entity) && !syn_same_id(id, writer->script_entity)) {
+    const syn_pool *code = syn_any_code(rules->world, entity).pool;
+    if (code && !syn_same_id(id, writer->script_entity)) {
         return syn_rules_need_role(rules, writer, SYN_ROLE_ADMIN,
-                                   "destroy an entity that has a Script");
+                                   code->type_id == SYN_SCRIPT
+                                       ? "destroy an entity that has a Script"
+                                       : "destroy an entity that has a Plugin");
     }
     return SYN_OK;
 }
@@ -172,9 +171,11 @@ static syn_status check_dispute(const syn_rules *rules, const syn_write *write) 
 
 static syn_status check_component(syn_rules *rules, const syn_writer *writer,
                                   const syn_write *write) {
-    if (write->pool->type_id == SYN_SCRIPT) {
-        SYN_TRY(
-            syn_rules_need_role(rules, writer, SYN_ROLE_ADMIN, "add, change or remove a Script"));
+    if (syn_is_code_type(write->pool->type_id)) {
+        SYN_TRY(syn_rules_need_role(rules, writer, SYN_ROLE_ADMIN,
+                                    write->pool->type_id == SYN_SCRIPT
+                                        ? "add, change or remove a Script"
+                                        : "add, change or remove a Plugin"));
     }
     SYN_TRY(check_dispute(rules, write));
     return writer->restoring ? SYN_OK : check_authority(rules, writer, write, write->pool->type_id);

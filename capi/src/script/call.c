@@ -1,30 +1,9 @@
 /* The one way into a script: under its limits, and the guard on what it writes. */
 #include "script/api.h"
 
-static syn_status guard_scripts(const syn_script *script, const syn_write *write) {
-    syn_world *world = script->world;
-    const syn_pool *pool = script->scripts->pool;
-    if (write->pool == pool) {
-        return syn_fail(world, SYN_ERR_ACCESS, "a script may not add, change or remove a Script");
-    }
-    if (write->kind == SYN_ENTRY_DESTROY &&
-        write->entity != syn_peek_entity(world, script->entity) &&
-        syn_match_component(world, write->entity, pool->type).pool) {
-        return syn_fail(world, SYN_ERR_ACCESS,
-                        "a script may not destroy %s, which has a Script of its own",
-                        syn_describe_entity(world, write->entity).text);
-    }
-    return SYN_OK;
-}
-
 static syn_status guard(void *self, const syn_write *write) {
     const syn_script *script = self;
-    if (script->local_scope && syn_write_is_shared(write)) {
-        return syn_fail(script->world, SYN_ERR_ACCESS,
-                        "a script of Local scope may not write replicated state: use a local "
-                        "entity or a type that does not replicate, or post a message");
-    }
-    return guard_scripts(script, write);
+    return syn_code_guard(script->world, script->entity, script->local_scope, write);
 }
 
 bool syn_script_is_live(const syn_script *script) {
@@ -179,11 +158,7 @@ static duk_context *ensure_lender(syn_scripts *scripts) {
 
 static void open_and_run(syn_script *script) {
     syn_scripts *scripts = script->scripts;
-    /* A Local script speaks for its peer, which need not be the entity's runner. */
-    script->author = (syn_author){.origin = SYN_ORIGIN_SCRIPT,
-                                  .actor = script->local_scope ? 0 : syn_handle_row(script->entity),
-                                  .guard = guard,
-                                  .self = script};
+    script->author = syn_code_author(script->entity, script->local_scope, guard, script);
     syn_work_clock clock = {0};
     syn_work_clock_resume(&clock);
     bool opened = syn_sandbox_open(&script->sandbox, &scripts->shared, ensure_lender(scripts),

@@ -1,12 +1,13 @@
 /* Components as scripts see them: one prototype for each type, made when first needed. */
 #include "syntity/component.h"
 #include "script/api.h"
+#include "world/code.h"
 
 /* No handle has this kind. */
 enum { BASE_KIND = SYN_KIND_ENTITY + 1 };
 
 bool syn_type_is_scriptable(const syn_type *type) {
-    return type && type->scriptable && type->name.length > 0 && type->type_id != SYN_SCRIPT;
+    return type && type->scriptable && type->name.length > 0 && !syn_is_code_type(type->type_id);
 }
 
 static bool is_scriptable(const syn_property *property) {

@@ -568,7 +568,7 @@ static duk_ret_t change_subscription_by_number(duk_context *context) {
 static bool has_owner_script(const syn_scripts *scripts, uint32_t slot) {
     for (syn_ref component = syn_first_component(scripts->world, slot); component.pool;
          component = syn_next_component(scripts->world, component)) {
-        if (component.pool == scripts->pool && !syn_script_has_local_scope(component)) {
+        if (component.pool == scripts->pool && !syn_has_local_scope(component)) {
             return true;
         }
     }

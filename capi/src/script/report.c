@@ -118,23 +118,13 @@ static void report(syn_script *script, syn_status status, syn_text text, const s
     syn_append_printable(line, text, MAX_LINE_BYTES);
     append_stack(line, source, trace);
 
-    syn_ref component = syn_peek_component(world, script->component);
-    syn_event event = syn_event_about(world, &script->author, SYN_EVENT_SCRIPT_ERROR,
-                                      syn_peek_entity(world, script->entity), component);
-    event.entity = script->entity;
-    event.component = script->component;
-    event.type_id = SYN_SCRIPT;
-    event.status = status;
-    event.text = syn_buffer_text(line);
+    syn_text message = syn_buffer_text(line);
     if (line->failed) {
-        event.text = syn_text_of("a script failed, and there is no memory to say how");
+        message = syn_text_of("a script failed, and there is no memory to say how");
     }
-    log_uncharged(script, SYN_LOG_ERROR, event.text);
-    syn_emit(world, &event);
-    const syn_election *election = &script->scripts->election;
-    if (election->failed && component.pool && !script->local_scope) {
-        election->failed(election->self, component, status, event.text);
-    }
+    log_uncharged(script, SYN_LOG_ERROR, message);
+    syn_code_raise(world, &script->author, script->entity, script->component, SYN_SCRIPT, status,
+                   message);
 }
 
 void syn_script_report(syn_script *script, syn_status status, const char *text) {

@@ -4,6 +4,7 @@
 
 #include "calls/calls.h"
 #include "script/built_ins.h"
+#include "script/code.h"
 #include "script/compiler.h"
 #include "script/sandbox.h"
 #include "script/script.h"
@@ -190,8 +191,6 @@ syn_scripts *syn_scripts_of(const syn_world *world);
 
 /** The record of a Script, made if need be. NULL when out of memory. */
 syn_script *syn_scripts_ensure(syn_scripts *scripts, syn_ref component);
-
-bool syn_script_has_local_scope(syn_ref component);
 
 /** Gives a script a turn in the next update. */
 void syn_script_wake(syn_script *script);

@@ -6,8 +6,6 @@
 #include "script/api.h"
 #include "systems/systems.h"
 
-enum { LOCAL_SCOPE = 0 };
-
 static const syn_script_limits default_limits = {.size = sizeof(syn_script_limits),
                                                  .call_ms = 250,
                                                  .tick_ms = 500,
@@ -17,14 +15,6 @@ static const syn_script_limits default_limits = {.size = sizeof(syn_script_limit
                                                  .call_depth = 1000,
                                                  .messages = 1000,
                                                  .creations = 10000};
-
-static syn_cell cell_of(syn_ref component, uint32_t key) {
-    return syn_column_cell(syn_pool_known_column(component.pool, key), component.row);
-}
-
-bool syn_script_has_local_scope(syn_ref component) {
-    return cell_of(component, SYN_SCRIPT_SCOPE).integer == LOCAL_SCOPE;
-}
 
 syn_script *syn_scripts_ensure(syn_scripts *scripts, syn_ref component) {
     syn_component handle = syn_ref_handle(component);
@@ -125,13 +115,9 @@ static void drop_gone(syn_scripts *scripts) {
 
 /* Starts, restarts or ends a script as its component and its runner now require. */
 static void review(syn_script *script, syn_ref component, bool touched) {
-    const syn_election *election = &script->scripts->election;
-    syn_blob *source = cell_of(component, SYN_SCRIPT_SOURCE).blob;
-    bool local_scope = syn_script_has_local_scope(component);
-    uint32_t term = syn_blob_text(source).length > 0;
-    if (term && election->term) {
-        term = election->term(election->self, syn_row_of(component)->entity, local_scope);
-    }
+    syn_blob *source = syn_code_of(component);
+    bool local_scope = syn_has_local_scope(component);
+    uint32_t term = syn_code_term(script->world, component);
     bool same_source = source == script->source ||
                        syn_text_equal(syn_blob_text(source), syn_blob_text(script->source));
     bool same = same_source && term == script->term && local_scope == script->local_scope;

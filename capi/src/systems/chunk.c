@@ -147,6 +147,7 @@ syn_status syn_chunk_write(syn_world *world, syn_query query, uint32_t field, co
 static syn_status for_each_change(syn_world *world, const syn_query_state *query, syn_view *view,
                                   syn_packed_step step) {
     uint32_t size = syn_packed_size(view->packed.type);
+    const syn_author *author = query->system->author;
     uint16_t changed[SYN_CHUNK_ROWS];
     uint32_t count = 0;
     syn_ref component;
@@ -162,7 +163,7 @@ static syn_status for_each_change(syn_world *world, const syn_query_state *query
         const uint8_t *value = view->values + (size_t)changed[index] * size;
         SYN_TRY(locate(world, query, view, changed[index], &component));
         SYN_TRY(syn_at_row(world, query->chunk_start + changed[index],
-                           step(world, component, view->packed.column, value)));
+                           step(world, author, component, view->packed.column, value)));
     }
     return SYN_OK;
 }
@@ -205,7 +206,7 @@ static syn_status for_each_written(syn_world *world, syn_query_state *query,
 
 syn_status syn_chunk_commit(syn_world *world, syn_query_state *query) {
     syn_status status = SYN_OK;
-    if (world->observed || syn_chunk_overlaps(query)) {
+    if (world->observed || query->system->author->guard || syn_chunk_overlaps(query)) {
         syn_edit_begin(world, SYN_EDIT_LONE);
         status = syn_edit_end(world, for_each_written(world, query, edit_view));
     } else {

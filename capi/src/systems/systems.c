@@ -151,6 +151,7 @@ syn_status syn_system_add(syn_world *world, const char *name, uint32_t name_leng
     *system = (syn_system_state){.stage = stage_index,
                                  .priority = priority,
                                  .serial = ++systems->last_serial,
+                                 .author = &syn_host,
                                  .enabled = true};
     syn_status status =
         syn_blob_create((syn_text){name, name_length}, &system->name)

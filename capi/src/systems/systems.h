@@ -100,6 +100,7 @@ typedef struct syn_system_state {
     uint64_t serial;
     syn_system_callback callback;
     void *user;
+    const syn_author *author; /**< Of what is written to its chunks. */
     bool enabled;
     bool has_run;
     bool writes_anything; /**< It need not declare what it writes. */

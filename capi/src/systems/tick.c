@@ -166,15 +166,15 @@ syn_status syn_world_tick_begin(syn_world *world, double dt) {
     }
     SYN_TRY(syn_require_settled(world, "tick"));
     syn_schemas_release_retired(&world->schemas);
-    if (systems->schedule_stale) {
-        SYN_TRY(plan(systems));
-    }
     syn_changes_collect(world, &world->tracking.host);
     syn_watcher_clear(&world->tracking.host);
     for (uint32_t index = world->extensions.count; index-- > 0;) {
         const syn_extension *extension = &world->extensions.items[index];
         SYN_TRY(extension->type->begin_tick ? extension->type->begin_tick(extension->self)
                                             : SYN_OK);
+    }
+    if (systems->schedule_stale) {
+        SYN_TRY(plan(systems));
     }
     systems->ticking = true;
     systems->tick_requested = false;

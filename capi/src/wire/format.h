@@ -188,7 +188,8 @@ typedef enum syn_request_kind {
 enum {
     SYN_PEER_RUNS_SCRIPTS = 1,
     SYN_PEER_HEADLESS = 2,
-    SYN_PEER_CONNECTED = 4 /**< Not in a hello. */
+    SYN_PEER_CONNECTED = 4, /**< Not in a hello. */
+    SYN_PEER_RUNS_PLUGINS = 4096
 };
 
 /** What a hello asks of its link, beside the peer flags. */

@@ -17,7 +17,7 @@ typedef struct syn_hello {
     uint32_t version;
     syn_text token;
     syn_id session; /**< A secret that the client chose. */
-    uint32_t flags; /**< SYN_PEER_RUNS_SCRIPTS, SYN_PEER_HEADLESS and the SYN_HELLO flags. */
+    uint32_t flags; /**< The SYN_PEER and the SYN_HELLO flags. */
     syn_text name;
     syn_identity acts_as;  /**< With SYN_HELLO_ACTS_AS. An empty user stands for the token's. */
     syn_peer former_peer;  /**< With SYN_HELLO_RETURNS. */

@@ -24,7 +24,8 @@ static void drop(syn_script_errors *errors, uint32_t index) {
 static void make_way(syn_script_errors *errors, const syn_script_error *error) {
     for (uint32_t index = 0; index < errors->count; index++) {
         const syn_script_error *old = &errors->items[index];
-        if (syn_same_id(old->entity, error->entity) && old->component == error->component) {
+        if (syn_same_id(old->entity, error->entity) && old->type_id == error->type_id &&
+            old->component == error->component) {
             drop(errors, index);
             return;
         }
@@ -53,8 +54,9 @@ const syn_script_error *syn_script_errors_put(syn_script_errors *errors, const s
         return NULL;
     }
     error.entity = syn_slot_id(&world->entities, syn_row_of(script)->entity);
+    error.type_id = script.pool->type_id;
     error.component = syn_ref_id(script);
-    error.source = syn_blob_retain(syn_script_source(script));
+    error.source = syn_blob_retain(syn_code_of(script));
     make_way(errors, &error);
     errors->items[errors->count] = error;
     return &errors->items[errors->count++];
@@ -62,19 +64,17 @@ const syn_script_error *syn_script_errors_put(syn_script_errors *errors, const s
 
 syn_ref syn_script_error_subject(const syn_world *world, const syn_script_error *error) {
     uint32_t entity = syn_entities_find(&world->entities, error->entity);
-    const syn_pool *scripts = syn_find_pool(world, SYN_SCRIPT);
-    return entity ? syn_find_component(world, entity, scripts, error->component) : (syn_ref){0};
+    const syn_pool *pool = syn_find_pool(world, error->type_id);
+    return entity && syn_is_code_type(error->type_id)
+               ? syn_find_component(world, entity, pool, error->component)
+               : (syn_ref){0};
 }
 
 syn_ref syn_script_error_current(const syn_world *world, const syn_script_error *error) {
     syn_ref script = syn_script_error_subject(world, error);
-    bool is_current = script.pool && syn_text_equal(syn_blob_text(syn_script_source(script)),
+    bool is_current = script.pool && syn_text_equal(syn_blob_text(syn_code_of(script)),
                                                     syn_blob_text(error->source));
     return is_current ? script : (syn_ref){0};
-}
-
-syn_blob *syn_script_source(syn_ref script) {
-    return syn_column_cell(syn_pool_known_column(script.pool, SYN_SCRIPT_SOURCE), script.row).blob;
 }
 
 uint64_t syn_source_checksum(const syn_blob *source) {
@@ -83,6 +83,7 @@ uint64_t syn_source_checksum(const syn_blob *source) {
 
 void syn_write_script_error(syn_buffer *out, const syn_script_error *error) {
     syn_write_id(out, error->entity);
+    syn_write_number(out, error->type_id);
     syn_write_number(out, error->component);
     syn_write_status(out, error->status);
     syn_write_text(out, syn_blob_text(error->text));
@@ -98,6 +99,7 @@ void syn_write_script_error_record(syn_buffer *out, const syn_script_error *erro
 
 syn_text syn_read_script_error(syn_reader *fields, syn_script_error *error) {
     error->entity = syn_read_id(fields);
+    error->type_id = syn_read_number(fields);
     error->component = syn_read_number(fields);
     error->status = syn_read_status(fields);
     return syn_read_utf8(fields, SYN_MAX_SCRIPT_ERROR_BYTES);

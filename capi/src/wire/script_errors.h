@@ -1,4 +1,4 @@
-/* The errors of Owner scripts, on their way from a runner to the other peers.
+/* The errors of Owner scripts and plug-ins, on their way from a runner to the other peers.
  *
  * The runner, the server and each hearer keep them in the same kind of list. An error belongs to
  * the source that raised it, and is passed on only while its script still has that source.
@@ -7,14 +7,15 @@
 #define SYN_WIRE_SCRIPT_ERRORS_H
 
 #include "wire/bytes.h"
-#include "world/world.h"
+#include "world/code.h"
 
 #define SYN_MAX_SCRIPT_ERRORS 256U
 #define SYN_MAX_SCRIPT_ERROR_BYTES 2048U
 
 typedef struct syn_script_error {
     syn_id entity;
-    uint64_t component; /**< Its id. */
+    syn_type_id type_id; /**< SYN_SCRIPT or SYN_PLUGIN. */
+    uint64_t component;  /**< Its id. */
     syn_blob *source;
     syn_blob *text;
     syn_status status;
@@ -42,8 +43,6 @@ syn_ref syn_script_error_subject(const syn_world *world, const syn_script_error 
 
 /** The same, but none if the source has changed since the error was put. */
 syn_ref syn_script_error_current(const syn_world *world, const syn_script_error *error);
-
-syn_blob *syn_script_source(syn_ref script);
 
 /** Stands for a source on the wire. */
 uint64_t syn_source_checksum(const syn_blob *source);

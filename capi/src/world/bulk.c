@@ -102,7 +102,7 @@ static syn_status for_each_cell(syn_world *world, const uint64_t *handles, uint3
         syn_ref component;
         SYN_TRY(locate(world, packed, handles[row], row, &component));
         const uint8_t *cell = bytes + (size_t)row * packed->column->cell_size;
-        SYN_TRY(syn_at_row(world, row, step(world, component, packed->column, cell)));
+        SYN_TRY(syn_at_row(world, row, step(world, &syn_host, component, packed->column, cell)));
     }
     return SYN_OK;
 }

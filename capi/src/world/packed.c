@@ -37,17 +37,18 @@ bool syn_packed_plainly_valid(const syn_column *column, const void *values, uint
            syn_lanes_within(values, lanes, column->lowest, column->highest);
 }
 
-syn_status syn_packed_check(syn_world *world, syn_ref component, syn_column *column,
-                            const uint8_t *bytes) {
+syn_status syn_packed_check(syn_world *world, const syn_author *author, syn_ref component,
+                            syn_column *column, const uint8_t *bytes) {
     syn_value value = unpack(column, bytes);
     if (!syn_is_plainly_valid(column, value.as.vector)) {
-        SYN_TRY(syn_validate(world, &syn_host, component.pool, column, &value));
+        SYN_TRY(syn_validate(world, author, component.pool, column, &value));
     }
     return syn_column_reserve(column) ? SYN_OK : syn_fail_memory(world);
 }
 
-syn_status syn_packed_store(syn_world *world, syn_ref component, syn_column *column,
-                            const uint8_t *bytes) {
+syn_status syn_packed_store(syn_world *world, const syn_author *author, syn_ref component,
+                            syn_column *column, const uint8_t *bytes) {
+    (void)author;
     syn_value value = unpack(column, bytes);
     if (!syn_cell_holds(column, syn_column_cell(column, component.row), &value)) {
         syn_copy_cell(syn_column_at(column, component.row), &value.as, column->cell_size);
@@ -56,10 +57,10 @@ syn_status syn_packed_store(syn_world *world, syn_ref component, syn_column *col
     return SYN_OK;
 }
 
-syn_status syn_packed_edit(syn_world *world, syn_ref component, syn_column *column,
-                           const uint8_t *bytes) {
+syn_status syn_packed_edit(syn_world *world, const syn_author *author, syn_ref component,
+                           syn_column *column, const uint8_t *bytes) {
     syn_value value = unpack(column, bytes);
-    return syn_edit_value(world, &syn_host, component, column, &value);
+    return syn_edit_value(world, author, component, column, &value);
 }
 
 void syn_packed_store_run(syn_world *world, syn_column *column, uint32_t first_row,

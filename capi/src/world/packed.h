@@ -37,20 +37,20 @@ static inline syn_status syn_at_row(syn_world *world, uint32_t row, syn_status s
 }
 
 /** One of the three steps below, for one value. */
-typedef syn_status (*syn_packed_step)(syn_world *world, syn_ref component, syn_column *column,
-                                      const uint8_t *bytes);
+typedef syn_status (*syn_packed_step)(syn_world *world, const syn_author *author, syn_ref component,
+                                      syn_column *column, const uint8_t *bytes);
 
 /** Also makes sure that it can be stored. */
-syn_status syn_packed_check(syn_world *world, syn_ref component, syn_column *column,
-                            const uint8_t *bytes);
+syn_status syn_packed_check(syn_world *world, const syn_author *author, syn_ref component,
+                            syn_column *column, const uint8_t *bytes);
 
 /** Stores a checked value in a world that nothing observes. Cannot fail. */
-syn_status syn_packed_store(syn_world *world, syn_ref component, syn_column *column,
-                            const uint8_t *bytes);
+syn_status syn_packed_store(syn_world *world, const syn_author *author, syn_ref component,
+                            syn_column *column, const uint8_t *bytes);
 
 /** Writes a value through syn_edit_value. */
-syn_status syn_packed_edit(syn_world *world, syn_ref component, syn_column *column,
-                           const uint8_t *bytes);
+syn_status syn_packed_edit(syn_world *world, const syn_author *author, syn_ref component,
+                           syn_column *column, const uint8_t *bytes);
 
 /** Whether `count` packed floats or vectors may all be stored without syn_packed_check. */
 bool syn_packed_plainly_valid(const syn_column *column, const void *values, uint32_t count);

@@ -102,7 +102,7 @@ syn_pool *syn_pool_create(uint32_t index, syn_type_id type_id) {
                            .type_id = type_id,
                            .replicate = true,
                            .is_unique = type_id == SYN_TRANSFORM || type_id == SYN_SCRIPT ||
-                                        type_id == SYN_ACCESS,
+                                        type_id == SYN_ACCESS || type_id == SYN_PLUGIN,
                            .additions = {.pool = pool, .index = SYN_ADDED_SET},
                            .set_count = 1};
     }

@@ -218,17 +218,3 @@ syn_status syn_world_find_type(syn_world *world, const char *name, uint32_t name
     *out_type_id = type->type_id;
     return SYN_OK;
 }
-
-syn_ref syn_owner_script(const syn_world *world, uint32_t entity) {
-    enum { SCOPE_LOCAL = 0 };
-    syn_ref component = syn_first_component(world, entity);
-    for (; component.pool; component = syn_next_component(world, component)) {
-        if (component.pool->type_id == SYN_SCRIPT) {
-            const syn_column *scope = syn_pool_known_column(component.pool, SYN_SCRIPT_SCOPE);
-            if (syn_column_cell(scope, component.row).integer != SCOPE_LOCAL) {
-                break;
-            }
-        }
-    }
-    return component;
-}

@@ -208,9 +208,6 @@ syn_ref syn_find_component(const syn_world *world, uint32_t entity, const syn_po
 /** The entity's first visible component that is, or implements, `wanted`; or none. */
 syn_ref syn_match_component(const syn_world *world, uint32_t entity, const syn_type *wanted);
 
-/** The entity's first script that one peer runs for all, or none. */
-syn_ref syn_owner_script(const syn_world *world, uint32_t entity);
-
 /* Names for messages: `Light` or `type 808`; `Light.range` or `type 808, key 3`; `entity "Amp"`. */
 
 syn_quoted syn_describe_pool(const syn_pool *pool);

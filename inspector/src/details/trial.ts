@@ -14,6 +14,7 @@ export interface Trial {
 
 const MAX_COPIED = 2000;
 const MAX_LINES = 20;
+const PLUGIN = "syntity.core/Plugin";
 const TICKS = 3;
 
 function scopeFor({ model, session }: Context, script: Component): Trial["scope"] {
@@ -45,6 +46,9 @@ export function tryScript(context: Context, script: Component, source: string): 
     for (const { Script: other } of copy.query({ read: ["Script"] })) {
       const isTried = other.entity.id === entity.id && other.number === script.number;
       other.scriptSource = isTried ? source : "";
+    }
+    for (const row of copy.query({ read: [PLUGIN] })) {
+      row.entity.getComponent(PLUGIN)?.remove();
     }
     for (let tick = 0; tick < TICKS; tick++) {
       copy.tick(1 / 60);

@@ -25,8 +25,8 @@ async function assertWorks(bundle, wasm, hasScripts) {
 async function weigh(name, folder, hasScripts) {
   const outfile = resolve("build", "bundles", `${name}.mjs`);
   const entryPoints = [join(folder, "index.js")];
-  // A page fetches the script compiler only when an offline script needs it.
-  const external = ["./script-compiler.js"];
+  // A page fetches these only for an offline script that needs compiling, or for a plug-in.
+  const external = ["./script-compiler.js", "./plugin-host.js"];
   buildSync({
     entryPoints,
     outfile,

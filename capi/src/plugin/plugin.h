@@ -1,0 +1,16 @@
+/* What the rest of the library knows of the running of a world's Plugin components. */
+#ifndef SYN_PLUGIN_PLUGIN_H
+#define SYN_PLUGIN_PLUGIN_H
+
+#include "syntity/base.h"
+
+/** Call it after syn_script_attach. It does no work until a Plugin exists. */
+syn_status syn_plugins_attach(syn_world *world);
+
+/** Whether this process has a way to run WebAssembly. It loads nothing. */
+bool syn_plugins_can_run(void);
+
+/** Has those that were stopped while they ran start afresh in the next tick. */
+void syn_plugins_restart_stopped(syn_world *world);
+
+#endif

@@ -1,0 +1,17 @@
+namespace Syntity.Tests;
+
+public class PluginTests
+{
+    [Fact]
+    public void TheSampleFlockMovesABird()
+    {
+        using var engine = new Engine(Schema.FromFile(Paths.Source("samples/plugins/schema.json")));
+        using World world = engine.CreateWorld();
+        Entity bird = world.CreateEntity();
+        bird.AddComponent("Bird");
+        EntityComponent transform = bird.AddComponent("Transform");
+        world.CreateEntity().AddComponent("Plugin").SetBytes("module", File.ReadAllBytes(Paths.Source("build/plugins/flock.wasm")));
+        world.Tick(0.5);
+        Assert.InRange(((Vector3)transform["position"]).X, 0.3f, 0.7f);
+    }
+}
