@@ -14,7 +14,7 @@ PLAIN_MESSAGES = {
     10: "flag",
     11: "text",
     12: "",
-    13: "number id number number text",
+    13: "number id number number number text",
     15: "number flag text id number number",
     18: "number",
     19: "",
