@@ -8,10 +8,11 @@ import { announce, options, startServer, VITE_SETTINGS } from "./launch.js";
 const root = fileURLToPath(new URL(".", import.meta.url));
 const schemas = ["spatial.json", "schema.json"];
 const address = await startServer(root, schemas, { flags: ["--run-scripts"] });
-process.env.VITE_SPACE = `${address}/room`;
+const space = `${address}/room`;
+process.env.VITE_SPACE = space;
 if (options.flock) {
   const program = fileURLToPath(new URL("../plugins/add-flock.js", import.meta.url));
-  execFileSync(process.execPath, [program, process.env.VITE_SPACE, options.flock]);
+  execFileSync(process.execPath, [program, space, options.flock]);
 }
 const site = await createServer({ root, ...VITE_SETTINGS });
 await site.listen();
@@ -21,5 +22,5 @@ announce(
   `
 The room       ${site.resolvedUrls?.local[0]}  (open it twice)
 The inspector  ${address.replace("ws:", "http:")}/?space=room
-The space      ${process.env.VITE_SPACE}`,
+The space      ${space}`,
 );

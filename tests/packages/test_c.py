@@ -161,6 +161,7 @@ def test_the_library_needs_only_glibc_and_exports_only_the_api(prefix):
 def test_the_program_brings_its_libraries_and_their_notices(prefix):
     assert_loads_only(prefix / "bin/syntity", prefix / "lib/syntity")
     assert_each_has_a_notice(prefix / "lib/syntity", prefix / "THIRD-PARTY-NOTICES")
+    assert "wasmtime_module_new" in defined_symbols(prefix / "lib/syntity/libwasmtime.so")
     assert (prefix / "LICENSE").read_bytes() == (ROOT / "LICENSE").read_bytes()
     assert b"OPENSSLDIR" in (prefix / "lib/syntity/libcrypto.so.3").read_bytes()
     assert b"OPENSSLDIR" not in (prefix / "bin/syntity").read_bytes(), "it has a second OpenSSL"
@@ -191,7 +192,8 @@ def test_the_program_serves_the_inspector(shipped_server):
 def test_the_tree_is_stripped_and_does_not_lead_back_to_the_checkout(prefix):
     binaries = elf_files(prefix)
     assert prefix / "bin/syntity" in binaries
-    for file in binaries:
+    # Wasmtime is shipped as its makers built it.
+    for file in set(binaries) - {prefix / "lib/syntity/libwasmtime.so"}:
         assert ".symtab" not in run("readelf", "--sections", file, cwd=prefix), file
     for name in files_in(prefix):
         assert bytes(ROOT) not in (prefix / name).read_bytes(), name

@@ -160,6 +160,7 @@ def test_the_wheel_brings_its_libraries_and_their_notices(installed):
     module = packages / "syntity/_native.abi3.so"
     assert set(dynamic_entries(module, "NEEDED")) <= GLIBC
     assert defined_symbols(module) == ["PyInit__native"]
+    assert "wasmtime_module_new" in defined_symbols(packages / "syntity/lib/syntity/libwasmtime.so")
     libraries = packages / "syntity.libs"
     # manylinux lets a wheel assume zlib.
     assert_loads_only(packages / "syntity/bin/syntity", libraries, GLIBC | {"libz.so.1"})

@@ -134,6 +134,7 @@ def await_line(stream, text):
 def test_the_package_is_whole_and_needs_only_windows(tree):
     for name in ("LICENSE", "THIRD-PARTY-NOTICES", "lib/cmake/syntity/syntity-config.cmake"):
         assert (tree / name).stat().st_size > 0
+    assert (tree / "bin/wasmtime.dll").is_file()
     for name in ("syntity.dll", "syntity.exe"):
         assert foreign_imports(tree / "bin" / name) == set()
     exported = set(re.findall(r"^\t\[ *\d+\] (\w+)$", headers_of(tree / "bin/syntity.dll"), re.M))
